@@ -1,0 +1,1 @@
+"""The world, schedule, nodes, signals and snapshots. Nothing here touches graphics."""

@@ -1,0 +1,1 @@
+"""One folder per capability, each added to a tree as one plugin."""

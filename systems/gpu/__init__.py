@@ -1,0 +1,1 @@
+"""The one OpenGL context that simulation and drawing share."""

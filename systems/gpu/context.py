@@ -1,0 +1,101 @@
+"""Opens the process's one OpenGL context, on first use.
+
+The context belongs to an Arcade window that stays hidden until a game is shown, or to an offscreen EGL
+surface where there is no display. moderngl attaches to the same context, so the solver's textures are
+drawn where they lie. Importing this module loads no graphics.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import ctypes.util
+import functools
+import os
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tidewright.ecs.errors import TidewrightError
+
+if TYPE_CHECKING:
+    import arcade
+    import moderngl
+
+WINDOW_SIZE = (1280, 720)
+
+
+class GpuUnavailableError(TidewrightError):
+    """OpenGL, or a feature of it that was asked for by name, is missing."""
+
+
+@dataclass(frozen=True)
+class Gpu:
+    """The window, and moderngl's view of its context."""
+
+    window: arcade.Window
+    gl: moderngl.Context
+    headless: bool
+
+    @property
+    def renderer(self) -> str:
+        return str(self.gl.info["GL_RENDERER"])
+
+    @property
+    def software(self) -> bool:
+        """Whether the CPU is doing the GPU's work."""
+        return any(name in self.renderer.lower() for name in ("llvmpipe", "softpipe", "swiftshader"))
+
+    def hand_back(self) -> None:
+        """Call after binding a moderngl framebuffer: Arcade caches which one is bound."""
+        self.window.ctx.active_framebuffer.use(force=True)
+        self.gl.enable_direct(0x0C11)  # GL_SCISSOR_TEST, which Arcade keeps on
+
+
+@functools.cache
+def has_display() -> bool:
+    """Whether a window could be shown. TIDEWRIGHT_HEADLESS=1 makes the answer no."""
+    if sys.platform != "linux":
+        return True
+    library = ctypes.util.find_library("X11") if os.environ.get("DISPLAY") else None
+    if library is None or os.environ.get("TIDEWRIGHT_HEADLESS") == "1":
+        return False
+    x11 = ctypes.CDLL(library)
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    display = x11.XOpenDisplay(None)
+    # Left open, because an X server that loses its last client resets and turns away the next.
+    return bool(display)
+
+
+def gpu() -> Gpu:
+    """The shared context. Raises GpuUnavailableError, with the cause, where OpenGL 3.3 is missing."""
+    opened = _open()
+    if isinstance(opened, str):
+        raise GpuUnavailableError(f"OpenGL is not available ({opened}). Run `tidewright doctor` for a remedy.")
+    return opened
+
+
+@functools.cache
+def _open() -> Gpu | str:
+    try:
+        return _open_window()
+    except Exception as error:  # drivers fail in many ways, and all mean the same to a caller
+        return f"{type(error).__name__}: {error}"
+
+
+def _open_window() -> Gpu:
+    import pyglet
+
+    headless = not has_display()
+    if headless:
+        pyglet.options.headless = True
+    pyglet.options.debug_gl = False
+    import arcade
+    import moderngl
+
+    if arcade.window_exists():
+        window = arcade.get_window()
+    else:
+        # Multisampling costs 10 ms a frame on software GL; the shaders smooth their own edges.
+        window = arcade.Window(*WINDOW_SIZE, "Tidewright", resizable=True, antialiasing=False, visible=False)
+    moderngl.init_context()
+    return Gpu(window, moderngl.get_context(), headless)

@@ -1,0 +1,1 @@
+"""Simulated water: the solver, its node, and the forces on what floats."""
