@@ -89,12 +89,14 @@ def _open_window() -> Gpu:
     if headless:
         pyglet.options.headless = True
     pyglet.options.debug_gl = False
+    if sys.platform == "linux":
+        import pyglet.window.xlib  # pyglet.input needs this, and skips it when headless
     import arcade
     import moderngl
 
-    if arcade.window_exists():
+    try:
         window = arcade.get_window()
-    else:
+    except RuntimeError:
         # Multisampling costs 10 ms a frame on software GL; the shaders smooth their own edges.
         window = arcade.Window(*WINDOW_SIZE, "Tidewright", resizable=True, antialiasing=False, visible=False)
     moderngl.init_context()
