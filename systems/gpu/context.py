@@ -88,6 +88,7 @@ def _open_window() -> Gpu:
     headless = not has_display()
     if headless:
         pyglet.options.headless = True
+        os.environ["ARCADE_HEADLESS"] = "True"
     pyglet.options.debug_gl = False
     if sys.platform == "linux":
         import pyglet.window.xlib  # pyglet.input needs this, and skips it when headless
