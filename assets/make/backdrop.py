@@ -1,0 +1,319 @@
+"""The duel's scenery: far coast, clouds, sea bed and wildlife."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+from tidewright.assets.make.canvas import Canvas, linear
+from tidewright.assets.make.motifs import board, boulder, tuft
+from tidewright.assets.make.palette import (
+    BRASS,
+    CLOTH,
+    CORAL,
+    DEEP_SEA,
+    FIRE,
+    INK,
+    IRON,
+    RED,
+    ROCK,
+    SAND,
+    WEED,
+    WOOD,
+    Material,
+    rgb,
+)
+from tidewright.assets.make.shapes import (
+    Point,
+    between,
+    blade,
+    box,
+    line,
+    lump,
+    outline,
+    oval,
+    polar,
+    polygon,
+    spread,
+    union,
+)
+
+WIDTH = 56
+DENSITY = 32
+HAZE = rgb("#f6cdb0")
+PEAKS = Material("#7478ab", "#958bb7", "#c2a2b9", "#efbfb2", "#ffe9d0")
+COAST = Material("#46598a", "#587596", "#7c9a9a", "#b9bd9b", "#f6dcae")
+CLOUD = Material("#a39ac6", "#cfb0cb", "#f5cdc4", "#ffe8cf", "#fffaea")
+
+
+def _rugged(rng: Random, start: Point, end: Point, roughness: float, depth: int = 4) -> list[Point]:
+    """A natural-looking edge from `start` up to, but without, `end`."""
+    if depth == 0:
+        return [start]
+    middle = polar(
+        math.dist(start, end) * roughness * rng.random(), rng.uniform(0, math.tau), between(start, end, 0.5)
+    )
+    return _rugged(rng, start, middle, roughness, depth - 1) + _rugged(rng, middle, end, roughness, depth - 1)
+
+
+def _mountain(canvas: Canvas, rng: Random, x: float, height: float) -> None:
+    # The sun is over the middle of the strait, so each half of the range is lit from there.
+    sunward = math.copysign(height * rng.uniform(1.35, 1.75), WIDTH / 2 - x)
+    peak = x, height
+    lit, dark = _rugged(rng, peak, (x + sunward, -0.5), 0.13), _rugged(rng, peak, (x - sunward, -0.5), 0.13)
+    shape = polygon([(x - sunward, -1), *reversed(dark), *lit, (x + sunward, -1)])
+    spine = _rugged(rng, peak, (x + sunward * 0.12, -1), 0.26)
+    sunny = polygon([*spine, (x, -2), (x + 2 * sunward, -2), (x + 2 * sunward, height + 1), (x, height + 1)])
+    canvas.fill(shape, linear((0, 0), (0, height), PEAKS(-0.45), PEAKS(-0.75)))
+    with canvas.inside(shape):
+        canvas.fill(sunny, linear((0, 0), (0, height), PEAKS(-0.15), PEAKS(0.55)))
+        for edge, tone, lean in ((lit, -0.55, -0.12), (dark, -0.1, 0.1)):
+            for top in edge[3:13:3]:
+                foot = top[0] + sunward * lean * rng.random(), top[1] - height * rng.uniform(0.3, 0.5)
+                gully = [
+                    *_rugged(rng, top, foot, 0.2, 3),
+                    *_rugged(rng, foot, (top[0] + sunward * 0.07, top[1]), 0.15, 3),
+                ]
+                canvas.fill(polygon(gully), linear(top, foot, PEAKS(tone, 0.55), PEAKS(tone, 0.1)))
+        if height > 5.5:
+            hem = [
+                (px, height * 0.76 + rng.uniform(0, 0.45) * (-1) ** i)
+                for i, px in enumerate(spread(x - 4, x + 4, 19))
+            ]
+            with canvas.inside(polygon([(x - 4, 10), *hem, (x + 4, 10)])):
+                canvas.fill(shape, rgb("#c3bbdc"))
+                canvas.fill(sunny, PEAKS(1))
+
+
+def mountains() -> Canvas:
+    """Three ranges fading into haze, with a gap in the middle."""
+    canvas, rng = Canvas(WIDTH, 9, DENSITY, corner=True), Random(12)
+    ranges = (
+        (0.34, ((3, 7.6), (13.5, 8.3), (19, 4.8), (24.5, 2.3), (33, 2.6), (38, 5.2), (43.5, 7.6), (53, 8.4))),
+        (0.16, ((8.5, 6.2), (16.5, 4.2), (21.5, 2.1), (36, 2.4), (47.5, 5.8), (41, 3.8))),
+        (0.04, ((1, 4.4), (12.5, 3.2), (45, 2.9), (54, 4.4))),
+    )
+    for distance, peaks in ranges:
+        with canvas.layer():
+            for x, height in peaks:
+                _mountain(canvas, rng, x, height)
+            canvas.wash(linear((0, 0), (0, 4.5), HAZE.fade(0.45 + distance), HAZE.fade(distance)))
+    return canvas
+
+
+def _island(canvas: Canvas, rng: Random, x: float, half: float, height: float, village: bool) -> None:
+    phase = rng.uniform(0, math.tau)
+
+    def ground(across: float) -> Point:
+        swell = 0.86 + 0.1 * math.sin(across * 5 + phase) + 0.04 * math.sin(across * 13 + phase)
+        return x + across * half, height * swell * (1 - across * across) ** 0.9
+
+    shape = polygon(ground(across) for across in spread(-1, 1, 90))
+    for _ in range(int(half * 9)):
+        px, py = ground(rng.gauss(rng.choice((-0.5, 0.1, 0.55)), 0.1) % 1.7 - 0.85)
+        tall = rng.uniform(0.25, 0.6) * min(1, height / 1.6)
+        canvas.fill(blade((px, py - tall), (px, py + tall), tall * 0.42), COAST(rng.uniform(-0.7, -0.3)))
+    canvas.fill(shape, linear((x, 0), (x + height * 0.1, height), COAST(-0.6), COAST(-0.2), COAST(0.45)))
+    canvas.rim(shape, 0.05, COAST(0.9, 0.7))
+    with canvas.inside(shape):
+        for _ in range(int(half * 2.5)):
+            px, py = ground(rng.uniform(-0.9, 0.9))
+            py *= rng.uniform(0.15, 0.75)
+            grove = (
+                oval(px + rng.gauss(0, 0.25), py + rng.gauss(0, 0.05), rng.uniform(0.08, 0.17))
+                for _ in range(7)
+            )
+            canvas.solid(union(grove), COAST, -0.5, 0.03)
+        canvas.fill(box(x - half, 0, x + half, 0.09), COAST(0.9, 0.7))
+    for across in spread(0.0, 0.75, 9) if village else ():
+        px, py = ground(across * math.copysign(1, WIDTH / 2 - x))
+        py, tall = py * rng.uniform(0.15, 0.7), rng.choice((0.2, 0.24, 0.28, 0.55))
+        canvas.solid(box(px - 0.16, py, px + 0.16, py + tall), CLOTH, 0.1)
+        canvas.solid(
+            polygon([(px - 0.21, py + tall), (px + 0.21, py + tall), (px, py + tall + 0.2)]), CORAL, 0.1
+        )
+        canvas.fill(box(px - 0.03, py + tall - 0.15, px + 0.04, py + tall - 0.05), COAST(-0.7))
+
+
+def hills() -> Canvas:
+    """Wooded coast and islands, with two villages."""
+    canvas, rng = Canvas(WIDTH, 5, DENSITY, corner=True), Random(5)
+    rows = (
+        (0.4, ((4, 11, 4.2, False), (52, 11, 4.1, False), (17, 5, 1.5, False), (39.5, 4.5, 1.3, False))),
+        (
+            0.2,
+            ((10.5, 6.5, 2.4, True), (45.5, 6, 2.2, True), (22.6, 1.5, 0.6, False), (34, 1.1, 0.45, False)),
+        ),
+    )
+    for distance, islands in rows:
+        with canvas.layer():
+            for island in islands:
+                _island(canvas, rng, *island)
+            canvas.wash(linear((0, 0), (0, 2), HAZE.fade(distance + 0.12), HAZE.fade(distance - 0.06)))
+    return canvas
+
+
+def cloud(seed: int, height: float, summit: float) -> Canvas:
+    """A flat-bottomed cumulus `height` metres tall, highest at x = `summit`."""
+    canvas, rng, base = Canvas(12, 4, DENSITY), Random(seed), -1.55
+
+    def skyline(x: float) -> float:
+        return height * (math.exp(-(((x - summit) / 2.1) ** 2)) * 0.68 + 0.32 * (1 - (x / 5.4) ** 2))
+
+    with canvas.inside(box(-5.9, base - 0.1, 5.9, 1.95, 0.5)):
+        for share, light in ((1.0, 0.45), (0.66, 0.25), (0.36, 0.0)):
+            puffs, x = [], -4.7 + rng.random() * 0.4
+            while x < 4.8:
+                top = skyline(x) * share * rng.uniform(0.85, 1)
+                radius = min(0.16 + top * rng.uniform(0.22, 0.4), 1.05)
+                puffs += [
+                    oval(x, base + top - radius, radius * 1.2, radius),
+                    oval(x, base, radius * 1.3, max(top - radius, 0.1)),
+                ]
+                x += radius * rng.uniform(0.7, 1.25)
+            bank = union(puffs)
+            canvas.fill(
+                bank, linear((0, base), (0, base + height * share), CLOUD(light - 0.6), CLOUD(light + 0.15))
+            )
+            with canvas.inside(bank):
+                canvas.fill(bank - bank.moved(-0.2, -0.26), CLOUD(light + 0.6, 0.85), blur=0.1)
+    for x, y, half in ((-2.4, 0.0, 3.3), (2.2, -0.06, 3.5), (rng.uniform(-2, 2), -0.24, 2.4)):
+        canvas.fill(
+            oval(x, base + y, half, 0.12),
+            linear((0, base - 0.3), (0, base + 0.1), CLOUD(0.35), CLOUD(-0.4)),
+            blur=0.02,
+        )
+    return canvas
+
+
+def _coral(canvas: Canvas, rng: Random, root: Point, angle: float, length: float, forks: int) -> None:
+    tip = polar(length, angle, root)
+    canvas.stroke(line(root, tip), CORAL(0.5 - 0.25 * forks), 0.055 + 0.025 * forks)
+    for turn in (-0.5, 0.5) if forks else ():
+        _coral(
+            canvas,
+            rng,
+            tip,
+            angle + turn + rng.uniform(-0.25, 0.25),
+            length * rng.uniform(0.6, 0.9),
+            forks - 1,
+        )
+
+
+def _wreck(canvas: Canvas, rng: Random) -> None:
+    with canvas.at(33, 1.2, 0.16):
+        board(canvas, rng, (0.3, 0), (-0.2, 2.4), 0.14, -0.4)
+        board(canvas, rng, (-0.7, 1.6), (0.6, 1.95), 0.09, -0.4)
+        for x in spread(-2.2, -0.4, 5):
+            canvas.stroke(
+                outline(f"M {x + 0.3} -0.4 Q {x - 0.15} 0.2 {x} {rng.uniform(0.6, 1.1)}"), WOOD(-0.5), 0.11
+            )
+        with canvas.inside(
+            outline("M -2 -0.5 L -0.4 0.3 L -0.7 0.6 L 0.2 0.9 L 2.3 1.2 Q 2.1 -0.3 1 -0.5 Z")
+        ):
+            for y in spread(-0.4, 1.0, 7):
+                board(canvas, rng, (-2, y - 0.1), (2.4, y + 0.1), 0.24, y * 0.3 - 0.35)
+        for x in (0.5, 1.2):
+            canvas.solid(oval(x, 0.6, 0.13), BRASS, -0.2)
+            canvas.fill(oval(x, 0.6, 0.08), INK)
+
+
+def seabed() -> Canvas:
+    """Three banks of sand, the nearest about 0.8 m high, with rocks, weed, coral and a wreck."""
+    canvas, rng = Canvas(WIDTH, 4, DENSITY, corner=True), Random(9)
+    for level, murk in ((2.0, 0.72), (1.35, 0.42), (0.75, 0.14)):
+        phase = rng.uniform(0, math.tau)
+        crest = [
+            (x, level + 0.28 * math.sin(x * 0.42 + phase) + 0.12 * math.sin(x * 1.1 - phase))
+            for x in spread(0, WIDTH, 225)
+        ]
+        bank = polygon([(0, -1), *crest, (WIDTH, -1)])
+        with canvas.layer():
+            if level == 1.35:
+                _wreck(canvas, rng)
+            for x, y in rng.sample(crest, 13):
+                size = rng.uniform(0.35, 0.95)
+                tuft(canvas, rng, x - size, y - 0.1, rng.uniform(0.7, 1.4), WEED)
+                if rng.random() < 0.5:
+                    _coral(canvas, rng, (x + size * 1.3, y - 0.15), 1.5, 0.38, 3)
+                boulder(canvas, rng, lump(rng, x, y, size, size * 0.8), ROCK, 0.1)
+                boulder(canvas, rng, lump(rng, x + size * 0.8, y, size * 0.5, size * 0.4), ROCK, 0.2)
+            canvas.fill(bank, linear((0, level - 1.1), (0, level + 0.4), SAND(-0.65), SAND(0.05)))
+            canvas.rim(bank, 0.06, SAND(0.6, 0.7))
+            for x, y in rng.sample(crest, 70):
+                down = y - rng.uniform(0.15, 0.7)
+                canvas.fill(blade((x, down), (x + rng.uniform(0.5, 1.2), down), 0.04, 0.04), SAND(-0.8, 0.35))
+            for x, y in rng.sample(crest, 26):
+                tuft(canvas, rng, x, y - 0.15, rng.uniform(0.25, 0.6), WEED)
+                canvas.solid(
+                    oval(x + 0.4, y - rng.uniform(0.2, 0.5), rng.uniform(0.07, 0.15), 0.06), ROCK, 0.3
+                )
+            for x, y in rng.sample(crest, 4):
+                star = (
+                    polar(0.07 if arm % 2 else 0.18, arm * math.tau / 10 + x, (x, y - 0.35))
+                    for arm in range(10)
+                )
+                canvas.solid(polygon(star), CORAL, 0.3)
+            canvas.wash(DEEP_SEA.fade(murk))
+    return canvas
+
+
+def kelp() -> Canvas:
+    """A strand of kelp rooted at the middle of the bottom edge."""
+    canvas, rng = Canvas(1, 2.5), Random(2)
+    stem = [(0.08 * math.sin(up * 7), -1.19 + up * 1.95) for up in spread(0, 1, 14)]
+    for index, (x, y) in enumerate(stem[1:]):
+        side = (-1) ** index
+        tip = side * rng.uniform(0.28, 0.43) * (0.3 if index == 12 else 1), y + rng.uniform(0.36, 0.44)
+        canvas.solid(blade((x, y), tip, 0.15, -0.06 * side), WEED, index * 0.04 - 0.15 + side * 0.12, 0.015)
+        canvas.solid(oval(x + side * 0.04, y + 0.02, 0.03), WEED, 0.6, 0.01)
+    canvas.stroke(line(*stem), linear(stem[0], stem[-1], WEED(-0.5), WEED(0.4)), 0.04)
+    return canvas
+
+
+def fish() -> Canvas:
+    """A small fish swimming right."""
+    canvas = Canvas(0.7, 0.35)
+    canvas.solid(outline("M -0.14 0 L -0.31 0.12 Q -0.26 0 -0.31 -0.12 Z"), FIRE, 0.0, 0.01)
+    canvas.solid(outline("M -0.1 0.04 L -0.06 0.135 Q 0.08 0.14 0.14 0.07 Z"), FIRE, -0.1, 0.01)
+    body = outline("M -0.21 0 C -0.02 0.13 0.22 0.15 0.31 0 C 0.22 -0.14 -0.02 -0.13 -0.21 0 Z")
+    canvas.fill(body, linear((0, -0.1), (0, 0.1), FIRE(0.95), FIRE(0.5), FIRE(0.1)))
+    canvas.fill(blade((0.11, -0.01), (-0.01, -0.07), 0.05), FIRE(0))
+    canvas.fill(oval(0.21, 0.02, 0.02), INK)
+    return canvas
+
+
+def gull(lift: float) -> Canvas:
+    """A gull flying right, its wings raised by `lift` (-1 to 1)."""
+    canvas = Canvas(1.2, 0.7)
+    for reach, light in ((0.42, -0.2), (-0.54, 0.6)):
+        wrist, tip = (reach * 0.35 + 0.04, 0.06 + 0.15 * lift), (reach, 0.29 * lift)
+        wing = outline(
+            f"M 0.13 -0.03 Q {wrist[0] + 0.06} {wrist[1] + 0.06} {wrist[0]} {wrist[1] + 0.05} "
+            f"Q {reach * 0.7} {tip[1] * 0.8 + 0.07} {tip[0]} {tip[1]} Q {reach * 0.45} {wrist[1] - 0.08} -0.1 -0.06 Z"
+        )
+        canvas.fill(wing, CLOTH(light))
+        with canvas.inside(wing):
+            canvas.fill(oval(*tip, 0.13), IRON(0))
+        if reach > 0:
+            canvas.fill(polygon([(0.3, 0.0), (0.4, -0.035), (0.3, -0.045)]), RED(0.6))
+            body = blade((-0.34, -0.05), (0.32, -0.04), 0.14, -0.02) | oval(0.25, -0.02, 0.06)
+            canvas.fill(body, linear((0, -0.13), (0, 0.02), CLOTH(-0.3), CLOTH(1)))
+            canvas.fill(oval(0.27, -0.005, 0.011), INK)
+    return canvas
+
+
+PICTURES: dict[str, Callable[[], Canvas]] = {
+    "duel/mountains_far": mountains,
+    "duel/hills_near": hills,
+    "duel/cloud_1": partial(cloud, 1, 3.3, 0.6),
+    "duel/cloud_2": partial(cloud, 2, 2.5, -1.5),
+    "duel/cloud_3": partial(cloud, 3, 1.5, 1.8),
+    "duel/cloud_4": partial(cloud, 4, 3.0, -0.4),
+    "duel/seabed": seabed,
+    "duel/kelp": kelp,
+    "duel/fish": fish,
+    "duel/gull_1": partial(gull, 1.0),
+    "duel/gull_2": partial(gull, 0.15),
+    "duel/gull_3": partial(gull, -0.9),
+}
