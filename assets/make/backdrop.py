@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from random import Random
 
 from tidewright.assets.make.canvas import Canvas, linear
@@ -28,6 +29,7 @@ from tidewright.assets.make.shapes import (
     between,
     blade,
     box,
+    jitter,
     line,
     lump,
     outline,
@@ -40,10 +42,30 @@ from tidewright.assets.make.shapes import (
 
 WIDTH = 56
 DENSITY = 32
-HAZE = rgb("#f6cdb0")
-PEAKS = Material("#7478ab", "#958bb7", "#c2a2b9", "#efbfb2", "#ffe9d0")
-COAST = Material("#46598a", "#587596", "#7c9a9a", "#b9bd9b", "#f6dcae")
+HAZE = rgb("#e6c0bb")
+PEAKS = Material("#5a69a6", "#7880b6", "#a496c0", "#e0b0b4", "#ffe9d0")
+COAST = Material("#3a4f86", "#4c6c94", "#6f949c", "#b0b99c", "#f6dcae")
 CLOUD = Material("#a39ac6", "#cfb0cb", "#f5cdc4", "#ffe8cf", "#fffaea")
+CLOUDS = (
+    (
+        (0.7, 1.9, 1.2),
+        (-1.5, 1.1, 1.0),
+        (2.6, 0.8, 0.9),
+        (-3.3, 0.3, 0.7),
+        (0.3, 0.5, 0.95),
+        (4.0, 0.15, 0.5),
+    ),
+    ((-1.9, 1.3, 1.1), (1.6, 0.8, 0.8), (-0.2, 0.5, 0.85), (-3.5, 0.3, 0.7), (3.2, 0.2, 0.6)),
+    ((1.4, 0.6, 0.8), (-2.4, 0.25, 0.55), (-0.6, 0.3, 0.65), (3.0, 0.1, 0.5)),
+    (
+        (-0.9, 1.7, 1.05),
+        (1.9, 1.2, 0.95),
+        (-2.7, 0.6, 0.85),
+        (0.4, 0.55, 1.0),
+        (3.4, 0.25, 0.7),
+        (-4.1, 0.1, 0.45),
+    ),
+)
 
 
 def _rugged(rng: Random, start: Point, end: Point, roughness: float, depth: int = 4) -> list[Point]:
@@ -58,46 +80,59 @@ def _rugged(rng: Random, start: Point, end: Point, roughness: float, depth: int 
 
 def _mountain(canvas: Canvas, rng: Random, x: float, height: float) -> None:
     # The sun is over the middle of the strait, so each half of the range is lit from there.
-    sunward = math.copysign(height * rng.uniform(1.35, 1.75), WIDTH / 2 - x)
-    peak = x, height
-    lit, dark = _rugged(rng, peak, (x + sunward, -0.5), 0.13), _rugged(rng, peak, (x - sunward, -0.5), 0.13)
+    sunward = math.copysign(height * rng.uniform(1.25, 1.6), WIDTH / 2 - x)
+
+    def slope(reach: float, shoulder: float, roughness: float) -> list[Point]:
+        knee = x + reach * shoulder, height * 0.55
+        return _rugged(rng, (x, height), knee, roughness) + _rugged(rng, knee, (x + reach, -1), roughness)
+
+    lit, dark, spine = (
+        slope(sunward, 0.33, 0.13),
+        slope(-sunward, 0.36, 0.13),
+        slope(sunward * 0.2, -0.3, 0.3),
+    )
     shape = polygon([(x - sunward, -1), *reversed(dark), *lit, (x + sunward, -1)])
-    spine = _rugged(rng, peak, (x + sunward * 0.12, -1), 0.26)
     sunny = polygon([*spine, (x, -2), (x + 2 * sunward, -2), (x + 2 * sunward, height + 1), (x, height + 1)])
-    canvas.fill(shape, linear((0, 0), (0, height), PEAKS(-0.45), PEAKS(-0.75)))
+    canvas.fill(shape, linear((0, 0), (0, height), PEAKS(-0.5), PEAKS(-0.75)))
     with canvas.inside(shape):
-        canvas.fill(sunny, linear((0, 0), (0, height), PEAKS(-0.15), PEAKS(0.55)))
-        for edge, tone, lean in ((lit, -0.55, -0.12), (dark, -0.1, 0.1)):
-            for top in edge[3:13:3]:
-                foot = top[0] + sunward * lean * rng.random(), top[1] - height * rng.uniform(0.3, 0.5)
-                gully = [
-                    *_rugged(rng, top, foot, 0.2, 3),
-                    *_rugged(rng, foot, (top[0] + sunward * 0.07, top[1]), 0.15, 3),
-                ]
-                canvas.fill(polygon(gully), linear(top, foot, PEAKS(tone, 0.55), PEAKS(tone, 0.1)))
+        canvas.fill(sunny, linear((0, 0), (0, height), PEAKS(-0.3), PEAKS(0.5)))
         if height > 5.5:
+            tongues = [
+                (px, height * 0.74 + rng.uniform(0, 0.6) * (-1) ** i)
+                for i, px in enumerate(spread(x - 4, x + 4, 17))
+            ]
             hem = [
-                (px, height * 0.76 + rng.uniform(0, 0.45) * (-1) ** i)
-                for i, px in enumerate(spread(x - 4, x + 4, 19))
+                point
+                for start, end in pairwise(jitter(rng, tongues, 0.2))
+                for point in _rugged(rng, start, end, 0.3, 2)
             ]
             with canvas.inside(polygon([(x - 4, 10), *hem, (x + 4, 10)])):
-                canvas.fill(shape, rgb("#c3bbdc"))
+                canvas.fill(shape, rgb("#b7b6e0"))
                 canvas.fill(sunny, PEAKS(1))
+        for edge, tone, lean in ((lit, -0.6, -0.06), (dark, -0.1, 0.05)):
+            for top in edge[7:26:4]:
+                foot = top[0] + sunward * lean * rng.random(), top[1] - height * rng.uniform(0.25, 0.45)
+                back = top[0] + sunward * lean, top[1] - height * 0.06
+                gully = [*_rugged(rng, top, foot, 0.2, 3), *_rugged(rng, foot, back, 0.2, 3)]
+                canvas.fill(polygon(gully), linear(top, foot, PEAKS(tone, 0.55), PEAKS(tone, 0.15)))
 
 
 def mountains() -> Canvas:
     """Three ranges fading into haze, with a gap in the middle."""
     canvas, rng = Canvas(WIDTH, 9, DENSITY, corner=True), Random(12)
     ranges = (
-        (0.34, ((3, 7.6), (13.5, 8.3), (19, 4.8), (24.5, 2.3), (33, 2.6), (38, 5.2), (43.5, 7.6), (53, 8.4))),
-        (0.16, ((8.5, 6.2), (16.5, 4.2), (21.5, 2.1), (36, 2.4), (47.5, 5.8), (41, 3.8))),
-        (0.04, ((1, 4.4), (12.5, 3.2), (45, 2.9), (54, 4.4))),
+        (
+            0.36,
+            ((2, 6.4), (20, 4.4), (14.6, 8.0), (24.5, 1.9), (33, 2.2), (37.5, 4.4), (54, 6.8), (42.5, 7.4)),
+        ),
+        (0.18, ((11, 4.4), (18, 3.7), (22, 1.8), (35.5, 2.0), (45.5, 4.3), (40, 3.5))),
+        (0.04, ((1, 4.0), (14, 3.0), (43.5, 2.8), (54, 4.0))),
     )
     for distance, peaks in ranges:
         with canvas.layer():
             for x, height in peaks:
                 _mountain(canvas, rng, x, height)
-            canvas.wash(linear((0, 0), (0, 4.5), HAZE.fade(0.45 + distance), HAZE.fade(distance)))
+            canvas.wash(linear((0, 0), (0, 4.5), HAZE.fade(0.35 + distance), HAZE.fade(distance)))
     return canvas
 
 
@@ -127,8 +162,8 @@ def _island(canvas: Canvas, rng: Random, x: float, half: float, height: float, v
         canvas.fill(box(x - half, 0, x + half, 0.09), COAST(0.9, 0.7))
     for across in spread(0.0, 0.75, 9) if village else ():
         px, py = ground(across * math.copysign(1, WIDTH / 2 - x))
-        py, tall = py * rng.uniform(0.15, 0.7), rng.choice((0.2, 0.24, 0.28, 0.55))
-        canvas.solid(box(px - 0.16, py, px + 0.16, py + tall), CLOTH, 0.1)
+        py, tall = py * rng.uniform(0.15, 0.7), rng.choice((0.17, 0.2, 0.22, 0.24, 0.42))
+        canvas.solid(box(px - 0.16, py, px + 0.16, py + tall), CLOTH, -0.15)
         canvas.solid(
             polygon([(px - 0.21, py + tall), (px + 0.21, py + tall), (px, py + tall + 0.2)]), CORAL, 0.1
         )
@@ -139,9 +174,9 @@ def hills() -> Canvas:
     """Wooded coast and islands, with two villages."""
     canvas, rng = Canvas(WIDTH, 5, DENSITY, corner=True), Random(5)
     rows = (
-        (0.4, ((4, 11, 4.2, False), (52, 11, 4.1, False), (17, 5, 1.5, False), (39.5, 4.5, 1.3, False))),
+        (0.3, ((4, 11, 4.2, False), (52, 11, 4.1, False), (17, 5, 1.5, False), (39.5, 4.5, 1.3, False))),
         (
-            0.2,
+            0.14,
             ((10.5, 6.5, 2.4, True), (45.5, 6, 2.2, True), (22.6, 1.5, 0.6, False), (34, 1.1, 0.45, False)),
         ),
     )
@@ -153,35 +188,28 @@ def hills() -> Canvas:
     return canvas
 
 
-def cloud(seed: int, height: float, summit: float) -> Canvas:
-    """A flat-bottomed cumulus `height` metres tall, highest at x = `summit`."""
+def cloud(seed: int, *billows: tuple[float, float, float]) -> Canvas:
+    """A flat-bottomed cumulus. Each billow, back to front, is (x, height above the base, radius)."""
     canvas, rng, base = Canvas(12, 4, DENSITY), Random(seed), -1.55
-
-    def skyline(x: float) -> float:
-        return height * (math.exp(-(((x - summit) / 2.1) ** 2)) * 0.68 + 0.32 * (1 - (x / 5.4) ** 2))
-
-    with canvas.inside(box(-5.9, base - 0.1, 5.9, 1.95, 0.5)):
-        for share, light in ((1.0, 0.45), (0.66, 0.25), (0.36, 0.0)):
-            puffs, x = [], -4.7 + rng.random() * 0.4
-            while x < 4.8:
-                top = skyline(x) * share * rng.uniform(0.85, 1)
-                radius = min(0.16 + top * rng.uniform(0.22, 0.4), 1.05)
-                puffs += [
-                    oval(x, base + top - radius, radius * 1.2, radius),
-                    oval(x, base, radius * 1.3, max(top - radius, 0.1)),
-                ]
-                x += radius * rng.uniform(0.7, 1.25)
-            bank = union(puffs)
+    with canvas.inside(box(-5.8, base, 5.8, 2, 0.3)):
+        for x, rise, radius in billows:
+            y = base + rise
+            puffs = [oval(x, y, radius * 1.2, radius * 0.9), oval(x, base, radius * 1.7, rise + radius * 0.3)]
+            for angle in spread(-0.1, math.pi + 0.1, 7):
+                dx, dy = polar(radius * 0.72, angle + rng.uniform(-0.18, 0.18))
+                puffs.append(oval(x + dx * 1.45, y + dy, radius * rng.uniform(0.26, 0.46)))
+            billow, light = union(puffs), 0.2 + 0.2 * rise
+            shades = CLOUD(light + 0.4), CLOUD(light), CLOUD(light - 0.55)
             canvas.fill(
-                bank, linear((0, base), (0, base + height * share), CLOUD(light - 0.6), CLOUD(light + 0.15))
+                billow, linear((x + radius * 0.4, y + radius), (x - radius * 0.3, y - radius), *shades)
             )
-            with canvas.inside(bank):
-                canvas.fill(bank - bank.moved(-0.2, -0.26), CLOUD(light + 0.6, 0.85), blur=0.1)
-    for x, y, half in ((-2.4, 0.0, 3.3), (2.2, -0.06, 3.5), (rng.uniform(-2, 2), -0.24, 2.4)):
+            with canvas.inside(billow):
+                canvas.fill(billow - billow.moved(-0.14, -0.16), CLOUD(1, 0.7), blur=0.07)
+        canvas.wash(linear((0, base), (0, base + 0.8), CLOUD(-0.6, 0.85), CLOUD(-0.3, 0)))
+    for x, y, half in ((-2.2, 0.03, 3.4), (2.0, -0.02, 3.6), (rng.uniform(-2, 2), -0.19, 2.2)):
+        wisp = blade((x - half, base + y), (x + half, base + y), 0.2)
         canvas.fill(
-            oval(x, base + y, half, 0.12),
-            linear((0, base - 0.3), (0, base + 0.1), CLOUD(0.35), CLOUD(-0.4)),
-            blur=0.02,
+            wisp, linear((0, base - 0.3), (0, base + 0.1), CLOUD(0.3, 0.7), CLOUD(-0.5, 0.9)), blur=0.03
         )
     return canvas
 
@@ -290,7 +318,8 @@ def gull(lift: float) -> Canvas:
         wrist, tip = (reach * 0.35 + 0.04, 0.06 + 0.15 * lift), (reach, 0.29 * lift)
         wing = outline(
             f"M 0.13 -0.03 Q {wrist[0] + 0.06} {wrist[1] + 0.06} {wrist[0]} {wrist[1] + 0.05} "
-            f"Q {reach * 0.7} {tip[1] * 0.8 + 0.07} {tip[0]} {tip[1]} Q {reach * 0.45} {wrist[1] - 0.08} -0.1 -0.06 Z"
+            f"Q {reach * 0.7} {tip[1] * 0.8 + 0.07} {tip[0]} {tip[1]} "
+            f"Q {reach * 0.5} {wrist[1] - 0.13} -0.14 -0.07 Z"
         )
         canvas.fill(wing, CLOTH(light))
         with canvas.inside(wing):
@@ -306,10 +335,7 @@ def gull(lift: float) -> Canvas:
 PICTURES: dict[str, Callable[[], Canvas]] = {
     "duel/mountains_far": mountains,
     "duel/hills_near": hills,
-    "duel/cloud_1": partial(cloud, 1, 3.3, 0.6),
-    "duel/cloud_2": partial(cloud, 2, 2.5, -1.5),
-    "duel/cloud_3": partial(cloud, 3, 1.5, 1.8),
-    "duel/cloud_4": partial(cloud, 4, 3.0, -0.4),
+    **{f"duel/cloud_{number}": partial(cloud, number, *billows) for number, billows in enumerate(CLOUDS, 1)},
     "duel/seabed": seabed,
     "duel/kelp": kelp,
     "duel/fish": fish,

@@ -9,8 +9,14 @@ from tidewright.assets.make.motifs import emblem
 from tidewright.assets.make.palette import BRASS, FIRE, FOAM, INK, PARCHMENT, RED, SHADOW, TEAMS, WATER, WHITE
 from tidewright.assets.make.shapes import blade, box, outline, oval, polygon, union
 
-HEART = "M 0 -0.8 C 0.4 -0.46 0.86 -0.14 0.86 0.32 C 0.86 0.84 0.2 0.94 0 0.46 C -0.2 0.94 -0.86 0.84 -0.86 0.32 C -0.86 -0.14 -0.4 -0.46 0 -0.8 Z"
-SHIELD = "M 0 0.9 Q 0.36 0.7 0.76 0.72 C 0.8 0 0.62 -0.56 0 -0.9 C -0.62 -0.56 -0.8 0 -0.76 0.72 Q -0.36 0.7 0 0.9 Z"
+HEART = (
+    "M 0 -0.8 C 0.4 -0.46 0.86 -0.14 0.86 0.32 C 0.86 0.84 0.2 0.94 0 0.46 "
+    "C -0.2 0.94 -0.86 0.84 -0.86 0.32 C -0.86 -0.14 -0.4 -0.46 0 -0.8 Z"
+)
+SHIELD = (
+    "M 0 0.9 Q 0.36 0.7 0.76 0.72 C 0.8 0 0.62 -0.56 0 -0.9 "
+    "C -0.62 -0.56 -0.8 0 -0.76 0.72 Q -0.36 0.7 0 0.9 Z"
+)
 
 
 def heart() -> Canvas:
@@ -41,7 +47,7 @@ def shield(team: str) -> Canvas:
             canvas.fill(box(-1, -1, 0, 1), SHADOW.fade(0.14))
         canvas.rim(shape, 0.06, SHADOW.fade(0.4))
     emblem(canvas, team, -0.03, 0.05, 0.47, SHADOW.fade(0.35))
-    emblem(canvas, team, 0, 0.09, 0.47, PARCHMENT)
+    emblem(canvas, team, 0, 0.09, 0.47)
     return canvas
 
 

@@ -121,31 +121,31 @@ PARTS: list[tuple[Builder, Shape, list[Wound]]] = [
     (
         _rear_tower,
         box(0.36, 0, 1.36, 5.0),
-        [(2, 1.4, 5.4, 0.5, 0.6), (3, 1.1, 6.0, 1.4, 1.6), (4, 1.3, 4.9, 1.5, 1.7), (5, 1.4, 3.6, 1.1, 1.9)],
+        [(2, 1.5, 4.9, 0.42, 0.5), (3, 1.1, 6.0, 1.4, 1.6), (4, 1.3, 4.9, 1.5, 1.7), (5, 1.2, 3.6, 1.5, 1.7)],
     ),
     (
         _turret,
         box(3.2, 4.8, 3.9, 6.2),
-        [(1, 4.0, 6.9, 0.55, 0.9), (2, 3.8, 6.7, 1.0, 1.3), (4, 3.6, 5, 1.2, 1.6)],
+        [(1, 3.8, 7.1, 0.8, 1.2), (2, 3.8, 6.7, 1.0, 1.3), (4, 3.6, 5, 1.2, 1.6)],
     ),
     (
         _keep,
         box(1.75, 0, 3.25, 6.9) | polygon([(1.8, 6.9), (3.2, 6.9), (2.5, 7.7)]),
         [
-            (2, 2.0, 5.3, 0.34, 0.4),
+            (1, 2.0, 5.3, 0.34, 0.4),
             (3, 3.25, 7.2, 0.7, 0.85),
             (3, 3.1, 3.75, 0.5, 0.5),
-            (4, 2.8, 8.0, 1.7, 1.6),
+            (4, 2.5, 8.0, 2.1, 1.5),
             (4, 3.3, 6.2, 0.8, 1.1),
             (5, 3.2, 5.6, 1.5, 3.2),
-            (5, 2.3, 7.0, 2.0, 3.0),
+            (5, 2.2, 7.0, 2.2, 3.0),
         ],
     ),
     (
         _curtain,
         box(0.8, 0, 4.6, 2.0),
         [
-            (1, 3.75, 2.5, 0.5, 0.55),
+            (1, 3.75, 2.3, 0.5, 0.7),
             (3, 1.4, 2.4, 0.65, 0.8),
             (4, 3.7, 1.9, 0.6, 0.9),
             (5, 2.7, 2.3, 1.5, 1.2),
@@ -154,7 +154,7 @@ PARTS: list[tuple[Builder, Shape, list[Wound]]] = [
     (
         _bastion,
         box(4.45, 0, 6.04, 3.9),
-        [(2, 6.15, 1.35, 0.36, 0.4), (4, 4.4, 2.9, 0.4, 0.55), (5, 5.8, 3.9, 2.1, 2.5)],
+        [(1, 6.0, 1.2, 0.36, 0.4), (4, 4.4, 2.9, 0.4, 0.55), (5, 5.8, 3.9, 2.1, 2.5)],
     ),
 ]
 
@@ -169,11 +169,21 @@ SCARS = [
     (4, 4.6, 1.4),
 ]
 
+# (first stage, x, half width, height) of each heap of rubble.
+RUBBLE = [
+    (1, 3.8, 0.4, 0.2),
+    (2, 5.6, 0.4, 0.25),
+    (3, 1.3, 0.7, 0.45),
+    (4, 3.8, 0.9, 0.7),
+    (5, 2.7, 1.5, 1.1),
+    (5, 5.0, 0.95, 0.9),
+]
+
 # The fires burning at each stage, as (x, y, height).
 FIRES = {
     3: [(3.0, 3.3, 0.55), (3.0, 6.5, 0.6)],
-    4: [(3.0, 3.3, 0.7), (2.9, 5.3, 0.85), (3.7, 1.05, 0.7)],
-    5: [(2.9, 1.05, 0.9), (5.3, 1.45, 0.6), (1.5, 1.6, 0.5)],
+    4: [(3.0, 3.3, 0.7), (2.9, 5.3, 0.85), (3.7, 0.65, 0.9)],
+    5: [(2.9, 1.05, 0.9), (5.1, 0.8, 0.8), (1.4, 0.4, 0.6)],
 }
 
 
@@ -201,7 +211,8 @@ def _build(canvas: Canvas, index: int, team: str, damage: int) -> None:
     canvas.shadow(core - breach, 0.2, 0.5)
     with canvas.layer():
         with canvas.outside(through), canvas.inside(core):
-            stonework(canvas, Random(index), core, -0.72, -0.12)
+            stonework(canvas, Random(index), core, -0.8, -0.12)
+            canvas.wash(INK.fade(0.25))
         with canvas.outside(breach), canvas.layer():
             builder(canvas, Random(index), team, damage)
             with canvas.atop():
@@ -212,28 +223,29 @@ def _build(canvas: Canvas, index: int, team: str, damage: int) -> None:
 def _scar(canvas: Canvas, centre: Point, seed: int) -> None:
     rng = Random(seed)
     with canvas.atop():
-        canvas.fill(oval(*centre, 0.65), radial(centre, 0.65, INK.fade(0.6), INK.fade(0.25), INK.fade(0)))
-        for arm in range(5):
-            tip = polar(rng.uniform(0.4, 0.85), arm * 1.26 + rng.uniform(-0.4, 0.4), centre)
-            crack = jitter(rng, [between(centre, tip, along) for along in spread(0, 1, 5)], 0.07)
-            canvas.stroke(line(*crack), INK.fade(0.55), 0.022)
-            canvas.stroke(line(*crack[:3]), INK.fade(0.6), 0.042)
+        canvas.fill(oval(*centre, 0.7), radial(centre, 0.7, INK.fade(0.5), INK.fade(0.22), INK.fade(0)))
+        for heading in (1.3, 4.3):
+            tip = polar(rng.uniform(0.6, 0.95), heading + rng.uniform(-0.5, 0.5), centre)
+            crack = [centre, *jitter(rng, [between(centre, tip, along) for along in spread(0.2, 1, 5)], 0.08)]
+            fork = polar(0.25, heading + rng.choice((-1, 1)), crack[2])
+            canvas.stroke(line(*crack).moved(-0.02, -0.01), STONE(0.7, 0.4), 0.022)
+            canvas.stroke(line(*crack), SHADOW.fade(0.7), 0.022)
+            canvas.stroke(line(*crack[:3], fork), SHADOW.fade(0.7), 0.034)
 
 
 def _rubble(canvas: Canvas, team: str, damage: int) -> None:
-    for stage, x, half, height in ((1, 3.8, 0.4, 0.2), (2, 5.6, 0.4, 0.25), (3, 1.3, 0.7, 0.45), (4, 3.8, 0.9, 0.7),
-                                   (5, 2.7, 1.5, 1.1), (5, 5.0, 0.95, 0.9)):  # fmt: skip
+    for stage, x, half, height in RUBBLE:
         if stage > damage:
             continue
         rng = Random(stage + x)
         if stage >= 4:
             board(canvas, rng, (x, 0.2), (x + rng.uniform(-0.9, 0.9), height + 0.8), 0.13, -0.55)
-        spots = [rng.uniform(-1, 1) for _ in range(int(5 + 55 * half * height))]
+        spots = [rng.uniform(-1, 1) for _ in range(int(5 + 42 * half * height))]
         heap = [(x + spot * half, rng.random() ** 0.7 * height * (1 - spot**2) + 0.06) for spot in spots]
         for px, py in sorted(heap, key=lambda point: -point[1]):
-            size, tile = rng.uniform(0.13, 0.25), rng.random() < 0.13
+            size, tile = rng.uniform(0.15, 0.3), rng.random() < 0.13
             corners = lump(rng, px, py, size, size * (0.45 if tile else 0.75), 5)
-            boulder(canvas, rng, corners, TEAMS[team] if tile else STONE, rng.uniform(-0.3, 0.2))
+            boulder(canvas, rng, corners, TEAMS[team] if tile else STONE, rng.uniform(-0.55, 0.05))
 
 
 def castle(team: str, damage: int) -> Canvas:
@@ -243,9 +255,9 @@ def castle(team: str, damage: int) -> Canvas:
         canvas.solid(box(2.455, 6.0, 2.545, 9.76), WOOD, 0.0)
         canvas.solid(oval(2.5, 9.8, 0.08), BRASS, 0.5)
     if damage in (3, 4):
-        for foot in (1.7, 2.1, 2.95, 3.3)[: 7 - damage]:
-            canvas.stroke(line((foot, 6.6), (2.5, 8.45)), WOOD(-0.65), 0.08)
-        canvas.stroke(line((1.9, 7.3), (3.0, 7.25)), WOOD(-0.5), 0.08)
+        for foot in (2.1, 2.9, 3.2) if damage == 3 else (1.85, 2.15):
+            canvas.stroke(line((foot, 6.3), (2.5, 8.45)), WOOD(-0.65), 0.08)
+        canvas.stroke(line((2.0, 7.3), (2.85, 7.2)), WOOD(-0.5), 0.08)
     for index in range(len(PARTS)):
         _build(canvas, index, team, damage)
     for seed, (stage, x, y) in enumerate(SCARS):

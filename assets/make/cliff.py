@@ -87,8 +87,9 @@ def _harbour(canvas: Canvas, rng: Random) -> None:
             )
         for y in (8.92, 9.18):
             canvas.solid(box(4, y, 6, y + 0.06), IRON, 0.2)
-    for x in (3.9, 4.7, 5.5, 6.15):
-        boulder(canvas, rng, lump(rng, x, sill - 0.25, 0.65, 0.5), ROCK, 0.0)
+    for x in spread(1.1, 6.15, 7):
+        foot = lump(rng, x, sill - rng.uniform(0.05, 0.3), 0.7, rng.uniform(0.5, 0.75))
+        boulder(canvas, rng, foot, ROCK, x * 0.07 - 0.3)
 
 
 def _sea_life(canvas: Canvas, rng: Random) -> None:

@@ -7,7 +7,7 @@ from random import Random
 from tidewright.assets.make.canvas import Canvas, linear, radial
 from tidewright.assets.make.motifs import flame_shape
 from tidewright.assets.make.palette import EMBER, FIRE, WHITE, WOOD, Color
-from tidewright.assets.make.shapes import between, blob, lump, outline, oval, polar, polygon, spread
+from tidewright.assets.make.shapes import blob, lump, outline, oval, polar, polygon, spread
 
 
 def glow() -> Canvas:
@@ -76,27 +76,26 @@ def ring() -> Canvas:
 
 
 def molten_rock(canvas: Canvas) -> None:
-    """Plates of crust on a white-hot ball of radius 0.7 at the origin."""
+    """A ball of radius 0.7 at the origin: white-hot on one side, under a cracked crust on the other."""
     rng = Random(8)
     ball = blob(lump(rng, 0, 0, 0.78, 0.78, 13))
-    canvas.fill(ball, radial((0.08, 0.08), 0.8, FIRE(1), FIRE(0.65), FIRE(0.1)))
+    canvas.fill(ball, radial((0.2, 0.2), 0.95, FIRE(1), FIRE(0.7), FIRE(0.35), FIRE(0)))
     with canvas.inside(ball):
-        hub = lump(rng, 0.03, 0, 0.34, 0.32, 6)
-        plates = [hub]
-        for start, end in zip([hub[-1], *hub], hub, strict=False):
-            plates.append([start, between((0, 0), start, 2.7), between((0, 0), end, 2.7), end])
-        for plate in plates:
-            middle = sum(x for x, _ in plate) / len(plate), sum(y for _, y in plate) / len(plate)
-            crust = polygon(between(corner, middle, rng.uniform(0.2, 0.36)) for corner in plate)
-            canvas.stroke(crust, FIRE(-0.15), 0.09, blur=0.025)
-            canvas.fill(crust, linear((-0.6, -0.6), (0.6, 0.6), WOOD(-0.9), FIRE(-1), FIRE(-0.7)), blur=0.012)
-        canvas.stroke(ball, FIRE(0.4, 0.9), 0.1, blur=0.04)
+        for index in range(46):
+            x, y = polar(0.108 * math.sqrt(index + 0.5), index * 2.4)
+            cool = math.dist((x, y), (0.26, 0.26))
+            size = min(0.21 * cool - 0.02, 0.15) * rng.uniform(0.75, 1.25)
+            if size > 0.035:
+                crust = polygon(lump(rng, x, y, size * 1.2, size, 5))
+                canvas.stroke(crust, FIRE(0, 0.8), 0.07, blur=0.025)
+                canvas.fill(crust, FIRE(0.35 - 1.5 * cool).mix(WOOD(-0.85), max(cool - 0.55, 0)))
+        canvas.stroke(ball, FIRE(0.35, 0.9), 0.07, blur=0.03)
 
 
 def fireball() -> Canvas:
     """A molten rock, 90 pixels across, in its own glow."""
     canvas = Canvas(2, 2)
-    canvas.fill(oval(0, 0, 0.76), EMBER.fade(0.9), blur=0.07)
+    canvas.fill(oval(0, 0, 0.75), EMBER.fade(0.9), blur=0.065)
     molten_rock(canvas)
     return canvas
 

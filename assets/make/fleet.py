@@ -15,7 +15,8 @@ def _pennant(canvas: Canvas, team: str, x: float, y: float) -> None:
     with canvas.at(x, y):
         canvas.solid(
             outline(
-                "M 0 0 Q 0.2 0.05 0.34 -0.03 Q 0.46 -0.09 0.62 -0.05 Q 0.45 -0.2 0.3 -0.16 Q 0.15 -0.13 0 -0.2 Z"
+                "M 0 0 Q 0.2 0.05 0.34 -0.03 Q 0.46 -0.09 0.62 -0.05",
+                "Q 0.45 -0.2 0.3 -0.16 Q 0.15 -0.13 0 -0.2 Z",
             ),
             TEAMS[team],
             0.2,
@@ -29,7 +30,8 @@ def _square_rig(canvas: Canvas) -> None:
     canvas.solid(polygon([(-0.06, 0.3), (0.06, 0.3), (0.03, 2.7), (-0.03, 2.7)]), WOOD, -0.1)
     canvas.solid(outline("M 0.62 1.85 Q 1.2 1.35 1.5 0.84 Q 1.2 0.9 0.92 0.8 Z"), CLOTH, 0.3)
     sail = outline(
-        "M -0.74 2.2 L 0.7 2.28 C 1.0 1.85 1.06 1.3 0.82 0.8 Q 0.15 1.02 -0.68 0.78 C -0.5 1.25 -0.52 1.8 -0.74 2.2 Z"
+        "M -0.74 2.2 L 0.7 2.28 C 1.0 1.85 1.06 1.3 0.82 0.8",
+        "Q 0.15 1.02 -0.68 0.78 C -0.5 1.25 -0.52 1.8 -0.74 2.2 Z",
     )
     for corner, cleat in (((-0.68, 0.8), (-0.9, 0.5)), ((0.82, 0.82), (0.6, 0.4))):
         canvas.stroke(line(corner, cleat), WOOD(-0.5), 0.022)
@@ -42,7 +44,7 @@ def _square_rig(canvas: Canvas) -> None:
         canvas.stroke(outline("M 0.9 0.86 Q 0.15 1.1 -0.7 0.86"), PARCHMENT, 0.075)
         canvas.fill(box(-1, 2.12, 1, 2.4), SHADOW.fade(0.3), blur=0.07)
     canvas.rim(sail, 0.035, paint(1, 0.9))
-    emblem(canvas, "red", 0.2, 1.58, 0.43, PARCHMENT)
+    emblem(canvas, "red", 0.2, 1.58, 0.43)
     canvas.solid(line((-0.84, 2.2), (0.8, 2.29)).stroked(0.07), WOOD, 0.1)
     _pennant(canvas, "red", 0.02, 2.68)
 
@@ -59,7 +61,7 @@ def _lateen_rig(canvas: Canvas) -> None:
         for x in spread(-0.55, 0.8, 5):
             canvas.stroke(outline(f"M {x} 0.6 Q {x + 0.3} 1.5 {x} 2.6"), paint(-0.6, 0.3), 0.02)
         canvas.stroke(outline("M 1.36 0.87 Q 0.2 0.69 -0.9 0.9 Q -0.43 1.6 -0.66 2.66"), PARCHMENT, 0.075)
-    emblem(canvas, "blue", 0.08, 1.38, 0.43, PARCHMENT)
+    emblem(canvas, "blue", 0.08, 1.38, 0.43)
     canvas.solid(outline("M -0.76 2.68 Q 0.55 2.07 1.42 0.72").stroked(0.065), WOOD, 0.3)
     _pennant(canvas, "blue", 0.15, 2.48)
 
@@ -109,7 +111,7 @@ def flag(team: str) -> Canvas:
     with canvas.inside(cloth):
         canvas.stroke(cloth, BRASS(0.5), 0.07)
         canvas.fill(box(-0.9, -0.5, -0.78, 0.5), CLOTH(0.2))
-    emblem(canvas, team, -0.28, 0.0, 0.27, PARCHMENT)
+    emblem(canvas, team, -0.28, 0.0, 0.27)
     return canvas
 
 
@@ -118,7 +120,8 @@ def mortar() -> Canvas:
     canvas = Canvas(3, 1.2)
     canvas.solid(oval(-0.53, 0, 0.12), BRASS, 0.1)
     barrel = outline(
-        "M 0 0.4 L 1.1 0.34 Q 1.22 0.35 1.3 0.44 L 1.3 -0.44 Q 1.22 -0.35 1.1 -0.34 L 0 -0.4 C -0.6 -0.4 -0.6 0.4 0 0.4 Z"
+        "M 0 0.4 L 1.1 0.34 Q 1.22 0.35 1.3 0.44 L 1.3 -0.44",
+        "Q 1.22 -0.35 1.1 -0.34 L 0 -0.4 C -0.6 -0.4 -0.6 0.4 0 0.4 Z",
     )
     sheen = (-0.45, -0.8, -0.5, -0.15, 0.15, 0.5, 1.0, 0.3)
     canvas.fill(barrel, linear((0, -0.4), (0, 0.4), *map(BRASS, sheen)))
@@ -136,7 +139,8 @@ def carriage() -> Canvas:
     """The mortar's wheeled bed, with its bearing 0.3 m above the image's centre."""
     canvas, rng = Canvas(1.6, 1.0), Random(2)
     cheek = outline(
-        "M -0.75 -0.34 L -0.75 -0.08 L -0.48 -0.04 L -0.22 0.36 Q 0 0.54 0.22 0.36 L 0.52 -0.04 L 0.72 -0.1 L 0.72 -0.34 Z"
+        "M -0.75 -0.34 L -0.75 -0.08 L -0.48 -0.04 L -0.22 0.36",
+        "Q 0 0.54 0.22 0.36 L 0.52 -0.04 L 0.72 -0.1 L 0.72 -0.34 Z",
     )
     canvas.fill(cheek, WOOD(-0.7))
     with canvas.inside(cheek):

@@ -6,7 +6,7 @@ from random import Random
 
 from tidewright.assets.make.canvas import Canvas, linear
 from tidewright.assets.make.motifs import emblem
-from tidewright.assets.make.palette import BRASS, FIRE, GOLD, PARCHMENT, SHADOW, STONE, TEAMS, WOOD, Material
+from tidewright.assets.make.palette import BRASS, FIRE, GOLD, SHADOW, STONE, TEAMS, WOOD, Material
 from tidewright.assets.make.shapes import (
     Shape,
     arch,
@@ -117,7 +117,8 @@ def roof(canvas: Canvas, rng: Random, team: str, x: float, y: float, half: float
                     wide, narrow, foot = radius(low) * 1.08, radius(high) * 1.08, low * height
                     tile = outline(
                         f"M {a * narrow} {high * height} L {a * wide} {foot + 0.03} "
-                        f"Q {(a + b) / 2 * wide} {foot - 0.07} {b * wide} {foot + 0.03} L {b * narrow} {high * height} Z"
+                        f"Q {(a + b) / 2 * wide} {foot - 0.07} {b * wide} {foot + 0.03} "
+                        f"L {b * narrow} {high * height} Z"
                     )
                     canvas.fill(
                         tile, linear((0, foot + 0.2), (0, foot), paint(tone - 0.22), paint(tone + 0.12))
@@ -196,5 +197,5 @@ def banner(canvas: Canvas, team: str, x: float, top: float, width: float, length
         )
         with canvas.inside(cloth):
             canvas.stroke(cloth, BRASS(0.4), width * 0.12)
-        emblem(canvas, team, 0, -length * 0.38, half * 0.7, PARCHMENT)
+        emblem(canvas, team, 0, -length * 0.38, half * 0.7)
         canvas.solid(box(-half - 0.08, -0.035, half + 0.08, 0.035, 0.035), WOOD, -0.2)

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from tidewright.assets.make.canvas import Canvas, linear
-from tidewright.assets.make.palette import FIRE, GRASS, IRON, ROCK, WOOD, Color, Material
+from tidewright.assets.make.palette import FIRE, GOLD, GRASS, IRON, PARCHMENT, ROCK, WOOD, Color, Material
 from tidewright.assets.make.shapes import (
     Point,
     Shape,
@@ -18,6 +18,7 @@ from tidewright.assets.make.shapes import (
     oval,
     polar,
     polygon,
+    spread,
     union,
 )
 
@@ -66,7 +67,7 @@ def foliage(canvas: Canvas, rng: Random, centre: Point, radius: float, tall: flo
     for dx, dy in sorted(spots, key=sum):
         root = centre[0] + dx * (radius - leaf / 2), centre[1] + dy * (tall - leaf / 2)
         tip = polar(leaf, math.atan2(dy, dx) + rng.uniform(-0.8, 0.8), root)
-        canvas.fill(blade(root, tip, leaf * 0.55), GRASS(0.42 * (dx + dy) + rng.uniform(-0.28, 0.18)))
+        canvas.fill(blade(root, tip, leaf * 0.55), GRASS(0.45 * (dx + dy) + rng.uniform(-0.45, 0.0)))
 
 
 def tuft(canvas: Canvas, rng: Random, x: float, y: float, height: float, material: Material = GRASS) -> None:
@@ -112,15 +113,16 @@ def flame(canvas: Canvas, x: float, y: float, height: float, angle: float = 0.0)
             canvas.fill(flame_shape(), linear((0, 0), (0, 1), FIRE(heat + 0.3), FIRE(heat - 0.15)))
 
 
-def emblem(canvas: Canvas, team: str, x: float, y: float, radius: float, color: Color) -> None:
-    """Red's sun disc or blue's crescent."""
+def emblem(canvas: Canvas, team: str, x: float, y: float, radius: float, color: Color | None = None) -> None:
+    """Red's golden sun or blue's pale crescent."""
     if team == "red":
         rays = (
-            polygon([polar(0.68, angle - 0.22), polar(1.05, angle), polar(0.68, angle + 0.22)])
-            for angle in (math.tau * (ray + 0.5) / 10 for ray in range(10))
+            blade(polar(0.4, angle), polar(0.92 if ray % 2 else 1.12, angle + 0.08), 0.24, -0.04)
+            for ray, angle in enumerate(spread(0, math.tau, 17)[:-1])
         )
-        shape = oval(0, 0, 0.57) | union(rays)
+        shape = oval(0, 0, 0.53) | (union(rays) - oval(0, 0, 0.61))
     else:
         shape = oval(0, 0, 0.92) - oval(0.38, 0.2, 0.76)
+    own = GOLD.mix(PARCHMENT, 0.35) if team == "red" else PARCHMENT
     with canvas.at(x, y, scale=radius):
-        canvas.fill(shape, color)
+        canvas.fill(shape, color or own)

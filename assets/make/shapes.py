@@ -53,11 +53,11 @@ class Shape:
         return rect.left() / UNITS, rect.top() / UNITS, rect.right() / UNITS, rect.bottom() / UNITS
 
 
-def outline(commands: str) -> Shape:
+def outline(*commands: str) -> Shape:
     """A shape from SVG's absolute path commands M, L, Q, C and Z."""
     path = skia.Path()
     verbs = {"M": path.moveTo, "L": path.lineTo, "Q": path.quadTo, "C": path.cubicTo, "Z": path.close}
-    for verb, numbers in re.findall(r"([MLQCZ])([^MLQCZ]*)", commands):
+    for verb, numbers in re.findall(r"([MLQCZ])([^MLQCZ]*)", " ".join(commands)):
         verbs[verb](*(float(number) * UNITS for number in numbers.split()))
     return Shape(path)
 
