@@ -1,0 +1,137 @@
+// The first half of a step: move water between cells, and find the head that will push it next.
+//
+// Depth lives at cell centres and speed on the faces between them (Stelling and Duinmeijer, 2003). The two
+// cells beside a face work out the same flux through it, bit for bit, so no water is made or lost.
+#include "kernel.glsl"
+#include "edges.glsl"
+
+INPUT(flow, rgba32f);
+OUTPUT(moved, rgba32f, 0);
+#ifdef DISPERSIVE
+INPUT(pressure, rg32f);
+OUTPUT(new_pressure, rg32f, 1);
+#endif
+#ifdef COVER
+INPUT(cover, rgba32f);  // ice, solid, supply
+#endif
+
+// A cell, as its two faces along one axis see it.
+struct Donor {
+    float depth, bed, slope, thinning;
+};
+
+Donor donor(vec4 before, vec4 here, vec4 after, float speed_behind, float speed_ahead) {
+    // How the cell's own faces stretch it during the step. Without this, waves on a current slowly grow.
+    EXACT float thinning = min(max(1.0 - (speed_ahead * dt_dx - speed_behind * dt_dx), 0.5), 1.5);
+    return Donor(here.DEPTH, here.BED, half_slope(before.DEPTH, here.DEPTH, after.DEPTH), thinning);
+}
+
+// The depth that crosses a face in this step: with the flow, and by damping.
+vec2 flux(Donor low, Donor high, float speed) {
+    EXACT float courant = min(max(speed * dt_dx, -max_courant), max_courant);
+    // The upwind depth at the middle of the stretch that will cross, but little where it must climb a step.
+    EXACT float lag = 1.0 - abs(courant);
+    EXACT float step_up = high.bed - low.bed;
+    EXACT float from_low = min((low.depth + lag * low.slope) * low.thinning, low.depth + low.depth - step_up);
+    EXACT float from_high =
+        min((high.depth - lag * high.slope) * high.thinning, high.depth + high.depth + step_up);
+    EXACT float carried = courant * min(max(courant > 0.0 ? from_low : from_high, 0.0), max_depth);
+    EXACT float smoothed = 0.0;
+#ifdef DAMPING
+    // Diffusing the surface damps a ripple by its wavenumber squared. A closed face has a speed of exactly 0.
+    EXACT float most = 0.125 * min(low.depth, high.depth);
+    EXACT float drop = (low.depth + low.bed) - (high.depth + high.bed);
+    smoothed = courant == 0.0 ? 0.0 : min(max(smoothing * drop, -most), most);
+#endif
+    return vec2(carried, smoothed);
+}
+
+// What a cell exchanges along one axis.
+struct Exchange {
+    vec2 behind, ahead;  // the fluxes through its two faces
+    float deepest;       // of its two neighbours
+    float across;        // twice the speed at its centre
+};
+
+Exchange exchange(ivec2 cell, vec4 c, ivec2 next, int speed) {
+    vec4 a = LOAD(flow, cell - 2 * next), b = LOAD(flow, cell - next);
+    vec4 d = LOAD(flow, cell + next), e = LOAD(flow, cell + 2 * next);
+    Donor behind = donor(a, b, c, a[speed], b[speed]);
+    Donor here = donor(b, c, d, b[speed], c[speed]);
+    Donor ahead = donor(c, d, e, c[speed], d[speed]);
+    EXACT float across = b[speed] + c[speed];
+    return Exchange(flux(behind, here, b[speed]), flux(here, ahead, c[speed]), max(b.DEPTH, d.DEPTH), across);
+}
+
+// A ghost to the left of the grid, or below it, keeps the flux through that edge.
+float kept_flux(Exchange along, bool ghost) {
+    vec2 parts = ghost ? along.behind : along.ahead;
+    EXACT float total = parts.x + parts.y;
+    return flush(total);
+}
+
+#ifdef DISPERSIVE
+// The head p that it takes to accelerate the water column upwards: p = (h / 4g) d(rise)/dt.
+//
+// The column's own `rise` should equal the rate at which the flow fills the cell. Rather than solve for the
+// pressure that makes it so everywhere, each step moves the pressure by the mismatch. That is one
+// warm-started Jacobi sweep, or equally a slightly springy water, as stiff as the step allows.
+float relax_pressure(ivec2 cell, float gain, float depth, float deepest, float motion) {
+    vec2 old = LOAD(pressure, cell).xy;
+    EXACT float wave = min(max(depth, deepest), max_depth) * wave_number;
+    EXACT float stiffness = max((pressure_room - wave) * 0.66, 0.02);
+    EXACT float lifting = lift + lift_gain * wave;  // a lighter column makes up for a softer spring
+    EXACT float climb = old.y * dt;
+    // Pressure over depth, implicit in the column's response, so that it vanishes safely at the shore.
+    EXACT float ratio =
+        (wave * old.x + stiffness * (gain - climb)) * reciprocal(wave * depth + stiffness * lifting);
+    // Breaking: the pressure yields, wholly by a Froude number of 0.45, and the wave becomes a bore.
+    EXACT float most = 0.5 * max(depth - 0.125 * motion, 0.0);
+    EXACT float head = min(max(depth * ratio, -most), most);
+    EXACT float rise = (climb + lifting * ratio) * per_dt;
+    STORE(new_pressure, cell == THIS_CELL ? vec4(flush(head), flush(rise), 0.0, 0.0) : vec4(0.0));
+    EXACT float added = flush(head) + OVERSHOOT * (flush(head) - old.x);
+    return added;
+}
+#endif
+
+void main() {
+    ivec2 cell = real_cell();
+    vec4 here = LOAD(flow, cell);
+
+    Exchange x = exchange(cell, here, X, 1);
+    EXACT vec2 inflow = x.behind - x.ahead;
+    EXACT float motion = x.across * x.across;
+    float deepest = x.deepest;
+    vec2 fluxes = vec2(kept_flux(x, THIS_CELL.x < cell.x), 0.0);
+#ifdef PLANE
+    Exchange y = exchange(cell, here, Y, 2);
+    inflow = inflow + (y.behind - y.ahead);
+    motion = motion + y.across * y.across;
+    deepest = max(deepest, y.deepest);
+    fluxes.y = kept_flux(y, THIS_CELL.y < cell.y);
+#endif
+
+    EXACT float gain = inflow.x;
+#ifdef SPONGE
+    vec2 across = sponge_across(cell, 0.5), along = sponge_along(cell, 0.5);
+    EXACT float rest = max((along.x > across.x ? along.y : across.y) - here.BED, 0.0);
+    gain = gain - (across.x + along.x) * (here.DEPTH + gain - rest);
+#endif
+    EXACT float change = gain + inflow.y;
+    bool blocked = false;
+#ifdef COVER
+    vec4 covered = LOAD(cover, cell);
+    blocked = covered.x + covered.y > 0.0;
+    change = blocked ? 0.0 : change + covered.z * dt;
+    gain = blocked ? 0.0 : gain;
+#endif
+
+    EXACT float filled = max(here.DEPTH + change, 0.0);
+    EXACT float depth = flush(filled);
+    EXACT float head = depth + here.BED;
+#ifdef DISPERSIVE
+    head = head + relax_pressure(cell, gain, depth, deepest, motion);
+#endif
+    STORE(moved, vec4(depth, fluxes, blocked ? BLOCKED : head));
+}

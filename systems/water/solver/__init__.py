@@ -1,0 +1,25 @@
+"""The water solver. docs/water.md describes it. Importing it loads no graphics."""
+
+from tidewright.systems.water.solver.choice import BACKENDS, BackendChoice, choose_backend
+from tidewright.systems.water.solver.edges import Absorbing, Edge, FixedLevel, Inflow, Source, Wall, WaveMaker
+from tidewright.systems.water.solver.recipe import GRAVITY
+from tidewright.systems.water.solver.sampling import WaterSample
+from tidewright.systems.water.solver.terrain import bed_from_image
+from tidewright.systems.water.solver.water import Water
+
+__all__ = [
+    "BACKENDS",
+    "GRAVITY",
+    "Absorbing",
+    "BackendChoice",
+    "Edge",
+    "FixedLevel",
+    "Inflow",
+    "Source",
+    "Wall",
+    "Water",
+    "WaterSample",
+    "WaveMaker",
+    "bed_from_image",
+    "choose_backend",
+]

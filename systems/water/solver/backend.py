@@ -1,0 +1,35 @@
+"""What `Water` asks of a back end: to keep the layers and to step them."""
+
+from typing import Protocol
+
+from tidewright.systems.water.solver.grid import F32, Cells
+from tidewright.systems.water.solver.recipe import Recipe
+
+
+class Backend(Protocol):
+    """Layers are named in `grid.LAYERS`, and pass as float32 arrays (channels, cells)."""
+
+    def has(self, layer: str) -> bool: ...
+
+    def read(self, layer: str) -> F32:
+        """The whole layer. The caller must neither change nor keep it."""
+
+    def write(self, layer: str, values: F32 | None) -> None:
+        """Create or replace a layer, or drop it."""
+
+    def take(self, layer: str, cells: Cells) -> F32:
+        """A copy of some cells, in one read."""
+
+    def put(self, layer: str, cells: Cells, values: F32) -> None:
+        """Replace some cells, none of them twice."""
+
+    def step(self, recipe: Recipe, count: int, incoming: F32 | None) -> None:
+        """`incoming` is the wave makers' height (m) at each cell along each side, as (length, 4)."""
+
+    def fastest_signal(self) -> float:
+        """The speed (m/s) that limits the step."""
+
+    def bind(self, layers: tuple[str, ...], first_unit: int) -> None:
+        """Bind layers to consecutive texture units. A missing layer reads as zero."""
+
+    def release(self) -> None: ...

@@ -1,0 +1,193 @@
+"""The working parts behind `Water`: keeps the back end in line with the facts, and steps it.
+
+Everything here trusts its arguments; `Water` has checked them.
+"""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.systems.water.solver.backend import Backend
+from tidewright.systems.water.solver.checks import MAX_HEIGHT
+from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored
+from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, WaveMaker, incoming_wave
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, LAYERS, Cells, Grid, Mask, U, V
+from tidewright.systems.water.solver.recipe import COURANT, Recipe, make_recipe
+from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.solver.state import Facts
+
+SURVEY_PERIOD = 0.1  # s between looks at how fast the water is
+MAX_SUBSTEPS = 2000  # in one survey period; beyond that the solver's own limits slow the waves down
+STEPPED_LAYERS = ("flow", "pressure", "froth", "dye")
+
+
+def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None) -> F32:
+    """The flow layer, from values at the cell centres. The outermost faces start closed."""
+    flow = np.zeros((4, grid.size), np.float32)
+    flow[DEPTH], flow[BED] = grid.padded(stored(depth), repeat=True), grid.padded(stored(bed), repeat=True)
+    if velocity is not None:
+        u, v, wet = velocity[..., 0].astype(np.float64), velocity[..., 1].astype(np.float64), depth > 0
+        grid.inner(flow[U])[:, :-1] = stored((u[:, :-1] + u[:, 1:]) / 2 * (wet[:, :-1] & wet[:, 1:]))
+        grid.inner(flow[V])[:-1] = stored((v[:-1] + v[1:]) / 2 * (wet[:-1] & wet[1:]))
+    return flow
+
+
+class Basin:
+    """`liquid` flags the cells that are neither ghost, ice nor obstacle."""
+
+    def __init__(self, facts: Facts, layers: Mapping[str, F32], backend: Backend) -> None:
+        self.facts, self.grid, self.backend = facts, facts.grid, backend
+        self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
+        self.liquid = self._real
+        self._recipe: tuple[float, Recipe] | None = None
+        for layer in STEPPED_LAYERS:
+            backend.write(layer, layers.get(layer))
+        self.update_layers()
+        self.update_cover()
+
+    def change(self, **settings: object) -> None:
+        changed = dataclasses.replace(self.facts.settings, **settings)  # type: ignore[arg-type]
+        if changed != self.facts.settings:
+            self.facts.settings = changed
+            self.update_layers()
+
+    def update_layers(self) -> None:
+        self._recipe = None
+        self.switch_layer("pressure", self.facts.settings.dispersive)
+        self.switch_layer("froth", self.facts.settings.foaming)
+
+    def switch_layer(self, layer: str, on: bool) -> None:
+        if on != self.backend.has(layer):
+            self.backend.write(
+                layer, np.zeros((len(LAYERS[layer]), self.grid.size), np.float32) if on else None
+            )
+
+    def update_cover(self) -> None:
+        """Call after changing the ice, the obstacles or the sources."""
+        facts, grid = self.facts, self.grid
+        self._recipe = None
+        self.liquid = self._real & ~(facts.ice | facts.solid)
+        if not (facts.sources or facts.ice.any() or facts.solid.any()):
+            self.backend.write("cover", None)
+            return
+        supply = np.zeros(grid.size)
+        for source in facts.sources:
+            cells, reach = self.disc(source.position, source.radius, at_least=1.0)
+            weights = snap(1 - reach, 24) * ~facts.solid[cells]
+            rate = float(snap(np.array(source.rate), 30))
+            supply[cells] += weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
+        cover = np.zeros((4, grid.size), np.float32)
+        cover[0], cover[1], cover[2] = facts.ice, facts.solid, stored(np.clip(supply, -1000, 1000))
+        self.backend.write("cover", cover)
+
+    def disc(self, position: tuple[float, float], radius: float, at_least: float) -> tuple[Cells, F64]:
+        """As `Grid.disc`, for a disc in metres whose radius is `at_least` so many cells."""
+        x, y, radius = snap(np.array([*position, radius]) / self.grid.cell_size, 10).tolist()
+        return self.grid.disc(x, y, max(radius, at_least))
+
+    def block(self, cells: Cells, *, empty: bool) -> None:
+        """Stop the flow through every face of these cells, and take their water away if `empty`."""
+        if not cells.size:
+            return
+        for axis, stride in enumerate(self.grid.strides):
+            behind = self.backend.take("flow", cells - stride)
+            behind[U + axis] = 0
+            self.backend.put("flow", cells - stride, behind)
+        flow = self.backend.take("flow", cells)
+        flow[U] = flow[V] = 0
+        if empty:
+            flow[DEPTH] = 0
+        self.backend.put("flow", cells, flow)
+        if self.backend.has("pressure"):
+            self.backend.put("pressure", cells, np.zeros((2, len(cells)), np.float32))
+
+    def set_edges(self, edges: Mapping[str, Edge]) -> None:
+        """An edge that is the same as before carries on undisturbed."""
+        self.facts.boundaries = tuple(
+            old if edges.get(side, old.edge) == old.edge else self._boundary(side, edges[side])
+            for side, old in zip(SIDES, self.facts.boundaries, strict=True)
+        )
+        self._recipe = None
+
+    def _boundary(self, side: str, edge: Edge) -> Boundary:
+        if not isinstance(edge, Absorbing | WaveMaker):
+            return Boundary(edge)
+        grid, old = self.grid, self.facts.boundaries[SIDES.index(side)]
+        if side in ("left", "right"):
+            cells = grid.cell(np.array([0 if side == "left" else grid.columns - 1]), np.arange(grid.rows))
+        else:
+            cells = grid.cell(np.arange(grid.columns), 0 if side == "bottom" else grid.rows - 1)
+        depth, _, _, bed = self.backend.take("flow", cells).astype(np.float64)
+        if edge.level is not None:
+            level = edge.level
+        elif isinstance(old.edge, Absorbing | WaveMaker):
+            level = old.level  # the same sea, whatever wave is passing
+        elif (depth > WET).any():
+            level = min(float(np.median((depth + bed)[depth > WET])), 2 * MAX_HEIGHT)
+        else:
+            level = float(bed.min())
+        self.facts.survey_due = 0.0
+        return Boundary(edge, level, max(level - float(bed.min()), 0.0), self.facts.time)
+
+    def queue(self, kind: str, rows: F64) -> None:
+        if len(rows):
+            self.facts.pending.setdefault(kind, []).append(rows)
+
+    def _disturb(self) -> None:
+        pending = self.facts.pending
+        if "splash" in pending:
+            self.facts.survey_due = 0.0
+        disturbances = Disturbances(self.grid, self.backend, self.liquid)
+        for kind in KINDS:
+            if kind in pending:
+                disturbances.apply(kind, np.concatenate(pending.pop(kind)))
+
+    def step(self, dt: float, count: int) -> None:
+        facts = self.facts
+        if facts.pending and count:
+            self._disturb()
+        if self._recipe is None or self._recipe[0] != dt:
+            cover = self.backend.has("cover")
+            self._recipe = dt, make_recipe(self.grid, facts.settings, facts.boundaries, dt, cover=cover)
+        waves = any(isinstance(boundary.edge, WaveMaker) for boundary in facts.boundaries)
+        if not waves:
+            self.backend.step(self._recipe[1], count, None)
+        for _ in range(count):
+            facts.time += dt  # step by step, so that step(2) is step() twice to the last bit
+            if waves:
+                self.backend.step(self._recipe[1], 1, self._incoming())
+
+    def _incoming(self) -> F32:
+        grid = self.grid
+        heights = np.zeros((1 if grid.rows == 1 else max(grid.rows, grid.columns), 4))
+        along = (np.arange(len(heights)) + 0.5) * grid.cell_size
+        for side, boundary in enumerate(self.facts.boundaries):
+            if isinstance(boundary.edge, WaveMaker):
+                heights[:, side] = incoming_wave(boundary.edge, boundary, self.facts.time, along)
+        return stored(heights)
+
+    def advance(self, seconds: float) -> None:
+        facts = self.facts
+        if seconds:
+            self._disturb()
+        parts = math.ceil(seconds / SURVEY_PERIOD)
+        for _ in range(parts):
+            if facts.time >= facts.survey_due:
+                # Slow to come down, so that the number of substeps does not flicker and pump up ripples.
+                facts.fastest = max(self.backend.fastest_signal(), 0.97 * facts.fastest)
+                facts.survey_due = facts.time + 0.99 * SURVEY_PERIOD
+            needed = seconds / parts * facts.fastest / (COURANT * self.grid.cell_size)
+            count = max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
+            self.step(seconds / parts / count, count)
+
+
+def check_stable(time_step: float, fastest: float, cell_size: float) -> None:
+    if time_step * fastest > COURANT * cell_size:
+        raise InvalidValueError(
+            f"A time_step of {time_step:.4g} s is unstable: signals cross this water at up to {fastest:.3g} m/s, "
+            f"so with cells of {cell_size:g} m it must be at most {COURANT * cell_size / fastest:.3g} s. "
+            "Shorten it, use bigger cells, or pass time_step=None to have one chosen."
+        )

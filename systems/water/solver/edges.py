@@ -1,0 +1,176 @@
+"""What lies beyond each side of the grid, and the sources and drains inside it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.systems.water.solver import checks
+from tidewright.systems.water.solver.checks import MAX_HEIGHT
+from tidewright.systems.water.solver.grid import F64
+
+SIDES = ("left", "right", "bottom", "top")
+
+
+def _check(owner: object, name: str, low: float, high: float, unit: str, *, optional: bool = False) -> None:
+    """Check a frozen dataclass's number, and store it as a plain float."""
+    value = getattr(owner, name)
+    if not (optional and value is None):
+        checked = checks.number(f"{type(owner).__name__}.{name}", value, low, high, unit)
+        object.__setattr__(owner, name, checked)
+
+
+@dataclass(frozen=True)
+class Wall:
+    """Reflects waves and lets nothing through."""
+
+
+@dataclass(frozen=True)
+class Absorbing:
+    """Open sea at rest at `level` (m), into which waves leave. By default, the level found at the edge."""
+
+    level: float | None = None
+
+    def __post_init__(self) -> None:
+        _check(self, "level", -MAX_HEIGHT, MAX_HEIGHT, "m", optional=True)
+
+
+@dataclass(frozen=True)
+class Inflow:
+    """A river that brings `discharge` (m²/s, that is m³/s for each metre of edge).
+
+    Give `depth` (m) for a torrent faster than its own waves; otherwise the water inside sets the depth.
+    Only the parts of the edge whose bed is below `below` (m) let water in; by default, all of it does.
+    """
+
+    discharge: float
+    depth: float | None = None
+    below: float | None = None
+
+    def __post_init__(self) -> None:
+        _check(self, "discharge", 0, 1e4, "m²/s")
+        _check(self, "depth", 1e-4, MAX_HEIGHT, "m", optional=True)
+        _check(self, "below", -MAX_HEIGHT, MAX_HEIGHT, "m", optional=True)
+
+
+@dataclass(frozen=True)
+class FixedLevel:
+    """A reservoir whose surface stays at `level` (m). Water flows either way; waves reflect upside down."""
+
+    level: float
+
+    def __post_init__(self) -> None:
+        _check(self, "level", -MAX_HEIGHT, MAX_HEIGHT, "m")
+
+
+@dataclass(frozen=True)
+class WaveMaker:
+    """Open sea that sends waves in, and lets those that come back leave.
+
+    A swell has a `height` (m, trough to crest) and a `period` (s), and builds up over its first period.
+    `choppiness` (0 to 1) moves that share of its energy into crossing waves of other periods.
+    `series` adds heights above the rest level (m), one each `interval` (s) from the moment the edge is set;
+    after the last the sea is calm, unless it should `repeat`. `level` (m) is as for `Absorbing`.
+    """
+
+    height: float = 0.0
+    period: float = 4.0
+    choppiness: float = 0.0
+    series: tuple[float, ...] = ()
+    interval: float = 0.1
+    repeat: bool = False
+    level: float | None = None
+
+    def __post_init__(self) -> None:
+        _check(self, "height", 0, 1000, "m")
+        _check(self, "period", 1e-3, 1e6, "s")
+        _check(self, "choppiness", 0, 1, "")
+        _check(self, "interval", 1e-6, 1e6, "s")
+        _check(self, "level", -MAX_HEIGHT, MAX_HEIGHT, "m", optional=True)
+        series = checks.numeric("WaveMaker.series", self.series)
+        checks.field("WaveMaker.series", series, (series.size,), -1000, 1000, "m")
+        # Rounded to a micrometre, because a series is usually made with a platform's own sine.
+        object.__setattr__(self, "series", tuple((np.rint(series * 2.0**20) / 2.0**20 + 0.0).tolist()))
+        object.__setattr__(self, "repeat", checks.flag("WaveMaker.repeat", self.repeat))
+
+
+@dataclass(frozen=True)
+class Source:
+    """A spring that gives `rate` (m³/s) over a disc of `radius` (m). A negative rate makes it a drain."""
+
+    position: tuple[float, float]
+    rate: float
+    radius: float = 0.5
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "position", checks.pair("Source.position", self.position))
+        _check(self, "rate", -1e6, 1e6, "m³/s")
+        _check(self, "radius", 0, 1e6, "m")
+
+
+Edge = Wall | Absorbing | Inflow | FixedLevel | WaveMaker
+EDGE_TYPES: dict[str, type[Edge]] = {
+    "wall": Wall,
+    "absorbing": Absorbing,
+    "inflow": Inflow,
+    "fixed_level": FixedLevel,
+    "wave_maker": WaveMaker,
+}
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """An edge, with the rest level (m) and depth (m) that it found and the time (s) when it was set."""
+
+    edge: Edge
+    level: float = 0.0
+    depth: float = 0.0
+    since: float = 0.0
+
+
+def check_edge(side: str, edge: object, dimensions: int) -> Edge:
+    if not isinstance(edge, Edge):
+        kinds = ", ".join(f"{kind.__name__}(...)" for kind in EDGE_TYPES.values())
+        raise InvalidValueError(f"The {side} edge must be one of {kinds}, not {edge!r:.60}.")
+    if SIDES.index(side) >= 2 * dimensions and not isinstance(edge, Wall):
+        raise InvalidValueError(f"A side view has only left and right edges, so its {side} must stay a Wall.")
+    return edge
+
+
+# The crossing waves of a choppy sea: frequency over the swell's, sine of the heading, phase in turns.
+_CROSSING = np.array([[0.79, 0.42, 0.1], [1.13, -0.55, 0.4], [1.37, 0.68, 0.75], [0.93, -0.26, 0.6]])
+
+
+def incoming_wave(maker: WaveMaker, boundary: Boundary, time: float, along: F64) -> F64 | float:
+    """The height (m) of the wave that arrives at each distance `along` the edge (m)."""
+    elapsed = max(time - boundary.since, 0.0)
+    turns = elapsed / maker.period
+    swell: F64 | float = math.sqrt(1 - maker.choppiness) * float(_sine(np.array(turns)))
+    if maker.choppiness:
+        wavelength = maker.period * math.sqrt(9.81 * max(boundary.depth, 0.01))
+        frequency, heading, phase = _CROSSING.T[:, :, None]
+        a, b, c, d = _sine(frequency * (turns - heading * along / wavelength) + phase)
+        swell = swell + 0.5 * math.sqrt(maker.choppiness) * (a + b + c + d)
+    grown = min(turns, 1.0)
+    return 0.5 * maker.height * grown * grown * (3 - 2 * grown) * swell + _from_series(maker, elapsed)
+
+
+def _from_series(maker: WaveMaker, elapsed: float) -> float:
+    index, part = divmod(elapsed / maker.interval, 1)
+
+    def value(at: int) -> float:
+        if maker.repeat and maker.series:
+            at %= len(maker.series)
+        return maker.series[at] if at < len(maker.series) else 0.0
+
+    return value(int(index)) * (1 - part) + value(int(index) + 1) * part
+
+
+def _sine(turns: F64) -> F64:
+    """sin(2 pi turns) within 0.0002, by a polynomial so that every platform gets the same bits."""
+    shifted = turns + 0.25
+    angle = (0.25 - np.abs(shifted - np.floor(shifted) - 0.5)) * math.tau
+    square = angle * angle
+    result: F64 = angle * (1 - square / 6 * (1 - square / 20 * (1 - square / 42)))
+    return result

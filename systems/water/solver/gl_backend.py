@@ -1,0 +1,74 @@
+"""The two GPU back ends, which run the same kernels as compute or as fragment shaders."""
+
+import numpy as np
+
+from tidewright.systems.gpu.context import gpu
+from tidewright.systems.water.solver.gl_kernels import RECIPE_BLOCK, SURVEY_BLOCK, borrowed, kernel
+from tidewright.systems.water.solver.gl_layers import GlLayers, download
+from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
+from tidewright.systems.water.solver.recipe import Numbers, Recipe
+
+# The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
+_SWITCHES = {
+    "mass": {"PLANE", "DISPERSIVE", "DAMPING", "COVER", "SPONGE"},
+    "momentum": {"PLANE", "FRICTION", "WIND", "COVER", "OPEN_EDGES", "SPONGE", "WAVES"},
+}
+
+
+class GlBackend(GlLayers):
+    """See `Backend`."""
+
+    def __init__(self, grid: Grid, *, compute: bool) -> None:
+        super().__init__(grid)
+        self._compute = compute
+        self._recipe: Recipe | None = None
+        counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
+        self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Numbers._fields)), dynamic=True)
+        self._owned.append(self._block)
+        self._switches = {"PLANE"} if grid.dimensions == 2 else set()
+        with borrowed(drawing=False):
+            self._texture("moved", 4)
+            self._texture("new_flow", 4)
+
+    def step(self, recipe: Recipe, count: int, incoming: F32 | None) -> None:
+        self._copies.clear()
+        if recipe is not self._recipe:
+            self._block.write(recipe.packed, offset=16)
+            self._recipe = recipe
+            self._switches = {name.upper() for name, on in recipe.features._asdict().items() if on}
+        with borrowed(drawing=not self._compute):
+            self._block.bind_to_uniform_block(RECIPE_BLOCK)
+            self._switches.discard("WAVES")
+            if incoming is not None:
+                self._texture("incoming", 4, (len(incoming), 1)).write(incoming)
+                self._switches.add("WAVES")
+            pressure, cover = (("pressure",) * self.has("pressure"), ("cover",) * self.has("cover"))
+            waves = ("incoming",) * (incoming is not None)
+            for _ in range(count):
+                self._run("mass", ("flow", *pressure, *cover), ("moved",), pressure)
+                self._run("momentum", ("flow", "moved", *waves), (), ("flow",))
+                if self.has("froth"):
+                    self._run("froth", ("flow", "froth"), (), ("froth",))
+                if self.has("dye"):
+                    self._run("dye", ("moved", "dye"), (), ("dye",))
+
+    def _run(
+        self, name: str, reads: tuple[str, ...], writes: tuple[str, ...], renews: tuple[str, ...]
+    ) -> None:
+        """Run a kernel. A layer that it `renews` is written to a spare texture, which then takes its place."""
+        textures, spares = self._textures, tuple(f"new_{layer}" for layer in renews)
+        outputs = [textures[layer] for layer in writes]
+        outputs += [self._texture(f"new_{layer}", len(LAYERS[layer])) for layer in renews]
+        switches = frozenset(self._switches & _SWITCHES.get(name, {"PLANE"}))
+        program = kernel(name, switches, reads + writes + spares, self._compute)
+        program.run([textures[layer] for layer in reads], outputs)
+        for layer, spare in zip(renews, spares, strict=True):
+            textures[layer], textures[spare] = textures[spare], textures[layer]
+
+    def fastest_signal(self) -> float:
+        blocks = -(-self._grid.columns // SURVEY_BLOCK), -(-self._grid.rows // SURVEY_BLOCK)
+        with borrowed(drawing=not self._compute):
+            self._block.bind_to_uniform_block(RECIPE_BLOCK)
+            fastest = self._texture("fastest", 2, blocks)
+            self._run("survey", ("flow",), ("fastest",), ())
+        return float(download(fastest).max())

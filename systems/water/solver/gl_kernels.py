@@ -1,0 +1,175 @@
+"""Compiles the solver's shaders and runs them, leaving OpenGL as it was found."""
+
+import ctypes
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import moderngl
+
+from tidewright import shaders
+from tidewright.systems.gpu.context import gpu
+from tidewright.systems.water.solver.recipe import DEFINES
+
+gpu()  # pyglet must learn whether there is a display before its GL functions are imported
+from pyglet import gl  # noqa: E402
+
+RECIPE_BLOCK = 23  # a uniform block binding far from Arcade's camera, which has 0
+SURVEY_BLOCK = 8  # cells along the side of a block in survey.glsl
+_SWITCHES = (gl.GL_BLEND, gl.GL_SCISSOR_TEST, gl.GL_CULL_FACE, gl.GL_RASTERIZER_DISCARD)
+
+
+def _integers(name: int, count: int = 1) -> list[int]:
+    values = (ctypes.c_int * count)()
+    gl.glGetIntegerv(name, values)
+    return list(values)
+
+
+@contextmanager
+def borrowed(*, drawing: bool) -> Iterator[None]:
+    """Put back the GL state that the solver changes, whether Arcade, pyglet or moderngl had set it."""
+    (program,), (unit,) = _integers(gl.GL_CURRENT_PROGRAM), _integers(gl.GL_ACTIVE_TEXTURE)
+    if drawing:
+        (target,), (source,) = map(
+            _integers, (gl.GL_DRAW_FRAMEBUFFER_BINDING, gl.GL_READ_FRAMEBUFFER_BINDING)
+        )
+        (vertices,), viewport = _integers(gl.GL_VERTEX_ARRAY_BINDING), _integers(gl.GL_VIEWPORT, 4)
+        colors = _integers(gl.GL_COLOR_WRITEMASK, 4)
+        switched_on = [switch for switch in _SWITCHES if gl.glIsEnabled(switch)]
+        for switch in switched_on:
+            gl.glDisable(switch)
+        gl.glColorMask(1, 1, 1, 1)
+    try:
+        yield
+    finally:
+        if drawing:
+            gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, target)
+            gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
+            gl.glBindVertexArray(vertices)
+            gl.glViewport(*viewport)
+            gl.glColorMask(*colors)
+            for switch in switched_on:
+                gl.glEnable(switch)
+        gl.glUseProgram(program)
+        gl.glActiveTexture(unit)
+
+
+def spare_unit(index: int) -> int:
+    """A texture unit that drawing is unlikely to use: those just below the one that moderngl keeps."""
+    return gpu().gl.default_texture_unit - 1 - index
+
+
+@functools.cache
+def _framebuffer(outputs: int) -> int:
+    # Not moderngl's, which would remember it as bound and bring it back during someone else's drawing.
+    name = ctypes.c_uint()
+    gl.glGenFramebuffers(1, name)
+    gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, name)
+    slots = (ctypes.c_uint * outputs)(*(gl.GL_COLOR_ATTACHMENT0 + slot for slot in range(outputs)))
+    gl.glDrawBuffers(outputs, slots)
+    return name.value
+
+
+def draw(vertices: moderngl.VertexArray, outputs: Sequence[moderngl.Texture], points: int = 0) -> None:
+    """Draw points, or else a triangle over everything, into textures. Call within `borrowed`."""
+
+    def attach(names: Sequence[int]) -> None:
+        for slot, name in enumerate(names):
+            attachment = gl.GL_COLOR_ATTACHMENT0 + slot
+            gl.glFramebufferTexture2D(gl.GL_DRAW_FRAMEBUFFER, attachment, gl.GL_TEXTURE_2D, name, 0)
+
+    gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, _framebuffer(len(outputs)))
+    attach([texture.glo for texture in outputs])
+    gl.glViewport(0, 0, *outputs[0].size)
+    vertices.render(gl.GL_POINTS if points else gl.GL_TRIANGLES, vertices=points or 3)
+    attach([0] * len(outputs))  # or a released texture would live on here
+
+
+def set_uniform(program: moderngl.Program | moderngl.ComputeShader, name: str, value: int) -> None:
+    member = program.get(name, None)
+    if isinstance(member, moderngl.Uniform):
+        member.value = value
+    elif isinstance(member, moderngl.UniformBlock):
+        member.binding = value
+
+
+class Kernel:
+    """One pass over a grid, as a compute shader or a fragment shader."""
+
+    def __init__(self, name: str, switches: frozenset[str], layers: tuple[str, ...], compute: bool) -> None:
+        context = gpu().gl
+        defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
+        defines |= dict.fromkeys(sorted(switches), 1) | {"SURVEY_BLOCK": SURVEY_BLOCK}
+        self._group = (32, 8) if "PLANE" in switches else (64, 1)
+        self._runner: moderngl.ComputeShader | moderngl.VertexArray
+        program: moderngl.ComputeShader | moderngl.Program
+        if compute:
+            defines |= {"COMPUTE": 1, "GROUP_WIDTH": self._group[0], "GROUP_HEIGHT": self._group[1]}
+            source = shaders.load(f"water/{name}.glsl", version=430, defines=defines)
+            program = self._runner = context.compute_shader(source)
+        else:
+            version = 400 if context.version_code >= 400 else 330
+            if "GL_ARB_gpu_shader5" in context.extensions:
+                defines["HAS_PRECISE"] = 1
+            program = over_whole_grid(name, version, defines)
+            self._runner = context.vertex_array(program, [])
+        set_uniform(program, "Recipe", RECIPE_BLOCK)
+        for index, layer in enumerate(layers):
+            set_uniform(program, layer, index if compute else spare_unit(index))
+
+    def run(self, inputs: Sequence[moderngl.Texture], outputs: Sequence[moderngl.Texture]) -> None:
+        """The textures are in the order of `layers`. Call within `borrowed`."""
+        if isinstance(self._runner, moderngl.VertexArray):
+            for index, texture in enumerate(inputs):
+                texture.use(spare_unit(index))
+            draw(self._runner, outputs)
+            return
+        for index, texture in enumerate((*inputs, *outputs)):
+            texture.bind_to_image(index, read=index < len(inputs), write=index >= len(inputs))
+        (width, height), (across, along) = outputs[0].size, self._group
+        self._runner.run(-(-width // across), -(-height // along))
+        gpu().gl.memory_barrier()
+
+
+kernel = functools.cache(Kernel)
+
+
+def over_whole_grid(name: str, version: int, defines: Mapping[str, object]) -> moderngl.Program:
+    return gpu().gl.program(
+        vertex_shader=shaders.load("water/whole_grid.glsl", version=version),
+        fragment_shader=shaders.load(f"water/{name}.glsl", version=version, defines=defines),
+    )
+
+
+@functools.cache
+def gatherer() -> moderngl.VertexArray:
+    program = over_whole_grid("gather", 330, {})
+    set_uniform(program, "layer", spare_unit(0))
+    set_uniform(program, "places", spare_unit(1))
+    return gpu().gl.vertex_array(program, [])
+
+
+@functools.cache
+def scatterer() -> tuple[moderngl.VertexArray, moderngl.Buffer]:
+    context = gpu().gl
+    program = context.program(
+        vertex_shader=shaders.load("water/scatter.glsl", defines={"VERTEX": 1}),
+        fragment_shader=shaders.load("water/scatter.glsl"),
+    )
+    buffer = context.buffer(reserve=24, dynamic=True)
+    return context.vertex_array(program, [(buffer, "2f 4f", "place", "value")]), buffer
+
+
+def out_of_memory() -> bool:
+    """Whether an allocation has failed since GL's errors were last read."""
+    errors = [gl.glGetError() for _ in range(4)]
+    return gl.GL_OUT_OF_MEMORY in errors
+
+
+def free_memory() -> int | None:
+    """The device's free memory in bytes, where its driver tells."""
+    extensions = gpu().gl.extensions
+    for extension, name in (("GL_NVX_gpu_memory_info", 0x9049), ("GL_ATI_meminfo", 0x87FC)):
+        if extension in extensions and (kilobytes := _integers(name, 4)[0]) > 0:
+            return kilobytes * 1024
+    return None

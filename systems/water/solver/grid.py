@@ -1,0 +1,104 @@
+"""Where each cell lies in memory, and what is stored for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+F32 = NDArray[np.float32]
+F64 = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Cells = NDArray[np.intp]
+
+GHOSTS = 2  # rings of cells round the grid, so that no stencil has to ask where the edge is
+
+# A layer is one texture on the GPU, and an array (channels, cells) on the CPU.
+LAYERS = {
+    # u is on the cell's right face and v on its top face.
+    "flow": ("depth", "u", "v", "bed"),
+    # Non-hydrostatic pressure as a head of water (m), and the upward speed of the surface (m/s).
+    "pressure": ("pressure", "rise"),
+    "froth": ("foam", "wetness"),
+    # The colour is multiplied by the concentration, so that dyes mix as they are carried.
+    "dye": ("dye_red", "dye_green", "dye_blue", "dye"),
+    # Worked out from the ice, obstacles and sources. `supply` is in m/s of depth.
+    "cover": ("ice", "solid", "supply", "unused"),
+}
+DEPTH, U, V, BED = range(4)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells are numbered row by row, ghosts included. A side view has no ghost rows."""
+
+    rows: int
+    columns: int
+    cell_size: float
+
+    @cached_property
+    def dimensions(self) -> int:
+        return 1 if self.rows == 1 else 2
+
+    @cached_property
+    def ghost_rows(self) -> int:
+        return 0 if self.rows == 1 else GHOSTS
+
+    @cached_property
+    def width(self) -> int:
+        return self.columns + 2 * GHOSTS
+
+    @cached_property
+    def height(self) -> int:
+        return self.rows + 2 * self.ghost_rows
+
+    @cached_property
+    def size(self) -> int:
+        return self.width * self.height
+
+    @cached_property
+    def cell_area(self) -> float:
+        """In square metres. A side view is one metre broad."""
+        return self.cell_size if self.rows == 1 else self.cell_size * self.cell_size
+
+    @cached_property
+    def strides(self) -> tuple[int, ...]:
+        """The distance in memory to the next cell along each axis."""
+        return (1, self.width)[: self.dimensions]
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        """The number of cells along each axis."""
+        return (self.columns, self.rows)[: self.dimensions]
+
+    def cell(self, column: Cells, row: Cells | int) -> Cells:
+        return column + ((row + self.ghost_rows) * self.width + GHOSTS)
+
+    def unfold(self, flat: NDArray[Any]) -> NDArray[Any]:
+        """A view of (..., cells) as (..., height, width)."""
+        return flat.reshape(*flat.shape[:-1], self.height, self.width)
+
+    def inner(self, flat: NDArray[Any], right: int = 0, up: int = 0) -> NDArray[Any]:
+        """A view of (..., cells) as (..., rows, columns), shifted by some cells."""
+        row, column = self.ghost_rows + up, GHOSTS + right
+        return self.unfold(flat)[..., row : row + self.rows, column : column + self.columns]
+
+    def padded(self, values: NDArray[Any], *, repeat: bool = False) -> NDArray[Any]:
+        """(rows, columns) as (cells,), with ghosts that are zero or repeat the edge."""
+        rings = ((self.ghost_rows, self.ghost_rows), (GHOSTS, GHOSTS))
+        return (np.pad(values, rings, mode="edge") if repeat else np.pad(values, rings)).ravel()
+
+    def disc(self, x: float, y: float, radius: float) -> tuple[Cells, F64]:
+        """The cells within `radius` of a point, all in cells, and each one's (distance / radius) squared."""
+
+        def span(centre: float, count: int) -> Cells:
+            low, high = max(centre - radius, 0.0), min(centre + radius + 1, count)
+            return np.arange(int(low), int(high)) if low < high else np.arange(0)
+
+        columns = span(x, self.columns)
+        rows = span(y, self.rows)[:, None] if self.rows > 1 else np.zeros((1, 1), np.intp)
+        across, along = columns + 0.5 - x, (rows + 0.5 - y) * (self.rows > 1)
+        reach = (across * across + along * along) / (radius * radius)
+        within = reach < 1
+        return self.cell(columns, rows)[within], reach[within]

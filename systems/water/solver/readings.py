@@ -1,0 +1,153 @@
+"""The half of `Water` that looks at it: its fields, its settings and its textures."""
+
+from typing import Any, Generic, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tidewright.ecs.errors import FreedError
+from tidewright.systems.water.solver import checks, sampling
+from tidewright.systems.water.solver.basin import STEPPED_LAYERS, Basin
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, LAYERS, Mask, U, V
+from tidewright.systems.water.solver.sampling import WaterSample
+from tidewright.systems.water.solver.state import SETTING_CHECKS, to_state
+
+T = TypeVar("T")
+_DRAWN = ("flow", "froth", "dye", "cover")
+
+
+class Readings:
+    """Nothing here changes the water. Arrays are fresh copies of shape (rows, columns)."""
+
+    _held: Basin | None = None
+    _backend_name: str
+
+    @property
+    def _basin(self) -> Basin:
+        if self._held is None:
+            raise FreedError("This Water has been released.")
+        return self._held
+
+    def _layer(self, layer: str) -> F32:
+        """A view of (channels, rows, columns), which is zero for a layer that is switched off."""
+        basin = self._basin
+        if not basin.backend.has(layer):
+            return np.zeros((len(LAYERS[layer]), *self.shape), np.float32)
+        return basin.grid.inner(basin.backend.read(layer))
+
+    @property
+    def backend(self) -> str:
+        """`compute`, `fragment` or `numpy`."""
+        return self._backend_name
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, columns). One row is a side view, one metre broad."""
+        return self._basin.grid.rows, self._basin.grid.columns
+
+    @property
+    def cell_size(self) -> float:
+        """The side of a cell, in metres."""
+        return self._basin.grid.cell_size
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds so far."""
+        return self._basin.facts.time
+
+    @property
+    def depth(self) -> F32:
+        """In metres, ice included."""
+        return self._layer("flow")[DEPTH].copy()
+
+    @property
+    def surface(self) -> F32:
+        """Bed plus depth, in metres."""
+        flow = self._layer("flow")
+        return np.add(flow[DEPTH], flow[BED], order="C")
+
+    @property
+    def velocity(self) -> F32:
+        """(rows, columns, 2) at the cell centres, in m/s."""
+        grid, flow = self._basin.grid, self._basin.backend.read("flow")
+        velocity = np.zeros((*self.shape, 2), np.float32)
+        velocity[..., 0] = (grid.inner(flow[U]) + grid.inner(flow[U], right=-1)) / 2
+        if grid.dimensions == 2:
+            velocity[..., 1] = (grid.inner(flow[V]) + grid.inner(flow[V], up=-1)) / 2
+        return velocity
+
+    @property
+    def volume(self) -> float:
+        """Of all the water and ice, in m³."""
+        return float(self.depth.sum(dtype=np.float64)) * self._basin.grid.cell_area
+
+    @property
+    def foam(self) -> F32:
+        """The share of each cell that foam covers, from 0 to 1."""
+        return self._layer("froth")[0].copy()
+
+    @property
+    def wetness(self) -> F32:
+        """1 under water, fading to 0 on land that the water has left. Kept only while `foaming`."""
+        return self._layer("froth")[1].copy()
+
+    @property
+    def dye(self) -> F32:
+        """(rows, columns, 4): the dye's red, green and blue, and its concentration, each from 0 to 1."""
+        dye = np.moveaxis(self._layer("dye"), 0, -1).copy()
+        dye[..., :3] = np.minimum(dye[..., :3] / np.maximum(dye[..., 3:], 1e-6), 1)
+        return dye
+
+    @property
+    def frozen(self) -> Mask:
+        """Whether each cell is ice."""
+        return self._basin.grid.inner(self._basin.facts.ice).copy()
+
+    def sample(self, points: ArrayLike) -> WaterSample:
+        """The water at `points` (n, 2) in metres, interpolated, in one read. A side view ignores y."""
+        basin = self._basin
+        return sampling.sample(
+            basin.grid, basin.backend, basin.facts.ice, basin.liquid, checks.points(points)
+        )
+
+    def bind(self, first_unit: int = 0) -> dict[str, Any]:
+        """Bind the fields to four texture units, and return the uniforms of `water/fields.glsl` by name.
+
+        Call it before each draw, since a step swaps the textures. Only the numpy back end copies anything.
+        """
+        first_unit = checks.whole("first_unit", first_unit, 0, 124)
+        grid = self._basin.grid
+        self._basin.backend.bind(_DRAWN, first_unit)
+        return {f"water_{layer}_map": unit for unit, layer in enumerate(_DRAWN, first_unit)} | {
+            "water_cells": (grid.columns, grid.rows),
+            "water_cell_size": grid.cell_size,
+            "water_layout": (
+                (grid.width - grid.columns) / 2,
+                grid.ghost_rows,
+                1 / grid.width,
+                1 / grid.height,
+            ),
+        }
+
+    def get_state(self) -> dict[str, Any]:
+        """Everything about the water, as JSON values and numpy arrays that are alike on every back end."""
+        backend = self._basin.backend
+        layers = {layer: backend.read(layer) for layer in STEPPED_LAYERS if backend.has(layer)}
+        return to_state(self._basin.facts, layers)
+
+
+class Setting(Generic[T]):
+    """An attribute of `Water` that is checked when set, and takes effect at the next step."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, water: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, water: Readings, owner: type) -> T: ...
+    def __get__(self, water: Readings | None, owner: type) -> Any:
+        return self if water is None else getattr(water._basin.facts.settings, self._name)
+
+    def __set__(self, water: Readings, value: T) -> None:
+        water._basin.change(**{self._name: SETTING_CHECKS[self._name](value)})

@@ -1,0 +1,178 @@
+"""Everything that one step needs besides the fields: the same float32 numbers for every back end."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tidewright.systems.water.solver.arithmetic import constant
+from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
+from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, WaveMaker
+from tidewright.systems.water.solver.grid import F32, Grid
+
+GRAVITY = 9.81  # m/s²
+COURANT = 0.9  # the share of a cell that the fastest signal may cross in a step
+AIR_DENSITY = 1.2e-3  # as a share of water's
+SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves
+
+# The shaders get these as #defines.
+DRY = constant(1e-6)  # m: shallower water does not flow
+FILM = constant(0.002)  # m: shallower water neither foams nor shortens the step
+BLOCKED = constant(1e9)  # the head that marks ice and obstacles
+OVERSHOOT = constant(0.25)  # pressure is extrapolated by this share of a step, which damps its own ringing
+WALL, OPEN_SEA, INFLOW, FIXED_LEVEL = range(4)
+DEFINES = {"GRAVITY": GRAVITY, "DRY": DRY, "FILM": FILM, "BLOCKED": BLOCKED, "OVERSHOOT": OVERSHOOT}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Water's settings. Each is described, with its unit, on `Water`."""
+
+    friction: float = 0.0
+    dispersive: bool = False
+    damping: float = 0.0
+    wind: tuple[float, float] = (0.0, 0.0)
+    wind_drag: float = 0.1
+    foaming: bool = False
+    foam_lifetime: float = 3.0
+    drying_time: float = 8.0
+
+
+class Features(NamedTuple):
+    """What is switched on. The shaders are compiled for each combination, so the rest costs nothing."""
+
+    plane: bool  # more than one row
+    dispersive: bool
+    damping: bool
+    friction: bool
+    wind: bool
+    cover: bool
+    open_edges: bool
+    sponge: bool
+
+
+class Numbers(NamedTuple):
+    """The floats of the uniform block in shaders/water/recipe.glsl, in its order and explained there."""
+
+    dt: F32
+    per_dt: F32
+    dt_dx: F32
+    dx_dt: F32
+    pull: F32
+    max_speed: F32
+    max_courant: F32
+    max_depth: F32
+    wave_number: F32
+    pressure_room: F32
+    lift: F32
+    lift_gain: F32
+    smoothing: F32
+    drag: F32
+    wind_x: F32
+    wind_y: F32
+    sponge_x: F32
+    sponge_y: F32
+    foam_kept: F32
+    foam_onset: F32
+    foam_gain: F32
+    per_dx: F32
+    drying: F32
+    drain_off: F32
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """`edges` has a row for each side: its kind and three numbers, as recipe.glsl explains."""
+
+    features: Features
+    numbers: Numbers
+    edges: F32
+
+    @cached_property
+    def packed(self) -> bytes:
+        return self.edges.tobytes() + np.array(self.numbers, np.float32).tobytes()
+
+
+def make_recipe(
+    grid: Grid, settings: Settings, boundaries: Sequence[Boundary], dt: float, *, cover: bool
+) -> Recipe:
+    dx, dimensions = grid.cell_size, grid.dimensions
+    wave_number = GRAVITY * dt * dt / (dx * dx)
+    max_courant = 0.75 if dimensions == 1 else 0.5
+    room = 0.8 / dimensions
+    wind_x, wind_y = settings.wind
+    wind_speed = math.sqrt(wind_x * wind_x + wind_y * wind_y)
+    stress = AIR_DENSITY * settings.wind_drag * wind_speed * dt
+    widths = [max(min(SPONGE_CELLS, count // 4), 1) for count in (grid.columns, grid.rows)]
+    numbers = {
+        "dt": dt,
+        "per_dt": 1 / dt,
+        "dt_dx": dt / dx,
+        "dx_dt": dx / dt,
+        "pull": GRAVITY * dt / dx,
+        "max_speed": min(max_courant * dx / dt, MAX_SPEED),
+        "max_courant": max_courant,
+        "max_depth": min(0.83 / dimensions / wave_number, MAX_HEIGHT),
+        "wave_number": wave_number,
+        "pressure_room": room,
+        "lift": 4 * GRAVITY * dt * dt,
+        "lift_gain": 2 / room * GRAVITY * dt * dt,
+        "smoothing": min(settings.damping * dt / (dx * dx), 0.05 / dimensions),
+        "drag": settings.friction * dt,
+        "wind_x": stress * wind_x,
+        "wind_y": stress * wind_y,
+        "sponge_x": 1 / widths[0],
+        "sponge_y": 1 / widths[1],
+        "foam_kept": 1 / (1 + dt / settings.foam_lifetime),
+        "foam_onset": 0.16 / (1 + wind_speed * wind_speed / 400),
+        "foam_gain": 12 * dt,
+        "per_dx": 1 / dx,
+        "drying": dt / settings.drying_time,
+        "drain_off": min(4 * dt, 1),
+    }
+    rows = [
+        _edge_row(boundary, settings.dispersive, wave_number, widths[side // 2])
+        for side, boundary in enumerate(boundaries)
+    ]
+    edges = np.array(rows, np.float32)
+    features = Features(
+        plane=dimensions == 2,
+        dispersive=settings.dispersive,
+        damping=settings.damping > 0,
+        friction=settings.friction > 0,
+        wind=stress > 0,
+        cover=cover,
+        open_edges=any(row[0] != WALL for row in rows),
+        sponge=any(row[0] == OPEN_SEA and row[3] > 0 for row in rows),
+    )
+    rounded = {name: constant(value if abs(value) > 1e-30 else 0) for name, value in numbers.items()}
+    return Recipe(features, Numbers(**rounded), edges)
+
+
+def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: int) -> tuple[float, ...]:
+    match boundary.edge:
+        case Absorbing():
+            # Strong enough to take a long wave down to e^-3 on its way through the layer and back.
+            strength = min(4.5 * math.sqrt(wave_number * boundary.depth) / width, 0.45)
+            return OPEN_SEA, boundary.level, 0, strength * dispersive
+        case WaveMaker(height=height, period=period):
+            slowing = math.pi * math.pi / (period * period * GRAVITY)
+            return OPEN_SEA, boundary.level, slowing * (dispersive and height > 0), 0
+        case Inflow(discharge=discharge, depth=depth, below=below):
+            # A positive depth is imposed; a negative one is a minimum.
+            entry = -_critical_depth(discharge) if depth is None else depth
+            return INFLOW, 2 * MAX_HEIGHT if below is None else below, discharge, entry
+        case FixedLevel(level=level):
+            return FIXED_LEVEL, level, 0, 0
+    return WALL, 0, 0, 0
+
+
+def _critical_depth(discharge: float) -> float:
+    """(q² / g)^(1/3), by square roots alone because every platform rounds those alike."""
+    cube, depth = max(discharge * discharge / GRAVITY, 1e-12), 1.0
+    for _ in range(20):
+        depth = math.sqrt(math.sqrt(cube * depth))
+    return depth

@@ -1,0 +1,212 @@
+"""A body of water as plain data, and the checks on such data when it comes back."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.systems.water.solver import checks
+from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, flag, number
+from tidewright.systems.water.solver.disturbances import KINDS
+from tidewright.systems.water.solver.edges import EDGE_TYPES, SIDES, Boundary, Source, Wall, check_edge
+from tidewright.systems.water.solver.grid import F32, F64, LAYERS, Grid, Mask
+from tidewright.systems.water.solver.recipe import Settings
+
+VERSION = 1
+MAX_SOURCES = 4096
+
+SETTING_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "friction": lambda value: number("friction", value, 0, 100),
+    "dispersive": lambda value: flag("dispersive", value),
+    "damping": lambda value: number("damping", value, 0, 1e6, "m²/s"),
+    "wind": lambda value: checks.pair("wind", value, MAX_SPEED, "m/s"),
+    "wind_drag": lambda value: number("wind_drag", value, 0, 100),
+    "foaming": lambda value: flag("foaming", value),
+    "foam_lifetime": lambda value: number("foam_lifetime", value, 1e-3, 1e6, "s"),
+    "drying_time": lambda value: number("drying_time", value, 1e-3, 1e6, "s"),
+}
+_RANGES = {
+    "depth": (0, HUGE),
+    "u": (-MAX_SPEED, MAX_SPEED),
+    "v": (-MAX_SPEED, MAX_SPEED),
+    "bed": (-MAX_HEIGHT, MAX_HEIGHT),
+    "pressure": (-HUGE, HUGE),
+    "rise": (-HUGE, HUGE),
+}  # the rest are from 0 to 1
+_PENDING_RANGES = {"radius": (0, 1e16), "depth": (0, MAX_HEIGHT)} | dict.fromkeys(
+    ("foam", "red", "green", "blue", "concentration"), (0, 1)
+)
+
+
+@dataclass
+class Facts:
+    """All that there is to a body of water, apart from the layers that its back end keeps."""
+
+    grid: Grid
+    settings: Settings
+    time_step: float
+    ice: Mask  # (cells,)
+    solid: Mask
+    boundaries: tuple[Boundary, ...] = (Boundary(Wall()),) * 4
+    sources: tuple[Source, ...] = ()
+    time: float = 0.0
+    fastest: float = 0.0  # m/s: the fastest signal at the last survey
+    survey_due: float = 0.0  # s: the time of the next
+    pending: dict[str, list[F64]] = field(default_factory=dict)
+
+
+def check_cell_size(value: object) -> float:
+    return number("cell_size", value, 1e-4, 1e5, "m")
+
+
+def check_time_step(value: object) -> float:
+    return number("time_step", value, 1e-7, 1e4, "s")
+
+
+def check_sources(sources: object) -> tuple[Source, ...]:
+    found = tuple(sources) if isinstance(sources, Iterable) else (None,)
+    if not all(isinstance(source, Source) for source in found):
+        raise InvalidValueError(f"sources must be a list of Source(position, rate), not {sources!r:.60}.")
+    if len(found) > MAX_SOURCES:
+        raise InvalidValueError(f"There are {len(found)} sources, but the limit is {MAX_SOURCES}.")
+    return found
+
+
+def to_state(facts: Facts, layers: Mapping[str, F32]) -> dict[str, Any]:
+    grid = facts.grid
+    fields: dict[str, Any] = {
+        name: grid.unfold(values.copy())
+        for layer, channels in layers.items()
+        for name, values in zip(LAYERS[layer], channels, strict=True)
+    }
+    for name, flags in (("ice", facts.ice), ("solid", facts.solid)):
+        if flags.any():
+            fields[name] = grid.inner(flags).astype(np.uint8)
+    kinds = {kind: name for name, kind in EDGE_TYPES.items()}
+    return {
+        "version": VERSION,
+        "shape": [grid.rows, grid.columns],
+        "cell_size": grid.cell_size,
+        "time_step": facts.time_step,
+        "time": facts.time,
+        "fastest": facts.fastest,
+        "survey_due": facts.survey_due,
+        "settings": _plain(facts.settings),
+        "edges": {
+            side: _plain(boundary) | {"kind": kinds[type(boundary.edge)], "edge": _plain(boundary.edge)}
+            for side, boundary in zip(SIDES, facts.boundaries, strict=True)
+        },
+        "sources": [_plain(source) for source in facts.sources],
+        "pending": {kind: np.concatenate(facts.pending[kind]) for kind in KINDS if kind in facts.pending},
+        "fields": fields,
+    }
+
+
+def _plain(record: object) -> dict[str, Any]:
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in vars(record).items()}
+
+
+def from_state(state: object) -> tuple[Facts, dict[str, F32]]:
+    try:
+        return _parse(state)
+    except InvalidValueError as error:
+        raise InvalidValueError(f"This water's saved state is not valid: {error}") from None
+
+
+def _parse(data: object) -> tuple[Facts, dict[str, F32]]:
+    if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
+        raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
+    names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
+    state = _table("the state", data, names.split())
+    sides = checks.field("shape", state["shape"], (2,), 0)
+    if sides.dtype.kind not in "iu":
+        raise InvalidValueError("shape must be two whole numbers.")
+    grid = Grid(*checks.grid_shape("the grid", tuple(sides.tolist())), check_cell_size(state["cell_size"]))
+    given = _table("settings", state["settings"], SETTING_CHECKS)
+    settings = Settings(**{name: check(given[name]) for name, check in SETTING_CHECKS.items()})
+    edges = _table("edges", state["edges"], SIDES)
+    pending = _table("pending", state["pending"], (), KINDS)
+    if not isinstance(state["sources"], list | tuple):
+        raise InvalidValueError("sources must be a list.")
+
+    dyed = "dye" in pending or (isinstance(state["fields"], Mapping) and "dye" in state["fields"])
+    present = {"flow": True, "pressure": settings.dispersive, "froth": settings.foaming, "dye": dyed}
+    channels = [name for layer in present if present[layer] for name in LAYERS[layer]]
+    fields = _table("fields", state["fields"], channels, ("ice", "solid"))
+    for name in channels:
+        checks.field(name, fields[name], (grid.height, grid.width), *_RANGES.get(name, (0, 1)))
+    layers = {
+        layer: np.array([np.ravel(fields[name]) for name in LAYERS[layer]], np.float32)
+        for layer in present
+        if present[layer]
+    }
+    if grid.dimensions == 1 and np.any(fields["v"]):
+        raise InvalidValueError("v must be zero in a side view.")
+
+    def flags(name: str) -> Mask:
+        if name not in fields:
+            return np.zeros(grid.size, bool)
+        return grid.padded(checks.mask(name, fields[name], (grid.rows, grid.columns)))
+
+    facts = Facts(
+        grid,
+        settings,
+        check_time_step(state["time_step"]),
+        flags("ice"),
+        flags("solid"),
+        tuple(_boundary(side, edges[side], grid) for side in SIDES),
+        check_sources(_record(Source, "a source", source) for source in state["sources"]),
+        number("time", state["time"], 0, HUGE, "s"),
+        number("fastest", state["fastest"], 0, 1e7, "m/s"),
+        number("survey_due", state["survey_due"], 0, HUGE, "s"),
+        {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
+    )
+    return facts, layers
+
+
+def _table(
+    name: str, data: object, required: Iterable[str], optional: Iterable[str] = ()
+) -> Mapping[str, Any]:
+    if not isinstance(data, Mapping):
+        raise InvalidValueError(f"{name} must be a dictionary, not {type(data).__name__}.")
+    known = [*required, *optional]
+    for key in data:
+        if key not in known:
+            raise InvalidValueError(f"{name} has an unknown entry {key!r:.60}.{suggestion(str(key), known)}")
+    for key in required:
+        if key not in data:
+            raise InvalidValueError(f"{name} lacks {key!r}.")
+    return data
+
+
+def _record(kind: Any, name: str, data: object) -> Any:
+    return kind(**_table(name, data, [item.name for item in dataclasses.fields(kind)]))
+
+
+def _boundary(side: str, data: object, grid: Grid) -> Boundary:
+    name = f"the {side} edge"
+    given = _table(name, data, ("kind", "edge", "level", "depth", "since"))
+    kind = given["kind"]
+    if not isinstance(kind, str) or kind not in EDGE_TYPES:
+        raise InvalidValueError(
+            f"{name} has an unknown kind {kind!r:.60}.{suggestion(str(kind), EDGE_TYPES)}"
+        )
+    return Boundary(
+        check_edge(side, _record(EDGE_TYPES[kind], name, given["edge"]), grid.dimensions),
+        number(f"{name}'s level", given["level"], -2 * MAX_HEIGHT, 2 * MAX_HEIGHT, "m"),
+        number(f"{name}'s depth", given["depth"], 0, 3 * MAX_HEIGHT, "m"),
+        number(f"{name}'s start", given["since"], 0, HUGE, "s"),
+    )
+
+
+def _pending(kind: str, data: object) -> F64:
+    rows = checks.numeric(f"pending {kind}", data)
+    checks.field(f"pending {kind}", rows, (*rows.shape[:1], len(KINDS[kind])), -1e17, 1e17)
+    if rows.ndim != 2:
+        raise InvalidValueError(f"pending {kind} must be an array of rows.")
+    for name, column in zip(KINDS[kind], rows.T, strict=True):
+        checks.bounded(f"pending {kind} {name}", column, *_PENDING_RANGES.get(name, (-1e17, 1e17)))
+    return rows.astype(np.float64)

@@ -1,0 +1,38 @@
+"""Reads a bed from a picture."""
+
+from pathlib import Path
+
+import numpy as np
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.systems.water.solver import checks
+from tidewright.systems.water.solver.checks import MAX_HEIGHT
+from tidewright.systems.water.solver.grid import F64
+
+
+def bed_from_image(path: str | Path, low: float, high: float, shape: tuple[int, int] | None = None) -> F64:
+    """Bed heights from an 8 or 16 bit greyscale image, in which black is `low` and white is `high` (m).
+
+    The top of the picture is the last row, since y points up. There is a cell for each pixel, unless
+    `shape` (rows, columns) asks for the picture to be resampled. Colours count by their brightness.
+    """
+    from PIL import Image
+
+    low = checks.number("low", low, -MAX_HEIGHT, MAX_HEIGHT, "m")
+    high = checks.number("high", high, -MAX_HEIGHT, MAX_HEIGHT, "m")
+    if shape is not None:
+        shape = checks.grid_shape("The bed", tuple(map(int, checks.field("shape", shape, (2,), 0))))
+    try:
+        with Image.open(path) as image:
+            if shape is None:
+                checks.grid_shape(str(path), (image.height, image.width))
+            if image.mode == "F":
+                raise InvalidValueError(f"{path} holds floats, not 8 or 16 bit greys. Pass them as an array.")
+            deep = image.mode.startswith("I")
+            shades = np.asarray(image if deep else image.convert("L"), np.float64) / (65535 if deep else 255)
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InvalidValueError(f"{path} cannot be read as an image: {error}") from None
+    if shape is not None:
+        resized = Image.fromarray(shades.astype(np.float32)).resize(shape[::-1], Image.Resampling.BILINEAR)
+        shades = np.asarray(resized, np.float64)
+    return low + (high - low) * shades[::-1]

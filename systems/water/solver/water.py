@@ -1,0 +1,296 @@
+"""`Water`: a grid of shallow water that can be stepped, disturbed, read, saved and drawn."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.systems.water.solver import checks, state
+from tidewright.systems.water.solver.basin import Basin, check_stable, initial_flow
+from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
+from tidewright.systems.water.solver.choice import choose_backend, make_backend
+from tidewright.systems.water.solver.disturbances import snap, stored
+from tidewright.systems.water.solver.edges import SIDES, Edge, Source, check_edge
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
+from tidewright.systems.water.solver.readings import Readings, Setting
+from tidewright.systems.water.solver.recipe import COURANT, GRAVITY, Settings
+from tidewright.systems.water.solver.sampling import WET
+
+
+class Water(Readings):
+    """Water over a bed, simulated on the GPU or by numpy with the same result. It needs no tree or window.
+
+    `bed` and `depth` are arrays (rows, columns) in metres; one row is a side view, one metre broad.
+    Positions are in metres from the grid's lower-left corner, so the cell in row j and column i has its
+    centre at (i + 0.5, j + 0.5) * `cell_size`. `velocity` is (rows, columns, 2) in m/s. `time_step=None`
+    chooses a stable one. `backend` is `auto`, `compute`, `fragment` or `numpy`. The other arguments are
+    the attributes of the same names, which may be changed at any time.
+    """
+
+    friction = Setting[float]()
+    """The bed's quadratic drag coefficient, without unit: about 0.003 for sand."""
+    dispersive = Setting[bool]()
+    """Whether short waves travel slower than long ones, which turns an impact into a train of rings."""
+    damping = Setting[float]()
+    """In m²/s. A ripple of wavenumber k fades at damping * k² / 2 a second; 0.02 is light."""
+    wind = Setting[tuple[float, float]]()
+    """The wind's velocity, in m/s."""
+    wind_drag = Setting[float]()
+    """The surface's drag coefficient, without unit. A real sea's 0.002 would not show on a pond."""
+    foaming = Setting[bool]()
+    """Whether foam and the wetness of sand are simulated. Adding foam switches it on."""
+    foam_lifetime = Setting[float]()
+    """The seconds in which foam fades to 1/e."""
+    drying_time = Setting[float]()
+    """The seconds in which wet sand dries."""
+
+    def __init__(
+        self,
+        bed: ArrayLike,
+        depth: ArrayLike,
+        cell_size: float = 0.25,
+        time_step: float | None = 1 / 120,
+        velocity: ArrayLike | None = None,
+        friction: float = 0.0,
+        dispersive: bool = False,
+        backend: str = "auto",
+        *,
+        edges: Mapping[str, Edge] | None = None,
+        sources: Iterable[Source] = (),
+        solid: ArrayLike | None = None,
+        damping: float = 0.0,
+        wind: tuple[float, float] = (0.0, 0.0),
+        wind_drag: float = 0.1,
+        foaming: bool = False,
+        foam_lifetime: float = 3.0,
+        drying_time: float = 8.0,
+    ) -> None:
+        bed = checks.numeric("bed", bed)
+        shape = checks.grid_shape("bed", bed.shape)
+        grid = Grid(*shape, state.check_cell_size(cell_size))
+        bed = checks.field("bed", bed, shape, -MAX_HEIGHT, MAX_HEIGHT, "m")
+        depth = checks.field("depth", depth, shape, 0, MAX_HEIGHT, "m")
+        if velocity is not None:
+            velocity = checks.field("velocity", velocity, (*shape, 2), -MAX_SPEED, MAX_SPEED, "m/s")
+        given = Settings(friction, dispersive, damping, wind, wind_drag, foaming, foam_lifetime, drying_time)
+        settings = Settings(
+            **{name: check(getattr(given, name)) for name, check in state.SETTING_CHECKS.items()}
+        )
+        if time_step is not None:
+            # The waves alone, before anything is allocated. The current is counted below.
+            waves = (GRAVITY * grid.dimensions * float(depth.max())) ** 0.5
+            check_stable(state.check_time_step(time_step), waves, grid.cell_size)
+        facts = state.Facts(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
+        facts.sources = state.check_sources(sources)
+        self._backend_name = choose_backend(backend).name
+        engine = make_backend(self._backend_name, grid)
+        try:
+            self._held = Basin(facts, {"flow": initial_flow(grid, bed, depth, velocity)}, engine)
+            if solid is not None:
+                self.solid = solid
+            self.edges = {} if edges is None else edges
+            if time_step is None:
+                time_step = min(max(0.7 * COURANT * grid.cell_size / engine.fastest_signal(), 1e-7), 1 / 120)
+            self.time_step = time_step
+        except BaseException:
+            engine.release()
+            raise
+
+    def step(self, n: int = 1) -> None:
+        """Take `n` steps of `time_step`."""
+        self._basin.step(self.time_step, checks.whole("n", n, 0, 10**9))
+
+    def advance(self, seconds: float) -> None:
+        """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is."""
+        seconds = checks.number("seconds", seconds, 0, 1e6, "s")
+        self._basin.advance(seconds if seconds >= 1e-7 else 0.0)
+
+    @property
+    def time_step(self) -> float:
+        """The length of a `step`, in seconds. One that is unstable for the water as it is now is refused."""
+        return self._basin.facts.time_step
+
+    @time_step.setter
+    def time_step(self, value: float) -> None:
+        value = state.check_time_step(value)
+        check_stable(value, self._basin.backend.fastest_signal(), self.cell_size)
+        self._basin.facts.time_step = value
+
+    @property
+    def edges(self) -> Mapping[str, Edge]:
+        """What lies beyond `left`, `right`, `bottom` and `top`. Assigning changes only the sides named."""
+        found = zip(SIDES, self._basin.facts.boundaries, strict=True)
+        return MappingProxyType({side: boundary.edge for side, boundary in found})
+
+    @edges.setter
+    def edges(self, edges: Mapping[str, Edge]) -> None:
+        if not isinstance(edges, Mapping):
+            raise InvalidValueError(f"edges must be like {{'left': Absorbing()}}, not {edges!r:.60}.")
+        for side, edge in edges.items():
+            if side not in SIDES:
+                raise InvalidValueError(f"There is no edge {side!r}.{suggestion(str(side), SIDES)}")
+            check_edge(side, edge, self._basin.grid.dimensions)
+        self._basin.set_edges(edges)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """The springs and drains. Assign a new list to change them."""
+        return self._basin.facts.sources
+
+    @sources.setter
+    def sources(self, sources: Iterable[Source]) -> None:
+        if (checked := state.check_sources(sources)) != self.sources:
+            self._basin.facts.sources = checked
+            self._basin.update_cover()
+
+    @property
+    def bed(self) -> F32:
+        """The bed's height in metres. When it is assigned, each cell keeps its depth."""
+        return self._layer("flow")[BED].copy()
+
+    @bed.setter
+    def bed(self, heights: ArrayLike) -> None:
+        heights = checks.field("bed", heights, self.shape, -MAX_HEIGHT, MAX_HEIGHT, "m")
+        basin = self._basin
+        flow = basin.backend.read("flow").copy()
+        flow[BED] = basin.grid.padded(stored(heights), repeat=True)
+        basin.backend.write("flow", flow)
+
+    @property
+    def solid(self) -> Mask:
+        """Whether each cell is an obstacle, as high as any wave. A cell that becomes one loses its water."""
+        return self._basin.grid.inner(self._basin.facts.solid).copy()
+
+    @solid.setter
+    def solid(self, mask: ArrayLike) -> None:
+        basin = self._basin
+        solid = basin.grid.padded(checks.mask("solid", mask, self.shape))
+        basin.block(np.flatnonzero(solid & ~basin.facts.solid), empty=True)
+        basin.facts.solid, basin.facts.ice = solid, basin.facts.ice & ~solid
+        basin.update_cover()
+
+    def sculpt(self, position: ArrayLike, radius: float, height: float) -> None:
+        """Raise the bed now by a smooth mound `height` metres high, or dig if negative. Depths are kept."""
+        height = checks.number("height", height, -MAX_HEIGHT, MAX_HEIGHT, "m")
+        basin = self._basin
+        cells, s = basin.disc(checks.pair("position", position), _radius(radius), at_least=1.0)
+        flow = basin.backend.take("flow", cells)
+        mound = snap(np.array(height), 20) * (1 - s) * (1 - s)
+        flow[BED] = stored(np.clip(flow[BED] + mound, -MAX_HEIGHT, MAX_HEIGHT))
+        basin.backend.put("flow", cells, flow)
+
+    def freeze(
+        self, position: ArrayLike | None = None, radius: float | None = None, *, mask: ArrayLike | None = None
+    ) -> None:
+        """Turn the water in a disc (m), under a `mask` or else everywhere to ice, now.
+
+        Ice keeps its shape and volume, and reflects waves. Dry land does not freeze.
+        """
+        basin, cells = self._basin, self._region(position, radius, mask)
+        cells = cells[basin.liquid[cells] & (basin.backend.take("flow", cells)[DEPTH] > WET)]
+        if cells.size:
+            basin.block(cells, empty=False)
+            basin.facts.ice[cells] = True
+            basin.update_cover()
+
+    def thaw(
+        self, position: ArrayLike | None = None, radius: float | None = None, *, mask: ArrayLike | None = None
+    ) -> None:
+        """Melt the ice in a disc (m), under a `mask` or else everywhere, now."""
+        basin, cells = self._basin, self._region(position, radius, mask)
+        if basin.facts.ice[cells].any():
+            basin.facts.ice[cells] = False
+            basin.update_cover()
+
+    def _region(self, position: ArrayLike | None, radius: float | None, mask: ArrayLike | None) -> Cells:
+        if position is None and radius is None:
+            flags = np.ones(self.shape, bool) if mask is None else checks.mask("mask", mask, self.shape)
+            return np.flatnonzero(self._basin.grid.padded(flags))
+        if position is None or radius is None or mask is not None:
+            raise InvalidValueError("Give a position and a radius, or a mask, or neither for the whole grid.")
+        return self._basin.disc(checks.pair("position", position), _radius(radius), at_least=0.75)[0]
+
+    def splash(self, position: ArrayLike, radius: float, depth: float, foam: float = 0.0) -> None:
+        """At the next step, punch a crater of `radius` and `depth` (m), with `foam` (0 to 1) on it.
+
+        Its water goes into a rim that ends at twice the radius, or 2.6 times in a side view. It never takes
+        more than nine tenths of the water under it.
+        """
+        depth, foam = checks.number("depth", depth, 0, MAX_HEIGHT, "m"), checks.number("foam", foam, 0, 1)
+        self._queue_disc("splash", position, radius, [depth, foam])
+        if foam:
+            self.foaming = True
+
+    def pour_dye(
+        self, position: ArrayLike, radius: float, color: ArrayLike, concentration: float = 1.0
+    ) -> None:
+        """At the next step, dye a disc of `radius` (m). `color` (red, green, blue) is from 0 to 1."""
+        rgb = checks.field("color", color, (3,), 0, 1).tolist()
+        self._queue_disc("dye", position, radius, [*rgb, checks.number("concentration", concentration, 0, 1)])
+        self._basin.switch_layer("dye", True)
+
+    def clear_dye(self) -> None:
+        """Remove all dye, which then costs nothing again."""
+        self._basin.facts.pending.pop("dye", None)
+        self._basin.switch_layer("dye", False)
+
+    def displace(self, points: ArrayLike, volumes: ArrayLike) -> None:
+        """At the next step, add `volumes` (m³; negative removes) round `points` (n, 2), where there is water."""
+        points = checks.points(points)
+        self._queue("displace", points, checks.per_point("volumes", volumes, (len(points),))[:, None])
+
+    def push(self, points: ArrayLike, impulses: ArrayLike) -> None:
+        """At the next step, give the water round `points` (n, 2) `impulses` (n, 2) in m⁴/s: N·s over density."""
+        points = checks.points(points)
+        self._queue("push", points, checks.per_point("impulses", impulses, (len(points), 2)))
+
+    def add_foam(self, points: ArrayLike, amounts: ArrayLike) -> None:
+        """At the next step, cover `amounts` (m²) of the water round `points` (n, 2) with foam."""
+        points = checks.points(points)
+        self._queue("foam", points, checks.per_point("amounts", amounts, (len(points),), 0)[:, None])
+        if len(points):
+            self.foaming = True
+
+    def _queue_disc(self, kind: str, position: ArrayLike, radius: float, values: list[float]) -> None:
+        cells = float(snap(np.array(_radius(radius) / self.cell_size), 10))
+        self._queue(
+            kind, np.array([checks.pair("position", position)]), np.array([[cells, *values]]), bits=16
+        )
+
+    def _queue(self, kind: str, points: F64, values: F64, bits: int = 30) -> None:
+        grid = self._basin.grid
+        rows = np.concatenate([snap(points / grid.cell_size, 10), snap(values, bits)], axis=1)
+        if grid.dimensions == 1:
+            rows[:, 1] = 0
+        self._basin.queue(kind, rows)
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], backend: str = "auto") -> Self:
+        """New water that carries on, bit for bit, from a `get_state`. The state is checked first."""
+        water = cls.__new__(cls)
+        water._backend_name = choose_backend(backend).name
+        water._restore(state)
+        return water
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        """Become the water of a `get_state`, of any shape. A state that is refused changes nothing."""
+        old = self._basin
+        self._restore(state)
+        old.backend.release()
+
+    def _restore(self, saved: Mapping[str, Any]) -> None:
+        facts, layers = state.from_state(saved)
+        self._held = Basin(facts, layers, make_backend(self._backend_name, facts.grid))
+
+    def release(self) -> None:
+        """Free the water's memory now, rather than when it is collected. It cannot be used afterwards."""
+        if self._held is not None:
+            self._held.backend.release()
+            self._held = None
+
+
+def _radius(value: float) -> float:
+    return checks.number("radius", value, 0, HUGE, "m")
