@@ -1,0 +1,271 @@
+"""Turns values into JSON data and a list of arrays, and back. It never pickles.
+
+Null, booleans, integers, finite floats and text stand for themselves. Everything else is a list whose
+first item says what it is; docs/replays.md has the table.
+"""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import functools
+import json
+import math
+import types
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs import registry
+from tidewright.ecs.color import Color
+from tidewright.ecs.component import DenseComponent, fields_of, owner_of
+from tidewright.ecs.errors import StateError
+from tidewright.ecs.node import Node
+from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.vector import Vector2
+
+if TYPE_CHECKING:
+    from tidewright.ecs.tree import Tree
+
+NUMERIC_KINDS = "biuf"
+_TUPLES: dict[str, Any] = {"vector": Vector2, "color": Color}
+_REMEDY = "Mark it tw.transient(...), or give its class @tw.saved()."
+
+
+class UnsavableError(Exception):
+    """Caught by whoever knows the node and field."""
+
+
+class Encoder:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.arrays: list[NDArray[Any]] = []
+        self._names: dict[str, type] = {}
+        self._met: dict[int, tuple[int, object]] = {}  # holds each object, so that its id is not reused
+
+    def type_of(self, kind: type) -> list[Any]:
+        """`[name, version]`."""
+        entry = registry.registration(kind)
+        if entry is None:
+            raise UnsavableError(f"it holds a {kind.__qualname__}. {_REMEDY}")
+        if self._names.setdefault(entry.name, kind) is not kind:
+            raise UnsavableError(f'two classes are named {entry.name}. Give one saved_as="another name".')
+        self.tree._types[entry.name] = kind
+        return [entry.name, entry.version]
+
+    def fields(self, fields: Mapping[str, Any], owner: object = None) -> dict[str, Any]:
+        """Values by name. With an `owner`, a failure is reported as that owner's."""
+        result = {}
+        for name in sorted(fields):
+            try:
+                result[name] = self.value(fields[name])
+            except UnsavableError as cause:
+                if owner is None:
+                    raise
+                raise StateError(f"Cannot save {name!r} of {owner}: {cause}") from None
+        return result
+
+    def array(self, array: NDArray[Any]) -> list[Any]:
+        if array.dtype.kind not in NUMERIC_KINDS:
+            raise UnsavableError(f"it holds an array of {array.dtype}, not of numbers. {_REMEDY}")
+        self.arrays.append(np.array(array, dtype=array.dtype.newbyteorder("<"), order="C"))
+        return ["array", len(self.arrays) - 1]
+
+    def value(self, value: Any) -> Any:
+        kind = type(value)
+        if value is None or kind in (bool, int, str):
+            return value
+        if kind is float:
+            return value if math.isfinite(value) else ["float", str(value)]
+        if kind is tuple:
+            return ["tuple", *map(self.value, value)]
+        if kind in (Vector2, Color):
+            return ["vector" if kind is Vector2 else "color", *map(self.value, value)]
+        if isinstance(value, np.generic) and value.dtype.kind in NUMERIC_KINDS:
+            return ["scalar", value.dtype.name, self.value(value.item())]
+        if kind is bytes:
+            return ["bytes", value.hex()]
+        if kind is frozenset:
+            return ["frozenset", *sorted(map(self.value, value), key=json.dumps)]
+        if isinstance(value, Enum):
+            return ["enum", self.type_of(kind)[0], self.value(value.value)]
+        if isinstance(value, tuple):
+            return ["object", *self.type_of(kind), self.fields(getattr(value, "_asdict", dict)())]
+        return self._reference(value) or self._mutable(value)
+
+    def _reference(self, value: Any) -> list[Any] | None:
+        if isinstance(value, Node):
+            if value._freed:
+                return ["freed", value._name]
+            if value._tree is not self.tree or not value._simulated:
+                raise UnsavableError(f"it holds {value!r}, which is cosmetic or outside the tree. {_REMEDY}")
+            return ["node", value._entity]
+        if isinstance(value, types.MethodType) and isinstance(value.__self__, Node):
+            return ["method", self.value(value.__self__), value.__name__]
+        if isinstance(value, functools.partial):
+            return ["partial", self.value(value.func), self.value(value.args), self.fields(value.keywords)]
+        if isinstance(value, RandomNumberGenerator) and value._guarded:
+            return ["stream", value._stream]
+        if (entity := owner_of(value)) > 0 and self.tree.world.exists(entity):
+            return ["component", entity, self.type_of(type(value))[0]]
+        if isinstance(value, types.FunctionType | types.MethodType | types.BuiltinFunctionType):
+            raise UnsavableError(
+                f"it holds the function {value.__qualname__}. Use a node's method, or mark it transient."
+            )
+        return None
+
+    def _mutable(self, value: Any) -> list[Any]:
+        """Mutable values are numbered, so that two fields which share one still do after a restore."""
+        kind = type(value)
+        if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+            return ["object", *self.type_of(kind), self.fields(fields_of(value))]
+        if id(value) in self._met:
+            return ["same", self._met[id(value)][0]]
+        number = len(self._met)
+        self._met[id(value)] = number, value
+        body: list[Any]
+        if kind is list:
+            body = ["list", *map(self.value, value)]
+        elif kind in (dict, collections.Counter):
+            body = [kind.__name__, *([self.value(key), self.value(item)] for key, item in value.items())]
+        elif kind is set:
+            body = ["set", *sorted(map(self.value, value), key=json.dumps)]
+        elif kind is collections.deque:
+            body = ["deque", value.maxlen, *map(self.value, value)]
+        elif kind is np.ndarray:
+            body = self.array(value)
+        elif kind is RandomNumberGenerator:
+            body = ["random", value.state]
+        else:
+            body = ["object", *self.type_of(kind), self.fields(fields_of(value) if _record(kind) else {})]
+        return ["new", number, body]
+
+
+def _record(kind: type) -> bool:
+    return dataclasses.is_dataclass(kind) or issubclass(kind, DenseComponent)
+
+
+class Decoder:
+    """Decodes in the order of encoding, so that a shared value is met before its repeats."""
+
+    def __init__(self, tree: Tree, arrays: list[NDArray[Any]]) -> None:
+        self.tree, self.arrays = tree, arrays
+        self._met: dict[int, Any] = {}
+
+    def type_named(self, name: str) -> Any:
+        return registry.resolve(name, self.tree._types)
+
+    def fields(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: self.value(data[name]) for name in sorted(data)}
+
+    def value(self, data: Any, keep: Callable[[Any], Any] = lambda made: made) -> Any:
+        """`keep` is told of a container before it is filled, since its items may refer back to it."""
+        if not isinstance(data, list):
+            return data
+        match data:
+            case ["new", int(number), body]:
+                return self.value(body, lambda made: self._met.setdefault(number, made))
+            case ["same", int(number)]:
+                return self._met[number]
+            case ["float", str(text)]:
+                return float(text)
+            case ["tuple", *items]:
+                return tuple(map(self.value, items))
+            case ["frozenset", *items]:
+                return frozenset(map(self.value, items))
+            case ["vector" | "color" as tag, *items]:
+                return _TUPLES[tag](*map(self.value, items))
+            case ["scalar", str(dtype), item] if np.dtype(dtype).kind in NUMERIC_KINDS:
+                return np.dtype(dtype).type(self.value(item))
+            case ["bytes", str(text)]:
+                return bytes.fromhex(text)
+            case ["array", int(index)]:
+                return keep(self.arrays[index].copy())
+            case ["list", *items]:
+                made = keep([])
+                made.extend(map(self.value, items))
+                return made
+            case ["deque", limit, *items]:
+                made = keep(collections.deque(maxlen=limit))
+                made.extend(map(self.value, items))
+                return made
+            case ["set", *items]:
+                return keep(set(map(self.value, items)))
+            case ["dict" | "Counter" as tag, *pairs]:
+                made = keep({} if tag == "dict" else collections.Counter())
+                for key, item in pairs:
+                    decoded_key = self.value(key)
+                    made[decoded_key] = self.value(item)
+                return made
+            case ["random", int(state)]:
+                made = keep(RandomNumberGenerator())
+                made.state = state
+                return made
+            case ["enum", str(name), item] if issubclass(self.type_named(name), Enum):
+                return self.type_named(name)(self.value(item))
+            case ["object", str(name), int(version), dict(fields)]:
+                return self._object(self.type_named(name), version, fields, keep)
+        return self._reference(data)
+
+    def _reference(self, data: list[Any]) -> Any:
+        match data:
+            case ["node", int(entity)]:
+                return self.tree._nodes[entity]
+            case ["freed", str(name)]:
+                node = Node(name)
+                node._become_freed()
+                return node
+            case ["method", ["freed", _] as owner, str()]:
+                return types.MethodType(Node.queue_free, self.value(owner))
+            case ["method", ["node", _] as owner, str(name)] if not name.startswith("__"):
+                method = getattr(self.value(owner), name, None)
+                if not isinstance(method, types.MethodType):
+                    raise StateError(f"{self.value(owner)!r} has no method {name!r}.")
+                return method
+            case ["partial", function, args, dict(keywords)]:
+                return functools.partial(self.value(function), *self.value(args), **self.fields(keywords))
+            case ["stream", str(name)]:
+                return self.tree.get_rng(name)
+            case ["component", int(entity), str(name)]:
+                return self.tree.world.get(entity, self.type_named(name))
+        raise StateError(f"The saved value {str(data)[:60]} is not one that Tidewright writes.")
+
+    def _object(self, kind: Any, version: int, data: dict[str, Any], keep: Callable[[Any], Any]) -> Any:
+        if issubclass(kind, tuple):
+            fields = registry.upgrade(kind, self.fields(data), version)
+            return kind(**{name: fields[name] for name in kind._fields if name in fields})
+        if not _record(kind):
+            raise StateError(f"{kind.__name__} cannot be a saved value.")
+        made = keep(kind() if issubclass(kind, DenseComponent) else kind.__new__(kind))
+        self.fill(made, version, data)
+        return made
+
+    def fill(self, record: Any, version: int, data: dict[str, Any]) -> None:
+        """Overwrite a component or dataclass. Fields that were not saved take their defaults."""
+        kind = type(record)
+        fields = registry.upgrade(kind, self.fields(data), version)
+        if not isinstance(record, DenseComponent):
+            for name in fields_of(record).keys() - fields.keys() if hasattr(record, "__dict__") else ():
+                del vars(record)[name]
+            for field in dataclasses.fields(record):
+                if field.name not in fields and not _has_own(record, field.name):
+                    fields[field.name] = _default(kind, field)
+        for name, value in fields.items():
+            if name.startswith("__"):
+                raise StateError(f"{kind.__name__} cannot have a saved field {name!r}.")
+            object.__setattr__(record, name, value)
+
+
+def _has_own(record: object, name: str) -> bool:
+    return name in getattr(record, "__dict__", ())
+
+
+def _default(kind: type, field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    if field.default is dataclasses.MISSING:
+        raise StateError(f"{kind.__name__}.{field.name} was not saved, and has no default.")
+    return field.default

@@ -1,0 +1,30 @@
+"""Keeps code that runs outside the tick (frames, bots) from writing simulation state."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from tidewright.ecs.errors import StateError
+
+FRAME = (
+    "from _process or _draw, which run once a frame and would make replays differ. "
+    "Do it in _physics_process, or mark the node cosmetic or the field transient"
+)
+BOT = "by a bot. A bot may only return actions"
+
+reason = ""
+"""Why writing is forbidden now; empty when it is allowed."""
+
+
+@contextmanager
+def read_only(why: str) -> Iterator[None]:
+    global reason
+    before, reason = reason, why
+    try:
+        yield
+    finally:
+        reason = before
+
+
+def refuse(what: str) -> NoReturn:
+    raise StateError(f"{what} is simulation state, and cannot be changed {reason}.")

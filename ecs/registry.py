@@ -1,0 +1,112 @@
+"""Stable names for the types that snapshots and scene files may hold.
+
+Loading looks names up here and never imports anything, so a file can only make types whose code the
+player has already chosen to run.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, is_dataclass
+from enum import Enum
+from typing import Any, TypeVar, cast
+
+from tidewright.ecs.errors import InvalidValueError, StateError, suggestion
+
+T = TypeVar("T")
+ENGINE_PREFIX = "tw."
+
+
+@dataclass(frozen=True)
+class Registration:
+    name: str
+    version: int
+
+
+_by_name: dict[str, type] = {}
+_by_type: dict[type, Registration] = {}
+
+
+def register(cls: type, name: str | None = None, version: int = 1, formerly: Iterable[str] = ()) -> None:
+    name = name or _default_name(cls)
+    _by_type[cls] = Registration(name, version)
+    _by_name[name] = cls
+    for old_name in [formerly] if isinstance(formerly, str) else formerly:
+        _by_name[old_name] = cls
+
+
+def _default_name(cls: type) -> str:
+    """The class's own name, so that moving it to another file breaks nothing that was saved."""
+    match cls.__module__.split("."):
+        case ["tidewright", "scenes", game, *_]:
+            return f"{game}.{cls.__name__}"
+        case ["tidewright", *_]:
+            return ENGINE_PREFIX + cls.__name__
+    return cls.__name__
+
+
+def registration(cls: type) -> Registration | None:
+    return _by_type.get(cls)
+
+
+def registered() -> Mapping[str, type]:
+    return _by_name
+
+
+def resolve(name: str, preferred: Mapping[str, type]) -> type:
+    """The type saved as `name`. Where two share a name, `preferred` says which one a tree has used."""
+    if found := preferred.get(name) or _by_name.get(name):
+        return found
+    raise StateError(f"No loaded game defines the type {name!r}.{suggestion(name, _by_name)}")
+
+
+def upgrade(cls: type, fields: dict[str, Any], version: int) -> dict[str, Any]:
+    """Bring fields that were saved at `version` up to date, through the type's `_migrate`."""
+    current = _by_type[cls]
+    if version > current.version:
+        raise StateError(f"{current.name} was saved at version {version}; this code has {current.version}.")
+    if version < current.version and (migrate := getattr(cls, "_migrate", None)):
+        migrate(fields, version)
+    return fields
+
+
+def saved(
+    saved_as: str | None = None, *, version: int = 1, formerly: Iterable[str] = ()
+) -> Callable[[type[T]], type[T]]:
+    """Let a dataclass, named tuple or enum be simulation state: `@tw.saved()` above the class.
+
+    Nodes and components need no decorator, and take the same arguments in their class line.
+    `formerly` lists earlier names. After raising `version`, convert old fields in place in a class
+    method `_migrate(cls, fields, version)`.
+    """
+    if isinstance(saved_as, type):
+        raise InvalidValueError("Write @tw.saved() with its brackets.")
+
+    def decorate(cls: type[T]) -> type[T]:
+        if not (is_dataclass(cls) or issubclass(cls, Enum) or hasattr(cls, "_fields")):
+            raise InvalidValueError(f"{cls.__name__} must be a dataclass, named tuple or enum to be saved.")
+        register(cls, saved_as, version, formerly)
+        return cls
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Transient:
+    default: Any
+
+
+def transient(default: T) -> T:
+    """Mark a field of a node or component as neither saved nor hashed: `cache: dict = tw.transient({})`.
+
+    It may be written from `_process`, and must not influence the simulation.
+    """
+    return cast(T, Transient(default))
+
+
+def take_transient_fields(cls: type) -> frozenset[str]:
+    """Replace a class's `transient` markers by their defaults; return the names, inherited ones too."""
+    names = {name for base in cls.__mro__ for name in vars(base).get("_transient", ())}
+    for name, value in list(vars(cls).items()):
+        if isinstance(value, Transient):
+            names.add(name)
+            setattr(cls, name, value.default)
+    return frozenset(names)

@@ -1,0 +1,238 @@
+"""Puts a tree back into a snapshot's state.
+
+Nodes that exist in both are kept and overwritten, so their cosmetic children, and whatever refers to
+them, survive. The others are dropped or rebuilt without their callbacks.
+"""
+
+from __future__ import annotations
+
+import inspect
+from typing import TYPE_CHECKING, Any
+
+import esper
+import numpy as np
+
+from tidewright.ecs import lifecycle, registry
+from tidewright.ecs.codec import Decoder
+from tidewright.ecs.component import NAMES, DenseComponent
+from tidewright.ecs.errors import StateError
+from tidewright.ecs.node import Node
+from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.signal import Connection, receiver_of
+from tidewright.ecs.snapshot import Snapshot, saved_fields
+
+if TYPE_CHECKING:
+    from tidewright.ecs.tree import Tree
+
+Record = dict[str, Any]
+
+
+def restore(tree: Tree, snapshot: Snapshot) -> None:
+    try:
+        _Restoration(tree, snapshot).run()
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        raise StateError(
+            f"The saved state does not fit this game ({type(error).__name__}: {error})."
+        ) from error
+
+
+class _Restoration:
+    def __init__(self, tree: Tree, snapshot: Snapshot) -> None:
+        self.tree, self.world, self.document = tree, tree.world, snapshot.document
+        self.decoder = Decoder(tree, snapshot.arrays)
+        self.nodes: dict[int, Node] = {}
+        self.rebuilt: list[Node] = []
+
+    def run(self) -> None:
+        document, tree = self.document, self.tree
+        self.world.activate()
+        for section in ("nodes", "tables", "components", "resources"):
+            for record in document[section]:
+                self._kind(record)  # an unknown type is refused before anything is lost
+        self._choose_nodes()
+        old_components = self._clear_entities()
+        self._link_nodes()
+        self._create_entities(old_components)
+        self._set_clock_and_streams()
+        for record in document["nodes"]:
+            self._fill_node(self.nodes[record["entity"]], record)
+        self._fill_components()
+        tree._calls[:] = self.decoder.value(document["calls"])
+        tree._doomed = [node for node in tree._doomed if node._in_cosmetic]
+        self.world.despawn(document["doomed"])
+        tree.current_scene = self.nodes[document["scene"]] if document["scene"] else None
+        tree._reordered()
+        for node in list(tree.root._walk()):
+            if node._tree is not None:
+                node._attached()  # cosmetic nodes too, whose parents may have new rows
+            elif node._parent is not None and node._parent._tree is not None:
+                lifecycle.enter(node, tree)
+                lifecycle.make_ready(node)
+        for node in reversed(self.rebuilt):
+            node._decorate()
+        self.world._tables.compact()
+
+    def _kind(self, record: Record) -> Any:
+        return self.decoder.type_named(record["type"][0])
+
+    def _choose_nodes(self) -> None:
+        for record in self.document["nodes"]:
+            kind, node = self._kind(record), self.tree._nodes.get(record["entity"])
+            if not record["parent"]:
+                node = self.tree.root
+            elif not (
+                type(node) is kind
+                and node is not None
+                and node._name == record["name"]
+                and node._parent is self.nodes[record["parent"]]
+            ):
+                node = _blank(kind)
+                node._name, node._is_ready = record["name"], True
+                self.rebuilt.append(node)
+            self.nodes[record["entity"]] = node
+
+    def _clear_entities(self) -> dict[int, dict[type, Any]]:
+        """Delete every simulated entity; return their components, to be used again where they fit."""
+        tree, kept = self.tree, set(self.nodes.values())
+        old_nodes = [node for node in tree.root._walk() if node._simulated]
+        for node in old_nodes:
+            for child in node.get_children() if node not in kept else ():
+                if child._in_cosmetic:
+                    child.free()
+        for node in reversed(old_nodes):
+            lifecycle.detach(node)
+            node._doomed = False
+            if node not in kept:
+                lifecycle.unlink(node)
+                node._become_freed()
+        bare = [entity for entity in esper.get_entities() if entity > 0]
+        self.world._delete(bare)
+        components = {entity: node._components for entity, node in self.nodes.items()}
+        for node in self.nodes.values():
+            node._components = {}
+        return components
+
+    def _link_nodes(self) -> None:
+        children: dict[int, list[Node]] = {entity: [] for entity in self.nodes}
+        for record in self.document["nodes"]:
+            if record["parent"]:
+                children[record["parent"]].append(self.nodes[record["entity"]])
+        for entity, parent in self.nodes.items():
+            # Each cosmetic child stays behind the sibling that it followed, to keep the drawing order.
+            followers: dict[Node | None, list[Node]] = {}
+            leader = None
+            for child in parent._ranked:
+                if child.cosmetic:
+                    followers.setdefault(leader, []).append(child)
+                else:
+                    leader = child
+            order = followers.get(None, [])
+            for child in children[entity]:
+                child._parent = parent
+                order += [child, *followers.get(child, ())]
+            parent._by_name = {child._name: child for child in order}
+            lifecycle.rank(parent, order)
+
+    def _create_entities(self, old: dict[int, dict[type, Any]]) -> None:
+        world, document = self.world, self.document
+        world._create_numbered(self.decoder.value(document["entities"]).tolist())
+        world._next_entity = int(document["next_entity"])
+        for record in document["nodes"]:
+            node = self.nodes[record["entity"]]
+            node._groups = set(record.get("groups", ()))
+            node._waiting_calls.clear()
+            lifecycle.attach(node, self.tree, record["entity"])
+        for record in document["tables"]:
+            kind, entities = self._kind(record), self.decoder.value(record["entities"]).tolist()
+            rows = np.array([world._tables.row_of[entity] for entity in entities], np.intp)
+            world._tables.fill(kind(), rows)
+            world._add_handles(kind, [entity for entity in entities if kind not in old.get(entity, ())])
+            for entity in old.keys() & entities:
+                if kind in old[entity]:
+                    world._tables.bind(old[entity][kind], entity)
+                    esper.add_component(entity, old[entity][kind])
+            self._fill_table(kind, rows, record)
+        for record in document["components"]:
+            kind = self._kind(record)
+            for entity, _ in record["rows"]:
+                world._attach(entity, old.get(entity, {}).get(kind) or kind.__new__(kind))
+        for entity, node in self.nodes.items():
+            for kind in node._requires:
+                if not node.has_component(kind):
+                    world._attach(entity, kind())
+
+    def _fill_table(self, kind: type[DenseComponent], rows: Any, record: Record) -> None:
+        columns = {}
+        for name, data in record["columns"].items():
+            if data[0] == "texts":
+                numbers = np.array([NAMES.number(text) for text in data[1]], np.int32)
+                columns[name] = numbers[self.decoder.value(data[2])]
+            else:
+                columns[name] = self.decoder.value(data)
+        arrays = self.world._tables.table(kind).arrays
+        for name, values in registry.upgrade(kind, columns, record["type"][1]).items():
+            if name in arrays:
+                arrays[name][rows] = values
+
+    def _set_clock_and_streams(self) -> None:
+        tree, document = self.tree, self.document
+        tree.tick, tree.seed = int(document["tick"]), int(document["seed"])
+        tree.paused, tree.time_scale = bool(document["paused"]), float(document["time_scale"])
+        tree.finished, tree.winner = bool(document["finished"]), document["winner"]
+        for name in {*tree._streams, *document["streams"]}:
+            stream = tree.get_rng(name)
+            stream._first_state = RandomNumberGenerator(tree.seed, name).state
+            stream.state = int(document["streams"].get(name, stream._first_state))
+
+    def _fill_node(self, node: Node, record: Record) -> None:
+        kind = type(node)
+        fields = registry.upgrade(kind, self.decoder.fields(record.get("fields", {})), record["type"][1])
+        if unsaved := saved_fields(node).keys() - fields.keys():
+            # A field that this code always has, but the snapshot lacks, was added since: use its default.
+            defaults = vars(_blank(kind))
+            for name in unsaved:
+                del vars(node)[name]
+            fields = {name: defaults[name] for name in unsaved if name in defaults} | fields
+        vars(node).update(fields)
+        connections = {
+            name: [Connection(*parts) for parts in saved]
+            for name, saved in self.decoder.fields(record.get("connections", {})).items()
+        }
+        for name, existing in node._connections.items():
+            connections.setdefault(name, []).extend(c for c in existing if c.alive and _for_show(c))
+        node._connections = connections
+        node._silenced = set(record.get("silenced", ())) | (node._silenced & {"_process"})
+        node._name_serial = int(record.get("name_serial", 0)) + 1
+        if "state" in record:
+            node._load_state(self.decoder.value(record["state"]))
+
+    def _fill_components(self) -> None:
+        for record in self.document["components"]:
+            kind = self._kind(record)
+            for entity, fields in record["rows"]:
+                self.decoder.fill(self.world.get(entity, kind), record["type"][1], fields)
+        for record in self.document["resources"]:
+            kind = self._kind(record)
+            if not self.world.has_resource(kind):
+                self.world.add_resource(kind.__new__(kind))
+            self.decoder.fill(self.world.resource(kind), record["type"][1], record["fields"])
+
+
+def _for_show(connection: Connection) -> bool:
+    receiver = receiver_of(connection.callback)
+    return not connection.saved or (receiver is not None and receiver.cosmetic)
+
+
+def _blank(kind: type) -> Node:
+    """A new node with its defaults and cosmetic children, and none of the simulated ones."""
+    if not issubclass(kind, Node):
+        raise StateError(f"{kind.__name__} is not a node type.")
+    try:
+        inspect.signature(kind.__init__).bind(None)
+    except TypeError:
+        return kind.__new__(kind)
+    node = kind()
+    for child in node.get_children():
+        if not child.cosmetic:
+            child.free()
+    return node

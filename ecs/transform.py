@@ -1,0 +1,90 @@
+"""Where things are and how they move."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.component import DenseComponent, column
+from tidewright.ecs.schedule import Stage, System
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world import World
+
+Floats = NDArray[np.float64]
+
+
+class Transform(DenseComponent):
+    """Position (m), rotation (radians, counter-clockwise) and scale, relative to the parent node."""
+
+    position = column(Vector2())
+    rotation = column(0.0)
+    scale = column(Vector2(1.0, 1.0))
+    # The pose before this tick, kept apart so that frames can be drawn between ticks.
+    _last_position = column(Vector2(), transient=True)
+    _last_rotation = column(0.0, transient=True)
+    _has_last = column(False, transient=True)
+    _parent = column(0, transient=True)
+
+
+class Velocity(DenseComponent):
+    """Metres and radians a second, relative to the parent node."""
+
+    linear = column(Vector2())
+    angular = column(0.0)
+    _moved_elsewhere = column(False, transient=True)
+
+
+class MotionSystem(System):
+    """Moves every entity that has a `Transform` and a `Velocity`."""
+
+    stage = Stage.MOVE
+
+    def update(self, delta: float) -> None:
+        # Rows without a Velocity hold zeros, so whole columns need no selecting.
+        whole = self.world._tables.column
+        position, rotation = whole(Transform.position), whole(Transform.rotation)
+        elsewhere = whole(Velocity._moved_elsewhere)
+        step, turn = whole(Velocity.linear) * delta, whole(Velocity.angular) * delta
+        if elsewhere.any():
+            step[elsewhere] = turn[elsewhere] = 0.0
+        position += step
+        rotation += turn
+
+
+def remember_poses(world: World) -> None:
+    whole = world._tables.column
+    whole(Transform._last_position)[:] = whole(Transform.position)
+    whole(Transform._last_rotation)[:] = whole(Transform.rotation)
+    whole(Transform._has_last)[:] = True
+
+
+class Pose(NamedTuple):
+    """A position, rotation and scale. Composing them never skews."""
+
+    position: Vector2 = Vector2()
+    rotation: float = 0.0
+    scale: Vector2 = Vector2(1.0, 1.0)
+
+    @property
+    def handedness(self) -> float:
+        return -1.0 if self.scale.x * self.scale.y < 0 else 1.0
+
+    def to_outer(self, point: Point) -> Vector2:
+        return self.position + (self.scale * point).rotated(self.rotation)
+
+    def to_inner(self, point: Point) -> Vector2:
+        x, y = (point - self.position).rotated(-self.rotation)
+        return Vector2(x / (self.scale.x or 1.0), y / (self.scale.y or 1.0))
+
+    def compose(self, inner: Pose) -> Pose:
+        rotation = self.rotation + self.handedness * inner.rotation
+        return Pose(self.to_outer(inner.position), rotation, self.scale * inner.scale)
+
+
+def rotated(vectors: Floats, angles: Floats) -> Floats:
+    """Vectors (..., 2) turned counter-clockwise by angles (...)."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    x, y = vectors[..., 0], vectors[..., 1]
+    return np.stack((x * cos - y * sin, x * sin + y * cos), axis=-1)
