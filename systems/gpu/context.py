@@ -70,7 +70,9 @@ def gpu() -> Gpu:
     """The shared context. Raises GpuUnavailableError, with the cause, where OpenGL 3.3 is missing."""
     opened = _open()
     if isinstance(opened, str):
-        raise GpuUnavailableError(f"OpenGL is not available ({opened}). Run `tidewright doctor` for a remedy.")
+        raise GpuUnavailableError(
+            f"OpenGL is not available ({opened}). Run `tidewright doctor` for a remedy."
+        )
     return opened
 
 

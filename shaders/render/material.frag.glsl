@@ -1,0 +1,26 @@
+// Surrounds an author's `vec4 fragment()`, which returns a colour with straight alpha.
+in vec2 UV;        // 0 to 1 across the sprite, from its lower left
+in vec2 POSITION;  // the sprite's own metres
+uniform float TIME;
+uniform vec4 MODULATE;
+uniform mat3 TO_WORLD;
+uniform sampler2D atlas;
+uniform vec4 region;
+out vec4 result;
+
+vec2 world_position() {
+    return (TO_WORLD * vec3(POSITION, 1.0)).xy;
+}
+
+// The sprite's own image.
+vec4 sprite_texture(vec2 uv) {
+    vec4 texel = textureLod(atlas, mix(region.xy, region.zw, clamp(uv, 0.0, 1.0)), 0.0);
+    return vec4(texel.rgb / max(texel.a, 1e-4), texel.a);
+}
+
+vec4 fragment();
+
+void main() {
+    vec4 color = fragment() * MODULATE;
+    result = vec4(color.rgb * color.a, color.a);
+}

@@ -1,0 +1,1 @@
+"""Overlays of the water, forces and timings. They only read."""

@@ -1,0 +1,191 @@
+"""Shows one of the water's fields: colours, the values under the cursor, and a cross-section."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tidewright.ecs.color import Color
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.debug.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
+from tidewright.systems.debug.colormaps import colorize
+from tidewright.systems.debug.overlay import Overlay, draw_arrows, draw_key, round_up
+from tidewright.systems.render.camera import SCREEN
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.plugin import Display
+from tidewright.systems.ui import theme
+from tidewright.systems.water.node import Water2D, all_waters
+
+if TYPE_CHECKING:
+    from tidewright.systems.render.gl.frame import Frame
+
+OPACITY = 0.9
+ARROW_SPACING = 34.0
+"""In screen units; also the length of an arrow at the top of the legend's range."""
+PLOT_HEIGHT = 64.0
+RANGE_MEMORY = 6.0
+"""Seconds. The range widens at once and narrows slowly, so that the legend does not flicker."""
+
+
+class FieldOverlay(Overlay):
+    field: Field
+    limit = _peak = 0.0
+    _grids: dict[Water2D, tuple[Grid, Grid]] = {}  # values, and how visible each cell is
+    _textures: dict[tuple[int, ...], Any] = {}
+
+    def title(self) -> str:
+        return self.field.title + (f" ({self.field.unit})" if self.field.unit else "")
+
+    @property
+    def low(self) -> float:
+        return -self.limit if self.field.signed else 0.0
+
+    def _process(self, delta: float) -> None:
+        self._grids, field = {}, self.field
+        self._peak *= math.exp(-delta / RANGE_MEMORY)
+        for water in all_waters(self.get_tree()):
+            values, shown = field.read(water), (water.solver.depth > SHOWN_DEPTH) | field.on_land
+            self._grids[water] = values, shown.astype(np.float32)
+            if shown.any() and not field.fixed:
+                self._peak = max(self._peak, float(np.quantile(np.abs(values[shown]), 0.97)))
+        self.limit = round_up(max(self._peak, field.least_range))
+
+    def _colors(self, water: Water2D) -> Grid:
+        values, shown = self._grids[water]
+        colors = colorize(values, self.low, self.limit, self.field.colors)
+        colors[..., 3] = shown * OPACITY
+        return colors
+
+    def _paint(self, frame: Frame) -> None:
+        for water in self._grids:
+            if not water.side_view:
+                colors = self._colors(water)
+                size = colors.shape[1::-1]
+                if size not in self._textures:
+                    self._textures[size] = frame.kit.context.texture(size, wrap_x=0x812F, wrap_y=0x812F)
+                colors[..., :3] *= colors[..., 3:]
+                self._textures[size].write((colors * 255).astype(np.uint8).tobytes())
+                self._textures[size].use(0)
+                program = frame.kit.program("render/panel.vert.glsl", "render/field.frag.glsl")
+                frame.fill(program, (*water.global_position, *(water.global_position + water.size)), {})
+
+    def _draw(self, canvas: Canvas) -> None:
+        for water in self._grids:
+            if water.side_view:
+                self._draw_columns(canvas, water)
+            if self.field is FIELDS["velocity"]:
+                self._draw_flow(canvas, water)
+        if (cut := self._cut()) and not cut[0].side_view:
+            water, row, _ = cut
+            start = water.global_position + (0, (row + 0.5) * water.cell_size)
+            canvas.draw_line(
+                start, start + (water.size[0], 0), theme.INK.with_alpha(0.6), 1 / canvas.pixels_per_unit
+            )
+
+    def _draw_columns(self, canvas: Canvas, water: Water2D) -> None:
+        origin, width = water.global_position, water.cell_size
+        x = origin.x + (np.arange(water.solver.shape[1]) + 0.5) * width
+        bed, surface = water.solver.bed[0] + origin.y, water.solver.surface[0] + origin.y
+        top, bottom = (bed, bed - 1.0) if self.field.on_land else (surface, bed)
+        colors = self._colors(water)[0]
+        colors[:, 3] = colors[:, 3] > 0
+        ends = np.stack((x, np.maximum(top - width * 0.7, bottom)), axis=1)
+        canvas.draw_multiline(np.stack((x, bottom), axis=1), ends, colors, width * 1.4)
+
+    def _draw_flow(self, canvas: Canvas, water: Water2D) -> None:
+        spacing = ARROW_SPACING * self.get_tree().world.resource(Display).view.scale.x
+        stride = max(1, round(spacing / water.cell_size))
+        rows, columns = water.solver.shape
+        j, i = np.mgrid[min(stride // 2, rows - 1) : rows : stride, stride // 2 : columns : stride].reshape(
+            2, -1
+        )
+        starts = np.stack((i + 0.5, j + 0.5), axis=1) * water.cell_size
+        if water.side_view:
+            starts[:, 1] = water.solver.surface[j, i] - water.solver.depth[j, i] / 2
+        vectors = water.solver.velocity[j, i] * self._grids[water][1][j, i, None] * (spacing / self.limit)
+        draw_arrows(canvas, starts + water.global_position - vectors / 2, vectors, theme.PARCHMENT, 1.6)
+
+    def _cut(self) -> tuple[Water2D, int, int | None] | None:
+        """The water, row and column under the cursor; with none there, the first water's middle row."""
+        display = self.get_tree().world.resource(Display)
+        if display.pointer is not None:
+            point = display.view.to_outer(display.pointer)
+            for water in self._grids:
+                if water._covers(np.array([point]))[0]:
+                    (rows, columns), (x, y) = (
+                        water.solver.shape,
+                        (point - water.global_position) / water.cell_size,
+                    )
+                    return water, min(max(int(y), 0), rows - 1), min(int(x), columns - 1)
+        return next(((water, water.solver.shape[0] // 2, None) for water in self._grids), None)
+
+    def legend_height(self) -> float:
+        return 66 + PLOT_HEIGHT
+
+    def draw_legend(self, canvas: Canvas, top_left: Vector2) -> None:
+        colors = self.field.colors[::4]
+        x = top_left.x + np.linspace(4, self.WIDTH - 4, len(colors))
+        bar = np.stack((x, np.full_like(x, top_left.y - 4)), axis=1)
+        canvas.draw_multiline(bar, bar - (0, 4), colors, 8)
+        labels = top_left - (0, 24)
+        canvas.draw_string(f"{self.low:g}", labels, 13, theme.PARCHMENT)
+        canvas.draw_string(
+            f"{(self.low + self.limit) / 2:g}",
+            labels + (self.WIDTH / 2, 0),
+            13,
+            theme.PARCHMENT,
+            align="center",
+        )
+        canvas.draw_string(f"{self.limit:g}", labels + (self.WIDTH, 0), 13, theme.PARCHMENT, align="right")
+        if cut := self._cut():
+            self._draw_section(canvas, top_left - (0, 38 + PLOT_HEIGHT), *cut)
+
+    def _draw_section(
+        self, canvas: Canvas, corner: Vector2, water: Water2D, row: int, column: int | None
+    ) -> None:
+        values, shown = (grid[row] for grid in self._grids[water])
+        canvas.draw_rect(corner, (self.WIDTH, PLOT_HEIGHT), Color(0, 0, 0, 0.28), radius=5)
+        zero = corner + (0, PLOT_HEIGHT * -self.low / (self.limit - self.low))
+        canvas.draw_line(zero, zero + (self.WIDTH, 0), theme.FAINT, 1)
+        share = np.clip((values - self.low) / (self.limit - self.low), 0, 1)
+        points = np.stack((np.linspace(0, self.WIDTH, len(values)), share * PLOT_HEIGHT), axis=1) + corner
+        wet = (shown[:-1] * shown[1:]) > 0
+        canvas.draw_multiline(points[:-1][wet], points[1:][wet], theme.SHALLOWS, 1.6)
+        if column is not None:
+            canvas.draw_circle(tuple(points[column]), 3.5, theme.GOLD)
+        caption = f"0 to {water.size[0]:g} m"
+        caption += "" if water.side_view else f", at y = {(row + 0.5) * water.cell_size:.1f} m"
+        if water.side_view and self.field is FIELDS["vorticity"]:
+            caption = "A side view has none"
+        canvas.draw_string(caption, corner - (0, 14), 13, theme.PARCHMENT)
+        if self.field is FIELDS["velocity"]:
+            draw_key(
+                canvas, corner + (self.WIDTH - 92, -14), theme.PARCHMENT, f"{self.limit:g} m/s", ARROW_SPACING
+            )
+
+    def readout(self) -> list[str]:
+        """The values under the cursor."""
+        water, row, column = self._cut() or (None, 0, None)
+        if water is None or column is None:
+            return []
+        value, depth = self._grids[water][0][row, column], water.solver.depth[row, column]
+        u, v = water.solver.velocity[row, column]
+        flow = f"{u:+.2f}" if water.side_view else f"({u:+.2f}, {v:+.2f})"
+        return [
+            f"{self.field.title}: {value:.3f} {self.field.unit}",
+            f"{depth:.2f} m deep, flowing at {flow} m/s",
+        ]
+
+    def draw_cursor(self, canvas: Canvas) -> None:
+        pointer = self.get_tree().world.resource(Display).pointer
+        if pointer is None or not (lines := self.readout()):
+            return
+        canvas.draw_circle(pointer, 7, theme.INK, width=4)
+        canvas.draw_circle(pointer, 6, theme.GOLD, width=2)
+        size = Vector2(max(canvas.get_string_width(line, 13) for line in lines) + 20, 46)
+        corner = Vector2(min(pointer.x + 14, SCREEN.x - size.x - 4), max(pointer.y - 14 - size.y, 4))
+        theme.draw_panel(canvas, corner, size, radius=8)
+        for index, line in enumerate(lines):
+            canvas.draw_string(line, corner + (10, 32 - 18 * index), 13, (theme.GOLD, theme.PARCHMENT)[index])

@@ -1,0 +1,1 @@
+"""Actions per seat, and the devices, bots and replays that feed them."""

@@ -1,0 +1,165 @@
+"""What each seat is pressing, as the simulation sees it."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from tidewright.ecs.component import Component
+from tidewright.ecs.schedule import Stage, System
+from tidewright.ecs.tree import Tree, active_tree
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.input.bindings import InputMap
+from tidewright.systems.input.events import DEAD_ZONE, InputEvent, action_event, pointer_event
+
+if TYPE_CHECKING:
+    from tidewright.systems.input.seating import Seating
+
+SeatAction = tuple[int, str]
+
+
+class ActionState(Component):
+    held: dict[SeatAction, float] = {}
+    pressed: dict[SeatAction, float] = {}
+    released: set[SeatAction] = set()
+    pointers: dict[int, Vector2] = {}
+
+
+class InputPort:
+    """The door. Events queued here enter on the next tick, whoever sent them."""
+
+    def __init__(self) -> None:
+        self.map = InputMap()
+        self.queue: list[InputEvent] = []
+        self.entered: list[InputEvent] = []
+        """The events of the latest tick, for the recorder."""
+        self.seating: Seating | None = None
+
+
+class InputSystem(System):
+    """Applies the queued events to the actions, and passes each to `_input`."""
+
+    stage = Stage.INPUT
+    runs_while_paused = True
+
+    def update(self, delta: float) -> None:
+        port, state = self.world.resource(InputPort), self.world.resource(ActionState)
+        port.entered, port.queue = port.queue, []
+        state.pressed.clear()
+        state.released.clear()
+        for event in port.entered:
+            if event.position is not None:
+                state.pointers[event.seat] = event.position
+                self.tree._send_input(event)
+                continue
+            key = event.seat, event.action
+            was_down, is_down = state.held.pop(key, 0.0) > DEAD_ZONE, event.strength > DEAD_ZONE
+            if event.strength:
+                state.held[key] = event.strength
+            if is_down and not was_down:
+                state.pressed[key] = event.strength
+            elif was_down and not is_down:
+                state.released.add(key)
+            self.tree._send_input(dataclasses.replace(event, _crossed=was_down != is_down))
+
+
+def input_plugin(tree: Tree) -> None:
+    tree.world.add_resource(InputPort())
+    tree.world.add_resource(ActionState())
+    tree.add_system(InputSystem())
+
+
+def _port() -> InputPort:
+    return active_tree().world.resource(InputPort)
+
+
+def _state(action: str | None = None) -> ActionState:
+    if action is not None:
+        _port().map.check(action)
+    return active_tree().world.resource(ActionState)
+
+
+def _raw_strength(action: str, seat: int) -> float:
+    state = _state(action)
+    # A tap that began and ended between two ticks is held for this one.
+    return max(state.held.get((seat, action), 0.0), state.pressed.get((seat, action), 0.0))
+
+
+class Input:
+    """The actions of the running tree, by seat. A player, a bot and a replay all look the same here."""
+
+    @staticmethod
+    def is_action_pressed(action: str, seat: int = 0) -> bool:
+        return _raw_strength(action, seat) > DEAD_ZONE
+
+    @staticmethod
+    def is_action_just_pressed(action: str, seat: int = 0) -> bool:
+        """True for exactly one tick, even after a tap shorter than a tick."""
+        return (seat, action) in _state(action).pressed
+
+    @staticmethod
+    def is_action_just_released(action: str, seat: int = 0) -> bool:
+        return (seat, action) in _state(action).released
+
+    @staticmethod
+    def get_action_strength(action: str, seat: int = 0) -> float:
+        """From 0 to 1, rescaled beyond a dead zone of 0.2."""
+        return max(0.0, (_raw_strength(action, seat) - DEAD_ZONE) / (1 - DEAD_ZONE))
+
+    @staticmethod
+    def get_axis(negative: str, positive: str, seat: int = 0) -> float:
+        return Input.get_action_strength(positive, seat) - Input.get_action_strength(negative, seat)
+
+    @staticmethod
+    def get_vector(
+        negative_x: str = "left",
+        positive_x: str = "right",
+        negative_y: str = "down",
+        positive_y: str = "up",
+        seat: int = 0,
+    ) -> Vector2:
+        """A direction no longer than 1, with a round dead zone."""
+        raw = Vector2(
+            _raw_strength(positive_x, seat) - _raw_strength(negative_x, seat),
+            _raw_strength(positive_y, seat) - _raw_strength(negative_y, seat),
+        )
+        length = min(raw.length(), 1.0)
+        return (
+            raw.normalized() * ((length - DEAD_ZONE) / (1 - DEAD_ZONE)) if length > DEAD_ZONE else Vector2()
+        )
+
+    @staticmethod
+    def get_pointer(seat: int = 0) -> Vector2 | None:
+        """Where the seat's mouse points in the world, or None if it has never moved."""
+        return _state().pointers.get(seat)
+
+    @staticmethod
+    def action_press(action: str, strength: float = 1.0, seat: int = 0) -> None:
+        """Press an action from the next tick, as a device would. For tests and tools."""
+        _port().map.check(action)
+        _port().queue.append(action_event(seat, action, strength))
+
+    @staticmethod
+    def action_release(action: str, seat: int = 0) -> None:
+        Input.action_press(action, 0.0, seat)
+
+    @staticmethod
+    def move_pointer(position: Point, seat: int = 0) -> None:
+        """Move a seat's pointer from the next tick. For tests and tools."""
+        _port().queue.append(pointer_event(seat, position))
+
+    @staticmethod
+    def get_prompt(action: str, seat: int = 0) -> str:
+        """The name of the action's control on the device that the seat last used, or "" if it has none.
+
+        For display only: a replay has no devices.
+        """
+        port = _port()
+        port.map.check(action)
+        return port.seating.prompt(action, seat) if port.seating else ""
+
+    @staticmethod
+    def start_joy_vibration(seat: int, weak: float, strong: float, duration: float) -> None:
+        """Rumble the seat's pads, if it has any, from 0 to 1 for `duration` seconds."""
+        if seating := _port().seating:
+            seating.rumble(seat, weak, strong, duration)

@@ -1,0 +1,45 @@
+"""The one form in which players, bots and replays reach the simulation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.vector import Point, Vector2
+
+DEAD_ZONE = 0.2
+STRENGTH_STEPS = 256
+POINTER_STEPS_PER_METRE = 1024
+
+
+@dataclass(frozen=True)
+class InputEvent:
+    """A change in one seat's action, or a move of its pointer (then `position` is set, in the world)."""
+
+    seat: int
+    action: str = ""
+    strength: float = 0.0
+    position: Vector2 | None = None
+    _crossed: bool = field(default=False, compare=False, repr=False)
+
+    def is_action_pressed(self, action: str) -> bool:
+        """Whether this event is the one that pressed `action`."""
+        return self.action == action and self._crossed and self.strength > DEAD_ZONE
+
+    def is_action_released(self, action: str) -> bool:
+        return self.action == action and self._crossed and self.strength <= DEAD_ZONE
+
+
+def action_event(seat: int, action: str, strength: float) -> InputEvent:
+    """Rounded to a binary fraction, which a file holds exactly and briefly."""
+    if not math.isfinite(strength):
+        raise InvalidValueError(f"The strength of {action!r} must be from 0 to 1, not {strength}.")
+    return InputEvent(seat, action, round(min(max(strength, 0.0), 1.0) * STRENGTH_STEPS) / STRENGTH_STEPS)
+
+
+def pointer_event(seat: int, position: Point) -> InputEvent:
+    if not all(map(math.isfinite, position)):
+        raise InvalidValueError(f"A pointer cannot be at {position}.")
+    x, y = (round(value * POINTER_STEPS_PER_METRE) / POINTER_STEPS_PER_METRE for value in position)
+    return InputEvent(seat, position=Vector2(x, y))

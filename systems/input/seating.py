@@ -1,0 +1,101 @@
+"""Shares out keyboard, mouse and pads among the human seats, and turns their controls into actions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tidewright.ecs.vector import Point
+from tidewright.systems.input.bindings import InputMap, label_of
+from tidewright.systems.input.events import DEAD_ZONE, InputEvent, action_event, pointer_event
+
+Rumble = Callable[[int, float, float, float], None]
+
+
+class ControlEvent(NamedTuple):
+    """A key, button or half of a stick's axis moved. `pad` numbers the pad, and is 0 for the rest."""
+
+    control: str
+    value: float
+    pad: int = 0
+
+
+class Seating:
+    def __init__(self, input_map: InputMap, humans: Sequence[int]) -> None:
+        self.map, self.humans = input_map, list(humans)
+        self.pad_seats: dict[int, int] = {}
+        self.rumble_pad: Rumble | None = None
+        self._down: dict[tuple[str, int], float] = {}
+        self._sent: dict[tuple[int, str], float] = {}
+        self._last_device = {seat: "key2" if index == 1 else "key" for index, seat in enumerate(humans)}
+
+    def set_pads(self, pads: Sequence[int]) -> list[InputEvent]:
+        """Seat new pads, and release whatever unplugged ones were holding."""
+        self.pad_seats = {pad: seat for pad, seat in self.pad_seats.items() if pad in pads}
+        newcomers = [pad for pad in pads if pad not in self.pad_seats] if self.humans else []
+        # With too few pads to go round, the first player keeps the keyboard and mouse.
+        candidates = self.humans if len(pads) >= len(self.humans) else self.humans[::-1]
+        for pad in newcomers:
+            seat = self.pad_seats[pad] = min(candidates, key=list(self.pad_seats.values()).count)
+            self._last_device[seat] = "pad"
+        for index, seat in enumerate(self.humans):
+            if self._last_device[seat] == "pad" and seat not in self.pad_seats.values():
+                self._last_device[seat] = "key2" if index == 1 else "key"
+        self._down = {key: value for key, value in self._down.items() if key[1] == 0 or key[1] in pads}
+        return self._changes()
+
+    def translate(self, event: ControlEvent) -> list[InputEvent]:
+        controls = [event.control]
+        if event.control.startswith("key:"):
+            controls.append(event.control.replace("key:", "key2:"))
+        for control in controls:
+            seat = self._seat_of(control, event.pad)
+            if seat is None or not any(control in bound for bound in self.map.actions.values()):
+                continue
+            self._down[control, event.pad] = event.value
+            if event.value > DEAD_ZONE:
+                self._last_device[seat] = control.split(":")[0]
+        return self._changes()
+
+    def point(self, position: Point) -> list[InputEvent]:
+        return [pointer_event(seat, position) for seat in self.humans[:1]]
+
+    def release_all(self) -> list[InputEvent]:
+        self._down.clear()
+        return self._changes()
+
+    def prompt(self, action: str, seat: int) -> str:
+        controls = self.map.actions[action]
+        if seat not in self.humans:
+            return ""
+        keyboard = "key2" if self.humans.index(seat) == 1 else "key"
+        for device in (self._last_device[seat], keyboard, "mouse", "key", "pad"):
+            for control in controls:
+                if control.startswith(f"{device}:"):
+                    return label_of(control)
+        return ""
+
+    def rumble(self, seat: int, weak: float, strong: float, duration: float) -> None:
+        for pad, owner in self.pad_seats.items():
+            if owner == seat and self.rumble_pad:
+                self.rumble_pad(pad, weak, strong, duration)
+
+    def _seat_of(self, control: str, pad: int) -> int | None:
+        if pad or not self.humans:
+            return self.pad_seats.get(pad)
+        return self.humans[1 if control.startswith("key2:") and len(self.humans) > 1 else 0]
+
+    def _changes(self) -> list[InputEvent]:
+        """An action is as strong as its strongest control, so letting go of one of two keys keeps it."""
+        strengths = dict.fromkeys(self._sent, 0.0)
+        for (control, pad), value in self._down.items():
+            seat = self._seat_of(control, pad)
+            for action, controls in self.map.actions.items():
+                if seat is not None and control in controls:
+                    strengths[seat, action] = max(value, strengths.get((seat, action), 0.0))
+        events = [action_event(seat, action, value) for (seat, action), value in strengths.items()]
+        events = [
+            event for event in events if event.strength != self._sent.get((event.seat, event.action), 0)
+        ]
+        self._sent.update({(event.seat, event.action): event.strength for event in events})
+        return events

@@ -1,0 +1,75 @@
+"""Mass, gravity, and the step from forces to velocities."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tidewright.ecs.component import Component, DenseComponent, column
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.node2d import parent_frames
+from tidewright.ecs.schedule import Stage, System
+from tidewright.ecs.transform import Transform, Velocity, rotated
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Point, Vector2
+
+G = 9.81
+SEEN_FROM_ABOVE = "_seen_from_above"
+"""The group of nodes whose presence turns automatic gravity off."""
+
+
+class Body(DenseComponent):
+    """Lets forces move an entity that has a `Transform` and a `Velocity`.
+
+    `mass` is in kg. `inertia` is in kg m², and 0 means that of its shape. The dampings are per second.
+    `force` (N, in the world's axes) and `torque` (N m) add up during a tick, and are then cleared.
+    """
+
+    mass = column(1.0)
+    inertia = column(0.0)
+    gravity_scale = column(1.0)
+    linear_damp = column(0.0)
+    angular_damp = column(0.0)
+    force = column(Vector2())
+    torque = column(0.0)
+    _gyration_squared = column(1.0)  # m², kept up by whichever system knows the shape
+
+
+class Gravity(Component):
+    """A resource. None means 9.81 m/s² down the screen, or none in a scene with top-down water."""
+
+    vector: Point | None = None
+
+
+def gravity_of(tree: Tree) -> Vector2:
+    if (chosen := tree.world.resource(Gravity).vector) is not None:
+        return Vector2(*chosen)
+    return Vector2() if tree._groups[SEEN_FROM_ABOVE] else Vector2(0.0, -G)
+
+
+class AccelerationSystem(System):
+    """Turns gravity and each body's summed forces into velocity."""
+
+    stage = Stage.ACCELERATE
+
+    def update(self, delta: float) -> None:
+        bodies = self.world.view(Transform, Velocity, Body)
+        if not len(bodies):
+            return
+        mass = bodies[Body.mass]
+        if not (mass > 0).all():
+            entity = int(bodies.entities[np.argmin(mass > 0)])
+            raise InvalidValueError(
+                f"The mass of {self.tree.node_of(entity) or entity!r} must be above 0 kg."
+            )
+        inertia = np.where(
+            bodies[Body.inertia] > 0, bodies[Body.inertia], mass * bodies[Body._gyration_squared]
+        )
+        acceleration = bodies[Body.force] / mass[:, None]
+        acceleration += bodies[Body.gravity_scale][:, None] * gravity_of(self.tree)
+        if frames := parent_frames(self.tree, bodies):
+            acceleration = rotated(acceleration, -frames[1])
+        linear = bodies[Velocity.linear] / (1 + bodies[Body.linear_damp] * delta)[:, None]
+        angular = bodies[Velocity.angular] / (1 + bodies[Body.angular_damp] * delta)
+        bodies[Velocity.linear] = linear + acceleration * delta
+        bodies[Velocity.angular] = angular + bodies[Body.torque] / inertia * delta
+        bodies[Body.force] = bodies[Body.torque] = 0.0

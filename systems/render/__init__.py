@@ -1,0 +1,1 @@
+"""Drawing. The nodes are plain data; only the modules under `gl` load graphics."""

@@ -1,0 +1,89 @@
+"""What part of the world is seen, and the layers that are fixed to the screen."""
+
+from __future__ import annotations
+
+import math
+
+from tidewright.ecs.node import Node
+from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.transform import Pose
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Point, Vector2
+
+SCREEN = Vector2(1280.0, 720.0)
+"""The units of a `CanvasLayer`. A window of another shape is letterboxed."""
+DEFAULT_VIEW_HEIGHT = 18.0
+CAMERAS = "_cameras"
+
+
+class CanvasLayer(Node):
+    """Draws its children on the screen instead of in the world: 1280x720 units from the lower left."""
+
+    cosmetic = True
+    layer: int = 1
+    """Higher is drawn later. The world is layer 0. Read when the tree's layout changes."""
+
+
+class Camera2D(Node2D):
+    """The centre of the view. Beneath a node, it follows that node. The last enabled camera is used.
+
+    With no camera, the view is 32x18 m with the origin at its lower left.
+    """
+
+    cosmetic = True
+    enabled: bool = True
+    view_height: float = DEFAULT_VIEW_HEIGHT
+    """Metres from the bottom of the screen to the top, at a zoom of 1."""
+    zoom: float = 1.0
+    offset: Point = Vector2()
+    ignore_rotation: bool = True
+    position_smoothing_speed: float = 0.0
+    """How quickly the view catches up, per second. 0 follows exactly."""
+    limit_left: float = -math.inf
+    limit_right: float = math.inf
+    limit_bottom: float = -math.inf
+    limit_top: float = math.inf
+    _center: Vector2 | None = None
+    _shake = _shake_fade = _clock = 0.0
+
+    def _attached(self) -> None:
+        super()._attached()
+        self.add_to_group(CAMERAS)
+
+    def shake(self, distance: float, duration: float = 0.4) -> None:
+        """Rattle the view by up to `distance` metres, fading over `duration` seconds."""
+        if distance >= self._shake:
+            self._shake, self._shake_fade = distance, distance / max(duration, 1e-3)
+
+    def get_screen_center_position(self) -> Vector2:
+        return self.global_position if self._center is None else self._center
+
+    def _follow(self, target: Pose, delta: float) -> Pose:
+        """Advance by one frame; return the pose of the screen's units in the world."""
+        height = self.view_height / max(self.zoom, 1e-6)
+        half = Vector2(height * SCREEN.x / SCREEN.y, height) / 2
+        wanted = Vector2(
+            _within(target.position.x, self.limit_left + half.x, self.limit_right - half.x),
+            _within(target.position.y, self.limit_bottom + half.y, self.limit_top - half.y),
+        )
+        if self._center is not None and self.position_smoothing_speed > 0:
+            wanted = wanted.lerp(self._center, math.exp(-self.position_smoothing_speed * delta))
+        self._center = wanted
+        self._clock += delta
+        self._shake = max(0.0, self._shake - self._shake_fade * delta)
+        rattle = Vector2(math.sin(self._clock * 71), math.sin(self._clock * 53 + 1)) * self._shake
+        rotation = 0.0 if self.ignore_rotation else target.rotation
+        corner = wanted + self.offset + rattle - half.rotated(rotation)
+        return Pose(corner, rotation, Vector2(1.0, 1.0) * (height / SCREEN.y))
+
+
+def _within(value: float, low: float, high: float) -> float:
+    return (low + high) / 2 if low > high else min(max(value, low), high)
+
+
+DEFAULT_VIEW = Pose(scale=Vector2(1.0, 1.0) * (DEFAULT_VIEW_HEIGHT / SCREEN.y))
+
+
+def current_camera(tree: Tree) -> Camera2D | None:
+    cameras: list[Camera2D] = tree.get_nodes_in_group(CAMERAS)
+    return next((camera for camera in reversed(cameras) if camera.enabled), None)

@@ -1,0 +1,87 @@
+"""What a node with a shader of its own gets for painting one frame."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from arcade import ArcadeContext, gl
+
+from tidewright import shaders
+from tidewright.ecs.color import Color
+from tidewright.ecs.transform import Pose
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.render.gl.atlas import Atlas
+
+
+class Toolkit:
+    """The GL objects that outlive a frame."""
+
+    def __init__(self, context: ArcadeContext) -> None:
+        self.context = context
+        self.atlas = Atlas(context)
+        corners = np.array([-1, -1, 1, -1, -1, 1, 1, 1], np.float32)
+        self.corners = gl.BufferDescription(context.buffer(data=corners.tobytes()), "2f", ["corner"])
+        self.quad = context.geometry([self.corners], mode=context.TRIANGLE_STRIP)
+        self.programs: dict[Any, gl.Program] = {}
+
+    def program(self, vertex: str, fragment: str | None, **defines: object) -> gl.Program:
+        key = vertex, fragment, *defines.items()
+        if key not in self.programs:
+            self.programs[key] = self.context.program(
+                vertex_shader=shaders.load(vertex, defines=defines),
+                fragment_shader=shaders.load(fragment, defines=defines) if fragment else None,
+            )
+        return self.programs[key]
+
+
+def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
+    for name, value in values.items():
+        with contextlib.suppress(KeyError):  # the compiler drops uniforms that a shader does not use
+            program[name] = value
+
+
+def matrix(pose: Pose, outer_scale: Vector2 | None = None) -> tuple[float, ...]:
+    """A pose as a column-major mat3; with `outer_scale`, squeezed on from pixels into clip space."""
+    cos, sin = math.cos(pose.rotation), math.sin(pose.rotation)
+    squeeze, shift = (outer_scale, 1.0) if outer_scale else (Vector2(1.0, 1.0), 0.0)
+    across, up = Vector2(cos, sin) * pose.scale.x * squeeze, Vector2(-sin, cos) * pose.scale.y * squeeze
+    return (*across, 0.0, *up, 0.0, *(pose.position * squeeze - (shift, shift)), 1.0)
+
+
+@dataclass(frozen=True)
+class Frame:
+    kit: Toolkit
+    size: Vector2
+    """In pixels."""
+    time: float
+    """Simulated seconds, so that whatever moves with it obeys pause and replay speed."""
+    quality: float
+    layer_to_pixels: Pose
+    pose: Pose
+    """The node's, in its layer."""
+    modulate: Color
+
+    def to_clip(self, pose: Pose) -> tuple[float, ...]:
+        return matrix(self.layer_to_pixels.compose(pose), Vector2(2 / self.size.x, 2 / self.size.y))
+
+    @property
+    def pixels_per_unit(self) -> float:
+        return abs(self.layer_to_pixels.scale.x * self.pose.scale.x)
+
+    def fill(self, program: gl.Program, area: tuple[float, ...], uniforms: Mapping[str, Any]) -> None:
+        """Run a program made with render/panel.vert.glsl over (left, bottom, right, top) of the node."""
+        standard = {
+            "to_clip": self.to_clip(self.pose),
+            "TO_WORLD": matrix(self.pose),
+            "area": area,
+            "TIME": self.time,
+            "MODULATE": self.modulate,
+            "PIXEL": 1 / max(self.pixels_per_unit, 1e-9),
+        }
+        set_uniforms(program, {**standard, **uniforms})
+        self.kit.quad.render(program)

@@ -1,0 +1,93 @@
+"""Particles: spray, fire, debris and flotsam. They are moved and drawn on the GPU, and only for show."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tidewright.ecs.color import Color, ColorLike
+from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.schedule import TICK_RATE
+from tidewright.ecs.vector import Point, Vector2
+
+if TYPE_CHECKING:
+    from tidewright.systems.render.gl.frame import Frame
+
+MAX_WAITING_BURSTS = 4096
+
+
+class Burst(NamedTuple):
+    time: float
+    position: Point
+    number: float
+    velocity: Point
+    power: float
+    color: Color
+
+
+class GPUParticles2D(Node2D):
+    """A pool of particles of one kind. Call `burst`, or set `emitting`. They stay put when the node moves.
+
+    The quality setting scales every count.
+    """
+
+    cosmetic = True
+    texture: str = "fx/drop.png"
+    amount: int = 100_000
+    """The most that may be alive; beyond it the oldest go first. Memory is taken only as needed."""
+    emitting: bool = False
+    rate: float = 50.0
+    """Particles a second while emitting."""
+    lifetime: float = 1.0
+    """Seconds. Each lives from 60% to 100% of it."""
+    emission_radius: float = 0.0
+    direction: float = 0.0
+    spread: float = math.pi
+    """Radians either side of `direction`."""
+    speed: Point = (1.0, 2.0)
+    """The least and the most, in m/s."""
+    gravity: Point = Vector2()
+    damping: float = 0.0
+    """Per second."""
+    spin: float = 0.0
+    """The most, in radians a second, either way."""
+    size: Point = (0.2, 0.2)
+    """Width at birth and at death, in metres."""
+    color: ColorLike = Color()
+    end_color: ColorLike | None = None
+    additive: bool = False
+    flow: float = 0.0
+    """How quickly, per second, they take up the water's velocity. In a side view they also float."""
+    dies_in_water: bool = False
+    """In a side view, whether they vanish on falling through the surface."""
+    _bursts: deque[Burst]
+    _painter: Any = None
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> GPUParticles2D:
+        node = super().__new__(cls)
+        node._bursts = deque(maxlen=MAX_WAITING_BURSTS)
+        return node
+
+    def burst(
+        self,
+        position: Point,
+        count: float,
+        *,
+        velocity: Point = (0.0, 0.0),
+        power: float = 1.0,
+        color: ColorLike = "#ffffff",
+    ) -> None:
+        """Emit `count` particles at a point of the world. A fraction is a chance of one more.
+
+        `velocity` is added to theirs, `power` multiplies their speed, and `color` tints them.
+        """
+        time = self.get_tree().tick / TICK_RATE
+        self._bursts.append(Burst(time, position, count, velocity, power, Color.of(color)))
+
+    def _paint(self, frame: Frame) -> None:
+        if self._painter is None:
+            from tidewright.systems.render.gl.particle_pool import ParticlePool
+
+            self._painter = ParticlePool(frame.kit)
+        self._painter.paint(self, frame)

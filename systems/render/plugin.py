@@ -1,0 +1,30 @@
+"""The settings of drawing, none of which reaches the simulation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tidewright.ecs.color import Color
+from tidewright.ecs.transform import Pose
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.render.camera import DEFAULT_VIEW
+from tidewright.systems.render.placement import Layout
+
+QUALITIES = {"low": 0.25, "medium": 0.5, "high": 1.0}
+
+
+@dataclass
+class Display:
+    background: Color = Color(0.078, 0.137, 0.235)
+    quality: float = 1.0
+    """The share of particles that are drawn."""
+    view: Pose = DEFAULT_VIEW
+    """Where the screen lay in the world in the latest frame."""
+    pointer: Vector2 | None = None
+    """The mouse, in screen units."""
+    layout: Layout | None = None
+
+
+def render_plugin(tree: Tree) -> None:
+    tree.world.add_resource(Display())

@@ -1,0 +1,1 @@
+"""Menus and other interface."""

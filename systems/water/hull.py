@@ -1,0 +1,79 @@
+"""The components through which water moves a body, and a body moves water."""
+
+from tidewright.ecs.component import DenseComponent, column
+from tidewright.ecs.vector import Vector2
+
+WATER_DENSITY = 1000.0
+
+
+class Hull(DenseComponent):
+    """Makes a `Body` float: a box that eight probes compare with the water each tick.
+
+    `size` is the box as seen, and `thickness` its size into the screen, in metres; from above, that is its
+    height. `offset` moves the box from the centre of mass; in a side view, raising it ballasts the hull.
+    `damping` is the damping ratio of bobbing. `drop_height` starts a top-down body above the water.
+
+    The engine writes the rest: `submerged` (0 to 1), `in_water`, `water_level` (m), `water_velocity` (m/s),
+    and for top-down bodies `elevation` of the underside (m), `climb` (m/s) and `aground`.
+    """
+
+    size = column(Vector2(1.0, 1.0))
+    thickness = column(1.0)
+    offset = column(Vector2())
+    damping = column(0.3)
+    drop_height = column(0.0)
+
+    submerged = column(0.0)
+    in_water = column(False)
+    water_level = column(0.0)
+    water_velocity = column(Vector2())
+    elevation = column(0.0)
+    climb = column(0.0)
+    aground = column(False)
+    _water = column(0)  # the entity of the water that it was over last tick
+
+    # For the forces overlay, in newtons.
+    _buoyancy = column(Vector2(), transient=True)
+    _drag = column(Vector2(), transient=True)
+    _drift = column(Vector2(), transient=True)
+    _lift = column(Vector2(), transient=True)
+
+
+class Drag(DenseComponent):
+    """Pulls a floating hull towards the water's own velocity.
+
+    `along` and `across` its length are rates per second; a keel is a large `across`. `quadratic` adds that
+    much to both for each m/s of speed through the water.
+    """
+
+    along = column(1.0)
+    across = column(1.0)
+    quadratic = column(0.2)
+
+
+class WaveDrift(DenseComponent):
+    """Lets waves carry a hull along with them, which drag alone does not.
+
+    The acceleration is `gain` (per metre-second) x height of the water above rest x water velocity.
+    """
+
+    gain = column(10.0)
+
+
+class Planing(DenseComponent):
+    """Lifts a hull that moves fast through the water: 0.5 rho v² x wetted area x `slope` x angle of attack.
+
+    `slope` is per radian, and `trim` is the angle of attack of a level hull on level water, in radians.
+    """
+
+    slope = column(0.9)
+    trim = column(0.08)
+
+
+class Wake(DenseComponent):
+    """Makes a hull move the water: a wake as it travels, and a splash as it falls in.
+
+    `strength` is the share of its displacement that it pushes aside. Near 1, a hull feels its own waves.
+    """
+
+    strength = column(0.5)

@@ -1,0 +1,251 @@
+"""The node that puts simulated water in a scene."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tidewright.ecs import registry
+from tidewright.ecs.color import Color, ColorLike
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.registry import transient
+from tidewright.ecs.signal import Signal
+from tidewright.ecs.transform import Floats
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.files import Files
+from tidewright.systems.physics.body import SEEN_FROM_ABOVE
+from tidewright.systems.water.probes import WATERS
+from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Source
+
+if TYPE_CHECKING:
+    from tidewright.systems.render.gl.frame import Frame
+    from tidewright.systems.water.solver import Water
+
+T = TypeVar("T")
+MAX_CELLS = 8192
+COSMETIC_WATERS = "_cosmetic_waters"
+SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
+
+for _kind in (*EDGE_TYPES.values(), Source):
+    registry.register(_kind)
+
+
+@dataclass
+class WaterBackend:
+    name: str = "auto"
+
+
+class WaterReading(NamedTuple):
+    """The water at one point. `surface` is a world y in a side view, and a height from above."""
+
+    surface: float
+    depth: float
+    velocity: Vector2
+
+
+class Setting(Generic[T]):
+    """A property that the solver holds once there is one, so that it may be changed at any time."""
+
+    def __init__(self, default: T) -> None:
+        self.default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, node: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, node: Water2D, owner: type) -> T: ...
+    def __get__(self, node: Water2D | None, owner: type) -> Any:
+        if node is None:
+            return self
+        return (
+            getattr(node._solver, self.name) if node._solver else node._settings.get(self.name, self.default)
+        )
+
+    def __set__(self, node: Water2D, value: T) -> None:
+        if node._solver:
+            setattr(node._solver, self.name, value)
+        else:
+            node._settings[self.name] = value
+
+
+class Water2D(Node2D):
+    """Simulated water, seen from above or from the side. Every `Hull` over it floats on it.
+
+    The node is at the water's lower left. It may be moved, but not rotated or scaled. Methods take points
+    of the world. The grid is made on entering a tree, from the properties up to `initial_velocity`.
+    """
+
+    side_view: bool = False
+    size: Point = Vector2(32.0, 18.0)
+    """In metres; a side view uses only the length. A `bed` array sets it."""
+    cell_size: float = 0.25
+    level: float | None = None
+    """The height of the surface at rest, in metres. By default 5 in a side view, and 1.5 from above."""
+    bed: ArrayLike | str | None = transient(None)
+    """Heights in metres as (rows, columns) from the lower left, or a greyscale image. None is flat."""
+    bed_range: Point = (0.0, 3.0)
+    """The heights of an image's black and white, in metres."""
+    initial_depth: ArrayLike | None = transient(None)
+    """In metres, in place of filling up to `level`."""
+    initial_velocity: ArrayLike | None = transient(None)
+
+    dispersive = Setting(True)
+    """Whether an impact spreads as a train of ripples. Turn it off for rivers."""
+    friction = Setting(0.003)
+    """The bed's quadratic friction coefficient."""
+    damping = Setting(0.01)
+    """How quickly the shortest ripples fade, in m²/s."""
+    wind = Setting[Point]((0.0, 0.0))
+    """In m/s."""
+    foaming = Setting(True)
+    """Whether breaking waves and wakes make foam, which the flow then carries."""
+    edges = Setting[Mapping[str, Edge]]({})
+    """What lies beyond "left", "right", "bottom" and "top". The rest are walls."""
+    sources = Setting[tuple[Source, ...]](())
+    """Springs and drains, placed in the water's own metres."""
+
+    shallow_color: ColorLike = "#6fd6cf"
+    deep_color: ColorLike = "#12476b"
+    show_bed: bool = True
+    """In a side view, whether ground is drawn. Without it, the water carries on down, over your own art."""
+    draw_below: float = 0.0
+    """In a side view, how many metres to draw beneath the node."""
+
+    hull_entered = Signal[int]()
+    """Carries the entity of a hull that has touched this water."""
+    hull_exited = Signal[int]()
+
+    _solver: Water | None = transient(None)
+    _settings: dict[str, Any] = transient({})
+    _painter: Any = transient(None)
+
+    @property
+    def solver(self) -> Water:
+        """The `Water` behind this node, which works in metres from the node."""
+        if self._solver is None:
+            raise InvalidValueError(f"{self!r} has no water until it enters a tree.")
+        return self._solver
+
+    def splash(self, position: Point, radius: float = 1.5, depth: float = 0.5) -> None:
+        """Make a crater with a rim, which keeps the volume and spreads as waves."""
+        self.solver.splash(self._to_edit(position), radius, depth)
+
+    def pour_dye(self, position: Point, radius: float, color: ColorLike) -> None:
+        self.solver.pour_dye(self._to_edit(position), radius, Color.of(color)[:3])
+
+    def sculpt(self, position: Point, radius: float, height: float) -> None:
+        """Raise a mound on the bed by `height` metres, or dig if it is negative."""
+        self.solver.sculpt(self._to_edit(position), radius, height)
+
+    def freeze(self, position: Point, radius: float) -> None:
+        """Turn a disc to ice, which reflects waves."""
+        self.solver.freeze(self._to_edit(position), radius)
+
+    def thaw(self, position: Point, radius: float) -> None:
+        self.solver.thaw(self._to_edit(position), radius)
+
+    def sample(self, position: Point) -> WaterReading:
+        """One reading. For many, give `solver.sample` an array."""
+        found = self.solver.sample(np.array([position - self.global_position]))
+        surface = float(found.surface[0]) + (self.global_position.y if self.side_view else 0.0)
+        return WaterReading(surface, float(found.depth[0]), Vector2(*found.velocity[0].tolist()))
+
+    def _to_edit(self, position: Point) -> Vector2:
+        self._check_writable()
+        return Vector2(*position) - self.global_position
+
+    def _attached(self) -> None:
+        super()._attached()
+        pose = self._global_pose()
+        if pose.rotation or pose.scale != (1, 1):
+            raise InvalidValueError(f"{self!r} cannot be rotated or scaled; set its size instead.")
+        if self._solver is None:
+            self._solver = self._build()
+        if self._simulated:
+            self.add_to_group(WATERS)
+            if not self.side_view:
+                self.add_to_group(SEEN_FROM_ABOVE)
+        else:
+            self.add_to_group(COSMETIC_WATERS)
+
+    def _build(self) -> Water:
+        from tidewright.systems.water.solver import Water
+
+        if self.level is None:
+            self.level = SIDE_VIEW_LEVEL if self.side_view else TOP_DOWN_LEVEL
+        bed = self._bed_heights()
+        if self.side_view != (len(bed) == 1):
+            raise InvalidValueError(f"{self!r}: a side view's bed has one row, and any other has more.")
+        self.size = Vector2(
+            bed.shape[1] * self.cell_size, self.level if self.side_view else len(bed) * self.cell_size
+        )
+        depth = np.maximum(self.level - bed, 0.0) if self.initial_depth is None else self.initial_depth
+        settings = {
+            name: getattr(self, name) for name, value in vars(Water2D).items() if isinstance(value, Setting)
+        }
+        backend = self.get_tree().world.resource(WaterBackend).name
+        # Ticks pick their own substeps, so the solver's own step only has to pass its check.
+        step = min(self.cell_size / 400, 1 / 120)
+        return Water(bed, depth, self.cell_size, step, self.initial_velocity, backend=backend, **settings)
+
+    def _bed_heights(self) -> NDArray[np.floating]:
+        if self.bed is not None and not isinstance(self.bed, str):
+            return np.atleast_2d(np.asarray(self.bed))
+        if not (
+            0 < self.cell_size < math.inf
+            and all(0 < side < math.inf for side in self.size[: 2 - self.side_view])
+        ):
+            raise InvalidValueError(f"{self!r}: size and cell_size must be above 0 m.")
+        columns, rows = (max(2, round(side / self.cell_size)) for side in self.size)
+        shape = (1 if self.side_view else rows, columns)
+        if max(shape) > MAX_CELLS:
+            raise InvalidValueError(
+                f"{self!r} would be {shape[1]}x{shape[0]} cells; the most is {MAX_CELLS} a side."
+            )
+        if self.bed is None:
+            return np.zeros(shape, np.float32)
+        from tidewright.systems.water.solver import bed_from_image
+
+        return bed_from_image(
+            self.get_tree().world.resource(Files).find(self.bed), *self.bed_range, shape=shape
+        )
+
+    def _save_state(self) -> Any:
+        return self.solver.get_state()
+
+    def _load_state(self, state: Any) -> None:
+        from tidewright.systems.water.solver import Water
+
+        if self._solver is None:
+            self._solver = Water.from_state(state, self.get_tree().world.resource(WaterBackend).name)
+        else:
+            self._solver.set_state(state)
+
+    def _covers(self, points: Floats) -> NDArray[np.bool_]:
+        """Which of some points of the world are over this water."""
+        x, y = (points - self.global_position).T
+        within = y > -max(self.draw_below, 1.0) if self.side_view else (y >= 0) & (y <= self.size[1])
+        return np.asarray(within & (x >= 0) & (x <= self.size[0]))
+
+    def _rest_level_in_world(self) -> float:
+        return (self.level or 0.0) + (self.global_position.y if self.side_view else 0.0)
+
+    def _paint(self, frame: Frame) -> None:
+        if self._painter is None:
+            from tidewright.systems.water.painter import SidePainter, TopPainter
+
+            self._painter = SidePainter() if self.side_view else TopPainter()
+        self._painter.paint(self, frame)
+
+
+def all_waters(tree: Tree) -> list[Water2D]:
+    return [*tree.get_nodes_in_group(WATERS), *tree.get_nodes_in_group(COSMETIC_WATERS)]
