@@ -1,1 +1,87 @@
-"""Tidewright: a Godot-style 2D game engine in which water is real physics."""
+"""Tidewright: a Godot-style 2D game engine in which water is real physics.
+
+The public API is what `__all__` lists. Importing it loads no graphics.
+"""
+
+from tidewright.ecs.color import Color
+from tidewright.ecs.component import Component, DenseComponent, column
+from tidewright.ecs.errors import FreedError, InvalidValueError, StateError, TidewrightError
+from tidewright.ecs.node import Node, ProcessMode, is_instance_valid
+from tidewright.ecs.node2d import Appearance, Node2D
+from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.registry import saved, transient
+from tidewright.ecs.schedule import TICK_RATE, Stage, System
+from tidewright.ecs.signal import Signal
+from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.tables import View
+from tidewright.ecs.transform import MotionSystem, Transform, Velocity
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world import World
+from tidewright.game import Game
+from tidewright.scene_tree import SceneTree
+from tidewright.systems.audio.player import AudioStreamPlayer
+from tidewright.systems.gpu.context import GpuUnavailableError
+from tidewright.systems.input.actions import Input
+from tidewright.systems.input.bots import Bot
+from tidewright.systems.input.events import InputEvent
+from tidewright.systems.physics.body import Body, Gravity
+from tidewright.systems.render.camera import Camera2D, CanvasLayer
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.particles import GPUParticles2D
+from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
+from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
+from tidewright.systems.water.node import Water2D
+
+__all__ = [
+    "TICK_RATE",
+    "Appearance",
+    "AudioStreamPlayer",
+    "Body",
+    "Bot",
+    "Camera2D",
+    "Canvas",
+    "CanvasLayer",
+    "Color",
+    "Component",
+    "DenseComponent",
+    "Drag",
+    "FreedError",
+    "GPUParticles2D",
+    "Game",
+    "GpuUnavailableError",
+    "Gravity",
+    "Hull",
+    "Input",
+    "InputEvent",
+    "InvalidValueError",
+    "MotionSystem",
+    "Node",
+    "Node2D",
+    "Planing",
+    "ProcessMode",
+    "RandomNumberGenerator",
+    "SceneTree",
+    "ShaderMaterial",
+    "Signal",
+    "Snapshot",
+    "Sprite",
+    "Sprite2D",
+    "Stage",
+    "StateError",
+    "System",
+    "TidewrightError",
+    "Transform",
+    "Tree",
+    "Vector2",
+    "Velocity",
+    "View",
+    "Wake",
+    "Water2D",
+    "WaveDrift",
+    "World",
+    "column",
+    "is_instance_valid",
+    "saved",
+    "transient",
+]

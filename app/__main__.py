@@ -1,0 +1,5 @@
+import sys
+
+from tidewright.cli import main
+
+sys.exit(main())

@@ -1,0 +1,64 @@
+"""The `tidewright` command. Exit status: 0 fine, 1 `verify` found a difference, 2 bad input."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from tidewright import commands
+from tidewright.catalog import DEFAULT_GAME
+from tidewright.ecs.errors import TidewrightError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="tidewright", description="A 2D game engine in which water is real physics.")
+    parser.add_argument("--version", action="version", version=f"tidewright {version('tidewright')}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{found.name}")
+        if hasattr(module, "run"):
+            command = subparsers.add_parser(found.name, help=module.__doc__, description=module.__doc__)
+            command.set_defaults(run=module.run)
+            if hasattr(module, "add_arguments"):
+                module.add_arguments(command)
+    return parser
+
+
+def _default_arguments() -> list[str]:
+    from tidewright.systems.gpu.context import has_display
+
+    if has_display():
+        return ["play", DEFAULT_GAME]
+    print("There is no display, so two bots will play offscreen.", file=sys.stderr)
+    replay, picture = (str(Path("out") / f"{DEFAULT_GAME}{suffix}") for suffix in (".replay", ".png"))
+    return ["simulate", DEFAULT_GAME, "--record", replay, "--screenshot", picture]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    options = parser.parse_args(arguments)
+    if options.command is None:
+        options = parser.parse_args(_default_arguments())
+    try:
+        status: int = options.run(options)
+    except TidewrightError as error:
+        print(f"tidewright: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

@@ -1,0 +1,78 @@
+"""Check graphics, pads and audio, and say how to mend what is missing."""
+
+from __future__ import annotations
+
+import platform
+import sys
+from argparse import Namespace
+from importlib.metadata import version
+
+from tidewright.replays import replay_folder
+from tidewright.systems.gpu.context import GpuUnavailableError, gpu, has_display
+from tidewright.systems.water.solver import choose_backend
+
+_GL_REMEDY = (
+    "On Debian or Ubuntu: sudo apt-get install libgl1 libegl1 libgl1-mesa-dri libfontconfig1 libxrender1"
+    if sys.platform == "linux"
+    else "Install the latest driver for your graphics card; OpenGL 3.3 is needed."
+)
+
+
+def run(options: Namespace) -> int:
+    _report(
+        "Tidewright", f"{version('tidewright')}, Python {platform.python_version()}, {platform.platform()}"
+    )
+    if has_display():
+        _report("Display", "found")
+    else:
+        _report(
+            "Display", "none", "simulate and verify work without one; play and watch need a desktop or Xvfb."
+        )
+    has_gl = _report_gl()
+    choice = choose_backend("auto")
+    inexact = "Its water is not bit-identical with numpy's, so its recordings are exact only on this device."
+    _report("Back end", f"{choice.name}: {choice.reason}", "" if choice.exact else inexact)
+    if has_gl:
+        _report_pads()
+        _report_audio()
+    _report("Replays", str(replay_folder()))
+    return 0
+
+
+def _report(topic: str, finding: str, advice: str = "") -> None:
+    print(f"{topic:<11} {finding}" + (f"\n{'':<11} {advice}" if advice else ""))
+
+
+def _report_gl() -> bool:
+    try:
+        device = gpu()
+    except GpuUnavailableError as error:
+        _report("OpenGL", str(error).partition(" Run ")[0], _GL_REMEDY)
+        return False
+    advice = (
+        "This is software rendering. It works; a graphics driver would be faster." if device.software else ""
+    )
+    _report("OpenGL", f"{device.gl.info['GL_VERSION']} on {device.renderer}", advice)
+    return True
+
+
+def _report_pads() -> None:
+    from tidewright.systems.input.pads import Pads
+
+    pads = Pads(lambda event: None)
+    if pads.connected:
+        _report("Gamepads", ", ".join(str(pad.name) for pad in pads.connected.values()))
+    else:
+        advice = "Keyboard and mouse work. Plug a pad in at any time"
+        advice += "; it must be readable under /dev/input." if sys.platform == "linux" else "."
+        _report("Gamepads", f"none ({pads.problem})" if pads.problem else "none", advice)
+    pads.close()
+
+
+def _report_audio() -> None:
+    from tidewright.systems.audio.speaker import driver_name
+
+    if (name := driver_name()) != "Silent":
+        _report("Audio", name)
+    else:
+        _report("Audio", "none", "Games run silently. On Linux, sound needs PulseAudio, PipeWire or OpenAL.")

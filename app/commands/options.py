@@ -1,0 +1,40 @@
+"""Flags that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from tidewright.systems.debug.catalog import OVERLAY_NAMES
+
+BACKENDS = ("auto", "compute", "fragment", "numpy")
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"needs a whole number from {least} up, not {text!r}")
+        return int(text)
+
+    return whole_number
+
+
+def add_backend(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--backend", choices=BACKENDS, default="auto", help="what runs the water")
+
+
+def add_overlay(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overlay", choices=OVERLAY_NAMES, metavar="NAME", help=", ".join(OVERLAY_NAMES))
+
+
+def add_match(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "target", metavar="TARGET", help="a game such as duel, a project folder or a scene file"
+    )
+    parser.add_argument("--mode", help="one of the game's modes")
+    parser.add_argument("--players", help="such as human,bot:hard; levels: random, easy, normal, hard")
+    parser.add_argument("--seed", type=int, help="the same seed and inputs give the same match")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="write the replay here")
+    add_backend(parser)
+    add_overlay(parser)

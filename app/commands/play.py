@@ -1,0 +1,23 @@
+"""Play a game in a window."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from tidewright.catalog import find_game
+from tidewright.commands import options as flags
+from tidewright.match import HUMAN, parse_players
+from tidewright.screens.live import LiveScreen, Setup
+from tidewright.screens.loop import require_display, show
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_match(parser)
+
+
+def run(options: Namespace) -> int:
+    game = find_game(options.target, options.mode)
+    players = parse_players(options.players, game, first=HUMAN)
+    require_display(f"`tidewright simulate {options.target}` plays without one")
+    show(LiveScreen(Setup(game, players, options.seed, options.backend, options.record), options.overlay))
+    return 0

@@ -1,0 +1,47 @@
+"""The tree that authors use: every built-in capability, and any of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from tidewright.ecs.schedule import Plugin
+from tidewright.ecs.tree import Tree
+from tidewright.systems.audio.player import audio_plugin
+from tidewright.systems.files import Files
+from tidewright.systems.input.actions import InputPort, input_plugin
+from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
+from tidewright.systems.physics.plugin import physics_plugin
+from tidewright.systems.render.plugin import render_plugin
+from tidewright.systems.water.node import WaterBackend
+from tidewright.systems.water.plugin import water_plugin
+
+BUILT_IN: tuple[Plugin, ...] = (input_plugin, water_plugin, physics_plugin, render_plugin, audio_plugin)
+
+
+class SceneTree(Tree):
+    """A world and its nodes. It needs no window: call `step()` to run a tick.
+
+    `backend` is the water's. `actions` is the input map. Files that nodes name are sought in `folder`.
+    """
+
+    def __init__(
+        self,
+        seed: int = 0,
+        *,
+        backend: str = "auto",
+        actions: Mapping[str, Iterable[str]] = DEFAULT_ACTIONS,
+        plugins: Iterable[Plugin] = (),
+        folder: str | Path | None = None,
+    ) -> None:
+        input_map = InputMap(actions)
+        super().__init__(seed, BUILT_IN)
+        self.world.resource(WaterBackend).name = backend
+        self.world.resource(InputPort).map = input_map
+        self.world.add_resource(Files(None if folder is None else Path(folder)))
+        for plugin in plugins:
+            plugin(self)
+
+    @property
+    def input_map(self) -> InputMap:
+        return self.world.resource(InputPort).map

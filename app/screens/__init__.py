@@ -1,0 +1,1 @@
+"""What a window can show, and the loop that shows it."""
