@@ -32,9 +32,11 @@ from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
+from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Wall, Water, WaveMaker
 
 __all__ = [
     "TICK_RATE",
+    "Absorbing",
     "Appearance",
     "AudioStreamPlayer",
     "Body",
@@ -46,12 +48,14 @@ __all__ = [
     "Component",
     "DenseComponent",
     "Drag",
+    "FixedLevel",
     "FreedError",
     "GPUParticles2D",
     "Game",
     "GpuUnavailableError",
     "Gravity",
     "Hull",
+    "Inflow",
     "Input",
     "InputEvent",
     "InvalidValueError",
@@ -65,6 +69,7 @@ __all__ = [
     "ShaderMaterial",
     "Signal",
     "Snapshot",
+    "Source",
     "Sprite",
     "Sprite2D",
     "Stage",
@@ -77,8 +82,11 @@ __all__ = [
     "Velocity",
     "View",
     "Wake",
+    "Wall",
+    "Water",
     "Water2D",
     "WaveDrift",
+    "WaveMaker",
     "World",
     "column",
     "is_instance_valid",
