@@ -10,7 +10,9 @@ from tidewright.scenes.duel.castle import Castle
 from tidewright.scenes.duel.fireballs import trajectory
 
 MIDDLE = tuning.WIDTH / 2
-SUN = (MIDDLE + 2.5, 12.6)
+SUN = (MIDDLE + 1.2, 13.0)
+HORIZON = tuning.SEA_LEVEL + 1.2
+BACKDROP_TOP = tuning.SEA_LEVEL - 1.6  # below the deepest trough
 # Picture, starting x, height, scale and speed.
 CLOUDS = (
     (1, 9, 22.3, 1.0, 0.16),
@@ -33,8 +35,8 @@ class Scenery(tw.Node2D):
     cosmetic = True
 
     def _ready(self) -> None:
-        sky = tw.ShaderMaterial("sky.glsl", {"horizon": tuning.SEA_LEVEL, "sun": SUN})
-        low, high = tuning.SEA_LEVEL - 0.2, tuning.HEIGHT + 1
+        sky = tw.ShaderMaterial("sky.glsl", {"horizon": HORIZON, "sun": SUN})
+        low, high = BACKDROP_TOP - 0.1, tuning.HEIGHT + 1
         size = (tuning.WIDTH + 2, high - low)
         self.add_child(tw.Sprite2D(material=sky, position=(MIDDLE, (low + high) / 2), size=size, z_index=-2))
 
@@ -43,8 +45,8 @@ class Scenery(tw.Node2D):
         for picture, x, y, scale, speed in CLOUDS:
             place = (_wrapped(x + speed * time, 7), y)
             canvas.draw_texture(f"duel/cloud_{picture}.png", place, (12 * scale, 4 * scale), (1, 1, 1, 0.92))
-        canvas.draw_texture("duel/mountains_far.png", (MIDDLE, 11.8), (56, 9))
-        canvas.draw_texture("duel/hills_near.png", (MIDDLE, 9.8), (56, 5))
+        canvas.draw_texture("duel/mountains_far.png", (MIDDLE, HORIZON + 4.5), (56, 9))
+        canvas.draw_texture("duel/hills_near.png", (MIDDLE, HORIZON + 2.45), (56, 5))
         for index in range(3):
             place = (
                 _wrapped(14 + index * 1.7 + time * 1.1, 12),
@@ -52,11 +54,11 @@ class Scenery(tw.Node2D):
             )
             frame = (1, 2, 3, 2)[int(time * 5 + index * 1.3) % 4]
             canvas.draw_texture(f"duel/gull_{frame}.png", place, (0.9, 0.52))
-        self.draw_depths(canvas, time)
+        self._draw_depths(canvas, time)
 
-    def draw_depths(self, canvas: tw.Canvas, time: float) -> None:
-        size = (tuning.WIDTH + 2, tuning.SEA_LEVEL + 1)
-        canvas.draw_rect((-1, -1), size, "#3aa6b4", bottom_color="#12476b")
+    def _draw_depths(self, canvas: tw.Canvas, time: float) -> None:
+        size = (tuning.WIDTH + 2, BACKDROP_TOP + 1)
+        canvas.draw_rect((-1, -1), size, "#21809e", bottom_color="#12476b")
         canvas.draw_texture("duel/seabed.png", (MIDDLE, 1.6), (56, 4))
         for index, x in enumerate(KELP):
             sway, tall = 0.1 * math.sin(time * 0.9 + x), 2.1 + index % 3 * 0.45

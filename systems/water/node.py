@@ -22,11 +22,11 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.files import Files
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.water.probes import WATERS
+from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Source
 
 if TYPE_CHECKING:
     from tidewright.systems.render.gl.frame import Frame
-    from tidewright.systems.water.solver import Water
 
 T = TypeVar("T")
 MAX_CELLS = 8192
@@ -137,7 +137,7 @@ class Water2D(Node2D):
 
     def splash(self, position: Point, radius: float = 1.5, depth: float = 0.5) -> None:
         """Make a crater with a rim, which keeps the volume and spreads as waves."""
-        self.solver.splash(self._to_edit(position), radius, depth)
+        self.solver.splash(self._to_edit(position), radius, depth, foam=float(self.foaming))
 
     def pour_dye(self, position: Point, radius: float, color: ColorLike) -> None:
         self.solver.pour_dye(self._to_edit(position), radius, Color.of(color)[:3])
@@ -178,8 +178,6 @@ class Water2D(Node2D):
             self.add_to_group(COSMETIC_WATERS)
 
     def _build(self) -> Water:
-        from tidewright.systems.water.solver import Water
-
         if self.level is None:
             self.level = SIDE_VIEW_LEVEL if self.side_view else TOP_DOWN_LEVEL
         bed = self._bed_heights()
@@ -193,9 +191,7 @@ class Water2D(Node2D):
             name: getattr(self, name) for name, value in vars(Water2D).items() if isinstance(value, Setting)
         }
         backend = self.get_tree().world.resource(WaterBackend).name
-        # Ticks pick their own substeps, so the solver's own step only has to pass its check.
-        step = min(self.cell_size / 400, 1 / 120)
-        return Water(bed, depth, self.cell_size, step, self.initial_velocity, backend=backend, **settings)
+        return Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
 
     def _bed_heights(self) -> NDArray[np.floating]:
         if self.bed is not None and not isinstance(self.bed, str):
@@ -213,8 +209,6 @@ class Water2D(Node2D):
             )
         if self.bed is None:
             return np.zeros(shape, np.float32)
-        from tidewright.systems.water.solver import bed_from_image
-
         return bed_from_image(
             self.get_tree().world.resource(Files).find(self.bed), *self.bed_range, shape=shape
         )
@@ -223,8 +217,6 @@ class Water2D(Node2D):
         return self.solver.get_state()
 
     def _load_state(self, state: Any) -> None:
-        from tidewright.systems.water.solver import Water
-
         if self._solver is None:
             self._solver = Water.from_state(state, self.get_tree().world.resource(WaterBackend).name)
         else:
@@ -243,7 +235,7 @@ class Water2D(Node2D):
         if self._painter is None:
             from tidewright.systems.water.painter import SidePainter, TopPainter
 
-            self._painter = SidePainter() if self.side_view else TopPainter()
+            self._painter = (SidePainter if self.side_view else TopPainter)(frame.kit)
         self._painter.paint(self, frame)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from arcade import ArcadeContext, gl
+from pyglet import gl as raw
 
 from tidewright import shaders
 from tidewright.ecs.color import Color
@@ -73,15 +74,31 @@ class Frame:
     def pixels_per_unit(self) -> float:
         return abs(self.layer_to_pixels.scale.x * self.pose.scale.x)
 
-    def fill(self, program: gl.Program, area: tuple[float, ...], uniforms: Mapping[str, Any]) -> None:
-        """Run a program made with render/panel.vert.glsl over (left, bottom, right, top) of the node."""
-        standard = {
+    def uniforms(self) -> dict[str, Any]:
+        """What any node's shader may use."""
+        return {
             "to_clip": self.to_clip(self.pose),
             "TO_WORLD": matrix(self.pose),
-            "area": area,
             "TIME": self.time,
             "MODULATE": self.modulate,
             "PIXEL": 1 / max(self.pixels_per_unit, 1e-9),
         }
-        set_uniforms(program, {**standard, **uniforms})
+
+    def fill(self, program: gl.Program, area: tuple[float, ...], uniforms: Mapping[str, Any]) -> None:
+        """Run a program made with render/panel.vert.glsl over (left, bottom, right, top) of the node."""
+        set_uniforms(program, {**self.uniforms(), "area": area, **uniforms})
         self.kit.quad.render(program)
+
+    @contextlib.contextmanager
+    def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:
+        """Draw into `target` without blending, and then return to the frame's own letterbox."""
+        context, letterbox = self.kit.context, (raw.GLint * 4)()
+        raw.glGetIntegerv(raw.GL_VIEWPORT, letterbox)
+        context.disable(context.BLEND)
+        try:
+            with target.activate():
+                yield
+        finally:
+            context.enable(context.BLEND)
+            raw.glViewport(*letterbox)
+            raw.glScissor(*letterbox)

@@ -84,8 +84,10 @@ class ParticlePool:
         # A burst from ticks that were not drawn has already flown for a while.
         rate = max(node.damping, 1e-3)
         terminal, kept = np.array(node.gravity) / rate, np.exp(-rate * age)
-        position += terminal * age + (velocity - terminal) * (1 - kept) / rate
-        velocity = terminal + (velocity - terminal) * kept
+        flown = terminal * age + (velocity - terminal) * (1 - kept) / rate
+        if node.flow:  # the water may have caught it since, so let it fall no lower than it began
+            flown[:, 1] = np.maximum(flown[:, 1], 0.0) if node.gravity[1] else flown[:, 1]
+        position, velocity = position + flown, terminal + (velocity - terminal) * kept
         life = random((count, 3)) * (0.4 * node.lifetime, 0.6, 2.0) + (0.6 * node.lifetime, 0.7, -1.0)
         return np.hstack((position, velocity, age, life, each[:, 7:]), dtype=np.float32)
 

@@ -1,0 +1,66 @@
+// Water seen from the side: bands that deepen in colour and follow the waves less the lower they lie.
+#include "noise.glsl"
+
+uniform vec3 shallow_color;
+uniform vec3 deep_color;
+uniform float rest_level;
+uniform float PIXEL;
+uniform float TIME;
+uniform vec4 MODULATE;
+
+in vec2 place;
+in vec4 column;
+in vec4 extras;
+in vec4 dye;
+out vec4 result;
+
+const vec3 FOAM = vec3(0.96, 0.99, 0.97);
+
+float edge(float distance, float width) {
+    return clamp(distance / width + 0.5, 0.0, 1.0);
+}
+
+// A smooth zigzag from -1 to 1, cheaper than a sine.
+float wave(float x) {
+    float t = abs(fract(x) * 2.0 - 1.0);
+    return t * t * (6.0 - 4.0 * t) - 1.0;
+}
+
+void main() {
+    float surface = column.x, bed = column.y, slope = column.w, ice = extras.x;
+    float pixel = PIXEL * (1.0 + 0.5 * abs(slope));
+    float under = surface - place.y;
+    float swell = extras.w - rest_level, below_rest = rest_level - place.y;
+
+    float first = edge(under - 0.42 + 0.25 * (surface - extras.w) + 0.05 * wave(place.x * 0.21 + TIME * 0.11), pixel);
+    float second = edge(below_rest + 0.62 * swell - 1.35 + 0.09 * wave(place.x * 0.13 - TIME * 0.07), pixel);
+    float third = edge(below_rest + 0.3 * swell - 2.7 + 0.14 * wave(place.x * 0.085 + TIME * 0.04), pixel);
+    float deepness = first * (0.2 + 0.14 * second + 0.14 * third) + 0.52 * clamp(under / 6.0, 0.0, 1.0);
+    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.86, 0.56, clamp(under / 4.5, 0.0, 1.0)));
+
+    // Shafts of light, which the slope above bends.
+    float slant = place.x + 0.35 * under + 0.5 * swell;
+    float shafts = max(wave(slant * 0.23 + TIME * 0.03) + wave(slant * 0.37 - TIME * 0.05), 0.0);
+    color.rgb += vec3(0.05, 0.075, 0.06) * shafts * first * clamp(1.0 - under / 6.0, 0.0, 1.0);
+    color.rgb += clamp(-slope, -0.4, 0.6) * 0.16 * (1.0 - first);
+    color.rgb = mix(color.rgb, dye.rgb, 0.8 * dye.a);
+
+    // Foam rides on the surface, and trails bubbles beneath it.
+    float foam = clamp(column.z + 0.45 * max(abs(slope) - 0.2, 0.0), 0.0, 1.0) * (1.0 - ice);
+    float grain = noise(vec2(place.x * 4.5, under * 5.5 + TIME * 1.1));
+    float crest = edge(0.07 + foam * (0.1 + 0.35 * grain) - under, pixel);
+    float bubbles = edge(grain * foam * (1.6 - under) - 0.5, 0.08) * 0.6;
+    color = mix(color, vec4(FOAM, 1.0), max(crest, bubbles));
+    color = mix(color, vec4(mix(FOAM, vec3(0.62, 0.82, 0.93), clamp(under * 0.5, 0.0, 1.0)) + 0.05 * shafts, 0.94), ice);
+    color.a *= edge(under + foam * grain * 0.16, pixel) * edge(surface - bed - 0.01, 0.01);
+
+#if SHOW_BED
+    float buried = bed - place.y;
+    float strata = wave(buried * 0.9 + 0.2 * wave(place.x * 0.17));
+    vec3 ground = mix(vec3(0.93, 0.83, 0.63), vec3(0.50, 0.40, 0.40), clamp(buried * 0.22 + 0.05 * strata, 0.0, 1.0));
+    ground = mix(ground, deep_color, clamp((surface - bed) * 0.09, 0.0, 0.45)) + 0.05 * (hash(floor(place * 14.0)) - 0.5);
+    color = mix(color, vec4(ground, 1.0), edge(buried, pixel));
+#endif
+    color *= MODULATE;
+    result = vec4(color.rgb * color.a, color.a);
+}

@@ -1,0 +1,26 @@
+// A strip with two vertices to a column, so that the fields are fetched per column instead of per pixel.
+#include "water/fields.glsl"
+
+uniform mat3 to_clip;
+uniform float bottom;  // how far down to draw, in metres
+uniform float PIXEL;   // metres
+
+out vec2 place;
+out vec4 column;  // surface, bed, foam, slope
+out vec4 extras;  // ice, obstacle, velocity, and the surface averaged over a few metres
+out vec4 dye;
+
+void main() {
+    float x = clamp(float(gl_VertexID / 2) - 0.5, 0.0, float(water_cells.x)) * water_cell_size;
+    vec2 here = vec2(x, 0.0), beside = vec2(water_cell_size, 0.0);
+    WaterFlow flow = water_flow(here);
+    WaterCover cover = water_cover(here);
+    float slope = (water_surface(here + beside) - water_surface(here - beside)) / (2.0 * water_cell_size);
+    float broad = 0.0;
+    for (int step = -3; step <= 3; step++) broad += water_surface(here + vec2(0.3 * step, 0.0)) * (4 - abs(step));
+    column = vec4(flow.surface, flow.bed, water_foam(here), slope);
+    extras = vec4(cover.ice, cover.solid, flow.velocity.x, broad / 16.0);
+    dye = water_dye(here);
+    place = vec2(x, gl_VertexID % 2 == 0 ? bottom : flow.surface + 0.25 + 2.0 * PIXEL);
+    gl_Position = vec4((to_clip * vec3(place, 1.0)).xy, 0.0, 1.0);
+}

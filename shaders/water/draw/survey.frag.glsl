@@ -1,0 +1,56 @@
+// Works out, once a cell, everything about the view from above that needs neighbours. The results are
+// 8-bit textures, which software GL filters far faster than the solver's floats.
+#include "water/fields.glsl"
+
+uniform vec3 shallow_color;
+uniform vec3 deep_color;
+uniform float rest_level;
+
+layout(location = 0) out vec4 ground;  // what lies beneath the surface, lit and tinted; the sun's focusing
+layout(location = 1) out vec4 shape;   // slope of the surface; distance above or below the shore; foam
+layout(location = 2) out vec4 cover;   // ice; obstacle; greenness; speed
+
+const vec2 SUN = vec2(0.62, 0.78);
+const float WET = 0.004;
+
+void main() {
+    ivec2 cell = ivec2(gl_FragCoord.xy);
+    WaterFlow here = water_flow_at(cell);
+    WaterFlow around[4] = WaterFlow[](
+        water_flow_at(cell + ivec2(1, 0)), water_flow_at(cell - ivec2(1, 0)),
+        water_flow_at(cell + ivec2(0, 1)), water_flow_at(cell - ivec2(0, 1)));
+    // Dry neighbours count as level with this cell, or every bank would look like a wave.
+    vec4 levels, beds;
+    float nearest_water = -1e6;
+    for (int i = 0; i < 4; i++) {
+        bool wet = around[i].depth > WET;
+        levels[i] = wet ? around[i].surface : here.surface;
+        beds[i] = around[i].bed;
+        nearest_water = max(nearest_water, wet ? around[i].surface : -1e6);
+    }
+    float per_metre = 1.0 / water_cell_size, is_wet = step(WET, here.depth);
+    vec2 slope = (levels.xz - levels.yw) * 0.5 * per_metre * is_wet;
+    vec2 bed_slope = (beds.xz - beds.yw) * 0.5 * per_metre;
+    float curvature = (dot(levels, vec4(1.0)) - 4.0 * here.surface) * per_metre * per_metre * is_wet;
+    // Carried on below zero up the bank, so that the shore falls smoothly between cells.
+    float depth = here.depth > WET ? here.depth : min(max(nearest_water - here.bed, -0.25), -0.004);
+
+    float height = here.bed - rest_level;
+    float green = smoothstep(0.55, 0.95, height) * (1.0 - smoothstep(0.7, 1.1, length(bed_slope)));
+    float wetness = max(water_wetness_at(cell), is_wet);
+    vec3 land = mix(vec3(0.95, 0.86, 0.66), vec3(0.76, 0.63, 0.45), wetness * (1.0 - 0.6 * is_wet));
+    land = mix(land, vec3(0.60, 0.54, 0.52), smoothstep(0.6, 1.3, length(bed_slope)));
+    land = mix(land, mix(vec3(0.55, 0.74, 0.36), vec3(0.29, 0.53, 0.31), smoothstep(0.8, 3.0, height)), green * (1.0 - 0.5 * wetness));
+    float light = clamp(-dot(bed_slope, SUN), -0.9, 0.9);
+    land *= 1.0 + light * vec3(0.36, 0.32, 0.2);
+
+    vec3 water = mix(shallow_color, deep_color, 1.0 - exp(-max(here.depth - 0.25, 0.0) * 0.62));
+    water = mix(water, water * vec3(0.62, 1.12, 1.16), 0.6 * smoothstep(0.3, 1.2, here.depth));
+    vec3 color = mix(land, water, is_wet * (1.0 - 0.86 * exp(-here.depth * 2.3)));
+    vec4 dye = water_dye_at(cell);
+    color = mix(color, dye.rgb, 0.92 * sqrt(dye.a) * smoothstep(0.0, 0.06, here.depth));
+
+    ground = vec4(color, 0.5 - 0.5 * curvature / (0.9 + abs(curvature)));
+    shape = vec4(0.5 + 0.5 * slope / (0.22 + length(slope)), 0.5 + 0.5 * depth / (0.25 + abs(depth)), water_foam_at(cell));
+    cover = vec4(water_ice_at(cell), water_solid_at(cell), green, 0.25 * length(here.velocity));
+}

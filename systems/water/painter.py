@@ -1,0 +1,88 @@
+"""Draws a `Water2D` from the solver's own textures."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.color import Color
+from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+
+if TYPE_CHECKING:
+    from arcade import gl
+
+    from tidewright.systems.water.node import Water2D
+
+DETAIL_SIZE = 256
+
+
+def _look(water: Water2D) -> dict[str, object]:
+    return {
+        "shallow_color": Color.of(water.shallow_color)[:3],
+        "deep_color": Color.of(water.deep_color)[:3],
+        "rest_level": water.level or 0.0,
+    }
+
+
+class SidePainter:
+    def __init__(self, kit: Toolkit) -> None:
+        self._strip = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
+
+    def paint(self, water: Water2D, frame: Frame) -> None:
+        shaders = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
+        program = frame.kit.program(*shaders, SHOW_BED=int(water.show_bed))
+        set_uniforms(program, {**frame.uniforms(), **_look(water), **water.solver.bind(1)})
+        program["bottom"] = -water.draw_below
+        self._strip.render(program, vertices=2 * (water.solver.shape[1] + 2))
+
+
+class TopPainter:
+    def __init__(self, kit: Toolkit) -> None:
+        self._kit = kit
+        self._survey: gl.Framebuffer | None = None
+
+    def paint(self, water: Water2D, frame: Frame) -> None:
+        kit, context, cells = self._kit, self._kit.context, water.solver.shape[::-1]
+        if self._survey is None or self._survey.size != cells:
+            clamp = context.CLAMP_TO_EDGE
+            layers = [context.texture(cells, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
+            self._survey = context.framebuffer(color_attachments=layers)
+        program = kit.program("render/panel.vert.glsl", "water/draw/survey.frag.glsl")
+        whole = {"to_clip": (1, 0, 0, 0, 1, 0, 0, 0, 1), "area": (-1, -1, 1, 1)}
+        set_uniforms(program, {**whole, **_look(water), **water.solver.bind(1)})
+        with frame.offscreen(self._survey):
+            kit.quad.render(program)
+        for unit, texture in enumerate((*self._survey.color_attachments, _detail_texture(kit)), start=1):
+            texture.use(unit)
+        covered = int(water.solver.frozen.any() or water.solver.solid.any())
+        uniforms = {"ground_map": 1, "shape_map": 2, "cover_map": 3, "detail_map": 4}
+        frame.fill(
+            kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=covered),
+            (0, 0, *water.size),
+            {**uniforms, "per_size": (1 / water.size[0], 1 / water.size[1])},
+        )
+
+
+@functools.cache
+def _detail_texture(kit: Toolkit) -> gl.Texture2D:
+    random = np.random.default_rng(7)
+    frequency = np.hypot(*np.meshgrid(*[np.fft.fftfreq(DETAIL_SIZE, 1 / DETAIL_SIZE)] * 2))
+
+    def band(bumps: float, width: float) -> NDArray[np.float64]:
+        """Tiling noise with about so many bumps across, and a deviation of 1."""
+        spectrum = np.fft.fft2(random.standard_normal(frequency.shape))
+        field = np.fft.ifft2(spectrum * np.exp(-(((frequency - bumps) / width) ** 2))).real
+        return np.asarray(field / field.std())
+
+    lace = np.abs(band(17, 9)) * 0.42 + np.abs(band(45, 20)) * 0.12
+    channels = (
+        0.5 + band(13, 8) * 0.15,
+        0.5 + band(13, 8) * 0.15,
+        lace,
+        0.5 + band(6, 6) * 0.1 + band(60, 50) * 0.09,
+    )
+    pixels = (np.clip(np.stack(channels, axis=-1), 0, 1) * 255).astype(np.uint8)
+    return kit.context.texture((DETAIL_SIZE, DETAIL_SIZE), data=pixels.tobytes())
