@@ -44,6 +44,11 @@ class Recorder(System):
         elif tick % wire.HASH_PERIOD == 0:
             self._checkpoint(keyframe=tick % wire.KEYFRAME_PERIOD == 0)
 
+    def jump(self, reason: str = "edit") -> None:
+        """Call after changing the state between ticks, as the inspector and a reload do."""
+        if not self._file.closed:
+            self._write(b"JUMP", wire.pack_snapshot(self.tree.snapshot()))
+
     def close(self) -> None:
         """End the file with the state as it stands. Closing twice is harmless."""
         if not self._file.closed:
