@@ -24,9 +24,22 @@ def add_child(parent: Node, child: Node) -> None:
         guard.refuse(f"The list of children of {parent!r}")
     link(parent, child)
     if parent._tree is not None:
-        enter(child, parent._tree)
+        try:
+            enter(child, parent._tree)
+        except Exception:
+            _withdraw(child)
+            raise
         if not parent._entering:
             make_ready(child)
+
+
+def _withdraw(node: Node) -> None:
+    """Undo an entry that failed, so that no half-made node is left for the systems to trip on."""
+    if not node._freed:
+        for part in reversed(list(node._walk())):
+            if part._tree is not None and not part._exiting:
+                detach(part)
+        unlink(node)
 
 
 def _check_adoptable(parent: Node, child: Node) -> None:

@@ -38,14 +38,18 @@ class Skill:
     hesitation: float
     """The longest wait, in seconds, after the mortar is ready."""
     cares_for_friends: bool
+    uses_waves: bool = False
 
 
 SKILLS = {
     "easy": Skill(lead=0.6, error=1.5, hesitation=2.0, cares_for_friends=False),
     "normal": Skill(lead=0.9, error=0.8, hesitation=1.0, cares_for_friends=True),
-    "hard": Skill(lead=1.0, error=0.1, hesitation=0.0, cares_for_friends=True),
+    "hard": Skill(lead=1.0, error=0.1, hesitation=0.0, cares_for_friends=True, uses_waves=True),
 }
 TARGETS = np.arange(tuning.NEAREST_AIM, tuning.WIDTH - tuning.NEAREST_AIM + 0.01, 0.25)
+# About how far a miss carries a ship beside it, and the distance at which that has halved, in metres.
+WAVE_PUSH, WAVE_REACH = 4.0, 9.0
+WORTH_OF_A_METRE = 0.04
 RETHINK_TICKS = 15
 PLANS_AHEAD = 1.0
 """Seconds before the mortar is ready at which it starts to aim."""
@@ -84,9 +88,12 @@ class DuelBot(tw.Bot):
         overlap = np.minimum(offset + reach, spread) - np.maximum(offset - reach, -spread)
         chance = np.maximum(overlap, 0.0) / (2 * spread)
         progress = 0.5 + way * (places - tuning.WIDTH / 2) / (tuning.WIDTH - 2 * tuning.SHORE)
-        value = np.where(progress < 1, 0.2 + progress * progress, 0.0)
+        threat = np.where(progress < 1, 0.2 + progress * progress, 0.0)
         side = np.where(sight.teams == self.seat, -1.0 * skill.cares_for_friends, 1.0)
-        worth: NDArray[np.float64] = ((chance - 0.01 * np.abs(offset) * (chance > 0)) * value * side).sum(
-            axis=1
-        )
-        return worth
+        # Among equal chances, prefer to have the ship in the middle of the band.
+        worth = ((chance - 0.01 * np.abs(offset) * (chance > 0)) * threat * side).sum(axis=1)
+        if skill.uses_waves:
+            set_back = -way * np.sign(offset) * WAVE_PUSH / (1 + (offset / WAVE_REACH) ** 2)
+            miss = 1 - np.minimum(chance.sum(axis=1), 1.0)
+            worth += miss * (set_back * WORTH_OF_A_METRE * threat * side).sum(axis=1)
+        return np.asarray(worth)

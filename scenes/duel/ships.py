@@ -31,7 +31,7 @@ def launch_ship(world: tw.World, team: int, x: float) -> int:
         tw.Hull(size=tuning.SHIP_SIZE, offset=(0.0, tuning.SHIP_SIZE[1] / 2 - tuning.SHIP_DRAFT)),
         tw.Drag(along=tuning.SHIP_DRAG, across=tuning.SHIP_DRAG, quadratic=0.0),
         tw.WaveDrift(gain=tuning.WAVE_DRIFT),
-        tw.Wake(strength=0.25),
+        tw.Wake(strength=0.1),
         tw.Sprite(texture=f"duel/ship_{tuning.TEAM_ART[team]}.png"),
         tw.Appearance(z_index=SHIP_LAYER),
     )

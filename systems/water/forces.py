@@ -5,6 +5,8 @@ A hull that lacks `Drag`, `WaveDrift` or `Planing` reads zeros from that table, 
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -222,7 +224,10 @@ def _splash(forces: _Forces, index: int, speed: float) -> None:
     strength = float(forces.hulls[Wake.strength][index])
     if strength > 0:
         water, (length, width) = forces.reading.water, forces.size[index].tolist()
-        radius = max(1.2 * (length if forces.side_view else (length * width) ** 0.5), 3 * water.cell_size)
+        radius = max(0.7 * (length if forces.side_view else math.sqrt(length * width)), 2 * water.cell_size)
         area = radius * (1.0 if forces.side_view else radius)
-        depth = strength * speed * (float(forces.mass[index, 0]) / (WATER_DENSITY * G * area)) ** 0.5
-        water.splash(tuple(forces.reading.motion.position[index].tolist()), radius, min(depth, radius / 2))
+        by_energy = 0.5 * speed * math.sqrt(float(forces.mass[index, 0]) / (WATER_DENSITY * G * area))
+        # The hull falls on into its own crater, so a deeper one would throw it out higher than it began.
+        by_fall = 0.4 * speed * speed / (2 * G)
+        depth = min(strength * min(by_energy, by_fall), radius / 2)
+        water.splash(tuple(forces.reading.motion.position[index].tolist()), radius, depth)

@@ -52,7 +52,7 @@ class Drag(DenseComponent):
 
 
 class WaveDrift(DenseComponent):
-    """Lets waves carry a hull along with them, which drag alone does not.
+    """Makes waves carry a hull along with them, further than their slopes and currents would.
 
     The acceleration is `gain` (per metre-second) x height of the water above rest x water velocity.
     """
