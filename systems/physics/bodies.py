@@ -1,0 +1,186 @@
+"""The nodes that forces and contacts move, and those that they cannot."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Self
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.node import Forwarded, Node
+from tidewright.ecs.signal import Signal
+from tidewright.ecs.transform import Velocity
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.physics.body import Body
+from tidewright.systems.physics.collider import Collider
+from tidewright.systems.physics.geometry import Geometry, box_round
+from tidewright.systems.physics.objects import CollisionObject2D, Ranged
+from tidewright.systems.physics.shapes import number, pair
+from tidewright.systems.water.hull import Drag, Hull, Wake
+
+CRATE_DENSITY = 160.0
+"""kg for each m² of shape."""
+THINNEST_HULL = 0.05
+
+
+class PhysicsBody2D(CollisionObject2D):
+    """The base of everything solid."""
+
+    friction = Ranged(Collider.friction, 0, 100)
+    """Coulomb's coefficient. A contact uses the geometric mean of the two."""
+    bounce = Ranged(Collider.bounce, 0, 1)
+    """The share of its speed that an impact gives back. Where both have one, the geometric mean."""
+
+
+class StaticBody2D(PhysicsBody2D):
+    """A floor or wall that nothing can push. Add a `Velocity` to make a platform that carries things."""
+
+
+def _hull_for(geometry: Geometry) -> tuple[Vector2, Vector2]:
+    """The size and offset of a box with the shape's proportions and area."""
+    if not geometry.parts:
+        return Vector2(1.0, 1.0), Vector2()
+    left, bottom, right, top = box_round(geometry.boxes)
+    size = Vector2(right - left, top - bottom)
+    if geometry.area > 1e-12:
+        size *= min(geometry.area / (size.x * size.y), 1.0) ** 0.5
+    else:
+        size = Vector2(max(size.x, THINNEST_HULL), max(size.y, THINNEST_HULL))
+    return size, Vector2(left + right, bottom + top) / 2
+
+
+def _mass_for(geometry: Geometry) -> float:
+    size, _ = _hull_for(geometry)
+    return CRATE_DENSITY * size.x * size.y
+
+
+class MovingBody2D(PhysicsBody2D):
+    """The base of the bodies that have a mass, and can float."""
+
+    _requires: ClassVar[tuple[type, ...]] = (Velocity, Body)
+
+    entered_water = Signal[()]()
+    """Only a body that `floats` notices water."""
+    exited_water = Signal[()]()
+
+    _mass_chosen: bool = False
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        node = super().__new__(cls)
+        node.get_component(Body).mass = CRATE_DENSITY
+        return node
+
+    @property
+    def mass(self) -> float:
+        """In kg. Until it is set, 160 for each m² of the shape."""
+        return self.get_component(Body).mass
+
+    @mass.setter
+    def mass(self, mass: float) -> None:
+        self.get_component(Body).mass = number(f"The mass of {self!r}", mass, 1e-6, 1e12, " kg")
+        self._mass_chosen = True
+
+    @property
+    def floats(self) -> bool:
+        """Whether it has a `Hull`, with `Drag` and a `Wake`. The hull follows the shape until it is resized."""
+        return self.has_component(Hull)
+
+    @floats.setter
+    def floats(self, floats: bool) -> None:
+        size, offset = _hull_for(self.get_component(Collider)._geometry)
+        for component in (Hull(size=size, offset=offset), Drag(), Wake()):
+            if floats and not self.has_component(type(component)):
+                self.add_component(component)
+            elif not floats and self.has_component(type(component)):
+                self.remove_component(type(component))
+
+    def is_in_water(self) -> bool:
+        """Whether it floats, and touches water."""
+        return self.floats and self.get_component(Hull).in_water
+
+    def _reshaped(self, before: Geometry, after: Geometry) -> None:
+        body = self.get_component(Body)
+        if not self._mass_chosen and body.mass == _mass_for(before):
+            body.mass = _mass_for(after)
+        body._gyration_squared = after.gyration_squared
+        if self.floats:
+            hull, (old_size, old_offset), (size, offset) = (
+                self.get_component(Hull),
+                *map(_hull_for, (before, after)),
+            )
+            if hull.size == old_size:
+                hull.size = size
+            if hull.offset == old_offset:
+                hull.offset = offset
+
+
+class RigidBody2D(MovingBody2D):
+    """A body that gravity, water, forces and contacts move. With no settings, a 1 m crate that floats.
+
+    Its origin is its centre of mass. Forces and impulses are in the world's axes, and so is their
+    `position`, which is measured from the origin.
+    """
+
+    linear_velocity = Forwarded(Velocity.linear)
+    """In m/s, in the parent's axes."""
+    angular_velocity = Forwarded(Velocity.angular)
+    """In radians a second, counter-clockwise."""
+    inertia = Ranged(Body.inertia, 0, 1e18)
+    """In kg m². 0 means that of its shape."""
+    gravity_scale = Forwarded(Body.gravity_scale)
+    linear_damp = Ranged(Body.linear_damp, 0, 1e6)
+    """Per second."""
+    angular_damp = Ranged(Body.angular_damp, 0, 1e6)
+    """Per second."""
+    freeze = Forwarded(Collider.freeze)
+    """Stops it, and makes it as immovable as a static body."""
+    lock_rotation = Forwarded(Collider.lock_rotation)
+
+    body_entered = Signal[Node]()
+    """Carries the body that it has begun to touch, or the `Water2D` whose bed, ice or wall it has."""
+    body_exited = Signal[Node]()
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        node = super().__new__(cls)
+        for component in (Hull(), Drag(), Wake()):
+            node.add_component(component)
+        node.get_component(Body)._gyration_squared = 1 / 6
+        return node
+
+    def get_colliding_bodies(self) -> list[Node]:
+        """What it touched in the last tick, in order of creation."""
+        return self._touching(areas=False)
+
+    def apply_central_force(self, force: Point) -> None:
+        """Push with `force` newtons for this tick."""
+        self.apply_force(force)
+
+    def apply_force(self, force: Point, position: Point = (0.0, 0.0)) -> None:
+        """Push with `force` newtons for this tick, `position` metres from the origin."""
+        body, force = self.get_component(Body), pair("a force", force)
+        body.torque += pair("a force's position", position).cross(force)
+        body.force += force
+
+    def apply_torque(self, torque: float) -> None:
+        """Turn with `torque` N m for this tick."""
+        self.get_component(Body).torque += number("A torque", torque, -1e18, 1e18)
+
+    def apply_central_impulse(self, impulse: Point) -> None:
+        """Strike with `impulse` N s."""
+        self.apply_impulse(impulse)
+
+    def apply_impulse(self, impulse: Point, position: Point = (0.0, 0.0)) -> None:
+        """Strike with `impulse` N s, `position` metres from the origin."""
+        impulse = pair("an impulse", impulse)
+        self.apply_torque_impulse(pair("an impulse's position", position).cross(impulse))
+        if not self.freeze:
+            self.linear_velocity += impulse.rotated(-self._parent_pose().rotation) / self.mass
+
+    def apply_torque_impulse(self, impulse: float) -> None:
+        """Spin with `impulse` N m s."""
+        body, impulse = self.get_component(Body), number("A torque impulse", impulse, -1e30, 1e30)
+        if not (self.freeze or self.lock_rotation):
+            self.angular_velocity += impulse / (body.inertia or body.mass * body._gyration_squared)
+
+    def _attached(self) -> None:
+        super()._attached()
+        if self._entering and self._simulated and self._parent_pose().scale != (1, 1):
+            raise InvalidValueError(f"{self!r} cannot be beneath a scaled node; size its shape instead.")

@@ -1,0 +1,89 @@
+"""The saved record of who touches whom, and the signals that follow from its changes."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.component import Component
+from tidewright.ecs.registry import transient
+from tidewright.ecs.schedule import Stage, System
+from tidewright.ecs.signal import emit
+from tidewright.ecs.tree import Tree
+
+Pairs = NDArray[np.int64]
+NO_PAIRS: Pairs = np.zeros((0, 3), np.int64)
+
+
+class Contacts(Component):
+    """A resource: who touches whom, for systems to read.
+
+    `touching`, and the last tick's `entered` and `exited`, are sorted arrays with a row for each contact:
+    the rigid body or area that notices it, the other entity, and 1 if that is an area.
+    The solver is rebuilt every `rebuild_period` ticks, and a snapshot of such a tick resumes exactly.
+    """
+
+    rebuild_period: int = 60
+    touching: Pairs = NO_PAIRS
+    entered: Pairs = NO_PAIRS
+    exited: Pairs = NO_PAIRS
+    _unsignalled: dict[tuple[int, ...], bool] | None = transient(None)
+
+    def _update(self, found: Pairs) -> None:
+        """Take this tick's contacts, in any order and with repeats."""
+        keys, first = np.unique(_keys(found), return_index=True)
+        before, found = _keys(self.touching), found[first]
+        if np.array_equal(keys, before):
+            self.entered, self.exited = NO_PAIRS.copy(), NO_PAIRS.copy()
+            return
+        self.entered = found[~np.isin(keys, before, assume_unique=True)]
+        self.exited = self.touching[~np.isin(before, keys, assume_unique=True)]
+        self.touching = found
+        changes = ((self.exited, False), (self.entered, True))
+        self._unsignalled = {tuple(row): entered for rows, entered in changes for row in rows.tolist()}
+
+    def _others(self, entity: int, areas: bool) -> list[int]:
+        rows = self.touching
+        others: list[int] = rows[(rows[:, 0] == entity) & (rows[:, 2] == areas), 1].tolist()
+        return others
+
+
+def _keys(pairs: Pairs) -> NDArray[np.int64]:
+    return pairs[:, 0] << 32 | pairs[:, 1] << 1 | pairs[:, 2]
+
+
+def _signal(tree: Tree, row: tuple[int, ...], entered: bool) -> None:
+    listener, other = tree.node_of(row[0]), tree.node_of(row[1])
+    if listener is None or other is None or not listener._connections:
+        return
+    if not (listener._exiting or any(ancestor._exiting for ancestor in listener._ancestors())):
+        emit(listener, f"{'area' if row[2] else 'body'}_{'entered' if entered else 'exited'}", other)
+
+
+def end_contacts(tree: Tree, entity: int) -> None:
+    """Tell those that touch a node that it is leaving, while they can still look at it."""
+    contacts = tree.world.resource(Contacts)
+    rows, waiting = contacts.touching, contacts._unsignalled or {}
+    contacts.touching = rows[(rows[:, 0] != entity) & (rows[:, 1] != entity)]
+    ended = {tuple(row) for row in rows[rows[:, 1] == entity].tolist()}
+    for row in [row for row in waiting if row[1] == entity]:
+        # An entry that nobody has heard of needs no exit.
+        (ended.discard if waiting.pop(row) else ended.add)(row)
+    for row in sorted(ended):
+        _signal(tree, row, entered=False)
+
+
+class ContactSignalSystem(System):
+    """Emits the tick's exits and then its entries, each in order of creation."""
+
+    stage = Stage.COLLIDE
+
+    def update(self, delta: float) -> None:
+        contacts = self.world.resource(Contacts)
+        if waiting := contacts._unsignalled:
+            try:
+                for row in list(waiting):
+                    if row in waiting:  # a callback may have freed it
+                        _signal(self.tree, row, waiting.pop(row))
+            finally:
+                contacts._unsignalled = None

@@ -1,0 +1,152 @@
+"""The shapes that authors give to bodies and areas. Sizes are in metres, round the node's origin."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.registry import saved
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.physics.geometry import Part, convex_hull, edges_of
+
+SMALLEST, LARGEST = 1e-3, 1e6
+MAX_CORNERS = 256
+
+
+def number(what: str, value: Any, low: float, high: float, unit: str = "") -> float:
+    try:
+        if not isinstance(value, str) and low <= float(value) <= high:
+            return float(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InvalidValueError(f"{what} must be a number from {low:g} to {high:g}{unit}, not {value!r:.60}.")
+
+
+def pair(what: str, value: Any, low: float = -1e12, high: float = 1e12, unit: str = "") -> Vector2:
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise InvalidValueError(f"{what} must be two numbers (x, y), not {value!r:.60}.") from None
+    return Vector2(
+        number(f"The x of {what}", x, low, high, unit), number(f"The y of {what}", y, low, high, unit)
+    )
+
+
+def _keep_length(shape: object, name: str) -> None:
+    what = f"{type(shape).__name__}.{name}"
+    object.__setattr__(shape, name, number(what, getattr(shape, name), SMALLEST, LARGEST, " m"))
+
+
+@saved()
+@dataclass(frozen=True)
+class RectangleShape2D:
+    """A box of `size` (width, height) metres."""
+
+    size: Point = Vector2(1.0, 1.0)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", pair("RectangleShape2D.size", self.size, SMALLEST, LARGEST, " m"))
+
+    def _part(self) -> Part:
+        x, y = self.size[0] / 2, self.size[1] / 2
+        return Part(((-x, -y), (x, -y), (x, y), (-x, y)))
+
+
+@saved()
+@dataclass(frozen=True)
+class CircleShape2D:
+    """A disc of `radius` metres."""
+
+    radius: float = 0.5
+
+    def __post_init__(self) -> None:
+        _keep_length(self, "radius")
+
+    def _part(self) -> Part:
+        return Part(((0.0, 0.0),), self.radius)
+
+
+@saved()
+@dataclass(frozen=True)
+class CapsuleShape2D:
+    """An upright pill, in metres. `height` includes both round ends."""
+
+    radius: float = 0.25
+    height: float = 1.0
+
+    def __post_init__(self) -> None:
+        _keep_length(self, "radius")
+        _keep_length(self, "height")
+        if self.height < 2 * self.radius:
+            raise InvalidValueError(
+                f"CapsuleShape2D.height includes both ends, so it must be at least twice the radius "
+                f"({2 * self.radius:g} m), not {self.height:g}."
+            )
+
+    def _part(self) -> Part:
+        half = self.height / 2 - self.radius
+        return Part(((0.0, -half), (0.0, half)) if half > 1e-9 else ((0.0, 0.0),), self.radius)
+
+
+@saved()
+@dataclass(frozen=True)
+class SegmentShape2D:
+    """A line from `a` to `b`, in metres."""
+
+    a: Point = Vector2(-0.5, 0.0)
+    b: Point = Vector2(0.5, 0.0)
+
+    def __post_init__(self) -> None:
+        for end in ("a", "b"):
+            point = pair(f"SegmentShape2D.{end}", getattr(self, end), -LARGEST, LARGEST, " m")
+            object.__setattr__(self, end, point)
+        if math.dist(self.a, self.b) < SMALLEST:
+            raise InvalidValueError(f"The ends of a SegmentShape2D must be at least {SMALLEST} m apart.")
+
+    def _part(self) -> Part:
+        return Part((self.a, self.b))
+
+
+@saved()
+@dataclass(frozen=True)
+class ConvexPolygonShape2D:
+    """An outline with no dents, through `points` in metres, in either direction."""
+
+    points: tuple[Point, ...]
+
+    def __post_init__(self) -> None:
+        if not (hasattr(self.points, "__len__") and 3 <= len(self.points) <= MAX_CORNERS):
+            raise InvalidValueError(
+                f"A ConvexPolygonShape2D needs 3 to {MAX_CORNERS} points, not {self.points!r:.60}."
+            )
+        points = tuple(pair("a ConvexPolygonShape2D point", p, -LARGEST, LARGEST, " m") for p in self.points)
+        object.__setattr__(self, "points", points)
+        hull = convex_hull(points)
+        if len(hull) < 3:
+            raise InvalidValueError(
+                "The points of a ConvexPolygonShape2D are in a line; use a SegmentShape2D."
+            )
+        sides = [(Vector2(*a), Vector2(*a).direction_to(b)) for a, b in edges_of(hull)]
+        for point in points:
+            if min(along.cross(point - start) for start, along in sides) > 1e-6:
+                raise InvalidValueError(
+                    f"A ConvexPolygonShape2D has a dent at {tuple(point)}. "
+                    "Build the outline from several CollisionShape2D children."
+                )
+
+    def _part(self) -> Part:
+        return Part(convex_hull(self.points))
+
+
+Shape2D = RectangleShape2D | CircleShape2D | CapsuleShape2D | SegmentShape2D | ConvexPolygonShape2D
+SHAPES: dict[str, Any] = {kind.__name__: kind for kind in Shape2D.__args__}
+
+
+def check_shape(shape: object) -> Shape2D:
+    if isinstance(shape, type) and shape.__name__ in SHAPES:
+        raise InvalidValueError(f"Pass a shape, not its class: write {shape.__name__}(...).")
+    if not isinstance(shape, Shape2D):
+        raise InvalidValueError(f"A shape must be one of {', '.join(SHAPES)}, not {shape!r:.60}.")
+    return shape

@@ -1,0 +1,189 @@
+"""A pymunk space that mirrors the colliders. It is the only module that imports pymunk.
+
+The space holds nothing that lasts: each tick it is told where everything is, and asked for velocities.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pymunk
+from numpy.typing import NDArray
+from pymunk import batch
+from pymunk.batch import ArbiterFields, BodyFields
+
+from tidewright.ecs.transform import Floats
+from tidewright.systems.physics.geometry import Geometry, Part
+from tidewright.systems.physics.survey import Kind
+
+SKIN = 0.0025
+"""Metres added all round a solid, and then allowed to overlap, so that resting contacts never flicker."""
+ITERATIONS, PRIMING_ITERATIONS = 30, 300
+PLAIN, BOUNCY, WALL = 1, 2, 3
+FILTER_BITS = 32
+
+_MOTION = BodyFields.POSITION | BodyFields.ANGLE | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+# pymunk never frees a buffer, so all spaces share these.
+_READ, _WRITE = batch.Buffer(), batch.Buffer()
+
+
+class Team(NamedTuple):
+    """All that decides whom a collider meets."""
+
+    kind: int
+    layer: int
+    mask: int
+
+    def notices(self, other: Team) -> bool:
+        if not self.mask & other.layer:
+            return False
+        if self.kind == Kind.AREA:
+            return other.kind != Kind.SHADOW
+        if self.kind != Kind.RIGID or other.kind == Kind.AREA:
+            return False
+        mutual = bool(other.mask & self.layer)
+        return mutual if other.kind == Kind.RIGID else not (mutual and other.kind == Kind.SHADOW)
+
+    def meets(self, other: Team) -> bool:
+        return self.notices(other) or other.notices(self)
+
+
+class Proxy(NamedTuple):
+    body: pymunk.Body
+    shapes: list[pymunk.Shape]
+    team: Team
+
+
+class Space:
+    """Bodies by key. `holds(wall, body)` says whether the walls with one key stop the body with another."""
+
+    def __init__(self) -> None:
+        self.proxies: dict[int, Proxy] = {}
+        self.holds: Callable[[int, int], bool] = lambda wall, body: True
+        self._space = space = pymunk.Space()
+        space.collision_slop, space.collision_bias = 2 * SKIN, 0.8**60
+        space.collision_persistence = 1  # so that every arbiter that is listed touches now
+        self._key_of: dict[int, int] = {}
+        self._filters: dict[Team, pymunk.ShapeFilter] = {}
+        self._order: NDArray[np.intp] | None = None
+        for other in (PLAIN, BOUNCY):
+            space.add_collision_handler(WALL, other).begin = self._begin
+        for other in (PLAIN, WALL):
+            space.add_collision_handler(
+                *((WALL, BOUNCY) if other == WALL else (BOUNCY, PLAIN))
+            ).pre_solve = _bounce
+
+    def add(
+        self,
+        key: int,
+        team: Team,
+        geometry: Geometry,
+        pose: Floats,
+        friction: float,
+        bounce: float,
+        wall: bool,
+    ) -> None:
+        rigid = team.kind == Kind.RIGID
+        body = pymunk.Body(1.0, 1.0) if rigid else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        x, y, body.angle = pose.tolist()
+        body.position = x, y
+        if team not in self._filters:
+            self._admit(team)
+        shapes = [_shape(body, part, 0.0 if team.kind == Kind.AREA else SKIN) for part in geometry.parts]
+        for shape in shapes:
+            # pymunk multiplies the values of two shapes, so roots give their geometric mean.
+            shape.friction, shape.filter = math.sqrt(friction), self._filters[team]
+            shape.collision_type = WALL if wall else BOUNCY if bounce else PLAIN
+            if bounce:
+                shape.elasticity = math.sqrt(bounce)
+            if team.kind == Kind.AREA:
+                shape.sensor = True
+        self._space.add(body, *shapes)
+        self.proxies[key], self._key_of[body.id], self._order = Proxy(body, shapes, team), key, None
+
+    def remove(self, key: int) -> None:
+        body, shapes, _ = self.proxies.pop(key)
+        self._space.remove(*shapes, body)
+        del self._key_of[body.id]
+        self._order = None
+
+    def weigh(self, key: int, mass: float, inertia: float) -> None:
+        body = self.proxies[key].body
+        body.mass, body.moment = mass, inertia
+
+    def _admit(self, team: Team) -> None:
+        """pymunk's filters need both sides to agree and Godot's only one, so each team gets a bit instead."""
+        bits = {one: 1 << index % FILTER_BITS for index, one in enumerate([*self._filters, team])}
+        for one, bit in bits.items():
+            mask = sum({bits[other] for other in bits if one.meets(other)})
+            self._filters[one] = pymunk.ShapeFilter(categories=bit, mask=mask)
+        for proxy in self.proxies.values():
+            for shape in proxy.shapes if proxy.team.meets(team) else ():
+                shape.filter = self._filters[proxy.team]
+        if len(bits) == FILTER_BITS + 1:  # teams now share bits, so each new contact must be checked
+            for types in ((PLAIN, PLAIN), (BOUNCY, PLAIN), (BOUNCY, BOUNCY)):
+                self._space.add_collision_handler(*types).begin = self._begin
+
+    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> bool:
+        first, second = (self._key_of[shape.body.id] for shape in arbiter.shapes)
+        if arbiter.shapes[0].collision_type == WALL and not self.holds(first, second):
+            return False
+        return self.proxies[first].team.meets(self.proxies[second].team)
+
+    def solve(self, motion: Floats, delta: float, prime: bool) -> Floats:
+        """Step from rows, in order of key, of position, angle, velocity, spin and force. Return the first six.
+
+        A new space has forgotten the impulses that held up its stacks. To `prime` it is to find them
+        again, in a thorough step whose motion is thrown away.
+        """
+        if self._order is None:
+            _READ.clear()
+            batch.get_space_bodies(self._space, BodyFields.BODY_ID, _READ)
+            self._ids = np.frombuffer(_READ.int_buf(), np.uintp).copy()
+            keys = [self._key_of[one] for one in self._ids.tolist()]
+            self._order, self._by_id = np.argsort(np.argsort(keys)), np.argsort(self._ids)
+        _WRITE.set_float_buf(motion[self._order].ravel())
+        for iterations in (PRIMING_ITERATIONS, ITERATIONS) if prime else (ITERATIONS,):
+            batch.set_space_bodies(self._space, _MOTION | BodyFields.FORCE, _WRITE)
+            self._space.iterations = iterations
+            self._space.step(delta)
+        _READ.clear()
+        batch.get_space_bodies(self._space, _MOTION, _READ)
+        solved = np.empty((len(motion), 6))
+        solved[self._order] = np.frombuffer(_READ.float_buf()).reshape(-1, 6)
+        return solved
+
+    def touching(self) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """The pairs of rows that overlapped in the last step, and whether each pair pushed."""
+        assert self._order is not None
+        _READ.clear()
+        fields = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID | ArbiterFields.CONTACT_COUNT
+        batch.get_space_arbiters(self._space, fields, _READ)
+        found = np.frombuffer(_READ.int_buf(), np.uintp).reshape(-1, 3)
+        places = self._by_id[np.searchsorted(self._ids, found[:, :2], sorter=self._by_id)]
+        return self._order[places], found[:, 2] > 0
+
+    def contact_points(self) -> Floats:
+        _READ.clear()
+        fields = ArbiterFields.CONTACT_COUNT | ArbiterFields.POINT_A_1 | ArbiterFields.POINT_A_2
+        batch.get_space_arbiters(self._space, fields, _READ)
+        counts = np.frombuffer(_READ.int_buf(), np.uintp)
+        return np.frombuffer(_READ.float_buf()).reshape(-1, 2, 2)[counts[:, None] > (0, 1)]
+
+
+def _shape(body: pymunk.Body, part: Part, skin: float) -> pymunk.Shape:
+    points, radius = part.points, part.radius + skin
+    if len(points) == 1:
+        return pymunk.Circle(body, radius, points[0])
+    if len(points) == 2:
+        return pymunk.Segment(body, points[0], points[1], radius)
+    return pymunk.Poly(body, points, radius=radius)
+
+
+def _bounce(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> bool:
+    """A ball bounces on a floor that has no bounce of its own."""
+    arbiter.restitution = max(shape.elasticity for shape in arbiter.shapes) ** 2
+    return True

@@ -1,0 +1,97 @@
+"""Where every collider is in the world, and of what kind, as arrays."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.tables import View
+from tidewright.ecs.transform import Floats, Pose, Transform, Velocity, rotated
+from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world import World
+from tidewright.systems.physics.body import Body
+from tidewright.systems.physics.collider import Collider, geometry_of
+from tidewright.systems.physics.geometry import Geometry
+
+
+class Kind(IntEnum):
+    STATIC = 0
+    RIGID = 1
+    CHARACTER = 2
+    AREA = 3
+    SHADOW = 4
+    """An immovable copy of a rigid body, met by those that it does not notice itself."""
+
+
+class Frames:
+    """The world poses of some rows' parents, composed a generation at a time."""
+
+    def __init__(self, world: World, parents: NDArray[np.int64]) -> None:
+        everything = world.view(Transform)
+        rows = np.searchsorted(everything.entities, parents[parents > 0])
+        position, rotation = np.zeros((len(parents), 2)), np.zeros(len(parents))
+        scale, above = np.ones((len(parents), 2)), np.zeros_like(parents)
+        position[parents > 0] = everything[Transform.position][rows]
+        rotation[parents > 0] = everything[Transform.rotation][rows]
+        scale[parents > 0] = everything[Transform.scale][rows]
+        above[parents > 0] = everything[Transform._parent][rows]
+        if above.any():
+            position, rotation, scale = Frames(world, above).compose(position, rotation, scale)
+        self.position: Floats = position
+        self.rotation: Floats = rotation
+        self.scale: Floats = scale
+        self.handedness: Floats = np.where(scale[:, 0] * scale[:, 1] < 0, -1.0, 1.0)
+
+    def is_identity(self) -> bool:
+        return not (self.position.any() or self.rotation.any() or (self.scale != 1).any())
+
+    def compose(self, position: Floats, rotation: Floats, scale: Floats) -> tuple[Floats, Floats, Floats]:
+        return (
+            self.position + self.outward(position),
+            self.rotation + self.handedness * rotation,
+            self.scale * scale,
+        )
+
+    def outward(self, vectors: Floats) -> Floats:
+        return rotated(vectors * self.scale, self.rotation)
+
+    def inward(self, vectors: Floats) -> Floats:
+        return rotated(vectors, -self.rotation) / np.where(self.scale == 0, 1.0, self.scale)
+
+
+class Survey:
+    """The simulated colliders as they are now. `frames` is None when no parent moves any of them."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.view: View = world.view(Transform, Collider).including(Velocity, Body)
+        view, parents = self.view, self.view[Transform._parent]
+        pose = view[Transform.position], view[Transform.rotation], view[Transform.scale]
+        self.frames = Frames(world, parents) if parents.any() else None
+        if self.frames and self.frames.is_identity():
+            self.frames = None
+        self.position, self.rotation, self.scale = self.frames.compose(*pose) if self.frames else pose
+
+    def having(self, *kinds: type) -> NDArray[np.bool_]:
+        found = np.zeros(len(self.view), bool)
+        found[np.searchsorted(self.view.entities, self.world.view(Transform, Collider, *kinds).entities)] = (
+            True
+        )
+        return found
+
+    def kinds(self) -> NDArray[np.int64]:
+        view = self.view
+        kinds = np.where(self.having(Velocity, Body) & ~view[Collider.freeze], Kind.RIGID, Kind.STATIC)
+        kinds[view[Collider._character]] = Kind.CHARACTER
+        kinds[view[Collider.sensor]] = Kind.AREA
+        return kinds
+
+    def pose(self, row: int) -> Pose:
+        position, scale = Vector2(*self.position[row].tolist()), Vector2(*self.scale[row].tolist())
+        return Pose(position, float(self.rotation[row]), scale)
+
+    def geometry(self, row: int) -> Geometry:
+        """Before scaling."""
+        return geometry_of(int(self.view[Collider._shapes][row]))
