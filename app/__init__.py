@@ -25,6 +25,7 @@ from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
+from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
@@ -65,6 +66,7 @@ __all__ = [
     "Planing",
     "ProcessMode",
     "RandomNumberGenerator",
+    "RigidBody2D",
     "SceneTree",
     "ShaderMaterial",
     "Signal",
@@ -74,6 +76,7 @@ __all__ = [
     "Sprite2D",
     "Stage",
     "StateError",
+    "StaticBody2D",
     "System",
     "TidewrightError",
     "Transform",
