@@ -27,6 +27,13 @@ from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
+from tidewright.systems.physics.shapes import (
+    CapsuleShape2D,
+    CircleShape2D,
+    ConvexPolygonShape2D,
+    RectangleShape2D,
+    SegmentShape2D,
+)
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
@@ -45,8 +52,11 @@ __all__ = [
     "Camera2D",
     "Canvas",
     "CanvasLayer",
+    "CapsuleShape2D",
+    "CircleShape2D",
     "Color",
     "Component",
+    "ConvexPolygonShape2D",
     "DenseComponent",
     "Drag",
     "FixedLevel",
@@ -66,8 +76,10 @@ __all__ = [
     "Planing",
     "ProcessMode",
     "RandomNumberGenerator",
+    "RectangleShape2D",
     "RigidBody2D",
     "SceneTree",
+    "SegmentShape2D",
     "ShaderMaterial",
     "Signal",
     "Snapshot",
