@@ -27,6 +27,7 @@ from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
+from tidewright.systems.physics.objects import CollisionShape2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
     CircleShape2D,
@@ -54,6 +55,7 @@ __all__ = [
     "CanvasLayer",
     "CapsuleShape2D",
     "CircleShape2D",
+    "CollisionShape2D",
     "Color",
     "Component",
     "ConvexPolygonShape2D",
