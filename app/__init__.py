@@ -25,6 +25,7 @@ from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
+from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
 from tidewright.systems.physics.objects import CollisionShape2D
@@ -47,6 +48,7 @@ __all__ = [
     "TICK_RATE",
     "Absorbing",
     "Appearance",
+    "Area2D",
     "AudioStreamPlayer",
     "Body",
     "Bot",
