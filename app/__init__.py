@@ -28,6 +28,7 @@ from tidewright.systems.input.events import InputEvent
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
+from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.objects import CollisionShape2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
@@ -57,6 +58,7 @@ __all__ = [
     "CanvasLayer",
     "CapsuleShape2D",
     "CircleShape2D",
+    "Collider",
     "CollisionShape2D",
     "Color",
     "Component",
