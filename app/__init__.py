@@ -29,6 +29,7 @@ from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
 from tidewright.systems.physics.collider import Collider
+from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.physics.objects import CollisionShape2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
@@ -62,6 +63,7 @@ __all__ = [
     "CollisionShape2D",
     "Color",
     "Component",
+    "Contacts",
     "ConvexPolygonShape2D",
     "DenseComponent",
     "Drag",
