@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+import tidewright as tw
+from tidewright.match import Match
+from tidewright.scenes.duel import GAME
+from tidewright.systems.debug import colormaps
+from tidewright.systems.debug.catalog import FIELDS, OVERLAY_NAMES
+from tidewright.systems.debug.overlays import Overlays
+from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.render.plugin import Display
+
+SIZE = (320, 180)
+
+
+def test_each_overlay_draws_something_new_and_changes_no_hash():
+    with Match(GAME, 1, ["bot:random"] * 2) as watched, Match(GAME, 1, ["bot:random"] * 2) as plain:
+        overlays, shown = watched.tree.root.add_child(Overlays()), []
+        for _ in OVERLAY_NAMES:
+            for _ in range(25):
+                watched.step()
+                plain.step()
+            overlays.control(ControlEvent("key:f3", 1.0))
+            shown.append(overlays.shown)
+            with_it, without = (np.array(renderer().capture(m.tree, SIZE), int) for m in (watched, plain))
+            assert (np.abs(with_it - without).max(axis=2) > 30).mean() > 0.01
+        assert watched.tree.state_hash() == plain.tree.state_hash()
+        overlays.control(ControlEvent("pad:back", 1.0, 1))
+        assert [*shown, overlays.shown] == [*OVERLAY_NAMES, None]
+
+
+@pytest.fixture
+def whirl(tree):
+    """Solid-body rotation at 0.25 rad/s about the middle of the default view, 2 m deep."""
+    y, x = (np.mgrid[:36, :64] + 0.5) * 0.5
+    velocity = np.stack((9 - y, x - 16), axis=-1) * 0.25
+    return tree.root.add_child(tw.Water2D(cell_size=0.5, level=2.0, initial_velocity=velocity))
+
+
+def test_fields_are_in_real_units(whirl):
+    row, column = 18, 40  # 4.25 m right of the middle, and 0.25 m above it
+    speed = 0.25 * np.hypot(4.25, 0.25)
+    expected = {"height": 0, "depth": 2, "bed": -2, "foam": 0, "vorticity": 0.5, "velocity": speed}
+    expected["froude"] = speed / np.sqrt(9.81 * 2)
+    assert {name: field.read(whirl)[row, column] for name, field in FIELDS.items()} == pytest.approx(
+        expected, abs=1e-4
+    )
+
+
+def test_the_cursor_reads_its_cell_and_the_legend_gives_its_colour(tree, whirl):
+    overlays = tree.root.add_child(Overlays())
+    overlays.show("vorticity")
+    tree.world.resource(Display).pointer = tw.Vector2(810, 370)
+    picture = renderer().capture(tree)
+    assert overlays.overlay.readout() == [
+        "Vorticity: 0.500 1/s",
+        "2.00 m deep, flowing at (-0.06, +1.06) m/s",
+    ]
+    color = colormaps.colorize(
+        np.array(0.5), overlays.overlay.low, overlays.overlay.limit, colormaps.DIVERGING
+    )
+    assert picture.getpixel((900, 600)) == pytest.approx(color[:3] * 255, abs=26)
+
+
+def test_colour_maps_change_lightness_steadily():
+    def lightness(colors):
+        return ((colors[:, :3] ** 2.2) @ (0.2126, 0.7152, 0.0722)) ** (1 / 3)
+
+    assert (np.diff(lightness(colormaps.SEQUENTIAL)) > 0).all()
+    diverging = lightness(colormaps.DIVERGING)
+    assert (np.diff(diverging[:128]) > 0).all()
+    assert diverging == pytest.approx(diverging[::-1], abs=0.04)

@@ -1,0 +1,90 @@
+import pytest
+
+import tidewright as tw
+from tests.virtual_pad import VirtualPad
+from tidewright.scenes.duel import GAME
+from tidewright.scenes.duel.fireballs import Fireball
+from tidewright.screens.live import LiveScreen, Setup
+from tidewright.screens.loop import Loop
+
+
+@pytest.fixture
+def loop():
+    made = Loop(LiveScreen(Setup(GAME, ["human", "human"], seed=1, backend="numpy")))
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def plug_in(loop, tmp_path):
+    pads = []
+
+    def plug():
+        pads.append(VirtualPad(tmp_path / f"event{len(pads)}"))
+        loop.devices.pads.on_connect(pads[-1].controller)
+        run(loop, 1)
+        return pads[-1]
+
+    yield plug
+    for pad in pads:
+        pad.close()
+
+
+def run(loop, frames):
+    for _ in range(frames):
+        loop.frame(0.1)
+
+
+def aims(loop):
+    return [castle.aim for castle in loop.screen.tree.current_scene.castles]
+
+
+def test_a_pad_plugged_in_mid_match_aims_and_fires(loop, plug_in):
+    run(loop, 10)
+    assert tw.Input.get_prompt("fire", 1) == "Enter"
+    pad = plug_in()
+    pad.axis("x", -0.6)
+    run(loop, 5)
+    assert aims(loop) == pytest.approx([20.0, 28.0 - 17 * 0.5 * 0.5], abs=0.2)
+    pad.tap("a")
+    run(loop, 1)
+    assert [fireball.team for _, fireball in loop.screen.tree.world.query(Fireball)] == [1]
+    assert tw.Input.get_prompt("fire", 1) == "A"
+
+
+def test_two_pads_take_a_seat_each(loop, plug_in):
+    first, second = plug_in(), plug_in()
+    first.axis("hat_x", 1)
+    second.axis("x", -1)
+    run(loop, 2)
+    left, right = aims(loop)
+    assert (left < 18, right > 30) == (True, True)
+
+
+def test_unplugging_releases_what_the_pad_held(loop, plug_in):
+    pad = plug_in()
+    pad.axis("x", 1)
+    run(loop, 1)
+    assert tw.Input.is_action_pressed("right", 1)
+    loop.devices.pads.on_disconnect(pad.controller)
+    tw.Input.start_joy_vibration(1, 1, 1, 0.2)
+    run(loop, 1)
+    assert not tw.Input.is_action_pressed("right", 1)
+
+
+def test_a_pad_works_the_overlays_and_the_pause_menu(loop, plug_in):
+    pad, screen = plug_in(), loop.screen
+    pad.tap("back")
+    pad.tap("lb")
+    run(loop, 1)
+    tick = screen.tree.tick
+    pad.tap("rb")
+    run(loop, 2)
+    assert (screen.overlays.shown, screen.tree.tick) == ("height", tick + 1)
+    pad.tap("lb")
+    pad.tap("start")
+    run(loop, 2)
+    assert screen.tree.tick == tick + 1
+    pad.tap("a")
+    run(loop, 1)
+    assert screen.tree.tick > tick + 1
