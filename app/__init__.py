@@ -10,6 +10,7 @@ from tidewright.ecs.node import Node, ProcessMode, is_instance_valid
 from tidewright.ecs.node2d import Appearance, Node2D
 from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.ecs.registry import saved, transient
+from tidewright.ecs.scene_file.packed import PackedScene, load_scene
 from tidewright.ecs.schedule import TICK_RATE, Stage, System
 from tidewright.ecs.signal import Signal
 from tidewright.ecs.snapshot import Snapshot
@@ -81,6 +82,7 @@ __all__ = [
     "MotionSystem",
     "Node",
     "Node2D",
+    "PackedScene",
     "Planing",
     "ProcessMode",
     "RandomNumberGenerator",
@@ -113,6 +115,7 @@ __all__ = [
     "World",
     "column",
     "is_instance_valid",
+    "load_scene",
     "saved",
     "transient",
 ]
