@@ -11,6 +11,7 @@ from tidewright.ecs.node2d import Appearance, Node2D
 from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.ecs.registry import saved, transient
 from tidewright.ecs.scene_file.packed import PackedScene, load_scene
+from tidewright.ecs.scene_file.saver import save_scene
 from tidewright.ecs.schedule import TICK_RATE, Stage, System
 from tidewright.ecs.signal import Signal
 from tidewright.ecs.snapshot import Snapshot
@@ -116,6 +117,7 @@ __all__ = [
     "column",
     "is_instance_valid",
     "load_scene",
+    "save_scene",
     "saved",
     "transient",
 ]
