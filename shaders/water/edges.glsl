@@ -16,6 +16,9 @@ vec2 open_edge(vec4 edge, float depth, float bed, float head, float outward, flo
         speed = 2.0 * (here - calm - 2.0 * (arriving - calm));
         // A dispersive swell is slower than a long wave, so it moves less water for its height.
         if (first > 0.0) speed = speed * root(max(1.0 - first * rest, 0.1));
+        // The wave reaches the face half a cell after the centre, so the face follows with that delay.
+        EXACT float courant = min(max(here, arriving) * dt_dx, 1.0);
+        speed = outward + (courant + courant) * reciprocal(1.0 + courant) * (speed - outward);
         beyond = flush(max(depth, 0.5 * crest));
     } else if (kind == FIXED_LEVEL) {
         // Water that enters starts from rest (Bernoulli); water that leaves brings its momentum with it.

@@ -15,32 +15,28 @@ OUTPUT(new_pressure, rg32f, 1);
 INPUT(cover, rgba32f);  // ice, solid, supply
 #endif
 
-// A cell, as its two faces along one axis see it.
-struct Donor {
-    float depth, bed, slope, thinning;
-};
-
-Donor donor(vec4 before, vec4 here, vec4 after, float speed_behind, float speed_ahead) {
-    // How the cell's own faces stretch it during the step. Without this, waves on a current slowly grow.
-    EXACT float thinning = min(max(1.0 - (speed_ahead * dt_dx - speed_behind * dt_dx), 0.5), 1.5);
-    return Donor(here.DEPTH, here.BED, half_slope(before.DEPTH, here.DEPTH, after.DEPTH), thinning);
-}
-
-// The depth that crosses a face in this step: with the flow, and by damping.
-vec2 flux(Donor low, Donor high, float speed) {
-    EXACT float courant = min(max(speed * dt_dx, -max_courant), max_courant);
-    // The upwind depth at the middle of the stretch that will cross, but little where it must climb a step.
-    EXACT float lag = 1.0 - abs(courant);
-    EXACT float step_up = high.bed - low.bed;
-    EXACT float from_low = min((low.depth + lag * low.slope) * low.thinning, low.depth + low.depth - step_up);
-    EXACT float from_high =
-        min((high.depth - lag * high.slope) * high.thinning, high.depth + high.depth + step_up);
-    EXACT float carried = courant * min(max(courant > 0.0 ? from_low : from_high, 0.0), max_depth);
+// The depth that crosses the face between `low` and `high` in this step: with the flow, and by damping.
+// The four cells lie in a line, and `speed` is the channel that holds their speeds along it.
+vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
+    EXACT vec3 courants = vec3(lower[speed], low[speed], high[speed]) * dt_dx;
+    EXACT float courant = min(max(courants.y, -max_courant), max_courant);
+    bool forward = courant > 0.0;
+    vec3 depths =
+        forward ? vec3(lower.DEPTH, low.DEPTH, high.DEPTH) : vec3(higher.DEPTH, high.DEPTH, low.DEPTH);
+    // The upwind cell's depth, at the middle of the stretch that will cross.
+    EXACT float face = depths.y + (1.0 - abs(courant)) * half_slope(depths.x, depths.y, depths.z);
+    // That cell's own faces thin it during the step. Without this, waves on a current slowly grow.
+    EXACT float stretch = forward ? courants.y - courants.x : courants.z - courants.y;
+    face = face * min(max(1.0 - stretch, 0.5), 1.5);
+    // Little crosses where the bed steps up nearly to the surface.
+    EXACT float step_up = high.BED - low.BED;
+    face = min(face, depths.y + depths.y - (forward ? step_up : -step_up));
+    EXACT float carried = courant * min(max(face, 0.0), max_depth);
     EXACT float smoothed = 0.0;
 #ifdef DAMPING
     // Diffusing the surface damps a ripple by its wavenumber squared. A closed face has a speed of exactly 0.
-    EXACT float most = 0.125 * min(low.depth, high.depth);
-    EXACT float drop = (low.depth + low.bed) - (high.depth + high.bed);
+    EXACT float most = 0.125 * min(low.DEPTH, high.DEPTH);
+    EXACT float drop = (low.DEPTH + low.BED) - (high.DEPTH + high.BED);
     smoothed = courant == 0.0 ? 0.0 : min(max(smoothing * drop, -most), most);
 #endif
     return vec2(carried, smoothed);
@@ -56,11 +52,8 @@ struct Exchange {
 Exchange exchange(ivec2 cell, vec4 c, ivec2 next, int speed) {
     vec4 a = LOAD(flow, cell - 2 * next), b = LOAD(flow, cell - next);
     vec4 d = LOAD(flow, cell + next), e = LOAD(flow, cell + 2 * next);
-    Donor behind = donor(a, b, c, a[speed], b[speed]);
-    Donor here = donor(b, c, d, b[speed], c[speed]);
-    Donor ahead = donor(c, d, e, c[speed], d[speed]);
     EXACT float across = b[speed] + c[speed];
-    return Exchange(flux(behind, here, b[speed]), flux(here, ahead, c[speed]), max(b.DEPTH, d.DEPTH), across);
+    return Exchange(flux(a, b, c, d, speed), flux(b, c, d, e, speed), max(b.DEPTH, d.DEPTH), across);
 }
 
 // A ghost to the left of the grid, or below it, keeps the flux through that edge.

@@ -12,17 +12,18 @@ INPUT(incoming, rgba32f);  // one row: the height of the arriving wave along eac
 #endif
 OUTPUT(new_flow, rgba32f, 0);
 
-float lagged_slope(float before, float here, float after) {
-    EXACT float slope = max(1.0 - abs(here) * dt_dx, 0.0) * half_slope(before, here, after);
-    return slope;
+// The speed that a flux brings from upwind to the point between b and c, on a line of speeds a to d.
+float upwind(float a, float b, float c, float d, float flux) {
+    vec3 line = flux > 0.0 ? vec3(a, b, c) : vec3(d, c, b);
+    EXACT float lag = max(1.0 - abs(line.y) * dt_dx, 0.0);
+    EXACT float speed = line.y + lag * half_slope(line.x, line.y, line.z);
+    return speed;
 }
 
 // The momentum that the face with speed c loses along a line of speeds a to e, given the fluxes either side.
 float carried(float a, float b, float c, float d, float e, vec2 through) {
-    EXACT float slope = lagged_slope(b, c, d);
-    EXACT float behind = through.x > 0.0 ? b + lagged_slope(a, b, c) : c - slope;
-    EXACT float ahead = through.y > 0.0 ? c + slope : d - lagged_slope(c, d, e);
-    EXACT float loss = through.y * (ahead - c) - through.x * (behind - c);
+    EXACT float loss =
+        through.y * (upwind(b, c, d, e, through.y) - c) - through.x * (upwind(a, b, c, d, through.x) - c);
     return loss;
 }
 

@@ -13,8 +13,16 @@ from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored
-from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, WaveMaker, incoming_wave
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, LAYERS, Cells, Grid, Mask, U, V
+from tidewright.systems.water.solver.edges import (
+    SIDES,
+    Absorbing,
+    Boundary,
+    Edge,
+    Wall,
+    WaveMaker,
+    incoming_wave,
+)
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
 from tidewright.systems.water.solver.recipe import COURANT, Recipe, make_recipe
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.state import Facts
@@ -24,14 +32,21 @@ MAX_SUBSTEPS = 2000  # in one survey period; beyond that the solver's own limits
 STEPPED_LAYERS = ("flow", "pressure", "froth", "dye")
 
 
-def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None) -> F32:
-    """The flow layer, from values at the cell centres. The outermost faces start closed."""
+def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: Mapping[str, Edge]) -> F32:
+    """The flow layer, from values at the cell centres."""
     flow = np.zeros((4, grid.size), np.float32)
     flow[DEPTH], flow[BED] = grid.padded(stored(depth), repeat=True), grid.padded(stored(bed), repeat=True)
-    if velocity is not None:
-        u, v, wet = velocity[..., 0].astype(np.float64), velocity[..., 1].astype(np.float64), depth > 0
-        grid.inner(flow[U])[:, :-1] = stored((u[:, :-1] + u[:, 1:]) / 2 * (wet[:, :-1] & wet[:, 1:]))
-        grid.inner(flow[V])[:-1] = stored((v[:-1] + v[1:]) / 2 * (wet[:-1] & wet[1:]))
+    if velocity is None:
+        return flow
+    for axis, stride in enumerate(grid.strides):
+        speed, wet = grid.padded(stored(velocity[..., axis]), repeat=True), flow[DEPTH] > 0
+        flow[U + axis, :-stride] = stored(
+            (speed[:-stride] + speed[stride:]) / 2 * (wet[:-stride] & wet[stride:])
+        )
+        faces = grid.unfold(flow[U + axis]).swapaxes(0, 1 - axis)
+        for side, outermost in zip(SIDES[2 * axis :], (faces[:GHOSTS], faces[-GHOSTS - 1 :]), strict=False):
+            if edges.get(side, Wall()) == Wall():
+                outermost[:] = 0
     return flow
 
 
@@ -180,14 +195,17 @@ class Basin:
                 facts.fastest = max(self.backend.fastest_signal(), 0.97 * facts.fastest)
                 facts.survey_due = facts.time + 0.99 * SURVEY_PERIOD
             needed = seconds / parts * facts.fastest / (COURANT * self.grid.cell_size)
+            if facts.settings.dispersive:  # its pressure gets softer as steps get longer
+                needed = max(needed, seconds / parts * 59.9)
             count = max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
             self.step(seconds / parts / count, count)
 
 
 def check_stable(time_step: float, fastest: float, cell_size: float) -> None:
     if time_step * fastest > COURANT * cell_size:
+        longest = 0.995 * COURANT * cell_size / fastest  # so that it is still stable when rounded
         raise InvalidValueError(
-            f"A time_step of {time_step:.4g} s is unstable: signals cross this water at up to {fastest:.3g} m/s, "
-            f"so with cells of {cell_size:g} m it must be at most {COURANT * cell_size / fastest:.3g} s. "
+            f"A time_step of {time_step:.4g} s is unstable: signals here travel at up to {fastest:.3g} m/s, "
+            f"so with cells of {cell_size:g} m it must be at most {longest:.3g} s. "
             "Shorten it, use bigger cells, or pass time_step=None to have one chosen."
         )

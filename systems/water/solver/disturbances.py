@@ -33,7 +33,7 @@ def stored(values: F64) -> F32:
 
 
 class Disturbances:
-    """Applies queued rows to a back end. `liquid` flags the cells that are neither ghost, ice nor obstacle."""
+    """Applies queued rows to a back end. `liquid` flags cells that are neither ghost, ice nor obstacle."""
 
     def __init__(self, grid: Grid, backend: Backend, liquid: Mask) -> None:
         self._grid, self._backend, self._liquid = grid, backend, liquid

@@ -1,11 +1,12 @@
 """What lies beyond each side of the grid, and the sources and drains inside it."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.grid import F64
@@ -127,6 +128,15 @@ class Boundary:
     level: float = 0.0
     depth: float = 0.0
     since: float = 0.0
+
+
+def check_edges(edges: object, dimensions: int) -> dict[str, Edge]:
+    if not isinstance(edges, Mapping):
+        raise InvalidValueError(f"edges must be like {{'left': Absorbing()}}, not {edges!r:.60}.")
+    for side in edges:
+        if side not in SIDES:
+            raise InvalidValueError(f"There is no edge {side!r}.{suggestion(str(side), SIDES)}")
+    return {side: check_edge(side, edge, dimensions) for side, edge in edges.items()}
 
 
 def check_edge(side: str, edge: object, dimensions: int) -> Edge:

@@ -55,7 +55,7 @@ class GlBackend(GlLayers):
     def _run(
         self, name: str, reads: tuple[str, ...], writes: tuple[str, ...], renews: tuple[str, ...]
     ) -> None:
-        """Run a kernel. A layer that it `renews` is written to a spare texture, which then takes its place."""
+        """Run a kernel. A layer that it `renews` goes to a spare texture, which then takes its place."""
         textures, spares = self._textures, tuple(f"new_{layer}" for layer in renews)
         outputs = [textures[layer] for layer in writes]
         outputs += [self._texture(f"new_{layer}", len(LAYERS[layer])) for layer in renews]

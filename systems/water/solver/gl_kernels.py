@@ -100,7 +100,8 @@ class Kernel:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
         defines |= dict.fromkeys(sorted(switches), 1) | {"SURVEY_BLOCK": SURVEY_BLOCK}
-        self._group = (32, 8) if "PLANE" in switches else (64, 1)
+        # Wide groups read memory in order, and small ones waste little beyond the edge of the grid.
+        self._group = (40, 4) if "PLANE" in switches else (64, 1)
         self._runner: moderngl.ComputeShader | moderngl.VertexArray
         program: moderngl.ComputeShader | moderngl.Program
         if compute:

@@ -90,6 +90,8 @@ def _open_edge(
     speed = TWO * (here - calm - TWO * (arriving - calm))
     if first > 0:
         speed *= root(np.maximum(ONE - first * rest, _SLOWEST))
+    courant = np.minimum(np.maximum(here, arriving) * numbers.dt_dx, ONE)
+    speed = outward + (courant + courant) * reciprocal(ONE + courant) * (speed - outward)
     return speed, flush(np.maximum(depth, HALF * depths[2]))
 
 

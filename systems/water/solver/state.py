@@ -29,11 +29,11 @@ SETTING_CHECKS: dict[str, Callable[[Any], Any]] = {
     "drying_time": lambda value: number("drying_time", value, 1e-3, 1e6, "s"),
 }
 _RANGES = {
-    "depth": (0, HUGE),
+    "depth": (0, 1e8),
     "u": (-MAX_SPEED, MAX_SPEED),
     "v": (-MAX_SPEED, MAX_SPEED),
     "bed": (-MAX_HEIGHT, MAX_HEIGHT),
-    "pressure": (-HUGE, HUGE),
+    "pressure": (-1e8, 1e8),
     "rise": (-HUGE, HUGE),
 }  # the rest are from 0 to 1
 _PENDING_RANGES = {"radius": (0, 1e16), "depth": (0, MAX_HEIGHT)} | dict.fromkeys(

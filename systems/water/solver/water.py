@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.water.solver import checks, state
 from tidewright.systems.water.solver.basin import Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.choice import choose_backend, make_backend
 from tidewright.systems.water.solver.disturbances import snap, stored
-from tidewright.systems.water.solver.edges import SIDES, Edge, Source, check_edge
+from tidewright.systems.water.solver.edges import SIDES, Edge, Source, check_edges
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
 from tidewright.systems.water.solver.readings import Readings, Setting
 from tidewright.systems.water.solver.recipe import COURANT, GRAVITY, Settings
@@ -85,13 +85,14 @@ class Water(Readings):
             check_stable(state.check_time_step(time_step), waves, grid.cell_size)
         facts = state.Facts(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
         facts.sources = state.check_sources(sources)
+        edges = check_edges({} if edges is None else edges, grid.dimensions)
         self._backend_name = choose_backend(backend).name
         engine = make_backend(self._backend_name, grid)
         try:
-            self._held = Basin(facts, {"flow": initial_flow(grid, bed, depth, velocity)}, engine)
+            self._held = Basin(facts, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
             if solid is not None:
                 self.solid = solid
-            self.edges = {} if edges is None else edges
+            self.edges = edges
             if time_step is None:
                 time_step = min(max(0.7 * COURANT * grid.cell_size / engine.fastest_signal(), 1e-7), 1 / 120)
             self.time_step = time_step
@@ -104,7 +105,10 @@ class Water(Readings):
         self._basin.step(self.time_step, checks.whole("n", n, 0, 10**9))
 
     def advance(self, seconds: float) -> None:
-        """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is."""
+        """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is.
+
+        Dispersive water takes at least 60 steps a second.
+        """
         seconds = checks.number("seconds", seconds, 0, 1e6, "s")
         self._basin.advance(seconds if seconds >= 1e-7 else 0.0)
 
@@ -127,13 +131,7 @@ class Water(Readings):
 
     @edges.setter
     def edges(self, edges: Mapping[str, Edge]) -> None:
-        if not isinstance(edges, Mapping):
-            raise InvalidValueError(f"edges must be like {{'left': Absorbing()}}, not {edges!r:.60}.")
-        for side, edge in edges.items():
-            if side not in SIDES:
-                raise InvalidValueError(f"There is no edge {side!r}.{suggestion(str(side), SIDES)}")
-            check_edge(side, edge, self._basin.grid.dimensions)
-        self._basin.set_edges(edges)
+        self._basin.set_edges(check_edges(edges, self._basin.grid.dimensions))
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -238,12 +236,12 @@ class Water(Readings):
         self._basin.switch_layer("dye", False)
 
     def displace(self, points: ArrayLike, volumes: ArrayLike) -> None:
-        """At the next step, add `volumes` (m³; negative removes) round `points` (n, 2), where there is water."""
+        """At the next step, add `volumes` (m³; negative removes) round wet `points` (n, 2)."""
         points = checks.points(points)
         self._queue("displace", points, checks.per_point("volumes", volumes, (len(points),))[:, None])
 
     def push(self, points: ArrayLike, impulses: ArrayLike) -> None:
-        """At the next step, give the water round `points` (n, 2) `impulses` (n, 2) in m⁴/s: N·s over density."""
+        """At the next step, push the water round `points` by `impulses` (n, 2) in m⁴/s: N·s over density."""
         points = checks.points(points)
         self._queue("push", points, checks.per_point("impulses", impulses, (len(points), 2)))
 
