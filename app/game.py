@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.node import Node
+from tidewright.ecs.scene_file.packed import PackedScene, load_scene
 from tidewright.ecs.schedule import TICK_RATE, Plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS
 from tidewright.systems.input.bots import Bot
@@ -17,26 +19,60 @@ def _whole_scene(scene: Any, seat: int) -> Any:
     return scene
 
 
-@dataclass(frozen=True)
+Maker = Callable[[], Node]
+
+
+def _maker(scene: Maker | str | Path | PackedScene, folder: Path | None) -> Maker:
+    if isinstance(scene, PackedScene):
+        return scene.instantiate
+    if isinstance(scene, str | Path):
+        file = Path(folder or Path.cwd()).absolute() / scene
+        return lambda: load_scene(file).instantiate(Node)
+    if not callable(scene):
+        raise InvalidValueError(f"A game's scene is a node class or the name of a scene file, not {scene!r}.")
+    return scene
+
+
+class _Scene:
+    """Takes any way of naming a scene, and gives a function that builds it."""
+
+    def __get__(self, game: Game | None, owner: type) -> Maker:
+        if game is None:
+            raise AttributeError("scene")  # which tells dataclasses that it has no default
+        return _maker(vars(game)["_scene"], game.folder)
+
+    def __set__(self, game: Game, scene: Maker | str | Path | PackedScene) -> None:
+        vars(game)["_scene"] = scene
+
+
+class _Scenes:
+    def __get__(self, game: Game | None, owner: type) -> Sequence[Maker]:
+        return () if game is None else tuple(_maker(one, game.folder) for one in vars(game)["_autoloads"])
+
+    def __set__(self, game: Game, scenes: Sequence[Maker | str | Path | PackedScene]) -> None:
+        vars(game)["_autoloads"] = tuple(scenes)
+
+
+@dataclass(frozen=True, eq=False)
 class Game:
     """One mode of a game. A package offers a `Game`, or a list of its modes, as a `tidewright.games`
     entry point."""
 
     name: str
-    scene: Callable[[], Node]
-    """Builds the main scene; usually a node class."""
+    scene: _Scene = _Scene()
+    """The main scene: a scene file's name in `folder`, a node class, or a function that gives a node."""
     title: str = ""
     mode: str = "default"
     seats: Sequence[str] = ("Player",)
     """The name of each seat."""
     actions: Mapping[str, Iterable[str]] = field(default_factory=lambda: DEFAULT_ACTIONS)
     plugins: Sequence[Plugin] = ()
-    autoloads: Sequence[Callable[[], Node]] = ()
-    """Nodes that go under the root before the main scene, and outlive changes of scene."""
+    autoloads: _Scenes = _Scenes()
+    """Scenes that go under the root before the main one, and outlive changes of scene."""
     bot: type[Bot] = Bot
     view: Callable[[Any, int], Any] = _whole_scene
     """What a seat's bot may see, given the current scene and the seat."""
     folder: Path | None = None
-    """Where the game's own images, sounds and shaders are."""
+    """Where the game's own scene files, images, sounds and shaders are."""
     simulate_ticks: int = 600 * TICK_RATE
     """Where `simulate` gives up on a match that has not finished."""

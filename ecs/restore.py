@@ -1,7 +1,8 @@
 """Puts a tree back into a snapshot's state.
 
 Nodes that exist in both are kept and overwritten, so their cosmetic children, and whatever refers to
-them, survive. The others are dropped or rebuilt without their callbacks.
+them, survive. The others are dropped, or rebuilt without their callbacks and with the cosmetic children
+that their `__init__`, their scene file and their `_decorate` give them.
 """
 
 from __future__ import annotations
@@ -18,6 +19,9 @@ from tidewright.ecs.component import NAMES, DenseComponent
 from tidewright.ecs.errors import StateError
 from tidewright.ecs.node import Node
 from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.ready_fields import fill_ready_fields
+from tidewright.ecs.scene_file.cosmetics import bring_back
+from tidewright.ecs.scene_file.writer import path_between
 from tidewright.ecs.signal import Connection, receiver_of
 from tidewright.ecs.snapshot import Snapshot, saved_fields
 
@@ -42,6 +46,7 @@ class _Restoration:
         self.decoder = Decoder(tree, snapshot.arrays)
         self.nodes: dict[int, Node] = {}
         self.rebuilt: list[Node] = []
+        self.dropped_fields: dict[Node, dict[str, Any]] = {}
 
     def run(self) -> None:
         document, tree = self.document, self.tree
@@ -61,6 +66,7 @@ class _Restoration:
         tree._doomed = [node for node in tree._doomed if node._in_cosmetic]
         self.world.despawn(document["doomed"])
         tree.current_scene = self.nodes[document["scene"]] if document["scene"] else None
+        bring_back(tree, self.rebuilt)
         tree._reordered()
         for node in list(tree.root._walk()):
             if node._tree is not None:
@@ -68,6 +74,8 @@ class _Restoration:
             elif node._parent is not None and node._parent._tree is not None:
                 lifecycle.enter(node, tree)
                 lifecycle.make_ready(node)
+        for node in dict.fromkeys([*reversed(self.rebuilt), *self.dropped_fields]):
+            fill_ready_fields(node, self.dropped_fields.get(node, {}))
         for node in reversed(self.rebuilt):
             node._decorate()
         self.world._tables.compact()
@@ -189,9 +197,8 @@ class _Restoration:
         fields = registry.upgrade(kind, self.decoder.fields(record.get("fields", {})), record["type"][1])
         if unsaved := saved_fields(node).keys() - fields.keys():
             # A field that this code always has, but the snapshot lacks, was added since: use its default.
-            defaults = vars(_blank(kind))
-            for name in unsaved:
-                del vars(node)[name]
+            defaults = _default_fields(node)
+            self.dropped_fields[node] = {name: vars(node).pop(name) for name in unsaved}
             fields = {name: defaults[name] for name in unsaved if name in defaults} | fields
         vars(node).update(fields)
         connections = {
@@ -223,15 +230,29 @@ def _for_show(connection: Connection) -> bool:
     return not connection.saved or (receiver is not None and receiver.cosmetic)
 
 
-def _blank(kind: type) -> Node:
-    """A new node with its defaults and cosmetic children, and none of the simulated ones."""
+def _default_fields(node: Node) -> dict[str, Any]:
+    """What `__init__` sets, with any child that it made exchanged for the node's own, or else None."""
+    new = _new(type(node))
+    fields = dict(vars(new))
+    for name, value in fields.items():
+        if isinstance(value, Node) and (value is new or new.is_ancestor_of(value)):
+            fields[name] = node.get_node_or_null(path_between(new, value))
+    return fields
+
+
+def _new(kind: type) -> Node:
     if not issubclass(kind, Node):
         raise StateError(f"{kind.__name__} is not a node type.")
     try:
         inspect.signature(kind.__init__).bind(None)
     except TypeError:
         return kind.__new__(kind)
-    node = kind()
+    return kind()
+
+
+def _blank(kind: type) -> Node:
+    """A new node with its defaults and cosmetic children, and none of the simulated ones."""
+    node = _new(kind)
     for child in node.get_children():
         if not child.cosmetic:
             child.free()

@@ -1,0 +1,246 @@
+"""Writes nodes back to a scene file.
+
+A twin of the scene is built alongside, as loading would build it. Only what the twin still lacks is written,
+and each value is read back into the twin, so nothing is saved that would not load.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tidewright.ecs import lifecycle
+from tidewright.ecs.errors import InvalidValueError, TidewrightError
+from tidewright.ecs.node import Node, is_instance_valid
+from tidewright.ecs.scene_file import folders, origins, text
+from tidewright.ecs.scene_file.builder import build, new_node, set_component, set_property
+from tidewright.ecs.scene_file.document import FORMAT, MAX_NESTING, NODE_KEYS, Document, read_document
+from tidewright.ecs.scene_file.hints import property_hints
+from tidewright.ecs.scene_file.packed import file_named
+from tidewright.ecs.scene_file.text import SceneError, shown
+from tidewright.ecs.scene_file.values import BadValueError, is_record
+from tidewright.ecs.scene_file.writer import OutsideError, Writer, path_between, relative_name
+
+Table = dict[str, Any]
+_UNSET = object()
+
+
+def save_scene(node: Node, path: str | Path) -> None:
+    """Write `node` and its descendants as a scene file. On any error, the file stays as it was.
+
+    Instances stay instances, and only what differs from the defaults is written. A relative path starts from
+    the running game's folder, or else from the working folder.
+    """
+    if not is_instance_valid(node):
+        raise InvalidValueError(f"save_scene needs a node, not {node!r}.")
+    file = (folders.current_folder() / path).resolve()
+    data = _Saving(node, file).run().encode()
+    if len(data) > text.MAX_BYTES:
+        raise SceneError(f"{shown(file)} would be larger than the limit of 8 MB.")
+    read_document(file, data)  # refuses cycles, and what is past the limits
+    text.write_atomically(file, data)
+
+
+def laid_out_properties(node: Node) -> dict[str, Any]:
+    """The hints of the properties that describe a node; stored ones come before computed ones."""
+    kind = type(node)
+
+    def wanted(name: str) -> bool:
+        if name.startswith("global_") and isinstance(getattr(kind, name, None), property):
+            return False
+        if name in node._transient and name not in origins.laid_out.get(node, ()):
+            # The engine's own are what a node is built from, such as a bed; an author's are caches.
+            owner = next(base for base in kind.__mro__ if name in vars(base))
+            return owner.__module__.startswith("tidewright.systems.")
+        return name not in getattr(kind, "_measured", ())
+
+    hints = property_hints(kind)
+    names = sorted(filter(wanted, hints), key=lambda name: isinstance(getattr(kind, name, None), property))
+    return {name: hints[name] for name in names}
+
+
+def own_groups(node: Node) -> set[str]:
+    return {group for group in node._groups if not group.startswith("_")}
+
+
+def own_components(node: Node) -> dict[type, Any]:
+    parts = node._components.items()
+    return {kind: part for kind, part in parts if part is not node and not kind.__name__.startswith("_")}
+
+
+def connections_of(node: Node, root: Node, writer: Writer) -> Iterator[Table]:
+    """Those to the nodes of the scene."""
+    for signal, connections in node._connections.items():
+        for one in connections:
+            if not one.alive or one.transient or one in origins.scripted:
+                continue
+            if one.receiver is None:
+                raise BadValueError(f"{signal} is connected to {one.callback!r}, which is no node's method.")
+            if one.receiver in writer.members:
+                method: Any = getattr(one.callback, "func", one.callback)
+                table = {"from": path_between(root, node), "signal": signal}
+                table |= {"to": path_between(root, one.receiver), "method": method.__name__}
+                options: Table = {"one_shot": one.one_shot, "deferred": one.deferred}
+                if isinstance(one.callback, functools.partial):
+                    options["args"] = writer.write(list(one.callback.args), list, root)
+                    options["keywords"] = writer.write(one.callback.keywords, dict[str, Any], root)
+                yield table | {key: value for key, value in options.items() if value}
+
+
+class _Saving:
+    def __init__(self, root: Node, file: Path) -> None:
+        self.root, self.file = root, file
+        self.members: set[Node] = set()
+        self.writer = Writer(file, self.members)
+        self.reader, self.types = self.writer.reader, self.writer.reader.types
+        self.twins: dict[Node, Node] = {}
+        self.tables: dict[Node, Table] = {}
+        self._documents: dict[Path, Document] = {}
+
+    def run(self) -> str:
+        self._pair_nodes()
+        connections: list[Table] = []
+        for node, twin in self.twins.items():
+            self.reader.holder = twin
+            self._properties(node, twin)
+            self._groups(node, twin)
+            self._components(node, twin)
+            with self._blaming(node, "connections"):
+                connections += self._connections(node, twin)
+        parts = [f"format = {FORMAT}\n"]
+        for node in self.twins:
+            if self.tables[node].keys() - {"name", "parent"}:
+                parts.append(text.table("[[node]]", self.tables[node]))
+        return "\n".join(parts + [text.table("[[connection]]", table) for table in connections])
+
+    @contextmanager
+    def _blaming(self, node: Node, key: str) -> Iterator[None]:
+        try:
+            yield
+        except (BadValueError, TidewrightError) as error:
+            place = key + getattr(error, "place", "")
+            raise SceneError(f"{shown(self.file)}: cannot save {place!r} of {node!r}: {error}") from None
+
+    def _pair_nodes(self) -> None:
+        stack = [(self.root, self._new_twin(self.root), 0)]
+        while stack:
+            node, twin, depth = stack.pop()
+            if depth > MAX_NESTING:
+                raise SceneError(f"{shown(self.file)}: the scene is nested deeper than {MAX_NESTING}.")
+            self.twins[node] = twin
+            self.members.update((node, twin))
+            children = [child for child in node._ranked if child not in origins.scripted]
+            wanted = {child.name: (type(child), child.scene_file_path) for child in children}
+            for old in twin.get_children():
+                if wanted.get(old.name) != (type(old), old.scene_file_path):
+                    self._without(node, "children", old.name)
+                    old.free()
+            for child in children:
+                if child.name in twin._by_name:
+                    self.tables[child] = self._heading(child)
+                else:
+                    lifecycle.link(twin, self._new_twin(child))
+            if [twin._by_name[name] for name in wanted] != twin.get_children():
+                self.tables[node]["child_order"] = list(wanted)
+            stack.extend((child, twin._by_name[child.name], depth + 1) for child in reversed(children))
+
+    def _heading(self, node: Node) -> Table:
+        if node is self.root or node._parent is self.root or node._parent is None:
+            return {"name": node.name}
+        return {"name": node.name, "parent": path_between(self.root, node._parent)}
+
+    def _new_twin(self, node: Node) -> Node:
+        table = self.tables[node] = self._heading(node)
+        with self._blaming(node, "type"):
+            if (base := self._base_of(node)) is None:
+                table["type"], twin = self.types.name_of(type(node)), new_node(type(node))
+            else:
+                if base not in self._documents:
+                    self._documents[base] = read_document(base)
+                table["instance"], twin = relative_name(base, self.file), build(self._documents[base])
+        twin.name = node.name
+        return twin
+
+    def _base_of(self, node: Node) -> Path | None:
+        """The file that a node instances. The root's own file is being replaced, so it has only its base."""
+        if not node.scene_file_path:
+            return None
+        document = origins.documents.get(node) or read_document(
+            file_named(node.scene_file_path, folders.current_folder())
+        )
+        if node is not self.root:
+            return document.source.path
+        base = document.source.nodes[0].instance
+        return None if base == self.file else base
+
+    def _without(self, node: Node, what: str, name: str) -> None:
+        self.tables[node].setdefault("without", {}).setdefault(what, []).append(name)
+
+    def _written(self, holder: Node, name: str, hint: Any) -> Any:
+        """A property as TOML data, or the reason why it cannot be."""
+        try:
+            value = getattr(holder, name, _UNSET)
+            return value if value is _UNSET else self.writer.write(value, hint, holder)
+        except (BadValueError, TidewrightError) as error:
+            return error
+
+    def _properties(self, node: Node, twin: Node) -> None:
+        table = self.tables[node]
+        for name, hint in laid_out_properties(node).items():
+            raw, usual = self._written(node, name, hint), self._written(twin, name, hint)
+            if raw is _UNSET or raw == usual:
+                continue
+            with self._blaming(node, name):
+                if isinstance(raw, Exception):
+                    # What a script made, it will make again.
+                    remade = isinstance(raw, OutsideError) and raw.node in origins.scripted
+                    computed = inspect.isdatadescriptor(getattr(type(node), name, None))
+                    if remade or (isinstance(usual, Exception) and (computed or str(raw) == str(usual))):
+                        continue
+                    raise raw
+                set_property(self.reader, twin, name, raw)
+            (table.setdefault("properties", {}) if name in NODE_KEYS else table)[name] = raw
+
+    def _groups(self, node: Node, twin: Node) -> None:
+        if added := own_groups(node) - twin._groups:
+            self.tables[node]["groups"] = sorted(added)
+        for group in sorted(own_groups(twin) - node._groups):
+            self._without(node, "groups", group)
+
+    def _components(self, node: Node, twin: Node) -> None:
+        parts, usual = own_components(node), own_components(twin)
+        for kind in usual:
+            if kind not in parts:
+                self._without(node, "components", self.types.name_of(kind))
+        for kind in sorted(parts, key=lambda kind: kind.__name__):
+            with self._blaming(node, f"components.{kind.__name__}"):
+                name = self.types.name_of(kind)
+                if not is_record(kind):
+                    raise BadValueError("a scene file can hold only a component that is a dataclass.")
+                fields = self.writer.fields(parts[kind], node, everything=kind in usual)
+                if kind in usual:
+                    before = self.writer.fields(usual[kind], twin, everything=True)
+                    fields = {key: raw for key, raw in fields.items() if raw != before[key]}
+                if fields or kind not in usual:
+                    set_component(self.reader, twin, name, fields)
+                    self.tables[node].setdefault("components", {})[name] = fields
+
+    def _connections(self, node: Node, twin: Node) -> list[Table]:
+        wanted = list(connections_of(node, self.root, self.writer))
+        present = list(connections_of(twin, self.twins[self.root], self.writer))
+        result: list[Table] = []
+        for signal in sorted({table["signal"] for table in wanted + present}):
+            new, old = ([one for one in tables if one["signal"] == signal] for tables in (wanted, present))
+            if new[: len(old)] != old:  # the order of calls matters, so begin afresh
+                ends = {(one["from"], one["to"], one["method"]): None for one in old}
+                result += [
+                    {"from": sender, "signal": signal, "to": to, "method": method, "disconnect": True}
+                    for sender, to, method in ends
+                ]
+                old = []
+            result += new[len(old) :]
+        return result

@@ -1,0 +1,97 @@
+import pytest
+
+import tidewright as tw
+from tests.ecs.scene_file.cast import Yacht, connection, nodes, write
+
+
+@pytest.fixture
+def bay(tmp_path):
+    yacht = nodes(
+        "type = 'Yacht'; cache = {laid = 'out'}",
+        "name = 'Under'; type = 'Gauge'; yacht = '..'",
+        "name = 'Needle'; parent = 'Under'; type = 'Gauge'; cosmetic = false; yacht = '../..'",
+        "name = 'Dinghy'; type = 'Yacht'",
+        "name = 'Over'; type = 'Gauge'",
+    )
+    write(
+        tmp_path, "yacht.toml", yacht + connection("signal = 'hailed'; to = 'Under/Needle'; method = 'count'")
+    )
+    main = nodes(
+        "name = 'Bay'",
+        "name = 'A'; instance = 'yacht.toml'",
+        "name = 'Over'; parent = 'A'; z_index = 7",
+        "name = 'Hud'; type = 'Gauge'; yacht = '../A'",
+    )
+    path = write(
+        tmp_path, "bay.toml", main + connection("from = 'A'; signal = 'hailed'; to = 'Hud'; method = 'count'")
+    )
+    with tw.SceneTree(folder=tmp_path, backend="numpy") as tree:
+        tree.change_scene(tw.load_scene(path).instantiate())
+        yield tree
+
+
+@pytest.mark.parametrize("lost", ["A", "."])
+def test_a_rebuilt_node_gets_back_what_its_files_declare(bay, lost):
+    before, layout = bay.snapshot(), [node.get_path() for node in bay.root._walk()]
+    bay.current_scene.get_node(lost).free()
+    for _ in range(2):
+        bay.restore(before)
+    yacht = bay.root.get_node("Bay/A")
+    needle, hud = yacht.get_node("Under/Needle"), yacht.get_node("../Hud")
+    assert bay.state_hash() == before.hash()
+    assert [node.get_path() for node in bay.root._walk()] == layout
+    assert (needle.yacht, hud.yacht, yacht.get_node("Over").z_index) == (yacht, yacht, 7)
+    assert yacht.cache == {"laid": "out"}
+    yacht.hailed.emit(3)
+    assert (needle.heard, hud.heard) == (3, 3)
+
+
+def test_a_spawned_instance_comes_back_in_another_tree(bay, tmp_path):
+    bay.current_scene.add_child(tw.load_scene("yacht.toml").instantiate())
+    before = bay.snapshot()
+    with tw.SceneTree(folder=tmp_path, backend="numpy") as other:
+        other.restore(before)
+        spawned = other.root.get_node("Bay/Yacht")
+        assert (spawned.get_node("Under").yacht, spawned.get_node("Over").z_index) == (spawned, 0)
+        assert other.state_hash() == before.hash()
+
+
+class OldCutter(tw.Node2D, saved_as="Cutter"):
+    def _ready(self):
+        self.add_child(Yacht("Dinghy"))
+        self.laps = 0
+
+
+class NewCutter(tw.Node2D, saved_as="Cutter"):
+    fuel: float = 5.0
+    stores: list[str] = ["tea"]
+
+    def __init__(self):
+        super().__init__()
+        self.flags = 2
+
+    def _ready(self):
+        self.add_child(Yacht("Dinghy"))
+        self.laps = 0
+        self.home, self.trail = self.position, []
+        self.dinghy: Yacht = self.get_node("Dinghy")
+        self.luck = self.get_tree().rng.randf()
+        if self.laps:
+            self.late = True
+
+
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_fields_that_a_newer_script_adds_survive_an_older_snapshot(tree, rebuilt):
+    with tw.SceneTree(1, backend="numpy") as old:
+        old.change_scene(OldCutter("Boat", position=(3, 4)))
+        old.current_scene.laps = 9
+        before = old.snapshot()
+    cutter = NewCutter()
+    cutter.name, cutter.late = "Other" if rebuilt else "Boat", True
+    tree.change_scene(cutter)
+    tree.restore(before)
+    cutter = tree.current_scene
+    assert (cutter.laps, cutter.fuel, cutter.stores, cutter.flags) == (9, 5, ["tea"], 2)
+    assert (cutter.home, cutter.trail, cutter.dinghy) == ((3, 4), [], cutter.get_node("Dinghy"))
+    assert (hasattr(cutter, "luck"), hasattr(cutter, "late")) == (not rebuilt, False)
+    assert tree.snapshot().document["streams"] == {}
