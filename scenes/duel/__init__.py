@@ -3,9 +3,8 @@
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.scenes.duel import tuning
+from tidewright.scenes.duel import effects, hud, scenery, tuning  # noqa: F401 - duel.toml uses their nodes
 from tidewright.scenes.duel.bot import DuelBot, look
-from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.fireballs import FireballSystem
 from tidewright.scenes.duel.ships import ArrivalSystem, SailingSystem, SinkingSystem
 
@@ -19,7 +18,7 @@ GAME = tw.Game(
     name="duel",
     title="Castle duel",
     mode="realtime",
-    scene=Duel,
+    scene="duel.toml",
     seats=tuning.TEAM_NAMES,
     actions={
         "left": ("key:a", "key2:left", "pad:stick_left", "pad:dpad_left"),

@@ -48,7 +48,7 @@ SKILLS = {
 }
 TARGETS = np.arange(tuning.NEAREST_AIM, tuning.WIDTH - tuning.NEAREST_AIM + 0.01, 0.25)
 # About how far a miss carries a ship beside it, and the distance at which that has halved, in metres.
-WAVE_PUSH, WAVE_REACH = 4.0, 9.0
+WAVE_PUSH, WAVE_REACH = 2.5, 9.0
 WORTH_OF_A_METRE = 0.04
 RETHINK_TICKS = 15
 PLANS_AHEAD = 1.0

@@ -10,7 +10,7 @@ from tidewright.scenes.duel.castle import Castle
 from tidewright.scenes.duel.fireballs import GRAVITY, trajectory
 
 INK, PARCHMENT = tw.Color.of("#14233c"), tw.Color.of("#fbf1dc")
-INTRODUCTION_SECONDS = 6.0
+INTRODUCTION_SECONDS, VERDICT_SECONDS = 4.0, 3.0
 ARC_DOTS = 22
 
 
@@ -48,6 +48,10 @@ class AimGuide(tw.Node2D):
 
 class Hud(tw.Node2D):
     castles: list[Castle] = []
+    since_finish = 0.0
+
+    def _physics_process(self, delta: float) -> None:
+        self.since_finish = self.since_finish + delta if self.get_tree().finished else 0.0
 
     def _draw(self, canvas: tw.Canvas) -> None:
         tree = self.get_tree()
@@ -63,7 +67,9 @@ class Hud(tw.Node2D):
                 if tree.winner is None
                 else f"{tuning.TEAM_NAMES[tree.winner]} holds the sea"
             )
-            self._draw_banner(canvas, verdict, "", 1.0)
+            self._draw_banner(
+                canvas, verdict, "", min(max(VERDICT_SECONDS - self.since_finish, 0.0) * 4, 1.0)
+            )
         elif (left := INTRODUCTION_SECONDS - self.castles[0].age) > 0:
             advice = "A hit sinks any ship. A miss makes waves that carry ships away."
             self._draw_banner(canvas, "Keep their ships from your shore", advice, min(left, 1.0))
@@ -71,9 +77,9 @@ class Hud(tw.Node2D):
     def _draw_banner(self, canvas: tw.Canvas, title: str, advice: str, alpha: float) -> None:
         width = max(canvas.get_string_width(title, 34, bold=True), canvas.get_string_width(advice, 17)) + 64
         height, ink = 88 if advice else 60, INK.with_alpha(0.72 * alpha)
-        canvas.draw_rect((640 - width / 2, 650 - height), (width, height), ink, radius=22)
-        canvas.draw_string(title, (640, 620), 34, tw.Color(1, 0.82, 0.4, alpha), align="center", bold=True)
-        canvas.draw_string(advice, (640, 584), 17, PARCHMENT.with_alpha(alpha), align="center")
+        canvas.draw_rect((640 - width / 2, 412 - height), (width, height), ink, radius=22)
+        canvas.draw_string(title, (640, 382), 34, tw.Color(1, 0.82, 0.4, alpha), align="center", bold=True)
+        canvas.draw_string(advice, (640, 346), 17, PARCHMENT.with_alpha(alpha), align="center")
 
     def _draw_lives(self, canvas: tw.Canvas, castle: Castle) -> None:
         def x_of(distance: float) -> float:

@@ -87,7 +87,6 @@ class CastleView(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         castle, art = self.castle, tuning.TEAM_ART[self.castle.seat]
         damage = min(tuning.LIVES - castle.lives, tuning.LIVES)
-        canvas.draw_texture("duel/cliff.png", (-4.45, 6), (-9, 12))  # seen only when the camera shakes
         canvas.draw_texture("duel/cliff.png", (4.5, 6), (9, 12))
         canvas.draw_texture(f"duel/castle_{art}{f'_{damage}' if damage else ''}.png", (3.5, 15.5), (7, 10))
         if castle.lives <= 0:

@@ -7,8 +7,6 @@ LIVES = 5
 
 WIDTH, HEIGHT = 48.0, 27.0
 SEA_LEVEL = 7.5
-SEA_DEPTH = 3.0
-CELL_SIZE = 0.2
 
 # Distances from a castle's own edge of the screen.
 HARBOUR = 5.0
@@ -19,16 +17,16 @@ BARREL_LENGTH = 1.4
 
 AIM_SPEED = 17.0
 NEAREST_AIM = 8.0
-RELOAD = 2.2
+RELOAD = 2.6
 FIREBALL_RADIUS = 0.35
 FIREBALL_GRAVITY_SCALE = 2.0
-CRATER_RADIUS, CRATER_DEPTH = 2.6, 1.1
+CRATER_RADIUS, CRATER_DEPTH = 2.4, 0.95
 
 SHIP_SIZE = (2.6, 0.8)
 SHIP_DRAFT = 0.35
 SHIP_SPEED = 1.25
 SHIP_DRAG = 1.0
-WAVE_DRIFT = 3.0
+WAVE_DRIFT = 2.0
 SHIPS_AT_START = (11.0, 17.0)
 # Launches quicken until no gunner can keep up, so every match ends.
 FIRST_LAUNCH_INTERVAL, LAST_LAUNCH_INTERVAL, QUICKENING_TIME = 4.5, 1.5, 120.0
@@ -50,4 +48,4 @@ def flight_time(seat: int, target: float) -> float:
 
 def scatter(seat: int, target: float) -> float:
     """The furthest that a shot can land from its aim."""
-    return 0.7 + 0.05 * from_edge(seat, target)
+    return 0.5 + 0.045 * from_edge(seat, target)

@@ -49,7 +49,7 @@ class FieldOverlay(Overlay):
             values, shown = field.read(water), (water.solver.depth > SHOWN_DEPTH) | field.on_land
             self._grids[water] = values, shown.astype(np.float32)
             if shown.any() and not field.fixed:
-                self._peak = max(self._peak, float(np.quantile(np.abs(values[shown]), 0.97)))
+                self._peak = max(self._peak, float(np.quantile(np.abs(values[shown]), 0.995)))
         self.limit = round_up(max(self._peak, field.least_range))
 
     def _colors(self, water: Water2D) -> Grid:

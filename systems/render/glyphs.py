@@ -11,6 +11,8 @@ from PIL import Image, ImageDraw, ImageFont
 from tidewright import assets
 
 MAX_PIXELS = 400
+SPACE = 0.28
+"""In ems. The font's own is too narrow at small sizes."""
 
 
 @functools.cache
@@ -37,7 +39,8 @@ def font_for(character: str, pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
 @functools.lru_cache(maxsize=4096)
 def _advance(character: str, bold: bool) -> float:
     """In ems. Taken from a large size, so that widths do not jump as the window is resized."""
-    return font_for(character, 200, bold).getlength(character) / 200
+    advance = font_for(character, 200, bold).getlength(character) / 200
+    return max(advance, SPACE) if character == " " else advance
 
 
 def offsets(text: str, bold: bool) -> list[float]:

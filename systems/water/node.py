@@ -108,6 +108,8 @@ class Water2D(Node2D):
     """In m/s."""
     foaming = Setting(True)
     """Whether breaking waves and wakes make foam, which the flow then carries."""
+    foam_lifetime = Setting(2.0)
+    """The seconds in which foam fades to 1/e."""
     edges = Setting[Mapping[str, Edge]]({})
     """What lies beyond "left", "right", "bottom" and "top". The rest are walls."""
     sources = Setting[tuple[Source, ...]](())
@@ -137,7 +139,7 @@ class Water2D(Node2D):
 
     def splash(self, position: Point, radius: float = 1.5, depth: float = 0.5) -> None:
         """Make a crater with a rim, which keeps the volume and spreads as waves."""
-        self.solver.splash(self._to_edit(position), radius, depth, foam=float(self.foaming))
+        self.solver.splash(self._to_edit(position), radius, depth, foam=0.7 * self.foaming)
 
     def pour_dye(self, position: Point, radius: float, color: ColorLike) -> None:
         self.solver.pour_dye(self._to_edit(position), radius, Color.of(color)[:3])

@@ -52,7 +52,6 @@ def test_a_duel_is_played_recorded_verified_and_watched(tmp_path):
         )
 
         desktop.xdotool("windowsize", "--sync", desktop.window, 1280, 720)
-        desktop.wait_until(lambda: recorded(path)[0] > 6 * 60, "the opening banner to go")
         desktop.wait_until(lambda: desktop.pixel(*LEGEND).sum() > 350, "a clear sky")
         desktop.xdotool("key", "F3")
         desktop.wait_until(lambda: desktop.pixel(*LEGEND).sum() < 250, "the legend")

@@ -38,19 +38,19 @@ void main() {
     vec4 ground = textureLod(ground_map, UV + bend * per_size, 0.0);
     vec3 color = ground.rgb * (1.0 + (detail.w - 0.5) * 0.16 * (1.0 - fluid * depth));
 
-    float facing = -dot(slope + ripple * 0.2, SUN) * fluid;
-    color += facing * vec3(0.17, 0.24, 0.22) + (ground.a - 0.5) * fluid * vec3(0.16, 0.26, 0.22);
+    float facing = -dot(slope + ripple * 0.14, SUN) * fluid;
+    color += facing * vec3(0.2, 0.3, 0.28) + (ground.a - 0.5) * fluid * vec3(0.16, 0.26, 0.22);
     float net = ramp(0.07, 0.0, abs(ripple.x + ripple.y));
     color += net * fluid * 0.075 * ramp(0.2, 0.5, depth) * ramp(0.93, 0.7, depth);
-    float glint = ramp(0.62, 0.72, -dot(slope * 0.62 + ripple * 0.95, SUN));
+    float glint = ramp(0.33, 0.42, -dot(slope * 0.5 + ripple * 0.75, SUN)) * ramp(0.24, 0.1, detail.z);
     color = mix(color, vec3(1.0, 0.98, 0.88), glint * fluid * 0.85);
 
     float shore = ramp(0.24, 0.02, depth);
-    float foam = ramp(0.0, 0.22, max(shape.w * 1.25, shore * 0.95) - detail.z * 0.9 - 0.04);
-    color = mix(color, FOAM, foam * fluid * 0.9);
+    float foam = ramp(0.0, 0.22, max(shape.w * (1.25 - 0.55 * shape.w), shore * 0.8) - detail.z - 0.06);
+    color = mix(color, FOAM, (foam * 0.8 + shape.w * 0.18) * fluid);
 #if COVER
     float ice = ramp(0.4, 0.48, cover.x + (detail.w - 0.5) * 0.3);
-    vec3 floe = mix(vec3(0.78, 0.91, 0.97), FOAM, max(ramp(0.16, 0.0, detail.z), ramp(0.85, 0.5, cover.x)));
+    vec3 floe = mix(vec3(0.56, 0.79, 0.93), FOAM, max(0.3 + 2.2 * (detail.x - 0.5), max(ramp(0.05, 0.0, abs(detail.y - 0.5)), ramp(0.9, 0.5, cover.x))));
     color = mix(color, mix(color, floe, 0.88) - dot(slope, SUN) * 0.08, ice);
     vec3 rock = vec3(0.52, 0.49, 0.53) * (0.6 + 0.4 * cover.y + 0.25 * detail.z);
     color = mix(color, rock, ramp(0.4, 0.55, cover.y));
