@@ -63,6 +63,8 @@ class Loop:
         assert screen is not None
         screen.tree.world.activate()
         self._deliver_input(screen)
+        screen.gui.release_all(but_pads=self.devices.pads.connected)
+        screen.gui.update(seconds)
         if screen.next is not screen or self.devices.close_requested:
             self._switch_to(None if self.devices.close_requested else screen.next)
             return
@@ -84,11 +86,13 @@ class Loop:
             previous.close()
         if screen is not None:
             screen.tree.world.resource(Mixer).speaker = PygletVoice
+            if not gpu().headless:
+                screen.gui.clipboard = self.window
             screen.open(self.devices.pads)
             self.window.set_caption(f"{screen.title} - Tidewright")
 
     def _deliver_input(self, screen: Screen) -> None:
-        from tidewright.systems.input.devices import PointerMoved
+        from tidewright.systems.input.devices import PointerMoved, TextTyped
         from tidewright.systems.render.gl.renderer import letterbox
 
         for event in self.devices.poll():
@@ -96,11 +100,14 @@ class Loop:
                 return
             if isinstance(event, PointerMoved):
                 left, bottom, _, height = letterbox(*self.window.get_size())
-                screen.point(Vector2(event.x - left, event.y - bottom) * (SCREEN.y / height))
+                screen.deliver_pointer(Vector2(event.x - left, event.y - bottom) * (SCREEN.y / height))
+            elif isinstance(event, TextTyped):
+                screen.gui.type(event.text)
             elif not isinstance(event, ControlEvent):
+                screen.gui.release_all()
                 screen.lose_focus()
             elif event.control == "key:f11":
                 if event.value:
                     self.window.set_fullscreen(not self.window.fullscreen)
-            elif not screen.overlays.control(event):
-                screen.control(event)
+            else:
+                screen.deliver(event)

@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.screens.clock import TickClock
+from tidewright.systems.debug.inspector.inspector import Inspector
 from tidewright.systems.debug.overlays import Overlays
+from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.replay.recorder import Recorder
+from tidewright.systems.ui.gui import gui_of
 
 if TYPE_CHECKING:
     from tidewright.systems.input.pads import Pads
@@ -21,6 +25,9 @@ INTERFACE_LAYER = 1000
 class Screen:
     """Shows one tree. The loop calls `open`, then the input methods and `update` each frame, then `close`."""
 
+    editable = True
+    """Whether the inspector may change the simulation."""
+
     def __init__(self, tree: Tree, title: str, overlay: str | None) -> None:
         self.tree, self.title = tree, title
         self.clock = TickClock()
@@ -29,6 +36,36 @@ class Screen:
         self.overlays = tree.root.add_child(Overlays())
         self.overlays.show(overlay)
         self.interface = tree.root.add_child(CanvasLayer("Interface", layer=INTERFACE_LAYER))
+        self.gui = gui_of(tree)
+        self.inspector: Inspector | None = None
+        self._inspected = 0
+
+    def deliver(self, event: ControlEvent) -> None:
+        """Offer an event to the tools, then to the controls on screen, then to `control`."""
+        listening = self.tree.world.resource(InputPort).listener is not None
+        if event.control == "key:f1":
+            if event.value:
+                self.toggle_inspector()
+        elif (listening or not self.overlays.control(event)) and not self.gui.control(event):
+            self.control(event)
+
+    def deliver_pointer(self, position: Vector2) -> None:
+        """`point` is not called while the mouse is dragging a control."""
+        if not self.gui.point(position):
+            self.point(position)
+
+    def toggle_inspector(self) -> None:
+        if self.inspector is None:
+            self.inspector = self.interface.add_child(Inspector(self.edited, self.editable, self._inspected))
+        else:
+            inspector, self.inspector, self._inspected = self.inspector, None, self.inspector.sheet.entity
+            inspector.free()
+
+    def edited(self) -> None:
+        """The simulation was changed from outside, so a recording needs a keyframe to follow it."""
+        for system in self.tree.get_systems():
+            if isinstance(system, Recorder):
+                system.jump()
 
     def open(self, pads: Pads) -> None:
         """The screen is about to be shown."""
@@ -47,10 +84,11 @@ class Screen:
         """Run the ticks that are due."""
 
     def ticks_due(self, seconds: float) -> int:
-        if not self.overlays.paused:
+        inspector = self.inspector
+        if not (self.overlays.paused or (inspector and inspector.holding)):
             return self.clock.ticks_due(seconds)
         self.clock.blend = 1.0
-        return self.overlays.take_steps()
+        return self.overlays.take_steps() + (inspector.take_steps() if inspector else 0)
 
     def close(self) -> None:
         self.tree.close()

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
+import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tidewright.ecs.component import Component
+from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tree import Tree, active_tree
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.input.bindings import InputMap
-from tidewright.systems.input.events import DEAD_ZONE, InputEvent, action_event, pointer_event
+from tidewright.systems.input.display_only import check_display_only
+from tidewright.systems.input.events import DEAD_ZONE, InputEvent, InterfaceEvent, action_event, pointer_event
 
 if TYPE_CHECKING:
     from tidewright.systems.input.seating import Seating
 
 SeatAction = tuple[int, str]
+LONGEST_RUMBLE = 30.0
 
 
 class ActionState(Component):
@@ -34,6 +39,21 @@ class InputPort:
         self.entered: list[InputEvent] = []
         """The events of the latest tick, for the recorder."""
         self.seating: Seating | None = None
+        self.listener: Callable[[str | None], object] | None = None
+        """Who gets the next control pressed, in place of the game."""
+        self._levels: dict[tuple[SeatAction, bool], float] = {}
+
+    def admit(self) -> None:
+        """Move the queue to `entered`. An action held both on screen and by a device takes the stronger."""
+        self.entered, queue, self.queue = [], self.queue, []
+        for event in queue:
+            if event.position is None:
+                key, on_screen = (event.seat, event.action), isinstance(event, InterfaceEvent)
+                self._levels[key, on_screen] = event.strength
+                other = self._levels.get((key, not on_screen), 0.0)
+                if on_screen or other > event.strength:
+                    event = InputEvent(*key, max(event.strength, other))
+            self.entered.append(event)
 
 
 class InputSystem(System):
@@ -44,7 +64,7 @@ class InputSystem(System):
 
     def update(self, delta: float) -> None:
         port, state = self.world.resource(InputPort), self.world.resource(ActionState)
-        port.entered, port.queue = port.queue, []
+        port.admit()
         state.pressed.clear()
         state.released.clear()
         for event in port.entered:
@@ -152,14 +172,37 @@ class Input:
     def get_prompt(action: str, seat: int = 0) -> str:
         """The name of the action's control on the device that the seat last used, or "" if it has none.
 
-        For display only: a replay has no devices.
+        For cosmetic nodes only, since a replay has no devices: simulation code gets an error.
         """
+        check_display_only(active_tree(), "A prompt", "Show it with tw.ActionPrompt, or from a cosmetic node")
         port = _port()
         port.map.check(action)
         return port.seating.prompt(action, seat) if port.seating else ""
 
     @staticmethod
+    def get_map() -> InputMap:
+        """The action map, for remapping. Like `get_prompt`, it is refused to simulation code."""
+        check_display_only(active_tree(), "The action map", "Remap from a control or another cosmetic node")
+        return _port().map
+
+    @staticmethod
+    def listen(callback: Callable[[str | None], object] | None) -> None:
+        """Give the next control pressed, such as "pad:x", to `callback` instead of the game.
+
+        It gets None if the player cancels with Esc or Start, or if `listen` is called again first.
+        """
+        port = _port()
+        previous, port.listener = port.listener, callback
+        if previous is not None:
+            previous(None)
+
+    @staticmethod
     def start_joy_vibration(seat: int, weak: float, strong: float, duration: float) -> None:
-        """Rumble the seat's pads, if it has any, from 0 to 1 for `duration` seconds."""
-        if seating := _port().seating:
-            seating.rumble(seat, weak, strong, duration)
+        """Rumble the seat's pads, if it has any, from 0 to 1 for `duration` seconds (30 at most)."""
+        if not all(0 <= value < math.inf for value in (weak, strong, duration)):
+            raise InvalidValueError(
+                f"A rumble needs strengths and a duration of 0 or more, not {weak}, {strong} and {duration}."
+            )
+        # Drivers count milliseconds in 16 bits, and take 0 to mean for ever.
+        if (seating := _port().seating) and duration > 0:
+            seating.rumble(seat, min(weak, 1.0), min(strong, 1.0), min(max(duration, 0.001), LONGEST_RUMBLE))

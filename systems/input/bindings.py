@@ -27,6 +27,13 @@ _MOUSE_LABELS = {
     "left": "Click", "right": "Right click", "middle": "Middle click",
     "wheel_up": "Wheel", "wheel_down": "Wheel",
 }  # fmt: skip
+_KEY_LABELS = {
+    "escape": "Esc", "pageup": "Page up", "pagedown": "Page down", "lshift": "Shift", "rshift": "Right shift",
+    "lctrl": "Ctrl", "rctrl": "Right ctrl", "lalt": "Alt", "ralt": "Right alt", "comma": ",", "period": ".",
+    "slash": "/", "backslash": "\\", "semicolon": ";", "apostrophe": "'", "minus": "-", "equal": "=",
+    "bracketleft": "[", "bracketright": "]", "grave": "`", "num_add": "Num +", "num_subtract": "Num -",
+}  # fmt: skip
+DEVICES = ("key", "key2", "mouse", "pad")
 CONTROLS = frozenset(
     {f"{half}:{key}" for half in ("key", "key2") for key in _KEYS}
     | {f"pad:{name}" for name in _PAD_LABELS}
@@ -42,12 +49,34 @@ DEFAULT_ACTIONS: Mapping[str, tuple[str, ...]] = {
 }
 
 
-def label_of(control: str) -> str:
-    """What a prompt shows for a control."""
+def device_of(control: str) -> str:
+    """One of `DEVICES`."""
+    return control.partition(":")[0]
+
+
+def label_of(control: str, exact: bool = False) -> str:
+    """What a prompt shows for a control. `exact` adds the direction of a stick, d-pad or wheel."""
     device, name = control.split(":")
-    return {"pad": _PAD_LABELS, "mouse": _MOUSE_LABELS}.get(device, {}).get(
-        name, name.replace("_", " ").title()
-    )
+    labels = {"pad": _PAD_LABELS, "mouse": _MOUSE_LABELS}.get(device, _KEY_LABELS)
+    label = labels.get(name, name.replace("_", " ").capitalize())
+    part, _, way = name.rpartition("_")
+    return f"{label} {way}" if exact and part in ("dpad", "stick", "right_stick", "wheel") else label
+
+
+def _physical(control: str) -> str:
+    """Both halves of the keyboard are one keyboard."""
+    return control.replace("key2:", "key:")
+
+
+def _checked(action: str, controls: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(controls, Mapping) or not isinstance(controls, Iterable):
+        raise InvalidValueError(f"The action {action!r} needs a list of controls, not {controls!r}.")
+    chosen = (controls,) if isinstance(controls, str) else tuple(controls)
+    for control in chosen:
+        if not isinstance(control, str) or control not in CONTROLS:
+            hint = suggestion(str(control), CONTROLS)
+            raise InvalidValueError(f"The action {action!r} has an unknown control {control!r}.{hint}")
+    return tuple(dict.fromkeys(chosen))
 
 
 class InputMap:
@@ -59,18 +88,62 @@ class InputMap:
 
     def __init__(self, actions: Mapping[str, Iterable[str]] = DEFAULT_ACTIONS) -> None:
         self.actions: dict[str, tuple[str, ...]] = {}
+        self._defaults: dict[str, tuple[str, ...]] = {}
         for action, controls in actions.items():
             self.bind(action, controls)
 
     def bind(self, action: str, controls: Iterable[str]) -> None:
         """Add an action, or replace its controls."""
-        chosen = (controls,) if isinstance(controls, str) else tuple(controls)
-        for control in chosen:
-            if control not in CONTROLS:
-                hint = suggestion(str(control), CONTROLS)
-                raise InvalidValueError(f"The action {action!r} has an unknown control {control!r}.{hint}")
-        self.actions[action] = chosen
+        self.actions[action] = _checked(action, controls)
+        self._defaults.setdefault(action, self.actions[action])
+
+    def get_conflicts(self, action: str, control: str) -> list[str]:
+        """The other actions that `control` would press too, on either half of the keyboard."""
+        self.check(action)
+        _checked(action, control)
+        return [
+            other
+            for other, controls in self.actions.items()
+            if other != action and _physical(control) in map(_physical, controls)
+        ]
+
+    def rebind(self, action: str, control: str) -> list[str]:
+        """Make `control` the action's only one on its device, and return the actions it was taken from.
+
+        Each of those gets the control that was replaced, if that is of the same device: the two swap.
+        """
+        losers, device = self.get_conflicts(action, control), device_of(control)
+        old = self.actions[action]
+        spare = [one for one in old if device_of(one) == device and not self.get_conflicts(action, one)][:1]
+        for loser in losers:
+            self.actions[loser] = tuple(
+                kept
+                for one in self.actions[loser]
+                for kept in (
+                    spare if one == control else () if _physical(one) == _physical(control) else [one]
+                )
+            )
+        others = [one for one in old if device_of(one) != device and _physical(one) != _physical(control)]
+        self.actions[action] = (*others, control)
+        return losers
+
+    def reset(self) -> None:
+        """Give each action the controls that it first had."""
+        self.actions.update(self._defaults)
+
+    def to_dict(self) -> dict[str, list[str]]:
+        """Plain data, for a JSON or TOML file of settings."""
+        return {action: list(controls) for action, controls in self.actions.items()}
+
+    def load_dict(self, data: Mapping[str, Iterable[str]]) -> None:
+        """Take controls from `to_dict`'s data. Unnamed actions keep theirs, and bad data changes nothing."""
+        if not isinstance(data, Mapping):
+            raise InvalidValueError(f"Bindings are a table of actions and their controls, not {data!r}.")
+        for action in data:
+            self.check(action)
+        self.actions.update({action: _checked(action, controls) for action, controls in data.items()})
 
     def check(self, action: str) -> None:
+        """Raise an error that suggests the nearest name, unless the action exists."""
         if action not in self.actions:
-            raise InvalidValueError(f"There is no action {action!r}.{suggestion(action, self.actions)}")
+            raise InvalidValueError(f"There is no action {action!r}.{suggestion(str(action), self.actions)}")

@@ -24,7 +24,13 @@ class FocusLost(NamedTuple):
     pass
 
 
-DeviceEvent = ControlEvent | PointerMoved | FocusLost
+class TextTyped(NamedTuple):
+    """Characters, after the keyboard's layout and dead keys. The keys themselves are reported too."""
+
+    text: str
+
+
+DeviceEvent = ControlEvent | PointerMoved | FocusLost | TextTyped
 
 
 def _key_control(symbol: int) -> str:
@@ -59,6 +65,10 @@ class Devices:
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._events.append(ControlEvent(_key_control(symbol), 0.0))
+
+    def on_text(self, text: str) -> None:
+        if text.isprintable():
+            self._events.append(TextTyped(text))
 
     def on_mouse_motion(self, x: float, y: float, *rest: object) -> None:
         if self._events and isinstance(self._events[-1], PointerMoved):

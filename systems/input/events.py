@@ -31,6 +31,10 @@ class InputEvent:
         return self.action == action and self._crossed and self.strength <= DEAD_ZONE
 
 
+class InterfaceEvent(InputEvent):
+    """An action held by a control on screen. The door merges it with the seat's own devices."""
+
+
 def action_event(seat: int, action: str, strength: float) -> InputEvent:
     """Rounded to a binary fraction, which a file holds exactly and briefly."""
     if not math.isfinite(strength):

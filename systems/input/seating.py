@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tidewright.ecs.vector import Point
-from tidewright.systems.input.bindings import InputMap, label_of
+from tidewright.systems.input.bindings import InputMap, device_of, label_of
 from tidewright.systems.input.events import DEAD_ZONE, InputEvent, action_event, pointer_event
 
 Rumble = Callable[[int, float, float, float], None]
@@ -51,11 +51,20 @@ class Seating:
         for control in controls:
             seat = self._seat_of(control, event.pad)
             if seat is None or not any(control in bound for bound in self.map.actions.values()):
+                self._down.pop((control, event.pad), None)  # it may have been unbound while held
                 continue
             self._down[control, event.pad] = event.value
             if event.value > DEAD_ZONE:
-                self._last_device[seat] = control.split(":")[0]
+                self._last_device[seat] = device_of(control)
         return self._changes()
+
+    def notice(self, event: ControlEvent) -> None:
+        """The interface took this event. Prompts follow a change between pad and keyboard all the same."""
+        device = device_of(event.control)
+        if (seat := self._seat_of(event.control, event.pad)) is not None and (
+            device == "pad" or (self._last_device[seat] == "pad" and len(self.humans) == 1)
+        ):
+            self._last_device[seat] = device
 
     def point(self, position: Point) -> list[InputEvent]:
         return [pointer_event(seat, position) for seat in self.humans[:1]]
@@ -68,10 +77,11 @@ class Seating:
         controls = self.map.actions[action]
         if seat not in self.humans:
             return ""
-        keyboard = "key2" if self.humans.index(seat) == 1 else "key"
-        for device in (self._last_device[seat], keyboard, "mouse", "key", "pad"):
+        owned = [device for device in ("key", "mouse", "key2") if self._seat_of(f"{device}:", 0) == seat]
+        owned += ["pad"] if seat in self.pad_seats.values() else []
+        for device in sorted(owned, key=lambda device: device != self._last_device[seat]):
             for control in controls:
-                if control.startswith(f"{device}:"):
+                if device_of(control) == device:
                     return label_of(control)
         return ""
 

@@ -2,68 +2,85 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
-from tidewright.ecs.node2d import Node2D
+from tidewright.ecs import guard
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.input.seating import ControlEvent
-from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.buttons import Button
+from tidewright.systems.ui.containers import PanelContainer, VBoxContainer
+from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.labels import Label, TextureRect
 
 Choice = tuple[str, Callable[[], None]]
-BUTTON = Vector2(300, 46)
-PITCH = 56
-_STEPS = dict.fromkeys(("key:up", "key:w", "pad:dpad_up", "pad:stick_up"), -1) | dict.fromkeys(
-    ("key:down", "key:s", "pad:dpad_down", "pad:stick_down"), 1
-)
+_STEPS = {"up": -1, "key:w": -1, "down": 1, "key:s": 1}
 
 
-class Menu(Node2D):
-    cosmetic = True
+class Menu(Control):
+    """The engine's own modal menu. Its choices may start other matches, so no guard applies to them."""
+
+    mouse_filter = "stop"
+    _modal = True
 
     def __init__(self, title: str, choices: Sequence[Choice]) -> None:
-        super().__init__()
-        self.title, self.choices, self.focus = title, choices, 0
-        self._hovering = False
-        self._held: set[str] = set()
+        super().__init__(anchors_preset="full_rect")
+        self.title, self.choices = title, choices
+        self._buttons = [Button(text=label, custom_minimum_size=(300, 46)) for label, _ in choices]
+        for button, (_, choose) in zip(self._buttons, choices, strict=True):
+            button.button_down.connect(functools.partial(_unguarded, choose))
+        heading = Label(
+            text=title, font_size=32, bold=True, horizontal_alignment="center", vertical_alignment="center",
+            custom_minimum_size=(0, 56),
+        )  # fmt: skip
+        icon = TextureRect(
+            texture="ui/icon.png", size=(76, 76), anchors_preset="center_top", offset_bottom=0, offset_top=76
+        )
+        column = VBoxContainer(children=[heading, *self._buttons])
+        self.add_child(
+            PanelContainer(
+                anchors_preset="center", offset_bottom=25, offset_top=25, margin=40, margin_top=34,
+                margin_bottom=30, children=[column, Control(children=[icon])],
+            )
+        )  # fmt: skip
+
+    @property
+    def focus(self) -> int:
+        """The index of the choice that Enter would take."""
+        return next((index for index, button in enumerate(self._buttons) if button._focused), 0)
 
     def control(self, event: ControlEvent) -> None:
-        was_held = event.control in self._held
-        (self._held.add if event.value > 0.5 else self._held.discard)(event.control)
-        if was_held or event.value <= 0.5:
-            return
-        if event.control in _STEPS:
-            self.focus = (self.focus + _STEPS[event.control]) % len(self.choices)
-        elif event.control in ("key:enter", "key:space", "pad:a") or (
-            event.control == "mouse:left" and self._hovering
-        ):
-            self.choices[self.focus][1]()
+        """The main loop has already offered the event to the controls; a second offer changes nothing."""
+        self._gui.control(event)
 
     def point(self, position: Vector2) -> None:
-        self._hovering = False
-        for index in range(len(self.choices)):
-            x, y = position - self._corner(index)
-            if 0 <= x <= BUTTON.x and 0 <= y <= BUTTON.y:
-                self.focus, self._hovering = index, True
+        self._gui.point(position)
 
-    def _corner(self, index: int) -> Vector2:
-        return (SCREEN - BUTTON) / 2 + (0, ((len(self.choices) - 1) / 2 - index) * PITCH - 10)
+    def _ready(self) -> None:
+        self._gui.release_all()
+        self._return_focus = self._gui.remember_focus()
+        if self._buttons:
+            self._buttons[0].grab_focus()
+
+    def _process(self, delta: float) -> None:
+        if self._buttons and self._gui.focus is None:
+            self._buttons[0].grab_focus()
+
+    def _exit_tree(self) -> None:
+        self._modal = False
+        self._return_focus()
+
+    def _command(self, name: str) -> bool:
+        if name in _STEPS:
+            self._buttons[(self.focus + _STEPS[name]) % len(self._buttons)].grab_focus()
+        return name in _STEPS
 
     def _draw(self, canvas: Canvas) -> None:
-        canvas.draw_rect((-2, -2), SCREEN + (4, 4), theme.INK.with_alpha(0.35))
-        bottom, top = self._corner(len(self.choices) - 1).y - 30, self._corner(0).y + BUTTON.y + 100
-        theme.draw_panel(canvas, (SCREEN.x / 2 - 190, bottom), (380, top - bottom), radius=22)
-        canvas.draw_texture("ui/icon.png", (SCREEN.x / 2, top + 4), (76, 76))
-        canvas.draw_string(
-            self.title, (SCREEN.x / 2, top - 62), 32, theme.PARCHMENT, align="center", bold=True
-        )
-        for index, (label, _) in enumerate(self.choices):
-            corner, focused = self._corner(index), index == self.focus
-            if focused:
-                canvas.draw_rect(corner, BUTTON, theme.GOLD.with_alpha(0.4), radius=23, softness=8)
-                canvas.draw_rect(corner, BUTTON, "#ffdb85", radius=23, bottom_color="#ffab45")
-            else:
-                canvas.draw_rect(corner, BUTTON, theme.FAINT, radius=23, width=1.5)
-            color = theme.INK if focused else theme.PARCHMENT
-            canvas.draw_string(label, corner + BUTTON / 2, 20, color, align="center", bold=True)
+        canvas.draw_rect((-2, -2), self._size + (4, 4), theme.INK.with_alpha(0.35))
+
+
+def _unguarded(choose: Callable[[], None]) -> None:
+    with guard.read_only(""):
+        choose()

@@ -1,8 +1,15 @@
 """The look of the engine's own interface. assets/README.md has the art direction."""
 
-from tidewright.ecs.color import Color
+import colorsys
+import functools
+from dataclasses import dataclass
+
+from tidewright.ecs.color import Color, ColorLike
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.registry import saved
 from tidewright.ecs.vector import Point
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.ui.checks import checked
 
 INK = Color.of("#14233c")
 DEEP_SEA = Color.of("#12476b")
@@ -18,3 +25,69 @@ def draw_panel(canvas: Canvas, position: Point, size: Point, radius: float = 14.
     top = INK.lerp(DEEP_SEA, 0.45).with_alpha(0.93)
     canvas.draw_rect(position, size, top, radius=radius, bottom_color=INK.with_alpha(0.95))
     canvas.draw_rect(position, size, GOLD.with_alpha(0.55), radius=radius, width=1.5, bottom_color=FAINT)
+
+
+@saved()
+@dataclass(frozen=True)
+class Theme:
+    """Colours and sizes for a control and all those beneath it. The other shades are derived from these."""
+
+    font_color: ColorLike = PARCHMENT
+    accent_color: ColorLike = GOLD
+    """Focus, ticks and the filled part of bars."""
+    panel_color: ColorLike = INK
+    font_size: float = 20.0
+    """In screen units. Buttons, sliders and boxes scale with it."""
+    corner_radius: float = 23.0
+
+    def __post_init__(self) -> None:
+        for name in ("font_color", "accent_color", "panel_color"):
+            object.__setattr__(self, name, checked(f"Theme.{name}", ColorLike, getattr(self, name)))
+        for name, least in (("font_size", 1), ("corner_radius", 0)):
+            if not least <= checked(f"Theme.{name}", float, getattr(self, name)) <= 400:
+                raise InvalidValueError(f"Theme.{name} is from {least} to 400, not {getattr(self, name)}.")
+
+
+class Palette:
+    """The shades in which a theme's controls are drawn."""
+
+    def __init__(self, theme: Theme) -> None:
+        self.font_size, self.radius = theme.font_size, theme.corner_radius
+        self.text, self.accent = Color.of(theme.font_color), Color.of(theme.accent_color)
+        self.panel = Color.of(theme.panel_color)
+        self.faint, self.dim = self.text.with_alpha(0.18), self.text.with_alpha(0.45)
+        self.well = self.panel.lerp("#000", 0.35 if _is_dark(self.panel) else 0.1).with_alpha(0.8)
+        self.on_accent = Color.of("#fff") if _is_dark(self.accent) else INK
+        self.accent_top = self.accent.lerp("#fff", 0.28)
+        self.accent_bottom = _shifted(self.accent, hue=-0.02, saturation=0.07)
+        self.panel_top = _shifted(self.panel, hue=-0.025, saturation=0.06, value=0.085)
+
+    def draw_panel(self, canvas: Canvas, position: Point, size: Point) -> None:
+        radius, top = min(self.radius, min(size) / 3), self.panel_top.with_alpha(0.93 * self.panel.a)
+        canvas.draw_rect(
+            position, size, top, radius=radius, bottom_color=self.panel.with_alpha(0.95 * self.panel.a)
+        )
+        rim = self.accent.with_alpha(0.55)
+        canvas.draw_rect(position, size, rim, radius=radius, width=1.5, bottom_color=self.faint)
+
+    def draw_accent(self, canvas: Canvas, position: Point, size: Point, radius: float) -> None:
+        canvas.draw_rect(position, size, self.accent_top, radius=radius, bottom_color=self.accent_bottom)
+
+    def draw_glow(self, canvas: Canvas, position: Point, size: Point, radius: float) -> None:
+        canvas.draw_rect(position, size, self.accent.with_alpha(0.4), radius=radius, softness=8)
+
+
+def _is_dark(color: Color) -> bool:
+    return 0.3 * color.r + 0.59 * color.g + 0.11 * color.b < 0.5
+
+
+def _shifted(color: Color, hue: float, saturation: float, value: float = 0.0) -> Color:
+    h, s, v = colorsys.rgb_to_hsv(*color[:3])
+    return Color(
+        *colorsys.hsv_to_rgb((h + hue) % 1, min(s + saturation, 2 * s, 1), min(v + value, 1)), color.a
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def palette_of(theme: Theme | None) -> Palette:
+    return Palette(theme or Theme())

@@ -1,0 +1,1 @@
+"""The live inspector that F1 opens."""

@@ -1,0 +1,88 @@
+"""Marks the selection where it is drawn, and picks a new one with the mouse."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tidewright.ecs.node import Node
+from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.signal import Signal
+from tidewright.ecs.transform import Pose, Transform
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.debug.inspector.fields import TREE
+from tidewright.systems.debug.inspector.outline import describe
+from tidewright.systems.render import glyphs
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.placement import Layout, Placement
+from tidewright.systems.render.plugin import Display
+from tidewright.systems.ui import theme
+from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.labels import elided
+
+RING = 15.0
+PICKING_REACH = 80.0
+
+
+def pose_on_screen(tree: Tree, entity: int) -> Pose | None:
+    world, node = tree.world, tree.node_of(entity)
+    if not world.exists(entity) or not world.has(entity, Transform):
+        return None
+    own = world.get(entity, Transform)
+    pose = node._global_pose() if isinstance(node, Node2D) else Pose(own.position, own.rotation)
+    if node is not None and any(isinstance(one, CanvasLayer) for one in node._ancestors()):
+        return pose
+    view = world.resource(Display).view
+    return Pose(view.to_inner(pose.position), pose.rotation - view.rotation)
+
+
+def nearest_entity(tree: Tree, point: Vector2) -> int | None:
+    """The visible thing in the world whose origin is nearest a point of the screen; simulated ones win ties."""
+    placement, view = Placement(tree, Layout(tree), 1.0), tree.world.resource(Display).view
+    entities = tree.world._tables.entities[: len(placement.visible)]
+    distances = np.hypot(*(placement.position - view.to_outer(point)).T) / view.scale.x + (entities < 0)
+    near = np.flatnonzero(placement.visible & ~placement.on_screen & (distances < PICKING_REACH))
+    return int(entities[near[distances[near].argmin()]]) if len(near) else None
+
+
+class Marker(Control):
+    """Covers the screen, and takes a click only while its `mouse_filter` is "stop"."""
+
+    entity_shown: int = TREE
+    picked = Signal[int]()
+
+    def _press(self, point: Vector2 | None) -> None:
+        if point is not None and (entity := nearest_entity(self.get_tree(), point)) is not None:
+            self.picked.emit(entity)
+
+    def _draw(self, canvas: Canvas) -> None:
+        tree, pointer = self.get_tree(), self._gui.pointer
+        if self._hovered and pointer is not None:
+            canvas.draw_circle(pointer, RING, theme.SHALLOWS, width=2)
+        pose = pose_on_screen(tree, self.entity_shown)
+        if pose is None or not np.isfinite([*pose.position, pose.rotation]).all():
+            return
+        node: Node | None = tree.node_of(self.entity_shown)
+        if isinstance(node, Control) and node._layer():
+            canvas.draw_rect(
+                pose.position - (3, 3), node._size * pose.scale + (6, 6), theme.GOLD, radius=5, width=2
+            )
+            return
+        center = Vector2(*np.clip(pose.position, (RING, RING), SCREEN - (RING, RING)).tolist())
+        if outside := not (0 <= pose.position.x <= SCREEN.x and 0 <= pose.position.y <= SCREEN.y):
+            ways = [(center.direction_to(pose.position), theme.GOLD)]
+        else:
+            center, along = pose.position, Vector2.from_angle(pose.rotation)
+            ways = [(along, theme.EMBER), (Vector2(-along.y, along.x), theme.SHALLOWS)]
+        canvas.draw_circle(center, RING + 1.5, theme.INK.with_alpha(0.7), width=5.5)
+        canvas.draw_circle(center, RING, theme.GOLD, width=2.5)
+        for way, color in ways:
+            canvas.draw_line(center, center + way * (RING + 11), theme.INK.with_alpha(0.7), 5)
+            canvas.draw_line(center, center + way * (RING + 11), color, 2.5)
+        name = elided(describe(tree, self.entity_shown)[0], 12, 200, True) + " (out of view)" * outside
+        width = glyphs.text_width(name, 12, True) + 16
+        left = min(max(center.x - width / 2, 4), SCREEN.x - width - 4)
+        bottom = center.y - RING - 28 if center.y > 60 else center.y + RING + 16
+        canvas.draw_rect((left, bottom), (width, 20), theme.INK.with_alpha(0.9), radius=10)
+        canvas.draw_string(name, (left + 8, bottom + 10), 12, theme.GOLD, bold=True)

@@ -1,0 +1,199 @@
+"""The inspector's list of the selection's values, and the editing of them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs.node import Node
+from tidewright.ecs.signal import Signal
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.debug.inspector import values
+from tidewright.systems.debug.inspector.fields import TREE, Field, sections
+from tidewright.systems.debug.inspector.rows import INDENT, ROW, Rows, draw_chevron
+from tidewright.systems.files import Files
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.ui import theme
+from tidewright.systems.ui.buttons import draw_tick
+from tidewright.systems.ui.labels import elided
+from tidewright.systems.ui.line_edit import LineEdit
+
+VALUE_COLUMN = 0.47
+READ_ONLY = "A replay cannot be edited."
+
+
+class Line(NamedTuple):
+    path: tuple[str, ...]
+    """Its heading, then the names that lead to it."""
+    field: Field | None
+    foldable: bool
+
+
+class Sheet(Rows):
+    edited = Signal[()]()
+    """The simulation was changed."""
+    reported = Signal[str]()
+    """Why an edit was refused, or "" once that no longer applies."""
+    followed = Signal[int]()
+    """A field that holds a node was chosen."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entity, self.editable = TREE, True
+        self._lines: list[Line] = []
+        self._flipped: set[tuple[str, ...]] = {("Node",)}  # headings start open, and collections closed
+        self._editing: Field | None = None
+        self._editor = self.add_child(LineEdit(visible=False, font_size=12))
+        self._editor.text_submitted.connect(self._submit)
+        self._editor.focus_exited.connect(self._stop_editing)
+
+    def show(self, entity: int) -> None:
+        self._stop_editing()
+        self.entity, self._cursor, self._scroll = entity, None, 0.0
+        self.refresh()
+
+    def _count(self) -> int:
+        return len(self._lines)
+
+    def _is_open(self, path: tuple[str, ...]) -> bool:
+        return (len(path) == 1) != (path in self._flipped)
+
+    def _list_rows(self) -> None:
+        tree = self.get_tree()
+        if self._editing is not None and (self.entity == TREE or tree.world.exists(self.entity)):
+            return
+        self._stop_editing()
+        self._lines = []
+        for heading, fields in sections(tree, self.entity).items():
+            self._lines.append(Line((heading,), None, bool(fields)))
+            self._list_fields((heading,), fields)
+
+    def _list_fields(self, path: tuple[str, ...], fields: list[Field]) -> None:
+        for field in fields if self._is_open(path) else ():
+            parts = field.parts()
+            self._lines.append(Line((*path, field.name), field, bool(parts)))
+            self._list_fields((*path, field.name), parts)
+
+    # Editing.
+
+    def _choose(self, index: int, x: float | None) -> None:
+        path, field, foldable = self._lines[index]
+        self.reported.emit("")
+        if field is None or foldable:
+            self._flipped ^= {path}
+            self.refresh()
+        elif isinstance(value := field.read(), Node):
+            if not value._freed and value._tree is self._tree:
+                self.followed.emit(value._entity)
+        elif x is not None and x < VALUE_COLUMN * self._width - 6:
+            return
+        elif not self.editable:
+            self.reported.emit(READ_ONLY)
+        elif field.set and (choices := field.choices()):
+            self._write(field, choices[(choices.index(value) + 1) % len(choices) if value in choices else 0])
+        elif field.set and field.example() is not None:
+            self._edit(index, field)
+        else:
+            self.reported.emit(f"{field.name} cannot be edited here.")
+
+    def _edit(self, index: int, field: Field) -> None:
+        editor, left = self._editor, VALUE_COLUMN * self._width - 6
+        editor.position, editor.size = (left, self._y_of(index) - 12), (self._width - left, 24)
+        editor.text, editor.visible = values.show(field.read(), exact=True), True
+        editor.select_all()
+        self._editing, self._first_text = field, editor.text
+        self._gui.borrow_focus(editor)
+
+    def _submit(self, text: str) -> None:
+        if (field := self._editing) is None:
+            return
+        try:
+            files = self.get_tree().world.resource(Files)
+            if text == self._first_text or self._write(field, field.parse(text, files)):
+                self._stop_editing()
+        except (TidewrightError, OSError) as error:
+            self.reported.emit(f"{field.name}: {error}")
+
+    def _write(self, field: Field, value: Any) -> bool:
+        try:
+            field.write(value)
+        except TidewrightError as error:
+            self.reported.emit(f"{field.name}: {error}")
+            return False
+        if self.entity >= TREE:
+            self.edited.emit()
+        return True
+
+    def _stop_editing(self) -> None:
+        if self._editing is not None:
+            self._editing, self._editor.visible = None, False
+            if self._editor._focused:
+                self._gui.set_focus(self)
+        self.reported.emit("")
+
+    def _scroll_to(self, distance: float) -> None:
+        if distance != self._scroll:
+            self._stop_editing()
+        super()._scroll_to(distance)
+
+    def _command(self, name: str) -> bool:
+        if name == "cancel" and self._editing is not None:
+            self._stop_editing()
+            return True
+        return super()._command(name)
+
+    # Drawing.
+
+    def _draw_row(self, canvas: Canvas, index: int, y: float) -> None:
+        (path, field, foldable), palette = self._lines[index], self._palette
+        size, left, column = (
+            palette.font_size,
+            20 + INDENT * max(len(path) - 2, 0),
+            VALUE_COLUMN * self._width,
+        )
+        if field is None:
+            canvas.draw_rect(
+                (0, y - ROW / 2 + 1), (self._width, ROW - 2), palette.text.with_alpha(0.07), radius=6
+            )
+            canvas.draw_string(
+                elided(path[0], size, self._width - 24, True), (left, y), size, palette.accent, bold=True
+            )
+        else:
+            name = elided(field.name, size - 1, column - left - 8)
+            canvas.draw_string(name, (left, y), size - 1, palette.text.with_alpha(0.72))
+            self._draw_value(canvas, field, Vector2(column, y))
+        if foldable:
+            draw_chevron(canvas, (left - 9, y), self._is_open(path), palette.dim)
+
+    def _draw_value(self, canvas: Canvas, field: Field, place: Vector2) -> None:
+        palette, value = self._palette, field.read()
+        color = (
+            palette.text
+            if field.set and (value is None or values.is_typable(value) or field.choices())
+            else palette.dim
+        )
+        color = (
+            theme.EMBER
+            if isinstance(value, Exception)
+            else theme.SHALLOWS
+            if isinstance(value, Node)
+            else color
+        )
+        corner, box, swatch = place - (0, 6.5), Vector2(13, 13), values.as_color(value)
+        if isinstance(value, bool | np.bool_) and value:
+            canvas.draw_rect(corner, box, palette.accent if field.set else palette.dim, radius=4)
+            draw_tick(canvas, corner, box, palette.on_accent)
+        elif isinstance(value, bool | np.bool_) or swatch:
+            canvas.draw_rect(corner, box, swatch or palette.well, radius=4)
+            canvas.draw_rect(corner, box, palette.dim, radius=4, width=1)
+        if isinstance(value, bool | np.bool_) or swatch:
+            place += (19, 0)
+        text = Field("", lambda: str(value) if isinstance(value, Exception) else values.show(value)).read()
+        canvas.draw_string(
+            elided(str(text), palette.font_size - 1, self._width - place.x - 4),
+            place,
+            palette.font_size - 1,
+            color,
+        )

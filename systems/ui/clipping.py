@@ -1,0 +1,68 @@
+"""Crops canvas drawing to a rectangle on the CPU, so that scrolled controls stay in the frame's one batch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.render import canvas as item
+from tidewright.systems.render.canvas import Canvas, Items
+
+
+class Rect2(NamedTuple):
+    """A rectangle from its lower-left corner."""
+
+    position: Vector2
+    size: Vector2
+
+    @property
+    def end(self) -> Vector2:
+        """The upper-right corner."""
+        return self.position + self.size
+
+    def get_center(self) -> Vector2:
+        return self.position + self.size / 2
+
+    def has_point(self, point: Point) -> bool:
+        x, y = point - self.position
+        return 0 <= x < self.size.x and 0 <= y < self.size.y
+
+    def intersection(self, other: Rect2) -> Rect2:
+        """What both cover, which may have no area."""
+        low, high = Vector2(*map(max, self.position, other.position)), Vector2(*map(min, self.end, other.end))
+        return Rect2(low, Vector2(max(high.x - low.x, 0.0), max(high.y - low.y, 0.0)))
+
+
+@contextmanager
+def clipped(canvas: Canvas, area: Rect2) -> Iterator[None]:
+    canvas._settle()
+    first = len(canvas._blocks)
+    yield
+    canvas._settle()
+    if blocks := canvas._blocks[first:]:
+        canvas._blocks[first:] = [_crop(np.concatenate(blocks), area)]
+
+
+def _crop(items: Items, area: Rect2) -> Items:
+    """Upright images, glyphs and boxes are cut. Anything else is kept or dropped by its centre."""
+    center, half, kind = items[:, :2].copy(), np.abs(items[:, 2:4]), items[:, item.KIND]
+    triangles = kind == item.TRIANGLE
+    center[triangles] = items[triangles, item.RADIUS : item.RADIUS + 6].reshape(-1, 3, 2).mean(axis=1)
+    upright = (kind <= item.BOX) & (items[:, item.ROTATION] == 0) & (items[:, 2:4] > 0).all(axis=1)
+    half[~upright] = 1e-3
+    low, high = np.maximum(center - half, area.position), np.minimum(center + half, area.end)
+    shown = (high > low).all(axis=1)
+    cut = upright & shown
+    textured = cut & (kind <= item.GLYPH)
+    region, corner, size = items[textured, item.REGION], (center - half)[textured], 2 * half[textured]
+    start, span = region[:, :2], region[:, 2:] - region[:, :2]
+    items[textured, item.REGION] = np.hstack(
+        [start + span * (edge[textured] - corner) / size for edge in (low, high)]
+    )
+    items[cut, :2], items[cut, 2:4] = (low + high)[cut] / 2, (high - low)[cut] / 2
+    items[~shown, 2:4] = items[~shown, item.TOP] = items[~shown, item.BOTTOM] = 0
+    return items

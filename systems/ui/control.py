@@ -1,0 +1,321 @@
+"""The base of the interface: a rectangle on the screen with anchors, a minimum size, a theme and focus."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from tidewright.ecs import guard
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.node import Node, ProcessMode
+from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.signal import Signal, emit
+from tidewright.ecs.transform import Transform
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.input.display_only import check_display_only
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.plugin import Display
+from tidewright.systems.ui.checks import checked, hints_of
+from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.gui import HANDLER, Gui, gui_of
+from tidewright.systems.ui.theme import Palette, Theme, palette_of
+
+SizeFlags = Literal["fill", "expand_fill", "shrink_begin", "shrink_center", "shrink_end"]
+Preset = Literal[
+    "", "top_left", "center_top", "top_right", "center_left", "center", "center_right", "bottom_left",
+    "center_bottom", "bottom_right", "left_wide", "right_wide", "top_wide", "bottom_wide", "full_rect",
+]  # fmt: skip
+_ANCHORS = ("anchor_left", "anchor_bottom", "anchor_right", "anchor_top")
+_PRESETS: dict[Preset, tuple[float, float, float, float]] = {
+    "top_left": (0, 1, 0, 1), "center_top": (0.5, 1, 0.5, 1), "top_right": (1, 1, 1, 1),
+    "center_left": (0, 0.5, 0, 0.5), "center": (0.5, 0.5, 0.5, 0.5), "center_right": (1, 0.5, 1, 0.5),
+    "bottom_left": (0, 0, 0, 0), "center_bottom": (0.5, 0, 0.5, 0), "bottom_right": (1, 0, 1, 0),
+    "left_wide": (0, 0, 0, 1), "right_wide": (1, 0, 1, 1), "top_wide": (0, 1, 1, 1),
+    "bottom_wide": (0, 0, 1, 0), "full_rect": (0, 0, 1, 1),
+}  # fmt: skip
+_UNSET = object()
+_MOST_MAGNIFIED = 8
+
+
+class Control(Node2D):
+    """A rectangle beneath a `CanvasLayer`, in screen units (1280x720, y up) from its lower-left corner.
+
+    A container places its children. Any other control is placed by its anchors or, with none, by `position`.
+    Controls are cosmetic: they change the simulation only through an `action`.
+    """
+
+    cosmetic = True
+    process_mode = ProcessMode.ALWAYS
+
+    anchor_left: float = 0.0
+    """Where an edge is fixed, as a share of the parent from its left or bottom."""
+    anchor_right: float = 0.0
+    anchor_bottom: float = 0.0
+    anchor_top: float = 0.0
+    anchor_margin: float = 0.0
+    """How far inside the parent's edges the anchors are measured."""
+    offset_left: float = 0.0
+    """From an anchor to its edge, rightwards or upwards."""
+    offset_right: float = 0.0
+    offset_bottom: float = 0.0
+    offset_top: float = 0.0
+    custom_minimum_size: Point = Vector2()
+    size_flags_horizontal: SizeFlags = "fill"
+    """How it uses its place in a container. "expand_fill" also claims the container's spare room."""
+    size_flags_vertical: SizeFlags = "fill"
+    size_flags_stretch_ratio: float = 1.0
+    focus_mode: Literal["none", "all"] = "none"
+    mouse_filter: Literal["stop", "ignore"] = "ignore"
+    """Whether clicks on it are kept from what is behind, the game included."""
+    theme: Theme | None = None
+    """None takes the parent control's."""
+
+    focus_entered = Signal[()]()
+    focus_exited = Signal[()]()
+    mouse_entered = Signal[()]()
+    mouse_exited = Signal[()]()
+
+    _size = _wanted_size = _minimum = Vector2()
+    _palette: Palette = palette_of(None)
+    _window: Rect2 | None = None
+    """The part of its own plane that the scroll containers above it show."""
+    _modal = False
+    """Whether it keeps focus from the controls behind it."""
+    _takes_text = False
+    _focus_on_click = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        if "_draw" in vars(cls):
+            cls._draw = _within_window(vars(cls)["_draw"])  # type: ignore[attr-defined]
+        super().__init_subclass__(**options)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name.startswith("_"):
+            super().__setattr__(name, value)
+            return
+        if name == "cosmetic" and not value:
+            raise InvalidValueError(f"{self!r} is a control, and controls are always cosmetic.")
+        if hint := hints_of(self.__class__).get(name):
+            value = checked(f"{type(self).__name__}.{name}", hint, value)
+            if vars(self).get(name, _UNSET) == value:
+                return
+        super().__setattr__(name, value)
+        if name != "modulate":
+            self._invalidate()
+
+    @property
+    def size(self) -> Vector2:
+        """Never less than the minimum size. A container, or anchors that are apart, decide it instead."""
+        if self._tree is None:
+            return self._wanted_size
+        self._gui.lay_out()
+        return self._size
+
+    @size.setter
+    def size(self, size: Point) -> None:
+        self._wanted_size = checked(f"{type(self).__name__}.size", Point, size)
+
+    @property
+    def anchors_preset(self) -> Preset:
+        """Sets all four anchors by name, such as "top_right" or "full_rect". It is "" if they fit no name."""
+        anchors = tuple(getattr(self, name) for name in _ANCHORS)
+        return next((name for name, values in _PRESETS.items() if values == anchors), "")
+
+    @anchors_preset.setter
+    def anchors_preset(self, preset: Preset) -> None:
+        if checked(f"{type(self).__name__}.anchors_preset", Preset, preset):
+            for name, value in zip(_ANCHORS, _PRESETS[preset], strict=True):
+                setattr(self, name, value)
+
+    def get_global_rect(self) -> Rect2:
+        """Where it is in its layer, as if it were not rotated."""
+        size, pose = self.size, self._global_pose()
+        return Rect2(pose.position, size * pose.scale)
+
+    def is_visible_in_tree(self) -> bool:
+        family = (self, *self._ancestors())
+        return self._tree is not None and all(
+            getattr(node, "visible", True) for node in family if isinstance(node, Node2D | CanvasLayer)
+        )
+
+    def grab_focus(self) -> None:
+        """Take the arrows, Enter and the pad, until it is hidden, freed or calls `release_focus`."""
+        if self.focus_mode == "none":
+            raise InvalidValueError(f'{self!r} cannot take focus while its focus_mode is "none".')
+        self._gui.set_focus(self)
+        self._gui.borrowed = False
+
+    def release_focus(self) -> None:
+        if self._focused:
+            self._gui.set_focus(None)
+
+    def has_focus(self) -> bool:
+        self._check_read("focus")
+        return self._focused and self._usable()
+
+    def move_child(self, child: Node, index: int) -> None:
+        super().move_child(child, index)
+        self._invalidate()
+
+    def _get_minimum_size(self) -> Point:
+        """Override it to give a control of your own its natural size."""
+        return Vector2()
+
+    # What the Gui calls. Points are in the control's own units.
+
+    def _command(self, name: str) -> bool:
+        """Act on a direction, "cancel", a turn of the wheel or another control; say whether it was used."""
+        return False
+
+    def _press(self, point: Vector2 | None) -> None:
+        """The mouse went down on it or, with no point, Enter or A did."""
+
+    def _drag(self, point: Vector2) -> None:
+        """The mouse moved after `_press`."""
+
+    def _release(self, completed: bool) -> None:
+        """Follows each `_press`. It is not completed if the mouse left, or the control was taken away."""
+
+    def _type(self, text: str) -> None:
+        """Characters were typed while it had focus."""
+
+    def _reveal(self, control: Control) -> None:
+        """A descendant took focus."""
+
+    def _focus_changed(self, focused: bool) -> None:
+        self._emit("focus_entered" if focused else "focus_exited")
+
+    def _usable(self) -> bool:
+        return self.is_visible_in_tree() and self.can_process() and not getattr(self, "disabled", False)
+
+    # Layout: minimum sizes pass up, then rectangles pass down.
+
+    def _lay_out(self) -> None:
+        self._measure(palette_of(None))
+        self._anchor(SCREEN)
+        self._set_window(None)
+
+    def _measure(self, palette: Palette) -> None:
+        self._palette = palette_of(self.theme) if self.theme else palette
+        for child in self._shown_children():
+            child._measure(self._palette)
+        self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
+
+    def _anchor(self, outer: Vector2) -> None:
+        anchors = [getattr(self, name) for name in _ANCHORS]
+        offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
+        margin, corner, size = self.anchor_margin, [], []
+        for axis in (0, 1):
+            low, high = (
+                margin + anchors[edge] * (outer[axis] - 2 * margin) + offsets[edge]
+                for edge in (axis, axis + 2)
+            )
+            stretched = anchors[axis] != anchors[axis + 2]
+            size.append(max(high - low, self._minimum[axis], 0.0 if stretched else self._wanted_size[axis]))
+            # It grows away from the edge to which it is anchored.
+            corner.append(low - (size[axis] - high + low) * (anchors[axis] + anchors[axis + 2]) / 2)
+        anchored = margin or any(anchors) or any(offsets)
+        self._place(Vector2(*corner) if anchored else self.position, Vector2(*size))
+
+    def _place(self, position: Vector2, size: Vector2) -> None:
+        self.get_component(Transform).position, self._size = position, size
+        self._arrange()
+
+    def _arrange(self) -> None:
+        for child in self._shown_children():
+            child._anchor(self._size)
+
+    def _set_window(self, window: Rect2 | None) -> None:
+        self._window = window
+        inner = self._window_of_children()
+        for child in self._shown_children():
+            child._set_window(inner and Rect2(inner.position - child.position, inner.size))
+
+    def _window_of_children(self) -> Rect2 | None:
+        return self._window
+
+    def _invalidate(self) -> None:
+        if self._tree is not None:
+            self._gui.invalidate([*self._lineage()][-1])
+
+    def _shown_children(self) -> list[Control]:
+        return [one for one in self._ranked if isinstance(one, Control) and one._tree and one.visible]
+
+    def _lineage(self) -> Iterator[Control]:
+        """Itself, then each control that directly holds the last."""
+        node: Node | None = self
+        while isinstance(node, Control):
+            yield node
+            node = node._parent
+
+    # Its place on the screen.
+
+    def _layer(self) -> CanvasLayer | None:
+        return next((node for node in self._ancestors() if isinstance(node, CanvasLayer)), None)
+
+    def _depth(self) -> tuple[int, int, list[int]]:
+        """Sorts controls from back to front."""
+        layer = self._layer()
+        return layer.layer if layer else 0, sum(one.z_index for one in self._lineage()), self._tree_order()
+
+    def _from_screen(self, point: Vector2) -> Vector2:
+        view = self.get_tree().world.resource(Display).view
+        return self.to_local(point if self._layer() else view.to_outer(point))
+
+    def _to_screen(self, point: Point) -> Vector2:
+        view = self.get_tree().world.resource(Display).view
+        return self.to_global(point) if self._layer() else view.to_inner(self.to_global(point))
+
+    def _covers(self, point: Vector2) -> bool:
+        local = self._from_screen(point)
+        return Rect2(Vector2(), self._size).has_point(local) and (
+            not self._window or self._window.has_point(local)
+        )
+
+    @property
+    def _gui(self) -> Gui:
+        return gui_of(self.get_tree())
+
+    @property
+    def _focused(self) -> bool:
+        return self._tree is not None and self._gui.focus is self
+
+    @property
+    def _hovered(self) -> bool:
+        return self._gui.hovered is self
+
+    def _emit(self, signal: str, *args: object) -> None:
+        with guard.read_only(HANDLER):
+            emit(self, signal, *args)
+
+    def _check_read(self, what: str) -> None:
+        if self._tree is not None and self._tree._stepping:
+            remedy = "Give the control an action, and read that with tw.Input"
+            check_display_only(self._tree, f"The {what} of {self!r}", remedy)
+
+    def _attached(self) -> None:
+        super()._attached()
+        self._gui.controls[self] = None
+        self._invalidate()
+
+    def _detaching(self) -> None:
+        self._invalidate()
+        self._gui.forget(self)
+
+
+def _within_window(draw: Callable[[Any, Canvas], None]) -> Callable[[Any, Canvas], None]:
+    @functools.wraps(draw)
+    def wrapper(control: Control, canvas: Canvas) -> None:
+        if canvas.pixels_per_unit > _MOST_MAGNIFIED and control._layer() is None:
+            raise InvalidValueError(
+                f"{control!r} would be drawn in metres. Put it beneath a tw.CanvasLayer, or scale it down."
+            )
+        if (window := control._window) is None:
+            draw(control, canvas)
+        elif min(window.intersection(Rect2(Vector2(), control._size)).size) > 0:
+            with clipped(canvas, window):
+                draw(control, canvas)
+
+    return wrapper
