@@ -44,6 +44,7 @@ from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
+from tidewright.systems.ui.control import Control
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Wall, Water, WaveMaker
@@ -66,6 +67,7 @@ __all__ = [
     "Color",
     "Component",
     "Contacts",
+    "Control",
     "ConvexPolygonShape2D",
     "DenseComponent",
     "Drag",
