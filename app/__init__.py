@@ -44,6 +44,7 @@ from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
+from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
@@ -89,6 +90,7 @@ __all__ = [
     "Planing",
     "ProcessMode",
     "RandomNumberGenerator",
+    "Rect2",
     "RectangleShape2D",
     "RigidBody2D",
     "SceneTree",
