@@ -46,6 +46,7 @@ from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Wall, Water, WaveMaker
@@ -105,6 +106,7 @@ __all__ = [
     "StateError",
     "StaticBody2D",
     "System",
+    "Theme",
     "TidewrightError",
     "Transform",
     "Tree",
