@@ -46,6 +46,7 @@ from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
@@ -54,6 +55,7 @@ from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Sourc
 __all__ = [
     "TICK_RATE",
     "Absorbing",
+    "ActionPrompt",
     "Appearance",
     "Area2D",
     "AudioStreamPlayer",
@@ -84,6 +86,7 @@ __all__ = [
     "Input",
     "InputEvent",
     "InvalidValueError",
+    "Label",
     "MotionSystem",
     "Node",
     "Node2D",
@@ -106,6 +109,7 @@ __all__ = [
     "StateError",
     "StaticBody2D",
     "System",
+    "TextureRect",
     "Theme",
     "TidewrightError",
     "Transform",
