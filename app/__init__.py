@@ -44,6 +44,7 @@ from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
+from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
@@ -61,10 +62,12 @@ __all__ = [
     "AudioStreamPlayer",
     "Body",
     "Bot",
+    "Button",
     "Camera2D",
     "Canvas",
     "CanvasLayer",
     "CapsuleShape2D",
+    "CheckBox",
     "CircleShape2D",
     "Collider",
     "CollisionShape2D",
