@@ -48,6 +48,7 @@ from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
+from tidewright.systems.ui.ranges import HSlider, ProgressBar
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
@@ -84,6 +85,7 @@ __all__ = [
     "Game",
     "GpuUnavailableError",
     "Gravity",
+    "HSlider",
     "Hull",
     "Inflow",
     "Input",
@@ -96,6 +98,7 @@ __all__ = [
     "PackedScene",
     "Planing",
     "ProcessMode",
+    "ProgressBar",
     "RandomNumberGenerator",
     "Rect2",
     "RectangleShape2D",
