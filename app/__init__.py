@@ -48,6 +48,7 @@ from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
+from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
@@ -92,6 +93,7 @@ __all__ = [
     "InputEvent",
     "InvalidValueError",
     "Label",
+    "LineEdit",
     "MotionSystem",
     "Node",
     "Node2D",
