@@ -50,6 +50,7 @@ from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
+from tidewright.systems.ui.remap import RemapButton
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
@@ -104,6 +105,7 @@ __all__ = [
     "RandomNumberGenerator",
     "Rect2",
     "RectangleShape2D",
+    "RemapButton",
     "RigidBody2D",
     "SceneTree",
     "SegmentShape2D",
