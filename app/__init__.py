@@ -51,6 +51,7 @@ from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
 from tidewright.systems.ui.remap import RemapButton
+from tidewright.systems.ui.scroll import ScrollContainer
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
@@ -108,6 +109,7 @@ __all__ = [
     "RemapButton",
     "RigidBody2D",
     "SceneTree",
+    "ScrollContainer",
     "SegmentShape2D",
     "ShaderMaterial",
     "Signal",
