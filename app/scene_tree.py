@@ -7,6 +7,9 @@ from pathlib import Path
 
 from tidewright.ecs.schedule import Plugin
 from tidewright.ecs.tree import Tree
+from tidewright.systems.animation.clock import animation_plugin
+from tidewright.systems.animation.timer import Timer, create_timer
+from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.player import audio_plugin
 from tidewright.systems.files import Files
 from tidewright.systems.input.actions import InputPort, input_plugin
@@ -16,7 +19,14 @@ from tidewright.systems.render.plugin import render_plugin
 from tidewright.systems.water.node import WaterBackend
 from tidewright.systems.water.plugin import water_plugin
 
-BUILT_IN: tuple[Plugin, ...] = (input_plugin, water_plugin, physics_plugin, render_plugin, audio_plugin)
+BUILT_IN: tuple[Plugin, ...] = (
+    input_plugin,
+    animation_plugin,
+    water_plugin,
+    physics_plugin,
+    render_plugin,
+    audio_plugin,
+)
 
 
 class SceneTree(Tree):
@@ -45,3 +55,18 @@ class SceneTree(Tree):
     @property
     def input_map(self) -> InputMap:
         return self.world.resource(InputPort).map
+
+    def create_timer(
+        self,
+        time_sec: float,
+        process_always: bool = True,
+        *,
+        ignore_time_scale: bool = False,
+        cosmetic: bool = False,
+    ) -> Timer:
+        """A timer that emits `timeout` once and frees itself. With `process_always` it ignores pause."""
+        return create_timer(self, time_sec, process_always, ignore_time_scale, cosmetic)
+
+    def create_tween(self) -> Tween:
+        """A tween that belongs to the root, and so outlives a change of scene."""
+        return Tween(self.root)

@@ -1,25 +1,34 @@
-"""The node that plays sounds, and the volume buses."""
+"""The node that plays sounds."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
+from tidewright.ecs import guard
 from tidewright.ecs.node import Node
+from tidewright.ecs.registry import transient
+from tidewright.ecs.schedule import Stage, System
+from tidewright.ecs.signal import Signal
 from tidewright.ecs.tree import Tree
+from tidewright.systems.audio.buses import db_to_linear, gain
 from tidewright.systems.files import Files
 
-MASTER = "Master"
+_PLAYERS = "_mix"
+_FOR_SHOW = "when a sound finishes, since that depends on the speaker. Use a Timer"
 
 
 class Voice(Protocol):
-    """One sound that is playing."""
+    """One sound that has been started."""
 
     @property
-    def playing(self) -> bool: ...
+    def playing(self) -> bool:
+        """Whether it has yet to end. A paused sound has."""
+
     def set_volume(self, volume: float) -> None: ...
+    def set_paused(self, paused: bool) -> None: ...
     def stop(self) -> None: ...
 
 
@@ -27,16 +36,11 @@ Speaker = Callable[[Path, float, float, bool], Voice]
 """Starts a file at a volume and pitch, looping or not."""
 
 
+@dataclass
 class Mixer:
-    """A tree's volume buses. With no speaker, as in a simulation, nothing is loaded or played."""
+    """Where a tree's sounds go. With no speaker, as in a simulation, nothing is loaded or played."""
 
-    def __init__(self) -> None:
-        self.speaker: Speaker | None = None
-        self.bus_volumes: dict[str, float] = {}
-
-    def gain(self, bus: str) -> float:
-        own = 1.0 if bus == MASTER else self.bus_volumes.get(bus, 1.0)
-        return own * self.bus_volumes.get(MASTER, 1.0)
+    speaker: Speaker | None = None
 
 
 class AudioStreamPlayer(Node):
@@ -47,13 +51,19 @@ class AudioStreamPlayer(Node):
     volume_db: float = 0.0
     pitch_scale: float = 1.0
     bus: str = "Effects"
-    """Any name. Its volume is multiplied by that of "Master"."""
+    """Any name. `AudioServer` sets its volume."""
     autoplay: bool = False
     loop: bool = False
+    stream_paused: bool = False
+    """Sounds also wait while the node's process mode stops it."""
     max_polyphony: int = 4
     """How many plays may overlap before the oldest is cut off."""
-    _voices: list[Voice] = []
-    _started = False
+
+    finished = Signal[()]()
+    """The last sound has run to its end."""
+
+    _voices: list[Voice] = transient([])
+    _started: bool = transient(False)
 
     @property
     def playing(self) -> bool:
@@ -62,28 +72,60 @@ class AudioStreamPlayer(Node):
     def play(self) -> None:
         world = self.get_tree().world
         path, speaker = world.resource(Files).find(self.stream), world.resource(Mixer).speaker
+        volume, self._started = self._volume(), speaker is not None
         if speaker is not None:
-            self._started = True
-            self._voices.append(speaker(path, self._volume(), self.pitch_scale, self.loop))
+            self._voices.append(speaker(path, volume, self.pitch_scale, self.loop))
             while len(self._voices) > self.max_polyphony:
                 self._voices.pop(0).stop()
 
     def stop(self) -> None:
+        self._started = True
         while self._voices:
             self._voices.pop().stop()
 
     def _volume(self) -> float:
-        return math.pow(10, self.volume_db / 20) * self.get_tree().world.resource(Mixer).gain(self.bus)
+        return db_to_linear(self.volume_db) * gain(self.bus)
+
+    def _mix(self) -> None:
+        if self.autoplay and not self._started and self.can_process():
+            self.play()
+        for voice in list(self._voices):
+            if voice.playing:
+                voice.set_volume(self._volume())
+                voice.set_paused(self.stream_paused or not self.can_process())
+            else:
+                voice.stop()
+                self._voices.remove(voice)
+                if not self._voices:
+                    with guard.read_only(_FOR_SHOW):
+                        self.finished.emit()
 
     def _process(self, delta: float) -> None:
-        if self.autoplay and not self._started:
-            self.play()
-        for voice in self._voices:
-            voice.set_volume(self._volume())
+        self._mix()  # for screens that draw without ticking
+
+    def _attached(self) -> None:
+        self.get_tree()._callers.add(_PLAYERS, self)
 
     def _detaching(self) -> None:
         self.stop()
+        self._started = False
+        self.get_tree()._callers.discard(_PLAYERS, self)
+
+
+class AudioSystem(System):
+    """Starts what plays by itself, and keeps sounds in step with their volumes and with pause."""
+
+    stage = Stage.RECORD
+    runs_while_paused = True
+
+    def update(self, delta: float) -> None:
+        if self.world.resource(Mixer).speaker is not None:
+            player: Any
+            for player in self.tree._callers[_PLAYERS]:
+                if player._tree is self.tree:
+                    player._mix()
 
 
 def audio_plugin(tree: Tree) -> None:
     tree.world.add_resource(Mixer())
+    tree.add_system(AudioSystem())

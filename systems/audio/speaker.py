@@ -34,11 +34,15 @@ class PygletVoice:
 
     @property
     def playing(self) -> bool:
-        return bool(self._player.playing and self._player.source)
+        return self._player.source is not None
 
     def set_volume(self, volume: float) -> None:
         if volume != self._player.volume:
             self._player.volume = volume
+
+    def set_paused(self, paused: bool) -> None:
+        if self.playing and paused == self._player.playing:
+            (self._player.pause if paused else self._player.play)()
 
     def stop(self) -> None:
         self._player.pause()

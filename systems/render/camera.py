@@ -6,6 +6,7 @@ import math
 
 from tidewright.ecs.node import Node
 from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.registry import transient
 from tidewright.ecs.transform import Pose
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
@@ -43,8 +44,10 @@ class Camera2D(Node2D):
     limit_right: float = math.inf
     limit_bottom: float = -math.inf
     limit_top: float = math.inf
-    _center: Vector2 | None = None
-    _shake = _shake_fade = _clock = 0.0
+    _center: Vector2 | None = transient(None)
+    _shake: float = transient(0.0)
+    _shake_fade: float = transient(0.0)
+    _clock: float = transient(0.0)
 
     def _attached(self) -> None:
         super()._attached()
@@ -55,7 +58,17 @@ class Camera2D(Node2D):
         if distance >= self._shake:
             self._shake, self._shake_fade = distance, distance / max(duration, 1e-3)
 
+    def make_current(self) -> None:
+        """Enable this camera, and disable the others."""
+        for camera in self.get_tree().get_nodes_in_group(CAMERAS):
+            camera.enabled = camera is self
+
+    def reset_smoothing(self) -> None:
+        """Jump to the target in the next frame, as after a teleport."""
+        self._center = None
+
     def get_screen_center_position(self) -> Vector2:
+        """Where the view was centred in the latest frame, within its limits and before offset and shake."""
         return self.global_position if self._center is None else self._center
 
     def _follow(self, target: Pose, delta: float) -> Pose:

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.node import Node
 from tidewright.ecs.node2d import Appearance, Node2D
+from tidewright.ecs.tables import Rows
 from tidewright.ecs.transform import Floats, Pose, Transform, rotated
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.camera import CanvasLayer
+from tidewright.systems.render.parallax import Parallax2D
 
 _Z_LIMIT = 2**15
 
@@ -24,6 +26,8 @@ class Layout:
         self._revision = tree._layout_revision
         self.painted: list[Any] = []
         """The nodes that are drawn by a shader of their own."""
+        self.parallax: list[tuple[Parallax2D, NDArray[np.intp]]] = []
+        """Each such layer, with its own row and those that move with it."""
         row_of = tree.world._tables.row_of
         records: list[tuple[int, ...]] = []
         stack: list[tuple[Node, int, int, CanvasLayer | None]] = [(tree.root, 0, 0, None)]
@@ -36,6 +40,8 @@ class Layout:
                 )
                 if hasattr(node, "_paint") or getattr(node, "_material", None):
                     self.painted.append(node)
+                if isinstance(node, Parallax2D):
+                    self.parallax.append((node, np.array([row_of[one._entity] for one in _carried(node)])))
                 inherited = (row, depth + 1, layer)
             else:
                 inherited = (0, 0, node if isinstance(node, CanvasLayer) else layer)
@@ -43,14 +49,34 @@ class Layout:
         columns = np.array(records, np.int64).reshape(-1, 6).T
         self._entities, self.rows, parents, depths, self.layers, self.on_screen = columns
         self.generations = [
-            (self.rows[depths == depth], parents[depths == depth])
+            (
+                _compact(self.rows[depths == depth]),
+                parents[depths == depth],
+                np.unique(parents[depths == depth]),
+            )
             for depth in range(1, depths.max(initial=0) + 1)
         ]
-        """Rows and their parents' rows, nearest the root first."""
+        """Rows, each one's parent, and those parents once each; nearest the root first."""
 
     def fits(self, tree: Tree) -> bool:
         holders = tree.world._tables.entities.take(self.rows, mode="clip")
         return self._revision == tree._layout_revision and np.array_equal(holders, self._entities)
+
+
+def _carried(node: Node) -> list[Node]:
+    carried = [node]
+    for parent in carried:
+        carried.extend(child for child in parent._ranked if isinstance(child, Node2D))
+    return carried
+
+
+def _compact(rows: NDArray[np.intp]) -> Rows:
+    return slice(int(rows[0]), int(rows[-1]) + 1) if (np.diff(rows) == 1).all() else rows
+
+
+def pick(array: NDArray[Any], rows: Rows) -> NDArray[Any]:
+    """Some rows, to read. `take` is several times as fast as indexing with an array."""
+    return array[rows] if isinstance(rows, slice) else array.take(rows, axis=0)
 
 
 class Placement:
@@ -59,40 +85,61 @@ class Placement:
     def __init__(self, tree: Tree, layout: Layout, blend: float) -> None:
         tables = tree.world._tables
         whole, count = tables.column, tables.count
-        self.row_of = tables.row_of
-        # Cosmetic things move with the frames, so they are already where they should be.
-        behind = (whole(Transform._has_last) & (tables.entities[:count] > 0)) * (1.0 - blend)
-        position, rotation = whole(Transform.position), whole(Transform.rotation)
-        turn = whole(Transform._last_rotation) - rotation
-        turn -= np.round(turn / (2 * np.pi)) * (2 * np.pi)
-        self.position: Floats = position + (whole(Transform._last_position) - position) * behind[:, None]
-        self.rotation: Floats = rotation + turn * behind
+        self.layout, self.row_of, self._scrolled = layout, tables.row_of, False
+        self.position: Floats = whole(Transform.position).copy()
+        self.rotation: Floats = whole(Transform.rotation).copy()
+        if blend != 1:
+            # Cosmetic things move with the frames, so they are already where they should be.
+            behind = (whole(Transform._has_last) & (tables.entities[:count] > 0)) * (1.0 - blend)
+            back = whole(Transform._last_position) - self.position
+            back[:, 0] *= behind
+            back[:, 1] *= behind
+            self.position += back
+            if (turn := whole(Transform._last_rotation) - self.rotation).any():
+                self.rotation += (turn - np.rint(turn / (2 * np.pi)) * (2 * np.pi)) * behind
         self.scale: Floats = whole(Transform.scale).copy()
-        plain = ~tables.table(Appearance).present[:count]
-        self.modulate: Floats = whole(Appearance.modulate).copy()
-        self.modulate[plain] = 1.0
-        self.visible = (whole(Appearance.visible) | plain) & tables.table(Transform).present[:count]
+        styled = tables.table(Appearance).present[:count]
+        self.modulate: Floats = np.ones((count, 4))
+        if styled.any():  # a row of four as one element, which numpy copies far faster
+            np.copyto(
+                self.modulate.view("V32"), whole(Appearance.modulate).view("V32"), where=styled[:, None]
+            )
+        self.visible = (whole(Appearance.visible) | ~styled) & tables.table(Transform).present[:count]
         z_index = whole(Appearance.z_index).copy()
-        for rows, parents in layout.generations:
-            self._inherit(rows, parents)
-            z_index[rows] += z_index.take(parents)
+        for rows, parents, distinct in layout.generations:
+            self._inherit(rows, parents, distinct)
+            if z_index.take(distinct).any():
+                z_index[rows] += z_index.take(parents)
         self.on_screen = np.zeros(count, bool)
         self.on_screen[layout.rows] = layout.on_screen
         # Sorting by this gives layer, then z_index, then tree order, with node-less entities last.
-        self.order = np.arange(count) + count
+        self.order = np.arange(count, 2 * count)
         self.order[layout.rows] = np.arange(len(layout.rows)) + (layout.layers << 48)
         self.order += (np.clip(z_index, -_Z_LIMIT, _Z_LIMIT - 1) + _Z_LIMIT) << 32
 
-    def _inherit(self, rows: NDArray[np.int64], parents: NDArray[np.int64]) -> None:
-        scale, rotation = self.scale.take(parents, axis=0), self.rotation.take(parents)
-        offset = self.position.take(rows, axis=0) * scale
-        if rotation.any():
-            offset = rotated(offset, rotation)
-        self.position[rows] = self.position.take(parents, axis=0) + offset
-        self.rotation[rows] = rotation + self.rotation.take(rows) * handedness(scale)
-        self.scale[rows] = self.scale.take(rows, axis=0) * scale
-        self.modulate[rows] = self.modulate.take(rows, axis=0) * self.modulate.take(parents, axis=0)
-        self.visible[rows] &= self.visible.take(parents)
+    def _inherit(self, rows: Rows, parents: NDArray[np.intp], distinct: NDArray[np.intp]) -> None:
+        """Most parents only group their children, so each part is skipped if it would change nothing."""
+        if (self.scale.take(distinct, axis=0) != 1).any():
+            scale = self.scale.take(parents, axis=0)
+            self.position[rows] = pick(self.position, rows) * scale
+            self.scale[rows] = pick(self.scale, rows) * scale
+            self.rotation[rows] *= handedness(scale)
+        if self.rotation.take(distinct).any():
+            rotation = self.rotation.take(parents)
+            self.position[rows] = rotated(pick(self.position, rows), rotation)
+            self.rotation[rows] += rotation
+        if self.position.take(distinct, axis=0).any():
+            self.position[rows] = pick(self.position, rows) + self.position.take(parents, axis=0)
+        if (self.modulate.take(distinct, axis=0) != 1).any():
+            self.modulate[rows] = pick(self.modulate, rows) * self.modulate.take(parents, axis=0)
+        if not self.visible.take(distinct).all():
+            self.visible[rows] &= self.visible.take(parents)
+
+    def scroll(self, view: Pose, time: float) -> None:
+        """Shift the parallax layers, once the camera has found its place."""
+        for layer, rows in () if self._scrolled else self.layout.parallax:
+            self.position[rows] += layer._shift(Pose() if self.on_screen[rows[0]] else view, time)
+        self._scrolled = True
 
     def pose(self, entity: int) -> Pose:
         row = self.row_of[entity]

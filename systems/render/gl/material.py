@@ -2,44 +2,127 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import re
+import weakref
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
 from arcade import gl
 
 from tidewright import shaders
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.errors import InvalidValueError, suggestion
 from tidewright.ecs.vector import Vector2
+from tidewright.systems.render import authored
+from tidewright.systems.render import canvas as item
+from tidewright.systems.render.camera import CanvasLayer
+from tidewright.systems.render.gl.atlas import _open
 from tidewright.systems.render.gl.frame import Frame, Toolkit
-from tidewright.systems.render.sprites import PIXELS_PER_METRE, Sprite2D
+from tidewright.systems.render.gl.sprite_items import sprite_items
+from tidewright.systems.render.sprites import ShaderMaterial, Sprite2D
+from tidewright.systems.water.node import Water2D, all_waters
+
+FIRST_WATER_UNIT, FIRST_IMAGE_UNIT = 1, 5
+
+
+class _Interface(NamedTuple):
+    uniforms: dict[str, authored.Uniform]
+    reads_water: bool
+
+
+_interfaces: weakref.WeakKeyDictionary[gl.Program, _Interface] = weakref.WeakKeyDictionary()
 
 
 def paint_material(sprite: Sprite2D, frame: Frame) -> None:
     material, atlas = sprite.material, frame.kit.atlas
     assert material is not None
-    size = sprite.size or Vector2(1.0, 1.0)
-    uniforms = {
-        name: Color.of(value) if isinstance(value, str) else value
-        for name, value in material.parameters.items()
-    }
+    program = _program(frame.kit, atlas.files.find(material.shader), frozenset(material.parameters))
+    uniforms = _parameters(sprite, material, program, frame.kit)
+    if _interfaces[program].reads_water:
+        water = _water(sprite, material)
+        uniforms |= {"water_origin": water.global_position, **water.solver.bind(FIRST_WATER_UNIT)}
+    half = (sprite.size or Vector2(1.0, 1.0)) * (0.5 - sprite.flip_h, 0.5 - sprite.flip_v)
     if sprite.texture:
-        size = sprite.size or Vector2(*atlas.size_of(sprite.texture)) / PIXELS_PER_METRE
-        uniforms["region"] = atlas.image(sprite.texture, abs(size.x) * frame.pixels_per_unit)
-        atlas.texture.use(0)
-    area = (*(sprite.offset - size / 2), *(sprite.offset + size / 2))
-    frame.fill(_program(frame.kit, atlas.files.find(material.shader)), area, uniforms)
+        row = sprite.get_tree().world._tables.row_of[sprite._entity]
+        on_screen = np.array([any(isinstance(node, CanvasLayer) for node in sprite._ancestors())])
+        scale = np.array([frame.pixels_per_unit])
+        (own,) = sprite_items(sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen).tolist()
+        half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
+    uniforms["light_only_"] = float(sprite.additive)
+    if sharp := sprite.texture_filter == "nearest":
+        atlas.texture.filter = gl.NEAREST, gl.NEAREST
+    atlas.texture.use(0)
+    frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
+    if sharp:
+        atlas.texture.filter = gl.LINEAR, gl.LINEAR
 
 
-def _program(kit: Toolkit, path: Path) -> gl.Program:
-    if path not in kit.programs:
+def _parameters(
+    sprite: Sprite2D, material: ShaderMaterial, program: gl.Program, kit: Toolkit
+) -> dict[str, Any]:
+    interface = _interfaces[program]
+    values: dict[str, Any] = {}
+    images: list[gl.Texture2D] = []
+    for name, value in material.parameters.items():
+        if name not in interface.uniforms:
+            hint = suggestion(name, interface.uniforms)
+            raise InvalidValueError(f"{sprite!r}: {material.shader} has no uniform {name!r}.{hint}")
+        where = f"{sprite.get_path()}: {name!r} of {material.shader}"
+        if interface.uniforms[name] != ("sampler2D", None):
+            values[name] = authored.converted(value, interface.uniforms[name], where)
+            if interface.uniforms[name].length is not None:
+                with contextlib.suppress(KeyError):  # the compiler drops an array's unused end, or all of it
+                    kept = np.resize(values[name], np.shape(program[name]))
+                    values[name] = kept.tolist()
+        elif isinstance(value, str):
+            path = kit.atlas.files.find(value)
+            values[name] = FIRST_IMAGE_UNIT + len(images)
+            images.append(_image(kit, path, path.stat().st_mtime_ns))
+        else:
+            raise InvalidValueError(f"{where} is a sampler2D, so it takes an image's name, not {value!r}.")
+    for unit, image in enumerate(images, FIRST_IMAGE_UNIT):
+        image.use(unit)
+    return values
+
+
+@functools.lru_cache(maxsize=32)
+def _image(kit: Toolkit, path: Path, version: int) -> gl.Texture2D:
+    image = _open(path)
+    return kit.context.texture(image.size, components=4, data=np.asarray(image)[::-1].tobytes())
+
+
+def _water(sprite: Sprite2D, material: ShaderMaterial) -> Water2D:
+    if material.water:
+        return sprite.get_node(material.water, Water2D)
+    if not (waters := all_waters(sprite.get_tree())):
+        raise InvalidValueError(f"{sprite!r}: {material.shader} reads water, but there is no Water2D.")
+    here = np.array([sprite.global_position])
+    return next((water for water in waters if water._covers(here)[0]), waters[0])
+
+
+def _program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Program:
+    # Only sprites that set the same parameters share a program, so none inherits another's values.
+    if (key := (path, given)) not in kit.programs:
+        surround = shaders.load("render/material.frag.glsl")
         try:
             own = shaders.load(path).split("\n", 1)[1]
-            kit.programs[path] = kit.context.program(
-                vertex_shader=shaders.load("render/panel.vert.glsl"),
-                fragment_shader=f"{shaders.load('render/material.frag.glsl')}#line 1\n{own}",
-            )
-        except (gl.ShaderException, OSError, UnicodeError) as error:
+        except (OSError, UnicodeError) as error:
+            raise InvalidValueError(f"{path} cannot be read: {error}") from None
+        if not re.search(r"\bvec4\s+fragment\s*\(", authored.without_comments(own)):
             raise InvalidValueError(
-                f"{path} does not compile: {str(error).split('----')[0].strip()}"
-            ) from None
-    return kit.programs[path]
+                f"{path} must define `vec4 fragment()`, which returns the pixel's colour."
+            )
+        try:
+            vertex = shaders.load("render/panel.vert.glsl")
+            program = kit.context.program(vertex_shader=vertex, fragment_shader=surround + own)
+        except gl.ShaderException as error:
+            raise InvalidValueError(authored.explain(str(error), path, surround.count("\n"))) from None
+        uniforms = authored.declared_uniforms(own)
+        if reads_water := "water_flow_map" in uniforms:
+            for name in authored.declared_uniforms(shaders.load("water/fields.glsl")):
+                uniforms.pop(name, None)
+        _interfaces[program] = _Interface(uniforms, reads_water)
+        kit.programs[key] = program
+    return kit.programs[key]

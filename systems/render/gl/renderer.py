@@ -23,7 +23,8 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.camera import DEFAULT_VIEW, SCREEN, current_camera
 from tidewright.systems.render.canvas import Canvas, Items
 from tidewright.systems.render.gl.atlas import AtlasFullError
-from tidewright.systems.render.gl.batch import Batch, place_items, sprite_items
+from tidewright.systems.render.gl.batch import Batch
+from tidewright.systems.render.gl.bulk import frame_items
 from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.gl.material import paint_material
 from tidewright.systems.render.placement import Layout, Placement
@@ -123,16 +124,9 @@ class _Pass:
         placement, layout = self.placement, self.display.layout
         assert layout is not None
         painted = [(placement.row_of[node._entity], node) for node in layout.painted]
-        sprites, sprite_rows = sprite_items(
-            self.tree, placement, self.kit.atlas, self._pixels_per_unit(), [row for row, _ in painted]
-        )
-        drawn, drawn_rows = self._custom_drawing()
-        items, rows = np.concatenate((sprites, drawn)), np.concatenate((sprite_rows, drawn_rows))
-        order = placement.order.take(rows)
-        if (order[1:] < order[:-1]).any():
-            sequence = np.argsort(order, kind="stable")
-            items, rows, order = items.take(sequence, axis=0), rows.take(sequence), order.take(sequence)
-        place_items(items, rows, placement, self.world_to_pixels, self.screen_to_pixels)
+        scales, to_pixels = self._pixels_per_unit(), (self.world_to_pixels, self.screen_to_pixels)
+        drawn = self._custom_drawing(scales)
+        items, order = frame_items(self.tree, placement, self.kit.atlas, scales, drawn, to_pixels, self.time)
         done = 0
         for row, node in sorted(painted, key=lambda pair: int(placement.order[pair[0]])):
             if placement.visible[row]:
@@ -148,8 +142,8 @@ class _Pass:
         )
         return layer * np.abs(self.placement.scale[:, 0])
 
-    def _custom_drawing(self) -> tuple[Items, NDArray[np.intp]]:
-        canvas, placement, scales = Canvas(self.kit.atlas), self.placement, self._pixels_per_unit()
+    def _custom_drawing(self, scales: NDArray[np.float64]) -> tuple[Items, NDArray[np.intp]]:
+        canvas, placement = Canvas(self.kit.atlas), self.placement
         rows, ends = [], [0]
         node: Any
         for node in self.tree._callers["_draw"]:

@@ -1,0 +1,171 @@
+"""The steps of a tween."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.node import Node, is_instance_valid
+from tidewright.ecs.registry import saved
+from tidewright.systems.animation import values
+from tidewright.systems.animation.clock import SLACK, seconds
+from tidewright.systems.animation.easing import EASES, TRANSITIONS, eased, one_of
+
+
+@saved()
+@dataclass
+class Target:
+    """A node that a tween acts on. A simulated tween saves a cosmetic one only by its path."""
+
+    node: Node | None = None
+    path: str = ""
+    for_show: Node | None = None
+    _transient: ClassVar[frozenset[str]] = frozenset({"for_show"})
+
+    @staticmethod
+    def of(node: Node, runner: Node) -> Target:
+        if not (runner._simulated and node._in_cosmetic):
+            return Target(node)
+        path = node.get_path()  # a numbered name depends on the frames drawn, so it cannot be saved
+        return Target(None, "" if "@" in path else path, node)
+
+    def find(self, runner: Node) -> Node | None:
+        node = self.node or self.for_show or runner.get_node_or_null(self.path)
+        return node if is_instance_valid(node) else None
+
+
+@saved()
+@dataclass
+class Call:
+    """Something to call: a node's method by name, or else any function, which cannot be saved."""
+
+    target: Target | None = None
+    method: str = ""
+    args: tuple[Any, ...] = ()
+    keywords: dict[str, Any] | None = None
+    function: Callable[..., object] | None = None
+
+    @staticmethod
+    def of(callback: Callable[..., object], runner: Node) -> Call:
+        if not callable(callback):
+            raise InvalidValueError(f"A tween needs something to call, not {callback!r}.")
+        partial = functools.partial(callback)
+        owner, name = getattr(partial.func, "__self__", None), getattr(partial.func, "__name__", "")
+        if isinstance(owner, Node) and getattr(owner, name, None) == partial.func:
+            return Call(Target.of(owner, runner), name, partial.args, partial.keywords)
+        return Call(function=callback)
+
+    def run(self, runner: Node, *more: object) -> None:
+        if self.function is not None:
+            self.function(*more)
+        elif self.target and (node := self.target.find(runner)):
+            getattr(node, self.method)(*self.args, *more, **(self.keywords or {}))
+
+
+@saved()
+@dataclass(eq=False)
+class Tweener:
+    """One step of a `Tween`. By itself it only waits."""
+
+    duration: float = 0.0
+    delay: float = 0.0
+    transition: str = "linear"
+    ease: str = "in_out"
+    begun: bool = False
+    done: bool = False
+
+    def set_delay(self, delay: float) -> Self:
+        """Wait `delay` seconds first."""
+        self.delay = seconds(delay, "A tween's delay")
+        return self
+
+    def set_trans(self, transition: str) -> Self:
+        """The curve, such as `Tween.TRANS_SINE` or "sine"."""
+        self.transition = one_of(transition, TRANSITIONS, "transition")
+        return self
+
+    def set_ease(self, ease: str) -> Self:
+        """Which end of the curve is gentle: "in", "out", "in_out" or "out_in"."""
+        self.ease = one_of(ease, EASES, "ease")
+        return self
+
+    def _seek(self, runner: Node, time: float) -> None:
+        time -= self.delay
+        if not self.done and time >= -SLACK:
+            first, self.begun, self.done = not self.begun, True, time >= self.duration - SLACK
+            self._apply(
+                runner, 1.0 if self.done else eased(time / self.duration, self.transition, self.ease), first
+            )
+
+    def _apply(self, runner: Node, weight: float, first: bool) -> None:
+        pass
+
+
+@saved()
+@dataclass(eq=False)
+class CallbackTweener(Tweener):
+    call: Call | None = None
+
+    def _apply(self, runner: Node, weight: float, first: bool) -> None:
+        assert self.call is not None
+        self.call.run(runner)
+
+
+@saved()
+@dataclass(eq=False)
+class MethodTweener(Tweener):
+    call: Call | None = None
+    start: Any = None
+    end: Any = None
+
+    def _apply(self, runner: Node, weight: float, first: bool) -> None:
+        assert self.call is not None
+        self.call.run(runner, values.blend(self.start, self.end, weight))
+
+
+@saved()
+@dataclass(eq=False)
+class PropertyTweener(Tweener):
+    target: Target | None = None
+    path: str = ""
+    end: Any = None
+    relative: bool = False
+    fixed_start: Any = None
+    start: Any = None
+    cosmetic_start: Any = None
+    _transient: ClassVar[frozenset[str]] = frozenset({"cosmetic_start"})
+
+    def as_relative(self) -> Self:
+        """Add the final value to the starting one, afresh in each loop."""
+        self.relative = True
+        return self
+
+    def from_(self, value: Any) -> Self:
+        """Start from `value`, and not from what the property holds when this step begins."""
+        self.fixed_start = values.like(self.end, value, f"The tweened {self.path}")
+        return self
+
+    def from_current(self) -> Self:
+        """Start from what the property holds now."""
+        assert self.target is not None
+        if self.target.node is None:
+            raise InvalidValueError(
+                "A simulated tween cannot keep a cosmetic node's value; use from_(value)."
+            )
+        return self.from_(values.current(self.target.node, self.path))
+
+    def _apply(self, runner: Node, weight: float, first: bool) -> None:
+        assert self.target is not None
+        if (node := self.target.find(runner)) is None:
+            return
+        field = "cosmetic_start" if self.target.node is None else "start"
+        if first or getattr(self, field) is None:
+            setattr(
+                self, field, values.current(node, self.path) if self.fixed_start is None else self.fixed_start
+            )
+        start = getattr(self, field)
+        end = values.plus(start, self.end) if self.relative else self.end
+        values.write(node, self.path, values.blend(start, end, weight))

@@ -1,0 +1,132 @@
+"""The GPU side of a `HeightField2D`. Cells are drawn from far to near, so it needs no depth buffer."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from arcade import gl
+from numpy.typing import NDArray
+
+from tidewright.ecs.color import Color
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.systems.render.height_field import NEAREST
+
+if TYPE_CHECKING:
+    from tidewright.systems.render.height_field import HeightField2D
+
+MAX_QUADS = 20_000
+GRAIN_SIZE = 256
+GRAIN_UNIT, FIRST_WATER_UNIT = 1, 2
+COLORS = ("shallow_color", "deep_color", "sand_color", "grass_color")
+
+
+class HeightMesh:
+    def __init__(self, kit: Toolkit) -> None:
+        self._kit = kit
+        self._sides = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
+        self._surface: tuple[object, gl.Geometry] | None = None
+        self._uploaded: tuple[NDArray[np.float32], float | None, gl.Texture2D] | None = None
+        self._lowest: tuple[object, float] = (None, 0.0)
+
+    def paint(self, node: HeightField2D, frame: Frame) -> None:
+        lens, water = node._lens(), node._water()
+        if water is None:
+            fields = self._bind_heights(node)
+        else:
+            fields = water.solver.bind(FIRST_WATER_UNIT)
+            if self._lowest[0] is not water:
+                self._lowest = water, float((water.solver.surface - water.solver.depth).min())
+        cells = np.array(fields["water_cells"])
+        # A vertex at the middle of each cell, or of each few, and a ring of them along the edges.
+        stride = math.ceil(math.sqrt(cells.prod() / (MAX_QUADS * frame.quality)))
+        counts = np.maximum(cells // stride, 1)
+        size = cells * fields["water_cell_size"]
+        eye = lens.focus + lens.axes[2] / max(lens.nearness, 1e-6)
+        sun = np.array(node.sun_direction, float)
+        uniforms = {
+            **fields,
+            **{name: Color.of(getattr(node, name))[:3] for name in COLORS},
+            "to_clip": frame.to_clip(frame.pose),
+            "TIME": frame.time,
+            "MODULATE": frame.modulate,
+            "grain": GRAIN_UNIT,
+            "spacing": (size / counts).tolist(),
+            "columns": int(counts[0]) + 2,
+            "focus": lens.focus.tolist(),
+            "axes": lens.axes.T.ravel().tolist(),
+            "nearness": lens.nearness,
+            "nearest": NEAREST,
+            "height_scale": node.height_scale,
+            "sun": (sun / max(float(np.linalg.norm(sun)), 1e-9)).tolist(),
+            "grass_height": min(max(node.grass_height, -1e4), 1e4),
+            "base": self._lowest[1] - float(size.min()) / 16 if node.base is None else node.base,
+        }
+        _grain(self._kit).use(GRAIN_UNIT)
+        names = "render/height/surface.vert.glsl", "render/height/surface.frag.glsl"
+        set_uniforms(program := self._kit.program(*names, FOAM=int(water is not None)), uniforms)
+        self._ordered(counts + 2, np.floor(eye[:2] / size * counts + 0.5)).render(program)
+
+        program = self._kit.program("render/height/side.vert.glsl", "render/height/side.frag.glsl")
+        set_uniforms(program, uniforms)
+        for axis, outward in ((0, -1), (0, 1), (1, -1), (1, 1)):
+            if eye[axis] < 0 if outward < 0 else eye[axis] > size[axis]:
+                program["outward"] = (outward, 0) if axis == 0 else (0, outward)
+                self._sides.render(program, vertices=2 * (int(counts[1 - axis]) + 2))
+
+    def _ordered(self, vertices: NDArray[np.intp], beneath_eye: NDArray[np.float64]) -> gl.Geometry:
+        """The grid's triangles, with the rows and columns that are furthest from the eye first."""
+        key = (*vertices.tolist(), *np.clip(beneath_eye, 0, vertices - 2).tolist())
+        if self._surface is None or self._surface[0] != key:
+            across, up = (np.argsort(-np.abs(np.arange(key[axis] - 1) - key[2 + axis])) for axis in (0, 1))
+            corners = (up[:, None] * key[0] + across)[..., None] + (0, 1, key[0], key[0], 1, key[0] + 1)
+            context = self._kit.context
+            indices = context.buffer(data=corners.astype(np.uint32).tobytes())
+            numbers = context.buffer(data=np.arange(vertices.prod(), dtype=np.float32).tobytes())
+            content = [gl.BufferDescription(numbers, "1f", ["number"])]
+            self._surface = key, context.geometry(content, index_buffer=indices, mode=context.TRIANGLES)
+        return self._surface[1]
+
+    def _bind_heights(self, node: HeightField2D) -> dict[str, Any]:
+        """Lay an array out as the solver lays out its flow, so that one shader serves both."""
+        heights, last = node._heights(), self._uploaded
+        rows, columns = heights.shape
+        if last is None or last[1] != node.level or not np.array_equal(last[0], heights):
+            if not np.isfinite(heights).all():
+                raise InvalidValueError(f"The heights of {node!r} must all be finite.")
+            flow = np.zeros((rows, columns, 4), np.float32)
+            flow[..., 0] = 0.0 if node.level is None else np.maximum(node.level - heights, 0.0)
+            flow[..., 3] = heights
+            texture = self._kit.context.texture((columns, rows), dtype="f4", data=flow.tobytes())
+            last = self._uploaded = heights.copy(), node.level, texture
+            self._lowest = None, float(heights.min())
+        last[2].use(FIRST_WATER_UNIT)
+        return {
+            "water_flow_map": FIRST_WATER_UNIT,
+            "water_cells": (columns, rows),
+            "water_cell_size": node.cell_size,
+            "water_layout": (0.0, 0.0, 1 / columns, 1 / rows),
+        }
+
+
+@functools.cache
+def _grain(kit: Toolkit) -> gl.Texture2D:
+    """Tiling detail: the slope of ripples in red and green, foam's lace in blue, mottling in alpha."""
+    random = np.random.default_rng(3)
+    across, up = np.meshgrid(*[np.fft.fftfreq(GRAIN_SIZE, 1 / GRAIN_SIZE)] * 2)
+
+    def noise(bumps: float, *filters: Any) -> list[NDArray[np.float64]]:
+        spectrum = np.fft.fft2(random.standard_normal(up.shape))
+        spectrum *= np.exp(-((np.hypot(across, up) / bumps - 1) ** 2) * 3)
+        fields = [np.fft.ifft2(spectrum * one).real for one in filters or (1,)]
+        return [field / field.std() for field in fields]
+
+    slopes = noise(11, 1j * across, 1j * up)
+    lace = np.abs(noise(12)[0]) * 0.36 + np.abs(noise(34)[0]) * 0.14
+    mottling = 0.5 + noise(5)[0] * 0.1 + noise(18)[0] * 0.06 + noise(60)[0] * 0.04
+    channels = np.stack((0.5 + slopes[0] * 0.15, 0.5 + slopes[1] * 0.15, lace, mottling), axis=-1)
+    pixels = (np.clip(channels, 0, 1) * 255).astype(np.uint8)
+    return kit.context.texture((GRAIN_SIZE, GRAIN_SIZE), data=pixels.tobytes())

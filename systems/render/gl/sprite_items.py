@@ -1,0 +1,109 @@
+"""Turns the `Sprite` table into instances, a column at a time."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.component import NAMES, Column
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.tables import Rows
+from tidewright.ecs.transform import Floats
+from tidewright.ecs.tree import Tree
+from tidewright.systems.render import canvas as item
+from tidewright.systems.render.canvas import ITEM_SIZE, Items
+from tidewright.systems.render.gl.atlas import Atlas
+from tidewright.systems.render.gl.cutouts import Cutouts
+from tidewright.systems.render.placement import pick
+from tidewright.systems.render.sprites import PIXELS_PER_METRE, Sprite
+
+NEAREST = item.STROKE
+"""Images have no stroke, so its place says how to filter them."""
+
+cutouts_of = functools.cache(Cutouts)
+
+
+def sprite_items(
+    tree: Tree, rows: Rows, atlas: Atlas, pixels_per_unit: Floats, on_screen: NDArray[np.bool_]
+) -> Items:
+    """An item for the sprite in each of `rows`, in its own units. The two arrays have an entry for each."""
+
+    def get(field: Column[Any, Any]) -> NDArray[Any]:
+        return pick(tree.world._tables.column(field), rows)
+
+    textures = get(Sprite.texture)
+    if not len(textures):
+        return np.zeros((0, ITEM_SIZE), np.float32)
+    across, down, frame, region = map(get, (Sprite.hframes, Sprite.vframes, Sprite.frame, Sprite.region_rect))
+    # A look is a texture and the part of it that is shown. The first are the whole textures.
+    used = np.flatnonzero(np.bincount(textures))
+    numbering = np.zeros(used[-1] + 1, np.intp)
+    numbering[used] = np.arange(len(used))
+    which = numbering.take(textures)
+    looks = np.array([(number, 0, 0, *atlas.size_of(NAMES.texts[number])) for number in used.tolist()])
+    cut = np.flatnonzero((across != 1) | (down != 1) | (frame != 0) | (region[:, 2] != 0))
+    if len(cut):
+        parts = _cells(looks[which[cut]], across[cut], down[cut], frame[cut], region.take(cut, axis=0))
+        distinct, among = _distinct(parts)
+        which[cut] = len(looks) + among
+        looks = np.concatenate((looks, distinct))
+
+    width, height = get(Sprite.size).T
+    if not width.all():
+        per_unit = np.where(on_screen, 1.0, PIXELS_PER_METRE)
+        height = np.where(width == 0, looks[:, 4].take(which) / per_unit, height)
+        width = np.where(width == 0, looks[:, 3].take(which) / per_unit, width)
+    nearest, pixels = get(Sprite.nearest), np.abs(width) * pixels_per_unit
+    pixels[nearest] = math.inf
+    widest = np.full(len(looks), -1.0)
+    np.maximum.at(widest, which, pixels)
+    templates = np.zeros((len(looks), ITEM_SIZE), np.float32)
+    templates[:, item.TOP] = templates[:, item.BOTTOM] = 1.0
+    for index in np.flatnonzero(widest >= 0).tolist():
+        number, *rect = looks[index].tolist()
+        name, wide = NAMES.texts[number], float(widest[index])
+        templates[index, item.REGION] = (
+            atlas.image(name, wide)
+            if index < len(used)
+            else cutouts_of(atlas).region(atlas.files.find(name), tuple(rect), wide)
+        )
+
+    items = templates.take(which, axis=0)
+    for place, side, flip in (
+        (item.HALF_X, width, get(Sprite.flip_h)),
+        (item.HALF_Y, height, get(Sprite.flip_v)),
+    ):
+        items[:, place] = side * (0.5 - flip) if flip.any() else side * 0.5
+    if (offset := get(Sprite.offset)).any():
+        items[:, item.X], items[:, item.Y] = offset.T
+    for place, flags in ((item.ADDITIVE, get(Sprite.additive)), (NEAREST, nearest)):
+        if flags.any():
+            items[:, place] = flags
+    return items
+
+
+def _cells(
+    whole: NDArray[np.int64], across: NDArray[Any], down: NDArray[Any], frame: NDArray[Any], region: Floats
+) -> NDArray[np.int64]:
+    """The looks of sprites that show one cell of a sheet, or of a region of it."""
+    if len(wrong := np.flatnonzero((across < 1) | (down < 1) | (frame < 0) | (frame >= across * down))):
+        first = wrong[0]
+        sheet = f"{NAMES.texts[whole[first, 0]]} as {across[first]}x{down[first]} cells"
+        raise InvalidValueError(f"A sprite uses {sheet}, so it has no frame {frame[first]}.")
+    x, y, width, height = np.where(region[:, 2:3] != 0, region.round().astype(np.int64), whole[:, 1:]).T
+    width, height = width // across, height // down
+    return np.stack((whole[:, 0], x + frame % across * width, y + frame // across * height, width, height), 1)
+
+
+def _distinct(looks: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """As np.unique along axis 0, which is twenty times slower."""
+    order = np.lexsort(looks.T)
+    ordered = looks.take(order, axis=0)
+    starts = np.concatenate(([True], (ordered[1:] != ordered[:-1]).any(axis=1)))
+    among = np.empty(len(looks), np.intp)
+    among[order] = starts.cumsum() - 1
+    return ordered[starts], among
