@@ -52,6 +52,7 @@ from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
 from tidewright.systems.ui.remap import RemapButton
 from tidewright.systems.ui.scroll import ScrollContainer
+from tidewright.systems.ui.synthetic import VirtualDevices
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
@@ -129,6 +130,7 @@ __all__ = [
     "Vector2",
     "Velocity",
     "View",
+    "VirtualDevices",
     "Wake",
     "Wall",
     "Water",
