@@ -22,6 +22,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.ecs.world import World
 from tidewright.game import Game
 from tidewright.scene_tree import SceneTree
+from tidewright.systems.animation.timer import Timer
 from tidewright.systems.audio.player import AudioStreamPlayer
 from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
@@ -125,6 +126,7 @@ __all__ = [
     "TextureRect",
     "Theme",
     "TidewrightError",
+    "Timer",
     "Transform",
     "Tree",
     "Vector2",
