@@ -47,6 +47,15 @@ from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
+from tidewright.systems.ui.containers import (
+    CenterContainer,
+    GridContainer,
+    HBoxContainer,
+    MarginContainer,
+    Panel,
+    PanelContainer,
+    VBoxContainer,
+)
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.line_edit import LineEdit
@@ -73,6 +82,7 @@ __all__ = [
     "Canvas",
     "CanvasLayer",
     "CapsuleShape2D",
+    "CenterContainer",
     "CheckBox",
     "CircleShape2D",
     "Collider",
@@ -90,6 +100,8 @@ __all__ = [
     "Game",
     "GpuUnavailableError",
     "Gravity",
+    "GridContainer",
+    "HBoxContainer",
     "HSlider",
     "Hull",
     "Inflow",
@@ -98,10 +110,13 @@ __all__ = [
     "InvalidValueError",
     "Label",
     "LineEdit",
+    "MarginContainer",
     "MotionSystem",
     "Node",
     "Node2D",
     "PackedScene",
+    "Panel",
+    "PanelContainer",
     "Planing",
     "ProcessMode",
     "ProgressBar",
@@ -129,6 +144,7 @@ __all__ = [
     "Timer",
     "Transform",
     "Tree",
+    "VBoxContainer",
     "Vector2",
     "Velocity",
     "View",
