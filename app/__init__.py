@@ -23,6 +23,7 @@ from tidewright.ecs.world import World
 from tidewright.game import Game
 from tidewright.scene_tree import SceneTree
 from tidewright.systems.animation.timer import Timer
+from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.player import AudioStreamPlayer
 from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
@@ -144,6 +145,7 @@ __all__ = [
     "Timer",
     "Transform",
     "Tree",
+    "Tween",
     "VBoxContainer",
     "Vector2",
     "Velocity",
