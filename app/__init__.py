@@ -27,6 +27,7 @@ from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.player import AudioStreamPlayer
 from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
+from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.physics.area import Area2D
@@ -108,6 +109,7 @@ __all__ = [
     "Inflow",
     "Input",
     "InputEvent",
+    "InputMap",
     "InvalidValueError",
     "Label",
     "LineEdit",
