@@ -22,6 +22,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.ecs.world import World
 from tidewright.game import Game
 from tidewright.scene_tree import SceneTree
+from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
 from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.player import AudioStreamPlayer
@@ -74,6 +75,7 @@ __all__ = [
     "TICK_RATE",
     "Absorbing",
     "ActionPrompt",
+    "Animation",
     "Appearance",
     "Area2D",
     "AudioStreamPlayer",
@@ -114,6 +116,7 @@ __all__ = [
     "Label",
     "LineEdit",
     "MarginContainer",
+    "MethodTrack",
     "MotionSystem",
     "Node",
     "Node2D",
@@ -123,6 +126,7 @@ __all__ = [
     "Planing",
     "ProcessMode",
     "ProgressBar",
+    "PropertyTrack",
     "RandomNumberGenerator",
     "Rect2",
     "RectangleShape2D",
