@@ -23,6 +23,7 @@ from tidewright.ecs.world import World
 from tidewright.game import Game
 from tidewright.scene_tree import SceneTree
 from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
+from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.player import AudioStreamPlayer
@@ -76,6 +77,7 @@ __all__ = [
     "Absorbing",
     "ActionPrompt",
     "Animation",
+    "AnimationPlayer",
     "Appearance",
     "Area2D",
     "AudioStreamPlayer",
