@@ -22,6 +22,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.ecs.world import World
 from tidewright.game import Game
 from tidewright.scene_tree import SceneTree
+from tidewright.systems.animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
 from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
 from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
@@ -76,6 +77,7 @@ __all__ = [
     "TICK_RATE",
     "Absorbing",
     "ActionPrompt",
+    "AnimatedSprite2D",
     "Animation",
     "AnimationPlayer",
     "Appearance",
@@ -143,6 +145,7 @@ __all__ = [
     "Source",
     "Sprite",
     "Sprite2D",
+    "SpriteAnimation",
     "Stage",
     "StateError",
     "StaticBody2D",
