@@ -27,6 +27,7 @@ from tidewright.systems.animation.animation import Animation, MethodTrack, Prope
 from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
+from tidewright.systems.audio.buses import AudioServer
 from tidewright.systems.audio.player import AudioStreamPlayer
 from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
@@ -82,6 +83,7 @@ __all__ = [
     "AnimationPlayer",
     "Appearance",
     "Area2D",
+    "AudioServer",
     "AudioStreamPlayer",
     "Body",
     "Bot",
