@@ -50,6 +50,7 @@ from tidewright.systems.physics.shapes import (
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
+from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
@@ -120,6 +121,7 @@ __all__ = [
     "InputMap",
     "InvalidValueError",
     "Label",
+    "Line2D",
     "LineEdit",
     "MarginContainer",
     "MethodTrack",
@@ -130,6 +132,7 @@ __all__ = [
     "Panel",
     "PanelContainer",
     "Planing",
+    "Polygon2D",
     "ProcessMode",
     "ProgressBar",
     "PropertyTrack",
