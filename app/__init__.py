@@ -49,6 +49,7 @@ from tidewright.systems.physics.shapes import (
 )
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
@@ -131,6 +132,7 @@ __all__ = [
     "PackedScene",
     "Panel",
     "PanelContainer",
+    "Parallax2D",
     "Planing",
     "Polygon2D",
     "ProcessMode",
