@@ -53,6 +53,7 @@ from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
+from tidewright.systems.render.tile_map import TileMapLayer
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import (
@@ -160,6 +161,7 @@ __all__ = [
     "TextureRect",
     "Theme",
     "TidewrightError",
+    "TileMapLayer",
     "Timer",
     "Transform",
     "Tree",
