@@ -49,6 +49,7 @@ from tidewright.systems.physics.shapes import (
 )
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.height_field import HeightField2D
 from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
@@ -116,6 +117,7 @@ __all__ = [
     "GridContainer",
     "HBoxContainer",
     "HSlider",
+    "HeightField2D",
     "Hull",
     "Inflow",
     "Input",
