@@ -80,7 +80,7 @@ class MovingBody2D(PhysicsBody2D):
 
     @property
     def floats(self) -> bool:
-        """Whether it has a `Hull`, with `Drag` and a `Wake`. The hull follows the shape until it is resized."""
+        """Whether it has a `Hull`, with `Drag` and a `Wake`. The hull follows the shape until resized."""
         return self.has_component(Hull)
 
     @floats.setter

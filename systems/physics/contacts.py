@@ -9,10 +9,12 @@ from tidewright.ecs.component import Component
 from tidewright.ecs.registry import transient
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.signal import emit
+from tidewright.ecs.transform import Floats
 from tidewright.ecs.tree import Tree
 
 Pairs = NDArray[np.int64]
 NO_PAIRS: Pairs = np.zeros((0, 3), np.int64)
+NO_IMPULSES: Floats = np.zeros((0, 6))
 
 
 class Contacts(Component):
@@ -27,6 +29,7 @@ class Contacts(Component):
     touching: Pairs = NO_PAIRS
     entered: Pairs = NO_PAIRS
     exited: Pairs = NO_PAIRS
+    _impulses: Floats = NO_IMPULSES  # carried over a rebuild, and empty at other times
     _unsignalled: dict[tuple[int, ...], bool] | None = transient(None)
 
     def _update(self, found: Pairs) -> None:

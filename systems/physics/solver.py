@@ -13,7 +13,7 @@ from tidewright.ecs.transform import Floats, Transform, Velocity
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body, gravity_of
 from tidewright.systems.physics.collider import ALL_LAYERS, DEFAULT_FRICTION, Collider, geometry_of
-from tidewright.systems.physics.contacts import NO_PAIRS, Contacts, Pairs
+from tidewright.systems.physics.contacts import NO_IMPULSES, NO_PAIRS, Contacts, Pairs
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.shapes import number
 from tidewright.systems.physics.survey import Kind, Survey
@@ -33,7 +33,7 @@ FARTHEST = 1e9
 
 
 class ContactSystem(System):
-    """Keeps a pymunk space in line with the components, and takes from it the velocities that contacts allow."""
+    """Mirrors the components in a pymunk space, and takes from it the velocities that contacts allow."""
 
     stage = Stage.ACCELERATE
     runs_while_paused = True  # a rebuild that falls in a pause must still happen
@@ -47,25 +47,32 @@ class ContactSystem(System):
 
     def update(self, delta: float) -> None:
         contacts = self.world.resource(Contacts)
-        if self._space is not None:
-            restored = contacts.entered is not self._last_entered  # nothing else replaces that array
-            if restored or self.tree.tick % max(contacts.rebuild_period, 1) == 0:
-                self._space = None
-        if self.tree.paused or delta <= 0:
-            return
+        period = max(contacts.rebuild_period, 1)
+        restored = contacts.entered is not self._last_entered  # nothing else replaces that array
+        if restored or self.tree.tick % period == 0:
+            self._space = None
+        if not self.tree.paused and delta > 0:
+            self._tick(contacts, delta)
+        if self._space and (self.tree.tick + 1) % period == 0:
+            contacts._impulses = self._space.impulses()
+
+    def _tick(self, contacts: Contacts, delta: float) -> None:
         if len(self.world.view(Transform, Collider)):
-            contacts._update(self._collide(delta, prime=len(contacts.touching) > 0))
+            resuming = self._space is None and len(contacts.touching) > 0
+            contacts._update(self._collide(delta, contacts._impulses if resuming else None))
         elif self._space or len(contacts.touching) or len(contacts.exited) or len(contacts.entered):
             self._space = None
             contacts._update(NO_PAIRS)
         self._last_entered = contacts.entered
+        if len(contacts._impulses):
+            contacts._impulses = NO_IMPULSES
 
     def contact_points(self) -> Floats:
         """Where bodies pushed on each other in the last tick."""
         current = self.world.resource(Contacts).entered is self._last_entered
         return self._space.contact_points() if self._space and current else np.zeros((0, 2))
 
-    def _collide(self, delta: float, prime: bool) -> Pairs:
+    def _collide(self, delta: float, impulses: Floats | None) -> Pairs:
         survey = Survey(self.world)
         view, kinds = survey.view, survey.kinds()
         if (still := view[Collider.freeze] | view[Collider.lock_rotation]).any():
@@ -78,7 +85,6 @@ class ContactSystem(System):
         waters = terrain.waters_of(self.tree) if rigid.any() else []
         recipes, motion = self._recipes_of(survey, kinds), self._motion_of(survey, rigid, delta)
         keys, rows, all_recipes, all_motion, pieces = _with_extras(survey, recipes, motion, waters)
-        prime &= self._space is None
         space = self._mirror(keys, all_recipes, all_motion, pieces)
         basins = terrain.basins_of(waters, survey.position) * (rigid & (view[Collider.mask] & 1 > 0))
         entities = view.entities
@@ -86,7 +92,7 @@ class ContactSystem(System):
 
         # pymunk moves and then solves, and a tick solves and then moves: so start it one step back.
         all_motion[:, :3] -= all_motion[:, 3:6] * delta
-        solved = space.solve(all_motion, delta, prime)[keys % ROLES == OWN]
+        solved = space.solve(all_motion, delta, impulses)[keys % ROLES == OWN]
         for water in waters:
             _keep_within(water, solved, basins == water._entity, delta)
         motion[:, 3:5] += motion[:, 6:] * (delta / recipes[:, MASS, None])
@@ -189,7 +195,7 @@ class ContactSystem(System):
 def _with_extras(
     survey: Survey, recipes: Floats, motion: Floats, waters: list[Water2D]
 ) -> tuple[NDArray[np.int64], NDArray[np.intp], Floats, Floats, dict[int, Geometry]]:
-    """Add shadows and terrain. Returns keys, the survey's rows (0 for terrain), recipes, motion and terrain."""
+    """Add shadows and terrain: keys, the survey's rows (0 for terrain), recipes, motion and terrain."""
     shadowed = _shadowed(recipes)
     pieces = {
         water._entity * ROLES + role: geometry
@@ -212,7 +218,7 @@ def _with_extras(
 
 
 def _shadowed(recipes: Floats) -> NDArray[np.intp]:
-    """The rigid bodies that are noticed by another which they do not notice, and which so cannot move them."""
+    """The rigid bodies that are noticed by another which they do not notice, so it cannot move them."""
     rows = np.flatnonzero(recipes[:, KIND] == Kind.RIGID)
     bits = recipes[rows, LAYER : MASK + 1].astype(np.int64)
     if (bits == bits[:1]).all():

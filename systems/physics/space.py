@@ -1,12 +1,12 @@
 """A pymunk space that mirrors the colliders. It is the only module that imports pymunk.
 
-The space holds nothing that lasts: each tick it is told where everything is, and asked for velocities.
+Each tick the space is told where everything is, and asked for velocities.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,10 @@ from tidewright.systems.physics.survey import Kind
 
 SKIN = 0.0025
 """Metres added all round a solid, and then allowed to overlap, so that resting contacts never flicker."""
-ITERATIONS, PRIMING_ITERATIONS = 30, 300
+ITERATIONS = 40
+SEARCHING_ITERATIONS = 1000
+"""For the impulses of a state that was saved without them."""
+SAME_POINT = 0.05
 PLAIN, BOUNCY, WALL = 1, 2, 3
 FILTER_BITS = 32
 
@@ -133,11 +136,11 @@ class Space:
             return False
         return self.proxies[first].team.meets(self.proxies[second].team)
 
-    def solve(self, motion: Floats, delta: float, prime: bool) -> Floats:
-        """Step from rows, in order of key, of position, angle, velocity, spin and force. Return the first six.
+    def solve(self, motion: Floats, delta: float, impulses: Floats | None) -> Floats:
+        """Step from rows, by key, of position, angle, velocity, spin and force. Force is not returned.
 
-        A new space has forgotten the impulses that held up its stacks. To `prime` it is to find them
-        again, in a thorough step whose motion is thrown away.
+        A new space does not know the `impulses` that held up its stacks, and would let them sag. So it
+        first takes a step whose motion is thrown away, to make the contacts that they are put back into.
         """
         if self._order is None:
             _READ.clear()
@@ -146,15 +149,45 @@ class Space:
             keys = [self._key_of[one] for one in self._ids.tolist()]
             self._order, self._by_id = np.argsort(np.argsort(keys)), np.argsort(self._ids)
         _WRITE.set_float_buf(motion[self._order].ravel())
-        for iterations in (PRIMING_ITERATIONS, ITERATIONS) if prime else (ITERATIONS,):
-            batch.set_space_bodies(self._space, _MOTION | BodyFields.FORCE, _WRITE)
-            self._space.iterations = iterations
-            self._space.step(delta)
+        if impulses is not None:
+            self._step(delta, ITERATIONS if len(impulses) else SEARCHING_ITERATIONS)
+            self._put_back(impulses)
+        self._step(delta, ITERATIONS)
         _READ.clear()
         batch.get_space_bodies(self._space, _MOTION, _READ)
         solved = np.empty((len(motion), 6))
         solved[self._order] = np.frombuffer(_READ.float_buf()).reshape(-1, 6)
         return solved
+
+    def _step(self, delta: float, iterations: int) -> None:
+        batch.set_space_bodies(self._space, _MOTION | BodyFields.FORCE, _WRITE)
+        self._space.iterations = iterations
+        self._space.step(delta)
+
+    def _contacts(self) -> Iterator[tuple[int, int, Any, Any]]:
+        """Two keys in order, the point from the first's origin, and Chipmunk's record of the contact."""
+        # pymunk has no public way to set an impulse; this is how it pickles them.
+        key_of = {proxy.body._body: key for key, proxy in self.proxies.items()}
+        for arbiter in self._space._get_arbiters():
+            a, b = key_of[arbiter.body_a], key_of[arbiter.body_b]
+            for index in range(arbiter.count):
+                contact = arbiter.contacts[index]
+                yield (a, b, contact.r1, contact) if a < b else (b, a, contact.r2, contact)
+
+    def impulses(self) -> Floats:
+        """A sorted row for each contact point: two keys, the point, and the normal and tangent impulses."""
+        rows = sorted((a, b, at.x, at.y, one.jnAcc, one.jtAcc) for a, b, at, one in self._contacts())
+        return np.array(rows, np.float64).reshape(-1, 6)
+
+    def _put_back(self, impulses: Floats) -> None:
+        known: dict[tuple[float, float], list[list[float]]] = {}
+        for a, b, *rest in impulses.tolist():
+            known.setdefault((a, b), []).append(rest)
+        for a, b, at, contact in self._contacts():
+            if near := known.get((a, b)):
+                best = min(near, key=lambda old: abs(old[0] - at.x) + abs(old[1] - at.y))
+                if abs(best[0] - at.x) + abs(best[1] - at.y) < SAME_POINT:
+                    contact.jnAcc, contact.jtAcc = best[2:]
 
     def touching(self) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """The pairs of rows that overlapped in the last step, and whether each pair pushed."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,23 +34,34 @@ def waters_of(tree: Tree) -> list[Water2D]:
     return sorted(waters, key=lambda one: one.global_position.y * one.side_view)[::-1]
 
 
-def ground_of(water: Water2D) -> Geometry:
-    if not water.side_view:
-        return NOTHING
+def _heights(water: Water2D) -> bytes:
     solver = water.solver
     heights, frozen = solver.bed[0], solver.frozen[0]
-    if frozen.any():
-        heights = np.where(frozen, solver.surface[0], heights)
-    return _ground(heights.tobytes(), water.cell_size, max(water.draw_below, 1.0))
+    return (np.where(frozen, solver.surface[0], heights) if frozen.any() else heights).tobytes()
+
+
+def profile_of(water: Water2D) -> Floats:
+    """The corners of the top of a side view's bed and ice, in the water's own metres."""
+    return _profile(_heights(water), water.cell_size)
+
+
+def ground_of(water: Water2D) -> Geometry:
+    return (
+        _ground(_heights(water), water.cell_size, max(water.draw_below, 1.0)) if water.side_view else NOTHING
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def _profile(heights: bytes, cell_size: float) -> Floats:
+    y = np.pad(np.frombuffer(heights, np.float32).astype(np.float64), 1, mode="edge")
+    x = np.clip(np.arange(len(y)) - 0.5, 0, len(y) - 2) * cell_size
+    return np.stack((x, y), axis=1)[_corners(x, y)]
 
 
 @functools.lru_cache(maxsize=16)
 def _ground(heights: bytes, cell_size: float, depth: float) -> Geometry:
     """Solid convex pieces, which a fast body cannot pass through as it could a line."""
-    y = np.pad(np.frombuffer(heights, np.float32).astype(np.float64), 1, mode="edge")
-    x = np.clip(np.arange(len(y)) - 0.5, 0, len(y) - 2) * cell_size
-    kept = _corners(x, y)
-    x, y = x[kept], y[kept]
+    x, y = _profile(heights, cell_size).T
     slopes, base = np.diff(y) / np.diff(x), min(float(y.min()), 0.0) - depth
     ends = [0, *(np.flatnonzero(np.diff(slopes) > 0) + 1).tolist(), len(x) - 1]
 
@@ -64,7 +76,7 @@ def _ground(heights: bytes, cell_size: float, depth: float) -> Geometry:
         return float(end[0]), float(end[1])
 
     parts = []
-    for first, last in zip(ends, ends[1:], strict=False):
+    for first, last in itertools.pairwise(ends):
         left, right = tucked(first, -1, slopes[first]), tucked(last, 1, slopes[last - 1])
         top = zip(x[first : last + 1].tolist(), y[first : last + 1].tolist(), strict=True)
         parts.append(Part(convex_hull([(left[0], base), left, *top, right, (right[0], base)])))
