@@ -37,6 +37,7 @@ from tidewright.systems.input.events import InputEvent
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
+from tidewright.systems.physics.character import CharacterBody2D, KinematicCollision2D
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.physics.objects import CollisionShape2D
@@ -97,6 +98,7 @@ __all__ = [
     "CanvasLayer",
     "CapsuleShape2D",
     "CenterContainer",
+    "CharacterBody2D",
     "CheckBox",
     "CircleShape2D",
     "Collider",
@@ -124,6 +126,7 @@ __all__ = [
     "InputEvent",
     "InputMap",
     "InvalidValueError",
+    "KinematicCollision2D",
     "Label",
     "Line2D",
     "LineEdit",
