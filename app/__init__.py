@@ -41,6 +41,7 @@ from tidewright.systems.physics.character import CharacterBody2D, KinematicColli
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.physics.objects import CollisionShape2D
+from tidewright.systems.physics.ray import RayCast2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
     CircleShape2D,
@@ -145,6 +146,7 @@ __all__ = [
     "ProgressBar",
     "PropertyTrack",
     "RandomNumberGenerator",
+    "RayCast2D",
     "Rect2",
     "RectangleShape2D",
     "RemapButton",
