@@ -41,6 +41,7 @@ from tidewright.systems.physics.character import CharacterBody2D, KinematicColli
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.physics.objects import CollisionShape2D
+from tidewright.systems.physics.queries import RayHit, intersect_ray
 from tidewright.systems.physics.ray import RayCast2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
@@ -147,6 +148,7 @@ __all__ = [
     "PropertyTrack",
     "RandomNumberGenerator",
     "RayCast2D",
+    "RayHit",
     "Rect2",
     "RectangleShape2D",
     "RemapButton",
@@ -186,6 +188,7 @@ __all__ = [
     "WaveMaker",
     "World",
     "column",
+    "intersect_ray",
     "is_instance_valid",
     "load_scene",
     "save_scene",
