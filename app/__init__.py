@@ -58,6 +58,7 @@ from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.render.tile_map import TileMapLayer
+from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import (
@@ -191,6 +192,7 @@ __all__ = [
     "intersect_ray",
     "is_instance_valid",
     "load_scene",
+    "mark_event",
     "save_scene",
     "saved",
     "transient",
