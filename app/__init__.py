@@ -3,6 +3,7 @@
 The public API is what `__all__` lists. Importing it loads no graphics.
 """
 
+from tidewright import testing
 from tidewright.ecs.color import Color
 from tidewright.ecs.component import Component, DenseComponent, column
 from tidewright.ecs.errors import FreedError, InvalidValueError, StateError, TidewrightError
@@ -195,5 +196,6 @@ __all__ = [
     "mark_event",
     "save_scene",
     "saved",
+    "testing",
     "transient",
 ]
