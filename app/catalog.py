@@ -1,29 +1,79 @@
-"""Finds games by name."""
+"""Finds games: by name, or from an author's folder or file."""
 
 from __future__ import annotations
 
-from importlib.metadata import entry_points
+import dataclasses
+from collections.abc import Iterable
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.scene_file.document import read_document
+from tidewright.ecs.scene_file.folders import PROJECT_FILE, home_of
 from tidewright.game import Game
+from tidewright.project import load_lone_scene, load_project, load_script
 
 DEFAULT_GAME = "duel"
 
 
-def find_game(target: str, mode: str | None = None) -> Game:
-    """What a player named on the command line."""
-    return find_installed(target, mode)
+def find_game(target: str | Path, mode: str | None = None) -> Game:
+    """What a player named: an installed game, a project folder, a scene file or a script, which is run."""
+    if isinstance(target, str) and target in _installed():
+        return find_installed(target, mode)
+    try:
+        path = Path(target).expanduser().resolve()
+        exists = bool(str(target)) and path.exists()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InvalidValueError(f"{str(target)!r:.100} cannot name a game or a file ({error}).") from None
+    if not exists:
+        nearby = [str(Path(target).parent / other.name) for other in path.parent.glob(f"*{path.suffix}")]
+        if Path(target).name == target and not path.suffix:
+            projects = [name for name in nearby if Path(name, PROJECT_FILE).is_file()]
+            hint = suggestion(str(target), [*_installed(), *projects])
+            raise InvalidValueError(f"There is no game {target!r}.{hint}")
+        raise InvalidValueError(f"There is no file or folder {target}.{suggestion(str(target), nearby)}")
+    return _in_mode(str(target), _games_at(path), mode)
 
 
 def find_installed(name: str, mode: str | None = None) -> Game:
     """An installed game, in `mode` or else its first. The name may come from a stranger's file."""
-    installed = {entry.name: entry for entry in entry_points(group="tidewright.games")}
+    installed = _installed()
     if name not in installed:
         raise InvalidValueError(f"There is no game {name!r}.{suggestion(name, installed)}")
-    offered = installed[name].load()
-    modes: dict[str, Game] = {
-        game.mode: game for game in ([offered] if isinstance(offered, Game) else offered)
-    }
+    return _in_mode(name, _offered(installed[name]), mode)
+
+
+def _installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="tidewright.games")}
+
+
+def _offered(entry: EntryPoint) -> list[Game]:
+    offered = entry.load()
+    return [offered] if isinstance(offered, Game) else list(offered)
+
+
+def _in_mode(name: str, games: Iterable[Game], mode: str | None) -> Game:
+    modes = {game.mode: game for game in games}
     if mode is not None and mode not in modes:
         raise InvalidValueError(f"{name} has no mode {mode!r}.{suggestion(mode, modes)}")
     return modes[mode or next(iter(modes))]
+
+
+def _games_at(path: Path) -> list[Game]:
+    if path.is_dir() or path.name == PROJECT_FILE:
+        return [load_project(path if path.is_dir() else path.parent)]
+    if path.suffix == ".py":
+        return load_script(path)
+    home = home_of(path)
+    if (home / PROJECT_FILE).is_file():
+        return [load_project(home, path)]
+    content = read_document(path).source.content
+    for name, entry in _installed().items():
+        # Its own scene plays with its actions and systems; any other may borrow its types.
+        if name in home.parts or f'"{name}.' in content or f"'{name}." in content:
+            games = [
+                one for one in _offered(entry) if one.folder and path.is_relative_to(one.folder.resolve())
+            ]
+            if games:
+                return [dataclasses.replace(game, scene=path) for game in games]
+    return [load_lone_scene(path)]

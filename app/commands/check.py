@@ -1,0 +1,113 @@
+"""Validate a scene file, and print its resolved tree as JSON."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from tidewright.catalog import find_game
+from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs.node import Node
+from tidewright.ecs.scene_file import folders
+from tidewright.ecs.scene_file.saver import connections_of, laid_out_properties, own_components, own_groups
+from tidewright.ecs.scene_file.text import SceneError
+from tidewright.ecs.scene_file.values import BadValueError, is_record
+from tidewright.ecs.scene_file.writer import Writer
+from tidewright.project_scripts import authors_errors
+from tidewright.systems.files import Files
+
+FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".wav", ".glsl", ".tmx", ".tmj")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("scene", metavar="SCENE", help="a scene file, or a project for its main scene")
+
+
+def run(options: Namespace) -> int:
+    with authors_errors():
+        game = find_game(options.scene)
+        folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
+        with folders.importing(folder):
+            root = game.scene()
+        file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
+        described = _Description(root, file, Files(folder), options.scene).tree()
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
+    try:
+        print(json.dumps(described, indent=2, allow_nan=False))
+    finally:
+        sys.setrecursionlimit(limit)
+    return 0
+
+
+class _Description:
+    def __init__(self, root: Node, file: Path, files: Files, name: str) -> None:
+        self.root, self.files, self.name = root, files, name
+        self.writer = Writer(file, set(root._walk()))
+
+    def tree(self) -> dict[str, Any]:
+        records: dict[Node, dict[str, Any]] = {}
+        for node in self.root._walk():
+            records[node] = self._node(node)
+            if (parent := node.get_parent()) is not None:
+                records[parent]["children"].append(records[node])
+        return records[self.root]
+
+    def _node(self, node: Node) -> dict[str, Any]:
+        writer, properties, components = self.writer, {}, {}
+        for name, hint in laid_out_properties(node).items():
+            try:
+                properties[name] = writer.write(getattr(node, name), hint, node)
+            except (AttributeError, BadValueError, TidewrightError):
+                continue  # it has no value yet, or one that only a script could give
+        for kind, component in own_components(node).items():
+            try:
+                if is_record(kind):
+                    components[writer.reader.types.name_of(kind)] = writer.fields(
+                        component, node, everything=True
+                    )
+            except (BadValueError, TidewrightError):
+                continue
+        try:
+            connections = list(connections_of(node, self.root, writer))
+        except BadValueError as error:
+            raise SceneError(f"{self.name}: node {node.get_path()!r}: {error}") from None
+        return {
+            "name": node.name,
+            "type": writer.reader.types.name_of(type(node)),
+            "scene": node.scene_file_path or None,
+            "groups": sorted(own_groups(node)),
+            "properties": self._for_json(properties, node, ""),
+            "components": self._for_json(components, node, "components"),
+            "connections": self._for_json(connections, node, "connections"),
+            "children": [],
+        }
+
+    def _for_json(self, value: Any, node: Node, key: str) -> Any:
+        """Also checks that the images, sounds and shaders which the engine will look for exist."""
+        if isinstance(value, dict):
+            if value == {"type": "None"}:
+                return None
+            return {
+                name: self._for_json(item, node, f"{key}.{name}".lstrip(".")) for name, item in value.items()
+            }
+        if isinstance(value, list):
+            return [self._for_json(item, node, key) for item in value]
+        if isinstance(value, str) and value.lower().endswith(FILE_SUFFIXES) and _is_the_engines(node, key):
+            try:
+                self.files.find(value)
+            except TidewrightError as error:
+                raise SceneError(f"{self.name}: node {node.get_path()!r}, key {key!r}: {error}") from None
+        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _is_the_engines(node: Node, key: str) -> bool:
+    """An author's own property may name a file that is yet to be written, and a label may say anything."""
+    first = key.partition(".")[0]
+    owners = [base for base in type(node).__mro__ if first in vars(base)]
+    built_in = any(base.__module__.startswith("tidewright.systems.") for base in owners)
+    return key.startswith("components.Sprite.") or (built_in and "text" not in first.split("_"))

@@ -1,0 +1,136 @@
+"""Plays a game with no window, for an author's tests."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.node import Node
+from tidewright.ecs.scene_file.packed import PackedScene
+from tidewright.ecs.schedule import TICK_RATE
+from tidewright.ecs.vector import Point
+from tidewright.game import Game
+from tidewright.systems.input.events import action_event, pointer_event
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from tidewright.scene_tree import SceneTree
+
+__all__ = ["Playtest"]
+
+
+class Playtest:
+    """A game at tick 0, which moves only when it is stepped. Close it, or use it in a `with` statement.
+
+    `target` is whatever `tidewright play` takes, or a `Game`, `PackedScene`, node or node class. The test
+    plays every seat, unless `players` says otherwise: "human,bot:hard". `record` names a replay to write.
+    """
+
+    def __init__(
+        self,
+        target: str | Path | Game | PackedScene | Node | Callable[[], Node],
+        *,
+        mode: str | None = None,
+        seed: int = 0,
+        players: str | None = None,
+        backend: str = "auto",
+        record: str | Path | None = None,
+    ) -> None:
+        from tidewright.match import HUMAN, Match, parse_players
+
+        game = _game_of(target, mode)
+        seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
+        self._match = Match(game, seed, seats, backend, None if record is None else Path(record))
+
+    @property
+    def tree(self) -> SceneTree:
+        return self._match.tree
+
+    @property
+    def scene(self) -> Any:
+        """The root of the current scene."""
+        return self.tree.current_scene
+
+    def step(self, ticks: int = 1) -> None:
+        """Run ticks of 1/60 s, each followed by `_process`."""
+        for _ in range(ticks):
+            self._match.step()
+            self.tree.process_frame(1 / TICK_RATE)
+
+    def step_until(self, condition: Callable[[], object], ticks: int = 10 * TICK_RATE) -> int:
+        """Step until `condition()` holds, and return the ticks that it took. Fails the test after `ticks`."""
+        taken = 0
+        while not condition():
+            if taken >= ticks:
+                raise AssertionError(f"The condition still does not hold after {ticks} ticks.")
+            self.step()
+            taken += 1
+        return taken
+
+    def press(self, action: str, strength: float = 1.0, *, seat: int = 0) -> None:
+        """Hold an action from the next tick, with a strength from 0 to 1."""
+        self.tree.input_map.check(action)
+        self._match.send([action_event(self._checked(seat), action, strength)])
+
+    def release(self, action: str, *, seat: int = 0) -> None:
+        self.press(action, 0.0, seat=seat)
+
+    def tap(self, action: str, *, seat: int = 0) -> None:
+        """Press and release an action, so that it is held for the next tick alone."""
+        self.press(action, seat=seat)
+        self.release(action, seat=seat)
+
+    def point(self, position: Point, *, seat: int = 0) -> None:
+        """Move a seat's pointer to a point of the world, in metres."""
+        self._match.send([pointer_event(self._checked(seat), position)])
+
+    def screenshot(self, path: str | Path | None = None) -> Image:
+        """The latest tick as a 1280x720 Pillow image, also saved if there is a `path`."""
+        from tidewright.systems.gpu.context import gpu
+
+        gpu()  # before Arcade is imported, which must be told if there is no display
+        from tidewright.systems.render.gl.renderer import renderer
+
+        picture = renderer().capture(self.tree)
+        if path is not None:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            picture.save(path)
+        return picture
+
+    def close(self) -> None:
+        self._match.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _checked(self, seat: int) -> int:
+        if seat not in self._match.humans:
+            raise InvalidValueError(
+                f"The test does not play seat {seat!r}; its seats are {self._match.humans}."
+            )
+        return seat
+
+
+def _game_of(target: str | Path | Game | PackedScene | Node | Callable[[], Node], mode: str | None) -> Game:
+    from tidewright.catalog import find_game
+
+    if isinstance(target, str | Path):
+        return find_game(target, mode)
+    if mode is not None:
+        raise InvalidValueError("A mode goes with a game's name or path.")
+    if isinstance(target, PackedScene):
+        return find_game(target._document().source.path)
+    if isinstance(target, Node):
+        return Game("test", functools.partial(_itself, target))
+    return target if isinstance(target, Game) else Game("test", target)
+
+
+def _itself(node: Node) -> Node:
+    return node
