@@ -2,41 +2,138 @@
 
 from __future__ import annotations
 
-from datetime import datetime
+import secrets
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import platformdirs
-
-from tidewright.catalog import find_installed
+from tidewright.catalog import find_game, find_installed
 from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.schedule import TICK_RATE
 from tidewright.game import Game
-from tidewright.match import build_tree
-from tidewright.systems.replay.format import SUFFIX, ReplayError
+from tidewright.match import DEFAULT_BOT, HUMAN, Match, Resume, build_tree
+from tidewright.scene_tree import SceneTree
+from tidewright.systems.input.bots import LEVELS
+from tidewright.systems.replay import library
+from tidewright.systems.replay.format import RecordingError, ReplayError
+from tidewright.systems.replay.library import replay_folder as replay_folder
 from tidewright.systems.replay.playback import Playback
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.water.solver import choose_backend
 
-
-def replay_folder() -> Path:
-    return platformdirs.user_data_path("tidewright", appauthor=False) / "replays"
+GameFinder = Callable[[Replay], Game]
 
 
-def unused_path(wanted: Path) -> Path:
-    path, number = wanted, 1
-    while path.exists():
-        number += 1
-        path = wanted.with_stem(f"{wanted.stem}-{number}")
-    return path
+def game_finder(project: Path | None = None, known: Game | None = None, by_name: bool = False) -> GameFinder:
+    """Looks among installed games, and what the player has chosen to run: never where a file says.
+
+    A project that has been renamed still opens its replays, unless `by_name`.
+    """
+    if project is not None and not project.exists():
+        raise InvalidValueError(f"--project: there is nothing at {project}.")
+
+    def find(replay: Replay) -> Game:
+        name, mode = replay.header.game, replay.header.mode
+        if known is not None and (known.name, known.mode) == (name, mode):
+            return known
+        own = None if project is None else find_game(str(project.resolve()))
+        try:
+            if own is None or own.name != name:
+                return find_installed(name, mode)
+        except InvalidValueError as error:
+            if own is None or by_name:
+                advice = "A replay of your own game opens with --project DIR."
+                raise ReplayError(f"{replay.path}: {error} {advice}") from None
+        assert project is not None
+        return own if own.mode == mode else find_game(str(project.resolve()), mode)
+
+    return find
 
 
-def new_replay_path(game: Game) -> Path:
-    return unused_path(replay_folder() / f"{game.name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}")
+def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
+    return build_tree(game, replay.header.seed, choose_backend(backend).name)
 
 
-def open_replay(path: Path, backend: str) -> tuple[Game, Playback]:
+def open_replay(path: Path, backend: str, find: GameFinder | None = None) -> tuple[Game, Playback]:
     replay = Replay(path)
+    game = (find or game_finder())(replay)
+    tree = tree_for(game, replay, backend)
     try:
-        game = find_installed(replay.header.game, replay.header.mode)
-    except InvalidValueError as error:
-        raise ReplayError(f"{path}: {error}") from None
-    return game, Playback(replay, build_tree(game, replay.header.seed, choose_backend(backend).name))
+        return game, Playback(replay, tree)
+    except BaseException:
+        tree.close()
+        raise
+
+
+def clock(ticks: int) -> str:
+    minutes, seconds = divmod(ticks // TICK_RATE, 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def outcome(replay: Replay) -> str:
+    """Such as "Red wins"."""
+    result, seats = replay.result, replay.header.seats
+    if result is None or not result.finished:
+        return "Unfinished"
+    if result.winner is None:
+        return "Match over"
+    return f"{seats[result.winner] if 0 <= result.winner < len(seats) else f'Seat {result.winner}'} wins"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How to start a match. With no `record`, it goes into the player's replay folder."""
+
+    game: Game
+    players: list[str]
+    seed: int | None = None
+    backend: str = "auto"
+    record: Path | None = None
+    resume: Resume | None = None
+
+    def start(self) -> Match:
+        seed = secrets.randbelow(10**6) if self.seed is None else self.seed
+        if self.resume is not None:
+            seed = self.resume.replay.header.seed
+        path = self.record or self._extended() or library.new_replay_path(self.game.name, seed)
+        try:
+            match = Match(self.game, seed, self.players, self.backend, path, self.resume)
+        except RecordingError as error:
+            if self.record:
+                raise
+            print(f"tidewright: {error} Playing without a recording.", file=sys.stderr)
+            return Match(self.game, seed, self.players, self.backend, None, self.resume)
+        if library.in_library(path):
+            library.prune(keep=path)
+        return match
+
+    def again(self) -> Setup:
+        seed = None if self.seed is None else self.seed + 1
+        return replace(self, seed=seed, record=self.record and library.unused_path(self.record), resume=None)
+
+    def _extended(self) -> Path | None:
+        """A save in the replay folder grows when it is continued, unless a star says to keep it as it is."""
+        if self.resume is None:
+            return None
+        replay = self.resume.replay
+        continued = self.resume == Resume(replay, replay.ticks)
+        own = library.in_library(replay.path) and not library.is_starred(replay.path)
+        return replay.path if continued and own else None
+
+
+def resume_setup(
+    game: Game, replay: Replay, backend: str, tick: int | None = None, seat: int | None = None
+) -> Setup:
+    """Play on from `tick`, or the end. Given a `seat`, the player has it and bots have the rest."""
+    if seat is not None and not 0 <= seat < len(game.seats):
+        raise InvalidValueError(f"--seat: {game.name} has seats 0 to {len(game.seats) - 1}, not {seat}.")
+    tick = replay.ticks if tick is None else tick
+    recorded = (replay.players(tick) + [DEFAULT_BOT] * len(game.seats))[: len(game.seats)]
+    kept = [f"bot:{level}" for level in LEVELS] + ([HUMAN] if seat is None else [])
+    players = [player if player in kept else DEFAULT_BOT for player in recorded]
+    if HUMAN in players:
+        return Setup(game, players, None, backend, resume=Resume(replay, tick))
+    players[seat or 0] = HUMAN
+    label = f"{game.seats[seat or 0]} taken over"
+    return Setup(game, players, None, backend, resume=Resume(replay, tick, label))

@@ -2,55 +2,35 @@
 
 from __future__ import annotations
 
-import secrets
+import math
 import sys
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.ecs.vector import Vector2
-from tidewright.game import Game
-from tidewright.match import DEFAULT_BOT, HUMAN, Match
-from tidewright.replays import new_replay_path, open_replay, unused_path
+from tidewright.match import DEFAULT_BOT, HUMAN, Resume
+from tidewright.replays import Setup as Setup
+from tidewright.replays import game_finder, open_replay
+from tidewright.screens.browser import BrowserScreen
+from tidewright.screens.chips import Notice
 from tidewright.screens.screen import Screen
 from tidewright.screens.viewer import ViewerScreen
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.seating import ControlEvent, Seating
 from tidewright.systems.render.plugin import Display
-from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay import library
+from tidewright.systems.replay.reader import Replay
+from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice, Menu
 
 if TYPE_CHECKING:
     from tidewright.systems.input.pads import Pads
 
 CELEBRATION_TICKS = 3 * TICK_RATE
+COUNTDOWN_SECONDS, COUNT_SECONDS = 1.8, 0.6
+NOTICE_SECONDS = 8.0
 PAUSE_CONTROLS = ("key:escape", "pad:start")
-
-
-@dataclass(frozen=True)
-class Setup:
-    game: Game
-    players: list[str]
-    seed: int | None = None
-    backend: str = "auto"
-    record: Path | None = None
-
-    def start(self) -> Match:
-        seed = secrets.randbelow(10**6) if self.seed is None else self.seed
-        try:
-            return Match(
-                self.game, seed, self.players, self.backend, self.record or new_replay_path(self.game)
-            )
-        except ReplayError as error:
-            if self.record:
-                raise
-            print(f"tidewright: {error} Playing without a recording.", file=sys.stderr)
-            return Match(self.game, seed, self.players, self.backend)
-
-    def again(self) -> Setup:
-        seed = None if self.seed is None else self.seed + 1
-        return replace(self, seed=seed, record=self.record and unused_path(self.record))
 
 
 class LiveScreen(Screen):
@@ -62,6 +42,10 @@ class LiveScreen(Screen):
         self.menu: Menu | None = None
         self._pads: Pads | None = None
         self._ticks_since_finish = 0
+        self._countdown = COUNTDOWN_SECONDS if setup.resume else 0.0
+        self._notice_left = NOTICE_SECONDS
+        self.interface.add_child(Notice(self._countdown_text, 430, 34, theme.GOLD))
+        self.interface.add_child(Notice(self._recording_problem, 130, 16, theme.GOLD))
 
     def open(self, pads: Pads) -> None:
         self._pads, self.seating.rumble_pad = pads, pads.rumble
@@ -88,6 +72,11 @@ class LiveScreen(Screen):
     def update(self, seconds: float) -> None:
         self._seat_pads()
         paused = self.menu is not None and not self.tree.finished
+        if self._recording_problem():
+            self._notice_left -= seconds
+        if self._countdown > 0 and not paused:
+            self._countdown -= seconds
+            paused = True
         for _ in range(0 if paused else self.ticks_due(seconds)):
             self.match.step()
             self._ticks_since_finish += self.tree.finished
@@ -96,8 +85,26 @@ class LiveScreen(Screen):
 
     def close(self) -> None:
         self.match.close()
-        if self.match.recorder is not None:
-            print(f"Saved {self.match.recorder.path}", file=sys.stderr)
+        if (recorder := self.match.recorder) is not None:
+            if library.in_library(recorder.path):
+                library.prune(keep=recorder.path)
+            if not recorder.problem:
+                print(f"Saved {recorder.path}", file=sys.stderr)
+
+    def follow(self, setup: Setup) -> Screen:
+        """The screen for another match of this game."""
+        return LiveScreen(setup, self.overlays.shown)
+
+    def _countdown_text(self) -> str:
+        if self._countdown <= 0 or self.menu is not None:
+            return ""
+        names = " and ".join(self.setup.game.seats[seat] for seat in self.match.humans)
+        count = math.ceil(self._countdown / COUNT_SECONDS - 1e-9)
+        return f"{names}, ready in {count}" if names else f"Ready in {count}"
+
+    def _recording_problem(self) -> str:
+        recorder = self.match.recorder
+        return recorder.problem if recorder is not None and self._notice_left > 0 else ""
 
     def _seat_pads(self) -> None:
         if self._pads is not None:
@@ -122,15 +129,35 @@ class LiveScreen(Screen):
                 ("Play a bot", DEFAULT_BOT) if len(self.match.humans) == 2 else ("Two players", HUMAN)
             )
             choices.append((label, lambda: self._restart([HUMAN, rival])))
-        self.menu = self.interface.add_child(Menu(title, [*choices, ("Quit", self._quit)]))
+        # Leaving for the browser ends the match, so it is offered only when there is a way back.
+        saving = self.match.recorder is not None and self.match.recorder.recording
+        choices += [("Replays", self._browse)] if saving or self.tree.finished else []
+        choices.append(("Save and quit" if saving else "Quit", self._quit))
+        self.menu = self.interface.add_child(Menu(title, choices))
 
     def _restart(self, players: list[str]) -> None:
-        self.next = LiveScreen(replace(self.setup.again(), players=players), self.overlays.shown)
+        self.next = self.follow(replace(self.setup.again(), players=players))
 
     def _watch(self) -> None:
         assert self.match.recorder is not None
-        game, playback = open_replay(self.match.recorder.path, self.setup.backend)
-        self.next = ViewerScreen(game, playback, self.overlays.shown, lambda: LiveScreen(self.setup.again()))
+        setup = self.setup
+        game, playback = open_replay(self.match.recorder.path, setup.backend, game_finder(known=setup.game))
+        self.next = ViewerScreen(
+            game, playback, self.overlays.shown, lambda: self.follow(setup.again()), setup.backend
+        )
+
+    def _browse(self) -> None:
+        setup, recorder, finished = self.setup, self.match.recorder, self.tree.finished
+        if recorder is not None:
+            recorder.close()
+
+        def back() -> Screen:
+            replay = Replay(recorder.path) if recorder and not finished and recorder.path.is_file() else None
+            if replay is None or (replay.result and replay.result.finished):
+                return self.follow(setup.again())
+            return self.follow(replace(setup, resume=Resume(replay, replay.ticks)))
+
+        self.next = BrowserScreen(game_finder(known=setup.game), setup.backend, self.overlays.shown, back)
 
     def _quit(self) -> None:
         self.next = None

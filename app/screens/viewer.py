@@ -2,75 +2,256 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+import functools
+import math
+import sys
+from collections.abc import Callable, Iterator
 
-from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.errors import TidewrightError
 from tidewright.ecs.schedule import TICK_RATE
+from tidewright.ecs.vector import Vector2
 from tidewright.game import Game
+from tidewright.replays import clock, outcome, resume_setup
+from tidewright.screens.free_camera import FreeCamera
+from tidewright.screens.presses import Presses
 from tidewright.screens.screen import Screen
+from tidewright.screens.transport import Transport
+from tidewright.screens.viewer_bar import PANEL, TRACK, ViewerBar, key_at
+from tidewright.screens.viewer_inputs import SeatInputs
+from tidewright.systems.debug.catalog import OVERLAY_NAMES
 from tidewright.systems.input.seating import ControlEvent
-from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.replay.marks import FINISH, Mark, worth_showing
 from tidewright.systems.replay.playback import Playback
-from tidewright.systems.ui import theme
+from tidewright.systems.ui.menu import Choice, Menu
 
 SKIP_TICKS = 5 * TICK_RATE
+LEAD_IN_TICKS = TICK_RATE
+ROOM_FOR_MARKS = 70
+PAN_SPEED, ZOOM_SPEED, WHEEL_ZOOM = 700.0, 1.4, 1.2
+_CONTROLS = {
+    "toggle": ("key:space", "key:enter", "pad:a"),
+    "back": ("key:left",),
+    "on": ("key:right",),
+    "step_back": ("key:comma", "pad:dpad_left"),
+    "step": ("key:period", "pad:dpad_right"),
+    "slower": ("key:down", "key:minus", "pad:dpad_down"),
+    "faster": ("key:up", "key:equal", "pad:dpad_up"),
+    "previous": ("key:pageup", "key:bracketleft", "pad:left_shoulder"),
+    "next": ("key:pagedown", "key:bracketright", "pad:right_shoulder"),
+    "start": ("key:home",),
+    "end": ("key:end",),
+    "overlay": ("key:o",),
+    "inputs": ("key:i", "pad:x"),
+    "camera": ("key:c", "pad:left_stick"),
+    "hide": ("key:h", "pad:right_stick", "mouse:right"),
+    "take_over": ("key:t", "pad:y"),
+    "leave": ("key:escape", "pad:b", "pad:start"),
+}
+_COMMANDS = {control: command for command, controls in _CONTROLS.items() for control in controls}
+_REPEATING = ("back", "on", "step_back", "step")
 
 
 class ViewerScreen(Screen):
+    editable = False
+
     def __init__(
         self,
         game: Game,
         playback: Playback,
         overlay: str | None = None,
         afterwards: Callable[[], Screen | None] = lambda: None,
+        backend: str = "auto",
     ) -> None:
         super().__init__(playback.tree, f"{game.title or game.name} replay", overlay)
-        self.playback, self.paused, self._afterwards = playback, False, afterwards
-        self.interface.add_child(Timeline(self))
+        self.game, self.playback, self._afterwards, self._backend = game, playback, afterwards, backend
+        self.transport, self.camera, self.presses = Transport(playback), FreeCamera(self.tree), Presses()
+        replay = playback.replay
+        self.marks = worth_showing(replay.marks(), ROOM_FOR_MARKS)
+        if replay.result and replay.result.finished:
+            self.marks.append(Mark(replay.ticks, FINISH, outcome(replay)))
+        self.menu: Menu | None = None
+        self.pointer: Vector2 | None = None
+        self.problem = ""
+        self._players = list(replay.header.players)
+        self._drag = ""
+        self.inputs = self.interface.add_child(SeatInputs(game.seats, lambda: self._players))
+        self.bar = self.interface.add_child(ViewerBar(self))
+
+    def notes(self) -> list[str]:
+        return self.playback.notes() + ([self.problem] if self.problem else [])
+
+    def deliver(self, event: ControlEvent) -> None:
+        """The game's own buttons are only part of the picture here, and must not take the viewer's keys."""
+        if (
+            self.menu is not None
+            or self.inspector is not None
+            or event.control == "key:f1"
+            or not event.value
+        ):
+            super().deliver(event)
+        elif not self.overlays.control(event):
+            self.control(event)
 
     def control(self, event: ControlEvent) -> None:
-        match event.control if event.value > 0.5 else "":
-            case "key:space" | "pad:a" if self.playback.ended:
-                self.playback.seek(0)
-            case "key:space" | "pad:a":
-                self.paused = not self.paused
-            case "key:left" | "pad:dpad_left":
-                self.playback.seek(self.tree.tick - SKIP_TICKS)
-            case "key:right" | "pad:dpad_right":
-                self.playback.seek(self.tree.tick + SKIP_TICKS)
-            case "key:escape" | "pad:b" | "pad:start":
-                self.next = self._afterwards()
+        pressed = self.presses.take(event)
+        if event.control == "mouse:left" and not event.value:
+            self._drag = ""
+        if self.menu is not None:
+            if pressed and _COMMANDS.get(event.control) == "leave":
+                self._close_menu()
+            else:
+                self.menu.control(event)
+        elif pressed and event.control == "mouse:left":
+            self._click()
+        elif pressed and event.control.startswith("mouse:wheel"):
+            self.camera.zoom(WHEEL_ZOOM ** (1 if event.control.endswith("up") else -1), self.pointer)
+        elif pressed:
+            self.do(self._command_of(event.control))
+
+    def point(self, position: Vector2) -> None:
+        super().point(position)
+        before, self.pointer = self.pointer, position
+        if self.menu is not None:
+            self.menu.point(position)
+        elif before is not None and before != position:
+            self.presses.by_pad = False
+            if self._drag == "timeline":
+                self.transport.seek(self.bar.tick_at(position.x))
+            elif self._drag == "view":
+                self.camera.pan(before - position)
+
+    def lose_focus(self) -> None:
+        self.presses.release_all()
+        self._drag = ""
 
     def update(self, seconds: float) -> None:
-        if not (self.paused or self.playback.ended):
-            for _ in range(self.ticks_due(seconds)):
-                if not self.playback.ended:
-                    self.playback.step()
+        if self.menu is None:
+            for control in self.presses.repeats(seconds):
+                if (command := self._command_of(control)) in _REPEATING:
+                    self.do(command)
+            self._steer_camera(seconds)
+        if self.overlays.paused:  # its own pause and step controls work here too
+            steps, self.overlays.paused = self.overlays.take_steps(), False
+            for command in ["step"] * steps or ["toggle"]:
+                self.do(command)
+        inspector = self.inspector
+        for _ in range(inspector.take_steps() if inspector else 0):
+            self.do("step")
+        with self._reporting():
+            hold = self.menu is not None or self._drag == "timeline" or bool(inspector and inspector.holding)
+            self.transport.update(seconds, hold)
+            if self.inputs.visible:
+                self._players = self.playback.replay.players(self.tree.tick)
+        self.clock.blend = self.transport.blend
+        self.camera.keep_current()
 
+    def do(self, command: str) -> None:
+        transport = self.transport
+        with self._reporting():
+            match command:
+                case "toggle":
+                    transport.toggle()
+                case "back" | "on":
+                    transport.seek(transport.head + (SKIP_TICKS if command == "on" else -SKIP_TICKS))
+                case "step_back" | "step":
+                    transport.step(1 if command == "step" else -1)
+                case "slower" | "faster":
+                    transport.change_speed(1 if command == "faster" else -1)
+                case "previous" | "next":
+                    transport.seek(self._event_beyond(command == "next"))
+                case "start" | "end":
+                    transport.seek(0 if command == "start" else self.playback.ticks)
+                case "overlay":
+                    cycle = (None, *OVERLAY_NAMES, None)
+                    self.overlays.show(cycle[cycle.index(self.overlays.shown) + 1])
+                case "inputs":
+                    self.inputs.visible = not self.inputs.visible
+                case "camera":
+                    self.camera.release() if self.camera.active else self.camera.zoom(1.5)
+                case "hide":
+                    self.bar.visible = not self.bar.visible
+                case "take_over":
+                    self._offer_seats()
+                case "leave":
+                    self.next = self._afterwards()
 
-class Timeline(Node2D):
-    def __init__(self, viewer: ViewerScreen) -> None:
-        super().__init__()
-        self.viewer = viewer
+    def close(self) -> None:
+        for note in self.playback.notes():
+            print(f"{self.playback.replay.path}: {note}", file=sys.stderr)
+        super().close()
 
-    def _draw(self, canvas: Canvas) -> None:
-        playback = self.viewer.playback
-        now, total = playback.tree.tick, playback.replay.ticks
-        theme.draw_panel(canvas, (160, 10), (960, 44))
-        canvas.draw_string(f"{_clock(now)} / {_clock(total)}", (180, 32), 16, theme.PARCHMENT, bold=True)
-        canvas.draw_line((290, 32), (730, 32), theme.FAINT, 6)
-        head = (290 + 440 * now / max(total, 1), 32)
-        canvas.draw_line((290, 32), head, theme.GOLD, 6)
-        canvas.draw_circle(head, 8, theme.PARCHMENT)
-        action = "Again" if playback.ended else "Play" if self.viewer.paused else "Pause"
-        left = 756.0
-        for key, text in (("Space", action), ("Left / Right", "Skip"), ("Esc", "Leave")):
-            left += canvas.draw_prompt(key, (left, 33), 12, text=text) + 14
-        notes = ["Drifted from the recording, and resynchronised."] if playback.resynchronised else []
-        notes += ["The file is damaged, so the replay ends early."] if playback.replay.damage else []
-        canvas.draw_string(" ".join(notes), (640, 72), 16, theme.GOLD, align="center", shadow=theme.INK)
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """A bad stretch of the file stops the replay there, and leaves the viewer open."""
+        try:
+            yield
+        except TidewrightError as error:
+            self.problem = str(error).removeprefix(f"{self.playback.replay.path}: ")
+            self.transport.paused, self.transport.target, self.bar.visible = True, None, True
+            print(f"tidewright: {error}", file=sys.stderr)
+            self.tree.world.activate()
 
+    def _command_of(self, control: str) -> str:
+        if control == "mouse:left":
+            return self._drag
+        command = _COMMANDS.get(control, "")
+        if control.startswith("pad:") and not self.transport.paused:  # the D-pad steps only while paused
+            return {"step_back": "back", "step": "on"}.get(command, command)
+        return command
 
-def _clock(ticks: int) -> str:
-    minutes, seconds = divmod(ticks // TICK_RATE, 60)
-    return f"{minutes}:{seconds:02}"
+    def _click(self) -> None:
+        pointer, shown = self.pointer, self.bar.visible
+        if shown and (key := key_at(pointer)):
+            self._drag = key.command
+            self.do(key.command)
+        elif shown and pointer is not None and TRACK.holds(pointer):
+            self._drag = "timeline"
+            self.transport.seek(self.bar.tick_at(pointer.x, snap=True))
+        elif not (shown and PANEL.holds(pointer)):
+            self._drag = "view"
+
+    def _event_beyond(self, forwards: bool) -> int:
+        """A second before the next mark either way, to see it happen."""
+        head, stops = self.transport.head, [mark.tick - LEAD_IN_TICKS for mark in self.marks]
+        if forwards:
+            return min((stop for stop in stops if stop > head), default=self.playback.ticks)
+        slack = LEAD_IN_TICKS if self.transport.playing else 0
+        return max((stop for stop in stops if stop < head - slack), default=0)
+
+    def _steer_camera(self, seconds: float) -> None:
+        strength = self.presses.strength
+        push = Vector2(
+            strength("key:d", "pad:stick_right") - strength("key:a", "pad:stick_left"),
+            strength("key:w", "pad:stick_up") - strength("key:s", "pad:stick_down"),
+        )
+        if push.length():
+            self.camera.pan(push * (PAN_SPEED * seconds))
+        if zoom := strength("key:e", "pad:right_trigger") - strength("key:q", "pad:left_trigger"):
+            self.camera.zoom(math.exp(zoom * ZOOM_SPEED * seconds))
+
+    def _offer_seats(self) -> None:
+        self.transport.arrive()
+        if not self.tree.finished:
+            self.lose_focus()
+            choices: list[Choice] = [
+                (f"Play as {name}", functools.partial(self._take_over, seat))
+                for seat, name in enumerate(self.game.seats)
+            ]
+            menu = Menu(f"Take over at {clock(self.tree.tick)}", [*choices, ("Cancel", self._close_menu)])
+            self.menu = self.interface.add_child(menu)
+
+    def _close_menu(self) -> None:
+        if self.menu is not None:
+            self.menu.free()
+            self.menu = None
+            self.lose_focus()
+
+    def _take_over(self, seat: int) -> None:
+        from tidewright.screens.live import LiveScreen  # which leads back here
+
+        with self._reporting():
+            setup = resume_setup(self.game, self.playback.replay, self._backend, self.tree.tick, seat)
+            self.next = LiveScreen(setup, self.overlays.shown)
+        self.tree.world.activate()
+        self._close_menu()

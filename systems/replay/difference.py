@@ -1,4 +1,4 @@
-"""Names the first thing that differs between two snapshots."""
+"""Names what differs between two snapshots."""
 
 from __future__ import annotations
 
@@ -8,17 +8,29 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.snapshot import Snapshot
+from tidewright.systems.replay.format import printable
 
+Names = tuple[str, str]
+RECORDED = ("recorded", "simulated")
+MOST_SHOWN = 6
 _MISSING = "nothing"
 
 
-def first_difference(recorded: Snapshot, simulated: Snapshot) -> str:
-    """Such as "Ship.team of entity 12 (recorded 0, simulated 1)", or "" if nothing differs."""
-    expected, found = dict(_facts(recorded)), dict(_facts(simulated))
-    for place in {**expected, **found}:
-        if difference := _compare(expected.get(place, _MISSING), found.get(place, _MISSING)):
-            return f"{place}{difference}"
-    return ""
+def differences(first: Snapshot, second: Snapshot, names: Names = RECORDED) -> list[str]:
+    """Each such as "Ship.team of entity 12 (recorded 0, simulated 1)"."""
+    expected, found = dict(_facts(first)), dict(_facts(second))
+    return [
+        printable(f"{place}{difference}", 400)
+        for place in {**expected, **found}
+        if (difference := _compare(expected.get(place, _MISSING), found.get(place, _MISSING), names))
+    ]
+
+
+def describe_differences(first: Snapshot, second: Snapshot, names: Names = RECORDED) -> str:
+    """The first few, a line each, or "" if nothing differs."""
+    found = differences(first, second, names)
+    more = [f"{len(found) - MOST_SHOWN} more"] if len(found) > MOST_SHOWN else []
+    return "\n  and ".join(found[:MOST_SHOWN] + more)
 
 
 def _facts(snapshot: Snapshot) -> Iterator[tuple[str, Any]]:
@@ -33,8 +45,8 @@ def _facts(snapshot: Snapshot) -> Iterator[tuple[str, Any]]:
                 return plain(body)
             case ["dict", *pairs]:
                 return {str(key): plain(value) for key, value in pairs}
-            case ["object", str(), int(), dict(fields)]:
-                return plain(fields)
+            case ["object", str(name), int(version), dict(fields)]:
+                return {"type": [name, version], **plain(fields)}
             case list():
                 return [plain(item) for item in data]
             case dict():
@@ -48,40 +60,55 @@ def _facts(snapshot: Snapshot) -> Iterator[tuple[str, Any]]:
     def owner(entity: int) -> str:
         return f"entity {entity}" + (f" ({paths[entity]})" if entity in paths else "")
 
-    for resource in document["resources"]:
-        for name, value in resource["fields"].items():
-            yield f"{resource['type'][0]}.{name}", plain(value)
     for group in document["components"]:
         for entity, fields in group["rows"]:
             for name, value in fields.items():
                 yield f"{group['type'][0]}.{name} of {owner(entity)}", plain(value)
     for node in document["nodes"]:
-        for name, value in {**node.get("fields", {}), **node}.items():
-            if name != "fields":
-                yield f"{name} of {owner(node['entity'])}", plain(value)
+        for name, value in node.get("fields", {}).items():
+            yield f"{name} of {owner(node['entity'])}", plain(value)
     for table in document["tables"]:
         entities = plain(table["entities"]).tolist()
         for name, data in table["columns"].items():
             values = [data[1][i] for i in plain(data[2])] if data[0] == "texts" else plain(data).tolist()
             for entity, value in zip(entities, values, strict=True):
                 yield f"{table['type'][0]}.{name} of {owner(entity)}", value
+    for resource in document["resources"]:
+        for name, value in resource["fields"].items():
+            yield f"{resource['type'][0]}.{name}", plain(value)
+    # Last come the things that mostly differ as a consequence, such as the water.
+    for node in document["nodes"]:
+        for name in sorted(node.keys() - {"fields"}):
+            yield f"the {name} of {owner(node['entity'])}", plain(node[name])
+    for section in ("tables", "components", "resources"):
+        for group in document[section]:
+            yield f"the version of {group['type'][0]}", group["type"][1]
     for key in sorted(document.keys() - {"nodes", "tables", "components", "resources"}):
         yield f"the tree's {key}", plain(document[key])
 
 
-def _compare(expected: Any, found: Any) -> str:
-    if isinstance(expected, np.ndarray) and isinstance(found, np.ndarray) and expected.shape == found.shape:
-        if expected.tobytes() == found.tobytes():
+def _compare(expected: Any, found: Any, names: Names) -> str:
+    if isinstance(expected, np.ndarray) and isinstance(found, np.ndarray):
+        if (expected.shape, expected.dtype) != (found.shape, found.dtype):
+            return _both(f"{expected.dtype}{expected.shape}", f"{found.dtype}{found.shape}", names)
+        bits = f"u{expected.dtype.itemsize}"  # so that NaN equals itself, and -0 differs from 0
+        unlike = np.atleast_1d(expected.view(bits) != found.view(bits))
+        if not unlike.any():
             return ""
-        index = np.unravel_index(np.argmax(expected != found), expected.shape)
-        return f"{list(map(int, index))} (recorded {expected[index]}, simulated {found[index]})"
+        first = int(np.argmax(unlike))
+        index = list(map(int, np.unravel_index(first, unlike.shape)))
+        return f"{index}{_both(expected.flat[first], found.flat[first], names)}"
     if isinstance(expected, dict) and isinstance(found, dict):
         for key in {**expected, **found}:
-            if inner := _compare(expected.get(key, _MISSING), found.get(key, _MISSING)):
+            if inner := _compare(expected.get(key, _MISSING), found.get(key, _MISSING), names):
                 return f", {key}{inner}"
-        return ""
+        return (
+            "" if list(expected) == list(found) else f", in order{_both(list(expected), list(found), names)}"
+        )
     if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
-        return next(filter(None, map(_compare, expected, found)), "")
-    if repr(expected) == repr(found) and not isinstance(expected, np.ndarray):
-        return ""
-    return f" (recorded {str(expected)[:80]}, simulated {str(found)[:80]})"
+        return next(filter(None, (_compare(*pair, names) for pair in zip(expected, found, strict=True))), "")
+    return "" if repr(expected) == repr(found) else _both(expected, found, names)
+
+
+def _both(expected: object, found: object, names: Names) -> str:
+    return f" ({names[0]} {expected!s:.80}, {names[1]} {found!s:.80})"

@@ -6,13 +6,10 @@ import json
 import math
 import struct
 import zlib
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from tidewright.ecs.codec import NUMERIC_KINDS
 from tidewright.ecs.errors import TidewrightError
-from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.input.events import InputEvent
 
@@ -20,32 +17,75 @@ SIGNATURE = b"\x89TIDE\r\n\x1a"
 VERSION = 1
 SUFFIX = ".replay"
 PREAMBLE = struct.Struct("<8sI")
-CHUNK = struct.Struct("<4sIII")  # kind, tick, length, CRC-32 of those three and the payload
-HEAD, INPUTS, KEYFRAME, END = b"HEAD", b"INPT", b"KEYF", b"DONE"
-MAX_UNPACKED = 512 * 2**20
-MAX_UNPACKED_TEXT = 16 * 2**20
+CHUNK = struct.Struct("<4sIIII")  # kind, tick, packed length, unpacked length, CRC-32 of the payload
+CHUNK_SIZE = CHUNK.size + 4  # and then the CRC-32 of those, which tells a bad length from a short file
+HEAD, INPUTS, HASH, KEYFRAME, JUMP, END = b"HEAD", b"INPT", b"HASH", b"KEYF", b"JUMP", b"DONE"
+MARKS, SEATS = b"mark", b"seat"  # a reader may skip a kind in lower case that it does not know
+STATES = (KEYFRAME, JUMP)
+
+MAX_STATE = 256 * 2**20
+MAX_STATE_TEXT = 64 * 2**20
+MAX_TEXT = 4 * 2**20
+MAX_CHUNKS = 1_000_000
+MAX_INPUT_GAP = 600
+
+INPUT_PERIOD = 30
 HASH_PERIOD = 60
 KEYFRAME_PERIOD = 300
+
+MALFORMED = (ValueError, TypeError, LookupError, OverflowError, RecursionError, struct.error, zlib.error)
 
 
 class ReplayError(TidewrightError):
     """A file is not a replay that can be read, or cannot be written."""
 
 
-def checksum(kind: bytes, tick: int, payload: bytes) -> int:
-    return zlib.crc32(payload, zlib.crc32(struct.pack("<4sII", kind, tick, len(payload))))
+class RecordingError(ReplayError):
+    """A recording cannot be started."""
+
+
+@dataclass(frozen=True)
+class Header:
+    game: str
+    mode: str
+    seed: int
+    players: list[str]
+    backend: str
+    engine: str
+    """The version of Tidewright that recorded it."""
+    rebuild_period: int
+    """Ticks between rebuilds of the collision space. Only there does a restored state carry on exactly."""
+    device: str = ""
+    """The GPU, if its water was not bit-identical with numpy's: the replay is exact only there."""
+    title: str = ""
+    seats: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    finished: bool
+    winner: int | None
+    error: str = ""
+    """What the game raised, if that is why the recording ends."""
+
+
+def size_limit(kind: bytes) -> int:
+    return MAX_STATE if kind in STATES else MAX_TEXT
 
 
 def pack_chunk(kind: bytes, tick: int, content: bytes) -> bytes:
-    payload = zlib.compress(content, 3)
-    return CHUNK.pack(kind, tick, len(payload), checksum(kind, tick, payload)) + payload
+    if len(content) > size_limit(kind):
+        raise ValueError(f"a {kind.decode()} chunk would pass the limit of {size_limit(kind) >> 20} MB")
+    payload = zlib.compress(content, 4)
+    head = CHUNK.pack(kind, tick, len(payload), len(content), zlib.crc32(payload))
+    return head + struct.pack("<I", zlib.crc32(head)) + payload
 
 
-def unpack(payload: bytes, limit: int) -> bytes:
+def inflate(payload: bytes, size: int) -> bytes:
     inflater = zlib.decompressobj()
-    content = inflater.decompress(payload, limit)
-    if inflater.unconsumed_tail:
-        raise ValueError(f"a chunk unpacks to more than {limit >> 20} MB")
+    content = inflater.decompress(payload, size + 1)
+    if len(content) != size or not inflater.eof:
+        raise ValueError(f"a chunk does not unpack to the {size} bytes that it declares")
     return content
 
 
@@ -53,36 +93,46 @@ def to_json(data: object) -> bytes:
     return json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
 
 
-def pack_snapshot(snapshot: Snapshot) -> bytes:
-    shapes = [[array.dtype.str, array.shape] for array in snapshot.arrays]
-    text = to_json({"state": snapshot.document, "arrays": shapes})
-    return b"".join((struct.pack("<I", len(text)), text, *(array.tobytes() for array in snapshot.arrays)))
+def printable(text: object, most: int = 200) -> str:
+    """A file's text, made fit for a terminal or a label."""
+    if not isinstance(text, str):
+        raise ValueError(f"{text!r:.40} is not text")
+    return "".join(letter if letter.isprintable() else " " for letter in text[:most])
 
 
-def unpack_snapshot(content: bytes) -> Snapshot:
-    offset = 4 + struct.unpack_from("<I", content)[0]
-    data, arrays = json.loads(content[4:offset]), []
-    for name, shape in data["arrays"]:
-        dtype = np.dtype(str(name))
-        if dtype.kind not in NUMERIC_KINDS or min(shape, default=0) < 0:
-            raise ValueError(f"an array of {dtype} with shape {shape} is not allowed")
-        arrays.append(np.frombuffer(content, dtype, math.prod(shape), offset).reshape(shape))
-        offset += arrays[-1].nbytes
-    return Snapshot(dict(data["state"]), arrays)
+def unpack_texts(data: object) -> list[str]:
+    if not isinstance(data, list) or len(data) > 256:
+        raise ValueError(f"{data!r:.40} is not a list of seats")
+    return [printable(text) for text in data]
+
+
+def unpack_header(data: Any) -> Header:
+    """Unknown entries are skipped, so that a later release may add some."""
+    seed, period = data["seed"], data["rebuild_period"]
+    if type(seed) is not int or type(period) is not int or not 0 < period < 2**32:
+        raise ValueError("its seed or rebuild period is not a whole number")
+    texts = {key: printable(data[key]) for key in ("game", "mode", "backend", "engine", "device", "title")}
+    players, seats = unpack_texts(data["players"]), tuple(unpack_texts(data["seats"]))
+    return Header(seed=seed, rebuild_period=period, players=players, seats=seats, **texts)
+
+
+def unpack_result(data: object) -> Result:
+    match data:
+        case {"finished": bool(finished), "winner": int() | None as winner, "error": str(error)}:
+            return Result(finished, winner, printable(error, 400))
+    raise ValueError(f"{data!r:.60} is not a result")
 
 
 def pack_event(tick: int, event: InputEvent) -> list[Any]:
-    return [
-        tick,
-        event.seat,
-        *(event.position if event.position is not None else (event.action, event.strength)),
-    ]
+    if event.position is not None:
+        return [tick, int(event.seat), "pointer", *map(float, event.position)]
+    return [tick, int(event.seat), "action", event.action, float(event.strength)]
 
 
 def unpack_event(data: object) -> tuple[int, InputEvent]:
     match data:
-        case [int(tick), int(seat), str(action), float(strength) | int(strength)] if 0 <= strength <= 1:
-            return tick, InputEvent(seat, action, float(strength))
-        case [int(tick), int(seat), float(x) | int(x), float(y) | int(y)] if abs(x) + abs(y) < 1e12:
-            return tick, InputEvent(seat, position=Vector2(float(x), float(y)))
-    raise ValueError(f"{str(data)[:60]} is not an input event")
+        case [int(tick), int(seat), "action", str(action), float(strength)] if 0 <= strength <= 1:
+            return tick, InputEvent(seat, action, strength)
+        case [int(tick), int(seat), "pointer", float(x), float(y)] if math.isfinite(x) and math.isfinite(y):
+            return tick, InputEvent(seat, position=Vector2(x, y))
+    raise ValueError(f"{data!r:.60} is not an input event")

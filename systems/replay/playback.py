@@ -1,83 +1,148 @@
-"""Feeds a replay's inputs to a tree, and compares the result with what was recorded."""
+"""Plays a replay in a tree: forwards, backwards and to any tick."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
 
-from tidewright.ecs.errors import StateError
+from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.tree import Tree
 from tidewright.systems.input.actions import InputPort
-from tidewright.systems.replay.difference import first_difference
+from tidewright.systems.replay import format as wire
+from tidewright.systems.replay.cache import StateCache
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
 
+NEARBY_TICKS = 60
 
-@dataclass(frozen=True)
-class Difference:
-    after_tick: int
-    """The last tick known to agree; -1 if the starting states differ."""
-    tick: int
-    """The first tick known to differ."""
-    detail: str
+
+def simulate_tick(replay: Replay, tree: Tree) -> None:
+    tree.world.resource(InputPort).queue = replay.events_at(tree.tick + 1)
+    tree.step()
+
+
+def restore_state(replay: Replay, tree: Tree, kind: bytes, tick: int) -> None:
+    state = replay.state(kind, tick)
+    try:
+        tree.restore(state)
+    except Exception as error:  # the file's values reach the game's own code, which may raise anything
+        cause = wire.printable(str(error), 400)
+        raise ReplayError(f"{replay.path}: the keyframe at tick {tick} cannot be restored: {cause}") from None
 
 
 class Playback:
-    """Plays a replay in a tree that holds its game's scene at tick 0."""
+    """Takes a tree that holds the replay's game at tick 0. Any drift is put right at each keyframe."""
 
     def __init__(self, replay: Replay, tree: Tree) -> None:
         self.replay, self.tree = replay, tree
         self.resynchronised = 0
         """How many times it has drifted from the recording and snapped to a keyframe."""
+        self.drifting = False
+        """Whether it has drifted since the last keyframe."""
+        self.error = ""
+        """The first thing that the game raised, which made it skip to the next keyframe."""
+        self.ticks = replay.ticks
+        self._period = replay.header.rebuild_period
+        self._cache = StateCache(self._period)
+        self._exact = True  # false after a restore between two rebuilds of the collision space
+        self._arrive()
 
     @property
     def ended(self) -> bool:
-        return self.tree.tick >= self.replay.ticks
+        return self.tree.tick >= self.ticks
+
+    def notes(self) -> list[str]:
+        """What a viewer should be told about how true this playing is."""
+        replay, notes = self.replay, []
+        if self.resynchronised:
+            times = "once" if self.resynchronised == 1 else f"{self.resynchronised} times"
+            notes.append(f"The game drifted from the recording, and was resynchronised {times}.")
+        elif self.drifting:
+            notes.append("The game has drifted from the recording since its last keyframe.")
+        if self.error:
+            notes.append(f"Part was skipped, because the game raised {self.error}")
+        if replay.damage:
+            notes.append(f"The replay is damaged: {replay.damage}, so it ends at tick {replay.ticks}.")
+        if replay.result and replay.result.error:
+            notes.append(f"The recording ended with {replay.result.error}")
+        return notes
 
     def step(self) -> None:
-        """One tick. At a keyframe, any drift is put right."""
-        self._simulate()
-        if self.tree.tick in self.replay.keyframes and not self._agrees():
-            self._restore(self.tree.tick)
+        """One tick forwards."""
+        if self._exact and not self.ended:
+            self._advance()
+        else:
+            self.seek(self.tree.tick + 1)
+
+    def step_back(self) -> None:
+        """One tick backwards. The ticks before it are kept on the way, so the next steps are quick."""
+        self.seek(self.tree.tick - 1, keep=NEARBY_TICKS)
+
+    def seek(self, tick: int, *, keep: int = 0, enough: Callable[[], bool] = lambda: False) -> bool:
+        """Go to `tick`, and say whether it got there. If `enough()` stops it first, call again."""
+        tree, tick = self.tree, min(max(tick, 0), self.ticks)
+        if tree.tick == tick:
+            return True
+        if tick in self._cache.states:
+            self._recall(tick)
+        elif tick in self.replay.jumps or tick in self.replay.keyframes:
+            self._restore(tick)
+        else:
+            recorded, cached = self.replay.anchor(tick)[1], self._cache.anchor(tick)
+            if not (self._exact and max(recorded, cached) <= tree.tick < tick):
+                (self._recall if cached >= recorded else self._restore)(max(cached, recorded))
+        while tree.tick < min(tick, self.ticks):
+            if tick - tree.tick <= keep:
+                self._cache.add(tree.snapshot())
+            self._advance()
+            if tree.tick < tick and enough():
+                return False
+        return True
+
+    def _advance(self) -> None:
+        tick = self.tree.tick
+        try:
+            simulate_tick(self.replay, self.tree)
+        except ReplayError:
+            raise
+        except Exception as error:  # today's code may fail on yesterday's state
+            self.error = self.error or wire.printable(f"{type(error).__name__}: {error}")
+            self._skip(tick)
+        else:
+            self._arrive()
+
+    def _skip(self, tick: int) -> None:
+        later = [at for index in (self.replay.keyframes, self.replay.jumps) if (at := index.following(tick))]
+        if later:
+            self._restore(min(later))
             self.resynchronised += 1
+        else:
+            self.ticks = tick
+            self._restore(self.replay.anchor(tick)[1])
+            while self.tree.tick < self.ticks:
+                self._advance()
 
-    def seek(self, tick: int) -> None:
-        tick = min(max(tick, 0), self.replay.ticks)
-        nearest = max((key for key in self.replay.keyframes if key <= tick), default=0)
-        if not nearest <= self.tree.tick <= tick:
-            self._restore(nearest)
-        while self.tree.tick < tick:
-            self.step()
-
-    def verify(self) -> Difference | None:
-        """Simulate to the end without snapping, and stop at the first hash that differs."""
-        agreed = -1
-        while True:
-            if self.tree.tick in self.replay.hashes:
-                if not self._agrees():
-                    return Difference(agreed, self.tree.tick, self._explain())
-                agreed = self.tree.tick
-            if self.ended:
-                return None
-            self._simulate()
-
-    def _explain(self) -> str:
-        """Only keyframes hold values, so run on to the next."""
-        while self.tree.tick not in self.replay.keyframes:
-            if self.ended:
-                return "no keyframe follows, so the field is unknown"
-            self._simulate()
-        detail = first_difference(self.replay.keyframe(self.tree.tick), self.tree.snapshot())
-        return f"at the keyframe of tick {self.tree.tick}, {detail or 'the states agree again'}"
-
-    def _simulate(self) -> None:
-        self.tree.world.resource(InputPort).queue = list(self.replay.events.get(self.tree.tick + 1, ()))
-        self.tree.step()
-
-    def _agrees(self) -> bool:
-        return self.tree.state_hash() == self.replay.hashes.get(self.tree.tick)
+    def _arrive(self) -> None:
+        replay, tick = self.replay, self.tree.tick
+        state: Snapshot | None = None
+        if tick in replay.jumps:
+            self._restore(tick)
+            return
+        if tick in replay.hashes:
+            state = self.tree.snapshot()
+            self.drifting = state.hash() != replay.hash(tick)
+        if self.drifting and tick in replay.keyframes:
+            self._restore(tick)
+            self.resynchronised += 1
+        elif tick % (self._period * math.ceil(wire.INPUT_PERIOD / self._period)) == 0:
+            self._cache.add(state or self.tree.snapshot())
 
     def _restore(self, tick: int) -> None:
-        try:
-            self.tree.restore(self.replay.keyframe(tick))
-        except StateError as error:
-            raise ReplayError(f"{self.replay.path}: the keyframe at tick {tick}: {error}") from None
+        jumped = tick in self.replay.jumps
+        restore_state(self.replay, self.tree, wire.JUMP if jumped else wire.KEYFRAME, tick)
+        self._exact, self.drifting = jumped or tick % self._period == 0, False
+
+    def _recall(self, tick: int) -> None:
+        self.tree.restore(self._cache.states[tick])
+        self._exact = tick % self._period == 0 or tick in self.replay.jumps
+        self.drifting = False

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,61 +12,160 @@ from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.replay import format as wire
-from tidewright.systems.replay.reader import Header
+from tidewright.systems.replay import marks
+from tidewright.systems.replay.format import Header, Result
+from tidewright.systems.replay.keyframes import pack_snapshot
+from tidewright.systems.replay.marks import Mark, Marker
+from tidewright.systems.replay.reader import Replay
+from tidewright.systems.replay.writer import Writer
 
 
 class Recorder(System):
-    """Records inputs, a hash each second and a keyframe every five, until the match finishes."""
+    """Records inputs, a hash each second and a keyframe every five, until the match finishes.
+
+    Add it to a tree, call `begin` or `branch`, and then `publish`.
+    """
 
     stage = Stage.RECORD
     runs_while_paused = True
 
-    def __init__(self, path: Path, header: Header) -> None:
-        self.path, self._header = path, header
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.problem = ""
+        """Why the recording has stopped early, as a sentence for the player."""
+        self.failure = ""
+        """What was raised in the latest tick, which is therefore half done."""
+        self._writer: Writer | None = None
+        self._published = False
         self._events: list[list[Any]] = []
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("wb")
-        except OSError as error:
-            raise wire.ReplayError(f"{path}: cannot record there ({error.strerror}).") from None
+        self._marks: list[Mark] = []
+        self._jump: Snapshot | None = None
+        self._tick = self._inputs_tick = self._state_tick = 0
 
-    def begin(self) -> None:
-        """Call once it is in a tree, before the first tick."""
-        self._file.write(wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION))
-        self._write(wire.HEAD, wire.to_json(dataclasses.asdict(self._header)))
+    @property
+    def recording(self) -> bool:
+        return self._writer is not None
+
+    def begin(self, header: Header) -> None:
+        """Start a new file, at tick 0."""
+        self._start(Writer(self.path, [wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)]), header)
+        self._write_json(wire.HEAD, dataclasses.asdict(header))
         self._checkpoint(keyframe=True)
 
-    def update(self, delta: float) -> None:
-        if self._file.closed:
-            return
-        tick = self.tree.tick
-        self._events += [wire.pack_event(tick, event) for event in self.world.resource(InputPort).entered]
-        if self.tree.finished:
-            self.close()
-        elif tick % wire.HASH_PERIOD == 0:
-            self._checkpoint(keyframe=tick % wire.KEYFRAME_PERIOD == 0)
+    def branch(self, replay: Replay) -> None:
+        """Start with `replay` as far as this tick, which must be one of its anchors."""
+        self._start(Writer(self.path, replay.bytes_up_to(*replay.anchor(self.tree.tick))), replay.header)
 
-    def jump(self, reason: str = "edit") -> None:
-        """Call after changing the state between ticks, as the inspector and a reload do."""
-        if not self._file.closed:
-            self._write(b"JUMP", wire.pack_snapshot(self.tree.snapshot()))
+    def publish(self) -> None:
+        """Until now, any file at `path` has been left as it was."""
+        assert self._writer is not None
+        self._writer.publish()
+        self._published = True
+
+    def update(self, delta: float) -> None:
+        if self._writer is None:
+            return
+        if self._writer.problem or self.tree.tick != self._tick + 1:
+            self._stop(self._writer.problem or "the tree's clock was moved")
+            return
+        self._write_jump()
+        tick = self._tick = self.tree.tick
+        self._events += [wire.pack_event(tick, event) for event in self.world.resource(InputPort).entered]
+        self._marks += self._marker.take()
+        if self.tree.finished and self._published:
+            self.close()
+        elif (keyframe := tick % self._keyframe_period == 0) or tick % wire.HASH_PERIOD == 0:
+            self._checkpoint(keyframe)
+        elif tick % wire.INPUT_PERIOD == 0:
+            self._write_inputs()
+
+    def jump(self, reason: str = "Edited") -> None:
+        """Call after changing the state between ticks, as the inspector and a reload do.
+
+        `reason` goes on the timeline. Of several jumps between two ticks, only the last is written.
+        """
+        if self._writer is None:
+            return
+        if self.tree.tick - self._tick not in (0, int(bool(self.failure))):
+            self._stop("the tree's clock was moved")
+            return
+        state = self.tree.snapshot()
+        # Playback will restore this state, which also rebuilds the collision space: do the same here.
+        self.tree.restore(state)
+        self._marker.listen_to_all()
+        if self._jump is None:
+            self._marks.append(Mark(self.tree.tick, marks.JUMP, reason[:60]))
+        self._jump, self._tick, self.failure = state, self.tree.tick, ""
+
+    def seat(self, players: list[str], label: str) -> None:
+        """Note who plays from here on."""
+        self._write_jump()
+        self._marks.append(Mark(self._tick, marks.SEATS, label))
+        self._write_inputs()
+        self._write_json(wire.SEATS, list(players))
+
+    def fail(self, error: BaseException) -> None:
+        """A tick has raised. Unless `jump` follows, the file ends with the tick before."""
+        self.failure = f"{type(error).__name__}: {error}".removesuffix(": ")[:400]
 
     def close(self) -> None:
         """End the file with the state as it stands. Closing twice is harmless."""
-        if not self._file.closed:
-            with self._file:
-                state = self._checkpoint(keyframe=True)
-                result = {"finished": self.tree.finished, "winner": self.tree.winner, "hash": state.hash()}
-                self._write(wire.END, wire.to_json(result))
+        if self._writer is None:
+            return
+        try:
+            self._write_jump()
+            if self.tree.tick != self._tick:
+                self.failure = self.failure or "the tree's clock was moved"
+            if not self.failure and self._state_tick != self._tick:
+                self._checkpoint(keyframe=True)
+        except BaseException as error:
+            self.fail(error)
+            raise
+        finally:
+            self._write_inputs()
+            finished, winner = self.tree.finished and not self.failure, self.tree.winner
+            result = Result(finished, int(winner) if finished and winner is not None else None, self.failure)
+            self._write_json(wire.END, dataclasses.asdict(result))
+            self._stop("")
 
-    def _checkpoint(self, keyframe: bool) -> Snapshot:
+    def _start(self, writer: Writer, header: Header) -> None:
+        self._writer, period = writer, header.rebuild_period
+        self._keyframe_period = period * max(1, round(wire.KEYFRAME_PERIOD / period))
+        self._marker = self.world.add_resource(Marker(self.tree))
+        self._tick = self._inputs_tick = self._state_tick = self.tree.tick
+
+    def _stop(self, cause: str) -> None:
+        assert self._writer is not None
+        writer, self._writer, self._marker.listening = self._writer, None, False
+        writer.close()
+        if cause := cause or writer.problem:
+            self.problem = f"Recording stopped: {cause}."
+            if self._published:
+                print(f"tidewright: {self.path}: {self.problem} It plays up to there.", file=sys.stderr)
+
+    def _checkpoint(self, keyframe: bool) -> None:
+        assert self._writer is not None
+        self._write_inputs()
         state = self.tree.snapshot()
-        self._write(wire.INPUTS, wire.to_json({"events": self._events, "hash": state.hash()}))
-        self._events = []
+        self._writer.write(wire.HASH, self._tick, lambda: state.hash().encode())
         if keyframe:
-            self._write(wire.KEYFRAME, wire.pack_snapshot(state))
-        return state
+            self._writer.write(wire.KEYFRAME, self._tick, functools.partial(pack_snapshot, state))
+            self._state_tick = self._tick
 
-    def _write(self, kind: bytes, content: bytes) -> None:
-        self._file.write(wire.pack_chunk(kind, self.tree.tick, content))
-        self._file.flush()
+    def _write_jump(self) -> None:
+        if self._jump is not None and self._writer is not None:
+            self._write_inputs()
+            self._writer.write(wire.JUMP, self._tick, functools.partial(pack_snapshot, self._jump))
+            self._jump, self._state_tick = None, self._tick
+
+    def _write_inputs(self) -> None:
+        if self._tick > self._inputs_tick:
+            self._write_json(wire.INPUTS, self._events)
+            self._events, self._inputs_tick = [], self._tick
+        if self._marks:
+            self._write_json(wire.MARKS, self._marks)
+            self._marks = []
+
+    def _write_json(self, kind: bytes, data: object) -> None:
+        if self._writer is not None:
+            self._writer.write(kind, self._tick, functools.partial(wire.to_json, data))

@@ -1,0 +1,112 @@
+"""Write a replay as .gif, .webp or .mp4, or its last frame as .png."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tidewright.commands import options as flags
+from tidewright.commands.replay_options import add_project, check_within, time_in_ticks
+from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.schedule import TICK_RATE
+from tidewright.replays import clock, game_finder, open_replay, outcome
+from tidewright.systems.debug.overlays import Overlays
+from tidewright.systems.gpu.context import gpu
+from tidewright.systems.replay import video
+from tidewright.systems.replay.format import KEYFRAME_PERIOD
+from tidewright.systems.replay.playback import Playback
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LONGEST_SIDE = 4096
+RUN_UP_TICKS, RUN_UP_STRIDE = 90, 3
+BAR_LENGTH = 30
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("out", type=Path, metavar="OUT", help=", ".join(video.FORMATS))
+    parser.add_argument("--start", type=time_in_ticks, default=0, metavar="TIME", help="such as 75 or 1:15")
+    parser.add_argument("--end", type=time_in_ticks, metavar="TIME", help="by default the replay's end")
+    parser.add_argument("--size", type=_size, metavar="WxH", help="640x360 for .gif and .webp, else 1280x720")
+    parser.add_argument("--fps", type=flags.at_least(1), help="20 for .gif and .webp, 30 for .mp4")
+    flags.add_overlay(parser)
+    flags.add_backend(parser)
+    add_project(parser)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", text)
+    if not found or not all(16 <= int(side) <= LONGEST_SIDE for side in found.groups()):
+        raise argparse.ArgumentTypeError(
+            f"needs sides from 16 to {LONGEST_SIDE}, such as 640x360, not {text!r}"
+        )
+    return int(found[1]), int(found[2])
+
+
+def run(options: Namespace) -> int:
+    form = video.format_of(options.out)
+    size, fps = options.size or form.size, options.fps or form.fps
+    form.check(size, fps)
+    if options.out.resolve() == options.file.resolve():
+        raise InvalidValueError(f"{options.out} is the replay itself.")
+    _, playback = open_replay(options.file, options.backend, game_finder(options.project))
+    with playback.tree as tree:
+        replay = playback.replay
+        end = replay.ticks if options.end is None else min(options.end, replay.ticks)
+        check_within("--start", options.start, replay)
+        if end < options.start:
+            raise InvalidValueError("--end comes before --start.")
+        gpu()
+        if options.overlay:
+            tree.root.add_child(Overlays()).show(options.overlay)
+        ticks = [end] if form.still else frame_ticks(options.start, end, fps)
+        video.save(options.out, _with_progress(_frames(playback, ticks, size), len(ticks)), len(ticks), fps)
+        for note in playback.notes():
+            print(f"{replay.path}: {note}", file=sys.stderr)
+        ending = f"; {outcome(replay).lower() if tree.winner is None else outcome(replay)}" * tree.finished
+        print(f"Saved {options.out} (up to {clock(tree.tick)}, tick {tree.tick}{ending})", file=sys.stderr)
+    return 0
+
+
+def frame_ticks(start: int, end: int, fps: int) -> list[int]:
+    """The last is always `end`, where the result is."""
+    count = -(-(end - start) * fps // TICK_RATE)
+    return [start + frame * TICK_RATE // fps for frame in range(count)] + [end]
+
+
+def _frames(playback: Playback, ticks: list[int], size: tuple[int, int]) -> Iterator[Image]:
+    from tidewright.systems.render.gl.renderer import renderer
+
+    # A run-up puts spray and smoke in the air, and shows whether the game still agrees with the recording.
+    tree = playback.tree
+    playback.seek(ticks[0] - KEYFRAME_PERIOD)
+    run_up = range(max(ticks[0] - RUN_UP_TICKS, 0), ticks[0], RUN_UP_STRIDE)
+    for tick in (*run_up, *ticks):
+        before = tree.tick
+        while tree.tick < tick and not playback.ended:
+            playback.step()
+        seconds = min(tree.tick - before, TICK_RATE) / TICK_RATE
+        if tick < ticks[0]:
+            renderer().capture(tree, (160, 90), seconds)
+        else:
+            yield renderer().capture(tree, size, seconds)
+
+
+def _with_progress(frames: Iterator[Image], count: int) -> Iterator[Image]:
+    """A bar that redraws itself on a terminal, and takes a line each tenth of the way in a log."""
+    started, shown, terminal = time.monotonic(), 0, sys.stderr.isatty()
+    for done, frame in enumerate(frames, 1):
+        if count > 1 and (part := done * (200 if terminal else 10) // count) > shown:
+            shown, bar = part, "#" * (done * BAR_LENGTH // count)
+            left = (time.monotonic() - started) * (count - done) / done
+            line = f"[{bar:-<{BAR_LENGTH}}] {done / count:4.0%}  frame {done} of {count}, {left:.0f} s left"
+            print(line, end="   \r" if terminal and done < count else "   \n", file=sys.stderr, flush=True)
+        yield frame

@@ -1,0 +1,51 @@
+"""Continue a match that was left, or take over a seat at any moment of a replay."""
+
+from __future__ import annotations
+
+import contextlib
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from tidewright.commands import options as flags
+from tidewright.commands.replay_options import add_project, check_within, time_in_ticks
+from tidewright.replays import GameFinder, game_finder, resume_setup
+from tidewright.screens.live import LiveScreen
+from tidewright.screens.loop import require_display, show
+from tidewright.systems.replay import library
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.reader import Replay
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", nargs="?", help="by default the latest unfinished")
+    parser.add_argument(
+        "--at", type=time_in_ticks, metavar="TIME", help="such as 75 or 1:15; by default the end"
+    )
+    parser.add_argument("--seat", type=flags.at_least(0), metavar="N", help="take this seat, counting from 0")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="write the new replay here")
+    flags.add_backend(parser)
+    flags.add_overlay(parser)
+    add_project(parser)
+
+
+def run(options: Namespace) -> int:
+    replay = Replay(options.file or latest_save(game_finder(options.project, by_name=True)))
+    game = game_finder(options.project)(replay)
+    check_within("--at", options.at or 0, replay)
+    if options.at is None and replay.result and replay.result.finished:
+        raise ReplayError(f"{replay.path}: that match is over; choose an earlier moment with --at.")
+    setup = resume_setup(game, replay, options.backend, options.at, options.seat)
+    require_display("a match can only be continued in a window")
+    show(LiveScreen(replace(setup, record=options.record), options.overlay))
+    return 0
+
+
+def latest_save(find: GameFinder) -> Path:
+    for entry in library.entries():
+        with contextlib.suppress(ReplayError):
+            replay = Replay(entry.path, checked=False)
+            if not (replay.result and replay.result.finished):
+                find(replay)
+                return entry.path
+    raise ReplayError(f"{library.replay_folder()} holds no unfinished match to continue.")

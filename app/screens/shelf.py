@@ -1,0 +1,58 @@
+"""The replays that the browser lists, and their thumbnails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from tidewright.replays import GameFinder, clock, open_replay, outcome
+from tidewright.systems.replay import video
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.library import Entry
+from tidewright.systems.replay.reader import Replay
+
+THUMBNAIL_SIZE = (576, 324)
+
+
+@dataclass
+class Card:
+    entry: Entry
+    starred: bool
+    title: str = ""
+    length: str = ""
+    status: str = ""
+    finished: bool = True
+    picture: str | None = None
+    """The thumbnail's file; "" if there can be none; None until it has been tried."""
+
+    @property
+    def caption(self) -> str:
+        when = datetime.fromtimestamp(self.entry.modified)
+        return f"{when.day} {when:%b %H:%M}, {self.entry.size / 1e6:.1f} MB"
+
+    def read(self) -> None:
+        """Only the cards that are on show are read."""
+        if self.title:
+            return
+        try:
+            replay = Replay(self.entry.path, checked=False)
+        except ReplayError:
+            self.title, self.status, self.picture = self.entry.path.stem, "Cannot be read", ""
+            return
+        self.title, self.length = replay.header.title or replay.header.game or "Untitled", clock(replay.ticks)
+        self.status, self.finished = outcome(replay), bool(replay.result and replay.result.finished)
+        self.picture = str(self.entry.thumbnail) if self.entry.thumbnail.is_file() else None
+
+    def develop(self, find: GameFinder, backend: str) -> None:
+        """Draw the last keyframe. A picture is never taken from the file, which may be a stranger's."""
+        from tidewright.systems.render.gl.renderer import renderer
+
+        try:
+            _, playback = open_replay(self.entry.path, backend, find)
+            with playback.tree:
+                playback.seek(playback.replay.keyframes.latest(playback.ticks))
+                picture = renderer().capture(playback.tree, THUMBNAIL_SIZE)
+            video.save(self.entry.thumbnail, iter([picture]), 1, 1)
+            self.picture = str(self.entry.thumbnail)
+        except Exception:  # its game is missing or broken, as watching it will say
+            self.picture = ""

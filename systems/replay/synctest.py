@@ -1,0 +1,130 @@
+"""Finds state that escapes the serialiser, by rolling back and simulating again, as GGRS's sync test does."""
+
+from __future__ import annotations
+
+import hashlib
+import random
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tidewright.ecs.component import Component
+from tidewright.ecs.node import Node
+from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.tree import Tree
+from tidewright.systems.input.actions import InputPort
+from tidewright.systems.input.events import InputEvent
+from tidewright.systems.replay.difference import describe_differences
+from tidewright.systems.replay.marks import belongs_to_engine
+
+_NAMES = ("first", "then")
+_OF_EVERY_SYSTEM = ("tree", "world", "seconds", "priority")
+
+
+@dataclass(frozen=True)
+class Escape:
+    restored_tick: int
+    tick: int
+    how: str
+    detail: str
+    suspects: list[str]
+    """Unsaved things that were not as they had been when the restored tick was first reached."""
+
+
+def sync_test(tree: Tree, step: Callable[[], None], fresh: Callable[[], Tree], window: int) -> Escape | None:
+    """Play `window` ticks with `step`; then repeat them in the same tree, and in one from `fresh`.
+
+    The first finds what a restore fails to undo, and the second what it fails to bring back.
+    """
+    start, unsaved = tree.snapshot(), dict(_unsaved(tree))
+    played: list[tuple[list[InputEvent], Snapshot]] = []
+    for _ in range(window):
+        step()
+        played.append((list(tree.world.resource(InputPort).entered), tree.snapshot()))
+    waiting = tree.world.resource(InputPort).queue
+    escape = _repeat(tree, start, played, unsaved, "in the same tree")
+    tree.world.resource(InputPort).queue = waiting
+    if escape is None:
+        with fresh() as other:
+            escape = _repeat(other, start, played, unsaved, "in a new tree")
+        tree.world.activate()
+    return escape
+
+
+def _repeat(
+    tree: Tree,
+    start: Snapshot,
+    played: list[tuple[list[InputEvent], Snapshot]],
+    unsaved: dict[str, str],
+    how: str,
+) -> Escape | None:
+    tree.restore(start)
+    now = dict(_unsaved(tree))
+    suspects = [name for name in {**unsaved, **now} if unsaved.get(name) != now.get(name)]
+    for events, expected in [([], start), *played]:
+        if expected is not start:
+            tree.world.resource(InputPort).queue = list(events)
+            try:
+                tree.step()
+            except Exception as error:
+                return Escape(start.tick, expected.tick, how, f"the game raised {error!r}", suspects)
+        if (found := tree.snapshot()).hash() != expected.hash():
+            detail = describe_differences(expected, found, _NAMES) or "which fields share one value"
+            return Escape(start.tick, expected.tick, how, detail, suspects)
+    return None
+
+
+def _unsaved(tree: Tree) -> Iterator[tuple[str, str]]:
+    """The places where a game can keep something that no snapshot holds."""
+    kinds: dict[type, None] = {}
+    resources = list(tree.world._resources.values())
+    for holder in (*tree.get_systems(), *resources):
+        if not belongs_to_engine(kind := type(holder)):
+            kinds[kind] = None
+            for name, value in getattr(holder, "__dict__", {}).items():
+                saved = isinstance(holder, Component) and name not in holder._transient
+                if not saved and name not in _OF_EVERY_SYSTEM:
+                    yield f"{kind.__name__}.{name}", _fingerprint(value)
+    for kind, entities in tree.world._holders().items():
+        for entity in sorted(entity for entity in entities if entity > 0):
+            holder = tree.world._components_of(entity)[kind]
+            if not belongs_to_engine(type(holder)):
+                kinds[type(holder)] = None
+                owner = repr(holder) if kind is Node else f"the {kind.__name__} of entity {entity}"
+                for name in sorted(getattr(holder, "_transient", ())):
+                    yield f"the transient field {name} of {owner}", _fingerprint(getattr(holder, name, None))
+    for space in (*kinds, *{sys.modules.get(kind.__module__): None for kind in kinds}):
+        for name, value in list(getattr(space, "__dict__", {}).items()):
+            if not name.startswith("__"):
+                yield f"the global {getattr(space, '__name__', '')}.{name}", _fingerprint(value)
+    yield "Python's own random module", _fingerprint(random.getstate())
+    yield "numpy's own random generator", _fingerprint(np.random.get_state())  # noqa: NPY002
+
+
+def _fingerprint(value: object, depth: int = 3) -> str:
+    match value:
+        case None | bool() | int() | float() | str() | bytes() | np.generic():
+            return repr(value)
+        case np.ndarray():
+            return hashlib.sha256(value.tobytes()).hexdigest()
+        case random.Random():
+            return repr(value.getstate())
+        case np.random.Generator():
+            return repr(value.bit_generator.state)
+        case Node():
+            return value._name
+        case dict() if depth:
+            return str([(_fingerprint(k, depth - 1), _fingerprint(v, depth - 1)) for k, v in value.items()])
+        case list() | tuple() | deque() if depth:
+            return str([_fingerprint(item, depth - 1) for item in value])
+        case set() | frozenset() if depth:
+            return str(sorted(_fingerprint(item, depth - 1) for item in value))
+    kind = type(value)
+    if kind.__module__ == "itertools":
+        return repr(value)
+    if depth and kind.__module__ != "builtins" and not callable(value) and not belongs_to_engine(kind):
+        return _fingerprint(getattr(value, "__dict__", None), depth - 1)
+    return kind.__name__

@@ -1,0 +1,67 @@
+"""Simulates a replay from tick 0 without snapping to its keyframes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tidewright.ecs.tree import Tree
+from tidewright.systems.replay import format as wire
+from tidewright.systems.replay.difference import describe_differences
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.playback import restore_state, simulate_tick
+from tidewright.systems.replay.reader import Replay
+
+
+@dataclass(frozen=True)
+class Difference:
+    after_tick: int
+    """The last tick known to agree; -1 if the starting states differ."""
+    tick: int
+    """The first tick known to differ."""
+    detail: str
+
+
+def verify(replay: Replay, tree: Tree) -> Difference | None:
+    """`tree` holds the game at tick 0. Jumps are taken; it stops at the first hash that differs."""
+    agreed = -1
+    while True:
+        tick = tree.tick
+        if tick in replay.hashes:
+            if tree.state_hash() != replay.hash(tick):
+                return Difference(agreed, tick, _explain(replay, tree))
+            agreed = tick
+        if tick in replay.keyframes and replay.state(wire.KEYFRAME, tick).hash() != tree.state_hash():
+            return Difference(min(agreed, tick - 1), tick, _explain(replay, tree))
+        if tick in replay.jumps:
+            restore_state(replay, tree, wire.JUMP, tick)
+        if tick >= replay.ticks:
+            return None
+        if failure := _try_tick(replay, tree):
+            return Difference(agreed, tick + 1, failure)
+
+
+def _try_tick(replay: Replay, tree: Tree) -> str:
+    try:
+        simulate_tick(replay, tree)
+    except ReplayError:
+        raise
+    except Exception as error:
+        return f"the game raised {type(error).__name__} ({wire.printable(str(error))})"
+    return ""
+
+
+def _explain(replay: Replay, tree: Tree) -> str:
+    """Only keyframes hold values, so run on to the next."""
+    while tree.tick not in replay.keyframes:
+        if tree.tick >= replay.ticks or tree.tick in replay.jumps:
+            return "no keyframe follows, so the field is unknown"
+        if failure := _try_tick(replay, tree):
+            return f"later {failure}"
+    recorded = replay.state(wire.KEYFRAME, tree.tick)
+    try:
+        detail = describe_differences(recorded, tree.snapshot())
+    except (*wire.MALFORMED, AttributeError) as error:
+        raise ReplayError(
+            f"{replay.path}: the keyframe at tick {tree.tick} is corrupt ({error!r:.80})."
+        ) from None
+    return f"at the keyframe of tick {tree.tick}, {detail or 'the states agree again'}"
