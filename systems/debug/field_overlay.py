@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tidewright.ecs.color import Color
+from tidewright.ecs.node import is_instance_valid
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
 from tidewright.systems.debug.colormaps import colorize
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 OPACITY = 0.9
 ARROW_SPACING = 34.0
 """In screen units; also the length of an arrow at the top of the legend's range."""
+LONGEST_ARROW = 1.5
 PLOT_HEIGHT = 64.0
 RANGE_MEMORY = 6.0
 """Seconds. The range widens at once and narrows slowly, so that the legend does not flicker."""
@@ -48,8 +50,11 @@ class FieldOverlay(Overlay):
         for water in all_waters(self.get_tree()):
             values, shown = field.read(water), (water.solver.depth > SHOWN_DEPTH) | field.on_land
             self._grids[water] = values, shown.astype(np.float32)
+            water._paint_over = None if water.side_view else self._paint_over
             if shown.any() and not field.fixed:
-                self._peak = max(self._peak, float(np.quantile(np.abs(values[shown]), 0.995)))
+                # Seen from above, one waterfall should not wash out a whole sea.
+                usual, most = np.quantile(np.abs(values[shown]), (1.0 if water.side_view else 0.85, 1.0))
+                self._peak = max(self._peak, float(min(2 * usual, most)))
         self.limit = round_up(max(self._peak, field.least_range))
 
     def _colors(self, water: Water2D) -> Grid:
@@ -58,18 +63,22 @@ class FieldOverlay(Overlay):
         colors[..., 3] = shown * OPACITY
         return colors
 
-    def _paint(self, frame: Frame) -> None:
-        for water in self._grids:
-            if not water.side_view:
-                colors = self._colors(water)
-                size = colors.shape[1::-1]
-                if size not in self._textures:
-                    self._textures[size] = frame.kit.context.texture(size, wrap_x=0x812F, wrap_y=0x812F)
-                colors[..., :3] *= colors[..., 3:]
-                self._textures[size].write((colors * 255).astype(np.uint8).tobytes())
-                self._textures[size].use(0)
-                program = frame.kit.program("render/panel.vert.glsl", "render/field.frag.glsl")
-                frame.fill(program, (*water.global_position, *(water.global_position + water.size)), {})
+    def _paint_over(self, water: Water2D, frame: Frame) -> None:
+        """Called as the water is drawn, so that what floats on it stays in sight."""
+        colors, context = self._colors(water), frame.kit.context
+        size, clamp = colors.shape[1::-1], context.CLAMP_TO_EDGE
+        if size not in self._textures:
+            self._textures[size] = context.texture(size, wrap_x=clamp, wrap_y=clamp)
+        colors[..., :3] *= colors[..., 3:]
+        self._textures[size].write((colors * 255).astype(np.uint8).tobytes())
+        self._textures[size].use(0)
+        frame.fill(
+            frame.kit.program("render/panel.vert.glsl", "render/field.frag.glsl"), (0, 0, *water.size), {}
+        )
+
+    def _exit_tree(self) -> None:
+        for water in filter(is_instance_valid, self._grids):
+            water._paint_over = None
 
     def _draw(self, canvas: Canvas) -> None:
         for water in self._grids:
@@ -105,6 +114,7 @@ class FieldOverlay(Overlay):
         if water.side_view:
             starts[:, 1] = water.solver.surface[j, i] - water.solver.depth[j, i] / 2
         vectors = water.solver.velocity[j, i] * self._grids[water][1][j, i, None] * (spacing / self.limit)
+        vectors /= np.maximum(np.hypot(*vectors.T) / (LONGEST_ARROW * spacing), 1.0)[:, None]
         draw_arrows(canvas, starts + water.global_position - vectors / 2, vectors, theme.PARCHMENT, 1.6)
 
     def _cut(self) -> tuple[Water2D, int, int | None] | None:
@@ -147,12 +157,15 @@ class FieldOverlay(Overlay):
     ) -> None:
         values, shown = (grid[row] for grid in self._grids[water])
         canvas.draw_rect(corner, (self.WIDTH, PLOT_HEIGHT), Color(0, 0, 0, 0.28), radius=5)
-        zero = corner + (0, PLOT_HEIGHT * -self.low / (self.limit - self.low))
+        high = round_up(max(float(np.abs(values * shown).max()), self.limit))
+        low = -high if self.field.signed else 0.0
+        zero = corner + (0, PLOT_HEIGHT * -low / (high - low))
         canvas.draw_line(zero, zero + (self.WIDTH, 0), theme.FAINT, 1)
-        share = np.clip((values - self.low) / (self.limit - self.low), 0, 1)
+        share = np.clip((values - low) / (high - low), 0, 1)
         points = np.stack((np.linspace(0, self.WIDTH, len(values)), share * PLOT_HEIGHT), axis=1) + corner
         wet = (shown[:-1] * shown[1:]) > 0
         canvas.draw_multiline(points[:-1][wet], points[1:][wet], theme.SHALLOWS, 1.6)
+        canvas.draw_string(f"{high:g}", corner + (5, PLOT_HEIGHT - 9), 11, theme.PARCHMENT)
         if column is not None:
             canvas.draw_circle(tuple(points[column]), 3.5, theme.GOLD)
         caption = f"0 to {water.size[0]:g} m"

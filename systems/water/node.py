@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
 
@@ -129,6 +129,7 @@ class Water2D(Node2D):
     _solver: Water | None = transient(None)
     _settings: dict[str, Any] = transient({})
     _painter: Any = transient(None)
+    _paint_over: Callable[[Water2D, Frame], None] | None = transient(None)
 
     @property
     def solver(self) -> Water:
@@ -239,6 +240,8 @@ class Water2D(Node2D):
 
             self._painter = (SidePainter if self.side_view else TopPainter)(frame.kit)
         self._painter.paint(self, frame)
+        if self._paint_over is not None:
+            self._paint_over(self, frame)
 
 
 def all_waters(tree: Tree) -> list[Water2D]:
