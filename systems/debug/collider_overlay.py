@@ -8,7 +8,7 @@ import numpy as np
 
 from tidewright.ecs.color import Color
 from tidewright.ecs.transform import Floats, rotated
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.debug.force_overlay import all_hulls
 from tidewright.systems.debug.overlay import Overlay, draw_arrows
 from tidewright.systems.physics import terrain
@@ -36,9 +36,9 @@ ROW, SECOND_COLUMN = 21.0, 140.0
 @functools.lru_cache(maxsize=1024)
 def _outline(text_number: int, wide: float, tall: float) -> Floats:
     """(lines, 2, 2). A circle gets a spoke, to show it turning."""
-    lines = []
+    lines: list[tuple[Point, Point]] = []
     for part in geometry_of(text_number, wide, tall).parts:
-        lines += edges_of(part.outline())
+        lines += edges_of(part.outline(48))
         if len(part.points) == 1:
             lines.append((part.points[0], Vector2(part.radius, 0.0) + part.points[0]))
     return np.array(lines, np.float64).reshape(-1, 2, 2)

@@ -219,6 +219,10 @@ class CharacterBody2D(MovingBody2D):
             # Running at a steep slope must not climb it, so it counts as upright.
             upright = (normal - up * normal.dot(up)).normalized()
             motion, velocity = _slide(motion, upright), _slide(velocity, upright)
+        elif velocity.dot(up) < 0 < normal.dot(up):
+            # It keeps falling, or a script that sets its sideways speed each tick would make it cling.
+            slid = _slide(velocity, normal)
+            return _slide(motion, normal), slid + up * (velocity - slid).dot(up)
         return _slide(motion, normal), _slide(velocity, normal)
 
     def _is_floor(self, normal: Vector2, up: Vector2) -> bool:

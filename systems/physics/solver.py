@@ -225,7 +225,7 @@ def _shadowed(recipes: Floats) -> NDArray[np.intp]:
         return rows[:0]
     teams, which = np.unique(bits[:, 0] << 32 | bits[:, 1], return_inverse=True)
     notices = (teams[:, None] & ALL_LAYERS) & (teams >> 32) != 0
-    return rows[(notices & ~notices.T).any(axis=0)[which]]
+    return np.asarray(rows[(notices & ~notices.T).any(axis=0)[which]])
 
 
 def _keep_within(water: Water2D, solved: Floats, held: NDArray[np.bool_], delta: float) -> None:
@@ -267,4 +267,4 @@ def _noticed(
     senses = (kind[one] == Kind.AREA) & view[Collider.monitoring][rows[one]] & (keys[other] % ROLES == OWN)
     senses &= ~is_area | view[Collider.monitorable][rows[other]]
     noticed = (senses | ((kind[one] == Kind.RIGID) & np.tile(pushed, 2))) & (mask[one] & layer[other] != 0)
-    return np.stack((keys[one] // ROLES, keys[other] // ROLES, is_area), axis=1)[noticed]
+    return np.stack((keys[one] // ROLES, keys[other] // ROLES, is_area), axis=1).compress(noticed, axis=0)

@@ -71,13 +71,14 @@ class Space:
         space.collision_persistence = 1  # so that every arbiter that is listed touches now
         self._key_of: dict[int, int] = {}
         self._filters: dict[Team, pymunk.ShapeFilter] = {}
+        # The row of each body in pymunk's order, their ids in that order, and what sorts those.
         self._order: NDArray[np.intp] | None = None
+        self._ids: NDArray[np.uintp] = np.zeros(0, np.uintp)
+        self._by_id: NDArray[np.intp] = np.zeros(0, np.intp)
         for other in (PLAIN, BOUNCY):
             space.add_collision_handler(WALL, other).begin = self._begin
-        for other in (PLAIN, WALL):
-            space.add_collision_handler(
-                *((WALL, BOUNCY) if other == WALL else (BOUNCY, PLAIN))
-            ).pre_solve = _bounce
+        for types in ((WALL, BOUNCY), (BOUNCY, PLAIN)):
+            space.add_collision_handler(*types).pre_solve = _bounce
 
     def add(
         self,
@@ -119,14 +120,16 @@ class Space:
 
     def _admit(self, team: Team) -> None:
         """pymunk's filters need both sides to agree and Godot's only one, so each team gets a bit instead."""
-        bits = {one: 1 << index % FILTER_BITS for index, one in enumerate([*self._filters, team])}
-        for one, bit in bits.items():
-            mask = sum({bits[other] for other in bits if one.meets(other)})
-            self._filters[one] = pymunk.ShapeFilter(categories=bit, mask=mask)
+        bit = 1 << len(self._filters) % FILTER_BITS
+        self._filters[team], mask = pymunk.ShapeFilter(categories=bit, mask=0), 0
+        met = {one: old for one, old in self._filters.items() if one.meets(team)}
+        for one, old in met.items():
+            self._filters[one], mask = old._replace(mask=old.mask | bit), mask | old.categories
+        self._filters[team] = pymunk.ShapeFilter(categories=bit, mask=mask)
         for proxy in self.proxies.values():
-            for shape in proxy.shapes if proxy.team.meets(team) else ():
+            for shape in proxy.shapes if proxy.team in met else ():
                 shape.filter = self._filters[proxy.team]
-        if len(bits) == FILTER_BITS + 1:  # teams now share bits, so each new contact must be checked
+        if len(self._filters) == FILTER_BITS + 1:  # teams now share bits, so each new contact must be checked
             for types in ((PLAIN, PLAIN), (BOUNCY, PLAIN), (BOUNCY, BOUNCY)):
                 self._space.add_collision_handler(*types).begin = self._begin
 

@@ -64,6 +64,10 @@ class Frames:
 class Survey:
     """The simulated colliders as they are now. `frames` is None when no parent moves any of them."""
 
+    position: Floats
+    rotation: Floats
+    scale: Floats
+
     def __init__(self, world: World) -> None:
         self.world = world
         self.view: View = world.view(Transform, Collider).including(Velocity, Body)

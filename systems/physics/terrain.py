@@ -37,7 +37,7 @@ def waters_of(tree: Tree) -> list[Water2D]:
 def _heights(water: Water2D) -> bytes:
     solver = water.solver
     heights, frozen = solver.bed[0], solver.frozen[0]
-    return (np.where(frozen, solver.surface[0], heights) if frozen.any() else heights).tobytes()
+    return np.asarray(np.where(frozen, solver.surface[0], heights) if frozen.any() else heights).tobytes()
 
 
 def profile_of(water: Water2D) -> Floats:
