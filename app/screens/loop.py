@@ -68,10 +68,15 @@ class Loop:
         if screen.next is not screen or self.devices.close_requested:
             self._switch_to(None if self.devices.close_requested else screen.next)
             return
-        screen.update(seconds)
-        self._media_clock.tick()
-        self._renderer.draw_to_window(screen.tree, screen.clock.blend, seconds)
-        self.window.flip()
+        try:
+            screen.update(seconds)
+            self._media_clock.tick()
+            self._renderer.draw_to_window(screen.tree, screen.clock.blend, seconds)
+        except Exception as error:
+            if not screen.recover(error):
+                raise
+        else:
+            self.window.flip()
 
     def close(self) -> None:
         self._switch_to(None)

@@ -58,8 +58,12 @@ class Screen:
         if self.inspector is None:
             self.inspector = self.interface.add_child(Inspector(self.edited, self.editable, self._inspected))
         else:
-            inspector, self.inspector, self._inspected = self.inspector, None, self.inspector.sheet.entity
+            inspector, self.inspector, self._inspected = self.inspector, None, self.inspector.sheet.subject
             inspector.free()
+
+    def recover(self, error: Exception) -> bool:
+        """If a tick or frame failed just after an edit, take the edit back and say so in the inspector."""
+        return self.inspector is not None and self.inspector.sheet.undo(error)
 
     def edited(self) -> None:
         """The simulation was changed from outside, so a recording needs a keyframe to follow it."""

@@ -117,11 +117,11 @@ class Button(ActingControl):
                 return palette.on_accent
             canvas.draw_rect((0, 0), size, palette.panel_top, radius=radius, bottom_color=palette.panel)
         if on or self._hovered:
-            fill = palette.accent.with_alpha(0.28) if on else palette.text.with_alpha(0.1)
+            fill = palette.accent.with_alpha(0.18) if on else palette.text.with_alpha(0.1)
             canvas.draw_rect((0, 0), size, fill, radius=radius)
         rim = palette.accent if on or self._focused else palette.dim if self._hovered else palette.faint
         canvas.draw_rect((0, 0), size, rim, radius=radius, width=1.5)
-        return palette.accent_top if on else palette.text
+        return palette.accent_text if on else palette.text
 
 
 class CheckBox(Button):
@@ -148,7 +148,7 @@ class CheckBox(Button):
         if self._on:
             draw_tick(canvas, corner, box, palette.dim if self.disabled else palette.on_accent)
         color = (
-            palette.text.with_alpha(0.35) if self.disabled else palette.accent_top if lit else palette.text
+            palette.text.with_alpha(0.35) if self.disabled else palette.accent_text if lit else palette.text
         )
         canvas.draw_string(self._caption(), (1.75 * em, middle), em, color)
 

@@ -25,7 +25,8 @@ def neighbour(start: Control, way: str, candidates: Iterable[Control]) -> Contro
         apart, reach = other_center - center, half + other_half
         ahead, aside = apart[axis] * sign - reach[axis], abs(apart[1 - axis])
         if other is not start and ahead > -min(half[axis], other_half[axis]):
-            cost = max(ahead, 0) + SIDEWAYS_COST * max(aside - reach[1 - axis], 0)
+            gap = aside - reach[1 - axis]
+            cost = max(ahead, 0) + (SIDEWAYS_COST * gap + 2 * half[axis] if gap >= 0 else 0)
             # What has scrolled out of sight comes after its own list, and is not entered from elsewhere.
             hidden = _scrolled_away(other)
             if not hidden or _scroller(other) is _scroller(start):

@@ -8,7 +8,6 @@ from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.acting import ActingControl
 from tidewright.systems.ui.checks import checked
-from tidewright.systems.ui.clipping import Rect2, clipped
 from tidewright.systems.ui.labels import TextControl
 
 MOST_KEY_STEPS = 100
@@ -74,10 +73,12 @@ class ProgressBar(Range):
             bead = Vector2(filled.x, min(filled.y, filled.x) if radius * 2 >= filled.y else filled.y)
             palette.draw_accent(canvas, (2, (size.y - bead.y) / 2), bead, radius)
         if self.show_percentage:
-            text, edge = f"{self._ratio():.0%}", 2 + filled.x
-            for left, color in ((edge - size.x, palette.on_accent), (edge, palette.text)):
-                with clipped(canvas, Rect2(Vector2(left, 0), size)):
-                    canvas.draw_string(text, size / 2, 0.7 * self._em, color, align="center", bold=True)
+            inside = filled.x > 2.6 * self._em
+            place = filled.x + (-0.4 if inside else 0.5) * self._em, size.y / 2
+            color, text = palette.on_accent if inside else palette.text, f"{self._ratio():.0%}"
+            canvas.draw_string(
+                text, place, 0.7 * self._em, color, align="right" if inside else "left", bold=True
+            )
 
 
 class HSlider(Range, ActingControl):

@@ -55,10 +55,11 @@ class Palette:
         self.font_size, self.radius = theme.font_size, theme.corner_radius
         self.text, self.accent = Color.of(theme.font_color), Color.of(theme.accent_color)
         self.panel = Color.of(theme.panel_color)
-        self.faint, self.dim = self.text.with_alpha(0.18), self.text.with_alpha(0.45)
+        self.faint, self.dim = self.text.with_alpha(0.18), self.text.with_alpha(0.52)
         self.well = self.panel.lerp("#000", 0.35 if _is_dark(self.panel) else 0.1).with_alpha(0.8)
         self.on_accent = Color.of("#fff") if _is_dark(self.accent) else INK
         self.accent_top = self.accent.lerp("#fff", 0.28)
+        self.accent_text = self.accent.lerp(self.text, 0.3)
         self.accent_bottom = _shifted(self.accent, hue=-0.02, saturation=0.07)
         self.panel_top = _shifted(self.panel, hue=-0.025, saturation=0.06, value=0.085)
 

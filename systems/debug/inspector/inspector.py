@@ -6,14 +6,17 @@ from collections.abc import Callable
 
 from tidewright.ecs import guard
 from tidewright.ecs.node import ProcessMode
+from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.inspector.fields import TREE
 from tidewright.systems.debug.inspector.marker import Marker
 from tidewright.systems.debug.inspector.outline import BARE, Outline, describe
 from tidewright.systems.debug.inspector.sheet import READ_ONLY, Sheet
 from tidewright.systems.debug.inspector.timings import Timings
-from tidewright.systems.render.camera import CanvasLayer
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import Button
+from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import HBoxContainer, PanelContainer, VBoxContainer
 from tidewright.systems.ui.control import Control, Preset
 from tidewright.systems.ui.labels import Label, elided
@@ -21,6 +24,7 @@ from tidewright.systems.ui.line_edit import LineEdit
 
 LAYER = 2000
 LEFT_WIDTH, RIGHT_WIDTH, MARGIN = 290, 340, 12
+BETWEEN_PANELS = Rect2(Vector2(LEFT_WIDTH + 36, 16), SCREEN - (LEFT_WIDTH + RIGHT_WIDTH + 72, 32))
 STYLE = theme.Theme(font_size=13, corner_radius=14)
 HINT = "Click a value to edit it. F1 closes."
 
@@ -40,7 +44,7 @@ class Inspector(CanvasLayer):
             Sheet(),
             Timings(size_flags_stretch_ratio=0.36),
         )
-        self.marker = Marker(anchors_preset="full_rect")
+        self.marker = Marker(anchors_preset="full_rect", in_sight=BETWEEN_PANELS)
         self.sheet.editable = editable
         self.search = LineEdit(placeholder_text="Search names, classes, components")
         self.hold, self.step = Button(text="Hold", toggle_mode=True), Button(text="Step")
@@ -93,14 +97,14 @@ class Inspector(CanvasLayer):
         self._return_focus()
 
     def _process(self, delta: float) -> None:
-        name, kind = describe(self.get_tree(), self.sheet.entity)
+        name, kind = describe(self.get_tree(), self.sheet.subject)
         room = RIGHT_WIDTH - 2 * MARGIN
-        kind += ", cosmetic" if self.sheet.entity < 0 else ""
+        kind += ", cosmetic" if self.sheet.subject < 0 else ""
         self.title.text, self.kind.text = elided(name, 17, room, True), elided(kind, 12, room)
 
     def _show(self, entity: int) -> None:
         if entity != BARE:
-            self.marker.entity_shown = entity
+            self.marker.subject = entity
             self.sheet.show(entity)
 
     def _report(self, problem: str) -> None:
@@ -122,12 +126,21 @@ class Inspector(CanvasLayer):
         self.outline.select(entity)
 
 
+class _Pane(PanelContainer):
+    def _draw(self, canvas: Canvas) -> None:
+        """Opaque, for small text, and with no rim, which software GL would shade as a second whole panel."""
+        palette = self._palette
+        canvas.draw_rect(
+            (0, 0), self._size, palette.panel_top, radius=palette.radius, bottom_color=palette.panel
+        )
+
+
 def _heading(text: str, size: float) -> Label:
     return Label(text=text, font_size=size, bold=True, font_color=theme.GOLD)
 
 
 def _panel(side: Preset, width: float, contents: list[Control]) -> PanelContainer:
     column = VBoxContainer(separation=8, children=contents)
-    return PanelContainer(
+    return _Pane(
         anchors_preset=side, anchor_margin=8, size=(width, 0), margin=MARGIN, theme=STYLE, children=[column]
     )

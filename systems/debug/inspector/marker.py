@@ -18,6 +18,7 @@ from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import elided
 
@@ -38,7 +39,7 @@ def pose_on_screen(tree: Tree, entity: int) -> Pose | None:
 
 
 def nearest_entity(tree: Tree, point: Vector2) -> int | None:
-    """The visible thing in the world whose origin is nearest a point of the screen; simulated ones win ties."""
+    """The visible thing in the world with its origin nearest a point of the screen, simulated if tied."""
     placement, view = Placement(tree, Layout(tree), 1.0), tree.world.resource(Display).view
     entities = tree.world._tables.entities[: len(placement.visible)]
     distances = np.hypot(*(placement.position - view.to_outer(point)).T) / view.scale.x + (entities < 0)
@@ -49,7 +50,9 @@ def nearest_entity(tree: Tree, point: Vector2) -> int | None:
 class Marker(Control):
     """Covers the screen, and takes a click only while its `mouse_filter` is "stop"."""
 
-    entity_shown: int = TREE
+    subject: int = TREE
+    in_sight: Rect2 = Rect2(Vector2(), SCREEN)
+    """Beyond this, the mark stays at the edge and points the way."""
     picked = Signal[int]()
 
     def _press(self, point: Vector2 | None) -> None:
@@ -60,29 +63,29 @@ class Marker(Control):
         tree, pointer = self.get_tree(), self._gui.pointer
         if self._hovered and pointer is not None:
             canvas.draw_circle(pointer, RING, theme.SHALLOWS, width=2)
-        pose = pose_on_screen(tree, self.entity_shown)
+        pose = pose_on_screen(tree, self.subject)
         if pose is None or not np.isfinite([*pose.position, pose.rotation]).all():
             return
-        node: Node | None = tree.node_of(self.entity_shown)
+        node: Node | None = tree.node_of(self.subject)
         if isinstance(node, Control) and node._layer():
             canvas.draw_rect(
                 pose.position - (3, 3), node._size * pose.scale + (6, 6), theme.GOLD, radius=5, width=2
             )
             return
-        center = Vector2(*np.clip(pose.position, (RING, RING), SCREEN - (RING, RING)).tolist())
-        if outside := not (0 <= pose.position.x <= SCREEN.x and 0 <= pose.position.y <= SCREEN.y):
+        center = Vector2(*np.clip(pose.position, self.in_sight.position, self.in_sight.end).tolist())
+        if outside := center != pose.position:
             ways = [(center.direction_to(pose.position), theme.GOLD)]
         else:
-            center, along = pose.position, Vector2.from_angle(pose.rotation)
+            along = Vector2.from_angle(pose.rotation)
             ways = [(along, theme.EMBER), (Vector2(-along.y, along.x), theme.SHALLOWS)]
         canvas.draw_circle(center, RING + 1.5, theme.INK.with_alpha(0.7), width=5.5)
         canvas.draw_circle(center, RING, theme.GOLD, width=2.5)
         for way, color in ways:
             canvas.draw_line(center, center + way * (RING + 11), theme.INK.with_alpha(0.7), 5)
             canvas.draw_line(center, center + way * (RING + 11), color, 2.5)
-        name = elided(describe(tree, self.entity_shown)[0], 12, 200, True) + " (out of view)" * outside
+        name = elided(describe(tree, self.subject)[0], 12, 200, True) + " (out of view)" * outside
         width = glyphs.text_width(name, 12, True) + 16
-        left = min(max(center.x - width / 2, 4), SCREEN.x - width - 4)
+        left = min(max(center.x - width / 2, self.in_sight.position.x), self.in_sight.end.x - width)
         bottom = center.y - RING - 28 if center.y > 60 else center.y + RING + 16
         canvas.draw_rect((left, bottom), (width, 20), theme.INK.with_alpha(0.9), radius=10)
         canvas.draw_string(name, (left + 8, bottom + 10), 12, theme.GOLD, bold=True)

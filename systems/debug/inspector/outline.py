@@ -40,7 +40,7 @@ class Outline(Rows):
 
     def __init__(self, hidden: Node) -> None:
         super().__init__()
-        self.entity = TREE
+        self.subject = TREE
         self._hidden, self._search = hidden, ""
         self._open: set[int] = set()
         self._rows: list[tuple[int, int]] = []  # entity and depth
@@ -59,7 +59,7 @@ class Outline(Rows):
             self._open.update(ancestor._entity for ancestor in node._ancestors())
         elif entity != TREE:
             self._open.add(BARE)
-        self.entity = entity
+        self.subject = entity
         self._relist()
         if self._cursor is not None:
             super().move_cursor(self._cursor)
@@ -67,8 +67,8 @@ class Outline(Rows):
 
     def move_cursor(self, index: int) -> None:
         super().move_cursor(index)
-        if self._cursor is not None and (entity := self._row(self._cursor)[0]) != self.entity:
-            self.entity = entity
+        if self._cursor is not None and (entity := self._row(self._cursor)[0]) != self.subject:
+            self.subject = entity
             self.selected.emit(entity)
 
     def _ready(self) -> None:
@@ -97,8 +97,8 @@ class Outline(Rows):
         entities = tables.entities[: tables.count if self._search or BARE in self._open else 0]
         wanted = (entities != 0) & ~np.isin(entities, list(tree._nodes) if len(entities) else [])
         self._bare = entities[wanted & np.isin(entities, list(holders)) if self._search else wanted]
-        among_nodes = (index for index, row in enumerate(self._rows) if row[0] == self.entity)
-        among_bare = (np.flatnonzero(self._bare == self.entity) + len(self._rows)).tolist()
+        among_nodes = (index for index, row in enumerate(self._rows) if row[0] == self.subject)
+        among_bare = (np.flatnonzero(self._bare == self.subject) + len(self._rows)).tolist()
         self._cursor = next(among_nodes, among_bare[0] if among_bare else None)
 
     def _node_rows(self, tree: Tree, holders: set[int]) -> list[tuple[int, int]]:

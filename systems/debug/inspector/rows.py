@@ -7,6 +7,7 @@ import math
 from tidewright.ecs.color import Color
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.ui import theme
 from tidewright.systems.ui.clipping import Rect2, clipped
 from tidewright.systems.ui.scroll import GUTTER, Scrolling
 
@@ -97,7 +98,7 @@ class Rows(Scrolling):
             for index in range(first, min(self._count(), first + int(self._size.y // ROW) + 2)):
                 y, chosen = self._y_of(index), index == self._cursor
                 if chosen or index == hovered:
-                    tint = palette.accent if chosen else palette.text
+                    tint = theme.SHALLOWS if chosen else palette.text
                     fill = tint.with_alpha(0.3 if chosen and self._focused else 0.16 if chosen else 0.08)
                     canvas.draw_rect((0, y - ROW / 2), (self._width, ROW), fill, radius=6)
                 self._draw_row(canvas, index, y)

@@ -21,6 +21,7 @@ from tidewright.systems.ui.labels import elided
 from tidewright.systems.ui.line_edit import LineEdit
 
 VALUE_COLUMN = 0.47
+PROBATION_TICKS = 60
 READ_ONLY = "A replay cannot be edited."
 
 
@@ -41,17 +42,18 @@ class Sheet(Rows):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entity, self.editable = TREE, True
+        self.subject, self.editable = TREE, True
         self._lines: list[Line] = []
         self._flipped: set[tuple[str, ...]] = {("Node",)}  # headings start open, and collections closed
         self._editing: Field | None = None
+        self._history: list[tuple[int, int, Field, Any]] = []  # tick, entity, field and its old value
         self._editor = self.add_child(LineEdit(visible=False, font_size=12))
         self._editor.text_submitted.connect(self._submit)
         self._editor.focus_exited.connect(self._stop_editing)
 
     def show(self, entity: int) -> None:
         self._stop_editing()
-        self.entity, self._cursor, self._scroll = entity, None, 0.0
+        self.subject, self._cursor, self._scroll = entity, None, 0.0
         self.refresh()
 
     def _count(self) -> int:
@@ -62,11 +64,11 @@ class Sheet(Rows):
 
     def _list_rows(self) -> None:
         tree = self.get_tree()
-        if self._editing is not None and (self.entity == TREE or tree.world.exists(self.entity)):
+        if self._editing is not None and (self.subject == TREE or tree.world.exists(self.subject)):
             return
         self._stop_editing()
         self._lines = []
-        for heading, fields in sections(tree, self.entity).items():
+        for heading, fields in sections(tree, self.subject).items():
             self._lines.append(Line((heading,), None, bool(fields)))
             self._list_fields((heading,), fields)
 
@@ -117,14 +119,29 @@ class Sheet(Rows):
             self.reported.emit(f"{field.name}: {error}")
 
     def _write(self, field: Field, value: Any) -> bool:
+        old = field.read()
         try:
             field.write(value)
         except TidewrightError as error:
             self.reported.emit(f"{field.name}: {error}")
             return False
-        if self.entity >= TREE:
+        self._history.append((self.get_tree().tick, self.subject, field, old))
+        if self.subject >= TREE:
             self.edited.emit()
         return True
+
+    def undo(self, error: Exception) -> bool:
+        """Take back the latest edit, if it is recent enough to have caused `error`."""
+        tree = self.get_tree()
+        while self._history and self._history[-1][0] + PROBATION_TICKS >= tree.tick:
+            _, entity, field, old = self._history.pop()
+            if entity == TREE or tree.world.exists(entity):
+                field.write(old)
+                if entity >= TREE:
+                    self.edited.emit()
+                self.reported.emit(f"{field.name} was put back, because the game failed: {error}")
+                return True
+        return False
 
     def _stop_editing(self) -> None:
         if self._editing is not None:
@@ -190,7 +207,8 @@ class Sheet(Rows):
             canvas.draw_rect(corner, box, palette.dim, radius=4, width=1)
         if isinstance(value, bool | np.bool_) or swatch:
             place += (19, 0)
-        text = Field("", lambda: str(value) if isinstance(value, Exception) else values.show(value)).read()
+        # Through a Field, since an author's __repr__ may fail or write as a getter may.
+        text = value if isinstance(value, Exception) else Field("", lambda: values.show(value)).read()
         canvas.draw_string(
             elided(str(text), palette.font_size - 1, self._width - place.x - 4),
             place,

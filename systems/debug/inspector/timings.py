@@ -29,7 +29,7 @@ class Timings(Rows):
             super()._process(delta)
 
     def _list_rows(self) -> None:
-        self._order = sorted(self.milliseconds, key=lambda name: -round(self.milliseconds[name], 1))
+        self._order = sorted(self.milliseconds, key=lambda name: -self.milliseconds[name])
 
     def _count(self) -> int:
         return len(self._order)

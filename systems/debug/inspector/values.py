@@ -7,7 +7,7 @@ import math
 import numbers
 import re
 import reprlib
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
@@ -65,8 +65,8 @@ def show(value: Any, exact: bool = False) -> str:
         return f"{value._name} (freed)" if value._freed else value.get_path()
     if isinstance(value, np.ndarray):
         return f"{' x '.join(map(str, value.shape))} {value.dtype}"
-    if isinstance(value, Mapping | list | tuple | set | frozenset) and isinstance(value, Sized):
-        return f"{type(value).__name__} of {len(value)}"
+    if isinstance(value, Mapping | list | tuple | set | frozenset):
+        return f"{len(value):,} item{'s' * (len(value) != 1)}"
     if dataclasses.is_dataclass(value) or type(value).__repr__ is object.__repr__:
         return type(value).__name__
     return reprlib.repr(value)
