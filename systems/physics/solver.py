@@ -40,6 +40,7 @@ class ContactSystem(System):
 
     def __init__(self) -> None:
         self._space: Space | None = None
+        self._retired: Space | None = None
         self._keys: NDArray[np.int64] = np.zeros(0, np.int64)
         self._recipes: Floats = np.zeros((0, 10))
         self._terrain: dict[int, Geometry] = {}
@@ -49,8 +50,8 @@ class ContactSystem(System):
         contacts = self.world.resource(Contacts)
         period = max(contacts.rebuild_period, 1)
         restored = contacts.entered is not self._last_entered  # nothing else replaces that array
-        if restored or self.tree.tick % period == 0:
-            self._space = None
+        if self._space and (restored or self.tree.tick % period == 0):
+            self._space, self._retired = None, self._space
         if not self.tree.paused and delta > 0:
             self._tick(contacts, delta)
         if self._space and (self.tree.tick + 1) % period == 0:
@@ -156,12 +157,12 @@ class ContactSystem(System):
             and np.array_equal(recipes, old)
         ):
             return space
-        from tidewright.systems.physics.space import Space, Team
+        from tidewright.systems.physics.space import Build, Space, Team
 
         kept = weighed = np.zeros(len(keys), bool)
         self._space = None  # until it is whole again
         if space is None:
-            space = Space()
+            space, self._retired = Space(self._retired), None
         else:
             before = np.minimum(np.searchsorted(old_keys, keys), len(old_keys) - 1)
             same = old[before] == recipes
@@ -185,7 +186,7 @@ class ContactSystem(System):
             if not kept[row]:
                 geometry = pieces[key] if key in pieces else geometry_of(int(shapes), wide, tall)
                 team = Team(int(kind), int(layer), int(mask))
-                space.add(key, team, geometry, motion[row, :3], friction, bounce, wall=key % ROLES == WALLS)
+                space.add(key, Build(team, geometry, friction, bounce, key % ROLES == WALLS), motion[row, :3])
             if kind == Kind.RIGID:
                 space.weigh(key, mass, inertia)
         self._space, self._keys, self._recipes, self._terrain = space, keys, recipes, pieces

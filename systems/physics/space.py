@@ -54,16 +54,31 @@ class Team(NamedTuple):
         return self.notices(other) or other.notices(self)
 
 
+class Build(NamedTuple):
+    """All that a pymunk body and its shapes are made from."""
+
+    team: Team
+    geometry: Geometry
+    friction: float
+    bounce: float
+    wall: bool
+
+
 class Proxy(NamedTuple):
     body: pymunk.Body
     shapes: list[pymunk.Shape]
-    team: Team
+    build: Build
 
 
 class Space:
-    """Bodies by key. `holds(wall, body)` says whether the walls with one key stop the body with another."""
+    """Bodies by key. `holds(wall, body)` says whether the walls with one key stop the body with another.
 
-    def __init__(self) -> None:
+    Until its first step it takes the bodies that it can from the `previous` space, which is quicker than
+    making them and gives the same results.
+    """
+
+    def __init__(self, previous: Space | None) -> None:
+        self._previous = previous
         self.proxies: dict[int, Proxy] = {}
         self.holds: Callable[[int, int], bool] = lambda wall, body: True
         self._space = space = pymunk.Space()
@@ -80,33 +95,23 @@ class Space:
         for types in ((WALL, BOUNCY), (BOUNCY, PLAIN)):
             space.add_collision_handler(*types).pre_solve = _bounce
 
-    def add(
-        self,
-        key: int,
-        team: Team,
-        geometry: Geometry,
-        pose: Floats,
-        friction: float,
-        bounce: float,
-        wall: bool,
-    ) -> None:
-        rigid = team.kind == Kind.RIGID
-        body = pymunk.Body(1.0, 1.0) if rigid else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    def add(self, key: int, build: Build, pose: Floats) -> None:
+        spare = self._previous.proxies.get(key) if self._previous else None
+        if self._previous and spare and spare.build == build:
+            self._previous.remove(key)
+            pymunk.Body.update_position(spare.body, 0.0)  # forgets its push out of overlaps
+            spare.body.velocity = 0, 0  # it would stretch the shape's box, and so reorder the contacts
+        else:
+            spare = _make(build)
+        body, shapes, _ = self.proxies[key] = spare
         x, y, body.angle = pose.tolist()
         body.position = x, y
-        if team not in self._filters:
-            self._admit(team)
-        shapes = [_shape(body, part, 0.0 if team.kind == Kind.AREA else SKIN) for part in geometry.parts]
+        if build.team not in self._filters:
+            self._admit(build.team)
         for shape in shapes:
-            # pymunk multiplies the values of two shapes, so roots give their geometric mean.
-            shape.friction, shape.filter = math.sqrt(friction), self._filters[team]
-            shape.collision_type = WALL if wall else BOUNCY if bounce else PLAIN
-            if bounce:
-                shape.elasticity = math.sqrt(bounce)
-            if team.kind == Kind.AREA:
-                shape.sensor = True
+            shape.filter = self._filters[build.team]
         self._space.add(body, *shapes)
-        self.proxies[key], self._key_of[body.id], self._order = Proxy(body, shapes, team), key, None
+        self._key_of[body.id], self._order = key, None
 
     def remove(self, key: int) -> None:
         body, shapes, _ = self.proxies.pop(key)
@@ -127,8 +132,8 @@ class Space:
             self._filters[one], mask = old._replace(mask=old.mask | bit), mask | old.categories
         self._filters[team] = pymunk.ShapeFilter(categories=bit, mask=mask)
         for proxy in self.proxies.values():
-            for shape in proxy.shapes if proxy.team in met else ():
-                shape.filter = self._filters[proxy.team]
+            for shape in proxy.shapes if proxy.build.team in met else ():
+                shape.filter = self._filters[proxy.build.team]
         if len(self._filters) == FILTER_BITS + 1:  # teams now share bits, so each new contact must be checked
             for types in ((PLAIN, PLAIN), (BOUNCY, PLAIN), (BOUNCY, BOUNCY)):
                 self._space.add_collision_handler(*types).begin = self._begin
@@ -137,7 +142,7 @@ class Space:
         first, second = (self._key_of[shape.body.id] for shape in arbiter.shapes)
         if arbiter.shapes[0].collision_type == WALL and not self.holds(first, second):
             return False
-        return self.proxies[first].team.meets(self.proxies[second].team)
+        return self.proxies[first].build.team.meets(self.proxies[second].build.team)
 
     def solve(self, motion: Floats, delta: float, impulses: Floats | None) -> Floats:
         """Step from rows, by key, of position, angle, velocity, spin and force. Force is not returned.
@@ -145,6 +150,7 @@ class Space:
         A new space does not know the `impulses` that held up its stacks, and would let them sag. So it
         first takes a step whose motion is thrown away, to make the contacts that they are put back into.
         """
+        self._previous = None
         if self._order is None:
             _READ.clear()
             batch.get_space_bodies(self._space, BodyFields.BODY_ID, _READ)
@@ -208,6 +214,18 @@ class Space:
         batch.get_space_arbiters(self._space, fields, _READ)
         counts = np.frombuffer(_READ.int_buf(), np.uintp)
         return np.frombuffer(_READ.float_buf()).reshape(-1, 2, 2)[counts[:, None] > (0, 1)]
+
+
+def _make(build: Build) -> Proxy:
+    kind = build.team.kind
+    body = pymunk.Body(1.0, 1.0) if kind == Kind.RIGID else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    shapes = [_shape(body, part, 0.0 if kind == Kind.AREA else SKIN) for part in build.geometry.parts]
+    for shape in shapes:
+        # pymunk multiplies the values of two shapes, so roots give their geometric mean.
+        shape.friction, shape.elasticity = math.sqrt(build.friction), math.sqrt(build.bounce)
+        shape.collision_type = WALL if build.wall else BOUNCY if build.bounce else PLAIN
+        shape.sensor = kind == Kind.AREA
+    return Proxy(body, shapes, build)
 
 
 def _shape(body: pymunk.Body, part: Part, skin: float) -> pymunk.Shape:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.physics.support import Log, crate
+from tests.systems.physics.support import Log, block, crate
 from tidewright.systems.replay.format import KEYFRAME_PERIOD
 
 
@@ -94,3 +94,27 @@ def test_queries_and_cosmetic_bodies_change_nothing():
             show.add_child(kind(position=(5, 2), children=[tw.CollisionShape2D()]))
         watched.root.get_node("Pacer").add_child(tw.CollisionShape2D(cosmetic=True, scale=(3, 3)))
         assert hashes(watched, lambda: tw.intersect_ray(watched, (0, 9), (15, 0))) == hashes(plain)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_tumbling_pile_resumes_exactly_in_a_fresh_tree(seed):
+    shapes = [
+        None,
+        tw.CircleShape2D(0.4),
+        tw.CapsuleShape2D(),
+        tw.ConvexPolygonShape2D([(-1, 0), (1, 0), (0, 1)]),
+    ]
+    with tw.SceneTree(seed=seed) as tree:
+        for place, size in (((0, -0.5), (12, 1)), ((-5, 5), (1, 10)), ((5, 5), (1, 10))):
+            block(tree, place, size, collision_layer=3)
+        for k in range(50):
+            layers = {"collision_layer": 1 + (k % 7 == 0), "collision_mask": 1 + 2 * (k % 5 == 0)}
+            place = (tree.rng.randf_range(-4, 4), 1 + k / 2)
+            crate(tree, place, shape=shapes[k % 4], bounce=0.4 * (k % 3 == 0), **layers)
+        tree.step(60)
+        for _ in range(3):
+            with tw.SceneTree() as fresh:
+                fresh.restore(tree.snapshot())
+                fresh.step(60)
+                tree.step(60)
+                assert fresh.state_hash() == tree.state_hash()
