@@ -31,7 +31,8 @@ vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
     // Little crosses where the bed steps up nearly to the surface.
     EXACT float step_up = high.BED - low.BED;
     face = min(face, depths.y + depths.y - (forward ? step_up : -step_up));
-    EXACT float carried = courant * min(max(face, 0.0), max_depth);
+    EXACT float wanted = courant * min(max(face, 0.0), max_depth);
+    EXACT float carried = min(max(wanted, -high.DEPTH), low.DEPTH);  // no more than the cell holds
     EXACT float smoothed = 0.0;
 #ifdef DAMPING
     // Diffusing the surface damps a ripple by its wavenumber squared. A closed face has a speed of exactly 0.

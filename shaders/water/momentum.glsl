@@ -66,7 +66,7 @@ float face_speed(float speed, float loss, vec2 sideways, vec4 low, vec4 high, fl
 }
 
 // The speed through the near or far edge of one axis, and the ghosts' depth.
-// `speeds` are on the faces from one behind the cell to one ahead of it.
+// `speeds` are on the cell's two faces, and `waves` arrive at the near and far edges.
 vec2 edge_face(bool near, vec4 near_edge, vec4 far_edge, vec4 here, float bed, vec2 speeds, vec2 waves) {
 #ifdef OPEN_EDGES
     vec2 outward = near ? -speeds : speeds.yx;
@@ -120,13 +120,15 @@ void main() {
     ivec2 place = cell - FIRST;
     bvec2 near = lessThan(THIS_CELL, cell), ghost = notEqual(THIS_CELL, cell);
     if (near.x || place.x == counts.x - 1) {
-        vec2 edge = edge_face(near.x, left_edge, right_edge, m_c, c.BED, vec2(w.y, c.y), waves_at(place.y).xy);
+        vec2 waves = waves_at(place.y).xy;
+        vec2 edge = edge_face(near.x, left_edge, right_edge, m_c, c.BED, vec2(w.y, c.y), waves);
         u = edge.x;
         if (ghost.x) depth = edge.y;
     }
 #ifdef PLANE
     if (near.y || place.y == counts.y - 1) {
-        vec2 edge = edge_face(near.y, bottom_edge, top_edge, m_c, c.BED, vec2(s.z, c.z), waves_at(place.x).zw);
+        vec2 waves = waves_at(place.x).zw;
+        vec2 edge = edge_face(near.y, bottom_edge, top_edge, m_c, c.BED, vec2(s.z, c.z), waves);
         v = edge.x;
         if (ghost.y) depth = edge.y;
     }

@@ -105,7 +105,8 @@ def _fluxes(flow: F32, axis: int, stride: int, span: Span, recipe: Recipe) -> tu
     step_up, double = bed[high] - bed[low], depth + depth
     from_low = np.minimum((depth[low] + lag * slope[low]) * thinning[low], double[low] - step_up)
     from_high = np.minimum((depth[high] - lag * slope[high]) * thinning[high], double[high] + step_up)
-    flux = courant * clamp(np.where(courant > ZERO, from_low, from_high), ZERO, numbers.max_depth)
+    wanted = courant * clamp(np.where(courant > ZERO, from_low, from_high), ZERO, numbers.max_depth)
+    flux = clamp(wanted, -depth[high], depth[low])
     if not recipe.features.damping:
         return flux, None
     most, surface = _EIGHTH * np.minimum(depth[low], depth[high]), depth + bed
@@ -130,7 +131,7 @@ def _relax_pressure(fields: Fields, layer: F32, span: Span, recipe: Recipe, gain
     ratio = (wave * pressure + stiffness * (gain - climb)) * reciprocal(wave * depth + stiffness * lift)
     most = HALF * np.maximum(depth - _BREAKING * motion, ZERO)
     new_pressure = flush(clamp(depth * ratio, -most, most))
-    added = new_pressure + OVERSHOOT * (new_pressure - pressure)
+    added: F32 = new_pressure + OVERSHOOT * (new_pressure - pressure)
     rise[:] = flush((climb + lift * ratio) * numbers.per_dt)
     pressure[:] = new_pressure
     return added
@@ -152,12 +153,13 @@ def _face_speed(fields: Fields, axis: int, span: Span, recipe: Recipe) -> F32:
     def carried(other: int) -> tuple[F32, F32]:
         """Momentum carried out along an axis, and the fluxes that carry it."""
         step, flux = fields.strides[other], moved[FLUX + other]
-        through = HALF * (span.of(flux, 0, step) + span.of(flux, stride, step))
+        through: F32 = HALF * (span.of(flux, 0, step) + span.of(flux, stride, step))
         values = span.of(speeds, 0, step, step)
         lag = np.maximum(ONE - np.abs(values) * numbers.dt_dx, ZERO)
         slope = lag * half_slope(span.of(speeds, 0, 2 * step, 2 * step), step)
-        upwind = np.where(through > ZERO, (values + slope)[:-step], (values - slope)[step:])
-        return through[step:] * (upwind[step:] - speed) - through[:-step] * (upwind[:-step] - speed), through
+        upwind: F32 = np.where(through > ZERO, (values + slope)[:-step], (values - slope)[step:])
+        loss = through[step:] * (upwind[step:] - speed) - through[:-step] * (upwind[:-step] - speed)
+        return loss, through
 
     loss, _ = carried(axis)
     if features.plane:

@@ -48,7 +48,7 @@ def carry_dye(moved: F32, dye: F32, new: F32, strides: tuple[int, ...], span: Sp
         flux = span.of(moved[FLUX + axis], before=stride)
         slope = _DYE_LAG * half_slope(span.of(dye, 0, 2 * stride, 2 * stride), stride)
         values = span.of(dye, 0, stride, stride)
-        face = np.where(flux > ZERO, (values + slope)[:, :-stride], (values - slope)[:, stride:])
+        face: F32 = np.where(flux > ZERO, (values + slope)[:, :-stride], (values - slope)[:, stride:])
         behind = clamp(flux[:-stride] * per_depth, -ONE, ONE) * (face[:, :-stride] - here)
         ahead = clamp(flux[stride:] * per_depth, -ONE, ONE) * (face[:, stride:] - here)
         arriving = arriving + (behind - ahead) if axis else behind - ahead

@@ -35,6 +35,9 @@ class Readings:
             return np.zeros((len(LAYERS[layer]), *self.shape), np.float32)
         return basin.grid.inner(basin.backend.read(layer))
 
+    def _channel(self, layer: str, channel: int) -> F32:
+        return np.array(self._layer(layer)[channel], np.float32, order="C")
+
     @property
     def backend(self) -> str:
         """`compute`, `fragment` or `numpy`."""
@@ -58,13 +61,14 @@ class Readings:
     @property
     def depth(self) -> F32:
         """In metres, ice included."""
-        return self._layer("flow")[DEPTH].copy()
+        return self._channel("flow", DEPTH)
 
     @property
     def surface(self) -> F32:
         """Bed plus depth, in metres."""
         flow = self._layer("flow")
-        return np.add(flow[DEPTH], flow[BED], order="C")
+        surface: F32 = np.add(flow[DEPTH], flow[BED], order="C")
+        return surface
 
     @property
     def velocity(self) -> F32:
@@ -84,12 +88,12 @@ class Readings:
     @property
     def foam(self) -> F32:
         """The share of each cell that foam covers, from 0 to 1."""
-        return self._layer("froth")[0].copy()
+        return self._channel("froth", 0)
 
     @property
     def wetness(self) -> F32:
         """1 under water, fading to 0 on land that the water has left. Kept only while `foaming`."""
-        return self._layer("froth")[1].copy()
+        return self._channel("froth", 1)
 
     @property
     def dye(self) -> F32:

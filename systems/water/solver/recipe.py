@@ -24,7 +24,7 @@ FILM = constant(0.002)  # m: shallower water neither foams nor shortens the step
 BLOCKED = constant(1e9)  # the head that marks ice and obstacles
 OVERSHOOT = constant(0.25)  # pressure is extrapolated by this share of a step, which damps its own ringing
 WALL, OPEN_SEA, INFLOW, FIXED_LEVEL = range(4)
-DEFINES = {"GRAVITY": GRAVITY, "DRY": DRY, "FILM": FILM, "BLOCKED": BLOCKED, "OVERSHOOT": OVERSHOOT}
+DEFINES = {"GRAVITY": constant(GRAVITY), "DRY": DRY, "FILM": FILM, "BLOCKED": BLOCKED, "OVERSHOOT": OVERSHOOT}
 
 
 @dataclass(frozen=True)

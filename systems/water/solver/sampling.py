@@ -36,7 +36,7 @@ def sample(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, points: F64) -
     dimensions = grid.dimensions
     counts = np.array(grid.counts)[:, None]
     place = points.T[:dimensions] / grid.cell_size
-    inside = ((place >= 0) & (place <= counts)).all(axis=0)
+    inside: Mask = np.logical_and.reduce((place >= 0) & (place <= counts))
     place = np.minimum(np.maximum(place, 0), counts)
     index = np.minimum(place.astype(np.intp), counts - 1)
     part = place - index  # how far through its own cell each point is
@@ -57,7 +57,8 @@ def sample(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, points: F64) -
     rises = (surface[:, :, 1:] - surface[:, :, :-1]) * (flowing[:, :, 1:] & flowing[:, :, :-1])
 
     def across(lines: F64, axis: int) -> F64:
-        return lines[0] if dimensions == 1 else lines[0] + blend[1 - axis] * (lines[1] - lines[0])
+        own: F64 = lines[0]
+        return own if dimensions == 1 else own + blend[1 - axis] * (lines[1] - own)
 
     velocity, slope = np.zeros((2, len(points), 2))
     for axis in range(dimensions):

@@ -147,7 +147,7 @@ class Water(Readings):
     @property
     def bed(self) -> F32:
         """The bed's height in metres. When it is assigned, each cell keeps its depth."""
-        return self._layer("flow")[BED].copy()
+        return self._channel("flow", BED)
 
     @bed.setter
     def bed(self, heights: ArrayLike) -> None:
