@@ -71,9 +71,12 @@ def _games_at(path: Path) -> list[Game]:
     for name, entry in _installed().items():
         # Its own scene plays with its actions and systems; any other may borrow its types.
         if name in home.parts or f'"{name}.' in content or f"'{name}." in content:
-            games = [
-                one for one in _offered(entry) if one.folder and path.is_relative_to(one.folder.resolve())
-            ]
+            games = [game for game in _offered(entry) if _holds(game, path, home)]
             if games:
                 return [dataclasses.replace(game, scene=path) for game in games]
     return [load_lone_scene(path)]
+
+
+def _holds(game: Game, file: Path, home: Path) -> bool:
+    """An editable install may be a folder of links to the real files."""
+    return game.folder is not None and (game.folder / file.relative_to(home)).resolve() == file

@@ -80,7 +80,9 @@ class _Project:
         return Game(scene=main, plugins=(self.scripts.plugin, *plugins), folder=self.folder, **settings)
 
     def _settings(self) -> dict[str, Any]:
-        settings = {key: self.keys[key] for key in ("title", "seats", "simulate_ticks") if key in self.keys}
+        settings: dict[str, Any] = {
+            key: self.keys[key] for key in ("title", "seats", "simulate_ticks") if key in self.keys
+        }
         settings["name"] = self.keys.get("name", plain_name(self.folder.name))
         checks = {
             "name": (settings["name"] == plain_name(settings["name"]), "letters, digits, '-' and '_' only"),

@@ -159,7 +159,7 @@ def explain(error: BaseException) -> str | None:
         and (index > own[-1] or not modules[index].startswith("tidewright."))
     ]
     lines = [*traceback.StackSummary.from_list(kept).format(), *traceback.format_exception_only(error)]
-    return "a script raised an exception (most recent call last):\n" + "".join(lines).rstrip()
+    return "A script raised an exception (most recent call last):\n" + "".join(lines).rstrip()
 
 
 @contextmanager

@@ -21,7 +21,8 @@ _WHY = "while a restore works out a field of _ready"
 
 def fill_ready_fields(node: Node, before: Mapping[str, Any]) -> None:
     """Where a line cannot be evaluated alone, the field keeps its value from `before` the restore."""
-    for name, evaluate in _assignments(type(node)).items():
+    kind: type = type(node)
+    for name, evaluate in _assignments(kind).items():
         if name in vars(node):
             continue
         try:

@@ -7,17 +7,27 @@ from argparse import ArgumentParser, Namespace
 from tidewright.catalog import find_game
 from tidewright.commands import options as flags
 from tidewright.match import HUMAN, parse_players
+from tidewright.project_scripts import authors_errors
 from tidewright.screens.live import LiveScreen, Setup
 from tidewright.screens.loop import require_display, show
+from tidewright.screens.reloading import ReloadingLoop
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     flags.add_match(parser)
+    parser.add_argument(
+        "--reload", action="store_true", help="apply scenes, scripts and shaders as they are saved"
+    )
 
 
+@authors_errors()
 def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
     players = parse_players(options.players, game, first=HUMAN)
     require_display(f"`tidewright simulate {options.target}` plays without one")
-    show(LiveScreen(Setup(game, players, options.seed, options.backend, options.record), options.overlay))
+    screen = LiveScreen(Setup(game, players, options.seed, options.backend, options.record), options.overlay)
+    if options.reload:
+        ReloadingLoop(screen, lambda: find_game(options.target, options.mode)).run()
+    else:
+        show(screen)
     return 0

@@ -7,7 +7,7 @@ import functools
 import inspect
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from tidewright.ecs import lifecycle, paths
 from tidewright.ecs.errors import TidewrightError, suggestion
@@ -65,7 +65,7 @@ def _blaming(entry: Entry, key: str) -> Iterator[None]:
 def new_node(kind: type) -> Node:
     if not issubclass(kind, Node):
         raise BadValueError(f"{kind.__name__} is not a type of node.")
-    if needed := required_arguments(kind):
+    if needed := required_arguments(cast(Any, kind)):
         raise BadValueError(
             f"{kind.__name__}.__init__ needs {needed[0]!r}; a scene file passes no arguments."
         )
@@ -73,7 +73,8 @@ def new_node(kind: type) -> Node:
 
 
 def set_property(reader: Reader, node: Node, key: str, raw: Any) -> None:
-    hints = property_hints(type(node))
+    kind: type = type(node)
+    hints = property_hints(kind)
     if key not in hints:
         raise BadValueError(
             f"{type(node).__name__} has no such property.{suggestion(key, [*hints, *NODE_KEYS])}"

@@ -47,7 +47,7 @@ def save_scene(node: Node, path: str | Path) -> None:
 
 def laid_out_properties(node: Node) -> dict[str, Any]:
     """The hints of the properties that describe a node; stored ones come before computed ones."""
-    kind = type(node)
+    kind: type = type(node)
 
     def wanted(name: str) -> bool:
         if name.startswith("global_") and isinstance(getattr(kind, name, None), property):

@@ -134,7 +134,8 @@ class Writer:
 
     def fields(self, record: Any, holder: Node, depth: int = 0, everything: bool = False) -> dict[str, Any]:
         """A record's fields, less those at their defaults unless `everything` is wanted."""
-        kind, result = type(record), {}
+        kind: type = type(record)
+        result = {}
         defaults = {} if everything else _defaults(kind)
         for name, hint in field_hints(kind).items():
             if _is_runtime_state(kind, name):

@@ -1,0 +1,257 @@
+"""`play --reload`: a loop that swaps in each saved version of a game, and outlives its mistakes."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tidewright.ecs import tree as trees
+from tidewright.ecs.errors import StateError, TidewrightError
+from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.snapshot import Snapshot
+from tidewright.game import Game
+from tidewright.match import DEFAULT_BOT, Match
+from tidewright.project_scripts import explain
+from tidewright.project_state import Opening, carry
+from tidewright.project_versions import IMAGES, Version, Watcher, forget_modules
+from tidewright.replays import Setup
+from tidewright.scene_tree import SceneTree
+from tidewright.screens.chips import MUTED, draw_chip, fitted
+from tidewright.screens.live import LiveScreen
+from tidewright.screens.loop import LONGEST_FRAME, SHORTEST_FRAME, Loop
+from tidewright.systems.input.actions import ActionState
+from tidewright.systems.input.events import action_event
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.replay.marks import Marker
+from tidewright.systems.ui import theme
+
+POLL_SECONDS = 0.15
+NOTE_SECONDS = 2.5
+ERROR_LINES, ERROR_COLUMNS = 9, 135
+STILL_RUNNING = "The last version that worked is still running."
+WAITING = "The game is waiting for the next save."
+
+
+@dataclass
+class Status:
+    note: str = ""
+    note_seconds: float = 0.0
+    error: str = ""
+    outcome: str = ""
+
+
+class StatusPanel(Node2D):
+    def __init__(self, status: Status) -> None:
+        super().__init__(z_index=100)
+        self.status = status
+
+    def _draw(self, canvas: Canvas) -> None:
+        status = self.status
+        if not status.error:
+            if status.note_seconds > 0:
+                draw_chip(canvas, status.note, (SCREEN.x / 2, 80), 16, theme.SHALLOWS)
+            return
+        lines = [
+            part
+            for line in status.error.splitlines()
+            if line.strip(" ^~")
+            for part in textwrap.wrap(line, ERROR_COLUMNS, subsequent_indent="    ")
+        ][-ERROR_LINES:]
+        width, height = SCREEN.x - 80, 72 + 23 * len(lines)
+        canvas.draw_rect((40, 24), (width, height), theme.INK.with_alpha(0.96), radius=14)
+        canvas.draw_rect((40, 24), (width, height), theme.EMBER, radius=14, width=2)
+        top = 24 + height - 30
+        canvas.draw_string("Mend this and save", (64, top), 20, theme.EMBER, bold=True)
+        canvas.draw_string(status.outcome, (16 + width, top), 16, MUTED, align="right")
+        for index, line in enumerate(lines):
+            canvas.draw_string(
+                fitted(canvas, line, 16, width - 48), (64, top - 35 - 23 * index), 16, theme.PARCHMENT
+            )
+
+
+@dataclass(frozen=True)
+class _Started(Setup):
+    match: Match | None = None
+
+    def start(self) -> Match:
+        assert self.match is not None
+        return self.match
+
+
+class ReloadingLoop(Loop):
+    """`find` loads the game afresh."""
+
+    def __init__(self, screen: LiveScreen, find: Callable[[], Game]) -> None:
+        folder = Path(screen.setup.game.folder or Path.cwd()).resolve()
+        self.status, self._find, self._watcher = Status(), find, Watcher(folder)
+        self._version = Version(screen.setup.game, folder)
+        self._fallback: Version | None = None
+        self._opening: Opening | None = None
+        self._shown: LiveScreen | None = None
+        self._halted = False
+        self._until_poll = 0.0
+        self._blank: SceneTree | None = None
+        super().__init__(screen)
+
+    def run(self) -> None:
+        try:
+            last = time.perf_counter()
+            while self.screen is not None:
+                time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
+                now = time.perf_counter()
+                self.frame(min(now - last, LONGEST_FRAME))
+                last = now
+        finally:
+            self.close()
+
+    def frame(self, seconds: float) -> None:
+        if not isinstance(self.screen, LiveScreen):  # a replay is on screen; changes wait for its end
+            super().frame(seconds)
+            return
+        if self.screen is not self._shown:
+            self._adopt(
+                self.screen, Opening(self.screen.tree) if self.screen.tree.tick == 0 else self._opening
+            )
+        self.status.note_seconds -= seconds
+        self._until_poll -= seconds
+        if self._until_poll <= 0:
+            self._until_poll = POLL_SECONDS
+            if changed := self._watcher.changes():
+                self._reload(changed)
+        try:
+            super().frame(0.0 if self._halted else seconds)
+        except Exception as error:
+            if self._halted:
+                self._draw_error_alone()
+            else:
+                self._fall_back(error)
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            if self._blank is not None:
+                self._blank.close()
+
+    def _adopt(self, screen: LiveScreen, opening: Opening | None) -> None:
+        self._shown, self._opening, self._halted = screen, opening, False
+        screen.tree.world.activate()
+        screen.interface.add_child(StatusPanel(self.status))
+
+    def _reload(self, changed: set[Path]) -> None:
+        kit, folder = self._renderer.kit, self._version.folder
+        programs = dict(kit.programs)
+        for key in programs:
+            if isinstance(key[0], Path):  # an author's; the engine's are named by text
+                del kit.programs[key]
+        if any(file.suffix.lower() in IMAGES for file in changed):
+            kit.atlas.clear()
+            kit.atlas._sizes.clear()
+        try:
+            forget_modules(folder)
+            version = Version(self._find(), folder)
+            working = self._fallback if self._halted else self._version
+            note = self._swap(version)
+        except (Exception, SystemExit) as error:
+            kit.programs.update(programs)
+            self._version.reinstate()
+            self._report(error, WAITING if self._halted else STILL_RUNNING)
+            return
+        self._fallback = working
+        self.status.error, self.status.note, self.status.note_seconds = "", note, NOTE_SECONDS
+        print(f"{note} ({', '.join(sorted(file.name for file in changed))})", file=sys.stderr)
+
+    def _fall_back(self, error: Exception) -> None:
+        fallback, self._fallback, self._halted = self._fallback, None, True
+        if fallback is not None:
+            try:
+                fallback.reinstate()
+                self._swap(fallback)
+            except Exception:  # the older scripts no longer fit the files or the state
+                self._version.reinstate()
+        self._report(error, WAITING if self._halted else STILL_RUNNING)
+
+    def _report(self, error: BaseException, outcome: str) -> None:
+        whole = (
+            str(error) if isinstance(error, TidewrightError) else "".join(traceback.format_exception(error))
+        )
+        message = (explain(error) or whole).rstrip()
+        print(f"tidewright: {message}", file=sys.stderr)
+        self.status.error, self.status.outcome = message.replace(f"{self._version.folder}/", ""), outcome
+
+    def _swap(self, version: Version) -> str:
+        """Raises, with the running game untouched, unless the version survives a tick and a frame."""
+        old, game = self._shown, version.game
+        assert old is not None
+        players = (old.setup.players + [DEFAULT_BOT] * len(game.seats))[: len(game.seats)]
+        setup = replace(old.setup, game=game, players=players, resume=None)
+        state, why = None, "the match had ended" if old.tree.finished else "its state no longer fits"
+        with suppress(StateError):
+            state = None if old.tree.finished else old.tree.snapshot()
+        with _closing_new_trees():
+            trial, opening = self._start(setup, old.match.seed, None)
+            if players != old.setup.players or not self._opening or opening.shape != self._opening.shape:
+                state, why = None, "its nodes have changed"
+            elif state is not None:
+                try:
+                    carry(state, self._opening, trial.tree, opening)
+                except StateError:
+                    trial, state = self._start(setup, old.match.seed, None)[0], None
+            trial.step()
+            trial.tree.snapshot()
+            self._renderer.capture(trial.tree, (320, 180))
+        if state is None:
+            screen = LiveScreen(replace(setup.again(), seed=old.match.seed), old.overlays.shown)
+        else:
+            match = self._start(setup, old.match.seed, state)[0]
+            screen = LiveScreen(_Started(game, players, match=match), old.overlays.shown)
+            _hand_over_recording(old.match, match)
+        screen.setup, self._version = setup, version
+        self._adopt(screen, opening)
+        self._switch_to(screen)
+        return "Reloaded" if state else f"Restarted, since {why}"
+
+    def _start(self, setup: Setup, seed: int, state: Snapshot | None) -> tuple[Match, Opening]:
+        match = Match(setup.game, seed, setup.players, setup.backend)
+        opening = Opening(match.tree)
+        if state is not None and self._opening is not None:
+            carry(state, self._opening, match.tree, opening)
+            held = match.tree.world.resource(ActionState).held
+            match.send(action_event(seat, action, 0.0) for seat, action in held)
+        return match, opening
+
+    def _draw_error_alone(self) -> None:
+        """The game itself cannot be drawn."""
+        if self._blank is None:
+            self._blank = SceneTree()
+            self._blank.root.add_child(CanvasLayer(children=[StatusPanel(self.status)]))
+        self._renderer.draw_to_window(self._blank, 1.0, 0.0)
+        self.window.flip()
+
+
+@contextmanager
+def _closing_new_trees() -> Iterator[None]:
+    """Also those whose scene raised while it was being built, to which nothing else refers."""
+    before = set(trees._trees)
+    try:
+        yield
+    finally:
+        for name in set(trees._trees) - before:
+            trees._trees[name].close()
+
+
+def _hand_over_recording(old: Match, new: Match) -> None:
+    recorder = old.recorder
+    if recorder is not None and recorder.recording:
+        old.tree.remove_system(type(recorder))
+        old.recorder, new.recorder = None, new.tree.add_system(recorder)
+        recorder._marker.listening = False
+        recorder._marker = new.tree.world.add_resource(Marker(new.tree))
+        recorder.jump("Reloaded")
