@@ -58,8 +58,9 @@ class Screen:
         if self.inspector is None:
             self.inspector = self.interface.add_child(Inspector(self.edited, self.editable, self._inspected))
         else:
-            inspector, self.inspector, self._inspected = self.inspector, None, self.inspector.sheet.subject
-            inspector.free()
+            self._inspected = self.inspector.sheet.subject
+            self.inspector.free()
+            self.inspector = None
 
     def recover(self, error: Exception) -> bool:
         """If a tick or frame failed just after an edit, take the edit back and say so in the inspector."""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from tidewright.systems.input.actions import ActionState, InputPort
 from tidewright.systems.input.events import InterfaceEvent, action_event
+from tidewright.systems.ui.control import FocusMode, MouseFilter
 from tidewright.systems.ui.labels import TextControl
 
 
 class ActingControl(TextControl):
-    focus_mode = "all"
-    mouse_filter = "stop"
+    focus_mode: FocusMode = "all"
+    mouse_filter: MouseFilter = "stop"
     action: str = ""
     """An action of the input map that it holds, as a key would. Replays record it."""
     seat: int = 0

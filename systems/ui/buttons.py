@@ -28,7 +28,8 @@ class Button(ActingControl):
     button_down = Signal[()]()
     button_up = Signal[()]()
 
-    _on = _down = False
+    _on: bool = False
+    _down = False
 
     @property
     def button_pressed(self) -> bool:
@@ -45,9 +46,10 @@ class Button(ActingControl):
         self._switch(on)
 
     def _switch(self, on: bool) -> bool:
-        before, self._on = self._on, checked(f"{type(self).__name__}.button_pressed", bool, on)
+        before = self._on
+        self._on = checked(f"{type(self).__name__}.button_pressed", bool, on)
         self._send()
-        return self._on != before
+        return self._on is not before
 
     def _strength(self) -> float:
         return float(self._on if self.toggle_mode else self._down)

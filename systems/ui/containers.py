@@ -8,7 +8,7 @@ from typing import Literal
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.control import Control, MouseFilter
 
 _SHARES = {"begin": 0.0, "center": 0.5, "end": 1.0}
 
@@ -163,7 +163,7 @@ class CenterContainer(Control):
 class Panel(Control):
     """A slab in the theme's colour, which keeps clicks from the game."""
 
-    mouse_filter = "stop"
+    mouse_filter: MouseFilter = "stop"
 
     def _draw(self, canvas: Canvas) -> None:
         self._palette.draw_panel(canvas, (0, 0), self._size)

@@ -22,6 +22,8 @@ from tidewright.systems.ui.clipping import Rect2, clipped
 from tidewright.systems.ui.gui import HANDLER, Gui, gui_of
 from tidewright.systems.ui.theme import Palette, Theme, palette_of
 
+FocusMode = Literal["none", "all"]
+MouseFilter = Literal["stop", "ignore"]
 SizeFlags = Literal["fill", "expand_fill", "shrink_begin", "shrink_center", "shrink_end"]
 Preset = Literal[
     "", "top_left", "center_top", "top_right", "center_left", "center", "center_right", "bottom_left",
@@ -66,8 +68,8 @@ class Control(Node2D):
     """How it uses its place in a container. "expand_fill" also claims the container's spare room."""
     size_flags_vertical: SizeFlags = "fill"
     size_flags_stretch_ratio: float = 1.0
-    focus_mode: Literal["none", "all"] = "none"
-    mouse_filter: Literal["stop", "ignore"] = "ignore"
+    focus_mode: FocusMode = "none"
+    mouse_filter: MouseFilter = "ignore"
     """Whether clicks on it are kept from what is behind, the game included."""
     theme: Theme | None = None
     """None takes the parent control's."""
@@ -97,7 +99,8 @@ class Control(Node2D):
             return
         if name == "cosmetic" and not value:
             raise InvalidValueError(f"{self!r} is a control, and controls are always cosmetic.")
-        if hint := hints_of(self.__class__).get(name):
+        kind: type = type(self)
+        if hint := hints_of(kind).get(name):
             value = checked(f"{type(self).__name__}.{name}", hint, value)
             if vars(self).get(name, _UNSET) == value:
                 return

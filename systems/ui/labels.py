@@ -15,7 +15,7 @@ from tidewright.systems.input.actions import InputPort
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.containers import Panel
-from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.control import Control, SizeFlags
 
 LINE_HEIGHT = 1.3
 _SHARES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
@@ -59,7 +59,7 @@ class TextControl(Control):
 class Label(TextControl):
     """Plain text, on as many lines as it has. Nothing in it is read as markup."""
 
-    size_flags_vertical = "shrink_center"
+    size_flags_vertical: SizeFlags = "shrink_center"
     text: str = ""
     autowrap: bool = False
     """Whether lines break to fit the width, which must then come from a container, anchors or a size."""
@@ -117,7 +117,7 @@ class TextureRect(Control):
         if self._natural[0] != self.texture:
             size = image_size(self.get_tree(), self.texture) if self.texture else Vector2()
             self._natural = self.texture, size
-        return Vector2() if self._wanted_size or self.custom_minimum_size else self._natural[1]
+        return Vector2() if self.custom_minimum_size else self._wanted_size or self._natural[1]
 
     def _draw(self, canvas: Canvas) -> None:
         (texture, natural), size = self._natural, self._size
@@ -133,7 +133,7 @@ class ActionPrompt(TextControl):
     It is empty, and takes no room, for a bot's seat and in a replay.
     """
 
-    size_flags_vertical = "shrink_center"
+    size_flags_vertical: SizeFlags = "shrink_center"
     action: str = ""
     seat: int = 0
     text: str = ""

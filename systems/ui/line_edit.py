@@ -8,6 +8,7 @@ from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.control import FocusMode, MouseFilter, SizeFlags
 from tidewright.systems.ui.labels import TextControl, one_line
 
 LONGEST = 4096
@@ -17,9 +18,9 @@ BLINK_SECONDS = 0.55
 class LineEdit(TextControl):
     """While it has focus it takes the whole keyboard. Shift selects; Ctrl+A, C, X and V are as usual."""
 
-    focus_mode = "all"
-    mouse_filter = "stop"
-    size_flags_vertical = "shrink_center"
+    focus_mode: FocusMode = "all"
+    mouse_filter: MouseFilter = "stop"
+    size_flags_vertical: SizeFlags = "shrink_center"
     placeholder_text: str = ""
     max_length: int = 0
     """The most characters that the player may enter. 0 allows 4,096."""

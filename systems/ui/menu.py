@@ -12,7 +12,7 @@ from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import Button
 from tidewright.systems.ui.containers import PanelContainer, VBoxContainer
-from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.control import Control, MouseFilter
 from tidewright.systems.ui.labels import Label, TextureRect
 
 Choice = tuple[str, Callable[[], None]]
@@ -22,7 +22,7 @@ _STEPS = {"up": -1, "key:w": -1, "down": 1, "key:s": 1}
 class Menu(Control):
     """The engine's own modal menu. Its choices may start other matches, so no guard applies to them."""
 
-    mouse_filter = "stop"
+    mouse_filter: MouseFilter = "stop"
     _modal = True
 
     def __init__(self, title: str, choices: Sequence[Choice]) -> None:

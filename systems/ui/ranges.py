@@ -8,6 +8,7 @@ from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.acting import ActingControl
 from tidewright.systems.ui.checks import checked
+from tidewright.systems.ui.control import SizeFlags
 from tidewright.systems.ui.labels import TextControl
 
 MOST_KEY_STEPS = 100
@@ -55,7 +56,7 @@ class Range(TextControl):
 class ProgressBar(Range):
     """A bar that fills from the left."""
 
-    size_flags_vertical = "shrink_center"
+    size_flags_vertical: SizeFlags = "shrink_center"
     show_percentage: bool = True
 
     def _check_read(self, what: str) -> None:
@@ -87,7 +88,7 @@ class HSlider(Range, ActingControl):
     With an `action`, `Input.get_action_strength` gives how far along it is, from 0 to 1 within 0.003.
     """
 
-    size_flags_vertical = "shrink_center"
+    size_flags_vertical: SizeFlags = "shrink_center"
     step = 1.0
     _dragging = False
 

@@ -7,7 +7,7 @@ from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import fit, largest
-from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.control import Control, MouseFilter
 
 GUTTER = 14.0
 GLOW = 8.0
@@ -17,7 +17,7 @@ WHEEL_STEP = 54.0
 class Scrolling(Control):
     """The scroll bar, wheel and page keys, for content of `_content_height()`."""
 
-    mouse_filter = "stop"
+    mouse_filter: MouseFilter = "stop"
     _scroll = 0.0
     _grip: float | None = None
 

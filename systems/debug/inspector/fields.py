@@ -114,6 +114,7 @@ class Field:
         """The items of a collection, or the fields of a record."""
         value = self.read()
         keys: Iterable[Any]
+        get: Callable[[Any, Any], Any]
         if isinstance(value, Mapping):
             keys, get = value, operator.getitem
         elif dataclasses.is_dataclass(value) and not isinstance(value, type):
@@ -206,7 +207,8 @@ def _fields(component: object) -> list[Field]:
 
 
 def _field(owner: object, name: str, writable: bool = True) -> Field:
-    declared, (hint, optional) = inspect.getattr_static(type(owner), name, None), _hint(type(owner), name)
+    kind: type = type(owner)
+    declared, (hint, optional) = inspect.getattr_static(kind, name, None), _hint(kind, name)
     if (
         name in _FIXED
         or get_origin(hint) is ClassVar

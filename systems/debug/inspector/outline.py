@@ -97,6 +97,8 @@ class Outline(Rows):
         entities = tables.entities[: tables.count if self._search or BARE in self._open else 0]
         wanted = (entities != 0) & ~np.isin(entities, list(tree._nodes) if len(entities) else [])
         self._bare = entities[wanted & np.isin(entities, list(holders)) if self._search else wanted]
+        if self._search and self._bare_count and not len(self._bare):
+            self._rows.pop()
         among_nodes = (index for index, row in enumerate(self._rows) if row[0] == self.subject)
         among_bare = (np.flatnonzero(self._bare == self.subject) + len(self._rows)).tolist()
         self._cursor = next(among_nodes, among_bare[0] if among_bare else None)

@@ -9,6 +9,7 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.control import FocusMode, SizeFlags
 from tidewright.systems.ui.scroll import GUTTER, Scrolling
 
 ROW = 20.0
@@ -17,8 +18,8 @@ REFRESH_SECONDS = 0.2
 
 
 class Rows(Scrolling):
-    focus_mode = "all"
-    size_flags_vertical = "expand_fill"
+    focus_mode: FocusMode = "all"
+    size_flags_vertical: SizeFlags = "expand_fill"
     _focus_on_click = True
     _cursor: int | None = None
     _refreshed = -math.inf

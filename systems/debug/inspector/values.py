@@ -53,8 +53,9 @@ def show(value: Any, exact: bool = False) -> str:
     if isinstance(value, str):
         return value if exact or value else '""'
     if isinstance(value, float | np.floating):
+        value = float(value)
         rough = f"{value:.3f}".rstrip("0").rstrip(".") if 1e-3 <= abs(value) < 1e7 else f"{value + 0.0:.3g}"
-        return repr(float(value)) if exact else rough
+        return repr(value) if exact else rough
     if isinstance(value, Color) and all(0 <= channel <= 1 for channel in value):
         return "#" + bytes(round(channel * 255) for channel in value).hex()[: 6 if value.a == 1 else 8]
     if isinstance(value, Color) or is_numbers(value):
@@ -67,7 +68,9 @@ def show(value: Any, exact: bool = False) -> str:
         return f"{' x '.join(map(str, value.shape))} {value.dtype}"
     if isinstance(value, Mapping | list | tuple | set | frozenset):
         return f"{len(value):,} item{'s' * (len(value) != 1)}"
-    if dataclasses.is_dataclass(value) or type(value).__repr__ is object.__repr__:
+    if dataclasses.is_dataclass(value) or not any(
+        "__repr__" in vars(base) for base in type(value).__mro__[:-1]
+    ):
         return type(value).__name__
     return reprlib.repr(value)
 

@@ -279,7 +279,7 @@ def test_ten_thousand_nodes_cost_only_the_rows_in_sight(screen, user, monkeypatc
     assert outline.subject == bare.entities[-1]
     user.click(screen.inspector.search)
     user.type_text("ballast")
-    assert [entity for entity, _ in outline._rows[1:-1]] == [fleet.get_node("../Sloop").entity]
+    assert [entity for entity, _ in outline._rows[1:]] == [fleet.get_node("../Sloop").entity]
 
 
 def test_each_system_has_its_time(screen, user):
@@ -287,5 +287,5 @@ def test_each_system_has_its_time(screen, user):
     user.tap("key:f1")
     user.look()
     system = screen.tree.get_system(tw.MotionSystem)
-    assert screen.inspector.timings.milliseconds["MotionSystem"] == pytest.approx(system.seconds * 1e3)
+    assert screen.inspector.timings._milliseconds["MotionSystem"] == pytest.approx(system.seconds * 1e3)
     assert screen.inspector.timings._count() == len(screen.tree.get_systems()) + 1

@@ -146,3 +146,28 @@ def test_any_text_is_drawn_as_it_stands(tree, show):
     label = show(tw.Label(text="<b>{x}</b> [i]%s\x00\t\U0001f30a\r\nΩ"))
     renderer().capture(tree)
     assert label._lines == ("<b>{x}</b> [i]%s  \U0001f30a", "Ω")
+
+
+SCENE_TYPES = (
+    tw.ActionPrompt, tw.Button, tw.CenterContainer, tw.CheckBox, tw.GridContainer, tw.HBoxContainer,
+    tw.HSlider, tw.Label, tw.LineEdit, tw.MarginContainer, tw.Panel, tw.ProgressBar, tw.RemapButton,
+    tw.ScrollContainer, tw.TextureRect,
+)  # fmt: skip
+
+
+def test_controls_look_the_same_after_a_trip_through_a_scene_file(tree, show, tmp_path):
+    controls = [kind() for kind in SCENE_TYPES]
+    controls += [tw.HSlider(value=150, max_value=200), tw.CheckBox(text="Foam", button_pressed=True)]
+    controls += [tw.Label(text="Ahoy", font_color="#ff7a3c"), tw.LineEdit(text="Sloop")]
+    controls += [tw.TextureRect(texture="ui/heart.png")]
+    panel = tw.PanelContainer(
+        anchors_preset="center",
+        theme=tw.Theme(accent_color="#6fd6cf"),
+        children=[tw.GridContainer(columns=3, children=controls)],
+    )
+    before = renderer().capture(show(panel).get_tree())
+    tw.save_scene(panel, tmp_path / "panel.toml")
+    panel.free()
+    assert renderer().capture(tree) != before
+    show(tw.load_scene(tmp_path / "panel.toml").instantiate())
+    assert renderer().capture(tree) == before
