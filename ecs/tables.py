@@ -27,6 +27,16 @@ class Table:
         self.arrays: dict[str, NDArray[Any]] = {
             name: np.zeros((capacity, *field.shape), field.dtype) for name, field in kind._columns.items()
         }
+        self.span = slice(0, 0)
+        """No row outside it has this component, so other entities cost its systems nothing."""
+
+    def widen(self, rows: int | Rows) -> None:
+        if isinstance(rows, np.ndarray):
+            rows = slice(int(rows.min()), int(rows.max()) + 1) if len(rows) else slice(0, 0)
+        start, stop = (rows.start, rows.stop) if isinstance(rows, slice) else (rows, rows + 1)
+        if start < stop:
+            empty = self.span.stop == 0
+            self.span = slice(start if empty else min(start, self.span.start), max(stop, self.span.stop))
 
     def clear(self, rows: int | Rows) -> None:
         self.present[rows] = False
@@ -76,25 +86,29 @@ class Tables:
         if self.count - len(self.row_of) > 32 + self.count // 4:
             self._relay(np.flatnonzero(self.entities[: self.count]), 64 + 2 * len(self.row_of))
             self.count = len(self.row_of)
-            self.row_of = {entity: row for row, entity in enumerate(self.entities[: self.count].tolist())}
+            self.row_of = dict(zip(self.entities[: self.count].tolist(), range(self.count), strict=True))
             self.epoch += 1
             self.revision += 1
 
     def _relay(self, rows: NDArray[np.intp], capacity: int) -> None:
-        def moved(array: NDArray[Any]) -> NDArray[Any]:
+        def moved(array: NDArray[Any], rows: NDArray[np.intp] = rows) -> NDArray[Any]:
             result = np.zeros((capacity, *array.shape[1:]), array.dtype)
-            result[: len(rows)] = array.take(rows, axis=0)
+            array.take(rows, axis=0, out=result[: len(rows)], mode="clip")
             return result
 
         self.entities = moved(self.entities)
         for table in self.by_type.values():
-            table.present = moved(table.present)
-            table.arrays = {name: moved(array) for name, array in table.arrays.items()}
+            used = rows[: np.searchsorted(rows, table.span.stop)]  # the rest hold zeros
+            table.present = moved(table.present, used)
+            table.arrays = {name: moved(array, used) for name, array in table.arrays.items()}
+            table.span = slice(0, 0)
+            table.widen(np.flatnonzero(table.present))
 
     def fill(self, component: DenseComponent, rows: int | Rows) -> None:
         """Give `rows` the values of a component that no entity holds yet."""
         table = self.table(type(component))
         table.present[rows] = True
+        table.widen(rows)
         for name, field in component._columns.items():
             table.arrays[name][rows] = component._values.get(name, field.default)
         self.revision += 1
@@ -111,9 +125,10 @@ class Tables:
         self.revision += 1
 
 
-def as_rows(mask: NDArray[np.bool_]) -> Rows:
-    """The rows that `mask` selects: a slice, which needs no copying, when they are adjacent."""
+def as_rows(mask: NDArray[np.bool_], first: int = 0) -> Rows:
+    """The rows from `first` that `mask` selects: a slice, which needs no copying, when they are adjacent."""
     rows = np.flatnonzero(mask)
+    rows += first
     if len(rows) == 0:
         return slice(0, 0)
     return slice(int(rows[0]), int(rows[-1]) + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows

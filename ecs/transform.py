@@ -13,6 +13,7 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.ecs.world import World
 
 Floats = NDArray[np.float64]
+_BLOCK = 16384  # rows at a time, so that what is in between stays in the cache
 
 
 class Transform(DenseComponent):
@@ -42,22 +43,26 @@ class MotionSystem(System):
     stage = Stage.MOVE
 
     def update(self, delta: float) -> None:
-        # Rows without a Velocity hold zeros, so whole columns need no selecting.
-        whole = self.world._tables.column
-        position, rotation = whole(Transform.position), whole(Transform.rotation)
-        elsewhere = whole(Velocity._moved_elsewhere)
-        step, turn = whole(Velocity.linear) * delta, whole(Velocity.angular) * delta
-        if elsewhere.any():
-            step[elsewhere] = turn[elsewhere] = 0.0
-        position += step
-        rotation += turn
+        # Rows without a Velocity hold zeros, so a run of rows needs no selecting.
+        whole, span = self.world._tables.column, self.world._tables.table(Velocity).span
+        for first in range(span.start, span.stop, _BLOCK):
+            rows = slice(first, min(first + _BLOCK, span.stop))
+            elsewhere = whole(Velocity._moved_elsewhere)[rows]
+            for value, rate in (
+                (Transform.position, Velocity.linear),
+                (Transform.rotation, Velocity.angular),
+            ):
+                change, values = whole(rate)[rows] * delta, whole(value)[rows]
+                if elsewhere.any():
+                    change[elsewhere] = 0.0
+                values += change
 
 
 def remember_poses(world: World) -> None:
-    whole = world._tables.column
-    whole(Transform._last_position)[:] = whole(Transform.position)
-    whole(Transform._last_rotation)[:] = whole(Transform.rotation)
-    whole(Transform._has_last)[:] = True
+    whole, rows = world._tables.column, world._tables.table(Transform).span
+    whole(Transform._last_position)[rows] = whole(Transform.position)[rows]
+    whole(Transform._last_rotation)[rows] = whole(Transform.rotation)[rows]
+    whole(Transform._has_last)[rows] = True
 
 
 class Pose(NamedTuple):

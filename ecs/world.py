@@ -150,14 +150,17 @@ class World:
         tables = self._tables
         revision, view = self._views.get((kinds, cosmetic), (-1, None))
         if view is None or revision != tables.revision:
-            entities = tables.entities[: tables.count]
+            spans = [tables.table(kind).span for kind in kinds if issubclass(kind, DenseComponent)]
+            first = max((span.start for span in spans), default=0)
+            rows = slice(first, min((span.stop for span in spans), default=tables.count))
+            entities = tables.entities[rows]
             mask = entities < 0 if cosmetic else entities > 0
             for kind in kinds:
                 if issubclass(kind, DenseComponent):
-                    mask &= tables.table(kind).present[: tables.count]
+                    mask &= tables.table(kind).present[rows]
                 else:
                     mask &= np.isin(entities, list(self._holders().get(kind, ())))
-            view = View(tables, as_rows(mask), kinds, cosmetic)
+            view = View(tables, as_rows(mask, first), kinds, cosmetic)
             self._views[kinds, cosmetic] = tables.revision, view
         return view
 
@@ -201,11 +204,15 @@ class World:
         esper.add_component(entity, component, alias)
         self._tables.revision += 1
 
-    def _add_handles(self, kind: type[DenseComponent], entities: Iterable[int]) -> None:
+    def _add_handles(self, kind: type[DenseComponent], entities: list[int]) -> None:
+        # As esper.add_component does, in bulk.
+        records, bind = esper._entities, self._tables.bind
         for entity in entities:
-            handle = kind()
-            self._tables.bind(handle, entity)
-            esper.add_component(entity, handle)
+            records[entity][kind] = handle = kind()
+            bind(handle, entity)
+        if entities:
+            esper._components.setdefault(kind, set()).update(entities)
+            esper.clear_cache()
 
     def _release(self, component: object) -> None:
         if isinstance(component, DenseComponent):

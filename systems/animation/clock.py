@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from tidewright.ecs import guard
@@ -31,6 +32,10 @@ class Clocked(Node):
 
     def _autostart(self) -> None:
         """Called once, after the script's `_ready`."""
+
+    def _restrained(self) -> AbstractContextManager[None]:
+        """Keeps a cosmetic node from changing the simulation."""
+        return guard.read_only(guard.reason or _FOR_SHOW) if self._in_cosmetic else nullcontext()
 
     def _run(self) -> None:
         """Start counting. The tick in progress, if any, does not count: a second is always 60 ticks."""
@@ -68,11 +73,8 @@ class AnimationSystem(System):
         for node in self.tree._running(_RUNNING):
             if not node._running or node._started_on == self.tree.tick:
                 continue
-            if node._simulated:
+            with node._restrained():
                 node._advance(delta)
-            else:
-                with guard.read_only(_FOR_SHOW):
-                    node._advance(delta)
 
 
 def animation_plugin(tree: Tree) -> None:

@@ -128,8 +128,9 @@ class AnimationPlayer(Clocked):
     def _pose(self) -> None:
         animation, root = self._find(self._name_played), self.get_node(self.root_node)
         period = animation._length() if animation.loop_mode == "linear" else None
-        for track in animation.tracks:
-            track._apply(root, self._position, period)
+        with self._restrained():
+            for track in animation.tracks:
+                track._apply(root, self._position, period)
 
     def _advance(self, delta: float) -> None:
         animation, speed = self._find(self._name_played), self._speed * self.speed_scale

@@ -90,7 +90,7 @@ class HeightField2D(Node2D):
         return ground if self.level is None else max(ground, self.level)
 
     def project(self, point: Point, height: float | None = None) -> Vector2:
-        """The global position at which a point of the world is drawn: at `height` metres, or on the surface."""
+        """The global position at which a point of the world is drawn: on the surface, or at `height` m."""
         return self.to_global(self._project(point, height)[0])
 
     def get_projected_scale(self, point: Point, height: float | None = None) -> float:

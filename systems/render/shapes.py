@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 IN_BULK = "_items"
 MITRE_LIMIT = 3.0
+SHADING_STEPS = 33
 Corners = tuple[Point, ...]
 
 
@@ -115,6 +116,7 @@ def _fill(corners: Corners, color: Color, pixel: float) -> Items:
     inside = np.array(triangulate(tuple(map(tuple, ring.tolist())))).reshape(-1, 3, 2)
     ring, left = _closed(ring), _closed(_mitres(ring, closed=True))
     colors = np.tile(color, (len(ring), 1))
+    # The soft edge lies outside, so that polygons which touch leave no seam.
     fringe = _band(ring, ring - left * pixel, colors, colors * (1, 1, 1, 0))
     return np.concatenate((_triangles(inside[:, 0], inside[:, 1], inside[:, 2], color, color), fringe))
 
@@ -129,6 +131,10 @@ def _stroke(corners: Corners, closed: bool, widths: Point, ends: tuple[Color, Co
         path, left = _closed(path), _closed(left)
     along = np.concatenate(([0.0], np.hypot(*np.diff(path, axis=0).T).cumsum()))[:, None]
     along /= along[-1]
+    if widths[0] != widths[1] or ends[0] != ends[1]:  # a long triangle would shade unevenly
+        finer = np.union1d(along, np.linspace(0, 1, SHADING_STEPS))
+        both = np.array([np.interp(finer, along[:, 0], column) for column in (*path.T, *left.T)]).T
+        along, path, left = finer[:, None], both[:, :2], both[:, 2:]
     width = np.maximum(widths[0] + (widths[1] - widths[0]) * along, 0.0)
     colors = np.array(ends[0]) * (1 - along) + np.array(ends[1]) * along
     colors[:, 3:] *= np.minimum(width / pixel, 1.0)  # what is thinner than a pixel fades instead

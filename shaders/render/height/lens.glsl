@@ -21,5 +21,5 @@ vec4 project(vec2 place, float height) {
 
 // Warm sun and violet-blue shade.
 vec3 daylight(vec3 normal) {
-    return mix(vec3(0.50, 0.54, 0.74), vec3(1.08, 1.03, 0.94), clamp(dot(normal, sun) * 1.15, 0.0, 1.0));
+    return mix(vec3(0.62, 0.64, 0.82), vec3(1.08, 1.03, 0.94), clamp(dot(normal, sun) * 1.15, 0.0, 1.0));
 }

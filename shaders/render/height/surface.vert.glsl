@@ -27,6 +27,10 @@ void main() {
     // A dry bank beside the water is not part of its slope.
     vec4 around = vec4(east.surface, west.surface, north.surface, south.surface);
     vec4 dry = step(vec4(east.depth, west.depth, north.depth, south.depth), vec4(0.005));
+    // On a bank the depth goes negative, so that the shore falls where the water's level meets it.
+    vec4 beside = mix(around, vec4(here.bed - length(bed_slope) * spacing.x / height_scale), dry);
+    float below = max(max(beside.x, beside.y), max(beside.z, beside.w)) - here.bed;
+    float depth = here.depth > 0.005 ? here.depth : min(below, 0.0);
     around = mix(around, min(around, here.surface), dry);
     vec2 slope = (around.xz - around.yw) * per_step * step(0.005, here.depth);
     vec3 normal = normalize(vec3(-slope, 1.0)), bed_normal = normalize(vec3(-bed_slope, 1.0));
@@ -44,7 +48,7 @@ void main() {
 #endif
     float rock = smoothstep(0.8, 0.55, bed_normal.z);
     float green = smoothstep(grass_height, grass_height + 0.25, here.bed) * (1.0 - wetness);
-    vec3 ground = mix(mix(sand_color, grass_color, green), sand_color * vec3(0.70, 0.66, 0.70), rock);
+    vec3 ground = mix(mix(sand_color, grass_color, green), sand_color * vec3(0.92, 0.80, 0.72), rock);
     ground *= daylight(bed_normal) * (1.0 - 0.14 * wetness);
 
     // Shallow water shows its bed; deeper, it takes its own colour. Light comes through a steep face.
@@ -64,7 +68,8 @@ void main() {
     vec3 ahead = normalize(vec3(-towards.xy + sun.xy * 0.5, towards.z + 0.6));
     vec3 halfway = normalize(ahead + to_eye);
     shine = vec4(-halfway.xy / halfway.z - slope, 0.10 + 0.3 * grazing * grazing, light);
-    drift = vec4(place, here.velocity * (1.0 - ice) + vec2(0.16, 0.07)) * vec2(0.085, 0.12).xyxy;
-    sea = vec4(body, here.depth * (1.0 - ice));
+    // The height keeps the detail from stretching down steep faces.
+    drift = vec4(place + vec2(0.0, here.surface * height_scale), here.velocity * (1.0 - ice) + vec2(0.16, 0.07)) * vec2(0.085, 0.12).xyxy;
+    sea = vec4(body, depth * (1.0 - ice));
     land = vec4(mix(ground, vec3(0.86, 0.95, 0.98) * daylight(normal), ice), foam);
 }

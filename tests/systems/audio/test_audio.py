@@ -1,0 +1,108 @@
+from dataclasses import dataclass
+
+import pytest
+
+import tidewright as tw
+from tidewright.systems.audio.player import Mixer
+from tidewright.systems.files import Files
+
+
+@dataclass(eq=False)
+class FakeVoice:
+    volume: float
+    playing: bool = True
+    paused: bool = False
+
+    def set_volume(self, volume):
+        self.volume = volume
+
+    def set_paused(self, paused):
+        self.paused = paused
+
+    def stop(self):
+        self.playing = False
+
+
+@pytest.fixture
+def voices(tree, monkeypatch):
+    monkeypatch.setattr(tw.AudioServer, "_volumes", {})
+    monkeypatch.setattr(tw.AudioServer, "_muted", set())
+    started = []
+
+    def speaker(path, volume, pitch, loop):
+        started.append(FakeVoice(volume))
+        return started[-1]
+
+    tree.world.resource(Mixer).speaker = speaker
+    return started
+
+
+def test_buses_multiply_and_reach_what_is_playing(tree, voices):
+    for bus in ("Music", "Effects", "Master"):
+        tree.root.add_child(tw.AudioStreamPlayer(stream="sea.wav", bus=bus, volume_db=-20)).play()
+    before = tree.state_hash()
+    tw.AudioServer.set_bus_volume_linear("Master", 0.5)
+    tw.AudioServer.set_bus_volume_db("Music", -20)
+    tw.AudioServer.set_bus_mute("Effects", True)
+    tree.process_frame(0)
+    assert [voice.volume for voice in voices] == pytest.approx([0.005, 0, 0.05])
+    assert tw.AudioServer.get_bus_volume_db("Music") == pytest.approx(-20) and tree.state_hash() == before
+
+
+def test_autoplay_and_pause_work_in_a_script_that_never_calls_super(tree, voices):
+    class Music(tw.AudioStreamPlayer):
+        def _process(self, delta):
+            pass
+
+    music = tree.root.add_child(Music(stream="sea.wav", autoplay=True))
+    tree.step(2)
+    (voice,) = voices
+    for paused in (True, False):
+        tree.paused = paused
+        tree.step()
+        assert voice.paused == paused
+    music.free()
+    assert not voice.playing
+
+
+def test_polyphony_and_finished(tree, voices):
+    player = tree.root.add_child(tw.AudioStreamPlayer(stream="hit.wav", max_polyphony=2))
+    player.finished.connect(player.queue_free)
+    for _ in range(3):
+        player.play()
+    assert [voice.playing for voice in voices] == [False, True, True]
+    for voice in voices[1:]:
+        assert tw.is_instance_valid(player)
+        voice.playing = False
+        tree.step(2)
+    assert not tw.is_instance_valid(player)
+
+
+def test_the_end_of_a_sound_cannot_steer_the_simulation(tree, voices):
+    ship = tree.root.add_child(tw.Node())
+    player = ship.add_child(tw.AudioStreamPlayer(stream="hit.wav"))
+    player.finished.connect(ship.queue_free)
+    player.play()
+    voices[0].playing = False
+    with pytest.raises(tw.StateError, match="Use a Timer"):
+        tree.step()
+
+
+@pytest.mark.parametrize(("bus", "volume"), [(0, 1), ("Music", -1), ("Music", float("nan"))])
+def test_bad_volumes_are_refused(voices, bus, volume):
+    with pytest.raises(tw.InvalidValueError):
+        tw.AudioServer.set_bus_volume_linear(bus, volume)
+    assert tw.AudioServer.get_bus_volume_linear("Music") == 1
+
+
+def test_a_real_voice_is_still_playing_while_paused():
+    from tidewright.systems.gpu.context import gpu
+
+    gpu()
+    from tidewright.systems.audio.speaker import PygletVoice
+
+    voice = PygletVoice(Files().find("sea.wav"), 0.0, 1.0, False)
+    for paused in (True, True, False):
+        voice.set_paused(paused)
+        assert voice.playing and voice._player.playing != paused
+    voice.stop()
