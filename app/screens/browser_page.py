@@ -134,6 +134,7 @@ class BrowserPage(Node2D):
         browser, area = self.browser, action.area
         if not browser.offers(action.command):
             return
+        canvas.draw_rect(area[:2], area[2:], theme.INK.lerp(theme.DEEP_SEA, 0.3), radius=area.height / 2)
         color = draw_pill(canvas, area, lit=action.command == "watch", hovered=area.holds(browser.pointer))
         prompt = action.pad if browser.presses.by_pad else action.keyboard
         text = "Unstar" if action.command == "star" and browser.cards[browser.chosen].starred else action.text

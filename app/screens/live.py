@@ -42,6 +42,7 @@ class LiveScreen(Screen):
         self.menu: Menu | None = None
         self._pads: Pads | None = None
         self._ticks_since_finish = 0
+        self._overlay = overlay
         self._countdown = COUNTDOWN_SECONDS if setup.resume else 0.0
         self._notice_left = NOTICE_SECONDS
         self.interface.add_child(Notice(self._countdown_text, 430, 34, theme.GOLD))
@@ -71,6 +72,7 @@ class LiveScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self._seat_pads()
+        self._overlay = self.overlays.shown
         paused = self.menu is not None and not self.tree.finished
         if self._recording_problem():
             self._notice_left -= seconds
@@ -92,8 +94,8 @@ class LiveScreen(Screen):
                 print(f"Saved {recorder.path}", file=sys.stderr)
 
     def follow(self, setup: Setup) -> Screen:
-        """The screen for another match of this game."""
-        return LiveScreen(setup, self.overlays.shown)
+        """The screen for another match of this game. This one may be closed by then."""
+        return LiveScreen(setup, self._overlay)
 
     def _countdown_text(self) -> str:
         if self._countdown <= 0 or self.menu is not None:

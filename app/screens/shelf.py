@@ -28,7 +28,9 @@ class Card:
     @property
     def caption(self) -> str:
         when = datetime.fromtimestamp(self.entry.modified)
-        return f"{when.day} {when:%b %H:%M}, {self.entry.size / 1e6:.1f} MB"
+        size = self.entry.size
+        amount = f"{size / 1e6:.{int(size < 1e7)}f} MB" if size >= 1e6 else f"{-(-size // 1000)} kB"
+        return f"{when.day} {when:%b %H:%M}, {amount}"
 
     def read(self) -> None:
         """Only the cards that are on show are read."""

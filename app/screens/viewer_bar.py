@@ -93,6 +93,7 @@ class ViewerBar(Node2D):
 
     def _draw(self, canvas: Canvas) -> None:
         viewer = self.viewer
+        canvas.draw_rect(PANEL[:2], PANEL[2:], theme.INK, radius=18)  # hides any toolbar of the game's
         theme.draw_panel(canvas, PANEL[:2], PANEL[2:], radius=18)
         self._draw_track(canvas)
         self._draw_speed(canvas)

@@ -14,7 +14,7 @@ from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
 
 WIDTH, MARGIN, ROW, FONT = 212.0, 12.0, 27.0, 12.0
-LOWEST = 260.0
+LOWEST = 120.0
 MOST_ACTIONS = 24
 
 
@@ -30,9 +30,8 @@ class SeatInputs(Node2D):
         state, view = world.resource(ActionState), world.resource(Display).view
         places = _flow(canvas, list(world.resource(InputPort).map.actions)[:MOST_ACTIONS])
         height = 44 - min((area.bottom for area in places.values()), default=0)
-        lowest = LOWEST if len(self.seats) <= 2 else 120
         for seat, (name, player) in enumerate(zip(self.seats, self.players(), strict=False)):
-            corner = Vector2(SCREEN.x - WIDTH - 14 if seat % 2 else 14, lowest + seat // 2 * (height + 8))
+            corner = Vector2(SCREEN.x - WIDTH - 14 if seat % 2 else 14, LOWEST + seat // 2 * (height + 8))
             theme.draw_panel(canvas, corner, (WIDTH, height))
             top = corner + (MARGIN, height - 20)
             canvas.draw_string(fitted(canvas, name, 16, 100, True), top, 16, theme.GOLD, bold=True)

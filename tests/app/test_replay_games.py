@@ -1,0 +1,114 @@
+"""Replays of the shipped games."""
+
+import itertools
+import random
+
+import pytest
+
+from tests.fixtures.record import FOLDER, fixture_of, shipped_games
+from tidewright.catalog import find_installed
+from tidewright.cli import main
+from tidewright.match import DEFAULT_BOT, Match
+from tidewright.replays import open_replay
+from tidewright.systems.physics.contacts import Contacts
+from tidewright.systems.replay.format import KEYFRAME
+
+BACKENDS = ("numpy", "compute", "fragment")
+slow = pytest.mark.slow
+
+
+def test_every_game_has_a_fixture():
+    missing = [fixture_of(game).name for game in shipped_games() if not fixture_of(game).exists()]
+    assert not missing, "run `python -m tests.fixtures.record`"
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.replay")), ids=lambda path: path.stem)
+def test_an_old_replay_still_plays_to_its_result(path):
+    """The game may have been tuned since, so it may resynchronise; but it must run on from each keyframe."""
+    _, playback = open_replay(path, "numpy")
+    replay = playback.replay
+    with playback.tree as tree:
+        for tick in replay.keyframes:
+            playback.seek(tick)
+            for _ in range(30):
+                playback.step()
+        last = replay.state(KEYFRAME, replay.ticks).document
+        assert (tree.tick, playback.error, replay.damage) == (replay.ticks, "", "")
+        assert (tree.finished, tree.winner) == (replay.result.finished, replay.result.winner)
+        assert tree.snapshot().document["streams"] == last["streams"]
+        assert {node["entity"] for node in last["nodes"]} == {
+            n._entity for n in tree.root._walk() if n._simulated
+        }
+
+
+@pytest.mark.parametrize(
+    ("name", "ticks", "seeks"),
+    [
+        ("duel", 320, 0),
+        pytest.param("duel", 2400, 40, marks=slow),
+        pytest.param("sandbox", 1500, 25, marks=slow),
+    ],
+)
+def test_seeking_gives_the_hash_of_playing_straight(tmp_path, name, ticks, seeks):
+    game, contacts = find_installed(name), 0
+    with Match(game, 1, [DEFAULT_BOT] * len(game.seats), "auto", tmp_path / "a") as match:
+        hashes = [match.tree.state_hash()]
+        for _ in range(ticks):
+            match.step()
+            hashes.append(match.tree.state_hash())
+            contacts += len(match.tree.world.resource(Contacts).entered)
+    assert contacts > 10 or name != "sandbox"
+    _, playback = open_replay(tmp_path / "a", "auto")
+    with playback.tree as tree:
+        for tick in (ticks - 3, 17, 303, *random.Random(1).sample(range(1, ticks), seeks)):
+            playback.seek(tick)
+            assert tree.state_hash() == hashes[tick]
+            playback.step_back()
+            assert tree.state_hash() == hashes[tick - 1]
+            playback.seek(tick + 1)
+            assert tree.state_hash() == hashes[tick + 1]
+        assert playback.notes() == []
+    print(f"{name}: {seeks + 3} seeks agree; {contacts} contacts began")
+
+
+@pytest.mark.parametrize(
+    ("name", "ticks"),
+    [("duel", 20), pytest.param("duel", 900, marks=slow), pytest.param("sandbox", 620, marks=slow)],
+)
+def test_a_recording_from_each_back_end_verifies_on_the_others(tmp_path, name, ticks):
+    for backend in BACKENDS:
+        flags = ["--ticks", str(ticks), "--backend", backend, "--record", str(tmp_path / backend)]
+        assert main(["simulate", name, *flags]) == 0
+    for recorded, checked in itertools.permutations(BACKENDS, 2):
+        assert main(["verify", str(tmp_path / recorded), "--backend", checked]) == 0
+
+
+@slow
+@pytest.mark.parametrize("game", shipped_games(), ids=lambda game: f"{game.name}-{game.mode}")
+def test_a_minute_takes_at_most_ten_megabytes(tmp_path, game):
+    with Match(game, 1, [DEFAULT_BOT] * len(game.seats), "auto", tmp_path / "a") as match:
+        while match.tree.tick < 3600 and not match.tree.finished:
+            match.step()
+    rate = (tmp_path / "a").stat().st_size / 1e6 * 3600 / match.tree.tick
+    print(f"{game.name}: {rate:.2f} MB a minute")
+    assert rate <= 10
+
+
+@slow
+@pytest.mark.parametrize("game", shipped_games(), ids=lambda game: f"{game.name}-{game.mode}")
+def test_no_state_escapes_the_serialiser(game):
+    assert main(["synctest", game.name, "--mode", game.mode, "--ticks", "900"]) == 0
+
+
+@slow
+def test_a_retuned_duel_fails_verify_and_still_exports_its_result(tmp_path, monkeypatch, capsys):
+    from tidewright.scenes.duel import tuning
+
+    path = str(tmp_path / "a")
+    assert main(["simulate", "duel", "--players", "bot:hard,bot:random", "--record", path]) == 0
+    assert '"finished": true, "winner": 0' in capsys.readouterr().out
+    monkeypatch.setattr(tuning, "AIM_SPEED", tuning.AIM_SPEED * 1.1)
+    assert main(["verify", path]) == 1
+    assert main(["export", path, str(tmp_path / "a.gif"), "--fps", "1", "--size", "160x90"]) == 0
+    said = capsys.readouterr().err
+    assert "resynchronised" in said and "Red wins" in said
