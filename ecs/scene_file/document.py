@@ -27,6 +27,7 @@ CONNECTION_KEYS: dict[str, type] = {
     "from": str, "signal": str, "to": str, "method": str, "args": list, "keywords": dict,
     "one_shot": bool, "deferred": bool, "disconnect": bool,
 }  # fmt: skip
+_NODE_HEADER = re.compile(r"^[ \t]*+\[\[ *node *\]\]", re.MULTILINE)
 _WORDS = {str: "text", list: "a list", dict: "a table", bool: "true or false"}
 
 
@@ -78,6 +79,8 @@ class Source:
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self.content = path, text.decode(data, path)
+        if len(_NODE_HEADER.findall(self.content)) > MAX_NODES:  # parsing so many would take seconds
+            raise _too_many(path)
         document = self._current(text.parse(self.content, path))
         for key in document:
             if key not in (known := ("format", "node", "connection")):
@@ -173,8 +176,11 @@ class Document:
             if max(self.depth, self.layers) > MAX_NESTING:
                 raise _too_deep(self.source.path)
             if self.count > MAX_NODES:
-                where = shown(self.source.path)
-                raise SceneError(f"{where}: the scene expands past the limit of {MAX_NODES:,} nodes.")
+                raise _too_many(self.source.path)
+
+
+def _too_many(path: Path) -> SceneError:
+    return SceneError(f"{shown(path)}: the scene expands past the limit of {MAX_NODES:,} nodes.")
 
 
 def _too_deep(path: Path) -> SceneError:

@@ -87,6 +87,7 @@ def _evaluated(hint: Any, owner: type) -> Any:
         return ClassVar if "ClassVar" in str(hint) else Any
 
 
+@functools.lru_cache(maxsize=4096)
 def choices(hint: Any) -> tuple[Any, ...]:
     """The members of a union, with the engine's aliases each as the one type that it stands for."""
     if hasattr(hint, "__supertype__") or type(hint).__name__ == "TypeAliasType":

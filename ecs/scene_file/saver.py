@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs import lifecycle
+from tidewright.ecs.color import Color
+from tidewright.ecs.component import DenseComponent
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.node import Node, is_instance_valid
 from tidewright.ecs.scene_file import folders, origins, text
@@ -24,9 +26,11 @@ from tidewright.ecs.scene_file.packed import file_named
 from tidewright.ecs.scene_file.text import SceneError, shown
 from tidewright.ecs.scene_file.values import BadValueError, is_record
 from tidewright.ecs.scene_file.writer import OutsideError, Writer, path_between, relative_name
+from tidewright.ecs.vector import Vector2
 
 Table = dict[str, Any]
 _UNSET = object()
+_SIMPLE = (bool, int, float, str, Vector2, Color)
 
 
 def save_scene(node: Node, path: str | Path) -> None:
@@ -89,6 +93,19 @@ def connections_of(node: Node, root: Node, writer: Writer) -> Iterator[Table]:
                     options["args"] = writer.write(list(one.callback.args), list, root)
                     options["keywords"] = writer.write(one.callback.keywords, dict[str, Any], root)
                 yield table | {key: value for key, value in options.items() if value}
+
+
+def _plainly_equal(first: object, second: object, name: str) -> bool:
+    """A short cut past most properties, which are simple and unchanged."""
+    try:
+        one, other = getattr(first, name), getattr(second, name)
+    except (AttributeError, TidewrightError):
+        return False
+    return one is other or (type(one) is type(other) and type(one) in _SIMPLE and one == other)
+
+
+def _same_columns(first: object, second: object) -> bool:
+    return isinstance(first, DenseComponent) and all(_plainly_equal(first, second, n) for n in first._columns)
 
 
 class _Saving:
@@ -191,6 +208,8 @@ class _Saving:
     def _properties(self, node: Node, twin: Node) -> None:
         table = self.tables[node]
         for name, hint in laid_out_properties(node).items():
+            if _plainly_equal(node, twin, name):
+                continue
             raw, usual = self._written(node, name, hint), self._written(twin, name, hint)
             if raw is _UNSET or raw == usual:
                 continue
@@ -221,6 +240,8 @@ class _Saving:
                 name = self.types.name_of(kind)
                 if not is_record(kind):
                     raise BadValueError("a scene file can hold only a component that is a dataclass.")
+                if kind in usual and _same_columns(parts[kind], usual[kind]):
+                    continue
                 fields = self.writer.fields(parts[kind], node, everything=kind in usual)
                 if kind in usual:
                     before = self.writer.fields(usual[kind], twin, everything=True)

@@ -223,6 +223,8 @@ def test_size_limits_are_met_before_a_node_is_made(tmp_path):
     assert tw.load_scene(tmp_path / "14.toml")._document().count == 2**17 - 1
     with pytest.raises(tw.InvalidValueError, match="200,000 nodes"):
         tw.load_scene(tmp_path / "0.toml")
+    with pytest.raises(tw.InvalidValueError, match="200,000 nodes"):
+        tw.load_scene(write(tmp_path, "flat.toml", "[[node]]\n" * 200_001 + "not parsed"))
     with pytest.raises(tw.InvalidValueError, match="8 MB"):
         tw.load_scene(write(tmp_path, "big.toml", "#" * (8 * 2**20 + 1)))
 
