@@ -64,7 +64,7 @@ class AnimatedSprite2D(Clocked, Sprite2D):
                 self.frame = 0
             self.animation_changed.emit()
 
-    @property  # type: ignore[override]
+    @property
     def frame(self) -> int:
         """The place in the animation, from 0."""
         return self._frame

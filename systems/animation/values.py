@@ -94,7 +94,8 @@ def like(current: Any, value: Any, what: object) -> Any:
 def current(node: Node, path: str) -> Any:
     """A property's value; a float even where `speed: float = 0` has left an integer in it."""
     value = _rich(read(node, path))
-    return float(value) if type(value) is int and _declared_float(type(node), path) else value
+    kind: type = type(node)
+    return float(value) if type(value) is int and _declared_float(kind, path) else value
 
 
 @functools.cache

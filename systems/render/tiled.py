@@ -71,8 +71,12 @@ def read_layer(path: Path, name: str) -> TiledLayer:
         )
     layer, offset, tint = layers[names.index(name) if name else 0]
     cells, corner = _cells(layer, tiled.map_size.height, f"{path}, layer {layer.name!r}")
-    if unknown := set(np.unique(cells & NUMBER).tolist()) - tiles.keys() - {0}:
+    used = set(np.unique(cells & NUMBER).tolist()) - {0}
+    if unknown := used - tiles.keys():
         raise InvalidValueError(f"{path}, layer {layer.name!r}: no tileset has the tile {min(unknown)}.")
+    for image in {tiles[number].image for number in used}:
+        if not image.is_file():
+            raise InvalidValueError(f"{path} needs the image {image}, which is missing.")
     return TiledLayer(cells, corner, tiles, tuple(tiled.tile_size), offset, tint)
 
 
@@ -92,12 +96,9 @@ def _parse(path: Path, version: object) -> tuple[Any, dict[int, Tile]]:
         raise InvalidValueError(f"{path} is {tiled.orientation}; only orthogonal maps are supported.")
     if not all(isinstance(side, int) and side > 0 for side in (*tiled.tile_size, *tiled.map_size)):
         raise InvalidValueError(f"{path}: the sizes of the map and of its tiles must be above 0.")
-    tiles = {}
+    tiles: dict[int, Tile] = {}
     for first, tileset in tiled.tilesets.items():
         tiles.update(_tiles(path, first, tileset))
-    for image in {tile.image for tile in tiles.values()}:
-        if not image.is_file():
-            raise InvalidValueError(f"{path} needs the image {image}, which is missing.")
     if unknown := {number for tile in tiles.values() for number, _ in tile.frames} - tiles.keys():
         raise InvalidValueError(f"{path}: an animation shows the tile {min(unknown)}, which no tileset has.")
     return tiled, tiles

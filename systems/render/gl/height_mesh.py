@@ -68,7 +68,9 @@ class HeightMesh:
         _grain(self._kit).use(GRAIN_UNIT)
         names = "render/height/surface.vert.glsl", "render/height/surface.frag.glsl"
         set_uniforms(program := self._kit.program(*names, FOAM=int(water is not None)), uniforms)
-        self._ordered(counts + 2, np.floor(eye[:2] / size * counts + 0.5)).render(program)
+        context = self._kit.context
+        with context.enabled_only(*[context.BLEND] * (frame.modulate.a < 1)):  # blending costs software GL
+            self._ordered(counts + 2, np.floor(eye[:2] / size * counts + 0.5)).render(program)
 
         program = self._kit.program("render/height/side.vert.glsl", "render/height/side.frag.glsl")
         set_uniforms(program, uniforms)

@@ -38,7 +38,8 @@ def sprite_items(
     textures = get(Sprite.texture)
     if not len(textures):
         return np.zeros((0, ITEM_SIZE), np.float32)
-    across, down, frame, region = map(get, (Sprite.hframes, Sprite.vframes, Sprite.frame, Sprite.region_rect))
+    across, down = get(Sprite.hframes), get(Sprite.vframes)
+    frame, region = get(Sprite.frame), get(Sprite.region_rect)
     # A look is a texture and the part of it that is shown. The first are the whole textures.
     used = np.flatnonzero(np.bincount(textures))
     numbering = np.zeros(used[-1] + 1, np.intp)

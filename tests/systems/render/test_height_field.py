@@ -55,6 +55,7 @@ def test_it_follows_the_water_and_leaves_the_hash_alone(backend):
         land, sea = calm.at(*field.project((53, 56))), calm.at(*field.project((59, 56)))
         assert land[0] > land[2] and sea[2] > sea[0] + 60 and tree.state_hash() == before
         water.splash((59, 56), 2, 1)
+        water.solver.advance(1 / 60)  # with no tick, which would move the ripples everywhere
         assert field.get_height((59, 56)) < 1.5
         changed = np.abs(Picture(tree).pixels - calm.pixels).sum(axis=2) > 60
         assert changed[:, 170:].sum() > 100 and not changed[:, :150].any()
