@@ -15,6 +15,7 @@ from typing import NoReturn
 from tidewright import commands
 from tidewright.catalog import DEFAULT_GAME
 from tidewright.ecs.errors import TidewrightError
+from tidewright.project_scripts import authors_errors
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,7 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.command is None:
         options = parser.parse_args(_default_arguments())
     try:
-        status: int = options.run(options)
+        with authors_errors():
+            status: int = options.run(options)
     except TidewrightError as error:
         print(f"tidewright: {error}", file=sys.stderr)
         return 2

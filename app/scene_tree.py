@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from tidewright.ecs.node import Node
 from tidewright.ecs.schedule import Plugin
 from tidewright.ecs.tree import Tree
 from tidewright.systems.animation.clock import animation_plugin
@@ -70,3 +71,6 @@ class SceneTree(Tree):
     def create_tween(self) -> Tween:
         """A tween that belongs to the root, and so outlives a change of scene."""
         return Tween(self.root)
+
+    def _tween_for(self, node: Node) -> Tween:
+        return Tween(node)

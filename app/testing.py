@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 
     from tidewright.scene_tree import SceneTree
 
-__all__ = ["Playtest"]
+__all__ = ["GameRunner"]
 
 
-class Playtest:
+class GameRunner:
     """A game at tick 0, which moves only when it is stepped. Close it, or use it in a `with` statement.
 
     `target` is whatever `tidewright play` takes, or a `Game`, `PackedScene`, node or node class. The test

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from tidewright.ecs import guard, paths
 from tidewright.ecs.errors import FreedError, InvalidValueError
+from tidewright.ecs.scene_file import origins
 from tidewright.ecs.signal import emit
 
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ def add_child(parent: Node, child: Node) -> None:
     if guard.reason and parent._simulated and not child.cosmetic:
         guard.refuse(f"The list of children of {parent!r}")
     link(parent, child)
-    if parent._tree is not None:
+    if parent._tree is None:
+        return
+    with origins.noting_additions(child):
         try:
             enter(child, parent._tree)
         except Exception:

@@ -328,6 +328,10 @@ class Node:
         else:
             self._tree._defer(call, cosmetic=self._in_cosmetic)
 
+    def create_tween(self) -> Any:
+        """A `Tween` that pauses with this node, and ends when it leaves the tree."""
+        return self.get_tree()._tween_for(self)
+
     def can_process(self) -> bool:
         """Whether its process mode lets it run now."""
         node = self

@@ -106,6 +106,13 @@ class Tree:
             guard.refuse(f"tree.{name}")
         object.__setattr__(self, name, value)
 
+    def create_timer(self, time_sec: float) -> Any:
+        """See `SceneTree`, which has the timers."""
+        raise InvalidValueError("Timers need a tw.SceneTree.")
+
+    def _tween_for(self, node: Node) -> Any:
+        raise InvalidValueError("Tweens need a tw.SceneTree.")
+
     # Randomness.
 
     @property

@@ -8,6 +8,11 @@ from typing import NamedTuple
 Point = tuple[float, float]
 
 
+def _many(other: object) -> bool:
+    """Whether it is an array of vectors, which numpy then combines with this one row by row."""
+    return getattr(other, "ndim", 1) > 1
+
+
 class Vector2(NamedTuple):
     """An immutable (x, y) pair. In the world it is in metres, with y up."""
 
@@ -20,12 +25,16 @@ class Vector2(NamedTuple):
         return Vector2(math.cos(angle), math.sin(angle))
 
     def __add__(self, other: Point) -> Vector2:  # type: ignore[override]
+        if _many(other):
+            return NotImplemented
         return Vector2(self.x + other[0], self.y + other[1])
 
     def __radd__(self, other: Point) -> Vector2:
         return self + other
 
     def __sub__(self, other: Point) -> Vector2:
+        if _many(other):
+            return NotImplemented
         return Vector2(self.x - other[0], self.y - other[1])
 
     def __rsub__(self, other: Point) -> Vector2:
@@ -34,6 +43,8 @@ class Vector2(NamedTuple):
     def __mul__(self, factor: float | Point) -> Vector2:  # type: ignore[override]
         if isinstance(factor, tuple):
             return Vector2(self.x * factor[0], self.y * factor[1])
+        if getattr(factor, "ndim", 0):
+            return NotImplemented
         return Vector2(self.x * factor, self.y * factor)
 
     def __rmul__(self, factor: float | Point) -> Vector2:  # type: ignore[override]

@@ -24,9 +24,11 @@ class Desktop:
         self.environment["DISPLAY"] = self.display
         self.process = None
 
-    def launch(self, *arguments, title="Tidewright"):
+    def launch(self, *arguments, title="Tidewright", cwd=None):
         command = [sys.executable, "-m", "tidewright", *map(str, arguments)]
-        self.process = subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, cwd=cwd, env=self.environment, stderr=subprocess.PIPE, text=True
+        )
         self.wait_for_title(title)
         self.xdotool("windowfocus", "--sync", self.window)
 

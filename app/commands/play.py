@@ -7,7 +7,6 @@ from argparse import ArgumentParser, Namespace
 from tidewright.catalog import find_game
 from tidewright.commands import options as flags
 from tidewright.match import HUMAN, parse_players
-from tidewright.project_scripts import authors_errors
 from tidewright.screens.live import LiveScreen, Setup
 from tidewright.screens.loop import require_display, show
 from tidewright.screens.reloading import ReloadingLoop
@@ -20,7 +19,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-@authors_errors()
 def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
     players = parse_players(options.players, game, first=HUMAN)

@@ -13,7 +13,6 @@ from tidewright.commands import options as flags
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.match import DEFAULT_BOT, HUMAN, Match, parse_players
-from tidewright.project_scripts import authors_errors
 from tidewright.systems.debug.overlays import Overlays
 from tidewright.systems.gpu.context import gpu
 
@@ -29,7 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--screenshot", type=Path, metavar="PNG", help="save the last frame, 1280x720")
 
 
-@authors_errors()
 def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
     players = parse_players(options.players, game, first=DEFAULT_BOT)

@@ -6,7 +6,7 @@ PROJECT = Path(__file__).parent
 
 
 def test_the_boat_goes_where_it_is_steered() -> None:
-    with tw.testing.Playtest(PROJECT) as game:
+    with tw.testing.GameRunner(PROJECT) as game:
         boat = game.scene.get_node("Boat")
         start = boat.position
         game.press("right")
@@ -15,7 +15,7 @@ def test_the_boat_goes_where_it_is_steered() -> None:
 
 
 def test_touching_a_crate_collects_it() -> None:
-    with tw.testing.Playtest(PROJECT) as game:
+    with tw.testing.GameRunner(PROJECT) as game:
         game.scene.get_node("Crate1").position = game.scene.get_node("Boat").position + (4, 0)
         game.press("right")
         game.step_until(lambda: game.scene.collected == 1)

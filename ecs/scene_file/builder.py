@@ -43,7 +43,6 @@ def build(document: Document) -> Node:
             stack.append(builders[inner].run())
             made = None
     root: Node = made
-    origins.watch_entry(root, type(root)._enter_tree is not Node._enter_tree)
     return root
 
 

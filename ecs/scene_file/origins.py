@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -27,18 +28,9 @@ def _parts(root: Node) -> Iterator[Node | Connection]:
             yield from connections
 
 
-def watch_entry(root: Node, enters_by_script: bool) -> None:
-    """Note what callbacks add beneath `root` when it first enters a tree."""
-    # The root's own _enter_tree runs before its signal, so then the list is made now.
-    before = set(_parts(root)) if enters_by_script else set()
-
-    def entered() -> None:
-        if not enters_by_script:
-            before.update(_parts(root))
-
-    def ready() -> None:
-        scripted.update(part for part in _parts(root) if part not in before)
-        before.clear()
-
-    root.tree_entered.connect(entered, one_shot=True, transient=True)
-    root.ready.connect(ready, one_shot=True, transient=True)
+@contextmanager
+def noting_additions(root: Node) -> Iterator[None]:
+    """Note what callbacks add beneath `root` as it enters a tree."""
+    before = set(_parts(root))
+    yield
+    scripted.update(part for part in _parts(root) if part not in before)

@@ -127,6 +127,7 @@ class ShapePlace(DenseComponent):
     position = column(Vector2())
     rotation = column(0.0)
     scale = column(Vector2(1.0, 1.0))
+    _measured = ("position", "rotation", "scale")
 
 
 class CollisionShape2D(Node2D):

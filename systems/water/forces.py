@@ -225,6 +225,9 @@ def _splash(forces: _Forces, index: int, speed: float) -> None:
     if strength > 0:
         water, (length, width) = forces.reading.water, forces.size[index].tolist()
         radius = max(0.7 * (length if forces.side_view else math.sqrt(length * width)), 2 * water.cell_size)
+        # A crater much narrower than the water is deep would bob in place instead of spreading.
+        deep = float((forces.reading.level[index] - forces.reading.floor[index]).mean())
+        radius = max(radius, min(0.35 * deep, 3 * radius))
         area = radius * (1.0 if forces.side_view else radius)
         by_energy = 0.5 * speed * math.sqrt(float(forces.mass[index, 0]) / (WATER_DENSITY * G * area))
         # The hull falls on into its own crater, so a deeper one would throw it out higher than it began.

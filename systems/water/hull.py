@@ -30,6 +30,7 @@ class Hull(DenseComponent):
     elevation = column(0.0)
     climb = column(0.0)
     aground = column(False)
+    _measured = ("submerged", "in_water", "water_level", "water_velocity", "elevation", "climb", "aground")
     _water = column(0)  # the entity of the water that it was over last tick
 
     # For the forces overlay, in newtons.

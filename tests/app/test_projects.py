@@ -11,7 +11,7 @@ from tests.ecs.scene_file.cast import nodes, write
 from tests.ecs.scene_file.test_loading import chain_of_nodes
 from tidewright.catalog import find_game, find_installed
 from tidewright.cli import main
-from tidewright.testing import Playtest
+from tidewright.testing import GameRunner
 
 RAFT = """import tidewright as tw
 from parts import tuning
@@ -44,7 +44,7 @@ def run(capsys, *arguments):
 
 
 def test_two_projects_with_the_same_names_do_not_clash(tmp_path):
-    with Playtest(project(tmp_path / "a", 1)) as a, Playtest(project(tmp_path / "b", 5)) as b:
+    with GameRunner(project(tmp_path / "a", 1)) as a, GameRunner(project(tmp_path / "b", 5)) as b:
         for game in (a, b):
             start = game.tree.snapshot()
             game.scene.free()
@@ -90,7 +90,7 @@ actions = { right = "key:d", fire = ["pad:a"] }
         ["Red", "Blue"],
         ["right", "fire"],
     )
-    with Playtest(game, players="bot,human") as test:
+    with GameRunner(game, players="bot,human") as test:
         test.step(3)
         root = test.tree.root
         assert [node.name for node in root.get_children()] == ["Score", "Music", "Raft"]
@@ -145,7 +145,7 @@ def test_a_one_file_script_has_replays_for_nothing(tmp_path, capsys, ending):
     script = write(
         tmp_path, "01-drift.py", f"{source}        self.position += tw.Input.get_vector()\n{ending}"
     )
-    with Playtest(script, record=tmp_path / "a.replay") as game:
+    with GameRunner(script, record=tmp_path / "a.replay") as game:
         game.press("up")
         assert game.step_until(lambda: game.scene.position.y >= 70) == 70
         with pytest.raises(AssertionError, match="after 5 ticks"):
@@ -154,13 +154,13 @@ def test_a_one_file_script_has_replays_for_nothing(tmp_path, capsys, ending):
 
 
 def test_a_scene_file_plays_with_its_projects_scripts_or_its_own(tmp_path):
-    with Playtest(
+    with GameRunner(
         write(project(tmp_path / "a", 4), "levels/2.toml", nodes("name = 'Two'; type = 'Raft'"))
     ) as game:
         game.step()
         assert (game.scene.name, game.scene.position.y) == ("Two", 4)
     write(tmp_path, "lone.py", "import tidewright as tw\nclass Lone(tw.Node):\n    depth: float = 0.0")
-    with Playtest(write(tmp_path, "lone.toml", nodes("type = 'Lone'; depth = 2"))) as game:
+    with GameRunner(write(tmp_path, "lone.toml", nodes("type = 'Lone'; depth = 2"))) as game:
         assert game.scene.depth == 2
 
 
@@ -213,7 +213,7 @@ def test_a_new_game_passes_its_own_tests_and_its_bot_scores(tmp_path, capsys):
         [sys.executable, "-m", "pytest"], cwd=folder, env=clean, capture_output=True, text=True
     )
     assert "2 passed" in done.stdout, done.stdout
-    with Playtest(folder, players="bot") as game:
+    with GameRunner(folder, players="bot") as game:
         game.step_until(lambda: game.scene.collected)
         picture = np.array(game.screenshot(tmp_path / "out" / "bay.png"), int)
     red, green, blue = picture[400, 500]
@@ -237,7 +237,7 @@ def test_a_playtest_takes_a_node_or_its_class():
             self.position = tw.Input.get_pointer()
 
     for target in (Pointer, Pointer()):
-        with Playtest(target) as game:
+        with GameRunner(target) as game:
             game.point((3, 4))
             game.step()
             assert game.scene.position == (3, 4)

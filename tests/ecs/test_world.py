@@ -90,3 +90,10 @@ def test_wrong_values_name_the_field():
         tw.Transform(position=3)
     with pytest.raises(tw.InvalidValueError, match="Did you mean 'kelvin'"):
         Heat(kelvn=1)
+
+
+def test_a_vector_combines_with_a_column_row_by_row():
+    column, vector = np.array([[1.0, 2.0], [3.0, 4.0]]), tw.Vector2(10, 20)
+    assert (vector - column).tolist() == [[9, 18], [7, 16]]
+    assert (vector + column).tolist() == [[11, 22], [13, 24]]
+    assert (vector * column).tolist() == [[10, 40], [30, 80]]

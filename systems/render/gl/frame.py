@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -92,7 +93,7 @@ class Frame:
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:
         """Draw into `target` without blending, and then return to the frame's own letterbox."""
-        context, letterbox = self.kit.context, (raw.GLint * 4)()
+        context, letterbox = self.kit.context, (ctypes.c_int * 4)()
         raw.glGetIntegerv(raw.GL_VIEWPORT, letterbox)
         context.disable(context.BLEND)
         try:

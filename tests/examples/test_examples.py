@@ -1,0 +1,95 @@
+"""Every example runs, does what it says, draws something and replays."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tidewright as tw
+from tidewright.cli import main
+
+FOLDER = Path(__file__).parents[2] / "examples"
+
+
+def boat(game):
+    game.press("up")
+    game.step(90)
+    game.press("left")
+    game.step(40)
+    assert game.scene.get_node("Boat").position.x > 11
+    assert game.scene.get_node("Boat").rotation > 0.3
+
+
+def crates(game):
+    game.tap("fire")
+    game.step(240)
+    heights = [crate.position.y for crate in game.scene.find_children(tw.RigidBody2D)]
+    assert heights == pytest.approx([5.3, 5.3, 5.3, 0.5], abs=0.6)
+
+
+def beach(game):
+    game.step_until(lambda: game.scene.get_node("Sea").sample((12, 9)).surface > 1.6)
+
+
+def flotsam(game):
+    game.step(180)
+    assert game.scene.sea.sample((9, 7)).velocity.x > 0.2
+    assert game.scene.sea.solver.dye[..., 3].max() > 0.3
+
+
+def signals(game):
+    game.step(130)
+    assert (game.scene.rings, game.scene.get_node("Bell").scale) == (1, (1, 1))
+
+
+def shoal(game):
+    game.point((30, 9))
+    game.step(150)
+    assert game.tree.world.view(tw.Velocity)[tw.Velocity.linear][:, 0].mean() > 1.5
+
+
+def controls(game):
+    devices = tw.VirtualDevices(game.tree)
+    devices.click(game.scene.find_children(tw.HSlider)[0])
+    game.step(5)
+    assert game.scene.sea.wind[0] == pytest.approx(12.5, abs=0.5)
+
+
+def two_players(game):
+    game.step_until(lambda: game.scene.ball.position.x < 15)
+
+
+def compass(game):
+    game.step(300)
+    assert game.scene.get_node("Buoy").position.x > 14.2
+
+
+def tilted(game):
+    ship = game.scene.get_node("View").ship
+    game.step()
+    calm = ship.position.y
+    game.step_until(lambda: ship.position.y > calm + 0.08)
+
+
+CHECKS = (boat, crates, beach, flotsam, signals, shoal, controls, two_players, compass, tilted)
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_example(check, tmp_path):
+    script, replay = FOLDER / f"{check.__name__}.py", tmp_path / "example.replay"
+    with tw.testing.GameRunner(script, players="human", record=replay) as game:
+        check(game)
+        assert len(np.unique(np.array(game.screenshot().reduce(4)).reshape(-1, 3), axis=0)) > 200
+    assert main(["verify", str(replay), "--project", str(script)]) == 0
+
+
+def test_the_dam_break_meets_ritters_solution():
+    assert runpy.run_path(FOLDER / "dam_break.py")["depth_at_the_dam"]() == pytest.approx(4 / 9, rel=0.01)
+
+
+def test_no_example_is_left_out_and_the_boat_is_short():
+    names = {path.name for path in FOLDER.glob("*.py")}
+    assert names == {f"{check.__name__}.py" for check in CHECKS} | {"dam_break.py"}
+    assert all(f"({name})" in (FOLDER / "README.md").read_text() for name in names)
+    assert len((FOLDER / "boat.py").read_text().splitlines()) <= 30
