@@ -93,20 +93,19 @@ def _frames(playback: Playback, ticks: list[int], size: tuple[int, int]) -> Iter
         before = tree.tick
         while tree.tick < tick and not playback.ended:
             playback.step()
-        seconds = min(tree.tick - before, TICK_RATE) / TICK_RATE
-        if tick < ticks[0]:
-            renderer().capture(tree, (160, 90), seconds)
-        else:
-            yield renderer().capture(tree, size, seconds)
+        picture = renderer().capture(tree, size, min(tree.tick - before, TICK_RATE) / TICK_RATE)
+        if tick >= ticks[0]:
+            yield picture
 
 
 def _with_progress(frames: Iterator[Image], count: int) -> Iterator[Image]:
     """A bar that redraws itself on a terminal, and takes a line each tenth of the way in a log."""
     started, shown, terminal = time.monotonic(), 0, sys.stderr.isatty()
     for done, frame in enumerate(frames, 1):
+        started = time.monotonic() if done == 1 else started  # the run-up is no guide to the rest
         if count > 1 and (part := done * (200 if terminal else 10) // count) > shown:
             shown, bar = part, "#" * (done * BAR_LENGTH // count)
-            left = (time.monotonic() - started) * (count - done) / done
+            left = (time.monotonic() - started) * (count - done) / max(done - 1, 1)
             line = f"[{bar:-<{BAR_LENGTH}}] {done / count:4.0%}  frame {done} of {count}, {left:.0f} s left"
             print(line, end="   \r" if terminal and done < count else "   \n", file=sys.stderr, flush=True)
         yield frame

@@ -122,7 +122,8 @@ class LiveScreen(Screen):
             winner = self.tree.winner
             title = "Match over" if winner is None else f"{self.setup.game.seats[winner]} wins"
             choices: list[Choice] = [("Play again", lambda: self._restart(self.setup.players))]
-            choices += [("Watch the replay", self._watch)] if self.match.recorder else []
+            if self.match.recorder is not None and self.match.recorder.path.is_file():
+                choices.append(("Watch the replay", self._watch))
         else:
             title = "Paused"
             choices = [("Resume", self._toggle_menu), ("Restart", lambda: self._restart(self.setup.players))]

@@ -43,6 +43,26 @@ def unpack_snapshot(content: bytes) -> Snapshot:
     return Snapshot(dict(data["state"]), arrays)
 
 
+def check_outline(document: dict[str, Any]) -> None:
+    """Refuses what would leave a tree unfit even to be closed. Restoring checks the values within."""
+    match document:
+        case {
+            "tick": int(), "seed": int(), "winner": int() | None, "time_scale": float(),
+            "next_entity": int(limit), "nodes": [_, *_] as nodes,
+        }:  # fmt: skip
+            known = {0}
+        case _:
+            raise ValueError("the tree's own entries are missing or wrong")
+    for index, node in enumerate(nodes):
+        match node:
+            case {"entity": int(entity), "parent": int(parent), "name": str()} if (
+                0 < entity < limit and entity not in known and parent in known and bool(parent) == bool(index)
+            ):
+                known.add(entity)
+            case _:
+                raise ValueError(f"node {index} has no proper place in the tree")
+
+
 def _filter(array: NDArray[Any]) -> bytes:
     """Neighbours are alike, so their bits differ by small numbers, whose high bytes are runs of zeros."""
     size = array.dtype.itemsize

@@ -67,7 +67,8 @@ class Marker:
     def _listen(self, nodes: Iterable[Node | None]) -> None:
         self._next_entity = self.tree.world._next_entity
         for node in nodes:
-            if node is not None and (names := _own_signals(node.__class__)) and node not in self._heard:
+            kind: type = type(node)
+            if node is not None and (names := _own_signals(kind)) and node not in self._heard:
                 self._heard.add(node)
                 for name in names:
                     label = name.strip("_").replace("_", " ").capitalize()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Callable
 
+from tidewright.ecs.errors import StateError
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.tree import Tree
 from tidewright.systems.input.actions import InputPort
@@ -22,10 +24,17 @@ def simulate_tick(replay: Replay, tree: Tree) -> None:
 
 
 def restore_state(replay: Replay, tree: Tree, kind: bytes, tick: int) -> None:
-    state = replay.state(kind, tick)
+    """If it fails, the tree is put back as it was."""
+    state, before = replay.state(kind, tick), None
+    with contextlib.suppress(StateError):  # the game may have raised halfway through a tick
+        before = tree.snapshot()
     try:
         tree.restore(state)
+        tree.snapshot()
     except Exception as error:  # the file's values reach the game's own code, which may raise anything
+        if before is not None:
+            with contextlib.suppress(Exception):
+                tree.restore(before)
         cause = wire.printable(str(error), 400)
         raise ReplayError(f"{replay.path}: the keyframe at tick {tick} cannot be restored: {cause}") from None
 
@@ -138,7 +147,7 @@ class Playback:
             self._cache.add(state or self.tree.snapshot())
 
     def _restore(self, tick: int) -> None:
-        jumped = tick in self.replay.jumps
+        jumped, self._exact = tick in self.replay.jumps, False
         restore_state(self.replay, self.tree, wire.JUMP if jumped else wire.KEYFRAME, tick)
         self._exact, self.drifting = jumped or tick % self._period == 0, False
 

@@ -16,7 +16,7 @@ from tidewright.ecs.snapshot import Snapshot
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import Header, ReplayError, Result
-from tidewright.systems.replay.keyframes import unpack_snapshot
+from tidewright.systems.replay.keyframes import check_outline, unpack_snapshot
 from tidewright.systems.replay.marks import MAX_LABELS, Mark
 
 MAX_MARK_TEXT = 8 * 2**20
@@ -107,6 +107,7 @@ class Replay:
         """A keyframe, or the state after a jump."""
         with self._content(kind, tick) as content:
             snapshot = unpack_snapshot(content)
+            check_outline(snapshot.document)
             if snapshot.tick != tick:
                 raise ValueError(f"it holds tick {snapshot.tick}")
             return snapshot

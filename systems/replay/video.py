@@ -10,27 +10,54 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image, features
 
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
 
 Frames = Iterator[Image.Image]
+GIF_CLEAR, GIF_TOLERANCE, GIF_SAMPLE = 255, 8, 8000
 
 
 def _write_png(path: Path, frames: Frames, count: int, fps: int) -> None:
     next(frames).save(path, "PNG")
 
 
+def _repaint(shown: NDArray[np.int16], frame: Image.Image) -> Image.Image:
+    """Only the pixels that are shown wrongly get this frame's palette, so what stays still grows truer."""
+    pixels = np.array(frame, np.int16)
+    error = np.abs(pixels - shown).sum(axis=2)
+    wrong = error > GIF_TOLERANCE
+    wrong[0, 0] = True  # a palette needs a pixel
+    colors = Image.fromarray(pixels[wrong].astype(np.uint8)[None])
+    sample = colors.resize((min(colors.width, GIF_SAMPLE), 1), Image.Resampling.NEAREST)
+    palette = sample.quantize(GIF_CLEAR, Image.Quantize.MEDIANCUT)
+    nearest = colors.quantize(palette=palette, dither=Image.Dither.NONE)
+    painted = np.array(nearest.convert("RGB"), np.int16)[0]
+    better = np.abs(painted - pixels[wrong]).sum(axis=1) < 0.7 * error[wrong]
+    numbers = np.full(wrong.shape, GIF_CLEAR, np.uint8)
+    numbers[wrong] = np.where(better, np.array(nearest)[0], GIF_CLEAR)
+    shown[numbers != GIF_CLEAR] = painted[better]
+    indexed = Image.frombytes("P", frame.size, numbers.tobytes())
+    indexed.putpalette(bytes(palette.getpalette() or ()).ljust(768, b"\0"))
+    return indexed
+
+
 def _write_gif(path: Path, frames: Frames, count: int, fps: int) -> None:
     with path.open("wb") as file:
         for index, frame in enumerate(frames):
-            palette = frame.reduce(2).quantize(256, Image.Quantize.MEDIANCUT)
-            indexed = frame.quantize(palette=palette, dither=Image.Dither.NONE)
+            if index == 0:
+                shown = np.full((frame.height, frame.width, 3), -1000, np.int16)
+            indexed = _repaint(shown, frame)
             if index == 0:
                 file.writelines(GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0])
-            hundredths = round((index + 1) * 100 / fps) - round(index * 100 / fps)
+            duration = 10 * (round((index + 1) * 100 / fps) - round(index * 100 / fps))
+            settings: dict[str, Any] = {"transparency": GIF_CLEAR} if index else {}
             file.writelines(
-                GifImagePlugin.getdata(indexed, duration=hundredths * 10, include_color_table=True)
+                GifImagePlugin.getdata(
+                    indexed, duration=duration, disposal=1, include_color_table=True, **settings
+                )
             )
         file.write(b";")
 

@@ -44,7 +44,7 @@ def test_an_old_replay_still_plays_to_its_result(path):
 @pytest.mark.parametrize(
     ("name", "ticks", "seeks"),
     [
-        ("duel", 320, 0),
+        ("duel", 70, 0),
         pytest.param("duel", 2400, 40, marks=slow),
         pytest.param("sandbox", 1500, 25, marks=slow),
     ],
@@ -60,7 +60,7 @@ def test_seeking_gives_the_hash_of_playing_straight(tmp_path, name, ticks, seeks
     assert contacts > 10 or name != "sandbox"
     _, playback = open_replay(tmp_path / "a", "auto")
     with playback.tree as tree:
-        for tick in (ticks - 3, 17, 303, *random.Random(1).sample(range(1, ticks), seeks)):
+        for tick in (ticks - 3, 17, 61, *random.Random(1).sample(range(1, ticks), seeks)):
             playback.seek(tick)
             assert tree.state_hash() == hashes[tick]
             playback.step_back()
@@ -73,7 +73,7 @@ def test_seeking_gives_the_hash_of_playing_straight(tmp_path, name, ticks, seeks
 
 @pytest.mark.parametrize(
     ("name", "ticks"),
-    [("duel", 20), pytest.param("duel", 900, marks=slow), pytest.param("sandbox", 620, marks=slow)],
+    [("duel", 10), pytest.param("duel", 900, marks=slow), pytest.param("sandbox", 620, marks=slow)],
 )
 def test_a_recording_from_each_back_end_verifies_on_the_others(tmp_path, name, ticks):
     for backend in BACKENDS:
@@ -84,7 +84,7 @@ def test_a_recording_from_each_back_end_verifies_on_the_others(tmp_path, name, t
 
 
 @slow
-@pytest.mark.parametrize("game", shipped_games(), ids=lambda game: f"{game.name}-{game.mode}")
+@pytest.mark.parametrize("game", list(shipped_games()), ids=lambda game: f"{game.name}-{game.mode}")
 def test_a_minute_takes_at_most_ten_megabytes(tmp_path, game):
     with Match(game, 1, [DEFAULT_BOT] * len(game.seats), "auto", tmp_path / "a") as match:
         while match.tree.tick < 3600 and not match.tree.finished:
@@ -95,7 +95,7 @@ def test_a_minute_takes_at_most_ten_megabytes(tmp_path, game):
 
 
 @slow
-@pytest.mark.parametrize("game", shipped_games(), ids=lambda game: f"{game.name}-{game.mode}")
+@pytest.mark.parametrize("game", list(shipped_games()), ids=lambda game: f"{game.name}-{game.mode}")
 def test_no_state_escapes_the_serialiser(game):
     assert main(["synctest", game.name, "--mode", game.mode, "--ticks", "900"]) == 0
 

@@ -209,3 +209,18 @@ def test_damaged_files_give_only_clear_errors(whole, file, seeds):
         except Exception as error:
             raise AssertionError(f"seed {seed}") from error
     assert len(seeds) / 4 < refused < len(seeds)
+
+
+def test_a_keyframe_that_cannot_be_restored_leaves_the_tree_as_it_was(whole, file):
+    parts = chunks(whole)
+    index = parts.index(next(part for part in parts if part[:2] == (wire.KEYFRAME, 300)))
+    state = unpack_snapshot(parts[index][2])
+    state.document["nodes"][1]["fields"]["place"] = ["node", 99]
+    parts[index] = wire.KEYFRAME, 300, pack_snapshot(state)
+    playback = toy.playback(file(joined(parts)))
+    with playback.tree as tree:
+        playback.seek(50)
+        before = tree.state_hash()
+        with pytest.raises(ReplayError, match="keyframe at tick 300 cannot be restored"):
+            playback.seek(310)
+        assert tree.state_hash() == before
