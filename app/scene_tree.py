@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from tidewright.ecs.color import Color, ColorLike
+from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.node import Node
 from tidewright.ecs.schedule import Plugin
 from tidewright.ecs.tree import Tree
@@ -16,7 +18,7 @@ from tidewright.systems.files import Files
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
 from tidewright.systems.physics.plugin import physics_plugin
-from tidewright.systems.render.plugin import render_plugin
+from tidewright.systems.render.plugin import Display, render_plugin
 from tidewright.systems.water.node import WaterBackend
 from tidewright.systems.water.plugin import water_plugin
 
@@ -56,6 +58,26 @@ class SceneTree(Tree):
     @property
     def input_map(self) -> InputMap:
         return self.world.resource(InputPort).map
+
+    @property
+    def background_color(self) -> Color:
+        """What lies behind everything that is drawn."""
+        return self.world.resource(Display).background
+
+    @background_color.setter
+    def background_color(self, color: ColorLike) -> None:
+        self.world.resource(Display).background = Color.of(color)
+
+    @property
+    def quality(self) -> float:
+        """From 0 to 1: the share of particles that are drawn. It never changes the simulation."""
+        return self.world.resource(Display).quality
+
+    @quality.setter
+    def quality(self, quality: float) -> None:
+        if not 0 <= quality <= 1:
+            raise InvalidValueError(f"quality is from 0 to 1, not {quality!r}.")
+        self.world.resource(Display).quality = quality
 
     def create_timer(
         self,

@@ -27,6 +27,7 @@ from tidewright.screens.live import LiveScreen
 from tidewright.screens.loop import LONGEST_FRAME, SHORTEST_FRAME, Loop
 from tidewright.systems.input.actions import ActionState
 from tidewright.systems.input.events import action_event
+from tidewright.systems.render import tiled
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.replay.marks import Marker
@@ -154,6 +155,7 @@ class ReloadingLoop(Loop):
         if any(file.suffix.lower() in IMAGES for file in changed):
             kit.atlas.clear()
             kit.atlas._sizes.clear()
+        tiled.forget_maps()
         try:
             forget_modules(folder)
             version = Version(self._find(), folder)

@@ -9,7 +9,7 @@ from tidewright.scenes.sandbox.sandbox import Sandbox
 
 # The tool, where to point it, the action, and for how many seconds.
 TOUR = (
-    ("dye", (47.0, 26.0), "fire", 0.8),
+    ("dye", (55.5, 26.5), "fire", 0.5),
     ("fireball", (31.0, 19.0), "fire", 0.1),
     ("dam", (45.0, 22.0), "fire", 0.1),
     ("crate", (44.0, 24.0), "fire", 1.3),

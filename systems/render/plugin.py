@@ -11,8 +11,6 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.camera import DEFAULT_VIEW
 from tidewright.systems.render.placement import Layout
 
-QUALITIES = {"low": 0.25, "medium": 0.5, "high": 1.0}
-
 
 @dataclass
 class Display:

@@ -171,3 +171,8 @@ def _cells(layer: Any, map_height: int, where: str) -> tuple[NDArray[np.uint32],
 def check_size(columns: int, rows: int, where: object) -> None:
     if not 0 <= columns * rows <= MAX_CELLS or rows < 0:
         raise InvalidValueError(f"{where} would span {columns}x{rows} cells; the most is {MAX_CELLS:,}.")
+
+
+def forget_maps() -> None:
+    """Read maps afresh: a tile set may have changed without its map."""
+    _parse.cache_clear()

@@ -117,6 +117,8 @@ class Water2D(Node2D):
 
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
+    show_sky: bool = True
+    """In a side view, whether a sky is drawn behind everything. Turn it off if you draw your own."""
     show_bed: bool = True
     """In a side view, whether ground is drawn. Without it, the water carries on down, over your own art."""
     draw_below: float = 0.0
@@ -234,12 +236,19 @@ class Water2D(Node2D):
     def _rest_level_in_world(self) -> float:
         return (self.level or 0.0) + (self.global_position.y if self.side_view else 0.0)
 
-    def _paint(self, frame: Frame) -> None:
+    def _painter_for(self, frame: Frame) -> Any:
         if self._painter is None:
             from tidewright.systems.water.painter import SidePainter, TopPainter
 
             self._painter = (SidePainter if self.side_view else TopPainter)(frame.kit)
-        self._painter.paint(self, frame)
+        return self._painter
+
+    def _paint_backdrop(self, frame: Frame) -> None:
+        if self.side_view and self.show_sky:
+            self._painter_for(frame).paint_backdrop(self, frame)
+
+    def _paint(self, frame: Frame) -> None:
+        self._painter_for(frame).paint(self, frame)
         if self._paint_over is not None:
             self._paint_over(self, frame)
 

@@ -31,11 +31,16 @@ class SidePainter:
     def __init__(self, kit: Toolkit) -> None:
         self._strip = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
 
-    def paint(self, water: Water2D, frame: Frame) -> None:
+    def paint_backdrop(self, water: Water2D, frame: Frame) -> None:
+        """The sky, and opaque water to keep it from showing through the real one."""
+        frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
+        self.paint(water, frame, least_opacity=1.0)
+
+    def paint(self, water: Water2D, frame: Frame, least_opacity: float = 0.0) -> None:
         shaders = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
         program = frame.kit.program(*shaders, SHOW_BED=int(water.show_bed))
         set_uniforms(program, {**frame.uniforms(), **_look(water), **water.solver.bind(1)})
-        program["bottom"] = -water.draw_below
+        program["bottom"], program["least_opacity"] = -water.draw_below, least_opacity
         self._strip.render(program, vertices=2 * (water.solver.shape[1] + 2))
 
 
@@ -51,10 +56,8 @@ class TopPainter:
             layers = [context.texture(cells, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
             self._survey = context.framebuffer(color_attachments=layers)
         program = kit.program("render/panel.vert.glsl", "water/draw/survey.frag.glsl")
-        whole = {"to_clip": (1, 0, 0, 0, 1, 0, 0, 0, 1), "area": (-1, -1, 1, 1)}
-        set_uniforms(program, {**whole, **_look(water), **water.solver.bind(1)})
         with frame.offscreen(self._survey):
-            kit.quad.render(program)
+            frame.fill_target(program, {**_look(water), **water.solver.bind(1)})
         for unit, texture in enumerate((*self._survey.color_attachments, _detail_texture(kit)), start=1):
             texture.use(unit)
         covered = int(water.solver.frozen.any() or water.solver.solid.any())

@@ -4,6 +4,7 @@
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
 uniform float rest_level;
+uniform float least_opacity;
 uniform float PIXEL;
 uniform float TIME;
 uniform vec4 MODULATE;
@@ -37,6 +38,8 @@ void main() {
     float third = edge(below_rest + 0.3 * swell - 2.7 + 0.14 * wave(place.x * 0.085 + TIME * 0.04), pixel);
     float deepness = first * (0.2 + 0.14 * second + 0.14 * third) + 0.52 * clamp(under / 6.0, 0.0, 1.0);
     vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.86, 0.56, clamp(under / 4.5, 0.0, 1.0)));
+
+    color.a = max(color.a, least_opacity);
 
     // Shafts of light, which the slope above bends.
     float slant = place.x + 0.35 * under + 0.5 * swell;

@@ -90,6 +90,10 @@ class Frame:
         set_uniforms(program, {**self.uniforms(), "area": area, **uniforms})
         self.kit.quad.render(program)
 
+    def fill_target(self, program: gl.Program, uniforms: Mapping[str, Any]) -> None:
+        """Like `fill`, over all that is being drawn into."""
+        self.fill(program, (-1, -1, 1, 1), {"to_clip": matrix(Pose()), **uniforms})
+
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:
         """Draw into `target` without blending, and then return to the frame's own letterbox."""

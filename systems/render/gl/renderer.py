@@ -127,6 +127,9 @@ class _Pass:
         scales, to_pixels = self._pixels_per_unit(), (self.world_to_pixels, self.screen_to_pixels)
         drawn = self._custom_drawing(scales)
         items, order = frame_items(self.tree, placement, self.kit.atlas, scales, drawn, to_pixels, self.time)
+        for row, node in painted:
+            if placement.visible[row] and hasattr(node, "_paint_backdrop"):
+                node._paint_backdrop(self._frame(node, row))
         done = 0
         for row, node in sorted(painted, key=lambda pair: int(placement.order[pair[0]])):
             if placement.visible[row]:
@@ -155,12 +158,15 @@ class _Pass:
                 ends.append(canvas._drawn())
         return canvas._take(), np.repeat(np.array(rows, np.intp), np.diff(ends))
 
-    def _paint(self, node: Any, row: int) -> None:
+    def _frame(self, node: Any, row: int) -> Frame:
         placement = self.placement
         layer = self.screen_to_pixels if placement.on_screen[row] else self.world_to_pixels
         modulate = Color(*placement.modulate[row].tolist())
         pose = placement.pose(node._entity)
-        frame = Frame(self.kit, self.size, self.time, self.display.quality, layer, pose, modulate)
+        return Frame(self.kit, self.size, self.time, self.display.quality, layer, pose, modulate)
+
+    def _paint(self, node: Any, row: int) -> None:
+        frame = self._frame(node, row)
         if hasattr(node, "_paint"):
             node._paint(frame)
         else:

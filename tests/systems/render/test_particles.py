@@ -3,7 +3,6 @@ import pytest
 
 import tidewright as tw
 from tidewright.systems.render.gl.renderer import renderer
-from tidewright.systems.render.plugin import Display
 
 SIZE = (320, 180)  # 10 pixels a metre
 RED = {"color": "#ff0000", "speed": (0, 0), "size": (0.6, 0.6), "lifetime": 10.0}
@@ -44,7 +43,7 @@ def test_debris_floats_and_spray_vanishes_in_a_side_view(tree):
 
 @pytest.mark.parametrize(("quality", "alive"), [(1.0, 100_000), (0.25, 30_000)])
 def test_the_pool_holds_100_000_and_follows_quality(tree, quality, alive):
-    tree.world.resource(Display).quality = quality
+    tree.quality = quality
     particles = tree.root.add_child(tw.GPUParticles2D(size=(0.01, 0.01)))
     before = tree.state_hash()
     for _ in range(2):
