@@ -107,7 +107,7 @@ def install_python_packages(developing: bool) -> None:
     if digest in installed and (not developing or "dev" in installed):
         return
     say("Setting up .venv ...")
-    extras = ["--extra", "dev"] if developing or "dev" in installed else []
+    extras = ["--extra", "dev" if developing or "dev" in installed else "test"]
     python = ["--python", sys.executable] if sys.version_info[:2] in SUPPORTED_PYTHONS else []
     command = [find_uv(), "sync", "--quiet", "--reinstall-package", "tidewright", *python, *extras]
     set_up(*command, UV_PROJECT_ENVIRONMENT=str(VENV), VIRTUAL_ENV=str(VENV))

@@ -30,6 +30,16 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MAX_CELLS = 8192
+GRID_PROPERTIES = (
+    "side_view",
+    "size",
+    "cell_size",
+    "level",
+    "bed",
+    "bed_range",
+    "initial_depth",
+    "initial_velocity",
+)
 COSMETIC_WATERS = "_cosmetic_waters"
 SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
 
@@ -132,6 +142,16 @@ class Water2D(Node2D):
     _settings: dict[str, Any] = transient({})
     _painter: Any = transient(None)
     _paint_over: Callable[[Water2D, Frame], None] | None = transient(None)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if (
+            name in GRID_PROPERTIES
+            and self._solver is not None
+            and not np.array_equal(getattr(self, name), value)
+        ):
+            remedy = "assign to solver.bed" if name == "bed" else "make a new Water2D"
+            raise InvalidValueError(f"{name} of {self!r} was used to make its grid; to change it, {remedy}.")
+        super().__setattr__(name, value)
 
     @property
     def solver(self) -> Water:

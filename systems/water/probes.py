@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.node2d import parent_frames
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tables import View
@@ -93,6 +94,10 @@ class ProbeSystem(System):
         hulls = self.world.view(Transform, Velocity, Body, Hull)
         if not len(hulls):
             return
+        if not (sound := (hulls[Hull.size].min(axis=1) > 0) & (hulls[Hull.thickness] > 0)).all():
+            entity = int(hulls.entities[sound.argmin()])
+            who = self.tree.node_of(entity) or f"entity {entity}"
+            raise InvalidValueError(f"The Hull of {who} needs a size and a thickness above 0 m.")
         motion, unclaimed = Motion.of(self.tree, hulls), np.ones(len(hulls), bool)
         waters: list[Water2D] = self.tree.get_nodes_in_group(WATERS)
         # Where side views are stacked, a hull belongs to the nearest one beneath it.

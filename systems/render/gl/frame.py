@@ -97,13 +97,13 @@ class Frame:
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:
         """Draw into `target` without blending, and then return to the frame's own letterbox."""
-        context, letterbox = self.kit.context, (ctypes.c_int * 4)()
+        letterbox = (ctypes.c_int * 4)()
         raw.glGetIntegerv(raw.GL_VIEWPORT, letterbox)
-        context.disable(context.BLEND)
+        raw.glDisable(raw.GL_BLEND)
         try:
             with target.activate():
                 yield
         finally:
-            context.enable(context.BLEND)
+            raw.glEnable(raw.GL_BLEND)
             raw.glViewport(*letterbox)
             raw.glScissor(*letterbox)

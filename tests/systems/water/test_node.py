@@ -84,3 +84,16 @@ def test_every_back_end_draws_the_same_waves(side_view):
             pictures.append(picture)
     assert np.array_equal(pictures[0], pictures[1])
     assert np.array_equal(pictures[0], pictures[2])
+
+
+@pytest.mark.parametrize(("name", "value"), [("cell_size", 1.0), ("size", (4, 4)), ("bed", np.zeros((4, 4)))])
+def test_what_made_the_grid_cannot_be_changed_in_silence(tree, name, value):
+    water = tree.root.add_child(tw.Water2D(size=(8, 8)))
+    with pytest.raises(tw.InvalidValueError, match=f"{name} of Water2D"):
+        setattr(water, name, value)
+
+
+def test_a_hull_with_no_size_is_named(tree):
+    tree.root.add_child(tw.Node2D("Raft", components=[tw.Velocity(), tw.Body(), tw.Hull(size=(2, 0))]))
+    with pytest.raises(tw.InvalidValueError, match="Hull of Node2D '/root/Raft'"):
+        tree.step()
