@@ -133,6 +133,9 @@ class BrowserPage(Node2D):
     def _draw_action(self, canvas: Canvas, action: Action) -> None:
         browser, area = self.browser, action.area
         if not browser.offers(action.command):
+            if browser.cards:
+                draw_pill(canvas, area)
+                canvas.draw_string(action.text, area.center, 18, theme.FAINT, align="center", bold=True)
             return
         canvas.draw_rect(area[:2], area[2:], theme.INK.lerp(theme.DEEP_SEA, 0.3), radius=area.height / 2)
         color = draw_pill(canvas, area, lit=action.command == "watch", hovered=area.holds(browser.pointer))

@@ -110,7 +110,8 @@ class ViewerScreen(Screen):
             self.do(self._command_of(event.control))
 
     def point(self, position: Vector2) -> None:
-        super().point(position)
+        if not (self.bar.visible and PANEL.holds(position)):  # an overlay's read-out follows the pointer
+            super().point(position)
         before, self.pointer = self.pointer, position
         if self.menu is not None:
             self.menu.point(position)
