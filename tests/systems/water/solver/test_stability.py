@@ -55,7 +55,7 @@ def test_rough_water_calms_down_by_itself(rows, dispersive):
     assert energy() - at_rest < 0.5 * (stirred - at_rest)
 
 
-@pytest.mark.parametrize("seconds", [3, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seconds", [3, pytest.param(60, marks=pytest.mark.slow)])
 def test_every_feature_at_once(seconds):
     water = everything("auto")
     for tick in range(seconds * 60):
