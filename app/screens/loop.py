@@ -29,16 +29,7 @@ def require_display(alternative: str) -> None:
 
 def show(screen: Screen) -> None:
     """Run `screen`, and those that follow it, until one ends or the window is closed."""
-    loop = Loop(screen)
-    try:
-        last = time.perf_counter()
-        while loop.screen is not None:
-            time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
-            now = time.perf_counter()
-            loop.frame(min(now - last, LONGEST_FRAME))
-            last = now
-    finally:
-        loop.close()
+    Loop(screen).run()
 
 
 class Loop:
@@ -57,6 +48,17 @@ class Loop:
             self.window.set_icon(pyglet.image.load(str(assets.ROOT / "images/ui/icon.png")))
             self.window.set_vsync(True)
             self.window.set_visible(True)
+
+    def run(self) -> None:
+        try:
+            last = time.perf_counter()
+            while self.screen is not None:
+                time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
+                now = time.perf_counter()
+                self.frame(min(now - last, LONGEST_FRAME))
+                last = now
+        finally:
+            self.close()
 
     def frame(self, seconds: float) -> None:
         screen = self.screen

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import textwrap
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,13 +23,12 @@ from tidewright.replays import Setup
 from tidewright.scene_tree import SceneTree
 from tidewright.screens.chips import MUTED, draw_chip, fitted
 from tidewright.screens.live import LiveScreen
-from tidewright.screens.loop import LONGEST_FRAME, SHORTEST_FRAME, Loop
+from tidewright.screens.loop import Loop
 from tidewright.systems.input.actions import ActionState
 from tidewright.systems.input.events import action_event
 from tidewright.systems.render import tiled
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.replay.marks import Marker
 from tidewright.systems.ui import theme
 
 POLL_SECONDS = 0.15
@@ -100,17 +98,6 @@ class ReloadingLoop(Loop):
         self._until_poll = 0.0
         self._blank: SceneTree | None = None
         super().__init__(screen)
-
-    def run(self) -> None:
-        try:
-            last = time.perf_counter()
-            while self.screen is not None:
-                time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
-                now = time.perf_counter()
-                self.frame(min(now - last, LONGEST_FRAME))
-                last = now
-        finally:
-            self.close()
 
     def frame(self, seconds: float) -> None:
         if not isinstance(self.screen, LiveScreen):  # a replay is on screen; changes wait for its end
@@ -252,8 +239,5 @@ def _closing_new_trees() -> Iterator[None]:
 def _hand_over_recording(old: Match, new: Match) -> None:
     recorder = old.recorder
     if recorder is not None and recorder.recording:
-        old.tree.remove_system(type(recorder))
-        old.recorder, new.recorder = None, new.tree.add_system(recorder)
-        recorder._marker.listening = False
-        recorder._marker = new.tree.world.add_resource(Marker(new.tree))
-        recorder.jump("Reloaded")
+        old.recorder, new.recorder = None, recorder
+        recorder.move_to(new.tree, "Reloaded")

@@ -10,6 +10,7 @@ from typing import Any
 
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.tree import Tree
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay import marks
@@ -127,6 +128,14 @@ class Recorder(System):
             result = Result(finished, int(winner) if finished and winner is not None else None, self.failure)
             self._write_json(wire.END, dataclasses.asdict(result))
             self._stop("")
+
+    def move_to(self, tree: Tree, reason: str) -> None:
+        """Carry on in another tree at the same tick, with a jump."""
+        self.tree.remove_system(type(self))
+        self._marker.listening = False
+        tree.add_system(self)
+        self._marker = self.world.add_resource(Marker(tree))
+        self.jump(reason)
 
     def _start(self, writer: Writer, header: Header) -> None:
         self._writer, period = writer, header.rebuild_period
