@@ -81,7 +81,16 @@ from tidewright.systems.ui.synthetic import VirtualDevices
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
-from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Wall, Water, WaveMaker
+from tidewright.systems.water.solver import (
+    Absorbing,
+    FixedLevel,
+    Inflow,
+    Source,
+    Wall,
+    Water,
+    WaveMaker,
+    bed_from_image,
+)
 
 __all__ = [
     "TICK_RATE",
@@ -189,6 +198,7 @@ __all__ = [
     "WaveDrift",
     "WaveMaker",
     "World",
+    "bed_from_image",
     "column",
     "intersect_ray",
     "is_instance_valid",
