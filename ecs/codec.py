@@ -43,7 +43,7 @@ class Encoder:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.arrays: list[NDArray[Any]] = []
-        self._names: dict[str, type] = {}
+        self.types: dict[str, type] = {}
         self._met: dict[int, tuple[int, object]] = {}  # holds each object, so that its id is not reused
 
     def type_of(self, kind: type) -> list[Any]:
@@ -51,7 +51,7 @@ class Encoder:
         entry = registry.registration(kind)
         if entry is None:
             raise UnsavableError(f"it holds a {kind.__qualname__}. {_REMEDY}")
-        if self._names.setdefault(entry.name, kind) is not kind:
+        if self.types.setdefault(entry.name, kind) is not kind:
             raise UnsavableError(f'two classes are named {entry.name}. Give one saved_as="another name".')
         self.tree._types[entry.name] = kind
         return [entry.name, entry.version]

@@ -4,6 +4,7 @@ Loading looks names up here and never imports anything, so a file can only make 
 player has already chosen to run.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, is_dataclass
 from enum import Enum
@@ -56,6 +57,11 @@ def resolve(name: str, preferred: Mapping[str, type]) -> type:
     if found := preferred.get(name) or _by_name.get(name):
         return found
     raise StateError(f"No loaded game defines the type {name!r}.{suggestion(name, _by_name)}")
+
+
+def is_current(cls: type) -> bool:
+    """Whether its module still has it under its own name, which a reload ends."""
+    return getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls
 
 
 def upgrade(cls: type, fields: dict[str, Any], version: int) -> dict[str, Any]:

@@ -43,6 +43,10 @@ def restore(tree: Tree, snapshot: Snapshot) -> None:
 class _Restoration:
     def __init__(self, tree: Tree, snapshot: Snapshot) -> None:
         self.tree, self.world, self.document = tree, tree.world, snapshot.document
+        # Where two modules have classes of one name, a snapshot still in memory knows which it meant.
+        for name, kind in snapshot._types.items():
+            if registry.is_current(kind):
+                tree._types.setdefault(name, kind)
         self.decoder = Decoder(tree, snapshot.arrays)
         self.nodes: dict[int, Node] = {}
         self.rebuilt: list[Node] = []

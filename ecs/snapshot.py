@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import esper
@@ -28,6 +28,7 @@ class Snapshot:
 
     document: dict[str, Any]
     arrays: list[NDArray[Any]]
+    _types: dict[str, type] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def tick(self) -> int:
@@ -73,7 +74,7 @@ def take_snapshot(tree: Tree) -> Snapshot:
     ]
     calls = [call for call in tree._calls if not ((node := receiver_of(call)) and node._freed)]
     document["calls"] = encoder.fields({"deferred calls": tuple(calls)}, "the tree")["deferred calls"]
-    return Snapshot(document, encoder.arrays)
+    return Snapshot(document, encoder.arrays, encoder.types)
 
 
 def saved_fields(node: Node) -> dict[str, Any]:
@@ -129,16 +130,16 @@ def _describe(tree: Tree, entity: int) -> str:
 def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str, Any]:
     view = tree.world.view(kind)
     columns: dict[str, Any] = {}
-    for name, field in sorted(kind._columns.items()):
-        if field.transient:
+    for name, column in sorted(kind._columns.items()):
+        if column.transient:
             continue
-        if field.kind is str:
-            numbers, indices = np.unique(view[field], return_inverse=True)
+        if column.kind is str:
+            numbers, indices = np.unique(view[column], return_inverse=True)
             texts = np.array([NAMES.texts[number] for number in numbers], dtype=str)
             sorted_indices = texts.argsort().argsort()[indices].astype(np.int32)
             columns[name] = ["texts", sorted(texts.tolist()), encoder.array(sorted_indices)]
         else:
-            columns[name] = encoder.array(view[field])
+            columns[name] = encoder.array(view[column])
     return {"type": encoder.type_of(kind), "entities": encoder.array(view.entities), "columns": columns}
 
 

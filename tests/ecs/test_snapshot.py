@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tidewright.ecs import registry
 
 
 @tw.saved()
@@ -218,3 +219,15 @@ def test_random_streams_are_pinned():
     rng.state = 0
     assert [rng.randi(), rng.randi()] == [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4]  # SplitMix64's from 0
     assert {rng.randi_range(1, 6) for _ in range(200)} == {1, 2, 3, 4, 5, 6}
+
+
+def test_a_snapshot_in_memory_keeps_its_own_class_of_a_shared_name(tree):
+    tree.root.add_child(Dinghy())
+    snapshot = tree.snapshot()
+    try:
+        type("Dinghy", (tw.Node,), {})
+        with tw.SceneTree() as other:
+            other.restore(snapshot)
+            assert type(other.root.get_node("Dinghy")) is Dinghy
+    finally:
+        registry.register(Dinghy)

@@ -85,6 +85,9 @@ class Renderer:
                     return
                 except AtlasFullError:
                     self.kit.atlas.clear()
+                finally:  # as Arcade's own drawing expects to find it
+                    self.context.blend_func = self.context.BLEND_DEFAULT
+                    self.context.enable_only()
         raise InvalidValueError("The images of one frame need more than a 4096x4096 texture; shrink some.")
 
     def _begin(self, size: tuple[int, int], background: Color) -> None:

@@ -85,7 +85,7 @@ def test_fields_that_a_newer_script_adds_survive_an_older_snapshot(tree, rebuilt
     with tw.SceneTree(1, backend="numpy") as old:
         old.change_scene(OldCutter("Boat", position=(3, 4)))
         old.current_scene.laps = 9
-        before = old.snapshot()
+        before = tw.Snapshot(old.snapshot().document, old.snapshot().arrays)  # as from a file
     cutter = NewCutter()
     cutter.name, cutter.late = "Other" if rebuilt else "Boat", True
     tree.change_scene(cutter)
