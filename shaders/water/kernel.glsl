@@ -17,7 +17,19 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 // Images, not samplers: llvmpipe reads them nearly twice as fast.
 #define INPUT(name, format) layout(format) readonly restrict uniform image2D name
 #define OUTPUT(name, format, slot) layout(format) writeonly restrict uniform image2D name
+#ifdef RIM
+// Only the four strips round what fused.glsl does: left, bottom, groups across, and the first group's number.
+uniform ivec4 strips[4];
+ivec2 rim_cell() {
+    int group = int(gl_WorkGroupID.x);
+    ivec4 strip = strips[int(group >= strips[1].w) + int(group >= strips[2].w) + int(group >= strips[3].w)];
+    ivec2 place = ivec2((group - strip.w) % strip.z, (group - strip.w) / strip.z);
+    return strip.xy + place * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
+}
+#define THIS_CELL rim_cell()
+#else
 #define THIS_CELL ivec2(gl_GlobalInvocationID.xy)
+#endif
 #define LOAD(name, cell) imageLoad(name, cell)
 #define STORE(name, value) imageStore(name, THIS_CELL, value)  // does nothing outside the texture
 #else
@@ -27,6 +39,8 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 #define LOAD(name, cell) texelFetch(name, cell, 0)
 #define STORE(name, value) name = value
 #endif
+
+#define ON_GRID(cell) (cell)  // fused.glsl numbers cells in its own way
 
 #include "arithmetic.glsl"
 #include "recipe.glsl"
@@ -42,7 +56,11 @@ const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
 
 // The nearest real cell. A ghost works out that cell's values, and so repeats them.
 ivec2 real_cell() {
+#ifdef FUSED
+    return this_cell;
+#else
     return clamp(THIS_CELL, FIRST, FIRST + counts.xy - 1);
+#endif
 }
 
 // A texel of the flow layer is (depth, u on the cell's right face, v on its top face, bed).

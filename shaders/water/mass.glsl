@@ -6,7 +6,9 @@
 #include "edges.glsl"
 
 INPUT(flow, rgba32f);
+#ifndef FUSED
 OUTPUT(moved, rgba32f, 0);
+#endif
 #ifdef DISPERSIVE
 INPUT(pressure, rg32f);
 OUTPUT(new_pressure, rg32f, 1);

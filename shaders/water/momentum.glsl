@@ -5,8 +5,10 @@
 #include "kernel.glsl"
 #include "edges.glsl"
 
+#ifndef FUSED
 INPUT(flow, rgba32f);
 INPUT(moved, rgba32f);
+#endif
 #ifdef WAVES
 INPUT(incoming, rgba32f);  // one row: the height of the arriving wave along each side
 #endif
@@ -117,6 +119,9 @@ void main() {
 
     // The last cell holds the far edge's face, and the first ghost holds the near edge's.
     float depth = m_c.DEPTH;
+#ifdef FUSED
+    STORE(new_flow, vec4(depth, u, v, c.BED));
+#else
     ivec2 place = cell - FIRST;
     bvec2 near = lessThan(THIS_CELL, cell), ghost = notEqual(THIS_CELL, cell);
     if (near.x || place.x == counts.x - 1) {
@@ -134,4 +139,5 @@ void main() {
     }
 #endif
     STORE(new_flow, all(ghost) ? vec4(0.0) : vec4(depth, u, v, c.BED));
+#endif
 }

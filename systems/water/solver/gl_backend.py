@@ -3,6 +3,7 @@
 import numpy as np
 
 from tidewright.systems.gpu.context import gpu
+from tidewright.systems.water.solver import gl_fused
 from tidewright.systems.water.solver.gl_kernels import RECIPE_BLOCK, SURVEY_BLOCK, borrowed, kernel
 from tidewright.systems.water.solver.gl_layers import GlLayers, download
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
@@ -12,6 +13,7 @@ from tidewright.systems.water.solver.recipe import Numbers, Recipe
 _SWITCHES = {
     "mass": {"PLANE", "DISPERSIVE", "DAMPING", "COVER", "SPONGE"},
     "momentum": {"PLANE", "FRICTION", "WIND", "COVER", "OPEN_EDGES", "SPONGE", "WAVES"},
+    "fused": {"PLANE", "DISPERSIVE", "DAMPING", "FRICTION", "WIND", "COVER", "SPONGE"},
 }
 
 
@@ -21,6 +23,7 @@ class GlBackend(GlLayers):
     def __init__(self, grid: Grid, *, compute: bool) -> None:
         super().__init__(grid)
         self._compute = compute
+        self._fusable = compute and gpu().software and min(grid.rows, grid.columns) >= gl_fused.LEAST_SIDE
         self._recipe: Recipe | None = None
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
         self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Numbers._fields)), dynamic=True)
@@ -44,26 +47,42 @@ class GlBackend(GlLayers):
                 self._switches.add("WAVES")
             pressure, cover = (("pressure",) * self.has("pressure"), ("cover",) * self.has("cover"))
             waves = ("incoming",) * (incoming is not None)
+            # Dye needs the mass pass's fluxes, which the fused pass does not keep.
+            fused = self._fusable and not self.has("dye")
             for _ in range(count):
-                self._run("mass", ("flow", *pressure, *cover), ("moved",), pressure)
-                self._run("momentum", ("flow", "moved", *waves), (), ("flow",))
+                self._run("mass", ("flow", *pressure, *cover), ("moved",), pressure, rim=fused)
+                self._run("momentum", ("flow", "moved", *waves), (), ("flow",), rim=fused)
+                if fused:
+                    self._run("fused", ("flow", *pressure, *cover), (), ("flow", *pressure))
+                self._swap("flow", *pressure)
                 if self.has("froth"):
                     self._run("froth", ("flow", "froth"), (), ("froth",))
+                    self._swap("froth")
                 if self.has("dye"):
                     self._run("dye", ("moved", "dye"), (), ("dye",))
+                    self._swap("dye")
 
     def _run(
-        self, name: str, reads: tuple[str, ...], writes: tuple[str, ...], renews: tuple[str, ...]
+        self,
+        name: str,
+        reads: tuple[str, ...],
+        writes: tuple[str, ...],
+        renews: tuple[str, ...],
+        *,
+        rim: bool = False,
     ) -> None:
-        """Run a kernel. A layer that it `renews` goes to a spare texture, which then takes its place."""
+        """Run a kernel. A layer that it `renews` goes to a spare texture, to be swapped in."""
         textures, spares = self._textures, tuple(f"new_{layer}" for layer in renews)
         outputs = [textures[layer] for layer in writes]
         outputs += [self._texture(f"new_{layer}", len(LAYERS[layer])) for layer in renews]
-        switches = frozenset(self._switches & _SWITCHES.get(name, {"PLANE"}))
-        program = kernel(name, switches, reads + writes + spares, self._compute)
+        switches = frozenset(self._switches & _SWITCHES.get(name, {"PLANE"}) | ({"RIM"} if rim else set()))
+        program = kernel(name, switches, reads, writes + spares, self._compute)
         program.run([textures[layer] for layer in reads], outputs)
-        for layer, spare in zip(renews, spares, strict=True):
-            textures[layer], textures[spare] = textures[spare], textures[layer]
+
+    def _swap(self, *layers: str) -> None:
+        textures = self._textures
+        for layer in layers:
+            textures[layer], textures[f"new_{layer}"] = textures[f"new_{layer}"], textures[layer]
 
     def fastest_signal(self) -> float:
         blocks = -(-self._grid.columns // SURVEY_BLOCK), -(-self._grid.rows // SURVEY_BLOCK)

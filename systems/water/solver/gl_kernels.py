@@ -4,11 +4,13 @@ import ctypes
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import moderngl
 
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
+from tidewright.systems.water.solver import gl_fused
 from tidewright.systems.water.solver.recipe import DEFINES
 
 gpu()  # pyglet must learn whether there is a display before its GL functions are imported
@@ -85,7 +87,7 @@ def draw(vertices: moderngl.VertexArray, outputs: Sequence[moderngl.Texture], po
     attach([0] * len(outputs))  # or a released texture would live on here
 
 
-def set_uniform(program: moderngl.Program | moderngl.ComputeShader, name: str, value: int) -> None:
+def set_uniform(program: moderngl.Program | moderngl.ComputeShader, name: str, value: Any) -> None:
     member = program.get(name, None)
     if isinstance(member, moderngl.Uniform):
         member.value = value
@@ -96,12 +98,24 @@ def set_uniform(program: moderngl.Program | moderngl.ComputeShader, name: str, v
 class Kernel:
     """One pass over a grid, as a compute shader or a fragment shader."""
 
-    def __init__(self, name: str, switches: frozenset[str], layers: tuple[str, ...], compute: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        switches: frozenset[str],
+        inputs: tuple[str, ...],
+        outputs: tuple[str, ...],
+        compute: bool,
+    ) -> None:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
         defines |= dict.fromkeys(sorted(switches), 1) | {"SURVEY_BLOCK": SURVEY_BLOCK}
         # Wide groups read memory in order, and small ones waste little beyond the edge of the grid.
         self._group = (40, 4) if "PLANE" in switches else (64, 1)
+        self._fused, self._rim = name == "fused", "RIM" in switches
+        if self._fused:
+            self._group, defines = gl_fused.GROUP, defines | gl_fused.block_defines(inputs)
+        elif self._rim:
+            self._group = gl_fused.RIM_GROUP
         self._runner: moderngl.ComputeShader | moderngl.VertexArray
         program: moderngl.ComputeShader | moderngl.Program
         if compute:
@@ -115,11 +129,11 @@ class Kernel:
             program = over_whole_grid(name, version, defines)
             self._runner = context.vertex_array(program, [])
         set_uniform(program, "Recipe", RECIPE_BLOCK)
-        for index, layer in enumerate(layers):
+        for index, layer in enumerate(inputs + outputs):
             set_uniform(program, layer, index if compute else spare_unit(index))
 
     def run(self, inputs: Sequence[moderngl.Texture], outputs: Sequence[moderngl.Texture]) -> None:
-        """The textures are in the order of `layers`. Call within `borrowed`."""
+        """The textures are in the order of their names. Call within `borrowed`."""
         if isinstance(self._runner, moderngl.VertexArray):
             for index, texture in enumerate(inputs):
                 texture.use(spare_unit(index))
@@ -128,7 +142,14 @@ class Kernel:
         for index, texture in enumerate((*inputs, *outputs)):
             texture.bind_to_image(index, read=index < len(inputs), write=index >= len(inputs))
         (width, height), (across, along) = outputs[0].size, self._group
-        self._runner.run(-(-width // across), -(-height // along))
+        if self._fused:
+            self._runner.run(*gl_fused.interior_groups((width, height)))
+        elif self._rim:
+            strips, groups = gl_fused.rim_strips((width, height))
+            set_uniform(self._runner, "strips", strips)
+            self._runner.run(groups)
+        else:
+            self._runner.run(-(-width // across), -(-height // along))
         gpu().gl.memory_barrier()
 
 

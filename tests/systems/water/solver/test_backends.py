@@ -11,7 +11,8 @@ import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, digest, everything, pond, stir
 from tidewright.ecs.errors import InvalidValueError
-from tidewright.systems.water.solver import Absorbing, Water, choice, choose_backend
+from tidewright.systems.gpu.context import gpu
+from tidewright.systems.water.solver import Absorbing, Water, choice, choose_backend, gl_fused
 
 
 def history(water, ticks):
@@ -157,3 +158,18 @@ def test_auto_falls_back_to_numpy_without_opengl():
 
 def test_numpy_loads_no_graphics():
     assert elsewhere("numpy")["graphics"] == []
+
+
+# The first fills its tiles exactly, and the second leaves the widest rim.
+@pytest.mark.parametrize(("rows", "columns"), [(200, 218), (205, 217)])
+def test_the_fused_pass_of_large_grids_is_identical_too(rows, columns, monkeypatch):
+    def run(backend):
+        water = everything(backend, rows, columns)
+        water.splash((20, 25), 3.0, 1.0)
+        water.step(12)
+        return digest(water.get_state())
+
+    expected, sizes, interior_groups = run("numpy"), [], gl_fused.interior_groups
+    monkeypatch.setattr(gl_fused, "interior_groups", lambda size: sizes.append(size) or interior_groups(size))
+    assert run("compute") == expected
+    assert bool(sizes) == gpu().software
