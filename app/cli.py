@@ -7,6 +7,7 @@ import importlib
 import os
 import pkgutil
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +17,9 @@ from tidewright import commands
 from tidewright.catalog import DEFAULT_GAME
 from tidewright.ecs.errors import TidewrightError
 from tidewright.project_scripts import authors_errors
+
+INTERNAL_ERROR = 70
+"""Not Python's own 1, which means that `verify` found a difference."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -63,4 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception:
+        traceback.print_exc()
+        return INTERNAL_ERROR
     return status

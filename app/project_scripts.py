@@ -11,6 +11,7 @@ import importlib
 import itertools
 import linecache
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -146,6 +147,10 @@ def explain(error: BaseException) -> str | None:
     frames = traceback.extract_tb(error.__traceback__)
     modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
     own = [index for index, module in enumerate(modules) if module.startswith(PREFIX)]
+    # Calling a handler with the wrong arguments fails before it has a frame.
+    miscalled = isinstance(error, TypeError) and re.search(r"\(\) (missing|takes) ", str(error))
+    if miscalled and modules[-1].startswith("tidewright.ecs.") and not own:
+        return f"{error}. A handler takes exactly what its signal or call carries."
     if not (own or (isinstance(error, SyntaxError) and modules[-1] == __name__)):
         return None
     if isinstance(error, TidewrightError):

@@ -27,6 +27,7 @@ class Opening:
 
     def __init__(self, tree: Tree) -> None:
         document = tree.snapshot().document
+        self.scene = document["scene"]
         self.shape = [
             [record["entity"], record["type"][0], record["name"], record["parent"], record.get("groups")]
             for record in document["nodes"]

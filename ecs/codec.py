@@ -113,7 +113,8 @@ class Encoder:
             return ["component", entity, self.type_of(type(value))[0]]
         if isinstance(value, types.FunctionType | types.MethodType | types.BuiltinFunctionType):
             raise UnsavableError(
-                f"it holds the function {value.__qualname__}. Use a node's method, or mark it transient."
+                f"it holds the function {value.__qualname__}. Use a node's method. If it is only for "
+                "show, pass transient=True to connect, or make the field tw.transient(None)."
             )
         return None
 

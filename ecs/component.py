@@ -41,6 +41,17 @@ class Component:
             default = vars(cls).get(name)
             if isinstance(default, list | dict | set | np.ndarray):
                 setattr(cls, name, dataclasses.field(default_factory=copy.deepcopy(default).copy))
+        annotated = {name for base in cls.__mro__ for name in vars(base).get("__annotations__", ())}
+        for name, value in vars(cls).items():
+            if (
+                name.islower()
+                and name[0] != "_"
+                and name not in annotated
+                and type(value) in (bool, int, float, str)
+            ):
+                raise InvalidValueError(
+                    f"In {cls.__name__}, give the field a type: `{name}: {type(value).__name__} = {value!r}`."
+                )
         dataclasses.dataclass(cls)
         registry.register(cls, saved_as, version, formerly)
 

@@ -12,6 +12,7 @@ from tidewright.ecs import guard, lifecycle, paths, registry
 from tidewright.ecs.component import Column, Get, Set, owner_of
 from tidewright.ecs.errors import FreedError, InvalidValueError, suggestion
 from tidewright.ecs.signal import Connection, Signal
+from tidewright.ecs.signatures import check_callbacks
 
 if TYPE_CHECKING:
     from tidewright.ecs.tree import Tree
@@ -91,6 +92,7 @@ class Node:
     def __init_subclass__(
         cls, saved_as: str | None = None, version: int = 1, formerly: Iterable[str] = ()
     ) -> None:
+        check_callbacks(cls)
         cls._transient = registry.take_transient_fields(cls)
         cls._callbacks = tuple(n for n in CALLBACKS if getattr(cls, n, None) is not getattr(Node, n, None))
         cls._requires = tuple(
@@ -150,6 +152,8 @@ class Node:
                 and not is_cosmetic_node(value)
             ):
                 guard.refuse(f"{name} of {self!r}")
+            if self._entity < 0 and not guard.reason and self._tree and self._tree._stepping:
+                self._tree._shown.note(self, name, value)
             if name in ("process_priority", "process_physics_priority") and self._tree:
                 self._tree._callers.reorder()
         object.__setattr__(self, name, value)

@@ -23,7 +23,7 @@ from tidewright.ecs.ready_fields import fill_ready_fields
 from tidewright.ecs.scene_file.cosmetics import bring_back
 from tidewright.ecs.scene_file.writer import path_between
 from tidewright.ecs.signal import Connection, receiver_of
-from tidewright.ecs.snapshot import Snapshot, saved_fields
+from tidewright.ecs.snapshot import SHOWN, Snapshot, saved_fields
 
 if TYPE_CHECKING:
     from tidewright.ecs.tree import Tree
@@ -82,6 +82,8 @@ class _Restoration:
             fill_ready_fields(node, self.dropped_fields.get(node, {}))
         for node in reversed(self.rebuilt):
             node._decorate()
+        shown = {path: self.decoder.fields(values) for path, values in document.get(SHOWN, {}).items()}
+        tree._shown.return_to(tree.root, shown)
         self.world._tables.compact()
 
     def _kind(self, record: Record) -> Any:

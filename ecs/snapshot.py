@@ -21,6 +21,9 @@ from tidewright.ecs.signal import receiver_of
 if TYPE_CHECKING:
     from tidewright.ecs.tree import Tree
 
+SHOWN = "shown"
+"""The one entry of a snapshot that is not hashed: see shown.py."""
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -35,7 +38,8 @@ class Snapshot:
         return int(self.document["tick"])
 
     def hash(self) -> str:
-        digest = hashlib.sha256(json.dumps(self.document, sort_keys=True, separators=(",", ":")).encode())
+        state = {key: value for key, value in self.document.items() if key != SHOWN}
+        digest = hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode())
         for array in self.arrays:
             digest.update(f"{array.dtype.str}{array.shape}".encode())
             digest.update(array.tobytes())
@@ -74,6 +78,8 @@ def take_snapshot(tree: Tree) -> Snapshot:
     ]
     calls = [call for call in tree._calls if not ((node := receiver_of(call)) and node._freed)]
     document["calls"] = encoder.fields({"deferred calls": tuple(calls)}, "the tree")["deferred calls"]
+    if shown := tree._shown.latest():
+        document[SHOWN] = {path: encoder.fields(values) for path, values in shown.items()}
     return Snapshot(document, encoder.arrays, encoder.types)
 
 

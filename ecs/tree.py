@@ -14,6 +14,7 @@ from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.ecs.restore import restore
 from tidewright.ecs.rosters import Rosters
 from tidewright.ecs.schedule import TICK_RATE, Plugin, Stage, System
+from tidewright.ecs.shown import ShownValues
 from tidewright.ecs.signal import receiver_of
 from tidewright.ecs.snapshot import Snapshot, take_snapshot
 from tidewright.ecs.transform import MotionSystem, remember_poses
@@ -59,6 +60,7 @@ class Tree:
         self._cosmetic_calls: list[Callable[[], object]] = []
         self._doomed: list[Node] = []
         self._next_scene: Node | None = None
+        self._shown = ShownValues()
         self._types: dict[str, type] = {}
         self._layout_revision = 0
         self._stepping = self._input_handled = False
@@ -131,6 +133,8 @@ class Tree:
 
     def add_system(self, system: S, stage: Stage | None = None) -> S:
         """Run a `System`, or any esper processor, each tick: at `stage`, or else its own."""
+        if isinstance(system, type):
+            raise InvalidValueError(f"Pass a system, not its class: write {system.__name__}().")
         self.world.activate()
         if esper.get_processor(type(system)) is not None:
             raise InvalidValueError(f"This tree already has a {type(system).__name__}.")

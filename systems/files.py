@@ -29,6 +29,11 @@ class Files:
 
     def _hint(self, name: str) -> str:
         wanted = Path(name)
+        if name.startswith("res://"):
+            return ' Leave out "res://".'
+        for folder in BUILT_IN:
+            for found in (path for path in folder.glob("*/*") if path.name == wanted.name):
+                return f" Did you mean {found.relative_to(folder).as_posix()!r}?"
         nearby = [
             path for folder in self.folders for path in (folder / wanted.parent).glob(f"*{wanted.suffix}")
         ]

@@ -91,7 +91,8 @@ class LiveScreen(Screen):
             if library.in_library(recorder.path):
                 library.prune(keep=recorder.path)
             if not recorder.problem:
-                print(f"Saved {recorder.path}", file=sys.stderr)
+                hint = "" if self.tree.finished else " (`tidewright resume` continues it)"
+                print(f"Saved {recorder.path}{hint}", file=sys.stderr)
 
     def follow(self, setup: Setup) -> Screen:
         """The screen for another match of this game. This one may be closed by then."""

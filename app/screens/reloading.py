@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import textwrap
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from pathlib import Path
 from tidewright.ecs import tree as trees
 from tidewright.ecs.errors import StateError, TidewrightError
 from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.scene_file.packed import load_scene
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.game import Game
 from tidewright.match import DEFAULT_BOT, Match
@@ -147,7 +148,9 @@ class ReloadingLoop(Loop):
             forget_modules(folder)
             version = Version(self._find(), folder)
             working = self._fallback if self._halted else self._version
-            note = self._swap(version)
+            for file in sorted(changed):
+                _check_scene(file)
+            note = self._swap(version, changed)
         except (Exception, SystemExit) as error:
             kit.programs.update(programs)
             self._version.reinstate()
@@ -175,7 +178,7 @@ class ReloadingLoop(Loop):
         print(f"tidewright: {message}", file=sys.stderr)
         self.status.error, self.status.outcome = message.replace(f"{self._version.folder}/", ""), outcome
 
-    def _swap(self, version: Version) -> str:
+    def _swap(self, version: Version, changed: Collection[Path] = ()) -> str:
         """Raises, with the running game untouched, unless the version survives a tick and a frame."""
         old, game = self._shown, version.game
         assert old is not None
@@ -200,6 +203,7 @@ class ReloadingLoop(Loop):
             screen = LiveScreen(replace(setup.again(), seed=old.match.seed), old.overlays.shown)
         else:
             match = self._start(setup, old.match.seed, state)[0]
+            _renew_later_scene(match.tree, opening, changed)
             screen = LiveScreen(_Started(game, players, match=match), old.overlays.shown)
             _hand_over_recording(old.match, match)
         screen.setup, self._version = setup, version
@@ -234,6 +238,22 @@ def _closing_new_trees() -> Iterator[None]:
     finally:
         for name in set(trees._trees) - before:
             trees._trees[name].close()
+
+
+def _check_scene(file: Path) -> None:
+    """Raise now for a mistake in a scene that the game would only make later."""
+    if file.suffix == ".toml" and file.is_file() and b"[[node]]" in file.read_bytes():
+        load_scene(file).instantiate().free()
+
+
+def _renew_later_scene(tree: SceneTree, opening: Opening, changed: Collection[Path]) -> None:
+    """A scene that `change_scene` led to has no tick 0 to compare with, so an edited one begins again."""
+    scene = tree.current_scene
+    if scene is not None and scene.scene_file_path and scene._entity != opening.scene:
+        for file in changed:
+            if file.as_posix().endswith(f"/{scene.scene_file_path}"):
+                tree.change_scene(load_scene(file).instantiate())
+                return
 
 
 def _hand_over_recording(old: Match, new: Match) -> None:

@@ -53,7 +53,8 @@ class Timer(Clocked):
             if self.one_shot:
                 self.stop()
             else:  # keeping the overshoot stops it from drifting
-                self._time_left = max(self._time_left + self.wait_time, 0.0)
+                wait = seconds(self.wait_time, f"wait_time of {self!r}", positive=True)
+                self._time_left = max(self._time_left + wait, 0.0)
             self.timeout.emit()
 
 

@@ -94,10 +94,17 @@ class ProbeSystem(System):
         hulls = self.world.view(Transform, Velocity, Body, Hull)
         if not len(hulls):
             return
-        if not (sound := (hulls[Hull.size].min(axis=1) > 0) & (hulls[Hull.thickness] > 0)).all():
-            entity = int(hulls.entities[sound.argmin()])
-            who = self.tree.node_of(entity) or f"entity {entity}"
-            raise InvalidValueError(f"The Hull of {who} needs a size and a thickness above 0 m.")
+        sized = (hulls[Hull.size].min(axis=1) > 0) & (hulls[Hull.thickness] > 0)
+        placed = np.isfinite(hulls[Transform.position].sum(axis=1) + hulls[Transform.rotation])
+        for sound, need in (
+            (sized, "a size and a thickness above 0 m"),
+            (placed, "a finite position and rotation"),
+        ):
+            if not sound.all():
+                entity = int(hulls.entities[sound.argmin()])
+                raise InvalidValueError(
+                    f"The Hull of {self.tree.node_of(entity) or f'entity {entity}'} needs {need}."
+                )
         motion, unclaimed = Motion.of(self.tree, hulls), np.ones(len(hulls), bool)
         waters: list[Water2D] = self.tree.get_nodes_in_group(WATERS)
         # Where side views are stacked, a hull belongs to the nearest one beneath it.

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import tidewright as tw
 from tests.desktop import Desktop
 from tests.ecs.scene_file.cast import nodes, write
 from tidewright.catalog import find_game
@@ -177,3 +178,30 @@ def test_reloading_in_a_real_window(tmp_path):
         desktop.wait_until(lambda: desktop.pixel(1200, 685).tolist() == [0, 0, 255], "the mended sky")
         desktop.xdotool("key", "Escape", "Up", "Return")
         desktop.wait_for_exit()
+
+
+def test_a_scene_reached_by_change_scene_is_checked_and_reloaded(session):
+    write(session.folder, "level.toml", nodes("name = 'Level'", "type = 'Walker'; pace = 5"))
+    session.play(5)
+    tree = session.loop.screen.tree
+    tree.change_scene(tw.load_scene(session.folder / "level.toml").instantiate())
+    session.edit("level.toml", "pace = 5", "pace = 7")
+    assert session.pace() == 7
+    session.edit("level.toml", "pace = 7", "pase = 7")
+    assert "Did you mean 'pace'" in session.status.error
+    assert (session.pace(), session.loop.screen.tree.current_scene.name) == (7, "Level")
+
+
+def test_a_handler_with_the_wrong_arguments_is_bad_input(tmp_path, capsys):
+    script = """import tidewright as tw
+
+class Main(tw.Node):
+    def _ready(self):
+        self.get_tree().create_timer(0.01).timeout.connect(self.ring)
+
+    def ring(self, loudness):
+        pass
+"""
+    write(tmp_path, "bell.py", script)
+    assert main(["simulate", str(tmp_path / "bell.py"), "--ticks", "5"]) == 2
+    assert "Main.ring() missing 1 required positional argument" in capsys.readouterr().err

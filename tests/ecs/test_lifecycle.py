@@ -205,3 +205,21 @@ def test_random_edits_from_inside_callbacks_leave_no_stale_entity(seed):
             assert tree.world.view(tw.Transform).entities.tolist() == sorted(n.entity for n in nodes[1:])
             assert tree.get_nodes_in_group("all") == [node for node in nodes if node.is_in_group("all")]
         Meddler.budget = 0
+
+
+async def _waits(self, delta):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("base", "body", "cause"),
+    [
+        (tw.Node2D, {"_draw": lambda self: None}, r"def _draw\(self, canvas\)"),
+        (tw.Node, {"_physics_process": lambda self: None}, r"def _physics_process\(self, delta\)"),
+        (tw.Node, {"_process": _waits}, "cannot be async"),
+        (tw.Component, {"left": 5.0}, "left: float = 5.0"),
+    ],
+)
+def test_habits_from_godot_are_corrected_where_the_class_is_defined(base, body, cause):
+    with pytest.raises(tw.InvalidValueError, match=cause):
+        type("Raft", (base,), body)

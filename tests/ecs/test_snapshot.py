@@ -231,3 +231,32 @@ def test_a_snapshot_in_memory_keeps_its_own_class_of_a_shared_name(tree):
             assert type(other.root.get_node("Dinghy")) is Dinghy
     finally:
         registry.register(Dinghy)
+
+
+class Scorer(tw.Node):
+    def _ready(self):
+        self.label = self.add_child(tw.Label("Score", text="0"))
+
+    def _physics_process(self, delta):
+        if (tick := self.get_tree().tick) in (10, 20):
+            self.label.text = str(tick)
+            self.label.visible = tick == 10
+
+
+def test_what_a_tick_wrote_to_a_label_comes_back_but_is_not_hashed(tree):
+    tree.change_scene(Scorer())
+    snapshots = []
+    for ticks in (5, 10, 10):
+        tree.step(ticks)
+        snapshots.append(through_json(tree.snapshot()))
+    with tw.SceneTree(1) as fresh:
+        fresh.change_scene(Scorer())
+        for target in (tree, fresh):
+            seen = []
+            for index in (2, 1, 0, 2):
+                target.restore(snapshots[index])
+                seen.append((target.current_scene.label.text, target.current_scene.label.visible))
+            assert seen == [("20", False), ("10", True), ("0", True), ("20", False)]
+    before = snapshots[2].hash()
+    del snapshots[2].document["shown"]
+    assert snapshots[2].hash() == before
