@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 Heights = NDArray[np.float64]
 
 WIDTH, HEIGHT = 64.0, 36.0
-CELL_SIZE = 0.4
+CELL_SIZE = 0.5
 ISLAND = (19.0, 23.0)
 SANDBANK = (27.0, 9.5)
 LAKE, LAKE_LEVEL = (58.5, 26.5), 1.75
 DAM = (52.2, 26.4)
-DAM_HALF_SIZE = (0.6, 3.4)
+DAM_HALF_SIZE = (0.7, 3.4)
 
 _Y, _X = (np.mgrid[: round(HEIGHT / CELL_SIZE), : round(WIDTH / CELL_SIZE)] + 0.5) * CELL_SIZE
 

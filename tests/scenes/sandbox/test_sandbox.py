@@ -49,7 +49,7 @@ def test_the_oldest_crates_make_way(sandbox):
 def test_the_boat_sails_to_the_pointer_and_obeys_the_stick(sandbox):
     use(sandbox, "boat", (30.0, 16.0), ticks=300)
     assert sandbox.boat.position.distance_to((30, 16)) < 4
-    assert sandbox.bay.solver.foam[30:45, 75:100].max() > 0.05, "its wake"
+    assert sandbox.bay.solver.foam[24:36, 60:80].max() > 0.05, "its wake"
     use(sandbox, "boat", (38.0, 14.0), action="other")
     tw.Input.action_press("down")
     sandbox.get_tree().step(180)
@@ -78,12 +78,12 @@ def test_freezing_thawing_and_dye(sandbox):
     use(sandbox, "freeze", OPEN_WATER, action="other")
     use(sandbox, "dye", OPEN_WATER, ticks=5)
     assert not solver.frozen.any()
-    assert solver.dye[40, 85] == pytest.approx((1.0, 0.31, 0.55, 1.0), abs=0.02)
+    assert solver.dye[32, 68] == pytest.approx((1.0, 0.31, 0.55, 1.0), abs=0.02)
 
 
 def test_a_storm_raises_the_sea(sandbox):
     def roughness():
-        return float(sandbox.bay.solver.surface[:, :25].std())
+        return float(sandbox.bay.solver.surface[:, :20].std())
 
     sandbox.get_tree().step(300)
     calm = roughness()
