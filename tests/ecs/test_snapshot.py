@@ -87,7 +87,7 @@ def test_a_restored_tree_has_the_same_future(seed):
 
 
 VALUES = [
-    None, True, 2**70, -0.0, float("inf"), "naïve \U0001f30a", b"\0\xff", (1, [2]), {1, 2}, frozenset("ab"),
+    None, True, 2**70, -0.0, float("inf"), "naïve \U0001f30a", b"\0\xff", (1, [2]), {1, 2}, frozenset((3, 4)),
     {(0, 1): "a", 2: Tide.EBB}, tw.Vector2(1.0, 2.0), tw.Color(), np.float32(0.1), Logbook([1]),
     Berth(1, Tide.FLOOD),
     collections.deque([1], 3), collections.Counter("aab"), np.arange(6, dtype=np.int16).reshape(2, 3),
