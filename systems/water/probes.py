@@ -98,7 +98,7 @@ class ProbeSystem(System):
         placed = np.isfinite(hulls[Transform.position].sum(axis=1) + hulls[Transform.rotation])
         for sound, need in (
             (sized, "a size and a thickness above 0 m"),
-            (placed, "a finite position and rotation"),
+            (placed, "a position and rotation that are neither NaN nor infinite"),
         ):
             if not sound.all():
                 entity = int(hulls.entities[sound.argmin()])
