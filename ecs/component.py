@@ -26,8 +26,10 @@ Set = TypeVar("Set")
 class Component:
     """A record that an entity can hold. A subclass is a dataclass, and is saved with the tree.
 
+    ```python
     class Cargo(tw.Component):
         tonnes: float = 0.0
+    ```
     """
 
     __slots__ = ("__dict__", "_entity")
@@ -161,11 +163,13 @@ def column(default: Any, *, transient: bool = False) -> Column[Any, Any]:
 class DenseComponent:
     """A component kept as a row of numpy columns, so that a system can work on all of them at once.
 
+    ```python
     class Heat(tw.DenseComponent):
         kelvin = tw.column(300.0)
 
     view = world.view(Heat)
     view[Heat.kelvin] -= 5 * delta
+    ```
     """
 
     __slots__ = ("_entity", "_epoch", "_row", "_tables", "_values")

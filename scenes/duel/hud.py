@@ -99,7 +99,8 @@ class Hud(tw.Node2D):
         left, right, fire = (tw.Input.get_prompt(action, seat) for action in ("left", "right", "fire"))
         if not fire:
             return
-        prompts = [(left if left == right else f"{left} / {right}", "Aim"), (fire, "Fire")]
+        aim = "Mouse" if fire == "Click" else " / ".join(dict.fromkeys((left, right)))
+        prompts = [(aim, "Aim"), (fire, "Fire")]
         width = sum(canvas.get_prompt_width(key, 13, text=text) + 16 for key, text in prompts)
         x = 20.0 if seat == 0 else 1276 - width
         for key, text in prompts:

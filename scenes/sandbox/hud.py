@@ -43,7 +43,7 @@ class Toolbar(tw.Node2D):
         prompts = [(key("fire"), tool.use), (key("other"), tool.other_use)]
         if tool.name == "boat":
             prompts.insert(0, ("Stick" if key("up") == "Stick" else "WASD", "Steer"))
-        prompts += [(f"{key('previous')} / {key('next')}", "Tool")]
+        prompts += [(" / ".join(dict.fromkeys((key("previous"), key("next")))), "Tool")]
         prompts += [("Back" if key("up") == "Stick" else "F3", "Overlays")]
         prompts = [(label, text) for label, text in prompts if text and key("fire")]
         title = canvas.get_string_width(tool.title, 18, bold=True)

@@ -29,6 +29,7 @@ class Recorder(System):
 
     stage = Stage.RECORD
     runs_while_paused = True
+    _marker: Marker
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -48,7 +48,7 @@ def make_project(folder):
     return folder
 
 
-class Session:
+class Workbench:
     def __init__(self, folder):
         self.folder, self.replay = make_project(folder / "game"), folder / "a.replay"
         screen = LiveScreen(Setup(find_game(self.folder), ["human"], 1, "numpy", self.replay))
@@ -85,47 +85,47 @@ class Session:
 
 
 @pytest.fixture
-def session(tmp_path):
+def bench(tmp_path):
     before = set(trees._trees)
-    made = Session(tmp_path)
+    made = Workbench(tmp_path)
     yield made
     if made.loop.screen is not None:
         made.loop.close()
     assert set(trees._trees) == before
 
 
-def test_edits_apply_while_the_state_and_the_recording_carry_on(session):
-    session.edit("walker.py", "(self.pace, 0)", "(self.pace * 3, 0)")
-    assert session.pace() == 6
-    session.edit("main.toml", "pace = 2", "pace = 5")
-    assert session.pace() == 15
-    session.edit("main.toml", "pace = 5", "")
-    assert session.pace() == 3
-    session.edit("main.toml", "0.01", "0.02")
-    assert session.walker.get_node("../Water2D").friction == 0.02
-    session.edit("walker.py", "pass", "self.trail = [7]")
-    assert (session.walker.trail, session.sky()) == ([7], (255, 0, 0))
-    session.edit("sky.glsl", "1.0, 0.0, 0.0", "0.0, 1.0, 0.0")
-    assert (session.sky(), session.status.error) == ((0, 255, 0), "")
-    ticks = session.loop.screen.tree.tick
-    assert session.walker.steps == ticks > 190
-    session.loop.close()
-    assert Replay(session.replay).ticks == ticks
+def test_edits_apply_while_the_state_and_the_recording_carry_on(bench):
+    bench.edit("walker.py", "(self.pace, 0)", "(self.pace * 3, 0)")
+    assert bench.pace() == 6
+    bench.edit("main.toml", "pace = 2", "pace = 5")
+    assert bench.pace() == 15
+    bench.edit("main.toml", "pace = 5", "")
+    assert bench.pace() == 3
+    bench.edit("main.toml", "0.01", "0.02")
+    assert bench.walker.get_node("../Water2D").friction == 0.02
+    bench.edit("walker.py", "pass", "self.trail = [7]")
+    assert (bench.walker.trail, bench.sky()) == ([7], (255, 0, 0))
+    bench.edit("sky.glsl", "1.0, 0.0, 0.0", "0.0, 1.0, 0.0")
+    assert (bench.sky(), bench.status.error) == ((0, 255, 0), "")
+    ticks = bench.loop.screen.tree.tick
+    assert bench.walker.steps == ticks > 190
+    bench.loop.close()
+    assert Replay(bench.replay).ticks == ticks
 
 
-def test_a_replay_verifies_across_a_reload(session):
-    session.edit("sky.glsl", "1.0, 0.0, 0.0", "0.0, 1.0, 0.0")
-    session.play(12)
-    session.loop.close()
-    assert main(["verify", str(session.replay), "--project", str(session.folder)]) == 0
+def test_a_replay_verifies_across_a_reload(bench):
+    bench.edit("sky.glsl", "1.0, 0.0, 0.0", "0.0, 1.0, 0.0")
+    bench.play(12)
+    bench.loop.close()
+    assert main(["verify", str(bench.replay), "--project", str(bench.folder)]) == 0
 
 
-def test_a_new_node_restarts_the_match(session):
-    session.play(10)
-    session.edit("main.toml", "pace = 2", "pace = 2\n[[node]]\ntype = 'Node2D'")
-    assert session.walker.has_node("../Node2D")
-    assert session.walker.steps < 30
-    assert "Restarted" in session.status.note
+def test_a_new_node_restarts_the_match(bench):
+    bench.play(10)
+    bench.edit("main.toml", "pace = 2", "pace = 2\n[[node]]\ntype = 'Node2D'")
+    assert bench.walker.has_node("../Node2D")
+    assert bench.walker.steps < 30
+    assert "Restarted" in bench.status.note
 
 
 @pytest.mark.parametrize(
@@ -141,30 +141,30 @@ def test_a_new_node_restarts_the_match(session):
         ("project.toml", "", "scene = 3", "key 'scene'"),
     ],
 )
-def test_a_broken_edit_shows_its_error_and_the_game_runs_on(session, name, old, new, message):
-    good = (session.folder / name).read_text()
-    session.edit(name, old, new)
-    session.play(4)
-    assert message in session.status.error
-    assert (session.status.outcome, session.pace(), session.sky()) == (STILL_RUNNING, 2, (255, 0, 0))
-    assert session.walker.steps > 60
-    picture = np.array(session.loop._renderer.capture(session.loop.screen.tree), int)
+def test_a_broken_edit_shows_its_error_and_the_game_runs_on(bench, name, old, new, message):
+    good = (bench.folder / name).read_text()
+    bench.edit(name, old, new)
+    bench.play(4)
+    assert message in bench.status.error
+    assert (bench.status.outcome, bench.pace(), bench.sky()) == (STILL_RUNNING, 2, (255, 0, 0))
+    assert bench.walker.steps > 60
+    picture = np.array(bench.loop._renderer.capture(bench.loop.screen.tree), int)
     assert picture[680, 640].sum() < 150 < picture[680, 10].sum()  # the panel covers the sky
-    write(session.folder, name, good)
-    session.play(5)
-    assert (session.status.error, session.pace()) == ("", 2)
+    write(bench.folder, name, good)
+    bench.play(5)
+    assert (bench.status.error, bench.pace()) == ("", 2)
 
 
 @pytest.mark.parametrize("line", ["self.steps += 1", 'canvas.draw_circle((0, 0), 1, "#fff")'])
 def test_with_no_working_version_the_game_waits_for_a_mend(tmp_path, monkeypatch, line):
     monkeypatch.setitem(globals(), "SCRIPT", SCRIPT.replace(line, f"{line}; assert self.steps < 10"))
-    session = Session(tmp_path)
+    bench = Workbench(tmp_path)
     try:
-        assert (session.status.outcome, session.pace()) == (WAITING, None)
-        session.edit("walker.py", "; assert self.steps < 10", "")
-        assert (session.status.error, session.pace()) == ("", 2)
+        assert (bench.status.outcome, bench.pace()) == (WAITING, None)
+        bench.edit("walker.py", "; assert self.steps < 10", "")
+        assert (bench.status.error, bench.pace()) == ("", 2)
     finally:
-        session.loop.close()
+        bench.loop.close()
 
 
 def test_reloading_in_a_real_window(tmp_path):
@@ -180,16 +180,16 @@ def test_reloading_in_a_real_window(tmp_path):
         desktop.wait_for_exit()
 
 
-def test_a_scene_reached_by_change_scene_is_checked_and_reloaded(session):
-    write(session.folder, "level.toml", nodes("name = 'Level'", "type = 'Walker'; pace = 5"))
-    session.play(5)
-    tree = session.loop.screen.tree
-    tree.change_scene(tw.load_scene(session.folder / "level.toml").instantiate())
-    session.edit("level.toml", "pace = 5", "pace = 7")
-    assert session.pace() == 7
-    session.edit("level.toml", "pace = 7", "pase = 7")
-    assert "Did you mean 'pace'" in session.status.error
-    assert (session.pace(), session.loop.screen.tree.current_scene.name) == (7, "Level")
+def test_a_scene_reached_by_change_scene_is_checked_and_reloaded(bench):
+    write(bench.folder, "level.toml", nodes("name = 'Level'", "type = 'Walker'; pace = 5"))
+    bench.play(5)
+    tree = bench.loop.screen.tree
+    tree.change_scene(tw.load_scene(bench.folder / "level.toml").instantiate())
+    bench.edit("level.toml", "pace = 5", "pace = 7")
+    assert bench.pace() == 7
+    bench.edit("level.toml", "pace = 7", "pase = 7")
+    assert "Did you mean 'pace'" in bench.status.error
+    assert (bench.pace(), bench.loop.screen.tree.current_scene.name) == (7, "Level")
 
 
 def test_a_handler_with_the_wrong_arguments_is_bad_input(tmp_path, capsys):
