@@ -231,7 +231,7 @@ def test_new_leaves_a_folder_with_files_alone(tmp_path, capsys):
     assert (list(mine.parent.iterdir()), mine.read_text()) == ([mine], "mine")
 
 
-def test_a_playtest_takes_a_node_or_its_class():
+def test_a_runner_takes_a_node_or_its_class():
     class Pointer(tw.Node2D):
         def _physics_process(self, delta):
             self.position = tw.Input.get_pointer()

@@ -89,6 +89,8 @@ class ParticlePool:
             flown[:, 1] = np.maximum(flown[:, 1], 0.0) if node.gravity[1] else flown[:, 1]
         position, velocity = position + flown, terminal + (velocity - terminal) * kept
         life = random((count, 3)) * (0.4 * node.lifetime, 0.6, 2.0) + (0.6 * node.lifetime, 0.7, -1.0)
+        if node.dies_in_water:  # one that has fallen below where it began is most likely in it
+            age = np.where((flown[:, 1:] < 0) & (age > LONGEST_STEP), node.lifetime, age)
         return np.hstack((position, velocity, age, life, each[:, 7:]), dtype=np.float32)
 
     def _advance(self, node: GPUParticles2D, delta: float, born: NDArray[np.float32]) -> None:
