@@ -6,12 +6,13 @@ import random
 import pytest
 
 from tests.fixtures.record import FOLDER, fixture_of, shipped_games
+from tests.systems.replay.test_format import chunks, joined
 from tidewright.catalog import find_installed
 from tidewright.cli import main
 from tidewright.match import DEFAULT_BOT, Match
 from tidewright.replays import open_replay
 from tidewright.systems.physics.contacts import Contacts
-from tidewright.systems.replay.format import KEYFRAME
+from tidewright.systems.replay.format import INPUTS, KEYFRAME
 
 BACKENDS = ("numpy", "compute", "fragment")
 slow = pytest.mark.slow
@@ -112,3 +113,21 @@ def test_a_retuned_duel_fails_verify_and_still_exports_its_result(tmp_path, monk
     assert main(["export", path, str(tmp_path / "a.gif"), "--fps", "1", "--size", "160x90"]) == 0
     said = capsys.readouterr().err
     assert "resynchronised" in said and "Red wins" in said
+
+
+def test_a_duel_verifies_on_the_other_back_end_unless_an_input_is_altered(tmp_path, capsys):
+    path = tmp_path / "duel.replay"
+    simulate = ["simulate", "duel", "--seed", "1", "--ticks", "300", "--backend", "compute"]
+    assert main([*simulate, "--record", str(path)]) == 0
+    parts = chunks(path.read_bytes())
+    path.write_bytes(joined(parts))
+    assert main(["verify", str(path), "--backend", "numpy"]) == 0
+
+    # The first shot becomes a nudge of the aim. The checksums are made anew, so only the hashes can tell.
+    index = next(i for i, (kind, _, content) in enumerate(parts) if kind == INPUTS and b'"fire"' in content)
+    kind, tick, content = parts[index]
+    parts[index] = kind, tick, content.replace(b'"fire"', b'"left"', 1)
+    path.write_bytes(joined(parts))
+    capsys.readouterr()
+    assert main(["verify", str(path), "--backend", "numpy"]) == 1
+    assert f"differs at tick {-(-tick // 60) * 60}," in capsys.readouterr().out
