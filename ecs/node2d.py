@@ -8,7 +8,8 @@ import numpy as np
 
 from tidewright.ecs.color import Color
 from tidewright.ecs.component import DenseComponent, column
-from tidewright.ecs.node import Forwarded, Node
+from tidewright.ecs.node import Node
+from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats, Pose, Transform
 from tidewright.ecs.vector import Point, Vector2

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tidewright.systems.debug.catalog import OVERLAY_NAMES
-
-BACKENDS = ("auto", "compute", "fragment", "numpy")
+from tidewright.systems.water.solver import BACKENDS
 
 
 def at_least(least: int) -> Callable[[str], int]:

@@ -48,7 +48,6 @@ class Material:
 
 INK = rgb("#14233c")
 DEEP_SEA = rgb("#12476b")
-SEA = rgb("#1f8aa6")
 SHALLOWS = rgb("#6fd6cf")
 FOAM = rgb("#f4fbf7")
 PARCHMENT = rgb("#fbf1dc")

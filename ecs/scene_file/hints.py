@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from tidewright.ecs import registry
 from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.component import Column
-from tidewright.ecs.node import Forwarded, property_names
+from tidewright.ecs.properties import Forwarded, property_names
 from tidewright.ecs.vector import Point, Vector2
 
 _NOT_LAID_OUT = ("name", "scene_file_path")

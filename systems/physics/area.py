@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from tidewright.ecs.node import Forwarded, Node
+from tidewright.ecs.node import Node
+from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.signal import Signal
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.objects import CollisionObject2D

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any, ClassVar, Self
 
 from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Forwarded, Node
+from tidewright.ecs.node import Node
+from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.signal import Signal
 from tidewright.ecs.transform import Velocity
 from tidewright.ecs.vector import Point, Vector2

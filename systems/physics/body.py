@@ -11,8 +11,9 @@ from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.transform import Transform, Velocity, rotated
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.water.solver import GRAVITY
 
-G = 9.81
+G = GRAVITY  # the solver's, or bodies and waves would fall differently
 SEEN_FROM_ABOVE = "_seen_from_above"
 """The group of nodes whose presence turns automatic gravity off."""
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple, Self
 
-from tidewright.ecs.node import Forwarded, Node
+from tidewright.ecs.node import Node
 from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.registry import saved
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.ecs.transform import Pose, Transform, Velocity

@@ -8,8 +8,9 @@ import numpy as np
 
 from tidewright.ecs.component import Column, DenseComponent, column
 from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Forwarded, Node
+from tidewright.ecs.node import Node
 from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.registry import transient
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.transform import Pose, Transform

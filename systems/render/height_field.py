@@ -14,7 +14,8 @@ from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.registry import transient
 from tidewright.ecs.transform import Floats
 from tidewright.ecs.vector import Point, Vector2
-from tidewright.systems.water.node import MAX_CELLS, Water2D
+from tidewright.systems.water.node import Water2D
+from tidewright.systems.water.solver.checks import MAX_SIDE
 
 if TYPE_CHECKING:
     from tidewright.systems.render.gl.frame import Frame
@@ -112,8 +113,8 @@ class HeightField2D(Node2D):
             heights = np.asarray(self.heights, np.float32)
         except (TypeError, ValueError):
             heights = np.zeros(0, np.float32)
-        if heights.ndim != 2 or not all(2 <= side <= MAX_CELLS for side in heights.shape):
-            sides = f"2 to {MAX_CELLS} numbers a side"
+        if heights.ndim != 2 or not all(2 <= side <= MAX_SIDE for side in heights.shape):
+            sides = f"2 to {MAX_SIDE} numbers a side"
             raise InvalidValueError(f"{self!r} needs the path of a Water2D, or `heights` of {sides}.")
         if not 0 < self.cell_size < math.inf:
             raise InvalidValueError(f"cell_size of {self!r} must be above 0 m, not {self.cell_size!r}.")

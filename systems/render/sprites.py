@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal
 from tidewright.ecs import guard
 from tidewright.ecs.component import Column, DenseComponent, column
 from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Forwarded
 from tidewright.ecs.node2d import Node2D
+from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.registry import saved
 from tidewright.ecs.vector import Vector2
 

@@ -23,13 +23,13 @@ from tidewright.systems.files import Files
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.water.probes import WATERS
 from tidewright.systems.water.solver import Water, bed_from_image
+from tidewright.systems.water.solver.checks import MAX_SIDE
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Source
 
 if TYPE_CHECKING:
     from tidewright.systems.render.gl.frame import Frame
 
 T = TypeVar("T")
-MAX_CELLS = 8192
 GRID_PROPERTIES = (
     "side_view",
     "size",
@@ -228,9 +228,9 @@ class Water2D(Node2D):
             raise InvalidValueError(f"{self!r}: size and cell_size must be above 0 m.")
         columns, rows = (max(2, round(side / self.cell_size)) for side in self.size)
         shape = (1 if self.side_view else rows, columns)
-        if max(shape) > MAX_CELLS:
+        if max(shape) > MAX_SIDE:
             raise InvalidValueError(
-                f"{self!r} would be {shape[1]}x{shape[0]} cells; the most is {MAX_CELLS} a side."
+                f"{self!r} would be {shape[1]}x{shape[0]} cells; the most is {MAX_SIDE} a side."
             )
         if self.bed is None:
             return np.zeros(shape, np.float32)

@@ -22,7 +22,8 @@ from tidewright.ecs import guard
 from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.component import Component, DenseComponent
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
-from tidewright.ecs.node import Node, property_names
+from tidewright.ecs.node import Node
+from tidewright.ecs.properties import property_names
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.debug.inspector import values
