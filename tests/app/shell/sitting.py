@@ -2,7 +2,7 @@
 
 from tidewright.screens.loop import Loop
 from tidewright.screens.title import TitleScreen
-from tidewright.systems.gpu.context import gpu
+from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.shell.widgets import Choice, Row
@@ -10,7 +10,7 @@ from tidewright.systems.shell.widgets import Choice, Row
 gpu()  # pyglet's input modules need to know first whether there is a display
 
 from tidewright.systems.input.devices import PointerMoved  # noqa: E402
-from tidewright.systems.render.gl.renderer import renderer  # noqa: E402
+from tidewright.systems.render.gl.renderer import letterbox, renderer  # noqa: E402
 
 WAYS = ("up", "down", "left", "right")
 NAMES = {
@@ -76,13 +76,12 @@ class Sitting:
                 self.send(NAMES.get(self.device, {}).get(control, control), value, pad)
 
     def click(self, control, across=0.5):
-        place = (
-            control._to_screen(control.size * (across, 0.5))
-            * self.loop.window.get_framebuffer_size()[1]
-            / SCREEN.y
-        )
-        self.loop.devices._events.append(PointerMoved(*place))
+        self.point(control._to_screen(control.size * (across, 0.5)))
         self.tap("mouse:left")
+
+    def point(self, place):
+        left, bottom, _, height = letterbox(*self.loop.window.get_framebuffer_size())
+        self.loop.devices._events.append(PointerMoved(*place * height / SCREEN.y + (left, bottom)))
 
     def find(self, label):
         def name(one):
@@ -135,10 +134,20 @@ class Sitting:
         else:
             self.tap("pause")
 
+    def resize(self, width, height):
+        """An offscreen window ignores `set_size`, and draws into a corner of its surface."""
+        self.loop.window._width, self.loop.window._height = width, height
+
+    def draw(self, seconds=0.1):
+        """One frame into the window, as the loop would."""
+        type(self.loop.monitor).draw(self.loop.monitor, self.screen.tree, self.screen.clock.blend, seconds)
+        self.loop.window.flip()
+
     def look(self, size=(320, 180)):
         return renderer().capture(self.screen.tree, size, 0.5)
 
     def close(self):
+        self.resize(*WINDOW_SIZE)
         self.loop.close()
 
     def __enter__(self):

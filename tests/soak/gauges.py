@@ -1,0 +1,73 @@
+"""What the process holds, and whether it grows."""
+
+import gc
+import os
+import statistics
+import sys
+import threading
+from pathlib import Path
+
+import esper
+
+from tidewright.systems.gpu.context import gpu
+
+ALLOWED = {
+    "MB": 16,
+    "objects": 2000,
+    "blocks": 10000,
+    "GL names": 0,
+    "entities": 0,
+    "worlds": 0,
+    "threads": 0,
+    "files": 0,
+}
+"""The growth that still counts as flat. Blocks are all of Python's allocations, strings and floats too."""
+GL_KINDS = ("Texture", "Buffer", "Framebuffer", "Renderbuffer", "VertexArray", "Program", "Shader", "Query")
+GL_GAP = 5000
+
+
+def gl_names():
+    """Asks the driver which names are in use, so it sees what Arcade, moderngl or anyone else has made."""
+    from pyglet import gl
+
+    gpu().window.ctx.gc()
+    count = 0
+    for kind in GL_KINDS:
+        in_use, name, last = getattr(gl, f"glIs{kind}"), 0, 0
+        while (name := name + 1) < last + GL_GAP:
+            if in_use(name):
+                count, last = count + 1, name
+    return count
+
+
+def read_gauges():
+    while gc.collect():
+        pass
+    names, current, entities = gl_names(), esper.current_world, 0
+    for world in esper.list_worlds():
+        esper.switch_world(world)
+        entities += len(esper._entities)
+    esper.switch_world(current)
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return {
+        "MB": round(pages * os.sysconf("SC_PAGE_SIZE") / 1e6),
+        "objects": len(gc.get_objects()) + gc.get_freeze_count(),
+        "blocks": sys.getallocatedblocks(),
+        "GL names": names,
+        "entities": entities,
+        "worlds": len(esper.list_worlds()),
+        "threads": threading.active_count(),
+        "files": len(os.listdir("/proc/self/fd")),
+    }
+
+
+def growth(readings, allowed=ALLOWED):
+    """Prints the median of the first and last third of the readings. Returns the gauges that rose too far."""
+    third, grown = max(len(readings) // 3, 1), {}
+    for gauge, most in allowed.items():
+        values = [reading[gauge] for reading in readings]
+        early, late = statistics.median_low(values[:third]), statistics.median_low(values[-third:])
+        print(f"  {gauge}: {early} -> {late} (from {min(values)} to {max(values)})")
+        if late - early > most:
+            grown[gauge] = late - early
+    return grown
