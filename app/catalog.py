@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Iterable
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from tidewright.ecs.errors import InvalidValueError, TidewrightError, suggestion
 from tidewright.ecs.scene_file.document import read_document
@@ -16,6 +17,10 @@ from tidewright.game import Game
 from tidewright.project import load_lone_scene, load_project, load_script
 
 DEFAULT_GAME, LAST_GAME = "duel", "sandbox"
+sources: WeakKeyDictionary[Game, Path] = WeakKeyDictionary()
+"""The folder or file that each game which is not installed came from."""
+GROUP = "tidewright.games"
+_shipped: dict[str, EntryPoint] = {}
 
 
 def find_game(target: str | Path, mode: str | None = None) -> Game:
@@ -34,7 +39,9 @@ def find_game(target: str | Path, mode: str | None = None) -> Game:
             hint = suggestion(str(target), [*_installed(), *projects])
             raise InvalidValueError(f"There is no game {target!r}.{hint}")
         raise InvalidValueError(f"There is no file or folder {target}.{suggestion(str(target), nearby)}")
-    return _in_mode(str(target), _games_at(path), mode)
+    game = _in_mode(str(target), games_at(path), mode)
+    sources[game] = path
+    return game
 
 
 def find_installed(name: str, mode: str | None = None) -> Game:
@@ -80,9 +87,28 @@ def is_installed(game: Game) -> bool:
     return game.name in _installed() and game in Listing(game.name).load()
 
 
+def entry_of(name: str) -> EntryPoint | None:
+    return _installed().get(name)
+
+
+def offer_only(entry: EntryPoint) -> None:
+    """For a shipped folder, which has none of the engine's own games. Call it before any is sought."""
+    _shipped[entry.name] = entry
+
+
+def shipped_modes() -> list[Game]:
+    """The one game's, if this is a shipped folder."""
+    return [game for entry in _shipped.values() for game in _offered(entry)]
+
+
+@functools.cache
+def shipped_title() -> str:
+    return next((Listing(game.name, [game]).title for game in shipped_modes()), "")
+
+
 @functools.cache
 def _installed() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in entry_points(group="tidewright.games")}
+    return _shipped or {entry.name: entry for entry in entry_points(group=GROUP)}
 
 
 def _offered(entry: EntryPoint) -> list[Game]:
@@ -106,7 +132,7 @@ def _in_mode(name: str, games: Iterable[Game], mode: str | None) -> Game:
     return modes[mode or next(iter(modes))]
 
 
-def _games_at(path: Path) -> list[Game]:
+def games_at(path: Path) -> list[Game]:
     if path.is_dir() or path.name == PROJECT_FILE:
         return [load_project(path if path.is_dir() else path.parent)]
     if path.suffix == ".py":

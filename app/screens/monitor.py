@@ -10,6 +10,7 @@ from pyglet import gl as raw
 from pyglet.image import ImageData
 
 from tidewright import assets
+from tidewright.catalog import shipped_title
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
@@ -42,7 +43,10 @@ class Monitor:
         self._window.set_visible(True)
 
     def update(self, settings: Settings, caption: str) -> None:
-        window, caption = self._window, f"{caption} - Tidewright" if caption else "Tidewright"
+        window, caption = (
+            self._window,
+            shipped_title() or (f"{caption} - Tidewright" if caption else "Tidewright"),
+        )
         self._most_rows = MOST_ROWS.get(settings["display", "quality"], sys.maxsize)
         if settings["display", "full_screen"] != window.fullscreen and not gpu().headless:
             self._toggle_full_screen()

@@ -14,13 +14,15 @@ import platformdirs
 from tidewright.systems.replay.format import SUFFIX, ReplayError
 from tidewright.systems.replay.writer import DRAFT_SUFFIX
 
+HOME = "tidewright"
+"""Names the player's folders. A shipped game has its own."""
 KEPT_REPLAYS = 50
 KEPT_BYTES = 10**9
 DRAFT_LIFETIME = 24 * 3600
 
 
 def replay_folder() -> Path:
-    return platformdirs.user_data_path("tidewright", appauthor=False) / "replays"
+    return platformdirs.user_data_path(HOME, appauthor=False) / "replays"
 
 
 def unused_path(wanted: Path) -> Path:

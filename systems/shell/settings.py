@@ -12,7 +12,7 @@ import tomli_w
 from tidewright.ecs.errors import TidewrightError, suggestion
 from tidewright.ecs.scene_file import text
 from tidewright.systems.input.bindings import CONTROLS, InputMap
-from tidewright.systems.replay.library import unused_path
+from tidewright.systems.replay import library
 
 VERSION = 1
 LONGEST_FILE = 256 * 1024
@@ -73,7 +73,7 @@ FIELDS: dict[Key, Field] = {
 
 
 def settings_path() -> Path:
-    return platformdirs.user_config_path("tidewright", appauthor=False) / "settings.toml"
+    return platformdirs.user_config_path(library.HOME, appauthor=False) / "settings.toml"
 
 
 class Settings:
@@ -154,7 +154,7 @@ class Settings:
             self._set_aside(path, faults)
 
     def _set_aside(self, path: Path, faults: list[str]) -> None:
-        aside = unused_path(path.with_name(f"{path.stem}.broken{path.suffix}"))
+        aside = library.unused_path(path.with_name(f"{path.stem}.broken{path.suffix}"))
         more = f" There {'is 1' if len(faults) == 2 else f'are {len(faults) - 1}'} more." * (len(faults) > 1)
         try:
             path.rename(aside)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tidewright.catalog import Listing
+from tidewright.catalog import Listing, shipped_modes, shipped_title
 from tidewright.ecs import guard
 from tidewright.ecs.color import Color
 from tidewright.ecs.vector import Vector2
@@ -127,6 +127,8 @@ class HomePage(Page):
             ("Settings", lambda: screen.push(SettingsPage(screen, listings))),
             ("Quit", lambda: screen.go(lambda: None)),
         ]
+        if (modes := shipped_modes()) and not any(game.rules for game in modes):
+            del choices[0]  # only turn-based games are played over a network
         if save is not None:
             name = elided(save.header.title or save.header.game, 19, 220, True)
             choices.insert(
@@ -190,9 +192,16 @@ class HomePage(Page):
         if point is not None:
             self._title_screen.sea.ripple(point.x, 2.0)
 
+    def _draw_name(self, canvas: Canvas, middle: Vector2) -> None:
+        if not (name := shipped_title()):
+            canvas.draw_texture("shell/logo.png", middle, (684, 210))
+            return
+        size = min(104.0, 1140 / glyphs.text_width(name, 1, True))
+        canvas.draw_string(name, middle, size, theme.PARCHMENT, align="center", bold=True, shadow=theme.INK)
+
     def _draw(self, canvas: Canvas) -> None:
         rise = 0.0 if self.get_tree().reduced_motion else 3 * math.sin(self.get_tree().tick / 70)
-        canvas.draw_texture("shell/logo.png", (SCREEN.x / 2, 606 + rise), (684, 210))
+        self._draw_name(canvas, Vector2(SCREEN.x / 2, 606 + rise))
         if self._card is None:
             canvas.draw_string(
                 "No games are installed.", (SCREEN.x / 2, ROW_MIDDLE), 26, align="center", bold=True

@@ -1,0 +1,24 @@
+"""Starts the game in a folder that `tidewright ship` has made. It is the only game there."""
+
+from __future__ import annotations
+
+import sys
+from importlib.metadata import EntryPoint
+from pathlib import Path
+
+from tidewright import catalog, cli
+from tidewright.game import Game
+from tidewright.project import plain_name
+from tidewright.systems.gpu.context import has_display
+from tidewright.systems.replay import library
+
+GAME_FOLDER = Path("game")
+GAMES: list[Game] = []
+
+
+def main(name: str, entry: str, target: str) -> int:
+    library.HOME = f"tidewright-{plain_name(name)}"  # so that it never clears away another game's replays
+    catalog.offer_only(EntryPoint(name, entry or f"{__name__}:GAMES", catalog.GROUP))
+    if target:
+        GAMES.extend(catalog.games_at(Path(__file__).resolve().parents[1] / GAME_FOLDER / target))
+    return cli.main(None if sys.argv[1:] or has_display() else ["doctor"])
