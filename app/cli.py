@@ -80,7 +80,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with authors_errors():
             status: int = options.run(options)
     except TidewrightError as error:
-        print(f"tidewright: {error}", file=sys.stderr)
+        notes = [note for one in (error, error.__cause__) for note in getattr(one, "__notes__", ())]
+        print(
+            f"tidewright: {error}",
+            *(note for note in notes if note not in str(error)),
+            sep="\n",
+            file=sys.stderr,
+        )
         return 2
     except KeyboardInterrupt:
         return 130

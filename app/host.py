@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from tidewright.ecs.errors import StateError
 from tidewright.game import Game
 from tidewright.scene_tree import SceneTree
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.events import InputEvent
-from tidewright.systems.turns.bots import Bot, Thinking, decide, seat_bot, think
+from tidewright.systems.turns.bots import Bot, Thinking, checked_choice, decide, seat_bots, think
 from tidewright.systems.turns.plugin import TurnSystem
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
@@ -41,12 +40,7 @@ class Host:
     ) -> None:
         self._game, self._tree, self._players, self._run_tick = game, tree, players, run_tick
         self._turns = tree.get_system(TurnSystem)
-        kind = game.bot if issubclass(game.bot, Bot) else Bot
-        self._bots = {
-            seat: seat_bot(kind, self.referee.rules, seat, player.removeprefix("bot:"), tree.seed)
-            for seat, player in enumerate(players)
-            if player.startswith("bot:")
-        }
+        self._bots = seat_bots(game.bot, self.referee.rules, players, tree.seed)
         self.stage: SceneTree | None = None
         self.hosting: Hosting | None = None
         self._submitted: list[tuple[int, Command]] = []
@@ -139,9 +133,7 @@ class Host:
             self._move(bot, self._choice)
 
     def _move(self, bot: Bot, command: Command) -> None:
-        if reason := self.referee.check(bot.seat, command):
-            raise StateError(f"{type(bot).__name__} chose {command!r:.80} for seat {bot.seat}. {reason}")
-        self.play(bot.seat, command)
+        self.play(bot.seat, checked_choice(bot, self.referee, command))
 
     def _play_submitted(self) -> None:
         while self._submitted:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterable, Mapping, Sequence
+import os
+import shlex
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
+from tidewright.catalog import sources
 from tidewright.ecs.errors import InvalidValueError, suggestion
 from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.game import Game
@@ -19,7 +23,8 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.input.actions import ActionState, InputPort
 from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
 from tidewright.systems.input.events import InputEvent, action_event
-from tidewright.systems.replay.format import KEYFRAME, Header, ReplayError
+from tidewright.systems.replay.crash import Trail, add_crash
+from tidewright.systems.replay.format import BOT, KEYFRAME, SHOW, TICK, Crash, Header, ReplayError, describe
 from tidewright.systems.replay.playback import restore_state, simulate_tick
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.recorder import Recorder
@@ -48,6 +53,17 @@ def parse_players(text: str | None, game: Game, first: str) -> list[str]:
         raise InvalidValueError(f"--players names {len(players)}, but {game.name} seats {len(game.seats)}.")
     seats = len(game.seats) if text is None else game.fewest_seats or len(game.seats)
     return players + [DEFAULT_BOT] * (seats - len(players))
+
+
+def real_time_bots(game: Game, tree: SceneTree, players: Sequence[str]) -> list[BotSeat]:
+    def seat_bot(seat: int, level: str) -> BotSeat:
+        assert issubclass(game.bot, Bot)
+        bot = game.bot(seat, level, RandomNumberGenerator(tree.seed, f"bot {seat}"), list(game.actions))
+        return BotSeat(bot, tree.input_map, lambda: game.view(tree.current_scene, seat))
+
+    return [
+        seat_bot(seat, one.removeprefix("bot:")) for seat, one in enumerate(players) if one.startswith("bot:")
+    ]
 
 
 @dataclass(frozen=True)
@@ -82,9 +98,12 @@ class Match:
         self.recorder: Recorder | None = None
         self.host: Host | None = None
         self.coach: Coach | None = None
+        self.trail = Trail()
+        self._crashed: tuple[Exception, Crash] | None = None
+        self._seated = 0 if resume is None else resume.tick
+        self._own_backend = backend != "auto"
         try:
-            bots = [seat for seat, player in enumerate(players) if player.startswith("bot:")]
-            self._bots = [] if game.rules else [self._seat_bot(seat) for seat in bots]
+            self._bots = [] if game.rules else real_time_bots(game, self.tree, players)
             self.host = Host(game, self.tree, self.players, self._run_tick) if game.rules else None
             if record is not None:
                 self.recorder = self.tree.add_system(Recorder(record))
@@ -124,6 +143,15 @@ class Match:
         """A turn-based game builds it when first asked; until then each step is a bot's command."""
         return self.tree if self.host is None else self.host.show()
 
+    def open_stage(self) -> SceneTree:
+        """For a screen that is being made, and so cannot yet close the match if its table raises."""
+        try:
+            return self.stage
+        except Exception as error:
+            self.blame(error)
+            self.close()
+            raise
+
     @property
     def hands(self) -> list[int]:
         """The seats that devices press actions for. At a table they all act as seat 0."""
@@ -155,20 +183,34 @@ class Match:
         held = tree.world.resource(ActionState).held
         tree.world.resource(InputPort).queue += [action_event(seat, action, 0.0) for seat, action in held]
 
-    def _seat_bot(self, seat: int) -> BotSeat:
-        level, rng = self.players[seat].removeprefix("bot:"), RandomNumberGenerator(self.seed, f"bot {seat}")
-        assert issubclass(self.game.bot, Bot)
-        bot = self.game.bot(seat, level, rng, list(self.game.actions))
-        return BotSeat(bot, self.tree.input_map, functools.partial(self._look, seat))
-
-    def _look(self, seat: int) -> Any:
-        return self.game.view(self.tree.current_scene, seat)
-
     def send(self, events: Iterable[InputEvent]) -> None:
         """Queue events for the next tick."""
         self.stage.world.resource(InputPort).queue.extend(events)
 
     def step(self) -> None:
+        self._crashed = None
+        with self.blaming(SHOW):
+            self._step()
+
+    @contextmanager
+    def blaming(self, source: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.blame(error, source)
+            raise
+
+    def blame(self, error: Exception, source: str = SHOW, tick: int | None = None) -> None:
+        """Unless the match goes on, `close` puts this crash in the replay, and a note on `error` says how."""
+        if self._crashed is None or self._crashed[0] is not error:
+            stage, trail = self.host and self.host.stage, self.trail
+            when = self.tree.tick if tick is None else tick
+            rest = self._seated, list(trail.entries), stage.tick if stage else None
+            self._crashed = error, Crash(source, when, list(trail.inputs), *rest)
+            if self.recorder is not None:
+                self.recorder.fail(error)
+
+    def _step(self) -> None:
         host, coach = self.host, self.coach
         if host is None and not (coach and coach._holding):
             self._run_tick()
@@ -178,21 +220,34 @@ class Match:
             coach._follow()
         if host is not None and not (coach and coach._holding):
             host.step_guests()
-            host.step_bots()
+            with self.blaming(BOT):
+                host.step_bots()
             if host.hosting is not None and self.tree.finished and self.recorder is not None:
                 host.hosting.share_replay(self.recorder.path)
 
     def _run_tick(self) -> None:
-        self.tree.world.activate()
-        if self.recorder is not None and self.recorder.failure:
-            self.recorder.jump("Error")  # no playback could repeat a tick that was half done
-        for bot in self._bots:
-            self.send(bot.events())
+        tree, recorder, tick = self.tree, self.recorder, self.tree.tick + 1
+        tree.world.activate()
+        if recorder is not None and recorder.failure:
+            recorder.jump("Error")  # no playback could repeat a tick that was half done
+            self.trail.inputs.clear()
+        with self.blaming(BOT):
+            for bot in self._bots:
+                self.send(bot.events())
+        if self.host is not None and self.host.stage is not None:
+            self.trail.command(self.host.stage.tick)
         try:
-            self.tree.step()
-        except BaseException as error:
-            if self.recorder is not None:
-                self.recorder.fail(error)
+            try:
+                tree.step()
+            finally:
+                if recorder is not None and recorder.tick < tick:
+                    self.trail.miss(tick, tree.world.resource(InputPort).entered)
+        except Exception as error:
+            self.blame(error, TICK, tick)
+            raise
+        except BaseException as error:  # such as Ctrl+C, which is no crash
+            if recorder is not None:
+                recorder.fail(error)
             raise
 
     def summary(self) -> dict[str, Any]:
@@ -208,14 +263,39 @@ class Match:
             "hash": tree.state_hash(),
         }
 
+    @property
+    def crash(self) -> Exception | None:
+        """What the game raised in its latest step or frame."""
+        return self._crashed[0] if self._crashed else None
+
     def close(self) -> None:
+        recorder, crashed, self._crashed = self.recorder, self._crashed, None
         try:
-            if self.recorder is not None:
-                self.recorder.close()
+            if recorder is not None and crashed is not None and recorder.failure:  # a jump has not mended it
+                crashed[0].add_note(self._keep_crash(recorder, *crashed))
+            elif recorder is not None:
+                recorder.close()
         finally:
             if self.host is not None:
                 self.host.close()
             self.tree.close()
+
+    def _keep_crash(self, recorder: Recorder, error: Exception, crash: Crash) -> str:
+        """Returns what to tell the player."""
+        recorder.close()
+        when = f"The game crashed at {'move' if self.game.rules else 'tick'} {crash.tick}."
+        try:
+            if recorder.problem:
+                raise ReplayError(recorder.problem)
+            add_crash(recorder.path, describe(error), crash)
+        except ReplayError as failure:
+            return f"{when} The replay could not keep the crash. {failure}"
+        path = recorder.path.absolute()
+        words = ["tidewright", "verify", str(path)]
+        words += ["--project", str(sources[self.game])] if self.game in sources else []
+        words += ["--backend", self.backend] if self._own_backend else []
+        command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return f"{when} Its replay is {path}\nTo repeat the crash, run:\n  {command}"
 
     def __enter__(self) -> Self:
         return self

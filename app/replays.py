@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tidewright.catalog import find_game, find_installed
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.game import Game
 from tidewright.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume
@@ -124,7 +124,21 @@ class Setup:
     def start(self) -> Match:
         if self.tutorial:
             return Match.tutorial(self.game, self.backend)
-        match = self._begin()
+        # A guest could try every short seed against their own hand.
+        seeds = 2**63 if REMOTE in self.players else 10**6
+        seed = secrets.randbelow(seeds) if self.seed is None else self.seed
+        if self.resume is not None:
+            seed = self.resume.replay.header.seed
+        try:
+            return self._seat_guests(self._begin(seed))
+        except Exception as error:
+            if self.resume is None and not isinstance(error, TidewrightError):
+                error.add_note(
+                    f"The match crashed before its first tick. To repeat that, play with --seed {seed}."
+                )
+            raise
+
+    def _seat_guests(self, match: Match) -> Match:
         if REMOTE in self.players and match.host is not None:
             try:
                 match.host.show()
@@ -136,12 +150,7 @@ class Setup:
                 raise
         return match
 
-    def _begin(self) -> Match:
-        # A guest could try every short seed against their own hand.
-        seeds = 2**63 if REMOTE in self.players else 10**6
-        seed = secrets.randbelow(seeds) if self.seed is None else self.seed
-        if self.resume is not None:
-            seed = self.resume.replay.header.seed
+    def _begin(self, seed: int) -> Match:
         path = self.record or self._extended() or library.new_replay_path(self.game.name, seed)
         rest = self.resume, self.options, data_folder(self.game.name)
         try:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import json
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tidewright.catalog import find_game
 from tidewright.commands import options as flags
@@ -15,6 +20,8 @@ from tidewright.ecs.schedule import TICK_RATE
 from tidewright.match import DEFAULT_BOT, Match, parse_players
 from tidewright.systems.debug.overlays import Overlays
 from tidewright.systems.gpu.context import gpu
+from tidewright.systems.replay import library
+from tidewright.systems.replay.format import SHOW, TICK, describe
 
 PROGRESS_SECONDS = 2.0
 
@@ -45,19 +52,42 @@ def run(options: Namespace) -> int:
         record, picture = (
             _numbered(path, seed, options.matches) for path in (options.record, options.screenshot)
         )
-        with Match(game, seed, players, options.backend, record, options=chosen) as match:
-            _play(match, limit, f"{game.name} {index + 1}/{options.matches}")
-            if picture:
-                if options.overlay:
-                    match.stage.root.add_child(Overlays()).show(options.overlay)
-                _save_picture(match, picture)
-            print(json.dumps(match.summary()), flush=True)
+        label = f"{game.name} {index + 1}/{options.matches}"
+        start = partial(Match, game, seed, players, options.backend, options=chosen)
+        play = partial(_play, limit=limit, label=label, picture=picture, overlay=options.overlay)
+        with start(record=record) as match:
+            try:
+                summary = play(match)
+            except Exception as error:
+                if record is None and match.crash is error:
+                    error.add_note(
+                        _record_crash(start, play, library.new_replay_path(game.name, seed), error)
+                    )
+                raise
+        print(json.dumps(summary), flush=True)
         for path in filter(None, (record, picture)):
             print(f"Saved {path}", file=sys.stderr)
     return 0
 
 
-def _play(match: Match, limit: int, label: str) -> None:
+def _record_crash(
+    start: Callable[..., Match], play: Callable[[Match], object], path: Path, error: Exception
+) -> str:
+    """Bots play the same match again, so that only one which crashes pays for being recorded."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), start(record=path) as match:
+            play(match)
+    except Exception as again:
+        library.prune(keep=path)
+        notes = getattr(again, "__notes__", [])
+        if type(again) is type(error) and notes:
+            return str(notes[-1])
+        return f"The crash could not be recorded, because of {describe(again)}"
+    path.unlink(missing_ok=True)
+    return "The same match did not crash a second time, so there is no replay. Try `tidewright synctest`."
+
+
+def _play(match: Match, limit: int, label: str, picture: Path | None, overlay: str | None) -> dict[str, Any]:
     reported = time.monotonic()
     while not match.tree.finished and match.tree.tick < limit:
         match.step()
@@ -65,6 +95,10 @@ def _play(match: Match, limit: int, label: str) -> None:
             reported = time.monotonic()
             played = f"{match.tree.tick} moves" if match.host else f"{match.tree.tick // TICK_RATE} s"
             print(f"{label}: {played} played", file=sys.stderr)
+    if picture:
+        _save_picture(match, picture, overlay)
+    with match.blaming(TICK):  # state that cannot be saved
+        return match.summary()
 
 
 def _numbered(path: Path | None, seed: int, matches: int) -> Path | None:
@@ -79,10 +113,13 @@ def _prepare(path: Path) -> None:
         raise InvalidValueError(f"{path}: cannot save a picture there ({error.strerror}).") from None
 
 
-def _save_picture(match: Match, path: Path) -> None:
+def _save_picture(match: Match, path: Path, overlay: str | None) -> None:
     from tidewright.systems.render.gl.renderer import renderer
 
-    picture = renderer().capture(match.stage)
+    with match.blaming(SHOW):
+        if overlay:
+            match.stage.root.add_child(Overlays()).show(overlay)
+        picture = renderer().capture(match.stage)
     try:
         picture.save(path, "PNG")
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Simulate a replay again, and name the first difference."""
+"""Simulate a replay again, and name the first difference, or repeat the crash that ended it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from pathlib import Path
 
 from tidewright.commands import options as flags
 from tidewright.commands.replay_options import add_project
+from tidewright.game import Game
 from tidewright.replays import game_finder, tree_for
+from tidewright.systems.replay.format import Result, describe
 from tidewright.systems.replay.marks import JUMP
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.verification import verify
@@ -22,7 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     replay = Replay(options.file)
-    with tree_for(game_finder(options.project)(replay), replay, options.backend) as tree:
+    game = game_finder(options.project)(replay)
+    if replay.result is not None:
+        _repeat_any_crash(game, replay, replay.result, options.backend)
+    with tree_for(game, replay, options.backend) as tree:
         difference = verify(replay, tree)
         final_hash = tree.state_hash() if difference is None else ""
     reasons = {mark.tick: f" ({mark.label})" for mark in replay.marks() if mark.kind == JUMP}
@@ -42,3 +47,23 @@ def run(options: Namespace) -> int:
     if replay.header.device:
         print(f"It was recorded on {replay.header.device}, whose water is exact only on that device.")
     return 1
+
+
+def _repeat_any_crash(game: Game, replay: Replay, result: Result, backend: str) -> None:
+    if (crash := result.crash) is None:
+        return
+    from tidewright.crashes import repeat_crash
+
+    when = f"{'move' if game.rules else 'tick'} {crash.tick}"
+    with tree_for(game, replay, backend) as tree:
+        try:
+            repeat_crash(game, replay, crash, tree)
+        except Exception as error:
+            if describe(error) == result.error and crash.tick - tree.tick in (0, 1):
+                error.add_note(f"This is the crash that was recorded, at {when}.")
+            else:
+                error.add_note(
+                    f"This came after {tree.tick} ticks. At {when} the recording has {result.error}"
+                )
+            raise
+    print(f"{replay.path}: the crash at {when} does not happen now.")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 
+from tidewright.ecs.vector import Vector2
 from tidewright.replays import Setup as Setup
 from tidewright.replays import game_finder, open_replay
 from tidewright.screens.chips import Notice
@@ -14,7 +16,8 @@ from tidewright.screens.pages.menus import EndingMenu
 from tidewright.screens.screen import Screen
 from tidewright.screens.seated import SeatedScreen
 from tidewright.screens.viewer import ViewerScreen
-from tidewright.systems.input.seating import HALVES
+from tidewright.systems.input.events import InputEvent
+from tidewright.systems.input.seating import HALVES, ControlEvent
 from tidewright.systems.replay import library
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice
@@ -33,7 +36,9 @@ class LiveScreen(SeatedScreen):
     def __init__(self, setup: Setup, overlay: str | None = None) -> None:
         self.setup, self.match = setup, setup.start()
         match = self.match
-        super().__init__(setup.game, match.stage, match.humans, setup.devices or {}, setup.backend, overlay)
+        super().__init__(
+            setup.game, match.open_stage(), match.humans, setup.devices or {}, setup.backend, overlay
+        )
         self.hosting = match.host.hosting if match.host else None
         self.networked, self._overlay = self.hosting is not None, overlay
         self._countdown = COUNTDOWN_SECONDS if setup.resume and not setup.game.rules else 0.0
@@ -56,6 +61,19 @@ class LiveScreen(SeatedScreen):
                     file=sys.stderr,
                 )
             self._invite()
+
+    def deliver(self, event: ControlEvent) -> None:
+        if not (self.pages or self.inspector):
+            self.match.trail.note(self.tree.tick, event)
+        super().deliver(event)
+
+    def deliver_pointer(self, position: Vector2) -> None:
+        if not (self.pages or self.inspector):
+            self.match.trail.note(self.tree.tick, position)
+        super().deliver_pointer(position)
+
+    def crashed(self, error: Exception) -> None:
+        self.match.blame(error)
 
     def leave_unattended(self) -> None:
         if self.match.humans and not (self.setup.game.rules or self.pages or self.over):
@@ -88,6 +106,12 @@ class LiveScreen(SeatedScreen):
             if not recorder.problem:
                 hint = "" if self.match.tree.finished else " (`tidewright resume` continues it)"
                 print(f"Saved {recorder.path}{hint}", file=sys.stderr)
+
+    def _send(self, events: Iterable[InputEvent]) -> None:
+        for event in events:
+            if self.setup.game.rules:
+                self.match.trail.note(self.tree.tick, event)
+            super()._send([event])
 
     def _pause_choices(self) -> list[Choice]:
         saving = self.match.recorder is not None and self.match.recorder.recording

@@ -59,6 +59,10 @@ class Loop:
                 now = time.perf_counter()
                 self.frame(min(now - last, LONGEST_FRAME))
                 last = now
+        except Exception as error:
+            if self.screen is not None:
+                self.screen.crashed(error)
+            raise
         finally:
             self.close()
 

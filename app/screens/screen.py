@@ -103,6 +103,9 @@ class Screen:
         """If a tick or frame failed just after an edit, take the edit back and say so in the inspector."""
         return self.inspector is not None and self.inspector.sheet.undo(error)
 
+    def crashed(self, error: Exception) -> None:
+        """`error` is about to end the program; `close` comes next."""
+
     def edited(self) -> None:
         """The simulation was changed from outside, so a recording needs a keyframe to follow it."""
         for system in self.tree.get_systems():

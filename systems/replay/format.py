@@ -6,7 +6,7 @@ import json
 import math
 import struct
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from tidewright.ecs.errors import TidewrightError
@@ -33,6 +33,10 @@ INPUT_PERIOD = 30
 HASH_PERIOD = 60
 KEYFRAME_PERIOD = 300
 TURN_KEYFRAME_PERIOD = 20
+
+TICK, BOT, SHOW = "tick", "bot", "show"
+MAX_LATE_TICKS = 216_000
+"""How long after the end of its file a crash can be repeated: an hour."""
 
 MALFORMED = (ValueError, TypeError, LookupError, OverflowError, RecursionError, struct.error, zlib.error)
 
@@ -66,11 +70,27 @@ class Header:
 
 
 @dataclass(frozen=True)
+class Crash:
+    source: str
+    """What raised: the simulation (`TICK`), a `BOT`, or code that is only for `SHOW`."""
+    tick: int
+    """The tick that was being produced; or if not in one, how many had run."""
+    inputs: list[Any]
+    """Packed events, of the ticks after the file's last."""
+    seated: int = 0
+    """The tick at which the bots began."""
+    trail: list[Any] = field(default_factory=list)
+    stage_tick: int | None = None
+    """How many ticks a turn-based game's stage had run, if it had one."""
+
+
+@dataclass(frozen=True)
 class Result:
     finished: bool
     winner: int | None
     error: str = ""
     """What the game raised, if that is why the recording ends."""
+    crash: Crash | None = field(default=None, compare=False)
 
 
 def size_limit(kind: bytes) -> int:
@@ -104,6 +124,10 @@ def printable(text: object, most: int = 200) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text[:most])
 
 
+def describe(error: BaseException) -> str:
+    return printable(f"{type(error).__name__}: {error}".removesuffix(": "), 400)
+
+
 def unpack_texts(data: object) -> list[str]:
     if not isinstance(data, list) or len(data) > 256:
         raise ValueError(f"{data!r:.40} is not a list of seats")
@@ -131,11 +155,28 @@ def unpack_header(data: Any) -> Header:
     )
 
 
-def unpack_result(data: object) -> Result:
+def pack_result(result: Result) -> bytes:
+    return to_json({key: value for key, value in asdict(result).items() if value or key != "crash"})
+
+
+def unpack_result(data: Any, ticks: int) -> Result:
     match data:
         case {"finished": bool(finished), "winner": int() | None as winner, "error": str(error)}:
-            return Result(finished, winner, printable(error, 400))
+            return Result(finished, winner, printable(error, 400), _unpack_crash(data.get("crash"), ticks))
     raise ValueError(f"{data!r:.60} is not a result")
+
+
+def _unpack_crash(data: Any, ticks: int) -> Crash | None:
+    """None if it cannot be repeated. The replay is worth having even so."""
+    try:
+        crash = Crash(**{name: data[name] for name in Crash.__dataclass_fields__})
+        for event in crash.inputs:
+            unpack_event(event)
+        times = [0, *(tick for tick, _, *_ in crash.trail), crash.stage_tick or crash.tick]
+        whole = all(type(time) is int for time in (*times, crash.tick, crash.seated))
+    except MALFORMED:
+        return None
+    return crash if whole and 0 <= crash.seated <= crash.tick <= ticks + MAX_LATE_TICKS else None
 
 
 def pack_event(tick: int, event: InputEvent) -> list[Any]:

@@ -67,6 +67,8 @@ class Replay:
         self.path = path
         self.ticks = 0
         self.result: Result | None = None
+        self.end_offset = 0
+        """Where the chunk with the result lies, or would."""
         self.damage = ""
         """Why the file ends early, if it does."""
         self._indices = {kind: Index() for kind in _INDEXED}
@@ -184,7 +186,7 @@ class Replay:
         # A power cut can leave zeros in place of whatever was written last.
         written = _without_trailing_zeros(file, length)
         for _ in range(wire.MAX_CHUNKS):
-            file.seek(offset)
+            self.end_offset = file.seek(offset)
             head = file.read(wire.CHUNK_SIZE)
             end = offset + wire.CHUNK_SIZE
             if end <= written:
@@ -220,7 +222,7 @@ class Replay:
         elif kind == wire.HEAD:
             self.header = wire.unpack_header(_json_at(file, offset))
         elif kind == wire.END:
-            self.result = wire.unpack_result(_json_at(file, offset))
+            self.result = wire.unpack_result(_json_at(file, offset), tick)
         elif not kind.islower():
             name = wire.printable(kind.decode("latin-1"))
             raise ReplayError(f"{self.path}: its {name} chunks need a newer Tidewright.")

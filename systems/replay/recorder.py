@@ -49,6 +49,11 @@ class Recorder(System):
     def recording(self) -> bool:
         return self._writer is not None
 
+    @property
+    def tick(self) -> int:
+        """The last that it has recorded."""
+        return self._tick
+
     def begin(self, header: Header) -> None:
         """Start a new file, at tick 0."""
         self._start(Writer(self.path, [wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)]), header)
@@ -109,7 +114,7 @@ class Recorder(System):
 
     def fail(self, error: BaseException) -> None:
         """A tick has raised. Unless `jump` follows, the file ends with the tick before."""
-        self.failure = f"{type(error).__name__}: {error}".removesuffix(": ")[:400]
+        self.failure = wire.describe(error)
 
     def close(self) -> None:
         """End the file with the state as it stands. Closing twice is harmless."""
@@ -128,7 +133,7 @@ class Recorder(System):
             self._write_inputs()
             finished, winner = self.tree.finished and not self.failure, self.tree.winner
             result = Result(finished, int(winner) if finished and winner is not None else None, self.failure)
-            self._write_json(wire.END, dataclasses.asdict(result))
+            self._writer.write(wire.END, self._tick, functools.partial(wire.pack_result, result))
             self._stop("")
 
     def move_to(self, tree: Tree, reason: str) -> None:

@@ -30,6 +30,21 @@ def seat_bot(kind: type[Bot], rules: Rules[Any], seat: int, level: str, seed: in
     return kind(rules, seat, level, RandomNumberGenerator(seed, f"bot {seat}"))
 
 
+def seat_bots(kind: type, rules: Rules[Any], players: Sequence[str], seed: int) -> dict[int, Bot]:
+    """A game that has no bot of its own gets one that plays at random."""
+    return {
+        seat: seat_bot(kind if issubclass(kind, Bot) else Bot, rules, seat, player.removeprefix("bot:"), seed)
+        for seat, player in enumerate(players)
+        if player.startswith("bot:")
+    }
+
+
+def checked_choice(bot: Bot, referee: Referee[Any], command: Command) -> Command:
+    if reason := referee.check(bot.seat, command):
+        raise StateError(f"{type(bot).__name__} chose {command!r:.80} for seat {bot.seat}. {reason}")
+    return command
+
+
 def think(bot: Bot, referee: Referee[Any]) -> Thinking:
     """A bot's choice, a slice of work at a time."""
     if not (legal := referee.legal(bot.seat)):

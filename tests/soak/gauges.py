@@ -57,7 +57,7 @@ def read_gauges():
         "entities": entities,
         "worlds": len(esper.list_worlds()),
         "threads": threading.active_count(),
-        "files": len(os.listdir("/proc/self/fd")),
+        "files": len(list(Path("/proc/self/fd").iterdir())),
     }
 
 
