@@ -84,7 +84,7 @@ class _Repeat:
         self._last_frame(tree)
 
     def at_the_table(self, last: int) -> None:
-        """The table gets the players' presses again, but the commands that are played are the recorded ones."""
+        """The table gets the players' presses again, but it is the recorded commands that are played."""
         trail, asked = self.crash.trail, list[Command]()
         self.run_to(self.crash.tick - sum(entry[1] == "played" for entry in trail))
         with stage_for(self.game, self.tree, self.players, lambda _, one: asked.append(one)) as stage:

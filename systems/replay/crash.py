@@ -20,7 +20,7 @@ MOST_INPUTS = 20_000
 
 
 class Trail:
-    """The latest things done to the tree on screen that a replay does not hold, each with that tree's tick."""
+    """What was last done to the tree on screen and is in no replay, each entry with that tree's tick."""
 
     def __init__(self) -> None:
         self.entries: deque[list[Any]] = deque(maxlen=MOST_ENTRIES)

@@ -61,13 +61,17 @@ def read_gauges():
     }
 
 
-def growth(readings, allowed=ALLOWED):
-    """Prints the median of the first and last third of the readings. Returns the gauges that rose too far."""
+def growth(readings, in_play=False):
+    """Prints the medians of the first and last third of the readings. Returns the gauges that rose too far.
+
+    In play, things come and go, so there a gauge has risen if it never comes back to its early peak.
+    """
     third, grown = max(len(readings) // 3, 1), {}
-    for gauge, most in allowed.items():
+    for gauge, most in ALLOWED.items():
         values = [reading[gauge] for reading in readings]
-        early, late = statistics.median_low(values[:third]), statistics.median_low(values[-third:])
-        print(f"  {gauge}: {early} -> {late} (from {min(values)} to {max(values)})")
-        if late - early > most:
-            grown[gauge] = late - early
+        early, late = values[:third], values[-third:]
+        before, after = statistics.median_low(early), statistics.median_low(late)
+        print(f"  {gauge}: {before} -> {after} (from {min(values)} to {max(values)})")
+        if (rise := min(late) - max(early) if in_play else after - before) > most:
+            grown[gauge] = rise
     return grown

@@ -34,4 +34,4 @@ def test_half_an_hour_of_play_leaves_nothing_behind(game):
             readings.append(read_gauges())
             print(f"minute {minute}, match {matches}, tick {sitting.screen.match.tree.tick}: {readings[-1]}")
     print(f"{game.name} {game.mode}, {MINUTES} minutes, {matches} matches:")
-    assert growth(readings) == {}
+    assert growth(readings, in_play=True) == {}

@@ -103,6 +103,8 @@ def test_the_gauges_find_a_planted_leak(tree):
             hoard.extend([b"x" * 10**7, gpu().gl.buffer(reserve=4), [[] for _ in range(6000)]])
 
     assert growth(change_scenes(tree, tw.Node, 6, 1)) == {}
-    found = growth(change_scenes(tree, Leaky, 6, 1))
-    assert found.keys() == {"MB", "objects", "blocks", "GL names", "entities"}
-    assert (found["GL names"], found["entities"]) == (4, 4)
+    readings = change_scenes(tree, Leaky, 6, 1)
+    for in_play, rise in ((False, 4), (True, 3)):
+        found = growth(readings, in_play)
+        assert found.keys() == {"MB", "objects", "blocks", "GL names", "entities"}
+        assert (found["GL names"], found["entities"]) == (rise, rise)
