@@ -25,7 +25,7 @@ class Lesson:
     """Asked after each tick. With none, the game waits until the player confirms."""
     point_at: Point | Callable[[], Point | None] | None = None
     """A place in the world to mark."""
-    place: Literal["top", "bottom"] = "top"
+    place: Literal["top", "bottom", "foot"] = "top"
     allow: Callable[[Command], bool] | None = None
     """In a turn-based game, the commands that the player may give."""
 

@@ -113,7 +113,7 @@ class LessonCard(Node2D):
         screen, desk = self._screen, self._screen.desk
         prose = Prose(lesson.text, TEXT_SIZE, TEXT_WIDTH, partial(desk.prompt, screen.seating.map))
         size = Vector2(max(prose.width, 330) + 96, max(prose.height, 36) + 2 * PADDING)
-        bottom = SCREEN.y - 84 - size.y if lesson.place == "top" else 100.0
+        bottom = {"top": SCREEN.y - 84 - size.y, "foot": 52.0}.get(lesson.place, 100.0)
         corner = Vector2((SCREEN.x - size.x) / 2, bottom)
         canvas.draw_rect(corner - (0, 5), size, theme.INK.with_alpha(0.5), radius=18, softness=12)
         canvas.draw_rect(corner, size, theme.PARCHMENT, radius=18, bottom_color="#f3e0b8")
