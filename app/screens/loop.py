@@ -27,9 +27,9 @@ def require_display(alternative: str) -> None:
         raise TidewrightError(f"There is no display to open a window on; {alternative}.")
 
 
-def show(screen: Screen) -> None:
+def show(screen: Screen, settings: Settings | None = None) -> None:
     """Run `screen`, and those that follow it, until one ends or the window is closed."""
-    Loop(screen, Settings(settings_path())).run()
+    Loop(screen, settings or Settings(settings_path())).run()
 
 
 class Loop:
