@@ -135,7 +135,8 @@ class Canvas:
         exact = size * self.pixels_per_unit
         pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
         items = self._atlas.text(text, pixels, bold).copy()
-        items[:, :4] *= size / exact if pixels == round(exact) else size / pixels
+        crisp = size / exact if pixels == round(exact) else size / pixels
+        items[:, :4] *= size / pixels, crisp, crisp, crisp  # glyphs keep their pixels, and the line its width
         left = position[0] - self.get_string_width(text, size, bold) * _ANCHORS[align]
         items[:, :2] += (left, position[1] - 0.36 * size)
         items[:, TOP] = items[:, BOTTOM] = Color.of(color)
