@@ -16,7 +16,7 @@ from tidewright.scenes.campus.state import Move
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.board.pieces import Fire
 from tidewright.scenes.duel.fireballs import launch_fireball
-from tidewright.scenes.duel.ships import Ship
+from tidewright.scenes.duel.ships import Ship, launch_ship
 from tidewright.scenes.icewave.surges import send_surge
 from tidewright.scenes.seawatch.bot import Captain
 from tidewright.scenes.seawatch.rules.board import CENTRES
@@ -102,6 +102,37 @@ def duel() -> None:
     _duel_frame(0, 9.95, (4, 3), orders, cover=True).save(IMAGES / "duel.png", optimize=True)
 
 
+def _save_page(strip: Image.Image, name: str) -> None:
+    """For the duel's rulebooks."""
+    strip.save(ROOT / "scenes" / "duel" / "pages" / f"{name}.png", optimize=True)
+
+
+def duel_pages() -> None:
+    seasons = Image.new("RGB", (720, 200))
+    with tw.testing.GameRunner("duel", seed=3) as game:
+        duel = game.scene
+        duel.phase, duel.practice = "fight", True
+        duel.get_node("Look/Screen/Hud").visible = False
+        duel.clear_sea()
+        for x in (27.5, 31.0):
+            launch_ship(game.tree.world, 1, x, tuning.SHIP_SPEED)
+        game.point((20.6, 8))
+        play(game, 0.2)
+        launch_fireball(game.tree, 0, 20.0)
+        play(game, 1.68)
+        _save_page(game.screenshot().crop((290, 390, 1010, 610)), "aim")
+        duel.get_node("Look/AimGuides").visible = False
+        play(game, 0.85)
+        _save_page(game.screenshot().crop((280, 390, 1000, 590)), "wave")
+        duel.clear_sea()
+        for season in range(4):
+            duel.seasons.start_in(season)
+            play(game, 0.1)
+            view = game.screenshot().crop((0, 150, 360, 550))
+            seasons.paste(view.resize((180, 200), Image.Resampling.LANCZOS), (180 * season, 0))
+    _save_page(seasons, "seasons")
+
+
 def duel_board() -> None:
     with tw.testing.GameRunner("duel", mode="board", seed=11) as game:
         referee, dice = game.referee, tw.turns.Dice(11)
@@ -115,6 +146,7 @@ def duel_board() -> None:
         game.step(92)
         frame = game.screenshot(IMAGES / "duel-board.png")
         save_cover(frame, "duel/board")
+        _save_page(frame.crop((150, 455, 1130, 680)), "ruler")
 
 
 def sandbox() -> None:
@@ -285,6 +317,7 @@ GAMES: dict[str, Callable[[], None]] = {
     "sandbox": sandbox,
     "duel": duel,
     "playtime": playtime,
+    "duel-pages": duel_pages,
     "duel-board": duel_board,
     "icewave": icewave,
     "icewave-board": icewave_board,

@@ -78,7 +78,8 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
 
     drill = Drill(duel, 2, lambda: world.view(Ship)[Ship.flood].max(initial=0.0) > 0.4)
     yield tw.Lesson(
-        "Now **miss on purpose**, in front of the pair. The wave throws them back and floods them.",
+        "Now **miss on purpose**, in front of the pair. The wave throws them back and floods them, "
+        "and a ship sinks when its gauge is full.",
         until=drill.passed,
         point_at=lambda: drill.mark(ahead=AHEAD_OF_A_WAVE),
     )
@@ -110,3 +111,4 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
         "Seasons sweep in from the right. The one **at your castle** picks your special.", until=fall_has_come
     )
     yield tw.Lesson("Fall brings **lightning**, winter **ice** and spring **stars**. Two bouts win a match.")
+    duel.practice, duel.phase_time = False, tuning.READY_TIME  # so that practising on has ships in it

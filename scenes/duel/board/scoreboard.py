@@ -10,7 +10,7 @@ from tidewright.scenes.duel.board.table import BoardTable
 from tidewright.scenes.duel.look import panels
 from tidewright.scenes.duel.look.climate import GOLD, INK, PARCHMENT, TEAM_COLORS, clock
 
-CAPTION_Y, BENEATH_A_LESSON_Y, PROMPT_Y = 624.0, 476.0, 24.0
+CAPTION_Y, LESSON_ROOM = 624.0, 148.0
 
 
 class Scoreboard(tw.Node2D):
@@ -21,32 +21,35 @@ class Scoreboard(tw.Node2D):
         board: Board = table.view
         for seat, castle in enumerate(table.stage.castles):
             panels.draw_lives(canvas, seat, castle.lives, time)
-            if board.tokens[seat]:
+            if board.tokens[seat] and not board.over:
                 panels.draw_token(canvas, seat, board.season_of(seat), time=time)
         progress = (board.round % 4 + 1) / 4 if board.round > 3 else (board.round + 1) / 4
         panels.draw_calendar(canvas, pieces.seasons_in(board.round)[0], progress, f"Round {board.round}")
+        lower = LESSON_ROOM * table.coached
         roll, rolled_at = table.master.token_roll or (None, 0.0)
         if roll is not None and roll.winner is not None and time - rolled_at < panels.ROLL_TIME:
-            panels.draw_roll(canvas, roll.faces, roll.winner, roll.wasted, time - rolled_at)
+            panels.draw_roll(
+                canvas, roll.faces, roll.winner, roll.wasted, time - rolled_at, panels.ROLL_ROW - lower
+            )
         else:
-            self._draw_caption(canvas)
+            self._draw_caption(canvas, CAPTION_Y - lower)
         if board.over and not table.busy:
             winner = self.get_tree().winner
             title = "Both castles fall" if winner is None else f"{tuning.TEAM_NAMES[winner]} holds the sea"
-            panels.draw_banner(canvas, title, f"After {board.round} rounds", seat=winner)
+            panels.draw_banner(canvas, title, panels.verdict(winner, board.lives), seat=winner)
         elif table.viewer is not None:
             self._draw_controls(canvas, table.viewer)
 
-    def _draw_caption(self, canvas: tw.Canvas) -> None:
+    def _draw_caption(self, canvas: tw.Canvas, y: float) -> None:
         table = self.table
         text, edge = table.notice or table.master.caption, GOLD.lerp(INK, 0.35)
         if not (text or table.busy) and table.waiting:
             seat = table.waiting[0]
             place = "first" if seat == table.view.first else "second"
             text, edge = f"{tuning.TEAM_NAMES[seat]} chooses {place}", TEAM_COLORS[seat]
+            text += ". The first ships set sail after this round" * (table.view.round == 1)
         if text:
             half = canvas.get_string_width(text, 18) / 2 + 22
-            y = BENEATH_A_LESSON_Y if "idle" in table.players else CAPTION_Y
             panels.draw_plate(canvas, (640 - half, 640 + half), y, 38, edge)
             canvas.draw_string(text, (640, y), 18, PARCHMENT, align="center")
 
@@ -55,19 +58,10 @@ class Scoreboard(tw.Node2D):
         special = specials.NAMES[table.view.season_of(seat)]
         prompts = [(prompt("fire"), "Hurry")] if table.busy else []
         if table.legal:
-            aim = (
-                "Mouse"
-                if prompt("fire") == "Click"
-                else " / ".join(dict.fromkeys(map(prompt, ("left", "right"))))
-            )
-            prompts = [(aim, "Aim"), (prompt("fire"), f"Cast {special.lower()}" if table.casting else "Fire")]
+            fire = f"Cast {special.lower()}" if table.casting else "Fire"
+            prompts = [(panels.aim_prompt(), "Aim"), (prompt("fire"), fire)]
             prompts += [
                 (prompt("cast"), "Fireball instead" if table.casting else f"{special} instead")
             ] * table.view.tokens[seat]
         prompts += [(prompt("undo"), "Take back")] * table.can_undo
-        widths = [canvas.get_prompt_width(key, 13, text=text) + 18 if key else 0 for key, text in prompts]
-        x = 649 - sum(widths) / 2
-        for (key, text), width in zip(prompts, widths, strict=True):
-            if key:
-                canvas.draw_prompt(key, (x, PROMPT_Y), 13, text=text)
-            x += width
+        panels.draw_controls(canvas, prompts, panels.MIDDLE, 0.5)

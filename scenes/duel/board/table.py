@@ -18,6 +18,9 @@ NOTICE_SECONDS = 2.0
 
 
 class BoardTable(turns.Table):
+    coached = False
+    """Leaves the top of the screen to a lesson's card."""
+
     def _ready(self) -> None:
         self.stage, sea = self.get_node("Stage", Stage), self.get_node("Sea", tw.Water2D)
         self.stage.use_sea(sea)
@@ -58,6 +61,7 @@ class BoardTable(turns.Table):
 
     def _animate(self, event: turns.Event, after: Board) -> turns.Animation:
         if isinstance(event, pieces.Ordered):
+            self.notice = ""
             self.aims[event.seat] = self.aims[event.seat] if event.seat == self.viewer else event.order.cell
         return self.master.act(event, self.view, after)
 

@@ -86,6 +86,7 @@ class Effects(tw.Node2D):
         keep = _keep_of(1 - team)
         self._explode(place + (0, 1.0))
         self._explode(keep)
+        self._in_front.start(flashes.life_lost, keep, 1 - team, 1.4)
         self._burst(keep, Stones=26)
         self._burst(place + (0, 0.5), Planks=8)
         self.play("crumble")

@@ -28,7 +28,8 @@ class Feeder(tw.Node2D):
         self.duel, self.stage = self.get_node("..", Duel), self.get_node("Stage", Stage)
         self.stage.use_sea(self.duel.get_node("Sea", tw.Water2D))
         hud, events = self.get_node("Screen/Hud", Hud), self.duel.get_node("Events")
-        hud.duel = self.get_node("AimGuides", AimGuides).duel = self.duel
+        self.guides = self.get_node("AimGuides", AimGuides)
+        hud.duel = self.guides.duel = self.duel
         for name in SIGNALS:
             getattr(events, name).connect(getattr(self.stage.effects, f"on_{name}"))
         for name, method in (
@@ -40,6 +41,19 @@ class Feeder(tw.Node2D):
         ):
             getattr(events, name).connect(method)
         self._tick = self._count = self._struck_at = 0
+
+    def _input(self, event: tw.InputEvent) -> None:
+        """Answer a person's press that the castle cannot obey."""
+        if self.duel.phase != "fight":
+            return
+        castle = self.duel.castles[event.seat]
+        for action, refused, reason in (
+            ("fire", castle.reload > tuning.EARLY_FIRE, "Reloading"),
+            ("cast", not castle.token, "No token"),
+        ):
+            if refused and event.is_action_pressed(action) and tw.Input.get_prompt(action, event.seat):
+                self.guides.remark(event.seat, reason)
+                self.stage.effects.play("ui_move")
 
     def _on_reloaded(self, place: tw.Vector2, team: int) -> None:
         if tw.Input.get_prompt("fire", team):

@@ -254,5 +254,13 @@ def backfire(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> No
     canvas.draw_string("Backfire!", (x, y), 0.65, (1, 1, 1, alpha), align="center", bold=True)
 
 
+def life_lost(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
+    middle, alpha = place + (tuning.heading(team) * 4.2, 3.5 + 1.6 * ease_out(life)), unit(4 - 4 * life)
+    side = 2.4 * ease_out(life * 7)
+    canvas.draw_texture("ui/heart.png", middle, (side, side), (1, 1, 1, alpha))
+    ink = INK.with_alpha(alpha)
+    canvas.draw_string("-1", middle + (0, 0.1), 1.0, (1, 1, 1, alpha), align="center", bold=True, shadow=ink)
+
+
 WIND_UPS: tuple[Flash, ...] = (meteor, gathering, snowflake, starfall)
 STRIKES: tuple[Flash, ...] = (blast, lightning, frost, blessing)

@@ -15,8 +15,8 @@ from tidewright.scenes.duel.look import panels
 from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS, clock, unit
 
 ARC_DOTS = 22
-ADVICE = "A hit sinks any ship. A miss makes waves that carry ships away."
-VERDICT_SECONDS = 3.0
+ADVICE = "Keep their ships off your shore. A hit sinks them, and a miss in front floods them."
+VERDICT_SECONDS, REMARK_SECONDS = 3.0, 0.8
 
 
 class AimGuides(tw.Node2D):
@@ -24,10 +24,22 @@ class AimGuides(tw.Node2D):
 
     cosmetic = True
     duel: Duel | None = None
+    _remarks: dict[int, tuple[str, float]] = {}
+
+    def remark(self, seat: int, text: str) -> None:
+        """Say beside a seat's sight why its press did nothing."""
+        self._remarks[seat] = text, clock(self)
+
+    def label_of(self, seat: int) -> str:
+        text, since = self._remarks.get(seat, ("", 0.0))
+        if self.duel is not None and self.duel.phase == "ready":
+            people = [one for one in (0, 1) if tw.Input.get_prompt("fire", one)]
+            return "Your aim" if people == [seat] else ""
+        return text if 0 <= clock(self) - since < REMARK_SECONDS else ""
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if (duel := self.duel) is not None and duel.phase != "over":
-            for castle in duel.castles:
+            for castle in duel.castles[:1] if duel.practice else duel.castles:
                 if castle.token:
                     self._draw_reach(canvas, castle, duel.seasons.of_castle(castle.seat))
                 self._draw_arc(canvas, castle)
@@ -54,6 +66,11 @@ class AimGuides(tw.Node2D):
         canvas.draw_arc(badge, 0.72, math.pi / 2 - sweep, math.pi / 2, PARCHMENT if ready else color, 0.15)
         emblem = f"ui/emblem_{tuning.TEAM_ART[castle.seat]}.png"
         canvas.draw_texture(emblem, badge, (0.9, 0.9), (1, 1, 1, 1.0 if ready else 0.55))
+        if label := self.label_of(castle.seat):
+            width = 0.34 * len(label) + 0.7
+            x = aim - tuning.heading(castle.seat) * (1.0 + width / 2)
+            canvas.draw_rect((x - width / 2, y - 1.4), (width, 1.0), INK.with_alpha(0.85), radius=0.5)
+            canvas.draw_string(label, (x, y - 0.9), 0.6, PARCHMENT, align="center", bold=True)
 
     def _draw_reach(self, canvas: tw.Canvas, castle: Castle, season: int) -> None:
         color, half, y = CLIMATES[season].magic, specials.reach(season), _depth(castle.seat) - 2.35
@@ -88,9 +105,11 @@ class Hud(tw.Node2D):
             if castle.token and duel.phase != "over":
                 prompt = tw.Input.get_prompt("cast", seat)
                 panels.draw_token(canvas, seat, duel.seasons.of_castle(seat), prompt, time)
-            self._draw_controls(canvas, seat)
+            if not self.get_tree().finished:
+                prompts = [(panels.aim_prompt(seat), "Aim"), (tw.Input.get_prompt("fire", seat), "Fire")]
+                panels.draw_controls(canvas, prompts, 1266 if seat else 14, seat)
         self._draw_calendar(canvas, duel)
-        if self._roll is not None:
+        if self._roll is not None and duel.phase == "fight":
             rolled_at, rolls, winner, wasted = self._roll
             panels.draw_roll(canvas, rolls, winner, wasted, time - rolled_at)
         if not duel.practice:
@@ -106,7 +125,11 @@ class Hud(tw.Node2D):
         panels.draw_calendar(canvas, year.left, progress, caption)
 
     def _draw_banner(self, canvas: tw.Canvas, duel: Duel) -> None:
-        tree, time, score = self.get_tree(), duel.phase_time, f"Red {duel.wins[0]}, Blue {duel.wins[1]}"
+        tree, time, score = (
+            self.get_tree(),
+            duel.phase_time,
+            f"Bouts: Red {duel.wins[0]}, Blue {duel.wins[1]}.",
+        )
         if duel.phase == "ready":
             deciding = duel.wins_needed > 1 and min(duel.wins) == duel.wins_needed - 1
             title = (
@@ -131,16 +154,7 @@ class Hud(tw.Node2D):
             )
             title = "Both castles fall" if winner is None else f"{tuning.TEAM_NAMES[winner]} {feat}"
             shown = unit((time - 0.4) * 4) * unit((end - time) * 4)
-            panels.draw_banner(canvas, title, score if duel.wins_needed > 1 else "", shown, winner)
-
-    def _draw_controls(self, canvas: tw.Canvas, seat: int) -> None:
-        left, right, fire = (tw.Input.get_prompt(action, seat) for action in ("left", "right", "fire"))
-        if not fire:
-            return
-        aim = "Mouse" if fire == "Click" else " / ".join(dict.fromkeys((left, right)))
-        prompts = [(aim, "Aim"), (fire, "Fire")]
-        width = sum(canvas.get_prompt_width(key, 13, text=text) + 16 for key, text in prompts)
-        x = 26.0 if seat == 0 else 1270 - width
-        canvas.draw_rect((x - 12, 9), (width + 10, 38), INK.with_alpha(0.7), radius=14)
-        for key, text in prompts:
-            x += canvas.draw_prompt(key, (x, 28), 13, text=text) + 16
+            why = panels.verdict(duel.bout_winner, [castle.lives for castle in duel.castles])
+            panels.draw_banner(
+                canvas, title, f"{why} {score}" if duel.wins_needed > 1 else why, shown, winner
+            )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
@@ -19,7 +20,7 @@ from tidewright.scenes.duel.look.climate import (
 )
 from tidewright.scenes.duel.specials import NAMES
 
-MIDDLE, TOP_ROW, TOKEN_ROW = 640.0, 682.0, 631.0
+MIDDLE, TOP_ROW, TOKEN_ROW, ROLL_ROW = 640.0, 682.0, 631.0, 612.0
 TUMBLE_TIME, ROLL_TIME = 0.55, 2.4
 
 
@@ -91,9 +92,11 @@ def draw_calendar(canvas: tw.Canvas, season: int, progress: float, caption: str)
     )
 
 
-def draw_roll(canvas: tw.Canvas, rolls: tuple[int, int], winner: int, wasted: bool, age: float) -> None:
+def draw_roll(
+    canvas: tw.Canvas, rolls: tuple[int, int], winner: int, wasted: bool, age: float, y: float = ROLL_ROW
+) -> None:
     """The roll for the token, `age` seconds after it was made. It is over after `ROLL_TIME`."""
-    alpha, y, settled = unit(age * 8) * unit((ROLL_TIME - age) * 4), 612.0, age - TUMBLE_TIME
+    alpha, settled = unit(age * 8) * unit((ROLL_TIME - age) * 4), age - TUMBLE_TIME
     if alpha <= 0:
         return
     draw_plate(canvas, (MIDDLE - 104, MIDDLE + 104), y - 2, 84, GOLD.lerp(INK, 0.35).with_alpha(alpha))
@@ -110,7 +113,7 @@ def draw_roll(canvas: tw.Canvas, rolls: tuple[int, int], winner: int, wasted: bo
     verdict = (
         "Roll for the token"
         if settled < 0
-        else f"{name} already holds one"
+        else f"{name} already has a token"
         if wasted
         else f"{name} wins the token"
     )
@@ -118,6 +121,31 @@ def draw_roll(canvas: tw.Canvas, rolls: tuple[int, int], winner: int, wasted: bo
     flown = 0.0 if wasted else ease_out((settled - 0.25) / 0.6)
     coin = tw.Vector2(MIDDLE, y + 9).lerp((_x(winner, 108), TOKEN_ROW), flown)
     canvas.draw_texture("duel/token.png", coin, (40, 40), (1, 1, 1, alpha * unit(12 - 12 * flown)))
+
+
+def draw_controls(canvas: tw.Canvas, prompts: list[tuple[str, str]], x: float, anchor: float) -> None:
+    """Controls and what they do, along the bottom. `anchor` is 0 to start at `x`, and 1 to end there."""
+    if prompts := [(key, text) for key, text in prompts if key]:
+        width = sum(canvas.get_prompt_width(key, 13, text=text) + 16 for key, text in prompts) + 10
+        x -= width * anchor
+        canvas.draw_rect((x, 8), (width, 36), INK.with_alpha(0.75), radius=14)
+        for key, text in prompts:
+            x += canvas.draw_prompt(key, (x + 12, 27), 13, text=text) + 16
+
+
+def aim_prompt(seat: int = 0) -> str:
+    left, right, fire = (tw.Input.get_prompt(action, seat) for action in ("left", "right", "fire"))
+    return "Mouse" if fire == "Click" else " / ".join(dict.fromkeys((left, right)))
+
+
+def verdict(winner: int | None, lives: Sequence[int]) -> str:
+    """Why a bout went as it did."""
+    if winner is None:
+        return "Each let as many ships land."
+    loser = tuning.TEAM_NAMES[1 - winner]
+    if lives[winner] <= 0:
+        return f"Both castles fell, but {loser} let more ships land."
+    return f"{loser} let {tuning.LIVES - lives[1 - winner]} ships land."
 
 
 def draw_banner(
