@@ -152,9 +152,14 @@ class Versus(Ride):
     def time_left(self) -> float:
         return max(BOUT_LIMIT - self.clock, 0.0)
 
+    @property
+    def surge_coming(self) -> bool:
+        """A bout waits for it, as the last bout's surge must not decide the next."""
+        return any(surge.y > river.POCKET_Y - 1 for surge in self.surges)
+
     def _count_down(self, delta: float) -> None:
-        if self.countdown <= delta and any(surge.y > river.POCKET_Y - 1 for surge in self.surges):
-            return  # the last bout's surge must not decide this one
+        if self.countdown <= delta and self.surge_coming:
+            return
         super()._count_down(delta)
         if not self.countdown:
             self.bout, self.contested, self.clock, self.until_surge = self.bout + 1, True, 0.0, 3.0

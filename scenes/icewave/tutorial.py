@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 import tidewright as tw
 from tidewright.scenes.icewave import river, surges
+from tidewright.scenes.icewave.look import balance, lens
 from tidewright.scenes.icewave.ride import Ride, Versus
 from tidewright.scenes.icewave.surfer import Phase, Surfer
 from tidewright.scenes.icewave.tricks import SPINS, TURNS
@@ -52,10 +53,12 @@ def _riding_lessons(ride: Ride) -> Iterator[tw.Lesson]:
         return lambda: any(trick in tricks for trick in ride.scores[0].recent)
 
     yield tw.Lesson(
-        "The river holds you up and the wave's slope pulls you on. You only shift your **weight**."
+        "You only shift your **weight**, the gold dot. Your board tips from the water's ring towards it, "
+        "and goes where it tips.",
+        point_at=lens.to_world(balance.centre_of(0) + (0, 5)),
     )
     yield tw.Lesson(
-        "Lean forward with {up} to slide down the face. {down} lets the river carry you back up.",
+        "Lean forward with {up} to slide **towards the bridge**. {down} lets the river carry you back.",
         until=riding(lambda surfer: surfer.position.y > river.POCKET_Y + 0.7),
     )
     yield tw.Lesson(
@@ -75,5 +78,5 @@ def _riding_lessons(ride: Ride) -> Iterator[tw.Lesson]:
     yield tw.Lesson(
         "A **surge** is coming from the bridge. Press {jump} just before it hits.",
         until=cleared_surge,
-        place="bottom",
+        place="foot",
     )

@@ -45,7 +45,7 @@ class CardPanels(tw.Node2D):
 
     def announce(self, title: str, note: str, seat: int | None, duration: float) -> None:
         now = style.seconds(self)
-        self._banner = title, note, seat, now, now + duration
+        self._banner, self._saying = (title, note, seat, now, now + duration), ("", 0.0)
 
     def say(self, text: str) -> None:
         self._saying = text, style.seconds(self) + SAYING_TIME
@@ -68,13 +68,15 @@ class CardPanels(tw.Node2D):
         table, prompt = self.table, tw.Input.get_prompt
         if now < self._saying[1]:
             _draw_note(canvas, self._saying[0], 436, FROST)
+        if table.coached:
+            return
         if table.legal:
             lean = "Mouse" if prompt("confirm") == "Click" else style.steering_prompt(0)
             prompts = [(lean, "Place your weight"), (prompt("confirm"), "Commit")]
             numpad = [("Numpad", "Once to look, twice to commit")] * prompt("weight_5").startswith("Num")
             style.draw_prompts(canvas, prompts + numpad, MIDDLE, 0.5)
         elif table.busy and table.viewer is not None:
-            style.draw_prompts(canvas, [(prompt("hurry"), "Hurry")], MIDDLE, 0.5)
+            style.draw_prompts(canvas, [(prompt("confirm"), "Hurry")], MIDDLE, 0.5)
 
     def _draw_surfboard(self, canvas: tw.Canvas, piece: Piece) -> None:
         table, seat = self.table, piece.seat

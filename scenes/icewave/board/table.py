@@ -42,6 +42,9 @@ def _during(duration: float) -> Iterator[float]:
 
 
 class CardTable(turns.Table):
+    coached = False
+    """A lesson's card takes the place of the prompts."""
+
     def _ready(self) -> None:
         self.river, self.stage = self.get_node("River", river.River), self.get_node("Stage", Stage)
         self.stage.use_river(self.river)
@@ -49,7 +52,7 @@ class CardTable(turns.Table):
         self.grid = self.stage.flat.add_child(CardGrid(z_index=1))
         self.panels = self.get_node("Screen/Panels", CardPanels)
         self.panels.table = self.grid.table = self
-        self.refused.connect(self.panels.say)
+        self.refused.connect(self._refuse)
         self._reset(self.view)
 
     def _reset(self, view: Wave) -> None:
@@ -70,7 +73,7 @@ class CardTable(turns.Table):
             elif view.wins[piece.seat] == BOUTS_TO_WIN:
                 piece.place, piece.joy = layout.place_of(cell), 1.0
                 note = f"{max(view.wins)} bouts to {min(view.wins)}"
-                self.panels.announce(f"{NAMES[piece.seat]} rules the wave", note, piece.seat, 3.0)
+                self.panels.announce(f"{NAMES[piece.seat]} rules the wave", note, piece.seat, math.inf)
             elif not piece.fallen:
                 piece.place, piece.fallen = tw.Vector2(piece.place.x, GONE_Y), 9.0
 
@@ -97,6 +100,8 @@ class CardTable(turns.Table):
             pointer = tw.Input.get_pointer()
             if pointer is not None and (under := layout.region_under(self.mover, lens.from_world(pointer))):
                 self.submit(Lean(under))
+            else:
+                self._refuse("Click one of the nine regions of your board.")
         elif action == "confirm":
             self.submit(Lean(weight))
         elif action.startswith("weight_"):  # the first press shows the landings, and the second commits
@@ -106,6 +111,10 @@ class CardTable(turns.Table):
             else:
                 self._lean(number)
                 self._keyed = number
+
+    def _refuse(self, reason: str) -> None:
+        self.panels.say(reason)
+        self.stage.effects.play("thud", -6.0)
 
     def _lean(self, number: int | None) -> None:
         if number and self.legal and number != (piece := self.pieces[self.mover]).weight:

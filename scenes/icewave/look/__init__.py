@@ -1,8 +1,8 @@
 """Everything cosmetic in Icewave.
 
 Every mode instances stage.toml, calls `Stage.use_river`, and hands `Stage.show` a `Stance` for each rider
-each frame. The real-time modes add look.toml, whose `Feeder` does that from the simulation. Only it and the
-`Hud` read the `Ride`.
+each frame. The real-time modes add look.toml, whose `Feeder` does that from the simulation. Only it, the
+`Hud` and the `Herald` read the `Ride`.
 """
 
 from tidewright.scenes.icewave.look.feeder import Feeder

@@ -25,7 +25,12 @@ def draw_water(canvas: tw.Canvas, centre: Point, radius: float) -> None:
     canvas.draw_circle(centre, radius, SHALLOWS, width=max(radius / 4, 2))
 
 
-def draw_balance(canvas: tw.Canvas, surfer: Surfer, centre: tw.Vector2) -> None:
+def centre_of(seat: int) -> tw.Vector2:
+    return tw.Vector2(style.from_edge(seat, 72), 112)
+
+
+def draw_balance(canvas: tw.Canvas, surfer: Surfer) -> None:
+    centre = centre_of(surfer.seat)
     team, danger = style.TEAM_COLORS[surfer.seat], style.unit(abs(surfer.roll) / TIPPING_ROLL * 2 - 0.8)
     style.draw_plate(canvas, centre, (116, 204), team)
     middle = centre + (0, 19)

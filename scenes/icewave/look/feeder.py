@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
 import tidewright as tw
 from tidewright.scenes.icewave import river
+from tidewright.scenes.icewave.look import lens
 from tidewright.scenes.icewave.look.effects import LONGEST_FRAME
+from tidewright.scenes.icewave.look.herald import Herald
 from tidewright.scenes.icewave.look.hud import Call, Hud
 from tidewright.scenes.icewave.look.records import Records
 from tidewright.scenes.icewave.look.skeleton import Stance
 from tidewright.scenes.icewave.look.stage import Stage
 from tidewright.scenes.icewave.look.style import smooth
+from tidewright.scenes.icewave.planing import WEIGHT
 from tidewright.scenes.icewave.ride import Solo, Versus
 from tidewright.scenes.icewave.surfer import Phase
 
@@ -30,12 +34,25 @@ class Feeder(tw.Node2D):
         assert isinstance(ride, Solo | Versus)
         self.ride, self.stage = ride, self.get_node("Stage", Stage)
         self.hud = self.get_node("Screen/Hud", Hud)
-        self.hud.ride = self.ride
+        self.herald = self.get_node("Screen/Herald", Herald)
+        self.hud.ride = self.herald.ride = self.ride
+        self.add_to_group("forces")
         self.records: Records | None = None
         self._news: deque[tuple[str, tuple[Any, ...]]] = deque(maxlen=64)
         self._started, self._tick, self._count, self._finished = False, 0, 0, False
         for name in SIGNALS:
             getattr(self.ride.events, name).connect(getattr(self, f"_on_{name}"))
+
+    def get_forces(self) -> Iterator[tuple[str, tw.Vector2, lens.Point]]:
+        """For the forces overlay, each from the point of the board at which it acts."""
+        for one in (one for one in self.ride.surfers if one.phase is not Phase.FALLEN):
+            for name, point, newtons in (
+                ("Weight", one.weight, (0.0, -WEIGHT)),
+                ("Planing lift", one.pressure, (0.0, one.lift * WEIGHT)),
+                ("Level force", tw.Vector2(), one.force),
+            ):
+                x, y = one.position + point.rotated(one.heading)
+                yield name, lens.to_world(lens.on_screen(x, y, one.height)), newtons
 
     def _on_dropped_in(self, seat: int) -> None:
         self._note("dropped_in", seat)
@@ -48,7 +65,8 @@ class Feeder(tw.Node2D):
 
     def _on_tricked(self, seat: int, trick: str, points: int) -> None:
         self._note("tricked", seat, points)
-        self.hud.calls[self.get_tree().tick] = Call(trick, points, self.ride.surfers[seat].position)
+        place, recent = self.ride.surfers[seat].position, self.ride.scores[seat].recent
+        self.hud.calls[self.get_tree().tick] = Call(trick, points, place, recent.count(trick) > 1)
 
     def _on_fell(self, seat: int, cause: str) -> None:
         self._note("fell", seat)

@@ -1,4 +1,4 @@
-"""What the real-time modes tell their players: balance, score, tricks, bouts, surges and the result."""
+"""What the real-time modes tell their players: balance, score, tricks, bouts, surges and a run's result."""
 
 from __future__ import annotations
 
@@ -25,10 +25,10 @@ from tidewright.scenes.icewave.look.style import (
     from_edge,
     unit,
 )  # fmt: skip
-from tidewright.scenes.icewave.ride import BOUTS_TO_WIN, FIRST_COUNTDOWN, Solo, Versus
-from tidewright.scenes.icewave.surfer import FALLS, NAMES, Phase
+from tidewright.scenes.icewave.ride import BOUT_LIMIT, BOUTS_TO_WIN, Solo, Versus
+from tidewright.scenes.icewave.surfer import NAMES
 
-CALL_TIME, RESULT_TIME = 1.1, 3.0
+CALL_TIME, HURRY_TIME = 1.1, 10
 
 
 class Call(NamedTuple):
@@ -36,6 +36,7 @@ class Call(NamedTuple):
     points: int
     place: tw.Vector2
     """On the river."""
+    repeated: bool
 
 
 class Hud(tw.Node2D):
@@ -55,24 +56,15 @@ class Hud(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         ride = self.ride
-        self._draw_warnings(canvas)
         for surfer in ride.surfers:
-            draw_balance(canvas, surfer, tw.Vector2(from_edge(surfer.seat, 72), 112))
-            if not self.get_tree().finished:
+            if not self.get_tree().finished and surfer.seat != ride.benched:
+                draw_balance(canvas, surfer)
                 self._draw_controls(canvas, surfer.seat)
         if isinstance(ride, Solo):
             self._draw_solo(canvas, ride)
         else:
             self._draw_versus(canvas, ride)
-        if ride.countdown and not (ride.clock or ride.practice):
-            count = math.ceil(ride.countdown / FIRST_COUNTDOWN * 3)
-            draw_shout(canvas, str(count), (MIDDLE, 400), 72, FOAM)
-        elif (
-            0 < ride.clock < 0.6
-            and not (ride.practice or ride.countdown)
-            and all(one.afloat for one in ride.surfers)
-        ):
-            draw_shout(canvas, "Go!", (MIDDLE, 400), 72, GOLD.with_alpha(unit((0.6 - ride.clock) * 5)))
+        self._draw_warnings(canvas)
 
     def _draw_warnings(self, canvas: tw.Canvas) -> None:
         """Arrows at the arches, from a surge's announcement until it comes out of them."""
@@ -97,22 +89,22 @@ class Hud(tw.Node2D):
         prompts = [(lean, "Lean"), (jump, "Jump"), (crouch, "Crouch")]
         style.draw_prompts(canvas, prompts, from_edge(seat, 140), seat)
 
-    def _draw_clock(self, canvas: tw.Canvas, caption: str = "") -> None:
+    def _draw_clock(self, canvas: tw.Canvas, seconds: float, caption: str = "") -> None:
         if self.ride.practice:
             return
-        left = math.ceil(self.ride.time_left - 1e-6)
-        color, shift = EMBER if left <= 10 else PARCHMENT, 42 * bool(caption)
+        left = math.ceil(seconds - 1e-6)
+        color, shift = EMBER if left <= HURRY_TIME else PARCHMENT, 42 * bool(caption)
         draw_plate(canvas, (MIDDLE, TOP_ROW + 14), (96 + 2 * shift, 36))
         draw_text(canvas, f"{left // 60}:{left % 60:02}", (MIDDLE + shift, TOP_ROW + 14), 23, color)
         draw_text(canvas, caption, (MIDDLE - 38, TOP_ROW + 14), 17, FROST)
 
     def _draw_solo(self, canvas: tw.Canvas, ride: Solo) -> None:
-        (score,), (surfer,) = ride.scores, ride.surfers
-        self._draw_clock(canvas)
+        (score,) = ride.scores
+        self._draw_clock(canvas, ride.time_left)
         draw_plate(canvas, (142, TOP_ROW), (196, 44), style.TEAM_COLORS[0])
         style.draw_portrait(canvas, 0, (50, TOP_ROW - 2), 70)
         canvas.draw_string(f"{score.points:,}", (220, TOP_ROW), 30, GOLD, align="right", bold=True)
-        if score.combo:
+        if score.combo and not self.get_tree().finished:
             centre, sweep = (276, TOP_ROW), math.tau * unit(score.combo_time / tricks.COMBO_TIME)
             color = GOLD.lerp(EMBER, (score.combo - 1) / (tricks.BEST_COMBO - 1))
             canvas.draw_circle(centre, 27, style.INK.with_alpha(0.9))
@@ -121,18 +113,14 @@ class Hud(tw.Node2D):
         self._draw_crowd_meter(canvas, 1.0 if self.get_tree().finished else score.excitement)
         if self.get_tree().finished:
             self._draw_result(canvas, ride)
-        elif surfer.phase is Phase.FALLEN:
-            style.draw_banner(canvas, FALLS[surfer.fall], shown=surfer.phase_time * 8)
-        elif ride.countdown and not (ride.clock or ride.practice):
-            style.draw_banner(
-                canvas, "Win the crowd", "Carve, jump and spin. Mix your tricks to build a combo."
-            )
         elif self.call is not None:
             call, age = self.call
             (x, y), alpha = lens.on_screen(*call.place), unit((CALL_TIME - age) * 5)
             place = tw.Vector2(min(max(x, 300), 980), y + 175 + 26 * style.smooth(age * 3))
             draw_shout(canvas, call.trick, place + (0, 30), 30, FOAM.with_alpha(alpha))
             draw_shout(canvas, f"+{call.points}", place, 24, GOLD.with_alpha(alpha))
+            if call.repeated:
+                draw_shout(canvas, "Repeats score less", place + (0, 58), 15, FROST.with_alpha(alpha))
 
     def _draw_crowd_meter(self, canvas: tw.Canvas, excitement: float) -> None:
         draw_plate(canvas, (1156, TOP_ROW), (216, 44))
@@ -174,31 +162,19 @@ class Hud(tw.Node2D):
                     f"{table[place].points:,}", (x - 4, y), 18, color, align="right", bold=True
                 )
                 canvas.draw_string(table[place].day, (x + 112, y), 14, color.with_alpha(0.7), align="right")
+            else:
+                canvas.draw_line((x - 30, y), (x - 6, y), FROST.with_alpha(0.4), 2)
 
     def _draw_versus(self, canvas: tw.Canvas, ride: Versus) -> None:
         for seat, wins in enumerate(ride.wins):
             style.draw_bouts(canvas, seat, NAMES[seat], wins, BOUTS_TO_WIN)
-            if strain := ride.surfers[seat].strain:
+            if (strain := ride.surfers[seat].strain) and not self.get_tree().finished:
                 _draw_strain(canvas, from_edge(seat, 176), strain)
-        self._draw_clock(canvas, f"Bout {max(ride.bout, 1)}")
-        fallen, tree = [one for one in ride.surfers if one.phase is Phase.FALLEN], self.get_tree()
-        if fallen and len(fallen) == len(NAMES):
-            style.draw_banner(canvas, "Both fall", "Nobody takes the bout", fallen[0].phase_time * 8)
-        elif fallen:
-            (loser,), over = fallen, tree.finished
-            winner = 1 - loser.seat
-            title = f"{NAMES[winner]} {'rules the wave' if over else 'takes the bout'}"
-            note = (
-                f"{max(ride.wins)} bouts to {min(ride.wins)}"
-                if over
-                else f"{NAMES[loser.seat]}: {FALLS[loser.fall].lower()}"
-            )
-            shown = min(loser.phase_time * 8, (RESULT_TIME - loser.phase_time) * 4)
-            style.draw_banner(canvas, title, note, shown, winner)
-        elif ride.countdown and not (ride.bout or ride.practice):
-            style.draw_banner(
-                canvas, "Push your rival in", "Bump them, or swamp them with your wake. First to three."
-            )
+        coming = bool(ride.countdown)
+        self._draw_clock(canvas, BOUT_LIMIT if coming else ride.time_left, f"Bout {ride.bout + coming}")
+        if ride.contested and ride.time_left <= HURRY_TIME:
+            draw_plate(canvas, (MIDDLE, TOP_ROW - 24), (320, 28), EMBER)
+            draw_text(canvas, "At 0:00, the nearest to the bridge wins", (MIDDLE, TOP_ROW - 24), 15)
 
 
 def _draw_strain(canvas: tw.Canvas, x: float, strain: float) -> None:

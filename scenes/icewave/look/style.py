@@ -79,7 +79,7 @@ def draw_banner(
     if (shown := unit(shown)) <= 0:
         return
     wide = max(canvas.get_string_width(title, 36, True), canvas.get_string_width(note, 17)) + 64
-    y, room = 500 + 24 * (1 - smooth(shown)), 0 if seat is None else 56
+    y, room = 474 + 24 * (1 - smooth(shown)), 0 if seat is None else 56
     edge = GOLD if seat is None else TEAM_COLORS[seat]
     draw_plate(canvas, (MIDDLE, y), (wide + room, 92 if note else 66), edge.with_alpha(shown))
     draw_text(canvas, title, (MIDDLE + room / 2, y + 14 * bool(note)), 36, GOLD.with_alpha(shown))
