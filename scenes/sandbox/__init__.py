@@ -19,6 +19,7 @@ GAME = tw.Game(
     title="Sandbox",
     summary="A bay with no goal: splash it, dam it, freeze it, dye it and raise a storm.",
     cover="cover.png",
+    seat_icons=("ui/tool_boat.png",),
     rulebook="rulebook.md",
     tutorial=tw.Tutorial(lessons, players="human"),
     scene="sandbox.toml",

@@ -7,7 +7,16 @@ from tidewright.scenes.sandbox import terrain
 from tidewright.scenes.sandbox.fireballs import Fireball
 from tidewright.scenes.sandbox.sandbox import Sandbox
 
-TOOL_SOUNDS = {"freeze": "freeze", "dye": "pour", "raise": "thud", "dig": "thud"}
+TOOL_SOUNDS = {
+    "crate": ("ui_move", "ui_accept"),
+    "boat": ("ui_move", "ui_accept"),
+    "raise": ("thud", "thud"),
+    "dig": ("thud", "thud"),
+    "freeze": ("freeze", "pour"),
+    "dye": ("pour", "ui_move"),
+    "storm": ("ui_accept", "ui_accept"),
+}
+"""For a tool's main use and its other. Fireballs and the dam have signals of their own."""
 
 
 class Effects(tw.Node2D):
@@ -49,9 +58,10 @@ class Effects(tw.Node2D):
         self._play("splash" if in_water else "crumble")
         tw.Input.start_joy_vibration(0, 0.4, 0.4 * power, 0.2)
 
-    def on_tool_used(self, tool: str, place: tw.Vector2) -> None:
-        if tool in TOOL_SOUNDS:
-            self._play(TOOL_SOUNDS[tool])
+    def on_tool_used(self, tool: str, main: bool, fresh: bool) -> None:
+        sound = TOOL_SOUNDS.get(tool, ("", ""))[not main]
+        if sound and (fresh or not sound.startswith("ui_")):  # a click is not repeated
+            self._play(sound)
 
     def on_hull_entered(self, entity: int) -> None:
         world = self.get_tree().world

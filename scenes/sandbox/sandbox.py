@@ -29,7 +29,8 @@ class Sandbox(tw.Node):
     fireball_thrown = tw.Signal[()]()
     fireball_landed = tw.Signal[tw.Vector2, float, bool]()
     """Where, how hard, and whether in water."""
-    tool_used = tw.Signal[str, tw.Vector2]()
+    tool_used = tw.Signal[str, bool, bool]()
+    """Its name, whether that is its main use, and whether the press is new."""
 
     def _ready(self) -> None:
         self.bay, self.boat = self.get_node("Bay", Bay), self.get_node("Boat", Boat)
@@ -63,7 +64,7 @@ class Sandbox(tw.Node):
         tool, bay, place = TOOLS[self.tool], self.bay, self.pointer
         if ready := fresh or self.wait == 0:
             self.wait = REPEAT_TIME
-            self.tool_used.emit(tool.name if main else "", place)
+            self.tool_used.emit(tool.name, main, fresh)
         match tool.name:
             case "fireball" if ready:
                 throw_fireball(self.get_tree().world, place, 1.0 if main else 1.7)

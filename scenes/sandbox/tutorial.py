@@ -28,7 +28,7 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
 
     yield tw.Lesson("All the water in this bay is **simulated**. Nothing can go wrong here, so try things.")
     yield tw.Lesson(
-        "Bring the pointer to the ring, with the mouse or {left} {up} {down} {right}.",
+        "Bring the pointer to the ring, with the mouse or {up} {left} {down} {right}.",
         until=lambda: sandbox.pointer.distance_to(OPEN_WATER) < 2.5,
         point_at=OPEN_WATER,
     )
@@ -39,13 +39,13 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     )
     afloat = crates()
     yield tw.Lesson(
-        "Change tool with {previous} and {next}. Take the **crates**, and drop one with {fire}.",
+        "Take the **crates** with {previous} and {next}, and drop one with {fire}.",
         until=lambda: crates() - afloat,
         point_at=lambda: guide("crate", None),
     )
     bay.set_dam(True)
     yield tw.Lesson(
-        "The dam holds back a lake. Take the **dam** tool, and break it with {fire}.",
+        "Take the **dam** tool, and free the lake with {fire}.",
         until=lambda: not bay.dam_standing,
         point_at=lambda: guide("dam", tw.Vector2(*terrain.DAM)),
     )
