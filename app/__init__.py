@@ -1,6 +1,7 @@
 """Tidewright: a Godot-style 2D game engine in which water is real physics.
 
-The public API is what `__all__` lists. Importing it loads no graphics.
+The public API is what `__all__` lists, with the members that docs/api.md gives.
+Importing it loads no graphics.
 """
 
 from tidewright import testing, turns
@@ -17,7 +18,7 @@ from tidewright.ecs.schedule import TICK_RATE, Stage, System
 from tidewright.ecs.signal import Signal
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.tables import View
-from tidewright.ecs.transform import MotionSystem, Transform, Velocity
+from tidewright.ecs.transform import Transform, Velocity
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.ecs.world import World
@@ -31,7 +32,6 @@ from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.buses import AudioServer
 from tidewright.systems.audio.player import AudioStreamPlayer
-from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.bots import Bot
@@ -131,7 +131,6 @@ __all__ = [
     "FreedError",
     "GPUParticles2D",
     "Game",
-    "GpuUnavailableError",
     "Gravity",
     "GridContainer",
     "HBoxContainer",
@@ -150,7 +149,6 @@ __all__ = [
     "LineEdit",
     "MarginContainer",
     "MethodTrack",
-    "MotionSystem",
     "Node",
     "Node2D",
     "Option",

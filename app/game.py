@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,7 @@ class Game:
     name: str
     scene: _Scene = _Scene()
     """The main scene: a scene file's name in `folder`, a node class, or a function that gives a node."""
+    _: KW_ONLY
     title: str = ""
     mode: str = "default"
     seats: Sequence[str] = ("Player",)

@@ -1,6 +1,7 @@
 """Writes docs/api.md from the docstrings of the public names: `.venv/bin/python docs/make_api.py`."""
 
 import ast
+import functools
 import inspect
 import re
 import textwrap
@@ -8,10 +9,49 @@ import typing
 from pathlib import Path
 
 import tidewright as tw
+from tidewright.ecs.signal import BoundSignal
+from tidewright.systems.animation.tweeners import PropertyTweener, Tweener
+from tidewright.systems.water.node import WaterReading
+from tidewright.systems.water.solver.sampling import WaterSample
 
 PAGE = Path(__file__).with_name("api.md")
-CALLBACKS = {"_enter_tree", "_ready", "_decorate", "_input", "_unhandled_input", "_physics_process"}
-CALLBACKS |= {"_process", "_exit_tree", "_reset", "_show", "_animate", "_ask"}
+INTRODUCTION = """# API reference
+
+Every name here is in `tidewright`, and **only what this page lists is public**. [Later releases keep
+it](shipping.md#what-later-releases-keep). `docs/make_api.py` makes the page from the docstrings.
+
+A `Point` is any pair of numbers, such as a `Vector2`. A `ColorLike` is a `Color`, `"#rrggbb[aa]"`, or three or four
+numbers. A `Plugin` is a function that takes a tree. `F32`, `F64` and `Mask` are numpy arrays.
+"""
+RETURNED = (BoundSignal, PropertyTweener, Tweener, WaterReading, WaterSample)
+"""Authors use these classes' members, but never need their names."""
+CALLBACKS = {
+    "Node": "_enter_tree _ready _decorate _input _unhandled_input _physics_process _process _exit_tree",
+    "Control": "_get_minimum_size",
+    "turns.Table": "_reset _show _animate _ask",
+}
+UNLISTED = {
+    "BoundSignal": "__init__",
+    "Canvas": "__init__",
+    "Coach": "__init__ lesson number",
+    "Control": "move_child",
+    "InputEvent": "__init__ command",
+    "InputMap": "check",
+    "KinematicCollision2D": "__init__",
+    "PackedScene": "__init__",
+    "PropertyTweener": "target path end relative fixed_start start cosmetic_start",
+    "RandomNumberGenerator": "state",
+    "RayHit": "__init__",
+    "Signal": "name",
+    "Snapshot": "__init__ document arrays",
+    "System": "seconds process",
+    "Tree": "__init__",
+    "Tween": "__init__",
+    "Tweener": "duration delay transition ease begun done",
+    "View": "__init__",
+    "World": "__init__",
+}
+"""What the engine's own parts need of each other, and is promised to nobody."""
 AREAS = {
     "ecs": "Tree and entities",
     "systems.water": "Water",
@@ -33,6 +73,11 @@ def public_things():
             yield from ((f"{name}.{inner}", getattr(thing, inner)) for inner in thing.__all__)
         else:
             yield name, thing
+    yield from ((kind.__name__, kind) for kind in RETURNED)
+
+
+def is_class(thing):
+    return inspect.isclass(thing) and not typing.get_origin(thing)
 
 
 def definition(thing):
@@ -45,59 +90,93 @@ def signature(name, function):
     return f"{name}({arguments})" + ("" if returns == "None" else f" -> {returns}")
 
 
-def members(cls):
-    """Each public member of one class, as (name, how it is written, docstring)."""
-    body = definition(cls).body
+def documented(body):
+    """Each statement, with the docstring that follows it."""
     for node, following in zip(body, [*body[1:], None], strict=True):
+        has_one = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
+        yield node, following.value.value if has_one else None
+
+
+def attributes_set_by(constructor):
+    for node, doc in documented(constructor.body):
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            target = node.target if isinstance(node, ast.AnnAssign) else node.targets[0]
+            hint = f": {ast.unparse(node.annotation)}" if isinstance(node, ast.AnnAssign) else ""
+            for one in getattr(target, "elts", [target]):
+                if isinstance(one, ast.Attribute) and ast.unparse(one.value) == "self":
+                    yield one.attr, one.attr + hint, doc
+
+
+def members(cls):
+    """Each member that one class defines, as (name, how it is written, docstring)."""
+    attributes = []
+    for node, doc in documented(definition(cls).body):
         if isinstance(node, ast.FunctionDef):
             decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
             if node.name == "__init__":
-                yield cls.__name__, signature(cls.__name__, node), ast.get_docstring(node)
+                yield node.name, signature(cls.__name__, node), ast.get_docstring(node)
+                attributes = [one for one in attributes_set_by(node) if not hasattr(cls, one[0])]
             elif "property" in decorators:
                 yield node.name, f"{node.name}: {ast.unparse(node.returns)}", ast.get_docstring(node)
             elif not any(decorator.endswith(("overload", ".setter")) for decorator in decorators):
                 yield node.name, signature(node.name, node), ast.get_docstring(node)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            name = ast.unparse(node.target if isinstance(node, ast.AnnAssign) else node.targets[0])
-            documented = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
-            # A descriptor's own arguments mean nothing to an author.
-            text = re.sub(r" = (Forwarded|Ranged|_\w+)\(.*|(?<=\])\(\)$", "", ast.unparse(node))
-            yield name, text, following.value.value if documented else None
+            target = node.target if isinstance(node, ast.AnnAssign) else node.targets[0]
+            if isinstance(target, ast.Tuple):
+                yield from ((one.id, f"{one.id} = {getattr(cls, one.id)!r}", doc) for one in target.elts)
+            else:
+                # A descriptor's own arguments mean nothing to an author.
+                hidden = r"(: _\w+)? = (Bits|Forwarded|Ranged|_\w+)\(.*|(?<=\])\(\)$"
+                yield target.id, re.sub(hidden, "", ast.unparse(node)), doc
+    yield from attributes
 
 
-def describe_class(name, cls, exported):
-    bases = [base for base in cls.__mro__[1:] if base.__module__.startswith("tidewright")]
-    shown_base = next((base for base in bases if base in exported), None)
-    if shown_base:
-        yield f"Extends [{exported[shown_base]}](#{exported[shown_base].lower().replace('.', '')}).\n"
+@functools.cache
+def class_names():
+    return {thing: name for name, thing in public_things() if is_class(thing)}
+
+
+def public_base(cls):
+    return next((base for base in cls.__mro__[1:] if base in class_names()), None)
+
+
+def public_members(cls):
+    """What it inherits from private classes is listed as its own."""
+    name, base = class_names()[cls], public_base(cls)
+    seen = set(UNLISTED.get(name, "").split())
+    for owner in cls.__mro__:
+        if owner.__module__.startswith("tidewright") and not (base and issubclass(base, owner)):
+            underscored = [*CALLBACKS.get(name, "").split(), *["__init__"] * (owner is cls)]
+            for member, text, doc in members(owner):
+                if member not in seen and (member[0] != "_" or member in underscored):
+                    seen.add(member)
+                    yield member, text, doc
+
+
+def link(name):
+    return f"[{name}](#{name.lower().replace('.', '')})"
+
+
+def describe_class(cls):
+    if cls in RETURNED:
+        yield "The engine gives you these; the name is not in `tidewright`.\n"
+    if base := public_base(cls):
+        yield f"Extends {link(class_names()[base])}.\n"
     yield f"{ast.get_docstring(definition(cls)) or ''}\n"
-    seen = set()
-    # What it inherits from private classes is listed as its own.
-    for owner in [cls, *(base for base in bases if not (shown_base and issubclass(shown_base, base)))]:
-        for member, text, doc in members(owner):
-            public = not member.startswith("_") or (cls in (tw.Node, tw.turns.Table) and member in CALLBACKS)
-            if public and member not in seen and (owner is cls or member != owner.__name__):
-                seen.add(member)
-                yield f"- `{text}`" + (f": {' '.join(doc.split())}" if doc else "")
+    for _, text, doc in public_members(cls):
+        yield f"- `{text}`" + (f": {' '.join(doc.split())}" if doc else "")
 
 
 def page():
     things = dict(public_things())
-    exported = {
-        one: name for name, one in things.items() if inspect.isclass(one) and not typing.get_origin(one)
-    }
     sections = {title: [] for title in AREAS.values()}
     for name, thing in sorted(things.items()):
         module = getattr(thing, "__module__", "tidewright.ecs").removeprefix("tidewright.")
         module = "systems.turns" if name.startswith("turns.") else module
         sections[next(title for prefix, title in AREAS.items() if module.startswith(prefix))].append(name)
-    lines = [
-        "# API reference\n",
-        "Made from the docstrings by `docs/make_api.py`. Every name is in `tidewright`.\n",
-    ]
+    lines = [INTRODUCTION]
     for title, names in sections.items():
-        links = ", ".join(f"[{name}](#{name.lower().replace('.', '')})" for name in names)
-        lines.append(f"- **{title}:** {links}")
+        lines.append(f"- **{title}:** {', '.join(map(link, names))}")
     for title, names in sections.items():
         lines.append(f"\n## {title}")
         for name in names:
@@ -105,7 +184,7 @@ def page():
             if typing.get_origin(thing := things[name]):
                 lines.append(f"The type `{re.sub(r'[a-z_.]+[.](?=[A-Z])', '', repr(thing))}`.")
             elif inspect.isclass(thing):
-                lines += describe_class(name, thing, exported)
+                lines += describe_class(thing)
             elif inspect.isfunction(thing):
                 lines += [f"`{signature(name, definition(thing))}`\n", inspect.getdoc(thing) or ""]
             else:

@@ -6,6 +6,7 @@ import esper
 import pytest
 
 import tidewright as tw
+from tidewright.ecs.transform import MotionSystem
 from tidewright.scenes.duel import castle, tuning
 from tidewright.scenes.duel.fireballs import Fireball, launch_fireball
 from tidewright.scenes.duel.ships import SailingSystem, Ship, Wreck, flood_ship
@@ -22,7 +23,7 @@ def test_ships_are_found_by_esper_and_stop_without_their_processors(arena):
     arena.wait(2)
     assert abs(velocity.linear.x) < 0.03
     velocity.linear, before = (5, 0), transform.position
-    esper.remove_processor(tw.MotionSystem)
+    esper.remove_processor(MotionSystem)
     arena.step(10)
     assert transform.position == before
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tidewright.ecs.transform import MotionSystem
 from tidewright.screening import Screening
 from tidewright.screens.live import LiveScreen, Setup
 from tidewright.screens.loop import Loop
@@ -286,6 +287,6 @@ def test_each_system_has_its_time(screen, user):
     screen.update(0.05)
     user.tap("key:f1")
     user.look()
-    system = screen.tree.get_system(tw.MotionSystem)
+    system = screen.tree.get_system(MotionSystem)
     assert screen.inspector.timings._milliseconds["MotionSystem"] == pytest.approx(system.seconds * 1e3)
     assert screen.inspector.timings._count() == len(screen.tree.get_systems()) + 1
