@@ -49,7 +49,9 @@ class _Project:
                     raise BadValueError(f"a project has no such key.{suggestion(key, KEYS)}")
                 self.keys[key] = Reader(self.file).read(document[key], KEYS[key])
                 if key == "format" and self.keys[key] != FORMAT:
-                    raise BadValueError(f"this Tidewright reads only format {FORMAT}.")
+                    newer = self.keys[key] > FORMAT
+                    advice = "it needs a newer Tidewright" if newer else f"write format = {FORMAT}"
+                    raise BadValueError(f"this Tidewright reads only format {FORMAT}; {advice}.")
         self.scripts = Scripts(folder)
 
     @contextmanager

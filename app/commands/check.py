@@ -17,6 +17,7 @@ from tidewright.ecs.scene_file.saver import connections_of, laid_out_properties,
 from tidewright.ecs.scene_file.text import SceneError
 from tidewright.ecs.scene_file.values import BadValueError, is_record
 from tidewright.ecs.scene_file.writer import Writer
+from tidewright.game import Game
 from tidewright.project_scripts import authors_errors
 from tidewright.systems.files import Files
 
@@ -34,6 +35,7 @@ def run(options: Namespace) -> int:
         with folders.importing(folder):
             root = game.scene()
         file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
+        _check_shell_files(game, Files(folder), options.scene)
         described = _Description(root, file, Files(folder), options.scene).tree()
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
@@ -42,6 +44,17 @@ def run(options: Namespace) -> int:
     finally:
         sys.setrecursionlimit(limit)
     return 0
+
+
+def _check_shell_files(game: Game, files: Files, target: str) -> None:
+    """The menu does without these in silence."""
+    named = {"cover": [game.cover], "seat_icons": game.seat_icons, "rulebook": [game.rulebook]}
+    for key, names in named.items():
+        try:
+            for name in filter(None, names):
+                files.find(name)
+        except TidewrightError as error:
+            raise SceneError(f"{target}: key {key!r}: {error}") from None
 
 
 class _Description:
