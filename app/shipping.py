@@ -22,7 +22,7 @@ from tidewright.shipped import GAME_FOLDER
 MARK = ".tidewright-ship"
 """Tells a folder that may be replaced from one that is the author's."""
 # The player's graphics driver is loaded into the same process, and may need newer ones than the author has.
-PLAYERS_OWN_LIBRARIES = ("libstdc++.so.*", "libgcc_s.so.*")
+PLAYERS_OWN_LIBRARIES = ("libstdc++", "libgcc_s", "libX11", "libXau", "libXdmcp", "libxcb")
 
 _START = (
     "import sys\n\nfrom tidewright.shipped import main\n\nsys.exit(main({name!r}, {entry!r}, {target!r}))\n"
@@ -50,7 +50,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 hiddenimports = collect_submodules("arcade.gl.backends.opengl")
 datas = collect_data_files("arcade", includes=[
     "VERSION", "resources/system/shaders", "resources/system/gamecontrollerdb.txt",
-    "resources/system/fonts/ttf/Liberation/*Sans_Regular*", "resources/system/fonts/ttf/Liberation/*Sans_Bold.*",
+    "resources/system/fonts/ttf/Liberation/*Sans_Regular*",
+    "resources/system/fonts/ttf/Liberation/*Sans_Bold.*",
     "resources/system/fonts/ttf/Liberation/LICENSE*",
 ])
 """
@@ -154,13 +155,15 @@ def _build(cargo: Cargo, scratch: Path, arguments: Sequence[str]) -> Path:
         "specpath": scratch,
         "additional-hooks-dir": scratch,
     }
+    arguments = ["--exclude-module=readline", *arguments]  # no game needs it, and its licence is the GPL
     command = [sys.executable, "-P", "-m", "PyInstaller", str(scratch / "_start.py"), f"--name={name}"]
     _call(
         [*command, *(f"--{flag}={place}" for flag, place in places.items()), *arguments], "PyInstaller failed"
     )
-    for pattern in PLAYERS_OWN_LIBRARIES:
-        for library in dist.glob(f"*/_internal/{pattern}"):
-            library.unlink()
+    authors_paths = "*.dist-info/direct_url.json"
+    for pattern in (authors_paths, *(f"{library}.so.*" for library in PLAYERS_OWN_LIBRARIES)):
+        for unwanted in dist.glob(f"*/_internal/{pattern}"):
+            unwanted.unlink()
     return dist / name if list(dist.iterdir()) == [dist / name] and (dist / name).is_dir() else dist
 
 

@@ -1,0 +1,67 @@
+"""Builds the tracked files, and installs them into environments that know nothing of the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PACKAGE_FOLDERS = ("app", "assets", "ecs", "scenes", "shaders", "systems")
+BIN = "Scripts" if os.name == "nt" else "bin"
+LEAKS = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "COVERAGE_PROCESS_START")
+
+
+def call(*command, cwd):
+    """Returns the standard output, and fails the test on any error."""
+    variables = {name: value for name, value in os.environ.items() if name not in LEAKS}
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+    return done.stdout
+
+
+def uv(*arguments, cwd):
+    found = shutil.which("uv") or shutil.which(ROOT / ".tools" / BIN / "uv")
+    assert found, "uv is missing; `python run.py test` installs it"
+    return call(found, *arguments, cwd=cwd)
+
+
+def tracked_files():
+    """With new ones that are yet to be added, and without those that are ignored."""
+    names = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0")
+    return sorted({name for name in names if (ROOT / name).is_file()})
+
+
+def copy_source(folder):
+    for name in tracked_files():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+def build_wheel(source, folder):
+    """uv makes the sdist, and then the wheel from that."""
+    uv("build", "--python", sys.executable, "--out-dir", folder, cwd=source)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def git_url(source, folder):
+    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("*.egg-info"))
+    author = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
+    for step in (("init",), ("add", "--all"), (*author, "commit", "--no-verify", "--message", "Source")):
+        call("git", *step, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+class Installation:
+    """A new environment in `folder`, and an empty working folder beside it."""
+
+    def __init__(self, folder, *requirements, python=sys.executable):
+        self.environment, self.work = folder / "environment", folder / "work"
+        self.work.mkdir(parents=True)
+        uv("venv", "--python", python, self.environment, cwd=folder)
+        uv("pip", "install", "--python", self.environment, *requirements, cwd=folder)
+
+    def run(self, program, *arguments, cwd="."):
+        return call(self.environment / BIN / program, *arguments, cwd=self.work / cwd)
