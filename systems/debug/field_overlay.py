@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tidewright.ecs.color import Color
-from tidewright.ecs.node import is_instance_valid
+from tidewright.ecs.node import Node, is_instance_valid
+from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.transform import Floats
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
@@ -43,12 +44,23 @@ def _cell_at(places: Floats, point: Vector2) -> tuple[int, int] | None:
     return (row, column) if gaps[row, column] <= reach else None
 
 
+class _Columns(Node2D):
+    """A side view's colours, at its water's `z_index`, so that a game's guides stay in front of them."""
+
+    overlay: FieldOverlay
+    water: Water2D
+
+    def _draw(self, canvas: Canvas) -> None:
+        self.overlay._draw_columns(canvas, self.water)
+
+
 class FieldOverlay(Overlay):
     field: Field
     limit = _peak = 0.0
     _grids: dict[Water2D, tuple[Grid, Grid]] = {}  # values, and how visible each cell is
     _tilted: dict[Water2D, tuple[HeightField2D, Floats]] = {}  # what draws it, and where each cell is seen
     _textures: dict[tuple[int, ...], Any] = {}
+    _columns: dict[Water2D, _Columns] = {}
 
     def title(self) -> str:
         return self.field.title + (f" ({self.field.unit})" if self.field.unit else "")
@@ -69,11 +81,24 @@ class FieldOverlay(Overlay):
                 usual, most = np.quantile(np.abs(values[shown]), (1.0 if water.side_view else 0.85, 1.0))
                 self._peak = max(self._peak, float(min(2 * usual, most)))
         self.limit = round_up(max(self._peak, field.least_range))
+        self._place_columns()
         self._tilted = {}
         for view in self.get_tree().root.find_children(HeightField2D):
             if view.visible and (drawn := view._water()) is not None and drawn in self._grids:
                 self._tilted[drawn] = view, view._cell_places(drawn)
                 view._drape = functools.partial(self._texture, drawn)
+
+    def _place_columns(self) -> None:
+        for gone in self._columns.keys() - self._grids.keys():
+            self._columns.pop(gone).free()
+        for water in (water for water in self._grids if water.side_view):
+            if water not in self._columns:
+                self._columns[water] = self.add_child(_Columns(overlay=self, water=water))
+            node: Node | None = water
+            z_index = -self.z_index
+            while node is not None:
+                z_index, node = z_index + (node.z_index if isinstance(node, Node2D) else 0), node.get_parent()
+            self._columns[water].z_index = z_index
 
     def _colors(self, water: Water2D) -> Grid:
         values, shown = self._grids[water]
@@ -105,8 +130,6 @@ class FieldOverlay(Overlay):
 
     def _draw(self, canvas: Canvas) -> None:
         for water in self._grids:
-            if water.side_view:
-                self._draw_columns(canvas, water)
             if self.field is FIELDS["velocity"]:
                 self._draw_flow(canvas, water)
         if (cut := self._cut()) and not cut[0].side_view:

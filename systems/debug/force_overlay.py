@@ -1,11 +1,14 @@
-"""Shows the water's forces on each hull."""
+"""Shows the water's forces on each hull, and any that a game reports."""
 
 from __future__ import annotations
+
+import math
+from typing import Any
 
 import numpy as np
 
 from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Transform, Velocity
+from tidewright.ecs.transform import Floats, Transform, Velocity
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.overlay import Overlay, draw_arrows, draw_key, round_up
@@ -17,13 +20,17 @@ from tidewright.systems.water.hull import Hull
 from tidewright.systems.water.probes import Motion
 
 KEY_LENGTH = 60.0
-WEIGHT_COLOR = "#fbf1dc"
 FORCES = {
-    "Buoyancy": (Hull._buoyancy, "#6fd6cf"),
-    "Drag": (Hull._drag, "#ff7a3c"),
-    "Wave drift": (Hull._drift, "#ffe14d"),
-    "Planing lift": (Hull._lift, "#e29bff"),
+    "Buoyancy": Hull._buoyancy,
+    "Drag": Hull._drag,
+    "Wave drift": Hull._drift,
+    "Planing lift": Hull._lift,
 }
+COLORS = dict(zip(("Weight", *FORCES), ("#fbf1dc", "#6fd6cf", "#ff7a3c", "#ffe14d", "#e29bff"), strict=True))
+OTHER_COLORS = ("#a6f05a", "#ff8fb8", "#8fb8ff")
+GROUP = "forces"
+"""Its nodes' `get_forces()` gives a name, a global position and newtons for each of a game's own forces."""
+Arrows = tuple[str, Floats, Floats]
 
 
 def all_hulls(tree: Tree) -> View:
@@ -31,31 +38,66 @@ def all_hulls(tree: Tree) -> View:
 
 
 class ForceOverlay(Overlay):
-    key_newtons = 1000.0
+    key_newtons = 0.0
+    colors: dict[str, str] = {}
+    """Of each force that has been drawn, for the legend."""
 
     def title(self) -> str:
-        return "Forces on each hull"
+        return "Forces"
 
     def _draw(self, canvas: Canvas) -> None:
+        arrows = [*self._on_hulls(), *self._on_others()]
+        if not self.key_newtons:
+            return
+        metres_per_newton = (
+            KEY_LENGTH * self.get_tree().world.resource(Display).view.scale.x / self.key_newtons
+        )
+        for name, places, newtons in arrows:
+            if name not in self.colors:
+                others = len(self.colors.keys() - COLORS.keys())
+                self.colors[name] = COLORS.get(name, OTHER_COLORS[others % len(OTHER_COLORS)])
+            draw_arrows(canvas, places, newtons * metres_per_newton, self.colors[name], 2.6)
+
+    def _on_hulls(self) -> list[Arrows]:
         tree = self.get_tree()
         if not len(hulls := all_hulls(tree)):
-            return
+            return []
         weight = (hulls[Body.mass] * hulls[Body.gravity_scale])[:, None] * gravity_of(tree)
         # Seen from above, weight is out of sight and the forces that remain are far smaller.
         self.key_newtons = round_up(float(np.median(hulls[Body.mass])) * G * (1.0 if weight.any() else 0.1))
-        metres_per_newton = KEY_LENGTH * tree.world.resource(Display).view.scale.x / self.key_newtons
         centers = Motion.of(tree, hulls).position
-        draw_arrows(canvas, centers, weight * metres_per_newton, WEIGHT_COLOR)
-        for field, color in FORCES.values():
-            draw_arrows(canvas, centers, hulls[field] * metres_per_newton, color, 2.6)
+        return [
+            ("Weight", centers, weight),
+            *((name, centers, hulls[field]) for name, field in FORCES.items()),
+        ]
+
+    def _on_others(self) -> list[Arrows]:
+        """With no hulls, the first forces to be seen set the scale, so that it holds still."""
+        nodes: list[Any] = [
+            node for node in self.get_tree().get_nodes_in_group(GROUP) if hasattr(node, "get_forces")
+        ]
+        arrows = [
+            (name, np.array([place], float), np.array([newtons], float))
+            for node in nodes
+            for name, place, newtons in node.get_forces()
+        ]
+        sizes = [size for _, _, newtons in arrows if 0 < (size := math.hypot(*newtons[0])) < math.inf]
+        if sizes and not self.key_newtons:
+            self.key_newtons = round_up(float(np.median(sizes)) / 2)
+        return arrows
 
     def legend_height(self) -> float:
-        return 62
+        return 2 + 20 * (len(self.colors) // 2 + 1)
 
     def draw_legend(self, canvas: Canvas, top_left: Vector2) -> None:
-        keys = [("Weight", WEIGHT_COLOR), *((name, color) for name, (_, color) in FORCES.items())]
-        for index, (name, color) in enumerate(keys):
-            draw_key(canvas, top_left + (index % 2 * 150, -8 - index // 2 * 20), color, name)
+        def place(index: int) -> Vector2:
+            return top_left + (index % 2 * 150, -8 - index // 2 * 20)
+
+        if not self.colors:
+            canvas.draw_string("Nothing floats here.", place(0), 13, theme.PARCHMENT)
+            return
+        for index, (name, color) in enumerate(self.colors.items()):
+            draw_key(canvas, place(index), color, name)
         draw_key(
-            canvas, top_left + (150, -48), theme.PARCHMENT, f"= {self.key_newtons / 1000:g} kN", KEY_LENGTH
+            canvas, place(len(self.colors)), theme.PARCHMENT, f"= {self.key_newtons / 1000:g} kN", KEY_LENGTH
         )

@@ -37,6 +37,8 @@ class Overlays(Node):
     overlay: Overlay | None = None
     paused = False
     by_pad = False
+    covered = 0.0
+    """How much of the left of the screen the inspector takes."""
     _steps_wanted = 0
     _stick: dict[str, float] = {}
 
@@ -103,7 +105,7 @@ class Legend(Node2D):
         size = Vector2(overlay.WIDTH + 32, overlay.legend_height() + 84)
         corner = Vector2((SCREEN.x - size.x) / 2, SCREEN.y - 68 - size.y)
         if not overlay.over_sky():
-            corner = Vector2(14, corner.y)
+            corner = Vector2(overlays.covered + 14, corner.y)
         theme.draw_panel(canvas, corner, size)
         top = corner + (16, size.y - 22)
         canvas.draw_string(overlay.title(), top, 17, theme.GOLD, bold=True)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tidewright.ecs import guard
-from tidewright.ecs.node import ProcessMode
+from tidewright.ecs.node import ProcessMode, is_instance_valid
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.inspector.fields import TREE
 from tidewright.systems.debug.inspector.marker import Marker
 from tidewright.systems.debug.inspector.outline import BARE, Outline, describe
 from tidewright.systems.debug.inspector.sheet import READ_ONLY, Sheet
 from tidewright.systems.debug.inspector.timings import Timings
+from tidewright.systems.debug.overlays import Overlays
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
@@ -92,9 +93,14 @@ class Inspector(CanvasLayer):
         self._return_focus = gui.remember_focus()
         gui.set_focus(None)
         gui.borrow_focus(self.outline)
+        self._overlays = self.get_tree().root.find_children(Overlays)
+        for overlays in self._overlays:
+            overlays.covered = LEFT_WIDTH + 8
 
     def _exit_tree(self) -> None:
         self._return_focus()
+        for overlays in filter(is_instance_valid, self._overlays):
+            overlays.covered = 0.0
 
     def _process(self, delta: float) -> None:
         name, kind = describe(self.get_tree(), self.sheet.subject)

@@ -10,10 +10,12 @@ from tidewright.replays import open_replay
 from tidewright.scenes.icewave import river, surges
 from tidewright.scenes.icewave.look import lens, skeleton
 from tidewright.scenes.icewave.look.effects import Effects
+from tidewright.scenes.icewave.look.herald import COMMENTS
 from tidewright.scenes.icewave.look.records import KEPT, Records
 from tidewright.scenes.icewave.look.skeleton import HEAD, HIP, LEGS, Stance
 from tidewright.scenes.icewave.ride import RUN_TIME
-from tidewright.scenes.icewave.surfer import Phase
+from tidewright.scenes.icewave.riding import topple
+from tidewright.scenes.icewave.surfer import FALLS, Phase
 
 UPRIGHT = Stance(0, 6.0, 7.4, 0.6, 0.6)
 
@@ -203,3 +205,43 @@ def test_a_bot_sets_no_score(tmp_path):
         game.step(5)
         assert finish(game, 500).place is None
     assert not (tmp_path / "data").exists()
+
+
+def test_a_verdict_outlasts_the_restart_and_a_wait_for_a_surge_is_explained():
+    with tw.testing.GameRunner("icewave", mode="versus") as game:
+        ride, herald = game.scene, look_of(game).herald
+        ride.countdown = 0.05
+        game.step_until(lambda: ride.contested)
+        game.step(5)
+        surges.send_surge(game.tree, 6.0, 0.1)
+        topple(game.tree, ride.surfers[0], "time")
+        game.step(70)
+        assert ride.surfers[0].phase is Phase.HELD and herald.waiting == "Let the surge pass"
+        assert herald.banner[:2] == ("Blue takes the bout", "Red was further downstream when time ran out.")
+        game.step_until(lambda: ride.contested)
+        assert herald.waiting == "" and herald.banner
+        game.step(40)
+        assert herald.banner is None
+
+
+def test_a_learner_who_falls_gets_advice_and_the_benched_rival_no_credit():
+    assert COMMENTS.keys() == FALLS.keys()
+    with tw.testing.GameRunner("icewave", mode="versus", tutorial=True) as game:
+        game.confirm()
+        game.step_until(lambda: game.scene.surfers[0].afloat)
+        topple(game.tree, game.scene.surfers[0], "washed")
+        game.step(10)
+        assert look_of(game).herald.banner[:2] == (
+            "Washed over the back",
+            "Lean forward to stay on the face.",
+        )
+
+
+def test_the_forces_overlay_gets_a_riding_board_s_weight_and_lift():
+    with solo() as game:
+        game.step(50)
+        (feeder,) = game.tree.get_nodes_in_group("forces")
+        forces = {name: (lens.from_world(place), newtons) for name, place, newtons in feeder.get_forces()}
+        assert forces["Weight"][1] == pytest.approx((0, -80 * 9.81))
+        assert forces["Planing lift"][1][1] > 300
+        assert forces["Level force"][0].distance_to(lens.on_screen(*game.scene.surfers[0].position)) < 15

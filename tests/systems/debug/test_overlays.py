@@ -6,6 +6,8 @@ from tidewright.match import Match
 from tidewright.scenes.duel import REALTIME as GAME
 from tidewright.systems.debug import colormaps
 from tidewright.systems.debug.catalog import FIELDS, OVERLAY_NAMES
+from tidewright.systems.debug.force_overlay import KEY_LENGTH
+from tidewright.systems.debug.inspector.inspector import LEFT_WIDTH, Inspector
 from tidewright.systems.debug.overlays import Overlays
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.gl.renderer import renderer
@@ -91,3 +93,44 @@ def test_a_field_is_draped_over_a_height_field_and_read_where_it_is_seen(tree, w
     assert overlays.overlay.readout() == []
     overlays.show(None)
     assert renderer().capture(tree, SIZE).getpixel(pixel) == plain
+
+
+def test_a_side_view_is_coloured_beneath_what_the_game_draws_over_its_water(tree):
+    sea = tw.Water2D(side_view=True, size=(32, 8), level=8, z_index=2)
+    sight = tw.Sprite2D(texture="ui/heart.png", position=(16, 4), size=(4, 4), z_index=4)
+    tree.root.add_child(tw.Node2D(z_index=1, children=[sea]))
+    tree.root.add_child(sight)
+    plain = renderer().capture(tree, SIZE)
+    tree.root.add_child(Overlays()).show("height")
+    shown = renderer().capture(tree, SIZE)
+    assert shown.getpixel((160, 140)) == plain.getpixel((160, 140))
+    assert min(shown.getpixel((60, 140))) > 200 > min(plain.getpixel((60, 140)))
+
+
+def test_a_node_in_the_forces_group_has_its_arrows_drawn_to_scale(tree):
+    class Kite(tw.Node2D):
+        def get_forces(self):
+            yield "Pull", (16, 4), (100, 0)
+
+    overlays = tree.root.add_child(Overlays())
+    overlays.show("forces")
+    empty = np.array(renderer().capture(tree), int)
+    assert not overlays.overlay.colors
+    tree.root.add_child(Kite()).add_to_group("forces")
+    (drawn,) = np.nonzero(np.abs(np.array(renderer().capture(tree), int) - empty)[560].max(axis=1) > 30)
+    assert (list(overlays.overlay.colors), overlays.overlay.key_newtons) == (["Pull"], 50)
+    assert (drawn[0], drawn[-1]) == pytest.approx((640, 640 + 2 * KEY_LENGTH), abs=3)
+
+
+def test_the_legend_moves_out_from_under_the_inspector(tree):
+    def gold(left, right):
+        """Pixels of the legend's title."""
+        strip = np.array(renderer().capture(tree).crop((left, 80, right, 100)), int)
+        return (np.abs(strip - (255, 200, 87)).max(axis=2) < 30).sum()
+
+    tree.root.add_child(Overlays()).show("forces")
+    title = gold(20, 200)
+    inspector = tree.root.add_child(Inspector(lambda: None))
+    assert gold(LEFT_WIDTH + 20, 500) == title > 50
+    inspector.free()
+    assert gold(20, 200) == title
