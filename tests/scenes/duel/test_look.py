@@ -9,7 +9,7 @@ import pytest
 import tidewright as tw
 from tidewright.scenes.duel import specials, tuning
 from tidewright.scenes.duel.fireballs import launch_fireball
-from tidewright.scenes.duel.look import Effects, Hulk, Stage
+from tidewright.scenes.duel.look import Effects, Hulk, Stage, panels
 from tidewright.scenes.duel.ships import Ship, flood_ship, launch_ship, sink_ship
 from tidewright.systems.audio.player import Mixer
 from tidewright.systems.render.gl.renderer import renderer
@@ -264,3 +264,26 @@ def test_a_thawing_floe_topples_before_it_goes(stage):
     shown = picture(tree)
     stage.effects.visible = False
     assert changed(shown, picture(tree), (22, 26), (7.6, 8.6)) > 0.3
+
+
+def test_a_press_that_does_nothing_is_answered(game, heard):
+    devices, guides = tw.VirtualDevices(game.tree), game.scene.get_node("Look/AimGuides")
+    for control, label in (("key:space", ""), ("key:space", "Reloading"), ("key:w", "No token")):
+        heard.clear()
+        devices.tap(control)
+        game.step(2)
+        assert (guides.label_of(0), "ui_move" in heard) == (label, bool(label))
+    game.step(50)
+    assert guides.label_of(0) == guides.label_of(1) == ""
+
+
+@pytest.mark.parametrize(
+    ("winner", "lives", "text"),
+    [
+        (0, (2, 0), "Blue let 5 ships land."),
+        (1, (-1, 0), "Both castles fell, but Red let more ships land."),
+        (None, (0, 0), "Each let as many ships land."),
+    ],
+)
+def test_the_verdict_says_why(winner, lives, text):
+    assert panels.verdict(winner, lives) == text

@@ -5,7 +5,7 @@ import tidewright as tw
 from tidewright.match import Match
 from tidewright.scenes.sandbox import GAME, terrain
 from tidewright.scenes.sandbox.sandbox import MOST_CRATES
-from tidewright.scenes.sandbox.tools import SCREEN_UNITS_PER_METRE, button_center
+from tidewright.scenes.sandbox.tools import SCREEN_UNITS_PER_METRE, TOOLS, button_center
 
 OPEN_WATER = (34.0, 16.0)
 
@@ -107,3 +107,15 @@ def hash_after_tour(backend, ticks):
 @pytest.mark.parametrize("ticks", [420, pytest.param(2400, marks=pytest.mark.slow)])
 def test_the_tour_has_one_hash_on_all_three_back_ends(ticks):
     assert len({hash_after_tour(backend, ticks) for backend in ("compute", "fragment", "numpy")}) == 1
+
+
+def test_every_use_of_every_tool_is_heard(sandbox, monkeypatch):
+    heard, silent = [], []
+    monkeypatch.setattr(tw.AudioStreamPlayer, "play", lambda player: heard.append(player.name))
+    for tool in reversed(TOOLS):
+        use(sandbox, tool.name, OPEN_WATER, action=tool.name)
+        for action in ("fire", "other"):
+            heard.clear()
+            use(sandbox, tool.name, OPEN_WATER, action=action)
+            silent += [] if heard else [(tool.name, action)]
+    assert not silent
