@@ -82,6 +82,9 @@ class Host:
         if not presenter.busy:
             presenter.jump()
 
+    def seat_bots(self, players: Sequence[str]) -> None:
+        self._bots = seat_bots(self._game.bot, self.referee.rules, players, self._tree.seed)
+
     def step_stage(self) -> None:
         stage = self.show()
         self._play_submitted()

@@ -90,5 +90,8 @@ class Coach:
         self.lesson = lesson = next(self._lessons, None)
         self.number += lesson is not None
         if self._match.host is not None:
+            if lesson is None:  # or whoever keeps practising would wait for ever for an idle seat's move
+                players = ["bot:easy" if player == "idle" else player for player in self._match.players]
+                self._match.host.seat_bots(players)
             allow = None if lesson is None else lesson.allow
             self._match.host.restrict((lambda command: False) if self._holding else allow)

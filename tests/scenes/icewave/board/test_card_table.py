@@ -169,4 +169,5 @@ def test_the_tutorial_can_be_followed_to_its_end():
         game.step_until(lambda: game.lesson.until is None)
         assert game.referee.state.wins == [1, 0]
         game.confirm()
-        assert game.lesson is None
+        assert game.lesson is None and game.referee.waiting == (1,)
+        game.step_until(lambda: game.scene.legal, 900)  # whoever keeps practising has a rival who moves
