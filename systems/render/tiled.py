@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,9 +63,11 @@ def read_layer(path: Path, name: str) -> TiledLayer:
     stat = path.stat()
     if stat.st_size > MAX_BYTES:
         raise InvalidValueError(f"{path} is larger than {MAX_BYTES >> 20} MB, the most for a map.")
+    if not stat.st_size:
+        raise InvalidValueError(f"{path} is empty.")
     tiled, tiles = _parse(path, (stat.st_mtime_ns, stat.st_size))
     layers = list(_tile_layers(tiled.layers, (0.0, 0.0), Color()))
-    names = [layer.name for layer, _, _ in layers]
+    name, names = _composed(name), [_composed(layer.name) for layer, _, _ in layers]
     if not layers or (name and name not in names):
         raise InvalidValueError(
             f"{path} has no tile layer{f' {name!r}' * bool(name)}.{suggestion(name, names)}"
@@ -80,6 +83,11 @@ def read_layer(path: Path, name: str) -> TiledLayer:
     return TiledLayer(cells, corner, tiles, tuple(tiled.tile_size), offset, tint)
 
 
+def _composed(name: object) -> str:
+    """An accent may be written as part of its letter or after it."""
+    return unicodedata.normalize("NFC", str(name or ""))
+
+
 @functools.lru_cache(maxsize=8)
 def _parse(path: Path, version: object) -> tuple[Any, dict[int, Tile]]:
     from pytiled_parser.parser import parse_map
@@ -91,11 +99,15 @@ def _parse(path: Path, version: object) -> tuple[Any, dict[int, Tile]]:
     except Exception as error:  # the parser passes on whatever its own code trips over
         cause = error.__context__ or error
         reason = f"{cause} is missing" if isinstance(cause, KeyError) else str(cause)
+        if isinstance(cause, IndexError | TypeError):
+            reason = f"it or a tileset is empty, or has a value of the wrong type: {cause}"
         raise InvalidValueError(f"{path} is not a Tiled map that can be read ({reason}).") from None
     if tiled.orientation != "orthogonal":
         raise InvalidValueError(f"{path} is {tiled.orientation}; only orthogonal maps are supported.")
     if not all(isinstance(side, int) and side > 0 for side in (*tiled.tile_size, *tiled.map_size)):
-        raise InvalidValueError(f"{path}: the sizes of the map and of its tiles must be above 0.")
+        raise InvalidValueError(
+            f"{path}: the sizes of the map and of its tiles must be whole numbers above 0."
+        )
     tiles: dict[int, Tile] = {}
     for first, tileset in tiled.tilesets.items():
         tiles.update(_tiles(path, first, tileset))

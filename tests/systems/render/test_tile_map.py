@@ -167,3 +167,13 @@ def test_other_mistakes_are_named_and_lose_nothing(tree, load, tmp_path):
     (tmp_path / "art/côte.png").unlink()
     with pytest.raises(tw.InvalidValueError, match="needs the image"):
         load(name="other.tmx")
+
+
+def test_a_layers_name_matches_however_its_accent_is_written(load):
+    assert load(MAP.replace("Île", "I\u0302le"), layer="Île").get_used_cells() == [(0, 0)]
+
+
+def test_an_empty_map_says_so(tree, tmp_path):
+    (tmp_path / "empty.tmx").touch()
+    with pytest.raises(tw.InvalidValueError, match=r"empty\.tmx is empty"):
+        tree.root.add_child(tw.TileMapLayer(map_file="empty.tmx")).get_used_cells()
