@@ -20,8 +20,9 @@ INTRODUCTION = """# API reference
 Every name here is in `tidewright`, and **only what this page lists is public**. [Later releases keep
 it](shipping.md#what-later-releases-keep). `docs/make_api.py` makes the page from the docstrings.
 
-A `Point` is any pair of numbers, such as a `Vector2`. A `ColorLike` is a `Color`, `"#rrggbb[aa]"`, or three or four
-numbers. A `Plugin` is a function that takes a tree. `F32`, `F64` and `Mask` are numpy arrays.
+A `Point` is any pair of numbers, such as a `Vector2`. A `ColorLike` is a `Color`, `"#rrggbb[aa]"`, or
+three or four numbers. A `Plugin` is a function that takes a tree.
+`F32`, `F64` and `Mask` are numpy arrays.
 """
 RETURNED = (BoundSignal, PropertyTweener, Tweener, WaterReading, WaterSample)
 """Authors use these classes' members, but never need their names."""

@@ -27,7 +27,8 @@ class Log(tw.Node):
     cosmetic = True
 
     def _ready(self):
-        tw.UserData("log").save([statistics.median([1, 5, 9]), minidom.parseString("<a/>").firstChild.tagName])
+        tag = minidom.parseString("<a/>").firstChild.tagName
+        tw.UserData("log").save([statistics.median([1, 5, 9]), tag])
 """
 
 
