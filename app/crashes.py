@@ -18,8 +18,8 @@ from tidewright.systems.input.seating import ControlEvent, Seating
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import Crash
-from tidewright.systems.replay.playback import restore_state
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.replay.restorer import Restorer
 from tidewright.systems.turns.bots import Bot, checked_choice, decide, seat_bots
 from tidewright.systems.turns.plugin import TurnSystem
 from tidewright.systems.turns.presenter import Presenter
@@ -55,6 +55,7 @@ class _Repeat:
         self.late: dict[int, list[InputEvent]] = {}
         for tick, event in map(wire.unpack_event, crash.inputs):
             self.late.setdefault(tick, []).append(event)
+        self._restorer = Restorer(replay, tree)
         self._early: Exception | None = None
         self._follow_the_file()
 
@@ -110,9 +111,9 @@ class _Repeat:
         """A replay from another platform may drift, and is put right at each keyframe."""
         replay, tree = self.replay, self.tree
         if tree.tick in replay.jumps:
-            restore_state(replay, tree, wire.JUMP, tree.tick)
+            self._restorer.restore(wire.JUMP, tree.tick)
         elif tree.tick in replay.keyframes and tree.state_hash() != replay.hash(tree.tick):
-            restore_state(replay, tree, wire.KEYFRAME, tree.tick)
+            self._restorer.restore(wire.KEYFRAME, tree.tick)
 
     def _real_time_bots(self) -> Callable[[], object]:
         bots = real_time_bots(self.game, self.tree, self.players)

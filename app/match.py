@@ -6,7 +6,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -25,9 +25,10 @@ from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
 from tidewright.systems.input.events import InputEvent, action_event
 from tidewright.systems.replay.crash import Trail, add_crash
 from tidewright.systems.replay.format import BOT, KEYFRAME, SHOW, TICK, Crash, Header, ReplayError, describe
-from tidewright.systems.replay.playback import restore_state, simulate_tick
+from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.recorder import Recorder
+from tidewright.systems.replay.restorer import Restorer
 from tidewright.systems.turns.presenter import HUMAN as HUMAN
 from tidewright.systems.turns.presenter import REMOTE as REMOTE
 from tidewright.systems.water.solver import choose_backend
@@ -166,16 +167,20 @@ class Match:
     def _catch_up(self, resume: Resume) -> None:
         """The new recording starts as a copy of the old, so that it holds the whole match."""
         replay, tick, tree, recorder = resume.replay, resume.tick, self.tree, self.recorder
-        restore_state(replay, tree, *replay.anchor(tick))
-        if recorder is not None:
-            recorder.branch(replay)
-        simulated = tree.tick < tick
-        while tree.tick < tick:
-            simulate_tick(replay, tree)
-        if simulated and tick in replay.keyframes and tree.state_hash() != replay.hash(tick):
-            restore_state(replay, tree, KEYFRAME, tick)
+        restorer = Restorer(replay, tree)
+
+        def start_from(kind: bytes, at: int) -> None:
+            restorer.restore(kind, at)
             if recorder is not None:
-                recorder.jump("Resynchronised")
+                recorder.branch(replay, kind, restorer.base)
+
+        start_from(*replay.anchor(tick))
+        can_snap = tree.tick < tick and tick in replay.keyframes
+        with suppress(*[Exception] * can_snap):  # today's code may fail on yesterday's moves
+            while tree.tick < tick:
+                simulate_tick(replay, tree)
+        if can_snap and (tree.tick < tick or tree.state_hash() != replay.hash(tick)):
+            start_from(KEYFRAME, tick)
         if tree.finished:
             raise ReplayError(f"{replay.path}: the match is over by tick {tick}, so it cannot be played on.")
         if recorder is not None:

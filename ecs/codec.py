@@ -150,10 +150,15 @@ def _record(kind: type) -> bool:
 
 
 class Decoder:
-    """Decodes in the order of encoding, so that a shared value is met before its repeats."""
+    """Decodes in the order of encoding, so that a shared value is met before its repeats.
 
-    def __init__(self, tree: Tree, arrays: list[NDArray[Any]]) -> None:
-        self.tree, self.arrays = tree, arrays
+    An upgraded snapshot is no longer in that order, and gives each `shared` value by its number.
+    """
+
+    def __init__(
+        self, tree: Tree, arrays: list[NDArray[Any]], shared: Mapping[int, Any] | None = None
+    ) -> None:
+        self.tree, self.arrays, self._shared = tree, arrays, shared or {}
         self._met: dict[int, Any] = {}
 
     def type_named(self, name: str) -> Any:
@@ -167,10 +172,12 @@ class Decoder:
         if not isinstance(data, list):
             return data
         match data:
+            case ["new" | "same", int(number), *_] if number in self._met:
+                return self._met[number]
             case ["new", int(number), body]:
                 return self.value(body, lambda made: self._met.setdefault(number, made))
             case ["same", int(number)]:
-                return self._met[number]
+                return self.value(self._shared[number])
             case ["float", str(text)]:
                 return float(text)
             case ["tuple", *items]:
@@ -257,7 +264,8 @@ class Decoder:
         for name, value in fields.items():
             if name.startswith("__"):
                 raise StateError(f"{kind.__name__} cannot have a saved field {name!r}.")
-            object.__setattr__(record, name, value)
+            if hasattr(record, "__dict__") or hasattr(kind, name):  # a class with slots may have lost it
+                object.__setattr__(record, name, value)
 
 
 def _has_own(record: object, name: str) -> bool:

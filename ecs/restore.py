@@ -7,20 +7,20 @@ that their `__init__`, their scene file and their `_decorate` give them.
 
 from __future__ import annotations
 
-import inspect
 from typing import TYPE_CHECKING, Any
 
 import esper
 import numpy as np
 
 from tidewright.ecs import lifecycle, registry
+from tidewright.ecs.blueprints import make_from, new_node
 from tidewright.ecs.codec import Decoder
 from tidewright.ecs.component import NAMES, DenseComponent
 from tidewright.ecs.errors import StateError
 from tidewright.ecs.node import Node
 from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.ecs.ready_fields import fill_ready_fields
-from tidewright.ecs.scene_file.cosmetics import bring_back
+from tidewright.ecs.scene_file.cosmetics import bring_back, graft
 from tidewright.ecs.scene_file.writer import path_between
 from tidewright.ecs.signal import Connection, receiver_of
 from tidewright.ecs.snapshot import SHOWN, Snapshot, saved_fields
@@ -47,7 +47,8 @@ class _Restoration:
         for name, kind in snapshot._types.items():
             if registry.is_current(kind):
                 tree._types.setdefault(name, kind)
-        self.decoder = Decoder(tree, snapshot.arrays)
+        self.decoder = Decoder(tree, snapshot.arrays, snapshot._shared)
+        self.grafts = snapshot._grafts
         self.nodes: dict[int, Node] = {}
         self.rebuilt: list[Node] = []
         self.dropped_fields: dict[Node, dict[str, Any]] = {}
@@ -70,6 +71,7 @@ class _Restoration:
         tree._doomed = [node for node in tree._doomed if node._in_cosmetic]
         self.world.despawn(document["doomed"])
         tree.current_scene = self.nodes[document["scene"]] if document["scene"] else None
+        self._graft()
         bring_back(tree, self.rebuilt)
         tree._reordered()
         for node in list(tree.root._walk()):
@@ -91,10 +93,10 @@ class _Restoration:
 
     def _choose_nodes(self) -> None:
         for record in self.document["nodes"]:
-            kind, node = self._kind(record), self.tree._nodes.get(record["entity"])
+            kind, node = self._kind(record), self._standing_for(record)
             if not record["parent"]:
                 node = self.tree.root
-            elif not (
+            elif record["entity"] in self.grafts or not (
                 type(node) is kind
                 and node is not None
                 and node._name == record["name"]
@@ -104,6 +106,26 @@ class _Restoration:
                 node._name, node._is_ready = record["name"], True
                 self.rebuilt.append(node)
             self.nodes[record["entity"]] = node
+
+    def _standing_for(self, record: Record) -> Node | None:
+        if self.tree._known_by_path and record["parent"]:
+            node = self.nodes[record["parent"]]._by_name.get(record["name"])
+            if node is not None and node._simulated and node.get_path() in self.tree._known_by_path:
+                return node
+        return self.tree._nodes.get(record["entity"])
+
+    def _graft(self) -> None:
+        """Gained nodes enter the tree later, with the cosmetic ones."""
+        for entity, (origin, paths, components) in self.grafts.items():
+            if (owner := self.nodes.get(entity)) is None:
+                continue
+            template = make_from(origin, self.tree)
+            for path, names in components.items():
+                for kind in map(self.decoder.type_named, names):
+                    if (node := owner.get_node_or_null(path)) is not None and not node.has_component(kind):
+                        node.add_component(template.get_node(path)._components.pop(kind))
+            if missing := [template.get_node(path) for path in paths if not owner.has_node(path)]:
+                graft(template, owner, missing)
 
     def _clear_entities(self) -> dict[int, dict[type, Any]]:
         """Delete every simulated entity; return their components, to be used again where they fit."""
@@ -238,7 +260,7 @@ def _for_show(connection: Connection) -> bool:
 
 def _default_fields(node: Node) -> dict[str, Any]:
     """What `__init__` sets, with any child that it made exchanged for the node's own, or else None."""
-    new = _new(type(node))
+    new = new_node(type(node))
     fields = dict(vars(new))
     for name, value in fields.items():
         if isinstance(value, Node) and (value is new or new.is_ancestor_of(value)):
@@ -246,19 +268,9 @@ def _default_fields(node: Node) -> dict[str, Any]:
     return fields
 
 
-def _new(kind: type) -> Node:
-    if not issubclass(kind, Node):
-        raise StateError(f"{kind.__name__} is not a node type.")
-    try:
-        inspect.signature(kind.__init__).bind(None)
-    except TypeError:
-        return kind.__new__(kind)
-    return kind()
-
-
 def _blank(kind: type) -> Node:
     """A new node with its defaults and cosmetic children, and none of the simulated ones."""
-    node = _new(kind)
+    node = new_node(kind)
     for child in node.get_children():
         if not child.cosmetic:
             child.free()

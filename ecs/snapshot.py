@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import esper
 import numpy as np
@@ -25,6 +25,14 @@ SHOWN = "shown"
 """The one entry of a snapshot that is not hashed: see shown.py."""
 
 
+class Graft(NamedTuple):
+    """What a saved node's scene file or class has gained since: nodes, and types of component, by path."""
+
+    origin: str
+    nodes: list[str]
+    components: dict[str, list[str]]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """JSON data, and the arrays to which it refers by number. Treat both as read-only."""
@@ -32,6 +40,9 @@ class Snapshot:
     document: dict[str, Any]
     arrays: list[NDArray[Any]]
     _types: dict[str, type] = field(default_factory=dict, repr=False, compare=False)
+    # Only an upgraded snapshot has these: see upgrade.py.
+    _shared: dict[int, Any] = field(default_factory=dict, repr=False, compare=False)
+    _grafts: dict[int, Graft] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def tick(self) -> int:

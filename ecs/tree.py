@@ -70,6 +70,8 @@ class Tree:
         self._next_scene: Node | None = None
         self._shown = ShownValues()
         self._types: dict[str, type] = {}
+        self._known_by_path: frozenset[str] = frozenset()
+        """Nodes that a restore keeps under any number, as the game has changed since its states were saved."""
         self._layout_revision = 0
         self._stepping = self._input_handled = False
         self.world._free_node_of = self._free_node_of

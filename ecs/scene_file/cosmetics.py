@@ -9,6 +9,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import types
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -58,17 +59,25 @@ def bring_back(tree: Tree, rebuilt: list[Node]) -> None:
             _Transfer(template, owner, waiting).run()
 
 
+def graft(template: Node, owner: Node, gained: list[Node]) -> None:
+    """Move nodes from `template` to `owner`, which has been rebuilt, with all that ties them to the rest."""
+    _Transfer(template, owner, set(owner._walk()), gained).run()
+
+
 def _for_show(node: Node) -> bool:
     return any(one.cosmetic for one in (node, *node._ancestors()))
 
 
 class _Transfer:
-    def __init__(self, template: Node, owner: Node, waiting: set[Node]) -> None:
+    def __init__(self, template: Node, owner: Node, waiting: set[Node], gained: Sequence[Node] = ()) -> None:
         self.template, self.waiting = template, waiting
         self.real: dict[Node, Node] = {template: owner}
         """For each node of the template, the one in the tree that it stands for."""
         self.fresh: set[Node] = set()
         self.cosmetic = {node for node in template._walk() if _for_show(node)}
+        self.cosmetic.update(
+            part for node in gained for part in node._walk()
+        )  # no snapshot holds these either
         self.members = set(template._walk())
 
     def run(self) -> None:
@@ -88,7 +97,7 @@ class _Transfer:
         children = twin.get_children()
         for child in children:
             other = node._by_name.get(child.name)
-            if rebuilt and child.cosmetic:
+            if rebuilt and child in self.cosmetic:
                 if other is not None and other._tree is None:
                     other.free()  # from __init__; the template's has the file's overrides
                 lifecycle.unlink(child)

@@ -20,8 +20,10 @@ PREAMBLE = struct.Struct("<8sI")
 CHUNK = struct.Struct("<4sIIII")  # kind, tick, packed length, unpacked length, CRC-32 of the payload
 CHUNK_SIZE = CHUNK.size + 4  # and then the CRC-32 of those, which tells a bad length from a short file
 HEAD, INPUTS, HASH, KEYFRAME, JUMP, END = b"HEAD", b"INPT", b"HASH", b"KEYF", b"JUMP", b"DONE"
-MARKS, SEATS = b"mark", b"seat"  # a reader may skip a kind in lower case that it does not know
-STATES = (KEYFRAME, JUMP)
+BASE = b"BASE"
+# A reader may skip a kind in lower case that it does not know.
+MARKS, SEATS, BLUEPRINTS = b"mark", b"seat", b"made"
+STATES = (KEYFRAME, JUMP, BASE)
 
 MAX_STATE = 256 * 2**20
 MAX_STATE_TEXT = 64 * 2**20

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 from collections.abc import Callable
 
-from tidewright.ecs.errors import StateError
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.tree import Tree
 from tidewright.systems.input.actions import InputPort
@@ -14,6 +12,7 @@ from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.cache import StateCache
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.replay.restorer import Restorer
 
 NEARBY_TICKS = 60
 
@@ -21,22 +20,6 @@ NEARBY_TICKS = 60
 def simulate_tick(replay: Replay, tree: Tree) -> None:
     tree.world.resource(InputPort).queue = replay.events_at(tree.tick + 1)
     tree.step()
-
-
-def restore_state(replay: Replay, tree: Tree, kind: bytes, tick: int) -> None:
-    """If it fails, the tree is put back as it was."""
-    state, before = replay.state(kind, tick), None
-    with contextlib.suppress(StateError):  # the game may have raised halfway through a tick
-        before = tree.snapshot()
-    try:
-        tree.restore(state)
-        tree.snapshot()
-    except Exception as error:  # the file's values reach the game's own code, which may raise anything
-        if before is not None:
-            with contextlib.suppress(Exception):
-                tree.restore(before)
-        cause = wire.printable(str(error), 400)
-        raise ReplayError(f"{replay.path}: the keyframe at tick {tick} cannot be restored: {cause}") from None
 
 
 class Playback:
@@ -52,7 +35,7 @@ class Playback:
         """The first thing that the game raised, which made it skip to the next keyframe."""
         self.ticks = replay.ticks
         self._period = replay.header.rebuild_period
-        self._cache = StateCache(self._period)
+        self._cache, self._restorer = StateCache(self._period), Restorer(replay, tree)
         self._exact = True  # false after a restore between two rebuilds of the collision space
         self._arrive()
 
@@ -68,6 +51,8 @@ class Playback:
             notes.append(f"The game drifted from the recording, and was resynchronised {times}.")
         elif self.drifting:
             notes.append("The game has drifted from the recording since its last keyframe.")
+        if self._restorer.note:
+            notes.append(self._restorer.note)
         if self.error:
             notes.append(f"Part was skipped, because the game raised {self.error}")
         if replay.damage:
@@ -148,7 +133,7 @@ class Playback:
 
     def _restore(self, tick: int) -> None:
         jumped, self._exact = tick in self.replay.jumps, False
-        restore_state(self.replay, self.tree, wire.JUMP if jumped else wire.KEYFRAME, tick)
+        self._restorer.restore(wire.JUMP if jumped else wire.KEYFRAME, tick)
         self._exact, self.drifting = jumped or tick % self._period == 0, False
 
     def _recall(self, tick: int) -> None:

@@ -8,10 +8,11 @@ import json
 import os
 import zlib
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from tidewright.ecs.blueprints import Blueprint
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.replay import format as wire
@@ -21,8 +22,18 @@ from tidewright.systems.replay.marks import MAX_LABELS, Mark
 
 MAX_MARK_TEXT = 8 * 2**20
 """Marks beyond this much text are left off the timeline."""
+MAX_BLUEPRINT_CHUNKS = 1000
 _BLOCK = 2**20
-_INDEXED = (wire.INPUTS, wire.HASH, wire.KEYFRAME, wire.JUMP, wire.MARKS, wire.SEATS)
+_INDEXED = (
+    wire.INPUTS,
+    wire.HASH,
+    wire.KEYFRAME,
+    wire.JUMP,
+    wire.MARKS,
+    wire.SEATS,
+    wire.BASE,
+    wire.BLUEPRINTS,
+)
 
 
 class _Chunk(NamedTuple):
@@ -114,6 +125,24 @@ class Replay:
                 raise ValueError(f"it holds tick {snapshot.tick}")
             return snapshot
 
+    def base_offset(self, kind: bytes, tick: int) -> int:
+        """Where to find tick 0 of the version of the game that wrote a state."""
+        return max(self._before(wire.BASE, kind, tick), default=self.keyframes.offsets[0])
+
+    def base(self, offset: int) -> Snapshot:
+        with self._reading("the game's opening") as file:
+            snapshot = unpack_snapshot(_content_at(file, offset))
+            check_outline(snapshot.document)
+            return snapshot
+
+    def blueprints(self, kind: bytes, tick: int) -> dict[str, Blueprint]:
+        """Those that the version which wrote a state had for the nodes in it."""
+        found: dict[str, Blueprint] = {}
+        with self._reading("a list of blueprints") as file:
+            for offset in self._before(wire.BLUEPRINTS, kind, tick)[-MAX_BLUEPRINT_CHUNKS:]:
+                found.update(_json_at(file, offset))
+        return found
+
     def players(self, tick: int) -> list[str]:
         """Who sat in each seat for the tick after `tick`."""
         if (changed := self._indices[wire.SEATS].latest(tick)) < 0:
@@ -151,6 +180,10 @@ class Replay:
             while block := file.read(min(left, _BLOCK)):
                 left -= len(block)
                 yield block
+
+    def _before(self, wanted: bytes, kind: bytes, tick: int) -> Sequence[int]:
+        offsets = self._indices[wanted].offsets
+        return offsets[: bisect.bisect_left(offsets, self._indices[kind].offset(tick))]
 
     @contextlib.contextmanager
     def _reading(self, what: str) -> Iterator[BinaryIO]:

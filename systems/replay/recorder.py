@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from tidewright.ecs.blueprints import blueprint_of, origin_of
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.tree import Tree
@@ -43,7 +44,8 @@ class Recorder(System):
         self._events: list[list[Any]] = []
         self._marks: list[Mark] = []
         self._jump: Snapshot | None = None
-        self._tick = self._inputs_tick = self._state_tick = 0
+        self._blueprints: set[str | None] = set()
+        self._tick = self._inputs_tick = self._state_tick = self._first_spawned = 0
 
     @property
     def recording(self) -> bool:
@@ -57,12 +59,24 @@ class Recorder(System):
     def begin(self, header: Header) -> None:
         """Start a new file, at tick 0."""
         self._start(Writer(self.path, [wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)]), header)
+        self._first_spawned = self.world._next_entity
         self._write_json(wire.HEAD, dataclasses.asdict(header))
         self._checkpoint(keyframe=True)
 
-    def branch(self, replay: Replay) -> None:
-        """Start with `replay` as far as this tick, which must be one of its anchors."""
-        self._start(Writer(self.path, replay.bytes_up_to(*replay.anchor(self.tree.tick))), replay.header)
+    def branch(self, replay: Replay, kind: bytes, base: Snapshot | None = None) -> None:
+        """Start, or start again, with `replay` as far as its state of this tick, which the tree now holds.
+
+        `base` is the game's opening, if the game has changed since.
+        """
+        if self._writer is not None:
+            self._stop("")
+            self._events, self._marks, self._jump, self._blueprints = [], [], None, set()
+        self._start(Writer(self.path, replay.bytes_up_to(kind, self.tree.tick)), replay.header)
+        self._first_spawned = replay.state(wire.KEYFRAME, 0).document["next_entity"]
+        if base is not None:
+            self._write_state(wire.BASE, base)
+        if base is not None or replay.anchor(self._tick) != (kind, self._tick):
+            self.jump("Resynchronised")
 
     def publish(self) -> None:
         """Until now, any file at `path` has been left as it was."""
@@ -139,7 +153,7 @@ class Recorder(System):
     def move_to(self, tree: Tree, reason: str) -> None:
         """Carry on in another tree at the same tick, with a jump."""
         self.tree.remove_system(type(self))
-        self._marker.listening = False
+        self._marker.listening, self._blueprints = False, set()
         tree.add_system(self)
         self._marker = self.world.add_resource(Marker(tree))
         self.jump(reason)
@@ -168,14 +182,26 @@ class Recorder(System):
         state = self.tree.snapshot()
         self._writer.write(wire.HASH, self._tick, lambda: state.hash().encode())
         if keyframe:
-            self._writer.write(wire.KEYFRAME, self._tick, functools.partial(pack_snapshot, state))
+            self._write_state(wire.KEYFRAME, state)
             self._state_tick = self._tick
 
     def _write_jump(self) -> None:
         if self._jump is not None and self._writer is not None:
             self._write_inputs()
-            self._writer.write(wire.JUMP, self._tick, functools.partial(pack_snapshot, self._jump))
+            self._write_state(wire.JUMP, self._jump)
             self._jump, self._state_tick = None, self._tick
+
+    def _write_state(self, kind: bytes, state: Snapshot) -> None:
+        assert self._writer is not None
+        nodes = () if kind == wire.BASE else state.document["nodes"]
+        origins = {origin_of(node) for node in nodes if node["entity"] >= self._first_spawned}
+        fresh = {
+            one: blueprint_of(one, self.tree) for one in sorted(filter(None, origins - self._blueprints))
+        }
+        self._blueprints |= origins
+        if blueprints := {origin: one for origin, one in fresh.items() if one}:
+            self._write_json(wire.BLUEPRINTS, blueprints)
+        self._writer.write(kind, self._tick, functools.partial(pack_snapshot, state))
 
     def _write_inputs(self) -> None:
         if self._tick > self._inputs_tick:

@@ -8,8 +8,9 @@ from tidewright.ecs.tree import Tree
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.difference import describe_differences
 from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.playback import restore_state, simulate_tick
+from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.replay.restorer import Restorer
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Difference:
 
 def verify(replay: Replay, tree: Tree) -> Difference | None:
     """`tree` holds the game at tick 0. Jumps are taken; it stops at the first hash that differs."""
-    agreed = -1
+    agreed, restorer = -1, Restorer(replay, tree)
     while True:
         tick = tree.tick
         if tick in replay.hashes:
@@ -33,7 +34,7 @@ def verify(replay: Replay, tree: Tree) -> Difference | None:
         if tick in replay.keyframes and replay.state(wire.KEYFRAME, tick).hash() != tree.state_hash():
             return Difference(min(agreed, tick - 1), tick, _explain(replay, tree))
         if tick in replay.jumps:
-            restore_state(replay, tree, wire.JUMP, tick)
+            restorer.restore(wire.JUMP, tick)
         if tick >= replay.ticks:
             return None
         if failure := _try_tick(replay, tree):

@@ -16,6 +16,7 @@ from tidewright.screens.loop import Loop
 from tidewright.systems.replay import library
 from tidewright.systems.replay.reader import Replay
 
+pytestmark = pytest.mark.usefixtures("own_type_names")
 COMMON = """
 import tidewright as tw
 from tidewright import turns

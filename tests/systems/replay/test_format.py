@@ -140,7 +140,12 @@ def test_nothing_that_a_file_names_is_imported(whole, file, tmp_path, monkeypatc
     state = unpack_snapshot(rest[1][2])
     state.document["nodes"][1]["type"][0] = "stranger.Tally"
     with pytest.raises(ReplayError, match="No loaded game defines"):
-        toy.playback(file(joined([head, (wire.HASH, 0, b"0"), (wire.KEYFRAME, 0, pack_snapshot(state))])))
+        toy.playback(file(joined([head, *rest[:2], (wire.JUMP, 0, pack_snapshot(state))])))
+    renamed = toy.playback(
+        file(joined([head, (wire.HASH, 0, b"0"), (wire.KEYFRAME, 0, pack_snapshot(state))]))
+    )
+    with renamed.tree as tree:
+        assert type(tree.current_scene) is toy.Tally
     assert "stranger" not in sys.modules
 
 

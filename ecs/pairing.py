@@ -1,0 +1,74 @@
+"""Works out which entities are the same in the openings of two versions of a game."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+
+from tidewright.ecs.encoded import Contents
+from tidewright.ecs.registry import ENGINE_PREFIX
+
+
+def pair_entities(old: Contents, new: Contents) -> dict[int, int]:
+    """For each entity of `new` that `old` has too, its number there."""
+    pairs = {0: 0, next(iter(new.nodes)): next(iter(old.nodes))}
+    if old.document["scene"] and new.document["scene"]:
+        pairs[new.document["scene"]] = old.document["scene"]
+
+    def parent(side: Contents, entity: int) -> int:
+        number: int = side.nodes[entity]["parent"]
+        return number if side is old else pairs.get(number, -number)
+
+    def in_place(side: Contents, entity: int) -> Hashable:
+        return parent(side, entity), side.nodes[entity]["name"]
+
+    def moved(side: Contents, entity: int) -> Hashable:
+        return side.nodes[entity]["name"], side.type_of(side.nodes[entity])
+
+    def renamed(side: Contents, entity: int) -> Hashable:
+        kind = side.type_of(side.nodes[entity])
+        # One of the engine's own nodes could be there for any purpose, so it must also be set up alike.
+        return (
+            parent(side, entity),
+            kind,
+            kind.startswith(ENGINE_PREFIX) and str(side.nodes[entity].get("fields")),
+        )
+
+    while any(_pair_unique(old, new, pairs, key) for key in (in_place, moved, renamed)):
+        pass
+    _pair_bare(old, new, pairs)
+    return pairs
+
+
+def _pair_unique(
+    old: Contents, new: Contents, pairs: dict[int, int], key: Callable[[Contents, int], Hashable]
+) -> bool:
+    groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for index, (side, paired) in enumerate(((new, set(pairs)), (old, set(pairs.values())))):
+        for entity in side.nodes.keys() - paired:
+            groups[key(side, entity)][index].append(entity)
+    found = {ours[0]: theirs[0] for ours, theirs in groups.values() if len(ours) == len(theirs) == 1}
+    pairs.update(found)
+    return bool(found)
+
+
+def _pair_bare(old: Contents, new: Contents, pairs: dict[int, int]) -> None:
+    """In order, among those with the same components, or else with some in common.
+
+    More of a sort that there already was is a change of tuning, so those pair with no entity, as 0.
+    """
+    olds, news = _sorts(old), _sorts(new)
+    gone = [sort for sort in olds if sort not in news]
+    for sort, entities in news.items():
+        like = sort if sort in olds else max(gone, key=lambda one: len(one & sort), default=None)
+        if like is not None and (like == sort or like & sort):
+            gone = [one for one in gone if one != like]
+            pairs.update(dict.fromkeys(entities, 0) | dict(zip(entities, olds[like], strict=False)))
+
+
+def _sorts(side: Contents) -> dict[frozenset[str], list[int]]:
+    sorts = defaultdict(list)
+    for entity, kinds in side.kinds.items():
+        if entity not in side.nodes:
+            sorts[frozenset(kinds)].append(entity)
+    return sorts

@@ -1,0 +1,95 @@
+"""Puts a replay's states into a tree, whichever version of the game recorded them."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+
+from tidewright.ecs.blueprints import blueprint_of, origin_of
+from tidewright.ecs.encoded import Contents
+from tidewright.ecs.errors import StateError
+from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.upgrade import Upgrade
+from tidewright.systems.replay import format as wire
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.reader import Replay
+
+NUMBERS = "numbers"
+MOST_NAMED = 3
+
+
+class Restorer:
+    """Takes a tree that holds today's game at tick 0."""
+
+    def __init__(self, replay: Replay, tree: Tree) -> None:
+        self._replay, self._tree, self._opening = replay, tree, tree.snapshot()
+        self._opening_hash = self._opening.hash()
+        self._base: tuple[int, Snapshot, dict[int, int], bool] | None = None
+        self._blueprint = functools.cache(functools.partial(blueprint_of, tree=tree))
+        self._gained: dict[str, None] = {}
+        self._lost: dict[str, None] = {}
+        self.base: Snapshot | None = None
+        """If the latest state had to be upgraded, what a recording that goes on from it needs to note."""
+
+    @property
+    def note(self) -> str:
+        """What the game has gained and lost, as far as the states so far have shown; or ""."""
+        changes = ("gained", list(self._gained)), ("lost", list(self._lost))
+        parts = [f"{verb} {_some_of(names)}" for verb, names in changes if names]
+        return wire.printable(f"The game has since {', and '.join(parts)}.", 400) if parts else ""
+
+    def restore(self, kind: bytes, tick: int) -> None:
+        """If it fails, the tree is put back as it was."""
+        tree, state, before = self._tree, self._replay.state(kind, tick), None
+        with contextlib.suppress(StateError):  # the game may have raised halfway through a tick
+            before = tree.snapshot()
+        try:
+            tree.restore(self._upgraded(state, kind))
+            tree.snapshot()
+        except ReplayError:
+            raise
+        except Exception as error:  # the file's values reach the game's own code, which may raise anything
+            if before is not None:
+                with contextlib.suppress(Exception):
+                    tree.restore(before)
+            cause = wire.printable(str(error), 400)
+            raise ReplayError(
+                f"{self._replay.path}: the keyframe at tick {tick} cannot be restored: {cause}"
+            ) from None
+
+    def _upgraded(self, state: Snapshot, kind: bytes) -> Snapshot:
+        recorded = self._replay.blueprints(kind, state.tick)
+        blueprints = {
+            origin: (recorded[origin], today)
+            for origin in recorded.keys() & map(origin_of, state.document["nodes"])
+            if origin and (today := self._blueprint(origin)) and today != recorded[origin]
+        }
+        old, numbers, same = self._base_of(kind, state.tick)
+        self.base = None
+        if same and not blueprints:
+            return state
+        upgrade = Upgrade(self._tree._types, state, old, self._opening, numbers)
+        upgraded = upgrade.run(blueprints)
+        self._gained |= dict.fromkeys(upgrade.gained)
+        self._lost |= dict.fromkeys(upgrade.lost)
+        self.base = Snapshot(
+            self._opening.document | {NUMBERS: sorted(upgrade.numbers.items())}, self._opening.arrays
+        )
+        return upgraded
+
+    def _base_of(self, kind: bytes, tick: int) -> tuple[Snapshot, dict[int, int], bool]:
+        """The opening of the version that wrote a state, its entities' numbers there, and if it is today's."""
+        offset = self._replay.base_offset(kind, tick)
+        if self._base is None or self._base[0] != offset:
+            base = self._replay.base(offset)
+            numbers = {int(own): int(there) for own, there in base.document.pop(NUMBERS, ())}
+            self._base = offset, base, numbers, base.hash() == self._opening_hash
+            if numbers or not self._base[3]:
+                self._tree._known_by_path = frozenset(Contents(self._opening, {}).paths.values())
+        return self._base[1:]
+
+
+def _some_of(names: list[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + f" and {more} more" * (more > 0)
