@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -296,7 +297,7 @@ class Match:
         except ReplayError as failure:
             return f"{when} The replay could not keep the crash. {failure}"
         path = recorder.path.absolute()
-        words = ["tidewright", "verify", str(path)]
+        words = [sys.executable if getattr(sys, "frozen", False) else "tidewright", "verify", str(path)]
         words += ["--project", str(sources[self.game])] if self.game in sources else []
         words += ["--backend", self.backend] if self._own_backend else []
         command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

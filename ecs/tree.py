@@ -71,7 +71,7 @@ class Tree:
         self._shown = ShownValues()
         self._types: dict[str, type] = {}
         self._known_by_path: frozenset[str] = frozenset()
-        """Nodes that a restore keeps under any number, as the game has changed since its states were saved."""
+        """Nodes that a restore keeps under any number, as its states are from an earlier version."""
         self._layout_revision = 0
         self._stepping = self._input_handled = False
         self.world._free_node_of = self._free_node_of
@@ -186,7 +186,7 @@ class Tree:
     def call_group(self, group: str, method: str, *args: object) -> None:
         for node in self._groups[group]:
             if node._tree is self and hasattr(node, method):
-                getattr(node, method)(*args)
+                guard.call(node._in_cosmetic, getattr(node, method), *args)
 
     def change_scene(self, scene: Node) -> None:
         """Free the current scene and put `scene` in its place: at the end of the tick, if in one."""
@@ -275,7 +275,7 @@ class Tree:
                 if handled:
                     return
                 self._input_handled, simulated = False, node._simulated
-                getattr(node, callback)(event)
+                guard.call(node._in_cosmetic, getattr(node, callback), event)
                 handled = self._input_handled and simulated  # what is for show cannot steer the simulation
 
     def _defer(self, call: Callable[[], object], cosmetic: bool) -> None:
@@ -295,7 +295,7 @@ class Tree:
                 call = calls.pop(0)
                 receiver = receiver_of(call)
                 if receiver is None or not receiver._freed:
-                    call()
+                    guard.call(calls is self._cosmetic_calls, call)
         raise StateError(f"Deferred calls keep deferring more, such as {calls[0]!r}.")
 
     def _free_node_of(self, entity: int) -> bool:
@@ -328,7 +328,7 @@ class ScriptSystem(System):
 
     def update(self, delta: float) -> None:
         for node in self.tree._running("_physics_process"):
-            node._physics_process(delta)
+            guard.call(node._in_cosmetic, node._physics_process, delta)
 
 
 class DeferredSystem(System):

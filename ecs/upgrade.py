@@ -1,7 +1,7 @@
 """Fits a state that an earlier version of a game saved to the game as it is today.
 
-The two versions are compared at tick 0, their openings. What today's has gained there is put into the state as
-it begins, what it has lost is taken out, and all else stays as it was saved, the entities' numbers too.
+The two versions are compared at tick 0, their openings. What today's has gained there is put into the state
+as it begins, what it has lost is taken out, and all else stays as it was saved, the entities' numbers too.
 """
 
 from __future__ import annotations
@@ -212,7 +212,7 @@ class Upgrade:
         return self._merged(saved.get("fields", {}), before, after)
 
     def _merged(self, saved: Any, old: Any, new: Any) -> Any:
-        """The saved value with the fields that it has gained, however deep. `old` and `new` are renumbered."""
+        """The saved value with the fields that it has gained, however deep. The others are renumbered."""
         match saved, old, new:
             case dict(), dict(), dict():
                 both = saved.keys() & old.keys() & new.keys()

@@ -79,7 +79,7 @@ class Restorer:
         return upgraded
 
     def _base_of(self, kind: bytes, tick: int) -> tuple[Snapshot, dict[int, int], bool]:
-        """The opening of the version that wrote a state, its entities' numbers there, and if it is today's."""
+        """The opening of the version that wrote a state, its entities' numbers, and if it is today's."""
         offset = self._replay.base_offset(kind, tick)
         if self._base is None or self._base[0] != offset:
             base = self._replay.base(offset)

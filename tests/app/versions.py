@@ -179,7 +179,8 @@ CHANGES = {
     ),
     "a child of a spawned class": (
         [
-            "# dinghy", '\n        self.sail = self.add_child(Flag("Sail"))\n        self.add_component(Cargo(8.0))',
+            "# dinghy", '\n        self.sail = self.add_child(Flag("Sail"))  # dinghy',
+            "# dinghy", "\n        self.add_component(Cargo(8.0))",
             "# rows", "; self.sail.rotation; self.get_component(Cargo)",
         ],
         lambda race: race.get_node("Wreck").sail is race.get_node("Wreck/Sail"),
@@ -191,7 +192,10 @@ CHANGES = {
         ],
         lambda race: race.has_node("Raft/Tent") and race.has_node("Raft/Pole"),
     ),
-    "no node, nor its class": (NO_FLAG, lambda race: not race.has_node("Flag") and race.lasting == [race.boat]),
+    "no node, nor its class": (
+        NO_FLAG,
+        lambda race: not race.has_node("Flag") and race.lasting == [race.boat],
+    ),
     "no child of a spawned scene": (
         without(RAFT[RAFT.index('[[node]]\nname = "Pole"') :]),
         lambda race: race.get_node("Raft").get_children() == [],
