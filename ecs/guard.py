@@ -1,12 +1,14 @@
 """Keeps code that runs outside the tick (frames, bots) from writing simulation state."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import esper
 
 from tidewright.ecs.errors import StateError
+
+T = TypeVar("T")
 
 FRAME = (
     "from _process or _draw, which run once a frame and would make replays differ. "
@@ -18,6 +20,19 @@ reason = ""
 """Why writing is forbidden now; empty when it is allowed."""
 for_show: set[str] = set()
 """The worlds that are never recorded, where anything may be written at any time."""
+in_cosmetic_callback = False
+"""Whether the innermost callback is only for show, and so may read what a replay does not hold."""
+
+
+def call(cosmetic: bool, callback: Callable[..., T], *args: Any) -> T:
+    global in_cosmetic_callback
+    if cosmetic == in_cosmetic_callback:
+        return callback(*args)
+    in_cosmetic_callback = cosmetic
+    try:
+        return callback(*args)
+    finally:
+        in_cosmetic_callback = not cosmetic
 
 
 @contextmanager

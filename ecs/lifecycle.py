@@ -114,8 +114,8 @@ def enter(node: Node, tree: Tree) -> None:
     node._in_cosmetic = node.cosmetic or (node._parent is not None and node._parent._in_cosmetic)
     (entity,) = tree.world._create(1, node._in_cosmetic)
     attach(node, tree, entity)
-    node._attached()
-    node._enter_tree()
+    guard.call(node._in_cosmetic, node._attached)
+    guard.call(node._in_cosmetic, node._enter_tree)
     if node._entity == entity:
         emit(node, "tree_entered")
     for child in list(node._ranked):
@@ -140,9 +140,9 @@ def make_ready(node: Node) -> None:
         make_ready(child)
     if node._tree is not None and not node._is_ready:
         node._is_ready = True
-        node._ready()
+        guard.call(node._in_cosmetic, node._ready)
         if not node._freed:
-            node._decorate()
+            guard.call(node._in_cosmetic, node._decorate)
             emit(node, "ready")
 
 
@@ -152,7 +152,7 @@ def leave(node: Node) -> None:
     node._exiting = True
     try:
         _leave_children(node)
-        node._exit_tree()
+        guard.call(node._in_cosmetic, node._exit_tree)
         emit(node, "tree_exiting")
         _leave_children(node)
     finally:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+from tidewright.ecs import guard
 from tidewright.ecs.color import Color
 from tidewright.ecs.errors import TidewrightError
 from tidewright.ecs.vector import Vector2
@@ -31,7 +32,9 @@ class ShownValues:
 
     def note(self, node: Node, name: str, value: object) -> None:
         """Call before the write, so that the value which it replaces can be put back."""
-        if _plain(value) and not name.startswith("_") and _plain(before := getattr(node, name, None)):
+        if not _plain(value) or name.startswith("_"):
+            return
+        if _plain(before := guard.call(True, getattr, node, name, None)):
             values = self._written.setdefault(node, {})
             values[name] = values.get(name, (before,))[0], value
 

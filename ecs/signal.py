@@ -119,10 +119,10 @@ def emit(node: Node, name: str, *args: object) -> None:
         if not connection.alive:
             continue
         connection.ended = connection.one_shot
+        for_show = not connection.saved or (node._in_cosmetic and connection.receiver is None)
         if not connection.deferred:
-            connection.callback(*args)
+            guard.call(for_show, connection.callback, *args)
         elif tree := node._tree or (connection.receiver and connection.receiver._tree):
-            for_show = not connection.saved or (node._in_cosmetic and connection.receiver is None)
             tree._defer(functools.partial(connection.callback, *args), cosmetic=for_show)
         else:
             node._waiting_calls.append(functools.partial(connection.callback, *args))

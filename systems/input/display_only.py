@@ -2,29 +2,16 @@
 
 from __future__ import annotations
 
-import inspect
-
 from tidewright.ecs import guard
 from tidewright.ecs.errors import StateError
-from tidewright.ecs.node import is_cosmetic_node
 from tidewright.ecs.tree import Tree
 
 
 def check_display_only(tree: Tree | None, what: str, remedy: str) -> None:
     """Refuse a read by simulation code. It fails with or without a window, so that any test notices."""
     simulating = tree is not None and tree._stepping and tree.world._name not in guard.for_show
-    if simulating and not guard.reason and not _in_cosmetic_callback():
+    if simulating and not guard.reason and not guard.in_cosmetic_callback:
         raise StateError(
             f"{what} is not recorded, so the simulation cannot read it without making replays differ. "
             f"{remedy}."
         )
-
-
-def _in_cosmetic_callback() -> bool:
-    """Whether the innermost callback that the tree has made is a method of a cosmetic node."""
-    frame = inspect.currentframe()
-    while frame is not None and frame.f_back is not None:
-        if frame.f_back.f_globals.get("__name__", "").startswith("tidewright.ecs."):
-            return is_cosmetic_node(frame.f_locals.get("self"))
-        frame = frame.f_back
-    return False

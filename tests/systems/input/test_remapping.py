@@ -166,6 +166,31 @@ def test_a_cosmetic_node_can_read_prompts_in_a_tick(tree, devices):
     assert hints.seen == ["Space"]
 
 
+def test_who_may_read_prompts_follows_the_callback_however_it_is_written(tree, devices):
+    def logged(method):
+        return lambda *arguments: method(*arguments)
+
+    class Caption(tw.Node):
+        cosmetic = True
+        read = tw.Signal[()]()
+
+        @logged
+        def _physics_process(this, delta):
+            this.key = tw.Input.get_prompt("fire")
+            this.read.emit()
+
+    class Spy(tw.Node):
+        def peek(self):
+            tw.Input.get_prompt("fire")
+
+    caption, spy = tree.root.add_child(Caption()), tree.root.add_child(Spy())
+    tree.step()
+    assert caption.key == "Space"
+    caption.read.connect(spy.peek)
+    with pytest.raises(tw.StateError, match="is not recorded"):
+        tree.step()
+
+
 def test_rumble_reaches_only_the_seats_pad_within_the_drivers_limits(tree):
     seating = tree.world.resource(InputPort).seating = Seating(tree.input_map, [0, 1])
     seating.set_pads([7])
