@@ -117,7 +117,7 @@ class Guest:
     def reason_to_wait(self) -> str:
         if self.ending or not self.client.connected:
             return self.ending or "The connection was lost. Trying again..."
-        return "" if self.started else "Not everyone has joined yet."
+        return "" if self.started else messages.NOT_STARTED
 
     def _take(self, kind: str, fields: dict[str, Any]) -> None:
         match kind, fields:

@@ -104,9 +104,7 @@ class Host:
         if self.hosting is not None:
             self.hosting.poll()
             if self.stage is not None:
-                self.stage.world.resource(Presenter).hold(
-                    "" if self.hosting.started else "Not everyone has joined yet."
-                )
+                self.stage.world.resource(Presenter).hold(self.hosting.reason_to_wait)
 
     def close(self) -> None:
         if self.hosting is not None:

@@ -10,12 +10,14 @@ from pathlib import Path
 from tidewright.commands import options as flags
 from tidewright.commands.replay_options import add_project, tick_within, time_in_ticks
 from tidewright.replays import GameFinder, game_finder, resume_setup
+from tidewright.screens.hosted import hosted_as_before
 from tidewright.screens.live import LiveScreen
 from tidewright.screens.loop import require_display, show
 from tidewright.screens.shelf import unfinished
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.shell.settings import Settings, settings_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,7 +40,9 @@ def run(options: Namespace) -> int:
         raise ReplayError(f"{replay.path}: that match is over; choose an earlier moment with --at.")
     setup = resume_setup(game, replay, options.backend, tick, options.seat)
     require_display("a match can only be continued in a window")
-    show(LiveScreen(replace(setup, record=options.record), options.overlay))
+    settings = Settings(settings_path())
+    setup = hosted_as_before(replace(setup, record=options.record), settings)
+    show(LiveScreen(setup, options.overlay), settings)
     return 0
 
 

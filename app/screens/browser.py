@@ -20,6 +20,7 @@ from tidewright.screens.browser_page import (
     star_area,
 )
 from tidewright.screens.desk import Desk
+from tidewright.screens.hosted import hosted_as_before
 from tidewright.screens.presses import Presses
 from tidewright.screens.screen import Screen
 from tidewright.screens.shelf import Card
@@ -146,7 +147,8 @@ class BrowserScreen(Screen):
                 )
             case "continue":
                 replay = Replay(path)
-                self.next = LiveScreen(resume_setup(self._find(replay), replay, self._backend), self._overlay)
+                setup = resume_setup(self._find(replay), replay, self._backend)
+                self.next = LiveScreen(hosted_as_before(setup, self.desk.settings), self._overlay)
             case "star":
                 card.entry.set_starred(not card.starred)
                 card.starred = not card.starred

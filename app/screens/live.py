@@ -12,6 +12,7 @@ from tidewright.replays import Setup as Setup
 from tidewright.replays import game_finder, open_replay
 from tidewright.screens.chips import Notice
 from tidewright.screens.desk import Desk
+from tidewright.screens.hosted import remember_hosting
 from tidewright.screens.pages.menus import EndingMenu
 from tidewright.screens.screen import Screen
 from tidewright.screens.seated import SeatedScreen
@@ -89,14 +90,10 @@ class LiveScreen(SeatedScreen):
             self._countdown -= seconds
             paused = True
         self._run(0 if paused else self.ticks_due(seconds), self.match.step)
-        if (
-            self.hosting
-            and not self.hosting.absent
-            and self.pages
-            and getattr(self.pages[-1], "waiting", False)
-        ):
-            self.desk.cues.play("shell/join.wav")
-            self.pop()
+        for page in self.pages[-1:]:
+            page.poll()
+        if self.hosting is not None and self.match.recorder is not None:
+            remember_hosting(self.desk.settings, self.match.recorder.path, self.hosting.invitation)
 
     def close(self) -> None:
         self.match.close()

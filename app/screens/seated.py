@@ -21,6 +21,7 @@ from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.input.seating import ControlEvent, Device, Seating
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.turns.seating import TableSeating
 from tidewright.systems.ui.menu import Choice
 
 CELEBRATION_TICKS = 3 * TICK_RATE
@@ -45,8 +46,8 @@ class SeatedScreen(Screen):
     ) -> None:
         super().__init__(stage, game_title(game), overlay)
         self._game, self._humans, self._backend = game, humans, backend
-        hands, claims = ([0], dict.fromkeys(joined, 0)) if game.rules else (humans, dict(joined))
-        self.seating = stage.world.resource(InputPort).seating = Seating(stage.input_map, hands, claims)
+        kind = TableSeating if game.rules else Seating
+        self.seating = stage.world.resource(InputPort).seating = kind(stage.input_map, humans, joined)
         self._ticks_since_end = 0
         self._ending_shown = False
         self.menu_button = self.interface.add_child(MenuButton(self))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tidewright.catalog import Listing, find_installed, is_installed, listings
 from tidewright.game import Game
 from tidewright.replays import Setup, game_finder, resume_setup
 from tidewright.scene_tree import SceneTree
 from tidewright.screens.desk import Desk
+from tidewright.screens.hosted import hosted_as_before
 from tidewright.screens.pages.home import HomePage
 from tidewright.screens.pages.seats import SeatsPage
 from tidewright.screens.screen import Screen
@@ -22,7 +23,6 @@ from tidewright.systems.replay.reader import Replay
 
 if TYPE_CHECKING:
     from tidewright.guest import Guest
-    from tidewright.screens.pages.join import JoinPage
     from tidewright.systems.net.addresses import Address
 
 
@@ -65,8 +65,8 @@ class TitleScreen(Screen):
         if waiting and self._frames > 2:
             waiting[0].load()
         self.tree.step(self.ticks_due(seconds))
-        if (page := self._joining) is not None:
-            self.go(partial(self._visit, page))
+        for page in self.pages[-1:]:
+            page.poll()
 
     def choose(self, listing: Listing) -> None:
         if listing.load():
@@ -82,7 +82,9 @@ class TitleScreen(Screen):
     def resume(self, path: Path) -> None:
         def setup() -> Setup:
             replay = Replay(path)
-            return resume_setup(self._game_of(replay), replay, self.backend)
+            return hosted_as_before(
+                resume_setup(self._game_of(replay), replay, self.backend), self.desk.settings
+            )
 
         self.play(setup)
 
@@ -93,27 +95,10 @@ class TitleScreen(Screen):
         dial = dial or partial(Guest, find=self._game_called, backend=self.backend)
         self.push(JoinPage(self, dial, address))
 
-    @property
-    def _joining(self) -> JoinPage | None:
-        """The page that is calling a host."""
-        page: Any = self.pages[-1] if self.pages else None
-        return page if getattr(page, "guest", None) else None
-
     def close(self) -> None:
-        if (page := self._joining) is not None:
-            page.hang_up()
+        for page in self.pages:
+            page.leave()
         super().close()
-
-    def _visit(self, page: JoinPage) -> Screen:
-        """This screen, until the host has given a seat."""
-        from tidewright.screens.visiting import GuestScreen
-
-        page.poll()
-        guest = page.guest
-        if guest is None or guest.stage is None:
-            return self
-        page.guest = None
-        return GuestScreen(guest)
 
     def _game_called(self, name: str, mode: str) -> Game:
         played = self.desk.played.get(name)

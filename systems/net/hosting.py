@@ -50,6 +50,10 @@ class Hosting:
     def absent(self) -> tuple[int, ...]:
         return tuple(seat for seat in self.codes if seat not in self._peers)
 
+    @property
+    def reason_to_wait(self) -> str:
+        return "" if self.started else messages.NOT_STARTED
+
     def poll(self) -> None:
         for peer, kind, request in () if self._closed else self._server.poll():
             if kind == "joined":
@@ -147,7 +151,7 @@ class Hosting:
         if request.get("type") != "command" or not isinstance(text, str):
             return "That is not a command."
         if not self.started:
-            return "Not everyone has joined yet."
+            return messages.NOT_STARTED
         if request.get("after") not in (None, self._moves):
             return "Too late: someone else moved first."
         try:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 
 from tidewright.ecs.color import Color
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.shell.prose import Prompter, Prose
-from tidewright.systems.shell.rulebook import Chapter, Paragraph, Picture, Table
+from tidewright.systems.shell.rulebook import Chapter, Gallery, Paragraph, Table
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.clipping import Rect2, clipped
 from tidewright.systems.ui.control import FocusMode
@@ -31,38 +32,48 @@ class Leaf(Scrolling):
     def show(self, chapter: Chapter, prompt: Prompter, locate: Callable[[str], str]) -> None:
         """Pictures take the room that the words leave, within limits."""
         width = self.size.x - 22
-        strips = {
-            index: _paragraph(block, width, prompt)
-            if isinstance(block, Paragraph)
-            else _table(block, width, prompt)
-            for index, block in enumerate(chapter.blocks)
-            if not isinstance(block, Picture)
-        }
+        strips: dict[int, Strip] = {}
+        galleries: dict[int, Gallery] = {}
+        for index, (block, after) in enumerate(zip_longest(chapter.blocks, chapter.blocks[1:])):
+            if isinstance(block, Gallery):
+                galleries[index] = block
+            elif isinstance(block, Table):
+                strips[index] = _table(block, width, prompt)
+            else:
+                listing = block.marker and isinstance(after, Paragraph) and after.marker
+                strips[index] = _paragraph(block, width, prompt, GAP / 2 if listing else GAP)
         spare = self.size.y - sum(height for height, _ in strips.values())
-        for index, block in enumerate(chapter.blocks):
-            if isinstance(block, Picture):
-                strips[index] = self._picture(block, width, spare / len(chapter.pictures), prompt, locate)
+        for index, gallery in galleries.items():
+            strips[index] = self._gallery(gallery, width, spare / len(galleries), prompt, locate)
         self._strips = tuple(strip for _, strip in sorted(strips.items()))
         self._scroll_to(self._scroll)
 
-    def _picture(
-        self, picture: Picture, width: float, room: float, prompt: Prompter, locate: Callable[[str], str]
+    def _gallery(
+        self, gallery: Gallery, width: float, room: float, prompt: Prompter, locate: Callable[[str], str]
     ) -> Strip:
         try:
-            natural = image_size(self.get_tree(), file := locate(picture.file))
+            files = [locate(picture.file) for picture in gallery.pictures]
+            naturals = [image_size(self.get_tree(), file) for file in files]
         except InvalidValueError as error:
             return _paragraph(Paragraph(f"**{error}**"), width, prompt)
-        caption = Prose(picture.caption, 15, width, prompt)
-        below = (caption.height if picture.caption else 0.0) + GAP + 6
+        column = width / len(files)
+        wide = column - GAP * (len(files) > 1)
+        captions = [Prose(picture.caption, 15, wide, prompt) for picture in gallery.pictures]
+        below = max(caption.height * bool(caption.width) for caption in captions) + GAP + 6
         free = room - below + GAP - 1
-        tall = min(free, TALLEST_PICTURE) if free >= SHORTEST_PICTURE else SCROLLED_PICTURE
-        size = natural * min(width / natural.x, tall / natural.y, 1.0)
+        shortest = SHORTEST_PICTURE if len(files) == 1 else SHORTEST_PICTURE / 2
+        tall = min(free, TALLEST_PICTURE) if free >= shortest else SCROLLED_PICTURE
+        sizes = [natural * min(wide / natural.x, tall / natural.y, 1.0) for natural in naturals]
+        tallest = max(size.y for size in sizes)
 
         def draw(canvas: Canvas, top: float) -> None:
-            canvas.draw_texture(file, (width / 2, top - 2 - size.y / 2), size)
-            caption.draw(canvas, (0, top - size.y - 6), RULE.lerp(TEXT, 0.4), STRONG, width)
+            for index, (file, size, caption) in enumerate(zip(files, sizes, captions, strict=True)):
+                canvas.draw_texture(file, ((index + 0.5) * column, top - 2 - tallest / 2), size)
+                caption.draw(
+                    canvas, (index * column, top - tallest - 6), RULE.lerp(TEXT, 0.4), STRONG, column
+                )
 
-        return size.y + below, draw
+        return tallest + below, draw
 
     def _content_height(self) -> float:
         return sum(height for height, _ in self._strips) - GAP
@@ -83,7 +94,7 @@ class Leaf(Scrolling):
             canvas.draw_rect((-4, -1), (width - 8, 26), paper.with_alpha(0), bottom_color=paper)
 
 
-def _paragraph(paragraph: Paragraph, width: float, prompt: Prompter) -> Strip:
+def _paragraph(paragraph: Paragraph, width: float, prompt: Prompter, gap: float = GAP) -> Strip:
     indent = 28.0 if paragraph.marker else 0.0
     prose = Prose(paragraph.text, BODY, width - indent, prompt)
 
@@ -95,7 +106,7 @@ def _paragraph(paragraph: Paragraph, width: float, prompt: Prompter) -> Strip:
             canvas.draw_circle(middle, 4, RULE)
         prose.draw(canvas, (indent, top), TEXT, STRONG)
 
-    return prose.height + (GAP / 2 if paragraph.marker else GAP), draw
+    return prose.height + gap, draw
 
 
 def _table(table: Table, width: float, prompt: Prompter) -> Strip:

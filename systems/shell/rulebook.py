@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.scene_file import text
 
+MOST_ABREAST = 7
 _INLINE = re.compile(r"(\*\*|\{[\w-]+\})")
 _PICTURE = re.compile(r"!\[(.*)\]\((.+)\)")
 _ITEM = re.compile(r"(?:[-*]|(\d{1,3}\.))\s+(.*)")
@@ -41,7 +42,14 @@ class Picture:
     file: str
 
 
-Block = Paragraph | Table | Picture
+@dataclass
+class Gallery:
+    """Pictures side by side."""
+
+    pictures: list[Picture]
+
+
+Block = Paragraph | Table | Gallery
 
 
 @dataclass
@@ -55,8 +63,10 @@ class Chapter:
         for block in self.blocks:
             if isinstance(block, Table):
                 yield from (cell for row in block.rows for cell in row)
+            elif isinstance(block, Gallery):
+                yield from (picture.caption for picture in block.pictures)
             else:
-                yield block.text if isinstance(block, Paragraph) else block.caption
+                yield block.text
 
     @property
     def actions(self) -> set[str]:
@@ -64,7 +74,7 @@ class Chapter:
 
     @property
     def pictures(self) -> list[str]:
-        return [block.file for block in self.blocks if isinstance(block, Picture)]
+        return [one.file for block in self.blocks if isinstance(block, Gallery) for one in block.pictures]
 
 
 def spans(line: str) -> list[Span]:
@@ -102,8 +112,9 @@ def parse_rulebook(source: str) -> list[Chapter]:
             elif level:
                 blocks.append(Paragraph(f"**{title}**"))
         elif picture := _PICTURE.fullmatch(line):
-            growing = None
-            blocks.append(Picture(picture[1], picture[2].strip()))
+            if not isinstance(growing, Gallery) or len(growing.pictures) == MOST_ABREAST:
+                blocks.append(growing := Gallery([]))
+            growing.pictures.append(Picture(picture[1], picture[2].strip()))
         elif line.startswith("|"):
             if not isinstance(growing, Table):
                 blocks.append(growing := Table([]))

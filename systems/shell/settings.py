@@ -12,7 +12,9 @@ import tomli_w
 from tidewright.ecs.errors import TidewrightError, suggestion
 from tidewright.ecs.scene_file import text
 from tidewright.systems.input.bindings import CONTROLS, InputMap
+from tidewright.systems.net.addresses import DEFAULT_PORT
 from tidewright.systems.replay import library
+from tidewright.systems.shell.comments import with_comments
 
 VERSION = 1
 LONGEST_FILE = 256 * 1024
@@ -28,6 +30,10 @@ class Field(NamedTuple):
 
 def _percent(value: Any) -> str:
     return "" if type(value) in (int, float) and value in range(101) else "a whole number from 0 to 100"
+
+
+def _port(value: Any) -> str:
+    return "" if type(value) is int and 0 <= value < 2**16 else "a whole number from 0 to 65535"
 
 
 def _switch(value: Any) -> str:
@@ -67,6 +73,9 @@ FIELDS: dict[Key, Field] = {
     ("menu", "game"): Field("", _text),
     ("menu", "host"): Field("", _text),
     ("menu", "modes", "*"): Field("", _text),
+    ("hosted", "replay"): Field("", _text),
+    ("hosted", "port"): Field(DEFAULT_PORT, _port),
+    ("hosted", "lan"): Field(False, _switch),
     ("matches", "*", "*", "players"): Field(None, _texts),
     ("matches", "*", "*", "options", "*"): Field(None, _text),
 }
@@ -85,6 +94,8 @@ class Settings:
         """What the player has yet to be told about the file."""
         self._changes: dict[Key, Any] = {}
         self._document: dict[str, Any] = {}
+        self._source = ""
+        """The file's text when it was last sound TOML, for its comments."""
         self._reload()
 
     def __getitem__(self, key: Key) -> Any:
@@ -123,7 +134,7 @@ class Settings:
     def _write(self) -> None:
         try:
             if self.path is not None:
-                _write(self.path, self._document)
+                _write(self.path, self._document, self._source)
         except TidewrightError as error:
             self._stop_saving(str(error).rpartition(".toml ")[2].removesuffix("."))
 
@@ -132,7 +143,8 @@ class Settings:
             return
         faults: list[str] = []
         try:
-            document = _read(path)
+            source = _read(path)
+            document, self._source = text.parse(source, path), source
         except FileNotFoundError:
             document = dict(self._document)
         except OSError as error:
@@ -199,17 +211,17 @@ def _put(table: dict[str, Any], key: Key, value: Any) -> None:
         del table[name]
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> str:
     if path.exists() and not path.is_file():
         raise OSError("it is not a file")
     with path.open("rb") as file:
         content = file.read(LONGEST_FILE + 1)
     if len(content) > LONGEST_FILE:
         raise TidewrightError(f"it is longer than {LONGEST_FILE >> 10} KB.")
-    return text.parse(text.decode(content, path), path)
+    return text.decode(content, path)
 
 
-def _write(path: Path, document: Mapping[str, Any]) -> None:
+def _write(path: Path, document: Mapping[str, Any], before: str) -> None:
     """Every plain setting is written, so that a person who opens the file sees what there is."""
     whole: dict[str, Any] = {"version": VERSION}
     for key, field in FIELDS.items():
@@ -217,4 +229,5 @@ def _write(path: Path, document: Mapping[str, Any]) -> None:
             _put(whole, key, field.default)
     for name, value in document.items():
         whole[name] = whole[name] | value if isinstance(whole.get(name), dict) else value
-    text.write_atomically(path.resolve(), tomli_w.dumps(whole).encode())  # a link stays a link
+    content = with_comments(before, tomli_w.dumps(whole))
+    text.write_atomically(path.resolve(), content.encode())  # a link stays a link

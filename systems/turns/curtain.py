@@ -10,16 +10,13 @@ from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Menu
 
 LAYER = 900
-FOLDS = 16
 
 
 class _Drapes(Menu):
     def _draw(self, canvas: Canvas) -> None:
-        canvas.draw_rect((-2, -2), SCREEN + (4, 4), theme.INK)
-        width = SCREEN.x / FOLDS
-        for fold in range(FOLDS):
-            corner, size = (fold * width + 3, -40), (width - 6, SCREEN.y + 80)
-            canvas.draw_rect(corner, size, "#12476b", radius=width / 2, bottom_color=theme.INK)
+        canvas.draw_texture("shell/curtain.png", SCREEN / 2, SCREEN + (8, 8))
+        advice = "Everyone else, look away."
+        canvas.draw_string(advice, (SCREEN.x / 2, 262), 20, theme.PARCHMENT, align="center", shadow=theme.INK)
 
 
 class Curtain(CanvasLayer):

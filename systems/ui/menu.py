@@ -37,7 +37,11 @@ class Menu(Control):
             custom_minimum_size=(0, 56),
         )  # fmt: skip
         icon = TextureRect(
-            texture="ui/icon.png", size=(76, 76), anchors_preset="center_top", offset_bottom=0, offset_top=76
+            texture="shell/flourish.png",
+            size=(76, 76),
+            anchors_preset="center_top",
+            offset_bottom=0,
+            offset_top=76,
         )
         column = VBoxContainer(children=[heading, *self._buttons])
         self.add_child(

@@ -10,6 +10,8 @@ from tidewright.systems.input.actions import Input, InputPort
 from tidewright.systems.input.bindings import device_of, label_of
 from tidewright.systems.ui.buttons import Button
 
+LONGEST_LIST = 16
+"""In characters."""
 _ASKING = {"key": "Press a key", "key2": "Press a key", "mouse": "Click", "pad": "Press a button"}
 
 
@@ -44,8 +46,13 @@ class RemapButton(Button):
         controls = [
             one for one in self._port.map.actions.get(self.action, ()) if device_of(one) == self.device
         ]
-        more = f" +{len(controls) - 1}" if len(controls) > 1 else ""
-        return label_of(controls[0], exact=True) + more if controls else "None"
+        labels = [label_of(one, exact=True) for one in controls]
+        listed = " or ".join(labels) or "None"
+        return (
+            listed
+            if len(labels) < 2 or len(listed) <= LONGEST_LIST
+            else f"{labels[0]}, {len(labels) - 1} more"
+        )
 
     def _get_minimum_size(self) -> Point:
         width, height = super()._get_minimum_size()

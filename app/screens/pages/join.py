@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tidewright.ecs import guard
 from tidewright.screens.pages.page import Page
+from tidewright.screens.visiting import GuestScreen
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.net.addresses import Address, parse_address
 from tidewright.systems.net.messages import NetworkError
@@ -25,7 +26,7 @@ KEYS = ("1234567890", "ABCDEFGHIJ", "KLMNOPQRST", "UVWXYZ.:-")
 
 
 class JoinPage(Page):
-    """`dial` starts a connection. The screen takes `guest` once it has a stage."""
+    """`dial` starts a connection, and the page goes to the table once the host has given a seat."""
 
     def __init__(self, screen: Screen, dial: Callable[[Address, str], Guest], address: str = "") -> None:
         super().__init__(screen, "Join a match")
@@ -41,13 +42,13 @@ class JoinPage(Page):
             for column, letter in enumerate(letters):
                 self._add_key(letter, column, row, partial(self._enter, letter))
         self._add_key("Del", 9, 3, self._delete)
-        self.join_button = self.place(Choice("Join", self.join, font_size=24), 490, 168, 300, 54)
+        self.place(Choice("Join", self.join, font_size=24), 490, 168, 300, 54)
         self.add_hints(
             ("Tab", "Y", "Other field", self._other_field), ("Backspace", "X", "Delete", self._delete)
         )
 
     def join(self) -> None:
-        self.hang_up()
+        self.leave()
         try:
             address, code = parse_address(self.address.text)
             if not (code := code or self.code.text.strip()):
@@ -59,16 +60,23 @@ class JoinPage(Page):
 
     def poll(self) -> None:
         if self.guest is not None:
-            self.guest.poll()
-            if self.guest.ending:
-                self.complain(self.guest.ending)
+            self.screen.go(partial(self._visit, self.guest))
+
+    def _visit(self, guest: Guest) -> Screen:
+        guest.poll()
+        if guest.ending:
+            self.complain(guest.ending)
+        if guest.ending or guest.stage is None:
+            return self.screen
+        self.guest = None
+        return GuestScreen(guest)
 
     def complain(self, problem: str) -> None:
         self._problem = problem
         self.desk.cues.play("shell/refuse.wav")
-        self.hang_up()
+        self.leave()
 
-    def hang_up(self) -> None:
+    def leave(self) -> None:
         guest, self.guest = self.guest, None
         if guest is not None:
             guest.close()
@@ -81,7 +89,7 @@ class JoinPage(Page):
         return act is not None
 
     def back(self) -> None:
-        self.hang_up()
+        self.leave()
         super().back()
 
     def _add_key(self, label: str, column: int, row: int, press: Callable[[], None]) -> None:

@@ -29,11 +29,16 @@ class LobbyPage(Page):
     def __init__(self, screen: Screen, game: Game, hosting: Hosting) -> None:
         super().__init__(screen, "Invite your guests")
         self.caption, self._game, self._hosting = "Guests", game, hosting
-        self.waiting = bool(hosting.absent)
+        self._waiting = bool(hosting.absent)
         self._foot = TOP - 170 - ROW * len(hosting.codes)
         switch = Switch("Open to the local network", lambda: hosting.invitation.lan, self._open, LAN_NOTE)
         self.place(switch, LEFT, self._foot, WIDTH, 46)
         self.add_hints()
+
+    def poll(self) -> None:
+        if self._waiting and not self._hosting.absent:
+            self.desk.cues.play("shell/join.wav")
+            self.screen.pop()
 
     def _open(self, lan: bool) -> None:
         self._problem = ""

@@ -28,6 +28,12 @@ MARGIN = 70.0
 _LEFT_HAND = {"key:w": "up", "key:a": "left", "key:s": "down", "key:d": "right"}
 
 
+def draw_heading(canvas: Canvas, title: str, left: float = MARGIN) -> None:
+    title = elided(title, 38, 1000, True)
+    canvas.draw_texture("shell/flourish.png", (left + 24, 669), (56, 56))
+    canvas.draw_string(title, (left + 64, 668), 38, theme.PARCHMENT, bold=True, shadow=theme.INK)
+
+
 class Hint(Control):
     """A key cap and what it does. If it has an `act`, the mouse can click it."""
 
@@ -80,11 +86,12 @@ class Page(Control):
         control.position, control.size = Vector2(left, bottom), Vector2(width, height)
         return self.add_child(control)
 
-    def add_hints(self, *hints: tuple[Any, ...]) -> None:
+    def add_hints(self, *hints: tuple[Any, ...]) -> list[Hint]:
         """Along the foot of the screen, after the way back."""
-        left = MARGIN
-        for hint in (Hint(self.desk, *one) for one in [("Esc", "B", "Back", self.back), *hints]):
+        left, made = MARGIN, [Hint(self.desk, *one) for one in [("Esc", "B", "Back", self.back), *hints]]
+        for hint in made:
             left += self.place(hint, left, 16, *hint._get_minimum_size()).size.x + 10
+        return made
 
     def cover(self) -> None:
         self._resting, self.visible = self._gui.focus or self._resting, False
@@ -100,6 +107,12 @@ class Page(Control):
     def back(self) -> None:
         self.desk.cues.play("shell/back.wav")
         self.screen.pop()
+
+    def poll(self) -> None:
+        """Called each frame on the top page, outside the tree's own frame, so it may close or go elsewhere."""
+
+    def leave(self) -> None:
+        """Let go of what the page holds, such as a connection, as its screen is closing."""
 
     def complain(self, problem: str) -> None:
         self.desk.say(problem)
@@ -131,9 +144,7 @@ class Page(Control):
     def _draw(self, canvas: Canvas) -> None:
         top, bottom = map(theme.INK.with_alpha, self.screen.dimming)
         canvas.draw_rect((-2, -2), SCREEN + (4, 4), top, bottom_color=bottom)
-        title = elided(self.title, 38, 1000, True)
-        canvas.draw_texture("shell/flourish.png", (MARGIN + 24, 669), (56, 56))
-        canvas.draw_string(title, (MARGIN + 64, 668), 38, theme.PARCHMENT, bold=True, shadow=theme.INK)
+        draw_heading(canvas, self.title)
 
     def _draw_note(self, canvas: Canvas, top_left: Point, width: float, note: str = "") -> None:
         """What is wrong, or else help for the row that has focus."""

@@ -1,9 +1,10 @@
-"""The shell's small pictures: devices, a bot's cog, a pointer and brasswork."""
+"""The shell's pictures: devices, a bot's cog, a pointer, brasswork and the curtain."""
 
+import itertools
 import math
 from collections.abc import Callable
 
-from tidewright.assets.make.canvas import Canvas, linear
+from tidewright.assets.make.canvas import Canvas, linear, radial
 from tidewright.assets.make.palette import BRASS, CLOTH, FOAM, INK, IRON, RED, WATER, WOOD
 from tidewright.assets.make.shapes import Shape, blade, box, line, outline, oval, polar, polygon, union
 
@@ -89,6 +90,33 @@ def crest() -> Canvas:
     return canvas
 
 
+def curtain() -> Canvas:
+    """Velvet under a fringed pelmet. It fills the screen between two players' turns."""
+    canvas = Canvas(32, 18, 25)
+    edges = [fold * 16 / 9 + 0.42 * math.sin(fold * 2.3) for fold in range(-10, 11)]
+    for left, right in itertools.pairwise(edges):
+        shades = (RED(light) for light in (-0.95, -0.7, -0.45, -0.22, -0.4, -0.85))
+        canvas.fill(box(left - 0.1, -10, right, 10), linear((left, 0), (right, 0), *shades))
+    canvas.wash(radial((0, 0), 20, INK.fade(0), INK.fade(0.1), INK.fade(0.7)))
+    swags = [oval(x, 9.2, 3.7, 3.0) for x in (-12.8, 12.8, -6.4, 6.4, 0)]
+    canvas.shadow(union(swags), 0.6, 0.7)
+    for swag in swags:
+        left, _, right, _ = swag.bounds
+        middle = (left + right) / 2
+        for step in range(61):
+            x, y = polar(1, math.pi * (1 + step / 60))
+            canvas.stroke(
+                line((middle + 3.7 * x, 9.2 + 3 * y), (middle + 3.7 * x, 8.7 + 3 * y)), BRASS(0.1), 0.07
+            )
+    for swag in swags:
+        middle = (swag.bounds[0] + swag.bounds[2]) / 2
+        for depth in (3.0, 2.2, 1.4, 0.7):
+            fold = linear((0, 9.2 - depth), (0, 10.6 - depth), RED(-0.2), RED(-0.55), RED(-0.9))
+            canvas.fill(oval(middle, 9.2, 2.8 + 0.3 * depth, depth), fold)
+        canvas.stroke(swag, BRASS(0.35), 0.16)
+    return canvas
+
+
 PICTURES: dict[str, Callable[[], Canvas]] = {
-    f"shell/{paint.__name__}": paint for paint in (pad, keys, cog, pointer, flourish, crest)
+    f"shell/{paint.__name__}": paint for paint in (pad, keys, cog, pointer, flourish, crest, curtain)
 }

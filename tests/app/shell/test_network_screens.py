@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,7 @@ from tidewright.cli import main
 from tidewright.commands import network, play
 from tidewright.guest import Guest
 from tidewright.replays import Setup
+from tidewright.screens.hosted import hosted_as_before
 from tidewright.screens.live import LiveScreen
 from tidewright.screens.pages.lobby import LobbyPage
 from tidewright.screens.pages.menus import EndingMenu
@@ -149,6 +152,25 @@ def test_a_saved_match_is_hosted_again_with_the_same_seats(players):
     with Setup(toys.CRATES, players, backend="numpy", invitation=Invitation(0)).start() as match:
         path = match.recorder.path
     assert replays.resume_setup(toys.CRATES, Replay(path), "numpy").players == players
+
+
+def test_a_continued_match_is_hosted_where_it_was(sit, tmp_path):
+    sitting = sit(
+        LiveScreen(Setup(toys.CRATES, ["human", "remote"], backend="numpy", invitation=Invitation(0)))
+    )
+    match, port, settings = sitting.screen.match, sitting.screen.hosting.address.port, sitting.desk.settings
+    match.host.play(0, match.host.referee.legal(0)[0])
+    sitting.tap("back")
+    sitting.pause()
+    sitting.choose("Save and leave", "Continue")
+    assert sitting.screen.hosting.address == ("127.0.0.1", port)
+    settings["hosted", "lan"] = True
+    for path, invitation in (
+        (match.recorder.path, Invitation(port, True)),
+        (Path(shutil.copy(match.recorder.path, tmp_path / "other.replay")), Invitation()),
+    ):
+        setup = replays.resume_setup(toys.CRATES, Replay(path), "numpy")
+        assert hosted_as_before(setup, settings).invitation == invitation
 
 
 def test_the_command_line_hosts_and_a_wrong_code_exits_with_its_reason(sit, monkeypatch, capsys):

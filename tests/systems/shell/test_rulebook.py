@@ -2,7 +2,17 @@ import pytest
 
 import tidewright as tw
 from tidewright.systems.shell.prose import Prose
-from tidewright.systems.shell.rulebook import Chapter, Paragraph, Picture, Span, Table, read_rulebook, spans
+from tidewright.systems.shell.rulebook import (
+    Chapter,
+    Gallery,
+    Paragraph,
+    Picture,
+    Span,
+    Table,
+    parse_rulebook,
+    read_rulebook,
+    spans,
+)
 
 BOOK = """# Title
 ## One
@@ -32,7 +42,7 @@ def test_pages_lists_pictures_and_tables(tmp_path, encoding, newline):
     items = [Paragraph("An item that goes on", "•"), Paragraph("Another", "2."), Paragraph("**Small**")]
     assert one == Chapter("One", [Paragraph("A line that goes on."), *items])
     tables = [Table([["a", "b"], ["{left}", "-"]], True), Table([["-", "-"]])]
-    assert two == Chapter("Twó", [Picture("A {fire} shot", "shot.png"), *tables])
+    assert two == Chapter("Twó", [Gallery([Picture("A {fire} shot", "shot.png")]), *tables])
     assert (two.actions, two.pictures) == ({"fire", "left"}, ["shot.png"])
 
 
@@ -67,3 +77,9 @@ def test_plain_prose_reads_nothing_as_markup():
 def test_a_sticks_directions_in_a_row_are_one_cap():
     (line,) = Prose("{left} {up} and {right}, or {down}", 20, 900, lambda way: f"Stick {way}").lines
     assert [run.span.text for run in line] == ["Stick", ", or", "Stick down"]
+
+
+def test_pictures_on_consecutive_lines_stand_side_by_side():
+    (page,) = parse_rulebook("## One\n" + "![](a.png)\n" * 9 + "\n![](b.png)\nWords")
+    assert [len(block.pictures) for block in page.blocks[:-1]] == [7, 2, 1]
+    assert page.blocks[-1] == Paragraph("Words")

@@ -110,3 +110,48 @@ def test_only_changed_controls_are_kept_and_unknown_actions_are_ignored(path):
     assert set(tomllib.loads(path.read_text())["controls"]["duel"]["board"]) == {"removed", "fire"}
     Settings(path).apply_controls("duel", "board", fresh)
     assert fresh.actions == changed.actions
+
+
+def test_comments_stay_with_their_keys_through_every_save(path):
+    path.write_bytes(
+        b"# Mine\r\nversion = 1\r\n[sound] # quiet\r\n# at night\r\nmaster = 40 # the baby\r\n"
+        b"[controls.duel.realtime]\r\nfire = [\r\n 'key:f', # left hand\r\n]\r\n"
+        b'[menu]\r\nhost = \'pc#1\' # upstairs\r\ngame = "a\\"#b"\r\n# The end\r\n'
+    )
+    settings = Settings(path)
+    for volume in (10, 20):
+        settings[MASTER], settings["menu", "host"] = volume, None
+        settings.save()
+    lines = path.read_text().splitlines()
+    assert lines[:6] == [
+        "# Mine",
+        "version = 1",
+        "",
+        "[sound]  # quiet",
+        "# at night",
+        "master = 20  # the baby",
+    ]
+    assert lines[lines.index("# left hand") + 1].startswith("fire = [")
+    assert lines[-2:] == ["# The end", "# upstairs"]
+    assert (Settings(path)["menu", "game"], Settings(path)["controls", "duel", "realtime", "fire"]) == (
+        'a"#b',
+        ["key:f"],
+    )
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        'a = """x\n# no\n[b]""" # yes',
+        "a = '''x\n# no'''' # yes",
+        '[["a=b"]] # yes\nc = { d = [1] }',
+        "a.b = 1 # yes",
+    ],
+)
+def test_odd_toml_keeps_its_values_and_its_comment(path, own):
+    path.write_text(own)
+    settings = Settings(path)
+    settings[MASTER] = 5
+    settings.save()
+    assert tomllib.loads(own).items() <= tomllib.loads(path.read_text()).items()
+    assert path.read_text().count("# yes") == 1
