@@ -9,12 +9,14 @@ import numpy as np
 
 from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.vector import Vector2
-from tidewright.screens.chips import MUTED, Area, draw_chip, draw_pill, draw_star, fitted
+from tidewright.screens.chips import MUTED, Area, draw_chip, draw_pill, draw_star
+from tidewright.screens.pages.page import draw_heading
 from tidewright.screens.shelf import Card
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.replay.library import KEPT_REPLAYS
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.labels import elided
 
 if TYPE_CHECKING:
     from tidewright.screens.browser import BrowserScreen
@@ -64,10 +66,9 @@ class BrowserPage(Node2D):
     def _draw(self, canvas: Canvas) -> None:
         browser = self.browser
         self._draw_sea(canvas)
-        canvas.draw_texture("ui/icon.png", (72, 662), (64, 64))
-        canvas.draw_string("Replays", (118, 672), 34, theme.PARCHMENT, bold=True)
+        draw_heading(canvas, "Replays", 44)
         rule = f"The latest {KEPT_REPLAYS} matches are kept, and any with a star."
-        canvas.draw_string(rule, (119, 641), 15, MUTED)
+        canvas.draw_string(rule, (272, 662), 16, MUTED)
         for index in browser.shown:
             self._draw_card(canvas, browser.cards[index], index)
         if not browser.cards:
@@ -107,9 +108,9 @@ class BrowserPage(Node2D):
             width = canvas.get_string_width(card.length, 12, True)
             draw_chip(canvas, card.length, low + (PICTURE.x - width / 2 - 16, 17), 12, theme.PARCHMENT)
         canvas.draw_string(
-            fitted(canvas, card.title, 19, 222, True), corner + (16, 49), 19, theme.PARCHMENT, bold=True
+            elided(card.title, 19, 222, True), corner + (16, 49), 19, theme.PARCHMENT, bold=True
         )
-        status = fitted(canvas, card.status, 14, 112, True)
+        status = elided(card.status, 14, 112, True)
         canvas.draw_string(
             status, corner + (16, 22), 14, theme.GOLD if card.finished else theme.SHALLOWS, bold=True
         )

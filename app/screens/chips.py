@@ -12,6 +12,7 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.labels import elided
 
 MUTED = theme.PARCHMENT.with_alpha(0.62)
 
@@ -45,18 +46,9 @@ def draw_pill(canvas: Canvas, area: Area, *, lit: bool = False, hovered: bool = 
     return theme.PARCHMENT
 
 
-def fitted(canvas: Canvas, text: str, size: float, width: float, bold: bool = False) -> str:
-    if canvas.get_string_width(text, size, bold) <= width:
-        return text
-    text = text[: int(4 * width / size)]
-    while text and canvas.get_string_width(f"{text}...", size, bold) > width:
-        text = text[:-1]
-    return f"{text.rstrip()}..."
-
-
 def draw_chip(canvas: Canvas, text: str, center: Point, size: float, color: Color) -> None:
     """A line of text on a dark lozenge, kept on the screen."""
-    text = fitted(canvas, text, size, SCREEN.x - 120, bold=True)
+    text = elided(text, size, SCREEN.x - 120, bold=True)
     extent = Vector2(canvas.get_string_width(text, size, True) + 1.7 * size, 1.9 * size)
     x = min(max(center[0], extent.x / 2 + 8), SCREEN.x - extent.x / 2 - 8)
     corner = Vector2(x, center[1]) - extent / 2

@@ -26,6 +26,7 @@ CONFIRM_CONTROLS = ("key:enter", "key:num_enter", "key:space", "pad:a", "mouse:l
 TICK_SECONDS = 0.9
 """How long a lesson stays up once it is done. Presses that were meant for it do not confirm the next."""
 TEXT_WIDTH, TEXT_SIZE, PADDING = 640.0, 20.0, 16.0
+RIPPLE_SECONDS = 1.25
 GRASS = "#79b256"
 
 
@@ -86,7 +87,8 @@ class TutorialScreen(LiveScreen):
 
     def _ending_menu(self) -> EndingMenu:
         choices = [("Play a match", self._change_seats), ("Once more", self._restart), ("Menu", self._leave)]
-        return EndingMenu(self, "Tutorial complete", "", choices, "Keep practising")
+        away = "Hide" if self.match.tree.finished else "Keep practising"
+        return EndingMenu(self, "Tutorial complete", "", choices, away)
 
 
 class LessonCard(Node2D):
@@ -103,11 +105,13 @@ class LessonCard(Node2D):
 
     def _draw_marker(self, canvas: Canvas, place: Vector2) -> None:
         center = Vector2(min(max(place.x, 12), SCREEN.x - 12), min(max(place.y, 12), SCREEN.y - 12))
-        beat = 0.0 if self.get_tree().reduced_motion else math.sin(self._screen.gui.seconds * 5)
-        canvas.draw_circle(center, 30 + 3 * beat, theme.INK.with_alpha(0.55), width=7)
-        canvas.draw_circle(center, 28.5 + 3 * beat, theme.GOLD, width=4)
+        # The ring spreads and fades, since one that stood still would hide what it marks.
+        age = 0.5 if self.get_tree().reduced_motion else self._screen.gui.seconds / RIPPLE_SECONDS % 1
+        beat, radius, alpha = math.sin(math.tau * age), 32 + 20 * age, math.sin(math.pi * age)
+        canvas.draw_circle(center, radius + 1.5, theme.INK.with_alpha(0.5 * alpha), width=6)
+        canvas.draw_circle(center, radius, theme.GOLD.with_alpha(alpha), width=3)
         way = -1 if center.y > SCREEN.y - 110 else 1
-        canvas.draw_texture("shell/pointer.png", center + (0, way * (62 + 6 * beat)), (48, 48 * way))
+        canvas.draw_texture("shell/pointer.png", center + (0, way * (68 + 6 * beat)), (48, 48 * way))
 
     def _draw_card(self, canvas: Canvas, lesson: Lesson) -> None:
         screen, desk = self._screen, self._screen.desk

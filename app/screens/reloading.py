@@ -22,7 +22,7 @@ from tidewright.project_state import Opening, carry
 from tidewright.project_versions import IMAGES, Version, Watcher, forget_modules
 from tidewright.replays import Setup
 from tidewright.scene_tree import SceneTree
-from tidewright.screens.chips import MUTED, draw_chip, fitted
+from tidewright.screens.chips import MUTED, draw_chip
 from tidewright.screens.live import LiveScreen, screen_for
 from tidewright.screens.loop import Loop
 from tidewright.systems.input.actions import ActionState
@@ -32,6 +32,7 @@ from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.shell.settings import Settings
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.labels import elided
 
 POLL_SECONDS = 0.15
 NOTE_SECONDS = 2.5
@@ -72,9 +73,7 @@ class StatusPanel(Node2D):
         canvas.draw_string("Mend this and save", (64, top), 20, theme.EMBER, bold=True)
         canvas.draw_string(status.outcome, (16 + width, top), 16, MUTED, align="right")
         for index, line in enumerate(lines):
-            canvas.draw_string(
-                fitted(canvas, line, 16, width - 48), (64, top - 35 - 23 * index), 16, theme.PARCHMENT
-            )
+            canvas.draw_string(elided(line, 16, width - 48), (64, top - 35 - 23 * index), 16, theme.PARCHMENT)
 
 
 @dataclass(frozen=True)

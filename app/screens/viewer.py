@@ -26,6 +26,8 @@ from tidewright.systems.replay.marks import FINISH, Mark, worth_showing
 from tidewright.systems.ui.menu import Choice, Menu
 
 SKIP_BEATS = 5
+IDLE_SECONDS = 4.0
+"""Of untouched play, after which the controls get out of the game's way."""
 ROOM_FOR_MARKS = 70
 PAN_SPEED, ZOOM_SPEED, WHEEL_ZOOM = 700.0, 1.4, 1.2
 _CONTROLS = {
@@ -74,6 +76,7 @@ class ViewerScreen(Screen):
         self.problem = ""
         self._players = list(replay.header.players)
         self._drag = ""
+        self._idle, self._hidden = 0.0, False
         self.inputs = self.interface.add_child(SeatInputs(game.seats, lambda: self._players))
         self.bar = self.interface.add_child(ViewerBar(self))
 
@@ -98,6 +101,8 @@ class ViewerScreen(Screen):
 
     def control(self, event: ControlEvent) -> None:
         pressed = self.presses.take(event)
+        if pressed and _COMMANDS.get(event.control) != "hide":
+            self._wake()
         if event.control == "mouse:left" and not event.value:
             self._drag = ""
         if self.menu is not None:
@@ -113,6 +118,7 @@ class ViewerScreen(Screen):
             self.do(self._command_of(event.control))
 
     def point(self, position: Vector2) -> None:
+        self._wake()
         if not (self.bar.visible and PANEL.holds(position)):  # an overlay's read-out follows the pointer
             super().point(position)
         before, self.pointer = self.pointer, position
@@ -149,6 +155,11 @@ class ViewerScreen(Screen):
                 self._players = self.playback.replay.players(self.playback.tree.tick)
         self.clock.blend = self.transport.blend
         self.camera.keep_current()
+        self._idle = self._idle + seconds if self.transport.playing and not (self._drag or self.menu) else 0.0
+        self.bar.visible = not self._hidden and (self._idle < IDLE_SECONDS or bool(self.notes()))
+
+    def _wake(self) -> None:
+        self._idle, self.bar.visible = 0.0, not self._hidden
 
     def do(self, command: str) -> None:
         transport = self.transport
@@ -176,7 +187,8 @@ class ViewerScreen(Screen):
                 case "camera":
                     self.camera.release() if self.camera.active else self.camera.zoom(1.5)
                 case "hide":
-                    self.bar.visible = not self.bar.visible
+                    self._hidden = self.bar.visible
+                    self._wake()
                 case "take_over":
                     self._offer_seats()
                 case "leave":
@@ -194,7 +206,7 @@ class ViewerScreen(Screen):
             yield
         except TidewrightError as error:
             self.problem = str(error).removeprefix(f"{self.playback.replay.path}: ")
-            self.transport.paused, self.transport.target, self.bar.visible = True, None, True
+            self.transport.paused, self.transport.target, self._hidden = True, None, False
             print(f"tidewright: {error}", file=sys.stderr)
             self.tree.world.activate()
 

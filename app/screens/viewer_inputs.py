@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 
 from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.vector import Vector2
-from tidewright.screens.chips import MUTED, Area, draw_chip, draw_pill, fitted
+from tidewright.screens.chips import MUTED, Area, draw_chip, draw_pill
 from tidewright.systems.input.actions import ActionState, InputPort
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.labels import elided
 
 WIDTH, MARGIN, ROW, FONT = 212.0, 12.0, 27.0, 12.0
 LOWEST = 120.0
@@ -34,7 +35,7 @@ class SeatInputs(Node2D):
             corner = Vector2(SCREEN.x - WIDTH - 14 if seat % 2 else 14, LOWEST + seat // 2 * (height + 8))
             theme.draw_panel(canvas, corner, (WIDTH, height))
             top = corner + (MARGIN, height - 20)
-            canvas.draw_string(fitted(canvas, name, 16, 100, True), top, 16, theme.GOLD, bold=True)
+            canvas.draw_string(elided(name, 16, 100, True), top, 16, theme.GOLD, bold=True)
             who = " ".join(reversed(player.split(":")))[:14]
             canvas.draw_string(who, top + (WIDTH - 2 * MARGIN, 0), 13, MUTED, align="right")
             for action, place in places.items():
@@ -44,7 +45,7 @@ class SeatInputs(Node2D):
                 if 0 < strength < 1:
                     start = Vector2(area.left + 8, area.bottom + 2)
                     canvas.draw_line(start, start + ((area.width - 16) * strength, 0), theme.EMBER, 2.5)
-                label = fitted(canvas, action, FONT, area.width - 12, True)
+                label = elided(action, FONT, area.width - 12, True)
                 canvas.draw_string(label, area.center, FONT, color, align="center", bold=True)
             if seat in state.pointers:
                 point = (state.pointers[seat] - view.position).rotated(-view.rotation) / view.scale.x

@@ -140,6 +140,22 @@ def test_the_viewer_and_a_take_over_work_from_one_device(recorded, viewer, devic
     assert toy.difference(live.match.recorder.path) is None
 
 
+def test_the_controls_make_way_while_it_plays_untouched(viewer):
+    player = Player(viewer)
+    player.tap("key:down")
+    viewer.transport.paused = False
+    player.wait(4.5, frames=45)
+    assert not viewer.bar.visible
+    viewer.deliver_pointer(tw.Vector2(300, 500))
+    assert viewer.bar.visible
+    player.tap("key:space")
+    player.wait(4.5, frames=45)
+    assert viewer.bar.visible
+    player.tap("key:h")
+    viewer.deliver_pointer(tw.Vector2(400, 500))
+    assert not viewer.bar.visible
+
+
 def test_the_mouse_scrubs_pans_and_zooms(viewer):
     player, track, display = Player(viewer), viewer_bar.TRACK, viewer.tree.world.resource(Display)
     viewer.deliver_pointer(tw.Vector2(track.left + 30, track.center.y))

@@ -43,7 +43,7 @@ class RulebookPage(Page):
         self.chapters, self.number, self._game, self._controls = chapters, 0, game, controls
         self.leaf = self.place(Leaf(), PAPER_LEFT + 40, 102, PAPER.x - 62, 424)
         self._laid_out: tuple[int, str] | None = None
-        self.add_hints(
+        *_, self._scroll_hint = self.add_hints(
             ("Left", "LB", "Previous page", partial(self.turn, -1)),
             ("Right", "RB", "Next page", partial(self.turn, 1)),
             ("Up / Down", "D-pad", "Scroll"),
@@ -82,6 +82,7 @@ class RulebookPage(Page):
             self._laid_out = self.number, self.desk.device
             prompt = partial(self.desk.prompt, self._controls)
             self.leaf.show(self.chapters[self.number], prompt, partial(locate, self._game))
+            self._scroll_hint.visible = self.leaf._travel() > 0
 
     def _draw(self, canvas: Canvas) -> None:
         super()._draw(canvas)

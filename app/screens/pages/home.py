@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN, ROW_WIDTH, WIDEST_CARD, CARD_GAP = 6, 1216.0, 236.0, 12.0
 ROW_MIDDLE, INSET, CAPTION = 246.0, 8.0, 54.0
+HINT_LEFT = 1126.0
 
 
 class GameCard(Control):
@@ -140,7 +141,7 @@ class HomePage(Page):
             self.buttons.append(self.place(Choice(label, choose, font_size=19), left, 30, wide, 46))
             left += wide + 12
         hint = Hint(self.desk, "Enter", "A", "Choose")
-        self.place(hint, 1126, 35, *hint._get_minimum_size())
+        self.place(hint, HINT_LEFT, 35, *hint._get_minimum_size()).visible = left <= HINT_LEFT
         last = self.desk.settings["menu", "game"]
         self._card = min(self.cards, key=lambda card: card.listing.name != last, default=None)
         self._resting = self._card

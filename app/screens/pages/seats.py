@@ -239,5 +239,7 @@ class SeatsPage(Page):
             return "" if lineup.humans else "Bots will play while you watch."
         if len(lineup.claims) == len(lineup.players):
             return "Everyone has a seat."
+        if self.game.rules:
+            return "Players can share one keyboard, mouse or pad, or each join with their own."
         ways = "A on a pad, Space for the left of the keyboard, or Enter for the right"
         return f"{'Others may join' if lineup.claims else 'Join'} with {ways}."

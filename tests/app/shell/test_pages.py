@@ -1,6 +1,7 @@
 """Settings, remapping, the rulebook and the tutorial, as a player meets them."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from tidewright.replays import Setup
 from tidewright.screens.live import LiveScreen, screen_for
 from tidewright.screens.monitor import Monitor
 from tidewright.screens.pages.art import locate, picture_of
+from tidewright.screens.pages.page import Hint
 from tidewright.screens.pages.seats import SeatsPage
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.shell.rulebook import read_rulebook
@@ -153,7 +155,7 @@ def test_a_tutorial_is_played_to_its_offer_of_a_match(sit, device):
     sitting.wait(0.3)
     assert (screen.asking, screen.tree.tick) == (True, 0)
     assert (row(sitting, fire), screen.number, screen.target) == ([0, 0], 2, (8, 9))
-    assert np.array(sitting.look((640, 360)))[180, 170:178, 0].max() > 200, "the marker is gold"
+    assert np.array(sitting.look((640, 360)))[142:150, 160, 0].min() > 200, "the arrow is gold"
     row(sitting, fire, fire)
     assert (screen.number, screen.ticked > 0, screen.coach.number) == (2, True, 3)
     sitting.look()
@@ -193,3 +195,12 @@ def test_the_pointer_maps_through_the_letterbox_at_any_density(density):
         push_handlers=lambda **handlers: None,
     )
     assert Monitor(window).to_screen(160, 120 + 270) == (320, 540)
+
+
+def test_a_long_save_name_takes_the_place_of_the_prompt_and_never_lies_under_it(sit):
+    game = replace(toys.CRATES, title="A very long name for a game of crates")
+    sitting = sit(LiveScreen(Setup(game, ["human", "human"], 1, "numpy")))
+    sitting.pause()
+    sitting.choose("Save and leave")
+    (hint,), quit_ = sitting.page.find_children(Hint), sitting.page.buttons[-1]
+    assert quit_.position.x + quit_.size.x > hint.position.x and not hint.visible
