@@ -74,8 +74,13 @@ class Cursor(tw.Node):
                 self._step(tw.Vector2(*DIRECTIONS[action]), FIRST_REPEAT)
         elif action == "undo":
             table.undo()
-        elif action == "hurry" or (action == "select" and not table.legal):
-            table.hurry_on()
+        elif action == "hurry":
+            table.switch_pace()
+        elif action == "select" and not table.legal:
+            if table.own_turn or not self.by_mouse:
+                table.hurry()  # only this move, as the press may have been meant for the next
+            else:
+                table.switch_pace()
         elif action == "end_turn":
             table.submit(Pass())
         elif action == "cancel" and self.held is not None:

@@ -10,21 +10,15 @@ from tidewright.scenes.campus.look.board import Board
 from tidewright.scenes.campus.look.conflict import ROLLING, ConflictCard
 from tidewright.scenes.campus.look.effects import Effects
 from tidewright.scenes.campus.look.guides import Guides
-from tidewright.scenes.campus.look.hud import Hud
+from tidewright.scenes.campus.look.hud import Hud, result
 from tidewright.scenes.campus.look.motion import DriftSystem, JourneySystem, UnitSystem
 from tidewright.scenes.campus.look.troops import Troops
 from tidewright.scenes.campus.state import TEAMS, Campus
 
-ENDINGS = {
-    "conquest": "No rival is left on campus.",
-    "domination": "They held three landmarks for a full round.",
-    "time": "Term is over, and they hold the most.",
-}
-
 
 class CampusTable(turns.Table):
     hurrying: bool = False
-    """Until the player's next move."""
+    """Whether the other teams' turns are played fast."""
     fought: bool = False
     """Whether the move being shown began with a conflict, so that its unit is already across."""
 
@@ -35,7 +29,7 @@ class CampusTable(turns.Table):
         self.add_child(Guides(self))
         self.hud, self.card = Hud(self), ConflictCard(self)
         self.add_child(tw.CanvasLayer(children=[self.hud, self.card]))
-        self.refused.connect(self.hud.warn)
+        self.refused.connect(self.hud.tell)
         for system in (
             JourneySystem(),
             UnitSystem(),
@@ -43,16 +37,20 @@ class CampusTable(turns.Table):
         ):
             self.get_tree().add_system(system)
 
-    def hurry_on(self) -> None:
-        """Speed through what is left of other seats' turns. With no turn to wait for, it is a switch."""
-        self.hurrying = not self.legal and not (self.hurrying and self.viewer not in self.view.order(0))
+    @property
+    def own_turn(self) -> bool:
+        return self.viewer == self.view.seat
+
+    def switch_pace(self) -> None:
+        self.hurrying = not self.hurrying
+        self.effects.play("ui_move")
 
     def _lay_board(self, view: Campus) -> None:
         self.board = self.add_child(Board(view.chart))
         self.troops, self.map = Troops(self.board, self.effects), view.map
 
     def _physics_process(self, delta: float) -> None:
-        if self.hurrying:
+        if self.hurrying and self.players[self.view.seat] != "human":
             self.hurry()
         if self.view.ending and self.view.winner is not None and self.get_tree().tick % 20 == 0:
             sector = self.get_tree().rng.pick(self.view.landmarks(self.view.winner) or [0])
@@ -63,7 +61,7 @@ class CampusTable(turns.Table):
             self.board.clear()
             self.cursor.sector = None
             self._lay_board(view)
-        self.fought, self.hud.banner_left = False, 0.0
+        self.fought, self.hud.banner_left, self.hud.notice_left = False, 0.0, 0.0
         self.card.roll(None)
         if self.viewer is not None and view.round == 1 and sum(view.levels) == len(TEAMS):
             home, first = view.chart.sectors[view.starts[self.viewer]].name, TEAMS[view.first]
@@ -80,7 +78,6 @@ class CampusTable(turns.Table):
         self.hud.buttons["end_turn"].disabled = s.Pass() not in self.legal
 
     def _ask(self) -> None:
-        self.hurrying = False
         self.cursor.begin()
 
     def _animate(self, event: turns.Event, after: Campus) -> turns.Animation:
@@ -92,7 +89,6 @@ class CampusTable(turns.Table):
             yield 0.05
         match event:
             case s.TurnBegan(seat) if self.players[seat] == "human":
-                self.hurrying = False
                 effects.play("campus/bell")
                 if self.players.count("human") > 1:
                     hud.announce(f"The {TEAMS[seat]} to play", f"Round {after.round}", seat, 0.9)
@@ -116,11 +112,7 @@ class CampusTable(turns.Table):
                 effects.play("campus/honk", 0.8)
                 yield 1.8
             case s.Ended(ending, winner):
-                self.hurrying = False
-                if winner is None:
-                    hud.announce("A draw", "Term is over, and the leaders are level.", None, 5.0)
-                else:
-                    hud.announce(f"The {TEAMS[winner]} win", ENDINGS[ending], winner, 5.0)
+                hud.announce(*result(ending, winner), winner, 5.0)
                 effects.play("victory")
 
     def _capture(self, event: s.Captured, after: Campus) -> turns.Animation:
@@ -131,6 +123,9 @@ class CampusTable(turns.Table):
         self.board.show_owners(after)
         self.effects.sparkle(self.board.stands[sector], seat, 50 if landmark else 12)
         self.effects.play("campus/capture", 0.9 + 0.06 * event.level)
+        if landmark:
+            name, held = after.chart.sectors[sector].name, len(after.landmarks(seat))
+            self.hud.tell(f"The {TEAMS[seat]} take {name}, and hold {held} of the 4 landmarks")
         if landmark and self.rules.dominator(after) == seat:
             self.effects.play("horn")
         yield 0.6 if landmark else 0.15
@@ -141,7 +136,7 @@ class CampusTable(turns.Table):
         self.effects.play("dice")
         yield ROLLING + 0.45
         yield self.troops.lunge(fight.source, fight.target) / 2
-        if self.viewer in fight.seats:
-            tw.Input.start_joy_vibration(0, 0.5, 0.3, 0.2)
+        for seat in fight.seats:
+            tw.Input.start_joy_vibration(seat, 0.5, 0.3, 0.2)
         self.fought = fight.won
         yield self.troops.defeat(fight.target if fight.won else fight.source, fight.target)

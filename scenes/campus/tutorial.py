@@ -49,6 +49,7 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
     yield tw.Lesson(
         "You lead the **Foxes**. Wentworth is one of four **landmarks**. Hold three for a round to win.",
         point_at=at("Wentworth"),
+        place="bottom",
     )
     yield move(
         "Pick up your Fresher with {select}, then send it to **Environment**.", "Wentworth", "Environment"

@@ -43,6 +43,12 @@ class ConflictCard(tw.Node2D):
         return Fought(source, target, seats, levels, (0, 0), bonuses(view, source, target), False)
 
     @property
+    def covers_foot(self) -> bool:
+        """The card lies in whichever half of the screen the fight is not."""
+        fight, stands = self.preview or self.fight, self.table.board.stands
+        return fight is not None and stands[fight.source].y + stands[fight.target].y > 16
+
+    @property
     def verdict(self) -> str:
         """The card's last line."""
         if (fight := self.preview or self.fight) is None:
@@ -67,9 +73,7 @@ class ConflictCard(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         if (fight := self.preview or self.fight) is None:
             return
-        stands = self.table.board.stands
-        # In whichever half of the screen the fight is not.
-        x, y = 640, 40 if stands[fight.source].y + stands[fight.target].y > 16 else 626 - HEIGHT
+        x, y = 640, 40 if self.covers_foot else 626 - HEIGHT
         style.draw_panel(canvas, (x - WIDTH / 2, y), (WIDTH, HEIGHT), GOLD)
         odds, rolled = chance(*fight.levels, fight.bonuses[0] - fight.bonuses[1]), all(fight.rolls)
         settled = rolled and self.age >= ROLLING

@@ -8,13 +8,24 @@ import tidewright as tw
 from tidewright.scenes.campus.chart import BEER, KNOWLEDGE
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.style import EMBER, GOLD, INK, MUTED, PARCHMENT, TEAM_COLORS, art
-from tidewright.scenes.campus.state import LAST_ROUND, MOVES_A_TURN, RANKS, TEAMS, Campus
+from tidewright.scenes.campus.state import LAST_ROUND, MOVES_A_TURN, RANKS, TEAMS, Campus, Ending
 
 if TYPE_CHECKING:
     from tidewright.scenes.campus.table import CampusTable
 
 CARD_WIDTH, CARD_LEFTS = 232, (30, 290, 782, 1042)
 BUTTONS = {"undo": "Undo", "end_turn": "End turn"}
+ENDINGS = {
+    "conquest": "No rival is left on campus.",
+    "domination": "They held three landmarks for a full round.",
+    "time": "Term is over, and they hold the most.",
+}
+
+
+def result(ending: Ending, winner: int | None) -> tuple[str, str]:
+    if winner is None:
+        return "A draw", "Term is over, and the leaders are level."
+    return f"The {TEAMS[winner]} win", ENDINGS[ending]
 
 
 def plural(count: int, noun: str) -> str:
@@ -47,7 +58,7 @@ class Hud(tw.Node2D):
             for n, (action, text) in enumerate(BUTTONS.items())
         }
 
-    def warn(self, text: str) -> None:
+    def tell(self, text: str) -> None:
         self.notice, self.notice_left = text, 3.0
 
     def announce(self, title: str, detail: str, seat: int | None, seconds: float) -> None:
@@ -55,8 +66,11 @@ class Hud(tw.Node2D):
 
     @property
     def countdown(self) -> str:
+        """Who is about to win, and afterwards why they did."""
         view: Campus = self.table.view
-        if view.ending or (holder := self.table.rules.dominator(view)) is None:
+        if view.ending:
+            return "" if self.banner_left > 0 else ". ".join(result(view.ending, view.winner))
+        if (holder := self.table.rules.dominator(view)) is None:
             return ""
         order = view.order(view.seat)
         turns = order.index(holder) or len(order) - 1
@@ -69,7 +83,8 @@ class Hud(tw.Node2D):
         if view.ending:
             return ""
         if not table.legal:
-            return f"The {TEAMS[view.seat]} are moving"
+            out = "You are out. " * (table.viewer in view.out)
+            return "" if table.own_turn else f"{out}The {TEAMS[view.seat]} are moving"
         if sector is None:
             return "Pick a unit"
         name, landmark = view.chart.sectors[sector].name, view.chart.sectors[sector].landmark
@@ -94,9 +109,9 @@ class Hud(tw.Node2D):
         size = min(14.0, 14 * (1034 - x) / max(canvas.get_string_width(self.advice, 14, True), 1))
         canvas.draw_string(self.advice, (1034, 17), max(size, 8), GOLD, align="right", bold=True)
         if self.notice_left > 0:
-            self._draw_strip(canvas, self.notice, 56, PARCHMENT)
+            self._draw_strip(canvas, self.notice, 190 if self.table.card.covers_foot else 56, PARCHMENT)
         if countdown := self.countdown:
-            self._draw_strip(canvas, countdown, 644, EMBER)
+            self._draw_strip(canvas, countdown, 644, GOLD if view.ending else EMBER)
         if self.banner_left > 0:
             self._draw_banner(canvas)
 
@@ -105,9 +120,8 @@ class Hud(tw.Node2D):
         if table.view.ending:
             return []
         if not table.legal:
-            return [
-                ("select" if table.cursor.by_mouse else "hurry", "Hurrying" if table.hurrying else "Hurry")
-            ]
+            pace = "select" if table.cursor.by_mouse else "hurry", "Slow down" if table.hurrying else "Hurry"
+            return [] if table.own_turn else [pace]
         if table.cursor.held is not None:
             return [("left", "Point"), ("select", "Go"), ("next", "Next place"), ("cancel", "Put down")]
         undo = [] if self.buttons["undo"].disabled else [("undo", "Undo")]
@@ -141,7 +155,7 @@ class Hud(tw.Node2D):
         who = (
             f"{player.removeprefix('bot:')} bot"
             if player.startswith("bot:")
-            else "player" * (player != "idle")
+            else {"human": "player", "remote": "online"}.get(player, "")
         )
         who = "you" if seat == self.table.viewer else who
         canvas.draw_string(who, (left + 100, 699), 12, MUTED)
@@ -155,19 +169,23 @@ class Hud(tw.Node2D):
             )
 
     def _draw_turn(self, canvas: tw.Canvas, view: Campus) -> None:
-        style.draw_panel(canvas, (546, 668), (188, 46), PARCHMENT.with_alpha(0.5), 23)
-        late = view.round > LAST_ROUND - 10
-        canvas.draw_string(
-            f"Round {view.round} of {LAST_ROUND}", (640, 702), 13, EMBER if late else MUTED, align="center"
-        )
+        yours, late = self.table.own_turn and view.moves and not view.ending, view.round > LAST_ROUND - 10
+        if yours:
+            canvas.draw_rect((546, 668), (188, 46), "#ffdb85", radius=23, bottom_color="#ffab45")
+            canvas.draw_rect((546, 668), (188, 46), INK, radius=23, width=2)
+        else:
+            style.draw_panel(canvas, (546, 668), (188, 46), PARCHMENT.with_alpha(0.5), 23)
+        ink, faint = (INK, INK) if yours else (PARCHMENT, EMBER if late else MUTED)
+        canvas.draw_string(f"Round {view.round} of {LAST_ROUND}", (640, 702), 13, faint, align="center")
         if view.ending:
             canvas.draw_string("Match over", (640, 683), 15, PARCHMENT, align="center", bold=True)
             return
-        canvas.draw_string(f"{plural(view.moves, 'move')} left", (616, 683), 15, PARCHMENT, bold=True)
+        left = "Your move" if yours else f"{plural(view.moves, 'move')} left"
+        canvas.draw_string(left, (616, 683), 17 if yours else 15, ink, bold=True)
         for move in range(MOVES_A_TURN):
             centre = (580 + 19 * move, 683)
             canvas.draw_circle(centre, 7, TEAM_COLORS[view.seat] if move < view.moves else INK)
-            canvas.draw_circle(centre, 7, PARCHMENT, width=1.5)
+            canvas.draw_circle(centre, 7, ink, width=1.5)
 
     def _draw_strip(self, canvas: tw.Canvas, text: str, y: float, color: tw.Color) -> None:
         half = canvas.get_string_width(text, 15, True) / 2 + 18

@@ -110,8 +110,8 @@ def test_the_panels_show_the_attackers_turn_for_as_long_as_its_conflict_is_shown
     while table.busy or table.card.verdict:
         game.step()
         if table.card.verdict:
-            shown.add((table.view.seat, table.hud.advice))
-    assert (shown, table.view.seat) == ({(FOXES, "The Foxes are moving")}, OWLS)
+            shown.add((table.view.seat, table.own_turn, table.hud.advice))
+    assert (shown, table.view.seat) == ({(FOXES, True, "")}, OWLS)
 
 
 def test_a_boat_leaves_a_wake_and_a_capture_spills_dye(game):
@@ -136,22 +136,25 @@ def test_the_countdown_an_elimination_and_the_ending(game):
     quicken(game)
     game.play(move("Topiary", "Heslington Hall"))
     game.step_until(lambda: hud.banner[0] == "The Owls are out")
+    assert hud.notice == "The Foxes take Heslington Hall, and hold 3 of the 4 landmarks"
     settle(game)
     for seat, left in ((HARES, "2 rival turns"), (MICE, "1 rival turn")):
         assert hud.countdown == f"The Foxes win in {left} unless they lose a landmark"
         game.play(Pass(), seat=seat)
         settle(game)
     assert (hud.banner[0], game.tree.winner) == ("The Foxes win", FOXES)
+    game.step_until(lambda: hud.banner_left <= 0)
+    assert hud.countdown == "The Foxes win. They held three landmarks for a full round."
 
 
-def test_hurrying_lasts_until_the_players_turn():
+def test_hurrying_shortens_the_bots_turns_and_stays_on():
     def ticks(*actions):
         with tw.testing.GameRunner("campus", players="human", backend="numpy") as game:
             arrange(game, seat=MICE)
             quicken(game)
             press(game, *actions)
             taken = game.step_until(lambda: game.scene.legal)
-            assert not game.scene.hurrying
+            assert game.scene.hurrying == (actions == ("hurry",))
             return taken
 
     assert ticks("hurry") < 0.7 * ticks("cancel")
