@@ -19,9 +19,9 @@ ACTIONS = {
     },
     "confirm": ["key:enter", "key:space", "pad:a"],
     "point": ["mouse:left", "key:e"],
-    "stay": ["key:x", "pad:x"],
+    "stay": ["key:x", "pad:y"],
     "back": ["key:backspace", "mouse:right", "pad:b"],
-    "undo": ["key:z", "pad:y"],
+    "undo": ["key:z", "pad:x"],
     "hurry": ["key:f", "pad:right_trigger"],
 }
 

@@ -65,7 +65,7 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
     food = season().ships[0].food
     yield tw.Lesson(
         "Twenty people are aboard, and they eat **2 food** a round. Halcyon is near: **trade** with her, "
-        "and ask for some food.",
+        "press **+** beside the apple to ask for food, and make the offer.",
         once(lambda: season().ships[0].food > food),
         point_at=board.BERTHS[ALONGSIDE],
         allow=lambda command: (
@@ -98,7 +98,7 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
     )
     yield tw.Lesson(
         "Twenty people are safe. A port that has taken people grows less willing, and one left alone "
-        "relents. The first captain to save **100 more than they have lost** ends the game."
+        "relents. The first captain to save **100 more than they have lost** wins."
     )
 
 

@@ -35,7 +35,8 @@ class Prompt(tw.Button):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if label := tw.Input.get_prompt(self.action):
-            canvas.draw_prompt(label, (0, 14), 11, text=self.hint)
+            fast = self.action == "hurry" and cast("AtTable", self.get_parent()).table.hurrying
+            canvas.draw_prompt(label, (0, 14), 11, text="Slow down" if fast else self.hint)
 
 
 class AtTable(tw.Control):

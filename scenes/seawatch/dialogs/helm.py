@@ -180,8 +180,10 @@ class Watch(AtTable):
 
     def _ready(self) -> None:
         self.position, self.size = (8, 114), (WIDTH, 66)
-        self._hurry = self.add_child(Prompt(action="hurry", position=(WIDTH - 120, 35), size=(112, 26)))
-        self._hurry.visible = self.table.has_bots
+        if self.table.has_bots:
+            self.add_child(
+                Prompt(action="hurry", hint="Hurry bots", position=(WIDTH - 120, 35), size=(112, 26))
+            )
 
     def tell(self, seat: int, sentence: str) -> None:
         self.seat, self.sentence = seat, sentence
@@ -199,4 +201,3 @@ class Watch(AtTable):
         look.draw_fitted(
             canvas, self.sentence or "At the helm.", (72, 22), 16, look.PARCHMENT, WIDTH - 72 - EDGE
         )
-        self._hurry.hint = "Slow down" if self.table.hurrying else "Hurry bots"

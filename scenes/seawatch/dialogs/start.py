@@ -42,7 +42,7 @@ class CharacterCard(tw.Button):
 class Captains(Dialog):
     def build(self) -> None:
         width = 2 * EDGE + len(CHARACTERS) * (CARD[0] + GAP) - GAP
-        self.position, self.size = (640 - width / 2, 122), (width, CARD[1] + FOOT + 62)
+        self.position, self.size = (640 - width / 2, 110), (width, CARD[1] + FOOT + 62)
         self.title, self.remark = "choose your captain", "Each has one strength and one weakness."
         owners = {ship.character: name for ship, name in zip(self.season.ships, look.SHIPS, strict=False)}
         cards = []
@@ -61,6 +61,8 @@ class HomePorts(Dialog):
 
     def build(self) -> None:
         self.title, self.remark = "choose your home port", "The last captain to sail chooses first."
+        if len(self.season.ships) == 1:
+            self.remark = "You start there, and may land people in any port."
         marks = self.table.marks
         marks.offer(
             {port: False for port in board.HOME_PORTS if not self.table.check(ChoosePort(port))}, None

@@ -7,11 +7,11 @@ from tidewright.scenes.seawatch import look, outlook
 from tidewright.scenes.seawatch.rules.state import GOAL, SLOTS, STONE, Ship
 
 WIDTH, HEIGHT, GAP = 310, 102, 8
-SLOT, LEFT = 27, 82
+SLOT, LEFT, BAR = 27, 82, 66
 
 
 class ShipCard(tw.Node2D):
-    seat, slot_size, active = 0, 4, False
+    seat, slot_size, active, role = 0, 4, False, ""
     ship = Ship()
 
     def _draw(self, canvas: tw.Canvas) -> None:
@@ -25,6 +25,11 @@ class ShipCard(tw.Node2D):
         if ship.character:
             canvas.draw_texture(look.portrait(ship.character), (41, 62), (70, 70))
         canvas.draw_texture(look.SHIP_PICTURES[self.seat], (41, 24 if ship.character else 48), (58, 58))
+        if self.role:
+            fill, ink = (look.GOLD, look.INK) if self.role == "you" else (look.WELL, look.DIM)
+            width = canvas.get_string_width(self.role, 11, True) + 12
+            canvas.draw_rect((5, 82), (width, 16), fill, radius=8)
+            canvas.draw_string(self.role, (11, 91), 11, ink, bold=True)
         name = look.SHIPS[self.seat]
         canvas.draw_string(name, (LEFT, 87), 15, color, bold=True)
         if ship.character:
@@ -67,11 +72,12 @@ class ShipCard(tw.Node2D):
 
     def _draw_tally(self, canvas: tw.Canvas) -> None:
         ship = self.ship
-        canvas.draw_rect((LEFT, 10), (84, 8), look.WELL, radius=4)
+        canvas.draw_rect((LEFT, 10), (BAR, 8), look.WELL, radius=4)
         if ship.score > 0:
-            canvas.draw_rect((LEFT, 10), (84 * min(ship.score / GOAL, 1), 8), look.SAFE, radius=4)
-        canvas.draw_string(f"{ship.saved * STONE} saved", (LEFT + 92, 14), 13, look.SAFE, bold=True)
-        canvas.draw_string(f"{ship.lost * STONE} lost", (WIDTH - 11, 14), 12, look.DIM, align="right")
+            canvas.draw_rect((LEFT, 10), (BAR * min(ship.score / GOAL, 1), 8), look.SAFE, radius=4)
+        canvas.draw_string(f"{ship.saved * STONE} saved", (LEFT + BAR + 8, 14), 13, look.SAFE, bold=True)
+        # Clear of the shell's menu button, in the corner of the last card.
+        canvas.draw_string(f"{ship.lost * STONE} lost", (WIDTH - 30, 14), 12, look.DIM, align="right")
 
 
 def deal_cards(layer: tw.Node, seats: int, slot_size: int) -> list[ShipCard]:

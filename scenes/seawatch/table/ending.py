@@ -22,7 +22,7 @@ def summary(season: Season, winner: int | None) -> tuple[str, str, str]:
     if winner is None:
         result = f"The season ended after {LAST_ROUND} rounds, with no winner."
     elif season.ships[winner].score >= GOAL:
-        result = f"{look.SHIPS[winner]} reached the goal in round {season.round}."
+        result = f"{look.SHIPS[winner]} reached the goal of {GOAL * STONE} in round {season.round}."
     else:
         result = f"The season ended after {LAST_ROUND} rounds, with {look.SHIPS[winner]} ahead."
     return f"{saved} people reached safety", others + f" {aboard} are still at sea." * bool(aboard), result
@@ -30,21 +30,35 @@ def summary(season: Season, winner: int | None) -> tuple[str, str, str]:
 
 class Ending(tw.Node2D):
     season: Season | None = None
+    folded = False
+    """Whether the player has put it away, to see the chart."""
+
+    def fold(self) -> None:
+        self.folded = not self.folded
 
     def present(self, season: Season, winner: int | None) -> None:
         self.season, self.lines, self.visible = season, summary(season, winner), True
+        self.winner, self.folded = winner, False
         self._height = 196 + ROW * len(season.ships)
         self.position = (640 - WIDTH / 2, 385 - self._height / 2)
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        if self.season is None:
+        if self.season is None or self.folded:
             return
         top, middle = self._height, WIDTH / 2
         look.draw_panel(canvas, (WIDTH, top))
+        if key := tw.Input.get_prompt("stay"):
+            canvas.draw_prompt(
+                key, (WIDTH - 12 - canvas.get_prompt_width(key, 11, text="Hide"), top - 22), 11, text="Hide"
+            )
         canvas.draw_string(self.lines[0], (middle, top - 40), 32, look.PARCHMENT, align="center", bold=True)
         canvas.draw_string(self.lines[1], (middle, top - 76), 16, look.DIM, align="center")
         for seat, ship in enumerate(self.season.ships):
             y = top - 122 - seat * ROW
+            if seat == self.winner:
+                canvas.draw_rect(
+                    (16, y - ROW / 2), (WIDTH - 28, ROW), look.GOLD.with_alpha(0.14), radius=ROW / 2
+                )
             canvas.draw_texture(look.portrait(ship.character), (52, y), (46, 46))
             canvas.draw_string(look.SHIPS[seat], (84, y), 17, look.SHIP_COLORS[seat], bold=True)
             pitch = min(28.0, 350 / max(ship.saved, 1))

@@ -13,9 +13,14 @@ from tidewright.scenes.seawatch.rules.state import STONE, Season
 SPEED, TOW_SPEED = 2.7, 1.3
 HELM = 9.0
 """How quickly a ship takes up the velocity that it wants, per second."""
-ABREAST = ((0.0, 0.0), (0.34, -0.26), (-0.34, -0.3), (0.3, 0.26))
-"""Where ships that share a hex lie, from its berth."""
-SIZE = 1.45
+ABREAST = (
+    ((0.0, 0.0),),
+    ((-0.24, 0.24), (0.24, -0.28)),
+    ((0.0, 0.36), (-0.42, -0.26), (0.42, -0.26)),
+    ((-0.42, 0.34), (0.42, 0.34), (-0.42, -0.3), (0.42, -0.3)),
+)
+"""Where one to four ships that share a hex lie, from its berth."""
+SIZE, CROWDED = 1.45, (1.0, 0.85, 0.72, 0.72)
 
 
 class Course(tw.Component):
@@ -42,6 +47,11 @@ def waypoints(way: Sequence[int]) -> list[board.Point]:
     return [board.BERTHS[way[0]], *itertools.chain.from_iterable(legs)]
 
 
+def _company(season: Season, seat: int) -> list[int]:
+    """The seats whose ships lie in this one's hex."""
+    return [one for one, ship in enumerate(season.ships) if ship.hex == season.ships[seat].hex]
+
+
 class Vessel(tw.Node2D):
     """A hull on the water, with its picture standing upright on the chart."""
 
@@ -56,6 +66,7 @@ class Vessel(tw.Node2D):
             Course(points=[tw.Vector2(*place)]),
         ):
             self.add_component(component)
+        self.shrink = 1.0
         self.picture = self.add_child(tw.Sprite2D(texture=picture, size=(SIZE, SIZE), offset=(0, 0.17)))
         return self
 
@@ -79,6 +90,7 @@ class Vessel(tw.Node2D):
         heave, roll = (max(min(one, 0.12), -0.12) for one in (hull.water_level * 2.5, hull.water_velocity.x))
         ease = min(10 * delta, 1.0)
         picture.position = picture.position.lerp((0, heave), ease)
+        picture.scale = picture.scale.lerp((self.shrink, self.shrink), ease)
         picture.rotation += (-1.6 * roll - picture.rotation) * ease
 
 
@@ -103,6 +115,7 @@ class Fleet(tw.Node2D):
                 self.vessels[seat].picture.flip_h = mooring[0] > 16
             vessel = self.vessels[seat]
             vessel.steer([mooring])
+            vessel.shrink = CROWDED[len(_company(season, seat)) - 1]
             vessel.z_index = 4 if mooring[1] < board.BERTHS[ship.hex][1] else 3
             if jump and vessel.under_way:
                 vessel.position = mooring
@@ -111,11 +124,8 @@ class Fleet(tw.Node2D):
 
     @staticmethod
     def mooring(season: Season, seat: int) -> board.Point:
-        here = season.ships[seat].hex
-        (x, y), (right, up) = (
-            board.BERTHS[here],
-            ABREAST[sum(ship.hex == here for ship in season.ships[:seat])],
-        )
+        here, company = season.ships[seat].hex, _company(season, seat)
+        (x, y), (right, up) = board.BERTHS[here], ABREAST[len(company) - 1][company.index(seat)]
         return x + right + (0.3 if here in board.CENTRAL_PORTS else 0), y + up
 
 
@@ -124,8 +134,18 @@ class _Flags(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         for vessel, people, ill in self.shown:
-            x, y = vessel.position + (0, -0.31)
-            color = look.DANGER if ill else look.PARCHMENT
-            canvas.draw_rect((x - 0.43, y - 0.18), (0.86, 0.36), look.INK.with_alpha(0.9), radius=0.18)
-            canvas.draw_texture(look.PEOPLE, (x - 0.22, y), (0.32, 0.32))
-            canvas.draw_string(str(people * STONE), (x + 0.14, y), 0.275, color, align="center", bold=True)
+            x, y = vessel.position + (0, -0.31 * vessel.shrink)
+            # In a crowd there is room only for the number.
+            icon = 0.38 * (vessel.shrink == 1)
+            size, color = (
+                tw.Vector2(0.48 + icon, 0.36 if icon else 0.28),
+                look.DANGER if ill else look.PARCHMENT,
+            )
+            canvas.draw_rect(
+                (x - size.x / 2, y - size.y / 2), size, look.INK.with_alpha(0.9), radius=size.y / 2
+            )
+            if icon:
+                canvas.draw_texture(look.PEOPLE, (x - 0.22, y), (0.32, 0.32))
+            canvas.draw_string(
+                str(people * STONE), (x + 0.37 * icon, y), 0.275, color, align="center", bold=True
+            )

@@ -5,9 +5,9 @@ from __future__ import annotations
 import tidewright as tw
 from tidewright.scenes.seawatch import look
 from tidewright.scenes.seawatch.rules import board
-from tidewright.scenes.seawatch.rules.state import LAST_ROUND, STONE, Answer, Season
+from tidewright.scenes.seawatch.rules.state import GOAL, LAST_ROUND, STONE, Answer, Season
 
-WIDTH, HEIGHT, ROW = 250, 172, 21
+WIDTH, HEIGHT, ROW = 250, 192, 21
 SHOWN = 5
 """The latest answers of each port."""
 
@@ -27,6 +27,8 @@ class PortLog(tw.Node2D):
         look.draw_panel(canvas, (WIDTH, HEIGHT))
         canvas.draw_string(self.title, (13, HEIGHT - 20), 17, look.GOLD, bold=True)
         canvas.draw_string("Ports' answers", (WIDTH - 13, HEIGHT - 20), 12, look.DIM, align="right")
+        goal = f"To win, save {GOAL * STONE} more than you lose"
+        canvas.draw_string(goal, (WIDTH / 2, 16), 12, look.SAFE, align="center")
         for row, (port, answers) in enumerate(self.answers.items()):
             y = HEIGHT - 47 - row * ROW
             if row % 2 == 0:

@@ -34,7 +34,8 @@ DIALOGS: dict[str, type[Dialog]] = {
 }
 PASSING = "seawatch.passing"
 """The group of what an animation has put on the chart."""
-ENDING_SECONDS = 9
+ENDING_SECONDS = 2.0
+"""More time to read the count before the shell's menu follows."""
 
 
 class SeaTable(turns.Table):
@@ -51,7 +52,6 @@ class SeaTable(turns.Table):
         self.dialog: Dialog | None = None
         self._shown: Season | None = None
         self._sounds: dict[str, tw.AudioStreamPlayer] = {}
-        self._lingering = False
         self.add_child(tw.AudioStreamPlayer(stream="sea.wav", loop=True, autoplay=True, volume_db=-5))
         self.refused.connect(self._say_why)
 
@@ -92,7 +92,6 @@ class SeaTable(turns.Table):
         if self._shown is None or self._shown.round != view.round:
             self.terminal.reset()
             self.watch.sentence = ""
-        self._lingering = False
         self.sea.clear_sky()
         self.fleet.follow(view, jump=True)
 
@@ -121,8 +120,14 @@ class SeaTable(turns.Table):
         for instrument in (self.sea, self.fleet, self.marks, self.log, self.watch):
             instrument.follow(view)
         for card, ship in zip(self.cards, view.ships, strict=True):
-            card.ship, card.active = ship, card.seat == acting
+            card.ship, card.active, card.role = ship, card.seat == acting, self._role(card.seat)
         self.marks.active = (view.ships[acting].hex, look.SHIP_COLORS[acting]) if view.round else None
+
+    def _role(self, seat: int) -> str:
+        player = self.players[seat]
+        if seat == self.viewer and self.players.count("human") == 1:
+            return "you"
+        return "bot" if player.startswith("bot") else "online" if player == "remote" else ""
 
     def _animate(self, event: turns.Event, after: Season) -> turns.Animation:
         self.open(None)
@@ -144,7 +149,9 @@ class SeaTable(turns.Table):
                 if any(after.roughness_at(ship.hex) > 1 for ship in after.ships):
                     self.sound("seawatch/thunder")
             case ev.SeasonEnded():
-                yield from self._close(after, event.winner)
+                self.ending.present(after, event.winner)
+                self.watch.visible = False
+                yield ENDING_SECONDS
         self._follow(after)
         if report.seconds:
             yield report.seconds
@@ -193,24 +200,19 @@ class SeaTable(turns.Table):
         for group in self.get_tree().get_nodes_in_group(PASSING):
             look.fade_away(group, 0.7)
 
-    def _close(self, after: Season, winner: int | None) -> turns.Animation:
-        """The count stays in view for a while before the shell's menu follows."""
-        self.ending.present(after, winner)
-        self.watch.visible, self._lingering = False, True
-        for _ in range(10 * ENDING_SECONDS):
-            if self._lingering:
-                yield 0.1
-
     def _physics_process(self, delta: float) -> None:
-        if self.hurrying and not self._lingering and self.players[self.view.seat] != "human":
+        if self.hurrying and self.players[self.view.seat] != "human":
             self.hurry()
 
     def _input(self, event: tw.InputEvent) -> None:
         if event.is_action_pressed("hurry"):
             self.hurrying = not self.hurrying
+            self.sound("ui_move")
         elif event.is_action_pressed("undo"):
             self.undo()
         elif self.dialog is not None and not self.busy:
             self.dialog.heed(event)
-        elif event.is_action_pressed("confirm") or event.is_action_pressed("point"):
-            self._lingering = False
+        elif self.view.phase == "over" and any(map(event.is_action_pressed, ("stay", "point"))):
+            self.ending.fold()
+        elif any(map(event.is_action_pressed, ("confirm", "point"))):
+            self.hurry()

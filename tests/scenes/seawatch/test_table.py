@@ -1,6 +1,7 @@
 """The game on screen, through a keyboard, a mouse and a pad."""
 
 import contextlib
+import itertools
 
 import numpy as np
 import pytest
@@ -16,13 +17,13 @@ from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.table import terminal
-from tidewright.scenes.seawatch.table.fleet import Course
+from tidewright.scenes.seawatch.table.fleet import Course, Fleet
 from tidewright.scenes.seawatch.table.reports import report_of
 
 KEYS = {"left": "key:left", "right": "key:right", "up": "key:up", "down": "key:down", "ok": "key:enter"}
 KEYS |= {"back": "key:backspace", "undo": "key:z", "stay": "key:x"}
 PAD = {way: f"pad:dpad_{way}" for way in ("left", "right", "up", "down")}
-PAD |= {"ok": "pad:a", "back": "pad:b", "undo": "pad:y", "stay": "pad:x"}
+PAD |= {"ok": "pad:a", "back": "pad:b", "undo": "pad:x", "stay": "pad:y"}
 
 
 class Player:
@@ -265,8 +266,17 @@ def test_the_ending_counts_everyone(sit):
     assert player.table.ending.lines == (
         "150 people reached safety",
         "30 people died on the way. 10 are still at sea.",
-        "Petrel reached the goal in round 1.",
+        "Petrel reached the goal of 100 in round 1.",
     )
+    player.press("stay")
+    assert player.table.ending.folded
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_ships_that_share_a_hex_keep_their_hulls_apart(count):
+    position = season(*[ship(at=MALTA) for _ in range(count)])
+    places = [tw.Vector2(*Fleet.mooring(position, seat)) for seat in range(count)]
+    assert all(abs(a.x - b.x) > 0.8 or abs(a.y - b.y) > 0.5 for a, b in itertools.combinations(places, 2))
 
 
 def test_a_jump_in_the_middle_of_a_rescue_leaves_nothing_behind(sit):

@@ -17,7 +17,7 @@ from tidewright.systems.turns.wire import unpack_command
 
 SHRINK = 2
 """A small window is cheap to draw."""
-CAPTAINS, QUAY, HELM = 530, 300, 250
+CAPTAINS, QUAY, HELM = 518, 300, 250
 """The top edges of the dialogs."""
 RIGHT = ("hat_x", 1)
 
