@@ -40,7 +40,7 @@ def _hitting(toy: int, kind: str, start: Tile, target: Tile, command: turns.Comm
 
 def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     table, place = coach.scene, coach.scene.rug.place
-    button, card = (box.centre / layout.UNITS_A_METRE for box in (layout.BUTTON, layout.HANDS[0][0]))
+    button, card = (box.centre / layout.UNITS_A_METRE for box in (layout.BUTTON, layout.HANDS[0][2]))
 
     def room() -> Room:
         state: Room = coach.referee.state

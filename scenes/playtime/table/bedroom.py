@@ -19,7 +19,7 @@ from tidewright.scenes.playtime.table.hud import HURRY_SECONDS, Hud
 from tidewright.scenes.playtime.table.intent import Intent, moment_of
 from tidewright.scenes.playtime.table.layout import TEAMS, Rug
 from tidewright.scenes.playtime.table.marks import Gauges, RugMarks
-from tidewright.scenes.playtime.table.pieces import Pieces
+from tidewright.scenes.playtime.table.pieces import Pieces, cheering
 from tidewright.scenes.playtime.table.sheet import Sheet, Shelf
 from tidewright.scenes.playtime.table.shows import SPOILED, act_out
 
@@ -225,14 +225,15 @@ class Bedroom(turns.Table):
             self.effects.play("tock", 1.5)
 
     def _rouse(self) -> None:
-        """The toys whose turn it is bounce, and face their aim."""
+        """The toys whose turn it is bounce, and face their aim. So do the winner's, at the end."""
         aims = {toy.who: aim for toy, _, aim in self.aims}
         chosen = self.intent.chosen.who if self.intent and self.intent.chosen else None
         for who, piece in self.pieces.by_toy.items():
             piece.figure.pace = SLOW_MOTION if self.room.phase == "window" and not self.acting else 1.0
             if who in aims:
                 piece.face(math.cos(self.rug.angle(aims[who])))
-            if not self.acting and piece.figure.eager != (who in aims or who == chosen):
+            eager = who in aims or who == chosen or cheering(self.room, piece.toy)
+            if not self.acting and piece.figure.eager != eager:
                 piece.figure.eager = not piece.figure.eager
                 self.pieces.shade(piece)
 

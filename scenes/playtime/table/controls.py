@@ -13,6 +13,7 @@ from tidewright.scenes.playtime.rules.state import Cheat
 from tidewright.scenes.playtime.table import layout
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import DRAFT, DRAFT_COLUMNS, MIDDLE, TILE
+from tidewright.scenes.playtime.table.paint import control
 
 if TYPE_CHECKING:
     from tidewright.scenes.playtime.table.bedroom import Bedroom
@@ -250,10 +251,8 @@ class Controls(tw.Node):
             table.changed()
             self.rest_on(table.likely_tile)
         elif step in ("draft", "place", "toy"):
-            table.warn(
-                {"draft": f"Pick {TEAM} toys first.", "place": "Place every toy first."}.get(
-                    step, "Choose a toy first."
-                )
-            )
+            deed = {"draft": f"Pick {TEAM} toys", "place": "Place every toy"}.get(step, "Choose a toy")
+            how = "" if self.pointing else f", with {control('confirm')}"
+            table.warn(f"{deed} first{how}.")
         elif step != "done":
             table.lock_in()

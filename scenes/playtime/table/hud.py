@@ -7,6 +7,7 @@ import math
 import tidewright as tw
 from tidewright.scenes.playtime.rules.catalog import TEAM, TOYS
 from tidewright.scenes.playtime.rules.rounds import LAST_ROUND
+from tidewright.scenes.playtime.rules.state import Room
 from tidewright.scenes.playtime.table.controls import CHEAT_ACTIONS
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import BUTTON, LIGHT, NAMES, Box
@@ -27,6 +28,19 @@ HINTS = {
 CAPTIONS = {"draft": "Place Toys", "pass": "Pass", "window": "Attack!", "return": "Put Back"}
 WARNINGS = {"move": "stay, with no attack", "aim": "with no attack"}
 HURRY_SECONDS = 5
+
+
+def result(room: Room, goal: int) -> str:
+    """Who won, and why."""
+    if room.winner is None:
+        return f"A draw: {room.sides[0].knockouts} all after {LAST_ROUND} rounds"
+    won, lost = room.sides[room.winner], room.sides[1 - room.winner]
+    name, score = NAMES[room.winner], f"{won.knockouts} to {lost.knockouts}"
+    if won.knockouts >= goal:
+        return f"{name} wins on knockouts, {score}"
+    if not any(toy.tile for toy in lost.toys):
+        return f"{name} wins: {NAMES[1 - room.winner]} has no toy left on the rug"
+    return f"{name} wins, {score} after {LAST_ROUND} rounds"
 
 
 class Hud(Layer):
@@ -50,8 +64,15 @@ class Hud(Layer):
         )
         text = f"Round {room.round} of {LAST_ROUND}" + (f"   Turn {room.turn}" if room.turn else "")
         text = "Slow motion: last chance to cheat!" if slow else text if room.round else "Playtime's Over"
+        if room.phase == "over":
+            text = result(room, self.table.rules.goal)
         width = canvas.get_string_width(text, 19, True) + 48
-        plaque(canvas, Box(640 - width / 2, 677, width, 36), CHEATING if slow else "", 18)
+        plaque(
+            canvas,
+            Box(640 - width / 2, 677, width, 36),
+            CHEATING if slow else GOLD * (room.phase == "over"),
+            18,
+        )
         canvas.draw_string(text, (640, 695), 19, GOLD if slow else PAPER, align="center", bold=True)
         if slow:
             frame = [(357, 81), (923, 81), (923, 647), (357, 647), (357, 81)]
@@ -60,7 +81,8 @@ class Hud(Layer):
     def _light(self, canvas: tw.Canvas, box: Box, seat: int) -> None:
         """Grey while a seat thinks, and green once it has locked in."""
         room = self.table.room
-        lit = room.sides[seat].locked and room.phase != "over"
+        over = room.phase == "over"
+        lit = room.winner == seat if over else room.sides[seat].locked
         top, bottom = ("#7ddc84", "#2f9a55") if lit else ("#a9a6b8", "#76738c")
         radius = box.height / 2
         canvas.draw_rect(box.corner - (0, 3), box.size, "#1c5a40" if lit else "#4a4762", radius=radius)
@@ -69,7 +91,7 @@ class Hud(Layer):
         canvas.draw_circle(lamp, 11, "#f4fbf7" if lit else "#5a5772")
         if lit:
             canvas.draw_polyline([lamp + (-5, 0), lamp + (-1, -4), lamp + (5, 5)], "#2f9a55", 3)
-        text = "Locked in" if lit else "Game over" if room.phase == "over" else "Thinking..."
+        text = (("Thinking...", "Locked in"), ("Game over", "Winner!"))[over][lit]
         canvas.draw_string(
             text, box.centre + (10, 0), 17, "#ffffff", align="center", bold=True, shadow="#14233c88"
         )
@@ -124,8 +146,10 @@ class Hud(Layer):
             return hints
         cheating = table.room.phase in ("prepare", "window") and any(table.room.sides[intent.seat].hand)
         if intent.step == "done":
-            if table.busy or table.room.phase == "over":
+            if table.room.phase == "over":
                 return []
+            if table.busy:
+                return [(control("confirm", controls.pointing), "Hurry")]
             return [("", f"Waiting for {NAMES[1 - intent.seat]}." + " You may still cheat." * cheating)]
         toy = TOYS[intent.in_hand].name if intent.in_hand else ""
         hints = [

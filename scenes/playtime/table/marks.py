@@ -68,7 +68,7 @@ class RugMarks(Layer):
             outward = (ends[1] - ends[0]).normalized() * 0.85
             canvas.draw_line(ends[0] - outward + edge, ends[1] + outward + edge, COLORS[seat], 0.2)
             empty = all(toy.tile for toy in self.table.room.sides[seat].toys)
-            label = f"{NAMES[seat]}'s toy box" if empty else "Back in the round shown"
+            label = f"{NAMES[seat]}'s toy box" if empty else "Knocked out until"
             canvas.draw_string(label, rug.chest(seat) - (0, 1.04), 0.38, PAPER, align="center", bold=True)
 
     def _tile(self, canvas: tw.Canvas, tile: Tile | None, color: str, tint: str) -> None:
@@ -129,19 +129,19 @@ class Gauges(Layer):
 
     def _damage(self, canvas: tw.Canvas) -> None:
         """What the attacks on show would do, beside each victim's health."""
-        table, totals = self.table, Counter[Who]()
+        table, totals, friends = self.table, Counter[Who](), set[Who]()
         for toy, origin, aim in table.aims:
             for victim in victims(table.room, toy, origin, aim):
                 totals[victim.who] += toy.damage
                 if victim.seat == toy.seat:
-                    self._tag(
-                        canvas, "friend!", table.pieces.by_toy[victim.who].position + (0, 1.4), INK, 0.38
-                    )
+                    friends.add(victim.who)
         for who, damage in totals.items():
             piece = table.pieces.by_toy[who]
-            self._tag(
-                canvas, f"-{max(damage - piece.toy.shield, 0)}", piece.position + (-0.12, -0.7), INK, 0.44
-            )
+            text = f"-{max(damage - piece.toy.shield, 0)}"
+            if who in friends:
+                self._tag(canvas, f"friend! {text}", piece.position + (-0.62, -0.7), "#c2410c", 0.34)
+            else:
+                self._tag(canvas, text, piece.position + (-0.12, -0.7), INK, 0.44)
 
     def _ghost(self, canvas: tw.Canvas, kind: str, seat: int, tile: Tile | None) -> None:
         if tile is not None:

@@ -99,6 +99,10 @@ def add_toy_systems(tree: tw.Tree) -> None:
     tree.add_system(PoseSystem())
 
 
+def cheering(room: Room, toy: Toy) -> bool:
+    return room.winner == toy.seat and toy.tile is not None
+
+
 def depth(point: tw.Vector2) -> int:
     """Nearer things are drawn later."""
     return 30 - round(point.y)
@@ -124,14 +128,14 @@ class Pieces(tw.Node2D):
                 piece.go([])
                 piece.body.flip_h = place.x > MIDDLE.x  # the way it last aimed may be a secret
                 piece.reset_physics_interpolation()
-            self._dress(self.by_toy[who], toy, place)
+            self._dress(self.by_toy[who], toy, place, cheering(room, toy))
         self._stack([rug.place(tile) for tile in room.blocks])
 
-    def _dress(self, piece: Piece, toy: Toy, place: tw.Vector2) -> None:
+    def _dress(self, piece: Piece, toy: Toy, place: tw.Vector2, awake: bool) -> None:
         boxed, legs = toy.tile is None, piece.journey.legs
         if ((legs[-1][0] if legs else piece.position) - place).length() > 0.01:
             piece.go([(place, 0.6, 2.5) if boxed != piece.figure.boxed else (place, 0.3, 0.3)])
-        piece.toy, piece.figure.boxed, piece.figure.asleep = toy, boxed, toy.tapped
+        piece.toy, piece.figure.boxed, piece.figure.asleep = toy, boxed, toy.tapped and not awake
         piece.plinth.visible, piece.scale = not boxed, (0.72, 0.72) if boxed else (1, 1)
         self.shade(piece)
 

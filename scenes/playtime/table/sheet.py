@@ -54,7 +54,8 @@ class Sheet(Layer):
     def _standing(self, toy: Toy) -> str:
         if self.table.room.phase == "setup":
             return "From the toy shelf"
-        state = f"back in round {toy.back}" if toy.tile is None else "tapped" if toy.tapped else "ready"
+        away = f"back in round {toy.back}" if toy.back > self.table.room.round else "coming back"
+        state = away if toy.tile is None else "tapped" if toy.tapped else "ready"
         return f"{NAMES[toy.seat]}'s, {state}"
 
     def _grid(self, canvas: tw.Canvas, box: Box, reach: int, seat: int) -> float:

@@ -209,5 +209,4 @@ def _land(table: Bedroom, hit: events.Hit) -> None:
     )
     effects.stars.burst(piece.position + (0, 0.4), 4 + 3 * hit.damage)
     effects.play("bonk", 1.3 - 0.1 * min(hit.damage, 6))
-    if hit.who[0] == table.viewer:
-        tw.Input.start_joy_vibration(0, 0.3, 0.6, 0.15)
+    tw.Input.start_joy_vibration(hit.who[0], 0.3, 0.6, 0.15)

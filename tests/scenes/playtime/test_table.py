@@ -8,6 +8,8 @@ from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.rules.state import HIDDEN, Cheat, Lock, Pass, Plan
 from tidewright.scenes.playtime.table import layout
 from tidewright.scenes.playtime.table.effects import Puddle
+from tidewright.scenes.playtime.table.hud import result
+from tidewright.scenes.playtime.table.sheet import Sheet
 from tidewright.testing import GameRunner
 
 CAR, TEDDY, ENEMY = (3, 1), (0, 0), (3, 4)
@@ -346,3 +348,25 @@ def test_the_tutorial_can_be_played_to_its_end():
         lesson("A knockout")
         game.confirm()
         assert (game.lesson, player.side.knockouts, player.side.toys[2].health) == (None, 1, 6)
+
+
+@pytest.mark.parametrize(
+    ("winner", "knockouts", "standing", "text"),
+    [
+        (1, (2, 5), CAR, "Luna wins on knockouts, 5 to 2"),
+        (1, (3, 2), None, "Luna wins: Sunny has no toy left on the rug"),
+        (0, (4, 3), CAR, "Sunny wins, 4 to 3 after 12 rounds"),
+        (None, (3, 3), CAR, "A draw: 3 all after 12 rounds"),
+    ],
+)
+def test_the_heading_says_why_the_match_ended(winner, knockouts, standing, text):
+    room = room_of({"car": standing}, {"robot": ENEMY})
+    room.winner, (room.sides[0].knockouts, room.sides[1].knockouts) = winner, knockouts
+    assert result(room, 5) == text
+
+
+def test_the_page_of_a_returning_toy_names_no_round_that_has_passed(player):
+    sheet, toy = player.table.find_children(Sheet)[0], player.table._fresh("car")
+    assert sheet._standing(toy) == "Sunny's, coming back"
+    toy.back = 3
+    assert sheet._standing(toy) == "Sunny's, back in round 3"
