@@ -53,8 +53,8 @@ def _riding_lessons(ride: Ride) -> Iterator[tw.Lesson]:
         return lambda: any(trick in tricks for trick in ride.scores[0].recent)
 
     yield tw.Lesson(
-        "You only shift your **weight**, the gold dot. Your board tips from the water's ring towards it, "
-        "and goes where it tips.",
+        "You only shift your **weight**, the gold dot. The water holds you up at the ring. "
+        "Move the dot off the ring, and the board tips and goes that way.",
         point_at=lens.to_world(balance.centre_of(0) + (0, 5)),
     )
     yield tw.Lesson(

@@ -28,7 +28,7 @@ from tidewright.scenes.duel.specials import reach
 
 Flash = Callable[[tw.Canvas, tw.Vector2, int, float], None]
 """Takes a place, a team, and its progress from 0 to 1."""
-FIRE, STORM, FROST, BLOOM = (climate.magic for climate in CLIMATES)
+FIRE, STORM, FROST = (climate.magic for climate in CLIMATES[: tuning.SPRING])
 VIOLET = tw.Color.of("#9a78ff")
 CLOUD_BASE = 13.0
 """Above the place that is struck."""

@@ -44,6 +44,9 @@ class AimGuides(tw.Node2D):
                     self._draw_reach(canvas, castle, duel.seasons.of_castle(castle.seat))
                 self._draw_arc(canvas, castle)
                 self._draw_sight(canvas, castle)
+            for castle in duel.castles:
+                if label := self.label_of(castle.seat):
+                    self._draw_label(canvas, castle, label)
 
     def _draw_arc(self, canvas: tw.Canvas, castle: Castle) -> None:
         muzzle, velocity = trajectory(castle.seat, castle.aim)
@@ -66,11 +69,12 @@ class AimGuides(tw.Node2D):
         canvas.draw_arc(badge, 0.72, math.pi / 2 - sweep, math.pi / 2, PARCHMENT if ready else color, 0.15)
         emblem = f"ui/emblem_{tuning.TEAM_ART[castle.seat]}.png"
         canvas.draw_texture(emblem, badge, (0.9, 0.9), (1, 1, 1, 1.0 if ready else 0.55))
-        if label := self.label_of(castle.seat):
-            width = 0.34 * len(label) + 0.7
-            x = aim - tuning.heading(castle.seat) * (1.0 + width / 2)
-            canvas.draw_rect((x - width / 2, y - 1.4), (width, 1.0), INK.with_alpha(0.85), radius=0.5)
-            canvas.draw_string(label, (x, y - 0.9), 0.6, PARCHMENT, align="center", bold=True)
+
+    def _draw_label(self, canvas: tw.Canvas, castle: Castle, label: str) -> None:
+        width = 0.34 * len(label) + 0.7
+        x, y = castle.aim - tuning.heading(castle.seat) * (1.0 + width / 2), _depth(castle.seat) - 0.9
+        canvas.draw_rect((x - width / 2, y - 0.5), (width, 1.0), INK.with_alpha(0.85), radius=0.5)
+        canvas.draw_string(label, (x, y), 0.6, PARCHMENT, align="center", bold=True)
 
     def _draw_reach(self, canvas: tw.Canvas, castle: Castle, season: int) -> None:
         color, half, y = CLIMATES[season].magic, specials.reach(season), _depth(castle.seat) - 2.35

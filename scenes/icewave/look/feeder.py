@@ -49,7 +49,7 @@ class Feeder(tw.Node2D):
             for name, point, newtons in (
                 ("Weight", one.weight, (0.0, -WEIGHT)),
                 ("Planing lift", one.pressure, (0.0, one.lift * WEIGHT)),
-                ("Level force", tw.Vector2(), one.force),
+                ("Horizontal", tw.Vector2(), one.force),
             ):
                 x, y = one.position + point.rotated(one.heading)
                 yield name, lens.to_world(lens.on_screen(x, y, one.height)), newtons

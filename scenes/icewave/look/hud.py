@@ -120,7 +120,7 @@ class Hud(tw.Node2D):
             draw_shout(canvas, call.trick, place + (0, 30), 30, FOAM.with_alpha(alpha))
             draw_shout(canvas, f"+{call.points}", place, 24, GOLD.with_alpha(alpha))
             if call.repeated:
-                draw_shout(canvas, "Repeats score less", place + (0, 58), 15, FROST.with_alpha(alpha))
+                draw_shout(canvas, "Repeats score less", place + (0, 58), 17, PARCHMENT.with_alpha(alpha))
 
     def _draw_crowd_meter(self, canvas: tw.Canvas, excitement: float) -> None:
         draw_plate(canvas, (1156, TOP_ROW), (216, 44))

@@ -171,8 +171,14 @@ class Figure:
             fin = np.array([[0.0, -0.68], [0.0, -0.4]])
             canvas.draw_polygon([*self._on_board(fin), self._on_board(fin, -0.26)[0]], rail)
 
+    @property
+    def _trunk_is_dry(self) -> bool:
+        return not self.stance.fallen or bool(self.joints[HIP, 2] + self.joints[NECK, 2] > 0)
+
     def _draw_body(self) -> None:
         joints, kit = self.joints, self.kit
+        if not self._trunk_is_dry and joints[HEAD, 2] < 0:
+            return  # a limb alone above the water would look torn off
         nearness = (joints @ VIEW[:, 2]).tolist()
         middle = (nearness[HIP] + nearness[NECK]) / 2
         for leg in sorted(LEGS, key=lambda limb: nearness[limb[2]]):
@@ -208,7 +214,7 @@ class Figure:
         canvas, stance, team, size = self.canvas, self.stance, TEAMS[self.stance.seat], self.size
         hip, neck, head = (tw.Vector2(*point) for point in self._seen(self.joints[:3]).tolist())
         tilt = (neck - hip).angle() - math.pi / 2
-        if not stance.fallen or self.joints[HIP, 2] + self.joints[NECK, 2] > 0:
+        if self._trunk_is_dry:
             span = self.joints[ARMS[0][0]] - self.joints[ARMS[1][0]]
             wide, tall = 0.44 + 0.5 * abs(span[0]), 0.18 + 1.25 * hip.distance_to(neck) / size
             canvas.draw_texture(

@@ -244,4 +244,4 @@ def test_the_forces_overlay_gets_a_riding_board_s_weight_and_lift():
         forces = {name: (lens.from_world(place), newtons) for name, place, newtons in feeder.get_forces()}
         assert forces["Weight"][1] == pytest.approx((0, -80 * 9.81))
         assert forces["Planing lift"][1][1] > 300
-        assert forces["Level force"][0].distance_to(lens.on_screen(*game.scene.surfers[0].position)) < 15
+        assert forces["Horizontal"][0].distance_to(lens.on_screen(*game.scene.surfers[0].position)) < 15
