@@ -4,20 +4,22 @@
 operand adds half of one.
 """
 
+import functools
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 ZERO, HALF, ONE = np.array(0.0), np.array(0.5), np.array(1.0)
+_BOOL = np.dtype(bool)
 
 
 def some(values: NDArray[Any]) -> bool:
-    return bool(np.count_nonzero(values))
+    return 1 in (values if values.dtype is _BOOL else values.astype(bool)).tobytes()
 
 
-def every(values: NDArray[Any]) -> bool:
-    return bool(np.count_nonzero(values) == values.size)
+def every(flags: NDArray[np.bool_]) -> bool:
+    return 0 not in flags.tobytes()
 
 
 def least(values: NDArray[Any]) -> float:
@@ -32,3 +34,12 @@ def greatest(values: NDArray[Any]) -> float:
 
 def clipped(values: NDArray[np.float64], low: ArrayLike, high: ArrayLike) -> NDArray[np.float64]:
     return np.minimum(np.maximum(values, low), high)
+
+
+@functools.cache
+def keep_freed_memory() -> None:
+    """Have glibc keep the memory of freed arrays, and not fault it in again for each tick's new ones.
+
+    It gives back all that is free beyond twice the largest block that it has unmapped, so unmap a large one.
+    """
+    np.empty(16 << 20, np.uint8)

@@ -130,10 +130,10 @@ class Column(Generic[Get, Set]):
     def __get__(self, component: DenseComponent | None, owner: type) -> Any:
         if component is None:
             return self
-        if component._tables is None:
+        if (tables := component._tables) is None:
             value = component._values.get(self.name, self.default)
         else:
-            array = component._array(self)
+            array = tables.arrays[self] if component._epoch == tables.epoch else component._array(self)
             value = array[component._row].tolist() if self.shape else array.item(component._row)
         if self.shape:
             return tuple.__new__(self.kind, value)

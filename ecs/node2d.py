@@ -11,7 +11,7 @@ from tidewright.ecs.component import DenseComponent, column
 from tidewright.ecs.node import Node
 from tidewright.ecs.properties import Forwarded
 from tidewright.ecs.tables import View
-from tidewright.ecs.transform import IDENTITY, Floats, Pose, Transform
+from tidewright.ecs.transform import IDENTITY, Floats, Pose, Transform, may_move
 from tidewright.ecs.vector import Point, Vector2
 
 if TYPE_CHECKING:
@@ -96,6 +96,8 @@ class Node2D(Node):
 def parent_frames(tree: Tree, view: View) -> tuple[Floats, Floats] | None:
     """The world position and rotation of each row's parent; None if every one is the world's own."""
     parents = view[Transform._parent]
+    if not may_move(tree.world, parents):
+        return None
     poses = {}
     for entity in set(parents.tolist()) - {0}:
         if isinstance(node := tree.node_of(entity), Node2D) and (pose := node._global_pose()) != IDENTITY:

@@ -151,6 +151,7 @@ class View:
         self._tables, self._rows, self._kinds, self._cosmetic = tables, rows, kinds, cosmetic
         self.entities: NDArray[np.int64] = tables.entities[rows].copy()
         """The entity of each row."""
+        self._wider: dict[tuple[type, ...], View] = {}
 
     def __len__(self) -> int:
         return len(self.entities)
@@ -190,4 +191,15 @@ class View:
 
     def including(self, *kinds: type[DenseComponent]) -> View:
         """The same rows, with more columns to read. Entities that lack a component read zeros."""
-        return View(self._tables, self._rows, (*self._kinds, *kinds), self._cosmetic)
+        if kinds not in self._wider:
+            for kind in kinds:
+                self._tables.table(kind)
+            self._wider[kinds] = View(self._tables, self._rows, (*self._kinds, *kinds), self._cosmetic)
+        return self._wider[kinds]
+
+    def _fingerprint(self, fields: Iterable[Column[Any, Any]]) -> list[bytes]:
+        """The columns' values, in a form that is quick to compare with those of another tick."""
+        arrays, rows = self._tables.arrays, self._rows
+        if isinstance(rows, slice):
+            return [arrays[field][rows].tobytes() for field in fields]
+        return [arrays[field].take(rows, 0).tobytes() for field in fields]

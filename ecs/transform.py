@@ -15,6 +15,7 @@ from tidewright.ecs.world import World
 
 Floats = NDArray[np.float64]
 _BLOCK = 16384  # rows at a time, so that what is in between stays in the cache
+_FEW_PARENTS = 8
 
 
 class Transform(DenseComponent):
@@ -63,6 +64,22 @@ def remember_poses(world: World) -> None:
     arrays[Transform._last_position][rows] = arrays[Transform.position][rows]
     arrays[Transform._last_rotation][rows] = arrays[Transform.rotation][rows]
     arrays[Transform._has_last][rows] = True
+
+
+def may_move(world: World, parents: NDArray[np.int64]) -> bool:
+    """False if the parents are few, and they and their ancestors all have the world's own frame."""
+    distinct = set(parents.tolist()) if some(parents) else ()
+    if len(distinct) > _FEW_PARENTS:
+        return True
+    arrays, row_of = world._tables.arrays, world._tables.row_of
+    for entity in distinct:
+        while entity > 0:
+            row = row_of[entity]
+            position, scale = arrays[Transform.position][row].tolist(), arrays[Transform.scale][row].tolist()
+            if position != [0, 0] or scale != [1, 1] or arrays[Transform.rotation].item(row):
+                return True
+            entity = arrays[Transform._parent].item(row)
+    return False
 
 
 class Pose(NamedTuple):

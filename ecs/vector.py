@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 Point = tuple[float, float]
+_new = tuple.__new__  # twice as quick as calling the class
 
 
 def _many(other: object) -> bool:
@@ -25,17 +26,17 @@ class Vector2(NamedTuple):
         return Vector2(math.cos(angle), math.sin(angle))
 
     def __add__(self, other: Point) -> Vector2:  # type: ignore[override]
-        if _many(other):
+        if not isinstance(other, tuple) and _many(other):
             return NotImplemented
-        return Vector2(self.x + other[0], self.y + other[1])
+        return _new(Vector2, (self.x + other[0], self.y + other[1]))
 
     def __radd__(self, other: Point) -> Vector2:
         return self + other
 
     def __sub__(self, other: Point) -> Vector2:
-        if _many(other):
+        if not isinstance(other, tuple) and _many(other):
             return NotImplemented
-        return Vector2(self.x - other[0], self.y - other[1])
+        return _new(Vector2, (self.x - other[0], self.y - other[1]))
 
     def __rsub__(self, other: Point) -> Vector2:
         return Vector2(other[0] - self.x, other[1] - self.y)
@@ -45,13 +46,13 @@ class Vector2(NamedTuple):
             return Vector2(self.x * factor[0], self.y * factor[1])
         if getattr(factor, "ndim", 0):
             return NotImplemented
-        return Vector2(self.x * factor, self.y * factor)
+        return _new(Vector2, (self.x * factor, self.y * factor))
 
     def __rmul__(self, factor: float | Point) -> Vector2:  # type: ignore[override]
         return self * factor
 
     def __truediv__(self, divisor: float) -> Vector2:
-        return Vector2(self.x / divisor, self.y / divisor)
+        return _new(Vector2, (self.x / divisor, self.y / divisor))
 
     def __neg__(self) -> Vector2:
         return Vector2(-self.x, -self.y)

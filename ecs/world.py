@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, overload
 
 import esper
 import numpy as np
@@ -174,9 +174,11 @@ class World:
         return kind in self._resources
 
     def resource(self, kind: type[A]) -> A:
-        if kind not in self._resources:
-            raise InvalidValueError(f"This tree has no {kind.__name__}; is its plugin missing?")
-        return cast(A, self._resources[kind])
+        try:
+            resource: A = self._resources[kind]
+        except KeyError:
+            raise InvalidValueError(f"This tree has no {kind.__name__}; is its plugin missing?") from None
+        return resource
 
     def _check(self, entity: int, writing: bool = False) -> None:
         if not self.exists(entity):

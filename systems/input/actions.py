@@ -96,9 +96,10 @@ def _port() -> InputPort:
 
 
 def _state(action: str | None = None) -> ActionState:
+    world = active_tree().world
     if action is not None:
-        _port().map.check(action)
-    return active_tree().world.resource(ActionState)
+        world.resource(InputPort).map.check(action)
+    return world.resource(ActionState)
 
 
 def _raw_strength(action: str, seat: int) -> float:

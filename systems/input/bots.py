@@ -44,8 +44,9 @@ class BotSeat:
         events = []
         for action, strength in (dict.fromkeys(self._sent, 0.0) | dict(held)).items():
             self._map.check(action)
-            event = action_event(self.bot.seat, action, strength)
-            if event.strength != self._sent.get(action, 0.0):
+            if strength == (sent := self._sent.get(action, 0.0)):
+                continue
+            if (event := action_event(self.bot.seat, action, strength)).strength != sent:
                 self._sent[action] = event.strength
                 events.append(event)
         return events

@@ -152,7 +152,7 @@ class RigidBody2D(MovingBody2D):
 
     def apply_central_force(self, force: Point) -> None:
         """Push with `force` newtons for this tick."""
-        self.apply_force(force)
+        self.get_component(Body).force += pair("a force", force)
 
     def apply_force(self, force: Point, position: Point = (0.0, 0.0)) -> None:
         """Push with `force` newtons for this tick, `position` metres from the origin."""

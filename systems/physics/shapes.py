@@ -29,6 +29,8 @@ def pair(what: str, value: Any, low: float = -1e12, high: float = 1e12, unit: st
         x, y = value
     except (TypeError, ValueError):
         raise InvalidValueError(f"{what} must be two numbers (x, y), not {value!r:.60}.") from None
+    if type(x) is type(y) is float and low <= x <= high and low <= y <= high:
+        return Vector2(x, y)  # without wording what might have been wrong
     return Vector2(
         number(f"The x of {what}", x, low, high, unit), number(f"The y of {what}", y, low, high, unit)
     )

@@ -5,17 +5,14 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import some
 from tidewright.ecs.component import DenseComponent
 from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Floats, Pose, Transform, Velocity, rotated
+from tidewright.ecs.transform import Floats, Pose, Transform, Velocity, may_move, rotated
 from tidewright.ecs.vector import Vector2
 from tidewright.ecs.world import World
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider, geometry_of
 from tidewright.systems.physics.geometry import Geometry
-
-FEW_PARENTS = 8
 
 
 class Kind:
@@ -65,24 +62,6 @@ class Frames:
         return rotated(vectors, -self.rotation) / np.where(self.scale == 0, 1.0, self.scale)
 
 
-def _may_move(world: World, parents: NDArray[np.int64]) -> bool:
-    """False if the parents are few, and they and their ancestors all have the world's own frame."""
-    if not some(parents):
-        return False
-    distinct = set(parents.tolist())
-    if len(distinct) > FEW_PARENTS:
-        return True
-    arrays, row_of = world._tables.arrays, world._tables.row_of
-    for entity in distinct:
-        while entity > 0:
-            row = row_of[entity]
-            position, scale = arrays[Transform.position][row].tolist(), arrays[Transform.scale][row].tolist()
-            if position != [0, 0] or scale != [1, 1] or arrays[Transform.rotation][row]:
-                return True
-            entity = arrays[Transform._parent].item(row)
-    return False
-
-
 class Survey:
     """The simulated colliders as they are now. `frames` is None when no parent moves any of them."""
 
@@ -95,7 +74,7 @@ class Survey:
         self.view: View = world.view(Transform, Collider).including(Velocity, Body)
         view, parents = self.view, self.view[Transform._parent]
         pose = view[Transform.position], view[Transform.rotation], view[Transform.scale]
-        self.frames = Frames(world, parents) if _may_move(world, parents) else None
+        self.frames = Frames(world, parents) if may_move(world, parents) else None
         if self.frames and self.frames.is_identity():
             self.frames = None
         self.position, self.rotation, self.scale = self.frames.compose(*pose) if self.frames else pose
