@@ -6,11 +6,14 @@ times as fast as it broadcasts.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tidewright.ecs.arrays import some
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats
+from tidewright.systems.physics.body import G
 from tidewright.systems.water.hull import WATER_DENSITY, Drag, Hull, Planing, WaveDrift
 
 PROBE_COLUMNS, PROBE_ROWS = 4, 2
@@ -18,8 +21,11 @@ PROBES = PROBE_COLUMNS * PROBE_ROWS
 # The centres of eight equal parts of a box of size 1.
 PROBE_X = np.tile((np.arange(PROBE_COLUMNS) + 0.5) / PROBE_COLUMNS - 0.5, PROBE_ROWS)
 PROBE_Y = np.repeat((np.arange(PROBE_ROWS) + 0.5) / PROBE_ROWS - 0.5, PROBE_COLUMNS)
+# From above, and in a side view, where only the lower row planes.
+_PLANING_SHARES = np.ones(PROBES) / PROBES, (np.arange(PROBES) < PROBE_COLUMNS) / PROBE_COLUMNS
 _MEASURES = (Hull.size, Hull.offset, Hull.thickness)
 _RATES = (Drag.along, Drag.across, Drag.quadratic, WaveDrift.gain, Planing.slope, Planing.trim)
+_CACHED_PROBES = 2000  # with more, several arrays end to end would not fit in the cache
 
 
 def per_probe(values: Floats) -> Floats:
@@ -29,10 +35,13 @@ def per_probe(values: Floats) -> Floats:
 
 def per_hull(*arrays: Floats) -> Floats:
     """The sums over each hull's probes, as (arrays, hulls). They add in pairs, so a mirror image cancels."""
-    sums = np.concatenate(arrays) if len(arrays) > 1 else arrays[0]
-    for _ in range(PROBES.bit_length() - 1):
-        sums = sums[::2] + sums[1::2]
-    return sums.reshape(len(arrays), -1)
+    if len(arrays[0]) > _CACHED_PROBES:
+        pairs = np.concatenate([values[::2] + values[1::2] for values in arrays])
+    else:
+        joined = np.concatenate(arrays)
+        pairs = joined[::2] + joined[1::2]
+    fours = pairs[::2] + pairs[1::2]
+    return (fours[::2] + fours[1::2]).reshape(len(arrays), -1)
 
 
 def gyration_squared(hulls: View) -> Floats:
@@ -43,20 +52,39 @@ def gyration_squared(hulls: View) -> Floats:
 class Build:
     """What follows from the columns that rarely change. It is a function of their values alone."""
 
-    def __init__(self, hulls: View, side_view: bool) -> None:
-        self._made_from = _columns_of(hulls), side_view
-        size, offset = hulls[Hull.size], hulls[Hull.offset]
+    def __init__(self, side_view: bool) -> None:
+        self.side_view = side_view
+        self._measures: list[bytes] = []
+        self._rates: list[bytes] = []
+
+    def follow(self, hulls: View, check: Callable[[View], None]) -> None:
+        """Work out again whatever has changed. `check` may refuse new measures."""
+        if (measures := hulls._fingerprint(_MEASURES)) != self._measures:
+            check(hulls)
+            self._measure(hulls)
+            self._measures = measures
+        if (rates := hulls._fingerprint(_RATES)) != self._rates:
+            self._rate(hulls)
+            self._rates = rates
+
+    def _measure(self, hulls: View) -> None:
+        size, offset, side_view = hulls[Hull.size], hulls[Hull.offset], self.side_view
         length, width, thickness = size[:, 0], size[:, 1], hulls[Hull.thickness]
         # For each hull.
         self.gyration_squared = gyration_squared(hulls)
         self.part_length, self.part_width = length / PROBE_COLUMNS, width / PROBE_ROWS
         self.footprint = length * (thickness if side_view else width)
+        self.stiffness = WATER_DENSITY * G * self.footprint
+        """Newtons of upthrust for each metre of draft."""
         # For each probe.
         self.along = (size[:, :1] * PROBE_X + offset[:, :1]).ravel()
         self.across = (size[:, 1:] * PROBE_Y + offset[:, 1:]).ravel()
         self.thickness = per_probe(thickness)
         self.displacement = per_probe(WATER_DENSITY * (length * width * thickness) / PROBES)
         """The kilograms of water that a part displaces when it is under."""
+        self.planing_area = (self.footprint[:, None] * _PLANING_SHARES[side_view]).ravel()
+
+    def _rate(self, hulls: View) -> None:
         (
             self.drag_along,
             self.drag_across,
@@ -65,17 +93,5 @@ class Build:
             self.lift_slope,
             self.trim,
         ) = (per_probe(hulls[field]) for field in _RATES)
-        # In a side view, only the lower row planes.
-        shares = (
-            (np.arange(PROBES) < PROBE_COLUMNS) / PROBE_COLUMNS if side_view else np.ones(PROBES) / PROBES
-        )
-        self.planing_area = (self.footprint[:, None] * shares).ravel()
         self.drifts, self.planes = some(self.drift_gain), some(self.lift_slope)
-        self.drag_grows = some(self.drag_quadratic)
-
-    def fits(self, hulls: View, side_view: bool) -> bool:
-        return self._made_from == (_columns_of(hulls), side_view)
-
-
-def _columns_of(hulls: View) -> list[bytes]:
-    return [hulls[field].tobytes() for field in _MEASURES + _RATES]
+        self.drag_grows, self.keeled = some(self.drag_quadratic), some(self.drag_along != self.drag_across)

@@ -27,6 +27,7 @@ CLEARANCE_TO_LEAVE = 0.05
 """Metres. Without it, a skimming hull would enter and leave on every ripple."""
 PLANING_DEPTH = 0.1
 SPLASH_SPEED = 1.0
+_PROBES, _RISES = np.array(float(PROBES)), (np.array(-8.0), np.array(8.0))
 
 
 class _Forces:
@@ -36,21 +37,24 @@ class _Forces:
         self.reading, self.delta, self.side_view = reading, delta, reading.water.side_view
         hulls, build = self.hulls, self.build = reading.hulls, reading.build
         self.mass = hulls[Body.mass]
-        means = per_hull(reading.level, reading.floor, reading.flow_x, reading.flow_y) / PROBES
+        means = per_hull(reading.level, reading.floor, reading.flow_x, reading.flow_y) / _PROBES
         self.level, self.floor, self.flow = means[0], means[1], means[2:].T
-        self.known = hulls[Hull._water] == reading.water._entity
+        known = hulls[Hull._water] == reading.water._entity
         # Following the surface, rather than staying still, is what bobbing is damped towards.
         change = self.level - hulls[Hull.water_level]
-        if not every(self.known):
-            change[~self.known] = 0.0
-        self.rise = clipped(change / delta, -8.0, 8.0)
+        self.any_new = not every(known)
+        if self.any_new:
+            change[~known] = 0.0
+            if not self.side_view:
+                self._launch(known)
+        self.rise = clipped(change / delta, *_RISES)
         self.arm_x, self.arm_y = reading.arm_x, reading.arm_y
         self.immersion, sunk = self._immerse_sideways() if self.side_view else self._immerse_from_above()
         if not every(reading.wet):
-            sunk = sunk * reading.wet
+            sunk *= reading.wet
         displaced = sunk * build.displacement
         sums = per_hull(sunk, displaced)
-        self.submerged = sums[0] / PROBES
+        self.submerged = sums[0] / _PROBES
         # Each probe's share of the mass. The shares add up to 1 afloat, and to less when barely wet.
         self.share = displaced / per_probe(np.maximum(sums[1] / self.mass, ONE))
         self.upthrust = G * np.minimum(displaced, self.share * MAX_LIFT_IN_G)
@@ -58,8 +62,7 @@ class _Forces:
         self.slip_x = per_probe(velocity[:, 0]) - spin * reading.arm_y - reading.flow_x
         flow_y = per_probe(self.rise) if self.side_view else reading.flow_y
         self.slip_y = per_probe(velocity[:, 1]) + spin * reading.arm_x - flow_y
-        stiffness = WATER_DENSITY * G * build.footprint / self.mass
-        self.bob_damping = 2 * hulls[Hull.damping] * np.sqrt(stiffness)
+        self.bob_damping = 2 * hulls[Hull.damping] * np.sqrt(build.stiffness / self.mass)
 
     def _immerse_sideways(self) -> tuple[Floats, Floats]:
         """How far each part's underside is below the surface, and what fraction of the part is."""
@@ -79,20 +82,23 @@ class _Forces:
         self.arm_x, self.arm_y = reading.arm_x - edge_x * lowered, reading.arm_y - edge_y * lowered
         return immersion, sunk
 
-    def _immerse_from_above(self) -> tuple[Floats, Floats]:
+    def _launch(self, known: NDArray[np.bool_]) -> None:
+        """From above, a hull that is new to this water starts afloat, or at its `drop_height`."""
         hulls = self.hulls
-        if not every(self.known):
-            draft = np.minimum(self.mass / (WATER_DENSITY * self.build.footprint), hulls[Hull.thickness])
-            drop = hulls[Hull.drop_height]
-            start = np.maximum(np.where(drop > 0, self.level, self.level - draft), self.floor) + drop
-            hulls[Hull.elevation] = np.where(self.known, hulls[Hull.elevation], start)
-        immersion = self.reading.level - per_probe(hulls[Hull.elevation])
+        draft = np.minimum(self.mass / (WATER_DENSITY * self.build.footprint), hulls[Hull.thickness])
+        drop = hulls[Hull.drop_height]
+        start = np.maximum(np.where(drop > 0, self.level, self.level - draft), self.floor) + drop
+        hulls[Hull.elevation] = np.where(known, hulls[Hull.elevation], start)
+
+    def _immerse_from_above(self) -> tuple[Floats, Floats]:
+        immersion = self.reading.level - per_probe(self.hulls[Hull.elevation])
         return immersion, clipped(immersion / self.build.thickness, ZERO, ONE)
 
     def apply(self) -> None:
         hulls, reading, support = self.hulls, self.reading, self.upthrust
         # Pressure acts along the surface's normal, so a hull slides down the face of a wave.
-        buoyancy = -support * reading.slope_x, support if self.side_view else -support * reading.slope_y
+        downhill = -support
+        buoyancy = downhill * reading.slope_x, support if self.side_view else downhill * reading.slope_y
         parts = {Hull._buoyancy: buoyancy, Hull._drag: self._drag()}
         if self.build.drifts:
             drift = (
@@ -104,28 +110,31 @@ class _Forces:
             parts[Hull._lift], support = (lift_x, lift_y + lift if self.side_view else lift_y), support + lift
         xs, ys = zip(*parts.values(), strict=True)
         torque = self.arm_x * sum(ys[1:], ys[0]) - self.arm_y * sum(xs[1:], xs[0])
-        sums = per_hull(*xs, *ys, torque)
-        forces = sums[:-1].reshape(2, len(parts), -1).transpose(1, 2, 0).copy()  # (parts, hulls, 2)
-        shown = {field: forces[index] for index, field in enumerate(parts)}
+        sums = per_hull(*xs, *ys, torque, *(() if self.side_view else (support, self.share)))
+        count = len(parts)
+        forces = sums[: 2 * count].reshape(2, count, -1).transpose(1, 2, 0).copy()  # (parts, hulls, 2)
+        for index, field in enumerate(parts):
+            hulls[field] = forces[index]
         for field in _SHOWN_FORCES:
-            hulls[field] = shown.get(field, ZERO)
+            if field not in parts:
+                hulls[field] = ZERO
+        if self.any_new:
+            hulls[Hull._water] = reading.water._entity
         hulls[Body.force] += np.add.reduce(forces)
-        hulls[Body.torque] += sums[-1]
+        hulls[Body.torque] += sums[2 * count]
         if not self.side_view:
-            self._heave(support)
+            self._heave(sums[-2], sums[-1])
         hulls[Hull.submerged], hulls[Hull.water_level] = self.submerged, self.level
-        hulls[Hull.water_velocity], hulls[Hull._water] = self.flow, reading.water._entity
+        hulls[Hull.water_velocity] = self.flow
 
     def _drag(self) -> tuple[Floats, Floats]:
         build, cos, sin = self.build, self.reading.cos, self.reading.sin
         along, across = self.slip_x * cos + self.slip_y * sin, self.slip_y * cos - self.slip_x * sin
-        rate_along, rate_across = build.drag_along, build.drag_across
-        if build.drag_grows:
-            extra = build.drag_quadratic * np.sqrt(along * along + across * across)
-            rate_along, rate_across = rate_along + extra, rate_across + extra
         most = np.array(0.5 / self.delta)  # more would overshoot within a tick
-        along = along * np.minimum(rate_along, most) * self.share
-        across = across * np.minimum(rate_across, most) * self.share
+        rates = (build.drag_along, build.drag_across) if build.keeled else (build.drag_along,)
+        extra = build.drag_quadratic * np.sqrt(along * along + across * across) if build.drag_grows else ZERO
+        limited = [np.minimum(rate + extra, most) for rate in rates]
+        along, across = along * limited[0] * self.share, across * limited[-1] * self.share
         drag_x, drag_y = across * sin - along * cos, -along * sin - across * cos
         if self.side_view:
             at_surface = np.minimum(self.bob_damping, most) * (self.submerged < ONE)
@@ -150,11 +159,10 @@ class _Forces:
         induced = -lift * attack
         return lift, induced * way_x, induced * way_y
 
-    def _heave(self, supports: Floats) -> None:
+    def _heave(self, support: Floats, share: Floats) -> None:
         """Seen from above, height is not in the transform, so the hull keeps its own; land can carry it."""
         hulls, reading, mass, delta = self.hulls, self.reading, self.mass, self.delta
-        sums, climb = per_hull(supports, self.share), hulls[Hull.climb]
-        support, damping = sums[0], np.minimum(self.bob_damping * sums[1] / mass * delta, ONE)
+        climb, damping = hulls[Hull.climb], np.minimum(self.bob_damping * share / mass * delta, ONE)
         climb = climb + (self.rise - climb) * damping + (support / mass - G) * delta
         elevation = hulls[Hull.elevation] + climb * delta
         hulls[Hull.aground] = aground = elevation < self.floor
@@ -176,7 +184,7 @@ class _Forces:
 
     def in_water(self) -> NDArray[np.bool_]:
         touching: NDArray[np.bool_] = self.submerged > ZERO
-        if not some(leaving := self.hulls[Hull.in_water] > touching):
+        if every(touching) or not some(leaving := self.hulls[Hull.in_water] > touching):
             return touching
         near = ((self.immersion > -CLEARANCE_TO_LEAVE) & self.reading.wet).reshape(-1, PROBES).any(axis=1)
         return np.asarray(touching | (leaving & near))
@@ -201,11 +209,12 @@ class BuoyancySystem(System):
             hulls, forces = reading.hulls, _Forces(reading, delta)
             hulls[Body._gyration_squared] = reading.build.gyration_squared
             in_water = forces.in_water()
-            for index in (in_water != hulls[Hull.in_water]).nonzero()[0].tolist():
+            if crossed := (in_water != hulls[Hull.in_water]).nonzero()[0].tolist():
+                hulls[Hull.in_water] = in_water
+            for index in crossed:
                 crossings.append((reading.water, int(hulls.entities[index]), bool(in_water[index])))
                 if in_water[index] and (speed := forces.falling_speed(index)) > SPLASH_SPEED:
                     _splash(forces, index, speed)
-            hulls[Hull.in_water] = in_water
             forces.apply()
         if (ashore := readings.ashore) is not None:
             ashore[Body._gyration_squared] = gyration_squared(ashore)

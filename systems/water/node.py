@@ -259,9 +259,9 @@ class Water2D(Node2D):
         x, y = points[:, 0] - origin.x, points[:, 1] - origin.y
         return np.asarray(self._spans(x, y))
 
-    def _covers_all(self, points: Floats) -> bool:
-        """As `_covers(points).all()`, from the corners of the box round them."""
-        (left, bottom), x, y = self.global_position, points[:, 0], points[:, 1]
+    def _covers_all(self, points: Floats, origin: Vector2) -> bool:
+        """As `_covers(points).all()`, from the corners of the box round them and this node's position."""
+        (left, bottom), x, y = origin, points[:, 0], points[:, 1]
         return bool(
             self._spans(least(x) - left, least(y) - bottom)
             and self._spans(greatest(x) - left, greatest(y) - bottom)

@@ -1,5 +1,6 @@
 """Adds water, and the forces between it and hulls, to a tree."""
 
+from tidewright.ecs.arrays import keep_freed_memory
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tree import Tree
 from tidewright.systems.water.forces import BuoyancySystem
@@ -20,6 +21,7 @@ class WaterSystem(System):
 
 
 def water_plugin(tree: Tree) -> None:
+    keep_freed_memory()
     tree.world.add_resource(Readings())
     tree.world.add_resource(WaterBackend())
     for system in (WakeSystem(), WaterSystem(), ProbeSystem(), BuoyancySystem()):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,11 @@ from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats, Transform, Velocity, rotated
 from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Vector2
 from tidewright.systems.physics.body import Body
 from tidewright.systems.water.build import Build, per_probe
 from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
+from tidewright.systems.water.solver.checks import HUGE
 
 if TYPE_CHECKING:
     from tidewright.systems.water.node import Water2D
@@ -91,33 +93,62 @@ class ProbeSystem(System):
 
     def update(self, delta: float) -> None:
         readings = self.world.resource(Readings)
-        builds = {reading.water._entity: reading.build for reading in readings.latest}
+        builds = {(old.water._entity, old.build.side_view): old.build for old in readings.latest}
         readings.latest, readings.ashore = [], None
         hulls = self.world.view(Transform, Velocity, Body, Hull)
         if not len(hulls):
             return
-        self._check(hulls)
         hulls, motion = hulls.including(Drag, WaveDrift, Planing, Wake), Motion.of(self.tree, hulls)
+        self._check_poses(hulls, motion)
         for water in waters_of(self.tree):
-            build = builds.get(water._entity)
-            if water._covers_all(motion.position):
-                readings.latest.append(_read(water, hulls, motion, build))
+            build = builds.get((water._entity, water.side_view)) or Build(water.side_view)
+            origin = water.global_position
+            if water._covers_all(motion.position, origin):
+                readings.latest.append(self._read(water, origin, hulls, motion, build))
                 return
             if some(over := water._covers(motion.position)):
-                readings.latest.append(_read(water, hulls.where(over), motion.where(over), build))
+                readings.latest.append(
+                    self._read(water, origin, hulls.where(over), motion.where(over), build)
+                )
                 hulls, motion = hulls.where(~over), motion.where(~over)
+        self._check_measures(hulls)
         readings.ashore = hulls
 
-    def _check(self, hulls: View) -> None:
-        size, thickness = hulls[Hull.size], hulls[Hull.thickness]
-        position, rotation = hulls[Transform.position], hulls[Transform.rotation]
-        if not (least(size) > 0 and least(thickness) > 0):
-            sound, need = (size.min(axis=1) > 0) & (thickness > 0), "a size and a thickness above 0 m"
-        elif not (every(np.isfinite(position)) and every(np.isfinite(rotation))):
-            sound = np.isfinite(position).all(axis=1) & np.isfinite(rotation)
+    def _read(self, water: Water2D, origin: Vector2, hulls: View, motion: Motion, build: Build) -> Reading:
+        build.follow(hulls, self._check_measures)
+        hull_cos, hull_sin = np.cos(motion.rotation), np.sin(motion.rotation)
+        cos, sin, along, across = per_probe(hull_cos), per_probe(hull_sin), build.along, build.across
+        arm_x, arm_y = along * cos - across * sin, along * sin + across * cos
+        points = np.empty((1 if water.side_view else 2, len(along)))
+        for axis, arm in enumerate((arm_x, arm_y)[: len(points)]):
+            np.add(per_probe(motion.position[:, axis] - origin[axis]), arm, out=points[axis])
+        sample = water.solver._sample(points)
+
+        level, floor, wet = sample.surface, sample.bed, sample.depth > WET_DEPTH
+        if water.side_view:
+            level, floor = level + origin.y, floor + origin.y
+        if some(sample.frozen):
+            frozen = sample.frozen > 0.5
+            floor, wet = np.where(frozen, level, floor), wet & ~frozen
+        flow, slope = sample.velocity, sample.slope
+        pose = hull_cos, hull_sin, cos, sin, arm_x, arm_y
+        surface = level, floor, flow[:, 0], flow[:, 1], slope[:, 0], slope[:, 1]
+        return Reading(water, hulls, motion, build, wet, *pose, *surface)
+
+    def _check_poses(self, hulls: View, motion: Motion) -> None:
+        placed, turned = np.isfinite(motion.position), np.isfinite(motion.rotation)
+        if not (every(placed) and every(turned)):
             need = "a position and rotation that are neither NaN nor infinite"
-        else:
-            return
+            self._refuse(hulls, placed.all(axis=1) & turned, need)
+
+    def _check_measures(self, hulls: View) -> None:
+        size, thickness, offset = hulls[Hull.size], hulls[Hull.thickness], hulls[Hull.offset]
+        if not (least(size) > 0 and least(thickness) > 0):
+            self._refuse(hulls, (size.min(axis=1) > 0) & (thickness > 0), "a size and a thickness above 0 m")
+        if not every(near := size + np.abs(offset) < HUGE):
+            self._refuse(hulls, near[:, 0] & near[:, 1], f"a size and an offset below {HUGE:g} m")
+
+    def _refuse(self, hulls: View, sound: NDArray[np.bool_], need: str) -> NoReturn:
         entity = int(hulls.entities[sound.argmin()])
         raise InvalidValueError(
             f"The Hull of {self.tree.node_of(entity) or f'entity {entity}'} needs {need}."
@@ -130,27 +161,3 @@ def waters_of(tree: Tree) -> list[Water2D]:
     if len(waters) > 1:
         waters.sort(key=lambda one: one.global_position.y * one.side_view)
     return waters[::-1]
-
-
-def _read(water: Water2D, hulls: View, motion: Motion, build: Build | None) -> Reading:
-    if build is None or not build.fits(hulls, water.side_view):
-        build = Build(hulls, water.side_view)
-    hull_cos, hull_sin = np.cos(motion.rotation), np.sin(motion.rotation)
-    cos, sin, along, across = per_probe(hull_cos), per_probe(hull_sin), build.along, build.across
-    arm_x, arm_y = along * cos - across * sin, along * sin + across * cos
-    origin, points = water.global_position, np.zeros((len(along), 2))
-    points[:, 0] = per_probe(motion.position[:, 0] - origin.x) + arm_x
-    if not water.side_view:
-        points[:, 1] = per_probe(motion.position[:, 1] - origin.y) + arm_y
-    sample = water.solver.sample(points)
-
-    level, floor, wet = sample.surface, sample.bed, sample.depth > WET_DEPTH
-    if water.side_view:
-        level, floor = level + origin.y, floor + origin.y
-    if some(sample.frozen):
-        frozen = sample.frozen > 0.5
-        floor, wet = np.where(frozen, level, floor), wet & ~frozen
-    flow, slope = sample.velocity, sample.slope
-    pose = hull_cos, hull_sin, cos, sin, arm_x, arm_y
-    surface = level, floor, flow[:, 0], flow[:, 1], slope[:, 0], slope[:, 1]
-    return Reading(water, hulls, motion, build, wet, *pose, *surface)

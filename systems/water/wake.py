@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import HALF, ONE, ZERO, greatest
+from tidewright.ecs.arrays import HALF, ONE, ZERO, greatest, some
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats, Transform, Velocity
@@ -27,11 +27,13 @@ class WakeSystem(System):
         hulls = self.world.view(Transform, Velocity, Hull, Wake)
         if not len(hulls):
             return
-        motion = Motion.of(self.tree, hulls)
-        slip, submerged = motion.velocity - hulls[Hull.water_velocity], hulls[Hull.submerged]
+        motion, submerged = Motion.of(self.tree, hulls), hulls[Hull.submerged]
+        slip = motion.velocity - hulls[Hull.water_velocity]
         for water in self.tree.get_nodes_in_group(WATERS):
             speed = np.abs(slip[:, 0]) if water.side_view else np.hypot(slip[:, 0], slip[:, 1])
-            moving = (hulls[Hull._water] == water._entity) & (submerged > ZERO) & (speed > LEAST_SPEED)
+            if not some(moving := speed > LEAST_SPEED):
+                continue
+            moving &= (hulls[Hull._water] == water._entity) & (submerged > ZERO)
             if water.side_view:
                 moving &= submerged < ONE
             if len(rows := moving.nonzero()[0]):
@@ -73,11 +75,12 @@ def _stir(
         points[:, 1] = _corners(position[:, 1] - origin.y, way_y * half_length, way_x * quarter_beam)
     added = strength * volume * np.minimum(speed * delta / length, HALF) * HALF
     taken = -added
-    water.solver.displace(points, np.concatenate((added, added, taken, taken)))
+    foam = None
     if water.foaming and greatest(speed) > FOAMING_SPEED:
         churn = strength * np.maximum(speed - FOAMING_SPEED, ZERO) * (2.5 * delta)
         at_bow = churn * HALF
-        water.solver.add_foam(points, np.concatenate((at_bow, at_bow, churn, churn)))
+        foam = np.concatenate((at_bow, at_bow, churn, churn))
+    water.solver._stir(points, np.concatenate((added, added, taken, taken)), foam)
 
 
 def _corners(middle: Floats, ahead: Floats, aside: Floats) -> Floats:

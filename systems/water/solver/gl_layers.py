@@ -100,7 +100,7 @@ class GlLayers:
     def take(self, layer: str, cells: Cells) -> F32:
         if self._copies_whole(cells):
             texels = self.read(layer).T.take(cells.ravel(), 0)
-            return texels.T.copy().reshape(texels.shape[1], *cells.shape)
+            return texels.T.reshape(texels.shape[1], *cells.shape)
         texture, height = self._textures[layer], cells.size // _GATHER_WIDTH + 1
         places = np.zeros((height * _GATHER_WIDTH, 2), np.float32)
         places[: cells.size, 1], places[: cells.size, 0] = np.divmod(cells.ravel(), self._grid.width)

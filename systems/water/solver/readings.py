@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from tidewright.ecs.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
 from tidewright.systems.water.solver.basin import STEPPED_LAYERS, Basin
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, LAYERS, Mask, U, V
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, LAYERS, Mask, U, V
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.state import SETTING_CHECKS, to_state
 
@@ -109,10 +109,12 @@ class Readings:
 
     def sample(self, points: ArrayLike) -> WaterSample:
         """The water at `points` (n, 2) in metres, interpolated, in one read. A side view ignores y."""
+        return self._sample(checks.points(points).T)
+
+    def _sample(self, metres: F64) -> WaterSample:
+        """For points that are known to be finite, as a row of x and, unless in a side view, a row of y."""
         basin = self._basin
-        return sampling.sample(
-            basin.grid, basin.backend, basin.facts.ice, basin.liquid, checks.points(points)
-        )
+        return sampling.sample(basin.grid, basin.backend, basin.facts.ice, basin.liquid, metres)
 
     def bind(self, first_unit: int = 0) -> dict[str, Any]:
         """Bind the fields to four texture units, and return the uniforms of `water/fields.glsl` by name.

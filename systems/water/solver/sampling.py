@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import HALF, ZERO, clipped, every, some
+from tidewright.ecs.arrays import HALF, ONE, ZERO, clipped, every, greatest, least, some
 from tidewright.systems.water.solver.backend import Backend
-from tidewright.systems.water.solver.grid import BED, DEPTH, F64, GHOSTS, Grid, Mask, U, V
+from tidewright.systems.water.solver.grid import BED, DEPTH, F64, GHOSTS, Cells, Grid, Mask, U, V
 
 WET = 1e-4  # m: a cell with less has no surface to speak of
+# Where the ways of sampling many points become the quicker: points in a row, and cells a point in a plane.
+MANY_IN_A_ROW, CELLS_A_POINT = 1000, 4
+Interpolator = Callable[[NDArray[Any]], F64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +40,37 @@ class WaterSample:
     """(n,) whether the point is over the grid."""
 
 
-def sample(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, points: F64) -> WaterSample:
-    """`ice` and `liquid` (neither ghost, ice nor obstacle) have a flag for each cell."""
-    return (_sample_row if grid.dimensions == 1 else _sample_plane)(grid, backend, ice, liquid, points)
+def sample(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, metres: F64) -> WaterSample:
+    """`metres` is (2, n). `ice` and `liquid` (neither ghost, ice nor obstacle) have a flag for each cell."""
+    if grid.dimensions == 1:
+        return _sample_row(grid, backend, ice, liquid, metres[0] / grid.cell_size)
+    places = _Places(grid, np.divide(metres, grid.cell_size, order="C"))
+    crowded = CELLS_A_POINT * len(places.own) > grid.size
+    return (_sample_crowd if crowded else _sample_few)(grid, backend, ice, liquid, places)
+
+
+def _sample_row(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, place: F64) -> WaterSample:
+    """A row is short, so it is quickest to work on all of it and then interpolate."""
+    real, flow = slice(GHOSTS, -GHOSTS), backend.read("flow")
+    faces, centres = _faces_and_centres(grid.columns)
+    between_faces, between_centres = _interpolator(place, faces), _interpolator(place, centres)
+    depths, beds = flow[DEPTH, real].astype(np.float64), flow[BED, real].astype(np.float64)
+    surfaces, wet = depths + beds, flow[DEPTH, real] > WET
+    depth, bed = between_centres(depths), between_centres(beds)
+    rises, flowing = np.zeros(len(faces)), wet & liquid[real]
+    np.subtract(surfaces[1:], surfaces[:-1], out=rises[1:-1])
+    if every(flowing):
+        level, frozen = between_centres(surfaces), np.zeros(len(place))
+    else:
+        rises[1:-1] *= flowing[1:] & flowing[:-1]
+        level = _level(between_centres(wet), between_centres(wet * surfaces), depth + bed)
+        frozen = between_centres(ice[real]) if some(ice) else np.zeros(len(place))
+    velocity, slope = np.zeros((2, len(place))), np.zeros((2, len(place)))
+    velocity[0], slope[0] = (
+        between_faces(flow[U, GHOSTS - 1 : -GHOSTS]),
+        between_faces(rises / grid.cell_size),
+    )
+    return WaterSample(level, depth, bed, velocity.T, slope.T, frozen, (place >= ZERO) & (place <= faces[-1]))
 
 
 @functools.lru_cache(maxsize=16)
@@ -47,79 +79,134 @@ def _faces_and_centres(columns: int) -> tuple[F64, F64]:
     return faces, faces[:-1] + 0.5
 
 
-def _sample_row(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, points: F64) -> WaterSample:
-    """A row is short, so it is quickest to work on all of it and then interpolate."""
-    place, real = points[:, 0] / grid.cell_size, slice(GHOSTS, -GHOSTS)
-    faces, centres = _faces_and_centres(grid.columns)
-    flow = backend.read("flow")
-    depths, beds = flow[DEPTH, real].astype(np.float64), flow[BED, real].astype(np.float64)
-    surfaces, wet = depths + beds, flow[DEPTH, real] > WET
-    depth, bed = np.interp(place, centres, depths), np.interp(place, centres, beds)
-    rises, flowing = np.zeros(len(faces)), wet & liquid[real]
-    rises[1:-1] = surfaces[1:] - surfaces[:-1]
-    if every(flowing):
-        level, frozen = np.interp(place, centres, surfaces), np.zeros(len(place))
-    else:
-        rises[1:-1] *= flowing[1:] & flowing[:-1]
-        level = _level(np.interp(place, centres, wet), np.interp(place, centres, wet * surfaces), depth + bed)
-        frozen = np.interp(place, centres, ice[real]) if some(ice) else np.zeros(len(place))
-    velocity, slope = np.zeros((2, len(place))), np.zeros((2, len(place)))
-    velocity[0] = np.interp(place, faces, flow[U, GHOSTS - 1 : -GHOSTS])
-    slope[0] = np.interp(place, faces, rises / grid.cell_size)
-    return WaterSample(level, depth, bed, velocity.T, slope.T, frozen, (place >= ZERO) & (place <= faces[-1]))
+def _interpolator(place: F64, knots: F64) -> Interpolator:
+    """`np.interp`, for knots that are 1 apart. Many points are quicker without its search for each."""
+    if len(place) < MANY_IN_A_ROW:
+        return functools.partial(np.interp, place, knots)
+    share = place.clip(knots[0], knots[-1]) - knots[0]
+    whole = np.floor(share)
+    share -= whole
+    index = whole.astype(np.intp)
+
+    def interpolate(values: NDArray[Any]) -> F64:
+        values, steps = values.astype(np.float64, copy=False), np.zeros(len(knots))
+        np.subtract(values[1:], values[:-1], out=steps[:-1])
+        found: F64 = steps.take(index) * share
+        found += values.take(index)
+        return found
+
+    return interpolate
 
 
-def _sample_plane(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, points: F64) -> WaterSample:
-    """Arrays are flat, since numpy is slow to broadcast: all the x values, and then all the y values."""
-    n = len(points)
-    counts, strides = np.array(grid.counts, np.float64).repeat(n), np.array(grid.strides).repeat(n)
-    given = points.T.ravel() / grid.cell_size
-    place = clipped(given, ZERO, counts)
-    within = place == given
-    whole = np.minimum(np.floor(place), counts - 1.0)
-    part = place - whole  # how far through its own cell each point is
-    offset = clipped(place, HALF, counts - HALF) - whole - HALF
-    index, toward, blend = whole.astype(np.intp), np.sign(offset).astype(np.intp) * strides, np.abs(offset)
+class _Places:
+    """Where some points lie among the cells of a plane. An array of two rows has x and then y."""
 
-    # Along each axis: the point's own cell with its two neighbours, and the same in the next line across.
-    own = grid.cell(index[:n], index[n:])
-    beside, above = own + toward[:n], own + toward[n:]
-    lines, steps = np.concatenate((own, own, above, beside)), np.concatenate((strides, strides))
-    corners = np.concatenate((own, above, beside, above + toward[:n]))
-    cells = np.array((lines - steps, lines, lines + steps, corners))
+    def __init__(self, grid: Grid, given: F64) -> None:
+        if given.size and _clear_of_edges(grid, given):
+            self.inside, whole = np.ones(given.shape[1], bool), np.floor(given)
+            part = given - whole
+            offset = part - HALF
+        else:
+            counts = np.array(grid.counts, np.float64)[:, None]
+            place = clipped(given, ZERO, counts)
+            within, whole = place == given, np.minimum(np.floor(place), counts - ONE)
+            self.inside, part = within[0] & within[1], place - whole
+            offset = clipped(place, HALF, counts - HALF) - whole - HALF
+        self.part: F64 = part
+        """How far through its own cell each point is."""
+        self.blend: F64 = np.abs(offset)
+        """How far it is from that cell's centre towards the nearest other."""
+        self.own: Cells = (whole[1] * grid.width + whole[0]).astype(np.intp) + GHOSTS * (grid.width + 1)
+        toward = np.sign(offset).astype(np.intp)
+        self.beside, self.above = self.own + toward[0], self.own + toward[1] * grid.width
+        self.diagonal = self.above + toward[0]
+
+
+def _clear_of_edges(grid: Grid, given: F64) -> bool:
+    return (
+        least(given) >= 0.5
+        and greatest(given[0]) <= grid.columns - 0.5
+        and greatest(given[1]) <= grid.rows - 0.5
+    )
+
+
+def _sample_few(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Places) -> WaterSample:
+    """Fetch only the cells round each point, into a few flat arrays, as numpy's calls are most of the cost."""
+    n, blend_x, blend_y = len(at.own), at.blend[0], at.blend[1]
+    # Along x and y through the point's own cell, and then along each in the next line across.
+    middles, steps = (
+        np.concatenate((at.own, at.own, at.above, at.beside)),
+        np.array(grid.strides * 2).repeat(n),
+    )
+    cells = np.concatenate((middles - steps, middles + steps, middles, at.diagonal))
+    behind, ahead, middle, corners = (
+        slice(4 * n),
+        slice(4 * n, 8 * n),
+        slice(8 * n, 12 * n),
+        slice(9 * n, None),
+    )
     flow = backend.take("flow", cells)
-    surface, wet = np.add(flow[DEPTH], flow[BED], dtype=np.float64), flow[DEPTH] > WET
-    rises, flowing = surface[1:3] - surface[:2], wet & liquid.take(cells)
-    if not (open_water := every(flowing)):
-        rises *= flowing[1:3] & flowing[:2]
-    parts, sideways = np.concatenate((part, part)), np.concatenate((blend[n:], blend[:n]))
+    depths, beds = flow[DEPTH].astype(np.float64), flow[BED].astype(np.float64)
+    surfaces, wet = depths + beds, flow[DEPTH] > WET
+    rises = surfaces[middle] - surfaces[behind], surfaces[ahead] - surfaces[middle]
+    if not (open_water := every(flowing := wet & liquid.take(cells))):
+        for rise, other in zip(rises, (behind, ahead), strict=True):
+            rise *= flowing[middle] & flowing[other]
+    parts, sideways = np.concatenate((at.part, at.part), axis=None), np.concatenate((blend_y, blend_x))
+    across = np.concatenate((blend_x, blend_x))
 
-    def between_faces(values: NDArray[Any]) -> F64:
-        along = _mix(values[0], values[1], parts)
+    def between_faces(start: NDArray[Any], end: NDArray[Any]) -> F64:
+        along = _mix(start, end, parts)
         return _mix(along[: 2 * n], along[2 * n :], sideways).reshape(2, n).T
 
-    speeds = flow[U, :2]
-    speeds.reshape(4, 2, n)[:, 1] = flow[V, :2].reshape(4, 2, n)[:, 1]
-    velocity, slope = between_faces(speeds), between_faces(rises) / grid.cell_size
-
-    across = np.concatenate((blend[:n], blend[:n]))
-
     def between_centres(values: NDArray[Any]) -> F64:
-        values = values.astype(np.float64, copy=False)
-        along = _mix(values[: 2 * n], values[2 * n :], across)
-        return _mix(along[:n], along[n:], blend[n:])
+        along = _mix(values[9 * n : 11 * n], values[11 * n :], across)
+        return _mix(along[:n], along[n:], blend_y)
 
-    depth, bed = between_centres(flow[DEPTH, 3]), between_centres(flow[BED, 3])
-    if open_water or every(wet[3]):
-        level = between_centres(surface[3])
+    speeds = flow[U, : 12 * n].copy()
+    speeds.reshape(6, 2, n)[:, 1] = flow[V, : 12 * n].reshape(6, 2, n)[:, 1]
+    velocity, slope = between_faces(speeds[behind], speeds[middle]), between_faces(*rises) / grid.cell_size
+    depth, bed = between_centres(depths), between_centres(beds)
+    if open_water or every(wet[corners]):
+        level = between_centres(surfaces)
     else:
-        level = _level(between_centres(wet[3]), between_centres(wet[3] * surface[3]), bed + depth)
-    frozen = between_centres(icy) if not open_water and some(icy := ice.take(corners)) else np.zeros(n)
-    return WaterSample(level, depth, bed, velocity, slope, frozen, within[:n] & within[n:])
+        level = _level(between_centres(wet * ONE), between_centres(wet * surfaces), bed + depth)
+    frozen = between_centres(icy * ONE) if not open_water and some(icy := ice.take(cells)) else np.zeros(n)
+    return WaterSample(level, depth, bed, velocity, slope, frozen, at.inside)
+
+
+def _sample_crowd(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Places) -> WaterSample:
+    """The same bits, for points that share cells: work on the whole grid, and keep few arrays in the cache."""
+    flow, n = np.ascontiguousarray(backend.read("flow")), len(at.own)
+    depths, beds = flow[DEPTH].astype(np.float64), flow[BED].astype(np.float64)
+    surfaces, wet = depths + beds, flow[DEPTH] > WET
+    flowing, velocity, slope = wet & liquid, np.empty((2, n)), np.empty((2, n))
+    for axis, (stride, across) in enumerate(zip(grid.strides, (at.above, at.beside), strict=True)):
+        rises = surfaces[stride:] - surfaces[:-stride]
+        rises *= flowing[stride:] & flowing[:-stride]
+        behind = at.own - stride, across - stride
+        for faces, found in ((flow[U + axis], velocity), (rises, slope)):
+            near, far = (_mix(faces.take(cell), faces[stride:].take(cell), at.part[axis]) for cell in behind)
+            found[axis] = _mix(near, far, at.blend[1 - axis])
+    slope /= grid.cell_size
+
+    def between_centres(values: F64) -> F64:
+        near = _mix(values.take(at.own), values.take(at.beside), at.blend[0])
+        return _mix(near, _mix(values.take(at.above), values.take(at.diagonal), at.blend[0]), at.blend[1])
+
+    depth, bed = between_centres(depths), between_centres(beds)
+    if every(grid.inner(wet)):
+        level = between_centres(surfaces)
+    else:
+        level = _level(between_centres(wet * ONE), between_centres(wet * surfaces), bed + depth)
+    frozen = between_centres(ice * ONE) if some(ice) else np.zeros(n)
+    return WaterSample(level, depth, bed, velocity.T, slope.T, frozen, at.inside)
 
 
 def _mix(start: F64, end: F64, share: F64) -> F64:
-    return start + share * (end - start)
+    mixed = share * (end - start)
+    mixed += start
+    return mixed
 
 
 def _level(wet_share: F64, wet_surface: F64, otherwise: F64) -> F64:

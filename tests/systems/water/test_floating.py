@@ -169,8 +169,8 @@ def test_all_hulls_share_one_read_a_tick(tree, monkeypatch):
     sea, reads = add_sea(tree), []
     for x in range(5, 55, 5):
         add_hull(tree, (x, 2), 600)
-    sample = sea.solver.sample
-    monkeypatch.setattr(sea.solver, "sample", lambda points: reads.append(len(points)) or sample(points))
+    sample = sea.solver._sample
+    monkeypatch.setattr(sea.solver, "_sample", lambda rows: reads.append(len(rows[0])) or sample(rows))
     tree.step(3)
     assert reads == [80, 80, 80]
 
