@@ -1,4 +1,4 @@
-"""Where a saved match was hosted. The settings keep it, as a replay may be a stranger's and must open no port."""
+"""Where a saved match was hosted. The settings keep it, since a stranger's replay must open no port."""
 
 from __future__ import annotations
 

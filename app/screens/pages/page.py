@@ -109,7 +109,7 @@ class Page(Control):
         self.screen.pop()
 
     def poll(self) -> None:
-        """Called each frame on the top page, outside the tree's own frame, so it may close or go elsewhere."""
+        """Called each frame on the top page, outside the tree's own frame, so it may close itself."""
 
     def leave(self) -> None:
         """Let go of what the page holds, such as a connection, as its screen is closing."""
