@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 
 from tidewright.catalog import entry_of, find_game
@@ -121,7 +121,7 @@ def ship(cargo: Cargo, out: Path, arguments: Sequence[str] = ()) -> Path:
     """Makes or replaces the folder `out` once its program has been seen to run, and returns that."""
     if out.exists() and not (out.is_dir() and ((out / MARK).is_file() or not any(out.iterdir()))):
         raise InvalidValueError(f"{out} exists and was not made by `tidewright ship`; nothing was changed.")
-    if importlib.util.find_spec("PyInstaller") is None:
+    if find_spec("PyInstaller") is None:
         raise TidewrightError("Shipping needs PyInstaller in this environment: pip install pyinstaller")
     program = plain_name(cargo.name) + (".exe" if os.name == "nt" else "")
     try:

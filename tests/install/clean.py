@@ -4,17 +4,20 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PACKAGE_FOLDERS = ("app", "assets", "ecs", "scenes", "shaders", "systems")
 BIN = "Scripts" if os.name == "nt" else "bin"
-LEAKS = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "COVERAGE_PROCESS_START")
+LEAKS = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+OWN_VARIABLES = dict(os.environ)
+"""From before a test hides the user's folders, where uv may be told which index to use."""
 
 
-def call(*command, cwd):
+def call(*command, cwd, variables=os.environ):
     """Returns the standard output, and fails the test on any error."""
-    variables = {name: value for name, value in os.environ.items() if name not in LEAKS}
+    variables = {name: value for name, value in variables.items() if name not in LEAKS}
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
     return done.stdout
@@ -23,12 +26,15 @@ def call(*command, cwd):
 def uv(*arguments, cwd):
     found = shutil.which("uv") or shutil.which(ROOT / ".tools" / BIN / "uv")
     assert found, "uv is missing; `python run.py test` installs it"
-    return call(found, *arguments, cwd=cwd)
+    return call(found, *arguments, cwd=cwd, variables=OWN_VARIABLES)
 
 
 def tracked_files():
-    """With new ones that are yet to be added, and without those that are ignored."""
-    names = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0")
+    """Every file that git does not ignore."""
+    with tempfile.TemporaryDirectory() as empty:  # so that it also works in a copy that is not a clone
+        call("git", "init", "--bare", cwd=empty)
+        git = ("git", f"--git-dir={empty}", f"--work-tree={ROOT}")
+        names = call(*git, "ls-files", "-z", "--others", "--exclude-standard", cwd=ROOT).split("\0")
     return sorted({name for name in names if (ROOT / name).is_file()})
 
 

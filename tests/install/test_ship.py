@@ -9,6 +9,7 @@ import pytest
 
 from tests.desktop import Desktop
 from tests.install import clean
+from tidewright import shipping
 from tidewright.cli import main
 from tidewright.replays import game_finder, open_replay
 from tidewright.shipping import cargo_of
@@ -78,6 +79,25 @@ def test_shipping_never_replaces_an_authors_folder(project, capsys):
     assert main(["ship", str(project), "--out", str(project)]) == 2
     assert "nothing was changed" in capsys.readouterr().err
     assert (project / "bay.py").is_file()
+
+
+def test_a_shipped_folder_is_replaced_only_by_one_that_runs(project, tmp_path, monkeypatch, capsys):
+    def ship(script):
+        def build(cargo, scratch, arguments):
+            (scratch / "dist").mkdir()
+            (scratch / "dist/bay").write_text(f"#!/bin/sh\n{script}")
+            (scratch / "dist/bay").chmod(0o755)
+            return scratch / "dist"
+
+        monkeypatch.setattr(shipping, "_build", build)
+        return main(["ship", str(project), "--out", str(tmp_path / "release")])
+
+    monkeypatch.setattr(shipping, "find_spec", lambda name: None)
+    assert ship("") == 2 and "pip install pyinstaller" in capsys.readouterr().err
+    monkeypatch.setattr(shipping, "find_spec", lambda name: True)
+    assert (ship("# first"), ship("# second"), ship("echo No scipy >&2; exit 1")) == (0, 0, 2)
+    assert "does not run:\nNo scipy" in capsys.readouterr().err
+    assert (tmp_path / "release/bay").read_text().endswith("# second")
 
 
 def test_a_script_in_the_home_folder_is_refused(tmp_path, monkeypatch, capsys):
