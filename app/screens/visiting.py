@@ -41,7 +41,7 @@ class GuestScreen(SeatedScreen):
         elif guest.ending and not self._told:
             self._tell_ending()
         if guest.ending and isinstance(self.menu, PauseMenu):
-            self.menu.reason = guest.ending
+            self.menu.title, self.menu.reason = "Match stopped", guest.ending
 
     def close(self) -> None:
         for guest in filter(None, (self.guest, self._successor)):
@@ -85,6 +85,8 @@ class GuestScreen(SeatedScreen):
 
     def _pause_choices(self) -> list[Choice]:
         quit_: Choice = ("Quit", lambda: self.go(lambda: None))
+        if self.guest.ending:
+            return [("Leave to the menu", self._leave), ("Look at the board", self.pop), quit_]
         return [("Resume", self.pop), *self._reference_choices(), ("Leave to the menu", self._leave), quit_]
 
     def _ending_choices(self) -> list[Choice]:

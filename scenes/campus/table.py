@@ -39,7 +39,7 @@ class CampusTable(turns.Table):
 
     @property
     def own_turn(self) -> bool:
-        return self.viewer == self.view.seat
+        return bool(self.viewer == self.view.seat)
 
     def switch_pace(self) -> None:
         self.hurrying = not self.hurrying

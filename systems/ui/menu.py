@@ -83,7 +83,7 @@ class Menu(Control):
         return name in _STEPS
 
     def _draw(self, canvas: Canvas) -> None:
-        canvas.draw_rect((-2, -2), self._size + (4, 4), theme.INK.with_alpha(0.35))
+        canvas.draw_rect((-2, -2), self._size + (4, 4), theme.INK.with_alpha(0.6))
 
     def _take(self, choose: Callable[[], None]) -> None:
         cue(self, "ui_accept.wav")

@@ -50,7 +50,7 @@ HANDS = (
     [Box(976 + 99 * slot, 108, 95, 132) for slot in range(HAND)],
     [Box(980 + 66 * slot, 568, 62, 86) for slot in range(HAND)],
 )
-PILES = Box(1192, 18, 62, 86), Box(1202, 568, 62, 86)
+PILES = Box(1192, 12, 62, 86), Box(1202, 568, 62, 86)
 BUTTON, LIGHT = Box(978, 20, 202, 68), Box(980, 520, 194, 38)
 NOTE = Box(978, 308, 290, 104)
 CHESTS = tw.Vector2(4, 1.95), tw.Vector2(4, 16.1)

@@ -126,7 +126,8 @@ def test_a_guest_follows_a_restart_and_is_told_when_the_host_leaves(sit):
             lambda: sitting.screen.guest is not guest and sitting.screen.guest.started
         )
     Both(sitting, sitting.screen.guest).until(lambda: sitting.page)
-    assert sitting.page.reason == "The host has left."
+    assert (sitting.page.title, sitting.page.reason) == ("Match stopped", "The host has left.")
+    assert [label for label, _ in sitting.page.choices] == ["Leave to the menu", "Look at the board", "Quit"]
 
 
 @pytest.mark.parametrize("waits", [True, False])
