@@ -15,7 +15,9 @@ from tidewright.ecs.tree import Tree
 Pairs = NDArray[np.int64]
 NO_PAIRS: Pairs = np.zeros((0, 3), np.int64)
 NO_IMPULSES: Floats = np.zeros((0, 6))
-_KEY_WEIGHTS = np.array([1 << 32, 2, 1], np.int64)
+# A row as one number, for sets of them.
+_KEY_SHIFTS, _KEY_MASKS = np.array([32, 1, 0], np.int64), np.array([2**31 - 1, 2**31 - 1, 1], np.int64)
+_KEY_WEIGHTS = 1 << _KEY_SHIFTS
 
 
 class Contacts(Component):
@@ -35,15 +37,11 @@ class Contacts(Component):
 
     def _update(self, found: Pairs) -> None:
         """Take this tick's contacts, in any order and with repeats."""
-        keys, before = _keys(found), _keys(self.touching)
-        if set(keys.tolist()) == set(before.tolist()):
+        now, then = _keys(found), _keys(self.touching)
+        if now == then:
             self.entered, self.exited = NO_PAIRS.copy(), NO_PAIRS.copy()
             return
-        keys, first = np.unique(keys, return_index=True)
-        found = found[first]
-        self.entered = found[~np.isin(keys, before, assume_unique=True)]
-        self.exited = self.touching[~np.isin(before, keys, assume_unique=True)]
-        self.touching = found
+        self.entered, self.exited, self.touching = _pairs(now - then), _pairs(then - now), _pairs(now)
         changes = ((self.exited, False), (self.entered, True))
         self._unsignalled = {tuple(row): entered for rows, entered in changes for row in rows.tolist()}
 
@@ -53,8 +51,13 @@ class Contacts(Component):
         return others
 
 
-def _keys(pairs: Pairs) -> NDArray[np.int64]:
-    return np.asarray(pairs.dot(_KEY_WEIGHTS))
+def _keys(pairs: Pairs) -> set[int]:
+    return set(pairs.dot(_KEY_WEIGHTS).tolist()) if len(pairs) else set()
+
+
+def _pairs(keys: set[int]) -> Pairs:
+    """The rows that have these keys, in order."""
+    return np.array(sorted(keys), np.int64)[:, None] >> _KEY_SHIFTS & _KEY_MASKS
 
 
 def _signal(tree: Tree, row: tuple[int, ...], entered: bool) -> None:

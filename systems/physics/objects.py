@@ -131,6 +131,10 @@ class ShapePlace(DenseComponent):
     _measured = ("position", "rotation", "scale")
 
 
+_POSE = Transform.position, Transform.rotation, Transform.scale
+_GATHERED_POSE = ShapePlace.position, ShapePlace.rotation, ShapePlace.scale
+
+
 class CollisionShape2D(Node2D):
     """One of the shapes of its parent, which is a body or an area. It may be moved, turned and scaled."""
 
@@ -191,6 +195,8 @@ class ShapeSystem(System):
     def update(self, delta: float) -> None:
         view = self.world.view(Transform, ShapePlace)
         if not len(view):
+            return
+        if view._fingerprint(_POSE) == view._fingerprint(_GATHERED_POSE):
             return
         shifted = view[Transform.position] != view[ShapePlace.position]
         shifted |= view[Transform.scale] != view[ShapePlace.scale]

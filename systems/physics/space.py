@@ -31,6 +31,7 @@ FILTER_BITS = 32
 _MOTION = BodyFields.POSITION | BodyFields.ANGLE | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 # pymunk never frees a buffer, so all spaces share these.
 _READ, _WRITE = batch.Buffer(), batch.Buffer()
+_NO_TOUCH = np.zeros((0, 2), np.intp), np.zeros(0, bool)
 
 
 class Team(NamedTuple):
@@ -205,6 +206,8 @@ class Space:
         fields = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID | ArbiterFields.CONTACT_COUNT
         batch.get_space_arbiters(self._space, fields, _READ)
         found = np.frombuffer(_READ.int_buf(), np.uintp).reshape(-1, 3)
+        if not len(found):
+            return _NO_TOUCH
         places = self._by_id[np.searchsorted(self._ids, found[:, :2], sorter=self._by_id)]
         return self._order[places], found[:, 2] > 0
 

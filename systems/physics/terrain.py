@@ -89,20 +89,18 @@ def _corners(x: Floats, y: Floats) -> list[int]:
 
 def limits_of(water: Water2D) -> tuple[float, float, float, float]:
     """Left, bottom, right and top, in the water's own metres; far away where there is no wall."""
-    edges, (width, height) = water.edges, water.size
-    places = {"left": 0.0, "bottom": 0.0, "right": width, "top": height}
-    left, bottom, right, top = (
-        place
-        if isinstance(edges[side], Wall) and (side in ("left", "right") or not water.side_view)
-        else (-np.inf if side in ("left", "bottom") else np.inf)
-        for side, place in places.items()
+    edges, (width, height), from_above = water.edges, water.size, not water.side_view
+    return (
+        0.0 if isinstance(edges["left"], Wall) else -np.inf,
+        0.0 if from_above and isinstance(edges["bottom"], Wall) else -np.inf,
+        width if isinstance(edges["right"], Wall) else np.inf,
+        height if from_above and isinstance(edges["top"], Wall) else np.inf,
     )
-    return left, bottom, right, top
 
 
-def walls_of(water: Water2D) -> Geometry:
+def walls_of(water: Water2D, limits: tuple[float, ...]) -> Geometry:
     width, height = water.size
-    return _walls(limits_of(water), width, SKY if water.side_view else height)
+    return _walls(limits, width, SKY if water.side_view else height)
 
 
 @functools.lru_cache(maxsize=16)

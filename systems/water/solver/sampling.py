@@ -131,7 +131,7 @@ def _clear_of_edges(grid: Grid, given: F64) -> bool:
 
 
 def _sample_few(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Places) -> WaterSample:
-    """Fetch only the cells round each point, into a few flat arrays, as numpy's calls are most of the cost."""
+    """Fetch only the cells round each point, into a few flat arrays: numpy's calls are most of the cost."""
     n, blend_x, blend_y = len(at.own), at.blend[0], at.blend[1]
     # Along x and y through the point's own cell, and then along each in the next line across.
     middles, steps = (
@@ -176,7 +176,7 @@ def _sample_few(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Plac
 
 
 def _sample_crowd(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Places) -> WaterSample:
-    """The same bits, for points that share cells: work on the whole grid, and keep few arrays in the cache."""
+    """The same bits, for points that share cells: work on the whole grid, with few arrays at a time."""
     flow, n = np.ascontiguousarray(backend.read("flow")), len(at.own)
     depths, beds = flow[DEPTH].astype(np.float64), flow[BED].astype(np.float64)
     surfaces, wet = depths + beds, flow[DEPTH] > WET

@@ -1,0 +1,116 @@
+"""What each of pymunk's bodies is made from. It is worked out again only when a column has changed."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.arrays import every, some
+from tidewright.ecs.transform import Floats, Velocity
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.physics import terrain
+from tidewright.systems.physics.body import Body
+from tidewright.systems.physics.collider import ALL_LAYERS, DEFAULT_FRICTION, Collider, geometry_of
+from tidewright.systems.physics.survey import Kind, Survey
+from tidewright.systems.water.hull import Hull
+
+# A key is an entity times ROLES, plus which of the entity's pymunk bodies it is.
+OWN, SHADOW, GROUND, WALLS = range(ROLES := 4)
+# The columns of a recipe. A change before MASS makes the pymunk body anew.
+KIND, LAYER, MASK, SHAPES, WIDE, TALL, FRICTION, BOUNCE, MASS, INERTIA = range(10)
+_INGREDIENTS = (
+    *(Collider._shapes, Collider.layer, Collider.mask, Collider.friction, Collider.bounce),
+    *(Collider.freeze, Collider.lock_rotation, Collider.sensor, Collider._character),
+    *(Body.mass, Body.inertia, Body._gyration_squared),
+)
+
+
+class Recipes:
+    """A row for each surveyed collider, and what else follows from the same columns."""
+
+    def __init__(self, survey: Survey) -> None:
+        view, kinds = survey.view, survey.kinds()
+        self.rigid = rigid = kinds == Kind.RIGID
+        self.any_rigid, self.any_area = some(rigid), some(kinds == Kind.AREA)
+        self.any_held = some(view[Collider.freeze] | view[Collider.lock_rotation])
+        self.finite = every(np.isfinite(survey.scale))
+        self.walled = rigid & (view[Collider.mask] & terrain.TERRAIN_LAYER > 0)
+        self.rows: Floats = np.ones((len(view), 10))
+        if self.any_rigid or self.any_area:
+            self._fill(survey, kinds)
+        self._made_from = _fingerprint(survey)  # last, as filling may set a column
+
+    def fit(self, survey: Survey) -> bool:
+        return self._made_from == _fingerprint(survey)
+
+    def _fill(self, survey: Survey, kinds: NDArray[np.int64]) -> None:
+        view, rigid, rows = survey.view, self.rigid, self.rows
+        rows[:, KIND], rows[:, SHAPES], rows[:, WIDE : TALL + 1] = kinds, view[Collider._shapes], survey.scale
+        rows[:, LAYER], rows[:, MASK] = view[Collider.layer] & ALL_LAYERS, view[Collider.mask] & ALL_LAYERS
+        rows[:, FRICTION], rows[:, BOUNCE] = view[Collider.friction], view[Collider.bounce]
+        if some(bare := rigid & ~survey.having(Hull)):  # the water measures those with a hull
+            shapes, which = np.unique(view[Collider._shapes][bare], return_inverse=True)
+            gyration = np.array([geometry_of(one).gyration_squared for one in shapes.tolist()])[which]
+            stretch = np.maximum((survey.scale[bare] ** 2).mean(axis=1), 1e-6)
+            view.where(bare)[Body._gyration_squared] = gyration * stretch
+        mass, inertia = view[Body.mass], view[Body.inertia]
+        inertia = np.where(inertia > 0, inertia, mass * view[Body._gyration_squared])
+        inertia[view[Collider.lock_rotation]] = np.inf
+        rows[:, MASS][rigid], rows[:, INERTIA][rigid] = mass[rigid], inertia[rigid]
+
+
+def _fingerprint(survey: Survey) -> list[bytes]:
+    arrays = survey.view.entities, survey.scale, *map(survey.having, (Velocity, Body, Hull))
+    return survey.view._fingerprint(_INGREDIENTS) + [array.tobytes() for array in arrays]
+
+
+class Roster:
+    """The colliders with their shadows and the terrain, in order of key. It follows from its arguments."""
+
+    def __init__(self, entities: NDArray[np.int64], recipes: Floats, pieces: list[int]) -> None:
+        self._made_from = entities.tobytes(), recipes.tobytes(), pieces
+        shadowed, own = _shadowed(recipes), entities * ROLES
+        keys = np.concatenate((own, own[shadowed] + SHADOW, np.array(pieces, np.int64)))
+        order = np.argsort(keys)
+        self.rows = np.concatenate((np.arange(len(own)), shadowed, np.zeros(len(pieces), np.intp)))[order]
+        """Of the survey, and 0 for terrain."""
+        self.keys, self.recipes = keys[order], recipes[self.rows]
+        self.entities, roles = np.divmod(self.keys, ROLES)
+        self.is_own, self.own = roles == OWN, np.flatnonzero(roles == OWN)
+        self._terrain_rows = np.flatnonzero(roles >= GROUND).tolist()
+        self.recipes[roles == SHADOW, KIND] = Kind.SHADOW
+        self.recipes[roles >= GROUND] = (
+            Kind.STATIC,
+            terrain.TERRAIN_LAYER,
+            0,
+            0,
+            1,
+            1,
+            DEFAULT_FRICTION,
+            0,
+            1,
+            1,
+        )
+        self.recipes[roles == WALLS, FRICTION] = 0.0  # or a hull could hang on one as the water fell
+        self.kind, self.layer, self.mask = self.recipes[:, : MASK + 1].astype(np.int64).T
+
+    def fits(self, entities: NDArray[np.int64], recipes: Floats, pieces: list[int]) -> bool:
+        return self._made_from == (entities.tobytes(), recipes.tobytes(), pieces)
+
+    def motion_of(self, surveyed: Floats, origins: dict[int, Vector2]) -> Floats:
+        """`origins` has the position of each water, by its entity."""
+        motion = surveyed.take(self.rows, 0)
+        for row in self._terrain_rows:
+            motion[row] = (*origins[self.entities.item(row)], 0, 0, 0, 0, 0, 0)
+        return motion
+
+
+def _shadowed(recipes: Floats) -> NDArray[np.intp]:
+    """The rigid bodies that are noticed by another which they do not notice, so it cannot move them."""
+    rows = np.flatnonzero(recipes[:, KIND] == Kind.RIGID)
+    bits = recipes[rows, LAYER : MASK + 1].astype(np.int64)
+    if (bits == bits[:1]).all():
+        return rows[:0]
+    teams, which = np.unique(bits[:, 0] << 32 | bits[:, 1], return_inverse=True)
+    notices = (teams[:, None] & ALL_LAYERS) & (teams >> 32) != 0
+    return np.asarray(rows[(notices & ~notices.T).any(axis=0)[which]])
