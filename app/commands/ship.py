@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
 
     cargo = cargo_of(options.target)
     out: Path = options.out or Path("dist", plain_name(cargo.name))
-    files = f", with {len(cargo.files)} files from its folder" * bool(cargo.files)
+    files = f", with the {len(cargo.files)} files in its folder" * (len(cargo.files) > 1)
     print(f"Shipping {cargo.name}{files}. This takes a minute or so.", file=sys.stderr)
     program = ship(cargo, out, options.pyinstaller)
     size = sum(file.lstat().st_size for file in out.rglob("*") if not file.is_dir())
