@@ -77,7 +77,7 @@ class _Repeat:
     def with_frames(self) -> None:
         tree, last = self.tree, self.crash.tick
         self._seat_devices(tree, [seat for seat, player in enumerate(self.players) if player == HUMAN])
-        for tick, *entry in [*self.crash.trail, [last, "end"]]:
+        for tick, *entry in self._trail_to(last):
             while tree.tick < min(tick, last):
                 self._frame(tree, last - tree.tick)
                 self.run_to(tree.tick + 1)
@@ -90,7 +90,7 @@ class _Repeat:
         self.run_to(self.crash.tick - sum(entry[1] == "played" for entry in trail))
         with stage_for(self.game, self.tree, self.players, lambda _, one: asked.append(one)) as stage:
             self._seat_devices(stage, [0])
-            for (before, *_), (now, *entry) in itertools.pairwise([[0], *trail, [last, "end"]]):
+            for (before, *_), (now, *entry) in itertools.pairwise(self._trail_to(last)):
                 for tick in range(max(before, now - LONGEST_WAIT), now):
                     self._frame(stage, last - tick)
                     stage.step()
@@ -102,6 +102,9 @@ class _Repeat:
                         stage.world.resource(Presenter).answer("")
                 _deliver(stage, entry)
             self._last_frame(stage, then=stage.step)
+
+    def _trail_to(self, last: int) -> list[Any]:
+        return [[0, "start"], *self.crash.trail, [last, "end"]]
 
     def _next_events(self) -> list[InputEvent]:
         tick = self.tree.tick + 1

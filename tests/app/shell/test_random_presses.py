@@ -1,40 +1,185 @@
-"""Seeded random keys, clicks and pads in each shipped game, through the real main loop."""
+"""Seeded random keys, text, mouse, pads, sizes and loss of focus on every screen, through the real main loop."""
 
-import random
+import contextlib
+import importlib
+import os
+import pkgutil
+import secrets
+import shutil
 
 import pytest
 
-from tests.app.shell.sitting import PointerMoved, Sitting
+from tests.app.shell import toys
+from tests.app.shell.monkey import Monkey, fence_in
 from tests.fixtures.record import shipped_games
-from tidewright.replays import Setup
-from tidewright.screens.live import LiveScreen
+from tests.systems.net import sitting as net
+from tidewright import screens
+from tidewright.guest import Guest
+from tidewright.match import Match
+from tidewright.replays import Setup, game_finder, open_replay, resume_setup
+from tidewright.screens.browser import BrowserScreen
+from tidewright.screens.live import screen_for
+from tidewright.screens.pages.page import Page
+from tidewright.screens.screen import Screen
+from tidewright.screens.title import TitleScreen
+from tidewright.screens.viewer import ViewerScreen
+from tidewright.screens.visiting import GuestScreen
+from tidewright.systems.debug.catalog import OVERLAY_NAMES
+from tidewright.systems.replay import library
+from tidewright.systems.replay.reader import Replay
 
 GAMES = sorted(shipped_games(), key=lambda game: (game.name, game.mode))
-EVERYWHERE = ["mouse:left", "mouse:right", "key:enter", "key:tab", "key:down", "pad:a", "pad:b"]
+SEED = int(os.environ.get("SOAK_SEED", 1))
+BASES = {"SeatedScreen", "MatchMenu", "TitleScreen"}
+"""Never in front: the title screen always has a page."""
+ENDLESS_TICKS = 600
+
+
+@pytest.fixture
+def monkey(monkeypatch):
+    fence_in(monkeypatch)
+    made = Monkey(SEED, drawn=20)
+    monkeypatch.setattr(secrets, "randbelow", made.rng.randrange)  # the seeds of matches
+    yield made
+    print(f"\nacts: {dict(sorted(made.acts.items()))}\nframes drawn: {dict(sorted(made.frames.items()))}")
+
+
+def every_screen_and_page():
+    for module in pkgutil.walk_packages(screens.__path__, f"{screens.__name__}."):
+        importlib.import_module(module.name)
+    kinds = [*Screen.__subclasses__(), *Page.__subclasses__()]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    return {kind.__name__ for kind in kinds if kind.__module__.startswith("tidewright.")} - BASES
+
+
+def choosing(*labels):
+    def choose(sitting):
+        sitting.wait(1)
+        for label in labels:
+            sitting.click(sitting.find(label))
+
+    return choose
+
+
+def tapping(*controls):
+    return lambda sitting: sitting.tap(*controls)
+
+
+def until_a_page_opens(sitting):
+    for _ in range(300):
+        if sitting.page is None:
+            sitting.wait(1)
+
+
+def bot_match(game, path):
+    with Match(game, SEED, ["bot:easy"] * len(game.seats), record=path) as match:
+        while not match.tree.finished and match.tree.tick < (ENDLESS_TICKS if endless(game) else 10**5):
+            match.step()
+    return Replay(path)
+
+
+def endless(game):
+    return game.name in ("sandbox", "regatta")
+
+
+def visit_the_menus(monkey, game, replay, acts):
+    def stocked():
+        library.replay_folder().mkdir(parents=True, exist_ok=True)
+        for number in range(8):
+            shutil.copy(replay.path, library.replay_folder() / f"{number}.replay")
+        (library.replay_folder() / "broken.replay").write_bytes(b"not one")
+        return BrowserScreen(game_finder(), afterwards=TitleScreen)
+
+    for place, *labels in [
+        ("HomePage",),
+        ("SettingsPage", "Settings"),
+        ("ControlsPage", "Settings", "Controls"),
+        ("JoinPage", "Join"),
+        ("SeatsPage", game.name),
+    ]:
+        monkey.visit(place, (TitleScreen, choosing(*labels)), acts)
+    monkey.visit("BrowserScreen", (stocked,), acts)
+
+
+def visit_a_game(monkey, game, replay, acts):
+    """Its matches begin at the start, or anywhere in `replay`."""
+    rng = monkey.rng
+
+    def new():
+        players = ["human", *(rng.choice(("human", "bot:easy")) for _ in game.seats[1:])]
+        return screen_for(Setup(game, players))
+
+    def taken_over(overlay=None):
+        setup = resume_setup(
+            game, replay, "auto", rng.randrange(replay.ticks), rng.randrange(len(game.seats))
+        )
+        return screen_for(setup, overlay)
+
+    def nearly_over():
+        setup = resume_setup(game, replay, "auto", replay.ticks - 1)
+        return screen_for(Setup(game, replay.header.players, resume=setup.resume, options=setup.options))
+
+    def viewer():
+        return ViewerScreen(*open_replay(replay.path, "auto", lambda replay: game), afterwards=TitleScreen)
+
+    pause = tapping("pause")
+    monkey.visit("LiveScreen", (new,), 2 * acts)
+    for _ in range(4):
+        monkey.visit("LiveScreen", (taken_over,), acts)
+    monkey.visit("PauseMenu", (new, pause), acts // 2)
+    monkey.visit("ControlsPage", (new, pause, choosing("Settings", "Controls")), acts // 2)
+    monkey.visit("Inspector", (taken_over, tapping("key:f1")), acts)
+    for name in OVERLAY_NAMES:
+        monkey.visit(name, (lambda name=name: taken_over(name),), max(acts // 10, 4))
+    monkey.visit("ViewerScreen", (viewer,), acts)
+    monkey.visit("Menu", (viewer, tapping("key:t")), max(acts // 10, 4))
+    if game.rulebook:
+        monkey.visit("RulebookPage", (new, pause, choosing("Rulebook")), acts // 2)
+    if game.tutorial:
+        monkey.visit("TutorialScreen", (lambda: screen_for(Setup(game, [], tutorial=True)),), 2 * acts)
+    if replay.result.finished:
+        monkey.visit("EndingMenu", (nearly_over, until_a_page_opens), acts // 4)
+
+
+def visit_the_network(monkey, game, folder, acts):
+    players = ["bot:easy", "remote", *["bot:easy"] * (len(game.seats) - 2)]
+    monkey.visit("LobbyPage", (lambda: screen_for(Setup(game, ["human", *players[1:]])),), acts // 2)
+    with contextlib.closing(net.Sitting(game, players, folder)) as host:
+
+        def guest():
+            one = Guest(host.hosting.address, host.hosting.codes[1], find=lambda *_: game)
+            net.run_until(host, lambda: one.poll() or one.stage)
+            return GuestScreen(one)
+
+        monkey.visit("GuestScreen", (guest,), acts, beside=lambda: [host.step() for _ in range(3)])
+
+
+def test_random_input_on_every_screen_of_two_toy_games(monkey, sit, tmp_path):
+    monkey.drawn = 40
+    crates = bot_match(toys.CRATES, tmp_path / "crates.replay")
+    visit_the_menus(monkey, toys.CRATES, crates, 16)
+    visit_a_game(monkey, toys.RACE, bot_match(toys.RACE, tmp_path / "race.replay"), 12)
+    visit_the_network(monkey, toys.CRATES, tmp_path, 16)
+    ending = lambda: screen_for(Setup(toys.CRATES, ["bot:easy"] * 2, backend="numpy"))  # noqa: E731
+    monkey.visit("EndingMenu", (ending, until_a_page_opens), 4)
+    assert (
+        every_screen_and_page() | {"Inspector", *OVERLAY_NAMES} <= monkey.acts.keys() & monkey.frames.keys()
+    )
+
+
+@pytest.mark.slow
+def test_random_input_in_the_menus(monkey, tmp_path):
+    visit_the_menus(monkey, GAMES[1], bot_match(GAMES[1], tmp_path / "match.replay"), 300)
+    for name in sorted({game.name for game in GAMES}):
+        monkey.visit("SeatsPage", (TitleScreen, choosing(name)), 80)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: f"{game.name}-{game.mode}")
-def test_random_presses_never_crash_a_match(game):
-    rng, held = random.Random(1), set()
-    bound = sorted({one.replace("key2:", "key:") for controls in game.actions.values() for one in controls})
-    players = ["human", "human", "bot:easy", "bot:easy"][: len(game.seats)]
-    with Sitting(screen := LiveScreen(Setup(game, players, seed=1)), device="pad") as sitting:
-        for step in range(400):
-            control = rng.choice(sorted(held) if len(held) > 2 else rng.choice([bound, bound, EVERYWHERE]))
-            held ^= {control}
-            sitting.loop.devices._events.append(PointerMoved(rng.uniform(0, 1240), rng.uniform(0, 720)))
-            sitting.send(control, float(control in held))
-            sitting.loop.frame(0.05)
-            if step % 20 == 0:
-                sitting.look()
-            table = screen.tree.get_first_node_in_group("tw.tables")
-            if table is not None and table.legal and step % 60 == 0:  # chance alone never gets past a draft
-                table.submit(rng.choice(table.legal))
-            if step % 150 == 99:
-                sitting.unplug(1)
-                sitting.plug(1)
-            while screen.pages:
-                screen.pop()
-        print(f"{screen.match.tree.tick} ticks or commands")
-        assert screen.match.tree.tick > 0
+def test_random_input_on_every_screen_of_a_game(monkey, game, tmp_path):
+    replay = bot_match(game, tmp_path / "match.replay")
+    assert replay.result.finished != endless(game)
+    visit_a_game(monkey, game, replay, 120)
+    if game.rules:
+        visit_the_network(monkey, game, tmp_path, 120)
