@@ -132,18 +132,19 @@ def arcade_sprites(places: Any, velocities: Any, target: Any) -> Step:
         sprites.append(sprite := arcade.Sprite(texture, 8 / texture.width, x * 40, y * 40))
         sprite.velocity = velocity[0] * 40, velocity[1] * 40
 
-    def step() -> None:
+    def step() -> Any:
         for sprite in sprites:  # one write of `position` is quicker than Sprite.update or center_x and _y
             (x, y), (across, up) = sprite.position, sprite.velocity
             sprite.position = x + across * DELTA, y + up * DELTA
         with target.activate():
             target.clear()
             sprites.draw()
+        return target
 
     return step
 
 
-def tidewright_sprites(tree: tw.SceneTree, places: Any, velocities: Any, target: Any, nodes: bool) -> Step:
+def tidewright_sprites(tree: tw.SceneTree, places: Any, velocities: Any, nodes: bool) -> Step:
     from tidewright.systems.render.gl.renderer import renderer
 
     look: dict[str, Any] = {"texture": IMAGE, "size": (0.2, 0.2)}
@@ -155,9 +156,9 @@ def tidewright_sprites(tree: tw.SceneTree, places: Any, velocities: Any, target:
         values = {tw.Transform.position: places, tw.Velocity.linear: velocities}
         tree.world.spawn_many(SPRITES, tw.Transform(), tw.Velocity(), tw.Sprite(**look), values=values)
 
-    def step() -> None:
+    def step() -> Any:
         tree.step()
-        renderer().draw(tree, target, SIZE, 0.5, DELTA)
+        return renderer().draw(tree, SIZE, 0.5, DELTA).framebuffer
 
     return step
 
@@ -181,20 +182,19 @@ def sprites() -> bool:
 
     context, random = renderer().context, np.random.default_rng(0)
     target = context.framebuffer(color_attachments=[context.texture(SIZE)])
-    scene = random.uniform((2, 2), (30, 16), (SPRITES, 2)), random.uniform(-0.2, 0.2, (SPRITES, 2)), target
+    scene = random.uniform((2, 2), (30, 16), (SPRITES, 2)), random.uniform(-0.2, 0.2, (SPRITES, 2))
 
     def finished(step: Step) -> Step:
         return lambda: (step(), context.finish())
 
     with tw.SceneTree(backend="numpy") as bare, tw.SceneTree(backend="numpy") as with_nodes:
         steps = [
-            arcade_sprites(*scene),
+            arcade_sprites(*scene, target),
             tidewright_sprites(bare, *scene, nodes=False),
             tidewright_sprites(with_nodes, *scene, nodes=True),
         ]
         for step in steps:
-            step()
-            pixels = np.frombuffer(target.read(components=4), np.uint8).reshape(-1, 4)
+            pixels = np.frombuffer(step().read(viewport=(0, 0, *SIZE), components=4), np.uint8).reshape(-1, 4)
             assert (pixels[:, 2] > 128).mean() > 0.05, "a side has not drawn its sprites"
         drawn = race(*((finished(step), 10) for step in steps), rounds=3)
         with without_draw_calls():

@@ -6,21 +6,18 @@ import sys
 from typing import Any
 
 from PIL import Image
-from pyglet import gl as raw
 from pyglet.image import ImageData
 
 from tidewright import assets
 from tidewright.catalog import shipped_title
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
+from tidewright.screens.desk import Desk
 from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.gl.renderer import letterbox, renderer
-from tidewright.systems.shell.settings import Settings
 
 ICON = 64
-MOST_ROWS = {"low": 720, "medium": 1080}
-"""A taller picture is drawn at this height and stretched."""
 UNATTENDED_SECONDS = 0.4
 """Focus is also lost for a moment as a window opens or fills the screen."""
 
@@ -29,7 +26,6 @@ class Monitor:
     def __init__(self, window: Any) -> None:
         self._window = window
         self._most_rows = sys.maxsize
-        self._small: Any = None
         self._windowed: tuple[int, int] = WINDOW_SIZE
         self._away: float | None = None
         window.push_handlers(on_activate=self._on_activate, on_deactivate=self._on_deactivate)
@@ -42,13 +38,13 @@ class Monitor:
         self._window.set_vsync(True)
         self._window.set_visible(True)
 
-    def update(self, settings: Settings, caption: str) -> None:
+    def update(self, desk: Desk, caption: str) -> None:
         window, caption = (
             self._window,
             shipped_title() or (f"{caption} - Tidewright" if caption else "Tidewright"),
         )
-        self._most_rows = MOST_ROWS.get(settings["display", "quality"], sys.maxsize)
-        if settings["display", "full_screen"] != window.fullscreen and not gpu().headless:
+        self._most_rows = desk.quality.most_rows
+        if desk.settings["display", "full_screen"] != window.fullscreen and not gpu().headless:
             self._toggle_full_screen()
         if caption != window.caption:
             window.set_caption(caption)
@@ -68,24 +64,7 @@ class Monitor:
         return Vector2(x * ratio - left, y * ratio - bottom) * (SCREEN.y / height)
 
     def draw(self, tree: Tree, blend: float, seconds: float) -> None:
-        pixels, context = self._window.get_framebuffer_size(), self._window.ctx
-        left, bottom, width, height = letterbox(*pixels)
-        if height <= self._most_rows:
-            self._small = None
-            renderer().draw_to_window(tree, blend, seconds)
-            return
-        size = self._most_rows * 16 // 9, self._most_rows
-        if self._small is None or self._small.size != size:
-            self._small = context.framebuffer(color_attachments=[context.texture(size)])
-        renderer().draw(tree, self._small, size, blend, seconds)
-        context.screen.use(force=True)
-        raw.glScissor(0, 0, *pixels)
-        raw.glClearColor(0, 0, 0, 1)
-        raw.glClear(raw.GL_COLOR_BUFFER_BIT)
-        raw.glBindFramebuffer(raw.GL_READ_FRAMEBUFFER, self._small.glo)
-        area = left, bottom, left + width, bottom + height
-        raw.glBlitFramebuffer(0, 0, *size, *area, raw.GL_COLOR_BUFFER_BIT, raw.GL_LINEAR)
-        context.screen.use(force=True)
+        renderer().draw_to_window(tree, blend, seconds, self._most_rows)
 
     def close(self) -> None:
         self._window.remove_handlers(on_activate=self._on_activate, on_deactivate=self._on_deactivate)

@@ -144,8 +144,7 @@ class ReloadingLoop(Loop):
             if isinstance(key[0], Path):  # an author's; the engine's are named by text
                 del kit.programs[key]
         if any(file.suffix.lower() in IMAGES for file in changed):
-            kit.atlas.clear()
-            kit.atlas._sizes.clear()
+            kit.atlas.forget_files()
         tiled.forget_maps()
         try:
             forget_modules(folder)

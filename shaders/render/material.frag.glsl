@@ -32,5 +32,6 @@ vec4 fragment();
 
 void main() {
     vec4 color = fragment() * MODULATE;
+    // The subtraction also keeps a simple shader off llvmpipe's quick path; see image.frag.glsl.
     result = vec4(color.rgb * color.a, color.a * (1.0 - light_only_));
 }

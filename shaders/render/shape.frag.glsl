@@ -10,23 +10,17 @@ out vec4 result;
 #include "kinds.glsl"
 
 void main() {
-    if (shape.x <= GLYPH) {
-        result = textureLod(atlas, point, 0.0) * tint;
-        return;
-    }
-    float stroke = shape.z;
-    float radius = min(shape.y, min(bounds.x, bounds.y));
-    vec2 beyond = abs(point) - bounds.xy + radius;
-    float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
-    if (stroke > 0.0) outside = abs(outside + stroke * 0.5) - stroke * 0.5;
-    if (shape.x == ARC) {
-        // The arc is centred on +x; past its ends, the distance is to a round cap.
-        vec2 end = vec2(cos(bounds.z), sin(bounds.z));
-        vec2 folded = vec2(point.x, abs(point.y));
-        if (folded.y * end.x > folded.x * end.y) {
-            outside = length(folded - end * (bounds.x - stroke * 0.5)) - stroke * 0.5;
-        }
-    }
-    float cover = shape.x == TRIANGLE ? 1.0 : smoothstep(0.7, -0.7, outside / shape.w);
-    result = tint * cover;
+    float radius = shape.y, half_stroke = shape.z;
+    vec2 beyond = abs(point) - bounds.xy;
+    // An arc is centred on +x; past its ends, the distance is to a round cap.
+    vec2 folded = vec2(point.x, abs(point.y));
+    bool capped = folded.y * bounds.z > folded.x * bounds.w;
+    float distance = length(capped ? folded - bounds.zw : max(beyond, 0.0));
+    float outside = distance + min(max(beyond.x, beyond.y), 0.0) - radius;
+    if (half_stroke > 0.0) outside = (capped ? distance : abs(outside + half_stroke)) - half_stroke;
+    float ramp = clamp(0.5 - outside * shape.w, 0.0, 1.0);
+    result = tint * (ramp * ramp * (3.0 - 2.0 * ramp));
+#if IMAGES
+    if (shape.x <= GLYPH) result = textureLod(atlas, point, 0.0) * tint;
+#endif
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -25,8 +26,12 @@ Align = Literal["left", "center", "right"]
 ITEM_SIZE = 20
 X, Y, HALF_X, HALF_Y, ROTATION, KIND, RADIUS, STROKE, SOFTNESS = range(9)
 ADDITIVE, REGION, TOP, BOTTOM = RADIUS, slice(8, 12), slice(12, 16), slice(16, 20)
+SOURCE = STROKE
+"""An image has no stroke. In its place is twice its poster's number, plus 1 for nearest filtering."""
 IMAGE, GLYPH, BOX, ARC, TRIANGLE = range(5)
 WHITE = Color()
+FEW_LINES = 8
+_pack = struct.Struct(f"{ITEM_SIZE}f").pack
 
 
 class Canvas:
@@ -81,6 +86,10 @@ class Canvas:
     ) -> None:
         """Many lines at once, from (n, 2) arrays. `color` may be an (n, 4) array."""
         first, last = np.asarray(starts, float).reshape(-1, 2), np.asarray(ends, float).reshape(-1, 2)
+        if len(first) == len(last) <= FEW_LINES and not isinstance(color, np.ndarray):  # quicker one by one
+            for start, end in zip(first.tolist(), last.tolist(), strict=True):
+                self.draw_line(start, end, color, width)
+            return
         span = last - first
         items = np.zeros((len(first), ITEM_SIZE), np.float32)
         items[:, :2] = first + span / 2
@@ -104,7 +113,7 @@ class Canvas:
 
     def draw_texture(
         self,
-        texture: str,
+        texture: str | NDArray[np.uint8],
         center: Point,
         size: Point,
         color: ColorLike = WHITE,
@@ -112,10 +121,13 @@ class Canvas:
         rotation: float = 0.0,
         additive: bool = False,
     ) -> None:
-        """An image, by file name. A negative size mirrors it."""
-        region, tint = self._atlas.image(texture, abs(size[0]) * self.pixels_per_unit), Color.of(color)
-        form = (rotation, IMAGE, float(additive), 0)
-        self._pending.append((*center, size[0] / 2, size[1] / 2, *form, *region, *tint, *tint))
+        """An image, by file name, or as RGBA bytes that are read once. A negative size mirrors it."""
+        if isinstance(texture, np.ndarray):
+            source = self._atlas.array_source(texture)
+        else:
+            source = self._atlas.source(texture, abs(size[0]) * self.pixels_per_unit)
+        form, tint = (rotation, IMAGE, float(additive)), Color.of(color)
+        self._pending.append((*center, size[0] / 2, size[1] / 2, *form, *source, *tint, *tint))
 
     def draw_string(
         self,
@@ -132,14 +144,10 @@ class Canvas:
         if shadow is not None:
             below = (position[0], position[1] - max(size / 16, 1 / self.pixels_per_unit))
             self.draw_string(text, below, size, shadow, align=align, bold=bold)
-        exact = size * self.pixels_per_unit
-        pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
-        items = self._atlas.text(text, pixels, bold).copy()
-        crisp = size / exact if pixels == round(exact) else size / pixels
-        items[:, :4] *= size / pixels, crisp, crisp, crisp  # glyphs keep their pixels, and the line its width
-        left = position[0] - self.get_string_width(text, size, bold) * _ANCHORS[align]
-        items[:, :2] += (left, position[1] - 0.36 * size)
-        items[:, TOP] = items[:, BOTTOM] = Color.of(color)
+        look = text, position[0], position[1], size, Color.of(color), align, bold
+        key, lines = (look, self.pixels_per_unit), self._atlas.lines
+        if (items := lines.get(key)) is None:
+            items = lines[key] = self._line(*look)
         self._add(items)
 
     def get_string_width(self, text: str, size: float, bold: bool = False) -> float:
@@ -161,6 +169,18 @@ class Canvas:
         cap = max(self.get_string_width(label, size, True) + size, size * 1.7)
         return cap + (size / 2 + self.get_string_width(text, size * 1.1) if text else 0.0)
 
+    def _line(
+        self, text: str, x: float, y: float, size: float, color: Color, align: Align, bold: bool
+    ) -> Items:
+        exact = size * self.pixels_per_unit
+        pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
+        items = self._atlas.text(text, pixels, bold).copy()
+        crisp = size / exact if pixels == round(exact) else size / pixels
+        items[:, :4] *= size / pixels, crisp, crisp, crisp  # glyphs keep their pixels, and the line its width
+        items[:, :2] += (x - self.get_string_width(text, size, bold) * _ANCHORS[align], y - 0.36 * size)
+        items[:, TOP] = items[:, BOTTOM] = color
+        return items
+
     def _add(self, items: Items) -> None:
         self._settle()
         self._blocks.append(items)
@@ -168,7 +188,8 @@ class Canvas:
 
     def _settle(self) -> None:
         if self._pending:
-            self._blocks.append(np.array(self._pending, np.float32))
+            packed = b"".join(itertools.starmap(_pack, self._pending))  # thrice as fast as np.array
+            self._blocks.append(np.frombuffer(packed, np.float32).reshape(-1, ITEM_SIZE))
             self._count += len(self._pending)
             self._pending.clear()
 

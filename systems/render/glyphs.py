@@ -77,4 +77,4 @@ def render_glyph(character: str, pixels: int, bold: bool) -> tuple[Image.Image, 
     left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
     mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
     ImageDraw.Draw(mask).text((-left, -top), character, 255, font, anchor="ls")
-    return Image.merge("RGBA", [mask] * 4), left, -bottom
+    return Image.merge("RGBa", [mask] * 4), left, -bottom

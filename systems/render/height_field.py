@@ -155,6 +155,9 @@ class HeightField2D(Node2D):
         axes = np.array([(*right, 0.0), (*ahead * cos, sin), (*ahead * -sin, cos)])
         return Lens(np.array([*focus, self.focus_height * self.height_scale]), axes, 1 / self.distance)
 
+    def _painted_area(self) -> None:
+        """Not known, as a material may move the surface."""
+
     def _paint(self, frame: Frame) -> None:
         if self._painter is None:
             from tidewright.systems.render.gl.height_mesh import HeightMesh

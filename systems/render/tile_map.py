@@ -194,7 +194,7 @@ class TileMapLayer(BulkNode):
         # Transposing is a mirror image and a quarter turn.
         box = (-half.y, half.x, math.pi / 2) if bits & TRANSPOSE else (*half, 0.0)
         pixels_wide = math.inf if nearest else width * pixel.x * sight.pixels_per_unit
-        region = sight.cutouts.region(tile.image, tile.rect, pixels_wide)
+        region = sight.atlas.cell(tile.image, tile.rect, pixels_wide)
         return (*center, *box, item.IMAGE, 0.0, float(nearest), *region, *source.tint, *source.tint)
 
 

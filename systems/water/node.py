@@ -285,6 +285,12 @@ class Water2D(Node2D):
         if self.side_view and self.show_sky:
             self._painter_for(frame).paint_backdrop(self, frame)
 
+    def _painted_area(self) -> tuple[float, ...]:
+        """Left, bottom, right and top. A side view's foam stands a little above its waves."""
+        if self.side_view:
+            return 0, -self.draw_below, self.size[0], float(self.solver.surface.max()) + 0.5
+        return 0, 0, *self.size
+
     def _paint(self, frame: Frame) -> None:
         self._painter_for(frame).paint(self, frame)
         if self._paint_over is not None:

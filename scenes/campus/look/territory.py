@@ -33,20 +33,20 @@ class Patch:
             patch.paste(tuple(round(255 * channel) for channel in tint), mask=self.edging)
         if light:
             patch.paste(LIGHT, mask=self.lighting.point([round(level * light) for level in range(256)]))
+        patch.putalpha(255)
         np.copyto(
             picture[self.area].view(np.uint32), np.asarray(patch).view(np.uint32), where=self.own[..., None]
         )
 
 
-class Territory(tw.Sprite2D):
+class Territory(tw.Node2D):
     """Set `tints` and `lights`; only the sectors that change are painted again."""
 
     def __init__(self, ground: Ground, count: int) -> None:
         self.picture = ground.colors.copy()
-        self.paint = tw.ShaderMaterial("look/ground.glsl", {"picture": self.picture})
-        super().__init__(
-            position=(16, 9), size=(32, 18), material=self.paint, z_index=style.GROUND, cosmetic=True
-        )
+        self.picture[..., 3] = 255
+        super().__init__(z_index=style.GROUND, cosmetic=True)
+        self._shown = self.picture.view()
         self.patches = [Patch(ground, sector) for sector in range(count)]
         self.tints: list[tw.Color | None] = [None] * count
         self.lights: dict[int, float] = {}
@@ -59,4 +59,7 @@ class Territory(tw.Sprite2D):
                 if look != old:
                     patch.paint(self.picture, *look)
             self.painted = wanted
-            self.paint.set_shader_parameter("picture", self.picture.view())  # a new array is uploaded afresh
+            self._shown = self.picture.view()  # a new array is uploaded afresh
+
+    def _draw(self, canvas: tw.Canvas) -> None:
+        canvas.draw_texture(self._shown, (16, 9), (32, 18))

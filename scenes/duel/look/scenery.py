@@ -13,6 +13,7 @@ from tidewright.scenes.duel.look.weather import Weather
 SOFT = 5.0
 """Metres on each side of the front over which one season fades into the next."""
 LEFT, RIGHT, HEIGHT = -0.5, tuning.WIDTH + 0.5, tuning.HEIGHT + 1
+TEXELS_A_METRE = 32
 AMBIENCE = ("duel/loop_summer.wav", "duel/loop_fall.wav", "wind.wav", "duel/loop_spring.wav")
 # Picture, starting x, height, scale and speed.
 CLOUDS = ((2, 11, 21.6, 0.75, 0.2), (3, 39, 19.4, 0.65, 0.13), (3, 53, 23.2, 0.85, 0.26))
@@ -34,8 +35,8 @@ class Scenery(tw.Node2D):
 
     def _ready(self) -> None:
         self._panels = [
-            self.add_child(tw.Sprite2D(material=tw.ShaderMaterial(f"look/{shader}.glsl"), z_index=-2))
-            for shader in ("backdrop", "front", "backdrop")
+            self.add_child(tw.Sprite2D(material=material, z_index=-2))
+            for material in (None, tw.ShaderMaterial("look/front.glsl"), None)
         ]
         self._loops = [
             self.add_child(tw.AudioStreamPlayer(stream=stream, loop=True, autoplay=True, bus="Ambience"))
@@ -79,13 +80,21 @@ class Scenery(tw.Node2D):
         for panel, season, (start, end) in zip(
             self._panels, (self.left, self.right, self.right), spans, strict=True
         ):
-            start, end = max(start, LEFT), min(end, RIGHT)
-            panel.visible = end > start
-            if panel.visible and panel.material:
-                panel.size, panel.offset = (end - start, HEIGHT), ((start + end) / 2, tuning.HEIGHT / 2)
-                panel.material.parameters["picture"] = f"duel/backdrop_{tuning.SEASONS[season]}.png"
-        if material := self._panels[1].material:
-            material.parameters |= {"front": self.front, "soft": SOFT, "mist": CLIMATES[self.right].mist}
+            first, last = (round((min(max(x, LEFT), RIGHT) - LEFT) * TEXELS_A_METRE) for x in (start, end))
+            panel.visible = last > first
+            panel.size = (last - first) / TEXELS_A_METRE, HEIGHT
+            panel.offset = LEFT + (first + last) / 2 / TEXELS_A_METRE, tuning.HEIGHT / 2
+            picture = f"duel/backdrop_{tuning.SEASONS[season]}.png"
+            if panel.material:
+                mist = CLIMATES[season].mist
+                panel.material.parameters |= {
+                    "picture": picture,
+                    "front": self.front,
+                    "soft": SOFT,
+                    "mist": mist,
+                }
+            else:
+                panel.texture, panel.region_rect = picture, (first, 0, last - first, HEIGHT * TEXELS_A_METRE)
 
     def _mix_ambience(self) -> None:
         left = unit(self.front / tuning.WIDTH)

@@ -81,8 +81,6 @@ class Sea(tw.Node2D):
     def _physics_process(self, delta: float) -> None:
         if self.get_tree().tick % GUST_TICKS:
             return
-        if self.water.dispersive != (fine := self.get_tree().quality >= 0.5):
-            self.water.dispersive = fine
         crests, troughs = self._places + self._rng.uniform(-0.55, 0.55, (2, *self._places.shape))
         # Water is moved, not made: a gust with either end ashore is dropped.
         wet = np.logical_and.reduce([self._open(points) for points in (crests, troughs)])

@@ -16,5 +16,6 @@ void main() {
     POSITION = place_.xy;
     HEIGHT = place_.z;
     NORMAL = normalize(normal_);
-    result = vec4(fragment().rgb * MODULATE.rgb, 1.0) * MODULATE.a;
+    // The `max` keeps a simple shader off llvmpipe's quick path; see ../image.frag.glsl.
+    result = vec4(max(fragment().rgb, 0.0) * MODULATE.rgb, 1.0) * MODULATE.a;
 }

@@ -1,28 +1,44 @@
-"""One texture that holds every image and glyph in use, so that sprites, shapes and text share a draw.
+"""One texture that holds every small image and glyph in use, so that sprites, shapes and text share a draw.
 
 Each image is shrunk on the CPU to near its size on screen. That is sharper than mipmaps, and spares
-software GL from trilinear filtering.
+software GL from trilinear filtering. An image that is large on screen becomes a `Poster` instead.
 """
 
 from __future__ import annotations
 
+import functools
+import itertools
 import math
+import weakref
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from arcade import ArcadeContext, gl
+from arcade import ArcadeContext
+from numpy.typing import NDArray
 from PIL import Image
 from pyglet.image.atlas import Allocator, AllocatorException
 
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.files import Files
+from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import GLYPH, ITEM_SIZE, Items
+from tidewright.systems.render.gl.bitmaps import Size, bitmap, bottom_up, open_image, write
+from tidewright.systems.render.gl.poster import Poster
 
 Region = tuple[float, float, float, float]
+PixelRect = tuple[int, int, int, int]
+Source = tuple[float, float, float, float, float]
+"""Twice a poster's number, or 0 for the atlas, and then a region of it."""
 SIZE = 4096
 LARGEST_IMAGE = SIZE - 2
-MAX_LAYOUTS = 2048
+MAX_REMEMBERED = 2048
+POSTER_SIDE_IN_SOFTWARE, POSTER_SIDE = 160, 700
+"""Pixels. Skipping clear parts soon repays a draw call on software GL. A GPU gains only room in the atlas."""
+MOST_POSTER_TEXELS = 4 * SIZE * SIZE
+FINEST = 2**16
+WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 
 class AtlasFullError(Exception):
@@ -31,40 +47,92 @@ class AtlasFullError(Exception):
 
 class Atlas:
     def __init__(self, context: ArcadeContext) -> None:
-        self.texture = context.texture((SIZE, SIZE), components=4, filter=(gl.LINEAR, gl.LINEAR))
+        self._context = context
+        self.texture = bitmap(context, (SIZE, SIZE))
         self.files = Files()
-        self._sizes: dict[Path, tuple[int, int]] = {}
+        self._poster_side = POSTER_SIDE_IN_SOFTWARE if gpu().software else POSTER_SIDE
+        self._sizes: dict[Path, Size] = {}
         self.clear()
 
     def clear(self) -> None:
         self._allocator = Allocator(SIZE, SIZE)
-        self._images: dict[tuple[Path, int], Region] = {}
+        self._images: dict[tuple[Path, PixelRect | None, int], Region] = {}
         self._glyphs: dict[tuple[str, int, bool], tuple[float, ...]] = {}
         self._layouts: dict[tuple[str, int, bool], Items] = {}
+        self.lines: dict[tuple[object, ...], Items] = {}
+        """Text as the canvas has placed and coloured it, for the frames to come."""
+        self._sources: dict[tuple[str, int, PixelRect | None], Source] = {}
+        self.posters: dict[int, Poster] = {}
+        self._numbers: dict[tuple[Path, int], int] = {}
+        self._arrays: dict[int, weakref.ref[NDArray[Any]]] = {}
+        self._sheet = functools.lru_cache(maxsize=4)(_premultiplied)
 
-    def size_of(self, name: str) -> tuple[int, int]:
-        path = self.files.find(name)
-        if path not in self._sizes:
-            self._sizes[path] = _open(path, decode=False).size
-        return self._sizes[path]
+    def forget_files(self) -> None:
+        """Read every image again, as some have changed."""
+        self._sizes.clear()
+        self.clear()
+
+    def begin_frame(self, files: Files) -> None:
+        if files is not self.files or len(self._sources) > MAX_REMEMBERED:
+            self.files, self._sources = files, {}
+        if len(self.lines) > MAX_REMEMBERED:
+            self.lines.clear()
+        for number in [number for number, array in self._arrays.items() if array() is None]:
+            del self._arrays[number], self.posters[number]
+
+    def size_of(self, name: str) -> Size:
+        return self._size(self.files.find(name))
 
     def image(self, name: str, pixels_wide: float) -> Region:
-        """Where a copy of the image lies that suits being drawn `pixels_wide`."""
-        path, (width, height) = self.files.find(name), self.size_of(name)
-        shrink = max(width / max(pixels_wide, 4.0), 1.0)
-        too_large = math.ceil(2 * math.log2(max(width, height) / LARGEST_IMAGE))
-        level = max(math.floor(2 * math.log2(shrink)), too_large)
-        if (path, level) not in self._images:
-            size = max(1, round(width / 2 ** (level / 2))), max(1, round(height / 2 ** (level / 2)))
-            image = _open(path).convert("RGBa").resize(size, Image.Resampling.HAMMING)
-            self._images[path, level] = self._place(image, extend=True)
-        return self._images[path, level]
+        """Where in the atlas a copy of the image lies that suits being drawn `pixels_wide`."""
+        return self.cell(self.files.find(name), None, pixels_wide)
+
+    def cell(self, path: Path, rect: PixelRect | None, pixels_wide: float) -> Region:
+        """The same for part of an image. It is copied by itself, so its neighbours never bleed into it."""
+        size = rect[2:] if rect else self._size(path)
+        key = path, rect, _level(size, pixels_wide)
+        if key not in self._images:
+            image = self._sheet(path).crop(self._box(path, rect)) if rect else _premultiplied(path)
+            self._images[key] = self._place(_shrunk(image, key[2]), extend=True)
+        return self._images[key]
+
+    def source(self, name: str, pixels_wide: float, rect: PixelRect | None = None) -> Source:
+        """Like `cell`, but an image that is large on screen is left whole, in a poster."""
+        key = name, math.ceil(pixels_wide) if pixels_wide < FINEST else FINEST, rect
+        if (source := self._sources.get(key)) is None:
+            source = self._sources[key] = self._find_source(*key)
+        return source
+
+    def _find_source(self, name: str, pixels_wide: int, rect: PixelRect | None) -> Source:
+        path = self.files.find(name)
+        width, height = size = self._size(path)
+        across, down = rect[2:] if rect else size
+        scale = pixels_wide / max(across, 1)
+        kept = min(scale, 1.0)
+        if min(math.sqrt(width * height), max(across, down)) * kept < self._poster_side:
+            return 0.0, *self.cell(path, rect, pixels_wide)
+        key = path, _level(size, scale * width)
+        if key not in self._numbers:
+            self._numbers[key] = self._hang(_shrunk(_premultiplied(path), key[1]))
+        if rect is None:
+            return 2.0 * self._numbers[key], *WHOLE
+        left, top, right, bottom = self._box(path, rect)
+        return 2.0 * self._numbers[key], left / width, 1 - bottom / height, right / width, 1 - top / height
+
+    def array_source(self, pixels: NDArray[Any]) -> Source:
+        """An array is read once, and its poster lasts as long as it does."""
+        number = next((number for number, array in self._arrays.items() if array() is pixels), 0)
+        if not number:
+            check_pixels(pixels, "draw_texture")
+            number = self._hang(Image.fromarray(pixels).convert("RGBa"))
+            self._arrays[number] = weakref.ref(pixels)
+        return 2.0 * number, *WHOLE
 
     def text(self, text: str, pixels: int, bold: bool) -> Items:
         """A line's glyphs as items, in pixels from the start of its baseline."""
         key = text, pixels, bold
         if key not in self._layouts:
-            if len(self._layouts) > MAX_LAYOUTS:
+            if len(self._layouts) > MAX_REMEMBERED:
                 self._layouts.clear()
             shown = [pair for pair in zip(text, glyphs.offsets(text, bold), strict=False) if pair[0].strip()]
             items = np.zeros((len(shown), ITEM_SIZE), np.float32)
@@ -73,6 +141,25 @@ class Atlas:
                 item[0] += start * pixels
             self._layouts[key] = items
         return self._layouts[key]
+
+    def _size(self, path: Path) -> Size:
+        if path not in self._sizes:
+            self._sizes[path] = open_image(path, decode=False).size
+        return self._sizes[path]
+
+    def _box(self, path: Path, rect: PixelRect) -> PixelRect:
+        (x, y, width, height), whole = rect, self._size(path)
+        if not (0 <= x < x + width <= whole[0] and 0 <= y < y + height <= whole[1]):
+            sheet = f"{path} is {whole[0]}x{whole[1]} pixels"
+            raise InvalidValueError(f"{sheet}, so it has no {width}x{height} at ({x}, {y}).")
+        return x, y, x + width, y + height
+
+    def _hang(self, image: Image.Image) -> int:
+        if sum(poster.texels for poster in self.posters.values()) > MOST_POSTER_TEXELS:
+            raise AtlasFullError
+        number = next(free for free in itertools.count(1) if free not in self.posters)
+        self.posters[number] = Poster(self._context, image)
+        return number
 
     def _glyph(self, character: str, pixels: int, bold: bool) -> tuple[float, ...]:
         key = character, pixels, bold
@@ -85,21 +172,39 @@ class Atlas:
 
     def _place(self, image: Image.Image, extend: bool) -> Region:
         width, height = image.size
-        pixels = np.frombuffer(image.tobytes(), np.uint8).reshape(height, width, 4)[::-1]
-        border = ((1, 1), (1, 1), (0, 0))
-        pixels = np.pad(pixels, border, mode="edge") if extend else np.pad(pixels, border)
+        pixels = np.frombuffer(bottom_up(image), np.uint32).reshape(height, width)
+        pixels = np.pad(pixels, 1, mode="edge") if extend else np.pad(pixels, 1)
         try:
             x, y = self._allocator.alloc(width + 2, height + 2)
         except AllocatorException:
             raise AtlasFullError from None
-        self.texture.write(pixels.tobytes(), viewport=(x, y, width + 2, height + 2))
+        write(self.texture, (x, y), (width + 2, height + 2), pixels.tobytes())
         return (x + 1) / SIZE, (y + 1) / SIZE, (x + 1 + width) / SIZE, (y + 1 + height) / SIZE
 
 
-def _open(path: Path, decode: bool = True) -> Image.Image:
-    try:
-        with Image.open(path) as image:
-            converted: Image.Image = image.convert("RGBA") if decode else image
-            return converted
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise InvalidValueError(f"{path} is not an image that can be read ({error}).") from None
+def check_pixels(array: NDArray[Any], taker: str) -> None:
+    if (
+        array.dtype != np.uint8
+        or array.shape[2:] != (4,)
+        or not 0 < min(array.shape) <= max(array.shape) <= SIZE
+    ):
+        raise InvalidValueError(
+            f"{taker} takes uint8 of shape (rows, columns, 4), at most {SIZE} a side, "
+            f"not {array.dtype} of shape {array.shape}."
+        )
+
+
+def _level(size: Size, pixels_wide: float) -> int:
+    """How many times an image's area is halved."""
+    shrink, longest = size[0] / max(pixels_wide, 4.0), max(size)
+    level = math.floor(2 * math.log2(shrink)) if shrink > 1 else 0
+    return max(level, math.ceil(2 * math.log2(longest / LARGEST_IMAGE))) if longest > LARGEST_IMAGE else level
+
+
+def _shrunk(image: Image.Image, level: int) -> Image.Image:
+    width, height = (max(1, round(side / 2 ** (level / 2))) for side in image.size)
+    return image.resize((width, height), Image.Resampling.HAMMING) if level else image
+
+
+def _premultiplied(path: Path) -> Image.Image:
+    return open_image(path).convert("RGBa")

@@ -1,17 +1,22 @@
-"""Draws instances in bulk."""
+"""Draws instances in bulk, in order, each stretch with the cheapest shader that will do."""
 
 from __future__ import annotations
 
 import itertools
+import math
 
 import numpy as np
 from arcade import gl
+from pyglet import gl as raw
 
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
-from tidewright.systems.render.gl.frame import Toolkit
-from tidewright.systems.render.gl.sprite_items import NEAREST
+from tidewright.systems.render.gl.frame import Toolkit, set_uniforms
+
+WORTH_A_DRAW = 8000
+"""Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
+IMAGES, SHAPES = 1, 2
 
 
 class Batch:
@@ -20,28 +25,80 @@ class Batch:
         self._buffer = context.buffer(reserve=4 * ITEM_SIZE, usage="stream")
         names = ["box", "form", "extra", "top_color", "bottom_color"]
         instances = gl.BufferDescription(self._buffer, "4f 4f 4f 4f 4f", names, instanced=True)
-        self._geometry = context.geometry([kit.corners, instances], mode=context.TRIANGLE_STRIP)
+        self._geometry = context.geometry([kit.corners, instances], mode=context.TRIANGLES)
 
     def draw(self, items: Items, viewport: Vector2) -> None:
-        sharp = (items[:, NEAREST] != 0) & (items[:, item.KIND] == item.IMAGE)
-        edges = [0, *(np.flatnonzero(sharp[1:] != sharp[:-1]) + 1).tolist(), len(items)]
-        texture = self._kit.atlas.texture
-        for start, end in itertools.pairwise(edges if len(items) else ()):
-            if sharp[start]:
+        if not len(items):
+            return
+        sources = items[:, item.SOURCE] * (items[:, item.KIND] == item.IMAGE)
+        edges = [0, *(np.flatnonzero(sources[1:] != sources[:-1]) + 1).tolist(), len(items)]
+        for start, end in itertools.pairwise(edges):
+            poster, sharp = divmod(int(sources[start]), 2)
+            texture = self._kit.atlas.posters[poster].texture if poster else self._kit.atlas.texture
+            if sharp:
                 texture.filter = gl.NEAREST, gl.NEAREST
-            self._draw(items[start:end], viewport)
-            if sharp[start]:
+            texture.use(0)
+            if poster:
+                for one in items[start:end].tolist():
+                    self._draw_poster(poster, one, viewport)
+            else:
+                self._draw_from_atlas(items[start:end], viewport)
+            if sharp:
                 texture.filter = gl.LINEAR, gl.LINEAR
 
-    def _draw(self, items: Items, viewport: Vector2) -> None:
-        # Software GL pays for both sides of a branch, so plain images get a shader of their own.
-        shapes = items[:, item.KIND] > item.GLYPH
-        first_shape = int(shapes.argmax()) if shapes.any() else len(items)
-        self._kit.atlas.texture.use(0)
-        for part, shader in ((items[:first_shape], "image"), (items[first_shape:], "shape")):
-            if len(part):
-                program = self._kit.program("render/quad.vert.glsl", f"render/{shader}.frag.glsl")
-                program["viewport"] = viewport
-                self._buffer.orphan(size=part.nbytes)
-                self._buffer.write(part.data.cast("B"))
-                self._geometry.render(program, vertices=4, instances=len(part))
+    def _draw_from_atlas(self, items: Items, viewport: Vector2) -> None:
+        for start, end, kinds, large in stretches(items):
+            part = items[start:end]
+            if kinds == IMAGES:
+                plain = not part[:, item.ADDITIVE].any() and bool((part[:, item.TOP.start :] == 1).all())
+                program = self._kit.program(
+                    "render/quad.vert.glsl", "render/image.frag.glsl", TINTED=int(not plain)
+                )
+            else:
+                program = self._kit.program(
+                    "render/quad.vert.glsl", "render/shape.frag.glsl", IMAGES=kinds & IMAGES
+                )
+            if large or kinds != IMAGES:
+                self._kit.group(pictures=kinds == IMAGES)
+            set_uniforms(program, {"viewport": viewport})
+            self._buffer.orphan(size=part.nbytes)
+            self._buffer.write(part.data.cast("B"))
+            self._geometry.render(program, vertices=6, instances=len(part))
+
+    def _draw_poster(self, number: int, one: list[float], viewport: Vector2) -> None:
+        poster, (red, green, blue, alpha) = self._kit.atlas.posters[number], one[item.TOP]
+        tint = red * alpha, green * alpha, blue * alpha, alpha * (1 - one[item.ADDITIVE])
+        program = self._kit.program(
+            "render/poster.vert.glsl", "render/image.frag.glsl", TINTED=int(tint != (1,) * 4)
+        )
+        turn = math.cos(one[item.ROTATION]), math.sin(one[item.ROTATION])
+        set_uniforms(
+            program,
+            {"viewport": viewport, "box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint},
+        )
+        self._kit.group(pictures=True)
+        solid = poster.solid_vertices if tint[3] == 1 else 0
+        if solid:
+            raw.glDisable(raw.GL_BLEND)
+            poster.geometry.render(program, vertices=solid)
+            raw.glEnable(raw.GL_BLEND)
+        if poster.vertices > solid:
+            poster.geometry.render(program, first=solid, vertices=poster.vertices - solid)
+
+
+def stretches(items: Items) -> list[tuple[int, int, int, bool]]:
+    """The start and end of each draw, whether it has `IMAGES`, `SHAPES` or both, and whether it is large."""
+    shapes = items[:, item.KIND] > item.GLYPH
+    starts = np.concatenate(([True], shapes[1:] != shapes[:-1])).nonzero()[0]
+    areas = np.add.reduceat(np.abs(items[:, item.HALF_X] * items[:, item.HALF_Y]), starts) * 4
+    found: list[tuple[int, int, int, bool]] = []
+    ends = [*starts[1:].tolist(), len(items)]
+    for start, end, area, shape in zip(
+        starts.tolist(), ends, areas.tolist(), shapes[starts].tolist(), strict=True
+    ):
+        kinds, large = SHAPES if shape else IMAGES, area >= WORTH_A_DRAW
+        if found and not large and not found[-1][3]:
+            found[-1] = found[-1][0], end, found[-1][2] | kinds, False
+        else:
+            found.append((start, end, kinds, large))
+    return found

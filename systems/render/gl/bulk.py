@@ -18,8 +18,7 @@ from tidewright.systems.render import canvas as item
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Items
 from tidewright.systems.render.gl.atlas import Atlas
-from tidewright.systems.render.gl.cutouts import Cutouts
-from tidewright.systems.render.gl.sprite_items import cutouts_of, sprite_items
+from tidewright.systems.render.gl.sprite_items import sprite_items
 from tidewright.systems.render.placement import Placement, handedness, pick
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.shapes import IN_BULK
@@ -35,7 +34,7 @@ class Sight:
 
     pixels_per_unit: float
     time: float
-    cutouts: Cutouts
+    atlas: Atlas
     placement: Placement
     entity: int
     view: Pose
@@ -74,7 +73,7 @@ def frame_items(
     for node in tree._callers[IN_BULK]:
         row = placement.row_of[node._entity]
         if row < len(shown) and placement.visible[row] and pixels_per_unit[row] > 0:
-            sight = Sight(float(pixels_per_unit[row]), time, cutouts_of(atlas), placement, node._entity, view)
+            sight = Sight(float(pixels_per_unit[row]), time, atlas, placement, node._entity, view)
             others.append((own := node._items(sight), np.full(len(own), row)))
     if others or len(drawn[0]):
         parts = [(items, np.flatnonzero(shown)), *others, drawn]

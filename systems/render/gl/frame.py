@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import math
+import weakref
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +17,7 @@ from tidewright import shaders
 from tidewright.ecs.color import Color
 from tidewright.ecs.transform import Pose
 from tidewright.ecs.vector import Vector2
+from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.gl.atlas import Atlas
 
 
@@ -26,10 +27,18 @@ class Toolkit:
     def __init__(self, context: ArcadeContext) -> None:
         self.context = context
         self.atlas = Atlas(context)
-        corners = np.array([-1, -1, 1, -1, -1, 1, 1, 1], np.float32)
+        # llvmpipe sees a rectangle in two separate triangles, but not in a strip.
+        corners = np.array([-1, -1, 1, -1, -1, 1, -1, 1, 1, -1, 1, 1], np.float32)
         self.corners = gl.BufferDescription(context.buffer(data=corners.tobytes()), "2f", ["corner"])
-        self.quad = context.geometry([self.corners], mode=context.TRIANGLE_STRIP)
+        self.quad = context.geometry([self.corners], mode=context.TRIANGLES)
         self.programs: dict[Any, gl.Program] = {}
+        self._software, self._pictures = gpu().software, True
+
+    def group(self, pictures: bool) -> None:
+        """Say what is drawn next. llvmpipe takes its quick path only if nothing but pictures is queued."""
+        if self._software and pictures != self._pictures:
+            self._pictures = pictures
+            raw.glFlush()
 
     def program(self, vertex: str, fragment: str | None, **defines: object) -> gl.Program:
         key = vertex, fragment, *defines.items()
@@ -41,18 +50,31 @@ class Toolkit:
         return self.programs[key]
 
 
+_held: weakref.WeakKeyDictionary[gl.Program, dict[str, Any]] = weakref.WeakKeyDictionary()
+_UNUSED = object()
+
+
 def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
+    """Arcade is slow to set one, so those that have not changed are skipped. Set them in no other way."""
+    held = _held.setdefault(program, {})
     for name, value in values.items():
-        with contextlib.suppress(KeyError):  # the compiler drops uniforms that a shader does not use
-            program[name] = value
+        if (old := held.get(name)) is not _UNUSED and old != (
+            value := tuple(value) if type(value) is list else value
+        ):
+            try:
+                program[name] = held[name] = value
+            except KeyError:  # the compiler drops uniforms that a shader does not use
+                held[name] = _UNUSED
 
 
-def matrix(pose: Pose, outer_scale: Vector2 | None = None) -> tuple[float, ...]:
-    """A pose as a column-major mat3; with `outer_scale`, squeezed on from pixels into clip space."""
+def matrix(pose: Pose, viewport: Vector2 | None = None) -> tuple[float, ...]:
+    """A pose as a column-major mat3; with a `viewport`, carried on from its pixels into clip space."""
     cos, sin = math.cos(pose.rotation), math.sin(pose.rotation)
-    squeeze, shift = (outer_scale, 1.0) if outer_scale else (Vector2(1.0, 1.0), 0.0)
+    squeeze, shift = (
+        (Vector2(2 / viewport.x, -2 / viewport.y), (1, -1)) if viewport else (Vector2(1, 1), (0, 0))
+    )
     across, up = Vector2(cos, sin) * pose.scale.x * squeeze, Vector2(-sin, cos) * pose.scale.y * squeeze
-    return (*across, 0.0, *up, 0.0, *(pose.position * squeeze - (shift, shift)), 1.0)
+    return (*across, 0.0, *up, 0.0, *(pose.position * squeeze - shift), 1.0)
 
 
 @dataclass(frozen=True)
@@ -67,9 +89,11 @@ class Frame:
     pose: Pose
     """The node's, in its layer."""
     modulate: Color
+    resolution: float = 1.0
+    """How many pixels are shaded along each of the frame's."""
 
     def to_clip(self, pose: Pose) -> tuple[float, ...]:
-        return matrix(self.layer_to_pixels.compose(pose), Vector2(2 / self.size.x, 2 / self.size.y))
+        return matrix(self.layer_to_pixels.compose(pose), self.size)
 
     @property
     def pixels_per_unit(self) -> float:
@@ -82,7 +106,7 @@ class Frame:
             "TO_WORLD": matrix(self.pose),
             "TIME": self.time,
             "MODULATE": self.modulate,
-            "PIXEL": 1 / max(self.pixels_per_unit, 1e-9),
+            "PIXEL": 1 / max(self.pixels_per_unit * self.resolution, 1e-9),
         }
 
     def fill(self, program: gl.Program, area: tuple[float, ...], uniforms: Mapping[str, Any]) -> None:
@@ -96,14 +120,10 @@ class Frame:
 
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:
-        """Draw into `target` without blending, and then return to the frame's own letterbox."""
-        letterbox = (ctypes.c_int * 4)()
-        raw.glGetIntegerv(raw.GL_VIEWPORT, letterbox)
+        """Draw into `target` without blending."""
         raw.glDisable(raw.GL_BLEND)
         try:
             with target.activate():
                 yield
         finally:
             raw.glEnable(raw.GL_BLEND)
-            raw.glViewport(*letterbox)
-            raw.glScissor(*letterbox)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _ENGINES = re.compile(
 )
 
 
+@functools.lru_cache(maxsize=256)
 def private(text: str) -> str:
     """Move the engine's own names out of the author's way."""
     return _ENGINES.sub(r"\1_", text)

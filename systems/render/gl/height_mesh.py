@@ -81,7 +81,7 @@ class HeightMesh:
         set_uniforms(program, uniforms)
         for axis, outward in ((0, -1), (0, 1), (1, -1), (1, 1)):
             if eye[axis] < 0 if outward < 0 else eye[axis] > size[axis]:
-                program["outward"] = (outward, 0) if axis == 0 else (0, outward)
+                set_uniforms(program, {"outward": (outward, 0) if axis == 0 else (0, outward)})
                 self._sides.render(program, vertices=2 * (int(counts[1 - axis]) + 2))
 
     def _surface_program(self, node: HeightField2D, uniforms: dict[str, Any], foam: bool) -> gl.Program:

@@ -19,7 +19,8 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render import authored
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.camera import CanvasLayer
-from tidewright.systems.render.gl.atlas import SIZE, _open
+from tidewright.systems.render.gl.atlas import check_pixels
+from tidewright.systems.render.gl.bitmaps import open_image
 from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.gl.sprite_items import sprite_items
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite2D
@@ -39,7 +40,7 @@ interfaces: weakref.WeakKeyDictionary[gl.Program, Interface] = weakref.WeakKeyDi
 def paint_material(sprite: Sprite2D, frame: Frame) -> None:
     material, atlas = sprite.material, frame.kit.atlas
     assert material is not None
-    program = _program(frame.kit, atlas.files.find(material.shader), frozenset(material.parameters))
+    program = _program(frame.kit, material)
     uniforms = bind_parameters(sprite, material, program, frame.kit)
     if interfaces[program].reads_water:
         water = _water(sprite, material)
@@ -49,7 +50,9 @@ def paint_material(sprite: Sprite2D, frame: Frame) -> None:
         row = sprite.get_tree().world._tables.row_of[sprite._entity]
         on_screen = np.array([any(isinstance(node, CanvasLayer) for node in sprite._ancestors())])
         scale = np.array([frame.pixels_per_unit])
-        (own,) = sprite_items(sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen).tolist()
+        (own,) = sprite_items(
+            sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen, posters=False
+        ).tolist()
         half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
     uniforms["light_only_"] = float(sprite.additive)
     if sharp := sprite.texture_filter == "nearest":
@@ -58,6 +61,11 @@ def paint_material(sprite: Sprite2D, frame: Frame) -> None:
     frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
     if sharp:
         atlas.texture.filter = gl.LINEAR, gl.LINEAR
+
+
+def reads_water(sprite: Sprite2D, kit: Toolkit) -> bool:
+    assert sprite.material is not None
+    return interfaces[_program(kit, sprite.material)].reads_water
 
 
 def bind_parameters(
@@ -99,7 +107,7 @@ def bind_parameters(
 
 @functools.lru_cache(maxsize=32)
 def _image(kit: Toolkit, path: Path, version: int) -> gl.Texture2D:
-    image = _open(path)
+    image = open_image(path)
     return kit.context.texture(image.size, components=4, data=np.asarray(image)[::-1].tobytes())
 
 
@@ -109,15 +117,7 @@ _uploaded: dict[int, gl.Texture2D] = {}
 def _pixels(kit: Toolkit, array: np.ndarray[Any, Any], where: str) -> gl.Texture2D:
     """Uploaded once, and kept for as long as the array lives."""
     if id(array) not in _uploaded:
-        if (
-            array.dtype != np.uint8
-            or array.shape[2:] != (4,)
-            or not 0 < min(array.shape) <= max(array.shape) <= SIZE
-        ):
-            raise InvalidValueError(
-                f"{where} takes uint8 of shape (rows, columns, 4), at most {SIZE} a side, "
-                f"not {array.dtype} of shape {array.shape}."
-            )
+        check_pixels(array, where)
         size = array.shape[1], array.shape[0]
         _uploaded[id(array)] = kit.context.texture(size, components=4, data=array[::-1].tobytes())
         weakref.finalize(array, _uploaded.pop, id(array))
@@ -143,7 +143,8 @@ def own_source(path: Path) -> str:
     return own
 
 
-def _program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Program:
+def _program(kit: Toolkit, material: ShaderMaterial) -> gl.Program:
+    path, given = kit.atlas.files.find(material.shader), frozenset(material.parameters)
     # Only sprites that set the same parameters share a program, so none inherits another's values.
     if (key := (path, given)) not in kit.programs:
         surround, own = shaders.load("render/material.frag.glsl"), own_source(path)
@@ -153,9 +154,9 @@ def _program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Program:
         except gl.ShaderException as error:
             raise InvalidValueError(authored.explain(str(error), path, surround.count("\n"))) from None
         uniforms = authored.declared_uniforms(own)
-        if reads_water := "water_flow_map" in uniforms:
+        if wet := "water_flow_map" in uniforms:
             for name in authored.declared_uniforms(shaders.load("water/fields.glsl")):
                 uniforms.pop(name, None)
-        interfaces[program] = Interface(uniforms, reads_water)
+        interfaces[program] = Interface(uniforms, wet)
         kit.programs[key] = program
     return kit.programs[key]

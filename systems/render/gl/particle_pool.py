@@ -27,7 +27,7 @@ class _Store:
         moving = gl.BufferDescription(self.buffer, "4f 4f 4f", ["motion", "life", "tint"])
         drawn = gl.BufferDescription(self.buffer, "4f 4f 4f", ["motion", "life", "own_tint"], instanced=True)
         self.to_move = context.geometry([moving], mode=context.POINTS)
-        self.to_draw = context.geometry([kit.corners, drawn], mode=context.TRIANGLE_STRIP)
+        self.to_draw = context.geometry([kit.corners, drawn], mode=context.TRIANGLES)
 
 
 class ParticlePool:
@@ -135,7 +135,7 @@ class ParticlePool:
     def _draw(self, node: GPUParticles2D, frame: Frame) -> None:
         atlas, program = (
             self._kit.atlas,
-            self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl"),
+            self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl", TINTED=1),
         )
         width, height = atlas.size_of(node.texture)
         uniforms = {
@@ -151,4 +151,4 @@ class ParticlePool:
         }
         set_uniforms(program, uniforms)
         atlas.texture.use(0)
-        self._stores[0].to_draw.render(program, vertices=4, instances=self.count)
+        self._stores[0].to_draw.render(program, vertices=6, instances=self.count)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from typing import Any
 
@@ -17,18 +16,17 @@ from tidewright.ecs.tree import Tree
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.atlas import Atlas
-from tidewright.systems.render.gl.cutouts import Cutouts
 from tidewright.systems.render.placement import pick
 from tidewright.systems.render.sprites import PIXELS_PER_METRE, Sprite
 
-NEAREST = item.STROKE
-"""Images have no stroke, so its place says how to filter them."""
-
-cutouts_of = functools.cache(Cutouts)
-
 
 def sprite_items(
-    tree: Tree, rows: Rows, atlas: Atlas, pixels_per_unit: Floats, on_screen: NDArray[np.bool_]
+    tree: Tree,
+    rows: Rows,
+    atlas: Atlas,
+    pixels_per_unit: Floats,
+    on_screen: NDArray[np.bool_],
+    posters: bool = True,
 ) -> Items:
     """An item for the sprite in each of `rows`, in its own units. The two arrays have an entry for each."""
 
@@ -47,11 +45,13 @@ def sprite_items(
     which = numbering.take(textures)
     looks = np.array([(number, 0, 0, *atlas.size_of(NAMES.texts[number])) for number in used.tolist()])
     cut = np.flatnonzero((across != 1) | (down != 1) | (frame != 0) | (region[:, 2] != 0))
+    in_sheet = np.zeros(len(looks), bool)
     if len(cut):
         parts = _cells(looks[which[cut]], across[cut], down[cut], frame[cut], region.take(cut, axis=0))
         distinct, among = _distinct(parts)
         which[cut] = len(looks) + among
         looks = np.concatenate((looks, distinct))
+        in_sheet = np.bincount(which, across * down > 1, len(looks)) > 0
 
     width, height = get(Sprite.size).T
     if not width.all():
@@ -67,11 +67,11 @@ def sprite_items(
     for index in np.flatnonzero(widest >= 0).tolist():
         number, *rect = looks[index].tolist()
         name, wide = NAMES.texts[number], float(widest[index])
-        templates[index, item.REGION] = (
-            atlas.image(name, wide)
-            if index < len(used)
-            else cutouts_of(atlas).region(atlas.files.find(name), tuple(rect), wide)
-        )
+        part = tuple(rect) if index >= len(used) else None
+        if posters and not in_sheet[index]:
+            templates[index, item.SOURCE : item.REGION.stop] = atlas.source(name, wide, part)
+        else:
+            templates[index, item.REGION] = atlas.cell(atlas.files.find(name), part, wide)
 
     items = templates.take(which, axis=0)
     for place, side, flip in (
@@ -81,9 +81,9 @@ def sprite_items(
         items[:, place] = side * (0.5 - flip) if flip.any() else side * 0.5
     if (offset := get(Sprite.offset)).any():
         items[:, item.X], items[:, item.Y] = offset.T
-    for place, flags in ((item.ADDITIVE, get(Sprite.additive)), (NEAREST, nearest)):
+    for place, flags in ((item.ADDITIVE, get(Sprite.additive)), (item.SOURCE, nearest)):
         if flags.any():
-            items[:, place] = flags
+            items[:, place] += flags
     return items
 
 

@@ -1,0 +1,40 @@
+"""Textures laid out as blue, green, red and alpha: the only order for which llvmpipe has a quick path."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from arcade import ArcadeContext, gl
+from PIL import Image
+from pyglet import gl as raw
+
+from tidewright.ecs.errors import InvalidValueError
+
+Size = tuple[int, int]
+
+
+def open_image(path: Path, decode: bool = True) -> Image.Image:
+    try:
+        with Image.open(path) as image:
+            converted: Image.Image = image.convert("RGBA") if decode else image
+            return converted
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise InvalidValueError(f"{path} is not an image that can be read ({error}).") from None
+
+
+def bottom_up(image: Image.Image) -> bytes:
+    """A premultiplied image's pixels, as `bitmap` and `write` take them."""
+    return image.tobytes("raw", "BGRa", 0, -1)
+
+
+def bitmap(context: ArcadeContext, size: Size, pixels: bytes | None = None) -> gl.Texture2D:
+    """Arcade believes that it has one texel, since it cannot make such a texture itself."""
+    texture = context.texture((1, 1), wrap_x=context.CLAMP_TO_EDGE, wrap_y=context.CLAMP_TO_EDGE)
+    texture.use(context.default_texture_unit)
+    raw.glTexImage2D(raw.GL_TEXTURE_2D, 0, raw.GL_RGBA, *size, 0, raw.GL_BGRA, raw.GL_UNSIGNED_BYTE, pixels)
+    return texture
+
+
+def write(texture: gl.Texture2D, corner: tuple[int, int], size: Size, pixels: bytes) -> None:
+    texture.use(texture.ctx.default_texture_unit)
+    raw.glTexSubImage2D(raw.GL_TEXTURE_2D, 0, *corner, *size, raw.GL_BGRA, raw.GL_UNSIGNED_BYTE, pixels)

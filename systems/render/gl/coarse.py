@@ -1,0 +1,74 @@
+"""Below full quality, water is shaded at fewer pixels and stretched. Sprites and text stay sharp."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tidewright.ecs.color import Color
+from tidewright.ecs.vector import Vector2
+from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.systems.render.gl.poster import rectangles
+from tidewright.systems.render.gl.surface import Surface, clear
+
+Cells = tuple[int, int, int, int]
+"""A block of a surface's cells: left, first row, right and end row. The top row is the first."""
+COLUMNS, ROWS = 80, 45
+EVERYWHERE = (0, 0, COLUMNS, ROWS)
+MARGIN = 0.25
+"""Of a cell, since stretching smears an edge outwards."""
+
+
+def water_resolution(quality: float) -> float:
+    """Stretching costs too, so a scale just below 1 would gain nothing."""
+    return 1.0 if quality >= 0.9 else 2 / 3 if quality >= 0.5 else 1 / 2
+
+
+def cells_of(node: Any, frame: Frame) -> Cells:
+    """Where a node may paint."""
+    if hasattr(node, "_painted_area"):
+        area = node._painted_area()
+    else:
+        area = (*(node.offset - node.size / 2), *(node.offset + node.size / 2)) if node.size.x else None
+    if area is None:
+        return EVERYWHERE
+    pose, per_pixel = frame.layer_to_pixels.compose(frame.pose), (COLUMNS / frame.size.x, ROWS / frame.size.y)
+    corners = [pose.to_outer(Vector2(x, y)) * per_pixel for x in area[::2] for y in area[1::2]]
+    if not math.isfinite(sum(map(sum, corners))):
+        return EVERYWHERE
+    across, down = [corner.x for corner in corners], [ROWS - corner.y for corner in corners]
+    first = (max(math.floor(min(places) - MARGIN), 0) for places in (across, down))
+    last = (max(math.ceil(max(places) + MARGIN), 0) for places in (across, down))
+    return next(first), next(first), next(last), next(last)
+
+
+def stretch(kit: Toolkit, source: Surface, blocks: Sequence[Sequence[int]] = (EVERYWHERE,)) -> None:
+    """Draw parts of `source` over the same parts of the current target."""
+    program = kit.program("render/stretch.vert.glsl", "render/image.frag.glsl", TINTED=0)
+    source.texture.use(0)
+    kit.group(pictures=True)
+    for left, top, right, bottom in blocks:
+        set_uniforms(program, {"area": (left / COLUMNS, top / ROWS, right / COLUMNS, bottom / ROWS)})
+        kit.quad.render(program)
+
+
+@contextlib.contextmanager
+def through(kit: Toolkit, layer: Surface, painted: tuple[Cells, ...]) -> Iterator[None]:
+    """What is drawn within goes into `layer`, whose `painted` cells are then stretched over the frame."""
+    with layer.framebuffer.activate():
+        clear(Color(0.0, 0.0, 0.0, 0.0))
+        yield
+    stretch(kit, layer, _without_overlap(painted))
+
+
+@functools.lru_cache(maxsize=64)
+def _without_overlap(blocks: tuple[Cells, ...]) -> list[list[int]]:
+    covered = np.zeros((ROWS, COLUMNS), bool)
+    for left, top, right, bottom in blocks:
+        covered[top:bottom, left:right] = True
+    return rectangles(covered)

@@ -1,0 +1,55 @@
+"""A large picture, with a texture of its own, cut into rectangles so that its clear parts cost nothing."""
+
+from __future__ import annotations
+
+import numpy as np
+from arcade import ArcadeContext, gl
+from numpy.typing import NDArray
+from PIL import Image
+
+from tidewright.systems.render.gl.bitmaps import bitmap, bottom_up
+
+CELL = 64
+CLEAR, SHEER, SOLID = range(3)
+_CORNERS = [0, 1, 2, 1, 0, 3, 0, 3, 2, 1, 2, 3]
+"""Two triangles, from left, bottom, right and top."""
+
+
+class Poster:
+    def __init__(self, context: ArcadeContext, image: Image.Image) -> None:
+        """`image` is premultiplied."""
+        self.texels = image.width * image.height
+        self.texture = bitmap(context, image.size, bottom_up(image))
+        cover = coverage(np.asarray(image.getchannel(3))[::-1])
+        solid, sheer = (rectangles(cover == kind) for kind in (SOLID, SHEER))
+        corners = np.minimum(np.array(solid + sheer, float).reshape(-1, 4) * CELL / (image.size * 2), 1.0)
+        self.solid_vertices, self.vertices = 6 * len(solid), 6 * len(corners)
+        buffer = context.buffer(data=corners[:, _CORNERS].astype(np.float32).tobytes() or bytes(8))
+        self.geometry = context.geometry([gl.BufferDescription(buffer, "2f", ["uv"])], mode=context.TRIANGLES)
+
+
+def coverage(alpha: NDArray[np.uint8]) -> NDArray[np.intp]:
+    """`CLEAR`, `SHEER` or `SOLID` for each cell. Filtering reaches a texel past it, so those count too."""
+
+    def over_cells(extreme: np.ufunc, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        starts = np.arange(0, len(values), CELL)
+        before, after = values[np.maximum(starts - 1, 0)], values[np.minimum(starts + CELL, len(values) - 1)]
+        within = np.stack([extreme.reduce(values[start : start + CELL]) for start in starts.tolist()])
+        return np.asarray(extreme(within, extreme(before, after)).T)
+
+    least, most = (over_cells(extreme, over_cells(extreme, alpha)) for extreme in (np.minimum, np.maximum))
+    return np.where(least == 255, SOLID, np.where(most == 0, CLEAR, SHEER))
+
+
+def rectangles(cells: NDArray[np.bool_]) -> list[list[int]]:
+    """Left, bottom, right and top of rectangles that cover the true cells once."""
+    found: list[list[int]] = []
+    growing: dict[tuple[int, int], list[int]] = {}
+    for row, changes in enumerate(np.diff(cells, axis=1, prepend=False, append=False)):
+        below, growing = growing, {}
+        for left, right in np.flatnonzero(changes).reshape(-1, 2).tolist():
+            if (left, right) not in below:
+                found.append([left, row, right, row])
+            growing[left, right] = below.get((left, right)) or found[-1]
+            growing[left, right][3] = row + 1
+    return found

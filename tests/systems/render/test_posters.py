@@ -1,0 +1,124 @@
+"""Large pictures take a path of their own, which must draw what the atlas would."""
+
+import gc
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import tidewright as tw
+from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED, WHITE, Picture, quartered
+from tidewright.systems.render.gl import poster
+from tidewright.systems.render.gl.renderer import renderer
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """Its picture has solid, sheer and clear parts, and a lone texel at the corner of a cell."""
+    image = quartered(320).convert("RGBA")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((130, 0, 319, 190), fill=(0, 0, 0, 0))
+    pen.ellipse((10, 200, 110, 300), fill=(250, 200, 0, 120))
+    pen.point((256, 64), fill="white")
+    image.save(tmp_path / "large.png")
+    with tw.SceneTree(backend="numpy", folder=tmp_path) as made:
+        yield made
+
+
+def drawn(tree, monkeypatch, poster_side):
+    atlas = renderer().kit.atlas
+    atlas.clear()
+    monkeypatch.setattr(atlas, "_poster_side", poster_side)
+    picture = np.asarray(renderer().capture(tree, (640, 360)), int)
+    posters = len(atlas.posters)
+    atlas.clear()
+    return picture, posters
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {},
+        {"size": (16, 16)},
+        {"size": (40, 25), "flip_h": True, "flip_v": True},
+        {"rotation": 0.6},
+        {"modulate": (0.2, 0.9, 0.5, 1)},
+        {"modulate": (1, 1, 1, 0.4)},
+        {"additive": True},
+        {"region_rect": (20, 0, 280, 320), "size": (14, 16)},
+    ],
+    ids=str,
+)
+def test_a_poster_looks_like_the_same_image_in_the_atlas(tree, monkeypatch, look):
+    tree.root.add_child(
+        tw.Sprite2D(**{"texture": "large.png", "position": (16, 9), "size": (15, 15), **look})
+    )
+    (large, posters), (small, none) = (drawn(tree, monkeypatch, side) for side in (160, 10_000))
+    assert (posters, none) == (1, 0)
+    assert np.abs(small - BLANK).max() > 60
+    assert np.abs(large - small).max() <= 6
+
+
+def test_tints_reach_each_channel_of_a_small_image(tree):
+    tree.root.add_child(
+        tw.Sprite2D(texture="large.png", position=(16, 9), size=(8, 8), modulate=(0.2, 0.6, 1, 1))
+    )
+    assert Picture(tree).at(19, 6) == (51, 153, 255)
+
+
+def test_small_regions_of_a_large_sheet_share_the_atlas(tree, monkeypatch):
+    tree.root.add_child(
+        tw.Sprite2D(texture="large.png", position=(16, 9), size=(4, 4), region_rect=(0, 0, 40, 40))
+    )
+    assert drawn(tree, monkeypatch, 160)[1] == 0
+
+
+def test_rectangles_cover_each_true_cell_once():
+    for seed in range(30):
+        cells = np.random.default_rng(seed).random((7, 9)) < seed / 29
+        covered = np.zeros(cells.shape, int)
+        for left, bottom, right, top in poster.rectangles(cells):
+            covered[bottom:top, left:right] += 1
+        assert (covered == cells).all()
+
+
+class Painting(tw.Node2D):
+    cosmetic = True
+
+    def _draw(self, canvas):
+        self.paint(canvas)
+
+
+def test_an_array_is_drawn_upright_and_its_texture_goes_with_it(tree):
+    node, atlas = tree.root.add_child(Painting()), renderer().kit.atlas
+    atlas.clear()
+    node.pixels = np.asarray(quartered().convert("RGBA"))
+    node.paint = lambda canvas: canvas.draw_texture(node.pixels, (5, 5), (4, 4))
+    assert Picture(tree).quarters(5, 5) == [RED, GREEN, BLUE, WHITE]
+    for _ in range(5):
+        node.pixels = node.pixels[::-1]
+        node.pixels = node.pixels.copy()
+        gc.collect()
+        picture = Picture(tree)
+    assert picture.quarters(5, 5) == [BLUE, WHITE, RED, GREEN]
+    assert len(atlas.posters) == 1
+
+
+def test_arrays_that_die_within_a_frame_keep_their_own_pictures(tree):
+    def paint(canvas):
+        for x, color in enumerate((RED, GREEN, BLUE), 1):
+            canvas.draw_texture(np.array(Image.new("RGBA", (2, 2), color)), (5 * x, 5), (4, 4))
+
+    tree.root.add_child(Painting()).paint = paint
+    picture = Picture(tree)
+    assert [picture.at(5 * x, 5) for x in (1, 2, 3)] == [RED, GREEN, BLUE]
+
+
+def test_an_array_of_the_wrong_kind_is_named(tree):
+    tree.root.add_child(Painting()).paint = lambda canvas: canvas.draw_texture(
+        np.zeros((4, 4)), (5, 5), (4, 4)
+    )
+    with pytest.raises(
+        tw.InvalidValueError, match=r"draw_texture takes uint8 .* not float64 of shape \(4, 4\)"
+    ):
+        Picture(tree)
