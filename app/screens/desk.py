@@ -19,7 +19,8 @@ from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.shell.prose import Prose
-from tidewright.systems.shell.settings import QUALITIES, Settings
+from tidewright.systems.shell.quality import AUTO, QUALITIES, Governor, Quality
+from tidewright.systems.shell.settings import Settings
 from tidewright.systems.ui import theme
 
 if TYPE_CHECKING:
@@ -38,12 +39,18 @@ class Desk:
         self.played: dict[str, Game] = {}
         """By name. An author's own game joins the menu through this."""
         self.messages: list[str] = []
+        self.governor = Governor()
         self._message_age = self._until_save = 0.0
         self._volumes: dict[str, float] = {}
 
     @property
     def connected(self) -> list[int]:
         return [] if self.pads is None else list(self.pads.connected)
+
+    @property
+    def quality(self) -> Quality:
+        name = self.settings["display", "quality"]
+        return QUALITIES[self.governor.choice if name == AUTO else name]
 
     def notice(self, event: ControlEvent) -> None:
         if event.value > 0.5:
@@ -78,7 +85,7 @@ class Desk:
     def update(self, tree: Tree, seconds: float) -> None:
         """Once a frame, so that a change applies at once."""
         settings = self.settings
-        tree.quality = QUALITIES[settings["display", "quality"]]
+        tree.quality = self.quality.detail
         tree.reduced_motion = settings["display", "reduced_motion"]
         for bus, name in BUSES.items():
             volume = (settings["sound", name] / 100) ** 2  # closer to how loud it seems

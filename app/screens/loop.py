@@ -57,6 +57,7 @@ class Loop:
             while self.screen is not None:
                 time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
                 now = time.perf_counter()
+                self.desk.governor.observe(now - last)
                 self.frame(min(now - last, LONGEST_FRAME))
                 last = now
         except Exception as error:
@@ -82,7 +83,7 @@ class Loop:
         if self.monitor.unattended(seconds):
             screen.leave_unattended()
         self.desk.update(screen.tree, seconds)
-        self.monitor.update(self.desk.settings, screen.caption)
+        self.monitor.update(self.desk, screen.caption)
         try:
             screen.update(seconds)
             self._media_clock.tick()
@@ -110,9 +111,10 @@ class Loop:
             screen.tree.world.resource(Mixer).speaker = self.desk.cues.speaker = PygletVoice
             if not gpu().headless:
                 screen.gui.clipboard = self.window
+            self.desk.governor.restart()
             screen.open(self.desk)
             self.desk.update(screen.tree, 0.0)
-            self.monitor.update(self.desk.settings, screen.caption)
+            self.monitor.update(self.desk, screen.caption)
 
     def _deliver_input(self, screen: Screen) -> None:
         from tidewright.systems.input.devices import PointerMoved, TextTyped

@@ -15,10 +15,10 @@ from tidewright.systems.input.bindings import CONTROLS, InputMap
 from tidewright.systems.net.addresses import DEFAULT_PORT
 from tidewright.systems.replay import library
 from tidewright.systems.shell.comments import with_comments
+from tidewright.systems.shell.quality import AUTO, QUALITIES
 
 VERSION = 1
 LONGEST_FILE = 256 * 1024
-QUALITIES = {"low": 0.3, "medium": 0.6, "high": 1.0}
 Key = tuple[str, ...]
 
 
@@ -49,7 +49,7 @@ def _texts(value: Any) -> str:
 
 
 def _quality(value: Any) -> str:
-    return "" if isinstance(value, str) and value in QUALITIES else '"low", "medium" or "high"'
+    return "" if value in (AUTO, *QUALITIES) else '"auto", "low", "medium" or "high"'
 
 
 def _controls(value: Any) -> str:
@@ -66,7 +66,7 @@ FIELDS: dict[Key, Field] = {
     ("sound", "effects"): Field(100, _percent),
     ("sound", "ambience"): Field(100, _percent),
     ("display", "full_screen"): Field(False, _switch),
-    ("display", "quality"): Field("high", _quality),
+    ("display", "quality"): Field(AUTO, _quality),
     ("display", "reduced_motion"): Field(False, _switch),
     ("pads", "rumble"): Field(True, _switch),
     ("controls", "*", "*", "*"): Field(None, _controls),

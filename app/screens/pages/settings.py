@@ -11,7 +11,7 @@ from tidewright.game import Game
 from tidewright.screens.pages.controls import ControlsPage
 from tidewright.screens.pages.page import Page
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.shell.settings import QUALITIES
+from tidewright.systems.shell.quality import AUTO, QUALITIES
 from tidewright.systems.shell.widgets import Choice, Chooser, Percent, Switch, draw_slab
 from tidewright.systems.ui.containers import VBoxContainer
 
@@ -27,7 +27,7 @@ class SettingsPage(Page):
     def __init__(self, screen: Screen, games: Sequence[Listing] | Game) -> None:
         super().__init__(screen, "Settings")
         self._games = games
-        qualities = {name: name.capitalize() for name in QUALITIES}
+        qualities = {name: name.capitalize() for name in (AUTO, *reversed(QUALITIES))}
         rows = [
             Percent("Volume", *self._kept("sound", "master"), "All sound."),
             Percent("Effects", *self._kept("sound", "effects"), "Shots, splashes, dice and menus."),
@@ -39,7 +39,7 @@ class SettingsPage(Page):
                 "Quality",
                 qualities,
                 *self._kept("display", "quality"),
-                "Lower settings draw less spray and detail, and fewer pixels on a large screen.",
+                "Lower settings draw softer water and less spray. Auto keeps the picture moving smoothly.",
             ),
             Switch(
                 "Reduced motion",

@@ -39,7 +39,7 @@ def test_settings_apply_at_once_to_every_screen_and_last(sit, device):
     sitting.pause()
     sitting.choose("Settings")
     sitting.turn("Effects", -1 if device == "mouse" else -19)
-    sitting.turn("Quality", -1)
+    sitting.turn("Quality", 2)
     sitting.turn("Reduced motion")
     sitting.look()
     tree = sitting.screen.tree

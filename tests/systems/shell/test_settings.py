@@ -64,7 +64,7 @@ def test_a_newer_version_is_read_and_never_written(path):
     settings = Settings(path)
     settings["pads", "rumble"] = False
     settings.save()
-    assert (settings[MASTER], settings[QUALITY], settings["pads", "rumble"]) == (40, "high", False)
+    assert (settings[MASTER], settings[QUALITY], settings["pads", "rumble"]) == (40, "auto", False)
     assert "newer Tidewright" in settings.messages[0]
     assert [file.read_text() for file in path.parent.iterdir()] == [newer]
 
@@ -72,14 +72,14 @@ def test_a_newer_version_is_read_and_never_written(path):
 @pytest.mark.parametrize(
     ("old", "new", "cause", "quality"),
     [
-        ("40", "loud", "line 3", "high"),
+        ("40", "loud", "line 3", "auto"),
         ("40", "140", "sound.master must be a whole number from 0 to 100.", "low"),
         ("40", "true", "sound.master must be", "low"),
         ("40", "nan", "sound.master must be", "low"),
         ("version = 1", 'version = "one"', "version must be a whole", "low"),
         ("version = 1", "pads = 3", "pads must be a table", "low"),
         ("version = 1", 'controls.duel.board.fire = ["key:spcae"]', "Did you mean 'key:space'?", "low"),
-        ("version = 1", "#" * 300_000, "longer than 256 KB", "high"),
+        ("version = 1", "#" * 300_000, "longer than 256 KB", "auto"),
     ],
     ids=["syntax", "range", "type", "nan", "version", "table", "control", "length"],
 )
