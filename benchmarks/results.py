@@ -1,5 +1,6 @@
 """One line of the table of targets, as every benchmark reports it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -31,3 +32,13 @@ class Result:
 
 
 HEADER = "| what | Tidewright | peer | result | target |\n|---|---|---|---|---|"
+
+
+def report(results: Iterable[Result]) -> int:
+    """Print a table, each row as it comes. Returns 1 if a target was missed."""
+    print(HEADER)
+    missed = False
+    for result in results:
+        print(result.row(), flush=True)
+        missed |= result.missed
+    return int(missed)
