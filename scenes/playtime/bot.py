@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 from tidewright import turns
@@ -16,6 +16,8 @@ from tidewright.scenes.playtime.rules.state import Cheat, Deploy, Lock, Pass, Re
 EARLY_EFFECTS = {"stride", "freeze", "block"}
 """These are of use only before the toys move. The rest are kept for the window, when more is known."""
 MOVING_EFFECTS = {"move", "swap", "scatter", "whirl", "puddle"}
+PUDDLE_SLICES = 12
+"""Trying a puddle runs the water's solver, so the bot rests after each, and no frame has to run two."""
 
 
 class Temper(NamedTuple):
@@ -37,14 +39,14 @@ TEMPERS = {
 
 
 class Child(turns.Bot):
-    def choose(self, view: Room, legal: Sequence[turns.Command]) -> turns.Command:
+    def choose(self, view: Room, legal: Sequence[turns.Command]) -> turns.Thinking:
         if view.phase == "setup":
             return self._deploy()
         if (temper := TEMPERS.get(self.level)) is None:
             return self.rng.pick(legal)
         if view.phase == "return":
             return max(legal, key=lambda command: self._return_worth(view, command, temper))
-        if cheat := self._cheat(view, legal, temper):
+        if cheat := (yield from self._cheat(view, legal, temper)):
             return cheat
         return Pass() if view.phase == "window" else self._lock(view, temper)
 
@@ -73,7 +75,9 @@ class Child(turns.Bot):
             return Lock(index, to, tactics.hopeful_aim(view, view.sides[self.seat].toys[index], to))
         return Lock(index, to, (aim + self.rng.randi_range(-temper.wobble, temper.wobble)) % 360)
 
-    def _cheat(self, view: Room, legal: Sequence[turns.Command], temper: Temper) -> Cheat | None:
+    def _cheat(
+        self, view: Room, legal: Sequence[turns.Command], temper: Temper
+    ) -> Generator[None, None, Cheat | None]:
         """The best of a few tries, if it is worth more than keeping the card for a later turn."""
         side, early = view.sides[self.seat], view.phase == "prepare"
         cheats, tries = [command for command in legal if isinstance(command, Cheat)], []
@@ -88,7 +92,12 @@ class Child(turns.Bot):
         if not tries:
             return None
         turns_left = max(len(one.fresh) for one in view.sides) - early
-        gain, cheat = max(tactics.cheat_gains(view, self.seat, tries), key=lambda pair: pair[0])
+        gains = []
+        for gain, cheat in tactics.cheat_gains(view, self.seat, tries):
+            gains.append((gain, cheat))
+            if "puddle" in CARDS[side.hand[cheat.slot]].effects:
+                yield from [None] * PUDDLE_SLICES
+        gain, cheat = max(gains, key=lambda pair: pair[0])
         patience = min(turns_left, 3) * (0.25 if early else 0.7) * (0.6 + 0.8 * self.rng.randf())
         return cheat if gain > 0.05 + patience else None
 

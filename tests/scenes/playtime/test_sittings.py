@@ -2,6 +2,8 @@
 
 import contextlib
 import random
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,6 +12,7 @@ from tests.systems.net.sitting import Sitting, run_until
 from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.bot import Child
 from tidewright.scenes.playtime.rules.state import HIDDEN, Cheat, Deploy, Lock, Pass, Return
+from tidewright.systems.turns.bots import decide
 from tidewright.testing import GameRunner
 
 
@@ -19,7 +22,9 @@ def play_as(table, bot):
     if not table.legal or table.viewer not in table.waiting or table.intent.step == "done":
         return
     intent, bot.seat = table.intent, table.viewer
-    command = bot.choose(table.rules.view(table.room, table.viewer), table.legal)
+    command = decide(
+        bot, SimpleNamespace(view=partial(table.rules.view, table.room), legal=lambda _: table.legal)
+    )
     if isinstance(command, Lock | Pass):
         if getattr(command, "toy", None) is not None:
             while intent.step != "toy":

@@ -16,6 +16,7 @@ from tidewright.scenes.playtime.rules.catalog import TOYS, UNIVERSAL
 from tidewright.scenes.playtime.rules.grid import ON_RUG, seen_by
 from tidewright.scenes.playtime.rules.playtime import Playtime
 from tidewright.scenes.playtime.rules.state import Deploy, Lock, Queue, Room, Side
+from tidewright.systems.turns.bots import decide
 
 
 def mirrored(value, name=""):
@@ -122,7 +123,7 @@ def test_bots_mix_their_choices():
     for seat in (0, 1):
         referee.play(seat, referee.legal(seat)[0])
     bots = [Child(referee.rules, 0, "hard", tw.RandomNumberGenerator(seed)) for seed in range(20)]
-    assert len({bot.choose(referee.view(0), referee.legal(0)) for bot in bots}) > 2
+    assert len({decide(bot, referee) for bot in bots}) > 2
 
 
 @pytest.mark.parametrize("level", ["easy", "normal", "hard"])
