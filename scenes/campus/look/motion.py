@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable
 
 import numpy as np
 
 import tidewright as tw
-from tidewright.scenes.campus.geometry import Points, along
+from tidewright.scenes.campus.geometry import Points, lengths
 from tidewright.scenes.campus.look import style
 
 
@@ -30,6 +31,14 @@ class Journey(tw.Component):
     turns: float = 0.0
     arrived: Callable[[], None] | None = None
     elapsed: float = 0.0
+
+    @functools.cached_property
+    def _far(self) -> Points:
+        return lengths(self.route)
+
+    def place(self, share: float) -> tw.Vector2:
+        gone = share * self._far[-1]
+        return tw.Vector2(*(float(np.interp(gone, self._far, self.route[:, axis])) for axis in (0, 1)))
 
 
 class Paddler(tw.Component):
@@ -54,7 +63,7 @@ class JourneySystem(tw.System):
         for entity, journey, transform in self.world.query(Journey, tw.Transform):
             journey.elapsed += delta
             share = min(journey.elapsed / journey.seconds, 1.0)
-            place = tw.Vector2(*along(journey.route, share * share * (3 - 2 * share)).tolist())
+            place = journey.place(share * share * (3 - 2 * share))
             if self.world.has(entity, tw.Hull):
                 course = self.world.get(entity, tw.Velocity).linear = (place - transform.position) / delta
                 if course.length() > 0.5:
