@@ -12,6 +12,8 @@ from tidewright.ecs.errors import InvalidValueError, suggestion
 from tidewright.ecs.node import Node
 from tidewright.ecs.vector import Vector2
 
+_NUMBERS, _ALREADY_RICH = (float, int, np.number), (float, Vector2, Color)
+
 
 def read(node: Node, path: str) -> Any:
     value: Any = node
@@ -53,6 +55,8 @@ def _part(holder: Any, name: str, node: Node, path: str) -> Any:
 
 def _rich(value: Any) -> Any:
     """Pairs as vectors and "#rrggbb" as colours, which have named parts and can be blended."""
+    if type(value) in _ALREADY_RICH:
+        return value
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, str) and value.startswith("#"):
@@ -67,7 +71,7 @@ def _rich(value: Any) -> Any:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
+    return isinstance(value, _NUMBERS) and not isinstance(value, bool)
 
 
 def like(current: Any, value: Any, what: object) -> Any:

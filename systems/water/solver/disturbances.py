@@ -51,16 +51,24 @@ class _Stencil:
             self.kept = (x >= 0) & (x < grid.columns) & (y >= 0) & (y < grid.rows)
             x, y = x[self.kept], y[self.kept]
         column, weights = _spline(x)
+        weights *= _power_of_two(24)
         if grid.dimensions == 1:
             around = grid.cell(_AROUND, 0) + column
         else:
             row, across = _spline(y)
-            around = (_AROUND + (_AROUND * grid.width)[:, None]).reshape(9, 1) + grid.cell(column, row)
+            around = _square(grid.width) + grid.cell(column, row)
             weights = (weights * across[:, None]).reshape(9, -1)
         self.cells, self.slots = _distinct(around, grid.size)
-        self.weights = snap(weights, 24)
+        self.weights = np.rint(weights, out=weights)
+        """Whole numbers, which add up exactly in whatever order numpy takes them."""
         self.shares = _shares(self.weights)
         """Where every cell is wet."""
+
+
+@functools.lru_cache(maxsize=16)
+def _square(width: int) -> Cells:
+    """The distances in memory to the nine cells round one."""
+    return (_AROUND + (_AROUND * width)[:, None]).reshape(9, 1)
 
 
 def _spline(places: F64) -> tuple[Cells, F64]:
@@ -72,7 +80,7 @@ def _spline(places: F64) -> tuple[Cells, F64]:
 
 
 def _shares(weights: F64) -> F64:
-    return np.asarray(weights / np.maximum(np.add.reduce(weights), 1e-9))
+    return np.asarray(weights / np.maximum(np.add.reduce(weights), ONE))
 
 
 class Disturbances:
@@ -137,17 +145,18 @@ class Disturbances:
 
     def _spread(self, rows: F64) -> tuple[Cells, F32, list[F64]]:
         """Share each row's amounts among the wet cells round it: those cells, their flow and their totals."""
-        places = rows[:, :2].tobytes()
+        columns = rows.T.copy()
+        places = columns[:2].tobytes()
         if self._stencil is None or self._stencil[0] != places:  # a wake's foam lies where its water does
-            self._stencil = places, _Stencil(self._grid, rows[:, 0], rows[:, 1])
+            self._stencil = places, _Stencil(self._grid, columns[0], columns[1])
         stencil = self._stencil[1]
         cells, slots = stencil.cells, stencil.slots
         flow = self._backend.take("flow", cells)
         wet = self._wet(cells, flow[DEPTH])
         shares = stencil.shares if every(wet) else _shares(stencil.weights * wet.take(slots))
         totals = [
-            np.bincount(slots.ravel(), (shares * rows[stencil.kept, column]).ravel(), len(cells))
-            for column in range(2, rows.shape[1])
+            np.bincount(slots.ravel(), (shares * columns[column, stencil.kept]).ravel(), len(cells))
+            for column in range(2, len(columns))
         ]
         return cells, flow, [np.asarray(total, np.float64) for total in totals]
 

@@ -123,7 +123,8 @@ class GlLayers:
         texture, width = self._textures[layer], self._grid.width
         if self._copies_whole(cells):
             whole = self.read(layer).T
-            whole[cells] = values.T
+            texel = np.dtype((np.void, whole.strides[0]))  # numpy puts items far quicker than rows
+            whole.view(texel).put(cells, np.ascontiguousarray(values.T, np.float32).view(texel))
             first, end = int(least(cells)) // width, int(greatest(cells)) // width + 1
             with borrowed(drawing=False):
                 texture.write(whole[first * width : end * width], viewport=(0, first, width, end - first))
