@@ -17,16 +17,8 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 // Images, not samplers: llvmpipe reads them nearly twice as fast.
 #define INPUT(name, format) layout(format) readonly restrict uniform image2D name
 #define OUTPUT(name, format, slot) layout(format) writeonly restrict uniform image2D name
-#ifdef RIM
-// Only the four strips round what fused.glsl does: left, bottom, groups across, and the first group's number.
-uniform ivec4 strips[4];
-ivec2 rim_cell() {
-    int group = int(gl_WorkGroupID.x);
-    ivec4 strip = strips[int(group >= strips[1].w) + int(group >= strips[2].w) + int(group >= strips[3].w)];
-    ivec2 place = ivec2((group - strip.w) % strip.z, (group - strip.w) / strip.z);
-    return strip.xy + place * ivec2(gl_WorkGroupSize.xy) + ivec2(gl_LocalInvocationID.xy);
-}
-#define THIS_CELL rim_cell()
+#ifdef IN_LINE
+#define THIS_CELL cell_in_line()
 #else
 #define THIS_CELL ivec2(gl_GlobalInvocationID.xy)
 #endif
@@ -53,6 +45,27 @@ const ivec2 FIRST = ivec2(2, 2);
 const ivec2 FIRST = ivec2(2, 0);
 #endif
 const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
+
+#ifdef IN_LINE
+// Software GL pays for every invocation, so they take the cells in memory order and none hangs over the edge.
+// With RIM they take only that many rings: the rows below and above, and then both ends of the rows between.
+ivec2 cell_in_line() {
+    ivec2 size = counts.xy + 2 * FIRST;
+    int number = int(gl_GlobalInvocationID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x * GROUP_WIDTH);
+    int row = number / size.x;
+    ivec2 cell = ivec2(number - row * size.x, row);
+#ifdef RIM
+    int between = number - 2 * RIM * size.x;
+    if (between >= 0) {
+        cell = ivec2(between % (2 * RIM), between / (2 * RIM) + RIM);
+        if (cell.x >= RIM) cell.x += size.x - 2 * RIM;
+    } else if (cell.y >= RIM) {
+        cell.y += size.y - 2 * RIM;
+    }
+#endif
+    return cell;
+}
+#endif
 
 // The nearest real cell. A ghost works out that cell's values, and so repeats them.
 ivec2 real_cell() {

@@ -24,7 +24,8 @@ class GlBackend(GlLayers):
     def __init__(self, grid: Grid, *, compute: bool) -> None:
         super().__init__(grid)
         self._compute = compute
-        self._fusable = compute and gpu().software and min(grid.rows, grid.columns) >= gl_fused.LEAST_SIDE
+        self._in_line = compute and gpu().software and grid.dimensions == 2
+        self._fusable = self._in_line and gl_fused.pays(grid)
         self._recipe: Recipe | None = None
         self._kernels: dict[tuple[object, ...], tuple[Kernel, tuple[str, ...]]] = {}  # with their outputs
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
@@ -78,6 +79,8 @@ class GlBackend(GlLayers):
         textures, key = self._textures, (name, reads, renews, rim)
         if key not in self._kernels:
             switches = self._switches & _SWITCHES.get(name, {"PLANE"}) | ({"RIM"} if rim else set())
+            if self._in_line and name not in ("fused", "survey"):  # those two work in blocks
+                switches.add("IN_LINE")
             outputs = writes + tuple(_SPARES[layer] for layer in renews)
             self._kernels[key] = kernel(name, frozenset(switches), reads, outputs, self._compute), outputs
         for layer in renews:

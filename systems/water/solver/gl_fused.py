@@ -4,49 +4,59 @@ two ordinary passes do the rim."""
 from collections.abc import Sequence
 from itertools import product
 
-LEAST_SIDE = 200
-"""On smaller grids, the rim and the longer compile cost more than is saved."""
-BLOCK = (3, 6)
-"""Columns and rows. Larger blocks are no faster, and take much longer to compile."""
+from tidewright.systems.water.solver.grid import GHOSTS, Grid
+
+LEAST_CELLS, LEAST_SIDE = 30_000, 48
+"""On smaller or thinner grids, the rim and the longer compile cost more than is saved."""
+BLOCK = (4, 2)
+"""Columns and rows, of which there must be two or more. Larger blocks are no faster, and compile slowly."""
+STRIP_ROWS = 64
+"""At most. Each strip begins with a wasted block, but short ones stay in the cache and share out evenly."""
 GROUP = (8, 1)
-RIM_GROUP = (8, 4)
-MARGIN = 3  # two ghosts, and the cell that holds the far edge's face
+_MARGIN = GHOSTS + 1  # the last cell holds the far edge's face
+RIMS = {"mass": _MARGIN + 1, "momentum": _MARGIN}
+"""How many rings each pass does. The rim's momentum needs the mass of the next ring in."""
 
 
-def interior_groups(size: tuple[int, int]) -> tuple[int, int]:
-    across, along = ((size[axis] - 2 * MARGIN) // (BLOCK[axis] * GROUP[axis]) for axis in (0, 1))
-    return across, along
+def pays(grid: Grid) -> bool:
+    return grid.rows * grid.columns >= LEAST_CELLS and min(grid.rows, grid.columns) >= LEAST_SIDE
 
 
-def rim_strips(size: tuple[int, int]) -> tuple[list[tuple[int, int, int, int]], int]:
-    """Four strips as (left, bottom, groups across, number of the first group), and how many groups in all.
-
-    They reach a cell into the interior, whose mass the rim's momentum needs. Whatever they write there is
-    overwritten, so the interior must run last.
-    """
-    (width, height), near = size, MARGIN + 1
-    right, top = (MARGIN + interior_groups(size)[axis] * BLOCK[axis] * GROUP[axis] - 1 for axis in (0, 1))
-    strips, total = [], 0
-    for left, bottom, wide, high in (
-        (0, 0, width, near),
-        (0, top, width, height - top),
-        (0, near, near, top - near),
-        (right, near, width - right, top - near),
-    ):
-        across = -(-wide // RIM_GROUP[0])
-        strips.append((left, bottom, across, total))
-        total += across * -(-high // RIM_GROUP[1])
-    return strips, total
+def strips(size: tuple[int, int]) -> tuple[int, int, int]:
+    """For a texture's interior: how many strips lie side by side, how many end to end, and their rows."""
+    columns, rows = size[0] - 2 * _MARGIN, size[1] - 2 * _MARGIN
+    along = -(-rows // STRIP_ROWS)
+    return -(-columns // BLOCK[0]), along, -(-rows // along)
 
 
 def block_defines(inputs: Sequence[str]) -> dict[str, object]:
-    """Goes up the block row by row, reading and moving mass only as needed, which keeps few values alive."""
+    """Mass is moved a row ahead of momentum, and reads the flow two rows ahead of itself.
+
+    A block's texels are all read first, so that their cache misses overlap.
+    """
     columns, rows = BLOCK
-    schedule = []
-    for y in range(-3, rows + 3):
-        schedule += [f"READ({name}, {x}, {y})" for name, x in product(inputs, range(-3, columns + 3))]
-        if y >= 1:
-            schedule += [f"RUN(mass, {x}, {y - 2})" for x in range(-1, columns + 1)]
-        if y >= 3:
-            schedule += [f"RUN(momentum, {x}, {y - 3})" for x in range(columns)]
-    return {"BLOCK_WIDTH": columns, "BLOCK_HEIGHT": rows, "SCHEDULE": " ".join(schedule)}
+    flow_columns, mass_columns = range(-3, columns + 3), range(-1, columns + 1)
+
+    def calls(macro: str, name: str, xs: range, ys: range) -> str:
+        return "".join(f"{macro}({name}, {x}, {y}) " for y, x in product(ys, xs))
+
+    kept_flow, kept_mass, mass_rows = range(-2, 3), range(-1, 1), range(1, rows + 1)
+    first = [
+        calls("CLEAR", "moved", mass_columns, kept_mass),
+        calls("CLEAR", "flow", flow_columns, kept_flow),
+        calls("READ", "flow", flow_columns, range(rows - 3, 3)),
+    ]
+    schedule = [
+        calls("READ", "flow", flow_columns, range(3, rows + 3)),
+        *(calls("READ", name, mass_columns, mass_rows) for name in inputs if name != "flow"),
+        calls("RUN", "mass", mass_columns, mass_rows),
+        calls("RUN", "momentum", range(columns), range(rows)),
+        calls("KEEP", "flow", flow_columns, kept_flow),
+        calls("KEEP", "moved", mass_columns, kept_mass),
+    ]
+    return {
+        "BLOCK_WIDTH": columns,
+        "BLOCK_HEIGHT": rows,
+        "FIRST_SCHEDULE": "".join(first),
+        "SCHEDULE": "".join(schedule),
+    }

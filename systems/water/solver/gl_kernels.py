@@ -18,6 +18,7 @@ from pyglet import gl  # noqa: E402
 
 RECIPE_BLOCK = 23  # a uniform block binding far from Arcade's camera, which has 0
 SURVEY_BLOCK = 8  # cells along the side of a block in survey.glsl
+MAX_GROUPS = 65_535  # along one axis of a dispatch
 _SWITCHES = (gl.GL_BLEND, gl.GL_SCISSOR_TEST, gl.GL_CULL_FACE, gl.GL_RASTERIZER_DISCARD)
 
 
@@ -106,6 +107,16 @@ def set_uniform(program: moderngl.Program | moderngl.ComputeShader, name: str, v
         member.binding = value
 
 
+def _work_group(name: str, switches: frozenset[str]) -> tuple[int, int]:
+    if name == "fused":
+        return gl_fused.GROUP
+    if "IN_LINE" in switches:
+        return 128, 1
+    if "PLANE" not in switches:
+        return 64, 1
+    return (8, 4) if name == "survey" else (32, 4)
+
+
 class Kernel:
     """One pass over a grid, as a compute shader or a fragment shader."""
 
@@ -120,13 +131,13 @@ class Kernel:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
         defines |= dict.fromkeys(sorted(switches), 1) | {"SURVEY_BLOCK": SURVEY_BLOCK}
-        # Wide groups read memory in order, and small ones waste little beyond the edge of the grid.
-        self._group = (40, 4) if "PLANE" in switches else (64, 1)
-        self._fused, self._rim = name == "fused", "RIM" in switches
+        self._group = _work_group(name, switches)
+        self._fused, self._in_line = name == "fused", "IN_LINE" in switches
+        self._rim = gl_fused.RIMS[name] if "RIM" in switches else 0
         if self._fused:
-            self._group, defines = gl_fused.GROUP, defines | gl_fused.block_defines(inputs)
+            defines |= gl_fused.block_defines(inputs)
         elif self._rim:
-            self._group = gl_fused.RIM_GROUP
+            defines["RIM"] = self._rim
         self._runner: moderngl.ComputeShader | moderngl.VertexArray
         program: moderngl.ComputeShader | moderngl.Program
         if compute:
@@ -156,11 +167,14 @@ class Kernel:
             texture.bind_to_image(index, read=False, write=True)
         (width, height), (across, along) = outputs[0].size, self._group
         if self._fused:
-            self._runner.run(*gl_fused.interior_groups((width, height)))
-        elif self._rim:
-            strips, groups = gl_fused.rim_strips((width, height))
-            set_uniform(self._runner, "strips", strips)
-            self._runner.run(groups)
+            side_by_side, end_to_end, rows = gl_fused.strips((width, height))
+            set_uniform(self._runner, "strips", (side_by_side, rows))
+            self._runner.run(-(-side_by_side * end_to_end // across))
+        elif self._in_line:
+            skipped = (width - 2 * self._rim) * (height - 2 * self._rim) if self._rim else 0
+            groups = -(-(width * height - skipped) // across)
+            lines = -(-groups // MAX_GROUPS)
+            self._runner.run(-(-groups // lines), lines)
         else:
             self._runner.run(-(-width // across), -(-height // along))
         gpu().gl.memory_barrier()

@@ -160,16 +160,29 @@ def test_numpy_loads_no_graphics():
     assert elsewhere("numpy")["graphics"] == []
 
 
-# The first fills its tiles exactly, and the second leaves the widest rim.
-@pytest.mark.parametrize(("rows", "columns"), [(200, 218), (205, 217)])
-def test_the_fused_pass_of_large_grids_is_identical_too(rows, columns, monkeypatch):
-    def run(backend):
-        water = everything(backend, rows, columns)
-        water.splash((20, 25), 3.0, 1.0)
-        water.step(12)
-        return digest(water.get_state())
+def after_a_splash(backend, rows, columns):
+    water = everything(backend, rows, columns)
+    water.splash((columns / 8, rows / 8), 3.0, 1.0)
+    water.step(12)
+    return digest(water.get_state())
 
-    expected, sizes, interior_groups = run("numpy"), [], gl_fused.interior_groups
-    monkeypatch.setattr(gl_fused, "interior_groups", lambda size: sizes.append(size) or interior_groups(size))
-    assert run("compute") == expected
+
+# Strips that fit exactly; strips that overlap, with a short last one and odd rows; and the thinnest grids.
+@pytest.mark.parametrize(("rows", "columns"), [(130, 258), (201, 217), (48, 625), (625, 48)])
+def test_the_fused_pass_of_large_grids_is_identical_too(rows, columns, monkeypatch):
+    sizes, strips = [], gl_fused.strips
+    monkeypatch.setattr(gl_fused, "strips", lambda size: sizes.append(size) or strips(size))
+    assert after_a_splash("compute", rows, columns) == after_a_splash("numpy", rows, columns)
     assert bool(sizes) == gpu().software
+
+
+def test_the_work_groups_of_a_real_gpu_give_the_same_bytes(monkeypatch):
+    monkeypatch.setattr(type(gpu()), "software", False)
+    assert after_a_splash("compute", 37, 61) == after_a_splash("numpy", 37, 61)
+
+
+def test_a_dispatch_of_too_many_groups_is_folded(monkeypatch):
+    from tidewright.systems.water.solver import gl_kernels
+
+    monkeypatch.setattr(gl_kernels, "MAX_GROUPS", 4)
+    assert after_a_splash("compute", 37, 61) == after_a_splash("numpy", 37, 61)
