@@ -4,7 +4,7 @@ python run.py             play
 python run.py test        lint, types, import rules and tests; further arguments go to pytest
 python run.py lint        the same without the tests
 python run.py validate    the long checks
-python run.py bench NAME  benchmarks/NAME.py
+python run.py bench       every speed target beside its peer; with a NAME, only benchmarks/NAME.py
 python run.py ...         anything else goes to the `tidewright` command
 """
 

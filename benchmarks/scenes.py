@@ -22,7 +22,7 @@ from tidewright.game import Game
 from tidewright.match import DEFAULT_BOT
 from tidewright.replays import Setup
 from tidewright.screens.live import LiveScreen
-from tidewright.screens.loop import Loop
+from tidewright.screens.loop import Loop, settle_memory
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.plugin import WaterSystem
 
@@ -49,6 +49,7 @@ def playing(game: Game) -> Iterator[Loop]:
     with tempfile.TemporaryDirectory() as folder, redirect_stderr(StringIO()):
         setup = Setup(game, [DEFAULT_BOT] * len(game.seats), 1, "auto", Path(folder) / "match.replay")
         loop = Loop(LiveScreen(setup))
+        settle_memory()
         gpu().window.set_vsync(False)
         try:
             yield loop

@@ -1,25 +1,34 @@
-"""How long the menu takes to draw its first frame, against a bare Arcade window. It needs a display."""
+"""How long the command takes to show the menu, against a bare Arcade window. It needs a display.
+
+python run.py bench startup
+"""
 
 import statistics
 import subprocess
 import sys
+import time
+
+from benchmarks.results import Result, report
+from tidewright.systems.gpu.context import has_display
 
 RUNS = 9
+WHAT = "from the command to the menu"
 BARE = """
-import arcade, time
+import arcade
 window = arcade.Window(1280, 720, antialiasing=False)
 window.clear()
 window.flip()
-print(time.process_time())
+window.ctx.finish()
+print(flush=True)
 """
 MENU = """
-import time
 from tidewright.cli import main
 from tidewright.screens.loop import Loop
 
 def first_frame(loop):
     loop.frame(0.0)
-    print(time.process_time())
+    loop.window.ctx.finish()
+    print(flush=True)
     loop.close()
 
 Loop.run = first_frame
@@ -28,10 +37,22 @@ main([])
 
 
 def seconds(script: str) -> float:
-    return float(subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout)
+    """Until a new process has shown its first frame."""
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
+        shown, elapsed = process.stdout.readline(), time.perf_counter() - started
+    if process.returncode or not shown:
+        raise RuntimeError(f"No window opened: {script}")
+    return elapsed
+
+
+def targets() -> list[Result]:
+    if not has_display():
+        return [Result(WHAT, "", "it needs a display; try `xvfb-run`", None, at_most=2)]
+    pairs = [(seconds(BARE), seconds(MENU)) for _ in range(RUNS + 1)][1:]  # the first fills the caches
+    bare, menu = (statistics.median(times) for times in zip(*pairs, strict=True))
+    return [Result(WHAT, f"{menu:.2f} s", f"a bare Arcade window: {bare:.2f} s", menu / bare, at_most=2)]
 
 
 if __name__ == "__main__":
-    pairs = [(seconds(BARE), seconds(MENU)) for _ in range(RUNS + 1)][1:]  # the first fills the caches
-    bare, menu = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(f"CPU time, median of {RUNS}: bare window {bare:.2f} s, menu {menu:.2f} s, ratio {menu / bare:.2f}")
+    sys.exit(report(targets()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from tidewright.screens.screen import Screen
 from tidewright.systems.audio.player import Mixer
 from tidewright.systems.gpu.context import gpu, has_display
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.shell.settings import Settings, settings_path
 
 if TYPE_CHECKING:
@@ -25,6 +27,13 @@ FULL_SCREEN = ("display", "full_screen")
 def require_display(alternative: str) -> None:
     if not has_display():
         raise TidewrightError(f"There is no display to open a window on; {alternative}.")
+
+
+def settle_memory() -> None:
+    """Collect now, and leave what is loaded out of later collections, which would cost four frames."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def show(screen: Screen, settings: Settings | None = None) -> None:
@@ -53,8 +62,14 @@ class Loop:
 
     def run(self) -> None:
         try:
-            last = time.perf_counter()
+            last, settled = (
+                time.perf_counter(),
+                None if self.screen and self.screen.rehearsed else id(self.screen),
+            )
             while self.screen is not None:
+                if id(self.screen) != settled:
+                    settled = id(self.screen)
+                    settle_memory()
                 time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
                 now = time.perf_counter()
                 self.desk.governor.observe(now - last)
@@ -65,6 +80,7 @@ class Loop:
                 self.screen.crashed(error)
             raise
         finally:
+            gc.unfreeze()
             self.close()
 
     def frame(self, seconds: float) -> None:
@@ -112,6 +128,7 @@ class Loop:
             if not gpu().headless:
                 screen.gui.clipboard = self.window
             self.desk.governor.restart()
+            screen.tree.world.resource(Display).wants_rehearsal = screen.rehearsed
             screen.open(self.desk)
             self.desk.update(screen.tree, 0.0)
             self.monitor.update(self.desk, screen.caption)

@@ -85,6 +85,12 @@ class GPUParticles2D(Node2D):
         time = self.get_tree().tick / TICK_RATE
         self._bursts.append(Burst(time, position, count, velocity, power, Color.of(color)))
 
+    def _rehearse(self, frame: Frame) -> None:
+        from tidewright.systems.render.gl.particle_pool import ParticlePool
+
+        if self.amount > 0:
+            ParticlePool(frame.kit).rehearse(self, frame)
+
     def _paint(self, frame: Frame) -> None:
         if self._painter is None:
             from tidewright.systems.render.gl.particle_pool import ParticlePool

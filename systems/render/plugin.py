@@ -20,6 +20,8 @@ class Display:
     pointer: Vector2 | None = None
     """The mouse, in screen units."""
     layout: Layout | None = None
+    wants_rehearsal: bool = False
+    """Whether the next frame should first load what hidden and idle nodes will need."""
 
 
 def render_plugin(tree: Tree) -> None:

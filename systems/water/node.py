@@ -291,6 +291,9 @@ class Water2D(Node2D):
             return 0, -self.draw_below, self.size[0], float(self.solver.surface.max()) + 0.5
         return 0, 0, *self.size
 
+    def _rehearse(self, frame: Frame) -> None:
+        self._painter_for(frame).paint(self, frame, icy=True)
+
     def _paint(self, frame: Frame) -> None:
         self._painter_for(frame).paint(self, frame)
         if self._paint_over is not None:

@@ -53,9 +53,9 @@ class SidePainter:
         frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
         self.paint(water, frame, least_opacity=1.0)
 
-    def paint(self, water: Water2D, frame: Frame, least_opacity: float = 0.0) -> None:
+    def paint(self, water: Water2D, frame: Frame, least_opacity: float = 0.0, icy: bool = False) -> None:
         vertex, fragment = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
-        defines = {"SHOW_BED": int(water.show_bed), "ICE": int(water.solver.frozen.any())}
+        defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy or water.solver.frozen.any())}
         uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **water.solver.bind(1)}
         uniforms |= {"bottom": -water.draw_below, "least_opacity": least_opacity}
         for froth in (0, 1):  # foam is the dearest part, so the depths are drawn without it
@@ -69,7 +69,7 @@ class TopPainter:
         self._kit = kit
         self._survey: gl.Framebuffer | None = None
 
-    def paint(self, water: Water2D, frame: Frame) -> None:
+    def paint(self, water: Water2D, frame: Frame, icy: bool = False) -> None:
         kit, context, cells = self._kit, self._kit.context, water.solver.shape[::-1]
         if self._survey is None or self._survey.size != cells:
             clamp = context.CLAMP_TO_EDGE
@@ -80,7 +80,7 @@ class TopPainter:
             frame.fill_target(program, {**_look(water), **water.solver.bind(1)})
         for unit, texture in enumerate((*self._survey.color_attachments, _detail_texture(kit)), start=1):
             texture.use(unit)
-        covered = int(water.solver.frozen.any() or water.solver.solid.any())
+        covered = int(icy or water.solver.frozen.any() or water.solver.solid.any())
         uniforms = {"ground_map": 1, "shape_map": 2, "cover_map": 3, "detail_map": 4}
         frame.fill(
             kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=covered),

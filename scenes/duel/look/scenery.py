@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
@@ -34,9 +35,16 @@ class Scenery(tw.Node2D):
     """A sea to colour."""
 
     def _ready(self) -> None:
-        self._panels = [
-            self.add_child(tw.Sprite2D(material=material, z_index=-2))
-            for material in (None, tw.ShaderMaterial("look/front.glsl"), None)
+        # Every season's are made now, hidden, so that they load with the scene.
+        pictures = [f"duel/backdrop_{season}.png" for season in tuning.SEASONS]
+        self._stills = [self._add_panel(texture=picture) for picture in pictures]
+        self._fronts = [
+            self._add_panel(
+                material=tw.ShaderMaterial(
+                    "look/front.glsl", {"picture": picture, "front": 0.0, "soft": SOFT, "mist": climate.mist}
+                )
+            )
+            for picture, climate in zip(pictures, CLIMATES, strict=True)
         ]
         self._loops = [
             self.add_child(tw.AudioStreamPlayer(stream=stream, loop=True, autoplay=True, bus="Ambience"))
@@ -73,28 +81,21 @@ class Scenery(tw.Node2D):
         """The tint for something that stands at `x`."""
         return CLIMATES[self.left].light.lerp(CLIMATES[self.right].light, self.turning_at(x))
 
+    def _add_panel(self, **look: Any) -> tw.Sprite2D:
+        return self.add_child(tw.Sprite2D(size=(RIGHT - LEFT, HEIGHT), z_index=-2, **look))
+
     def _lay_out(self) -> None:
         """Side by side, so that only the strip about the front is painted twice."""
-        front = self.front if self.left != self.right else math.inf
-        spans = (LEFT, front + SOFT / 2), (front - SOFT, front + SOFT), (front + SOFT - 0.1, RIGHT)
-        for panel, season, (start, end) in zip(
-            self._panels, (self.left, self.right, self.right), spans, strict=True
-        ):
-            first, last = (round((min(max(x, LEFT), RIGHT) - LEFT) * TEXELS_A_METRE) for x in (start, end))
-            panel.visible = last > first
-            panel.size = (last - first) / TEXELS_A_METRE, HEIGHT
-            panel.offset = LEFT + (first + last) / 2 / TEXELS_A_METRE, tuning.HEIGHT / 2
-            picture = f"duel/backdrop_{tuning.SEASONS[season]}.png"
-            if panel.material:
-                mist = CLIMATES[season].mist
-                panel.material.parameters |= {
-                    "picture": picture,
-                    "front": self.front,
-                    "soft": SOFT,
-                    "mist": mist,
-                }
-            else:
-                panel.texture, panel.region_rect = picture, (first, 0, last - first, HEIGHT * TEXELS_A_METRE)
+        for panel in (*self._stills, *self._fronts):
+            panel.visible = False
+        if self.left == self.right:
+            _span(self._stills[self.left], LEFT, RIGHT)
+            return
+        _span(self._stills[self.left], LEFT, self.front + SOFT / 2)
+        _span(self._stills[self.right], self.front + SOFT - 0.1, RIGHT)
+        _span(arriving := self._fronts[self.right], self.front - SOFT, self.front + SOFT)
+        if arriving.material:
+            arriving.material.set_shader_parameter("front", self.front)
 
     def _mix_ambience(self) -> None:
         left = unit(self.front / tuning.WIDTH)
@@ -132,3 +133,12 @@ class Scenery(tw.Node2D):
             x = wrapped(12 + index * 0.9 + way * time * 0.7 + 14 * (way < 0), 3)
             place = (x, 3.9 - 0.5 * way + math.sin(index * 2.4) * 0.5 + math.sin(time + index) * 0.1)
             canvas.draw_texture("duel/fish.png", place, (0.7 * way, 0.35))
+
+
+def _span(panel: tw.Sprite2D, start: float, end: float) -> None:
+    """Show the whole texels of a panel's picture that lie between two values of x."""
+    first, last = (round((min(max(x, LEFT), RIGHT) - LEFT) * TEXELS_A_METRE) for x in (start, end))
+    if last > first:
+        panel.visible, panel.region_rect = True, (first, 0, last - first, HEIGHT * TEXELS_A_METRE)
+        panel.size = (last - first) / TEXELS_A_METRE, HEIGHT
+        panel.offset = LEFT + (first + last) / 2 / TEXELS_A_METRE, tuning.HEIGHT / 2

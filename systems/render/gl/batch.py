@@ -13,6 +13,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.frame import Toolkit, set_uniforms
+from tidewright.systems.render.gl.poster import CELL
 
 WORTH_A_DRAW = 8000
 """Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
@@ -45,6 +46,21 @@ class Batch:
                 self._draw_from_atlas(items[start:end], viewport)
             if sharp:
                 texture.filter = gl.LINEAR, gl.LINEAR
+
+    def rehearse(self, viewport: Vector2) -> None:
+        """Use each shader once, with and without blending as it will be."""
+        self._kit.atlas.texture.use(0)
+        for kinds in ((item.IMAGE,), (item.BOX,), (item.IMAGE, item.BOX)):
+            for tint in (0.5, 1.0):
+                items = np.zeros((len(kinds), ITEM_SIZE), np.float32)
+                items[:, :4], items[:, item.KIND], items[:, item.TOP.start :] = 2, kinds, tint
+                self._draw_from_atlas(items, viewport)
+        solid_and_sheer = np.full((3, 3 * CELL - 1, 4), 255, np.uint8)
+        solid_and_sheer[:, -1] = 0
+        source = self._kit.atlas.array_source(solid_and_sheer)
+        for tint in (0.5, 1.0):
+            one = (2, 2, 2, 2, 0, item.IMAGE, 0, *source, *(tint, 1, 1, 1) * 2)
+            self.draw(np.array([one], np.float32), viewport)
 
     def _draw_from_atlas(self, items: Items, viewport: Vector2) -> None:
         for start, end, kinds, large in stretches(items):

@@ -60,6 +60,12 @@ class ParticlePool:
         if self.count:
             self._draw(node, frame)
 
+    def rehearse(self, node: GPUParticles2D, frame: Frame) -> None:
+        """Move and draw one particle of no size."""
+        for _ in range(2):
+            self._advance(node, 0.0, np.full((1, FLOATS), 1e-9, np.float32))
+        self._draw(node, frame)
+
     def _births(self, node: GPUParticles2D, frame: Frame) -> NDArray[np.float32]:
         rows = [
             (frame.time - b.time, b.number, b.power, *b.position, *b.velocity, *b.color) for b in node._bursts
