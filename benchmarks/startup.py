@@ -3,9 +3,11 @@
 python run.py bench startup
 """
 
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 from benchmarks.results import Result, report
@@ -36,10 +38,14 @@ main([])
 """
 
 
-def seconds(script: str) -> float:
+def seconds(script: str, home: str) -> float:
     """Until a new process has shown its first frame."""
+    environment = os.environ | dict.fromkeys(
+        ("PYTHONPYCACHEPREFIX", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), home
+    )
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or both sides would mostly time Python's compiler
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, env=environment) as process:
         shown, elapsed = process.stdout.readline(), time.perf_counter() - started
     if process.returncode or not shown:
         raise RuntimeError(f"No window opened: {script}")
@@ -49,7 +55,8 @@ def seconds(script: str) -> float:
 def targets() -> list[Result]:
     if not has_display():
         return [Result(WHAT, "", "it needs a display; try `xvfb-run`", None, at_most=2)]
-    pairs = [(seconds(BARE), seconds(MENU)) for _ in range(RUNS + 1)][1:]  # the first fills the caches
+    with tempfile.TemporaryDirectory() as home:
+        _, *pairs = [(seconds(BARE, home), seconds(MENU, home)) for _ in range(RUNS + 1)]  # one fills caches
     bare, menu = (statistics.median(times) for times in zip(*pairs, strict=True))
     return [Result(WHAT, f"{menu:.2f} s", f"a bare Arcade window: {bare:.2f} s", menu / bare, at_most=2)]
 
