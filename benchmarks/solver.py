@@ -1,7 +1,7 @@
 """Times the water's back ends side by side: `python run.py bench solver`.
 
-Exits with 1 unless compute is at least 3 times as fast as numpy at 512x512. The back ends take turns, and
-each keeps its best round, so that other work on the machine affects them alike.
+The back ends take turns, and each keeps its best round, so that other work on the machine affects them alike.
+Exits with 1 if a target is missed.
 """
 
 import sys
@@ -10,21 +10,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.water.solver import Absorbing, Inflow, Water, WaveMaker, choose_backend
 
 ROUNDS = 15
-REQUIRED_SPEED_UP = 3.0
 Job = Callable[[], object]
 
 
-def open_sea(backend: str, rows: int, columns: int, *, dispersive: bool = False) -> Job:
+def open_sea(backend: str, rows: int, columns: int, *, dispersive: bool = False, lead: int = 60) -> Job:
     """One step, averaged over four. Reading a point afterwards waits for the GPU to finish."""
     water = Water(
         np.full((rows, columns), -2), np.full((rows, columns), 2), dispersive=dispersive, backend=backend
     )
     water.splash((columns / 8, rows / 8), max(rows, columns) / 24, 0.5)
-    water.step(60)
+    water.step(lead)
     return lambda: (water.step(4), water.sample([(1, 1)]))
 
 
@@ -87,10 +87,10 @@ CASES: dict[str, tuple[Callable[[str], Job], int]] = {
 }
 
 
-def race(jobs: dict[str, Job]) -> dict[str, float]:
+def race(jobs: dict[str, Job], rounds: int = ROUNDS) -> dict[str, float]:
     """The seconds that a call of each job takes, in its best round."""
     best = dict.fromkeys(jobs, float("inf"))
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, job in jobs.items():
             start, calls = time.perf_counter(), 0
             while (elapsed := time.perf_counter() - start) < 0.03:
@@ -98,6 +98,44 @@ def race(jobs: dict[str, Job]) -> dict[str, float]:
                 calls += 1
             best[name] = min(best[name], elapsed / calls)
     return best
+
+
+def targets() -> list[Result]:
+    try:
+        choose_backend("compute")
+    except GpuUnavailableError as error:
+        return [Result("The solver at 512x512", "", str(error), None, at_least=5)]
+    jobs = {
+        "numpy": open_sea("numpy", 512, 512),
+        "plain": open_sea("compute", 512, 512),
+        "dispersive": open_sea("compute", 512, 512, dispersive=True),
+        "large": open_sea("compute", 2048, 2048, lead=2),
+    }
+    twin, plain, dispersive, large = (1000 * seconds / 4 for seconds in race(jobs, 2 * ROUNDS).values())
+    small_cell, large_cell = 1e6 * plain / 512**2, 1e6 * large / 2048**2
+    return [
+        Result(
+            "A step of 512x512: times as fast",
+            f"{plain:.2f} ms",
+            f"the numpy twin: {twin:.2f} ms",
+            twin / plain,
+            at_least=5,
+        ),
+        Result(
+            "The cost of a cell at 2048x2048",
+            f"{large_cell:.1f} ns",
+            f"at 512x512: {small_cell:.1f} ns",
+            large_cell / small_cell,
+            at_most=1.3,
+        ),
+        Result(
+            "A dispersive step of 512x512",
+            f"{dispersive:.2f} ms",
+            f"a plain one: {plain:.2f} ms",
+            dispersive / plain,
+            at_most=2.2,
+        ),
+    ]
 
 
 def main() -> int:
@@ -109,17 +147,11 @@ def main() -> int:
         except GpuUnavailableError as error:
             print(error)
     print(f"\n{'milliseconds':28}" + "".join(f"{name:>10}" for name in backends))
-    times = {}
     for case, (make, repeats) in CASES.items():
-        times[case] = race({name: make(name) for name in backends})
-        print(f"{case:28}" + "".join(f"{1000 * time / repeats:10.2f}" for time in times[case].values()))
-    if "compute" not in backends:
-        return 1
-    plain, dispersive = times["step 512x512"], times["step 512x512, dispersive"]
-    speed_up = plain["numpy"] / plain["compute"]
-    print(f"\nAt 512x512 compute is {speed_up:.2f} times as fast as numpy (required: {REQUIRED_SPEED_UP:g}).")
-    print(f"Its dispersive step costs {dispersive['compute'] / plain['compute']:.2f} times its plain one.")
-    return 0 if speed_up >= REQUIRED_SPEED_UP else 1
+        times = race({name: make(name) for name in backends})
+        print(f"{case:28}" + "".join(f"{1000 * time / repeats:10.2f}" for time in times.values()))
+    print()
+    return report(targets())
 
 
 if __name__ == "__main__":
