@@ -84,6 +84,21 @@ def _open() -> Gpu | str:
         return f"{type(error).__name__}: {error}"
 
 
+def _egl_devices() -> list[bytes]:
+    """The extensions of each device that EGL can draw on, in its order."""
+    from pyglet.libs.egl import egl, eglext, lib
+
+    devices, count = (eglext.EGLDeviceEXT * 64)(), egl.EGLint()
+    eglext.eglQueryDevicesEXT(len(devices), devices, ctypes.byref(count))
+    describe = lib.link_EGL("eglQueryDeviceStringEXT", ctypes.c_char_p, [eglext.EGLDeviceEXT, egl.EGLint])
+    return [describe(device, egl.EGL_EXTENSIONS) or b"" for device in devices[: count.value]]
+
+
+def _first_real_gpu(devices: list[bytes]) -> int:
+    """pyglet would take the first device, which is Mesa's software one if Mesa is listed before a vendor."""
+    return next((index for index, names in enumerate(devices) if b"EGL_MESA_device_software" not in names), 0)
+
+
 def _open_window() -> Gpu:
     import pyglet
 
@@ -91,6 +106,8 @@ def _open_window() -> Gpu:
     if headless:
         pyglet.options.headless = True
         os.environ["ARCADE_HEADLESS"] = "True"
+        if "PYGLET_HEADLESS_DEVICE" not in os.environ and not pyglet.options.headless_device:
+            pyglet.options.headless_device = _first_real_gpu(_egl_devices())
     pyglet.options.debug_gl = False
     if sys.platform == "linux":
         import pyglet.window.xlib  # pyglet.input needs this, and skips it when headless
