@@ -5,6 +5,9 @@ python docs/make_pictures.py duel
 
 import argparse
 import math
+import subprocess
+import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -310,7 +313,27 @@ def playtime() -> None:
         save_cover(frame, "playtime")
 
 
+def animation() -> None:
+    """The README's: six seconds of a bot match, by the commands that anyone would use."""
+    with tempfile.TemporaryDirectory() as folder:
+        replay, film = str(Path(folder) / "duel.replay"), str(IMAGES / "duel.webp")
+        for command in (
+            [
+                "simulate",
+                "duel",
+                "--seed=3",
+                "--players=bot:hard,bot:hard",
+                "--ticks=1100",
+                "--record",
+                replay,
+            ],
+            ["export", replay, film, "--start=10.5", "--end=16.5", "--size=720x405"],
+        ):
+            subprocess.run([sys.executable, "-m", "tidewright", *command], check=True)
+
+
 GAMES: dict[str, Callable[[], None]] = {
+    "animation": animation,
     "campus": campus,
     "menu": menu,
     "seawatch": seawatch,
