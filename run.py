@@ -97,19 +97,20 @@ def source_files() -> list[Path]:
     return sorted(path for path in files if "__pycache__" not in path.parts)
 
 
-def install_python_packages(developing: bool) -> None:
+def install_python_packages(extras: set[str]) -> None:
     """Make .venv, unless it is already linked to this list of files and dependencies."""
     # Windows may copy the files where others link them, so there an edit counts as a change.
     names = [f"{path} {path.stat().st_mtime if os.name == 'nt' else ''}" for path in source_files()]
     digest = hashlib.sha256("\n".join(names).encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = VENV / "tidewright-stamp"
     installed = stamp.read_text().split() if stamp.exists() and (ROOT / "build").exists() else []
-    if digest in installed and (not developing or "dev" in installed):
+    if digest in installed and extras <= set(installed):
         return
     say("Setting up .venv ...")
-    extras = ["--extra", "dev" if developing or "dev" in installed else "test"]
+    extras |= set(installed) & {"dev", "bench"}
+    flags = [f"--extra={extra}" for extra in sorted(extras)]
     python = ["--python", sys.executable] if sys.version_info[:2] in SUPPORTED_PYTHONS else []
-    command = [find_uv(), "sync", "--quiet", "--reinstall-package", "tidewright", *python, *extras]
+    command = [find_uv(), "sync", "--quiet", "--reinstall-package", "tidewright", *python, *flags]
     set_up(*command, UV_PROJECT_ENVIRONMENT=str(VENV), VIRTUAL_ENV=str(VENV))
     stamp.write_text(" ".join([digest, *extras]))
 
@@ -140,10 +141,22 @@ def lint() -> int:
     return int(any([*results, call("python", "tests/import_rules.py")]))
 
 
+def bench(name: str = "targets", *arguments: str) -> int:
+    scripts = (path for path in (ROOT / "benchmarks").glob("*.py") if "__main__" in path.read_text("utf-8"))
+    names = sorted(path.stem for path in scripts)
+    if name not in names:
+        say(f"There is no benchmark {name!r}. Name none for every target, or one of: {', '.join(names)}")
+        return 2
+    return call("python", "-m", f"benchmarks.{name}", *arguments)
+
+
 def main(arguments: list[str]) -> int:
     command, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
     install_system_packages(testing=command in ("test", "validate"))
-    install_python_packages(developing=command in ("test", "lint", "validate", "bench"))
+    extras = {"test", "dev"} if command in ("test", "lint", "validate", "bench") else {"test"}
+    if command == "bench" and rest[:1] in ([], ["dam_breaks"]) and shutil.which("gfortran"):
+        extras.add("bench")  # PyClaw, which takes a few minutes to build
+    install_python_packages(extras)
     if command == "lint":
         return lint()
     if command == "test":
@@ -151,11 +164,7 @@ def main(arguments: list[str]) -> int:
     if command == "validate":
         return call("pytest", "-m", "slow", "--numprocesses=2", "-rP", *rest)
     if command == "bench":
-        names = sorted(path.stem for path in (ROOT / "benchmarks").glob("*.py"))
-        if not rest or rest[0] not in names:
-            say(f"Name a benchmark: {', '.join(names)}")
-            return 2
-        return call("python", "-m", f"benchmarks.{rest[0]}", *rest[1:])
+        return bench(*rest)
     return call("tidewright", *arguments, cwd=None)
 
 

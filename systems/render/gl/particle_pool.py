@@ -125,7 +125,7 @@ class ParticlePool:
     def _mover(self, node: GPUParticles2D, delta: float) -> gl.Program:
         waters = all_waters(node.get_tree()) if node.flow or node.dies_in_water else []
         # The water that the node is over, or else the first.
-        here = np.array([node.global_position])
+        here = np.array([node.global_position if waters else (0, 0)])
         water = next((one for one in waters if one._covers(here)[0]), next(iter(waters), None))
         side_view = int(water is not None and water.side_view)
         program = self._kit.program(

@@ -1,7 +1,5 @@
 """Large pictures take a path of their own, which must draw what the atlas would."""
 
-import gc
-
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -10,6 +8,7 @@ import tidewright as tw
 from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED, WHITE, Picture, quartered
 from tidewright.systems.render.gl import poster
 from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.render.plugin import Display
 
 
 @pytest.fixture
@@ -96,9 +95,7 @@ def test_an_array_is_drawn_upright_and_its_texture_goes_with_it(tree):
     node.paint = lambda canvas: canvas.draw_texture(node.pixels, (5, 5), (4, 4))
     assert Picture(tree).quarters(5, 5) == [RED, GREEN, BLUE, WHITE]
     for _ in range(5):
-        node.pixels = node.pixels[::-1]
-        node.pixels = node.pixels.copy()
-        gc.collect()
+        node.pixels = node.pixels[::-1].copy()
         picture = Picture(tree)
     assert picture.quarters(5, 5) == [BLUE, WHITE, RED, GREEN]
     assert len(atlas.posters) == 1
@@ -122,3 +119,27 @@ def test_an_array_of_the_wrong_kind_is_named(tree):
         tw.InvalidValueError, match=r"draw_texture takes uint8 .* not float64 of shape \(4, 4\)"
     ):
         Picture(tree)
+
+
+def test_a_rehearsal_loads_what_is_hidden_and_changes_no_picture(tree, tmp_path):
+    (tmp_path / "plain.glsl").write_text("vec4 fragment() { return vec4(1.0); }")
+    tree.root.add_child(tw.Water2D(size=(8, 8)))
+    tree.root.add_child(tw.GPUParticles2D(flow=1.0))
+    for look in (
+        {"texture": "large.png"},
+        {"material": tw.ShaderMaterial("plain.glsl")},
+        {"texture": "later.png"},
+    ):
+        tree.root.add_child(tw.Sprite2D(position=(16, 9), size=(30, 30), visible=False, **look))
+    kit = renderer().kit
+
+    def loaded():
+        return len(kit.atlas.posters), any(key[0] == tmp_path / "plain.glsl" for key in kit.programs)
+
+    kit.atlas.clear()
+    plain = Picture(tree).pixels
+    assert loaded() == (0, False)
+    tree.world.resource(Display).wants_rehearsal = True
+    assert (Picture(tree).pixels == plain).all()
+    assert (Picture(tree).pixels == plain).all()
+    assert loaded() == (1, True)
