@@ -6,6 +6,8 @@ first, as a window's does, so showing it is a plain copy.
 
 from __future__ import annotations
 
+from typing import Any
+
 from arcade import ArcadeContext
 from PIL import Image
 from pyglet import gl as raw
@@ -25,7 +27,7 @@ class Surface:
     def __init__(self, context: ArcadeContext, size: Size) -> None:
         self._context, self.size = context, size
         self.texture = bitmap(context, size)
-        self.framebuffer = context.framebuffer(color_attachments=[self.texture])
+        self.framebuffer: Any = context.framebuffer(color_attachments=[self.texture])
         self.framebuffer.viewport = 0, 0, *size
 
     def image(self) -> Image.Image:
