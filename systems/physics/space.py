@@ -29,6 +29,8 @@ PLAIN, BOUNCY, WALL = 1, 2, 3
 FILTER_BITS = 32
 
 _MOTION = BodyFields.POSITION | BodyFields.ANGLE | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+_DRIVEN = _MOTION | BodyFields.FORCE
+_TOUCH = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID | ArbiterFields.CONTACT_COUNT
 # pymunk never frees a buffer, so all spaces share these.
 _READ, _WRITE = batch.Buffer(), batch.Buffer()
 _NO_TOUCH = np.zeros((0, 2), np.intp), np.zeros(0, bool)
@@ -158,7 +160,7 @@ class Space:
             self._ids = np.frombuffer(_READ.int_buf(), np.uintp).copy()
             keys = [self._key_of[one] for one in self._ids.tolist()]
             self._order, self._by_id = np.argsort(np.argsort(keys)), np.argsort(self._ids)
-        _WRITE.set_float_buf(motion[self._order].ravel())
+        _WRITE.set_float_buf(motion.take(self._order, 0).ravel())
         if impulses is not None:
             self._step(delta, ITERATIONS if len(impulses) else SEARCHING_ITERATIONS)
             self._put_back(impulses)
@@ -170,7 +172,7 @@ class Space:
         return solved
 
     def _step(self, delta: float, iterations: int) -> None:
-        batch.set_space_bodies(self._space, _MOTION | BodyFields.FORCE, _WRITE)
+        batch.set_space_bodies(self._space, _DRIVEN, _WRITE)
         self._space.iterations = iterations
         self._space.step(delta)
 
@@ -203,12 +205,11 @@ class Space:
         """The pairs of rows that overlapped in the last step, and whether each pair pushed."""
         assert self._order is not None
         _READ.clear()
-        fields = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID | ArbiterFields.CONTACT_COUNT
-        batch.get_space_arbiters(self._space, fields, _READ)
+        batch.get_space_arbiters(self._space, _TOUCH, _READ)
         found = np.frombuffer(_READ.int_buf(), np.uintp).reshape(-1, 3)
         if not len(found):
             return _NO_TOUCH
-        places = self._by_id[np.searchsorted(self._ids, found[:, :2], sorter=self._by_id)]
+        places = self._by_id[self._ids.searchsorted(found[:, :2], sorter=self._by_id)]
         return self._order[places], found[:, 2] > 0
 
     def contact_points(self) -> Floats:

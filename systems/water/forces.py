@@ -37,8 +37,12 @@ class _Forces:
         self.reading, self.delta, self.side_view = reading, delta, reading.water.side_view
         hulls, build = self.hulls, self.build = reading.hulls, reading.build
         self.mass = hulls[Body.mass]
-        means = per_hull(reading.level, reading.floor, reading.flow_x, reading.flow_y) / _PROBES
-        self.level, self.floor, self.flow = means[0], means[1], means[2:].T
+        only_from_above = () if self.side_view else (reading.flow_y, reading.floor)
+        means = per_hull(reading.level, reading.flow_x, *only_from_above) / _PROBES
+        self.level, self.flow = means[0], np.zeros((len(self.mass), 2))
+        self.flow[:, 0] = means[1]
+        if not self.side_view:
+            self.flow[:, 1], self.floor = means[2], means[3]
         known = hulls[Hull._water] == reading.water._entity
         # Following the surface, rather than staying still, is what bobbing is damped towards.
         change = self.level - hulls[Hull.water_level]
@@ -59,9 +63,11 @@ class _Forces:
         self.share = displaced / per_probe(np.maximum(sums[1] / self.mass, ONE))
         self.upthrust = G * np.minimum(displaced, self.share * MAX_LIFT_IN_G)
         spin, velocity = per_probe(hulls[Velocity.angular]), reading.motion.velocity
-        self.slip_x = per_probe(velocity[:, 0]) - spin * reading.arm_y - reading.flow_x
-        flow_y = per_probe(self.rise) if self.side_view else reading.flow_y
-        self.slip_y = per_probe(velocity[:, 1]) + spin * reading.arm_x - flow_y
+        self.slip_x, self.slip_y = per_probe(velocity[:, 0]), per_probe(velocity[:, 1])
+        self.slip_x -= spin * reading.arm_y
+        self.slip_x -= reading.flow_x
+        self.slip_y += spin * reading.arm_x
+        self.slip_y -= per_probe(self.rise) if self.side_view else reading.flow_y
         self.bob_damping = 2 * hulls[Hull.damping] * np.sqrt(build.stiffness / self.mass)
 
     def _immerse_sideways(self) -> tuple[Floats, Floats]:
@@ -75,11 +81,14 @@ class _Forces:
                 np.where(lying, lying_y, edge_y),
             )
         edge_x, edge_y = per_probe(edge_x * np.sign(edge_y)), per_probe(np.maximum(np.abs(edge_y), 1e-9))
-        immersion = reading.level - (per_probe(reading.motion.position[:, 1]) + reading.arm_y) + edge_y * HALF
-        sunk = clipped(immersion / edge_y, ZERO, ONE)
+        immersion = reading.level - (per_probe(reading.motion.position[:, 1]) + reading.arm_y)
+        immersion += edge_y * HALF
+        sunk = (immersion / edge_y).clip(ZERO, ONE)
         # Forces act at the middle of the wet portion, which is what decides whether a box stays upright.
         lowered = (ONE - sunk) * HALF
-        self.arm_x, self.arm_y = reading.arm_x - edge_x * lowered, reading.arm_y - edge_y * lowered
+        edge_x *= lowered
+        edge_y *= lowered
+        self.arm_x, self.arm_y = reading.arm_x - edge_x, reading.arm_y - edge_y
         return immersion, sunk
 
     def _launch(self, known: NDArray[np.bool_]) -> None:
@@ -92,7 +101,7 @@ class _Forces:
 
     def _immerse_from_above(self) -> tuple[Floats, Floats]:
         immersion = self.reading.level - per_probe(self.hulls[Hull.elevation])
-        return immersion, clipped(immersion / self.build.thickness, ZERO, ONE)
+        return immersion, (immersion / self.build.thickness).clip(ZERO, ONE)
 
     def apply(self) -> None:
         hulls, reading, support = self.hulls, self.reading, self.upthrust
@@ -134,7 +143,9 @@ class _Forces:
         rates = (build.drag_along, build.drag_across) if build.keeled else (build.drag_along,)
         extra = build.drag_quadratic * np.sqrt(along * along + across * across) if build.drag_grows else ZERO
         limited = [np.minimum(rate + extra, most) for rate in rates]
-        along, across = along * limited[0] * self.share, across * limited[-1] * self.share
+        for slip, rate in ((along, limited[0]), (across, limited[-1])):
+            slip *= rate
+            slip *= self.share
         drag_x, drag_y = across * sin - along * cos, -along * sin - across * cos
         if self.side_view:
             at_surface = np.minimum(self.bob_damping, most) * (self.submerged < ONE)

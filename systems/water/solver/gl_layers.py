@@ -17,6 +17,8 @@ from tidewright.systems.water.solver.grid import F32, Cells, Grid
 # Up to this many cells, copying a whole layer is quicker than drawing a pass to pick some out.
 COPY_CELLS = 70_000
 _GATHER_WIDTH = 1024
+# A whole texel as one item, by its number of channels: numpy puts items far quicker than rows.
+_TEXELS = {channels: np.dtype((np.void, 4 * channels)) for channels in range(1, 5)}
 
 
 class _Releasable(Protocol):
@@ -123,7 +125,7 @@ class GlLayers:
         texture, width = self._textures[layer], self._grid.width
         if self._copies_whole(cells):
             whole = self.read(layer).T
-            texel = np.dtype((np.void, whole.strides[0]))  # numpy puts items far quicker than rows
+            texel = _TEXELS[len(values)]
             whole.view(texel).put(cells, np.ascontiguousarray(values.T, np.float32).view(texel))
             first, end = int(least(cells)) // width, int(greatest(cells)) // width + 1
             with borrowed(drawing=False):

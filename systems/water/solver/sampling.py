@@ -91,9 +91,7 @@ def _interpolator(place: F64, knots: F64) -> Interpolator:
     def interpolate(values: NDArray[Any]) -> F64:
         values, steps = values.astype(np.float64, copy=False), np.zeros(len(knots))
         np.subtract(values[1:], values[:-1], out=steps[:-1])
-        found: F64 = steps.take(index) * share
-        found += values.take(index)
-        return found
+        return _step(values, steps, index, share)
 
     return interpolate
 
@@ -177,22 +175,26 @@ def _sample_few(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Plac
 
 def _sample_crowd(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Places) -> WaterSample:
     """The same bits, for points that share cells: work on the whole grid, with few arrays at a time."""
-    flow, n = np.ascontiguousarray(backend.read("flow")), len(at.own)
+    flow, n = backend.read("flow"), len(at.own)
     depths, beds = flow[DEPTH].astype(np.float64), flow[BED].astype(np.float64)
     surfaces, wet = depths + beds, flow[DEPTH] > WET
     flowing, velocity, slope = wet & liquid, np.empty((2, n)), np.empty((2, n))
     for axis, (stride, across) in enumerate(zip(grid.strides, (at.above, at.beside), strict=True)):
         rises = surfaces[stride:] - surfaces[:-stride]
         rises *= flowing[stride:] & flowing[:-stride]
-        behind = at.own - stride, across - stride
-        for faces, found in ((flow[U + axis], velocity), (rises, slope)):
-            near, far = (_mix(faces.take(cell), faces[stride:].take(cell), at.part[axis]) for cell in behind)
-            found[axis] = _mix(near, far, at.blend[1 - axis])
+        behind, behind_across, part = at.own - stride, across - stride, at.part[axis]
+        for faces, found in ((np.ascontiguousarray(flow[U + axis]), velocity[axis]), (rises, slope[axis])):
+            steps = (faces[stride:] - faces[:-stride]).astype(np.float64, copy=False)
+            faces = faces.astype(np.float64, copy=False)
+            near = _step(faces, steps, behind, part)
+            _mix(near, _step(faces, steps, behind_across, part), at.blend[1 - axis], found)
     slope /= grid.cell_size
 
     def between_centres(values: F64) -> F64:
-        near = _mix(values.take(at.own), values.take(at.beside), at.blend[0])
-        return _mix(near, _mix(values.take(at.above), values.take(at.diagonal), at.blend[0]), at.blend[1])
+        near, far = values.take(at.beside), values.take(at.diagonal)
+        _mix(values.take(at.own), near, at.blend[0], near)
+        _mix(values.take(at.above), far, at.blend[0], far)
+        return _mix(near, far, at.blend[1], far)
 
     depth, bed = between_centres(depths), between_centres(beds)
     if every(grid.inner(wet)):
@@ -203,10 +205,18 @@ def _sample_crowd(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Pl
     return WaterSample(level, depth, bed, velocity.T, slope.T, frozen, at.inside)
 
 
-def _mix(start: F64, end: F64, share: F64) -> F64:
-    mixed = share * (end - start)
+def _mix(start: F64, end: F64, share: F64, out: F64 | None = None) -> F64:
+    mixed: F64 = np.multiply(share, np.subtract(end, start, out), out)
     mixed += start
     return mixed
+
+
+def _step(values: F64, steps: F64, cells: Cells, share: F64) -> F64:
+    """As `_mix`, from each cell's value and its step to the next."""
+    found = steps.take(cells)
+    found *= share
+    found += values.take(cells)
+    return found
 
 
 def _level(wet_share: F64, wet_surface: F64, otherwise: F64) -> F64:

@@ -118,3 +118,32 @@ def test_a_tumbling_pile_resumes_exactly_in_a_fresh_tree(seed):
                 fresh.step(60)
                 tree.step(60)
                 assert fresh.state_hash() == tree.state_hash()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("mass", 30), ("inertia", 3), ("friction", 0.1), ("bounce", 0.9), ("scale", (1.2, 1.2))),
+        *(("collision_layer", 2), ("collision_mask", 2), ("freeze", True), ("lock_rotation", True)),
+        ("shape", tw.CircleShape2D(0.6)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_edit_to_a_body_takes_effect_at_once_whatever_was_remembered(name, value):
+    def scene():
+        tree = tw.SceneTree(backend="numpy")
+        tree.world.resource(tw.Contacts).rebuild_period = 2
+        crate(tree, (0, 0), "Struck", mass=100)
+        crate(tree, (-1.3, 0.4), mass=100, linear_velocity=(4, 1))
+        return tree
+
+    def outcome(tree):
+        tree.step(10)
+        return tree.world.view(tw.Velocity)[tw.Velocity.linear].tolist()
+
+    with scene() as running, scene() as restored, scene() as unedited:
+        running.step(2)
+        unedited.step(2)
+        setattr(running.root.get_node("Struck"), name, value)
+        restored.restore(running.snapshot())
+        assert outcome(running) == outcome(restored) != outcome(unedited)

@@ -206,3 +206,43 @@ def test_an_edit_to_a_hull_takes_effect_at_once_whatever_was_remembered(side_vie
         running.world.view(field.owner)[field] += 0.05
         restored.restore(running.snapshot())
         assert velocity_after_a_tick(running) == velocity_after_a_tick(restored) != unedited
+
+
+@pytest.mark.parametrize("x", [30, -30], ids=["afloat", "ashore"])
+@pytest.mark.parametrize(
+    ("field", "value", "need"),
+    [
+        (tw.Hull.size, (1, 0), "above 0 m"),
+        (tw.Hull.thickness, math.nan, "above 0 m"),
+        (tw.Hull.offset, (math.inf, 0), "an offset below"),
+        (tw.Transform.rotation, math.nan, "neither NaN nor infinite"),
+    ],
+    ids=["size", "thickness", "offset", "rotation"],
+)
+def test_a_hull_that_is_spoilt_later_is_named_and_can_be_mended(tree, x, field, value, need):
+    add_sea(tree)
+    hull = add_hull(tree, (x, 2), 600)
+    tree.step(2)
+    component = hull.get_component(field.owner)
+    before = getattr(component, field.name)
+    setattr(component, field.name, value)
+    with pytest.raises(tw.InvalidValueError, match=f"Floater.*{need}"):
+        tree.step()
+    setattr(component, field.name, before)
+    tree.step(2)
+    assert hull.get_component(tw.Hull).in_water == (x > 0)
+
+
+@pytest.mark.parametrize("side_view", [True, False])
+def test_a_hull_floats_the_same_among_hundreds_as_alone(side_view):
+    def first_of(count):
+        with tw.SceneTree(backend="numpy") as tree:
+            sea = tree.root.add_child(tw.Water2D(side_view=side_view, size=(8, 4), cell_size=0.5, level=2.0))
+            sea.splash((3, 2))
+            parts = tw.Body(mass=300), tw.Hull(), tw.Drag(across=3), tw.WaveDrift(), tw.Planing()
+            place, motion = tw.Transform(position=(4, 2), rotation=0.1), tw.Velocity(linear=(3, 0))
+            tree.world.spawn_many(count, place, motion, *parts)
+            tree.step(10)
+            return tree.world.view(tw.Velocity)[tw.Velocity.linear][0]
+
+    assert first_of(300) == pytest.approx(first_of(1), rel=1e-12)
