@@ -71,7 +71,7 @@ def results(side: int) -> list[Result]:
         Result(
             f"{side}x{side}: share of real time" + (" (the aim of 1 is for a real GPU)" if software else ""),
             f"{steps:,.1f} steps a second",
-            f"{STEPS_A_SECOND} steps of 1/{STEPS_A_SECOND} s, in {DEPTH:g} m of water with {CELL_SIZE} m cells",
+            f"steps of 1/{STEPS_A_SECOND} s, in {DEPTH:g} m of water with {CELL_SIZE} m cells",
             steps / STEPS_A_SECOND,
             at_least=None if software else 1,
         ),

@@ -21,7 +21,7 @@ INPUT(cover, rgba32f);  // ice, solid, supply
 // The four cells lie in a line, and `speed` is the channel that holds their speeds along it.
 vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
     EXACT vec3 courants = vec3(lower[speed], low[speed], high[speed]) * dt_dx;
-    EXACT float courant = min(max(courants.y, -max_courant), max_courant);
+    EXACT float courant = bounded(courants.y, -max_courant, max_courant);
     bool forward = courant > 0.0;
     vec3 depths =
         forward ? vec3(lower.DEPTH, low.DEPTH, high.DEPTH) : vec3(higher.DEPTH, high.DEPTH, low.DEPTH);
@@ -32,15 +32,15 @@ vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
     face = face * min(max(1.0 - stretch, 0.5), 1.5);
     // Little crosses where the bed steps up nearly to the surface.
     EXACT float step_up = high.BED - low.BED;
-    face = min(face, depths.y + depths.y - (forward ? step_up : -step_up));
-    EXACT float wanted = courant * min(max(face, 0.0), max_depth);
-    EXACT float carried = min(max(wanted, -high.DEPTH), low.DEPTH);  // no more than the cell holds
+    face = lesser(face, depths.y + depths.y - (forward ? step_up : -step_up));
+    EXACT float wanted = courant * lesser(max(face, 0.0), max_depth);
+    EXACT float carried = bounded(wanted, -high.DEPTH, low.DEPTH);  // no more than the cell holds
     EXACT float smoothed = 0.0;
 #ifdef DAMPING
     // Diffusing the surface damps a ripple by its wavenumber squared. A closed face has a speed of exactly 0.
     EXACT float most = 0.125 * min(low.DEPTH, high.DEPTH);
     EXACT float drop = (low.DEPTH + low.BED) - (high.DEPTH + high.BED);
-    smoothed = courant == 0.0 ? 0.0 : min(max(smoothing * drop, -most), most);
+    smoothed = courant == 0.0 ? 0.0 : bounded(smoothing * drop, -most, most);
 #endif
     return vec2(carried, smoothed);
 }
@@ -83,7 +83,7 @@ float relax_pressure(ivec2 cell, float gain, float depth, float deepest, float m
         (wave * old.x + stiffness * (gain - climb)) * reciprocal(wave * depth + stiffness * lifting);
     // Breaking: the pressure yields, wholly by a Froude number of 0.45, and the wave becomes a bore.
     EXACT float most = 0.5 * max(depth - 0.125 * motion, 0.0);
-    EXACT float head = min(max(depth * ratio, -most), most);
+    EXACT float head = bounded(depth * ratio, -most, most);
     EXACT float rise = (climb + lifting * ratio) * per_dt;
     STORE(new_pressure, cell == THIS_CELL ? vec4(flush(head), flush(rise), 0.0, 0.0) : vec4(0.0));
     EXACT float added = flush(head) + OVERSHOOT * (flush(head) - old.x);

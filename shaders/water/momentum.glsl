@@ -30,7 +30,7 @@ float carried(float a, float b, float c, float d, float e, vec2 through) {
 }
 
 float limited(float speed) {
-    return flush(min(max(speed, -max_speed), max_speed));
+    return flush(bounded(speed, -max_speed, max_speed));
 }
 
 // The new speed on the face between two cells. `sideways` are the fluxes past its two ends.
