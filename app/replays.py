@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tidewright.catalog import find_game, find_installed
+from tidewright.catalog import entry_of, find_game, find_installed
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.game import Game
@@ -48,7 +48,8 @@ def game_finder(project: Path | None = None, known: Game | None = None, by_name:
         except InvalidValueError as error:
             if own is None or by_name:
                 advice = "A replay of your own game opens with --project DIR."
-                raise ReplayError(f"{replay.path}: {error} {advice}") from None
+                cause = error if entry_of(name) else f"There is no game {name!r}."
+                raise ReplayError(f"{replay.path}: {cause} {advice}") from None
         assert project is not None
         return own if own.mode == mode else find_game(str(project.resolve()), mode)
 

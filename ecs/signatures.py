@@ -1,8 +1,10 @@
 """Catches callbacks of the wrong shape where they are defined: a traceback would not show them."""
 
 import inspect
+from typing import get_origin
 
 from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.signal import Signal
 
 ARGUMENTS = {
     "_enter_tree": (),
@@ -18,6 +20,11 @@ ARGUMENTS = {
 
 
 def check_callbacks(cls: type) -> None:
+    for name, value in vars(cls).items():
+        if value is Signal or get_origin(value) is Signal:
+            raise InvalidValueError(
+                f"In {cls.__name__}, end the signal with (), as in `{name} = tw.Signal[int]()`."
+            )
     for name, arguments in ARGUMENTS.items():
         if not inspect.isfunction(method := vars(cls).get(name)):
             continue

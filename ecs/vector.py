@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 Point = tuple[float, float]
 _new = tuple.__new__  # twice as quick as calling the class
@@ -24,6 +24,11 @@ class Vector2(NamedTuple):
     def from_angle(angle: float) -> Vector2:
         """The unit vector `angle` radians counter-clockwise from +x."""
         return Vector2(math.cos(angle), math.sin(angle))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(
+            "A Vector2 cannot be changed. Assign a new one, as in `self.position += (1, 0)`."
+        )
 
     def __add__(self, other: Point) -> Vector2:  # type: ignore[override]
         if not isinstance(other, tuple) and _many(other):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -47,8 +46,12 @@ def run(options: Namespace) -> int:
 
 
 def latest_save(find: GameFinder) -> Path:
+    refusal = None
     for replay in unfinished():
-        with contextlib.suppress(ReplayError):
+        try:
             find(replay)
+        except ReplayError as error:
+            refusal = refusal or error
+        else:
             return replay.path
-    raise ReplayError(f"{library.replay_folder()} holds no unfinished match to continue.")
+    raise refusal or ReplayError(f"{library.replay_folder()} holds no unfinished match to continue.")

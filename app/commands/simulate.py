@@ -82,6 +82,8 @@ def _record_crash(
         notes = getattr(again, "__notes__", [])
         if type(again) is type(error) and notes:
             return str(notes[-1])
+        if describe(again) == describe(error):
+            return "The crash could not be recorded, for the same reason."
         return f"The crash could not be recorded, because of {describe(again)}"
     path.unlink(missing_ok=True)
     return "The same match did not crash a second time, so there is no replay. Try `tidewright synctest`."

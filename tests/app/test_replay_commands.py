@@ -7,6 +7,7 @@ from PIL import Image
 
 from tidewright.cli import main
 from tidewright.commands.export import frame_ticks
+from tidewright.systems.replay import library
 
 SCRIPT = """
 import tidewright as tw
@@ -53,6 +54,12 @@ def test_an_authors_replay_needs_its_project(run):
     status, said = run("verify race.replay --project race.py")
     assert status == 0 and "all 90 ticks agree" in said
     assert run("synctest race.py")[0] == 0
+
+
+def test_resume_asks_for_the_project_of_an_authors_save(run):
+    run(f"simulate race.py --backend numpy --ticks 5 --record {library.new_replay_path('race', 0)}")
+    assert run("resume")[1].endswith("no game 'race'. A replay of your own game opens with --project DIR.\n")
+    assert "no display" in run("resume --project race.py")[1]
 
 
 RENAMED = SCRIPT.replace("Runner(tw.Node2D):", 'Sprinter(tw.Node2D, formerly="Runner"):\n    legs: int = 4')
@@ -120,6 +127,14 @@ def test_bad_requests_get_one_message_and_leave_nothing(run, tmp_path):
         status, said = run(f"{line} --project race.py")
         assert (status, said.count("\n")) == (2, 1) and message in said, line
     assert set(tmp_path.iterdir()) == before
+
+
+def test_a_scene_that_cannot_be_saved_from_the_start_says_so_once(run, tmp_path):
+    (tmp_path / "odd.py").write_text(
+        SCRIPT.replace("    def _draw", "    def _ready(self):\n        self.f = lambda: 0\n\n    def _draw")
+    )
+    status, said = run("simulate odd.py --backend numpy --ticks 2")
+    assert (status, said.count("Cannot save")) == (2, 1)
 
 
 def test_synctest_names_what_escaped(run, tmp_path):

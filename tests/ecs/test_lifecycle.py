@@ -217,9 +217,18 @@ async def _waits(self, delta):
         (tw.Node2D, {"_draw": lambda self: None}, r"def _draw\(self, canvas\)"),
         (tw.Node, {"_physics_process": lambda self: None}, r"def _physics_process\(self, delta\)"),
         (tw.Node, {"_process": _waits}, "cannot be async"),
+        (tw.Node, {"sank": tw.Signal[int]}, r"sank = tw.Signal\[int\]\(\)"),
+        (tw.Node, {"sank": tw.Signal}, "end the signal with"),
         (tw.Component, {"left": 5.0}, "left: float = 5.0"),
     ],
 )
 def test_habits_from_godot_are_corrected_where_the_class_is_defined(base, body, cause):
     with pytest.raises(tw.InvalidValueError, match=cause):
         type("Raft", (base,), body)
+
+
+def test_writing_part_of_a_vector_says_what_to_write_instead():
+    raft = tw.Node2D(position=(1, 2))
+    with pytest.raises(AttributeError, match=r"self.position \+= \(1, 0\)"):
+        raft.position.x += 1
+    assert raft.position == (1, 2)
