@@ -3,11 +3,14 @@
 import contextlib
 import functools
 import shutil
+import socket
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from tests.app.shell import toys
+from tests.app.shell.monkey import fence_in
 from tests.systems.net import sitting as net
 from tidewright import replays
 from tidewright.cli import main
@@ -26,7 +29,8 @@ from tidewright.systems.replay.reader import Replay
 
 
 @pytest.fixture(autouse=True)
-def brisk(monkeypatch):
+def brisk_and_fenced_in(monkeypatch):
+    fence_in(monkeypatch)
     monkeypatch.setattr(server, "WRONG_CODE_SECONDS", 0.01)
     monkeypatch.setattr(client, "RETRY_SECONDS", 0.02)
     monkeypatch.setattr(hosting, "own_address", lambda: "127.0.0.1")
@@ -59,15 +63,19 @@ class Both:
         self.until(play_on)
 
 
-def test_a_host_invites_from_the_menu_and_the_guest_follows_into_a_rematch(sit):
+def test_a_host_invites_from_the_menu_and_the_guest_follows_into_a_rematch(sit, monkeypatch):
+    monkeypatch.setattr(socket, "create_server", listen := mock.Mock(wraps=socket.create_server))
     sitting = sit(device="pad")
     sitting.choose("last-crate", "Host on the network")
     host = sitting.screen.hosting
-    assert isinstance(sitting.page, LobbyPage) and host._server.bound[0] == "127.0.0.1"
+    assert isinstance(sitting.page, LobbyPage)
     sitting.look()
     sitting.turn("Open to the local network")
-    assert host._server.bound == ("0.0.0.0", host.address.port)
+    assert host._server.bound[0] == "127.0.0.1", "the fence let it off loopback"
     sitting.turn("Open to the local network")
+    port, every_interface = host.address.port, ""
+    asked = [call.args[0] for call in listen.call_args_list]
+    assert asked == [("127.0.0.1", 0), (every_interface, port), ("127.0.0.1", port)]
     with contextlib.closing(Guest(host.address, host.codes[1], backend="numpy")) as guest:
         both = Both(sitting, guest)
         both.until(lambda: sitting.page is None and guest.stage)
