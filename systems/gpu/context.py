@@ -13,7 +13,7 @@ import functools
 import os
 import sys
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tidewright.ecs.errors import TidewrightError
 
@@ -44,11 +44,6 @@ class Gpu:
     def software(self) -> bool:
         """Whether the CPU is doing the GPU's work."""
         return any(name in self.renderer.lower() for name in ("llvmpipe", "softpipe", "swiftshader"))
-
-    def hand_back(self) -> None:
-        """Call after binding a moderngl framebuffer: Arcade caches which one is bound."""
-        self.window.ctx.active_framebuffer.use(force=True)
-        self.gl.enable_direct(0x0C11)  # GL_SCISSOR_TEST, which Arcade keeps on
 
 
 @functools.cache
@@ -90,7 +85,8 @@ def _egl_devices() -> list[bytes]:
 
     devices, count = (eglext.EGLDeviceEXT * 64)(), egl.EGLint()
     eglext.eglQueryDevicesEXT(len(devices), devices, ctypes.byref(count))
-    describe = lib.link_EGL("eglQueryDeviceStringEXT", ctypes.c_char_p, [eglext.EGLDeviceEXT, egl.EGLint])
+    link: Any = lib.link_EGL
+    describe = link("eglQueryDeviceStringEXT", ctypes.c_char_p, [eglext.EGLDeviceEXT, egl.EGLint])
     return [describe(device, egl.EGL_EXTENSIONS) or b"" for device in devices[: count.value]]
 
 
