@@ -10,6 +10,7 @@ from typing import Any
 
 from tidewright.catalog import find_installed
 from tidewright.ecs import registry
+from tidewright.ecs.drafts import write_whole
 from tidewright.ecs.errors import TidewrightError
 from tidewright.game import Game
 from tidewright.host import step_stage
@@ -24,7 +25,6 @@ from tidewright.systems.net.server import JOIN_SECONDS
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError, printable
 from tidewright.systems.replay.reader import Replay
-from tidewright.systems.replay.writer import DRAFT_SUFFIX
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.wire import pack_command
@@ -178,15 +178,8 @@ class Guest:
 
     def _keep(self, game: Game, content: bytes) -> Path | None:
         path = self._record or library.new_replay_path(game.name, secrets.randbelow(10**6))
-        draft = path.with_name(f".{path.name}{DRAFT_SUFFIX}")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(content)
-            try:
-                Replay(draft)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_whole(path, content, check=Replay)
         except (OSError, ReplayError) as error:
             self.problem = f"The replay could not be kept: {getattr(error, 'strerror', error)}"
             return None

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import re
 import sys
-import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from tidewright.ecs.drafts import write_whole
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.tree import active_tree
 from tidewright.systems.input.display_only import check_display_only
@@ -93,7 +92,7 @@ class UserData:
         try:
             if self._is_newer(path):
                 return False
-            _replace(path, text)
+            write_whole(path, text.encode())
         except OSError as error:
             print(f"tidewright: {path} could not be saved: {error}", file=sys.stderr)
             return False
@@ -130,16 +129,3 @@ def _set_aside(path: Path, error: Exception) -> None:
     aside = unused_path(path.with_suffix(".broken"))
     path.rename(aside)
     print(f"tidewright: {path} cannot be used ({error!r}), so it is now {aside.name}.", file=sys.stderr)
-
-
-def _replace(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid.uuid4().hex}.draft")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import codecs
-import os
 import re
-import shutil
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +11,7 @@ from typing import Any
 
 import tomli_w
 
+from tidewright.ecs.drafts import write_whole
 from tidewright.ecs.errors import InvalidValueError
 
 MAX_BYTES = 8 * 2**20
@@ -103,18 +102,7 @@ def _inline(value: Any) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """The file is either as it was, or complete."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.is_file():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, data)
     except OSError as error:
         raise SceneError(f"{shown(path)} cannot be written ({error.strerror}).") from None

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import platformdirs
 
+from tidewright.ecs.drafts import DRAFT_SUFFIX
 from tidewright.systems.replay.format import SUFFIX, ReplayError
-from tidewright.systems.replay.writer import DRAFT_SUFFIX
 
 HOME = "tidewright"
 """Names the player's folders. A shipped game has its own."""

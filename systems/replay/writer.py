@@ -11,10 +11,10 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from tidewright.ecs.drafts import DRAFT_SUFFIX
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import RecordingError
 
-DRAFT_SUFFIX = ".part"
 MAX_WAITING = 16
 Job = tuple[bytes, int, Callable[[], bytes]]
 
