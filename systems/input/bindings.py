@@ -33,7 +33,6 @@ _KEY_LABELS = {
     "slash": "/", "backslash": "\\", "semicolon": ";", "apostrophe": "'", "minus": "-", "equal": "=",
     "bracketleft": "[", "bracketright": "]", "grave": "`", "num_add": "Num +", "num_subtract": "Num -",
 }  # fmt: skip
-DEVICES = ("key", "key2", "mouse", "pad")
 CONTROLS = frozenset(
     {f"{half}:{key}" for half in ("key", "key2") for key in _KEYS}
     | {f"pad:{name}" for name in _PAD_LABELS}
@@ -50,7 +49,7 @@ DEFAULT_ACTIONS: Mapping[str, tuple[str, ...]] = {
 
 
 def device_of(control: str) -> str:
-    """One of `DEVICES`."""
+    """One of "key", "key2", "mouse" and "pad"."""
     return control.partition(":")[0]
 
 

@@ -70,7 +70,6 @@ class Survey:
     scale: Floats
 
     def __init__(self, world: World) -> None:
-        self.world = world
         self.view: View = world.view(Transform, Collider).including(Velocity, Body)
         view, parents = self.view, self.view[Transform._parent]
         pose = view[Transform.position], view[Transform.rotation], view[Transform.scale]

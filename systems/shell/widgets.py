@@ -23,9 +23,9 @@ def draw_chevron(canvas: Canvas, tip: Vector2, way: int, color: Color, size: flo
     canvas.draw_polyline([tip + (-size * way, size), tip, tip + (-size * way, -size)], color, size * 0.45)
 
 
-def draw_slab(canvas: Canvas, corner: Point, size: Point, radius: float = 22.0) -> None:
+def draw_slab(canvas: Canvas, corner: Point, size: Point) -> None:
     """A panel with a shadow and an inlaid line."""
-    low, extent = Vector2(*corner), Vector2(*size)
+    low, extent, radius = Vector2(*corner), Vector2(*size), 22.0
     canvas.draw_rect(low - (0, 6), extent, theme.INK.with_alpha(0.45), radius=radius, softness=16)
     canvas.draw_rect(low, extent, "#16405f", radius=radius, bottom_color=theme.INK)
     canvas.draw_rect(low, extent, theme.GOLD, radius=radius, width=2, bottom_color="#96592f")

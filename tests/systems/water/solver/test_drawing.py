@@ -32,7 +32,8 @@ def draw(water, expression):
     drawn = np.frombuffer(target.read(components=4, dtype="f4"), np.float32).reshape(*water.shape, 4)
     if previous is not None:
         previous.use()
-    gpu().hand_back()
+    gpu().window.ctx.active_framebuffer.use(force=True)  # Arcade caches which one is bound
+    context.enable_direct(0x0C11)  # GL_SCISSOR_TEST, which Arcade keeps on
     return drawn
 
 
