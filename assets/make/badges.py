@@ -1,13 +1,12 @@
-"""The interface's badges: hearts, shields, the reticle and the engine's icon."""
+"""The interface's badges: hearts, shields and the engine's icon."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
 from tidewright.assets.make.canvas import Canvas, linear, radial
 from tidewright.assets.make.motifs import emblem
 from tidewright.assets.make.palette import BRASS, FIRE, FOAM, INK, PARCHMENT, RED, SHADOW, TEAMS, WATER, WHITE
-from tidewright.assets.make.shapes import blade, box, outline, oval, polygon, union
+from tidewright.assets.make.shapes import blade, box, outline, oval, union
 
 HEART = (
     "M 0 -0.8 C 0.4 -0.46 0.86 -0.14 0.86 0.32 C 0.86 0.84 0.2 0.94 0 0.46 "
@@ -51,18 +50,6 @@ def shield(team: str) -> Canvas:
     return canvas
 
 
-def reticle() -> Canvas:
-    """A white sight in the form of a compass rose."""
-    canvas = Canvas(2, 2)
-    with canvas.outside(box(-1, -0.2, 1, 0.2) | box(-0.2, -1, 0.2, 1)):
-        canvas.stroke(oval(0, 0, 0.66), WHITE, 0.1)
-    for quarter in range(4):
-        with canvas.at(0, 0, quarter * math.pi / 2):
-            canvas.fill(polygon([(0.34, 0), (0.74, -0.11), (0.95, 0), (0.74, 0.11)]), WHITE)
-    canvas.fill(oval(0, 0, 0.08), WHITE)
-    return canvas
-
-
 def icon() -> Canvas:
     """The engine's mark: a wave curling over the setting sun."""
     canvas, tile = Canvas(2, 2, 128), box(-0.96, -0.96, 0.96, 0.96, 0.42)
@@ -103,6 +90,6 @@ def icon() -> Canvas:
 
 
 PICTURES: dict[str, Callable[[], Canvas]] = {
-    **{f"ui/{paint.__name__}": paint for paint in (heart, heart_empty, reticle, icon)},
+    **{f"ui/{paint.__name__}": paint for paint in (heart, heart_empty, icon)},
     **{f"ui/emblem_{team}": partial(shield, team) for team in TEAMS},
 }

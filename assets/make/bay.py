@@ -119,23 +119,6 @@ def crate() -> Canvas:
     return canvas
 
 
-def barrel() -> Canvas:
-    """A barrel afloat on its side, 0.9 m long."""
-    canvas = Canvas(1, 0.75)
-    body = outline(
-        "M -0.43 0.24 Q 0 0.42 0.43 0.24 Q 0.47 0 0.43 -0.24 Q 0 -0.42 -0.43 -0.24 Q -0.47 0 -0.43 0.24 Z"
-    )
-    canvas.fill(body, linear((0, -0.33), (0.04, 0.33), *map(WOOD, (-0.6, -0.1, 0.3, 0.65, 0.3))))
-    with canvas.inside(body):
-        for y in (-0.19, -0.1, 0.0, 0.1, 0.19):
-            canvas.stroke(outline(f"M -0.45 {y} Q 0 {y * 1.8} 0.45 {y}"), WOOD(-0.6, 0.6), 0.014)
-        for x in (-0.36, -0.17, 0.17, 0.36):
-            hoop = outline(f"M {x * 0.95} -0.35 Q {x * 1.15} 0 {x * 0.95} 0.35")
-            canvas.stroke(hoop, linear((0, -0.3), (0, 0.3), *map(IRON, (-0.4, 0, 0.8, 0.2))), 0.055)
-    canvas.fill(oval(0, 0.06, 0.035), WOOD(-0.7))
-    return canvas
-
-
 def _cone(
     canvas: Canvas, radius: float, materials: tuple[Material, ...], sides: int, light: float = 0.0
 ) -> None:
@@ -360,7 +343,7 @@ def dam() -> Canvas:
 PICTURES: dict[str, Callable[[], Canvas]] = {
     **{
         f"bay/{paint.__name__}": paint
-        for paint in (boat, crate, barrel, buoy, leaf, bush, lighthouse, hut, jetty, dam)
+        for paint in (boat, crate, buoy, leaf, bush, lighthouse, hut, jetty, dam)
     },
     "bay/palm_1": partial(palm, 1, 7),
     "bay/palm_2": partial(palm, 2, 6),

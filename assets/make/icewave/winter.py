@@ -51,15 +51,7 @@ def icicles(canvas: Canvas, rng: Random, spots: list[Point], length: float) -> N
         canvas.fill(shape, linear((x, y), (x, y - long), SNOW(0.3), SNOW(-0.1, 0.8)))
 
 
-def bare_tree(
-    canvas: Canvas,
-    rng: Random,
-    root: Point,
-    length: float,
-    lean: float = 0.0,
-    bark: Material = BARK,
-    forks: int = 6,
-) -> None:
+def bare_tree(canvas: Canvas, rng: Random, root: Point, length: float, lean: float, forks: int) -> None:
     """A trunk `length` high to its first fork, with snow along its boughs."""
 
     def grow(start: Point, angle: float, long: float, width: float, left: int) -> None:
@@ -75,8 +67,8 @@ def bare_tree(
                 left - 1,
             )
         bough = line(start, middle, end)
-        canvas.stroke(bough, bark(-0.45 if left > 1 else -0.1), width)
-        canvas.stroke(bough.moved(width * 0.27, 0), bark(0.35), width * 0.35)
+        canvas.stroke(bough, BARK(-0.45 if left > 1 else -0.1), width)
+        canvas.stroke(bough.moved(width * 0.27, 0), BARK(0.35), width * 0.35)
         if abs(math.cos(angle)) > 0.45:
             canvas.stroke(bough.moved(0, width * 0.5), SNOW(0.6), width * 0.65)
 

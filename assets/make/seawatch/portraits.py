@@ -42,8 +42,8 @@ def _bust(canvas: Canvas, skin: Material, coat: Material, light: float = 0.0) ->
     canvas.fill(box(-0.13, -0.56, 0.13, -0.1, 0.12), linear((0, -0.25), (0, -0.55), skin(-0.6), skin(0)))
 
 
-def _face(canvas: Canvas, skin: Material, brows: Color, ears: bool = True) -> None:
-    for side in (-1, 1) if ears else ():
+def _face(canvas: Canvas, skin: Material, brows: Color) -> None:
+    for side in (-1, 1):
         canvas.fill(oval(side * 0.33, 0.06, 0.06, 0.085), skin(side * 0.25 - 0.1))
     canvas.solid(outline(FACE), skin, 0.2, 0.025)
     for side in (-1, 1):

@@ -47,7 +47,8 @@ def _windows(canvas: Canvas, lefts: Iterable[float], bottom: float, width: float
         canvas.fill(pane, linear((0, bottom), (0, bottom + 0.11), WATER(0), INK))
 
 
-def _lifebuoy(canvas: Canvas, x: float, y: float, radius: float = 0.075) -> None:
+def _lifebuoy(canvas: Canvas, x: float, y: float) -> None:
+    radius = 0.075
     ring = oval(x, y, radius).stroked(radius * 0.7)
     canvas.fill(ring, FIRE(0))
     canvas.fill(
