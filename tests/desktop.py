@@ -8,7 +8,21 @@ import time
 import numpy as np
 from PIL import ImageGrab
 
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.reader import Replay
+from tidewright.systems.turns.wire import unpack_command
+
 PATIENCE = 90
+
+
+def commands_so_far(path, rules, seat=None):
+    """Of one seat or of all, from a replay that the game is still writing, or has yet to begin."""
+    try:
+        events = Replay(path).events
+    except ReplayError:
+        return []
+    given = (one for tick in sorted(events) for one in events[tick] if seat in (None, one.seat))
+    return [unpack_command(one.command, rules.commands) for one in given]
 
 
 class Desktop:

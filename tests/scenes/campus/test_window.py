@@ -4,15 +4,12 @@ import itertools
 import time
 from pathlib import Path
 
-from tests.desktop import Desktop
+from tests.desktop import Desktop, commands_so_far
 from tests.scenes.campus.positions import YORK, at, move
 from tests.virtual_pad import VirtualPad
 from tidewright import turns
 from tidewright.cli import main
 from tidewright.scenes.campus.rules import Conquest
-from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.reader import Replay
-from tidewright.systems.turns.wire import unpack_command
 
 SHRINK = 4
 """A small window is cheap to draw."""
@@ -33,13 +30,7 @@ def test_a_turn_by_mouse_and_a_turn_by_pad(tmp_path):
     path, pad = tmp_path / "match.replay", VirtualPad(tmp_path / "event0")
 
     def recorded():
-        try:
-            events = Replay(path).events
-        except ReplayError:
-            return []
-        return [
-            unpack_command(one.command, Conquest.commands) for tick in sorted(events) for one in events[tick]
-        ]
+        return commands_so_far(path, Conquest)
 
     def by_mouse(wanted):
         desktop.xdotool("click", 3)

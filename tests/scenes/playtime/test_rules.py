@@ -22,8 +22,8 @@ def deployed():
     return referee
 
 
-def reach(referee, seat=0, index=0):
-    return set(destinations(toy(referee, seat, index), referee.state.standing(), referee.state.blocks))
+def reach(referee, seat=0):
+    return set(destinations(toy(referee, seat, 0), referee.state.standing(), referee.state.blocks))
 
 
 def test_both_may_pick_the_same_toys_and_stand_them_anywhere_on_their_own_row():

@@ -3,15 +3,12 @@
 import time
 from pathlib import Path
 
-from tests.desktop import Desktop
+from tests.desktop import Desktop, commands_so_far
 from tests.virtual_pad import VirtualPad
 from tidewright.cli import main
 from tidewright.scenes.playtime.rules.playtime import Playtime
 from tidewright.scenes.playtime.rules.state import Cheat, Deploy, Lock, Pass
 from tidewright.scenes.playtime.table import layout
-from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.reader import Replay
-from tidewright.systems.turns.wire import unpack_command
 
 SEED = 14499
 """It deals us Force Field and Super Power, and the bot nothing that moves a toy or bars its way."""
@@ -82,12 +79,7 @@ def test_a_turn_with_a_cheat_by_mouse_and_another_by_pad(tmp_path):
     path, device = tmp_path / "match.replay", VirtualPad(tmp_path / "event0")
 
     def recorded():
-        try:
-            events = Replay(path).events
-        except ReplayError:
-            return []
-        ours = [one for tick in sorted(events) for one in events[tick] if one.seat == 0]
-        return [unpack_command(one.command, Playtime.commands) for one in ours]
+        return commands_so_far(path, Playtime, seat=0)
 
     with Desktop() as desktop:
         match = "--players", "human,bot:easy", "--seed", SEED, "--option", "clock=off", "--backend", "numpy"

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from tests.desktop import Desktop
+from tests.desktop import Desktop, commands_so_far
 from tests.scenes.seawatch.voyages import ALICANTE, CRETE
 from tests.virtual_pad import VirtualPad
 from tidewright.cli import main
@@ -11,9 +11,6 @@ from tidewright.scenes.seawatch.look import SHIP_COLORS
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.play import Seawatch
-from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.reader import Replay
-from tidewright.systems.turns.wire import unpack_command
 
 SHRINK = 2
 """A small window is cheap to draw."""
@@ -26,11 +23,7 @@ def test_a_turn_by_mouse_and_a_turn_by_pad(tmp_path):
     path, pad = tmp_path / "match.replay", VirtualPad(tmp_path / "event0")
 
     def orders():
-        try:
-            ticks = sorted(Replay(path).events.items())
-        except ReplayError:
-            return []
-        return [unpack_command(one.command, Seawatch.commands) for _, events in ticks for one in events]
+        return commands_so_far(path, Seawatch)
 
     def click(x, y):
         """In screen units."""

@@ -8,7 +8,7 @@ from tidewright.scenes.seawatch.rules.state import Season, Ship
 MARSEILLE, THESSALONIKI, ALICANTE, MALTA, CRETE, LAMPEDUSA = 4, 22, 52, 90, 97, 100
 OPEN_SEA = 93
 """Three hexes east of Malta, in a row of open water."""
-NOBODY = NO = 100
+NO = 100
 SOMEBODY = YES = 1
 """Rolls of a hundred-sided die."""
 FAIR = {"weather": "off"}

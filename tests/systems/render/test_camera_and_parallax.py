@@ -4,15 +4,8 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED, WHITE, Picture, quartered
+from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED, WHITE, Picture
 from tidewright.systems.render.plugin import Display
-
-
-@pytest.fixture
-def tree(tmp_path):
-    quartered().save(tmp_path / "four.png")
-    with tw.SceneTree(backend="numpy", folder=tmp_path) as made:
-        yield made
 
 
 def marker(position):

@@ -6,13 +6,6 @@ from tests.systems.render.pictures import BLUE, GREEN, RED, WHITE, Picture, quar
 
 
 @pytest.fixture
-def tree(tmp_path):
-    quartered().save(tmp_path / "four.png")
-    with tw.SceneTree(backend="numpy", folder=tmp_path) as made:
-        yield made
-
-
-@pytest.fixture
 def shaded(tree, tmp_path):
     def shaded(source, position=(16, 9), size=(32, 18), **parameters):
         (tmp_path / "own.glsl").write_text(source, encoding="utf-8-sig")

@@ -2,14 +2,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.render.pictures import BLUE, GREEN, RED, WHITE, Picture, quartered
-
-
-@pytest.fixture
-def tree(tmp_path):
-    quartered().save(tmp_path / "four.png")
-    with tw.SceneTree(backend="numpy", folder=tmp_path) as made:
-        yield made
+from tests.systems.render.pictures import BLUE, GREEN, RED, WHITE, Picture
 
 
 def sprite(**properties):

@@ -176,10 +176,10 @@ def test_a_killed_process_leaves_a_file_that_opens_and_lacks_at_most_a_second(pa
     assert max(losses) <= tw.TICK_RATE
 
 
-def fill_library(count, size=10):
+def fill_library(count):
     library.replay_folder().mkdir(parents=True)
     for number in range(count):
-        (path := library.replay_folder() / f"{number}.replay").write_bytes(bytes(size))
+        (path := library.replay_folder() / f"{number}.replay").write_bytes(bytes(10))
         os.utime(path, (number, number))
     return library.entries()
 

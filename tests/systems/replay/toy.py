@@ -47,9 +47,9 @@ def game(scene=Tally, **fields):
 GAME = game()
 
 
-def record(path, ticks, game=GAME, backend="numpy"):
+def record(path, ticks, game=GAME):
     """Returns the hash of every tick."""
-    with Match(game, 1, BOTS[: len(game.seats)], backend, path) as match:
+    with Match(game, 1, BOTS[: len(game.seats)], "numpy", path) as match:
         hashes = [match.tree.state_hash()]
         while match.tree.tick < ticks and not match.tree.finished:
             match.step()
@@ -62,7 +62,7 @@ def playback(path, game=GAME):
     return Playback(replay, build_tree(game, replay.header.seed, "numpy"))
 
 
-def difference(path, game=GAME, backend="numpy"):
+def difference(path, game=GAME):
     replay = Replay(path)
-    with build_tree(game, replay.header.seed, backend) as tree:
+    with build_tree(game, replay.header.seed, "numpy") as tree:
         return verify(replay, tree)

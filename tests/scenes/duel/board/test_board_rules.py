@@ -28,9 +28,9 @@ def shoot(board, cell, *rolls):
     return events
 
 
-def cast(board, season, cell, seat=RED):
+def cast(board, season, cell):
     board.round = ROUND_IN[season]
-    return list(rules.cast(board, seat, cell))
+    return list(rules.cast(board, RED, cell))
 
 
 def pass_round(referee, orders=None, rolls=()):

@@ -13,11 +13,11 @@ from tidewright.scenes.icewave.look import lens
 from tidewright.screens.live import LiveScreen
 
 
-def table(cells=None, cards=(2, 5, 9), rolls=(2,), **settings):
+def table(cells=None, cards=(2, 5, 9), **settings):
     game = tw.testing.GameRunner("icewave", mode="board", **settings)
     if cells:
         game.referee.state.cells, game.referee.state.cards = cells, cards
-        game.referee.dice.rig(rolls)
+        game.referee.dice.rig([2])
         game.refresh()
     return game
 

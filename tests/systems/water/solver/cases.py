@@ -34,42 +34,42 @@ def swashes(arguments):
     return np.loadtxt(printed.stdout.splitlines()).T
 
 
-def lake_at_rest(backend="auto", dispersive=False):
+def lake_at_rest(dispersive=False):
     x, exact, _, bed = swashes("1 1 1 5 400")[:4]
-    water = Water([bed], [exact], 25 / 400, 1 / 50, dispersive=dispersive, backend=backend)
+    water = Water([bed], [exact], 25 / 400, 1 / 50, dispersive=dispersive)
     water.step(100 * 50)
     return Profile(x, bed, water.depth[0], exact)
 
 
-def dam_break(downstream, backend="auto"):
+def dam_break(downstream):
     """Stoker's onto 1 mm of water, or Ritter's onto none."""
     x, exact, _, bed = swashes("1 3 1 1 400" if downstream else "1 3 1 2 400")[:4]
-    water = Water([bed], [np.where(x < 5, 0.005, downstream)], 10 / 400, 1 / 50, backend=backend)
+    water = Water([bed], [np.where(x < 5, 0.005, downstream)], 10 / 400, 1 / 50)
     water.step(6 * 50)
     return Profile(x, bed, water.depth[0], exact)
 
 
-def bump_with_shock(backend="auto", dispersive=False):
+def bump_with_shock(dispersive=False):
     x, exact, _, bed = swashes("1 1 1 3 400")[:4]
     edges = {"left": Inflow(0.18), "right": FixedLevel(0.33)}
-    water = Water([bed], [0.33 - bed], 25 / 400, 1 / 80, dispersive=dispersive, backend=backend, edges=edges)
+    water = Water([bed], [0.33 - bed], 25 / 400, 1 / 80, dispersive=dispersive, edges=edges)
     water.step(400 * 80)
     return Profile(x, bed, water.depth[0], exact)
 
 
-def thacker_bowl(backend="auto"):
+def thacker_bowl():
     """Three whole periods, after which the exact solution is the starting one again."""
     x, _, exact, _, _, _, bed = swashes("2 1 1 1 200 200")[:7].reshape(7, 200, 200)
-    water = Water(bed, exact, 4 / 200, 6.72855 / 1000, backend=backend)
+    water = Water(bed, exact, 4 / 200, 6.72855 / 1000)
     water.step(1000)
     return Profile(x[:, 0], bed, water.depth, exact)
 
 
-def volume_drift(backend="auto", dispersive=False):
+def volume_drift(dispersive=False):
     """The relative change of volume in a closed basin with a beach, over 20 s of splashing."""
     random = np.random.default_rng(2)
     bed = np.linspace(-2, 0.5, 64) + 0.1 * random.random((48, 64))
-    water = Water(bed, np.maximum(-bed, 0), dispersive=dispersive, backend=backend, damping=0.02)
+    water = Water(bed, np.maximum(-bed, 0), dispersive=dispersive, damping=0.02)
     before = water.volume
     for _ in range(10):
         water.splash(random.uniform(0, 12, 2), 1.5, 1.0)
@@ -77,12 +77,12 @@ def volume_drift(backend="auto", dispersive=False):
     return abs(water.volume / before - 1)
 
 
-def phase_speed(kh, backend="auto", dispersive=True, time_step=1 / 120):
+def phase_speed(kh, dispersive=True):
     """A standing wave's speed in 2 m of water with cells of h / 8, and linear theory's."""
-    columns = round(4 * np.pi * 8 / kh)
+    columns, time_step = round(4 * np.pi * 8 / kh), 1 / 120
     k = 4 * np.pi / (columns * 0.25)
     mode = np.cos(k * (np.arange(columns) + 0.5) * 0.25)
-    water = Water([0 * mode], [2 + 0.002 * mode], 0.25, time_step, dispersive=dispersive, backend=backend)
+    water = Water([0 * mode], [2 + 0.002 * mode], 0.25, time_step, dispersive=dispersive)
     heights = []
     while water.time < 12:
         water.step(4)
@@ -93,7 +93,7 @@ def phase_speed(kh, backend="auto", dispersive=True, time_step=1 / 120):
     return np.pi / np.diff(crossings).mean() / k, np.sqrt(GRAVITY * k * np.tanh(2 * k)) / k
 
 
-def run_up(height, backend="auto"):
+def run_up(height):
     """Synolakis's solitary wave on a 1:19.85 beach in 1 m of water: the run-up, x, bed and some surfaces."""
     gamma = np.sqrt(0.75 * height)
     half_length = np.arccosh(np.sqrt(20)) / gamma
@@ -101,7 +101,7 @@ def run_up(height, backend="auto"):
     bed = np.maximum(-x / 19.85, -1)
     wave = height / np.cosh(gamma * (x - 19.85 - half_length)) ** 2
     velocity = np.stack([-wave * np.sqrt(GRAVITY * (1 + height)) / (1 + wave), 0 * x], axis=-1)
-    water = Water([bed], [(wave - bed) * (x > 0)], 0.05, 1 / 200, [velocity], 0.003, True, backend)
+    water = Water([bed], [(wave - bed) * (x > 0)], 0.05, 1 / 200, [velocity], 0.003, True)
     highest, surfaces = 0.0, []
     for _ in range(22 * 20):
         surfaces.append(np.where(water.depth[0] > 1e-3, water.surface[0], np.nan))
@@ -110,7 +110,7 @@ def run_up(height, backend="auto"):
     return highest, x, bed, surfaces
 
 
-def reflection(dispersive, width, rows=1, side="right", backend="auto"):
+def reflection(dispersive, width, rows=1, side="right"):
     """What an absorbing edge sends back of a pulse `width` metres wide, over the height that reaches it.
 
     The reflection is the difference from the same pulse in a sea that goes on. Only the cells that are
@@ -122,7 +122,7 @@ def reflection(dispersive, width, rows=1, side="right", backend="auto"):
     def sea(columns):
         x = (np.arange(columns) + 0.5) * 0.25
         depth = turn(np.tile(2 + 0.1 * np.exp(-((x / width) ** 2)), (rows, 1)))
-        return Water(0 * depth, depth, dispersive=dispersive, backend=backend, edges={side: Absorbing()})
+        return Water(0 * depth, depth, dispersive=dispersive, edges={side: Absorbing()})
 
     short, long = sea(80), sea(320)
     arriving = returning = 0.0
@@ -134,9 +134,9 @@ def reflection(dispersive, width, rows=1, side="right", backend="auto"):
     return returning / arriving
 
 
-def round_impact(dispersive, backend="auto"):
+def round_impact(dispersive):
     """A crater's rings after 2.5 s: the water, and the radius of the highest ring in each direction."""
-    water = Water(np.full((144, 144), -2), np.full((144, 144), 2), dispersive=dispersive, backend=backend)
+    water = Water(np.full((144, 144), -2), np.full((144, 144), 2), dispersive=dispersive)
     water.splash((18, 18), 2.0, 0.5)
     water.step(300)
     angles, radii = np.meshgrid(np.linspace(0, 2 * np.pi, 72), np.arange(2, 17, 0.05))
@@ -146,7 +146,7 @@ def round_impact(dispersive, backend="auto"):
     return water, np.average(radii, axis=0, weights=crest)
 
 
-def river_wave(rows=48, backend="auto"):
+def river_wave(rows=48):
     """A torrent that runs down a ramp and over a kicker into slow water, already flowing."""
     x = (np.arange(128) + 0.5) * 0.25
     bed = np.interp(x, [3, 7, 12.5, 16], [0.5, 0, 0, -0.5])
@@ -155,7 +155,7 @@ def river_wave(rows=48, backend="auto"):
     velocity = np.stack([1.5 / depth, 0 * x], axis=-1)
     edges = {"left": Inflow(1.5, depth=0.3), "right": FixedLevel(1.1)}
     bed, depth, velocity = (np.stack([line] * rows) for line in (bed, depth, velocity))
-    return Water(bed, depth, velocity=velocity, friction=0.003, backend=backend, edges=edges)
+    return Water(bed, depth, velocity=velocity, friction=0.003, edges=edges)
 
 
 def river_face(water):

@@ -27,12 +27,11 @@ def gauge(water, x, seconds):
     return np.array(heights)
 
 
-def current(speed, columns=200, depth=1.0, **settings):
-    edges = {"left": Inflow(speed * depth), "right": FixedLevel(depth)}
-    velocity = np.tile([speed, 0], (1, columns, 1))
-    return Water(
-        np.zeros((1, columns)), np.full((1, columns), depth), velocity=velocity, edges=edges, **settings
-    )
+def current(speed, **settings):
+    """A channel 1 m deep."""
+    edges = {"left": Inflow(speed), "right": FixedLevel(1.0)}
+    velocity = np.tile([speed, 0], (1, 200, 1))
+    return Water(np.zeros((1, 200)), np.ones((1, 200)), velocity=velocity, edges=edges, **settings)
 
 
 @pytest.mark.parametrize("side", ["left", "right", "bottom", "top"])
