@@ -1,4 +1,4 @@
-"""What the bots see, and how they fare. The slow tests print the figures in docs/campus.md."""
+"""What the bots see, and how they fare. The slow tests print the figures in docs/balance.md."""
 
 import statistics
 from collections import Counter
