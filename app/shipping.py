@@ -122,7 +122,9 @@ def ship(cargo: Cargo, out: Path, arguments: Sequence[str] = ()) -> Path:
     if out.exists() and not (out.is_dir() and ((out / MARK).is_file() or not any(out.iterdir()))):
         raise InvalidValueError(f"{out} exists and was not made by `tidewright ship`; nothing was changed.")
     if find_spec("PyInstaller") is None:
-        raise TidewrightError("Shipping needs PyInstaller in this environment: pip install pyinstaller")
+        raise TidewrightError(
+            "Shipping needs PyInstaller in this environment: python -m pip install pyinstaller"
+        )
     program = plain_name(cargo.name) + (".exe" if os.name == "nt" else "")
     try:
         with tempfile.TemporaryDirectory(prefix="tidewright-ship-") as scratch:

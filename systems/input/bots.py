@@ -16,6 +16,7 @@ LEVELS = ("random", "easy", "normal", "hard")
 class Bot:
     """Plays one seat. Override `think`; the base class presses actions at random.
 
+    `level` is "random", "easy", "normal" or "hard", `rng` is the bot's own, and `actions` names the game's.
     Count its effort in ticks and work, never in seconds, so that a seed always gives the same match.
     """
 
