@@ -20,7 +20,7 @@ from tidewright.ecs.errors import StateError
 from tidewright.ecs.node import Node
 from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.ecs.ready_fields import fill_ready_fields
-from tidewright.ecs.scene_file.cosmetics import bring_back, graft
+from tidewright.ecs.scene_file.cosmetics import bring_back, cosmetic_followers, graft
 from tidewright.ecs.scene_file.writer import path_between
 from tidewright.ecs.signal import Connection, receiver_of
 from tidewright.ecs.snapshot import SHOWN, Snapshot, saved_fields
@@ -155,13 +155,7 @@ class _Restoration:
                 children[record["parent"]].append(self.nodes[record["entity"]])
         for entity, parent in self.nodes.items():
             # Each cosmetic child stays behind the sibling that it followed, to keep the drawing order.
-            followers: dict[Node | None, list[Node]] = {}
-            leader = None
-            for child in parent._ranked:
-                if child.cosmetic:
-                    followers.setdefault(leader, []).append(child)
-                else:
-                    leader = child
+            followers = cosmetic_followers(parent._ranked)
             order = followers.get(None, [])
             for child in children[entity]:
                 child._parent = parent

@@ -51,11 +51,15 @@ def chosen(game: Game, options: argparse.Namespace) -> dict[str, str]:
     return choose_options(game.options, dict(options.option))
 
 
-def add_match(parser: argparse.ArgumentParser) -> None:
+def add_target(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "target", metavar="TARGET", help="a game such as duel, a project folder or a scene file"
     )
     parser.add_argument("--mode", help="one of the game's modes")
+
+
+def add_match(parser: argparse.ArgumentParser) -> None:
+    add_target(parser)
     parser.add_argument("--players", help="such as human,bot:hard; levels: random, easy, normal, hard")
     parser.add_argument("--seed", type=int, help="the same seed and inputs give the same match")
     parser.add_argument("--record", type=Path, metavar="FILE", help="write the replay here")

@@ -18,10 +18,7 @@ MOST_SUSPECTS = 12
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "target", metavar="TARGET", help="a game such as duel, a project folder or a scene file"
-    )
-    parser.add_argument("--mode", help="one of the game's modes")
+    flags.add_target(parser)
     parser.add_argument("--players", help="such as bot:random,bot:hard")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(

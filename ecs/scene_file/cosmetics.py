@@ -9,7 +9,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import types
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -187,15 +187,21 @@ def _parts(value: Any) -> list[Any]:
     return []
 
 
-def _arrange(parent: Node, declared: list[Node]) -> None:
-    """Put each declared cosmetic child behind the sibling that it follows in the file."""
+def cosmetic_followers(siblings: Iterable[Node]) -> dict[Node | None, list[Node]]:
+    """The cosmetic siblings that follow each simulated one. Those that come first follow None."""
     followers: dict[Node | None, list[Node]] = {}
     leader = None
-    for child in declared:
+    for child in siblings:
         if child.cosmetic:
             followers.setdefault(leader, []).append(child)
         else:
             leader = child
+    return followers
+
+
+def _arrange(parent: Node, declared: list[Node]) -> None:
+    """Put each declared cosmetic child behind the sibling that it follows in the file."""
+    followers = cosmetic_followers(declared)
     placed = {child for group in followers.values() for child in group}
     order = followers.get(None, [])
     for child in parent._ranked:
