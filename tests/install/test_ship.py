@@ -2,7 +2,6 @@ import json
 import os
 import shutil
 import subprocess
-import time
 
 import numpy as np
 import pytest
@@ -133,11 +132,9 @@ def test_a_shipped_project_is_played_with_real_keys_and_no_python(wheel, project
     data = home / ".local/share/tidewright-bay"
     with Desktop() as desktop:
         bare = {"DISPLAY": desktop.display, "HOME": str(home), "PATH": str(tmp_path / "nothing")}
-        started = time.monotonic()
         desktop.process = subprocess.Popen([program], cwd="/", env=bare, stderr=subprocess.PIPE, text=True)
         desktop.wait_for_title("^Bay$")
         desktop.wait_until(lambda: np.asarray(desktop.screenshot()).std() > 30, "the menu")
-        print(f"The menu was on screen after {time.monotonic() - started:.1f} s.")
         desktop.xdotool("windowfocus", "--sync", desktop.window)
 
         def starts():

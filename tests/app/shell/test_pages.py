@@ -106,7 +106,7 @@ def test_a_broken_settings_file_is_reported_on_screen(sit):
     assert plain[5:10, 100:220].mean() - np.array(sitting.look())[5:10, 100:220].mean() > 20
 
 
-def test_simulate_never_touches_the_settings(capsys):
+def test_simulate_never_touches_the_settings():
     settings_path().parent.mkdir(parents=True)
     settings_path().write_text("broken")
     assert main(["simulate", "examples/last_crate.py", "--backend", "numpy"]) == 0

@@ -184,7 +184,7 @@ def test_a_great_surge_sweeps_off_a_surfer_unless_they_jump_it():
             game.press("jump", jumps)
             game.step(120)
             assert bool(falls) != jumps
-            assert [name for _, name, _ in tricks] == ["Surge air"] or not jumps
+            assert [name for _, name, _ in tricks] == (["Surge air"] if jumps else [])
 
 
 def test_a_carve_leaves_a_furrow_and_throws_water_to_the_outside():

@@ -100,7 +100,7 @@ def test_a_curtain_calls_another_person_if_the_turn_moves_on_behind_it():
         assert game.scene.viewer == 1 and game.scene.legal
 
 
-def test_a_bot_thinks_across_ticks_and_plays_the_same_match_as_with_no_table(monkeypatch):
+def test_a_bot_thinks_across_ticks_and_plays_the_same_match_as_with_no_table():
     with Match(GAME, 5, BOTS, "numpy") as quick:
         play_all(quick)
         assert quick.host.stage is None
