@@ -128,6 +128,19 @@ def victory() -> Signal:
     return track.master(EVENT)
 
 
+def defeat() -> Signal:
+    """The fanfare's horns, stepping down to a minor chord."""
+    rng, track = default_rng(17), Track(2.6)
+    e_flat = E4 * 2 ** (-1 / 12)
+    for when, pitch, seconds in ((0, G4, 0.34), (0.32, e_flat, 0.34), (0.64, G3 * 1.5, 0.38)):
+        track.add(brass(rng, pitch, seconds), 0.8, when)
+    for pitch, gain in ((C4, 0.9), (G3, 0.45), (e_flat / 2, 0.45), (C4 / 2, 0.35)):
+        track.add(brass(rng, pitch, 1.2), gain, at=1.0)
+    track.add(drum(C4 / 4, 0.22), 0.6, 1.0)
+    track.echo(rng, 0.3, 0.4)
+    return track.master(SMALL)
+
+
 def reload() -> Signal:
     """The soft double tick of a ratchet."""
     track = Track(0.16)
@@ -219,6 +232,7 @@ SOUNDS: dict[str, Callable[[], Signal]] = {
         crumble,
         horn,
         victory,
+        defeat,
         reload,
         sea,
         wind,

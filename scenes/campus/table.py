@@ -113,7 +113,8 @@ class CampusTable(turns.Table):
                 yield 1.8
             case s.Ended(ending, winner):
                 hud.announce(*result(ending, winner), winner, 5.0)
-                effects.play("victory")
+                lost = self.viewer is not None and winner is not None and self.players[winner] != "human"
+                effects.play("defeat" if lost else "victory")
 
     def _capture(self, event: s.Captured, after: Campus) -> turns.Animation:
         sector, seat = event.sector, event.seat

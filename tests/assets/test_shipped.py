@@ -31,6 +31,7 @@ TOUCHING = {
     "icewave/grain": "lrtb",
     "icewave/park_left": "l",
     "icewave/park_right": "r",
+    "shell/curtain": "lrtb",
     "bay/crate": "lrtb",
     "bay/dam": "lrtb",
 }

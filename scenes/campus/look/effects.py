@@ -9,7 +9,7 @@ from tidewright.scenes.campus.look.style import SPRAY, TEAM_COLORS
 
 SOUNDS = (
     *("campus/step", "campus/capture", "campus/bell", "campus/honk"),
-    *("dice", "thud", "splash", "splash_small", "horn", "victory", "ui_move", "ui_accept"),
+    *("dice", "thud", "splash", "splash_small", "horn", "victory", "defeat", "ui_move", "ui_accept"),
 )
 
 

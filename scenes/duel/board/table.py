@@ -53,7 +53,9 @@ class BoardTable(turns.Table):
         for castle, lives in zip(self.stage.castles, view.lives, strict=True):
             castle.lives = lives
         if view.over and not self._was_over:
-            self.stage.effects.play("victory")
+            winner = self.rules.winner(view)
+            lost = self.viewer is not None and winner is not None and self.players[winner] != "human"
+            self.stage.effects.play("defeat" if lost else "victory")
         self._was_over = view.over
 
     def _ask(self) -> None:

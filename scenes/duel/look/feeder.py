@@ -74,9 +74,9 @@ class Feeder(tw.Node2D):
 
     def _on_bout_ended(self, winner: int) -> None:
         if winner >= 0:
-            self.stage.effects.play(
-                "victory" if max(self.duel.wins) >= self.duel.wins_needed else "duel/bout"
-            )
+            people = [seat for seat in (0, 1) if tw.Input.get_prompt("fire", seat)]
+            ending = "defeat" if people and winner not in people else "victory"
+            self.stage.effects.play(ending if max(self.duel.wins) >= self.duel.wins_needed else "duel/bout")
 
     def _process(self, delta: float) -> None:
         duel, stage, tree = self.duel, self.stage, self.get_tree()

@@ -242,7 +242,8 @@ class CardTable(turns.Table):
             self.pieces[winner].joy = smooth(share * 6)
             yield TICK
         if over:
-            self.stage.effects.play("victory")
+            lost = self.viewer is not None and self.players[winner] != "human"
+            self.stage.effects.play("defeat" if lost else "victory")
 
     def _begin_bout(self, after: Wave) -> turns.Animation:
         """Both drop in from upstream."""

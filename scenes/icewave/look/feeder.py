@@ -106,7 +106,8 @@ class Feeder(tw.Node2D):
         if playing and count and count != self._count and not (ride.practice or tree.finished):
             self.stage.effects.play("ui_move")
         if playing and tree.finished and not self._finished:
-            self.stage.effects.play("victory")
+            people = [one.seat for one in ride.surfers if tw.Input.get_prompt("jump", one.seat)]
+            self.stage.effects.play("defeat" if people and tree.winner not in people else "victory")
             self.stage.effects.cheer()
         self._count, self._finished = count, tree.finished
 

@@ -14,7 +14,7 @@ from tidewright.scenes.playtime.rules.shapes import Attack
 from tidewright.scenes.playtime.table.layout import MIDDLE, TILE
 from tidewright.scenes.playtime.table.paint import INK, PAPER, fade, picture, swath
 
-ENGINE_SOUNDS = ("splash", "victory")
+ENGINE_SOUNDS = ("splash", "victory", "defeat")
 PUDDLE_CELLS, PUDDLE_SECONDS = 7, 3.5
 
 

@@ -116,7 +116,8 @@ def act_out(table: Bedroom, event: turns.Event, after: Room) -> turns.Animation:
                 4,
             )
             effects.stars.burst(MIDDLE, 90, power=3.5)
-            effects.play("victory")
+            lost = table.viewer is not None and winner is not None and table.players[winner] != "human"
+            effects.play("defeat" if lost else "victory")
             yield 0.5
 
 
