@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -33,14 +34,14 @@ DENSITY = 56.584
 OUTER_SEAS = ((-1, 12.5, 5.3, 19), (28.6, 14.2, 33, 19))
 """Biscay and the Black Sea are painted, not simulated."""
 TOWNS = {
-    4: ("Marseille", (-0.12, 0.2), 0.96),
-    22: ("Thessaloniki", (-0.62, 0.05), 0.0),
-    52: ("Alicante", (-0.98, 0.12), 0.98),
-    90: ("Malta", (-0.3, 0.16), -0.41),
-    97: ("Crete", (-0.95, -0.06), -0.26),
-    100: ("Lampedusa", (-0.3, 0.16), -0.41),
+    4: ("Marseille", (-0.12, 0.2)),
+    22: ("Thessaloniki", (-0.62, 0.05)),
+    52: ("Alicante", (-0.98, 0.12)),
+    90: ("Malta", (-0.3, 0.16)),
+    97: ("Crete", (-0.95, -0.06)),
+    100: ("Lampedusa", (-0.3, 0.16)),
 }
-"""By hex: the name, where the town stands from the hex's middle, and how far above it its name is."""
+"""By hex: the name, and where the town stands from the hex's middle."""
 ISLANDS = (90, 100)
 LANDS = (
     ("SPAIN", -3.4, 39.1, 0.0),
@@ -93,8 +94,9 @@ def _numbers(canvas: Canvas) -> None:
                 canvas.fill(figures, FOAM.fade(0.95 if ashore else 0.82))
 
 
-def _ribbon(canvas: Canvas, number: int, name: str) -> None:
-    words = lettered(name, 0.29).moved(0.17, 0)
+def ribbon(number: int) -> Canvas:
+    """A port's name, 3.2 by 0.7 m. It is apart from the chart, to be drawn over clouds and ships."""
+    canvas, words = Canvas(3.2, 0.7, DENSITY), lettered(TOWNS[number][0], 0.29).moved(0.17, 0)
     left, right = words.bounds[0] - 0.47, words.bounds[2] + 0.12
     for x, way in ((left, -1), (right, 1)):
         tail = [(0, 0.12), (0.17, 0.12), (0.1, -0.03), (0.17, -0.19), (0, -0.19)]
@@ -104,6 +106,7 @@ def _ribbon(canvas: Canvas, number: int, name: str) -> None:
     canvas.fill(box(left, -0.17, left + 0.41, 0.18, 0.04), INK)
     canvas.fill(lettered(str(number), 0.2).moved(left + 0.205, 0), GOLD)
     canvas.fill(words, INK)
+    return canvas
 
 
 def _compass(canvas: Canvas) -> None:
@@ -136,7 +139,7 @@ def _town_places() -> dict[int, survey.Point]:
     centres = survey.centres()
     return {
         number: (centres[number - 1][0] + x, centres[number - 1][1] + y)
-        for number, (_, (x, y), _) in TOWNS.items()
+        for number, (_, (x, y)) in TOWNS.items()
     }
 
 
@@ -169,17 +172,13 @@ def chart() -> Canvas:
         with canvas.at(30.95, 7.1, survey.TILT):
             _compass(canvas)
         for number, (x, y) in _town_places().items():
-            name, _, rise = TOWNS[number]
             canvas.stroke(polygon(survey.corners(survey.centres()[number - 1])), GOLD.fade(0.9), 0.045)
             with canvas.at(x, y, scale=0.8 if number in ISLANDS else 1.0):
-                paint_town(canvas, name, number in ISLANDS)
-            with (
-                canvas.at(x + (0.3 if number in ISLANDS else 0), y + rise)
-                if rise
-                else canvas.at(x - 1.75, y + 0.2)
-            ):
-                _ribbon(canvas, number, name)
+                paint_town(canvas, TOWNS[number][0], number in ISLANDS)
     return canvas
 
 
-PICTURES: dict[str, Callable[[], Canvas]] = {"seawatch/chart": chart}
+PICTURES: dict[str, Callable[[], Canvas]] = {
+    "seawatch/chart": chart,
+    **{f"seawatch/name_{number}": partial(ribbon, number) for number in TOWNS},
+}

@@ -67,6 +67,9 @@ class HomePorts(Dialog):
         marks.offer(
             {port: False for port in board.HOME_PORTS if not self.table.check(ChoosePort(port))}, None
         )
+        if len(marks.choices) == 1:
+            self.title = "one home port is left"
+            self.remark = "You sail first, so the others chose before you. Any port may let people land."
         buttons = self.row([(board.PORTS[port], ChoosePort(port)) for port in board.HOME_PORTS], FOOT + 2)
         for button, port in zip(buttons, board.HOME_PORTS, strict=True):
             button.focus_entered.connect(partial(marks.point_at, port))

@@ -20,6 +20,8 @@ ABREAST = (
     ((-0.42, 0.34), (0.42, 0.34), (-0.42, -0.3), (0.42, -0.3)),
 )
 """Where one to four ships that share a hex lie, from its berth."""
+OFF_ISLANDS = 0.3, 0.3
+"""How far ships lie from the berths of Malta and Lampedusa, to leave the town and its name in sight."""
 SIZE, CROWDED = 1.45, (1.0, 0.85, 0.72, 0.72)
 
 
@@ -99,7 +101,7 @@ class Fleet(tw.Node2D):
 
     def _ready(self) -> None:
         self.vessels: dict[int, Vessel] = {}
-        self._flags = self.add_child(_Flags(z_index=5))
+        self._flags = self.add_child(_Flags(z_index=6))
         self.get_tree().add_system(Steering())
 
     def follow(self, season: Season, jump: bool = False) -> None:
@@ -126,7 +128,8 @@ class Fleet(tw.Node2D):
     def mooring(season: Season, seat: int) -> board.Point:
         here, company = season.ships[seat].hex, _company(season, seat)
         (x, y), (right, up) = board.BERTHS[here], ABREAST[len(company) - 1][company.index(seat)]
-        return x + right + (0.3 if here in board.CENTRAL_PORTS else 0), y + up
+        aside, above = OFF_ISLANDS if here in board.CENTRAL_PORTS else (0, 0)
+        return x + right + aside, y + up + above
 
 
 class _Flags(tw.Node2D):

@@ -19,6 +19,15 @@ WHITECAPS = np.array([0.0, 0.007, 0.014, 0.024])
 """By roughness: the m² of foam that a gust leaves in a hex."""
 OPEN_SEA = ((0, 6, 5, 10), (5, 7.3, 14, 16.4), (14, 4.7, 19, 18), (19, 2.8, 23.5, 16), (23.5, 3.8, 32, 14.4))
 """Boxes that hold all the chart's clear sea. Water is drawn only there, which halves its cost."""
+NAMES = {
+    4: (9.675, 16.275),
+    22: (23.625, 13.425),
+    52: (4.75, 11.375),
+    90: (18.475, 7.925),
+    97: (26.8, 8.0),
+    100: (16.35, 6.95),
+}
+"""Where each port's ribbon hangs, on whole pixels of a 1280x720 window."""
 
 
 class Sea(tw.Node2D):
@@ -42,6 +51,9 @@ class Sea(tw.Node2D):
             material = tw.ShaderMaterial("sea.glsl", water="../Water")
             self.add_child(tw.Sprite2D(position=place, size=size, material=material))
         self.add_child(tw.Sprite2D(texture="seawatch/chart.png", position=(16, 9), size=(32.2, 18.2)))
+        for port, place in NAMES.items():
+            name = tw.Sprite2D(texture=f"seawatch/name_{port}.png", position=place, size=(3.2, 0.7))
+            self.add_child(name).z_index = 5
         self.roughness = np.zeros(len(board.CENTRES), int)
         self._places = np.array(list(board.CENTRES.values())) - board.BED_CORNER
         self._clouds: list[tuple[tuple[int, int], tw.Sprite2D]] = []

@@ -279,6 +279,16 @@ def test_ships_that_share_a_hex_keep_their_hulls_apart(count):
     assert all(abs(a.x - b.x) > 0.8 or abs(a.y - b.y) > 0.5 for a, b in itertools.combinations(places, 2))
 
 
+def test_a_ports_name_is_over_the_clouds_and_under_no_ship_of_its_own(sit):
+    player = sit("human")
+    arrange(player.game, ship(at=MALTA))
+    player.settle()
+    table, vessel = player.table, player.table.fleet.vessels[0]
+    name = next(one for one in table.sea.find_children(tw.Sprite2D) if one.texture == "seawatch/name_90.png")
+    assert name.z_index > max(vessel.z_index, table.sea._new_cloud((0, 0), 1).z_index)
+    assert vessel.position.y - name.position.y > 0.65  # which also clears its count of people
+
+
 def test_a_jump_in_the_middle_of_a_rescue_leaves_nothing_behind(sit):
     player = sit("human")
     arrange(player.game, ship(fuel=9, food=4), rolls=[SOMEBODY, 1])
