@@ -54,13 +54,23 @@ class _Columns(Node2D):
         self.overlay._draw_columns(canvas, self.water)
 
 
+class _Sheet(Node2D):
+    """The colours of a hidden water, which its game draws with a shader of its own."""
+
+    overlay: FieldOverlay
+    water: Water2D
+
+    def _paint(self, frame: Frame) -> None:
+        self.overlay._paint_over(self.water, frame)
+
+
 class FieldOverlay(Overlay):
     field: Field
     limit = _peak = 0.0
     _grids: dict[Water2D, tuple[Grid, Grid]] = {}  # values, and how visible each cell is
     _tilted: dict[Water2D, tuple[HeightField2D, Floats]] = {}  # what draws it, and where each cell is seen
     _textures: dict[tuple[int, ...], Any] = {}
-    _columns: dict[Water2D, _Columns] = {}
+    _columns: dict[Water2D, _Columns | _Sheet] = {}
 
     def title(self) -> str:
         return self.field.title + (f" ({self.field.unit})" if self.field.unit else "")
@@ -81,19 +91,23 @@ class FieldOverlay(Overlay):
                 usual, most = np.quantile(np.abs(values[shown]), (1.0 if water.side_view else 0.85, 1.0))
                 self._peak = max(self._peak, float(min(2 * usual, most)))
         self.limit = round_up(max(self._peak, field.least_range))
-        self._place_columns()
         self._tilted = {}
         for view in self.get_tree().root.find_children(HeightField2D):
             if view.visible and (drawn := view._water()) is not None and drawn in self._grids:
                 self._tilted[drawn] = view, view._cell_places(drawn)
                 view._drape = functools.partial(self._texture, drawn)
+        self._place_layers()
 
-    def _place_columns(self) -> None:
-        for gone in self._columns.keys() - self._grids.keys():
+    def _place_layers(self) -> None:
+        waters = [one for one in self._grids if one.side_view or not (one.visible or one in self._tilted)]
+        for gone in self._columns.keys() - set(waters):
             self._columns.pop(gone).free()
-        for water in (water for water in self._grids if water.side_view):
+        for water in waters:
             if water not in self._columns:
-                self._columns[water] = self.add_child(_Columns(overlay=self, water=water))
+                kind = _Columns if water.side_view else _Sheet
+                self._columns[water] = self.add_child(kind(overlay=self, water=water))
+            if not water.side_view:
+                self._columns[water].global_position = water.global_position
             node: Node | None = water
             z_index = -self.z_index
             while node is not None:
@@ -207,6 +221,8 @@ class FieldOverlay(Overlay):
         canvas.draw_string(f"{self.limit:g}", labels + (self.WIDTH, 0), 13, theme.PARCHMENT, align="right")
         if cut := self._cut():
             self._draw_section(canvas, top_left - (0, 38 + PLOT_HEIGHT), *cut)
+        else:
+            canvas.draw_string("There is no water here now.", top_left - (0, 70), 15, theme.SHALLOWS)
 
     def _draw_section(
         self, canvas: Canvas, corner: Vector2, water: Water2D, row: int, column: int | None

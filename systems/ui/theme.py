@@ -21,9 +21,8 @@ FAINT = PARCHMENT.with_alpha(0.18)
 
 
 def draw_panel(canvas: Canvas, position: Point, size: Point, radius: float = 14.0) -> None:
-    """A slab of deep water with a fine rim."""
-    top = INK.lerp(DEEP_SEA, 0.45).with_alpha(0.93)
-    canvas.draw_rect(position, size, top, radius=radius, bottom_color=INK.with_alpha(0.95))
+    """A slab of deep water with a fine rim. It is opaque, as it often lies over a game's own text."""
+    canvas.draw_rect(position, size, INK.lerp(DEEP_SEA, 0.45), radius=radius, bottom_color=INK)
     canvas.draw_rect(position, size, GOLD.with_alpha(0.55), radius=radius, width=1.5, bottom_color=FAINT)
 
 

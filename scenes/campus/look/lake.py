@@ -103,6 +103,7 @@ class Lake(tw.Node2D):
             tw.Water2D(position=corner, bed=bed, level=0.0, cell_size=cell / PIXELS_A_METRE, visible=False)
         )
         self.water.foam_lifetime, self.water.damping, self.water.friction = 1.2, 0.006, 0.02
+        self.water.z_index = style.WATER  # where overlays paint it
         material = tw.ShaderMaterial("look/lake.glsl", {"shore": self.ground.shore})
         # In strips that each hug the water, so that few dry pixels are shaded.
         for start, end in itertools.pairwise(

@@ -40,6 +40,15 @@ def whirl(tree):
     return tree.root.add_child(tw.Water2D(cell_size=0.5, level=2.0, initial_velocity=velocity))
 
 
+def test_a_hidden_water_is_coloured_as_a_visible_one_is(tree, whirl):
+    whirl.position = (12, 0)
+    tree.root.add_child(Overlays()).show("velocity")
+    seen = np.array(renderer().capture(tree, SIZE), int)
+    whirl.visible = False
+    hidden = np.array(renderer().capture(tree, SIZE), int)
+    assert np.abs(seen - hidden).max() < 30 and hidden[:, 130:].mean() > hidden[100:, :110].mean() + 20
+
+
 def test_fields_are_in_real_units(whirl):
     row, column = 18, 40  # 4.25 m right of the middle, and 0.25 m above it
     speed = 0.25 * np.hypot(4.25, 0.25)
