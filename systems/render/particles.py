@@ -85,6 +85,11 @@ class GPUParticles2D(Node2D):
         time = self.get_tree().tick / TICK_RATE
         self._bursts.append(Burst(time, position, count, velocity, power, Color.of(color)))
 
+    def _clear(self) -> None:
+        self._bursts.clear()
+        if self._painter is not None:
+            self._painter.clear()
+
     def _rehearse(self, frame: Frame) -> None:
         from tidewright.systems.render.gl.particle_pool import ParticlePool
 

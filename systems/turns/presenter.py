@@ -10,6 +10,7 @@ from tidewright.ecs.errors import InvalidValueError, StateError
 from tidewright.ecs.schedule import Stage, System
 from tidewright.systems.animation.clock import SLACK, seconds
 from tidewright.systems.animation.tween import Tween, TweenRunner
+from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.turns.curtain import Curtain
 from tidewright.systems.turns.records import Command, Event, Undo
 from tidewright.systems.turns.rules import Rules
@@ -110,6 +111,9 @@ class Presenter(System):
         for tween in self._tweens:
             if not tween._freed:
                 tween._end()
+        for pool in self.tree.root.find_children(GPUParticles2D):
+            if not pool.emitting:  # the stage's clock does not jump, so bursts would hang in the air
+                pool._clear()
         self._beats.clear()
         self._animation, self._wait, self._tweens, self._unanswered = None, 0.0, [], False
         self.view, self.waiting = self.referee.view(self.viewer), self.referee.waiting

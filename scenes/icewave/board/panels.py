@@ -52,10 +52,12 @@ class CardPanels(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         table, now = self.table, style.seconds(self)
-        for seat, wins in enumerate(self.wins or table.view.wins):
-            style.draw_bouts(canvas, seat, NAMES[seat], wins, BOUTS_TO_WIN)
+        for seat, won in enumerate(self.wins or table.view.wins):
+            style.draw_bouts(canvas, seat, NAMES[seat], won, BOUTS_TO_WIN)
             self._draw_surfboard(canvas, table.pieces[seat])
         caption = f"Bout {table.view.bout}" + f": {NAMES[table.mover]} to move" * bool(table.cards)
+        if (most := max(wins := table.view.wins)) == BOUTS_TO_WIN:
+            caption = f"{NAMES[wins.index(most)]} wins, {most} bouts to {min(wins)}"
         _draw_note(canvas, caption, TOP_ROW + 14, style.TEAM_COLORS[table.mover] if table.cards else FROST)
         self._draw_landings(canvas)
         for card in table.cards:

@@ -185,6 +185,7 @@ class Bedroom(turns.Table):
     def _show(self, view: Room) -> None:
         self.acting = False
         self.display(view)
+        self._rouse()  # a paused replay has no tick to do it
 
     def _ask(self) -> None:
         if self.intent and not self._unsent:

@@ -68,7 +68,7 @@ class RugMarks(Layer):
             outward = (ends[1] - ends[0]).normalized() * 0.85
             canvas.draw_line(ends[0] - outward + edge, ends[1] + outward + edge, COLORS[seat], 0.2)
             empty = all(toy.tile for toy in self.table.room.sides[seat].toys)
-            label = f"{NAMES[seat]}'s toy box" if empty else "Knocked out until"
+            label = f"{NAMES[seat]}'s toy box" if empty else "Back in the round shown"
             canvas.draw_string(label, rug.chest(seat) - (0, 1.04), 0.38, PAPER, align="center", bold=True)
 
     def _tile(self, canvas: tw.Canvas, tile: Tile | None, color: str, tint: str) -> None:

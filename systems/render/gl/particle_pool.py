@@ -46,8 +46,8 @@ class ParticlePool:
         delta = 0.0 if self._frame_time is None else frame.time - self._frame_time
         self._frame_time = frame.time
         if not -LONGEST_STEP < delta < node.lifetime:  # a replay has jumped
-            self.count, delta = 0, 0.0
-            self._cohorts.clear()
+            self.clear()
+            delta = 0.0
         delta = min(max(delta, 0.0), LONGEST_STEP) * node.can_process() * node.get_tree().time_scale
         self._clock += delta
         if node.emitting:
@@ -59,6 +59,10 @@ class ParticlePool:
             self._advance(node, delta, np.zeros((0, FLOATS), np.float32) if born is None else born)
         if self.count:
             self._draw(node, frame)
+
+    def clear(self) -> None:
+        self.count = 0
+        self._cohorts.clear()
 
     def rehearse(self, node: GPUParticles2D, frame: Frame) -> None:
         """Move and draw one particle of no size."""

@@ -13,6 +13,7 @@ from tidewright.replays import game_finder, open_replay, resume_setup
 from tidewright.screens.viewer import ViewerScreen
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.verification import verify
+from tidewright.systems.turns.presenter import Presenter
 from tidewright.testing import GameRunner
 from tidewright.trees import build_tree
 
@@ -33,6 +34,18 @@ def recording(tmp_path):
     with Match(GAME, 3, BOTS, "numpy", tmp_path / "a.replay", options={"lots": "9"}) as match:
         play_all(match)
     return tmp_path / "a.replay"
+
+
+def test_a_jump_leaves_no_burst_hanging_in_the_air():
+    with GameRunner(GAME) as game:
+        pool = game.scene.add_child(tw.GPUParticles2D())
+        pool.burst((16, 9), 20)
+        game.screenshot()
+        assert pool._painter.count == 20
+        pool.burst((16, 9), 20)
+        game.tree.world.resource(Presenter).jump()
+        game.screenshot()
+        assert pool._painter.count == 0
 
 
 def test_a_table_animates_each_event_between_its_views_and_then_asks_again():
