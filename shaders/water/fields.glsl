@@ -35,7 +35,7 @@ vec2 water_uv_(vec2 position) {
 }
 vec4 water_smooth_(sampler2D map, vec2 position) { return textureLod(map, water_uv_(position), 0.0); }
 ivec2 water_texel_(ivec2 cell) { return clamp(cell, ivec2(0), water_cells - 1) + ivec2(water_layout.xy); }
-// A layer that is switched off is a single texel of zeros.
+// A layer that is switched off is a few texels of zeros.
 vec4 water_exact_(sampler2D map, ivec2 cell) {
     return texelFetch(map, min(water_texel_(cell), textureSize(map, 0) - 1), 0);
 }

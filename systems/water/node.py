@@ -22,6 +22,7 @@ from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.files import Files
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
+from tidewright.systems.water import understudy
 from tidewright.systems.water.probes import WATERS
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_SIDE
@@ -292,7 +293,9 @@ class Water2D(Node2D):
         return 0, 0, *self.size
 
     def _rehearse(self, frame: Frame) -> None:
-        self._painter_for(frame).paint(self, frame, icy=True)
+        understudy.rehearse(self.solver)
+        if self.visible:
+            self._painter_for(frame).paint(self, frame, icy=True)
 
     def _paint(self, frame: Frame) -> None:
         self._painter_for(frame).paint(self, frame)

@@ -179,7 +179,7 @@ class Bedroom(turns.Table):
         self.acting = False
         self.effects.clear()
         for puddle in self.find_children(Puddle):
-            puddle.queue_free()
+            puddle.visible = False  # it frees itself
         self.display(view, snap=True)
 
     def _show(self, view: Room) -> None:

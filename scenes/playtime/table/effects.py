@@ -66,6 +66,8 @@ class Effects(tw.Node2D):
         self.drops = self._pool("fx/drop.png", (0.4, 0.15), (2.0, 7.0))
         self.fluff = self._pool("fx/smoke.png", (0.6, 1.2), (0.8, 2.4))
         self.fluff.end_color = "#ffffff00"
+        # One puddle dries unseen at the start, so that its shaders load with the scene.
+        self.add_child(Puddle(tw.Vector2(), ())).visible = False
 
     def _pool(self, texture: str, size: tuple[float, float], speed: tuple[float, float]) -> tw.GPUParticles2D:
         pool = tw.GPUParticles2D(texture=texture, size=size, speed=speed, lifetime=0.7, damping=2.5, spin=5)

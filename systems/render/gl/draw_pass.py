@@ -90,9 +90,10 @@ class DrawPass:
             with contextlib.suppress(TidewrightError):
                 if not hasattr(node, "_paint"):
                     paint_material(node, self._frame(node, row))
-                elif hasattr(node, "_rehearse") and placement.visible[row]:
+                elif hasattr(node, "_rehearse"):
                     node._rehearse(self._frame(node, row))
         self.batch.rehearse(self.size)
+        coarse.stretch(self.kit, Surface(self.kit.context, (3, 3)))
 
     def _pixels_per_unit(self) -> NDArray[np.float64]:
         layer = np.where(

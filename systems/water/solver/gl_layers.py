@@ -12,7 +12,7 @@ from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_kernels
 from tidewright.systems.water.solver.gl_kernels import borrowed
-from tidewright.systems.water.solver.grid import F32, Cells, Grid
+from tidewright.systems.water.solver.grid import F32, LAYERS, Cells, Grid
 
 # Up to this many cells, copying a whole layer is quicker than drawing a pass to pick some out.
 COPY_CELLS = 70_000
@@ -36,8 +36,12 @@ def release_abandoned() -> None:
 
 
 @functools.cache
-def _blank() -> moderngl.Texture:
-    return gpu().gl.texture((1, 1), 4, bytes(16), dtype="f4")
+def _blank(layer: str, size: tuple[int, int]) -> moderngl.Texture:
+    """Like the real layer in all but size, or llvmpipe would compile each shader again when that comes."""
+    channels = len(LAYERS[layer])
+    texture = gpu().gl.texture(size, channels, bytes(4 * size[0] * size[1] * channels), dtype="f4")
+    texture.repeat_x = texture.repeat_y = False
+    return texture
 
 
 class GlLayers:
@@ -52,6 +56,8 @@ class GlLayers:
         if free is not None and grid.size * 48 > free:
             raise _too_big(grid, f"it has {free >> 20} MB free and would need {grid.size * 48 >> 20}")
         self._grid = grid
+        across, up = (1 if side.bit_count() == 1 else 3 for side in (grid.width, grid.height))
+        self._blank_size = across, up  # a power of two where the grid's side is one
         self._textures: dict[str, moderngl.Texture] = {}
         self._copies: dict[str, F32] = {}  # (cells, channels), for layers not stepped since they were read
         self._owned: list[_Releasable] = []
@@ -148,7 +154,7 @@ class GlLayers:
         release_abandoned()
         with borrowed(drawing=False):
             for unit, layer in enumerate(layers, first_unit):
-                (self._textures.get(layer) or _blank()).use(unit)
+                (self._textures.get(layer) or _blank(layer, self._blank_size)).use(unit)
 
     def release(self) -> None:
         self._textures.clear()

@@ -123,3 +123,22 @@ def test_ice_is_drawn_from_the_side_until_it_thaws(tree):
     assert frozen.at(22, 3) == pytest.approx(liquid.at(22, 3), abs=1)
     water.thaw((16, 0), 3)
     assert np.array_equal(Picture(tree).pixels, liquid.pixels)
+
+
+def test_after_a_rehearsal_foam_dye_ice_and_wind_compile_nothing():
+    from tidewright.systems.water import understudy
+    from tidewright.systems.water.solver.gl_kernels import kernel
+
+    water = tw.Water(np.full((9, 11), -1.0), np.ones((9, 11)), friction=0.01, backend="compute")
+    kernel.cache_clear()
+    water.step()
+    before = water.get_state()
+    understudy.rehearse(water)
+    compiled = kernel.cache_info().misses
+    np.testing.assert_equal(water.get_state(), before)
+    water.pour_dye((1, 1), 1, (1, 0, 0))
+    water.add_foam([(1, 1)], 0.1)
+    for change in (lambda: water.freeze((2, 1), 0.5), lambda: setattr(water, "wind", (3, 0)), water.thaw):
+        change()
+        water.advance(0.1)
+    assert kernel.cache_info().misses == compiled

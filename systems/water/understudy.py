@@ -1,0 +1,25 @@
+"""Compiles the solver's shaders for features that a water has yet to use, on a copy of it."""
+
+from __future__ import annotations
+
+import itertools
+
+from tidewright.systems.water.solver import Source, Water
+
+MOST_CELLS = 30_000
+"""A larger grid takes too long to copy, and on software GL to compile for."""
+
+
+def rehearse(water: Water) -> None:
+    """The first foam, dye, ice or wind would otherwise stall a frame, until the driver has cached it."""
+    if water.backend == "numpy" or water.shape[0] * water.shape[1] >= MOST_CELLS:
+        return
+    copy = Water.from_state(water.get_state(), water.backend)
+    try:
+        copy.foaming = True
+        copy.pour_dye((0, 0), copy.cell_size, (0, 0, 0))
+        # A source brings in the same shaders as ice and obstacles do.
+        for copy.sources, copy.wind in itertools.product(((), (Source((0, 0), 0.0),)), ((0, 0), (1, 0))):
+            copy.advance(1e-3)
+    finally:
+        copy.release()
