@@ -97,17 +97,30 @@ def source_files() -> list[Path]:
     return sorted(path for path in files if "__pycache__" not in path.parts)
 
 
+def extras_for(command: str, rest: list[str]) -> set[str]:
+    """The optional dependencies that a command needs."""
+    needed = {
+        "test": True,
+        "dev": command in ("test", "lint", "validate", "bench"),
+        "ship": command == "ship",
+        "mp4": any(word.lower().endswith(".mp4") for word in rest),
+        # PyClaw, which takes a few minutes to build.
+        "bench": command == "bench" and rest[:1] in ([], ["dam_breaks"]) and shutil.which("gfortran"),
+    }
+    return {extra for extra, wanted in needed.items() if wanted}
+
+
 def install_python_packages(extras: set[str]) -> None:
     """Make .venv, unless it is already linked to this list of files and dependencies."""
     # Windows may copy the files where others link them, so there an edit counts as a change.
     names = [f"{path} {path.stat().st_mtime if os.name == 'nt' else ''}" for path in source_files()]
     digest = hashlib.sha256("\n".join(names).encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    stamp = VENV / "tidewright-stamp"
+    stamp = VENV / "tidewright-extras"
     installed = stamp.read_text().split() if stamp.exists() and (ROOT / "build").exists() else []
     if digest in installed and extras <= set(installed):
         return
     say("Setting up .venv ...")
-    extras |= set(installed) & {"dev", "bench"}
+    extras |= set(installed[1:])
     flags = [f"--extra={extra}" for extra in sorted(extras)]
     python = ["--python", sys.executable] if sys.version_info[:2] in SUPPORTED_PYTHONS else []
     command = [find_uv(), "sync", "--quiet", "--reinstall-package", "tidewright", *python, *flags]
@@ -153,10 +166,7 @@ def bench(name: str = "targets", *arguments: str) -> int:
 def main(arguments: list[str]) -> int:
     command, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
     install_system_packages(testing=command in ("test", "validate"))
-    extras = {"test", "dev"} if command in ("test", "lint", "validate", "bench") else {"test"}
-    if command == "bench" and rest[:1] in ([], ["dam_breaks"]) and shutil.which("gfortran"):
-        extras.add("bench")  # PyClaw, which takes a few minutes to build
-    install_python_packages(extras)
+    install_python_packages(extras_for(command, rest))
     if command == "lint":
         return lint()
     if command == "test":

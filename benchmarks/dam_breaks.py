@@ -146,7 +146,7 @@ def results(case: DamBreak) -> list[Result]:
     entrants = [tidewright, functools.partial(tidewright, choose_steps=True)]
     if importlib.util.find_spec("clawpack") is None:
         (ours,) = race(case, entrants[:1])
-        remedy = "no PyClaw: install gfortran, then `uv sync --extra dev --extra bench`"
+        remedy = "no PyClaw: install gfortran, and run.py will build it"
         return [Result(title, f"{ours.seconds:.3f} s, error {ours.error:.2%}", remedy, None, at_least=3)]
     ours, chosen, peer = race(case, [*entrants, pyclaw])
     peer_time = f"PyClaw: {peer.seconds:.3f} s"
