@@ -191,7 +191,7 @@ class _Basins:
     @functools.cached_property
     def _holding(self) -> NDArray[np.int64]:
         """The water whose walls hold each collider, or 0. Only a tick with a body near a wall needs it."""
-        return terrain.basins_of(self._waters, self._survey.position) * self._walled
+        return np.where(self._walled, terrain.basins_of(self._waters, self._survey.position), 0)
 
     def holds(self, wall: int, body: int) -> bool:
         return bool(self._holding[self._survey.view.entities.searchsorted(body // ROLES)] == wall // ROLES)

@@ -68,7 +68,7 @@ class _Stencil:
 @functools.lru_cache(maxsize=16)
 def _square(width: int) -> Cells:
     """The distances in memory to the nine cells round one."""
-    return (_AROUND + (_AROUND * width)[:, None]).reshape(9, 1)
+    return np.asarray(_AROUND + (_AROUND * width)[:, None]).reshape(9, 1)
 
 
 def _spline(places: F64) -> tuple[Cells, F64]:

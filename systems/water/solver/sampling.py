@@ -82,7 +82,7 @@ def _faces_and_centres(columns: int) -> tuple[F64, F64]:
 def _interpolator(place: F64, knots: F64) -> Interpolator:
     """`np.interp`, for knots that are 1 apart. Many points are quicker without its search for each."""
     if len(place) < MANY_IN_A_ROW:
-        return functools.partial(np.interp, place, knots)
+        return lambda values: np.interp(place, knots, values)
     share = place.clip(knots[0], knots[-1]) - knots[0]
     whole = np.floor(share)
     share -= whole
