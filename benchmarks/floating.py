@@ -1,4 +1,4 @@
-"""What 1,000 floating bodies cost beside 10, in both views: `python -m benchmarks.floating`.
+"""What 1,000 floating bodies cost beside 10, in both views: `python run.py bench floating`.
 
 Crates drift on the waves of the same water, or are all towed through it. The time is all that passes between
 them and it in a tick: their wakes, worked out and put into the water; reading the water back; sampling it;
@@ -15,7 +15,7 @@ import sys
 import numpy as np
 
 import tidewright as tw
-from benchmarks.results import HEADER, Result
+from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.forces import BuoyancySystem
 from tidewright.systems.water.node import all_waters
@@ -108,11 +108,5 @@ def targets() -> list[Result]:
     return results
 
 
-def main() -> int:
-    results = targets()
-    print(HEADER, *(result.row() for result in results), sep="\n")
-    return any(result.missed for result in results)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report(targets()))
