@@ -44,6 +44,14 @@ def _cell_at(places: Floats, point: Vector2) -> tuple[int, int] | None:
     return (row, column) if gaps[row, column] <= reach else None
 
 
+def _hidden_alone(water: Water2D) -> bool:
+    """If what holds it is hidden too, nothing else is drawing it."""
+    node = water.get_parent()
+    while node is not None and getattr(node, "visible", True):
+        node = node.get_parent()
+    return node is None and not water.visible
+
+
 class _Columns(Node2D):
     """A side view's colours, at its water's `z_index`, so that a game's guides stay in front of them."""
 
@@ -99,7 +107,9 @@ class FieldOverlay(Overlay):
         self._place_layers()
 
     def _place_layers(self) -> None:
-        waters = [one for one in self._grids if one.side_view or not (one.visible or one in self._tilted)]
+        waters = [
+            one for one in self._grids if one.side_view or (_hidden_alone(one) and one not in self._tilted)
+        ]
         for gone in self._columns.keys() - set(waters):
             self._columns.pop(gone).free()
         for water in waters:

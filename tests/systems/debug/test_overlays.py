@@ -47,6 +47,8 @@ def test_a_hidden_water_is_coloured_as_a_visible_one_is(tree, whirl):
     whirl.visible = False
     hidden = np.array(renderer().capture(tree, SIZE), int)
     assert np.abs(seen - hidden).max() < 30 and hidden[:, 130:].mean() > hidden[100:, :110].mean() + 20
+    whirl.reparent(tree.root.add_child(tw.Node2D(visible=False)))
+    assert np.abs(seen - np.array(renderer().capture(tree, SIZE), int))[:, 130:].mean() > 10
 
 
 def test_fields_are_in_real_units(whirl):
