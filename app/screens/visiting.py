@@ -26,7 +26,7 @@ class GuestScreen(SeatedScreen):
         super().__init__(guest.game, guest.stage, [guest.seat], {}, guest.backend, overlay)
         self.guest, self._overlay, self._told = guest, overlay, False
         self._successor: Guest | None = None
-        self.interface.add_child(Notice(self._news, 655, 17, theme.GOLD))
+        self.interface.add_child(Notice(self._news, 650, 17, theme.GOLD))
 
     @property
     def over(self) -> bool:

@@ -73,7 +73,7 @@ class ConflictCard(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         if (fight := self.preview or self.fight) is None:
             return
-        x, y = 640, 40 if self.covers_foot else 626 - HEIGHT
+        x, y = 640, 40 if self.covers_foot else self.table.hud.strip_y - 18 - HEIGHT
         style.draw_panel(canvas, (x - WIDTH / 2, y), (WIDTH, HEIGHT), GOLD)
         odds, rolled = chance(*fight.levels, fight.bonuses[0] - fight.bonuses[1]), all(fight.rolls)
         settled = rolled and self.age >= ROLLING

@@ -65,6 +65,11 @@ class Hud(tw.Node2D):
         self.banner, self.banner_left = (title, detail, seat), seconds
 
     @property
+    def strip_y(self) -> float:
+        """Where the countdown is. Over a network it is lower, to leave the shell room to say who is away."""
+        return 616 if "remote" in self.table.players else 644
+
+    @property
     def countdown(self) -> str:
         """Who is about to win, and afterwards why they did."""
         view: Campus = self.table.view
@@ -111,7 +116,7 @@ class Hud(tw.Node2D):
         if self.notice_left > 0:
             self._draw_strip(canvas, self.notice, 190 if self.table.card.covers_foot else 56, PARCHMENT)
         if countdown := self.countdown:
-            self._draw_strip(canvas, countdown, 644, GOLD if view.ending else EMBER)
+            self._draw_strip(canvas, countdown, self.strip_y, GOLD if view.ending else EMBER)
         if self.banner_left > 0:
             self._draw_banner(canvas)
 
