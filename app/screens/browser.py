@@ -175,7 +175,7 @@ class BrowserScreen(Screen):
     def _choose(self, index: int) -> None:
         self.chosen = max(min(index, len(self.cards) - 1), 0)
         for shown in self.shown:
-            self.cards[shown].read()
+            self.cards[shown].read(self._find)
 
     def _close_menu(self) -> None:
         if self.menu is not None:

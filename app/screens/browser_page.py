@@ -107,9 +107,11 @@ class BrowserPage(Node2D):
         if card.length:
             width = canvas.get_string_width(card.length, 12, True)
             draw_chip(canvas, card.length, low + (PICTURE.x - width / 2 - 16, 17), 12, theme.PARCHMENT)
-        canvas.draw_string(
-            elided(card.title, 19, 222, True), corner + (16, 49), 19, theme.PARCHMENT, bold=True
-        )
+        title = elided(card.title, 19, 222, True)
+        canvas.draw_string(title, corner + (16, 49), 19, theme.PARCHMENT, bold=True)
+        used = canvas.get_string_width(title, 19, True) + 10
+        if used < 170:
+            canvas.draw_string(elided(card.mode, 15, 222 - used, False), corner + (16 + used, 48), 15, MUTED)
         status = elided(card.status, 14, 112, True)
         canvas.draw_string(
             status, corner + (16, 22), 14, theme.GOLD if card.finished else theme.SHALLOWS, bold=True

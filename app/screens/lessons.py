@@ -86,7 +86,8 @@ class TutorialScreen(LiveScreen):
         return [resume, ("Skip the tutorial", self._change_seats), restart, *rest]
 
     def _ending_menu(self) -> EndingMenu:
-        choices = [("Play a match", self._change_seats), ("Once more", self._restart), ("Menu", self._leave)]
+        play = "Play a match" if len(self._game.seats) > 1 else "Play"
+        choices = [(play, self._change_seats), ("Once more", self._restart), ("Menu", self._leave)]
         away = "Hide" if self.match.tree.finished else "Keep practising"
         return EndingMenu(self, "Tutorial complete", "", choices, away)
 

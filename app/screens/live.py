@@ -46,7 +46,7 @@ class LiveScreen(SeatedScreen):
         self._notice_left = NOTICE_SECONDS
         self.interface.add_child(Notice(self._countdown_text, 430, 34, theme.GOLD))
         self.interface.add_child(Notice(self._recording_problem, 130, 16, theme.GOLD))
-        self.interface.add_child(Notice(self._guest_news, 655, 17, theme.GOLD))
+        self.interface.add_child(Notice(self._guest_news, 650, 17, theme.GOLD))
 
     @property
     def over(self) -> bool:
@@ -126,7 +126,8 @@ class LiveScreen(SeatedScreen):
         choices: list[Choice] = [("Rematch" if len(self.match.players) > 1 else "Play again", self._restart)]
         if recorder is not None and recorder.path.is_file():
             choices.append(("Watch the replay", lambda: self.go(self._viewer)))
-        return [*choices, ("Change seats", self._change_seats), ("Menu", self._leave)]
+        change = "Change seats" if len(self._game.seats) > 1 else "Options"
+        return [*choices, (change, self._change_seats), ("Menu", self._leave)]
 
     def _again(self) -> Setup:
         """The same seats and devices, with any pad that has taken the place of another."""
@@ -168,7 +169,7 @@ class LiveScreen(SeatedScreen):
             return ""
         names = " and ".join(self.setup.game.seats[seat] for seat in self.match.humans)
         count = math.ceil(self._countdown / COUNT_SECONDS - 1e-9)
-        return f"{names}, ready in {count}" if names else f"Ready in {count}"
+        return f"{names}, ready in {count}" if names and self.tree.seats > 1 else f"Ready in {count}"
 
     def _recording_problem(self) -> str:
         recorder = self.match.recorder

@@ -167,8 +167,8 @@ class SeatedScreen(Screen):
 
     def _ending_menu(self) -> EndingMenu:
         game, winner = self._game, self.tree.winner if self.tree.seats > 1 else None
-        title = (
-            f"{game.seats[winner]} wins" if winner is not None and winner < len(game.seats) else "Match over"
-        )
+        title = "Match over" if self.tree.seats > 1 else "Finished"
+        if winner is not None and winner < len(game.seats):
+            title = f"{game.seats[winner]} wins"
         away = "Look at the board" if game.rules else "Hide"
         return EndingMenu(self, title, seat_icon(game, winner), self._ending_choices(), away)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tidewright.replays import GameFinder, length, open_replay, outcome
+from tidewright.screens.pages.art import mode_title
 from tidewright.systems.replay import library, video
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.library import Entry
@@ -25,11 +26,18 @@ def unfinished() -> Iterator[Replay]:
                 yield replay
 
 
+def verdict(replay: Replay) -> str:
+    """A game for one has no rival to beat."""
+    alone = len(replay.header.seats) == 1 and replay.result and replay.result.finished
+    return "Finished" if alone else outcome(replay)
+
+
 @dataclass
 class Card:
     entry: Entry
     starred: bool
     title: str = ""
+    mode: str = ""
     length: str = ""
     status: str = ""
     finished: bool = True
@@ -43,7 +51,7 @@ class Card:
         amount = f"{size / 1e6:.{int(size < 1e7)}f} MB" if size >= 1e6 else f"{-(-size // 1000)} kB"
         return f"{when.day} {when:%b %H:%M}, {amount}"
 
-    def read(self) -> None:
+    def read(self, find: GameFinder) -> None:
         """Only the cards that are on show are read."""
         if self.title:
             return
@@ -53,7 +61,10 @@ class Card:
             self.title, self.status, self.picture = self.entry.path.stem, "Cannot be read", ""
             return
         self.title, self.length = replay.header.title or replay.header.game or "Untitled", length(replay)
-        self.status, self.finished = outcome(replay), bool(replay.result and replay.result.finished)
+        if replay.header.mode != "default":
+            with contextlib.suppress(Exception):  # its game is missing or broken, as watching it will say
+                self.mode = mode_title(find(replay))
+        self.status, self.finished = verdict(replay), bool(replay.result and replay.result.finished)
         self.picture = str(self.entry.thumbnail) if self.entry.thumbnail.is_file() else None
 
     def develop(self, find: GameFinder, backend: str) -> None:

@@ -11,23 +11,27 @@ from collections.abc import Callable, Iterator
 from tidewright.ecs.errors import TidewrightError
 from tidewright.ecs.vector import Vector2
 from tidewright.game import Game
-from tidewright.replays import moment, outcome, resume_setup
+from tidewright.replays import moment, resume_setup
 from tidewright.screening import Screening
+from tidewright.screens.chips import Notice
 from tidewright.screens.desk import Desk
 from tidewright.screens.free_camera import FreeCamera
 from tidewright.screens.presses import Presses
 from tidewright.screens.screen import Screen
+from tidewright.screens.shelf import verdict
 from tidewright.screens.transport import Transport
 from tidewright.screens.viewer_bar import PANEL, TRACK, ViewerBar, key_at
 from tidewright.screens.viewer_inputs import SeatInputs
 from tidewright.systems.debug.catalog import OVERLAY_NAMES
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.replay.marks import FINISH, Mark, worth_showing
+from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice, Menu
 
 SKIP_BEATS = 5
 IDLE_SECONDS = 4.0
 """Of untouched play, after which the controls get out of the game's way."""
+HINT_SECONDS = 2.0
 ROOM_FOR_MARKS = 70
 PAN_SPEED, ZOOM_SPEED, WHEEL_ZOOM = 700.0, 1.4, 1.2
 _CONTROLS = {
@@ -70,15 +74,16 @@ class ViewerScreen(Screen):
         replay = playback.replay
         self.marks = worth_showing(replay.marks(), ROOM_FOR_MARKS)
         if replay.result and replay.result.finished:
-            self.marks.append(Mark(replay.ticks, FINISH, outcome(replay)))
+            self.marks.append(Mark(replay.ticks, FINISH, verdict(replay)))
         self.menu: Menu | None = None
         self.pointer: Vector2 | None = None
         self.problem = ""
         self._players = list(replay.header.players)
         self._drag = ""
-        self._idle, self._hidden = 0.0, False
+        self._idle, self._hidden, self._hint_left = 0.0, False, 0.0
         self.inputs = self.interface.add_child(SeatInputs(game.seats, lambda: self._players))
         self.bar = self.interface.add_child(ViewerBar(self))
+        self.interface.add_child(Notice(self._hint, 22, 13, theme.PARCHMENT))
 
     def open(self, desk: Desk) -> None:
         super().open(desk)
@@ -156,10 +161,15 @@ class ViewerScreen(Screen):
         self.clock.blend = self.transport.blend
         self.camera.keep_current()
         self._idle = self._idle + seconds if self.transport.playing and not (self._drag or self.menu) else 0.0
+        self._hint_left -= seconds
         self.bar.visible = not self._hidden and (self._idle < IDLE_SECONDS or bool(self.notes()))
 
     def _wake(self) -> None:
         self._idle, self.bar.visible = 0.0, not self._hidden
+
+    def _hint(self) -> str:
+        control = "RS" if self.presses.by_pad else "H or a right click"
+        return f"{control} brings back the controls" if self._hidden and self._hint_left > 0 else ""
 
     def do(self, command: str) -> None:
         transport = self.transport
@@ -187,7 +197,7 @@ class ViewerScreen(Screen):
                 case "camera":
                     self.camera.release() if self.camera.active else self.camera.zoom(1.5)
                 case "hide":
-                    self._hidden = self.bar.visible
+                    self._hidden, self._hint_left = self.bar.visible, HINT_SECONDS
                     self._wake()
                 case "take_over":
                     self._offer_seats()
@@ -252,9 +262,10 @@ class ViewerScreen(Screen):
         self.transport.arrive()
         if not self.playback.tree.finished:
             self.lose_focus()
+            names = self.game.seats[: self.playback.tree.seats]
             choices: list[Choice] = [
-                (f"Play as {name}", functools.partial(self._take_over, seat))
-                for seat, name in enumerate(self.game.seats[: self.playback.tree.seats])
+                (f"Play as {name}" if len(names) > 1 else "Play on", functools.partial(self._take_over, seat))
+                for seat, name in enumerate(names)
             ]
             menu = Menu(
                 f"Take over at {moment(self.playback.replay, self.playback.tree.tick)}",

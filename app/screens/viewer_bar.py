@@ -40,23 +40,24 @@ def _key(command: str, left: float, width: float, keyboard: str, pad: str, text:
 
 KEYS = (
     _key("leave", 110, 72, "Esc", "B", "Leave"),
-    _key("slower", 206, 36, "Down", "Down"),
-    _key("faster", 330, 36, "Up", "Up"),
-    _key("previous", 424, 42, "PgUp", "LB"),
-    _key("step_back", 474, 42, "Comma", "Left"),
-    _key("toggle", 524, 64, "Space", "A"),
-    _key("step", 596, 42, "Period", "Right"),
-    _key("next", 646, 42, "PgDn", "RB"),
-    _key("overlay", 746, 100, "O", "Back", "Overlay"),
-    _key("inputs", 854, 84, "I", "X", "Inputs"),
-    _key("camera", 946, 104, "C, WASD, Q, E", "LS, LT, RT", "Camera"),
+    _key("slower", 204, 36, "Down", "Down"),
+    _key("faster", 308, 36, "Up", "Up"),
+    _key("previous", 372, 42, "PgUp", "LB"),
+    _key("step_back", 422, 42, "Comma", "Left"),
+    _key("toggle", 472, 64, "Space", "A"),
+    _key("step", 544, 42, "Period", "Right"),
+    _key("next", 594, 42, "PgDn", "RB"),
+    _key("overlay", 670, 100, "O", "Back", "Overlay"),
+    _key("inputs", 778, 84, "I", "X", "Inputs"),
+    _key("camera", 870, 104, "C, WASD, Q, E", "LS, LT, RT", "Camera"),
+    _key("hide", 982, 68, "H", "RS", "Hide"),
     _key("take_over", 1058, 112, "T", "Y", "Take over"),
 )
 _TIPS = {
     "slower": "Slower", "faster": "Faster", "previous": "Previous event", "next": "Next event",
     "step_back": "One step back", "step": "One step on", "overlay": "Next overlay",
     "inputs": "What each seat is pressing", "camera": "Drag to move the view, and scroll to zoom",
-    "take_over": "Play on from here, in a new replay",
+    "hide": "See what lies under these controls", "take_over": "Play on from here, in a new replay",
 }  # fmt: skip
 
 
@@ -93,7 +94,6 @@ class ViewerBar(Node2D):
 
     def _draw(self, canvas: Canvas) -> None:
         viewer = self.viewer
-        canvas.draw_rect(PANEL[:2], PANEL[2:], theme.INK, radius=18)  # hides any toolbar of the game's
         theme.draw_panel(canvas, PANEL[:2], PANEL[2:], radius=18)
         self._draw_track(canvas)
         self._draw_speed(canvas)
@@ -105,7 +105,7 @@ class ViewerBar(Node2D):
         else:
             self._draw_caption(canvas)
         for row, note in enumerate(viewer.notes()):
-            draw_chip(canvas, note, (SCREEN.x / 2, 162 + 32 * row), 14, theme.GOLD)
+            draw_chip(canvas, note, (SCREEN.x / 2, 186 + 32 * row), 14, theme.GOLD)
 
     def _draw_track(self, canvas: Canvas) -> None:
         transport, total = self.viewer.transport, self.viewer.playback.replay.ticks
@@ -145,16 +145,24 @@ class ViewerBar(Node2D):
             draw_chip(canvas, text, (pointer.x, 128), 13, self._color_of(mark) if mark else theme.PARCHMENT)
         elif recent := [mark for mark in self._marks if 0 <= head - mark.tick < 1.5 * playback.beat]:
             mark = max(recent, key=lambda mark: mark.tick)
-            draw_chip(canvas, mark.label, (self._x_of(mark.tick), 128), 13, self._color_of(mark))
+            if (
+                playback.tree.finished
+                and self.viewer.marks[-1].kind == marks.FINISH
+                and not self.viewer.game.rules
+            ):
+                # A real-time recording stops before its game has announced the winner.
+                draw_chip(canvas, self.viewer.marks[-1].label, (SCREEN.x / 2, 144), 24, theme.GOLD)
+            else:
+                draw_chip(canvas, mark.label, (self._x_of(mark.tick), 128), 13, self._color_of(mark))
 
     def _draw_speed(self, canvas: Canvas) -> None:
         transport = self.viewer.transport
-        canvas.draw_string(f"{transport.speed:g}x", (286, 47), 20, theme.PARCHMENT, align="center", bold=True)
+        canvas.draw_string(f"{transport.speed:g}x", (274, 47), 20, theme.PARCHMENT, align="center", bold=True)
         if (transport.playing and transport.speed != 1) or (transport.playing and transport.rate < 0.95):
             short = transport.rate < 0.95 * transport.speed
             text = f"at {transport.rate:.{1 + (transport.rate < 1)}f}x"
             canvas.draw_string(
-                text, (286, 21), 12, theme.EMBER if short else MUTED, align="center", bold=True
+                text, (274, 21), 12, theme.EMBER if short else MUTED, align="center", bold=True
             )
 
     def _draw_key(self, canvas: Canvas, key: Key, hovered: bool) -> None:

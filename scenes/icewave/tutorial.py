@@ -54,7 +54,7 @@ def _riding_lessons(ride: Ride) -> Iterator[tw.Lesson]:
 
     yield tw.Lesson(
         "You only shift your **weight**, the gold dot. The water holds you up at the ring. "
-        "Move the dot off the ring, and the board tips and goes that way.",
+        "Move the dot off the ring to tip the board that way.",
         point_at=lens.to_world(balance.centre_of(0) + (0, 5)),
     )
     yield tw.Lesson(

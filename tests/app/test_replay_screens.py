@@ -156,6 +156,16 @@ def test_the_controls_make_way_while_it_plays_untouched(viewer):
     assert not viewer.bar.visible
 
 
+def test_the_hide_button_says_how_to_undo_it(viewer):
+    player = Player(viewer, "mouse")
+    player.do("toggle", "hide")
+    assert not viewer.bar.visible and "right click" in viewer._hint()
+    player.wait(2.1)
+    assert not viewer._hint()
+    player.tap("mouse:right")
+    assert viewer.bar.visible
+
+
 def test_the_mouse_scrubs_pans_and_zooms(viewer):
     player, track, display = Player(viewer), viewer_bar.TRACK, viewer.tree.world.resource(Display)
     viewer.deliver_pointer(tw.Vector2(track.left + 30, track.center.y))

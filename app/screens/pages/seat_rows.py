@@ -49,10 +49,17 @@ class SeatRow(Chooser):
         get = partial(lineup.players.__getitem__, seat)
         super().__init__(page.game.seats[seat], choices, get, partial(lineup.seat, seat), height=height)
         self.seat, self._page, self._icon = seat, page, icon
+        self.just_given = False
+        """Whether the seat has been given to a bot, a guest or nobody since the row gained focus."""
+        self.focus_exited.connect(self._forget)
+
+    def _forget(self) -> None:
+        self.just_given = False
 
     def _step(self, way: int) -> None:
         self._page.complain("")
         super()._step(way)
+        self.just_given = self._get() != HUMAN
 
     def _draw_label(self, canvas: Canvas) -> None:
         """A tall row has the name above the device, and a short one beside it."""

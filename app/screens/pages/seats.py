@@ -59,8 +59,8 @@ class SeatsPage(Page):
             self._column.add_child(Chooser("Mode", names, lambda: self.game.mode, self._switch))
         self.start_button = self.place(Choice("Start", self.start, font_size=24), 690, 92, 300, 56)
         self._resting = self.start_button
-        self.add_hints(
-            ("Space / Enter", "A", "Join"), ("Backspace", "B", "Leave a seat"), ("Arrows", "D-pad", "Change")
+        _, _, *self._seat_hints = self.add_hints(
+            ("Arrows", "D-pad", "Change"), ("Space / Enter", "A", "Join"), ("Backspace", "B", "Leave a seat")
         )
         self._fill(last)
 
@@ -106,6 +106,9 @@ class SeatsPage(Page):
 
     def _join(self, device: Device) -> bool:
         focus, lineup = self._gui.focus, self.lineup
+        if isinstance(focus, SeatRow) and focus.just_given:  # the press confirms that choice
+            self.start_button.grab_focus()
+            return True
         row = focus.seat if isinstance(focus, SeatRow) else None
         if row is None and not (lineup.claims or (focus is self.start_button and self._awaits_a_player)):
             return False
@@ -138,6 +141,8 @@ class SeatsPage(Page):
             picture_of(game, game.cover or next(iter(self._modes.values())).cover),
             "",
         )
+        for hint in self._seat_hints:
+            hint.visible = len(game.seats) > 1
         while self._made:
             self._made.pop().free()
         room = FORM_HEIGHT + GAP - (46 + GAP) * (len(game.options) + (len(self._modes) > 1))

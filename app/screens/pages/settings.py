@@ -39,7 +39,7 @@ class SettingsPage(Page):
                 "Quality",
                 qualities,
                 *self._kept("display", "quality"),
-                "Lower settings draw softer water and less spray. Auto keeps the picture moving smoothly.",
+                "Lower means softer water and less spray. Auto follows the frame rate.",
             ),
             Switch(
                 "Reduced motion",

@@ -138,6 +138,7 @@ class Hud(tw.Node2D):
         records, score, x = self.records, ride.scores[0], 1128.0
         table = records.scores if records is not None else []
         tall = 168 + (52 + 28 * KEPT) * bool(table)
+        canvas.draw_rect((x - 136, 640 - tall), (272, tall), style.INK, radius=22)  # hides the crowd
         draw_plate(canvas, (x, 640 - tall / 2), (272, tall), GOLD)
         draw_text(canvas, "New best!" if records and records.place == 0 else "Time!", (x, 612), 22)
         draw_text(canvas, f"{score.points:,}", (x, 572), 46, GOLD)

@@ -74,6 +74,30 @@ def test_one_device_seats_two_people_at_a_turn_based_game(sit, device):
     assert sitting.screen.match.host.referee.state.crates == 10
 
 
+@pytest.mark.parametrize("device", ["keyboard", "pad"])
+def test_confirming_a_bots_level_leaves_it_the_seat(sit, device):
+    sitting = sit(device=device)
+    sitting.choose("regatta")
+    sitting.turn("Middle")
+    sitting.tap("accept", "accept", "accept")
+    assert sitting.screen.match.players == ["human", "bot:hard", "bot:normal"]
+
+
+def test_a_game_for_one_does_not_speak_of_matches_or_seats(sit):
+    sitting = sit(LiveScreen(Setup(toys.REGATTA[1], ["human"], backend="numpy")))
+    row(sitting, *["key:space"] * 3)
+    sitting.pause()
+    assert sitting.page.title == "Finished"
+    assert [label for label, _ in sitting.page.choices] == [
+        "Play again",
+        "Watch the replay",
+        "Options",
+        "Menu",
+    ]
+    sitting.choose("Menu", "Replays")
+    assert [(card.mode, card.status) for card in sitting.screen.cards] == [("Solo", "Finished")]
+
+
 def test_a_turn_based_ending_waits_and_its_menu_is_dismissed_and_recalled(sit):
     sitting = sit(LiveScreen(Setup(toys.CRATES, ["human", "human"], 1, "numpy")))
     sitting.screen.match.host.referee.state.crates = 1
