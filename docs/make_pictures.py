@@ -10,6 +10,8 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, cast
 
 from PIL import Image
 
@@ -23,6 +25,7 @@ from tidewright.scenes.duel.ships import Ship, launch_ship
 from tidewright.scenes.icewave.surges import send_surge
 from tidewright.scenes.seawatch.bot import Captain
 from tidewright.scenes.seawatch.rules.board import CENTRES
+from tidewright.systems.turns.bots import decide
 
 ROOT = Path(__file__).parent.parent
 IMAGES = ROOT / "docs" / "images"
@@ -281,7 +284,7 @@ def seawatch() -> None:
         game.screenshot().save(IMAGES / "seawatch.png", optimize=True)
         for node in (*table.screen.get_children(), table.marks):
             node.visible = False
-        save_cover(game.screenshot().crop((120, 0, 1240, 630)), "seawatch")
+        save_cover(game.screenshot().crop((140, 25, 1140, 588)), "seawatch")
 
 
 def playtime() -> None:
@@ -297,20 +300,38 @@ def playtime() -> None:
             referee.play(seat, Deploy(team, (0, 2, 3, 4, 6)))
         while (referee.state.round, referee.state.turn) != (2, 1):
             seat = referee.waiting[0]
-            referee.play(seat, bots[seat].choose(referee.view(seat), referee.legal(seat)))
+            referee.play(seat, decide(bots[seat], referee))
         game.refresh()
         tw.VirtualDevices(game.tree)  # so that prompts name their keys
         game.step(150)
-        plan = bots[0].choose(referee.view(0), [one for one in table.legal if not isinstance(one, Cheat)])
+        honest = [one for one in table.legal if not isinstance(one, Cheat)]
+        plan = decide(bots[0], cast(Any, SimpleNamespace(view=referee.view, legal=lambda _: honest)))
         table.intent.touch(table.room.sides[0].toys[plan.toy].tile)
         table.intent.touch(plan.to)
         table.inspect(table.intent.chosen.tile)
         table.intent.aim = plan.aim
         game.point((24, 9))
         game.step(300)
-        frame = game.screenshot()
-        frame.save(IMAGES / "playtime.png", optimize=True)
-        save_cover(frame, "playtime")
+        game.screenshot().save(IMAGES / "playtime.png", optimize=True)
+        _playtime_cover(game)
+
+
+def _playtime_cover(game: tw.testing.GameRunner) -> None:
+    """The toys close up, as a bucket is poured among them."""
+    from tidewright.scenes.playtime.table.effects import Puddle
+    from tidewright.scenes.playtime.table.marks import Layer
+    from tidewright.systems.render.gl.renderer import renderer
+
+    table, places = game.scene, ((1, 2), (2, 3), (2, 4), (1, 4), (3, 2))
+    for side in game.referee.state.sides:
+        for toy, (x, y) in zip(side.toys, places, strict=True):
+            toy.tile, toy.shield = (6 - x, 6 - y) if toy.seat else (x, y), 0
+    game.refresh()
+    table.add_child(Puddle(table.rug.place((3, 3)), ()))
+    game.step(36)
+    for layer in table.find_children(Layer):
+        layer.visible = False
+    save_cover(renderer().capture(game.tree, (1920, 1080)).crop((592, 300, 1328, 714)), "playtime")
 
 
 def animation() -> None:
