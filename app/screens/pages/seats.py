@@ -13,7 +13,7 @@ from tidewright.options import choose_options
 from tidewright.replays import Setup
 from tidewright.screens.pages.art import game_title, mode_title, picture_of, seat_icon
 from tidewright.screens.pages.book import open_rulebook
-from tidewright.screens.pages.page import MARGIN, Page
+from tidewright.screens.pages.page import MARGIN, Hint, Page
 from tidewright.screens.pages.seat_rows import SeatRow, option_choices, option_note
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.seating import HALVES, ControlEvent, Device, Seating
@@ -62,6 +62,8 @@ class SeatsPage(Page):
         _, _, *self._seat_hints = self.add_hints(
             ("Arrows", "D-pad", "Change"), ("Space / Enter", "A", "Join"), ("Backspace", "B", "Leave a seat")
         )
+        lone = Hint(self.desk, "Enter", "A", "Choose")
+        self._lone_hint = self.place(lone, *self._seat_hints[0].position, *lone._get_minimum_size())
         self._fill(last)
 
     def start(self) -> None:
@@ -143,6 +145,7 @@ class SeatsPage(Page):
         )
         for hint in self._seat_hints:
             hint.visible = len(game.seats) > 1
+        self._lone_hint.visible = len(game.seats) == 1
         while self._made:
             self._made.pop().free()
         room = FORM_HEIGHT + GAP - (46 + GAP) * (len(game.options) + (len(self._modes) > 1))
