@@ -1,4 +1,4 @@
-"""Seeded random keys, text, mouse, pads, sizes and loss of focus on every screen, through the real main loop."""
+"""Seeded random keys, text, mouse, pads, sizes and loss of focus on every screen of the real main loop."""
 
 import contextlib
 import importlib
