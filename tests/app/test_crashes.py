@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import tidewright as tw
 from tests.app.shell.sitting import ControlEvent, PointerMoved, Sitting
 from tidewright.catalog import find_game
 from tidewright.cli import main
@@ -266,3 +267,22 @@ def test_a_crash_with_nowhere_to_record_says_so(write, run):
         status, said = run(command, write("real time", "physics"))
         assert status == 2 and "RuntimeError: physics" in said and "cannot record there" in said
         assert "verify" not in said
+
+
+def test_an_edit_that_spoils_the_state_is_taken_back_with_all_that_it_spoiled():
+    class Spoiling(tw.Node):
+        rate: float = 1.0
+        total: float = 0.0
+
+        def _physics_process(self, delta):
+            assert self.total >= 0
+            self.total += self.rate
+
+    with Sitting(screen := LiveScreen(Setup(tw.Game("spoiling", Spoiling), ["human"]))) as sitting:
+        sitting.tap("key:f1")
+        scene, sheet = screen.tree.current_scene, screen.inspector.sheet
+        sheet.show(scene.entity)
+        sheet._write(next(line.field for line in sheet._lines if line.path[-1] == "rate"), -5.0)
+        sitting.wait(0.5)
+        assert scene.rate == 1 and scene.total > 0
+    assert Replay(screen.match.recorder.path).result.error == ""

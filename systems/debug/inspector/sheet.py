@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs import guard
+from tidewright.ecs.errors import StateError, TidewrightError
 from tidewright.ecs.node import Node
 from tidewright.ecs.signal import Signal
+from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.inspector import values
 from tidewright.systems.debug.inspector.fields import TREE, Field, sections
 from tidewright.systems.debug.inspector.rows import INDENT, ROW, Rows, draw_chevron
 from tidewright.systems.files import Files
+from tidewright.systems.input.actions import ActionState
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import draw_tick
@@ -21,7 +26,7 @@ from tidewright.systems.ui.labels import elided
 from tidewright.systems.ui.line_edit import LineEdit
 
 VALUE_COLUMN = 0.47
-PROBATION_TICKS = 60
+PROBATION_TICKS, MOST_UNDONE = 60, 32
 READ_ONLY = "A replay cannot be edited."
 
 
@@ -30,6 +35,15 @@ class Line(NamedTuple):
     """Its heading, then the names that lead to it."""
     field: Field | None
     foldable: bool
+
+
+class Edit(NamedTuple):
+    tick: int
+    entity: int
+    field: Field
+    old: Any
+    state: Snapshot | None
+    """The simulation before it, since a bad value may spoil others before anything fails."""
 
 
 class Sheet(Rows):
@@ -46,7 +60,7 @@ class Sheet(Rows):
         self._lines: list[Line] = []
         self._flipped: set[tuple[str, ...]] = {("Node",)}  # headings start open, and collections closed
         self._editing: Field | None = None
-        self._history: list[tuple[int, int, Field, Any]] = []  # tick, entity, field and its old value
+        self._history: list[Edit] = []
         self._editor = self.add_child(LineEdit(visible=False, font_size=12))
         self._editor.text_submitted.connect(self._submit)
         self._editor.focus_exited.connect(self._stop_editing)
@@ -119,13 +133,17 @@ class Sheet(Rows):
             self.reported.emit(f"{field.name}: {error}")
 
     def _write(self, field: Field, value: Any) -> bool:
-        old = field.read()
+        tree, old, state = self.get_tree(), field.read(), None
+        if self.subject >= TREE and tree.world._name not in guard.for_show:
+            with contextlib.suppress(StateError):
+                state = tree.snapshot()
         try:
             field.write(value)
         except TidewrightError as error:
             self.reported.emit(f"{field.name}: {error}")
             return False
-        self._history.append((self.get_tree().tick, self.subject, field, old))
+        recent = [edit for edit in self._history if edit.tick + PROBATION_TICKS >= tree.tick]
+        self._history = [*recent[-MOST_UNDONE:], Edit(tree.tick, self.subject, field, old, state)]
         if self.subject >= TREE:
             self.edited.emit()
         return True
@@ -133,9 +151,13 @@ class Sheet(Rows):
     def undo(self, error: Exception) -> bool:
         """Take back the latest edit, if it is recent enough to have caused `error`."""
         tree = self.get_tree()
-        while self._history and self._history[-1][0] + PROBATION_TICKS >= tree.tick:
-            _, entity, field, old = self._history.pop()
+        while self._history and self._history[-1].tick + PROBATION_TICKS >= tree.tick:
+            _, entity, field, old, state = self._history.pop()
             if entity == TREE or tree.world.exists(entity):
+                if state is not None:  # the clock and the players' hands go on
+                    held = tree.world.resource(ActionState).held
+                    tree.restore(replace(state, document=state.document | {"tick": tree.tick}))
+                    tree.world.resource(ActionState).held = held
                 field.write(old)
                 if entity >= TREE:
                     self.edited.emit()
