@@ -140,6 +140,19 @@ def test_edits_apply_while_the_state_and_the_recording_carry_on(bench):
     assert Replay(bench.replay).ticks == ticks
 
 
+def test_a_height_fields_shader_is_reloaded(tmp_path, monkeypatch):
+    field = "type = 'HeightField2D'; water = '../Water2D'; position = [16, 9]; material.shader = 'sky.glsl'"
+    scene = nodes("name = 'Main'", "type = 'Walker'", "type = 'Water2D'; size = [8, 8]", field)
+    monkeypatch.setitem(globals(), "SCENE", scene)
+    bench = Workbench(tmp_path)
+    try:
+        bench.edit("sky.glsl", "1.0, 0.0, 0.0", "0.0, 1.0, 0.0")
+        picture = bench.loop._renderer.capture(bench.loop.screen.tree, (320, 180))
+        assert picture.getpixel((160, 90)) == (0, 255, 0)
+    finally:
+        bench.loop.close()
+
+
 def test_a_replay_verifies_across_a_reload(bench):
     bench.edit("sky.glsl", "1.0, 0.0, 0.0", "0.0, 1.0, 0.0")
     bench.play(12)

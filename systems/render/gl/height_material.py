@@ -28,7 +28,7 @@ def private(text: str) -> str:
 
 
 def surface_program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Program:
-    if (key := ("surface", path, given)) not in kit.programs:
+    if (key := (path, given, "surface")) not in kit.programs:
         fields = shaders.load("water/fields.glsl").split("\n", 1)[1]
         # Both stages have the fields already, so the author may include them or not.
         own = authored.without_comments(own_source(path).replace(fields, "\n" * fields.count("\n")))
