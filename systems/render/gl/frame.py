@@ -32,6 +32,7 @@ class Toolkit:
         self.corners = gl.BufferDescription(context.buffer(data=corners.tobytes()), "2f", ["corner"])
         self.quad = context.geometry([self.corners], mode=context.TRIANGLES)
         self.programs: dict[Any, gl.Program] = {}
+        """The key of an author's shader starts with its path, by which a reload finds it."""
         self._software, self._pictures = gpu().software, True
 
     def group(self, pictures: bool) -> None:
@@ -52,15 +53,16 @@ class Toolkit:
 
 _held: weakref.WeakKeyDictionary[gl.Program, dict[str, Any]] = weakref.WeakKeyDictionary()
 _UNUSED = object()
+_MUTABLE = frozenset((list, np.ndarray))
 
 
 def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
     """Arcade is slow to set one, so those that have not changed are skipped. Set them in no other way."""
     held = _held.setdefault(program, {})
     for name, value in values.items():
-        if (old := held.get(name)) is not _UNUSED and old != (
-            value := tuple(value) if type(value) is list else value
-        ):
+        if type(value) in _MUTABLE:
+            value = tuple(value)
+        if (old := held.get(name)) is not _UNUSED and old != value:
             try:
                 program[name] = held[name] = value
             except KeyError:  # the compiler drops uniforms that a shader does not use

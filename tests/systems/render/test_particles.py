@@ -24,6 +24,15 @@ def test_a_particle_falls_and_dies(tree):
     assert particles._painter.count == 0
 
 
+def test_gravity_may_be_an_array_that_is_changed_in_place(tree):
+    particles = tree.root.add_child(tw.GPUParticles2D(**RED))
+    particles.gravity = np.zeros(2)
+    particles.burst((4, 15), 1)
+    assert run(tree, 9) == pytest.approx((4, 15), abs=0.4)
+    particles.gravity[1] = -8
+    assert run(tree, 60) == pytest.approx((4, 11), abs=0.4)
+
+
 @pytest.mark.parametrize("backend", ["compute", "numpy"])
 def test_flotsam_is_carried_by_the_solvers_flow(backend):
     with tw.SceneTree(backend=backend) as tree:
