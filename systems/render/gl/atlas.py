@@ -50,7 +50,7 @@ class Atlas:
         self._context = context
         self.texture = bitmap(context, (SIZE, SIZE))
         self.files = Files()
-        self._poster_side = POSTER_SIDE_IN_SOFTWARE if gpu().software else POSTER_SIDE
+        self.poster_side = POSTER_SIDE_IN_SOFTWARE if gpu().software else POSTER_SIDE
         self._sizes: dict[Path, Size] = {}
         self.clear()
 
@@ -109,7 +109,7 @@ class Atlas:
         across, down = rect[2:] if rect else size
         scale = pixels_wide / max(across, 1)
         kept = min(scale, 1.0)
-        if min(math.sqrt(width * height), max(across, down)) * kept < self._poster_side:
+        if min(math.sqrt(width * height), max(across, down)) * kept < self.poster_side:
             return 0.0, *self.cell(path, rect, pixels_wide)
         key = path, _level(size, scale * width)
         if key not in self._numbers:

@@ -7,13 +7,14 @@ import math
 
 import numpy as np
 from arcade import gl
+from numpy.typing import NDArray
 from pyglet import gl as raw
 
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.frame import Toolkit, set_uniforms
-from tidewright.systems.render.gl.poster import CELL
+from tidewright.systems.render.gl.poster import CELL, FEW_POSTERS
 
 WORTH_A_DRAW = 8000
 """Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
@@ -29,9 +30,12 @@ class Batch:
         self._geometry = context.geometry([kit.corners, instances], mode=context.TRIANGLES)
 
     def draw(self, items: Items, viewport: Vector2) -> None:
+        sources = items[:, item.SOURCE] * (items[:, item.KIND] == item.IMAGE)
+        if np.count_nonzero(hung := sources > 1) > FEW_POSTERS:
+            kept = ~hung | _may_be_seen(items, viewport)
+            items, sources = items[kept], sources[kept]
         if not len(items):
             return
-        sources = items[:, item.SOURCE] * (items[:, item.KIND] == item.IMAGE)
         edges = [0, *(np.flatnonzero(sources[1:] != sources[:-1]) + 1).tolist(), len(items)]
         for start, end in itertools.pairwise(edges):
             poster, sharp = divmod(int(sources[start]), 2)
@@ -100,6 +104,12 @@ class Batch:
             raw.glEnable(raw.GL_BLEND)
         if poster.vertices > solid:
             poster.geometry.render(program, first=solid, vertices=poster.vertices - solid)
+
+
+def _may_be_seen(items: Items, viewport: Vector2) -> NDArray[np.bool_]:
+    reach, (across, up) = np.hypot(items[:, item.HALF_X], items[:, item.HALF_Y]), viewport / 2
+    beyond = np.maximum(np.abs(items[:, item.X] - across) - across, np.abs(items[:, item.Y] - up) - up)
+    return np.asarray(beyond < reach)
 
 
 def stretches(items: Items) -> list[tuple[int, int, int, bool]]:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import itertools
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.color import Color
+from tidewright.ecs.component import NAMES
 from tidewright.ecs.errors import TidewrightError
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.ecs.transform import Pose
@@ -18,6 +21,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas, Items
 from tidewright.systems.render.gl import coarse
+from tidewright.systems.render.gl.atlas import MOST_POSTER_TEXELS
 from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.gl.bulk import frame_items
@@ -28,6 +32,13 @@ from tidewright.systems.render.gl.surface import Surface
 from tidewright.systems.render.placement import Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.sprites import Sprite
+
+MOST_REHEARSED_TEXELS = MOST_POSTER_TEXELS // 2
+"""Of hidden pictures. More would hold up the first frame, and crowd out those that are shown."""
+REHEARSAL_SHRINK = 64
+"""A material is rehearsed this many times smaller, as only its compiling matters."""
+_NOT_SET_UP = TidewrightError, TypeError, ValueError
+"""What a node may raise before it is first shown. If it still does then, the error is reported."""
 
 
 class DrawPass:
@@ -81,17 +92,22 @@ class DrawPass:
         placement, scales, tables = self.placement, self._pixels_per_unit(), self.tree.world._tables
         textures = tables.column(Sprite.texture)[: len(scales)] * ~placement.visible
         numbers, rows = np.unique(textures, return_index=True)
-        for row in rows[numbers > 0].tolist():
-            one = slice(row, row + 1)
-            with contextlib.suppress(TidewrightError):  # a hidden node may be set up before it is shown
+        room, unread = MOST_REHEARSED_TEXELS, set()
+        for row in sorted(rows[numbers > 0].tolist()):
+            one, name = slice(row, row + 1), NAMES.texts[textures[row]]
+            with contextlib.suppress(*_NOT_SET_UP):
+                if (texels := math.prod(self.kit.atlas.size_of(name))) > room:
+                    unread.add(name)
+                    continue
+                room -= texels
                 sprite_items(self.tree, one, self.kit.atlas, scales[one], placement.on_screen[one])
         for node in placement.layout.painted:
-            row = placement.row_of[node._entity]
-            with contextlib.suppress(TidewrightError):
-                if not hasattr(node, "_paint"):
-                    paint_material(node, self._frame(node, row))
-                elif hasattr(node, "_rehearse"):
-                    node._rehearse(self._frame(node, row))
+            frame = self._frame(node, placement.row_of[node._entity])
+            with contextlib.suppress(*_NOT_SET_UP):
+                if hasattr(node, "_rehearse"):
+                    node._rehearse(frame)
+                elif not hasattr(node, "_paint") and node.texture not in unread:
+                    paint_material(node, dataclasses.replace(frame, size=frame.size * REHEARSAL_SHRINK))
         self.batch.rehearse(self.size)
         coarse.stretch(self.kit, Surface(self.kit.context, (3, 3)))
 

@@ -58,9 +58,11 @@ def paint_material(sprite: Sprite2D, frame: Frame) -> None:
     if sharp := sprite.texture_filter == "nearest":
         atlas.texture.filter = gl.NEAREST, gl.NEAREST
     atlas.texture.use(0)
-    frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
-    if sharp:
-        atlas.texture.filter = gl.LINEAR, gl.LINEAR
+    try:
+        frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
+    finally:
+        if sharp:
+            atlas.texture.filter = gl.LINEAR, gl.LINEAR
 
 
 def reads_water(sprite: Sprite2D, kit: Toolkit) -> bool:

@@ -10,6 +10,8 @@ from PIL import Image
 from tidewright.systems.render.gl.bitmaps import bitmap, bottom_up
 
 CELL = 64
+FEW_POSTERS = 16
+"""With more to draw, it pays to look for those that need no draw of their own."""
 CLEAR, SHEER, SOLID = range(3)
 _CORNERS = [0, 1, 2, 1, 0, 3, 0, 3, 2, 1, 2, 3]
 """Two triangles, from left, bottom, right and top."""

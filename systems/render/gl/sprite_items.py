@@ -16,8 +16,11 @@ from tidewright.ecs.tree import Tree
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.atlas import Atlas
+from tidewright.systems.render.gl.poster import FEW_POSTERS
 from tidewright.systems.render.placement import pick
 from tidewright.systems.render.sprites import PIXELS_PER_METRE, Sprite
+
+_SOURCE = slice(item.SOURCE, item.REGION.stop)
 
 
 def sprite_items(
@@ -61,19 +64,27 @@ def sprite_items(
     nearest, pixels = get(Sprite.nearest), np.abs(width) * pixels_per_unit
     pixels[nearest] = math.inf
     widest = np.full(len(looks), -1.0)
-    np.maximum.at(widest, which, pixels)
+    np.fmax.at(widest, which, pixels)
     templates = np.zeros((len(looks), ITEM_SIZE), np.float32)
     templates[:, item.TOP] = templates[:, item.BOTTOM] = 1.0
-    for index in np.flatnonzero(widest >= 0).tolist():
-        number, *rect = looks[index].tolist()
-        name, wide = NAMES.texts[number], float(widest[index])
-        part = tuple(rect) if index >= len(used) else None
-        if posters and not in_sheet[index]:
-            templates[index, item.SOURCE : item.REGION.stop] = atlas.source(name, wide, part)
-        else:
-            templates[index, item.REGION] = atlas.cell(atlas.files.find(name), part, wide)
 
+    def source(index: int, wide: float, may_be_poster: bool) -> tuple[float, ...]:
+        number, *rect = looks[index].tolist()
+        name, part = NAMES.texts[number], tuple(rect) if index >= len(used) else None
+        if may_be_poster:
+            return atlas.source(name, wide, part)
+        return 0.0, *atlas.cell(atlas.files.find(name), part, wide)
+
+    for index in np.flatnonzero(widest >= 0).tolist():
+        templates[index, _SOURCE] = source(index, float(widest[index]), posters and not in_sheet[index])
     items = templates.take(which, axis=0)
+    if templates[:, item.SOURCE].any() and len(hung := np.flatnonzero(items[:, item.SOURCE])) > FEW_POSTERS:
+        # Each poster takes a draw, so a crowd of small sprites gets a copy in the atlas.
+        sides = np.maximum(np.abs(width[hung]), np.abs(height[hung])) * pixels_per_unit[hung]
+        small = hung[sides < atlas.poster_side]
+        for index in np.flatnonzero(np.bincount(which[small]) > FEW_POSTERS).tolist():
+            crowd = small[which[small] == index]
+            items[crowd, _SOURCE] = source(index, float(pixels[crowd].max()), False)
     for place, side, flip in (
         (item.HALF_X, width, get(Sprite.flip_h)),
         (item.HALF_Y, height, get(Sprite.flip_v)),

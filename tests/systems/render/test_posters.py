@@ -6,7 +6,8 @@ from PIL import Image, ImageDraw
 
 import tidewright as tw
 from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED, WHITE, Picture, quartered
-from tidewright.systems.render.gl import poster
+from tidewright.systems.render.gl import draw_pass, poster
+from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.render.plugin import Display
 
@@ -27,7 +28,7 @@ def tree(tmp_path):
 def drawn(tree, monkeypatch, poster_side):
     atlas = renderer().kit.atlas
     atlas.clear()
-    monkeypatch.setattr(atlas, "_poster_side", poster_side)
+    monkeypatch.setattr(atlas, "poster_side", poster_side)
     picture = np.asarray(renderer().capture(tree, (640, 360)), int)
     posters = len(atlas.posters)
     atlas.clear()
@@ -70,6 +71,44 @@ def test_small_regions_of_a_large_sheet_share_the_atlas(tree, monkeypatch):
         tw.Sprite2D(texture="large.png", position=(16, 9), size=(4, 4), region_rect=(0, 0, 40, 40))
     )
     assert drawn(tree, monkeypatch, 160)[1] == 0
+
+
+@pytest.fixture
+def posters_drawn(monkeypatch):
+    calls, draw = [], Batch._draw_poster
+    monkeypatch.setattr(Batch, "_draw_poster", lambda *given: calls.append(draw(*given)))
+    return calls
+
+
+@pytest.mark.parametrize("texture_filter", ["linear", "nearest"])
+def test_a_crowd_of_small_sprites_shares_a_draw_though_one_like_them_is_large(
+    tree, posters_drawn, texture_filter
+):
+    look = {"texture": "large.png", "texture_filter": texture_filter}
+    tree.root.add_child(tw.Sprite2D(**look, position=(22, 9), size=(18, 18)))
+    for index in range(40):
+        tree.root.add_child(tw.Sprite2D(**look, position=(2 + index % 2 * 5, 4), size=(4, 4)))
+    picture = Picture(tree)
+    assert len(posters_drawn) == 1
+    assert [picture.at(1, 5), picture.at(8, 3), picture.at(16, 14)] == [RED, WHITE, RED]
+
+
+def test_posters_that_are_off_screen_are_not_drawn(tree, posters_drawn):
+    for place in [(-30, 9), (60, 9), (16, -30), (16, 50)] * 10:
+        tree.root.add_child(tw.Sprite2D(texture="large.png", position=place, size=(18, 18)))
+    tree.root.add_child(
+        tw.Sprite2D(texture="large.png", position=(-11, 9), size=(18, 18), rotation=np.pi / 4)
+    )
+    assert Picture(tree).at(0.5, 9) == WHITE, "only its corner reaches the screen"
+    assert len(posters_drawn) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sprite_whose_size_is_nan_does_not_spoil_others_with_its_image(tree):
+    for side in (np.nan, 8):
+        tree.root.add_child(tw.Sprite2D(texture="large.png", position=(16, 9), size=(side, side)))
+    picture = Picture(tree)
+    assert [picture.at(13, 11), picture.at(19, 6)] == [RED, WHITE]
 
 
 def test_rectangles_cover_each_true_cell_once():
@@ -143,3 +182,21 @@ def test_a_rehearsal_loads_what_is_hidden_and_changes_no_picture(tree, tmp_path)
     assert (Picture(tree).pixels == plain).all()
     assert (Picture(tree).pixels == plain).all()
     assert loaded() == (1, True)
+
+
+def test_a_rehearsal_reads_no_more_than_it_can_keep(tree, tmp_path, monkeypatch):
+    monkeypatch.setattr(draw_pass, "MOST_REHEARSED_TEXELS", 3 * 320 * 320)
+    for index in range(6):
+        quartered(320).save(tmp_path / f"{index}.png")
+        tree.root.add_child(tw.Sprite2D(texture=f"{index}.png", size=(30, 30), visible=False))
+    renderer().kit.atlas.clear()
+    tree.world.resource(Display).wants_rehearsal = True
+    Picture(tree)
+    Picture(tree)
+    assert len(renderer().kit.atlas.posters) == 3
+
+
+def test_a_rehearsal_passes_over_nodes_that_are_yet_to_be_set_up(tree):
+    tree.root.add_child(tw.GPUParticles2D(visible=False)).color = None
+    tree.world.resource(Display).wants_rehearsal = True
+    assert Picture(tree).at(16, 9) == BLANK
