@@ -109,9 +109,10 @@ class Atlas:
         across, down = rect[2:] if rect else size
         scale = pixels_wide / max(across, 1)
         kept = min(scale, 1.0)
-        if min(math.sqrt(width * height), max(across, down)) * kept < self.poster_side:
+        small = min(math.sqrt(width * height), max(across, down)) * kept < self.poster_side
+        if small or (rect and max(size) * kept > SIZE):  # the whole sheet would not fit at this sharpness
             return 0.0, *self.cell(path, rect, pixels_wide)
-        key = path, _level(size, scale * width)
+        key = path, _level(size, scale * width, SIZE)
         if key not in self._numbers:
             self._numbers[key] = self._hang(_shrunk(_premultiplied(path), key[1]))
         if rect is None:
@@ -194,11 +195,11 @@ def check_pixels(array: NDArray[Any], taker: str) -> None:
         )
 
 
-def _level(size: Size, pixels_wide: float) -> int:
+def _level(size: Size, pixels_wide: float, largest: int = LARGEST_IMAGE) -> int:
     """How many times an image's area is halved."""
     shrink, longest = size[0] / max(pixels_wide, 4.0), max(size)
     level = math.floor(2 * math.log2(shrink)) if shrink > 1 else 0
-    return max(level, math.ceil(2 * math.log2(longest / LARGEST_IMAGE))) if longest > LARGEST_IMAGE else level
+    return max(level, math.ceil(2 * math.log2(longest / largest))) if longest > largest else level
 
 
 def _shrunk(image: Image.Image, level: int) -> Image.Image:

@@ -73,6 +73,16 @@ def test_small_regions_of_a_large_sheet_share_the_atlas(tree, monkeypatch):
     assert drawn(tree, monkeypatch, 160)[1] == 0
 
 
+@pytest.mark.parametrize("width", [4096, 5000])
+def test_a_large_region_of_a_very_wide_sheet_keeps_every_texel(tree, tmp_path, width):
+    stripes = np.tile(np.array([RED, BLUE], np.uint8), (180, width // 2, 1))
+    Image.fromarray(stripes).save(tmp_path / "wide.png")
+    tree.root.add_child(
+        tw.Sprite2D(texture="wide.png", position=(16, 9), size=(32, 18), region_rect=(1000, 0, 320, 180))
+    )
+    assert np.abs(Picture(tree).pixels - stripes[:, :320]).max() <= 16
+
+
 @pytest.fixture
 def posters_drawn(monkeypatch):
     calls, draw = [], Batch._draw_poster
