@@ -12,6 +12,7 @@ from tidewright.screens.screen import Screen
 from tidewright.systems.audio.player import Mixer
 from tidewright.systems.gpu.context import gpu, has_display
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render.camera import opening_view
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.shell.settings import Settings, settings_path
 
@@ -128,7 +129,9 @@ class Loop:
             if not gpu().headless:
                 screen.gui.clipboard = self.window
             self.desk.governor.restart()
-            screen.tree.world.resource(Display).wants_rehearsal = screen.rehearsed
+            display = screen.tree.world.resource(Display)
+            display.wants_rehearsal = screen.rehearsed
+            display.view = opening_view(screen.tree)  # for a mouse that moves before the first frame
             screen.open(self.desk)
             self.desk.update(screen.tree, 0.0)
             self.monitor.update(self.desk, screen.caption)

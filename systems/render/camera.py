@@ -101,3 +101,12 @@ DEFAULT_VIEW = Pose(scale=Vector2(1.0, 1.0) * (DEFAULT_VIEW_HEIGHT / SCREEN.y))
 def current_camera(tree: Tree) -> Camera2D | None:
     cameras: list[Camera2D] = tree.get_nodes_in_group(CAMERAS)
     return next((camera for camera in reversed(cameras) if camera.enabled), None)
+
+
+def opening_view(tree: Tree) -> Pose:
+    """Where the screen lies in the world before any frame has been drawn."""
+    if (camera := current_camera(tree)) is None:
+        return DEFAULT_VIEW
+    view = camera._follow(camera._global_pose(), 0.0)
+    camera.reset_smoothing()
+    return view

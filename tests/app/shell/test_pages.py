@@ -20,6 +20,7 @@ from tidewright.screens.pages.art import locate, picture_of
 from tidewright.screens.pages.page import Hint
 from tidewright.screens.pages.seats import SeatsPage
 from tidewright.systems.audio.buses import gain
+from tidewright.systems.input.actions import InputPort
 from tidewright.systems.shell.rulebook import read_rulebook
 from tidewright.systems.shell.settings import Settings, settings_path
 
@@ -204,3 +205,13 @@ def test_a_long_save_name_takes_the_place_of_the_prompt_and_never_lies_under_it(
     sitting.choose("Save and leave")
     (hint,), quit_ = sitting.page.find_children(Hint), sitting.page.buttons[-1]
     assert quit_.position.x + quit_.size.x > hint.position.x and not hint.visible
+
+
+def test_the_mouse_points_through_the_games_camera_before_the_first_frame(sit):
+    from tidewright.scenes.duel import GAME
+
+    sitting = sit(LiveScreen(Setup(GAME[0], ["human", "human"], 1, "numpy")))
+    sitting.point(tw.Vector2(800, 360))
+    sitting.wait(0)
+    (event,) = sitting.screen.tree.world.resource(InputPort).queue
+    assert event.position == pytest.approx((30, 13.5), abs=0.3)
