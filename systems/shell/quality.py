@@ -20,6 +20,8 @@ SLOW, SWIFT = 1 / 40, 1 / 57
 """Seconds a frame. A display that waits for 60 Hz shows no more than that it keeps up."""
 TRIAL_SECONDS, TRIAL_FRAMES = 1.0, 5
 FIRST_PATIENCE = 4
+WORTH_IT = 0.9
+"""The share of a frame's time to which the lowest quality must bring it, to make up for softer water."""
 _NAMES = list(QUALITIES)
 
 
@@ -61,7 +63,7 @@ class Governor:
             self._level -= 1
         elif self._before_descent:
             (level, before), self._before_descent = self._before_descent, None
-            if frame > 0.97 * before:  # drawing is not what holds it back; the display may be 30 Hz
+            if frame > WORTH_IT * before:  # drawing is not what holds it back; the display may be 30 Hz
                 self._change_to(level)
                 self._idle_trials = self._patience
 

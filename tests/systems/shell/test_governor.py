@@ -52,7 +52,9 @@ def test_it_rises_again_when_the_scene_gets_lighter():
 
 
 @pytest.mark.parametrize(
-    ("high", "others", "best"), [(33.3, 16.7, "medium"), (33.3, 33.3, "high")], ids=["on the edge", "30 Hz"]
+    ("high", "others", "best"),
+    [(33.3, 16.7, "medium"), (33.3, 33.3, "high"), (33.3, 31, "high")],
+    ids=["on the edge", "30 Hz", "little gain"],
 )
 def test_it_seldom_tries_again_what_did_not_help(high, others, best):
     chosen = play({"high": high, "medium": others, "low": others}, 600)
