@@ -24,6 +24,18 @@ ALLOWED = {
 """The growth that still counts as flat. Blocks are all of Python's allocations, strings and floats too."""
 GL_KINDS = ("Texture", "Buffer", "Framebuffer", "Renderbuffer", "VertexArray", "Program", "Shader", "Query")
 GL_GAP = 5000
+"""For drivers that do give names again."""
+
+
+def _next_name(gl, kind):
+    """Mesa never gives a name twice, so after a long run those in use lie far apart, below this one."""
+    if kind in ("Program", "Shader"):
+        gl.glDeleteProgram(name := gl.glCreateProgram())
+        return name
+    plural, name = "Queries" if kind == "Query" else f"{kind}s", gl.GLuint()
+    getattr(gl, f"glGen{plural}")(1, name)
+    getattr(gl, f"glDelete{plural}")(1, name)
+    return name.value
 
 
 def gl_names():
@@ -33,10 +45,10 @@ def gl_names():
     gpu().window.ctx.gc()
     count = 0
     for kind in GL_KINDS:
-        in_use, name, last = getattr(gl, f"glIs{kind}"), 0, 0
+        in_use, name, last = getattr(gl, f"glIs{kind}"), 0, _next_name(gl, kind)
         while (name := name + 1) < last + GL_GAP:
             if in_use(name):
-                count, last = count + 1, name
+                count, last = count + 1, max(name, last)
     return count
 
 

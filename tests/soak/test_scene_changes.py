@@ -5,7 +5,7 @@ import pytest
 import tidewright as tw
 from tests.app.shell.sitting import Sitting
 from tests.fixtures.record import shipped_games
-from tests.soak.gauges import growth, read_gauges
+from tests.soak.gauges import GL_GAP, growth, read_gauges
 from tidewright.catalog import find_installed
 from tidewright.screens.pages.seats import SeatsPage
 from tidewright.screens.title import TitleScreen
@@ -100,8 +100,11 @@ def test_the_gauges_find_a_planted_leak(tree):
     class Leaky(tw.Node):
         def _ready(self):
             self.get_tree().world.spawn()
-            hoard.extend([b"x" * 10**7, gpu().gl.buffer(reserve=4), [[] for _ in range(6000)]])
+            # So large that it cannot fit in memory that earlier tests have freed.
+            hoard.extend([b"x" * 10**8, gpu().gl.buffer(reserve=4), [[] for _ in range(6000)]])
 
+    for _ in range(2 * GL_GAP):
+        gpu().gl.buffer(reserve=4).release()
     assert growth(change_scenes(tree, tw.Node, 6, 1)) == {}
     readings = change_scenes(tree, Leaky, 6, 1)
     for in_play, rise in ((False, 4), (True, 3)):
