@@ -266,7 +266,7 @@ def test_in_a_real_window_a_match_is_saved_continued_browsed_and_taken_over():
         desktop.wait_until(lambda: ticks()[0] >= saved + 60, "the save to grow")
         desktop.xdotool("key", "Escape", "Up", "Up", "Return")
         desktop.wait_for_title("^Tidewright$")
-        desktop.xdotool("key", "Down", "Right", "Return")
+        desktop.xdotool("key", "Down", "Right", "Right", "Return")
         desktop.wait_for_title("Replays")
         (entry,) = library.entries()
         desktop.wait_until(entry.thumbnail.exists, "a thumbnail")
