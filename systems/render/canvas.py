@@ -145,9 +145,10 @@ class Canvas:
             below = (position[0], position[1] - max(size / 16, 1 / self.pixels_per_unit))
             self.draw_string(text, below, size, shadow, align=align, bold=bold)
         look = text, position[0], position[1], size, Color.of(color), align, bold
-        key, lines = (look, self.pixels_per_unit), self._atlas.lines
-        if (items := lines.get(key)) is None:
-            items = lines[key] = self._line(*look)
+        key = look, self.pixels_per_unit
+        if (items := self._atlas.earlier_lines.get(key)) is None:
+            items = self._line(*look)
+        self._atlas.lines[key] = items
         self._add(items)
 
     def get_string_width(self, text: str, size: float, bold: bool = False) -> float:

@@ -2,19 +2,32 @@
 
 import functools
 import itertools
+from array import array
 
 from tidewright.ecs.vector import Point
 
 
-@functools.lru_cache(maxsize=512)
 def triangulate(corners: tuple[Point, ...]) -> list[tuple[Point, Point, Point]]:
+    order = _order(array("d", itertools.chain.from_iterable(corners)).tobytes())
+    points = [corners[index] for index in order]
+    return list(zip(points[::3], points[1::3], points[2::3], strict=True))
+
+
+@functools.lru_cache(maxsize=512)
+def _order(packed: bytes) -> tuple[int, ...]:
+    """The corners' numbers, in threes. Moving shapes fill the cache, so what it holds is kept compact."""
+    numbers = array("d", packed)
+    corners = list(zip(numbers[::2], numbers[1::2], strict=True))
     if len(corners) < 3:
-        return []
+        return ()
     # A fan is right whenever its triangles all wind one way, as a convex outline's do, and is far quicker.
-    fan = [(corners[0], b, c) for b, c in itertools.pairwise(corners[1:])]
-    areas = [(bx - x) * (cy - y) - (by - y) * (cx - x) for (x, y), (bx, by), (cx, cy) in fan]
+    x, y = corners[0]
+    areas = [
+        (bx - x) * (cy - y) - (by - y) * (cx - x) for (bx, by), (cx, cy) in itertools.pairwise(corners[1:])
+    ]
     if min(areas) >= 0 or max(areas) <= 0:
-        return fan
+        return tuple(index for second in range(1, len(corners) - 1) for index in (0, second, second + 1))
     from arcade.earclip import earclip
 
-    return list(earclip(list(corners)))
+    number_of = {corner: index for index, corner in enumerate(corners)}
+    return tuple(number_of[corner] for triangle in earclip(corners) for corner in triangle)

@@ -60,7 +60,8 @@ class Atlas:
         self._glyphs: dict[tuple[str, int, bool], tuple[float, ...]] = {}
         self._layouts: dict[tuple[str, int, bool], Items] = {}
         self.lines: dict[tuple[object, ...], Items] = {}
-        """Text as the canvas has placed and coloured it, for the frames to come."""
+        """Text as the canvas has placed and coloured it in this frame, most of which the next will repeat."""
+        self.earlier_lines = self.lines
         self._sources: dict[tuple[str, int, PixelRect | None], Source] = {}
         self.posters: dict[int, Poster] = {}
         self._numbers: dict[tuple[Path, int], int] = {}
@@ -75,8 +76,7 @@ class Atlas:
     def begin_frame(self, files: Files) -> None:
         if files is not self.files or len(self._sources) > MAX_REMEMBERED:
             self.files, self._sources = files, {}
-        if len(self.lines) > MAX_REMEMBERED:
-            self.lines.clear()
+        self.earlier_lines, self.lines = self.lines, {}
         for number in [number for number, array in self._arrays.items() if array() is None]:
             del self._arrays[number], self.posters[number]
 
