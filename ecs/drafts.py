@@ -5,25 +5,34 @@ from __future__ import annotations
 import os
 import secrets
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 DRAFT_SUFFIX = ".part"
 
 
-def write_whole(path: Path, data: bytes, check: Callable[[Path], object] | None = None) -> None:
-    """`check` is given the finished draft, and may raise to keep it from taking the place of `path`."""
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Gives a file beside `path` to write, which takes its place unless the block raises."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(6)}{path.suffix}{DRAFT_SUFFIX}")
+    draft.touch()
     try:
+        yield draft
+        if path.is_file():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes, check: Callable[[Path], object] | None = None) -> None:
+    """`check` is given the finished draft, and may raise to keep it from taking the place of `path`."""
+    with drafting(path) as draft:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if check is not None:
             check(draft)
-        if path.is_file():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import importlib.util
-import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image, features
 
+from tidewright.ecs.drafts import drafting
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
 
 Frames = Iterator[Image.Image]
@@ -135,14 +134,8 @@ def format_of(path: Path) -> Format:
 
 def save(path: Path, frames: Frames, count: int, fps: int) -> None:
     """Whatever is at `path` stays until the new file is whole."""
-    draft = path.absolute().with_name(f".{secrets.token_hex(6)}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
-        format_of(path).write(draft, frames, count, fps)
-        draft.replace(path)
+        with drafting(path.absolute()) as draft:
+            format_of(path).write(draft, frames, count, fps)
     except OSError as error:
         raise InvalidValueError(f"{path}: cannot be written ({error.strerror or error}).") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
