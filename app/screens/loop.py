@@ -58,18 +58,16 @@ class Loop:
         self.desk = Desk(settings, self.devices.pads)
         self.screen: Screen | None = None
         self._switch_to(screen)
+        self._unsettled = screen.rehearsed  # the menu's first frame does not wait for a collection
         if not gpu().headless:
             self.monitor.reveal()
 
     def run(self) -> None:
         try:
-            last, settled = (
-                time.perf_counter(),
-                None if self.screen and self.screen.rehearsed else id(self.screen),
-            )
+            last = time.perf_counter()
             while self.screen is not None:
-                if id(self.screen) != settled:
-                    settled = id(self.screen)
+                if self._unsettled:
+                    self._unsettled = False
                     settle_memory()
                 time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
                 now = time.perf_counter()
@@ -128,6 +126,7 @@ class Loop:
             screen.tree.world.resource(Mixer).speaker = self.desk.cues.speaker = PygletVoice
             if not gpu().headless:
                 screen.gui.clipboard = self.window
+            self._unsettled = True
             self.desk.governor.restart()
             display = screen.tree.world.resource(Display)
             display.wants_rehearsal = screen.rehearsed

@@ -39,10 +39,8 @@ class Monitor:
         self._window.set_visible(True)
 
     def update(self, desk: Desk, caption: str) -> None:
-        window, caption = (
-            self._window,
-            shipped_title() or (f"{caption} - Tidewright" if caption else "Tidewright"),
-        )
+        window = self._window
+        caption = shipped_title() or (f"{caption} - Tidewright" if caption else "Tidewright")
         self._most_rows = desk.quality.most_rows
         if desk.settings["display", "full_screen"] != window.fullscreen and not gpu().headless:
             self._toggle_full_screen()

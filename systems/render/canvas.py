@@ -189,7 +189,7 @@ class Canvas:
 
     def _settle(self) -> None:
         if self._pending:
-            packed = b"".join(itertools.starmap(_pack, self._pending))  # thrice as fast as np.array
+            packed = b"".join(itertools.starmap(_pack, self._pending))
             self._blocks.append(np.frombuffer(packed, np.float32).reshape(-1, ITEM_SIZE))
             self._count += len(self._pending)
             self._pending.clear()

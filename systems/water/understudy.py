@@ -5,14 +5,13 @@ from __future__ import annotations
 import itertools
 
 from tidewright.systems.water.solver import Source, Water
-
-MOST_CELLS = 30_000
-"""A larger grid takes too long to copy, and on software GL to compile for."""
+from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
 
 
 def rehearse(water: Water) -> None:
     """The first foam, dye, ice or wind would otherwise stall a frame, until the driver has cached it."""
-    if water.backend == "numpy" or water.shape[0] * water.shape[1] >= MOST_CELLS:
+    # From the size of the fused pass on, a grid takes too long to copy, and on software GL to compile for.
+    if water.backend == "numpy" or water.shape[0] * water.shape[1] >= LEAST_CELLS:
         return
     copy = Water.from_state(water.get_state(), water.backend)
     try:

@@ -42,9 +42,9 @@ def cells_of(node: Any, frame: Frame) -> Cells:
     if not math.isfinite(sum(map(sum, corners))):
         return EVERYWHERE
     across, down = [corner.x for corner in corners], [ROWS - corner.y for corner in corners]
-    first = (max(math.floor(min(places) - MARGIN), 0) for places in (across, down))
-    last = (max(math.ceil(max(places) + MARGIN), 0) for places in (across, down))
-    return next(first), next(first), next(last), next(last)
+    left, top = (max(math.floor(min(places) - MARGIN), 0) for places in (across, down))
+    right, bottom = (max(math.ceil(max(places) + MARGIN), 0) for places in (across, down))
+    return left, top, right, bottom
 
 
 def stretch(kit: Toolkit, source: Surface, blocks: Sequence[Sequence[int]] = (EVERYWHERE,)) -> None:
