@@ -117,13 +117,13 @@ class Loop:
         self.window.set_visible(False)
 
     def _switch_to(self, screen: Screen | None) -> None:
-        from tidewright.systems.audio.speaker import PygletVoice
+        from tidewright.systems.audio.speaker import DeviceVoice
 
         previous, self.screen = self.screen, screen
         if previous is not None:
             previous.close()
         if screen is not None:
-            screen.tree.world.resource(Mixer).speaker = self.desk.cues.speaker = PygletVoice
+            screen.tree.world.resource(Mixer).speaker = self.desk.cues.speaker = DeviceVoice
             if not gpu().headless:
                 screen.gui.clipboard = self.window
             self._unsettled = True

@@ -25,7 +25,7 @@ def _load(path: Path) -> Any:
         raise InvalidValueError(f"{path} is not a sound that can be played; use WAV ({error}).") from None
 
 
-class PygletVoice:
+class DeviceVoice:
     def __init__(self, path: Path, volume: float, pitch: float, loop: bool) -> None:
         self._player = media.Player()
         self._player.queue(_load(path))

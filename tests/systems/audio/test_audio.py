@@ -99,9 +99,9 @@ def test_a_real_voice_is_still_playing_while_paused():
     from tidewright.systems.gpu.context import gpu
 
     gpu()
-    from tidewright.systems.audio.speaker import PygletVoice
+    from tidewright.systems.audio.speaker import DeviceVoice
 
-    voice = PygletVoice(Files().find("sea.wav"), 0.0, 1.0, False)
+    voice = DeviceVoice(Files().find("sea.wav"), 0.0, 1.0, False)
     for paused in (True, True, False):
         voice.set_paused(paused)
         assert voice.playing and voice._player.playing != paused
