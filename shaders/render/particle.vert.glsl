@@ -16,7 +16,7 @@ out vec2 point;
 out vec4 tint;
 
 void main() {
-    float age = life.x / life.y;
+    float age = life.x / max(life.y, 1e-6);
     // A dead particle collapses to a point, which draws nothing.
     vec2 offset = corner * vec2(1.0, aspect) * mix(size.x, size.y, age) * life.z * 0.5 * step(age, 0.9999);
     float angle = life.w * (40.0 + spin * life.x / (1.0 + 0.3 * life.x)) * sign(spin);

@@ -13,6 +13,6 @@ out vec4 tint;
 void main() {
     point = clamp(uv, region.xy, region.zw);
     tint = color;
-    vec2 offset = ((point - region.xy) / (region.zw - region.xy) * 2.0 - 1.0) * box.zw;
+    vec2 offset = ((point - region.xy) / max(region.zw - region.xy, 1e-9) * 2.0 - 1.0) * box.zw;
     gl_Position = pixels_to_clip(box.xy + mat2(turn, -turn.y, turn.x) * offset);
 }

@@ -30,7 +30,7 @@ void vertex() {
     color *= 1.0 + torrent * clamp(NORMAL.x * 1.3 + steepness * 1.5, -0.45, 0.25);
     color = mix(mix(vec3(0.10, 0.42, 0.53), vec3(0.34, 0.68, 0.75), rise(crest - 2.0, crest, y)), color, torrent);
     float shade = 0.45 * smoothstep(bridge - 1.0, bridge - 0.3, y + x * 0.03) +
-                  0.28 * smoothstep(0.75, 0.4, (water_size().x - x) / max(2.3 - rest, 0.3));
+                  0.28 * (1.0 - smoothstep(0.4, 0.75, (water_size().x - x) / max(2.3 - rest, 0.3)));
     color *= 1.0 - shade * vec3(1.0, 0.9, 0.7);
 
     // White water piles up in the hollow behind the crest, and tumbles forward over it, most at the walls.
@@ -42,7 +42,8 @@ void vertex() {
     HEIGHT = y < crest ? max(mix(HEIGHT, rest, 0.5), 1.5) : HEIGHT + swell * ramp;
     HEIGHT += exp(-3.0 * (y - crest) * (y - crest)) * (0.02 + 0.2 * churn.g + 0.14 * smoothstep(0.0, 5.0, bank));
 
-    float froth = water_foam(POSITION) * mix(1.15, 0.55, smoothstep(0.05, 0.12, swell)) + 0.75 * smoothstep(0.5, 0.0, bank) + 0.52 * smoothstep(0.03, 0.16, swell);
+    float froth = water_foam(POSITION) * mix(1.15, 0.55, smoothstep(0.05, 0.12, swell));
+    froth += 0.75 * (1.0 - smoothstep(0.0, 0.5, bank)) + 0.52 * smoothstep(0.03, 0.16, swell);
     froth += 0.7 * exp(-abs(x - 6.0) * 2.5) * smoothstep(0.35, 1.0, ramp) + 0.2 * face * face;
     body = vec4(color, (0.4 + 0.3 * face + 0.4 * ramp) * (1.0 - shade) * torrent);
     state = vec3(mix(0.55, min(froth, 0.92), torrent), white, lip + 0.9 - y);

@@ -24,11 +24,12 @@ void main() {
 
     vec2 ripple = (detail.xy - 0.5) * 0.8;
     vec3 water = sea.rgb + (ripple.y - 0.5 * ripple.x) * shine.z * vec3(0.8, 1.0, 1.0);
-    water += smoothstep(0.2, 0.04, detail.z) * 0.07 * shine.w;
+    water += (1.0 - smoothstep(0.04, 0.2, detail.z)) * 0.07 * shine.w;
     vec2 miss = ripple - shine.xy;
-    water += smoothstep(0.003, 0.0, dot(miss, miss)) * smoothstep(0.34, 0.2, detail.z) * vec3(0.9, 0.75, 0.5);
+    float glint = (1.0 - smoothstep(0.0, 0.003, dot(miss, miss))) * (1.0 - smoothstep(0.2, 0.34, detail.z));
+    water += glint * vec3(0.9, 0.75, 0.5);
 
-    float froth = max(land.a * (0.6 + detail.w), smoothstep(0.07, 0.015, sea.a) * 0.6);
+    float froth = max(land.a * (0.6 + detail.w), 0.6 - 0.6 * smoothstep(0.015, 0.07, sea.a));
     float foam = smoothstep(-0.07, 0.07, froth * 0.8 - 0.04 - detail.z) * min(0.35 + froth * 0.8, 1.0);
     vec3 white = mix(vec3(0.62, 0.76, 0.88), vec3(0.96, 0.98, 0.97), min(shine.w + 0.15 - detail.z * 0.5, 1.0));
     vec3 color = mix(land.rgb * (0.72 + 0.5 * first.w + 0.1 * smoothstep(0.1, 0.3, first.z)), mix(water, white, foam), wet);

@@ -45,7 +45,7 @@ void main() {
     ice = water_ice(place);
     dye = water_dye(place);
 #endif
-    float rock = smoothstep(0.8, 0.55, bed_normal.z);
+    float rock = 1.0 - smoothstep(0.55, 0.8, bed_normal.z);
     float green = smoothstep(grass_height, grass_height + 0.25, here.bed) * (1.0 - wetness);
     vec3 ground = mix(mix(sand_color, grass_color, green), sand_color * vec3(0.92, 0.80, 0.72), rock);
     ground *= daylight(bed_normal) * (1.0 - 0.14 * wetness);
@@ -60,7 +60,7 @@ void main() {
     float crest = clamp((4.0 * here.surface - dot(around, vec4(1.0))) * height_scale / (spacing.x * spacing.y) * 0.5, 0.0, 1.0);
     body = mix(body, shallow_color * vec3(0.85, 1.08, 1.0), crest * 0.6 + steep * 0.1);
     body = mix(body, dye.rgb * (0.5 + 0.5 * light), dye.a * 0.85);
-    float grazing = 1.0 - max(dot(normal, to_eye), 0.0);
+    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     body = mix(body, vec3(0.80, 0.91, 0.97), 0.55 * pow(grazing, 4.0));
 
     // The glints come from a low sun ahead of the camera, wherever the light is, so that there always are some.
