@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import moderngl
 
 WINDOW_SIZE = (1280, 720)
+"""In points, where the screen has room for it."""
 
 
 class GpuUnavailableError(TidewrightError):
@@ -105,15 +106,14 @@ def _open_window() -> Gpu:
         if "PYGLET_HEADLESS_DEVICE" not in os.environ and not pyglet.options.headless_device:
             pyglet.options.headless_device = _first_real_gpu(_egl_devices())
     pyglet.options.debug_gl = False
+    # Polling for Cocoa's events through ctypes loses some, so AppKit's own loop must deliver them.
+    pyglet.options.osx_alt_loop = True
     if sys.platform == "linux":
         import pyglet.window.xlib  # pyglet.input needs this, and skips it when headless
-    import arcade
     import moderngl
 
-    try:
-        window = arcade.get_window()
-    except RuntimeError:
-        # Multisampling costs 10 ms a frame on software GL; the shaders smooth their own edges.
-        window = arcade.Window(*WINDOW_SIZE, "Tidewright", resizable=True, antialiasing=False, visible=False)
+    from tidewright.systems.gpu.window import open_window
+
+    window = open_window(WINDOW_SIZE, headless)
     moderngl.init_context()
     return Gpu(window, moderngl.get_context(), headless)
