@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import gc
-import time
 from typing import TYPE_CHECKING, Any
 
 from tidewright.ecs.errors import TidewrightError
 from tidewright.screens.desk import Desk
+from tidewright.screens.pacer import Pacer
 from tidewright.screens.screen import Screen
 from tidewright.systems.audio.player import Mixer
 from tidewright.systems.gpu.context import gpu, has_display
@@ -19,8 +19,6 @@ from tidewright.systems.shell.settings import Settings, settings_path
 if TYPE_CHECKING:
     from tidewright.systems.input.devices import Devices
 
-SHORTEST_FRAME = 1 / 240
-"""For drivers that ignore vsync, where the loop would otherwise spin."""
 LONGEST_FRAME = 0.25
 FULL_SCREEN = ("display", "full_screen")
 
@@ -46,13 +44,11 @@ class Loop:
     def __init__(self, screen: Screen, settings: Settings | None = None) -> None:
         """With no `settings`, it has the defaults, and touches no file."""
         self.window: Any = gpu().window
-        import pyglet
-
         from tidewright.screens.monitor import Monitor
         from tidewright.systems.input.devices import Devices
         from tidewright.systems.render.gl.renderer import renderer
 
-        self._renderer, self._media_clock = renderer(), pyglet.clock
+        self._renderer = renderer()
         self.devices: Devices = Devices(self.window)
         self.monitor = Monitor(self.window)
         self.desk = Desk(settings, self.devices.pads)
@@ -63,17 +59,22 @@ class Loop:
             self.monitor.reveal()
 
     def run(self) -> None:
+        from tidewright.screens.event_loop import run_frames
+
+        pacer = Pacer()
+
+        def next_frame() -> bool:
+            if self._unsettled:
+                self._unsettled = False
+                settle_memory()
+            seconds = pacer.wait(self.monitor.frame_rate)
+            if not self.monitor.minimised:
+                self.desk.governor.observe(seconds)
+            self.frame(min(seconds, LONGEST_FRAME))
+            return self.screen is not None
+
         try:
-            last = time.perf_counter()
-            while self.screen is not None:
-                if self._unsettled:
-                    self._unsettled = False
-                    settle_memory()
-                time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
-                now = time.perf_counter()
-                self.desk.governor.observe(now - last)
-                self.frame(min(now - last, LONGEST_FRAME))
-                last = now
+            run_frames(next_frame, self.devices.on_close, self.close)
         except Exception as error:
             if self.screen is not None:
                 self.screen.crashed(error)
@@ -101,13 +102,12 @@ class Loop:
         self.monitor.update(self.desk, screen.caption)
         try:
             screen.update(seconds)
-            self._media_clock.tick()
             self.monitor.draw(screen.tree, screen.clock.blend, seconds)
         except Exception as error:
             if not screen.recover(error):
                 raise
         else:
-            self.window.flip()
+            self.monitor.present()
 
     def close(self) -> None:
         self._switch_to(None)

@@ -20,6 +20,9 @@ from tidewright.systems.render.gl.renderer import letterbox, renderer
 ICON = 64
 UNATTENDED_SECONDS = 0.4
 """Focus is also lost for a moment as a window opens or fills the screen."""
+UNKNOWN_RATE = 240.0
+"""Frames a second at most, where the system does not give the display's rate."""
+MINIMISED_RATE = 30.0
 
 
 class Monitor:
@@ -28,15 +31,28 @@ class Monitor:
         self._most_rows = sys.maxsize
         self._windowed: tuple[int, int] = WINDOW_SIZE
         self._away: float | None = None
-        window.push_handlers(on_activate=self._on_activate, on_deactivate=self._on_deactivate)
+        self._refresh_rate = UNKNOWN_RATE
+        self.minimised = False
+        self._handlers = {
+            "on_activate": self._on_activate,
+            "on_deactivate": self._on_deactivate,
+            "on_hide": self._on_hide,
+            "on_show": self._on_show,
+            "on_expose": self._on_show,
+        }
+        window.push_handlers(**self._handlers)
+
+    @property
+    def frame_rate(self) -> float:
+        return MINIMISED_RATE if self.minimised else self._refresh_rate
 
     def reveal(self) -> None:
         """The icon is small, and laid out as X11 wants it, since pyglet converts one a pixel at a time."""
         with Image.open(assets.ROOT / "images/ui/icon.png") as icon:
             pixels = icon.resize((ICON, ICON)).tobytes("raw", "BGRA")
         self._window.set_icon(ImageData(ICON, ICON, "BGRA", pixels, -4 * ICON))
-        self._window.set_vsync(True)
         self._window.set_visible(True)
+        self._follow_display()
 
     def update(self, desk: Desk, caption: str) -> None:
         window = self._window
@@ -62,10 +78,18 @@ class Monitor:
         return Vector2(x * ratio - left, y * ratio - bottom) * (SCREEN.y / height)
 
     def draw(self, tree: Tree, blend: float, seconds: float) -> None:
-        renderer().draw_to_window(tree, blend, seconds, self._most_rows)
+        if self.minimised:
+            tree.process_frame(seconds)
+        else:
+            renderer().draw_to_window(tree, blend, seconds, self._most_rows)
+
+    def present(self) -> None:
+        """Swap, unless minimised: then some drivers would wait for ever, and others not at all."""
+        if not self.minimised:
+            self._window.flip()
 
     def close(self) -> None:
-        self._window.remove_handlers(on_activate=self._on_activate, on_deactivate=self._on_deactivate)
+        self._window.remove_handlers(**self._handlers)
 
     def _toggle_full_screen(self) -> None:
         window = self._window
@@ -77,6 +101,21 @@ class Monitor:
             window.set_fullscreen(False)
             window.set_size(*self._windowed)
         self._away = None
+        self._follow_display()
+
+    def _follow_display(self) -> None:
+        # On the context, because on Windows the window's own `set_vsync` leaves it off.
+        self._window.context.set_vsync(True)
+        # The fastest display's, since the window may be dragged to it. Vsync holds it back on the others.
+        modes = [screen.get_mode() for screen in self._window.display.get_screens()]
+        rates = [mode.rate if mode and mode.rate and mode.rate > 1 else UNKNOWN_RATE for mode in modes]
+        self._refresh_rate = max(rates, default=UNKNOWN_RATE)
+
+    def _on_hide(self) -> None:
+        self.minimised = True
+
+    def _on_show(self) -> None:
+        self.minimised = False
 
     def _on_activate(self) -> None:
         self._away = None

@@ -238,8 +238,8 @@ class ReloadingLoop(Loop):
         if self._blank is None:
             self._blank = SceneTree()
             self._blank.root.add_child(CanvasLayer(children=[StatusPanel(self.status)]))
-        self._renderer.draw_to_window(self._blank, 1.0, 0.0)
-        self.window.flip()
+        self.monitor.draw(self._blank, 1.0, 0.0)
+        self.monitor.present()
 
 
 @contextmanager
