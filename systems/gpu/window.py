@@ -64,7 +64,7 @@ def _with_version(size: tuple[int, int], version: tuple[int, int]) -> arcade.Win
             window, *size, "Tidewright", resizable=True, antialiasing=False, visible=False, gl_version=version
         )
     except Exception:
-        with contextlib.suppress(Exception):  # Windows has made the window by the time it refuses
+        with contextlib.suppress(Exception):  # it may have been made before its context was refused
             window.close()
         raise
     return window

@@ -35,7 +35,7 @@ def test_a_driver_that_gives_only_what_is_asked_for_gives_its_best(best, backend
     if not context.gpu().software:
         pytest.skip("only Mesa can be told to imitate an older driver")
     if sys.platform == "win32":
-        pytest.skip("Mesa is outside Wine, so it does not see a variable that is set inside")
+        pytest.skip("on Windows, pyglet asks for no version, and the driver gives its best")
     done = subprocess.run(
         [sys.executable, Path(__file__).with_name("drivers.py")],
         env=os.environ | {"MESA_GL_VERSION_OVERRIDE": best},
