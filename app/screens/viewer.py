@@ -23,6 +23,7 @@ from tidewright.screens.transport import Transport
 from tidewright.screens.viewer_bar import PANEL, TRACK, ViewerBar, key_at
 from tidewright.screens.viewer_inputs import SeatInputs
 from tidewright.systems.debug.catalog import OVERLAY_NAMES
+from tidewright.systems.input.bindings import label_of
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.replay.marks import FINISH, Mark, worth_showing
 from tidewright.systems.ui import theme
@@ -168,7 +169,7 @@ class ViewerScreen(Screen):
         self._idle, self.bar.visible = 0.0, not self._hidden
 
     def _hint(self) -> str:
-        control = "RS" if self.presses.by_pad else "H or a right click"
+        control = "RS" if self.presses.by_pad else f"{label_of('key:h')} or a right click"
         return f"{control} brings back the controls" if self._hidden and self._hint_left > 0 else ""
 
     def do(self, command: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from tidewright.ecs.color import Color
@@ -10,6 +11,7 @@ from tidewright.ecs.schedule import TICK_RATE
 from tidewright.ecs.vector import Vector2
 from tidewright.replays import clock, moment
 from tidewright.screens.chips import MUTED, Area, draw_chip, draw_pill
+from tidewright.systems.input.bindings import label_of
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.replay import marks
@@ -31,6 +33,7 @@ class Key(NamedTuple):
     area: Area
     text: str
     keyboard: str
+    """A key's name in braces stands for its label."""
     pad: str
 
 
@@ -43,22 +46,29 @@ KEYS = (
     _key("slower", 204, 36, "Down", "Down"),
     _key("faster", 308, 36, "Up", "Up"),
     _key("previous", 372, 42, "PgUp", "LB"),
-    _key("step_back", 422, 42, "Comma", "Left"),
+    _key("step_back", 422, 42, "{comma}", "Left"),
     _key("toggle", 472, 64, "Space", "A"),
-    _key("step", 544, 42, "Period", "Right"),
+    _key("step", 544, 42, "{period}", "Right"),
     _key("next", 594, 42, "PgDn", "RB"),
-    _key("overlay", 670, 100, "O", "Back", "Overlay"),
-    _key("inputs", 778, 84, "I", "X", "Inputs"),
-    _key("camera", 870, 104, "C, WASD, Q, E", "LS, LT, RT", "Camera"),
-    _key("hide", 982, 68, "H", "RS", "Hide"),
-    _key("take_over", 1058, 112, "T", "Y", "Take over"),
+    _key("overlay", 670, 100, "{o}", "Back", "Overlay"),
+    _key("inputs", 778, 84, "{i}", "X", "Inputs"),
+    _key("camera", 870, 104, "{c}, {w}{a}{s}{d}, {q}, {e}", "LS, LT, RT", "Camera"),
+    _key("hide", 982, 68, "{h}", "RS", "Hide"),
+    _key("take_over", 1058, 112, "{t}", "Y", "Take over"),
 )
+_MARKS = {",": "Comma", ".": "Period", ";": "Semicolon", ":": "Colon"}
 _TIPS = {
     "slower": "Slower", "faster": "Faster", "previous": "Previous event", "next": "Next event",
     "step_back": "One step back", "step": "One step on", "overlay": "Next overlay",
     "inputs": "What each seat is pressing", "camera": "Drag to move the view, and scroll to zoom",
     "hide": "See what lies under these controls", "take_over": "Play on from here, in a new replay",
 }  # fmt: skip
+
+
+def labelled(hint: str) -> str:
+    """With the layout's labels. A lone mark would be a speck at this size, so it is spelt out."""
+    text = re.sub(r"{(\w+)}", lambda found: label_of(f"key:{found[1]}"), hint)
+    return _MARKS.get(text, text)
 
 
 def key_at(pointer: Vector2 | None) -> Key | None:
@@ -184,7 +194,7 @@ class ViewerBar(Node2D):
         else:
             playing = key.command == "toggle" and viewer.transport.playing
             _draw_icon(canvas, "pause" if playing else key.command, center, color)
-        prompt = key.pad if viewer.presses.by_pad else key.keyboard
+        prompt = key.pad if viewer.presses.by_pad else labelled(key.keyboard)
         canvas.draw_string(prompt, (center.x, 21), 11, MUTED, align="center")
 
 

@@ -34,7 +34,8 @@ class Toolbar(tw.Node2D):
                 )
                 canvas.draw_rect(center - (28, 28), (56, 56), GOLD.with_alpha(chosen), radius=15, width=2)
             canvas.draw_texture(f"ui/tool_{tool.name}.png", center, (46, 46))
-            canvas.draw_string(str(index + 1), center + (-20, 19), 11, PARCHMENT, align="center", shadow=INK)
+            label = tw.Input.get_prompt(tool.name) or str(index + 1)
+            canvas.draw_string(label, center + (-20, 19), 11, PARCHMENT, align="center", shadow=INK)
         self._draw_help(canvas, sandbox)
         self._draw_pointer(canvas, sandbox, over_bar=hovered is not None)
 
@@ -42,7 +43,8 @@ class Toolbar(tw.Node2D):
         tool, key = TOOLS[sandbox.tool], tw.Input.get_prompt
         prompts = [(key("fire"), tool.use), (key("other"), tool.other_use)]
         if tool.name == "boat":
-            prompts.insert(0, ("Stick" if key("up") == "Stick" else "WASD", "Steer"))
+            ways = list(dict.fromkeys(map(key, ("up", "left", "down", "right"))))
+            prompts.insert(0, (("" if all(len(way) < 2 for way in ways) else " ").join(ways), "Steer"))
         prompts += [(" / ".join(dict.fromkeys((key("previous"), key("next")))), "Tool")]
         prompts += [("Back" if key("up") == "Stick" else "F3", "Overlays")]
         prompts = [(label, text) for label, text in prompts if text and key("fire")]

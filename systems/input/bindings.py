@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import string
 from collections.abc import Iterable, Mapping
 
 from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.systems.input.layout import INTERNATIONAL, PUNCTUATION, US_CHARACTERS, current_layout
 
 _KEYS = {
-    *string.ascii_lowercase, *string.digits,
+    *US_CHARACTERS, *INTERNATIONAL,
     *(f"f{n}" for n in range(1, 13)), *(f"num_{n}" for n in range(10)),
     "left", "right", "up", "down", "space", "enter", "escape", "tab", "backspace", "delete", "insert", "home",
-    "end", "pageup", "pagedown", "lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt", "comma", "period",
-    "slash", "backslash", "semicolon", "apostrophe", "minus", "equal", "bracketleft", "bracketright", "grave",
+    "end", "pageup", "pagedown", "lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt",
     "num_enter", "num_add", "num_subtract",
 }  # fmt: skip
 _PAD_LABELS = {
@@ -29,9 +28,8 @@ _MOUSE_LABELS = {
 }  # fmt: skip
 _KEY_LABELS = {
     "escape": "Esc", "pageup": "Page up", "pagedown": "Page down", "lshift": "Shift", "rshift": "Right shift",
-    "lctrl": "Ctrl", "rctrl": "Right ctrl", "lalt": "Alt", "ralt": "Right alt", "comma": ",", "period": ".",
-    "slash": "/", "backslash": "\\", "semicolon": ";", "apostrophe": "'", "minus": "-", "equal": "=",
-    "bracketleft": "[", "bracketright": "]", "grave": "`", "num_add": "Num +", "num_subtract": "Num -",
+    "lctrl": "Ctrl", "rctrl": "Right ctrl", "lalt": "Alt", "ralt": "Right alt",
+    "num_add": "Num +", "num_subtract": "Num -", **PUNCTUATION,
 }  # fmt: skip
 CONTROLS = frozenset(
     {f"{half}:{key}" for half in ("key", "key2") for key in _KEYS}
@@ -56,10 +54,36 @@ def device_of(control: str) -> str:
 def label_of(control: str, exact: bool = False) -> str:
     """What a prompt shows for a control. `exact` adds the direction of a stick, d-pad or wheel."""
     device, name = control.split(":")
+    if device.startswith("key") and (printed := current_layout().labels.get(name)):
+        return printed
     labels = {"pad": _PAD_LABELS, "mouse": _MOUSE_LABELS}.get(device, _KEY_LABELS)
     label = labels.get(name, name.replace("_", " ").capitalize())
     part, _, way = name.rpartition("_")
     return f"{label} {way}" if exact and part in ("dpad", "stick", "right_stick", "wheel") else label
+
+
+def by_position(
+    symbolic: Mapping[str, Iterable[str]], defaults: Mapping[str, Iterable[str]]
+) -> dict[str, list[str]]:
+    """Controls that name what a key types, as the keys that type it on the player's layout.
+
+    An action in `defaults` whose key one of these lands on goes by its letter too, or that key would do both.
+    """
+
+    def moved(control: str) -> str:
+        device, name = control.split(":")
+        return f"{device}:{current_layout().key_for(name)}" if device.startswith("key") else control
+
+    rest = {action: controls for action, controls in defaults.items() if action not in symbolic}
+    chosen = {_physical(control) for controls in symbolic.values() for control in controls}
+    others = {_physical(control) for controls in rest.values() for control in controls}
+    while displaced := ({moved(control) for control in chosen} & others) - chosen:
+        chosen |= displaced
+    return {
+        action: [moved(control) if _physical(control) in chosen else control for control in controls]
+        for action, controls in {**rest, **symbolic}.items()
+        if action in symbolic or any(_physical(one) in chosen and moved(one) != one for one in controls)
+    }
 
 
 def _physical(control: str) -> str:

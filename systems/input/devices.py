@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import ctypes
+import functools
+import sys
+import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pyglet.window import key, mouse
+import pyglet
+from pyglet.window import mouse
 
+from tidewright.systems.input.keyboards import macos, windows, x11
+from tidewright.systems.input.keyboards.base import Keyboard
+from tidewright.systems.input.layout import Characters, Layout, set_layout
 from tidewright.systems.input.pads import Pads
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render import glyphs
 
 _BUTTONS = {mouse.LEFT: "mouse:left", mouse.RIGHT: "mouse:right", mouse.MIDDLE: "mouse:middle"}
-_KEY_ALIASES = {"return": "enter", "quoteleft": "grave"}
+LAYOUT_SECONDS = 0.5
+"""Between looks at the keyboard's layout."""
 
 
 class PointerMoved(NamedTuple):
@@ -33,9 +44,29 @@ class TextTyped(NamedTuple):
 DeviceEvent = ControlEvent | PointerMoved | FocusLost | TextTyped
 
 
-def _key_control(symbol: int) -> str:
-    name = key.symbol_string(symbol).lower().lstrip("_")
-    return f"key:{_KEY_ALIASES.get(name, name)}"
+def _open_keyboard(window: Any, send: Callable[[ControlEvent], None]) -> Keyboard:
+    if pyglet.options.headless:
+        return Keyboard(window, send)
+    if sys.platform == "win32":
+        from pyglet.window.win32 import _priority_events
+
+        return windows.WindowsKeyboard(window, send, ctypes.WinDLL("user32"), _priority_events)
+    if sys.platform == "darwin":
+        from pyglet.libs.darwin.quartzkey import keymap
+
+        return macos.MacKeyboard(window, send, macos.load_carbon(), keymap)
+    from pyglet.libs.x11 import xlib
+
+    return x11.X11Keyboard(window, send, xlib._lib)
+
+
+@functools.cache
+def can_draw(label: str) -> bool:
+    def shows(character: str) -> bool:
+        font = glyphs.font_for(character, 16, True)
+        return bytes(font.getmask(character)) != bytes(font.getmask("\U0010fffd"))
+
+    return label.isprintable() and (label.isascii() or all(map(shows, label)))
 
 
 class Devices:
@@ -47,9 +78,15 @@ class Devices:
         self.pads = Pads(self._events.append)
         self.close_requested = False
         window.push_handlers(self)
+        self._keyboard = _open_keyboard(window, self._events.append)
+        self._characters: tuple[Characters, Characters] | None = None
+        self._read_layout()
 
     def poll(self) -> list[DeviceEvent]:
         self._window.dispatch_events()
+        self._keyboard.update()
+        if time.monotonic() > self._layout_due:
+            self._read_layout()
         self.pads.pump()
         events = self._events.copy()
         self._events.clear()
@@ -57,14 +94,18 @@ class Devices:
 
     def close(self) -> None:
         self._window.remove_handlers(self)
+        self._keyboard.close()
         self.pads.close()
+        set_layout(Layout())
+
+    def _read_layout(self) -> None:
+        self._layout_due = time.monotonic() + LAYOUT_SECONDS
+        if (characters := self._keyboard.read_layout()) != self._characters:
+            self._characters = characters
+            set_layout(Layout.of(*characters, can_draw))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        self._events.append(ControlEvent(_key_control(symbol), 1.0))
-        return True
-
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._events.append(ControlEvent(_key_control(symbol), 0.0))
+        return True  # or pyglet would close the window on Esc
 
     def on_text(self, text: str) -> None:
         if text.isprintable():

@@ -11,7 +11,7 @@ import tomli_w
 
 from tidewright.ecs.errors import TidewrightError, suggestion
 from tidewright.ecs.scene_file import text
-from tidewright.systems.input.bindings import CONTROLS, InputMap
+from tidewright.systems.input.bindings import CONTROLS, InputMap, by_position
 from tidewright.systems.net.addresses import DEFAULT_PORT
 from tidewright.systems.replay import library
 from tidewright.systems.shell.comments import with_comments
@@ -69,7 +69,8 @@ FIELDS: dict[Key, Field] = {
     ("display", "quality"): Field(AUTO, _quality),
     ("display", "reduced_motion"): Field(False, _switch),
     ("pads", "rumble"): Field(True, _switch),
-    ("controls", "*", "*", "*"): Field(None, _controls),
+    ("bindings", "*", "*", "*"): Field(None, _controls),
+    ("controls", "*", "*", "*"): Field(None, _controls),  # the same, with keys named by what they type
     ("menu", "game"): Field("", _text),
     ("menu", "host"): Field("", _text),
     ("menu", "modes", "*"): Field("", _text),
@@ -113,15 +114,22 @@ class Settings:
             _put(self._document, key, value)
 
     def apply_controls(self, game: str, mode: str, input_map: InputMap) -> None:
-        for action in input_map.actions:
-            if (controls := self["controls", game, mode, action]) is not None:
-                input_map.bind(action, controls)
+        def stored(table: str) -> dict[str, list[str]]:
+            found = {action: self[table, game, mode, action] for action in input_map.actions}
+            return {action: controls for action, controls in found.items() if controls is not None}
+
+        bindings = stored("bindings")
+        symbolic = {
+            action: controls for action, controls in stored("controls").items() if action not in bindings
+        }
+        input_map.load_dict(by_position(symbolic, input_map._defaults) | bindings)
 
     def keep_controls(self, game: str, mode: str, input_map: InputMap) -> None:
         """Only what differs is kept, so that the rest follows the game's later releases."""
         for action, controls in input_map.actions.items():
             changed = set(controls) != set(input_map._defaults[action])
-            self["controls", game, mode, action] = list(controls) if changed else None
+            self["bindings", game, mode, action] = list(controls) if changed else None
+            self["controls", game, mode, action] = None
 
     def save(self) -> None:
         """Write what has changed onto the file as it now stands, which someone else may have edited."""

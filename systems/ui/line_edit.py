@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tidewright.ecs.signal import Signal
 from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.input.layout import current_layout
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
@@ -71,7 +72,8 @@ class LineEdit(TextControl):
 
     def _command(self, name: str) -> bool:
         gui, (start, end) = self._gui, sorted((self._mark, self._caret))
-        shortcut = gui.is_down("lctrl", "rctrl", "lcommand", "rcommand") and not gui.is_down("ralt")
+        if gui.is_down("lctrl", "rctrl", "lcommand", "rcommand") and not gui.is_down("ralt"):
+            name = {f"key:{current_layout().key_for(one)}": f"ctrl+{one}" for one in "acvx"}.get(name, name)
         match name:
             case "left" | "right" if start < end and not gui.shift:
                 self._move(start if name == "left" else end, selecting=False)
@@ -83,13 +85,13 @@ class LineEdit(TextControl):
                 if start == end and self.editable:
                     self._move(start + (1 if name == "key:delete" else -1), selecting=True)
                 self._type("")
-            case "key:a" if shortcut:
+            case "ctrl+a":
                 self.select_all()
-            case "key:c" | "key:x" if shortcut and start < end:
+            case "ctrl+c" | "ctrl+x" if start < end:
                 gui.clipboard.set_clipboard_text(self._text[start:end])
-                if name == "key:x":
+                if name == "ctrl+x":
                     self._type("")
-            case "key:v" if shortcut:
+            case "ctrl+v":
                 self._type(gui.clipboard.get_clipboard_text())
             case _:
                 return False

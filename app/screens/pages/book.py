@@ -12,6 +12,7 @@ from tidewright.game import Game
 from tidewright.screens.pages.art import game_title, locate
 from tidewright.screens.pages.page import MARGIN, Page
 from tidewright.systems.input.bindings import InputMap
+from tidewright.systems.input.layout import Layout, current_layout
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.shell.leaf import RULE, STRONG, Leaf
 from tidewright.systems.shell.rulebook import Chapter, read_rulebook
@@ -42,7 +43,7 @@ class RulebookPage(Page):
         super().__init__(screen, f"{game_title(game)} rulebook")
         self.chapters, self.number, self._game, self._controls = chapters, 0, game, controls
         self.leaf = self.place(Leaf(), PAPER_LEFT + 40, 102, PAPER.x - 62, 424)
-        self._laid_out: tuple[int, str] | None = None
+        self._laid_out: tuple[int, str, Layout] | None = None
         *_, self._scroll_hint = self.add_hints(
             ("Left", "LB", "Previous page", partial(self.turn, -1)),
             ("Right", "RB", "Next page", partial(self.turn, 1)),
@@ -78,8 +79,8 @@ class RulebookPage(Page):
 
     def _process(self, delta: float) -> None:
         super()._process(delta)
-        if self._laid_out != (self.number, self.desk.device):
-            self._laid_out = self.number, self.desk.device
+        if self._laid_out != (wanted := (self.number, self.desk.device, current_layout())):
+            self._laid_out = wanted
             prompt = partial(self.desk.prompt, self._controls)
             self.leaf.show(self.chapters[self.number], prompt, partial(locate, self._game))
             self._scroll_hint.visible = self.leaf._travel() > 0

@@ -95,7 +95,7 @@ def test_a_control_is_remapped_in_the_menu_kept_and_reset_in_a_match(sit, device
     sitting.tap(*["key:escape"] * 3)
     assert (row(sitting, new)[0], row(sitting, old)[0]) == (1, 2)
     sitting.close()
-    assert "controls" not in tomllib.loads(settings_path().read_text())
+    assert "bindings" not in tomllib.loads(settings_path().read_text())
 
 
 def test_a_broken_settings_file_is_reported_on_screen(sit):

@@ -107,7 +107,11 @@ def test_only_changed_controls_are_kept_and_unknown_actions_are_ignored(path):
     changed.rebind("fire", "key2:rshift")
     settings.keep_controls("duel", "board", changed)
     settings.save()
-    assert set(tomllib.loads(path.read_text())["controls"]["duel"]["board"]) == {"removed", "fire"}
+    kept = tomllib.loads(path.read_text())
+    assert [list(kept[table]["duel"]["board"]) for table in ("controls", "bindings")] == [
+        ["removed"],
+        ["fire"],
+    ]
     Settings(path).apply_controls("duel", "board", fresh)
     assert fresh.actions == changed.actions
 
