@@ -36,7 +36,8 @@ class X11Keyboard(Keyboard):
         self._names: dict[int, str] = {}
         """Of the keys that are down, by code, since the layout may change under a held key."""
         self._carried: set[int] = set()
-        """Down since before focus was lost. X11 does not mark their repeats as such."""
+        """Down since before the focus or the window changed, so that their release may never come."""
+        self._window_id = window._window
         for table in (window._event_handlers, window._view_event_handlers):
             for kind in (KEY_PRESS, KEY_RELEASE):
                 self._replace(table, kind, partial(self._hook, table[kind]))
@@ -63,11 +64,15 @@ class X11Keyboard(Keyboard):
         self._names.clear()
 
     def update(self) -> None:
+        if self._window_id != self._window._window:  # going full screen replaces it
+            self._window_id = self._window._window
+            self._carried.update(self._names)
         if self._carried:
             bits = ctypes.create_string_buffer(32)
             self._xlib.XQueryKeymap(self._display, bits)
             down = int.from_bytes(bits.raw, "little")
-            self._carried = {code for code in self._carried if down >> code & 1}
+            for code in [code for code in self._carried if not down >> code & 1]:
+                self.on_physical_key(code, False)
 
     def read_layout(self) -> tuple[Characters, Characters]:
         state = (ctypes.c_uint8 * 32)()  # an XkbStateRec, which starts with the group

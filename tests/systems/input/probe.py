@@ -22,8 +22,11 @@ with Path(sys.argv[1]).open("w", encoding="utf-8", buffering=1) as log:
         for event in devices.poll():
             if not isinstance(event, PointerMoved):
                 print(json.dumps([type(event).__name__, *event[:2]]), file=log)
+            if event[:2] == ("key:f11", 1):
+                window.set_fullscreen(not window.fullscreen)
         if layout is not current_layout():
             layout = current_layout()
             labels = " ".join(label_of(f"key:{key}") for key in KEYS)
             print(json.dumps(["Layout", labels, layout.key_for("a")]), file=log)
         time.sleep(0.01)
+devices.close()

@@ -11,7 +11,7 @@ import pytest
 from tests.desktop import Desktop
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it sets X11's layouts")
-W, A, ONE, BRACKET, E, SHIFT, CAPS, F12 = 25, 38, 10, 34, 26, 50, 66, 96
+W, A, ONE, BRACKET, E, SHIFT, CAPS, F11, F12 = 25, 38, 10, 34, 26, 50, 66, 95, 96
 
 
 class Typist:
@@ -138,3 +138,19 @@ def test_a_key_held_as_focus_goes_is_next_pressed_by_a_real_press(typist, releas
     typist.send("keyup", W)
     assert typist.lines("ControlEvent")[keys:-2] == []
     assert typist.send("key", W)[0] == "+w -w"
+
+
+def test_a_release_is_not_lost_with_the_window_that_full_screen_replaces(typist):
+    desktop = typist.desktop
+    for _ in range(2):
+        old, start = desktop.window, len(typist.lines("ControlEvent"))
+        desktop.xdotool("keydown", W, "key", F11, "keyup", W)
+        desktop.wait_until(
+            lambda start=start: ["key:w", 0] in typist.lines("ControlEvent")[start:], "W to go up"
+        )
+        desktop.wait_until(
+            lambda old=old: desktop.wait_for_title("Tidewright") or desktop.window != old, "F11"
+        )
+        desktop.xdotool("windowfocus", "--sync", desktop.window)
+        assert typist.send("key", W)[0] == "+w -w"
+        assert typist.lines("ControlEvent")[start:].count(["key:f11", 1]) == 1
