@@ -83,11 +83,12 @@ class Devices:
         self._read_layout()
 
     def poll(self) -> list[DeviceEvent]:
-        self._window.dispatch_events()
+        if not pyglet.app.event_loop.is_running:  # as it is on macOS, where it delivers the events itself
+            self._window.dispatch_events()
+            self.pads.pump()
         self._keyboard.update()
         if time.monotonic() > self._layout_due:
             self._read_layout()
-        self.pads.pump()
         events = self._events.copy()
         self._events.clear()
         return events

@@ -138,6 +138,7 @@ def test_on_a_mac_pyglets_loop_runs_the_frames_and_errors_come_out_of_it(mac, mo
     import pyglet
 
     display = Display(monkeypatch, 60, vsync=True)
+    monkeypatch.setattr(display.window, "dispatch_events", lambda: pytest.fail("it polled"))
 
     def resize_or_fail():
         assert pyglet.app.event_loop.is_running
