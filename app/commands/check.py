@@ -19,9 +19,10 @@ from tidewright.ecs.scene_file.values import BadValueError, is_record
 from tidewright.ecs.scene_file.writer import Writer
 from tidewright.game import Game
 from tidewright.project_scripts import authors_errors
+from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.files import Files
 
-FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".wav", ".glsl", ".tmx", ".tmj")
+FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,6 +62,7 @@ class _Description:
     def __init__(self, root: Node, file: Path, files: Files, name: str) -> None:
         self.root, self.files, self.name = root, files, name
         self.writer = Writer(file, set(root._walk()))
+        self._playable: set[Path] = set()
 
     def tree(self) -> dict[str, Any]:
         records: dict[Node, dict[str, Any]] = {}
@@ -101,7 +103,7 @@ class _Description:
         }
 
     def _for_json(self, value: Any, node: Node, key: str) -> Any:
-        """Also checks that the images, sounds and shaders which the engine will look for exist."""
+        """Also checks that the images, sounds and shaders which the engine will look for are there."""
         if isinstance(value, dict):
             if value == {"type": "None"}:
                 return None
@@ -110,12 +112,22 @@ class _Description:
             }
         if isinstance(value, list):
             return [self._for_json(item, node, key) for item in value]
-        if isinstance(value, str) and value.lower().endswith(FILE_SUFFIXES) and _is_the_engines(node, key):
+        if isinstance(value, str):
             try:
-                self.files.find(value)
+                self._check_file(value, node, key)
             except TidewrightError as error:
                 raise SceneError(f"{self.name}: node {node.get_path()!r}, key {key!r}: {error}") from None
         return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+    def _check_file(self, name: str, node: Node, key: str) -> None:
+        if isinstance(node, AudioStreamPlayer) and key == "stream" and name:
+            from tidewright.systems.audio.decoding import verify  # slow to import
+
+            if (path := self.files.find(name)) not in self._playable:
+                verify(path)
+                self._playable.add(path)
+        elif name.lower().endswith(FILE_SUFFIXES) and _is_the_engines(node, key):
+            self.files.find(name)
 
 
 def _is_the_engines(node: Node, key: str) -> bool:

@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
     _report("Back end", f"{choice.name}: {choice.reason}", "" if choice.exact else inexact)
     if has_gl:
         _report_pads()
-        _report_audio()
+    _report_audio()
     _report("Replays", str(replay_folder()))
     return 0
 
@@ -72,7 +72,7 @@ def _report_pads() -> None:
 def _report_audio() -> None:
     from tidewright.systems.audio.speaker import driver_name
 
-    if (name := driver_name()) != "Silent":
+    if name := driver_name():
         _report("Audio", name)
     else:
-        _report("Audio", "none", "Games run silently. On Linux, sound needs PulseAudio, PipeWire or OpenAL.")
+        _report("Audio", "none", "Games run silently. On Linux, sound needs PulseAudio, PipeWire or ALSA.")

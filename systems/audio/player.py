@@ -16,6 +16,7 @@ from tidewright.ecs.tree import Tree
 from tidewright.systems.audio.buses import db_to_linear, gain
 from tidewright.systems.files import Files
 
+SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 _PLAYERS = "_mix"
 _FOR_SHOW = "when a sound finishes, since that depends on the speaker. Use a Timer"
 
@@ -44,12 +45,13 @@ class Mixer:
 
 
 class AudioStreamPlayer(Node):
-    """Plays a WAV file. It is cosmetic: the simulation may start sounds, but must not depend on them."""
+    """Plays a WAV, OGG, MP3 or FLAC file. The simulation may start sounds, but must not depend on them."""
 
     cosmetic = True
     stream: str = ""
     volume_db: float = 0.0
     pitch_scale: float = 1.0
+    """The speed of the next `play()`. It is held between 1/16 and 16."""
     bus: str = "Effects"
     """Any name. `AudioServer` sets its volume."""
     autoplay: bool = False

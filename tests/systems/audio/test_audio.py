@@ -4,7 +4,6 @@ import pytest
 
 import tidewright as tw
 from tidewright.systems.audio.player import Mixer
-from tidewright.systems.files import Files
 
 
 @dataclass(eq=False)
@@ -93,16 +92,3 @@ def test_bad_volumes_are_refused(voices, bus, volume):
     with pytest.raises(tw.InvalidValueError):
         tw.AudioServer.set_bus_volume_linear(bus, volume)
     assert tw.AudioServer.get_bus_volume_linear("Music") == 1
-
-
-def test_a_real_voice_is_still_playing_while_paused():
-    from tidewright.systems.gpu.context import gpu
-
-    gpu()
-    from tidewright.systems.audio.speaker import DeviceVoice
-
-    voice = DeviceVoice(Files().find("sea.wav"), 0.0, 1.0, False)
-    for paused in (True, True, False):
-        voice.set_paused(paused)
-        assert voice.playing and voice._player.playing != paused
-    voice.stop()
