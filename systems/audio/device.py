@@ -25,8 +25,8 @@ import miniaudio
 from tidewright.systems.audio.decoding import Frames
 from tidewright.systems.audio.mixing import RATE, Mix, Order
 
-DRIVERS = ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")
-PERIOD_MS = 20
+PERIODS_MS = {"WASAPI": 20, "DSOUND": 20, "COREAUDIO": 20, "PULSEAUDIO": 60, "ALSA": 20}
+"""By driver, in the order tried. PulseAudio buffers one period, where most buffer three."""
 RETRY = 1.0
 """Seconds between tries at a device."""
 STALLED = 5.0
@@ -57,8 +57,9 @@ class _Output:
 def main() -> NoReturn:
     """Leaves by `os._exit`, since closing a device that is gone can wait for ever."""
     _quieten_libraries()
+    sys.setswitchinterval(0.0005)  # the device's thread must not wait long while this one decodes
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[lines], daemon=True).start()
+    threading.Thread(target=_listen, args=[_take_input(), lines], daemon=True).start()
     try:
         output = _Output()
         while not output.lost:
@@ -74,21 +75,28 @@ def main() -> NoReturn:
 
 def _wait_for_device() -> miniaudio.PlaybackDevice:
     while True:
-        try:
-            return miniaudio.PlaybackDevice(
-                miniaudio.SampleFormat.FLOAT32,
-                sample_rate=RATE,
-                buffersize_msec=PERIOD_MS,
-                backends=[miniaudio.Backend[name] for name in DRIVERS],
-                app_name="Tidewright",
-            )
-        except miniaudio.MiniaudioError:
-            os.write(1, b"\n")
-            time.sleep(RETRY)
+        for driver, period in PERIODS_MS.items():
+            with contextlib.suppress(miniaudio.MiniaudioError):
+                return miniaudio.PlaybackDevice(
+                    miniaudio.SampleFormat.FLOAT32,
+                    sample_rate=RATE,
+                    buffersize_msec=period,
+                    backends=[miniaudio.Backend[driver]],
+                    app_name="Tidewright",
+                )
+        os.write(1, b"\n")
+        time.sleep(RETRY)
 
 
-def _listen(lines: queue.SimpleQueue[bytes]) -> None:
-    with os.fdopen(0, "rb") as game:
+def _take_input() -> int:
+    """On Windows, a driver's DLL can hang as it loads while a thread is reading standard input."""
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return pipe
+
+
+def _listen(pipe: int, lines: queue.SimpleQueue[bytes]) -> None:
+    with os.fdopen(pipe, "rb") as game:
         for line in game:
             if line.endswith(b"\n"):  # or the game ended in the middle of it
                 lines.put(line)
