@@ -45,9 +45,12 @@ class Loop:
         """With no `settings`, it has the defaults, and touches no file."""
         self.window: Any = gpu().window
         from tidewright.screens.monitor import Monitor
+        from tidewright.systems.audio.speaker import open_device
         from tidewright.systems.input.devices import Devices
         from tidewright.systems.render.gl.renderer import renderer
 
+        if not gpu().headless:
+            open_device()  # first, so that it starts while the shaders compile
         self._renderer = renderer()
         self.devices: Devices = Devices(self.window)
         self.monitor = Monitor(self.window)

@@ -26,6 +26,7 @@ from tidewright.ecs.node import Node
 from tidewright.ecs.properties import property_names
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.audio.player import SOUND_SUFFIXES
 from tidewright.systems.debug.inspector import values
 from tidewright.systems.files import Files
 
@@ -34,7 +35,7 @@ TREE = 0
 MOST_ITEMS = 200
 _FIXED = ("cosmetic", "scene_file_path")
 _FILE_FIELDS = ("texture", "stream", "shader", "icon")
-_FILE_SUFFIXES = (".png", ".jpg", ".wav", ".glsl", ".tmx", ".tmj")
+_FILE_SUFFIXES = (".png", ".jpg", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 _BLANKS = {
     float: 0.0,
     int: 0,
@@ -91,7 +92,8 @@ class Field:
                 Color.of(value)
             elif value and (self.name in _FILE_FIELDS or PurePath(old or "").suffix in _FILE_SUFFIXES):
                 files.find(value)
-                if (suffix := PurePath(old or value).suffix) != PurePath(value).suffix:
+                suffix, given = PurePath(old or value).suffix.lower(), PurePath(value).suffix.lower()
+                if given not in (SOUND_SUFFIXES if suffix in SOUND_SUFFIXES else [suffix]):
                     raise InvalidValueError(f"It takes a {suffix} file.")
         return value
 
