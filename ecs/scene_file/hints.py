@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tidewright.ecs import registry
+from tidewright.ecs.aliases import unaliased
 from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.component import Column
 from tidewright.ecs.properties import Forwarded, property_names
@@ -21,7 +22,7 @@ from tidewright.ecs.vector import Point, Vector2
 
 _NOT_LAID_OUT = ("name", "scene_file_path")
 _ALIASES = (
-    ([part for part in get_args(ArrayLike) if part is not str], np.ndarray),
+    ([part for part in get_args(unaliased(ArrayLike)) if part is not str], np.ndarray),
     (get_args(ColorLike), Color),
 )
 _USUAL = {"ArrayLike": np.ndarray, "NDArray": NDArray, "Point": Point, "ColorLike": Color, "np": np}
@@ -90,8 +91,9 @@ def _evaluated(hint: Any, owner: type) -> Any:
 @functools.lru_cache(maxsize=4096)
 def choices(hint: Any) -> tuple[Any, ...]:
     """The members of a union, with the engine's aliases each as the one type that it stands for."""
-    if hasattr(hint, "__supertype__") or type(hint).__name__ == "TypeAliasType":
-        return choices(getattr(hint, "__supertype__", None) or hint.__value__)
+    hint = unaliased(hint)
+    if hasattr(hint, "__supertype__"):
+        return choices(hint.__supertype__)
     members = list(get_args(hint)) if get_origin(hint) in (typing.Union, types.UnionType) else [hint]
     for parts, meaning in _ALIASES:
         if parts and all(part in members for part in parts):

@@ -96,10 +96,8 @@ def required_arguments(kind: Any) -> tuple[str, ...]:
     return tuple(parameter.name for parameter in needed)[issubclass(kind, Node) :]
 
 
-@functools.lru_cache(maxsize=4096)
 def class_of(hint: Any) -> Any:
-    origin = get_origin(hint) or hint
-    return get_origin(origin.__value__) if hasattr(origin, "__value__") else origin
+    return get_origin(hint) or hint
 
 
 def item_hints(hint: Any, count: int) -> list[Any]:

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from tidewright.ecs.aliases import unaliased
 from tidewright.ecs.color import Color
 from tidewright.ecs.errors import InvalidValueError, suggestion
 from tidewright.ecs.node import Node
+from tidewright.ecs.scene_file.hints import hint_of
 from tidewright.ecs.vector import Vector2
 
 _NUMBERS, _ALREADY_RICH = (float, int, np.number), (float, Vector2, Color)
@@ -104,7 +106,8 @@ def current(node: Node, path: str) -> Any:
 
 @functools.cache
 def _declared_float(kind: type, name: str) -> bool:
-    return any(vars(base).get("__annotations__", {}).get(name) in (float, "float") for base in kind.__mro__)
+    declaring = (base for base in kind.__mro__ if name in vars(base).get("__annotations__", ()))
+    return any(unaliased(hint_of(base, name)) is float for base in declaring)
 
 
 def blend(start: Any, end: Any, weight: float) -> Any:

@@ -13,6 +13,7 @@ from enum import Enum
 from typing import Any
 
 from tidewright.ecs import registry
+from tidewright.ecs.aliases import unaliased
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.turns.records import Command, Undo
 from tidewright.systems.turns.rules import IllegalCommandError
@@ -72,7 +73,7 @@ def _enum_value(value: Enum) -> Any:
 
 @functools.cache
 def _annotations(kind: Any) -> dict[str, Any]:
-    hints = typing.get_type_hints(kind)
+    hints = {name: unaliased(hint) for name, hint in typing.get_type_hints(kind).items()}
     for field in dataclasses.fields(kind):
         if not _supported(hints[field.name]):
             raise InvalidValueError(

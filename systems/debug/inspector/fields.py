@@ -19,6 +19,7 @@ from typing import Any, ClassVar, Literal, Union, get_args, get_origin, get_type
 import numpy as np
 
 from tidewright.ecs import guard
+from tidewright.ecs.aliases import unaliased
 from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.component import Component, DenseComponent
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
@@ -232,7 +233,7 @@ def _hint(kind: type, name: str) -> tuple[Any, bool]:
         if written := vars(base).get("__annotations__", {}).get(name) or getter.get("return"):
             try:
                 holder = types.SimpleNamespace(__annotations__={name: written})
-                hint = get_type_hints(holder, vars(sys.modules[base.__module__]))[name]
+                hint = unaliased(get_type_hints(holder, vars(sys.modules[base.__module__]))[name])
             except (NameError, TypeError, KeyError, AttributeError, SyntaxError):
                 return (ClassVar[Any] if "ClassVar" in str(written) else None), False
             options = get_args(hint) if get_origin(hint) in (Union, types.UnionType) else ()
