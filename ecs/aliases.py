@@ -1,4 +1,4 @@
-"""Sees through the aliases of `type X = ...`, which numpy's `ArrayLike` and `NDArray` are from Python 3.12."""
+"""Sees through `type X = ...` aliases, which numpy's `ArrayLike` and `NDArray` are from Python 3.12."""
 
 from __future__ import annotations
 

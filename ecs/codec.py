@@ -12,7 +12,7 @@ import functools
 import json
 import math
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
@@ -20,12 +20,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs import registry
+from tidewright.ecs.class_values import drop_copies
 from tidewright.ecs.color import Color
 from tidewright.ecs.component import DenseComponent, fields_of, owner_of
 from tidewright.ecs.errors import StateError
 from tidewright.ecs.node import Node
 from tidewright.ecs.random import RandomNumberGenerator
 from tidewright.ecs.vector import Vector2
+from tidewright.ecs.views import Blocks, owner_of_memory
 
 if TYPE_CHECKING:
     from tidewright.ecs.tree import Tree
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 NUMERIC_KINDS = "biuf"
 _TUPLES: dict[str, Any] = {"vector": Vector2, "color": Color}
 _REMEDY = "Mark it tw.transient(...), or give its class @tw.saved()."
+_CONTAINERS = (dict, list, set, frozenset, collections.deque, bytearray, np.ndarray)
 
 
 class UnsavableError(Exception):
@@ -44,13 +47,29 @@ class Encoder:
         self.tree = tree
         self.arrays: list[NDArray[Any]] = []
         self.types: dict[str, type] = {}
-        self._met: dict[int, tuple[int, object]] = {}  # holds each object, so that its id is not reused
+        self.met: dict[int, tuple[int, object]] = {}  # holds each object, so that its id is not reused
+        self._memory: set[int] = set()
+        self.unchanged: list[tuple[object, str, list[Any]]] = []
+        """The copies of class attributes that were left out: see class_values.py."""
+        self.cosmetic: list[tuple[Node, str, Node]] = []
+        """The fields that were left out because they hold a cosmetic node."""
+        self.columns: dict[int, Any] = {}
+        """The tree's columns, by the id of their arrays."""
+
+    def number(self, value: object) -> int:
+        return self.met.setdefault(id(value), (len(self.met), value))[0]
+
+    def shares(self, value: object) -> bool:
+        """Whether a mutable value, or some of an array's memory, has been encoded."""
+        return id(value) in self.met or (
+            type(value) is np.ndarray and id(owner_of_memory(value)) in self._memory
+        )
 
     def type_of(self, kind: type) -> list[Any]:
         """`[name, version]`."""
         entry = registry.registration(kind)
         if entry is None:
-            raise UnsavableError(f"it holds a {kind.__qualname__}. {_REMEDY}")
+            raise UnsavableError(f"it holds a {kind.__qualname__}. {_remedy(kind)}")
         if self.types.setdefault(entry.name, kind) is not kind:
             raise UnsavableError(f'two classes are named {entry.name}. Give one saved_as="another name".')
         self.tree._types[entry.name] = kind
@@ -93,10 +112,12 @@ class Encoder:
         if isinstance(value, Enum):
             return ["enum", self.type_of(kind)[0], self.value(value.value)]
         if isinstance(value, tuple):
+            if extras := getattr(value, "__dict__", None):
+                raise UnsavableError(f"it holds a tuple with the attribute {min(extras)!r}. Use a dataclass.")
             return ["object", *self.type_of(kind), self.fields(getattr(value, "_asdict", dict)())]
-        return self._reference(value) or self._mutable(value)
+        return self.reference(value) or self._mutable(value)
 
-    def _reference(self, value: Any) -> list[Any] | None:
+    def reference(self, value: Any) -> list[Any] | None:
         if isinstance(value, Node):
             if value._freed:
                 return ["freed", value._name]
@@ -104,7 +125,13 @@ class Encoder:
                 raise UnsavableError(f"it holds {value!r}, which is cosmetic or outside the tree. {_REMEDY}")
             return ["node", value._entity]
         if isinstance(value, types.MethodType) and isinstance(value.__self__, Node):
-            return ["method", self.value(value.__self__), value.__name__]
+            owner, name = value.__self__, value.__name__
+            if not owner._freed and (name.startswith("__") or getattr(owner, name, None) != value):
+                raise UnsavableError(
+                    f"it holds {value.__qualname__}, which a restore could not find as `self.{name}`. "
+                    "Use a plain method whose name starts with one underscore at most."
+                )
+            return ["method", self.value(owner), name]
         if isinstance(value, functools.partial):
             return ["partial", self.value(value.func), self.value(value.args), self.fields(value.keywords)]
         if isinstance(value, RandomNumberGenerator) and value._guarded:
@@ -122,11 +149,10 @@ class Encoder:
         """Mutable values are numbered, so that two fields which share one still do after a restore."""
         kind = type(value)
         if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
-            return ["object", *self.type_of(kind), self.fields(fields_of(value))]
-        if id(value) in self._met:
-            return ["same", self._met[id(value)][0]]
-        number = len(self._met)
-        self._met[id(value)] = number, value
+            return ["object", *self.type_of(kind), self.fields(fields_of(value, self.unchanged))]
+        if id(value) in self.met:
+            return ["same", self.met[id(value)][0]]
+        number = self.number(value)
         body: list[Any]
         if kind is list:
             body = ["list", *map(self.value, value)]
@@ -137,12 +163,36 @@ class Encoder:
         elif kind is collections.deque:
             body = ["deque", value.maxlen, *map(self.value, value)]
         elif kind is np.ndarray:
+            self._memory.add(memory := id(owner_of_memory(value)))
+            if column := self.columns.get(memory):
+                raise UnsavableError(
+                    f"it holds a view of the column {column.owner.__name__}.{column.name}, whose rows move. "
+                    "Keep a `.copy()`, or ask world.view for it each tick."
+                )
             body = self.array(value)
         elif kind is RandomNumberGenerator:
             body = ["random", value.state]
+        elif isinstance(value, _CONTAINERS):
+            raise UnsavableError(f"it holds a {kind.__qualname__}. {_remedy(kind)}")
         else:
-            body = ["object", *self.type_of(kind), self.fields(fields_of(value) if _record(kind) else {})]
+            body = ["object", *self.type_of(kind)]
+            if isinstance(value, DenseComponent) and (extras := getattr(value, "__dict__", None)):
+                raise UnsavableError(not_a_column(kind, min(extras)))
+            body.append(self.fields(fields_of(value, self.unchanged) if _record(kind) else {}))
         return ["new", number, body]
+
+
+def _remedy(kind: type) -> str:
+    if plain := next((base for base in _CONTAINERS if issubclass(kind, base)), None):
+        name = "list" if plain is bytearray else plain.__name__
+        return f"Use a plain {name}{' or a Counter' * (plain is dict)}, or mark it tw.transient(...)."
+    if issubclass(kind, Iterator):
+        return "Keep a list and a position in it instead, or mark it tw.transient(...)."
+    return _REMEDY
+
+
+def not_a_column(kind: type, name: str) -> str:
+    return f"{kind.__name__}.{name} is not a column. Declare it with tw.column(...), or use a tw.Component."
 
 
 def _record(kind: type) -> bool:
@@ -156,10 +206,17 @@ class Decoder:
     """
 
     def __init__(
-        self, tree: Tree, arrays: list[NDArray[Any]], shared: Mapping[int, Any] | None = None
+        self,
+        tree: Tree,
+        arrays: list[NDArray[Any]],
+        shared: Mapping[int, Any] | None = None,
+        blocks: Iterable[list[Any]] = (),
     ) -> None:
         self.tree, self.arrays, self._shared = tree, arrays, shared or {}
-        self._met: dict[int, Any] = {}
+        self.met: dict[int, Any] = {}
+        self.blocks = Blocks(blocks)
+        self.held: dict[int, Any] = {}
+        """The values that the tree has already, as resources or components."""
 
     def type_named(self, name: str) -> Any:
         return registry.resolve(name, self.tree._types)
@@ -172,10 +229,18 @@ class Decoder:
         if not isinstance(data, list):
             return data
         match data:
-            case ["new" | "same", int(number), *_] if number in self._met:
-                return self._met[number]
+            case ["new" | "same", int(number), *_] if number in self.met:
+                return self.met[number]
+            case ["new", int(number), ["array", int(index)]]:
+                return self.met.setdefault(number, self.blocks.copy(number, self.arrays[index]))
+            case ["new", int(number), ["object", _, _, dict(fields)]] if number in self.held:
+                self.met[number] = self.held[number]
+                self.fields(fields)  # it is filled from its own record, which shares these
+                return self.held[number]
+            case ["same", int(number)] if number in self.held:
+                return self.held[number]
             case ["new", int(number), body]:
-                return self.value(body, lambda made: self._met.setdefault(number, made))
+                return self.value(body, lambda made: self.met.setdefault(number, made))
             case ["same", int(number)]:
                 return self.value(self._shared[number])
             case ["float", str(text)]:
@@ -256,8 +321,9 @@ class Decoder:
         kind = type(record)
         fields = registry.upgrade(kind, self.fields(data), version)
         if not isinstance(record, DenseComponent):
-            for name in fields_of(record).keys() - fields.keys() if hasattr(record, "__dict__") else ():
-                del vars(record)[name]
+            drop_copies(record)
+            for name in fields_of(record).keys() - fields.keys():
+                object.__delattr__(record, name)
             for field in dataclasses.fields(record):
                 if field.name not in fields and not _has_own(record, field.name):
                     fields[field.name] = _default(kind, field)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-import dataclasses
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, overload
 
@@ -11,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs import guard, registry
+from tidewright.ecs.class_values import make_dataclass, own_fields
 from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.errors import FreedError, InvalidValueError, suggestion
 from tidewright.ecs.vector import Point, Vector2
@@ -39,10 +38,6 @@ class Component:
         cls, saved_as: str | None = None, version: int = 1, formerly: Iterable[str] = ()
     ) -> None:
         cls._transient = registry.take_transient_fields(cls)
-        for name in vars(cls).get("__annotations__", ()):
-            default = vars(cls).get(name)
-            if isinstance(default, list | dict | set | np.ndarray):
-                setattr(cls, name, dataclasses.field(default_factory=copy.deepcopy(default).copy))
         annotated = {name for base in cls.__mro__ for name in vars(base).get("__annotations__", ())}
         for name, value in vars(cls).items():
             if (
@@ -54,7 +49,7 @@ class Component:
                 raise InvalidValueError(
                     f"In {cls.__name__}, give the field a type: `{name}: {type(value).__name__} = {value!r}`."
                 )
-        dataclasses.dataclass(cls)
+        make_dataclass(cls)
         registry.register(cls, saved_as, version, formerly)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -179,6 +174,7 @@ class DenseComponent:
     ) -> None:
         if cls._columns:
             raise InvalidValueError(f"{cls.__name__} cannot extend a dense component; add a second one.")
+        registry.note_package(cls)
         cls._columns = {name: value for name, value in vars(cls).items() if isinstance(value, Column)}
         registry.register(cls, saved_as, version, formerly)
 
@@ -207,12 +203,8 @@ class DenseComponent:
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
-def fields_of(component: object) -> dict[str, Any]:
+def fields_of(component: object, unchanged: list[Any] | None = None) -> dict[str, Any]:
     """The saved fields of a component or dataclass, by name."""
     if isinstance(component, DenseComponent):
         return {name: getattr(component, name) for name, c in component._columns.items() if not c.transient}
-    if hasattr(component, "__dict__"):
-        skipped = getattr(component, "_transient", ())
-        return {name: value for name, value in vars(component).items() if name not in skipped}
-    assert dataclasses.is_dataclass(component)
-    return {field.name: getattr(component, field.name) for field in dataclasses.fields(component)}
+    return own_fields(component, unchanged)

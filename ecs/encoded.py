@@ -9,6 +9,7 @@ import numpy as np
 
 from tidewright.ecs import registry
 from tidewright.ecs.errors import StateError
+from tidewright.ecs.links import LINKS
 from tidewright.ecs.snapshot import Snapshot
 
 Record = dict[str, Any]
@@ -81,6 +82,7 @@ class Contents:
             yield from (record.get(key) for key in ("fields", "connections", "state"))
         yield from (record["fields"] for _, record in self.fields())
         yield self.document["calls"]
+        yield self.document.get(LINKS, {}).get("systems")
 
     def table_rows(self, record: Record, numbers: Mapping[int, int], arrays: list[Any]) -> Record:
         """The rows of a table that are in `numbers`, renumbered. Their columns are added to `arrays`."""

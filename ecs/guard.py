@@ -6,6 +6,7 @@ from typing import Any, NoReturn, TypeVar
 
 import esper
 
+from tidewright.ecs import missing_fields
 from tidewright.ecs.errors import StateError
 
 T = TypeVar("T")
@@ -41,6 +42,9 @@ def read_only(why: str) -> Iterator[None]:
     before, reason = reason, "" if esper.current_world in for_show else why
     try:
         yield
+    except AttributeError as error:
+        missing_fields.explain(error)
+        raise
     finally:
         reason = before
 

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard, TypeVar, cast, overload
 
-from tidewright.ecs import guard, lifecycle, paths, registry
+from tidewright.ecs import class_values, guard, lifecycle, paths, registry
 from tidewright.ecs.component import owner_of
 from tidewright.ecs.errors import FreedError, InvalidValueError, suggestion
+from tidewright.ecs.imprints import slots_of
 from tidewright.ecs.properties import property_names
 from tidewright.ecs.signal import Connection, Signal
 from tidewright.ecs.signatures import check_callbacks
@@ -94,6 +95,10 @@ class Node:
         cls, saved_as: str | None = None, version: int = 1, formerly: Iterable[str] = ()
     ) -> None:
         check_callbacks(cls)
+        if slots := slots_of(cls):
+            raise InvalidValueError(
+                f"Remove __slots__ from {cls.__name__}: a node keeps {slots[0]!r} without it."
+            )
         cls._transient = registry.take_transient_fields(cls)
         cls._callbacks = tuple(n for n in CALLBACKS if getattr(cls, n, None) is not getattr(Node, n, None))
         cls._requires = tuple(
@@ -105,6 +110,7 @@ class Node:
             for name, annotation in annotated.items()
             if isinstance(getattr(cls, name, None), list | dict | set) and "ClassVar" not in str(annotation)
         )
+        class_values.prepare(cls)
         registry.register(cls, saved_as, version, formerly)
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:

@@ -24,6 +24,7 @@ class Registration:
 
 _by_name: dict[str, type] = {}
 _by_type: dict[type, Registration] = {}
+_packages: set[str] = set()
 
 
 def register(cls: type, name: str | None = None, version: int = 1, formerly: Iterable[str] = ()) -> None:
@@ -42,6 +43,18 @@ def _default_name(cls: type) -> str:
         case ["tidewright", *_]:
             return ENGINE_PREFIX + cls.__name__
     return cls.__name__
+
+
+def note_package(cls: type) -> None:
+    """`cls` is part of a game, and so are the other classes of its package and of its mixins'."""
+    own, *others = (base.__module__.partition(".")[0] for base in cls.__mro__)
+    _packages.update({own}, set(others) - sys.stdlib_module_names - {"esper"})
+
+
+def is_authors(cls: type) -> bool:
+    """Whether it is a game's class, and not the engine's or a library's."""
+    package, _, rest = cls.__module__.partition(".")
+    return rest.startswith("scenes.") if package == "tidewright" else package in _packages
 
 
 def registration(cls: type) -> Registration | None:
@@ -98,6 +111,10 @@ def saved(
         if not (is_dataclass(cls) or issubclass(cls, Enum) or hasattr(cls, "_fields")):
             raise InvalidValueError(f"{cls.__name__} must be a dataclass, named tuple or enum to be saved.")
         register(cls, saved_as, version, formerly)
+        if is_dataclass(cls):
+            from tidewright.ecs.class_values import prepare  # which imports this module
+
+            prepare(cls)
         return cls
 
     return decorate
@@ -109,9 +126,10 @@ class Transient:
 
 
 def transient(default: T) -> T:
-    """Mark a field of a node or component as neither saved nor hashed: `cache: dict = tw.transient({})`.
+    """Mark a field as neither saved nor hashed: `cache: dict = tw.transient({})`.
 
-    It may be written from `_process`, and must not influence the simulation.
+    It is for nodes, components, systems and rules. It may be written from `_process`, and must not influence
+    the simulation.
     """
     return cast(T, Transient(default))
 
@@ -119,8 +137,9 @@ def transient(default: T) -> T:
 def take_transient_fields(cls: type) -> frozenset[str]:
     """Replace a class's `transient` markers by their defaults; return the names, inherited ones too."""
     names = {name for base in cls.__mro__ for name in vars(base).get("_transient", ())}
-    for name, value in list(vars(cls).items()):
-        if isinstance(value, Transient):
-            names.add(name)
-            setattr(cls, name, value.default)
+    for base in cls.__mro__:  # a mixin has no hook of its own
+        if marked := {name: one.default for name, one in vars(base).items() if isinstance(one, Transient)}:
+            names.update(marked)
+            for name, value in (marked | {"_transient": frozenset(marked)}).items():
+                setattr(base, name, value)
     return frozenset(names)

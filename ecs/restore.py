@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Any
 import esper
 import numpy as np
 
-from tidewright.ecs import lifecycle, registry
+from tidewright.ecs import lifecycle, missing_fields, registry
 from tidewright.ecs.blueprints import make_from, new_node
+from tidewright.ecs.class_values import drop_copies
 from tidewright.ecs.codec import Decoder
 from tidewright.ecs.component import NAMES, DenseComponent
 from tidewright.ecs.errors import StateError
+from tidewright.ecs.links import LINKS, link_cosmetic, link_held, restore_links
 from tidewright.ecs.node import Node
 from tidewright.ecs.random import RandomNumberGenerator
-from tidewright.ecs.ready_fields import fill_ready_fields
 from tidewright.ecs.scene_file.cosmetics import bring_back, cosmetic_followers, graft
 from tidewright.ecs.scene_file.writer import path_between
 from tidewright.ecs.signal import Connection, receiver_of
@@ -35,6 +36,8 @@ def restore(tree: Tree, snapshot: Snapshot) -> None:
     try:
         _Restoration(tree, snapshot).run()
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        if isinstance(error, AttributeError):
+            missing_fields.explain(error)
         raise StateError(
             f"The saved state does not fit this game ({type(error).__name__}: {error})."
         ) from error
@@ -47,11 +50,11 @@ class _Restoration:
         for name, kind in snapshot._types.items():
             if registry.is_current(kind):
                 tree._types.setdefault(name, kind)
-        self.decoder = Decoder(tree, snapshot.arrays, snapshot._shared)
+        self.links = self.document.get(LINKS, {})
+        self.decoder = Decoder(tree, snapshot.arrays, snapshot._shared, self.links.get("blocks", ()))
         self.grafts = snapshot._grafts
         self.nodes: dict[int, Node] = {}
         self.rebuilt: list[Node] = []
-        self.dropped_fields: dict[Node, dict[str, Any]] = {}
 
     def run(self) -> None:
         document, tree = self.document, self.tree
@@ -64,10 +67,12 @@ class _Restoration:
         self._link_nodes()
         self._create_entities(old_components)
         self._set_clock_and_streams()
+        link_held(self.links, self.decoder)
         for record in document["nodes"]:
             self._fill_node(self.nodes[record["entity"]], record)
         self._fill_components()
         tree._calls[:] = self.decoder.value(document["calls"])
+        restore_links(self.links, self.decoder)
         tree._doomed = [node for node in tree._doomed if node._in_cosmetic]
         self.world.despawn(document["doomed"])
         tree.current_scene = self.nodes[document["scene"]] if document["scene"] else None
@@ -80,10 +85,11 @@ class _Restoration:
             elif node._parent is not None and node._parent._tree is not None:
                 lifecycle.enter(node, tree)
                 lifecycle.make_ready(node)
-        for node in dict.fromkeys([*reversed(self.rebuilt), *self.dropped_fields]):
-            fill_ready_fields(node, self.dropped_fields.get(node, {}))
+        missing_fields.restored.update(self.rebuilt)
+        link_cosmetic(self.links, self.nodes)
         for node in reversed(self.rebuilt):
             node._decorate()
+        link_cosmetic(self.links, self.nodes)  # again, for those that `_decorate` has made
         shown = {path: self.decoder.fields(values) for path, values in document.get(SHOWN, {}).items()}
         tree._shown.return_to(tree.root, shown)
         self.world._tables.compact()
@@ -186,6 +192,9 @@ class _Restoration:
             kind = self._kind(record)
             for entity, _ in record["rows"]:
                 world._attach(entity, old.get(entity, {}).get(kind) or kind.__new__(kind))
+        for kind in map(self._kind, document["resources"]):
+            if not world.has_resource(kind):
+                world.add_resource(kind.__new__(kind))
         for entity, node in self.nodes.items():
             for kind in node._requires:
                 if not node.has_component(kind):
@@ -217,10 +226,13 @@ class _Restoration:
     def _fill_node(self, node: Node, record: Record) -> None:
         kind = type(node)
         fields = registry.upgrade(kind, self.decoder.fields(record.get("fields", {})), record["type"][1])
+        drop_copies(node)
         if unsaved := saved_fields(node).keys() - fields.keys():
             # A field that this code always has, but the snapshot lacks, was added since: use its default.
             defaults = _default_fields(node)
-            self.dropped_fields[node] = {name: vars(node).pop(name) for name in unsaved}
+            missing_fields.restored.add(node)
+            for name in unsaved:
+                del vars(node)[name]
             fields = {name: defaults[name] for name in unsaved if name in defaults} | fields
         vars(node).update(fields)
         connections = {
@@ -241,10 +253,7 @@ class _Restoration:
             for entity, fields in record["rows"]:
                 self.decoder.fill(self.world.get(entity, kind), record["type"][1], fields)
         for record in self.document["resources"]:
-            kind = self._kind(record)
-            if not self.world.has_resource(kind):
-                self.world.add_resource(kind.__new__(kind))
-            self.decoder.fill(self.world.resource(kind), record["type"][1], record["fields"])
+            self.decoder.fill(self.world.resource(self._kind(record)), record["type"][1], record["fields"])
 
 
 def _for_show(connection: Connection) -> bool:

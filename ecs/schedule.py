@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 import esper
 
+from tidewright.ecs import class_values, registry
+
 if TYPE_CHECKING:
     from tidewright.ecs.tree import Tree
     from tidewright.ecs.world import World
@@ -49,6 +51,12 @@ class System(esper.Processor):
     world: World
     seconds: float = 0.0
     """Wall time of its last run, for the timings overlay."""
+    _transient: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._transient = registry.take_transient_fields(cls)
+        class_values.prepare(cls)
 
     def update(self, delta: float) -> None:
         """Do one tick's work; `delta` is in seconds."""

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs import registry
-from tidewright.ecs.codec import Encoder, UnsavableError
+from tidewright.ecs.codec import Encoder, UnsavableError, not_a_column
 from tidewright.ecs.component import NAMES, Component, DenseComponent, fields_of
 from tidewright.ecs.errors import StateError
+from tidewright.ecs.links import LINKS, encode_links
 from tidewright.ecs.node import Node, is_cosmetic_node
 from tidewright.ecs.signal import receiver_of
 
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
     from tidewright.ecs.tree import Tree
 
 SHOWN = "shown"
-"""The one entry of a snapshot that is not hashed: see shown.py."""
+UNHASHED = SHOWN, LINKS
+"""The entries of a snapshot that are left out of its hash: see shown.py and links.py."""
 
 
 class Graft(NamedTuple):
@@ -49,9 +51,9 @@ class Snapshot:
         return int(self.document["tick"])
 
     def hash(self) -> str:
-        state = {key: value for key, value in self.document.items() if key != SHOWN}
+        state = {key: value for key, value in self.document.items() if key not in UNHASHED}
         digest = hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode())
-        for array in self.arrays:
+        for array in self.arrays[: self.document.get(LINKS, {}).get("hashed_arrays")]:
             digest.update(f"{array.dtype.str}{array.shape}".encode())
             digest.update(array.tobytes())
         return digest.hexdigest()[:16]
@@ -60,6 +62,7 @@ class Snapshot:
 def take_snapshot(tree: Tree) -> Snapshot:
     world, encoder = tree.world, Encoder(tree)
     world.activate()
+    encoder.columns = {id(array): column for column, array in world._tables.arrays.items()}
     scene = tree.current_scene
     document: dict[str, Any] = {
         "tick": tree.tick,
@@ -84,13 +87,22 @@ def take_snapshot(tree: Tree) -> Snapshot:
     ]
     resources = [resource for resource in world._resources.values() if isinstance(resource, Component)]
     document["resources"] = [
-        {"type": encoder.type_of(type(one)), "fields": encoder.fields(fields_of(one), type(one).__name__)}
+        {
+            "type": encoder.type_of(type(one)),
+            "fields": encoder.fields(fields_of(one, encoder.unchanged), type(one).__name__),
+        }
         for one in sorted(resources, key=lambda one: encoder.type_of(type(one)))
     ]
     calls = [call for call in tree._calls if not ((node := receiver_of(call)) and node._freed)]
     document["calls"] = encoder.fields({"deferred calls": tuple(calls)}, "the tree")["deferred calls"]
     if shown := tree._shown.latest():
         document[SHOWN] = {path: encoder.fields(values) for path, values in shown.items()}
+    if links := encode_links(encoder, kinds):
+        document[LINKS] = links
+    for kind in encoder.types.values():
+        if kind not in world._watch.kinds:
+            world._watch.add_class(kind)
+    world._watch.check()
     return Snapshot(document, encoder.arrays, encoder.types)
 
 
@@ -104,7 +116,10 @@ def _node(node: Node, encoder: Encoder) -> dict[str, Any]:
         kind = encoder.type_of(type(node))
     except UnsavableError as cause:
         raise StateError(f"Cannot save {node!r}: {cause}") from None
-    fields = encoder.fields(saved_fields(node), node)
+    own = fields_of(node, encoder.unchanged)
+    for name in [name for name, value in own.items() if is_cosmetic_node(value)]:
+        encoder.cosmetic.append((node, name, own.pop(name)))
+    fields = encoder.fields(own, node)
     connections = {
         name: live
         for name, connections in node._connections.items()
@@ -146,6 +161,11 @@ def _describe(tree: Tree, entity: int) -> str:
 
 def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str, Any]:
     view = tree.world.view(kind)
+    if registry.is_authors(kind) and kind.__dictoffset__:
+        records = esper._entities
+        for entity in view.entities.tolist():
+            if extras := records[entity][kind].__dict__:
+                raise StateError(f"Cannot save {_describe(tree, entity)}: {not_a_column(kind, min(extras))}")
     columns: dict[str, Any] = {}
     for name, column in sorted(kind._columns.items()):
         if column.transient:
@@ -177,6 +197,7 @@ def _components(tree: Tree, kind: type, encoder: Encoder) -> dict[str, Any]:
     return {
         "type": encoder.type_of(kind),
         "rows": [
-            [entity, encoder.fields(fields_of(one), _Holder(tree, kind, entity))] for entity, one in rows
+            [entity, encoder.fields(fields_of(one, encoder.unchanged), _Holder(tree, kind, entity))]
+            for entity, one in rows
         ],
     }

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar, cast
 
 import esper
 
-from tidewright.ecs import guard, lifecycle
+from tidewright.ecs import guard, lifecycle, missing_fields
 from tidewright.ecs.errors import InvalidValueError, StateError
 from tidewright.ecs.node import Node
 from tidewright.ecs.random import RandomNumberGenerator
@@ -91,11 +91,15 @@ class Tree:
         if self._stepping:
             raise StateError("A tree cannot be stepped from inside its own tick.")
         self.world.activate()
+        self.world._watch.systems()
         self._stepping = True
         try:
             for _ in range(ticks):
                 remember_poses(self.world)
                 esper.process(self.time_scale / TICK_RATE)
+        except AttributeError as error:
+            missing_fields.explain(error)
+            raise
         finally:
             self._stepping = False
 
@@ -153,11 +157,15 @@ class Tree:
         if isinstance(system, System):
             system.tree, system.world = self, self.world
         esper.add_processor(system, priority=-(stage or getattr(system, "stage", Stage.GAME)))
+        self.world._watch.add_system(system)
+        if self._stepping:
+            self.world._watch.systems()
         return system
 
     def remove_system(self, kind: type[esper.Processor]) -> None:
         self.get_system(kind)
         esper.remove_processor(kind)
+        self.world._watch.remove_system(kind)
 
     def get_system(self, kind: type[S]) -> S:
         self.world.activate()

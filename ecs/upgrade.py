@@ -15,6 +15,7 @@ import numpy as np
 
 from tidewright.ecs.blueprints import Blueprint, origin_of
 from tidewright.ecs.encoded import Contents, Record, rewritten, tagged
+from tidewright.ecs.links import LINKS
 from tidewright.ecs.pairing import pair_entities
 from tidewright.ecs.snapshot import Graft, Snapshot
 
@@ -62,6 +63,8 @@ class Upgrade:
         for record in nodes:
             record |= {key: self._settled(record[key]) for key in ("fields", "connections") if key in record}
         document["calls"] = self._settled(before["calls"])
+        if systems := before.get(LINKS, {}).get("systems"):
+            document[LINKS] = before[LINKS] | {"systems": self._settled(systems)}
         values = [*self._state.values(), *map(self._from_new, self._new.values())]
         shared = {one[1]: self._settled(one) for value in values for one in tagged(value) if one[0] == "new"}
         return Snapshot(document, self._arrays, _shared=shared, _grafts=self._grafts)

@@ -14,6 +14,7 @@ from tidewright.ecs import guard
 from tidewright.ecs.component import Column, Component, DenseComponent, owner_of
 from tidewright.ecs.errors import FreedError, InvalidValueError
 from tidewright.ecs.tables import Tables, View, as_rows
+from tidewright.ecs.watch import Watch
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -35,6 +36,7 @@ class World:
         self._closed = False
         self._tables = Tables()
         self._resources: dict[type, Any] = {}
+        self._watch = Watch()
         self._cosmetic_numbers = itertools.count(-1, -1)
         self._doomed: dict[int, None] = {}
         self._queries: dict[tuple[Any, ...], tuple[object, list[Any]]] = {}
@@ -168,6 +170,8 @@ class World:
     def add_resource(self, resource: A) -> A:
         """Keep the one object of its type. A `Component` is saved with the tree; anything else is not."""
         self._resources[type(resource)] = resource
+        if isinstance(resource, Component):
+            self._watch.add_class(type(resource))
         return resource
 
     def has_resource(self, kind: type) -> bool:
@@ -204,6 +208,8 @@ class World:
             self._tables.bind(component, entity)
         elif isinstance(component, Component):
             object.__setattr__(component, "_entity", entity)
+        if type(component) not in self._watch.kinds and entity > 0:
+            self._watch.add_class(type(component))
         esper.add_component(entity, component, alias)
         self._tables.revision += 1
 

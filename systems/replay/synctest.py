@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import esper
 import numpy as np
 
 from tidewright.ecs.component import Component
@@ -21,7 +22,6 @@ from tidewright.systems.replay.difference import describe_differences
 from tidewright.systems.replay.marks import belongs_to_engine
 
 _NAMES = ("first", "then")
-_OF_EVERY_SYSTEM = ("tree", "world", "seconds", "priority")
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ def _unsaved(tree: Tree) -> Iterator[tuple[str, str]]:
         if not belongs_to_engine(kind := type(holder)):
             kinds[kind] = None
             for name, value in getattr(holder, "__dict__", {}).items():
-                saved = isinstance(holder, Component) and name not in holder._transient
-                if not saved and name not in _OF_EVERY_SYSTEM:
+                saved = isinstance(holder, Component | esper.Processor)
+                if not saved or name in getattr(holder, "_transient", ()):
                     yield f"{kind.__name__}.{name}", _fingerprint(value)
     for kind, entities in tree.world._holders().items():
         for entity in sorted(entity for entity in entities if entity > 0):

@@ -68,4 +68,5 @@ def add_rules(tree: Tree, rules: Rules[Any]) -> None:
     referee = Referee(rules, tree.seed)
     tree.world.add_resource(TurnRecord(referee._position))
     tree.world.resource(Contacts).rebuild_period = 1  # nothing collides, so any tick restores exactly
+    tree.world._watch.add_rules(rules)
     tree.add_system(TurnSystem(referee))

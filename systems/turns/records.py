@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any, TypeVar, dataclass_transform
 
 from tidewright.ecs import registry
+from tidewright.ecs.class_values import make_dataclass
 
 T = TypeVar("T")
 
@@ -23,10 +24,7 @@ class State:
     def __init_subclass__(
         cls, saved_as: str | None = None, version: int = 1, formerly: Iterable[str] = ()
     ) -> None:
-        for name in vars(cls).get("__annotations__", ()):
-            if isinstance(default := vars(cls).get(name), list | dict | set):
-                setattr(cls, name, dataclasses.field(default_factory=lambda d=default: copy.deepcopy(d)))  # type: ignore[misc]
-        dataclasses.dataclass(cls)
+        make_dataclass(cls)
         registry.register(cls, saved_as, version, formerly)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from tidewright.ecs import registry
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.turns.dice import Dice
 from tidewright.systems.turns.records import Command, Event, copy_state
@@ -23,6 +24,12 @@ class Rules(Generic[S]):
     """Every kind of command. Nothing else is read from a replay."""
     secret: ClassVar[bool] = False
     """Whether players have secrets from each other, so that two at one screen need a curtain."""
+    _transient: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._transient = registry.take_transient_fields(cls)
+        registry.note_package(cls)
 
     def __init__(self, seats: int = 2, options: Mapping[str, str] | None = None) -> None:
         self.seats, self.options = seats, dict(options or {})

@@ -175,7 +175,7 @@ def sections(tree: Tree, entity: int) -> dict[str, list[Field]]:
 def _node_sections(node: Node) -> dict[str, list[Field]]:
     kind = type(node)
     getters = {name for base in kind.__mro__ for name, one in vars(base).items() if isinstance(one, property)}
-    left = {name for name in (*property_names(kind), *getters, *vars(node)) if not name.startswith("_")}
+    left = {name for name in (*property_names(kind), *getters, *vars(node)) if name[:1].isalpha()}
     found: dict[str, list[Field]] = {}
     for base in reversed(kind.__mro__):
         declared = [

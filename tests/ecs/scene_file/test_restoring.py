@@ -73,25 +73,61 @@ class NewCutter(tw.Node2D, saved_as="Cutter"):
     def _ready(self):
         self.add_child(Yacht("Dinghy"))
         self.laps = 0
-        self.home, self.trail = self.position, []
-        self.dinghy: Yacht = self.get_node("Dinghy")
+        self.home = self.position
+        self.cast_off()
+
+    def cast_off(self):
         self.luck = self.get_tree().rng.randf()
-        if self.laps:
-            self.late = True
+
+    def _physics_process(self, delta):
+        self.position = self.home if self.laps else self.hmoe
+
+    def _process(self, delta):
+        assert self.luck
 
 
 @pytest.mark.parametrize("rebuilt", [False, True])
-def test_fields_that_a_newer_script_adds_survive_an_older_snapshot(tree, rebuilt):
+def test_a_newer_script_has_its_defaults_and_is_told_what_only_ready_sets(tree, rebuilt):
     with tw.SceneTree(1, backend="numpy") as old:
         old.change_scene(OldCutter("Boat", position=(3, 4)))
         old.current_scene.laps = 9
         before = tw.Snapshot(old.snapshot().document, old.snapshot().arrays)  # as from a file
     cutter = NewCutter()
-    cutter.name, cutter.late = "Other" if rebuilt else "Boat", True
+    cutter.name = "Other" if rebuilt else "Boat"
     tree.change_scene(cutter)
     tree.restore(before)
     cutter = tree.current_scene
     assert (cutter.laps, cutter.fuel, cutter.stores, cutter.flags) == (9, 5, ["tea"], 2)
-    assert (cutter.home, cutter.trail, cutter.dinghy) == ((3, 4), [], cutter.get_node("Dinghy"))
-    assert (hasattr(cutter, "luck"), hasattr(cutter, "late")) == (not rebuilt, False)
+    with pytest.raises(
+        tw.StateError, match=r"Boat' was restored without 'home'.*default in the class NewCutter"
+    ):
+        tree.step()
+    with pytest.raises(tw.StateError, match=r"without 'luck'.*_decorate"):
+        tree.process_frame(0.01)
+    cutter.laps = 0
+    with pytest.raises(AttributeError, match="hmoe"):
+        tree.step()
     assert tree.snapshot().document["streams"] == {}
+
+
+class Scribe(tw.Node):
+    opened = tw.transient([])
+    log: object = tw.transient(None)
+
+    def __init__(self):
+        super().__init__(children=[tw.Label("Caption")])
+
+    def _ready(self):
+        self.log = Scribe.opened.append("log")
+        self.page = self.add_child(tw.Label(text=str(Scribe.opened.append("page"))))
+        self.caption = self.get_node("Caption")
+
+
+def test_a_restore_runs_no_line_of_ready_but_finds_cosmetic_nodes_again(tree):
+    tree.root.add_child(Scribe())
+    Scribe.opened.clear()
+    with tw.SceneTree(backend="numpy") as other:
+        other.restore(tree.snapshot())
+        scribe = other.root.get_node("Scribe")
+        assert Scribe.opened == []
+        assert scribe.get_children() == [scribe.caption]

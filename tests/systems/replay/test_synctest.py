@@ -30,7 +30,7 @@ class Leaky(tw.Node):
 
 
 class CountingSystem(tw.System):
-    count = 0
+    count = tw.transient(0)
 
     def update(self, delta):
         if self.tree.current_scene.leak == "system":

@@ -1,0 +1,39 @@
+"""Explains the AttributeError of a restored node that lacks a field which only `_ready` sets."""
+
+from __future__ import annotations
+
+import dis
+from typing import Any
+from weakref import WeakSet
+
+from tidewright.ecs.errors import StateError
+
+restored: WeakSet[Any] = WeakSet()
+"""The nodes whose fields came from a snapshot, and not from `_ready`."""
+
+
+def explain(error: AttributeError) -> None:
+    """Raise a clearer error, if this is its cause."""
+    kind, name = type(error.obj), error.name
+    if not (hasattr(kind, "_is_node") and name and error.obj in restored):
+        return
+    if setter := _set_by(kind, name, ["_ready", "_enter_tree"]):
+        clearer = StateError(
+            f"{error.obj!r} was restored without {name!r}, since {setter} does not run again. Give the field "
+            f"a default in the class {kind.__name__}, or if it holds something for show, set it in _decorate."
+        )
+        raise clearer.with_traceback(error.__traceback__) from None
+
+
+def _set_by(kind: type, field: str, callbacks: list[str]) -> str:
+    """The callback that assigns to a field, itself or through the class's other methods; or ""."""
+    for callback in callbacks:
+        methods = [callback]
+        for method in methods:
+            for base in kind.__mro__:
+                code = getattr(vars(base).get(method), "__code__", None)
+                for step in dis.get_instructions(code) if code else ():
+                    if (step.opname, step.argval) == ("STORE_ATTR", field):
+                        return callback
+                methods += [name for name in (code.co_names if code else ()) if name not in methods]
+    return ""

@@ -1,0 +1,119 @@
+"""Notices changes to what a game reaches through `self` outside its entities: classes, systems and rules."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tidewright.ecs import registry
+from tidewright.ecs.class_values import Default, drop_copies, own_fields
+from tidewright.ecs.errors import StateError
+from tidewright.ecs.imprints import copied, imprint, is_cached
+
+_SET_BY_THE_TREE = ("tree", "world", "seconds", "priority")
+_OF_THE_ENGINE = frozenset({"_callbacks", "_columns", "_mutable_defaults", "_requires", "_transient"})
+Imprints = dict[str, list[Any]]
+
+
+def _imprints(values: dict[str, Any]) -> Imprints:
+    return {name: imprint(value) for name, value in values.items()}
+
+
+def _changed(before: Imprints, values: dict[str, Any]) -> list[str]:
+    now = _imprints(values)
+    return [] if now == before else [name for name in before | now if before.get(name) != now.get(name)]
+
+
+def _class_values(kind: type) -> dict[str, Any]:
+    skipped = getattr(kind, "_transient", ())
+    return {
+        name: value.value if isinstance(value, Default) else value
+        for name, value in vars(kind).items()
+        if (isinstance(value, Default) or not hasattr(value, "__get__"))
+        and not (name.startswith("__") or name in skipped or name in _OF_THE_ENGINE)
+    }
+
+
+class Attributes:
+    """Those of a system or of the rules, and how they were when play began."""
+
+    def __init__(self, holder: object) -> None:
+        self.holder = holder
+        self._first = copied(self.now())
+        self._imprints = _imprints(self._first)
+
+    def now(self, unchanged: list[Any] | None = None) -> dict[str, Any]:
+        fields = own_fields(self.holder, unchanged)
+        return {name: value for name, value in fields.items() if name not in _SET_BY_THE_TREE}
+
+    def changed(self) -> list[str]:
+        return _changed(self._imprints, self.now())
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        """Those that were not saved were as they began."""
+        drop_copies(self.holder)
+        copies: dict[int, Any] = {}
+        for name in self.changed():
+            if getattr(vars(self.holder).get(name), "_in_cosmetic", False):
+                continue  # a restore keeps cosmetic nodes
+            if name in self._first:
+                object.__setattr__(self.holder, name, copied(self._first[name], copies))
+            else:
+                object.__delattr__(self.holder, name)
+        for name, value in saved.items():
+            if name.startswith("__") or name in _SET_BY_THE_TREE:
+                raise StateError(f"{type(self.holder).__name__} cannot have a saved field {name!r}.")
+            object.__setattr__(self.holder, name, value)
+
+
+class Watch:
+    """One for each world. A class is watched from when its first object joins the simulation."""
+
+    def __init__(self) -> None:
+        self.kinds: set[type] = set()
+        self._classes: dict[type, Imprints] = {}
+        self._systems: dict[str, Attributes] = {}
+        self._new_systems: list[object] = []
+        self._rules: Attributes | None = None
+
+    def add_class(self, kind: type) -> None:
+        self.kinds.add(kind)
+        for base in kind.__mro__:
+            if base not in self._classes and registry.is_authors(base) and not hasattr(base, "__members__"):
+                self._classes[base] = _imprints(_class_values(base))
+
+    def add_system(self, system: object) -> None:
+        registry.note_package(type(system))
+        if registry.is_authors(type(system)):
+            self.add_class(type(system))
+            self._new_systems.append(system)
+
+    def remove_system(self, kind: type) -> None:
+        self.systems().pop(kind.__name__, None)
+
+    def systems(self) -> dict[str, Attributes]:
+        """By name. Each is as it began when this is first called, so it can be set up after being added."""
+        if self._new_systems:
+            self._systems |= {type(one).__name__: Attributes(one) for one in self._new_systems}
+            self._systems, self._new_systems = dict(sorted(self._systems.items())), []
+        return self._systems
+
+    def add_rules(self, rules: object) -> None:
+        self.add_class(type(rules))
+        self._rules = Attributes(rules)
+
+    def check(self) -> None:
+        for kind, before in self._classes.items():
+            for name in _changed(before, _class_values(kind)):
+                raise StateError(
+                    f"Cannot save {kind.__name__}.{name}: it changes, but belongs to the class, which every "
+                    f"match shares. Keep it in a field of one object, such as `self.{name.lower()}`, or "
+                    "declare it as tw.transient(...) if it cannot affect the game."
+                )
+        if self._rules is not None:
+            for name in sorted(self._rules.changed()):
+                if is_cached(self._rules.holder, name):
+                    continue
+                raise StateError(
+                    f"Cannot save {type(self._rules.holder).__name__}.{name}: it has changed, and rules must "
+                    f"not. Keep it in the state, or if it is a cache, declare `{name} = tw.transient(...)`."
+                )
