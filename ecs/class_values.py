@@ -93,8 +93,10 @@ def own_fields(
     fields = attributes(holder)
     for name in getattr(holder, "_transient", ()):
         fields.pop(name, None)
+    if COPIES not in fields:
+        return fields
     changed = {}
-    for name, value in sorted(fields.pop(COPIES, {}).items()):
+    for name, value in sorted(fields.pop(COPIES).items()):
         if name in fields and fields[name] is value and (default := default_of(type(holder), name)):
             parts: list[Any] = []
             if not default.matches(value, parts):

@@ -34,6 +34,13 @@ def is_mutable(value: Any) -> bool:
     return isinstance(value, _CONTAINERS)
 
 
+def is_fixed(value: Any) -> bool:
+    """Whether it is certain never to change."""
+    if isinstance(value, tuple):
+        return all(map(is_fixed, value))
+    return type(value) in ATOMS or isinstance(value, type | Enum | frozenset)
+
+
 def copied(value: Any, copies: dict[int, Any] | None = None) -> Any:
     """Unlike `deepcopy`, it shares all but mutable data, so `is` still finds the objects in a table."""
     copies = {} if copies is None else copies

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import operator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -162,10 +163,9 @@ def _describe(tree: Tree, entity: int) -> str:
 def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str, Any]:
     view = tree.world.view(kind)
     if registry.is_authors(kind) and kind.__dictoffset__:
-        records = esper._entities
-        for entity in view.entities.tolist():
-            if extras := records[entity][kind].__dict__:
-                raise StateError(f"Cannot save {_describe(tree, entity)}: {not_a_column(kind, min(extras))}")
+        records = map(esper._entities.__getitem__, view.entities.tolist())
+        if extras := next(filter(None, map(vars, map(operator.itemgetter(kind), records))), None):
+            raise StateError(f"Cannot save the components: {not_a_column(kind, min(extras))}")
     columns: dict[str, Any] = {}
     for name, column in sorted(kind._columns.items()):
         if column.transient:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 from tidewright.ecs import registry
 from tidewright.ecs.class_values import Default, drop_copies, own_fields
 from tidewright.ecs.errors import StateError
-from tidewright.ecs.imprints import copied, imprint, is_cached
+from tidewright.ecs.imprints import copied, imprint, is_cached, is_fixed
 
 _SET_BY_THE_TREE = ("tree", "world", "seconds", "priority")
 _OF_THE_ENGINE = frozenset({"_callbacks", "_columns", "_mutable_defaults", "_requires", "_transient"})
@@ -31,6 +32,19 @@ def _class_values(kind: type) -> dict[str, Any]:
         if (isinstance(value, Default) or not hasattr(value, "__get__"))
         and not (name.startswith("__") or name in skipped or name in _OF_THE_ENGINE)
     }
+
+
+class _Class:
+    def __init__(self, kind: type) -> None:
+        values = _class_values(kind)
+        self._kind, self._imprints, self._members = kind, _imprints(values), list(vars(kind).values())
+        self._changeable = {name: value for name, value in values.items() if not is_fixed(value)}
+
+    def changed(self) -> list[str]:
+        members = vars(self._kind).values()
+        if len(members) == len(self._members) and all(map(operator.is_, members, self._members)):
+            return [name for name, one in self._changeable.items() if imprint(one) != self._imprints[name]]
+        return _changed(self._imprints, _class_values(self._kind))
 
 
 class Attributes:
@@ -70,7 +84,7 @@ class Watch:
 
     def __init__(self) -> None:
         self.kinds: set[type] = set()
-        self._classes: dict[type, Imprints] = {}
+        self._classes: dict[type, _Class] = {}
         self._systems: dict[str, Attributes] = {}
         self._new_systems: list[object] = []
         self._rules: Attributes | None = None
@@ -79,7 +93,7 @@ class Watch:
         self.kinds.add(kind)
         for base in kind.__mro__:
             if base not in self._classes and registry.is_authors(base) and not hasattr(base, "__members__"):
-                self._classes[base] = _imprints(_class_values(base))
+                self._classes[base] = _Class(base)
 
     def add_system(self, system: object) -> None:
         registry.note_package(type(system))
@@ -102,8 +116,8 @@ class Watch:
         self._rules = Attributes(rules)
 
     def check(self) -> None:
-        for kind, before in self._classes.items():
-            for name in _changed(before, _class_values(kind)):
+        for kind, watched in self._classes.items():
+            for name in watched.changed():
                 raise StateError(
                     f"Cannot save {kind.__name__}.{name}: it changes, but belongs to the class, which every "
                     f"match shares. Keep it in a field of one object, such as `self.{name.lower()}`, or "

@@ -232,6 +232,19 @@ def test_a_scene_reached_by_change_scene_is_checked_and_reloaded(bench):
     assert (bench.pace(), bench.loop.screen.tree.current_scene.name) == (7, "Level")
 
 
+def test_a_field_added_to_ready_reaches_the_opening_s_nodes_and_is_named_for_spawned_ones(bench):
+    bench.edit("walker.py", "pass", "self.boost = 2")
+    bench.edit("walker.py", "(self.pace, 0)", "(self.pace * self.boost, 0)")
+    assert (bench.status.error, bench.pace()) == ("", 4)
+    bench.loop.screen.tree.current_scene.add_child(type(bench.walker)("Late"))
+    bench.edit("walker.py", "boost", "gear")
+    assert "Late' was restored without 'gear'" in bench.status.error
+    assert (bench.status.outcome, bench.pace()) == (STILL_RUNNING, 4)
+    bench.edit("walker.py", "steps: int = 0", "steps: int = 0\n    gear = 2")
+    assert (bench.status.error, bench.status.note) == ("", "Reloaded")
+    assert bench.loop.screen.tree.current_scene.has_node("Late")
+
+
 def test_a_handler_with_the_wrong_arguments_is_bad_input(tmp_path, capsys):
     script = """import tidewright as tw
 

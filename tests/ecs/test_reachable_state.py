@@ -12,6 +12,7 @@ import pytest
 
 import tidewright as tw
 from tests.systems.turns import auction
+from tidewright.ecs.upgrade import Upgrade
 from tidewright.systems.replay.keyframes import pack_snapshot, unpack_snapshot
 from tidewright.systems.turns.plugin import add_rules
 from tidewright.systems.turns.records import copy_state
@@ -379,3 +380,20 @@ def test_views_that_leave_their_memory_are_refused(tree):
         block[0] = size
         with pytest.raises(tw.StateError):
             tree.restore(saved)
+
+
+def test_a_later_version_keeps_a_system_s_state_and_the_views(tree):
+    plugins = [lambda tree: tree.add_system(Census())]
+    kind = SAVED["transpose"][0]()
+    with tw.SceneTree(backend="numpy", plugins=plugins) as old:
+        old.change_scene(kind())
+        opening = old.snapshot()
+        old.step(2)
+        saved = from_file(old.snapshot())
+    census = tree.add_system(Census())
+    tree.change_scene(kind(children=[tw.Node("Gained")]))
+    tree.restore(Upgrade(tree._types, saved, opening, tree.snapshot()).run({}))
+    tree.step()
+    scene = tree.current_scene
+    assert (scene.has_node("Gained"), scene.seen) == (True, "[[3, 0], [3, 0]]")
+    assert (census.subject, scene.total) == (scene, 9)
