@@ -96,8 +96,8 @@ def _items(value: Any) -> list[Any] | None:
         return [*value, *value.values()]
     if isinstance(value, list | tuple | deque):
         return list(value)
-    kind = type(value)
-    if not _is_open(kind) or getattr(value, "_entity", 0):
+    kind: type = type(value)
+    if not _is_open(kind) or getattr(value, "_entity", False):
         return None
     pairs = sorted(attributes(value).items())
     return [part for pair in pairs if not is_cached(value, pair[0]) for part in pair]

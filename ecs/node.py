@@ -95,7 +95,7 @@ class Node:
         cls, saved_as: str | None = None, version: int = 1, formerly: Iterable[str] = ()
     ) -> None:
         check_callbacks(cls)
-        if slots := slots_of(cls):
+        if slots := slots_of(cast(type, cls)):
             raise InvalidValueError(
                 f"Remove __slots__ from {cls.__name__}: a node keeps {slots[0]!r} without it."
             )
