@@ -175,10 +175,12 @@ class Encoder:
         elif isinstance(value, _CONTAINERS):
             raise UnsavableError(f"it holds a {kind.__qualname__}. {_remedy(kind)}")
         else:
-            body = ["object", *self.type_of(kind)]
-            if isinstance(value, DenseComponent) and (extras := getattr(value, "__dict__", None)):
-                raise UnsavableError(not_a_column(kind, min(extras)))
-            body.append(self.fields(fields_of(value, self.unchanged) if _record(kind) else {}))
+            saved_as = self.type_of(kind)
+            body = [
+                "object",
+                *saved_as,
+                self.fields(fields_of(value, self.unchanged) if _record(kind) else {}),
+            ]
         return ["new", number, body]
 
 
@@ -189,10 +191,6 @@ def _remedy(kind: type) -> str:
     if issubclass(kind, Iterator):
         return "Keep a list and a position in it instead, or mark it tw.transient(...)."
     return _REMEDY
-
-
-def not_a_column(kind: type, name: str) -> str:
-    return f"{kind.__name__}.{name} is not a column. Declare it with tw.column(...), or use a tw.Component."
 
 
 def _record(kind: type) -> bool:

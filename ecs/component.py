@@ -154,7 +154,14 @@ def column(default: Any, *, transient: bool = False) -> Column[Any, Any]:
     return Column(default, transient)
 
 
-class DenseComponent:
+class _Slotted(type):
+    """Leaves a class's objects no room for attributes that no snapshot would hold."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any], **options: Any) -> _Slotted:
+        return super().__new__(cls, name, bases, {"__slots__": ()} | members, **options)
+
+
+class DenseComponent(metaclass=_Slotted):
     """A component kept as a row of numpy columns, so that a system can work on all of them at once.
 
     ```python
@@ -166,7 +173,7 @@ class DenseComponent:
     ```
     """
 
-    __slots__ = ("_entity", "_epoch", "_row", "_tables", "_values")
+    __slots__ = ("__weakref__", "_entity", "_epoch", "_row", "_tables", "_values")
     _columns: ClassVar[dict[str, Column[Any, Any]]] = {}
 
     def __init_subclass__(
@@ -174,6 +181,10 @@ class DenseComponent:
     ) -> None:
         if cls._columns:
             raise InvalidValueError(f"{cls.__name__} cannot extend a dense component; add a second one.")
+        if cls.__dictoffset__ or vars(cls)["__slots__"]:
+            raise InvalidValueError(
+                f"{cls.__name__} can hold only columns. Give it no slots, and any mixin `__slots__ = ()`."
+            )
         registry.note_package(cls)
         cls._columns = {name: value for name, value in vars(cls).items() if isinstance(value, Column)}
         registry.register(cls, saved_as, version, formerly)

@@ -1,11 +1,13 @@
-"""Explains the AttributeError of a restored node that lacks a field which only `_ready` sets."""
+"""Explains an AttributeError that comes of a field which only `_ready` sets, or which is not a column."""
 
 from __future__ import annotations
 
 import dis
+import re
 from typing import Any
 from weakref import WeakSet
 
+from tidewright.ecs import registry
 from tidewright.ecs.errors import StateError
 
 restored: WeakSet[Any] = WeakSet()
@@ -13,7 +15,12 @@ restored: WeakSet[Any] = WeakSet()
 
 
 def explain(error: AttributeError) -> None:
-    """Raise a clearer error, if this is its cause."""
+    """Add a note, or raise a clearer error, if the cause is known."""
+    # Before Python 3.13, a failed assignment gives its class and name only in words.
+    if words := re.match(r"'(\w+)' object has no attribute '(\w+)'", str(error)):
+        owner, field = words.groups()
+        if any(one.__name__ == owner and hasattr(one, "_columns") for one in registry.registered().values()):
+            error.add_note(f"{owner}.{field} is not a column. Declare it with tw.column(...).")
     kind, name = type(error.obj), error.name
     if not (hasattr(kind, "_is_node") and name and error.obj in restored):
         return

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import operator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs import registry
-from tidewright.ecs.codec import Encoder, UnsavableError, not_a_column
+from tidewright.ecs.codec import Encoder, UnsavableError
 from tidewright.ecs.component import NAMES, Component, DenseComponent, fields_of
 from tidewright.ecs.errors import StateError
 from tidewright.ecs.links import LINKS, encode_links
@@ -162,10 +161,6 @@ def _describe(tree: Tree, entity: int) -> str:
 
 def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str, Any]:
     view = tree.world.view(kind)
-    if registry.is_authors(kind) and kind.__dictoffset__:
-        records = map(esper._entities.__getitem__, view.entities.tolist())
-        if extras := next(filter(None, map(vars, map(operator.itemgetter(kind), records))), None):
-            raise StateError(f"Cannot save the components: {not_a_column(kind, min(extras))}")
     columns: dict[str, Any] = {}
     for name, column in sorted(kind._columns.items()):
         if column.transient:

@@ -254,10 +254,6 @@ REFUSED = {
         "'a' of Subject.*could not find",
     ),
     "column": (lambda: script(nothing, given(a=column_view)), r"'a' of Subject.*Warmth\.kelvin.*copy"),
-    "not a column": (
-        lambda: script(lambda s: setattr(s.add_component(Warmth()), "fuel", 1)),
-        r"Warmth\.fuel is not a column",
-    ),
 }
 
 
@@ -268,6 +264,14 @@ def test_what_cannot_be_saved_is_named(tree, case):
     tree.step()
     with pytest.raises(tw.StateError, match=message):
         tree.snapshot()
+
+
+def test_a_dense_component_holds_only_columns(tree):
+    tree.change_scene(script(lambda s: setattr(s.add_component(Warmth()), "fuel", 1))())
+    with pytest.raises(AttributeError, match=r"Warmth\.fuel is not a column"):
+        tree.step()
+    with pytest.raises(tw.InvalidValueError, match="Lining can hold only columns"):
+        type("Lining", (Pockets, tw.DenseComponent), {})
 
 
 def test_a_node_cannot_have_slots():
