@@ -26,12 +26,14 @@ from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
 from tidewright.systems.input.events import InputEvent, action_event
 from tidewright.systems.replay.crash import Trail, add_crash
 from tidewright.systems.replay.format import BOT, KEYFRAME, SHOW, TICK, Crash, Header, ReplayError, describe
+from tidewright.systems.replay.library import Standing
 from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.recorder import Recorder
 from tidewright.systems.replay.restorer import Restorer
 from tidewright.systems.turns.presenter import HUMAN as HUMAN
 from tidewright.systems.turns.presenter import REMOTE as REMOTE
+from tidewright.systems.user_data import DataFolder
 from tidewright.systems.water.solver import choose_backend
 from tidewright.trees import build_tree, rebuild_period
 from tidewright.tutorial import Coach
@@ -94,13 +96,15 @@ class Match:
         choice = choose_backend(backend)
         self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
         options = options if resume is None else resume.replay.header.options
-        user_data = user_data if resume is None and HUMAN in players else None
-        self.tree = build_tree(game, seed, choice.name, options, len(players), user_data)
+        data = None if user_data is None else DataFolder(user_data, resume is None and HUMAN in players)
+        self.tree = build_tree(game, seed, choice.name, options, len(players), data)
         self.humans = [seat for seat, player in enumerate(players) if player == HUMAN]
         self.recorder: Recorder | None = None
         self.host: Host | None = None
         self.coach: Coach | None = None
         self.trail = Trail()
+        self.news = ""
+        """What the player should be told as it starts."""
         self._crashed: tuple[Exception, Crash] | None = None
         self._seated = 0 if resume is None else resume.tick
         self._own_backend = backend != "auto"
@@ -111,6 +115,8 @@ class Match:
                 self.recorder = self.tree.add_system(Recorder(record))
             if resume is not None:
                 self._catch_up(resume)
+                if data is not None:
+                    self.allow_user_data()
             elif self.recorder is not None:
                 self.recorder.begin(self._header("" if choice.exact else gpu().renderer))
             if self.recorder is not None:
@@ -122,16 +128,15 @@ class Match:
             raise
 
     @classmethod
-    def tutorial(cls, game: Game, backend: str = "auto") -> Self:
+    def tutorial(cls, game: Game, backend: str = "auto", user_data: Path | None = None) -> Self:
         """The game's tutorial, at its first lesson. It is not recorded, as its script may do anything."""
         if (tutorial := game.tutorial) is None:
             raise InvalidValueError(f"{game.title or game.name} has no tutorial.")
         names = [name.strip() for name in tutorial.players.split(",")]
         players = parse_players(",".join(HUMAN if name == IDLE else name for name in names), game, HUMAN)
         players = [IDLE if names[seat : seat + 1] == [IDLE] else one for seat, one in enumerate(players)]
-        match = cls(
-            game, tutorial.seed, players, backend, options=choose_options(game.options, tutorial.options)
-        )
+        options = choose_options(game.options, tutorial.options)
+        match = cls(game, tutorial.seed, players, backend, options=options, user_data=user_data)
         try:
             match.coach = Coach(match, tutorial)
             match.coach._advance()
@@ -159,6 +164,15 @@ class Match:
         """The seats that devices press actions for. At a table they all act as seat 0."""
         return self.humans if self.host is None else [0]
 
+    def allow_user_data(self) -> None:
+        """Call once it has caught up, as what the game would save on the way is stale."""
+        self.tree.world.resource(DataFolder).writable = bool(self.humans)
+
+    def abandon(self) -> None:
+        """Another match takes its place, so its recording is no save, unless it was one already."""
+        if self.recorder is not None and self.recorder.standing is not None and not self.recorder.was_save:
+            self.recorder.standing = Standing.SPARE
+
     def _header(self, device: str) -> Header:
         game, period = self.game, rebuild_period(self.tree)
         setup = game.name, game.mode, self.seed, self.players, self.backend, version("tidewright")
@@ -173,14 +187,14 @@ class Match:
         def start_from(kind: bytes, at: int) -> None:
             restorer.restore(kind, at)
             if recorder is not None:
-                recorder.branch(replay, kind, restorer.base)
+                recorder.branch(replay, kind, restorer.opening, restorer.base)
 
         start_from(*replay.anchor(tick))
         can_snap = tree.tick < tick and tick in replay.keyframes
         with suppress(*[Exception] * can_snap):  # today's code may fail on yesterday's moves
             while tree.tick < tick:
                 simulate_tick(replay, tree)
-        if can_snap and (tree.tick < tick or tree.state_hash() != replay.hash(tick)):
+        if can_snap and (tree.tick < tick or tree.state_hash() != replay.state(KEYFRAME, tick).hash()):
             start_from(KEYFRAME, tick)
         if tree.finished:
             raise ReplayError(f"{replay.path}: the match is over by tick {tick}, so it cannot be played on.")
@@ -282,6 +296,8 @@ class Match:
             elif recorder is not None:
                 recorder.close()
         finally:
+            if recorder is not None:
+                recorder.release()
             if self.host is not None:
                 self.host.close()
             self.tree.close()

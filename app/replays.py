@@ -17,9 +17,11 @@ from tidewright.scene_tree import SceneTree
 from tidewright.screening import Screening, TurnScreening
 from tidewright.systems.input.bots import LEVELS
 from tidewright.systems.input.seating import Device
+from tidewright.systems.locks import is_locked
 from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import RecordingError, ReplayError
+from tidewright.systems.replay.library import Standing
 from tidewright.systems.replay.library import replay_folder as replay_folder
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.user_data import data_folder
@@ -124,14 +126,15 @@ class Setup:
 
     def start(self) -> Match:
         if self.tutorial:
-            return Match.tutorial(self.game, self.backend)
+            return Match.tutorial(self.game, self.backend, data_folder(self.game.name))
         # A guest could try every short seed against their own hand.
         seeds = 2**63 if REMOTE in self.players else 10**6
         seed = secrets.randbelow(seeds) if self.seed is None else self.seed
         if self.resume is not None:
             seed = self.resume.replay.header.seed
         try:
-            return self._seat_guests(self._begin(seed))
+            setup = self if self.resume is None else replace(self, resume=_afresh(self.resume))
+            return self._seat_guests(setup._begin(seed))
         except Exception as error:
             if self.resume is None and not isinstance(error, TidewrightError):
                 error.add_note(
@@ -152,31 +155,82 @@ class Setup:
         return match
 
     def _begin(self, seed: int) -> Match:
-        path = self.record or self._extended() or library.new_replay_path(self.game.name, seed)
         rest = self.resume, self.options, data_folder(self.game.name)
-        try:
-            match = Match(self.game, seed, self.players, self.backend, path, *rest)
-        except RecordingError as error:
-            if self.record:
-                raise
-            print(f"tidewright: {error} Playing without a recording.", file=sys.stderr)
-            return Match(self.game, seed, self.players, self.backend, None, *rest)
-        if library.in_library(path):
-            library.prune(keep=path)
+
+        def begin(path: Path | None) -> Match:
+            return Match(self.game, seed, self.players, self.backend, path, *rest)
+
+        busy = self.resume is not None and _in_progress(self.resume.replay)
+        if self.record:
+            match = begin(self.record)
+        else:
+            match = (None if busy else self._extend(begin)) or self._begin_new(begin, seed)
+        if self.resume is not None and (busy or self.resume.replay.damage):
+            self._explain_copy(match, self.resume, busy)
         return match
+
+    def _extend(self, begin: Callable[[Path], Match]) -> Match | None:
+        """A save in the replay folder grows when it is continued, unless a star says to keep it as it is."""
+        if self.resume is None or self.resume != Resume(self.resume.replay, self.resume.replay.ticks):
+            return None
+        replay, path = self.resume.replay, self.resume.replay.path
+        if replay.damage or not library.in_library(path) or library.is_starred(path):
+            return None
+        before = library.standing_of(path)
+        try:
+            match = begin(path)
+        except RecordingError:  # another window came first, or has it open on Windows
+            return None
+        assert match.recorder is not None
+        match.recorder.standing = None if before is Standing.THEIRS else Standing.SAVE
+        match.recorder.was_save = before is not Standing.SPARE
+        return match
+
+    def _begin_new(self, begin: Callable[[Path | None], Match], seed: int) -> Match:
+        try:
+            match = begin(library.new_replay_path(self.game.name, seed))
+        except RecordingError as error:
+            match = begin(None)
+            _tell(match, f"{error} Playing without a recording.")
+        if match.recorder is not None:
+            match.recorder.standing = Standing.SAVE
+        return match
+
+    def _explain_copy(self, match: Match, resume: Resume, busy: bool) -> None:
+        replay, when = resume.replay, moment(resume.replay, resume.tick)
+        if busy:
+            _tell(match, f"Another window is playing this match, so this one plays a copy, from {when}.")
+            return
+        kept = f"Play goes on from {when}, and the file is kept as it is."
+        _tell(match, f"{replay.path.name} is damaged: {replay.damage}. {kept}")
+        if match.recorder is not None and not self.record and resume.tick == replay.ticks:
+            match.recorder.was_save = True
+            if library.in_library(replay.path):
+                library.set_standing(replay.path, Standing.RECOVERED)
 
     def again(self) -> Setup:
         seed = None if self.seed is None else self.seed + 1
         return replace(self, seed=seed, record=self.record and library.unused_path(self.record), resume=None)
 
-    def _extended(self) -> Path | None:
-        """A save in the replay folder grows when it is continued, unless a star says to keep it as it is."""
-        if self.resume is None:
-            return None
-        replay = self.resume.replay
-        continued = self.resume == Resume(replay, replay.ticks)
-        own = library.in_library(replay.path) and not library.is_starred(replay.path)
-        return replay.path if continued and own else None
+
+def _afresh(resume: Resume) -> Resume:
+    """Another window may have written the file since it was opened, and so moved its chunks."""
+    if not resume.replay.changed:
+        return resume
+    replay = Replay(resume.replay.path)
+    if replay.header != resume.replay.header or replay.ticks < resume.tick:
+        raise ReplayError(f"{replay.path}: it has been recorded over since it was opened.")
+    return replace(resume, replay=replay)
+
+
+def _in_progress(replay: Replay) -> bool:
+    """Now, or when it was opened: a file that is being written looks cut off."""
+    return is_locked(replay.path) or (bool(replay.damage) and replay.changed)
+
+
+def _tell(match: Match, news: str) -> None:
+    match.news = f"{match.news} {news}".strip()
+    print(f"tidewright: {news}", file=sys.stderr)
 
 
 def resume_setup(
@@ -186,7 +240,7 @@ def resume_setup(
     seats, options = seats_in(game, replay), replay.header.options
     if seat is not None and not 0 <= seat < seats:
         raise InvalidValueError(f"--seat: this match has seats 0 to {seats - 1}, not {seat}.")
-    tick = replay.ticks if tick is None else tick
+    tick = replay.ticks if tick is None else replay.outside_gaps(tick)
     recorded = (replay.players(tick) + [DEFAULT_BOT] * seats)[:seats]
     kept = [f"bot:{level}" for level in LEVELS] + (
         [HUMAN, REMOTE] if seat is None and tick == replay.ticks else [HUMAN] * (seat is None)

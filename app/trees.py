@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from tidewright.ecs import guard
 from tidewright.game import Game
@@ -23,14 +22,14 @@ def build_tree(
     backend: str,
     options: Mapping[str, str] | None = None,
     seats: int | None = None,
-    user_data: Path | None = None,
+    data: DataFolder | None = None,
 ) -> SceneTree:
-    """A game's simulation at tick 0. It may save its user data only if given a folder for that."""
+    """A game's simulation at tick 0. With no `data`, it may read its user data but not save it."""
     plugins = () if game.rules else game.plugins
     tree = SceneTree(seed, backend=backend, actions=game.actions, plugins=plugins, folder=game.folder)
     tree.options = with_defaults(game.options, options or {})
     tree.seats = len(game.seats) if seats is None else seats
-    tree.world.add_resource(DataFolder(user_data or data_folder(game.name), writable=user_data is not None))
+    tree.world.add_resource(data or DataFolder(data_folder(game.name)))
     try:
         if game.rules is None:
             _populate(tree, game)

@@ -7,26 +7,48 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from tidewright.ecs.drafts import write_whole
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.tree import active_tree
 from tidewright.systems.input.display_only import check_display_only
+from tidewright.systems.locks import Lock
 from tidewright.systems.replay.library import replay_folder, unused_path
 
 MAX_BYTES = 4_000_000
+PATIENCE = 2.0
+"""Seconds to wait for another window's save."""
+_ABSENT: Any = object()
 
 
-@dataclass(frozen=True)
+class _Seen(NamedTuple):
+    """A file as the game last knew it."""
+
+    text: bytes | None = None
+    error: Exception | None = None
+    """Why the game was given nothing for it."""
+
+
+@dataclass
 class DataFolder:
     """Where a tree's game keeps its data. A tree without one has none."""
 
     path: Path
     writable: bool = False
+    seen: dict[str, _Seen] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    """For a screen to show, and remove."""
+    _said: set[str] = field(default_factory=set)
+
+    def report(self, problem: str) -> None:
+        if problem not in self._said:  # a game may try to save on every frame
+            self._said.add(problem)
+            self.problems.append(problem)
+            print(f"tidewright: {problem}", file=sys.stderr)
 
 
 def data_folder(game: str) -> Path:
@@ -48,7 +70,7 @@ class UserData:
 
     @property
     def writable(self) -> bool:
-        """Whether a person is playing this match live from its start. Nothing else may save."""
+        """Whether a person is playing now, and a continued match has caught up. Nothing else may save."""
         return (folder := self._folder()) is not None and folder.writable
 
     def load(self, parse: Callable[[Any, int], Any] | None = None) -> Any:
@@ -59,27 +81,33 @@ class UserData:
         """
         if (folder := self._folder()) is None:
             return None
-        path = folder.path / f"{self._name}.json"
+        path, text = folder.path / f"{self._name}.json", None
         try:
-            data, version = _read(path)
+            text = _read(path)
+            folder.seen[self._name] = _Seen(text)
+            if text is None:
+                return None
+            data, version = _unpack(text)
             if version > self._version:
                 return None
             return data if parse is None else parse(data, version)
-        except OSError:
-            return None
+        except OSError as error:
+            folder.seen[self._name] = _Seen(None, error)
         except _BROKEN as error:
+            folder.seen[self._name] = _Seen(text, error)
             if folder.writable:
-                with contextlib.suppress(OSError):
-                    _set_aside(path, error)
-            return None
+                with contextlib.suppress(OSError), Lock(path, PATIENCE):
+                    self._stored(folder, path)
+        return None
 
     def save(self, data: Any) -> bool:
-        """Replace the file, whole or not at all, and return whether that was done."""
+        """Replace the file, whole or not at all, and return whether that was done.
+
+        Keys that another window has changed since this one's `load` or `save`, and this one has not, stay.
+        """
         folder = self._folder()
         try:
-            text = json.dumps(
-                {"version": self._version, "data": data}, allow_nan=False, separators=(",", ":")
-            )
+            text = _pack(data, self._version)
         except (TypeError, ValueError, RecursionError) as error:
             raise InvalidValueError(f"The user data {self._name!r} cannot be JSON: {error}.") from None
         if len(text) > MAX_BYTES:
@@ -90,22 +118,46 @@ class UserData:
             return False
         path = folder.path / f"{self._name}.json"
         try:
-            if self._is_newer(path):
-                return False
-            write_whole(path, text.encode())
+            with Lock(path, PATIENCE):
+                stored, version = self._stored(folder, path)
+                if version > self._version:
+                    return False
+                write_whole(
+                    path, self._with_others(folder, text, stored) if version == self._version else text
+                )
         except OSError as error:
-            print(f"tidewright: {path} could not be saved: {error}", file=sys.stderr)
+            folder.report(f"{path} could not be saved: {error.strerror or error}")
             return False
+        folder.seen[self._name] = _Seen(text)
         return True
 
-    def _is_newer(self, path: Path) -> bool:
-        try:
-            return _read(path)[1] > self._version
-        except FileNotFoundError:
-            return False
-        except _BROKEN as error:
-            _set_aside(path, error)
-            return False
+    def _stored(self, folder: DataFolder, path: Path) -> tuple[Any, int]:
+        """The data and version now on disk; version 0 if there is none, or it has had to be set aside."""
+        if (text := _read(path)) is None:
+            return _ABSENT, 0
+        seen = folder.seen.get(self._name, _Seen())
+        if isinstance(seen.error, OSError):
+            raise OSError("the game could not load what it holds")
+        error = seen.error if text == seen.text else None
+        if error is None:
+            try:
+                return _unpack(text)
+            except _BROKEN as broken:
+                error = broken
+        aside = unused_path(path.with_suffix(".broken"))
+        path.rename(aside)
+        folder.report(f"{path} cannot be used ({error!r:.200}), so it is now {aside.name}.")
+        return _ABSENT, 0
+
+    def _with_others(self, folder: DataFolder, text: bytes, stored: Any) -> bytes:
+        if (seen := folder.seen.get(self._name)) is None:
+            return text
+        known, version = (_ABSENT, 0) if seen.text is None or seen.error else _unpack(seen.text)
+        merged = _merge(known if version == self._version else _ABSENT, _unpack(text)[0], stored)
+        whole = json.dumps({"version": self._version, "data": merged}, separators=(",", ":")).encode()
+        if len(whole) > MAX_BYTES:
+            raise OSError(f"with another window's data it would pass {MAX_BYTES:,} bytes")
+        return whole
 
     def _folder(self) -> DataFolder | None:
         tree = active_tree()
@@ -116,16 +168,35 @@ class UserData:
 _BROKEN = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
 
 
-def _read(path: Path) -> tuple[Any, int]:
-    if path.stat().st_size > MAX_BYTES:
+def _read(path: Path) -> bytes | None:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        return None
+
+
+def _pack(data: Any, version: int) -> bytes:
+    return json.dumps({"version": version, "data": data}, allow_nan=False, separators=(",", ":")).encode()
+
+
+def _unpack(text: bytes) -> tuple[Any, int]:
+    if len(text) > MAX_BYTES:
         raise ValueError(f"it has more than {MAX_BYTES:,} bytes")
-    whole = json.loads(path.read_text(encoding="utf-8-sig"))
+    whole = json.loads(text.decode("utf-8-sig"))
     if type(whole["version"]) is not int:
         raise ValueError("its version is not a whole number")
     return whole["data"], whole["version"]
 
 
-def _set_aside(path: Path, error: Exception) -> None:
-    aside = unused_path(path.with_suffix(".broken"))
-    path.rename(aside)
-    print(f"tidewright: {path} cannot be used ({error!r}), so it is now {aside.name}.", file=sys.stderr)
+def _merge(known: Any, ours: Any, theirs: Any) -> Any:
+    """Each side's changes to what was `known`, key by key. If both changed a value, ours is later."""
+    if theirs == known:
+        return ours
+    if ours == known:
+        return theirs
+    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        return ours
+    sides = known if isinstance(known, dict) else {}, ours, theirs
+    merged = {key: _merge(*(side.get(key, _ABSENT) for side in sides)) for key in ours | theirs}
+    return {key: value for key, value in merged.items() if value is not _ABSENT}

@@ -25,23 +25,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     replay = Replay(options.file)
     game = game_finder(options.project)(replay)
-    if replay.result is not None:
+    if replay.result is not None and not replay.gaps:
         _repeat_any_crash(game, replay, replay.result, options.backend)
     with tree_for(game, replay, options.backend) as tree:
         difference = verify(replay, tree)
         final_hash = tree.state_hash() if difference is None else ""
     reasons = {mark.tick: f" ({mark.label})" for mark in replay.marks() if mark.kind == JUMP}
-    for tick in replay.jumps:
+    for start, end in replay.gaps.items():
+        print(f"{replay.path}: ticks {start} to {end} were lost to damage, and cannot be checked.")
+    for tick in sorted(set(replay.jumps) - set(replay.gaps.values())):
         if difference is None or tick < difference.tick:
             print(f"{replay.path}: took a jump at tick {tick}{reasons.get(tick, '')}.")
     if replay.damage:
-        print(f"{replay.path}: damaged after tick {replay.ticks} ({replay.damage}); checked up to there.")
+        print(f"{replay.path}: damaged ({replay.damage}); checked up to tick {replay.ticks}.")
     if replay.result and replay.result.error:
         print(f"{replay.path}: the recording ended with {replay.result.error}")
     if difference is None:
         backends = f"recorded on {replay.header.backend}, checked on {choose_backend(options.backend).name}"
-        print(f"{replay.path}: all {replay.ticks} ticks agree ({backends}); hash {final_hash}.")
-        return 0
+        agreed = "what is left agrees" if replay.damage or replay.gaps else f"all {replay.ticks} ticks agree"
+        print(f"{replay.path}: {agreed} ({backends}); hash {final_hash}.")
+        return 1 if replay.damage else 0
     since = f", having agreed at tick {difference.after_tick}" if difference.after_tick >= 0 else ""
     print(f"{replay.path}: differs at tick {difference.tick}{since}; {difference.detail}.")
     if replay.header.device:

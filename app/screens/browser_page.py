@@ -67,7 +67,7 @@ class BrowserPage(Node2D):
         browser = self.browser
         self._draw_sea(canvas)
         draw_heading(canvas, "Replays", 44)
-        rule = f"The latest {KEPT_REPLAYS} matches are kept, and any with a star."
+        rule = f"Saves and starred replays are kept, and the latest {KEPT_REPLAYS} others."
         canvas.draw_string(rule, (272, 662), 16, MUTED)
         for index in browser.shown:
             self._draw_card(canvas, browser.cards[index], index)

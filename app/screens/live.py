@@ -19,9 +19,10 @@ from tidewright.screens.seated import SeatedScreen
 from tidewright.screens.viewer import ViewerScreen
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.input.seating import HALVES, ControlEvent
-from tidewright.systems.replay import library
+from tidewright.systems.replay.library import Standing
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice
+from tidewright.systems.user_data import DataFolder
 
 COUNTDOWN_SECONDS, COUNT_SECONDS = 1.8, 0.6
 NOTICE_SECONDS = 8.0
@@ -55,6 +56,8 @@ class LiveScreen(SeatedScreen):
 
     def open(self, desk: Desk) -> None:
         super().open(desk)
+        if self.match.news:
+            desk.say(self.match.news)
         if self.hosting is not None:
             for seat, code in self.hosting.codes.items():
                 print(
@@ -90,6 +93,9 @@ class LiveScreen(SeatedScreen):
             self._countdown -= seconds
             paused = True
         self._run(0 if paused else self.ticks_due(seconds), self.match.step)
+        problems = self.tree.world.resource(DataFolder).problems
+        while problems:
+            self.desk.say(problems.pop(0))
         for page in self.pages[-1:]:
             page.poll()
         if self.hosting is not None and self.match.recorder is not None:
@@ -97,12 +103,10 @@ class LiveScreen(SeatedScreen):
 
     def close(self) -> None:
         self.match.close()
-        if (recorder := self.match.recorder) is not None:
-            if library.in_library(recorder.path):
-                library.prune(keep=recorder.path)
-            if not recorder.problem:
-                hint = "" if self.match.tree.finished else " (`tidewright resume` continues it)"
-                print(f"Saved {recorder.path}{hint}", file=sys.stderr)
+        if (recorder := self.match.recorder) is not None and not recorder.problem:
+            over = self.match.tree.finished or recorder.standing is Standing.SPARE
+            hint = "" if over else " (`tidewright resume` continues it)"
+            print(f"Saved {recorder.path}{hint}", file=sys.stderr)
 
     def _send(self, events: Iterable[InputEvent]) -> None:
         for event in events:
@@ -154,6 +158,8 @@ class LiveScreen(SeatedScreen):
         if self.hosting is not None:
             self.hosting.close(returning=True)  # the next match takes its port
         self.go(lambda: screen_for(self._again(), self._overlay))
+        if self.next is not self:
+            self.match.abandon()
 
     def _change_seats(self) -> None:
         self.go(lambda: self._title(self._again()))

@@ -208,9 +208,11 @@ class ReloadingLoop(Loop):
             self._renderer.capture(stage, (320, 180))
         if state is None:
             screen = screen_for(replace(setup.again(), seed=old.match.seed), old.overlays.shown)
+            old.match.abandon()
         else:
             match = self._start(setup, old.match.seed, state)[0]
             _renew_later_scene(match.tree, opening, changed)
+            match.allow_user_data()
             screen = LiveScreen(
                 _Started(game, players, devices=old.seating.claims, match=match), old.overlays.shown
             )
@@ -222,7 +224,7 @@ class ReloadingLoop(Loop):
 
     def _start(self, setup: Setup, seed: int, state: Snapshot | None) -> tuple[Match, Opening]:
         match = (
-            setup.start()
+            Match.tutorial(setup.game, setup.backend)
             if setup.tutorial
             else Match(setup.game, seed, setup.players, setup.backend, options=setup.options)
         )

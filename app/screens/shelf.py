@@ -9,21 +9,36 @@ from datetime import datetime
 
 from tidewright.replays import GameFinder, length, open_replay, outcome
 from tidewright.screens.pages.art import mode_title
+from tidewright.systems.locks import is_locked
 from tidewright.systems.replay import library, video
 from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.library import Entry
+from tidewright.systems.replay.library import Entry, Standing
 from tidewright.systems.replay.reader import Replay
 
 THUMBNAIL_SIZE = (576, 324)
 
 
 def unfinished() -> Iterator[Replay]:
-    """The saves, latest first. Only their headers and ends are checked."""
-    for entry in library.entries():
+    """The saves, latest first, and then the matches in progress. Only their headers and ends are checked."""
+    for entry in sorted(library.entries(), key=lambda entry: is_locked(entry.path)):
+        if library.standing_of(entry.path) in (Standing.SPARE, Standing.RECOVERED) and not entry.starred:
+            continue
         with contextlib.suppress(ReplayError):
             replay = Replay(entry.path, checked=False)
             if not (replay.result and replay.result.finished):
                 yield replay
+
+
+def condition(replay: Replay) -> str:
+    """What sets it apart from an ordinary replay or save, or ""."""
+    if is_locked(replay.path):
+        return "In play"
+    return "Damaged" if replay.damage or library.standing_of(replay.path) is Standing.RECOVERED else ""
+
+
+def date_of(seconds: float) -> str:
+    when = datetime.fromtimestamp(seconds)
+    return f"{when.day} {when:%b %H:%M}"
 
 
 def verdict(replay: Replay) -> str:
@@ -46,10 +61,9 @@ class Card:
 
     @property
     def caption(self) -> str:
-        when = datetime.fromtimestamp(self.entry.modified)
         size = self.entry.size
         amount = f"{size / 1e6:.{int(size < 1e7)}f} MB" if size >= 1e6 else f"{-(-size // 1000)} kB"
-        return f"{when.day} {when:%b %H:%M}, {amount}"
+        return f"{date_of(self.entry.modified)}, {amount}"
 
     def read(self, find: GameFinder) -> None:
         """Only the cards that are on show are read."""
@@ -64,7 +78,9 @@ class Card:
         if replay.header.mode != "default":
             with contextlib.suppress(Exception):  # its game is missing or broken, as watching it will say
                 self.mode = mode_title(find(replay))
-        self.status, self.finished = verdict(replay), bool(replay.result and replay.result.finished)
+        self.finished = bool(replay.result and replay.result.finished)
+        abandoned = not self.finished and library.standing_of(replay.path) is Standing.SPARE
+        self.status = condition(replay) or ("Abandoned" if abandoned else verdict(replay))
         self.picture = str(self.entry.thumbnail) if self.entry.thumbnail.is_file() else None
 
     def develop(self, find: GameFinder, backend: str) -> None:

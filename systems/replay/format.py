@@ -23,7 +23,9 @@ HEAD, INPUTS, HASH, KEYFRAME, JUMP, END = b"HEAD", b"INPT", b"HASH", b"KEYF", b"
 BASE = b"BASE"
 # A reader may skip a kind in lower case that it does not know.
 MARKS, SEATS, BLUEPRINTS = b"mark", b"seat", b"made"
+SPARE_HEAD, GAP = b"head", b"lost"
 STATES = (KEYFRAME, JUMP, BASE)
+KINDS = (HEAD, INPUTS, HASH, *STATES, END, MARKS, SEATS, BLUEPRINTS, SPARE_HEAD, GAP)
 
 MAX_STATE = 256 * 2**20
 MAX_STATE_TEXT = 64 * 2**20
@@ -155,6 +157,10 @@ def unpack_header(data: Any) -> Header:
         turn_based=turn_based,
         **texts,
     )
+
+
+def pack_header(header: Header) -> bytes:
+    return to_json(asdict(header))
 
 
 def pack_result(result: Result) -> bytes:

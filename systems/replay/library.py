@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import enum
+import json
 import re
 import time
 from dataclasses import dataclass
@@ -12,13 +14,27 @@ from pathlib import Path
 import platformdirs
 
 from tidewright.ecs.drafts import DRAFT_SUFFIX
+from tidewright.systems import locks
 from tidewright.systems.replay.format import SUFFIX, ReplayError
+from tidewright.systems.replay.reader import Replay, stamp_of
 
 HOME = "tidewright"
 """Names the player's folders. A shipped game has its own."""
 KEPT_REPLAYS = 50
 KEPT_BYTES = 10**9
 DRAFT_LIFETIME = 24 * 3600
+NOTES = ".notes"
+"""The folder, among the replays, that says which of them the engine made."""
+
+
+class Standing(enum.StrEnum):
+    THEIRS = "theirs"
+    """Not known to be the engine's own, so never pruned."""
+    SAVE = "save"
+    SPARE = "spare"
+    """Finished, or abandoned by a restart. Nothing else is pruned."""
+    RECOVERED = "recovered"
+    """Damaged, and continued in another file."""
 
 
 def replay_folder() -> Path:
@@ -27,7 +43,7 @@ def replay_folder() -> Path:
 
 def unused_path(wanted: Path) -> Path:
     path, number = wanted, 1
-    while path.exists():
+    while path.exists() or locks.is_locked(path):
         number += 1
         path = wanted.with_stem(f"{wanted.stem}-{number}")
     return path
@@ -61,10 +77,14 @@ class Entry:
 
     def delete(self) -> None:
         try:
-            for path in (self.path, _star(self.path), self.thumbnail):
-                path.unlink(missing_ok=True)
+            with locks.Lock(self.path):
+                self._unlink()
         except OSError as error:
             raise ReplayError(f"{self.path}: cannot be deleted ({error.strerror}).") from None
+
+    def _unlink(self) -> None:
+        for path in (self.path, _star(self.path), _note(self.path), self.thumbnail):
+            path.unlink(missing_ok=True)
 
 
 def _star(path: Path) -> Path:
@@ -79,6 +99,29 @@ def in_library(path: Path) -> bool:
     return path.absolute().parent == replay_folder().absolute()
 
 
+def _note(path: Path) -> Path:
+    return path.parent / NOTES / f"{path.name}.json"
+
+
+def set_standing(path: Path, standing: Standing) -> None:
+    """It holds for the file as it is now: not for a copy, nor once it is renamed or written."""
+    with contextlib.suppress(OSError):  # with no note, the file is only kept for longer
+        _note(path).parent.mkdir(exist_ok=True)
+        _note(path).write_text(json.dumps([standing, *stamp_of(path.stat())]), encoding="utf-8")
+
+
+def standing_of(path: Path) -> Standing:
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        standing, *stamp = json.loads(_note(path).read_bytes())
+        if tuple(stamp) == stamp_of(path.stat()):
+            return Standing(standing)
+    return Standing.THEIRS
+
+
+def _is_spare(path: Path) -> bool:
+    return standing_of(path) is Standing.SPARE and not is_starred(path)
+
+
 def entries() -> list[Entry]:
     """Newest first."""
     found = []
@@ -91,18 +134,39 @@ def entries() -> list[Entry]:
 
 
 def prune(keep: Path) -> None:
-    """Delete the oldest replays that are past the limits. Starred ones neither go nor count."""
-    count = size = 0
-    for entry in sorted(entries(), key=lambda entry: entry.path.name != keep.name):
-        if not entry.starred:
-            count, size = count + 1, size + entry.size
-            if entry.path.name != keep.name and (count > KEPT_REPLAYS or size > KEPT_BYTES):
-                with contextlib.suppress(ReplayError):
-                    entry.delete()
+    """Delete the spare replays that are past the limits: the oldest by number, then the largest by size."""
+    spare = [entry for entry in entries() if entry.path.name != keep.name and _is_spare(entry.path)]
+    room = KEPT_REPLAYS - _is_spare(keep)
+    latest, doomed = sorted(spare[:room], key=lambda entry: entry.size), spare[room:]
+    size = sum(entry.size for entry in latest)
+    while size > KEPT_BYTES:
+        doomed.append(latest.pop())
+        size -= doomed[-1].size
+    for entry in doomed:
+        with contextlib.suppress(OSError), locks.Lock(entry.path, patience=0):
+            if _is_damaged(entry.path):
+                _note(entry.path).unlink()
+            elif _is_spare(entry.path):  # another window may have continued it meanwhile
+                entry._unlink()
     with contextlib.suppress(OSError):
-        wanted = {entry.thumbnail for entry in entries()}
-        for path in set((replay_folder() / "thumbnails").glob("*.png")) - wanted:
+        _sweep(replay_folder())
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        return bool(Replay(path).damage)
+    except ReplayError:
+        return True
+
+
+def _sweep(folder: Path) -> None:
+    """Clear away what belonged to replays that have gone, and what killed processes left."""
+    pictures = [one for one in (folder / "thumbnails").glob("*") if re.fullmatch(r".+\.\d+\.png", one.name)]
+    extras = {*pictures, *(folder / NOTES).glob("*.json")}
+    for path in extras - {path for entry in entries() for path in (entry.thumbnail, _note(entry.path))}:
+        path.unlink()
+    for path in folder.glob(f".*{SUFFIX}{locks.SUFFIX}"):
+        locks.is_locked(path.with_name(path.stem.removeprefix(".")))
+    for path in folder.glob(f".*{SUFFIX}{DRAFT_SUFFIX}"):
+        if time.time() - path.stat().st_mtime > DRAFT_LIFETIME:
             path.unlink()
-        for path in replay_folder().glob(f".*{SUFFIX}{DRAFT_SUFFIX}"):
-            if time.time() - path.stat().st_mtime > DRAFT_LIFETIME:
-                path.unlink()

@@ -56,7 +56,10 @@ class Playback:
         if self.error:
             notes.append(f"Part was skipped, because the game raised {self.error}")
         if replay.damage:
-            notes.append(f"The replay is damaged: {replay.damage}, so it ends at tick {replay.ticks}.")
+            notes.append(f"The replay is damaged: {replay.damage}. It plays to tick {replay.ticks}.")
+        if replay.gaps:
+            lost = sum(end - start for start, end in replay.gaps.items())
+            notes.append(f"{lost} ticks were lost to damage, and are skipped.")
         if replay.result and replay.result.error:
             notes.append(f"The recording ended with {replay.result.error}")
         return notes
@@ -75,6 +78,7 @@ class Playback:
     def seek(self, tick: int, *, keep: int = 0, enough: Callable[[], bool] = lambda: False) -> bool:
         """Go to `tick`, and say whether it got there. If `enough()` stops it first, call again."""
         tree, tick = self.tree, min(max(tick, 0), self.ticks)
+        tick = self.replay.outside_gaps(tick, forwards=tick > tree.tick)
         if tree.tick == tick:
             return True
         if tick in self._cache.states:
@@ -95,6 +99,9 @@ class Playback:
 
     def _advance(self) -> None:
         tick = self.tree.tick
+        if tick in self.replay.gaps:
+            self._restore(self.replay.gaps[tick])
+            return
         try:
             simulate_tick(self.replay, self.tree)
         except ReplayError:

@@ -6,95 +6,75 @@ import bisect
 import contextlib
 import json
 import os
-import zlib
-from array import array
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 from tidewright.ecs.blueprints import Blueprint
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.replay import format as wire
-from tidewright.systems.replay.format import Header, ReplayError, Result
-from tidewright.systems.replay.keyframes import check_outline, unpack_snapshot
+from tidewright.systems.replay.chunks import BLOCK, chunk_at, content_at
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.keyframes import check_outline, pack_snapshot, unpack_snapshot
 from tidewright.systems.replay.marks import MAX_LABELS, Mark
+from tidewright.systems.replay.survey import NewerError, Survey
 
 MAX_MARK_TEXT = 8 * 2**20
 """Marks beyond this much text are left off the timeline."""
 MAX_BLUEPRINT_CHUNKS = 1000
-_BLOCK = 2**20
-_INDEXED = (
-    wire.INPUTS,
-    wire.HASH,
-    wire.KEYFRAME,
-    wire.JUMP,
-    wire.MARKS,
-    wire.SEATS,
-    wire.BASE,
-    wire.BLUEPRINTS,
-)
 
 
-class _Chunk(NamedTuple):
-    kind: bytes
-    tick: int
-    packed: int
-    size: int
-    crc: int
-
-
-class Index:
-    """Where the chunks of one kind lie, in order of tick: 16 bytes each."""
-
-    def __init__(self) -> None:
-        self.ticks, self.offsets = array("Q"), array("Q")
-
-    def __contains__(self, tick: int) -> bool:
-        return self.latest(tick) == tick
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self.ticks)
-
-    def latest(self, tick: int) -> int:
-        """The last tick up to `tick` that has a chunk, or -1."""
-        after = bisect.bisect_right(self.ticks, tick)
-        return self.ticks[after - 1] if after else -1
-
-    def following(self, tick: int) -> int | None:
-        after = bisect.bisect_right(self.ticks, tick)
-        return self.ticks[after] if after < len(self.ticks) else None
-
-    def offset(self, tick: int) -> int:
-        return self.offsets[bisect.bisect_right(self.ticks, tick) - 1]
+def stamp_of(status: os.stat_result) -> tuple[int, int]:
+    """It changes whenever the file is written."""
+    return status.st_size, status.st_mtime_ns
 
 
 class Replay:
-    """A replay file. Only an index is kept in memory. `checked=False` leaves each checksum until use."""
+    """What is sound in a replay file. Only an index is kept in memory.
 
-    header: Header
+    `checked=False` leaves most checksums until use, and so may overlook damage.
+    """
 
     def __init__(self, path: Path, checked: bool = True) -> None:
         self.path = path
-        self.ticks = 0
-        self.result: Result | None = None
-        self.end_offset = 0
+        if path.exists() and not path.is_file():  # a pipe would block for ever
+            raise ReplayError(f"{path}: this is not a file.")
+        with self._reading("the replay") as file:
+            self.stamp = stamp_of(os.fstat(file.fileno()))
+            signed, numbered = self._check_preamble(file)
+            survey = Survey(file, checked)
+        if survey.header is None:
+            cause = "its header is destroyed or cut off" if signed else "this is not a Tidewright replay"
+            raise ReplayError(f"{path}: {cause}.")
+        self.header, self.ticks, self.result = survey.header, survey.ticks, survey.result
+        self.end_offset = survey.end_offset
         """Where the chunk with the result lies, or would."""
-        self.damage = ""
-        """Why the file ends early, if it does."""
-        self._indices = {kind: Index() for kind in _INDEXED}
+        self.gaps = survey.gaps
+        """Stretches that are lost: from the last tick before each, to the jump that ends it."""
+        self.damage = _describe_damage(survey, signed and numbered)
+        """What is wrong with the file, if anything."""
+        self._indices, self._lost_bases, self._gap_starts = survey.indices, survey.lost_bases, list(self.gaps)
         self.hashes, self.keyframes, self.jumps = (
             self._indices[kind] for kind in (wire.HASH, wire.KEYFRAME, wire.JUMP)
         )
         self._loaded_inputs = -1
         self._events: dict[int, list[InputEvent]] = {}
-        if path.exists() and not path.is_file():  # a pipe would block for ever
-            raise ReplayError(f"{path}: this is not a file.")
+        if 0 not in self.keyframes and not (survey.lost_bytes and self.ticks):
+            raise ReplayError(f"{path}: the replay stops before its first sound keyframe.")
+
+    @property
+    def changed(self) -> bool:
+        """Whether the file has been written since it was opened."""
         with self._reading("the replay") as file:
-            self._check_preamble(file)
-            self._scan(file, checked)
-        if 0 not in self.keyframes:
-            raise ReplayError(f"{path}: the replay stops before its first keyframe.")
+            return stamp_of(os.fstat(file.fileno())) != self.stamp
+
+    def outside_gaps(self, tick: int, forwards: bool = False) -> int:
+        """`tick`, or if it is lost, the nearest before or after it that is not."""
+        after = bisect.bisect_left(self._gap_starts, tick)
+        if after and tick < self.gaps[start := self._gap_starts[after - 1]]:
+            return self.gaps[start] if forwards else start
+        return tick
 
     @property
     def events(self) -> dict[int, list[InputEvent]]:
@@ -125,13 +105,15 @@ class Replay:
                 raise ValueError(f"it holds tick {snapshot.tick}")
             return snapshot
 
-    def base_offset(self, kind: bytes, tick: int) -> int:
-        """Where to find tick 0 of the version of the game that wrote a state."""
-        return max(self._before(wire.BASE, kind, tick), default=self.keyframes.offsets[0])
+    def base_offset(self, kind: bytes, tick: int) -> int | None:
+        """Where to find tick 0 of the version of the game that wrote a state, unless that is lost."""
+        first = self.keyframes.offsets[0] if 0 in self.keyframes else None
+        offset = max(self._before(wire.BASE, kind, tick), default=first)
+        return None if offset in self._lost_bases else offset
 
     def base(self, offset: int) -> Snapshot:
         with self._reading("the game's opening") as file:
-            snapshot = unpack_snapshot(_content_at(file, offset))
+            snapshot = unpack_snapshot(content_at(file, offset))
             check_outline(snapshot.document)
             return snapshot
 
@@ -155,7 +137,7 @@ class Replay:
         budget = MAX_MARK_TEXT
         with self._reading("the timeline") as file:
             for offset in self._indices[wire.MARKS].offsets:
-                content = _content_at(file, offset)
+                content = content_at(file, offset)
                 if (budget := budget - len(content) - wire.CHUNK_SIZE) < 0:
                     return
                 for tick, kind, text in json.loads(content):
@@ -167,19 +149,48 @@ class Replay:
     def anchor(self, tick: int) -> tuple[bytes, int]:
         """The kind and tick of the last state up to `tick` from which the simulation carries on exactly."""
         keyframe, jump = self.keyframes.latest(tick), self.jumps.latest(tick)
-        while keyframe % self.header.rebuild_period:
+        while keyframe > 0 and keyframe % self.header.rebuild_period:
             keyframe = self.keyframes.latest(keyframe - 1)
+        keyframe = max(keyframe, 0)  # if tick 0 is lost, the game builds it
         return (wire.JUMP, jump) if jump >= keyframe else (wire.KEYFRAME, keyframe)
 
-    def bytes_up_to(self, kind: bytes, tick: int) -> Iterator[bytes]:
-        """The file as far as the end of a state, for another recording to start with."""
+    def bytes_up_to(self, kind: bytes, tick: int, opening: Snapshot) -> Iterator[bytes]:
+        """A sound file as far as the end of a state, for another recording to start with.
+
+        `opening` is today's game at tick 0, which stands in for any that is lost.
+        """
+        last = self._indices[kind].offset(tick) if tick in self._indices[kind] else 0
         with self._reading("the replay") as file:
-            file.seek(offset := self._indices[kind].offset(tick))
-            left = offset + wire.CHUNK_SIZE + _parse(file.read(wire.CHUNK_SIZE), offset).packed
+            if self.damage:
+                yield from self._salvage(file, last, opening)
+                return
+            if (chunk := chunk_at(file, last)) is None:
+                raise ValueError(f"a checksum fails at byte {last}")
+            left = chunk.end
             file.seek(0)
-            while block := file.read(min(left, _BLOCK)):
+            while block := file.read(min(left, BLOCK)):
                 left -= len(block)
                 yield block
+
+    def _salvage(self, file: BinaryIO, last: int, opening: Snapshot) -> Iterator[bytes]:
+        yield wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)
+        yield wire.pack_chunk(wire.HEAD, 0, wire.pack_header(self.header))
+        if 0 not in self.keyframes:
+            yield wire.pack_chunk(wire.KEYFRAME, 0, pack_snapshot(opening))
+        reached = 0
+        for offset, tick, kind in sorted(
+            (offset, tick, kind)
+            for kind, index in self._indices.items()
+            for offset, tick in zip(index.offsets, index.ticks, strict=True)
+            if offset <= last
+        ):
+            if kind != wire.INPUTS and tick > reached:
+                yield wire.pack_chunk(wire.GAP, reached, b"")
+                for empty in (*range(reached + wire.MAX_INPUT_GAP, tick, wire.MAX_INPUT_GAP), tick):
+                    yield wire.pack_chunk(wire.INPUTS, empty, b"[]")
+            content = pack_snapshot(opening) if offset in self._lost_bases else content_at(file, offset)
+            yield wire.pack_chunk(kind, tick, content)
+            reached = tick
 
     def _before(self, wanted: bytes, kind: bytes, tick: int) -> Sequence[int]:
         offsets = self._indices[wanted].offsets
@@ -192,6 +203,8 @@ class Replay:
                 yield file
         except OSError as error:
             raise ReplayError(f"{self.path}: cannot be read ({error.strerror}).") from None
+        except NewerError as error:
+            raise ReplayError(f"{self.path}: its {error} chunks need a newer Tidewright.") from None
         except wire.MALFORMED as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise ReplayError(f"{self.path}: {what} is corrupt ({wire.printable(cause)}).") from None
@@ -199,102 +212,34 @@ class Replay:
     @contextlib.contextmanager
     def _content(self, kind: bytes, tick: int) -> Iterator[bytes]:
         with self._reading(f"the {kind.decode()} chunk of tick {tick}") as file:
-            yield _content_at(file, self._indices[kind].offset(tick))
+            yield content_at(file, self._indices[kind].offset(tick))
 
-    def _check_preamble(self, file: BinaryIO) -> None:
-        preamble = file.read(wire.PREAMBLE.size)
-        if len(preamble) < wire.PREAMBLE.size or not preamble.startswith(wire.SIGNATURE):
+    def _check_preamble(self, file: BinaryIO) -> tuple[bool, bool]:
+        """Whether the signature is sound, and the version. Neither has a checksum."""
+        signature, version = wire.PREAMBLE.unpack(file.read(wire.PREAMBLE.size).ljust(wire.PREAMBLE.size))
+        signed = signature == wire.SIGNATURE
+        if not signed and self.path.suffix != wire.SUFFIX and chunk_at(file, wire.PREAMBLE.size) is None:
             raise ReplayError(f"{self.path}: this is not a Tidewright replay.")
-        self.version: int = wire.PREAMBLE.unpack(preamble)[1]
-        if self.version > wire.VERSION:
+        flipped = (version ^ wire.VERSION).bit_count() == 1  # no format will have such a number
+        if signed and version > wire.VERSION and not flipped and self.stamp[0] >= wire.PREAMBLE.size:
             raise ReplayError(
-                f"{self.path}: replay format {self.version} needs a newer Tidewright; "
+                f"{self.path}: replay format {version} needs a newer Tidewright; "
                 f"this one reads up to {wire.VERSION}."
             )
-        if self.version < 1:
-            raise ValueError("there is no format 0")
-
-    def _scan(self, file: BinaryIO, checked: bool) -> None:
-        length, offset = os.fstat(file.fileno()).st_size, file.tell()
-        # A power cut can leave zeros in place of whatever was written last.
-        written = _without_trailing_zeros(file, length)
-        for _ in range(wire.MAX_CHUNKS):
-            self.end_offset = file.seek(offset)
-            head = file.read(wire.CHUNK_SIZE)
-            end = offset + wire.CHUNK_SIZE
-            if end <= written:
-                chunk = _parse(head, offset)
-                end += chunk.packed
-            if (
-                end > length
-                or offset + wire.CHUNK_SIZE > written
-                or (end > written and not _intact(file, chunk))
-            ):
-                self.damage = f"the file is cut off at byte {min(written, length)}"
-                return
-            file.seek(offset + wire.CHUNK_SIZE)
-            if checked and not _intact(file, chunk):
-                raise ValueError(f"a checksum fails at byte {offset}")
-            self._take(file, chunk, offset)
-            if self.result is not None:
-                return
-            offset = end
-        raise ValueError(f"it has more than {wire.MAX_CHUNKS} chunks")
-
-    def _take(self, file: BinaryIO, chunk: _Chunk, offset: int) -> None:
-        kind, tick = chunk.kind, chunk.tick
-        if (kind == wire.HEAD) != (offset == wire.PREAMBLE.size):
-            raise ValueError("its header is missing or repeated")
-        if kind == wire.INPUTS and 0 < tick - self.ticks <= wire.MAX_INPUT_GAP:
-            self.ticks = tick
-        elif kind == wire.INPUTS or tick != self.ticks:
-            raise ValueError(f"tick {tick} follows tick {self.ticks} at byte {offset}")
-        if kind in self._indices:
-            self._indices[kind].ticks.append(tick)
-            self._indices[kind].offsets.append(offset)
-        elif kind == wire.HEAD:
-            self.header = wire.unpack_header(_json_at(file, offset))
-        elif kind == wire.END:
-            self.result = wire.unpack_result(_json_at(file, offset), tick)
-        elif not kind.islower():
-            name = wire.printable(kind.decode("latin-1"))
-            raise ReplayError(f"{self.path}: its {name} chunks need a newer Tidewright.")
+        self.version = wire.VERSION
+        return signed, version == wire.VERSION
 
 
-def _parse(head: bytes, offset: int) -> _Chunk:
-    if zlib.crc32(head[: wire.CHUNK.size]).to_bytes(4, "little") != head[wire.CHUNK.size :]:
-        raise ValueError(f"a checksum fails at byte {offset}")
-    chunk = _Chunk(*wire.CHUNK.unpack_from(head))
-    limit = wire.size_limit(chunk.kind)
-    if chunk.size > limit or chunk.packed > 2 * limit:
-        raise ValueError(f"the chunk at byte {offset} would unpack past the limit of {limit >> 20} MB")
-    return chunk
-
-
-def _intact(file: BinaryIO, chunk: _Chunk) -> bool:
-    crc, left = 0, chunk.packed
-    while block := file.read(min(left, _BLOCK)):
-        crc, left = zlib.crc32(block, crc), left - len(block)
-    return crc == chunk.crc
-
-
-def _content_at(file: BinaryIO, offset: int) -> bytes:
-    file.seek(offset)
-    chunk = _parse(file.read(wire.CHUNK_SIZE), offset)
-    payload = file.read(chunk.packed)
-    if zlib.crc32(payload) != chunk.crc:
-        raise ValueError(f"a checksum fails at byte {offset}")
-    return wire.inflate(payload, chunk.size)
+def _describe_damage(survey: Survey, sound_preamble: bool) -> str:
+    bits = "a flipped bit was" if survey.flipped_bits == 1 else f"{survey.flipped_bits} flipped bits were"
+    faults = {
+        "its first bytes are wrong": not sound_preamble,
+        f"{bits} put right": survey.flipped_bits,
+        f"{survey.lost_bytes:,} bytes cannot be read": survey.lost_bytes,
+        f"the file is cut off at byte {survey.end_offset}": not survey.ended,
+    }
+    return "; ".join(fault for fault, found in faults.items() if found)
 
 
 def _json_at(file: BinaryIO, offset: int) -> Any:
-    return json.loads(_content_at(file, offset))
-
-
-def _without_trailing_zeros(file: BinaryIO, length: int) -> int:
-    while length:
-        file.seek(start := max(0, length - 2**16))
-        if kept := len(file.read(length - start).rstrip(b"\0")):
-            return start + kept
-        length = start
-    return 0
+    return json.loads(content_at(file, offset))

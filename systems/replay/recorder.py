@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import sys
 from pathlib import Path
@@ -13,10 +12,12 @@ from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.snapshot import Snapshot
 from tidewright.ecs.tree import Tree
 from tidewright.systems.input.actions import InputPort
+from tidewright.systems.locks import Lock
 from tidewright.systems.replay import format as wire
-from tidewright.systems.replay import marks
-from tidewright.systems.replay.format import Header, Result
+from tidewright.systems.replay import library, marks
+from tidewright.systems.replay.format import Header, RecordingError, Result
 from tidewright.systems.replay.keyframes import pack_snapshot
+from tidewright.systems.replay.library import Standing
 from tidewright.systems.replay.marks import Mark, Marker
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.writer import Writer
@@ -26,12 +27,13 @@ class Recorder(System):
     """Records inputs, a hash each second and a keyframe every five, until the match finishes.
 
     A turn-based game has a hash for each command.
-    Add it to a tree, call `begin` or `branch`, and then `publish`.
+    Add it to a tree, call `begin` or `branch`, and then `publish`. The file is locked until `release`.
     """
 
     stage = Stage.RECORD
     runs_while_paused = True
     _marker: Marker
+    _header: Header
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -39,6 +41,11 @@ class Recorder(System):
         """Why the recording has stopped early, as a sentence for the player."""
         self.failure = ""
         """What was raised in the latest tick, which is therefore half done."""
+        self.standing: Standing | None = None
+        """What the replay folder is to make of the file, if the engine named it. Finished, it is spare."""
+        self.was_save = False
+        """Whether it extends a file that the player had kept."""
+        self._lock: Lock | None = None
         self._writer: Writer | None = None
         self._published = False
         self._events: list[list[Any]] = []
@@ -58,21 +65,27 @@ class Recorder(System):
 
     def begin(self, header: Header) -> None:
         """Start a new file, at tick 0."""
+        self._take_lock()
         self._start(Writer(self.path, [wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)]), header)
         self._first_spawned = self.world._next_entity
-        self._write_json(wire.HEAD, dataclasses.asdict(header))
+        self._write_header(wire.HEAD)
         self._checkpoint(keyframe=True)
 
-    def branch(self, replay: Replay, kind: bytes, base: Snapshot | None = None) -> None:
+    def branch(self, replay: Replay, kind: bytes, opening: Snapshot, base: Snapshot | None) -> None:
         """Start, or start again, with `replay` as far as its state of this tick, which the tree now holds.
 
-        `base` is the game's opening, if the game has changed since.
+        `opening` is today's game at tick 0, and `base` what to note of it if the game has changed since.
         """
+        self._take_lock()
+        if self.path.exists() and self.path.samefile(replay.path) and (replay.damage or replay.changed):
+            cause = "is damaged, and is kept as it is" if replay.damage else "has been played on meanwhile"
+            raise RecordingError(f"{self.path}: cannot record there (it {cause}).")
         if self._writer is not None:
             self._stop("")
             self._events, self._marks, self._jump, self._blueprints = [], [], None, set()
-        self._start(Writer(self.path, replay.bytes_up_to(kind, self.tree.tick)), replay.header)
-        self._first_spawned = replay.state(wire.KEYFRAME, 0).document["next_entity"]
+        self._start(Writer(self.path, replay.bytes_up_to(kind, self.tree.tick, opening)), replay.header)
+        first = replay.state(wire.KEYFRAME, 0) if 0 in replay.keyframes else opening
+        self._first_spawned = first.document["next_entity"]
         if base is not None:
             self._write_state(wire.BASE, base)
         if base is not None or replay.anchor(self._tick) != (kind, self._tick):
@@ -136,6 +149,8 @@ class Recorder(System):
             return
         try:
             self._write_jump()
+            self._write_inputs()
+            self._write_header(wire.SPARE_HEAD)
             if self.tree.tick != self._tick:
                 self.failure = self.failure or "the tree's clock was moved"
             if not self.failure and self._state_tick != self._tick:
@@ -147,8 +162,21 @@ class Recorder(System):
             self._write_inputs()
             finished, winner = self.tree.finished and not self.failure, self.tree.winner
             result = Result(finished, int(winner) if finished and winner is not None else None, self.failure)
+            if finished and self.standing is not None:
+                self.standing = Standing.SPARE
             self._writer.write(wire.END, self._tick, functools.partial(wire.pack_result, result))
             self._stop("")
+
+    def release(self) -> None:
+        """Leave the closed file to other windows, and to the replay folder's limits."""
+        lock, self._lock = self._lock, None
+        if lock is None:
+            return
+        with lock:
+            if self.standing is not None:
+                library.set_standing(self.path, self.standing)
+        if self.standing is not None:
+            library.prune(keep=self.path)
 
     def move_to(self, tree: Tree, reason: str) -> None:
         """Carry on in another tree at the same tick, with a jump."""
@@ -158,8 +186,15 @@ class Recorder(System):
         self._marker = self.world.add_resource(Marker(tree))
         self.jump(reason)
 
+    def _take_lock(self) -> None:
+        try:
+            if self._lock is None and (self.path.is_file() or not self.path.exists()):  # a pipe needs none
+                self._lock = Lock(self.path)
+        except OSError as error:
+            raise RecordingError(f"{self.path}: cannot record there ({error.strerror}).") from None
+
     def _start(self, writer: Writer, header: Header) -> None:
-        self._writer, period = writer, header.rebuild_period
+        self._writer, self._header, period = writer, header, header.rebuild_period
         self._keyframe_period = period * max(1, round(wire.KEYFRAME_PERIOD / period))
         self._hash_period = wire.HASH_PERIOD
         if header.turn_based:
@@ -184,6 +219,10 @@ class Recorder(System):
         if keyframe:
             self._write_state(wire.KEYFRAME, state)
             self._state_tick = self._tick
+
+    def _write_header(self, kind: bytes) -> None:
+        assert self._writer is not None
+        self._writer.write(kind, self._tick, functools.partial(wire.pack_header, self._header))
 
     def _write_jump(self) -> None:
         if self._jump is not None and self._writer is not None:

@@ -23,9 +23,9 @@ class Restorer:
     """Takes a tree that holds today's game at tick 0."""
 
     def __init__(self, replay: Replay, tree: Tree) -> None:
-        self._replay, self._tree, self._opening = replay, tree, tree.snapshot()
-        self._opening_hash = self._opening.hash()
-        self._base: tuple[int, Snapshot, dict[int, int], bool] | None = None
+        self._replay, self._tree, self.opening = replay, tree, tree.snapshot()
+        self._opening_hash = self.opening.hash()
+        self._base: tuple[int | None, Snapshot, dict[int, int], bool] | None = None
         self._blueprint = functools.cache(functools.partial(blueprint_of, tree=tree))
         self._gained: dict[str, None] = {}
         self._lost: dict[str, None] = {}
@@ -41,6 +41,10 @@ class Restorer:
 
     def restore(self, kind: bytes, tick: int) -> None:
         """If it fails, the tree is put back as it was."""
+        if kind == wire.KEYFRAME and tick == 0 and 0 not in self._replay.keyframes:  # lost to damage
+            self._tree.restore(self.opening)
+            self.base = None
+            return
         tree, state, before = self._tree, self._replay.state(kind, tick), None
         with contextlib.suppress(StateError):  # the game may have raised halfway through a tick
             before = tree.snapshot()
@@ -69,12 +73,12 @@ class Restorer:
         self.base = None
         if same and not blueprints:
             return state
-        upgrade = Upgrade(self._tree._types, state, old, self._opening, numbers)
+        upgrade = Upgrade(self._tree._types, state, old, self.opening, numbers)
         upgraded = upgrade.run(blueprints)
         self._gained |= dict.fromkeys(upgrade.gained)
         self._lost |= dict.fromkeys(upgrade.lost)
         self.base = Snapshot(
-            self._opening.document | {NUMBERS: sorted(upgrade.numbers.items())}, self._opening.arrays
+            self.opening.document | {NUMBERS: sorted(upgrade.numbers.items())}, self.opening.arrays
         )
         return upgraded
 
@@ -82,11 +86,11 @@ class Restorer:
         """The opening of the version that wrote a state, its entities' numbers, and if it is today's."""
         offset = self._replay.base_offset(kind, tick)
         if self._base is None or self._base[0] != offset:
-            base = self._replay.base(offset)
+            base = self.opening if offset is None else self._replay.base(offset)
             numbers = {int(own): int(there) for own, there in base.document.pop(NUMBERS, ())}
             self._base = offset, base, numbers, base.hash() == self._opening_hash
             if numbers or not self._base[3]:
-                self._tree._known_by_path = frozenset(Contents(self._opening, {}).paths.values())
+                self._tree._known_by_path = frozenset(Contents(self.opening, {}).paths.values())
         return self._base[1:]
 
 

@@ -23,7 +23,7 @@ class Difference:
 
 
 def verify(replay: Replay, tree: Tree) -> Difference | None:
-    """`tree` holds the game at tick 0. Jumps are taken; it stops at the first hash that differs."""
+    """`tree` holds the game at tick 0. It takes jumps, skips gaps, and stops at the first difference."""
     agreed, restorer = -1, Restorer(replay, tree)
     while True:
         tick = tree.tick
@@ -37,7 +37,9 @@ def verify(replay: Replay, tree: Tree) -> Difference | None:
             restorer.restore(wire.JUMP, tick)
         if tick >= replay.ticks:
             return None
-        if failure := _try_tick(replay, tree):
+        if tick in replay.gaps:
+            restorer.restore(wire.JUMP, replay.gaps[tick])
+        elif failure := _try_tick(replay, tree):
             return Difference(agreed, tick + 1, failure)
 
 
@@ -54,7 +56,7 @@ def _try_tick(replay: Replay, tree: Tree) -> str:
 def _explain(replay: Replay, tree: Tree) -> str:
     """Only keyframes hold values, so run on to the next."""
     while tree.tick not in replay.keyframes:
-        if tree.tick >= replay.ticks or tree.tick in replay.jumps:
+        if tree.tick >= replay.ticks or tree.tick in replay.jumps or tree.tick in replay.gaps:
             return "no keyframe follows, so the field is unknown"
         if failure := _try_tick(replay, tree):
             return f"later {failure}"

@@ -6,7 +6,7 @@ import pytest
 
 import tidewright as tw
 from tidewright.match import Match, Resume
-from tidewright.replays import Setup, game_finder, open_replay
+from tidewright.replays import Setup, game_finder, open_replay, resume_setup
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.user_data import MAX_BYTES, data_folder
 
@@ -40,14 +40,88 @@ def test_nothing_but_a_live_match_writes(tmp_path):
     for start in (
         lambda: Match(GAME, 1, ["bot:hard"]),
         Setup(GAME, ["bot:hard"]).start,
-        Setup(GAME, ["human"], tutorial=True).start,
-        Setup(GAME, ["human"], resume=Resume(Replay(path), 2)).start,
+        Setup(GAME, ["bot:hard"], resume=Resume(Replay(path), 2)).start,
         lambda: open_replay(path, "auto", game_finder(known=GAME))[1],
     ):
         with start() as match:
             match.tree.world.activate()
             assert not SCORES.writable and not SCORES.save(1)
     assert not data_folder("keeper").exists()
+
+
+class TickSaver(tw.Node):
+    cosmetic = True
+
+    def _ready(self):
+        SCORES.save("ready")
+
+    def _physics_process(self, delta):
+        SCORES.save(self.get_tree().tick)
+
+
+SAVER = dataclasses.replace(GAME, scene=lambda: tw.Node(children=[TickSaver()]))
+
+
+@pytest.mark.parametrize("route", [{}, {"tick": 4, "seat": 0}], ids=["continued", "taken over"])
+def test_a_resumed_match_saves_from_that_moment_and_nothing_on_the_way(route):
+    with Setup(SAVER, ["human"]).start() as first:
+        for _ in range(10):
+            first.step()
+        assert SCORES.save("newer")
+    with resume_setup(SAVER, Replay(first.recorder.path), "numpy", **route).start() as match:
+        assert SCORES.writable and SCORES.load() == "newer"
+        match.step()
+        assert SCORES.load() == route.get("tick", 10)
+
+
+def test_a_tutorial_saves():
+    with Setup(GAME, ["human"], tutorial=True).start():
+        assert SCORES.save("taught") and SCORES.load() == "taught"
+
+
+def test_two_windows_keep_each_others_keys():
+    with Setup(GAME, ["human"]).start():
+        SCORES.save({"times": {"1": 9}, "hat": "red", "coins": 1})
+    with Setup(GAME, ["human"]).start() as one, Setup(GAME, ["human"]).start() as two:
+        one.tree.world.activate()
+        first = SCORES.load()
+        two.tree.world.activate()
+        second = SCORES.load()
+        assert SCORES.save({"times": second["times"] | {"2": 8}, "coins": 2})
+        one.tree.world.activate()
+        for level in "34":
+            first["times"][level] = 7
+            assert SCORES.save(first)
+        assert SCORES.load() == {"times": {"1": 9, "2": 8, "3": 7, "4": 7}, "coins": 2}
+        assert SCORES.save({}) and SCORES.load() == {}
+
+
+def test_what_was_rejected_while_catching_up_is_set_aside_by_the_first_save(capsys):
+    class Picky(tw.Node):
+        cosmetic = True
+
+        def _ready(self):
+            SCORES.load(lambda data, version: data["best"])
+
+    game = dataclasses.replace(GAME, scene=lambda: tw.Node(children=[Picky()]))
+    with Setup(game, ["human"]).start() as first:
+        SCORES.save({"bust": 1})
+    with resume_setup(game, Replay(first.recorder.path), "numpy").start():
+        assert SCORES.save({"best": 0})
+    assert b"bust" in (data_folder("keeper") / "scores.broken").read_bytes()
+    assert "scores.broken" in capsys.readouterr().err
+
+
+def test_data_that_could_not_be_loaded_is_not_saved_over(file, monkeypatch):
+    def denied(*arguments):
+        raise PermissionError(13, "Access is denied")
+
+    SCORES.save(9)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", denied)
+        assert SCORES.load() is None
+    assert not SCORES.save(0)
+    assert SCORES.load() == 9 and SCORES.save(10)
 
 
 @pytest.mark.parametrize("cosmetic", [False, True])

@@ -14,6 +14,7 @@ from tidewright.replays import Setup
 from tidewright.screens.pages.art import game_title, mode_title, picture_of, seat_icon
 from tidewright.screens.pages.book import open_rulebook
 from tidewright.screens.pages.page import MARGIN, Hint, Page
+from tidewright.screens.pages.saves import SavesPage, saves_of
 from tidewright.screens.pages.seat_rows import SeatRow, option_choices, option_note
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.seating import HALVES, ControlEvent, Device, Seating
@@ -59,6 +60,9 @@ class SeatsPage(Page):
             self._column.add_child(Chooser("Mode", names, lambda: self.game.mode, self._switch))
         self.start_button = self.place(Choice("Start", self.start, font_size=24), 690, 92, 300, 56)
         self._resting = self.start_button
+        if saves := saves_of(modes):
+            offer = Choice(f"Saves ({len(saves)})", lambda: screen.push(SavesPage(screen, modes, saves)))
+            self.place(offer, 1006, 97, 180, 46)
         _, _, *self._seat_hints = self.add_hints(
             ("Arrows", "D-pad", "Change"), ("Space / Enter", "A", "Join"), ("Backspace", "B", "Leave a seat")
         )

@@ -87,15 +87,6 @@ def test_a_cut_file_plays_up_to_the_cut_and_says_so(whole, file, zeros):
         assert "damaged" in playback.notes()[0]
 
 
-def test_any_flipped_bit_is_refused(whole, file):
-    rng = random.Random(1)
-    for place in range(0, len(whole), 7):
-        data = bytearray(whole)
-        data[place] ^= 1 << rng.randrange(8)
-        with pytest.raises(ReplayError, match=r"corrupt|not a Tidewright replay|newer Tidewright"):
-            Replay(file(data))
-
-
 def test_foreign_newer_and_missing_files_are_refused(whole, file, tmp_path):
     parts = chunks(whole)
     for data, message in [

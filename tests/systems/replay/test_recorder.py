@@ -1,4 +1,3 @@
-import os
 import random
 import subprocess
 import sys
@@ -174,29 +173,6 @@ def test_a_killed_process_leaves_a_file_that_opens_and_lacks_at_most_a_second(pa
         losses.append(tick - Replay(path).ticks)
     print(f"{kills} kills lost at most {max(losses)} ticks")
     assert max(losses) <= tw.TICK_RATE
-
-
-def fill_library(count):
-    library.replay_folder().mkdir(parents=True)
-    for number in range(count):
-        (path := library.replay_folder() / f"{number}.replay").write_bytes(bytes(10))
-        os.utime(path, (number, number))
-    return library.entries()
-
-
-def test_the_latest_fifty_and_the_starred_are_kept():
-    fill_library(60)[-1].set_starred(True)
-    (library.replay_folder() / "notes.txt").touch()
-    with Setup(toy.GAME, [HUMAN, HUMAN], backend="numpy").start() as match:
-        names = [entry.path.stem for entry in library.entries()]
-        assert names == [match.recorder.path.stem, *map(str, range(59, 10, -1)), "0"]
-    assert (library.replay_folder() / "notes.txt").exists()
-
-
-def test_no_more_than_the_limit_in_bytes_is_kept(monkeypatch):
-    monkeypatch.setattr(library, "KEPT_BYTES", 35)
-    library.prune(keep=fill_library(6)[-1].path)
-    assert [entry.path.stem for entry in library.entries()] == ["5", "4", "0"]
 
 
 def test_a_match_is_played_even_if_the_replay_folder_cannot_be_made(capsys):
