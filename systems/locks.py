@@ -23,7 +23,8 @@ class Lock:
         self._file = _lock_file(path)
         self._lock = filelock.FileLock(self._file, thread_local=False)
         try:
-            self._lock.acquire(timeout=patience, poll_interval=0.005)
+            if path.is_file() or not path.exists():  # a device or a pipe needs none
+                self._lock.acquire(timeout=patience, poll_interval=0.005)
         except filelock.Timeout:
             raise BusyError(None, "another window is using it") from None
 

@@ -15,7 +15,7 @@ import platformdirs
 
 from tidewright.ecs.drafts import DRAFT_SUFFIX
 from tidewright.systems import locks
-from tidewright.systems.replay.format import SUFFIX, ReplayError
+from tidewright.systems.replay.format import SUFFIX, RecordingError, ReplayError
 from tidewright.systems.replay.reader import Replay, stamp_of
 
 HOME = "tidewright"
@@ -52,6 +52,14 @@ def unused_path(wanted: Path) -> Path:
 def new_replay_path(game: str, seed: int) -> Path:
     name = re.sub(r"[^\w-]+", "_", game)[:40]
     return unused_path(replay_folder() / f"{name}-{datetime.now():%Y%m%d-%H%M%S}-{seed % 10**6}{SUFFIX}")
+
+
+def claim(path: Path) -> locks.Lock:
+    """Hold this while writing a replay, in the folder or not."""
+    try:
+        return locks.Lock(path)
+    except OSError as error:
+        raise RecordingError(f"{path}: cannot record there ({error.strerror}).") from None
 
 
 @dataclass(frozen=True)

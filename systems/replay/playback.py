@@ -78,7 +78,10 @@ class Playback:
     def seek(self, tick: int, *, keep: int = 0, enough: Callable[[], bool] = lambda: False) -> bool:
         """Go to `tick`, and say whether it got there. If `enough()` stops it first, call again."""
         tree, tick = self.tree, min(max(tick, 0), self.ticks)
-        tick = self.replay.outside_gaps(tick, forwards=tick > tree.tick)
+        if (
+            before := self.replay.outside_gaps(tick)
+        ) != tick:  # stop at a gap's edge, and from there cross it
+            tick = self.replay.gaps[before] if tree.tick == before else before
         if tree.tick == tick:
             return True
         if tick in self._cache.states:

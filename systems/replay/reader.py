@@ -69,11 +69,11 @@ class Replay:
         with self._reading("the replay") as file:
             return stamp_of(os.fstat(file.fileno())) != self.stamp
 
-    def outside_gaps(self, tick: int, forwards: bool = False) -> int:
-        """`tick`, or if it is lost, the nearest before or after it that is not."""
+    def outside_gaps(self, tick: int) -> int:
+        """`tick`, or if it is lost, the last before it that is not."""
         after = bisect.bisect_left(self._gap_starts, tick)
         if after and tick < self.gaps[start := self._gap_starts[after - 1]]:
-            return self.gaps[start] if forwards else start
+            return start
         return tick
 
     @property

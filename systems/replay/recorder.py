@@ -65,7 +65,7 @@ class Recorder(System):
 
     def begin(self, header: Header) -> None:
         """Start a new file, at tick 0."""
-        self._take_lock()
+        self._lock = self._lock or library.claim(self.path)
         self._start(Writer(self.path, [wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)]), header)
         self._first_spawned = self.world._next_entity
         self._write_header(wire.HEAD)
@@ -76,7 +76,7 @@ class Recorder(System):
 
         `opening` is today's game at tick 0, and `base` what to note of it if the game has changed since.
         """
-        self._take_lock()
+        self._lock = self._lock or library.claim(self.path)
         if self.path.exists() and self.path.samefile(replay.path) and (replay.damage or replay.changed):
             cause = "is damaged, and is kept as it is" if replay.damage else "has been played on meanwhile"
             raise RecordingError(f"{self.path}: cannot record there (it {cause}).")
@@ -185,13 +185,6 @@ class Recorder(System):
         tree.add_system(self)
         self._marker = self.world.add_resource(Marker(tree))
         self.jump(reason)
-
-    def _take_lock(self) -> None:
-        try:
-            if self._lock is None and (self.path.is_file() or not self.path.exists()):  # a pipe needs none
-                self._lock = Lock(self.path)
-        except OSError as error:
-            raise RecordingError(f"{self.path}: cannot record there ({error.strerror}).") from None
 
     def _start(self, writer: Writer, header: Header) -> None:
         self._writer, self._header, period = writer, header, header.rebuild_period

@@ -2,10 +2,14 @@
 
 import pytest
 
+import tidewright as tw
 from tests.app.shell import toys
+from tidewright.catalog import find_game
 from tidewright.replays import Setup
 from tidewright.screens.live import LiveScreen
+from tidewright.screens.reloading import ReloadingLoop
 from tidewright.systems.replay import library
+from tidewright.systems.replay.library import Standing
 
 RACE, SOLO = toys.REGATTA
 
@@ -65,6 +69,44 @@ def test_closing_the_window_leaves_a_save(sit):
     sitting.tap("back")
     sitting.choose("regatta")
     assert "Saves (1)" in labels(sitting)
+
+
+SCRIPT = """import tidewright as tw
+
+class Diary(tw.Node):
+    cosmetic = True
+
+    def _physics_process(self, delta):
+        tw.UserData("diary").save("first")
+
+class Main(tw.Node):
+    def _ready(self):
+        self.add_child(Diary())
+"""
+
+
+def test_a_reloaded_game_still_saves_and_a_reload_that_restarts_abandons(tmp_path):
+    (script := tmp_path / "diarist.py").write_text(SCRIPT, encoding="utf-8")
+    loop = ReloadingLoop(
+        LiveScreen(Setup(find_game(script), ["human"], 1, "numpy")), lambda: find_game(script)
+    )
+    first = loop.screen.match.recorder.path
+
+    def edit(text):
+        loop.frame(0.1)
+        script.write_text(text, encoding="utf-8")
+        for _ in range(6):
+            loop.frame(0.1)
+        return loop.status.note
+
+    try:
+        assert edit(SCRIPT.replace("first", "second")) == "Reloaded"
+        assert tw.UserData("diary").load() == "second"
+        assert edit(SCRIPT + "        self.add_child(tw.Node())\n").startswith("Restarted")
+    finally:
+        loop.close()
+    standings = {entry.path == first: library.standing_of(entry.path) for entry in library.entries()}
+    assert standings == {True: Standing.SPARE, False: Standing.SAVE}
 
 
 def test_the_player_is_told_of_damage(sit, capsys):

@@ -129,7 +129,7 @@ def test_nothing_that_is_lost_is_shown_or_taken_over(recorded):
     for path in (damaged, match.recorder.path):
         playback = toy.playback(path, GAME)
         with playback.tree as tree:
-            for wanted, reached in [(100, 300), (299, 60), (650, 650), (10, 10), (0, 0), (60, 60)]:
+            for wanted, reached in [(100, 60), (61, 300), (299, 60), (650, 650), (10, 10), (0, 0), (60, 60)]:
                 playback.seek(wanted)
                 assert tree.state_hash() == hashes[reached]
             playback.step()
