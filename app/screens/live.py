@@ -22,7 +22,6 @@ from tidewright.systems.input.seating import HALVES, ControlEvent
 from tidewright.systems.replay.library import Standing
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice
-from tidewright.systems.user_data import DataFolder
 
 COUNTDOWN_SECONDS, COUNT_SECONDS = 1.8, 0.6
 NOTICE_SECONDS = 8.0
@@ -93,9 +92,6 @@ class LiveScreen(SeatedScreen):
             self._countdown -= seconds
             paused = True
         self._run(0 if paused else self.ticks_due(seconds), self.match.step)
-        problems = self.tree.world.resource(DataFolder).problems
-        while problems:
-            self.desk.say(problems.pop(0))
         for page in self.pages[-1:]:
             page.poll()
         if self.hosting is not None and self.match.recorder is not None:

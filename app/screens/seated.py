@@ -23,6 +23,7 @@ from tidewright.systems.input.seating import ControlEvent, Device, Seating
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.turns.seating import TableSeating
 from tidewright.systems.ui.menu import Choice
+from tidewright.systems.user_data import DataFolder
 
 CELEBRATION_TICKS = 3 * TICK_RATE
 LAST_LOOK_TICKS = 7 * TICK_RATE
@@ -149,6 +150,9 @@ class SeatedScreen(Screen):
         for _ in range(ticks):
             step()
             self._ticks_since_end += self.over
+        problems = self.tree.world.resource(DataFolder).problems
+        while problems:
+            self.desk.say(problems.pop(0))
         if self._ticks_since_end >= self._ending_ticks() and not (self._ending_shown or self.pages):
             self.open_menu()
 

@@ -10,6 +10,7 @@ from tidewright.screens.live import LiveScreen
 from tidewright.screens.reloading import ReloadingLoop
 from tidewright.systems.replay import library
 from tidewright.systems.replay.library import Standing
+from tidewright.systems.user_data import data_folder
 
 RACE, SOLO = toys.REGATTA
 
@@ -107,6 +108,15 @@ def test_a_reloaded_game_still_saves_and_a_reload_that_restarts_abandons(tmp_pat
         loop.close()
     standings = {entry.path == first: library.standing_of(entry.path) for entry in library.entries()}
     assert standings == {True: Standing.SPARE, False: Standing.SAVE}
+
+
+def test_the_player_is_told_once_that_user_data_was_set_aside(sit):
+    data_folder("regatta").mkdir(parents=True)
+    (data_folder("regatta") / "best.json").write_bytes(b"{")
+    sitting = sit(LiveScreen(Setup(SOLO, ["human"], backend="numpy")))
+    assert tw.UserData("best").save(1)
+    sitting.wait(0.3)
+    assert ["best.broken" in message for message in sitting.desk.messages] == [True]
 
 
 def test_the_player_is_told_of_damage(sit, capsys):

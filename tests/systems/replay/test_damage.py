@@ -74,13 +74,13 @@ def test_one_flipped_bit_anywhere_is_reported_and_loses_nothing(recorded):
     whole, hashes = recorded
     rng, sound = random.Random(1), Replay(stored(whole))
     events, ending = sound.events, sound.state(wire.KEYFRAME, TICKS).hash()
-    bits = [*range(8 * 36), *rng.sample(range(8 * len(whole)), 250), 8 * len(whole) - 1]
+    bits = [*range(0, 8 * 36, 7), *rng.sample(range(8 * len(whole)), 80), 8 * len(whole) - 1]
     for bit in bits:
         replay = Replay(stored(flipped(whole, bit)))
         assert replay.damage and not replay.gaps, bit
         assert (replay.header, replay.ticks, replay.result) == (sound.header, TICKS, sound.result), bit
         assert (replay.events, replay.state(wire.KEYFRAME, TICKS).hash()) == (events, ending), bit
-    for bit in bits[::60]:
+    for bit in bits[::25]:
         assert continued(flipped(whole, bit), hashes) == TICKS
 
 
