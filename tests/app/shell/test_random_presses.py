@@ -99,6 +99,8 @@ def visit_the_menus(monkey, game, replay, acts):
         ("SeatsPage", game.name),
     ]:
         monkey.visit(place, (TitleScreen, choosing(*labels)), acts)
+    Setup(game, ["human"] * len(game.seats)).start().close()
+    monkey.visit("SavesPage", (TitleScreen, choosing(game.name, "Saves")), acts)
     monkey.visit("BrowserScreen", (stocked,), acts)
 
 
