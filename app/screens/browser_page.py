@@ -12,6 +12,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.screens.chips import MUTED, Area, draw_chip, draw_pill, draw_star
 from tidewright.screens.pages.page import draw_heading
 from tidewright.screens.shelf import Card
+from tidewright.systems.input.bindings import label_of
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.replay.library import KEPT_REPLAYS
@@ -36,11 +37,11 @@ class Action(NamedTuple):
 
 
 ACTIONS = (
-    Action("leave", Area(40, 36, 140, 46), "Back", "Esc", "B"),
-    Action("delete", Area(588, 36, 150, 46), "Delete", "Del", "LS"),
-    Action("star", Area(750, 36, 140, 46), "Star", "S", "Y"),
-    Action("continue", Area(902, 36, 164, 46), "Continue", "C", "X"),
-    Action("watch", Area(1078, 36, 162, 46), "Watch", "Enter", "A"),
+    Action("leave", Area(40, 36, 140, 46), "Back", "key:escape", "B"),
+    Action("delete", Area(588, 36, 150, 46), "Delete", "key:delete", "LS"),
+    Action("star", Area(750, 36, 140, 46), "Star", "key:s", "Y"),
+    Action("continue", Area(902, 36, 164, 46), "Continue", "key:c", "X"),
+    Action("watch", Area(1078, 36, 162, 46), "Watch", "key:enter", "A"),
 )
 PAGE_TURNS = {"previous_page": Area(1066, 644, 40, 34), "next_page": Area(1200, 644, 40, 34)}
 
@@ -142,7 +143,7 @@ class BrowserPage(Node2D):
             return
         canvas.draw_rect(area[:2], area[2:], theme.INK.lerp(theme.DEEP_SEA, 0.3), radius=area.height / 2)
         color = draw_pill(canvas, area, lit=action.command == "watch", hovered=area.holds(browser.pointer))
-        prompt = action.pad if browser.presses.by_pad else action.keyboard
+        prompt = action.pad if browser.presses.by_pad else label_of(action.keyboard)
         text = "Unstar" if action.command == "star" and browser.cards[browser.chosen].starred else action.text
         cap = canvas.get_prompt_width(prompt, 12)
         left = area.center - ((cap + 10 + canvas.get_string_width(text, 18, True)) / 2, 0)

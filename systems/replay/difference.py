@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tidewright.ecs.snapshot import SHOWN, Snapshot
+from tidewright.ecs.snapshot import UNHASHED, Snapshot
 from tidewright.systems.replay.format import printable
 
 Names = tuple[str, str]
@@ -83,7 +83,7 @@ def _facts(snapshot: Snapshot) -> Iterator[tuple[str, Any]]:
     for section in ("tables", "components", "resources"):
         for group in document[section]:
             yield f"the version of {group['type'][0]}", group["type"][1]
-    for key in sorted(document.keys() - {"nodes", "tables", "components", "resources", SHOWN}):
+    for key in sorted(document.keys() - {"nodes", "tables", "components", "resources", *UNHASHED}):
         yield f"the tree's {key}", plain(document[key])
 
 
