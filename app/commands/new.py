@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from tidewright import template
+from tidewright import template, terminal
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.project import plain_name
 
@@ -38,7 +37,8 @@ def run(options: Namespace) -> int:
         _sea_bed().save(folder / "bed.png")
     except OSError as error:
         raise InvalidValueError(f"{folder}: cannot make a project there ({error.strerror}).") from None
-    print(f"Made {folder}. Next:\n\n  cd {shlex.quote(str(folder))}\n  tidewright play . --reload\n  pytest")
+    steps = terminal.block(["cd", folder], terminal.engine("play", ".", "--reload"), ["pytest"])
+    print(f"Made {folder}. Next:\n\n{steps}")
     return 0
 
 

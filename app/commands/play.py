@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from tidewright import terminal
 from tidewright.catalog import find_game
 from tidewright.commands import network
 from tidewright.commands import options as flags
@@ -45,7 +46,7 @@ def run(options: Namespace) -> int:
     )
     if options.tutorial:
         _check_tutorial(game, options)
-    require_display(f"`tidewright simulate {options.target}` plays without one")
+    require_display(f"{terminal.inline(terminal.engine('simulate', options.target))} plays without one")
     screen = screen_for(setup, options.overlay)
     if options.reload:
         ReloadingLoop(
