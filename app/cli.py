@@ -14,11 +14,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from tidewright import commands
+from tidewright import commands, terminal
 from tidewright.catalog import DEFAULT_GAME
 from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs.outputs import OutputKind
 from tidewright.project_scripts import authors_errors
 from tidewright.systems.gpu.context import has_display
+from tidewright.systems.replay.kinds import REPLAY, sealed_kind
 
 INTERNAL_ERROR = 70
 """Not Python's own 1, which means that `verify` found a difference."""
@@ -63,11 +65,21 @@ def _open_menu(options: argparse.Namespace) -> int:
 
 def _offscreen_arguments() -> list[str]:
     print("There is no display, so two bots will play offscreen.", file=sys.stderr)
-    replay, picture = (str(Path("out") / f"{DEFAULT_GAME}{suffix}") for suffix in (".replay", ".png"))
+    replay, picture = _free_name(".replay", REPLAY), _free_name(".png", sealed_kind("PNG"))
     return ["simulate", DEFAULT_GAME, "--record", replay, "--screenshot", picture]
 
 
+def _free_name(suffix: str, kind: OutputKind) -> str:
+    """Nobody chose this name, so a file that is in the way is no reason to refuse."""
+    path, number = Path("out", DEFAULT_GAME + suffix), 1
+    while path.is_file() and not kind.recognises(path):
+        number += 1
+        path = path.with_stem(f"{DEFAULT_GAME}-{number}")
+    return str(path)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    terminal.tolerate_any_text()
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words and has_display():
         options = argparse.Namespace(run=_open_menu)  # sooner than by importing every command

@@ -10,7 +10,6 @@ from typing import Any
 
 from tidewright.catalog import find_installed
 from tidewright.ecs import registry
-from tidewright.ecs.drafts import write_whole
 from tidewright.ecs.errors import TidewrightError
 from tidewright.game import Game
 from tidewright.host import step_stage
@@ -24,6 +23,7 @@ from tidewright.systems.net.mirror import Mirror
 from tidewright.systems.net.server import JOIN_SECONDS
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError, printable
+from tidewright.systems.replay.kinds import REPLAY
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
@@ -62,7 +62,7 @@ class Guest:
         self.replay: Path | None = None
         """The whole match, secrets and all, once it is over."""
         self.problem = ""
-        """Why the replay could not be kept."""
+        """Why the replay could not be kept, or not where it was asked for."""
         self.superseded = False
         """Whether the host has begun another match, which `again` joins."""
         self._match: object = None
@@ -177,12 +177,20 @@ class Guest:
         self.client.send({"type": "command", "command": pack_command(command), "after": after})
 
     def _keep(self, game: Game, content: bytes) -> Path | None:
-        path = self._record or library.new_replay_path(game.name, secrets.randbelow(10**6))
-        try:
-            write_whole(path, content, check=Replay)
-        except (OSError, ReplayError) as error:
-            self.problem = f"The replay could not be kept: {getattr(error, 'strerror', error)}"
-            return None
-        if library.in_library(path):
-            library.prune(keep=path)
-        return path
+        """If the file that was asked for cannot be had after all, the match goes among the other replays."""
+        for path in filter(
+            None, (self._record, library.new_replay_path(game.name, secrets.randbelow(10**6)))
+        ):
+            try:
+                with REPLAY.writing(path) as draft:
+                    draft.write_bytes(content)
+                    Replay(draft)
+            except ReplayError as error:
+                self.problem = f"The replay could not be kept: {error}"
+                continue
+            if self.problem:
+                self.problem += f" It is saved as {path} instead."
+            if library.in_library(path):
+                library.prune(keep=path)
+            return path
+        return None

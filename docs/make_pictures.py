@@ -150,7 +150,8 @@ def duel_board() -> None:
         game.play(Fire(7), seat=1)
         game.step_until(lambda: game.scene.master.shot and game.scene.master.shot.seat == 1)
         game.step(92)
-        frame = game.screenshot(IMAGES / "duel-board.png")
+        frame = game.screenshot()
+        frame.save(IMAGES / "duel-board.png")
         save_cover(frame, "duel/board")
         _save_page(frame.crop((150, 455, 1130, 680)), "ruler")
 
@@ -337,7 +338,7 @@ def _playtime_cover(game: tw.testing.GameRunner) -> None:
 def animation() -> None:
     """The README's: six seconds of a bot match, by the commands that anyone would use."""
     with tempfile.TemporaryDirectory() as folder:
-        replay, film = str(Path(folder) / "duel.replay"), str(IMAGES / "duel.webp")
+        replay, film = str(Path(folder) / "duel.replay"), str(Path(folder) / "duel.webp")
         for command in (
             [
                 "simulate",
@@ -351,6 +352,7 @@ def animation() -> None:
             ["export", replay, film, "--start=10.5", "--end=16.5", "--size=720x405"],
         ):
             subprocess.run([sys.executable, "-m", "tidewright", *command], check=True)
+        (IMAGES / "duel.webp").write_bytes(Path(film).read_bytes())
 
 
 GAMES: dict[str, Callable[[], None]] = {

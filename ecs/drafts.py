@@ -20,6 +20,8 @@ def drafting(path: Path) -> Iterator[Path]:
     draft.touch()
     try:
         yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
         if path.is_file():
             shutil.copymode(path, draft)
         draft.replace(path)
@@ -30,9 +32,6 @@ def drafting(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, data: bytes, check: Callable[[Path], object] | None = None) -> None:
     """`check` is given the finished draft, and may raise to keep it from taking the place of `path`."""
     with drafting(path) as draft:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        draft.write_bytes(data)
         if check is not None:
             check(draft)

@@ -58,8 +58,7 @@ def run(options: Namespace) -> int:
     form = video.format_of(options.out)
     size, fps = options.size or form.size, options.fps or form.fps
     form.check(size, fps)
-    if options.out.resolve() == options.file.resolve():
-        raise InvalidValueError(f"{options.out} is the replay itself.")
+    video.check(options.out)
     game, playback = open_replay(options.file, options.backend, game_finder(options.project))
     with playback:
         replay, tree = playback.replay, playback.tree

@@ -13,6 +13,7 @@ from tidewright.match import REMOTE
 from tidewright.screens.loop import require_display
 from tidewright.screens.screen import Screen
 from tidewright.systems.net.addresses import DEFAULT_PORT, Invitation, parse_address
+from tidewright.systems.replay.kinds import REPLAY
 
 _NOT_WITH = {
     "join": ("host", "players", "seed", "option", "tutorial", "reload"),
@@ -71,6 +72,8 @@ def joining_screen(options: Namespace) -> Screen:
     from tidewright.screens.visiting import GuestScreen
 
     game, (address, code) = find_game(options.target, options.mode), parse_address(options.join)
+    if options.record:
+        REPLAY.check(options.record)
     require_display("a match can only be joined in a window")
     dial = partial(
         Guest,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import json
+import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -13,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tidewright import terminal
 from tidewright.catalog import find_game
 from tidewright.commands import options as flags
 from tidewright.ecs.errors import InvalidValueError
@@ -22,6 +24,7 @@ from tidewright.systems.debug.overlays import Overlays
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import SHOW, TICK, describe
+from tidewright.systems.replay.kinds import REPLAY, sealed_kind
 
 PROGRESS_SECONDS = 2.0
 
@@ -42,13 +45,11 @@ def run(options: Namespace) -> int:
     players = parse_players(options.players, game, first=DEFAULT_BOT)
     if not all(player.startswith("bot:") for player in players):
         raise InvalidValueError("--players: simulate has a bot in every seat; use `play` for a human.")
-    if options.screenshot:
-        gpu()  # fail before the match, not after it
-        _prepare(options.screenshot)
+    seeds = range(options.seed or 0, (options.seed or 0) + options.matches)
+    _check_outputs(options.record, options.screenshot, seeds)
     chosen = flags.chosen(game, options)
     limit = game.simulate_ticks if options.ticks is None else options.ticks
-    for index in range(options.matches):
-        seed = (options.seed or 0) + index
+    for index, seed in enumerate(seeds):
         record, picture = (
             _numbered(path, seed, options.matches) for path in (options.record, options.screenshot)
         )
@@ -86,7 +87,8 @@ def _record_crash(
             return "The crash could not be recorded, for the same reason."
         return f"The crash could not be recorded, because of {describe(again)}"
     path.unlink(missing_ok=True)
-    return "The same match did not crash a second time, so there is no replay. Try `tidewright synctest`."
+    synctest = terminal.inline(terminal.engine("synctest"))
+    return f"The same match did not crash a second time, so there is no replay. Try {synctest}."
 
 
 def _play(match: Match, limit: int, label: str, picture: Path | None, overlay: str | None) -> dict[str, Any]:
@@ -105,24 +107,27 @@ def _play(match: Match, limit: int, label: str, picture: Path | None, overlay: s
 
 def _numbered(path: Path | None, seed: int, matches: int) -> Path | None:
     """With several matches, each file's name gets its seed."""
-    return path if path is None or matches == 1 else path.with_stem(f"{path.stem}-{seed}")
+    return path if path is None or matches == 1 or not path.name else path.with_stem(f"{path.stem}-{seed}")
 
 
-def _prepare(path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InvalidValueError(f"{path}: cannot save a picture there ({error.strerror}).") from None
+def _check_outputs(record: Path | None, picture: Path | None, seeds: range) -> None:
+    """Fail before the first match, not after it."""
+    if record and picture and os.path.realpath(record) == os.path.realpath(picture):
+        raise InvalidValueError(f"--record and --screenshot both name {record}.")
+    for path, kind in ((record, REPLAY), (picture, sealed_kind("PNG"))):
+        for seed in seeds if path else ():
+            if numbered := _numbered(path, seed, len(seeds)):
+                kind.check(numbered)
+    if picture:
+        gpu()
 
 
 def _save_picture(match: Match, path: Path, overlay: str | None) -> None:
     from tidewright.systems.render.gl.renderer import renderer
+    from tidewright.systems.replay.video import save_picture
 
     with match.blaming(SHOW):
         if overlay:
             match.stage.root.add_child(Overlays()).show(overlay)
         picture = renderer().capture(match.stage)
-    try:
-        picture.save(path, "PNG")
-    except OSError as error:
-        raise InvalidValueError(f"{path}: cannot save a picture there ({error.strerror}).") from None
+    save_picture(path, picture, "PNG")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,17 +11,39 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image, features
+from PIL import ExifTags, GifImagePlugin, Image, PngImagePlugin, features
 
-from tidewright.ecs.drafts import drafting
 from tidewright.ecs.errors import InvalidValueError, TidewrightError
+from tidewright.systems.replay.kinds import PNG_KEY, blank_seal, seal, sealed_kind
 
 Frames = Iterator[Image.Image]
 GIF_CLEAR, GIF_TOLERANCE, GIF_SAMPLE = 255, 8, 8000
 
 
+def _metadata(form: str) -> dict[str, Any]:
+    """Pillow's arguments that put a blank seal in a picture."""
+    if form == "PNG":
+        texts = PngImagePlugin.PngInfo()
+        texts.add_text(PNG_KEY, blank_seal(form))
+        return {"pnginfo": texts}
+    if form == "WEBP":
+        exif = Image.Exif()
+        exif[ExifTags.Base.Software] = blank_seal(form)
+        return {"exif": exif}
+    return {"comment": blank_seal(form)} if form in ("GIF", "JPEG") else {}
+
+
+def _write_with_pillow(path: Path, picture: Image.Image, form: str, **settings: Any) -> None:
+    # Given a name, Pillow leaves the file open on Ctrl+C, and Windows then cannot delete it.
+    with path.open("w+b") as file:
+        picture.save(file, form, **settings, **_metadata(form))
+        if not _metadata(form):  # such as BMP, which has none
+            file.seek(0, os.SEEK_END)
+            file.write(blank_seal(form).encode())
+
+
 def _write_png(path: Path, frames: Frames, count: int, fps: int) -> None:
-    next(frames).save(path, "PNG")
+    _write_with_pillow(path, next(frames), "PNG")
 
 
 def _repaint(shown: NDArray[np.int16], frame: Image.Image) -> Image.Image:
@@ -50,7 +73,8 @@ def _write_gif(path: Path, frames: Frames, count: int, fps: int) -> None:
                 shown = np.full((frame.height, frame.width, 3), -1000, np.int16)
             indexed = _repaint(shown, frame)
             if index == 0:
-                file.writelines(GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0])
+                info = {"loop": 0, **_metadata("GIF")}
+                file.writelines(GifImagePlugin.getheader(indexed.copy(), info=info)[0])
             duration = 10 * (round((index + 1) * 100 / fps) - round(index * 100 / fps))
             settings: dict[str, Any] = {"transparency": GIF_CLEAR} if index else {}
             file.writelines(
@@ -80,13 +104,15 @@ class _Reel(Image.Image):
 
 def _write_webp(path: Path, frames: Frames, count: int, fps: int) -> None:
     durations = [round((index + 1) * 1000 / fps) - round(index * 1000 / fps) for index in range(count)]
-    _Reel(frames, count).save(path, "WEBP", save_all=True, duration=durations, quality=80, method=2, loop=0)
+    reel = _Reel(frames, count)
+    _write_with_pillow(path, reel, "WEBP", save_all=True, duration=durations, quality=80, method=2, loop=0)
 
 
 def _write_mp4(path: Path, frames: Frames, count: int, fps: int) -> None:
     av: Any = importlib.import_module("av")
     try:
         with av.open(str(path), "w", format="mp4", options={"movflags": "faststart"}) as film:
+            film.metadata["comment"] = blank_seal("MP4")
             stream = film.add_stream("h264", rate=fps, options={"crf": "20", "preset": "veryfast"})
             for index, frame in enumerate(frames):
                 if index == 0:
@@ -127,15 +153,26 @@ FORMATS = {
 def format_of(path: Path) -> Format:
     if path.suffix.lower() not in FORMATS:
         raise InvalidValueError(f"{path}: the name must end in one of {', '.join(FORMATS)}.")
-    if path.is_dir():
-        raise InvalidValueError(f"{path}: this is a folder.")
     return FORMATS[path.suffix.lower()]
 
 
+def check(path: Path) -> None:
+    """Raise if `save` would refuse this path."""
+    sealed_kind(path.suffix[1:].upper()).check(path)
+
+
 def save(path: Path, frames: Frames, count: int, fps: int) -> None:
-    """Whatever is at `path` stays until the new file is whole."""
-    try:
-        with drafting(path.absolute()) as draft:
-            format_of(path).write(draft, frames, count, fps)
-    except OSError as error:
-        raise InvalidValueError(f"{path}: cannot be written ({error.strerror or error}).") from None
+    with sealed_kind(path.suffix[1:].upper()).writing(path) as draft:
+        format_of(path).write(draft, frames, count, fps)
+        seal(draft)
+
+
+def save_picture(path: Path, picture: Image.Image, form: str | None = None) -> None:
+    """In any of Pillow's formats; by default the one that the name ends in."""
+    suffixes = Image.registered_extensions()
+    form = form or suffixes.get(path.suffix.lower(), "")
+    if form not in Image.SAVE:
+        raise InvalidValueError(f"{path}: the name must end in a picture's suffix, such as .png.")
+    with sealed_kind(form).writing(path) as draft:
+        _write_with_pillow(draft, picture, form)
+        seal(draft)

@@ -17,6 +17,8 @@ from tidewright.guest import Guest
 from tidewright.systems.net import client, messages, server
 from tidewright.systems.net.addresses import Address, parse_address, same_code
 from tidewright.systems.net.messages import NetworkError
+from tidewright.systems.replay import library
+from tidewright.systems.replay.format import SIGNATURE
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.turns.wire import pack_command
 
@@ -97,6 +99,23 @@ def test_each_guest_sees_only_its_own_and_all_get_the_replay(sitting, tmp_path):
         assert guest.stage.winner == sitting.match.tree.winner
         assert guest.replay.read_bytes() == (tmp_path / "host.replay").read_bytes()
         assert Replay(guest.replay).result.finished
+
+
+def test_a_guests_replay_replaces_only_a_replay(sitting, tmp_path):
+    (notes := tmp_path / "guest-1.replay").write_bytes(b"my only copy")
+    (earlier := tmp_path / "guest-2.replay").write_bytes(SIGNATURE)
+    first, second = sitting.join(1), sitting.join(2)
+
+    def play_on():
+        for table in (sitting.table, first.stage.current_scene, second.stage.current_scene):
+            if table.legal:
+                table.submit(Lock())
+        return first.replay and second.replay
+
+    run_until(sitting, play_on)
+    assert notes.read_bytes() == b"my only copy" and "not a replay" in first.problem
+    assert second.replay == earlier and library.in_library(first.replay)
+    assert Replay(earlier).result.finished and Replay(first.replay).result.finished
 
 
 def test_a_guest_undoes_and_foresees_refusals(sitting):
