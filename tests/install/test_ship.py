@@ -2,16 +2,17 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from tests.desktop import Desktop
 from tests.install import clean
-from tidewright import shipping
 from tidewright.cli import main
 from tidewright.replays import game_finder, open_replay
-from tidewright.shipping import cargo_of
+from tidewright.shipping import build
+from tidewright.shipping.cargo import cargo_of
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
 
@@ -52,7 +53,7 @@ def test_a_project_ships_its_own_files_and_the_libraries_that_they_import(projec
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).touch()
     cargo = cargo_of(str(project))
-    assert {f"{place.as_posix()}/{file.name}" for file, place in cargo.files.items()} == {
+    assert {place.as_posix() for place in cargo.files} == {
         f"game/bay/{name}"
         for name in (
             "README.md",
@@ -64,7 +65,9 @@ def test_a_project_ships_its_own_files_and_the_libraries_that_they_import(projec
             "project.toml",
         )
     }
-    assert {"statistics", "xml.dom.minidom"} <= set(cargo.imports) and "bay" not in cargo.imports
+    assert {"statistics", "xml.dom.minidom"} <= set(
+        cargo.packing.imports
+    ) and "bay" not in cargo.packing.imports
     assert (cargo.name, cargo.target) == ("bay", "bay")
     assert cargo_of(str(project / "crate.toml")).target == "bay/crate.toml"
 
@@ -72,6 +75,9 @@ def test_a_project_ships_its_own_files_and_the_libraries_that_they_import(projec
 def test_an_installed_game_ships_its_package():
     cargo = cargo_of("duel")
     assert (cargo.entry, cargo.packages) == ("tidewright.scenes.duel:GAME", ["tidewright.scenes.duel"])
+    assert {"__init__.py", "cover.png"} <= {
+        place.relative_to("tidewright/scenes/duel").as_posix() for place in cargo.files
+    }
 
 
 def test_shipping_never_replaces_an_authors_folder(project, capsys):
@@ -82,25 +88,27 @@ def test_shipping_never_replaces_an_authors_folder(project, capsys):
 
 def test_a_shipped_folder_is_replaced_only_by_one_that_runs(project, tmp_path, monkeypatch, capsys):
     def ship(script):
-        def build(cargo, scratch, arguments):
+        def pretend(cargo, scratch, arguments):
             (scratch / "dist").mkdir()
-            (scratch / "dist/bay").write_text(f"#!/bin/sh\n{script}")
-            (scratch / "dist/bay").chmod(0o755)
+            (scratch / "dist" / build.program_of(cargo)).write_text(script, encoding="utf-8")
             return scratch / "dist"
 
-        monkeypatch.setattr(shipping, "_build", build)
+        monkeypatch.setattr(build, "_build", pretend)
         return main(["ship", str(project), "--out", str(tmp_path / "release")])
 
-    monkeypatch.setattr(shipping, "find_spec", lambda name: None)
+    call = build._call
+    monkeypatch.setattr(build, "_call", lambda line, *rest, cwd: call([sys.executable, *line], *rest, cwd))
+    monkeypatch.setattr(build, "find_spec", lambda name: None)
     assert ship("") == 2 and "pip install pyinstaller" in capsys.readouterr().err
-    monkeypatch.setattr(shipping, "find_spec", lambda name: True)
-    assert (ship("# first"), ship("# second"), ship("echo No scipy >&2; exit 1")) == (0, 0, 2)
+    monkeypatch.setattr(build, "find_spec", lambda name: True)
+    assert (ship("# first"), ship("# second"), ship("raise SystemExit('No scipy')")) == (0, 0, 2)
     assert "does not run:\nNo scipy" in capsys.readouterr().err
-    assert (tmp_path / "release/bay").read_text().endswith("# second")
+    assert [path.read_bytes() for path in tmp_path.glob("release/bay*")] == [b"# second"]
 
 
 def test_a_script_in_the_home_folder_is_refused(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     (tmp_path / "toy.py").write_text("import tidewright as tw\nclass Main(tw.Node): ...\n")
     assert main(["ship", str(tmp_path / "toy.py")]) == 2
     assert "a folder of its own" in capsys.readouterr().err
