@@ -125,8 +125,9 @@ def _build(cargo: Cargo, scratch: Path, arguments: Sequence[str]) -> Path:
 
 
 def _call(command: list[str], failure: str, cwd: Path | None = None) -> None:
-    done = subprocess.run(
-        command, cwd=cwd, capture_output=True, encoding="locale", errors="replace", check=False
-    )
-    if done.returncode:
-        raise TidewrightError("\n".join([f"{failure}:", *done.stderr.splitlines()[-15:]]))
+    # A pipe would stay open for as long as any process that the command has left behind.
+    with tempfile.TemporaryFile("w+", encoding="locale", errors="replace") as errors:
+        done = subprocess.run(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=errors, check=False)
+        if done.returncode:
+            errors.seek(0)
+            raise TidewrightError("\n".join([f"{failure}:", *errors.read().splitlines()[-15:]]))
