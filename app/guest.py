@@ -28,6 +28,7 @@ from tidewright.systems.replay.reader import Replay
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.wire import pack_command
+from tidewright.systems.user_data import DataFolder, data_folder
 from tidewright.systems.water.solver import choose_backend
 from tidewright.trees import build_stage
 
@@ -168,7 +169,8 @@ class Guest:
         assert game.rules is not None
         mirror = Mirror(game.rules(len(self.players), self._options), self.seat, standing)
         presenter = Presenter(lambda: mirror, game.seats, self.players, self._submit)
-        self.stage = build_stage(game, presenter, secrets.randbelow(10**6), self.backend)
+        data = DataFolder(data_folder(game.name), writable=True)
+        self.stage = build_stage(game, presenter, secrets.randbelow(10**6), self.backend, data)
         self._mirror = mirror
 
     def _submit(self, seat: int, command: Command) -> None:
@@ -182,7 +184,7 @@ class Guest:
             None, (self._record, library.new_replay_path(game.name, secrets.randbelow(10**6)))
         ):
             try:
-                with REPLAY.writing(path) as draft:
+                with library.claim(path), REPLAY.writing(path) as draft:
                     draft.write_bytes(content)
                     Replay(draft)
             except ReplayError as error:
@@ -190,7 +192,8 @@ class Guest:
                 continue
             if self.problem:
                 self.problem += f" It is saved as {path} instead."
-            if library.in_library(path):
+            if path != self._record:
+                library.set_standing(path, library.Standing.SPARE)
                 library.prune(keep=path)
             return path
         return None

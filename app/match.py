@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
+from tidewright import terminal
 from tidewright.catalog import sources
 from tidewright.ecs.errors import InvalidValueError, suggestion
 from tidewright.ecs.random import RandomNumberGenerator
@@ -313,11 +310,11 @@ class Match:
         except ReplayError as failure:
             return f"{when} The replay could not keep the crash. {failure}"
         path = recorder.path.absolute()
-        words = [sys.executable if getattr(sys, "frozen", False) else "tidewright", "verify", str(path)]
+        words = ["verify", str(path)]
         words += ["--project", str(sources[self.game])] if self.game in sources else []
         words += ["--backend", self.backend] if self._own_backend else []
-        command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-        return f"{when} Its replay is {path}\nTo repeat the crash, run:\n  {command}"
+        command = terminal.block(terminal.engine(*words))
+        return f"{when} Its replay is {path}\nTo repeat the crash, run:\n{command}"
 
     def __enter__(self) -> Self:
         return self

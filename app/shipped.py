@@ -9,6 +9,7 @@ from pathlib import Path
 from tidewright import catalog, cli
 from tidewright.game import Game
 from tidewright.project import plain_name
+from tidewright.systems.audio import device, speaker
 from tidewright.systems.gpu.context import has_display
 from tidewright.systems.replay import library
 
@@ -17,6 +18,8 @@ GAMES: list[Game] = []
 
 
 def main(name: str, entry: str, target: str) -> int:
+    if sys.argv[1:] == [speaker.FROZEN_ARGUMENT]:
+        device.main()
     library.HOME = f"tidewright-{plain_name(name)}"  # so that it never clears away another game's replays
     catalog.offer_only(EntryPoint(name, entry or f"{__name__}:GAMES", catalog.GROUP))
     if target:

@@ -138,16 +138,19 @@ class GameRunner:
         self._match.send([pointer_event(self._checked(seat), position)])
 
     def screenshot(self, path: str | Path | None = None) -> Image:
-        """The latest tick as a 1280x720 Pillow image, also saved if there is a `path`."""
+        """The latest tick as a 1280x720 Pillow image, also saved if there is a `path`.
+
+        It replaces only a picture that the engine made, and nobody has edited.
+        """
         from tidewright.systems.gpu.context import gpu
 
         gpu()  # before Arcade is imported, which must be told if there is no display
         from tidewright.systems.render.gl.renderer import renderer
+        from tidewright.systems.replay.video import save_picture
 
         picture = renderer().capture(self.tree)
         if path is not None:
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            picture.save(path)
+            save_picture(Path(path), picture)
         return picture
 
     def close(self) -> None:

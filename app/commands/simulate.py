@@ -79,6 +79,7 @@ def _record_crash(
         with contextlib.redirect_stdout(io.StringIO()), start(record=path) as match:
             play(match)
     except Exception as again:
+        library.set_standing(path, library.Standing.SPARE)
         library.prune(keep=path)
         notes = getattr(again, "__notes__", [])
         if type(again) is type(error) and notes:

@@ -22,6 +22,7 @@ from tidewright.ecs.scene_file import folders, origins, text
 from tidewright.ecs.scene_file.builder import build, new_node, set_component, set_property
 from tidewright.ecs.scene_file.document import FORMAT, MAX_NESTING, NODE_KEYS, Document, read_document
 from tidewright.ecs.scene_file.hints import property_hints
+from tidewright.ecs.scene_file.kind import SCENE
 from tidewright.ecs.scene_file.packed import file_named
 from tidewright.ecs.scene_file.text import SceneError, shown
 from tidewright.ecs.scene_file.values import BadValueError, is_record
@@ -34,7 +35,7 @@ _SIMPLE = (bool, int, float, str, Vector2, Color)
 
 
 def save_scene(node: Node, path: str | Path) -> None:
-    """Write `node` and its descendants as a scene file. On any error, the file stays as it was.
+    """Write `node` and its descendants as a scene file. It replaces only a scene, and only on success.
 
     Instances stay instances, and only what differs from the defaults is written. A relative path starts from
     the running game's folder, or else from the working folder.
@@ -46,7 +47,8 @@ def save_scene(node: Node, path: str | Path) -> None:
     if len(data) > text.MAX_BYTES:
         raise SceneError(f"{shown(file)} would be larger than the limit of 8 MB.")
     read_document(file, data)  # refuses cycles, and what is past the limits
-    text.write_atomically(file, data)
+    with SCENE.writing(file) as draft:
+        draft.write_bytes(data)
 
 
 def laid_out_properties(node: Node) -> dict[str, Any]:

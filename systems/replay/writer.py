@@ -14,6 +14,7 @@ from pathlib import Path
 from tidewright.ecs.drafts import DRAFT_SUFFIX
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import RecordingError
+from tidewright.systems.replay.kinds import REPLAY
 
 MAX_WAITING = 16
 Job = tuple[bytes, int, Callable[[], bytes]]
@@ -30,7 +31,7 @@ class Writer:
         self._draft: Path | None = None
         try:
             self._target = Path(os.path.realpath(path))
-            _check_replaceable(path)
+            REPLAY.check(path)
             self._target.parent.mkdir(parents=True, exist_ok=True)
             if path.is_file() or not path.exists():  # a device or a pipe is written as it is
                 self._draft = self._target.with_name(f".{secrets.token_hex(6)}{wire.SUFFIX}{DRAFT_SUFFIX}")
@@ -96,10 +97,3 @@ class Writer:
 
     def _refusal(self, cause: str | None) -> RecordingError:
         return RecordingError(f"{self.path}: cannot record there ({cause}).")
-
-
-def _check_replaceable(path: Path) -> None:
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(wire.SIGNATURE)) not in (wire.SIGNATURE, b""):
-                raise RecordingError(f"{path}: this file is not a replay, so it will not be recorded over.")

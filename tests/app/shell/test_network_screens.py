@@ -25,7 +25,9 @@ from tidewright.screens.viewer import ViewerScreen
 from tidewright.screens.visiting import GuestScreen
 from tidewright.systems.net import client, hosting, server
 from tidewright.systems.net.addresses import Invitation
+from tidewright.systems.replay import library
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.user_data import DataFolder
 
 
 @pytest.fixture(autouse=True)
@@ -82,6 +84,8 @@ def test_a_host_invites_from_the_menu_and_the_guest_follows_into_a_rematch(sit, 
         assert sitting.screen.match.seed > 10**6
         both.play_out(sitting.screen.tree.current_scene, guest.stage.current_scene)
         assert Replay(guest.replay).result.winner == sitting.screen.tree.winner
+        assert library.standing_of(guest.replay) is library.Standing.SPARE
+        assert guest.stage.world.resource(DataFolder).writable
         sitting.choose("Rematch")
         both.until(lambda: guest.superseded)
         assert sitting.screen.hosting.codes == host.codes and sitting.screen.match.tree.tick == 0
