@@ -21,6 +21,7 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.input.actions import ActionState, InputPort
 from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
 from tidewright.systems.input.events import InputEvent, action_event
+from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.replay.crash import Trail, add_crash
 from tidewright.systems.replay.format import BOT, KEYFRAME, SHOW, TICK, Crash, Header, ReplayError, describe
 from tidewright.systems.replay.library import Standing
@@ -89,6 +90,7 @@ class Match:
         resume: Resume | None = None,
         options: Mapping[str, str] | None = None,
         user_data: Path | None = None,
+        invitation: Invitation | None = None,
     ) -> None:
         choice = choose_backend(backend)
         self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
@@ -116,8 +118,11 @@ class Match:
                     self.allow_user_data()
             elif self.recorder is not None:
                 self.recorder.begin(self._header("" if choice.exact else gpu().renderer))
+            if invitation is not None and self.host is not None and REMOTE in players:
+                self.host.show()
+                self.host.open_seats(invitation)
             if self.recorder is not None:
-                self.recorder.publish()
+                self.recorder.publish()  # last, so that a match that cannot start replaces no file
         except BaseException as error:
             if self.recorder is not None:
                 self.recorder.fail(error)

@@ -134,7 +134,7 @@ class Setup:
             seed = self.resume.replay.header.seed
         try:
             setup = self if self.resume is None else replace(self, resume=_afresh(self.resume))
-            return self._seat_guests(setup._begin(seed))
+            return setup._begin(seed)
         except Exception as error:
             if self.resume is None and not isinstance(error, TidewrightError):
                 error.add_note(
@@ -142,20 +142,8 @@ class Setup:
                 )
             raise
 
-    def _seat_guests(self, match: Match) -> Match:
-        if REMOTE in self.players and match.host is not None:
-            try:
-                match.host.show()
-                match.host.open_seats(self.invitation)
-            except BaseException:
-                match.close()
-                if match.recorder is not None and self.resume is None:
-                    match.recorder.path.unlink(missing_ok=True)
-                raise
-        return match
-
     def _begin(self, seed: int) -> Match:
-        rest = self.resume, self.options, data_folder(self.game.name)
+        rest = self.resume, self.options, data_folder(self.game.name), self.invitation
 
         def begin(path: Path | None) -> Match:
             return Match(self.game, seed, self.players, self.backend, path, *rest)

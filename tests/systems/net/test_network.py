@@ -14,8 +14,9 @@ from tests.systems.net.sitting import Sitting, run_until
 from tests.systems.turns.auction import GAME, Bid, Lock, Offered, Sale, Sold
 from tidewright import turns
 from tidewright.guest import Guest
+from tidewright.replays import Setup
 from tidewright.systems.net import client, messages, server
-from tidewright.systems.net.addresses import Address, parse_address, same_code
+from tidewright.systems.net.addresses import Address, Invitation, parse_address, same_code
 from tidewright.systems.net.messages import NetworkError
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import SIGNATURE
@@ -234,6 +235,15 @@ def test_web_pages_noise_and_silence_do_not_disturb_the_match(sitting):
     with socket.create_connection(sitting.hosting.address) as noise, raw(sitting):
         noise.sendall(b"\x00\xff" * 999 + b"\r\n\r\n")
         assert sitting.join(1).seat == 1
+
+
+def test_a_match_that_cannot_have_its_port_replaces_no_replay(sitting, tmp_path):
+    earlier = tmp_path / "earlier.replay"
+    Setup(GAME, ["bot:easy", "bot:easy"], backend="numpy", record=earlier).start().close()
+    before, taken = earlier.read_bytes(), Invitation(port=sitting.hosting.address.port)
+    with pytest.raises(NetworkError, match="another program"):
+        Setup(GAME, ["human", "remote"], backend="numpy", record=earlier, invitation=taken).start()
+    assert earlier.read_bytes() == before
 
 
 def test_a_port_in_use_and_a_port_with_no_match_are_named(sitting):
