@@ -9,7 +9,7 @@ import pytest
 import tidewright as tw
 
 ROOT = Path(__file__).parents[2]
-PAGES = sorted([*ROOT.glob("docs/*.md"), ROOT / "README.md", ROOT / "examples" / "README.md"])
+PAGES = sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("*.md"), ROOT / "examples" / "README.md"])
 
 
 def test_the_api_reference_is_up_to_date():
