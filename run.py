@@ -26,7 +26,16 @@ SUPPORTED_PYTHONS = ((3, 11), (3, 12), (3, 13))
 UV = "uv>=0.13,<1"
 
 PLAY_PACKAGES = ("libgl1", "libegl1", "libgl1-mesa-dri", "libfontconfig1", "libxrender1")
-TEST_PACKAGES = ("xvfb", "xdotool")
+TEST_PACKAGES = {"xvfb": "Xvfb", "xdotool": "xdotool", "x11-xkb-utils": "setxkbmap"}
+"""Debian's packages, each with a program that it holds."""
+VALIDATE_PACKAGES = {
+    **TEST_PACKAGES,
+    "glslang-tools": "glslangValidator",
+    "pulseaudio": "pulseaudio",
+    "pulseaudio-utils": "parec",
+    "wine": "wine",
+    "wine64": "wine",
+}
 LIBRARIES = {"GL": "OpenGL (Mesa)", "EGL": "EGL", "fontconfig": "fontconfig", "Xrender": "libXrender"}
 
 
@@ -44,13 +53,13 @@ def set_up(*command: str, **environment: str) -> None:
         sys.exit(f"run.py: set-up failed at: {' '.join(command)}")
 
 
-def install_system_packages(testing: bool) -> None:
+def install_system_packages(tools: dict[str, str]) -> None:
     if sys.platform != "linux":
         return
     if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
-        name_missing_libraries(testing)
+        name_missing_libraries(set(tools.values()))
         return
-    wanted = [*PLAY_PACKAGES, *(TEST_PACKAGES if testing else ())]
+    wanted = [*PLAY_PACKAGES, *tools]
     if not (shutil.which("uv") or importlib.util.find_spec("ensurepip")):
         wanted.append(f"python3.{sys.version_info[1]}-venv")
     query = ["dpkg-query", "--show", "--showformat=${Package} ${db:Status-Status}\n", *wanted]
@@ -75,11 +84,11 @@ def agrees(question: str) -> bool:
     return sys.stdin.readline().lower() in ("\n", "y\n", "yes\n")
 
 
-def name_missing_libraries(testing: bool) -> None:
+def name_missing_libraries(programs: set[str]) -> None:
     from ctypes.util import find_library
 
     missing = [label for name, label in LIBRARIES.items() if not find_library(name)]
-    missing += [name for name in ("Xvfb", "xdotool") if testing and not shutil.which(name)]
+    missing += [name for name in sorted(programs) if not shutil.which(name)]
     if missing:
         say(f"Install these with your system's package manager: {', '.join(missing)}")
 
@@ -165,7 +174,7 @@ def bench(name: str = "targets", *arguments: str) -> int:
 
 def main(arguments: list[str]) -> int:
     command, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
-    install_system_packages(testing=command in ("test", "validate"))
+    install_system_packages({"test": TEST_PACKAGES, "validate": VALIDATE_PACKAGES}.get(command, {}))
     install_python_packages(extras_for(command, rest))
     if command == "lint":
         return lint()

@@ -5,7 +5,10 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
+
+from platformdirs.testing import isolated_dirs
 
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.node import Node
@@ -34,7 +37,7 @@ class GameRunner:
     `target` is whatever `tidewright play` takes, or a `Game`, `PackedScene`, node or node class. The test
     plays every seat, unless `players` says otherwise: "human,bot:hard". `record` names a replay to write.
     With `tutorial`, the game's tutorial says who plays. With `user_data`, a folder, the game keeps its
-    `UserData` there, as in a live match.
+    `UserData` there, as in a live match. It never reads or writes the player's own files.
     """
 
     def __init__(
@@ -55,19 +58,13 @@ class GameRunner:
         game = _game_of(target, mode)
         seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
         path, chosen = None if record is None else Path(record), choose_options(game.options, options or {})
-        self._match = (
-            Match.tutorial(game, backend)
-            if tutorial
-            else Match(
-                game,
-                seed,
-                seats,
-                backend,
-                path,
-                options=chosen,
-                user_data=Path(user_data) if user_data else None,
-            )
-        )
+        data = Path(user_data) if user_data else None
+        # A match finds the player's data folder as it starts. A test must not depend on what is there.
+        with TemporaryDirectory() as empty, isolated_dirs(empty):
+            if tutorial:
+                self._match = Match.tutorial(game, backend, data)
+            else:
+                self._match = Match(game, seed, seats, backend, path, options=chosen, user_data=data)
         self._match.stage.world.activate()
 
     @property

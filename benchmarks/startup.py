@@ -11,6 +11,7 @@ import tempfile
 import time
 
 from benchmarks.results import Result, report
+from tests import user_folders
 from tidewright.systems.gpu.context import has_display
 
 RUNS = 9
@@ -40,9 +41,7 @@ main([])
 
 def seconds(script: str, home: str) -> float:
     """Until a new process has shown its first frame."""
-    environment = os.environ | dict.fromkeys(
-        ("PYTHONPYCACHEPREFIX", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), home
-    )
+    environment = os.environ | user_folders.moved_to(home) | {"PYTHONPYCACHEPREFIX": home}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or both sides would mostly time Python's compiler
     started = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, env=environment) as process:

@@ -6,6 +6,7 @@ import pytest
 os.environ["TIDEWRIGHT_HEADLESS"] = "1"
 
 import tidewright as tw
+from tests import user_folders
 from tidewright.ecs import registry
 
 
@@ -15,10 +16,16 @@ def tree():
         yield made
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_real_user_folders(tmp_path_factory):
+    """For fixtures that outlive a test, and for what runs after `monkeypatch.undo()` or at exit."""
+    os.environ.update(user_folders.moved_to(tmp_path_factory.mktemp("user")))
+
+
 @pytest.fixture(autouse=True)
 def private_user_folders(tmp_path, monkeypatch):
-    for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.setenv(variable, str(tmp_path / "user"))
+    for variable, folder in user_folders.moved_to(tmp_path / "user").items():
+        monkeypatch.setenv(variable, folder)
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,7 @@ import sys
 import time
 
 import numpy as np
+import pytest
 from PIL import ImageGrab
 
 from tidewright.systems.replay.format import ReplayError
@@ -27,6 +28,8 @@ def commands_so_far(path, rules, seat=None):
 
 class Desktop:
     def __init__(self):
+        if sys.platform != "linux":
+            pytest.skip("it drives a window with Xvfb and xdotool")
         read, write = os.pipe()
         command = ["Xvfb", "-displayfd", str(write), "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
         command.append("-noreset")  # or each xdotool that leaves it empty may turn away the game
@@ -37,13 +40,13 @@ class Desktop:
         offscreen = ("TIDEWRIGHT_HEADLESS", "ARCADE_HEADLESS")
         self.environment = {name: value for name, value in os.environ.items() if name not in offscreen}
         self.environment["DISPLAY"] = self.display
+        self.python = [sys.executable]
         self.process = None
 
     def launch(self, *arguments, title="Tidewright", cwd=None, module="tidewright"):
-        command = [sys.executable, "-m", module, *map(str, arguments)]
-        self.process = subprocess.Popen(
-            command, cwd=cwd, env=self.environment, stderr=subprocess.PIPE, text=True
-        )
+        command = [*self.python, "-m", module, *map(str, arguments)]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)  # Wine's Python needs all three
+        self.process = subprocess.Popen(command, cwd=cwd, env=self.environment, text=True, **pipes)
         self.wait_for_title(title)
         self.xdotool("windowfocus", "--sync", self.window)
 

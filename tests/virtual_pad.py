@@ -3,6 +3,12 @@
 import ctypes
 import os
 import select
+import sys
+
+import pytest
+
+if sys.platform != "linux":
+    pytest.skip("its pad is an evdev device", allow_module_level=True)
 
 from tidewright.systems.gpu.context import gpu
 

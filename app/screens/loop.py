@@ -117,7 +117,8 @@ class Loop:
         self.desk.close()
         self.monitor.close()
         self.devices.close()
-        self.window.set_visible(False)
+        if not gpu().headless:  # or the next loop would take the window for minimised
+            self.window.set_visible(False)
 
     def _switch_to(self, screen: Screen | None) -> None:
         from tidewright.systems.audio.speaker import DeviceVoice

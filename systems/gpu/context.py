@@ -50,10 +50,12 @@ class Gpu:
 @functools.cache
 def has_display() -> bool:
     """Whether a window could be shown. TIDEWRIGHT_HEADLESS=1 makes the answer no."""
+    if os.environ.get("TIDEWRIGHT_HEADLESS") == "1":
+        return False
     if sys.platform != "linux":
         return True
     library = ctypes.util.find_library("X11") if os.environ.get("DISPLAY") else None
-    if library is None or os.environ.get("TIDEWRIGHT_HEADLESS") == "1":
+    if library is None:
         return False
     x11 = ctypes.CDLL(library)
     x11.XOpenDisplay.restype = ctypes.c_void_p
@@ -100,7 +102,7 @@ def _open_window() -> Gpu:
     import pyglet
 
     headless = not has_display()
-    if headless:
+    if headless and sys.platform == "linux":  # other systems have no EGL, and keep the window hidden
         pyglet.options.headless = True
         os.environ["ARCADE_HEADLESS"] = "True"
         if "PYGLET_HEADLESS_DEVICE" not in os.environ and not pyglet.options.headless_device:

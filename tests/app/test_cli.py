@@ -72,6 +72,7 @@ def test_bad_input_is_one_message_and_status_2(capsys, arguments, cause):
     assert cause in output.err
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be told to imitate an older driver")
 def test_a_named_back_end_that_is_missing_is_an_error():
     mac = {"MESA_GL_VERSION_OVERRIDE": "4.1", "MESA_EXTENSION_OVERRIDE": "-GL_ARB_compute_shader"}
     refused = command("simulate", "duel", "--backend", "compute", **mac)

@@ -1,5 +1,6 @@
 """A crash in any part of a game leaves a replay, names it, and gives a command that raises the same again."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -186,10 +187,17 @@ def run(capsys, monkeypatch):
     return command
 
 
+def advised_command(said):
+    line = said.splitlines()[-1]
+    if os.name == "nt":  # where a backslash escapes nothing
+        return [word.strip('"') for word in shlex.split(line, posix=False)]
+    return shlex.split(line)
+
+
 def check_it_repeats(run, said):
     """Returns the replay that the message names."""
     (error,), (when,) = re.findall(r"RuntimeError: .*", said), re.findall(r"crashed at (\w+ \d+)", said)
-    program, *words = shlex.split(said.splitlines()[-1])
+    program, *words = advised_command(said)
     status, again = run(*words)
     assert (program, status) == ("tidewright", 2)
     assert f"{error}\nThis is the crash that was recorded, at {when}." in again
@@ -250,7 +258,7 @@ def test_a_mended_game_says_so_and_the_match_goes_on(write, run):
 def test_state_that_cannot_be_saved(write, run):
     status, said = run("simulate", write("real time", "unsavable"))
     assert status == 2 and "Cannot save 'note'" in said
-    status, again = run(*shlex.split(said.splitlines()[-1])[1:])
+    status, again = run(*advised_command(said)[1:])
     assert status == 2 and "Cannot save 'note'" in again and "This is the crash" in again
 
 

@@ -27,9 +27,9 @@ def test_a_live_match_saves_beside_the_replays_and_any_match_reads_it():
         assert SCORES.load() is None
         assert SCORES.save({"Zoë": [3, 1]})
     assert data_folder("keeper") == match.recorder.path.parent.parent / "games" / "keeper"
-    with tw.testing.GameRunner(GAME):
+    with Match(GAME, 1, ["bot:hard"]):
         assert SCORES.load() == {"Zoë": [3, 1]}
-    with tw.testing.GameRunner(dataclasses.replace(GAME, name="other")):
+    with Match(dataclasses.replace(GAME, name="other"), 1, ["bot:hard"]):
         assert SCORES.load() is None
 
 

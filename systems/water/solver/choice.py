@@ -1,5 +1,6 @@
 """Chooses a back end, and checks that this machine's GPU gets numpy's answers."""
 
+import ctypes
 import functools
 import os
 import sys
@@ -43,19 +44,27 @@ def choose_backend(name: str = "auto") -> BackendChoice:
 
 def make_backend(name: str, grid: Grid) -> Backend:
     """`name` is one that `choose_backend` returned."""
-    if sys.platform != "win32":
-        # The layers pass through main memory on every back end: 16 bytes a cell, several times over.
-        needed, memory = 64 * grid.size, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        if 0 < memory < needed:
-            raise InvalidValueError(
-                f"A grid of {grid.rows} x {grid.columns} cells is too big for this machine: "
-                f"it needs {needed >> 20} MB of memory, and there are {memory >> 20}."
-            )
+    # The layers pass through main memory on every back end: 16 bytes a cell, several times over.
+    needed, memory = 64 * grid.size, _main_memory()
+    if 0 < memory < needed:
+        raise InvalidValueError(
+            f"A grid of {grid.rows} x {grid.columns} cells is too big for this machine: "
+            f"it needs {needed >> 20} MB of memory, and there are {memory >> 20}."
+        )
     if name == "numpy":
         return NumpyBackend(grid)
     from tidewright.systems.water.solver.gl_backend import GlBackend
 
     return GlBackend(grid, compute=name == "compute")
+
+
+def _main_memory() -> int:
+    """In bytes; not above 0 if the system does not say."""
+    if sys.platform == "win32":
+        kilobytes = ctypes.c_ulonglong()
+        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kilobytes))
+        return kilobytes.value * 1024
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 @functools.cache

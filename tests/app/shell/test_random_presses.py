@@ -46,7 +46,8 @@ def monkey(monkeypatch):
 
 def every_screen_and_page():
     for module in pkgutil.walk_packages(screens.__path__, f"{screens.__name__}."):
-        importlib.import_module(module.name)
+        if not module.name.endswith(".cocoa"):  # it loads macOS's libraries
+            importlib.import_module(module.name)
     kinds = [*Screen.__subclasses__(), *Page.__subclasses__()]
     for kind in kinds:
         kinds += kind.__subclasses__()

@@ -126,12 +126,13 @@ def test_a_jump_is_taken_exactly_wherever_it_falls(path, at):
 
 
 PLAYER = """
-import resource, signal, sys, time
+import signal, sys, time
 from pathlib import Path
 from tests.systems.replay import toy
 from tidewright.match import Match
 limit, pause = int(sys.argv[2]), float(sys.argv[3])
 if limit:
+    import resource
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 with Match(toy.GAME, 1, toy.BOTS, "numpy", Path(sys.argv[1])) as match:
@@ -149,6 +150,7 @@ def player(path, limit=0, pause=0.0):
     return subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no RLIMIT_FSIZE")
 def test_a_full_disk_stops_the_recording_and_not_the_game(path):
     output, errors = (process := player(path, limit=2500)).communicate()
     assert process.returncode == 0, errors

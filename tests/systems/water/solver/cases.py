@@ -1,9 +1,8 @@
 """Flows whose answers are known. The tests bound their errors, and benchmarks/water_plots.py draws them."""
 
 import functools
-import shutil
 import subprocess
-import sysconfig
+import sys
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +28,8 @@ class Profile(NamedTuple):
 @functools.cache
 def swashes(arguments):
     """The columns of an exact solution, as the SWASHES program prints them."""
-    program = shutil.which("swashes", path=sysconfig.get_path("scripts")) or "swashes"
-    printed = subprocess.run([program, *arguments.split()], capture_output=True, text=True, check=True)
+    command = [sys.executable, "-m", "swashes", *arguments.split()]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True)
     return np.loadtxt(printed.stdout.splitlines()).T
 
 

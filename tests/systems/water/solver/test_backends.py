@@ -127,6 +127,7 @@ def elsewhere(backend, prelude="", **environment):
     return report
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be told to imitate an older driver")
 def test_auto_picks_fragment_on_an_imitation_mac():
     mac = elsewhere("auto", MESA_GL_VERSION_OVERRIDE="4.1", MESA_EXTENSION_OVERRIDE="-GL_ARB_compute_shader")
     assert (mac["name"], mac["exact"], mac["same"]) == ("fragment", True, True)
@@ -135,6 +136,7 @@ def test_auto_picks_fragment_on_an_imitation_mac():
 
 
 @pytest.mark.parametrize("precise", [True, False])
+@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be told to imitate an older driver")
 def test_fragment_works_on_opengl_3_3(precise):
     missing = "-GL_ARB_compute_shader" + ("" if precise else " -GL_ARB_gpu_shader5")
     old = elsewhere(

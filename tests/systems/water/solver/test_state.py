@@ -7,7 +7,7 @@ import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, digest, everything, pond, stir
 from tidewright.ecs.errors import FreedError, InvalidValueError
-from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Water, WaveMaker
+from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Water, WaveMaker, choice
 
 
 def play(water, ticks):
@@ -189,6 +189,7 @@ def test_released_water_says_so(backend):
 
 
 def test_a_grid_too_big_for_the_machine_is_refused(monkeypatch):
-    monkeypatch.setattr("os.sysconf", lambda name: 1024)
+    assert 2**29 < choice._main_memory() < 2**44
+    monkeypatch.setattr(choice, "_main_memory", lambda: 2**20)
     with pytest.raises(InvalidValueError, match="too big for this machine"):
         pond(300, 300)
