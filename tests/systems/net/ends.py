@@ -47,7 +47,7 @@ def guest(invitation, replay, log):
     while not (visitor.replay or visitor.ending):
         visitor.step()
         skip_animations(visitor.stage)
-        if table.legal and 1 in table.waiting:
+        if table.legal and set(table.waiting) == {1}:  # after the host, so that there are secrets to see
             assert table.submit(finish(bot.choose(table.view, table.legal)))
             print("moved", flush=True)
         time.sleep(0.001)
