@@ -35,7 +35,7 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 #define ON_GRID(cell) (cell)  // fused.glsl numbers cells in its own way
 
 #include "arithmetic.glsl"
-#include "recipe.glsl"
+#include "uniforms.glsl"
 
 // Two rings of ghost cells surround the grid, so that no stencil has to ask where the edge is.
 // A side view has no ghost rows.

@@ -16,7 +16,7 @@ from tidewright.systems.physics.collider import Collider, geometry_of
 from tidewright.systems.physics.geometry import edges_of
 from tidewright.systems.physics.ray import RAYS
 from tidewright.systems.physics.solver import ContactSystem
-from tidewright.systems.physics.survey import Kind, Survey
+from tidewright.systems.physics.world_colliders import Kind, WorldColliders
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.water.build import PROBE_X, PROBE_Y
@@ -91,13 +91,13 @@ class ColliderOverlay(Overlay):
             _draw_lines(canvas, lines + water.global_position, KINDS[Kind.STATIC][1])
 
     def _draw_colliders(self, canvas: Canvas) -> None:
-        survey = Survey(self.get_tree().world)
-        looks = np.column_stack((survey.kinds(), survey.view[Collider._shapes], survey.scale))
+        colliders = WorldColliders(self.get_tree().world)
+        looks = np.column_stack((colliders.kinds(), colliders.view[Collider._shapes], colliders.scale))
         distinct, which = np.unique(looks, axis=0, return_inverse=True)
         for index, (kind, shapes, wide, tall) in enumerate(distinct.tolist()):
             rows = which.ravel() == index
-            lines = rotated(_outline(int(shapes), wide, tall)[None], survey.rotation[rows, None, None])
-            lines += survey.position[rows, None, None]
+            lines = rotated(_outline(int(shapes), wide, tall)[None], colliders.rotation[rows, None, None])
+            lines += colliders.position[rows, None, None]
             _draw_lines(canvas, lines.reshape(-1, 2, 2), KINDS[int(kind)][1])
 
     def _draw_rays(self, canvas: Canvas) -> None:

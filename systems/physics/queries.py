@@ -16,7 +16,7 @@ from tidewright.systems.physics import sweep, terrain
 from tidewright.systems.physics.collider import ALL_LAYERS, Collider
 from tidewright.systems.physics.geometry import Box, Part
 from tidewright.systems.physics.shapes import pair
-from tidewright.systems.physics.survey import Survey
+from tidewright.systems.physics.world_colliders import WorldColliders
 from tidewright.systems.water.probes import waters_of
 
 
@@ -38,17 +38,17 @@ def parts_in(
     tree: Tree, box: Box, mask: int, skipped: Iterable[int], bodies: bool = True, areas: bool = False
 ) -> Iterator[tuple[int, Part]]:
     """The parts that may be in a box of the world, with their entities: colliders in order, then ground."""
-    survey, skipped = Survey(tree.world), set(skipped)
-    view = survey.view
-    reach = view[Collider._reach] * np.abs(survey.scale).max(axis=1)
-    gap = np.maximum(box[:2] - survey.position, survey.position - box[2:]).max(axis=1)
+    colliders, skipped = WorldColliders(tree.world), set(skipped)
+    view = colliders.view
+    reach = view[Collider._reach] * np.abs(colliders.scale).max(axis=1)
+    gap = np.maximum(box[:2] - colliders.position, colliders.position - box[2:]).max(axis=1)
     wanted = (
         (gap <= reach) & (view[Collider.layer] & mask != 0) & np.where(view[Collider.sensor], areas, bodies)
     )
     for row in np.flatnonzero(wanted).tolist():
         if (entity := int(view.entities[row])) not in skipped:
-            pose = survey.pose(row)
-            placed = (part.placed(pose) for part in survey.geometry(row).parts)
+            pose = colliders.pose(row)
+            placed = (part.placed(pose) for part in colliders.geometry(row).parts)
             yield from ((entity, part) for part in placed if _overlap(part.box(), box))
     for water in waters_of(tree) if bodies and mask & terrain.TERRAIN_LAYER else ():
         if water._entity not in skipped:

@@ -18,9 +18,9 @@ from tidewright.systems.physics.body import Body, gravity_of
 from tidewright.systems.physics.collider import Collider, geometry_of
 from tidewright.systems.physics.contacts import NO_IMPULSES, NO_PAIRS, Contacts, Pairs
 from tidewright.systems.physics.geometry import Geometry
-from tidewright.systems.physics.roster import GROUND, MASS, ROLES, WALLS, Recipes, Roster
+from tidewright.systems.physics.proxies import GROUND, MASS, ROLES, WALLS, BodyRows, ProxyTable
 from tidewright.systems.physics.shapes import number
-from tidewright.systems.physics.survey import Kind, Survey
+from tidewright.systems.physics.world_colliders import Kind, WorldColliders
 from tidewright.systems.water.probes import waters_of
 
 if TYPE_CHECKING:
@@ -46,8 +46,8 @@ class ContactSystem(System):
         self._mirrored: Floats = np.zeros((0, 10))
         self._terrain: dict[int, Geometry] = {}
         self._last_entered: Pairs | None = None
-        self._recipes: Recipes | None = None
-        self._roster: Roster | None = None
+        self._bodies: BodyRows | None = None
+        self._table: ProxyTable | None = None
 
     def update(self, delta: float) -> None:
         contacts = self.world.resource(Contacts)
@@ -77,49 +77,49 @@ class ContactSystem(System):
         return self._space.contact_points() if self._space and current else np.zeros((0, 2))
 
     def _collide(self, delta: float, impulses: Floats | None) -> Pairs:
-        survey = Survey(self.world)
-        if self._recipes is None or not self._recipes.fit(survey):
-            self._recipes = Recipes(survey)
-        view, recipes = survey.view, self._recipes
-        if recipes.any_held:
+        colliders = WorldColliders(self.world)
+        if self._bodies is None or not self._bodies.fit(colliders):
+            self._bodies = BodyRows(colliders)
+        view, bodies = colliders.view, self._bodies
+        if bodies.any_held:
             view.where(view[Collider.freeze] | view[Collider.lock_rotation])[Velocity.angular] = 0.0
             view.where(view[Collider.freeze])[Velocity.linear] = 0.0
-        if not (recipes.any_rigid or recipes.any_area):
+        if not (bodies.any_rigid or bodies.any_area):
             self._space = None
             return NO_PAIRS
-        pull, waters = gravity_of(self.tree), waters_of(self.tree) if recipes.any_rigid else []
-        motion, basins = self._motion_of(survey, recipes, pull, delta), _Basins(waters, survey, recipes)
+        pull, waters = gravity_of(self.tree), waters_of(self.tree) if bodies.any_rigid else []
+        motion, basins = self._motion_of(colliders, bodies, pull, delta), _Basins(waters, colliders, bodies)
         pieces = basins.pieces()
-        if self._roster is None or not self._roster.fits(view.entities, recipes.rows, list(pieces)):
-            self._roster = Roster(view.entities, recipes.rows, list(pieces))
-        roster = self._roster
-        all_motion = roster.motion_of(motion, basins.origins)
-        space = self._mirror(roster.keys, roster.recipes, all_motion, pieces)
+        if self._table is None or not self._table.fits(view.entities, bodies.rows, list(pieces)):
+            self._table = ProxyTable(view.entities, bodies.rows, list(pieces))
+        table = self._table
+        all_motion = table.motion_of(motion, basins.origins)
+        space = self._mirror(table.keys, table.settings, all_motion, pieces)
         space.holds = basins.holds
 
         # pymunk moves and then solves, and a tick solves and then moves: so start it one step back.
         all_motion[:, :3] -= all_motion[:, 3:6] * delta
-        solved = space.solve(all_motion, delta, impulses).take(roster.own, 0)
+        solved = space.solve(all_motion, delta, impulses).take(table.own, 0)
         basins.keep_within(solved, delta)
         if pull:
-            motion[:, 3:5] += motion[:, 6:] * (delta / recipes.rows[:, MASS, None])
-        _correct(survey, (solved - motion[:, :6]) * recipes.rigid[:, None])
-        return _noticed(survey, roster, *space.touching())
+            motion[:, 3:5] += motion[:, 6:] * (delta / bodies.rows[:, MASS, None])
+        _correct(colliders, (solved - motion[:, :6]) * bodies.rigid[:, None])
+        return _noticed(colliders, table, *space.touching())
 
-    def _motion_of(self, survey: Survey, recipes: Recipes, pull: Vector2, delta: float) -> Floats:
-        view, frames = survey.view, survey.frames
+    def _motion_of(self, colliders: WorldColliders, bodies: BodyRows, pull: Vector2, delta: float) -> Floats:
+        view, frames = colliders.view, colliders.frames
         linear, angular = view[Velocity.linear], view[Velocity.angular]
         motion = np.zeros((len(view), 8))
-        motion[:, :2], motion[:, 2] = survey.position, survey.rotation
+        motion[:, :2], motion[:, 2] = colliders.position, colliders.rotation
         motion[:, 3:5] = frames.outward(linear) if frames else linear
         motion[:, 5] = angular * frames.handedness if frames else angular
         # Gravity goes back to being a force, or a resting ball would bounce on each tick's worth of it.
         if pull:
-            gravity = (view[Body.gravity_scale] * recipes.rigid)[:, None] * (pull.x, pull.y)
+            gravity = (view[Body.gravity_scale] * bodies.rigid)[:, None] * (pull.x, pull.y)
             motion[:, 3:5] -= gravity * delta
             motion[:, 6:] = gravity * view[Body.mass][:, None]
-        if not (greatest(np.abs(motion[:, :6])) < FARTHEST and recipes.finite):
-            sane = (np.abs(motion[:, :6]) < FARTHEST).all(axis=1) & np.isfinite(survey.scale).all(axis=1)
+        if not (greatest(np.abs(motion[:, :6])) < FARTHEST and bodies.finite):
+            sane = (np.abs(motion[:, :6]) < FARTHEST).all(axis=1) & np.isfinite(colliders.scale).all(axis=1)
             who = self._name(int(view.entities[sane.argmin()]))
             raise InvalidValueError(f"The transform or velocity of {who} is NaN, or beyond {FARTHEST:g}.")
         return motion
@@ -128,13 +128,13 @@ class ContactSystem(System):
         return repr(node) if (node := self.tree.node_of(entity)) else f"entity {entity}"
 
     def _mirror(
-        self, keys: NDArray[np.int64], recipes: Floats, motion: Floats, pieces: dict[int, Geometry]
+        self, keys: NDArray[np.int64], settings: Floats, motion: Floats, pieces: dict[int, Geometry]
     ) -> Space:
         """Add, remake and remove pymunk's bodies, always in order of key."""
         space, old_keys, old = self._space, self._keys, self._mirrored
-        if space and recipes is old and pieces == self._terrain:
+        if space and settings is old and pieces == self._terrain:
             return space
-        from tidewright.systems.physics.space import Build, Space, Team
+        from tidewright.systems.physics.space import BodyDef, Filter, Space
 
         kept = weighed = np.zeros(len(keys), bool)
         self._space = None  # until it is whole again
@@ -142,7 +142,7 @@ class ContactSystem(System):
             space, self._retired = Space(self._retired), None
         else:
             before = np.minimum(np.searchsorted(old_keys, keys), len(old_keys) - 1)
-            same = old[before] == recipes
+            same = old[before] == settings
             kept = (old_keys[before] == keys) & same[:, :MASS].all(axis=1)
             for key, geometry in pieces.items():
                 kept[np.searchsorted(keys, key)] &= self._terrain.get(key) == geometry
@@ -152,7 +152,7 @@ class ContactSystem(System):
         for row in np.flatnonzero(~weighed).tolist():
             key, (kind, layer, mask, shapes, wide, tall, friction, bounce, mass, inertia) = (
                 int(keys[row]),
-                recipes[row].tolist(),
+                settings[row].tolist(),
             )
             if not (0 <= friction <= 100 and 0 <= bounce <= 1 and mass <= 1e12 and inertia > 0):
                 who = self._name(key // ROLES)
@@ -162,19 +162,21 @@ class ContactSystem(System):
                 raise InvalidValueError(f"{who} has no inertia; give its Hull a size.")
             if not kept[row]:
                 geometry = pieces[key] if key in pieces else geometry_of(int(shapes), wide, tall)
-                team = Team(int(kind), int(layer), int(mask))
-                space.add(key, Build(team, geometry, friction, bounce, key % ROLES == WALLS), motion[row, :3])
+                meets = Filter(int(kind), int(layer), int(mask))
+                space.add(
+                    key, BodyDef(meets, geometry, friction, bounce, key % ROLES == WALLS), motion[row, :3]
+                )
             if kind == Kind.RIGID:
                 space.weigh(key, mass, inertia)
-        self._space, self._keys, self._mirrored, self._terrain = space, keys, recipes, pieces
+        self._space, self._keys, self._mirrored, self._terrain = space, keys, settings, pieces
         return space
 
 
 class _Basins:
     """The waters in one tick. Walls stop only the bodies that are over their own water."""
 
-    def __init__(self, waters: list[Water2D], survey: Survey, recipes: Recipes) -> None:
-        self._waters, self._survey, self._walled = waters, survey, recipes.walled
+    def __init__(self, waters: list[Water2D], colliders: WorldColliders, bodies: BodyRows) -> None:
+        self._waters, self._colliders, self._walled = waters, colliders, bodies.walled
         self.origins = {water._entity: water.global_position for water in waters}
         self._limits = {water._entity: terrain.limits_of(water) for water in waters}
 
@@ -191,10 +193,10 @@ class _Basins:
     @functools.cached_property
     def _holding(self) -> NDArray[np.int64]:
         """The water whose walls hold each collider, or 0. Only a tick with a body near a wall needs it."""
-        return np.where(self._walled, terrain.basins_of(self._waters, self._survey.position), 0)
+        return np.where(self._walled, terrain.basins_of(self._waters, self._colliders.position), 0)
 
     def holds(self, wall: int, body: int) -> bool:
-        return bool(self._holding[self._survey.view.entities.searchsorted(body // ROLES)] == wall // ROLES)
+        return bool(self._holding[self._colliders.view.entities.searchsorted(body // ROLES)] == wall // ROLES)
 
     def keep_within(self, solved: Floats, delta: float) -> None:
         """No centre may jump past a wall within a tick, as that wall would then let it go."""
@@ -218,11 +220,11 @@ class _Basins:
             solved[held, 3:5] = np.clip(solved[held, 3:5], low / delta, high / delta)
 
 
-def _correct(survey: Survey, change: Floats) -> None:
+def _correct(colliders: WorldColliders, change: Floats) -> None:
     if every(slight := np.abs(change) < ROUNDING):
         return
     change[slight] = 0.0
-    view, frames = survey.view, survey.frames
+    view, frames = colliders.view, colliders.frames
     for vector, angle, first in (
         (Transform.position, Transform.rotation, 0),
         (Velocity.linear, Velocity.angular, 3),
@@ -232,15 +234,17 @@ def _correct(survey: Survey, change: Floats) -> None:
         view[angle] += turn * frames.handedness if frames else turn
 
 
-def _noticed(survey: Survey, roster: Roster, pairs: NDArray[np.intp], pushed: NDArray[np.bool_]) -> Pairs:
+def _noticed(
+    colliders: WorldColliders, table: ProxyTable, pairs: NDArray[np.intp], pushed: NDArray[np.bool_]
+) -> Pairs:
     """Each overlap, from the side of whichever of the two notices it."""
     if not len(pairs):
         return NO_PAIRS
-    view, kind, rows = survey.view, roster.kind, roster.rows
+    view, kind, rows = colliders.view, table.kind, table.rows
     one, other = pairs.T.ravel(), pairs.T[::-1].ravel()
     is_area, noticed = kind[other] == Kind.AREA, (kind[one] == Kind.RIGID) & np.concatenate((pushed, pushed))
     if some(is_area):
-        senses = (kind[one] == Kind.AREA) & view[Collider.monitoring][rows[one]] & roster.is_own[other]
+        senses = (kind[one] == Kind.AREA) & view[Collider.monitoring][rows[one]] & table.is_own[other]
         noticed |= senses & (~is_area | view[Collider.monitorable][rows[other]])
-    noticed &= roster.mask[one] & roster.layer[other] != 0
-    return np.array((roster.entities[one], roster.entities[other], is_area)).T.compress(noticed, axis=0)
+    noticed &= table.mask[one] & table.layer[other] != 0
+    return np.array((table.entities[one], table.entities[other], is_area)).T.compress(noticed, axis=0)

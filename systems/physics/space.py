@@ -17,7 +17,7 @@ from pymunk.batch import ArbiterFields, BodyFields
 
 from tidewright.ecs.transform import Floats
 from tidewright.systems.physics.geometry import Geometry, Part
-from tidewright.systems.physics.survey import Kind
+from tidewright.systems.physics.world_colliders import Kind
 
 SKIN = 0.0025
 """Metres added all round a solid, and then allowed to overlap, so that resting contacts never flicker."""
@@ -36,14 +36,14 @@ _READ, _WRITE = batch.Buffer(), batch.Buffer()
 _NO_TOUCH = np.zeros((0, 2), np.intp), np.zeros(0, bool)
 
 
-class Team(NamedTuple):
+class Filter(NamedTuple):
     """All that decides whom a collider meets."""
 
     kind: int
     layer: int
     mask: int
 
-    def notices(self, other: Team) -> bool:
+    def notices(self, other: Filter) -> bool:
         if not self.mask & other.layer:
             return False
         if self.kind == Kind.AREA:
@@ -53,14 +53,14 @@ class Team(NamedTuple):
         mutual = bool(other.mask & self.layer)
         return mutual if other.kind == Kind.RIGID else not (mutual and other.kind == Kind.SHADOW)
 
-    def meets(self, other: Team) -> bool:
+    def meets(self, other: Filter) -> bool:
         return self.notices(other) or other.notices(self)
 
 
-class Build(NamedTuple):
+class BodyDef(NamedTuple):
     """All that a pymunk body and its shapes are made from."""
 
-    team: Team
+    filter: Filter
     geometry: Geometry
     friction: float
     bounce: float
@@ -70,7 +70,7 @@ class Build(NamedTuple):
 class Proxy(NamedTuple):
     body: pymunk.Body
     shapes: list[pymunk.Shape]
-    build: Build
+    definition: BodyDef
 
 
 class Space:
@@ -88,7 +88,7 @@ class Space:
         space.collision_slop, space.collision_bias = 2 * SKIN, 0.8**60
         space.collision_persistence = 1  # so that every arbiter that is listed touches now
         self._key_of: dict[int, int] = {}
-        self._filters: dict[Team, pymunk.ShapeFilter] = {}
+        self._filters: dict[Filter, pymunk.ShapeFilter] = {}
         # The row of each body in pymunk's order, their ids in that order, and what sorts those.
         self._order: NDArray[np.intp] | None = None
         self._ids: NDArray[np.uintp] = np.zeros(0, np.uintp)
@@ -98,21 +98,21 @@ class Space:
         for types in ((WALL, BOUNCY), (BOUNCY, PLAIN)):
             space.add_collision_handler(*types).pre_solve = _bounce
 
-    def add(self, key: int, build: Build, pose: Floats) -> None:
+    def add(self, key: int, definition: BodyDef, pose: Floats) -> None:
         spare = self._previous.proxies.get(key) if self._previous else None
-        if self._previous and spare and spare.build == build:
+        if self._previous and spare and spare.definition == definition:
             self._previous.remove(key)
             pymunk.Body.update_position(spare.body, 0.0)  # forgets its push out of overlaps
             spare.body.velocity = 0, 0  # it would stretch the shape's box, and so reorder the contacts
         else:
-            spare = _make(build)
+            spare = _make(definition)
         body, shapes, _ = self.proxies[key] = spare
         x, y, body.angle = pose.tolist()
         body.position = x, y
-        if build.team not in self._filters:
-            self._admit(build.team)
+        if definition.filter not in self._filters:
+            self._admit(definition.filter)
         for shape in shapes:
-            shape.filter = self._filters[build.team]
+            shape.filter = self._filters[definition.filter]
         self._space.add(body, *shapes)
         self._key_of[body.id], self._order = key, None
 
@@ -126,18 +126,18 @@ class Space:
         body = self.proxies[key].body
         body.mass, body.moment = mass, inertia
 
-    def _admit(self, team: Team) -> None:
-        """pymunk's filters need both sides to agree and Godot's only one, so each team gets a bit instead."""
+    def _admit(self, wanted: Filter) -> None:
+        """pymunk's filters need both sides to agree and Godot's only one, so each of ours gets a bit."""
         bit = 1 << len(self._filters) % FILTER_BITS
-        self._filters[team], mask = pymunk.ShapeFilter(categories=bit, mask=0), 0
-        met = {one: old for one, old in self._filters.items() if one.meets(team)}
+        self._filters[wanted], mask = pymunk.ShapeFilter(categories=bit, mask=0), 0
+        met = {one: old for one, old in self._filters.items() if one.meets(wanted)}
         for one, old in met.items():
             self._filters[one], mask = old._replace(mask=old.mask | bit), mask | old.categories
-        self._filters[team] = pymunk.ShapeFilter(categories=bit, mask=mask)
+        self._filters[wanted] = pymunk.ShapeFilter(categories=bit, mask=mask)
         for proxy in self.proxies.values():
-            for shape in proxy.shapes if proxy.build.team in met else ():
-                shape.filter = self._filters[proxy.build.team]
-        if len(self._filters) == FILTER_BITS + 1:  # teams now share bits, so each new contact must be checked
+            for shape in proxy.shapes if proxy.definition.filter in met else ():
+                shape.filter = self._filters[proxy.definition.filter]
+        if len(self._filters) == FILTER_BITS + 1:  # bits are now shared, so each new contact is checked
             for types in ((PLAIN, PLAIN), (BOUNCY, PLAIN), (BOUNCY, BOUNCY)):
                 self._space.add_collision_handler(*types).begin = self._begin
 
@@ -145,7 +145,7 @@ class Space:
         first, second = (self._key_of[shape.body.id] for shape in arbiter.shapes)
         if arbiter.shapes[0].collision_type == WALL and not self.holds(first, second):
             return False
-        return self.proxies[first].build.team.meets(self.proxies[second].build.team)
+        return self.proxies[first].definition.filter.meets(self.proxies[second].definition.filter)
 
     def solve(self, motion: Floats, delta: float, impulses: Floats | None) -> Floats:
         """Step from rows, by key, of position, angle, velocity, spin and force. Force is not returned.
@@ -220,16 +220,16 @@ class Space:
         return np.frombuffer(_READ.float_buf()).reshape(-1, 2, 2)[counts[:, None] > (0, 1)]
 
 
-def _make(build: Build) -> Proxy:
-    kind = build.team.kind
+def _make(definition: BodyDef) -> Proxy:
+    kind = definition.filter.kind
     body = pymunk.Body(1.0, 1.0) if kind == Kind.RIGID else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-    shapes = [_shape(body, part, 0.0 if kind == Kind.AREA else SKIN) for part in build.geometry.parts]
+    shapes = [_shape(body, part, 0.0 if kind == Kind.AREA else SKIN) for part in definition.geometry.parts]
     for shape in shapes:
         # pymunk multiplies the values of two shapes, so roots give their geometric mean.
-        shape.friction, shape.elasticity = math.sqrt(build.friction), math.sqrt(build.bounce)
-        shape.collision_type = WALL if build.wall else BOUNCY if build.bounce else PLAIN
+        shape.friction, shape.elasticity = math.sqrt(definition.friction), math.sqrt(definition.bounce)
+        shape.collision_type = WALL if definition.wall else BOUNCY if definition.bounce else PLAIN
         shape.sensor = kind == Kind.AREA
-    return Proxy(body, shapes, build)
+    return Proxy(body, shapes, definition)
 
 
 def _shape(body: pymunk.Body, part: Part, skin: float) -> pymunk.Shape:

@@ -27,7 +27,7 @@ ITEM_SIZE = 20
 X, Y, HALF_X, HALF_Y, ROTATION, KIND, RADIUS, STROKE, SOFTNESS = range(9)
 ADDITIVE, REGION, TOP, BOTTOM = RADIUS, slice(8, 12), slice(12, 16), slice(16, 20)
 SOURCE = STROKE
-"""An image has no stroke. In its place is twice its poster's number, plus 1 for nearest filtering."""
+"""An image has no stroke. In its place is twice its large image's number, plus 1 for nearest filtering."""
 IMAGE, GLYPH, BOX, ARC, TRIANGLE = range(5)
 WHITE = Color()
 FEW_LINES = 8

@@ -26,7 +26,7 @@ NEAREST = 0.05
 """What is nearer than this share of `distance` is cut off."""
 
 
-class Lens(NamedTuple):
+class Projection(NamedTuple):
     """The tilted camera, in the field's own metres, with heights already scaled."""
 
     focus: Floats
@@ -106,14 +106,17 @@ class HeightField2D(Node2D):
 
     def _project(self, point: Point, height: float | None) -> tuple[Vector2, float]:
         height = self.get_height(point) if height is None else height
-        return self._lens().project((*(point - self._area()[0]), height * self.height_scale))
+        return self._projection().project((*(point - self._area()[0]), height * self.height_scale))
 
     def _cell_places(self, water: Water2D) -> Floats:
         """The global position at which each cell's surface is drawn, as (rows, columns, 2)."""
-        lens, (rows, columns) = self._lens(), (np.indices(water.solver.shape) + 0.5) * water.cell_size
+        projection, (rows, columns) = (
+            self._projection(),
+            (np.indices(water.solver.shape) + 0.5) * water.cell_size,
+        )
         points = np.stack((columns, rows, water.solver.surface * self.height_scale), axis=-1)
-        seen = (points - lens.focus) @ lens.axes.T
-        flat = seen[..., :2] / np.maximum(1 - seen[..., 2:] * lens.nearness, NEAREST)
+        seen = (points - projection.focus) @ projection.axes.T
+        flat = seen[..., :2] / np.maximum(1 - seen[..., 2:] * projection.nearness, NEAREST)
         origin = self.to_global((0, 0))
         return np.asarray(
             flat @ np.array([self.to_global(axis) - origin for axis in ((1, 0), (0, 1))]) + origin
@@ -143,7 +146,7 @@ class HeightField2D(Node2D):
             return water.global_position, Vector2(*water.size)
         return Vector2(), Vector2(*self._heights().shape[::-1]) * self.cell_size
 
-    def _lens(self) -> Lens:
+    def _projection(self) -> Projection:
         if not (0 <= self.tilt <= 1.5 and self.distance > 0 and self.height_scale > 0):
             raise InvalidValueError(
                 f"{self!r}: tilt is from 0 to 1.5, and distance and height_scale above 0."
@@ -153,7 +156,7 @@ class HeightField2D(Node2D):
         right, cos, sin = Vector2.from_angle(self.yaw), math.cos(self.tilt), math.sin(self.tilt)
         ahead = Vector2(-right.y, right.x)
         axes = np.array([(*right, 0.0), (*ahead * cos, sin), (*ahead * -sin, cos)])
-        return Lens(np.array([*focus, self.focus_height * self.height_scale]), axes, 1 / self.distance)
+        return Projection(np.array([*focus, self.focus_height * self.height_scale]), axes, 1 / self.distance)
 
     def _painted_area(self) -> None:
         """Not known, as a material may move the surface."""

@@ -90,11 +90,11 @@ class GPUParticles2D(Node2D):
         if self._painter is not None:
             self._painter.clear()
 
-    def _rehearse(self, frame: Frame) -> None:
+    def _warm_up(self, frame: Frame) -> None:
         from tidewright.systems.render.gl.particle_pool import ParticlePool
 
         if self.amount > 0:
-            ParticlePool(frame.kit).rehearse(self, frame)
+            ParticlePool(frame.kit).warm_up(self, frame)
 
     def _paint(self, frame: Frame) -> None:
         if self._painter is None:

@@ -20,7 +20,7 @@ class Display:
     pointer: Vector2 | None = None
     """The mouse, in screen units."""
     layout: Layout | None = None
-    wants_rehearsal: bool = False
+    wants_warm_up: bool = False
     """Whether the next frame should first load what hidden and idle nodes will need."""
 
 

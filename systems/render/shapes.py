@@ -19,7 +19,7 @@ from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.triangulate import triangulate
 
 if TYPE_CHECKING:
-    from tidewright.systems.render.gl.bulk import Sight
+    from tidewright.systems.render.gl.bulk import DrawInfo
 
 IN_BULK = "_items"
 MITRE_LIMIT = 3.0
@@ -30,7 +30,7 @@ Corners = tuple[Point, ...]
 class BulkNode(Node2D):
     """An engine node that gives the renderer its items. A script's own `_draw` goes on top."""
 
-    def _items(self, sight: Sight) -> Items:
+    def _items(self, info: DrawInfo) -> Items:
         raise NotImplementedError
 
     def _attached(self) -> None:
@@ -48,8 +48,8 @@ class Polygon2D(BulkNode):
     """Corners, in metres from the node."""
     color: ColorLike = Color()
 
-    def _items(self, sight: Sight) -> Items:
-        return _fill(_corners(self, self.polygon), Color.of(self.color), _pixel(sight))
+    def _items(self, info: DrawInfo) -> Items:
+        return _fill(_corners(self, self.polygon), Color.of(self.color), _pixel(info))
 
 
 class Line2D(BulkNode):
@@ -84,10 +84,10 @@ class Line2D(BulkNode):
     def get_point_count(self) -> int:
         return len(self.points)
 
-    def _items(self, sight: Sight) -> Items:
+    def _items(self, info: DrawInfo) -> Items:
         widths = self.width, self.width if self.end_width is None else self.end_width
         colors = Color.of(self.default_color), Color.of(self.end_color or self.default_color)
-        return _stroke(_corners(self, self.points), self.closed, widths, colors, _pixel(sight))
+        return _stroke(_corners(self, self.points), self.closed, widths, colors, _pixel(info))
 
 
 def _corners(node: Node2D, points: list[Point]) -> Corners:
@@ -100,9 +100,9 @@ def _corners(node: Node2D, points: list[Point]) -> Corners:
     raise InvalidValueError(f"The points of {node!r} must be finite (x, y) pairs, not {str(points)[:60]}.")
 
 
-def _pixel(sight: Sight) -> float:
+def _pixel(info: DrawInfo) -> float:
     """About one pixel, in steps, so that a zooming camera does not rebuild every shape."""
-    return math.pow(2, round(-4 * math.log2(sight.pixels_per_unit)) / 4)
+    return math.pow(2, round(-4 * math.log2(info.pixels_per_unit)) / 4)
 
 
 @functools.lru_cache(maxsize=2048)

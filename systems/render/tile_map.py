@@ -29,7 +29,7 @@ from tidewright.systems.render.tiled import (
 )
 
 if TYPE_CHECKING:
-    from tidewright.systems.render.gl.bulk import Sight
+    from tidewright.systems.render.gl.bulk import DrawInfo
 
 OVERLAP = 1 / 64
 """Pixels by which tiles overlap, so that rounding opens no cracks between them."""
@@ -163,12 +163,12 @@ class TileMapLayer(BulkNode):
     def _origin(self) -> Vector2:
         return self._pixel_size() * self._loaded().offset
 
-    def _items(self, sight: Sight) -> Items:
+    def _items(self, info: DrawInfo) -> Items:
         if not self.map_file:
             return np.zeros((0, ITEM_SIZE), np.float32)
         size, corner = self._cell_size(), self._origin() + self._cell_size() * self._corner
         first, last = np.zeros(2, int), np.array(self._grid.shape[::-1])
-        if (seen := sight.seen()) is not None:
+        if (seen := info.seen()) is not None:
             reach = self._loaded().reach
             first = np.clip(np.floor((seen.min(axis=0) - corner) / size) - reach, 0, last).astype(int)
             last = np.clip(np.ceil((seen.max(axis=0) - corner) / size) + reach, 0, last).astype(int)
@@ -176,25 +176,25 @@ class TileMapLayer(BulkNode):
         window = self._grid[first[1] : last[1], first[0] : last[0]][::-1]
         rows, columns = np.nonzero(window)
         kinds, which = np.unique(window[rows, columns], return_inverse=True)
-        templates = np.array([self._template(bits, sight) for bits in kinds.tolist()], np.float32)
+        templates = np.array([self._template(bits, info) for bits in kinds.tolist()], np.float32)
         items = templates.reshape(-1, ITEM_SIZE).take(which, axis=0)
         items[:, item.X] += corner.x + (first[0] + columns) * size.x
         items[:, item.Y] += corner.y + (last[1] - 1 - rows) * size.y
         return items
 
-    def _template(self, bits: int, sight: Sight) -> tuple[float, ...]:
+    def _template(self, bits: int, info: DrawInfo) -> tuple[float, ...]:
         """The item of a tile whose cell has its lower left at the origin."""
         source, pixel, nearest = self._loaded(), self._pixel_size(), is_nearest(self.texture_filter)
-        tile = source.tiles[source.tiles[bits & NUMBER].shown_at(sight.time) or bits & NUMBER]
+        tile = source.tiles[source.tiles[bits & NUMBER].shown_at(info.time) or bits & NUMBER]
         width, height = tile.rect[2:]
         half = pixel * ((height, width) if bits & TRANSPOSE else (width, height)) / 2
         center = half + pixel * tile.offset
-        half += Vector2(OVERLAP, OVERLAP) / sight.pixels_per_unit
+        half += Vector2(OVERLAP, OVERLAP) / info.pixels_per_unit
         half *= (-1.0 if bits & FLIP_H else 1.0, -1.0 if bits & FLIP_V else 1.0)
         # Transposing is a mirror image and a quarter turn.
         box = (-half.y, half.x, math.pi / 2) if bits & TRANSPOSE else (*half, 0.0)
-        pixels_wide = math.inf if nearest else width * pixel.x * sight.pixels_per_unit
-        region = sight.atlas.cell(tile.image, tile.rect, pixels_wide)
+        pixels_wide = math.inf if nearest else width * pixel.x * info.pixels_per_unit
+        region = info.atlas.cell(tile.image, tile.rect, pixels_wide)
         return (*center, *box, item.IMAGE, 0.0, float(nearest), *region, *source.tint, *source.tint)
 
 

@@ -22,7 +22,7 @@ from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.files import Files
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
-from tidewright.systems.water import understudy
+from tidewright.systems.water import warm_up
 from tidewright.systems.water.probes import WATERS
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_SIDE
@@ -292,8 +292,8 @@ class Water2D(Node2D):
             return 0, -self.draw_below, self.size[0], float(self.solver.surface.max()) + 0.5
         return 0, 0, *self.size
 
-    def _rehearse(self, frame: Frame) -> None:
-        understudy.rehearse(self.solver)
+    def _warm_up(self, frame: Frame) -> None:
+        warm_up.compile_ahead(self.solver)
         if self.visible:
             self._painter_for(frame).paint(self, frame, icy=True)
 

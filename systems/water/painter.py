@@ -67,18 +67,18 @@ class SidePainter:
 class TopPainter:
     def __init__(self, kit: Toolkit) -> None:
         self._kit = kit
-        self._survey: gl.Framebuffer | None = None
+        self._prepass: gl.Framebuffer | None = None
 
     def paint(self, water: Water2D, frame: Frame, icy: bool = False) -> None:
         kit, context, cells = self._kit, self._kit.context, water.solver.shape[::-1]
-        if self._survey is None or self._survey.size != cells:
+        if self._prepass is None or self._prepass.size != cells:
             clamp = context.CLAMP_TO_EDGE
             layers = [context.texture(cells, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
-            self._survey = context.framebuffer(color_attachments=layers)
-        program = kit.program("render/panel.vert.glsl", "water/draw/survey.frag.glsl")
-        with frame.offscreen(self._survey):
+            self._prepass = context.framebuffer(color_attachments=layers)
+        program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl")
+        with frame.offscreen(self._prepass):
             frame.fill_target(program, {**_look(water), **water.solver.bind(1)})
-        for unit, texture in enumerate((*self._survey.color_attachments, _detail_texture(kit)), start=1):
+        for unit, texture in enumerate((*self._prepass.color_attachments, _detail_texture(kit)), start=1):
             texture.use(unit)
         covered = int(icy or water.solver.frozen.any() or water.solver.solid.any())
         uniforms = {"ground_map": 1, "shape_map": 2, "cover_map": 3, "detail_map": 4}

@@ -8,7 +8,7 @@ vec3 NORMAL;
 out vec3 place_;
 out vec3 normal_;
 
-#include "lens.glsl"
+#include "projection.glsl"
 
 void vertex();
 

@@ -1,5 +1,5 @@
 // Lays an overlay's colours over the surface, for render/field.frag.glsl.
-#include "lens.glsl"
+#include "projection.glsl"
 
 uniform int columns;
 in float number;

@@ -1,5 +1,5 @@
 // One cut side of the block: a strip from the surface down to the base.
-#include "lens.glsl"
+#include "projection.glsl"
 
 uniform vec2 outward;
 uniform float base;

@@ -1,5 +1,5 @@
 // All that varies slowly is worked out here, once a vertex, because software GL pays dearly for each pixel.
-#include "lens.glsl"
+#include "projection.glsl"
 
 uniform int columns;
 uniform vec3 shallow_color;

@@ -1,7 +1,7 @@
 """One texture that holds every small image and glyph in use, so that sprites, shapes and text share a draw.
 
 Each image is shrunk on the CPU to near its size on screen. That is sharper than mipmaps, and spares
-software GL from trilinear filtering. An image that is large on screen becomes a `Poster` instead.
+software GL from trilinear filtering. An image that is large on screen becomes a `LargeImage` instead.
 """
 
 from __future__ import annotations
@@ -25,18 +25,18 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import GLYPH, ITEM_SIZE, Items
 from tidewright.systems.render.gl.bitmaps import Size, bitmap, bottom_up, open_image, write
-from tidewright.systems.render.gl.poster import Poster
+from tidewright.systems.render.gl.large_image import LargeImage
 
 Region = tuple[float, float, float, float]
 PixelRect = tuple[int, int, int, int]
 Source = tuple[float, float, float, float, float]
-"""Twice a poster's number, or 0 for the atlas, and then a region of it."""
+"""Twice a large image's number, or 0 for the atlas, and then a region of it."""
 SIZE = 4096
 LARGEST_IMAGE = SIZE - 2
 MAX_REMEMBERED = 2048
-POSTER_SIDE_IN_SOFTWARE, POSTER_SIDE = 160, 700
+LARGE_SIDE_IN_SOFTWARE, LARGE_SIDE = 160, 700
 """Pixels. Skipping clear parts soon repays a draw call on software GL. A GPU gains only room in the atlas."""
-MOST_POSTER_TEXELS = 4 * SIZE * SIZE
+MOST_LARGE_TEXELS = 4 * SIZE * SIZE
 FINEST = 2**16
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 
@@ -50,7 +50,7 @@ class Atlas:
         self._context = context
         self.texture = bitmap(context, (SIZE, SIZE))
         self.files = Files()
-        self.poster_side = POSTER_SIDE_IN_SOFTWARE if gpu().software else POSTER_SIDE
+        self.large_side = LARGE_SIDE_IN_SOFTWARE if gpu().software else LARGE_SIDE
         self._sizes: dict[Path, Size] = {}
         self.clear()
 
@@ -63,7 +63,7 @@ class Atlas:
         """Text as the canvas has placed and coloured it in this frame, most of which the next will repeat."""
         self.earlier_lines = self.lines
         self._sources: dict[tuple[str, int, PixelRect | None], Source] = {}
-        self.posters: dict[int, Poster] = {}
+        self.large_images: dict[int, LargeImage] = {}
         self._numbers: dict[tuple[Path, int], int] = {}
         self._arrays: dict[int, weakref.ref[NDArray[Any]]] = {}
         self._sheet = functools.lru_cache(maxsize=4)(_premultiplied)
@@ -78,7 +78,7 @@ class Atlas:
             self.files, self._sources = files, {}
         self.earlier_lines, self.lines = self.lines, {}
         for number in [number for number, array in self._arrays.items() if array() is None]:
-            del self._arrays[number], self.posters[number]
+            del self._arrays[number], self.large_images[number]
 
     def size_of(self, name: str) -> Size:
         return self._size(self.files.find(name))
@@ -97,7 +97,7 @@ class Atlas:
         return self._images[key]
 
     def source(self, name: str, pixels_wide: float, rect: PixelRect | None = None) -> Source:
-        """Like `cell`, but an image that is large on screen is left whole, in a poster."""
+        """Like `cell`, but an image that is large on screen is left whole, in a texture of its own."""
         key = name, math.ceil(pixels_wide) if pixels_wide < FINEST else FINEST, rect
         if (source := self._sources.get(key)) is None:
             source = self._sources[key] = self._find_source(*key)
@@ -109,23 +109,23 @@ class Atlas:
         across, down = rect[2:] if rect else size
         scale = pixels_wide / max(across, 1)
         kept = min(scale, 1.0)
-        small = min(math.sqrt(width * height), max(across, down)) * kept < self.poster_side
+        small = min(math.sqrt(width * height), max(across, down)) * kept < self.large_side
         if small or (rect and max(size) * kept > SIZE):  # the whole sheet would not fit at this sharpness
             return 0.0, *self.cell(path, rect, pixels_wide)
         key = path, _level(size, scale * width, SIZE)
         if key not in self._numbers:
-            self._numbers[key] = self._hang(_shrunk(_premultiplied(path), key[1]))
+            self._numbers[key] = self._add_large(_shrunk(_premultiplied(path), key[1]))
         if rect is None:
             return 2.0 * self._numbers[key], *WHOLE
         left, top, right, bottom = self._box(path, rect)
         return 2.0 * self._numbers[key], left / width, 1 - bottom / height, right / width, 1 - top / height
 
     def array_source(self, pixels: NDArray[Any]) -> Source:
-        """An array is read once, and its poster lasts as long as it does."""
+        """An array is read once, and its texture lasts as long as it does."""
         number = next((number for number, array in self._arrays.items() if array() is pixels), 0)
         if not number:
             check_pixels(pixels, "draw_texture")
-            number = self._hang(Image.fromarray(pixels).convert("RGBa"))
+            number = self._add_large(Image.fromarray(pixels).convert("RGBa"))
             self._arrays[number] = weakref.ref(pixels)
         return 2.0 * number, *WHOLE
 
@@ -155,11 +155,11 @@ class Atlas:
             raise InvalidValueError(f"{sheet}, so it has no {width}x{height} at ({x}, {y}).")
         return x, y, x + width, y + height
 
-    def _hang(self, image: Image.Image) -> int:
-        if sum(poster.texels for poster in self.posters.values()) > MOST_POSTER_TEXELS:
+    def _add_large(self, image: Image.Image) -> int:
+        if sum(one.texels for one in self.large_images.values()) > MOST_LARGE_TEXELS:
             raise AtlasFullError
-        number = next(free for free in itertools.count(1) if free not in self.posters)
-        self.posters[number] = Poster(self._context, image)
+        number = next(free for free in itertools.count(1) if free not in self.large_images)
+        self.large_images[number] = LargeImage(self._context, image)
         return number
 
     def _glyph(self, character: str, pixels: int, bold: bool) -> tuple[float, ...]:

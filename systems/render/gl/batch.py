@@ -14,7 +14,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.frame import Toolkit, set_uniforms
-from tidewright.systems.render.gl.poster import CELL, FEW_POSTERS
+from tidewright.systems.render.gl.large_image import CELL, FEW_LARGE_IMAGES
 
 WORTH_A_DRAW = 8000
 """Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
@@ -31,27 +31,27 @@ class Batch:
 
     def draw(self, items: Items, viewport: Vector2) -> None:
         sources = items[:, item.SOURCE] * (items[:, item.KIND] == item.IMAGE)
-        if np.count_nonzero(hung := sources > 1) > FEW_POSTERS:
-            kept = ~hung | _may_be_seen(items, viewport)
+        if np.count_nonzero(large := sources > 1) > FEW_LARGE_IMAGES:
+            kept = ~large | _may_be_seen(items, viewport)
             items, sources = items[kept], sources[kept]
         if not len(items):
             return
         edges = [0, *(np.flatnonzero(sources[1:] != sources[:-1]) + 1).tolist(), len(items)]
         for start, end in itertools.pairwise(edges):
-            poster, sharp = divmod(int(sources[start]), 2)
-            texture = self._kit.atlas.posters[poster].texture if poster else self._kit.atlas.texture
+            number, sharp = divmod(int(sources[start]), 2)
+            texture = self._kit.atlas.large_images[number].texture if number else self._kit.atlas.texture
             if sharp:
                 texture.filter = gl.NEAREST, gl.NEAREST
             texture.use(0)
-            if poster:
+            if number:
                 for one in items[start:end].tolist():
-                    self._draw_poster(poster, one, viewport)
+                    self._draw_large_image(number, one, viewport)
             else:
                 self._draw_from_atlas(items[start:end], viewport)
             if sharp:
                 texture.filter = gl.LINEAR, gl.LINEAR
 
-    def rehearse(self, viewport: Vector2) -> None:
+    def warm_up(self, viewport: Vector2) -> None:
         """Use each shader once, with and without blending as it will be."""
         self._kit.atlas.texture.use(0)
         for kinds in ((item.IMAGE,), (item.BOX,), (item.IMAGE, item.BOX)):
@@ -59,9 +59,9 @@ class Batch:
                 items = np.zeros((len(kinds), ITEM_SIZE), np.float32)
                 items[:, :4], items[:, item.KIND], items[:, item.TOP.start :] = 2, kinds, tint
                 self._draw_from_atlas(items, viewport)
-        solid_and_sheer = np.full((3, 3 * CELL - 1, 4), 255, np.uint8)
-        solid_and_sheer[:, -1] = 0
-        source = self._kit.atlas.array_source(solid_and_sheer)
+        opaque_and_translucent = np.full((3, 3 * CELL - 1, 4), 255, np.uint8)
+        opaque_and_translucent[:, -1] = 0
+        source = self._kit.atlas.array_source(opaque_and_translucent)
         for tint in (0.5, 1.0):
             one = (2, 2, 2, 2, 0, item.IMAGE, 0, *source, *(tint, 1, 1, 1) * 2)
             self.draw(np.array([one], np.float32), viewport)
@@ -85,11 +85,11 @@ class Batch:
             self._buffer.write(part.data.cast("B"))
             self._geometry.render(program, vertices=6, instances=len(part))
 
-    def _draw_poster(self, number: int, one: list[float], viewport: Vector2) -> None:
-        poster, (red, green, blue, alpha) = self._kit.atlas.posters[number], one[item.TOP]
+    def _draw_large_image(self, number: int, one: list[float], viewport: Vector2) -> None:
+        image, (red, green, blue, alpha) = self._kit.atlas.large_images[number], one[item.TOP]
         tint = red * alpha, green * alpha, blue * alpha, alpha * (1 - one[item.ADDITIVE])
         program = self._kit.program(
-            "render/poster.vert.glsl", "render/image.frag.glsl", TINTED=int(tint != (1,) * 4)
+            "render/large_image.vert.glsl", "render/image.frag.glsl", TINTED=int(tint != (1,) * 4)
         )
         turn = math.cos(one[item.ROTATION]), math.sin(one[item.ROTATION])
         set_uniforms(
@@ -97,13 +97,13 @@ class Batch:
             {"viewport": viewport, "box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint},
         )
         self._kit.group(pictures=True)
-        solid = poster.solid_vertices if tint[3] == 1 else 0
-        if solid:
+        opaque = image.opaque_vertices if tint[3] == 1 else 0
+        if opaque:
             raw.glDisable(raw.GL_BLEND)
-            poster.geometry.render(program, vertices=solid)
+            image.geometry.render(program, vertices=opaque)
             raw.glEnable(raw.GL_BLEND)
-        if poster.vertices > solid:
-            poster.geometry.render(program, first=solid, vertices=poster.vertices - solid)
+        if image.vertices > opaque:
+            image.geometry.render(program, first=opaque, vertices=image.vertices - opaque)
 
 
 def _may_be_seen(items: Items, viewport: Vector2) -> NDArray[np.bool_]:

@@ -29,7 +29,7 @@ Numbers = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class Sight:
+class DrawInfo:
     """What a `BulkNode` is told of the frame."""
 
     pixels_per_unit: float
@@ -73,8 +73,8 @@ def frame_items(
     for node in tree._callers[IN_BULK]:
         row = placement.row_of[node._entity]
         if row < len(shown) and placement.visible[row] and pixels_per_unit[row] > 0:
-            sight = Sight(float(pixels_per_unit[row]), time, atlas, placement, node._entity, view)
-            others.append((own := node._items(sight), np.full(len(own), row)))
+            info = DrawInfo(float(pixels_per_unit[row]), time, atlas, placement, node._entity, view)
+            others.append((own := node._items(info), np.full(len(own), row)))
     if others or len(drawn[0]):
         parts = [(items, np.flatnonzero(shown)), *others, drawn]
         items, rows = np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])

@@ -13,7 +13,7 @@ import numpy as np
 from tidewright.ecs.color import Color
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
-from tidewright.systems.render.gl.poster import rectangles
+from tidewright.systems.render.gl.large_image import rectangles
 from tidewright.systems.render.gl.surface import Surface, clear
 
 Cells = tuple[int, int, int, int]

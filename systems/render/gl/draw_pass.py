@@ -21,7 +21,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas, Items
 from tidewright.systems.render.gl import coarse
-from tidewright.systems.render.gl.atlas import MOST_POSTER_TEXELS
+from tidewright.systems.render.gl.atlas import MOST_LARGE_TEXELS
 from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.gl.bulk import frame_items
@@ -33,10 +33,10 @@ from tidewright.systems.render.placement import Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.sprites import Sprite
 
-MOST_REHEARSED_TEXELS = MOST_POSTER_TEXELS // 2
+MOST_PRELOADED_TEXELS = MOST_LARGE_TEXELS // 2
 """Of hidden pictures. More would hold up the first frame, and crowd out those that are shown."""
-REHEARSAL_SHRINK = 64
-"""A material is rehearsed this many times smaller, as only its compiling matters."""
+WARM_UP_SHRINK = 64
+"""A material is warmed up this many times smaller, as only its compiling matters."""
 _NOT_SET_UP = TidewrightError, TypeError, ValueError
 """What a node may raise before it is first shown. If it still does then, the error is reported."""
 
@@ -87,12 +87,12 @@ class DrawPass:
             self._paint_all(list(pairs), self.layer if is_coarse else None)
         self.batch.draw(items[done:], self.size)
 
-    def rehearse(self) -> None:
+    def warm_up(self) -> None:
         """Read images and compile shaders that would otherwise stall play. Clear the surface after it."""
         placement, scales, tables = self.placement, self._pixels_per_unit(), self.tree.world._tables
         textures = tables.column(Sprite.texture)[: len(scales)] * ~placement.visible
         numbers, rows = np.unique(textures, return_index=True)
-        room, unread = MOST_REHEARSED_TEXELS, set()
+        room, unread = MOST_PRELOADED_TEXELS, set()
         for row in sorted(rows[numbers > 0].tolist()):
             one, name = slice(row, row + 1), NAMES.texts[textures[row]]
             with contextlib.suppress(*_NOT_SET_UP):
@@ -104,11 +104,11 @@ class DrawPass:
         for node in placement.layout.painted:
             frame = self._frame(node, placement.row_of[node._entity])
             with contextlib.suppress(*_NOT_SET_UP):
-                if hasattr(node, "_rehearse"):
-                    node._rehearse(frame)
+                if hasattr(node, "_warm_up"):
+                    node._warm_up(frame)
                 elif not hasattr(node, "_paint") and node.texture not in unread:
-                    paint_material(node, dataclasses.replace(frame, size=frame.size * REHEARSAL_SHRINK))
-        self.batch.rehearse(self.size)
+                    paint_material(node, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
+        self.batch.warm_up(self.size)
         coarse.stretch(self.kit, Surface(self.kit.context, (3, 3)))
 
     def _pixels_per_unit(self) -> NDArray[np.float64]:

@@ -36,7 +36,7 @@ class HeightMesh:
         self._lowest: tuple[object, float] = (None, 0.0)
 
     def paint(self, node: HeightField2D, frame: Frame) -> None:
-        lens, water = node._lens(), node._water()
+        projection, water = node._projection(), node._water()
         if water is None:
             fields = self._bind_heights(node)
         else:
@@ -48,7 +48,7 @@ class HeightMesh:
         stride = math.ceil(math.sqrt(cells.prod() / (MAX_QUADS * frame.quality)))
         counts = np.maximum(cells // stride, 1)
         size = cells * fields["water_cell_size"]
-        eye = lens.focus + lens.axes[2] / max(lens.nearness, 1e-6)
+        eye = projection.focus + projection.axes[2] / max(projection.nearness, 1e-6)
         sun = np.array(node.sun_direction, float)
         uniforms = {
             **fields,
@@ -59,9 +59,9 @@ class HeightMesh:
             "grain": GRAIN_UNIT,
             "spacing": (size / counts).tolist(),
             "columns": int(counts[0]) + 2,
-            "focus": lens.focus.tolist(),
-            "axes": lens.axes.T.ravel().tolist(),
-            "nearness": lens.nearness,
+            "focus": projection.focus.tolist(),
+            "axes": projection.axes.T.ravel().tolist(),
+            "nearness": projection.nearness,
             "nearest": NEAREST,
             "height_scale": node.height_scale,
             "sun": (sun / max(float(np.linalg.norm(sun)), 1e-9)).tolist(),

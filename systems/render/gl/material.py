@@ -51,7 +51,7 @@ def paint_material(sprite: Sprite2D, frame: Frame) -> None:
         on_screen = np.array([any(isinstance(node, CanvasLayer) for node in sprite._ancestors())])
         scale = np.array([frame.pixels_per_unit])
         (own,) = sprite_items(
-            sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen, posters=False
+            sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen, allow_large=False
         ).tolist()
         half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
     uniforms["light_only_"] = float(sprite.additive)

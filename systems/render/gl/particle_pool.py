@@ -64,7 +64,7 @@ class ParticlePool:
         self.count = 0
         self._cohorts.clear()
 
-    def rehearse(self, node: GPUParticles2D, frame: Frame) -> None:
+    def warm_up(self, node: GPUParticles2D, frame: Frame) -> None:
         """Move and draw one particle of no size."""
         for _ in range(2):
             self._advance(node, 0.0, np.full((1, FLOATS), 1e-9, np.float32))

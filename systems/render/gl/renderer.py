@@ -83,10 +83,10 @@ class Renderer:
             for _ in range(2):
                 try:
                     attempt = DrawPass(self.kit, self._batch, tree, placement, size, blend, layer)
-                    if display.wants_rehearsal:
-                        display.wants_rehearsal = False
+                    if display.wants_warm_up:
+                        display.wants_warm_up = False
                         self._begin(surface, display.background)
-                        attempt.rehearse()
+                        attempt.warm_up()
                     self._begin(surface, display.background)
                     attempt.run()
                     return surface

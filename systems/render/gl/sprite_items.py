@@ -16,7 +16,7 @@ from tidewright.ecs.tree import Tree
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.atlas import Atlas
-from tidewright.systems.render.gl.poster import FEW_POSTERS
+from tidewright.systems.render.gl.large_image import FEW_LARGE_IMAGES
 from tidewright.systems.render.placement import pick
 from tidewright.systems.render.sprites import PIXELS_PER_METRE, Sprite
 
@@ -29,7 +29,7 @@ def sprite_items(
     atlas: Atlas,
     pixels_per_unit: Floats,
     on_screen: NDArray[np.bool_],
-    posters: bool = True,
+    allow_large: bool = True,
 ) -> Items:
     """An item for the sprite in each of `rows`, in its own units. The two arrays have an entry for each."""
 
@@ -68,21 +68,24 @@ def sprite_items(
     templates = np.zeros((len(looks), ITEM_SIZE), np.float32)
     templates[:, item.TOP] = templates[:, item.BOTTOM] = 1.0
 
-    def source(index: int, wide: float, may_be_poster: bool) -> tuple[float, ...]:
+    def source(index: int, wide: float, may_be_large: bool) -> tuple[float, ...]:
         number, *rect = looks[index].tolist()
         name, part = NAMES.texts[number], tuple(rect) if index >= len(used) else None
-        if may_be_poster:
+        if may_be_large:
             return atlas.source(name, wide, part)
         return 0.0, *atlas.cell(atlas.files.find(name), part, wide)
 
     for index in np.flatnonzero(widest >= 0).tolist():
-        templates[index, _SOURCE] = source(index, float(widest[index]), posters and not in_sheet[index])
+        templates[index, _SOURCE] = source(index, float(widest[index]), allow_large and not in_sheet[index])
     items = templates.take(which, axis=0)
-    if templates[:, item.SOURCE].any() and len(hung := np.flatnonzero(items[:, item.SOURCE])) > FEW_POSTERS:
-        # Each poster takes a draw, so a crowd of small sprites gets a copy in the atlas.
-        sides = np.maximum(np.abs(width[hung]), np.abs(height[hung])) * pixels_per_unit[hung]
-        small = hung[sides < atlas.poster_side]
-        for index in np.flatnonzero(np.bincount(which[small]) > FEW_POSTERS).tolist():
+    if (
+        templates[:, item.SOURCE].any()
+        and len(large := np.flatnonzero(items[:, item.SOURCE])) > FEW_LARGE_IMAGES
+    ):
+        # Each large image takes a draw, so a crowd of small sprites gets a copy in the atlas.
+        sides = np.maximum(np.abs(width[large]), np.abs(height[large])) * pixels_per_unit[large]
+        small = large[sides < atlas.large_side]
+        for index in np.flatnonzero(np.bincount(which[small]) > FEW_LARGE_IMAGES).tolist():
             crowd = small[which[small] == index]
             items[crowd, _SOURCE] = source(index, float(pixels[crowd].max()), False)
     for place, side, flip in (

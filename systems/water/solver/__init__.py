@@ -2,9 +2,9 @@
 
 from tidewright.systems.water.solver.choice import BACKENDS, BackendChoice, choose_backend
 from tidewright.systems.water.solver.edges import Absorbing, Edge, FixedLevel, Inflow, Source, Wall, WaveMaker
-from tidewright.systems.water.solver.recipe import GRAVITY
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.terrain import bed_from_image
+from tidewright.systems.water.solver.uniforms import GRAVITY
 from tidewright.systems.water.solver.water import Water
 
 __all__ = [

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from tidewright.systems.water.solver.grid import F32, Cells
-from tidewright.systems.water.solver.recipe import Recipe
+from tidewright.systems.water.solver.uniforms import StepUniforms
 
 
 class Backend(Protocol):
@@ -23,7 +23,7 @@ class Backend(Protocol):
     def put(self, layer: str, cells: Cells, values: F32) -> None:
         """Replace some cells, none of them twice."""
 
-    def step(self, recipe: Recipe, count: int, incoming: F32 | None) -> None:
+    def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         """`incoming` is the wave makers' height (m) at each cell along each side, as (length, 4)."""
 
     def fastest_signal(self) -> float:

@@ -1,4 +1,4 @@
-"""The working parts behind `Water`: keeps the back end in line with the facts, and steps it.
+"""The working parts behind `Water`: keeps the back end in line with the cpu_state, and steps it.
 
 Everything here trusts its arguments; `Water` has checked them.
 """
@@ -23,12 +23,12 @@ from tidewright.systems.water.solver.edges import (
     incoming_wave,
 )
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
-from tidewright.systems.water.solver.recipe import COURANT, Recipe, make_recipe
 from tidewright.systems.water.solver.sampling import WET
-from tidewright.systems.water.solver.state import Facts
+from tidewright.systems.water.solver.state import CpuState
+from tidewright.systems.water.solver.uniforms import COURANT, StepUniforms, step_uniforms
 
-SURVEY_PERIOD = 0.1  # s between looks at how fast the water is
-MAX_SUBSTEPS = 2000  # in one survey period; beyond that the solver's own limits slow the waves down
+CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
+MAX_SUBSTEPS = 2000  # between two CFL checks; beyond that the solver's own limits slow the waves down
 STEPPED_LAYERS = ("flow", "pressure", "froth", "dye")
 
 
@@ -53,26 +53,26 @@ def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: 
 class Basin:
     """`liquid` flags the cells that are neither ghost, ice nor obstacle."""
 
-    def __init__(self, facts: Facts, layers: Mapping[str, F32], backend: Backend) -> None:
-        self.facts, self.grid, self.backend = facts, facts.grid, backend
+    def __init__(self, cpu_state: CpuState, layers: Mapping[str, F32], backend: Backend) -> None:
+        self.cpu_state, self.grid, self.backend = cpu_state, cpu_state.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
-        self._recipe: tuple[float, Recipe] | None = None
+        self._uniforms: tuple[float, StepUniforms] | None = None
         for layer in STEPPED_LAYERS:
             backend.write(layer, layers.get(layer))
         self.update_layers()
         self.update_cover()
 
     def change(self, **settings: object) -> None:
-        changed = dataclasses.replace(self.facts.settings, **settings)  # type: ignore[arg-type]
-        if changed != self.facts.settings:
-            self.facts.settings = changed
+        changed = dataclasses.replace(self.cpu_state.settings, **settings)  # type: ignore[arg-type]
+        if changed != self.cpu_state.settings:
+            self.cpu_state.settings = changed
             self.update_layers()
 
     def update_layers(self) -> None:
-        self._recipe = None
-        self.switch_layer("pressure", self.facts.settings.dispersive)
-        self.switch_layer("froth", self.facts.settings.foaming)
+        self._uniforms = None
+        self.switch_layer("pressure", self.cpu_state.settings.dispersive)
+        self.switch_layer("froth", self.cpu_state.settings.foaming)
 
     def switch_layer(self, layer: str, on: bool) -> None:
         if on != self.backend.has(layer):
@@ -82,20 +82,20 @@ class Basin:
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""
-        facts, grid = self.facts, self.grid
-        self._recipe = None
-        self.liquid = self._real & ~(facts.ice | facts.solid)
-        if not (facts.sources or facts.ice.any() or facts.solid.any()):
+        cpu_state, grid = self.cpu_state, self.grid
+        self._uniforms = None
+        self.liquid = self._real & ~(cpu_state.ice | cpu_state.solid)
+        if not (cpu_state.sources or cpu_state.ice.any() or cpu_state.solid.any()):
             self.backend.write("cover", None)
             return
         supply = np.zeros(grid.size)
-        for source in facts.sources:
+        for source in cpu_state.sources:
             cells, reach = self.disc(source.position, source.radius, at_least=1.0)
-            weights = snap(1 - reach, 24) * ~facts.solid[cells]
+            weights = snap(1 - reach, 24) * ~cpu_state.solid[cells]
             rate = float(snap(np.array(source.rate), 30))
             supply[cells] += weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
         cover = np.zeros((4, grid.size), np.float32)
-        cover[0], cover[1], cover[2] = facts.ice, facts.solid, stored(np.clip(supply, -1000, 1000))
+        cover[0], cover[1], cover[2] = cpu_state.ice, cpu_state.solid, stored(np.clip(supply, -1000, 1000))
         self.backend.write("cover", cover)
 
     def disc(self, position: tuple[float, float], radius: float, at_least: float) -> tuple[Cells, F64]:
@@ -121,16 +121,16 @@ class Basin:
 
     def set_edges(self, edges: Mapping[str, Edge]) -> None:
         """An edge that is the same as before carries on undisturbed."""
-        self.facts.boundaries = tuple(
+        self.cpu_state.boundaries = tuple(
             old if edges.get(side, old.edge) == old.edge else self._boundary(side, edges[side])
-            for side, old in zip(SIDES, self.facts.boundaries, strict=True)
+            for side, old in zip(SIDES, self.cpu_state.boundaries, strict=True)
         )
-        self._recipe = None
+        self._uniforms = None
 
     def _boundary(self, side: str, edge: Edge) -> Boundary:
         if not isinstance(edge, Absorbing | WaveMaker):
             return Boundary(edge)
-        grid, old = self.grid, self.facts.boundaries[SIDES.index(side)]
+        grid, old = self.grid, self.cpu_state.boundaries[SIDES.index(side)]
         if side in ("left", "right"):
             cells = grid.cell(np.array([0 if side == "left" else grid.columns - 1]), np.arange(grid.rows))
         else:
@@ -144,19 +144,19 @@ class Basin:
             level = min(float(np.median((depth + bed)[depth > WET])), 2 * MAX_HEIGHT)
         else:
             level = float(bed.min())
-        self.facts.survey_due = 0.0
-        return Boundary(edge, level, max(level - float(bed.min()), 0.0), self.facts.time)
+        self.cpu_state.cfl_due = 0.0
+        return Boundary(edge, level, max(level - float(bed.min()), 0.0), self.cpu_state.time)
 
     def queue(self, kind: str, rows: F64) -> None:
         if len(rows):
-            self.facts.pending.setdefault(kind, []).append(rows)
+            self.cpu_state.pending.setdefault(kind, []).append(rows)
 
     def _disturb(self) -> None:
-        pending = self.facts.pending
+        pending = self.cpu_state.pending
         if not pending:
             return
         if "splash" in pending:
-            self.facts.survey_due = 0.0
+            self.cpu_state.cfl_due = 0.0
         disturbances = Disturbances(self.grid, self.backend, self.liquid)
         for kind in KINDS:
             if kind in pending:
@@ -164,41 +164,44 @@ class Basin:
                 disturbances.apply(kind, np.concatenate(batches) if len(batches) > 1 else batches[0])
 
     def step(self, dt: float, count: int) -> None:
-        facts = self.facts
-        if facts.pending and count:
+        cpu_state = self.cpu_state
+        if cpu_state.pending and count:
             self._disturb()
-        if self._recipe is None or self._recipe[0] != dt:
+        if self._uniforms is None or self._uniforms[0] != dt:
             cover = self.backend.has("cover")
-            self._recipe = dt, make_recipe(self.grid, facts.settings, facts.boundaries, dt, cover=cover)
-        waves = any(isinstance(boundary.edge, WaveMaker) for boundary in facts.boundaries)
+            self._uniforms = (
+                dt,
+                step_uniforms(self.grid, cpu_state.settings, cpu_state.boundaries, dt, cover=cover),
+            )
+        waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu_state.boundaries)
         if not waves:
-            self.backend.step(self._recipe[1], count, None)
+            self.backend.step(self._uniforms[1], count, None)
         for _ in range(count):
-            facts.time += dt  # step by step, so that step(2) is step() twice to the last bit
+            cpu_state.time += dt  # step by step, so that step(2) is step() twice to the last bit
             if waves:
-                self.backend.step(self._recipe[1], 1, self._incoming())
+                self.backend.step(self._uniforms[1], 1, self._incoming())
 
     def _incoming(self) -> F32:
         grid = self.grid
         heights = np.zeros((1 if grid.rows == 1 else max(grid.rows, grid.columns), 4))
         along = (np.arange(len(heights)) + 0.5) * grid.cell_size
-        for side, boundary in enumerate(self.facts.boundaries):
+        for side, boundary in enumerate(self.cpu_state.boundaries):
             if isinstance(boundary.edge, WaveMaker):
-                heights[:, side] = incoming_wave(boundary.edge, boundary, self.facts.time, along)
+                heights[:, side] = incoming_wave(boundary.edge, boundary, self.cpu_state.time, along)
         return stored(heights)
 
     def advance(self, seconds: float) -> None:
-        facts = self.facts
+        cpu_state = self.cpu_state
         if seconds:
             self._disturb()
-        parts = math.ceil(seconds / SURVEY_PERIOD)
+        parts = math.ceil(seconds / CFL_PERIOD)
         for _ in range(parts):
-            if facts.time >= facts.survey_due:
+            if cpu_state.time >= cpu_state.cfl_due:
                 # Slow to come down, so that the number of substeps does not flicker and pump up ripples.
-                facts.fastest = max(self.backend.fastest_signal(), 0.97 * facts.fastest)
-                facts.survey_due = facts.time + 0.99 * SURVEY_PERIOD
-            needed = seconds / parts * facts.fastest / (COURANT * self.grid.cell_size)
-            if facts.settings.dispersive:  # its pressure gets softer as steps get longer
+                cpu_state.fastest = max(self.backend.fastest_signal(), 0.97 * cpu_state.fastest)
+                cpu_state.cfl_due = cpu_state.time + 0.99 * CFL_PERIOD
+            needed = seconds / parts * cpu_state.fastest / (COURANT * self.grid.cell_size)
+            if cpu_state.settings.dispersive:  # its pressure gets softer as steps get longer
                 needed = max(needed, seconds / parts * 59.9)
             count = max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
             self.step(seconds / parts / count, count)

@@ -14,7 +14,7 @@ from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, Wall
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
 from tidewright.systems.water.solver.numpy_backend import NumpyBackend
-from tidewright.systems.water.solver.recipe import Settings, make_recipe
+from tidewright.systems.water.solver.uniforms import Settings, step_uniforms
 
 BACKENDS = ("auto", "compute", "fragment", "numpy")
 _CLOSE = 1e-3  # m or m/s after the trial's few steps; rounding alone stays a hundred times below this
@@ -127,7 +127,7 @@ def _trial(name: str) -> F32:
     try:
         for layer, channels in values.items():
             backend.write(layer, np.array([grid.padded(channel) for channel in channels], np.float32) + 0)
-        backend.step(make_recipe(grid, settings, sides, 1 / 120, cover=True), 6, None)
+        backend.step(step_uniforms(grid, settings, sides, 1 / 120, cover=True), 6, None)
         return np.concatenate([backend.read(layer) for layer in LAYERS])
     finally:
         backend.release()

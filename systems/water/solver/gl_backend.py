@@ -4,10 +4,10 @@ import numpy as np
 
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_fused
-from tidewright.systems.water.solver.gl_kernels import RECIPE_BLOCK, SURVEY_BLOCK, Kernel, borrowed, kernel
+from tidewright.systems.water.solver.gl_kernels import CFL_BLOCK, UNIFORM_BLOCK, Kernel, borrowed, kernel
 from tidewright.systems.water.solver.gl_layers import GlLayers, download
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
-from tidewright.systems.water.solver.recipe import Numbers, Recipe
+from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
 
 # The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
 _SWITCHES = {
@@ -26,25 +26,25 @@ class GlBackend(GlLayers):
         self._compute = compute
         self._in_line = compute and gpu().software and grid.dimensions == 2
         self._fusable = self._in_line and gl_fused.pays(grid)
-        self._recipe: Recipe | None = None
+        self._uniforms: StepUniforms | None = None
         self._kernels: dict[tuple[object, ...], tuple[Kernel, tuple[str, ...]]] = {}  # with their outputs
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
-        self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Numbers._fields)), dynamic=True)
+        self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Constants._fields)), dynamic=True)
         self._owned.append(self._block)
         self._switches = {"PLANE"} if grid.dimensions == 2 else set()
         with borrowed(drawing=False):
             self._texture("moved", 4)
             self._texture("new_flow", 4)
 
-    def step(self, recipe: Recipe, count: int, incoming: F32 | None) -> None:
+    def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self._copies.clear()
-        if recipe is not self._recipe:
-            self._block.write(recipe.packed, offset=16)
-            self._recipe = recipe
+        if uniforms is not self._uniforms:
+            self._block.write(uniforms.packed, offset=16)
+            self._uniforms = uniforms
             self._kernels.clear()
-            self._switches = {name.upper() for name, on in recipe.features._asdict().items() if on}
+            self._switches = {name.upper() for name, on in uniforms.features._asdict().items() if on}
         with borrowed(drawing=not self._compute):
-            self._block.bind_to_uniform_block(RECIPE_BLOCK)
+            self._block.bind_to_uniform_block(UNIFORM_BLOCK)
             self._switches.discard("WAVES")
             if incoming is not None:
                 self._texture("incoming", 4, (len(incoming), 1)).write(incoming)
@@ -79,7 +79,7 @@ class GlBackend(GlLayers):
         textures, key = self._textures, (name, reads, renews, rim)
         if key not in self._kernels:
             switches = self._switches & _SWITCHES.get(name, {"PLANE"}) | ({"RIM"} if rim else set())
-            if self._in_line and name not in ("fused", "survey"):  # those two work in blocks
+            if self._in_line and name not in ("fused", "cfl"):  # those two work in blocks
                 switches.add("IN_LINE")
             outputs = writes + tuple(_SPARES[layer] for layer in renews)
             self._kernels[key] = kernel(name, frozenset(switches), reads, outputs, self._compute), outputs
@@ -96,9 +96,9 @@ class GlBackend(GlLayers):
             textures[layer], textures[spare] = textures[spare], textures[layer]
 
     def fastest_signal(self) -> float:
-        blocks = -(-self._grid.columns // SURVEY_BLOCK), -(-self._grid.rows // SURVEY_BLOCK)
+        blocks = -(-self._grid.columns // CFL_BLOCK), -(-self._grid.rows // CFL_BLOCK)
         with borrowed(drawing=not self._compute):
-            self._block.bind_to_uniform_block(RECIPE_BLOCK)
+            self._block.bind_to_uniform_block(UNIFORM_BLOCK)
             fastest = self._texture("fastest", 2, blocks)
-            self._run("survey", ("flow",), ("fastest",), ())
+            self._run("cfl", ("flow",), ("fastest",), ())
         return float(download(fastest).max())

@@ -11,13 +11,13 @@ import moderngl
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_fused
-from tidewright.systems.water.solver.recipe import DEFINES
+from tidewright.systems.water.solver.uniforms import DEFINES
 
 gpu()  # pyglet must learn whether there is a display before its GL functions are imported
 from pyglet import gl  # noqa: E402
 
-RECIPE_BLOCK = 23  # a uniform block binding far from Arcade's camera, which has 0
-SURVEY_BLOCK = 8  # cells along the side of a block in survey.glsl
+UNIFORM_BLOCK = 23  # a uniform block binding far from Arcade's camera, which has 0
+CFL_BLOCK = 8  # cells along the side of a block in cfl.glsl
 MAX_GROUPS = 65_535  # along one axis of a dispatch
 _SWITCHES = (gl.GL_BLEND, gl.GL_SCISSOR_TEST, gl.GL_CULL_FACE, gl.GL_RASTERIZER_DISCARD)
 
@@ -114,7 +114,7 @@ def _work_group(name: str, switches: frozenset[str]) -> tuple[int, int]:
         return 128, 1
     if "PLANE" not in switches:
         return 64, 1
-    return (8, 4) if name == "survey" else (32, 4)
+    return (8, 4) if name == "cfl" else (32, 4)
 
 
 class Kernel:
@@ -130,7 +130,7 @@ class Kernel:
     ) -> None:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
-        defines |= dict.fromkeys(sorted(switches), 1) | {"SURVEY_BLOCK": SURVEY_BLOCK}
+        defines |= dict.fromkeys(sorted(switches), 1) | {"CFL_BLOCK": CFL_BLOCK}
         self._group = _work_group(name, switches)
         self._fused, self._in_line = name == "fused", "IN_LINE" in switches
         self._rim = gl_fused.RIMS[name] if "RIM" in switches else 0
@@ -150,7 +150,7 @@ class Kernel:
                 defines["HAS_PRECISE"] = 1
             program = over_whole_grid(name, version, defines)
             self._runner = context.vertex_array(program, [])
-        set_uniform(program, "Recipe", RECIPE_BLOCK)
+        set_uniform(program, "StepUniforms", UNIFORM_BLOCK)
         for index, layer in enumerate(inputs + outputs):
             set_uniform(program, layer, index if compute else spare_unit(index))
 

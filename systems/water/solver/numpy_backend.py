@@ -10,7 +10,7 @@ from tidewright.systems.water.solver import numpy_flow, numpy_tracers
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid
 from tidewright.systems.water.solver.numpy_edges import apply_edges, make_sponge
 from tidewright.systems.water.solver.numpy_flow import NEW_DEPTH, Fields, Span, Sponge
-from tidewright.systems.water.solver.recipe import Recipe
+from tidewright.systems.water.solver.uniforms import StepUniforms
 
 if TYPE_CHECKING:
     from tidewright.systems.water.solver.gl_layers import GlLayers
@@ -26,7 +26,7 @@ class NumpyBackend:
         self._layers: dict[str, F32] = {}
         self._spare: dict[str, F32] = {}
         self._moved = np.zeros((4, grid.size), np.float32)
-        self._sponge: tuple[Recipe, Sponge] | None = None
+        self._sponge: tuple[StepUniforms, Sponge] | None = None
         self._textures: GlLayers | None = None
         self._uploaded: set[str] = set()
         self._ghosts = np.flatnonzero(~grid.padded(np.ones((grid.rows, grid.columns), bool)))
@@ -55,34 +55,34 @@ class NumpyBackend:
         self._uploaded.discard(layer)
         self._layers[layer][:, cells] = values
 
-    def step(self, recipe: Recipe, count: int, incoming: F32 | None) -> None:
+    def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self._uploaded &= {"cover"}
-        if recipe.features.sponge and (self._sponge is None or self._sponge[0] is not recipe):
-            self._sponge = recipe, make_sponge(self._grid, recipe)
-        sponge = self._sponge[1] if self._sponge and recipe.features.sponge else None
+        if uniforms.features.sponge and (self._sponge is None or self._sponge[0] is not uniforms):
+            self._sponge = uniforms, make_sponge(self._grid, uniforms)
+        sponge = self._sponge[1] if self._sponge and uniforms.features.sponge else None
         for _ in range(count):
-            self._step_flow(recipe, sponge, incoming)
-            self._step_tracers(recipe)
+            self._step_flow(uniforms, sponge, incoming)
+            self._step_tracers(uniforms)
 
-    def _step_flow(self, recipe: Recipe, sponge: Sponge | None, incoming: F32 | None) -> None:
+    def _step_flow(self, uniforms: StepUniforms, sponge: Sponge | None, incoming: F32 | None) -> None:
         flow, new = self._swap("flow")
         fields = Fields(flow, self._moved, self._grid.strides, self._layers.get("cover"), sponge)
         pressure = self._layers.get("pressure")
         for span in self._spans:
-            numpy_flow.move_mass(fields, pressure, span, recipe)
+            numpy_flow.move_mass(fields, pressure, span, uniforms)
         if pressure is not None:
             pressure[:, self._ghosts] = 0
         for span in self._spans:
-            numpy_flow.move_momentum(fields, new, span, recipe)
+            numpy_flow.move_momentum(fields, new, span, uniforms)
         new[DEPTH], new[BED] = self._moved[NEW_DEPTH], flow[BED]
-        apply_edges(self._grid, fields, new, recipe, incoming)
+        apply_edges(self._grid, fields, new, uniforms, incoming)
 
-    def _step_tracers(self, recipe: Recipe) -> None:
+    def _step_tracers(self, uniforms: StepUniforms) -> None:
         strides = self._grid.strides
         if "froth" in self._layers:
             froth, new = self._swap("froth")
             for span in self._spans:
-                numpy_tracers.carry_froth(self._layers["flow"], froth, new, strides, span, recipe)
+                numpy_tracers.carry_froth(self._layers["flow"], froth, new, strides, span, uniforms)
             new[:, self._ghosts] = 0
         if "dye" in self._layers:
             dye, new = self._swap("dye")

@@ -15,7 +15,7 @@ from tidewright.systems.water.solver.arithmetic import (
 )
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Grid, U, V
 from tidewright.systems.water.solver.numpy_flow import HEAD, NEW_DEPTH, Fields, Sponge
-from tidewright.systems.water.solver.recipe import (
+from tidewright.systems.water.solver.uniforms import (
     BLOCKED,
     DRY,
     FIXED_LEVEL,
@@ -23,13 +23,15 @@ from tidewright.systems.water.solver.recipe import (
     INFLOW,
     OPEN_SEA,
     WALL,
-    Recipe,
+    StepUniforms,
 )
 
 _GRAVITY, _SLOWEST = constant(GRAVITY), constant(0.1)
 
 
-def apply_edges(grid: Grid, fields: Fields, new_flow: F32, recipe: Recipe, incoming: F32 | None) -> None:
+def apply_edges(
+    grid: Grid, fields: Fields, new_flow: F32, uniforms: StepUniforms, incoming: F32 | None
+) -> None:
     """Set the speed on the outermost faces, and fill the ghost cells."""
     old, moved, new = grid.unfold(fields.flow), grid.unfold(fields.moved), grid.unfold(new_flow)
     lines = slice(grid.ghost_rows, grid.ghost_rows + grid.rows)
@@ -42,14 +44,14 @@ def apply_edges(grid: Grid, fields: Fields, new_flow: F32, recipe: Recipe, incom
             cell, face, inner_face = (-3, -3, -4) if far else (2, 1, 2)
             ghosts, faces = (slice(-2, None), slice(-3, None)) if far else (slice(2), slice(2))
             new[:, lines, ghosts] = new[:, lines, cell, None]
-            if recipe.edges[side, 0] == WALL:
+            if uniforms.edges[side, 0] == WALL:
                 new[U + axis, lines, faces] = ZERO
                 continue
             sign = ONE if far else -ONE
             depth, head = moved[NEW_DEPTH, lines, cell], moved[HEAD, lines, cell]
             outward, ghost_depth = _open_edge(
-                recipe,
-                recipe.edges[side],
+                uniforms,
+                uniforms.edges[side],
                 depth,
                 old[BED, lines, cell],
                 head,
@@ -58,7 +60,7 @@ def apply_edges(grid: Grid, fields: Fields, new_flow: F32, recipe: Recipe, incom
                 ZERO if incoming is None else incoming[: len(depth), side],
             )
             passable = (np.where(outward > ZERO, depth, ghost_depth) > DRY) & (head < BLOCKED)
-            limit = recipe.numbers.max_speed
+            limit = uniforms.constants.max_speed
             speed = np.where(passable, flush(clamp(sign * outward, -limit, limit)), ZERO)
             new[U + axis, lines, faces] = speed[:, None]
             new[DEPTH, lines, ghosts] = ghost_depth[:, None]
@@ -71,11 +73,11 @@ def apply_edges(grid: Grid, fields: Fields, new_flow: F32, recipe: Recipe, incom
 
 
 def _open_edge(
-    recipe: Recipe, edge: F32, depth: F32, bed: F32, head: F32, outward: F32, inner: F32, wave: F32
+    uniforms: StepUniforms, edge: F32, depth: F32, bed: F32, head: F32, outward: F32, inner: F32, wave: F32
 ) -> tuple[F32, F32]:
     """The speed out through an edge, and the depth beyond it."""
     kind, level, first, second = edge
-    numbers = recipe.numbers
+    constants = uniforms.constants
     if kind == INFLOW:
         entry = np.full_like(depth, second) if second > 0 else np.maximum(depth, -second)
         river = bed < level
@@ -83,25 +85,25 @@ def _open_edge(
     rest = flush(np.maximum(level - bed, ZERO))
     if kind == FIXED_LEVEL:
         carried = outward * np.where(outward > ZERO, np.maximum(outward - inner, ZERO), -HALF * outward)
-        return outward - numbers.dt_dx * carried + numbers.pull * (head - (rest + bed)), rest
+        return outward - constants.dt_dx * carried + constants.pull * (head - (rest + bed)), rest
     depths = np.empty((3, len(depth)), np.float32)
     depths[0], depths[1], depths[2] = depth, rest, np.maximum(level + wave - bed, ZERO)
-    here, calm, arriving = root(_GRAVITY * np.minimum(depths, numbers.max_depth))
+    here, calm, arriving = root(_GRAVITY * np.minimum(depths, constants.max_depth))
     speed = TWO * (here - calm - TWO * (arriving - calm))
     if first > 0:
         speed *= root(np.maximum(ONE - first * rest, _SLOWEST))
-    courant = np.minimum(np.maximum(here, arriving) * numbers.dt_dx, ONE)
+    courant = np.minimum(np.maximum(here, arriving) * constants.dt_dx, ONE)
     speed = outward + (courant + courant) * reciprocal(ONE + courant) * (speed - outward)
     return speed, flush(np.maximum(depth, HALF * depths[2]))
 
 
-def make_sponge(grid: Grid, recipe: Recipe) -> Sponge:
+def make_sponge(grid: Grid, uniforms: StepUniforms) -> Sponge:
     def along(axis: int, offset: float) -> tuple[F32, F32]:
         count = (grid.columns, grid.rows)[axis]
         place = np.arange(count, dtype=np.float32) + constant(offset)
         far = place + place > count
-        kind, level, _, strength = recipe.edges[2 * axis + far].T
-        per_width = (recipe.numbers.sponge_x, recipe.numbers.sponge_y)[axis]
+        kind, level, _, strength = uniforms.edges[2 * axis + far].T
+        per_width = (uniforms.constants.sponge_x, uniforms.constants.sponge_y)[axis]
         within = np.maximum(ONE - np.where(far, constant(count) - place, place) * per_width, ZERO)
         loss = np.where(kind == OPEN_SEA, strength, ZERO) * within * within
         return (loss[:, None], level[:, None]) if axis else (loss, level)

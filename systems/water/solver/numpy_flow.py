@@ -22,7 +22,7 @@ from tidewright.systems.water.solver.arithmetic import (
     root,
 )
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Mask, U
-from tidewright.systems.water.solver.recipe import BLOCKED, DRY, OVERSHOOT, Recipe
+from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, OVERSHOOT, StepUniforms
 
 _EIGHTH, _PER_OVERSHOOT, _MIN_STIFFNESS, _BREAKING, _WIND_SHELTER = map(
     constant, (0.125, 0.66, 0.02, 0.125, 10)
@@ -61,12 +61,12 @@ class Fields(NamedTuple):
 NEW_DEPTH, FLUX, HEAD = 0, 1, 3  # rows of `moved`; there is a flux for each axis
 
 
-def move_mass(fields: Fields, pressure: F32 | None, span: Span, recipe: Recipe) -> None:
-    flow, moved, numbers = fields.flow, fields.moved, recipe.numbers
+def move_mass(fields: Fields, pressure: F32 | None, span: Span, uniforms: StepUniforms) -> None:
+    flow, moved, constants = fields.flow, fields.moved, uniforms.constants
     depth, bed = span.of(flow[DEPTH]), span.of(flow[BED])
     gain = smoothed = ZERO
     for axis, stride in enumerate(fields.strides):
-        flux, smoothing = _fluxes(flow, axis, stride, span, recipe)
+        flux, smoothing = _fluxes(flow, axis, stride, span, uniforms)
         inflow = flux[:-stride] - flux[stride:]
         gain = gain + inflow if axis else inflow
         if smoothing is not None:
@@ -77,46 +77,48 @@ def move_mass(fields: Fields, pressure: F32 | None, span: Span, recipe: Recipe) 
     if fields.sponge is not None:
         rest = np.maximum(span.of(fields.sponge.level) - bed, ZERO)
         gain = gain - span.of(fields.sponge.loss) * (depth + gain - rest)
-    change = gain + smoothed if recipe.features.damping else gain
+    change = gain + smoothed if uniforms.features.damping else gain
     blocked: Mask | None = None
     if fields.cover is not None:
         ice, solid, supply, _ = span.of(fields.cover)
         blocked = ice + solid > ZERO
-        change = np.where(blocked, ZERO, change + supply * numbers.dt)
+        change = np.where(blocked, ZERO, change + supply * constants.dt)
         gain = np.where(blocked, ZERO, gain)
     new_depth = flush(np.maximum(depth + change, ZERO))
     head = new_depth + bed
     if pressure is not None:
-        head += _relax_pressure(fields, pressure, span, recipe, gain, new_depth)
+        head += _relax_pressure(fields, pressure, span, uniforms, gain, new_depth)
     span.of(moved[NEW_DEPTH])[:] = new_depth
     span.of(moved[HEAD])[:] = head if blocked is None else np.where(blocked, BLOCKED, head)
 
 
-def _fluxes(flow: F32, axis: int, stride: int, span: Span, recipe: Recipe) -> tuple[F32, F32 | None]:
+def _fluxes(flow: F32, axis: int, stride: int, span: Span, uniforms: StepUniforms) -> tuple[F32, F32 | None]:
     """The depth that crosses each face of the span along one axis, by flow and by damping."""
-    numbers = recipe.numbers
+    constants = uniforms.constants
     slope = half_slope(span.of(flow[DEPTH], 0, 2 * stride, 2 * stride), stride)
     depth, bed = span.of(flow[DEPTH], 0, stride, stride), span.of(flow[BED], 0, stride, stride)
-    courants = span.of(flow[U + axis], 0, 2 * stride, stride) * numbers.dt_dx
+    courants = span.of(flow[U + axis], 0, 2 * stride, stride) * constants.dt_dx
     low, high = slice(None, -stride), slice(stride, None)
     thinning = clamp(ONE - (courants[high] - courants[low]), HALF, THREE_HALVES)
-    courant = clamp(courants[stride:-stride], -numbers.max_courant, numbers.max_courant)
+    courant = clamp(courants[stride:-stride], -constants.max_courant, constants.max_courant)
     lag = ONE - np.abs(courant)
     step_up, double = bed[high] - bed[low], depth + depth
     from_low = np.minimum((depth[low] + lag * slope[low]) * thinning[low], double[low] - step_up)
     from_high = np.minimum((depth[high] - lag * slope[high]) * thinning[high], double[high] + step_up)
-    wanted = courant * clamp(np.where(courant > ZERO, from_low, from_high), ZERO, numbers.max_depth)
+    wanted = courant * clamp(np.where(courant > ZERO, from_low, from_high), ZERO, constants.max_depth)
     flux = clamp(wanted, -depth[high], depth[low])
-    if not recipe.features.damping:
+    if not uniforms.features.damping:
         return flux, None
     most, surface = _EIGHTH * np.minimum(depth[low], depth[high]), depth + bed
-    smoothing = clamp(numbers.smoothing * (surface[low] - surface[high]), -most, most)
+    smoothing = clamp(constants.smoothing * (surface[low] - surface[high]), -most, most)
     return flux, np.where(courant == ZERO, ZERO, smoothing)
 
 
-def _relax_pressure(fields: Fields, layer: F32, span: Span, recipe: Recipe, gain: F32, depth: F32) -> F32:
+def _relax_pressure(
+    fields: Fields, layer: F32, span: Span, uniforms: StepUniforms, gain: F32, depth: F32
+) -> F32:
     """Update the pressure layer in place, and return the head that it adds."""
-    flow, numbers = fields.flow, recipe.numbers
+    flow, constants = fields.flow, uniforms.constants
     pressure, rise = span.of(layer)
     deepest, motion = depth, ZERO
     for axis, stride in enumerate(fields.strides):
@@ -124,26 +126,26 @@ def _relax_pressure(fields: Fields, layer: F32, span: Span, recipe: Recipe, gain
         deepest = np.maximum(deepest, beside)
         across = span.of(flow[U + axis], -stride) + span.of(flow[U + axis])
         motion = motion + across * across if axis else across * across
-    wave = np.minimum(deepest, numbers.max_depth) * numbers.wave_number
-    stiffness = np.maximum((numbers.pressure_room - wave) * _PER_OVERSHOOT, _MIN_STIFFNESS)
-    lift = numbers.lift + numbers.lift_gain * wave
-    climb = rise * numbers.dt
+    wave = np.minimum(deepest, constants.max_depth) * constants.wave_number
+    stiffness = np.maximum((constants.pressure_room - wave) * _PER_OVERSHOOT, _MIN_STIFFNESS)
+    lift = constants.lift + constants.lift_gain * wave
+    climb = rise * constants.dt
     ratio = (wave * pressure + stiffness * (gain - climb)) * reciprocal(wave * depth + stiffness * lift)
     most = HALF * np.maximum(depth - _BREAKING * motion, ZERO)
     new_pressure = flush(clamp(depth * ratio, -most, most))
     added: F32 = new_pressure + OVERSHOOT * (new_pressure - pressure)
-    rise[:] = flush((climb + lift * ratio) * numbers.per_dt)
+    rise[:] = flush((climb + lift * ratio) * constants.per_dt)
     pressure[:] = new_pressure
     return added
 
 
-def move_momentum(fields: Fields, new_flow: F32, span: Span, recipe: Recipe) -> None:
+def move_momentum(fields: Fields, new_flow: F32, span: Span, uniforms: StepUniforms) -> None:
     for axis in range(len(fields.strides)):
-        span.of(new_flow[U + axis])[:] = _face_speed(fields, axis, span, recipe)
+        span.of(new_flow[U + axis])[:] = _face_speed(fields, axis, span, uniforms)
 
 
-def _face_speed(fields: Fields, axis: int, span: Span, recipe: Recipe) -> F32:
-    flow, moved, numbers, features = fields.flow, fields.moved, recipe.numbers, recipe.features
+def _face_speed(fields: Fields, axis: int, span: Span, uniforms: StepUniforms) -> F32:
+    flow, moved, constants, features = fields.flow, fields.moved, uniforms.constants, uniforms.features
     stride, speeds = fields.strides[axis], flow[U + axis]
     speed = span.of(speeds)
     depth, depth_ahead = span.of(moved[NEW_DEPTH]), span.of(moved[NEW_DEPTH], stride)
@@ -155,7 +157,7 @@ def _face_speed(fields: Fields, axis: int, span: Span, recipe: Recipe) -> F32:
         step, flux = fields.strides[other], moved[FLUX + other]
         through: F32 = HALF * (span.of(flux, 0, step) + span.of(flux, stride, step))
         values = span.of(speeds, 0, step, step)
-        lag = np.maximum(ONE - np.abs(values) * numbers.dt_dx, ZERO)
+        lag = np.maximum(ONE - np.abs(values) * constants.dt_dx, ZERO)
         slope = lag * half_slope(span.of(speeds, 0, 2 * step, 2 * step), step)
         upwind: F32 = np.where(through > ZERO, (values + slope)[:-step], (values - slope)[step:])
         loss = through[step:] * (upwind[step:] - speed) - through[:-step] * (upwind[:-step] - speed)
@@ -166,17 +168,17 @@ def _face_speed(fields: Fields, axis: int, span: Span, recipe: Recipe) -> F32:
         sideways_loss, sideways = carried(1 - axis)
         loss += sideways_loss
     head, head_ahead = span.of(moved[HEAD]), span.of(moved[HEAD], stride)
-    new = speed - loss * per_depth - numbers.pull * (head_ahead - head)
+    new = speed - loss * per_depth - constants.pull * (head_ahead - head)
     if features.wind:
-        new += (numbers.wind_x, numbers.wind_y)[axis] * np.minimum(per_depth, _WIND_SHELTER * mean_depth)
+        new += (constants.wind_x, constants.wind_y)[axis] * np.minimum(per_depth, _WIND_SHELTER * mean_depth)
     if features.friction:
         if features.plane:
             step = fields.strides[1 - axis]
-            drift = HALF * (sideways[step:] + sideways[:-step]) * per_depth * numbers.dx_dt
+            drift = HALF * (sideways[step:] + sideways[:-step]) * per_depth * constants.dx_dt
             pace = root(speed * speed + drift * drift)
         else:
             pace = np.abs(speed)
-        new *= ONE - numbers.drag * pace * reciprocal(mean_depth + numbers.drag * pace)
+        new *= ONE - constants.drag * pace * reciprocal(mean_depth + constants.drag * pace)
     if fields.sponge is not None:
         new *= span.of(fields.sponge.kept[axis])
     sill = HALF * (span.of(flow[BED], stride) - span.of(flow[BED]))
@@ -184,4 +186,4 @@ def _face_speed(fields: Fields, axis: int, span: Span, recipe: Recipe) -> F32:
     passable = supply > DRY
     if features.cover:
         passable &= np.maximum(head, head_ahead) < BLOCKED
-    return np.where(passable, flush(clamp(new, -numbers.max_speed, numbers.max_speed)), ZERO)
+    return np.where(passable, flush(clamp(new, -constants.max_speed, constants.max_speed)), ZERO)

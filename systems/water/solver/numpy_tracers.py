@@ -1,4 +1,4 @@
-"""What the water carries, in numpy: the twins of shaders/water/froth.glsl, dye.glsl and survey.glsl."""
+"""What the water carries, in numpy: the twins of shaders/water/froth.glsl, dye.glsl and cfl.glsl."""
 
 import numpy as np
 
@@ -14,15 +14,15 @@ from tidewright.systems.water.solver.arithmetic import (
 )
 from tidewright.systems.water.solver.grid import DEPTH, F32, Grid, U, V
 from tidewright.systems.water.solver.numpy_flow import FLUX, NEW_DEPTH, Span
-from tidewright.systems.water.solver.recipe import DRY, FILM, GRAVITY, Recipe
+from tidewright.systems.water.solver.uniforms import DRY, FILM, GRAVITY, StepUniforms
 
 _SURF_DEPTH, _PER_GRAVITY, _DYE_LAG, _FAINT = map(constant, (0.4, 0.102, 0.75, 1e-5))
 
 
 def carry_froth(
-    flow: F32, froth: F32, new: F32, strides: tuple[int, ...], span: Span, recipe: Recipe
+    flow: F32, froth: F32, new: F32, strides: tuple[int, ...], span: Span, uniforms: StepUniforms
 ) -> None:
-    numbers = recipe.numbers
+    constants = uniforms.constants
     depth, (foam, wetness) = span.of(flow[DEPTH]), span.of(froth)
     arriving = squeeze = ZERO
     for axis, stride in enumerate(strides):
@@ -31,13 +31,13 @@ def carry_froth(
         from_ahead = np.minimum(ahead, ZERO) * (span.of(froth[0], stride) - foam)
         arriving = arriving + (from_behind - from_ahead) if axis else from_behind - from_ahead
         squeeze = squeeze + (behind - ahead) if axis else behind - ahead
-    breaking = squeeze * numbers.per_dx * root((depth + _SURF_DEPTH) * _PER_GRAVITY)
-    made = numbers.foam_gain * np.maximum(breaking - numbers.foam_onset, ZERO)
-    left = (foam + numbers.dt_dx * arriving) * numbers.foam_kept
+    breaking = squeeze * constants.per_dx * root((depth + _SURF_DEPTH) * _PER_GRAVITY)
+    made = constants.foam_gain * np.maximum(breaking - constants.foam_onset, ZERO)
+    left = (foam + constants.dt_dx * arriving) * constants.foam_kept
     wet = depth > FILM
-    foam = np.where(wet, left + made, left - numbers.drain_off * left)
+    foam = np.where(wet, left + made, left - constants.drain_off * left)
     span.of(new[0])[:] = np.where(foam < _FAINT, ZERO, np.minimum(foam, ONE))
-    span.of(new[1])[:] = np.where(wet, ONE, flush(np.maximum(wetness - numbers.drying, ZERO)))
+    span.of(new[1])[:] = np.where(wet, ONE, flush(np.maximum(wetness - constants.drying, ZERO)))
 
 
 def carry_dye(moved: F32, dye: F32, new: F32, strides: tuple[int, ...], span: Span) -> None:

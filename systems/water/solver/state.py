@@ -13,7 +13,7 @@ from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, 
 from tidewright.systems.water.solver.disturbances import KINDS
 from tidewright.systems.water.solver.edges import EDGE_TYPES, SIDES, Boundary, Source, Wall, check_edge
 from tidewright.systems.water.solver.grid import F32, F64, LAYERS, Grid, Mask
-from tidewright.systems.water.solver.recipe import Settings
+from tidewright.systems.water.solver.uniforms import Settings
 
 VERSION = 1
 MAX_SOURCES = 4096
@@ -42,7 +42,7 @@ _PENDING_RANGES = {"radius": (0, 1e16), "depth": (0, MAX_HEIGHT)} | dict.fromkey
 
 
 @dataclass
-class Facts:
+class CpuState:
     """All that there is to a body of water, apart from the layers that its back end keeps."""
 
     grid: Grid
@@ -53,8 +53,8 @@ class Facts:
     boundaries: tuple[Boundary, ...] = (Boundary(Wall()),) * 4
     sources: tuple[Source, ...] = ()
     time: float = 0.0
-    fastest: float = 0.0  # m/s: the fastest signal at the last survey
-    survey_due: float = 0.0  # s: the time of the next
+    fastest: float = 0.0  # m/s: the fastest signal at the last CFL check
+    cfl_due: float = 0.0  # s: the time of the next
     pending: dict[str, list[F64]] = field(default_factory=dict)
 
 
@@ -75,14 +75,14 @@ def check_sources(sources: object) -> tuple[Source, ...]:
     return found
 
 
-def to_state(facts: Facts, layers: Mapping[str, F32]) -> dict[str, Any]:
-    grid = facts.grid
+def to_state(cpu_state: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
+    grid = cpu_state.grid
     fields: dict[str, Any] = {
         name: grid.unfold(values.copy())
         for layer, channels in layers.items()
         for name, values in zip(LAYERS[layer], channels, strict=True)
     }
-    for name, flags in (("ice", facts.ice), ("solid", facts.solid)):
+    for name, flags in (("ice", cpu_state.ice), ("solid", cpu_state.solid)):
         if flags.any():
             fields[name] = grid.inner(flags).astype(np.uint8)
     kinds = {kind: name for name, kind in EDGE_TYPES.items()}
@@ -90,17 +90,19 @@ def to_state(facts: Facts, layers: Mapping[str, F32]) -> dict[str, Any]:
         "version": VERSION,
         "shape": [grid.rows, grid.columns],
         "cell_size": grid.cell_size,
-        "time_step": facts.time_step,
-        "time": facts.time,
-        "fastest": facts.fastest,
-        "survey_due": facts.survey_due,
-        "settings": _plain(facts.settings),
+        "time_step": cpu_state.time_step,
+        "time": cpu_state.time,
+        "fastest": cpu_state.fastest,
+        "survey_due": cpu_state.cfl_due,  # the key that saves hold
+        "settings": _plain(cpu_state.settings),
         "edges": {
             side: _plain(boundary) | {"kind": kinds[type(boundary.edge)], "edge": _plain(boundary.edge)}
-            for side, boundary in zip(SIDES, facts.boundaries, strict=True)
+            for side, boundary in zip(SIDES, cpu_state.boundaries, strict=True)
         },
-        "sources": [_plain(source) for source in facts.sources],
-        "pending": {kind: np.concatenate(facts.pending[kind]) for kind in KINDS if kind in facts.pending},
+        "sources": [_plain(source) for source in cpu_state.sources],
+        "pending": {
+            kind: np.concatenate(cpu_state.pending[kind]) for kind in KINDS if kind in cpu_state.pending
+        },
         "fields": fields,
     }
 
@@ -109,17 +111,17 @@ def _plain(record: object) -> dict[str, Any]:
     return {name: list(value) if isinstance(value, tuple) else value for name, value in vars(record).items()}
 
 
-def from_state(state: object) -> tuple[Facts, dict[str, F32]]:
+def from_state(state: object) -> tuple[CpuState, dict[str, F32]]:
     try:
         return _parse(state)
     except InvalidValueError as error:
         raise InvalidValueError(f"This water's saved state is not valid: {error}") from None
 
 
-def _parse(data: object) -> tuple[Facts, dict[str, F32]]:
+def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
         raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
-    names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
+    names = "version shape cell_size time_step time fastest cfl_due settings edges sources pending fields"
     state = _table("the state", data, names.split())
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
@@ -151,7 +153,7 @@ def _parse(data: object) -> tuple[Facts, dict[str, F32]]:
             return np.zeros(grid.size, bool)
         return grid.padded(checks.mask(name, fields[name], (grid.rows, grid.columns)))
 
-    facts = Facts(
+    cpu_state = CpuState(
         grid,
         settings,
         check_time_step(state["time_step"]),
@@ -164,7 +166,7 @@ def _parse(data: object) -> tuple[Facts, dict[str, F32]]:
         number("survey_due", state["survey_due"], 0, HUGE, "s"),
         {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
     )
-    return facts, layers
+    return cpu_state, layers
 
 
 def _table(

@@ -16,8 +16,8 @@ from tidewright.systems.water.solver.disturbances import snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Edge, Source, check_edges
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
 from tidewright.systems.water.solver.readings import Readings, Setting
-from tidewright.systems.water.solver.recipe import COURANT, GRAVITY, Settings
 from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
 
 
 class Water(Readings):
@@ -83,13 +83,15 @@ class Water(Readings):
             # The waves alone, before anything is allocated. The current is counted below.
             waves = (GRAVITY * grid.dimensions * float(depth.max())) ** 0.5
             check_stable(state.check_time_step(time_step), waves, grid.cell_size)
-        facts = state.Facts(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
-        facts.sources = state.check_sources(sources)
+        cpu_state = state.CpuState(
+            grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool)
+        )
+        cpu_state.sources = state.check_sources(sources)
         edges = check_edges({} if edges is None else edges, grid.dimensions)
         self._backend_name = choose_backend(backend).name
         engine = make_backend(self._backend_name, grid)
         try:
-            self._held = Basin(facts, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
+            self._held = Basin(cpu_state, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
             if solid is not None:
                 self.solid = solid
             self.edges = edges
@@ -115,18 +117,18 @@ class Water(Readings):
     @property
     def time_step(self) -> float:
         """The length of a `step`, in seconds. One that is unstable for the water as it is now is refused."""
-        return self._basin.facts.time_step
+        return self._basin.cpu_state.time_step
 
     @time_step.setter
     def time_step(self, value: float) -> None:
         value = state.check_time_step(value)
         check_stable(value, self._basin.backend.fastest_signal(), self.cell_size)
-        self._basin.facts.time_step = value
+        self._basin.cpu_state.time_step = value
 
     @property
     def edges(self) -> Mapping[str, Edge]:
         """What lies beyond `left`, `right`, `bottom` and `top`. Assigning changes only the sides named."""
-        found = zip(SIDES, self._basin.facts.boundaries, strict=True)
+        found = zip(SIDES, self._basin.cpu_state.boundaries, strict=True)
         return MappingProxyType({side: boundary.edge for side, boundary in found})
 
     @edges.setter
@@ -136,12 +138,12 @@ class Water(Readings):
     @property
     def sources(self) -> tuple[Source, ...]:
         """The springs and drains. Assign a new list to change them."""
-        return self._basin.facts.sources
+        return self._basin.cpu_state.sources
 
     @sources.setter
     def sources(self, sources: Iterable[Source]) -> None:
         if (checked := state.check_sources(sources)) != self.sources:
-            self._basin.facts.sources = checked
+            self._basin.cpu_state.sources = checked
             self._basin.update_cover()
 
     @property
@@ -160,14 +162,14 @@ class Water(Readings):
     @property
     def solid(self) -> Mask:
         """Whether each cell is an obstacle, as high as any wave. A cell that becomes one loses its water."""
-        return self._basin.grid.inner(self._basin.facts.solid).copy()
+        return self._basin.grid.inner(self._basin.cpu_state.solid).copy()
 
     @solid.setter
     def solid(self, mask: ArrayLike) -> None:
         basin = self._basin
         solid = basin.grid.padded(checks.mask("solid", mask, self.shape))
-        basin.block(np.flatnonzero(solid & ~basin.facts.solid), empty=True)
-        basin.facts.solid, basin.facts.ice = solid, basin.facts.ice & ~solid
+        basin.block(np.flatnonzero(solid & ~basin.cpu_state.solid), empty=True)
+        basin.cpu_state.solid, basin.cpu_state.ice = solid, basin.cpu_state.ice & ~solid
         basin.update_cover()
 
     def sculpt(self, position: ArrayLike, radius: float, height: float) -> None:
@@ -191,7 +193,7 @@ class Water(Readings):
         cells = cells[basin.liquid[cells] & (basin.backend.take("flow", cells)[DEPTH] > WET)]
         if cells.size:
             basin.block(cells, empty=False)
-            basin.facts.ice[cells] = True
+            basin.cpu_state.ice[cells] = True
             basin.update_cover()
 
     def thaw(
@@ -199,8 +201,8 @@ class Water(Readings):
     ) -> None:
         """Melt the ice in a disc (m), under a `mask` or else everywhere, now."""
         basin, cells = self._basin, self._region(position, radius, mask)
-        if basin.facts.ice[cells].any():
-            basin.facts.ice[cells] = False
+        if basin.cpu_state.ice[cells].any():
+            basin.cpu_state.ice[cells] = False
             basin.update_cover()
 
     def _region(self, position: ArrayLike | None, radius: float | None, mask: ArrayLike | None) -> Cells:
@@ -238,7 +240,7 @@ class Water(Readings):
 
     def clear_dye(self) -> None:
         """Remove all dye, which then costs nothing again."""
-        self._basin.facts.pending.pop("dye", None)
+        self._basin.cpu_state.pending.pop("dye", None)
         self._basin.switch_layer("dye", False)
 
     def displace(self, points: ArrayLike, volumes: ArrayLike) -> None:
@@ -301,8 +303,8 @@ class Water(Readings):
         old.backend.release()
 
     def _restore(self, saved: Mapping[str, Any]) -> None:
-        facts, layers = state.from_state(saved)
-        self._held = Basin(facts, layers, make_backend(self._backend_name, facts.grid))
+        cpu_state, layers = state.from_state(saved)
+        self._held = Basin(cpu_state, layers, make_backend(self._backend_name, cpu_state.grid))
 
     def release(self) -> None:
         """Free the water's memory now, rather than when it is collected. It cannot be used afterwards."""

@@ -125,15 +125,15 @@ def test_ice_is_drawn_from_the_side_until_it_thaws(tree):
     assert np.array_equal(Picture(tree).pixels, liquid.pixels)
 
 
-def test_after_a_rehearsal_foam_dye_ice_and_wind_compile_nothing():
-    from tidewright.systems.water import understudy
+def test_after_a_warm_up_foam_dye_ice_and_wind_compile_nothing():
+    from tidewright.systems.water import warm_up
     from tidewright.systems.water.solver.gl_kernels import kernel
 
     water = tw.Water(np.full((9, 11), -1.0), np.ones((9, 11)), friction=0.01, backend="compute")
     kernel.cache_clear()
     water.step()
     before = water.get_state()
-    understudy.rehearse(water)
+    warm_up.compile_ahead(water)
     compiled = kernel.cache_info().misses
     np.testing.assert_equal(water.get_state(), before)
     water.pour_dye((1, 1), 1, (1, 0, 0))

@@ -1,8 +1,8 @@
-// The numbers for one step, worked out in systems/water/solver/recipe.py and in its order.
+// The numbers for one step, worked out in systems/water/solver/uniforms.py and in its order.
 
 const float WALL = 0.0, OPEN_SEA = 1.0, INFLOW = 2.0, FIXED_LEVEL = 3.0;
 
-layout(std140) uniform Recipe {
+layout(std140) uniform StepUniforms {
     ivec4 counts;  // columns, rows
     // Each side is (kind, level, first, second):
     //   OPEN_SEA     rest level, omega^2 / 4g of a dispersive swell, strength of the sponge

@@ -6,10 +6,10 @@ OUTPUT(fastest, rg32f, 0);
 
 #ifdef PLANE
 const float DIMENSIONS = 2.0, CURRENT_MARGIN = 1.875;
-const ivec2 BLOCK = ivec2(SURVEY_BLOCK);
+const ivec2 BLOCK = ivec2(CFL_BLOCK);
 #else
 const float DIMENSIONS = 1.0, CURRENT_MARGIN = 1.25;
-const ivec2 BLOCK = ivec2(SURVEY_BLOCK, 1);
+const ivec2 BLOCK = ivec2(CFL_BLOCK, 1);
 #endif
 
 void main() {

@@ -26,7 +26,7 @@ class Kind:
     """An immovable copy of a rigid body, met by those that it does not notice itself."""
 
 
-class Frames:
+class ParentPoses:
     """The world poses of some rows' parents, composed a generation at a time."""
 
     def __init__(self, world: World, parents: NDArray[np.int64]) -> None:
@@ -39,7 +39,7 @@ class Frames:
         scale[parents > 0] = everything[Transform.scale][rows]
         above[parents > 0] = everything[Transform._parent][rows]
         if above.any():
-            position, rotation, scale = Frames(world, above).compose(position, rotation, scale)
+            position, rotation, scale = ParentPoses(world, above).compose(position, rotation, scale)
         self.position: Floats = position
         self.rotation: Floats = rotation
         self.scale: Floats = scale
@@ -62,7 +62,7 @@ class Frames:
         return rotated(vectors, -self.rotation) / np.where(self.scale == 0, 1.0, self.scale)
 
 
-class Survey:
+class WorldColliders:
     """The simulated colliders as they are now. `frames` is None when no parent moves any of them."""
 
     position: Floats
@@ -73,7 +73,7 @@ class Survey:
         self.view: View = world.view(Transform, Collider).including(Velocity, Body)
         view, parents = self.view, self.view[Transform._parent]
         pose = view[Transform.position], view[Transform.rotation], view[Transform.scale]
-        self.frames = Frames(world, parents) if may_move(world, parents) else None
+        self.frames = ParentPoses(world, parents) if may_move(world, parents) else None
         if self.frames and self.frames.is_identity():
             self.frames = None
         self.position, self.rotation, self.scale = self.frames.compose(*pose) if self.frames else pose

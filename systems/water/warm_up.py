@@ -8,7 +8,7 @@ from tidewright.systems.water.solver import Source, Water
 from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
 
 
-def rehearse(water: Water) -> None:
+def compile_ahead(water: Water) -> None:
     """The first foam, dye, ice or wind would otherwise stall a frame, until the driver has cached it."""
     # From the size of the fused pass on, a grid takes too long to copy, and on software GL to compile for.
     if water.backend == "numpy" or water.shape[0] * water.shape[1] >= LEAST_CELLS:

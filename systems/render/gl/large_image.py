@@ -10,28 +10,30 @@ from PIL import Image
 from tidewright.systems.render.gl.bitmaps import bitmap, bottom_up
 
 CELL = 64
-FEW_POSTERS = 16
+FEW_LARGE_IMAGES = 16
 """With more to draw, it pays to look for those that need no draw of their own."""
-CLEAR, SHEER, SOLID = range(3)
+CLEAR, TRANSLUCENT, OPAQUE = range(3)
 _CORNERS = [0, 1, 2, 1, 0, 3, 0, 3, 2, 1, 2, 3]
 """Two triangles, from left, bottom, right and top."""
 
 
-class Poster:
+class LargeImage:
     def __init__(self, context: ArcadeContext, image: Image.Image) -> None:
         """`image` is premultiplied."""
         self.texels = image.width * image.height
         self.texture = bitmap(context, image.size, bottom_up(image))
         cover = coverage(np.asarray(image.getchannel(3))[::-1])
-        solid, sheer = (rectangles(cover == kind) for kind in (SOLID, SHEER))
-        corners = np.minimum(np.array(solid + sheer, float).reshape(-1, 4) * CELL / (image.size * 2), 1.0)
-        self.solid_vertices, self.vertices = 6 * len(solid), 6 * len(corners)
+        opaque, translucent = (rectangles(cover == kind) for kind in (OPAQUE, TRANSLUCENT))
+        corners = np.minimum(
+            np.array(opaque + translucent, float).reshape(-1, 4) * CELL / (image.size * 2), 1.0
+        )
+        self.opaque_vertices, self.vertices = 6 * len(opaque), 6 * len(corners)
         buffer = context.buffer(data=corners[:, _CORNERS].astype(np.float32).tobytes() or bytes(8))
         self.geometry = context.geometry([gl.BufferDescription(buffer, "2f", ["uv"])], mode=context.TRIANGLES)
 
 
 def coverage(alpha: NDArray[np.uint8]) -> NDArray[np.intp]:
-    """`CLEAR`, `SHEER` or `SOLID` for each cell. Filtering reaches a texel past it, so those count too."""
+    """`CLEAR`, `TRANSLUCENT` or `OPAQUE` for each cell. Filtering reaches a texel past it, so those count too."""
 
     def over_cells(extreme: np.ufunc, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
         starts = np.arange(0, len(values), CELL)
@@ -40,7 +42,7 @@ def coverage(alpha: NDArray[np.uint8]) -> NDArray[np.intp]:
         return np.asarray(extreme(within, extreme(before, after)).T)
 
     least, most = (over_cells(extreme, over_cells(extreme, alpha)) for extreme in (np.minimum, np.maximum))
-    return np.where(least == 255, SOLID, np.where(most == 0, CLEAR, SHEER))
+    return np.where(least == 255, OPAQUE, np.where(most == 0, CLEAR, TRANSLUCENT))
 
 
 def rectangles(cells: NDArray[np.bool_]) -> list[list[int]]:

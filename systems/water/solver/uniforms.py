@@ -54,8 +54,8 @@ class Features(NamedTuple):
     sponge: bool
 
 
-class Numbers(NamedTuple):
-    """The floats of the uniform block in shaders/water/recipe.glsl, in its order and explained there."""
+class Constants(NamedTuple):
+    """The floats of the uniform block in shaders/water/uniforms.glsl, in its order and explained there."""
 
     dt: F32
     per_dt: F32
@@ -84,21 +84,21 @@ class Numbers(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
-    """`edges` has a row for each side: its kind and three numbers, as recipe.glsl explains."""
+class StepUniforms:
+    """`edges` has a row for each side: its kind and three numbers, as uniforms.glsl explains."""
 
     features: Features
-    numbers: Numbers
+    constants: Constants
     edges: F32
 
     @cached_property
     def packed(self) -> bytes:
-        return self.edges.tobytes() + np.array(self.numbers, np.float32).tobytes()
+        return self.edges.tobytes() + np.array(self.constants, np.float32).tobytes()
 
 
-def make_recipe(
+def step_uniforms(
     grid: Grid, settings: Settings, boundaries: Sequence[Boundary], dt: float, *, cover: bool
-) -> Recipe:
+) -> StepUniforms:
     dx, dimensions = grid.cell_size, grid.dimensions
     wave_number = GRAVITY * dt * dt / (dx * dx)
     max_courant = 0.75 if dimensions == 1 else 0.5
@@ -107,7 +107,7 @@ def make_recipe(
     wind_speed = math.sqrt(wind_x * wind_x + wind_y * wind_y)
     stress = AIR_DENSITY * settings.wind_drag * wind_speed * dt
     widths = [max(min(SPONGE_CELLS, count // 4), 1) for count in (grid.columns, grid.rows)]
-    numbers = {
+    constants = {
         "dt": dt,
         "per_dt": 1 / dt,
         "dt_dx": dt / dx,
@@ -148,8 +148,8 @@ def make_recipe(
         open_edges=any(row[0] != WALL for row in rows),
         sponge=any(row[0] == OPEN_SEA and row[3] > 0 for row in rows),
     )
-    rounded = {name: constant(value if abs(value) > 1e-30 else 0) for name, value in numbers.items()}
-    return Recipe(features, Numbers(**rounded), edges)
+    rounded = {name: constant(value if abs(value) > 1e-30 else 0) for name, value in constants.items()}
+    return StepUniforms(features, Constants(**rounded), edges)
 
 
 def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: int) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 import tidewright as tw
 from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED, WHITE, Picture, quartered
-from tidewright.systems.render.gl import draw_pass, poster
+from tidewright.systems.render.gl import draw_pass, large_image
 from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.render.plugin import Display
@@ -14,7 +14,7 @@ from tidewright.systems.render.plugin import Display
 
 @pytest.fixture
 def tree(tmp_path):
-    """Its picture has solid, sheer and clear parts, and a lone texel at the corner of a cell."""
+    """Its picture has solid, translucent and clear parts, and a lone texel at the corner of a cell."""
     image = quartered(320).convert("RGBA")
     pen = ImageDraw.Draw(image)
     pen.rectangle((130, 0, 319, 190), fill=(0, 0, 0, 0))
@@ -25,14 +25,14 @@ def tree(tmp_path):
         yield made
 
 
-def drawn(tree, monkeypatch, poster_side):
+def drawn(tree, monkeypatch, large_side):
     atlas = renderer().kit.atlas
     atlas.clear()
-    monkeypatch.setattr(atlas, "poster_side", poster_side)
+    monkeypatch.setattr(atlas, "large_side", large_side)
     picture = np.asarray(renderer().capture(tree, (640, 360)), int)
-    posters = len(atlas.posters)
+    large_images = len(atlas.large_images)
     atlas.clear()
-    return picture, posters
+    return picture, large_images
 
 
 @pytest.mark.parametrize(
@@ -49,12 +49,12 @@ def drawn(tree, monkeypatch, poster_side):
     ],
     ids=str,
 )
-def test_a_poster_looks_like_the_same_image_in_the_atlas(tree, monkeypatch, look):
+def test_a_large_image_looks_like_the_same_image_in_the_atlas(tree, monkeypatch, look):
     tree.root.add_child(
         tw.Sprite2D(**{"texture": "large.png", "position": (16, 9), "size": (15, 15), **look})
     )
-    (large, posters), (small, none) = (drawn(tree, monkeypatch, side) for side in (160, 10_000))
-    assert (posters, none) == (1, 0)
+    (large, large_images), (small, none) = (drawn(tree, monkeypatch, side) for side in (160, 10_000))
+    assert (large_images, none) == (1, 0)
     assert np.abs(small - BLANK).max() > 60
     assert np.abs(large - small).max() <= 6
 
@@ -84,33 +84,33 @@ def test_a_large_region_of_a_very_wide_sheet_keeps_every_texel(tree, tmp_path, w
 
 
 @pytest.fixture
-def posters_drawn(monkeypatch):
-    calls, draw = [], Batch._draw_poster
-    monkeypatch.setattr(Batch, "_draw_poster", lambda *given: calls.append(draw(*given)))
+def large_images_drawn(monkeypatch):
+    calls, draw = [], Batch._draw_large_image
+    monkeypatch.setattr(Batch, "_draw_large_image", lambda *given: calls.append(draw(*given)))
     return calls
 
 
 @pytest.mark.parametrize("texture_filter", ["linear", "nearest"])
 def test_a_crowd_of_small_sprites_shares_a_draw_though_one_like_them_is_large(
-    tree, posters_drawn, texture_filter
+    tree, large_images_drawn, texture_filter
 ):
     look = {"texture": "large.png", "texture_filter": texture_filter}
     tree.root.add_child(tw.Sprite2D(**look, position=(22, 9), size=(18, 18)))
     for index in range(40):
         tree.root.add_child(tw.Sprite2D(**look, position=(2 + index % 2 * 5, 4), size=(4, 4)))
     picture = Picture(tree)
-    assert len(posters_drawn) == 1
+    assert len(large_images_drawn) == 1
     assert [picture.at(1, 5), picture.at(8, 3), picture.at(16, 14)] == [RED, WHITE, RED]
 
 
-def test_posters_that_are_off_screen_are_not_drawn(tree, posters_drawn):
+def test_large_images_that_are_off_screen_are_not_drawn(tree, large_images_drawn):
     for place in [(-30, 9), (60, 9), (16, -30), (16, 50)] * 10:
         tree.root.add_child(tw.Sprite2D(texture="large.png", position=place, size=(18, 18)))
     tree.root.add_child(
         tw.Sprite2D(texture="large.png", position=(-11, 9), size=(18, 18), rotation=np.pi / 4)
     )
     assert Picture(tree).at(0.5, 9) == WHITE, "only its corner reaches the screen"
-    assert len(posters_drawn) == 1
+    assert len(large_images_drawn) == 1
 
 
 @pytest.mark.filterwarnings("error")
@@ -125,7 +125,7 @@ def test_rectangles_cover_each_true_cell_once():
     for seed in range(30):
         cells = np.random.default_rng(seed).random((7, 9)) < seed / 29
         covered = np.zeros(cells.shape, int)
-        for left, bottom, right, top in poster.rectangles(cells):
+        for left, bottom, right, top in large_image.rectangles(cells):
             covered[bottom:top, left:right] += 1
         assert (covered == cells).all()
 
@@ -147,7 +147,7 @@ def test_an_array_is_drawn_upright_and_its_texture_goes_with_it(tree):
         node.pixels = node.pixels[::-1].copy()
         picture = Picture(tree)
     assert picture.quarters(5, 5) == [BLUE, WHITE, RED, GREEN]
-    assert len(atlas.posters) == 1
+    assert len(atlas.large_images) == 1
 
 
 def test_arrays_that_die_within_a_frame_keep_their_own_pictures(tree):
@@ -170,7 +170,7 @@ def test_an_array_of_the_wrong_kind_is_named(tree):
         Picture(tree)
 
 
-def test_a_rehearsal_loads_what_is_hidden_and_changes_no_picture(tree, tmp_path):
+def test_a_warm_up_loads_what_is_hidden_and_changes_no_picture(tree, tmp_path):
     (tmp_path / "plain.glsl").write_text("vec4 fragment() { return vec4(1.0); }")
     tree.root.add_child(tw.Water2D(size=(8, 8)))
     tree.root.add_child(tw.GPUParticles2D(flow=1.0))
@@ -183,30 +183,30 @@ def test_a_rehearsal_loads_what_is_hidden_and_changes_no_picture(tree, tmp_path)
     kit = renderer().kit
 
     def loaded():
-        return len(kit.atlas.posters), any(key[0] == tmp_path / "plain.glsl" for key in kit.programs)
+        return len(kit.atlas.large_images), any(key[0] == tmp_path / "plain.glsl" for key in kit.programs)
 
     kit.atlas.clear()
     plain = Picture(tree).pixels
     assert loaded() == (0, False)
-    tree.world.resource(Display).wants_rehearsal = True
+    tree.world.resource(Display).wants_warm_up = True
     assert (Picture(tree).pixels == plain).all()
     assert (Picture(tree).pixels == plain).all()
     assert loaded() == (1, True)
 
 
-def test_a_rehearsal_reads_no_more_than_it_can_keep(tree, tmp_path, monkeypatch):
-    monkeypatch.setattr(draw_pass, "MOST_REHEARSED_TEXELS", 3 * 320 * 320)
+def test_a_warm_up_reads_no_more_than_it_can_keep(tree, tmp_path, monkeypatch):
+    monkeypatch.setattr(draw_pass, "MOST_PRELOADED_TEXELS", 3 * 320 * 320)
     for index in range(6):
         quartered(320).save(tmp_path / f"{index}.png")
         tree.root.add_child(tw.Sprite2D(texture=f"{index}.png", size=(30, 30), visible=False))
     renderer().kit.atlas.clear()
-    tree.world.resource(Display).wants_rehearsal = True
+    tree.world.resource(Display).wants_warm_up = True
     Picture(tree)
     Picture(tree)
-    assert len(renderer().kit.atlas.posters) == 3
+    assert len(renderer().kit.atlas.large_images) == 3
 
 
-def test_a_rehearsal_passes_over_nodes_that_are_yet_to_be_set_up(tree):
+def test_a_warm_up_passes_over_nodes_that_are_yet_to_be_set_up(tree):
     tree.root.add_child(tw.GPUParticles2D(visible=False)).color = None
-    tree.world.resource(Display).wants_rehearsal = True
+    tree.world.resource(Display).wants_warm_up = True
     assert Picture(tree).at(16, 9) == BLANK
