@@ -57,7 +57,7 @@ class Loop:
         self.desk = Desk(settings, self.devices.pads)
         self.screen: Screen | None = None
         self._switch_to(screen)
-        self._unsettled = screen.rehearsed  # the menu's first frame does not wait for a collection
+        self._unsettled = screen.warms_up  # the menu's first frame does not wait for a collection
         if not gpu().headless:
             self.monitor.reveal()
 
@@ -133,7 +133,7 @@ class Loop:
             self._unsettled = True
             self.desk.governor.restart()
             display = screen.tree.world.resource(Display)
-            display.wants_rehearsal = screen.rehearsed
+            display.wants_warm_up = screen.warms_up
             display.view = opening_view(screen.tree)  # for a mouse that moves before the first frame
             screen.open(self.desk)
             self.desk.update(screen.tree, 0.0)

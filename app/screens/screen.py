@@ -29,7 +29,7 @@ class Screen:
 
     editable = True
     """Whether the inspector may change the simulation."""
-    rehearsed = True
+    warms_up = True
     """Whether its first frame may take a while, to spare later ones a hitch."""
     dimming = (0.97, 0.92)
     """Behind a page, at the top and the bottom. A game's own text must not show through."""

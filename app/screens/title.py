@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class TitleScreen(Screen):
     """`backend` is for the matches that it starts. Given the `last` match, it opens at that game's seats."""
 
-    editable = rehearsed = False
+    editable = warms_up = False
     dimming = (0.62, 0.5)
 
     def __init__(self, backend: str = "auto", last: Setup | None = None) -> None:
