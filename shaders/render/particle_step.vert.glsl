@@ -4,7 +4,7 @@ uniform vec2 gravity;
 uniform float damping;
 uniform float flow;
 uniform float dies_in_water;
-uniform vec4 water_area;  // origin and size in the world
+uniform vec4 fluid_area;  // origin and size in the world
 
 in vec4 motion;  // position, velocity
 in vec4 life;    // age, lifetime, size factor, a random number from -1 to 1
@@ -13,7 +13,7 @@ out vec4 next_motion;
 out vec4 next_life;
 out vec4 next_tint;
 
-#if WATER
+#if FLUID
 #include "water/fields.glsl"
 #endif
 
@@ -21,9 +21,9 @@ void main() {
     vec2 position = motion.xy, velocity = motion.zw, pull = gravity;
     next_life = life + vec4(delta, 0, 0, 0);
     next_tint = tint;
-#if WATER
-    vec2 place = position - water_area.xy;
-    bool over = place.x > 0.0 && place.x < water_area.z;
+#if FLUID
+    vec2 place = position - fluid_area.xy;
+    bool over = place.x > 0.0 && place.x < fluid_area.z;
     float grip = flow * delta / (1.0 + flow * delta);
 #if SIDE_VIEW
     float below = water_surface(place) - place.y;
@@ -35,7 +35,7 @@ void main() {
         }
     }
 #else
-    if (over && place.y > 0.0 && place.y < water_area.w) {
+    if (over && place.y > 0.0 && place.y < fluid_area.w) {
         float afloat = smoothstep(0.0, 0.03, water_depth(place)) * (1.0 - water_ice(place));
         velocity = mix(velocity, water_velocity(place) * afloat, grip);
     }

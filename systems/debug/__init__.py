@@ -1,1 +1,4 @@
-"""Overlays of the water, forces and timings. They only read."""
+"""Overlays and the inspector, which show the simulation as it runs.
+
+Start at `overlays.py`, which switches between them. `catalog.py` lists them, and each extends `overlay.py`.
+"""

@@ -12,16 +12,17 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.debug.force_overlay import all_hulls
 from tidewright.systems.debug.overlay import Overlay, draw_arrows
 from tidewright.systems.physics import terrain
-from tidewright.systems.physics.collider import Collider, geometry_of
+from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import edges_of
+from tidewright.systems.physics.hull import Hull
+from tidewright.systems.physics.hull_layout import PROBE_X, PROBE_Y
+from tidewright.systems.physics.probes import Motion
+from tidewright.systems.physics.protocols import terrains_of
 from tidewright.systems.physics.ray import RAYS
 from tidewright.systems.physics.solver import ContactSystem
 from tidewright.systems.physics.world_colliders import Kind, WorldColliders
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
-from tidewright.systems.water.build import PROBE_X, PROBE_Y
-from tidewright.systems.water.hull import Hull
-from tidewright.systems.water.probes import Motion, waters_of
 
 KINDS = {
     Kind.STATIC: ("Static, or frozen", theme.PARCHMENT),
@@ -81,18 +82,18 @@ class ColliderOverlay(Overlay):
         _draw_dots(canvas, placed(np.stack((PROBE_X, PROBE_Y), axis=1)).reshape(-1, 2), theme.SHALLOWS, 3.0)
 
     def _draw_terrain(self, canvas: Canvas) -> None:
-        for water in waters_of(self.get_tree()):
-            width, height = water.size[0], water.size[1] * (2 if water.side_view else 1)
+        for one in terrains_of(self.get_tree()):
+            width, height = one.size[0], one.size[1] * (2 if one.side_view else 1)
             corners = np.array([(0, height), (0, 0), (width, 0), (width, height), (0, height)])
-            lines = np.stack((corners[:-1], corners[1:]), axis=1)[np.isfinite(terrain.limits_of(water))]
-            if water.side_view:
-                points = terrain.profile_of(water)
+            lines = np.stack((corners[:-1], corners[1:]), axis=1)[np.isfinite(terrain.limits_of(one))]
+            if bed := one.bed():
+                points = terrain.profile_of(bed)
                 lines = np.concatenate((lines, np.stack((points[:-1], points[1:]), axis=1)))
-            _draw_lines(canvas, lines + water.global_position, KINDS[Kind.STATIC][1])
+            _draw_lines(canvas, lines + one.origin, KINDS[Kind.STATIC][1])
 
     def _draw_colliders(self, canvas: Canvas) -> None:
         colliders = WorldColliders(self.get_tree().world)
-        looks = np.column_stack((colliders.kinds(), colliders.view[Collider._shapes], colliders.scale))
+        looks = np.column_stack((colliders.kinds(), colliders.shapes(), colliders.scale))
         distinct, which = np.unique(looks, axis=0, return_inverse=True)
         for index, (kind, shapes, wide, tall) in enumerate(distinct.tolist()):
             rows = which.ravel() == index

@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tidewright.ecs.color import Color
-from tidewright.ecs.node import Node, is_instance_valid
+from tidewright.ecs.node import Node
 from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.transform import Floats
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
 from tidewright.systems.debug.colormaps import colorize
 from tidewright.systems.debug.overlay import Overlay, draw_arrows, draw_key, round_up
-from tidewright.systems.render.camera import SCREEN
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.render.height_field import HeightField2D
+from tidewright.systems.render.height_field import HeightField2D, project_cells
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.render.protocols import Painter, RenderRegistry
 from tidewright.systems.ui import theme
+from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.node import Water2D, all_waters
 
 if TYPE_CHECKING:
@@ -47,7 +49,7 @@ def _cell_at(places: Floats, point: Vector2) -> tuple[int, int] | None:
 def _hidden_alone(water: Water2D) -> bool:
     """If what holds it is hidden too, nothing else is drawing it."""
     node = water.get_parent()
-    while node is not None and getattr(node, "visible", True):
+    while node is not None and (not isinstance(node, Node2D | CanvasLayer) or node.visible):
         node = node.get_parent()
     return node is None and not water.visible
 
@@ -68,17 +70,25 @@ class _Sheet(Node2D):
     overlay: FieldOverlay
     water: Water2D
 
-    def _paint(self, frame: Frame) -> None:
-        self.overlay._paint_over(self.water, frame)
+
+class _SheetPainter(Painter[_Sheet]):
+    def paint(self, sheet: _Sheet, frame: Frame) -> None:
+        frame.fill_with(sheet.overlay._texture(sheet.water, frame.kit.context), (0, 0, *sheet.water.size))
 
 
 class FieldOverlay(Overlay):
     field: Field
     limit = _peak = 0.0
     _grids: dict[Water2D, tuple[Grid, Grid]] = {}  # values, and how visible each cell is
-    _tilted: dict[Water2D, tuple[HeightField2D, Floats]] = {}  # what draws it, and where each cell is seen
+    _tilted: dict[Water2D, Floats] = {}  # where a HeightField2D shows each cell
     _textures: dict[tuple[int, ...], Any] = {}
     _columns: dict[Water2D, _Columns | _Sheet] = {}
+
+    def _enter_tree(self) -> None:
+        self._registry().painters[_Sheet] = lambda sheet, kit: _SheetPainter()
+
+    def _registry(self) -> RenderRegistry:
+        return self.get_tree().world.resource(RenderRegistry)
 
     def title(self) -> str:
         return self.field.title + (f" ({self.field.unit})" if self.field.unit else "")
@@ -93,17 +103,17 @@ class FieldOverlay(Overlay):
         for water in all_waters(self.get_tree()):
             values, shown = field.read(water), (water.solver.depth > SHOWN_DEPTH) | field.on_land
             self._grids[water] = values, shown.astype(np.float32)
-            water._paint_over = None if water.side_view else self._paint_over
             if shown.any() and not field.fixed:
                 # Seen from above, one waterfall should not wash out a whole sea.
                 usual, most = np.quantile(np.abs(values[shown]), (1.0 if water.side_view else 0.85, 1.0))
                 self._peak = max(self._peak, float(min(2 * usual, most)))
         self.limit = round_up(max(self._peak, field.least_range))
+        # They are drawn with the water, so that what floats on it stays in sight.
+        self._registry().overlays = {water: functools.partial(self._texture, water) for water in self._grids}
         self._tilted = {}
         for view in self.get_tree().root.find_children(HeightField2D):
-            if view.visible and (drawn := view._water()) is not None and drawn in self._grids:
-                self._tilted[drawn] = view, view._cell_places(drawn)
-                view._drape = functools.partial(self._texture, drawn)
+            if view.visible and view.water and (drawn := view.get_node(view.water)) in self._grids:
+                self._tilted[drawn] = project_cells(view, drawn.solver.surface, drawn.cell_size)
         self._place_layers()
 
     def _place_layers(self) -> None:
@@ -139,18 +149,8 @@ class FieldOverlay(Overlay):
         self._textures[size].write((colors * 255).astype(np.uint8).tobytes())
         return self._textures[size]
 
-    def _paint_over(self, water: Water2D, frame: Frame) -> None:
-        """Called as the water is drawn, so that what floats on it stays in sight."""
-        self._texture(water, frame.kit.context).use(0)
-        frame.fill(
-            frame.kit.program("render/panel.vert.glsl", "render/field.frag.glsl"), (0, 0, *water.size), {}
-        )
-
     def _exit_tree(self) -> None:
-        for water in filter(is_instance_valid, self._grids):
-            water._paint_over = None
-        for view, _ in self._tilted.values():
-            view._drape = None
+        self._registry().overlays = {}
 
     def _draw(self, canvas: Canvas) -> None:
         for water in self._grids:
@@ -159,9 +159,7 @@ class FieldOverlay(Overlay):
         if (cut := self._cut()) and not cut[0].side_view:
             water, row, _ = cut
             start = water.global_position + (0, (row + 0.5) * water.cell_size)
-            line = (
-                self._tilted[water][1][row] if water in self._tilted else [start, start + (water.size[0], 0)]
-            )
+            line = self._tilted[water][row] if water in self._tilted else [start, start + (water.size[0], 0)]
             canvas.draw_polyline(line, theme.INK.with_alpha(0.6), 1 / canvas.pixels_per_unit)
 
     def _draw_columns(self, canvas: Canvas, water: Water2D) -> None:
@@ -188,7 +186,7 @@ class FieldOverlay(Overlay):
         vectors /= np.maximum(np.hypot(*vectors.T) / (LONGEST_ARROW * spacing), 1.0)[:, None]
         starts += water.global_position
         if water in self._tilted:  # each arrow lies along the surface, and keeps its length
-            places, lengths = self._tilted[water][1], np.hypot(*vectors.T)[:, None]
+            places, lengths = self._tilted[water], np.hypot(*vectors.T)[:, None]
             along, across = (np.gradient(places, axis=axis)[j, i] for axis in (0, 1))
             turned = across * vectors[:, :1] + along * vectors[:, 1:]
             starts, vectors = places[j, i], turned * lengths / np.maximum(np.hypot(*turned.T), 1e-9)[:, None]
@@ -201,9 +199,9 @@ class FieldOverlay(Overlay):
             point = display.view.to_outer(display.pointer)
             for water in self._grids:
                 if water in self._tilted:
-                    if cell := _cell_at(self._tilted[water][1], point):
+                    if cell := _cell_at(self._tilted[water], point):
                         return water, *cell
-                elif water._covers(np.array([point]))[0]:
+                elif WaterAdapter(water).covers(np.array([point]))[0]:
                     (rows, columns), (x, y) = (
                         water.solver.shape,
                         (point - water.global_position) / water.cell_size,

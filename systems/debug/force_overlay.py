@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from collections.abc import Iterable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats, Transform, Velocity
 from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.debug.overlay import Overlay, draw_arrows, draw_key, round_up
 from tidewright.systems.physics.body import Body, G, gravity_of
+from tidewright.systems.physics.hull import FORCES, Hull
+from tidewright.systems.physics.probes import Motion
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
-from tidewright.systems.water.hull import Hull
-from tidewright.systems.water.probes import Motion
 
 KEY_LENGTH = 60.0
-FORCES = {
-    "Buoyancy": Hull._buoyancy,
-    "Drag": Hull._drag,
-    "Wave drift": Hull._drift,
-    "Planing lift": Hull._lift,
-}
 COLORS = dict(zip(("Weight", *FORCES), ("#fbf1dc", "#6fd6cf", "#ff7a3c", "#ffe14d", "#e29bff"), strict=True))
 OTHER_COLORS = ("#a6f05a", "#ff8fb8", "#8fb8ff")
 GROUP = "forces"
-"""Its nodes' `get_forces()` gives a name, a global position and newtons for each of a game's own forces."""
 Arrows = tuple[str, Floats, Floats]
+
+
+@runtime_checkable
+class ForceSource(Protocol):
+    """A node in `GROUP`, which reports a game's own forces."""
+
+    def get_forces(self) -> Iterable[tuple[str, Point, Point]]:
+        """A name, a global position and newtons for each."""
 
 
 def all_hulls(tree: Tree) -> View:
@@ -73,9 +75,7 @@ class ForceOverlay(Overlay):
 
     def _on_others(self) -> list[Arrows]:
         """With no hulls, the first forces to be seen set the scale, so that it holds still."""
-        nodes: list[Any] = [
-            node for node in self.get_tree().get_nodes_in_group(GROUP) if hasattr(node, "get_forces")
-        ]
+        nodes = [node for node in self.get_tree().get_nodes_in_group(GROUP) if isinstance(node, ForceSource)]
         arrows = [
             (name, np.array([place], float), np.array([newtons], float))
             for node in nodes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.schedule import TICK_RATE
+from tidewright.ecs.schedule import TICK_RATE, System
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.debug.overlay import Overlay
 from tidewright.systems.render.canvas import Canvas
@@ -19,7 +19,10 @@ class TimingOverlay(Overlay):
 
     def _process(self, delta: float) -> None:
         systems = self.get_tree().get_systems()
-        latest = {type(one).__name__.removesuffix("System"): getattr(one, "seconds", 0.0) for one in systems}
+        latest = {
+            type(one).__name__.removesuffix("System"): one.seconds if isinstance(one, System) else 0.0
+            for one in systems
+        }
         latest = {
             **latest,
             "Whole tick": sum(latest.values()),

@@ -1,1 +1,5 @@
-"""Mass, forces and contacts."""
+"""Mass, forces, floating and contacts. It knows fluids and terrain only through `protocols.py`.
+
+Start at `plugin.py`, which lists the systems in order: `probes.py` samples the fluids, `buoyancy.py` turns
+that into forces, `body.py` into velocities, and `solver.py` corrects those for contacts.
+"""

@@ -13,9 +13,9 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.geometry import Geometry, box_round
+from tidewright.systems.physics.hull import Drag, Hull, Wake
 from tidewright.systems.physics.objects import CollisionObject2D, Ranged
 from tidewright.systems.physics.shapes import number, pair
-from tidewright.systems.water.hull import Drag, Hull, Wake
 
 CRATE_DENSITY = 160.0
 """kg for each m² of shape."""

@@ -12,11 +12,10 @@ from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.transform import Transform, Velocity, rotated
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
-from tidewright.systems.water.solver import GRAVITY
 
-G = GRAVITY  # the solver's, or bodies and waves would fall differently
+G = 9.81  # m/s²
 SEEN_FROM_ABOVE = "_seen_from_above"
-"""The group of nodes whose presence turns automatic gravity off."""
+"""The group of nodes whose presence turns automatic gravity off. A top-down fluid joins it."""
 
 
 class Body(DenseComponent):

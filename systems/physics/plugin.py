@@ -2,13 +2,17 @@
 
 from tidewright.ecs.tree import Tree
 from tidewright.systems.physics.body import AccelerationSystem, Gravity
+from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.contacts import Contacts, ContactSignalSystem
 from tidewright.systems.physics.objects import ShapeSystem
+from tidewright.systems.physics.probes import ProbeSystem, Readings
+from tidewright.systems.physics.protocols import PhysicsRegistry
 from tidewright.systems.physics.solver import ContactSystem
 
 
 def physics_plugin(tree: Tree) -> None:
-    tree.world.add_resource(Gravity())
-    tree.world.add_resource(Contacts())
-    for system in (ShapeSystem(), AccelerationSystem(), ContactSystem(), ContactSignalSystem()):
+    for resource in (Gravity(), Contacts(), Readings(), PhysicsRegistry()):
+        tree.world.add_resource(resource)
+    floating = ProbeSystem(), BuoyancySystem()
+    for system in (*floating, ShapeSystem(), AccelerationSystem(), ContactSystem(), ContactSignalSystem()):
         tree.add_system(system)

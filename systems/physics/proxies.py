@@ -11,8 +11,8 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import ALL_LAYERS, DEFAULT_FRICTION, Collider, geometry_of
+from tidewright.systems.physics.hull import Hull
 from tidewright.systems.physics.world_colliders import Kind, WorldColliders
-from tidewright.systems.water.hull import Hull
 
 # A key is an entity times ROLES, plus which of the entity's pymunk bodies it is.
 OWN, SHADOW, GROUND, WALLS = range(ROLES := 4)
@@ -52,7 +52,7 @@ class BodyRows:
         )
         rows[:, LAYER], rows[:, MASK] = view[Collider.layer] & ALL_LAYERS, view[Collider.mask] & ALL_LAYERS
         rows[:, FRICTION], rows[:, BOUNCE] = view[Collider.friction], view[Collider.bounce]
-        if some(bare := rigid & ~colliders.having(Hull)):  # the water measures those with a hull
+        if some(bare := rigid & ~colliders.having(Hull)):  # buoyancy measures those with a hull
             shapes, which = np.unique(view[Collider._shapes][bare], return_inverse=True)
             gyration = np.array([geometry_of(one).gyration_squared for one in shapes.tolist()])[which]
             stretch = np.maximum((colliders.scale[bare] ** 2).mean(axis=1), 1e-6)
@@ -83,26 +83,16 @@ class ProxyTable:
         self.is_own, self.own = roles == OWN, np.flatnonzero(roles == OWN)
         self._terrain_rows = np.flatnonzero(roles >= GROUND).tolist()
         self.settings[roles == SHADOW, KIND] = Kind.SHADOW
-        self.settings[roles >= GROUND] = (
-            Kind.STATIC,
-            terrain.TERRAIN_LAYER,
-            0,
-            0,
-            1,
-            1,
-            DEFAULT_FRICTION,
-            0,
-            1,
-            1,
-        )
-        self.settings[roles == WALLS, FRICTION] = 0.0  # or a hull could hang on one as the water fell
+        ground = Kind.STATIC, terrain.TERRAIN_LAYER, 0, 0, 1, 1, DEFAULT_FRICTION, 0, 1, 1
+        self.settings[roles >= GROUND] = ground
+        self.settings[roles == WALLS, FRICTION] = 0.0  # or a hull could hang on one as the fluid fell
         self.kind, self.layer, self.mask = self.settings[:, : MASK + 1].astype(np.int64).T
 
     def fits(self, entities: NDArray[np.int64], settings: Floats, pieces: list[int]) -> bool:
         return self._made_from == (entities.tobytes(), settings.tobytes(), pieces)
 
     def motion_of(self, own_motion: Floats, origins: dict[int, Vector2]) -> Floats:
-        """`origins` has the position of each water, by its entity."""
+        """`origins` has the position of each terrain, by its entity."""
         motion = own_motion.take(self.rows, 0)
         for row in self._terrain_rows:
             motion[row] = (*origins[self.entities.item(row)], 0, 0, 0, 0, 0, 0)

@@ -15,9 +15,9 @@ from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.physics import sweep, terrain
 from tidewright.systems.physics.collider import ALL_LAYERS, Collider
 from tidewright.systems.physics.geometry import Box, Part
+from tidewright.systems.physics.protocols import terrains_of
 from tidewright.systems.physics.shapes import pair
 from tidewright.systems.physics.world_colliders import WorldColliders
-from tidewright.systems.water.probes import waters_of
 
 
 @saved()
@@ -50,13 +50,13 @@ def parts_in(
             pose = colliders.pose(row)
             placed = (part.placed(pose) for part in colliders.geometry(row).parts)
             yield from ((entity, part) for part in placed if _overlap(part.box(), box))
-    for water in waters_of(tree) if bodies and mask & terrain.TERRAIN_LAYER else ():
-        if water._entity not in skipped:
-            ground, (x, y) = terrain.ground_of(water), water.global_position
+    for one in terrains_of(tree) if bodies and mask & terrain.TERRAIN_LAYER else ():
+        if one.node._entity not in skipped:
+            ground, (x, y) = terrain.ground_of(one), one.origin
             local = box[0] - x, box[1] - y, box[2] - x, box[3] - y
             for part, bounds in zip(ground.parts, ground.boxes, strict=True):
                 if _overlap(bounds, local):
-                    yield water._entity, part.placed(Pose(Vector2(x, y)))
+                    yield one.node._entity, part.placed(Pose(Vector2(x, y)))
 
 
 def intersect_ray(

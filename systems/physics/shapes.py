@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -119,7 +120,7 @@ class ConvexPolygonShape2D:
     points: tuple[Point, ...]
 
     def __post_init__(self) -> None:
-        if not (hasattr(self.points, "__len__") and 3 <= len(self.points) <= MAX_CORNERS):
+        if not (isinstance(self.points, Sized) and 3 <= len(self.points) <= MAX_CORNERS):
             raise InvalidValueError(
                 f"A ConvexPolygonShape2D needs 3 to {MAX_CORNERS} points, not {self.points!r:.60}."
             )

@@ -18,14 +18,13 @@ from tidewright.systems.physics.body import Body, gravity_of
 from tidewright.systems.physics.collider import Collider, geometry_of
 from tidewright.systems.physics.contacts import NO_IMPULSES, NO_PAIRS, Contacts, Pairs
 from tidewright.systems.physics.geometry import Geometry
+from tidewright.systems.physics.protocols import Terrain, terrains_of
 from tidewright.systems.physics.proxies import GROUND, MASS, ROLES, WALLS, BodyRows, ProxyTable
 from tidewright.systems.physics.shapes import number
 from tidewright.systems.physics.world_colliders import Kind, WorldColliders
-from tidewright.systems.water.probes import waters_of
 
 if TYPE_CHECKING:
     from tidewright.systems.physics.space import Space
-    from tidewright.systems.water.node import Water2D
 
 ROUNDING = 1e-10
 """Smaller corrections are dropped, so a body that touches nothing moves exactly as with no collider."""
@@ -87,20 +86,23 @@ class ContactSystem(System):
         if not (bodies.any_rigid or bodies.any_area):
             self._space = None
             return NO_PAIRS
-        pull, waters = gravity_of(self.tree), waters_of(self.tree) if bodies.any_rigid else []
-        motion, basins = self._motion_of(colliders, bodies, pull, delta), _Basins(waters, colliders, bodies)
-        pieces = basins.pieces()
+        pull, found = gravity_of(self.tree), terrains_of(self.tree) if bodies.any_rigid else []
+        motion, terrains = (
+            self._motion_of(colliders, bodies, pull, delta),
+            _Terrains(found, colliders, bodies),
+        )
+        pieces = terrains.pieces()
         if self._table is None or not self._table.fits(view.entities, bodies.rows, list(pieces)):
             self._table = ProxyTable(view.entities, bodies.rows, list(pieces))
         table = self._table
-        all_motion = table.motion_of(motion, basins.origins)
+        all_motion = table.motion_of(motion, terrains.origins)
         space = self._mirror(table.keys, table.settings, all_motion, pieces)
-        space.holds = basins.holds
+        space.holds = terrains.holds
 
         # pymunk moves and then solves, and a tick solves and then moves: so start it one step back.
         all_motion[:, :3] -= all_motion[:, 3:6] * delta
         solved = space.solve(all_motion, delta, impulses).take(table.own, 0)
-        basins.keep_within(solved, delta)
+        terrains.keep_within(solved, delta)
         if pull:
             motion[:, 3:5] += motion[:, 6:] * (delta / bodies.rows[:, MASS, None])
         _correct(colliders, (solved - motion[:, :6]) * bodies.rigid[:, None])
@@ -172,28 +174,31 @@ class ContactSystem(System):
         return space
 
 
-class _Basins:
-    """The waters in one tick. Walls stop only the bodies that are over their own water."""
+class _Terrains:
+    """The terrains in one tick. Walls stop only the bodies that their own terrain covers."""
 
-    def __init__(self, waters: list[Water2D], colliders: WorldColliders, bodies: BodyRows) -> None:
-        self._waters, self._colliders, self._walled = waters, colliders, bodies.walled
-        self.origins = {water._entity: water.global_position for water in waters}
-        self._limits = {water._entity: terrain.limits_of(water) for water in waters}
+    def __init__(self, found: list[Terrain], colliders: WorldColliders, bodies: BodyRows) -> None:
+        self._found, self._colliders, self._walled = found, colliders, bodies.walled
+        self.origins = {one.node._entity: one.origin for one in found}
+        self._limits = {one.node._entity: terrain.limits_of(one) for one in found}
 
     def pieces(self) -> dict[int, Geometry]:
         """The terrain, by key."""
         pieces = {}
-        for water in self._waters:
-            walls = terrain.walls_of(water, self._limits[water._entity])
-            for role, geometry in ((GROUND, terrain.ground_of(water)), (WALLS, walls)):
+        for one in self._found:
+            walls = terrain.walls_of(one, self._limits[one.node._entity])
+            for role, geometry in ((GROUND, terrain.ground_of(one)), (WALLS, walls)):
                 if geometry.parts:
-                    pieces[water._entity * ROLES + role] = geometry
+                    pieces[one.node._entity * ROLES + role] = geometry
         return pieces
 
     @functools.cached_property
     def _holding(self) -> NDArray[np.int64]:
-        """The water whose walls hold each collider, or 0. Only a tick with a body near a wall needs it."""
-        return np.where(self._walled, terrain.basins_of(self._waters, self._colliders.position), 0)
+        """The terrain whose walls hold each collider, or 0. Only a tick with a body near a wall needs it."""
+        holding = np.zeros(len(self._walled), np.int64)
+        for one in reversed(self._found):
+            holding[one.covers(self._colliders.position)] = one.node._entity
+        return np.where(self._walled, holding, 0)
 
     def holds(self, wall: int, body: int) -> bool:
         return bool(self._holding[self._colliders.view.entities.searchsorted(body // ROLES)] == wall // ROLES)

@@ -1,21 +1,16 @@
-"""What a `Water2D` has that is solid: a side view's bed and ice, and the edges that are walls."""
+"""The shapes of a `Terrain`: its bed and its walls, in its own metres."""
 
 from __future__ import annotations
 
 import functools
 import itertools
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tidewright.ecs.transform import Floats
 from tidewright.ecs.vector import Point
 from tidewright.systems.physics.geometry import Geometry, Part, convex_hull
-from tidewright.systems.water.solver.edges import Wall
-
-if TYPE_CHECKING:
-    from tidewright.systems.water.node import Water2D
+from tidewright.systems.physics.protocols import Bed, Terrain
 
 TERRAIN_LAYER = 1
 TOLERANCE = 0.004
@@ -26,35 +21,23 @@ TUCK = 4
 NOTHING = Geometry(())
 
 
-def _heights(water: Water2D) -> bytes:
-    solver = water.solver
-    heights, frozen = solver.bed[0], solver.frozen[0]
-    return np.asarray(np.where(frozen, solver.surface[0], heights) if frozen.any() else heights).tobytes()
-
-
-def profile_of(water: Water2D) -> Floats:
-    """The corners of the top of a side view's bed and ice, in the water's own metres."""
-    return _profile(_heights(water), water.cell_size)
-
-
-def ground_of(water: Water2D) -> Geometry:
-    return (
-        _ground(_heights(water), water.cell_size, max(water.draw_below, 1.0)) if water.side_view else NOTHING
-    )
+def ground_of(terrain: Terrain) -> Geometry:
+    return _ground(bed) if (bed := terrain.bed()) else NOTHING
 
 
 @functools.lru_cache(maxsize=16)
-def _profile(heights: bytes, cell_size: float) -> Floats:
-    y = np.pad(np.frombuffer(heights, np.float32).astype(np.float64), 1, mode="edge")
-    x = np.clip(np.arange(len(y)) - 0.5, 0, len(y) - 2) * cell_size
+def profile_of(bed: Bed) -> Floats:
+    """The corners of its top."""
+    y = np.pad(np.frombuffer(bed.heights, np.float32).astype(np.float64), 1, mode="edge")
+    x = np.clip(np.arange(len(y)) - 0.5, 0, len(y) - 2) * bed.cell_size
     return np.stack((x, y), axis=1)[_corners(x, y)]
 
 
 @functools.lru_cache(maxsize=16)
-def _ground(heights: bytes, cell_size: float, depth: float) -> Geometry:
+def _ground(bed: Bed) -> Geometry:
     """Solid convex pieces, which a fast body cannot pass through as it could a line."""
-    x, y = _profile(heights, cell_size).T
-    slopes, base = np.diff(y) / np.diff(x), min(float(y.min()), 0.0) - depth
+    x, y = profile_of(bed).T
+    slopes, base = np.diff(y) / np.diff(x), min(float(y.min()), 0.0) - bed.thickness
     ends = [0, *(np.flatnonzero(np.diff(slopes) > 0) + 1).tolist(), len(x) - 1]
 
     def tucked(corner: int, way: int, slope: float) -> Point:
@@ -87,20 +70,14 @@ def _corners(x: Floats, y: Floats) -> list[int]:
     return sorted(kept)
 
 
-def limits_of(water: Water2D) -> tuple[float, float, float, float]:
-    """Left, bottom, right and top, in the water's own metres; far away where there is no wall."""
-    edges, (width, height), from_above = water.edges, water.size, not water.side_view
-    return (
-        0.0 if isinstance(edges["left"], Wall) else -np.inf,
-        0.0 if from_above and isinstance(edges["bottom"], Wall) else -np.inf,
-        width if isinstance(edges["right"], Wall) else np.inf,
-        height if from_above and isinstance(edges["top"], Wall) else np.inf,
-    )
+def limits_of(terrain: Terrain) -> tuple[float, ...]:
+    """Left, bottom, right and top; far away where there is no wall."""
+    (left, bottom, right, top), (width, height), far = terrain.walls(), terrain.size, np.inf
+    return 0.0 if left else -far, 0.0 if bottom else -far, width if right else far, height if top else far
 
 
-def walls_of(water: Water2D, limits: tuple[float, ...]) -> Geometry:
-    width, height = water.size
-    return _walls(limits, width, SKY if water.side_view else height)
+def walls_of(terrain: Terrain, limits: tuple[float, ...]) -> Geometry:
+    return _walls(limits, terrain.size.x, SKY if terrain.side_view else terrain.size.y)
 
 
 @functools.lru_cache(maxsize=16)
@@ -119,11 +96,3 @@ def _walls(limits: tuple[float, ...], width: float, height: float) -> Geometry:
             if np.isfinite(limit)
         )
     )
-
-
-def basins_of(waters: list[Water2D], positions: Floats) -> NDArray[np.int64]:
-    """The entity of the water that each point is over, or 0."""
-    basins = np.zeros(len(positions), np.int64)
-    for water in reversed(waters):
-        basins[water._covers(positions)] = water._entity
-    return basins

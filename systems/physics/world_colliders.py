@@ -90,10 +90,14 @@ class WorldColliders:
         kinds[view[Collider.sensor]] = Kind.AREA
         return kinds
 
+    def shapes(self) -> NDArray[np.int64]:
+        """The numbers that `geometry_of` takes."""
+        return self.view[Collider._shapes]
+
     def pose(self, row: int) -> Pose:
         position, scale = Vector2(*self.position[row].tolist()), Vector2(*self.scale[row].tolist())
         return Pose(position, float(self.rotation[row]), scale)
 
     def geometry(self, row: int) -> Geometry:
         """Before scaling."""
-        return geometry_of(int(self.view[Collider._shapes][row]))
+        return geometry_of(int(self.shapes()[row]))

@@ -1,1 +1,5 @@
-"""Drawing. The nodes are plain data; only the modules under `gl` load graphics."""
+"""Drawing. The nodes are plain data; only the modules under `gl` load graphics.
+
+Start at `gl/renderer.py` and `gl/draw_pass.py`, which make one frame. Nodes with shaders of their own, and
+fluids, join through `protocols.py`.
+"""

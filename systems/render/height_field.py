@@ -1,10 +1,9 @@
-"""Water or land as a lit surface in three dimensions, seen by a tilted camera."""
+"""A fluid or land as a lit surface in three dimensions, seen by a tilted camera."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,13 +14,13 @@ from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.registry import transient
 from tidewright.ecs.transform import Floats
 from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.render.protocols import FluidFields, Painter, fields_for
 from tidewright.systems.render.sprites import ShaderMaterial
-from tidewright.systems.water.node import Water2D
-from tidewright.systems.water.solver.checks import MAX_SIDE
 
 if TYPE_CHECKING:
-    from tidewright.systems.render.gl.frame import Frame
+    from tidewright.systems.render.gl.frame import Toolkit
 
+MAX_SIDE = 8192
 NEAREST = 0.05
 """What is nearer than this share of `distance` is cut off."""
 
@@ -81,14 +80,11 @@ class HeightField2D(Node2D):
     """Gentle dry ground above this many metres is green."""
     material: ShaderMaterial | None = None
     """Shades the surface in place of the colours above, and may move it."""
-    _painter: Any = transient(None)
-    _drape: Callable[[Any], Any] | None = transient(None)
-    """Given the GL context, a texture that an overlay wants laid over the surface."""
 
     def get_height(self, point: Point) -> float:
         """The surface, of water or of dry ground, in metres at a point of the world."""
-        if (water := self._water()) is not None:
-            return water.sample(point).surface
+        if (fluid := self._fluid()) is not None:
+            return fluid.surface_at(point)
         heights = self._heights()
         place = np.clip(np.array(point[::-1]) / self.cell_size - 0.5, 0, np.array(heights.shape) - 1)
         row, column = np.minimum(place.astype(int), np.array(heights.shape) - 2)
@@ -108,25 +104,13 @@ class HeightField2D(Node2D):
         height = self.get_height(point) if height is None else height
         return self._projection().project((*(point - self._area()[0]), height * self.height_scale))
 
-    def _cell_places(self, water: Water2D) -> Floats:
-        """The global position at which each cell's surface is drawn, as (rows, columns, 2)."""
-        projection, (rows, columns) = (
-            self._projection(),
-            (np.indices(water.solver.shape) + 0.5) * water.cell_size,
-        )
-        points = np.stack((columns, rows, water.solver.surface * self.height_scale), axis=-1)
-        seen = (points - projection.focus) @ projection.axes.T
-        flat = seen[..., :2] / np.maximum(1 - seen[..., 2:] * projection.nearness, NEAREST)
-        origin = self.to_global((0, 0))
-        return np.asarray(
-            flat @ np.array([self.to_global(axis) - origin for axis in ((1, 0), (0, 1))]) + origin
-        )
-
-    def _water(self) -> Water2D | None:
-        water = self.get_node(self.water, Water2D) if self.water else None
-        if water is not None and water.side_view:
-            raise InvalidValueError(f"{self!r} needs water seen from above, and {water!r} is a side view.")
-        return water
+    def _fluid(self) -> FluidFields | None:
+        fluid = fields_for(self, self.water) if self.water else None
+        if fluid is not None and fluid.side_view:
+            raise InvalidValueError(
+                f"{self!r} needs water seen from above, and {fluid.node!r} is a side view."
+            )
+        return fluid
 
     def _heights(self) -> NDArray[np.float32]:
         try:
@@ -142,8 +126,8 @@ class HeightField2D(Node2D):
 
     def _area(self) -> tuple[Vector2, Vector2]:
         """The field's lower left in the world, and its size."""
-        if (water := self._water()) is not None:
-            return water.global_position, Vector2(*water.size)
+        if (fluid := self._fluid()) is not None:
+            return fluid.origin, fluid.size
         return Vector2(), Vector2(*self._heights().shape[::-1]) * self.cell_size
 
     def _projection(self) -> Projection:
@@ -158,12 +142,18 @@ class HeightField2D(Node2D):
         axes = np.array([(*right, 0.0), (*ahead * cos, sin), (*ahead * -sin, cos)])
         return Projection(np.array([*focus, self.focus_height * self.height_scale]), axes, 1 / self.distance)
 
-    def _painted_area(self) -> None:
-        """Not known, as a material may move the surface."""
 
-    def _paint(self, frame: Frame) -> None:
-        if self._painter is None:
-            from tidewright.systems.render.gl.height_mesh import HeightMesh
+def project_cells(view: HeightField2D, heights: NDArray[np.float32], cell_size: float) -> Floats:
+    """The global position at which the top of each cell is drawn, as (rows, columns, 2)."""
+    projection, (rows, columns) = view._projection(), (np.indices(heights.shape) + 0.5) * cell_size
+    points = np.stack((columns, rows, heights * view.height_scale), axis=-1)
+    seen = (points - projection.focus) @ projection.axes.T
+    flat = seen[..., :2] / np.maximum(1 - seen[..., 2:] * projection.nearness, NEAREST)
+    origin = view.to_global((0, 0))
+    return np.asarray(flat @ np.array([view.to_global(axis) - origin for axis in ((1, 0), (0, 1))]) + origin)
 
-            self._painter = HeightMesh(frame.kit)
-        self._painter.paint(self, frame)
+
+def make_mesh(node: HeightField2D, kit: Toolkit) -> Painter[HeightField2D]:
+    from tidewright.systems.render.gl.height_mesh import HeightMesh  # it loads graphics
+
+    return HeightMesh(kit)

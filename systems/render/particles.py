@@ -10,9 +10,10 @@ from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.render.protocols import Painter, RenderRegistry
 
 if TYPE_CHECKING:
-    from tidewright.systems.render.gl.frame import Frame
+    from tidewright.systems.render.gl.frame import Toolkit
 
 MAX_WAITING_BURSTS = 4096
 
@@ -62,7 +63,6 @@ class GPUParticles2D(Node2D):
     dies_in_water: bool = False
     """In a side view, whether they vanish on falling through the surface."""
     _bursts: deque[Burst]
-    _painter: Any = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> GPUParticles2D:
         node = super().__new__(cls)
@@ -87,18 +87,11 @@ class GPUParticles2D(Node2D):
 
     def _clear(self) -> None:
         self._bursts.clear()
-        if self._painter is not None:
-            self._painter.clear()
+        if pool := self.get_tree().world.resource(RenderRegistry).made.get(self):
+            pool.clear()
 
-    def _warm_up(self, frame: Frame) -> None:
-        from tidewright.systems.render.gl.particle_pool import ParticlePool
 
-        if self.amount > 0:
-            ParticlePool(frame.kit).warm_up(self, frame)
+def make_pool(node: GPUParticles2D, kit: Toolkit) -> Painter[GPUParticles2D]:
+    from tidewright.systems.render.gl.particle_pool import ParticlePool  # it loads graphics
 
-    def _paint(self, frame: Frame) -> None:
-        if self._painter is None:
-            from tidewright.systems.render.gl.particle_pool import ParticlePool
-
-            self._painter = ParticlePool(frame.kit)
-        self._painter.paint(self, frame)
+    return ParticlePool(kit)

@@ -15,6 +15,7 @@ from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.parallax import Parallax2D
+from tidewright.systems.render.protocols import RenderRegistry
 from tidewright.systems.render.sprites import Sprite2D
 
 _Z_LIMIT = 2**15
@@ -25,13 +26,13 @@ class Layout:
 
     def __init__(self, tree: Tree) -> None:
         self._revision = tree._layout_revision
-        self.painted: list[Any] = []
-        """The nodes that are drawn by a shader of their own."""
+        self.painted: list[Node2D] = []
+        """The nodes that are drawn by a `Painter`."""
         self.parallax: list[tuple[Parallax2D, NDArray[np.intp]]] = []
         """Each such layer, with its own row and those that move with it."""
         self.layered: dict[CanvasLayer, list[int]] = {}
         """The topmost rows of each layer, from which the rest inherit whether they show."""
-        row_of = tree.world._tables.row_of
+        row_of, with_painters = tree.world._tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
         records: list[tuple[int, ...]] = []
         stack: list[tuple[Node, int, int, CanvasLayer | None]] = [(tree.root, 0, 0, None)]
         while stack:
@@ -43,7 +44,7 @@ class Layout:
                 )
                 if layer is not None and depth == 0:
                     self.layered.setdefault(layer, []).append(row)
-                if hasattr(node, "_paint") or (isinstance(node, Sprite2D) and node._material):
+                if isinstance(node, with_painters) or (isinstance(node, Sprite2D) and node._material):
                     self.painted.append(node)
                 if isinstance(node, Parallax2D):
                     self.parallax.append((node, np.array([row_of[one._entity] for one in _carried(node)])))

@@ -9,7 +9,10 @@ from tidewright.ecs.transform import Pose
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.camera import DEFAULT_VIEW
+from tidewright.systems.render.height_field import HeightField2D, make_mesh
+from tidewright.systems.render.particles import GPUParticles2D, make_pool
 from tidewright.systems.render.placement import Layout
+from tidewright.systems.render.protocols import RenderRegistry
 
 
 @dataclass
@@ -26,3 +29,5 @@ class Display:
 
 def render_plugin(tree: Tree) -> None:
     tree.world.add_resource(Display())
+    tree.world.add_resource(registry := RenderRegistry())
+    registry.painters |= {GPUParticles2D: make_pool, HeightField2D: make_mesh}

@@ -148,14 +148,16 @@ def _tile_layers(
     layers: list[Any], offset: tuple[float, float], tint: Color
 ) -> Iterator[tuple[Any, tuple[float, float], Color]]:
     """Each tile layer, with the offset and tint that it and its groups add up to."""
+    from pytiled_parser import LayerGroup, TileLayer
+
     for layer in layers:
         own_offset = (offset[0] + layer.offset.x, offset[1] - layer.offset.y)
         own = _plain(layer.tint_color) if layer.tint_color else Color()
         own_tint = Color(tint.r * own.r, tint.g * own.g, tint.b * own.b, tint.a * own.a * layer.opacity)
-        if hasattr(layer, "chunks"):
+        if isinstance(layer, TileLayer):
             yield layer, own_offset, own_tint
-        else:
-            yield from _tile_layers(getattr(layer, "layers", None) or [], own_offset, own_tint)
+        elif isinstance(layer, LayerGroup):
+            yield from _tile_layers(layer.layers or [], own_offset, own_tint)
 
 
 def _cells(layer: Any, map_height: int, where: str) -> tuple[NDArray[np.uint32], Cell]:

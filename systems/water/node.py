@@ -3,33 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tidewright.ecs import registry
-from tidewright.ecs.arrays import greatest, least
 from tidewright.ecs.color import Color, ColorLike
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.registry import transient
 from tidewright.ecs.signal import Signal
-from tidewright.ecs.transform import Floats
 from tidewright.ecs.tree import Tree
 from tidewright.ecs.vector import Point, Vector2
 from tidewright.systems.files import Files
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
-from tidewright.systems.water import warm_up
-from tidewright.systems.water.probes import WATERS
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_SIDE
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Source
-
-if TYPE_CHECKING:
-    from tidewright.systems.render.gl.frame import Frame
 
 T = TypeVar("T")
 GRID_PROPERTIES = (
@@ -42,7 +35,7 @@ GRID_PROPERTIES = (
     "initial_depth",
     "initial_velocity",
 )
-COSMETIC_WATERS = "_cosmetic_waters"
+WATERS, COSMETIC_WATERS = "_waters", "_cosmetic_waters"
 SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
 
 for _kind in (*EDGE_TYPES.values(), Source):
@@ -147,8 +140,6 @@ class Water2D(Node2D):
 
     _solver: Water | None = transient(None)
     _settings: dict[str, Any] = transient({})
-    _painter: Any = transient(None)
-    _paint_over: Callable[[Water2D, Frame], None] | None = transient(None)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if (
@@ -253,54 +244,6 @@ class Water2D(Node2D):
             self._solver = Water.from_state(state, self.get_tree().world.resource(WaterBackend).name)
         else:
             self._solver.set_state(state)
-
-    def _covers(self, points: Floats) -> NDArray[np.bool_]:
-        """Which of some points of the world are over this water."""
-        origin = self.global_position
-        x, y = points[:, 0] - origin.x, points[:, 1] - origin.y
-        return np.asarray(self._spans(x, y))
-
-    def _covers_all(self, points: Floats, origin: Vector2) -> bool:
-        """As `_covers(points).all()`, from the corners of the box round them and this node's position."""
-        (left, bottom), x, y = origin, points[:, 0], points[:, 1]
-        return bool(
-            self._spans(least(x) - left, least(y) - bottom)
-            and self._spans(greatest(x) - left, greatest(y) - bottom)
-        )
-
-    def _spans(self, x: Floats | float, y: Floats | float) -> NDArray[np.bool_] | bool:
-        within = y > -max(self.draw_below, 1.0) if self.side_view else (y >= 0) & (y <= self.size[1])
-        return within & (x >= 0) & (x <= self.size[0])
-
-    def _rest_level_in_world(self) -> float:
-        return (self.level or 0.0) + (self.global_position.y if self.side_view else 0.0)
-
-    def _painter_for(self, frame: Frame) -> Any:
-        if self._painter is None:
-            from tidewright.systems.water.painter import SidePainter, TopPainter
-
-            self._painter = (SidePainter if self.side_view else TopPainter)(frame.kit)
-        return self._painter
-
-    def _paint_backdrop(self, frame: Frame) -> None:
-        if self.side_view and self.show_sky:
-            self._painter_for(frame).paint_backdrop(self, frame)
-
-    def _painted_area(self) -> tuple[float, ...]:
-        """Left, bottom, right and top. A side view's foam stands a little above its waves."""
-        if self.side_view:
-            return 0, -self.draw_below, self.size[0], float(self.solver.surface.max()) + 0.5
-        return 0, 0, *self.size
-
-    def _warm_up(self, frame: Frame) -> None:
-        warm_up.compile_ahead(self.solver)
-        if self.visible:
-            self._painter_for(frame).paint(self, frame, icy=True)
-
-    def _paint(self, frame: Frame) -> None:
-        self._painter_for(frame).paint(self, frame)
-        if self._paint_over is not None:
-            self._paint_over(self, frame)
 
 
 def all_waters(tree: Tree) -> list[Water2D]:

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from tidewright.ecs.color import Color
 from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.systems.render.protocols import Area, Painter, RenderRegistry
+from tidewright.systems.water.node import Water2D
+from tidewright.systems.water.warm_up import compile_ahead
 
 if TYPE_CHECKING:
     from arcade import gl
-
-    from tidewright.systems.water.node import Water2D
 
 DETAIL_SIZE = 256
 MOST_STOPS = 8
@@ -44,14 +45,24 @@ def _stops(water: Water2D) -> dict[str, object]:
     return {"stops": [number for row in rows for number in row]}
 
 
-class SidePainter:
+class SidePainter(Painter[Water2D]):
     def __init__(self, kit: Toolkit) -> None:
         self._strip = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
 
     def paint_backdrop(self, water: Water2D, frame: Frame) -> None:
         """The sky, and opaque water to keep it from showing through the real one."""
-        frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
-        self.paint(water, frame, least_opacity=1.0)
+        if water.show_sky:
+            frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
+            self.paint(water, frame, least_opacity=1.0)
+
+    def coarse_area(self, water: Water2D) -> Area:
+        """Foam stands a little above the waves."""
+        return 0, -water.draw_below, water.size[0], float(water.solver.surface.max()) + 0.5
+
+    def warm_up(self, water: Water2D, frame: Frame) -> None:
+        compile_ahead(water.solver)
+        if water.visible:
+            self.paint(water, frame, icy=True)
 
     def paint(self, water: Water2D, frame: Frame, least_opacity: float = 0.0, icy: bool = False) -> None:
         vertex, fragment = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
@@ -64,10 +75,18 @@ class SidePainter:
             self._strip.render(program, vertices=2 * (water.solver.shape[1] + 2))
 
 
-class TopPainter:
+class TopPainter(Painter[Water2D]):
     def __init__(self, kit: Toolkit) -> None:
         self._kit = kit
         self._prepass: gl.Framebuffer | None = None
+
+    def coarse_area(self, water: Water2D) -> Area:
+        return 0, 0, *water.size
+
+    def warm_up(self, water: Water2D, frame: Frame) -> None:
+        compile_ahead(water.solver)
+        if water.visible:
+            self.paint(water, frame, icy=True)
 
     def paint(self, water: Water2D, frame: Frame, icy: bool = False) -> None:
         kit, context, cells = self._kit, self._kit.context, water.solver.shape[::-1]
@@ -87,6 +106,8 @@ class TopPainter:
             (0, 0, *water.size),
             {**uniforms, "per_size": (1 / water.size[0], 1 / water.size[1])},
         )
+        if overlay := water.get_tree().world.resource(RenderRegistry).overlays.get(water):
+            frame.fill_with(overlay(context), (0, 0, *water.size))
 
 
 @functools.cache

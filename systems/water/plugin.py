@@ -1,11 +1,14 @@
-"""Adds water, and the forces between it and hulls, to a tree."""
+"""Adds water to a tree, and registers it with physics and render."""
+
+from typing import Any
 
 from tidewright.ecs.arrays import keep_freed_memory
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tree import Tree
-from tidewright.systems.water.forces import BuoyancySystem
-from tidewright.systems.water.node import WaterBackend, all_waters
-from tidewright.systems.water.probes import ProbeSystem, Readings
+from tidewright.systems.physics.protocols import PhysicsRegistry
+from tidewright.systems.render.protocols import Painter, RenderRegistry
+from tidewright.systems.water.adapter import WaterAdapter
+from tidewright.systems.water.node import WATERS, Water2D, WaterBackend, all_waters
 from tidewright.systems.water.wake import WakeSystem
 
 
@@ -20,9 +23,24 @@ class WaterSystem(System):
                 water.solver.advance(delta)
 
 
+def _simulated(tree: Tree) -> list[WaterAdapter]:
+    return [WaterAdapter(water) for water in tree.get_nodes_in_group(WATERS)]
+
+
+def _painter(water: Water2D, kit: Any) -> Painter[Water2D]:
+    from tidewright.systems.water.painter import SidePainter, TopPainter  # it loads graphics
+
+    return SidePainter(kit) if water.side_view else TopPainter(kit)
+
+
 def water_plugin(tree: Tree) -> None:
+    """It needs the physics and render plugins."""
     keep_freed_memory()
-    tree.world.add_resource(Readings())
+    physics, render = tree.world.resource(PhysicsRegistry), tree.world.resource(RenderRegistry)
+    physics.fluids.append(_simulated)
+    physics.terrains.append(_simulated)
+    render.fields.append(lambda tree: map(WaterAdapter, all_waters(tree)))
+    render.painters[Water2D] = _painter
     tree.world.add_resource(WaterBackend())
-    for system in (WakeSystem(), WaterSystem(), ProbeSystem(), BuoyancySystem()):
-        tree.add_system(system)
+    tree.add_system(WakeSystem())
+    tree.add_system(WaterSystem())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,10 +11,13 @@ from tidewright.ecs.arrays import HALF, ONE, ZERO, greatest, some
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats, Transform, Velocity
-from tidewright.systems.water.hull import Hull, Wake
-from tidewright.systems.water.node import Water2D
-from tidewright.systems.water.probes import WATERS, Motion
+from tidewright.systems.physics.body import G
+from tidewright.systems.physics.hull import FLUID_ENTITY, Hull, Wake
+from tidewright.systems.physics.probes import Motion
+from tidewright.systems.physics.protocols import Impact
+from tidewright.systems.water.node import WATERS, Water2D
 
+DENSITY = 1000.0
 LEAST_SPEED = 0.15
 """m/s through the water. Below it a hull leaves no wake, so that resting bodies stay at rest."""
 FOAMING_SPEED = 1.0
@@ -33,7 +38,7 @@ class WakeSystem(System):
             speed = np.abs(slip[:, 0]) if water.side_view else np.hypot(slip[:, 0], slip[:, 1])
             if not some(moving := speed > LEAST_SPEED):
                 continue
-            moving &= (hulls[Hull._water] == water._entity) & (submerged > ZERO)
+            moving &= (hulls[FLUID_ENTITY] == water._entity) & (submerged > ZERO)
             if water.side_view:
                 moving &= submerged < ONE
             if len(rows := moving.nonzero()[0]):
@@ -87,3 +92,16 @@ def _corners(middle: Floats, ahead: Floats, aside: Floats) -> Floats:
     """One coordinate of both sides of each bow, and then of each stern."""
     bow, stern = middle + ahead, middle - ahead
     return np.concatenate((bow + aside, bow - aside, stern + aside, stern - aside))
+
+
+def make_crater(water: Water2D, impact: Impact) -> None:
+    """It holds a share of the energy that a hull falls in with."""
+    (length, width), speed = impact.size, impact.speed
+    radius = max(0.7 * (length if water.side_view else math.sqrt(length * width)), 2 * water.cell_size)
+    # A crater much narrower than the water is deep would bob in place instead of spreading.
+    radius = max(radius, min(0.35 * impact.depth, 3 * radius))
+    area = radius * (1.0 if water.side_view else radius)
+    by_energy = 0.5 * speed * math.sqrt(impact.mass / (DENSITY * G * area))
+    # The hull falls on into its own crater, so a deeper one would throw it out higher than it began.
+    by_fall = 0.4 * speed * speed / (2 * G)
+    water.splash(impact.position, radius, min(impact.strength * min(by_energy, by_fall), radius / 2))

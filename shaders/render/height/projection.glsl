@@ -1,4 +1,4 @@
-// The tilted camera and the grid, shared by the surface and the cut sides. `Projection.project` does the same sums.
+// The tilted camera and the grid, shared by the surface and the cut sides. `Projection.project` is its twin.
 #include "water/fields.glsl"
 
 uniform mat3 to_clip;

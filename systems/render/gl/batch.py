@@ -1,4 +1,8 @@
-"""Draws instances in bulk, in order, each stretch with the cheapest shader that will do."""
+"""Draws instances in bulk, in order, each stretch with the cheapest shader that will do.
+
+Arcade's own sprites, labels and draw calls cost Python time for each object. Edges are smoothed in the
+shaders, since multisampling is dear on software GL.
+"""
 
 from __future__ import annotations
 

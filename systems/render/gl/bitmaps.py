@@ -1,4 +1,7 @@
-"""Textures laid out as blue, green, red and alpha: the only order for which llvmpipe has a quick path."""
+"""Textures laid out as blue, green, red and alpha: the only order for which llvmpipe has a quick path.
+
+That path draws an upright, untinted picture two to five times as fast, if its target is such a texture too.
+"""
 
 from __future__ import annotations
 

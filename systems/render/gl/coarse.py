@@ -1,4 +1,4 @@
-"""Below full quality, water is shaded at fewer pixels and stretched. Sprites and text stay sharp."""
+"""Below full quality, fluids are shaded at fewer pixels and stretched. Sprites and text stay sharp."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import contextlib
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from tidewright.ecs.vector import Vector2
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.gl.large_image import rectangles
 from tidewright.systems.render.gl.surface import Surface, clear
+from tidewright.systems.render.protocols import Area
 
 Cells = tuple[int, int, int, int]
 """A block of a surface's cells: left, first row, right and end row. The top row is the first."""
@@ -24,19 +24,12 @@ MARGIN = 0.25
 """Of a cell, since stretching smears an edge outwards."""
 
 
-def water_resolution(quality: float) -> float:
+def resolution(quality: float) -> float:
     """Stretching costs too, so a scale just below 1 would gain nothing."""
     return 1.0 if quality >= 0.9 else 2 / 3 if quality >= 0.5 else 1 / 2
 
 
-def cells_of(node: Any, frame: Frame) -> Cells:
-    """Where a node may paint."""
-    if hasattr(node, "_painted_area"):
-        area = node._painted_area()
-    else:
-        area = (*(node.offset - node.size / 2), *(node.offset + node.size / 2)) if node.size.x else None
-    if area is None:
-        return EVERYWHERE
+def cells_of(area: Area, frame: Frame) -> Cells:
     pose, per_pixel = frame.layer_to_pixels.compose(frame.pose), (COLUMNS / frame.size.x, ROWS / frame.size.y)
     corners = [pose.to_outer(Vector2(x, y)) * per_pixel for x in area[::2] for y in area[1::2]]
     if not math.isfinite(sum(map(sum, corners))):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import itertools
 import math
 from typing import Any
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from tidewright.ecs.color import Color
 from tidewright.ecs.component import NAMES
 from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs.node2d import Node2D
 from tidewright.ecs.schedule import TICK_RATE
 from tidewright.ecs.transform import Pose
 from tidewright.ecs.tree import Tree
@@ -26,19 +26,20 @@ from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.gl.bulk import frame_items
 from tidewright.systems.render.gl.frame import Frame, Toolkit
-from tidewright.systems.render.gl.material import paint_material, reads_water
+from tidewright.systems.render.gl.material import MaterialPainter
 from tidewright.systems.render.gl.sprite_items import sprite_items
 from tidewright.systems.render.gl.surface import Surface
 from tidewright.systems.render.placement import Placement
 from tidewright.systems.render.plugin import Display
-from tidewright.systems.render.sprites import Sprite
+from tidewright.systems.render.protocols import Area, Painter, RenderRegistry
+from tidewright.systems.render.sprites import Sprite, Sprite2D
 
 MOST_PRELOADED_TEXELS = MOST_LARGE_TEXELS // 2
 """Of hidden pictures. More would hold up the first frame, and crowd out those that are shown."""
-WARM_UP_SHRINK = 64
-"""A material is warmed up this many times smaller, as only its compiling matters."""
 _NOT_SET_UP = TidewrightError, TypeError, ValueError
 """What a node may raise before it is first shown. If it still does then, the error is reported."""
+_Job = tuple[int, Node2D, Area | None]
+"""A painted node, with its row and its coarse area."""
 
 
 class DrawPass:
@@ -55,7 +56,7 @@ class DrawPass:
         layer: Surface | None,
     ) -> None:
         self.kit, self.batch, self.tree, self.placement = kit, batch, tree, placement
-        self.display = tree.world.resource(Display)
+        self.display, self.registry = tree.world.resource(Display), tree.world.resource(RenderRegistry)
         self.size, self.layer = Vector2(*size), layer
         self.time = (tree.tick - 1 + blend) / TICK_RATE
         view, zoom = self.display.view, self.size.y / SCREEN.y
@@ -72,23 +73,27 @@ class DrawPass:
         scales, to_pixels = self._pixels_per_unit(), (self.world_to_pixels, self.screen_to_pixels)
         drawn = self._custom_drawing(scales)
         items, order = frame_items(self.tree, placement, self.kit.atlas, scales, drawn, to_pixels, self.time)
+        jobs: list[_Job] = []
         for row, node in painted:
-            if hasattr(node, "_paint_backdrop"):
-                node._paint_backdrop(self._frame(node, row))
+            (painter := self._painter(node)).paint_backdrop(node, self._frame(node, row))
+            jobs.append((row, node, painter.coarse_area(node) if self.layer else None))
 
-        def place(pair: tuple[int, Any]) -> tuple[int, bool]:
+        def place(job: _Job) -> tuple[int, bool]:
             """How many items come before a node, and whether it goes through the coarse layer."""
-            return int(order.searchsorted(placement.order[pair[0]])), self._is_coarse(pair[1])
+            return int(order.searchsorted(placement.order[job[0]])), job[2] is not None
 
         done = 0
-        for (before, is_coarse), pairs in itertools.groupby(painted, place):
+        for (before, is_coarse), group in itertools.groupby(jobs, place):
             self.batch.draw(items[done:before], self.size)
             done = before
-            self._paint_all(list(pairs), self.layer if is_coarse else None)
+            self._paint_all(list(group), self.layer if is_coarse else None)
         self.batch.draw(items[done:], self.size)
 
     def warm_up(self) -> None:
-        """Read images and compile shaders that would otherwise stall play. Clear the surface after it."""
+        """Read images and compile shaders that would otherwise stall play. Clear the surface after it.
+
+        A driver compiles a shader on its first draw, not when it is linked, so each must really be used.
+        """
         placement, scales, tables = self.placement, self._pixels_per_unit(), self.tree.world._tables
         textures = tables.column(Sprite.texture)[: len(scales)] * ~placement.visible
         numbers, rows = np.unique(textures, return_index=True)
@@ -104,10 +109,8 @@ class DrawPass:
         for node in placement.layout.painted:
             frame = self._frame(node, placement.row_of[node._entity])
             with contextlib.suppress(*_NOT_SET_UP):
-                if hasattr(node, "_warm_up"):
-                    node._warm_up(frame)
-                elif not hasattr(node, "_paint") and node.texture not in unread:
-                    paint_material(node, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
+                if not (isinstance(node, Sprite2D) and node.texture in unread):
+                    self._painter(node).warm_up(node, frame)
         self.batch.warm_up(self.size)
         coarse.stretch(self.kit, Surface(self.kit.context, (3, 3)))
 
@@ -130,32 +133,27 @@ class DrawPass:
                 ends.append(canvas._drawn())
         return canvas._take(), np.repeat(np.array(rows, np.intp), np.diff(ends))
 
-    def _frame(self, node: Any, row: int, resolution: float = 1.0) -> Frame:
+    def _frame(self, node: Node2D, row: int, resolution: float = 1.0) -> Frame:
         placement = self.placement
         layer = self.screen_to_pixels if placement.on_screen[row] else self.world_to_pixels
         modulate = Color(*placement.modulate[row].tolist())
         pose = placement.pose(node._entity)
         return Frame(self.kit, self.size, self.time, self.tree.quality, layer, pose, modulate, resolution)
 
-    def _is_coarse(self, node: Any) -> bool:
-        if self.layer is None:
-            return False
-        return hasattr(node, "_painted_area") if hasattr(node, "_paint") else reads_water(node, self.kit)
+    def _painter(self, node: Node2D) -> Painter[Any]:
+        """That of its nearest registered class. Any other painted node is a sprite with a material."""
+        makers, made = self.registry.painters, self.registry.made
+        painter: Painter[Any] | None = made.get(node)
+        if painter is None:
+            make = next((makers[kind] for kind in type(node).__mro__ if kind in makers), None)
+            painter = made[node] = make(node, self.kit) if make else MaterialPainter(self.kit)
+        return painter
 
-    def _paint_all(self, pairs: list[tuple[int, Any]], layer: Surface | None) -> None:
+    def _paint_all(self, jobs: list[_Job], layer: Surface | None) -> None:
         resolution = layer.size[1] / self.size.y if layer else 1.0
-        jobs = [(node, self._frame(node, row, resolution)) for row, node in pairs]
-        with (
-            coarse.through(self.kit, layer, tuple(coarse.cells_of(*job) for job in jobs))
-            if layer
-            else contextlib.nullcontext()
-        ):
-            for node, frame in jobs:
-                self._paint(node, frame)
-
-    def _paint(self, node: Any, frame: Frame) -> None:
-        self.kit.group(pictures=False)
-        if hasattr(node, "_paint"):
-            node._paint(frame)
-        else:
-            paint_material(node, frame)
+        framed = [(node, area, self._frame(node, row, resolution)) for row, node, area in jobs]
+        cells = tuple(coarse.cells_of(area, frame) for _, area, frame in framed if area)
+        with coarse.through(self.kit, layer, cells) if layer else contextlib.nullcontext():
+            for node, _, frame in framed:
+                self.kit.group(pictures=False)
+                self._painter(node).paint(node, frame)

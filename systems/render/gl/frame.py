@@ -1,4 +1,4 @@
-"""What a node with a shader of its own gets for painting one frame."""
+"""What a `Painter` gets for painting one frame."""
 
 from __future__ import annotations
 
@@ -115,6 +115,10 @@ class Frame:
         """Run a program made with render/panel.vert.glsl over (left, bottom, right, top) of the node."""
         set_uniforms(program, {**self.uniforms(), "area": area, **uniforms})
         self.kit.quad.render(program)
+
+    def fill_with(self, texture: gl.Texture2D, area: tuple[float, ...]) -> None:
+        texture.use(0)
+        self.fill(self.kit.program("render/panel.vert.glsl", "render/field.frag.glsl"), area, {})
 
     def fill_target(self, program: gl.Program, uniforms: Mapping[str, Any]) -> None:
         """Like `fill`, over all that is being drawn into."""

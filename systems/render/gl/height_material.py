@@ -13,6 +13,7 @@ from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.render import authored
 from tidewright.systems.render.gl.frame import Toolkit
 from tidewright.systems.render.gl.material import Interface, interfaces, own_source
+from tidewright.systems.render.protocols import FIELDS_GLSL
 
 _VERTEX, _FRAGMENT = re.compile(r"\bvoid\s+vertex\s*\("), re.compile(r"\bvec4\s+fragment\s*\(")
 _ENGINES = re.compile(
@@ -29,7 +30,7 @@ def private(text: str) -> str:
 
 def surface_program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Program:
     if (key := (path, given, "surface")) not in kit.programs:
-        fields = shaders.load("water/fields.glsl").split("\n", 1)[1]
+        fields = shaders.load(FIELDS_GLSL).split("\n", 1)[1]
         # Both stages have the fields already, so the author may include them or not.
         own = authored.without_comments(own_source(path).replace(fields, "\n" * fields.count("\n")))
         before = [private(shaders.load(f"render/height/custom.{stage}.glsl")) for stage in ("vert", "frag")]
@@ -44,7 +45,7 @@ def surface_program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Progr
             program = kit.context.program(vertex_shader=vertex, fragment_shader=fragment)
         except gl.ShaderException as error:
             raise InvalidValueError(authored.explain(str(error), path, lines)) from None
-        interfaces[program] = Interface(authored.declared_uniforms(own), reads_water=True)
+        interfaces[program] = Interface(authored.declared_uniforms(own), reads_fluid=True)
         kit.programs[key] = program
     return kit.programs[key]
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 import math
-from typing import TYPE_CHECKING, Any
+import weakref
+from typing import Any
 
 import numpy as np
 from arcade import gl
@@ -15,19 +16,17 @@ from tidewright.ecs.errors import InvalidValueError
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.gl.height_material import private, surface_program
 from tidewright.systems.render.gl.material import bind_parameters
-from tidewright.systems.render.height_field import NEAREST
+from tidewright.systems.render.height_field import NEAREST, HeightField2D
+from tidewright.systems.render.protocols import ANYWHERE, Area, Painter, RenderRegistry
 from tidewright.systems.render.sprites import ShaderMaterial
-
-if TYPE_CHECKING:
-    from tidewright.systems.render.height_field import HeightField2D
 
 MAX_QUADS = 20_000
 GRAIN_SIZE = 256
-GRAIN_UNIT, FIRST_WATER_UNIT, FIRST_IMAGE_UNIT = 1, 2, 6
+GRAIN_UNIT, FIRST_FLUID_UNIT, FIRST_IMAGE_UNIT = 1, 2, 6
 COLORS = ("shallow_color", "deep_color", "sand_color", "grass_color")
 
 
-class HeightMesh:
+class HeightMesh(Painter[HeightField2D]):
     def __init__(self, kit: Toolkit) -> None:
         self._kit = kit
         self._sides = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
@@ -35,14 +34,17 @@ class HeightMesh:
         self._uploaded: tuple[NDArray[np.float32], float | None, gl.Texture2D] | None = None
         self._lowest: tuple[object, float] = (None, 0.0)
 
+    def coarse_area(self, node: HeightField2D) -> Area:
+        return ANYWHERE  # a material may move the surface
+
     def paint(self, node: HeightField2D, frame: Frame) -> None:
-        projection, water = node._projection(), node._water()
-        if water is None:
+        projection, fluid = node._projection(), node._fluid()
+        if fluid is None:
             fields = self._bind_heights(node)
         else:
-            fields = water.solver.bind(FIRST_WATER_UNIT)
-            if self._lowest[0] is not water:
-                self._lowest = water, float((water.solver.surface - water.solver.depth).min())
+            fields = fluid.bind(FIRST_FLUID_UNIT)
+            if self._lowest[0] != (which := weakref.ref(fluid.node)):
+                self._lowest = which, fluid.lowest_bed()
         cells = np.array(fields["water_cells"])
         # A vertex at the middle of each cell, or of each few, and a ring of them along the edges.
         stride = math.ceil(math.sqrt(cells.prod() / (MAX_QUADS * frame.quality)))
@@ -69,13 +71,13 @@ class HeightMesh:
             "base": self._lowest[1] - float(size.min()) / 16 if node.base is None else node.base,
         }
         _grain(self._kit).use(GRAIN_UNIT)
-        program = self._surface_program(node, uniforms, foam=water is not None)
+        program = self._surface_program(node, uniforms, foam=fluid is not None)
         context = self._kit.context
         mesh = self._ordered(counts + 2, np.floor(eye[:2] / size * counts + 0.5))
         with context.enabled_only(*[context.BLEND] * (frame.modulate.a < 1)):  # blending costs software GL
             mesh.render(program)
-        if node._drape is not None:
-            self._paint_drape(node._drape(context), mesh, uniforms)
+        if fluid and (overlay := node.get_tree().world.resource(RenderRegistry).overlays.get(fluid.node)):
+            self._paint_drape(overlay(context), mesh, uniforms)
 
         program = self._kit.program("render/height/side.vert.glsl", "render/height/side.frag.glsl")
         set_uniforms(program, uniforms)
@@ -119,7 +121,7 @@ class HeightMesh:
         return self._surface[1]
 
     def _bind_heights(self, node: HeightField2D) -> dict[str, Any]:
-        """Lay an array out as the solver lays out its flow, so that one shader serves both."""
+        """Lay an array out as a fluid's flow map, so that one shader serves both."""
         heights, last = node._heights(), self._uploaded
         rows, columns = heights.shape
         if last is None or last[1] != node.level or not np.array_equal(last[0], heights):
@@ -131,9 +133,9 @@ class HeightMesh:
             texture = self._kit.context.texture((columns, rows), dtype="f4", data=flow.tobytes())
             last = self._uploaded = heights.copy(), node.level, texture
             self._lowest = None, float(heights.min())
-        last[2].use(FIRST_WATER_UNIT)
+        last[2].use(FIRST_FLUID_UNIT)
         return {
-            "water_flow_map": FIRST_WATER_UNIT,
+            "water_flow_map": FIRST_FLUID_UNIT,
             "water_cells": (columns, rows),
             "water_cell_size": node.cell_size,
             "water_layout": (0.0, 0.0, 1 / columns, 1 / rows),

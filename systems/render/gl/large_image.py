@@ -10,6 +10,7 @@ from PIL import Image
 from tidewright.systems.render.gl.bitmaps import bitmap, bottom_up
 
 CELL = 64
+"""Pixels. On llvmpipe, finer cells cost more in vertices than they save in filling."""
 FEW_LARGE_IMAGES = 16
 """With more to draw, it pays to look for those that need no draw of their own."""
 CLEAR, TRANSLUCENT, OPAQUE = range(3)
@@ -33,7 +34,7 @@ class LargeImage:
 
 
 def coverage(alpha: NDArray[np.uint8]) -> NDArray[np.intp]:
-    """`CLEAR`, `TRANSLUCENT` or `OPAQUE` for each cell. Filtering reaches a texel past it, so those count too."""
+    """`CLEAR`, `TRANSLUCENT` or `OPAQUE` for each cell, and the texel past it that filtering reaches."""
 
     def over_cells(extreme: np.ufunc, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
         starts = np.arange(0, len(values), CELL)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import functools
 import re
 import weakref
@@ -23,28 +24,49 @@ from tidewright.systems.render.gl.atlas import check_pixels
 from tidewright.systems.render.gl.bitmaps import open_image
 from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.gl.sprite_items import sprite_items
+from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Area, Painter, fields_for
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite2D
-from tidewright.systems.water.node import Water2D, all_waters
 
-FIRST_WATER_UNIT, FIRST_IMAGE_UNIT = 1, 5
+FIRST_FLUID_UNIT, FIRST_IMAGE_UNIT = 1, 5
+WARM_UP_SHRINK = 64
+"""A material is warmed up this many times smaller, as only its compiling matters."""
 
 
 class Interface(NamedTuple):
     uniforms: dict[str, authored.Uniform]
-    reads_water: bool
+    reads_fluid: bool
 
 
 interfaces: weakref.WeakKeyDictionary[gl.Program, Interface] = weakref.WeakKeyDictionary()
 
 
-def paint_material(sprite: Sprite2D, frame: Frame) -> None:
+class MaterialPainter(Painter[Sprite2D]):
+    def __init__(self, kit: Toolkit) -> None:
+        self._kit = kit
+
+    def paint(self, sprite: Sprite2D, frame: Frame) -> None:
+        _paint(sprite, frame)
+
+    def warm_up(self, sprite: Sprite2D, frame: Frame) -> None:
+        _paint(sprite, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
+
+    def coarse_area(self, sprite: Sprite2D) -> Area | None:
+        assert sprite.material is not None
+        if not interfaces[_program(self._kit, sprite.material)].reads_fluid:
+            return None
+        half = sprite.size / 2
+        return (*(sprite.offset - half), *(sprite.offset + half)) if half.x else ANYWHERE
+
+
+def _paint(sprite: Sprite2D, frame: Frame) -> None:
     material, atlas = sprite.material, frame.kit.atlas
     assert material is not None
     program = _program(frame.kit, material)
     uniforms = bind_parameters(sprite, material, program, frame.kit)
-    if interfaces[program].reads_water:
-        water = _water(sprite, material)
-        uniforms |= {"water_origin": water.global_position, **water.solver.bind(FIRST_WATER_UNIT)}
+    if interfaces[program].reads_fluid:
+        if (fluid := fields_for(sprite, material.water)) is None:
+            raise InvalidValueError(f"{sprite!r}: {material.shader} reads water, but there is no Water2D.")
+        uniforms |= {"water_origin": fluid.origin, **fluid.bind(FIRST_FLUID_UNIT)}
     half = (sprite.size or Vector2(1.0, 1.0)) * (0.5 - sprite.flip_h, 0.5 - sprite.flip_v)
     if sprite.texture:
         row = sprite.get_tree().world._tables.row_of[sprite._entity]
@@ -63,11 +85,6 @@ def paint_material(sprite: Sprite2D, frame: Frame) -> None:
     finally:
         if sharp:
             atlas.texture.filter = gl.LINEAR, gl.LINEAR
-
-
-def reads_water(sprite: Sprite2D, kit: Toolkit) -> bool:
-    assert sprite.material is not None
-    return interfaces[_program(kit, sprite.material)].reads_water
 
 
 def bind_parameters(
@@ -126,15 +143,6 @@ def _pixels(kit: Toolkit, array: np.ndarray[Any, Any], where: str) -> gl.Texture
     return _uploaded[id(array)]
 
 
-def _water(sprite: Sprite2D, material: ShaderMaterial) -> Water2D:
-    if material.water:
-        return sprite.get_node(material.water, Water2D)
-    if not (waters := all_waters(sprite.get_tree())):
-        raise InvalidValueError(f"{sprite!r}: {material.shader} reads water, but there is no Water2D.")
-    here = np.array([sprite.global_position])
-    return next((water for water in waters if water._covers(here)[0]), waters[0])
-
-
 def own_source(path: Path) -> str:
     try:
         own = shaders.load(path).split("\n", 1)[1]
@@ -157,7 +165,7 @@ def _program(kit: Toolkit, material: ShaderMaterial) -> gl.Program:
             raise InvalidValueError(authored.explain(str(error), path, surround.count("\n"))) from None
         uniforms = authored.declared_uniforms(own)
         if wet := "water_flow_map" in uniforms:
-            for name in authored.declared_uniforms(shaders.load("water/fields.glsl")):
+            for name in authored.declared_uniforms(shaders.load(FIELDS_GLSL)):
                 uniforms.pop(name, None)
         interfaces[program] = Interface(uniforms, wet)
         kit.programs[key] = program

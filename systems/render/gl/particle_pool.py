@@ -12,12 +12,12 @@ from tidewright.ecs.color import Color
 from tidewright.ecs.transform import Pose
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.particles import Burst, GPUParticles2D
-from tidewright.systems.water.node import all_waters
+from tidewright.systems.render.protocols import Painter, fields_for
 
 FLOATS = 12
 STRIDE = 4 * FLOATS
 LONGEST_STEP = 0.1
-FIRST_WATER_UNIT = 1
+FIRST_FLUID_UNIT = 1
 
 
 class _Store:
@@ -30,15 +30,14 @@ class _Store:
         self.to_draw = context.geometry([kit.corners, drawn], mode=context.TRIANGLES)
 
 
-class ParticlePool:
+class ParticlePool(Painter[GPUParticles2D]):
     def __init__(self, kit: Toolkit) -> None:
         self._kit = kit
         self._random = np.random.default_rng(0)
         self.count = self._capacity = 0
         self._stores: list[_Store] = []
-        self._cohorts: deque[tuple[float, int]] = (
-            deque()
-        )  # when each frame's births are all dead, and how many
+        self._cohorts: deque[tuple[float, int]] = deque()
+        """When each frame's births are all dead, and how many they are."""
         self._frame_time: float | None = None
         self._clock = 0.0
 
@@ -65,10 +64,12 @@ class ParticlePool:
         self._cohorts.clear()
 
     def warm_up(self, node: GPUParticles2D, frame: Frame) -> None:
-        """Move and draw one particle of no size."""
-        for _ in range(2):
-            self._advance(node, 0.0, np.full((1, FLOATS), 1e-9, np.float32))
-        self._draw(node, frame)
+        """Move and draw one particle of no size, in a pool of its own."""
+        if node.amount > 0:
+            pool = ParticlePool(self._kit)
+            for _ in range(2):
+                pool._advance(node, 0.0, np.full((1, FLOATS), 1e-9, np.float32))
+            pool._draw(node, frame)
 
     def _births(self, node: GPUParticles2D, frame: Frame) -> NDArray[np.float32]:
         rows = [
@@ -95,7 +96,7 @@ class ParticlePool:
         rate = max(node.damping, 1e-3)
         terminal, kept = np.array(node.gravity) / rate, np.exp(-rate * age)
         flown = terminal * age + (velocity - terminal) * (1 - kept) / rate
-        if node.flow:  # the water may have caught it since, so let it fall no lower than it began
+        if node.flow:  # the fluid may have caught it since, so let it fall no lower than it began
             flown[:, 1] = np.maximum(flown[:, 1], 0.0) if node.gravity[1] else flown[:, 1]
         position, velocity = position + flown, terminal + (velocity - terminal) * kept
         life = random((count, 3)) * (0.4 * node.lifetime, 0.6, 2.0) + (0.6 * node.lifetime, 0.7, -1.0)
@@ -127,17 +128,14 @@ class ParticlePool:
             self._cohorts.append((self._clock + node.lifetime, len(born)))
 
     def _mover(self, node: GPUParticles2D, delta: float) -> gl.Program:
-        waters = all_waters(node.get_tree()) if node.flow or node.dies_in_water else []
-        # The water that the node is over, or else the first.
-        here = np.array([node.global_position if waters else (0, 0)])
-        water = next((one for one in waters if one._covers(here)[0]), next(iter(waters), None))
-        side_view = int(water is not None and water.side_view)
+        fluid = fields_for(node) if node.flow or node.dies_in_water else None
+        side_view = int(fluid is not None and fluid.side_view)
         program = self._kit.program(
-            "render/particle_step.vert.glsl", None, WATER=int(bool(water)), SIDE_VIEW=side_view
+            "render/particle_step.vert.glsl", None, FLUID=int(bool(fluid)), SIDE_VIEW=side_view
         )
-        if water is not None:
-            area = (*water.global_position, *water.size)
-            set_uniforms(program, {"water_area": area, **water.solver.bind(FIRST_WATER_UNIT)})
+        if fluid is not None:
+            area = (*fluid.origin, *fluid.size)
+            set_uniforms(program, {"fluid_area": area, **fluid.bind(FIRST_FLUID_UNIT)})
         settings = {"gravity": node.gravity, "damping": node.damping, "flow": node.flow}
         set_uniforms(program, {"delta": delta, "dies_in_water": float(node.dies_in_water), **settings})
         return program

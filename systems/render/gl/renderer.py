@@ -77,8 +77,10 @@ class Renderer:
         display.view = camera._follow(placement.pose(camera._entity), delta) if camera else DEFAULT_VIEW
         self.kit.atlas.begin_frame(tree.world.resource(Files))
         surface, layer = self._surface("frame", size), None
-        if (resolution := coarse.water_resolution(tree.quality)) < 1:
-            layer = self._surface("water", (math.ceil(size[0] * resolution), math.ceil(size[1] * resolution)))
+        if (resolution := coarse.resolution(tree.quality)) < 1:
+            layer = self._surface(
+                "coarse", (math.ceil(size[0] * resolution), math.ceil(size[1] * resolution))
+            )
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
             for _ in range(2):
                 try:
@@ -107,7 +109,7 @@ class Renderer:
 
     def _begin(self, surface: Surface, background: Color) -> None:
         context = self.context
-        context.active_program = None  # the solver's passes may have changed it
+        context.active_program = None  # a solver's passes may have changed it
         surface.framebuffer.use(force=True)
         self.kit.group(pictures=True)
         clear(background)

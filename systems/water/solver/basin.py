@@ -1,4 +1,4 @@
-"""The working parts behind `Water`: keeps the back end in line with the cpu_state, and steps it.
+"""The working parts behind `Water`: keeps the back end in line with the `CpuState`, and steps it.
 
 Everything here trusts its arguments; `Water` has checked them.
 """
@@ -53,8 +53,8 @@ def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: 
 class Basin:
     """`liquid` flags the cells that are neither ghost, ice nor obstacle."""
 
-    def __init__(self, cpu_state: CpuState, layers: Mapping[str, F32], backend: Backend) -> None:
-        self.cpu_state, self.grid, self.backend = cpu_state, cpu_state.grid, backend
+    def __init__(self, cpu: CpuState, layers: Mapping[str, F32], backend: Backend) -> None:
+        self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
         self._uniforms: tuple[float, StepUniforms] | None = None
@@ -64,15 +64,15 @@ class Basin:
         self.update_cover()
 
     def change(self, **settings: object) -> None:
-        changed = dataclasses.replace(self.cpu_state.settings, **settings)  # type: ignore[arg-type]
-        if changed != self.cpu_state.settings:
-            self.cpu_state.settings = changed
+        changed = dataclasses.replace(self.cpu.settings, **settings)  # type: ignore[arg-type]
+        if changed != self.cpu.settings:
+            self.cpu.settings = changed
             self.update_layers()
 
     def update_layers(self) -> None:
         self._uniforms = None
-        self.switch_layer("pressure", self.cpu_state.settings.dispersive)
-        self.switch_layer("froth", self.cpu_state.settings.foaming)
+        self.switch_layer("pressure", self.cpu.settings.dispersive)
+        self.switch_layer("froth", self.cpu.settings.foaming)
 
     def switch_layer(self, layer: str, on: bool) -> None:
         if on != self.backend.has(layer):
@@ -82,20 +82,20 @@ class Basin:
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""
-        cpu_state, grid = self.cpu_state, self.grid
+        cpu, grid = self.cpu, self.grid
         self._uniforms = None
-        self.liquid = self._real & ~(cpu_state.ice | cpu_state.solid)
-        if not (cpu_state.sources or cpu_state.ice.any() or cpu_state.solid.any()):
+        self.liquid = self._real & ~(cpu.ice | cpu.solid)
+        if not (cpu.sources or cpu.ice.any() or cpu.solid.any()):
             self.backend.write("cover", None)
             return
         supply = np.zeros(grid.size)
-        for source in cpu_state.sources:
+        for source in cpu.sources:
             cells, reach = self.disc(source.position, source.radius, at_least=1.0)
-            weights = snap(1 - reach, 24) * ~cpu_state.solid[cells]
+            weights = snap(1 - reach, 24) * ~cpu.solid[cells]
             rate = float(snap(np.array(source.rate), 30))
             supply[cells] += weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
         cover = np.zeros((4, grid.size), np.float32)
-        cover[0], cover[1], cover[2] = cpu_state.ice, cpu_state.solid, stored(np.clip(supply, -1000, 1000))
+        cover[0], cover[1], cover[2] = cpu.ice, cpu.solid, stored(np.clip(supply, -1000, 1000))
         self.backend.write("cover", cover)
 
     def disc(self, position: tuple[float, float], radius: float, at_least: float) -> tuple[Cells, F64]:
@@ -121,16 +121,16 @@ class Basin:
 
     def set_edges(self, edges: Mapping[str, Edge]) -> None:
         """An edge that is the same as before carries on undisturbed."""
-        self.cpu_state.boundaries = tuple(
+        self.cpu.boundaries = tuple(
             old if edges.get(side, old.edge) == old.edge else self._boundary(side, edges[side])
-            for side, old in zip(SIDES, self.cpu_state.boundaries, strict=True)
+            for side, old in zip(SIDES, self.cpu.boundaries, strict=True)
         )
         self._uniforms = None
 
     def _boundary(self, side: str, edge: Edge) -> Boundary:
         if not isinstance(edge, Absorbing | WaveMaker):
             return Boundary(edge)
-        grid, old = self.grid, self.cpu_state.boundaries[SIDES.index(side)]
+        grid, old = self.grid, self.cpu.boundaries[SIDES.index(side)]
         if side in ("left", "right"):
             cells = grid.cell(np.array([0 if side == "left" else grid.columns - 1]), np.arange(grid.rows))
         else:
@@ -144,19 +144,19 @@ class Basin:
             level = min(float(np.median((depth + bed)[depth > WET])), 2 * MAX_HEIGHT)
         else:
             level = float(bed.min())
-        self.cpu_state.cfl_due = 0.0
-        return Boundary(edge, level, max(level - float(bed.min()), 0.0), self.cpu_state.time)
+        self.cpu.cfl_due = 0.0
+        return Boundary(edge, level, max(level - float(bed.min()), 0.0), self.cpu.time)
 
     def queue(self, kind: str, rows: F64) -> None:
         if len(rows):
-            self.cpu_state.pending.setdefault(kind, []).append(rows)
+            self.cpu.pending.setdefault(kind, []).append(rows)
 
     def _disturb(self) -> None:
-        pending = self.cpu_state.pending
+        pending = self.cpu.pending
         if not pending:
             return
         if "splash" in pending:
-            self.cpu_state.cfl_due = 0.0
+            self.cpu.cfl_due = 0.0
         disturbances = Disturbances(self.grid, self.backend, self.liquid)
         for kind in KINDS:
             if kind in pending:
@@ -164,20 +164,17 @@ class Basin:
                 disturbances.apply(kind, np.concatenate(batches) if len(batches) > 1 else batches[0])
 
     def step(self, dt: float, count: int) -> None:
-        cpu_state = self.cpu_state
-        if cpu_state.pending and count:
+        cpu = self.cpu
+        if cpu.pending and count:
             self._disturb()
         if self._uniforms is None or self._uniforms[0] != dt:
             cover = self.backend.has("cover")
-            self._uniforms = (
-                dt,
-                step_uniforms(self.grid, cpu_state.settings, cpu_state.boundaries, dt, cover=cover),
-            )
-        waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu_state.boundaries)
+            self._uniforms = (dt, step_uniforms(self.grid, cpu.settings, cpu.boundaries, dt, cover=cover))
+        waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu.boundaries)
         if not waves:
             self.backend.step(self._uniforms[1], count, None)
         for _ in range(count):
-            cpu_state.time += dt  # step by step, so that step(2) is step() twice to the last bit
+            cpu.time += dt  # step by step, so that step(2) is step() twice to the last bit
             if waves:
                 self.backend.step(self._uniforms[1], 1, self._incoming())
 
@@ -185,23 +182,23 @@ class Basin:
         grid = self.grid
         heights = np.zeros((1 if grid.rows == 1 else max(grid.rows, grid.columns), 4))
         along = (np.arange(len(heights)) + 0.5) * grid.cell_size
-        for side, boundary in enumerate(self.cpu_state.boundaries):
+        for side, boundary in enumerate(self.cpu.boundaries):
             if isinstance(boundary.edge, WaveMaker):
-                heights[:, side] = incoming_wave(boundary.edge, boundary, self.cpu_state.time, along)
+                heights[:, side] = incoming_wave(boundary.edge, boundary, self.cpu.time, along)
         return stored(heights)
 
     def advance(self, seconds: float) -> None:
-        cpu_state = self.cpu_state
+        cpu = self.cpu
         if seconds:
             self._disturb()
         parts = math.ceil(seconds / CFL_PERIOD)
         for _ in range(parts):
-            if cpu_state.time >= cpu_state.cfl_due:
+            if cpu.time >= cpu.cfl_due:
                 # Slow to come down, so that the number of substeps does not flicker and pump up ripples.
-                cpu_state.fastest = max(self.backend.fastest_signal(), 0.97 * cpu_state.fastest)
-                cpu_state.cfl_due = cpu_state.time + 0.99 * CFL_PERIOD
-            needed = seconds / parts * cpu_state.fastest / (COURANT * self.grid.cell_size)
-            if cpu_state.settings.dispersive:  # its pressure gets softer as steps get longer
+                cpu.fastest = max(self.backend.fastest_signal(), 0.97 * cpu.fastest)
+                cpu.cfl_due = cpu.time + 0.99 * CFL_PERIOD
+            needed = seconds / parts * cpu.fastest / (COURANT * self.grid.cell_size)
+            if cpu.settings.dispersive:  # its pressure gets softer as steps get longer
                 needed = max(needed, seconds / parts * 59.9)
             count = max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
             self.step(seconds / parts / count, count)

@@ -56,7 +56,7 @@ class Readings:
     @property
     def time(self) -> float:
         """Simulated seconds so far."""
-        return self._basin.cpu_state.time
+        return self._basin.cpu.time
 
     @property
     def depth(self) -> F32:
@@ -105,7 +105,7 @@ class Readings:
     @property
     def frozen(self) -> Mask:
         """Whether each cell is ice."""
-        return self._basin.grid.inner(self._basin.cpu_state.ice).copy()
+        return self._basin.grid.inner(self._basin.cpu.ice).copy()
 
     def sample(self, points: ArrayLike) -> WaterSample:
         """The water at `points` (n, 2) in metres, interpolated, in one read. A side view ignores y."""
@@ -114,7 +114,7 @@ class Readings:
     def _sample(self, metres: F64) -> WaterSample:
         """For points that are known to be finite, as a row of x and, unless in a side view, a row of y."""
         basin = self._basin
-        return sampling.sample(basin.grid, basin.backend, basin.cpu_state.ice, basin.liquid, metres)
+        return sampling.sample(basin.grid, basin.backend, basin.cpu.ice, basin.liquid, metres)
 
     def bind(self, first_unit: int = 0) -> dict[str, Any]:
         """Bind the fields to four texture units, and return the uniforms of `water/fields.glsl` by name.
@@ -139,7 +139,7 @@ class Readings:
         """Everything about the water, as JSON values and numpy arrays that are alike on every back end."""
         backend = self._basin.backend
         layers = {layer: backend.read(layer) for layer in STEPPED_LAYERS if backend.has(layer)}
-        return to_state(self._basin.cpu_state, layers)
+        return to_state(self._basin.cpu, layers)
 
 
 class Setting(Generic[T]):
@@ -153,7 +153,7 @@ class Setting(Generic[T]):
     @overload
     def __get__(self, water: Readings, owner: type) -> T: ...
     def __get__(self, water: Readings | None, owner: type) -> Any:
-        return self if water is None else getattr(water._basin.cpu_state.settings, self._name)
+        return self if water is None else getattr(water._basin.cpu.settings, self._name)
 
     def __set__(self, water: Readings, value: T) -> None:
         water._basin.change(**{self._name: SETTING_CHECKS[self._name](value)})

@@ -75,14 +75,14 @@ def check_sources(sources: object) -> tuple[Source, ...]:
     return found
 
 
-def to_state(cpu_state: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
-    grid = cpu_state.grid
+def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
+    grid = cpu.grid
     fields: dict[str, Any] = {
         name: grid.unfold(values.copy())
         for layer, channels in layers.items()
         for name, values in zip(LAYERS[layer], channels, strict=True)
     }
-    for name, flags in (("ice", cpu_state.ice), ("solid", cpu_state.solid)):
+    for name, flags in (("ice", cpu.ice), ("solid", cpu.solid)):
         if flags.any():
             fields[name] = grid.inner(flags).astype(np.uint8)
     kinds = {kind: name for name, kind in EDGE_TYPES.items()}
@@ -90,19 +90,17 @@ def to_state(cpu_state: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
         "version": VERSION,
         "shape": [grid.rows, grid.columns],
         "cell_size": grid.cell_size,
-        "time_step": cpu_state.time_step,
-        "time": cpu_state.time,
-        "fastest": cpu_state.fastest,
-        "survey_due": cpu_state.cfl_due,  # the key that saves hold
-        "settings": _plain(cpu_state.settings),
+        "time_step": cpu.time_step,
+        "time": cpu.time,
+        "fastest": cpu.fastest,
+        "survey_due": cpu.cfl_due,  # the key that saves hold
+        "settings": _plain(cpu.settings),
         "edges": {
             side: _plain(boundary) | {"kind": kinds[type(boundary.edge)], "edge": _plain(boundary.edge)}
-            for side, boundary in zip(SIDES, cpu_state.boundaries, strict=True)
+            for side, boundary in zip(SIDES, cpu.boundaries, strict=True)
         },
-        "sources": [_plain(source) for source in cpu_state.sources],
-        "pending": {
-            kind: np.concatenate(cpu_state.pending[kind]) for kind in KINDS if kind in cpu_state.pending
-        },
+        "sources": [_plain(source) for source in cpu.sources],
+        "pending": {kind: np.concatenate(cpu.pending[kind]) for kind in KINDS if kind in cpu.pending},
         "fields": fields,
     }
 
@@ -121,7 +119,7 @@ def from_state(state: object) -> tuple[CpuState, dict[str, F32]]:
 def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
         raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
-    names = "version shape cell_size time_step time fastest cfl_due settings edges sources pending fields"
+    names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
     state = _table("the state", data, names.split())
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
@@ -153,7 +151,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
             return np.zeros(grid.size, bool)
         return grid.padded(checks.mask(name, fields[name], (grid.rows, grid.columns)))
 
-    cpu_state = CpuState(
+    cpu = CpuState(
         grid,
         settings,
         check_time_step(state["time_step"]),
@@ -166,7 +164,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
         number("survey_due", state["survey_due"], 0, HUGE, "s"),
         {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
     )
-    return cpu_state, layers
+    return cpu, layers
 
 
 def _table(

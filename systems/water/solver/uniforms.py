@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tidewright.systems.physics.body import G
 from tidewright.systems.water.solver.arithmetic import constant
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, WaveMaker
 from tidewright.systems.water.solver.grid import F32, Grid
 
-GRAVITY = 9.81  # m/s²
+GRAVITY = G  # or bodies and waves would fall differently
 COURANT = 0.9  # the share of a cell that the fastest signal may cross in a step
 AIR_DENSITY = 1.2e-3  # as a share of water's
 SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves

@@ -83,15 +83,13 @@ class Water(Readings):
             # The waves alone, before anything is allocated. The current is counted below.
             waves = (GRAVITY * grid.dimensions * float(depth.max())) ** 0.5
             check_stable(state.check_time_step(time_step), waves, grid.cell_size)
-        cpu_state = state.CpuState(
-            grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool)
-        )
-        cpu_state.sources = state.check_sources(sources)
+        cpu = state.CpuState(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
+        cpu.sources = state.check_sources(sources)
         edges = check_edges({} if edges is None else edges, grid.dimensions)
         self._backend_name = choose_backend(backend).name
         engine = make_backend(self._backend_name, grid)
         try:
-            self._held = Basin(cpu_state, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
+            self._held = Basin(cpu, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
             if solid is not None:
                 self.solid = solid
             self.edges = edges
@@ -117,18 +115,18 @@ class Water(Readings):
     @property
     def time_step(self) -> float:
         """The length of a `step`, in seconds. One that is unstable for the water as it is now is refused."""
-        return self._basin.cpu_state.time_step
+        return self._basin.cpu.time_step
 
     @time_step.setter
     def time_step(self, value: float) -> None:
         value = state.check_time_step(value)
         check_stable(value, self._basin.backend.fastest_signal(), self.cell_size)
-        self._basin.cpu_state.time_step = value
+        self._basin.cpu.time_step = value
 
     @property
     def edges(self) -> Mapping[str, Edge]:
         """What lies beyond `left`, `right`, `bottom` and `top`. Assigning changes only the sides named."""
-        found = zip(SIDES, self._basin.cpu_state.boundaries, strict=True)
+        found = zip(SIDES, self._basin.cpu.boundaries, strict=True)
         return MappingProxyType({side: boundary.edge for side, boundary in found})
 
     @edges.setter
@@ -138,12 +136,12 @@ class Water(Readings):
     @property
     def sources(self) -> tuple[Source, ...]:
         """The springs and drains. Assign a new list to change them."""
-        return self._basin.cpu_state.sources
+        return self._basin.cpu.sources
 
     @sources.setter
     def sources(self, sources: Iterable[Source]) -> None:
         if (checked := state.check_sources(sources)) != self.sources:
-            self._basin.cpu_state.sources = checked
+            self._basin.cpu.sources = checked
             self._basin.update_cover()
 
     @property
@@ -162,14 +160,14 @@ class Water(Readings):
     @property
     def solid(self) -> Mask:
         """Whether each cell is an obstacle, as high as any wave. A cell that becomes one loses its water."""
-        return self._basin.grid.inner(self._basin.cpu_state.solid).copy()
+        return self._basin.grid.inner(self._basin.cpu.solid).copy()
 
     @solid.setter
     def solid(self, mask: ArrayLike) -> None:
         basin = self._basin
         solid = basin.grid.padded(checks.mask("solid", mask, self.shape))
-        basin.block(np.flatnonzero(solid & ~basin.cpu_state.solid), empty=True)
-        basin.cpu_state.solid, basin.cpu_state.ice = solid, basin.cpu_state.ice & ~solid
+        basin.block(np.flatnonzero(solid & ~basin.cpu.solid), empty=True)
+        basin.cpu.solid, basin.cpu.ice = solid, basin.cpu.ice & ~solid
         basin.update_cover()
 
     def sculpt(self, position: ArrayLike, radius: float, height: float) -> None:
@@ -193,7 +191,7 @@ class Water(Readings):
         cells = cells[basin.liquid[cells] & (basin.backend.take("flow", cells)[DEPTH] > WET)]
         if cells.size:
             basin.block(cells, empty=False)
-            basin.cpu_state.ice[cells] = True
+            basin.cpu.ice[cells] = True
             basin.update_cover()
 
     def thaw(
@@ -201,8 +199,8 @@ class Water(Readings):
     ) -> None:
         """Melt the ice in a disc (m), under a `mask` or else everywhere, now."""
         basin, cells = self._basin, self._region(position, radius, mask)
-        if basin.cpu_state.ice[cells].any():
-            basin.cpu_state.ice[cells] = False
+        if basin.cpu.ice[cells].any():
+            basin.cpu.ice[cells] = False
             basin.update_cover()
 
     def _region(self, position: ArrayLike | None, radius: float | None, mask: ArrayLike | None) -> Cells:
@@ -240,7 +238,7 @@ class Water(Readings):
 
     def clear_dye(self) -> None:
         """Remove all dye, which then costs nothing again."""
-        self._basin.cpu_state.pending.pop("dye", None)
+        self._basin.cpu.pending.pop("dye", None)
         self._basin.switch_layer("dye", False)
 
     def displace(self, points: ArrayLike, volumes: ArrayLike) -> None:
@@ -303,8 +301,8 @@ class Water(Readings):
         old.backend.release()
 
     def _restore(self, saved: Mapping[str, Any]) -> None:
-        cpu_state, layers = state.from_state(saved)
-        self._held = Basin(cpu_state, layers, make_backend(self._backend_name, cpu_state.grid))
+        cpu, layers = state.from_state(saved)
+        self._held = Basin(cpu, layers, make_backend(self._backend_name, cpu.grid))
 
     def release(self) -> None:
         """Free the water's memory now, rather than when it is collected. It cannot be used afterwards."""

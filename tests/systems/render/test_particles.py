@@ -3,6 +3,7 @@ import pytest
 
 import tidewright as tw
 from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.render.protocols import RenderRegistry
 
 SIZE = (320, 180)  # 10 pixels a metre
 RED = {"color": "#ff0000", "speed": (0, 0), "size": (0.6, 0.6), "lifetime": 10.0}
@@ -21,7 +22,7 @@ def test_a_particle_falls_and_dies(tree):
     particles.burst((4, 15), 1, velocity=(10, 0))
     assert run(tree, 60) == pytest.approx((14, 11), abs=0.4)
     assert run(tree, 75) is None
-    assert particles._painter.count == 0
+    assert particles.get_tree().world.resource(RenderRegistry).made[particles].count == 0
 
 
 def test_gravity_may_be_an_array_that_is_changed_in_place(tree):
@@ -58,5 +59,5 @@ def test_the_pool_holds_100_000_and_follows_quality(tree, quality, alive):
     for _ in range(2):
         particles.burst((16, 9), 60_000)
         renderer().capture(tree, SIZE)
-    assert particles._painter.count == alive
+    assert particles.get_tree().world.resource(RenderRegistry).made[particles].count == alive
     assert tree.state_hash() == before

@@ -5,8 +5,6 @@ A hull that lacks `Drag`, `WaveDrift` or `Planing` reads zeros from that table, 
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,13 +13,15 @@ from tidewright.ecs.node import Node
 from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.signal import emit
 from tidewright.ecs.transform import Floats, Velocity
+from tidewright.ecs.vector import Vector2
 from tidewright.systems.physics.body import Body, G
-from tidewright.systems.water.build import PROBES, gyration_squared, per_hull, per_probe
-from tidewright.systems.water.hull import WATER_DENSITY, Hull, Wake
-from tidewright.systems.water.probes import Reading, Readings
+from tidewright.systems.physics.hull import FORCES, Hull, Wake
+from tidewright.systems.physics.hull_layout import PROBES, gyration_squared, per_hull, per_probe
+from tidewright.systems.physics.probes import Reading, Readings
+from tidewright.systems.physics.protocols import Impact
 
 MAX_LIFT_IN_G = 6.0
-"""Stands in for added mass, which keeps a very light hull from being shot out of the water."""
+"""Stands in for added mass, which keeps a very light hull from being shot out of the fluid."""
 GROUND_FRICTION = 0.4
 CLEARANCE_TO_LEAVE = 0.05
 """Metres. Without it, a skimming hull would enter and leave on every ripple."""
@@ -34,8 +34,8 @@ class _Forces:
     """The forces on the hulls of one reading. An array has a value for each hull, or for each probe."""
 
     def __init__(self, reading: Reading, delta: float) -> None:
-        self.reading, self.delta, self.side_view = reading, delta, reading.water.side_view
-        hulls, build = self.hulls, self.build = reading.hulls, reading.build
+        self.reading, self.delta, self.side_view = reading, delta, reading.fluid.side_view
+        hulls, layout = self.hulls, self.layout = reading.hulls, reading.layout
         self.mass = hulls[Body.mass]
         only_from_above = () if self.side_view else (reading.flow_y, reading.floor)
         means = per_hull(reading.level, reading.flow_x, *only_from_above) / _PROBES
@@ -43,7 +43,7 @@ class _Forces:
         self.flow[:, 0] = means[1]
         if not self.side_view:
             self.flow[:, 1], self.floor = means[2], means[3]
-        known = hulls[Hull._water] == reading.water._entity
+        known = hulls[Hull._water] == reading.fluid.node._entity
         # Following the surface, rather than staying still, is what bobbing is damped towards.
         change = self.level - hulls[Hull.water_level]
         self.any_new = not every(known)
@@ -56,7 +56,7 @@ class _Forces:
         self.immersion, sunk = self._immerse_sideways() if self.side_view else self._immerse_from_above()
         if not every(reading.wet):
             sunk *= reading.wet
-        displaced = sunk * build.displacement
+        displaced = sunk * layout.displacement
         sums = per_hull(sunk, displaced)
         self.submerged = sums[0] / _PROBES
         # Each probe's share of the mass. The shares add up to 1 afloat, and to less when barely wet.
@@ -68,11 +68,11 @@ class _Forces:
         self.slip_x -= reading.flow_x
         self.slip_y += spin * reading.arm_x
         self.slip_y -= per_probe(self.rise) if self.side_view else reading.flow_y
-        self.bob_damping = 2 * hulls[Hull.damping] * np.sqrt(build.stiffness / self.mass)
+        self.bob_damping = 2 * hulls[Hull.damping] * np.sqrt(layout.stiffness / self.mass)
 
     def _immerse_sideways(self) -> tuple[Floats, Floats]:
         """How far each part's underside is below the surface, and what fraction of the part is."""
-        reading, wide, tall = self.reading, self.build.part_length, self.build.part_width
+        reading, wide, tall = self.reading, self.layout.part_length, self.layout.part_width
         # The edge of a part that is nearest to vertical, pointing up.
         edge_x, edge_y, lying_y = -reading.hull_sin * tall, reading.hull_cos * tall, reading.hull_sin * wide
         if some(lying := np.abs(edge_y) < np.abs(lying_y)):
@@ -92,16 +92,16 @@ class _Forces:
         return immersion, sunk
 
     def _launch(self, known: NDArray[np.bool_]) -> None:
-        """From above, a hull that is new to this water starts afloat, or at its `drop_height`."""
+        """From above, a hull that is new to this fluid starts afloat, or at its `drop_height`."""
         hulls = self.hulls
-        draft = np.minimum(self.mass / (WATER_DENSITY * self.build.footprint), hulls[Hull.thickness])
+        draft = np.minimum(self.mass / (self.layout.density * self.layout.footprint), hulls[Hull.thickness])
         drop = hulls[Hull.drop_height]
         start = np.maximum(np.where(drop > 0, self.level, self.level - draft), self.floor) + drop
         hulls[Hull.elevation] = np.where(known, hulls[Hull.elevation], start)
 
     def _immerse_from_above(self) -> tuple[Floats, Floats]:
         immersion = self.reading.level - per_probe(self.hulls[Hull.elevation])
-        return immersion, (immersion / self.build.thickness).clip(ZERO, ONE)
+        return immersion, (immersion / self.layout.thickness).clip(ZERO, ONE)
 
     def apply(self) -> None:
         hulls, reading, support = self.hulls, self.reading, self.upthrust
@@ -109,12 +109,11 @@ class _Forces:
         downhill = -support
         buoyancy = downhill * reading.slope_x, support if self.side_view else downhill * reading.slope_y
         parts = {Hull._buoyancy: buoyancy, Hull._drag: self._drag()}
-        if self.build.drifts:
-            drift = (
-                self.share * self.build.drift_gain * (reading.level - reading.water._rest_level_in_world())
-            )
+        if self.layout.drifts:
+            rest = reading.fluid.rest_level + (reading.fluid.origin.y if self.side_view else 0.0)
+            drift = self.share * self.layout.drift_gain * (reading.level - rest)
             parts[Hull._drift] = drift * reading.flow_x, drift * reading.flow_y
-        if self.build.planes:
+        if self.layout.planes:
             lift, lift_x, lift_y = self._planing()
             parts[Hull._lift], support = (lift_x, lift_y + lift if self.side_view else lift_y), support + lift
         xs, ys = zip(*parts.values(), strict=True)
@@ -124,11 +123,11 @@ class _Forces:
         forces = sums[: 2 * count].reshape(2, count, -1).transpose(1, 2, 0).copy()  # (parts, hulls, 2)
         for index, field in enumerate(parts):
             hulls[field] = forces[index]
-        for field in _SHOWN_FORCES:
+        for field in FORCES.values():
             if field not in parts:
                 hulls[field] = ZERO
         if self.any_new:
-            hulls[Hull._water] = reading.water._entity
+            hulls[Hull._water] = reading.fluid.node._entity
         hulls[Body.force] += np.add.reduce(forces)
         hulls[Body.torque] += sums[2 * count]
         if not self.side_view:
@@ -137,11 +136,13 @@ class _Forces:
         hulls[Hull.water_velocity] = self.flow
 
     def _drag(self) -> tuple[Floats, Floats]:
-        build, cos, sin = self.build, self.reading.cos, self.reading.sin
+        layout, cos, sin = self.layout, self.reading.cos, self.reading.sin
         along, across = self.slip_x * cos + self.slip_y * sin, self.slip_y * cos - self.slip_x * sin
         most = np.array(0.5 / self.delta)  # more would overshoot within a tick
-        rates = (build.drag_along, build.drag_across) if build.keeled else (build.drag_along,)
-        extra = build.drag_quadratic * np.sqrt(along * along + across * across) if build.drag_grows else ZERO
+        rates = (layout.drag_along, layout.drag_across) if layout.keeled else (layout.drag_along,)
+        extra = (
+            layout.drag_quadratic * np.sqrt(along * along + across * across) if layout.drag_grows else ZERO
+        )
         limited = [np.minimum(rate + extra, most) for rate in rates]
         for slip, rate in ((along, limited[0]), (across, limited[-1])):
             slip *= rate
@@ -154,18 +155,18 @@ class _Forces:
 
     def _planing(self) -> tuple[Floats, Floats, Floats]:
         """Each probe's upward lift, and the drag that the lift induces."""
-        build, reading = self.build, self.reading
+        layout, reading = self.layout, self.reading
         if self.side_view:
             speed, way_x, way_y = np.abs(self.slip_x), np.sign(self.slip_x), ZERO
-            attack = build.trim + (reading.sin * np.sign(reading.cos) - reading.slope_x) * way_x
+            attack = layout.trim + (reading.sin * np.sign(reading.cos) - reading.slope_x) * way_x
         else:
             forward = self.slip_x * reading.cos + self.slip_y * reading.sin
             speed, way = np.abs(forward), np.sign(forward)
             way_x, way_y = way * reading.cos, way * reading.sin
-            attack = build.trim + reading.slope_x * way_x + reading.slope_y * way_y
+            attack = layout.trim + reading.slope_x * way_x + reading.slope_y * way_y
         attack = clipped(attack, ZERO, HALF)
-        wetted = build.planing_area * clipped(self.immersion / PLANING_DEPTH, ZERO, ONE) * reading.wet
-        lift = 0.5 * WATER_DENSITY * speed * speed * wetted * build.lift_slope * attack
+        wetted = layout.planing_area * clipped(self.immersion / PLANING_DEPTH, ZERO, ONE) * reading.wet
+        lift = 0.5 * self.layout.density * speed * speed * wetted * layout.lift_slope * attack
         lift = np.minimum(lift, per_probe(self.mass * (G * MAX_LIFT_IN_G / PROBES)))
         induced = -lift * attack
         return lift, induced * way_x, induced * way_y
@@ -193,7 +194,7 @@ class _Forces:
         hulls[Body.force] = force - stop * grip[:, None]
         hulls[Velocity.angular] /= 1 + 4 * delta * load / (mass * G)
 
-    def in_water(self) -> NDArray[np.bool_]:
+    def immersed(self) -> NDArray[np.bool_]:
         touching: NDArray[np.bool_] = self.submerged > ZERO
         if every(touching) or not some(leaving := self.hulls[Hull.in_water] > touching):
             return touching
@@ -205,9 +206,17 @@ class _Forces:
             self.reading.motion.velocity[index, 1] if self.side_view else self.hulls[Hull.climb][index]
         )
 
+    def splash(self, index: int, speed: float) -> None:
+        reading, hulls = self.reading, self.hulls
+        if (strength := float(hulls[Wake.strength][index])) > 0:
+            position = Vector2(*reading.motion.position[index].tolist())
+            size, mass = Vector2(*hulls[Hull.size][index].tolist()), float(self.mass[index])
+            depth = float((reading.level - reading.floor).reshape(-1, PROBES)[index].mean())
+            reading.fluid.splash(Impact(position, size, mass, speed, strength, depth))
+
 
 class BuoyancySystem(System):
-    """Applies the water's forces to each hull, and signals those that enter or leave it."""
+    """Applies the fluid's forces to each hull, and signals those that enter or leave it."""
 
     stage = Stage.FORCES
 
@@ -218,44 +227,25 @@ class BuoyancySystem(System):
         crossings: list[tuple[Node | None, int, bool]] = []
         for reading in readings.latest:
             hulls, forces = reading.hulls, _Forces(reading, delta)
-            hulls[Body._gyration_squared] = reading.build.gyration_squared
-            in_water = forces.in_water()
-            if crossed := (in_water != hulls[Hull.in_water]).nonzero()[0].tolist():
-                hulls[Hull.in_water] = in_water
+            hulls[Body._gyration_squared] = reading.layout.gyration_squared
+            immersed = forces.immersed()
+            if crossed := (immersed != hulls[Hull.in_water]).nonzero()[0].tolist():
+                hulls[Hull.in_water] = immersed
             for index in crossed:
-                crossings.append((reading.water, int(hulls.entities[index]), bool(in_water[index])))
-                if in_water[index] and (speed := forces.falling_speed(index)) > SPLASH_SPEED:
-                    _splash(forces, index, speed)
+                crossings.append((reading.fluid.node, int(hulls.entities[index]), bool(immersed[index])))
+                if immersed[index] and (speed := forces.falling_speed(index)) > SPLASH_SPEED:
+                    forces.splash(index, speed)
             forces.apply()
         if (ashore := readings.ashore) is not None:
             ashore[Body._gyration_squared] = gyration_squared(ashore)
             for index in np.flatnonzero(ashore[Hull.in_water]).tolist():
-                water = self.tree.node_of(int(ashore[Hull._water][index]))
-                crossings.append((water, int(ashore.entities[index]), False))
-            for field in (Hull.in_water, Hull.submerged, Hull._water, *_SHOWN_FORCES):
+                fluid = self.tree.node_of(int(ashore[Hull._water][index]))
+                crossings.append((fluid, int(ashore.entities[index]), False))
+            for field in FORCES.values():
                 ashore[field] = 0
-        for water, entity, entered in crossings:
+            ashore[Hull.in_water] = ashore[Hull.submerged] = ashore[Hull._water] = 0
+        for fluid, entity, entered in crossings:
             if node := self.tree.node_of(entity):
                 emit(node, "entered_water" if entered else "exited_water")
-            if water is not None and not water._freed:
-                emit(water, "hull_entered" if entered else "hull_exited", entity)
-
-
-_SHOWN_FORCES = (Hull._buoyancy, Hull._drag, Hull._drift, Hull._lift)
-
-
-def _splash(forces: _Forces, index: int, speed: float) -> None:
-    """A crater that holds a share of the energy that the hull falls in with."""
-    strength = float(forces.hulls[Wake.strength][index])
-    if strength > 0:
-        water, (length, width) = forces.reading.water, forces.hulls[Hull.size][index].tolist()
-        radius = max(0.7 * (length if forces.side_view else math.sqrt(length * width)), 2 * water.cell_size)
-        # A crater much narrower than the water is deep would bob in place instead of spreading.
-        deep = float((forces.reading.level - forces.reading.floor).reshape(-1, PROBES)[index].mean())
-        radius = max(radius, min(0.35 * deep, 3 * radius))
-        area = radius * (1.0 if forces.side_view else radius)
-        by_energy = 0.5 * speed * math.sqrt(float(forces.mass[index]) / (WATER_DENSITY * G * area))
-        # The hull falls on into its own crater, so a deeper one would throw it out higher than it began.
-        by_fall = 0.4 * speed * speed / (2 * G)
-        depth = min(strength * min(by_energy, by_fall), radius / 2)
-        water.splash(tuple(forces.reading.motion.position[index].tolist()), radius, depth)
+            if fluid is not None and not fluid._freed:
+                emit(fluid, "hull_entered" if entered else "hull_exited", entity)

@@ -1,9 +1,7 @@
-"""The components through which water moves a body, and a body moves water."""
+"""The components through which a fluid moves a body, and a body moves a fluid."""
 
 from tidewright.ecs.component import DenseComponent, column
 from tidewright.ecs.vector import Vector2
-
-WATER_DENSITY = 1000.0
 
 
 class Hull(DenseComponent):
@@ -31,13 +29,22 @@ class Hull(DenseComponent):
     climb = column(0.0)
     aground = column(False)
     _measured = ("submerged", "in_water", "water_level", "water_velocity", "elevation", "climb", "aground")
-    _water = column(0)  # the entity of the water that it was over last tick
+    _water = column(0)  # the entity of the fluid that it was over last tick
 
     # For the forces overlay, in newtons.
     _buoyancy = column(Vector2(), transient=True)
     _drag = column(Vector2(), transient=True)
     _drift = column(Vector2(), transient=True)
     _lift = column(Vector2(), transient=True)
+
+
+FLUID_ENTITY = Hull._water
+FORCES = {
+    "Buoyancy": Hull._buoyancy,
+    "Drag": Hull._drag,
+    "Wave drift": Hull._drift,
+    "Planing lift": Hull._lift,
+}
 
 
 class Drag(DenseComponent):

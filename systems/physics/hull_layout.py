@@ -14,7 +14,7 @@ from tidewright.ecs.arrays import some
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats
 from tidewright.systems.physics.body import G
-from tidewright.systems.water.hull import WATER_DENSITY, Drag, Hull, Planing, WaveDrift
+from tidewright.systems.physics.hull import Drag, Hull, Planing, WaveDrift
 
 PROBE_COLUMNS, PROBE_ROWS = 4, 2
 PROBES = PROBE_COLUMNS * PROBE_ROWS
@@ -49,15 +49,15 @@ def gyration_squared(hulls: View) -> Floats:
     return np.asarray((size * size / 12 + offset * offset).sum(axis=1))
 
 
-class Build:
+class HullLayout:
     """What follows from the columns that rarely change. It is a function of their values alone."""
 
-    def __init__(self, side_view: bool) -> None:
-        self.side_view = side_view
+    def __init__(self, side_view: bool, density: float) -> None:
+        self.side_view, self.density = side_view, density
         self._measures: list[bytes] = []
         self._rates: list[bytes] = []
 
-    def follow(self, hulls: View, check: Callable[[View], None]) -> None:
+    def update(self, hulls: View, check: Callable[[View], None]) -> None:
         """Work out again whatever has changed. `check` may refuse new measures."""
         if (measures := hulls._fingerprint(_MEASURES)) != self._measures:
             check(hulls)
@@ -74,14 +74,14 @@ class Build:
         self.gyration_squared = gyration_squared(hulls)
         self.part_length, self.part_width = length / PROBE_COLUMNS, width / PROBE_ROWS
         self.footprint = length * (thickness if side_view else width)
-        self.stiffness = WATER_DENSITY * G * self.footprint
+        self.stiffness = self.density * G * self.footprint
         """Newtons of upthrust for each metre of draft."""
         # For each probe.
         self.along = (size[:, :1] * PROBE_X + offset[:, :1]).ravel()
         self.across = (size[:, 1:] * PROBE_Y + offset[:, 1:]).ravel()
         self.thickness = per_probe(thickness)
-        self.displacement = per_probe(WATER_DENSITY * (length * width * thickness) / PROBES)
-        """The kilograms of water that a part displaces when it is under."""
+        self.displacement = per_probe(self.density * (length * width * thickness) / PROBES)
+        """The kilograms of fluid that a part displaces when it is under."""
         self.planing_area = (self.footprint[:, None] * _PLANING_SHARES[side_view]).ravel()
 
     def _rate(self, hulls: View) -> None:

@@ -1,9 +1,9 @@
-"""Reads the water under every hull, in one batch a tick for each body of water."""
+"""Reads the fluid under every hull, in one batch a tick for each fluid."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +15,12 @@ from tidewright.ecs.schedule import Stage, System
 from tidewright.ecs.tables import View
 from tidewright.ecs.transform import Floats, Transform, Velocity, rotated
 from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
 from tidewright.systems.physics.body import Body
-from tidewright.systems.water.build import Build, per_probe
-from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
-from tidewright.systems.water.solver.checks import HUGE
+from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
+from tidewright.systems.physics.hull_layout import HullLayout, per_probe
+from tidewright.systems.physics.protocols import Fluid, fluids_of
 
-if TYPE_CHECKING:
-    from tidewright.systems.water.node import Water2D
-
-WATERS = "_waters"
-WET_DEPTH = 1e-3
+HUGE = 1e12
 
 
 @dataclass
@@ -54,12 +49,12 @@ class Motion:
 
 @dataclass
 class Reading:
-    """The hulls over one water, and what their probes found. Arrays have a value for each probe."""
+    """The hulls over one fluid, and what their probes found. Arrays have a value for each probe."""
 
-    water: Water2D
+    fluid: Fluid
     hulls: View
     motion: Motion
-    build: Build
+    layout: HullLayout
     wet: NDArray[np.bool_]
     hull_cos: Floats
     hull_sin: Floats
@@ -71,7 +66,6 @@ class Reading:
     level: Floats
     """In a side view, as a height in the world."""
     floor: Floats
-    """The bed, or the top of ice."""
     flow_x: Floats
     flow_y: Floats
     slope_x: Floats
@@ -87,53 +81,48 @@ class Readings:
 
 
 class ProbeSystem(System):
-    """Finds the water that each hull is over, and samples it."""
+    """Finds the fluid that each hull is over, and samples it."""
 
     stage = Stage.SAMPLE_WATER
 
     def update(self, delta: float) -> None:
         readings = self.world.resource(Readings)
-        builds = {(old.water._entity, old.build.side_view): old.build for old in readings.latest}
+        layouts = {
+            (old.fluid.node._entity, old.layout.side_view, old.layout.density): old.layout
+            for old in readings.latest
+        }
         readings.latest, readings.ashore = [], None
         hulls = self.world.view(Transform, Velocity, Body, Hull)
         if not len(hulls):
             return
         hulls, motion = hulls.including(Drag, WaveDrift, Planing, Wake), Motion.of(self.tree, hulls)
         self._check_poses(hulls, motion)
-        for water in waters_of(self.tree):
-            build = builds.get((water._entity, water.side_view)) or Build(water.side_view)
-            origin = water.global_position
-            if water._covers_all(motion.position, origin):
-                readings.latest.append(self._read(water, origin, hulls, motion, build))
+        for fluid in fluids_of(self.tree):
+            kind = fluid.side_view, fluid.density
+            layout = layouts.get((fluid.node._entity, *kind)) or HullLayout(*kind)
+            if every(over := fluid.covers(motion.position)):
+                readings.latest.append(self._read(fluid, hulls, motion, layout))
                 return
-            if some(over := water._covers(motion.position)):
-                readings.latest.append(
-                    self._read(water, origin, hulls.where(over), motion.where(over), build)
-                )
+            if some(over):
+                readings.latest.append(self._read(fluid, hulls.where(over), motion.where(over), layout))
                 hulls, motion = hulls.where(~over), motion.where(~over)
         self._check_measures(hulls)
         readings.ashore = hulls
 
-    def _read(self, water: Water2D, origin: Vector2, hulls: View, motion: Motion, build: Build) -> Reading:
-        build.follow(hulls, self._check_measures)
+    def _read(self, fluid: Fluid, hulls: View, motion: Motion, layout: HullLayout) -> Reading:
+        layout.update(hulls, self._check_measures)
         hull_cos, hull_sin = np.cos(motion.rotation), np.sin(motion.rotation)
-        cos, sin, along, across = per_probe(hull_cos), per_probe(hull_sin), build.along, build.across
+        cos, sin, along, across = per_probe(hull_cos), per_probe(hull_sin), layout.along, layout.across
         arm_x, arm_y = along * cos - across * sin, along * sin + across * cos
-        points = np.empty((1 if water.side_view else 2, len(along)))
-        for axis, arm in enumerate((arm_x, arm_y)[: len(points)]):
+        points, origin = np.empty((2, len(along))), fluid.origin
+        for axis, arm in enumerate((arm_x, arm_y)):
             np.add(per_probe(motion.position[:, axis] - origin[axis]), arm, out=points[axis])
-        sample = water.solver._sample(points)
-
-        level, floor, wet = sample.surface, sample.bed, sample.depth > WET_DEPTH
-        if water.side_view:
+        wet, level, floor, flow, slope = fluid.sample(points)
+        if fluid.side_view:
             level, floor = level + origin.y, floor + origin.y
-        if some(sample.frozen):
-            frozen = sample.frozen > 0.5
-            floor, wet = np.where(frozen, level, floor), wet & ~frozen
-        flow, slope = sample.velocity, sample.slope
         pose = hull_cos, hull_sin, cos, sin, arm_x, arm_y
         surface = level, floor, flow[:, 0], flow[:, 1], slope[:, 0], slope[:, 1]
-        return Reading(water, hulls, motion, build, wet, *pose, *surface)
+        return Reading(fluid, hulls, motion, layout, wet, *pose, *surface)
 
     def _check_poses(self, hulls: View, motion: Motion) -> None:
         placed, turned = np.isfinite(motion.position), np.isfinite(motion.rotation)
@@ -153,11 +142,3 @@ class ProbeSystem(System):
         raise InvalidValueError(
             f"The Hull of {self.tree.node_of(entity) or f'entity {entity}'} needs {need}."
         )
-
-
-def waters_of(tree: Tree) -> list[Water2D]:
-    """In the order in which they claim bodies: of stacked side views, the highest first."""
-    waters: list[Water2D] = tree.get_nodes_in_group(WATERS)
-    if len(waters) > 1:
-        waters.sort(key=lambda one: one.global_position.y * one.side_view)
-    return waters[::-1]

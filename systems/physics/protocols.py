@@ -1,0 +1,109 @@
+"""How a fluid or a terrain joins physics: its plugin adds a function that finds it to `PhysicsRegistry`.
+
+Those functions are called each tick, so what they return may be made afresh and need keep nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.node import Node
+from tidewright.ecs.transform import Floats
+from tidewright.ecs.tree import Tree
+from tidewright.ecs.vector import Vector2
+
+
+class Region(Protocol):
+    origin: Vector2
+    """In the world. Lengths and heights are in metres from here."""
+    side_view: bool
+    """If not, it is seen from above, and its heights are towards the viewer."""
+
+    @property
+    def node(self) -> Node:
+        """What signals and rays name."""
+
+    def covers(self, points: Floats) -> NDArray[np.bool_]:
+        """Which of (n, 2) points of the world are over it."""
+
+
+class FluidSample(NamedTuple):
+    """A fluid at n points."""
+
+    wet: NDArray[np.bool_]
+    level: Floats  # the height of the surface
+    floor: Floats  # the height of what a hull would run aground on
+    flow: Floats  # (n, 2) in m/s
+    slope: Floats  # (n, 2) rise of the surface per metre
+
+
+class Impact(NamedTuple):
+    """A hull with a `Wake` as it falls into a fluid."""
+
+    position: Vector2  # in the world
+    size: Vector2
+    mass: float
+    speed: float  # downwards
+    strength: float  # of its wake
+    depth: float  # of the fluid there
+
+
+class Fluid(Region, Protocol):
+    """Floats the hulls that it covers. Its node may declare the signals `hull_entered` and `hull_exited`."""
+
+    density: float
+    """In kg/m³."""
+    rest_level: float
+    """The height of the surface when it is calm."""
+
+    def sample(self, points: Floats) -> FluidSample:
+        """Called once a tick, with every probe: a row of x and a row of y."""
+
+    def splash(self, impact: Impact) -> None: ...
+
+
+class Bed(NamedTuple):
+    """The ground of a side view. It is the key to the cached shapes that are made from it."""
+
+    heights: bytes  # a float32 for the middle of each cell
+    cell_size: float
+    thickness: float
+
+
+class Terrain(Region, Protocol):
+    """A solid bed, and walls that hold in the bodies that it covers."""
+
+    size: Vector2
+
+    def walls(self) -> tuple[bool, bool, bool, bool]:
+        """Whether there is one at the left, bottom, right and top."""
+
+    def bed(self) -> Bed | None: ...
+
+
+@dataclass
+class PhysicsRegistry:
+    fluids: list[Callable[[Tree], Iterable[Fluid]]] = field(default_factory=list)
+    terrains: list[Callable[[Tree], Iterable[Terrain]]] = field(default_factory=list)
+
+
+R = TypeVar("R", bound=Region)
+
+
+def fluids_of(tree: Tree) -> list[Fluid]:
+    return _found(tree, tree.world.resource(PhysicsRegistry).fluids)
+
+
+def terrains_of(tree: Tree) -> list[Terrain]:
+    return _found(tree, tree.world.resource(PhysicsRegistry).terrains)
+
+
+def _found(tree: Tree, finders: list[Callable[[Tree], Iterable[R]]]) -> list[R]:
+    """In the order in which they claim bodies: of stacked side views the highest, else the last found."""
+    regions = [region for find in finders for region in find(tree)]
+    return sorted(regions, key=lambda one: one.origin.y * one.side_view)[::-1]

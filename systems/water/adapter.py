@@ -1,0 +1,70 @@
+"""A `Water2D` as physics and render see it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.arrays import some
+from tidewright.ecs.transform import Floats
+from tidewright.ecs.vector import Point, Vector2
+from tidewright.systems.physics.protocols import Bed, FluidSample, Impact
+from tidewright.systems.water.node import Water2D
+from tidewright.systems.water.solver import Wall
+from tidewright.systems.water.wake import DENSITY, make_crater
+
+WET_DEPTH = 1e-3
+
+
+class WaterAdapter:
+    """A `Fluid`, a `Terrain` and `FluidFields`, for as long as the node stays where it is."""
+
+    density = DENSITY
+
+    def __init__(self, water: Water2D) -> None:
+        self.node, self.origin, self.size = water, water.global_position, Vector2(*water.size)
+        self.side_view, self.rest_level = water.side_view, water.level or 0.0
+        self._below = max(water.draw_below, 1.0)
+
+    def covers(self, points: Floats) -> NDArray[np.bool_]:
+        x, y = points[:, 0] - self.origin.x, points[:, 1] - self.origin.y
+        within = y > -self._below if self.side_view else (y >= 0) & (y <= self.size.y)
+        return np.asarray(within & (x >= 0) & (x <= self.size.x))
+
+    def sample(self, points: Floats) -> FluidSample:
+        found = self.node.solver._sample(points)
+        floor, wet = found.bed, found.depth > WET_DEPTH
+        if some(found.frozen):
+            frozen = found.frozen > 0.5
+            floor, wet = np.where(frozen, found.surface, floor), wet & ~frozen
+        return FluidSample(wet, found.surface, floor, found.velocity, found.slope)
+
+    def splash(self, impact: Impact) -> None:
+        make_crater(self.node, impact)
+
+    def walls(self) -> tuple[bool, bool, bool, bool]:
+        edges = self.node.edges
+        left, bottom, right, top = (
+            isinstance(edges.get(side), Wall) for side in ("left", "bottom", "right", "top")
+        )
+        return left, bottom and not self.side_view, right, top and not self.side_view
+
+    def bed(self) -> Bed | None:
+        """Ice counts as ground."""
+        if not self.side_view:
+            return None
+        solver = self.node.solver
+        heights, frozen = solver.bed[0], solver.frozen[0]
+        heights = np.where(frozen, solver.surface[0], heights) if frozen.any() else heights
+        return Bed(heights.tobytes(), self.node.cell_size, self._below)
+
+    def bind(self, first_unit: int) -> dict[str, Any]:
+        return self.node.solver.bind(first_unit)
+
+    def surface_at(self, point: Point) -> float:
+        return self.node.sample(point).surface
+
+    def lowest_bed(self) -> float:
+        return float((self.node.solver.surface - self.node.solver.depth).min())
