@@ -25,7 +25,6 @@ from tidewright.ecs.world import World
 from tidewright.game import Game
 from tidewright.options import Option
 from tidewright.scene_tree import SceneTree
-from tidewright.systems.animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
 from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
 from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
@@ -42,6 +41,7 @@ from tidewright.systems.physics.body import Body, Gravity
 from tidewright.systems.physics.character import CharacterBody2D, KinematicCollision2D
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.contacts import Contacts
+from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.physics.objects import CollisionShape2D
 from tidewright.systems.physics.queries import RayHit, intersect_ray
 from tidewright.systems.physics.ray import RayCast2D
@@ -61,6 +61,7 @@ from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.render.tile_map import TileMapLayer
 from tidewright.systems.replay.marks import mark_event
+from tidewright.systems.sprite_animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import (
@@ -81,7 +82,6 @@ from tidewright.systems.ui.scroll import ScrollContainer
 from tidewright.systems.ui.synthetic import VirtualDevices
 from tidewright.systems.ui.theme import Theme
 from tidewright.systems.user_data import UserData
-from tidewright.systems.water.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import (
     Absorbing,

@@ -24,9 +24,9 @@ from tidewright.systems.water.plugin import water_plugin
 BUILT_IN: tuple[Plugin, ...] = (
     input_plugin,
     animation_plugin,
-    water_plugin,
     physics_plugin,
     render_plugin,
+    water_plugin,
     audio_plugin,
 )
 

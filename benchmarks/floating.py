@@ -17,9 +17,9 @@ import numpy as np
 import tidewright as tw
 from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.forces import BuoyancySystem
+from tidewright.systems.physics.buoyancy import BuoyancySystem
+from tidewright.systems.physics.probes import ProbeSystem
 from tidewright.systems.water.node import all_waters
-from tidewright.systems.water.probes import ProbeSystem
 from tidewright.systems.water.wake import WakeSystem
 
 FEW, MANY, MOST_RATIO = 10, 1000, 3

@@ -56,10 +56,12 @@ UNLISTED = {
 AREAS = {
     "ecs": "Tree and entities",
     "systems.water": "Water",
+    "systems.physics.hull": "Water",
     "systems.physics": "Physics",
     "systems.input": "Input",
     "systems.render": "Drawing",
     "systems.animation": "Time and animation",
+    "systems.sprite_animation": "Time and animation",
     "systems.audio": "Sound",
     "systems.ui": "Controls",
     "systems.turns": "Turn-based games",

@@ -13,11 +13,11 @@ from tidewright.ecs.vector import Vector2
 from tidewright.screens.clock import MAX_CATCH_UP
 from tidewright.systems.audio.player import AudioStreamPlayer
 from tidewright.systems.physics.body import Body
+from tidewright.systems.physics.hull import Drag, Hull
 from tidewright.systems.render.camera import DEFAULT_VIEW
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.sprites import Sprite
-from tidewright.systems.water.hull import Drag, Hull
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver.edges import Absorbing, WaveMaker
 

@@ -11,6 +11,7 @@ from tidewright.cli import main
 from tidewright.match import Match, Resume
 from tidewright.replays import game_finder, open_replay, resume_setup
 from tidewright.screens.viewer import ViewerScreen
+from tidewright.systems.render.protocols import RenderRegistry
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.verification import verify
 from tidewright.systems.turns.presenter import Presenter
@@ -41,11 +42,11 @@ def test_a_jump_leaves_no_burst_hanging_in_the_air():
         pool = game.scene.add_child(tw.GPUParticles2D())
         pool.burst((16, 9), 20)
         game.screenshot()
-        assert pool._painter.count == 20
+        assert pool.get_tree().world.resource(RenderRegistry).made[pool].count == 20
         pool.burst((16, 9), 20)
         game.tree.world.resource(Presenter).jump()
         game.screenshot()
-        assert pool._painter.count == 0
+        assert pool.get_tree().world.resource(RenderRegistry).made[pool].count == 0
 
 
 def test_a_table_animates_each_event_between_its_views_and_then_asks_again():
