@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tidewright.ecs.node import Node
 from tidewright.ecs.transform import Floats
 from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.vector import Point, Vector2
 
 
 class Region(Protocol):
@@ -78,7 +78,7 @@ class Bed(NamedTuple):
 class Terrain(Region, Protocol):
     """A solid bed, and walls that hold in the bodies that it covers."""
 
-    size: Vector2
+    size: Point
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
         """Whether there is one at the left, bottom, right and top."""
@@ -106,4 +106,6 @@ def terrains_of(tree: Tree) -> list[Terrain]:
 def _found(tree: Tree, finders: list[Callable[[Tree], Iterable[R]]]) -> list[R]:
     """In the order in which they claim bodies: of stacked side views the highest, else the last found."""
     regions = [region for find in finders for region in find(tree)]
-    return sorted(regions, key=lambda one: one.origin.y * one.side_view)[::-1]
+    if len(regions) > 1:
+        regions.sort(key=lambda one: one.origin.y * one.side_view)
+    return regions[::-1]

@@ -77,7 +77,7 @@ def limits_of(terrain: Terrain) -> tuple[float, ...]:
 
 
 def walls_of(terrain: Terrain, limits: tuple[float, ...]) -> Geometry:
-    return _walls(limits, terrain.size.x, SKY if terrain.side_view else terrain.size.y)
+    return _walls(limits, terrain.size[0], SKY if terrain.side_view else terrain.size[1])
 
 
 @functools.lru_cache(maxsize=16)

@@ -127,7 +127,7 @@ class HeightField2D(Node2D):
     def _area(self) -> tuple[Vector2, Vector2]:
         """The field's lower left in the world, and its size."""
         if (fluid := self._fluid()) is not None:
-            return fluid.origin, fluid.size
+            return fluid.origin, Vector2(*fluid.size)
         return Vector2(), Vector2(*self._heights().shape[::-1]) * self.cell_size
 
     def _projection(self) -> Projection:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +28,7 @@ FIELDS_GLSL = "water/fields.glsl"
 
 
 class Painter(Protocol[N]):
-    """Draws one node with shaders of its own. A subclass needs only `paint`, and must not keep the node."""
+    """Draws one node with shaders of its own. A subclass needs only `paint`."""
 
     def paint(self, node: N, frame: Frame, /) -> None:
         """Called at the node's place in the drawing order."""
@@ -51,7 +50,7 @@ class FluidFields(Protocol):
     """A fluid, as materials, particles and `HeightField2D` read it."""
 
     origin: Vector2
-    size: Vector2
+    size: Point
     side_view: bool
 
     @property
@@ -77,8 +76,8 @@ class RenderRegistry:
         """What finds each kind of fluid."""
         self.overlays: dict[Node, Callable[[Any], Any]] = {}
         """By a fluid's node: given the GL context, a texture to lay over it wherever it is drawn."""
-        self.made: WeakKeyDictionary[Node, Any] = WeakKeyDictionary()
-        """Each node's painter."""
+        self.made: dict[Node, Any] = {}
+        """Each node's painter, until the node leaves the tree."""
 
 
 def fields_for(node: Node2D, path: str = "") -> FluidFields | None:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import some
+from tidewright.ecs.arrays import ZERO, some
 from tidewright.ecs.transform import Floats
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.vector import Point
 from tidewright.systems.physics.protocols import Bed, FluidSample, Impact
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import Wall
@@ -24,14 +24,15 @@ class WaterAdapter:
     density = DENSITY
 
     def __init__(self, water: Water2D) -> None:
-        self.node, self.origin, self.size = water, water.global_position, Vector2(*water.size)
+        self.node, self.origin, self.size = water, water.global_position, water.size
         self.side_view, self.rest_level = water.side_view, water.level or 0.0
         self._below = max(water.draw_below, 1.0)
 
     def covers(self, points: Floats) -> NDArray[np.bool_]:
-        x, y = points[:, 0] - self.origin.x, points[:, 1] - self.origin.y
-        within = y > -self._below if self.side_view else (y >= 0) & (y <= self.size.y)
-        return np.asarray(within & (x >= 0) & (x <= self.size.x))
+        (left, bottom), (width, height) = self.origin, self.size
+        x, y = points[:, 0] - left, points[:, 1] - bottom
+        within = y > -self._below if self.side_view else (y >= ZERO) & (y <= height)
+        return np.asarray(within & (x >= ZERO) & (x <= width))
 
     def sample(self, points: Floats) -> FluidSample:
         found = self.node.solver._sample(points)
@@ -45,11 +46,13 @@ class WaterAdapter:
         make_crater(self.node, impact)
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
-        edges = self.node.edges
-        left, bottom, right, top = (
-            isinstance(edges.get(side), Wall) for side in ("left", "bottom", "right", "top")
+        edges, from_above = self.node.edges, not self.side_view
+        return (
+            isinstance(edges["left"], Wall),
+            from_above and isinstance(edges["bottom"], Wall),
+            isinstance(edges["right"], Wall),
+            from_above and isinstance(edges["top"], Wall),
         )
-        return left, bottom and not self.side_view, right, top and not self.side_view
 
     def bed(self) -> Bed | None:
         """Ice counts as ground."""

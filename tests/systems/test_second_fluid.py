@@ -1,5 +1,7 @@
 """A fluid that the engine has never heard of joins through the protocols alone."""
 
+import weakref
+
 import numpy as np
 import pytest
 
@@ -130,6 +132,13 @@ def test_it_draws_itself_in_its_place_in_the_order(tree, vat, quality):
     picture, green = Picture(tree), (0, 255, 0)
     assert [picture.at(x, 3) for x in (1, 3, 5, 9, 13)] == [BLANK, AMBER, green, AMBER, BLANK]
     assert (picture.at(3, 6), picture.at(9, 6)) == (BLANK, green)
+
+
+def test_its_painter_goes_when_it_does(tree, vat):
+    Picture(tree)
+    painter = weakref.ref(tree.world.resource(RenderRegistry).made[vat])
+    vat.free()
+    assert (Picture(tree).at(3, 3), painter()) == (BLANK, None)
 
 
 def test_a_material_reads_its_fields(tree, vat, tmp_path):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import math
-import weakref
 from typing import Any
 
 import numpy as np
@@ -43,8 +42,8 @@ class HeightMesh(Painter[HeightField2D]):
             fields = self._bind_heights(node)
         else:
             fields = fluid.bind(FIRST_FLUID_UNIT)
-            if self._lowest[0] != (which := weakref.ref(fluid.node)):
-                self._lowest = which, fluid.lowest_bed()
+            if self._lowest[0] is not fluid.node:
+                self._lowest = fluid.node, fluid.lowest_bed()
         cells = np.array(fields["water_cells"])
         # A vertex at the middle of each cell, or of each few, and a ring of them along the edges.
         stride = math.ceil(math.sqrt(cells.prod() / (MAX_QUADS * frame.quality)))

@@ -24,6 +24,7 @@ from tidewright.systems.render.gl.frame import Toolkit
 from tidewright.systems.render.gl.surface import Surface, Viewport, clear
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.render.protocols import RenderRegistry
 
 
 @functools.cache
@@ -71,7 +72,9 @@ class Renderer:
         tree.process_frame(delta)
         display = tree.world.resource(Display)
         if display.layout is None or not display.layout.fits(tree):
-            display.layout = Layout(tree)
+            display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
+            for gone in made.keys() - display.layout.painted:
+                del made[gone]
         placement = Placement(tree, display.layout, blend)
         camera = current_camera(tree)
         display.view = camera._follow(placement.pose(camera._entity), delta) if camera else DEFAULT_VIEW
