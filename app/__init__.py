@@ -5,26 +5,31 @@ Importing it loads no graphics.
 """
 
 from tidewright import testing, turns
-from tidewright.ecs.color import Color
-from tidewright.ecs.component import Component, DenseComponent, column
-from tidewright.ecs.errors import FreedError, InvalidValueError, StateError, TidewrightError
-from tidewright.ecs.node import Node, ProcessMode, is_instance_valid
-from tidewright.ecs.node2d import Appearance, Node2D
-from tidewright.ecs.random import RandomNumberGenerator
-from tidewright.ecs.registry import saved, transient
-from tidewright.ecs.scene_file.packed import PackedScene, load_scene
-from tidewright.ecs.scene_file.saver import save_scene
-from tidewright.ecs.schedule import TICK_RATE, Stage, System
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.snapshot import Snapshot
-from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Transform, Velocity
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
-from tidewright.ecs.world import World
-from tidewright.game import Game
-from tidewright.options import Option
-from tidewright.scene_tree import SceneTree
+from tidewright.ecs.files.packed import PackedScene, load_scene
+from tidewright.ecs.files.saver import save_scene
+from tidewright.ecs.scene.node import Node, ProcessMode, is_instance_valid
+from tidewright.ecs.scene.node2d import Appearance, Node2D
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.component import Component, DenseComponent, column
+from tidewright.ecs.world.errors import FreedError, InvalidValueError, StateError, TidewrightError
+from tidewright.ecs.world.random import RandomNumberGenerator
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.schedule import TICK_RATE, Stage
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import Transform, Velocity
+from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.world import World
+from tidewright.projects.game import Game
+from tidewright.projects.options import Option
+from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.tutorial import Coach, Lesson, Tutorial
+from tidewright.projects.user_data import UserData
 from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
 from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
@@ -79,9 +84,8 @@ from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
 from tidewright.systems.ui.remap import RemapButton
 from tidewright.systems.ui.scroll import ScrollContainer
-from tidewright.systems.ui.synthetic import VirtualDevices
 from tidewright.systems.ui.theme import Theme
-from tidewright.systems.user_data import UserData
+from tidewright.systems.ui.virtual_devices import VirtualDevices
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import (
     Absorbing,
@@ -93,7 +97,6 @@ from tidewright.systems.water.solver import (
     WaveMaker,
     bed_from_image,
 )
-from tidewright.tutorial import Coach, Lesson, Tutorial
 
 __all__ = [
     "TICK_RATE",
@@ -161,6 +164,7 @@ __all__ = [
     "ProcessMode",
     "ProgressBar",
     "PropertyTrack",
+    "Quantity",
     "RandomNumberGenerator",
     "RayCast2D",
     "RayHit",

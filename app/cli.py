@@ -6,7 +6,6 @@ import argparse
 import gc
 import importlib
 import os
-import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
@@ -14,14 +13,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from tidewright import commands, terminal
-from tidewright.catalog import DEFAULT_GAME
-from tidewright.ecs.errors import TidewrightError
-from tidewright.ecs.outputs import OutputKind
-from tidewright.project_scripts import authors_errors
+from tidewright import terminal
+from tidewright.ecs.files.outputs import OutputKind
+from tidewright.ecs.world.errors import TidewrightError
+from tidewright.projects.catalog import DEFAULT_GAME
+from tidewright.projects.scripts import authors_errors
 from tidewright.systems.gpu.context import has_display
-from tidewright.systems.replay.kinds import REPLAY, sealed_kind
+from tidewright.systems.replay.outputs import REPLAY, sealed_kind
 
+COMMANDS = (
+    "check", "doctor", "export", "new", "play", "resume", "ship", "simulate", "synctest", "verify", "watch",
+)  # fmt: skip
 INTERNAL_ERROR = 70
 """Not Python's own 1, which means that `verify` found a difference."""
 
@@ -38,24 +40,21 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"tidewright {version('tidewright')}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for found in pkgutil.iter_modules(commands.__path__):
-        module = importlib.import_module(f"{commands.__name__}.{found.name}")
-        if hasattr(module, "run"):
-            command = subparsers.add_parser(found.name, help=module.__doc__, description=module.__doc__)
-            command.set_defaults(run=module.run)
-            if hasattr(module, "add_arguments"):
-                module.add_arguments(command)
+    for name in COMMANDS:
+        module = importlib.import_module(f"tidewright.commands.{name}")
+        command = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
     return parser
 
 
 def _open_menu(options: argparse.Namespace) -> int:
     gc.disable()  # what is made while starting up lasts, so searching it for garbage only delays the window
     try:
-        from tidewright.screens.loop import Loop
-        from tidewright.screens.title import TitleScreen
-        from tidewright.systems.shell.settings import Settings, settings_path
+        from tidewright.commands.window import make_loop
+        from tidewright.shell.title.screen import TitleScreen
 
-        loop = Loop(TitleScreen(), Settings(settings_path()))
+        loop = make_loop(TitleScreen())
         gc.freeze()
     finally:
         gc.enable()

@@ -6,14 +6,14 @@ import sys
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
-from tidewright import catalog, cli
-from tidewright.game import Game
-from tidewright.project import plain_name
+from tidewright import cli
+from tidewright.projects import catalog
+from tidewright.projects.game import Game
+from tidewright.projects.project import plain_name
 from tidewright.systems.audio import device, speaker
 from tidewright.systems.gpu.context import has_display
 from tidewright.systems.replay import library
 
-GAME_FOLDER = Path("game")
 GAMES: list[Game] = []
 
 
@@ -23,5 +23,5 @@ def main(name: str, entry: str, target: str) -> int:
     library.HOME = f"tidewright-{plain_name(name)}"  # so that it never clears away another game's replays
     catalog.offer_only(EntryPoint(name, entry or f"{__name__}:GAMES", catalog.GROUP))
     if target:
-        GAMES.extend(catalog.games_at(Path(__file__).resolve().parents[1] / GAME_FOLDER / target))
+        GAMES.extend(catalog.games_at(Path(__file__).resolve().parents[1] / target))
     return cli.main(None if sys.argv[1:] or has_display() else ["doctor"])

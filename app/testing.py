@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,23 +9,23 @@ from typing import TYPE_CHECKING, Any, Self
 
 from platformdirs.testing import isolated_dirs
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.scene_file.packed import PackedScene
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.vector import Point
-from tidewright.game import Game
-from tidewright.options import choose_options
+from tidewright.ecs.files.packed import PackedScene, document_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.ecs.world.vector import Point
+from tidewright.projects.game import Game
+from tidewright.projects.options import choose_options
+from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.tutorial import Lesson
 from tidewright.systems.input.events import action_event, pointer_event
+from tidewright.systems.turns.records import Command
+from tidewright.systems.turns.referee import Referee
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from tidewright.host import Host
-    from tidewright.scene_tree import SceneTree
-    from tidewright.systems.turns.records import Command
-    from tidewright.systems.turns.referee import Referee
-    from tidewright.tutorial import Lesson
+    from tidewright.matches.host import Host
 
 __all__ = ["GameRunner"]
 
@@ -53,7 +52,7 @@ class GameRunner:
         tutorial: bool = False,
         user_data: str | Path | None = None,
     ) -> None:
-        from tidewright.match import HUMAN, Match, parse_players
+        from tidewright.matches.match import HUMAN, Match, parse_players
 
         game = _game_of(target, mode)
         seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
@@ -65,12 +64,12 @@ class GameRunner:
                 self._match = Match.tutorial(game, backend, data)
             else:
                 self._match = Match(game, seed, seats, backend, path, options=chosen, user_data=data)
-        self._match.stage.world.activate()
+        self._match.display_tree.world.activate()
 
     @property
     def tree(self) -> SceneTree:
         """The tree on screen."""
-        return self._match.stage
+        return self._match.display_tree
 
     @property
     def referee(self) -> Referee[Any]:
@@ -88,13 +87,13 @@ class GameRunner:
     @property
     def lesson(self) -> Lesson | None:
         """The tutorial's lesson; None once it is done."""
-        return self._match.coach.lesson if self._match.coach else None
+        return self._match.lessons.lesson if self._match.lessons else None
 
     def confirm(self) -> None:
         """Go on from a lesson that has no `until`."""
-        if self._match.coach is None or not self._match.coach._holding:
+        if self._match.lessons is None or not self._match.lessons.holding:
             raise InvalidValueError("No lesson is waiting to be confirmed.")
-        self._match.coach._confirm()
+        self._match.lessons.confirm()
 
     @property
     def scene(self) -> Any:
@@ -139,13 +138,9 @@ class GameRunner:
 
         It replaces only a picture that the engine made, and nobody has edited.
         """
-        from tidewright.systems.gpu.context import gpu
+        from tidewright.systems.replay.video import capture, save_picture
 
-        gpu()  # before Arcade is imported, which must be told if there is no display
-        from tidewright.systems.render.gl.renderer import renderer
-        from tidewright.systems.replay.video import save_picture
-
-        picture = renderer().capture(self.tree)
+        picture = capture(self.tree)
         if path is not None:
             save_picture(Path(path), picture)
         return picture
@@ -166,26 +161,20 @@ class GameRunner:
         return self._match.host
 
     def _checked(self, seat: int) -> int:
-        if seat not in self._match.hands:
-            raise InvalidValueError(
-                f"The test does not play seat {seat!r}; its seats are {self._match.hands}."
-            )
+        if seat not in (seats := self._match.input_seats):
+            raise InvalidValueError(f"The test does not play seat {seat!r}; its seats are {seats}.")
         return seat
 
 
 def _game_of(target: str | Path | Game | PackedScene | Node | Callable[[], Node], mode: str | None) -> Game:
-    from tidewright.catalog import find_game
+    from tidewright.projects.catalog import find_game
 
     if isinstance(target, str | Path):
         return find_game(target, mode)
     if mode is not None:
         raise InvalidValueError("A mode goes with a game's name or path.")
     if isinstance(target, PackedScene):
-        return find_game(target._document().source.path)
+        return find_game(document_of(target).source.path)
     if isinstance(target, Node):
-        return Game("test", functools.partial(_itself, target))
+        return Game("test", lambda: target)
     return target if isinstance(target, Game) else Game("test", target)
-
-
-def _itself(node: Node) -> Node:
-    return node

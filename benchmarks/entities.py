@@ -19,7 +19,7 @@ import esper
 import numpy as np
 
 import tidewright as tw
-from tidewright.systems.files import Files
+from tidewright.systems.storage.files import Files
 
 ENTITIES, CHURN, SPRITES, IDLE_NODES = 100_000, 100, 10_000, 10_000
 DELTA = 1 / tw.TICK_RATE

@@ -13,7 +13,7 @@ import numpy as np
 import tidewright as tw
 from benchmarks.results import Result, report
 from benchmarks.solver import race
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import choose_backend
 

@@ -14,9 +14,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.catalog import find_installed
-from tidewright.match import DEFAULT_BOT, Match
-from tidewright.replays import game_finder, open_replay
+from tidewright.matches.match import DEFAULT_BOT, Match
+from tidewright.matches.replays import game_finder, open_replay
+from tidewright.projects.catalog import find_installed
 from tidewright.systems.replay.format import KEYFRAME_PERIOD
 
 MINUTE = 60 * tw.TICK_RATE

@@ -17,12 +17,12 @@ from io import StringIO
 from pathlib import Path
 
 from benchmarks.results import Result, report
-from tidewright.catalog import listings
-from tidewright.game import Game
-from tidewright.match import DEFAULT_BOT
-from tidewright.replays import Setup
-from tidewright.screens.live import LiveScreen
-from tidewright.screens.loop import Loop, settle_memory
+from tidewright.matches.match import DEFAULT_BOT
+from tidewright.matches.replays import Setup
+from tidewright.projects.catalog import listings
+from tidewright.projects.game import Game
+from tidewright.shell.loop import Loop, settle_memory
+from tidewright.shell.play.live import LiveScreen
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.plugin import WaterSystem
 
@@ -63,9 +63,9 @@ def survey(game: Game, seconds: float) -> tuple[list[float], list[str]]:
     qualities = []
     with playing(game) as loop:
         while len(frames) < seconds * RATE and not loop.screen.pages:
-            qualities.append(loop.desk.governor.choice)
+            qualities.append(loop.context.auto_quality.choice)
             frames.append(timed(lambda: loop.frame(1 / RATE)))
-            loop.desk.governor.observe(frames[-1] / 1e3)
+            loop.context.auto_quality.observe(frames[-1] / 1e3)
     return frames, qualities
 
 
@@ -81,20 +81,20 @@ def replay_moment(game: Game, start: int, quality: str) -> dict[str, float]:
     """Median milliseconds of: a frame at `quality`, one at "high", an empty one, a tick and its solver."""
     times: dict[str, list[float]] = {name: [] for name in (quality, "high", "empty", "tick", "solver")}
     with playing(game) as loop:
-        match, draw = loop.screen.match, loop.monitor.draw
-        loop.monitor.draw = lambda tree, blend, seconds: tree.process_frame(seconds)
+        match, draw = loop.screen.match, loop.game_window.draw
+        loop.game_window.draw = lambda tree, blend, seconds: tree.process_frame(seconds)
         for _ in range(start - LOADING_FRAMES):
             loop.frame(1 / RATE)
-        loop.monitor.draw, step = draw, match.step
+        loop.game_window.draw, step = draw, match.step
 
         def timed_step() -> None:
             whole = timed(step)
-            times["solver"].append(match.stage.get_system(WaterSystem).seconds * 1e3)
+            times["solver"].append(match.display_tree.get_system(WaterSystem).seconds * 1e3)
             times["tick"].append(whole - times["solver"][-1])
 
         match.step = timed_step
         for number in range(-LOADING_FRAMES, BUSY_FRAMES):
-            loop.desk.settings[QUALITY] = name = (quality, "high")[number // 2 % 2]
+            loop.context.settings[QUALITY] = name = (quality, "high")[number // 2 % 2]
             frame = timed(lambda: loop.frame(1 / RATE))
             if number >= 0:
                 times[name].append(frame)

@@ -26,7 +26,7 @@ print(flush=True)
 """
 MENU = """
 from tidewright.cli import main
-from tidewright.screens.loop import Loop
+from tidewright.shell.loop import Loop
 
 def first_frame(loop):
     loop.frame(0.0)

@@ -9,7 +9,7 @@ import typing
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.ecs.signal import BoundSignal
+from tidewright.ecs.scene.signal import BoundSignal
 from tidewright.systems.animation.tweeners import PropertyTweener, Tweener
 from tidewright.systems.water.node import WaterReading
 from tidewright.systems.water.solver.sampling import WaterSample
@@ -34,23 +34,23 @@ CALLBACKS = {
 UNLISTED = {
     "BoundSignal": "__init__",
     "Canvas": "__init__",
-    "Coach": "__init__ lesson number",
+    "Coach": "__init__",
     "Control": "move_child",
     "InputEvent": "__init__ command",
-    "InputMap": "check",
+    "InputMap": "check defaults",
     "KinematicCollision2D": "__init__",
     "PackedScene": "__init__",
     "PropertyTweener": "target path end relative fixed_start start cosmetic_start",
     "RandomNumberGenerator": "state",
     "RayHit": "__init__",
     "Signal": "name",
-    "Snapshot": "__init__ document arrays",
+    "Snapshot": "__init__ document arrays types shared grafts",
     "System": "seconds process",
-    "Tree": "__init__",
+    "Tree": "__init__ serialiser index deferred cosmetic_writes streams stepping saved_types known_by_path",
     "Tween": "__init__",
     "Tweener": "duration delay transition ease begun done",
-    "View": "__init__",
-    "World": "__init__",
+    "View": "__init__ having fingerprint",
+    "World": "__init__ store",
 }
 """What the engine's own parts need of each other, and is promised to nobody."""
 AREAS = {
@@ -110,6 +110,14 @@ def attributes_set_by(constructor):
                     yield one.attr, one.attr + hint, doc
 
 
+def without_units(line):
+    line = re.sub(r"Annotated\[(.*), Quantity\(.*\)\]", r"\1", line)
+    line = re.sub(
+        r"\b(?:Metres|MetresPerSecond|Seconds|PerSecond|Radians)\[(.*?)\](?= = |$|\]\()", r"\1", line
+    )
+    return re.sub(r", unit='.*'|(?<=Setting)\[float\](?=\()", "", line)
+
+
 def members(cls):
     """Each member that one class defines, as (name, how it is written, docstring)."""
     attributes = []
@@ -130,7 +138,7 @@ def members(cls):
             else:
                 # A descriptor's own arguments mean nothing to an author.
                 hidden = r"(: _\w+)? = (Bits|Forwarded|Ranged|_\w+)\(.*|(?<=\])\(\)$"
-                yield target.id, re.sub(hidden, "", ast.unparse(node)), doc
+                yield target.id, without_units(re.sub(hidden, "", ast.unparse(node))), doc
     yield from attributes
 
 

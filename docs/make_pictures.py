@@ -169,15 +169,15 @@ def sandbox() -> None:
 
 
 def menu() -> None:
-    from tidewright.screens.loop import Loop
-    from tidewright.screens.title import TitleScreen
+    from tidewright.shell.loop import Loop
+    from tidewright.shell.title.screen import TitleScreen
 
     loop = Loop(screen := TitleScreen())
     screen.tree.step(500)
-    screen.sea.ripple(140)
+    screen.background.ripple(140)
     for _ in range(12):
         loop.frame(1 / 30)
-    loop._renderer.capture(screen.tree).save(IMAGES / "menu.png", optimize=True)
+    loop.renderer.capture(screen.tree).save(IMAGES / "menu.png", optimize=True)
     loop.close()
 
 

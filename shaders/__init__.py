@@ -1,7 +1,7 @@
 """The GLSL sources and their one loader."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 ROOT = Path(__file__).parent
@@ -15,21 +15,20 @@ def load(name: str | Path, *, version: int = 330, defines: Mapping[str, object] 
     """
     lines = [f"#version {version} core"]
     lines += [f"#define {key} {value}" for key, value in (defines or {}).items()]
-    lines += _expand(ROOT / name, set())
+    lines += [line for _, _, line in source_lines(ROOT / name, set())]
     return "\n".join(lines) + "\n"
 
 
-def _expand(path: Path, seen: set[Path]) -> list[str]:
+def source_lines(path: Path, seen: set[Path]) -> Iterator[tuple[Path, int, str]]:
+    """Each line with its file and number, and includes expanded. The files in `seen` are left out."""
     if path.resolve() in seen:
-        return []
+        return
     seen.add(path.resolve())
-    lines = []
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), start=1):
         if match := _INCLUDE.match(line):
             found = [file for file in (path.parent / match[1], ROOT / match[1]) if file.is_file()]
             if not found:
                 raise FileNotFoundError(f"{path}, line {number}: there is no {match[1]!r} to include")
-            lines += _expand(found[0], seen)
+            yield from source_lines(found[0], seen)
         else:
-            lines.append(line)
-    return lines
+            yield path, number, line

@@ -7,7 +7,7 @@ os.environ["TIDEWRIGHT_HEADLESS"] = "1"
 
 import tidewright as tw
 from tests import user_folders
-from tidewright.ecs import registry
+from tidewright.ecs.world import registry
 
 
 @pytest.fixture
@@ -31,6 +31,6 @@ def private_user_folders(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def own_type_names():
     """For tests whose scripts take or drop names under which other tests' classes are saved."""
-    before = dict(registry._by_name)
+    before = dict(registry.registered())
     yield
-    registry._by_name.update(before)
+    registry.registered().update(before)

@@ -8,9 +8,9 @@ import pytest
 from platformdirs.macos import MacOS
 
 import tidewright as tw
+from tidewright.projects.user_data import data_folder
+from tidewright.shell.settings import settings_path
 from tidewright.systems.replay.library import replay_folder
-from tidewright.systems.shell.settings import settings_path
-from tidewright.systems.user_data import data_folder
 
 SCORES = tw.UserData("scores")
 GAME = tw.Game("keeper", tw.Node, tutorial=tw.Tutorial(lambda coach: iter([tw.Lesson("Hello")]), "human"))

@@ -4,7 +4,7 @@ import sys
 
 from tests.virtual_pad import FifoDevice, evdev
 from tidewright.cli import main
-from tidewright.screens.loop import Loop
+from tidewright.shell.loop import Loop
 
 
 def plug_in_and_run(loop, run=Loop.run):

@@ -6,21 +6,22 @@ import json
 import math
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tidewright.catalog import find_game
-from tidewright.ecs.errors import TidewrightError
-from tidewright.ecs.node import Node
-from tidewright.ecs.scene_file import folders
-from tidewright.ecs.scene_file.saver import connections_of, laid_out_properties, own_components, own_groups
-from tidewright.ecs.scene_file.text import SceneError
-from tidewright.ecs.scene_file.values import BadValueError, is_record
-from tidewright.ecs.scene_file.writer import Writer
-from tidewright.game import Game
-from tidewright.project_scripts import authors_errors
+from tidewright.ecs.files import folders
+from tidewright.ecs.files.saver import connections_of, laid_out_properties, own_components, own_groups
+from tidewright.ecs.files.text import SceneError
+from tidewright.ecs.files.values import BadValueError, is_record
+from tidewright.ecs.files.writer import Writer
+from tidewright.ecs.scene.internal import walk
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.world.errors import TidewrightError
+from tidewright.projects.catalog import find_game
+from tidewright.projects.game import Game
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
-from tidewright.systems.files import Files
+from tidewright.systems.storage.files import Files
 
 FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 
@@ -30,14 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with authors_errors():
-        game = find_game(options.scene)
-        folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
-        with folders.importing(folder):
-            root = game.scene()
-        file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
-        _check_shell_files(game, Files(folder), options.scene)
-        described = _Description(root, file, Files(folder), options.scene).tree()
+    game = find_game(options.scene)
+    folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
+    with folders.importing(folder):
+        root = game.scene()
+    file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
+    _check_shell_files(game, Files(folder), options.scene)
+    described = _Description(root, file, Files(folder), options.scene).tree()
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
     try:
@@ -61,12 +61,12 @@ def _check_shell_files(game: Game, files: Files, target: str) -> None:
 class _Description:
     def __init__(self, root: Node, file: Path, files: Files, name: str) -> None:
         self.root, self.files, self.name = root, files, name
-        self.writer = Writer(file, set(root._walk()))
+        self.writer = Writer(file, set(walk(root)))
         self._playable: set[Path] = set()
 
     def tree(self) -> dict[str, Any]:
         records: dict[Node, dict[str, Any]] = {}
-        for node in self.root._walk():
+        for node in walk(self.root):
             records[node] = self._node(node)
             if (parent := node.get_parent()) is not None:
                 records[parent]["children"].append(records[node])
@@ -75,18 +75,13 @@ class _Description:
     def _node(self, node: Node) -> dict[str, Any]:
         writer, properties, components = self.writer, {}, {}
         for name, hint in laid_out_properties(node).items():
-            try:
+            with suppress(AttributeError, BadValueError, TidewrightError):  # no value yet, or only a script's
                 properties[name] = writer.write(getattr(node, name), hint, node)
-            except (AttributeError, BadValueError, TidewrightError):
-                continue  # it has no value yet, or one that only a script could give
         for kind, component in own_components(node).items():
-            try:
-                if is_record(kind):
-                    components[writer.reader.types.name_of(kind)] = writer.fields(
-                        component, node, everything=True
-                    )
-            except (BadValueError, TidewrightError):
-                continue
+            if is_record(kind):
+                with suppress(BadValueError, TidewrightError):
+                    fields = writer.fields(component, node, everything=True)
+                    components[writer.reader.types.name_of(kind)] = fields
         try:
             connections = list(connections_of(node, self.root, writer))
         except BadValueError as error:

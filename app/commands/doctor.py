@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import platform
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 
-from tidewright.replays import replay_folder
 from tidewright.systems.gpu.context import GpuUnavailableError, gpu, has_display
+from tidewright.systems.replay.library import replay_folder
 from tidewright.systems.water.solver import choose_backend
 
 _GL_REMEDY = (
@@ -18,16 +18,18 @@ _GL_REMEDY = (
 )
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    """It takes none."""
+
+
 def run(options: Namespace) -> int:
-    _report(
-        "Tidewright", f"{version('tidewright')}, Python {platform.python_version()}, {platform.platform()}"
-    )
+    python = f"Python {platform.python_version()}, {platform.platform()}"
+    _report("Tidewright", f"{version('tidewright')}, {python}")
     if has_display():
         _report("Display", "found")
     else:
-        _report(
-            "Display", "none", "simulate and verify work without one; play and watch need a desktop or Xvfb."
-        )
+        advice = "simulate and verify work without one; play and watch need a desktop or Xvfb."
+        _report("Display", "none", advice)
     has_gl = _report_gl()
     choice = choose_backend("auto")
     inexact = "Its water is not bit-identical with numpy's, so its recordings are exact only on this device."

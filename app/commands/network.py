@@ -5,15 +5,18 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from tidewright.catalog import find_game
-from tidewright.commands.options import at_least
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.game import Game
-from tidewright.match import REMOTE
-from tidewright.screens.loop import require_display
-from tidewright.screens.screen import Screen
+from tidewright.commands.flags import at_least
+from tidewright.commands.window import require_display
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.matches.match import REMOTE
+from tidewright.projects.catalog import find_game
+from tidewright.projects.game import Game
+from tidewright.shell.play.guest import GuestScreen
+from tidewright.shell.screen import Screen
+from tidewright.shell.title.join import JoinPage
+from tidewright.shell.title.screen import TitleScreen
 from tidewright.systems.net.addresses import DEFAULT_PORT, Invitation, parse_address
-from tidewright.systems.replay.kinds import REPLAY
+from tidewright.systems.replay.outputs import REPLAY
 
 _NOT_WITH = {
     "join": ("host", "players", "seed", "option", "tutorial", "reload"),
@@ -67,15 +70,13 @@ def invitation(options: Namespace) -> Invitation:
 
 def joining_screen(options: Namespace) -> Screen:
     """The host's table; or with no code, the page that asks for it."""
-    from tidewright.guest import Guest
-    from tidewright.screens.title import TitleScreen
-    from tidewright.screens.visiting import GuestScreen
+    from tidewright.matches.guest import Guest  # late, as every command imports this module
 
     game, (address, code) = find_game(options.target, options.mode), parse_address(options.join)
     if options.record:
         REPLAY.check(options.record)
     require_display("a match can only be joined in a window")
-    dial = partial(
+    make_guest = partial(
         Guest,
         name=game.name,
         find=lambda _, mode: find_game(options.target, mode),
@@ -84,8 +85,8 @@ def joining_screen(options: Namespace) -> Screen:
     )
     if not code:
         title = TitleScreen(options.backend)
-        title.on_opening = partial(title.join, dial, str(address))
+        title.on_opening = lambda: title.push(JoinPage(title, make_guest, str(address)))
         return title
-    guest = dial(address, code)
+    guest = make_guest(address, code)
     guest.wait_for_seat()
     return GuestScreen(guest, options.overlay)

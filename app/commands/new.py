@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tidewright import template, terminal
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.project import plain_name
+from tidewright import terminal
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.projects.project import plain_name
 
+TEMPLATE = Path(__file__).parents[1] / "template"
 # The x, y, radius (m) and height (m) of each mound on a bed that is 40 x 22.5 m.
 MOUNDS = (
     (1.0, 21.5, 7.5, 2.2), (9.0, 24.0, 5.5, 1.7), (-1.5, 14.0, 4.0, 1.3), (39.0, 0.5, 6.0, 2.3),
@@ -31,8 +32,10 @@ def run(options: Namespace) -> int:
         if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
             raise InvalidValueError(f"{folder} exists and is not an empty folder; nothing was changed.")
         folder.mkdir(parents=True, exist_ok=True)
-        for source in sorted(Path(template.__file__).parent.glob("[a-zA-Z]*.*")):
-            content = source.read_text(encoding="utf-8").replace("my-game", name).replace("My game", title)
+        for source in sorted(TEMPLATE.glob("[a-zA-Z]*.*")):
+            content = (
+                source.read_text(encoding="utf-8-sig").replace("my-game", name).replace("My game", title)
+            )
             (folder / source.name).write_text(content, encoding="utf-8")
         _sea_bed().save(folder / "bed.png")
     except OSError as error:

@@ -5,17 +5,16 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from tidewright import terminal
-from tidewright.catalog import find_game
-from tidewright.commands import network
-from tidewright.commands import options as flags
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.game import Game
-from tidewright.match import HUMAN, parse_players
-from tidewright.replays import Setup
-from tidewright.screens.live import screen_for
-from tidewright.screens.loop import require_display, show
-from tidewright.screens.reloading import ReloadingLoop
-from tidewright.systems.shell.settings import Settings, settings_path
+from tidewright.commands import flags, network
+from tidewright.commands.window import require_display, show
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.matches.match import HUMAN, parse_players
+from tidewright.matches.replays import Setup
+from tidewright.projects.catalog import find_game
+from tidewright.projects.game import Game
+from tidewright.shell.router import screen_for
+from tidewright.shell.settings import Settings, settings_path
+from tidewright.tools.reloading.loop import ReloadingLoop
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,17 +6,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from tidewright.commands import options as flags
-from tidewright.commands.replay_options import add_project, tick_within, time_in_ticks
-from tidewright.replays import GameFinder, game_finder, resume_setup
-from tidewright.screens.hosted import hosted_as_before
-from tidewright.screens.live import LiveScreen
-from tidewright.screens.loop import require_display, show
-from tidewright.screens.shelf import unfinished
+from tidewright.commands import flags
+from tidewright.commands.flags import add_project, tick_within, time_in_ticks
+from tidewright.commands.window import require_display, show
+from tidewright.matches.replays import GameFinder, game_finder, resume_setup
+from tidewright.shell.play.live import LiveScreen
+from tidewright.shell.settings import Settings, settings_path
+from tidewright.shell.viewer.listing import unfinished
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
-from tidewright.systems.shell.settings import Settings, settings_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +39,7 @@ def run(options: Namespace) -> int:
     setup = resume_setup(game, replay, options.backend, tick, options.seat)
     require_display("a match can only be continued in a window")
     settings = Settings(settings_path())
-    setup = hosted_as_before(replace(setup, record=options.record), settings)
+    setup = settings.with_invitation(replace(setup, record=options.record))
     show(LiveScreen(setup, options.overlay), settings)
     return 0
 

@@ -15,16 +15,16 @@ from pathlib import Path
 from typing import Any
 
 from tidewright import terminal
-from tidewright.catalog import find_game
-from tidewright.commands import options as flags
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.match import DEFAULT_BOT, Match, parse_players
-from tidewright.systems.debug.overlays import Overlays
+from tidewright.commands import flags
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.matches.match import Match
+from tidewright.projects.catalog import find_game
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.replay import library
+from tidewright.systems.overlays.overlays import Overlays
+from tidewright.systems.replay import library, video
 from tidewright.systems.replay.format import SHOW, TICK, describe
-from tidewright.systems.replay.kinds import REPLAY, sealed_kind
+from tidewright.systems.replay.outputs import REPLAY, sealed_kind
 
 PROGRESS_SECONDS = 2.0
 
@@ -42,18 +42,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
-    players = parse_players(options.players, game, first=DEFAULT_BOT)
-    if not all(player.startswith("bot:") for player in players):
-        raise InvalidValueError("--players: simulate has a bot in every seat; use `play` for a human.")
+    players = flags.bot_players(game, options)
     seeds = range(options.seed or 0, (options.seed or 0) + options.matches)
-    _check_outputs(options.record, options.screenshot, seeds)
+    if options.record or options.screenshot:
+        for seed in seeds:  # fail before the first match, not after it
+            _checked_outputs(options, seed)
     chosen = flags.chosen(game, options)
     limit = game.simulate_ticks if options.ticks is None else options.ticks
-    for index, seed in enumerate(seeds):
-        record, picture = (
-            _numbered(path, seed, options.matches) for path in (options.record, options.screenshot)
-        )
-        label = f"{game.name} {index + 1}/{options.matches}"
+    for number, seed in enumerate(seeds, 1):
+        record, picture = _checked_outputs(options, seed)
+        label = f"{game.name} {number}/{options.matches}"
         start = partial(Match, game, seed, players, options.backend, options=chosen)
         play = partial(_play, limit=limit, label=label, picture=picture, overlay=options.overlay)
         with start(record=record) as match:
@@ -61,9 +59,8 @@ def run(options: Namespace) -> int:
                 summary = play(match)
             except Exception as error:
                 if record is None and match.crash is error:
-                    error.add_note(
-                        _record_crash(start, play, library.new_replay_path(game.name, seed), error)
-                    )
+                    new_path = library.new_replay_path(game.name, seed)
+                    error.add_note(_record_crash(start, play, new_path, error))
                 raise
         print(json.dumps(summary), flush=True)
         for path in filter(None, (record, picture)):
@@ -79,7 +76,7 @@ def _record_crash(
         with contextlib.redirect_stdout(io.StringIO()), start(record=path) as match:
             play(match)
     except Exception as again:
-        library.set_standing(path, library.Standing.SPARE)
+        library.set_retention(path, library.Retention.PRUNABLE)
         library.prune(keep=path)
         notes = getattr(again, "__notes__", [])
         if type(again) is type(error) and notes:
@@ -101,34 +98,26 @@ def _play(match: Match, limit: int, label: str, picture: Path | None, overlay: s
             played = f"{match.tree.tick} moves" if match.host else f"{match.tree.tick // TICK_RATE} s"
             print(f"{label}: {played} played", file=sys.stderr)
     if picture:
-        _save_picture(match, picture, overlay)
+        with match.blaming(SHOW):
+            if overlay:
+                match.display_tree.root.add_child(Overlays()).show(overlay)
+            frame = video.capture(match.display_tree)
+        video.save_picture(picture, frame, "PNG")
     with match.blaming(TICK):  # state that cannot be saved
         return match.summary()
 
 
-def _numbered(path: Path | None, seed: int, matches: int) -> Path | None:
-    """With several matches, each file's name gets its seed."""
-    return path if path is None or matches == 1 or not path.name else path.with_stem(f"{path.stem}-{seed}")
-
-
-def _check_outputs(record: Path | None, picture: Path | None, seeds: range) -> None:
-    """Fail before the first match, not after it."""
+def _checked_outputs(options: Namespace, seed: int) -> tuple[Path | None, Path | None]:
+    """A match's replay and screenshot. With several matches, each file's name gets its seed."""
+    record, picture = (
+        path.with_stem(f"{path.stem}-{seed}") if path and path.name and options.matches > 1 else path
+        for path in (options.record, options.screenshot)
+    )
     if record and picture and os.path.realpath(record) == os.path.realpath(picture):
-        raise InvalidValueError(f"--record and --screenshot both name {record}.")
-    for path, kind in ((record, REPLAY), (picture, sealed_kind("PNG"))):
-        for seed in seeds if path else ():
-            if numbered := _numbered(path, seed, len(seeds)):
-                kind.check(numbered)
+        raise InvalidValueError(f"--record and --screenshot both name {options.record}.")
+    if record:
+        REPLAY.check(record)
     if picture:
+        sealed_kind("PNG").check(picture)
         gpu()
-
-
-def _save_picture(match: Match, path: Path, overlay: str | None) -> None:
-    from tidewright.systems.render.gl.renderer import renderer
-    from tidewright.systems.replay.video import save_picture
-
-    with match.blaming(SHOW):
-        if overlay:
-            match.stage.root.add_child(Overlays()).show(overlay)
-        picture = renderer().capture(match.stage)
-    save_picture(path, picture, "PNG")
+    return record, picture

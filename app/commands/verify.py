@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tidewright.commands import options as flags
-from tidewright.commands.replay_options import add_project
-from tidewright.game import Game
-from tidewright.replays import game_finder, tree_for
+from tidewright.commands import flags
+from tidewright.matches.crashes import repeat_crash
+from tidewright.matches.replays import game_finder, tree_for
+from tidewright.projects.game import Game
 from tidewright.systems.replay.format import Result, describe
 from tidewright.systems.replay.marks import JUMP
 from tidewright.systems.replay.reader import Replay
@@ -19,7 +19,7 @@ from tidewright.systems.water.solver import choose_backend
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     flags.add_backend(parser)
-    add_project(parser)
+    flags.add_project(parser)
 
 
 def run(options: Namespace) -> int:
@@ -55,8 +55,6 @@ def run(options: Namespace) -> int:
 def _repeat_any_crash(game: Game, replay: Replay, result: Result, backend: str) -> None:
     if (crash := result.crash) is None:
         return
-    from tidewright.crashes import repeat_crash
-
     when = f"{'move' if game.rules else 'tick'} {crash.tick}"
     with tree_for(game, replay, backend) as tree:
         try:

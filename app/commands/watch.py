@@ -5,12 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tidewright.commands import options as flags
-from tidewright.commands.replay_options import add_project
-from tidewright.replays import game_finder, open_replay
-from tidewright.screens.browser import BrowserScreen
-from tidewright.screens.loop import require_display, show
-from tidewright.screens.viewer import ViewerScreen
+from tidewright.commands import flags
+from tidewright.commands.flags import add_project
+from tidewright.commands.window import require_display, show
+from tidewright.matches.replays import game_finder, open_replay
+from tidewright.shell.viewer.browser import BrowserScreen
+from tidewright.shell.viewer.viewer import ViewerScreen
 
 _ALTERNATIVE = "`tidewright export` and `tidewright verify` need none"
 

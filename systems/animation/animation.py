@@ -7,9 +7,10 @@ import itertools
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.registry import saved
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.units import Seconds
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.saved import saved
 from tidewright.systems.animation import values
 from tidewright.systems.animation.clock import SLACK, seconds
 from tidewright.systems.animation.easing import EASES, TRANSITIONS, eased, one_of
@@ -97,7 +98,7 @@ class Animation:
 
     tracks: list[PropertyTrack] = field(default_factory=list)
     calls: list[MethodTrack] = field(default_factory=list)
-    length: float | None = None
+    length: Seconds[float | None] = None
     loop_mode: Literal["none", "linear", "pingpong"] = "none"
 
     def __post_init__(self) -> None:

@@ -7,11 +7,12 @@ import numbers
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from tidewright.ecs import guard
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import Stage
 
 SLACK = 1e-9
 """Seconds. Sixty sixtieths must add up to one second, whichever way they round."""
@@ -33,33 +34,37 @@ class Clocked(Node):
     def _autostart(self) -> None:
         """Called once, after the script's `_ready`."""
 
-    def _restrained(self) -> AbstractContextManager[None]:
+    def _write_guard(self) -> AbstractContextManager[None]:
         """Keeps a cosmetic node from changing the simulation."""
         return guard.read_only(guard.reason or _FOR_SHOW) if self._in_cosmetic else nullcontext()
 
     def _run(self) -> None:
         """Start counting. The tick in progress, if any, does not count: a second is always 60 ticks."""
         self._running = True
-        self._started_on = self._tree.tick if self._tree and self._tree._stepping else -1
-        self._enrol()
+        self._started_on = self._tree.tick if self._tree and self._tree.stepping else -1
+        self._update_index()
 
     def _halt(self) -> None:
         self._running, self._started_on = False, -1
-        self._enrol()
+        self._update_index()
 
-    def _enrol(self) -> None:
-        if self._tree is not None:
-            (self._tree._callers.add if self._running else self._tree._callers.discard)(_RUNNING, self)
+    def _update_index(self) -> None:
+        if self._tree is None:
+            return
+        if self._running:
+            self._tree.index.callbacks.add(_RUNNING, self)
+        else:
+            self._tree.index.callbacks.discard(_RUNNING, self)
 
     def _attached(self) -> None:
         super()._attached()
-        self._enrol()
+        self._update_index()
         if not self._is_ready and not self.ready.is_connected(self._autostart):
             self.ready.connect(self._autostart, one_shot=True, transient=True)
 
     def _detaching(self) -> None:
         super()._detaching()
-        self.get_tree()._callers.discard(_RUNNING, self)
+        self.get_tree().index.callbacks.discard(_RUNNING, self)
 
 
 class AnimationSystem(System):
@@ -70,14 +75,15 @@ class AnimationSystem(System):
 
     def update(self, delta: float) -> None:
         node: Any
-        for node in self.tree._running(_RUNNING):
+        for node in self.tree.index.running(_RUNNING):
             if not node._running or node._started_on == self.tree.tick:
                 continue
-            with node._restrained():
+            with node._write_guard():
                 node._advance(delta)
 
 
 def animation_plugin(tree: Tree) -> None:
+    """It needs no other plugin."""
     tree.add_system(AnimationSystem())
 
 

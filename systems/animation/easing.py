@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 
 
 def _bounce(t: float) -> float:

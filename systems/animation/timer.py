@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.node import ProcessMode
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.node import ProcessMode
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Seconds
+from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.systems.animation.clock import SLACK, Clocked, seconds
 
 
 class Timer(Clocked):
     """Emits `timeout` every `wait_time` seconds, at most once a tick."""
 
-    wait_time: float = 1.0
+    wait_time: Seconds[float] = 1.0
     one_shot: bool = False
     autostart: bool = False
     paused: bool = False

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node, is_instance_valid
-from tidewright.ecs.registry import saved
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.signal import BoundSignal, Signal
+from tidewright.ecs.scene.internal import in_cosmetic
+from tidewright.ecs.scene.node import Node, is_instance_valid
+from tidewright.ecs.scene.signal import BoundSignal, Signal
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.systems.animation import values
 from tidewright.systems.animation.clock import MAX_ROUNDS, SLACK, Clocked, seconds
 from tidewright.systems.animation.easing import EASES, TRANSITIONS, one_of
@@ -40,7 +41,8 @@ class TweenRunner(Clocked):
     _loops = 1
     _time = 0.0
     _speed = 1.0
-    _transition, _ease = "linear", "in_out"
+    _transition = "linear"
+    _ease = "in_out"
     _parallel = _joining = _ignore_time_scale = False
 
     def can_process(self) -> bool:
@@ -48,9 +50,9 @@ class TweenRunner(Clocked):
 
     def _node_left(self) -> None:
         if not (is_instance_valid(self._node) and self._node.is_inside_tree()):  # else it was reparented
-            self._end()
+            self.end()
 
-    def _end(self) -> None:
+    def end(self) -> None:
         self._halt()
         self.queue_free()
 
@@ -70,11 +72,11 @@ class TweenRunner(Clocked):
                 self._halt()
                 self.finished.emit()
                 if not self._freed and not self._running:
-                    self._end()
+                    self.end()
                 return
             self._rewind()
             self.loop_finished.emit(self._loops_done)
-        self._end()
+        self.end()
         raise InvalidValueError(f"A looping tween of {self._node!r} takes no time; add a tween_interval.")
 
     def _play_steps(self) -> bool:
@@ -114,7 +116,7 @@ class Tween:
     def __init__(self, node: Node) -> None:
         if not isinstance(node, Node):
             raise InvalidValueError(f"A tween belongs to a node, as in Tween(self), not to {node!r}.")
-        root, cosmetic = node.get_tree().root, node._in_cosmetic
+        root, cosmetic = node.get_tree().root, in_cosmetic(node)
         # A clash of names between the two kinds would change the hash.
         self._runner = runner = TweenRunner("@CosmeticTween" if cosmetic else "@Tween", cosmetic=cosmetic)
         runner._node = node
@@ -220,12 +222,13 @@ class Tween:
     def kill(self) -> None:
         """End it for good. This is harmless if it has ended."""
         if self.is_valid():
-            self._runner._end()
+            self._runner.end()
 
     def is_valid(self) -> bool:
         """Whether it has neither finished nor been killed."""
-        runner = self._runner
-        return is_instance_valid(runner) and not runner._doomed and is_instance_valid(runner._node)
+        if not is_instance_valid(runner := self._runner) or runner.is_queued_for_deletion():
+            return False
+        return is_instance_valid(runner._node)
 
     def is_running(self) -> bool:
         return self.is_valid() and self._runner._running

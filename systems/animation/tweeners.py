@@ -5,11 +5,13 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import MethodType
 from typing import Any, ClassVar, Self
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node, is_instance_valid
-from tidewright.ecs.registry import saved
+from tidewright.ecs.scene.internal import in_cosmetic, is_simulated
+from tidewright.ecs.scene.node import Node, is_instance_valid
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.saved import saved
 from tidewright.systems.animation import values
 from tidewright.systems.animation.clock import SLACK, seconds
 from tidewright.systems.animation.easing import EASES, TRANSITIONS, eased, one_of
@@ -27,7 +29,7 @@ class Target:
 
     @staticmethod
     def of(node: Node, runner: Node) -> Target:
-        if not (runner._simulated and node._in_cosmetic):
+        if not (is_simulated(runner) and in_cosmetic(node)):
             return Target(node)
         path = node.get_path()  # a numbered name depends on the frames drawn, so it cannot be saved
         return Target(None, "" if "@" in path else path, node)
@@ -53,9 +55,10 @@ class Call:
         if not callable(callback):
             raise InvalidValueError(f"A tween needs something to call, not {callback!r}.")
         partial = functools.partial(callback)
-        owner, name = getattr(partial.func, "__self__", None), getattr(partial.func, "__name__", "")
-        if isinstance(owner, Node) and getattr(owner, name, None) == partial.func:
-            return Call(Target.of(owner, runner), name, partial.args, partial.keywords)
+        if isinstance(method := partial.func, MethodType) and isinstance(owner := method.__self__, Node):
+            name = method.__name__
+            if getattr(owner, name, None) == method:  # else a restore could not find it
+                return Call(Target.of(owner, runner), name, partial.args, partial.keywords)
         return Call(function=callback)
 
     def run(self, runner: Node, *more: object) -> None:
@@ -161,11 +164,10 @@ class PropertyTweener(Tweener):
         assert self.target is not None
         if (node := self.target.find(runner)) is None:
             return
-        field = "cosmetic_start" if self.target.node is None else "start"
-        if first or getattr(self, field) is None:
-            setattr(
-                self, field, values.current(node, self.path) if self.fixed_start is None else self.fixed_start
-            )
-        start = getattr(self, field)
+        cosmetic = self.target.node is None
+        start = self.cosmetic_start if cosmetic else self.start
+        if first or start is None:
+            start = values.current(node, self.path) if self.fixed_start is None else self.fixed_start
+            setattr(self, "cosmetic_start" if cosmetic else "start", start)
         end = values.plus(start, self.end) if self.relative else self.end
         values.write(node, self.path, values.blend(start, end, weight))

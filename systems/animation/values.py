@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from tidewright.ecs.aliases import unaliased
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError, suggestion
-from tidewright.ecs.node import Node
-from tidewright.ecs.scene_file.hints import hint_of
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import check_writable
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.properties import property_info
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.vector import Vector2
 
 _NUMBERS, _ALREADY_RICH = (float, int, np.number), (float, Vector2, Color)
 
@@ -30,7 +30,7 @@ def write(holder: Any, path: str, value: Any) -> Any:
     holder = _rich(holder)
     if rest:
         if isinstance(holder, Node):
-            holder._check_writable()  # a dictionary inside it would not object by itself
+            check_writable(holder)  # a dictionary inside it would not object by itself
         inner = holder[name] if isinstance(holder, dict) else getattr(holder, name)
         if (value := write(inner, rest, value)) is inner:
             return holder
@@ -107,7 +107,7 @@ def current(node: Node, path: str) -> Any:
 @functools.cache
 def _declared_float(kind: type, name: str) -> bool:
     declaring = (base for base in kind.__mro__ if name in vars(base).get("__annotations__", ()))
-    return any(unaliased(hint_of(base, name)) is float for base in declaring)
+    return any(property_info(base, name).type.kind is float for base in declaring)
 
 
 def blend(start: Any, end: Any, weight: float) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import ClassVar
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 
 MASTER = "Master"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tidewright import assets
-from tidewright.ecs.node import Node
+from tidewright.ecs.scene.node import Node
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.audio.player import Speaker, Voice
 

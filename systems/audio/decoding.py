@@ -14,7 +14,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 
 Frames = NDArray[np.float32]
 """(n, 2): left and right."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.audio import decoding
 from tidewright.systems.audio.decoding import Frames
 

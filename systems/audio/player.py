@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Annotated, Any, Protocol
 
-from tidewright.ecs import guard
-from tidewright.ecs.node import Node
-from tidewright.ecs.registry import transient
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.internal import tree_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.schedule import Stage
 from tidewright.systems.audio.buses import db_to_linear, gain
-from tidewright.systems.files import Files
+from tidewright.systems.storage.files import Files
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 _PLAYERS = "_mix"
@@ -49,7 +52,7 @@ class AudioStreamPlayer(Node):
 
     cosmetic = True
     stream: str = ""
-    volume_db: float = 0.0
+    volume_db: Annotated[float, Quantity("dB")] = 0.0
     pitch_scale: float = 1.0
     """The speed of the next `play()`. It is held between 1/16 and 16."""
     bus: str = "Effects"
@@ -106,12 +109,12 @@ class AudioStreamPlayer(Node):
         self._mix()  # for screens that draw without ticking
 
     def _attached(self) -> None:
-        self.get_tree()._callers.add(_PLAYERS, self)
+        self.get_tree().index.callbacks.add(_PLAYERS, self)
 
     def _detaching(self) -> None:
         self.stop()
         self._started = False
-        self.get_tree()._callers.discard(_PLAYERS, self)
+        self.get_tree().index.callbacks.discard(_PLAYERS, self)
 
 
 class AudioSystem(System):
@@ -123,8 +126,8 @@ class AudioSystem(System):
     def update(self, delta: float) -> None:
         if self.world.resource(Mixer).speaker is not None:
             player: Any
-            for player in self.tree._callers[_PLAYERS]:
-                if player._tree is self.tree:
+            for player in self.tree.index.callbacks[_PLAYERS]:
+                if tree_of(player) is self.tree:
                     player._mix()
 
 

@@ -1,1 +1,1 @@
-"""The one OpenGL context that simulation and drawing share."""
+"""The one OpenGL context that simulation and drawing share. Start at `context.py`."""

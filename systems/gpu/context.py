@@ -2,7 +2,8 @@
 
 The context belongs to an Arcade window that stays hidden until a game is shown, or to an offscreen EGL
 surface where there is no display. moderngl attaches to the same context, so the solver's textures are
-drawn where they lie. Importing this module loads no graphics.
+drawn where they lie, and water made before the window is shown needs no moving.
+Importing this module loads no graphics.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs.world.errors import TidewrightError
 
 if TYPE_CHECKING:
     import arcade

@@ -9,7 +9,7 @@ import arcade
 import pyglet
 
 GL_VERSIONS = ((4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3))
-"""Best first. Mesa gives its best whatever is asked for, but NVIDIA gives exactly that."""
+"""Best first. Mesa gives its best whatever is asked for, but NVIDIA exactly that. Compute needs 4.3."""
 MARGINS = (40, 120)
 """The points of the screen that are left for the title bar, the task bar and the borders."""
 

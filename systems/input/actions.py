@@ -5,19 +5,17 @@ from __future__ import annotations
 import dataclasses
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from tidewright.ecs.component import Component
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.tree import Tree, active_tree
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree, active_tree
+from tidewright.ecs.world.component import Component
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.input.events import DEAD_ZONE, InputEvent, InterfaceEvent, action_event, pointer_event
-
-if TYPE_CHECKING:
-    from tidewright.systems.input.seating import Seating
+from tidewright.systems.input.seating import Seating
 
 SeatAction = tuple[int, str]
 LONGEST_RUMBLE = 30.0
@@ -31,7 +29,7 @@ class ActionState(Component):
 
 
 class InputPort:
-    """The door. Events queued here enter on the next tick, whoever sent them."""
+    """The one way into the simulation. Events queued here enter on the next tick, whoever sent them."""
 
     def __init__(self) -> None:
         self.map = InputMap()
@@ -72,7 +70,7 @@ class InputSystem(System):
                 continue
             if event.position is not None:
                 state.pointers[event.seat] = event.position
-                self.tree._send_input(event)
+                self.tree.index.send_input(event)
                 continue
             key = event.seat, event.action
             was_down, is_down = state.held.pop(key, 0.0) > DEAD_ZONE, event.strength > DEAD_ZONE
@@ -82,10 +80,11 @@ class InputSystem(System):
                 state.pressed[key] = event.strength
             elif was_down and not is_down:
                 state.released.add(key)
-            self.tree._send_input(dataclasses.replace(event, _crossed=was_down != is_down))
+            self.tree.index.send_input(dataclasses.replace(event, _crossed=was_down != is_down))
 
 
 def input_plugin(tree: Tree) -> None:
+    """It needs no other plugin. Devices, bots and replays feed its `InputPort`."""
     tree.world.add_resource(InputPort())
     tree.world.add_resource(ActionState())
     tree.add_system(InputSystem())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.input.layout import INTERNATIONAL, PUNCTUATION, US_CHARACTERS, current_layout
 
 _KEYS = {
@@ -111,14 +111,14 @@ class InputMap:
 
     def __init__(self, actions: Mapping[str, Iterable[str]] = DEFAULT_ACTIONS) -> None:
         self.actions: dict[str, tuple[str, ...]] = {}
-        self._defaults: dict[str, tuple[str, ...]] = {}
+        self.defaults: dict[str, tuple[str, ...]] = {}
         for action, controls in actions.items():
             self.bind(action, controls)
 
     def bind(self, action: str, controls: Iterable[str]) -> None:
         """Add an action, or replace its controls."""
         self.actions[action] = _checked(action, controls)
-        self._defaults.setdefault(action, self.actions[action])
+        self.defaults.setdefault(action, self.actions[action])
 
     def get_conflicts(self, action: str, control: str) -> list[str]:
         """The other actions that `control` would press too, on either half of the keyboard."""
@@ -152,7 +152,7 @@ class InputMap:
 
     def reset(self) -> None:
         """Give each action the controls that it first had."""
-        self.actions.update(self._defaults)
+        self.actions.update(self.defaults)
 
     def to_dict(self) -> dict[str, list[str]]:
         """Plain data, for a JSON or TOML file of settings."""

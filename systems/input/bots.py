@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from tidewright.ecs import guard
-from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.random import RandomNumberGenerator
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.events import InputEvent, action_event
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 import sys
 import time
 from collections.abc import Callable
@@ -17,7 +16,6 @@ from tidewright.systems.input.keyboards.base import Keyboard
 from tidewright.systems.input.layout import Characters, Layout, set_layout
 from tidewright.systems.input.pads import Pads
 from tidewright.systems.input.seating import ControlEvent
-from tidewright.systems.render import glyphs
 
 _BUTTONS = {mouse.LEFT: "mouse:left", mouse.RIGHT: "mouse:right", mouse.MIDDLE: "mouse:middle"}
 LAYOUT_SECONDS = 0.5
@@ -60,20 +58,11 @@ def _open_keyboard(window: Any, send: Callable[[ControlEvent], None]) -> Keyboar
     return x11.X11Keyboard(window, send, xlib._lib)
 
 
-@functools.cache
-def can_draw(label: str) -> bool:
-    def shows(character: str) -> bool:
-        font = glyphs.font_for(character, 16, True)
-        return bytes(font.getmask(character)) != bytes(font.getmask("\U0010fffd"))
-
-    return label.isprintable() and (label.isascii() or all(map(shows, label)))
-
-
 class Devices:
-    """The `on_` methods are pyglet's event handlers."""
+    """The `on_` methods are pyglet's event handlers. `can_draw` says whether the font has a key's label."""
 
-    def __init__(self, window: Any) -> None:
-        self._window = window
+    def __init__(self, window: Any, can_draw: Callable[[str], bool]) -> None:
+        self._window, self._can_draw = window, can_draw
         self._events: list[DeviceEvent] = []
         self.pads = Pads(self._events.append)
         self.close_requested = False
@@ -103,7 +92,7 @@ class Devices:
         self._layout_due = time.monotonic() + LAYOUT_SECONDS
         if (characters := self._keyboard.read_layout()) != self._characters:
             self._characters = characters
-            set_layout(Layout.of(*characters, can_draw))
+            set_layout(Layout.of(*characters, self._can_draw))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         return True  # or pyglet would close the window on Esc

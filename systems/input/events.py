@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.vector import Point, Vector2
 
 DEAD_ZONE = 0.2
 STRENGTH_STEPS = 256
@@ -36,7 +36,7 @@ class InputEvent:
 
 
 class InterfaceEvent(InputEvent):
-    """An action held by a control on screen. The door merges it with the seat's own devices."""
+    """An action held by a control on screen. `InputPort` merges it with the seat's own devices."""
 
 
 def action_event(seat: int, action: str, strength: float) -> InputEvent:

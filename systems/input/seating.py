@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from tidewright.ecs.vector import Point
+from tidewright.ecs.world.vector import Point
 from tidewright.systems.input.bindings import InputMap, device_of, label_of
 from tidewright.systems.input.events import DEAD_ZONE, InputEvent, action_event, pointer_event
 

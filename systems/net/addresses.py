@@ -9,7 +9,7 @@ import socket
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tidewright.ecs.errors import TidewrightError
+from tidewright.ecs.world.errors import TidewrightError
 
 DEFAULT_PORT = 47110
 LOOPBACK = "127.0.0.1"

@@ -10,12 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from tidewright.ecs.errors import StateError
+from tidewright.ecs.world.errors import StateError
 from tidewright.systems.net import messages
-from tidewright.systems.net.addresses import LOOPBACK, Address, Invitation, new_code, own_address
+from tidewright.systems.net.addresses import (
+    LOOPBACK,
+    Address,
+    Invitation,
+    NetworkError,
+    new_code,
+    own_address,
+)
 from tidewright.systems.net.server import Peer, Server
 from tidewright.systems.turns.plugin import TurnSystem
-from tidewright.systems.turns.presenter import HUMAN, REMOTE, Beat
+from tidewright.systems.turns.presenter import HUMAN, REMOTE, Update
 from tidewright.systems.turns.records import Command, Event, Undo
 from tidewright.systems.turns.rules import IllegalCommandError
 from tidewright.systems.turns.wire import unpack_command
@@ -41,10 +48,10 @@ class Hosting:
         self.started = False
         """Whether every seat has been joined. Until then nobody may move."""
         self._peers: dict[int, Peer] = {}
-        self._beats: dict[int, list[Beat]] = {}
+        self._updates: dict[int, list[Update]] = {}
         self._moves = 0
         self._replay: bytes | None = None
-        turns.witnesses.append(self)
+        turns.observers.append(self)
 
     @property
     def absent(self) -> tuple[int, ...]:
@@ -78,7 +85,7 @@ class Hosting:
         before, self.invitation.lan = self.invitation.lan, lan
         try:
             self._listen()
-        except messages.NetworkError:
+        except NetworkError:
             self.invitation.lan = before
             self._listen()
             raise
@@ -95,20 +102,20 @@ class Hosting:
         self.address = Address(own_address() if invitation.lan else LOOPBACK, invitation.port)
 
     def before_command(self) -> None:
-        self._beats = {seat: [] for seat in self._peers}
+        self._updates = {seat: [] for seat in self._peers}
 
     def after_event(self, event: Event) -> None:
         referee = self._turns.referee
-        for seat, beats in self._beats.items():
+        for seat, updates in self._updates.items():
             if (shown := referee.rules.reveal(event, seat)) is not None:
-                beats.append((shown, referee.view(seat)))
+                updates.append((shown, referee.view(seat)))
 
     def after_command(self) -> None:
         self._moves += 1
-        for seat, beats in self._beats.items():
-            self._peers[seat].send(messages.pack("update", beats=beats, **self._standing(seat)))
+        for seat, updates in self._updates.items():
+            self._peers[seat].send(messages.pack("update", beats=updates, **self._position(seat)))
 
-    def _standing(self, seat: int) -> dict[str, Any]:
+    def _position(self, seat: int) -> dict[str, Any]:
         referee = self._turns.referee
         return {
             "view": referee.view(seat),
@@ -124,18 +131,9 @@ class Hosting:
         others = [REMOTE if player == HUMAN else player for player in self._players]
         players = [HUMAN if seat == peer.seat else player for seat, player in enumerate(others)]
         (name, mode), options = self._game, dict(self._turns.tree.options)
-        peer.send(
-            messages.pack(
-                "welcome",
-                match=self._match,
-                game=name,
-                mode=mode,
-                seat=peer.seat,
-                players=players,
-                options=options,
-            )
-        )
-        peer.send(messages.pack("standing", **self._standing(peer.seat)))
+        setup = {"game": name, "mode": mode, "players": players, "options": options}
+        peer.send(messages.pack("welcome", match=self._match, seat=peer.seat, **setup))
+        peer.send(messages.pack("standing", **self._position(peer.seat)))
         self._tell_who_is_here()
         if self._replay is not None:
             peer.send(self._replay)

@@ -5,14 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from importlib.metadata import version
-from types import SimpleNamespace
 from typing import Any, cast
 
-from tidewright.ecs.codec import Decoder, Encoder
-from tidewright.ecs.errors import StateError
-from tidewright.ecs.snapshot import Snapshot
-from tidewright.ecs.tree import Tree
-from tidewright.systems.net.addresses import NetworkError as NetworkError
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.state.codec import DataDecoder, DataEncoder
+from tidewright.ecs.world.errors import StateError
+from tidewright.systems.net.addresses import NetworkError
 from tidewright.systems.replay.format import MALFORMED
 from tidewright.systems.replay.keyframes import pack_snapshot, unpack_snapshot
 from tidewright.systems.turns.wire import LONGEST_COMMAND
@@ -30,14 +28,9 @@ def release() -> str:
     return version("tidewright")
 
 
-def _no_tree(types: Mapping[str, type]) -> Tree:
-    """A view holds data only, so any reference into a tree must fail."""
-    return cast(Tree, SimpleNamespace(_types=dict(types)))
-
-
 def pack(kind: str, **fields: object) -> bytes:
     """A message from the host, in the form of a keyframe."""
-    encoder = Encoder(_no_tree({}))
+    encoder = DataEncoder()
     document = {"type": kind, "fields": encoder.fields(fields, "a message to a guest")}
     return pack_snapshot(Snapshot(document, encoder.arrays))
 
@@ -46,9 +39,8 @@ def unpack(data: bytes | str, types: Mapping[str, type] | None = None) -> tuple[
     """Where two loaded games share a type's name, `types` says which is meant."""
     try:
         message = unpack_snapshot(cast(bytes, data))
-        return str(message.document["type"]), Decoder(_no_tree(types or {}), message.arrays).fields(
-            message.document["fields"]
-        )
+        decoder = DataDecoder(types or {}, message.arrays)
+        return str(message.document["type"]), decoder.fields(message.document["fields"])
     except (*MALFORMED, AttributeError, StateError) as error:
         raise NetworkError(f"The host sent something that cannot be read ({error!r:.100}).") from None
 

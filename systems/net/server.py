@@ -17,13 +17,13 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
 from tidewright.systems.net import messages
-from tidewright.systems.net.addresses import LOOPBACK, same_code
-from tidewright.systems.net.messages import DISMISSED, NetworkError
+from tidewright.systems.net.addresses import LOOPBACK, NetworkError, same_code
+from tidewright.systems.net.messages import DISMISSED
 
 JOIN_SECONDS = 5.0
 WRONG_CODE_SECONDS = 0.5
 """Wrong codes are answered one at a time, each this late, which puts guessing out of reach."""
-MOST_STRANGERS = 16
+MOST_JOINING = 16
 MOST_UNSENT = 1024
 PING_SECONDS = 4.0
 GOODBYE_SECONDS = 2.0
@@ -54,7 +54,7 @@ class Peer:
             self.connection.transport.abort()
 
 
-class News(NamedTuple):
+class PeerEvent(NamedTuple):
     peer: Peer
     kind: str
     """One of "joined", "request" and "left"."""
@@ -64,17 +64,14 @@ class News(NamedTuple):
 class Server:
     def __init__(self, game: str, codes: Mapping[int, str], port: int, lan: bool) -> None:
         self._game, self._codes = game, dict(codes)
-        self._news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        self._events: queue.SimpleQueue[PeerEvent] = queue.SimpleQueue()
         self._peers: dict[int, Peer] = {}
-        self._strangers, self._farewell = 0, DISMISSED
+        self._joining, self._close_code = 0, DISMISSED
         try:
             listener = socket.create_server(("" if lan else LOOPBACK, port))
         except OSError as error:
-            cause = (
-                "another program is using it"
-                if error.errno == errno.EADDRINUSE
-                else os.strerror(error.errno or 0)
-            )
+            in_use = error.errno == errno.EADDRINUSE
+            cause = "another program is using it" if in_use else os.strerror(error.errno or 0)
             raise NetworkError(f"Cannot host on port {port}: {cause}. Choose another with --port.") from None
         self.bound: tuple[str, int] = listener.getsockname()
         self._loop, self._closing, self._refusing = asyncio.new_event_loop(), asyncio.Event(), asyncio.Lock()
@@ -83,17 +80,17 @@ class Server:
         )
         self._thread.start()
 
-    def poll(self) -> Iterator[News]:
+    def poll(self) -> Iterator[PeerEvent]:
         """What has happened so far. A guest's next request is read only once its last has been taken."""
-        for _ in range(self._news.qsize()):
-            yield (news := self._news.get())
-            if news.kind == "request":
-                news.peer.listen_on()
+        for _ in range(self._events.qsize()):
+            yield (event := self._events.get())
+            if event.kind == "request":
+                event.peer.listen_on()
 
     def close(self, returning: bool = False) -> None:
         """Send what is still owed, briefly, and dismiss the guests, or ask them to join again."""
         if not self._loop.is_closed():
-            self._farewell = RESTARTING if returning else DISMISSED
+            self._close_code = RESTARTING if returning else DISMISSED
             self._loop.call_soon_threadsafe(self._closing.set)
             self._thread.join(3 * GOODBYE_SECONDS)
             if not self._thread.is_alive():
@@ -118,23 +115,22 @@ class Server:
     async def _dismiss(self, peer: Peer, reason: str) -> None:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(peer.outbox.join(), GOODBYE_SECONDS)
-        await peer.connection.close(self._farewell, reason)
+        await peer.connection.close(self._close_code, reason)
 
     async def _attend(self, connection: ServerConnection) -> None:
         with contextlib.suppress(ConnectionClosed, TimeoutError):
-            if self._strangers >= MOST_STRANGERS:
+            if self._joining >= MOST_JOINING:
                 await connection.close(BUSY, "The host is busy.")
                 return
-            self._strangers += 1
+            self._joining += 1
             try:
-                seat = await self._seat_for(
-                    messages.read_request(await asyncio.wait_for(connection.recv(), JOIN_SECONDS))
-                )
+                text = await asyncio.wait_for(connection.recv(), JOIN_SECONDS)
+                seat = await self._seat_for(messages.read_request(text))
             except NetworkError as refusal:
                 await connection.close(DISMISSED, str(refusal).encode()[:120].decode(errors="ignore"))
                 return
             finally:
-                self._strangers -= 1
+                self._joining -= 1
             await self._keep(Peer(seat, connection))
 
     async def _seat_for(self, request: Mapping[str, Any]) -> int:
@@ -156,24 +152,21 @@ class Server:
 
     async def _keep(self, peer: Peer) -> None:
         earlier, self._peers[peer.seat] = self._peers.get(peer.seat), peer
-        self._news.put(News(peer, "joined"))
+        self._events.put(PeerEvent(peer, "joined"))
         tasks = [asyncio.create_task(self._write(peer))]
         if earlier is not None:
-            tasks.append(
-                asyncio.create_task(
-                    earlier.connection.close(DISMISSED, "Your seat was joined from elsewhere.")
-                )
-            )
+            closing = earlier.connection.close(DISMISSED, "Your seat was joined from elsewhere.")
+            tasks.append(asyncio.create_task(closing))
         try:
             async for text in peer.connection:
                 peer.heard.clear()
-                self._news.put(News(peer, "request", messages.read_request(text)))
+                self._events.put(PeerEvent(peer, "request", messages.read_request(text)))
                 await peer.heard.wait()
         finally:
             tasks[0].cancel()
             if self._peers.get(peer.seat) is peer:
                 del self._peers[peer.seat]
-            self._news.put(News(peer, "left"))
+            self._events.put(PeerEvent(peer, "left"))
 
     async def _write(self, peer: Peer) -> None:
         with contextlib.suppress(ConnectionClosed):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.properties import Forwarded
-from tidewright.ecs.signal import Signal
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.signal import Signal
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.objects import CollisionObject2D
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.properties import Forwarded
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.transform import Velocity
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.internal import is_simulated
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import parent_pose
+from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.transform import Velocity
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.geometry import Geometry, box_round
@@ -75,7 +78,7 @@ class MovingBody2D(PhysicsBody2D):
         return self.get_component(Body).mass
 
     @mass.setter
-    def mass(self, mass: float) -> None:
+    def mass(self, mass: Annotated[float, Quantity("kg")]) -> None:
         self.get_component(Body).mass = number(f"The mass of {self!r}", mass, 1e-6, 1e12, " kg")
         self._mass_chosen = True
 
@@ -103,10 +106,8 @@ class MovingBody2D(PhysicsBody2D):
             body.mass = _mass_for(after)
         body._gyration_squared = after.gyration_squared
         if self.floats:
-            hull, (old_size, old_offset), (size, offset) = (
-                self.get_component(Hull),
-                *map(_hull_for, (before, after)),
-            )
+            hull = self.get_component(Hull)
+            (old_size, old_offset), (size, offset) = _hull_for(before), _hull_for(after)
             if hull.size == old_size:
                 hull.size = size
             if hull.offset == old_offset:
@@ -173,7 +174,7 @@ class RigidBody2D(MovingBody2D):
         impulse = pair("an impulse", impulse)
         self.apply_torque_impulse(pair("an impulse's position", position).cross(impulse))
         if not self.freeze:
-            self.linear_velocity += impulse.rotated(-self._parent_pose().rotation) / self.mass
+            self.linear_velocity += impulse.rotated(-parent_pose(self).rotation) / self.mass
 
     def apply_torque_impulse(self, impulse: float) -> None:
         """Spin with `impulse` N m s."""
@@ -183,5 +184,5 @@ class RigidBody2D(MovingBody2D):
 
     def _attached(self) -> None:
         super()._attached()
-        if self._entering and self._simulated and self._parent_pose().scale != (1, 1):
+        if self._entering and is_simulated(self) and parent_pose(self).scale != (1, 1):
             raise InvalidValueError(f"{self!r} cannot be beneath a scaled node; size its shape instead.")

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from typing import Annotated
+
 import numpy as np
 
-from tidewright.ecs.arrays import ONE, least, some
-from tidewright.ecs.component import Component, DenseComponent, column
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import parent_frames
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.transform import Transform, Velocity, rotated
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node2d import parent_frames
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world.arrays import ONE, least, some
+from tidewright.ecs.world.component import Component, DenseComponent, column
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.transform import Transform, Velocity, rotated
+from tidewright.ecs.world.vector import Point, Vector2
 
 G = 9.81  # m/s²
 SEEN_FROM_ABOVE = "_seen_from_above"
@@ -25,26 +29,26 @@ class Body(DenseComponent):
     `force` (N, in the world's axes) and `torque` (N m) add up during a tick, and are then cleared.
     """
 
-    mass = column(1.0)
-    inertia = column(0.0)
+    mass = column(1.0, unit="kg")
+    inertia = column(0.0, unit="kg m²")
     gravity_scale = column(1.0)
-    linear_damp = column(0.0)
-    angular_damp = column(0.0)
-    force = column(Vector2())
-    torque = column(0.0)
+    linear_damp = column(0.0, unit="/s")
+    angular_damp = column(0.0, unit="/s")
+    force = column(Vector2(), unit="N")
+    torque = column(0.0, unit="N m")
     _gyration_squared = column(1.0)  # m², kept up by whichever system knows the shape
 
 
 class Gravity(Component):
     """A resource. None means 9.81 m/s² down the screen, or none in a scene with top-down water."""
 
-    vector: Point | None = None
+    vector: Annotated[Point | None, Quantity("m/s²")] = None
 
 
 def gravity_of(tree: Tree) -> Vector2:
     if (chosen := tree.world.resource(Gravity).vector) is not None:
         return Vector2(*chosen)
-    return Vector2() if tree._groups[SEEN_FROM_ABOVE] else Vector2(0.0, -G)
+    return Vector2() if tree.index.groups[SEEN_FROM_ABOVE] else Vector2(0.0, -G)
 
 
 class AccelerationSystem(System):

@@ -8,12 +8,14 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import HALF, ONE, ZERO, clipped, every, some
-from tidewright.ecs.node import Node
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.signal import emit
-from tidewright.ecs.transform import Floats, Velocity
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node import Node, is_instance_valid
+from tidewright.ecs.scene.signal import emit
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.world.arrays import HALF, ONE, ZERO, clipped, every, some
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.transform import Floats, Velocity
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.body import Body, G
 from tidewright.systems.physics.hull import FORCES, Hull, Wake
 from tidewright.systems.physics.hull_layout import PROBES, gyration_squared, per_hull, per_probe
@@ -43,7 +45,7 @@ class _Forces:
         self.flow[:, 0] = means[1]
         if not self.side_view:
             self.flow[:, 1], self.floor = means[2], means[3]
-        known = hulls[Hull._water] == reading.fluid.node._entity
+        known = hulls[Hull._water] == entity_of(reading.fluid.node)
         # Following the surface, rather than staying still, is what bobbing is damped towards.
         change = self.level - hulls[Hull.water_level]
         self.any_new = not every(known)
@@ -127,7 +129,7 @@ class _Forces:
             if field not in parts:
                 hulls[field] = ZERO
         if self.any_new:
-            hulls[Hull._water] = reading.fluid.node._entity
+            hulls[Hull._water] = entity_of(reading.fluid.node)
         hulls[Body.force] += np.add.reduce(forces)
         hulls[Body.torque] += sums[2 * count]
         if not self.side_view:
@@ -247,5 +249,5 @@ class BuoyancySystem(System):
         for fluid, entity, entered in crossings:
             if node := self.tree.node_of(entity):
                 emit(node, "entered_water" if entered else "exited_water")
-            if fluid is not None and not fluid._freed:
+            if is_instance_valid(fluid):
                 emit(fluid, "hull_entered" if entered else "hull_exited", entity)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple, Self
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.properties import Forwarded
-from tidewright.ecs.registry import saved
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.transform import Pose, Transform, Velocity
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.internal import check_writable, entity_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D, global_pose, parent_pose
+from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.units import Metres, Radians
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.ecs.world.transform import MOVED_ELSEWHERE, Pose, Transform, Velocity
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics import sweep
 from tidewright.systems.physics.bodies import MovingBody2D
 from tidewright.systems.physics.body import Body
@@ -44,7 +46,7 @@ class _Mover:
 
     def __init__(self, node: CharacterBody2D, reach: float) -> None:
         self.node, self.tree, self.reach, self.offset = node, node.get_tree(), reach + 4 * MARGIN, Vector2()
-        pose = node._global_pose()
+        pose = global_pose(node)
         self.parts = [part.placed(pose) for part in node.get_component(Collider)._geometry.parts]
         self._look_round()
 
@@ -54,7 +56,7 @@ class _Mover:
             left, bottom, right, top = box_round(part.box() for part in self.parts)
             (x, y), reach = self.offset, self.reach
             box = left + x - reach, bottom + y - reach, right + x + reach, top + y + reach
-            near = parts_in(self.tree, box, self.node.collision_mask, [self.node._entity])
+            near = parts_in(self.tree, box, self.node.collision_mask, [entity_of(self.node)])
             self.obstacles = [
                 (sweep.difference(theirs, ours), theirs, ours, entity)
                 for entity, theirs in near
@@ -107,9 +109,9 @@ class CharacterBody2D(MovingBody2D):
     """In m/s, in the parent's axes."""
     up_direction: Point = Vector2(0.0, 1.0)
     """Tells floors from ceilings. With (0, 0), for a top-down game, everything is a wall."""
-    floor_max_angle: float = math.pi / 4
+    floor_max_angle: Radians[float] = math.pi / 4
     """In radians. A steeper slope is a wall."""
-    floor_snap_length: float = 0.2
+    floor_snap_length: Metres[float] = 0.2
     """How many metres it steps down in a tick to stay on a floor, unless it is moving up."""
     floor_stop_on_slope: bool = True
     """Whether it stands still on a slope, rather than sliding down."""
@@ -130,7 +132,7 @@ class CharacterBody2D(MovingBody2D):
 
     def _attached(self) -> None:
         super()._attached()
-        self.get_component(Velocity)._moved_elsewhere = True
+        MOVED_ELSEWHERE.__set__(self.get_component(Velocity), True)
         if self._entering:
             self._footing = None
 
@@ -173,8 +175,8 @@ class CharacterBody2D(MovingBody2D):
 
     def move_and_slide(self) -> bool:
         """Move by `velocity` for one tick, and take from it what surfaces stop. True if it met any."""
-        self._check_writable()
-        turn, up = self._parent_pose().rotation, pair("up_direction", self.up_direction).normalized()
+        check_writable(self)
+        turn, up = parent_pose(self).rotation, pair("up_direction", self.up_direction).normalized()
         velocity = pair(f"the velocity of {self!r}", self.velocity).rotated(turn)
         motion, carried = velocity * (self.get_tree().time_scale / TICK_RATE), self._carried()
         grounded = self.is_on_floor() and velocity.dot(up) <= 1e-9
@@ -243,7 +245,7 @@ class CharacterBody2D(MovingBody2D):
     def _pose_of(self, entity: int) -> Pose | None:
         tree = self.get_tree()
         if isinstance(node := tree.node_of(entity), Node2D):
-            return node._global_pose()
+            return global_pose(node)
         if not (tree.world.exists(entity) and tree.world.has(entity, Transform)):
             return None
         transform = tree.world.get(entity, Transform)
@@ -253,13 +255,13 @@ class CharacterBody2D(MovingBody2D):
         self._floor_normal = floor.normal
         if pose := self._pose_of(floor.entity):
             spot = pose.to_inner(floor.position)
-            self._footing = floor.entity, spot, self._parent_pose().to_inner(pose.to_outer(spot))
+            self._footing = floor.entity, spot, parent_pose(self).to_inner(pose.to_outer(spot))
 
     def _carried(self) -> Vector2:
         """How far the floor beneath it has moved since the last slide."""
         if self._footing is None or (pose := self._pose_of(self._footing[0])) is None:
             return Vector2()
-        carried = pose.to_outer(self._footing[1]) - self._parent_pose().to_outer(self._footing[2])
+        carried = pose.to_outer(self._footing[1]) - parent_pose(self).to_outer(self._footing[2])
         return carried if carried.length() > 1e-9 else Vector2()
 
     def _ride(self, mover: _Mover, carried: Vector2) -> None:

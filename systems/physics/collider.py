@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from tidewright.ecs.component import NAMES, DenseComponent, column
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.component import NAMES, DenseComponent, column
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.shapes import SHAPES, RectangleShape2D, Shape2D, check_shape
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.component import Component
-from tidewright.ecs.registry import transient
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.signal import emit
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.internal import connections_by_signal, is_leaving
+from tidewright.ecs.scene.signal import emit
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.component import Component
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.transform import Floats
 
 Pairs = NDArray[np.int64]
 NO_PAIRS: Pairs = np.zeros((0, 3), np.int64)
@@ -62,9 +64,9 @@ def _pairs(keys: set[int]) -> Pairs:
 
 def _signal(tree: Tree, row: tuple[int, ...], entered: bool) -> None:
     listener, other = tree.node_of(row[0]), tree.node_of(row[1])
-    if listener is None or other is None or not listener._connections:
+    if listener is None or other is None or not connections_by_signal(listener):
         return
-    if not (listener._exiting or any(ancestor._exiting for ancestor in listener._ancestors())):
+    if not is_leaving(listener):
         emit(listener, f"{'area' if row[2] else 'body'}_{'entered' if entered else 'exited'}", other)
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Point, Vector2
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""

@@ -1,7 +1,7 @@
 """The components through which a fluid moves a body, and a body moves a fluid."""
 
-from tidewright.ecs.component import DenseComponent, column
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.component import DenseComponent, column
+from tidewright.ecs.world.vector import Vector2
 
 
 class Hull(DenseComponent):
@@ -15,18 +15,18 @@ class Hull(DenseComponent):
     and for top-down bodies `elevation` of the underside (m), `climb` (m/s) and `aground`.
     """
 
-    size = column(Vector2(1.0, 1.0))
-    thickness = column(1.0)
-    offset = column(Vector2())
+    size = column(Vector2(1.0, 1.0), unit="m")
+    thickness = column(1.0, unit="m")
+    offset = column(Vector2(), unit="m")
     damping = column(0.3)
-    drop_height = column(0.0)
+    drop_height = column(0.0, unit="m")
 
     submerged = column(0.0)
     in_water = column(False)
-    water_level = column(0.0)
-    water_velocity = column(Vector2())
-    elevation = column(0.0)
-    climb = column(0.0)
+    water_level = column(0.0, unit="m")
+    water_velocity = column(Vector2(), unit="m/s")
+    elevation = column(0.0, unit="m")
+    climb = column(0.0, unit="m/s")
     aground = column(False)
     _measured = ("submerged", "in_water", "water_level", "water_velocity", "elevation", "climb", "aground")
     _water = column(0)  # the entity of the fluid that it was over last tick
@@ -54,9 +54,9 @@ class Drag(DenseComponent):
     much to both for each m/s of speed through the water.
     """
 
-    along = column(1.0)
-    across = column(1.0)
-    quadratic = column(0.2)
+    along = column(1.0, unit="/s")
+    across = column(1.0, unit="/s")
+    quadratic = column(0.2, unit="/m")
 
 
 class WaveDrift(DenseComponent):
@@ -65,7 +65,7 @@ class WaveDrift(DenseComponent):
     The acceleration is `gain` (per metre-second) x height of the water above rest x water velocity.
     """
 
-    gain = column(10.0)
+    gain = column(10.0, unit="/(m s)")
 
 
 class Planing(DenseComponent):
@@ -74,8 +74,8 @@ class Planing(DenseComponent):
     `slope` is per radian, and `trim` is the angle of attack of a level hull on level water, in radians.
     """
 
-    slope = column(0.9)
-    trim = column(0.08)
+    slope = column(0.9, unit="/rad")
+    trim = column(0.08, unit="rad")
 
 
 class Wake(DenseComponent):

@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tidewright.ecs.arrays import some
-from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Floats
+from tidewright.ecs.world.arrays import some
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import Floats
 from tidewright.systems.physics.body import G
 from tidewright.systems.physics.hull import Drag, Hull, Planing, WaveDrift
 
@@ -59,11 +59,11 @@ class HullLayout:
 
     def update(self, hulls: View, check: Callable[[View], None]) -> None:
         """Work out again whatever has changed. `check` may refuse new measures."""
-        if (measures := hulls._fingerprint(_MEASURES)) != self._measures:
+        if (measures := hulls.fingerprint(_MEASURES)) != self._measures:
             check(hulls)
             self._measure(hulls)
             self._measures = measures
-        if (rates := hulls._fingerprint(_RATES)) != self._rates:
+        if (rates := hulls.fingerprint(_RATES)) != self._rates:
             self._rate(hulls)
             self._rates = rates
 

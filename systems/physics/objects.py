@@ -6,15 +6,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from tidewright.ecs.component import Column, DenseComponent, column
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.properties import Forwarded
-from tidewright.ecs.registry import transient
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.transform import Pose, Transform
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import is_simulated
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.world.component import Column, DenseComponent, column
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.transform import Pose, Transform
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.collider import ALL_LAYERS, Collider, Placed
 from tidewright.systems.physics.contacts import Contacts, end_contacts
 from tidewright.systems.physics.geometry import Geometry
@@ -114,7 +116,7 @@ class CollisionObject2D(Node2D):
         self._leaving = True  # a restore detaches nodes too, but must signal nothing
 
     def _detaching(self) -> None:
-        if self._leaving and self._simulated:
+        if self._leaving and is_simulated(self):
             self._leaving, self._exiting = False, True
             try:
                 end_contacts(self.get_tree(), self._entity)
@@ -194,9 +196,7 @@ class ShapeSystem(System):
 
     def update(self, delta: float) -> None:
         view = self.world.view(Transform, ShapePlace)
-        if not len(view):
-            return
-        if view._fingerprint(_POSE) == view._fingerprint(_GATHERED_POSE):
+        if not len(view) or view.fingerprint(_POSE) == view.fingerprint(_GATHERED_POSE):
             return
         shifted = view[Transform.position] != view[ShapePlace.position]
         shifted |= view[Transform.scale] != view[ShapePlace.scale]

@@ -1,6 +1,6 @@
 """Adds physics to a tree."""
 
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.tree import Tree
 from tidewright.systems.physics.body import AccelerationSystem, Gravity
 from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.contacts import Contacts, ContactSignalSystem
@@ -11,6 +11,7 @@ from tidewright.systems.physics.solver import ContactSystem
 
 
 def physics_plugin(tree: Tree) -> None:
+    """It needs no other plugin. Fluids and terrain join through `PhysicsRegistry`."""
     for resource in (Gravity(), Contacts(), Readings(), PhysicsRegistry()):
         tree.world.add_resource(resource)
     floating = ProbeSystem(), BuoyancySystem()

@@ -8,13 +8,15 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import every, least, some
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import parent_frames
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Floats, Transform, Velocity, rotated
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node2d import parent_frames
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.arrays import every, least, some
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import Floats, Transform, Velocity, rotated
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.physics.hull_layout import HullLayout, per_probe
@@ -33,11 +35,8 @@ class Motion:
 
     @staticmethod
     def of(tree: Tree, hulls: View) -> Motion:
-        position, rotation, velocity = (
-            hulls[Transform.position],
-            hulls[Transform.rotation],
-            hulls[Velocity.linear],
-        )
+        position, rotation = hulls[Transform.position], hulls[Transform.rotation]
+        velocity = hulls[Velocity.linear]
         if frames := parent_frames(tree, hulls):
             origin, angle = frames
             return Motion(origin + rotated(position, angle), rotation + angle, rotated(velocity, angle))
@@ -88,7 +87,7 @@ class ProbeSystem(System):
     def update(self, delta: float) -> None:
         readings = self.world.resource(Readings)
         layouts = {
-            (old.fluid.node._entity, old.layout.side_view, old.layout.density): old.layout
+            (entity_of(old.fluid.node), old.layout.side_view, old.layout.density): old.layout
             for old in readings.latest
         }
         readings.latest, readings.ashore = [], None
@@ -99,7 +98,7 @@ class ProbeSystem(System):
         self._check_poses(hulls, motion)
         for fluid in fluids_of(self.tree):
             kind = fluid.side_view, fluid.density
-            layout = layouts.get((fluid.node._entity, *kind)) or HullLayout(*kind)
+            layout = layouts.get((entity_of(fluid.node), *kind)) or HullLayout(*kind)
             if every(over := fluid.covers(motion.position)):
                 readings.latest.append(self._read(fluid, hulls, motion, layout))
                 return

@@ -12,10 +12,10 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Point, Vector2
 
 
 class Region(Protocol):

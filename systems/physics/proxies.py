@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import every, some
-from tidewright.ecs.transform import Floats, Velocity
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.arrays import every, some
+from tidewright.ecs.world.transform import Floats, Velocity
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import ALL_LAYERS, DEFAULT_FRICTION, Collider, geometry_of
@@ -52,7 +52,7 @@ class BodyRows:
         )
         rows[:, LAYER], rows[:, MASK] = view[Collider.layer] & ALL_LAYERS, view[Collider.mask] & ALL_LAYERS
         rows[:, FRICTION], rows[:, BOUNCE] = view[Collider.friction], view[Collider.bounce]
-        if some(bare := rigid & ~colliders.having(Hull)):  # buoyancy measures those with a hull
+        if some(bare := rigid & ~colliders.view.having(Hull)):  # buoyancy measures those with a hull
             shapes, which = np.unique(view[Collider._shapes][bare], return_inverse=True)
             gyration = np.array([geometry_of(one).gyration_squared for one in shapes.tolist()])[which]
             stretch = np.maximum((colliders.scale[bare] ** 2).mean(axis=1), 1e-6)
@@ -64,8 +64,8 @@ class BodyRows:
 
 
 def _fingerprint(colliders: WorldColliders) -> list[bytes]:
-    arrays = colliders.view.entities, colliders.scale, *map(colliders.having, (Velocity, Body, Hull))
-    return colliders.view._fingerprint(_WATCHED) + [array.tobytes() for array in arrays]
+    arrays = colliders.view.entities, colliders.scale, *map(colliders.view.having, (Velocity, Body, Hull))
+    return colliders.view.fingerprint(_WATCHED) + [array.tobytes() for array in arrays]
 
 
 class ProxyTable:

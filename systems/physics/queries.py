@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.registry import saved
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics import sweep, terrain
 from tidewright.systems.physics.collider import ALL_LAYERS, Collider
 from tidewright.systems.physics.geometry import Box, Part
@@ -51,12 +52,12 @@ def parts_in(
             placed = (part.placed(pose) for part in colliders.geometry(row).parts)
             yield from ((entity, part) for part in placed if _overlap(part.box(), box))
     for one in terrains_of(tree) if bodies and mask & terrain.TERRAIN_LAYER else ():
-        if one.node._entity not in skipped:
+        if entity_of(one.node) not in skipped:
             ground, (x, y) = terrain.ground_of(one), one.origin
             local = box[0] - x, box[1] - y, box[2] - x, box[3] - y
             for part, bounds in zip(ground.parts, ground.boxes, strict=True):
                 if _overlap(bounds, local):
-                    yield one.node._entity, part.placed(Pose(Vector2(x, y)))
+                    yield entity_of(one.node), part.placed(Pose(Vector2(x, y)))
 
 
 def intersect_ray(
@@ -74,7 +75,7 @@ def intersect_ray(
     `exclude` lists nodes or entities.
     """
     start, end = pair("a ray's start", start), pair("a ray's end", end)
-    skipped = [one._entity if isinstance(one, Node) else one for one in exclude]
+    skipped = [entity_of(one) if isinstance(one, Node) else one for one in exclude]
     box, mask = Part((start, end), sweep.GRAZING).box(), collision_mask & ALL_LAYERS
     parts = list(parts_in(tree, box, mask, skipped, collide_with_bodies, collide_with_areas))
     inside = {entity for entity, part in parts if sweep.clearance(part, start)[0] < -sweep.GRAZING}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.units import Metres
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.queries import RayHit, intersect_ray
 
 RAYS = "_rays"
@@ -13,7 +14,7 @@ RAYS = "_rays"
 class RayCast2D(Node2D):
     """Looks from its origin to `target_position`. It is cast whenever it is asked, so it is never stale."""
 
-    target_position: Point = Vector2(0.0, -1.0)
+    target_position: Metres[Point] = Vector2(0.0, -1.0)
     """In metres, in the node's own axes."""
     enabled: bool = True
     collision_mask: int = 1

@@ -7,9 +7,10 @@ from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.registry import saved
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.units import Metres
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.geometry import Part, convex_hull, edges_of
 
 SMALLEST, LARGEST = 1e-3, 1e6
@@ -47,7 +48,7 @@ def _keep_length(shape: object, name: str) -> None:
 class RectangleShape2D:
     """A box of `size` (width, height) metres."""
 
-    size: Point = Vector2(1.0, 1.0)
+    size: Metres[Point] = Vector2(1.0, 1.0)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", pair("RectangleShape2D.size", self.size, SMALLEST, LARGEST, " m"))
@@ -62,7 +63,7 @@ class RectangleShape2D:
 class CircleShape2D:
     """A disc of `radius` metres."""
 
-    radius: float = 0.5
+    radius: Metres[float] = 0.5
 
     def __post_init__(self) -> None:
         _keep_length(self, "radius")
@@ -76,8 +77,8 @@ class CircleShape2D:
 class CapsuleShape2D:
     """An upright pill, in metres. `height` includes both round ends."""
 
-    radius: float = 0.25
-    height: float = 1.0
+    radius: Metres[float] = 0.25
+    height: Metres[float] = 1.0
 
     def __post_init__(self) -> None:
         _keep_length(self, "radius")
@@ -98,8 +99,8 @@ class CapsuleShape2D:
 class SegmentShape2D:
     """A line from `a` to `b`, in metres."""
 
-    a: Point = Vector2(-0.5, 0.0)
-    b: Point = Vector2(0.5, 0.0)
+    a: Metres[Point] = Vector2(-0.5, 0.0)
+    b: Metres[Point] = Vector2(0.5, 0.0)
 
     def __post_init__(self) -> None:
         for end in ("a", "b"):

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import every, greatest, least, some
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.transform import Floats, Transform, Velocity
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.world.arrays import every, greatest, least, some
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.transform import Floats, Transform, Velocity
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body, gravity_of
 from tidewright.systems.physics.collider import Collider, geometry_of
@@ -179,17 +181,17 @@ class _Terrains:
 
     def __init__(self, found: list[Terrain], colliders: WorldColliders, bodies: BodyRows) -> None:
         self._found, self._colliders, self._walled = found, colliders, bodies.walled
-        self.origins = {one.node._entity: one.origin for one in found}
-        self._limits = {one.node._entity: terrain.limits_of(one) for one in found}
+        self.origins = {entity_of(one.node): one.origin for one in found}
+        self._limits = {entity_of(one.node): terrain.limits_of(one) for one in found}
 
     def pieces(self) -> dict[int, Geometry]:
         """The terrain, by key."""
         pieces = {}
         for one in self._found:
-            walls = terrain.walls_of(one, self._limits[one.node._entity])
+            walls = terrain.walls_of(one, self._limits[entity_of(one.node)])
             for role, geometry in ((GROUND, terrain.ground_of(one)), (WALLS, walls)):
                 if geometry.parts:
-                    pieces[one.node._entity * ROLES + role] = geometry
+                    pieces[entity_of(one.node) * ROLES + role] = geometry
         return pieces
 
     @functools.cached_property
@@ -197,7 +199,7 @@ class _Terrains:
         """The terrain whose walls hold each collider, or 0. Only a tick with a body near a wall needs it."""
         holding = np.zeros(len(self._walled), np.int64)
         for one in reversed(self._found):
-            holding[one.covers(self._colliders.position)] = one.node._entity
+            holding[one.covers(self._colliders.position)] = entity_of(one.node)
         return np.where(self._walled, holding, 0)
 
     def holds(self, wall: int, body: int) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pymunk import batch
 from pymunk.batch import ArbiterFields, BodyFields
 
-from tidewright.ecs.transform import Floats
+from tidewright.ecs.world.transform import Floats
 from tidewright.systems.physics.geometry import Geometry, Part
 from tidewright.systems.physics.world_colliders import Kind
 

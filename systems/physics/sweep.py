@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.geometry import Part, convex_hull, edges_of
 
 GRAZING = 1e-9

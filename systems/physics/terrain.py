@@ -7,8 +7,8 @@ import itertools
 
 import numpy as np
 
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.vector import Point
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Point
 from tidewright.systems.physics.geometry import Geometry, Part, convex_hull
 from tidewright.systems.physics.protocols import Bed, Terrain
 

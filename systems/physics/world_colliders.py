@@ -5,11 +5,19 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.component import DenseComponent
-from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Floats, Pose, Transform, Velocity, may_move, rotated
-from tidewright.ecs.vector import Vector2
-from tidewright.ecs.world import World
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import (
+    PARENT,
+    Floats,
+    Pose,
+    Transform,
+    Velocity,
+    handedness,
+    may_move,
+    rotated,
+)
+from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.world import World
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider, geometry_of
 from tidewright.systems.physics.geometry import Geometry
@@ -37,13 +45,13 @@ class ParentPoses:
         position[parents > 0] = everything[Transform.position][rows]
         rotation[parents > 0] = everything[Transform.rotation][rows]
         scale[parents > 0] = everything[Transform.scale][rows]
-        above[parents > 0] = everything[Transform._parent][rows]
+        above[parents > 0] = everything[PARENT][rows]
         if above.any():
             position, rotation, scale = ParentPoses(world, above).compose(position, rotation, scale)
         self.position: Floats = position
         self.rotation: Floats = rotation
         self.scale: Floats = scale
-        self.handedness: Floats = np.where(scale[:, 0] * scale[:, 1] < 0, -1.0, 1.0)
+        self.handedness: Floats = handedness(scale)
 
     def is_identity(self) -> bool:
         return not (self.position.any() or self.rotation.any() or (self.scale != 1).any())
@@ -71,20 +79,17 @@ class WorldColliders:
 
     def __init__(self, world: World) -> None:
         self.view: View = world.view(Transform, Collider).including(Velocity, Body)
-        view, parents = self.view, self.view[Transform._parent]
+        view, parents = self.view, self.view[PARENT]
         pose = view[Transform.position], view[Transform.rotation], view[Transform.scale]
         self.frames = ParentPoses(world, parents) if may_move(world, parents) else None
         if self.frames and self.frames.is_identity():
             self.frames = None
         self.position, self.rotation, self.scale = self.frames.compose(*pose) if self.frames else pose
 
-    def having(self, kind: type[DenseComponent]) -> NDArray[np.bool_]:
-        return self.view._having(kind)
-
     def kinds(self) -> NDArray[np.int64]:
         view = self.view
         kinds = np.where(
-            self.having(Velocity) & self.having(Body) & ~view[Collider.freeze], Kind.RIGID, Kind.STATIC
+            view.having(Velocity) & view.having(Body) & ~view[Collider.freeze], Kind.RIGID, Kind.STATIC
         )
         kinds[view[Collider._character]] = Kind.CHARACTER
         kinds[view[Collider.sensor]] = Kind.AREA

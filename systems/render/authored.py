@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tidewright import shaders
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError
 
 # Mesa writes "0:12(3):", NVIDIA "0(12) :", and AMD and Apple "ERROR: 0:12:".
 _PLACE = re.compile(r"(?:ERROR: )?\b\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\) ?): *(.*)")
@@ -26,21 +25,10 @@ class Uniform(NamedTuple):
     """Of an array; 0 if its length is not a plain number."""
 
 
-def origins(path: Path, seen: set[Path]) -> Iterator[str]:
-    """The file and line behind each line that `shaders.load` gives, after its version line."""
-    if path.resolve() not in seen:
-        seen.add(path.resolve())
-        for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), start=1):
-            if match := shaders._INCLUDE.match(line):
-                beside = path.parent / match[1]
-                yield from origins(beside if beside.is_file() else shaders.ROOT / match[1], seen)
-            else:
-                yield f"{path}, line {number}"
-
-
 def explain(log: str, path: Path, lines_before: int) -> str:
     """A compiler's log as a message, given how many of the engine's lines came before the author's."""
-    places, log = list(origins(path, set())), log.split("\n----")[0]
+    places = [f"{file}, line {number}" for file, number, _ in shaders.source_lines(path, set())]
+    log = log.split("\n----")[0]
     mistakes = []
     for match in _PLACE.finditer(log):
         if places and "warning" not in match[3]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.registry import transient
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D, global_pose
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Metres, PerSecond
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Point, Vector2
 
 SCREEN = Vector2(1280.0, 720.0)
 """The units of a `CanvasLayer`. A window of another shape is letterboxed."""
@@ -34,17 +35,17 @@ class Camera2D(Node2D):
 
     cosmetic = True
     enabled: bool = True
-    view_height: float = DEFAULT_VIEW_HEIGHT
+    view_height: Metres[float] = DEFAULT_VIEW_HEIGHT
     """Metres from the bottom of the screen to the top, at a zoom of 1."""
     zoom: float = 1.0
-    offset: Point = Vector2()
+    offset: Metres[Point] = Vector2()
     ignore_rotation: bool = True
-    position_smoothing_speed: float = 0.0
+    position_smoothing_speed: PerSecond[float] = 0.0
     """How quickly the view catches up, per second. 0 follows exactly."""
-    limit_left: float = -math.inf
-    limit_right: float = math.inf
-    limit_bottom: float = -math.inf
-    limit_top: float = math.inf
+    limit_left: Metres[float] = -math.inf
+    limit_right: Metres[float] = math.inf
+    limit_bottom: Metres[float] = -math.inf
+    limit_top: Metres[float] = math.inf
     _center: Vector2 | None = transient(None)
     _shake: float = transient(0.0)
     _shake_fade: float = transient(0.0)
@@ -107,6 +108,6 @@ def opening_view(tree: Tree) -> Pose:
     """Where the screen lies in the world before any frame has been drawn."""
     if (camera := current_camera(tree)) is None:
         return DEFAULT_VIEW
-    view = camera._follow(camera._global_pose(), 0.0)
+    view = camera._follow(global_pose(camera), 0.0)
     camera.reset_smoothing()
     return view

@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tidewright.ecs.color import Color, ColorLike
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.triangulate import triangulate
 
@@ -201,6 +202,17 @@ class Canvas:
         self._settle()
         blocks, self._blocks, self._count = self._blocks, [], 0
         return np.concatenate(blocks) if blocks else np.zeros((0, ITEM_SIZE), np.float32)
+
+
+@contextmanager
+def rewriting(canvas: Canvas, change: Callable[[Items], Items]) -> Iterator[None]:
+    """What is drawn within passes through `change`, which must keep the number of items."""
+    canvas._settle()
+    first = len(canvas._blocks)
+    yield
+    canvas._settle()
+    if blocks := canvas._blocks[first:]:
+        canvas._blocks[first:] = [change(np.concatenate(blocks))]
 
 
 _ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}

@@ -16,9 +16,13 @@ SPACE = 0.28
 
 
 @functools.cache
-def _has_glyph(character: str) -> bool:
-    font = _font(16, False, False)
+def _has_glyph(character: str, fallback: bool) -> bool:
+    font = _font(16, False, fallback)
     return character == " " or bytes(font.getmask(character)) != bytes(font.getmask("\U0010fffd"))
+
+
+def can_draw(text: str) -> bool:
+    return text.isprintable() and all(_has_glyph(one, False) or _has_glyph(one, True) for one in text)
 
 
 @functools.lru_cache(maxsize=128)
@@ -33,7 +37,7 @@ def _font(pixels: int, bold: bool, fallback: bool) -> ImageFont.FreeTypeFont:
 
 
 def font_for(character: str, pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
-    return _font(pixels, bold, not _has_glyph(character))
+    return _font(pixels, bold, not _has_glyph(character, False))
 
 
 @functools.lru_cache(maxsize=4096)

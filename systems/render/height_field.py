@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tidewright.ecs.color import ColorLike
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.registry import transient
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.units import Metres, Radians
+from tidewright.ecs.world.color import ColorLike
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.protocols import FluidFields, Painter, fields_for
 from tidewright.systems.render.sprites import ShaderMaterial
 
@@ -51,23 +52,23 @@ class HeightField2D(Node2D):
     """The path of the `Water2D`, whose textures are drawn where they lie."""
     heights: ArrayLike | None = transient(None)
     """With no `water`: metres as (rows, columns), from the world's origin."""
-    cell_size: float = 0.25
+    cell_size: Metres[float] = 0.25
     """Of `heights`, in metres."""
-    level: float | None = None
+    level: Metres[float | None] = None
     """The height in metres of a still sea over `heights`."""
 
-    focus: Point | None = None
+    focus: Metres[Point | None] = None
     """The point of the world at which the camera looks. By default, the middle."""
-    focus_height: float = 0.0
-    tilt: float = 1.0
+    focus_height: Metres[float] = 0.0
+    tilt: Radians[float] = 1.0
     """Radians from straight down, up to 1.5."""
-    yaw: float = 0.0
+    yaw: Radians[float] = 0.0
     """Radians counter-clockwise from looking along +y."""
-    distance: float = 30.0
+    distance: Metres[float] = 30.0
     """Metres from the focus. It sets the perspective but not the size; `math.inf` gives none."""
     height_scale: float = 1.0
     """Exaggerates heights."""
-    base: float | None = None
+    base: Metres[float | None] = None
     """The height down to which the cut sides are drawn. By default, a little beneath the lowest ground."""
 
     sun_direction: tuple[float, float, float] = (0.55, 0.35, 0.75)
@@ -76,7 +77,7 @@ class HeightField2D(Node2D):
     deep_color: ColorLike = "#12476b"
     sand_color: ColorLike = "#ecd3a0"
     grass_color: ColorLike = "#79b256"
-    grass_height: float = math.inf
+    grass_height: Metres[float] = math.inf
     """Gentle dry ground above this many metres is green."""
     material: ShaderMaterial | None = None
     """Shades the surface in place of the colours above, and may move it."""

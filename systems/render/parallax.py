@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.units import Metres, MetresPerSecond
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.camera import SCREEN
 
 
@@ -17,11 +18,11 @@ class Parallax2D(Node2D):
     cosmetic = True
     scroll_scale: Point = Vector2(1.0, 1.0)
     """1 moves with the world, 0 stays on the screen, and between is distant."""
-    scroll_offset: Point = Vector2()
+    scroll_offset: Metres[Point] = Vector2()
     """In metres."""
-    autoscroll: Point = Vector2()
+    autoscroll: MetresPerSecond[Point] = Vector2()
     """In m/s, by the tree's ticks."""
-    repeat_size: Point = Vector2()
+    repeat_size: Metres[Point] = Vector2()
     """The children repeat this many metres apart, as often as the view needs. 0 turns an axis off."""
 
     def _shift(self, view: Pose, time: float) -> Vector2:

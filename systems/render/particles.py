@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from tidewright.ecs.color import Color, ColorLike
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.units import Metres, MetresPerSecond, PerSecond, Quantity, Radians, Seconds
+from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.protocols import Painter, RenderRegistry
 
 if TYPE_CHECKING:
@@ -38,27 +39,27 @@ class GPUParticles2D(Node2D):
     amount: int = 100_000
     """The most that may be alive; beyond it the oldest go first. Memory is taken only as needed."""
     emitting: bool = False
-    rate: float = 50.0
+    rate: PerSecond[float] = 50.0
     """Particles a second while emitting."""
-    lifetime: float = 1.0
+    lifetime: Seconds[float] = 1.0
     """Seconds. Each lives from 60% to 100% of it."""
-    emission_radius: float = 0.0
-    direction: float = 0.0
-    spread: float = math.pi
+    emission_radius: Metres[float] = 0.0
+    direction: Radians[float] = 0.0
+    spread: Radians[float] = math.pi
     """Radians either side of `direction`."""
-    speed: Point = (1.0, 2.0)
+    speed: MetresPerSecond[Point] = (1.0, 2.0)
     """The least and the most, in m/s."""
-    gravity: Point = Vector2()
-    damping: float = 0.0
+    gravity: Annotated[Point, Quantity("m/s²")] = Vector2()
+    damping: PerSecond[float] = 0.0
     """Per second."""
-    spin: float = 0.0
+    spin: Annotated[float, Quantity("rad/s")] = 0.0
     """The most, in radians a second, either way."""
-    size: Point = (0.2, 0.2)
+    size: Metres[Point] = (0.2, 0.2)
     """Width at birth and at death, in metres."""
     color: ColorLike = Color()
     end_color: ColorLike | None = None
     additive: bool = False
-    flow: float = 0.0
+    flow: PerSecond[float] = 0.0
     """How quickly, per second, they take up the water's velocity. In a side view they also float."""
     dies_in_water: bool = False
     """In a side view, whether they vanish on falling through the surface."""
@@ -85,10 +86,11 @@ class GPUParticles2D(Node2D):
         time = self.get_tree().tick / TICK_RATE
         self._bursts.append(Burst(time, position, count, velocity, power, Color.of(color)))
 
-    def _clear(self) -> None:
-        self._bursts.clear()
-        if pool := self.get_tree().world.resource(RenderRegistry).made.get(self):
-            pool.clear()
+
+def clear_particles(node: GPUParticles2D) -> None:
+    node._bursts.clear()
+    if pool := node.get_tree().world.resource(RenderRegistry).made.get(node):
+        pool.clear()
 
 
 def make_pool(node: GPUParticles2D, kit: Toolkit) -> Painter[GPUParticles2D]:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.node import Node
-from tidewright.ecs.node2d import Appearance, Node2D
-from tidewright.ecs.tables import Rows
-from tidewright.ecs.transform import Floats, Pose, Transform, rotated
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Appearance, Node2D
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world import transform
+from tidewright.ecs.world.tables import Rows
+from tidewright.ecs.world.transform import Floats, Pose, Transform, handedness, rotated
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.protocols import RenderRegistry
@@ -25,54 +27,47 @@ class Layout:
     """The shape of a tree, as arrays with an item per `Node2D` in tree order."""
 
     def __init__(self, tree: Tree) -> None:
-        self._revision = tree._layout_revision
+        self._revision = tree.index.revision
         self.painted: list[Node2D] = []
         """The nodes that are drawn by a `Painter`."""
         self.parallax: list[tuple[Parallax2D, NDArray[np.intp]]] = []
         """Each such layer, with its own row and those that move with it."""
         self.layered: dict[CanvasLayer, list[int]] = {}
         """The topmost rows of each layer, from which the rest inherit whether they show."""
-        row_of, with_painters = tree.world._tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
+        row_of = tree.world.store.tables.row_of
+        with_painters = tuple(tree.world.resource(RenderRegistry).painters)
         records: list[tuple[int, ...]] = []
         stack: list[tuple[Node, int, int, CanvasLayer | None]] = [(tree.root, 0, 0, None)]
         while stack:
             node, parent_row, depth, layer = stack.pop()
             if isinstance(node, Node2D):
-                row = row_of[node._entity]
-                records.append(
-                    (node._entity, row, parent_row, depth, layer.layer if layer else 0, bool(layer))
-                )
+                row = row_of[entity := entity_of(node)]
+                records.append((entity, row, parent_row, depth, layer.layer if layer else 0, bool(layer)))
                 if layer is not None and depth == 0:
                     self.layered.setdefault(layer, []).append(row)
                 if isinstance(node, with_painters) or (isinstance(node, Sprite2D) and node._material):
                     self.painted.append(node)
                 if isinstance(node, Parallax2D):
-                    self.parallax.append((node, np.array([row_of[one._entity] for one in _carried(node)])))
+                    self.parallax.append((node, np.array([row_of[entity_of(one)] for one in _carried(node)])))
                 inherited = (row, depth + 1, layer)
             else:
                 inherited = (0, 0, node if isinstance(node, CanvasLayer) else layer)
-            stack.extend((child, *inherited) for child in reversed(node._ranked))
+            stack.extend((child, *inherited) for child in reversed(node.get_children()))
         columns = np.array(records, np.int64).reshape(-1, 6).T
         self._entities, self.rows, parents, depths, self.layers, self.on_screen = columns
-        self.generations = [
-            (
-                _compact(self.rows[depths == depth]),
-                parents[depths == depth],
-                np.unique(parents[depths == depth]),
-            )
-            for depth in range(1, depths.max(initial=0) + 1)
-        ]
+        masks = [depths == depth for depth in range(1, depths.max(initial=0) + 1)]
+        self.generations = [(_compact(self.rows[at]), parents[at], np.unique(parents[at])) for at in masks]
         """Rows, each one's parent, and those parents once each; nearest the root first."""
 
     def fits(self, tree: Tree) -> bool:
-        holders = tree.world._tables.entities.take(self.rows, mode="clip")
-        return self._revision == tree._layout_revision and np.array_equal(holders, self._entities)
+        holders = tree.world.store.tables.entities.take(self.rows, mode="clip")
+        return self._revision == tree.index.revision and np.array_equal(holders, self._entities)
 
 
 def _carried(node: Node) -> list[Node]:
     carried = [node]
     for parent in carried:
-        carried.extend(child for child in parent._ranked if isinstance(child, Node2D))
+        carried.extend(child for child in parent.get_children() if isinstance(child, Node2D))
     return carried
 
 
@@ -89,19 +84,19 @@ class Placement:
     """Arrays with an item per row of the world's tables, in the units of each row's layer."""
 
     def __init__(self, tree: Tree, layout: Layout, blend: float) -> None:
-        tables = tree.world._tables
+        tables = tree.world.store.tables
         whole, count = tables.column, tables.count
         self.layout, self.row_of, self._scrolled = layout, tables.row_of, False
         self.position: Floats = whole(Transform.position).copy()
         self.rotation: Floats = whole(Transform.rotation).copy()
         if blend != 1:
             # Cosmetic things move with the frames, so they are already where they should be.
-            behind = (whole(Transform._has_last) & (tables.entities[:count] > 0)) * (1.0 - blend)
-            back = whole(Transform._last_position) - self.position
+            behind = (whole(transform.HAS_LAST) & (tables.entities[:count] > 0)) * (1.0 - blend)
+            back = whole(transform.LAST_POSITION) - self.position
             back[:, 0] *= behind
             back[:, 1] *= behind
             self.position += back
-            if (turn := whole(Transform._last_rotation) - self.rotation).any():
+            if (turn := whole(transform.LAST_ROTATION) - self.rotation).any():
                 self.rotation += (turn - np.rint(turn / (2 * np.pi)) * (2 * np.pi)) * behind
         self.scale: Floats = whole(Transform.scale).copy()
         styled = tables.table(Appearance).present[:count]
@@ -154,7 +149,3 @@ class Placement:
         row = self.row_of[entity]
         position, scale = self.position[row].tolist(), self.scale[row].tolist()
         return Pose(Vector2(*position), float(self.rotation[row]), Vector2(*scale))
-
-
-def handedness(scales: Floats) -> Floats:
-    return np.where(scales[:, 0] * scales[:, 1] < 0, -1.0, 1.0)

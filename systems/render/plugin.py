@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import DEFAULT_VIEW
 from tidewright.systems.render.height_field import HeightField2D, make_mesh
 from tidewright.systems.render.particles import GPUParticles2D, make_pool
 from tidewright.systems.render.placement import Layout
 from tidewright.systems.render.protocols import RenderRegistry
+from tidewright.systems.storage.files import Files
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Display:
 
 
 def render_plugin(tree: Tree) -> None:
+    """It needs no other plugin. A `SceneTree` replaces the `Files` with those of its game."""
     tree.world.add_resource(Display())
+    tree.world.add_resource(Files())
     tree.world.add_resource(registry := RenderRegistry())
     registry.painters |= {GPUParticles2D: make_pool, HeightField2D: make_mesh}

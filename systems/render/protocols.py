@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Point, Vector2
 
 if TYPE_CHECKING:
     from tidewright.systems.render.gl.frame import Frame, Toolkit

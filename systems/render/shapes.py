@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tidewright.ecs.color import Color, ColorLike
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.units import Metres
+from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.triangulate import triangulate
@@ -35,10 +36,10 @@ class BulkNode(Node2D):
 
     def _attached(self) -> None:
         super()._attached()
-        self.get_tree()._callers.add(IN_BULK, self)
+        self.get_tree().index.callbacks.add(IN_BULK, self)
 
     def _detaching(self) -> None:
-        self.get_tree()._callers.discard(IN_BULK, self)
+        self.get_tree().index.callbacks.discard(IN_BULK, self)
 
 
 class Polygon2D(BulkNode):
@@ -57,11 +58,11 @@ class Line2D(BulkNode):
 
     points: list[Point] = []
     """In metres from the node."""
-    width: float = 0.1
+    width: Metres[float] = 0.1
     """In metres."""
     default_color: ColorLike = Color()
     closed: bool = False
-    end_width: float | None = None
+    end_width: Metres[float | None] = None
     """The width at the last point, if it differs from that at the first."""
     end_color: ColorLike | None = None
 

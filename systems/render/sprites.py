@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
-from tidewright.ecs import guard
-from tidewright.ecs.component import Column, DenseComponent, column
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.properties import Forwarded
-from tidewright.ecs.registry import saved
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import is_simulated
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.component import Column, DenseComponent, column
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.vector import Vector2
 
 PIXELS_PER_METRE = 64
 TextureFilter = Literal["linear", "nearest"]
@@ -22,8 +23,8 @@ class Sprite(DenseComponent):
     """Draws an image at an entity's `Transform`. All sprites are drawn in bulk, with or without nodes."""
 
     texture = column("")
-    size = column(Vector2())
-    offset = column(Vector2())
+    size = column(Vector2(), unit="m")
+    offset = column(Vector2(), unit="m")
     additive = column(False)
     flip_h = column(False)
     flip_v = column(False)
@@ -31,7 +32,7 @@ class Sprite(DenseComponent):
     hframes = column(1)
     vframes = column(1)
     frame = column(0)
-    region_rect: Column[Rect, Rect] = column((0.0, 0.0, 0.0, 0.0))
+    region_rect: Column[Rect, Rect] = column((0.0, 0.0, 0.0, 0.0), unit="px")
 
 
 @saved()
@@ -108,7 +109,7 @@ class Sprite2D(Node2D):
             )
         self._material = material
         if self._tree is not None:
-            self._tree._layout_revision += 1
+            self._tree.index.revision += 1
             self._claim_material()
 
     def _attached(self) -> None:
@@ -116,5 +117,5 @@ class Sprite2D(Node2D):
         self._claim_material()
 
     def _claim_material(self) -> None:
-        if self._material is not None and self._simulated:
+        if self._material is not None and is_simulated(self):
             self._material._simulated = True

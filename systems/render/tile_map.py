@@ -9,24 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.registry import transient
-from tidewright.ecs.vector import Point, Vector2
-from tidewright.systems.files import Files
+from tidewright.ecs.scene.internal import check_writable
+from tidewright.ecs.scene.units import Metres
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import canvas as item
+from tidewright.systems.render import tiled
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.shapes import BulkNode
 from tidewright.systems.render.sprites import PIXELS_PER_METRE, TextureFilter, is_nearest
-from tidewright.systems.render.tiled import (
-    FLIP_H,
-    FLIP_V,
-    NUMBER,
-    TRANSPOSE,
-    Cell,
-    TiledLayer,
-    check_size,
-    read_layer,
-)
+from tidewright.systems.render.tiled import FLIP_H, FLIP_V, NUMBER, TRANSPOSE, Cell, TiledLayer
+from tidewright.systems.storage.files import Files
 
 if TYPE_CHECKING:
     from tidewright.systems.render.gl.bulk import DrawInfo
@@ -45,7 +39,7 @@ class TileMapLayer(BulkNode):
     """A .tmx, .tmj or .json file."""
     layer: str = ""
     """The layer's name. By default, the first."""
-    tile_size: Point = Vector2()
+    tile_size: Metres[Point] = Vector2()
     """In metres. (0, 0) means the map's own size at 64 pixels a metre."""
     texture_filter: TextureFilter = "linear"
 
@@ -63,7 +57,7 @@ class TileMapLayer(BulkNode):
         self, coords: Cell, tile: int, *, flip_h: bool = False, flip_v: bool = False, transpose: bool = False
     ) -> None:
         """Put a tile in any cell, even beyond the map. As in Tiled, `transpose` is done before the flips."""
-        self._check_writable()
+        check_writable(self)
         source, cell = self._loaded(), _whole(coords)
         if tile != 0 and tile not in source.tiles:
             raise InvalidValueError(f"No tileset of {self.map_file} has a tile {tile!r}.")
@@ -126,7 +120,7 @@ class TileMapLayer(BulkNode):
         if self._source is None or self._source_name != (self.map_file, self.layer):
             if not self.map_file:
                 raise InvalidValueError(f"{self!r} needs a map_file, which also gives it its tiles.")
-            source = read_layer(self.get_tree().world.resource(Files).find(self.map_file), self.layer)
+            source = tiled.read_layer(self.get_tree().world.resource(Files).find(self.map_file), self.layer)
             if unknown := {bits & NUMBER for bits in self._edits.values()} - source.tiles.keys() - {0}:
                 raise InvalidValueError(f"{self!r} was given the tile {min(unknown)}, which its map lacks.")
             self._source, self._source_name = source, (self.map_file, self.layer)
@@ -146,7 +140,7 @@ class TileMapLayer(BulkNode):
             if not bits:
                 return
             across, up = (max(-x, 0), max(x + 1 - columns, 0)), (max(-y, 0), max(y + 1 - rows, 0))
-            check_size(columns + sum(across), rows + sum(up), self)
+            tiled.check_size(columns + sum(across), rows + sum(up), self)
             self._grid, self._corner = np.pad(self._grid, (up, across)), (left - across[0], bottom - up[0])
         self._grid[max(y, 0), max(x, 0)] = bits
 

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 
 FLIP_H, FLIP_V, TRANSPOSE, NUMBER = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
 MAX_BYTES = 32 << 20
@@ -69,9 +69,8 @@ def read_layer(path: Path, name: str) -> TiledLayer:
     layers = list(_tile_layers(tiled.layers, (0.0, 0.0), Color()))
     name, names = _composed(name), [_composed(layer.name) for layer, _, _ in layers]
     if not layers or (name and name not in names):
-        raise InvalidValueError(
-            f"{path} has no tile layer{f' {name!r}' * bool(name)}.{suggestion(name, names)}"
-        )
+        which = f" {name!r}" if name else ""
+        raise InvalidValueError(f"{path} has no tile layer{which}.{suggestion(name, names)}")
     layer, offset, tint = layers[names.index(name) if name else 0]
     cells, corner = _cells(layer, tiled.map_size.height, f"{path}, layer {layer.name!r}")
     used = set(np.unique(cells & NUMBER).tolist()) - {0}

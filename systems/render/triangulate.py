@@ -4,7 +4,7 @@ import functools
 import itertools
 from array import array
 
-from tidewright.ecs.vector import Point
+from tidewright.ecs.world.vector import Point
 
 
 def triangulate(corners: tuple[Point, ...]) -> list[tuple[Point, Point, Point]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.scene.snapshot import Snapshot
 
 MAX_BYTES = 96 * 2**20
 MAX_STATES = 200

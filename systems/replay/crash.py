@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.replay import format as wire

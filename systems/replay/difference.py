@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tidewright.ecs.snapshot import UNHASHED, Snapshot
+from tidewright.ecs.scene.snapshot import UNHASHED, Snapshot
 from tidewright.systems.replay.format import printable
 
 Names = tuple[str, str]
@@ -16,19 +16,14 @@ MOST_SHOWN = 6
 _MISSING = "nothing"
 
 
-def differences(first: Snapshot, second: Snapshot, names: Names = RECORDED) -> list[str]:
-    """Each such as "Ship.team of entity 12 (recorded 0, simulated 1)"."""
-    expected, found = dict(_facts(first)), dict(_facts(second))
-    return [
-        printable(f"{place}{difference}", 400)
-        for place in {**expected, **found}
-        if (difference := _compare(expected.get(place, _MISSING), found.get(place, _MISSING), names))
-    ]
-
-
 def describe_differences(first: Snapshot, second: Snapshot, names: Names = RECORDED) -> str:
-    """The first few, a line each, or "" if nothing differs."""
-    found = differences(first, second, names)
+    """The first few, a line each, such as "Ship.team of entity 12 (recorded 0, simulated 1)"; or ""."""
+    before, after = dict(_facts(first)), dict(_facts(second))
+    found = [
+        printable(f"{place}{difference}", 400)
+        for place in {**before, **after}
+        if (difference := _compare(before.get(place, _MISSING), after.get(place, _MISSING), names))
+    ]
     more = [f"{len(found) - MOST_SHOWN} more"] if len(found) > MOST_SHOWN else []
     return "\n  and ".join(found[:MOST_SHOWN] + more)
 
@@ -102,9 +97,8 @@ def _compare(expected: Any, found: Any, names: Names) -> str:
         for key in {**expected, **found}:
             if inner := _compare(expected.get(key, _MISSING), found.get(key, _MISSING), names):
                 return f", {key}{inner}"
-        return (
-            "" if list(expected) == list(found) else f", in order{_both(list(expected), list(found), names)}"
-        )
+        orders = list(expected), list(found)
+        return "" if orders[0] == orders[1] else f", in order{_both(*orders, names)}"
     if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
         return next(filter(None, (_compare(*pair, names) for pair in zip(expected, found, strict=True))), "")
     return "" if repr(expected) == repr(found) else _both(expected, found, names)

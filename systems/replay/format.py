@@ -7,10 +7,11 @@ import math
 import struct
 import zlib
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
-from tidewright.ecs.errors import TidewrightError
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.events import InputEvent
 
 SIGNATURE = b"\x89TIDE\r\n\x1a"
@@ -22,10 +23,10 @@ CHUNK_SIZE = CHUNK.size + 4  # and then the CRC-32 of those, which tells a bad l
 HEAD, INPUTS, HASH, KEYFRAME, JUMP, END = b"HEAD", b"INPT", b"HASH", b"KEYF", b"JUMP", b"DONE"
 BASE = b"BASE"
 # A reader may skip a kind in lower case that it does not know.
-MARKS, SEATS, BLUEPRINTS = b"mark", b"seat", b"made"
+MARKS, SEATS, STRUCTURES = b"mark", b"seat", b"made"
 SPARE_HEAD, GAP = b"head", b"lost"
 STATES = (KEYFRAME, JUMP, BASE)
-KINDS = (HEAD, INPUTS, HASH, *STATES, END, MARKS, SEATS, BLUEPRINTS, SPARE_HEAD, GAP)
+KINDS = (HEAD, INPUTS, HASH, *STATES, END, MARKS, SEATS, STRUCTURES, SPARE_HEAD, GAP)
 
 MAX_STATE = 256 * 2**20
 MAX_STATE_TEXT = 64 * 2**20
@@ -51,6 +52,10 @@ class ReplayError(TidewrightError):
 
 class RecordingError(ReplayError):
     """A recording cannot be started."""
+
+
+def cannot_record(path: Path, cause: str | None) -> RecordingError:
+    return RecordingError(f"{path}: cannot record there ({cause}).")
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class Crash:
     """The tick at which the bots began."""
     trail: list[Any] = field(default_factory=list)
     stage_tick: int | None = None
-    """How many ticks a turn-based game's stage had run, if it had one."""
+    """How many ticks a turn-based game's display tree had run, if it had one."""
 
 
 @dataclass(frozen=True)
@@ -178,8 +183,7 @@ def _unpack_crash(data: Any, ticks: int) -> Crash | None:
     """None if it cannot be repeated. The replay is worth having even so."""
     try:
         crash = Crash(**{name: data[name] for name in Crash.__dataclass_fields__})
-        for event in crash.inputs:
-            unpack_event(event)
+        unpack_events(crash.inputs)
         times = [0, *(tick for tick, _, *_ in crash.trail), crash.stage_tick or crash.tick]
         whole = all(type(time) is int for time in (*times, crash.tick, crash.seated))
     except MALFORMED:
@@ -195,7 +199,15 @@ def pack_event(tick: int, event: InputEvent) -> list[Any]:
     return [tick, int(event.seat), "action", event.action, float(event.strength)]
 
 
-def unpack_event(data: object) -> tuple[int, InputEvent]:
+def unpack_events(data: Any) -> dict[int, list[InputEvent]]:
+    """By tick."""
+    events: dict[int, list[InputEvent]] = {}
+    for tick, event in map(_unpack_event, data):
+        events.setdefault(tick, []).append(event)
+    return events
+
+
+def _unpack_event(data: object) -> tuple[int, InputEvent]:
     match data:
         case [int(tick), int(seat), "action", str(action), float(strength)] if 0 <= strength <= 1:
             return tick, InputEvent(seat, action, strength)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.scene.snapshot import Snapshot
 from tidewright.systems.replay.format import MAX_STATE_TEXT, to_json
 
 _DTYPES = re.compile(r"\|[biu]1|<[iuf][248]")
@@ -43,9 +43,10 @@ def unpack_snapshot(content: bytes) -> Snapshot:
     return Snapshot(dict(data["state"]), arrays)
 
 
-def check_outline(document: dict[str, Any]) -> None:
+def unpack_state(content: bytes) -> Snapshot:
     """Refuses what would leave a tree unfit even to be closed. Restoring checks the values within."""
-    match document:
+    snapshot = unpack_snapshot(content)
+    match snapshot.document:
         case {
             "tick": int(), "seed": int(), "winner": int() | None, "time_scale": float(),
             "next_entity": int(limit), "nodes": [_, *_] as nodes,
@@ -61,6 +62,7 @@ def check_outline(document: dict[str, Any]) -> None:
                 known.add(entity)
             case _:
                 raise ValueError(f"node {index} has no proper place in the tree")
+    return snapshot
 
 
 def _filter(array: NDArray[Any]) -> bytes:

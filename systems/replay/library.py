@@ -13,10 +13,10 @@ from pathlib import Path
 
 import platformdirs
 
-from tidewright.ecs.drafts import DRAFT_SUFFIX
-from tidewright.systems import locks
-from tidewright.systems.replay.format import SUFFIX, RecordingError, ReplayError
+from tidewright.ecs.files.atomic import PARTIAL_SUFFIX
+from tidewright.systems.replay.format import SUFFIX, ReplayError, cannot_record
 from tidewright.systems.replay.reader import Replay, stamp_of
+from tidewright.systems.storage import locks
 
 HOME = "tidewright"
 """Names the player's folders. A shipped game has its own."""
@@ -27,11 +27,13 @@ NOTES = ".notes"
 """The folder, among the replays, that says which of them the engine made."""
 
 
-class Standing(enum.StrEnum):
-    THEIRS = "theirs"
+class Retention(enum.StrEnum):
+    """What the folder's limits may do with a replay. The values are stored."""
+
+    UNMANAGED = "theirs"
     """Not known to be the engine's own, so never pruned."""
     SAVE = "save"
-    SPARE = "spare"
+    PRUNABLE = "spare"
     """Finished, or abandoned by a restart. Nothing else is pruned."""
     RECOVERED = "recovered"
     """Damaged, and continued in another file."""
@@ -59,7 +61,7 @@ def claim(path: Path) -> locks.Lock:
     try:
         return locks.Lock(path)
     except OSError as error:
-        raise RecordingError(f"{path}: cannot record there ({error.strerror}).") from None
+        raise cannot_record(path, error.strerror) from None
 
 
 @dataclass(frozen=True)
@@ -111,23 +113,23 @@ def _note(path: Path) -> Path:
     return path.parent / NOTES / f"{path.name}.json"
 
 
-def set_standing(path: Path, standing: Standing) -> None:
+def set_retention(path: Path, retention: Retention) -> None:
     """It holds for the file as it is now: not for a copy, nor once it is renamed or written."""
     with contextlib.suppress(OSError):  # with no note, the file is only kept for longer
         _note(path).parent.mkdir(exist_ok=True)
-        _note(path).write_text(json.dumps([standing, *stamp_of(path.stat())]), encoding="utf-8")
+        _note(path).write_text(json.dumps([retention, *stamp_of(path.stat())]), encoding="utf-8")
 
 
-def standing_of(path: Path) -> Standing:
+def retention_of(path: Path) -> Retention:
     with contextlib.suppress(OSError, ValueError, TypeError):
-        standing, *stamp = json.loads(_note(path).read_bytes())
+        retention, *stamp = json.loads(_note(path).read_text(encoding="utf-8-sig"))
         if tuple(stamp) == stamp_of(path.stat()):
-            return Standing(standing)
-    return Standing.THEIRS
+            return Retention(retention)
+    return Retention.UNMANAGED
 
 
-def _is_spare(path: Path) -> bool:
-    return standing_of(path) is Standing.SPARE and not is_starred(path)
+def _is_prunable(path: Path) -> bool:
+    return retention_of(path) is Retention.PRUNABLE and not is_starred(path)
 
 
 def entries() -> list[Entry]:
@@ -142,10 +144,10 @@ def entries() -> list[Entry]:
 
 
 def prune(keep: Path) -> None:
-    """Delete the spare replays that are past the limits: the oldest by number, then the largest by size."""
-    spare = [entry for entry in entries() if entry.path.name != keep.name and _is_spare(entry.path)]
-    room = KEPT_REPLAYS - _is_spare(keep)
-    latest, doomed = sorted(spare[:room], key=lambda entry: entry.size), spare[room:]
+    """Delete the prunable replays past the limits: the oldest by number, then the largest by size."""
+    prunable = [entry for entry in entries() if entry.path.name != keep.name and _is_prunable(entry.path)]
+    room = KEPT_REPLAYS - _is_prunable(keep)
+    latest, doomed = sorted(prunable[:room], key=lambda entry: entry.size), prunable[room:]
     size = sum(entry.size for entry in latest)
     while size > KEPT_BYTES:
         doomed.append(latest.pop())
@@ -154,7 +156,7 @@ def prune(keep: Path) -> None:
         with contextlib.suppress(OSError), locks.Lock(entry.path, patience=0):
             if _is_damaged(entry.path):
                 _note(entry.path).unlink()
-            elif _is_spare(entry.path):  # another window may have continued it meanwhile
+            elif _is_prunable(entry.path):  # another window may have continued it meanwhile
                 entry._unlink()
     with contextlib.suppress(OSError):
         _sweep(replay_folder())
@@ -175,6 +177,6 @@ def _sweep(folder: Path) -> None:
         path.unlink()
     for path in folder.glob(f".*{SUFFIX}{locks.SUFFIX}"):
         locks.is_locked(path.with_name(path.stem.removeprefix(".")))
-    for path in folder.glob(f".*{SUFFIX}{DRAFT_SUFFIX}"):
+    for path in folder.glob(f".*{SUFFIX}{PARTIAL_SUFFIX}"):
         if time.time() - path.stat().st_mtime > DRAFT_LIFETIME:
             path.unlink()

@@ -7,11 +7,12 @@ import weakref
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.tree import Tree, active_tree
+from tidewright.ecs.scene.internal import is_simulated, walk
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.tree import Tree, active_tree
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import TICK_RATE
 
 MAX_LABELS = 256
 EVENT, SIGNAL, JUMP, SEATS, FINISH = "event", "signal", "jump", "seats", "finish"
@@ -28,11 +29,11 @@ def mark_event(label: str) -> None:
     if not isinstance(label, str) or not label:
         raise InvalidValueError(f"mark_event needs some text, not {label!r}.")
     world = active_tree().world
-    if world.has_resource(Marker):
-        world.resource(Marker).add(EVENT, label)
+    if world.has_resource(MarkCollector):
+        world.resource(MarkCollector).add(EVENT, label)
 
 
-class Marker:
+class MarkCollector:
     """Collects a tree's marks, and listens to every signal that the game's own classes declare."""
 
     def __init__(self, tree: Tree) -> None:
@@ -57,15 +58,15 @@ class Marker:
 
     def take(self) -> list[Mark]:
         """Call at the end of each tick."""
-        self._listen(map(self.tree.node_of, range(self._next_entity, self.tree.world._next_entity)))
+        self._listen(map(self.tree.node_of, range(self._next_entity, self.tree.world.store.next_entity)))
         marks, self._waiting = [Mark(self.tree.tick, *mark) for mark in self._waiting], []
         return marks
 
     def listen_to_all(self) -> None:
-        self._listen(node for node in self.tree.root._walk() if node._simulated)
+        self._listen(node for node in walk(self.tree.root) if is_simulated(node))
 
     def _listen(self, nodes: Iterable[Node | None]) -> None:
-        self._next_entity = self.tree.world._next_entity
+        self._next_entity = self.tree.world.store.next_entity
         for node in nodes:
             kind: type = type(node)
             if node is not None and (names := _own_signals(kind)) and node not in self._heard:

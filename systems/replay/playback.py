@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from tidewright.ecs.snapshot import Snapshot
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.scene.tree import Tree
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.cache import StateCache
@@ -20,6 +20,17 @@ NEARBY_TICKS = 60
 def simulate_tick(replay: Replay, tree: Tree) -> None:
     tree.world.resource(InputPort).queue = replay.events_at(tree.tick + 1)
     tree.step()
+
+
+def try_tick(replay: Replay, tree: Tree) -> Exception | None:
+    """Returns what the game raised, since today's code may fail on yesterday's state."""
+    try:
+        simulate_tick(replay, tree)
+    except ReplayError:
+        raise
+    except Exception as error:
+        return error
+    return None
 
 
 class Playback:
@@ -78,9 +89,8 @@ class Playback:
     def seek(self, tick: int, *, keep: int = 0, enough: Callable[[], bool] = lambda: False) -> bool:
         """Go to `tick`, and say whether it got there. If `enough()` stops it first, call again."""
         tree, tick = self.tree, min(max(tick, 0), self.ticks)
-        if (
-            before := self.replay.outside_gaps(tick)
-        ) != tick:  # stop at a gap's edge, and from there cross it
+        before = self.replay.outside_gaps(tick)
+        if before != tick:  # stop at a gap's edge, and from there cross it
             tick = self.replay.gaps[before] if tree.tick == before else before
         if tree.tick == tick:
             return True
@@ -104,13 +114,8 @@ class Playback:
         tick = self.tree.tick
         if tick in self.replay.gaps:
             self._restore(self.replay.gaps[tick])
-            return
-        try:
-            simulate_tick(self.replay, self.tree)
-        except ReplayError:
-            raise
-        except Exception as error:  # today's code may fail on yesterday's state
-            self.error = self.error or wire.printable(f"{type(error).__name__}: {error}")
+        elif (error := try_tick(self.replay, self.tree)) is not None:
+            self.error = self.error or wire.describe(error)
             self._skip(tick)
         else:
             self._arrive()

@@ -8,21 +8,21 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from tidewright.ecs.blueprints import Blueprint
-from tidewright.ecs.snapshot import Snapshot
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.state.migrations.structure import Structure
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.chunks import BLOCK, chunk_at, content_at
 from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.keyframes import check_outline, pack_snapshot, unpack_snapshot
+from tidewright.systems.replay.keyframes import pack_snapshot, unpack_state
 from tidewright.systems.replay.marks import MAX_LABELS, Mark
-from tidewright.systems.replay.survey import NewerError, Survey
+from tidewright.systems.replay.scan import NewerError, Scan
 
 MAX_MARK_TEXT = 8 * 2**20
 """Marks beyond this much text are left off the timeline."""
-MAX_BLUEPRINT_CHUNKS = 1000
+MAX_STRUCTURE_CHUNKS = 1000
 
 
 def stamp_of(status: os.stat_result) -> tuple[int, int]:
@@ -43,24 +43,23 @@ class Replay:
         with self._reading("the replay") as file:
             self.stamp = stamp_of(os.fstat(file.fileno()))
             signed, numbered = self._check_preamble(file)
-            survey = Survey(file, checked)
-        if survey.header is None:
+            scan = Scan(file, checked)
+        if scan.header is None:
             cause = "its header is destroyed or cut off" if signed else "this is not a Tidewright replay"
             raise ReplayError(f"{path}: {cause}.")
-        self.header, self.ticks, self.result = survey.header, survey.ticks, survey.result
-        self.end_offset = survey.end_offset
+        self.header, self.ticks, self.result = scan.header, scan.ticks, scan.result
+        self.end_offset = scan.end_offset
         """Where the chunk with the result lies, or would."""
-        self.gaps = survey.gaps
+        self.gaps = scan.gaps
         """Stretches that are lost: from the last tick before each, to the jump that ends it."""
-        self.damage = _describe_damage(survey, signed and numbered)
+        self.damage = _describe_damage(scan, signed and numbered)
         """What is wrong with the file, if anything."""
-        self._indices, self._lost_bases, self._gap_starts = survey.indices, survey.lost_bases, list(self.gaps)
-        self.hashes, self.keyframes, self.jumps = (
-            self._indices[kind] for kind in (wire.HASH, wire.KEYFRAME, wire.JUMP)
-        )
+        self._indices, self._lost_bases, self._gap_starts = scan.indices, scan.lost_bases, list(self.gaps)
+        self.hashes, self.keyframes = scan.indices[wire.HASH], scan.indices[wire.KEYFRAME]
+        self.jumps = scan.indices[wire.JUMP]
         self._loaded_inputs = -1
         self._events: dict[int, list[InputEvent]] = {}
-        if 0 not in self.keyframes and not (survey.lost_bytes and self.ticks):
+        if 0 not in self.keyframes and not (scan.lost_bytes and self.ticks):
             raise ReplayError(f"{path}: the replay stops before its first sound keyframe.")
 
     @property
@@ -85,11 +84,8 @@ class Replay:
         """Those that enter the tick which brings the tree's count to `tick`."""
         batch = self._indices[wire.INPUTS].following(tick - 1)
         if batch is not None and batch != self._loaded_inputs:
-            events: dict[int, list[InputEvent]] = {}
             with self._content(wire.INPUTS, batch) as content:
-                for entered, event in map(wire.unpack_event, json.loads(content)):
-                    events.setdefault(entered, []).append(event)
-            self._loaded_inputs, self._events = batch, events
+                self._events, self._loaded_inputs = wire.unpack_events(json.loads(content)), batch
         return list(self._events.get(tick, ()))
 
     def hash(self, tick: int) -> str:
@@ -99,8 +95,7 @@ class Replay:
     def state(self, kind: bytes, tick: int) -> Snapshot:
         """A keyframe, or the state after a jump."""
         with self._content(kind, tick) as content:
-            snapshot = unpack_snapshot(content)
-            check_outline(snapshot.document)
+            snapshot = unpack_state(content)
             if snapshot.tick != tick:
                 raise ValueError(f"it holds tick {snapshot.tick}")
             return snapshot
@@ -112,17 +107,15 @@ class Replay:
         return None if offset in self._lost_bases else offset
 
     def base(self, offset: int) -> Snapshot:
-        with self._reading("the game's opening") as file:
-            snapshot = unpack_snapshot(content_at(file, offset))
-            check_outline(snapshot.document)
-            return snapshot
+        with self._reading("the game's initial state") as file:
+            return unpack_state(content_at(file, offset))
 
-    def blueprints(self, kind: bytes, tick: int) -> dict[str, Blueprint]:
+    def structures(self, kind: bytes, tick: int) -> dict[str, Structure]:
         """Those that the version which wrote a state had for the nodes in it."""
-        found: dict[str, Blueprint] = {}
-        with self._reading("a list of blueprints") as file:
-            for offset in self._before(wire.BLUEPRINTS, kind, tick)[-MAX_BLUEPRINT_CHUNKS:]:
-                found.update(_json_at(file, offset))
+        found: dict[str, Structure] = {}
+        with self._reading("a list of structures") as file:
+            for offset in self._before(wire.STRUCTURES, kind, tick)[-MAX_STRUCTURE_CHUNKS:]:
+                found.update(json.loads(content_at(file, offset)))
         return found
 
     def players(self, tick: int) -> list[str]:
@@ -154,15 +147,15 @@ class Replay:
         keyframe = max(keyframe, 0)  # if tick 0 is lost, the game builds it
         return (wire.JUMP, jump) if jump >= keyframe else (wire.KEYFRAME, keyframe)
 
-    def bytes_up_to(self, kind: bytes, tick: int, opening: Snapshot) -> Iterator[bytes]:
+    def bytes_up_to(self, kind: bytes, tick: int, initial: Snapshot) -> Iterator[bytes]:
         """A sound file as far as the end of a state, for another recording to start with.
 
-        `opening` is today's game at tick 0, which stands in for any that is lost.
+        `initial` is today's game at tick 0, which stands in for any that is lost.
         """
         last = self._indices[kind].offset(tick) if tick in self._indices[kind] else 0
         with self._reading("the replay") as file:
             if self.damage:
-                yield from self._salvage(file, last, opening)
+                yield from self._salvage(file, last, initial)
                 return
             if (chunk := chunk_at(file, last)) is None:
                 raise ValueError(f"a checksum fails at byte {last}")
@@ -172,11 +165,11 @@ class Replay:
                 left -= len(block)
                 yield block
 
-    def _salvage(self, file: BinaryIO, last: int, opening: Snapshot) -> Iterator[bytes]:
+    def _salvage(self, file: BinaryIO, last: int, initial: Snapshot) -> Iterator[bytes]:
         yield wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)
         yield wire.pack_chunk(wire.HEAD, 0, wire.pack_header(self.header))
         if 0 not in self.keyframes:
-            yield wire.pack_chunk(wire.KEYFRAME, 0, pack_snapshot(opening))
+            yield wire.pack_chunk(wire.KEYFRAME, 0, pack_snapshot(initial))
         reached = 0
         for offset, tick, kind in sorted(
             (offset, tick, kind)
@@ -188,7 +181,7 @@ class Replay:
                 yield wire.pack_chunk(wire.GAP, reached, b"")
                 for empty in (*range(reached + wire.MAX_INPUT_GAP, tick, wire.MAX_INPUT_GAP), tick):
                     yield wire.pack_chunk(wire.INPUTS, empty, b"[]")
-            content = pack_snapshot(opening) if offset in self._lost_bases else content_at(file, offset)
+            content = pack_snapshot(initial) if offset in self._lost_bases else content_at(file, offset)
             yield wire.pack_chunk(kind, tick, content)
             reached = tick
 
@@ -226,20 +219,15 @@ class Replay:
                 f"{self.path}: replay format {version} needs a newer Tidewright; "
                 f"this one reads up to {wire.VERSION}."
             )
-        self.version = wire.VERSION
         return signed, version == wire.VERSION
 
 
-def _describe_damage(survey: Survey, sound_preamble: bool) -> str:
-    bits = "a flipped bit was" if survey.flipped_bits == 1 else f"{survey.flipped_bits} flipped bits were"
+def _describe_damage(scan: Scan, sound_preamble: bool) -> str:
+    bits = "a flipped bit was" if scan.flipped_bits == 1 else f"{scan.flipped_bits} flipped bits were"
     faults = {
         "its first bytes are wrong": not sound_preamble,
-        f"{bits} put right": survey.flipped_bits,
-        f"{survey.lost_bytes:,} bytes cannot be read": survey.lost_bytes,
-        f"the file is cut off at byte {survey.end_offset}": not survey.ended,
+        f"{bits} put right": scan.flipped_bits,
+        f"{scan.lost_bytes:,} bytes cannot be read": scan.lost_bytes,
+        f"the file is cut off at byte {scan.end_offset}": not scan.ended,
     }
     return "; ".join(fault for fault, found in faults.items() if found)
-
-
-def _json_at(file: BinaryIO, offset: int) -> Any:
-    return json.loads(content_at(file, offset))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import functools
 
-from tidewright.ecs.blueprints import blueprint_of, origin_of
-from tidewright.ecs.encoded import Contents
-from tidewright.ecs.errors import StateError
-from tidewright.ecs.snapshot import Snapshot
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.upgrade import Upgrade
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.state.migrations.encoded import EncodedState
+from tidewright.ecs.state.migrations.migration import Migration
+from tidewright.ecs.state.migrations.structure import origin_of, structure_of
+from tidewright.ecs.world.errors import StateError
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
@@ -23,10 +23,10 @@ class Restorer:
     """Takes a tree that holds today's game at tick 0."""
 
     def __init__(self, replay: Replay, tree: Tree) -> None:
-        self._replay, self._tree, self.opening = replay, tree, tree.snapshot()
-        self._opening_hash = self.opening.hash()
+        self._replay, self._tree, self.initial = replay, tree, tree.snapshot()
+        self._initial_hash = self.initial.hash()
         self._base: tuple[int | None, Snapshot, dict[int, int], bool] | None = None
-        self._blueprint = functools.cache(functools.partial(blueprint_of, tree=tree))
+        self._structure = functools.cache(functools.partial(structure_of, tree=tree))
         self._gained: dict[str, None] = {}
         self._lost: dict[str, None] = {}
         self.base: Snapshot | None = None
@@ -42,7 +42,7 @@ class Restorer:
     def restore(self, kind: bytes, tick: int) -> None:
         """If it fails, the tree is put back as it was."""
         if kind == wire.KEYFRAME and tick == 0 and 0 not in self._replay.keyframes:  # lost to damage
-            self._tree.restore(self.opening)
+            self._tree.restore(self.initial)
             self.base = None
             return
         tree, state, before = self._tree, self._replay.state(kind, tick), None
@@ -63,34 +63,34 @@ class Restorer:
             ) from None
 
     def _upgraded(self, state: Snapshot, kind: bytes) -> Snapshot:
-        recorded = self._replay.blueprints(kind, state.tick)
-        blueprints = {
+        recorded = self._replay.structures(kind, state.tick)
+        structures = {
             origin: (recorded[origin], today)
             for origin in recorded.keys() & map(origin_of, state.document["nodes"])
-            if origin and (today := self._blueprint(origin)) and today != recorded[origin]
+            if origin and (today := self._structure(origin)) and today != recorded[origin]
         }
         old, numbers, same = self._base_of(kind, state.tick)
         self.base = None
-        if same and not blueprints:
+        if same and not structures:
             return state
-        upgrade = Upgrade(self._tree._types, state, old, self.opening, numbers)
-        upgraded = upgrade.run(blueprints)
+        upgrade = Migration(self._tree.saved_types, state, old, self.initial, numbers)
+        upgraded = upgrade.run(structures)
         self._gained |= dict.fromkeys(upgrade.gained)
         self._lost |= dict.fromkeys(upgrade.lost)
         self.base = Snapshot(
-            self.opening.document | {NUMBERS: sorted(upgrade.numbers.items())}, self.opening.arrays
+            self.initial.document | {NUMBERS: sorted(upgrade.numbers.items())}, self.initial.arrays
         )
         return upgraded
 
     def _base_of(self, kind: bytes, tick: int) -> tuple[Snapshot, dict[int, int], bool]:
-        """The opening of the version that wrote a state, its entities' numbers, and if it is today's."""
+        """Tick 0 of the version that wrote a state, its entities' numbers, and if it is today's."""
         offset = self._replay.base_offset(kind, tick)
         if self._base is None or self._base[0] != offset:
-            base = self.opening if offset is None else self._replay.base(offset)
+            base = self.initial if offset is None else self._replay.base(offset)
             numbers = {int(own): int(there) for own, there in base.document.pop(NUMBERS, ())}
-            self._base = offset, base, numbers, base.hash() == self._opening_hash
+            self._base = offset, base, numbers, base.hash() == self._initial_hash
             if numbers or not self._base[3]:
-                self._tree._known_by_path = frozenset(Contents(self.opening, {}).paths.values())
+                self._tree.known_by_path = frozenset(EncodedState(self.initial, {}).paths.values())
         return self._base[1:]
 
 

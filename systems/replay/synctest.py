@@ -8,14 +8,16 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import ModuleType
 
-import esper
 import numpy as np
 
-from tidewright.ecs.component import Component
-from tidewright.ecs.node import Node
-from tidewright.ecs.snapshot import Snapshot
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.internal import name_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.component import Component
+from tidewright.ecs.world.registry import transient_fields
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.replay.difference import describe_differences
@@ -25,7 +27,7 @@ _NAMES = ("first", "then")
 
 
 @dataclass(frozen=True)
-class Escape:
+class Desync:
     restored_tick: int
     tick: int
     how: str
@@ -34,7 +36,7 @@ class Escape:
     """Unsaved things that were not as they had been when the restored tick was first reached."""
 
 
-def sync_test(tree: Tree, step: Callable[[], None], fresh: Callable[[], Tree], window: int) -> Escape | None:
+def sync_test(tree: Tree, step: Callable[[], None], fresh: Callable[[], Tree], window: int) -> Desync | None:
     """Play `window` ticks with `step`; then repeat them in the same tree, and in one from `fresh`.
 
     The first finds what a restore fails to undo, and the second what it fails to bring back.
@@ -45,13 +47,13 @@ def sync_test(tree: Tree, step: Callable[[], None], fresh: Callable[[], Tree], w
         step()
         played.append((list(tree.world.resource(InputPort).entered), tree.snapshot()))
     waiting = tree.world.resource(InputPort).queue
-    escape = _repeat(tree, start, played, unsaved, "in the same tree")
+    desync = _repeat(tree, start, played, unsaved, "in the same tree")
     tree.world.resource(InputPort).queue = waiting
-    if escape is None:
+    if desync is None:
         with fresh() as other:
-            escape = _repeat(other, start, played, unsaved, "in a new tree")
+            desync = _repeat(other, start, played, unsaved, "in a new tree")
         tree.world.activate()
-    return escape
+    return desync
 
 
 def _repeat(
@@ -60,7 +62,7 @@ def _repeat(
     played: list[tuple[list[InputEvent], Snapshot]],
     unsaved: dict[str, str],
     how: str,
-) -> Escape | None:
+) -> Desync | None:
     tree.restore(start)
     now = dict(_unsaved(tree))
     suspects = [name for name in {**unsaved, **now} if unsaved.get(name) != now.get(name)]
@@ -70,38 +72,47 @@ def _repeat(
             try:
                 tree.step()
             except Exception as error:
-                return Escape(start.tick, expected.tick, how, f"the game raised {error!r}", suspects)
+                return Desync(start.tick, expected.tick, how, f"the game raised {error!r}", suspects)
         if (found := tree.snapshot()).hash() != expected.hash():
             detail = describe_differences(expected, found, _NAMES) or "which fields share one value"
-            return Escape(start.tick, expected.tick, how, detail, suspects)
+            return Desync(start.tick, expected.tick, how, detail, suspects)
     return None
 
 
 def _unsaved(tree: Tree) -> Iterator[tuple[str, str]]:
     """The places where a game can keep something that no snapshot holds."""
     kinds: dict[type, None] = {}
-    resources = list(tree.world._resources.values())
-    for holder in (*tree.get_systems(), *resources):
+    systems = {type(system): system for system in tree.get_systems()}
+    for holder in (*systems.values(), *tree.world.store.resources.values()):
         if not belongs_to_engine(kind := type(holder)):
             kinds[kind] = None
-            for name, value in getattr(holder, "__dict__", {}).items():
-                saved = isinstance(holder, Component | esper.Processor)
-                if not saved or name in getattr(holder, "_transient", ()):
+            saved = isinstance(holder, Component) or kind in systems
+            for name, value in _attributes(holder).items():
+                if not saved or name in transient_fields(kind):
                     yield f"{kind.__name__}.{name}", _fingerprint(value)
-    for kind, entities in tree.world._holders().items():
+    for kind, entities in tree.world.store.holders().items():
         for entity in sorted(entity for entity in entities if entity > 0):
-            holder = tree.world._components_of(entity)[kind]
+            holder = tree.world.store.records()[entity][kind]
             if not belongs_to_engine(type(holder)):
                 kinds[type(holder)] = None
                 owner = repr(holder) if kind is Node else f"the {kind.__name__} of entity {entity}"
-                for name in sorted(getattr(holder, "_transient", ())):
+                for name in sorted(transient_fields(type(holder))):
                     yield f"the transient field {name} of {owner}", _fingerprint(getattr(holder, name, None))
-    for space in (*kinds, *{sys.modules.get(kind.__module__): None for kind in kinds}):
-        for name, value in list(getattr(space, "__dict__", {}).items()):
+    modules = dict.fromkeys(sys.modules[kind.__module__] for kind in kinds if kind.__module__ in sys.modules)
+    spaces: list[type | ModuleType] = [*kinds, *modules]
+    for space in spaces:
+        for name, value in list(vars(space).items()):
             if not name.startswith("__"):
-                yield f"the global {getattr(space, '__name__', '')}.{name}", _fingerprint(value)
+                yield f"the global {space.__name__}.{name}", _fingerprint(value)
     yield "Python's own random module", _fingerprint(random.getstate())
     yield "numpy's own random generator", _fingerprint(np.random.get_state())  # noqa: NPY002
+
+
+def _attributes(value: object) -> dict[str, object]:
+    try:
+        return vars(value)
+    except TypeError:  # it has slots, or is built in
+        return {}
 
 
 def _fingerprint(value: object, depth: int = 3) -> str:
@@ -115,7 +126,7 @@ def _fingerprint(value: object, depth: int = 3) -> str:
         case np.random.Generator():
             return repr(value.bit_generator.state)
         case Node():
-            return value._name
+            return name_of(value)
         case dict() if depth:
             return str([(_fingerprint(k, depth - 1), _fingerprint(v, depth - 1)) for k, v in value.items()])
         case list() | tuple() | deque() if depth:
@@ -126,5 +137,5 @@ def _fingerprint(value: object, depth: int = 3) -> str:
     if kind.__module__ == "itertools":
         return repr(value)
     if depth and kind.__module__ != "builtins" and not callable(value) and not belongs_to_engine(kind):
-        return _fingerprint(getattr(value, "__dict__", None), depth - 1)
+        return _fingerprint(_attributes(value), depth - 1)
     return kind.__name__

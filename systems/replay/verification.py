@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.tree import Tree
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.difference import describe_differences
 from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.playback import simulate_tick
+from tidewright.systems.replay.playback import try_tick
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.restorer import Restorer
 
@@ -39,18 +39,12 @@ def verify(replay: Replay, tree: Tree) -> Difference | None:
             return None
         if tick in replay.gaps:
             restorer.restore(wire.JUMP, replay.gaps[tick])
-        elif failure := _try_tick(replay, tree):
-            return Difference(agreed, tick + 1, failure)
+        elif (failure := try_tick(replay, tree)) is not None:
+            return Difference(agreed, tick + 1, _raised(failure))
 
 
-def _try_tick(replay: Replay, tree: Tree) -> str:
-    try:
-        simulate_tick(replay, tree)
-    except ReplayError:
-        raise
-    except Exception as error:
-        return f"the game raised {type(error).__name__} ({wire.printable(str(error))})"
-    return ""
+def _raised(error: Exception) -> str:
+    return f"the game raised {type(error).__name__} ({wire.printable(str(error))})"
 
 
 def _explain(replay: Replay, tree: Tree) -> str:
@@ -58,8 +52,8 @@ def _explain(replay: Replay, tree: Tree) -> str:
     while tree.tick not in replay.keyframes:
         if tree.tick >= replay.ticks or tree.tick in replay.jumps or tree.tick in replay.gaps:
             return "no keyframe follows, so the field is unknown"
-        if failure := _try_tick(replay, tree):
-            return f"later {failure}"
+        if (failure := try_tick(replay, tree)) is not None:
+            return f"later {_raised(failure)}"
     recorded = replay.state(wire.KEYFRAME, tree.tick)
     try:
         detail = describe_differences(recorded, tree.snapshot())

@@ -1,4 +1,4 @@
-"""Writes frames as a picture or a film, one at a time, so that a long one needs no more memory."""
+"""Captures frames, and writes them as a picture or a film: one at a time, so that memory stays flat."""
 
 from __future__ import annotations
 
@@ -13,11 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, GifImagePlugin, Image, PngImagePlugin, features
 
-from tidewright.ecs.errors import InvalidValueError, TidewrightError
-from tidewright.systems.replay.kinds import PNG_KEY, blank_seal, seal, sealed_kind
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
+from tidewright.systems.gpu.context import gpu
+from tidewright.systems.replay.outputs import PNG_KEY, blank_seal, seal, sealed_kind
 
 Frames = Iterator[Image.Image]
 GIF_CLEAR, GIF_TOLERANCE, GIF_SAMPLE = 255, 8, 8000
+
+
+def capture(tree: Tree, size: tuple[int, int] = (1280, 720), delta: float = 0.0) -> Image.Image:
+    gpu()  # before Arcade is imported, which must be told if there is no display
+    from tidewright.systems.render.gl.renderer import renderer
+
+    return renderer().capture(tree, size, delta)
 
 
 def _metadata(form: str) -> dict[str, Any]:
@@ -76,16 +85,13 @@ def _write_gif(path: Path, frames: Frames, count: int, fps: int) -> None:
                 info = {"loop": 0, **_metadata("GIF")}
                 file.writelines(GifImagePlugin.getheader(indexed.copy(), info=info)[0])
             duration = 10 * (round((index + 1) * 100 / fps) - round(index * 100 / fps))
-            settings: dict[str, Any] = {"transparency": GIF_CLEAR} if index else {}
-            file.writelines(
-                GifImagePlugin.getdata(
-                    indexed, duration=duration, disposal=1, include_color_table=True, **settings
-                )
-            )
+            settings: dict[str, Any] = {"disposal": 1, "include_color_table": True}
+            settings |= {"transparency": GIF_CLEAR} if index else {}
+            file.writelines(GifImagePlugin.getdata(indexed, duration=duration, **settings))
         file.write(b";")
 
 
-class _Reel(Image.Image):
+class _LazyAnimation(Image.Image):
     """Looks to Pillow like an animated file, whose frames it asks for in turn."""
 
     def __init__(self, frames: Frames, count: int) -> None:
@@ -104,8 +110,8 @@ class _Reel(Image.Image):
 
 def _write_webp(path: Path, frames: Frames, count: int, fps: int) -> None:
     durations = [round((index + 1) * 1000 / fps) - round(index * 1000 / fps) for index in range(count)]
-    reel = _Reel(frames, count)
-    _write_with_pillow(path, reel, "WEBP", save_all=True, duration=durations, quality=80, method=2, loop=0)
+    film = _LazyAnimation(frames, count)
+    _write_with_pillow(path, film, "WEBP", save_all=True, duration=durations, quality=80, method=2, loop=0)
 
 
 def _write_mp4(path: Path, frames: Frames, count: int, fps: int) -> None:
@@ -131,16 +137,6 @@ class Format:
     most_fps: int = 60
     still: bool = False
 
-    def check(self, size: tuple[int, int], fps: int) -> None:
-        if fps > self.most_fps:
-            raise InvalidValueError(f"--fps: this format shows at most {self.most_fps} frames a second.")
-        if self.write is _write_webp and not features.check("webp"):
-            raise TidewrightError("This build of Pillow cannot write WebP; export a .gif instead.")
-        if self.write is _write_mp4 and importlib.util.find_spec("av") is None:
-            raise TidewrightError("MP4 needs PyAV: install the extra `tidewright[mp4]`, or export a .webp.")
-        if self.write is _write_mp4 and (size[0] % 2 or size[1] % 2):
-            raise InvalidValueError(f"--size: the sides of an MP4 must be even, not {size[0]}x{size[1]}.")
-
 
 FORMATS = {
     ".gif": Format(_write_gif, (640, 360), 20, most_fps=50),
@@ -156,9 +152,18 @@ def format_of(path: Path) -> Format:
     return FORMATS[path.suffix.lower()]
 
 
-def check(path: Path) -> None:
-    """Raise if `save` would refuse this path."""
-    sealed_kind(path.suffix[1:].upper()).check(path)
+def check(path: Path, size: tuple[int, int], fps: int) -> None:
+    """Raise if `save` would fail, before any frame is drawn."""
+    suffix, most_fps = path.suffix.lower(), format_of(path).most_fps
+    if fps > most_fps:
+        raise InvalidValueError(f"--fps: this format shows at most {most_fps} frames a second.")
+    if suffix == ".webp" and not features.check("webp"):
+        raise TidewrightError("This build of Pillow cannot write WebP; export a .gif instead.")
+    if suffix == ".mp4" and importlib.util.find_spec("av") is None:
+        raise TidewrightError("MP4 needs PyAV: install the extra `tidewright[mp4]`, or export a .webp.")
+    if suffix == ".mp4" and (size[0] % 2 or size[1] % 2):
+        raise InvalidValueError(f"--size: the sides of an MP4 must be even, not {size[0]}x{size[1]}.")
+    sealed_kind(suffix[1:].upper()).check(path)
 
 
 def save(path: Path, frames: Frames, count: int, fps: int) -> None:

@@ -11,10 +11,9 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tidewright.ecs.drafts import DRAFT_SUFFIX
+from tidewright.ecs.files.atomic import PARTIAL_SUFFIX
 from tidewright.systems.replay import format as wire
-from tidewright.systems.replay.format import RecordingError
-from tidewright.systems.replay.kinds import REPLAY
+from tidewright.systems.replay.outputs import REPLAY
 
 MAX_WAITING = 16
 Job = tuple[bytes, int, Callable[[], bytes]]
@@ -34,10 +33,10 @@ class Writer:
             REPLAY.check(path)
             self._target.parent.mkdir(parents=True, exist_ok=True)
             if path.is_file() or not path.exists():  # a device or a pipe is written as it is
-                self._draft = self._target.with_name(f".{secrets.token_hex(6)}{wire.SUFFIX}{DRAFT_SUFFIX}")
+                self._draft = self._target.with_name(f".{secrets.token_hex(6)}{wire.SUFFIX}{PARTIAL_SUFFIX}")
             self._file = io.FileIO(self._draft or path, "w")
         except OSError as error:
-            raise self._refusal(error.strerror) from None
+            raise wire.cannot_record(self.path, error.strerror) from None
         self._thread = threading.Thread(target=self._work, name="replay writer", daemon=True)
         self._thread.start()
         try:
@@ -55,14 +54,14 @@ class Writer:
         """Put what has been written so far at `path`."""
         self._jobs.join()
         if self.problem:
-            raise self._refusal(self.problem)
+            raise wire.cannot_record(self.path, self.problem)
         if self._draft is not None:
             try:
                 self._file.close()  # Windows cannot rename an open file
                 self._draft.replace(self._target)
                 self._draft, self._file = None, io.FileIO(self._target, "a")
             except OSError as error:
-                raise self._refusal(error.strerror) from None
+                raise wire.cannot_record(self.path, error.strerror) from None
 
     def close(self) -> None:
         if self._thread.is_alive():
@@ -94,6 +93,3 @@ class Writer:
                 rest = rest[self._file.write(rest) :]
         except OSError as error:
             self.problem = str(error.strerror)
-
-    def _refusal(self, cause: str | None) -> RecordingError:
-        return RecordingError(f"{self.path}: cannot record there ({cause}).")

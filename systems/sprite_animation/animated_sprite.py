@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
-from tidewright.ecs.registry import saved
-from tidewright.ecs.signal import Signal
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.units import PerSecond
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.saved import saved
 from tidewright.systems.animation.clock import MAX_ROUNDS, SLACK, Clocked
 from tidewright.systems.render.sprites import Sprite, Sprite2D
 
@@ -18,7 +19,7 @@ class SpriteAnimation:
     """`frames` are image files, or numbers of cells in the sprite's own sheet. `speed` is frames a second."""
 
     frames: list[str | int]
-    speed: float = 5.0
+    speed: PerSecond[float] = 5.0
     loop: bool = True
 
     def __post_init__(self) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Generator, Sequence
 from typing import Any, TypeVar
 
-from tidewright.ecs.errors import StateError
-from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.world.errors import StateError
+from tidewright.ecs.world.random import RandomNumberGenerator
 from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.referee import Referee
 from tidewright.systems.turns.rules import Rules
@@ -26,14 +26,15 @@ class Bot:
         return self.rng.pick(legal)
 
 
-def seat_bot(kind: type[Bot], rules: Rules[Any], seat: int, level: str, seed: int) -> Bot:
+def _seat_bot(kind: type[Bot], rules: Rules[Any], seat: int, level: str, seed: int) -> Bot:
     return kind(rules, seat, level, RandomNumberGenerator(seed, f"bot {seat}"))
 
 
 def seat_bots(kind: type, rules: Rules[Any], players: Sequence[str], seed: int) -> dict[int, Bot]:
     """A game that has no bot of its own gets one that plays at random."""
+    kind = kind if issubclass(kind, Bot) else Bot
     return {
-        seat: seat_bot(kind if issubclass(kind, Bot) else Bot, rules, seat, player.removeprefix("bot:"), seed)
+        seat: _seat_bot(kind, rules, seat, player.removeprefix("bot:"), seed)
         for seat, player in enumerate(players)
         if player.startswith("bot:")
     }
@@ -69,7 +70,7 @@ def play_out(
     """Play bots of these levels against each other, as `simulate` would, for at most `most` commands."""
     referee = Referee(rules, seed)
     referee._keeps_steps = False
-    bots = [seat_bot(bot, rules, seat, level, seed) for seat, level in enumerate(levels)]
+    bots = [_seat_bot(bot, rules, seat, level, seed) for seat, level in enumerate(levels)]
     for _ in range(most):
         if not (waiting := referee.waiting):
             break

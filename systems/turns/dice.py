@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, MutableSequence, Sequence
 from typing import TypeVar
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.random import RandomNumberGenerator
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.random import RandomNumberGenerator
 from tidewright.systems.turns.records import State
 
 T = TypeVar("T")

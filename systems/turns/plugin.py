@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
-from tidewright.ecs.component import Component
-from tidewright.ecs.schedule import System
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.component import Component
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.replay.marks import mark_event
@@ -20,7 +20,7 @@ class TurnRecord(Component):
     position: Position | None = None
 
 
-class Witness(Protocol):
+class Observer(Protocol):
     """Follows each command, to keep what some seat may see of it."""
 
     def before_command(self) -> None: ...
@@ -29,11 +29,11 @@ class Witness(Protocol):
 
 
 class TurnSystem(System):
-    """Carries out the commands that come through the door."""
+    """Carries out the commands among the tick's inputs."""
 
     def __init__(self, referee: Referee[Any]) -> None:
         self._referee = referee
-        self.witnesses: list[Witness] = []
+        self.observers: list[Observer] = []
 
     @property
     def referee(self) -> Referee[Any]:
@@ -49,24 +49,24 @@ class TurnSystem(System):
 
     def _play(self, seat: int, command: Command) -> None:
         referee = self.referee
-        for witness in self.witnesses:
-            witness.before_command()
+        for observer in self.observers:
+            observer.before_command()
         events = referee._play(seat, command, self._tell)
-        for witness in self.witnesses:
-            witness.after_command()
+        for observer in self.observers:
+            observer.after_command()
         for label in filter(None, map(referee.rules.highlight, events)):
             mark_event(label)
         if referee.over:
             self.tree.finish(referee.winner)
 
     def _tell(self, event: Event) -> None:
-        for witness in self.witnesses:
-            witness.after_event(event)
+        for observer in self.observers:
+            observer.after_event(event)
 
 
 def add_rules(tree: Tree, rules: Rules[Any]) -> None:
     referee = Referee(rules, tree.seed)
     tree.world.add_resource(TurnRecord(referee._position))
     tree.world.resource(Contacts).rebuild_period = 1  # nothing collides, so any tick restores exactly
-    tree.world._watch.add_rules(rules)
+    tree.world.store.changes.add_rules(rules)
     tree.add_system(TurnSystem(referee))

@@ -6,12 +6,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tidewright.ecs.errors import InvalidValueError, StateError
-from tidewright.ecs.schedule import Stage, System
+from tidewright.ecs.scene.node import is_instance_valid
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.world.errors import InvalidValueError, StateError
+from tidewright.ecs.world.schedule import Stage
 from tidewright.systems.animation.clock import SLACK, seconds
 from tidewright.systems.animation.tween import Tween, TweenRunner
-from tidewright.systems.render.particles import GPUParticles2D
-from tidewright.systems.turns.curtain import Curtain
+from tidewright.systems.render.particles import GPUParticles2D, clear_particles
+from tidewright.systems.turns.handover import Handover
 from tidewright.systems.turns.records import Command, Event, Undo
 from tidewright.systems.turns.rules import Rules
 
@@ -20,12 +22,14 @@ if TYPE_CHECKING:
 
 TABLES = "tw.tables"
 HUMAN, REMOTE = "human", "remote"
-Beat = tuple[Event | None, Any]
+HURRY = 3
+"""How many times as fast a hurried table runs."""
+Update = tuple[Event | None, Any]
 """An event and the view after it; with no event, a view to show as it is."""
 
 
-class Judge(Protocol):
-    """A referee, or its mirror on a guest's computer."""
+class RefereeLike(Protocol):
+    """A referee, or its stand-in on a guest's computer."""
 
     rules: Rules[Any]
 
@@ -41,18 +45,18 @@ class Judge(Protocol):
 
 
 class Presenter(System):
-    """Runs in the stage, the tree that is drawn. The rules run in another, and never wait for it."""
+    """Runs in the display tree, which is drawn. The rules run in another, and never wait for it."""
 
     stage = Stage.SCRIPTS
 
     def __init__(
         self,
-        judge: Callable[[], Judge],
+        referee: Callable[[], RefereeLike],
         names: Sequence[str],
         players: Sequence[str],
         send: Callable[[int, Command], None] | None = None,
     ) -> None:
-        self._judge, self.names, self.players = judge, tuple(names), tuple(players)
+        self._referee, self.names, self.players = referee, tuple(names), tuple(players)
         self.send = send
         """How a command reaches the rules; `answer` must follow. A replay has none."""
         self.allow: Callable[[Command], bool] | None = None
@@ -62,22 +66,22 @@ class Presenter(System):
         self.legal: list[Command] = []
         self.waiting: tuple[int, ...] = ()
         self.hurried = False
-        self._beats: deque[Beat] = deque()
+        self._updates: deque[Update] = deque()
         self._animation: Generator[Any, None, None] | None = None
         self._wait: float | Tween = 0.0
         self._tweens: list[TweenRunner] = []
-        self._curtain: Curtain | None = None
-        self._called: int | None = None
-        """The seat that the curtain names, or that has lifted it and waits for an animation to end."""
+        self._handover: Handover | None = None
+        self._awaited: int | None = None
+        """The seat that the handover names, or that has confirmed it and waits for an animation to end."""
         self._public_before: Any = None
         self._waiting_before: set[int] = set()
-        self._seen: dict[int | None, list[Beat]] = {}
+        self._seen: dict[int | None, list[Update]] = {}
         self._settled = self._unanswered = False
         self._held = ""
 
     @property
-    def referee(self) -> Judge:
-        return self._judge()
+    def referee(self) -> RefereeLike:
+        return self._referee()
 
     @property
     def humans(self) -> list[int]:
@@ -85,10 +89,11 @@ class Presenter(System):
 
     @property
     def busy(self) -> bool:
-        return bool(self._beats) or not self._settled
+        return bool(self._updates) or not self._settled
 
     @property
-    def _curtained(self) -> bool:
+    def _hot_seat(self) -> bool:
+        """Whether people with secrets share the screen."""
         return self.referee.rules.secret and len(self.humans) > 1
 
     @property
@@ -100,7 +105,7 @@ class Presenter(System):
 
     def prepare(self) -> None:
         """Call before the scene is built, so that `_ready` has a view."""
-        self.viewer = None if self._curtained else self._next_viewer()
+        self.viewer = None if self._hot_seat else self._next_viewer()
         self.view, self.waiting = self.referee.view(self.viewer), self.referee.waiting
 
     def jump(self) -> None:
@@ -109,12 +114,12 @@ class Presenter(System):
         if self._animation is not None:
             self._animation.close()
         for tween in self._tweens:
-            if not tween._freed:
-                tween._end()
+            if is_instance_valid(tween):
+                tween.end()
         for pool in self.tree.root.find_children(GPUParticles2D):
-            if not pool.emitting:  # the stage's clock does not jump, so bursts would hang in the air
-                pool._clear()
-        self._beats.clear()
+            if not pool.emitting:  # this tree's clock does not jump, so bursts would hang in the air
+                clear_particles(pool)
+        self._updates.clear()
         self._animation, self._wait, self._tweens, self._unanswered = None, 0.0, [], False
         self.view, self.waiting = self.referee.view(self.viewer), self.referee.waiting
         self._table._reset(self.view)
@@ -131,10 +136,8 @@ class Presenter(System):
 
     def _actor(self, viewer: int, command: Command) -> int:
         """People who share a screen and have no secrets may take back the move that passed the turn."""
-        others = self.humans if type(command) is Undo and not self._curtained else []
-        return next(
-            (seat for seat in (viewer, *others) if others and not self.referee.check(seat, command)), viewer
-        )
+        seats = (viewer, *self.humans) if type(command) is Undo and not self._hot_seat else ()
+        return next((seat for seat in seats if not self.referee.check(seat, command)), viewer)
 
     def submit(self, command: Command) -> str:
         if not (reason := self.check(command)):
@@ -147,7 +150,7 @@ class Presenter(System):
         """The command that was sent has been played, or else refused."""
         self.world.activate()
         self._unanswered = False
-        if not self._beats:
+        if not self._updates:
             self._settle()
         if refusal:
             self._table.refused.emit(refusal)
@@ -159,14 +162,18 @@ class Presenter(System):
             self.world.activate()
             self._settle()
 
-    def queue(self, beats: list[Beat]) -> None:
-        self._beats += beats
+    def queue(self, updates: list[Update]) -> None:
+        self._updates += updates
         self._settled, self.legal = False, []
+
+    def step_tree(self) -> None:
+        """Play 1/60 s."""
+        self.tree.step(HURRY if self.hurried else 1)
 
     def update(self, delta: float) -> None:
         if isinstance(self._wait, float):
             self._wait -= delta
-        while self._beats and (
+        while self._updates and (
             self._wait <= SLACK if isinstance(self._wait, float) else not self._wait.is_running()
         ):
             self._advance()
@@ -174,32 +181,32 @@ class Presenter(System):
     def before_command(self) -> None:
         self._waiting_before = set(self.referee.waiting)
         self._seen = {self.viewer: []}
-        if self._curtained:
+        if self._hot_seat:
             self._seen[None], self._public_before = [], self.referee.view(None)
 
     def after_event(self, event: Event) -> None:
-        if self._curtained and not self.referee.waiting:
+        if self._hot_seat and not self.referee.waiting:
             self._waiting_before.clear()  # all have committed, so whatever follows is another turn
-        for viewer, beats in self._seen.items():
+        for viewer, updates in self._seen.items():
             if (shown := self.referee.rules.reveal(event, viewer)) is not None:
-                beats.append((shown, self.referee.view(viewer)))
+                updates.append((shown, self.referee.view(viewer)))
 
     def after_command(self) -> None:
-        """Behind a curtain, a turn's outcome is shown as to an onlooker."""
+        """In hot-seat play, a turn's outcome is shown as to an onlooker."""
         waiting = self.referee.waiting
-        if self._curtained and not (self.viewer in waiting and self._waiting_before >= set(waiting)):
+        if self._hot_seat and not (self.viewer in waiting and self._waiting_before >= set(waiting)):
             self.viewer = None
             self.queue([(None, self._public_before)])
         self.queue([*self._seen[self.viewer], (None, self.referee.view(self.viewer))])
 
     def _advance(self) -> None:
-        event, after = self._beats[0]
+        event, after = self._updates[0]
         self._wait = 0.0
         if event is not None and self._play_on(event, after):
             return
-        self._beats.popleft()
+        self._updates.popleft()
         self.view, self._animation = after, None
-        if not (self._beats or self._unanswered):
+        if not (self._updates or self._unanswered):
             self._settle()
         elif event is None:
             self._table._show(after)
@@ -212,7 +219,7 @@ class Presenter(System):
         wait = None if self._animation is None else next(self._animation, None)
         started = [node for node in self.tree.root.get_children() if node not in older]
         self._tweens = [
-            one for one in self._tweens + started if isinstance(one, TweenRunner) and not one._freed
+            one for one in self._tweens + started if isinstance(one, TweenRunner) and is_instance_valid(one)
         ]
         if wait is not None:
             self._wait = wait if isinstance(wait, Tween) else seconds(wait, "What _animate yields")
@@ -220,35 +227,33 @@ class Presenter(System):
 
     def _next_viewer(self) -> int | None:
         humans, waiting = self.humans, self.referee.waiting
-        for seat in (self.viewer, self._called if self._curtain is None else None):
+        for seat in (self.viewer, self._awaited if self._handover is None else None):
             if seat in waiting:
                 return seat
-        resting = (
-            None if self._curtained else self.viewer if self.viewer in humans else next(iter(humans), None)
-        )
-        return next((seat for seat in waiting if seat in humans), resting)
+        resting = () if self._hot_seat else (self.viewer, *humans)
+        return next((seat for seat in (*waiting, *resting) if seat in humans), None)
 
     def _settle(self) -> None:
         referee, viewer = self.referee, self._next_viewer()
         self._settled, self.hurried, self.waiting = True, False, referee.waiting
-        self._seat(self._hand_over(viewer) if self._curtained else viewer)
+        self._seat(self._hand_over(viewer) if self._hot_seat else viewer)
         self.tree.finished, self.tree.winner = referee.over, referee.winner
 
     def _hand_over(self, seat: int | None) -> int | None:
-        """Returns who may look: nobody, while the curtain calls for `seat`."""
-        if self._curtain is not None and seat != self._called:
-            self._curtain.queue_free()
-            self._curtain = None
-        if self._curtain is None and seat in (None, self.viewer, self._called):
-            self._called = None
+        """Returns who may look: nobody, while the handover calls for `seat`."""
+        if self._handover is not None and seat != self._awaited:
+            self._handover.queue_free()
+            self._handover = None
+        if self._handover is None and seat in (None, self.viewer, self._awaited):
+            self._awaited = None
             return seat
-        if self._curtain is None and seat is not None:
-            self._called = seat
-            self._curtain = self.tree.root.add_child(Curtain(self.names[seat], self._lift))
+        if self._handover is None and seat is not None:
+            self._awaited = seat
+            self._handover = self.tree.root.add_child(Handover(self.names[seat], self._confirmed))
         return None
 
-    def _lift(self) -> None:
-        self._curtain = None
+    def _confirmed(self) -> None:
+        self._handover = None
         if not self.busy:
             self._settle()
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any, TypeVar, dataclass_transform
 
-from tidewright.ecs import registry
-from tidewright.ecs.class_values import make_dataclass
+from tidewright.ecs.world import registry
+from tidewright.ecs.world.class_values import make_dataclass
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Event:
 
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(cls, frozen=True)
-        registry.register(cls, f"event {registry._default_name(cls)}")  # for the network
+        registry.register(cls, f"event {registry.default_name(cls)}")  # for the network
 
 
 class Undo(Command):

@@ -92,20 +92,17 @@ class Referee(Generic[S]):
 
     def legal(self, seat: int) -> list[Command]:
         """Empty unless the seat may act. `Undo` is never listed."""
-        return list(self.rules.legal(self.state, seat)) if seat in self._acting else []
+        return list(self.rules.legal(self.state, seat)) if seat in acting(self.rules, self.state) else []
 
     def check(self, seat: int, command: Command) -> str:
         """Why a command would be refused, or ""."""
-        reason = refusal(self.rules, self._acting, seat, command, lambda: bool(self._without_latest(seat)))
+        able = acting(self.rules, self.state)
+        reason = refusal(self.rules, able, seat, command, lambda: bool(self._without_latest(seat)))
         return reason or ("" if type(command) is Undo else self.rules.check(self.state, seat, command))
 
     def play(self, seat: int, command: Command) -> list[Event]:
         """Carry out a command, and return what happened. An illegal one raises, and changes nothing."""
         return self._play(seat, command, None)
-
-    @property
-    def _acting(self) -> tuple[int, ...]:
-        return acting(self.rules, self.state)
 
     def _play(self, seat: int, command: Command, watch: Callable[[Event], None] | None) -> list[Event]:
         """`watch` is told of each event while the state is as that event left it."""
@@ -118,7 +115,7 @@ class Referee(Generic[S]):
             position.state, position.steps = undone
             position.before = position.before if position.steps else None
             return []
-        step, rolled, events = Step(seat, command, self._acting), position.dice.rolled, []
+        step, rolled, events = Step(seat, command, acting(self.rules, self.state)), position.dice.rolled, []
         if self._keeps_steps and (not position.steps or len(position.steps) >= MOST_UNDONE):
             position.before, position.steps = copy_state(position.state), []
         for event in self.rules.apply(position.state, seat, command, position.dice) or ():

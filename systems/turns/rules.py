@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
-from tidewright.ecs import registry
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world import registry
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.turns.dice import Dice
 from tidewright.systems.turns.records import Command, Event, copy_state
 

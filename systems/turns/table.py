@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Generator, Sequence
 from typing import Any
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.signal import Signal
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.animation.tween import Tween
 from tidewright.systems.turns.presenter import TABLES, Presenter
 from tidewright.systems.turns.records import Command, Event, Undo

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import functools
 import json
 import math
-import types
-import typing
 from collections.abc import Iterable
-from enum import Enum
-from typing import Any
+from enum import Enum, EnumType
+from typing import Any, Literal, Union
 
-from tidewright.ecs import registry
-from tidewright.ecs.aliases import unaliased
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.scene.properties import PropertyInfo, property_info
+from tidewright.ecs.scene.value_types import ValueType
+from tidewright.ecs.world import registry
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.turns.records import Command, Undo
 from tidewright.systems.turns.rules import IllegalCommandError
 
@@ -40,31 +40,31 @@ def unpack_command(text: str, kinds: Iterable[type[Command]]) -> Command:
             for kind, entry in known.items()
             if (entry and entry.name == name) or registry.registered().get(name) is kind
         )
-        annotations = _annotations(kind)
+        infos = _fields(kind)
         fields = registry.upgrade(kind, dict(fields), int(version))
-        command: Command = kind(
-            **{field: _convert(value, annotations[field]) for field, value in fields.items()}
-        )
+        command: Command = kind(**{key: _convert(value, infos[key].type) for key, value in fields.items()})
         return command
     except (ValueError, TypeError, KeyError, StopIteration, RecursionError, OverflowError):
         raise IllegalCommandError(f"{text!r:.80} is not one of this game's commands.") from None
 
 
 def wrong_field(command: Command) -> str:
-    """Names a field that a replay could not give back as it is, or is ""."""
-    kind: Any = type(command)
-    for name, annotation in _annotations(kind).items():
+    """Names a field that is out of its range, or that a replay could not give back as it is; or is ""."""
+    kind: type = type(command)
+    for name, info in _fields(kind).items():
         value = getattr(command, name)
-        if type(value) is annotation and annotation is not float:
-            continue
-        try:
-            if _convert(value, annotation) == value:
-                continue
-        except (ValueError, OverflowError):
-            pass
-        wanted = annotation.__name__ if isinstance(annotation, type) else annotation
-        return f"{type(command).__name__}.{name} must be {wanted}, not {value!r:.40}."
+        if not _survives(value, info.type):
+            return f"{kind.__name__}.{name} must be {info.type}, not {value!r:.40}."
+        if fault := info.range_fault(value):
+            return fault
     return ""
+
+
+def _survives(value: Any, wanted: ValueType) -> bool:
+    try:
+        return bool(_convert(value, wanted) == value)
+    except (ValueError, OverflowError):
+        return False
 
 
 def _enum_value(value: Enum) -> Any:
@@ -72,42 +72,38 @@ def _enum_value(value: Enum) -> Any:
 
 
 @functools.cache
-def _annotations(kind: Any) -> dict[str, Any]:
-    hints = {name: unaliased(hint) for name, hint in typing.get_type_hints(kind).items()}
-    for field in dataclasses.fields(kind):
-        if not _supported(hints[field.name]):
+def _fields(kind: Any) -> dict[str, PropertyInfo]:
+    infos = {field.name: property_info(kind, field.name) for field in dataclasses.fields(kind)}
+    for name, info in infos.items():
+        if not _supported(info.type):
             raise InvalidValueError(
-                f"{kind.__name__}.{field.name} cannot be {hints[field.name]}: a command holds numbers, "
+                f"{kind.__name__}.{name} cannot be {info.type}: a command holds numbers, "
                 "booleans, text, literals, enums, None and tuples of those."
             )
-    return {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+    return infos
 
 
-def _supported(annotation: Any) -> bool:
-    origin = typing.get_origin(annotation)
-    if origin in (tuple, typing.Union, types.UnionType):
-        return all(part is ... or _supported(part) for part in typing.get_args(annotation))
-    simple = annotation in (int, float, bool, str, type(None)) or origin is typing.Literal
-    return simple or (origin is None and isinstance(annotation, type) and issubclass(annotation, Enum))
+def _supported(wanted: ValueType) -> bool:
+    if wanted.kind in (tuple, Union):
+        return bool(wanted.parts) and all(map(_supported, wanted.parts))
+    return wanted.kind in (int, float, bool, str, type(None), Literal) or isinstance(wanted.kind, EnumType)
 
 
-def _convert(value: Any, annotation: Any) -> Any:
-    origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is tuple and type(value) in (list, tuple):
-        parts = parts[:1] * len(value) if parts[-1] is ... else parts
-        return tuple(_convert(item, part) for item, part in zip(value, parts, strict=True))
-    if origin is typing.Literal and any(type(value) is type(part) and value == part for part in parts):
+def _convert(value: Any, wanted: ValueType) -> Any:
+    kind = wanted.kind
+    if kind is Union:
+        for member in wanted.members:
+            with contextlib.suppress(ValueError):
+                return _convert(value, member)
+    elif kind is tuple and type(value) in (list, tuple):
+        return tuple(_convert(*pair) for pair in zip(value, wanted.items(len(value)), strict=True))
+    elif kind is Literal and any(type(value) is type(one) and value == one for one in wanted.arguments):
         return value
-    for part in parts if origin in (typing.Union, types.UnionType) else ():
-        try:
-            return _convert(value, part)
-        except ValueError:
-            continue
-    if annotation is float:
+    elif kind is float:
         if type(value) in (int, float) and math.isfinite(value):
             return float(value)
-    elif type(value) is annotation:
+    elif type(value) is kind:
         return value
-    elif origin is None and issubclass(annotation, Enum):
-        return annotation(value)
+    elif isinstance(kind, EnumType):
+        return kind(value)
     raise ValueError

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.ui.acting import ActingControl
+from tidewright.systems.ui.action_control import ActionControl
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.containers import Panel
 from tidewright.systems.ui.labels import one_line
 
 
-class Button(ActingControl):
+class Button(ActionControl):
     """Pressed by a click, Enter, Space or a pad's A. It holds its `action` while down or toggled on."""
 
     text: str = ""
@@ -47,7 +47,7 @@ class Button(ActingControl):
 
     def _switch(self, on: bool) -> bool:
         before = self._on
-        self._on = checked(f"{type(self).__name__}.button_pressed", bool, on)
+        self._on = checked(self, Button, "button_pressed", on)
         self._send()
         return self._on is not before
 

@@ -1,62 +1,69 @@
-"""Checks a control's properties against their annotations as they are set, not when next drawn."""
+"""Checks a control's properties as they are set, not when next drawn."""
 
 from __future__ import annotations
 
 import functools
 import math
 import numbers
-import sys
-import types
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal
 
-from tidewright.ecs.color import Color, ColorLike
-from tidewright.ecs.errors import InvalidValueError, suggestion
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.properties import node_properties, property_info
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.vector import Vector2
 
-_WANTED = {float: "a finite number", int: "a whole number", bool: "True or False", str: "text"}
+_WANTED = {
+    float: "a finite number", int: "a whole number", bool: "True or False", str: "text",
+    Color: 'a colour such as "#rrggbb"', Vector2: "two finite numbers",
+}  # fmt: skip
 
 
 @functools.cache
-def hints_of(kind: type) -> dict[str, Any]:
-    """The annotations of the public properties that the engine's own controls declare."""
-    hints: dict[str, Any] = {}
-    for base in reversed(kind.__mro__):
-        if base.__module__.startswith(f"{__package__}."):
-            declared = vars(base).get("__annotations__", {})
-            public = {name: hint for name, hint in declared.items() if not name.startswith("_")}
-            holder = types.SimpleNamespace(__annotations__=public)
-            hints |= get_type_hints(holder, vars(sys.modules[base.__module__]))
-    return hints
+def checked_properties(kind: type) -> dict[str, type]:
+    """The plain properties of the engine's own controls, each with its class. A setter checks for itself."""
+    bases = [base for base in reversed(kind.__mro__) if base.__module__.startswith(f"{__package__}.")]
+    return {
+        name: base
+        for base in bases
+        for name, info in node_properties(base).items()
+        if info.editable and not info.computed and info.owner in bases
+    }
 
 
-def checked(what: str, hint: Any, value: Any) -> Any:
-    """`value` in the form that `hint` asks for."""
-    options = get_args(hint)
-    if get_origin(hint) is Literal:
-        if value not in options:
-            raise InvalidValueError(f"{what} cannot be {value!r}.{suggestion(str(value), options)}")
+def checked(holder: object, kind: type, name: str, value: Any) -> Any:
+    """`value` in the form that a property of `kind` asks for."""
+    info = property_info(kind, name)
+    what, wanted = f"{type(holder).__name__}.{name}", info.type.single
+    if wanted.kind is Any or (value is None and info.type.optional):
         return value
-    if get_origin(hint) in (Union, types.UnionType) and type(None) in options:
-        rest = functools.reduce(lambda a, b: a | b, (one for one in options if one is not type(None)))
-        return None if value is None else checked(what, rest, value)
+    if wanted.kind is Literal:
+        if value not in wanted.arguments:
+            raise InvalidValueError(f"{what} cannot be {value!r}.{suggestion(str(value), wanted.arguments)}")
+        return value
     try:
-        if hint == ColorLike:
-            return Color(*map(_finite, Color.of(value)))
-        if hint == Point:
-            x, y = map(_finite, value)
-            return Vector2(x, y)
-        if hint is float:
-            return _finite(value)
-        if hint is int and isinstance(value, numbers.Integral):
-            return int(value)
-        if hint is bool and value in (True, False):
-            return bool(value)
-        if not isinstance(hint, type) or isinstance(value, hint):
-            return value
+        converted = _converted(value, wanted.kind)
     except (TypeError, ValueError, OverflowError):
-        pass
-    wanted = (_WANTED | {ColorLike: 'a colour such as "#rrggbb"', Point: "two finite numbers"}).get(hint)
-    raise InvalidValueError(f"{what} takes {wanted or f'a {hint.__name__}'}, not {value!r}.")
+        raise InvalidValueError(
+            f"{what} takes {_WANTED.get(wanted.kind, f'a {wanted}')}, not {value!r}."
+        ) from None
+    if fault := info.range_fault(converted):
+        raise InvalidValueError(fault)
+    return converted
+
+
+def _converted(value: Any, kind: type) -> Any:
+    if kind is Color:
+        return Color(*map(_finite, Color.of(value)))
+    if kind is Vector2:
+        x, y = map(_finite, value)
+        return Vector2(x, y)
+    if kind is float:
+        return _finite(value)
+    if (kind is int and isinstance(value, numbers.Integral)) or (kind is bool and value in (True, False)):
+        return kind(value)
+    if not isinstance(value, kind):
+        raise TypeError
+    return value
 
 
 def _finite(value: Any) -> float:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import canvas as item
-from tidewright.systems.render.canvas import Canvas, Items
+from tidewright.systems.render.canvas import Canvas, Items, rewriting
 
 
 class Rect2(NamedTuple):
@@ -37,14 +36,8 @@ class Rect2(NamedTuple):
         return Rect2(low, Vector2(max(high.x - low.x, 0.0), max(high.y - low.y, 0.0)))
 
 
-@contextmanager
-def clipped(canvas: Canvas, area: Rect2) -> Iterator[None]:
-    canvas._settle()
-    first = len(canvas._blocks)
-    yield
-    canvas._settle()
-    if blocks := canvas._blocks[first:]:
-        canvas._blocks[first:] = [_crop(np.concatenate(blocks), area)]
+def clipped(canvas: Canvas, area: Rect2) -> AbstractContextManager[None]:
+    return rewriting(canvas, lambda items: _crop(items, area))
 
 
 def _crop(items: Items, area: Rect2) -> Items:

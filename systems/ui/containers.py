@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.control import Control, MouseFilter
 
@@ -87,14 +87,9 @@ class VBoxContainer(_Box):
 class GridContainer(Control):
     """A table, filled row by row from the top left."""
 
-    columns: int = 1
+    columns: Annotated[int, Quantity(low=1)] = 1
     h_separation: float = 10.0
     v_separation: float = 10.0
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name == "columns" and isinstance(value, int) and value < 1:
-            raise InvalidValueError(f"GridContainer.columns must be 1 or more, not {value}.")
-        super().__setattr__(name, value)
 
     def _lengths(self, axis: int, room: float) -> list[float]:
         """Of the columns, or of the rows."""

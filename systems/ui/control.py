@@ -6,18 +6,19 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from tidewright.ecs import guard
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node import Node, ProcessMode
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.signal import Signal, emit
-from tidewright.ecs.transform import Transform
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.internal import ancestors, tree_of, tree_order
+from tidewright.ecs.scene.node import Node, ProcessMode
+from tidewright.ecs.scene.node2d import Node2D, global_pose
+from tidewright.ecs.scene.signal import Signal, emit
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.transform import Transform
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
-from tidewright.systems.ui.checks import checked, hints_of
+from tidewright.systems.ui.checks import checked, checked_properties
 from tidewright.systems.ui.clipping import Rect2, clipped
 from tidewright.systems.ui.gui import HANDLER, Gui, gui_of
 from tidewright.systems.ui.theme import Palette, Theme, palette_of
@@ -100,8 +101,8 @@ class Control(Node2D):
         if name == "cosmetic" and not value:
             raise InvalidValueError(f"{self!r} is a control, and controls are always cosmetic.")
         kind: type = type(self)
-        if hint := hints_of(kind).get(name):
-            value = checked(f"{type(self).__name__}.{name}", hint, value)
+        if base := checked_properties(kind).get(name):
+            value = checked(self, base, name, value)
             if vars(self).get(name, _UNSET) == value:
                 return
         super().__setattr__(name, value)
@@ -118,7 +119,7 @@ class Control(Node2D):
 
     @size.setter
     def size(self, size: Point) -> None:
-        self._wanted_size = checked(f"{type(self).__name__}.size", Point, size)
+        self._wanted_size = checked(self, Control, "size", size)
 
     @property
     def anchors_preset(self) -> Preset:
@@ -128,17 +129,17 @@ class Control(Node2D):
 
     @anchors_preset.setter
     def anchors_preset(self, preset: Preset) -> None:
-        if checked(f"{type(self).__name__}.anchors_preset", Preset, preset):
+        if checked(self, Control, "anchors_preset", preset):
             for name, value in zip(_ANCHORS, _PRESETS[preset], strict=True):
                 setattr(self, name, value)
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
-        size, pose = self.size, self._global_pose()
+        size, pose = self.size, global_pose(self)
         return Rect2(pose.position, size * pose.scale)
 
     def is_visible_in_tree(self) -> bool:
-        family = (self, *self._ancestors())
+        family = (self, *ancestors(self))
         return self._tree is not None and all(
             getattr(node, "visible", True) for node in family if isinstance(node, Node2D | CanvasLayer)
         )
@@ -244,24 +245,24 @@ class Control(Node2D):
             self._gui.invalidate([*self._lineage()][-1])
 
     def _shown_children(self) -> list[Control]:
-        return [one for one in self._ranked if isinstance(one, Control) and one._tree and one.visible]
+        return [one for one in self._ranked if isinstance(one, Control) and tree_of(one) and one.visible]
 
     def _lineage(self) -> Iterator[Control]:
         """Itself, then each control that directly holds the last."""
         node: Node | None = self
         while isinstance(node, Control):
             yield node
-            node = node._parent
+            node = node.get_parent()
 
     # Its place on the screen.
 
     def _layer(self) -> CanvasLayer | None:
-        return next((node for node in self._ancestors() if isinstance(node, CanvasLayer)), None)
+        return next((node for node in ancestors(self) if isinstance(node, CanvasLayer)), None)
 
     def _depth(self) -> tuple[int, int, list[int]]:
         """Sorts controls from back to front."""
         layer = self._layer()
-        return layer.layer if layer else 0, sum(one.z_index for one in self._lineage()), self._tree_order()
+        return layer.layer if layer else 0, sum(one.z_index for one in self._lineage()), tree_order(self)
 
     def _from_screen(self, point: Vector2) -> Vector2:
         view = self.get_tree().world.resource(Display).view
@@ -294,7 +295,7 @@ class Control(Node2D):
             emit(self, signal, *args)
 
     def _check_read(self, what: str) -> None:
-        if self._tree is not None and self._tree._stepping:
+        if self._tree is not None and self._tree.stepping:
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.vector import Vector2
 
 if TYPE_CHECKING:
     from tidewright.systems.ui.control import Control

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from tidewright.ecs import guard
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import tree_order
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.bindings import CONTROLS
 from tidewright.systems.input.events import DEAD_ZONE
@@ -134,7 +135,7 @@ class Gui:
             if self._repeat and self.seconds >= self._repeat[1]:
                 source = self._repeat[0]
                 self._repeat = source, max(self._repeat[1] + REPEAT_PERIOD, self.seconds)
-                self._run(_COMMANDS.get(source[0], source[0]))
+                self.run_command(_COMMANDS.get(source[0], source[0]))
 
     def release_all(self, but_pads: Container[int] | None = None) -> None:
         """Forget what is held: everything, or only what is on pads other than these."""
@@ -150,6 +151,11 @@ class Gui:
     def shift(self) -> bool:
         return self.is_down("lshift", "rshift")
 
+    @property
+    def repeating(self) -> bool:
+        """Whether a held key or button is giving its command again and again."""
+        return self._repeat is not None
+
     @contextmanager
     def _handling(self) -> Iterator[None]:
         self.tree.world.activate()
@@ -157,7 +163,7 @@ class Gui:
             self._refresh()
             yield
             # A deferred handler must not wait for the tick, in which nothing guards the simulation.
-            self.tree._run_calls(self.tree._cosmetic_calls)
+            self.tree.deferred.run_calls(cosmetic=True)
 
     def _refresh(self) -> None:
         self.lay_out()
@@ -205,12 +211,13 @@ class Gui:
             return True
         if name.startswith("pad:stick_") and self._repeat and self._repeat[0][0].startswith("pad:stick_"):
             return focus is not None  # a diagonal is one step, not two
-        used = self._run(command)
+        used = self.run_command(command)
         if used and command in _REPEATING:
             self._repeat = source, self.seconds + REPEAT_DELAY
         return used or (typing and command != "cancel")
 
-    def _run(self, command: str) -> bool:
+    def run_command(self, command: str) -> bool:
+        """Act as if the player had given a direction, "cancel" or a key; say whether it was used."""
         focus = self.focus
         if focus is not None and self._bubble(focus, command):
             return True
@@ -276,7 +283,10 @@ class Gui:
         modal = [one._depth() for one in self.controls if one._modal and one.is_visible_in_tree()]
         able = [one for one in self.controls if one.focus_mode == "all" and one._usable()]
         able = [one for one in able if not modal or one._depth() >= max(modal)]
-        return sorted(able, key=lambda one: one._tree_order())
+        return sorted(able, key=lambda one: tree_order(one))
+
+    def is_behind(self, control: Control, other: Control) -> bool:
+        return control._depth() < other._depth()
 
     def borrow_focus(self, control: Control, reveal: bool = True) -> None:
         self.borrowed = self.borrowed or self.focus is None
@@ -322,7 +332,7 @@ class Gui:
         self._stale[root] = None
         if not self._layout_queued:
             self._layout_queued = True
-            self.tree._defer(self._lay_out_queued, cosmetic=True)
+            self.tree.deferred.add(self._lay_out_queued, cosmetic=True)
 
     def _lay_out_queued(self) -> None:
         try:

@@ -6,14 +6,14 @@ from typing import Literal
 
 from PIL import Image
 
-from tidewright.ecs.color import ColorLike
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
-from tidewright.systems.files import Files
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.color import ColorLike
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.storage.files import Files
 from tidewright.systems.ui.containers import Panel
 from tidewright.systems.ui.control import Control, SizeFlags
 

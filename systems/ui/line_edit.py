@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.layout import current_layout
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
@@ -44,7 +44,7 @@ class LineEdit(TextControl):
 
     @text.setter
     def text(self, text: str) -> None:
-        self._text = one_line(checked("LineEdit.text", str, text))
+        self._text = one_line(checked(self, LineEdit, "text", text))
         self._caret = self._mark = len(self._text)
 
     def select_all(self) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 
-from tidewright.ecs import guard
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.audio.cues import cue
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.canvas import Canvas

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.ui.acting import ActingControl
+from tidewright.systems.ui.action_control import ActionControl
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.control import SizeFlags
 from tidewright.systems.ui.labels import TextControl
@@ -37,7 +37,7 @@ class Range(TextControl):
             self._emit("value_changed", self._value())
 
     def set_value_no_signal(self, value: float) -> None:
-        self._asked = checked(f"{type(self).__name__}.value", float, value)
+        self._asked = checked(self, Range, "value", value)
 
     def _value(self) -> float:
         low, high, value = self.min_value, max(self.max_value, self.min_value), self._asked
@@ -82,7 +82,7 @@ class ProgressBar(Range):
             )
 
 
-class HSlider(Range, ActingControl):
+class HSlider(Range, ActionControl):
     """A knob on a track, moved by dragging, the wheel, or left and right.
 
     With an `action`, `Input.get_action_strength` gives how far along it is, from 0 to 1 within 0.003.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.vector import Point
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.vector import Point
 from tidewright.systems.input.actions import Input, InputPort
 from tidewright.systems.input.bindings import device_of, label_of
 from tidewright.systems.ui.buttons import Button

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tidewright.ecs.vector import Point, Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.clipping import Rect2
@@ -20,6 +20,21 @@ class Scrolling(Control):
     mouse_filter: MouseFilter = "stop"
     _scroll = 0.0
     _grip: float | None = None
+
+    @property
+    def scroll_vertical(self) -> float:
+        """Screen units down from the top."""
+        if self._tree is not None:
+            self._gui.lay_out()
+        return self._scroll
+
+    @scroll_vertical.setter
+    def scroll_vertical(self, distance: float) -> None:
+        self._scroll = max(checked(self, Scrolling, "scroll_vertical", distance), 0.0)
+
+    def can_scroll(self) -> bool:
+        """Whether its content is taller than it is."""
+        return self._content_height() > self.size.y
 
     def _content_height(self) -> float:
         raise NotImplementedError
@@ -76,17 +91,6 @@ class Scrolling(Control):
 
 class ScrollContainer(Scrolling):
     """Shows part of a taller child. It scrolls by wheel, bar and page keys, and follows focus."""
-
-    @property
-    def scroll_vertical(self) -> float:
-        """Screen units down from the top."""
-        if self._tree is not None:
-            self._gui.lay_out()
-        return self._scroll
-
-    @scroll_vertical.setter
-    def scroll_vertical(self, distance: float) -> None:
-        self._scroll = max(checked("ScrollContainer.scroll_vertical", float, distance), 0.0)
 
     def _content_height(self) -> float:
         return largest(self._shown_children()).y

@@ -3,11 +3,13 @@
 import colorsys
 import functools
 from dataclasses import dataclass
+from typing import Annotated
 
-from tidewright.ecs.color import Color, ColorLike
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.registry import saved
-from tidewright.ecs.vector import Point
+from tidewright.ecs.scene.properties import record_fields
+from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.vector import Point
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
 
@@ -35,16 +37,15 @@ class Theme:
     accent_color: ColorLike = GOLD
     """Focus, ticks and the filled part of bars."""
     panel_color: ColorLike = INK
-    font_size: float = 20.0
+    font_size: Annotated[float, Quantity(low=1, high=400)] = 20.0
     """In screen units. Buttons, sliders and boxes scale with it."""
-    corner_radius: float = 23.0
+    corner_radius: Annotated[float, Quantity(low=0, high=400)] = 23.0
 
     def __post_init__(self) -> None:
-        for name in ("font_color", "accent_color", "panel_color"):
-            object.__setattr__(self, name, checked(f"Theme.{name}", ColorLike, getattr(self, name)))
-        for name, least in (("font_size", 1), ("corner_radius", 0)):
-            if not least <= checked(f"Theme.{name}", float, getattr(self, name)) <= 400:
-                raise InvalidValueError(f"Theme.{name} is from {least} to 400, not {getattr(self, name)}.")
+        for name in record_fields(Theme):
+            value = checked(self, Theme, name, getattr(self, name))
+            if isinstance(value, Color):
+                object.__setattr__(self, name, value)
 
 
 class Palette:

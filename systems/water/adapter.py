@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import ZERO, some
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.vector import Point
+from tidewright.ecs.world.arrays import ZERO, some
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Point
 from tidewright.systems.physics.protocols import Bed, FluidSample, Impact
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import Wall

@@ -5,21 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tidewright.ecs import registry
-from tidewright.ecs.color import Color, ColorLike
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.registry import transient
-from tidewright.ecs.signal import Signal
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Point, Vector2
-from tidewright.systems.files import Files
+from tidewright.ecs.scene.internal import check_writable, is_simulated
+from tidewright.ecs.scene.node2d import Node2D, global_pose
+from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Metres, MetresPerSecond, Quantity, Seconds
+from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.registry import register, transient
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
+from tidewright.systems.storage.files import Files
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_SIDE
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Source
@@ -39,7 +40,7 @@ WATERS, COSMETIC_WATERS = "_waters", "_cosmetic_waters"
 SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
 
 for _kind in (*EDGE_TYPES.values(), Source):
-    registry.register(_kind)
+    register(_kind)
 
 
 @dataclass
@@ -90,14 +91,14 @@ class Water2D(Node2D):
     """
 
     side_view: bool = False
-    size: Point = Vector2(32.0, 18.0)
+    size: Metres[Point] = Vector2(32.0, 18.0)
     """In metres; a side view uses only the length. A `bed` array sets it."""
-    cell_size: float = 0.25
-    level: float | None = None
+    cell_size: Metres[float] = 0.25
+    level: Metres[float | None] = None
     """The height of the surface at rest, in metres. By default 5 in a side view, and 1.5 from above."""
     bed: ArrayLike | str | None = transient(None)
     """Heights in metres as (rows, columns) from the lower left, or a greyscale image. None is flat."""
-    bed_range: Point = (0.0, 3.0)
+    bed_range: Metres[Point] = (0.0, 3.0)
     """The heights of an image's black and white, in metres."""
     initial_depth: ArrayLike | None = transient(None)
     """In metres, in place of filling up to `level`."""
@@ -107,13 +108,13 @@ class Water2D(Node2D):
     """Whether an impact spreads as a train of ripples. Turn it off for rivers."""
     friction = Setting(0.003)
     """The bed's quadratic friction coefficient."""
-    damping = Setting(0.01)
+    damping = Setting[Annotated[float, Quantity("m²/s")]](0.01)
     """How quickly the shortest ripples fade, in m²/s."""
-    wind = Setting[Point]((0.0, 0.0))
+    wind = Setting[MetresPerSecond[Point]]((0.0, 0.0))
     """In m/s."""
     foaming = Setting(True)
     """Whether breaking waves and wakes make foam, which the flow then carries."""
-    foam_lifetime = Setting(2.0)
+    foam_lifetime = Setting[Seconds[float]](2.0)
     """The seconds in which foam fades to 1/e."""
     edges = Setting[Mapping[str, Edge]]({})
     """What lies beyond "left", "right", "bottom" and "top". The rest are walls."""
@@ -131,7 +132,7 @@ class Water2D(Node2D):
     """In a side view, whether a sky is drawn behind everything. Turn it off if you draw your own."""
     show_bed: bool = True
     """In a side view, whether ground is drawn. Without it, the water carries on down, over your own art."""
-    draw_below: float = 0.0
+    draw_below: Metres[float] = 0.0
     """In a side view, how many metres to draw beneath the node."""
 
     hull_entered = Signal[int]()
@@ -183,17 +184,17 @@ class Water2D(Node2D):
         return WaterReading(surface, float(found.depth[0]), Vector2(*found.velocity[0].tolist()))
 
     def _to_edit(self, position: Point) -> Vector2:
-        self._check_writable()
+        check_writable(self)
         return Vector2(*position) - self.global_position
 
     def _attached(self) -> None:
         super()._attached()
-        pose = self._global_pose()
+        pose = global_pose(self)
         if pose.rotation or pose.scale != (1, 1):
             raise InvalidValueError(f"{self!r} cannot be rotated or scaled; set its size instead.")
         if self._solver is None:
             self._solver = self._build()
-        if self._simulated:
+        if is_simulated(self):
             self.add_to_group(WATERS)
             if not self.side_view:
                 self.add_to_group(SEEN_FROM_ABOVE)

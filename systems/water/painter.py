@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.protocols import Area, Painter, RenderRegistry
 from tidewright.systems.water.node import Water2D

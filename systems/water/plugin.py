@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from tidewright.ecs.arrays import keep_freed_memory
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.arrays import keep_freed_memory
+from tidewright.ecs.world.schedule import Stage
 from tidewright.systems.physics.protocols import PhysicsRegistry
 from tidewright.systems.render.protocols import Painter, RenderRegistry
 from tidewright.systems.water.adapter import WaterAdapter

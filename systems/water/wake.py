@@ -7,10 +7,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import HALF, ONE, ZERO, greatest, some
-from tidewright.ecs.schedule import Stage, System
-from tidewright.ecs.tables import View
-from tidewright.ecs.transform import Floats, Transform, Velocity
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.world.arrays import HALF, ONE, ZERO, greatest, some
+from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import Floats, Transform, Velocity
 from tidewright.systems.physics.body import G
 from tidewright.systems.physics.hull import FLUID_ENTITY, Hull, Wake
 from tidewright.systems.physics.probes import Motion
@@ -38,7 +40,7 @@ class WakeSystem(System):
             speed = np.abs(slip[:, 0]) if water.side_view else np.hypot(slip[:, 0], slip[:, 1])
             if not some(moving := speed > LEAST_SPEED):
                 continue
-            moving &= (hulls[FLUID_ENTITY] == water._entity) & (submerged > ZERO)
+            moving &= (hulls[FLUID_ENTITY] == entity_of(water)) & (submerged > ZERO)
             if water.side_view:
                 moving &= submerged < ONE
             if len(rows := moving.nonzero()[0]):

@@ -10,11 +10,11 @@ import pytest
 from tests.desktop import Desktop
 from tests.install import clean
 from tidewright.cli import main
-from tidewright.replays import game_finder, open_replay
-from tidewright.shipping import build
-from tidewright.shipping.cargo import cargo_of
+from tidewright.matches.replays import game_finder, open_replay
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
+from tidewright.tools.shipping import build
+from tidewright.tools.shipping.bundle import bundle_of
 
 LOG = """
 import statistics
@@ -52,8 +52,8 @@ def test_a_project_ships_its_own_files_and_the_libraries_that_they_import(projec
     for name in (".env", "out/bot.replay", "release/.tidewright-ship", "release/bay"):
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).touch()
-    cargo = cargo_of(str(project))
-    assert {place.as_posix() for place in cargo.files} == {
+    bundle = bundle_of(str(project))
+    assert {place.as_posix() for place in bundle.files} == {
         f"game/bay/{name}"
         for name in (
             "README.md",
@@ -66,17 +66,17 @@ def test_a_project_ships_its_own_files_and_the_libraries_that_they_import(projec
         )
     }
     assert {"statistics", "xml.dom.minidom"} <= set(
-        cargo.packing.imports
-    ) and "bay" not in cargo.packing.imports
-    assert (cargo.name, cargo.target) == ("bay", "bay")
-    assert cargo_of(str(project / "crate.toml")).target == "bay/crate.toml"
+        bundle.collector.imports
+    ) and "bay" not in bundle.collector.imports
+    assert (bundle.name, bundle.target) == ("bay", "game/bay")
+    assert bundle_of(str(project / "crate.toml")).target == "game/bay/crate.toml"
 
 
 def test_an_installed_game_ships_its_package():
-    cargo = cargo_of("duel")
-    assert (cargo.entry, cargo.packages) == ("tidewright.scenes.duel:GAME", ["tidewright.scenes.duel"])
+    bundle = bundle_of("duel")
+    assert (bundle.entry, bundle.packages) == ("tidewright.scenes.duel:GAME", ["tidewright.scenes.duel"])
     assert {"__init__.py", "cover.png"} <= {
-        place.relative_to("tidewright/scenes/duel").as_posix() for place in cargo.files
+        place.relative_to("tidewright/scenes/duel").as_posix() for place in bundle.files
     }
 
 
@@ -88,9 +88,9 @@ def test_shipping_never_replaces_an_authors_folder(project, capsys):
 
 def test_a_shipped_folder_is_replaced_only_by_one_that_runs(project, tmp_path, monkeypatch, capsys):
     def ship(script):
-        def pretend(cargo, scratch, arguments):
+        def pretend(bundle, scratch, arguments):
             (scratch / "dist").mkdir()
-            (scratch / "dist" / build.program_of(cargo)).write_text(script, encoding="utf-8")
+            (scratch / "dist" / build.program_of(bundle)).write_text(script, encoding="utf-8")
             return scratch / "dist"
 
         monkeypatch.setattr(build, "_build", pretend)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tidewright.replays import tree_for
+from tidewright.matches.replays import tree_for
 from tidewright.scenes.duel import REALTIME, tuning
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.playback import simulate_tick

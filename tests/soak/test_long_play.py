@@ -7,9 +7,9 @@ import pytest
 from tests.app.shell.sitting import Sitting
 from tests.fixtures.record import shipped_games
 from tests.soak.gauges import growth, read_gauges
-from tidewright.replays import Setup
-from tidewright.screens.live import LiveScreen
-from tidewright.screens.pages.menus import EndingMenu
+from tidewright.matches.replays import Setup
+from tidewright.shell.play.live import LiveScreen
+from tidewright.shell.play.menus import EndingMenu
 
 MINUTES = int(os.environ.get("SOAK_MINUTES", 30))
 DRAWN_EVERY = 3

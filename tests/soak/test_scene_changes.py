@@ -6,12 +6,12 @@ import tidewright as tw
 from tests.app.shell.sitting import Sitting
 from tests.fixtures.record import shipped_games
 from tests.soak.gauges import GL_GAP, growth, read_gauges
-from tidewright.catalog import find_installed
-from tidewright.screens.pages.seats import SeatsPage
-from tidewright.screens.title import TitleScreen
+from tidewright.projects.catalog import find_installed
+from tidewright.projects.tree_builder import build_tree
+from tidewright.shell.title.screen import TitleScreen
+from tidewright.shell.title.seats import SeatsPage
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.gl.renderer import renderer
-from tidewright.trees import build_tree
 
 CHANGES = 200
 
@@ -37,7 +37,7 @@ class Tour:
         self.change(label)
 
     def open(self, game):
-        self.sitting.desk.settings["menu", "modes", game.name] = game.mode
+        self.sitting.context.settings["menu", "modes", game.name] = game.mode
         self.sitting.choose(game.name)
         assert isinstance(self.sitting.page, SeatsPage)
         assert self.sitting.page.game is game

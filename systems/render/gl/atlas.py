@@ -19,13 +19,13 @@ from numpy.typing import NDArray
 from PIL import Image
 from pyglet.image.atlas import Allocator, AllocatorException
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.systems.files import Files
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import GLYPH, ITEM_SIZE, Items
 from tidewright.systems.render.gl.bitmaps import Size, bitmap, bottom_up, open_image, write
 from tidewright.systems.render.gl.large_image import LargeImage
+from tidewright.systems.storage.files import Files
 
 Region = tuple[float, float, float, float]
 PixelRect = tuple[int, int, int, int]

@@ -1,7 +1,8 @@
 """Draws instances in bulk, in order, each stretch with the cheapest shader that will do.
 
 Arcade's own sprites, labels and draw calls cost Python time for each object. Edges are smoothed in the
-shaders, since multisampling is dear on software GL.
+shaders, since multisampling is dear on software GL. There, plain vertices in place of instances would save
+only a third of a microsecond a sprite.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from arcade import gl
 from numpy.typing import NDArray
 from pyglet import gl as raw
 
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.frame import Toolkit, set_uniforms

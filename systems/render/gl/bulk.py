@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.tables import Rows, as_rows
-from tidewright.ecs.transform import Floats, Pose
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.tables import Rows, as_rows
+from tidewright.ecs.world.transform import Floats, Pose, handedness
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Items
 from tidewright.systems.render.gl.atlas import Atlas
 from tidewright.systems.render.gl.sprite_items import sprite_items
-from tidewright.systems.render.placement import Placement, handedness, pick
+from tidewright.systems.render.placement import Placement, pick
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.shapes import IN_BULK
 from tidewright.systems.render.sprites import Sprite
@@ -64,16 +65,16 @@ def frame_items(
     view = tree.world.resource(Display).view
     placement.scroll(view, time)
     # A script's `_draw` may have added rows since they were placed.
-    shown = (tree.world._tables.column(Sprite.texture)[: len(placement.visible)] > 0) & placement.visible
-    shown[[placement.row_of[node._entity] for node in placement.layout.painted]] = False
+    shown = (tree.world.store.tables.column(Sprite.texture)[: len(placement.visible)] > 0) & placement.visible
+    shown[[placement.row_of[entity_of(node)] for node in placement.layout.painted]] = False
     rows = as_rows(shown)
     items = sprite_items(tree, rows, atlas, pick(pixels_per_unit, rows), pick(placement.on_screen, rows))
     others = []
     node: Any
-    for node in tree._callers[IN_BULK]:
-        row = placement.row_of[node._entity]
+    for node in tree.index.callbacks[IN_BULK]:
+        row = placement.row_of[entity_of(node)]
         if row < len(shown) and placement.visible[row] and pixels_per_unit[row] > 0:
-            info = DrawInfo(float(pixels_per_unit[row]), time, atlas, placement, node._entity, view)
+            info = DrawInfo(float(pixels_per_unit[row]), time, atlas, placement, entity_of(node), view)
             others.append((own := node._items(info), np.full(len(own), row)))
     if others or len(drawn[0]):
         parts = [(items, np.flatnonzero(shown)), *others, drawn]
@@ -88,7 +89,7 @@ def frame_items(
         if any(layer.repeat_size):
             repeated = np.isin(order, placement.order.take(members))
             outer = to_pixels[int(placement.on_screen[members[0]])]
-            pose = outer.compose(placement.pose(layer._entity))
+            pose = outer.compose(placement.pose(entity_of(layer)))
             items, order = _repeat(items, order, repeated, layer, pose, to_pixels[1].scale * SCREEN)
     return items, order
 

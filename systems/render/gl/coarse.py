@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.gl.large_image import rectangles
 from tidewright.systems.render.gl.surface import Surface, clear

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.component import NAMES
-from tidewright.ecs.errors import TidewrightError
-from tidewright.ecs.node2d import Node2D
-from tidewright.ecs.schedule import TICK_RATE
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.tree import Tree
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.component import NAMES
+from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas, Items
 from tidewright.systems.render.gl import coarse
@@ -67,7 +68,7 @@ class DrawPass:
     def run(self) -> None:
         placement, layout = self.placement, self.display.layout
         assert layout is not None
-        painted = [(placement.row_of[node._entity], node) for node in layout.painted]
+        painted = [(placement.row_of[entity_of(node)], node) for node in layout.painted]
         painted = [pair for pair in painted if placement.visible[pair[0]]]
         painted.sort(key=lambda pair: int(placement.order[pair[0]]))
         scales, to_pixels = self._pixels_per_unit(), (self.world_to_pixels, self.screen_to_pixels)
@@ -94,7 +95,7 @@ class DrawPass:
 
         A driver compiles a shader on its first draw, not when it is linked, so each must really be used.
         """
-        placement, scales, tables = self.placement, self._pixels_per_unit(), self.tree.world._tables
+        placement, scales, tables = self.placement, self._pixels_per_unit(), self.tree.world.store.tables
         textures = tables.column(Sprite.texture)[: len(scales)] * ~placement.visible
         numbers, rows = np.unique(textures, return_index=True)
         room, unread = MOST_PRELOADED_TEXELS, set()
@@ -107,7 +108,7 @@ class DrawPass:
                 room -= texels
                 sprite_items(self.tree, one, self.kit.atlas, scales[one], placement.on_screen[one])
         for node in placement.layout.painted:
-            frame = self._frame(node, placement.row_of[node._entity])
+            frame = self._frame(node, placement.row_of[entity_of(node)])
             with contextlib.suppress(*_NOT_SET_UP):
                 if not (isinstance(node, Sprite2D) and node.texture in unread):
                     self._painter(node).warm_up(node, frame)
@@ -124,8 +125,8 @@ class DrawPass:
         canvas, placement = Canvas(self.kit.atlas), self.placement
         rows, ends = [], [0]
         node: Any
-        for node in self.tree._callers["_draw"]:
-            row = placement.row_of.get(node._entity, len(scales))
+        for node in self.tree.index.callbacks["_draw"]:
+            row = placement.row_of.get(entity_of(node), len(scales))
             if row < len(scales) and placement.visible[row] and scales[row] > 0:
                 canvas.pixels_per_unit = float(scales[row])
                 node._draw(canvas)
@@ -137,7 +138,7 @@ class DrawPass:
         placement = self.placement
         layer = self.screen_to_pixels if placement.on_screen[row] else self.world_to_pixels
         modulate = Color(*placement.modulate[row].tolist())
-        pose = placement.pose(node._entity)
+        pose = placement.pose(entity_of(node))
         return Frame(self.kit, self.size, self.time, self.tree.quality, layer, pose, modulate, resolution)
 
     def _painter(self, node: Node2D) -> Painter[Any]:

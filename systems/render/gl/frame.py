@@ -14,9 +14,9 @@ from arcade import ArcadeContext, gl
 from pyglet import gl as raw
 
 from tidewright import shaders
-from tidewright.ecs.color import Color
-from tidewright.ecs.transform import Pose
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.gl.atlas import Atlas
 

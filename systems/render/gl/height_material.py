@@ -9,7 +9,7 @@ from pathlib import Path
 from arcade import gl
 
 from tidewright import shaders
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.render import authored
 from tidewright.systems.render.gl.frame import Toolkit
 from tidewright.systems.render.gl.material import Interface, interfaces, own_source

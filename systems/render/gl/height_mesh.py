@@ -10,8 +10,8 @@ import numpy as np
 from arcade import gl
 from numpy.typing import NDArray
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.gl.height_material import private, surface_program
 from tidewright.systems.render.gl.material import bind_parameters
@@ -73,7 +73,8 @@ class HeightMesh(Painter[HeightField2D]):
         program = self._surface_program(node, uniforms, foam=fluid is not None)
         context = self._kit.context
         mesh = self._ordered(counts + 2, np.floor(eye[:2] / size * counts + 0.5))
-        with context.enabled_only(*[context.BLEND] * (frame.modulate.a < 1)):  # blending costs software GL
+        flags = [context.BLEND] if frame.modulate.a < 1 else []  # blending costs software GL
+        with context.enabled_only(*flags):
             mesh.render(program)
         if fluid and (overlay := node.get_tree().world.resource(RenderRegistry).overlays.get(fluid.node)):
             self._paint_drape(overlay(context), mesh, uniforms)

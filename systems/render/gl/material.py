@@ -14,9 +14,10 @@ import numpy as np
 from arcade import gl
 
 from tidewright import shaders
-from tidewright.ecs.errors import InvalidValueError, suggestion
-from tidewright.ecs.node import Node
-from tidewright.ecs.vector import Vector2
+from tidewright.ecs.scene.internal import ancestors, entity_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import authored
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.camera import CanvasLayer
@@ -45,10 +46,37 @@ class MaterialPainter(Painter[Sprite2D]):
         self._kit = kit
 
     def paint(self, sprite: Sprite2D, frame: Frame) -> None:
-        _paint(sprite, frame)
+        material, atlas = sprite.material, frame.kit.atlas
+        assert material is not None
+        program = _program(frame.kit, material)
+        uniforms = bind_parameters(sprite, material, program, frame.kit)
+        if interfaces[program].reads_fluid:
+            if (fluid := fields_for(sprite, material.water)) is None:
+                raise InvalidValueError(
+                    f"{sprite!r}: {material.shader} reads water, but there is no Water2D."
+                )
+            uniforms |= {"water_origin": fluid.origin, **fluid.bind(FIRST_FLUID_UNIT)}
+        half = (sprite.size or Vector2(1.0, 1.0)) * (0.5 - sprite.flip_h, 0.5 - sprite.flip_v)
+        if sprite.texture:
+            row = sprite.get_tree().world.store.tables.row_of[entity_of(sprite)]
+            on_screen = np.array([any(isinstance(node, CanvasLayer) for node in ancestors(sprite))])
+            scale = np.array([frame.pixels_per_unit])
+            (own,) = sprite_items(
+                sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen, allow_large=False
+            ).tolist()
+            half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
+        uniforms["light_only_"] = float(sprite.additive)
+        if sharp := sprite.texture_filter == "nearest":
+            atlas.texture.filter = gl.NEAREST, gl.NEAREST
+        atlas.texture.use(0)
+        try:
+            frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
+        finally:
+            if sharp:
+                atlas.texture.filter = gl.LINEAR, gl.LINEAR
 
     def warm_up(self, sprite: Sprite2D, frame: Frame) -> None:
-        _paint(sprite, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
+        self.paint(sprite, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
 
     def coarse_area(self, sprite: Sprite2D) -> Area | None:
         assert sprite.material is not None
@@ -56,35 +84,6 @@ class MaterialPainter(Painter[Sprite2D]):
             return None
         half = sprite.size / 2
         return (*(sprite.offset - half), *(sprite.offset + half)) if half.x else ANYWHERE
-
-
-def _paint(sprite: Sprite2D, frame: Frame) -> None:
-    material, atlas = sprite.material, frame.kit.atlas
-    assert material is not None
-    program = _program(frame.kit, material)
-    uniforms = bind_parameters(sprite, material, program, frame.kit)
-    if interfaces[program].reads_fluid:
-        if (fluid := fields_for(sprite, material.water)) is None:
-            raise InvalidValueError(f"{sprite!r}: {material.shader} reads water, but there is no Water2D.")
-        uniforms |= {"water_origin": fluid.origin, **fluid.bind(FIRST_FLUID_UNIT)}
-    half = (sprite.size or Vector2(1.0, 1.0)) * (0.5 - sprite.flip_h, 0.5 - sprite.flip_v)
-    if sprite.texture:
-        row = sprite.get_tree().world._tables.row_of[sprite._entity]
-        on_screen = np.array([any(isinstance(node, CanvasLayer) for node in sprite._ancestors())])
-        scale = np.array([frame.pixels_per_unit])
-        (own,) = sprite_items(
-            sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen, allow_large=False
-        ).tolist()
-        half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
-    uniforms["light_only_"] = float(sprite.additive)
-    if sharp := sprite.texture_filter == "nearest":
-        atlas.texture.filter = gl.NEAREST, gl.NEAREST
-    atlas.texture.use(0)
-    try:
-        frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
-    finally:
-        if sharp:
-            atlas.texture.filter = gl.LINEAR, gl.LINEAR
 
 
 def bind_parameters(

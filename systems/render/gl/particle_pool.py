@@ -8,8 +8,8 @@ import numpy as np
 from arcade import gl
 from numpy.typing import NDArray
 
-from tidewright.ecs.color import Color
-from tidewright.ecs.transform import Pose
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.transform import Pose
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.particles import Burst, GPUParticles2D
 from tidewright.systems.render.protocols import Painter, fields_for
@@ -141,10 +141,8 @@ class ParticlePool(Painter[GPUParticles2D]):
         return program
 
     def _draw(self, node: GPUParticles2D, frame: Frame) -> None:
-        atlas, program = (
-            self._kit.atlas,
-            self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl", TINTED=1),
-        )
+        atlas = self._kit.atlas
+        program = self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl", TINTED=1)
         width, height = atlas.size_of(node.texture)
         uniforms = {
             "to_clip": frame.to_clip(Pose()),

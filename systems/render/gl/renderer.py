@@ -8,11 +8,11 @@ import sys
 
 from PIL import Image
 
-from tidewright.ecs import guard
-from tidewright.ecs.color import Color
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.tree import Tree
-from tidewright.systems.files import Files
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.camera import DEFAULT_VIEW, SCREEN, current_camera
 from tidewright.systems.render.gl import coarse
@@ -25,6 +25,7 @@ from tidewright.systems.render.gl.surface import Surface, Viewport, clear
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import RenderRegistry
+from tidewright.systems.storage.files import Files
 
 
 @functools.cache
@@ -77,7 +78,7 @@ class Renderer:
                 del made[gone]
         placement = Placement(tree, display.layout, blend)
         camera = current_camera(tree)
-        display.view = camera._follow(placement.pose(camera._entity), delta) if camera else DEFAULT_VIEW
+        display.view = camera._follow(placement.pose(entity_of(camera)), delta) if camera else DEFAULT_VIEW
         self.kit.atlas.begin_frame(tree.world.resource(Files))
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:

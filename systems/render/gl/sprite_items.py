@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.component import NAMES, Column
-from tidewright.ecs.errors import InvalidValueError
-from tidewright.ecs.tables import Rows
-from tidewright.ecs.transform import Floats
-from tidewright.ecs.tree import Tree
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.component import NAMES, Column
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.tables import Rows
+from tidewright.ecs.world.transform import Floats
 from tidewright.systems.render import canvas as item
 from tidewright.systems.render.canvas import ITEM_SIZE, Items
 from tidewright.systems.render.gl.atlas import Atlas
@@ -34,7 +34,7 @@ def sprite_items(
     """An item for the sprite in each of `rows`, in its own units. The two arrays have an entry for each."""
 
     def get(field: Column[Any, Any]) -> NDArray[Any]:
-        return pick(tree.world._tables.column(field), rows)
+        return pick(tree.world.store.tables.column(field), rows)
 
     textures = get(Sprite.texture)
     if not len(textures):

@@ -12,7 +12,7 @@ from arcade import ArcadeContext
 from PIL import Image
 from pyglet import gl as raw
 
-from tidewright.ecs.color import Color
+from tidewright.ecs.world.color import Color
 from tidewright.systems.render.gl.bitmaps import Size, bitmap
 
 Viewport = tuple[int, int, int, int]

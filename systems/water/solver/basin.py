@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import greatest, least
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.arrays import greatest, least
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.grid import F64, Mask
 
 MAX_SIDE = 8192  # cells

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, Wall

@@ -7,7 +7,7 @@ import functools
 
 import numpy as np
 
-from tidewright.ecs.arrays import HALF, ONE, ZERO, clipped, every, greatest, least
+from tidewright.ecs.world.arrays import HALF, ONE, ZERO, clipped, every, greatest, least
 from tidewright.systems.water.solver.arithmetic import flush
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED

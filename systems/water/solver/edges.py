@@ -3,10 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.scene.properties import record_fields
+from tidewright.ecs.scene.units import Metres, Quantity, range_text
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.grid import F64
@@ -14,12 +17,15 @@ from tidewright.systems.water.solver.grid import F64
 SIDES = ("left", "right", "bottom", "top")
 
 
-def _check(owner: object, name: str, low: float, high: float, unit: str, *, optional: bool = False) -> None:
-    """Check a frozen dataclass's number, and store it as a plain float."""
-    value = getattr(owner, name)
-    if not (optional and value is None):
-        checked = checks.number(f"{type(owner).__name__}.{name}", value, low, high, unit)
-        object.__setattr__(owner, name, checked)
+class _Checked:
+    def __post_init__(self) -> None:
+        """Check the numbers against their ranges, and store them as plain floats."""
+        kind: type = type(self)
+        for name, info in record_fields(kind).items():
+            value, limits = getattr(self, name), info.quantity
+            if range_text(limits) and not (value is None and info.type.optional):
+                value = checks.number(f"{kind.__name__}.{name}", value, limits.low, limits.high, limits.unit)
+                object.__setattr__(self, name, value)
 
 
 @dataclass(frozen=True)
@@ -28,45 +34,34 @@ class Wall:
 
 
 @dataclass(frozen=True)
-class Absorbing:
+class Absorbing(_Checked):
     """Open sea at rest at `level` (m), into which waves leave. By default, the level found at the edge."""
 
-    level: float | None = None
-
-    def __post_init__(self) -> None:
-        _check(self, "level", -MAX_HEIGHT, MAX_HEIGHT, "m", optional=True)
+    level: Annotated[float | None, Quantity("m", -MAX_HEIGHT, MAX_HEIGHT)] = None
 
 
 @dataclass(frozen=True)
-class Inflow:
+class Inflow(_Checked):
     """A river that brings `discharge` (m²/s, that is m³/s for each metre of edge).
 
     Give `depth` (m) for a torrent faster than its own waves; otherwise the water inside sets the depth.
     Only the parts of the edge whose bed is below `below` (m) let water in; by default, all of it does.
     """
 
-    discharge: float
-    depth: float | None = None
-    below: float | None = None
-
-    def __post_init__(self) -> None:
-        _check(self, "discharge", 0, 1e4, "m²/s")
-        _check(self, "depth", 1e-4, MAX_HEIGHT, "m", optional=True)
-        _check(self, "below", -MAX_HEIGHT, MAX_HEIGHT, "m", optional=True)
+    discharge: Annotated[float, Quantity("m²/s", 0, 1e4)]
+    depth: Annotated[float | None, Quantity("m", 1e-4, MAX_HEIGHT)] = None
+    below: Annotated[float | None, Quantity("m", -MAX_HEIGHT, MAX_HEIGHT)] = None
 
 
 @dataclass(frozen=True)
-class FixedLevel:
+class FixedLevel(_Checked):
     """A reservoir whose surface stays at `level` (m). Water flows either way; waves reflect upside down."""
 
-    level: float
-
-    def __post_init__(self) -> None:
-        _check(self, "level", -MAX_HEIGHT, MAX_HEIGHT, "m")
+    level: Annotated[float, Quantity("m", -MAX_HEIGHT, MAX_HEIGHT)]
 
 
 @dataclass(frozen=True)
-class WaveMaker:
+class WaveMaker(_Checked):
     """Open sea that sends waves in, and lets those that come back leave.
 
     A swell has a `height` (m, trough to crest) and a `period` (s), and builds up over its first period.
@@ -75,20 +70,16 @@ class WaveMaker:
     after the last the sea is calm, unless it should `repeat`. `level` (m) is as for `Absorbing`.
     """
 
-    height: float = 0.0
-    period: float = 4.0
-    choppiness: float = 0.0
+    height: Annotated[float, Quantity("m", 0, 1000)] = 0.0
+    period: Annotated[float, Quantity("s", 1e-3, 1e6)] = 4.0
+    choppiness: Annotated[float, Quantity("", 0, 1)] = 0.0
     series: tuple[float, ...] = ()
-    interval: float = 0.1
+    interval: Annotated[float, Quantity("s", 1e-6, 1e6)] = 0.1
     repeat: bool = False
-    level: float | None = None
+    level: Annotated[float | None, Quantity("m", -MAX_HEIGHT, MAX_HEIGHT)] = None
 
     def __post_init__(self) -> None:
-        _check(self, "height", 0, 1000, "m")
-        _check(self, "period", 1e-3, 1e6, "s")
-        _check(self, "choppiness", 0, 1, "")
-        _check(self, "interval", 1e-6, 1e6, "s")
-        _check(self, "level", -MAX_HEIGHT, MAX_HEIGHT, "m", optional=True)
+        super().__post_init__()
         series = checks.numeric("WaveMaker.series", self.series)
         checks.field("WaveMaker.series", series, (series.size,), -1000, 1000, "m")
         # Rounded to a micrometre, because a series is usually made with a platform's own sine.
@@ -97,17 +88,16 @@ class WaveMaker:
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(_Checked):
     """A spring that gives `rate` (m³/s) over a disc of `radius` (m). A negative rate makes it a drain."""
 
-    position: tuple[float, float]
-    rate: float
-    radius: float = 0.5
+    position: Metres[tuple[float, float]]
+    rate: Annotated[float, Quantity("m³/s", -1e6, 1e6)]
+    radius: Annotated[float, Quantity("m", 0, 1e6)] = 0.5
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "position", checks.pair("Source.position", self.position))
-        _check(self, "rate", -1e6, 1e6, "m³/s")
-        _check(self, "radius", 0, 1e6, "m")
+        super().__post_init__()
 
 
 Edge = Wall | Absorbing | Inflow | FixedLevel | WaveMaker

@@ -7,8 +7,8 @@ from typing import Protocol
 import moderngl
 import numpy as np
 
-from tidewright.ecs.arrays import greatest, least
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.arrays import greatest, least
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_kernels
 from tidewright.systems.water.solver.gl_kernels import borrowed

@@ -5,7 +5,7 @@ from typing import Any, Generic, Self, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tidewright.ecs.errors import FreedError
+from tidewright.ecs.world.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
 from tidewright.systems.water.solver.basin import STEPPED_LAYERS, Basin
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, LAYERS, Mask, U, V

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.arrays import HALF, ONE, ZERO, clipped, every, greatest, least, some
+from tidewright.ecs.world.arrays import HALF, ONE, ZERO, clipped, every, greatest, least, some
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.grid import BED, DEPTH, F64, GHOSTS, Cells, Grid, Mask, U, V
 

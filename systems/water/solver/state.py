@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tidewright.ecs.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, flag, number
 from tidewright.systems.water.solver.disturbances import KINDS

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.grid import F64

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import checks, state
 from tidewright.systems.water.solver.basin import Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED

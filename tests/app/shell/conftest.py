@@ -3,7 +3,7 @@ from importlib.metadata import EntryPoint
 import pytest
 
 from tests.app.shell.sitting import Sitting
-from tidewright import catalog
+from tidewright.projects import catalog
 from tidewright.systems.audio.buses import AudioServer
 
 

@@ -5,10 +5,10 @@ import socket
 from collections import Counter
 
 from tests.app.shell.sitting import ControlEvent, FakePad, PointerMoved, Sitting
-from tidewright.ecs.errors import TidewrightError
-from tidewright.ecs.vector import Vector2
-from tidewright.screens.live import LiveScreen
-from tidewright.screens.viewer import ViewerScreen
+from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.vector import Vector2
+from tidewright.shell.play.live import LiveScreen
+from tidewright.shell.viewer.viewer import ViewerScreen
 from tidewright.systems.input.bindings import CONTROLS
 from tidewright.systems.input.devices import TextTyped
 from tidewright.systems.net.addresses import LOOPBACK
@@ -112,14 +112,14 @@ class Monkey:
                     beside()
 
     def _watch_for_swallowed_errors(self, sitting):
-        complain = sitting.desk.complain
+        report = sitting.context.report
 
         def only_if_expected(error, show):
             if not isinstance(error, TidewrightError):
                 raise error
-            complain(error, show)
+            report(error, show)
 
-        sitting.desk.complain = only_if_expected
+        sitting.context.report = only_if_expected
 
     def _act(self, sitting):
         rng, screen = self.rng, sitting.screen
@@ -151,14 +151,14 @@ class Monkey:
         sitting.draw()
 
     def _send(self, sitting, control, value, pad):
-        if not pad or pad in sitting.desk.connected:
+        if not pad or pad in sitting.context.connected:
             sitting.loop.devices._events.append(ControlEvent(control, value, pad))
 
     def _press(self, sitting, control=None):
         rng, actions = self.rng, sitting.screen.tree.input_map.actions
         own = [one.replace("key2:", "key:") for controls in actions.values() for one in controls] or ANY
         control = control or rng.choice(rng.choices((MENUS, own, ANY, EXITS), (8, 6, 5, 1))[0])
-        pad = rng.choice(sitting.desk.connected or [99]) if control.startswith("pad:") else 0
+        pad = rng.choice(sitting.context.connected or [99]) if control.startswith("pad:") else 0
         self._send(
             sitting, control, rng.choice((1.0, 1.0, rng.random())) if "stick_" in control else 1.0, pad
         )

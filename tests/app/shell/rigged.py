@@ -14,7 +14,7 @@ if rig.dpi:
     XlibScreen.get_dpi = lambda screen: rig.dpi  # as Xft.dpi would say
 
 from tidewright.cli import main  # noqa: E402
-from tidewright.screens.live import LiveScreen  # noqa: E402
+from tidewright.shell.play.live import LiveScreen  # noqa: E402
 
 if rig.pad:
     from tests.virtual_pad import FifoDevice, evdev

@@ -1,11 +1,12 @@
 """A person at the shell: the real main loop with no window, and devices that a test presses."""
 
-from tidewright.screens.loop import Loop
-from tidewright.screens.title import TitleScreen
+from tidewright.shell.loop import Loop
+from tidewright.shell.title.screen import TitleScreen
+from tidewright.shell.widgets.controls import Row, ShellButton
 from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.camera import SCREEN
-from tidewright.systems.shell.widgets import Choice, Row
+from tidewright.tools.inspector.inspector import Inspector
 
 gpu()  # pyglet's input modules need to know first whether there is a display
 
@@ -36,10 +37,10 @@ class Sitting:
     """`device` is all that `choose` and `turn` may touch. Frames run `_process`, and draw only in `look`."""
 
     def __init__(self, screen=None, device="keyboard", settings=None):
-        self.loop, self.device = Loop(screen or TitleScreen("numpy"), settings), device
-        self.loop.monitor.draw = lambda tree, blend, seconds: tree.process_frame(seconds)
-        self.desk, self.sounds = self.loop.desk, []
-        self.desk.cues.mix = self._listen
+        self.loop, self.device = Loop(screen or TitleScreen("numpy"), settings, Inspector), device
+        self.loop.game_window.draw = lambda tree, blend, seconds: tree.process_frame(seconds)
+        self.context, self.sounds = self.loop.context, []
+        self.context.cues.mix = self._listen
         if device == "pad":
             self.plug(1)
         self.wait(0)
@@ -48,9 +49,9 @@ class Sitting:
     page = property(lambda self: self.screen.pages[-1] if self.screen.pages else None)
 
     def _listen(self):
-        if self.desk.cues.wanted:
-            self.sounds.append(self.desk.cues.wanted)
-            self.desk.cues.wanted = ""
+        if self.context.cues.wanted:
+            self.sounds.append(self.context.cues.wanted)
+            self.context.cues.wanted = ""
 
     def plug(self, number):
         pad = self.loop.devices.pads.connected[number] = FakePad()
@@ -85,7 +86,7 @@ class Sitting:
 
     def find(self, label):
         def name(one):
-            return one._label if isinstance(one, Row) else one.text if isinstance(one, Choice) else None
+            return one._label if isinstance(one, Row) else one.text if isinstance(one, ShellButton) else None
 
         controls = self.screen.gui.focusable()
         names = [one.listing.name if hasattr(one, "listing") else name(one) for one in controls]
@@ -101,8 +102,10 @@ class Sitting:
                 return
             apart = control._to_screen(control.size / 2) - gui.focus._to_screen(gui.focus.size / 2)
             across = not isinstance(gui.focus, Row) and (abs(apart.y) < 20 or (gui.focus is last))
-            across |= isinstance(control, Choice) and isinstance(gui.focus, Choice) and abs(apart.x) > 400
-            down = apart.y < 0 or (isinstance(gui.focus, Row) and isinstance(control, Choice))
+            across |= (
+                isinstance(control, ShellButton) and isinstance(gui.focus, ShellButton) and abs(apart.x) > 400
+            )
+            down = apart.y < 0 or (isinstance(gui.focus, Row) and isinstance(control, ShellButton))
             last = gui.focus
             self.tap(("right" if apart.x > 0 else "left") if across else ("down" if down else "up"))
         raise AssertionError(f"{control!r} cannot be reached")
@@ -140,7 +143,9 @@ class Sitting:
 
     def draw(self, seconds=0.1):
         """One frame into the window, as the loop would."""
-        type(self.loop.monitor).draw(self.loop.monitor, self.screen.tree, self.screen.clock.blend, seconds)
+        type(self.loop.game_window).draw(
+            self.loop.game_window, self.screen.tree, self.screen.clock.blend, seconds
+        )
         self.loop.window.flip()
 
     def look(self, size=(320, 180)):

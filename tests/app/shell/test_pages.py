@@ -11,18 +11,20 @@ import pytest
 import tidewright as tw
 from tests.app.shell import toys
 from tests.app.shell.test_walks import DEVICES, FIRE, row, start
-from tidewright.catalog import listings
 from tidewright.cli import main
-from tidewright.replays import Setup
-from tidewright.screens.live import LiveScreen, screen_for
-from tidewright.screens.monitor import Monitor
-from tidewright.screens.pages.art import locate, picture_of
-from tidewright.screens.pages.page import Hint
-from tidewright.screens.pages.seats import SeatsPage
+from tidewright.matches.replays import Setup
+from tidewright.projects.catalog import listings
+from tidewright.shell.pages.art import locate, picture_of
+from tidewright.shell.pages.page import Hint
+from tidewright.shell.play.live import LiveScreen
+from tidewright.shell.router import screen_for
+from tidewright.shell.rulebook.parser import read_rulebook
+from tidewright.shell.settings import Settings, settings_path
+from tidewright.shell.title.seats import SeatsPage
+from tidewright.shell.widgets.rich_text import spans
+from tidewright.shell.window.game_window import GameWindow
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.input.actions import InputPort
-from tidewright.systems.shell.rulebook import read_rulebook
-from tidewright.systems.shell.settings import Settings, settings_path
 
 
 def race():
@@ -59,7 +61,7 @@ def test_settings_apply_at_once_to_every_screen_and_last(sit, device):
 
 def test_rumble_can_be_turned_off(sit):
     sitting = sit(race(), "pad")
-    pad = sitting.desk.pads.connected[1]
+    pad = sitting.context.pads.connected[1]
     row(sitting, "pad:a")
     sitting.pause()
     sitting.choose("Settings", "Rumble")
@@ -85,11 +87,11 @@ def test_a_control_is_remapped_in_the_menu_kept_and_reset_in_a_match(sit, device
     sitting.look()
     if device == "keyboard":
         assert sitting.page._news.startswith("Up had that control")
-        assert "key:space" in sitting.desk.controls(toys.RACE).actions["up"]
+        assert "key:space" in sitting.context.controls(toys.RACE).actions["up"]
     sitting.close()
     sitting = sit(race(), device, Settings(settings_path()))
     assert (row(sitting, old)[0], row(sitting, new)[0]) == (0, 1)
-    assert sitting.desk.controls(toys.REGATTA[1]).actions["fire"] == toys.RACE.actions["fire"]
+    assert sitting.context.controls(toys.REGATTA[1]).actions["fire"] == toys.RACE.actions["fire"]
     sitting.pause()
     sitting.choose("Settings", "Controls", "Reset")
     sitting.tap(*["key:escape"] * 3)
@@ -103,7 +105,7 @@ def test_a_broken_settings_file_is_reported_on_screen(sit):
     settings_path().parent.mkdir(parents=True)
     settings_path().write_text("[sound\nmaster = 3")
     sitting = sit(settings=Settings(settings_path()))
-    assert "line 1" in sitting.desk.messages[0] and "settings.broken.toml" in sitting.desk.messages[0]
+    assert "line 1" in sitting.context.messages[0] and "settings.broken.toml" in sitting.context.messages[0]
     assert plain[5:10, 100:220].mean() - np.array(sitting.look())[5:10, 100:220].mean() > 20
 
 
@@ -119,15 +121,18 @@ def test_the_rulebook_turns_scrolls_and_names_the_devices_controls(sit, device, 
     sitting = sit(device=device)
     sitting.choose("regatta", "Rulebook")
     book = sitting.page
-    assert sitting.desk.prompt(book._controls, "fire") == cap and not book.leaf._travel()
+    assert sitting.context.prompt(book._controls, "fire") == cap and not book.chapter_view._travel()
     if device == "mouse":
         sitting.click(next(one for one in book.get_children() if getattr(one, "_text", "") == "Next page"))
-        sitting.click(book.leaf)
+        sitting.click(book.chapter_view)
     else:
         sitting.tap("right")
     top = np.array(sitting.look())
     sitting.tap(*["mouse:wheel_down" if device == "mouse" else "down"] * 7)
-    assert (book.number, book.leaf._scroll) == (1, book.leaf._travel()) and book.leaf._scroll > 0
+    assert (book.number, book.chapter_view._scroll) == (
+        1,
+        book.chapter_view._travel(),
+    ) and book.chapter_view._scroll > 0
     assert (top != np.array(sitting.look()))[60:140, 110:280].mean() > 0.1
     sitting.tap("key:escape")
     assert isinstance(sitting.page, SeatsPage)
@@ -139,7 +144,8 @@ def test_every_installed_game_has_a_sound_rulebook_and_real_pictures(listing):
     for game in listing.modes:
         assert game.summary and game.rulebook and game.cover, game.mode
         chapters = read_rulebook(Path(locate(game, game.rulebook)))
-        assert {action for chapter in chapters for action in chapter.actions} <= set(game.actions)
+        source = Path(locate(game, game.rulebook)).read_text(encoding="utf-8")
+        assert {span.text for span in spans(source) if span.style == "action"} <= set(game.actions)
         pictures = [
             game.cover,
             *game.seat_icons,
@@ -158,7 +164,7 @@ def test_a_tutorial_is_played_to_its_offer_of_a_match(sit, device):
     assert (row(sitting, fire), screen.number, screen.target) == ([0, 0], 2, (8, 9))
     assert np.array(sitting.look((640, 360)))[142:150, 160, 0].min() > 200, "the arrow is gold"
     row(sitting, fire, fire)
-    assert (screen.number, screen.ticked > 0, screen.coach.number) == (2, True, 3)
+    assert (screen.number, screen.ticked > 0, screen.lessons.number) == (2, True, 3)
     sitting.look()
     sitting.wait(1)
     sitting.tap(fire)
@@ -172,7 +178,7 @@ def test_a_tutorial_can_be_skipped(sit):
     sitting = sit(screen_for(Setup(toys.RACE, [], backend="numpy", tutorial=True)), "mouse")
     sitting.pause()
     sitting.choose("Skip the tutorial")
-    assert sitting.page.lineup.players == ["human", "bot:normal", "bot:normal"]
+    assert sitting.page.assignment.players == ["human", "bot:normal", "bot:normal"]
 
 
 @pytest.mark.parametrize(
@@ -195,7 +201,7 @@ def test_the_pointer_maps_through_the_letterbox_at_any_density(density):
         get_framebuffer_size=lambda: (int(640 * density), int(600 * density)),
         push_handlers=lambda **handlers: None,
     )
-    assert Monitor(window).to_screen(160, 120 + 270) == (320, 540)
+    assert GameWindow(window).to_screen(160, 120 + 270) == (320, 540)
 
 
 def test_a_long_save_name_takes_the_place_of_the_prompt_and_never_lies_under_it(sit):

@@ -13,24 +13,25 @@ from tests.app.shell import toys
 from tests.app.shell.monkey import Monkey, fence_in
 from tests.fixtures.record import shipped_games
 from tests.systems.net import sitting as net
-from tidewright import screens
-from tidewright.guest import Guest
-from tidewright.match import Match
-from tidewright.replays import Setup, game_finder, open_replay, resume_setup
-from tidewright.screens.browser import BrowserScreen
-from tidewright.screens.live import screen_for
-from tidewright.screens.pages.page import Page
-from tidewright.screens.screen import Screen
-from tidewright.screens.title import TitleScreen
-from tidewright.screens.viewer import ViewerScreen
-from tidewright.screens.visiting import GuestScreen
-from tidewright.systems.debug.catalog import OVERLAY_NAMES
+from tidewright import shell
+from tidewright.matches.guest import Guest
+from tidewright.matches.match import Match
+from tidewright.matches.replays import Setup, game_finder, open_replay, resume_setup
+from tidewright.shell import routes
+from tidewright.shell.pages.page import Page
+from tidewright.shell.play.guest import GuestScreen
+from tidewright.shell.router import screen_for
+from tidewright.shell.screen import Screen
+from tidewright.shell.title.screen import TitleScreen
+from tidewright.shell.viewer.browser import BrowserScreen
+from tidewright.shell.viewer.viewer import ViewerScreen
+from tidewright.systems.overlays.catalog import OVERLAY_NAMES
 from tidewright.systems.replay import library
 from tidewright.systems.replay.reader import Replay
 
 GAMES = sorted(shipped_games(), key=lambda game: (game.name, game.mode))
 SEED = int(os.environ.get("SOAK_SEED", 1))
-BASES = {"SeatedScreen", "MatchMenu", "TitleScreen"}
+BASES = {"PlayScreen", "ReplayScreen", "MatchMenu", "TitleScreen"}
 """Never in front: the title screen always has a page."""
 ENDLESS_TICKS = 600
 
@@ -45,7 +46,7 @@ def monkey(monkeypatch):
 
 
 def every_screen_and_page():
-    for module in pkgutil.walk_packages(screens.__path__, f"{screens.__name__}."):
+    for module in pkgutil.walk_packages(shell.__path__, f"{shell.__name__}."):
         if not module.name.endswith(".cocoa"):  # it loads macOS's libraries
             importlib.import_module(module.name)
     kinds = [*Screen.__subclasses__(), *Page.__subclasses__()]
@@ -90,7 +91,7 @@ def visit_the_menus(monkey, game, replay, acts):
         for number in range(8):
             shutil.copy(replay.path, library.replay_folder() / f"{number}.replay")
         (library.replay_folder() / "broken.replay").write_bytes(b"not one")
-        return BrowserScreen(game_finder(), afterwards=TitleScreen)
+        return BrowserScreen(game_finder(), back=routes.Title())
 
     for place, *labels in [
         ("HomePage",),
@@ -124,7 +125,7 @@ def visit_a_game(monkey, game, replay, acts):
         return screen_for(Setup(game, replay.header.players, resume=setup.resume, options=setup.options))
 
     def viewer():
-        return ViewerScreen(*open_replay(replay.path, "auto", lambda replay: game), afterwards=TitleScreen)
+        return ViewerScreen(*open_replay(replay.path, "auto", lambda replay: game), back=routes.Title())
 
     pause = tapping("pause")
     monkey.visit("LiveScreen", (new,), 2 * acts)
@@ -152,7 +153,7 @@ def visit_the_network(monkey, game, folder, acts):
 
         def guest():
             one = Guest(host.hosting.address, host.hosting.codes[1], find=lambda *_: game)
-            net.run_until(host, lambda: one.poll() or one.stage)
+            net.run_until(host, lambda: one.poll() or one.display_tree)
             return GuestScreen(one)
 
         monkey.visit("GuestScreen", (guest,), acts, beside=lambda: [host.step() for _ in range(3)])

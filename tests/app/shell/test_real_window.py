@@ -8,10 +8,10 @@ import pytest
 
 from tests.desktop import Desktop
 from tests.virtual_pad import VirtualPad
-from tidewright.catalog import find_installed
+from tidewright.projects.catalog import find_installed
+from tidewright.shell.settings import settings_path
 from tidewright.systems.replay import library
 from tidewright.systems.replay.reader import Replay
-from tidewright.systems.shell.settings import settings_path
 
 RIGGED = {"module": "tests.app.shell.rigged", "cwd": Path(__file__).parents[3], "title": "^Tidewright$"}
 KEYS = {"accept": "Return", "back": "Escape", "up": "Up", "down": "Down", "left": "Left", "right": "Right"}

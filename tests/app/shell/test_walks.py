@@ -3,14 +3,14 @@
 import pytest
 
 from tests.app.shell import toys
-from tidewright.replays import Setup
-from tidewright.screens.browser import BrowserScreen
-from tidewright.screens.live import LiveScreen
-from tidewright.screens.pages.menus import EndingMenu, PauseMenu
-from tidewright.screens.pages.seats import SeatsPage
-from tidewright.screens.viewer import ViewerScreen
-from tidewright.systems.shell.settings import Settings, settings_path
-from tidewright.systems.user_data import data_folder
+from tidewright.matches.replays import Setup
+from tidewright.projects.user_data import data_folder
+from tidewright.shell.play.live import LiveScreen
+from tidewright.shell.play.menus import EndingMenu, PauseMenu
+from tidewright.shell.settings import Settings, settings_path
+from tidewright.shell.title.seats import SeatsPage
+from tidewright.shell.viewer.browser import BrowserScreen
+from tidewright.shell.viewer.viewer import ViewerScreen
 
 DEVICES = ("keyboard", "pad", "mouse")
 FIRE = {"keyboard": "key:space", "pad": "pad:a", "mouse": "mouse:left"}
@@ -57,7 +57,7 @@ def test_one_device_goes_from_the_menu_through_a_match_to_its_replay(sit, device
     sitting.choose("Watch the replay")
     assert isinstance(sitting.screen, ViewerScreen)
     sitting.tap("key:escape")
-    assert sitting.page.lineup.players == ["human", "bot:hard", "absent"]
+    assert sitting.page.assignment.players == ["human", "bot:hard", "absent"]
     assert {"ui_move.wav", "ui_accept.wav"} <= set(sitting.sounds)
 
 
@@ -121,9 +121,9 @@ def test_each_device_drives_the_seat_that_it_joined_and_keeps_it_in_a_rematch(si
     sitting.tap("pad:a", pad=1)
     sitting.tap("key:space")
     sitting.tap("pad:b", pad=1)
-    assert sitting.page.lineup.players == ["human", "bot:normal", "human"]
+    assert sitting.page.assignment.players == ["human", "bot:normal", "human"]
     sitting.tap("pad:a", pad=2)
-    assert sitting.page.lineup.claims == {"key2": 0, 2: 1, "key": 2}
+    assert sitting.page.assignment.claims == {"key2": 0, 2: 1, "key": 2}
     sitting.tap("pad:start", pad=2)
     for _ in range(2):
         assert row(sitting, "key:enter") == [1, 0, 0]
@@ -196,12 +196,12 @@ def test_unplugging_a_pad_pauses_and_the_next_pad_takes_its_seat(sit):
 )
 def test_leaving_the_window_pauses_only_a_real_time_match_with_a_player(sit, game, players, pauses):
     sitting = sit(LiveScreen(Setup(game, players.split(), 1, "numpy")))
-    sitting.loop.monitor._on_deactivate()
+    sitting.loop.game_window._on_deactivate()
     sitting.wait(0.2)
-    sitting.loop.monitor._on_activate()
+    sitting.loop.game_window._on_activate()
     sitting.wait(0.5)
     assert sitting.page is None
-    sitting.loop.monitor._on_deactivate()
+    sitting.loop.game_window._on_deactivate()
     sitting.wait(0.5)
     assert isinstance(sitting.page, PauseMenu) == pauses
 
@@ -245,7 +245,7 @@ def test_the_last_choices_are_remembered_for_each_game_and_mode(sit):
     sitting.tap("accept")
     assert (sitting.page.game.mode, sitting.page.chosen) == ("solo", {"course": "3"})
     sitting.turn("Mode")
-    assert (sitting.page.lineup.players[1], sitting.page.chosen) == ("bot:easy", {"course": "5"})
+    assert (sitting.page.assignment.players[1], sitting.page.chosen) == ("bot:easy", {"course": "5"})
 
 
 def test_a_players_own_files_are_options_and_their_mistakes_show_in_place(sit):
@@ -294,9 +294,9 @@ def test_the_menus_water_ripples_at_a_selection_unless_motion_is_reduced(sit, ca
     surfaces = []
     for presses in ([], ["right"]):
         sitting = sit()
-        sitting.desk.settings["display", "reduced_motion"] = calm
+        sitting.context.settings["display", "reduced_motion"] = calm
         sitting.wait(0.1)
         sitting.tap(*presses)
         sitting.wait(0.1)
-        surfaces.append(sitting.screen.sea.water.solver.surface.copy())
+        surfaces.append(sitting.screen.background.water.solver.surface.copy())
     assert (abs(surfaces[1] - surfaces[0]).max() > 0.1) != calm

@@ -9,7 +9,7 @@ import pytest
 import tidewright as tw
 from tests.scenes.campus.positions import FOXES, HARES, MICE, OWLS, at, move, piece, set_up
 from tidewright.cli import main
-from tidewright.replays import outcome, tree_for
+from tidewright.matches.replays import outcome, tree_for
 from tidewright.scenes import campus
 from tidewright.scenes.campus import rules
 from tidewright.scenes.campus.look import style

@@ -8,7 +8,7 @@ import pytest
 
 import tidewright as tw
 from tests.balance import Tally
-from tidewright.match import Match
+from tidewright.matches.match import Match
 from tidewright.scenes.duel import REALTIME, bot
 from tidewright.scenes.duel.ships import Ship
 

@@ -5,7 +5,7 @@ import pytest
 
 import tidewright as tw
 from tidewright.cli import main
-from tidewright.replays import open_replay
+from tidewright.matches.replays import open_replay
 from tidewright.scenes.duel import REALTIME, seasons, tuning
 from tidewright.scenes.duel.waves import make_wave
 

@@ -6,7 +6,7 @@ import esper
 import pytest
 
 import tidewright as tw
-from tidewright.ecs.transform import MotionSystem
+from tidewright.ecs.scene.tree import MotionSystem
 from tidewright.scenes.duel import castle, tuning
 from tidewright.scenes.duel.fireballs import Fireball, launch_fireball
 from tidewright.scenes.duel.ships import SailingSystem, Ship, Wreck, flood_ship

@@ -6,7 +6,7 @@ import pytest
 
 import tidewright as tw
 from tidewright.assets.make.icewave import winter
-from tidewright.replays import open_replay
+from tidewright.matches.replays import open_replay
 from tidewright.scenes.icewave import river, surges
 from tidewright.scenes.icewave.look import lens, skeleton
 from tidewright.scenes.icewave.look.effects import Effects

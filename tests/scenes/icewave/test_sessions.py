@@ -5,7 +5,7 @@ import pytest
 import tidewright as tw
 from tests.scenes.icewave.riverside import heard, hold
 from tidewright.cli import main
-from tidewright.replays import open_replay
+from tidewright.matches.replays import open_replay
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.surfer import Phase
 

@@ -6,11 +6,11 @@ import pytest
 
 from tests.scenes.playtime.rooms import room_of
 from tests.scenes.playtime.test_table import CAR, ENEMY, Player
-from tidewright.replays import Setup
+from tidewright.matches.replays import Setup
 from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.rules.state import HIDDEN, Cheat, Lock, Queued
 from tidewright.scenes.playtime.table import layout
-from tidewright.screens.live import LiveScreen
+from tidewright.shell.play.live import LiveScreen
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.testing import GameRunner
 

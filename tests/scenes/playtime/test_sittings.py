@@ -79,7 +79,7 @@ def test_a_match_over_the_network_with_each_row_nearest_its_player(tmp_path, kno
         for side in sitting.referee.state.sides:
             side.knockouts = knockouts
         guest = sitting.join(1)
-        tables = sitting.table, guest.stage.current_scene
+        tables = sitting.table, guest.display_tree.current_scene
         bots = [child(table) for table in tables]
 
         def play_on():
@@ -87,12 +87,12 @@ def test_a_match_over_the_network_with_each_row_nearest_its_player(tmp_path, kno
                 assert set(table.room.sides[1 - seat].hand) <= {HIDDEN, ""}
                 table.get_tree().world.activate()
                 play_as(table, bot)
-            return guest.replay and guest.stage.finished
+            return guest.replay and guest.display_tree.finished
 
         run_until(sitting, play_on, 300)
-        assert guest.stage.winner == sitting.referee.winner is not None
+        assert guest.display_tree.winner == sitting.referee.winner is not None
         assert tables[0].rug.place((0, 0)) == tables[1].rug.place((6, 6))
-        assert guest.stage.current_scene.room == sitting.referee.view(1)
+        assert guest.display_tree.current_scene.room == sitting.referee.view(1)
 
 
 @pytest.mark.slow

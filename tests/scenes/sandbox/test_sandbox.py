@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tidewright.match import Match
+from tidewright.matches.match import Match
 from tidewright.scenes.sandbox import GAME, terrain
 from tidewright.scenes.sandbox.sandbox import MOST_CRATES
 from tidewright.scenes.sandbox.tools import SCREEN_UNITS_PER_METRE, TOOLS, button_center

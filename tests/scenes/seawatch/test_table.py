@@ -207,7 +207,7 @@ def test_a_host_and_a_guest_trade_and_each_is_told_whom_they_wait_for(tmp_path):
         ships = ship(fuel=4), ship("globetrotter", 94, food=5)
         vars(sitting.referee.state).update(vars(season(*ships, phase="act")))
         sitting.table._presenter.jump()
-        host, guest = sitting.table, sitting.join(1).stage.current_scene
+        host, guest = sitting.table, sitting.join(1).display_tree.current_scene
         for table in (host, guest):
             table.sea.process_mode, table.get_tree().time_scale = tw.ProcessMode.DISABLED, 8
         run_until(sitting, lambda: host.legal)

@@ -15,8 +15,8 @@ from pathlib import Path
 import moderngl
 
 import tidewright as tw
-from tidewright.systems.debug.overlays import Overlays
 from tidewright.systems.gpu.context import gpu
+from tidewright.systems.overlays.overlays import Overlays
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CHECKED = """

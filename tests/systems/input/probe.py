@@ -12,10 +12,11 @@ window = gpu().window
 from tidewright.systems.input.bindings import label_of  # noqa: E402
 from tidewright.systems.input.devices import Devices, PointerMoved  # noqa: E402
 from tidewright.systems.input.layout import current_layout  # noqa: E402
+from tidewright.systems.render.glyphs import can_draw  # noqa: E402
 
 KEYS = "w", "a", "z", "1", "minus", "bracketleft", "semicolon"
 
-devices, layout = Devices(window), None
+devices, layout = Devices(window, can_draw), None
 window.set_visible(True)
 with Path(sys.argv[1]).open("w", encoding="utf-8", buffering=1) as log:
     while not devices.close_requested:

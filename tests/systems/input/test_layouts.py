@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import tidewright as tw
+from tidewright.shell.settings import Settings
 from tidewright.systems.input.bindings import InputMap, label_of
 from tidewright.systems.input.layout import US_CHARACTERS, Layout, set_layout
-from tidewright.systems.shell.settings import Settings
 
 US = {key: (character, character.upper()) for key, character in US_CHARACTERS.items()}
 AZERTY = US | {

@@ -4,8 +4,8 @@ import tidewright as tw
 from tests.virtual_pad import VirtualPad
 from tidewright.scenes.duel import REALTIME as GAME
 from tidewright.scenes.duel.fireballs import Fireball
-from tidewright.screens.live import LiveScreen, Setup
-from tidewright.screens.loop import Loop
+from tidewright.shell.loop import Loop
+from tidewright.shell.play.live import LiveScreen, Setup
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.catalog import find_installed
-from tidewright.guest import Guest
-from tidewright.replays import Setup
+from tidewright.matches.guest import Guest
+from tidewright.matches.replays import Setup
+from tidewright.projects.catalog import find_installed
 from tidewright.systems.net import messages
 from tidewright.systems.net.addresses import Invitation, parse_address
 from tidewright.systems.turns.presenter import Presenter
@@ -25,7 +25,7 @@ def host(replay):
         hosting = match.host.hosting
         print(f"{hosting.address}/{hosting.codes[1]}", flush=True)
         while not (match.tree.finished and hosting.absent):
-            skip_animations(match.stage)
+            skip_animations(match.display_tree)
             match.step()
             time.sleep(0.001)
 
@@ -42,11 +42,11 @@ def guest(invitation, replay, log):
     messages.unpack = keep
     visitor = Guest(*parse_address(invitation), backend="numpy", record=Path(replay))
     visitor.wait_for_seat()
-    table = visitor.stage.get_first_node_in_group("tw.tables")
+    table = visitor.display_tree.get_first_node_in_group("tw.tables")
     bot = GAME.bot(table.rules, 1, "normal", tw.RandomNumberGenerator(1))
     while not (visitor.replay or visitor.ending):
         visitor.step()
-        skip_animations(visitor.stage)
+        skip_animations(visitor.display_tree)
         if table.legal and set(table.waiting) == {1}:  # after the host, so that there are secrets to see
             assert table.submit(finish(bot.choose(table.view, table.legal)))
             print("moved", flush=True)
@@ -54,9 +54,9 @@ def guest(invitation, replay, log):
     visitor.close()
 
 
-def skip_animations(stage):
-    presenter = stage.world.resource(Presenter)
-    if presenter._beats and not presenter._unanswered:
+def skip_animations(tree):
+    presenter = tree.world.resource(Presenter)
+    if presenter._updates and not presenter._unanswered:
         presenter.jump()
 
 

@@ -2,8 +2,8 @@
 
 import time
 
-from tidewright.guest import Guest
-from tidewright.match import Match
+from tidewright.matches.guest import Guest
+from tidewright.matches.match import Match
 from tidewright.systems.net.addresses import Invitation
 
 
@@ -19,7 +19,7 @@ class Sitting:
     def __init__(self, game, players, folder, seed=1):
         self.game, self.folder, self.guests = game, folder, []
         self.match = Match(game, seed, players, "numpy", folder / "host.replay")
-        self.table = self.match.stage.current_scene
+        self.table = self.match.display_tree.current_scene
         self.hosting = self.match.host.open_seats(Invitation(port=0))
 
     @property
@@ -30,7 +30,7 @@ class Sitting:
         record, code = self.folder / f"guest-{seat}.replay", self.hosting.codes[seat]
         guest = Guest(self.hosting.address, code, self.game.name, lambda *_: self.game, "numpy", record)
         self.guests.append(guest)
-        run_until(self, lambda: guest.ending or (guest.stage and (guest.started or guest.absent)))
+        run_until(self, lambda: guest.ending or (guest.display_tree and (guest.started or guest.absent)))
         assert not guest.ending
         return guest
 

@@ -12,14 +12,16 @@ from websockets.sync.server import serve
 
 from tests.systems.net.sitting import Sitting, run_until
 from tests.systems.turns.auction import GAME, Bid, Lock, Offered, Sale, Sold
-from tidewright import turns
-from tidewright.guest import Guest
-from tidewright.replays import Setup
+from tidewright import Node, turns
+from tidewright.ecs.scene.snapshot import Snapshot
+from tidewright.ecs.world.errors import StateError
+from tidewright.matches.guest import Guest
+from tidewright.matches.replays import Setup
 from tidewright.systems.net import client, messages, server
-from tidewright.systems.net.addresses import Address, Invitation, parse_address, same_code
-from tidewright.systems.net.messages import NetworkError
+from tidewright.systems.net.addresses import Address, Invitation, NetworkError, parse_address, same_code
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import SIGNATURE
+from tidewright.systems.replay.keyframes import pack_snapshot
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.turns.wire import pack_command
 
@@ -64,7 +66,7 @@ def next_of(sitting, connection, wanted):
 def test_it_listens_on_loopback_and_nobody_moves_until_all_have_joined(sitting):
     assert sitting.hosting._server.bound[0] == "127.0.0.1"
     first = sitting.join(1)
-    tables = sitting.table, first.stage.current_scene
+    tables = sitting.table, first.display_tree.current_scene
     assert (first.players, first.absent) == (["remote", "human", "remote"], (2,))
     assert all(not table.legal and "Not everyone" in table.check(Lock()) for table in tables)
     sitting.join(2)
@@ -73,7 +75,7 @@ def test_it_listens_on_loopback_and_nobody_moves_until_all_have_joined(sitting):
 
 def test_each_guest_sees_only_its_own_and_all_get_the_replay(sitting, tmp_path):
     guests = [sitting.join(1), sitting.join(2)]
-    tables = [sitting.table, *(guest.stage.current_scene for guest in guests)]
+    tables = [sitting.table, *(guest.display_tree.current_scene for guest in guests)]
 
     def play_on():
         for seat, table in enumerate(tables):
@@ -85,7 +87,7 @@ def test_each_guest_sees_only_its_own_and_all_get_the_replay(sitting, tmp_path):
                     if table.view.purses[seat]
                     else Lock()
                 )
-        return all(guest.replay and guest.stage.finished for guest in guests)
+        return all(guest.replay and guest.display_tree.finished for guest in guests)
 
     run_until(sitting, play_on)
     for seat, guest in enumerate(guests, 1):
@@ -97,7 +99,7 @@ def test_each_guest_sees_only_its_own_and_all_get_the_replay(sitting, tmp_path):
         events = [entry[1] for entry in log if entry[0] == "animate"]
         assert sum(isinstance(event, Sold) for event in events) == 3
         assert {event.seat for event in events if isinstance(event, Offered) and event.coins} == {seat}
-        assert guest.stage.winner == sitting.match.tree.winner
+        assert guest.display_tree.winner == sitting.match.tree.winner
         assert guest.replay.read_bytes() == (tmp_path / "host.replay").read_bytes()
         assert Replay(guest.replay).result.finished
 
@@ -108,7 +110,7 @@ def test_a_guests_replay_replaces_only_a_replay(sitting, tmp_path):
     first, second = sitting.join(1), sitting.join(2)
 
     def play_on():
-        for table in (sitting.table, first.stage.current_scene, second.stage.current_scene):
+        for table in (sitting.table, first.display_tree.current_scene, second.display_tree.current_scene):
             if table.legal:
                 table.submit(Lock())
         return first.replay and second.replay
@@ -120,7 +122,7 @@ def test_a_guests_replay_replaces_only_a_replay(sitting, tmp_path):
 
 
 def test_a_guest_undoes_and_foresees_refusals(sitting):
-    table = sitting.join(1).stage.current_scene
+    table = sitting.join(1).display_tree.current_scene
     sitting.join(2)
     run_until(sitting, lambda: table.legal)
     assert table.check(Bid(99)) and not table.can_undo
@@ -133,7 +135,7 @@ def test_a_guest_undoes_and_foresees_refusals(sitting):
 
 def test_a_dropped_guest_comes_back_by_itself_to_the_match_as_it_stands(sitting):
     guest, _ = sitting.join(1), sitting.join(2)
-    table = guest.stage.current_scene
+    table = guest.display_tree.current_scene
     run_until(sitting, lambda: table.legal)
     guest.client._connection.socket.shutdown(socket.SHUT_RDWR)
     table.submit(Bid(3))
@@ -143,7 +145,7 @@ def test_a_dropped_guest_comes_back_by_itself_to_the_match_as_it_stands(sitting)
 
 
 def test_commands_of_a_simultaneous_turn_may_cross(sitting):
-    table = sitting.join(1).stage.current_scene
+    table = sitting.join(1).display_tree.current_scene
     sitting.join(2)
     run_until(sitting, lambda: table.legal)
     table.submit(Bid(3))
@@ -223,7 +225,7 @@ def test_bad_requests_are_refused_and_change_nothing(sitting):
         with pytest.raises(ConnectionClosed, match="1009"):
             connection.recv(10)
     assert (sitting.referee.state, sitting.match.tree.tick) == (before, 0)
-    table = sitting.join(1).stage.current_scene
+    table = sitting.join(1).display_tree.current_scene
     run_until(sitting, lambda: table.legal)
     table.submit(Bid(1))
     run_until(sitting, lambda: sitting.referee.state.bids == [0, 1, 0])
@@ -278,7 +280,16 @@ def test_a_guest_leaves_a_host_that_talks_nonsense(reply):
         threading.Thread(target=mock.serve_forever, daemon=True).start()
         guest = Guest(Address(*mock.socket.getsockname()), "AAA-AAA", backend="numpy")
         run_until(guest, lambda: guest.ending)
-    assert guest.ending.startswith("The host") and guest.stage is None
+    assert guest.ending.startswith("The host") and guest.display_tree is None
+
+
+def test_a_message_cannot_refer_to_a_tree():
+    with pytest.raises(StateError, match="part of a tree"):
+        messages.pack("update", view=[Node("Crate")])
+    for reference in (["node", 1], ["stream", "main"], ["component", 1, "tw.Transform"]):
+        message = pack_snapshot(Snapshot({"type": "update", "fields": {"view": reference}}, []))
+        with pytest.raises(NetworkError, match="cannot be read"):
+            messages.unpack(message)
 
 
 def test_addresses_and_codes_as_people_type_them():

@@ -9,8 +9,8 @@ import pytest
 
 from tests.systems.replay import toy
 from tidewright.cli import main
-from tidewright.replays import resume_setup
-from tidewright.screens.shelf import unfinished
+from tidewright.matches.replays import resume_setup
+from tidewright.shell.viewer.listing import unfinished
 from tidewright.systems.replay import chunks, library
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import ReplayError
@@ -56,7 +56,7 @@ def continued(data, hashes):
     path = stored(data)
     with resume_setup(GAME, Replay(path), "numpy").start() as match:
         tick = match.tree.tick
-        assert match.tree.state_hash() == hashes[tick] and "is damaged" in match.news
+        assert match.tree.state_hash() == hashes[tick] and "is damaged" in match.notice
         match.step()
     new = Replay(match.recorder.path)
     assert (new.ticks, new.damage, path.read_bytes()) == (tick + 1, "", data)

@@ -9,7 +9,7 @@ import pytest
 
 import tidewright as tw
 from tests.systems.replay import toy
-from tidewright.replays import open_replay
+from tidewright.matches.replays import open_replay
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.keyframes import pack_snapshot, unpack_snapshot
@@ -184,8 +184,8 @@ def damaged(whole, rng):
 
 @pytest.mark.parametrize("seeds", [range(200), pytest.param(range(200, 5000), marks=pytest.mark.slow)])
 def test_damaged_files_give_only_clear_errors(whole, file, seeds):
+    from tidewright.projects.tree_builder import build_tree
     from tidewright.systems.replay.playback import Playback
-    from tidewright.trees import build_tree
 
     refused = 0
     for seed in seeds:

@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 
 from tests.systems.replay import toy
-from tidewright.match import HUMAN, Match
-from tidewright.replays import Setup, resume_setup
-from tidewright.screens.shelf import unfinished
-from tidewright.systems.locks import is_locked
+from tidewright.matches.match import HUMAN, Match
+from tidewright.matches.replays import Setup, resume_setup
+from tidewright.shell.viewer.listing import unfinished
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError
-from tidewright.systems.replay.library import Standing
+from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.storage.locks import is_locked
 
 GAME = toy.game(ends_at=100)
 NEW = Setup(GAME, [HUMAN, HUMAN], backend="numpy")
@@ -59,7 +59,7 @@ def spare(name, size, age):
     toy.record(path, 100, GAME)
     os.truncate(path, size)
     os.utime(path, (10**6 - age, 10**6 - age))
-    library.set_standing(path, Standing.SPARE)
+    library.set_retention(path, Retention.PRUNABLE)
     return path
 
 
@@ -106,7 +106,7 @@ def test_a_replay_that_has_rotted_is_not_pruned():
     data[-40] ^= 1
     path.write_bytes(data)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert library.standing_of(path) is Standing.SPARE
+    assert library.retention_of(path) is Retention.PRUNABLE
     crowd()
     assert path.read_bytes() == data
 
@@ -132,7 +132,7 @@ def test_continuing_a_match_in_progress_plays_a_copy_and_says_so():
         first.recorder.publish()
         assert [one.path for one in unfinished()] == [save, first.recorder.path]
         with continuing(first.recorder.path).start() as second:
-            assert "Another window" in second.news and "damaged" not in second.news
+            assert "Another window" in second.notice and "damaged" not in second.notice
             run(second, 3)
         run(first, 40)
     assert [Replay(match.recorder.path).ticks for match in (first, second)] == [80, 33]
@@ -157,7 +157,7 @@ def test_a_save_that_cannot_be_replaced_goes_on_in_a_new_file(monkeypatch):
 
 
 def test_a_lock_dies_with_its_process(tmp_path):
-    script = "import pathlib, sys; from tidewright.systems.locks import Lock\n"
+    script = "import pathlib, sys; from tidewright.systems.storage.locks import Lock\n"
     script += "lock = Lock(pathlib.Path(sys.argv[1])); print(flush=True); input()"
     path = tmp_path / "held" / "a.replay"
     with subprocess.Popen(

@@ -5,8 +5,8 @@ import pytest
 
 import tidewright as tw
 from tests.systems.replay import toy
-from tidewright.match import HUMAN, Match
-from tidewright.replays import Setup, resume_setup
+from tidewright.matches.match import HUMAN, Match
+from tidewright.matches.replays import Setup, resume_setup
 from tidewright.systems.replay import cache, library
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay

@@ -8,8 +8,8 @@ import pytest
 
 import tidewright as tw
 from tests.systems.replay import toy
-from tidewright.match import HUMAN, Match
-from tidewright.replays import Setup
+from tidewright.matches.match import HUMAN, Match
+from tidewright.matches.replays import Setup
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError, Result
@@ -129,7 +129,7 @@ PLAYER = """
 import signal, sys, time
 from pathlib import Path
 from tests.systems.replay import toy
-from tidewright.match import Match
+from tidewright.matches.match import Match
 limit, pause = int(sys.argv[2]), float(sys.argv[3])
 if limit:
     import resource

@@ -5,9 +5,9 @@ import pytest
 
 import tidewright as tw
 from tests.systems.replay import toy
-from tidewright.match import Match
+from tidewright.matches.match import Match
+from tidewright.projects.tree_builder import build_tree
 from tidewright.systems.replay.synctest import sync_test
-from tidewright.trees import build_tree
 
 SEEN = []
 

@@ -1,11 +1,11 @@
 """A game that is cheap to simulate, and whose pile of crates only resumes exactly on the right ticks."""
 
 import tidewright as tw
-from tidewright.match import Match
+from tidewright.matches.match import Match
+from tidewright.projects.tree_builder import build_tree
 from tidewright.systems.replay.playback import Playback
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.verification import verify
-from tidewright.trees import build_tree
 
 SPEED = 3.0
 BOTS = ["bot:random", "bot:random"]

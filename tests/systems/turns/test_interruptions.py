@@ -58,7 +58,7 @@ def test_the_curtain_passes_over_a_seat_that_may_only_interrupt():
 
 def test_a_guest_may_interrupt(tmp_path):
     with contextlib.closing(Sitting(GAME, ["human", "remote"], tmp_path)) as sitting:
-        table = sitting.join(1).stage.current_scene
+        table = sitting.join(1).display_tree.current_scene
         for command in (Lock(), Bid(3)):
             run_until(sitting, lambda: table.legal)
             assert table.submit(command)
@@ -68,7 +68,7 @@ def test_a_guest_may_interrupt(tmp_path):
 
 def test_an_interruption_that_crosses_another_command_is_not_played_on_the_next_turn(tmp_path):
     with contextlib.closing(Sitting(GAME, ["human", "remote"], tmp_path)) as sitting:
-        table = sitting.join(1).stage.current_scene
+        table = sitting.join(1).display_tree.current_scene
         run_until(sitting, lambda: table.legal)
         table.submit(Lock())
         run_until(sitting, lambda: table.legal)

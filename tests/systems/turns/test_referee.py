@@ -165,3 +165,18 @@ def test_rules_and_bots_load_no_graphics():
         "assert not {'arcade', 'pyglet', 'moderngl'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_play_out_never_replaces_the_bot_that_it_is_given():
+    asked = set()
+
+    class Miser:
+        def __init__(self, rules, seat, level, rng):
+            self.seat = seat
+
+        def choose(self, view, legal):
+            asked.add(self.seat)
+            return Lock()
+
+    assert turns.play_out(Auction(), Miser, ["easy", "easy"]).over
+    assert asked == {0, 1}

@@ -8,15 +8,15 @@ from tests.systems.turns import auction
 from tests.systems.turns.auction import GAME, Auction, Bid, Lock, Offered, Ponderer, Sold
 from tidewright import turns
 from tidewright.cli import main
-from tidewright.match import Match, Resume
-from tidewright.replays import game_finder, open_replay, resume_setup
-from tidewright.screens.viewer import ViewerScreen
+from tidewright.matches.match import Match, Resume
+from tidewright.matches.replays import game_finder, open_replay, resume_setup
+from tidewright.projects.tree_builder import build_tree
+from tidewright.shell.viewer.viewer import ViewerScreen
 from tidewright.systems.render.protocols import RenderRegistry
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.verification import verify
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.testing import GameRunner
-from tidewright.trees import build_tree
 
 BOTS = ["bot:hard", "bot:easy"]
 
@@ -117,14 +117,14 @@ def test_a_curtain_calls_another_person_if_the_turn_moves_on_behind_it():
 def test_a_bot_thinks_across_ticks_and_plays_the_same_match_as_with_no_table():
     with Match(GAME, 5, BOTS, "numpy") as quick:
         play_all(quick)
-        assert quick.host.stage is None
+        assert quick.host.display_tree is None
         expected = quick.summary()
         assert quick.host.referee.state == turns.play_out(Auction(), Ponderer, ["hard", "easy"], 5).state
     with Match(GAME, 5, BOTS, "numpy") as shown:
-        stage = shown.stage
+        display_tree = shown.display_tree
         while not shown.tree.tick:
             shown.step()
-        assert stage.tick >= Ponderer.SLICES / 3
+        assert display_tree.tick >= Ponderer.SLICES / 3
         play_all(shown)
         assert shown.summary() == expected
 
@@ -161,7 +161,7 @@ def test_a_save_continues_with_its_dice_and_its_undo(tmp_path):
         next_roll = turns.copy_state(game.referee.dice).roll(10**6)
     setup = resume_setup(GAME, Replay(path), "numpy")
     with Match(GAME, 0, setup.players, "numpy", tmp_path / "b.replay", Resume(Replay(path), 4)) as match:
-        assert match.stage.seats == 2 and match.host.referee.state.bids == [3, 0]
+        assert match.display_tree.seats == 2 and match.host.referee.state.bids == [3, 0]
         match.host.play(0, turns.Undo())
         assert match.host.referee.state.bids == [1, 0]
         assert turns.copy_state(match.host.referee.dice).roll(10**6) == next_roll

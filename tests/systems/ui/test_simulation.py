@@ -3,10 +3,10 @@
 import pytest
 
 import tidewright as tw
-from tidewright.match import Match
+from tidewright.matches.match import Match
+from tidewright.projects.tree_builder import build_tree
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.verification import verify
-from tidewright.trees import build_tree
 
 
 class Mill(tw.Node):

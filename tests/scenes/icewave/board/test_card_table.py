@@ -3,14 +3,14 @@ import pytest
 import tidewright as tw
 from tests.app.shell.sitting import PointerMoved, Sitting
 from tidewright.cli import main
-from tidewright.replays import Setup, open_replay
+from tidewright.matches.replays import Setup, open_replay
 from tidewright.scenes.icewave.board import layout
 from tidewright.scenes.icewave.board.game import BOARD
 from tidewright.scenes.icewave.board.layout import Fate
 from tidewright.scenes.icewave.board.rules import Lean, Wave
 from tidewright.scenes.icewave.board.table import ACTIONS
 from tidewright.scenes.icewave.look import lens
-from tidewright.screens.live import LiveScreen
+from tidewright.shell.play.live import LiveScreen
 
 
 def table(cells=None, cards=(2, 5, 9), **settings):
@@ -142,7 +142,7 @@ def test_a_match_is_played_to_its_end_and_its_replay_verifies_and_seeks(tmp_path
         game.screenshot()
     assert main(["verify", str(path)]) == 0
     with open_replay(path, "auto")[1] as playback:
-        scene = playback.stage.current_scene
+        scene = playback.display_tree.current_scene
         playback.seek(playback.ticks)
         playback.settle()
         assert scene.pieces[1 - winner].fallen

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, digest, everything, pond, stir
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import Absorbing, Water, choice, choose_backend, gl_fused
 

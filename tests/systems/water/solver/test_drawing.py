@@ -7,7 +7,7 @@ import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, centres, digest, everything, pond, stir
 from tidewright import shaders
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.systems.water.solver.scenarios import centres, pond
-from tidewright.ecs.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import (
     Absorbing,
     FixedLevel,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, digest, everything, pond, stir
-from tidewright.ecs.errors import FreedError, InvalidValueError
+from tidewright.ecs.world.errors import FreedError, InvalidValueError
 from tidewright.systems.water.solver import Absorbing, FixedLevel, Inflow, Source, Water, WaveMaker, choice
 
 

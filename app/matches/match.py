@@ -1,0 +1,322 @@
+"""One playing of a game: its tree, who sits in each seat, and its recording."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+from tidewright import terminal
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.random import RandomNumberGenerator
+from tidewright.matches.host import Host
+from tidewright.matches.lessons import IDLE, Lessons
+from tidewright.projects.catalog import sources
+from tidewright.projects.game import Game
+from tidewright.projects.options import choose_options
+from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.tree_builder import build_tree, rebuild_period
+from tidewright.projects.user_data import DataFolder
+from tidewright.systems.gpu.context import gpu
+from tidewright.systems.input.actions import ActionState, InputPort
+from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
+from tidewright.systems.input.events import InputEvent, action_event
+from tidewright.systems.net.addresses import Invitation
+from tidewright.systems.replay.crash import Trail, add_crash
+from tidewright.systems.replay.format import BOT, KEYFRAME, SHOW, TICK, Crash, Header, ReplayError, describe
+from tidewright.systems.replay.library import Retention
+from tidewright.systems.replay.playback import simulate_tick
+from tidewright.systems.replay.reader import Replay
+from tidewright.systems.replay.recorder import Recorder
+from tidewright.systems.replay.restorer import Restorer
+from tidewright.systems.turns.presenter import HUMAN as HUMAN
+from tidewright.systems.turns.presenter import REMOTE as REMOTE
+from tidewright.systems.water.solver import choose_backend
+
+DEFAULT_BOT = "bot:normal"
+
+
+def parse_players(text: str | None, game: Game, first: str, also: Sequence[str] = ()) -> list[str]:
+    """Such as "human,bot:hard". Unnamed seats get a bot, but the first gets `first` if none is named.
+
+    A game that may leave seats out has as many as are named.
+    """
+    players = [first] if text is None else [part.strip().lower() for part in text.split(",")]
+    players = [DEFAULT_BOT if player == "bot" else player for player in players]
+    valid = [HUMAN, *(f"bot:{level}" for level in LEVELS), *([REMOTE] if game.rules else []), *also]
+    for player in players:
+        if player not in valid:
+            raise InvalidValueError(f"--players: {player!r} is not a player.{suggestion(player, valid)}")
+    if len(players) > len(game.seats):
+        raise InvalidValueError(f"--players names {len(players)}, but {game.name} seats {len(game.seats)}.")
+    seats = len(game.seats) if text is None else game.fewest_seats or len(game.seats)
+    return players + [DEFAULT_BOT] * (seats - len(players))
+
+
+def real_time_bots(game: Game, tree: SceneTree, players: Sequence[str]) -> list[BotSeat]:
+    def seat_bot(seat: int, level: str) -> BotSeat:
+        assert issubclass(game.bot, Bot)
+        bot = game.bot(seat, level, RandomNumberGenerator(tree.seed, f"bot {seat}"), list(game.actions))
+        return BotSeat(bot, tree.input_map, lambda: game.view(tree.current_scene, seat))
+
+    return [
+        seat_bot(seat, one.removeprefix("bot:")) for seat, one in enumerate(players) if one.startswith("bot:")
+    ]
+
+
+@dataclass(frozen=True)
+class Resume:
+    """A moment of a replay to play on from. `label` marks it on the new replay's timeline."""
+
+    replay: Replay
+    tick: int
+    label: str = "Continued"
+
+
+class Match(AbstractContextManager["Match"]):
+    """`tree` is the simulation, which is recorded. `display_tree` is drawn: in real time, the same tree."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        players: Sequence[str],
+        backend: str = "auto",
+        record: Path | None = None,
+        resume: Resume | None = None,
+        options: Mapping[str, str] | None = None,
+        user_data: Path | None = None,
+        invitation: Invitation | None = None,
+    ) -> None:
+        choice = choose_backend(backend)
+        self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
+        options = options if resume is None else resume.replay.header.options
+        data = None if user_data is None else DataFolder(user_data, resume is None and HUMAN in players)
+        self.tree = build_tree(game, seed, choice.name, options, len(players), data)
+        self.humans = [seat for seat, player in enumerate(players) if player == HUMAN]
+        self.recorder: Recorder | None = None
+        self.host: Host | None = None
+        self.lessons: Lessons | None = None
+        self.trail = Trail()
+        self.notice = ""
+        """What the player should be told as it starts."""
+        self._crashed: tuple[Exception, Crash] | None = None
+        self._seated = 0 if resume is None else resume.tick
+        self._own_backend = backend != "auto"
+        try:
+            self._bots = [] if game.rules else real_time_bots(game, self.tree, players)
+            self.host = Host(game, self.tree, self.players, self._run_tick) if game.rules else None
+            if record is not None:
+                self.recorder = self.tree.add_system(Recorder(record))
+            if resume is not None:
+                self._catch_up(resume)
+                if data is not None:
+                    self.allow_user_data()
+            elif self.recorder is not None:
+                self.recorder.begin(self._header("" if choice.exact else gpu().renderer))
+            if invitation is not None and self.host is not None and REMOTE in players:
+                self.host.show()
+                self.host.open_seats(invitation)
+            if self.recorder is not None:
+                self.recorder.publish()  # last, so that a match that cannot start replaces no file
+        except BaseException as error:
+            if self.recorder is not None:
+                self.recorder.fail(error)
+            self.close()
+            raise
+
+    @classmethod
+    def tutorial(cls, game: Game, backend: str = "auto", user_data: Path | None = None) -> Self:
+        """The game's tutorial, at its first lesson. It is not recorded, as its script may do anything."""
+        if (tutorial := game.tutorial) is None:
+            raise InvalidValueError(f"{game.title or game.name} has no tutorial.")
+        players = parse_players(tutorial.players, game, HUMAN, also=[IDLE])
+        options = choose_options(game.options, tutorial.options)
+        match = cls(game, tutorial.seed, players, backend, options=options, user_data=user_data)
+        try:
+            match.lessons = Lessons(tutorial, match.display_tree, match.host)
+        except BaseException:
+            match.close()
+            raise
+        return match
+
+    @property
+    def display_tree(self) -> SceneTree:
+        """A turn-based game builds it when first asked; until then each step is a bot's command."""
+        return self.tree if self.host is None else self.host.show()
+
+    def open_display_tree(self) -> SceneTree:
+        """For a screen that is being made, and so cannot yet close the match if its table raises."""
+        try:
+            return self.display_tree
+        except Exception as error:
+            self.blame(error)
+            self.close()
+            raise
+
+    @property
+    def input_seats(self) -> list[int]:
+        """The seats that devices press actions for. At a table they all act as seat 0."""
+        return self.humans if self.host is None else [0]
+
+    def allow_user_data(self) -> None:
+        """Call once it has caught up, as what the game would save on the way is stale."""
+        self.tree.world.resource(DataFolder).writable = bool(self.humans)
+
+    def abandon(self) -> None:
+        """Another match takes its place, so its recording is no save, unless it was one already."""
+        if self.recorder is not None and self.recorder.retention is not None and not self.recorder.was_save:
+            self.recorder.retention = Retention.PRUNABLE
+
+    def _header(self, device: str) -> Header:
+        game, period = self.game, rebuild_period(self.tree)
+        setup = game.name, game.mode, self.seed, self.players, self.backend, version("tidewright")
+        seats, options = tuple(game.seats[: len(self.players)]), dict(self.tree.options)
+        return Header(*setup, period, device, game.title, seats, options, game.rules is not None)
+
+    def _catch_up(self, resume: Resume) -> None:
+        """The new recording starts as a copy of the old, so that it holds the whole match."""
+        replay, tick, tree, recorder = resume.replay, resume.tick, self.tree, self.recorder
+        restorer = Restorer(replay, tree)
+
+        def start_from(kind: bytes, at: int) -> None:
+            restorer.restore(kind, at)
+            if recorder is not None:
+                recorder.branch(replay, kind, restorer.initial, restorer.base)
+
+        start_from(*replay.anchor(tick))
+        can_snap = tree.tick < tick and tick in replay.keyframes
+        try:
+            while tree.tick < tick:
+                simulate_tick(replay, tree)
+        except Exception:  # today's code may fail on yesterday's moves
+            if not can_snap:
+                raise
+        if can_snap and (tree.tick < tick or tree.state_hash() != replay.state(KEYFRAME, tick).hash()):
+            start_from(KEYFRAME, tick)
+        if tree.finished:
+            raise ReplayError(f"{replay.path}: the match is over by tick {tick}, so it cannot be played on.")
+        if recorder is not None:
+            recorder.seat(self.players, resume.label)
+        self.release_actions()
+
+    def release_actions(self) -> None:
+        """Whoever held them in a restored state is no longer there to let go."""
+        held, port = self.tree.world.resource(ActionState).held, self.tree.world.resource(InputPort)
+        port.queue += [action_event(seat, action, 0.0) for seat, action in held]
+
+    def send(self, events: Iterable[InputEvent]) -> None:
+        """Queue events for the next tick."""
+        self.display_tree.world.resource(InputPort).queue.extend(events)
+
+    def step(self) -> None:
+        self._crashed = None
+        host, lessons = self.host, self.lessons
+        with self.blaming(SHOW):
+            if host is None and not (lessons and lessons.holding):
+                self._run_tick()
+            elif host is not None and host.display_tree is not None:
+                host.step_display_tree()
+            if lessons is not None and not (host and host.busy):
+                lessons.update()
+            if host is not None and not (lessons and lessons.holding):
+                host.step_guests()
+                with self.blaming(BOT):
+                    host.step_bots()
+                if host.hosting is not None and self.tree.finished and self.recorder is not None:
+                    host.hosting.share_replay(self.recorder.path)
+
+    @contextmanager
+    def blaming(self, source: str, tick: int | None = None) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.blame(error, source, tick)
+            raise
+
+    def blame(self, error: Exception, source: str = SHOW, tick: int | None = None) -> None:
+        """Unless the match goes on, `close` puts this crash in the replay, and a note on `error` says how."""
+        if self._crashed is None or self._crashed[0] is not error:
+            display_tree, trail = self.host and self.host.display_tree, self.trail
+            when = self.tree.tick if tick is None else tick
+            shown = display_tree.tick if display_tree else None
+            self._crashed = error, Crash(source, when, [*trail.inputs], self._seated, [*trail.entries], shown)
+            if self.recorder is not None:
+                self.recorder.fail(error)
+
+    def _run_tick(self) -> None:
+        tree, recorder, tick = self.tree, self.recorder, self.tree.tick + 1
+        tree.world.activate()
+        if recorder is not None and recorder.failure:
+            recorder.jump("Error")  # no playback could repeat a tick that was half done
+            self.trail.inputs.clear()
+        with self.blaming(BOT):
+            for bot in self._bots:
+                self.send(bot.events())
+        if self.host is not None and self.host.display_tree is not None:
+            self.trail.command(self.host.display_tree.tick)
+        with self.blaming(TICK, tick):
+            try:
+                tree.step()
+            except BaseException as error:  # Ctrl+C is no crash, but it too leaves the tick half done
+                if recorder is not None:
+                    recorder.fail(error)
+                raise
+            finally:
+                if recorder is not None and recorder.tick < tick:
+                    self.trail.miss(tick, tree.world.resource(InputPort).entered)
+
+    def summary(self) -> dict[str, Any]:
+        tree = self.tree
+        return {
+            "game": self.game.name,
+            "mode": self.game.mode,
+            "seed": self.seed,
+            "backend": self.backend,
+            "ticks": tree.tick,
+            "finished": tree.finished,
+            "winner": tree.winner,
+            "hash": tree.state_hash(),
+        }
+
+    @property
+    def crash(self) -> Exception | None:
+        """What the game raised in its latest step or frame."""
+        return self._crashed[0] if self._crashed else None
+
+    def close(self) -> None:
+        recorder, crashed, self._crashed = self.recorder, self._crashed, None
+        try:
+            if recorder is not None and crashed is not None and recorder.failure:  # a jump has not mended it
+                crashed[0].add_note(self._keep_crash(recorder, *crashed))
+            elif recorder is not None:
+                recorder.close()
+        finally:
+            if recorder is not None:
+                recorder.release()
+            if self.host is not None:
+                self.host.close()
+            self.tree.close()
+
+    def _keep_crash(self, recorder: Recorder, error: Exception, crash: Crash) -> str:
+        """Returns what to tell the player."""
+        recorder.close()
+        when = f"The game crashed at {'move' if self.game.rules else 'tick'} {crash.tick}."
+        try:
+            if recorder.problem:
+                raise ReplayError(recorder.problem)
+            add_crash(recorder.path, describe(error), crash)
+        except ReplayError as failure:
+            return f"{when} The replay could not keep the crash. {failure}"
+        path = recorder.path.absolute()
+        words = ["verify", str(path)]
+        words += ["--project", str(sources[self.game])] if self.game in sources else []
+        words += ["--backend", self.backend] if self._own_backend else []
+        command = terminal.block(terminal.engine(*words))
+        return f"{when} Its replay is {path}\nTo repeat the crash, run:\n{command}"
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,86 @@
+"""Builds a game's trees. A turn-based game has two: its rules run in one, and its display tree is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from tidewright.ecs.scene.system import Plugin
+from tidewright.ecs.world import guard
+from tidewright.projects.game import Game
+from tidewright.projects.options import with_defaults
+from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.user_data import DataFolder, data_folder
+from tidewright.systems.physics.contacts import Contacts
+from tidewright.systems.turns.plugin import TurnSystem, add_rules
+from tidewright.systems.turns.presenter import Presenter
+from tidewright.systems.turns.records import Command
+from tidewright.systems.water.node import WaterBackend
+
+
+def build_tree(
+    game: Game,
+    seed: int,
+    backend: str,
+    options: Mapping[str, str] | None = None,
+    seats: int | None = None,
+    data: DataFolder | None = None,
+) -> SceneTree:
+    """A game's simulation at tick 0. With no `data`, it may read its user data but not save it."""
+    with _building(game, seed, backend, () if game.rules else game.plugins) as tree:
+        tree.options = with_defaults(game.options, options or {})
+        tree.seats = len(game.seats) if seats is None else seats
+        tree.world.add_resource(data or DataFolder(data_folder(game.name)))
+        if game.rules is None:
+            _add_scenes(tree, game)
+        else:
+            add_rules(tree, game.rules(tree.seats, tree.options))
+    return tree
+
+
+def display_tree_for(
+    game: Game, tree: SceneTree, players: Sequence[str], send: Callable[[int, Command], None] | None = None
+) -> SceneTree:
+    """What people see of the turn-based game in `tree`. With no `send`, they only watch."""
+    turns, backend = tree.get_system(TurnSystem), tree.world.resource(WaterBackend).name
+    presenter = Presenter(lambda: turns.referee, game.seats, players, send)
+    display_tree = build_display_tree(game, presenter, tree.seed, backend, tree.world.resource(DataFolder))
+    turns.observers.append(presenter)
+    return display_tree
+
+
+def build_display_tree(
+    game: Game, presenter: Presenter, seed: int, backend: str, data: DataFolder
+) -> SceneTree:
+    with _building(game, seed, backend, game.plugins) as tree:
+        guard.for_show.add(tree.world.store.name)
+        tree.world.add_resource(data)
+        tree.options, tree.seats = presenter.referee.rules.options, presenter.referee.rules.seats
+        tree.world.add_resource(tree.add_system(presenter)).prepare()
+        _add_scenes(tree, game)
+        presenter.jump()
+    return tree
+
+
+@contextmanager
+def _building(game: Game, seed: int, backend: str, plugins: Sequence[Plugin]) -> Iterator[SceneTree]:
+    """Closes the tree if the game's code raises, since nobody else has it yet."""
+    tree = SceneTree(seed, backend=backend, actions=game.actions, folder=game.folder)
+    try:
+        for plugin in plugins:
+            plugin(tree)
+        yield tree
+    except BaseException:
+        tree.close()
+        raise
+
+
+def _add_scenes(tree: SceneTree, game: Game) -> None:
+    for autoload in game.autoloads:
+        tree.root.add_child(autoload())
+    tree.change_scene(game.scene())
+
+
+def rebuild_period(tree: SceneTree) -> int:
+    """A restored state carries on exactly only from the ticks that this divides."""
+    return max(1, int(tree.world.resource(Contacts).rebuild_period))

@@ -1,1 +1,0 @@
-"""What a window can show, and the loop that shows it."""

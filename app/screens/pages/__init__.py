@@ -1,1 +1,0 @@
-"""The shell's pages, which open over the title screen or a match."""

@@ -1,0 +1,69 @@
+"""The settings, which apply as they are changed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from tidewright.projects.catalog import Listing
+from tidewright.projects.game import Game
+from tidewright.shell.pages.controls import ControlsPage
+from tidewright.shell.pages.page import Page, PageStack
+from tidewright.shell.widgets.controls import (
+    Chooser,
+    Getter,
+    Percent,
+    Setter,
+    ShellButton,
+    Switch,
+    draw_page_panel,
+)
+from tidewright.shell.window.quality import AUTO, QUALITIES
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.ui.containers import VBoxContainer
+
+LEFT, WIDTH = 310.0, 660.0
+
+
+class SettingsPage(Page):
+    """`games` are those whose controls may be changed: in a match, only its own."""
+
+    def __init__(self, screen: PageStack, games: Sequence[Listing] | Game) -> None:
+        super().__init__(screen, "Settings")
+        self._games = games
+        qualities = {name: name.capitalize() for name in (AUTO, *reversed(QUALITIES))}
+        kept = self._kept
+        softer = "Lower means softer water and less spray. Auto follows the frame rate."
+        calmer = "No shaking or flashing, and calm menus."
+        rows = [
+            Percent("Volume", *kept("sound", "master"), "All sound."),
+            Percent("Effects", *kept("sound", "effects"), "Shots, splashes, dice and menus."),
+            Percent("Ambience and music", *kept("sound", "ambience"), "The sea, the wind and any music."),
+            Switch("Full screen", *kept("display", "full_screen"), "F11 does this too, at any time."),
+            Chooser("Quality", qualities, *kept("display", "quality"), softer),
+            Switch("Reduced motion", *kept("display", "reduced_motion"), calmer),
+            Switch("Rumble", kept("pads", "rumble")[0], self._set_rumble, "For pads that have motors."),
+        ]
+        self.place(VBoxContainer(separation=8, children=rows), LEFT, 226, WIDTH, 370)
+        self.place(ShellButton("Controls", self._remap), 490, 166, 300, 46)
+        self.add_hints(("Arrows", "D-pad", "Change"))
+
+    def _kept(self, *key: str) -> tuple[Getter, Setter]:
+        settings = self.context.settings
+        return partial(settings.__getitem__, key), partial(settings.__setitem__, key)
+
+    def _set_rumble(self, on: bool) -> None:
+        self.context.settings["pads", "rumble"] = on
+        for pad in self.context.connected:
+            self.context.rumble(pad, 0.6, 0.4, 0.25)
+
+    def _remap(self) -> None:
+        if isinstance(self._games, Game):
+            self.screen.push(ControlsPage(self.screen, [self._games], playing=True))
+        elif games := [game for listing in self._games for game in listing.load()]:
+            self.screen.push(ControlsPage(self.screen, games, playing=False))
+
+    def _draw(self, canvas: Canvas) -> None:
+        super()._draw(canvas)
+        draw_page_panel(canvas, (LEFT - 28, 84), (WIDTH + 56, 540))
+        self._draw_note(canvas, (LEFT, 142), WIDTH, "Choose each game's keys and buttons.")

@@ -1,0 +1,1 @@
+"""What several screens draw alike: buttons and rows (`controls.py`), badges, and text with key caps in it."""

@@ -1,0 +1,1 @@
+"""Tools for authors: the inspector, reloading and shipping, a folder each."""

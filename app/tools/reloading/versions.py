@@ -1,0 +1,79 @@
+"""Notices saved files, and loads a game afresh without losing the version that works."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import linecache
+import sys
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+
+from tidewright.ecs.files import folders
+from tidewright.ecs.world import registry
+from tidewright.projects.game import Game
+from tidewright.projects.scripts import PREFIX, file_of, project_files
+from tidewright.systems.replay.reader import stamp_of
+
+IMAGES = (".png", ".jpg", ".jpeg", ".webp")
+WATCHED = (".py", ".toml", ".glsl", ".tmx", ".tmj", ".tsx", ".tsj", *IMAGES)
+
+
+class Watcher:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._reported = self._latest = self._stamps()
+
+    def changes(self) -> set[Path]:
+        """Files are reported once two calls find them alike, since an editor may save in several steps."""
+        before, self._latest = self._latest, self._stamps()
+        if self._latest != before:
+            return set()
+        reported, self._reported = self._reported, self._latest
+        return {file for file, _ in reported.items() ^ self._latest.items()}
+
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
+        stamps = {}
+        for file in project_files(self.folder):
+            if file.suffix.lower() in WATCHED:
+                with suppress(OSError):  # gone since it was listed
+                    stamps[file] = stamp_of(file.stat())
+        return stamps
+
+
+class Version:
+    """A game, with what its type names and modules meant when it was loaded."""
+
+    def __init__(self, game: Game, folder: Path) -> None:
+        self.game, self.folder = game, folder
+        self._names, self._own = dict(registry.registered()), dict(folders.own_types)
+        self._modules = _installed_modules(folder)
+
+    def reinstate(self) -> None:
+        registry.registered().update(self._names)
+        folders.own_types.update(self._own)
+        sys.modules.update(self._modules)
+
+
+def forget_modules(folder: Path) -> None:
+    """An installed game is an ordinary package, which Python would otherwise not import again."""
+    for name, module in _installed_modules(folder).items():
+        del sys.modules[name]
+        with suppress(OSError):  # bytecode misses an edit of the same size in the same second
+            Path(importlib.util.cache_from_source(str(module.__file__))).unlink()
+    importlib.invalidate_caches()
+    linecache.checkcache()
+
+
+def _installed_modules(folder: Path) -> dict[str, ModuleType]:
+    sources = {file.resolve() for file in project_files(folder) if file.suffix == ".py"}
+    names = {file.name for file in sources}
+    found = {}
+    for name, module in list(sys.modules.items()):
+        engine = name.partition(".")[0] == "tidewright" and not name.startswith("tidewright.scenes.")
+        if engine or name.startswith((PREFIX, "__")):
+            continue
+        if (file := file_of(module)).name in names and file.resolve() in sources:
+            found[name] = module
+    return found

@@ -1,0 +1,247 @@
+"""Makes the nodes that a scene file describes."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+from tidewright.ecs.files import instances
+from tidewright.ecs.files.document import NODE_KEYS, Document, Entry
+from tidewright.ecs.files.packed import name_of
+from tidewright.ecs.files.values import (
+    ARGUMENTS,
+    KEYWORDS,
+    BadValueError,
+    NotYetError,
+    Reader,
+    blaming,
+    is_record,
+    required_arguments,
+)
+from tidewright.ecs.scene import lifecycle, paths
+from tidewright.ecs.scene.internal import children_by_name, groups_of
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.properties import PropertyInfo, node_properties
+from tidewright.ecs.scene.signal import BoundSignal, Signal, live_connections
+from tidewright.ecs.world.errors import TidewrightError, suggestion
+from tidewright.ecs.world.registry import transient_fields
+
+
+def build(document: Document) -> Node:
+    """Each file's builder yields the instances that it needs, so no depth of them can overflow the stack."""
+    builders: dict[Document, _Builder] = {}
+    stack = [_Builder(document).run()]
+    made: Any = None
+    while stack:
+        try:
+            inner = stack[-1].send(made)
+        except StopIteration as end:
+            stack.pop()
+            made = end.value
+        else:
+            if inner not in builders:
+                builders[inner] = _Builder(inner)
+            stack.append(builders[inner].run())
+            made = None
+    root: Node = made
+    return root
+
+
+@contextmanager
+def _blaming(entry: Entry, key: str) -> Iterator[None]:
+    try:
+        with blaming(key, entry.error):
+            yield
+    except (NotYetError, TidewrightError):
+        raise
+    except Exception as error:  # from a script, whose author wants the traceback
+        error.add_note(str(entry.error(key, "this raised the error above.")))
+        raise
+
+
+def new_node(kind: type) -> Node:
+    if not issubclass(kind, Node):
+        raise BadValueError(f"{kind.__name__} is not a type of node.")
+    if needed := required_arguments(cast(Any, kind)):
+        raise BadValueError(
+            f"{kind.__name__}.__init__ needs {needed[0]!r}; a scene file passes no arguments."
+        )
+    return kind()
+
+
+@functools.cache
+def settable_properties(kind: type) -> dict[str, PropertyInfo]:
+    """Those that a scene file may set."""
+    found = node_properties(kind).items()
+    return {name: info for name, info in found if info.editable and name not in ("name", "scene_file_path")}
+
+
+def set_property(reader: Reader, node: Node, key: str, raw: Any) -> None:
+    kind: type = type(node)
+    if key not in (known := settable_properties(kind)):
+        raise BadValueError(f"{kind.__name__} has no such property.{suggestion(key, [*known, *NODE_KEYS])}")
+    setattr(node, key, reader.read_property(raw, known[key]))
+    if key in transient_fields(type(node)):
+        instances.laid_out.setdefault(node, set()).add(key)
+
+
+def set_component(reader: Reader, node: Node, name: str, raw: Any) -> None:
+    kind = reader.types.find(name)
+    if not is_record(kind):
+        raise BadValueError(f"{name} is not a component.")
+    if not node.has_component(kind):
+        node.add_component(reader.record(kind, raw))
+        return
+    component: Any = node.get_component(kind)
+    fields = reader.fields(kind, raw)
+    if isinstance(component, tuple):
+        node.add_component(component._replace(**fields))  # type: ignore[attr-defined]
+    elif dataclasses.is_dataclass(kind) and component.__dataclass_params__.frozen:
+        node.add_component(dataclasses.replace(component, **fields))
+    else:
+        for key, value in fields.items():
+            setattr(component, key, value)
+
+
+class _Builder:
+    def __init__(self, document: Document) -> None:
+        self.document, self.name = document, name_of(document.source.path)
+        self.reader = Reader(document.source.path)
+
+    def run(self) -> Generator[Document, Node, Node]:
+        nodes: list[tuple[Entry, Node]] = []
+        waiting: list[tuple[Entry, str, Node, Callable[[], None]]] = []
+        self.reader.holder = None
+        for entry in self.document.source.nodes:
+            instance = (yield self.document.instances[entry.instance]) if entry.instance else None
+            node = self._place(entry, nodes[0][1] if nodes else None, instance)
+            nodes.append((entry, node))
+            self._strip(entry, node)
+            groups_of(node).update(entry.keys.get("groups", ()))
+            for key, assign in self._assignments(entry, node):
+                try:
+                    with _blaming(entry, key):
+                        assign()
+                except NotYetError:
+                    waiting.append((entry, key, node, assign))
+        root = nodes[0][1]
+        root.scene_file_path, instances.documents[root] = self.name, self.document
+        for entry, node in nodes:
+            if "child_order" in entry.keys:
+                self._order(entry, node)
+        for entry, key, node, assign in waiting:
+            self.reader.holder = node
+            with _blaming(entry, key):
+                assign()
+        self.reader.holder = root
+        for entry in self.document.source.connections:
+            self._connect(entry, root)
+        return root
+
+    def _place(self, entry: Entry, root: Node | None, node: Node | None) -> Node:
+        if node is None and ("type" in entry.keys or root is None):
+            with _blaming(entry, "type"):
+                node = new_node(self.reader.types.find(entry.keys.get("type", "tw.Node"), Node))
+        if root is None:
+            assert node is not None
+            with _blaming(entry, "name"):
+                node.name = entry.keys.get("name", node.name)
+            return node
+        parent, name = root, entry.path[-1]
+        for step in entry.path[:-1]:
+            if step not in children_by_name(parent):
+                raise entry.error("parent", _no_parent(root, parent, step))
+            parent = children_by_name(parent)[step]
+        if node is None:
+            if name not in children_by_name(parent):
+                for key in entry.properties:
+                    if (hint := suggestion(key, ("type", "instance"))).startswith(" Did"):
+                        raise entry.error(key, f"a new node needs a 'type' or an 'instance'.{hint}")
+                cause = "there is no such node to change, and a new one needs a 'type' or an 'instance'."
+                raise entry.error("name", cause + suggestion(name, children_by_name(parent)))
+            return children_by_name(parent)[name]
+        if name in children_by_name(parent):
+            raise entry.error("name", "its parent already has that child. To change it, give no type.")
+        with _blaming(entry, "name"):
+            node.name = name
+        lifecycle.link(parent, node)
+        return node
+
+    def _assignments(self, entry: Entry, node: Node) -> Iterator[tuple[str, Callable[[], None]]]:
+        for key, raw in entry.properties.items():
+            yield key, functools.partial(set_property, self.reader, node, key, raw)
+        for name, raw in entry.keys.get("components", {}).items():
+            yield f"components.{name}", functools.partial(set_component, self.reader, node, name, raw)
+
+    def _strip(self, entry: Entry, node: Node) -> None:
+        for what, names in entry.keys.get("without", {}).items():
+            for name in names:
+                with _blaming(entry, f"without.{what}"):
+                    if what == "components":
+                        node.remove_component(self.reader.types.find(name))
+                    elif name not in (
+                        known := groups_of(node) if what == "groups" else children_by_name(node)
+                    ):
+                        raise BadValueError(f"{name!r} is not among its {what}.{suggestion(name, known)}")
+                    elif what == "groups":
+                        node.remove_from_group(name)
+                    else:
+                        children_by_name(node)[name].free()
+
+    def _order(self, entry: Entry, node: Node) -> None:
+        for name in entry.keys["child_order"]:
+            if name not in children_by_name(node):
+                raise entry.error(
+                    "child_order", f"it has no child {name!r}.{suggestion(name, children_by_name(node))}"
+                )
+        first = [children_by_name(node)[name] for name in entry.keys["child_order"]]
+        lifecycle.rank(node, list(dict.fromkeys([*first, *node.get_children()])))
+
+    def _connect(self, entry: Entry, root: Node) -> None:
+        keys = entry.keys
+        with _blaming(entry, "from"):
+            sender = paths.find(root, keys.get("from", "."))
+        with _blaming(entry, "to"):
+            receiver = paths.find(root, keys.get("to", "."))
+        _check_member(entry, "signal", sender, lambda member: isinstance(member, Signal))
+        _check_member(entry, "method", receiver, inspect.isfunction)
+        callback = method = getattr(receiver, keys["method"])
+        if "args" in keys or "keywords" in keys:
+            with _blaming(entry, "args"):
+                args = self.reader.read(keys.get("args", []), ARGUMENTS)
+            with _blaming(entry, "keywords"):
+                keywords = self.reader.read(keys.get("keywords", {}), KEYWORDS)
+            callback = functools.partial(method, *args, **keywords)
+        signal: BoundSignal[*tuple[Any, ...]] = getattr(sender, keys["signal"])
+        if keys.get("disconnect"):
+            found = [
+                one
+                for one in live_connections(signal)
+                if getattr(one.callback, "func", one.callback) == method
+            ]
+            if not found:
+                raise entry.error("disconnect", "there is no such connection.")
+            for connection in found:
+                connection.ended = True
+            return
+        with _blaming(entry, "method"):
+            signal.connect(
+                callback, one_shot=keys.get("one_shot", False), deferred=keys.get("deferred", False)
+            )
+
+
+def _no_parent(root: Node, parent: Node, step: str) -> str:
+    if parent is root and step == root.name:
+        return f"paths start beneath the root, so leave out {step!r}."
+    return f"{parent.name!r} has no child {step!r} so far.{suggestion(step, children_by_name(parent))}"
+
+
+def _check_member(entry: Entry, key: str, node: Node, fits: Callable[[object], bool]) -> None:
+    kind, name = type(node), entry.keys[key]
+    if name.startswith("__") or not fits(getattr(kind, name, None)):
+        known = [one for one in dir(kind) if fits(getattr(kind, one, None)) and not one.startswith("__")]
+        raise entry.error(key, f"{node!r} has no {key} {name!r}.{suggestion(name, known)}")

@@ -1,0 +1,111 @@
+"""Nodes with a place in the plane."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+import numpy as np
+
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.units import Metres, Radians
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.component import DenseComponent, column
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import HAS_LAST, IDENTITY, PARENT, Floats, Pose, Transform, may_move
+from tidewright.ecs.world.vector import Point, Vector2
+
+
+class Appearance(DenseComponent):
+    """How an entity and the nodes beneath it are drawn."""
+
+    visible = column(True)
+    modulate = column(Color())
+    z_index = column(0)
+
+
+class Node2D(Node):
+    """A node with a transform, which composes with its parent's. Define `_draw(self, canvas)` to draw."""
+
+    _requires: ClassVar[tuple[type, ...]] = (Transform, Appearance)
+
+    position = Forwarded(Transform.position)
+    """Metres from the parent, with y up."""
+    rotation = Forwarded(Transform.rotation)
+    """Radians, counter-clockwise."""
+    scale = Forwarded(Transform.scale)
+    visible = Forwarded(Appearance.visible)
+    modulate = Forwarded(Appearance.modulate)
+    """Multiplies the colour of this node and its descendants."""
+    z_index = Forwarded(Appearance.z_index)
+    """Added to the parent's. Higher is drawn later; equals are drawn in tree order."""
+
+    def _attached(self) -> None:
+        transform = self.get_component(Transform)
+        PARENT.__set__(transform, self._parent._entity if isinstance(self._parent, Node2D) else 0)
+        HAS_LAST.__set__(transform, False)
+
+    @property
+    def global_position(self) -> Vector2:
+        return parent_pose(self).to_outer(self.position)
+
+    @global_position.setter
+    def global_position(self, point: Metres[Point]) -> None:
+        self.position = parent_pose(self).to_inner(point)
+
+    @property
+    def global_rotation(self) -> float:
+        return global_pose(self).rotation
+
+    @global_rotation.setter
+    def global_rotation(self, angle: Radians[float]) -> None:
+        parent = parent_pose(self)
+        self.rotation = (angle - parent.rotation) * parent.handedness
+
+    def to_global(self, point: Point) -> Vector2:
+        return global_pose(self).to_outer(point)
+
+    def to_local(self, point: Point) -> Vector2:
+        return global_pose(self).to_inner(point)
+
+    def look_at(self, point: Point) -> None:
+        """Turn +x towards a point of the world."""
+        self.global_rotation = (point - self.global_position).angle()
+
+    def reset_physics_interpolation(self) -> None:
+        """Call after a teleport, so that no frame is drawn on the way."""
+        HAS_LAST.__set__(self.get_component(Transform), False)
+
+    def reparent(self, new_parent: Node, keep_global_transform: bool = True) -> None:
+        before = global_pose(self)
+        super().reparent(new_parent)
+        if keep_global_transform and not self._freed:
+            outer = parent_pose(self).scale
+            self.global_position, self.global_rotation = before.position, before.rotation
+            self.scale = (before.scale.x / (outer.x or 1.0), before.scale.y / (outer.y or 1.0))
+
+
+def parent_pose(node: Node2D) -> Pose:
+    return global_pose(node._parent) if isinstance(node._parent, Node2D) else IDENTITY
+
+
+def global_pose(node: Node2D) -> Pose:
+    return parent_pose(node).compose(Pose(node.position, node.rotation, node.scale))
+
+
+def parent_frames(tree: Tree, view: View) -> tuple[Floats, Floats] | None:
+    """The world position and rotation of each row's parent; None if every one is the world's own."""
+    parents = view[PARENT]
+    if not may_move(tree.world, parents):
+        return None
+    poses = {}
+    for entity in set(parents.tolist()) - {0}:
+        if isinstance(node := tree.node_of(entity), Node2D) and (pose := global_pose(node)) != IDENTITY:
+            poses[entity] = pose
+    if not poses:
+        return None
+    origins, angles = np.zeros((len(view), 2)), np.zeros(len(view))
+    for entity, pose in poses.items():
+        origins[parents == entity], angles[parents == entity] = pose.position, pose.rotation
+    return origins, angles

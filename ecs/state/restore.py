@@ -1,0 +1,265 @@
+"""Puts a tree back into a snapshot's state.
+
+Nodes that exist in both are kept and overwritten, so their cosmetic children, and whatever refers to
+them, survive. The others are dropped, or rebuilt without their callbacks and with the cosmetic children
+that their `__init__`, their scene file and their `_decorate` give them.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tidewright.ecs.files.cosmetics import cosmetic_followers, graft, restore_cosmetic_nodes
+from tidewright.ecs.files.writer import path_between
+from tidewright.ecs.scene import internal, lifecycle, rebuilding
+from tidewright.ecs.scene.internal import in_cosmetic, is_simulated, walk
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.signal import Connection
+from tidewright.ecs.scene.snapshot import COSMETIC_WRITES, LINKS, Snapshot
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.state.codec import Decoder
+from tidewright.ecs.state.links import link_cosmetic, link_held, restore_links
+from tidewright.ecs.state.migrations.structure import instantiate, new_node
+from tidewright.ecs.state.snapshot import saved_fields
+from tidewright.ecs.world import missing_fields, registry
+from tidewright.ecs.world.class_values import drop_copies
+from tidewright.ecs.world.component import NAMES, DenseComponent
+from tidewright.ecs.world.errors import StateError
+
+Record = dict[str, Any]
+
+
+def restore(tree: Tree, snapshot: Snapshot) -> None:
+    try:
+        _Restoration(tree, snapshot).run()
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        if isinstance(error, AttributeError):
+            missing_fields.explain(error)
+        raise StateError(
+            f"The saved state does not fit this game ({type(error).__name__}: {error})."
+        ) from error
+
+
+class _Restoration:
+    def __init__(self, tree: Tree, snapshot: Snapshot) -> None:
+        self.tree, self.world, self.document = tree, tree.world, snapshot.document
+        self.store = tree.world.store
+        # Where two modules have classes of one name, a snapshot still in memory knows which it meant.
+        for name, kind in snapshot.types.items():
+            if registry.is_current(kind):
+                tree.saved_types.setdefault(name, kind)
+        self.links = self.document.get(LINKS, {})
+        self.decoder = Decoder(tree, snapshot.arrays, snapshot.shared, self.links.get("blocks", ()))
+        self.grafts = snapshot.grafts
+        self.nodes: dict[int, Node] = {}
+        self.rebuilt: list[Node] = []
+
+    def run(self) -> None:
+        document, tree = self.document, self.tree
+        self.world.activate()
+        for section in ("nodes", "tables", "components", "resources"):
+            for record in document[section]:
+                self._kind(record)  # an unknown type is refused before anything is lost
+        self._choose_nodes()
+        old_components = self._clear_entities()
+        self._link_nodes()
+        self._create_entities(old_components)
+        self._set_clock_and_streams()
+        link_held(self.links, self.decoder)
+        for record in document["nodes"]:
+            self._fill_node(self.nodes[record["entity"]], record)
+        self._fill_components()
+        tree.deferred.calls[:] = self.decoder.value(document["calls"])
+        restore_links(self.links, self.decoder)
+        tree.deferred.frees = [node for node in tree.deferred.frees if in_cosmetic(node)]
+        self.world.despawn(document["doomed"])
+        tree.current_scene = self.nodes[document["scene"]] if document["scene"] else None
+        self._graft()
+        restore_cosmetic_nodes(tree, self.rebuilt)
+        tree.index.reorder()
+        for node in list(walk(tree.root)):
+            if node.is_inside_tree():
+                node._attached()  # cosmetic nodes too, whose parents may have new rows
+            elif (parent := node.get_parent()) is not None and parent.is_inside_tree():
+                lifecycle.enter(node, tree)
+                lifecycle.make_ready(node)
+        missing_fields.restored.update(self.rebuilt)
+        link_cosmetic(self.links, self.nodes)
+        for node in reversed(self.rebuilt):
+            node._decorate()
+        link_cosmetic(self.links, self.nodes)  # again, for those that `_decorate` has made
+        writes = {path: self.decoder.fields(one) for path, one in document.get(COSMETIC_WRITES, {}).items()}
+        tree.cosmetic_writes.return_to(tree.root, writes)
+        self.store.tables.compact()
+
+    def _kind(self, record: Record) -> Any:
+        return self.decoder.type_named(record["type"][0])
+
+    def _choose_nodes(self) -> None:
+        for record in self.document["nodes"]:
+            kind, node = self._kind(record), self._standing_for(record)
+            if not record["parent"]:
+                node = self.tree.root
+            elif record["entity"] in self.grafts or not (
+                type(node) is kind
+                and node is not None
+                and internal.name_of(node) == record["name"]
+                and node.get_parent() is self.nodes[record["parent"]]
+            ):
+                node = _blank(kind)
+                self.rebuilt.append(node)
+            self.nodes[record["entity"]] = node
+
+    def _standing_for(self, record: Record) -> Node | None:
+        if self.tree.known_by_path and record["parent"]:
+            node = internal.children_by_name(self.nodes[record["parent"]]).get(record["name"])
+            if node is not None and is_simulated(node) and node.get_path() in self.tree.known_by_path:
+                return node
+        return self.tree.node_of(record["entity"])
+
+    def _graft(self) -> None:
+        """Gained nodes enter the tree later, with the cosmetic ones."""
+        for entity, (origin, paths, components) in self.grafts.items():
+            if (owner := self.nodes.get(entity)) is None:
+                continue
+            template = instantiate(origin, self.tree)
+            for path, names in components.items():
+                for kind in map(self.decoder.type_named, names):
+                    if (node := owner.get_node_or_null(path)) is not None and not node.has_component(kind):
+                        node.add_component(internal.components_of(template.get_node(path)).pop(kind))
+            if missing := [template.get_node(path) for path in paths if not owner.has_node(path)]:
+                graft(template, owner, missing)
+
+    def _clear_entities(self) -> dict[int, dict[type, Any]]:
+        """Delete every simulated entity; return their components, to be used again where they fit."""
+        tree, kept = self.tree, set(self.nodes.values())
+        old_nodes = [node for node in walk(tree.root) if is_simulated(node)]
+        for node in old_nodes:
+            for child in node.get_children() if node not in kept else ():
+                if in_cosmetic(child):
+                    child.free()
+        for node in reversed(old_nodes):
+            lifecycle.detach(node)
+            if node not in kept:
+                rebuilding.discard(node)
+        self.store.delete(self.store.simulated())
+        records = self.document["nodes"]
+        return {one["entity"]: rebuilding.reset(self.nodes[one["entity"]], one) for one in records}
+
+    def _link_nodes(self) -> None:
+        children: dict[int, list[Node]] = {entity: [] for entity in self.nodes}
+        for record in self.document["nodes"]:
+            if record["parent"]:
+                children[record["parent"]].append(self.nodes[record["entity"]])
+        for entity, parent in self.nodes.items():
+            # Each cosmetic child stays behind the sibling that it followed, to keep the drawing order.
+            followers = cosmetic_followers(parent.get_children())
+            order = followers.get(None, [])
+            for child in children[entity]:
+                order += [child, *followers.get(child, ())]
+            rebuilding.set_children(parent, order)
+
+    def _create_entities(self, old: dict[int, dict[type, Any]]) -> None:
+        world, store, document = self.world, self.store, self.document
+        store.create_numbered(self.decoder.value(document["entities"]).tolist())
+        store.next_entity = int(document["next_entity"])
+        for entity, node in self.nodes.items():
+            lifecycle.attach(node, self.tree, entity)
+        for record in document["tables"]:
+            kind, entities = self._kind(record), self.decoder.value(record["entities"]).tolist()
+            rows = np.array([store.tables.row_of[entity] for entity in entities], np.intp)
+            store.tables.fill(kind(), rows)
+            handles = {one: old[one][kind] if kind in old.get(one, ()) else kind() for one in entities}
+            store.add_handles(kind, handles)
+            self._fill_table(kind, rows, record)
+        for record in document["components"]:
+            kind = self._kind(record)
+            for entity, _ in record["rows"]:
+                store.attach(entity, old.get(entity, {}).get(kind) or kind.__new__(kind))
+        for kind in map(self._kind, document["resources"]):
+            if not world.has_resource(kind):
+                world.add_resource(kind.__new__(kind))
+        for entity, node in self.nodes.items():
+            for kind in rebuilding.required_components(node):
+                if not node.has_component(kind):
+                    store.attach(entity, kind())
+
+    def _fill_table(self, kind: type[DenseComponent], rows: Any, record: Record) -> None:
+        columns = {}
+        for name, data in record["columns"].items():
+            if data[0] == "texts":
+                numbers = np.array([NAMES.number(text) for text in data[1]], np.int32)
+                columns[name] = numbers[self.decoder.value(data[2])]
+            else:
+                columns[name] = self.decoder.value(data)
+        arrays = self.store.tables.table(kind).arrays
+        for name, values in registry.upgrade(kind, columns, record["type"][1]).items():
+            if name in arrays:
+                arrays[name][rows] = values
+
+    def _set_clock_and_streams(self) -> None:
+        tree, document = self.tree, self.document
+        tree.tick, tree.seed = int(document["tick"]), int(document["seed"])
+        tree.paused, tree.time_scale = bool(document["paused"]), float(document["time_scale"])
+        tree.finished, tree.winner = bool(document["finished"]), document["winner"]
+        for name in document["streams"]:
+            tree.get_rng(name)
+        for name, stream in tree.streams.items():
+            stream.reseed(tree.seed)
+            stream.state = int(document["streams"].get(name, stream.state))
+
+    def _fill_node(self, node: Node, record: Record) -> None:
+        kind = type(node)
+        fields = registry.upgrade(kind, self.decoder.fields(record.get("fields", {})), record["type"][1])
+        drop_copies(node)
+        if unsaved := saved_fields(node).keys() - fields.keys():
+            # A field that this code always has, but the snapshot lacks, was added since: use its default.
+            defaults = _default_fields(node)
+            missing_fields.restored.add(node)
+            for name in unsaved:
+                del vars(node)[name]
+            fields = {name: defaults[name] for name in unsaved if name in defaults} | fields
+        vars(node).update(fields)
+        connections = {
+            name: [Connection(*parts) for parts in saved]
+            for name, saved in self.decoder.fields(record.get("connections", {})).items()
+        }
+        current = internal.connections_by_signal(node)
+        for name, existing in current.items():
+            connections.setdefault(name, []).extend(c for c in existing if c.alive and _for_show(c))
+        current.update(connections)
+        if "state" in record:
+            node._load_state(self.decoder.value(record["state"]))
+
+    def _fill_components(self) -> None:
+        for record in self.document["components"]:
+            kind = self._kind(record)
+            for entity, fields in record["rows"]:
+                self.decoder.fill(self.world.get(entity, kind), record["type"][1], fields)
+        for record in self.document["resources"]:
+            self.decoder.fill(self.world.resource(self._kind(record)), record["type"][1], record["fields"])
+
+
+def _for_show(connection: Connection) -> bool:
+    return not connection.saved or (connection.receiver is not None and connection.receiver.cosmetic)
+
+
+def _default_fields(node: Node) -> dict[str, Any]:
+    """What `__init__` sets, with any child that it made exchanged for the node's own, or else None."""
+    new = new_node(type(node))
+    fields = dict(vars(new))
+    for name, value in fields.items():
+        if isinstance(value, Node) and (value is new or new.is_ancestor_of(value)):
+            fields[name] = node.get_node_or_null(path_between(new, value))
+    return fields
+
+
+def _blank(kind: type) -> Node:
+    """A new node with its defaults and cosmetic children, and none of the simulated ones."""
+    node = new_node(kind)
+    for child in node.get_children():
+        if not child.cosmetic:
+            child.free()
+    return node

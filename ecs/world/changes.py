@@ -1,0 +1,137 @@
+"""Notices changes to what a game reaches through `self` outside its entities: classes, systems and rules."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+from tidewright.ecs.world import registry
+from tidewright.ecs.world.class_values import Default, drop_copies, own_fields
+from tidewright.ecs.world.errors import StateError
+from tidewright.ecs.world.fingerprints import copied, fingerprint, is_cached, is_fixed
+
+_SET_BY_THE_TREE = ("tree", "world", "seconds", "priority")
+_OF_THE_ENGINE = frozenset({"_callbacks", "_columns", "_mutable_defaults", "_requires", "_transient"})
+Fingerprints = dict[str, list[Any]]
+
+
+def _fingerprints(values: dict[str, Any]) -> Fingerprints:
+    return {name: fingerprint(value) for name, value in values.items()}
+
+
+def _changed(before: Fingerprints, values: dict[str, Any]) -> list[str]:
+    now = _fingerprints(values)
+    return [] if now == before else [name for name in before | now if before.get(name) != now.get(name)]
+
+
+def _class_values(kind: type) -> dict[str, Any]:
+    skipped = registry.transient_fields(kind)
+    return {
+        name: value.value if isinstance(value, Default) else value
+        for name, value in vars(kind).items()
+        if (isinstance(value, Default) or not hasattr(value, "__get__"))
+        and not (name.startswith("__") or name in skipped or name in _OF_THE_ENGINE)
+    }
+
+
+class _Class:
+    def __init__(self, kind: type) -> None:
+        values = _class_values(kind)
+        self._kind, self._fingerprints, self._members = kind, _fingerprints(values), list(vars(kind).values())
+        self._changeable = {name: value for name, value in values.items() if not is_fixed(value)}
+
+    def changed(self) -> list[str]:
+        members = vars(self._kind).values()
+        if len(members) == len(self._members) and all(map(operator.is_, members, self._members)):
+            return [
+                name for name, one in self._changeable.items() if fingerprint(one) != self._fingerprints[name]
+            ]
+        return _changed(self._fingerprints, _class_values(self._kind))
+
+
+class Attributes:
+    """Those of a system or of the rules, and how they were when play began."""
+
+    def __init__(self, holder: object) -> None:
+        self.holder = holder
+        self._first = copied(self.now())
+        self._fingerprints = _fingerprints(self._first)
+
+    def now(self, unchanged: list[Any] | None = None) -> dict[str, Any]:
+        fields = own_fields(self.holder, unchanged)
+        return {name: value for name, value in fields.items() if name not in _SET_BY_THE_TREE}
+
+    def changed(self) -> list[str]:
+        return _changed(self._fingerprints, self.now())
+
+    def restore(self, saved: dict[str, Any], keep: Callable[[object], bool]) -> None:
+        """Those that were not saved were as they began, but for the values to `keep`."""
+        drop_copies(self.holder)
+        copies: dict[int, Any] = {}
+        for name in self.changed():
+            if keep(vars(self.holder).get(name)):
+                continue
+            if name in self._first:
+                object.__setattr__(self.holder, name, copied(self._first[name], copies))
+            else:
+                object.__delattr__(self.holder, name)
+        for name, value in saved.items():
+            if name.startswith("__") or name in _SET_BY_THE_TREE:
+                raise StateError(f"{type(self.holder).__name__} cannot have a saved field {name!r}.")
+            object.__setattr__(self.holder, name, value)
+
+
+class ChangeDetector:
+    """One for each world. A class is watched from when its first object joins the simulation."""
+
+    def __init__(self) -> None:
+        self.kinds: set[type] = set()
+        self._classes: dict[type, _Class] = {}
+        self._systems: dict[str, Attributes] = {}
+        self._new_systems: list[object] = []
+        self._rules: Attributes | None = None
+
+    def add_class(self, kind: type) -> None:
+        self.kinds.add(kind)
+        for base in kind.__mro__:
+            if base not in self._classes and registry.is_authors(base) and not issubclass(base, Enum):
+                self._classes[base] = _Class(base)
+
+    def add_system(self, system: object) -> None:
+        registry.note_package(type(system))
+        if registry.is_authors(type(system)):
+            self.add_class(type(system))
+            self._new_systems.append(system)
+
+    def remove_system(self, kind: type) -> None:
+        self.systems().pop(kind.__name__, None)
+
+    def systems(self) -> dict[str, Attributes]:
+        """By name. Each is as it began when this is first called, so it can be set up after being added."""
+        if self._new_systems:
+            self._systems |= {type(one).__name__: Attributes(one) for one in self._new_systems}
+            self._systems, self._new_systems = dict(sorted(self._systems.items())), []
+        return self._systems
+
+    def add_rules(self, rules: object) -> None:
+        self.add_class(type(rules))
+        self._rules = Attributes(rules)
+
+    def check(self) -> None:
+        for kind, watched in self._classes.items():
+            for name in watched.changed():
+                raise StateError(
+                    f"Cannot save {kind.__name__}.{name}: it changes, but belongs to the class, which every "
+                    f"match shares. Keep it in a field of one object, such as `self.{name.lower()}`, or "
+                    "declare it as tw.transient(...) if it cannot affect the game."
+                )
+        if self._rules is not None:
+            for name in sorted(self._rules.changed()):
+                if is_cached(self._rules.holder, name):
+                    continue
+                raise StateError(
+                    f"Cannot save {type(self._rules.holder).__name__}.{name}: it has changed, and rules must "
+                    f"not. Keep it in the state, or if it is a cache, declare `{name} = tw.transient(...)`."
+                )

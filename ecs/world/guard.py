@@ -1,0 +1,53 @@
+"""Keeps code that runs outside the tick (frames, bots) from writing simulation state."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn, TypeVar
+
+import esper
+
+from tidewright.ecs.world import missing_fields
+from tidewright.ecs.world.errors import StateError
+
+T = TypeVar("T")
+
+FRAME = (
+    "from _process or _draw, which run once a frame and would make replays differ. "
+    "Do it in _physics_process, or mark the node cosmetic or the field transient"
+)
+BOT = "by a bot. A bot may only return actions"
+
+reason = ""
+"""Why writing is forbidden now; empty when it is allowed."""
+for_show: set[str] = set()
+"""The worlds that are never recorded, where anything may be written at any time."""
+in_cosmetic_callback = False
+"""Whether the innermost callback is only for show, and so may read what a replay does not hold."""
+
+
+def call(cosmetic: bool, callback: Callable[..., T], *args: Any) -> T:
+    global in_cosmetic_callback
+    if cosmetic == in_cosmetic_callback:
+        return callback(*args)
+    in_cosmetic_callback = cosmetic
+    try:
+        return callback(*args)
+    finally:
+        in_cosmetic_callback = not cosmetic
+
+
+@contextmanager
+def read_only(why: str) -> Iterator[None]:
+    global reason
+    before, reason = reason, "" if esper.current_world in for_show else why
+    try:
+        yield
+    except AttributeError as error:
+        missing_fields.explain(error)
+        raise
+    finally:
+        reason = before
+
+
+def refuse(what: str) -> NoReturn:
+    raise StateError(f"{what} is simulation state, and cannot be changed {reason}.")

@@ -1,0 +1,135 @@
+"""The engine's interface to a world: esper's records and the dense tables, kept in step."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import esper
+
+from tidewright.ecs.world import guard
+from tidewright.ecs.world.changes import ChangeDetector
+from tidewright.ecs.world.component import Component, DenseComponent
+from tidewright.ecs.world.errors import FreedError
+from tidewright.ecs.world.tables import Tables
+
+_world_numbers = itertools.count(1)
+
+
+def active_name() -> str:
+    """That of the store that is running, or was last used."""
+    return esper.current_world
+
+
+class Store:
+    """It checks no arguments, which `World` does for authors."""
+
+    def __init__(self) -> None:
+        self.name = f"tidewright-{next(_world_numbers)}"
+        self.closed = False
+        self.tables = Tables()
+        self.resources: dict[type, Any] = {}
+        self.changes = ChangeDetector()
+        self.despawned: dict[int, None] = {}
+        """The entities without nodes that go at the end of the tick."""
+        self.free_node_of: Callable[[int], bool] = lambda entity: False
+        """Set by the tree: queues an entity's node to be freed, and says whether it has one."""
+        self.queries: dict[tuple[Any, ...], tuple[object, list[Any]]] = {}
+        """What esper last gave for each query, and that in order."""
+        self._cosmetic_numbers = itertools.count(-1, -1)
+        self.activate()
+
+    def activate(self) -> None:
+        if esper.current_world != self.name:
+            if self.closed:
+                raise FreedError("This tree has been closed.")
+            esper.switch_world(self.name)
+
+    def records(self) -> dict[int, dict[type, Any]]:
+        """Each entity's components, by type."""
+        self.activate()
+        return esper._entities
+
+    def holders(self) -> dict[type, set[int]]:
+        """The entities that have each type of component."""
+        self.activate()
+        return esper._components
+
+    def simulated(self) -> list[int]:
+        return [entity for entity in self.records() if entity > 0]
+
+    def create(self, count: int, cosmetic: bool) -> list[int]:
+        self.activate()
+        if guard.reason and not cosmetic:
+            guard.refuse("The set of entities")
+        entities = list(itertools.islice(self._cosmetic_numbers if cosmetic else esper._entity_count, count))
+        self.create_numbered(entities)
+        return entities
+
+    def create_numbered(self, entities: list[int]) -> None:
+        esper._entities.update({entity: {} for entity in entities})
+        self.tables.append(entities)
+
+    @property
+    def next_entity(self) -> int:
+        self.activate()
+        number = self.next_entity = next(esper._entity_count)
+        return number
+
+    @next_entity.setter
+    def next_entity(self, number: int) -> None:
+        esper._entity_count = itertools.count(number)
+
+    def attach(self, entity: int, component: object, alias: type | None = None) -> None:
+        if isinstance(component, DenseComponent):
+            self.tables.fill(component, self.tables.row_of[entity])
+            self.tables.bind(component, entity)
+        elif isinstance(component, Component):
+            object.__setattr__(component, "_entity", entity)
+        if type(component) not in self.changes.kinds and entity > 0:
+            self.changes.add_class(type(component))
+        esper.add_component(entity, component, alias)
+        self.tables.revision += 1
+
+    def add_handles(self, kind: type, handles: Mapping[int, DenseComponent]) -> None:
+        """As `esper.add_component` does, in bulk, for rows that are filled already."""
+        records, bind = esper._entities, self.tables.bind
+        for entity, handle in handles.items():
+            records[entity][kind] = handle
+            bind(handle, entity)
+        if handles:
+            esper._components.setdefault(kind, set()).update(handles)
+            esper.clear_cache()
+
+    def release(self, component: object) -> None:
+        """Let a component keep its values without its entity."""
+        if isinstance(component, DenseComponent):
+            self.tables.unbind(component)
+        elif isinstance(component, Component):
+            object.__setattr__(component, "_entity", 0)
+
+    def delete(self, entities: list[int]) -> None:
+        self.activate()
+        for entity in entities:
+            esper.delete_entity(entity, immediate=True)
+            self.despawned.pop(entity, None)
+        self.tables.remove(entities)
+
+    def flush(self) -> None:
+        """Delete what was despawned, with what `esper.delete_entity` has put off."""
+        self.activate()
+        if self.despawned or esper._dead_entities:
+            due = [*self.despawned, *sorted(esper._dead_entities - self.despawned.keys())]
+            esper._dead_entities.clear()
+            self.delete([one for one in due if one in esper._entities and not self.free_node_of(one)])
+        self.tables.compact()
+
+    def close(self) -> None:
+        if esper.current_world == self.name:
+            esper.switch_world("default")
+        esper.delete_world(self.name)
+        guard.for_show.discard(self.name)
+        self.closed = True
+        self.resources.clear()
+        self.queries.clear()

@@ -1,0 +1,126 @@
+"""Where things are and how they move."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.ecs.world.arrays import some
+from tidewright.ecs.world.component import DenseComponent, column
+from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.ecs.world.world import World
+
+Floats = NDArray[np.float64]
+_BLOCK = 16384  # rows at a time, so that what is in between stays in the cache
+_FEW_PARENTS = 8
+
+
+class Transform(DenseComponent):
+    """Position (m), rotation (radians, counter-clockwise) and scale, relative to the parent node."""
+
+    position = column(Vector2(), unit="m")
+    rotation = column(0.0, unit="rad")
+    scale = column(Vector2(1.0, 1.0))
+    # The pose before this tick, kept apart so that frames can be drawn between ticks.
+    _last_position = column(Vector2(), transient=True)
+    _last_rotation = column(0.0, transient=True)
+    _has_last = column(False, transient=True)
+    _parent = column(0, transient=True)
+
+
+class Velocity(DenseComponent):
+    """Metres and radians a second, relative to the parent node."""
+
+    linear = column(Vector2(), unit="m/s")
+    angular = column(0.0, unit="rad/s")
+    _moved_elsewhere = column(False, transient=True)
+
+
+# For the engine's other folders. Authors do not see these columns.
+LAST_POSITION, LAST_ROTATION, HAS_LAST = (
+    Transform._last_position,
+    Transform._last_rotation,
+    Transform._has_last,
+)
+PARENT, MOVED_ELSEWHERE = Transform._parent, Velocity._moved_elsewhere
+
+
+def move(world: World, delta: float) -> None:
+    # Rows without a Velocity hold zeros, so a run of rows needs no selecting.
+    tables = world.store.tables
+    span, arrays = tables.table(Velocity).span, tables.arrays
+    for first in range(span.start, span.stop, _BLOCK):
+        rows = slice(first, min(first + _BLOCK, span.stop))
+        elsewhere = arrays[MOVED_ELSEWHERE][rows]
+        shift, turn = arrays[Velocity.linear][rows] * delta, arrays[Velocity.angular][rows] * delta
+        if some(elsewhere):
+            shift[elsewhere] = turn[elsewhere] = 0.0
+        position, rotation = arrays[Transform.position][rows], arrays[Transform.rotation][rows]
+        position += shift
+        rotation += turn
+
+
+def remember_poses(world: World) -> None:
+    rows, arrays = world.store.tables.table(Transform).span, world.store.tables.arrays
+    arrays[Transform._last_position][rows] = arrays[Transform.position][rows]
+    arrays[Transform._last_rotation][rows] = arrays[Transform.rotation][rows]
+    arrays[Transform._has_last][rows] = True
+
+
+def may_move(world: World, parents: NDArray[np.int64]) -> bool:
+    """False if the parents are few, and they and their ancestors all have the world's own frame."""
+    distinct = set(parents.tolist()) if some(parents) else ()
+    if len(distinct) > _FEW_PARENTS:
+        return True
+    arrays, row_of = world.store.tables.arrays, world.store.tables.row_of
+    for entity in distinct:
+        while entity > 0:
+            row = row_of[entity]
+            position, scale = arrays[Transform.position][row].tolist(), arrays[Transform.scale][row].tolist()
+            if position != [0, 0] or scale != [1, 1] or arrays[Transform.rotation].item(row):
+                return True
+            entity = arrays[Transform._parent].item(row)
+    return False
+
+
+class Pose(NamedTuple):
+    """A position, rotation and scale. Composing them never skews."""
+
+    position: Vector2 = Vector2()
+    rotation: float = 0.0
+    scale: Vector2 = Vector2(1.0, 1.0)
+
+    @property
+    def handedness(self) -> float:
+        return -1.0 if self.scale.x * self.scale.y < 0 else 1.0
+
+    def to_outer(self, point: Point) -> Vector2:
+        if self == IDENTITY:
+            return Vector2(point[0] + 0.0, point[1] + 0.0)
+        return self.position + (self.scale * point).rotated(self.rotation)
+
+    def to_inner(self, point: Point) -> Vector2:
+        x, y = (point - self.position).rotated(-self.rotation)
+        return Vector2(x / (self.scale.x or 1.0), y / (self.scale.y or 1.0))
+
+    def compose(self, inner: Pose) -> Pose:
+        if self == IDENTITY:
+            return inner
+        rotation = self.rotation + self.handedness * inner.rotation
+        return Pose(self.to_outer(inner.position), rotation, self.scale * inner.scale)
+
+
+IDENTITY = Pose()
+
+
+def rotated(vectors: Floats, angles: Floats) -> Floats:
+    """Vectors (..., 2) turned counter-clockwise by angles (...)."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    x, y = vectors[..., 0], vectors[..., 1]
+    return np.stack((x * cos - y * sin, x * sin + y * cos), axis=-1)
+
+
+def handedness(scales: Floats) -> Floats:
+    return np.where(scales[:, 0] * scales[:, 1] < 0, -1.0, 1.0)

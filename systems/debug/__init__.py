@@ -1,4 +1,0 @@
-"""Overlays and the inspector, which show the simulation as it runs.
-
-Start at `overlays.py`, which switches between them. `catalog.py` lists them, and each extends `overlay.py`.
-"""

@@ -1,1 +1,0 @@
-"""The live inspector that F1 opens."""

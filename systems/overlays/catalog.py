@@ -1,0 +1,71 @@
+"""The overlays, and the quantity that each shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidewright.systems.overlays import colormaps
+from tidewright.systems.physics.body import G
+from tidewright.systems.water.node import Water2D
+
+Grid = NDArray[np.floating[Any]]
+SHOWN_DEPTH = 0.005
+"""Metres. Shallower cells count as dry, where speeds and Froude numbers mean little."""
+
+
+@dataclass(frozen=True)
+class Field:
+    title: str
+    unit: str
+    read: Callable[[Water2D], Grid]
+    colors: NDArray[np.float32]
+    least_range: float
+    """The legend never spans less, so that calm water does not show its noise."""
+    signed: bool = False
+    fixed: bool = False
+    on_land: bool = False
+
+
+def _speed(water: Water2D) -> Grid:
+    velocity = water.solver.velocity
+    return np.asarray(np.hypot(velocity[..., 0], velocity[..., 1]))
+
+
+def _vorticity(water: Water2D) -> Grid:
+    velocity = water.solver.velocity
+    if water.side_view:
+        return np.zeros(velocity.shape[:2])
+    curl: Grid = np.gradient(velocity[..., 1], axis=1) - np.gradient(velocity[..., 0], axis=0)
+    return curl / water.cell_size
+
+
+def _froude(water: Water2D) -> Grid:
+    return np.asarray(_speed(water) / np.sqrt(G * np.maximum(water.solver.depth, SHOWN_DEPTH)))
+
+
+def _height(water: Water2D) -> Grid:
+    return water.solver.surface - (water.level or 0.0)
+
+
+def _bed(water: Water2D) -> Grid:
+    return water.solver.bed - (water.level or 0.0)
+
+
+FIELDS = {
+    "height": Field("Height above rest", "m", _height, colormaps.DIVERGING, 0.1, signed=True),
+    "velocity": Field("Velocity", "m/s", _speed, colormaps.SEQUENTIAL, 0.5),
+    "depth": Field("Depth", "m", lambda w: w.solver.depth, colormaps.SEQUENTIAL[::-1], 0.1),
+    "vorticity": Field("Vorticity", "1/s", _vorticity, colormaps.DIVERGING, 0.5, signed=True),
+    "froude": Field("Froude number", "", _froude, colormaps.DIVERGING, 2.0, fixed=True),
+    "foam": Field("Foam cover", "", lambda w: w.solver.foam, colormaps.SEQUENTIAL, 1.0, fixed=True),
+    "bed": Field("Bed above rest level", "m", _bed, colormaps.DIVERGING, 0.5, signed=True, on_land=True),
+}
+
+OVERLAY_NAMES = (
+    "height", "velocity", "forces", "depth", "vorticity", "froude", "foam", "bed", "colliders", "timings",
+)  # fmt: skip

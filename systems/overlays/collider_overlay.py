@@ -1,0 +1,127 @@
+"""Shows the shapes of bodies and areas, their contacts, rays and hulls."""
+
+from __future__ import annotations
+
+import functools
+
+import numpy as np
+
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.transform import Floats, rotated
+from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.overlays.force_overlay import all_hulls
+from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_label
+from tidewright.systems.physics import terrain
+from tidewright.systems.physics.collider import geometry_of
+from tidewright.systems.physics.geometry import edges_of
+from tidewright.systems.physics.hull import Hull
+from tidewright.systems.physics.hull_layout import PROBE_X, PROBE_Y
+from tidewright.systems.physics.probes import Motion
+from tidewright.systems.physics.protocols import terrains_of
+from tidewright.systems.physics.ray import RAYS
+from tidewright.systems.physics.solver import ContactSystem
+from tidewright.systems.physics.world_colliders import Kind, WorldColliders
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.ui import theme
+
+KINDS = {
+    Kind.STATIC: ("Static, or frozen", theme.PARCHMENT),
+    Kind.RIGID: ("Rigid", theme.GOLD),
+    Kind.CHARACTER: ("Character", Color.of("#9dea6b")),
+    Kind.AREA: ("Area", Color.of("#e29bff")),
+}
+RAY_COLOR, CONTACT_COLOR = theme.EMBER, Color.of("#ff4d6d")
+EDGE = theme.INK.with_alpha(0.7)
+ROW, SECOND_COLUMN = 21.0, 140.0
+
+
+@functools.lru_cache(maxsize=1024)
+def _outline(text_number: int, wide: float, tall: float) -> Floats:
+    """(lines, 2, 2). A circle gets a spoke, to show it turning."""
+    lines: list[tuple[Point, Point]] = []
+    for part in geometry_of(text_number, wide, tall).parts:
+        lines += edges_of(part.outline(48))
+        if len(part.points) == 1:
+            lines.append((part.points[0], Vector2(part.radius, 0.0) + part.points[0]))
+    return np.array(lines, np.float64).reshape(-1, 2, 2)
+
+
+def _draw_lines(canvas: Canvas, lines: Floats, color: Color, pixels: float = 2.0) -> None:
+    """With a dark edge, so that they read on any colour. A line of no length is a dot."""
+    for shade, width in ((EDGE, pixels + 2), (color, pixels)):
+        canvas.draw_multiline(lines[:, 0], lines[:, 1], shade, width / canvas.pixels_per_unit)
+
+
+def _draw_dots(canvas: Canvas, points: Floats, color: Color, pixels: float = 7.0) -> None:
+    _draw_lines(canvas, np.stack((points, points), axis=1), color, pixels)
+
+
+class ColliderOverlay(Overlay):
+    def title(self) -> str:
+        return "Colliders and hulls"
+
+    def _draw(self, canvas: Canvas) -> None:
+        self._draw_hulls(canvas)
+        self._draw_terrain(canvas)
+        self._draw_colliders(canvas)
+        self._draw_rays(canvas)
+        for system in self.get_tree().get_systems():
+            if isinstance(system, ContactSystem):
+                _draw_dots(canvas, system.contact_points(), CONTACT_COLOR)
+
+    def _draw_hulls(self, canvas: Canvas) -> None:
+        hulls, pixel = all_hulls(self.get_tree()), 1 / canvas.pixels_per_unit
+        motion = Motion.of(self.get_tree(), hulls)
+
+        def placed(unit_points: Floats) -> Floats:
+            local = hulls[Hull.size][:, None] * unit_points + hulls[Hull.offset][:, None]
+            return motion.position[:, None] + rotated(local, motion.rotation[:, None])
+
+        corners = placed(np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]))
+        canvas.draw_multiline(corners, np.roll(corners, 1, axis=1), theme.SHALLOWS, 1.5 * pixel)
+        _draw_dots(canvas, placed(np.stack((PROBE_X, PROBE_Y), axis=1)).reshape(-1, 2), theme.SHALLOWS, 3.0)
+
+    def _draw_terrain(self, canvas: Canvas) -> None:
+        for one in terrains_of(self.get_tree()):
+            width, height = one.size[0], one.size[1] * (2 if one.side_view else 1)
+            corners = np.array([(0, height), (0, 0), (width, 0), (width, height), (0, height)])
+            lines = np.stack((corners[:-1], corners[1:]), axis=1)[np.isfinite(terrain.limits_of(one))]
+            if bed := one.bed():
+                points = terrain.profile_of(bed)
+                lines = np.concatenate((lines, np.stack((points[:-1], points[1:]), axis=1)))
+            _draw_lines(canvas, lines + one.origin, KINDS[Kind.STATIC][1])
+
+    def _draw_colliders(self, canvas: Canvas) -> None:
+        colliders = WorldColliders(self.get_tree().world)
+        looks = np.column_stack((colliders.kinds(), colliders.shapes(), colliders.scale))
+        distinct, which = np.unique(looks, axis=0, return_inverse=True)
+        for index, (kind, shapes, wide, tall) in enumerate(distinct.tolist()):
+            rows = which.ravel() == index
+            lines = rotated(_outline(int(shapes), wide, tall)[None], colliders.rotation[rows, None, None])
+            lines += colliders.position[rows, None, None]
+            _draw_lines(canvas, lines.reshape(-1, 2, 2), KINDS[int(kind)][1])
+
+    def _draw_rays(self, canvas: Canvas) -> None:
+        for ray in self.get_tree().get_nodes_in_group(RAYS):
+            if ray.enabled:
+                start, hit = ray.global_position, ray.get_hit()
+                end = hit.position if hit else ray.to_global(ray.target_position)
+                draw_arrows(canvas, np.array([start]), np.array([end - start]), RAY_COLOR)
+                if hit:
+                    _draw_dots(canvas, np.array([end]), CONTACT_COLOR)
+
+    def legend_height(self) -> float:
+        return 4 * ROW
+
+    def draw_legend(self, canvas: Canvas, top_left: Vector2) -> None:
+        for row, (name, color) in enumerate(KINDS.values()):
+            place = top_left - (0, 8 + row * ROW)
+            canvas.draw_rect(place - (0, 6), (20, 12), color, width=2)
+            draw_label(canvas, name, place + (28, 0))
+        hull, ray, contact = (top_left + (SECOND_COLUMN, -8 - row * ROW) for row in range(3))
+        canvas.draw_rect(hull - (0, 6), (20, 12), theme.SHALLOWS, width=1.5)
+        _draw_dots(canvas, np.array([hull + (6, 0), hull + (14, 0)]), theme.SHALLOWS, 3.0)
+        draw_arrows(canvas, np.array([ray]), np.array([(20.0, 0.0)]), RAY_COLOR)
+        _draw_dots(canvas, np.array([contact + (10, 0)]), CONTACT_COLOR)
+        for place, name in ((hull, "Hull and probes"), (ray, "Ray"), (contact, "Contact")):
+            draw_label(canvas, name, place + (28, 0))

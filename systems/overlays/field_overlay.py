@@ -1,0 +1,271 @@
+"""Shows one of the water's fields: colours, the values under the cursor, and a cross-section."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tidewright.ecs.scene.internal import ancestors
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.transform import Floats
+from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.overlays.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
+from tidewright.systems.overlays.colormaps import colorize
+from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.height_field import HeightField2D, project_cells
+from tidewright.systems.render.plugin import Display
+from tidewright.systems.render.protocols import Painter, RenderRegistry
+from tidewright.systems.ui import theme
+from tidewright.systems.water.adapter import WaterAdapter
+from tidewright.systems.water.node import Water2D, all_waters
+
+if TYPE_CHECKING:
+    from tidewright.systems.render.gl.frame import Frame
+
+OPACITY = 0.9
+ARROW_SPACING = 34.0
+"""In screen units; also the length of an arrow at the top of the legend's range."""
+LONGEST_ARROW = 1.5
+PLOT_HEIGHT = 64.0
+RANGE_MEMORY = 6.0
+"""Seconds. The range widens at once and narrows slowly, so that the legend does not flicker."""
+
+
+def _cell_at(places: Floats, point: Vector2) -> tuple[int, int] | None:
+    """The row and column that are drawn nearest to a point, unless it is off the surface."""
+    gaps = np.linalg.norm(places - point, axis=-1)
+    row, column = divmod(int(gaps.argmin()), gaps.shape[1])
+    around = places[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+    reach = np.linalg.norm(around - places[row, column], axis=-1).max()
+    return (row, column) if gaps[row, column] <= reach else None
+
+
+def _hidden_alone(water: Water2D) -> bool:
+    """If what holds it is hidden too, nothing else is drawing it."""
+    holders = [one for one in ancestors(water) if isinstance(one, Node2D | CanvasLayer)]
+    return not water.visible and all(one.visible for one in holders)
+
+
+class _Columns(Node2D):
+    """A side view's colours, at its water's `z_index`, so that a game's guides stay in front of them."""
+
+    overlay: FieldOverlay
+    water: Water2D
+
+    def _draw(self, canvas: Canvas) -> None:
+        self.overlay._draw_columns(canvas, self.water)
+
+
+class _Sheet(Node2D):
+    """The colours of a hidden water, which its game draws with a shader of its own."""
+
+    overlay: FieldOverlay
+    water: Water2D
+
+
+class _SheetPainter(Painter[_Sheet]):
+    def paint(self, sheet: _Sheet, frame: Frame) -> None:
+        frame.fill_with(sheet.overlay._texture(sheet.water, frame.kit.context), (0, 0, *sheet.water.size))
+
+
+class FieldOverlay(Overlay):
+    field: Field
+    limit = _peak = 0.0
+    _grids: dict[Water2D, tuple[Grid, Grid]] = {}  # values, and how visible each cell is
+    _tilted: dict[Water2D, Floats] = {}  # where a HeightField2D shows each cell
+    _textures: dict[tuple[int, ...], Any] = {}
+    _layers: dict[Water2D, _Columns | _Sheet] = {}
+
+    def _enter_tree(self) -> None:
+        self._registry().painters[_Sheet] = lambda sheet, kit: _SheetPainter()
+
+    def _registry(self) -> RenderRegistry:
+        return self.get_tree().world.resource(RenderRegistry)
+
+    def title(self) -> str:
+        return self.field.title + (f" ({self.field.unit})" if self.field.unit else "")
+
+    @property
+    def low(self) -> float:
+        return -self.limit if self.field.signed else 0.0
+
+    def _process(self, delta: float) -> None:
+        self._grids, field = {}, self.field
+        self._peak *= math.exp(-delta / RANGE_MEMORY)
+        for water in all_waters(self.get_tree()):
+            values, shown = field.read(water), (water.solver.depth > SHOWN_DEPTH) | field.on_land
+            self._grids[water] = values, shown.astype(np.float32)
+            if shown.any() and not field.fixed:
+                # Seen from above, one waterfall should not wash out a whole sea.
+                usual, most = np.quantile(np.abs(values[shown]), (1.0 if water.side_view else 0.85, 1.0))
+                self._peak = max(self._peak, float(min(2 * usual, most)))
+        self.limit = round_up(max(self._peak, field.least_range))
+        # They are drawn with the water, so that what floats on it stays in sight.
+        self._registry().overlays = {water: functools.partial(self._texture, water) for water in self._grids}
+        self._tilted = {}
+        for view in self.get_tree().root.find_children(HeightField2D):
+            if view.visible and view.water and (drawn := view.get_node(view.water)) in self._grids:
+                self._tilted[drawn] = project_cells(view, drawn.solver.surface, drawn.cell_size)
+        self._place_layers()
+
+    def _place_layers(self) -> None:
+        waters = [
+            one for one in self._grids if one.side_view or (_hidden_alone(one) and one not in self._tilted)
+        ]
+        for gone in self._layers.keys() - set(waters):
+            self._layers.pop(gone).free()
+        for water in waters:
+            if water not in self._layers:
+                kind = _Columns if water.side_view else _Sheet
+                self._layers[water] = self.add_child(kind(overlay=self, water=water))
+            if not water.side_view:
+                self._layers[water].global_position = water.global_position
+            z_index = sum(one.z_index for one in (water, *ancestors(water)) if isinstance(one, Node2D))
+            self._layers[water].z_index = z_index - self.z_index
+
+    def _colors(self, water: Water2D) -> Grid:
+        values, shown = self._grids[water]
+        colors = colorize(values, self.low, self.limit, self.field.colors)
+        colors[..., 3] = shown * OPACITY
+        return colors
+
+    def _texture(self, water: Water2D, context: Any) -> Any:
+        colors = self._colors(water)
+        size, clamp = colors.shape[1::-1], context.CLAMP_TO_EDGE
+        if size not in self._textures:
+            self._textures[size] = context.texture(size, wrap_x=clamp, wrap_y=clamp)
+        colors[..., :3] *= colors[..., 3:]
+        self._textures[size].write((colors * 255).astype(np.uint8).tobytes())
+        return self._textures[size]
+
+    def _exit_tree(self) -> None:
+        self._registry().overlays = {}
+
+    def _draw(self, canvas: Canvas) -> None:
+        for water in self._grids:
+            if self.field is FIELDS["velocity"]:
+                self._draw_flow(canvas, water)
+        if (cut := self._cut()) and not cut[0].side_view:
+            water, row, _ = cut
+            start = water.global_position + (0, (row + 0.5) * water.cell_size)
+            line = self._tilted[water][row] if water in self._tilted else [start, start + (water.size[0], 0)]
+            canvas.draw_polyline(line, theme.INK.with_alpha(0.6), 1 / canvas.pixels_per_unit)
+
+    def _draw_columns(self, canvas: Canvas, water: Water2D) -> None:
+        origin, width = water.global_position, water.cell_size
+        x = origin.x + (np.arange(water.solver.shape[1]) + 0.5) * width
+        bed, surface = water.solver.bed[0] + origin.y, water.solver.surface[0] + origin.y
+        top, bottom = (bed, bed - 1.0) if self.field.on_land else (surface, bed)
+        colors = self._colors(water)[0]
+        colors[:, 3] = colors[:, 3] > 0
+        ends = np.stack((x, np.maximum(top - width * 0.7, bottom)), axis=1)
+        canvas.draw_multiline(np.stack((x, bottom), axis=1), ends, colors, width * 1.4)
+
+    def _draw_flow(self, canvas: Canvas, water: Water2D) -> None:
+        spacing = ARROW_SPACING * self.get_tree().world.resource(Display).view.scale.x
+        stride = max(1, round(spacing / water.cell_size))
+        rows, columns = water.solver.shape
+        j, i = np.mgrid[min(stride // 2, rows - 1) : rows : stride, stride // 2 : columns : stride].reshape(
+            2, -1
+        )
+        starts = np.stack((i + 0.5, j + 0.5), axis=1) * water.cell_size
+        if water.side_view:
+            starts[:, 1] = water.solver.surface[j, i] - water.solver.depth[j, i] / 2
+        vectors = water.solver.velocity[j, i] * self._grids[water][1][j, i, None] * (spacing / self.limit)
+        vectors /= np.maximum(np.hypot(*vectors.T) / (LONGEST_ARROW * spacing), 1.0)[:, None]
+        starts += water.global_position
+        if water in self._tilted:  # each arrow lies along the surface, and keeps its length
+            places, lengths = self._tilted[water], np.hypot(*vectors.T)[:, None]
+            along, across = (np.gradient(places, axis=axis)[j, i] for axis in (0, 1))
+            turned = across * vectors[:, :1] + along * vectors[:, 1:]
+            starts, vectors = places[j, i], turned * lengths / np.maximum(np.hypot(*turned.T), 1e-9)[:, None]
+        draw_arrows(canvas, starts - vectors / 2, vectors, theme.PARCHMENT, 1.6)
+
+    def _cut(self) -> tuple[Water2D, int, int | None] | None:
+        """The water, row and column under the cursor; with none there, the first water's middle row."""
+        display = self.get_tree().world.resource(Display)
+        if display.pointer is not None:
+            point = display.view.to_outer(display.pointer)
+            for water in self._grids:
+                if water in self._tilted:
+                    if cell := _cell_at(self._tilted[water], point):
+                        return water, *cell
+                elif WaterAdapter(water).covers(np.array([point]))[0]:
+                    rows, columns = water.solver.shape
+                    x, y = (point - water.global_position) / water.cell_size
+                    return water, min(max(int(y), 0), rows - 1), min(int(x), columns - 1)
+        return next(((water, water.solver.shape[0] // 2, None) for water in self._grids), None)
+
+    def legend_height(self) -> float:
+        return 66 + PLOT_HEIGHT
+
+    def draw_legend(self, canvas: Canvas, top_left: Vector2) -> None:
+        colors = self.field.colors[::4]
+        x = top_left.x + np.linspace(4, self.WIDTH - 4, len(colors))
+        bar = np.stack((x, np.full_like(x, top_left.y - 4)), axis=1)
+        canvas.draw_multiline(bar, bar - (0, 4), colors, 8)
+        labels = top_left - (0, 24)
+        draw_label(canvas, f"{self.low:g}", labels)
+        draw_label(canvas, f"{(self.low + self.limit) / 2:g}", labels + (self.WIDTH / 2, 0), "center")
+        draw_label(canvas, f"{self.limit:g}", labels + (self.WIDTH, 0), "right")
+        if cut := self._cut():
+            self._draw_section(canvas, top_left - (0, 38 + PLOT_HEIGHT), *cut)
+        else:
+            canvas.draw_string("There is no water here now.", top_left - (0, 70), 15, theme.SHALLOWS)
+
+    def _draw_section(
+        self, canvas: Canvas, corner: Vector2, water: Water2D, row: int, column: int | None
+    ) -> None:
+        values, shown = (grid[row] for grid in self._grids[water])
+        canvas.draw_rect(corner, (self.WIDTH, PLOT_HEIGHT), Color(0, 0, 0, 0.28), radius=5)
+        high = round_up(max(float(np.abs(values * shown).max()), self.limit))
+        low = -high if self.field.signed else 0.0
+        zero = corner + (0, PLOT_HEIGHT * -low / (high - low))
+        canvas.draw_line(zero, zero + (self.WIDTH, 0), theme.FAINT, 1)
+        share = np.clip((values - low) / (high - low), 0, 1)
+        points = np.stack((np.linspace(0, self.WIDTH, len(values)), share * PLOT_HEIGHT), axis=1) + corner
+        wet = (shown[:-1] * shown[1:]) > 0
+        canvas.draw_multiline(points[:-1][wet], points[1:][wet], theme.SHALLOWS, 1.6)
+        canvas.draw_string(f"{high:g}", corner + (5, PLOT_HEIGHT - 9), 11, theme.PARCHMENT)
+        if column is not None:
+            canvas.draw_circle(tuple(points[column]), 3.5, theme.GOLD)
+        caption = f"0 to {water.size[0]:g} m"
+        caption += "" if water.side_view else f", at y = {(row + 0.5) * water.cell_size:.1f} m"
+        if water.side_view and self.field is FIELDS["vorticity"]:
+            caption = "A side view has none"
+        draw_label(canvas, caption, corner - (0, 14))
+        if self.field is FIELDS["velocity"]:
+            draw_key(
+                canvas, corner + (self.WIDTH - 92, -14), theme.PARCHMENT, f"{self.limit:g} m/s", ARROW_SPACING
+            )
+
+    def readout(self) -> list[str]:
+        """The values under the cursor."""
+        water, row, column = self._cut() or (None, 0, None)
+        if water is None or column is None:
+            return []
+        value, depth = self._grids[water][0][row, column], water.solver.depth[row, column]
+        u, v = water.solver.velocity[row, column]
+        flow = f"{u:+.2f}" if water.side_view else f"({u:+.2f}, {v:+.2f})"
+        return [
+            f"{self.field.title}: {value:.3f} {self.field.unit}",
+            f"{depth:.2f} m deep, flowing at {flow} m/s",
+        ]
+
+    def draw_cursor(self, canvas: Canvas) -> None:
+        pointer = self.get_tree().world.resource(Display).pointer
+        if pointer is None or not (lines := self.readout()):
+            return
+        canvas.draw_circle(pointer, 7, theme.INK, width=4)
+        canvas.draw_circle(pointer, 6, theme.GOLD, width=2)
+        size = Vector2(max(canvas.get_string_width(line, 13) for line in lines) + 20, 46)
+        corner = Vector2(min(pointer.x + 14, SCREEN.x - size.x - 4), max(pointer.y - 14 - size.y, 4))
+        theme.draw_panel(canvas, corner, size, radius=8)
+        for index, line in enumerate(lines):
+            canvas.draw_string(line, corner + (10, 32 - 18 * index), 13, (theme.GOLD, theme.PARCHMENT)[index])

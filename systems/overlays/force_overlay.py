@@ -1,0 +1,103 @@
+"""Shows the water's forces on each hull, and any that a game reports."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import Floats, Transform, Velocity
+from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
+from tidewright.systems.physics.body import Body, G, gravity_of
+from tidewright.systems.physics.hull import FORCES, Hull
+from tidewright.systems.physics.probes import Motion
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.plugin import Display
+from tidewright.systems.ui import theme
+
+KEY_LENGTH = 60.0
+COLORS = dict(zip(("Weight", *FORCES), ("#fbf1dc", "#6fd6cf", "#ff7a3c", "#ffe14d", "#e29bff"), strict=True))
+OTHER_COLORS = ("#a6f05a", "#ff8fb8", "#8fb8ff")
+GROUP = "forces"
+Arrows = tuple[str, Floats, Floats]
+
+
+@runtime_checkable
+class ForceSource(Protocol):
+    """A node in `GROUP`, which reports a game's own forces."""
+
+    def get_forces(self) -> Iterable[tuple[str, Point, Point]]:
+        """A name, a global position and newtons for each."""
+
+
+def all_hulls(tree: Tree) -> View:
+    return tree.world.view(Transform, Velocity, Body, Hull)
+
+
+class ForceOverlay(Overlay):
+    key_newtons = 0.0
+    colors: dict[str, str] = {}
+    """Of each force that has been drawn, for the legend."""
+
+    def title(self) -> str:
+        return "Forces"
+
+    def _draw(self, canvas: Canvas) -> None:
+        arrows = [*self._on_hulls(), *self._on_others()]
+        if not self.key_newtons:
+            return
+        metres_per_newton = (
+            KEY_LENGTH * self.get_tree().world.resource(Display).view.scale.x / self.key_newtons
+        )
+        for name, places, newtons in arrows:
+            if name not in self.colors:
+                others = len(self.colors.keys() - COLORS.keys())
+                self.colors[name] = COLORS.get(name, OTHER_COLORS[others % len(OTHER_COLORS)])
+            draw_arrows(canvas, places, newtons * metres_per_newton, self.colors[name], 2.6)
+
+    def _on_hulls(self) -> list[Arrows]:
+        tree = self.get_tree()
+        if not len(hulls := all_hulls(tree)):
+            return []
+        weight = (hulls[Body.mass] * hulls[Body.gravity_scale])[:, None] * gravity_of(tree)
+        # Seen from above, weight is out of sight and the forces that remain are far smaller.
+        self.key_newtons = round_up(float(np.median(hulls[Body.mass])) * G * (1.0 if weight.any() else 0.1))
+        centers = Motion.of(tree, hulls).position
+        return [
+            ("Weight", centers, weight),
+            *((name, centers, hulls[field]) for name, field in FORCES.items()),
+        ]
+
+    def _on_others(self) -> list[Arrows]:
+        """With no hulls, the first forces to be seen set the scale, so that it holds still."""
+        nodes = [node for node in self.get_tree().get_nodes_in_group(GROUP) if isinstance(node, ForceSource)]
+        arrows = [
+            (name, np.array([place], float), np.array([newtons], float))
+            for node in nodes
+            for name, place, newtons in node.get_forces()
+        ]
+        sizes = [size for _, _, newtons in arrows if 0 < (size := math.hypot(*newtons[0])) < math.inf]
+        if sizes and not self.key_newtons:
+            self.key_newtons = round_up(float(np.median(sizes)) / 2)
+        return arrows
+
+    def legend_height(self) -> float:
+        return 2 + 20 * (len(self.colors) // 2 + 1)
+
+    def draw_legend(self, canvas: Canvas, top_left: Vector2) -> None:
+        def place(index: int) -> Vector2:
+            return top_left + (index % 2 * 150, -8 - index // 2 * 20)
+
+        if not self.colors:
+            draw_label(canvas, "Nothing floats here.", place(0))
+            return
+        for index, (name, color) in enumerate(self.colors.items()):
+            draw_key(canvas, place(index), color, name)
+        draw_key(
+            canvas, place(len(self.colors)), theme.PARCHMENT, f"= {self.key_newtons / 1000:g} kN", KEY_LENGTH
+        )

@@ -1,1 +1,0 @@
-"""The parts of the shell that know nothing of games: settings, seats, rulebooks and widgets."""
