@@ -90,7 +90,8 @@ def definition(thing):
 def signature(name, function):
     arguments = re.sub(r"^(self|cls)(, )?", "", ast.unparse(function.args))
     returns = ast.unparse(function.returns) if function.returns else "None"
-    return f"{name}({arguments})" + ("" if returns == "None" else f" -> {returns}")
+    line = f"{name}({arguments})" + ("" if returns == "None" else f" -> {returns}")
+    return line.replace("[Processor]", "[esper.Processor]")
 
 
 def documented(body):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import tidewright.ecs.state  # noqa: F401  # it gives trees their serialiser
 from tidewright.ecs.files.folders import GameFolder
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import Plugin

@@ -22,7 +22,13 @@ from tidewright.ecs.files.text import SceneError, shown
 from tidewright.ecs.files.values import ARGUMENTS, KEYWORDS, BadValueError, blaming, is_record
 from tidewright.ecs.files.writer import OutsideError, Writer, path_between, relative_name
 from tidewright.ecs.scene import lifecycle
-from tidewright.ecs.scene.internal import children_by_name, components_of, connections_by_signal, groups_of
+from tidewright.ecs.scene.internal import (
+    children_by_name,
+    components_of,
+    connections_by_signal,
+    groups_of,
+    parent_of,
+)
 from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.scene.properties import record_fields
 from tidewright.ecs.scene.value_types import ValueType
@@ -172,7 +178,7 @@ class _Saving:
             )
 
     def _heading(self, node: Node) -> Table:
-        if node is self.root or (parent := node.get_parent()) is self.root or parent is None:
+        if node is self.root or (parent := parent_of(node)) is self.root or parent is None:
             return {"name": node.name}
         return {"name": node.name, "parent": path_between(self.root, parent)}
 

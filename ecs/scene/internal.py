@@ -26,6 +26,15 @@ def tree_of(node: Node) -> Tree | None:
     return node._tree
 
 
+def parent_of(node: Node) -> Node | None:
+    return node._parent
+
+
+def children_of(node: Node) -> list[Node]:
+    """The list itself, not a copy."""
+    return node._ranked
+
+
 def name_of(node: Node) -> str:
     """Its name in paths, even if its class has a `name` of its own."""
     return node._name

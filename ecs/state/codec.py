@@ -23,7 +23,6 @@ from tidewright.ecs.scene.internal import entity_of, is_simulated, name_of, tree
 from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.scene.properties import property_info
 from tidewright.ecs.scene.rebuilding import discard
-from tidewright.ecs.state.views import Blocks, owner_of_memory
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.class_values import drop_copies
 from tidewright.ecs.world.color import Color
@@ -32,6 +31,7 @@ from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.handle import owner_of
 from tidewright.ecs.world.random import RandomNumberGenerator, Stream
 from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.views import Blocks, owner_of_memory
 
 if TYPE_CHECKING:
     from tidewright.ecs.scene.tree import Tree

@@ -16,12 +16,12 @@ from tidewright.ecs.scene.internal import entity_of, tree_of
 from tidewright.ecs.scene.node import Node, is_cosmetic_node, is_instance_valid
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.state.codec import Decoder, Encoder, UnsavableError
-from tidewright.ecs.state.views import blocks_of
 from tidewright.ecs.world.changes import Attributes
 from tidewright.ecs.world.class_values import default_of
 from tidewright.ecs.world.component import Component, DenseComponent
 from tidewright.ecs.world.errors import StateError, TidewrightError
 from tidewright.ecs.world.fingerprints import ATOMS, fingerprint, is_cached
+from tidewright.ecs.world.views import blocks_of
 
 
 def encode_links(encoder: Encoder, kinds: Iterable[type]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import numpy as np
 from tidewright.ecs.files.cosmetics import cosmetic_followers, graft, restore_cosmetic_nodes
 from tidewright.ecs.files.writer import path_between
 from tidewright.ecs.scene import internal, lifecycle, rebuilding
-from tidewright.ecs.scene.internal import in_cosmetic, is_simulated, walk
+from tidewright.ecs.scene.internal import children_of, in_cosmetic, is_simulated, parent_of, tree_of, walk
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.signal import Connection
 from tidewright.ecs.scene.snapshot import COSMETIC_WRITES, LINKS, Snapshot
@@ -27,6 +27,7 @@ from tidewright.ecs.world import missing_fields, registry
 from tidewright.ecs.world.class_values import drop_copies
 from tidewright.ecs.world.component import NAMES, DenseComponent
 from tidewright.ecs.world.errors import StateError
+from tidewright.ecs.world.random import Stream
 
 Record = dict[str, Any]
 
@@ -80,9 +81,9 @@ class _Restoration:
         restore_cosmetic_nodes(tree, self.rebuilt)
         tree.index.reorder()
         for node in list(walk(tree.root)):
-            if node.is_inside_tree():
+            if tree_of(node):
                 node._attached()  # cosmetic nodes too, whose parents may have new rows
-            elif (parent := node.get_parent()) is not None and parent.is_inside_tree():
+            elif (parent := parent_of(node)) is not None and tree_of(parent):
                 lifecycle.enter(node, tree)
                 lifecycle.make_ready(node)
         missing_fields.restored.update(self.rebuilt)
@@ -106,7 +107,7 @@ class _Restoration:
                 type(node) is kind
                 and node is not None
                 and internal.name_of(node) == record["name"]
-                and node.get_parent() is self.nodes[record["parent"]]
+                and parent_of(node) is self.nodes[record["parent"]]
             ):
                 node = _blank(kind)
                 self.rebuilt.append(node)
@@ -155,7 +156,7 @@ class _Restoration:
                 children[record["parent"]].append(self.nodes[record["entity"]])
         for entity, parent in self.nodes.items():
             # Each cosmetic child stays behind the sibling that it followed, to keep the drawing order.
-            followers = cosmetic_followers(parent.get_children())
+            followers = cosmetic_followers(children_of(parent))
             order = followers.get(None, [])
             for child in children[entity]:
                 order += [child, *followers.get(child, ())]
@@ -207,8 +208,8 @@ class _Restoration:
         for name in document["streams"]:
             tree.get_rng(name)
         for name, stream in tree.streams.items():
-            stream.reseed(tree.seed)
-            stream.state = int(document["streams"].get(name, stream.state))
+            stream.first_state = Stream(tree.seed, name).state
+            stream.state = int(document["streams"].get(name, stream.first_state))
 
     def _fill_node(self, node: Node, record: Record) -> None:
         kind = type(node)

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.scene.internal import connections_by_signal, entity_of, is_simulated, name_of, walk
+from tidewright.ecs.scene.internal import (
+    connections_by_signal,
+    entity_of,
+    is_simulated,
+    name_of,
+    parent_of,
+    walk,
+)
 from tidewright.ecs.scene.node import Node, is_cosmetic_node, is_instance_valid
 from tidewright.ecs.scene.rebuilding import bookkeeping
 from tidewright.ecs.scene.signal import receiver_of
@@ -62,11 +69,7 @@ def take_snapshot(tree: Tree) -> Snapshot:
         }
         for one in sorted(resources, key=lambda one: encoder.type_of(type(one)))
     ]
-    calls = [
-        call
-        for call in tree.deferred.calls
-        if not ((node := receiver_of(call)) and not is_instance_valid(node))
-    ]
+    calls = [one for one in tree.deferred.calls if not (node := receiver_of(one)) or is_instance_valid(node)]
     document["calls"] = encoder.fields({"deferred calls": tuple(calls)}, "the tree")["deferred calls"]
     if writes := tree.cosmetic_writes.latest():
         document[COSMETIC_WRITES] = {path: encoder.fields(values) for path, values in writes.items()}
@@ -104,7 +107,7 @@ def _node(node: Node, encoder: Encoder) -> dict[str, Any]:
         "state": encoder.fields({"state": node._save_state()}, node)["state"],
         **bookkeeping(node),
     }
-    parent = node.get_parent()
+    parent = parent_of(node)
     above = 0 if parent is None else entity_of(parent)
     record = {"entity": entity_of(node), "type": kind, "name": name_of(node), "parent": above}
     return record | {key: value for key, value in optional.items() if value}

@@ -20,7 +20,7 @@ def explain(error: AttributeError) -> None:
     # Before Python 3.13, a failed assignment gives its class and name only in words.
     if words := re.match(r"'(\w+)' object has no attribute '(\w+)'", str(error)):
         owner, field = words.groups()
-        kinds = (one for one in registry.registrations() if one.__name__ == owner)
+        kinds = (one for one in registry.registered().values() if one.__name__ == owner)
         if any(issubclass(one, Handle) and not one.__dictoffset__ for one in kinds):  # dense: no __dict__
             error.add_note(f"{owner}.{field} is not a column. Declare it with tw.column(...).")
     kind, name = type(error.obj), error.name

@@ -57,11 +57,8 @@ class Stream(RandomNumberGenerator):
     """One of a tree's named generators. It is simulation state, so only a tick may draw from it."""
 
     def __init__(self, seed: int, name: str) -> None:
-        self.name = name
-        self.reseed(seed)
-
-    def reseed(self, seed: int) -> None:
-        self.first_state = self.state = RandomNumberGenerator(seed, self.name).state
+        super().__init__(seed, name)
+        self.name, self.first_state = name, self.state
 
     def randi(self) -> int:
         if guard.reason:

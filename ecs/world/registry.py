@@ -65,10 +65,6 @@ def registered() -> dict[str, type]:
     return _by_name
 
 
-def registrations() -> Mapping[type, Registration]:
-    return _by_type
-
-
 def resolve(name: str, preferred: Mapping[str, type]) -> type:
     """The type saved as `name`. Where two share a name, `preferred` says which one a tree has used."""
     if found := preferred.get(name) or _by_name.get(name):

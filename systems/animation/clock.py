@@ -7,6 +7,7 @@ import numbers
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from tidewright.ecs.scene.internal import in_cosmetic, tree_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
@@ -34,37 +35,39 @@ class Clocked(Node):
     def _autostart(self) -> None:
         """Called once, after the script's `_ready`."""
 
-    def _write_guard(self) -> AbstractContextManager[None]:
-        """Keeps a cosmetic node from changing the simulation."""
-        return guard.read_only(guard.reason or _FOR_SHOW) if self._in_cosmetic else nullcontext()
-
     def _run(self) -> None:
         """Start counting. The tick in progress, if any, does not count: a second is always 60 ticks."""
         self._running = True
         self._started_on = self._tree.tick if self._tree and self._tree.stepping else -1
-        self._update_index()
+        _update_index(self)
 
     def _halt(self) -> None:
         self._running, self._started_on = False, -1
-        self._update_index()
-
-    def _update_index(self) -> None:
-        if self._tree is None:
-            return
-        if self._running:
-            self._tree.index.callbacks.add(_RUNNING, self)
-        else:
-            self._tree.index.callbacks.discard(_RUNNING, self)
+        _update_index(self)
 
     def _attached(self) -> None:
         super()._attached()
-        self._update_index()
+        _update_index(self)
         if not self._is_ready and not self.ready.is_connected(self._autostart):
             self.ready.connect(self._autostart, one_shot=True, transient=True)
 
     def _detaching(self) -> None:
         super()._detaching()
         self.get_tree().index.callbacks.discard(_RUNNING, self)
+
+
+def _update_index(node: Clocked) -> None:
+    if (tree := tree_of(node)) is None:
+        return
+    if node._running:
+        tree.index.callbacks.add(_RUNNING, node)
+    else:
+        tree.index.callbacks.discard(_RUNNING, node)
+
+
+def write_guard(node: Node) -> AbstractContextManager[None]:
+    """Keeps a cosmetic node from changing the simulation."""
+    return guard.read_only(guard.reason or _FOR_SHOW) if in_cosmetic(node) else nullcontext()
 
 
 class AnimationSystem(System):
@@ -78,7 +81,7 @@ class AnimationSystem(System):
         for node in self.tree.index.running(_RUNNING):
             if not node._running or node._started_on == self.tree.tick:
                 continue
-            with node._write_guard():
+            with write_guard(node):
                 node._advance(delta)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.animation.animation import Animation
-from tidewright.systems.animation.clock import MAX_ROUNDS, SLACK, Clocked, seconds
+from tidewright.systems.animation.clock import MAX_ROUNDS, SLACK, Clocked, seconds, write_guard
 
 
 class AnimationPlayer(Clocked):
@@ -128,7 +128,7 @@ class AnimationPlayer(Clocked):
     def _pose(self) -> None:
         animation, root = self._find(self._name_played), self.get_node(self.root_node)
         period = animation._length() if animation.loop_mode == "linear" else None
-        with self._write_guard():
+        with write_guard(self):
             for track in animation.tracks:
                 track._apply(root, self._position, period)
 

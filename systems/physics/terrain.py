@@ -77,7 +77,8 @@ def limits_of(terrain: Terrain) -> tuple[float, ...]:
 
 
 def walls_of(terrain: Terrain, limits: tuple[float, ...]) -> Geometry:
-    return _walls(limits, terrain.size[0], SKY if terrain.side_view else terrain.size[1])
+    open_topped = terrain.side_view and np.isinf(limits[3])
+    return _walls(limits, terrain.size[0], SKY if open_topped else terrain.size[1])
 
 
 @functools.lru_cache(maxsize=16)

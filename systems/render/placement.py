@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.internal import children_of, entity_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Appearance, Node2D
 from tidewright.ecs.scene.tree import Tree
@@ -52,7 +52,7 @@ class Layout:
                 inherited = (row, depth + 1, layer)
             else:
                 inherited = (0, 0, node if isinstance(node, CanvasLayer) else layer)
-            stack.extend((child, *inherited) for child in reversed(node.get_children()))
+            stack.extend((child, *inherited) for child in reversed(children_of(node)))
         columns = np.array(records, np.int64).reshape(-1, 6).T
         self._entities, self.rows, parents, depths, self.layers, self.on_screen = columns
         masks = [depths == depth for depth in range(1, depths.max(initial=0) + 1)]
@@ -67,7 +67,7 @@ class Layout:
 def _carried(node: Node) -> list[Node]:
     carried = [node]
     for parent in carried:
-        carried.extend(child for child in parent.get_children() if isinstance(child, Node2D))
+        carried.extend(child for child in children_of(parent) if isinstance(child, Node2D))
     return carried
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,23 +74,24 @@ class RenderRegistry:
     def __init__(self) -> None:
         self.painters: dict[type[Node2D], Callable[[Any, Toolkit], Painter[Any]]] = {}
         """What makes the painter for a node of each class, when it is first drawn."""
-        self.fields: list[Callable[[Tree], Iterable[FluidFields]]] = []
-        """What finds each kind of fluid."""
+        self.fluids: list[Callable[[Tree], Iterable[Node]]] = []
+        """What finds the nodes of each kind of fluid, for `fields_of`."""
         self.overlays: dict[Node, Callable[[Any], Any]] = {}
-        """By a fluid's node: given the GL context, a texture to lay over it wherever it is drawn."""
-        self.made: dict[Node, Any] = {}
-        """Each node's painter, until the node leaves the tree."""
+        """By a fluid's node: given the GL context, a texture for its painter to lay over it."""
+        self.made: WeakKeyDictionary[Node, Any] = WeakKeyDictionary()
+        """Each node's painter, until the node is freed."""
+
+
+@functools.singledispatch
+def fields_of(node: Node) -> FluidFields:
+    """Each kind of fluid registers how to read its node."""
+    raise InvalidValueError(f"{node!r} is not a Water2D or another fluid.")
 
 
 def fields_for(node: Node2D, path: str = "") -> FluidFields | None:
     """The fluid at `path` from a node. With no path, the one that the node is over, or else the first."""
-    tree = node.get_tree()
-    fluids = [one for find in tree.world.resource(RenderRegistry).fields for one in find(tree)]
-    if not path:
-        here = np.array([node.global_position])
-        return next((one for one in fluids if one.covers(here)[0]), next(iter(fluids), None))
-    named = node.get_node(path)
-    for one in fluids:
-        if one.node is named:
-            return one
-    raise InvalidValueError(f"{named!r} is not a Water2D or another fluid.")
+    if path:
+        return fields_of(node.get_node(path))
+    tree, here = node.get_tree(), np.array([node.global_position])
+    fluids = [fields_of(one) for find in tree.world.resource(RenderRegistry).fluids for one in find(tree)]
+    return next((one for one in fluids if one.covers(here)[0]), next(iter(fluids), None))

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from tidewright.ecs.scene.internal import ancestors, tree_of, tree_order
+from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal, emit
@@ -252,7 +252,7 @@ class Control(Node2D):
         node: Node | None = self
         while isinstance(node, Control):
             yield node
-            node = node.get_parent()
+            node = parent_of(node)
 
     # Its place on the screen.
 

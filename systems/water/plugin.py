@@ -7,7 +7,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.arrays import keep_freed_memory
 from tidewright.ecs.world.schedule import Stage
 from tidewright.systems.physics.protocols import PhysicsRegistry
-from tidewright.systems.render.protocols import Painter, RenderRegistry
+from tidewright.systems.render.protocols import Painter, RenderRegistry, fields_of
 from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.node import WATERS, Water2D, WaterBackend, all_waters
 from tidewright.systems.water.wake import WakeSystem
@@ -40,7 +40,8 @@ def water_plugin(tree: Tree) -> None:
     physics, render = tree.world.resource(PhysicsRegistry), tree.world.resource(RenderRegistry)
     physics.fluids.append(_simulated)
     physics.terrains.append(_simulated)
-    render.fields.append(lambda tree: map(WaterAdapter, all_waters(tree)))
+    render.fluids.append(all_waters)
+    fields_of.register(Water2D, WaterAdapter)
     render.painters[Water2D] = _painter
     tree.world.add_resource(WaterBackend())
     tree.add_system(WakeSystem())

@@ -10,7 +10,7 @@ from tests.systems.render.pictures import BLANK, Picture
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.physics.protocols import Bed, FluidSample, PhysicsRegistry
-from tidewright.systems.render.protocols import Painter, RenderRegistry
+from tidewright.systems.render.protocols import Painter, RenderRegistry, fields_of
 
 AMBER = (204, 102, 0)
 
@@ -71,8 +71,9 @@ class SyrupPainter(Painter):
 
 def syrup_plugin(tree):
     physics, render = tree.world.resource(PhysicsRegistry), tree.world.resource(RenderRegistry)
-    for finders in (physics.fluids, physics.terrains, render.fields):
+    for finders in (physics.fluids, physics.terrains, render.fluids):
         finders.append(lambda tree: tree.root.find_children(Syrup))
+    fields_of.register(Syrup, lambda syrup: syrup)
     render.painters[Syrup] = SyrupPainter
 
 
@@ -165,3 +166,28 @@ def test_a_path_to_what_is_no_fluid_is_refused(tree):
     view = tree.root.add_child(tw.HeightField2D(water=".."))
     with pytest.raises(tw.InvalidValueError, match="is not a Water2D or another fluid"):
         view.get_height((0, 0))
+
+
+def test_its_lid_stops_a_rising_crate(tree, vat, monkeypatch):
+    monkeypatch.setattr(Syrup, "walls", lambda self: (True, True, True, True))
+    crate = tree.root.add_child(tw.RigidBody2D(position=(7, 7), gravity_scale=-1.0))
+    tree.step(120)
+    assert crate.position.y == pytest.approx(8.5, abs=0.02)
+    assert crate.get_colliding_bodies() == [vat]
+
+
+def test_a_height_field_reads_its_fluid_outside_the_tree(tree):
+    view = tw.HeightField2D(water="../Vat")
+    level = tree.root.add_child(tw.Node2D(children=[view, Syrup("Vat", side_view=False)]))
+    tree.root.remove_child(level)
+    assert view.get_height((5, 4)) == 4.0
+
+
+def test_its_painter_waits_while_it_is_out_of_the_tree(tree, vat):
+    Picture(tree)
+    made = tree.world.resource(RenderRegistry).made
+    painter = made[vat]
+    tree.root.remove_child(vat)
+    Picture(tree)
+    tree.root.add_child(vat)
+    assert (Picture(tree).at(3, 3), made[vat]) == (AMBER, painter)

@@ -9,6 +9,7 @@ import sys
 from PIL import Image
 
 from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
@@ -74,7 +75,7 @@ class Renderer:
         display = tree.world.resource(Display)
         if display.layout is None or not display.layout.fits(tree):
             display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
-            for gone in made.keys() - display.layout.painted:
+            for gone in [node for node in made if not is_instance_valid(node)]:
                 del made[gone]
         placement = Placement(tree, display.layout, blend)
         camera = current_camera(tree)

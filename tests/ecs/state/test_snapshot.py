@@ -260,3 +260,28 @@ def test_what_a_tick_wrote_to_a_label_comes_back_but_is_not_hashed(tree):
     before = snapshots[2].hash()
     del snapshots[2].document["shown"]
     assert snapshots[2].hash() == before
+
+
+class Glow(tw.Node2D):
+    def _ready(self):
+        self.get_node("Placeholder").free()
+
+
+class Orphan(tw.Node2D):
+    """Its `get_parent` means something of its own."""
+
+    def __init__(self, *arguments, **properties):
+        super().__init__(*arguments, **properties)
+        self.add_child(Glow("Glow", cosmetic=True, children=[tw.Node2D("Placeholder")]))
+
+    def get_parent(self):
+        return None
+
+
+def test_a_restore_does_not_depend_on_what_a_script_overrides_or_frees(tree):
+    orphan = tree.root.add_child(Orphan("Orphan"))
+    saved = tree.snapshot()
+    orphan.free()
+    tree.restore(saved)
+    assert tree.root.has_node("Orphan/Glow")
+    assert tree.state_hash() == saved.hash()
