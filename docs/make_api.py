@@ -46,7 +46,8 @@ UNLISTED = {
     "Signal": "name",
     "Snapshot": "__init__ document arrays types shared grafts",
     "System": "seconds process",
-    "Tree": "__init__ serialiser index deferred cosmetic_writes streams stepping saved_types known_by_path",
+    "Tree": "__init__ serialiser index deferred cosmetic_writes streams stepping saved_types known_by_path"
+    " extras",
     "Tween": "__init__",
     "Tweener": "duration delay transition ease begun done",
     "View": "__init__ having fingerprint",

@@ -16,7 +16,7 @@ from tidewright.shell.screen import Screen
 from tidewright.shell.title.join import JoinPage
 from tidewright.shell.title.screen import TitleScreen
 from tidewright.systems.net.addresses import DEFAULT_PORT, Invitation, parse_address
-from tidewright.systems.replay.outputs import REPLAY
+from tidewright.systems.replay.library import check_record
 
 _NOT_WITH = {
     "join": ("host", "players", "seed", "option", "tutorial", "reload"),
@@ -74,7 +74,7 @@ def joining_screen(options: Namespace) -> Screen:
 
     game, (address, code) = find_game(options.target, options.mode), parse_address(options.join)
     if options.record:
-        REPLAY.check(options.record)
+        check_record(options.record)
     require_display("a match can only be joined in a window")
     make_guest = partial(
         Guest,

@@ -24,7 +24,8 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.overlays.overlays import Overlays
 from tidewright.systems.replay import library, video
 from tidewright.systems.replay.format import SHOW, TICK, describe
-from tidewright.systems.replay.outputs import REPLAY, sealed_kind
+from tidewright.systems.replay.library import check_record
+from tidewright.systems.replay.outputs import sealed_kind
 
 PROGRESS_SECONDS = 2.0
 
@@ -116,7 +117,7 @@ def _checked_outputs(options: Namespace, seed: int) -> tuple[Path | None, Path |
     if record and picture and os.path.realpath(record) == os.path.realpath(picture):
         raise InvalidValueError(f"--record and --screenshot both name {options.record}.")
     if record:
-        REPLAY.check(record)
+        check_record(record)
     if picture:
         sealed_kind("PNG").check(picture)
         gpu()

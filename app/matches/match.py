@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -26,7 +27,17 @@ from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
 from tidewright.systems.input.events import InputEvent, action_event
 from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.replay.crash import Trail, add_crash
-from tidewright.systems.replay.format import BOT, KEYFRAME, SHOW, TICK, Crash, Header, ReplayError, describe
+from tidewright.systems.replay.format import (
+    BOT,
+    KEYFRAME,
+    SHOW,
+    TICK,
+    Crash,
+    Header,
+    RecordingError,
+    ReplayError,
+    describe,
+)
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
@@ -199,9 +210,17 @@ class Match(AbstractContextManager["Match"]):
             start_from(KEYFRAME, tick)
         if tree.finished:
             raise ReplayError(f"{replay.path}: the match is over by tick {tick}, so it cannot be played on.")
+        if restorer.lost:
+            if recorder is not None and recorder.path.resolve() == replay.path.resolve():
+                raise RecordingError(f"{replay.path}: {restorer.note} So it will not be replaced.")
+            self.tell(f"{restorer.note} The save is kept as it is.")
         if recorder is not None:
             recorder.seat(self.players, resume.label)
         self.release_actions()
+
+    def tell(self, notice: str) -> None:
+        self.notice = f"{self.notice} {notice}".strip()
+        print(f"tidewright: {notice}", file=sys.stderr)
 
     def release_actions(self) -> None:
         """Whoever held them in a restored state is no longer there to let go."""
@@ -312,11 +331,14 @@ class Match(AbstractContextManager["Match"]):
         except ReplayError as failure:
             return f"{when} The replay could not keep the crash. {failure}"
         path = recorder.path.absolute()
-        words = ["verify", str(path)]
+        return f"{when} Its replay is {path}\nTo repeat the crash, run:\n{self.command('verify', path)}"
+
+    def command(self, name: str, replay: Path) -> str:
+        """A command on this match's replay, for the player to type."""
+        words = [name, str(replay.absolute())]
         words += ["--project", str(sources[self.game])] if self.game in sources else []
         words += ["--backend", self.backend] if self._own_backend else []
-        command = terminal.block(terminal.engine(*words))
-        return f"{when} Its replay is {path}\nTo repeat the crash, run:\n{command}"
+        return terminal.block(terminal.engine(*words))
 
     def __exit__(self, *exception: object) -> None:
         self.close()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,7 +21,7 @@ from tidewright.systems.input.seating import Device
 from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import RecordingError, ReplayError
-from tidewright.systems.replay.library import Retention
+from tidewright.systems.replay.library import Retention, check_record
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.storage.locks import is_locked
 from tidewright.systems.water.solver import choose_backend
@@ -148,12 +147,13 @@ class Setup:
     def _begin(self, seed: int, resume: Resume | None = None) -> Match:
         """With a recording of its own."""
         if self.record:
+            check_record(self.record, resume.replay.path if resume else None)
             return self._match(seed, self.record, resume)
         try:
             match = self._match(seed, library.new_replay_path(self.game.name, seed), resume)
         except RecordingError as error:
             match = self._match(seed, None, resume)
-            _tell(match, f"{error} Playing without a recording.")
+            match.tell(f"{error} Playing without a recording.")
         if match.recorder is not None:
             match.recorder.retention = Retention.SAVE
         return match
@@ -165,29 +165,31 @@ class Setup:
         if not (busy or replay.damage or self.record) and (extended := self._extend(resume)):
             return extended
         match = self._begin(replay.header.seed, resume)
+        successor = match.recorder is not None and resume.tick == replay.ticks
+        if match.recorder is not None and successor:
+            match.recorder.was_save = library.retention_of(replay.path) is not Retention.PRUNABLE
         if busy:
-            _tell(match, f"Another window is playing this match, so this one plays a copy, from {when}.")
+            match.tell(f"Another window is playing this match, so this one plays a copy, from {when}.")
         elif replay.damage:
             kept = f"Play goes on from {when}, and the file is kept as it is."
-            _tell(match, f"{replay.path.name} is damaged: {replay.damage}. {kept}")
-            if match.recorder is not None and not self.record and resume.tick == replay.ticks:
-                match.recorder.was_save = True
-                if library.in_library(replay.path):
-                    library.set_retention(replay.path, Retention.RECOVERED)
+            match.tell(f"{replay.path.name} is damaged: {replay.damage}. {kept}")
+            if successor and not self.record and library.in_library(replay.path):
+                library.set_retention(replay.path, Retention.RECOVERED)
         return match
 
     def _extend(self, resume: Resume) -> Match | None:
-        """A save in the replay folder grows when it is continued, unless a star says to keep it as it is."""
+        """The engine's own save grows when it is continued. A starred one, or the player's copy, stays."""
         replay, path = resume.replay, resume.replay.path
-        if resume != Resume(replay, replay.ticks) or not library.in_library(path) or library.is_starred(path):
-            return None
         before = library.retention_of(path)
+        ours = library.in_library(path) and before is not Retention.UNMANAGED
+        if resume != Resume(replay, replay.ticks) or not ours or library.is_starred(path):
+            return None
         try:
             match = self._match(replay.header.seed, path, resume)
-        except RecordingError:  # another window came first, or has it open on Windows
+        except RecordingError:  # another window has it, or the game has lost some of what it holds
             return None
         assert match.recorder is not None
-        match.recorder.retention = None if before is Retention.UNMANAGED else Retention.SAVE
+        match.recorder.retention = Retention.SAVE
         match.recorder.was_save = before is not Retention.PRUNABLE
         return match
 
@@ -204,11 +206,6 @@ def _reopened(resume: Resume) -> Resume:
     if replay.header != resume.replay.header or replay.ticks < resume.tick:
         raise ReplayError(f"{replay.path}: it has been recorded over since it was opened.")
     return replace(resume, replay=replay)
-
-
-def _tell(match: Match, notice: str) -> None:
-    match.notice = f"{match.notice} {notice}".strip()
-    print(f"tidewright: {notice}", file=sys.stderr)
 
 
 def resume_setup(

@@ -90,7 +90,9 @@ class UserData:
             data, version = _unpack(text)
             if version > self._version:
                 return None
-            return data if parse is None else parse(data, version)
+            loaded = data if parse is None else parse(data, version)
+            active_tree().cosmetic_writes.protect((data, loaded))
+            return loaded
         except OSError as error:
             folder.seen[self._name] = _Seen(None, error)
         except _BROKEN as error:

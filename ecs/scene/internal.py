@@ -6,7 +6,7 @@ An engine subclass may also read its own slots, as in `self._tree`, and override
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Reversible
 from typing import TYPE_CHECKING, Any
 
 from tidewright.ecs.world import guard
@@ -30,8 +30,8 @@ def parent_of(node: Node) -> Node | None:
     return node._parent
 
 
-def children_of(node: Node) -> list[Node]:
-    """The list itself, not a copy."""
+def children_of(node: Node) -> Reversible[Node]:
+    """Not a copy."""
     return node._ranked
 
 

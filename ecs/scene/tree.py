@@ -84,8 +84,13 @@ class Tree:
         lifecycle.make_ready(self.root)
         for system in (ScriptSystem(), MotionSystem(), DeferredSystem()):
             self.add_system(system)
+        self._own_names = {*vars(self), *dir(type(self)), "_own_names"}
         for plugin in plugins:
             plugin(self)
+
+    def extras(self) -> dict[str, Any]:
+        """What a game has put on the tree, where no snapshot would hold it."""
+        return {name: value for name, value in vars(self).items() if name not in self._own_names}
 
     # Time.
 

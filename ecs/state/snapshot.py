@@ -78,7 +78,7 @@ def take_snapshot(tree: Tree) -> Snapshot:
     for kind in encoder.types.values():
         if kind not in store.changes.kinds:
             store.changes.add_class(kind)
-    store.changes.check()
+    store.changes.check(encoder.met, tree.extras())
     return Snapshot(document, encoder.arrays, encoder.types)
 
 

@@ -1,16 +1,26 @@
-"""Notices changes to what a game reaches through `self` outside its entities: classes, systems and rules."""
+"""Notices changes to what a game reaches through `self` outside its entities, such as its classes."""
 
 from __future__ import annotations
 
+import inspect
 import operator
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Any
 
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.class_values import Default, drop_copies, own_fields
 from tidewright.ecs.world.errors import StateError
-from tidewright.ecs.world.fingerprints import copied, fingerprint, is_cached, is_fixed
+from tidewright.ecs.world.fingerprints import (
+    copied,
+    fingerprint,
+    is_cached,
+    is_fixed,
+    is_mutable,
+    own_fingerprint,
+)
+from tidewright.ecs.world.handle import Handle
 
 _SET_BY_THE_TREE = ("tree", "world", "seconds", "priority")
 _OF_THE_ENGINE = frozenset({"_callbacks", "_columns", "_mutable_defaults", "_requires", "_transient"})
@@ -27,6 +37,13 @@ def _changed(before: Fingerprints, values: dict[str, Any]) -> list[str]:
 
 
 def _class_values(kind: type) -> dict[str, Any]:
+    if issubclass(kind, Enum):
+        return {
+            f"{member.name}.{name}": value
+            for member in kind
+            for name, value in vars(member).items()
+            if not (name.startswith("_") or is_cached(member, name))
+        }
     skipped = registry.transient_fields(kind)
     return {
         name: value.value if isinstance(value, Default) else value
@@ -44,7 +61,8 @@ class _Class:
 
     def changed(self) -> list[str]:
         members = vars(self._kind).values()
-        if len(members) == len(self._members) and all(map(operator.is_, members, self._members)):
+        same = len(members) == len(self._members) and all(map(operator.is_, members, self._members))
+        if same and not issubclass(self._kind, Enum):
             return [
                 name for name, one in self._changeable.items() if fingerprint(one) != self._fingerprints[name]
             ]
@@ -92,12 +110,42 @@ class ChangeDetector:
         self._systems: dict[str, Attributes] = {}
         self._new_systems: list[object] = []
         self._rules: Attributes | None = None
+        self._modules: set[str] = set()
+        self._globals: dict[int, tuple[str, object, list[Any]]] = {}  # by id: name, value and fingerprint
+        self._tree_extras: Fingerprints | None = None
 
     def add_class(self, kind: type) -> None:
         self.kinds.add(kind)
         for base in kind.__mro__:
-            if base not in self._classes and registry.is_authors(base) and not issubclass(base, Enum):
+            if base not in self._classes and registry.is_authors(base):
                 self._classes[base] = _Class(base)
+                self._add_surroundings(base)
+
+    def _add_surroundings(self, kind: type) -> None:
+        """What else outlives a match, and an object of this class may come to hold."""
+        for value in _class_values(kind).values():
+            inner = type(value) if isinstance(value, Enum) else value
+            if isinstance(inner, type) and not issubclass(inner, Handle):
+                self.add_class(inner)
+        for method in filter(inspect.isfunction, vars(kind).values()):
+            defaults = (*(method.__defaults__ or ()), *(method.__kwdefaults__ or {}).values())
+            self._add_global(f"a default argument of {method.__qualname__}", defaults)
+        self._add_module(kind.__module__)
+
+    def _add_module(self, module: str) -> None:
+        if module in self._modules or module not in sys.modules:
+            return
+        self._modules.add(module)
+        for name, value in list(vars(sys.modules[module]).items()):
+            if inspect.ismodule(value) and registry.is_authors_module(value.__name__):
+                self._add_module(value.__name__)
+            elif not name.startswith("__"):
+                self._add_global(f"the global {name}", value)
+
+    def _add_global(self, name: str, value: object) -> None:
+        if is_mutable(value) and id(value) not in self._globals:
+            fingerprint(value, parts := list[Any]())
+            self._globals |= {id(part): (name, part, own_fingerprint(part)) for part in parts}
 
     def add_system(self, system: object) -> None:
         registry.note_package(type(system))
@@ -119,12 +167,24 @@ class ChangeDetector:
         self.add_class(type(rules))
         self._rules = Attributes(rules)
 
-    def check(self) -> None:
+    def check(self, saved: Iterable[int], tree_extras: dict[str, Any]) -> None:
+        """Takes the ids of the values in a snapshot, and the attributes that a game has put on its tree."""
+        if self._tree_extras is None:
+            self._tree_extras = _fingerprints(tree_extras)
+        for name in _changed(self._tree_extras, tree_extras):
+            raise StateError(f"Cannot save the tree's {name!r}. Keep it on a node or in a resource.")
+        for name, value, before in filter(None, map(self._globals.get, saved)):
+            if own_fingerprint(value) != before:
+                raise StateError(
+                    f"Cannot save a field that holds {name}, or a part of it: it changes, and every match "
+                    "shares it. Give the field a copy, as `copy.deepcopy` makes."
+                )
         for kind, watched in self._classes.items():
             for name in watched.changed():
+                field = name.rpartition(".")[2].lower()
                 raise StateError(
                     f"Cannot save {kind.__name__}.{name}: it changes, but belongs to the class, which every "
-                    f"match shares. Keep it in a field of one object, such as `self.{name.lower()}`, or "
+                    f"match shares. Keep it in a field of one object, such as `self.{field}`, or "
                     "declare it as tw.transient(...) if it cannot affect the game."
                 )
         if self._rules is not None:

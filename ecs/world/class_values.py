@@ -9,12 +9,16 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
 
 from tidewright.ecs.world import guard, registry
 from tidewright.ecs.world.fingerprints import attributes, copied, fingerprint, is_mutable
 from tidewright.ecs.world.handle import owner_of
+from tidewright.ecs.world.views import Blocks, blocks_of, owner_of_memory
 
 COPIES = "~copies"
 """The field that tells an object's copies, by name, from values that were assigned to it."""
@@ -29,7 +33,20 @@ class Default:
         own = getattr(holder, "__dict__", None)
         if own is None or self.name in own or default_of(type(holder), self.name) is not self:
             return self.value  # read from the class, or through super()
-        return self.give(holder, {})
+        tied = _tied_defaults(owner)
+        together = tied if self in tied else [self]
+        arrays = dict(enumerate(part for one in together for part in one.parts if type(part) is np.ndarray))
+        blocks = Blocks(blocks_of(arrays))
+        copies = {id(array): blocks.copy(number, array) for number, array in arrays.items()}
+        for default in together:
+            if default.name not in own:
+                default.give(holder, copies)
+        return own[self.name]
+
+    @functools.cached_property
+    def parts(self) -> list[Any]:
+        fingerprint(self.value, parts := list[Any]())
+        return parts
 
     def give(self, holder: object, copies: dict[int, Any]) -> Any:
         own = vars(holder)
@@ -46,6 +63,17 @@ class Default:
 def default_of(kind: type, name: str) -> Default | None:
     found = next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None)
     return found if isinstance(found, Default) else None
+
+
+@functools.lru_cache(256)
+def _tied_defaults(kind: type) -> list[Default]:
+    """Those that share a list or an array's memory with another, and so are copied together."""
+    defaults = [default for name in dir(kind) if (default := default_of(kind, name))]
+    places = {
+        one: {id(owner_of_memory(p) if type(p) is np.ndarray else p) for p in one.parts} for one in defaults
+    }
+    holders = Counter(place for held in places.values() for place in held)
+    return [one for one in defaults if any(holders[place] > 1 for place in places[one])]
 
 
 class TickCached(functools.cached_property[Any]):

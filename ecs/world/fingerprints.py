@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import array
 import copy
 import functools
 import marshal
@@ -87,6 +88,23 @@ def fingerprint(value: Any, parts: list[Any] | None = None) -> list[Any]:
     return marks
 
 
+def own_fingerprint(value: Any) -> list[Any]:
+    """Of a mutable value alone, whatever becomes of the mutable values within it."""
+    items = _items(value)
+    return fingerprint(value if items is None else [id(one) if is_mutable(one) else one for one in items])
+
+
+def atoms_of(value: Any) -> Iterator[Any]:
+    """The numbers, flags and texts within it."""
+    stack, seen = [value], set()
+    while stack:
+        if type(one := stack.pop()) in ATOMS:
+            yield one
+        elif id(one) not in seen:
+            seen.add(id(one))
+            stack += _items(one) or ()
+
+
 def _is_frozen(kind: type) -> bool:
     return is_dataclass(kind) and kind.__dataclass_params__.frozen  # type: ignore[attr-defined]
 
@@ -121,7 +139,7 @@ def _mark(value: Any) -> Any:
         return value.dtype, value.shape, value.tobytes()
     if isinstance(value, set | frozenset):
         return frozenset(value)
-    if isinstance(value, bytearray):
+    if isinstance(value, bytearray | array.array):
         return bytes(value)
     if isinstance(value, RandomNumberGenerator) and not isinstance(value, Stream):
         return value.state

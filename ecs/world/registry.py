@@ -52,7 +52,11 @@ def note_package(cls: type) -> None:
 
 def is_authors(cls: type) -> bool:
     """Whether it is a game's class, and not the engine's or a library's."""
-    package, _, rest = cls.__module__.partition(".")
+    return is_authors_module(cls.__module__)
+
+
+def is_authors_module(name: str) -> bool:
+    package, _, rest = name.partition(".")
     return rest.startswith("scenes.") if package == "tidewright" else package in _packages
 
 

@@ -22,6 +22,7 @@ Frames = NDArray[np.float32]
 BLOCK = 8192
 HIGHEST_RATE = 768_000
 _UNKNOWN_LENGTH = sys.maxsize
+_LONGEST_HEADER = 4096  # a longer WAV with no frames is an interrupted recording
 
 # Where each channel stands, by their count: front Left, Right and Centre, the Woofer, and left, right or
 # centre behind or beside.
@@ -83,7 +84,7 @@ def _duration(path: Path, *_version: int) -> float:
         frames = _mp3_length(path) if file.format == "MP3" else file.frames
         if frames == _UNKNOWN_LENGTH:  # it was encoded into a pipe
             frames = sum(map(len, blocks(path)))
-        if not frames and file.format != "WAV":
+        if not frames and (file.format != "WAV" or path.stat().st_size > _LONGEST_HEADER):
             raise InvalidValueError(f"{path} cannot be played: it holds no sound, or is cut short.")
         return float(frames / file.samplerate)
 
@@ -105,7 +106,7 @@ def _refusing(path: Path) -> Iterator[None]:
     except (soundfile.SoundFileError, miniaudio.MiniaudioError, TypeError) as error:  # TypeError: a ".raw"
         cause = getattr(error, "error_string", error.args[0]).rstrip(".")
         raise InvalidValueError(
-            f"{path} cannot be played: it is damaged, or not WAV, OGG, MP3 or FLAC ({cause})."
+            f"{path} cannot be played: it is damaged, or not WAV, OGG, MP3 or FLAC of a usual kind ({cause})."
         ) from None
 
 

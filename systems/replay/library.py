@@ -14,7 +14,8 @@ from pathlib import Path
 import platformdirs
 
 from tidewright.ecs.files.atomic import PARTIAL_SUFFIX
-from tidewright.systems.replay.format import SUFFIX, ReplayError, cannot_record
+from tidewright.systems.replay.format import SUFFIX, RecordingError, ReplayError, cannot_record
+from tidewright.systems.replay.outputs import REPLAY
 from tidewright.systems.replay.reader import Replay, stamp_of
 from tidewright.systems.storage import locks
 
@@ -160,6 +161,19 @@ def prune(keep: Path) -> None:
                 entry._unlink()
     with contextlib.suppress(OSError):
         _sweep(replay_folder())
+
+
+def check_record(path: Path, source: Path | None = None) -> None:
+    """Raise unless a recording may replace what is at `path`. It may be continuing `source`."""
+    REPLAY.check(path)
+    if not (path.is_file() and path.stat().st_size):
+        return
+    if is_starred(path) or retention_of(path) is Retention.SAVE or (source and path.samefile(source)):
+        raise RecordingError(f"{path}: this is a save, so it will not be replaced. Choose another name.")
+    try:
+        Replay(path)
+    except ReplayError as error:
+        raise RecordingError(f"{error} So it will not be replaced.") from None
 
 
 def _is_damaged(path: Path) -> bool:

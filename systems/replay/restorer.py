@@ -28,14 +28,14 @@ class Restorer:
         self._base: tuple[int | None, Snapshot, dict[int, int], bool] | None = None
         self._structure = functools.cache(functools.partial(structure_of, tree=tree))
         self._gained: dict[str, None] = {}
-        self._lost: dict[str, None] = {}
+        self.lost: dict[str, None] = {}
         self.base: Snapshot | None = None
         """If the latest state had to be upgraded, what a recording that goes on from it needs to note."""
 
     @property
     def note(self) -> str:
         """What the game has gained and lost, as far as the states so far have shown; or ""."""
-        changes = ("gained", list(self._gained)), ("lost", list(self._lost))
+        changes = ("gained", list(self._gained)), ("lost", list(self.lost))
         parts = [f"{verb} {_some_of(names)}" for verb, names in changes if names]
         return wire.printable(f"The game has since {', and '.join(parts)}.", 400) if parts else ""
 
@@ -76,7 +76,7 @@ class Restorer:
         upgrade = Migration(self._tree.saved_types, state, old, self.initial, numbers)
         upgraded = upgrade.run(structures)
         self._gained |= dict.fromkeys(upgrade.gained)
-        self._lost |= dict.fromkeys(upgrade.lost)
+        self.lost |= dict.fromkeys(upgrade.lost)
         self.base = Snapshot(
             self.initial.document | {NUMBERS: sorted(upgrade.numbers.items())}, self.initial.arrays
         )

@@ -89,7 +89,7 @@ class LiveScreen(PlayScreen):
         self.match.close()
         if (recorder := self.match.recorder) is not None and not recorder.problem:
             over = self.match.tree.finished or recorder.retention is Retention.PRUNABLE
-            hint = "" if over else " (`tidewright resume` continues it)"
+            hint = "" if over else f"\nTo continue it, run:\n{self.match.command('resume', recorder.path)}"
             print(f"Saved {recorder.path}{hint}", file=sys.stderr)
 
     def _send(self, events: Iterable[InputEvent]) -> None:

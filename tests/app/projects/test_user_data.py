@@ -8,6 +8,7 @@ import tidewright as tw
 from tidewright.matches.match import Match, Resume
 from tidewright.matches.replays import Setup, game_finder, open_replay, resume_setup
 from tidewright.projects.user_data import MAX_BYTES, data_folder
+from tidewright.systems.input.events import action_event
 from tidewright.systems.replay.reader import Replay
 
 SCORES = tw.UserData("scores", version=2)
@@ -196,3 +197,52 @@ def test_names_stay_inside_the_folder():
             tw.UserData(name)
     assert {data_folder(game).parent for game in ("..", "a/b", "plain")} == {data_folder("plain").parent}
     assert data_folder("..").name != ".."
+
+
+class Record(tw.Label):
+    best = score = 0
+
+    def _ready(self):
+        self.best = SCORES.load(lambda data, version: data["best"]) or 0
+
+    def on_scored(self, points):
+        self.score, self.best = points, max(self.best, points)
+        SCORES.save({"best": self.best})
+
+
+class Course(tw.Node):
+    scored = tw.Signal[int]()
+
+    def _decorate(self):
+        self.scored.connect(self.add_child(Record("Record")).on_scored)
+
+    def _physics_process(self, delta):
+        if tw.Input.is_action_just_pressed("fire"):
+            self.scored.emit(1)
+        if tw.Input.is_action_just_pressed("up"):
+            self.scored.emit(100)
+
+
+class Gate(tw.Node):
+    def _physics_process(self, delta):
+        self.get_tree().change_scene(Course())
+
+
+@pytest.mark.parametrize("scene", [Course, Gate])
+def test_continuing_an_older_match_does_not_put_back_its_record(scene):
+    game = tw.Game("course", scene)
+
+    def play(setup, action, ticks):
+        with setup.start() as match:
+            match.step()
+            shown = match.tree.current_scene.get_node("Record").score
+            match.send([action_event(0, action, 1.0)])
+            match.step()
+            match.send([action_event(0, action, 0.0)])
+            for _ in range(ticks):
+                match.step()
+            return match.recorder.path, shown, SCORES.load()["best"]
+
+    save, _, best = play(Setup(game, ["human"], backend="numpy"), "fire", 320)
+    assert (best, play(Setup(game, ["human"], backend="numpy"), "up", 1)[2]) == (1, 100)
+    assert play(resume_setup(game, Replay(save), "numpy"), "fire", 1)[1:] == (1, 100)

@@ -1,6 +1,8 @@
 """Whatever is reached through `self` restores to the same future, or is an error that names it."""
 
+import array
 import collections
+import enum
 import functools
 import itertools
 import random
@@ -105,8 +107,22 @@ def hang_coats(self):
     self.add_component(Peg()).coats = []
 
 
+def teams():
+    red = []
+    return {"red": red, "teams": [red, []]}
+
+
+def grid_and_row():
+    grid = np.zeros((2, 2))
+    return {"grid": grid, "top": grid[0]}
+
+
+FIXED_KIT, LEVEL = ["sword"], {"kit": ["sword"]}
 SAVED = {
     "list": (lambda: script(lambda s: grow(s.items), items=[]), 7),
+    "lists that share": (lambda: script(lambda s: (grow(s.red), len(s.teams[0]))[1], **teams()), 7),
+    "a class's view": (lambda: script(lambda s: (bump(s.top), int(s.grid.sum()))[1], **grid_and_row()), 14),
+    "a global that stays": (lambda: script(lambda s: len(s.kit), given(kit=lambda s: FIXED_KIT)), 1),
     "mixin": (lambda: script(lambda s: grow(s.items), bases=(Pockets,)), 7),
     "nested": (lambda: script(lambda s: grow(s.bag["a"][1]), bag={"a": (0, [])}), 7),
     "deque": (lambda: script(lambda s: grow(s.last), last=collections.deque(maxlen=5)), 5),
@@ -220,7 +236,25 @@ def nothing(self):
     pass
 
 
+def gun():
+    kind = enum.Enum("Gun", "BOW", module=__name__)
+    kind.BOW.ammo = 10
+    return kind.BOW
+
+
+def pack(self, items=[]):  # noqa: B006
+    self.items = items
+
+
 REFUSED = {
+    "inner class": (
+        lambda: script(lambda s: setattr(s.Stats, "n", 1), Stats=type("Stats", (), {"n": 0})),
+        r"Stats\.n: it changes",
+    ),
+    "array": (lambda: script(lambda s: grow(s.tiles), tiles=array.array("i")), r"Subject\.tiles"),
+    "enum member": (lambda: script(lambda s: setattr(s.gun, "ammo", 9), gun=gun()), r"Gun\.BOW\.ammo"),
+    "global": (lambda: script(lambda s: grow(s.kit), given(kit=lambda s: LEVEL["kit"])), "the global LEVEL"),
+    "default argument": (lambda: script(lambda s: grow(s.items), pack), "a default argument of pack"),
     "class number": (
         lambda: script(lambda s: setattr(type(s), "n", s.n + 1), n=0),
         r"Subject\.n: it changes",
@@ -263,6 +297,14 @@ def test_what_cannot_be_saved_is_named(tree, case):
     tree.change_scene(make()())
     tree.step()
     with pytest.raises(tw.StateError, match=message):
+        tree.snapshot()
+
+
+def test_a_changing_attribute_of_the_tree_is_named(tree):
+    tree.coins = []
+    tree.snapshot()
+    tree.coins.append(1)
+    with pytest.raises(tw.StateError, match="the tree's 'coins'"):
         tree.snapshot()
 
 

@@ -125,3 +125,12 @@ def test_check_refuses_a_file_that_is_cut_short(tmp_path, capsys, suffix):
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     assert check(tmp_path, path.name) != 0
     assert f"{path.name} cannot be played" in capsys.readouterr().err
+
+
+def test_an_interrupted_recording_is_not_played_as_silence(tmp_path):
+    path = write(tmp_path / "a.wav", tone(1))
+    whole = path.read_bytes()
+    size_at = whole.index(b"data") + 4
+    path.write_bytes(whole[:size_at] + bytes(4) + whole[size_at + 4 :])
+    with pytest.raises(tw.InvalidValueError, match="cut short"):
+        decoding.verify(path)

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import pytest
 
+import tidewright as tw
 from tests.systems.replay import toy
 from tidewright.matches.match import HUMAN, Match
 from tidewright.matches.replays import Setup, resume_setup
 from tidewright.shell.viewer.listing import unfinished
 from tidewright.systems.replay import library
-from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.format import SIGNATURE, ReplayError
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.storage.locks import is_locked
@@ -77,7 +78,8 @@ def test_saves_stars_and_the_players_files_outlast_any_number_of_matches():
     safe.append(play(100).rename(folder / "toy-20200101-000000-2.replay"))
     safe.append(play(100, replace(NEW, record=folder / "toy-20200101-000000-3.replay")))
     safe.append(play(100, replace(NEW, record=play(5, restart=True))))
-    safe.append(play(100, continuing(Path(shutil.copy2(safe[0], folder / "copy.replay")))))
+    safe.append(Path(shutil.copy2(safe[0], folder / "copy.replay")))
+    play(100, continuing(safe[-1]))
     safe.append(play(0, continuing(play(5, restart=True))))
     safe.append(Path(shutil.copy(Path(toy.__file__).parents[2] / "fixtures" / "duel-board.replay", folder)))
     safe.append(play(100))
@@ -168,3 +170,35 @@ def test_a_lock_dies_with_its_process(tmp_path):
         process.kill()
     toy.record(path, 1)
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_continuing_the_players_backup_leaves_it_as_it_is():
+    backup = Path(shutil.copy(play(5), library.replay_folder() / "before the boss.replay"))
+    before = backup.read_bytes()
+    went_on = play(5, continuing(backup), restart=True)
+    assert backup.read_bytes() == before
+    assert (Replay(went_on).ticks, library.retention_of(went_on)) == (10, Retention.SAVE)
+
+
+def test_a_game_that_lacks_a_saves_nodes_continues_a_copy_and_says_so():
+    farm = tw.Game("game", lambda: tw.Node(children=[tw.Node2D("Cow")]))
+    save = play(5, Setup(farm, [HUMAN], backend="numpy"))
+    before = save.read_bytes()
+    with resume_setup(tw.Game("game", tw.Node), Replay(save), "numpy").start() as match:
+        assert "lost /root/Node/Cow. The save is kept" in match.notice
+    assert match.recorder.path != save
+    assert save.read_bytes() == before
+
+
+@pytest.mark.parametrize("case", ["save", "star", "source", "later release"])
+def test_a_named_recording_does_not_replace_what_is_kept(case, tmp_path):
+    path = play(5) if case == "save" else play(5, replace(NEW, record=tmp_path / "a.replay"))
+    if case == "star":
+        path.with_suffix(".star").touch()
+    if case == "later release":
+        path.write_bytes(SIGNATURE + (99).to_bytes(4, "little"))
+    setup = resume_setup(GAME, Replay(path), "numpy", 2) if case == "source" else NEW
+    before = path.read_bytes()
+    with pytest.raises(ReplayError, match="will not be replaced"):
+        play(1, replace(setup, record=path))
+    assert path.read_bytes() == before
