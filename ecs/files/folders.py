@@ -73,7 +73,7 @@ class TypeNames:
     """Type names as one file sees them: the author's first, then the engine's."""
 
     def __init__(self, file: Path) -> None:
-        self._own = next((own_types[folder] for folder in file.parents if folder in _own_types), None)
+        self._own = next((own_types[folder] for folder in file.parents if folder in own_types), None)
 
     def get(self, name: str) -> type | None:
         if self._own and name in self._own:
