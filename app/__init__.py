@@ -10,6 +10,7 @@ from tidewright.ecs.files.saver import save_scene
 from tidewright.ecs.scene.node import Node, ProcessMode, is_instance_valid
 from tidewright.ecs.scene.node2d import Appearance, Node2D
 from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.simulation_view import SimulationView, get_time
 from tidewright.ecs.scene.snapshot import Snapshot
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
@@ -20,10 +21,29 @@ from tidewright.ecs.world.errors import FreedError, InvalidValueError, StateErro
 from tidewright.ecs.world.random import RandomNumberGenerator
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.saved import saved
+from tidewright.ecs.world.scalars import (
+    angle_difference,
+    clamp,
+    inverse_lerp,
+    is_equal_approx,
+    is_zero_approx,
+    lerp,
+    lerp_angle,
+    move_toward,
+    pingpong,
+    remap,
+    rotate_toward,
+    sign,
+    smoothstep,
+    snapped,
+    wrap,
+    wrapf,
+)
 from tidewright.ecs.world.schedule import TICK_RATE, Stage
+from tidewright.ecs.world.search import distances_from
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Transform, Velocity
-from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.ecs.world.world import World
 from tidewright.projects.game import Game
 from tidewright.projects.options import Option
@@ -31,11 +51,12 @@ from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tutorial import Coach, Lesson, Tutorial
 from tidewright.projects.user_data import UserData
 from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
+from tidewright.systems.animation.journey import Journey, JourneySystem, Leg
 from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
-from tidewright.systems.audio.buses import AudioServer
-from tidewright.systems.audio.player import AudioStreamPlayer
+from tidewright.systems.audio.buses import AudioServer, db_to_linear, linear_to_db
+from tidewright.systems.audio.player import AudioStreamPlayer, play_sound
 from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.bots import Bot
@@ -65,6 +86,7 @@ from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 from tidewright.systems.render.tile_map import TileMapLayer
+from tidewright.systems.render.timed_drawings import TimedDrawings
 from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.sprite_animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
 from tidewright.systems.ui.buttons import Button, CheckBox
@@ -81,6 +103,7 @@ from tidewright.systems.ui.containers import (
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.line_edit import LineEdit
+from tidewright.systems.ui.prompt_bar import PromptBar
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
 from tidewright.systems.ui.remap import RemapButton
 from tidewright.systems.ui.scroll import ScrollContainer
@@ -145,8 +168,11 @@ __all__ = [
     "InputEvent",
     "InputMap",
     "InvalidValueError",
+    "Journey",
+    "JourneySystem",
     "KinematicCollision2D",
     "Label",
+    "Leg",
     "Lesson",
     "Line2D",
     "LineEdit",
@@ -160,9 +186,11 @@ __all__ = [
     "PanelContainer",
     "Parallax2D",
     "Planing",
+    "Point",
     "Polygon2D",
     "ProcessMode",
     "ProgressBar",
+    "PromptBar",
     "PropertyTrack",
     "Quantity",
     "RandomNumberGenerator",
@@ -177,6 +205,7 @@ __all__ = [
     "SegmentShape2D",
     "ShaderMaterial",
     "Signal",
+    "SimulationView",
     "Snapshot",
     "Source",
     "Sprite",
@@ -190,6 +219,7 @@ __all__ = [
     "Theme",
     "TidewrightError",
     "TileMapLayer",
+    "TimedDrawings",
     "Timer",
     "Transform",
     "Tree",
@@ -208,15 +238,36 @@ __all__ = [
     "WaveDrift",
     "WaveMaker",
     "World",
+    "angle_difference",
     "bed_from_image",
+    "clamp",
     "column",
+    "db_to_linear",
+    "distances_from",
+    "get_time",
     "intersect_ray",
+    "inverse_lerp",
+    "is_equal_approx",
     "is_instance_valid",
+    "is_zero_approx",
+    "lerp",
+    "lerp_angle",
+    "linear_to_db",
     "load_scene",
     "mark_event",
+    "move_toward",
+    "pingpong",
+    "play_sound",
+    "remap",
+    "rotate_toward",
     "save_scene",
     "saved",
+    "sign",
+    "smoothstep",
+    "snapped",
     "testing",
     "transient",
     "turns",
+    "wrap",
+    "wrapf",
 ]

@@ -1,1 +1,4 @@
-"""Sound."""
+"""Sound: the nodes that play it, its volume buses, and the process that mixes it.
+
+Start at `player.py`. `speaker.py` hands its voices to `device.py`, which runs `decoding.py` and `mixing.py`.
+"""

@@ -33,8 +33,7 @@ class AudioServer:
 
     @classmethod
     def get_bus_volume_db(cls, bus: str) -> float:
-        volume = cls.get_bus_volume_linear(bus)
-        return 20 * math.log10(volume) if volume else -math.inf
+        return linear_to_db(cls.get_bus_volume_linear(bus))
 
     @classmethod
     def set_bus_mute(cls, bus: str, enable: bool) -> None:
@@ -46,7 +45,13 @@ class AudioServer:
         return _named(bus) in cls._muted
 
 
+def linear_to_db(volume: float) -> float:
+    """A volume as decibels: 1 is 0 dB, and 0 is minus infinity."""
+    return 20 * math.log10(volume) if volume else -math.inf
+
+
 def db_to_linear(decibels: float) -> float:
+    """The reverse of `linear_to_db`, up to 80 dB."""
     if not decibels <= 80:
         raise InvalidValueError(f"A volume is at most 80 dB, not {decibels!r}.")
     return math.pow(10, decibels / 20)

@@ -1,26 +1,29 @@
-"""The node that plays sounds."""
+"""The node that plays sounds, and one-shot sounds that need no node."""
 
 from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
+from dataclasses import field
 from pathlib import Path
-from typing import Annotated, Any, Protocol
-
 from tidewright.ecs.scene.internal import tree_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.tree import active_tree
 from tidewright.ecs.scene.units import Quantity
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.schedule import Stage
-from tidewright.systems.audio.buses import db_to_linear, gain
+from tidewright.systems.audio.buses import db_to_linear
+from tidewright.systems.audio.buses import gain
 from tidewright.systems.storage.files import Files
+from typing import Annotated
+from typing import Protocol
+
+
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
-_PLAYERS = "_mix"
 _FOR_SHOW = "when a sound finishes, since that depends on the speaker. Use a Timer"
 
 
@@ -45,6 +48,7 @@ class Mixer:
     """Where a tree's sounds go. With no speaker, as in a simulation, nothing is loaded or played."""
 
     speaker: Speaker | None = None
+    players: list[AudioStreamPlayer] = field(default_factory=list)
 
 
 class AudioStreamPlayer(Node):
@@ -109,12 +113,37 @@ class AudioStreamPlayer(Node):
         self._mix()  # for screens that draw without ticking
 
     def _attached(self) -> None:
-        self.get_tree().index.callbacks.add(_PLAYERS, self)
+        self.get_tree().world.resource(Mixer).players.append(self)
 
     def _detaching(self) -> None:
         self.stop()
         self._started = False
-        self.get_tree().index.callbacks.discard(_PLAYERS, self)
+        self.get_tree().world.resource(Mixer).players.remove(self)
+
+
+def play_sound(
+    stream: str,
+    volume_db: float = 0.0,
+    pitch_scale: float = 1.0,
+    *,
+    bus: str = "Effects",
+    max_polyphony: int = 4,
+) -> None:
+    """Play a sound once, in the running tree. It outlasts its caller. A name with no suffix is a WAV file's.
+
+    Beyond `max_polyphony` plays of one file, the oldest is cut off.
+    """
+    tree, stream = active_tree(), stream if Path(stream).suffix else f"{stream}.wav"
+    tree.world.resource(Files).find(stream)  # a wrong name fails with no speaker too, so any test notices
+    if tree.world.resource(Mixer).speaker is not None:
+        group = f"tw.one_shots:{stream}"
+        player = AudioStreamPlayer(
+            stream=stream, volume_db=volume_db, pitch_scale=pitch_scale, bus=bus, groups=[group]
+        )
+        player.finished.connect(player.queue_free)
+        tree.root.add_child(player).play()
+        for oldest in tree.get_nodes_in_group(group)[::-1][max_polyphony:]:
+            oldest.free()
 
 
 class AudioSystem(System):
@@ -124,10 +153,9 @@ class AudioSystem(System):
     runs_while_paused = True
 
     def update(self, delta: float) -> None:
-        if self.world.resource(Mixer).speaker is not None:
-            player: Any
-            for player in self.tree.index.callbacks[_PLAYERS]:
-                if tree_of(player) is self.tree:
+        if (mixer := self.world.resource(Mixer)).speaker is not None:
+            for player in list(mixer.players):
+                if player in mixer.players:  # a handler of `finished` may have freed it
                     player._mix()
 
 

@@ -92,3 +92,49 @@ def test_bad_volumes_are_refused(voices, bus, volume):
     with pytest.raises(tw.InvalidValueError):
         tw.AudioServer.set_bus_volume_linear(bus, volume)
     assert tw.AudioServer.get_bus_volume_linear("Music") == 1
+
+
+def test_one_shots_keep_their_own_volumes_and_leave_nothing_behind(tree, voices):
+    before = tree.state_hash()
+    tw.play_sound("hit", -20)
+    tw.play_sound("hit.wav")
+    tw.AudioServer.set_bus_volume_linear("Effects", 0.5)
+    tree.process_frame(0)
+    assert [voice.volume for voice in voices] == pytest.approx([0.05, 0.5]) and tree.state_hash() == before
+    for voice in voices:
+        voice.stop()
+    tree.process_frame(0)
+    assert tree.root.get_children() == []
+
+
+def test_a_one_shot_outlasts_its_caller_and_waits_in_a_pause(tree, voices):
+    class Bomb(tw.Node):
+        def _physics_process(self, delta):
+            tw.play_sound("hit")
+            self.queue_free()
+
+    tree.root.add_child(Bomb())
+    tree.step(2)
+    tree.paused = True
+    tree.step()
+    assert [(voice.playing, voice.paused) for voice in voices] == [(True, True)]
+    tree.close()
+    assert not voices[0].playing
+
+
+def test_too_many_one_shots_cut_off_only_the_oldest_of_the_same_file(tree, voices):
+    for name in ("thud", "hit", "hit", "hit"):
+        tw.play_sound(name, max_polyphony=2)
+    assert [voice.playing for voice in voices] == [True, False, True, True]
+
+
+def test_with_no_speaker_a_one_shot_makes_no_node_but_must_exist(tree):
+    tw.play_sound("hit")
+    assert tree.root.get_children() == []
+    with pytest.raises(tw.InvalidValueError, match=r"splahs\.wav.*splash\.wav"):
+        tw.play_sound("splahs")
+
+
+def test_decibels():
+    assert [tw.linear_to_db(volume) for volume in (1, 0.1, 0)] == [0, -20, -float("inf")]
+    assert tw.db_to_linear(-20) == pytest.approx(0.1)
