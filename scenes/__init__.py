@@ -1,1 +1,5 @@
-"""The games that ship with Tidewright. They use only the public API."""
+"""The games that ship with Tidewright. Each uses only the public API and its own folder.
+
+A game starts at its `__init__.py`, which makes its `tw.Game`. Read `sandbox` first, as it is the smallest;
+then `duel` for real time, or `campus` for turns.
+"""

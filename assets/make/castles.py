@@ -1,4 +1,4 @@
-"""The duel's castles, whole and in five stages of ruin."""
+"""The duel's castles, whole and in five degrees of ruin."""
 
 from collections.abc import Callable
 from functools import partial
@@ -36,7 +36,7 @@ from tidewright.assets.make.shapes import (
 
 RUIN = 5
 
-# A wound is an ellipse of missing masonry: (first stage, x, y, half width, half height).
+# A wound is an ellipse of missing masonry: (least damage, x, y, half width, half height).
 Wound = tuple[int, float, float, float, float]
 Builder = Callable[[Canvas, Random, str, int], None]
 
@@ -158,7 +158,7 @@ PARTS: list[tuple[Builder, Shape, list[Wound]]] = [
     ),
 ]
 
-# (first stage, x, y) of each scorch mark with cracks.
+# (least damage, x, y) of each scorch mark with cracks.
 SCARS = [
     (1, 5.75, 1.2),
     (1, 2.95, 4.0),
@@ -169,7 +169,7 @@ SCARS = [
     (4, 4.6, 1.4),
 ]
 
-# (first stage, x, half width, height) of each heap of rubble.
+# (least damage, x, half width, height) of each heap of rubble.
 RUBBLE = [
     (1, 3.8, 0.4, 0.2),
     (2, 5.6, 0.4, 0.25),
@@ -179,7 +179,7 @@ RUBBLE = [
     (5, 5.0, 0.95, 0.9),
 ]
 
-# The fires burning at each stage, as (x, y, height).
+# The fires burning at each damage, as (x, y, height).
 FIRES = {
     3: [(3.0, 3.3, 0.55), (3.0, 6.5, 0.6)],
     4: [(3.0, 3.3, 0.7), (2.9, 5.3, 0.85), (3.7, 0.65, 0.9)],
@@ -188,10 +188,10 @@ FIRES = {
 
 
 def breach_of(wounds: list[Wound], damage: int, scale: float, seed: int) -> Shape:
-    """The masonry lost by this stage. Its edge steps along the courses, as a real wall breaks."""
+    """The masonry lost at this damage. Its edge steps along the courses, as a real wall breaks."""
     rows = []
-    for index, (stage, x, y, half, tall) in enumerate(wounds):
-        if stage > damage:
+    for index, (onset, x, y, half, tall) in enumerate(wounds):
+        if onset > damage:
             continue
         rng = Random(seed + index)
         for row in range(round((y - tall * scale) / COURSE), round((y + tall) / COURSE)):
@@ -234,11 +234,11 @@ def _scar(canvas: Canvas, centre: Point, seed: int) -> None:
 
 
 def _rubble(canvas: Canvas, team: str, damage: int) -> None:
-    for stage, x, half, height in RUBBLE:
-        if stage > damage:
+    for onset, x, half, height in RUBBLE:
+        if onset > damage:
             continue
-        rng = Random(stage + x)
-        if stage >= 4:
+        rng = Random(onset + x)
+        if onset >= 4:
             board(canvas, rng, (x, 0.2), (x + rng.uniform(-0.9, 0.9), height + 0.8), 0.13, -0.55)
         spots = [rng.uniform(-1, 1) for _ in range(int(5 + 42 * half * height))]
         heap = [(x + spot * half, rng.random() ** 0.7 * height * (1 - spot**2) + 0.06) for spot in spots]
@@ -260,8 +260,8 @@ def castle(team: str, damage: int) -> Canvas:
         canvas.stroke(line((2.0, 7.3), (2.85, 7.2)), WOOD(-0.5), 0.08)
     for index in range(len(PARTS)):
         _build(canvas, index, team, damage)
-    for seed, (stage, x, y) in enumerate(SCARS):
-        if stage <= damage:
+    for seed, (onset, x, y) in enumerate(SCARS):
+        if onset <= damage:
             _scar(canvas, (x, y), seed)
     canvas.wash(linear((0, 0), (0, 2.2), SHADOW.fade(0.25), SHADOW.fade(0)))
     canvas.wash(INK.fade(0.035 * damage))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from dataclasses import dataclass
 
+import tidewright as tw
 from tidewright.scenes.campus.geometry import Points
 
 WIDTH, HEIGHT = 1280, 720
@@ -95,19 +96,11 @@ class Chart:
     @functools.cached_property
     def distances(self) -> tuple[dict[int, int], ...]:
         """From each sector, the fewest moves to every sector that can be reached."""
-        return tuple(self._distances_from(sector) for sector in range(len(self.sectors)))
+        sectors = range(len(self.sectors))
+        return tuple(tw.distances_from(sector, self.neighbours.__getitem__) for sector in sectors)
 
     def index(self, name: str) -> int:
         return [sector.name for sector in self.sectors].index(name)
 
     def crossing(self, source: int, target: int) -> Crossing | None:
         return next((one for one in self.crossings if {*one.between} == {source, target}), None)
-
-    def _distances_from(self, origin: int) -> dict[int, int]:
-        found, frontier = {origin: 0}, [origin]
-        for sector in frontier:
-            for neighbour in self.neighbours[sector]:
-                if neighbour not in found:
-                    found[neighbour] = found[sector] + 1
-                    frontier.append(neighbour)
-        return found

@@ -29,6 +29,7 @@ def towards(stands: Sequence[tw.Vector2], origin: int, way: tw.Vector2, among: I
 
 
 class Cursor(tw.Node):
+    table: CampusTable
     sector: int | None = None
     """The one that is pointed at."""
     held: int | None = None
@@ -36,10 +37,6 @@ class Cursor(tw.Node):
     by_mouse: bool = False
     repeat_in: float | None = None
     """Seconds until a held direction steps again."""
-
-    def __init__(self, table: CampusTable) -> None:
-        super().__init__()
-        self.table = table
 
     @property
     def moves(self) -> list[Move]:
@@ -120,7 +117,7 @@ class Cursor(tw.Node):
 
     def _point(self, sector: int) -> None:
         if sector != self.sector:
-            self.table.effects.play("ui_move")
+            tw.play_sound("ui_move")
         self.sector, self.by_mouse = sector, False
 
     def _select(self) -> None:
@@ -134,6 +131,6 @@ class Cursor(tw.Node):
             self.held = None
         elif any(move.source == sector for move in self.moves):
             self.held = sector
-            table.effects.play("ui_accept")
+            tw.play_sound("ui_accept")
         else:
             table.refused.emit(table.check(Move(sector if self.held is None else self.held, sector)))

@@ -107,10 +107,8 @@ class Conquest(turns.Rules[Campus]):
 
     def _fight(self, state: Campus, source: int, target: int, dice: turns.Dice) -> Events:
         seats, levels = (state.seat, state.owners[target]), (state.levels[source], state.levels[target])
-        rolls, added = (
-            (dice.roll(sides(levels[0])), dice.roll(sides(levels[1]))),
-            bonuses(state, source, target),
-        )
+        rolls = (dice.roll(sides(levels[0])), dice.roll(sides(levels[1])))
+        added = bonuses(state, source, target)
         won = rolls[0] + added[0] > rolls[1] + added[1]
         state.levels[target if won else source] = 0
         yield s.Fought(source, target, seats, levels, rolls, added, won)

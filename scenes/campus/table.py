@@ -11,7 +11,7 @@ from tidewright.scenes.campus.look.conflict import ROLLING, ConflictCard
 from tidewright.scenes.campus.look.effects import Effects
 from tidewright.scenes.campus.look.guides import Guides
 from tidewright.scenes.campus.look.hud import Hud, result
-from tidewright.scenes.campus.look.motion import DriftSystem, JourneySystem, UnitSystem
+from tidewright.scenes.campus.look.motion import DriftSystem, UnitSystem
 from tidewright.scenes.campus.look.troops import Troops
 from tidewright.scenes.campus.state import TEAMS, Campus
 
@@ -25,16 +25,13 @@ class CampusTable(turns.Table):
     def _ready(self) -> None:
         self.effects = self.add_child(Effects())
         self._lay_board(self.view)
-        self.cursor = self.add_child(Cursor(self))
+        self.cursor = self.add_child(Cursor(table=self))
         self.add_child(Guides(self))
-        self.hud, self.card = Hud(self), ConflictCard(self)
+        self.hud, self.card = Hud(table=self), ConflictCard(table=self)
         self.add_child(tw.CanvasLayer(children=[self.hud, self.card]))
         self.refused.connect(self.hud.tell)
-        for system in (
-            JourneySystem(),
-            UnitSystem(),
-            DriftSystem(lambda point: self.board.lake.wander(point)),
-        ):
+        drift = DriftSystem(lambda point: self.board.lake.wander(point))
+        for system in (tw.JourneySystem(), UnitSystem(), drift):
             self.get_tree().add_system(system)
 
     @property
@@ -43,7 +40,7 @@ class CampusTable(turns.Table):
 
     def switch_pace(self) -> None:
         self.hurrying = not self.hurrying
-        self.effects.play("ui_move")
+        tw.play_sound("ui_move")
 
     def _lay_board(self, view: Campus) -> None:
         self.board = self.add_child(Board(view.chart))
@@ -81,7 +78,7 @@ class CampusTable(turns.Table):
         self.cursor.begin()
 
     def _animate(self, event: turns.Event, after: Campus) -> turns.Animation:
-        troops, effects, hud = self.troops, self.effects, self.hud
+        troops, hud = self.troops, self.hud
         for button in hud.buttons.values():
             button.disabled = True
         # A conflict's card is read to its end while the panels still show the attacker's turn.
@@ -89,13 +86,13 @@ class CampusTable(turns.Table):
             yield 0.05
         match event:
             case s.TurnBegan(seat) if self.players[seat] == "human":
-                effects.play("campus/bell")
+                tw.play_sound("campus/bell")
                 if self.players.count("human") > 1:
                     hud.announce(f"The {TEAMS[seat]} to play", f"Round {after.round}", seat, 0.9)
             case s.Spawned(sector, seat):
                 troops.spawn(sector, seat)
                 self.board.show_owners(after)
-                effects.play("campus/capture", 1.5)
+                tw.play_sound("campus/capture", pitch_scale=1.5)
                 yield 0.25
             case s.Moved(source, target) if self.fought:
                 self.fought = False
@@ -109,12 +106,12 @@ class CampusTable(turns.Table):
             case s.Eliminated(seat):
                 self.board.show_owners(after)
                 hud.announce(f"The {TEAMS[seat]} are out", "No units and no landmarks are left.", seat, 1.8)
-                effects.play("campus/honk", 0.8)
+                tw.play_sound("campus/honk", pitch_scale=0.8)
                 yield 1.8
             case s.Ended(ending, winner):
                 hud.announce(*result(ending, winner), winner, 5.0)
                 lost = self.viewer is not None and winner is not None and self.players[winner] != "human"
-                effects.play("defeat" if lost else "victory")
+                tw.play_sound("defeat" if lost else "victory")
 
     def _capture(self, event: s.Captured, after: Campus) -> turns.Animation:
         sector, seat = event.sector, event.seat
@@ -123,18 +120,18 @@ class CampusTable(turns.Table):
         self.troops.spill(sector, seat)
         self.board.show_owners(after)
         self.effects.sparkle(self.board.stands[sector], seat, 50 if landmark else 12)
-        self.effects.play("campus/capture", 0.9 + 0.06 * event.level)
+        tw.play_sound("campus/capture", pitch_scale=0.9 + 0.06 * event.level)
         if landmark:
             name, held = after.chart.sectors[sector].name, len(after.landmarks(seat))
             self.hud.tell(f"The {TEAMS[seat]} take {name}, and hold {held} of the 4 landmarks")
         if landmark and self.rules.dominator(after) == seat:
-            self.effects.play("horn")
+            tw.play_sound("horn")
         yield 0.6 if landmark else 0.15
 
     def _fight(self, fight: s.Fought) -> turns.Animation:
         yield from self.troops.travel(fight.source, fight.target, attack=True)
         self.card.roll(fight)
-        self.effects.play("dice")
+        tw.play_sound("dice")
         yield ROLLING + 0.45
         yield self.troops.lunge(fight.source, fight.target) / 2
         for seat in fight.seats:

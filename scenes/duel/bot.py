@@ -10,7 +10,7 @@ import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.ships import Ship
-from tidewright.scenes.duel.tactics import TARGETS, SeenShip, Skill, Survey, shot_worth, special_worth
+from tidewright.scenes.duel.tactics import TARGETS, SeenSea, SeenShip, Skill, shot_worth, special_worth
 
 
 class Sight(NamedTuple):
@@ -20,22 +20,22 @@ class Sight(NamedTuple):
     aim: float
     reload: float
     token: bool
-    survey: Callable[[], Survey]
+    sea: Callable[[], SeenSea]
     """Looks over the whole sea, which costs more."""
 
 
 def look(duel: Duel, seat: int) -> Sight:
     castle = duel.castles[seat]
-    return Sight(duel.phase == "fight", castle.aim, castle.reload, castle.token, partial(_survey, duel, seat))
+    return Sight(duel.phase == "fight", castle.aim, castle.reload, castle.token, partial(_see, duel, seat))
 
 
-def _survey(duel: Duel, seat: int) -> Survey:
+def _see(duel: Duel, seat: int) -> SeenSea:
     ships = duel.get_tree().world.view(Ship, tw.Transform, tw.Velocity)
     places, speeds = ships[tw.Transform.position][:, 0], ships[tw.Velocity.linear][:, 0]
     columns = ships[Ship.team], places, speeds, ships[Ship.star], ships[Ship.flood]
     seen = list(map(SeenShip, *(column.tolist() for column in columns)))
     floes = [(floe.left, floe.right) for floe in duel.floes]
-    return Survey(seat, duel.seasons.of_castle(seat), duel.ship_speed, seen, floes)
+    return SeenSea(seat, duel.seasons.of_castle(seat), duel.ship_speed, seen, floes)
 
 
 SKILLS = {
@@ -93,14 +93,14 @@ class DuelBot(tw.Bot):
     def _plan(self, sight: Sight, skill: Skill, wait: float) -> bool:
         """Choose what to do next, and where. False if it is best to wait."""
         if wait <= PLANS_AHEAD:
-            self._action, worth, enough = "fire", shot_worth(sight.survey(), skill, wait), 0.0
+            self._action, worth, enough = "fire", shot_worth(sight.sea(), skill, wait), 0.0
         elif sight.token:
-            self._action, worth = "cast", special_worth(sight.survey(), skill)
+            self._action, worth = "cast", special_worth(sight.sea(), skill)
             enough = GOOD_SPECIAL * max(1 - self._token_age / PATIENCE_WITH_A_TOKEN, 0.0)
         else:
             return False
         if worth.max() <= enough:
             return False
         best = float(TARGETS[worth.argmax()]) + self._error
-        self._target, self._since_plan = min(max(best, float(TARGETS[0])), float(TARGETS[-1])), 0.0
+        self._target, self._since_plan = tw.clamp(best, float(TARGETS[0]), float(TARGETS[-1])), 0.0
         return True

@@ -44,14 +44,14 @@ class Castle(tw.Node):
             self._aim_at(event.position.x)
 
     def _aim_at(self, x: float) -> None:
-        self.aim = min(max(x, tuning.NEAREST_AIM), tuning.WIDTH - tuning.NEAREST_AIM)
+        self.aim = tw.clamp(x, tuning.NEAREST_AIM, tuning.WIDTH - tuning.NEAREST_AIM)
 
     def steer(self, delta: float) -> None:
         axis = tw.Input.get_axis("left", "right", self.seat)
         if axis or self._sweep:
             self._sweep = (self._sweep if axis * self._sweep > 0 else 0.0) + axis * delta
             ramp = min(abs(self._sweep) / tuning.AIM_RAMP, 1.0)
-            speed = tuning.FINE_AIM_SPEED + (tuning.AIM_SPEED - tuning.FINE_AIM_SPEED) * ramp
+            speed = tw.lerp(tuning.FINE_AIM_SPEED, tuning.AIM_SPEED, ramp)
             self._aim_at(self.aim + axis * speed * delta)
 
     def work_weapons(self, duel: Duel, delta: float) -> None:

@@ -131,7 +131,7 @@ class SailingSystem(DuelSystem):
             limit = ahead[team] - tuning.SHIP_GAP
             if floes:
                 limit = min(limit, _ice_ahead(floes, team, sailed))
-            thrusts[index] = way * afloat[index] * full_thrust * min(max(limit - soon, -1.0), 1.0)
+            thrusts[index] = way * afloat[index] * full_thrust * tw.clamp(limit - soon, -1.0, 1.0)
             ahead[team] = soon
         force[:, 0] += thrusts
         ships[tw.Body.force] = force
@@ -200,7 +200,7 @@ class ShoreSystem(DuelSystem):
         velocity.linear = tw.Vector2(0.0, velocity.linear.y)
 
     def _emerge(self, entity: int, team: int, out: float) -> None:
-        share = min(max(out / ARCH_LENGTH, 0.0), 1.0)
+        share = tw.clamp(out / ARCH_LENGTH, 0.0, 1.0)
         size, shade = 0.6 + 0.4 * share, min(0.35 + share, 1.0)
         self.world.get(entity, tw.Transform).scale = tw.Vector2(tuning.heading(team) * size, size)
         self.world.get(entity, tw.Appearance).modulate = tw.Color(

@@ -22,7 +22,7 @@ class SeenShip(NamedTuple):
     flood: float
 
 
-class Survey(NamedTuple):
+class SeenSea(NamedTuple):
     """The sea as one seat sees it, and the season at its castle."""
 
     seat: int
@@ -85,14 +85,14 @@ FLIGHTS = [np.array([[tuning.flight_time(seat, x)] for x in LANDINGS.tolist()]) 
 class Forecast:
     """The fleets as they will lie when something lands at each of `places`. Arrays are (places, ships)."""
 
-    def __init__(self, survey: Survey, skill: Skill, places: Floats, time: Floats | float) -> None:
-        teams, xs, speeds, stars, self.flood = np.array(survey.ships, np.float64).reshape(-1, 5).T
-        self.places, self.floes = places[:, None], survey.floes
-        self.way, self.starred, self.enemy = 1 - 2 * teams, stars > 0, teams != survey.seat
+    def __init__(self, sea: SeenSea, skill: Skill, places: Floats, time: Floats | float) -> None:
+        teams, xs, speeds, stars, self.flood = np.array(sea.ships, np.float64).reshape(-1, 5).T
+        self.places, self.floes = places[:, None], sea.floes
+        self.way, self.starred, self.enemy = 1 - 2 * teams, stars > 0, teams != sea.seat
         middle = tuning.WIDTH / 2
-        surge = self.way * speeds - survey.ship_speed  # a wave's push, which soon fades
-        travel = (survey.ship_speed * time + 0.4 * surge) * skill.lead
-        sailed = np.minimum(middle + self.way * (xs - middle) + travel, _berths(survey))
+        surge = self.way * speeds - sea.ship_speed  # a wave's push, which soon fades
+        travel = (sea.ship_speed * time + 0.4 * surge) * skill.lead
+        sailed = np.minimum(middle + self.way * (xs - middle) + travel, _berths(sea))
         self.past = sailed - (middle + self.way * (self.places - middle))
         self.urgency = ((sailed - tuning.HARBOUR) / (FAR_SHORE - tuning.HARBOUR)) ** 2
         self.side = np.where(self.enemy, 1.0, -1.0) * (sailed < FAR_SHORE)
@@ -111,47 +111,47 @@ class Forecast:
         return np.asarray(gain)
 
 
-def _berths(survey: Survey) -> list[float]:
+def _berths(sea: SeenSea) -> list[float]:
     """How far each ship can sail before it joins a queue at the ice."""
     berths = []
-    for ship in survey.ships:
+    for ship in sea.ships:
         sailed = tuning.from_edge(ship.team, ship.x)
-        edges = [tuning.from_edge(ship.team, floe[ship.team]) for floe in survey.floes]
+        edges = [tuning.from_edge(ship.team, floe[ship.team]) for floe in sea.floes]
         edge = min((edge for edge in edges if edge > sailed), default=np.inf)
         ahead = sum(
             other.team == ship.team and sailed < tuning.from_edge(ship.team, other.x) < edge
-            for other in (survey.ships if edges else ())
+            for other in (sea.ships if edges else ())
         )
         berths.append(max(edge - HALF_LENGTH - ahead * tuning.SHIP_GAP, sailed))
     return berths
 
 
-def shot_worth(survey: Survey, skill: Skill, delay: float) -> Floats:
+def shot_worth(sea: SeenSea, skill: Skill, delay: float) -> Floats:
     """For each of `TARGETS`, what a fireball that is fired after `delay` should gain."""
-    fleet = Forecast(survey, skill, LANDINGS, FLIGHTS[survey.seat] + delay)
+    fleet = Forecast(sea, skill, LANDINGS, FLIGHTS[sea.seat] + delay)
     hit = np.clip((HALF_LENGTH - np.abs(fleet.past)) / STEP + 0.5, 0.0, 1.0)
     left_to_sink = np.where(fleet.starred, STAR, 1.0 - LEAK * fleet.flood * skill.uses_waves)
     gain = (hit * fleet.prize * left_to_sink).sum(axis=1)
     if skill.uses_waves:
         splash = (1 - hit).prod(axis=1) * ON_WATER
-        for left, right in survey.floes:
+        for left, right in sea.floes:
             splash *= (left > LANDINGS) | (right < LANDINGS)
         gain += splash * fleet.wave_gain(np.where(fleet.enemy, 1.0, BACKWASH)).sum(axis=1)
-    return np.asarray(CHANCES[survey.seat] @ gain)
+    return np.asarray(CHANCES[sea.seat] @ gain)
 
 
-def special_worth(survey: Survey, skill: Skill) -> Floats:
+def special_worth(sea: SeenSea, skill: Skill) -> Floats:
     """For each of `TARGETS`, what the special of the castle's season should gain there."""
-    fleet = Forecast(survey, skill, TARGETS, specials.WIND_UP)
+    fleet = Forecast(sea, skill, TARGETS, specials.WIND_UP)
     # Counting a ship in part as it nears the rim leaves room for error.
-    caught = np.clip((specials.reach(survey.season) + HALF_LENGTH - np.abs(fleet.past)) / DOUBT, 0.0, 1.0)
+    caught = np.clip((specials.reach(sea.season) + HALF_LENGTH - np.abs(fleet.past)) / DOUBT, 0.0, 1.0)
     caught *= 1 - CENTRING * np.abs(fleet.past)
-    if survey.season == tuning.SPRING:
+    if sea.season == tuning.SPRING:
         gain = caught * -fleet.prize * ~(fleet.enemy | fleet.starred)
-    elif survey.season == tuning.FALL:
+    elif sea.season == tuning.FALL:
         gain = caught * fleet.prize * fleet.enemy
     else:
         gain = caught * fleet.prize
-        if survey.season == tuning.SUMMER and skill.uses_waves:
+        if sea.season == tuning.SUMMER and skill.uses_waves:
             gain += (caught == 0) * fleet.wave_gain(GREAT_WAVE)
     return np.asarray(gain.sum(axis=1))

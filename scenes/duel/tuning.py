@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import tidewright as tw
+
 TEAM_NAMES = ("Red", "Blue")
 TEAM_ART = ("red", "blue")
 TEAM_COLORS = ("#ff6a52", "#5aa2ff")
@@ -71,7 +73,7 @@ def ship_speed(time: float) -> float:
 
 def launch_interval(time: float) -> float:
     """The seconds from the second ship of one pair to the first of the next."""
-    spacing = FIRST_SPACING + (LAST_SPACING - FIRST_SPACING) * min(time / CLOSING_TIME, 1.0)
+    spacing = tw.lerp(FIRST_SPACING, LAST_SPACING, min(time / CLOSING_TIME, 1.0))
     return (spacing - SHIP_GAP) / ship_speed(time)
 
 

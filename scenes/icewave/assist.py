@@ -5,7 +5,7 @@ from __future__ import annotations
 import tidewright as tw
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.planing import MASS, RAIL_BITES
-from tidewright.scenes.icewave.surfer import Surfer, clamp
+from tidewright.scenes.icewave.surfer import Surfer
 
 OPTION = tw.Option(
     "assist",
@@ -33,13 +33,13 @@ def help_given(surfer: Surfer, assisted: bool) -> float:
 
 
 def counter_lean(surfer: Surfer) -> float:
-    upright = -COUNTER_LEAN * clamp(surfer.roll, RAIL_BITES) * (1 - abs(surfer.lean.x))
-    return upright + EASING * (surfer.course - clamp(surfer.course, WIDEST_COURSE))
+    upright = -COUNTER_LEAN * tw.clamp(surfer.roll, -RAIL_BITES, RAIL_BITES) * (1 - abs(surfer.lean.x))
+    return upright + EASING * (surfer.course - tw.clamp(surfer.course, -WIDEST_COURSE, WIDEST_COURSE))
 
 
 def nose_guard(surfer: Surfer) -> float:
     """How much of a forward lean it takes back, as the board nears the trough where a nose would dive."""
-    return min(max((surfer.position.y - river.POCKET_Y) / (river.TROUGH_Y - river.POCKET_Y), 0.0), 1.0) * 0.45
+    return tw.clamp((surfer.position.y - river.POCKET_Y) / (river.TROUGH_Y - river.POCKET_Y), 0.0, 1.0) * 0.45
 
 
 def steadying_force(surfer: Surfer) -> tw.Vector2:

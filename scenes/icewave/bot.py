@@ -12,7 +12,7 @@ import tidewright as tw
 from tidewright.scenes.icewave import motion, river, surges
 from tidewright.scenes.icewave.assist import is_assisted
 from tidewright.scenes.icewave.ride import Ride
-from tidewright.scenes.icewave.surfer import Phase, Surfer, clamp
+from tidewright.scenes.icewave.surfer import Phase, Surfer
 
 MIDDLE = river.WIDTH / 2
 DEAD_ZONE = 0.2
@@ -111,15 +111,16 @@ class SurfBot(tw.Bot):
         else:
             speed, line, buttons = self._fight(own, sight.rival, x)
         if self._alert and seconds < 1.1:
-            self._half_turns, speed, line = 0, clamp(MIDDLE - x, 1.0), river.POCKET_Y + 0.4
+            self._half_turns, speed, line = 0, tw.clamp(MIDDLE - x, -1.0, 1.0), river.POCKET_Y + 0.4
             buttons = {"crouch": 1.0, "jump": float(seconds < 0.36 and _safe_to_jump(own))}
         elif sight.rival is None and self._seconds_to_surge(sight, 0.0) < 1.1:
-            speed = clamp(speed, 1.7)  # even a small one lifts the rail out of a turn
+            speed = tw.clamp(speed, -1.7, 1.7)  # even a small one lifts the rail out of a turn
         # Crossing the river costs height on the face, so it must not cross while it is being swept back.
-        speed *= min(max(own.position.y + own.velocity.y - river.CREST_Y - 1.0, 0.0), 1.0)
+        speed *= tw.clamp(own.position.y + own.velocity.y - river.CREST_Y - 1.0, 0.0, 1.0)
         # No faster towards a bank than a turn can undo.
         room = river.WIDTH - x if speed > 0 else x
-        speed = clamp(speed, math.sqrt(5.0 * max(room - 1.0 - abs(own.velocity.x) * 0.3, 0.0)))
+        stoppable = math.sqrt(5.0 * max(room - 1.0 - abs(own.velocity.x) * 0.3, 0.0))
+        speed = tw.clamp(speed, -stoppable, stoppable)
         shake = tw.Vector2(rng.randfn(), rng.randfn()) * skill.wobble
         self._wobble = self._wobble * 0.8 + shake * 0.6
         return _press(self._lean_for(sight, speed, line) + self._wobble) | buttons
@@ -129,11 +130,13 @@ class SurfBot(tw.Bot):
         own, delay = sight.own, self._skill.delay
         swerve = 10 * own.roll - 0.5 * own.velocity.x
         across = (speed - own.velocity.x - swerve * (delay + 0.2)) * STEERING / (0.15 + delay)
-        across = clamp(across + (0.17 * speed if sight.assisted else -0.5 * clamp(own.roll, 0.15)), 0.92)
+        across += 0.17 * speed if sight.assisted else -0.5 * tw.clamp(own.roll, -0.15, 0.15)
+        across = tw.clamp(across, -0.92, 0.92)
         ahead = 0.8 * (line - own.position.y) - 0.9 * own.velocity.y + 0.12 * abs(own.velocity.x)
         most = 1.0 if own.position.y < river.POCKET_Y + 0.8 else 0.7
-        ahead = min(max(ahead, -1.0), most) - motion.FRONT_FOOT * abs(across)
-        return tw.Vector2(across, clamp(ahead, math.sqrt(1 - across * across)))
+        ahead = tw.clamp(ahead, -1.0, most) - motion.FRONT_FOOT * abs(across)
+        reach = math.sqrt(1 - across * across)
+        return tw.Vector2(across, tw.clamp(ahead, -reach, reach))
 
     def _show_off(self, sight: Sight, x: float) -> tuple[float, float, dict[str, float]]:
         """Cross from bank to bank on varying lines, with an air on most crossings."""
@@ -165,11 +168,11 @@ class SurfBot(tw.Bot):
             self._charging, self._patience, self._effort = True, 2.5, self.rng.randf_range(0.7, 1.0)
         apart = own.position.distance_to(rival.position)
         buttons = {"crouch": float(self._alert and apart < 1 + 0.5 * closing)}
-        line = min(max(rival.position.y + 0.3, river.POCKET_Y - 0.5), river.POCKET_Y + 1.0)
+        line = tw.clamp(rival.position.y + 0.3, river.POCKET_Y - 0.5, river.POCKET_Y + 1.0)
         if self._charging:
             return towards * self._skill.pace * self._effort, line, buttons
-        post = MIDDLE + clamp(rival.position.x - 4.0 * towards - MIDDLE, 3.0)
-        return clamp(1.5 * (post - x), self._skill.pace), line, buttons
+        post = MIDDLE + tw.clamp(rival.position.x - 4.0 * towards - MIDDLE, -3.0, 3.0)
+        return tw.clamp(1.5 * (post - x), -self._skill.pace, self._skill.pace), line, buttons
 
     def _seconds_to_surge(self, sight: Sight, least: float) -> float:
         x, y = sight.own.position

@@ -7,7 +7,7 @@ import math
 
 import tidewright as tw
 from tidewright.scenes.icewave.events import events_of
-from tidewright.scenes.icewave.surfer import Surfer, clamp, surfers_of
+from tidewright.scenes.icewave.surfer import Surfer, surfers_of
 
 RADIUS, HALF_LENGTH = 0.36, 0.45
 """A board and its rider are a capsule."""
@@ -54,7 +54,7 @@ class ContactSystem(tw.System):
         if closing <= 0:
             return
         for surfer, away, charge in ((first, -normal, charges[0]), (second, normal, charges[1])):
-            share = 0.5 - clamp(charge / closing - 0.5, 0.4)
+            share = 0.5 - tw.clamp(charge / closing - 0.5, -0.4, 0.4)
             knock = 2 * share * closing * (1 + (BRACED - 1) * surfer.crouch)
             surfer.velocity += away * ((1 + BOUNCE) * closing / 2)
             roll = KNOCK * knock * (1 + WEARY * surfer.strain)
@@ -66,4 +66,5 @@ class ContactSystem(tw.System):
 
 
 def _nearest(surfer: Surfer, point: tw.Vector2) -> tw.Vector2:
-    return surfer.position + surfer.ahead * clamp((point - surfer.position).dot(surfer.ahead), HALF_LENGTH)
+    along = (point - surfer.position).dot(surfer.ahead)
+    return surfer.position + surfer.ahead * tw.clamp(along, -HALF_LENGTH, HALF_LENGTH)

@@ -35,7 +35,7 @@ class ControlSystem(tw.System):
             seat = surfer.seat
             surfer.lean = surfer.lean.lerp(_wanted_lean(hands, seat), min(delta / LEAN_TIME, 1.0))
             crouch = tw.Input.get_action_strength("crouch", seat)
-            surfer.crouch += (crouch - surfer.crouch) * min(delta / CROUCH_TIME, 1.0)
+            surfer.crouch = tw.lerp(surfer.crouch, crouch, min(delta / CROUCH_TIME, 1.0))
             pressed = tw.Input.is_action_just_pressed("jump", seat)
             surfer.jump_wanted = JUMP_PATIENCE if pressed else max(surfer.jump_wanted - delta, 0.0)
 

@@ -8,15 +8,7 @@ from collections.abc import Sequence
 import tidewright as tw
 from tidewright.scenes.icewave import assist
 from tidewright.scenes.icewave.planing import GRAVITY, MASS, PROBES, WEIGHT, Load, Probe, water_load
-from tidewright.scenes.icewave.surfer import (
-    BACK_REACH,
-    FORWARD_REACH,
-    SIDE_REACH,
-    STANCE,
-    Phase,
-    Surfer,
-    clamp,
-)
+from tidewright.scenes.icewave.surfer import BACK_REACH, FORWARD_REACH, SIDE_REACH, STANCE, Phase, Surfer
 
 ROLL_INERTIA, PITCH_INERTIA, YAW_INERTIA = 4.0, 10.0, 7.0
 ROLL_DAMPING, PITCH_DAMPING, YAW_DAMPING = 44.0, 110.0, 25.0
@@ -48,7 +40,7 @@ def feel_water(surfer: Surfer, probes: Sequence[Probe]) -> tw.Vector2:
 
 def shift_weight(surfer: Surfer, helped: float) -> None:
     reach = SIDE_REACH * (1 - CROUCH_COST * surfer.crouch)
-    across = clamp(surfer.lean.x * reach + helped * assist.counter_lean(surfer), SIDE_REACH)
+    across = tw.clamp(surfer.lean.x * reach + helped * assist.counter_lean(surfer), -SIDE_REACH, SIDE_REACH)
     ahead = min(surfer.lean.y + FRONT_FOOT * abs(surfer.lean.x), 1 - helped * assist.nose_guard(surfer))
     surfer.weight = STANCE + (across, ahead * (FORWARD_REACH if ahead > 0 else BACK_REACH))
 
@@ -68,14 +60,16 @@ def ride(surfer: Surfer, probes: Sequence[Probe], helped: float, delta: float) -
     _move(surfer, delta)
 
     surfer.pressure, surfer.force, surfer.lift = load.pressure, load.force, load.lift / WEIGHT
-    surfer.carve += (clamp(load.sideways / HARDEST_CARVE, 1.0) - surfer.carve) * min(20 * delta, 1.0)
+    carve = tw.clamp(load.sideways / HARDEST_CARVE, -1.0, 1.0)
+    surfer.carve = tw.lerp(surfer.carve, carve, min(20 * delta, 1.0))
     surfer.spray = abs(surfer.carve)
     return load
 
 
 def jump(surfer: Surfer) -> None:
     """A board that a surge is already lifting goes higher."""
-    surfer.climb = clamp(surfer.climb, 1.2) + JUMP_SPEED + (CROUCHED_JUMP_SPEED - JUMP_SPEED) * surfer.crouch
+    lifted = tw.clamp(surfer.climb, -1.2, 1.2)
+    surfer.climb = lifted + JUMP_SPEED + (CROUCHED_JUMP_SPEED - JUMP_SPEED) * surfer.crouch
     surfer.jump_wanted, surfer.leapt = 0.0, True
     surfer.enter(Phase.AIRBORNE)
 
@@ -94,11 +88,11 @@ def fly(surfer: Surfer, slope: tw.Vector2, helped: float, delta: float) -> None:
     """Leaning sideways spins the board. Otherwise the rider brings its nearer end round to the course."""
     spin = surfer.lean.x if surfer.leapt and seconds_to_land(surfer) > SPOTTING_TIME * helped else 0.0
     if abs(spin) > 0.35:
-        wanted = -spin * (SPIN_RATE + (TUCKED_SPIN_RATE - SPIN_RATE) * surfer.crouch)
+        wanted = -spin * tw.lerp(SPIN_RATE, TUCKED_SPIN_RATE, surfer.crouch)
     else:
         coming = math.remainder(crookedness(surfer) + 0.05 * surfer.turning, math.pi)
-        wanted = clamp(-11 * coming, SPIN_RATE)
-    surfer.turning += (wanted - surfer.turning) * min(22 * delta, 1.0)
+        wanted = tw.clamp(-11 * coming, -SPIN_RATE, SPIN_RATE)
+    surfer.turning = tw.lerp(surfer.turning, wanted, min(22 * delta, 1.0))
     surfer.climb -= GRAVITY * delta
     tilt = _tilt(surfer).lerp(slope - surfer.flow.normalized() * TRIM, min(9 * delta, 1.0))
     _move(surfer, delta)
@@ -123,10 +117,10 @@ def hold(surfer: Surfer, slope: tw.Vector2, delta: float) -> None:
     ease = min(8 * delta, 1.0)
     surfer.velocity *= 1 - ease
     surfer.position += surfer.velocity * delta
-    surfer.height += (surfer.surface - DRAFT - surfer.height) * min(20 * delta, 1.0)
-    surfer.pitch += (slope.dot(surfer.ahead) + TRIM - surfer.pitch) * ease
+    surfer.height = tw.lerp(surfer.height, surfer.surface - DRAFT, min(20 * delta, 1.0))
+    surfer.pitch = tw.lerp(surfer.pitch, slope.dot(surfer.ahead) + TRIM, ease)
     surfer.heading = math.remainder(surfer.heading, math.tau) * (1 - ease)
-    surfer.roll += (clamp(surfer.roll, 0.05) - surfer.roll) * ease
+    surfer.roll = tw.lerp(surfer.roll, tw.clamp(surfer.roll, -0.05, 0.05), ease)
     surfer.climb = surfer.turning = 0.0
     _leave_water(surfer)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import tidewright as tw
-from tidewright.scenes.icewave.surfer import Surfer, clamp
+from tidewright.scenes.icewave.surfer import Surfer
 
 GRAVITY, DENSITY = 9.81, 1000.0
 MASS = 80.0
@@ -97,8 +97,8 @@ def water_load(surfer: Surfer, probes: Sequence[Probe]) -> Load:
     support = max(support, 0.0)
     force_right, force_ahead = force_right + support * roll, force_ahead - support * pitch
     bearing = max(support, 0.2 * WEIGHT)
-    rail = RAIL_SHIFT * (clamp(roll, RAIL_BURIED) - clamp(roll, RAIL_BITES))
-    toppling = TOPPLING + (CROUCHED_TOPPLING - TOPPLING) * surfer.crouch
+    rail = RAIL_SHIFT * (tw.clamp(roll, -RAIL_BURIED, RAIL_BURIED) - tw.clamp(roll, -RAIL_BITES, RAIL_BITES))
+    toppling = tw.lerp(TOPPLING, CROUCHED_TOPPLING, surfer.crouch)
     return Load(
         tw.Vector2(force_right * cos - force_ahead * sin, force_right * sin + force_ahead * cos),
         support,

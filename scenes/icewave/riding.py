@@ -84,21 +84,21 @@ class RidingSystem(tw.System):
         seconds, crooked = surfer.phase_time, abs(motion.crookedness(surfer))
         if surfer.position.y < WASHED_Y:
             topple(self.tree, surfer, "washed")
-        elif crooked > CROOKED + (CROOKED_WITH_HELP - CROOKED) * helped:
+        elif crooked > tw.lerp(CROOKED, CROOKED_WITH_HELP, helped):
             topple(self.tree, surfer, "landing")
         else:
             events_of(self.tree).landed.emit(surfer.seat, seconds, motion.touch_down(surfer))
 
     def _keep_to_river(self, surfer: Surfer, helped: float) -> None:
         (x, y), (across, along) = surfer.position, surfer.velocity
-        inside = min(max(x, BANK_ROOM), river.WIDTH - BANK_ROOM)
+        inside = tw.clamp(x, BANK_ROOM, river.WIDTH - BANK_ROOM)
         if inside == x:
             return
         speed = across * math.copysign(1.0, x - inside)
         surfer.position = tw.Vector2(inside, y)
         if speed > 0:
             surfer.velocity = tw.Vector2(-0.3 * across, along)
-        if surfer.afloat and speed > BANK_SPEED + (BANK_SPEED_WITH_HELP - BANK_SPEED) * helped:
+        if surfer.afloat and speed > tw.lerp(BANK_SPEED, BANK_SPEED_WITH_HELP, helped):
             topple(self.tree, surfer, "bank")
         elif surfer.afloat and speed > 0.5:
             events_of(self.tree).scraped.emit(surfer.seat, speed)

@@ -124,7 +124,3 @@ FALLS = {
 def surfers_of(tree: tw.Tree) -> list[Surfer]:
     """In order of seat."""
     return [surfer for _, surfer in tree.world.query(Surfer)]
-
-
-def clamp(value: float, limit: float) -> float:
-    return -limit if value < -limit else limit if value > limit else value

@@ -47,7 +47,7 @@ class Bay(tw.Water2D):
         self.edges = {"left": STORM_SEA if stormy else SWELL}
 
     def _physics_process(self, delta: float) -> None:
-        storm = min(max(self.storm + delta / STORM_RISE_TIME * (1 if self.stormy else -1), 0.0), 1.0)
+        storm = tw.clamp(self.storm + delta / STORM_RISE_TIME * (1 if self.stormy else -1), 0.0, 1.0)
         if storm != self.storm:
             self.storm, self.wind = storm, STORM_WIND * storm
             self.modulate = tw.Color().lerp(STORM_LIGHT, storm)

@@ -1,4 +1,4 @@
-"""The sandbox's spray, flotsam and sound. The particles and players are laid out in effects.toml."""
+"""The sandbox's spray, flotsam and sound. The particles and loops are laid out in effects.toml."""
 
 from __future__ import annotations
 
@@ -29,10 +29,6 @@ class Effects(tw.Node2D):
     def _burst(self, name: str, place: tuple[float, float], count: float, power: float = 1.0) -> None:
         self.get_node(name, tw.GPUParticles2D).burst(place, count, power=power)
 
-    def _play(self, name: str) -> None:
-        player = self.get_node(f"Sounds/{name}", tw.AudioStreamPlayer)
-        player.play()
-
     def _physics_process(self, delta: float) -> None:
         tree, bay = self.get_tree(), self.sandbox.bay
         for _, fireball, transform in tree.world.query(Fireball, tw.Transform):
@@ -46,31 +42,31 @@ class Effects(tw.Node2D):
         self.get_node("Sounds/wind").volume_db = -60 * (1 - bay.storm) ** 2
         if self.last_tool != self.sandbox.tool:
             self.last_tool = self.sandbox.tool
-            self._play("ui_move")
+            tw.play_sound("ui_move")
 
     def on_fireball_thrown(self) -> None:
-        self._play("launch")
+        tw.play_sound("launch")
 
     def on_fireball_landed(self, place: tw.Vector2, power: float, in_water: bool) -> None:
         self._burst("Flames", place, 30 * power, 5.0 * power)
         self._burst("Steam", place, 9 * power, power)
         self._burst("Spray" if in_water else "Stones", place, (240 if in_water else 14) * power, power)
-        self._play("splash" if in_water else "crumble")
+        tw.play_sound("splash" if in_water else "crumble")
         tw.Input.start_joy_vibration(0, 0.4, 0.4 * power, 0.2)
 
     def on_tool_used(self, tool: str, main: bool, fresh: bool) -> None:
         sound = TOOL_SOUNDS.get(tool, ("", ""))[not main]
         if sound and (fresh or not sound.startswith("ui_")):  # a click is not repeated
-            self._play(sound)
+            tw.play_sound(sound)
 
     def on_hull_entered(self, entity: int) -> None:
         world = self.get_tree().world
         if world.get(entity, tw.Hull).climb < -2:
             self._burst("Spray", world.get(entity, tw.Transform).position, 50, 0.5)
-            self._play("splash_small")
+            tw.play_sound("splash_small")
 
     def on_dam_changed(self, standing: bool) -> None:
-        self._play("thud" if standing else "crumble")
+        tw.play_sound("thud" if standing else "crumble")
         self._burst("Steam", terrain.DAM, 10)
         if not standing:
             self._burst("Stones", terrain.DAM, 40)

@@ -14,7 +14,7 @@ class Boat(tw.RigidBody2D):
     def _physics_process(self, delta: float) -> None:
         if self.course:
             ahead = tw.Vector2.from_angle(self.rotation)
-            turn = min(max(ahead.angle_to(self.course), -1.0), 1.0)
+            turn = tw.clamp(ahead.angle_to(self.course), -1.0, 1.0)
             self.apply_torque(self.mass * (turn * self.RUDDER - 4 * self.angular_velocity) * 0.8)
             self.apply_central_force(ahead * (self.mass * self.THRUST * max(ahead.dot(self.course), 0.2)))
 

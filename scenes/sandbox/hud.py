@@ -15,6 +15,7 @@ from tidewright.scenes.sandbox.tools import (
 )
 
 INK, PARCHMENT, GOLD = tw.Color.of("#14233c"), tw.Color.of("#fbf1dc"), tw.Color.of("#ffc857")
+CONTROLS = tw.PromptBar(None, font_size=12, separation=18, margins=(18, 0))
 
 
 class Toolbar(tw.Node2D):
@@ -49,12 +50,10 @@ class Toolbar(tw.Node2D):
         prompts += [("Back" if key("up") == "Stick" else "F3", "Overlays")]
         prompts = [(label, text) for label, text in prompts if text and key("fire")]
         title = canvas.get_string_width(tool.title, 18, bold=True)
-        width = title + sum(canvas.get_prompt_width(label, 12, text=text) + 18 for label, text in prompts)
+        width = title + CONTROLS.get_width(canvas, prompts)
         canvas.draw_rect((640 - width / 2 - 18, 672), (width + 36, 38), INK.with_alpha(0.8), radius=19)
         canvas.draw_string(tool.title, (640 - width / 2, 691), 18, GOLD, bold=True)
-        x = 640 - width / 2 + title
-        for label, text in prompts:
-            x += 18 + canvas.draw_prompt(label, (x + 18, 692), 12, text=text)
+        CONTROLS.draw(canvas, prompts, (640 - width / 2 + title, 692))
 
     def _draw_pointer(self, canvas: tw.Canvas, sandbox: Sandbox, over_bar: bool) -> None:
         tool, place = TOOLS[sandbox.tool], sandbox.pointer * SCREEN_UNITS_PER_METRE

@@ -54,7 +54,7 @@ class Sandbox(tw.Node):
         stick, steering = tw.Input.get_vector(), TOOLS[self.tool].name == "boat"
         self.boat.course = stick if steering else tw.Vector2()
         x, y = self.pointer + stick * (0.0 if steering else POINTER_SPEED * delta)
-        self.pointer = tw.Vector2(min(max(x, 0.0), terrain.WIDTH), min(max(y, 0.0), terrain.HEIGHT))
+        self.pointer = tw.Vector2(tw.clamp(x, 0.0, terrain.WIDTH), tw.clamp(y, 0.0, terrain.HEIGHT))
         self.wait = max(self.wait - delta, 0.0)
         for action in ("fire", "other"):
             if tw.Input.is_action_pressed(action) and not (action == "fire" and self.pressed_a_button):
@@ -104,7 +104,7 @@ class Sandbox(tw.Node):
         for oldest in tree.get_nodes_in_group("crates")[: 1 - MOST_CRATES]:
             oldest.queue_free()
         inside = tw.Vector2(
-            min(max(place.x, 1.0), terrain.WIDTH - 1), min(max(place.y, 1.0), terrain.HEIGHT - 1)
+            tw.clamp(place.x, 1.0, terrain.WIDTH - 1), tw.clamp(place.y, 1.0, terrain.HEIGHT - 1)
         )
         self.add_child(make_crate(inside, tree.rng.randf_range(0, 1.57), height))
 

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 import tidewright as tw
 from tidewright.scenes.seawatch.rules.state import GOODS, STONE
 
-Point = tuple[float, float]
-
 INK, DEEP, FOAM = tw.Color.of("#14233c"), tw.Color.of("#153a5a"), tw.Color.of("#f4fbf7")
 PARCHMENT, GOLD, DIM = tw.Color.of("#fbf1dc"), tw.Color.of("#ffc857"), tw.Color.of("#a9bccb")
 SAFE, DANGER, WELL = tw.Color.of("#9fe0a0"), tw.Color.of("#ff9f7c"), tw.Color.of("#0d182b")
@@ -43,7 +41,7 @@ def fade_away(node: tw.Node2D, seconds: float) -> None:
     tween.tween_callback(node.queue_free)
 
 
-def draw_panel(canvas: tw.Canvas, size: Point, rim: tw.Color = GOLD, width: float = 1.5) -> None:
+def draw_panel(canvas: tw.Canvas, size: tw.Point, rim: tw.Color = GOLD, width: float = 1.5) -> None:
     canvas.draw_rect((0, 0), size, DEEP, radius=12, bottom_color=INK)
     # A rim in eight thin pieces costs software GL far less than a second rectangle.
     inset, (right, top) = width / 2, size
@@ -56,7 +54,13 @@ def draw_panel(canvas: tw.Canvas, size: Point, rim: tw.Color = GOLD, width: floa
 
 
 def draw_fitted(
-    canvas: tw.Canvas, text: str, place: Point, size: float, color: tw.Color, room: float, bold: bool = False
+    canvas: tw.Canvas,
+    text: str,
+    place: tw.Point,
+    size: float,
+    color: tw.Color,
+    room: float,
+    bold: bool = False,
 ) -> None:
     """A line, in a smaller type if it is wider than `room`."""
     while size > 8 and canvas.get_string_width(text, size, bold) > room:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+import tidewright as tw
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules.play import FALL_A_STONE, PITY, RISE_A_ROUND, first_attitudes
 from tidewright.scenes.seawatch.rules.refusals import BARRED
@@ -86,7 +87,7 @@ def admission(season: Season, port: int) -> float:
 
     def chances(now: int, pity: int) -> list[float]:
         drift = RISE_A_ROUND * (now - 1 - len(asked - {now})) - FALL_A_STONE * landed + pity
-        return [min(max((start + drift) / 100, 0.01), 0.99) for start in starts]
+        return [tw.clamp((start + drift) / 100, 0.01, 0.99) for start in starts]
 
     for answer in season.answers:
         if answer.port == port:

@@ -3,6 +3,7 @@
 import pytest
 
 import tidewright as tw
+from tests.scenes.listening import listen
 from tidewright.scenes import campus, duel, icewave, playtime
 from tidewright.scenes.icewave.riding import topple
 from tidewright.systems.input.actions import InputPort
@@ -12,9 +13,9 @@ from tidewright.systems.turns.bots import decide
 PEOPLE = pytest.mark.parametrize(
     ("winner_is", "loser_is", "sound"),
     [
-        ("bot", "human", "defeat.wav"),
-        pytest.param("human", "bot", "victory.wav", marks=pytest.mark.slow),
-        pytest.param("bot", "bot", "victory.wav", marks=pytest.mark.slow),
+        ("bot", "human", "defeat"),
+        pytest.param("human", "bot", "victory", marks=pytest.mark.slow),
+        pytest.param("bot", "bot", "victory", marks=pytest.mark.slow),
     ],
 )
 
@@ -24,16 +25,8 @@ def sit(tree, players):
     tree.world.resource(InputPort).seating = Seating(tree.input_map, people)
 
 
-@pytest.fixture
-def closing(monkeypatch):
-    heard, play = [], tw.AudioStreamPlayer.play
-
-    def listen(player):
-        play(player)
-        heard.extend({player.stream} & {"victory.wav", "defeat.wav"})
-
-    monkeypatch.setattr(tw.AudioStreamPlayer, "play", listen)
-    return heard
+def closing(heard):
+    return [name for name in heard if name in ("victory", "defeat")]
 
 
 @pytest.fixture(
@@ -54,7 +47,7 @@ def bot_match(request):
 
 
 @PEOPLE
-def test_at_a_table(bot_match, closing, winner_is, loser_is, sound):
+def test_at_a_table(bot_match, winner_is, loser_is, sound):
     game, (*moves, (seat, last)), winner = bot_match
     players = ["bot"] * len(game.seats)
     players[winner], players[winner - 1] = winner_is, loser_is
@@ -62,30 +55,33 @@ def test_at_a_table(bot_match, closing, winner_is, loser_is, sound):
         for move in moves:
             runner.referee.play(*move)
         runner.refresh()
+        heard = listen(runner.tree)
         runner.play(last, seat=seat)
-        runner.step_until(lambda: runner.scene.hurry() or closing)
-    assert closing == [sound]
+        runner.step_until(lambda: runner.scene.hurry() or closing(heard))
+    assert closing(heard) == [sound]
 
 
 @PEOPLE
-def test_in_the_duel(closing, winner_is, loser_is, sound):
+def test_in_the_duel(winner_is, loser_is, sound):
     players, options = f"{loser_is},{winner_is}", {"bouts": "1"}
     with tw.testing.GameRunner("duel", players=players, options=options, backend="numpy") as runner:
         sit(runner.tree, players)
+        heard = listen(runner.tree)
         runner.scene.phase, runner.scene.castles[0].lives = "fight", 1
         runner.scene.on_ship_arrived(tw.Vector2(), 1)
         runner.step(2)
-    assert closing == [sound]
+    assert closing(heard) == [sound]
 
 
 @PEOPLE
-def test_on_the_river(closing, winner_is, loser_is, sound):
+def test_on_the_river(winner_is, loser_is, sound):
     players = f"{loser_is},{winner_is}"
     with tw.testing.GameRunner("icewave", players=players) as runner:
         sit(runner.tree, players)
+        heard = listen(runner.tree)
         ride = runner.scene
         ride.countdown, ride.wins = 0.02, (0, 2)
         runner.step_until(lambda: ride.clock > 0.05)
         topple(runner.tree, ride.surfers[0], "tipped")
         runner.step(3)
-    assert closing == [sound]
+    assert closing(heard) == [sound]

@@ -111,9 +111,9 @@ def castle_dressing(season: Season, team: str, damage: int) -> Canvas:
             for left, right, y in LEDGES[index]:
                 _icicles(canvas, rng, left, right, y - 0.04, 0.3 if right - left > 0.5 else 0)
                 _drift(canvas, rng, left, right, y, 0.11)
-    for stage, x, half, height in RUBBLE if season is WINTER else ():
-        if stage <= damage and stage < 4:
-            _drift(canvas, Random(stage), x - half * 0.5, x + half * 0.5, height * 0.8, 0.11)
+    for onset, x, half, height in RUBBLE if season is WINTER else ():
+        if onset <= damage and onset < 4:
+            _drift(canvas, Random(onset), x - half * 0.5, x + half * 0.5, height * 0.8, 0.11)
     return canvas
 
 
@@ -172,7 +172,7 @@ def shore(season: Season) -> Canvas:
 
 
 def _name(season: Season, team: str, damage: int) -> str:
-    """Only snow follows a team's roofs and every stage of ruin. Creepers skip the odd stages."""
+    """Only snow follows a team's roofs and every degree of ruin. Creepers skip the odd ones."""
     return f"duel/dress_{season.name}{f'_{team}' if season is WINTER else ''}_{damage}"
 
 

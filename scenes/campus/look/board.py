@@ -9,7 +9,7 @@ from tidewright.scenes.campus.chart import SCENERY, Chart
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.ground import paint_ground
 from tidewright.scenes.campus.look.lake import Lake
-from tidewright.scenes.campus.look.motion import Journey, Unit
+from tidewright.scenes.campus.look.motion import Unit
 from tidewright.scenes.campus.look.style import GOLD, INK, PARCHMENT, PIXELS_A_METRE, TEAM_COLORS, in_world
 from tidewright.scenes.campus.look.territory import Territory
 from tidewright.scenes.campus.state import NOBODY, Campus
@@ -78,7 +78,7 @@ class Board(tw.Node2D):
 
     def clear(self) -> None:
         """Free the board, and every entity that stands on it."""
-        for kind in (Unit, Journey):
+        for kind in (Unit, tw.Journey):
             for entity, _ in self.world.query(kind):
                 self.world.remove(entity, kind)
         loose = [entity for entity, _ in self.world.query(tw.Sprite) if not self.world.has(entity, tw.Node)]

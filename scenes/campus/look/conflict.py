@@ -20,12 +20,9 @@ ROLLING, LINGERING = 0.65, 2.0
 
 
 class ConflictCard(tw.Node2D):
+    table: CampusTable
     fight: Fought | None = None
     age: float = 0.0
-
-    def __init__(self, table: CampusTable) -> None:
-        super().__init__()
-        self.table = table
 
     def roll(self, fight: Fought | None) -> None:
         self.fight, self.age = fight, 0.0

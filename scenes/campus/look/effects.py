@@ -1,4 +1,4 @@
-"""Sparkles, dust, spray and sound."""
+"""Sparkles, dust and spray, with their sounds."""
 
 from __future__ import annotations
 
@@ -6,11 +6,6 @@ import math
 
 import tidewright as tw
 from tidewright.scenes.campus.look.style import SPRAY, TEAM_COLORS
-
-SOUNDS = (
-    *("campus/step", "campus/capture", "campus/bell", "campus/honk"),
-    *("dice", "thud", "splash", "splash_small", "horn", "victory", "defeat", "ui_move", "ui_accept"),
-)
 
 
 class Effects(tw.Node2D):
@@ -23,23 +18,18 @@ class Effects(tw.Node2D):
         )
         self.dust = self._pool("smoke", lifetime=0.7, speed=(1.0, 3.0), size=(0.6, 1.2), damping=4.0)
         self.dust.color, self.dust.end_color = "#fbf1dcd0", "#fbf1dc00"
-        self.players = {name: self.add_child(tw.AudioStreamPlayer(stream=f"{name}.wav")) for name in SOUNDS}
-
-    def play(self, sound: str, pitch: float = 1.0) -> None:
-        self.players[sound].pitch_scale = pitch
-        self.players[sound].play()
 
     def sparkle(self, place: tw.Vector2, seat: int, count: int) -> None:
         self.sparks.burst(place + (0, 0.6), count, color=TEAM_COLORS[seat].lerp("#ffffff", 0.35))
 
     def puff(self, place: tw.Vector2) -> None:
         self.dust.burst(place + (0, 0.5), 12)
-        self.play("thud")
+        tw.play_sound("thud")
 
     def splash(self, place: tw.Vector2) -> None:
         self.spray.burst(place, 70)
-        self.play("splash")
-        self.play("campus/honk")
+        tw.play_sound("splash")
+        tw.play_sound("campus/honk")
 
     def _pool(self, texture: str, **settings: object) -> tw.GPUParticles2D:
         return self.add_child(tw.GPUParticles2D(texture=f"fx/{texture}.png", amount=2000, **settings))

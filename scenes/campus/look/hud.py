@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CARD_WIDTH, CARD_LEFTS = 232, (30, 290, 782, 1042)
 BUTTONS = {"undo": "Undo", "end_turn": "End turn"}
+CONTROLS = tw.PromptBar(None, font_size=12, margins=(0, 14))
 ENDINGS = {
     "conquest": "No rival is left on campus.",
     "domination": "They held three landmarks for a full round.",
@@ -33,14 +34,11 @@ def plural(count: int, noun: str) -> str:
 
 
 class Hud(tw.Node2D):
+    table: CampusTable
     notice: str = ""
     notice_left: float = 0.0
     banner: tuple[str, str, int | None] = ("", "", None)
     banner_left: float = 0.0
-
-    def __init__(self, table: CampusTable) -> None:
-        super().__init__()
-        self.table = table
 
     def _ready(self) -> None:
         theme = tw.Theme(font_size=13, corner_radius=14)
@@ -107,10 +105,8 @@ class Hud(tw.Node2D):
             self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left)
         self._draw_turn(canvas, view)
         canvas.draw_rect((0, 0), (1280, 34), INK.with_alpha(0.82), bottom_color=INK.with_alpha(0.95))
-        x = 12.0
-        for action, text in self._prompts():
-            if key := self._key(action):
-                x += canvas.draw_prompt(key, (x, 18), 12, text=text) + 14
+        prompts = [(self._key(action), text) for action, text in self._prompts()]
+        x = 12 + CONTROLS.draw(canvas, prompts, (12, 18))
         size = min(14.0, 14 * (1034 - x) / max(canvas.get_string_width(self.advice, 14, True), 1))
         canvas.draw_string(self.advice, (1034, 17), max(size, 8), GOLD, align="right", bold=True)
         if self.notice_left > 0:

@@ -13,7 +13,7 @@ from tidewright.scenes.campus.chart import HEIGHT, WIDTH, Chart, Crossing
 from tidewright.scenes.campus.geometry import Points, along, inside, lengths, ring, spaced
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.ground import Ground
-from tidewright.scenes.campus.look.motion import Fading, Journey, Mooring, Paddler, send
+from tidewright.scenes.campus.look.motion import Fading, Mooring, Paddler, send
 from tidewright.scenes.campus.look.style import PIXELS_A_METRE, TEAM_COLORS, route_in_world
 
 MOST_CELLS, FINEST_CELL = 6000, 7
@@ -69,7 +69,7 @@ class Lake(tw.Node2D):
         boat = self.boats[crossing]
         self.world.get(boat, tw.Transform).position = tw.Vector2(*route[0].tolist())
         self.world.get(boat, Mooring).at = tw.Vector2(*route[-1].tolist())
-        return send(self.world, boat, Journey(route, 0.5 + float(lengths(route)[-1]) / ROWING_SPEED))
+        return send(self.world, boat, tw.Leg(route.tolist(), 0.5 + float(lengths(route)[-1]) / ROWING_SPEED))
 
     def ripple(self, point: tw.Vector2) -> None:
         self.water.solver.splash(point - self.water.position, 0.5, 0.06, foam=0.1)

@@ -8,11 +8,10 @@ import numpy as np
 
 import tidewright as tw
 from tidewright import turns
-from tidewright.scenes.campus.geometry import lengths
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.board import Board
 from tidewright.scenes.campus.look.effects import Effects
-from tidewright.scenes.campus.look.motion import Fading, Journey, Unit, depth, send
+from tidewright.scenes.campus.look.motion import Fading, Unit, depth, send
 from tidewright.scenes.campus.state import Campus
 
 PICTURE, FOOT = (68, 88), 13
@@ -70,17 +69,13 @@ class Troops:
         if crossing is not None:
             yield max(self.walk(entity, way[::sense][0].tolist()) for entity, sense in walkers)
             if crossing.by_boat:
-                seconds = self.lake.launch(crossing, way)
-                self.effects.play("splash_small")
+                seconds, hops = self.lake.launch(crossing, way), 0
+                tw.play_sound("splash_small")
             else:
-                seconds = 0.5
-                self.effects.play("campus/step")
+                seconds, hops = 0.5, 4
+                tw.play_sound("campus/step")
             for entity, sense in walkers:
-                send(
-                    self.world,
-                    entity,
-                    Journey(way[::sense], seconds, hops=0 if crossing.by_boat else 4, height=0.15),
-                )
+                send(self.world, entity, tw.Leg(way[::sense].tolist(), seconds, hops, hop_height=0.15))
             for _ in range(4):
                 yield seconds / 5
                 if not crossing.by_boat:
@@ -95,17 +90,16 @@ class Troops:
         self.world.get(entity := self.at(source), Unit).sector = target
         return self.walk(entity, self.board.stands[target])
 
-    def walk(self, entity: int, end: tw.Vector2 | list[float]) -> float:
-        route = np.array([self.position(entity), end])
-        far = float(lengths(route)[-1])
-        self.effects.play("campus/step")
-        return send(
-            self.world, entity, Journey(route, 0.12 + far / WALKING_SPEED, hops=max(1, round(far / 1.4)))
-        )
+    def walk(self, entity: int, end: tw.Point) -> float:
+        start = self.position(entity)
+        far = start.distance_to(end)
+        tw.play_sound("campus/step")
+        leg = tw.Leg((start, end), 0.12 + far / WALKING_SPEED, hops=max(1, round(far / 1.4)))
+        return send(self.world, entity, leg)
 
     def lunge(self, source: int, target: int) -> float:
         here, there = self.position(self.at(source)), self.board.stands[target]
-        return send(self.world, self.at(source), Journey(np.array([here, here.lerp(there, 0.7), here]), 0.24))
+        return send(self.world, self.at(source), tw.Leg((here, here.lerp(there, 0.7), here), 0.24))
 
     def defeat(self, sector: int, field: int) -> float:
         """Beside the lake, the loser of a fight at `field` is thrown in. Inland it is sent packing."""
@@ -114,7 +108,7 @@ class Troops:
         self.effects.puff(start)
         if not self.lake.lakeside[field]:
             self.world.add(entity, Fading(0.7))
-            return send(self.world, entity, Journey(np.array([start, start + (0.6, 1.6)]), 0.6, 1, 0.8, 1.0))
+            return send(self.world, entity, tw.Leg((start, start + (0.6, 1.6)), 0.6, 1, 0.8, turns=1))
         water = self.lake.landing(start)
 
         def fall_in() -> None:
@@ -122,7 +116,7 @@ class Troops:
             self.lake.duck(water, seat)
             self.effects.splash(water)
 
-        return send(self.world, entity, Journey(np.array([start, water]), 0.65, 1, 1.8, 1.0, fall_in))
+        return send(self.world, entity, tw.Leg((start, water), 0.65, 1, 1.8, turns=1), fall_in)
 
     def spill(self, sector: int, seat: int) -> None:
         """Throw a team's dye from a sector that it has taken into the nearest water."""
@@ -140,7 +134,7 @@ class Troops:
             self.effects.spray.burst(water, 14, power=0.6, color=style.TEAM_COLORS[seat])
 
         seconds = 0.4 + start.distance_to(water) / 16
-        send(self.world, drop, Journey(np.array([start, water]), seconds, 1, 1.5, arrived=land))
+        send(self.world, drop, tw.Leg((start, water), seconds, 1, 1.5), land)
 
     def _new(self) -> int:
         return self.world.spawn(
@@ -153,8 +147,8 @@ class Troops:
 
     def _settle(self, entity: int, sector: int, seat: int, level: int) -> None:
         world, stand = self.world, self.board.stands[sector]
-        if world.has(entity, Journey):
-            world.remove(entity, Journey)
+        if world.has(entity, tw.Journey):
+            world.remove(entity, tw.Journey)
         unit = world.get(entity, Unit)
         unit.sector, unit.seat, unit.level = sector, seat, level
         world.get(entity, tw.Transform).position = stand

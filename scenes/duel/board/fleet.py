@@ -9,7 +9,7 @@ from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.board.layout import x_of
 from tidewright.scenes.duel.board.pieces import Board
 from tidewright.scenes.duel.fireballs import GRAVITY, trajectory
-from tidewright.scenes.duel.look import Hulk, Stage
+from tidewright.scenes.duel.look import Hulk, Strait
 
 SIZE = 0.66
 """Of the real-time ships' art, so that one fits a cell."""
@@ -61,14 +61,14 @@ def board_plugin(tree: tw.Tree) -> None:
 
 
 class Fleet(tw.Node2D):
-    """Keeps an entity for each of the board's boats, and tells the stage of stars, wrecks and trails."""
+    """Keeps an entity for each of the board's boats, and tells the strait of stars, wrecks and trails."""
 
-    stage: Stage
+    strait: Strait
 
     def _ready(self) -> None:
         self._entities: dict[int, int] = {}
         self._hulks: list[Hulk] = []
-        for view in (self.stage.wrecks, self.stage.stars):
+        for view in (self.strait.wrecks, self.strait.stars):
             view.position, view.scale = SHRUNK_ABOUT * (1 - SIZE), (SIZE, SIZE)
 
     def clear(self) -> None:
@@ -114,7 +114,7 @@ class Fleet(tw.Node2D):
     def throw(self, seat: int, x: float) -> tuple[int, float]:
         """A fireball, and the seconds until it lands."""
         muzzle, velocity = trajectory(seat, x)
-        self.stage.effects.on_fired(muzzle, seat)
+        self.strait.effects.on_fired(muzzle, seat)
         shell = self.get_tree().world.spawn(
             Shell(),
             tw.Transform(position=muzzle),
@@ -125,7 +125,7 @@ class Fleet(tw.Node2D):
         return shell, tuning.flight_time(seat, x) / FLIGHT_SPEED
 
     def _shrunk_place_of(self, number: int) -> tw.Vector2:
-        """In the stage's views of stars and wrecks, which are scaled down to fit the cells."""
+        """In the strait's views of stars and wrecks, which are scaled down to fit the cells."""
         return SHRUNK_ABOUT + (self.place_of(number) - SHRUNK_ABOUT) / SIZE
 
     def _physics_process(self, delta: float) -> None:
@@ -135,12 +135,12 @@ class Fleet(tw.Node2D):
             if age < tuning.SINKING_TIME
         ]
         for _, _, transform, velocity in self.get_tree().world.query(Shell, tw.Transform, tw.Velocity):
-            self.stage.effects.trail(transform.position, velocity.linear, delta)
+            self.strait.effects.trail(transform.position, velocity.linear, delta)
 
     def _process(self, delta: float) -> None:
         world = self.get_tree().world
-        self.stage.wrecks.hulks = self._hulks
-        self.stage.stars.places = [
+        self.strait.wrecks.hulks = self._hulks
+        self.strait.stars.places = [
             self._shrunk_place_of(number)
             for number, entity in self._entities.items()
             if world.get(entity, Berth).star

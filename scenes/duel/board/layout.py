@@ -18,4 +18,4 @@ def place_of(*cells: int) -> tw.Vector2:
 
 
 def cell_at(x: float) -> int:
-    return min(max(int((x - tuning.SHORE) // CELL) + 1, 1), CELLS)
+    return tw.clamp(int((x - tuning.SHORE) // CELL) + 1, 1, CELLS)

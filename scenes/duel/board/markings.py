@@ -11,16 +11,7 @@ from tidewright.scenes.duel.board.layout import COUNT_Y, RULER_Y, STRIP_Y, x_of
 from tidewright.scenes.duel.board.master import ROLL_SECONDS, Throw
 from tidewright.scenes.duel.board.pieces import CELLS, Board, Cast, Fire
 from tidewright.scenes.duel.board.table import BoardTable
-from tidewright.scenes.duel.look.climate import (
-    CLIMATES,
-    GOLD,
-    INK,
-    PARCHMENT,
-    TEAM_COLORS,
-    clock,
-    shine,
-    unit,
-)
+from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS, shine
 from tidewright.scenes.duel.specials import CELL
 
 DIE_HEIGHT = 5.4
@@ -38,7 +29,7 @@ class Markings(tw.Node2D):
             if order is not None and shot is None:
                 self._draw_order(canvas, board, seat, order, lit, order is choosing)
         if shot is not None:
-            rolled = all(clock(self) - throw.thrown_at >= ROLL_SECONDS for throw in table.master.throws)
+            rolled = all(tw.get_time(self) - throw.thrown_at >= ROLL_SECONDS for throw in table.master.throws)
             self._draw_ruler(canvas, shot.seat, shot.aim, shot.face * rolled)
             lit |= {shot.cell: GOLD} if rolled else {}
         elif isinstance(choosing, Fire) and table.viewer is not None:
@@ -79,7 +70,8 @@ class Markings(tw.Node2D):
         season, casting = board.season_of(seat), isinstance(order, Cast)
         cells = range(order.cell, order.cell + (pieces.span(season) if casting else 1))
         x, color = x_of((cells[0] + cells[-1]) / 2), CLIMATES[season].magic if casting else TEAM_COLORS[seat]
-        y = tuning.SEA_LEVEL + 4.6 + 1.5 * (seat != board.first) + 0.12 * live * math.sin(clock(self) * 4)
+        bob = 0.12 * live * math.sin(tw.get_time(self) * 4)
+        y = tuning.SEA_LEVEL + 4.6 + 1.5 * (seat != board.first) + bob
         lit |= dict.fromkeys(cells, TEAM_COLORS[seat])
         canvas.draw_texture(
             "duel/beam.png", (x, STRIP_Y + 3.6), (len(cells) * CELL * 1.3, 7), color.with_alpha(0.7)
@@ -103,8 +95,8 @@ class Markings(tw.Node2D):
             canvas.draw_texture(f"ui/die_{face}.png", (x, RULER_Y), (side, side), (1, 1, 1, alpha))
 
     def _draw_throw(self, canvas: tw.Canvas, throw: Throw) -> None:
-        age = clock(self) - throw.thrown_at
-        left = 1 - unit(age / ROLL_SECONDS)
+        age = tw.get_time(self) - throw.thrown_at
+        left = 1 - tw.clamp(age / ROLL_SECONDS)
         face = (int(age * 18) * 5 + round(throw.place.x)) % 6 + 1 if left else throw.face
         x, y = throw.place + (0, DIE_HEIGHT + 0.6 * left * abs(math.sin(age * 17)))
         shine(canvas, (x, y), (3.4, 3.4), TEAM_COLORS[throw.team], 0.5)

@@ -11,8 +11,7 @@ from tidewright.scenes.duel.board import pieces
 from tidewright.scenes.duel.board.fleet import Fleet
 from tidewright.scenes.duel.board.layout import place_of
 from tidewright.scenes.duel.board.pieces import Board
-from tidewright.scenes.duel.look import Stage, panels
-from tidewright.scenes.duel.look.climate import clock
+from tidewright.scenes.duel.look import Strait, panels
 from tidewright.scenes.duel.tuning import TEAM_NAMES
 
 BEYOND = 6.0
@@ -33,7 +32,7 @@ class Throw:
 
 
 class GameMaster(tw.Node):
-    stage: Stage
+    strait: Strait
     fleet: Fleet
     sea: tw.Water2D
 
@@ -51,13 +50,13 @@ class GameMaster(tw.Node):
 
     def show(self, board: Board, grown: float = 9.0) -> None:
         """Set the season and the ice."""
-        scenery = self.stage.scenery
+        scenery = self.strait.scenery
         scenery.left, scenery.right = pieces.seasons_in(board.round)
         scenery.front = tuning.WIDTH / 2 if scenery.left != scenery.right else -BEYOND
         if list(self._floes) != board.floes:
             for cells in self._floes:
                 self.sea.thaw(*self._disc(cells))
-            self._floes = {cells: self._floes.get(cells, clock(self) - grown) for cells in board.floes}
+            self._floes = {cells: self._floes.get(cells, tw.get_time(self) - grown) for cells in board.floes}
             for cells in self._floes:
                 self.sea.freeze(*self._disc(cells))
 
@@ -65,14 +64,15 @@ class GameMaster(tw.Node):
         return tw.Vector2(place_of(*cells).x, self.sea.position.y), len(cells) * specials.CELL / 2 - 0.2
 
     def _process(self, delta: float) -> None:
-        discs = ((*self._disc(cells), clock(self) - frozen_at) for cells, frozen_at in self._floes.items())
-        self.stage.ice.floes = [(middle.x - half, middle.x + half, age) for middle, half, age in discs]
+        now = tw.get_time(self)
+        discs = ((*self._disc(cells), now - frozen_at) for cells, frozen_at in self._floes.items())
+        self.strait.ice.floes = [(middle.x - half, middle.x + half, age) for middle, half, age in discs]
 
     def act(self, event: turns.Event, before: Board, after: Board) -> turns.Animation:
-        effects = self.stage.effects
+        effects = self.strait.effects
         match event:
             case pieces.Ordered():
-                effects.play("reload")
+                tw.play_sound("reload")
                 yield 0.25
             case pieces.Shot():
                 yield from self._shoot(event)
@@ -88,8 +88,8 @@ class GameMaster(tw.Node):
                 self.fleet.follow(after)
                 if after.lives[1 - team] <= 0 < before.lives[1 - team]:
                     effects.on_castle_fell(1 - team)
-                    self.fallen_at = clock(self)
-                self.stage.castles[1 - team].lives = after.lives[1 - team]
+                    self.fallen_at = tw.get_time(self)
+                self.strait.castles[1 - team].lives = after.lives[1 - team]
                 yield 0.9
             case pieces.Launched():
                 self.fleet.follow(after, from_harbour=True)
@@ -105,10 +105,10 @@ class GameMaster(tw.Node):
                 yield from self._roll_for_token(event)
 
     def _shoot(self, shot: pieces.Shot) -> turns.Animation:
-        effects, name, place = self.stage.effects, TEAM_NAMES[shot.seat], place_of(shot.cell)
+        effects, name, place = self.strait.effects, TEAM_NAMES[shot.seat], place_of(shot.cell)
         self.caption, self.shot = f"{name} fires at {shot.aim}", shot
-        self.throws = [Throw(place_of(shot.aim), shot.face, shot.seat, clock(self))]
-        effects.play("dice")
+        self.throws = [Throw(place_of(shot.aim), shot.face, shot.seat, tw.get_time(self))]
+        tw.play_sound("dice")
         yield ROLL_SECONDS
         landing = "it falls off the board" if shot.outcome == "lost" else f"it lands on {shot.cell}"
         self.caption += f" and rolls {shot.face}: {landing}"
@@ -126,14 +126,14 @@ class GameMaster(tw.Node):
     def _cast(self, cast: pieces.SpecialCast) -> turns.Animation:
         place, special = place_of(*cast.cells), specials.NAMES[cast.season].lower()
         self.caption = f"{TEAM_NAMES[cast.seat]} casts {special} on {_cells(cast.cells)}"
-        self.stage.effects.on_cast(place, cast.seat, cast.season)
+        self.strait.effects.on_cast(place, cast.seat, cast.season)
         yield specials.WIND_UP
-        self.stage.effects.on_struck(place, cast.seat, cast.season)
+        self.strait.effects.on_struck(place, cast.seat, cast.season)
         if cast.season == tuning.SUMMER:
             self.sea.splash(place, 2.4, 1.3)
 
     def _strike(self, struck: pieces.Struck, before: Board, after: Board) -> turns.Animation:
-        effects, teams = self.stage.effects, {boat.number: boat.team for boat in before.boats}
+        effects, teams = self.strait.effects, {boat.number: boat.team for boat in before.boats}
         for number in struck.sunk:
             self.fleet.wreck(number, teams[number])
         for numbers, show in (
@@ -162,21 +162,21 @@ class GameMaster(tw.Node):
                 above = sum(earlier.start == move.start for earlier in rolled[:index])
                 place = place_of(move.start) + (0, 1.75 * min(above, 5))
                 self.throws.append(
-                    Throw(place, move.face, teams[move.boat], clock(self), -1 if move.face <= 3 else 1)
+                    Throw(place, move.face, teams[move.boat], tw.get_time(self), -1 if move.face <= 3 else 1)
                 )
-            self.stage.effects.play("dice")
+            tw.play_sound("dice")
             yield ROLL_SECONDS + 0.6
         self.fleet.follow(after)
         yield 0.65
         self.throws = []
 
     def _turn_season(self, before: Board, after: Board) -> turns.Animation:
-        scenery, (left, right) = self.stage.scenery, pieces.seasons_in(after.round)
+        scenery, (left, right) = self.strait.scenery, pieces.seasons_in(after.round)
         if (left, right) != pieces.seasons_in(before.round):
             split, season = left != right, tuning.SEASONS[right].capitalize()
             self.caption = f"{season} comes to the right half" if split else f"{season} covers the board"
             scenery.right, scenery.front = right, tuning.WIDTH + BEYOND if split else tuning.WIDTH / 2
-            self.stage.effects.on_season_turned(right)
+            self.strait.effects.on_season_turned(right)
             sweep = self.create_tween()
             sweep.tween_property(scenery, "front", tuning.WIDTH / 2 if split else -BEYOND, 1.3)
             yield sweep
@@ -187,15 +187,15 @@ class GameMaster(tw.Node):
         if roll.winner is None:
             places = (tw.Vector2(tuning.WIDTH / 2 - tuning.heading(seat) * 1.2, 10.0) for seat in (0, 1))
             self.throws = [
-                Throw(place, roll.faces[0], seat, clock(self)) for seat, place in enumerate(places)
+                Throw(place, roll.faces[0], seat, tw.get_time(self)) for seat, place in enumerate(places)
             ]
-            self.stage.effects.play("dice")
+            tw.play_sound("dice")
             yield ROLL_SECONDS
             self.caption = "A tie for the token: roll again"
             yield 0.7
         else:
-            self.token_roll = roll, clock(self)
-            self.stage.effects.on_token_rolled(*roll.faces, roll.winner, roll.wasted)
+            self.token_roll = roll, tw.get_time(self)
+            self.strait.effects.on_token_rolled(*roll.faces, roll.winner, roll.wasted)
             yield panels.ROLL_TIME - 0.4
         self.throws = []
 

@@ -8,7 +8,7 @@ from tidewright.scenes.duel.board import pieces
 from tidewright.scenes.duel.board.pieces import Board
 from tidewright.scenes.duel.board.table import BoardTable
 from tidewright.scenes.duel.look import panels
-from tidewright.scenes.duel.look.climate import GOLD, INK, PARCHMENT, TEAM_COLORS, clock
+from tidewright.scenes.duel.look.climate import GOLD, INK, PARCHMENT, TEAM_COLORS
 
 CAPTION_Y, LESSON_ROOM = 624.0, 148.0
 
@@ -17,9 +17,9 @@ class Scoreboard(tw.Node2D):
     table: BoardTable
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        table, time = self.table, clock(self)
+        table, time = self.table, tw.get_time(self)
         board: Board = table.view
-        for seat, castle in enumerate(table.stage.castles):
+        for seat, castle in enumerate(table.strait.castles):
             panels.draw_lives(canvas, seat, castle.lives, time)
             if board.tokens[seat] and not board.over:
                 panels.draw_token(canvas, seat, board.season_of(seat), time=time)
@@ -64,4 +64,4 @@ class Scoreboard(tw.Node2D):
                 (prompt("cast"), "Fireball instead" if table.casting else f"{special} instead")
             ] * table.view.tokens[seat]
         prompts += [(prompt("undo"), "Take back")] * table.can_undo
-        panels.draw_controls(canvas, prompts, panels.MIDDLE, 0.5)
+        panels.CONTROLS.draw(canvas, prompts, (panels.MIDDLE, 27), 0.5)

@@ -10,8 +10,7 @@ from tidewright.scenes.duel.board.fleet import Fleet
 from tidewright.scenes.duel.board.layout import cell_at, x_of
 from tidewright.scenes.duel.board.master import GameMaster
 from tidewright.scenes.duel.board.pieces import CELLS, Board, Cast, Fire
-from tidewright.scenes.duel.look import Stage
-from tidewright.scenes.duel.look.climate import clock
+from tidewright.scenes.duel.look import Strait
 
 FIRST_REPEAT, REPEAT = 0.3, 0.07
 NOTICE_SECONDS = 2.0
@@ -22,10 +21,10 @@ class BoardTable(turns.Table):
     """Leaves the top of the screen to a lesson's card."""
 
     def _ready(self) -> None:
-        self.stage, sea = self.get_node("Stage", Stage), self.get_node("Sea", tw.Water2D)
-        self.stage.use_sea(sea)
-        self.fleet = self.add_child(Fleet(stage=self.stage))
-        self.master = self.add_child(GameMaster(stage=self.stage, fleet=self.fleet, sea=sea))
+        self.strait, sea = self.get_node("Strait", Strait), self.get_node("Sea", tw.Water2D)
+        self.strait.use_sea(sea)
+        self.fleet = self.add_child(Fleet(strait=self.strait))
+        self.master = self.add_child(GameMaster(strait=self.strait, fleet=self.fleet, sea=sea))
         self.aims = [12, 9]
         self.casting = False
         self.notice, self._notice_left = "", 0.0
@@ -39,7 +38,7 @@ class BoardTable(turns.Table):
         if self.viewer is None or not self.legal:
             return None
         aim, span = self.aims[self.viewer], pieces.span(self.view.season_of(self.viewer))
-        return Cast(min(max(aim - (span - 1) // 2, 1), CELLS + 1 - span)) if self.casting else Fire(aim)
+        return Cast(tw.clamp(aim - (span - 1) // 2, 1, CELLS + 1 - span)) if self.casting else Fire(aim)
 
     def _reset(self, view: Board) -> None:
         self.fleet.clear()
@@ -50,12 +49,12 @@ class BoardTable(turns.Table):
         self.fleet.follow(view)
         self.master.show(view)
         self.master.caption = ""
-        for castle, lives in zip(self.stage.castles, view.lives, strict=True):
+        for castle, lives in zip(self.strait.castles, view.lives, strict=True):
             castle.lives = lives
         if view.over and not self._was_over:
             winner = self.rules.winner(view)
             lost = self.viewer is not None and winner is not None and self.players[winner] != "human"
-            self.stage.effects.play("defeat" if lost else "victory")
+            tw.play_sound("defeat" if lost else "victory")
         self._was_over = view.over
 
     def _ask(self) -> None:
@@ -80,7 +79,7 @@ class BoardTable(turns.Table):
             self.submit(order)
         elif event.is_action_pressed("cast") and self.view.tokens[self.viewer]:
             self.casting = not self.casting
-            self.stage.effects.play("ui_accept")
+            tw.play_sound("ui_accept")
         elif event.is_action_pressed("cast"):
             self._on_refused("A special needs a token.")
         elif event.is_action_pressed("left") or event.is_action_pressed("right"):
@@ -97,17 +96,16 @@ class BoardTable(turns.Table):
             self._aim_at(self.aims[self.viewer] + way)
 
     def _process(self, delta: float) -> None:
-        for castle, aim in zip(self.stage.castles, self.aims, strict=True):
-            castle.aim += (
-                min(max(x_of(aim), tuning.NEAREST_AIM), tuning.WIDTH - tuning.NEAREST_AIM) - castle.aim
-            ) * min(12 * delta, 1.0)
-            castle.fallen_for = clock(self) - self.master.fallen_at
+        for castle, aim in zip(self.strait.castles, self.aims, strict=True):
+            wanted = tw.clamp(x_of(aim), tuning.NEAREST_AIM, tuning.WIDTH - tuning.NEAREST_AIM)
+            castle.aim = tw.lerp(castle.aim, wanted, min(12 * delta, 1.0))
+            castle.fallen_for = tw.get_time(self) - self.master.fallen_at
 
     def _aim_at(self, cell: int) -> None:
         if self.viewer is not None and 1 <= cell <= CELLS and cell != self.aims[self.viewer]:
             self.aims[self.viewer] = cell
-            self.stage.effects.play("ui_move")
+            tw.play_sound("ui_move")
 
     def _on_refused(self, reason: str) -> None:
         self.notice, self._notice_left = reason, NOTICE_SECONDS
-        self.stage.effects.play("thud")
+        tw.play_sound("thud")

@@ -1,7 +1,7 @@
 """Everything cosmetic in the duel.
 
 The views are driven by plain values and methods, and know of no simulation, so both modes use them.
-Instance stage.toml, call `Stage.use_sea(water)`, and set these from `_process`:
+Instance strait.toml, call `Strait.use_sea(water)`, and set these from `_process`:
 
     scenery   `left`, `right` (seasons) and `front` (the x between them): backdrop, weather, water, ambience
     castles   by seat: `lives`, `aim`, `recoil` and `fallen_for`; they take their season from the scenery
@@ -9,21 +9,19 @@ Instance stage.toml, call `Stage.use_sea(water)`, and set these from `_process`:
     stars     `places` of the ships that have one
     floods    `levels`, as (x, y, how full), of the ships that have taken on water
     wrecks    `hulks`, as `Hulk(team, place, age)`
-    effects   `on_fired`, `on_splashed`, `on_ship_sank`, `on_cast`, `on_struck` and the like; `trail`; `play`
+    effects   `on_fired`, `on_splashed`, `on_ship_sank`, `on_cast`, `on_struck` and the like; `trail`
 
 Whole ships and fireballs are the mode's own sprites. Ships go at a `z_index` of 2, and the sea at 3.
 `panels` draws the pieces of a HUD on a canvas. Time is the tree's tick, and lengths are those of `tuning`.
 
-Real time adds look.toml, whose `Feeder` copies the simulation's state to the stage each frame and connects
-its signals to the effects. Only that and `hud` read the `Duel` node.
+Real time adds look.toml, whose `MatchView` copies the simulation's state to the strait each frame and
+connects its signals to the effects. Only that and `hud` read the `Duel` node.
 """
 
 from tidewright.scenes.duel.look import panels
-from tidewright.scenes.duel.look.afloat import Hulk, Ice, Stars, Wrecks
-from tidewright.scenes.duel.look.castle_view import CastleView
+from tidewright.scenes.duel.look.afloat import Hulk
 from tidewright.scenes.duel.look.effects import Effects
-from tidewright.scenes.duel.look.feeder import Feeder
-from tidewright.scenes.duel.look.scenery import Scenery
-from tidewright.scenes.duel.look.stage import Stage
+from tidewright.scenes.duel.look.match_view import MatchView
+from tidewright.scenes.duel.look.strait import Strait
 
-__all__ = ["CastleView", "Effects", "Feeder", "Hulk", "Ice", "Scenery", "Stage", "Stars", "Wrecks", "panels"]
+__all__ = ["Effects", "Hulk", "MatchView", "Strait", "panels"]

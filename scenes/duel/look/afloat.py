@@ -10,17 +10,7 @@ import numpy as np
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import (
-    CLIMATES,
-    GOLD,
-    INK,
-    SPARK,
-    Point,
-    clock,
-    ease_out,
-    shine,
-    unit,
-)
+from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, SPARK, ease_out, shine
 
 SHIELD = tw.Color.of("#ffc02e")
 SHIP_ART = tw.Vector2(3.4, 5.6)
@@ -30,7 +20,7 @@ KEEL = tw.Vector2(-0.2, -0.35)
 
 class Hulk(NamedTuple):
     team: int
-    place: Point
+    place: tw.Point
     """Where the whole ship's waterline would be. Lower it as the wreck sinks."""
     age: float
     """Seconds since it broke. It has faded after `tuning.SINKING_TIME`."""
@@ -45,14 +35,15 @@ class Wrecks(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         for team, place, age in self.hulks:
             way, shade = tuning.heading(team), max(1 - age * 0.4, 0.6)
-            tint = (shade, shade, shade, unit((tuning.SINKING_TIME - age) / 1.5))
+            tint = (shade, shade, shade, tw.clamp((tuning.SINKING_TIME - age) / 1.5))
             tear = KEEL * (way, 1) + place
             for end, side in (("stern", -way), ("bow", way)):
                 # Each half hinges at the keel, thrown apart by the hit, and then rears as it floods.
-                turn = side * (0.95 * ease_out(age / 2.2) - 0.9 * math.sin(math.pi * unit(age / 0.7)) ** 0.8)
+                thrown = 0.9 * math.sin(math.pi * tw.clamp(age / 0.7)) ** 0.8
+                turn = side * (0.95 * ease_out(age / 2.2) - thrown)
                 hinge = tear + (
                     side * (0.75 * ease_out(age / 0.5) + 0.35 * age),
-                    0.5 * math.sin(math.pi * unit(age / 0.6)),
+                    0.5 * math.sin(math.pi * tw.clamp(age / 0.6)),
                 )
                 middle = hinge - (KEEL * (way, 1)).rotated(turn)
                 picture = f"duel/{end}_{tuning.TEAM_ART[team]}.png"
@@ -70,11 +61,11 @@ class Stars(tw.Node2D):
     """A star above each ship that has one, and its shield about the hull."""
 
     cosmetic = True
-    places: Sequence[Point] = ()
+    places: Sequence[tw.Point] = ()
     """The middle of each such ship's waterline."""
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        time = clock(self)
+        time = tw.get_time(self)
         for x, y in self.places:
             sway, above = math.sin(time * 3 + x * 0.5), (x, y + 3.9)
             canvas.draw_texture(
@@ -111,7 +102,7 @@ class Ice(tw.Node2D):
     """The sea on whose frozen waves the spikes stand. Without one they stand at sea level."""
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        time = clock(self)
+        time = tw.get_time(self)
         for left, right, age in self.floes:
             middle, half = (left + right) / 2, (right - left) / 2
             places = np.linspace(left + 0.65, right - 0.65, max(round(half * 2.1), 1))

@@ -7,14 +7,14 @@ import math
 import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.fireballs import trajectory
-from tidewright.scenes.duel.look.climate import CLIMATES, clock, shine, unit
+from tidewright.scenes.duel.look.climate import CLIMATES, shine
 from tidewright.scenes.duel.look.scenery import Scenery
 
 GROUND, RUIN = 10.5, 5
 MIDDLE, SIZE = tw.Vector2(3.5, 15.5), tw.Vector2(7, 10)
 COLLAPSE_TIME = 1.7
 FIRELIGHT = tw.Color.of("#ff8a3c")
-# By stage of ruin, where the art has its fires.
+# By damage, where the art has its fires.
 FIRES = {2: [(3.7, 15.9)], 3: [(3.0, 13.8), (3.0, 17.0)], 4: [(3.0, 13.8), (2.9, 15.8), (3.7, 11.2)]}
 FIRES[RUIN] = [(2.9, 11.6), (5.1, 11.3), (1.4, 10.9)]
 
@@ -42,7 +42,7 @@ class CastleView(tw.Node2D):
 
     @property
     def damage(self) -> int:
-        return min(max(tuning.LIVES - self.lives, 0), RUIN)
+        return tw.clamp(tuning.LIVES - self.lives, 0, RUIN)
 
     def _seasons(self) -> tuple[int, int, float, tw.Color]:
         """The season going, the one coming, how far it has come, and the light."""
@@ -57,9 +57,9 @@ class CastleView(tw.Node2D):
         if collapsing or self._falling.visible:
             self._falling.visible = collapsing
             # The walls drop into their own dust, cut off at the ground.
-            progress = unit(self.fallen_for / COLLAPSE_TIME)
+            progress = tw.clamp(self.fallen_for / COLLAPSE_TIME)
             standing = SIZE.y * (1 - 0.8 * progress**2)
-            shudder = 0.0 if self.get_tree().reduced_motion else 0.07 * math.sin(clock(self) * 55)
+            shudder = 0.0 if self.get_tree().reduced_motion else 0.07 * math.sin(tw.get_time(self) * 55)
             self._falling.region_rect = (0, 0, SIZE.x * 64, standing * 64)
             self._falling.position = (
                 MIDDLE.x + shudder + 0.4 * progress**2,
@@ -71,14 +71,14 @@ class CastleView(tw.Node2D):
         art, damage, (old, new, turning, light) = tuning.TEAM_ART[self.seat], self.damage, self._seasons()
         canvas.draw_texture("duel/cliff.png", (3.75, 8.625), (7.5, 4.25), light)
         self._draw_smoke(canvas)
-        solid = light.with_alpha(unit(self.fallen_for * 2 - 0.6)) if damage == RUIN else light
+        solid = light.with_alpha(tw.clamp(self.fallen_for * 2 - 0.6)) if damage == RUIN else light
         canvas.draw_texture(f"duel/castle_{art}{f'_{damage}' if damage else ''}.png", MIDDLE, SIZE, solid)
-        for season, alpha in ((old, unit(2 - 2 * turning)), (new, unit(2 * turning))):
+        for season, alpha in ((old, tw.clamp(2 - 2 * turning)), (new, tw.clamp(2 * turning))):
             if alpha > 0:
                 name, tint = tuning.SEASONS[season], tw.Color().lerp(light, 0.4).with_alpha(alpha)
-                stage = f"{art}_{damage}" if season == tuning.WINTER else damage + damage % 2
+                suffix = f"{art}_{damage}" if season == tuning.WINTER else damage + damage % 2
                 if damage < RUIN:
-                    canvas.draw_texture(f"duel/dress_{name}_{stage}.png", MIDDLE, SIZE, tint)
+                    canvas.draw_texture(f"duel/dress_{name}_{suffix}.png", MIDDLE, SIZE, tint)
                 canvas.draw_texture(f"duel/shore_{name}.png", (4.375, GROUND + 0.5), (8.75, 4.5), tint)
         self._draw_lights(canvas, 1 - light.g)
         if damage < RUIN:
@@ -87,22 +87,20 @@ class CastleView(tw.Node2D):
             self._draw_dust(canvas, self.fallen_for / (2 * COLLAPSE_TIME), light)
 
     def _draw_arms(self, canvas: tw.Canvas, art: str, light: tw.Color) -> None:
-        flutter = math.sin(clock(self) * 4 + self.seat)
+        flutter = math.sin(tw.get_time(self) * 4 + self.seat)
         length = 1.7 + 0.1 * flutter
         place = (2.5 + length / 2, 19.8 + flutter * 0.04)
         canvas.draw_texture(f"duel/flag_{art}.png", place, (length, 0.9), rotation=flutter * 0.045)
         _, velocity = trajectory(self.seat, self.aim)
-        way, pivot = (
-            tw.Vector2(abs(velocity.x), velocity.y).normalized(),
-            tw.Vector2(tuning.MORTAR, tuning.MORTAR_HEIGHT),
-        )
+        way = tw.Vector2(abs(velocity.x), velocity.y).normalized()
+        pivot = tw.Vector2(tuning.MORTAR, tuning.MORTAR_HEIGHT)
         canvas.draw_texture(
             "duel/mortar.png", pivot - way * (0.35 * self.recoil), (3, 1.2), light, rotation=way.angle()
         )
         canvas.draw_texture("duel/carriage.png", pivot - (0, 0.3), (1.6, 1), light)
 
     def _draw_lights(self, canvas: tw.Canvas, gloom: float) -> None:
-        time = clock(self)
+        time = tw.get_time(self)
         if gloom > 0.1 and self.damage < RUIN:
             for place in ((1.55, 11.75), (3.65, 11.75), (1.62, 9.2), (5.2, 8.0)):
                 shine(
@@ -122,17 +120,17 @@ class CastleView(tw.Node2D):
             )
 
     def _draw_smoke(self, canvas: tw.Canvas) -> None:
-        time = clock(self)
+        time = tw.get_time(self)
         for x, y in FIRES.get(self.damage, [])[:2]:
             for puff in range(6):
                 life = (time * 0.22 + puff / 6 + y) % 1
                 place = x + 1.6 * life**2 + 0.2 * math.sin(puff * 2 + time), y + 0.5 + 5 * life
-                soot = (0.27, 0.24, 0.3, 0.6 * unit(life * 8) * (1 - life))
+                soot = (0.27, 0.24, 0.3, 0.6 * tw.clamp(life * 8) * (1 - life))
                 canvas.draw_texture("fx/smoke.png", place, (1 + 1.8 * life,) * 2, soot, rotation=puff + life)
 
     def _draw_dust(self, canvas: tw.Canvas, life: float, light: tw.Color) -> None:
         dust = tw.Color(
-            0.85 * light.r, 0.77 * light.g, 0.72 * light.b, unit(life * 9) * unit(2.2 - 2.2 * life)
+            0.85 * light.r, 0.77 * light.g, 0.72 * light.b, tw.clamp(life * 9) * tw.clamp(2.2 - 2.2 * life)
         )
         for puff in range(11):
             across, grown = math.sin(puff * 2.4), life**0.5

@@ -7,8 +7,6 @@ from typing import NamedTuple
 import tidewright as tw
 from tidewright.scenes.duel import tuning
 
-Point = tuple[float, float]
-
 INK, PARCHMENT, GOLD = (tw.Color.of(code) for code in ("#14233c", "#fbf1dc", "#ffd166"))
 TEAM_COLORS = tuple(tw.Color.of(code) for code in tuning.TEAM_COLORS)
 GLOW, SPARK = "fx/glow.png", "fx/spark.png"
@@ -34,17 +32,8 @@ CLIMATES = tuple(
 )
 
 
-def clock(node: tw.Node) -> float:
-    """Seconds of ticks, so that whatever moves with it obeys pause and seeks."""
-    return node.get_tree().tick / tw.TICK_RATE
-
-
-def unit(value: float) -> float:
-    return min(max(value, 0.0), 1.0)
-
-
 def ease_out(value: float) -> float:
-    return 1 - (1 - unit(value)) ** 3
+    return 1 - (1 - tw.clamp(value)) ** 3
 
 
 def wrapped(x: float, margin: float) -> float:
@@ -52,6 +41,6 @@ def wrapped(x: float, margin: float) -> float:
     return (x + margin) % (tuning.WIDTH + 2 * margin) - margin
 
 
-def shine(canvas: tw.Canvas, place: Point, size: Point, color: tw.Color, strength: float) -> None:
+def shine(canvas: tw.Canvas, place: tw.Point, size: tw.Point, color: tw.Color, strength: float) -> None:
     """Add a soft pool of light."""
-    canvas.draw_texture(GLOW, place, size, color.with_alpha(unit(strength)), additive=True)
+    canvas.draw_texture(GLOW, place, size, color.with_alpha(tw.clamp(strength)), additive=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.look import flashes
-from tidewright.scenes.duel.look.flashes import Flashes
 from tidewright.scenes.duel.specials import WIND_UP, reach
 
 CAST_SOUNDS = ("duel/meteor", "duel/charge", "duel/conjure", "duel/conjure")
@@ -22,18 +21,11 @@ class Effects(tw.Node2D):
 
     def _ready(self) -> None:
         self._pools = {pool.name: pool for pool in self.find_children(tw.GPUParticles2D)}
-        self._behind, self._in_front = self.get_node("Behind", Flashes), self.get_node("InFront", Flashes)
-        self._players: dict[str, tw.AudioStreamPlayer] = {}
-
-    def play(self, sound: str) -> None:
-        """Play a sound by its name, without ".wav"."""
-        if sound not in self._players:
-            self._players[sound] = self.add_child(tw.AudioStreamPlayer(stream=f"{sound}.wav"))
-        self._players[sound].play()
+        self._behind, self._in_front = self.find_children(tw.TimedDrawings)
 
     def trail(self, place: tw.Vector2, velocity: tw.Vector2, seconds: float) -> None:
         """Leave the fire and smoke of a fireball's last `seconds` of flight."""
-        steps = min(max(round(seconds * tw.TICK_RATE), 1), 8)
+        steps = tw.clamp(round(seconds * tw.TICK_RATE), 1, 8)
         for step in range(steps):
             behind = place - velocity * (step / tw.TICK_RATE)
             self._burst(behind, Flames=1.5, Sparks=0.4)
@@ -41,80 +33,80 @@ class Effects(tw.Node2D):
 
     def wind_up(self, place: tw.Vector2, team: int, season: int, age: float = 0.0) -> None:
         """Show a special that was cast `age` seconds ago on its way. It lands after `specials.WIND_UP`."""
-        self._behind.start(flashes.WIND_UPS[season], place, team, WIND_UP, age)
+        self._behind.start(WIND_UP, flashes.WIND_UPS[season], place, team, age=age)
 
     def on_fired(self, place: tw.Vector2, team: int) -> None:
         self._burst(place, 3.0, Flames=14)
         self._burst(place, 0.5, Steam=4)
-        self.play("launch")
+        tw.play_sound("launch")
         tw.Input.start_joy_vibration(team, 0.4, 0.1, 0.12)
 
     def on_splashed(self, place: tw.Vector2, team: int) -> None:
-        self._behind.start(flashes.splash, place, team, 0.75)
+        self._behind.start(0.75, flashes.splash, place, team)
         self._burst(place + (0, 0.3), Spray=150, Steam=4)
         self._burst(place, 0.6, Vapour=5)
-        self.play("splash")
+        tw.play_sound("splash")
         self._jolt(0.12)
 
     def on_fizzled(self, place: tw.Vector2, team: int) -> None:
         self._burst(place + (0, 0.4), 1.5, Sparks=25, Vapour=4, Flames=14)
-        self.play("duel/fizzle")
+        tw.play_sound("duel/fizzle")
 
     def on_ship_sank(self, place: tw.Vector2, team: int) -> None:
         self._explode(place + (0, 0.6))
         self._burst(place + (0, 0.5), Planks=12, Vapour=2)
         self._burst(place + (0, 0.3), 0.6, Spray=40)
-        self.play("hit")
+        tw.play_sound("hit")
         self._jolt(0.3, team)
 
     def on_flooded(self, place: tw.Vector2, team: int) -> None:
         self._burst(place + (tuning.heading(team), 0.5), 0.55, Spray=35)
-        self.play("splash_small")
+        tw.play_sound("splash_small")
 
     def on_ship_swamped(self, place: tw.Vector2, team: int) -> None:
         """In place of `on_ship_sank`, for a ship that a wave or ice has broken with no fire."""
-        self._in_front.start(flashes.splash, place, team, 0.6)
+        self._in_front.start(0.6, flashes.splash, place, team)
         self._burst(place + (0, 0.5), 0.7, Planks=9, Spray=70)
-        self.play("hit")
+        tw.play_sound("hit")
         self._jolt(0.2, team)
 
     def on_backfired(self, place: tw.Vector2, team: int) -> None:
-        self._in_front.start(flashes.backfire, place, team, 1.6)
-        self.play("duel/backfire")
+        self._in_front.start(1.6, flashes.backfire, place, team)
+        tw.play_sound("duel/backfire")
 
     def on_ship_arrived(self, place: tw.Vector2, team: int) -> None:
         keep = _keep_of(1 - team)
         self._explode(place + (0, 1.0))
         self._explode(keep)
-        self._in_front.start(flashes.life_lost, keep, 1 - team, 1.4)
+        self._in_front.start(1.4, flashes.life_lost, keep, 1 - team)
         self._burst(keep, Stones=26)
         self._burst(place + (0, 0.5), Planks=8)
-        self.play("crumble")
+        tw.play_sound("crumble")
         self._jolt(0.8, 1 - team)
 
     def on_castle_fell(self, seat: int) -> None:
         self._burst(_keep_of(seat), 1.3, Stones=60, Sparks=60)
-        self.play("duel/collapse")
+        tw.play_sound("duel/collapse")
         self._jolt(1.0, seat, seconds=1.6)
 
     def on_starred(self, place: tw.Vector2, team: int) -> None:
         self._burst(place + (0, 3.9), 0.6, Starlets=8)
 
     def on_star_broke(self, place: tw.Vector2, team: int) -> None:
-        self._in_front.start(flashes.shield, place, team, 0.5)
+        self._in_front.start(0.5, flashes.shield, place, team)
         self._burst(place + (0, 2.5), Starlets=20, Sparks=30)
-        self.play("duel/shatter")
+        tw.play_sound("duel/shatter")
         self._jolt(0.2, team)
 
     def on_cast(self, place: tw.Vector2, team: int, season: int) -> None:
         self.wind_up(place, team, season)
-        self.play(CAST_SOUNDS[season])
+        tw.play_sound(CAST_SOUNDS[season])
         tw.Input.start_joy_vibration(team, 0.35, 0.0, WIND_UP)
 
     def on_struck(self, place: tw.Vector2, team: int, season: int) -> None:
-        self._behind.start(flashes.STRIKES[season], place, team, STRIKE_SECONDS[season])
+        self._behind.start(STRIKE_SECONDS[season], flashes.STRIKES[season], place, team)
         if season in (tuning.SUMMER, tuning.FALL) and not self.get_tree().reduced_motion:
-            self._in_front.start(flashes.glare, place, team, 0.3)
+            self._in_front.start(0.3, flashes.glare, place, team)
         for across in (-0.7, 0.0, 0.7):
             spot = place + (across * reach(season), 0.4)
             if season == tuning.SUMMER:
@@ -126,27 +118,27 @@ class Effects(tw.Node2D):
                 self._burst(spot, 1.2, Shards=9, Glints=10)
             else:
                 self._burst(spot + (0, 1), 1.3, Petals=12, Glints=8)
-        self.play(STRIKE_SOUNDS[season])
+        tw.play_sound(STRIKE_SOUNDS[season])
         self._jolt(STRIKE_FORCE[season], 0, 1)
 
     def on_thawed(self, place: tw.Vector2, width: float) -> None:
         for step in range(round(width)):
             spot = place + (step + 0.5 - width / 2, 0.6)
-            self._behind.start(flashes.melting, spot - (0, 0.6), int(spot.x > place.x), 1.1)
+            self._behind.start(1.1, flashes.melting, spot - (0, 0.6), int(spot.x > place.x))
             self._burst(spot, 0.5, Shards=6, Spray=14, Vapour=0.8)
-        self.play("duel/thaw")
+        tw.play_sound("duel/thaw")
 
     def on_token_rolled(self, left: int, right: int, winner: int, wasted: bool) -> None:
-        self.play("dice")
+        tw.play_sound("dice")
         if not wasted:
-            self.play("duel/token")
+            tw.play_sound("duel/token")
             tw.Input.start_joy_vibration(winner, 0.3, 0.0, 0.15)
 
     def on_season_turned(self, season: int) -> None:
-        self.play("duel/gust")
+        tw.play_sound("duel/gust")
 
     def on_bout_began(self, bout: int) -> None:
-        self.play("horn")
+        tw.play_sound("horn")
 
     def on_bout_ended(self, winner: int) -> None:
         for seat in {0, 1} - {winner}:
@@ -157,7 +149,7 @@ class Effects(tw.Node2D):
             self._pools[name].burst(place, count, power=power)
 
     def _explode(self, place: tw.Vector2) -> None:
-        self._in_front.start(flashes.explosion, place, 0, 0.5)
+        self._in_front.start(0.5, flashes.explosion, place, 0)
         self._burst(place, 2.6, Sparks=35)
         self._burst(place, 4.5, Flames=12, Smoke=12)
 

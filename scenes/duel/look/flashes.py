@@ -11,19 +11,7 @@ import numpy as np
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import (
-    CLIMATES,
-    GLOW,
-    GOLD,
-    INK,
-    SPARK,
-    TEAM_COLORS,
-    Point,
-    clock,
-    ease_out,
-    shine,
-    unit,
-)
+from tidewright.scenes.duel.look.climate import CLIMATES, GLOW, GOLD, INK, SPARK, TEAM_COLORS, ease_out, shine
 from tidewright.scenes.duel.specials import reach
 
 Flash = Callable[[tw.Canvas, tw.Vector2, int, float], None]
@@ -34,40 +22,18 @@ CLOUD_BASE = 13.0
 """Above the place that is struck."""
 
 
-class Flashes(tw.Node2D):
-    """Draws each flash until its time is up, or a replay goes back to before it."""
-
-    cosmetic = True
-
-    def _ready(self) -> None:
-        self._showing: dict[tuple[Flash, tw.Vector2, int], tuple[float, float]] = {}
-
-    def start(self, flash: Flash, place: Point, team: int, seconds: float, age: float = 0.0) -> None:
-        self._forget()
-        self._showing[flash, tw.Vector2(*place), team] = clock(self) - age, seconds
-
-    def _forget(self) -> None:
-        now = clock(self)
-        self._showing = {key: (at, long) for key, (at, long) in self._showing.items() if 0 <= now - at < long}
-
-    def _draw(self, canvas: tw.Canvas) -> None:
-        self._forget()
-        for (flash, place, team), (at, seconds) in self._showing.items():
-            flash(canvas, place, team, (clock(self) - at) / seconds)
-
-
 def _stand(
     canvas: tw.Canvas,
     picture: str,
     foot: tw.Vector2,
-    size: Point,
+    size: tw.Point,
     color: tw.Color | tuple[float, float, float, float],
 ) -> None:
     """Draw a picture whose foot is 45% of its height below its centre."""
     canvas.draw_texture(f"duel/{picture}.png", foot + (0, size[1] * 0.45), size, color)
 
 
-def _ring(canvas: tw.Canvas, place: tw.Vector2, size: Point, color: tw.Color, life: float) -> None:
+def _ring(canvas: tw.Canvas, place: tw.Vector2, size: tw.Point, color: tw.Color, life: float) -> None:
     if life < 1:
         canvas.draw_texture(
             "fx/ring.png", place, tw.Vector2(*size) * ease_out(life), color.with_alpha((1 - life) ** 2)
@@ -80,9 +46,9 @@ def _warn(canvas: tw.Canvas, place: tw.Vector2, team: int, season: int, life: fl
     spire, swell = (tuning.from_edge(team, 2.5), 20.3), math.sin(life * math.pi)
     canvas.draw_texture("duel/rays.png", spire, (5, 5), color.with_alpha(swell), rotation=-life)
     canvas.draw_texture(SPARK, spire, (1.8 * swell, 1.8 * swell), rotation=life * 2, additive=True)
-    _stand(canvas, "beam", place, (width * 1.2, 5), color.with_alpha(0.7 * unit(life * 4)))
+    _stand(canvas, "beam", place, (width * 1.2, 5), color.with_alpha(0.7 * tw.clamp(life * 4)))
     canvas.draw_texture(
-        "fx/ring.png", place, (width * (2 - ease_out(life)), 1), color.with_alpha(unit(life * 4))
+        "fx/ring.png", place, (width * (2 - ease_out(life)), 1), color.with_alpha(tw.clamp(life * 4))
     )
 
 
@@ -98,14 +64,15 @@ def meteor(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None
 
 
 def blast(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
-    grown, fade = ease_out(life * 3.5), unit(2.2 - 2.6 * life)
+    grown, fade = ease_out(life * 3.5), tw.clamp(2.2 - 2.6 * life)
     for side in (-1, 1):
         tall = 8.5 * math.sin(math.pi * life**0.55)
         foot, lean = place + (side * (2.4 + 2.6 * life), -0.4), -side * 0.45
         middle = foot + tw.Vector2(0, tall * 0.45).rotated(lean)
-        canvas.draw_texture("duel/plume.png", middle, (5, tall), (1, 1, 1, unit(3 - 3 * life)), rotation=lean)
+        white = 1, 1, 1, tw.clamp(3 - 3 * life)
+        canvas.draw_texture("duel/plume.png", middle, (5, tall), white, rotation=lean)
     size = 3 + 9 * grown + life
-    cooling = (1, unit(1.4 - life), unit(1.3 - life * 1.5), fade)
+    cooling = (1, tw.clamp(1.4 - life), tw.clamp(1.3 - life * 1.5), fade)
     canvas.draw_texture("duel/blast.png", place + (0, size * 0.3 + life**2 * 2 - 0.6), (size, size), cooling)
     _ring(canvas, place, (24, 5), tw.Color(1, 0.96, 0.8), life * 1.6)
 
@@ -120,7 +87,7 @@ def _thunderhead(canvas: tw.Canvas, place: tw.Vector2, width: float, alpha: floa
 
 def gathering(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     _warn(canvas, place, team, tuning.FALL, life)
-    _thunderhead(canvas, place, 9 + 6 * ease_out(life), unit(life * 3), life * 0.5)
+    _thunderhead(canvas, place, 9 + 6 * ease_out(life), tw.clamp(life * 3), life * 0.5)
 
 
 @functools.lru_cache(maxsize=8)
@@ -150,8 +117,8 @@ def _forks(x: float) -> list[tuple[np.ndarray, float]]:
 
 
 def lightning(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
-    bright = unit(1.7 - 2.6 * life)
-    _thunderhead(canvas, place, 15 + life, unit(3 - 3 * life), bright)
+    bright = tw.clamp(1.7 - 2.6 * life)
+    _thunderhead(canvas, place, 15 + life, tw.clamp(3 - 3 * life), bright)
     if bright > 0:
         shine(canvas, place + (0, 0.3), (11, 3.5), STORM, 0.6 * bright)
         for x, y in _forks(place.x)[0][0][3::6].tolist():
@@ -166,29 +133,24 @@ def lightning(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> N
 
 def snowflake(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     _warn(canvas, place, team, tuning.WINTER, life)
-    middle = place + (0, 13 * (1 - life**2))
-    shine(canvas, middle, (7, 7), FROST, 0.7 * unit(life * 5))
-    canvas.draw_texture("duel/flake.png", middle, (3.2, 3.2), (1, 1, 1, unit(life * 5)), rotation=life * 4)
+    middle, shown = place + (0, 13 * (1 - life**2)), tw.clamp(life * 5)
+    shine(canvas, middle, (7, 7), FROST, 0.7 * shown)
+    canvas.draw_texture("duel/flake.png", middle, (3.2, 3.2), (1, 1, 1, shown), rotation=life * 4)
 
 
 def frost(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     _stand(canvas, "beam", place, (7.5, 12), FROST.with_alpha(1 - life))
     _ring(canvas, place, (20, 3.4), FROST, life)
-    size, middle, fade = 3.2 + 1.2 * ease_out(life), place + (0, 2 + 6.5 * ease_out(life)), unit(2 - 2 * life)
+    size, middle = 3.2 + 1.2 * ease_out(life), place + (0, 2 + 6.5 * ease_out(life))
+    fade = tw.clamp(2 - 2 * life)
     canvas.draw_texture("duel/rays.png", middle, (size * 2.2, size * 2.2), FROST.with_alpha(0.6 * fade))
-    canvas.draw_texture(
-        "duel/flake.png",
-        middle,
-        (size, size),
-        (1, 1, 1, fade),
-        rotation=life,
-    )
+    canvas.draw_texture("duel/flake.png", middle, (size, size), (1, 1, 1, fade), rotation=life)
 
 
 def melting(canvas: tw.Canvas, place: tw.Vector2, side: int, life: float) -> None:
     """A piece of a floe, which topples to one `side` (0 or 1) and slips under."""
     way = -tuning.heading(side)
-    middle, tint = place + (way * life, 0.7 - 2.2 * life**2), (1, 1, 1, unit(2 - 2 * life))
+    middle, tint = place + (way * life, 0.7 - 2.2 * life**2), (1, 1, 1, tw.clamp(2 - 2 * life))
     canvas.draw_texture(f"duel/crystals_{side + 1}.png", middle, (2.4, 2.6), tint, rotation=-way * life)
 
 
@@ -209,12 +171,12 @@ def _great_star(canvas: tw.Canvas, middle: tw.Vector2, size: float, turn: float,
 
 def starfall(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     _warn(canvas, place, team, tuning.SPRING, life)
-    _spiral(canvas, place, 11 - 8 * life, 5 * life, unit(life * 4))
-    _great_star(canvas, place + (0, 19 - 8 * life), 3 * life, 5 * (life - 1), unit(life * 4))
+    _spiral(canvas, place, 11 - 8 * life, 5 * life, tw.clamp(life * 4))
+    _great_star(canvas, place + (0, 19 - 8 * life), 3 * life, 5 * (life - 1), tw.clamp(life * 4))
 
 
 def blessing(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
-    fade = unit(2 - 2 * life)
+    fade = tw.clamp(2 - 2 * life)
     _stand(canvas, "beam", place, (7.5, 17), tw.Color(1, 0.72, 0.2, fade))
     _stand(canvas, "beam", place, (3.6, 18), tw.Color(1, 1, 0.85, fade))
     _ring(canvas, place, (15, 2.6), GOLD, life)
@@ -229,14 +191,17 @@ def glare(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
 
 def splash(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     size = 2.6 + 2.2 * life, 5.2 * math.sin(math.pi * life**0.6)
-    _stand(canvas, "plume", place - (0, 0.7), size, (1, 1, 1, unit(2.5 - 2.5 * life)))
+    _stand(canvas, "plume", place - (0, 0.7), size, (1, 1, 1, tw.clamp(2.5 - 2.5 * life)))
 
 
 def explosion(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     size = 1.2 + 2.8 * ease_out(life * 2)
     shine(canvas, place, (6, 6), FIRE, 0.6 * (1 - life))
     canvas.draw_texture(
-        "duel/blast.png", place + (0, size * 0.2 + life * 0.6), (size, size), (1, 1, 1, unit(2 - 2 * life))
+        "duel/blast.png",
+        place + (0, size * 0.2 + life * 0.6),
+        (size, size),
+        (1, 1, 1, tw.clamp(2 - 2 * life)),
     )
 
 
@@ -246,7 +211,7 @@ def shield(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None
 
 def backfire(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     x, y = place + (0, 4 + 1.2 * ease_out(life))
-    alpha = unit(4 - 4 * life)
+    alpha = tw.clamp(4 - 4 * life)
     canvas.draw_rect((x - 1.9, y - 0.55), (3.8, 1.1), INK.with_alpha(0.85 * alpha), radius=0.55)
     canvas.draw_rect(
         (x - 1.9, y - 0.55), (3.8, 1.1), TEAM_COLORS[team].with_alpha(alpha), radius=0.55, width=0.07
@@ -255,7 +220,7 @@ def backfire(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> No
 
 
 def life_lost(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
-    middle, alpha = place + (tuning.heading(team) * 4.2, 3.5 + 1.6 * ease_out(life)), unit(4 - 4 * life)
+    middle, alpha = place + (tuning.heading(team) * 4.2, 3.5 + 1.6 * ease_out(life)), tw.clamp(4 - 4 * life)
     side = 2.4 * ease_out(life * 7)
     canvas.draw_texture("ui/heart.png", middle, (side, side), (1, 1, 1, alpha))
     ink = INK.with_alpha(alpha)

@@ -12,7 +12,7 @@ from tidewright.scenes.duel.castle import Castle
 from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.fireballs import GRAVITY, trajectory
 from tidewright.scenes.duel.look import panels
-from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS, clock, unit
+from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS
 
 ARC_DOTS = 22
 ADVICE = "Keep their ships off your shore. A hit sinks them, and a miss in front floods them."
@@ -28,14 +28,14 @@ class AimGuides(tw.Node2D):
 
     def remark(self, seat: int, text: str) -> None:
         """Say beside a seat's sight why its press did nothing."""
-        self._remarks[seat] = text, clock(self)
+        self._remarks[seat] = text, tw.get_time(self)
 
     def label_of(self, seat: int) -> str:
         text, since = self._remarks.get(seat, ("", 0.0))
         if self.duel is not None and self.duel.phase == "ready":
             people = [one for one in (0, 1) if tw.Input.get_prompt("fire", one)]
             return "Your aim" if people == [seat] else ""
-        return text if 0 <= clock(self) - since < REMARK_SECONDS else ""
+        return text if 0 <= tw.get_time(self) - since < REMARK_SECONDS else ""
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if (duel := self.duel) is not None and duel.phase != "over":
@@ -51,7 +51,7 @@ class AimGuides(tw.Node2D):
     def _draw_arc(self, canvas: tw.Canvas, castle: Castle) -> None:
         muzzle, velocity = trajectory(castle.seat, castle.aim)
         step = tuning.flight_time(castle.seat, castle.aim) / ARC_DOTS
-        times = (np.arange(ARC_DOTS - 1) + clock(self) * 1.5 % 1)[:, None] * step
+        times = (np.arange(ARC_DOTS - 1) + tw.get_time(self) * 1.5 % 1)[:, None] * step
         dots, alpha = times * velocity + times**2 * (0, -GRAVITY / 2) + muzzle, 0.45 if castle.reload else 1.0
         canvas.draw_multiline(dots, dots, PARCHMENT.with_alpha(0.85 * alpha**1.5), 0.28)
         canvas.draw_multiline(dots, dots, TEAM_COLORS[castle.seat].with_alpha(alpha), 0.19)
@@ -97,12 +97,12 @@ class Hud(tw.Node2D):
     _roll: tuple[float, tuple[int, int], int, bool] | None = None
 
     def on_token_rolled(self, left: int, right: int, winner: int, wasted: bool) -> None:
-        self._roll = clock(self), (left, right), winner, wasted
+        self._roll = tw.get_time(self), (left, right), winner, wasted
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if (duel := self.duel) is None:
             return
-        time = clock(self)
+        time = tw.get_time(self)
         for castle in duel.castles:
             seat = castle.seat
             panels.draw_lives(canvas, seat, castle.lives, time, duel.wins[seat], duel.wins_needed)
@@ -111,7 +111,7 @@ class Hud(tw.Node2D):
                 panels.draw_token(canvas, seat, duel.seasons.of_castle(seat), prompt, time)
             if not self.get_tree().finished:
                 prompts = [(panels.aim_prompt(seat), "Aim"), (tw.Input.get_prompt("fire", seat), "Fire")]
-                panels.draw_controls(canvas, prompts, 1266 if seat else 14, seat)
+                panels.CONTROLS.draw(canvas, prompts, (1266 if seat else 14, 27), seat)
         self._draw_calendar(canvas, duel)
         if self._roll is not None and duel.phase == "fight":
             rolled_at, rolls, winner, wasted = self._roll
@@ -129,11 +129,9 @@ class Hud(tw.Node2D):
         panels.draw_calendar(canvas, year.left, progress, caption)
 
     def _draw_banner(self, canvas: tw.Canvas, duel: Duel) -> None:
-        tree, time, score = (
-            self.get_tree(),
-            duel.phase_time,
-            f"Bouts: Red {duel.wins[0]}, Blue {duel.wins[1]}.",
-        )
+        tree = self.get_tree()
+        time = duel.phase_time
+        score = f"Bouts: Red {duel.wins[0]}, Blue {duel.wins[1]}."
         if duel.phase == "ready":
             deciding = duel.wins_needed > 1 and min(duel.wins) == duel.wins_needed - 1
             title = (
@@ -150,14 +148,14 @@ class Hud(tw.Node2D):
                 str(max(math.ceil(left), 1)), (640, 530), 38, PARCHMENT, align="center", bold=True
             )
         elif duel.phase == "fight":
-            panels.draw_banner(canvas, "Fire!", shown=unit((0.8 - time) * 4))
+            panels.draw_banner(canvas, "Fire!", shown=tw.clamp((0.8 - time) * 4))
         else:
             winner = tree.winner if tree.finished else duel.bout_winner
             feat, end = (
                 ("holds the sea", VERDICT_SECONDS) if tree.finished else ("takes the bout", tuning.PAUSE_TIME)
             )
             title = "Both castles fall" if winner is None else f"{tuning.TEAM_NAMES[winner]} {feat}"
-            shown = unit((time - 0.4) * 4) * unit((end - time) * 4)
+            shown = tw.clamp((time - 0.4) * 4) * tw.clamp((end - time) * 4)
             why = panels.verdict(duel.bout_winner, [castle.lives for castle in duel.castles])
             panels.draw_banner(
                 canvas, title, f"{why} {score}" if duel.wins_needed > 1 else why, shown, winner

@@ -7,28 +7,19 @@ from collections.abc import Sequence
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import (
-    CLIMATES,
-    GOLD,
-    INK,
-    PARCHMENT,
-    TEAM_COLORS,
-    Point,
-    ease_out,
-    shine,
-    unit,
-)
+from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS, ease_out, shine
 from tidewright.scenes.duel.specials import NAMES
 
 MIDDLE, TOP_ROW, TOKEN_ROW, ROLL_ROW = 640.0, 682.0, 631.0, 612.0
 TUMBLE_TIME, ROLL_TIME = 0.55, 2.4
+CONTROLS = tw.PromptBar(INK.with_alpha(0.75), separation=16, margins=(12, 14))
 
 
 def _x(seat: int, distance: float) -> float:
     return distance if seat == 0 else 2 * MIDDLE - distance
 
 
-def draw_plate(canvas: tw.Canvas, ends: Point, y: float, height: float, edge: tw.Color) -> None:
+def draw_plate(canvas: tw.Canvas, ends: tw.Point, y: float, height: float, edge: tw.Color) -> None:
     """A dark plate between two x, as opaque as its `edge`."""
     corner, size, radius = (min(ends), y - height / 2), (abs(ends[1] - ends[0]), height), min(height / 2, 22)
     canvas.draw_rect(
@@ -88,7 +79,7 @@ def draw_calendar(canvas: tw.Canvas, season: int, progress: float, caption: str)
     canvas.draw_string(caption, (left + width, TOP_ROW + 6), 14, PARCHMENT.with_alpha(0.8), align="right")
     canvas.draw_rect((left, TOP_ROW - 13), (width, 6), PARCHMENT.with_alpha(0.18), radius=3)
     canvas.draw_rect(
-        (left, TOP_ROW - 13), (max(width * unit(progress), 6), 6), CLIMATES[season].magic, radius=3
+        (left, TOP_ROW - 13), (max(width * tw.clamp(progress), 6), 6), CLIMATES[season].magic, radius=3
     )
 
 
@@ -96,12 +87,12 @@ def draw_roll(
     canvas: tw.Canvas, rolls: tuple[int, int], winner: int, wasted: bool, age: float, y: float = ROLL_ROW
 ) -> None:
     """The roll for the token, `age` seconds after it was made. It is over after `ROLL_TIME`."""
-    alpha, settled = unit(age * 8) * unit((ROLL_TIME - age) * 4), age - TUMBLE_TIME
+    alpha, settled = tw.clamp(age * 8) * tw.clamp((ROLL_TIME - age) * 4), age - TUMBLE_TIME
     if alpha <= 0:
         return
     draw_plate(canvas, (MIDDLE - 104, MIDDLE + 104), y - 2, 84, GOLD.lerp(INK, 0.35).with_alpha(alpha))
     for seat, roll in enumerate(rolls):
-        left = 1 - unit(age / TUMBLE_TIME)
+        left = 1 - tw.clamp(age / TUMBLE_TIME)
         face = roll if settled >= 0 else (int(age * 18) * 5 + seat * 2) % 6 + 1
         place = _x(seat, MIDDLE - 58), y + 9 + 14 * left * abs(math.sin(age * 17))
         dim = 0.45 if settled >= 0 and seat != winner else 1.0
@@ -120,17 +111,7 @@ def draw_roll(
     canvas.draw_string(verdict, (MIDDLE, y - 28), 14, PARCHMENT.with_alpha(alpha), align="center", bold=True)
     flown = 0.0 if wasted else ease_out((settled - 0.25) / 0.6)
     coin = tw.Vector2(MIDDLE, y + 9).lerp((_x(winner, 108), TOKEN_ROW), flown)
-    canvas.draw_texture("duel/token.png", coin, (40, 40), (1, 1, 1, alpha * unit(12 - 12 * flown)))
-
-
-def draw_controls(canvas: tw.Canvas, prompts: list[tuple[str, str]], x: float, anchor: float) -> None:
-    """Controls and what they do, along the bottom. `anchor` is 0 to start at `x`, and 1 to end there."""
-    if prompts := [(key, text) for key, text in prompts if key]:
-        width = sum(canvas.get_prompt_width(key, 13, text=text) + 16 for key, text in prompts) + 10
-        x -= width * anchor
-        canvas.draw_rect((x, 8), (width, 36), INK.with_alpha(0.75), radius=14)
-        for key, text in prompts:
-            x += canvas.draw_prompt(key, (x + 12, 27), 13, text=text) + 16
+    canvas.draw_texture("duel/token.png", coin, (40, 40), (1, 1, 1, alpha * tw.clamp(12 - 12 * flown)))
 
 
 def aim_prompt(seat: int = 0) -> str:
@@ -154,7 +135,7 @@ def draw_banner(
     """A ribbon across the sky, `shown` from 0 to 1, beneath the arms of a seat if one is given."""
     if shown <= 0:
         return
-    y, white = 450 + 26 * (1 - ease_out(shown)), tw.Color(1, 1, 1, unit(shown))
+    y, white = 450 + 26 * (1 - ease_out(shown)), tw.Color(1, 1, 1, tw.clamp(shown))
     if seat is not None:
         shine(canvas, (MIDDLE, y + 78), (260, 220), GOLD, 0.6 * shown)
         canvas.draw_texture(f"ui/emblem_{tuning.TEAM_ART[seat]}.png", (MIDDLE, y + 80), (104, 104), white)

@@ -6,7 +6,6 @@ import math
 from typing import Any
 
 import tidewright as tw
-from tidewright.scenes.duel.look.climate import clock
 
 KELP = (11.6, 12.3, 17.5, 29.5, 35.6, 36.4)
 # Picture, x and scale, which is negative to mirror it.
@@ -20,7 +19,7 @@ class Reef(tw.Node2D):
     scenery: Any = None
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        time = clock(self)
+        time = tw.get_time(self)
         for index, x in enumerate(KELP):
             sway, tall = 0.1 * math.sin(time * 0.9 + x), 2.3 + index % 3 * 0.45
             tint = self.scenery.light_at(x).lerp("#2a7890", 0.4)

@@ -7,7 +7,7 @@ from typing import Any
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import CLIMATES, SPARK, clock, unit, wrapped
+from tidewright.scenes.duel.look.climate import CLIMATES, SPARK, wrapped
 from tidewright.scenes.duel.look.reef import Reef
 from tidewright.scenes.duel.look.weather import Weather
 
@@ -57,7 +57,7 @@ class Scenery(tw.Node2D):
 
     def turning_at(self, x: float) -> float:
         """From 0 where it is wholly the `left` season, to 1 where it is wholly the `right` one."""
-        return unit((x - self.front) / SOFT + 0.5)
+        return tw.clamp((x - self.front) / SOFT + 0.5)
 
     def share_at(self, x: float, *seasons: int) -> float:
         """How far it is one of these seasons at `x`, from 0 to 1."""
@@ -98,13 +98,13 @@ class Scenery(tw.Node2D):
             arriving.material.set_shader_parameter("front", self.front)
 
     def _mix_ambience(self) -> None:
-        left = unit(self.front / tuning.WIDTH)
+        left = tw.clamp(self.front / tuning.WIDTH)
         for season, loop in enumerate(self._loops[: len(AMBIENCE)]):
             share = (season == self.left) * left + (season == self.right) * (1 - left)
             loop.volume_db, loop.stream_paused = 10 * math.log10(max(share, 1e-8)), share == 0
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        time = clock(self)
+        time = tw.get_time(self)
         for picture, start, y, scale, speed in CLOUDS:
             x = wrapped(start - speed * time, 6)
             tint = CLIMATES[self.left].cloud.lerp(CLIMATES[self.right].cloud, self.turning_at(x))
@@ -137,7 +137,7 @@ class Scenery(tw.Node2D):
 
 def _span(panel: tw.Sprite2D, start: float, end: float) -> None:
     """Show the whole texels of a panel's picture that lie between two values of x."""
-    first, last = (round((min(max(x, LEFT), RIGHT) - LEFT) * TEXELS_A_METRE) for x in (start, end))
+    first, last = (round((tw.clamp(x, LEFT, RIGHT) - LEFT) * TEXELS_A_METRE) for x in (start, end))
     if last > first:
         panel.visible, panel.region_rect = True, (first, 0, last - first, HEIGHT * TEXELS_A_METRE)
         panel.size = (last - first) / TEXELS_A_METRE, HEIGHT

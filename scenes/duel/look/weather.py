@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import CLIMATES, SPARK, Point, clock
+from tidewright.scenes.duel.look.climate import CLIMATES, SPARK
 
 if TYPE_CHECKING:
     from tidewright.scenes.duel.look.scenery import Scenery
@@ -52,9 +52,9 @@ class Weather(tw.Node2D):
                 flakes = snow[(snow[:, 2] >= low) & (snow[:, 2] < high), :2]
                 canvas.draw_multiline(flakes, flakes, (1, 1, 1, alpha), width)
 
-    def _motes(self, season: int, count: int, wind: Point, sway: float) -> Floats:
+    def _motes(self, season: int, count: int, wind: tw.Point, sway: float) -> Floats:
         """The x, y, size and phase of those that are on the season's side of the front."""
-        scenery, time = self.scenery, clock(self)
+        scenery, time = self.scenery, tw.get_time(self)
         across, up, near, phase = MOTES[: round(count * self.get_tree().quality)].T
         size, phase = 0.6 + 0.6 * near, phase * math.tau
         x = (across * 50 + wind[0] * size * time + sway * np.sin(time * 1.1 + phase)) % 50 - 1
@@ -63,7 +63,7 @@ class Weather(tw.Node2D):
         return np.asarray(np.stack((x, y, size, phase), axis=1)[here])
 
     def _tumble(self, canvas: tw.Canvas, season: int, motes: Floats, width: float) -> None:
-        time, pictures = clock(self), CARRIED[season]
+        time, pictures = tw.get_time(self), CARRIED[season]
         for x, y, size, phase in motes.tolist():
             side, flutter = width * size, 0.65 + 0.35 * math.sin(time * 3.3 + phase * 5)
             picture = pictures[int(phase * 9) % len(pictures)]
@@ -71,7 +71,7 @@ class Weather(tw.Node2D):
 
     def _draw_gust(self, canvas: tw.Canvas, scenery: Scenery) -> None:
         """The coming season's motes, whirling up the front between curls of wind."""
-        time = clock(self)
+        time = tw.get_time(self)
         across, up, near, phase = MOTES[: round(48 * self.get_tree().quality)].T
         x = scenery.front + (0.6 + 2.2 * across) * np.sin(time * 2.2 + phase * math.tau)
         y = (up * SKY + time * (1.5 + 2 * near)) % SKY + tuning.SEA_LEVEL

@@ -9,7 +9,6 @@ import tidewright as tw
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.board.rules import COLUMNS, NUMBERS, ROWS, Cell, Wave, landing, on_wave
 from tidewright.scenes.icewave.look import lens
-from tidewright.scenes.icewave.look.lens import Point
 from tidewright.scenes.icewave.look.style import EMBER, FOAM, GOLD, from_edge
 
 CELL = tw.Vector2(1.62, 1.55)
@@ -33,9 +32,9 @@ def outcome(wave: Wave, weight: int, force: int) -> tuple[Cell, Fate]:
     cell = landing(wave.cells[wave.mover], weight, force)
     if not on_wave(cell):
         return cell, Fate.FALL
-    return cell, Fate.RAM if cell == wave.cells[1 - wave.mover] else Fate.DRIFT if cell[
-        0
-    ] == ROWS else Fate.SAFE
+    if cell == wave.cells[1 - wave.mover]:
+        return cell, Fate.RAM
+    return cell, Fate.DRIFT if cell[0] == ROWS else Fate.SAFE
 
 
 def _on_river(row: float, column: float) -> tw.Vector2:
@@ -46,7 +45,7 @@ def _on_river(row: float, column: float) -> tw.Vector2:
 
 def place_of(cell: Cell) -> tw.Vector2:
     """On the river. A cell that is off the wave lies just outside the grid, between it and the walls."""
-    return _on_river(min(max(cell[0], 0.15), ROWS + 0.95), min(max(cell[1], 0.16), COLUMNS + 0.84))
+    return _on_river(tw.clamp(cell[0], 0.15, ROWS + 0.95), tw.clamp(cell[1], 0.16, COLUMNS + 0.84))
 
 
 def seen_at(cell: Cell) -> tw.Vector2:
@@ -80,6 +79,6 @@ def region_at(seat: int, number: int) -> tw.Vector2:
     return surfboard_at(seat) + region_offset(number) * REGION
 
 
-def region_under(seat: int, point: Point) -> int | None:
+def region_under(seat: int, point: tw.Point) -> int | None:
     gaps = {number: max(map(abs, region_at(seat, number) - point)) for number in NUMBERS}
     return next((number for number, gap in gaps.items() if gap <= REGION / 2), None)

@@ -44,14 +44,14 @@ class CardPanels(tw.Node2D):
         self._saying = "", 0.0
 
     def announce(self, title: str, note: str, seat: int | None, duration: float) -> None:
-        now = style.seconds(self)
+        now = tw.get_time(self)
         self._banner, self._saying = (title, note, seat, now, now + duration), ("", 0.0)
 
     def say(self, text: str) -> None:
-        self._saying = text, style.seconds(self) + SAYING_TIME
+        self._saying = text, tw.get_time(self) + SAYING_TIME
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        table, now = self.table, style.seconds(self)
+        table, now = self.table, tw.get_time(self)
         for seat, won in enumerate(self.wins or table.view.wins):
             style.draw_bouts(canvas, seat, NAMES[seat], won, BOUTS_TO_WIN)
             self._draw_surfboard(canvas, table.pieces[seat])
@@ -76,9 +76,9 @@ class CardPanels(tw.Node2D):
             lean = "Mouse" if prompt("confirm") == "Click" else style.steering_prompt(0)
             prompts = [(lean, "Place your weight"), (prompt("confirm"), "Commit")]
             numpad = [("Numpad", "Once to look, twice to commit")] * prompt("weight_5").startswith("Num")
-            style.draw_prompts(canvas, prompts + numpad, MIDDLE, 0.5)
+            style.CONTROLS.draw(canvas, prompts + numpad, (MIDDLE, 27), 0.5)
         elif table.busy and table.viewer is not None:
-            style.draw_prompts(canvas, [(prompt("confirm"), "Hurry")], MIDDLE, 0.5)
+            style.CONTROLS.draw(canvas, [(prompt("confirm"), "Hurry")], (MIDDLE, 27), 0.5)
 
     def _draw_surfboard(self, canvas: tw.Canvas, piece: Piece) -> None:
         table, seat = self.table, piece.seat
@@ -122,10 +122,8 @@ class CardPanels(tw.Node2D):
                 draw_text(canvas, fate.label, below, 15, fate.color)
 
     def _draw_card(self, canvas: tw.Canvas, card: Card) -> None:
-        centre, facing = (
-            CARDS_AT + (card.slot * CARD_STEP, card.lift * CARD.y),
-            -math.cos(math.pi * card.turned),
-        )
+        centre = CARDS_AT + (card.slot * CARD_STEP, card.lift * CARD.y)
+        facing = -math.cos(math.pi * card.turned)
         picture = "icewave/card_face.png" if facing > 0 else "icewave/card_back.png"
         canvas.draw_texture(picture, centre, CARD * (max(abs(facing), 0.05), 1), (1, 1, 1, card.alpha))
         if facing < 0.6:

@@ -14,9 +14,8 @@ from tidewright.scenes.icewave.board.panels import CardPanels
 from tidewright.scenes.icewave.board.pieces import GONE_Y, Card, Piece
 from tidewright.scenes.icewave.board.rules import BOUTS_TO_WIN, NUMBERS, Lean, Wave, on_wave
 from tidewright.scenes.icewave.controls import ACTIONS as RIDING_ACTIONS
-from tidewright.scenes.icewave.look import Stage, lens
+from tidewright.scenes.icewave.look import Riverside, lens
 from tidewright.scenes.icewave.look.skeleton import PLUNGE_TIME
-from tidewright.scenes.icewave.look.style import seconds, smooth
 from tidewright.scenes.icewave.surfer import NAMES
 
 WAYS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
@@ -46,10 +45,11 @@ class CardTable(turns.Table):
     """A lesson's card takes the place of the prompts."""
 
     def _ready(self) -> None:
-        self.river, self.stage = self.get_node("River", river.River), self.get_node("Stage", Stage)
-        self.stage.use_river(self.river)
-        self.stage.riders.stature = STATURE
-        self.grid = self.stage.flat.add_child(CardGrid(z_index=1))
+        self.river = self.get_node("River", river.River)
+        self.riverside = self.get_node("Riverside", Riverside)
+        self.riverside.use_river(self.river)
+        self.riverside.riders.stature = STATURE
+        self.grid = self.riverside.flat.add_child(CardGrid(z_index=1))
         self.panels = self.get_node("Screen/Panels", CardPanels)
         self.panels.table = self.grid.table = self
         self.refused.connect(self._refuse)
@@ -92,7 +92,7 @@ class CardTable(turns.Table):
         weight = self.pieces[self.mover].weight
         if action in WAYS:
             row, column = (
-                min(max(at + step, 0), 2)
+                tw.clamp(at + step, 0, 2)
                 for at, step in zip(divmod(weight - 1, 3), WAYS[action], strict=True)
             )
             self._lean(row * 3 + column + 1)
@@ -114,12 +114,12 @@ class CardTable(turns.Table):
 
     def _refuse(self, reason: str) -> None:
         self.panels.say(reason)
-        self.stage.effects.play("thud", -6.0)
+        tw.play_sound("thud", -6.0)
 
     def _lean(self, number: int | None) -> None:
         if number and self.legal and number != (piece := self.pieces[self.mover]).weight:
             piece.weight, self._keyed = number, None
-            self.stage.effects.play("ui_move")
+            tw.play_sound("ui_move")
 
     def _physics_process(self, delta: float) -> None:
         if tw.Input.is_action_pressed("hurry"):
@@ -129,7 +129,7 @@ class CardTable(turns.Table):
             piece.token = piece.token.lerp(layout.region_offset(piece.weight), 0.3)
             if piece.fallen:
                 if piece.fallen < PLUNGE_TIME <= piece.fallen + delta:
-                    x = min(max(piece.place.x + 0.9 * piece.side, 1.0), river.WIDTH - 1.0)
+                    x = tw.clamp(piece.place.x + 0.9 * piece.side, 1.0, river.WIDTH - 1.0)
                     self.river.splash((x, piece.place.y), 0.8, 0.2)
                 piece.swim(delta)
             elif self.get_tree().tick % WAKE_TICKS == piece.seat:
@@ -138,9 +138,10 @@ class CardTable(turns.Table):
     def _process(self, delta: float) -> None:
         surfaces = self.river.solver.sample([piece.place for piece in self.pieces]).surface.tolist()
         stances = [
-            piece.stance(surface, seconds(self)) for piece, surface in zip(self.pieces, surfaces, strict=True)
+            piece.stance(surface, tw.get_time(self))
+            for piece, surface in zip(self.pieces, surfaces, strict=True)
         ]
-        self.stage.show(stances, 1.0 if self.get_tree().finished else self.excitement)
+        self.riverside.show(stances, 1.0 if self.get_tree().finished else self.excitement)
 
     def _animate(self, event: turns.Event, after: Wave) -> turns.Animation | None:
         match event:
@@ -161,28 +162,30 @@ class CardTable(turns.Table):
     def _deal(self, event: rules.Dealt) -> turns.Animation:
         self.mover, self.pieces[event.seat].weight = event.seat, 5
         self.cards = [Card(number, 0.0, turned=0.0) for number in event.cards]
-        self.stage.effects.play("icewave/card")
+        tw.play_sound("icewave/card")
         for share in _during(0.45):
             for slot, card in enumerate(self.cards, -1):
-                card.alpha, card.slot = smooth(share * 4), slot * smooth(share * 1.8)
-                card.turned = smooth(share * 2.4 - 1.2 - 0.2 * slot)
+                card.alpha = tw.smoothstep(0, 0.25, share)
+                card.slot = slot * tw.smoothstep(0, 1, share * 1.8)
+                card.turned = tw.smoothstep(0, 1, share * 2.4 - 1.2 - 0.2 * slot)
             yield TICK
 
     def _draw_card(self, event: rules.Drawn) -> turns.Animation:
         self.pieces[event.seat].weight, self.forces, self._keyed = event.weight, self.view.cards, None
-        self.stage.effects.play("ui_accept")
+        tw.play_sound("ui_accept")
         if self.viewer != event.seat:
             yield 0.9  # to take in somebody else's choice
         starts = [card.slot for card in self.cards]
-        self.stage.effects.play("icewave/card")
+        tw.play_sound("icewave/card")
         for share in _during(0.65):
             for start, card in zip(starts, self.cards, strict=True):
-                card.turned, swirl = 1 - smooth(share * 4), smooth(share * 1.3 - 0.3)
+                card.turned = 1 - tw.smoothstep(0, 0.25, share)
+                swirl = tw.smoothstep(0, 1, share * 1.3 - 0.3)
                 card.slot = start * math.cos(swirl * 2.5 * math.pi) * (1 - 0.5 * swirl)
                 card.lift = 0.25 * start * math.sin(swirl * 2.5 * math.pi) * (1 - swirl)
             yield TICK
         self.cards.sort(key=lambda card: card.number == event.force)
-        self.stage.effects.play("icewave/card", pitch=1.25)
+        tw.play_sound("icewave/card", pitch_scale=1.25)
         for share in _during(0.25):
             for card in self.cards[:-1]:
                 card.alpha = 1 - share
@@ -199,14 +202,14 @@ class CardTable(turns.Table):
         )
         ramming, reach = event.end == self.view.cells[rival.seat], min(abs(end.x - start.x) / 2.4, 1.0)
         for share in _during(0.35 + 0.14 * start.distance_to(end)):
-            piece.place = start.lerp(end, smooth(share))
+            piece.place = start.lerp(end, tw.smoothstep(0, 1, share))
             piece.heading = -way * reach * 0.7 * math.sin(math.pi * share)
             piece.carve = way * reach * 0.8 * math.sin(math.tau * share)
             if ramming and not rival.fallen and piece.place.distance_to(end) < 0.7:
                 rival.topple(way)
-                self.stage.effects.bump(end, 4.0, (0,))
+                self.riverside.effects.bump(end, 4.0, (0,))
             for card in self.cards:
-                card.alpha = 1 - smooth(share * 3 - 2)
+                card.alpha = 1 - tw.smoothstep(0, 1, share * 3 - 2)
             yield TICK
         self.cards, piece.weight = [], 5
         if not on_wave(event.end):
@@ -214,36 +217,36 @@ class CardTable(turns.Table):
 
     def _drift(self, after: Wave) -> turns.Animation:
         starts = [piece.place for piece in self.pieces]
-        self.stage.effects.play("icewave/surge", pitch=1.6)
+        tw.play_sound("icewave/surge", pitch_scale=1.6)
         self.panels.say("The river carries both back a row.")
         for share in _during(0.7):
             self.grid.drift = share
             for piece, start, cell in zip(self.pieces, starts, after.cells, strict=True):
-                piece.place = start.lerp(layout.place_of(cell), smooth(share))
+                piece.place = start.lerp(layout.place_of(cell), tw.smoothstep(0, 1, share))
             yield TICK
         for piece, cell in zip(self.pieces, after.cells, strict=True):
             if not on_wave(cell):
                 piece.topple(river.WIDTH / 2 - piece.place.x)
 
     def _end_bout(self, event: rules.BoutEnded, after: Wave) -> turns.Animation:
-        self.stage.effects.play("icewave/groan")
+        tw.play_sound("icewave/groan")
         yield 0.5
         if (winner := event.winner) is None:
             self.panels.announce("Both fall", "Nobody takes the bout", None, 1.6)
             yield 1.6
             return
         self.excitement, over = 1.0, after.wins[winner] == BOUTS_TO_WIN
-        self.stage.effects.cheer()
+        self.riverside.effects.cheer()
         self.panels.announce(
             f"{NAMES[winner]} takes the bout", ENDINGS[event.how].format(NAMES[1 - winner]), winner, 1.7
         )
         self.panels.wins = after.wins
         for share in _during(1.7):
-            self.pieces[winner].joy = smooth(share * 6)
+            self.pieces[winner].joy = tw.smoothstep(0, 1 / 6, share)
             yield TICK
         if over:
             lost = self.viewer is not None and self.players[winner] != "human"
-            self.stage.effects.play("defeat" if lost else "victory")
+            tw.play_sound("defeat" if lost else "victory")
 
     def _begin_bout(self, after: Wave) -> turns.Animation:
         """Both drop in from upstream."""

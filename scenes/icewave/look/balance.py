@@ -6,22 +6,21 @@ import math
 
 import tidewright as tw
 from tidewright.scenes.icewave.look import style
-from tidewright.scenes.icewave.look.lens import Point
 from tidewright.scenes.icewave.look.riders import board_outline
 from tidewright.scenes.icewave.look.style import EMBER, GOLD, INK, PARCHMENT, SHALLOWS
 from tidewright.scenes.icewave.riding import TIPPING_ROLL
-from tidewright.scenes.icewave.surfer import STANCE, Phase, Surfer, clamp
+from tidewright.scenes.icewave.surfer import STANCE, Phase, Surfer
 
 BOARD_SCALE, POINT_SCALE = tw.Vector2(128, 84), tw.Vector2(170, 110)
 """Screen units a metre. The two points are magnified about the stance, as their gap is a hand's width."""
 
 
-def draw_weight(canvas: tw.Canvas, centre: Point, radius: float) -> None:
+def draw_weight(canvas: tw.Canvas, centre: tw.Point, radius: float) -> None:
     canvas.draw_circle(centre, radius + 1.5, INK)
     canvas.draw_circle(centre, radius, GOLD)
 
 
-def draw_water(canvas: tw.Canvas, centre: Point, radius: float) -> None:
+def draw_water(canvas: tw.Canvas, centre: tw.Point, radius: float) -> None:
     canvas.draw_circle(centre, radius, SHALLOWS, width=max(radius / 4, 2))
 
 
@@ -31,7 +30,7 @@ def centre_of(seat: int) -> tw.Vector2:
 
 def draw_balance(canvas: tw.Canvas, surfer: Surfer) -> None:
     centre = centre_of(surfer.seat)
-    team, danger = style.TEAM_COLORS[surfer.seat], style.unit(abs(surfer.roll) / TIPPING_ROLL * 2 - 0.8)
+    team, danger = style.TEAM_COLORS[surfer.seat], tw.clamp(abs(surfer.roll) / TIPPING_ROLL * 2 - 0.8)
     style.draw_plate(canvas, centre, (116, 204), team)
     middle = centre + (0, 19)
     outline = board_outline(surfer.seat) * BOARD_SCALE + middle
@@ -43,7 +42,7 @@ def draw_balance(canvas: tw.Canvas, surfer: Surfer) -> None:
         way, sweep = 0.0 if surfer.roll > 0 else math.pi, min(abs(surfer.roll) / TIPPING_ROLL, 1.0) * 0.8
         canvas.draw_arc(middle, 50, way - sweep, way + sweep, PARCHMENT.lerp(EMBER, danger), 4)
     weight, water = (
-        middle + (clamp(offset.x, 30), clamp(offset.y - 14, 56))
+        middle + (tw.clamp(offset.x, -30, 30), tw.clamp(offset.y - 14, -56, 56))
         for offset in ((point - STANCE) * POINT_SCALE for point in (surfer.weight, surfer.pressure))
     )
     if surfer.phase is not Phase.AIRBORNE:

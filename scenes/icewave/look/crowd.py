@@ -11,7 +11,6 @@ import numpy as np
 
 import tidewright as tw
 from tidewright.scenes.icewave.look import lens
-from tidewright.scenes.icewave.look.style import seconds
 
 KINDS, PICTURE, MIDDLE_HEIGHT = 10, tw.Vector2(1.3, 2.2), 0.9
 FLAKES = 90
@@ -61,7 +60,7 @@ class Crowd(tw.Node2D):
     watching: float = 640.0
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        time, still = seconds(self), self.get_tree().reduced_motion
+        time, still = tw.get_time(self), self.get_tree().reduced_motion
         for kind, (x, y), size, reserve in _people(self.on_bridge):
             beat, thrill = math.sin(time * (7 + 5 * reserve) + x), self.excitement - reserve
             pose = "cheer" if thrill > 0.28 else "clap" if thrill > 0 else "watch"
@@ -79,7 +78,7 @@ class Snowfall(tw.Node2D):
     _flakes = np.random.default_rng(1).random((FLAKES, 3))
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        tree, time = self.get_tree(), seconds(self)
+        tree, time = self.get_tree(), tw.get_time(self)
         if not tree.reduced_motion:
             x, y, near = self._flakes[: round(FLAKES * tree.quality)].T
             across = (x * 1280 - time * (8 + 14 * near) + 12 * np.sin(time * 0.9 + y * 40)) % 1280

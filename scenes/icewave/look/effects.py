@@ -8,12 +8,8 @@ from collections.abc import Sequence
 import tidewright as tw
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.look import lens
-from tidewright.scenes.icewave.look.lens import Point
 from tidewright.scenes.icewave.look.skeleton import PLUNGE_TIME, Stance
-from tidewright.scenes.icewave.look.style import seconds
 
-LONGEST_FRAME = 12
-"""In ticks. A longer gap is a seek, and leaves no spray."""
 CHEER_REST = 1.2
 PLUMES = 15
 
@@ -28,7 +24,7 @@ class Lip(tw.Node2D):
     cosmetic = True
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        time, count = seconds(self), round(PLUMES * self.get_tree().quality)
+        time, count = tw.get_time(self), round(PLUMES * self.get_tree().quality)
         for index in range(count):
             turn, age = divmod(time * 1.7 + index * 0.618, 1)
             chance = math.sin(index * 12.9 + turn * 78.2) * 437.5 % 1
@@ -40,32 +36,21 @@ class Lip(tw.Node2D):
             canvas.draw_texture("icewave/plume.png", centre, (side * size * (0.8 + 0.4 * age), tall), white)
 
 
-class Effects(tw.Node2D):
-    cosmetic = True
+class Effects(tw.SimulationView):
     camera: tw.Camera2D
 
     def _ready(self) -> None:
         self._mist, self._drops, self._sparks = self.find_children(tw.GPUParticles2D)
         self._hiss = self.get_node("Carve", tw.AudioStreamPlayer)
-        self._players: dict[str, tw.AudioStreamPlayer] = {}
-        self._tick, self._cheered = 0, -math.inf
-
-    def play(self, sound: str, volume_db: float = 0.0, pitch: float = 1.0) -> None:
-        """By its name, without ".wav"."""
-        if sound not in self._players:
-            self._players[sound] = self.add_child(tw.AudioStreamPlayer(stream=f"{sound}.wav"))
-        player = self._players[sound]
-        player.volume_db, player.pitch_scale = volume_db, pitch
-        player.play()
+        self._cheered = -math.inf
 
     def follow(self, stances: Sequence[Stance]) -> None:
         """Throw the spray of the ticks since the last frame."""
-        tree = self.get_tree()
-        ticks, self._tick = tree.tick - self._tick, tree.tick
-        hardest = max(abs(one.carve) for one in stances) if 0 < ticks <= LONGEST_FRAME else 0.0
-        wanted = 20 * math.log10(max(hardest, 1e-3))
-        self._hiss.volume_db += (wanted - self._hiss.volume_db) * 0.3
-        if not 0 < ticks <= LONGEST_FRAME:
+        tree, ticks = self.get_tree(), self.catch_up()
+        playing = ticks and not self.jumped
+        hardest = max(abs(one.carve) for one in stances) if playing else 0.0
+        self._hiss.volume_db = tw.lerp(self._hiss.volume_db, tw.linear_to_db(max(hardest, 1e-3)), 0.3)
+        if not playing:
             return
         for _ in range(min(ticks, 3)):
             x = tree.cosmetic_rng.randf_range(0.0, river.WIDTH)
@@ -76,7 +61,7 @@ class Effects(tw.Node2D):
                 self._carve(stance, ticks)
             elif 0 <= stance.fallen - PLUNGE_TIME < ticks / tw.TICK_RATE:
                 self._splash(_place(stance, stance.falling_side * 0.9), 1.0)
-                self.play("splash")
+                tw.play_sound("splash")
                 self._jolt(stance.seat, 1.0)
 
     def _carve(self, stance: Stance, ticks: int) -> None:
@@ -102,35 +87,30 @@ class Effects(tw.Node2D):
 
     def jump(self, stance: Stance) -> None:
         self._splash(_place(stance), 0.2)
-        self.play("icewave/leap")
+        tw.play_sound("icewave/leap")
 
     def land(self, stance: Stance, flight: float) -> None:
         force = min(flight * 0.6, 0.7)
         self._splash(_place(stance), force)
-        self.play("icewave/landing", -10 + 14 * force)
+        tw.play_sound("icewave/landing", -10 + 14 * force)
         self._jolt(stance.seat, force * 0.8)
 
-    def fall(self) -> None:
-        """The splash follows by itself, when the rider hits the water."""
-        self.play("icewave/groan")
-
-    def bump(self, point: Point, speed: float, seats: Sequence[int]) -> None:
+    def bump(self, point: tw.Point, speed: float, seats: Sequence[int]) -> None:
         place, force = lens.to_world(lens.on_screen(*point)), min(0.2 + speed / 5, 1.0)
         self._splash(place, force * 0.5)
         self._sparks.burst(place + (0, 1.0), 12 * force)
-        self.play("thud", -12 + 12 * force)
+        tw.play_sound("thud", -12 + 12 * force)
         for seat in seats:
             self._jolt(seat, force)
 
     def trick(self, stance: Stance, combo: int, points: int) -> None:
         self._sparks.burst(_place(stance) + (0, 1.4), min(3 + points / 60, 24))
-        self.play("icewave/trick", pitch=2 ** ((0, 0, 2, 4, 7, 9)[min(combo, 5)] / 12))
+        tw.play_sound("icewave/trick", pitch_scale=2 ** ((0, 0, 2, 4, 7, 9)[min(combo, 5)] / 12))
         self.cheer(min(points / 900, 1.0))
 
     def cheer(self, strength: float = 1.0) -> None:
-        now = seconds(self)
+        now = tw.get_time(self)
         if strength >= 1 or not 0 <= now - self._cheered < CHEER_REST:
             self._cheered = now
-            self.play(
-                "icewave/cheer", -12 + 14 * strength, self.get_tree().cosmetic_rng.randf_range(0.94, 1.08)
-            )
+            pitch = self.get_tree().cosmetic_rng.randf_range(0.94, 1.08)
+            tw.play_sound("icewave/cheer", -12 + 14 * strength, pitch)

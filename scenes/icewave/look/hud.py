@@ -23,8 +23,7 @@ from tidewright.scenes.icewave.look.style import (
     draw_shout,
     draw_text,
     from_edge,
-    unit,
-)  # fmt: skip
+)
 from tidewright.scenes.icewave.ride import BOUT_LIMIT, BOUTS_TO_WIN, Solo, Versus
 from tidewright.scenes.icewave.surfer import NAMES
 
@@ -46,6 +45,10 @@ class Hud(tw.Node2D):
     def _ready(self) -> None:
         self.calls: dict[int, Call] = {}
         """By tick, so that they are there again after a seek."""
+
+    def on_tricked(self, seat: int, trick: str, points: int) -> None:
+        place, recent = self.ride.surfers[seat].position, self.ride.scores[seat].recent
+        self.calls[self.get_tree().tick] = Call(trick, points, place, recent.count(trick) > 1)
 
     @property
     def call(self) -> tuple[Call, float] | None:
@@ -69,13 +72,13 @@ class Hud(tw.Node2D):
     def _draw_warnings(self, canvas: tw.Canvas) -> None:
         """Arrows at the arches, from a surge's announcement until it comes out of them."""
         for surge in self.ride.surges:
-            alpha = unit(surge.age * 6) * unit((surge.y - lens.BRIDGE_Y + 2) / 2)
+            alpha = tw.clamp(surge.age * 6) * tw.clamp((surge.y - lens.BRIDGE_Y + 2) / 2)
             if alpha <= 0 or self.get_tree().finished:
                 continue
-            color = GOLD.lerp(EMBER, unit(surge.height * 3 - 0.4)).with_alpha(alpha)
+            color = GOLD.lerp(EMBER, tw.clamp(surge.height * 3 - 0.4)).with_alpha(alpha)
             slide = 0.0 if self.get_tree().reduced_motion else surge.age * 2.5 % 1 * 8
             for share in (-0.5, 0.0, 0.5):
-                across = min(max(surge.x + share * surges.HALF_WIDTH, 0.4), river.WIDTH - 0.4)
+                across = tw.clamp(surge.x + share * surges.HALF_WIDTH, 0.4, river.WIDTH - 0.4)
                 x, y = lens.on_screen(across, lens.BRIDGE_Y) + (0, 12 - slide)
                 for drop in (0, 13) if not share else (6,):
                     canvas.draw_polyline(
@@ -87,7 +90,7 @@ class Hud(tw.Node2D):
         jump, crouch = (tw.Input.get_prompt(action, seat) for action in ("jump", "crouch"))
         lean = "Mouse" if jump == "Click" else style.steering_prompt(seat)
         prompts = [(lean, "Lean"), (jump, "Jump"), (crouch, "Crouch")]
-        style.draw_prompts(canvas, prompts, from_edge(seat, 140), seat)
+        style.CONTROLS.draw(canvas, prompts, (from_edge(seat, 140), 27), seat)
 
     def _draw_clock(self, canvas: tw.Canvas, seconds: float, caption: str = "") -> None:
         if self.ride.practice:
@@ -105,7 +108,7 @@ class Hud(tw.Node2D):
         style.draw_portrait(canvas, 0, (50, TOP_ROW - 2), 70)
         canvas.draw_string(f"{score.points:,}", (220, TOP_ROW), 30, GOLD, align="right", bold=True)
         if score.combo and not self.get_tree().finished:
-            centre, sweep = (276, TOP_ROW), math.tau * unit(score.combo_time / tricks.COMBO_TIME)
+            centre, sweep = (276, TOP_ROW), math.tau * tw.clamp(score.combo_time / tricks.COMBO_TIME)
             color = GOLD.lerp(EMBER, (score.combo - 1) / (tricks.BEST_COMBO - 1))
             canvas.draw_circle(centre, 27, style.INK.with_alpha(0.9))
             canvas.draw_arc(centre, 27, math.pi / 2, math.pi / 2 + sweep, color, 5)
@@ -115,8 +118,8 @@ class Hud(tw.Node2D):
             self._draw_result(canvas, ride)
         elif self.call is not None:
             call, age = self.call
-            (x, y), alpha = lens.on_screen(*call.place), unit((CALL_TIME - age) * 5)
-            place = tw.Vector2(min(max(x, 300), 980), y + 175 + 26 * style.smooth(age * 3))
+            (x, y), alpha = lens.on_screen(*call.place), tw.clamp((CALL_TIME - age) * 5)
+            place = tw.Vector2(tw.clamp(x, 300, 980), y + 175 + 26 * tw.smoothstep(0, 1 / 3, age))
             draw_shout(canvas, call.trick, place + (0, 30), 30, FOAM.with_alpha(alpha))
             draw_shout(canvas, f"+{call.points}", place, 24, GOLD.with_alpha(alpha))
             if call.repeated:

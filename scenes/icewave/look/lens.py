@@ -7,8 +7,6 @@ import math
 import tidewright as tw
 from tidewright.scenes.icewave import river
 
-Point = tuple[float, float]
-
 # The scenery in assets/make/icewave is painted through the same lens.
 TILT, DISTANCE, FOCUS, PIXELS_PER_METRE, FOCUS_AT = 0.8, 13.0, (6.0, 7.4, 0.7), 74.0, (640.0, 218.0)
 BRIDGE_Y, BANK_HEIGHT = 14.6, 2.1
@@ -32,10 +30,10 @@ def on_screen(x: float, y: float, height: float | None = None) -> tw.Vector2:
     return tw.Vector2(FOCUS_AT[0] + (x - FOCUS[0]) * scale, FOCUS_AT[1] + up * scale)
 
 
-def to_world(point: Point) -> tw.Vector2:
+def to_world(point: tw.Point) -> tw.Vector2:
     """From the screen to the flat world of particles, the pointer and a lesson's `point_at`."""
     return CORNER + tw.Vector2(*point) * UNIT
 
 
-def from_world(point: Point) -> tw.Vector2:
+def from_world(point: tw.Point) -> tw.Vector2:
     return (point - CORNER) / UNIT

@@ -61,7 +61,7 @@ class Records:
         jump = math.hypot(first.x - second.x, first.y - second.y, (first.heading - second.heading) / 2)
         if jump > LEAP or second.fallen < first.fallen:
             return first
-        return Stance(0, *(a + (b - a) * share for a, b in zip(before[1:], after[1:], strict=True)))
+        return Stance(0, *(tw.lerp(a, b, share) for a, b in zip(before[1:], after[1:], strict=True)))
 
     def finish(self, points: int) -> None:
         if self._finished or not self.live:

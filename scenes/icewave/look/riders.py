@@ -11,9 +11,8 @@ import numpy as np
 
 import tidewright as tw
 from tidewright.scenes.icewave.look import lens, skeleton
-from tidewright.scenes.icewave.look.lens import Point
 from tidewright.scenes.icewave.look.skeleton import ARMS, HEAD, HIP, LEGS, NECK, Points, Stance
-from tidewright.scenes.icewave.look.style import FOAM, GOLD, PARCHMENT, TEAMS, seconds
+from tidewright.scenes.icewave.look.style import FOAM, GOLD, PARCHMENT, TEAMS
 from tidewright.scenes.icewave.surfer import BOARD_LENGTH, BOARD_WIDTH
 
 STATURE = 1.12
@@ -73,7 +72,7 @@ class Riders(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         for stance in sorted(self.stances, key=lambda one: -one.y):
-            Figure(canvas, stance, seconds(self), self.stature).draw()
+            Figure(canvas, stance, tw.get_time(self), self.stature).draw()
 
 
 class Ghost(tw.Node2D):
@@ -84,7 +83,7 @@ class Ghost(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if self.stance is not None:
-            Figure(canvas, self.stance, seconds(self)).draw_ghost()
+            Figure(canvas, self.stance, tw.get_time(self)).draw_ghost()
 
 
 class Figure:
@@ -102,7 +101,7 @@ class Figure:
     def _seen(self, points: Points) -> Points:
         return np.asarray(points @ VIEW[:, :2] * self.size + self.origin)
 
-    def _on_board(self, points: Points, above: float = 0.0) -> list[Point]:
+    def _on_board(self, points: Points, above: float = 0.0) -> list[tw.Point]:
         return list(self._seen(points @ self.axes[:2] + self.axes[2] * above + self.offset).tolist())
 
     def draw(self) -> None:
@@ -162,7 +161,7 @@ class Figure:
         if upturned := self.axes[2] @ VIEW[:, 2] < -0.1:
             deck, stripe, light = stripe, deck, 1.0
         canvas.draw_polyline(edge - (0, 0.035 * self.size), rail, 0.06 * self.size)
-        canvas.draw_polygon(top, rail.lerp(deck, min(max(0.35 + 0.8 * light, 0.3), 1.0)).with_alpha(SOLID))
+        canvas.draw_polygon(top, rail.lerp(deck, tw.clamp(0.35 + 0.8 * light, 0.3, 1.0)).with_alpha(SOLID))
         canvas.draw_polyline(edge, rail.lerp(deck, 0.45), 0.03 * self.size)
         for across in (-0.06, 0.06) if self.stance.seat else (0.0,):
             tail, nose = self._on_board(np.array([[across, -0.72], [across, 0.72]]))
@@ -236,7 +235,7 @@ class Figure:
         along = np.linspace(0, 1, 6)
         ripple = np.sin(along * 6 - self.time * 13) * along * 0.06
         points = np.stack(
-            [along * 0.5 * max(min(way, 1), -1), ripple - along * (0.22 - 0.4 * stance.air)], axis=1
+            [along * 0.5 * tw.clamp(way, -1, 1), ripple - along * (0.22 - 0.4 * stance.air)], axis=1
         )
         points = points * size + root
         if not stance.seat:

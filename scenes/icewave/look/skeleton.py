@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+import tidewright as tw
 from tidewright.scenes.icewave import river
-from tidewright.scenes.icewave.look.style import smooth, unit
 from tidewright.scenes.icewave.surfer import Phase, Surfer
 
 Points = NDArray[np.float64]
@@ -59,13 +59,13 @@ class Stance(NamedTuple):
     @property
     def air(self) -> float:
         """From 0 on the water to 1 well clear of it."""
-        return unit((self.height - self.surface - 0.05) * 3)
+        return tw.clamp((self.height - self.surface - 0.05) * 3)
 
     @property
     def shown_x(self) -> float:
         """A rider who is thrown towards a wall is kept clear of it."""
-        room = 1.7 * smooth(self.fallen / 0.5)
-        return min(max(self.x, room), river.WIDTH - room)
+        room = 1.7 * tw.smoothstep(0, 0.5, self.fallen)
+        return tw.clamp(self.x, room, river.WIDTH - room)
 
     @property
     def falling_side(self) -> float:
@@ -83,11 +83,9 @@ def _turn(angle: float, first: int, second: int) -> Points:
 def board_frame(stance: Stance) -> tuple[Points, Points]:
     """The board's right, ahead and up as rows, and its offset. A lost board flips through the air."""
     time, side = stance.fallen, stance.falling_side
-    flown = smooth(time / 0.6)
-    roll, pitch = (
-        stance.roll * 1.3 * (1 - flown) + side * math.pi * flown,
-        stance.pitch + 1.1 * math.sin(math.pi * flown),
-    )
+    flown = tw.smoothstep(0, 0.6, time)
+    roll = stance.roll * 1.3 * (1 - flown) + side * math.pi * flown
+    pitch = stance.pitch + 1.1 * math.sin(math.pi * flown)
     axes = _turn(roll, 2, 0) @ _turn(pitch, 1, 2) @ _turn(stance.heading + side * flown, 0, 1)
     return axes, np.array([-side * 0.7 * flown, 0.0, max(time * (4.6 - 7.7 * time), 0.0)])
 
@@ -103,19 +101,17 @@ def _bend(start: Points, end: Points, bone: float, towards: Points) -> Points:
 def pose(stance: Stance, time: float) -> Points:
     """The joints, in metres from the middle of the board along the river's axes."""
     facing = 1.0 if bool(stance.seat) == (stance.switched > 0.5) else -1.0
-    air, flail = stance.air, unit(stance.fallen * 8)
+    air, flail = stance.air, tw.clamp(stance.fallen * 8)
     bob = 0.05 * math.sin(time * 5.3 + stance.seat * 2)
-    low = unit(0.8 * stance.crouch + 0.15 * abs(stance.carve) + 0.3 * air + bob + 0.08) * (
-        1 - max(stance.joy, flail)
-    )
+    low = tw.clamp(0.8 * stance.crouch + 0.15 * abs(stance.carve) + 0.3 * air + bob + 0.08)
+    low *= 1 - max(stance.joy, flail)
     chest = np.array([facing * math.cos(OPENNESS), math.sin(OPENNESS), 0.0])
     across = np.array([-facing * math.sin(OPENNESS), math.cos(OPENNESS), 0.0])
     hip = np.array([-facing * (0.02 + 0.13 * low), -0.1 + 0.14 * stance.lean_y, 0.83 - 0.4 * low])
     spine = np.array([facing * (0.13 + 0.24 * low), 0.03 + 0.12 * stance.lean_y, 0.52 - 0.16 * low])
     joints = [hip, hip + spine, hip + spine * 1.2 + UP * 0.1]
-    bank = max(min(stance.roll * 0.6 + stance.lean_x * 0.22 + stance.carve * 0.16, 0.9), -0.9) * (
-        1 - 0.6 * air
-    )
+    bank = tw.clamp(stance.roll * 0.6 + stance.lean_x * 0.22 + stance.carve * 0.16, -0.9, 0.9)
+    bank *= 1 - 0.6 * air
     for side in (1, -1):
         shoulder = hip + spine * 0.88 + across * (0.2 * side)
         wave = math.sin(time * (3.1 + 16 * flail) + side * 1.7 + stance.seat) * (0.12 + 0.5 * flail)
@@ -143,9 +139,9 @@ def pose(stance: Stance, time: float) -> Points:
 def _wipe_out(joints: Points, stance: Stance) -> Points:
     """Thrown sideways and under, and then up again with only head and arms above the water."""
     time, side, hip = stance.fallen, stance.falling_side, joints[HIP]
-    surfaced = smooth((time - 0.48) / 0.3)
+    surfaced = tw.smoothstep(0.48, 0.78, time)
     tumble = side * min(time * 4.6, 2.1) * (1 - surfaced)
     drop = max(time * (2.4 - 11 * time), -1.2) + surfaced * (1.2 - hip[2] - 0.42)
     return np.asarray(
-        (joints - hip) @ _turn(tumble, 2, 0) + hip + (side * 0.9 * smooth(time / 0.5), 0.0, drop)
+        (joints - hip) @ _turn(tumble, 2, 0) + hip + (side * 0.9 * tw.smoothstep(0, 0.5, time), 0.0, drop)
     )

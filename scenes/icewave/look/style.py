@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tidewright as tw
-from tidewright.scenes.icewave.look.lens import Point
 
 INK, PARCHMENT, GOLD, FOAM, SHALLOWS, EMBER = map(
     tw.Color.of, ("#14233c", "#fbf1dc", "#ffc857", "#f4fbf7", "#6fd6cf", "#ff7a3c")
@@ -12,20 +11,7 @@ FROST = tw.Color.of("#8fb4cf")
 TEAMS = ("red", "blue")
 TEAM_COLORS = (tw.Color.of("#e2503f"), tw.Color.of("#3d7fe0"))
 MIDDLE, TOP_ROW = 640.0, 682.0
-
-
-def unit(value: float) -> float:
-    return min(max(value, 0.0), 1.0)
-
-
-def smooth(value: float) -> float:
-    value = unit(value)
-    return value * value * (3 - 2 * value)
-
-
-def seconds(node: tw.Node) -> float:
-    """Time that stops with a pause and follows a seek."""
-    return node.get_tree().tick / tw.TICK_RATE
+CONTROLS = tw.PromptBar(INK.with_alpha(0.78))
 
 
 def from_edge(seat: int, distance: float) -> float:
@@ -33,7 +19,7 @@ def from_edge(seat: int, distance: float) -> float:
     return 2 * MIDDLE - distance if seat else distance
 
 
-def draw_plate(canvas: tw.Canvas, centre: Point, size: Point, edge: tw.Color = FROST) -> None:
+def draw_plate(canvas: tw.Canvas, centre: tw.Point, size: tw.Point, edge: tw.Color = FROST) -> None:
     """A dark plate, as opaque as its `edge`."""
     corner, radius = (centre[0] - size[0] / 2, centre[1] - size[1] / 2), min(size[1] / 2, 22)
     top, bottom = INK.with_alpha(0.82 * edge.a), INK.with_alpha(0.94 * edge.a)
@@ -41,11 +27,11 @@ def draw_plate(canvas: tw.Canvas, centre: Point, size: Point, edge: tw.Color = F
     canvas.draw_rect(corner, size, edge, radius=radius, width=2)
 
 
-def draw_text(canvas: tw.Canvas, text: str, centre: Point, size: float, color: tw.Color = PARCHMENT) -> None:
-    canvas.draw_string(text, centre, size, color, align="center", bold=True)
+def draw_text(canvas: tw.Canvas, text: str, at: tw.Point, size: float, color: tw.Color = PARCHMENT) -> None:
+    canvas.draw_string(text, at, size, color, align="center", bold=True)
 
 
-def draw_shout(canvas: tw.Canvas, text: str, centre: Point, size: float, color: tw.Color) -> None:
+def draw_shout(canvas: tw.Canvas, text: str, centre: tw.Point, size: float, color: tw.Color) -> None:
     """Text with a dark edge, which can be read on foam and on deep water."""
     edge, dark = max(size / 18, 1.5), INK.with_alpha(color.a**3)
     for across, up in ((-1, 0.6), (1, 0.6), (-1, -1), (1, -1), (0, -1.7)):
@@ -53,7 +39,7 @@ def draw_shout(canvas: tw.Canvas, text: str, centre: Point, size: float, color: 
     draw_text(canvas, text, centre, size, color)
 
 
-def draw_portrait(canvas: tw.Canvas, seat: int, centre: Point, size: float, alpha: float = 1.0) -> None:
+def draw_portrait(canvas: tw.Canvas, seat: int, centre: tw.Point, size: float, alpha: float = 1.0) -> None:
     canvas.draw_texture(f"icewave/portrait_{TEAMS[seat]}.png", centre, (size, size), (1, 1, 1, alpha))
 
 
@@ -76,26 +62,16 @@ def draw_banner(
     canvas: tw.Canvas, title: str, note: str = "", shown: float = 1.0, seat: int | None = None
 ) -> None:
     """An announcement over the arches, `shown` from 0 to 1, with the portrait of a seat if one is given."""
-    if (shown := unit(shown)) <= 0:
+    if (shown := tw.clamp(shown)) <= 0:
         return
     wide = max(canvas.get_string_width(title, 36, True), canvas.get_string_width(note, 17)) + 64
-    y, room = 474 + 24 * (1 - smooth(shown)), 0 if seat is None else 56
+    y, room = 474 + 24 * (1 - tw.smoothstep(0, 1, shown)), 0 if seat is None else 56
     edge = GOLD if seat is None else TEAM_COLORS[seat]
     draw_plate(canvas, (MIDDLE, y), (wide + room, 92 if note else 66), edge.with_alpha(shown))
     draw_text(canvas, title, (MIDDLE + room / 2, y + 14 * bool(note)), 36, GOLD.with_alpha(shown))
     canvas.draw_string(note, (MIDDLE + room / 2, y - 24), 17, PARCHMENT.with_alpha(shown), align="center")
     if seat is not None:
         draw_portrait(canvas, seat, (MIDDLE - wide / 2 - 8, y), 112, shown)
-
-
-def draw_prompts(canvas: tw.Canvas, prompts: list[tuple[str, str]], x: float, anchor: float) -> None:
-    """Controls and what they do, along the bottom. `anchor` is 0 to start at `x`, and 1 to end there."""
-    if prompts := [(key, text) for key, text in prompts if key]:
-        wide = sum(canvas.get_prompt_width(key, 13, text=text) + 14 for key, text in prompts) + 14
-        x -= wide * anchor
-        canvas.draw_rect((x, 8), (wide, 36), INK.with_alpha(0.78), radius=14)
-        for key, text in prompts:
-            x += canvas.draw_prompt(key, (x + 14, 27), 13, text=text) + 14
 
 
 def steering_prompt(seat: int) -> str:

@@ -131,11 +131,9 @@ def _toy(entry: _Entry, cards: Collection[str]) -> ToyKind:
 
 
 def _card(entry: _Entry) -> Card:
-    name, text, target = (
-        entry.text("name"),
-        entry.text("text"),
-        entry.text("target", TOY_TARGETS + TILE_TARGETS),
-    )
+    name = entry.text("name")
+    text = entry.text("text")
+    target = entry.text("target", TOY_TARGETS + TILE_TARGETS)
     radius, listed = entry.number("radius", 0, SIZE, 0), entry.part("effects")
     effects = {
         key: listed.number(key, -9 if key == "power" else 1, 9)

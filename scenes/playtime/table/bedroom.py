@@ -20,7 +20,7 @@ from tidewright.scenes.playtime.table.intent import Intent, moment_of
 from tidewright.scenes.playtime.table.layout import TEAMS, Rug
 from tidewright.scenes.playtime.table.marks import Gauges, RugMarks
 from tidewright.scenes.playtime.table.pieces import Pieces, cheering
-from tidewright.scenes.playtime.table.sheet import Sheet, Shelf
+from tidewright.scenes.playtime.table.sheet import Draft, Sheet
 from tidewright.scenes.playtime.table.shows import SPOILED, act_out
 
 SLOW_MOTION = 0.25
@@ -61,7 +61,7 @@ class Bedroom(turns.Table):
         self.add_child(Gauges(self, 50))
         self.effects = self.add_child(Effects())
         self.hud, self.notes = Hud(self), Notes(self)
-        self.add_child(tw.CanvasLayer(children=[Sheet(self), Shelf(self), Hands(self), self.hud, self.notes]))
+        self.add_child(tw.CanvasLayer(children=[Sheet(self), Draft(self), Hands(self), self.hud, self.notes]))
         self.refused.connect(self._on_refused)
 
     @property

@@ -89,9 +89,8 @@ class Controls(tw.Node):
 
         def misfit(cheat: Cheat) -> float:
             way = self._lean_for(cheat, ways)
-            return abs(math.remainder(way.angle() - lean.angle(), math.tau)) + 0.2 * abs(
-                way.length() - lean.length()
-            )
+            turn = tw.angle_difference(lean.angle(), way.angle())
+            return abs(turn) + 0.2 * abs(way.length() - lean.length())
 
         return min(ways, key=misfit, default=None)
 
@@ -184,7 +183,7 @@ class Controls(tw.Node):
             self.draft_cursor = (self.draft_cursor + x - DRAFT_COLUMNS * y) % len(DRAFT)
             return
         edge = TILE * (SIZE // 2 + (self.held is not None))  # a held cheat may be carried off the rug
-        across, up = (min(max(part, -edge), edge) for part in self.spot + (TILE * x, TILE * y) - MIDDLE)
+        across, up = (tw.clamp(part, -edge, edge) for part in self.spot + (TILE * x, TILE * y) - MIDDLE)
         self.spot = MIDDLE + (across, up)
         if intent and intent.step == "aim" and intent.to not in (None, self.tile) and self.held is None:
             self.lean = (self.spot - self.table.rug.place(intent.to or self.tile)).normalized()

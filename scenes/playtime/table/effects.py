@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,17 +13,9 @@ from tidewright.scenes.playtime.rules.shapes import Attack
 from tidewright.scenes.playtime.table.layout import MIDDLE, TILE
 from tidewright.scenes.playtime.table.paint import INK, PAPER, fade, picture, swath
 
-ENGINE_SOUNDS = ("splash", "victory", "defeat")
 PUDDLE_CELLS, PUDDLE_SECONDS = 7, 3.5
-
-
-@dataclass
-class Flourish:
-    """Something drawn for a while. `draw` is given how far through it is, from 0 to 1."""
-
-    seconds: float
-    draw: Callable[[tw.Canvas, float], None]
-    elapsed: float = 0.0
+UNSEEN = -1 / tw.TICK_RATE
+"""A drawing starts within a tick, and is first seen after it."""
 
 
 class Puddle(tw.Node2D):
@@ -35,11 +26,9 @@ class Puddle(tw.Node2D):
         depth, self._solid = puddle.bucket(PUDDLE_CELLS, blocks)
         side = puddle.SPAN * TILE
         self.water = tw.Water2D("Water", position=(-side / 2, -side / 2), visible=False, level=0.0)
-        self.water.cell_size, self.water.bed, self.water.initial_depth = (
-            TILE / PUDDLE_CELLS,
-            0 * depth,
-            TILE * depth,
-        )
+        self.water.cell_size = TILE / PUDDLE_CELLS
+        self.water.bed = 0 * depth
+        self.water.initial_depth = TILE * depth
         self.water.dispersive, self.water.foaming, self.water.friction = False, False, puddle.FRICTION
         self.add_child(self.water)
         self._look = tw.ShaderMaterial("puddle.glsl", {"soaked": 0.0}, "../Water")
@@ -57,11 +46,9 @@ class Puddle(tw.Node2D):
             self.queue_free()
 
 
-class Effects(tw.Node2D):
+class Effects(tw.TimedDrawings):
     def __init__(self) -> None:
         super().__init__(z_index=60)
-        self._flourishes: list[Flourish] = []
-        self._players: dict[str, tw.AudioStreamPlayer] = {}
         self.stars = self._pool("playtime/star.png", (0.55, 0.1), (2.5, 6.0))
         self.drops = self._pool("fx/drop.png", (0.4, 0.15), (2.0, 7.0))
         self.fluff = self._pool("fx/smoke.png", (0.6, 1.2), (0.8, 2.4))
@@ -74,21 +61,14 @@ class Effects(tw.Node2D):
         return self.add_child(pool)
 
     def play(self, sound: str, pitch: float = 1.0) -> None:
-        if sound not in self._players:
-            stream = f"{sound}.wav" if sound in ENGINE_SOUNDS else f"playtime/{sound}.wav"
-            self._players[sound] = self.add_child(tw.AudioStreamPlayer(stream=stream, max_polyphony=2))
-        self._players[sound].pitch_scale = pitch
-        self._players[sound].play()
-
-    def clear(self) -> None:
-        self._flourishes.clear()
+        tw.play_sound(f"playtime/{sound}", pitch_scale=pitch, max_polyphony=2)
 
     def word(self, text: str, place: tw.Vector2, color: str, size: float = 0.8) -> None:
         def draw(canvas: tw.Canvas, done: float) -> None:
             spot, alpha = place + (0, 0.9 + 0.9 * done**0.5), round(min(4 * (1 - done), 1), 1)
             _lettering(canvas, text, spot, size, color, PAPER, alpha)
 
-        self._flourishes.append(Flourish(1.2, draw))
+        self.start(1.2, draw, age=UNSEEN)
 
     def announce(self, text: str, color: str, seconds: float) -> None:
         """A ribbon across the rug."""
@@ -104,7 +84,7 @@ class Effects(tw.Node2D):
             for side in (-1, 1):
                 picture(canvas, "star", MIDDLE + (side * (half.x - 1.05), 0), 1.1, alpha, side * done)
 
-        self._flourishes.append(Flourish(seconds, draw))
+        self.start(seconds, draw, age=UNSEEN)
 
     def throw(
         self, name: str, start: tw.Vector2, end: tw.Vector2, seconds: float, size: float, arc: float = 0
@@ -112,23 +92,14 @@ class Effects(tw.Node2D):
         def draw(canvas: tw.Canvas, done: float) -> None:
             picture(canvas, name, start.lerp(end, done) + (0, 4 * arc * done * (1 - done)), size)
 
-        self._flourishes.append(Flourish(seconds, draw))
+        self.start(seconds, draw, age=UNSEEN)
 
     def flash(self, attack: Attack, origin: tw.Vector2, angle: float, color: str) -> None:
         def draw(canvas: tw.Canvas, done: float) -> None:
             swath(canvas, attack, origin, angle, TILE, color, 0.7 * (1 - done))
 
         if not self.get_tree().reduced_motion:
-            self._flourishes.append(Flourish(0.35, draw))
-
-    def _physics_process(self, delta: float) -> None:
-        for flourish in self._flourishes:
-            flourish.elapsed += delta
-        self._flourishes = [one for one in self._flourishes if one.elapsed < one.seconds]
-
-    def _draw(self, canvas: tw.Canvas) -> None:
-        for flourish in self._flourishes:
-            flourish.draw(canvas, flourish.elapsed / flourish.seconds)
+            self.start(0.35, draw, age=UNSEEN)
 
 
 def _lettering(

@@ -115,7 +115,7 @@ class Gauges(Layer):
         for piece in table.pieces.by_toy.values():
             if piece.toy.tile:
                 self._badges(canvas, piece.toy, piece.position, piece.figure.eager)
-            elif not piece.journey.legs:
+            elif not piece.legs:
                 self._tag(canvas, f"Rd {piece.toy.back}", piece.position - (0.1, 0.48), INK, 0.33)
         self._damage(canvas)
         if (slot := table.controls.held) is not None:

@@ -11,7 +11,6 @@ from tidewright.scenes.playtime.table.layout import Box
 
 INK, FADED, PAPER, GOLD, GREEN, EMBER = "#14233c", "#6b6580", "#fbf1dc", "#ffc857", "#3fae5c", "#ff7a3c"
 PAD_WAYS = "Stick", "D-pad"
-Point = tuple[float, float]
 
 
 @functools.lru_cache(512)
@@ -20,7 +19,7 @@ def fade(color: str, alpha: float) -> tw.Color:
 
 
 def picture(
-    canvas: tw.Canvas, name: str, centre: Point, size: float, alpha: float = 1.0, turn: float = 0.0
+    canvas: tw.Canvas, name: str, centre: tw.Point, size: float, alpha: float = 1.0, turn: float = 0.0
 ) -> None:
     canvas.draw_texture(f"playtime/{name}.png", centre, (size, size), tw.Color(1, 1, 1, alpha), rotation=turn)
 
@@ -41,7 +40,7 @@ _wrapped: dict[tuple[str, float, float], list[str]] = {}
 
 
 def paragraph(
-    canvas: tw.Canvas, text: str, start: Point, width: float, size: float, color: str = INK
+    canvas: tw.Canvas, text: str, start: tw.Point, width: float, size: float, color: str = INK
 ) -> None:
     if (text, width, size) not in _wrapped:
         lines = _wrapped[text, width, size] = [""]

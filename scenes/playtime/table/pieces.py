@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -13,8 +14,8 @@ FIGURE_SIZE = 1.95
 FEET = tw.Vector2(0, -0.22)
 ABOVE_FEET = FIGURE_SIZE * 1.05 / 2.4
 ASLEEP, AWAKE = tw.Color.of("#8f90b8"), tw.Color()
-Leg = tuple[tw.Vector2, float, float]
-"""Where to, in how many seconds, and how high a hop."""
+Hop = tuple[tw.Vector2, float, float]
+"""Where to, in how many seconds, and how high."""
 
 
 class Figure(tw.Component):
@@ -22,26 +23,17 @@ class Figure(tw.Component):
     eager: bool = False
     """Whether it is the chosen toy, or about to attack."""
     boxed: bool = False
-    lift: float = 0.0
     wobble: float = 0.0
     """From 1 just after a knock, down to 0."""
     clock: float = 0.0
     pace: float = 1.0
 
 
-class Journey(tw.Component):
-    legs: list[Leg] = []
-    start: tw.Vector2 = tw.Vector2()
-    elapsed: float = 0.0
-
-
 class Piece(tw.Node2D):
     def __init__(self, toy: Toy) -> None:
         super().__init__()
         self.toy = toy
-        self.figure, self.journey = Figure(clock=1.7 * toy.index + toy.seat), Journey()
-        self.add_component(self.figure)
-        self.add_component(self.journey)
+        self.figure = self.add_component(Figure(clock=1.7 * toy.index + toy.seat))
         self.plinth = self.add_child(
             tw.Sprite2D(texture=f"playtime/base_{TEAMS[toy.seat]}.png", size=(1.8, 1.8))
         )
@@ -50,31 +42,23 @@ class Piece(tw.Node2D):
             tw.Sprite2D(texture=picture, size=size, offset=(0, ABOVE_FEET), position=FEET)
         )
 
-    def go(self, legs: Sequence[Leg]) -> float:
+    @property
+    def legs(self) -> list[tw.Leg]:
+        return self.get_component(tw.Journey).legs if self.has_component(tw.Journey) else []
+
+    def go(self, hops: Sequence[Hop]) -> float:
         """Set off, and return how long it will take."""
-        self.journey.legs, self.journey.start, self.journey.elapsed = list(legs), self.position, 0.0
-        return sum(seconds for _, seconds, _ in legs)
+        ways = itertools.pairwise([self.position, *(end for end, _, _ in hops)])
+        # With no `hops` of their own the legs keep the base on the floor, and only the body is lifted.
+        legs = [
+            tw.Leg(way, seconds, hop_height=high) for way, (_, seconds, high) in zip(ways, hops, strict=True)
+        ]
+        self.add_component(tw.Journey(legs))
+        return sum(leg.seconds for leg in legs)
 
     def face(self, across: float) -> None:
         if abs(across) > 0.01:
             self.body.flip_h = across < 0
-
-
-class JourneySystem(tw.System):
-    """Carries each toy along its legs, with a hop on each."""
-
-    def update(self, delta: float) -> None:
-        for _, journey, figure, piece in self.world.query(Journey, Figure, tw.Node):
-            if not journey.legs or not isinstance(piece, Piece):
-                continue
-            journey.elapsed += delta
-            end, seconds, hop = journey.legs[0]
-            done = min(journey.elapsed / seconds, 1.0)
-            piece.position, figure.lift = journey.start.lerp(end, done), 4 * hop * done * (1 - done)
-            piece.z_index = 40 if hop > 0.5 and done < 1 else depth(piece.position)
-            if done == 1:
-                journey.legs.pop(0)
-                journey.start, journey.elapsed = end, journey.elapsed - seconds
 
 
 class PoseSystem(tw.System):
@@ -89,13 +73,17 @@ class PoseSystem(tw.System):
             breath = lively * 0.018 * math.sin(figure.clock * (1.3 if figure.asleep else 2.6))
             bounce = lively * 0.14 * abs(math.sin(5 * figure.clock)) * figure.eager
             droop = 0.5 if figure.boxed else 0.2 * figure.asleep
-            body = piece.body
-            body.position, body.scale = FEET + (0, figure.lift + bounce), (1 - breath, 1 + breath)
+            body, high, done = piece.body, 0.0, 1.0
+            if piece.legs:
+                high, done = piece.legs[0].hop_height, piece.get_component(tw.Journey).progress
+            piece.z_index = 40 if high > 0.5 and done < 1 else depth(piece.position)
+            body.position = FEET + (0, 4 * high * done * (1 - done) + bounce)
+            body.scale = (1 - breath, 1 + breath)
             body.rotation = droop + 0.45 * figure.wobble * math.sin(18 * figure.wobble)
 
 
 def add_toy_systems(tree: tw.Tree) -> None:
-    tree.add_system(JourneySystem())
+    tree.add_system(tw.JourneySystem())
     tree.add_system(PoseSystem())
 
 
@@ -124,7 +112,7 @@ class Pieces(tw.Node2D):
             place = rug.place(toy.tile) if toy.tile else rug.chest(toy.seat) + (1.32 * toy.index - 2.5, 0.05)
             if (new := who not in self.by_toy) or snap:
                 piece = self.by_toy[who] = self.add_child(Piece(toy)) if new else self.by_toy[who]
-                piece.position, piece.z_index, piece.figure.lift = place, depth(place), 0.0
+                piece.position, piece.z_index = place, depth(place)
                 piece.go([])
                 piece.body.flip_h = place.x > MIDDLE.x  # the way it last aimed may be a secret
                 piece.reset_physics_interpolation()
@@ -132,8 +120,8 @@ class Pieces(tw.Node2D):
         self._stack([rug.place(tile) for tile in room.blocks])
 
     def _dress(self, piece: Piece, toy: Toy, place: tw.Vector2, awake: bool) -> None:
-        boxed, legs = toy.tile is None, piece.journey.legs
-        if ((legs[-1][0] if legs else piece.position) - place).length() > 0.01:
+        boxed, legs = toy.tile is None, piece.legs
+        if ((legs[-1].sample(1) if legs else piece.position) - place).length() > 0.01:
             piece.go([(place, 0.6, 2.5) if boxed != piece.figure.boxed else (place, 0.3, 0.3)])
         piece.toy, piece.figure.boxed, piece.figure.asleep = toy, boxed, toy.tapped and not awake
         piece.plinth.visible, piece.scale = not boxed, (0.72, 0.72) if boxed else (1, 1)

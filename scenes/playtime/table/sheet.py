@@ -81,7 +81,7 @@ class Sheet(Layer):
                 canvas.draw_rect(corner, (0.8 * cell, 0.8 * cell), color, radius=cell / 5)
 
 
-class Shelf(Layer):
+class Draft(Layer):
     def _draw(self, canvas: tw.Canvas) -> None:
         intent = self.table.intent
         if intent is None or intent.step != "draft":

@@ -17,7 +17,7 @@ from tidewright.scenes.playtime.table.effects import Puddle
 from tidewright.scenes.playtime.table.layout import COLORS, MIDDLE, NAMES, TILE
 from tidewright.scenes.playtime.table.marks import CHEATING
 from tidewright.scenes.playtime.table.paint import GOLD, GREEN, INK
-from tidewright.scenes.playtime.table.pieces import Leg
+from tidewright.scenes.playtime.table.pieces import Hop
 
 if TYPE_CHECKING:
     from tidewright.scenes.playtime.table.bedroom import Bedroom
@@ -95,7 +95,7 @@ def act_out(table: Bedroom, event: turns.Event, after: Room) -> turns.Animation:
             offsets = [(table.rug.place(block) - centre) / TILE for block in after.blocks]
             table.add_child(Puddle(centre, [(round(x), round(y)) for x, y in offsets]))
             effects.drops.burst(centre, 50, color=WATER)
-            effects.play("splash")
+            tw.play_sound("splash", max_polyphony=2)
             yield 0.4
         case events.Moved(travels):
             yield from _move(table, travels, after)
@@ -117,7 +117,7 @@ def act_out(table: Bedroom, event: turns.Event, after: Room) -> turns.Animation:
             )
             effects.stars.burst(MIDDLE, 90, power=3.5)
             lost = table.viewer is not None and winner is not None and table.players[winner] != "human"
-            effects.play("defeat" if lost else "victory")
+            tw.play_sound("defeat" if lost else "victory")
             yield 0.5
 
 
@@ -134,7 +134,7 @@ def _deal(table: Bedroom, event: turns.Event, after: Room) -> turns.Animation:
     yield 0.3
 
 
-def _legs(table: Bedroom, travel: events.Travel) -> list[Leg]:
+def _legs(table: Bedroom, travel: events.Travel) -> list[Hop]:
     place, path = table.rug.place, travel.path
     jumps = TOYS[table.room.toy(travel.who).kind].jumps
     hop = 1.3 if jumps else 0.25

@@ -30,7 +30,7 @@ class Prompt(tw.Button):
     focus_mode = "none"
     hint: str = ""
 
-    def _get_minimum_size(self) -> look.Point:
+    def _get_minimum_size(self) -> tw.Point:
         return 0, 26
 
     def _draw(self, canvas: tw.Canvas) -> None:
@@ -93,7 +93,7 @@ class Dialog(AtTable):
     def button(self, button: tw.Button, box: Sequence[float], press: Callable[[], Any]) -> tw.Button:
         button.position, button.size = (box[0], box[1]), (box[2], box[3])
         button.pressed.connect(press)
-        button.focus_entered.connect(partial(self.table.sound, "ui_move"))
+        button.focus_entered.connect(partial(tw.play_sound, "ui_move"))
         return self.add_child(button)
 
     def row(self, choices: Sequence[Choice], y: float) -> list[tw.Button]:
@@ -151,5 +151,5 @@ def add_stepper(
 
 
 class _Nudge(tw.Button):
-    def _get_minimum_size(self) -> look.Point:
+    def _get_minimum_size(self) -> tw.Point:
         return 0, 0

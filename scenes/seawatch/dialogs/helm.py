@@ -47,7 +47,7 @@ class Helm(Dialog):
             if event.strength > PUSHED and event.action not in self._held:
                 self._held.add(event.action)
                 marks.step(*WAYS[event.action])
-                self.table.sound("ui_move")
+                tw.play_sound("ui_move")
                 self._describe()
             elif event.strength < LET_GO:
                 self._held.discard(event.action)

@@ -78,10 +78,8 @@ class Quay(Dialog):
     def _preview(self, order: Restock) -> None:
         ship = dataclasses.replace(self.ship)
         ship.hold = shifted(ship.hold, order.goods)
-        taken, slots = (
-            sum(max(units, 0) for units in order.goods),
-            slots_for(ship.hold, self.table.rules.slot_size),
-        )
+        taken = sum(max(units, 0) for units in order.goods)
+        slots = slots_for(ship.hold, self.table.rules.slot_size)
         self.remark = f"Taking {taken} of {self.ship.allowance}. The hold would have {look.listed(ship.hold)}"
         self.remark += f", in {slots} of {SLOTS} slots."
         self.notice = "" if ship.fuel else "With no fuel, the ship cannot leave."

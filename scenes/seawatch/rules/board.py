@@ -9,40 +9,34 @@ from pathlib import Path
 
 import numpy as np
 
-Point = tuple[float, float]
+import tidewright as tw
 
-_SURVEY = json.loads((Path(__file__).parent.parent / "board.json").read_text(encoding="utf-8"))
+_BOARD = json.loads((Path(__file__).parent.parent / "board.json").read_text(encoding="utf-8"))
 
 PORTS = {4: "Marseille", 22: "Thessaloniki", 52: "Alicante", 90: "Malta", 97: "Crete", 100: "Lampedusa"}
 HOME_PORTS = (52, 4, 22, 97)
 CENTRAL_PORTS = (90, 100)
 
-ACROSS, DOWN = _SURVEY["spacing"]
-CENTRES: dict[int, Point] = {number: (x, y) for number, (x, y, _, _) in enumerate(_SURVEY["hexes"], 1)}
-BERTHS: dict[int, Point] = {number: (x, y) for number, (_, _, x, y) in enumerate(_SURVEY["hexes"], 1)}
+ACROSS, DOWN = _BOARD["spacing"]
+CENTRES: dict[int, tw.Point] = {number: (x, y) for number, (x, y, _, _) in enumerate(_BOARD["hexes"], 1)}
+BERTHS: dict[int, tw.Point] = {number: (x, y) for number, (_, _, x, y) in enumerate(_BOARD["hexes"], 1)}
 """Where a ship lies in each hex, clear of the coast."""
-GATES: dict[tuple[int, int], Point] = {
-    pair: (x, y) for first, second, x, y in _SURVEY["gates"] for pair in ((first, second), (second, first))
+GATES: dict[tuple[int, int], tw.Point] = {
+    pair: (x, y) for first, second, x, y in _BOARD["gates"] for pair in ((first, second), (second, first))
 }
 """Where a ship crosses between two hexes. Those that land parts have none, and are not neighbours."""
 NEIGHBOURS = {here: tuple(sorted(to for start, to in GATES if start == here)) for here in CENTRES}
 
-SOUNDINGS = np.array([list(map(int, row)) for row in _SURVEY["soundings"]])
+SOUNDINGS = np.array([list(map(int, row)) for row in _BOARD["soundings"]])
 """The bed, from the lower left: 0 is land, and 1 to 9 are ever deeper."""
-BED_CORNER: Point = tuple(_SURVEY["bed_corner"])
-BED_CELL: float = _SURVEY["bed_cell"]
+BED_CORNER: tw.Point = tuple(_BOARD["bed_corner"])
+BED_CELL: float = _BOARD["bed_cell"]
 
 
 @functools.cache
 def distances(start: int) -> dict[int, int]:
     """The hexes to sail to every other, nearest first."""
-    found, frontier = {start: 0}, [start]
-    for here in frontier:
-        for neighbour in NEIGHBOURS[here]:
-            if neighbour not in found:
-                found[neighbour] = found[here] + 1
-                frontier.append(neighbour)
-    return found
+    return tw.distances_from(start, NEIGHBOURS.__getitem__)
 
 
 @functools.cache
@@ -68,13 +62,13 @@ def ports_by_distance(start: int) -> tuple[int, ...]:
     return tuple(sorted(PORTS, key=lambda port: (distances(start)[port], port)))
 
 
-def corners(number: int) -> list[Point]:
+def corners(number: int) -> list[tw.Point]:
     x, y = CENTRES[number]
     steps = ((0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1), (1, 1))
     return [(x + right * ACROSS / 2, y + up * DOWN / 3) for right, up in steps]
 
 
-def hex_at(point: Point) -> int | None:
+def hex_at(point: tw.Point) -> int | None:
     nearest = min(CENTRES, key=lambda number: math.dist(CENTRES[number], point))
     return nearest if math.dist(CENTRES[nearest], point) < 0.58 * ACROSS else None
 

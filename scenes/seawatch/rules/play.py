@@ -114,11 +114,9 @@ class Seawatch(turns.Rules[Season]):
                     yield ev.RoundBegan(1, state.roughness)
                     yield from _begin_turn(state, 0)
             case do.Restock():
-                ship.hold, ship.restocks, state.phase = (
-                    shifted(ship.hold, command.goods),
-                    ship.restocks + 1,
-                    "sail",
-                )
+                ship.hold = shifted(ship.hold, command.goods)
+                ship.restocks = ship.restocks + 1
+                state.phase = "sail"
                 yield ev.Restocked(seat, command.goods)
             case do.Sail() | do.Stay():
                 yield from _move(state, command.to if isinstance(command, do.Sail) else None, dice)

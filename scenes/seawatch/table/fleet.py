@@ -44,7 +44,7 @@ class Steering(tw.System):
             transform.rotation = velocity.angular = 0.0
 
 
-def waypoints(way: Sequence[int]) -> list[board.Point]:
+def waypoints(way: Sequence[int]) -> list[tw.Point]:
     legs = ((board.GATES[pair], board.BERTHS[pair[1]]) for pair in itertools.pairwise(way))
     return [board.BERTHS[way[0]], *itertools.chain.from_iterable(legs)]
 
@@ -57,7 +57,7 @@ def _company(season: Season, seat: int) -> list[int]:
 class Vessel(tw.Node2D):
     """A hull on the water, with its picture standing upright on the chart."""
 
-    def launch(self, picture: str, place: board.Point) -> Vessel:
+    def launch(self, picture: str, place: tw.Point) -> Vessel:
         self.position, self.z_index = place, 3
         for component in (
             tw.Velocity(),
@@ -72,7 +72,7 @@ class Vessel(tw.Node2D):
         self.picture = self.add_child(tw.Sprite2D(texture=picture, size=(SIZE, SIZE), offset=(0, 0.17)))
         return self
 
-    def steer(self, points: Sequence[board.Point], speed: float = SPEED) -> None:
+    def steer(self, points: Sequence[tw.Point], speed: float = SPEED) -> None:
         course = self.get_component(Course)
         course.points, course.speed = [tw.Vector2(*point) for point in points], speed
 
@@ -82,18 +82,16 @@ class Vessel(tw.Node2D):
         return len(points) > 1 or self.position.distance_to(points[0]) > 0.25
 
     def _process(self, delta: float) -> None:
-        hull, onward, picture = (
-            self.get_component(tw.Hull),
-            self.get_component(tw.Velocity).linear.x,
-            self.picture,
-        )
+        hull = self.get_component(tw.Hull)
+        onward = self.get_component(tw.Velocity).linear.x
+        picture = self.picture
         if abs(onward) > 0.6:
             picture.flip_h = onward < 0
-        heave, roll = (max(min(one, 0.12), -0.12) for one in (hull.water_level * 2.5, hull.water_velocity.x))
+        heave, roll = (tw.clamp(one, -0.12, 0.12) for one in (hull.water_level * 2.5, hull.water_velocity.x))
         ease = min(10 * delta, 1.0)
         picture.position = picture.position.lerp((0, heave), ease)
         picture.scale = picture.scale.lerp((self.shrink, self.shrink), ease)
-        picture.rotation += (-1.6 * roll - picture.rotation) * ease
+        picture.rotation = tw.lerp(picture.rotation, -1.6 * roll, ease)
 
 
 class Fleet(tw.Node2D):
@@ -125,7 +123,7 @@ class Fleet(tw.Node2D):
                 self._flags.shown.append((vessel, ship.people, ship.ill))
 
     @staticmethod
-    def mooring(season: Season, seat: int) -> board.Point:
+    def mooring(season: Season, seat: int) -> tw.Point:
         here, company = season.ships[seat].hex, _company(season, seat)
         (x, y), (right, up) = board.BERTHS[here], ABREAST[len(company) - 1][company.index(seat)]
         aside, above = OFF_ISLANDS if here in board.CENTRAL_PORTS else (0, 0)
@@ -140,10 +138,8 @@ class _Flags(tw.Node2D):
             x, y = vessel.position + (0, -0.31 * vessel.shrink)
             # In a crowd there is room only for the number.
             icon = 0.38 * (vessel.shrink == 1)
-            size, color = (
-                tw.Vector2(0.48 + icon, 0.36 if icon else 0.28),
-                look.DANGER if ill else look.PARCHMENT,
-            )
+            size = tw.Vector2(0.48 + icon, 0.36 if icon else 0.28)
+            color = look.DANGER if ill else look.PARCHMENT
             canvas.draw_rect(
                 (x - size.x / 2, y - size.y / 2), size, look.INK.with_alpha(0.9), radius=size.y / 2
             )

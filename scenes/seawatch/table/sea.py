@@ -66,10 +66,8 @@ class Sea(tw.Node2D):
             return
         before, self._clouds = self._clouds, []
         for storm in season.storms:
-            place, was = (
-                (storm.x / 100, storm.y / 100 + 0.75),
-                (storm.x - storm.drift_x, storm.y - storm.drift_y),
-            )
+            place = (storm.x / 100, storm.y / 100 + 0.75)
+            was = (storm.x - storm.drift_x, storm.y - storm.drift_y)
             if old := next((pair for pair in before if pair[0] == was), None):
                 before.remove(old)
             cloud = old[1] if old else self._new_cloud(place, 0.0 if seconds else CLOUD_OPACITY)
@@ -85,7 +83,7 @@ class Sea(tw.Node2D):
             cloud.queue_free()
         self._clouds = []
 
-    def _new_cloud(self, place: board.Point, opacity: float) -> tw.Sprite2D:
+    def _new_cloud(self, place: tw.Point, opacity: float) -> tw.Sprite2D:
         cloud = tw.Sprite2D(texture="seawatch/storm.png", position=place, size=(1.5, 1.125), groups=[CLOUDS])
         cloud.z_index, cloud.modulate = 1, tw.Color(1, 1, 1, opacity)
         return self.add_child(cloud)

@@ -51,7 +51,6 @@ class SeaTable(turns.Table):
         self.watch = self.screen.add_child(Watch())
         self.dialog: Dialog | None = None
         self._shown: Season | None = None
-        self._sounds: dict[str, tw.AudioStreamPlayer] = {}
         self.add_child(tw.AudioStreamPlayer(stream="sea.wav", loop=True, autoplay=True, volume_db=-5))
         self.refused.connect(self._say_why)
 
@@ -76,15 +75,10 @@ class SeaTable(turns.Table):
         for card, ship in zip(self.cards, self.view.ships, strict=True):
             card.ship = ships.get(card.seat, ship)
 
-    def sound(self, name: str) -> None:
-        if name not in self._sounds:
-            self._sounds[name] = self.add_child(tw.AudioStreamPlayer(stream=f"{name}.wav"))
-        self._sounds[name].play()
-
     def _say_why(self, reason: str) -> None:
         if self.dialog is not None:
             self.dialog.notice = reason
-            self.sound("seawatch/refused")
+            tw.play_sound("seawatch/refused")
 
     def _reset(self, view: Season) -> None:
         for node in self.get_tree().get_nodes_in_group(PASSING):
@@ -136,7 +130,7 @@ class SeaTable(turns.Table):
             self.watch.tell(event.seat, report.sentence)
         self.terminal.report(report.radio, report.color)
         if report.sound:
-            self.sound(report.sound)
+            tw.play_sound(report.sound)
         match event:
             case ev.Moved():
                 yield from self._sail(event, after)
@@ -147,7 +141,7 @@ class SeaTable(turns.Table):
             case ev.RoundBegan():
                 self.sea.follow(after, 1.2)
                 if any(after.roughness_at(ship.hex) > 1 for ship in after.ships):
-                    self.sound("seawatch/thunder")
+                    tw.play_sound("seawatch/thunder")
             case ev.SeasonEnded():
                 self.ending.present(after, event.winner)
                 self.watch.visible = False
@@ -158,10 +152,8 @@ class SeaTable(turns.Table):
 
     def _sail(self, event: ev.Moved, after: Season) -> turns.Animation:
         vessel, points = self.fleet.vessels[event.seat], fleet.waypoints(event.way)
-        points[-1], speed = (
-            self.fleet.mooring(after, event.seat),
-            fleet.TOW_SPEED if event.towed else fleet.SPEED,
-        )
+        points[-1] = self.fleet.mooring(after, event.seat)
+        speed = fleet.TOW_SPEED if event.towed else fleet.SPEED
         self.marks.active = None
         vessel.steer(points[1:], speed)
         if event.towed:
@@ -207,7 +199,7 @@ class SeaTable(turns.Table):
     def _input(self, event: tw.InputEvent) -> None:
         if event.is_action_pressed("hurry"):
             self.hurrying = not self.hurrying
-            self.sound("ui_move")
+            tw.play_sound("ui_move")
         elif event.is_action_pressed("undo"):
             self.undo()
         elif self.dialog is not None and not self.busy:

@@ -9,16 +9,16 @@ import tidewright as tw
 from tidewright.scenes.duel import REALTIME, bot, tactics, tuning
 from tidewright.scenes.duel.fireballs import launch_fireball
 from tidewright.scenes.duel.ships import Ship, flood_ship
-from tidewright.scenes.duel.tactics import TARGETS, SeenShip, Survey
+from tidewright.scenes.duel.tactics import TARGETS, SeenSea, SeenShip
 
 HARD = bot.SKILLS["hard"]
 ONLY_HITS = dataclasses.replace(HARD, uses_waves=False)
 
 
-def survey(*ships, season=tuning.SUMMER, seat=0, floes=()):
+def sea(*ships, season=tuning.SUMMER, seat=0, floes=()):
     """Each ship is a team and a place, and perhaps a star."""
     seen = [SeenShip(team, x, 1.5 * tuning.heading(team), bool(star), 0.0) for team, x, *star in ships]
-    return Survey(seat, season, 1.5, seen, list(floes))
+    return SeenSea(seat, season, 1.5, seen, list(floes))
 
 
 def best(worth):
@@ -33,7 +33,7 @@ def test_a_deliberate_miss_can_be_the_best_shot(arena):
         arena.step()
         for x in (27.0, 31.0):
             flood_ship(arena.world, arena.ship(1, x, speed=tuning.SHIP_SPEED), 0.75)
-        target = choose(bot.look(arena.duel, 0).survey())
+        target = choose(bot.look(arena.duel, 0).sea())
         splashes = arena.hear("splashed")
         launch_fireball(arena.tree, 0, target)
         arena.wait(6.5)
@@ -44,7 +44,7 @@ def test_a_deliberate_miss_can_be_the_best_shot(arena):
 
 
 def test_a_ship_about_to_land_gets_a_direct_shot_with_a_lead():
-    assert best(tactics.shot_worth(survey((1, 12.0)), HARD, 0.0)) == pytest.approx(9.4, abs=1.0)
+    assert best(tactics.shot_worth(sea((1, 12.0)), HARD, 0.0)) == pytest.approx(9.4, abs=1.0)
 
 
 @pytest.mark.parametrize("skill", [HARD, ONLY_HITS], ids=["waves", "hits"])
@@ -52,7 +52,7 @@ def test_both_seats_choose_alike(skill):
     ships = [(1, 20.3), (1, 23.6), (0, 14.1), (1, 33.2), (0, 30.7)]
     mirrored = [(1 - team, tuning.WIDTH - x) for team, x in ships]
     for season in range(4):
-        left, right = survey(*ships, season=season), survey(*mirrored, season=season, seat=1)
+        left, right = sea(*ships, season=season), sea(*mirrored, season=season, seat=1)
         assert best(tactics.special_worth(left, skill)) == tuning.WIDTH - best(
             tactics.special_worth(right, skill)
         )
@@ -60,7 +60,7 @@ def test_both_seats_choose_alike(skill):
 
 
 def test_a_bot_expects_no_wave_through_ice_and_no_progress_from_a_ship_behind_it():
-    worth = tactics.shot_worth(survey((1, 27.9), floes=[(21.5, 26.5)]), HARD, 0.0)
+    worth = tactics.shot_worth(sea((1, 27.9), floes=[(21.5, 26.5)]), HARD, 0.0)
     assert best(worth) == pytest.approx(27.9, abs=1.0)
     assert not worth[TARGETS < 22].any()
 
@@ -70,7 +70,7 @@ def test_a_bot_expects_no_wave_through_ice_and_no_progress_from_a_ship_behind_it
 )
 def test_only_lightning_is_cast_among_friends_and_stars_go_to_those_without(season, x):
     melee, others = [(1, 17.0), (1, 20.0), (0, 14.5), (0, 17.5)], [(1, 35.0), (0, 26.0, "star")]
-    worth = tactics.special_worth(survey(*melee, *others, season=season), ONLY_HITS)
+    worth = tactics.special_worth(sea(*melee, *others, season=season), ONLY_HITS)
     assert best(worth) == pytest.approx(x, abs=3.0)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tests.scenes.listening import listen
 from tidewright.scenes.duel import specials, tuning
 from tidewright.scenes.duel.fireballs import launch_fireball
-from tidewright.scenes.duel.look import Effects, Hulk, Stage, panels
+from tidewright.scenes.duel.look import Effects, Hulk, Strait, panels
 from tidewright.scenes.duel.ships import Ship, flood_ship, launch_ship, sink_ship
-from tidewright.systems.audio.player import Mixer
 from tidewright.systems.render.gl.renderer import renderer
 
 WIDTH, HEIGHT = 320, 180
@@ -36,19 +36,19 @@ def changed(first, second, across=(0, 48), up=(1, 26.5)):
 
 
 @pytest.fixture
-def stage():
+def strait():
     """The shared views with no duel behind them, as the board has them."""
 
     def scene():
         sea = tw.Water2D("Sea", side_view=True, size=(48, 7.5), level=7.5, show_sky=False, z_index=3)
-        return tw.Node(children=[sea, tw.load_scene("look/stage.toml").instantiate()])
+        return tw.Node(children=[sea, tw.load_scene("look/strait.toml").instantiate()])
 
     with tw.testing.GameRunner(
-        tw.Game("stage", scene, folder=Path(tuning.__file__).parent), backend="numpy"
+        tw.Game("strait", scene, folder=Path(tuning.__file__).parent), backend="numpy"
     ) as game:
-        stage = game.scene.get_node("Stage", Stage)
-        stage.use_sea(game.scene.get_node("Sea"))
-        yield stage
+        strait = game.scene.get_node("Strait", Strait)
+        strait.use_sea(game.scene.get_node("Sea"))
+        yield strait
 
 
 @pytest.fixture
@@ -60,29 +60,16 @@ def game():
 
 @pytest.fixture
 def heard(game):
-    names = []
-
-    class Voice:
-        playing = True
-
-        def __init__(self, path, *settings):
-            names.append(path.stem)
-
-        def set_volume(self, value=None): ...
-
-        set_paused = stop = set_volume
-
-    game.tree.world.resource(Mixer).speaker = Voice
-    return names
+    return listen(game.tree)
 
 
-def seasons_picture(stage, left, right):
-    stage.scenery.left, stage.scenery.right = left, right
-    return picture(stage.get_tree())
+def seasons_picture(strait, left, right):
+    strait.scenery.left, strait.scenery.right = left, right
+    return picture(strait.get_tree())
 
 
-def test_every_season_changes_the_sky_the_sea_and_both_castles(stage):
-    pictures = [seasons_picture(stage, season, season) for season in range(4)]
+def test_every_season_changes_the_sky_the_sea_and_both_castles(strait):
+    pictures = [seasons_picture(strait, season, season) for season in range(4)]
     for first, second in combinations(pictures, 2):
         assert changed(first, second, (8, 40), SKY) > 0.8
         assert changed(first, second, (10, 38), SEA) > 0.5
@@ -90,34 +77,34 @@ def test_every_season_changes_the_sky_the_sea_and_both_castles(stage):
         assert changed(first, second, (42, 47.5), (10, 13)) > 0.25
 
 
-def test_each_side_of_the_front_has_its_own_season(stage):
-    fall, winter = (seasons_picture(stage, season, season) for season in (tuning.FALL, tuning.WINTER))
-    split = seasons_picture(stage, tuning.FALL, tuning.WINTER)
+def test_each_side_of_the_front_has_its_own_season(strait):
+    fall, winter = (seasons_picture(strait, season, season) for season in (tuning.FALL, tuning.WINTER))
+    split = seasons_picture(strait, tuning.FALL, tuning.WINTER)
     assert changed(split, fall, (0, 18)) == 0
     assert changed(split, winter, (31, 48)) == 0
     assert min(changed(split, side, (23, 25), SKY) for side in (fall, winter)) > 0.5
     for front, whole in ((54, fall), (-6, winter)):  # so a front enters and leaves with no jump
-        stage.scenery.front = front
-        assert changed(picture(stage.get_tree()), whole) < 0.001
+        strait.scenery.front = front
+        assert changed(picture(strait.get_tree()), whole) < 0.001
 
 
 @pytest.mark.parametrize("season", range(4))
-def test_each_life_lost_shows_on_the_castle(stage, season):
-    before = seasons_picture(stage, season, season)
+def test_each_life_lost_shows_on_the_castle(strait, season):
+    before = seasons_picture(strait, season, season)
     for lives in range(4, -1, -1):
-        for castle in stage.castles:
+        for castle in strait.castles:
             castle.lives = lives
-        after = picture(stage.get_tree())
+        after = picture(strait.get_tree())
         assert min(changed(before, after, side, (10.5, 21)) for side in ((0, 7), (41, 48))) > 0.02
         before = after
 
 
-def test_a_fallen_castle_comes_down_over_time(stage):
-    standing, castle = [], stage.castles[0]
+def test_a_fallen_castle_comes_down_over_time(strait):
+    standing, castle = [], strait.castles[0]
     castle.lives = 0
-    ruin = picture(stage.get_tree())
+    ruin = picture(strait.get_tree())
     for castle.fallen_for in (0.0, 0.9, 4.0):
-        standing.append(changed(picture(stage.get_tree()), ruin, (0, 7), (15, 21)))
+        standing.append(changed(picture(strait.get_tree()), ruin, (0, 7), (15, 21)))
     assert standing[0] > standing[1] > standing[2] == 0
 
 
@@ -130,43 +117,43 @@ def test_a_fallen_castle_comes_down_over_time(stage):
         ("wrecks", "hulks", [Hulk(0, (24, 7.5), 0.4), Hulk(1, (24, 7), 1.0)]),
     ],
 )
-def test_plain_values_are_drawn_where_they_say(stage, view, name, value):
-    before = picture(stage.get_tree())
-    setattr(getattr(stage, view), name, value)
-    after = picture(stage.get_tree())
+def test_plain_values_are_drawn_where_they_say(strait, view, name, value):
+    before = picture(strait.get_tree())
+    setattr(getattr(strait, view), name, value)
+    after = picture(strait.get_tree())
     assert changed(before, after, (23, 25), (7.5, 11)) > 0.04
     assert changed(before, after, (0, 18)) == changed(before, after, (30, 48)) == 0
 
 
 @pytest.mark.parametrize("season", range(4))
 @pytest.mark.parametrize("event", ["on_cast", "on_struck"])
-def test_each_special_shows_and_then_clears(stage, event, season):
-    tree = stage.get_tree()
-    getattr(stage.effects, event)(tw.Vector2(24, 7.5), 0, season)
+def test_each_special_shows_and_then_clears(strait, event, season):
+    tree = strait.get_tree()
+    getattr(strait.effects, event)(tw.Vector2(24, 7.5), 0, season)
     for ticks, showing in ((30, True), (240, False)):
         tree.tick += ticks
         shown = picture(tree)
-        stage.effects.visible = False
+        strait.effects.visible = False
         share = changed(shown, picture(tree), (16, 28), (7.5, 23))
         assert share > 0.05 if showing else share == 0
-        stage.effects.visible = True
+        strait.effects.visible = True
 
 
-def test_reduced_motion_leaves_out_the_glare(stage):
-    tree, lit = stage.get_tree(), []
-    seasons_picture(stage, tuning.WINTER, tuning.WINTER)
+def test_reduced_motion_leaves_out_the_glare(strait):
+    tree, lit = strait.get_tree(), []
+    seasons_picture(strait, tuning.WINTER, tuning.WINTER)
     for tree.reduced_motion in (True, False):
-        stage.effects.camera = None
+        strait.effects.camera = None
         before = picture(tree)
-        stage.effects.on_struck(tw.Vector2(24, 7.5), 0, tuning.SUMMER)
+        strait.effects.on_struck(tw.Vector2(24, 7.5), 0, tuning.SUMMER)
         lit.append(changed(before, picture(tree), (19, 29), (15, 18)))
     assert lit[0] == 0
     assert lit[1] > 0.5
 
 
 def lasting_picture(game):
-    game.scene.get_node("Look/Stage/Effects").visible = False
-    game.scene.get_node("Look/Stage/Effects", Effects).camera = None
+    game.scene.get_node("Look/Strait/Effects").visible = False
+    game.scene.get_node("Look/Strait/Effects", Effects).camera = None
     return picture(game.tree)
 
 
@@ -182,10 +169,10 @@ def test_a_restored_state_looks_as_it_did_with_none_of_its_signals(game):
     sink_ship(game.tree, int(world.view(Ship).entities[0]), 1)
     game.step(5)
     later, eventful = game.tree.snapshot(), lasting_picture(game)
-    stage = duel.get_node("Look/Stage")
-    assert stage.ice.floes
-    assert stage.stars.places
-    assert stage.wrecks.hulks
+    strait = duel.get_node("Look/Strait")
+    assert strait.ice.floes
+    assert strait.stars.places
+    assert strait.wrecks.hulks
     for state, expected in ((start, calm), (later, eventful)):
         game.tree.restore(state)
         assert changed(lasting_picture(game), expected) == 0
@@ -201,7 +188,7 @@ def test_a_meteor_in_the_air_survives_a_seek(game):
     with tw.testing.GameRunner("duel", backend="numpy") as fresh:
         fresh.tree.restore(state)
         assert changed(picture(fresh.tree), falling) == 0
-        fresh.scene.get_node("Look/Stage/Effects").visible = False
+        fresh.scene.get_node("Look/Strait/Effects").visible = False
         assert changed(picture(fresh.tree), falling, (20, 28), (14, 24)) > 0.2
 
 
@@ -250,19 +237,19 @@ def test_the_ambience_crosses_over_with_the_front(game, heard):
     seasons = game.scene.seasons
     seasons.left, seasons.right, seasons.front = tuning.SUMMER, tuning.FALL, 12.0
     game.step()
-    loops = game.scene.get_node("Look/Stage/Scenery").find_children(tw.AudioStreamPlayer)
+    loops = game.scene.get_node("Look/Strait/Scenery").find_children(tw.AudioStreamPlayer)
     powers = {loop.stream: 10 ** (loop.volume_db / 10) for loop in loops if not loop.stream_paused}
     assert powers == pytest.approx({"duel/loop_summer.wav": 0.25, "duel/loop_fall.wav": 0.75, "sea.wav": 1})
     assert {"loop_summer", "loop_fall", "sea"} <= set(heard)
 
 
-def test_a_thawing_floe_topples_before_it_goes(stage):
-    tree = stage.get_tree()
+def test_a_thawing_floe_topples_before_it_goes(strait):
+    tree = strait.get_tree()
     tree.quality = 0.0  # no particles
-    stage.effects.on_thawed(tw.Vector2(24, 7.5), 5.0)
+    strait.effects.on_thawed(tw.Vector2(24, 7.5), 5.0)
     tree.tick += 12
     shown = picture(tree)
-    stage.effects.visible = False
+    strait.effects.visible = False
     assert changed(shown, picture(tree), (22, 26), (7.6, 8.6)) > 0.3
 
 

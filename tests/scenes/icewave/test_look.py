@@ -9,8 +9,7 @@ from tidewright.assets.make.icewave import winter
 from tidewright.matches.replays import open_replay
 from tidewright.scenes.icewave import river, surges
 from tidewright.scenes.icewave.look import lens, skeleton
-from tidewright.scenes.icewave.look.effects import Effects
-from tidewright.scenes.icewave.look.herald import COMMENTS
+from tidewright.scenes.icewave.look.announcer import COMMENTS
 from tidewright.scenes.icewave.look.records import KEPT, Records
 from tidewright.scenes.icewave.look.skeleton import HEAD, HIP, LEGS, Stance
 from tidewright.scenes.icewave.ride import RUN_TIME
@@ -39,17 +38,15 @@ def brightness(picture, x, y, reach=(60, 6)):
 
 @pytest.fixture
 def sounds(monkeypatch):
-    played, play = [], Effects.play
-    monkeypatch.setattr(
-        Effects, "play", lambda self, name, *a, **k: (played.append(name), play(self, name, *a, **k))
-    )
+    played, play = [], tw.play_sound
+    monkeypatch.setattr(tw, "play_sound", lambda name, *a, **k: (played.append(name), play(name, *a, **k)))
     return played
 
 
 def test_the_river_the_riders_and_the_scenery_share_one_lens():
     with solo() as game:
         game.step()
-        wave = look_of(game).get_node("Stage/Wave")
+        wave = look_of(game).get_node("Riverside/Wave")
         for x, y, z in ((0, 14.6, 2.1), (11, 5, 1.4), (3, 9.8, 0.3)):
             assert lens.from_world(wave.project((x, y), z)) == pytest.approx(
                 lens.on_screen(x, y, z), abs=0.01
@@ -97,7 +94,7 @@ def test_play_is_heard_and_a_fall_stays_in_view(sounds):
         game.step_until(lambda: surfer.phase is Phase.FALLEN)
         game.step(30)
         assert sounds.count("splash") == 1 and "icewave/groan" in sounds
-        (stance,) = look_of(game).stage.riders.stances
+        (stance,) = look_of(game).riverside.riders.stances
         assert stance.fallen and lens.on_screen(stance.x, stance.y, stance.surface).y > 40
         game.screenshot()
 
@@ -108,7 +105,7 @@ def test_spray_and_hiss_grow_with_the_carve(monkeypatch):
         tw.GPUParticles2D, "burst", lambda self, place, count, **more: drops.append((count, more))
     )
     with solo() as game:
-        effects, found = look_of(game).stage.effects, []
+        effects, found = look_of(game).riverside.effects, []
         game.step()
         for carve in (0.3, -0.9):
             drops.clear()
@@ -145,7 +142,7 @@ def test_a_seek_is_silent_and_shows_the_same_rider_and_call(tmp_path, sounds):
         game.tap("jump")
         game.step_until(lambda: look_of(game).hud.call)
         game.step(10)
-        tick, seen = game.tree.tick, (look_of(game).stage.riders.stances, look_of(game).hud.call)
+        tick, seen = game.tree.tick, (look_of(game).riverside.riders.stances, look_of(game).hud.call)
         game.step(80)
     sounds.clear()
     with open_replay(path, "auto")[1] as playback:
@@ -153,7 +150,7 @@ def test_a_seek_is_silent_and_shows_the_same_rider_and_call(tmp_path, sounds):
             playback.seek(target)
             playback.tree.process_frame(0.0)
             look = playback.tree.current_scene.get_node("Look")
-            assert ((look.stage.riders.stances, look.hud.call) == seen) == (target == tick)
+            assert ((look.riverside.riders.stances, look.hud.call) == seen) == (target == tick)
             assert (look.hud.call is not None) == (target == tick)
         assert not look.records.live
     assert not sounds
@@ -171,15 +168,15 @@ def test_the_best_run_comes_back_as_a_ghost_with_its_assist(tmp_path):
     with solo(user_data=tmp_path) as game:
         game.press("right", 0.7)
         game.step(40)
-        ridden = look_of(game).stage.riders.stances[0]
-        assert look_of(game).stage.ghost.stance is None and ridden.x > 6.2
+        ridden = look_of(game).riverside.riders.stances[0]
+        assert look_of(game).riverside.ghost.stance is None and ridden.x > 6.2
         game.step(10)
         assert finish(game, 500).place == 0
         game.screenshot()
     for points in (300, 100):  # a worse run leaves the ghost as it was
         with solo(user_data=tmp_path) as game:
             game.step(40)
-            ghost = look_of(game).stage.ghost
+            ghost = look_of(game).riverside.ghost
             assert ghost.stance == pytest.approx(ridden, abs=0.02)
             shown, ghost.visible = game.screenshot(), False
             assert shown != game.screenshot()
@@ -187,7 +184,7 @@ def test_the_best_run_comes_back_as_a_ghost_with_its_assist(tmp_path):
     assert [entry.points for entry in records.scores] == [500, 300, 100] and records.place == 2
     with solo(user_data=tmp_path, options={"assist": "off"}) as game:
         game.step(20)
-        assert look_of(game).stage.ghost.stance is None and not look_of(game).records.scores
+        assert look_of(game).riverside.ghost.stance is None and not look_of(game).records.scores
 
 
 def test_only_the_best_five_are_kept_and_a_spoilt_file_starts_afresh(tmp_path):
@@ -209,19 +206,22 @@ def test_a_bot_sets_no_score(tmp_path):
 
 def test_a_verdict_outlasts_the_restart_and_a_wait_for_a_surge_is_explained():
     with tw.testing.GameRunner("icewave", mode="versus") as game:
-        ride, herald = game.scene, look_of(game).herald
+        ride, announcer = game.scene, look_of(game).announcer
         ride.countdown = 0.05
         game.step_until(lambda: ride.contested)
         game.step(5)
         surges.send_surge(game.tree, 6.0, 0.1)
         topple(game.tree, ride.surfers[0], "time")
         game.step(70)
-        assert ride.surfers[0].phase is Phase.HELD and herald.waiting == "Let the surge pass"
-        assert herald.banner[:2] == ("Blue takes the bout", "Red was further downstream when time ran out.")
+        assert ride.surfers[0].phase is Phase.HELD and announcer.waiting == "Let the surge pass"
+        assert announcer.banner[:2] == (
+            "Blue takes the bout",
+            "Red was further downstream when time ran out.",
+        )
         game.step_until(lambda: ride.contested)
-        assert herald.waiting == "" and herald.banner
+        assert announcer.waiting == "" and announcer.banner
         game.step(40)
-        assert herald.banner is None
+        assert announcer.banner is None
 
 
 def test_a_learner_who_falls_gets_advice_and_the_benched_rival_no_credit():
@@ -231,7 +231,7 @@ def test_a_learner_who_falls_gets_advice_and_the_benched_rival_no_credit():
         game.step_until(lambda: game.scene.surfers[0].afloat)
         topple(game.tree, game.scene.surfers[0], "washed")
         game.step(10)
-        assert look_of(game).herald.banner[:2] == (
+        assert look_of(game).announcer.banner[:2] == (
             "Washed over the back",
             "Lean forward to stay on the face.",
         )
@@ -240,8 +240,8 @@ def test_a_learner_who_falls_gets_advice_and_the_benched_rival_no_credit():
 def test_the_forces_overlay_gets_a_riding_board_s_weight_and_lift():
     with solo() as game:
         game.step(50)
-        (feeder,) = game.tree.get_nodes_in_group("forces")
-        forces = {name: (lens.from_world(place), newtons) for name, place, newtons in feeder.get_forces()}
+        (view,) = game.tree.get_nodes_in_group("forces")
+        forces = {name: (lens.from_world(place), newtons) for name, place, newtons in view.get_forces()}
         assert forces["Weight"][1] == pytest.approx((0, -80 * 9.81))
         assert forces["Planing lift"][1][1] > 300
         assert forces["Horizontal"][0].distance_to(lens.on_screen(*game.scene.surfers[0].position)) < 15

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tests.scenes.listening import listen
 from tidewright.matches.match import Match
 from tidewright.scenes.sandbox import GAME, terrain
 from tidewright.scenes.sandbox.sandbox import MOST_CRATES
@@ -109,9 +110,8 @@ def test_the_tour_has_one_hash_on_all_three_back_ends(ticks):
     assert len({hash_after_tour(backend, ticks) for backend in ("compute", "fragment", "numpy")}) == 1
 
 
-def test_every_use_of_every_tool_is_heard(sandbox, monkeypatch):
-    heard, silent = [], []
-    monkeypatch.setattr(tw.AudioStreamPlayer, "play", lambda player: heard.append(player.name))
+def test_every_use_of_every_tool_is_heard(sandbox):
+    heard, silent = listen(sandbox.get_tree()), []
     for tool in reversed(TOOLS):
         use(sandbox, tool.name, OPEN_WATER, action=tool.name)
         for action in ("fire", "other"):

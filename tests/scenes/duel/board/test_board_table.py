@@ -73,7 +73,7 @@ def test_ships_are_entities_that_a_system_moves(game):
 
 
 def test_a_jump_shows_the_season_and_freezes_or_thaws_the_sea(game):
-    sea, scenery = game.scene.get_node("Sea"), game.scene.stage.scenery
+    sea, scenery = game.scene.get_node("Sea"), game.scene.strait.scenery
     set_up(game, round=11, floes=[(4, 5, 6)], boats=[Boat(0, 0, 3, True)])
     frozen = np.flatnonzero(sea.solver.frozen[0]) * sea.cell_size
     assert (sorted(set(map(cell_at, frozen))), scenery.left, scenery.right) == ([4, 5, 6], 2, 3)

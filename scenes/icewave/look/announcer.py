@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import tidewright as tw
 from tidewright.scenes.icewave.look import lens, style
-from tidewright.scenes.icewave.look.style import FOAM, GOLD, MIDDLE, draw_shout, unit
+from tidewright.scenes.icewave.look.style import FOAM, GOLD, MIDDLE, draw_shout
 from tidewright.scenes.icewave.ride import FIRST_COUNTDOWN, Solo, Versus
 from tidewright.scenes.icewave.surfer import FALLS, NAMES, Phase
 
@@ -33,7 +33,7 @@ class Banner(NamedTuple):
     seat: int | None = None
 
 
-class Herald(tw.Node2D):
+class Announcer(tw.Node2D):
     ride: Solo | Versus
 
     def _ready(self) -> None:
@@ -91,7 +91,7 @@ class Herald(tw.Node2D):
         elif waiting := self.waiting:
             draw_shout(canvas, waiting, place, 30, FOAM)
         elif 0 < ride.clock < GO_TIME and all(one.afloat for one in ride.surfers):
-            draw_shout(canvas, "Go!", place, 72, GOLD.with_alpha(unit((GO_TIME - ride.clock) * 5)))
+            draw_shout(canvas, "Go!", place, 72, GOLD.with_alpha(tw.clamp((GO_TIME - ride.clock) * 5)))
 
     def _draw_you(self, canvas: tw.Canvas) -> None:
         """Over a person who rides against a bot."""

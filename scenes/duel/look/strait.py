@@ -1,4 +1,4 @@
-"""The root of stage.toml: the views that both modes share, by name."""
+"""The root of strait.toml: the views that both modes share, by name."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from tidewright.scenes.duel.look.effects import Effects
 from tidewright.scenes.duel.look.scenery import Scenery
 
 
-class Stage(tw.Node2D):
+class Strait(tw.Node2D):
     cosmetic = True
 
     def _ready(self) -> None:

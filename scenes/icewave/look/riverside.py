@@ -1,4 +1,4 @@
-"""The river, its banks and its crowd, with whoever is riding. Every mode instances stage.toml."""
+"""The river, its banks and its crowd, with whoever is riding. Every mode instances riverside.toml."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ BANK_STRIPS = ((0, 130, 150), (130, 260, 270), (260, 590, 360))
 """The bottom, top and width of each part of a bank's picture that the river may leave bare."""
 
 
-class Stage(tw.Node2D):
+class Riverside(tw.Node2D):
     cosmetic = True
 
     def _ready(self) -> None:

@@ -10,7 +10,7 @@ from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.fireballs import Fireball
 from tidewright.scenes.duel.look.afloat import Hulk
 from tidewright.scenes.duel.look.hud import AimGuides, Hud
-from tidewright.scenes.duel.look.stage import Stage
+from tidewright.scenes.duel.look.strait import Strait
 from tidewright.scenes.duel.ships import Ship, Wreck
 
 SIGNALS = (
@@ -19,28 +19,19 @@ SIGNALS = (
 )
 
 
-class Feeder(tw.Node2D):
-    """The root of look.toml. Each frame it copies whatever lasts from the duel's state to the stage."""
-
-    cosmetic = True
+class MatchView(tw.SimulationView):
+    """The root of look.toml. Each frame it copies whatever lasts from the duel's state to the strait."""
 
     def _ready(self) -> None:
-        self.duel, self.stage = self.get_node("..", Duel), self.get_node("Stage", Stage)
-        self.stage.use_sea(self.duel.get_node("Sea", tw.Water2D))
+        self.duel, self.strait = self.get_node("..", Duel), self.get_node("Strait", Strait)
+        self.strait.use_sea(self.duel.get_node("Sea", tw.Water2D))
         hud, events = self.get_node("Screen/Hud", Hud), self.duel.get_node("Events")
         self.guides = self.get_node("AimGuides", AimGuides)
         hud.duel = self.guides.duel = self.duel
-        for name in SIGNALS:
-            getattr(events, name).connect(getattr(self.stage.effects, f"on_{name}"))
-        for name, method in (
-            ("token_rolled", hud.on_token_rolled),
-            ("reloaded", self._on_reloaded),
-            ("struck", self._on_struck),
-            ("ship_sank", self._on_ship_sank),
-            ("bout_ended", self._on_bout_ended),
-        ):
-            getattr(events, name).connect(method)
-        self._tick = self._count = self._struck_at = 0
+        self.relay(events, SIGNALS, self.strait.effects)
+        self.relay(events, ("token_rolled",), hud)
+        self.relay(events, ("reloaded", "struck", "ship_sank", "bout_ended"), self)
+        self._count = self._struck_at = 0
 
     def _input(self, event: tw.InputEvent) -> None:
         """Answer a person's press that the castle cannot obey."""
@@ -53,59 +44,57 @@ class Feeder(tw.Node2D):
         ):
             if refused and event.is_action_pressed(action) and tw.Input.get_prompt(action, event.seat):
                 self.guides.remark(event.seat, reason)
-                self.stage.effects.play("ui_move")
+                tw.play_sound("ui_move")
 
-    def _on_reloaded(self, place: tw.Vector2, team: int) -> None:
+    def on_reloaded(self, place: tw.Vector2, team: int) -> None:
         if tw.Input.get_prompt("fire", team):
-            self.stage.effects.play("reload")
+            tw.play_sound("reload")
 
-    def _on_struck(self, place: tw.Vector2, team: int, season: int) -> None:
+    def on_struck(self, place: tw.Vector2, team: int, season: int) -> None:
         if season != tuning.WINTER:
             self._struck_at = self.get_tree().tick
 
-    def _on_ship_sank(self, place: tw.Vector2, team: int) -> None:
+    def on_ship_sank(self, place: tw.Vector2, team: int) -> None:
         """Only a ship that fire or lightning has hit explodes."""
-        tree, effects = self.get_tree(), self.stage.effects
+        tree, effects = self.get_tree(), self.strait.effects
         shots = tree.world.query(Fireball, tw.Transform)
         hit = any(shot.position.distance_to(place) < tuning.SHIP_SIZE[0] for _, _, shot in shots)
-        (effects.on_ship_sank if hit or self._struck_at == tree.tick else effects.on_ship_swamped)(
-            place, team
-        )
+        show = effects.on_ship_sank if hit or self._struck_at == tree.tick else effects.on_ship_swamped
+        show(place, team)
 
-    def _on_bout_ended(self, winner: int) -> None:
+    def on_bout_ended(self, winner: int) -> None:
         if winner >= 0:
             people = [seat for seat in (0, 1) if tw.Input.get_prompt("fire", seat)]
             ending = "defeat" if people and winner not in people else "victory"
-            self.stage.effects.play(ending if max(self.duel.wins) >= self.duel.wins_needed else "duel/bout")
+            tw.play_sound(ending if max(self.duel.wins) >= self.duel.wins_needed else "duel/bout")
 
     def _process(self, delta: float) -> None:
-        duel, stage, tree = self.duel, self.stage, self.get_tree()
-        year, scenery = duel.seasons, stage.scenery
+        duel, strait, tree = self.duel, self.strait, self.get_tree()
+        year, scenery = duel.seasons, strait.scenery
         scenery.left, scenery.right, scenery.front = year.left, year.right, year.front
-        for castle, view in zip(duel.castles, stage.castles, strict=True):
+        for castle, view in zip(duel.castles, strait.castles, strict=True):
             view.lives, view.aim, view.fallen_for = castle.lives, castle.aim, duel.phase_time
             view.recoil = (castle.reload / tuning.RELOAD) ** 8 if duel.phase == "fight" else 0.0
-        stage.ice.floes = [(floe.left, floe.right, floe.age) for floe in duel.floes]
+        strait.ice.floes = [(floe.left, floe.right, floe.age) for floe in duel.floes]
         for spell in duel.spells:
-            stage.effects.wind_up(spell.place, spell.team, spell.season, spell.age)
+            strait.effects.wind_up(spell.place, spell.team, spell.season, spell.age)
         self._feed_fleet(tree.world)
-        ticks, self._tick = tree.tick - self._tick, tree.tick
-        if ticks > 0:
+        if ticks := self.catch_up():
             for _, _, transform, velocity in tree.world.query(Fireball, tw.Transform, tw.Velocity):
-                stage.effects.trail(transform.position, velocity.linear, ticks / tw.TICK_RATE)
+                strait.effects.trail(transform.position, velocity.linear, ticks / tw.TICK_RATE)
             self._count_down()
 
     def _feed_fleet(self, world: tw.World) -> None:
         ships, wrecks = world.view(Ship, tw.Transform), world.view(Wreck, tw.Transform)
         places, floods = ships[tw.Transform.position].tolist(), ships[Ship.flood].tolist()
-        self.stage.stars.places = list(compress(places, ships[Ship.star].tolist()))
-        self.stage.floods.levels = [
+        self.strait.stars.places = list(compress(places, ships[Ship.star].tolist()))
+        self.strait.floods.levels = [
             (x, y, full) for (x, y), full in zip(places, floods, strict=True) if full > 0.05
         ]
         columns = (
             wrecks[column].tolist() for column in (tw.Transform.scale, tw.Transform.position, Wreck.age)
         )
-        self.stage.wrecks.hulks = [
+        self.strait.wrecks.hulks = [
             Hulk(int(way < 0), place, age) for (way, _), place, age in zip(*columns, strict=True)
         ]
 
@@ -113,4 +102,4 @@ class Feeder(tw.Node2D):
         count = int(self.duel.phase_time) if self.duel.phase == "ready" else 0
         if count != self._count:
             self._count = count
-            self.stage.effects.play("ui_move" if count else "ui_accept")
+            tw.play_sound("ui_move" if count else "ui_accept")
