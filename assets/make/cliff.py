@@ -8,18 +8,7 @@ import numpy as np
 from tidewright.assets.make.canvas import Canvas, linear, radial
 from tidewright.assets.make.masonry import stonework, voussoirs, window
 from tidewright.assets.make.motifs import boulder, tuft
-from tidewright.assets.make.palette import (
-    CORAL,
-    DEEP_SEA,
-    FIRE,
-    INK,
-    IRON,
-    ROCK,
-    SAND,
-    STONE,
-    WEED,
-    WOOD,
-)
+from tidewright.assets.make.palette import CORAL, DEEP_SEA, FIRE, INK, IRON, ROCK, SAND, STONE, WEED, WOOD
 from tidewright.assets.make.shapes import arch, box, jitter, line, lump, oval, polygon, spread, union
 
 TOP = 10.5

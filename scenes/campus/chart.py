@@ -5,6 +5,8 @@ from __future__ import annotations
 import functools
 from dataclasses import dataclass
 
+import numpy as np
+
 import tidewright as tw
 from tidewright.scenes.campus.geometry import Points
 
@@ -104,3 +106,9 @@ class Chart:
 
     def crossing(self, source: int, target: int) -> Crossing | None:
         return next((one for one in self.crossings if {*one.between} == {source, target}), None)
+
+    def way(self, source: int, target: int) -> Points:
+        """The route over the lake from one sector to another, which is empty if they meet on land."""
+        if (crossing := self.crossing(source, target)) is None:
+            return np.zeros((0, 2))
+        return crossing.route if crossing.between[0] == source else crossing.route[::-1]

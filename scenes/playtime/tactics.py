@@ -67,10 +67,7 @@ def turns_open(view: Room, seat: int, mover: Toy | None) -> Iterator[Option]:
     for toy in view.sides[seat].fresh:
         kind, damage = TOYS[toy.kind], toy.damage
         prizes = [
-            (
-                at,
-                _loss(other, damage) * (-1 if other.seat == seat else STAYS if other is mover else 1),
-            )
+            (at, _loss(other, damage) * (-1 if other.seat == seat else STAYS if other is mover else 1))
             for at, other in standing.items()
             if other is not toy
         ]

@@ -34,11 +34,8 @@ def rations(ship: Ship) -> str:
     """A day is a round."""
     if not ship.people:
         return f"{ship.food} food"
-    return (
-        f"food for {counted(ship.food // ship.people, 'day')}"
-        if ship.food >= ship.people
-        else "too little food"
-    )
+    days = ship.food // ship.people
+    return f"food for {counted(days, 'day')}" if days else "too little food"
 
 
 def warnings(ship: Ship, to: int) -> list[str]:

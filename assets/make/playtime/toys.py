@@ -5,18 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tidewright.assets.make.canvas import Canvas
-from tidewright.assets.make.palette import (
-    BRASS,
-    CLOTH,
-    GOLD,
-    INK,
-    IRON,
-    RED,
-    WATER,
-    WHITE,
-    WOOD,
-    Material,
-)
+from tidewright.assets.make.palette import BRASS, CLOTH, GOLD, INK, IRON, RED, WATER, WHITE, WOOD, Material
 from tidewright.assets.make.playtime.kit import (
     FUR,
     GREEN,

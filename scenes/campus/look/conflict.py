@@ -19,6 +19,10 @@ ROLLING, LINGERING = 0.65, 2.0
 """Seconds for which the dice tumble, and for which their result then stays."""
 
 
+def totals(fight: Fought) -> list[int]:
+    return [roll + bonus for roll, bonus in zip(fight.rolls, fight.bonuses, strict=True)]
+
+
 class ConflictCard(tw.Node2D):
     table: CampusTable
     fight: Fought | None = None
@@ -55,11 +59,8 @@ class ConflictCard(tw.Node2D):
         if self.age < ROLLING:
             return ""
         place, (attacker, defender) = self.table.board.chart.sectors[fight.target].name, fight.seats
-        tie = (
-            "A tie: the"
-            if len({sum(pair) for pair in zip(fight.rolls, fight.bonuses, strict=True)}) == 1
-            else "The"
-        )
+        attack, defence = totals(fight)
+        tie = "A tie: the" if attack == defence else "The"
         return f"The {TEAMS[attacker]} take {place}" if fight.won else f"{tie} {TEAMS[defender]} hold {place}"
 
     def _physics_process(self, delta: float) -> None:
@@ -77,7 +78,7 @@ class ConflictCard(tw.Node2D):
         for side in (0, 1):
             self._draw_side(canvas, fight, side, tw.Vector2(x, y), settled)
         if settled:
-            attack, defence = (sum(pair) for pair in zip(fight.rolls, fight.bonuses, strict=True))
+            attack, defence = totals(fight)
             headline, color = f"{attack} : {defence}", PARCHMENT
         else:
             headline, color = style.percent(odds), style.odds_color(odds)

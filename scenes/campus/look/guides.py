@@ -66,12 +66,7 @@ class Guides(tw.Node2D):
                 )
 
     def _trail(self, canvas: tw.Canvas, view: Campus, source: int, target: int) -> None:
-        sectors, crossing = view.chart.sectors, view.chart.crossing(source, target)
-        way = (
-            np.zeros((0, 2))
-            if crossing is None
-            else crossing.route[:: 1 if crossing.between[0] == source else -1]
-        )
+        sectors, way = view.chart.sectors, view.chart.way(source, target)
         route = style.route_in_world([sectors[source].stand, *way, sectors[target].stand]) * PIXELS_A_METRE
         dots = spaced(np.asarray(route), 13)[2:-2]
         for color, width in ((INK.with_alpha(0.7), 9), (PARCHMENT, 6)):

@@ -42,19 +42,11 @@ class Hud(tw.Node2D):
 
     def _ready(self) -> None:
         theme = tw.Theme(font_size=13, corner_radius=14)
-        self.buttons = {
-            action: self.add_child(
-                tw.Button(
-                    text=text,
-                    action=action,
-                    theme=theme,
-                    focus_mode="none",
-                    size=(92, 28),
-                    position=(1046 + 98 * n, 1),
-                )
-            )
-            for n, (action, text) in enumerate(BUTTONS.items())
-        }
+        self.buttons: dict[str, tw.Button] = {}
+        for n, (action, text) in enumerate(BUTTONS.items()):
+            button = tw.Button(text=text, action=action, theme=theme, focus_mode="none")
+            button.size, button.position = (92, 28), (1046 + 98 * n, 1)
+            self.buttons[action] = self.add_child(button)
 
     def tell(self, text: str) -> None:
         self.notice, self.notice_left = text, 3.0
@@ -126,13 +118,8 @@ class Hud(tw.Node2D):
         if table.cursor.held is not None:
             return [("left", "Point"), ("select", "Go"), ("next", "Next place"), ("cancel", "Put down")]
         undo = [] if self.buttons["undo"].disabled else [("undo", "Undo")]
-        return [
-            ("left", "Point"),
-            ("select", "Pick up"),
-            ("next", "Next unit"),
-            ("end_turn", "End turn"),
-            *undo,
-        ]
+        choosing = [("left", "Point"), ("select", "Pick up"), ("next", "Next unit")]
+        return [*choosing, ("end_turn", "End turn"), *undo]
 
     def _key(self, action: str) -> str:
         key = tw.Input.get_prompt(action)
@@ -153,11 +140,9 @@ class Hud(tw.Node2D):
             TEAMS[seat], (left + 42, 700), 17, MUTED if out else GOLD if playing else PARCHMENT, bold=True
         )
         player = self.table.players[seat]
-        who = (
-            f"{player.removeprefix('bot:')} bot"
-            if player.startswith("bot:")
-            else {"human": "player", "remote": "online"}.get(player, "")
-        )
+        who = {"human": "player", "remote": "online"}.get(player, "")
+        if player.startswith("bot:"):
+            who = f"{player.removeprefix('bot:')} bot"
         who = "you" if seat == self.table.viewer else who
         canvas.draw_string(who, (left + 100, 699), 12, MUTED)
         tally = f"{plural(len(view.units(seat)), 'unit')}, {plural(view.owners.count(seat), 'sector')}"

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 import tidewright as tw
 from tidewright import turns
 from tidewright.scenes.campus.look import style
@@ -59,8 +57,7 @@ class Troops:
         """Walk, cross a bridge or row. An attacker stops short, and a swap goes both ways."""
         stands, crossing = self.board.stands, self.board.chart.crossing(source, target)
         walkers = [(self.at(source), 1), *([(self.at(target), -1)] if swap else [])]
-        way = np.zeros((0, 2)) if crossing is None else style.route_in_world(crossing.route)
-        way = way[::-1] if crossing is not None and crossing.between[0] == target else way
+        way = style.route_in_world(self.board.chart.way(source, target))
         ends = [stands[target], stands[source]]
         if attack:
             last = tw.Vector2(*way[-1].tolist()) if len(way) else stands[source]

@@ -46,11 +46,10 @@ class BoardRules(turns.Rules[Board]):
         for shooter in (state.first, seat):
             order, state.orders[shooter] = state.orders[shooter], None
             assert order is not None
-            yield from (
-                fire(state, shooter, order.cell, dice)
-                if isinstance(order, Fire)
-                else cast(state, shooter, order.cell)
-            )
+            if isinstance(order, Fire):
+                yield from fire(state, shooter, order.cell, dice)
+            else:
+                yield from cast(state, shooter, order.cell)
         yield from end_round(state)
         state.over = min(state.lives) <= 0
         if not state.over:

@@ -106,13 +106,8 @@ class Ice(tw.Node2D):
         for left, right, age in self.floes:
             middle, half = (left + right) / 2, (right - left) / 2
             places = np.linspace(left + 0.65, right - 0.65, max(round(half * 2.1), 1))
-            shine(
-                canvas,
-                (middle, tuning.SEA_LEVEL + 0.5),
-                (half * 2 + 4, 5),
-                CLIMATES[tuning.WINTER].magic,
-                0.2,
-            )
+            glow = CLIMATES[tuning.WINTER].magic
+            shine(canvas, (middle, tuning.SEA_LEVEL + 0.5), (half * 2 + 4, 5), glow, 0.2)
             for index, (x, y) in enumerate(zip(places.tolist(), self._surface(places), strict=True)):
                 out = abs(x - middle) / half
                 grown = ease_out((age - 0.25 * out) / 0.22)

@@ -109,15 +109,9 @@ class CastleView(tw.Node2D):
         for x, y in FIRES.get(self.damage, ()) if self.damage > 2 else ():
             flicker = math.sin(time * 11 + y) * math.sin(time * 6.3 + x)
             shine(canvas, (x, y + 0.4), (2.6, 2.6), FIRELIGHT, 0.4 + 0.1 * flicker)
-            tall = 1.1 + 0.25 * flicker
-            canvas.draw_texture(
-                "fx/flame.png",
-                (x, y + tall * 0.42),
-                (0.9, tall),
-                "#ffb03c",
-                rotation=flicker * 0.1,
-                additive=True,
-            )
+            tall, lean = 1.1 + 0.25 * flicker, flicker * 0.1
+            middle = x, y + tall * 0.42
+            canvas.draw_texture("fx/flame.png", middle, (0.9, tall), "#ffb03c", rotation=lean, additive=True)
 
     def _draw_smoke(self, canvas: tw.Canvas) -> None:
         time = tw.get_time(self)

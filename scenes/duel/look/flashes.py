@@ -123,10 +123,7 @@ def lightning(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> N
         shine(canvas, place + (0, 0.3), (11, 3.5), STORM, 0.6 * bright)
         for x, y in _forks(place.x)[0][0][3::6].tolist():
             shine(canvas, place + (x, y), (5, 6.5), STORM, 0.4 * bright)
-        for color, width in (
-            (VIOLET.with_alpha(0.6 * bright), 0.4),
-            ((1, 1, 1, bright), 0.2),
-        ):
+        for color, width in ((VIOLET.with_alpha(0.6 * bright), 0.4), ((1, 1, 1, bright), 0.2)):
             for points, weight in _forks(place.x):
                 canvas.draw_polyline(points + place, color, width * weight)
 

@@ -133,14 +133,9 @@ class Hud(tw.Node2D):
         time = duel.phase_time
         score = f"Bouts: Red {duel.wins[0]}, Blue {duel.wins[1]}."
         if duel.phase == "ready":
-            deciding = duel.wins_needed > 1 and min(duel.wins) == duel.wins_needed - 1
-            title = (
-                "Final bout"
-                if deciding
-                else f"Bout {duel.bout}"
-                if duel.wins_needed > 1
-                else "Hold your shore"
-            )
+            title = "Hold your shore"
+            if duel.wins_needed > 1:
+                title = "Final bout" if min(duel.wins) == duel.wins_needed - 1 else f"Bout {duel.bout}"
             panels.draw_banner(canvas, title, ADVICE if duel.bout == 1 else score, time * 4)
             left = tuning.READY_TIME - time
             panels.draw_plate(canvas, (610, 670), 530, 60, GOLD)

@@ -101,13 +101,8 @@ def draw_roll(
             f"ui/die_{face}.png", place, (44, 44), tint, rotation=7 * left**2 * tuning.heading(seat)
         )
     name = tuning.TEAM_NAMES[winner]
-    verdict = (
-        "Roll for the token"
-        if settled < 0
-        else f"{name} already has a token"
-        if wasted
-        else f"{name} wins the token"
-    )
+    outcome = f"{name} already has a token" if wasted else f"{name} wins the token"
+    verdict = "Roll for the token" if settled < 0 else outcome
     canvas.draw_string(verdict, (MIDDLE, y - 28), 14, PARCHMENT.with_alpha(alpha), align="center", bold=True)
     flown = 0.0 if wasted else ease_out((settled - 0.25) / 0.6)
     coin = tw.Vector2(MIDDLE, y + 9).lerp((_x(winner, 108), TOKEN_ROW), flown)

@@ -91,11 +91,10 @@ class CardPanels(tw.Node2D):
         for number in NUMBERS:
             at, wet = layout.region_at(seat, number), number in forces
             fill = DEEP if wet else INK.with_alpha(0.14)
-            canvas.draw_rect(at - (REGION / 2 - 2,) * 2, (REGION - 4, REGION - 4), fill, radius=8)
+            square = at - (REGION / 2 - 2,) * 2, (REGION - 4, REGION - 4)
+            canvas.draw_rect(*square, fill, radius=8)
             if wet:
-                canvas.draw_rect(
-                    at - (REGION / 2 - 2,) * 2, (REGION - 4, REGION - 4), style.SHALLOWS, radius=8, width=2.5
-                )
+                canvas.draw_rect(*square, style.SHALLOWS, radius=8, width=2.5)
             draw_text(canvas, str(number), at, 18, PARCHMENT if wet else INK.with_alpha(0.7))
         if active:
             token = centre + piece.token * REGION
@@ -132,9 +131,5 @@ class CardPanels(tw.Node2D):
         draw_text(canvas, str(card.number), centre + (0, 29), 34, ink)
         for number in NUMBERS:
             at = centre + (layout.region_offset(number) * (16 * facing, 16)) + (0, -17)
-            canvas.draw_rect(
-                at - (6.5, 6.5),
-                (13, 13),
-                ink.with_alpha(ink.a * (1 if number == card.number else 0.16)),
-                radius=3,
-            )
+            alpha = ink.a * (1 if number == card.number else 0.16)
+            canvas.draw_rect(at - (6.5, 6.5), (13, 13), ink.with_alpha(alpha), radius=3)

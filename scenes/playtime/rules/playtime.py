@@ -101,11 +101,9 @@ class Playtime(turns.Rules[Room]):
                     "" if tile in rounds.return_tiles(state, seat) else "Pick a free tile of your start row."
                 )
             case "prepare", Lock() as lock:
-                return (
-                    "You have locked in."
-                    if side.locked
-                    else _wrong_plan(cheats.rehearsed(state, seat), seat, lock)
-                )
+                if side.locked:
+                    return "You have locked in."
+                return _wrong_plan(cheats.rehearsed(state, seat), seat, lock)
             case "prepare", Queue() as cheat:
                 return cheats.objection(cheats.rehearsed(state, seat), seat, cheat)
             case "prepare" | "window", Cheat() as cheat if not isinstance(cheat, Queue):

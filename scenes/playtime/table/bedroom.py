@@ -50,18 +50,16 @@ class Bedroom(turns.Table):
         self._shown_to: int | None = None
         self.add_child(tw.Sprite2D(texture="playtime/floor.png", position=(16, 9), size=(32.3, 18.3)))
         for seat, team in enumerate(TEAMS):
-            self.add_child(
-                tw.Sprite2D(
-                    texture=f"playtime/chest_{team}.png", position=self.rug.chest(seat), size=(7.4, 2.9)
-                )
-            )
+            chest = f"playtime/chest_{team}.png"
+            self.add_child(tw.Sprite2D(texture=chest, position=self.rug.chest(seat), size=(7.4, 2.9)))
         self.controls = self.add_child(Controls(self))
-        self.add_child(RugMarks(self, 3))
+        self.add_child(RugMarks(table=self, z_index=3))
         self.pieces = self.add_child(Pieces())
-        self.add_child(Gauges(self, 50))
+        self.add_child(Gauges(table=self, z_index=50))
         self.effects = self.add_child(Effects())
-        self.hud, self.notes = Hud(self), Notes(self)
-        self.add_child(tw.CanvasLayer(children=[Sheet(self), Draft(self), Hands(self), self.hud, self.notes]))
+        self.hud, self.notes = Hud(table=self), Notes(table=self)
+        pages = [kind(table=self) for kind in (Sheet, Draft, Hands)]
+        self.add_child(tw.CanvasLayer(children=[*pages, self.hud, self.notes]))
         self.refused.connect(self._on_refused)
 
     @property

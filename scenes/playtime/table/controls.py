@@ -95,12 +95,8 @@ class Controls(tw.Node):
         return min(ways, key=misfit, default=None)
 
     def _ways(self) -> list[Cheat]:
-        tile = self.tile
-        return (
-            []
-            if self.held is None
-            else [cheat for cheat in self.table.plays(self.held) if cheat.tile == tile]
-        )
+        tile, plays = self.tile, [] if self.held is None else self.table.plays(self.held)
+        return [cheat for cheat in plays if cheat.tile == tile]
 
     def _lean_for(self, cheat: Cheat, ways: list[Cheat]) -> tw.Vector2:
         """The further a tile, the further the lean that picks it."""

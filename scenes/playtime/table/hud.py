@@ -67,12 +67,8 @@ class Hud(Layer):
         if room.phase == "over":
             text = result(room, self.table.rules.goal)
         width = canvas.get_string_width(text, 19, True) + 48
-        plaque(
-            canvas,
-            Box(640 - width / 2, 677, width, 36),
-            CHEATING if slow else GOLD * (room.phase == "over"),
-            18,
-        )
+        rim = CHEATING if slow else GOLD if room.phase == "over" else ""
+        plaque(canvas, Box(640 - width / 2, 677, width, 36), rim, 18)
         canvas.draw_string(text, (640, 695), 19, GOLD if slow else PAPER, align="center", bold=True)
         if slow:
             frame = [(357, 81), (923, 81), (923, 647), (357, 647), (357, 81)]
@@ -118,14 +114,8 @@ class Hud(Layer):
         canvas.draw_rect(box.corner, box.size, "#ffffff" if step == "ready" else PAPER, radius=18, width=3)
         seconds = f"{math.ceil(intent.left)} s" if timed else ""
         small = ", ".join(filter(None, (seconds, WARNINGS.get(step))))
-        canvas.draw_string(
-            CAPTIONS.get(step, "Lock In"),
-            box.centre + (0, 9 * bool(small)),
-            27,
-            INK,
-            align="center",
-            bold=True,
-        )
+        caption = CAPTIONS.get(step, "Lock In")
+        canvas.draw_string(caption, box.centre + (0, 9 * bool(small)), 27, INK, align="center", bold=True)
         canvas.draw_string(small, box.centre - (0, 18), 14, INK, align="center")
 
     @property
@@ -156,10 +146,8 @@ class Hud(Layer):
             (control(action, controls.pointing), text.format(toy=toy)) for action, text in HINTS[intent.step]
         ]
         if not controls.pointing and intent.step in ("aim", "draft", "place", "return", "toy", "move"):
-            hints.insert(
-                0,
-                (turner, "Aim") if intent.step == "aim" else (control("up") if on_pad else "Arrows", "Point"),
-            )
+            pointer = control("up") if on_pad else "Arrows"
+            hints.insert(0, (turner, "Aim") if intent.step == "aim" else (pointer, "Point"))
         if cheating and intent.step in ("toy", "window", "pass"):
             hints.append((" ".join(map(control, CHEAT_ACTIONS)), "Hold to cheat"))
         return hints

@@ -28,9 +28,11 @@ TINTS = "#ffb4a0c8", "#a8ccffc8"
 class Layer(tw.Node2D):
     """Draws part of a table afresh each frame."""
 
-    def __init__(self, table: Bedroom, z_index: int = 0) -> None:
-        super().__init__(z_index=z_index)
-        self.table = table
+    table: Bedroom
+
+    def _swath(self, canvas: tw.Canvas, toy: Toy, origin: Tile, aim: int, alpha: float) -> None:
+        rug = self.table.rug
+        swath(canvas, TOYS[toy.kind].attack, rug.place(origin), rug.angle(aim), TILE, COLORS[toy.seat], alpha)
 
 
 class RugMarks(Layer):
@@ -51,8 +53,7 @@ class RugMarks(Layer):
         if intent and intent.chosen and intent.room.phase == "prepare":
             self._route(canvas, intent, intent.chosen)
         for toy, origin, aim in table.aims:
-            angle = table.rug.angle(aim)
-            swath(canvas, TOYS[toy.kind].attack, table.rug.place(origin), angle, TILE, COLORS[toy.seat], 0.38)
+            self._swath(canvas, toy, origin, aim, 0.38)
             for victim in victims(table.room, toy, origin, aim):
                 canvas.draw_circle(table.pieces.by_toy[victim.who].position, 0.98, EMBER, width=0.16)
         if intent and intent.step != "draft" and table.controls.tile in ON_RUG:
@@ -103,15 +104,7 @@ class Gauges(Layer):
         elif intent and intent.in_hand and table.controls.tile in intent.open_tiles:
             self._ghost(canvas, intent.in_hand, intent.seat, table.controls.tile)
         for toy, origin, aim in table.aims:  # a short attack would be hidden by the toy that it hits
-            swath(
-                canvas,
-                TOYS[toy.kind].attack,
-                table.rug.place(origin),
-                table.rug.angle(aim),
-                TILE,
-                COLORS[toy.seat],
-                0,
-            )
+            self._swath(canvas, toy, origin, aim, 0)
         for piece in table.pieces.by_toy.values():
             if piece.toy.tile:
                 self._badges(canvas, piece.toy, piece.position, piece.figure.eager)

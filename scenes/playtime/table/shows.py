@@ -79,12 +79,8 @@ def act_out(table: Bedroom, event: turns.Event, after: Room) -> turns.Animation:
             yield 1.1
         case events.Changed(who, effect, amount) if amount:
             table.display(after)
-            effects.word(
-                CHANGES[effect].format(amount),
-                table.pieces.by_toy[who].position,
-                GREEN if effect == "heal" else CHEATING,
-                0.6,
-            )
+            color = GREEN if effect == "heal" else CHEATING
+            effects.word(CHANGES[effect].format(amount), table.pieces.by_toy[who].position, color, 0.6)
             yield 0.4
         case events.Hit():
             _land(table, event)
@@ -110,11 +106,10 @@ def act_out(table: Bedroom, event: turns.Event, after: Room) -> turns.Animation:
             yield 0.9
         case events.Ended(winner):
             table.display(after)
-            effects.announce(
-                "A draw!" if winner is None else f"{NAMES[winner]} wins!",
-                GOLD if winner is None else COLORS[winner],
-                4,
-            )
+            if winner is None:
+                effects.announce("A draw!", GOLD, 4)
+            else:
+                effects.announce(f"{NAMES[winner]} wins!", COLORS[winner], 4)
             effects.stars.burst(MIDDLE, 90, power=3.5)
             lost = table.viewer is not None and winner is not None and table.players[winner] != "human"
             tw.play_sound("defeat" if lost else "victory")
@@ -202,12 +197,8 @@ def _attack(table: Bedroom, strikes: tuple[events.Strike, ...], after: Room) -> 
 def _land(table: Bedroom, hit: events.Hit) -> None:
     piece, effects = table.pieces.by_toy[hit.who], table.effects
     piece.figure.wobble = 1.0 if hit.damage else 0.3
-    effects.word(
-        f"-{hit.damage}" if hit.damage else "Blocked" if hit.absorbed else "0",
-        piece.position,
-        "#d8303c",
-        1.1 if hit.damage else 0.6,
-    )
+    text = f"-{hit.damage}" if hit.damage else "Blocked" if hit.absorbed else "0"
+    effects.word(text, piece.position, "#d8303c", 1.1 if hit.damage else 0.6)
     effects.stars.burst(piece.position + (0, 0.4), 4 + 3 * hit.damage)
     effects.play("bonk", 1.3 - 0.1 * min(hit.damage, 6))
     tw.Input.start_joy_vibration(hit.who[0], 0.3, 0.6, 0.15)

@@ -154,13 +154,10 @@ class Harbour(Dialog):
         rest: list[Choice] = [*trades, ("End turn", do.EndTurn())]
         rows = [[*first, *rest]] if len(first) + len(rest) < 3 or not first else [first, rest]
         self.size = (WIDTH, 94 + 42 * len(rows))
-        self.focus_first(
-            [
-                one
-                for index, row in enumerate(rows, 1)
-                for one in self.row(row, FOOT + 2 + 42 * (len(rows) - index))
-            ]
-        )
+        buttons = []
+        for index, row in enumerate(rows, 1):
+            buttons += self.row(row, FOOT + 2 + 42 * (len(rows) - index))
+        self.focus_first(buttons)
         self.prompt(("confirm", "Choose"), ("stay", "End turn"))
 
     def _trade(self, seat: int) -> None:

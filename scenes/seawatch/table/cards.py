@@ -16,12 +16,8 @@ class ShipCard(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         ship, color = self.ship, look.SHIP_COLORS[self.seat]
-        look.draw_panel(
-            canvas,
-            (WIDTH, HEIGHT),
-            color if self.active else color.lerp(look.DEEP, 0.55),
-            1.5 + 1.5 * self.active,
-        )
+        rim, width = (color, 3.0) if self.active else (color.lerp(look.DEEP, 0.55), 1.5)
+        look.draw_panel(canvas, (WIDTH, HEIGHT), rim, width)
         if ship.character:
             canvas.draw_texture(look.portrait(ship.character), (41, 62), (70, 70))
         canvas.draw_texture(look.SHIP_PICTURES[self.seat], (41, 24 if ship.character else 48), (58, 58))

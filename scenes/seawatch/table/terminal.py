@@ -17,22 +17,13 @@ class Terminal(tw.Node2D):
         self.position = (1133.5, 642)
         self.add_child(tw.Sprite2D(texture="seawatch/terminal.png", size=(285, 148)))
         left, top = -COLUMNS * CELL[0] / 2 + CELL[0] / 2, 15 + (ROWS - 1) * CELL[1] / 2
-        self._cells = [
-            [
-                self.add_child(
-                    tw.Sprite2D(
-                        texture="seawatch/letters.png",
-                        hframes=16,
-                        vframes=4,
-                        size=CELL,
-                        position=(left + column * CELL[0], top - row * CELL[1]),
-                        visible=False,
-                    )
-                )
-                for column in range(COLUMNS)
-            ]
-            for row in range(ROWS)
-        ]
+
+        def cell(column: int, row: int) -> tw.Sprite2D:
+            letter = tw.Sprite2D(texture="seawatch/letters.png", hframes=16, vframes=4, size=CELL)
+            letter.position, letter.visible = (left + column * CELL[0], top - row * CELL[1]), False
+            return self.add_child(letter)
+
+        self._cells = [[cell(column, row) for column in range(COLUMNS)] for row in range(ROWS)]
         self._key = self.add_child(tw.AudioStreamPlayer(stream="seawatch/key.wav", max_polyphony=3))
         self._drawn = [("", BLUE)] * ROWS
         self.reset()
