@@ -47,6 +47,8 @@ class AudioServer:
 
 def linear_to_db(volume: float) -> float:
     """A volume as decibels: 1 is 0 dB, and 0 is minus infinity."""
+    if volume < 0:
+        raise InvalidValueError(f"A volume is at least 0, not {volume!r}.")
     return 20 * math.log10(volume) if volume else -math.inf
 
 

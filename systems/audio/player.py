@@ -1,27 +1,23 @@
 """The node that plays sounds, and one-shot sounds that need no node."""
 
 from __future__ import annotations
+
 from collections.abc import Callable
-from dataclasses import dataclass
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Protocol
+
 from tidewright.ecs.scene.internal import tree_of
-from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.system import System
-from tidewright.ecs.scene.tree import Tree
-from tidewright.ecs.scene.tree import active_tree
+from tidewright.ecs.scene.tree import Tree, active_tree
 from tidewright.ecs.scene.units import Quantity
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.schedule import Stage
-from tidewright.systems.audio.buses import db_to_linear
-from tidewright.systems.audio.buses import gain
+from tidewright.systems.audio.buses import db_to_linear, gain
 from tidewright.systems.storage.files import Files
-from typing import Annotated
-from typing import Protocol
-
-
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 _FOR_SHOW = "when a sound finishes, since that depends on the speaker. Use a Timer"
@@ -48,7 +44,8 @@ class Mixer:
     """Where a tree's sounds go. With no speaker, as in a simulation, nothing is loaded or played."""
 
     speaker: Speaker | None = None
-    players: list[AudioStreamPlayer] = field(default_factory=list)
+    players: dict[AudioStreamPlayer, None] = field(default_factory=dict)
+    """An ordered set, as each restore attaches them again."""
 
 
 class AudioStreamPlayer(Node):
@@ -113,12 +110,12 @@ class AudioStreamPlayer(Node):
         self._mix()  # for screens that draw without ticking
 
     def _attached(self) -> None:
-        self.get_tree().world.resource(Mixer).players.append(self)
+        self.get_tree().world.resource(Mixer).players[self] = None
 
     def _detaching(self) -> None:
         self.stop()
         self._started = False
-        self.get_tree().world.resource(Mixer).players.remove(self)
+        del self.get_tree().world.resource(Mixer).players[self]
 
 
 def play_sound(
@@ -131,15 +128,18 @@ def play_sound(
 ) -> None:
     """Play a sound once, in the running tree. It outlasts its caller. A name with no suffix is a WAV file's.
 
-    Beyond `max_polyphony` plays of one file, the oldest is cut off.
+    Beyond `max_polyphony` plays of one file, the oldest is cut off. A pause holds only earlier sounds.
     """
     tree, stream = active_tree(), stream if Path(stream).suffix else f"{stream}.wav"
-    tree.world.resource(Files).find(stream)  # a wrong name fails with no speaker too, so any test notices
+    # A wrong name or volume fails with no speaker too, so any test notices.
+    tree.world.resource(Files).find(stream)
+    db_to_linear(volume_db)
     if tree.world.resource(Mixer).speaker is not None:
         group = f"tw.one_shots:{stream}"
         player = AudioStreamPlayer(
             stream=stream, volume_db=volume_db, pitch_scale=pitch_scale, bus=bus, groups=[group]
         )
+        player.process_mode = ProcessMode.ALWAYS if tree.paused else ProcessMode.INHERIT
         player.finished.connect(player.queue_free)
         tree.root.add_child(player).play()
         for oldest in tree.get_nodes_in_group(group)[::-1][max_polyphony:]:

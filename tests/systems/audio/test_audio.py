@@ -138,3 +138,25 @@ def test_with_no_speaker_a_one_shot_makes_no_node_but_must_exist(tree):
 def test_decibels():
     assert [tw.linear_to_db(volume) for volume in (1, 0.1, 0)] == [0, -20, -float("inf")]
     assert tw.db_to_linear(-20) == pytest.approx(0.1)
+    with pytest.raises(tw.InvalidValueError, match="at least 0"):
+        tw.linear_to_db(-1)
+
+
+def test_a_player_that_has_been_through_a_restore_can_be_freed(tree, voices):
+    music = tree.root.add_child(tw.AudioStreamPlayer(stream="sea.wav", autoplay=True))
+    tree.restore(tree.snapshot())
+    music.free()
+    tree.step()
+    assert not tree.world.resource(Mixer).players and not voices
+
+
+def test_a_one_shot_from_a_pause_menu_is_heard(tree, voices):
+    tree.paused = True
+    tw.play_sound("hit")
+    tree.step()
+    assert not voices[0].paused
+
+
+def test_a_one_shot_that_is_too_loud_fails_with_no_speaker_too(tree):
+    with pytest.raises(tw.InvalidValueError, match="at most 80 dB"):
+        tw.play_sound("hit", 100)
