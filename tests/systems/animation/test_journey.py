@@ -67,3 +67,38 @@ def test_a_restored_journey_plays_on_exactly(tree, pawn):
 def test_a_leg_needs_a_point_and_some_time(route, seconds):
     with pytest.raises(tw.InvalidValueError, match="A leg needs"):
         tw.Leg(route, seconds)
+
+
+def test_a_route_and_the_legs_must_be_lists():
+    with pytest.raises(tw.InvalidValueError, match=r"list of \(x, y\) points"):
+        tw.Leg((1, 2), 1)
+    with pytest.raises(tw.InvalidValueError, match=r"list of tw\.Leg"):
+        tw.Journey(tw.Leg([(1, 2)], 1))
+
+
+def test_a_driven_entity_waits_while_time_stands_still_and_stops_at_the_end(tree, pawn):
+    boat = tree.world.spawn(tw.Transform(), tw.Velocity(), tw.Journey([tw.Leg([(0, 0), (0, 2)], 1.0)]))
+    for tree.time_scale, place in ((0, (0, 0)), (1, (0, 2))):
+        tree.step(90)
+        assert tree.world.get(boat, tw.Transform).position == place
+
+
+def test_legs_that_are_shorter_than_a_tick_keep_their_time(tree, pawn):
+    pawn.add_component(tw.Journey([tw.Leg([(x, 0), (x + 1, 0)], 0.001) for x in range(100)]))
+    tree.step(7)
+    assert pawn.position == (100, 0)
+
+
+def test_a_cosmetic_node_travels_too(tree, pawn):
+    ghost = pawn.add_child(Pawn(cosmetic=True))
+    ghost.add_component(tw.Journey([tw.Leg([(0, 0), (1, 2)], 0.1)], arrived=ghost.arrive))
+    tree.step(10)
+    assert (ghost.position, ghost.arrivals) == ((1, 2), 1)
+
+
+def test_an_arrival_may_free_another_traveller(tree, pawn):
+    other = tree.root.add_child(Pawn())
+    pawn.add_component(tw.Journey([], arrived=other.free))
+    other.add_component(tw.Journey([], arrived=other.arrive))
+    tree.step()
+    assert not tw.is_instance_valid(other)
