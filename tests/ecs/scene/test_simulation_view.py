@@ -57,3 +57,32 @@ def test_a_missing_handler_is_named(belfry):
     ear = belfry.add_child(Ear())
     with pytest.raises(AttributeError, match="on_ready"):
         ear.relay(belfry, ["ready"], ear)
+    with pytest.raises(tw.InvalidValueError, match=r"\['rang'\]"):
+        ear.relay(belfry, "rang", ear)
+
+
+def test_a_view_that_joins_late_takes_that_for_no_jump(tree, belfry):
+    tree.step(100)
+    ear = belfry.add_child(Ear())
+    ear.relay(belfry, ["rang"], ear, queued=True)
+    tree.step()
+    assert (ear.catch_up(), ear.jumped, ear.heard) == (1, False, [100])
+
+
+def test_a_short_seek_by_way_of_a_keyframe_repeats_nothing(tree, belfry):
+    ear, keyframe = belfry.add_child(Ear()), tree.snapshot()
+    ear.relay(belfry, ["rang"], ear, queued=True)
+    for ticks in (3, 4):
+        tree.restore(keyframe)
+        tree.step(ticks)
+        ear.catch_up()
+    assert ear.heard == [0, 1, 2, 3]
+
+
+def test_a_freed_target_is_not_called(tree, belfry):
+    ear, other = belfry.add_child(Ear()), belfry.add_child(Ear())
+    ear.relay(belfry, ["rang"], other, queued=True)
+    tree.step()
+    heard = other.heard
+    other.free()
+    assert (ear.catch_up(), heard) == (1, [])
