@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 
 from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.systems.render.canvas import Canvas
@@ -24,8 +25,13 @@ class TimedDrawings(Node2D):
 
         An `age` starts it so many seconds in; a negative one waits. Starting the same call again restarts it.
         """
+        if not (callable(draw) and seconds > 0):
+            raise InvalidValueError(f"start needs seconds above 0 and a function, not {seconds!r}, {draw!r}.")
         self._expire()
-        self._showing[draw, args] = self.get_tree().tick, age, seconds
+        try:
+            self._showing[draw, args] = self.get_tree().tick, age, seconds
+        except TypeError as error:
+            raise InvalidValueError(f"Give a drawing fixed values, such as tuples ({error}).") from None
 
     def clear(self) -> None:
         self._showing.clear()

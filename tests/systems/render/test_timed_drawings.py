@@ -37,3 +37,12 @@ def test_the_same_call_restarts_and_a_seek_back_forgets_it(tree, drawings):
     assert drawn(drawings) == []
     tree.step(40)
     assert drawn(drawings) == []
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [((note, 1.0), "and a function"), ((0, note), "above 0"), ((1.0, note, [1, 2]), "tuples.*list")],
+)
+def test_a_bad_start_fails_at_once(drawings, call, cause):
+    with pytest.raises(tw.InvalidValueError, match=cause):
+        drawings.start(*call)
