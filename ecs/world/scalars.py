@@ -1,6 +1,7 @@
 """Godot's global functions on numbers, with its results at the edges. Angles are in radians."""
 
 import math
+from numbers import Integral
 from typing import TypeVar
 
 Number = TypeVar("Number", int, float)
@@ -66,7 +67,7 @@ def rotate_toward(start: float, end: float, delta: float) -> float:
 
 def wrap(value: Number, low: Number, high: Number) -> Number:
     """`wrapf`, but exact and whole if all three are integers."""
-    if all(isinstance(number, int) for number in (value, low, high)):
+    if all(isinstance(number, Integral) for number in (value, low, high)):
         return low if high == low else low + (value - low) % (high - low)
     return wrapf(value, low, high)  # type: ignore[return-value]
 

@@ -1,5 +1,6 @@
 from math import inf, isnan, nan, pi
 
+import numpy as np
 import pytest
 
 import tidewright as tw
@@ -71,6 +72,10 @@ def test_integers_stay_whole_and_floats_stay_floats():
         int
     }
     assert {type(one) for one in (tw.sign(-4.0), tw.wrap(3.0, 0, 3), tw.wrapf(7, 0, 3))} == {float}
+
+
+def test_a_wrapped_numpy_integer_is_still_an_index():
+    assert "abc"[tw.wrap(np.int64(7), 0, 3)] == "b"
 
 
 def test_nan_passes_through():
