@@ -12,6 +12,7 @@ from tidewright.scenes.campus.look.effects import Effects
 from tidewright.scenes.campus.look.guides import Guides
 from tidewright.scenes.campus.look.hud import Hud, result
 from tidewright.scenes.campus.look.motion import DriftSystem, UnitSystem
+from tidewright.scenes.campus.look.style import CHIPS, IN_PIXELS
 from tidewright.scenes.campus.look.troops import Troops
 from tidewright.scenes.campus.state import TEAMS, Campus
 
@@ -26,7 +27,7 @@ class CampusTable(turns.Table):
         self.effects = self.add_child(Effects())
         self._lay_board(self.view)
         self.cursor = self.add_child(Cursor(table=self))
-        self.add_child(Guides(self))
+        self.add_child(Guides(table=self, scale=IN_PIXELS, z_index=CHIPS))
         self.hud, self.card = Hud(table=self), ConflictCard(table=self)
         self.add_child(tw.CanvasLayer(children=[self.hud, self.card]))
         self.refused.connect(self.hud.tell)
@@ -43,7 +44,7 @@ class CampusTable(turns.Table):
         tw.play_sound("ui_move")
 
     def _lay_board(self, view: Campus) -> None:
-        self.board = self.add_child(Board(view.chart))
+        self.board = self.add_child(Board(chart=view.chart))
         self.troops, self.map = Troops(self.board, self.effects), view.map
 
     def _physics_process(self, delta: float) -> None:

@@ -32,12 +32,9 @@ class Scenery(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         bay, (x, y) = self.get_node("../Bay", Bay), terrain.DAM
         canvas.draw_texture("bay/jetty.png", (47.6, 11.0), (6.0, 1.6))
-        if bay.dam_standing:
-            for offset in (-4.0, -2.0, 2.0, 4.0):
-                canvas.draw_texture("bay/dam.png", (x, y + offset), (1.5, 2.0))
-        else:
-            for offset in (-4.0, 4.0):
-                canvas.draw_texture("bay/dam.png", (x, y + offset), (1.5, 2.0))
+        for offset in (-4.0, -2.0, 2.0, 4.0) if bay.dam_standing else (-4.0, 4.0):
+            canvas.draw_texture("bay/dam.png", (x, y + offset), (1.5, 2.0))
+            if not bay.dam_standing:
                 canvas.draw_texture("bay/rock_1.png", (x - 0.2, y + offset * 0.75), (1.3, 1.3))
         for picture, width, places in PROPS:
             for place in places:

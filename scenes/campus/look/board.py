@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import tidewright as tw
 from tidewright.scenes.campus.chart import SCENERY, Chart
 from tidewright.scenes.campus.look import style
@@ -22,9 +20,7 @@ FLAT = ("pitch", "track")
 class Signs(tw.Node2D):
     """The sectors' names. A landmark's is gilded, and shows what it gives."""
 
-    def __init__(self, chart: Chart) -> None:
-        super().__init__(scale=(1 / PIXELS_A_METRE, 1 / PIXELS_A_METRE), z_index=style.SIGNS)
-        self.chart = chart
+    chart: Chart
 
     def _draw(self, canvas: tw.Canvas) -> None:
         for sector in self.chart.sectors:
@@ -45,15 +41,14 @@ class Signs(tw.Node2D):
 
 
 class Board(tw.Node2D):
-    def __init__(self, chart: Chart) -> None:
-        super().__init__()
-        self.chart, self.ground = chart, paint_ground(chart)
-        self.stands = [in_world(sector.stand) for sector in chart.sectors]
+    chart: Chart
 
     def _ready(self) -> None:
+        self.ground = paint_ground(self.chart)
+        self.stands = [in_world(sector.stand) for sector in self.chart.sectors]
         self.world = self.get_tree().world
         self.territory = self.add_child(Territory(self.ground, len(self.stands)))
-        self.lake = self.add_child(Lake(self.chart, self.ground))
+        self.lake = self.add_child(Lake(chart=self.chart, ground=self.ground))
         plants = self.ground.plants[:: 1 if self.get_tree().quality > 0.5 else 2]
         for item in sorted((*self.chart.scenery, *plants), key=lambda item: item.at[1]):
             place = tw.Transform(position=in_world(item.at), scale=tw.Vector2(item.size, item.size))
@@ -63,7 +58,7 @@ class Board(tw.Node2D):
             if not crossing.by_boat:
                 start, end = (in_world(point) for point in crossing.route.tolist())
                 span = end - start
-                place = tw.Transform(position=start + span / 2, rotation=math.atan2(span.y, span.x))
+                place = tw.Transform(position=start + span / 2, rotation=span.angle())
                 picture = style.sprite("bridge", (span.length() * PIXELS_A_METRE * 1.12, 32))
                 self.world.spawn(place, picture, tw.Appearance(z_index=style.BRIDGES))
         self.markers = [
@@ -74,7 +69,7 @@ class Board(tw.Node2D):
             )
             for stand in self.stands
         ]
-        self.add_child(Signs(self.chart))
+        self.add_child(Signs(chart=self.chart, scale=style.IN_PIXELS, z_index=style.SIGNS))
 
     def clear(self) -> None:
         """Free the board, and every entity that stands on it."""

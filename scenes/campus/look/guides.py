@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 
 
 class Guides(tw.Node2D):
-    def __init__(self, table: CampusTable) -> None:
-        super().__init__(scale=(1 / PIXELS_A_METRE, 1 / PIXELS_A_METRE), z_index=style.CHIPS)
-        self.table = table
+    table: CampusTable
 
     def _physics_process(self, delta: float) -> None:
         cursor, lights = self.table.cursor, {}

@@ -29,9 +29,8 @@ LAKESIDE = 14
 
 
 class Lake(tw.Node2D):
-    def __init__(self, chart: Chart, ground: Ground) -> None:
-        super().__init__()
-        self.chart, self.ground = chart, ground
+    chart: Chart
+    ground: Ground
 
     def _ready(self) -> None:
         self.world, self.rng = self.get_tree().world, self.get_tree().rng
@@ -42,9 +41,8 @@ class Lake(tw.Node2D):
         self.boats = {one: self._moor(one) for one in self.chart.crossings if one.by_boat}
         for _ in range(self.chart.geese):
             place = tw.Vector2(*self.deep[self.rng.randi_range(0, len(self.deep) - 1)].tolist())
-            self.world.add(
-                self._float(place, style.sprite("goose_afloat", (28, 28), 8), 0.45, 0.6), Paddler()
-            )
+            goose = self._float(place, style.sprite("goose_afloat", (28, 28), 8), 0.45, 0.6)
+            self.world.add(goose, Paddler())
 
     def _physics_process(self, delta: float) -> None:
         if self.get_tree().tick % FADE_TICKS == 0:
@@ -124,11 +122,10 @@ class Lake(tw.Node2D):
         self.deep = route_in_world(deep)
 
     def _moor(self, crossing: Crossing) -> int:
-        start, ahead = (
-            tw.Vector2(*point) for point in along(route_in_world(crossing.route), [0, 0.1]).tolist()
-        )
+        points = along(route_in_world(crossing.route), [0, 0.1]).tolist()
+        start, ahead = (tw.Vector2(*point) for point in points)
         boat = self._float(start, style.sprite("boat", (70, 40)), 0.8, 0.5)
-        self.world.get(boat, tw.Transform).rotation = math.atan2(ahead.y - start.y, ahead.x - start.x)
+        self.world.get(boat, tw.Transform).rotation = (ahead - start).angle()
         self.world.add(boat, Mooring(start))
         return boat
 

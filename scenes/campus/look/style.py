@@ -12,6 +12,8 @@ from tidewright.scenes.campus.chart import HEIGHT, Place
 from tidewright.scenes.campus.geometry import Points
 
 PIXELS_A_METRE = 40
+IN_PIXELS = tw.Vector2(1, 1) / PIXELS_A_METRE
+"""The scale of a node that draws in the screen's pixels."""
 INK, PARCHMENT, GOLD, EMBER, LEAF = map(tw.Color.of, ("#14233c", "#fbf1dc", "#ffc857", "#ff7a3c", "#a5e07a"))
 MUTED = tw.Color.of("#aebbd0")
 TEAM_COLORS = tuple(map(tw.Color.of, ("#f0503f", "#3d86f0", "#ffc530", "#b95ae0")))

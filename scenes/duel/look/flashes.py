@@ -194,12 +194,8 @@ def splash(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None
 def explosion(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     size = 1.2 + 2.8 * ease_out(life * 2)
     shine(canvas, place, (6, 6), FIRE, 0.6 * (1 - life))
-    canvas.draw_texture(
-        "duel/blast.png",
-        place + (0, size * 0.2 + life * 0.6),
-        (size, size),
-        (1, 1, 1, tw.clamp(2 - 2 * life)),
-    )
+    middle = place + (0, size * 0.2 + life * 0.6)
+    canvas.draw_texture("duel/blast.png", middle, (size, size), (1, 1, 1, tw.clamp(2 - 2 * life)))
 
 
 def shield(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:

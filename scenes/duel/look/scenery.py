@@ -38,14 +38,10 @@ class Scenery(tw.Node2D):
         # Every season's are made now, hidden, so that they load with the scene.
         pictures = [f"duel/backdrop_{season}.png" for season in tuning.SEASONS]
         self._stills = [self._add_panel(texture=picture) for picture in pictures]
-        self._fronts = [
-            self._add_panel(
-                material=tw.ShaderMaterial(
-                    "look/front.glsl", {"picture": picture, "front": 0.0, "soft": SOFT, "mist": climate.mist}
-                )
-            )
-            for picture, climate in zip(pictures, CLIMATES, strict=True)
-        ]
+        self._fronts = []
+        for picture, climate in zip(pictures, CLIMATES, strict=True):
+            uniforms = {"picture": picture, "front": 0.0, "soft": SOFT, "mist": climate.mist}
+            self._fronts.append(self._add_panel(material=tw.ShaderMaterial("look/front.glsl", uniforms)))
         self._loops = [
             self.add_child(tw.AudioStreamPlayer(stream=stream, loop=True, autoplay=True, bus="Ambience"))
             for stream in (*AMBIENCE, "sea.wav")

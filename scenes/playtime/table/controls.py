@@ -41,19 +41,17 @@ FIRST_REPEAT, REPEAT = 0.35, 0.13
 class Controls(tw.Node):
     """The mouse and the cursor are one: whichever moved last gives `spot`."""
 
-    def __init__(self, table: Bedroom) -> None:
-        super().__init__()
-        self.table = table
-        self.pointing = False
-        self.spot = tw.Vector2(-9, -9)
-        self.draft_cursor = 0
-        self.lean = tw.Vector2(0, 1)
-        """Which way to aim, or to move a toy by a cheat. Its length is up to 1."""
-        self.held: int | None = None
-        """The slot of the cheat that is being held."""
-        self._held_by = ""
-        self._repeats: dict[str, float] = {}
-        self._turning = 0.0
+    table: Bedroom
+    pointing: bool = False
+    spot: tw.Vector2 = tw.Vector2(-9, -9)
+    draft_cursor: int = 0
+    lean: tw.Vector2 = tw.Vector2(0, 1)
+    """Which way to aim, or to move a toy by a cheat. Its length is up to 1."""
+    held: int | None = None
+    """The slot of the cheat that is being held."""
+    _held_by: str = ""
+    _repeats: dict[str, float] = {}
+    _turning: float = 0.0
 
     @property
     def pointer(self) -> tw.Vector2 | None:

@@ -66,7 +66,9 @@ class Effects(tw.TimedDrawings):
     def word(self, text: str, place: tw.Vector2, color: str, size: float = 0.8) -> None:
         def draw(canvas: tw.Canvas, done: float) -> None:
             spot, alpha = place + (0, 0.9 + 0.9 * done**0.5), round(min(4 * (1 - done), 1), 1)
-            _lettering(canvas, text, spot, size, color, PAPER, alpha)
+            for offset in ((-0.05, 0), (0.05, 0), (0, 0.05), (0, -0.06)):  # a pale edge
+                canvas.draw_string(text, spot + offset, size, fade(PAPER, alpha), align="center", bold=True)
+            canvas.draw_string(text, spot, size, fade(color, alpha), align="center", bold=True)
 
         self.start(1.2, draw, age=UNSEEN)
 
@@ -100,11 +102,3 @@ class Effects(tw.TimedDrawings):
 
         if not self.get_tree().reduced_motion:
             self.start(0.35, draw, age=UNSEEN)
-
-
-def _lettering(
-    canvas: tw.Canvas, text: str, spot: tw.Vector2, size: float, color: str, edge: str, alpha: float
-) -> None:
-    for offset in ((-0.05, 0), (0.05, 0), (0, 0.05), (0, -0.06)):
-        canvas.draw_string(text, spot + offset, size, fade(edge, alpha), align="center", bold=True)
-    canvas.draw_string(text, spot, size, fade(color, alpha), align="center", bold=True)

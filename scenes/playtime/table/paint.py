@@ -15,7 +15,7 @@ PAD_WAYS = "Stick", "D-pad"
 
 @functools.lru_cache(512)
 def fade(color: str, alpha: float) -> tw.Color:
-    return tw.Color(*tw.Color.of(color)[:3], alpha)
+    return tw.Color.of(color).with_alpha(alpha)
 
 
 def picture(

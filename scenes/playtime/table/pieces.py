@@ -97,10 +97,8 @@ def depth(point: tw.Vector2) -> int:
 
 
 class Pieces(tw.Node2D):
-    def __init__(self) -> None:
-        super().__init__()
-        self.by_toy: dict[Who, Piece] = {}
-        self._blocks: dict[tw.Vector2, tw.Sprite2D] = {}
+    by_toy: dict[Who, Piece] = {}
+    _blocks: dict[tw.Vector2, tw.Sprite2D] = {}
 
     def show_room(self, room: Room, rug: Rug, snap: bool) -> None:
         """Make the floor match a view. Unless it must `snap`, a toy that is out of place hops there."""

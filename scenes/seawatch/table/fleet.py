@@ -59,15 +59,12 @@ class Vessel(tw.Node2D):
 
     def launch(self, picture: str, place: tw.Point) -> Vessel:
         self.position, self.z_index = place, 3
-        for component in (
-            tw.Velocity(),
-            tw.Body(mass=22.0),
-            tw.Hull(size=(0.6, 0.34), thickness=0.3),
-            tw.Drag(along=1.5, across=1.5, quadratic=0.0),
-            tw.Wake(strength=0.55),
-            Course(points=[tw.Vector2(*place)]),
-        ):
-            self.add_component(component)
+        self.add_component(tw.Velocity())
+        self.add_component(tw.Body(mass=22.0))
+        self.add_component(tw.Hull(size=(0.6, 0.34), thickness=0.3))
+        self.add_component(tw.Drag(along=1.5, across=1.5, quadratic=0.0))
+        self.add_component(tw.Wake(strength=0.55))
+        self.add_component(Course(points=[tw.Vector2(*place)]))
         self.shrink = 1.0
         self.picture = self.add_child(tw.Sprite2D(texture=picture, size=(SIZE, SIZE), offset=(0, 0.17)))
         return self

@@ -33,19 +33,10 @@ NAMES = {
 class Sea(tw.Node2D):
     def _ready(self) -> None:
         bed = np.where(board.SOUNDINGS > 0, -DEEPEST * (0.35 + 0.65 * board.SOUNDINGS / 9), 0.3)
-        self.water = self.add_child(
-            tw.Water2D(
-                "Water",
-                position=board.BED_CORNER,
-                bed=bed,
-                cell_size=board.BED_CELL,
-                level=0.0,
-                damping=0.04,
-                friction=0.3,
-                foam_lifetime=1.3,
-                visible=False,
-            )
-        )
+        water = tw.Water2D("Water", position=board.BED_CORNER, bed=bed, cell_size=board.BED_CELL, level=0.0)
+        water.damping, water.friction, water.foam_lifetime = 0.04, 0.3, 1.3
+        water.visible = False  # the sprites below draw it
+        self.water = self.add_child(water)
         for left, bottom, right, top in OPEN_SEA:
             place, size = ((left + right) / 2, (bottom + top) / 2), (right - left, top - bottom)
             material = tw.ShaderMaterial("sea.glsl", water="../Water")
