@@ -3,16 +3,9 @@
 from __future__ import annotations
 
 import tidewright as tw
-from tidewright.scenes.sandbox import terrain
+from tidewright.scenes.sandbox import terrain, tools
 from tidewright.scenes.sandbox.sandbox import DYES, Sandbox
-from tidewright.scenes.sandbox.tools import (
-    BAR_HALF_HEIGHT,
-    BUTTON_PITCH,
-    SCREEN_UNITS_PER_METRE,
-    TOOLS,
-    button_center,
-    button_under,
-)
+from tidewright.scenes.sandbox.tools import BAR_HALF_HEIGHT, BUTTON_PITCH, SCREEN_UNITS_PER_METRE, TOOLS
 
 INK, PARCHMENT, GOLD = tw.Color.of("#14233c"), tw.Color.of("#fbf1dc"), tw.Color.of("#ffc857")
 CONTROLS = tw.PromptBar(None, font_size=12, separation=18, margins=(18, 0))
@@ -21,13 +14,13 @@ CONTROLS = tw.PromptBar(None, font_size=12, separation=18, margins=(18, 0))
 class Toolbar(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         sandbox = self.get_node("/root/Sandbox", Sandbox)
-        hovered = button_under(sandbox.pointer)
-        corner = button_center(0) - (BUTTON_PITCH / 2 + 6, BAR_HALF_HEIGHT)
+        hovered = tools.button_under(sandbox.pointer)
+        corner = tools.button_center(0) - (BUTTON_PITCH / 2 + 6, BAR_HALF_HEIGHT)
         size = (BUTTON_PITCH * len(TOOLS) + 12, 2 * BAR_HALF_HEIGHT)
         canvas.draw_rect(corner, size, "#13334fee", radius=20, bottom_color=INK)
         canvas.draw_rect(corner, size, GOLD.with_alpha(0.5), radius=20, width=1.5)
         for index, tool in enumerate(TOOLS):
-            center = button_center(index)
+            center = tools.button_center(index)
             if index in (sandbox.tool, hovered):
                 chosen = index == sandbox.tool
                 canvas.draw_rect(

@@ -11,19 +11,7 @@ from tidewright.scenes.icewave.assist import is_assisted
 from tidewright.scenes.icewave.look import lens, style
 from tidewright.scenes.icewave.look.balance import draw_balance
 from tidewright.scenes.icewave.look.records import KEPT, Records
-from tidewright.scenes.icewave.look.style import (
-    EMBER,
-    FOAM,
-    FROST,
-    GOLD,
-    MIDDLE,
-    PARCHMENT,
-    TOP_ROW,
-    draw_plate,
-    draw_shout,
-    draw_text,
-    from_edge,
-)
+from tidewright.scenes.icewave.look.style import EMBER, FOAM, FROST, GOLD, MIDDLE, PARCHMENT, TOP_ROW
 from tidewright.scenes.icewave.ride import BOUT_LIMIT, BOUTS_TO_WIN, Solo, Versus
 from tidewright.scenes.icewave.surfer import NAMES
 
@@ -84,27 +72,27 @@ class Hud(tw.Node2D):
                     canvas.draw_polyline(
                         [(x - 14, y + 9 - drop), (x, y - drop), (x + 14, y + 9 - drop)], color, 5
                     )
-            draw_shout(canvas, "Surge", lens.on_screen(surge.x, lens.BRIDGE_Y) + (0, 40), 19, color)
+            style.draw_shout(canvas, "Surge", lens.on_screen(surge.x, lens.BRIDGE_Y) + (0, 40), 19, color)
 
     def _draw_controls(self, canvas: tw.Canvas, seat: int) -> None:
         jump, crouch = (tw.Input.get_prompt(action, seat) for action in ("jump", "crouch"))
         lean = "Mouse" if jump == "Click" else style.steering_prompt(seat)
         prompts = [(lean, "Lean"), (jump, "Jump"), (crouch, "Crouch")]
-        style.CONTROLS.draw(canvas, prompts, (from_edge(seat, 140), 27), seat)
+        style.CONTROLS.draw(canvas, prompts, (style.from_edge(seat, 140), 27), seat)
 
     def _draw_clock(self, canvas: tw.Canvas, seconds: float, caption: str = "") -> None:
         if self.ride.practice:
             return
         left = math.ceil(seconds - 1e-6)
         color, shift = EMBER if left <= HURRY_TIME else PARCHMENT, 42 * bool(caption)
-        draw_plate(canvas, (MIDDLE, TOP_ROW + 14), (96 + 2 * shift, 36))
-        draw_text(canvas, f"{left // 60}:{left % 60:02}", (MIDDLE + shift, TOP_ROW + 14), 23, color)
-        draw_text(canvas, caption, (MIDDLE - 38, TOP_ROW + 14), 17, FROST)
+        style.draw_plate(canvas, (MIDDLE, TOP_ROW + 14), (96 + 2 * shift, 36))
+        style.draw_text(canvas, f"{left // 60}:{left % 60:02}", (MIDDLE + shift, TOP_ROW + 14), 23, color)
+        style.draw_text(canvas, caption, (MIDDLE - 38, TOP_ROW + 14), 17, FROST)
 
     def _draw_solo(self, canvas: tw.Canvas, ride: Solo) -> None:
         (score,) = ride.scores
         self._draw_clock(canvas, ride.time_left)
-        draw_plate(canvas, (142, TOP_ROW), (196, 44), style.TEAM_COLORS[0])
+        style.draw_plate(canvas, (142, TOP_ROW), (196, 44), style.TEAM_COLORS[0])
         style.draw_portrait(canvas, 0, (50, TOP_ROW - 2), 70)
         canvas.draw_string(f"{score.points:,}", (220, TOP_ROW), 30, GOLD, align="right", bold=True)
         if score.combo and not self.get_tree().finished:
@@ -112,7 +100,7 @@ class Hud(tw.Node2D):
             color = GOLD.lerp(EMBER, (score.combo - 1) / (tricks.BEST_COMBO - 1))
             canvas.draw_circle(centre, 27, style.INK.with_alpha(0.9))
             canvas.draw_arc(centre, 27, math.pi / 2, math.pi / 2 + sweep, color, 5)
-            draw_text(canvas, f"\N{MULTIPLICATION SIGN}{score.combo}", centre, 22, color)
+            style.draw_text(canvas, f"\N{MULTIPLICATION SIGN}{score.combo}", centre, 22, color)
         self._draw_crowd_meter(canvas, 1.0 if self.get_tree().finished else score.excitement)
         if self.get_tree().finished:
             self._draw_result(canvas, ride)
@@ -120,21 +108,23 @@ class Hud(tw.Node2D):
             call, age = self.call
             (x, y), alpha = lens.on_screen(*call.place), tw.clamp((CALL_TIME - age) * 5)
             place = tw.Vector2(tw.clamp(x, 300, 980), y + 175 + 26 * tw.smoothstep(0, 1 / 3, age))
-            draw_shout(canvas, call.trick, place + (0, 30), 30, FOAM.with_alpha(alpha))
-            draw_shout(canvas, f"+{call.points}", place, 24, GOLD.with_alpha(alpha))
+            style.draw_shout(canvas, call.trick, place + (0, 30), 30, FOAM.with_alpha(alpha))
+            style.draw_shout(canvas, f"+{call.points}", place, 24, GOLD.with_alpha(alpha))
             if call.repeated:
-                draw_shout(canvas, "Repeats score less", place + (0, 58), 17, PARCHMENT.with_alpha(alpha))
+                style.draw_shout(
+                    canvas, "Repeats score less", place + (0, 58), 17, PARCHMENT.with_alpha(alpha)
+                )
 
     def _draw_crowd_meter(self, canvas: tw.Canvas, excitement: float) -> None:
-        draw_plate(canvas, (1156, TOP_ROW), (216, 44))
-        draw_text(canvas, "Crowd", (1092, TOP_ROW), 17)
+        style.draw_plate(canvas, (1156, TOP_ROW), (216, 44))
+        style.draw_text(canvas, "Crowd", (1092, TOP_ROW), 17)
         canvas.draw_rect((1128, TOP_ROW - 6), (118, 12), PARCHMENT.with_alpha(0.18), radius=6)
         canvas.draw_rect(
             (1128, TOP_ROW - 6), (12 + 106 * excitement, 12), GOLD.lerp(EMBER, excitement), radius=6
         )
         if self.records is not None and self.records.scores and not self.get_tree().finished:
-            draw_plate(canvas, (1196, TOP_ROW - 44), (136, 30))
-            draw_text(canvas, f"Best {self.records.scores[0].points:,}", (1196, TOP_ROW - 44), 15)
+            style.draw_plate(canvas, (1196, TOP_ROW - 44), (136, 30))
+            style.draw_text(canvas, f"Best {self.records.scores[0].points:,}", (1196, TOP_ROW - 44), 15)
 
     def _draw_result(self, canvas: tw.Canvas, ride: Solo) -> None:
         """At the side, clear of the rider and of the menu that follows."""
@@ -142,22 +132,24 @@ class Hud(tw.Node2D):
         table = records.scores if records is not None else []
         tall = 168 + (52 + 28 * KEPT) * bool(table)
         canvas.draw_rect((x - 136, 640 - tall), (272, tall), style.INK, radius=22)  # hides the crowd
-        draw_plate(canvas, (x, 640 - tall / 2), (272, tall), GOLD)
-        draw_text(canvas, "New best!" if records and records.place == 0 else "Time!", (x, 612), 22)
-        draw_text(canvas, f"{score.points:,}", (x, 572), 46, GOLD)
+        style.draw_plate(canvas, (x, 640 - tall / 2), (272, tall), GOLD)
+        style.draw_text(canvas, "New best!" if records and records.place == 0 else "Time!", (x, 612), 22)
+        style.draw_text(canvas, f"{score.points:,}", (x, 572), 46, GOLD)
         rows = [
             ("Tricks", f"{score.tricks:,}"),
             ("Spray", f"{int(score.spray):,}"),
             ("Falls", str(ride.falls)),
         ]
         for index, (label, value) in enumerate(rows):
-            draw_text(canvas, value, (x - 82 + 82 * index, 522), 18)
+            style.draw_text(canvas, value, (x - 82 + 82 * index, 522), 18)
             canvas.draw_string(label, (x - 82 + 82 * index, 499), 14, FROST, align="center")
         if records is None or not table:
             return
         title = f"High scores, assist {'on' if is_assisted(self.get_tree()) else 'off'}"
         canvas.draw_line((x - 112, 476), (x + 112, 476), FROST.with_alpha(0.4), 1)
-        draw_text(canvas, title if records.saved else "This score could not be saved", (x, 454), 15, FROST)
+        style.draw_text(
+            canvas, title if records.saved else "This score could not be saved", (x, 454), 15, FROST
+        )
         for place in range(KEPT):
             y, color = 422 - 28 * place, GOLD if place == records.place else PARCHMENT
             canvas.draw_string(str(place + 1), (x - 110, y), 16, color.with_alpha(0.7))
@@ -173,17 +165,17 @@ class Hud(tw.Node2D):
         for seat, wins in enumerate(ride.wins):
             style.draw_bouts(canvas, seat, NAMES[seat], wins, BOUTS_TO_WIN)
             if (strain := ride.surfers[seat].strain) and not self.get_tree().finished:
-                _draw_strain(canvas, from_edge(seat, 176), strain)
+                _draw_strain(canvas, style.from_edge(seat, 176), strain)
         coming = bool(ride.countdown)
         self._draw_clock(canvas, BOUT_LIMIT if coming else ride.time_left, f"Bout {ride.bout + coming}")
         if ride.contested and ride.time_left <= HURRY_TIME:
-            draw_plate(canvas, (MIDDLE, TOP_ROW - 24), (320, 28), EMBER)
-            draw_text(canvas, "At 0:00, the nearest to the bridge wins", (MIDDLE, TOP_ROW - 24), 15)
+            style.draw_plate(canvas, (MIDDLE, TOP_ROW - 24), (320, 28), EMBER)
+            style.draw_text(canvas, "At 0:00, the nearest to the bridge wins", (MIDDLE, TOP_ROW - 24), 15)
 
 
 def _draw_strain(canvas: tw.Canvas, x: float, strain: float) -> None:
     y = TOP_ROW - 38
-    draw_plate(canvas, (x, y), (168, 26), GOLD.lerp(EMBER, strain))
-    draw_text(canvas, "Strain", (x - 49, y), 14)
+    style.draw_plate(canvas, (x, y), (168, 26), GOLD.lerp(EMBER, strain))
+    style.draw_text(canvas, "Strain", (x - 49, y), 14)
     canvas.draw_rect((x - 20, y - 4), (90, 8), PARCHMENT.with_alpha(0.18), radius=4)
     canvas.draw_rect((x - 20, y - 4), (8 + 82 * strain, 8), GOLD.lerp(EMBER, strain), radius=4)

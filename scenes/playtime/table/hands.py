@@ -5,20 +5,11 @@ from __future__ import annotations
 import tidewright as tw
 from tidewright.scenes.playtime.rules.catalog import CARDS
 from tidewright.scenes.playtime.rules.state import Side
+from tidewright.scenes.playtime.table import paint
 from tidewright.scenes.playtime.table.controls import CHEAT_ACTIONS
 from tidewright.scenes.playtime.table.layout import BANNERS, COLORS, HANDS, NAMES, NOTE, PILES, TEAMS, Box
 from tidewright.scenes.playtime.table.marks import Layer
-from tidewright.scenes.playtime.table.paint import (
-    FADED,
-    GOLD,
-    INK,
-    PAPER,
-    control,
-    paper,
-    paragraph,
-    picture,
-    plaque,
-)
+from tidewright.scenes.playtime.table.paint import FADED, GOLD, INK, PAPER
 
 ROW = 48
 
@@ -30,7 +21,7 @@ def draw_card(canvas: tw.Canvas, name: str, seat: int, box: Box) -> None:
         canvas.draw_texture(f"playtime/back_{TEAMS[seat]}.png", box.centre, box.size)
         return
     canvas.draw_texture("playtime/card.png", box.centre, box.size)
-    picture(canvas, f"cheat_{name}", box.centre + (0, 0.13 * box.height), 0.68 * box.width)
+    paint.picture(canvas, f"cheat_{name}", box.centre + (0, 0.13 * box.height), 0.68 * box.width)
     if box.width > 80:
         canvas.draw_string(
             CARDS[name].name, box.centre - (0, 0.29 * box.height), 13, INK, align="center", bold=True
@@ -52,8 +43,8 @@ class Hands(Layer):
                     draw_card(canvas, name, seat, box)
 
     def _banner(self, canvas: tw.Canvas, box: Box, seat: int, side: Side) -> None:
-        plaque(canvas, box, COLORS[seat])
-        picture(canvas, f"badge_{TEAMS[seat]}", box.corner + (20, 23), 60)
+        paint.plaque(canvas, box, COLORS[seat])
+        paint.picture(canvas, f"badge_{TEAMS[seat]}", box.corner + (20, 23), 60)
         player = self.table.players[seat]
         role = f"{player[4:]} bot" if player.startswith("bot:") else "online" if player == "remote" else ""
         role = "you" if seat == self.table.viewer else role
@@ -72,7 +63,7 @@ class Hands(Layer):
         if slot == controls.held:
             canvas.draw_rect(box.grown(2).corner, box.grown(2).size, GOLD, radius=12)
         draw_card(canvas, name, seat, box)
-        if key := control(CHEAT_ACTIONS[slot]):
+        if key := paint.control(CHEAT_ACTIONS[slot]):
             canvas.draw_prompt(key, (box.centre.x - canvas.get_prompt_width(key, 13) / 2, box.y + 6), 13)
 
     def _pile(self, canvas: tw.Canvas, box: Box, seat: int, side: Side) -> None:
@@ -107,15 +98,15 @@ class Notes(Layer):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if card := self.card:
-            paper(canvas, NOTE)
-            picture(canvas, f"cheat_{card[0]}", NOTE.corner + (42, 52), 66)
+            paint.paper(canvas, NOTE)
+            paint.picture(canvas, f"cheat_{card[0]}", NOTE.corner + (42, 52), 66)
             canvas.draw_string(card[1], NOTE.corner + (82, 82), 16, INK, bold=True)
-            paragraph(canvas, CARDS[card[0]].text, NOTE.corner + (82, 60), 198, 14)
+            paint.paragraph(canvas, CARDS[card[0]].text, NOTE.corner + (82, 60), 198, 14)
         elif any(box.holds(self.table.controls.pointer) for box in HANDS[1]):
             seat = self.table.seats[1]
             count = sum(map(bool, self.table.room.sides[seat].hand))
             box = Box(NOTE.x, 466, NOTE.width, 42)
-            paper(canvas, box)
+            paint.paper(canvas, box)
             text = f"{NAMES[seat]} has {count} secret cheat{'s' * (count != 1)} left"
             canvas.draw_string(text, box.centre, 15, INK, align="center")
         for column, seat in enumerate(self.piles):
@@ -125,13 +116,13 @@ class Notes(Layer):
         side = self.table.room.sides[seat]
         height = 56 + ROW * max(len(side.used), 1)
         box = Box(x, 56 if seat == self.table.near else 690 - height, 360, height)
-        paper(canvas, box, COLORS[seat])
+        paint.paper(canvas, box, COLORS[seat])
         top = box.corner + (0, height)
         canvas.draw_string(f"{NAMES[seat]}'s used cheats", top + (16, -24), 18, INK, bold=True)
         canvas.draw_string(f"{len(side.deck)} in the deck", top + (344, -24), 13, FADED, align="right")
         if not side.used:
             canvas.draw_string("None yet.", top + (16, -66), 15, FADED)
         for row, name in enumerate(side.used):
-            picture(canvas, f"cheat_{name}", top + (32, -68 - ROW * row), 40)
+            paint.picture(canvas, f"cheat_{name}", top + (32, -68 - ROW * row), 40)
             canvas.draw_string(CARDS[name].name, top + (60, -55 - ROW * row), 14, INK, bold=True)
-            paragraph(canvas, CARDS[name].text, top + (60, -70 - ROW * row), 290, 12)
+            paint.paragraph(canvas, CARDS[name].text, top + (60, -70 - ROW * row), 290, 12)

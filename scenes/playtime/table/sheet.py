@@ -7,20 +7,11 @@ import math
 import tidewright as tw
 from tidewright.scenes.playtime.rules.catalog import CARDS, PATTERNS, TEAM, TOYS, ToyKind
 from tidewright.scenes.playtime.rules.state import Toy
+from tidewright.scenes.playtime.table import paint
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import COLORS, DRAFT, NAMES, TEAMS, Box
 from tidewright.scenes.playtime.table.marks import Layer
-from tidewright.scenes.playtime.table.paint import (
-    FADED,
-    GOLD,
-    INK,
-    PAPER,
-    paper,
-    paragraph,
-    picture,
-    plaque,
-    swath,
-)
+from tidewright.scenes.playtime.table.paint import FADED, GOLD, INK, PAPER
 
 MOVE_BOX, ATTACK_BOX = Box(26, 284, 130, 130), Box(164, 284, 130, 130)
 
@@ -31,25 +22,25 @@ class Sheet(Layer):
     def _draw(self, canvas: tw.Canvas) -> None:
         toy = self.table.inspected
         kind, color = TOYS[toy.kind], COLORS[toy.seat]
-        picture(canvas, f"base_{TEAMS[toy.seat]}", (72, 476), 62)
-        picture(canvas, f"toy_{toy.kind}", (72, 503), 84)
+        paint.picture(canvas, f"base_{TEAMS[toy.seat]}", (72, 476), 62)
+        paint.picture(canvas, f"toy_{toy.kind}", (72, 503), 84)
         canvas.draw_string(kind.name, (124, 520), 21, INK, bold=True)
         canvas.draw_string(self._standing(toy), (124, 498), 13, FADED)
         for x, icon, text in (
             (134, "heart", f"{max(toy.health, 0)}/{kind.health}"),
             (200, "pow", f"{toy.damage} damage"),
         ):
-            picture(canvas, icon, (x, 470), 26)
+            paint.picture(canvas, icon, (x, 470), 26)
             canvas.draw_string(text, (x + 15, 470), 14, INK, bold=True)
         for box, title in ((MOVE_BOX, "Jumps" if kind.jumps else "Moves"), (ATTACK_BOX, kind.attack.name)):
             canvas.draw_string(title, (box.centre.x, 427), 14, INK, align="center", bold=True)
         self._moves(canvas, toy, kind, color)
         cell = self._grid(canvas, ATTACK_BOX, max(math.ceil(kind.attack.reach - 0.5), 2), toy.seat)
-        swath(canvas, kind.attack, ATTACK_BOX.centre, math.pi / 2, cell, color, 0.5)
+        paint.swath(canvas, kind.attack, ATTACK_BOX.centre, math.pi / 2, cell, color, 0.5)
         card = CARDS[kind.cheat]
-        picture(canvas, f"cheat_{kind.cheat}", (56, 226), 60)
+        paint.picture(canvas, f"cheat_{kind.cheat}", (56, 226), 60)
         canvas.draw_string(f"Cheat: {card.name}", (94, 258), 15, INK, bold=True)
-        paragraph(canvas, card.text, (94, 238), 196, 14)
+        paint.paragraph(canvas, card.text, (94, 238), 196, 14)
 
     def _standing(self, toy: Toy) -> str:
         if self.table.room.phase == "setup":
@@ -67,7 +58,7 @@ class Sheet(Layer):
             (box.x + box.width, box.y + at) for at in offsets
         ]
         canvas.draw_multiline(starts, ends, "#a9c498", 1)
-        picture(canvas, f"badge_{TEAMS[seat]}", box.centre, cell * 1.05)
+        paint.picture(canvas, f"badge_{TEAMS[seat]}", box.centre, cell * 1.05)
         return cell
 
     def _moves(self, canvas: tw.Canvas, toy: Toy, kind: ToyKind, color: str) -> None:
@@ -86,7 +77,7 @@ class Draft(Layer):
         intent = self.table.intent
         if intent is None or intent.step != "draft":
             return
-        plaque(canvas, Box(341, 140, 598, 476), GOLD)
+        paint.plaque(canvas, Box(341, 140, 598, 476), GOLD)
         canvas.draw_string(
             f"{NAMES[intent.seat]}, pick your toys", (640, 584), 28, PAPER, align="center", bold=True
         )
@@ -98,13 +89,13 @@ class Draft(Layer):
         toy, picked, middle = TOYS[kind], kind in intent.picks, box.centre
         if box != DRAFT[kind]:
             canvas.draw_rect(box.grown(4).corner, box.grown(4).size, GOLD, radius=15)
-        paper(canvas, box, COLORS[intent.seat] if picked else "#d9b06a")
+        paint.paper(canvas, box, COLORS[intent.seat] if picked else "#d9b06a")
         if picked:
-            picture(canvas, f"base_{TEAMS[intent.seat]}", middle + (0, 4), 92)
+            paint.picture(canvas, f"base_{TEAMS[intent.seat]}", middle + (0, 4), 92)
         else:
             canvas.draw_circle(middle + (0, 26), 46, "#d3e4bc")
-        picture(canvas, f"toy_{kind}", middle + (0, 36 + 6 * picked), 104)
+        paint.picture(canvas, f"toy_{kind}", middle + (0, 36 + 6 * picked), 104)
         canvas.draw_string(toy.name, middle - (0, 48), 12.5, INK, align="center", bold=True)
         for x, icon, number in ((-30, "heart", toy.health), (16, "pow", toy.damage)):
-            picture(canvas, icon, middle + (x, -73), 24)
+            paint.picture(canvas, icon, middle + (x, -73), 24)
             canvas.draw_string(str(number), middle + (x + 14, -73), 16, INK, bold=True)
