@@ -28,9 +28,9 @@ def private_user_folders(tmp_path, monkeypatch):
         monkeypatch.setenv(variable, folder)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="module", autouse=True)
 def own_type_names():
-    """For tests whose scripts take or drop names under which other tests' classes are saved."""
+    """A test's scripts may take or drop names under which other tests' classes are saved."""
     before = dict(registry.registered())
     yield
     registry.registered().update(before)

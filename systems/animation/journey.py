@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.signal import receiver_of
+from tidewright.ecs.scene.system import System
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.component import Component
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.registry import saved
+from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import smoothstep
-from tidewright.ecs.world.schedule import System
 from tidewright.ecs.world.transform import Transform, Velocity
 from tidewright.ecs.world.vector import Point, Vector2
 

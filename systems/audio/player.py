@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Protocol
 
-from tidewright.ecs.scene.internal import tree_of
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.system import System

@@ -18,7 +18,6 @@ from tidewright.shell.play.live import LiveScreen
 from tidewright.systems.replay import library
 from tidewright.systems.replay.reader import Replay
 
-pytestmark = pytest.mark.usefixtures("own_type_names")
 COMMON = """
 import tidewright as tw
 from tidewright import turns

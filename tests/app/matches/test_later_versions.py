@@ -18,8 +18,6 @@ from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
 
-pytestmark = pytest.mark.usefixtures("own_type_names")
-
 
 def play(game, path, until, save=None):
     resume = save and Resume(Replay(save), Replay(save).ticks)
@@ -49,7 +47,7 @@ def facts(tree):
 
 
 @pytest.fixture(scope="module")
-def first(tmp_path_factory, own_type_names):
+def first(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     game = release(folder)
     return folder, play(game, folder / "whole", 330), play(game, folder / "save", 310)

@@ -199,7 +199,7 @@ def test_names_stay_inside_the_folder():
     assert data_folder("..").name != ".."
 
 
-class Record(tw.Label):
+class BestScore(tw.Label):
     best = score = 0
 
     def _ready(self):
@@ -210,11 +210,11 @@ class Record(tw.Label):
         SCORES.save({"best": self.best})
 
 
-class Course(tw.Node):
+class Trial(tw.Node):
     scored = tw.Signal[int]()
 
     def _decorate(self):
-        self.scored.connect(self.add_child(Record("Record")).on_scored)
+        self.scored.connect(self.add_child(BestScore("BestScore")).on_scored)
 
     def _physics_process(self, delta):
         if tw.Input.is_action_just_pressed("fire"):
@@ -223,19 +223,19 @@ class Course(tw.Node):
             self.scored.emit(100)
 
 
-class Gate(tw.Node):
+class Doorway(tw.Node):
     def _physics_process(self, delta):
-        self.get_tree().change_scene(Course())
+        self.get_tree().change_scene(Trial())
 
 
-@pytest.mark.parametrize("scene", [Course, Gate])
+@pytest.mark.parametrize("scene", [Trial, Doorway])
 def test_continuing_an_older_match_does_not_put_back_its_record(scene):
     game = tw.Game("course", scene)
 
     def play(setup, action, ticks):
         with setup.start() as match:
             match.step()
-            shown = match.tree.current_scene.get_node("Record").score
+            shown = match.tree.current_scene.get_node("BestScore").score
             match.send([action_event(0, action, 1.0)])
             match.step()
             match.send([action_event(0, action, 0.0)])

@@ -19,8 +19,6 @@ from tidewright.systems.replay.keyframes import pack_snapshot, unpack_snapshot
 from tidewright.systems.turns.plugin import add_rules
 from tidewright.systems.turns.records import copy_state
 
-pytestmark = pytest.mark.usefixtures("own_type_names")
-
 
 def from_file(snapshot):
     return unpack_snapshot(pack_snapshot(snapshot))

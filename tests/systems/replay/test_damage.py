@@ -140,7 +140,7 @@ def test_nothing_that_is_lost_is_shown_or_taken_over(recorded):
 
 def test_a_damaged_save_is_not_recorded_over_by_its_own_continuation(recorded):
     path = stored(data := flipped(recorded[0], 9999))
-    with pytest.raises(ReplayError, match="it is damaged"):
+    with pytest.raises(ReplayError, match="will not be replaced"):
         replace(resume_setup(GAME, Replay(path), "numpy"), record=path).start()
     assert path.read_bytes() == data
 

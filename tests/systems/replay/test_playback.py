@@ -153,7 +153,8 @@ def test_a_save_from_before_a_change_of_tuning_continues_from_its_own_state(tmp_
 def test_a_finished_match_cannot_be_continued_and_is_not_harmed(tmp_path):
     game, path = toy.game(ends_at=20), tmp_path / "a"
     toy.record(path, 99, game)
-    before = path.read_bytes()
+    before, earlier = path.read_bytes(), tmp_path / "b"
+    earlier.write_bytes(before)
     with pytest.raises(ReplayError, match="the match is over"):
-        dataclasses.replace(resume_setup(game, Replay(path), "numpy"), record=path).start()
-    assert path.read_bytes() == before
+        dataclasses.replace(resume_setup(game, Replay(path), "numpy"), record=earlier).start()
+    assert path.read_bytes() == earlier.read_bytes() == before
