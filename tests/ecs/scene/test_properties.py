@@ -47,7 +47,7 @@ class Packet(tw.Node2D):
     beam: Annotated[tuple[float, float], tw.Quantity("m", 1, 8)] = (2.0, 2.0)
     side: Literal["port", "starboard"] | None = None
     berth: Bollard | None = None
-    escort: "Ketch | None" = None
+    escort: "Yawl | None" = None
     foreign: "ImportedOnlyForTypeChecking" = None  # noqa: F821
     noted: Annotated[int, "a remark", []] = 0
     crew = 4
@@ -75,7 +75,7 @@ class Packet(tw.Node2D):
 Packet(crew=5)  # before the class that `escort` names
 
 
-class Ketch(Packet):
+class Yawl(Packet):
     speed: float = 9.0
 
 
@@ -83,11 +83,11 @@ class Ketch(Packet):
     ("kind", "name", "kinds", "default", "unit", "limits", "stored", "editable"),
     [
         (Packet, "speed", [float], 3.0, "m/s", "from 0 to 20 m/s", True, True),
-        (Ketch, "speed", [float], 9.0, "m/s", "from 0 to 20 m/s", True, True),
+        (Yawl, "speed", [float], 9.0, "m/s", "from 0 to 20 m/s", True, True),
         (Packet, "draught", [float, type(None)], None, "m", "from 0 to 9 m", True, True),
         (Packet, "beam", [tw.Vector2], (2, 2), "m", "from 1 to 8 m", True, True),
         (Packet, "side", [Literal, type(None)], None, "", "", True, True),
-        (Packet, "escort", [Ketch, type(None)], None, "", "", True, True),
+        (Packet, "escort", [Yawl, type(None)], None, "", "", True, True),
         (Packet, "foreign", [Any], None, "", "", True, True),
         (Packet, "noted", [int], 0, "", "", True, True),
         (Packet, "crew", [int], 4, "", "", True, True),
@@ -121,17 +121,17 @@ def test_a_description(kind, name, kinds, default, unit, limits, stored, editabl
 
 
 def test_properties_come_base_first_without_methods_signals_or_private_names():
-    found = node_properties(Ketch)
+    found = node_properties(Yawl)
     assert list(dict.fromkeys(info.owner for info in found.values())) == [tw.Node, tw.Node2D, Packet]
     assert found.keys().isdisjoint({"sail", "docked", "_trim"})
     assert not found["LIMIT"].editable
 
 
 def test_help_comes_from_docstrings_and_is_inherited():
-    assert property_info(Ketch, "speed").help == "At full power.\n\nLess in a swell."
-    assert property_info(Ketch, "trim").help == "By the stern."
-    assert property_info(Ketch, "rotation").help == "Radians, counter-clockwise."
-    assert property_info(Ketch, "crew").help == ""
+    assert property_info(Yawl, "speed").help == "At full power.\n\nLess in a swell."
+    assert property_info(Yawl, "trim").help == "By the stern."
+    assert property_info(Yawl, "rotation").help == "Radians, counter-clockwise."
+    assert property_info(Yawl, "crew").help == ""
     assert property_info(type("Sourceless", (), {"speed": 1}), "speed").help == ""
 
 
