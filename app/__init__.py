@@ -1,6 +1,6 @@
 """Tidewright: a Godot-style 2D game engine in which water is real physics.
 
-The public API is what `__all__` lists, with the members that docs/api.md gives.
+The public API is what `__all__` lists, with the members that docs/reference/api.md gives.
 Importing it loads no graphics.
 """
 

@@ -1,4 +1,4 @@
-"""The kit for turn-based games; see docs/turns.md."""
+"""The kit for turn-based games; see docs/making/turns.md."""
 
 from tidewright.systems.turns.bots import Bot, Thinking, play_out
 from tidewright.systems.turns.dice import Dice

@@ -1,4 +1,4 @@
-"""Draws the plots and prints the errors of docs/water.md: `python run.py bench water_plots`.
+"""Draws the plots and prints the errors of docs/reference/water.md: `python run.py bench water_plots`.
 
 The cases are the tests' own.
 """

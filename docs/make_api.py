@@ -1,4 +1,4 @@
-"""Writes docs/api.md from the docstrings of the public names: `.venv/bin/python docs/make_api.py`."""
+"""Writes docs/reference/api.md from the public names' docstrings: `.venv/bin/python docs/make_api.py`."""
 
 import ast
 import functools
@@ -14,11 +14,11 @@ from tidewright.systems.animation.tweeners import PropertyTweener, Tweener
 from tidewright.systems.water.node import WaterReading
 from tidewright.systems.water.solver.sampling import WaterSample
 
-PAGE = Path(__file__).with_name("api.md")
+PAGE = Path(__file__).parent / "reference" / "api.md"
 INTRODUCTION = """# API reference
 
 Every name here is in `tidewright`, and **only what this page lists is public**. [Later releases keep
-it](shipping.md#what-later-releases-keep). `docs/make_api.py` makes the page from the docstrings.
+it](../making/shipping.md#what-later-releases-keep). `docs/make_api.py` makes the page from the docstrings.
 
 A `Point` is any pair of numbers, such as a `Vector2`. A `ColorLike` is a `Color`, `"#rrggbb[aa]"`, or
 three or four numbers. A `Plugin` is a function that takes a tree.

@@ -1,4 +1,4 @@
-"""Enforces the layers of docs/architecture.md. `python run.py lint` runs it."""
+"""Enforces the layers of docs/engine/architecture.md. `python run.py lint` runs it."""
 
 import ast
 import graphlib

@@ -95,7 +95,7 @@ class Game:
     seat_icons: Sequence[str] = ()
     """A picture for each seat."""
     rulebook: str = ""
-    """A Markdown file in `folder`; see docs/shell.md."""
+    """A Markdown file in `folder`; see docs/playing/shell.md."""
     tutorial: Tutorial | None = None
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Makes a `Game` of a project folder or a one-file script. docs/projects.md describes both."""
+"""Makes a `Game` of a project folder or a one-file script. docs/making/projects.md describes both."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The player's settings, and the TOML file that keeps them. docs/shell.md gives its format."""
+"""The player's settings, and the TOML file that keeps them. docs/playing/shell.md gives its format."""
 
 from __future__ import annotations
 

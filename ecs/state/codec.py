@@ -1,7 +1,7 @@
 """Turns values into JSON data and a list of arrays, and back. It never pickles.
 
 Null, booleans, integers, finite floats and text stand for themselves. Everything else is a list whose
-first item says what it is; docs/replay-format.md has the table.
+first item says what it is; docs/reference/replay-format.md has the table.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Reads a map file, and refuses one that could not be played. docs/campus.md gives the format."""
+"""Reads a map file, and refuses one that could not be played. docs/playing/campus.md gives the format."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What host and guest say to each other. See docs/network.md."""
+"""What host and guest say to each other. See docs/playing/network.md."""
 
 from __future__ import annotations
 

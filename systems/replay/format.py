@@ -1,4 +1,4 @@
-"""The bytes of a replay: a signature, a version, then checksummed chunks. See docs/replay-format.md."""
+"""The bytes of a replay: a signature, a version, then chunks. See docs/reference/replay-format.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md word for word. Comments in the page say where each block of code goes."""
+"""Follows docs/making/tutorial.md word for word. Comments in the page say where each block of code goes."""
 
 import re
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.desktop import Desktop
 
-PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
+PAGE = Path(__file__).parents[2] / "docs" / "making" / "tutorial.md"
 BLOCK = re.compile(r"(?:<!-- (\w+) (\S+)(?: after (.+?))? -->\n)?```(\w+)\n(.*?)```", re.DOTALL)
 
 

@@ -50,7 +50,7 @@ def need(*programs):
     if sys.platform != "linux":
         pytest.skip("Linux imitates the other machines")
     if missing := [name for name in programs if not shutil.which(name)]:
-        pytest.fail(f"Install {' and '.join(missing)}: see docs/checks.md.", pytrace=False)
+        pytest.fail(f"Install {' and '.join(missing)}: see docs/engine/checks.md.", pytrace=False)
 
 
 def create(folder, version, platform=None):

@@ -36,8 +36,8 @@ def test_the_suite_passes_under_wine(windows, folder):
     python, _ = windows
     # faulthandler would print an access violation that pyglet's search for speakers handles.
     reasons = check_suite(python, folder / "report.xml", "-p", "no:faulthandler")
-    page = (ROOT / "docs" / "checks.md").read_text("utf-8")
+    page = (ROOT / "docs" / "engine" / "checks.md").read_text("utf-8")
     table = page.split("### What does not run under Wine")[1].split("\n#")[0]
     listed = [row.split("|")[2].strip() for row in table.splitlines() if row.startswith("| `")]
     unlisted = [reason for reason in reasons if not any(one in reason for one in listed)]
-    assert not unlisted, "docs/checks.md must list these reasons"
+    assert not unlisted, "docs/engine/checks.md must list these reasons"

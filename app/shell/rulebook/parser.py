@@ -1,4 +1,4 @@
-"""Reads a rulebook, which is a small subset of Markdown. docs/shell.md describes it."""
+"""Reads a rulebook, which is a small subset of Markdown. docs/playing/shell.md describes it."""
 
 from __future__ import annotations
 

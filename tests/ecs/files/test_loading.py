@@ -12,7 +12,7 @@ from tidewright.ecs.files.packed import document_of
 from tidewright.ecs.scene.internal import walk
 from tidewright.ecs.world import registry
 
-MANUAL = Path(__file__).parents[3] / "docs" / "scene-files.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "reference" / "scene-files.md"
 
 
 @pytest.fixture

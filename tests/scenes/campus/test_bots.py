@@ -1,4 +1,4 @@
-"""What the bots see, and how they fare. The slow tests print the figures in docs/balance.md."""
+"""What the bots see, and how they fare. The slow tests print the figures in docs/engine/balance.md."""
 
 import statistics
 from collections import Counter

@@ -15,7 +15,7 @@ NUMBER = r"\s*(-?[\d.]+)\s*"
 
 
 def test_no_smoothstep_is_written_with_its_edges_reversed():
-    files = [*(ROOT / "shaders").rglob("*.glsl"), *(ROOT / "scenes").rglob("*.glsl"), *ROOT.glob("docs/*.md")]
+    files = [*ROOT.glob("shaders/**/*.glsl"), *ROOT.glob("scenes/**/*.glsl"), *ROOT.glob("docs/*/*.md")]
     calls = [
         (file.name, float(low), float(high))
         for file in files

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs" / "making"
 
 
 @pytest.mark.parametrize("page", ["ui.md", "input.md"])
