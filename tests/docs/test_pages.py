@@ -42,3 +42,9 @@ def test_a_pages_python_runs_from_top_to_bottom(name):
     assert names["tree"].tick > 0
     names["tree"].close()
     assert esper.current_world == "default"
+
+
+def test_the_index_lists_every_page():
+    index = (ROOT / "docs" / "README.md").read_text(encoding="utf-8")
+    pages = [page.relative_to(ROOT / "docs").as_posix() for page in ROOT.glob("docs/*/*.md")]
+    assert pages and [page for page in pages if f"]({page})" not in index] == []
