@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from tidewright.ecs.scene.internal import tree_order
@@ -12,16 +13,12 @@ from tidewright.ecs.world import guard
 if TYPE_CHECKING:
     from tidewright.ecs.scene.tree import Tree
 
-_PRIORITIES: dict[str, Callable[[Node], int]] = {
-    "_process": lambda node: node.process_priority,
-    "_physics_process": lambda node: node.process_physics_priority,
-}
-
 
 class NodeSets:
     """Sets of nodes by key. They are read in tree order, and sorted only after a change."""
 
-    def __init__(self, priorities: Mapping[str, Callable[[Node], int]]) -> None:
+    def __init__(self, **priorities: str) -> None:
+        """`priorities` names, for some keys, a property that counts before tree order."""
         self._members: dict[str, dict[Node, None]] = {}
         self._sorted: dict[str, list[Node]] = {}
         self._priorities = priorities
@@ -45,8 +42,10 @@ class NodeSets:
         if key not in self._members:
             return []
         if key not in self._sorted:
-            priority = self._priorities.get(key, lambda node: 0)
-            self._sorted[key] = sorted(self._members[key], key=lambda one: (priority(one), tree_order(one)))
+            nodes = sorted(self._members[key], key=tree_order)
+            if key in self._priorities:
+                nodes.sort(key=attrgetter(self._priorities[key]))
+            self._sorted[key] = nodes
         return self._sorted[key]
 
 
@@ -54,14 +53,15 @@ class NodeIndex:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.nodes: dict[int, Node] = {}
-        self.groups = NodeSets({})
-        self.callbacks = NodeSets(_PRIORITIES)
+        self.groups = NodeSets()
+        self.callbacks = NodeSets(_process="process_priority", _physics_process="process_physics_priority")
         """By the callbacks that they define. A system may list its own nodes here, under a key of its own."""
         self.revision = 0
         """Changes whenever the drawing order may have."""
         self.input_handled = False
 
     def add(self, node: Node) -> None:
+        self._tree.world.store.attach(node._entity, node, alias=Node)
         self.nodes[node._entity] = node
         for callback in node._callbacks:
             self.callbacks.add(callback, node)

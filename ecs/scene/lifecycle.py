@@ -143,7 +143,9 @@ def attach(node: Node, tree: Tree, entity: int) -> None:
     for component in node._components.values():
         tree.world.store.attach(entity, component)
     node._components = tree.world.store.records()[entity]
-    tree._add_node(node)
+    tree.index.add(node)
+    while node._waiting_calls:
+        tree.deferred.add(node._waiting_calls.pop(0), cosmetic=node._in_cosmetic)
 
 
 def make_ready(node: Node) -> None:

@@ -103,15 +103,12 @@ class Node(Receiver):
             )
         cls._transient = registry.take_transient_fields(cls)
         cls._callbacks = tuple(n for n in CALLBACKS if getattr(cls, n, None) is not getattr(Node, n, None))
-        cls._requires = tuple(
-            dict.fromkeys(kind for base in reversed(cls.__mro__) for kind in vars(base).get("_requires", ()))
-        )
+        required = (kind for base in reversed(cls.__mro__) for kind in vars(base).get("_requires", ()))
+        cls._requires = tuple(dict.fromkeys(required))
         annotated = class_values.annotations_of(cls.__mro__)
-        cls._mutable_defaults = tuple(
-            name
-            for name, annotation in annotated.items()
-            if isinstance(getattr(cls, name, None), list | dict | set) and "ClassVar" not in str(annotation)
-        )
+        fields = (name for name, annotation in annotated.items() if "ClassVar" not in str(annotation))
+        mutable = (name for name in fields if isinstance(getattr(cls, name, None), list | dict | set))
+        cls._mutable_defaults = tuple(mutable)
         class_values.prepare(cls)
         registry.register(cls, saved_as, version, formerly)
 
@@ -146,8 +143,7 @@ class Node(Receiver):
         kind: type = type(self)
         for key, value in properties.items():
             if key not in (known := property_names(kind)):
-                hint = suggestion(key, known)
-                raise InvalidValueError(f"{type(self).__name__} has no property {key!r}.{hint}")
+                raise InvalidValueError(f"{kind.__name__} has no property {key!r}.{suggestion(key, known)}")
             setattr(self, key, value)
         self._groups.update([groups] if isinstance(groups, str) else groups)
         for child in children:
@@ -327,15 +323,11 @@ class Node(Receiver):
         return node.process_mode not in (ProcessMode.DISABLED, ProcessMode.WHEN_PAUSED)
 
     def set_physics_process(self, enabled: bool) -> None:
-        self._enable("_physics_process", enabled)
+        check_writable(self)
+        (self._silenced.discard if enabled else self._silenced.add)("_physics_process")
 
     def set_process(self, enabled: bool) -> None:
-        self._enable("_process", enabled)
-
-    def _enable(self, callback: str, enabled: bool) -> None:
-        if callback != "_process":
-            check_writable(self)
-        (self._silenced.discard if enabled else self._silenced.add)(callback)
+        (self._silenced.discard if enabled else self._silenced.add)("_process")
 
     def add_to_group(self, group: str) -> None:
         check_writable(self)

@@ -22,7 +22,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, overload
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.units import Quantity, range_text
 from tidewright.ecs.scene.value_types import ANY, ValueType, declared_type, value_type
-from tidewright.ecs.world.component import NAMES, Column, Get, Set
+from tidewright.ecs.world.component import Column, Get, Set
 
 if TYPE_CHECKING:
     from tidewright.ecs.scene.node import Node
@@ -67,7 +67,7 @@ class PropertyInfo:
         """`dataclasses.MISSING` if it has none, or only a getter knows."""
         kind: Any = self._kind
         if column := _column_of(self._member):
-            return _column_default(column)
+            return column.default_as_read
         if field := _dataclass_fields(kind).get(self.name):
             return field.default if field.default_factory is MISSING else field.default_factory()
         if is_named_tuple(kind):
@@ -109,7 +109,7 @@ class PropertyInfo:
             member = vars(base).get(self.name)
             if column := _column_of(member):
                 limits = (member.low, member.high) if isinstance(member, Forwarded) else ()
-                held = _type_of(_column_default(column))
+                held = _type_of(column.default_as_read)
                 yield dataclasses.replace(held, quantity=Quantity(column.unit, *limits))
             elif isinstance(member, property):
                 taken = [one for key, one in _annotations(member.fset).items() if key not in _NOT_VALUES]
@@ -177,12 +177,6 @@ def _dataclass_fields(kind: type) -> dict[str, dataclasses.Field[Any]]:
 
 def _column_of(member: object) -> Column[Any, Any] | None:
     return member.field if isinstance(member, Forwarded) else member if isinstance(member, Column) else None
-
-
-def _column_default(column: Column[Any, Any]) -> Any:
-    if column.shape:
-        return tuple.__new__(column.kind, column.default)
-    return NAMES.texts[column.default] if column.kind is str else column.default
 
 
 def _type_of(default: object) -> ValueType:

@@ -43,6 +43,7 @@ class Connection:
 
     def __post_init__(self) -> None:
         self.receiver = receiver_of(self.callback)
+        self.function: Any = getattr(self.callback, "func", self.callback)  # without a partial's arguments
 
     @property
     def alive(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 from tidewright.ecs.scene import lifecycle
 from tidewright.ecs.scene.cosmetic_writes import CosmeticWrites
@@ -15,7 +15,7 @@ from tidewright.ecs.scene.system import Plugin, System
 from tidewright.ecs.world import guard, missing_fields
 from tidewright.ecs.world.errors import InvalidValueError, StateError
 from tidewright.ecs.world.random import RandomNumberGenerator, Stream
-from tidewright.ecs.world.schedule import TICK_RATE, Processor, S, Schedule, Stage
+from tidewright.ecs.world.schedule import TICK_RATE, Processor, S, Stage
 from tidewright.ecs.world.store import active_name
 from tidewright.ecs.world.transform import move, remember_poses
 from tidewright.ecs.world.world import World
@@ -75,7 +75,6 @@ class Tree:
         """Which class a saved name means here, since two games may use the same name."""
         self.known_by_path: frozenset[str] = frozenset()
         """Nodes that a restore keeps under any number, as its states are from an earlier version."""
-        self._schedule = Schedule(self.world.store)
         self._next_scene: Node | None = None
         self.world.store.free_node_of = self._free_node_of
         open_trees[self.world.store.name] = self
@@ -104,7 +103,7 @@ class Tree:
         try:
             for _ in range(ticks):
                 remember_poses(self.world)
-                self._schedule.run(self.time_scale / TICK_RATE)
+                self.world.store.run_systems(self.time_scale / TICK_RATE)
         except AttributeError as error:
             missing_fields.explain(error)
             raise
@@ -158,7 +157,9 @@ class Tree:
         """Run a `System`, or any esper processor, each tick: at `stage`, or else its own."""
         if isinstance(system, type):
             raise InvalidValueError(f"Pass a system, not its class: write {system.__name__}().")
-        self._schedule.add(system, stage or getattr(system, "stage", Stage.GAME))
+        if self.world.store.system(type(system)) is not None:
+            raise InvalidValueError(f"This tree already has a {type(system).__name__}.")
+        self.world.store.add_system(system, stage or getattr(system, "stage", Stage.GAME))
         if isinstance(system, System):
             system.tree, system.world = self, self.world
         if self.stepping:
@@ -166,14 +167,16 @@ class Tree:
         return system
 
     def remove_system(self, kind: type[Processor]) -> None:
-        self._schedule.remove(kind)
+        self.world.store.remove_system(type(self.get_system(kind)))
 
     def get_system(self, kind: type[S]) -> S:
-        return self._schedule.get(kind)
+        if (system := self.world.store.system(kind)) is None:
+            raise InvalidValueError(f"This tree has no {kind.__name__}.")
+        return cast(S, system)
 
     def get_systems(self) -> list[Processor]:
         """All systems, in the order in which they run."""
-        return self._schedule.systems()
+        return self.world.store.systems()
 
     # Nodes.
 
@@ -240,12 +243,6 @@ class Tree:
         self.close()
 
     # The machinery behind the above.
-
-    def _add_node(self, node: Node) -> None:
-        self.world.store.attach(node._entity, node, alias=Node)
-        self.index.add(node)
-        while node._waiting_calls:
-            self.deferred.add(node._waiting_calls.pop(0), cosmetic=node._in_cosmetic)
 
     def _free_node_of(self, entity: int) -> bool:
         if node := self.index.nodes.get(entity):

@@ -147,11 +147,9 @@ def value_type(annotation: Any, variables: Mapping[Any, ValueType] | None = None
     return ValueType(annotation, Union if kind is types.UnionType else kind, arguments, variables)
 
 
+_ARRAY_LIKE = [one.annotation for one in value_type(ArrayLike).members if one.kind is not str]
 _SHORTHANDS = [
-    (
-        [one.annotation for one in value_type(ArrayLike).members if one.kind is not str],
-        value_type(np.ndarray),
-    ),
+    (_ARRAY_LIKE, value_type(np.ndarray)),
     ([one.annotation for one in value_type(ColorLike).members], value_type(Color)),
 ]
 

@@ -57,15 +57,13 @@ class _Class:
     def __init__(self, kind: type) -> None:
         values = _class_values(kind)
         self._kind, self._fingerprints, self._members = kind, _fingerprints(values), list(vars(kind).values())
-        self._changeable = {name: value for name, value in values.items() if not is_fixed(value)}
+        self._changeable = [(name, value) for name, value in values.items() if not is_fixed(value)]
 
     def changed(self) -> list[str]:
         members = vars(self._kind).values()
         same = len(members) == len(self._members) and all(map(operator.is_, members, self._members))
         if same and not issubclass(self._kind, Enum):
-            return [
-                name for name, one in self._changeable.items() if fingerprint(one) != self._fingerprints[name]
-            ]
+            return [name for name, one in self._changeable if fingerprint(one) != self._fingerprints[name]]
         return _changed(self._fingerprints, _class_values(self._kind))
 
 

@@ -94,21 +94,16 @@ def prepare(cls: type) -> None:
         annotations = annotations_of(base.__mro__[::-1])
         copied_at_once = vars(base).get("_mutable_defaults", ())
         for name, value in list(vars(base).items()):
+            constant = name.isupper() or name.startswith("__") or "ClassVar" in str(annotations.get(name))
             if type(value) is functools.cached_property:
                 value.__class__ = TickCached
-            elif is_mutable(value) and not (
-                name in copied_at_once or _is_constant(name, annotations.get(name))
-            ):
+            elif is_mutable(value) and name not in copied_at_once and not constant:
                 setattr(base, name, Default(name, value))
 
 
 def annotations_of(classes: Iterable[type]) -> dict[str, Any]:
     """Unevaluated. Where a name repeats, the last class has it."""
     return {name: hint for one in classes for name, hint in inspect.get_annotations(one).items()}
-
-
-def _is_constant(name: str, annotation: object) -> bool:
-    return name.isupper() or name.startswith("__") or "ClassVar" in str(annotation)
 
 
 def make_dataclass(cls: type) -> None:
@@ -120,10 +115,8 @@ def make_dataclass(cls: type) -> None:
     prepare(cls)
 
 
-def own_fields(
-    holder: object, unchanged: list[tuple[object, str, list[Any]]] | None = None
-) -> dict[str, Any]:
-    """What there is to save. Copies that are left out go in `unchanged`, with their mutable parts."""
+def own_fields(holder: object, unchanged: list[Any] | None = None) -> dict[str, Any]:
+    """What there is to save. Copies that are left out go in `unchanged`: holder, name and mutable parts."""
     fields = attributes(holder)
     for name in registry.transient_fields(type(holder)):
         fields.pop(name, None)

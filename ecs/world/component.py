@@ -41,12 +41,8 @@ class Component:
         cls._transient = registry.take_transient_fields(cls)
         annotated = annotations_of(cls.__mro__)
         for name, value in vars(cls).items():
-            if (
-                name.islower()
-                and name[0] != "_"
-                and name not in annotated
-                and type(value) in (bool, int, float, str)
-            ):
+            like_a_field = name.islower() and name[0] != "_" and type(value) in (bool, int, float, str)
+            if like_a_field and name not in annotated:
                 raise InvalidValueError(
                     f"In {cls.__name__}, give the field a type: `{name}: {type(value).__name__} = {value!r}`."
                 )
@@ -90,6 +86,7 @@ class Column(Generic[Get, Set]):
         self.shape: tuple[int, ...] = (len(default),) if isinstance(default, tuple) else ()
         self.dtype: type = {bool: np.bool_, int: np.int64, str: np.int32}.get(self.kind, np.float64)
         self.default = self.stored(default)
+        self.default_as_read: Any = tuple.__new__(self.kind, self.default) if self.shape else default
 
     def __set_name__(self, owner: type[DenseComponent], name: str) -> None:
         self.owner, self.name = owner, name

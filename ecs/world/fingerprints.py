@@ -31,7 +31,7 @@ def is_mutable(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.flags.writeable
     if registry.registration(type(value)) and is_dataclass(value):
-        return not (_is_frozen(type(value)) or owner_of(value))
+        return not (is_frozen(type(value)) or owner_of(value))
     return isinstance(value, _CONTAINERS)
 
 
@@ -71,7 +71,7 @@ def fingerprint(value: Any, parts: list[Any] | None = None) -> list[Any]:
         if kind in ATOMS:
             marks.append(marshal.dumps(one, 2))  # tells 1 from 1.0, and NaN equals itself
             continue
-        if not (isinstance(one, tuple | frozenset | np.generic) or _is_frozen(kind)):
+        if not (isinstance(one, tuple | frozenset | np.generic) or is_frozen(kind)):
             if id(one) in seen:
                 marks.append(seen[id(one)])
                 continue
@@ -105,7 +105,7 @@ def atoms_of(value: Any) -> Iterator[Any]:
             stack += _items(one) or ()
 
 
-def _is_frozen(kind: type) -> bool:
+def is_frozen(kind: type) -> bool:
     return is_dataclass(kind) and kind.__dataclass_params__.frozen  # type: ignore[attr-defined]
 
 

@@ -1,4 +1,4 @@
-"""The engine's interface to a world: esper's records and the dense tables, kept in step."""
+"""The engine's interface to a world: esper's records and systems, and the dense tables, kept in step."""
 
 from __future__ import annotations
 
@@ -124,6 +124,28 @@ class Store:
             esper._dead_entities.clear()
             self.delete([one for one in due if one in esper._entities and not self.free_node_of(one)])
         self.tables.compact()
+
+    def systems(self) -> list[esper.Processor]:
+        self.activate()
+        return list(esper._processors)
+
+    def system(self, kind: type[esper.Processor]) -> esper.Processor | None:
+        self.activate()
+        return esper.get_processor(kind)
+
+    def add_system(self, system: esper.Processor, stage: int) -> None:
+        self.activate()
+        esper.add_processor(system, priority=-stage)
+        self.changes.add_system(system)
+
+    def remove_system(self, kind: type[esper.Processor]) -> None:
+        self.activate()
+        esper.remove_processor(kind)
+        self.changes.remove_system(kind)
+
+    def run_systems(self, delta: float) -> None:
+        self.activate()
+        esper.process(delta)
 
     def close(self) -> None:
         if esper.current_world == self.name:

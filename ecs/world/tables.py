@@ -140,6 +140,10 @@ def as_rows(mask: NDArray[np.bool_], first: int = 0) -> Rows:
     return slice(int(rows[0]), int(rows[-1]) + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
 
 
+def _not_in_view(field: Column[Any, Any]) -> InvalidValueError:
+    return InvalidValueError(f"This view has no {field.owner.__name__}; add it to world.view(...).")
+
+
 class View:
     """The columns of the entities that match a query, in order of creation.
 
@@ -156,15 +160,10 @@ class View:
     def __len__(self) -> int:
         return len(self.entities)
 
-    def _array(self, field: Column[Any, Any]) -> NDArray[Any]:
-        if field.owner not in self._kinds:
-            raise InvalidValueError(f"This view has no {field.owner.__name__}; add it to world.view(...).")
-        return self._tables.table(field.owner).arrays[field.name]
-
     def __getitem__(self, field: Column[Any, Any]) -> NDArray[Any]:
-        array, rows = self._tables.arrays.get(field), self._rows
-        if array is None or field.owner not in self._kinds:
-            array = self._array(field)
+        if field.owner not in self._kinds:
+            raise _not_in_view(field)
+        array, rows = self._tables.arrays[field], self._rows
         if not isinstance(rows, slice):
             return array.take(rows, 0)
         return array[rows].copy() if guard.reason else array[rows]
@@ -174,10 +173,9 @@ class View:
             guard.refuse(f"{field.owner.__name__}.{field.name}")
         if field.kind is str and np.asarray(values).dtype.kind == "U":
             values = np.vectorize(NAMES.number, otypes=[np.int32])(values)
-        array = self._tables.arrays.get(field)
-        if array is None or field.owner not in self._kinds:
-            array = self._array(field)
-        array[self._rows] = values
+        if field.owner not in self._kinds:
+            raise _not_in_view(field)
+        self._tables.arrays[field][self._rows] = values
 
     def where(self, mask: NDArray[np.bool_]) -> View:
         """The part of this view where `mask` is true."""

@@ -39,12 +39,8 @@ class Velocity(DenseComponent):
 
 
 # For the engine's other folders. Authors do not see these columns.
-LAST_POSITION, LAST_ROTATION, HAS_LAST = (
-    Transform._last_position,
-    Transform._last_rotation,
-    Transform._has_last,
-)
-PARENT, MOVED_ELSEWHERE = Transform._parent, Velocity._moved_elsewhere
+LAST_POSITION, LAST_ROTATION = Transform._last_position, Transform._last_rotation
+HAS_LAST, PARENT, MOVED_ELSEWHERE = Transform._has_last, Transform._parent, Velocity._moved_elsewhere
 
 
 def move(world: World, delta: float) -> None:
