@@ -5,11 +5,11 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
-from tidewright.ecs.files import instances
 from tidewright.ecs.files.document import NODE_KEYS, Document, Entry
 from tidewright.ecs.files.packed import name_of
 from tidewright.ecs.files.values import (
@@ -28,27 +28,18 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.properties import PropertyInfo, node_properties
 from tidewright.ecs.scene.signal import BoundSignal, Signal, live_connections
 from tidewright.ecs.world.errors import TidewrightError, suggestion
+from tidewright.ecs.world.fingerprints import is_frozen
 from tidewright.ecs.world.registry import transient_fields
+
+documents: WeakKeyDictionary[Node, Document] = WeakKeyDictionary()
+"""For the root of each instance."""
+laid_out: WeakKeyDictionary[Node, set[str]] = WeakKeyDictionary()
+"""The transient properties that a scene file set."""
 
 
 def build(document: Document) -> Node:
-    """Each file's builder yields the instances that it needs, so no depth of them can overflow the stack."""
-    builders: dict[Document, _Builder] = {}
-    stack = [_Builder(document).run()]
-    made: Any = None
-    while stack:
-        try:
-            inner = stack[-1].send(made)
-        except StopIteration as end:
-            stack.pop()
-            made = end.value
-        else:
-            if inner not in builders:
-                builders[inner] = _Builder(inner)
-            stack.append(builders[inner].run())
-            made = None
-    root: Node = made
-    return root
+    builder_of = functools.cache(_Builder)  # a file may be instanced thousands of times
+    return builder_of(document).run(builder_of)
 
 
 @contextmanager
@@ -86,7 +77,7 @@ def set_property(reader: Reader, node: Node, key: str, raw: Any) -> None:
         raise BadValueError(f"{kind.__name__} has no such property.{suggestion(key, [*known, *NODE_KEYS])}")
     setattr(node, key, reader.read_property(raw, known[key]))
     if key in transient_fields(type(node)):
-        instances.laid_out.setdefault(node, set()).add(key)
+        laid_out.setdefault(node, set()).add(key)
 
 
 def set_component(reader: Reader, node: Node, name: str, raw: Any) -> None:
@@ -100,7 +91,7 @@ def set_component(reader: Reader, node: Node, name: str, raw: Any) -> None:
     fields = reader.fields(kind, raw)
     if isinstance(component, tuple):
         node.add_component(component._replace(**fields))  # type: ignore[attr-defined]
-    elif dataclasses.is_dataclass(kind) and component.__dataclass_params__.frozen:
+    elif is_frozen(kind):
         node.add_component(dataclasses.replace(component, **fields))
     else:
         for key, value in fields.items():
@@ -112,12 +103,13 @@ class _Builder:
         self.document, self.name = document, name_of(document.source.path)
         self.reader = Reader(document.source.path)
 
-    def run(self) -> Generator[Document, Node, Node]:
+    def run(self, builder_of: Callable[[Document], _Builder]) -> Node:
         nodes: list[tuple[Entry, Node]] = []
         waiting: list[tuple[Entry, str, Node, Callable[[], None]]] = []
         self.reader.holder = None
         for entry in self.document.source.nodes:
-            instance = (yield self.document.instances[entry.instance]) if entry.instance else None
+            inner = self.document.instances[entry.instance] if entry.instance else None
+            instance = builder_of(inner).run(builder_of) if inner else None
             node = self._place(entry, nodes[0][1] if nodes else None, instance)
             nodes.append((entry, node))
             self._strip(entry, node)
@@ -129,7 +121,7 @@ class _Builder:
                 except NotYetError:
                     waiting.append((entry, key, node, assign))
         root = nodes[0][1]
-        root.scene_file_path, instances.documents[root] = self.name, self.document
+        root.scene_file_path, documents[root] = self.name, self.document
         for entry, node in nodes:
             if "child_order" in entry.keys:
                 self._order(entry, node)
@@ -179,13 +171,12 @@ class _Builder:
 
     def _strip(self, entry: Entry, node: Node) -> None:
         for what, names in entry.keys.get("without", {}).items():
+            known = groups_of(node) if what == "groups" else children_by_name(node)
             for name in names:
                 with _blaming(entry, f"without.{what}"):
                     if what == "components":
                         node.remove_component(self.reader.types.find(name))
-                    elif name not in (
-                        known := groups_of(node) if what == "groups" else children_by_name(node)
-                    ):
+                    elif name not in known:
                         raise BadValueError(f"{name!r} is not among its {what}.{suggestion(name, known)}")
                     elif what == "groups":
                         node.remove_from_group(name)
@@ -193,12 +184,11 @@ class _Builder:
                         children_by_name(node)[name].free()
 
     def _order(self, entry: Entry, node: Node) -> None:
+        children = children_by_name(node)
         for name in entry.keys["child_order"]:
-            if name not in children_by_name(node):
-                raise entry.error(
-                    "child_order", f"it has no child {name!r}.{suggestion(name, children_by_name(node))}"
-                )
-        first = [children_by_name(node)[name] for name in entry.keys["child_order"]]
+            if name not in children:
+                raise entry.error("child_order", f"it has no child {name!r}.{suggestion(name, children)}")
+        first = [children[name] for name in entry.keys["child_order"]]
         lifecycle.rank(node, list(dict.fromkeys([*first, *node.get_children()])))
 
     def _connect(self, entry: Entry, root: Node) -> None:
@@ -218,20 +208,15 @@ class _Builder:
             callback = functools.partial(method, *args, **keywords)
         signal: BoundSignal[*tuple[Any, ...]] = getattr(sender, keys["signal"])
         if keys.get("disconnect"):
-            found = [
-                one
-                for one in live_connections(signal)
-                if getattr(one.callback, "func", one.callback) == method
-            ]
+            found = [one for one in live_connections(signal) if one.function == method]
             if not found:
                 raise entry.error("disconnect", "there is no such connection.")
             for connection in found:
                 connection.ended = True
             return
+        one_shot, deferred = keys.get("one_shot", False), keys.get("deferred", False)
         with _blaming(entry, "method"):
-            signal.connect(
-                callback, one_shot=keys.get("one_shot", False), deferred=keys.get("deferred", False)
-            )
+            signal.connect(callback, one_shot=one_shot, deferred=deferred)
 
 
 def _no_parent(root: Node, parent: Node, step: str) -> str:

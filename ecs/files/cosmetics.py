@@ -10,13 +10,12 @@ import dataclasses
 import functools
 import types
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from tidewright.ecs.files import folders, instances
-from tidewright.ecs.files.builder import build
-from tidewright.ecs.files.document import Document, read_document
-from tidewright.ecs.files.packed import file_named
+from tidewright.ecs.files import builder, folders
+from tidewright.ecs.files.document import Document
+from tidewright.ecs.files.packed import document_named
 from tidewright.ecs.files.text import MAX_VALUE_NESTING, SceneError
 from tidewright.ecs.files.writer import path_between
 from tidewright.ecs.scene import lifecycle
@@ -30,11 +29,9 @@ from tidewright.ecs.scene.internal import (
     walk,
 )
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.scene.signal import Connection
+from tidewright.ecs.scene.rebuilding import discard
+from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.registry import transient_fields
-
-if TYPE_CHECKING:
-    from tidewright.ecs.scene.tree import Tree
 
 _declared: WeakKeyDictionary[Document, frozenset[str]] = WeakKeyDictionary()
 
@@ -51,19 +48,19 @@ def restore_cosmetic_nodes(tree: Tree, rebuilt: list[Node]) -> None:
     @functools.cache
     def named(name: str) -> Document | None:
         try:
-            return read_document(file_named(name, folders.folder_of(tree)))
+            return document_named(name, folders.folder_of(tree))
         except SceneError:  # a later version of the game has no such file, and the replay plays on without
             return None
 
     # Outermost first, since an outer file may override what an inner one declares.
     for owner in sorted(beneath, key=tree_order):
-        document = instances.documents.get(owner) or named(owner.scene_file_path)
+        document = builder.documents.get(owner) or named(owner.scene_file_path)
         if document is None:
             continue
-        instances.documents[owner] = document
+        builder.documents[owner] = document
         paths = {path_between(owner, node) for node in beneath[owner] if node in waiting}
         if paths and not paths.isdisjoint(_declared.get(document, paths)):
-            template = build(document)
+            template = builder.build(document)
             if document not in _declared:
                 _declared[document] = frozenset(path_between(template, node) for node in walk(template))
             _Transfer(template, owner, waiting).run()
@@ -74,7 +71,8 @@ def graft(template: Node, owner: Node, gained: list[Node]) -> None:
     _Transfer(template, owner, set(walk(owner)), gained).run()
 
 
-def _for_show(node: Node) -> bool:
+def under_cosmetic(node: Node) -> bool:
+    """Whether it or an ancestor is cosmetic. Unlike `in_cosmetic`, it works outside a tree."""
     return any(one.cosmetic for one in (node, *ancestors(node)))
 
 
@@ -84,7 +82,7 @@ class _Transfer:
         self.real: dict[Node, Node] = {template: owner}
         """For each node of the template, the one in the tree that it stands for."""
         self.fresh: set[Node] = set()
-        self.cosmetic = {node for node in walk(template) if _for_show(node)}
+        self.cosmetic = {node for node in walk(template) if under_cosmetic(node)}
         # No snapshot holds the gained nodes either.
         self.cosmetic.update(part for node in gained for part in walk(node))
         self.members = set(walk(template))
@@ -118,45 +116,40 @@ class _Transfer:
                 matched.append(child)
         declared = [self.real[child] for child in children if child in self.real]
         if rebuilt or not self.waiting.isdisjoint(declared):
-            _arrange(node, declared)
+            placed = set(declared)
+            others = [child for child in node.get_children() if not (child.cosmetic and child in placed)]
+            lifecycle.rank(node, with_cosmetic_followers(others, declared))
         return matched
 
     def _copy_fields(self, twin: Node, node: Node) -> None:
-        laid_out = instances.laid_out.get(twin, set())
+        laid_out = builder.laid_out.get(twin, set())
         if twin is not node and twin in self.fresh and laid_out:
-            instances.laid_out[node] = laid_out
+            builder.laid_out[node] = laid_out
         for name, value in list(vars(twin).items()):
-            held = self._nodes_in(value)
+            held: set[Node] = set()
+            mapped = self._mapped(value, held)
             unsaved = twin in self.cosmetic or name in transient_fields(type(node))
             if isinstance(value, Node) and value in self.cosmetic:
                 unsaved = True
             new = not self.fresh.isdisjoint(held) or (twin in self.fresh and (held or name in laid_out))
             if unsaved and new:
-                vars(node)[name] = self._mapped(value)
+                vars(node)[name] = mapped
         for component in components_of(twin).values() if twin is node else ():
             for name, value in list(getattr(component, "__dict__", {}).items()):
                 vars(component)[name] = self._mapped(value)
 
     def _copy_connections(self, twin: Node, node: Node) -> None:
         for signal, connections in list(connections_by_signal(twin).items()):
-            kept = (
-                []
-                if twin is node
-                else [one for one in connections_by_signal(node).get(signal, ()) if one.alive]
-            )
-            present = [getattr(one.callback, "func", one.callback) for one in kept]
+            existing = () if twin is node else connections_by_signal(node).get(signal, ())
+            kept = [one for one in existing if one.alive]
+            present = [one.function for one in kept]
             for one in connections:
                 ends = {twin, one.receiver}
                 if twin is node or (one.receiver in self.real and ends & self.fresh and ends & self.cosmetic):
-                    callback = self._mapped(one.callback)
-                    if one.alive and getattr(callback, "func", callback) not in present:
-                        kept.append(Connection(callback, one.one_shot, one.deferred, one.transient))
+                    copy = dataclasses.replace(one, callback=self._mapped(one.callback))
+                    if one.alive and copy.function not in present:
+                        kept.append(copy)
             connections_by_signal(node)[signal] = kept
-
-    def _nodes_in(self, value: Any) -> set[Node]:
-        found: set[Node] = set()
-        self._mapped(value, found)
-        return found
 
     def _mapped(self, value: Any, found: set[Node] | None = None, depth: int = 0) -> Any:
         """`value` with the template's nodes exchanged for the tree's; itself if it holds none."""
@@ -165,11 +158,7 @@ class _Transfer:
                 return value
             if found is not None:
                 found.add(value)
-            if value in self.real:
-                return self.real[value]
-            gone = Node(value.name)
-            gone.free()
-            return gone
+            return self.real[value] if value in self.real else discard(Node(value.name))
         parts = _parts(value) if depth < MAX_VALUE_NESTING else []
         mapped = [self._mapped(part, found, depth + 1) for part in parts]
         if all(new is old for new, old in zip(mapped, parts, strict=True)):
@@ -200,8 +189,8 @@ def _parts(value: Any) -> list[Any]:
     return []
 
 
-def cosmetic_followers(siblings: Iterable[Node]) -> dict[Node | None, list[Node]]:
-    """The cosmetic siblings that follow each simulated one. Those that come first follow None."""
+def with_cosmetic_followers(leaders: Iterable[Node], siblings: Iterable[Node]) -> list[Node]:
+    """`leaders`, each with the cosmetic nodes that follow it among `siblings`. Any that follow none lead."""
     followers: dict[Node | None, list[Node]] = {}
     leader = None
     for child in siblings:
@@ -209,15 +198,7 @@ def cosmetic_followers(siblings: Iterable[Node]) -> dict[Node | None, list[Node]
             followers.setdefault(leader, []).append(child)
         else:
             leader = child
-    return followers
-
-
-def _arrange(parent: Node, declared: list[Node]) -> None:
-    """Put each declared cosmetic child behind the sibling that it follows in the file."""
-    followers = cosmetic_followers(declared)
-    placed = {child for group in followers.values() for child in group}
     order = followers.get(None, [])
-    for child in parent.get_children():
-        if child not in placed:
-            order += [child, *followers.get(child, ())]
-    lifecycle.rank(parent, order)
+    for child in leaders:
+        order += [child, *followers.get(child, ())]
+    return order

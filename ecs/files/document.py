@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -137,11 +137,8 @@ class Source:
             if name not in self._located:
                 if "\0" in name:
                     raise entry.error("instance", f"{name!r} cannot name a file.")
-                self._located[name] = self.locate(name)
+                self._located[name] = (self.path.parent / name.replace("\\", "/")).resolve()
             entry.instance = self._located[name]
-
-    def locate(self, name: str) -> Path:
-        return (self.path.parent / name.replace("\\", "/")).resolve()
 
 
 def _read_connection(entry: Entry) -> None:
@@ -187,43 +184,34 @@ def _too_deep(path: Path) -> SceneError:
     return SceneError(f"{shown(path)}: the scene is nested deeper than the limit of {MAX_NESTING}.")
 
 
-@functools.lru_cache(maxsize=256)
-def _source(path: Path, data: bytes) -> Source:
-    return Source(path, data)
+_source = functools.lru_cache(maxsize=256)(Source)
 
 
 def read_document(path: Path, data: bytes | None = None) -> Document:
     """The scene at a resolved path, or the one that `data` would be if it were there."""
-    finished: dict[Path, Document] = {}
-    unfinished: dict[Path, tuple[Document, Iterator[Entry]]] = {}
+    return _read([path], text.read_bytes(path) if data is None else data, {})
 
-    def begin(path: Path, data: bytes) -> Document:
-        document = Document(_source(path, data))
-        unfinished[path] = document, iter(document.source.nodes)
-        return document
 
-    top = begin(path, text.read_bytes(path) if data is None else data)
-    while unfinished:
-        document, entries = unfinished[next(reversed(unfinished))]
-        entry = next((entry for entry in entries if entry.instance), None)
-        if entry is None or entry.instance is None:
-            document.measure()
-            finished[unfinished.popitem()[0]] = document
-        elif entry.instance in unfinished:
-            chain = [*unfinished, entry.instance]
-            cycle = " -> ".join(link.name for link in chain[chain.index(entry.instance) :])
+def _read(chain: list[Path], data: bytes, finished: dict[Path, Document]) -> Document:
+    """The last file of `chain`, in which each instances the next."""
+    document = Document(_source(chain[-1], data))
+    for entry in document.source.nodes:
+        if (file := entry.instance) is None:
+            continue
+        if file not in finished and file in chain:
+            cycle = " -> ".join(link.name for link in (*chain[chain.index(file) :], file))
             raise entry.error("instance", f"these scenes make a cycle: {cycle}.")
-        elif len(unfinished) > MAX_NESTING:
-            raise _too_deep(path)
-        elif entry.instance in finished:
-            document.instances[entry.instance] = finished[entry.instance]
-        else:
+        if len(chain) > MAX_NESTING:
+            raise _too_deep(chain[0])
+        if file not in finished:
             try:
-                inner = read_scene_bytes(entry.instance)
+                inner = read_scene_bytes(file)
             except SceneError as error:
                 raise entry.error("instance", error) from None
-            document.instances[entry.instance] = begin(entry.instance, inner)
-    return top
+            finished[file] = _read([*chain, file], inner, finished)
+        document.instances[file] = finished[file]
+    document.measure()
+    return document
 
 
 def read_scene_bytes(path: Path) -> bytes:

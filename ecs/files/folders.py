@@ -6,14 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakSet
 
+from tidewright.ecs.scene.tree import Tree, active_tree
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
-
-if TYPE_CHECKING:
-    from tidewright.ecs.scene.tree import Tree
 
 PROJECT_FILE = "project.toml"
 
@@ -30,15 +27,12 @@ class GameFolder:
 
 
 def folder_of(tree: Tree) -> Path:
-    return (
-        tree.world.resource(GameFolder).path.resolve() if tree.world.has_resource(GameFolder) else Path.cwd()
-    )
+    world = tree.world
+    return world.resource(GameFolder).path.resolve() if world.has_resource(GameFolder) else Path.cwd()
 
 
 def current_folder() -> Path:
     """That of the project being imported, or else of the running tree, or else the working folder."""
-    from tidewright.ecs.scene.tree import active_tree
-
     try:
         return _importing[-1] if _importing else folder_of(active_tree())
     except InvalidValueError:

@@ -42,7 +42,7 @@ class PackedScene:
 
 def document_of(scene: PackedScene) -> Document:
     if "_loaded" not in vars(scene):  # it came from a snapshot
-        vars(scene)["_loaded"] = read_document(file_named(scene.path, folders.current_folder()))
+        vars(scene)["_loaded"] = document_named(scene.path, folders.current_folder())
     document: Document = vars(scene)["_loaded"]
     return document
 
@@ -74,12 +74,12 @@ def name_of(file: Path) -> str:
     return name
 
 
-def file_named(name: str, folder: Path) -> Path:
+def document_named(name: str, folder: Path) -> Document:
     """The file that has this `scene_file_path`. The name may come from a stranger's replay."""
     for home in (folders.home_of(folder / folders.PROJECT_FILE), folder):
         file = (home / name).resolve()
         if file.is_relative_to(home) and file.is_file() and name_of(file) == name:
-            return file
+            return read_document(file)
     if name not in _files_by_name:
         raise SceneError(f"There is no scene file {name!r} in {folder}.")
-    return _files_by_name[name]
+    return read_document(_files_by_name[name])

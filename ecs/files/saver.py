@@ -13,11 +13,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from tidewright.ecs.files import folders, instances, text
+from tidewright.ecs.files import builder, folders, text
 from tidewright.ecs.files.builder import build, new_node, set_component, set_property, settable_properties
-from tidewright.ecs.files.document import FORMAT, MAX_NESTING, NODE_KEYS, Document, read_document
+from tidewright.ecs.files.document import FORMAT, MAX_NESTING, NODE_KEYS, read_document
 from tidewright.ecs.files.outputs import OutputKind
-from tidewright.ecs.files.packed import file_named
+from tidewright.ecs.files.packed import document_named
 from tidewright.ecs.files.text import SceneError, shown
 from tidewright.ecs.files.values import ARGUMENTS, KEYWORDS, BadValueError, blaming, is_record
 from tidewright.ecs.files.writer import OutsideError, Writer, path_between, relative_name
@@ -72,7 +72,7 @@ def save_scene(node: Node, path: str | Path) -> None:
 def laid_out_properties(node: Node) -> dict[str, ValueType]:
     """The types of the properties that describe a node. Computed ones come last."""
     kind: type = type(node)
-    from_file = instances.laid_out.get(node, ())
+    from_file = builder.laid_out.get(node, ())
     wanted = [info for info in settable_properties(kind).values() if info.stored or info.name in from_file]
     return {info.name: info.type for info in sorted(wanted, key=lambda info: info.computed)}
 
@@ -95,9 +95,8 @@ def connections_of(node: Node, root: Node, writer: Writer) -> Iterator[Table]:
             if one.receiver is None:
                 raise BadValueError(f"{signal} is connected to {one.callback!r}, which is no node's method.")
             if one.receiver in writer.members:
-                method: Any = getattr(one.callback, "func", one.callback)
                 table = {"from": path_between(root, node), "signal": signal}
-                table |= {"to": path_between(root, one.receiver), "method": method.__name__}
+                table |= {"to": path_between(root, one.receiver), "method": one.function.__name__}
                 options: Table = {"one_shot": one.one_shot, "deferred": one.deferred}
                 if isinstance(one.callback, functools.partial):
                     options["args"] = writer.write(list(one.callback.args), ARGUMENTS, root)
@@ -128,7 +127,7 @@ class _Saving:
         self.reader, self.types = self.writer.reader, self.writer.reader.types
         self.twins: dict[Node, Node] = {}
         self.tables: dict[Node, Table] = {}
-        self._documents: dict[Path, Document] = {}
+        self._read_document = functools.cache(read_document)
 
     def run(self) -> str:
         self._pair_nodes()
@@ -171,11 +170,10 @@ class _Saving:
                     self.tables[child] = self._heading(child)
                 else:
                     lifecycle.link(twin, self._new_twin(child))
-            if [children_by_name(twin)[name] for name in wanted] != twin.get_children():
+            twins = children_by_name(twin)
+            if [twins[name] for name in wanted] != twin.get_children():
                 self.tables[node]["child_order"] = list(wanted)
-            stack.extend(
-                (child, children_by_name(twin)[child.name], depth + 1) for child in reversed(children)
-            )
+            stack.extend((child, twins[child.name], depth + 1) for child in reversed(children))
 
     def _heading(self, node: Node) -> Table:
         if node is self.root or (parent := parent_of(node)) is self.root or parent is None:
@@ -188,19 +186,15 @@ class _Saving:
             if (base := self._base_of(node)) is None:
                 table["type"], twin = self.types.name_of(type(node)), new_node(type(node))
             else:
-                if base not in self._documents:
-                    self._documents[base] = read_document(base)
-                table["instance"], twin = relative_name(base, self.file), build(self._documents[base])
+                table["instance"], twin = relative_name(base, self.file), build(self._read_document(base))
         twin.name = node.name
         return twin
 
     def _base_of(self, node: Node) -> Path | None:
         """The file that a node instances. The root's own file is being replaced, so it has only its base."""
-        if not node.scene_file_path:
+        if not (name := node.scene_file_path):
             return None
-        document = instances.documents.get(node) or read_document(
-            file_named(node.scene_file_path, folders.current_folder())
-        )
+        document = builder.documents.get(node) or document_named(name, folders.current_folder())
         if node is not self.root:
             return document.source.path
         base = document.source.nodes[0].instance
@@ -237,7 +231,7 @@ class _Saving:
             (table.setdefault("properties", {}) if name in NODE_KEYS else table)[name] = raw
 
     def _groups(self, node: Node, twin: Node) -> None:
-        if added := own_groups(node) - twin._groups:
+        if added := own_groups(node) - groups_of(twin):
             self.tables[node]["groups"] = sorted(added)
         for group in sorted(own_groups(twin) - groups_of(node)):
             self._without(node, "groups", group)

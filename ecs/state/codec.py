@@ -14,7 +14,7 @@ import math
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,18 +23,17 @@ from tidewright.ecs.scene.internal import entity_of, is_simulated, name_of, tree
 from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.scene.properties import property_info
 from tidewright.ecs.scene.rebuilding import discard
+from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.class_values import drop_copies
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.component import DenseComponent, fields_of
 from tidewright.ecs.world.errors import StateError
+from tidewright.ecs.world.fingerprints import is_frozen
 from tidewright.ecs.world.handle import owner_of
 from tidewright.ecs.world.random import RandomNumberGenerator, Stream
 from tidewright.ecs.world.vector import Vector2
 from tidewright.ecs.world.views import Blocks, owner_of_memory
-
-if TYPE_CHECKING:
-    from tidewright.ecs.scene.tree import Tree
 
 NUMERIC_KINDS = "biuf"
 _TUPLES: dict[str, Any] = {"vector": Vector2, "color": Color}
@@ -79,17 +78,22 @@ class DataEncoder:
             raise UnsavableError(f'two classes are named {entry.name}. Give one saved_as="another name".')
         return [entry.name, entry.version]
 
-    def fields(self, fields: Mapping[str, Any], owner: object = None) -> dict[str, Any]:
-        """Values by name. With an `owner`, a failure is reported as that owner's."""
+    def fields(self, fields: Mapping[str, Any], *owners: object) -> dict[str, Any]:
+        """Values by name. A failure is reported as that of the `owners`, if any, innermost first."""
         result = {}
         for name in sorted(fields):
             try:
                 result[name] = self.value(fields[name])
             except UnsavableError as cause:
-                if owner is None:
+                if not owners:
                     raise
+                owner = " of ".join(map(str, owners))
                 raise StateError(f"Cannot save {name!r} of {owner}: {cause}") from None
         return result
+
+    def record(self, record: object, *owners: object) -> dict[str, Any]:
+        """The fields of a component or dataclass."""
+        return self.fields(fields_of(record, self.unchanged), *owners)
 
     def array(self, array: NDArray[Any]) -> list[Any]:
         if array.dtype.kind not in NUMERIC_KINDS:
@@ -124,8 +128,8 @@ class DataEncoder:
     def _mutable(self, value: Any) -> list[Any]:
         """Mutable values are numbered, so that two fields which share one still do after a restore."""
         kind = type(value)
-        if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
-            return ["object", *self.type_of(kind), self.fields(fields_of(value, self.unchanged))]
+        if is_frozen(kind):
+            return ["object", *self.type_of(kind), self.record(value)]
         if id(value) in self.met:
             return ["same", self.met[id(value)][0]]
         number = self.number(value)
@@ -151,12 +155,7 @@ class DataEncoder:
         elif isinstance(value, _CONTAINERS):
             raise UnsavableError(f"it holds a {kind.__qualname__}. {_remedy(kind)}")
         else:
-            saved_as = self.type_of(kind)
-            body = [
-                "object",
-                *saved_as,
-                self.fields(fields_of(value, self.unchanged) if _record(kind) else {}),
-            ]
+            body = ["object", *self.type_of(kind), self.record(value) if _is_record(kind) else {}]
         return ["new", number, body]
 
     def reference(self, value: Any) -> list[Any] | None:
@@ -215,7 +214,7 @@ def _remedy(kind: type) -> str:
     return _REMEDY
 
 
-def _record(kind: type) -> bool:
+def _is_record(kind: type) -> bool:
     return dataclasses.is_dataclass(kind) or issubclass(kind, DenseComponent)
 
 
@@ -307,7 +306,7 @@ class DataDecoder:
         if issubclass(kind, tuple):
             fields = registry.upgrade(kind, self.fields(data), version)
             return kind(**{name: fields[name] for name in kind._fields if name in fields})
-        if not _record(kind):
+        if not _is_record(kind):
             raise StateError(f"{kind.__name__} cannot be a saved value.")
         made = keep(kind() if issubclass(kind, DenseComponent) else kind.__new__(kind))
         self.fill(made, version, data)
@@ -348,9 +347,7 @@ class Decoder(DataDecoder):
             case ["node", int(entity)]:
                 return self.tree.index.nodes[entity]
             case ["freed", str(name)]:
-                node = Node(name)
-                discard(node)
-                return node
+                return discard(Node(name))
             case ["method", ["freed", _] as owner, str()]:
                 return types.MethodType(Node.queue_free, self.value(owner))
             case ["method", ["node", _] as owner, str(name)] if not name.startswith("__"):

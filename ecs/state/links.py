@@ -27,11 +27,9 @@ from tidewright.ecs.world.views import blocks_of
 def encode_links(encoder: Encoder, kinds: Iterable[type]) -> dict[str, Any]:
     """Call last. `kinds` are those of the tree's components."""
     hashed = len(encoder.arrays)
-    systems = {
-        name: _system(one, encoder) for name, one in encoder.tree.world.store.changes.systems().items()
-    }
+    systems = encoder.tree.world.store.changes.systems()
     links = {
-        "systems": {name: fields for name, fields in systems.items() if fields},
+        "systems": {name: fields for name, one in systems.items() if (fields := _system(one, encoder))},
         "hashed_arrays": hashed if len(encoder.arrays) > hashed else 0,
         "cosmetic": _cosmetic(encoder),
         "copies": _copies(encoder),
@@ -43,7 +41,7 @@ def encode_links(encoder: Encoder, kinds: Iterable[type]) -> dict[str, Any]:
 
 def _system(attributes: Attributes, encoder: Encoder) -> dict[str, Any]:
     """Fields that are as they began are left to the code, unless they are tied to the rest of the state."""
-    fields, saved = attributes.now(encoder.unchanged), {}
+    system, fields, saved = attributes.holder, attributes.now(encoder.unchanged), {}
     changed = attributes.changed() if fields else []
     for name, value in sorted(fields.items()):
         if type(value) in ATOMS and name not in changed:
@@ -53,10 +51,8 @@ def _system(attributes: Attributes, encoder: Encoder) -> dict[str, Any]:
             try:
                 saved[name] = encoder.value(value)
             except UnsavableError as cause:
-                if name in changed and not (is_cosmetic_node(value) or is_cached(attributes.holder, name)):
-                    raise StateError(
-                        f"Cannot save {type(attributes.holder).__name__}.{name}: {cause}"
-                    ) from None
+                if name in changed and not (is_cosmetic_node(value) or is_cached(system, name)):
+                    raise StateError(f"Cannot save {type(system).__name__}.{name}: {cause}") from None
                 del encoder.arrays[arrays:]
                 while len(encoder.met) > met:
                     encoder.met.popitem()
@@ -73,9 +69,7 @@ def _is_tied(value: Any, encoder: Encoder) -> bool:
 
 def _cosmetic(encoder: Encoder) -> list[list[Any]]:
     """`[entity, field, path]` for each field of a simulated node that holds a cosmetic one."""
-    return [
-        [entity_of(node), name, held.get_path()] for node, name, held in encoder.cosmetic if tree_of(held)
-    ]
+    return [[entity_of(node), name, one.get_path()] for node, name, one in encoder.cosmetic if tree_of(one)]
 
 
 def _copies(encoder: Encoder) -> list[list[Any]]:
@@ -94,9 +88,8 @@ def _copies(encoder: Encoder) -> list[list[Any]]:
 def _held(encoder: Encoder, kinds: Iterable[type]) -> list[list[Any]]:
     """`[number, entity, type name]` for each value that is a resource, as entity 0, or a plain component."""
     world = encoder.tree.world
-    held: list[tuple[int, object]] = [
-        (0, one) for one in world.store.resources.values() if isinstance(one, Component)
-    ]
+    resources = world.store.resources.values()
+    held: list[tuple[int, object]] = [(0, one) for one in resources if isinstance(one, Component)]
     for kind in kinds:
         if not issubclass(kind, Component | DenseComponent):
             held += world.query(kind)
@@ -129,8 +122,7 @@ def restore_links(links: Mapping[str, Any], decoder: Decoder) -> None:
         with suppress(LookupError, TidewrightError):  # as above
             holder = systems[place[1]].holder if place[0] == "system" else decoder.value(place)
             if (default := default_of(type(holder), name)) and name not in vars(holder):
-                parts: list[Any] = []
-                fingerprint(default.value, parts)
+                fingerprint(default.value, parts := list[Any]())
                 default.give(holder, _shared_parts(parts, shared, decoder))
 
 

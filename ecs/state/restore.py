@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tidewright.ecs.files.cosmetics import cosmetic_followers, graft, restore_cosmetic_nodes
+from tidewright.ecs.files.cosmetics import graft, restore_cosmetic_nodes, with_cosmetic_followers
 from tidewright.ecs.files.writer import path_between
 from tidewright.ecs.scene import internal, lifecycle, rebuilding
 from tidewright.ecs.scene.internal import children_of, in_cosmetic, is_simulated, parent_of, tree_of, walk
@@ -21,6 +21,7 @@ from tidewright.ecs.scene.snapshot import COSMETIC_WRITES, LINKS, Snapshot
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.state.codec import Decoder
 from tidewright.ecs.state.links import link_cosmetic, link_held, restore_links
+from tidewright.ecs.state.migrations.encoded import Record
 from tidewright.ecs.state.migrations.structure import instantiate, new_node
 from tidewright.ecs.state.snapshot import saved_fields
 from tidewright.ecs.world import missing_fields, registry
@@ -29,8 +30,6 @@ from tidewright.ecs.world.component import NAMES, DenseComponent
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.random import Stream
 
-Record = dict[str, Any]
-
 
 def restore(tree: Tree, snapshot: Snapshot) -> None:
     try:
@@ -38,9 +37,8 @@ def restore(tree: Tree, snapshot: Snapshot) -> None:
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
         if isinstance(error, AttributeError):
             missing_fields.explain(error)
-        raise StateError(
-            f"The saved state does not fit this game ({type(error).__name__}: {error})."
-        ) from error
+        cause = f"{type(error).__name__}: {error}"
+        raise StateError(f"The saved state does not fit this game ({cause}).") from error
 
 
 class _Restoration:
@@ -100,25 +98,18 @@ class _Restoration:
 
     def _choose_nodes(self) -> None:
         for record in self.document["nodes"]:
-            kind, node = self._kind(record), self._standing_for(record)
-            if not record["parent"]:
-                node = self.tree.root
-            elif record["entity"] in self.grafts or not (
-                type(node) is kind
-                and node is not None
-                and internal.name_of(node) == record["name"]
-                and parent_of(node) is self.nodes[record["parent"]]
-            ):
-                node = _blank(kind)
-                self.rebuilt.append(node)
+            node = self._survivor(record) if record["parent"] else self.tree.root
+            if node is None:
+                self.rebuilt.append(node := _blank(self._kind(record)))
             self.nodes[record["entity"]] = node
 
-    def _standing_for(self, record: Record) -> Node | None:
-        if self.tree.known_by_path and record["parent"]:
-            node = internal.children_by_name(self.nodes[record["parent"]]).get(record["name"])
-            if node is not None and is_simulated(node) and node.get_path() in self.tree.known_by_path:
-                return node
-        return self.tree.node_of(record["entity"])
+    def _survivor(self, record: Record) -> Node | None:
+        """The node that is already in a saved one's place, if it has the same type and number."""
+        node = internal.children_by_name(self.nodes[record["parent"]]).get(record["name"])
+        if node is None or type(node) is not self._kind(record) or record["entity"] in self.grafts:
+            return None
+        same = internal.entity_of(node) == record["entity"]
+        return node if same or (is_simulated(node) and node.get_path() in self.tree.known_by_path) else None
 
     def _graft(self) -> None:
         """Gained nodes enter the tree later, with the cosmetic ones."""
@@ -156,11 +147,7 @@ class _Restoration:
                 children[record["parent"]].append(self.nodes[record["entity"]])
         for entity, parent in self.nodes.items():
             # Each cosmetic child stays behind the sibling that it followed, to keep the drawing order.
-            followers = cosmetic_followers(children_of(parent))
-            order = followers.get(None, [])
-            for child in children[entity]:
-                order += [child, *followers.get(child, ())]
-            rebuilding.set_children(parent, order)
+            rebuilding.set_children(parent, with_cosmetic_followers(children[entity], children_of(parent)))
 
     def _create_entities(self, old: dict[int, dict[type, Any]]) -> None:
         world, store, document = self.world, self.store, self.document

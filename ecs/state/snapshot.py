@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,15 +57,11 @@ def take_snapshot(tree: Tree) -> Snapshot:
     document["nodes"] = [_node(node, encoder) for node in walk(tree.root) if is_simulated(node)]
     kinds = _sorted_kinds(tree, encoder)
     document["tables"] = [_table(tree, kind, encoder) for kind in kinds if issubclass(kind, DenseComponent)]
-    document["components"] = [
-        _components(tree, kind, encoder) for kind in kinds if not issubclass(kind, DenseComponent)
-    ]
+    plain = [kind for kind in kinds if not issubclass(kind, DenseComponent)]
+    document["components"] = [_components(tree, kind, encoder) for kind in plain]
     resources = [resource for resource in store.resources.values() if isinstance(resource, Component)]
     document["resources"] = [
-        {
-            "type": encoder.type_of(type(one)),
-            "fields": encoder.fields(fields_of(one, encoder.unchanged), type(one).__name__),
-        }
+        {"type": encoder.type_of(type(one)), "fields": encoder.record(one, type(one).__name__)}
         for one in sorted(resources, key=lambda one: encoder.type_of(type(one)))
     ]
     calls = [one for one in tree.deferred.calls if not (node := receiver_of(one)) or is_instance_valid(node)]
@@ -120,7 +115,7 @@ def _sorted_kinds(tree: Tree, encoder: Encoder) -> list[type]:
         if kind is not Node and entity:
             if registry.registration(kind) is None:
                 raise StateError(
-                    f"Cannot save the {kind.__name__} of {_describe(tree, entity)}: "
+                    f"Cannot save the {kind.__name__} of {_holder(tree, entity)}: "
                     "make its class a tw.Component, or give it @tw.saved()."
                 )
             kinds.append(kind)
@@ -130,8 +125,9 @@ def _sorted_kinds(tree: Tree, encoder: Encoder) -> list[type]:
         raise StateError(f"Cannot save the components: {cause}") from None
 
 
-def _describe(tree: Tree, entity: int) -> str:
-    return repr(node) if (node := tree.node_of(entity)) else f"entity {entity}"
+def _holder(tree: Tree, entity: int) -> Node | str:
+    """For an error. A node's path is slow to find, so it is left until then."""
+    return tree.node_of(entity) or f"entity {entity}"
 
 
 def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str, Any]:
@@ -150,24 +146,8 @@ def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str
     return {"type": encoder.type_of(kind), "entities": encoder.array(view.entities), "columns": columns}
 
 
-@dataclass
-class _Holder:
-    """Names a component in an error, without the cost of doing so for each that saves well."""
-
-    tree: Tree
-    kind: type
-    entity: int
-
-    def __str__(self) -> str:
-        return f"the {self.kind.__name__} of {_describe(self.tree, self.entity)}"
-
-
 def _components(tree: Tree, kind: type, encoder: Encoder) -> dict[str, Any]:
-    rows: list[tuple[int, object]] = tree.world.query(kind)
-    return {
-        "type": encoder.type_of(kind),
-        "rows": [
-            [entity, encoder.fields(fields_of(one, encoder.unchanged), _Holder(tree, kind, entity))]
-            for entity, one in rows
-        ],
-    }
+    held: list[tuple[int, object]] = tree.world.query(kind)
+    what = f"the {kind.__name__}"
+    rows = [[entity, encoder.record(one, what, _holder(tree, entity))] for entity, one in held]
+    return {"type": encoder.type_of(kind), "rows": rows}

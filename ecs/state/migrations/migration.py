@@ -83,7 +83,7 @@ class Migration:
             for path, kinds in old.items():
                 name = posixpath.normpath(f"{origin.partition(' ')[2]}/{path}")
                 part = at.get(posixpath.normpath(f"{state.paths[entity]}/{path}"))
-                held = self._names_today(kinds)
+                held = {self._new.name_today(kind) or kind for kind in kinds}
                 if part is not None and path not in new:
                     self._nodes.pop(part, None)
                     self.lost.append(name)
@@ -261,9 +261,6 @@ class Migration:
             return value
 
         return rewritten(data, change)
-
-    def _names_today(self, kinds: list[str]) -> set[str]:
-        return {self._new.name_today(kind) or kind for kind in kinds}
 
     def _report_components(self, holder: str, has: set[str], had: set[str]) -> None:
         self.gained += [f"the {kind} of {holder}" for kind in sorted(has - had)]

@@ -6,22 +6,20 @@ added from one that was freed in the match.
 
 from __future__ import annotations
 
-import inspect
-from typing import TYPE_CHECKING
+from typing import cast
 
 from tidewright.ecs.files import folders
 from tidewright.ecs.files.builder import build
-from tidewright.ecs.files.document import read_document
-from tidewright.ecs.files.packed import file_named
+from tidewright.ecs.files.cosmetics import under_cosmetic
+from tidewright.ecs.files.packed import document_named
+from tidewright.ecs.files.values import required_arguments
 from tidewright.ecs.files.writer import path_between
-from tidewright.ecs.scene.internal import ancestors, components_of, walk
+from tidewright.ecs.scene.internal import components_of, walk
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.state.migrations.encoded import Record
 from tidewright.ecs.world import guard, registry
 from tidewright.ecs.world.errors import StateError
-
-if TYPE_CHECKING:
-    from tidewright.ecs.scene.tree import Tree
 
 Structure = dict[str, list[str]]
 """By the path of each simulated node from the root, the types of its components."""
@@ -39,17 +37,13 @@ def origin_of(record: Record) -> str | None:
 def new_node(kind: type) -> Node:
     if not issubclass(kind, Node):
         raise StateError(f"{kind.__name__} is not a node type.")
-    try:
-        inspect.signature(kind.__init__).bind(None)
-    except TypeError:
-        return kind.__new__(kind)
-    return kind()
+    return kind.__new__(kind) if required_arguments(cast(type, kind)) else kind()
 
 
 def instantiate(origin: str, tree: Tree) -> Node:
     with guard.read_only("while a node is made to see what it holds"):
         if origin.startswith(FILE):
-            return build(read_document(file_named(origin.removeprefix(FILE), folders.folder_of(tree))))
+            return build(document_named(origin.removeprefix(FILE), folders.folder_of(tree)))
         return new_node(registry.resolve(origin.removeprefix(CLASS), tree.saved_types))
 
 
@@ -63,5 +57,5 @@ def structure_of(origin: str, tree: Tree) -> Structure | None:
             entry.name for kind in components_of(node) if (entry := registry.registration(kind))
         )
         for node in walk(root)
-        if not any(one.cosmetic for one in (node, *ancestors(node)))
+        if not under_cosmetic(node)
     }
