@@ -143,9 +143,8 @@ class Tween:
         if not isinstance(node, Node):
             raise InvalidValueError(f"tween_property takes a node, not {node!r}; see tween_method.")
         end = values.like(values.current(node, property), final_value, f"{property} of {node!r}")
-        return self._add(
-            PropertyTweener(target=Target.of(node, self._live()), path=property, end=end), duration
-        )
+        target = Target.of(node, self._live())
+        return self._add(PropertyTweener(target=target, path=property, end=end), duration)
 
     def tween_interval(self, time: float) -> Tweener:
         """Wait `time` seconds."""

@@ -99,40 +99,37 @@ class Tweener:
         time -= self.delay
         if not self.done and time >= -SLACK:
             first, self.begun, self.done = not self.begun, True, time >= self.duration - SLACK
-            self._apply(
-                runner, 1.0 if self.done else eased(time / self.duration, self.transition, self.ease), first
-            )
+            weight = 1.0 if self.done else eased(time / self.duration, self.transition, self.ease)
+            self._apply(runner, weight, first)
 
     def _apply(self, runner: Node, weight: float, first: bool) -> None:
         pass
 
 
 @saved()
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class CallbackTweener(Tweener):
-    call: Call | None = None
+    call: Call
 
     def _apply(self, runner: Node, weight: float, first: bool) -> None:
-        assert self.call is not None
         self.call.run(runner)
 
 
 @saved()
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class MethodTweener(Tweener):
-    call: Call | None = None
+    call: Call
     start: Any = None
     end: Any = None
 
     def _apply(self, runner: Node, weight: float, first: bool) -> None:
-        assert self.call is not None
         self.call.run(runner, values.blend(self.start, self.end, weight))
 
 
 @saved()
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class PropertyTweener(Tweener):
-    target: Target | None = None
+    target: Target
     path: str = ""
     end: Any = None
     relative: bool = False
@@ -153,7 +150,6 @@ class PropertyTweener(Tweener):
 
     def from_current(self) -> Self:
         """Start from what the property holds now."""
-        assert self.target is not None
         if self.target.node is None:
             raise InvalidValueError(
                 "A simulated tween cannot keep a cosmetic node's value; use from_(value)."
@@ -161,7 +157,6 @@ class PropertyTweener(Tweener):
         return self.from_(values.current(self.target.node, self.path))
 
     def _apply(self, runner: Node, weight: float, first: bool) -> None:
-        assert self.target is not None
         if (node := self.target.find(runner)) is None:
             return
         cosmetic = self.target.node is None

@@ -17,13 +17,6 @@ from tidewright.ecs.world.vector import Vector2
 _NUMBERS, _ALREADY_RICH = (float, int, np.number), (float, Vector2, Color)
 
 
-def read(node: Node, path: str) -> Any:
-    value: Any = node
-    for name in path.split(":"):
-        value = _part(_rich(value), name, node, path)
-    return value
-
-
 def write(holder: Any, path: str, value: Any) -> Any:
     """Set a property. Returns the holder, or a new one in place of a vector or colour."""
     name, _, rest = path.partition(":")
@@ -49,7 +42,7 @@ def _part(holder: Any, name: str, node: Node, path: str) -> Any:
             return holder[name]
         known = [str(key) for key in holder]
     else:
-        if not callable(value := getattr(holder, name, read)):
+        if not callable(value := getattr(holder, name, _part)):  # a missing one is refused like a method
             return value
         known = [n for n in dir(holder) if n[0] != "_" and not callable(getattr(type(holder), n, None))]
     raise InvalidValueError(f"{node!r} has no property {path!r}.{suggestion(name, known)}")
@@ -99,7 +92,9 @@ def like(current: Any, value: Any, what: object) -> Any:
 
 def current(node: Node, path: str) -> Any:
     """A property's value; a float even where `speed: float = 0` has left an integer in it."""
-    value = _rich(read(node, path))
+    value: Any = node
+    for name in path.split(":"):
+        value = _rich(_part(value, name, node, path))
     kind: type = type(node)
     return float(value) if type(value) is int and _declared_float(kind, path) else value
 
