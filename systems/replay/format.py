@@ -148,20 +148,13 @@ def unpack_header(data: Any) -> Header:
     seed, period = data["seed"], data["rebuild_period"]
     if type(seed) is not int or type(period) is not int or not 0 < period < 2**32:
         raise ValueError("its seed or rebuild period is not a whole number")
-    texts = {key: printable(data[key]) for key in ("game", "mode", "backend", "engine", "device", "title")}
-    players, seats = unpack_texts(data["players"]), tuple(unpack_texts(data["seats"]))
+    texts = ("game", "mode", "backend", "engine", "device", "title")
+    names: dict[str, Any] = {key: printable(data[key]) for key in texts}
+    names["players"], names["seats"] = unpack_texts(data["players"]), tuple(unpack_texts(data["seats"]))
     options, turn_based = data.get("options", {}), data.get("turn_based") is True
     if not isinstance(options, dict) or not all(isinstance(value, str) for value in options.values()):
         raise ValueError("its options are not text")
-    return Header(
-        seed=seed,
-        rebuild_period=period,
-        players=players,
-        seats=seats,
-        options=options,
-        turn_based=turn_based,
-        **texts,
-    )
+    return Header(seed=seed, rebuild_period=period, options=options, turn_based=turn_based, **names)
 
 
 def pack_header(header: Header) -> bytes:

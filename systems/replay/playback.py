@@ -9,12 +9,39 @@ from tidewright.ecs.scene.snapshot import Snapshot
 from tidewright.ecs.scene.tree import Tree
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.replay import format as wire
-from tidewright.systems.replay.cache import StateCache
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.restorer import Restorer
 
 NEARBY_TICKS = 60
+MAX_BYTES = 96 * 2**20
+MAX_STATES = 200
+BYTES_PER_RECORD = 1000
+
+
+class StateCache:
+    """The states near the play head, which make stepping back quick.
+
+    When it is full, the state furthest from the newest goes. An anchor counts as ten times nearer.
+    """
+
+    def __init__(self, period: int) -> None:
+        self.states: dict[int, Snapshot] = {}
+        self._period = period
+        self._sizes: dict[int, int] = {}
+
+    def add(self, state: Snapshot) -> None:
+        tick, document = state.tick, state.document
+        records = len(document["nodes"]) + sum(len(group["rows"]) for group in document["components"])
+        self.states[tick] = state
+        self._sizes[tick] = sum(array.nbytes for array in state.arrays) + records * BYTES_PER_RECORD
+        while len(self.states) > MAX_STATES or sum(self._sizes.values()) > MAX_BYTES:
+            furthest = max(self.states, key=lambda at: abs(at - tick) * (10 if at % self._period else 1))
+            del self.states[furthest], self._sizes[furthest]
+
+    def anchor(self, tick: int) -> int:
+        """The last cached tick up to `tick` from which the simulation carries on exactly, or -1."""
+        return max((at for at in self.states if at <= tick and at % self._period == 0), default=-1)
 
 
 def simulate_tick(replay: Replay, tree: Tree) -> None:

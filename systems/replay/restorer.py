@@ -41,9 +41,9 @@ class Restorer:
 
     def restore(self, kind: bytes, tick: int) -> None:
         """If it fails, the tree is put back as it was."""
+        self.base = None
         if kind == wire.KEYFRAME and tick == 0 and 0 not in self._replay.keyframes:  # lost to damage
             self._tree.restore(self.initial)
-            self.base = None
             return
         tree, state, before = self._tree, self._replay.state(kind, tick), None
         with contextlib.suppress(StateError):  # the game may have raised halfway through a tick
@@ -57,10 +57,8 @@ class Restorer:
             if before is not None:
                 with contextlib.suppress(Exception):
                     tree.restore(before)
-            cause = wire.printable(str(error), 400)
-            raise ReplayError(
-                f"{self._replay.path}: the keyframe at tick {tick} cannot be restored: {cause}"
-            ) from None
+            path, cause = self._replay.path, wire.printable(str(error), 400)
+            raise ReplayError(f"{path}: the keyframe at tick {tick} cannot be restored: {cause}") from None
 
     def _upgraded(self, state: Snapshot, kind: bytes) -> Snapshot:
         recorded = self._replay.structures(kind, state.tick)
@@ -70,16 +68,14 @@ class Restorer:
             if origin and (today := self._structure(origin)) and today != recorded[origin]
         }
         old, numbers, same = self._base_of(kind, state.tick)
-        self.base = None
         if same and not structures:
             return state
         upgrade = Migration(self._tree.saved_types, state, old, self.initial, numbers)
         upgraded = upgrade.run(structures)
         self._gained |= dict.fromkeys(upgrade.gained)
         self.lost |= dict.fromkeys(upgrade.lost)
-        self.base = Snapshot(
-            self.initial.document | {NUMBERS: sorted(upgrade.numbers.items())}, self.initial.arrays
-        )
+        numbered = self.initial.document | {NUMBERS: sorted(upgrade.numbers.items())}
+        self.base = Snapshot(numbered, self.initial.arrays)
         return upgraded
 
     def _base_of(self, kind: bytes, tick: int) -> tuple[Snapshot, dict[int, int], bool]:

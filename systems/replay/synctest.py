@@ -46,37 +46,31 @@ def sync_test(tree: Tree, step: Callable[[], None], fresh: Callable[[], Tree], w
     for _ in range(window):
         step()
         played.append((list(tree.world.resource(InputPort).entered), tree.snapshot()))
+
+    def repeat(target: Tree, how: str) -> Desync | None:
+        target.restore(start)
+        now = dict(_unsaved(target))
+        suspects = [name for name in {**unsaved, **now} if unsaved.get(name) != now.get(name)]
+        for events, expected in [([], start), *played]:
+            if expected is not start:
+                target.world.resource(InputPort).queue = list(events)
+                try:
+                    target.step()
+                except Exception as error:
+                    return Desync(start.tick, expected.tick, how, f"the game raised {error!r}", suspects)
+            if (found := target.snapshot()).hash() != expected.hash():
+                detail = describe_differences(expected, found, _NAMES) or "which fields share one value"
+                return Desync(start.tick, expected.tick, how, detail, suspects)
+        return None
+
     waiting = tree.world.resource(InputPort).queue
-    desync = _repeat(tree, start, played, unsaved, "in the same tree")
+    desync = repeat(tree, "in the same tree")
     tree.world.resource(InputPort).queue = waiting
     if desync is None:
         with fresh() as other:
-            desync = _repeat(other, start, played, unsaved, "in a new tree")
+            desync = repeat(other, "in a new tree")
         tree.world.activate()
     return desync
-
-
-def _repeat(
-    tree: Tree,
-    start: Snapshot,
-    played: list[tuple[list[InputEvent], Snapshot]],
-    unsaved: dict[str, str],
-    how: str,
-) -> Desync | None:
-    tree.restore(start)
-    now = dict(_unsaved(tree))
-    suspects = [name for name in {**unsaved, **now} if unsaved.get(name) != now.get(name)]
-    for events, expected in [([], start), *played]:
-        if expected is not start:
-            tree.world.resource(InputPort).queue = list(events)
-            try:
-                tree.step()
-            except Exception as error:
-                return Desync(start.tick, expected.tick, how, f"the game raised {error!r}", suspects)
-        if (found := tree.snapshot()).hash() != expected.hash():
-            detail = describe_differences(expected, found, _NAMES) or "which fields share one value"
-            return Desync(start.tick, expected.tick, how, detail, suspects)
-    return None
 
 
 def _unsaved(tree: Tree) -> Iterator[tuple[str, str]]:
@@ -87,7 +81,7 @@ def _unsaved(tree: Tree) -> Iterator[tuple[str, str]]:
         if not belongs_to_engine(kind := type(holder)):
             kinds[kind] = None
             saved = isinstance(holder, Component) or kind in systems
-            for name, value in _attributes(holder).items():
+            for name, value in getattr(holder, "__dict__", {}).items():
                 if not saved or name in transient_fields(kind):
                     yield f"{kind.__name__}.{name}", _fingerprint(value)
     for kind, entities in tree.world.store.holders().items():
@@ -106,13 +100,6 @@ def _unsaved(tree: Tree) -> Iterator[tuple[str, str]]:
                 yield f"the global {space.__name__}.{name}", _fingerprint(value)
     yield "Python's own random module", _fingerprint(random.getstate())
     yield "numpy's own random generator", _fingerprint(np.random.get_state())  # noqa: NPY002
-
-
-def _attributes(value: object) -> dict[str, object]:
-    try:
-        return vars(value)
-    except TypeError:  # it has slots, or is built in
-        return {}
 
 
 def _fingerprint(value: object, depth: int = 3) -> str:
@@ -137,5 +124,5 @@ def _fingerprint(value: object, depth: int = 3) -> str:
     if kind.__module__ == "itertools":
         return repr(value)
     if depth and kind.__module__ != "builtins" and not callable(value) and not belongs_to_engine(kind):
-        return _fingerprint(_attributes(value), depth - 1)
+        return _fingerprint(getattr(value, "__dict__", {}), depth - 1)
     return kind.__name__

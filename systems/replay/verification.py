@@ -58,7 +58,6 @@ def _explain(replay: Replay, tree: Tree) -> str:
     try:
         detail = describe_differences(recorded, tree.snapshot())
     except (*wire.MALFORMED, AttributeError) as error:
-        raise ReplayError(
-            f"{replay.path}: the keyframe at tick {tree.tick} is corrupt ({error!r:.80})."
-        ) from None
+        problem = f"the keyframe at tick {tree.tick} is corrupt ({error!r:.80})"
+        raise ReplayError(f"{replay.path}: {problem}.") from None
     return f"at the keyframe of tick {tree.tick}, {detail or 'the states agree again'}"

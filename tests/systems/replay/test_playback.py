@@ -7,7 +7,7 @@ import tidewright as tw
 from tests.systems.replay import toy
 from tidewright.matches.match import HUMAN, Match
 from tidewright.matches.replays import Setup, resume_setup
-from tidewright.systems.replay import cache, library
+from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.reader import Replay
 
@@ -52,7 +52,7 @@ def test_seeking_and_stepping_give_the_hash_of_playing_straight(piled):
 
 
 def test_a_seek_simulates_less_than_a_keyframe_and_steps_back_come_from_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_STATES", 64)
+    monkeypatch.setattr("tidewright.systems.replay.playback.MAX_STATES", 64)
     toy.record(tmp_path / "a", 1500)
     playback = toy.playback(tmp_path / "a")
     with playback.tree as tree:
