@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.random import RandomNumberGenerator
@@ -60,8 +60,7 @@ def decide(bot: Bot, referee: Referee[Any]) -> Command:
         try:
             next(thinking)
         except StopIteration as done:
-            command: Command = done.value
-            return command
+            return cast(Command, done.value)
 
 
 def play_out(

@@ -32,11 +32,9 @@ class Dice(State):
             raise InvalidValueError(f"A die needs at least one side, not {sides}.")
         self.rolled += 1
         if self._rigged:
-            if not 1 <= (face := self._rigged.pop(0)) <= sides:
-                raise InvalidValueError(
-                    f"Roll {self.rolled} is rigged as {face}, but its die has {sides} sides."
-                )
-            return face
+            if 1 <= (face := self._rigged.pop(0)) <= sides:
+                return face
+            raise InvalidValueError(f"Roll {self.rolled} is rigged as {face}, but its die has {sides} sides.")
         if self._rng is None:
             self._rng = RandomNumberGenerator(self.seed, "dice")
         return 1 + (self._rng.randi() * sides >> 64)

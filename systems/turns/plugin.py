@@ -51,17 +51,13 @@ class TurnSystem(System):
         referee = self.referee
         for observer in self.observers:
             observer.before_command()
-        events = referee._play(seat, command, self._tell)
+        events = referee._play(seat, command, [observer.after_event for observer in self.observers])
         for observer in self.observers:
             observer.after_command()
         for label in filter(None, map(referee.rules.highlight, events)):
             mark_event(label)
         if referee.over:
             self.tree.finish(referee.winner)
-
-    def _tell(self, event: Event) -> None:
-        for observer in self.observers:
-            observer.after_event(event)
 
 
 def add_rules(tree: Tree, rules: Rules[Any]) -> None:

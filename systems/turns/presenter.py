@@ -218,9 +218,8 @@ class Presenter(System):
             self._animation = self._table._animate(event, after)
         wait = None if self._animation is None else next(self._animation, None)
         started = [node for node in self.tree.root.get_children() if node not in older]
-        self._tweens = [
-            one for one in self._tweens + started if isinstance(one, TweenRunner) and is_instance_valid(one)
-        ]
+        tweens = (node for node in self._tweens + started if isinstance(node, TweenRunner))
+        self._tweens = [tween for tween in tweens if is_instance_valid(tween)]
         if wait is not None:
             self._wait = wait if isinstance(wait, Tween) else seconds(wait, "What _animate yields")
         return wait is not None
@@ -244,10 +243,10 @@ class Presenter(System):
         if self._handover is not None and seat != self._awaited:
             self._handover.queue_free()
             self._handover = None
-        if self._handover is None and seat in (None, self.viewer, self._awaited):
-            self._awaited = None
-            return seat
-        if self._handover is None and seat is not None:
+        if self._handover is None:
+            if seat is None or seat in (self.viewer, self._awaited):
+                self._awaited = None
+                return seat
             self._awaited = seat
             self._handover = self.tree.root.add_child(Handover(self.names[seat], self._confirmed))
         return None

@@ -11,6 +11,7 @@ from tidewright.systems.turns.rules import IllegalCommandError, Rules
 from tidewright.systems.turns.wire import wrong_field
 
 S = TypeVar("S")
+Watcher = Callable[[Event], None]
 MOST_UNDONE = 64
 """How many commands in a row can be taken back."""
 
@@ -102,10 +103,10 @@ class Referee(Generic[S]):
 
     def play(self, seat: int, command: Command) -> list[Event]:
         """Carry out a command, and return what happened. An illegal one raises, and changes nothing."""
-        return self._play(seat, command, None)
+        return self._play(seat, command, ())
 
-    def _play(self, seat: int, command: Command, watch: Callable[[Event], None] | None) -> list[Event]:
-        """`watch` is told of each event while the state is as that event left it."""
+    def _play(self, seat: int, command: Command, watchers: Sequence[Watcher]) -> list[Event]:
+        """Each watcher is told of each event while the state is as that event left it."""
         if reason := self.check(seat, command):
             raise IllegalCommandError(reason)
         position = self._position
@@ -120,7 +121,7 @@ class Referee(Generic[S]):
             position.before, position.steps = copy_state(position.state), []
         for event in self.rules.apply(position.state, seat, command, position.dice) or ():
             events.append(event)
-            if watch is not None:
+            for watch in watchers:
                 watch(event)
         if self._keeps_steps and position.dice.rolled == rolled and self.rules.undoable(command, events):
             position.steps.append(step)

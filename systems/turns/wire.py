@@ -8,7 +8,7 @@ import functools
 import json
 import math
 from collections.abc import Iterable
-from enum import Enum, EnumType
+from enum import EnumType
 from typing import Any, Literal, Union
 
 from tidewright.ecs.scene.properties import PropertyInfo, property_info
@@ -25,7 +25,8 @@ LONGEST_COMMAND = 16_384
 def pack_command(command: Command) -> str:
     entry = registry.registration(type(command))
     assert entry is not None
-    text = json.dumps([entry.name, entry.version, vars(command)], separators=(",", ":"), default=_enum_value)
+    data = [entry.name, entry.version, vars(command)]
+    text = json.dumps(data, separators=(",", ":"), default=lambda enum: enum.value)
     if len(text) > LONGEST_COMMAND:
         raise IllegalCommandError(f"A command may take {LONGEST_COMMAND} characters of JSON at most.")
     return text
@@ -34,12 +35,8 @@ def pack_command(command: Command) -> str:
 def unpack_command(text: str, kinds: Iterable[type[Command]]) -> Command:
     try:
         name, version, fields = json.loads(text[: LONGEST_COMMAND + 1])
-        known = {kind: registry.registration(kind) for kind in (*kinds, Undo)}
-        kind: Any = next(
-            kind
-            for kind, entry in known.items()
-            if (entry and entry.name == name) or registry.registered().get(name) is kind
-        )
+        names = {kind: entry.name for kind in (*kinds, Undo) if (entry := registry.registration(kind))}
+        kind: Any = next(one for one in names if names[one] == name or registry.registered().get(name) is one)
         infos = _fields(kind)
         fields = registry.upgrade(kind, dict(fields), int(version))
         command: Command = kind(**{key: _convert(value, infos[key].type) for key, value in fields.items()})
@@ -65,10 +62,6 @@ def _survives(value: Any, wanted: ValueType) -> bool:
         return bool(_convert(value, wanted) == value)
     except (ValueError, OverflowError):
         return False
-
-
-def _enum_value(value: Enum) -> Any:
-    return value.value
 
 
 @functools.cache
