@@ -45,11 +45,9 @@ class Invitation:
 def parse_address(text: str) -> tuple[Address, str]:
     """Such as "192.168.1.5", "pc.local:5000" or "192.168.1.5/K7M-2QX". The code is "" if there is none."""
     found = _ADDRESS.fullmatch(text.strip())
-    if not found or not 0 < int(found["port"] or DEFAULT_PORT) < 2**16:
-        raise NetworkError(
-            f"{text!r:.60} is not an address such as 192.168.1.5 or 192.168.1.5:{DEFAULT_PORT}."
-        )
-    return Address(found["host"], int(found["port"] or DEFAULT_PORT)), found["code"] or ""
+    if found and 0 < (port := int(found["port"] or DEFAULT_PORT)) < 2**16:
+        return Address(found["host"], port), found["code"] or ""
+    raise NetworkError(f"{text!r:.60} is not an address such as 192.168.1.5 or 192.168.1.5:{DEFAULT_PORT}.")
 
 
 def new_code() -> str:

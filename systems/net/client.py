@@ -13,7 +13,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from tidewright.systems.net import messages
 from tidewright.systems.net.addresses import Address
-from tidewright.systems.net.server import JOIN_SECONDS, PING_SECONDS, QUIET
+from tidewright.systems.net.server import CONNECTION
 from tidewright.systems.replay.format import printable
 
 RETRY_SECONDS = 1.0
@@ -67,17 +67,8 @@ class Client:
             self._closing.wait(RETRY_SECONDS)
 
     def _listen(self) -> None:
-        with connect(
-            f"ws://{self.address.host}:{self.address.port}",
-            proxy=None,
-            max_size=messages.LONGEST_FROM_HOST,
-            open_timeout=JOIN_SECONDS,
-            ping_interval=PING_SECONDS,
-            ping_timeout=3 * PING_SECONDS,
-            close_timeout=1,
-            logger=QUIET,
-            user_agent_header=None,
-        ) as connection:
+        url, longest = f"ws://{self.address.host}:{self.address.port}", messages.LONGEST_FROM_HOST
+        with connect(url, proxy=None, max_size=longest, user_agent_header=None, **CONNECTION) as connection:
             self._connection = connection
             if not self._closing.is_set():  # or it would take the seat from whoever has called since
                 connection.send(self._join)

@@ -12,14 +12,7 @@ import numpy as np
 
 from tidewright.ecs.world.errors import StateError
 from tidewright.systems.net import messages
-from tidewright.systems.net.addresses import (
-    LOOPBACK,
-    Address,
-    Invitation,
-    NetworkError,
-    new_code,
-    own_address,
-)
+from tidewright.systems.net.addresses import Address, Invitation, NetworkError, new_code, own_address
 from tidewright.systems.net.server import Peer, Server
 from tidewright.systems.turns.plugin import TurnSystem
 from tidewright.systems.turns.presenter import HUMAN, REMOTE, Update
@@ -98,8 +91,8 @@ class Hosting:
     def _listen(self) -> None:
         invitation = self.invitation
         self._server, self._closed = Server(self._game[0], self.codes, invitation.port, invitation.lan), False
-        invitation.port = self._server.bound[1]
-        self.address = Address(own_address() if invitation.lan else LOOPBACK, invitation.port)
+        host, invitation.port = self._server.bound
+        self.address = Address(own_address() if invitation.lan else host, invitation.port)
 
     def before_command(self) -> None:
         self._updates = {seat: [] for seat in self._peers}

@@ -28,8 +28,14 @@ MOST_UNSENT = 1024
 PING_SECONDS = 4.0
 GOODBYE_SECONDS = 2.0
 RESTARTING, BUSY = 1012, 1013
-QUIET = logging.Logger("tidewright.net", logging.CRITICAL)
-"""A stranger's bad handshake is no concern of the player's."""
+CONNECTION: dict[str, Any] = {
+    "open_timeout": JOIN_SECONDS,
+    "ping_interval": PING_SECONDS,
+    "ping_timeout": 3 * PING_SECONDS,
+    "close_timeout": GOODBYE_SECONDS / 2,
+    "logger": logging.Logger("tidewright.net", logging.CRITICAL),  # a stranger's bad handshake is no news
+}
+"""The settings of both ends."""
 
 
 class Peer:
@@ -75,9 +81,8 @@ class Server:
             raise NetworkError(f"Cannot host on port {port}: {cause}. Choose another with --port.") from None
         self.bound: tuple[str, int] = listener.getsockname()
         self._loop, self._closing, self._refusing = asyncio.new_event_loop(), asyncio.Event(), asyncio.Lock()
-        self._thread = threading.Thread(
-            target=self._loop.run_until_complete, args=[self._serve(listener)], daemon=True
-        )
+        serving = self._serve(listener)
+        self._thread = threading.Thread(target=self._loop.run_until_complete, args=[serving], daemon=True)
         self._thread.start()
 
     def poll(self) -> Iterator[PeerEvent]:
@@ -97,11 +102,8 @@ class Server:
                 self._loop.close()
 
     async def _serve(self, listener: socket.socket) -> None:
-        server = await serve(
-            self._attend, sock=listener, origins=[None], max_size=messages.LONGEST_FROM_GUEST, logger=QUIET,
-            open_timeout=JOIN_SECONDS, ping_interval=PING_SECONDS, ping_timeout=3 * PING_SECONDS,
-            close_timeout=GOODBYE_SECONDS / 2, server_header=None,
-        )  # fmt: skip
+        limits: dict[str, Any] = {"origins": [None], "max_size": messages.LONGEST_FROM_GUEST}
+        server = await serve(self._attend, sock=listener, server_header=None, **limits, **CONNECTION)
         await self._closing.wait()
         server.server.close()
         await asyncio.gather(*(self._dismiss(peer, "The host has left.") for peer in self._peers.values()))
@@ -134,13 +136,11 @@ class Server:
             await self._keep(Peer(seat, connection))
 
     async def _seat_for(self, request: Mapping[str, Any]) -> int:
-        code, game = request.get("code"), request.get("game")
+        code, game, release = request.get("code"), request.get("game"), messages.release()
         if request.get("type") != "join" or not isinstance(code, str):
             raise NetworkError("That is not a request to join.")
-        if (request.get("protocol"), request.get("release")) != (messages.PROTOCOL, messages.release()):
-            raise NetworkError(
-                f"The host runs Tidewright {messages.release()}, and you need the same version."
-            )
+        if (request.get("protocol"), request.get("release")) != (messages.PROTOCOL, release):
+            raise NetworkError(f"The host runs Tidewright {release}, and you need the same version.")
         async with self._refusing:
             seat = next((seat for seat, own in self._codes.items() if same_code(code, own)), None)
             if seat is None:
