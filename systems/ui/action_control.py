@@ -37,11 +37,10 @@ class ActionControl(TextControl):
             return
         port, before = self._tree.world.resource(InputPort), self._sent
         strength = 0.0 if leaving or not self.action else action_event(0, "", self._strength()).strength
+        unchanged = strength == (before.strength if before else 0.0)
         if before and (before.seat, before.action) != (self.seat, self.action):
             port.queue.append(InterfaceEvent(before.seat, before.action, 0.0))
-        elif strength == (before.strength if before else 0.0) and (
-            leaving or strength == self._shown_strength
-        ):
+        elif unchanged and (leaving or strength == self._shown_strength):
             return
         if self.action:
             port.queue.append(event := InterfaceEvent(self.seat, self.action, strength))
@@ -49,9 +48,7 @@ class ActionControl(TextControl):
 
     def _process(self, delta: float) -> None:
         world = self.get_tree().world
-        if self.action and not any(
-            isinstance(one, InterfaceEvent) for one in world.resource(InputPort).queue
-        ):
+        if self.action and InterfaceEvent not in map(type, world.resource(InputPort).queue):
             strength = world.resource(ActionState).held.get((self.seat, self.action), 0.0)
             if strength != self._shown_strength:
                 self._shown_strength = strength

@@ -108,7 +108,7 @@ class Button(ActionControl):
             canvas.draw_rect((0, 0), size, top, radius=radius, bottom_color=bottom)
         if self.disabled:
             canvas.draw_rect((0, 0), size, palette.text.with_alpha(0.06), radius=radius)
-            return palette.text.with_alpha(0.35)
+            return palette.disabled_text
         if self._sunk():
             canvas.draw_rect((0, 0), size, palette.accent_bottom, radius=radius, bottom_color=palette.accent)
             return palette.on_accent
@@ -149,9 +149,7 @@ class CheckBox(Button):
             canvas.draw_rect(corner, box, palette.accent if lit else rim, radius=radius, width=1.5)
         if self._on:
             draw_tick(canvas, corner, box, palette.dim if self.disabled else palette.on_accent)
-        color = (
-            palette.text.with_alpha(0.35) if self.disabled else palette.accent_text if lit else palette.text
-        )
+        color = palette.disabled_text if self.disabled else palette.accent_text if lit else palette.text
         canvas.draw_string(self._caption(), (1.75 * em, middle), em, color)
 
 

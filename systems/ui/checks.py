@@ -43,9 +43,8 @@ def checked(holder: object, kind: type, name: str, value: Any) -> Any:
     try:
         converted = _converted(value, wanted.kind)
     except (TypeError, ValueError, OverflowError):
-        raise InvalidValueError(
-            f"{what} takes {_WANTED.get(wanted.kind, f'a {wanted}')}, not {value!r}."
-        ) from None
+        expected = _WANTED.get(wanted.kind, f"a {wanted}")
+        raise InvalidValueError(f"{what} takes {expected}, not {value!r}.") from None
     if fault := info.range_fault(converted):
         raise InvalidValueError(fault)
     return converted

@@ -53,9 +53,8 @@ def _crop(items: Items, area: Rect2) -> Items:
     textured = cut & (kind <= item.GLYPH)
     region, corner, size = items[textured, item.REGION], (center - half)[textured], 2 * half[textured]
     start, span = region[:, :2], region[:, 2:] - region[:, :2]
-    items[textured, item.REGION] = np.hstack(
-        [start + span * (edge[textured] - corner) / size for edge in (low, high)]
-    )
+    corners = [start + span * (edge[textured] - corner) / size for edge in (low, high)]
+    items[textured, item.REGION] = np.hstack(corners)
     items[cut, :2], items[cut, 2:4] = (low + high)[cut] / 2, (high - low)[cut] / 2
     items[~shown, 2:4] = items[~shown, item.TOP] = items[~shown, item.BOTTOM] = 0
     return items

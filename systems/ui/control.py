@@ -188,9 +188,6 @@ class Control(Node2D):
     def _reveal(self, control: Control) -> None:
         """A descendant took focus."""
 
-    def _focus_changed(self, focused: bool) -> None:
-        self._emit("focus_entered" if focused else "focus_exited")
-
     def _usable(self) -> bool:
         return self.is_visible_in_tree() and self.can_process() and not getattr(self, "disabled", False)
 
@@ -212,10 +209,8 @@ class Control(Node2D):
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
         margin, corner, size = self.anchor_margin, [], []
         for axis in (0, 1):
-            low, high = (
-                margin + anchors[edge] * (outer[axis] - 2 * margin) + offsets[edge]
-                for edge in (axis, axis + 2)
-            )
+            room = outer[axis] - 2 * margin
+            low, high = (margin + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
             stretched = anchors[axis] != anchors[axis + 2]
             size.append(max(high - low, self._minimum[axis], 0.0 if stretched else self._wanted_size[axis]))
             # It grows away from the edge to which it is anchored.
@@ -274,9 +269,8 @@ class Control(Node2D):
 
     def _covers(self, point: Vector2) -> bool:
         local = self._from_screen(point)
-        return Rect2(Vector2(), self._size).has_point(local) and (
-            not self._window or self._window.has_point(local)
-        )
+        in_window = not self._window or self._window.has_point(local)
+        return in_window and Rect2(Vector2(), self._size).has_point(local)
 
     @property
     def _gui(self) -> Gui:

@@ -283,7 +283,7 @@ class Gui:
         modal = [one._depth() for one in self.controls if one._modal and one.is_visible_in_tree()]
         able = [one for one in self.controls if one.focus_mode == "all" and one._usable()]
         able = [one for one in able if not modal or one._depth() >= max(modal)]
-        return sorted(able, key=lambda one: tree_order(one))
+        return sorted(able, key=tree_order)
 
     def is_behind(self, control: Control, other: Control) -> bool:
         return control._depth() < other._depth()
@@ -298,11 +298,11 @@ class Gui:
         if before is control:
             return
         if before is not None:
-            before._focus_changed(False)
+            before._emit("focus_exited")
         if control is not None and self.focus is control:
             for holder in [*control._lineage()][1:] if reveal else ():
                 holder._reveal(control)
-            control._focus_changed(True)
+            control._emit("focus_entered")
 
     def remember_focus(self) -> Callable[[], None]:
         """For a menu or tool to call as it opens. The result gives focus back when it closes."""

@@ -159,7 +159,5 @@ class ActionPrompt(TextControl):
         if self._label:
             size, middle = 0.75 * self._em, self._size.y / 2
             left = canvas.draw_prompt(self._label, (0, middle), size) + size / 2
-            palette = self._palette
-            canvas.draw_string(
-                one_line(self.text), (left, middle), size * 1.1, palette.text, shadow=palette.panel
-            )
+            palette, text = self._palette, one_line(self.text)
+            canvas.draw_string(text, (left, middle), size * 1.1, palette.text, shadow=palette.panel)

@@ -125,10 +125,8 @@ class LineEdit(TextControl):
         left, bottom = em / 2 - self._slide, size.y / 2 - 0.6 * em
         with clipped(canvas, Rect2(Vector2(em / 2 - 2, 0), Vector2(room + 4, size.y))):
             if focused and caret != mark:
-                span = abs(caret - mark), 1.2 * em
-                canvas.draw_rect(
-                    (left + min(caret, mark), bottom), span, palette.accent.with_alpha(0.3), radius=2
-                )
+                corner, span = (left + min(caret, mark), bottom), (abs(caret - mark), 1.2 * em)
+                canvas.draw_rect(corner, span, palette.accent.with_alpha(0.3), radius=2)
             color = palette.text if self._text and self.editable else palette.dim
             canvas.draw_string(self._text or one_line(self.placeholder_text), (left, size.y / 2), em, color)
             if focused and (self._gui.seconds - self._touched) / BLINK_SECONDS % 2 < 1:

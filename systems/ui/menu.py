@@ -6,9 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 
 from tidewright.ecs.world import guard
-from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.audio.cues import cue
-from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import Button
@@ -17,6 +15,7 @@ from tidewright.systems.ui.control import Control, MouseFilter
 from tidewright.systems.ui.labels import Label, TextureRect
 
 Choice = tuple[str, Callable[[], None]]
+_ICON = "shell/flourish.png"
 _STEPS = {"up": -1, "key:w": -1, "down": 1, "key:s": 1}
 
 
@@ -28,7 +27,7 @@ class Menu(Control):
 
     def __init__(self, title: str, choices: Sequence[Choice]) -> None:
         super().__init__(anchors_preset="full_rect")
-        self.title, self.choices = title, choices
+        self.choices = choices
         self._buttons = [Button(text=label, custom_minimum_size=(300, 46)) for label, _ in choices]
         for button, (_, choose) in zip(self._buttons, choices, strict=True):
             button.button_down.connect(functools.partial(self._take, choose))
@@ -36,13 +35,7 @@ class Menu(Control):
             text=title, font_size=32, bold=True, horizontal_alignment="center", vertical_alignment="center",
             custom_minimum_size=(0, 56),
         )  # fmt: skip
-        icon = TextureRect(
-            texture="shell/flourish.png",
-            size=(76, 76),
-            anchors_preset="center_top",
-            offset_bottom=0,
-            offset_top=76,
-        )
+        icon = TextureRect(texture=_ICON, size=(76, 76), anchors_preset="center_top", offset_top=76)
         column = VBoxContainer(children=[heading, *self._buttons])
         self.add_child(
             PanelContainer(
@@ -50,18 +43,6 @@ class Menu(Control):
                 margin_bottom=30, children=[column, Control(children=[icon])],
             )
         )  # fmt: skip
-
-    @property
-    def focus(self) -> int:
-        """The index of the choice that Enter would take."""
-        return next((index for index, button in enumerate(self._buttons) if button._focused), 0)
-
-    def control(self, event: ControlEvent) -> None:
-        """The main loop has already offered the event to the controls; a second offer changes nothing."""
-        self._gui.control(event)
-
-    def point(self, position: Vector2) -> None:
-        self._gui.point(position)
 
     def _ready(self) -> None:
         self._gui.release_all()
@@ -79,7 +60,8 @@ class Menu(Control):
 
     def _command(self, name: str) -> bool:
         if name in _STEPS:
-            self._buttons[(self.focus + _STEPS[name]) % len(self._buttons)].grab_focus()
+            index = next((index for index, button in enumerate(self._buttons) if button._focused), 0)
+            self._buttons[(index + _STEPS[name]) % len(self._buttons)].grab_focus()
         return name in _STEPS
 
     def _draw(self, canvas: Canvas) -> None:

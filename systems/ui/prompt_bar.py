@@ -30,13 +30,11 @@ class PromptBar:
     def draw(self, canvas: Canvas, prompts: Prompts, position: Point, anchor: float = 0.0) -> float:
         """Returns its width. An `anchor` of 0 puts its left end at `position`, and 1 its right."""
         width = self.get_width(canvas, prompts)
-        x, y = position[0] - width * anchor, position[1]
+        x, y, em = position[0] - width * anchor, position[1], self.font_size
         if width and self.color is not None:
-            canvas.draw_rect(
-                (x, y - self.font_size - 6), (width, 2 * self.font_size + 10), self.color, radius=14
-            )
+            canvas.draw_rect((x, y - em - 6), (width, 2 * em + 10), self.color, radius=14)
         x += self.margins[0]
         for key, text in prompts:
             if key:
-                x += canvas.draw_prompt(key, (x, y), self.font_size, text=text) + self.separation
+                x += canvas.draw_prompt(key, (x, y), em, text=text) + self.separation
         return width

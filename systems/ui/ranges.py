@@ -66,7 +66,7 @@ class ProgressBar(Range):
         return 8 * self._em, (1.2 if self.show_percentage else 0.6) * self._em
 
     def _draw(self, canvas: Canvas) -> None:
-        palette, size, radius = self._palette, self._size, self._palette.radius
+        palette, em, size, radius = self._palette, self._em, self._size, self._palette.radius
         canvas.draw_rect((0, 0), size, palette.well, radius=radius)
         canvas.draw_rect((0, 0), size, palette.faint, radius=radius, width=1.0)
         filled = Vector2((size.x - 4) * self._ratio(), size.y - 4)
@@ -74,12 +74,10 @@ class ProgressBar(Range):
             bead = Vector2(filled.x, min(filled.y, filled.x) if radius * 2 >= filled.y else filled.y)
             palette.draw_accent(canvas, (2, (size.y - bead.y) / 2), bead, radius)
         if self.show_percentage:
-            inside = filled.x > 2.6 * self._em
-            place = filled.x + (-0.4 if inside else 0.5) * self._em, size.y / 2
+            inside = filled.x > 2.6 * em
+            place = filled.x + (-0.4 if inside else 0.5) * em, size.y / 2
             color, text = palette.on_accent if inside else palette.text, f"{self._ratio():.0%}"
-            canvas.draw_string(
-                text, place, 0.7 * self._em, color, align="right" if inside else "left", bold=True
-            )
+            canvas.draw_string(text, place, 0.7 * em, color, align="right" if inside else "left", bold=True)
 
 
 class HSlider(Range, ActionControl):

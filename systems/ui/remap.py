@@ -43,16 +43,12 @@ class RemapButton(Button):
     def _caption(self) -> str:
         if self._listening:
             return _ASKING[self.device]
-        controls = [
-            one for one in self._port.map.actions.get(self.action, ()) if device_of(one) == self.device
-        ]
-        labels = [label_of(one, exact=True) for one in controls]
+        controls = self._port.map.actions.get(self.action, ())
+        labels = [label_of(one, exact=True) for one in controls if device_of(one) == self.device]
         listed = " or ".join(labels) or "None"
-        return (
-            listed
-            if len(labels) < 2 or len(listed) <= LONGEST_LIST
-            else f"{labels[0]}, {len(labels) - 1} more"
-        )
+        if len(labels) > 1 and len(listed) > LONGEST_LIST:
+            return f"{labels[0]}, {len(labels) - 1} more"
+        return listed
 
     def _get_minimum_size(self) -> Point:
         width, height = super()._get_minimum_size()

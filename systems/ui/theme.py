@@ -56,6 +56,7 @@ class Palette:
         self.text, self.accent = Color.of(theme.font_color), Color.of(theme.accent_color)
         self.panel = Color.of(theme.panel_color)
         self.faint, self.dim = self.text.with_alpha(0.18), self.text.with_alpha(0.52)
+        self.disabled_text = self.text.with_alpha(0.35)
         self.well = self.panel.lerp("#000", 0.35 if _is_dark(self.panel) else 0.1).with_alpha(0.8)
         self.on_accent = Color.of("#fff") if _is_dark(self.accent) else INK
         self.accent_top = self.accent.lerp("#fff", 0.28)
@@ -65,10 +66,8 @@ class Palette:
 
     def draw_panel(self, canvas: Canvas, position: Point, size: Point) -> None:
         radius, top = min(self.radius, min(size) / 3), self.panel_top.with_alpha(0.93 * self.panel.a)
-        canvas.draw_rect(
-            position, size, top, radius=radius, bottom_color=self.panel.with_alpha(0.95 * self.panel.a)
-        )
-        rim = self.accent.with_alpha(0.55)
+        bottom, rim = self.panel.with_alpha(0.95 * self.panel.a), self.accent.with_alpha(0.55)
+        canvas.draw_rect(position, size, top, radius=radius, bottom_color=bottom)
         canvas.draw_rect(position, size, rim, radius=radius, width=1.5, bottom_color=self.faint)
 
     def draw_accent(self, canvas: Canvas, position: Point, size: Point, radius: float) -> None:
@@ -84,9 +83,8 @@ def _is_dark(color: Color) -> bool:
 
 def _shifted(color: Color, hue: float, saturation: float, value: float = 0.0) -> Color:
     h, s, v = colorsys.rgb_to_hsv(*color[:3])
-    return Color(
-        *colorsys.hsv_to_rgb((h + hue) % 1, min(s + saturation, 2 * s, 1), min(v + value, 1)), color.a
-    )
+    rgb = colorsys.hsv_to_rgb((h + hue) % 1, min(s + saturation, 2 * s, 1), min(v + value, 1))
+    return Color(*rgb, color.a)
 
 
 @functools.lru_cache(maxsize=64)

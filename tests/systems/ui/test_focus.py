@@ -4,7 +4,6 @@ import pytest
 
 import tidewright as tw
 from tidewright.systems.input.actions import ActionState
-from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.ui.gui import gui_of
 from tidewright.systems.ui.menu import Menu
 
@@ -252,9 +251,9 @@ def test_a_menu_wraps_keeps_focus_to_itself_and_gives_it_back(tree, show, device
     chosen = []
     menu = show(Menu("Paused", [(name, lambda name=name: chosen.append(name)) for name in "ABC"]))
     devices.tap("key:up", "key:enter", "key:tab", "key:left", "key:s", "pad:a")
-    menu.point(tw.Vector2(640, 406))
-    for _ in range(2):  # the loop and then the screen may both offer one event
-        menu.control(ControlEvent("mouse:left", 1.0))
+    devices.move_mouse((640, 406))
+    for _ in range(2):  # a press that is reported twice counts once
+        devices.press("mouse:left")
     assert chosen == ["C", "B", "A"]
     menu.free()
     assert keypad[4].has_focus()
