@@ -67,12 +67,9 @@ def has_display() -> bool:
 
 def gpu() -> Gpu:
     """The shared context. Raises GpuUnavailableError, with the cause, where OpenGL 3.3 is missing."""
-    opened = _open()
-    if isinstance(opened, str):
-        raise GpuUnavailableError(
-            f"OpenGL is not available ({opened}). Run `tidewright doctor` for a remedy."
-        )
-    return opened
+    if isinstance(opened := _open(), Gpu):
+        return opened
+    raise GpuUnavailableError(f"OpenGL is not available ({opened}). Run `tidewright doctor` for a remedy.")
 
 
 @functools.cache

@@ -145,10 +145,8 @@ class Input:
             _raw_strength(positive_x, seat) - _raw_strength(negative_x, seat),
             _raw_strength(positive_y, seat) - _raw_strength(negative_y, seat),
         )
-        length = min(raw.length(), 1.0)
-        return (
-            raw.normalized() * ((length - DEAD_ZONE) / (1 - DEAD_ZONE)) if length > DEAD_ZONE else Vector2()
-        )
+        strength = (min(raw.length(), 1.0) - DEAD_ZONE) / (1 - DEAD_ZONE)
+        return raw.normalized() * strength if strength > 0 else Vector2()
 
     @staticmethod
     def get_pointer(seat: int = 0) -> Vector2 | None:

@@ -138,15 +138,11 @@ class InputMap:
         losers, device = self.get_conflicts(action, control), device_of(control)
         old = self.actions[action]
         spare = [one for one in old if device_of(one) == device and not self.get_conflicts(action, one)][:1]
+        twins = [one for one in CONTROLS if _physical(one) == _physical(control)]
+        swap = {twin: spare if twin == control else [] for twin in twins}
         for loser in losers:
-            self.actions[loser] = tuple(
-                kept
-                for one in self.actions[loser]
-                for kept in (
-                    spare if one == control else () if _physical(one) == _physical(control) else [one]
-                )
-            )
-        others = [one for one in old if device_of(one) != device and _physical(one) != _physical(control)]
+            self.actions[loser] = tuple(kept for one in self.actions[loser] for kept in swap.get(one, [one]))
+        others = [one for one in old if device_of(one) != device and one not in twins]
         self.actions[action] = (*others, control)
         return losers
 

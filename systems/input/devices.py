@@ -12,7 +12,7 @@ import pyglet
 from pyglet.window import mouse
 
 from tidewright.systems.input.keyboards import macos, windows, x11
-from tidewright.systems.input.keyboards.base import Keyboard
+from tidewright.systems.input.keyboards.base import Keyboard, Send
 from tidewright.systems.input.layout import Characters, Layout, set_layout
 from tidewright.systems.input.pads import Pads
 from tidewright.systems.input.seating import ControlEvent
@@ -42,7 +42,7 @@ class TextTyped(NamedTuple):
 DeviceEvent = ControlEvent | PointerMoved | FocusLost | TextTyped
 
 
-def _open_keyboard(window: Any, send: Callable[[ControlEvent], None]) -> Keyboard:
+def _open_keyboard(window: Any, send: Send) -> Keyboard:
     if pyglet.options.headless:
         return Keyboard(window, send)
     if sys.platform == "win32":
@@ -74,7 +74,7 @@ class Devices:
     def poll(self) -> list[DeviceEvent]:
         if not pyglet.app.event_loop.is_running:  # as it is on macOS, where it delivers the events itself
             self._window.dispatch_events()
-            self.pads.pump()
+            pyglet.app.platform_event_loop.step(0)  # the pads' events, which the window does not deliver
         self._keyboard.update()
         if time.monotonic() > self._layout_due:
             self._read_layout()

@@ -17,6 +17,7 @@ _NAMES = {
     "leftshoulder": "left_shoulder", "rightshoulder": "right_shoulder", "lefttrigger": "left_trigger",
     "righttrigger": "right_trigger", "leftstick": "left_stick", "rightstick": "right_stick",
 }  # fmt: skip
+_STICKS = {"leftstick": "stick", "rightstick": "right_stick"}
 
 
 class Pads:
@@ -39,10 +40,6 @@ class Pads:
         for controller in self.manager.get_controllers():
             self.on_connect(controller)
 
-    def pump(self) -> None:
-        """Deliver pending events; a window's own dispatch does not."""
-        pyglet.app.platform_event_loop.step(0)
-
     def on_connect(self, controller: Controller) -> None:
         if controller in self.connected.values():
             return
@@ -56,9 +53,7 @@ class Pads:
             on_button_press=lambda pad, name: self._set(pad, name, 1.0),
             on_button_release=lambda pad, name: self._set(pad, name, 0.0),
             on_trigger_motion=lambda pad, name, value: self._set(pad, name, value),
-            on_stick_motion=lambda pad, name, vector: self._set_axes(
-                pad, "stick" if name == "leftstick" else "right_stick", vector
-            ),
+            on_stick_motion=lambda pad, name, vector: self._set_axes(pad, _STICKS[name], vector),
             on_dpad_motion=lambda pad, vector: self._set_axes(pad, "dpad", vector),
         )
 

@@ -110,9 +110,9 @@ class Seating:
     def notice(self, event: ControlEvent) -> None:
         """The interface took this event. Prompts follow a change between pad and keyboard all the same."""
         device = device_of(event.control)
-        if (seat := self._seat_of(event.control, event.pad)) is not None and (
-            device == "pad" or (self._last_device[seat] == "pad" and len(self.humans) == 1)
-        ):
+        if (seat := self._seat_of(event.control, event.pad)) is None:
+            return
+        if device == "pad" or (self._last_device[seat] == "pad" and len(self.humans) == 1):
             self._last_device[seat] = device
 
     def point(self, position: Point) -> list[InputEvent]:
@@ -152,9 +152,9 @@ class Seating:
             for action, controls in self.map.actions.items():
                 if seat is not None and control in controls:
                     strengths[seat, action] = max(value, strengths.get((seat, action), 0.0))
-        events = [action_event(seat, action, value) for (seat, action), value in strengths.items()]
-        events = [
-            event for event in events if event.strength != self._sent.get((event.seat, event.action), 0)
-        ]
-        self._sent.update({(event.seat, event.action): event.strength for event in events})
+        events = []
+        for key, value in strengths.items():
+            if (event := action_event(*key, value)).strength != self._sent.get(key, 0.0):
+                self._sent[key] = event.strength
+                events.append(event)
         return events

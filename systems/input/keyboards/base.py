@@ -8,6 +8,8 @@ from typing import Any
 from tidewright.systems.input.layout import Characters
 from tidewright.systems.input.seating import ControlEvent
 
+Send = Callable[[ControlEvent], None]
+
 
 def numbered(rows: dict[int, str]) -> dict[int, str]:
     """Names by code, from runs of names and the code of each run's first."""
@@ -28,7 +30,7 @@ NUMPAD = numbered({0x47: "num_7 num_8 num_9 num_subtract num_4 num_5 num_6 num_a
 class Keyboard:
     """Sends one press and one release for each stroke. By itself it has no keys, for a headless window."""
 
-    def __init__(self, window: Any, send: Callable[[ControlEvent], None]) -> None:
+    def __init__(self, window: Any, send: Send) -> None:
         self._window, self._send = window, send
         self._held: set[str] = set()
         self._replaced: list[tuple[dict[int, Any], int, Any]] = []

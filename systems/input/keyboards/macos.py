@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
 from ctypes import c_uint8, c_uint16, c_uint32, c_ulong, c_void_p, pointer
 from typing import Any
 
 from pyglet.window import key
 
-from tidewright.systems.input.keyboards.base import Keyboard, numbered
+from tidewright.systems.input.keyboards.base import Keyboard, Send, numbered
 from tidewright.systems.input.layout import Characters
-from tidewright.systems.input.seating import ControlEvent
 
 CARBON = "/System/Library/Frameworks/Carbon.framework/Carbon"
 ISO_KEYBOARD = int.from_bytes(b"ISO ")
@@ -41,9 +39,7 @@ def load_carbon() -> Any:
 class MacKeyboard(Keyboard):
     """`keymap` is pyglet's symbol for each key code. It asks the layout only about codes that are missing."""
 
-    def __init__(
-        self, window: Any, send: Callable[[ControlEvent], None], carbon: Any, keymap: dict[int, int]
-    ) -> None:
+    def __init__(self, window: Any, send: Send, carbon: Any, keymap: dict[int, int]) -> None:
         super().__init__(window, send)
         self._carbon, self._places = carbon, _CHARACTERS
         self._codes = {key.user_key(code + 1): code for code in _CHARACTERS}  # A's code is 0

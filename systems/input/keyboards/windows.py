@@ -10,9 +10,8 @@ from typing import Any
 
 from pyglet.window import key
 
-from tidewright.systems.input.keyboards.base import CHARACTER_KEYS, NUMPAD, Keyboard, numbered
+from tidewright.systems.input.keyboards.base import CHARACTER_KEYS, NUMPAD, Keyboard, Send, numbered
 from tidewright.systems.input.layout import Characters
-from tidewright.systems.input.seating import ControlEvent
 
 KEY_MESSAGES = KEYDOWN, KEYUP, SYSKEYDOWN, SYSKEYUP = 0x100, 0x101, 0x104, 0x105
 VK_SHIFT, VK_PACKET = 0x10, 0xE7
@@ -32,9 +31,7 @@ _SHIFTS = {key.LSHIFT: "lshift", key.RSHIFT: "rshift"}
 class WindowsKeyboard(Keyboard):
     """`unqueued` is pyglet's list of the messages that it handles as they arrive."""
 
-    def __init__(
-        self, window: Any, send: Callable[[ControlEvent], None], user32: Any, unqueued: list[int]
-    ) -> None:
+    def __init__(self, window: Any, send: Send, user32: Any, unqueued: list[int]) -> None:
         super().__init__(window, send)
         self._user32 = user32
         self._pressed_here = False

@@ -9,9 +9,8 @@ from ctypes import byref
 from functools import partial
 from typing import Any
 
-from tidewright.systems.input.keyboards.base import CHARACTER_KEYS, NUMPAD, Keyboard, numbered
+from tidewright.systems.input.keyboards.base import CHARACTER_KEYS, NUMPAD, Keyboard, Send, numbered
 from tidewright.systems.input.layout import Characters, has_latin_letters
-from tidewright.systems.input.seating import ControlEvent
 
 KEY_PRESS, KEY_RELEASE = 2, 3
 CORE_KEYBOARD, GROUPS, GROUP_SHIFT = 0x100, 4, 13
@@ -30,7 +29,7 @@ _DEAD_KEYS = dict(enumerate("`\u00b4^~\u00af\u02d8\u02d9\u00a8\u02da\u02dd\u02c7
 class X11Keyboard(Keyboard):
     """`xlib` is libX11."""
 
-    def __init__(self, window: Any, send: Callable[[ControlEvent], None], xlib: Any) -> None:
+    def __init__(self, window: Any, send: Send, xlib: Any) -> None:
         super().__init__(window, send)
         self._xlib, self._display = xlib, window._x_display
         self._names: dict[int, str] = {}
