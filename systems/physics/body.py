@@ -51,6 +51,11 @@ def gravity_of(tree: Tree) -> Vector2:
     return Vector2() if tree.index.groups[SEEN_FROM_ABOVE] else Vector2(0.0, -G)
 
 
+def describe(tree: Tree, entity: int) -> str:
+    """For an error's message."""
+    return repr(node) if (node := tree.node_of(entity)) else f"entity {entity}"
+
+
 class AccelerationSystem(System):
     """Turns gravity and each body's summed forces into velocity."""
 
@@ -62,10 +67,8 @@ class AccelerationSystem(System):
             return
         mass = bodies[Body.mass]
         if not least(mass) > 0:
-            entity = int(bodies.entities[np.argmin(mass > 0)])
-            raise InvalidValueError(
-                f"The mass of {self.tree.node_of(entity) or entity!r} must be above 0 kg."
-            )
+            who = describe(self.tree, int(bodies.entities[np.argmin(mass > 0)]))
+            raise InvalidValueError(f"The mass of {who} must be above 0 kg.")
         inertia, chosen = mass * bodies[Body._gyration_squared], bodies[Body.inertia]
         if some(chosen):
             inertia = np.where(chosen > 0, chosen, inertia)

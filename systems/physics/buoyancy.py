@@ -78,10 +78,8 @@ class _Forces:
         # The edge of a part that is nearest to vertical, pointing up.
         edge_x, edge_y, lying_y = -reading.hull_sin * tall, reading.hull_cos * tall, reading.hull_sin * wide
         if some(lying := np.abs(edge_y) < np.abs(lying_y)):
-            edge_x, edge_y = (
-                np.where(lying, reading.hull_cos * wide, edge_x),
-                np.where(lying, lying_y, edge_y),
-            )
+            edge_x = np.where(lying, reading.hull_cos * wide, edge_x)
+            edge_y = np.where(lying, lying_y, edge_y)
         edge_x, edge_y = per_probe(edge_x * np.sign(edge_y)), per_probe(np.maximum(np.abs(edge_y), 1e-9))
         immersion = reading.level - (per_probe(reading.motion.position[:, 1]) + reading.arm_y)
         immersion += edge_y * HALF
@@ -142,9 +140,9 @@ class _Forces:
         along, across = self.slip_x * cos + self.slip_y * sin, self.slip_y * cos - self.slip_x * sin
         most = np.array(0.5 / self.delta)  # more would overshoot within a tick
         rates = (layout.drag_along, layout.drag_across) if layout.keeled else (layout.drag_along,)
-        extra = (
-            layout.drag_quadratic * np.sqrt(along * along + across * across) if layout.drag_grows else ZERO
-        )
+        extra = ZERO
+        if layout.drag_grows:
+            extra = layout.drag_quadratic * np.sqrt(along * along + across * across)
         limited = [np.minimum(rate + extra, most) for rate in rates]
         for slip, rate in ((along, limited[0]), (across, limited[-1])):
             slip *= rate
@@ -203,14 +201,11 @@ class _Forces:
         near = ((self.immersion > -CLEARANCE_TO_LEAVE) & self.reading.wet).reshape(-1, PROBES).any(axis=1)
         return np.asarray(touching | (leaving & near))
 
-    def falling_speed(self, index: int) -> float:
-        return -float(
-            self.reading.motion.velocity[index, 1] if self.side_view else self.hulls[Hull.climb][index]
-        )
-
-    def splash(self, index: int, speed: float) -> None:
+    def splash(self, index: int) -> None:
+        """Tell the fluid of a hull that has just entered it, if it fell fast and has a `Wake`."""
         reading, hulls = self.reading, self.hulls
-        if (strength := float(hulls[Wake.strength][index])) > 0:
+        speed = -float(reading.motion.velocity[index, 1] if self.side_view else hulls[Hull.climb][index])
+        if speed > SPLASH_SPEED and (strength := float(hulls[Wake.strength][index])) > 0:
             position = Vector2(*reading.motion.position[index].tolist())
             size, mass = Vector2(*hulls[Hull.size][index].tolist()), float(self.mass[index])
             depth = float((reading.level - reading.floor).reshape(-1, PROBES)[index].mean())
@@ -235,8 +230,8 @@ class BuoyancySystem(System):
                 hulls[Hull.in_water] = immersed
             for index in crossed:
                 crossings.append((reading.fluid.node, int(hulls.entities[index]), bool(immersed[index])))
-                if immersed[index] and (speed := forces.falling_speed(index)) > SPLASH_SPEED:
-                    forces.splash(index, speed)
+                if immersed[index]:
+                    forces.splash(index)
             forces.apply()
         if (ashore := readings.ashore) is not None:
             ashore[Body._gyration_squared] = gyration_squared(ashore)

@@ -159,9 +159,8 @@ class CharacterBody2D(MovingBody2D):
 
     def get_slide_collision(self, index: int) -> KinematicCollision2D:
         position, normal, entity, travel, remainder = self._slides[index]
-        return KinematicCollision2D(
-            position, normal, self.get_tree().node_of(entity), entity, travel, remainder
-        )
+        collider = self.get_tree().node_of(entity)
+        return KinematicCollision2D(position, normal, collider, entity, travel, remainder)
 
     def move_and_collide(self, motion: Point, test_only: bool = False) -> KinematicCollision2D | None:
         """Move by `motion` metres in the world's axes, and stop at the first thing in the way."""

@@ -52,9 +52,8 @@ class Part(NamedTuple):
             (left + x * wide * cos - y * tall * sin, bottom + x * wide * sin + y * tall * cos)
             for x, y in self.points
         )
-        return Part(
-            points if wide > 0 < tall else convex_hull(points), self.radius * max(abs(wide), abs(tall))
-        )
+        radius = self.radius * max(abs(wide), abs(tall))
+        return Part(points if wide > 0 < tall else convex_hull(points), radius)
 
     def box(self) -> Box:
         xs, ys = zip(*self.points, strict=True)
@@ -75,6 +74,10 @@ class Part(NamedTuple):
             area += cross / 2
             moment += cross * (ax * ax + ax * bx + bx * bx + ay * ay + ay * by + by * by) / 12
         return area, moment
+
+
+def rectangle(left: float, bottom: float, right: float, top: float) -> Part:
+    return Part(((left, bottom), (right, bottom), (right, top), (left, top)))
 
 
 def box_round(boxes: Iterable[Box]) -> Box:

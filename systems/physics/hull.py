@@ -39,6 +39,7 @@ class Hull(DenseComponent):
 
 
 FLUID_ENTITY = Hull._water
+"""For a fluid's own folder. The column is private so that authors do not see it, and saves hold its name."""
 FORCES = {
     "Buoyancy": Hull._buoyancy,
     "Drag": Hull._drag,

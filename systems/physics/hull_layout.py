@@ -85,13 +85,8 @@ class HullLayout:
         self.planing_area = (self.footprint[:, None] * _PLANING_SHARES[side_view]).ravel()
 
     def _rate(self, hulls: View) -> None:
-        (
-            self.drag_along,
-            self.drag_across,
-            self.drag_quadratic,
-            self.drift_gain,
-            self.lift_slope,
-            self.trim,
-        ) = (per_probe(hulls[field]) for field in _RATES)
+        rates = [per_probe(hulls[field]) for field in _RATES]
+        self.drag_along, self.drag_across, self.drag_quadratic = rates[:3]
+        self.drift_gain, self.lift_slope, self.trim = rates[3:]
         self.drifts, self.planes = some(self.drift_gain), some(self.lift_slope)
         self.drag_grows, self.keeled = some(self.drag_quadratic), some(self.drag_along != self.drag_across)

@@ -17,12 +17,13 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Floats, Transform, Velocity, rotated
-from tidewright.systems.physics.body import Body
+from tidewright.systems.physics.body import Body, describe
 from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.physics.hull_layout import HullLayout, per_probe
 from tidewright.systems.physics.protocols import Fluid, fluids_of
 
 HUGE = 1e12
+"""Metres. A hull's measures are multiplied together, and below this no product overflows."""
 
 
 @dataclass
@@ -95,7 +96,10 @@ class ProbeSystem(System):
         if not len(hulls):
             return
         hulls, motion = hulls.including(Drag, WaveDrift, Planing, Wake), Motion.of(self.tree, hulls)
-        self._check_poses(hulls, motion)
+        placed, turned = np.isfinite(motion.position), np.isfinite(motion.rotation)
+        if not (every(placed) and every(turned)):
+            need = "a position and rotation that are neither NaN nor infinite"
+            self._refuse(hulls, placed.all(axis=1) & turned, need)
         for fluid in fluids_of(self.tree):
             kind = fluid.side_view, fluid.density
             layout = layouts.get((entity_of(fluid.node), *kind)) or HullLayout(*kind)
@@ -123,12 +127,6 @@ class ProbeSystem(System):
         surface = level, floor, flow[:, 0], flow[:, 1], slope[:, 0], slope[:, 1]
         return Reading(fluid, hulls, motion, layout, wet, *pose, *surface)
 
-    def _check_poses(self, hulls: View, motion: Motion) -> None:
-        placed, turned = np.isfinite(motion.position), np.isfinite(motion.rotation)
-        if not (every(placed) and every(turned)):
-            need = "a position and rotation that are neither NaN nor infinite"
-            self._refuse(hulls, placed.all(axis=1) & turned, need)
-
     def _check_measures(self, hulls: View) -> None:
         size, thickness, offset = hulls[Hull.size], hulls[Hull.thickness], hulls[Hull.offset]
         if not (least(size) > 0 and least(thickness) > 0):
@@ -137,7 +135,5 @@ class ProbeSystem(System):
             self._refuse(hulls, near[:, 0] & near[:, 1], f"a size and an offset below {HUGE:g} m")
 
     def _refuse(self, hulls: View, sound: NDArray[np.bool_], need: str) -> NoReturn:
-        entity = int(hulls.entities[sound.argmin()])
-        raise InvalidValueError(
-            f"The Hull of {self.tree.node_of(entity) or f'entity {entity}'} needs {need}."
-        )
+        who = describe(self.tree, int(hulls.entities[sound.argmin()]))
+        raise InvalidValueError(f"The Hull of {who} needs {need}.")

@@ -18,7 +18,7 @@ from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
 
 
-class Region(Protocol):
+class Domain(Protocol):
     origin: Vector2
     """In the world. Lengths and heights are in metres from here."""
     side_view: bool
@@ -53,7 +53,7 @@ class Impact(NamedTuple):
     depth: float  # of the fluid there
 
 
-class Fluid(Region, Protocol):
+class Fluid(Domain, Protocol):
     """Floats the hulls that it covers. Its node may declare the signals `hull_entered` and `hull_exited`."""
 
     density: float
@@ -75,7 +75,7 @@ class Bed(NamedTuple):
     thickness: float
 
 
-class Terrain(Region, Protocol):
+class Terrain(Domain, Protocol):
     """A solid bed, and walls that hold in the bodies that it covers."""
 
     size: Point
@@ -92,7 +92,7 @@ class PhysicsRegistry:
     terrains: list[Callable[[Tree], Iterable[Terrain]]] = field(default_factory=list)
 
 
-R = TypeVar("R", bound=Region)
+D = TypeVar("D", bound=Domain)
 
 
 def fluids_of(tree: Tree) -> list[Fluid]:
@@ -103,9 +103,9 @@ def terrains_of(tree: Tree) -> list[Terrain]:
     return _found(tree, tree.world.resource(PhysicsRegistry).terrains)
 
 
-def _found(tree: Tree, finders: list[Callable[[Tree], Iterable[R]]]) -> list[R]:
+def _found(tree: Tree, finders: list[Callable[[Tree], Iterable[D]]]) -> list[D]:
     """In the order in which they claim bodies: of stacked side views the highest, else the last found."""
-    regions = [region for find in finders for region in find(tree)]
-    if len(regions) > 1:
-        regions.sort(key=lambda one: one.origin.y * one.side_view)
-    return regions[::-1]
+    domains = [domain for find in finders for domain in find(tree)]
+    if len(domains) > 1:
+        domains.sort(key=lambda one: one.origin.y * one.side_view)
+    return domains[::-1]

@@ -45,11 +45,8 @@ class BodyRows:
 
     def _fill(self, colliders: WorldColliders, kinds: NDArray[np.int64]) -> None:
         view, rigid, rows = colliders.view, self.rigid, self.rows
-        rows[:, KIND], rows[:, SHAPES], rows[:, WIDE : TALL + 1] = (
-            kinds,
-            view[Collider._shapes],
-            colliders.scale,
-        )
+        rows[:, KIND], rows[:, SHAPES] = kinds, view[Collider._shapes]
+        rows[:, WIDE : TALL + 1] = colliders.scale
         rows[:, LAYER], rows[:, MASK] = view[Collider.layer] & ALL_LAYERS, view[Collider.mask] & ALL_LAYERS
         rows[:, FRICTION], rows[:, BOUNCE] = view[Collider.friction], view[Collider.bounce]
         if some(bare := rigid & ~colliders.view.having(Hull)):  # buoyancy measures those with a hull

@@ -14,7 +14,7 @@ from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics import sweep, terrain
-from tidewright.systems.physics.collider import ALL_LAYERS, Collider
+from tidewright.systems.physics.collider import ALL_LAYERS, Collider, geometry_of
 from tidewright.systems.physics.geometry import Box, Part
 from tidewright.systems.physics.protocols import terrains_of
 from tidewright.systems.physics.shapes import pair
@@ -43,13 +43,11 @@ def parts_in(
     view = colliders.view
     reach = view[Collider._reach] * np.abs(colliders.scale).max(axis=1)
     gap = np.maximum(box[:2] - colliders.position, colliders.position - box[2:]).max(axis=1)
-    wanted = (
-        (gap <= reach) & (view[Collider.layer] & mask != 0) & np.where(view[Collider.sensor], areas, bodies)
-    )
-    for row in np.flatnonzero(wanted).tolist():
+    wanted = (view[Collider.layer] & mask != 0) & np.where(view[Collider.sensor], areas, bodies)
+    for row in np.flatnonzero(wanted & (gap <= reach)).tolist():
         if (entity := int(view.entities[row])) not in skipped:
-            pose = colliders.pose(row)
-            placed = (part.placed(pose) for part in colliders.geometry(row).parts)
+            pose, geometry = colliders.pose(row), geometry_of(int(view[Collider._shapes][row]))
+            placed = (part.placed(pose) for part in geometry.parts)
             yield from ((entity, part) for part in placed if _overlap(part.box(), box))
     for one in terrains_of(tree) if bodies and mask & terrain.TERRAIN_LAYER else ():
         if entity_of(one.node) not in skipped:

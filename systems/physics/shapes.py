@@ -11,7 +11,7 @@ from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics.geometry import Part, convex_hull, edges_of
+from tidewright.systems.physics.geometry import Part, convex_hull, edges_of, rectangle
 
 SMALLEST, LARGEST = 1e-3, 1e6
 MAX_CORNERS = 256
@@ -33,9 +33,8 @@ def pair(what: str, value: Any, low: float = -1e12, high: float = 1e12, unit: st
         raise InvalidValueError(f"{what} must be two numbers (x, y), not {value!r:.60}.") from None
     if type(x) is type(y) is float and low <= x <= high and low <= y <= high:
         return Vector2(x, y)  # without wording what might have been wrong
-    return Vector2(
-        number(f"The x of {what}", x, low, high, unit), number(f"The y of {what}", y, low, high, unit)
-    )
+    x, y = number(f"The x of {what}", x, low, high, unit), number(f"The y of {what}", y, low, high, unit)
+    return Vector2(x, y)
 
 
 def _keep_length(shape: object, name: str) -> None:
@@ -55,7 +54,7 @@ class RectangleShape2D:
 
     def _part(self) -> Part:
         x, y = self.size[0] / 2, self.size[1] / 2
-        return Part(((-x, -y), (x, -y), (x, y), (-x, y)))
+        return rectangle(-x, -y, x, y)
 
 
 @saved()

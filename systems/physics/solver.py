@@ -16,7 +16,7 @@ from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.transform import Floats, Transform, Velocity
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics import terrain
-from tidewright.systems.physics.body import Body, gravity_of
+from tidewright.systems.physics.body import Body, describe, gravity_of
 from tidewright.systems.physics.collider import Collider, geometry_of
 from tidewright.systems.physics.contacts import NO_IMPULSES, NO_PAIRS, Contacts, Pairs
 from tidewright.systems.physics.geometry import Geometry
@@ -89,10 +89,8 @@ class ContactSystem(System):
             self._space = None
             return NO_PAIRS
         pull, found = gravity_of(self.tree), terrains_of(self.tree) if bodies.any_rigid else []
-        motion, terrains = (
-            self._motion_of(colliders, bodies, pull, delta),
-            _Terrains(found, colliders, bodies),
-        )
+        motion = self._motion_of(colliders, bodies, pull, delta)
+        terrains = _Terrains(found, colliders, bodies)
         pieces = terrains.pieces()
         if self._table is None or not self._table.fits(view.entities, bodies.rows, list(pieces)):
             self._table = ProxyTable(view.entities, bodies.rows, list(pieces))
@@ -124,12 +122,9 @@ class ContactSystem(System):
             motion[:, 6:] = gravity * view[Body.mass][:, None]
         if not (greatest(np.abs(motion[:, :6])) < FARTHEST and bodies.finite):
             sane = (np.abs(motion[:, :6]) < FARTHEST).all(axis=1) & np.isfinite(colliders.scale).all(axis=1)
-            who = self._name(int(view.entities[sane.argmin()]))
+            who = describe(self.tree, int(view.entities[sane.argmin()]))
             raise InvalidValueError(f"The transform or velocity of {who} is NaN, or beyond {FARTHEST:g}.")
         return motion
-
-    def _name(self, entity: int) -> str:
-        return repr(node) if (node := self.tree.node_of(entity)) else f"entity {entity}"
 
     def _mirror(
         self, keys: NDArray[np.int64], settings: Floats, motion: Floats, pieces: dict[int, Geometry]
@@ -154,12 +149,10 @@ class ContactSystem(System):
             for key in sorted({*old_keys.tolist()} - {*keys[kept].tolist()}):
                 space.remove(key)
         for row in np.flatnonzero(~weighed).tolist():
-            key, (kind, layer, mask, shapes, wide, tall, friction, bounce, mass, inertia) = (
-                int(keys[row]),
-                settings[row].tolist(),
-            )
+            key = int(keys[row])
+            kind, layer, mask, shapes, wide, tall, friction, bounce, mass, inertia = settings[row].tolist()
             if not (0 <= friction <= 100 and 0 <= bounce <= 1 and mass <= 1e12 and inertia > 0):
-                who = self._name(key // ROLES)
+                who = describe(self.tree, key // ROLES)
                 number(f"The friction of {who}", friction, 0, 100)
                 number(f"The bounce of {who}", bounce, 0, 1)
                 number(f"The mass of {who}", mass, 0, 1e12, " kg")
@@ -167,9 +160,8 @@ class ContactSystem(System):
             if not kept[row]:
                 geometry = pieces[key] if key in pieces else geometry_of(int(shapes), wide, tall)
                 meets = Filter(int(kind), int(layer), int(mask))
-                space.add(
-                    key, BodyDef(meets, geometry, friction, bounce, key % ROLES == WALLS), motion[row, :3]
-                )
+                definition = BodyDef(meets, geometry, friction, bounce, wall=key % ROLES == WALLS)
+                space.add(key, definition, motion[row, :3])
             if kind == Kind.RIGID:
                 space.weigh(key, mass, inertia)
         self._space, self._keys, self._mirrored, self._terrain = space, keys, settings, pieces
@@ -210,20 +202,14 @@ class _Terrains:
         xs, ys = solved[:, 0], solved[:, 1]
         for entity, (left, bottom, right, top) in self._limits.items():
             x, y = self.origins[entity]
-            rooms = (
-                least(xs) - x - left,
-                least(ys) - y - bottom,
-                x + right - greatest(xs),
-                y + top - greatest(ys),
-            )
-            if min(rooms) > 2 * (greatest(np.abs(solved[:, 3:5])) * delta + WALL_GAP):
+            room_x = min(least(xs) - x - left, x + right - greatest(xs))
+            room_y = min(least(ys) - y - bottom, y + top - greatest(ys))
+            if min(room_x, room_y) > 2 * (greatest(np.abs(solved[:, 3:5])) * delta + WALL_GAP):
                 continue
-            limits = np.array(
-                ((left + x + WALL_GAP, bottom + y + WALL_GAP), (right + x - WALL_GAP, top + y - WALL_GAP))
-            )
             held = self._holding == entity
             position = solved[held, :2]
-            low, high = np.minimum(limits[0] - position, 0.0), np.maximum(limits[1] - position, 0.0)
+            low = np.minimum((left + x + WALL_GAP, bottom + y + WALL_GAP) - position, 0.0)
+            high = np.maximum((right + x - WALL_GAP, top + y - WALL_GAP) - position, 0.0)
             solved[held, 3:5] = np.clip(solved[held, 3:5], low / delta, high / delta)
 
 
@@ -232,13 +218,14 @@ def _correct(colliders: WorldColliders, change: Floats) -> None:
         return
     change[slight] = 0.0
     view, frames = colliders.view, colliders.frames
-    for vector, angle, first in (
-        (Transform.position, Transform.rotation, 0),
-        (Velocity.linear, Velocity.angular, 3),
-    ):
-        shift, turn = change[:, first : first + 2], change[:, first + 2]
-        view[vector] += frames.inward(shift) if frames else shift
-        view[angle] += turn * frames.handedness if frames else turn
+    shift, turn, push, spin = change[:, :2], change[:, 2], change[:, 3:5], change[:, 5]
+    if frames:
+        shift, push = frames.inward(shift), frames.inward(push)
+        turn, spin = turn * frames.handedness, spin * frames.handedness
+    view[Transform.position] += shift
+    view[Transform.rotation] += turn
+    view[Velocity.linear] += push
+    view[Velocity.angular] += spin
 
 
 def _noticed(

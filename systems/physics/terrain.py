@@ -9,7 +9,7 @@ import numpy as np
 
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point
-from tidewright.systems.physics.geometry import Geometry, Part, convex_hull
+from tidewright.systems.physics.geometry import Geometry, Part, convex_hull, rectangle
 from tidewright.systems.physics.protocols import Bed, Terrain
 
 TERRAIN_LAYER = 1
@@ -90,10 +90,5 @@ def _walls(limits: tuple[float, ...], width: float, height: float) -> Geometry:
         (width, -out, width + out, height + out),
         (-out, height, width + out, height + out),
     )
-    return Geometry(
-        tuple(
-            Part(((left, bottom), (right, bottom), (right, top), (left, top)))
-            for limit, (left, bottom, right, top) in zip(limits, slabs, strict=True)
-            if np.isfinite(limit)
-        )
-    )
+    walls = (rectangle(*slab) for limit, slab in zip(limits, slabs, strict=True) if np.isfinite(limit))
+    return Geometry(tuple(walls))

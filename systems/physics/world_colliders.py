@@ -19,8 +19,7 @@ from tidewright.ecs.world.transform import (
 from tidewright.ecs.world.vector import Vector2
 from tidewright.ecs.world.world import World
 from tidewright.systems.physics.body import Body
-from tidewright.systems.physics.collider import Collider, geometry_of
-from tidewright.systems.physics.geometry import Geometry
+from tidewright.systems.physics.collider import Collider
 
 
 class Kind:
@@ -39,13 +38,12 @@ class ParentPoses:
 
     def __init__(self, world: World, parents: NDArray[np.int64]) -> None:
         everything = world.view(Transform)
-        rows = np.searchsorted(everything.entities, parents[parents > 0])
+        held = parents > 0
+        rows = np.searchsorted(everything.entities, parents[held])
         position, rotation = np.zeros((len(parents), 2)), np.zeros(len(parents))
         scale, above = np.ones((len(parents), 2)), np.zeros_like(parents)
-        position[parents > 0] = everything[Transform.position][rows]
-        rotation[parents > 0] = everything[Transform.rotation][rows]
-        scale[parents > 0] = everything[Transform.scale][rows]
-        above[parents > 0] = everything[PARENT][rows]
+        position[held], scale[held] = everything[Transform.position][rows], everything[Transform.scale][rows]
+        rotation[held], above[held] = everything[Transform.rotation][rows], everything[PARENT][rows]
         if above.any():
             position, rotation, scale = ParentPoses(world, above).compose(position, rotation, scale)
         self.position: Floats = position
@@ -57,11 +55,8 @@ class ParentPoses:
         return not (self.position.any() or self.rotation.any() or (self.scale != 1).any())
 
     def compose(self, position: Floats, rotation: Floats, scale: Floats) -> tuple[Floats, Floats, Floats]:
-        return (
-            self.position + self.outward(position),
-            self.rotation + self.handedness * rotation,
-            self.scale * scale,
-        )
+        turned = self.rotation + self.handedness * rotation
+        return self.position + self.outward(position), turned, self.scale * scale
 
     def outward(self, vectors: Floats) -> Floats:
         return rotated(vectors * self.scale, self.rotation)
@@ -88,9 +83,8 @@ class WorldColliders:
 
     def kinds(self) -> NDArray[np.int64]:
         view = self.view
-        kinds = np.where(
-            view.having(Velocity) & view.having(Body) & ~view[Collider.freeze], Kind.RIGID, Kind.STATIC
-        )
+        movable = view.having(Velocity) & view.having(Body) & ~view[Collider.freeze]
+        kinds = np.where(movable, Kind.RIGID, Kind.STATIC)
         kinds[view[Collider._character]] = Kind.CHARACTER
         kinds[view[Collider.sensor]] = Kind.AREA
         return kinds
@@ -102,7 +96,3 @@ class WorldColliders:
     def pose(self, row: int) -> Pose:
         position, scale = Vector2(*self.position[row].tolist()), Vector2(*self.scale[row].tolist())
         return Pose(position, float(self.rotation[row]), scale)
-
-    def geometry(self, row: int) -> Geometry:
-        """Before scaling."""
-        return geometry_of(int(self.shapes()[row]))
