@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from tidewright.systems.water.solver.grid import F32, Cells
+from tidewright.systems.water.solver.grid import F32, Cells, Names
 from tidewright.systems.water.solver.uniforms import StepUniforms
 
 
@@ -29,7 +29,7 @@ class Backend(Protocol):
     def fastest_signal(self) -> float:
         """The speed (m/s) that limits the step."""
 
-    def bind(self, layers: tuple[str, ...], first_unit: int) -> None:
+    def bind(self, layers: Names, first_unit: int) -> None:
         """Bind layers to consecutive texture units. A missing layer reads as zero."""
 
     def release(self) -> None: ...

@@ -13,15 +13,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored
-from tidewright.systems.water.solver.edges import (
-    SIDES,
-    Absorbing,
-    Boundary,
-    Edge,
-    Wall,
-    WaveMaker,
-    incoming_wave,
-)
+from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Wall, WaveMaker
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.state import CpuState
@@ -40,9 +32,8 @@ def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: 
         return flow
     for axis, stride in enumerate(grid.strides):
         speed, wet = grid.padded(stored(velocity[..., axis]), repeat=True), flow[DEPTH] > 0
-        flow[U + axis, :-stride] = stored(
-            (speed[:-stride] + speed[stride:]) / 2 * (wet[:-stride] & wet[stride:])
-        )
+        between = (speed[:-stride] + speed[stride:]) / 2
+        flow[U + axis, :-stride] = stored(between * (wet[:-stride] & wet[stride:]))
         faces = grid.unfold(flow[U + axis]).swapaxes(0, 1 - axis)
         for side, outermost in zip(SIDES[2 * axis :], (faces[:GHOSTS], faces[-GHOSTS - 1 :]), strict=False):
             if edges.get(side, Wall()) == Wall():
@@ -76,9 +67,8 @@ class Basin:
 
     def switch_layer(self, layer: str, on: bool) -> None:
         if on != self.backend.has(layer):
-            self.backend.write(
-                layer, np.zeros((len(LAYERS[layer]), self.grid.size), np.float32) if on else None
-            )
+            shape = len(LAYERS[layer]), self.grid.size
+            self.backend.write(layer, np.zeros(shape, np.float32) if on else None)
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""
@@ -165,7 +155,7 @@ class Basin:
 
     def step(self, dt: float, count: int) -> None:
         cpu = self.cpu
-        if cpu.pending and count:
+        if count:
             self._disturb()
         if self._uniforms is None or self._uniforms[0] != dt:
             cover = self.backend.has("cover")
@@ -183,8 +173,7 @@ class Basin:
         heights = np.zeros((1 if grid.rows == 1 else max(grid.rows, grid.columns), 4))
         along = (np.arange(len(heights)) + 0.5) * grid.cell_size
         for side, boundary in enumerate(self.cpu.boundaries):
-            if isinstance(boundary.edge, WaveMaker):
-                heights[:, side] = incoming_wave(boundary.edge, boundary, self.cpu.time, along)
+            heights[:, side] = boundary.incoming_wave(self.cpu.time, along)
         return stored(heights)
 
     def advance(self, seconds: float) -> None:

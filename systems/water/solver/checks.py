@@ -46,9 +46,8 @@ def bounded(name: str, array: NDArray[Any], low: float = -HUGE, high: float = HU
         wide = array.astype(np.float64)
         place = tuple(int(index) for index in np.argwhere(~((wide >= low) & (wide <= high)))[0])
         value = float(wide[place])
-        found = (
-            "NaN" if np.isnan(value) else f"{value:g}" + (", which is negative" if value < 0 <= low else "")
-        )
+        found = "NaN" if np.isnan(value) else f"{value:g}"
+        found += ", which is negative" if value < 0 <= low else ""
         where = f"{name}{list(place)}" if place else name
         raise InvalidValueError(
             f"{where} is {found}. It must be finite, from {low:g} to {high:g}{unit and ' '}{unit}."

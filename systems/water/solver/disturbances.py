@@ -129,9 +129,8 @@ class Disturbances:
         deepest = float(water.max())
         inertia = 0.6 * deepest * deepest / (radius * radius)  # (kh)² / 4 at the crater's main wavelength
         pressure = self._backend.take("pressure", cells)
-        pressure[0] = stored(
-            np.clip(pressure[0] - change * (inertia / (1 + inertia)), -MAX_HEIGHT, MAX_HEIGHT)
-        )
+        head = pressure[0] - change * (inertia / (1 + inertia))
+        pressure[0] = stored(np.clip(head, -MAX_HEIGHT, MAX_HEIGHT))
         self._backend.put("pressure", cells, pressure)
 
     def _pour(self, x: float, y: float, radius: float, *color: float) -> None:
@@ -181,7 +180,7 @@ class Disturbances:
             # Counting very shallow water as 5 cm keeps a hull from firing it off.
             double_depth = np.maximum(np.add(flow[DEPTH], flows[DEPTH, axis + 1], dtype=np.float64), 0.1)
             speed = flow[U + axis] + impulse * (wet[0] & wet[axis + 1]) / (double_depth * grid.cell_area)
-            flow[U + axis] = stored(np.minimum(np.maximum(speed, -MAX_SPEED), MAX_SPEED))
+            flow[U + axis] = stored(clipped(speed, -MAX_SPEED, MAX_SPEED))
         self._backend.put("flow", cells, flow)
 
     def _foam(self, rows: F64) -> None:

@@ -15,6 +15,8 @@ from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.grid import F64
 
 SIDES = ("left", "right", "bottom", "top")
+# The crossing waves of a choppy sea: frequency over the swell's, sine of the heading, phase in turns.
+_CROSSING = np.array([[0.79, 0.42, 0.1], [1.13, -0.55, 0.4], [1.37, 0.68, 0.75], [0.93, -0.26, 0.6]])
 
 
 class _Checked:
@@ -119,6 +121,21 @@ class Boundary:
     depth: float = 0.0
     since: float = 0.0
 
+    def incoming_wave(self, time: float, along: F64) -> F64 | float:
+        """The height (m) of the wave that arrives at each distance `along` the edge (m)."""
+        if not isinstance(maker := self.edge, WaveMaker):
+            return 0.0
+        elapsed = max(time - self.since, 0.0)
+        turns = elapsed / maker.period
+        swell: F64 | float = math.sqrt(1 - maker.choppiness) * float(_sine(np.array(turns)))
+        if maker.choppiness:
+            wavelength = maker.period * math.sqrt(9.81 * max(self.depth, 0.01))
+            frequency, heading, phase = _CROSSING.T[:, :, None]
+            a, b, c, d = _sine(frequency * (turns - heading * along / wavelength) + phase)
+            swell = swell + 0.5 * math.sqrt(maker.choppiness) * (a + b + c + d)
+        grown = min(turns, 1.0)
+        return 0.5 * maker.height * grown * grown * (3 - 2 * grown) * swell + _from_series(maker, elapsed)
+
 
 def check_edges(edges: object, dimensions: int) -> dict[str, Edge]:
     if not isinstance(edges, Mapping):
@@ -136,24 +153,6 @@ def check_edge(side: str, edge: object, dimensions: int) -> Edge:
     if SIDES.index(side) >= 2 * dimensions and not isinstance(edge, Wall):
         raise InvalidValueError(f"A side view has only left and right edges, so its {side} must stay a Wall.")
     return edge
-
-
-# The crossing waves of a choppy sea: frequency over the swell's, sine of the heading, phase in turns.
-_CROSSING = np.array([[0.79, 0.42, 0.1], [1.13, -0.55, 0.4], [1.37, 0.68, 0.75], [0.93, -0.26, 0.6]])
-
-
-def incoming_wave(maker: WaveMaker, boundary: Boundary, time: float, along: F64) -> F64 | float:
-    """The height (m) of the wave that arrives at each distance `along` the edge (m)."""
-    elapsed = max(time - boundary.since, 0.0)
-    turns = elapsed / maker.period
-    swell: F64 | float = math.sqrt(1 - maker.choppiness) * float(_sine(np.array(turns)))
-    if maker.choppiness:
-        wavelength = maker.period * math.sqrt(9.81 * max(boundary.depth, 0.01))
-        frequency, heading, phase = _CROSSING.T[:, :, None]
-        a, b, c, d = _sine(frequency * (turns - heading * along / wavelength) + phase)
-        swell = swell + 0.5 * math.sqrt(maker.choppiness) * (a + b + c + d)
-    grown = min(turns, 1.0)
-    return 0.5 * maker.height * grown * grown * (3 - 2 * grown) * swell + _from_series(maker, elapsed)
 
 
 def _from_series(maker: WaveMaker, elapsed: float) -> float:

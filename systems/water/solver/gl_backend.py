@@ -6,7 +6,7 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_fused
 from tidewright.systems.water.solver.gl_kernels import CFL_BLOCK, UNIFORM_BLOCK, Kernel, borrowed, kernel
 from tidewright.systems.water.solver.gl_layers import GlLayers, download
-from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
+from tidewright.systems.water.solver.grid import F32, LAYERS, Grid, Names
 from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
 
 # The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
@@ -27,7 +27,7 @@ class GlBackend(GlLayers):
         self._in_line = compute and gpu().software and grid.dimensions == 2
         self._fusable = self._in_line and gl_fused.pays(grid)
         self._uniforms: StepUniforms | None = None
-        self._kernels: dict[tuple[object, ...], tuple[Kernel, tuple[str, ...]]] = {}  # with their outputs
+        self._kernels: dict[tuple[object, ...], tuple[Kernel, Names]] = {}  # with their outputs
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
         self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Constants._fields)), dynamic=True)
         self._owned.append(self._block)
@@ -39,7 +39,8 @@ class GlBackend(GlLayers):
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self._copies.clear()
         if uniforms is not self._uniforms:
-            self._block.write(uniforms.packed, offset=16)
+            floats = np.array(uniforms.constants, np.float32)
+            self._block.write(uniforms.edges.tobytes() + floats.tobytes(), offset=16)
             self._uniforms = uniforms
             self._kernels.clear()
             self._switches = {name.upper() for name, on in uniforms.features._asdict().items() if on}
@@ -66,15 +67,7 @@ class GlBackend(GlLayers):
                     self._run("dye", ("moved", "dye"), (), ("dye",))
                     self._swap("dye")
 
-    def _run(
-        self,
-        name: str,
-        reads: tuple[str, ...],
-        writes: tuple[str, ...],
-        renews: tuple[str, ...],
-        *,
-        rim: bool = False,
-    ) -> None:
+    def _run(self, name: str, reads: Names, writes: Names, renews: Names, *, rim: bool = False) -> None:
         """Run a kernel. A layer that it `renews` goes to a spare texture, to be swapped in."""
         textures, key = self._textures, (name, reads, renews, rim)
         if key not in self._kernels:

@@ -11,6 +11,7 @@ import moderngl
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_fused
+from tidewright.systems.water.solver.grid import Names
 from tidewright.systems.water.solver.uniforms import DEFINES
 
 gpu()  # pyglet must learn whether there is a display before its GL functions are imported
@@ -121,12 +122,7 @@ class Kernel:
     """One pass over a grid, as a compute shader or a fragment shader."""
 
     def __init__(
-        self,
-        name: str,
-        switches: frozenset[str],
-        inputs: tuple[str, ...],
-        outputs: tuple[str, ...],
-        compute: bool,
+        self, name: str, switches: frozenset[str], inputs: Names, outputs: Names, compute: bool
     ) -> None:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}

@@ -2,7 +2,6 @@
 
 import functools
 import weakref
-from typing import Protocol
 
 import moderngl
 import numpy as np
@@ -12,18 +11,14 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_kernels
 from tidewright.systems.water.solver.gl_kernels import borrowed
-from tidewright.systems.water.solver.grid import F32, LAYERS, Cells, Grid
+from tidewright.systems.water.solver.grid import F32, LAYERS, Cells, Grid, Names
 
 # Up to this many cells, copying a whole layer is quicker than drawing a pass to pick some out.
 COPY_CELLS = 70_000
 _GATHER_WIDTH = 1024
 # A whole texel as one item, by its number of channels: numpy puts items far quicker than rows.
 _TEXELS = {channels: np.dtype((np.void, 4 * channels)) for channels in range(1, 5)}
-
-
-class _Releasable(Protocol):
-    def release(self) -> None: ...
-
+_Releasable = moderngl.Texture | moderngl.Buffer
 
 # The collector may run on any thread or in the middle of a pass, so it only leaves objects here.
 _abandoned: list[list[_Releasable]] = []
@@ -66,10 +61,9 @@ class GlLayers:
     def _texture(self, name: str, channels: int, size: tuple[int, int] | None = None) -> moderngl.Texture:
         """The texture of this name, made if it is missing. By default it is as big as the grid."""
         if name not in self._textures:
+            size = size or (self._grid.width, self._grid.height)
             try:
-                texture = gpu().gl.texture(
-                    size or (self._grid.width, self._grid.height), channels, dtype="f4"
-                )
+                texture = gpu().gl.texture(size, channels, dtype="f4")
             except moderngl.Error as error:
                 raise _too_big(self._grid, str(error)) from None
             if gl_kernels.out_of_memory():
@@ -150,7 +144,7 @@ class GlLayers:
     def _copies_whole(self, cells: Cells) -> bool:
         return self._grid.size <= max(COPY_CELLS, 4 * cells.size)
 
-    def bind(self, layers: tuple[str, ...], first_unit: int) -> None:
+    def bind(self, layers: Names, first_unit: int) -> None:
         release_abandoned()
         with borrowed(drawing=False):
             for unit, layer in enumerate(layers, first_unit):

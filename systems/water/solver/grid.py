@@ -1,7 +1,5 @@
 """Where each cell lies in memory, and what is stored for it."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ F32 = NDArray[np.float32]
 F64 = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Cells = NDArray[np.intp]
+Names = tuple[str, ...]  # of layers or textures
 
 GHOSTS = 2  # rings of cells round the grid, so that no stencil has to ask where the edge is
 
@@ -29,48 +28,19 @@ LAYERS = {
 DEPTH, U, V, BED = range(4)
 
 
-@dataclass(frozen=True)
 class Grid:
     """Cells are numbered row by row, ghosts included. A side view has no ghost rows."""
 
-    rows: int
-    columns: int
-    cell_size: float
-
-    @cached_property
-    def dimensions(self) -> int:
-        return 1 if self.rows == 1 else 2
-
-    @cached_property
-    def ghost_rows(self) -> int:
-        return 0 if self.rows == 1 else GHOSTS
-
-    @cached_property
-    def width(self) -> int:
-        return self.columns + 2 * GHOSTS
-
-    @cached_property
-    def height(self) -> int:
-        return self.rows + 2 * self.ghost_rows
-
-    @cached_property
-    def size(self) -> int:
-        return self.width * self.height
-
-    @cached_property
-    def cell_area(self) -> float:
+    def __init__(self, rows: int, columns: int, cell_size: float) -> None:
+        self.rows, self.columns, self.cell_size = rows, columns, cell_size
+        self.dimensions = 1 if rows == 1 else 2
+        self.ghost_rows = 0 if rows == 1 else GHOSTS
+        self.width, self.height = columns + 2 * GHOSTS, rows + 2 * self.ghost_rows
+        self.size = self.width * self.height
+        self.cell_area = cell_size if rows == 1 else cell_size * cell_size
         """In square metres. A side view is one metre broad."""
-        return self.cell_size if self.rows == 1 else self.cell_size * self.cell_size
-
-    @cached_property
-    def strides(self) -> tuple[int, ...]:
+        self.strides: tuple[int, ...] = (1, self.width)[: self.dimensions]
         """The distance in memory to the next cell along each axis."""
-        return (1, self.width)[: self.dimensions]
-
-    @cached_property
-    def counts(self) -> tuple[int, ...]:
-        """The number of cells along each axis."""
-        return (self.columns, self.rows)[: self.dimensions]
 
     def cell(self, column: Cells, row: Cells | int) -> Cells:
         return column + ((row + self.ghost_rows) * self.width + GHOSTS)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tidewright.systems.water.solver import numpy_flow, numpy_tracers
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid, Names
 from tidewright.systems.water.solver.numpy_edges import apply_edges, make_sponge
 from tidewright.systems.water.solver.numpy_flow import NEW_DEPTH, Fields, Span, Sponge
 from tidewright.systems.water.solver.uniforms import StepUniforms
@@ -100,7 +100,7 @@ class NumpyBackend:
     def fastest_signal(self) -> float:
         return numpy_tracers.fastest_signal(self._grid, self._layers["flow"])
 
-    def bind(self, layers: tuple[str, ...], first_unit: int) -> None:
+    def bind(self, layers: Names, first_unit: int) -> None:
         if self._textures is None:
             from tidewright.systems.water.solver.gl_layers import GlLayers
 

@@ -49,16 +49,10 @@ def apply_edges(
                 continue
             sign = ONE if far else -ONE
             depth, head = moved[NEW_DEPTH, lines, cell], moved[HEAD, lines, cell]
-            outward, ghost_depth = _open_edge(
-                uniforms,
-                uniforms.edges[side],
-                depth,
-                old[BED, lines, cell],
-                head,
-                sign * old[U + axis, lines, face],
-                sign * old[U + axis, lines, inner_face],
-                ZERO if incoming is None else incoming[: len(depth), side],
-            )
+            edge, bed = uniforms.edges[side], old[BED, lines, cell]
+            outward, inner = sign * old[U + axis, lines, face], sign * old[U + axis, lines, inner_face]
+            wave = ZERO if incoming is None else incoming[: len(depth), side]
+            outward, ghost_depth = _open_edge(uniforms, edge, depth, bed, head, outward, inner, wave)
             passable = (np.where(outward > ZERO, depth, ghost_depth) > DRY) & (head < BLOCKED)
             limit = uniforms.constants.max_speed
             speed = np.where(passable, flush(clamp(sign * outward, -limit, limit)), ZERO)

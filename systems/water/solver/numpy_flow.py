@@ -24,9 +24,8 @@ from tidewright.systems.water.solver.arithmetic import (
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Mask, U
 from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, OVERSHOOT, StepUniforms
 
-_EIGHTH, _PER_OVERSHOOT, _MIN_STIFFNESS, _BREAKING, _WIND_SHELTER = map(
-    constant, (0.125, 0.66, 0.02, 0.125, 10)
-)
+_EIGHTH, _BREAKING, _WIND_SHELTER = map(constant, (0.125, 0.125, 10))
+_PER_OVERSHOOT, _MIN_STIFFNESS = map(constant, (0.66, 0.02))
 
 
 class Span(NamedTuple):

@@ -66,10 +66,8 @@ def _sample_row(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, place: F6
         level = _level(between_centres(wet), between_centres(wet * surfaces), depth + bed)
         frozen = between_centres(ice[real]) if some(ice) else np.zeros(len(place))
     velocity, slope = np.zeros((2, len(place))), np.zeros((2, len(place)))
-    velocity[0], slope[0] = (
-        between_faces(flow[U, GHOSTS - 1 : -GHOSTS]),
-        between_faces(rises / grid.cell_size),
-    )
+    velocity[0] = between_faces(flow[U, GHOSTS - 1 : -GHOSTS])
+    slope[0] = between_faces(rises / grid.cell_size)
     return WaterSample(level, depth, bed, velocity.T, slope.T, frozen, (place >= ZERO) & (place <= faces[-1]))
 
 
@@ -105,7 +103,7 @@ class _Places:
             part = given - whole
             offset = part - HALF
         else:
-            counts = np.array(grid.counts, np.float64)[:, None]
+            counts = np.array((grid.columns, grid.rows), np.float64)[:, None]
             place = clipped(given, ZERO, counts)
             within, whole = place == given, np.minimum(np.floor(place), counts - ONE)
             self.inside, part = within[0] & within[1], place - whole
@@ -121,28 +119,19 @@ class _Places:
 
 
 def _clear_of_edges(grid: Grid, given: F64) -> bool:
-    return (
-        least(given) >= 0.5
-        and greatest(given[0]) <= grid.columns - 0.5
-        and greatest(given[1]) <= grid.rows - 0.5
-    )
+    right, top = grid.columns - 0.5, grid.rows - 0.5
+    return least(given) >= 0.5 and greatest(given[0]) <= right and greatest(given[1]) <= top
 
 
 def _sample_few(grid: Grid, backend: Backend, ice: Mask, liquid: Mask, at: _Places) -> WaterSample:
     """Fetch only the cells round each point, into a few flat arrays: numpy's calls are most of the cost."""
     n, blend_x, blend_y = len(at.own), at.blend[0], at.blend[1]
     # Along x and y through the point's own cell, and then along each in the next line across.
-    middles, steps = (
-        np.concatenate((at.own, at.own, at.above, at.beside)),
-        np.array(grid.strides * 2).repeat(n),
-    )
+    middles = np.concatenate((at.own, at.own, at.above, at.beside))
+    steps = np.array(grid.strides * 2).repeat(n)
     cells = np.concatenate((middles - steps, middles + steps, middles, at.diagonal))
-    behind, ahead, middle, corners = (
-        slice(4 * n),
-        slice(4 * n, 8 * n),
-        slice(8 * n, 12 * n),
-        slice(9 * n, None),
-    )
+    behind, ahead = slice(4 * n), slice(4 * n, 8 * n)
+    middle, corners = slice(8 * n, 12 * n), slice(9 * n, None)
     flow = backend.take("flow", cells)
     depths, beds = flow[DEPTH].astype(np.float64), flow[BED].astype(np.float64)
     surfaces, wet = depths + beds, flow[DEPTH] > WET

@@ -66,6 +66,10 @@ def check_time_step(value: object) -> float:
     return number("time_step", value, 1e-7, 1e4, "s")
 
 
+def check_settings(given: Mapping[str, Any]) -> Settings:
+    return Settings(**{name: check(given[name]) for name, check in SETTING_CHECKS.items()})
+
+
 def check_sources(sources: object) -> tuple[Source, ...]:
     found = tuple(sources) if isinstance(sources, Iterable) else (None,)
     if not all(isinstance(source, Source) for source in found):
@@ -125,23 +129,21 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
     grid = Grid(*checks.grid_shape("the grid", tuple(sides.tolist())), check_cell_size(state["cell_size"]))
-    given = _table("settings", state["settings"], SETTING_CHECKS)
-    settings = Settings(**{name: check(given[name]) for name, check in SETTING_CHECKS.items()})
+    settings = check_settings(_table("settings", state["settings"], SETTING_CHECKS))
     edges = _table("edges", state["edges"], SIDES)
     pending = _table("pending", state["pending"], (), KINDS)
     if not isinstance(state["sources"], list | tuple):
         raise InvalidValueError("sources must be a list.")
 
     dyed = "dye" in pending or (isinstance(state["fields"], Mapping) and "dye" in state["fields"])
-    present = {"flow": True, "pressure": settings.dispersive, "froth": settings.foaming, "dye": dyed}
-    channels = [name for layer in present if present[layer] for name in LAYERS[layer]]
+    switches = {"flow": True, "pressure": settings.dispersive, "froth": settings.foaming, "dye": dyed}
+    present = [layer for layer, on in switches.items() if on]
+    channels = [name for layer in present for name in LAYERS[layer]]
     fields = _table("fields", state["fields"], channels, ("ice", "solid"))
     for name in channels:
         checks.field(name, fields[name], (grid.height, grid.width), *_RANGES.get(name, (0, 1)))
     layers = {
-        layer: np.array([np.ravel(fields[name]) for name in LAYERS[layer]], np.float32)
-        for layer in present
-        if present[layer]
+        layer: np.array([np.ravel(fields[name]) for name in LAYERS[layer]], np.float32) for layer in present
     }
     if grid.dimensions == 1 and np.any(fields["v"]):
         raise InvalidValueError("v must be zero in a side view.")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import checks
@@ -16,8 +17,6 @@ def bed_from_image(path: str | Path, low: float, high: float, shape: tuple[int, 
     The top of the picture is the last row, since y points up. There is a cell for each pixel, unless
     `shape` (rows, columns) asks for the picture to be resampled. Colours count by their brightness.
     """
-    from PIL import Image
-
     low = checks.number("low", low, -MAX_HEIGHT, MAX_HEIGHT, "m")
     high = checks.number("high", high, -MAX_HEIGHT, MAX_HEIGHT, "m")
     if shape is not None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -91,10 +90,6 @@ class StepUniforms:
     features: Features
     constants: Constants
     edges: F32
-
-    @cached_property
-    def packed(self) -> bytes:
-        return self.edges.tobytes() + np.array(self.constants, np.float32).tobytes()
 
 
 def step_uniforms(

@@ -15,12 +15,12 @@ from tidewright.systems.water.solver.choice import choose_backend, make_backend
 from tidewright.systems.water.solver.disturbances import snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Edge, Source, check_edges
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
-from tidewright.systems.water.solver.readings import Readings, Setting
+from tidewright.systems.water.solver.read_only import ReadOnlyWater, Setting
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
 
 
-class Water(Readings):
+class Water(ReadOnlyWater):
     """Water over a bed, simulated on the GPU or by numpy with the same result. It needs no tree or window.
 
     `bed` and `depth` are arrays (rows, columns) in metres; one row is a side view, one metre broad.
@@ -76,9 +76,7 @@ class Water(Readings):
         if velocity is not None:
             velocity = checks.field("velocity", velocity, (*shape, 2), -MAX_SPEED, MAX_SPEED, "m/s")
         given = Settings(friction, dispersive, damping, wind, wind_drag, foaming, foam_lifetime, drying_time)
-        settings = Settings(
-            **{name: check(getattr(given, name)) for name, check in state.SETTING_CHECKS.items()}
-        )
+        settings = state.check_settings(vars(given))
         if time_step is not None:
             # The waves alone, before anything is allocated. The current is counted below.
             waves = (GRAVITY * grid.dimensions * float(depth.max())) ** 0.5
@@ -271,9 +269,8 @@ class Water(Readings):
 
     def _queue_disc(self, kind: str, position: ArrayLike, radius: float, values: list[float]) -> None:
         cells = float(snap(np.array(_radius(radius) / self.cell_size), 10))
-        self._queue(
-            kind, np.array([checks.pair("position", position)]), np.array([[cells, *values]]), bits=16
-        )
+        points = np.array([checks.pair("position", position)])
+        self._queue(kind, points, np.array([[cells, *values]]), bits=16)
 
     def _queue(self, kind: str, points: F64, values: F64, bits: int = 30) -> F64:
         grid = self._basin.grid

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from tidewright.ecs.world.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
 from tidewright.systems.water.solver.basin import STEPPED_LAYERS, Basin
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, LAYERS, Mask, U, V
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, U, V
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.state import SETTING_CHECKS, to_state
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 _DRAWN = ("flow", "froth", "dye", "cover")
 
 
-class Readings:
+class ReadOnlyWater:
     """Nothing here changes the water. Arrays are fresh copies of shape (rows, columns)."""
 
     _held: Basin | None = None
@@ -124,15 +124,11 @@ class Readings:
         first_unit = checks.whole("first_unit", first_unit, 0, 124)
         grid = self._basin.grid
         self._basin.backend.bind(_DRAWN, first_unit)
-        return {f"water_{layer}_map": unit for unit, layer in enumerate(_DRAWN, first_unit)} | {
+        units = {f"water_{layer}_map": unit for unit, layer in enumerate(_DRAWN, first_unit)}
+        return units | {
             "water_cells": (grid.columns, grid.rows),
             "water_cell_size": grid.cell_size,
-            "water_layout": (
-                (grid.width - grid.columns) / 2,
-                grid.ghost_rows,
-                1 / grid.width,
-                1 / grid.height,
-            ),
+            "water_layout": (float(GHOSTS), grid.ghost_rows, 1 / grid.width, 1 / grid.height),
         }
 
     def get_state(self) -> dict[str, Any]:
@@ -151,9 +147,9 @@ class Setting(Generic[T]):
     @overload
     def __get__(self, water: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, water: Readings, owner: type) -> T: ...
-    def __get__(self, water: Readings | None, owner: type) -> Any:
+    def __get__(self, water: ReadOnlyWater, owner: type) -> T: ...
+    def __get__(self, water: ReadOnlyWater | None, owner: type) -> Any:
         return self if water is None else getattr(water._basin.cpu.settings, self._name)
 
-    def __set__(self, water: Readings, value: T) -> None:
+    def __set__(self, water: ReadOnlyWater, value: T) -> None:
         water._basin.change(**{self._name: SETTING_CHECKS[self._name](value)})
