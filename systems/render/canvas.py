@@ -157,14 +157,13 @@ class Canvas:
 
     def draw_prompt(self, label: str, position: Point, size: float = 14.0, *, text: str = "") -> float:
         """A key cap, and `text` after it, from the middle of its left edge. Returns the width used."""
-        cap = Vector2(max(self.get_string_width(label, size, True) + size, size * 1.7), size * 1.7)
+        cap = Vector2(self.get_prompt_width(label, size), size * 1.7)
         corner = Vector2(position[0], position[1] - cap.y / 2)
         self.draw_rect(corner - (0, size / 7), cap, "#b9a583", radius=size * 0.4)
         self.draw_rect(corner, cap, "#fffaf0", radius=size * 0.4, bottom_color="#f0e1c0")
         self.draw_string(label, corner + cap / 2, size, "#14233c", align="center", bold=True)
-        self.draw_string(
-            text, corner + (cap.x + size / 2, cap.y / 2), size * 1.1, "#fbf1dc", shadow="#14233c"
-        )
+        after = corner + (cap.x + size / 2, cap.y / 2)
+        self.draw_string(text, after, size * 1.1, "#fbf1dc", shadow="#14233c")
         return self.get_prompt_width(label, size, text=text)
 
     def get_prompt_width(self, label: str, size: float = 14.0, *, text: str = "") -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import importlib.util
+import itertools
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -49,10 +50,7 @@ def _advance(character: str, bold: bool) -> float:
 
 def offsets(text: str, bold: bool) -> list[float]:
     """Where each character starts, and last where the text ends, in ems."""
-    starts = [0.0]
-    for character in text:
-        starts.append(starts[-1] + _advance(character, bold))
-    return starts
+    return list(itertools.accumulate((_advance(one, bold) for one in text), initial=0.0))
 
 
 @functools.lru_cache(maxsize=1024)

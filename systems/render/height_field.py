@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,13 +15,11 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.render.protocols import FluidFields, Painter, fields_for
+from tidewright.systems.render.protocols import FluidFields, fields_for
 from tidewright.systems.render.sprites import ShaderMaterial
 
-if TYPE_CHECKING:
-    from tidewright.systems.render.gl.frame import Toolkit
-
 MAX_SIDE = 8192
+"""Of `heights`, which become one texture. It is the most that a water's grid may have too."""
 NEAREST = 0.05
 """What is nearer than this share of `distance` is cut off."""
 
@@ -152,9 +150,3 @@ def project_cells(view: HeightField2D, heights: NDArray[np.float32], cell_size: 
     flat = seen[..., :2] / np.maximum(1 - seen[..., 2:] * projection.nearness, NEAREST)
     origin = view.to_global((0, 0))
     return np.asarray(flat @ np.array([view.to_global(axis) - origin for axis in ((1, 0), (0, 1))]) + origin)
-
-
-def make_mesh(node: HeightField2D, kit: Toolkit) -> Painter[HeightField2D]:
-    from tidewright.systems.render.gl.height_mesh import HeightMesh  # it loads graphics
-
-    return HeightMesh(kit)

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.units import Metres, MetresPerSecond, PerSecond, Quantity, Radians, Seconds
 from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.render.protocols import Painter, RenderRegistry
-
-if TYPE_CHECKING:
-    from tidewright.systems.render.gl.frame import Toolkit
+from tidewright.systems.render.protocols import RenderRegistry
 
 MAX_WAITING_BURSTS = 4096
 
@@ -91,9 +88,3 @@ def clear_particles(node: GPUParticles2D) -> None:
     node._bursts.clear()
     if pool := node.get_tree().world.resource(RenderRegistry).made.get(node):
         pool.clear()
-
-
-def make_pool(node: GPUParticles2D, kit: Toolkit) -> Painter[GPUParticles2D]:
-    from tidewright.systems.render.gl.particle_pool import ParticlePool  # it loads graphics
-
-    return ParticlePool(kit)

@@ -102,9 +102,8 @@ class Placement:
         styled = tables.table(Appearance).present[:count]
         self.modulate: Floats = np.ones((count, 4))
         if styled.any():  # a row of four as one element, which numpy copies far faster
-            np.copyto(
-                self.modulate.view("V32"), whole(Appearance.modulate).view("V32"), where=styled[:, None]
-            )
+            chosen = whole(Appearance.modulate).view("V32")
+            np.copyto(self.modulate.view("V32"), chosen, where=styled[:, None])
         self.visible = (whole(Appearance.visible) | ~styled) & tables.table(Transform).present[:count]
         for layer, topmost in layout.layered.items():
             if not layer.visible:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tidewright.systems.render.gl.frame import Frame, Toolkit
 
 N = TypeVar("N", bound=Node2D, contravariant=True)
-Area = tuple[float, ...]
+Bounds = tuple[float, ...]
 """Left, bottom, right and top, in a node's own units."""
 ANYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 FIELDS_GLSL = "water/fields.glsl"
@@ -43,7 +43,7 @@ class Painter(Protocol[N]):
         """Use each shader that would otherwise compile during play. What it draws is thrown away."""
         return
 
-    def coarse_area(self, node: N, /) -> Area | None:
+    def coarse_bounds(self, node: N, /) -> Bounds | None:
         """Where it paints, if it may be shaded at fewer pixels below full quality. None keeps it sharp."""
         return None
 

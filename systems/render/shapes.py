@@ -141,16 +141,11 @@ def _stroke(corners: Corners, closed: bool, widths: Point, ends: tuple[Color, Co
     colors[:, 3:] *= np.minimum(width / pixel, 1.0)  # what is thinner than a pixel fades instead
     core = np.maximum(width - pixel, 0.0) / 2
     inner, outer, clear = left * core, left * (core + pixel), colors * (1, 1, 1, 0)
-    first, second = slice(None, -1), slice(1, None)
     a, b = path + inner, path - inner
-    return np.concatenate(
-        (
-            _triangles(a[second], a[first], b[first], colors[second], colors[first]),
-            _triangles(b[first], a[second], b[second], colors[first], colors[second]),
-            _band(a, path + outer, colors, clear),
-            _band(b, path - outer, colors, clear),
-        )
-    )
+    one_half = _triangles(a[1:], a[:-1], b[:-1], colors[1:], colors[:-1])
+    other_half = _triangles(b[:-1], a[1:], b[1:], colors[:-1], colors[1:])
+    edges = _band(a, path + outer, colors, clear), _band(b, path - outer, colors, clear)
+    return np.concatenate((one_half, other_half, *edges))
 
 
 def _distinct(corners: Corners, closed: bool) -> Floats:
@@ -172,19 +167,15 @@ def _mitres(path: Floats, closed: bool) -> Floats:
     after = normals if closed else np.concatenate((normals, normals[-1:]))
     middle = (before + after) / 2
     length = np.hypot(*middle.T)[:, None]
-    return np.where(
-        length > 1e-6, middle / np.maximum(length, 1e-6) / np.maximum(length, 1 / MITRE_LIMIT), after
-    )
+    mitres = middle / np.maximum(length, 1e-6) / np.maximum(length, 1 / MITRE_LIMIT)
+    return np.where(length > 1e-6, mitres, after)
 
 
 def _band(inner: Floats, outer: Floats, solid: Floats, clear: Floats) -> Items:
     """A strip that fades from one path to another: it smooths an edge without multisampling."""
-    return np.concatenate(
-        (
-            _triangles(inner[:-1], outer[:-1], outer[1:], solid[:-1], clear[:-1]),
-            _triangles(outer[1:], inner[:-1], inner[1:], clear[1:], (solid[:-1] + solid[1:]) / 2),
-        )
-    )
+    outward = _triangles(inner[:-1], outer[:-1], outer[1:], solid[:-1], clear[:-1])
+    inward = _triangles(outer[1:], inner[:-1], inner[1:], clear[1:], (solid[:-1] + solid[1:]) / 2)
+    return np.concatenate((outward, inward))
 
 
 def _triangles(apex: Floats, b: Floats, c: Floats, apex_color: ArrayLike, base_color: ArrayLike) -> Items:

@@ -59,6 +59,11 @@ class ShaderMaterial:
         return self.parameters.get(name)
 
 
+def check_material(node: Node2D, material: object) -> None:
+    if not isinstance(material, ShaderMaterial | None):
+        raise InvalidValueError(f"The material of {node!r} must be a tw.ShaderMaterial, not {material!r}.")
+
+
 def is_nearest(texture_filter: str) -> bool:
     if texture_filter not in ("linear", "nearest"):
         raise InvalidValueError(f'texture_filter is "linear" or "nearest", not {texture_filter!r}.')
@@ -103,10 +108,7 @@ class Sprite2D(Node2D):
 
     @material.setter
     def material(self, material: ShaderMaterial | None) -> None:
-        if not isinstance(material, ShaderMaterial | None):
-            raise InvalidValueError(
-                f"The material of {self!r} must be a tw.ShaderMaterial, not {material!r}."
-            )
+        check_material(self, material)
         self._material = material
         if self._tree is not None:
             self._tree.index.revision += 1

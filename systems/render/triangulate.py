@@ -22,9 +22,8 @@ def _order(packed: bytes) -> tuple[int, ...]:
         return ()
     # A fan is right whenever its triangles all wind one way, as a convex outline's do, and is far quicker.
     x, y = corners[0]
-    areas = [
-        (bx - x) * (cy - y) - (by - y) * (cx - x) for (bx, by), (cx, cy) in itertools.pairwise(corners[1:])
-    ]
+    spokes = [(corner_x - x, corner_y - y) for corner_x, corner_y in corners[1:]]
+    areas = [ax * by - ay * bx for (ax, ay), (bx, by) in itertools.pairwise(spokes)]
     if min(areas) >= 0 or max(areas) <= 0:
         return tuple(index for second in range(1, len(corners) - 1) for index in (0, second, second + 1))
     from arcade.earclip import earclip

@@ -47,12 +47,9 @@ class WaterAdapter:
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
         edges, from_above = self.node.edges, not self.side_view
-        return (
-            isinstance(edges["left"], Wall),
-            from_above and isinstance(edges["bottom"], Wall),
-            isinstance(edges["right"], Wall),
-            from_above and isinstance(edges["top"], Wall),
-        )
+        bottom = from_above and isinstance(edges["bottom"], Wall)
+        top = from_above and isinstance(edges["top"], Wall)
+        return isinstance(edges["left"], Wall), bottom, isinstance(edges["right"], Wall), top
 
     def bed(self) -> Bed | None:
         """Ice counts as ground."""

@@ -72,9 +72,8 @@ class Setting(Generic[T]):
     def __get__(self, node: Water2D | None, owner: type) -> Any:
         if node is None:
             return self
-        return (
-            getattr(node._solver, self.name) if node._solver else node._settings.get(self.name, self.default)
-        )
+        solver = node._solver
+        return getattr(solver, self.name) if solver else node._settings.get(self.name, self.default)
 
     def __set__(self, node: Water2D, value: T) -> None:
         if node._solver:
@@ -143,11 +142,8 @@ class Water2D(Node2D):
     _settings: dict[str, Any] = transient({})
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if (
-            name in GRID_PROPERTIES
-            and self._solver is not None
-            and not np.array_equal(getattr(self, name), value)
-        ):
+        fixed = name in GRID_PROPERTIES and self._solver is not None
+        if fixed and not np.array_equal(getattr(self, name), value):
             remedy = "assign to solver.bed" if name == "bed" else "make a new Water2D"
             raise InvalidValueError(f"{name} of {self!r} was used to make its grid; to change it, {remedy}.")
         super().__setattr__(name, value)
@@ -207,35 +203,30 @@ class Water2D(Node2D):
         bed = self._bed_heights()
         if self.side_view != (len(bed) == 1):
             raise InvalidValueError(f"{self!r}: a side view's bed has one row, and any other has more.")
-        self.size = Vector2(
-            bed.shape[1] * self.cell_size, self.level if self.side_view else len(bed) * self.cell_size
-        )
+        height = self.level if self.side_view else len(bed) * self.cell_size
+        self.size = Vector2(bed.shape[1] * self.cell_size, height)
         depth = np.maximum(self.level - bed, 0.0) if self.initial_depth is None else self.initial_depth
-        settings = {
-            name: getattr(self, name) for name, value in vars(Water2D).items() if isinstance(value, Setting)
-        }
+        names = [name for name, value in vars(Water2D).items() if isinstance(value, Setting)]
+        settings = {name: getattr(self, name) for name in names}
         backend = self.get_tree().world.resource(WaterBackend).name
         return Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
 
     def _bed_heights(self) -> NDArray[np.floating]:
         if self.bed is not None and not isinstance(self.bed, str):
             return np.atleast_2d(np.asarray(self.bed))
-        if not (
-            0 < self.cell_size < math.inf
-            and all(0 < side < math.inf for side in self.size[: 2 - self.side_view])
-        ):
+        sides = self.size[:1] if self.side_view else self.size
+        if not all(0 < length < math.inf for length in (self.cell_size, *sides)):
             raise InvalidValueError(f"{self!r}: size and cell_size must be above 0 m.")
         columns, rows = (max(2, round(side / self.cell_size)) for side in self.size)
-        shape = (1 if self.side_view else rows, columns)
-        if max(shape) > MAX_SIDE:
+        rows = 1 if self.side_view else rows
+        if max(rows, columns) > MAX_SIDE:
             raise InvalidValueError(
-                f"{self!r} would be {shape[1]}x{shape[0]} cells; the most is {MAX_SIDE} a side."
+                f"{self!r} would be {columns}x{rows} cells; the most is {MAX_SIDE} a side."
             )
         if self.bed is None:
-            return np.zeros(shape, np.float32)
-        return bed_from_image(
-            self.get_tree().world.resource(Files).find(self.bed), *self.bed_range, shape=shape
-        )
+            return np.zeros((rows, columns), np.float32)
+        path = self.get_tree().world.resource(Files).find(self.bed)
+        return bed_from_image(path, *self.bed_range, shape=(rows, columns))
 
     def _save_state(self) -> Any:
         return self.solver.get_state()

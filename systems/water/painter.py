@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
-from tidewright.systems.render.protocols import Area, Painter, RenderRegistry
+from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 from tidewright.systems.water.node import Water2D
-from tidewright.systems.water.warm_up import compile_ahead
+from tidewright.systems.water.solver import Source, Water
+from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
 
 if TYPE_CHECKING:
     from arcade import gl
@@ -45,7 +47,33 @@ def _stops(water: Water2D) -> dict[str, object]:
     return {"stops": [number for row in rows for number in row]}
 
 
-class SidePainter(Painter[Water2D]):
+def compile_ahead(water: Water) -> None:
+    """Step a copy with foam, dye, ice and wind, whose shaders would otherwise stall a frame on first use."""
+    # From the size of the fused pass on, a grid takes too long to copy, and on software GL to compile for.
+    if water.backend == "numpy" or water.shape[0] * water.shape[1] >= LEAST_CELLS:
+        return
+    copy = Water.from_state(water.get_state(), water.backend)
+    try:
+        copy.foaming = True
+        copy.pour_dye((0, 0), copy.cell_size, (0, 0, 0))
+        # A source brings in the same shaders as ice and obstacles do.
+        for copy.sources, copy.wind in itertools.product(((), (Source((0, 0), 0.0),)), ((0, 0), (1, 0))):
+            copy.advance(1e-3)
+    finally:
+        copy.release()
+
+
+class _WaterPainter(Painter[Water2D]):
+    def paint(self, water: Water2D, frame: Frame, *, icy: bool = False) -> None:
+        """`icy` uses the shader for ice, even if there is none."""
+
+    def warm_up(self, water: Water2D, frame: Frame) -> None:
+        compile_ahead(water.solver)
+        if water.visible:
+            self.paint(water, frame, icy=True)
+
+
+class SidePainter(_WaterPainter):
     def __init__(self, kit: Toolkit) -> None:
         self._strip = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
 
@@ -55,16 +83,11 @@ class SidePainter(Painter[Water2D]):
             frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
             self.paint(water, frame, least_opacity=1.0)
 
-    def coarse_area(self, water: Water2D) -> Area:
+    def coarse_bounds(self, water: Water2D) -> Bounds:
         """Foam stands a little above the waves."""
         return 0, -water.draw_below, water.size[0], float(water.solver.surface.max()) + 0.5
 
-    def warm_up(self, water: Water2D, frame: Frame) -> None:
-        compile_ahead(water.solver)
-        if water.visible:
-            self.paint(water, frame, icy=True)
-
-    def paint(self, water: Water2D, frame: Frame, least_opacity: float = 0.0, icy: bool = False) -> None:
+    def paint(self, water: Water2D, frame: Frame, *, icy: bool = False, least_opacity: float = 0.0) -> None:
         vertex, fragment = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
         defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy or water.solver.frozen.any())}
         uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **water.solver.bind(1)}
@@ -75,21 +98,14 @@ class SidePainter(Painter[Water2D]):
             self._strip.render(program, vertices=2 * (water.solver.shape[1] + 2))
 
 
-class TopPainter(Painter[Water2D]):
-    def __init__(self, kit: Toolkit) -> None:
-        self._kit = kit
-        self._prepass: gl.Framebuffer | None = None
+class TopPainter(_WaterPainter):
+    _prepass: gl.Framebuffer | None = None
 
-    def coarse_area(self, water: Water2D) -> Area:
+    def coarse_bounds(self, water: Water2D) -> Bounds:
         return 0, 0, *water.size
 
-    def warm_up(self, water: Water2D, frame: Frame) -> None:
-        compile_ahead(water.solver)
-        if water.visible:
-            self.paint(water, frame, icy=True)
-
-    def paint(self, water: Water2D, frame: Frame, icy: bool = False) -> None:
-        kit, context, cells = self._kit, self._kit.context, water.solver.shape[::-1]
+    def paint(self, water: Water2D, frame: Frame, *, icy: bool = False) -> None:
+        kit, context, cells = frame.kit, frame.kit.context, water.solver.shape[::-1]
         if self._prepass is None or self._prepass.size != cells:
             clamp = context.CLAMP_TO_EDGE
             layers = [context.texture(cells, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
@@ -100,14 +116,12 @@ class TopPainter(Painter[Water2D]):
         for unit, texture in enumerate((*self._prepass.color_attachments, _detail_texture(kit)), start=1):
             texture.use(unit)
         covered = int(icy or water.solver.frozen.any() or water.solver.solid.any())
-        uniforms = {"ground_map": 1, "shape_map": 2, "cover_map": 3, "detail_map": 4}
-        frame.fill(
-            kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=covered),
-            (0, 0, *water.size),
-            {**uniforms, "per_size": (1 / water.size[0], 1 / water.size[1])},
-        )
+        program = kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=covered)
+        units = {"ground_map": 1, "shape_map": 2, "cover_map": 3, "detail_map": 4}
+        width, height = water.size
+        frame.fill(program, (0, 0, width, height), {**units, "per_size": (1 / width, 1 / height)})
         if overlay := water.get_tree().world.resource(RenderRegistry).overlays.get(water):
-            frame.fill_with(overlay(context), (0, 0, *water.size))
+            frame.fill_with(overlay(context), (0, 0, width, height))
 
 
 @functools.cache
@@ -122,11 +136,6 @@ def _detail_texture(kit: Toolkit) -> gl.Texture2D:
         return np.asarray(field / field.std())
 
     lace = np.abs(band(17, 9)) * 0.42 + np.abs(band(45, 20)) * 0.12
-    channels = (
-        0.5 + band(13, 8) * 0.15,
-        0.5 + band(13, 8) * 0.15,
-        lace,
-        0.5 + band(6, 6) * 0.1 + band(60, 50) * 0.09,
-    )
-    pixels = (np.clip(np.stack(channels, axis=-1), 0, 1) * 255).astype(np.uint8)
-    return kit.context.texture((DETAIL_SIZE, DETAIL_SIZE), data=pixels.tobytes())
+    slopes = [0.5 + band(13, 8) * 0.15 for _ in range(2)]
+    grain = 0.5 + band(6, 6) * 0.1 + band(60, 50) * 0.09
+    return kit.tiling_texture(*slopes, lace, grain)

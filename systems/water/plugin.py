@@ -31,7 +31,7 @@ def _simulated(tree: Tree) -> list[WaterAdapter]:
 def _painter(water: Water2D, kit: Any) -> Painter[Water2D]:
     from tidewright.systems.water.painter import SidePainter, TopPainter  # it loads graphics
 
-    return SidePainter(kit) if water.side_view else TopPainter(kit)
+    return SidePainter(kit) if water.side_view else TopPainter()
 
 
 def water_plugin(tree: Tree) -> None:

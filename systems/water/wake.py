@@ -23,6 +23,7 @@ DENSITY = 1000.0
 LEAST_SPEED = 0.15
 """m/s through the water. Below it a hull leaves no wake, so that resting bodies stay at rest."""
 FOAMING_SPEED = 1.0
+Indices = NDArray[np.intp]
 
 
 class WakeSystem(System):
@@ -48,20 +49,11 @@ class WakeSystem(System):
 
 
 def _stir(
-    water: Water2D,
-    hulls: View,
-    motion: Motion,
-    slip: Floats,
-    speed: Floats,
-    rows: NDArray[np.intp],
-    delta: float,
+    water: Water2D, hulls: View, motion: Motion, slip: Floats, speed: Floats, rows: Indices, delta: float
 ) -> None:
     """Make the wakes of some `rows` of the hulls, which have this `slip` through the water."""
-    size, position, rotation = (
-        hulls[Hull.size].take(rows, 0),
-        motion.position.take(rows, 0),
-        motion.rotation[rows],
-    )
+    size = hulls[Hull.size].take(rows, 0)
+    position, rotation = motion.position.take(rows, 0), motion.rotation[rows]
     long, broad, strength, origin = size[:, 0], size[:, 1], hulls[Wake.strength][rows], water.global_position
     cos, sin, way_x = np.cos(rotation), np.sin(rotation), slip[:, 0] / speed
     volume = long * broad * hulls[Hull.submerged][rows]

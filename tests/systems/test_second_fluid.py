@@ -65,7 +65,7 @@ class SyrupPainter(Painter):
     def paint(self, syrup, frame):
         frame.fill_with(self.texture, (0, 0, syrup.size.x, syrup.rest_level))
 
-    def coarse_area(self, syrup):
+    def coarse_bounds(self, syrup):
         return 0, 0, syrup.size.x, syrup.rest_level
 
 

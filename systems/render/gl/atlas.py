@@ -184,11 +184,8 @@ class Atlas:
 
 
 def check_pixels(array: NDArray[Any], taker: str) -> None:
-    if (
-        array.dtype != np.uint8
-        or array.shape[2:] != (4,)
-        or not 0 < min(array.shape) <= max(array.shape) <= SIZE
-    ):
+    is_rgba = array.dtype == np.uint8 and array.shape[2:] == (4,)
+    if not (is_rgba and 0 < min(array.shape) <= max(array.shape) <= SIZE):
         raise InvalidValueError(
             f"{taker} takes uint8 of shape (rows, columns, 4), at most {SIZE} a side, "
             f"not {array.dtype} of shape {array.shape}."

@@ -24,6 +24,7 @@ from tidewright.systems.render.gl.large_image import CELL, FEW_LARGE_IMAGES
 WORTH_A_DRAW = 8000
 """Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
 IMAGES, SHAPES = 1, 2
+_QUAD, _IMAGE = "render/quad.vert.glsl", "render/image.frag.glsl"
 
 
 class Batch:
@@ -76,13 +77,9 @@ class Batch:
             part = items[start:end]
             if kinds == IMAGES:
                 plain = not part[:, item.ADDITIVE].any() and bool((part[:, item.TOP.start :] == 1).all())
-                program = self._kit.program(
-                    "render/quad.vert.glsl", "render/image.frag.glsl", TINTED=int(not plain)
-                )
+                program = self._kit.program(_QUAD, _IMAGE, TINTED=int(not plain))
             else:
-                program = self._kit.program(
-                    "render/quad.vert.glsl", "render/shape.frag.glsl", IMAGES=kinds & IMAGES
-                )
+                program = self._kit.program(_QUAD, "render/shape.frag.glsl", IMAGES=kinds & IMAGES)
             if large or kinds != IMAGES:
                 self._kit.group(pictures=kinds == IMAGES)
             set_uniforms(program, {"viewport": viewport})
@@ -93,14 +90,10 @@ class Batch:
     def _draw_large_image(self, number: int, one: list[float], viewport: Vector2) -> None:
         image, (red, green, blue, alpha) = self._kit.atlas.large_images[number], one[item.TOP]
         tint = red * alpha, green * alpha, blue * alpha, alpha * (1 - one[item.ADDITIVE])
-        program = self._kit.program(
-            "render/large_image.vert.glsl", "render/image.frag.glsl", TINTED=int(tint != (1,) * 4)
-        )
+        program = self._kit.program("render/large_image.vert.glsl", _IMAGE, TINTED=int(tint != (1,) * 4))
         turn = math.cos(one[item.ROTATION]), math.sin(one[item.ROTATION])
-        set_uniforms(
-            program,
-            {"viewport": viewport, "box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint},
-        )
+        uniforms = {"box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint}
+        set_uniforms(program, {"viewport": viewport, **uniforms})
         self._kit.group(pictures=True)
         opaque = image.opaque_vertices if tint[3] == 1 else 0
         if opaque:
@@ -123,11 +116,9 @@ def stretches(items: Items) -> list[tuple[int, int, int, bool]]:
     starts = np.concatenate(([True], shapes[1:] != shapes[:-1])).nonzero()[0]
     areas = np.add.reduceat(np.abs(items[:, item.HALF_X] * items[:, item.HALF_Y]), starts) * 4
     found: list[tuple[int, int, int, bool]] = []
-    ends = [*starts[1:].tolist(), len(items)]
-    for start, end, area, shape in zip(
-        starts.tolist(), ends, areas.tolist(), shapes[starts].tolist(), strict=True
-    ):
-        kinds, large = SHAPES if shape else IMAGES, area >= WORTH_A_DRAW
+    spans = itertools.pairwise([*starts.tolist(), len(items)])
+    for (start, end), area in zip(spans, areas.tolist(), strict=True):
+        kinds, large = SHAPES if shapes[start] else IMAGES, area >= WORTH_A_DRAW
         if found and not large and not found[-1][3]:
             found[-1] = found[-1][0], end, found[-1][2] | kinds, False
         else:

@@ -140,14 +140,12 @@ def _repeat(
     corners = np.array([0, size.x, 1j * size.y, complex(*size)]) * unturn
     steps = [abs(step) for step in pose.scale * Vector2(*layer.repeat_size)]
     first, count = np.zeros((2, len(items)), np.intp), np.ones((2, len(items)), np.intp)
-    for axis, (step, at, ends) in enumerate(
-        zip(steps, (centers.real, centers.imag), (corners.real, corners.imag), strict=True)
-    ):
-        if step:
+    for axis, part in enumerate((np.real, np.imag)):
+        if step := steps[axis]:
+            at, ends = part(centers), part(corners)
             first[axis, repeated] = low = np.ceil((ends.min() - reach - at) / step)
-            count[axis, repeated] = np.clip(
-                np.floor((ends.max() + reach - at) / step) - low + 1, 0, MAX_REPEATS + 1
-            )
+            high = np.floor((ends.max() + reach - at) / step)
+            count[axis, repeated] = np.clip(high - low + 1, 0, MAX_REPEATS + 1)
     copies = count[0] * count[1]
     if copies.max() > MAX_REPEATS or not all(map(math.isfinite, steps)):
         raise InvalidValueError(f"{layer!r} would repeat over {MAX_REPEATS} times; enlarge its repeat_size.")

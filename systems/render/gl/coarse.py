@@ -14,7 +14,7 @@ from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.gl.large_image import rectangles
 from tidewright.systems.render.gl.surface import Surface, clear
-from tidewright.systems.render.protocols import Area
+from tidewright.systems.render.protocols import Bounds
 
 Cells = tuple[int, int, int, int]
 """A block of a surface's cells: left, first row, right and end row. The top row is the first."""
@@ -29,9 +29,9 @@ def resolution(quality: float) -> float:
     return 1.0 if quality >= 0.9 else 2 / 3 if quality >= 0.5 else 1 / 2
 
 
-def cells_of(area: Area, frame: Frame) -> Cells:
+def cells_of(bounds: Bounds, frame: Frame) -> Cells:
     pose, per_pixel = frame.layer_to_pixels.compose(frame.pose), (COLUMNS / frame.size.x, ROWS / frame.size.y)
-    corners = [pose.to_outer(Vector2(x, y)) * per_pixel for x in area[::2] for y in area[1::2]]
+    corners = [pose.to_outer(Vector2(x, y)) * per_pixel for x in bounds[::2] for y in bounds[1::2]]
     if not math.isfinite(sum(map(sum, corners))):
         return EVERYWHERE
     across, down = [corner.x for corner in corners], [ROWS - corner.y for corner in corners]

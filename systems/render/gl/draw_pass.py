@@ -32,52 +32,45 @@ from tidewright.systems.render.gl.sprite_items import sprite_items
 from tidewright.systems.render.gl.surface import Surface
 from tidewright.systems.render.placement import Placement
 from tidewright.systems.render.plugin import Display
-from tidewright.systems.render.protocols import Area, Painter, RenderRegistry
+from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 from tidewright.systems.render.sprites import Sprite, Sprite2D
 
 MOST_PRELOADED_TEXELS = MOST_LARGE_TEXELS // 2
 """Of hidden pictures. More would hold up the first frame, and crowd out those that are shown."""
 _NOT_SET_UP = TidewrightError, TypeError, ValueError
 """What a node may raise before it is first shown. If it still does then, the error is reported."""
-_Job = tuple[int, Node2D, Area | None]
-"""A painted node, with its row and its coarse area."""
+_Job = tuple[int, Node2D, Bounds | None]
+"""A painted node, with its row and its coarse bounds."""
 
 
 class DrawPass:
     """One attempt at one frame."""
 
     def __init__(
-        self,
-        kit: Toolkit,
-        batch: Batch,
-        tree: Tree,
-        placement: Placement,
-        size: Size,
-        blend: float,
-        layer: Surface | None,
+        self, kit: Toolkit, batch: Batch, tree: Tree, placement: Placement, size: Size, blend: float
     ) -> None:
         self.kit, self.batch, self.tree, self.placement = kit, batch, tree, placement
-        self.display, self.registry = tree.world.resource(Display), tree.world.resource(RenderRegistry)
-        self.size, self.layer = Vector2(*size), layer
+        self.registry, self.size = tree.world.resource(RenderRegistry), Vector2(*size)
         self.time = (tree.tick - 1 + blend) / TICK_RATE
-        view, zoom = self.display.view, self.size.y / SCREEN.y
+        view, zoom = tree.world.resource(Display).view, self.size.y / SCREEN.y
         self.screen_to_pixels = Pose(scale=Vector2(zoom, zoom))
         scale = Vector2(zoom, zoom) / view.scale.x
         self.world_to_pixels = Pose(-(view.position * scale).rotated(-view.rotation), -view.rotation, scale)
+        self.pixels_per_unit = np.where(placement.on_screen, zoom, scale.x) * np.abs(placement.scale[:, 0])
+        """For each row."""
 
-    def run(self) -> None:
-        placement, layout = self.placement, self.display.layout
-        assert layout is not None
-        painted = [(placement.row_of[entity_of(node)], node) for node in layout.painted]
+    def run(self, layer: Surface | None) -> None:
+        """Below full quality, there is a coarse `layer`."""
+        placement, scales = self.placement, self.pixels_per_unit
+        painted = [(placement.row_of[entity_of(node)], node) for node in placement.layout.painted]
         painted = [pair for pair in painted if placement.visible[pair[0]]]
         painted.sort(key=lambda pair: int(placement.order[pair[0]]))
-        scales, to_pixels = self._pixels_per_unit(), (self.world_to_pixels, self.screen_to_pixels)
-        drawn = self._custom_drawing(scales)
+        drawn, to_pixels = self._custom_drawing(), (self.world_to_pixels, self.screen_to_pixels)
         items, order = frame_items(self.tree, placement, self.kit.atlas, scales, drawn, to_pixels, self.time)
         jobs: list[_Job] = []
         for row, node in painted:
             (painter := self._painter(node)).paint_backdrop(node, self._frame(node, row))
-            jobs.append((row, node, painter.coarse_area(node) if self.layer else None))
+            jobs.append((row, node, painter.coarse_bounds(node) if layer else None))
 
         def place(job: _Job) -> tuple[int, bool]:
             """How many items come before a node, and whether it goes through the coarse layer."""
@@ -87,7 +80,7 @@ class DrawPass:
         for (before, is_coarse), group in itertools.groupby(jobs, place):
             self.batch.draw(items[done:before], self.size)
             done = before
-            self._paint_all(list(group), self.layer if is_coarse else None)
+            self._paint_all(list(group), layer if is_coarse else None)
         self.batch.draw(items[done:], self.size)
 
     def warm_up(self) -> None:
@@ -95,7 +88,7 @@ class DrawPass:
 
         A driver compiles a shader on its first draw, not when it is linked, so each must really be used.
         """
-        placement, scales, tables = self.placement, self._pixels_per_unit(), self.tree.world.store.tables
+        placement, scales, tables = self.placement, self.pixels_per_unit, self.tree.world.store.tables
         textures = tables.column(Sprite.texture)[: len(scales)] * ~placement.visible
         numbers, rows = np.unique(textures, return_index=True)
         room, unread = MOST_PRELOADED_TEXELS, set()
@@ -115,14 +108,8 @@ class DrawPass:
         self.batch.warm_up(self.size)
         coarse.stretch(self.kit, Surface(self.kit.context, (3, 3)))
 
-    def _pixels_per_unit(self) -> NDArray[np.float64]:
-        layer = np.where(
-            self.placement.on_screen, self.screen_to_pixels.scale.x, self.world_to_pixels.scale.x
-        )
-        return layer * np.abs(self.placement.scale[:, 0])
-
-    def _custom_drawing(self, scales: NDArray[np.float64]) -> tuple[Items, NDArray[np.intp]]:
-        canvas, placement = Canvas(self.kit.atlas), self.placement
+    def _custom_drawing(self) -> tuple[Items, NDArray[np.intp]]:
+        canvas, placement, scales = Canvas(self.kit.atlas), self.placement, self.pixels_per_unit
         rows, ends = [], [0]
         node: Any
         for node in self.tree.index.callbacks["_draw"]:
@@ -152,8 +139,8 @@ class DrawPass:
 
     def _paint_all(self, jobs: list[_Job], layer: Surface | None) -> None:
         resolution = layer.size[1] / self.size.y if layer else 1.0
-        framed = [(node, area, self._frame(node, row, resolution)) for row, node, area in jobs]
-        cells = tuple(coarse.cells_of(area, frame) for _, area, frame in framed if area)
+        framed = [(node, bounds, self._frame(node, row, resolution)) for row, node, bounds in jobs]
+        cells = tuple(coarse.cells_of(bounds, frame) for _, bounds, frame in framed if bounds)
         with coarse.through(self.kit, layer, cells) if layer else contextlib.nullcontext():
             for node, _, frame in framed:
                 self.kit.group(pictures=False)

@@ -15,7 +15,7 @@ from pyglet import gl as raw
 
 from tidewright import shaders
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import Pose
+from tidewright.ecs.world.transform import Floats, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.gl.atlas import Atlas
@@ -50,6 +50,11 @@ class Toolkit:
             )
         return self.programs[key]
 
+    def tiling_texture(self, *channels: Floats) -> gl.Texture2D:
+        """From red, green, blue and alpha, each (rows, columns) from 0 to 1."""
+        pixels = (np.clip(np.stack(channels, axis=-1), 0, 1) * 255).astype(np.uint8)
+        return self.context.texture(pixels.shape[1::-1], data=pixels.tobytes())
+
 
 _held: weakref.WeakKeyDictionary[gl.Program, dict[str, Any]] = weakref.WeakKeyDictionary()
 _UNUSED = object()
@@ -72,9 +77,8 @@ def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
 def matrix(pose: Pose, viewport: Vector2 | None = None) -> tuple[float, ...]:
     """A pose as a column-major mat3; with a `viewport`, carried on from its pixels into clip space."""
     cos, sin = math.cos(pose.rotation), math.sin(pose.rotation)
-    squeeze, shift = (
-        (Vector2(2 / viewport.x, -2 / viewport.y), (1, -1)) if viewport else (Vector2(1, 1), (0, 0))
-    )
+    squeeze = Vector2(2 / viewport.x, -2 / viewport.y) if viewport else Vector2(1, 1)
+    shift = (1, -1) if viewport else (0, 0)
     across, up = Vector2(cos, sin) * pose.scale.x * squeeze, Vector2(-sin, cos) * pose.scale.y * squeeze
     return (*across, 0.0, *up, 0.0, *(pose.position * squeeze - shift), 1.0)
 

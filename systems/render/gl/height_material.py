@@ -9,13 +9,12 @@ from pathlib import Path
 from arcade import gl
 
 from tidewright import shaders
-from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.render import authored
 from tidewright.systems.render.gl.frame import Toolkit
-from tidewright.systems.render.gl.material import Interface, interfaces, own_source
+from tidewright.systems.render.gl.material import FRAGMENT, Interface, interfaces, link, own_source
 from tidewright.systems.render.protocols import FIELDS_GLSL
 
-_VERTEX, _FRAGMENT = re.compile(r"\bvoid\s+vertex\s*\("), re.compile(r"\bvec4\s+fragment\s*\(")
+_VERTEX = re.compile(r"\bvoid\s+vertex\s*\(")
 _ENGINES = re.compile(
     r"\b(to_clip|axes|focus|nearness|nearest|height_scale|spacing|sun|columns|grain|base|project|daylight"
     r"|\w+_color|grass_height)\b"
@@ -37,14 +36,11 @@ def surface_program(kit: Toolkit, path: Path, given: frozenset[str]) -> gl.Progr
         lines = max(text.count("\n") for text in before)  # so that a mistake has one line number in both
         vertex, fragment = (
             text + "\n" * (lines - text.count("\n")) + re.sub(r"\bvarying\b", way, _without(other, own))
-            for text, way, other in zip(before, ("out", "in"), (_FRAGMENT, _VERTEX), strict=True)
+            for text, way, other in zip(before, ("out", "in"), (FRAGMENT, _VERTEX), strict=True)
         )
         if not _VERTEX.search(own):
             vertex += "void vertex() {}\n"
-        try:
-            program = kit.context.program(vertex_shader=vertex, fragment_shader=fragment)
-        except gl.ShaderException as error:
-            raise InvalidValueError(authored.explain(str(error), path, lines)) from None
+        program = link(kit, vertex, fragment, path, lines)
         interfaces[program] = Interface(authored.declared_uniforms(own), reads_fluid=True)
         kit.programs[key] = program
     return kit.programs[key]

@@ -16,8 +16,8 @@ from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
 from tidewright.systems.render.gl.height_material import private, surface_program
 from tidewright.systems.render.gl.material import bind_parameters
 from tidewright.systems.render.height_field import NEAREST, HeightField2D
-from tidewright.systems.render.protocols import ANYWHERE, Area, Painter, RenderRegistry
-from tidewright.systems.render.sprites import ShaderMaterial
+from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, RenderRegistry
+from tidewright.systems.render.sprites import check_material
 
 MAX_QUADS = 20_000
 GRAIN_SIZE = 256
@@ -33,7 +33,7 @@ class HeightMesh(Painter[HeightField2D]):
         self._uploaded: tuple[NDArray[np.float32], float | None, gl.Texture2D] | None = None
         self._lowest: tuple[object, float] = (None, 0.0)
 
-    def coarse_area(self, node: HeightField2D) -> Area:
+    def coarse_bounds(self, node: HeightField2D) -> Bounds:
         return ANYWHERE  # a material may move the surface
 
     def paint(self, node: HeightField2D, frame: Frame) -> None:
@@ -92,10 +92,7 @@ class HeightMesh(Painter[HeightField2D]):
             names = "render/height/surface.vert.glsl", "render/height/surface.frag.glsl"
             set_uniforms(program := kit.program(*names, FOAM=int(foam)), uniforms)
             return program
-        if not isinstance(material, ShaderMaterial):
-            raise InvalidValueError(
-                f"The material of {node!r} must be a tw.ShaderMaterial, not {material!r}."
-            )
+        check_material(node, material)
         program = surface_program(kit, kit.atlas.files.find(material.shader), frozenset(material.parameters))
         set_uniforms(program, {private(name): value for name, value in uniforms.items()})
         set_uniforms(program, bind_parameters(node, material, program, kit, FIRST_IMAGE_UNIT))
@@ -157,6 +154,4 @@ def _grain(kit: Toolkit) -> gl.Texture2D:
     slopes = noise(11, 1j * across, 1j * up)
     lace = np.abs(noise(12)[0]) * 0.36 + np.abs(noise(34)[0]) * 0.14
     mottling = 0.5 + noise(5)[0] * 0.1 + noise(18)[0] * 0.06 + noise(60)[0] * 0.04
-    channels = np.stack((0.5 + slopes[0] * 0.15, 0.5 + slopes[1] * 0.15, lace, mottling), axis=-1)
-    pixels = (np.clip(channels, 0, 1) * 255).astype(np.uint8)
-    return kit.context.texture((GRAIN_SIZE, GRAIN_SIZE), data=pixels.tobytes())
+    return kit.tiling_texture(0.5 + slopes[0] * 0.15, 0.5 + slopes[1] * 0.15, lace, mottling)

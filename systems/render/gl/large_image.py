@@ -25,9 +25,8 @@ class LargeImage:
         self.texture = bitmap(context, image.size, bottom_up(image))
         cover = coverage(np.asarray(image.getchannel(3))[::-1])
         opaque, translucent = (rectangles(cover == kind) for kind in (OPAQUE, TRANSLUCENT))
-        corners = np.minimum(
-            np.array(opaque + translucent, float).reshape(-1, 4) * CELL / (image.size * 2), 1.0
-        )
+        pixels = np.array(opaque + translucent, float).reshape(-1, 4) * CELL
+        corners = np.minimum(pixels / (image.size * 2), 1.0)
         self.opaque_vertices, self.vertices = 6 * len(opaque), 6 * len(corners)
         buffer = context.buffer(data=corners[:, _CORNERS].astype(np.float32).tobytes() or bytes(8))
         self.geometry = context.geometry([gl.BufferDescription(buffer, "2f", ["uv"])], mode=context.TRIANGLES)

@@ -25,10 +25,11 @@ from tidewright.systems.render.gl.atlas import check_pixels
 from tidewright.systems.render.gl.bitmaps import open_image
 from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.gl.sprite_items import sprite_items
-from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Area, Painter, fields_for
+from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Bounds, Painter, fields_for
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite2D
 
 FIRST_FLUID_UNIT, FIRST_IMAGE_UNIT = 1, 5
+FRAGMENT = re.compile(r"\bvec4\s+fragment\s*\(")
 WARM_UP_SHRINK = 64
 """A material is warmed up this many times smaller, as only its compiling matters."""
 
@@ -49,7 +50,7 @@ class MaterialPainter(Painter[Sprite2D]):
         material, atlas = sprite.material, frame.kit.atlas
         assert material is not None
         program = _program(frame.kit, material)
-        uniforms = bind_parameters(sprite, material, program, frame.kit)
+        uniforms = bind_parameters(sprite, material, program, frame.kit, FIRST_IMAGE_UNIT)
         if interfaces[program].reads_fluid:
             if (fluid := fields_for(sprite, material.water)) is None:
                 raise InvalidValueError(
@@ -58,12 +59,11 @@ class MaterialPainter(Painter[Sprite2D]):
             uniforms |= {"water_origin": fluid.origin, **fluid.bind(FIRST_FLUID_UNIT)}
         half = (sprite.size or Vector2(1.0, 1.0)) * (0.5 - sprite.flip_h, 0.5 - sprite.flip_v)
         if sprite.texture:
-            row = sprite.get_tree().world.store.tables.row_of[entity_of(sprite)]
+            tree, scale = sprite.get_tree(), np.array([frame.pixels_per_unit])
+            row = tree.world.store.tables.row_of[entity_of(sprite)]
             on_screen = np.array([any(isinstance(node, CanvasLayer) for node in ancestors(sprite))])
-            scale = np.array([frame.pixels_per_unit])
-            (own,) = sprite_items(
-                sprite.get_tree(), slice(row, row + 1), atlas, scale, on_screen, allow_large=False
-            ).tolist()
+            items = sprite_items(tree, slice(row, row + 1), atlas, scale, on_screen, allow_large=False)
+            own = items[0].tolist()
             half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
         uniforms["light_only_"] = float(sprite.additive)
         if sharp := sprite.texture_filter == "nearest":
@@ -78,7 +78,7 @@ class MaterialPainter(Painter[Sprite2D]):
     def warm_up(self, sprite: Sprite2D, frame: Frame) -> None:
         self.paint(sprite, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
 
-    def coarse_area(self, sprite: Sprite2D) -> Area | None:
+    def coarse_bounds(self, sprite: Sprite2D) -> Bounds | None:
         assert sprite.material is not None
         if not interfaces[_program(self._kit, sprite.material)].reads_fluid:
             return None
@@ -87,11 +87,7 @@ class MaterialPainter(Painter[Sprite2D]):
 
 
 def bind_parameters(
-    node: Node,
-    material: ShaderMaterial,
-    program: gl.Program,
-    kit: Toolkit,
-    first_unit: int = FIRST_IMAGE_UNIT,
+    node: Node, material: ShaderMaterial, program: gl.Program, kit: Toolkit, first_unit: int
 ) -> dict[str, Any]:
     interface = interfaces[program]
     values: dict[str, Any] = {}
@@ -107,39 +103,37 @@ def bind_parameters(
                 with contextlib.suppress(KeyError):  # the compiler drops an array's unused end, or all of it
                     kept = np.resize(values[name], np.shape(program[name]))
                     values[name] = kept.tolist()
-        elif isinstance(value, str):
-            path = kit.atlas.files.find(value)
-            values[name] = first_unit + len(images)
-            images.append(_image(kit, path, path.stat().st_mtime_ns))
-        elif isinstance(value, np.ndarray):
-            values[name] = first_unit + len(images)
-            images.append(_pixels(kit, value, where))
         else:
-            raise InvalidValueError(
-                f"{where} is a sampler2D, so it takes an image's name or an array, not {value!r}."
-            )
+            values[name] = first_unit + len(images)
+            images.append(_texture(kit, value, where))
     for unit, image in enumerate(images, first_unit):
         image.use(unit)
     return values
 
 
-@functools.lru_cache(maxsize=32)
-def _image(kit: Toolkit, path: Path, version: int) -> gl.Texture2D:
-    image = open_image(path)
-    return kit.context.texture(image.size, components=4, data=np.asarray(image)[::-1].tobytes())
-
-
 _uploaded: dict[int, gl.Texture2D] = {}
 
 
-def _pixels(kit: Toolkit, array: np.ndarray[Any, Any], where: str) -> gl.Texture2D:
-    """Uploaded once, and kept for as long as the array lives."""
-    if id(array) not in _uploaded:
-        check_pixels(array, where)
-        size = array.shape[1], array.shape[0]
-        _uploaded[id(array)] = kit.context.texture(size, components=4, data=array[::-1].tobytes())
-        weakref.finalize(array, _uploaded.pop, id(array))
-    return _uploaded[id(array)]
+def _texture(kit: Toolkit, value: object, where: str) -> gl.Texture2D:
+    """An array is uploaded once, and kept for as long as it lives."""
+    if isinstance(value, str):
+        path = kit.atlas.files.find(value)
+        return _image(kit, path, path.stat().st_mtime_ns)
+    if not isinstance(value, np.ndarray):
+        raise InvalidValueError(
+            f"{where} is a sampler2D, so it takes an image's name or an array, not {value!r}."
+        )
+    if id(value) not in _uploaded:
+        check_pixels(value, where)
+        _uploaded[id(value)] = kit.context.texture(value.shape[1::-1], data=value[::-1].tobytes())
+        weakref.finalize(value, _uploaded.pop, id(value))
+    return _uploaded[id(value)]
+
+
+@functools.lru_cache(maxsize=32)
+def _image(kit: Toolkit, path: Path, version: int) -> gl.Texture2D:
+    image = open_image(path)
+    return kit.context.texture(image.size, data=np.asarray(image)[::-1].tobytes())
 
 
 def own_source(path: Path) -> str:
@@ -147,9 +141,17 @@ def own_source(path: Path) -> str:
         own = shaders.load(path).split("\n", 1)[1]
     except (OSError, UnicodeError) as error:
         raise InvalidValueError(f"{path} cannot be read: {error}") from None
-    if not re.search(r"\bvec4\s+fragment\s*\(", authored.without_comments(own)):
+    if not FRAGMENT.search(authored.without_comments(own)):
         raise InvalidValueError(f"{path} must define `vec4 fragment()`, which returns the pixel's colour.")
     return own
+
+
+def link(kit: Toolkit, vertex: str, fragment: str, path: Path, lines_before: int) -> gl.Program:
+    """A mistake is reported at its line in the author's file."""
+    try:
+        return kit.context.program(vertex_shader=vertex, fragment_shader=fragment)
+    except gl.ShaderException as error:
+        raise InvalidValueError(authored.explain(str(error), path, lines_before)) from None
 
 
 def _program(kit: Toolkit, material: ShaderMaterial) -> gl.Program:
@@ -157,11 +159,8 @@ def _program(kit: Toolkit, material: ShaderMaterial) -> gl.Program:
     # Only sprites that set the same parameters share a program, so none inherits another's values.
     if (key := (path, given)) not in kit.programs:
         surround, own = shaders.load("render/material.frag.glsl"), own_source(path)
-        try:
-            vertex = shaders.load("render/panel.vert.glsl")
-            program = kit.context.program(vertex_shader=vertex, fragment_shader=surround + own)
-        except gl.ShaderException as error:
-            raise InvalidValueError(authored.explain(str(error), path, surround.count("\n"))) from None
+        vertex = shaders.load("render/panel.vert.glsl")
+        program = link(kit, vertex, surround + own, path, surround.count("\n"))
         uniforms = authored.declared_uniforms(own)
         if wet := "water_flow_map" in uniforms:
             for name in authored.declared_uniforms(shaders.load(FIELDS_GLSL)):

@@ -50,9 +50,8 @@ class ParticlePool(Painter[GPUParticles2D]):
         delta = min(max(delta, 0.0), LONGEST_STEP) * node.can_process() * node.get_tree().time_scale
         self._clock += delta
         if node.emitting:
-            node._bursts.append(
-                Burst(frame.time, frame.pose.position, node.rate * delta, (0, 0), 1.0, Color())
-            )
+            steady = Burst(frame.time, frame.pose.position, node.rate * delta, (0, 0), 1.0, Color())
+            node._bursts.append(steady)
         born = self._births(node, frame)[-node.amount :] if node._bursts and node.amount > 0 else None
         if delta > 0 or born is not None:
             self._advance(node, delta, np.zeros((0, FLOATS), np.float32) if born is None else born)
@@ -89,16 +88,14 @@ class ParticlePool(Painter[GPUParticles2D]):
         lean = random(count) * 2 - 1 if node.spread >= np.pi else random(count) - random(count)
         speed = (node.speed[0] + (node.speed[1] - node.speed[0]) * random(count)) * each[:, 2]
         velocity = polar(node.direction + node.spread * lean, speed) + each[:, 5:7]
-        position = (
-            polar(random(count) * 2 * np.pi, np.sqrt(random(count)) * node.emission_radius) + each[:, 3:5]
-        )
+        scatter = polar(random(count) * 2 * np.pi, np.sqrt(random(count)) * node.emission_radius)
         # A burst from ticks that were not drawn has already flown for a while.
         rate = max(node.damping, 1e-3)
         terminal, kept = np.array(node.gravity) / rate, np.exp(-rate * age)
         flown = terminal * age + (velocity - terminal) * (1 - kept) / rate
-        if node.flow:  # the fluid may have caught it since, so let it fall no lower than it began
-            flown[:, 1] = np.maximum(flown[:, 1], 0.0) if node.gravity[1] else flown[:, 1]
-        position, velocity = position + flown, terminal + (velocity - terminal) * kept
+        if node.flow and node.gravity[1]:  # the fluid may have caught it, so it falls no lower than it began
+            flown[:, 1] = np.maximum(flown[:, 1], 0.0)
+        position, velocity = scatter + each[:, 3:5] + flown, terminal + (velocity - terminal) * kept
         life = random((count, 3)) * (0.4 * node.lifetime, 0.6, 2.0) + (0.6 * node.lifetime, 0.7, -1.0)
         if node.dies_in_water:  # one that has fallen below where it began is most likely in it
             age = np.where((flown[:, 1:] < 0) & (age > LONGEST_STEP), node.lifetime, age)
@@ -120,19 +117,16 @@ class ParticlePool(Painter[GPUParticles2D]):
             self._stores = [_Store(self._kit, self._capacity) for _ in range(2)]
         self._stores.reverse()
         if source is not None and survivors:
-            source.to_move.transform(
-                self._mover(node, delta), self._stores[0].buffer, first=dead, vertices=survivors
-            )
+            mover = self._mover(node, delta)
+            source.to_move.transform(mover, self._stores[0].buffer, first=dead, vertices=survivors)
         if len(born):
             self._stores[0].buffer.write(born.tobytes(), offset=survivors * STRIDE)
             self._cohorts.append((self._clock + node.lifetime, len(born)))
 
     def _mover(self, node: GPUParticles2D, delta: float) -> gl.Program:
         fluid = fields_for(node) if node.flow or node.dies_in_water else None
-        side_view = int(fluid is not None and fluid.side_view)
-        program = self._kit.program(
-            "render/particle_step.vert.glsl", None, FLUID=int(bool(fluid)), SIDE_VIEW=side_view
-        )
+        defines = {"FLUID": int(fluid is not None), "SIDE_VIEW": int(fluid is not None and fluid.side_view)}
+        program = self._kit.program("render/particle_step.vert.glsl", None, **defines)
         if fluid is not None:
             area = (*fluid.origin, *fluid.size)
             set_uniforms(program, {"fluid_area": area, **fluid.bind(FIRST_FLUID_UNIT)})

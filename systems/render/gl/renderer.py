@@ -83,19 +83,18 @@ class Renderer:
         self.kit.atlas.begin_frame(tree.world.resource(Files))
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:
-            layer = self._surface(
-                "coarse", (math.ceil(size[0] * resolution), math.ceil(size[1] * resolution))
-            )
+            width, height = (math.ceil(side * resolution) for side in size)
+            layer = self._surface("coarse", (width, height))
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
             for _ in range(2):
                 try:
-                    attempt = DrawPass(self.kit, self._batch, tree, placement, size, blend, layer)
+                    attempt = DrawPass(self.kit, self._batch, tree, placement, size, blend)
                     if display.wants_warm_up:
                         display.wants_warm_up = False
                         self._begin(surface, display.background)
                         attempt.warm_up()
                     self._begin(surface, display.background)
-                    attempt.run()
+                    attempt.run(layer)
                     return surface
                 except AtlasFullError:
                     self.kit.atlas.clear()

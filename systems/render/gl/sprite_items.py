@@ -78,21 +78,16 @@ def sprite_items(
     for index in np.flatnonzero(widest >= 0).tolist():
         templates[index, _SOURCE] = source(index, float(widest[index]), allow_large and not in_sheet[index])
     items = templates.take(which, axis=0)
-    if (
-        templates[:, item.SOURCE].any()
-        and len(large := np.flatnonzero(items[:, item.SOURCE])) > FEW_LARGE_IMAGES
-    ):
+    large = np.flatnonzero(items[:, item.SOURCE]) if templates[:, item.SOURCE].any() else np.zeros(0, np.intp)
+    if len(large) > FEW_LARGE_IMAGES:
         # Each large image takes a draw, so a crowd of small sprites gets a copy in the atlas.
         sides = np.maximum(np.abs(width[large]), np.abs(height[large])) * pixels_per_unit[large]
         small = large[sides < atlas.large_side]
         for index in np.flatnonzero(np.bincount(which[small]) > FEW_LARGE_IMAGES).tolist():
             crowd = small[which[small] == index]
             items[crowd, _SOURCE] = source(index, float(pixels[crowd].max()), False)
-    for place, side, flip in (
-        (item.HALF_X, width, get(Sprite.flip_h)),
-        (item.HALF_Y, height, get(Sprite.flip_v)),
-    ):
-        items[:, place] = side * (0.5 - flip) if flip.any() else side * 0.5
+    for place, side, field in ((item.HALF_X, width, Sprite.flip_h), (item.HALF_Y, height, Sprite.flip_v)):
+        items[:, place] = side * (0.5 - flip) if (flip := get(field)).any() else side * 0.5
     if (offset := get(Sprite.offset)).any():
         items[:, item.X], items[:, item.Y] = offset.T
     for place, flags in ((item.ADDITIVE, get(Sprite.additive)), (item.SOURCE, nearest)):

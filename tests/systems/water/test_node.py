@@ -126,14 +126,14 @@ def test_ice_is_drawn_from_the_side_until_it_thaws(tree):
 
 
 def test_after_a_warm_up_foam_dye_ice_and_wind_compile_nothing():
-    from tidewright.systems.water import warm_up
+    from tidewright.systems.water.painter import compile_ahead
     from tidewright.systems.water.solver.gl_kernels import kernel
 
     water = tw.Water(np.full((9, 11), -1.0), np.ones((9, 11)), friction=0.01, backend="compute")
     kernel.cache_clear()
     water.step()
     before = water.get_state()
-    warm_up.compile_ahead(water)
+    compile_ahead(water)
     compiled = kernel.cache_info().misses
     np.testing.assert_equal(water.get_state(), before)
     water.pour_dye((1, 1), 1, (1, 0, 0))
