@@ -19,7 +19,6 @@ from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, 
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D, project_cells
-from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import Painter, RenderRegistry
 from tidewright.systems.ui import theme
 from tidewright.systems.water.adapter import WaterAdapter
@@ -115,9 +114,8 @@ class FieldOverlay(Overlay):
         self._place_layers()
 
     def _place_layers(self) -> None:
-        waters = [
-            one for one in self._grids if one.side_view or (_hidden_alone(one) and one not in self._tilted)
-        ]
+        hidden = {one for one in self._grids if _hidden_alone(one)} - self._tilted.keys()
+        waters = [one for one in self._grids if one.side_view or one in hidden]
         for gone in self._layers.keys() - set(waters):
             self._layers.pop(gone).free()
         for water in waters:
@@ -148,8 +146,8 @@ class FieldOverlay(Overlay):
         self._registry().overlays = {}
 
     def _draw(self, canvas: Canvas) -> None:
-        for water in self._grids:
-            if self.field is FIELDS["velocity"]:
+        if self.field is FIELDS["velocity"]:
+            for water in self._grids:
                 self._draw_flow(canvas, water)
         if (cut := self._cut()) and not cut[0].side_view:
             water, row, _ = cut
@@ -168,12 +166,11 @@ class FieldOverlay(Overlay):
         canvas.draw_multiline(np.stack((x, bottom), axis=1), ends, colors, width * 1.4)
 
     def _draw_flow(self, canvas: Canvas, water: Water2D) -> None:
-        spacing = ARROW_SPACING * self.get_tree().world.resource(Display).view.scale.x
+        spacing = ARROW_SPACING * self._display().view.scale.x
         stride = max(1, round(spacing / water.cell_size))
         rows, columns = water.solver.shape
-        j, i = np.mgrid[min(stride // 2, rows - 1) : rows : stride, stride // 2 : columns : stride].reshape(
-            2, -1
-        )
+        first_row = min(stride // 2, rows - 1)
+        j, i = np.mgrid[first_row:rows:stride, stride // 2 : columns : stride].reshape(2, -1)
         starts = np.stack((i + 0.5, j + 0.5), axis=1) * water.cell_size
         if water.side_view:
             starts[:, 1] = water.solver.surface[j, i] - water.solver.depth[j, i] / 2
@@ -189,7 +186,7 @@ class FieldOverlay(Overlay):
 
     def _cut(self) -> tuple[Water2D, int, int | None] | None:
         """The water, row and column under the cursor; with none there, the first water's middle row."""
-        display = self.get_tree().world.resource(Display)
+        display = self._display()
         if display.pointer is not None:
             point = display.view.to_outer(display.pointer)
             for water in self._grids:
@@ -241,9 +238,8 @@ class FieldOverlay(Overlay):
             caption = "A side view has none"
         draw_label(canvas, caption, corner - (0, 14))
         if self.field is FIELDS["velocity"]:
-            draw_key(
-                canvas, corner + (self.WIDTH - 92, -14), theme.PARCHMENT, f"{self.limit:g} m/s", ARROW_SPACING
-            )
+            place = corner + (self.WIDTH - 92, -14)
+            draw_key(canvas, place, theme.PARCHMENT, f"{self.limit:g} m/s", ARROW_SPACING)
 
     def readout(self) -> list[str]:
         """The values under the cursor."""
@@ -253,13 +249,11 @@ class FieldOverlay(Overlay):
         value, depth = self._grids[water][0][row, column], water.solver.depth[row, column]
         u, v = water.solver.velocity[row, column]
         flow = f"{u:+.2f}" if water.side_view else f"({u:+.2f}, {v:+.2f})"
-        return [
-            f"{self.field.title}: {value:.3f} {self.field.unit}",
-            f"{depth:.2f} m deep, flowing at {flow} m/s",
-        ]
+        reading = f"{self.field.title}: {value:.3f} {self.field.unit}"
+        return [reading, f"{depth:.2f} m deep, flowing at {flow} m/s"]
 
     def draw_cursor(self, canvas: Canvas) -> None:
-        pointer = self.get_tree().world.resource(Display).pointer
+        pointer = self._display().pointer
         if pointer is None or not (lines := self.readout()):
             return
         canvas.draw_circle(pointer, 7, theme.INK, width=4)

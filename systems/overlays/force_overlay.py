@@ -17,7 +17,6 @@ from tidewright.systems.physics.body import Body, G, gravity_of
 from tidewright.systems.physics.hull import FORCES, Hull
 from tidewright.systems.physics.probes import Motion
 from tidewright.systems.render.canvas import Canvas
-from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
 
 KEY_LENGTH = 60.0
@@ -51,9 +50,7 @@ class ForceOverlay(Overlay):
         arrows = [*self._on_hulls(), *self._on_others()]
         if not self.key_newtons:
             return
-        metres_per_newton = (
-            KEY_LENGTH * self.get_tree().world.resource(Display).view.scale.x / self.key_newtons
-        )
+        metres_per_newton = KEY_LENGTH * self._display().view.scale.x / self.key_newtons
         for name, places, newtons in arrows:
             if name not in self.colors:
                 others = len(self.colors.keys() - COLORS.keys())
@@ -68,10 +65,8 @@ class ForceOverlay(Overlay):
         # Seen from above, weight is out of sight and the forces that remain are far smaller.
         self.key_newtons = round_up(float(np.median(hulls[Body.mass])) * G * (1.0 if weight.any() else 0.1))
         centers = Motion.of(tree, hulls).position
-        return [
-            ("Weight", centers, weight),
-            *((name, centers, hulls[field]) for name, field in FORCES.items()),
-        ]
+        forces = {"Weight": weight} | {name: hulls[field] for name, field in FORCES.items()}
+        return [(name, centers, newtons) for name, newtons in forces.items()]
 
     def _on_others(self) -> list[Arrows]:
         """With no hulls, the first forces to be seen set the scale, so that it holds still."""
@@ -98,6 +93,5 @@ class ForceOverlay(Overlay):
             return
         for index, (name, color) in enumerate(self.colors.items()):
             draw_key(canvas, place(index), color, name)
-        draw_key(
-            canvas, place(len(self.colors)), theme.PARCHMENT, f"= {self.key_newtons / 1000:g} kN", KEY_LENGTH
-        )
+        scale = f"= {self.key_newtons / 1000:g} kN"
+        draw_key(canvas, place(len(self.colors)), theme.PARCHMENT, scale, KEY_LENGTH)

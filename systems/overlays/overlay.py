@@ -11,6 +11,7 @@ from tidewright.ecs.world.color import ColorLike
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.canvas import Align, Canvas
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
 from tidewright.systems.water.node import all_waters
 
@@ -24,6 +25,9 @@ class Overlay(Node2D):
 
     def _ready(self) -> None:
         self.z_index = ABOVE_THE_GAME
+
+    def _display(self) -> Display:
+        return self.get_tree().world.resource(Display)
 
     def title(self) -> str:
         raise NotImplementedError

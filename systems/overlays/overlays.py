@@ -52,9 +52,8 @@ class Overlays(Node):
             self.paused = False
             self._stick.clear()
         else:
-            self.overlay = self.add_child(
-                FieldOverlay(field=FIELDS[name]) if name in FIELDS else _OTHERS[name]()
-            )
+            overlay = FieldOverlay(field=FIELDS[name]) if name in FIELDS else _OTHERS[name]()
+            self.overlay = self.add_child(overlay)
             self.add_child(CanvasLayer(layer=LEGEND_LAYER, children=[Legend(overlays=self)]))
 
     def control(self, event: ControlEvent) -> bool:
@@ -115,8 +114,7 @@ class Legend(Node2D):
         overlay.draw_legend(canvas, top - (0, 20))
         keys = ("Back", "LB", "RB") if overlays.by_pad else ("F3", "F4", "F5", "F2")
         place = corner + (16, 22)
-        for key, text in zip(
-            keys, ("Next", "Run" if overlays.paused else "Pause", "Step", "Hide"), strict=False
-        ):
+        texts = "Next", "Run" if overlays.paused else "Pause", "Step", "Hide"
+        for key, text in zip(keys, texts, strict=False):
             place += (canvas.draw_prompt(key, place, 11, text=text) + 14, 0)
         overlay.draw_cursor(canvas)

@@ -46,7 +46,6 @@ class TimingOverlay(Overlay):
             place = top_left - (0, (index + 0.3) * ROW_HEIGHT)
             draw_label(canvas, name, place)
             start, share = place + (116, 0), milliseconds / FULL_BAR_MS
-            canvas.draw_line(
-                start, start + (130 * min(share, 1), 0), theme.GOLD if share > 1 else theme.SHALLOWS, 7
-            )
+            color = theme.GOLD if share > 1 else theme.SHALLOWS
+            canvas.draw_line(start, start + (130 * min(share, 1), 0), color, 7)
             draw_label(canvas, f"{milliseconds:.2f}", place + (self.WIDTH, 0), "right")
