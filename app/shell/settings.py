@@ -27,6 +27,7 @@ VERSION = 1
 LONGEST_FILE = 256 * 1024
 Key = tuple[str, ...]
 Table = dict[str, Any]
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"' r"|'''.*?'{3,5}|'[^']*'|(#[^\n]*)", re.DOTALL
 )
@@ -103,6 +104,8 @@ class Settings:
         self.messages: list[str] = []
         """What the player has yet to be told about the file."""
         self._changes: dict[Key, Any] = {}
+        self._unwritable: dict[Key, str] = {}
+        """Paths that are not UTF-8, which TOML cannot hold. They last only for this run."""
         self._document: Table = {}
         self._source = ""
         """The file's text when it was last sound TOML, for its comments."""
@@ -112,13 +115,16 @@ class Settings:
         value: Any = self._document
         for name in key:
             value = value.get(name) if isinstance(value, dict) else None
-        if value is not None:
+        if (value := self._unwritable.get(key, value)) is not None:
             return value
         return next(field.default for pattern, field in FIELDS.items() if _matches(pattern, key))
 
     def __setitem__(self, key: Key, value: Any) -> None:
         """None goes back to the default."""
         if self[key] != value:
+            self._unwritable.pop(key, None)
+            if isinstance(value, str) and _SURROGATE.search(value):
+                self._unwritable[key], value = value, None
             self._changes[key] = value
             _put(self._document, key, value)
 

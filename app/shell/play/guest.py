@@ -24,7 +24,11 @@ class GuestScreen(PlayScreen):
 
     def __init__(self, guest: Guest, overlay: str | None = None) -> None:
         assert guest.game is not None and guest.display_tree is not None
-        super().__init__(guest.game, guest.display_tree, [guest.seat], {}, guest.backend, overlay)
+        try:
+            super().__init__(guest.game, guest.display_tree, [guest.seat], {}, guest.backend, overlay)
+        except BaseException:
+            guest.close()  # or it would hold its seat with nobody to play it
+            raise
         self.guest, self._told = guest, False
         self._successor: Guest | None = None
         self.interface.add_child(Notice(self._news, 650, 17, theme.GOLD))

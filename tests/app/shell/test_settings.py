@@ -5,6 +5,7 @@ import pytest
 
 from tidewright.shell.settings import Settings
 from tidewright.systems.input.bindings import InputMap
+from tidewright.systems.net.addresses import Invitation
 
 MASTER, QUALITY = ("sound", "master"), ("display", "quality")
 GOOD = 'version = 1\n[sound]\nmaster = 40\n[display]\nquality = "low"\n'
@@ -183,3 +184,18 @@ def test_comments_outlast_the_value_that_they_were_on(path, controls):
     kept = path.read_text()
     assert (kept.count("# above"), kept.count("# mine"), kept.count("key:f")) == (1, 2, 0)
     assert Settings(path)["bindings", "duel", "board", "fire"] == controls
+
+
+def test_a_path_that_is_not_utf8_lasts_for_the_run_and_the_rest_is_saved(path):
+    path.write_text('[hosted]\nreplay = "/earlier.replay"\n')
+    settings, replay = Settings(path), path.with_name("caf\udce9.replay")
+    settings.keep_invitation(replay, Invitation(4000, True))
+    for volume in (10, 20):
+        settings[MASTER] = volume
+        settings.save()
+    assert (settings["hosted", "replay"], settings.messages) == (str(replay), [])
+    assert Settings(path)[MASTER] == 20
+    assert Settings(path)["hosted", "replay"] == "", "the earlier match would open this one's port"
+    settings["hosted", "replay"] = "/later.replay"
+    settings.save()
+    assert settings["hosted", "replay"] == Settings(path)["hosted", "replay"] == "/later.replay"

@@ -18,6 +18,7 @@ from tidewright.matches import replays
 from tidewright.matches.guest import Guest
 from tidewright.matches.replays import Setup
 from tidewright.projects.user_data import DataFolder
+from tidewright.shell import routes
 from tidewright.shell.play.guest import GuestScreen
 from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.play.lobby import LobbyPage
@@ -140,6 +141,17 @@ def test_a_guest_follows_a_restart_and_is_told_when_the_host_leaves(sit):
     Both(sitting, sitting.screen.guest).until(lambda: sitting.page)
     assert (sitting.page.title, sitting.page.reason) == ("Match stopped", "The host has left.")
     assert [label for label, _ in sitting.page.choices] == ["Leave to the menu", "Look at the board", "Quit"]
+
+
+def test_a_guest_whose_screen_cannot_be_made_gives_up_its_seat(sit, tmp_path):
+    with contextlib.closing(net.Sitting(toys.CRATES, ["bot:easy", "remote"], tmp_path)) as host:
+        guest, sitting = host.join(1), sit()
+        host.guests.clear()
+        sitting.screen.go(routes.Join(guest, "no-such-overlay"))
+        sitting.wait(0.1)
+        assert "no-such-overlay" in sitting.context.messages[0]
+        Both(sitting, host).until(lambda: host.hosting.absent)
+        assert not guest.client.connected
 
 
 @pytest.mark.parametrize("waits", [True, False])
