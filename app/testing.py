@@ -161,7 +161,8 @@ class GameRunner:
         return self._match.host
 
     def _checked(self, seat: int) -> int:
-        if seat not in (seats := self._match.input_seats):
+        seats = [0] if self._match.host else self._match.humans  # at a table, all act as seat 0
+        if seat not in seats:
             raise InvalidValueError(f"The test does not play seat {seat!r}; its seats are {seats}.")
         return seat
 

@@ -159,20 +159,6 @@ class Match(AbstractContextManager["Match"]):
         """A turn-based game builds it when first asked; until then each step is a bot's command."""
         return self.tree if self.host is None else self.host.show()
 
-    def open_display_tree(self) -> SceneTree:
-        """For a screen that is being made, and so cannot yet close the match if its table raises."""
-        try:
-            return self.display_tree
-        except Exception as error:
-            self.blame(error)
-            self.close()
-            raise
-
-    @property
-    def input_seats(self) -> list[int]:
-        """The seats that devices press actions for. At a table they all act as seat 0."""
-        return self.humans if self.host is None else [0]
-
     def allow_user_data(self) -> None:
         """Call once it has caught up, as what the game would save on the way is stale."""
         self.tree.world.resource(DataFolder).writable = bool(self.humans)

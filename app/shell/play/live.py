@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tidewright.ecs.world.vector import Vector2
+from tidewright.matches.match import Match
 from tidewright.matches.replays import Setup as Setup
 from tidewright.shell import routes
 from tidewright.shell.context import ShellContext
@@ -26,9 +27,15 @@ NOTICE_SECONDS = 8.0
 
 
 class LiveScreen(PlayScreen):
-    def __init__(self, setup: Setup, overlay: str | None = None) -> None:
-        match, devices = setup.start(), setup.devices or {}
-        super().__init__(setup.game, match.open_display_tree(), match.humans, devices, setup.backend, overlay)
+    def __init__(self, setup: Setup, overlay: str | None = None, match: Match | None = None) -> None:
+        """With no `match`, it starts one."""
+        match, devices = match or setup.start(), setup.devices or {}
+        try:
+            super().__init__(setup.game, match.display_tree, match.humans, devices, setup.backend, overlay)
+        except Exception as error:  # a table is only built now, and no loop is there yet to close the match
+            match.blame(error)
+            match.close()
+            raise
         self.setup, self.match = setup, match
         self.hosting = match.host.hosting if match.host else None
         self.networked = self.hosting is not None

@@ -75,15 +75,6 @@ class StatusPanel(Node2D):
             canvas.draw_string(elided(line, 16, width - 48), (64, top - 35 - 23 * index), 16, theme.PARCHMENT)
 
 
-@dataclass(frozen=True)
-class _Started(Setup):
-    match: Match | None = None
-
-    def start(self) -> Match:
-        assert self.match is not None
-        return self.match
-
-
 class ReloadingLoop(Loop):
     """`find` loads the game afresh."""
 
@@ -171,9 +162,8 @@ class ReloadingLoop(Loop):
         self._report(error, WAITING if self._halted else STILL_RUNNING)
 
     def _report(self, error: BaseException, outcome: str) -> None:
-        whole = (
-            str(error) if isinstance(error, TidewrightError) else "".join(traceback.format_exception(error))
-        )
+        expected = isinstance(error, TidewrightError)
+        whole = str(error) if expected else "".join(traceback.format_exception(error))
         message = (explain(error) or whole).rstrip()
         print(f"tidewright: {message}", file=sys.stderr)
         self.status.error, self.status.outcome = message.replace(f"{self._version.folder}/", ""), outcome
@@ -215,9 +205,7 @@ class ReloadingLoop(Loop):
             match.release_actions()
             _renew_later_scene(match.tree, initial, changed)
             match.allow_user_data()
-            screen = LiveScreen(
-                _Started(game, players, devices=old.seating.claims, match=match), old.overlays.shown
-            )
+            screen = LiveScreen(replace(setup, devices=old.seating.claims), old.overlays.shown, match)
             if (recorder := old.match.recorder) is not None and recorder.recording:
                 old.match.recorder, match.recorder = None, recorder
                 recorder.move_to(match.tree, "Reloaded")
