@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from PIL.Image import Image
 from platformdirs.testing import isolated_dirs
 
 from tidewright.ecs.files.packed import PackedScene, document_of
@@ -14,6 +15,9 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.vector import Point
+from tidewright.matches.host import Host
+from tidewright.matches.match import HUMAN, Match, parse_players
+from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
 from tidewright.projects.options import choose_options
 from tidewright.projects.scene_tree import SceneTree
@@ -21,11 +25,6 @@ from tidewright.projects.tutorial import Lesson
 from tidewright.systems.input.events import action_event, pointer_event
 from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.referee import Referee
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from tidewright.matches.host import Host
 
 __all__ = ["GameRunner"]
 
@@ -52,8 +51,6 @@ class GameRunner:
         tutorial: bool = False,
         user_data: str | Path | None = None,
     ) -> None:
-        from tidewright.matches.match import HUMAN, Match, parse_players
-
         game = _game_of(target, mode)
         seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
         path, chosen = None if record is None else Path(record), choose_options(game.options, options or {})
@@ -138,7 +135,7 @@ class GameRunner:
 
         It replaces only a picture that the engine made, and nobody has edited.
         """
-        from tidewright.systems.replay.video import capture, save_picture
+        from tidewright.systems.replay.video import capture, save_picture  # slow to import
 
         picture = capture(self.tree)
         if path is not None:
@@ -168,8 +165,6 @@ class GameRunner:
 
 
 def _game_of(target: str | Path | Game | PackedScene | Node | Callable[[], Node], mode: str | None) -> Game:
-    from tidewright.projects.catalog import find_game
-
     if isinstance(target, str | Path):
         return find_game(target, mode)
     if mode is not None:

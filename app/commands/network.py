@@ -8,6 +8,7 @@ from functools import partial
 from tidewright.commands.flags import at_least
 from tidewright.commands.window import require_display
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.matches.guest import Guest
 from tidewright.matches.match import REMOTE
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
@@ -70,8 +71,6 @@ def invitation(options: Namespace) -> Invitation:
 
 def joining_screen(options: Namespace) -> Screen:
     """The host's table; or with no code, the page that asks for it."""
-    from tidewright.matches.guest import Guest  # late, as every command imports this module
-
     game, (address, code) = find_game(options.target, options.mode), parse_address(options.join)
     if options.record:
         check_record(options.record)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from tidewright.commands import flags
-from tidewright.commands.flags import add_project, tick_within, time_in_ticks
 from tidewright.commands.window import require_display, show
 from tidewright.matches.replays import GameFinder, game_finder, resume_setup
 from tidewright.shell.play.live import LiveScreen
@@ -20,20 +19,19 @@ from tidewright.systems.replay.reader import Replay
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", nargs="?", help="by default the latest unfinished")
-    parser.add_argument(
-        "--at", type=time_in_ticks, metavar="TIME", help="such as 75 or 1:15, or a move; by default the end"
-    )
+    about = "such as 75 or 1:15, or a move; by default the end"
+    parser.add_argument("--at", type=flags.time_in_ticks, metavar="TIME", help=about)
     parser.add_argument("--seat", type=flags.at_least(0), metavar="N", help="take this seat, counting from 0")
     parser.add_argument("--record", type=Path, metavar="FILE", help="write the new replay here")
     flags.add_backend(parser)
     flags.add_overlay(parser)
-    add_project(parser)
+    flags.add_project(parser)
 
 
 def run(options: Namespace) -> int:
     replay = Replay(options.file or latest_save(game_finder(options.project, by_name=True)))
     game = game_finder(options.project)(replay)
-    tick = None if options.at is None else tick_within("--at", options.at, replay)
+    tick = None if options.at is None else flags.tick_within("--at", options.at, replay)
     if options.at is None and replay.result and replay.result.finished:
         raise ReplayError(f"{replay.path}: that match is over; choose an earlier moment with --at.")
     setup = resume_setup(game, replay, options.backend, tick, options.seat)

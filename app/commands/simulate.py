@@ -24,7 +24,6 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.overlays.overlays import Overlays
 from tidewright.systems.replay import library, video
 from tidewright.systems.replay.format import SHOW, TICK, describe
-from tidewright.systems.replay.library import check_record
 from tidewright.systems.replay.outputs import sealed_kind
 
 PROGRESS_SECONDS = 2.0
@@ -117,7 +116,7 @@ def _checked_outputs(options: Namespace, seed: int) -> tuple[Path | None, Path |
     if record and picture and os.path.realpath(record) == os.path.realpath(picture):
         raise InvalidValueError(f"--record and --screenshot both name {options.record}.")
     if record:
-        check_record(record)
+        library.check_record(record)
     if picture:
         sealed_kind("PNG").check(picture)
         gpu()

@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tidewright.commands import flags
-from tidewright.commands.flags import add_project
 from tidewright.commands.window import require_display, show
 from tidewright.matches.replays import game_finder, open_replay
 from tidewright.shell.viewer.browser import BrowserScreen
@@ -19,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", nargs="?")
     flags.add_backend(parser)
     flags.add_overlay(parser)
-    add_project(parser)
+    flags.add_project(parser)
 
 
 def run(options: Namespace) -> int:

@@ -20,9 +20,7 @@ from tidewright.projects.tree_builder import build_display_tree
 from tidewright.projects.user_data import DataFolder, data_folder
 from tidewright.systems.net import messages
 from tidewright.systems.net.addresses import Address, NetworkError
-from tidewright.systems.net.client import Client
 from tidewright.systems.net.remote_referee import RemoteReferee
-from tidewright.systems.net.server import JOIN_SECONDS
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import ReplayError, printable
 from tidewright.systems.replay.outputs import REPLAY
@@ -50,6 +48,8 @@ class Guest:
         backend: str = "auto",
         record: Path | None = None,
     ) -> None:
+        from tidewright.systems.net.client import Client  # websockets is slow to import
+
         self._find, self.backend, self._record = find, choose_backend(backend).name, record
         self._code, self._name, self.client = code, name, Client(address, code, name)
         self.game: Game | None = None
@@ -78,6 +78,8 @@ class Guest:
 
     def wait_for_seat(self) -> None:
         """Block until there is a display tree, or raise with the reason why there will be none."""
+        from tidewright.systems.net.server import JOIN_SECONDS  # late, as `Client` is
+
         deadline = time.monotonic() + 3 * JOIN_SECONDS
         while self.display_tree is None:
             time.sleep(0.01)

@@ -10,6 +10,7 @@ from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import display_tree_for
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.events import InputEvent
+from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.turns.bots import Bot, Thinking, checked_choice, decide, seat_bots, think
 from tidewright.systems.turns.plugin import TurnSystem
 from tidewright.systems.turns.presenter import HURRY, Presenter
@@ -19,7 +20,6 @@ from tidewright.systems.turns.rules import IllegalCommandError
 from tidewright.systems.turns.wire import pack_command
 
 if TYPE_CHECKING:
-    from tidewright.systems.net.addresses import Invitation
     from tidewright.systems.net.hosting import Hosting
 
 SLICES_A_TICK = 3

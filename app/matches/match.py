@@ -26,18 +26,9 @@ from tidewright.systems.input.actions import ActionState, InputPort
 from tidewright.systems.input.bots import LEVELS, Bot, BotSeat
 from tidewright.systems.input.events import InputEvent, action_event
 from tidewright.systems.net.addresses import Invitation
+from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.crash import Trail, add_crash
-from tidewright.systems.replay.format import (
-    BOT,
-    KEYFRAME,
-    SHOW,
-    TICK,
-    Crash,
-    Header,
-    RecordingError,
-    ReplayError,
-    describe,
-)
+from tidewright.systems.replay.format import Crash, Header, RecordingError, ReplayError, describe
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
@@ -192,8 +183,8 @@ class Match(AbstractContextManager["Match"]):
         except Exception:  # today's code may fail on yesterday's moves
             if not can_snap:
                 raise
-        if can_snap and (tree.tick < tick or tree.state_hash() != replay.state(KEYFRAME, tick).hash()):
-            start_from(KEYFRAME, tick)
+        if can_snap and (tree.tick < tick or tree.state_hash() != replay.state(wire.KEYFRAME, tick).hash()):
+            start_from(wire.KEYFRAME, tick)
         if tree.finished:
             raise ReplayError(f"{replay.path}: the match is over by tick {tick}, so it cannot be played on.")
         if restorer.lost:
@@ -220,7 +211,7 @@ class Match(AbstractContextManager["Match"]):
     def step(self) -> None:
         self._crashed = None
         host, lessons = self.host, self.lessons
-        with self.blaming(SHOW):
+        with self.blaming(wire.SHOW):
             if host is None and not (lessons and lessons.holding):
                 self._run_tick()
             elif host is not None and host.display_tree is not None:
@@ -229,7 +220,7 @@ class Match(AbstractContextManager["Match"]):
                 lessons.update()
             if host is not None and not (lessons and lessons.holding):
                 host.step_guests()
-                with self.blaming(BOT):
+                with self.blaming(wire.BOT):
                     host.step_bots()
                 if host.hosting is not None and self.tree.finished and self.recorder is not None:
                     host.hosting.share_replay(self.recorder.path)
@@ -242,7 +233,7 @@ class Match(AbstractContextManager["Match"]):
             self.blame(error, source, tick)
             raise
 
-    def blame(self, error: Exception, source: str = SHOW, tick: int | None = None) -> None:
+    def blame(self, error: Exception, source: str = wire.SHOW, tick: int | None = None) -> None:
         """Unless the match goes on, `close` puts this crash in the replay, and a note on `error` says how."""
         if self._crashed is None or self._crashed[0] is not error:
             display_tree, trail = self.host and self.host.display_tree, self.trail
@@ -258,12 +249,12 @@ class Match(AbstractContextManager["Match"]):
         if recorder is not None and recorder.failure:
             recorder.jump("Error")  # no playback could repeat a tick that was half done
             self.trail.inputs.clear()
-        with self.blaming(BOT):
+        with self.blaming(wire.BOT):
             for bot in self._bots:
                 self.send(bot.events())
         if self.host is not None and self.host.display_tree is not None:
             self.trail.command(self.host.display_tree.tick)
-        with self.blaming(TICK, tick):
+        with self.blaming(wire.TICK, tick):
             try:
                 tree.step()
             except BaseException as error:  # Ctrl+C is no crash, but it too leaves the tick half done

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
+from tidewright.matches.guest import Guest
 from tidewright.matches.replays import GameFinder, Setup
-
-if TYPE_CHECKING:
-    from tidewright.matches.guest import Guest
 
 
 class Title(NamedTuple):

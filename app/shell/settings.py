@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import platformdirs
+import tomlkit
 
 from tidewright.ecs.files import text
 from tidewright.ecs.world.errors import TidewrightError, suggestion
@@ -271,8 +272,6 @@ def _comments(source: str) -> Counter[str]:
 
 def _edited(source: str, values: Table) -> str:
     """`source` with these values, and its own comments and layout."""
-    import tomlkit  # late, so that the menu opens sooner
-
     prune = "#" not in source  # or a table that is emptied stays, as it may hold comments
     with suppress(ValueError, tomlkit.exceptions.TOMLKitError):
         document: Any = tomlkit.parse(source)

@@ -4,20 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from tidewright.projects.catalog import Listing
 from tidewright.projects.game import Game
 from tidewright.shell.pages.controls import ControlsPage
 from tidewright.shell.pages.page import Page, PageStack
-from tidewright.shell.widgets.controls import (
-    Chooser,
-    Getter,
-    Percent,
-    Setter,
-    ShellButton,
-    Switch,
-    draw_page_panel,
-)
+from tidewright.shell.widgets.controls import Chooser, Percent, ShellButton, Switch, draw_page_panel
 from tidewright.shell.window.quality import AUTO, QUALITIES
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.containers import VBoxContainer
@@ -48,7 +41,8 @@ class SettingsPage(Page):
         self.place(ShellButton("Controls", self._remap), 490, 166, 300, 46)
         self.add_hints(("Arrows", "D-pad", "Change"))
 
-    def _kept(self, *key: str) -> tuple[Getter, Setter]:
+    def _kept(self, *key: str) -> tuple[partial[Any], partial[None]]:
+        """What reads the setting, and what writes it."""
         settings = self.context.settings
         return partial(settings.__getitem__, key), partial(settings.__setitem__, key)
 

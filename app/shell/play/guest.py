@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
 
+from tidewright.matches.guest import Guest
 from tidewright.shell import routes
 from tidewright.shell.play.base import PlayScreen
 from tidewright.shell.play.menus import EndingMenu, PauseMenu
@@ -12,9 +12,6 @@ from tidewright.shell.widgets.badges import Notice
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice
-
-if TYPE_CHECKING:
-    from tidewright.matches.guest import Guest
 
 
 class GuestScreen(PlayScreen):

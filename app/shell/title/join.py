@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tidewright.ecs.world import guard
+from tidewright.matches.guest import Guest
 from tidewright.projects.catalog import find_installed
 from tidewright.projects.game import Game
 from tidewright.shell import routes
@@ -18,12 +18,9 @@ from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.line_edit import LineEdit
 
-if TYPE_CHECKING:
-    from tidewright.matches.guest import Guest
-
 LEFT, WIDTH, FIELD_Y, KEY = 290.0, 700.0, 506.0, 70.0
 KEYS = ("1234567890", "ABCDEFGHIJ", "KLMNOPQRST", "UVWXYZ.:-")
-MakeGuest = Callable[[Address, str], "Guest"]
+MakeGuest = Callable[[Address, str], Guest]
 
 
 class JoinPage(Page):
@@ -31,7 +28,7 @@ class JoinPage(Page):
 
     def __init__(self, screen: PageStack, make_guest: MakeGuest | None = None, address: str = "") -> None:
         super().__init__(screen, "Join a match")
-        self._make_guest = make_guest or self._any_game
+        self._make_guest = make_guest or partial(Guest, find=self._game_called, backend=screen.backend)
         self.guest: Guest | None = None
         last = address or self.context.settings["menu", "host"]
         self.address = LineEdit(text=last, placeholder_text="192.168.1.5", max_length=280, font_size=26)
@@ -89,11 +86,6 @@ class JoinPage(Page):
     def _exit_tree(self) -> None:
         with guard.read_only(""):
             self._disconnect()
-
-    def _any_game(self, address: Address, code: str) -> Guest:
-        from tidewright.matches.guest import Guest  # late, so that the menu opens sooner
-
-        return Guest(address, code, find=self._game_called, backend=self.screen.backend)
 
     def _game_called(self, name: str, mode: str) -> Game:
         played = self.context.played.get(name)

@@ -17,15 +17,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from tidewright.ecs.scene import properties
 from tidewright.ecs.scene.internal import groups_of
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.scene.properties import (
-    PropertyInfo,
-    is_named_tuple,
-    node_properties,
-    property_info,
-    record_fields,
-)
+from tidewright.ecs.scene.properties import PropertyInfo, is_named_tuple, property_info
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import range_text
 from tidewright.ecs.scene.value_types import ANY, ValueType
@@ -194,7 +189,7 @@ def sections(tree: Tree, entity: int) -> dict[str, list[Field]]:
 def _node_sections(node: Node) -> dict[str, list[Field]]:
     kind: type = type(node)
     found: dict[str, list[Field]] = {}
-    for name in dict.fromkeys([*node_properties(kind), *vars(node)]):
+    for name in dict.fromkeys([*properties.node_properties(kind), *vars(node)]):
         if name[:1].isalpha() and _is_readable(node, name):
             section = property_info(kind, name).owner.__name__.lstrip("_")
             found.setdefault(section, []).append(_field(node, name))
@@ -212,7 +207,7 @@ def _is_readable(node: Node, name: str) -> bool:
 
 def _fields(component: object) -> list[Field]:
     kind: type = type(component)
-    names = record_fields(kind) or getattr(component, "__dict__", {})
+    names = properties.record_fields(kind) or getattr(component, "__dict__", {})
     return [_field(component, name) for name in names if name[:1].isalpha()]
 
 
