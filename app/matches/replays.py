@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.matches.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume
 from tidewright.matches.playback import MatchPlayback, TurnPlayback
@@ -63,7 +64,7 @@ def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
 
 
 def seats_in(game: Game, replay: Replay) -> int:
-    return min(max(len(replay.header.players), game.fewest_seats or len(game.seats)), len(game.seats))
+    return clamp(len(replay.header.players), game.fewest_seats or len(game.seats), len(game.seats))
 
 
 def open_replay(path: Path, backend: str, find: GameFinder | None = None) -> tuple[Game, MatchPlayback]:

@@ -9,6 +9,7 @@ from tidewright.shell.screen import Screen
 from tidewright.shell.widgets.controls import Clickable
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.prompt_bar import PromptBar
 
 AWAKE_SECONDS = 2.5
 ROUND, LONG = Vector2(30, 30), Vector2(112, 36)
@@ -37,8 +38,7 @@ class MenuButton(Clickable):
         canvas.draw_rect((0, 0), size, color.with_alpha(0.6), radius=size.y / 2, width=1.3)
         if size == LONG:
             label = "Start" if self._screen.context.device == "pad" else "Esc"
-            left = (size.x - canvas.get_prompt_width(label, 13, text="Menu")) / 2
-            canvas.draw_prompt(label, (left, 19), 13, text="Menu")
+            PromptBar(color=None).draw(canvas, [(label, "Menu")], (size.x / 2, 19), anchor=0.5)
         else:
             for left in (10, 16.5):
                 canvas.draw_rect((left, 9), (3.5, 12), color, radius=1.5)

@@ -6,6 +6,7 @@ import math
 from functools import partial
 
 from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.vector import Vector2
 from tidewright.matches.replays import Setup
@@ -21,6 +22,7 @@ from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import draw_tick
 from tidewright.systems.ui.menu import Choice
+from tidewright.systems.ui.prompt_bar import PromptBar
 
 CONFIRM_CONTROLS = ("key:enter", "key:num_enter", "key:space", "pad:a", "mouse:left")
 TICK_SECONDS = 0.9
@@ -28,6 +30,7 @@ TICK_SECONDS = 0.9
 TEXT_WIDTH, TEXT_SIZE, PADDING = 640.0, 20.0, 16.0
 RIPPLE_SECONDS = 1.25
 GRASS = "#79b256"
+PROMPTS = PromptBar(color=None, font_size=12, separation=16, margins=(12, 12))
 
 
 class TutorialScreen(LiveScreen):
@@ -102,7 +105,7 @@ class LessonCard(Node2D):
             self._draw_card(canvas, screen.shown)
 
     def _draw_marker(self, canvas: Canvas, place: Vector2) -> None:
-        center = Vector2(min(max(place.x, 12), SCREEN.x - 12), min(max(place.y, 12), SCREEN.y - 12))
+        center = Vector2(clamp(place.x, 12, SCREEN.x - 12), clamp(place.y, 12, SCREEN.y - 12))
         # The ring spreads and fades, since one that stood still would hide what it marks.
         age = 0.5 if self.get_tree().reduced_motion else self._screen.gui.seconds / RIPPLE_SECONDS % 1
         beat, radius, alpha = math.sin(math.tau * age), 32 + 20 * age, math.sin(math.pi * age)
@@ -130,8 +133,7 @@ class LessonCard(Node2D):
         prompts = [("Start" if context.device == "pad" else "Esc", "Skip or leave")]
         if screen.asking:
             prompts.append(({"pad": "A", "mouse": "Click"}.get(context.device, "Enter"), "Go on"))
-        width = sum(canvas.get_prompt_width(label, 12, text=text) + 16 for label, text in prompts) + 8
+        width = PROMPTS.get_width(canvas, prompts)
         left = corner + (size.x - width - 18, -7)
         canvas.draw_rect(left - (0, 15), (width, 29), theme.INK, radius=14)
-        for label, text in prompts:
-            left += (canvas.draw_prompt(label, left + (12, 0), 12, text=text) + 16, 0)
+        PROMPTS.draw(canvas, prompts, left)

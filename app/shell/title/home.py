@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
 from tidewright.matches.replays import moment
 from tidewright.projects.catalog import Listing, shipped_modes, shipped_title
@@ -96,7 +97,7 @@ class HomePage(Page):
     ) -> None:
         super().__init__(screen, "")
         self._background, self._first = background, 0
-        self._shown = max(min(len(listings), MOST_SHOWN), 1)
+        self._shown = clamp(len(listings), 1, MOST_SHOWN)
         width = min((ROW_WIDTH + CARD_GAP) / self._shown - CARD_GAP, WIDEST_CARD)
         height = (width - 2 * INSET) * 9 / 16 + CAPTION + INSET
         self.cards = [
@@ -142,7 +143,7 @@ class HomePage(Page):
             self.screen.push(SeatsPage(self.screen, self._background, listing.modes))
 
     def _bring_into_view(self, index: int) -> None:
-        self._first = min(max(self._first, index - self._shown + 1), index)
+        self._first = clamp(self._first, index - self._shown + 1, index)
         for place, card in enumerate(self.cards, -self._first):
             pitch = card.size.x + CARD_GAP
             card.visible = 0 <= place < self._shown
@@ -157,7 +158,7 @@ class HomePage(Page):
 
     def _slide(self, way: int) -> None:
         beyond = self._first - 1 if way < 0 else self._first + self._shown
-        self._select(min(max(beyond, 0), len(self.cards) - 1))
+        self._select(clamp(beyond, 0, len(self.cards) - 1))
 
     def _arrive(self, card: GameCard) -> None:
         self._card = card

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
 from tidewright.matches.replays import Setup
 from tidewright.projects.game import Game
@@ -138,7 +139,7 @@ class SeatsPage(Page):
         while self._made:
             self._made.pop().free()
         room = FORM_HEIGHT + GAP - (46 + GAP) * (len(game.options) + (len(self._modes) > 1))
-        height = min(max(room // seats - GAP, 48.0), 112.0)
+        height = clamp(room // seats - GAP, 48.0, 112.0)
         rows: list[Control] = [SeatRow(self, game, self.assignment, seat, height) for seat in range(seats)]
         self.chosen = {}
         for option in game.options:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.vector import Vector2
 from tidewright.matches.replays import clock, moment
@@ -80,7 +81,7 @@ class ViewerBar(Node2D):
     def tick_at(self, x: float, snap: bool = False) -> int:
         if snap and (mark := self._mark_near(x)):
             return mark.tick
-        return round(min(max((x - TRACK.left) / TRACK.width, 0), 1) * self._playback.replay.ticks)
+        return round(clamp((x - TRACK.left) / TRACK.width) * self._playback.replay.ticks)
 
     def _x_of(self, tick: int) -> float:
         return TRACK.left + TRACK.width * tick / max(self._playback.replay.ticks, 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import SCREEN, Camera2D, current_camera
 from tidewright.systems.render.plugin import Display
@@ -27,12 +28,12 @@ class FreeCamera:
         node = self._take()
         x, y = node.position + by * (node.view_height / node.zoom / SCREEN.y) - self._home
         reach = REACH * node.view_height
-        node.position = self._home + (min(max(x, -reach), reach), min(max(y, -reach), reach))
+        node.position = self._home + (clamp(x, -reach, reach), clamp(y, -reach, reach))
 
     def zoom(self, factor: float, about: Vector2 | None = None) -> None:
         """What is at `about` on the screen stays there."""
         node, offset = self._take(), Vector2() if about is None else about - SCREEN / 2
-        before, node.zoom = node.zoom, min(max(node.zoom * factor, ZOOMS[0]), ZOOMS[1])
+        before, node.zoom = node.zoom, clamp(node.zoom * factor, *ZOOMS)
         self.pan(offset * (node.zoom / before - 1))
 
     def release(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
 from tidewright.shell.widgets.badges import MUTED, Area, draw_badge, draw_pill
 from tidewright.systems.input.actions import ActionState, InputPort
@@ -48,7 +49,7 @@ class SeatInputs(Node2D):
                 label = elided(action, FONT, area.width - 12, True)
                 canvas.draw_string(label, area.center, FONT, color, align="center", bold=True)
             if seat in state.pointers:
-                point = (state.pointers[seat] - view.position).rotated(-view.rotation) / view.scale.x
+                point = view.to_inner(state.pointers[seat])
                 if Area(0, 0, *SCREEN).holds(point):
                     canvas.draw_circle(point, 9, theme.GOLD, width=2.5)
                     draw_badge(canvas, name, point + (0, 26), 11, theme.GOLD)
@@ -58,7 +59,7 @@ def _flow(canvas: Canvas, actions: list[str]) -> dict[str, Area]:
     """Each action's place, in rows that run down from the origin."""
     places, x, y, room = {}, 0.0, -ROW, WIDTH - 2 * MARGIN
     for action in actions:
-        width = min(max(canvas.get_string_width(action, FONT, True) + 20, (room - 10.1) / 3), room)
+        width = clamp(canvas.get_string_width(action, FONT, True) + 20, (room - 10.1) / 3, room)
         if x + width > room:
             x, y = 0.0, y - ROW
         places[action] = Area(x, y, width, ROW - 5)

@@ -7,6 +7,7 @@ import math
 import time
 from collections.abc import Iterator
 
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.matches.playback import MatchPlayback
 from tidewright.systems.audio.player import Mixer
@@ -46,10 +47,10 @@ class Transport:
             self.seek(0)
 
     def change_speed(self, by: int) -> None:
-        self.speed = self.rate = SPEEDS[min(max(SPEEDS.index(self.speed) + by, 0), len(SPEEDS) - 1)]
+        self.speed = self.rate = SPEEDS[clamp(SPEEDS.index(self.speed) + by, 0, len(SPEEDS) - 1)]
 
     def seek(self, tick: int) -> None:
-        self.target = min(max(tick, 0), self.playback.ticks)
+        self.target = clamp(tick, 0, self.playback.ticks)
 
     def step(self, by: int) -> None:
         """Pause, and move one tick either way."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
@@ -50,7 +51,7 @@ def draw_badge(canvas: Canvas, text: str, center: Point, size: float, color: Col
     """A line of text on a dark lozenge, kept on the screen."""
     text = elided(text, size, SCREEN.x - 120, bold=True)
     extent = Vector2(canvas.get_string_width(text, size, True) + 1.7 * size, 1.9 * size)
-    x = min(max(center[0], extent.x / 2 + 8), SCREEN.x - extent.x / 2 - 8)
+    x = clamp(center[0], extent.x / 2 + 8, SCREEN.x - extent.x / 2 - 8)
     corner = Vector2(x, center[1]) - extent / 2
     canvas.draw_rect(corner, extent, theme.INK.with_alpha(0.92), radius=extent.y / 2)
     canvas.draw_rect(corner, extent, color.with_alpha(0.5), radius=extent.y / 2, width=1.2)

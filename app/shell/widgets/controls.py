@@ -7,6 +7,7 @@ from typing import Any
 
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.audio.cues import cue
 from tidewright.systems.render.canvas import Canvas
@@ -167,7 +168,7 @@ class Percent(Row):
     _dragging = False
 
     def _step(self, way: int) -> None:
-        self._put(min(max(int(self._get()) + way * self.STEP, 0), 100))
+        self._put(clamp(int(self._get()) + way * self.STEP, 0, 100))
 
     def _press(self, point: Vector2 | None) -> None:
         self._dragging = point is not None and point.x > self._field_left - 20
@@ -175,7 +176,7 @@ class Percent(Row):
             self._drag(point)
 
     def _drag(self, point: Vector2) -> None:
-        share = min(max((point.x - self._field_left) / self.TRACK, 0.0), 1.0)
+        share = clamp((point.x - self._field_left) / self.TRACK)
         if self._dragging and (value := round(share * 100 / self.STEP) * self.STEP) != self._get():
             self._put(value)
             cue(self, "ui_move.wav")

@@ -9,6 +9,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.transform import Pose, Transform
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import glyphs
@@ -90,7 +91,7 @@ class Marker(Control):
             canvas.draw_line(center, center + way * (RING + 11), color, 2.5)
         name = elided(describe(tree, self.subject)[0], 12, 200, True) + " (out of view)" * outside
         width = glyphs.text_width(name, 12, True) + 16
-        left = min(max(center.x - width / 2, self.in_sight.position.x), self.in_sight.end.x - width)
+        left = clamp(center.x - width / 2, self.in_sight.position.x, self.in_sight.end.x - width)
         bottom = center.y - RING - 28 if center.y > 60 else center.y + RING + 16
         canvas.draw_rect((left, bottom), (width, 20), theme.INK.with_alpha(0.9), radius=10)
         canvas.draw_string(name, (left + 8, bottom + 10), 12, theme.GOLD, bold=True)

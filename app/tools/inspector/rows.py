@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
@@ -47,7 +48,7 @@ class Rows(Scrolling):
 
     def move_cursor(self, index: int) -> None:
         if self._count():
-            self._cursor = min(max(index, 0), self._count() - 1)
+            self._cursor = clamp(index, 0, self._count() - 1)
             self._scroll_into_view(self._cursor * ROW, (self._cursor + 1) * ROW)
 
     def _process(self, delta: float) -> None:
