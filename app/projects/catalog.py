@@ -14,7 +14,7 @@ from tidewright.ecs.files.document import read_document
 from tidewright.ecs.files.folders import PROJECT_FILE, home_of
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError, suggestion
 from tidewright.projects.game import Game
-from tidewright.projects.project import load_lone_scene, load_project, load_script
+from tidewright.projects.project import Project, listed, load_lone_scene, load_script
 
 DEFAULT_GAME, LAST_GAME = "duel", "sandbox"
 sources: WeakKeyDictionary[Game, Path] = WeakKeyDictionary()
@@ -112,13 +112,12 @@ def _installed() -> dict[str, EntryPoint]:
 
 def _offered(entry: EntryPoint) -> list[Game]:
     try:
-        offered = entry.load()
+        games = listed(entry.load())
     except (Exception, SystemExit) as error:  # a game is anyone's code
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f" ({Path(frame.filename).name}, line {frame.lineno})" * frame.filename.endswith(".py")
         cause = f"{type(error).__name__}: {error}{place}"
         raise InvalidValueError(f"The game {entry.name!r} cannot be loaded. {cause}") from error
-    games = list(offered) if isinstance(offered, list | tuple) else [offered]
     if not games or not all(isinstance(game, Game) for game in games):
         raise InvalidValueError(f"{entry.value} is neither a tw.Game nor a list of them.")
     return games
@@ -133,12 +132,12 @@ def _in_mode(name: str, games: Iterable[Game], mode: str | None) -> Game:
 
 def games_at(path: Path) -> list[Game]:
     if path.is_dir() or path.name == PROJECT_FILE:
-        return [load_project(path if path.is_dir() else path.parent)]
+        return [Project(path if path.is_dir() else path.parent).game()]
     if path.suffix == ".py":
         return load_script(path)
     home = home_of(path)
     if (home / PROJECT_FILE).is_file():
-        return [load_project(home, path)]
+        return [Project(home).game(path)]
     content = read_document(path).source.content
     for name, entry in _installed().items():
         # Its own scene plays with its actions and systems; any other may borrow its types.

@@ -31,12 +31,9 @@ KEYS: dict[str, Any] = {
 }  # fmt: skip
 
 
-def load_project(folder: Path, scene: Path | None = None) -> Game:
-    """The project in a resolved folder, with `scene` in place of its main one if given."""
-    return _Project(folder).game(scene)
+class Project:
+    """The project in a resolved folder."""
 
-
-class _Project:
     def __init__(self, folder: Path) -> None:
         self.folder, self.file = folder, folder / PROJECT_FILE
         if not self.file.is_file():
@@ -57,7 +54,8 @@ class _Project:
     def _blaming(self, key: str) -> AbstractContextManager[None]:
         return blaming(key, lambda place, cause: SceneError(f"{shown(self.file)}: key {place!r}: {cause}"))
 
-    def game(self, scene: Path | None) -> Game:
+    def game(self, scene: Path | None = None) -> Game:
+        """With `scene` in place of its main one, if given."""
         keys, settings = self.keys, self._settings()
         with self._blaming("scripts"):
             files = [self._script(name) for name in keys.get("scripts", ())]
@@ -67,21 +65,17 @@ class _Project:
         with self._blaming("autoloads"):
             settings["autoloads"] = [self._scene(name) for name in keys.get("autoloads", ())]
         with self._blaming("plugins"):
-            plugins = [
-                _as_plugin(self._member(name, "function", callable)) for name in keys.get("plugins", ())
-            ]
+            members = [self._member(name, "function", callable) for name in keys.get("plugins", ())]
         for key, what, fits in (("bot", "tw.Bot class", _subclass_of(Bot)), ("view", "function", callable)):
             if key in keys:
                 with self._blaming(key):
                     settings[key] = self._member(keys[key], what, fits)
-        return Game(scene=main, plugins=(self.scripts.plugin, *plugins), folder=self.folder, **settings)
+        plugins = (self.scripts.plugin, *map(_as_plugin, members))
+        return Game(scene=main, plugins=plugins, folder=self.folder, **settings)
 
     def _settings(self) -> dict[str, Any]:
-        settings: dict[str, Any] = {
-            key: self.keys[key]
-            for key in ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook")
-            if key in self.keys
-        }
+        plain = ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook")
+        settings = {key: self.keys[key] for key in plain if key in self.keys}
         settings["name"] = self.keys.get("name", plain_name(self.folder.name))
         checks = {
             "name": (settings["name"] == plain_name(settings["name"]), "letters, digits, '-' and '_' only"),
@@ -144,7 +138,7 @@ def load_script(file: Path) -> list[Game]:
     scripts.load([file])
     (module,) = scripts.modules.values()
     members = list(vars(module).values())
-    games = [one for value in members for one in _listed(value) if isinstance(one, Game)]
+    games = [one for value in members for one in listed(value) if isinstance(one, Game)]
     if not games:
         own = [one for one in members if _subclass_of(Node)(one) and one.__module__ == module.__name__]
         if (main := vars(module).get("Main", own[-1] if own else None)) is None:
@@ -161,7 +155,7 @@ def load_lone_scene(file: Path) -> Game:
     return _with_scripts(game, scripts) if scripts.modules else dataclasses.replace(game, folder=file.parent)
 
 
-def _listed(value: object) -> list[object]:
+def listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 

@@ -10,7 +10,7 @@ from tidewright.shell.inspector import MakeInspector
 from tidewright.shell.router import follow_route
 from tidewright.shell.screen import Screen
 from tidewright.shell.settings import Settings
-from tidewright.shell.window.pacer import Pacer
+from tidewright.shell.window.clock import Pacer
 from tidewright.systems.audio.player import Mixer
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.input.seating import ControlEvent

@@ -27,12 +27,13 @@ class GuestScreen(PlayScreen):
             guest.close()  # or it would hold its seat with nobody to play it
             raise
         self.guest, self._told = guest, False
+        self._presenter = self.tree.world.resource(Presenter)
         self._successor: Guest | None = None
         self.interface.add_child(Notice(self._news, 650, 17, theme.GOLD))
 
     @property
     def over(self) -> bool:
-        return self.tree.finished and not self.tree.world.resource(Presenter).busy
+        return self.tree.finished and not self._presenter.busy
 
     def update(self, seconds: float) -> None:
         guest = self.guest
@@ -51,12 +52,8 @@ class GuestScreen(PlayScreen):
         if self.guest.replay or self.guest.problem:
             print(self.guest.problem or f"Saved {self.guest.replay}", file=sys.stderr)
 
-    @property
-    def _finishing(self) -> bool:
-        return self.tree.world.resource(Presenter).referee.over
-
     def _tell_ending(self) -> None:
-        if not (self.pages or self._finishing):
+        if not (self.pages or self._presenter.referee.over):
             self._told = True
             self.open_menu()
         elif self._ending_shown:  # its menu may offer a rematch that will never come
@@ -79,7 +76,7 @@ class GuestScreen(PlayScreen):
 
     def _news(self) -> str:
         guest = self.guest
-        if self.pages or self._finishing:
+        if self.pages or self._presenter.referee.over:
             return ""
         if guest.absent and guest.client.connected and not guest.ending:
             return f"Waiting for {' and '.join(self._game.seats[seat] for seat in guest.absent)} to join"

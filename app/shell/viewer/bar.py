@@ -72,8 +72,8 @@ class ViewerBar(Node2D):
         labels = sorted({mark.label for mark in events if mark.kind == marks.SIGNAL})
         self._colors = {label: SIGNAL_COLORS[n % len(SIGNAL_COLORS)] for n, label in enumerate(labels)}
         # However many there are, one to a pixel is all that can be seen.
-        by_place = {round(self._x_of(mark.tick)): mark for mark in sorted(events, key=_importance)}
-        self._marks = list(by_place.values())
+        by_importance = sorted(events, key=lambda mark: mark.kind != marks.SIGNAL)
+        self._marks = list({round(self._x_of(mark.tick)): mark for mark in by_importance}.values())
 
     def notes(self) -> list[str]:
         return list(filter(None, [*self._playback.notes(), self._screen.problem]))
@@ -157,14 +157,10 @@ class ViewerBar(Node2D):
 
     def _draw_key(self, canvas: Canvas, key: Shortcut, hovered: bool) -> None:
         center, shown = key.area.center, self._screen.overlays.shown
-        lit = {
-            "toggle": True,
-            "overlay": shown,
-            "inputs": self._inputs.visible,
-            "camera": self._camera.active,
-        }
+        switches = {"overlay": shown, "inputs": self._inputs.visible, "camera": self._camera.active}
+        lit = key.command == "toggle" or bool(switches.get(key.command))
         usable = not {"take_over": self._playback.tree.finished, "inputs": self._turn_based}.get(key.command)
-        color = draw_pill(canvas, key.area, lit=bool(lit.get(key.command)), hovered=hovered and usable)
+        color = draw_pill(canvas, key.area, lit=lit, hovered=hovered and usable)
         if key.text:
             text = shown.capitalize() if shown and key.command == "overlay" else key.text
             canvas.draw_string(text, center, 15, color if usable else theme.FAINT, align="center", bold=True)
@@ -172,10 +168,6 @@ class ViewerBar(Node2D):
             playing = key.command == "toggle" and self._transport.playing
             _draw_icon(canvas, "pause" if playing else key.command, center, color)
         canvas.draw_string(key.prompt(self._screen.keys.by_pad), (center.x, 21), 11, MUTED, align="center")
-
-
-def _importance(mark: Mark) -> bool:
-    return mark.kind != marks.SIGNAL
 
 
 def _draw_icon(canvas: Canvas, name: str, center: Vector2, color: Color) -> None:

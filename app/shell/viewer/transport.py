@@ -62,14 +62,18 @@ class Transport:
             self.playback.step() if by > 0 else self.playback.step_back()
             self.playback.settle()
 
-    def arrive(self) -> None:
-        """Finish a seek now."""
-        self._seek(math.inf)
+    def arrive(self, deadline: float = math.inf) -> None:
+        """Go on with a seek, until it is done or `time.perf_counter()` passes the deadline."""
+        if self.target is not None:
+            with self._muted(True):
+                if self.playback.seek(self.target, enough=lambda: time.perf_counter() > deadline):
+                    self.target, self._owed = None, 0.999
+                self.playback.settle()
 
     def update(self, seconds: float, hold: bool = False) -> None:
         deadline, self.blend = time.perf_counter() + FRAME_BUDGET, 1.0
         if self.target is not None:
-            self._seek(deadline)
+            self.arrive(deadline)
         elif self.playing and not hold and seconds > 0:
             due, self._owed = divmod(self._owed + seconds * self.speed * TICK_RATE, 1.0)
             done = 0
@@ -81,13 +85,6 @@ class Transport:
                 reached = self.speed if done == due else done / TICK_RATE / seconds
                 self.rate += (reached - self.rate) * (1 - math.exp(-3 * seconds))
                 self.blend = self._owed if done == due else 1.0
-
-    def _seek(self, deadline: float) -> None:
-        if self.target is not None:
-            with self._muted(True):
-                if self.playback.seek(self.target, enough=lambda: time.perf_counter() > deadline):
-                    self.target, self._owed = None, 0.999
-                self.playback.settle()
 
     @contextlib.contextmanager
     def _muted(self, muted: bool) -> Iterator[None]:

@@ -1,9 +1,30 @@
-"""Turns the uneven time between frames into fixed ticks."""
+"""Paces frames, and turns the uneven time between them into fixed ticks."""
+
+import time
 
 from tidewright.ecs.world.schedule import TICK_RATE
 
 MAX_CATCH_UP = 6
 """Ticks a frame. A slower machine slows the game down instead of falling ever further behind."""
+HEADROOM = 1.01
+"""The pace is a little faster than the display's, so that it never waits where vsync already does."""
+
+
+class Pacer:
+    """Holds frames to the display's rate when the driver does not."""
+
+    def __init__(self) -> None:
+        self._due = self._last = time.perf_counter()
+
+    def wait(self, rate: float) -> float:
+        """Sleep until the next of `rate` frames a second is due. Returns the seconds since the last."""
+        now, period = time.perf_counter(), 1 / (rate * HEADROOM)
+        # Counting from the last deadline makes up for a late wake. A slow frame is not made up for.
+        self._due = max(self._due + period, now)
+        if self._due > now:
+            time.sleep(self._due - now)
+        before, self._last = self._last, time.perf_counter()
+        return self._last - before
 
 
 class TickClock:

@@ -26,6 +26,8 @@ MINIMISED_RATE = 30.0
 
 
 class GameWindow:
+    """pyglet finds its `on_` methods by their names."""
+
     def __init__(self, window: Any) -> None:
         self._window = window
         self._most_rows = sys.maxsize
@@ -33,14 +35,7 @@ class GameWindow:
         self._away: float | None = None
         self._refresh_rate = UNKNOWN_RATE
         self.minimised = False
-        self._handlers = {
-            "on_activate": self._on_activate,
-            "on_deactivate": self._on_deactivate,
-            "on_hide": self._on_hide,
-            "on_show": self._on_show,
-            "on_expose": self._on_show,
-        }
-        window.push_handlers(**self._handlers)
+        window.push_handlers(self)
 
     @property
     def frame_rate(self) -> float:
@@ -89,7 +84,7 @@ class GameWindow:
             self._window.flip()
 
     def close(self) -> None:
-        self._window.remove_handlers(**self._handlers)
+        self._window.remove_handlers(self)
 
     def _toggle_full_screen(self) -> None:
         window = self._window
@@ -111,14 +106,16 @@ class GameWindow:
         rates = [mode.rate if mode and mode.rate and mode.rate > 1 else UNKNOWN_RATE for mode in modes]
         self._refresh_rate = max(rates, default=UNKNOWN_RATE)
 
-    def _on_hide(self) -> None:
+    def on_hide(self) -> None:
         self.minimised = True
 
-    def _on_show(self) -> None:
+    def on_show(self) -> None:
         self.minimised = False
 
-    def _on_activate(self) -> None:
+    on_expose = on_show
+
+    def on_activate(self) -> None:
         self._away = None
 
-    def _on_deactivate(self) -> None:
+    def on_deactivate(self) -> None:
         self._away = 0.0

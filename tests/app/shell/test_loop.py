@@ -13,7 +13,7 @@ import tidewright as tw
 from tidewright.matches.replays import Setup
 from tidewright.shell.loop import Loop
 from tidewright.shell.play.live import LiveScreen
-from tidewright.shell.window import pacer
+from tidewright.shell.window import clock
 from tidewright.systems.replay.reader import Replay
 
 MAGENTA = b"\xff\x00\xff"
@@ -42,7 +42,7 @@ class Display:
         monkeypatch.setattr(self.window.context, "set_vsync", lambda on: None, raising=False)
         monkeypatch.setattr(self.window.context, "flip", self.flip)
         monkeypatch.setattr(self.window, "get_framebuffer_size", lambda: (64, 36))
-        monkeypatch.setattr(pacer, "time", SimpleNamespace(perf_counter=lambda: self.now, sleep=self.sleep))
+        monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=lambda: self.now, sleep=self.sleep))
         start = pyglet.clock.get_default().time() - self.now
         monkeypatch.setattr(pyglet.clock.get_default(), "time", lambda: start + self.now)
         self.loop.game_window._follow_display()

@@ -199,7 +199,7 @@ def test_the_pointer_maps_through_the_letterbox_at_any_density(density):
     window = SimpleNamespace(
         get_size=lambda: (640, 600),
         get_framebuffer_size=lambda: (int(640 * density), int(600 * density)),
-        push_handlers=lambda **handlers: None,
+        push_handlers=lambda handler: None,
     )
     assert GameWindow(window).to_screen(160, 120 + 270) == (320, 540)
 

@@ -196,12 +196,12 @@ def test_unplugging_a_pad_pauses_and_the_next_pad_takes_its_seat(sit):
 )
 def test_leaving_the_window_pauses_only_a_real_time_match_with_a_player(sit, game, players, pauses):
     sitting = sit(LiveScreen(Setup(game, players.split(), 1, "numpy")))
-    sitting.loop.game_window._on_deactivate()
+    sitting.loop.game_window.on_deactivate()
     sitting.wait(0.2)
-    sitting.loop.game_window._on_activate()
+    sitting.loop.game_window.on_activate()
     sitting.wait(0.5)
     assert sitting.page is None
-    sitting.loop.game_window._on_deactivate()
+    sitting.loop.game_window.on_deactivate()
     sitting.wait(0.5)
     assert isinstance(sitting.page, PauseMenu) == pauses
 
