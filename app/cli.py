@@ -92,12 +92,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status: int = options.run(options)
     except TidewrightError as error:
         notes = [note for one in (error, error.__cause__) for note in getattr(one, "__notes__", ())]
-        print(
-            f"tidewright: {error}",
-            *(note for note in notes if note not in str(error)),
-            sep="\n",
-            file=sys.stderr,
-        )
+        unsaid = [note for note in notes if note not in str(error)]
+        print(f"tidewright: {error}", *unsaid, sep="\n", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

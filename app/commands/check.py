@@ -102,9 +102,8 @@ class _Description:
         if isinstance(value, dict):
             if value == {"type": "None"}:
                 return None
-            return {
-                name: self._for_json(item, node, f"{key}.{name}".lstrip(".")) for name, item in value.items()
-            }
+            above = f"{key}." if key else ""
+            return {name: self._for_json(item, node, f"{above}{name}") for name, item in value.items()}
         if isinstance(value, list):
             return [self._for_json(item, node, key) for item in value]
         if isinstance(value, str):

@@ -51,10 +51,8 @@ def _report_gl() -> bool:
     except GpuUnavailableError as error:
         _report("OpenGL", str(error).partition(" Run ")[0], _GL_REMEDY)
         return False
-    advice = (
-        "This is software rendering. It works; a graphics driver would be faster." if device.software else ""
-    )
-    _report("OpenGL", f"{device.gl.info['GL_VERSION']} on {device.renderer}", advice)
+    slow = "This is software rendering. It works; a graphics driver would be faster."
+    _report("OpenGL", f"{device.gl.info['GL_VERSION']} on {device.renderer}", slow if device.software else "")
     return True
 
 

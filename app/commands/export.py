@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import argparse
 import itertools
 import re
 import sys
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -45,9 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", text)
     if not found or not all(16 <= int(side) <= LONGEST_SIDE for side in found.groups()):
-        raise argparse.ArgumentTypeError(
-            f"needs sides from 16 to {LONGEST_SIDE}, such as 640x360, not {text!r}"
-        )
+        raise ArgumentTypeError(f"needs sides from 16 to {LONGEST_SIDE}, such as 640x360, not {text!r}")
     return int(found[1]), int(found[2])
 
 

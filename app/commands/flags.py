@@ -96,7 +96,5 @@ def tick_within(flag: str, time: int, replay: Replay) -> int:
         return tick
     if replay.header.turn_based:
         raise InvalidValueError(f"{flag}: {replay.path} has {replay.ticks} moves, so it has no move {tick}.")
-    length = replay.ticks / TICK_RATE
-    raise InvalidValueError(
-        f"{flag}: {replay.path} lasts {length:.2f} s, so it has no {tick / TICK_RATE:g} s."
-    )
+    length, asked = replay.ticks / TICK_RATE, tick / TICK_RATE
+    raise InvalidValueError(f"{flag}: {replay.path} lasts {length:.2f} s, so it has no {asked:g} s.")

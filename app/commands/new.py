@@ -33,9 +33,8 @@ def run(options: Namespace) -> int:
             raise InvalidValueError(f"{folder} exists and is not an empty folder; nothing was changed.")
         folder.mkdir(parents=True, exist_ok=True)
         for source in sorted(TEMPLATE.glob("[a-zA-Z]*.*")):
-            content = (
-                source.read_text(encoding="utf-8-sig").replace("my-game", name).replace("My game", title)
-            )
+            content = source.read_text(encoding="utf-8-sig")
+            content = content.replace("my-game", name).replace("My game", title)
             (folder / source.name).write_text(content, encoding="utf-8")
         _sea_bed().save(folder / "bed.png")
     except OSError as error:

@@ -48,9 +48,8 @@ def run(options: Namespace) -> int:
     require_display(f"{terminal.inline(terminal.engine('simulate', options.target))} plays without one")
     screen = screen_for(setup, options.overlay)
     if options.reload:
-        ReloadingLoop(
-            screen, lambda: find_game(options.target, options.mode), Settings(settings_path())
-        ).run()
+        settings = Settings(settings_path())
+        ReloadingLoop(screen, lambda: find_game(options.target, options.mode), settings).run()
     else:
         show(screen)
     return 0

@@ -20,13 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_game(parser)
     parser.add_argument("--players", help="such as bot:random,bot:hard")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--ticks",
-        type=flags.at_least(1),
-        default=20 * TICK_RATE,
-        metavar="N",
-        help="stop after about N ticks",
-    )
+    about = "stop after about N ticks"
+    parser.add_argument("--ticks", type=flags.at_least(1), default=20 * TICK_RATE, metavar="N", help=about)
 
 
 def run(options: Namespace) -> int:
@@ -45,10 +40,8 @@ def run(options: Namespace) -> int:
 
 
 def _report(game: str, desync: Desync) -> None:
-    print(
-        f"{game}: after restoring tick {desync.restored_tick} {desync.how}, "
-        f"tick {desync.tick} differs in {desync.detail}."
-    )
+    restore = f"restoring tick {desync.restored_tick} {desync.how}"
+    print(f"{game}: after {restore}, tick {desync.tick} differs in {desync.detail}.")
     if desync.suspects:
         print("These are not saved, and were different after the restore:")
         print(*(f"  {name}" for name in desync.suspects[:MOST_SUSPECTS]), sep="\n")

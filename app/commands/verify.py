@@ -60,11 +60,8 @@ def _repeat_any_crash(game: Game, replay: Replay, result: Result, backend: str) 
         try:
             repeat_crash(game, replay, crash, tree)
         except Exception as error:
-            if describe(error) == result.error and crash.tick - tree.tick in (0, 1):
-                error.add_note(f"This is the crash that was recorded, at {when}.")
-            else:
-                error.add_note(
-                    f"This came after {tree.tick} ticks. At {when} the recording has {result.error}"
-                )
+            same = describe(error) == result.error and crash.tick - tree.tick in (0, 1)
+            other = f"This came after {tree.tick} ticks. At {when} the recording has {result.error}"
+            error.add_note(f"This is the crash that was recorded, at {when}." if same else other)
             raise
     print(f"{replay.path}: the crash at {when} does not happen now.")

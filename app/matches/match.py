@@ -59,14 +59,13 @@ def parse_players(text: str | None, game: Game, first: str, also: Sequence[str] 
 
 
 def real_time_bots(game: Game, tree: SceneTree, players: Sequence[str]) -> list[BotSeat]:
-    def seat_bot(seat: int, level: str) -> BotSeat:
+    def seat_bot(seat: int) -> BotSeat:
         assert issubclass(game.bot, Bot)
+        level = players[seat].removeprefix("bot:")
         bot = game.bot(seat, level, RandomNumberGenerator(tree.seed, f"bot {seat}"), list(game.actions))
         return BotSeat(bot, tree.input_map, lambda: game.view(tree.current_scene, seat))
 
-    return [
-        seat_bot(seat, one.removeprefix("bot:")) for seat, one in enumerate(players) if one.startswith("bot:")
-    ]
+    return [seat_bot(seat) for seat, player in enumerate(players) if player.startswith("bot:")]
 
 
 @dataclass(frozen=True)

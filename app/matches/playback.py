@@ -54,9 +54,8 @@ class TurnPlayback(MatchPlayback):
 
     def __init__(self, replay: Replay, tree: SceneTree, game: Game) -> None:
         super().__init__(replay, tree)
-        self.display_tree = display_tree_for(
-            game, tree, (replay.header.players + [""] * tree.seats)[: tree.seats]
-        )
+        players = (replay.header.players + [""] * tree.seats)[: tree.seats]
+        self.display_tree = display_tree_for(game, tree, players)
         self._presenter = self.display_tree.world.resource(Presenter)
         self._still_ticks = 0
 

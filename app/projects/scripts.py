@@ -83,9 +83,8 @@ class Scripts:
         importlib.invalidate_caches()
         linecache.checkcache()
         for file in files:
-            name = ".".join(
-                part.replace(".", "_") for part in file.relative_to(self.folder).with_suffix("").parts
-            )
+            parts = file.relative_to(self.folder).with_suffix("").parts
+            name = ".".join(part.replace(".", "_") for part in parts)
             self._files[name] = file
             # An author's test may have imported it already, and expects to meet the same classes.
             if file_of(sys.modules.get(name)).resolve() == file:

@@ -124,9 +124,8 @@ class UserData:
                 stored, version = self._stored(folder, path)
                 if version > self._version:
                     return False
-                write_whole(
-                    path, self._with_others(folder, text, stored) if version == self._version else text
-                )
+                whole = self._with_others(folder, text, stored) if version == self._version else text
+                write_whole(path, whole)
         except OSError as error:
             folder.report(f"{path} could not be saved: {error.strerror or error}")
             return False

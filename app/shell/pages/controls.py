@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
@@ -37,11 +38,8 @@ class ControlsPage(Page):
         self._playing, self._port = playing, screen.tree.world.resource(InputPort)
         last = self.context.settings["menu", "game"]
         self.game = next((game for game in games if game.name == last), games[0])
-        names = {
-            game: game_title(game)
-            + f": {mode_title(game)}" * (sum(one.name == game.name for one in games) > 1)
-            for game in games
-        }
+        modes = Counter(game.name for game in games)
+        names = {game: game_title(game) + f": {mode_title(game)}" * (modes[game.name] > 1) for game in games}
         chooser = Chooser("Game", names, lambda: self.game, self._switch)
         chooser.FIELD = 380.0
         self.place(chooser, 340, 556, 600, 46).visible = len(games) > 1
@@ -76,10 +74,8 @@ class ControlsPage(Page):
     def _remapped(self, action: str, device: str, losers: list[str]) -> None:
         self._keep()
         self.context.cues.play("ui_accept.wav")
-        actions = self._port.map.actions
-        bare = [
-            one for one in losers if not any(device_of(control)[:3] == device[:3] for control in actions[one])
-        ]
+        kinds = {one: {device_of(control)[:3] for control in self._port.map.actions[one]} for one in losers}
+        bare = [one for one in losers if device[:3] not in kinds[one]]
         self._problem = f"{_named(bare[0])} had that control, and now needs another." if bare else ""
         self._news = f"{_named(losers[0])} had that control, so it has changed too." if losers else ""
 

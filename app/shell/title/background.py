@@ -39,32 +39,30 @@ SKY = ((HORIZON, "#ffcc8f"), (12.2, "#edc2b3"), (15.0, "#80a8d6"), (HEIGHT + 0.1
 
 class TitleBackground(Node2D):
     def _ready(self) -> None:
-        self.water = self.add_child(
-            Water2D(
-                side_view=True,
-                position=(-OVERHANG, SEA_LEVEL - DEPTH),
-                size=(WIDTH + 2 * OVERHANG, DEPTH),
-                level=DEPTH,
-                cell_size=0.2,
-                edges={"left": SWELL, "right": Absorbing()},
-                show_sky=False,
-                show_bed=False,
-                draw_below=SEA_LEVEL,
-                z_index=3,
-            )
+        self.water = Water2D(
+            side_view=True,
+            position=(-OVERHANG, SEA_LEVEL - DEPTH),
+            size=(WIDTH + 2 * OVERHANG, DEPTH),
+            level=DEPTH,
+            cell_size=0.2,
+            edges={"left": SWELL, "right": Absorbing()},
+            show_sky=False,
+            show_bed=False,
+            draw_below=SEA_LEVEL,
+            z_index=3,
         )
-        self.spray = self.add_child(
-            GPUParticles2D(
-                amount=400,
-                direction=math.pi / 2,
-                spread=0.6,
-                speed=(2.0, 5.0),
-                gravity=(0, -9.8),
-                size=(0.16, 0.07),
-                dies_in_water=True,
-                z_index=4,
-            )
+        self.add_child(self.water)
+        self.spray = GPUParticles2D(
+            amount=400,
+            direction=math.pi / 2,
+            spread=0.6,
+            speed=(2.0, 5.0),
+            gravity=(0, -9.8),
+            size=(0.16, 0.07),
+            dies_in_water=True,
+            z_index=4,
         )
+        self.add_child(self.spray)
         self.add_child(AudioStreamPlayer(stream="sea.wav", bus="Ambience", loop=True, autoplay=True))
         self.ships = [self._launch(*ship) for ship in FLEET]
         self._calm, self._drift = False, 0.0

@@ -191,9 +191,8 @@ class HomePage(Page):
         rise = 0.0 if self.get_tree().reduced_motion else 3 * math.sin(self.get_tree().tick / 70)
         self._draw_name(canvas, Vector2(SCREEN.x / 2, 606 + rise))
         if self._card is None:
-            canvas.draw_string(
-                "No games are installed.", (SCREEN.x / 2, ROW_MIDDLE), 26, align="center", bold=True
-            )
+            middle = SCREEN.x / 2, ROW_MIDDLE
+            canvas.draw_string("No games are installed.", middle, 26, align="center", bold=True)
             return
         listing = self._card.listing
         text = (listing.problem or (listing.modes[0].summary if listing.modes else ""))[:260]

@@ -80,9 +80,8 @@ class SeatsPage(Page):
                 self.assignment.leave(device)
                 self.context.cues.play("shell/back.wav")
             return bool(own)
-        joining: Device | None = (
-            event.pad if event.control in ("pad:a", "pad:start") else JOINING.get(event.control)
-        )
+        by_pad = event.control in ("pad:a", "pad:start")
+        joining: Device | None = event.pad if by_pad else JOINING.get(event.control)
         if joining is not None and self._join(joining):
             return True
         if event.control == "pad:start":

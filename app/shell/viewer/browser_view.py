@@ -81,9 +81,8 @@ class BrowserView(Node2D):
             self._draw_card(canvas, self.cards[index], index)
         if not self.cards:
             canvas.draw_string("Nothing here yet", (640, 400), 32, theme.PARCHMENT, align="center", bold=True)
-            canvas.draw_string(
-                "Every match that you play is recorded.", (640, 360), 18, MUTED, align="center"
-            )
+            reason = "Every match that you play is recorded."
+            canvas.draw_string(reason, (640, 360), 18, MUTED, align="center")
         if len(self.cards) > PER_PAGE:
             self._draw_pager(canvas)
         for action in ACTIONS:

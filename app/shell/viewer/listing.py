@@ -21,10 +21,8 @@ THUMBNAIL_SIZE = (576, 324)
 def unfinished() -> Iterator[Replay]:
     """The saves, latest first, and then the matches in progress. Only their headers and ends are checked."""
     for entry in sorted(library.entries(), key=lambda entry: is_locked(entry.path)):
-        if (
-            library.retention_of(entry.path) in (Retention.PRUNABLE, Retention.RECOVERED)
-            and not entry.starred
-        ):
+        spare = library.retention_of(entry.path) in (Retention.PRUNABLE, Retention.RECOVERED)
+        if spare and not entry.starred:
             continue
         with contextlib.suppress(ReplayError):
             replay = Replay(entry.path, checked=False)

@@ -52,10 +52,8 @@ def _with_controls(parts: list[Span], prompt: Prompter) -> list[Span]:
             continue
         label = prompt(span.text)
         whole = label.rpartition(" ")[0]
-        follows = (
-            len(named) > 1 and named[-2].style == "action" and named[-1].text.strip(" ,/") in ("", "and")
-        )
-        if follows and whole in _DIRECTIONAL and named[-2].text.startswith(whole):
+        follows = len(named) > 1 and named[-2].style == "action" and named[-2].text.startswith(whole)
+        if follows and whole in _DIRECTIONAL and named[-1].text.strip(" ,/") in ("", "and"):
             named[-2:] = [Span(whole, "action")]
         else:
             named.append(Span(label, "action"))

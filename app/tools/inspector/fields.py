@@ -123,10 +123,8 @@ class Field:
                 if self.read() != old:
                     with contextlib.suppress(Exception):
                         self.set(old)
-                known = isinstance(error, TidewrightError)
-                raise InvalidValueError(
-                    str(error) if known else f"{type(error).__name__}: {error}"
-                ) from error
+                kind = "" if isinstance(error, TidewrightError) else f"{type(error).__name__}: "
+                raise InvalidValueError(f"{kind}{error}") from error
 
     def parts(self) -> list[Field]:
         """The items of a collection, or the fields of a record."""
@@ -137,11 +135,10 @@ class Field:
             keys, get = value, operator.getitem
         elif dataclasses.is_dataclass(value) and not isinstance(value, type):
             keys, get = (one.name for one in dataclasses.fields(value)), getattr
+        elif is_named_tuple(type(value)) and not values.is_typable(value):
+            keys, get = value._fields, getattr
         elif isinstance(value, list | tuple) and not values.is_typable(value):
-            kind: Any = type(value)
-            keys, get = (
-                (kind._fields, getattr) if is_named_tuple(kind) else (range(len(value)), operator.getitem)
-            )
+            keys, get = range(len(value)), operator.getitem
         else:
             return []
         return [self._part(key, get, type(value)) for key in itertools.islice(keys, MOST_ITEMS)]
@@ -177,9 +174,7 @@ def sections(tree: Tree, entity: int) -> dict[str, list[Field]]:
         return {"Tree": own} | {f"{type(one).__name__} resource": _fields(one) for one in resources}
     if not tree.world.exists(entity):
         return {}
-    found: dict[str, list[Field]] = {}
-    if node := tree.node_of(entity):
-        found = _node_sections(node)
+    found = _node_sections(node) if (node := tree.node_of(entity)) else {}
     for kind, component in tree.world.store.records()[entity].items():
         if kind is not Node:
             found[f"{kind.__name__} component"] = _fields(component)
@@ -199,10 +194,8 @@ def _node_sections(node: Node) -> dict[str, list[Field]]:
 
 def _is_readable(node: Node, name: str) -> bool:
     # Reading a cached property would store it on the node, and so change the hash.
-    declared = inspect.getattr_static(type(node), name, None)
-    return name in vars(node) or (
-        hasattr(type(node), name) and not isinstance(declared, functools.cached_property)
-    )
+    cached = isinstance(inspect.getattr_static(type(node), name, None), functools.cached_property)
+    return name in vars(node) or (hasattr(type(node), name) and not cached)
 
 
 def _fields(component: object) -> list[Field]:

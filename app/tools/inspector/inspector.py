@@ -52,16 +52,10 @@ class Inspector(CanvasLayer):
         self.status = Label(autowrap=True, font_size=12, custom_minimum_size=(0, 3 * LINE_HEIGHT * 12))
         for button in (tools := (self.hold, self.step, self.pick)):
             button.size_flags_horizontal = "expand_fill"
-        browsing = [
-            _heading("Inspector", 17),
-            HBoxContainer(separation=6, children=tools),
-            self.search,
-            self.outline,
-        ]
+        browsing = [_heading("Inspector", 17), HBoxContainer(separation=6, children=tools), self.search]
+        lists = [self.outline, _heading("Systems, ms a tick", 13), self.timings]
         self.add_child(self.marker)
-        self.add_child(
-            _panel("left_wide", LEFT_WIDTH, [*browsing, _heading("Systems, ms a tick", 13), self.timings])
-        )
+        self.add_child(_panel("left_wide", LEFT_WIDTH, [*browsing, *lists]))
         titles = VBoxContainer(separation=0, children=[self.title, self.kind])
         self.add_child(_panel("right_wide", RIGHT_WIDTH, [titles, self.property_list, self.status]))
 
@@ -133,10 +127,8 @@ class Inspector(CanvasLayer):
 class _Pane(PanelContainer):
     def _draw(self, canvas: Canvas) -> None:
         """Opaque, for small text, and with no rim, which software GL would shade as a second whole panel."""
-        palette = self._palette
-        canvas.draw_rect(
-            (0, 0), self._size, palette.panel_top, radius=palette.radius, bottom_color=palette.panel
-        )
+        look = self._palette
+        canvas.draw_rect((0, 0), self._size, look.panel_top, radius=look.radius, bottom_color=look.panel)
 
 
 def _heading(text: str, size: float) -> Label:

@@ -74,9 +74,8 @@ class Marker(Control):
             return
         node: Node | None = tree.node_of(self.subject)
         if isinstance(node, Control) and _on_screen(node):
-            canvas.draw_rect(
-                pose.position - (3, 3), node.size * pose.scale + (6, 6), theme.GOLD, radius=5, width=2
-            )
+            size = node.size * pose.scale
+            canvas.draw_rect(pose.position - (3, 3), size + (6, 6), theme.GOLD, radius=5, width=2)
             return
         center = Vector2(*np.clip(pose.position, self.in_sight.position, self.in_sight.end).tolist())
         if outside := center != pose.position:

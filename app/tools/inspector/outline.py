@@ -28,9 +28,8 @@ def describe(tree: Tree, entity: int) -> tuple[str, str]:
         return node.name, type(node).__name__
     if not tree.world.exists(entity):
         return f"Entity {entity}", "freed"
-    kinds = sorted(
-        tree.world.store.records()[entity], key=lambda kind: kind.__module__.startswith("tidewright.ecs")
-    )
+    components = tree.world.store.records()[entity]
+    kinds = sorted(components, key=lambda kind: kind.__module__.startswith("tidewright.ecs"))
     return f"Entity {entity}", ", ".join(kind.__name__ for kind in kinds)
 
 
@@ -93,12 +92,10 @@ class Outline(Rows):
         if self._listed == (shape := (tree.index.revision, tables.revision)):
             return
         self._listed, self._nodeless_count = shape, len(tables.row_of) - len(tree.index.nodes)
-        kinds = {kind for kind in tree.world.store.holders() if self._search in kind.__name__.lower()} - {
-            Node
-        }
-        holders = (
-            set().union(*(tree.world.store.holders()[kind] for kind in kinds)) if self._search else set()
-        )
+        holders: set[int] = set()
+        for kind, having in tree.world.store.holders().items():
+            if self._search and kind is not Node and self._search in kind.__name__.lower():
+                holders.update(having)
         heading = [(NODELESS, 0)] if self._nodeless_count else []
         self._rows = [(TREE, 0), *self._node_rows(tree, holders), *heading]
         entities = tables.entities[: tables.count if self._search or NODELESS in self._open else 0]
@@ -116,12 +113,10 @@ class Outline(Rows):
             node, depth = stack.pop()
             if node is self._hidden:
                 continue
-            entity = entity_of(node)
+            entity, names = entity_of(node), (name_of(node), type(node).__name__)
             if not search:
                 rows.append((entity, depth))
-            elif (
-                entity in holders or search in name_of(node).lower() or search in type(node).__name__.lower()
-            ):
+            elif entity in holders or any(search in name.lower() for name in names):
                 rows.append((entity, 0))
             if node.get_children() and (search or entity in self._open):
                 stack += [(child, depth + 1) for child in reversed(node.get_children())]
@@ -169,9 +164,8 @@ class Outline(Rows):
         canvas.draw_string(name, (left, y), size, color, bold=heading)
         left += canvas.get_string_width(name, size, heading) + 7
         if self._width - left > 24:
-            canvas.draw_string(
-                elided(" ".join(notes), size - 2, self._width - left - 4), (left, y), size - 2, palette.dim
-            )
+            note = elided(" ".join(notes), size - 2, self._width - left - 4)
+            canvas.draw_string(note, (left, y), size - 2, palette.dim)
 
 
 def _left(depth: int) -> float:

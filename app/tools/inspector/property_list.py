@@ -199,12 +199,9 @@ class PropertyList(Rows):
         size, column = palette.font_size, VALUE_COLUMN * self._width
         left = 20 + INDENT * max(len(path) - 2, 0)
         if field is None:
-            canvas.draw_rect(
-                (0, y - ROW / 2 + 1), (self._width, ROW - 2), palette.text.with_alpha(0.07), radius=6
-            )
-            canvas.draw_string(
-                elided(path[0], size, self._width - 24, True), (left, y), size, palette.accent, bold=True
-            )
+            shade, heading = palette.text.with_alpha(0.07), elided(path[0], size, self._width - 24, True)
+            canvas.draw_rect((0, y - ROW / 2 + 1), (self._width, ROW - 2), shade, radius=6)
+            canvas.draw_string(heading, (left, y), size, palette.accent, bold=True)
         else:
             name = elided(field.name, size - 1, column - left - 8)
             canvas.draw_string(name, (left, y), size - 1, palette.text.with_alpha(0.72))

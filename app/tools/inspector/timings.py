@@ -41,13 +41,10 @@ class Timings(Rows):
     def _draw_row(self, canvas: Canvas, index: int, y: float) -> None:
         name, palette, size = self._order[index], self._palette, self._palette.font_size - 1
         taken, whole, left = self._milliseconds.get(name, 0.0), name == WHOLE, 0.54 * self._width
-        canvas.draw_string(
-            elided(name.removesuffix("System"), size, left - 12), (6, y), size, palette.text, bold=whole
-        )
-        room = self._width - left - 44
+        label = elided(name.removesuffix("System"), size, left - 12)
+        canvas.draw_string(label, (6, y), size, palette.text, bold=whole)
+        room, right = self._width - left - 44, self._width - 4
         canvas.draw_rect((left, y - 3), (room, 6), palette.well, radius=3)
         length = max(room * min(taken / (self._milliseconds[WHOLE] or 1.0), 1.0), 2.0)
         canvas.draw_rect((left, y - 3), (length, 6), palette.accent if whole else theme.SHALLOWS, radius=3)
-        canvas.draw_string(
-            f"{taken:.2f}", (self._width - 4, y), size, palette.text, align="right", bold=whole
-        )
+        canvas.draw_string(f"{taken:.2f}", (right, y), size, palette.text, align="right", bold=whole)

@@ -106,17 +106,11 @@ def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
     }
     for file, content in written.items():
         (scratch / file).write_text(content, encoding="utf-8")
-    places = {
-        "distpath": dist,
-        "workpath": scratch / "work",
-        "specpath": scratch,
-        "additional-hooks-dir": scratch,
-    }
-    arguments = ["--exclude-module=readline", *arguments]  # no game needs it, and its licence is the GPL
     command = [sys.executable, "-P", "-m", "PyInstaller", str(scratch / "_start.py"), f"--name={name}"]
-    _call(
-        [*command, *(f"--{flag}={place}" for flag, place in places.items()), *arguments], "PyInstaller failed"
-    )
+    command += [f"--distpath={dist}", f"--workpath={scratch / 'work'}", f"--specpath={scratch}"]
+    command.append(f"--additional-hooks-dir={scratch}")
+    command.append("--exclude-module=readline")  # no game needs it, and its licence is the GPL
+    _call([*command, *arguments], "PyInstaller failed")
     authors_paths = "*.dist-info/direct_url.json"
     for pattern in (authors_paths, *(f"{library}.so.*" for library in PLAYERS_OWN_LIBRARIES)):
         for unwanted in dist.glob(f"*/_internal/{pattern}"):

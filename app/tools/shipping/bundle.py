@@ -33,9 +33,8 @@ class Bundle:
     @property
     def files(self) -> dict[Path, Path]:
         """Each path in the bundle, and the author's file that goes there."""
-        return {
-            self.within / place.relative_to(self.root): file for place, file in self.collector.files.items()
-        }
+        found = self.collector.files
+        return {self.within / place.relative_to(self.root): file for place, file in found.items()}
 
 
 def bundle_of(target: str, include: Sequence[Path] = (), exclude: Sequence[Path] = ()) -> Bundle:
@@ -77,13 +76,9 @@ def _package(game: Game, entry: EntryPoint, include: Sequence[Path], exclude: Se
     collector.collect(file.parent if package else file, include)
     climb = len(file.parent.relative_to(collector.top).parts)
     if climb > depth:
-        outside = next(
-            (one for one in collector.files if not one.is_relative_to(file.parents[depth])), collector.top
-        )
-        raise InvalidValueError(
-            f"{entry.name} names {shown(outside)}, which is outside its package. Move it in."
-        )
+        strays = (one for one in collector.files if not one.is_relative_to(file.parents[depth]))
+        outside = shown(next(strays, collector.top))
+        raise InvalidValueError(f"{entry.name} names {outside}, which is outside its package. Move it in.")
     within = Path(*within.parts[: depth - climb])
-    return Bundle(
-        entry.name, collector, collector.top, within, entry.value, packages=[package or entry.module]
-    )
+    packages = [package or entry.module]
+    return Bundle(entry.name, collector, collector.top, within, entry.value, packages=packages)

@@ -51,9 +51,8 @@ def replace(built: Path, out: Path) -> list[str]:
             draft.rename(real)
             return []
         # Not within `near`, which is deleted whatever happens.
-        aside = unused_path(
-            real.with_name(f"{real.name}-before" + f"-{secrets.token_hex(3)}" * (listed is not None))
-        )
+        suffix = "-before" if listed is None else f"-before-{secrets.token_hex(3)}"
+        aside = unused_path(real.with_name(real.name + suffix))
         real.rename(aside)
         try:
             draft.rename(real)
