@@ -22,7 +22,7 @@ from tidewright.systems.input.seating import Device
 from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.replay import library
 from tidewright.systems.replay.format import RecordingError, ReplayError
-from tidewright.systems.replay.library import Retention, check_record
+from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.storage.locks import is_locked
 from tidewright.systems.water.solver import choose_backend
@@ -148,7 +148,7 @@ class Setup:
     def _begin(self, seed: int, resume: Resume | None = None) -> Match:
         """With a recording of its own."""
         if self.record:
-            check_record(self.record, resume.replay.path if resume else None)
+            library.check_record(self.record, resume.replay.path if resume else None)
             return self._match(seed, self.record, resume)
         try:
             match = self._match(seed, library.new_replay_path(self.game.name, seed), resume)

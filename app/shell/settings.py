@@ -158,11 +158,10 @@ class Settings:
 
     def save(self) -> None:
         """Write what has changed onto the file as it now stands, which someone else may have edited."""
-        if not self._changes:
-            return
-        self._reload()
-        self._write()
-        self._changes.clear()
+        if self._changes:
+            self._reload()
+            self._write()
+            self._changes.clear()
 
     def _write(self) -> None:
         try:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from tidewright.ecs.world.vector import Vector2
 from tidewright.matches.match import Match
-from tidewright.matches.replays import Setup as Setup
+from tidewright.matches.replays import Setup
 from tidewright.shell import routes
 from tidewright.shell.context import ShellContext
 from tidewright.shell.play.base import PlayScreen

@@ -69,9 +69,8 @@ def show(value: Any, exact: bool = False) -> str:
         return f"{' x '.join(map(str, value.shape))} {value.dtype}"
     if isinstance(value, Mapping | list | tuple | set | frozenset):
         return f"{len(value):,} item{'s' * (len(value) != 1)}"
-    if dataclasses.is_dataclass(value) or type(value).__repr__ is object.__repr__:
-        return type(value).__name__
-    return reprlib.repr(value)
+    own_repr = any("__repr__" in vars(base) for base in type(value).__mro__[:-1])
+    return reprlib.repr(value) if own_repr and not dataclasses.is_dataclass(value) else type(value).__name__
 
 
 def parse(text: str, like: Any, unbounded: bool = False) -> Any:

@@ -9,9 +9,10 @@ import pytest
 import tidewright as tw
 from tidewright.ecs.scene.tree import MotionSystem
 from tidewright.matches.playback import MatchPlayback
+from tidewright.matches.replays import Setup
 from tidewright.projects.tree_builder import build_tree
 from tidewright.shell.loop import Loop
-from tidewright.shell.play.live import LiveScreen, Setup
+from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.viewer.viewer import ViewerScreen
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.replay.reader import Replay

@@ -96,6 +96,11 @@ def bench(tmp_path):
     assert set(trees.open_trees) == before
 
 
+def test_a_reload_keeps_the_backend_for_the_screens_that_follow(bench):
+    bench.loop._reload(set())
+    assert (bench.status.note, bench.loop.screen.backend) == ("Reloaded", "numpy")
+
+
 def test_a_turn_based_game_restarts_and_edits_wait_while_the_menu_is_open(tmp_path):
     script = tmp_path / "crates.py"
     script.write_text((Path(__file__).parents[3] / "examples" / "last_crate.py").read_text())

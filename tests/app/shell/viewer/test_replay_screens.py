@@ -9,9 +9,9 @@ from tests.desktop import Desktop
 from tests.systems.replay import toy
 from tidewright.cli import main
 from tidewright.matches.match import HUMAN, Match
-from tidewright.matches.replays import game_finder, open_replay
+from tidewright.matches.replays import Setup, game_finder, open_replay
 from tidewright.projects.catalog import find_installed
-from tidewright.shell.play.live import LiveScreen, Setup
+from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.router import follow_route
 from tidewright.shell.viewer import bar, browser_view
 from tidewright.shell.viewer.browser import BrowserScreen
