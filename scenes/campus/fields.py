@@ -18,9 +18,8 @@ LONGEST_NAME, MOST_POINTS = 24, 64
 
 
 def tidy(name: str) -> str:
-    letters = (
-        " " if unicodedata.category(one) == "Cc" else one for one in unicodedata.normalize("NFC", name)
-    )
+    composed = unicodedata.normalize("NFC", name)
+    letters = (" " if unicodedata.category(one) == "Cc" else one for one in composed)
     return " ".join("".join(letters).split())
 
 
@@ -93,9 +92,8 @@ class Fields:
         return self._place(key, self.get(key, default and list(default)))
 
     def route(self, key: str, least: int = 2, most: int = MOST_POINTS) -> Points:
-        points = [
-            self._place(f"point {n} of {key}", one) for n, one in enumerate(self.items(key, least, most), 1)
-        ]
+        items = self.items(key, least, most)
+        points = [self._place(f"point {n} of {key}", one) for n, one in enumerate(items, 1)]
         if len(set(points)) < least:
             self.fail(f"{key} needs at least {least} different points.")
         return np.array(points)

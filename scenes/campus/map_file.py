@@ -36,11 +36,8 @@ def read_map(text: str) -> Chart:
     except (ValueError, RecursionError) as error:
         raise tw.InvalidValueError(f"The map is not valid TOML: {error}.") from None
     if type(version := top.table.get("format")) is not int or version != FORMAT:
-        found = (
-            "it does not say which it is"
-            if version is None
-            else f"this one says {version!r:.20}" + ", which is text" * isinstance(version, str)
-        )
+        said = f"this one says {version!r:.20}" + ", which is text" * isinstance(version, str)
+        found = "it does not say which it is" if version is None else said
         top.fail(f"this version of the game reads format = {FORMAT}, but {found}.")
     top.only(
         "format", "name", "trees", "geese", "lake", "scenery", "sector", "bridge", "boat", "road", "path"

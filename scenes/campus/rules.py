@@ -91,9 +91,8 @@ class Conquest(turns.Rules[Campus]):
     def highlight(self, event: turns.Event) -> str:
         if isinstance(event, s.Eliminated):
             return f"The {TEAMS[event.seat]} are out"
-        if isinstance(event, s.Fought):
-            attacker, defender = (TEAMS[seat] for seat in event.seats)
-            return f"The {attacker} beat the {defender}" if event.won else ""
+        if isinstance(event, s.Fought) and event.won:
+            return f"The {TEAMS[event.seats[0]]} beat the {TEAMS[event.seats[1]]}"
         return ""
 
     def _enter(self, state: Campus, source: int, target: int) -> Events:

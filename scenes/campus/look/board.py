@@ -35,9 +35,8 @@ class Signs(tw.Node2D):
                 canvas.draw_texture(style.art(sector.landmark), (x - half - 11, y), (23, 23))
             else:
                 canvas.draw_rect((x - half, y - 8), (2 * half, 16), INK.with_alpha(0.62), radius=8)
-            canvas.draw_string(
-                sector.name, (x, y), size, INK if sector.landmark else PARCHMENT, align="center", bold=True
-            )
+            color = INK if sector.landmark else PARCHMENT
+            canvas.draw_string(sector.name, (x, y), size, color, align="center", bold=True)
 
 
 class Board(tw.Node2D):
@@ -61,14 +60,11 @@ class Board(tw.Node2D):
                 place = tw.Transform(position=start + span / 2, rotation=span.angle())
                 picture = style.sprite("bridge", (span.length() * PIXELS_A_METRE * 1.12, 32))
                 self.world.spawn(place, picture, tw.Appearance(z_index=style.BRIDGES))
-        self.markers = [
-            self.world.spawn(
-                tw.Transform(position=stand),
-                style.sprite("marker_0", (29, 43), FOOT),
-                tw.Appearance(z_index=style.SIGNS, visible=False),
-            )
-            for stand in self.stands
-        ]
+        self.markers = []
+        for stand in self.stands:
+            picture = style.sprite("marker_0", (29, 43), FOOT)
+            layer = tw.Appearance(z_index=style.SIGNS, visible=False)
+            self.markers.append(self.world.spawn(tw.Transform(position=stand), picture, layer))
         self.add_child(Signs(chart=self.chart, scale=style.IN_PIXELS, z_index=style.SIGNS))
 
     def clear(self) -> None:

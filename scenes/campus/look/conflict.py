@@ -76,7 +76,7 @@ class ConflictCard(tw.Node2D):
         odds, rolled = chance(*fight.levels, fight.bonuses[0] - fight.bonuses[1]), all(fight.rolls)
         settled = rolled and self.age >= ROLLING
         for side in (0, 1):
-            self._draw_side(canvas, fight, side, tw.Vector2(x, y), settled)
+            self._draw_side(canvas, fight, side, y, settled)
         if settled:
             attack, defence = totals(fight)
             headline, color = f"{attack} : {defence}", PARCHMENT
@@ -84,17 +84,14 @@ class ConflictCard(tw.Node2D):
             headline, color = style.percent(odds), style.odds_color(odds)
         canvas.draw_string(headline, (x, y + 80), 32, color, align="center", bold=True)
         exact = f"{odds.numerator} in {odds.denominator}"
-        canvas.draw_string(
-            f"odds were {exact}" if settled else f"{exact} to win", (x, y + 51), 13, MUTED, align="center"
-        )
+        note = f"odds were {exact}" if settled else f"{exact} to win"
+        canvas.draw_string(note, (x, y + 51), 13, MUTED, align="center")
         size, color = (17, GOLD) if rolled else (13, MUTED)
         canvas.draw_string(self.verdict, (x, y + 18), size, color, align="center", bold=rolled)
 
-    def _draw_side(
-        self, canvas: tw.Canvas, fight: Fought, side: int, origin: tw.Vector2, settled: bool
-    ) -> None:
+    def _draw_side(self, canvas: tw.Canvas, fight: Fought, side: int, y: float, settled: bool) -> None:
         def at(outwards: float, up: float) -> tw.Vector2:
-            return origin + (outwards if side else -outwards, up)
+            return tw.Vector2(640 + (outwards if side else -outwards), y + up)
 
         seat, level, roll, tree = fight.seats[side], fight.levels[side], fight.rolls[side], self.get_tree()
         alpha = 0.45 if settled and fight.won == bool(side) else 1.0
@@ -110,9 +107,6 @@ class ConflictCard(tw.Node2D):
         canvas.draw_texture(style.art(f"d{sides(level)}"), at(148, 70), (66, 66), pale, rotation=angle)
         canvas.draw_string(face, at(148, 70), size, INK, align="center", bold=True)
         bonus = fight.bonuses[side]
-        canvas.draw_texture(
-            style.art((BEER, KNOWLEDGE)[side]), at(92, 84), (28, 28), (1, 1, 1, 1 if bonus else 0.4)
-        )
-        canvas.draw_string(
-            f"+{bonus}", at(92, 56), 19, PARCHMENT if bonus else MUTED, align="center", bold=True
-        )
+        opacity, color = (1, PARCHMENT) if bonus else (0.4, MUTED)
+        canvas.draw_texture(style.art((BEER, KNOWLEDGE)[side]), at(92, 84), (28, 28), (1, 1, 1, opacity))
+        canvas.draw_string(f"+{bonus}", at(92, 56), 19, color, align="center", bold=True)

@@ -152,9 +152,8 @@ def paint_ground(chart: Chart) -> Ground:
         colors.paste(color, mask=mask)
     grain = _noise(rng, 1.5, 1.5)
     colors.paste("#2c2654", mask=_gain(grain, 1, 0.07))
-    colors.putalpha(
-        ImageOps.invert(functools.reduce(ImageChops.lighter, (borders, bank, _gain(verges, 1, 0.6))))
-    )
+    untinted = functools.reduce(ImageChops.lighter, (borders, bank, _gain(verges, 1, 0.6)))
+    colors.putalpha(ImageOps.invert(untinted))
 
     edges = ImageChops.lighter(_gain(_blur(borders, 6), 8), _gain(_blur(lake, 9), 5))
     lanes = _strokes(_dashes((one.route for one in chart.crossings if one.by_boat), 7), 2)

@@ -57,11 +57,10 @@ class Guides(tw.Node2D):
 
     def _ring(self, canvas: tw.Canvas, sector: int, color: tw.Color, radius: float) -> None:
         """Brackets either side of a unit."""
+        centre = self._stand(sector) + (0, 16)
         for middle in (0.25, math.pi - 0.25):
             for paint, width in ((INK.with_alpha(0.6), 6), (color, 3)):
-                canvas.draw_arc(
-                    self._stand(sector) + (0, 16), radius + 4, middle - 0.55, middle + 0.55, paint, width
-                )
+                canvas.draw_arc(centre, radius + 4, middle - 0.55, middle + 0.55, paint, width)
 
     def _trail(self, canvas: tw.Canvas, view: Campus, source: int, target: int) -> None:
         sectors, way = view.chart.sectors, view.chart.way(source, target)

@@ -129,16 +129,12 @@ class Hud(tw.Node2D):
 
     def _draw_card(self, canvas: tw.Canvas, view: Campus, seat: int, left: float) -> None:
         playing, out = seat == view.seat and not view.ending, seat in view.out
-        style.draw_panel(
-            canvas, (left, 668), (CARD_WIDTH, 46), GOLD if playing else TEAM_COLORS[seat].with_alpha(0.7), 23
-        )
+        edge = GOLD if playing else TEAM_COLORS[seat].with_alpha(0.7)
+        style.draw_panel(canvas, (left, 668), (CARD_WIDTH, 46), edge, 23)
         side = 62 if playing else 52
-        canvas.draw_texture(
-            art(f"crest_{seat}"), (left + 8, 689), (side, side), "#77778aff" if out else "#ffffff"
-        )
-        canvas.draw_string(
-            TEAMS[seat], (left + 42, 700), 17, MUTED if out else GOLD if playing else PARCHMENT, bold=True
-        )
+        tint, ink = ("#77778aff", MUTED) if out else ("#ffffff", GOLD if playing else PARCHMENT)
+        canvas.draw_texture(art(f"crest_{seat}"), (left + 8, 689), (side, side), tint)
+        canvas.draw_string(TEAMS[seat], (left + 42, 700), 17, ink, bold=True)
         player = self.table.players[seat]
         who = {"human": "player", "remote": "online"}.get(player, "")
         if player.startswith("bot:"):
@@ -150,9 +146,8 @@ class Hud(tw.Node2D):
         for row, resource in enumerate(() if out else (BEER, KNOWLEDGE)):
             bonus, y = view.bonus(seat, resource), 701 - 20 * row
             canvas.draw_texture(art(resource), (left + 182, y), (21, 21), (1, 1, 1, 1 if bonus else 0.35))
-            canvas.draw_string(
-                f"+{bonus}", (left + 196, y), 15, PARCHMENT if bonus else MUTED.with_alpha(0.6), bold=True
-            )
+            color = PARCHMENT if bonus else MUTED.with_alpha(0.6)
+            canvas.draw_string(f"+{bonus}", (left + 196, y), 15, color, bold=True)
 
     def _draw_turn(self, canvas: tw.Canvas, view: Campus) -> None:
         yours, late = self.table.own_turn and view.moves and not view.ending, view.round > LAST_ROUND - 10
@@ -182,9 +177,8 @@ class Hud(tw.Node2D):
         title, detail, seat = self.banner
         half = max(canvas.get_string_width(title, 30, True), canvas.get_string_width(detail, 16)) / 2 + 56
         y = 330 - 120 * max(0.12 - self.banner_left, 0)
-        style.draw_panel(
-            canvas, (640 - half, y - 40), (2 * half, 80), GOLD if seat is None else TEAM_COLORS[seat], 40
-        )
+        edge = GOLD if seat is None else TEAM_COLORS[seat]
+        style.draw_panel(canvas, (640 - half, y - 40), (2 * half, 80), edge, 40)
         if seat is not None:
             canvas.draw_texture(art(f"crest_{seat}"), (640 - half, y), (104, 104))
         canvas.draw_string(title, (650, y + 13), 30, GOLD, align="center", bold=True)

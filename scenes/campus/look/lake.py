@@ -104,16 +104,14 @@ class Lake(tw.Node2D):
         self.water.z_index = style.WATER  # where overlays paint it
         material = tw.ShaderMaterial("look/lake.glsl", {"shore": self.ground.shore})
         # In strips that each hug the water, so that few dry pixels are shaded.
-        for start, end in itertools.pairwise(
-            np.linspace(left, min(right, WIDTH), STRIPS + 1).astype(int).tolist()
-        ):
+        cuts = np.linspace(left, min(right, WIDTH), STRIPS + 1).astype(int).tolist()
+        for start, end in itertools.pairwise(cuts):
             wet = np.flatnonzero((self.ground.shore[:, start:end, 0] > 80).any(axis=1)).tolist()
             if wet:
                 middle = style.in_world(((start + end) / 2, (wet[0] + wet[-1] + 1) / 2))
                 size = tw.Vector2(end - start, wet[-1] + 1 - wet[0]) / PIXELS_A_METRE
-                self.add_child(
-                    tw.Sprite2D(position=middle, size=size, material=material, z_index=style.WATER)
-                )
+                strip = tw.Sprite2D(position=middle, size=size, material=material, z_index=style.WATER)
+                self.add_child(strip)
         depths = self.ground.shore[::6, ::6, 1]
         deep = np.argwhere(depths >= 0.88 * depths.max())[:, ::-1] * 6
         for bridge in (one for one in self.chart.crossings if not one.by_boat):

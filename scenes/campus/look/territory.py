@@ -23,9 +23,8 @@ class Patch:
         self.area = np.s_[top:bottom, left:right]
         self.own, self.plain = own[self.area], Image.fromarray(ground.colors[self.area])
         edges, takes = Image.fromarray(ground.edges[self.area]), self.plain.getchannel("A")
-        self.edging, self.lighting = (
-            ImageChops.multiply(edges.point(ramp), takes) for ramp in (EDGING, LIGHTING)
-        )
+        self.edging = ImageChops.multiply(edges.point(EDGING), takes)
+        self.lighting = ImageChops.multiply(edges.point(LIGHTING), takes)
 
     def paint(self, picture: np.ndarray, tint: tw.Color | None, light: float) -> None:
         patch = self.plain.copy()
@@ -34,9 +33,8 @@ class Patch:
         if light:
             patch.paste(LIGHT, mask=self.lighting.point([round(level * light) for level in range(256)]))
         patch.putalpha(255)
-        np.copyto(
-            picture[self.area].view(np.uint32), np.asarray(patch).view(np.uint32), where=self.own[..., None]
-        )
+        pixels = np.asarray(patch).view(np.uint32)
+        np.copyto(picture[self.area].view(np.uint32), pixels, where=self.own[..., None])
 
 
 class Territory(tw.Node2D):

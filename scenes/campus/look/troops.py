@@ -36,7 +36,7 @@ class Troops:
                 missing.remove(unit.sector)
                 self._settle(entity, unit.sector, view.owners[unit.sector], view.levels[unit.sector])
             else:
-                self._retire(entity)
+                self.world.remove(entity, Unit)
                 self.world.despawn(entity)
         for sector in sorted(missing):
             self._settle(self._new(), sector, view.owners[sector], view.levels[sector])
@@ -101,7 +101,7 @@ class Troops:
     def defeat(self, sector: int, field: int) -> float:
         """Beside the lake, the loser of a fight at `field` is thrown in. Inland it is sent packing."""
         entity = self.at(sector)
-        start, seat = self.position(entity), self._retire(entity)
+        start, seat = self.position(entity), self.world.remove(entity, Unit).seat
         self.effects.puff(start)
         if not self.lake.lakeside[field]:
             self.world.add(entity, Fading(0.7))
@@ -134,13 +134,8 @@ class Troops:
         send(self.world, drop, tw.Leg((start, water), seconds, 1, 1.5), land)
 
     def _new(self) -> int:
-        return self.world.spawn(
-            Unit(), tw.Transform(), style.sprite("unit_0_1", PICTURE, FOOT), tw.Appearance()
-        )
-
-    def _retire(self, entity: int) -> int:
-        """It is a unit no longer. Returns its seat."""
-        return self.world.remove(entity, Unit).seat
+        picture = style.sprite("unit_0_1", PICTURE, FOOT)
+        return self.world.spawn(Unit(), tw.Transform(), picture, tw.Appearance())
 
     def _settle(self, entity: int, sector: int, seat: int, level: int) -> None:
         world, stand = self.world, self.board.stands[sector]
