@@ -1,11 +1,17 @@
 """The castle duel: sink or wash away the other castle's ships before five of them arrive."""
 
+import dataclasses
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.scenes.duel import bot, look, tuning, tutorial  # noqa: F401 - look.toml needs `look`
-from tidewright.scenes.duel.board.mode import board_mode
+from tidewright.scenes.duel import bot, tuning, tutorial
+from tidewright.scenes.duel.board import markings, scoreboard  # noqa: F401 - board.toml uses their nodes
+from tidewright.scenes.duel.board import tutorial as board_tutorial
+from tidewright.scenes.duel.board.bot import BoardBot
+from tidewright.scenes.duel.board.fleet import board_plugin
+from tidewright.scenes.duel.board.rules import BoardRules
 from tidewright.scenes.duel.fireballs import FireballSystem
+from tidewright.scenes.duel.look import match_view  # noqa: F401 - look.toml uses its nodes
 from tidewright.scenes.duel.ships import FloodSystem, SailingSystem, ShoreSystem, SinkingSystem
 
 
@@ -40,4 +46,25 @@ REALTIME = tw.Game(
     tutorial=tw.Tutorial(tutorial.lessons),
     folder=Path(__file__).parent,
 )
-GAME = [REALTIME, board_mode(REALTIME)]
+BOARD = dataclasses.replace(
+    REALTIME,
+    mode="board",
+    mode_title="Board game",
+    summary="The duel in turns on twenty cells, with dice for the waves.",
+    scene="board.toml",
+    actions={
+        "left": ("key:a", "key:left", "pad:stick_left", "pad:dpad_left"),
+        "right": ("key:d", "key:right", "pad:stick_right", "pad:dpad_right"),
+        "fire": ("key:space", "key:enter", "mouse:left", "pad:a", "pad:right_trigger"),
+        "cast": ("key:w", "key:up", "mouse:right", "pad:x", "pad:left_trigger"),
+        "undo": ("key:backspace", "key:z", "pad:b"),
+    },
+    plugins=(board_plugin,),
+    rules=BoardRules,
+    bot=BoardBot,
+    options=(),
+    cover="board/cover.png",
+    rulebook="board/rulebook.md",
+    tutorial=tw.Tutorial(board_tutorial.lessons),
+)
+GAME = [REALTIME, BOARD]

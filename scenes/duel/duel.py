@@ -115,7 +115,7 @@ class Duel(tw.Node):
         lives = [castle.lives for castle in self.castles]
         if self.phase != "fight" or min(lives) > 0:
             return
-        winner = self.bout_winner = _leader(lives)
+        winner = self.bout_winner = tuning.leader(lives)
         if winner is not None:
             self.wins[winner] += 1
         self._enter("over")
@@ -123,9 +123,4 @@ class Duel(tw.Node):
         tw.mark_event(f"{verdict} wins bout {self.bout}")
         self.events.bout_ended.emit(-1 if winner is None else winner)
         if max(self.wins) >= self.wins_needed or self.bout >= tuning.MOST_BOUTS:
-            self.get_tree().finish(_leader(self.wins))
-
-
-def _leader(scores: list[int]) -> int | None:
-    left, right = scores
-    return None if left == right else int(right > left)
+            self.get_tree().finish(tuning.leader(self.wins))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -100,8 +100,7 @@ def flood_ship(world: tw.World, entity: int, flood: float) -> None:
 class DuelSystem(tw.System):
     @property
     def duel(self) -> Duel:
-        duel: Duel = self.tree.current_scene  # type: ignore[assignment]
-        return duel
+        return cast("Duel", self.tree.current_scene)
 
 
 class SailingSystem(DuelSystem):
@@ -117,14 +116,12 @@ class SailingSystem(DuelSystem):
             return
         duel = self.duel
         teams, afloat = ships[Ship.team].tolist(), (ships[tw.Hull.in_water] * ships[tw.Body.mass]).tolist()
-        places, speeds = (
-            ships[field][:, 0].tolist() for field in (tw.Transform.position, tw.Velocity.linear)
-        )
+        places = ships[tw.Transform.position][:, 0].tolist()
+        speeds = ships[tw.Velocity.linear][:, 0].tolist()
         full_thrust, force = tuning.SHIP_DRAG * duel.ship_speed, ships[tw.Body.force]
         thrusts, ahead, floes = [0.0] * len(teams), [math.inf, math.inf], duel.floes
-        for sailed, index in sorted(
-            ((tuning.from_edge(team, places[index]), index) for index, team in enumerate(teams)), reverse=True
-        ):
+        progress = [(tuning.from_edge(team, places[index]), index) for index, team in enumerate(teams)]
+        for sailed, index in sorted(progress, reverse=True):
             team = teams[index]
             way = tuning.heading(team)
             soon = sailed + way * speeds[index] * self.FORESIGHT
@@ -140,12 +137,8 @@ class SailingSystem(DuelSystem):
 
 def _ice_ahead(floes: Sequence[Floe], team: int, sailed: float) -> float:
     """How far from its own edge a ship's bow would meet ice."""
-    limit = math.inf
-    for floe in floes:
-        edge = tuning.from_edge(team, floe.right if team else floe.left)
-        if edge > sailed:
-            limit = min(limit, edge - HALF_LENGTH)
-    return limit
+    edges = (tuning.from_edge(team, floe.right if team else floe.left) for floe in floes)
+    return min((edge for edge in edges if edge > sailed), default=math.inf) - HALF_LENGTH
 
 
 class FloodSystem(DuelSystem):
@@ -154,9 +147,8 @@ class FloodSystem(DuelSystem):
     def update(self, delta: float) -> None:
         ships = self.world.view(Ship, tw.Hull)
         levels, flows = ships[tw.Hull.water_level].tolist(), ships[tw.Hull.water_velocity].tolist()
-        for entity, team, level, (flow, _) in zip(
-            ships.entities.tolist(), ships[Ship.team].tolist(), levels, flows, strict=True
-        ):
+        entities, teams = ships.entities.tolist(), ships[Ship.team].tolist()
+        for entity, team, level, (flow, _) in zip(entities, teams, levels, flows, strict=True):
             height = level - tuning.SEA_LEVEL
             if height > 0 and (excess := -tuning.heading(team) * flow * height - tuning.FREEBOARD) > 0:
                 self._take_water(entity, team, excess * tuning.FLOOD_RATE * delta)
@@ -201,11 +193,9 @@ class ShoreSystem(DuelSystem):
 
     def _emerge(self, entity: int, team: int, out: float) -> None:
         share = tw.clamp(out / ARCH_LENGTH, 0.0, 1.0)
-        size, shade = 0.6 + 0.4 * share, min(0.35 + share, 1.0)
+        size, shade, alpha = 0.6 + 0.4 * share, min(0.35 + share, 1.0), min(0.2 + 4 * share, 1)
         self.world.get(entity, tw.Transform).scale = tw.Vector2(tuning.heading(team) * size, size)
-        self.world.get(entity, tw.Appearance).modulate = tw.Color(
-            shade, shade, shade, min(0.2 + 4 * share, 1)
-        )
+        self.world.get(entity, tw.Appearance).modulate = tw.Color(shade, shade, shade, alpha)
 
 
 def _allowed(floes: Sequence[Floe], team: int, x: float) -> float:

@@ -1,5 +1,6 @@
 """The duel's numbers, in metres and seconds. Seat 0 is on the left."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import tidewright as tw
@@ -75,6 +76,11 @@ def launch_interval(time: float) -> float:
     """The seconds from the second ship of one pair to the first of the next."""
     spacing = tw.lerp(FIRST_SPACING, LAST_SPACING, min(time / CLOSING_TIME, 1.0))
     return (spacing - SHIP_GAP) / ship_speed(time)
+
+
+def leader(scores: Sequence[int]) -> int | None:
+    left, right = scores
+    return None if left == right else int(right > left)
 
 
 def heading(seat: int) -> float:

@@ -46,9 +46,8 @@ class Drill:
             return None
         first = min(places)
         seconds = tuning.flight_time(PLAYER, first) if seconds is None else seconds
-        return tw.Vector2(
-            max(first - tuning.SHIP_SPEED * seconds - ahead, tuning.NEAREST_AIM), tuning.SEA_LEVEL
-        )
+        x = first - tuning.SHIP_SPEED * seconds - ahead
+        return tw.Vector2(max(x, tuning.NEAREST_AIM), tuning.SEA_LEVEL)
 
 
 def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:

@@ -48,9 +48,8 @@ class BoardBot(turns.Bot):
             assert isinstance(order, Fire | Cast)
             if isinstance(order, Cast):
                 return judge.special(order.cell) - reserve
-            return (
-                sum(impacts.get(pieces.landing(self.seat, order.cell, face), 0.0) for face in range(1, 7)) / 6
-            )
+            landings = (pieces.landing(self.seat, order.cell, face) for face in range(1, 7))
+            return sum(impacts.get(cell, 0.0) for cell in landings) / 6
 
         gains = [gain(order) for order in legal]
         best = max(gains)
@@ -78,18 +77,16 @@ class _Judge:
         if not self.skill.counts_waves or self.board.frozen(cell):
             return 0.0
         tossed = sum(self.push(boat, by) / 2 for boat in self.board.on(cell - 1, cell + 1) for by in (-2, 2))
-        return tossed + sum(
-            self.push(boat, (boat.cell - cell) // 2) for boat in self.board.on(cell - 2, cell + 2)
-        )
+        nudged = self.board.on(cell - 2, cell + 2)
+        return tossed + sum(self.push(boat, (boat.cell - cell) // 2) for boat in nudged)
 
     def special(self, leftmost: int) -> float:
         board, season = self.board, self.board.season_of(self.seat)
-        cells = tuple(range(leftmost, leftmost + pieces.span(season)))
+        cells = pieces.covered(season, leftmost)
         beneath = board.on(*cells)
         if season == SPRING:
-            return STAR_WORTH * sum(
-                self.worth(b, b.cell) for b in beneath if b.team == self.seat and not b.star
-            )
+            friends = [boat for boat in beneath if boat.team == self.seat and not boat.star]
+            return STAR_WORTH * sum(self.worth(boat, boat.cell) for boat in friends)
         gain = -sum(self.worth(b, b.cell) for b in beneath if season != FALL or b.team != self.seat)
         for boat in board.boats if self.skill.counts_waves else ():
             if season == SUMMER and (by := blast_push(cells, boat.cell)):

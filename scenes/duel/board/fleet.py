@@ -9,7 +9,8 @@ from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.board.layout import x_of
 from tidewright.scenes.duel.board.pieces import Board
 from tidewright.scenes.duel.fireballs import GRAVITY, trajectory
-from tidewright.scenes.duel.look import Hulk, Strait
+from tidewright.scenes.duel.look.afloat import Hulk
+from tidewright.scenes.duel.look.strait import Strait
 
 SIZE = 0.66
 """Of the real-time ships' art, so that one fits a cell."""
@@ -83,23 +84,17 @@ class Fleet(tw.Node2D):
         world, ahead = self.get_tree().world, dict[tuple[int, int], int]()
         for number in self._entities.keys() - {boat.number for boat in board.boats}:
             world.despawn(self._entities.pop(number))
-        crowded = {
-            boat.cell for boat in board.boats if any(other.team != boat.team for other in board.on(boat.cell))
-        }
+        taken = {(boat.cell, boat.team) for boat in board.boats}
         for boat in board.boats:
             rank = ahead[boat.cell, boat.team] = ahead.get((boat.cell, boat.team), -1) + 1
             way, fan = tuning.heading(boat.team), min(rank, MOST_FANNED - 1)
-            x = x_of(boat.cell) - way * (FAN * fan + (0.35 if boat.cell in crowded else -0.12))
+            x = x_of(boat.cell) - way * (FAN * fan + (0.35 if (boat.cell, 1 - boat.team) in taken else -0.12))
             if boat.number not in self._entities:
                 start = tuning.from_edge(boat.team, tuning.HARBOUR + 0.6) if from_harbour else x
-                self._entities[boat.number] = world.spawn(
-                    Berth(),
-                    tw.Transform(
-                        position=(start, tuning.SEA_LEVEL + FAN_RISE * fan), scale=(way * SIZE, SIZE)
-                    ),
-                    tw.Sprite(texture=f"duel/ship_{tuning.TEAM_ART[boat.team]}.png"),
-                    tw.Appearance(),
-                )
+                y = tuning.SEA_LEVEL + FAN_RISE * fan
+                place = tw.Transform(position=(start, y), scale=(way * SIZE, SIZE))
+                picture = tw.Sprite(texture=f"duel/ship_{tuning.TEAM_ART[boat.team]}.png")
+                self._entities[boat.number] = world.spawn(Berth(), place, picture, tw.Appearance())
             entity = self._entities[boat.number]
             berth, look = world.get(entity, Berth), world.get(entity, tw.Appearance)
             berth.x, berth.rise, berth.star = x, FAN_RISE * fan, boat.star

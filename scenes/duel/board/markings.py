@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
@@ -18,6 +19,10 @@ DIE_HEIGHT = 5.4
 """Above the sea, clear of the masts and their stars."""
 
 
+def _cells_of(board: Board, seat: int, order: Fire | Cast) -> tuple[int, ...]:
+    return pieces.covered(board.season_of(seat), order.cell) if isinstance(order, Cast) else (order.cell,)
+
+
 class Markings(tw.Node2D):
     table: BoardTable
 
@@ -27,7 +32,8 @@ class Markings(tw.Node2D):
         orders = [choosing if seat == table.viewer and choosing else board.orders[seat] for seat in (0, 1)]
         for seat, order in enumerate(orders):
             if order is not None and shot is None:
-                self._draw_order(canvas, board, seat, order, lit, order is choosing)
+                lit |= dict.fromkeys(_cells_of(board, seat, order), TEAM_COLORS[seat])
+                self._draw_order(canvas, board, seat, order, order is choosing)
         if shot is not None:
             rolled = all(tw.get_time(self) - throw.thrown_at >= ROLL_SECONDS for throw in table.master.throws)
             self._draw_ruler(canvas, shot.seat, shot.aim, shot.face * rolled)
@@ -47,35 +53,22 @@ class Markings(tw.Node2D):
             tile = (x - CELL / 2 + 0.07, STRIP_Y - 0.46), (CELL - 0.14, 0.92)
             season = CLIMATES[pieces.season_at(board.round, cell)].magic
             canvas.draw_rect(*tile, fill or season.with_alpha(0.1 + 0.1 * (cell % 2)), radius=0.34)
-            canvas.draw_string(
-                str(cell), (x, STRIP_Y), 0.6, INK if fill else PARCHMENT, align="center", bold=True
-            )
-            counts = [
-                (team, n) for team in (0, 1) if (n := sum(boat.team == team for boat in board.on(cell)))
-            ]
+            ink = INK if fill else PARCHMENT
+            canvas.draw_string(str(cell), (x, STRIP_Y), 0.6, ink, align="center", bold=True)
+            counts = sorted(Counter(boat.team for boat in board.on(cell)).items())
             for row, (team, count) in enumerate(counts):
                 y = COUNT_Y - 0.62 * row + 0.12 * (len(counts) - 1)
                 canvas.draw_texture(f"ui/emblem_{tuning.TEAM_ART[team]}.png", (x - 0.27, y), (0.72, 0.72))
                 canvas.draw_string(str(count), (x + 0.14, y), 0.56, PARCHMENT, bold=True, shadow=INK)
 
-    def _draw_order(
-        self,
-        canvas: tw.Canvas,
-        board: Board,
-        seat: int,
-        order: Fire | Cast,
-        lit: dict[int, tw.Color],
-        live: bool,
-    ) -> None:
+    def _draw_order(self, canvas: tw.Canvas, board: Board, seat: int, order: Fire | Cast, live: bool) -> None:
         season, casting = board.season_of(seat), isinstance(order, Cast)
-        cells = range(order.cell, order.cell + (pieces.span(season) if casting else 1))
+        cells = _cells_of(board, seat, order)
         x, color = x_of((cells[0] + cells[-1]) / 2), CLIMATES[season].magic if casting else TEAM_COLORS[seat]
         bob = 0.12 * live * math.sin(tw.get_time(self) * 4)
         y = tuning.SEA_LEVEL + 4.6 + 1.5 * (seat != board.first) + bob
-        lit |= dict.fromkeys(cells, TEAM_COLORS[seat])
-        canvas.draw_texture(
-            "duel/beam.png", (x, STRIP_Y + 3.6), (len(cells) * CELL * 1.3, 7), color.with_alpha(0.7)
-        )
+        width = len(cells) * CELL * 1.3
+        canvas.draw_texture("duel/beam.png", (x, STRIP_Y + 3.6), (width, 7), color.with_alpha(0.7))
         canvas.draw_polygon([(x - 0.36, y - 0.55), (x + 0.36, y - 0.55), (x, y - 1.15)], TEAM_COLORS[seat])
         canvas.draw_circle((x, y), 0.72, INK.with_alpha(0.85))
         canvas.draw_circle((x, y), 0.72, TEAM_COLORS[seat], width=0.12)

@@ -11,7 +11,8 @@ from tidewright.scenes.duel.board import pieces
 from tidewright.scenes.duel.board.fleet import Fleet
 from tidewright.scenes.duel.board.layout import place_of
 from tidewright.scenes.duel.board.pieces import Board
-from tidewright.scenes.duel.look import Strait, panels
+from tidewright.scenes.duel.look import panels
+from tidewright.scenes.duel.look.strait import Strait
 from tidewright.scenes.duel.tuning import TEAM_NAMES
 
 BEYOND = 6.0
@@ -38,11 +39,10 @@ class GameMaster(tw.Node):
 
     def _ready(self) -> None:
         self._floes: dict[tuple[int, ...], float] = {}
-        self.fallen_at = -100.0
         self.clear()
 
     def clear(self) -> None:
-        self.caption = ""
+        self.caption, self.fallen_at = "", -100.0
         self.throws: list[Throw] = []
         self.shot: pieces.Shot | None = None
         """The fireball whose ruler is on the board."""
@@ -144,9 +144,8 @@ class GameMaster(tw.Node):
         ):
             for number in numbers[:3]:
                 show(self.fleet.place_of(number), teams[number])
-        sunk = [
-            _ships(count, team) for team in (0, 1) if (count := [teams[n] for n in struck.sunk].count(team))
-        ]
+        losses = [teams[number] for number in struck.sunk]
+        sunk = [_ships(losses.count(team), team) for team in (0, 1) if team in losses]
         if sunk or struck.lost_star:
             self.caption = f"{' and '.join(sunk)} sunk" if sunk else "A star takes the blow"
         self.fleet.follow(after)
@@ -161,9 +160,8 @@ class GameMaster(tw.Node):
             for index, move in enumerate(rolled):
                 above = sum(earlier.start == move.start for earlier in rolled[:index])
                 place = place_of(move.start) + (0, 1.75 * min(above, 5))
-                self.throws.append(
-                    Throw(place, move.face, teams[move.boat], tw.get_time(self), -1 if move.face <= 3 else 1)
-                )
+                way = -1 if move.face <= 3 else 1
+                self.throws.append(Throw(place, move.face, teams[move.boat], tw.get_time(self), way))
             tw.play_sound("dice")
             yield ROLL_SECONDS + 0.6
         self.fleet.follow(after)
@@ -185,10 +183,9 @@ class GameMaster(tw.Node):
     def _roll_for_token(self, roll: pieces.TokenRolled) -> turns.Animation:
         self.caption = ""
         if roll.winner is None:
-            places = (tw.Vector2(tuning.WIDTH / 2 - tuning.heading(seat) * 1.2, 10.0) for seat in (0, 1))
-            self.throws = [
-                Throw(place, roll.faces[0], seat, tw.get_time(self)) for seat, place in enumerate(places)
-            ]
+            for seat in (0, 1):
+                place = tw.Vector2(tuning.WIDTH / 2 - tuning.heading(seat) * 1.2, 10.0)
+                self.throws.append(Throw(place, roll.faces[0], seat, tw.get_time(self)))
             tw.play_sound("dice")
             yield ROLL_SECONDS
             self.caption = "A tie for the token: roll again"

@@ -34,6 +34,10 @@ def span(season: int) -> int:
     return 2 if season == SUMMER else 3
 
 
+def covered(season: int, leftmost: int) -> tuple[int, ...]:
+    return tuple(range(leftmost, leftmost + span(season)))
+
+
 def landing(seat: int, aim: int, face: int) -> int:
     return aim + WAYS[seat] * RULER[face - 1]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from tidewright import turns
 from tidewright.scenes.duel.board import pieces
 from tidewright.scenes.duel.board.pieces import CELLS, HOMES, WAYS, Board, Boat, Cast, Fire, Move, Struck
-from tidewright.scenes.duel.tuning import FALL, SEASONS, SPRING, SUMMER, TEAM_NAMES, WINTER
+from tidewright.scenes.duel.tuning import FALL, SEASONS, SPRING, SUMMER, TEAM_NAMES, WINTER, leader
 
 Events = Iterator[turns.Event]
 SHOTS = tuple(Fire(cell) for cell in range(1, CELLS + 1))
@@ -56,8 +56,7 @@ class BoardRules(turns.Rules[Board]):
             yield from begin_round(state, dice)
 
     def winner(self, state: Board) -> int | None:
-        left, right = state.lives
-        return None if left == right else int(right > left)
+        return leader(state.lives)
 
     def highlight(self, event: turns.Event) -> str:
         match event:
@@ -95,7 +94,7 @@ def fire(board: Board, seat: int, aim: int, dice: turns.Dice) -> Events:
 
 def cast(board: Board, seat: int, leftmost: int) -> Events:
     season = board.season_of(seat)
-    cells = tuple(range(leftmost, leftmost + pieces.span(season)))
+    cells = pieces.covered(season, leftmost)
     board.tokens[seat], beneath = False, board.on(*cells)
     yield pieces.SpecialCast(seat, season, cells)
     if season == SPRING:
@@ -117,9 +116,8 @@ def blast_push(cells: tuple[int, ...], cell: int) -> int:
 
 
 def end_round(board: Board) -> Events:
-    yield from _move(
-        board, [(boat, WAYS[boat.team] * pieces.SPEED, 0) for boat in board.boats], by_waves=False
-    )
+    sailing = [(boat, WAYS[boat.team] * pieces.SPEED, 0) for boat in board.boats]
+    yield from _move(board, sailing, by_waves=False)
     new = []
     for team, home in enumerate(HOMES):
         board.in_harbour[team] += pieces.NEW_SHIPS
@@ -140,10 +138,9 @@ def begin_round(board: Board, dice: turns.Dice) -> Events:
             yield pieces.Thawed(floe)
     while pieces.token_before(board.round):
         faces = dice.roll(), dice.roll()
-        if faces[0] == faces[1]:
+        if (winner := leader(faces)) is None:
             yield pieces.TokenRolled(faces, None)
             continue
-        winner = int(faces[1] > faces[0])
         wasted, board.tokens[winner] = board.tokens[winner], True
         yield pieces.TokenRolled(faces, winner, wasted)
         return

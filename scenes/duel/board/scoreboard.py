@@ -27,10 +27,8 @@ class Scoreboard(tw.Node2D):
         panels.draw_calendar(canvas, pieces.seasons_in(board.round)[0], progress, f"Round {board.round}")
         lower = LESSON_ROOM * table.coached
         roll, rolled_at = table.master.token_roll or (None, 0.0)
-        if roll is not None and roll.winner is not None and time - rolled_at < panels.ROLL_TIME:
-            panels.draw_roll(
-                canvas, roll.faces, roll.winner, roll.wasted, time - rolled_at, panels.ROLL_ROW - lower
-            )
+        if roll is not None and roll.winner is not None and (age := time - rolled_at) < panels.ROLL_TIME:
+            panels.draw_roll(canvas, roll.faces, roll.winner, roll.wasted, age, panels.ROLL_ROW - lower)
         else:
             self._draw_caption(canvas, CAPTION_Y - lower)
         if board.over and not table.busy:
@@ -60,8 +58,9 @@ class Scoreboard(tw.Node2D):
         if table.legal:
             fire = f"Cast {special.lower()}" if table.casting else "Fire"
             prompts = [(panels.aim_prompt(), "Aim"), (prompt("fire"), fire)]
-            prompts += [
-                (prompt("cast"), "Fireball instead" if table.casting else f"{special} instead")
-            ] * table.view.tokens[seat]
+            if table.view.tokens[seat]:
+                prompts.append(
+                    (prompt("cast"), "Fireball instead" if table.casting else f"{special} instead")
+                )
         prompts += [(prompt("undo"), "Take back")] * table.can_undo
         panels.CONTROLS.draw(canvas, prompts, (panels.MIDDLE, 27), 0.5)

@@ -10,7 +10,7 @@ from tidewright.scenes.duel.board.fleet import Fleet
 from tidewright.scenes.duel.board.layout import cell_at, x_of
 from tidewright.scenes.duel.board.master import GameMaster
 from tidewright.scenes.duel.board.pieces import CELLS, Board, Cast, Fire
-from tidewright.scenes.duel.look import Strait
+from tidewright.scenes.duel.look.strait import Strait
 
 FIRST_REPEAT, REPEAT = 0.3, 0.07
 NOTICE_SECONDS = 2.0
@@ -43,7 +43,7 @@ class BoardTable(turns.Table):
     def _reset(self, view: Board) -> None:
         self.fleet.clear()
         self.master.clear()
-        self.master.fallen_at, self._was_over = -100.0, view.over
+        self._was_over = view.over
 
     def _show(self, view: Board) -> None:
         self.fleet.follow(view)

@@ -17,11 +17,3 @@ Whole ships and fireballs are the mode's own sprites. Ships go at a `z_index` of
 Real time adds look.toml, whose `MatchView` copies the simulation's state to the strait each frame and
 connects its signals to the effects. Only that and `hud` read the `Duel` node.
 """
-
-from tidewright.scenes.duel.look import panels
-from tidewright.scenes.duel.look.afloat import Hulk
-from tidewright.scenes.duel.look.effects import Effects
-from tidewright.scenes.duel.look.match_view import MatchView
-from tidewright.scenes.duel.look.strait import Strait
-
-__all__ = ["Effects", "Hulk", "MatchView", "Strait", "panels"]

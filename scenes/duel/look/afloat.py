@@ -41,10 +41,8 @@ class Wrecks(tw.Node2D):
                 # Each half hinges at the keel, thrown apart by the hit, and then rears as it floods.
                 thrown = 0.9 * math.sin(math.pi * tw.clamp(age / 0.7)) ** 0.8
                 turn = side * (0.95 * ease_out(age / 2.2) - thrown)
-                hinge = tear + (
-                    side * (0.75 * ease_out(age / 0.5) + 0.35 * age),
-                    0.5 * math.sin(math.pi * tw.clamp(age / 0.6)),
-                )
+                apart = side * (0.75 * ease_out(age / 0.5) + 0.35 * age)
+                hinge = tear + (apart, 0.5 * math.sin(math.pi * tw.clamp(age / 0.6)))
                 middle = hinge - (KEEL * (way, 1)).rotated(turn)
                 picture = f"duel/{end}_{tuning.TEAM_ART[team]}.png"
                 canvas.draw_texture(picture, middle, SHIP_ART * (way, 1), tint, rotation=turn)
@@ -52,9 +50,8 @@ class Wrecks(tw.Node2D):
                 rise = (age * 0.7 + bubble / 7) % 1
                 x, y = tear + (math.sin(bubble * 2.1) * 0.9 + 0.1 * math.sin(age * 6 + bubble), rise * 2.5)
                 if y < tuning.SEA_LEVEL - 0.5:
-                    canvas.draw_texture(
-                        "fx/ring.png", (x, y), (0.18 + 0.06 * (bubble % 3),) * 2, (1, 1, 1, tint[3])
-                    )
+                    size = 0.18 + 0.06 * (bubble % 3)
+                    canvas.draw_texture("fx/ring.png", (x, y), (size, size), (1, 1, 1, tint[3]))
 
 
 class Stars(tw.Node2D):
@@ -68,9 +65,8 @@ class Stars(tw.Node2D):
         time = tw.get_time(self)
         for x, y in self.places:
             sway, above = math.sin(time * 3 + x * 0.5), (x, y + 3.9)
-            canvas.draw_texture(
-                "fx/ring.png", (x, y + 1.1), (4.1, 4.1), SHIELD.with_alpha(0.85 + 0.15 * sway)
-            )
+            tint = SHIELD.with_alpha(0.85 + 0.15 * sway)
+            canvas.draw_texture("fx/ring.png", (x, y + 1.1), (4.1, 4.1), tint)
             shine(canvas, above, (2.8, 2.8), GOLD, 0.5)
             canvas.draw_texture("duel/star.png", above, (1.5, 1.5), rotation=sway * 0.2)
             for turn in (time * 2, time * 2 + math.pi):
@@ -114,19 +110,14 @@ class Ice(tw.Node2D):
                 tall = (1.4 - 0.7 * out - 0.28 * (index % 2)) * grown
                 wide = (0.9 - 0.3 * out) * (-1) ** (index // 2)
                 if grown > 0:
-                    canvas.draw_texture(
-                        f"duel/crystals_{index % 2 + 1}.png", (x, y + 1.2 * tall - 0.3), (3 * wide, 3 * tall)
-                    )
-                    glint = max(math.sin(time * 2.3 + index * 2.6), 0) ** 6
-                    canvas.draw_texture(
-                        SPARK, (x, y + 2.2 * tall - 0.3), (1.1, 1.1), (1, 1, 1, glint), additive=True
-                    )
+                    picture = f"duel/crystals_{index % 2 + 1}.png"
+                    canvas.draw_texture(picture, (x, y + 1.2 * tall - 0.3), (3 * wide, 3 * tall))
+                    glint = 1, 1, 1, max(math.sin(time * 2.3 + index * 2.6), 0) ** 6
+                    canvas.draw_texture(SPARK, (x, y + 2.2 * tall - 0.3), (1.1, 1.1), glint, additive=True)
 
     def _surface(self, places: np.ndarray) -> list[float]:
         if self.water is None:
             return [tuning.SEA_LEVEL] * len(places)
         x, y = self.water.global_position
-        heights: list[float] = (
-            self.water.solver.sample(np.stack((places - x, 0 * places), axis=1)).surface + y
-        ).tolist()
-        return heights
+        found = self.water.solver.sample(np.stack((places - x, 0 * places), axis=1))
+        return [height + y for height in found.surface.tolist()]

@@ -29,9 +29,8 @@ class CastleView(tw.Node2D):
     """The x at which the mortar points."""
     recoil: float = 0.0
     """From 1, as the mortar fires, to 0."""
-    season: int = tuning.SUMMER
-    scenery: Scenery | None = None
-    """If given, the castle changes with its front, and `season` is ignored."""
+    scenery: Scenery
+    """The castle changes with its front."""
     fallen_for: float = math.inf
     """Seconds since the last life was lost. Count it up from 0 to play the collapse."""
 
@@ -46,10 +45,8 @@ class CastleView(tw.Node2D):
 
     def _seasons(self) -> tuple[int, int, float, tw.Color]:
         """The season going, the one coming, how far it has come, and the light."""
-        old, new, turning = self.season, self.season, 0.0
-        if scenery := self.scenery:
-            old, new = scenery.left, scenery.right
-            turning = scenery.turning_at(tuning.from_edge(self.seat, MIDDLE.x)) * (old != new)
+        old, new = self.scenery.left, self.scenery.right
+        turning = self.scenery.turning_at(tuning.from_edge(self.seat, MIDDLE.x)) * (old != new)
         return old, new, turning, CLIMATES[old].light.lerp(CLIMATES[new].light, turning)
 
     def _process(self, delta: float) -> None:
@@ -61,10 +58,8 @@ class CastleView(tw.Node2D):
             standing = SIZE.y * (1 - 0.8 * progress**2)
             shudder = 0.0 if self.get_tree().reduced_motion else 0.07 * math.sin(tw.get_time(self) * 55)
             self._falling.region_rect = (0, 0, SIZE.x * 64, standing * 64)
-            self._falling.position = (
-                MIDDLE.x + shudder + 0.4 * progress**2,
-                GROUND + standing / 2 - 0.5 * progress,
-            )
+            x = MIDDLE.x + shudder + 0.4 * progress**2
+            self._falling.position = x, GROUND + standing / 2 - 0.5 * progress
             self._falling.rotation, self._falling.modulate = -0.14 * progress**2, self._seasons()[3]
 
     def _draw(self, canvas: tw.Canvas) -> None:
@@ -94,18 +89,16 @@ class CastleView(tw.Node2D):
         _, velocity = trajectory(self.seat, self.aim)
         way = tw.Vector2(abs(velocity.x), velocity.y).normalized()
         pivot = tw.Vector2(tuning.MORTAR, tuning.MORTAR_HEIGHT)
-        canvas.draw_texture(
-            "duel/mortar.png", pivot - way * (0.35 * self.recoil), (3, 1.2), light, rotation=way.angle()
-        )
+        barrel = pivot - way * (0.35 * self.recoil)
+        canvas.draw_texture("duel/mortar.png", barrel, (3, 1.2), light, rotation=way.angle())
         canvas.draw_texture("duel/carriage.png", pivot - (0, 0.3), (1.6, 1), light)
 
     def _draw_lights(self, canvas: tw.Canvas, gloom: float) -> None:
         time = tw.get_time(self)
         if gloom > 0.1 and self.damage < RUIN:
             for place in ((1.55, 11.75), (3.65, 11.75), (1.62, 9.2), (5.2, 8.0)):
-                shine(
-                    canvas, place, (2.4, 2.4), FIRELIGHT, gloom * (1.7 + 0.2 * math.sin(time * 7 + place[0]))
-                )
+                strength = gloom * (1.7 + 0.2 * math.sin(time * 7 + place[0]))
+                shine(canvas, place, (2.4, 2.4), FIRELIGHT, strength)
         for x, y in FIRES.get(self.damage, ()) if self.damage > 2 else ():
             flicker = math.sin(time * 11 + y) * math.sin(time * 6.3 + x)
             shine(canvas, (x, y + 0.4), (2.6, 2.6), FIRELIGHT, 0.4 + 0.1 * flicker)
@@ -123,12 +116,9 @@ class CastleView(tw.Node2D):
                 canvas.draw_texture("fx/smoke.png", place, (1 + 1.8 * life,) * 2, soot, rotation=puff + life)
 
     def _draw_dust(self, canvas: tw.Canvas, life: float, light: tw.Color) -> None:
-        dust = tw.Color(
-            0.85 * light.r, 0.77 * light.g, 0.72 * light.b, tw.clamp(life * 9) * tw.clamp(2.2 - 2.2 * life)
-        )
+        alpha, grown = tw.clamp(life * 9) * tw.clamp(2.2 - 2.2 * life), life**0.5
+        dust, size = tw.Color(0.85 * light.r, 0.77 * light.g, 0.72 * light.b, alpha), 2 + 2.2 * grown
         for puff in range(11):
-            across, grown = math.sin(puff * 2.4), life**0.5
+            across = math.sin(puff * 2.4)
             place = MIDDLE.x + across * (2.4 + 1.8 * grown), GROUND + 0.3 + grown * (2.8 - puff * 0.26)
-            canvas.draw_texture(
-                "fx/smoke.png", place, (2 + 2.2 * grown,) * 2, dust, rotation=puff + life * across
-            )
+            canvas.draw_texture("fx/smoke.png", place, (size, size), dust, rotation=puff + life * across)

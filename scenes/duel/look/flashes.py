@@ -1,10 +1,9 @@
-"""Brief drawings, such as a meteor's fall or a bolt of lightning, each a function of its progress."""
+"""Brief drawings, such as a meteor or a bolt. Each takes a place, a team, and its progress from 0 to 1."""
 
 from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable
 from random import Random
 
 import numpy as np
@@ -14,30 +13,21 @@ from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.look.climate import CLIMATES, GLOW, GOLD, INK, SPARK, TEAM_COLORS, ease_out, shine
 from tidewright.scenes.duel.specials import reach
 
-Flash = Callable[[tw.Canvas, tw.Vector2, int, float], None]
-"""Takes a place, a team, and its progress from 0 to 1."""
 FIRE, STORM, FROST = (climate.magic for climate in CLIMATES[: tuning.SPRING])
 VIOLET = tw.Color.of("#9a78ff")
 CLOUD_BASE = 13.0
 """Above the place that is struck."""
 
 
-def _stand(
-    canvas: tw.Canvas,
-    picture: str,
-    foot: tw.Vector2,
-    size: tw.Point,
-    color: tw.Color | tuple[float, float, float, float],
-) -> None:
+def _stand(canvas: tw.Canvas, picture: str, foot: tw.Vector2, size: tw.Point, color: tw.Color) -> None:
     """Draw a picture whose foot is 45% of its height below its centre."""
     canvas.draw_texture(f"duel/{picture}.png", foot + (0, size[1] * 0.45), size, color)
 
 
 def _ring(canvas: tw.Canvas, place: tw.Vector2, size: tw.Point, color: tw.Color, life: float) -> None:
     if life < 1:
-        canvas.draw_texture(
-            "fx/ring.png", place, tw.Vector2(*size) * ease_out(life), color.with_alpha((1 - life) ** 2)
-        )
+        grown = tw.Vector2(*size) * ease_out(life)
+        canvas.draw_texture("fx/ring.png", place, grown, color.with_alpha((1 - life) ** 2))
 
 
 def _warn(canvas: tw.Canvas, place: tw.Vector2, team: int, season: int, life: float) -> None:
@@ -46,10 +36,9 @@ def _warn(canvas: tw.Canvas, place: tw.Vector2, team: int, season: int, life: fl
     spire, swell = (tuning.from_edge(team, 2.5), 20.3), math.sin(life * math.pi)
     canvas.draw_texture("duel/rays.png", spire, (5, 5), color.with_alpha(swell), rotation=-life)
     canvas.draw_texture(SPARK, spire, (1.8 * swell, 1.8 * swell), rotation=life * 2, additive=True)
-    _stand(canvas, "beam", place, (width * 1.2, 5), color.with_alpha(0.7 * tw.clamp(life * 4)))
-    canvas.draw_texture(
-        "fx/ring.png", place, (width * (2 - ease_out(life)), 1), color.with_alpha(tw.clamp(life * 4))
-    )
+    shown = tw.clamp(life * 4)
+    _stand(canvas, "beam", place, (width * 1.2, 5), color.with_alpha(0.7 * shown))
+    canvas.draw_texture("fx/ring.png", place, (width * (2 - ease_out(life)), 1), color.with_alpha(shown))
 
 
 def meteor_at(place: tw.Vector2, team: int, life: float) -> tw.Vector2:
@@ -78,10 +67,8 @@ def blast(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
 
 
 def _thunderhead(canvas: tw.Canvas, place: tw.Vector2, width: float, alpha: float, glow: float) -> None:
-    base = place + (0, CLOUD_BASE)
-    canvas.draw_texture(
-        "duel/thunderhead.png", base + (0, width * 0.12), (width, width / 3), (1, 1, 1, alpha)
-    )
+    base, size = place + (0, CLOUD_BASE), (width, width / 3)
+    canvas.draw_texture("duel/thunderhead.png", base + (0, width * 0.12), size, (1, 1, 1, alpha))
     shine(canvas, base + (0, 0.4), (10, 4.5), STORM, glow)
 
 
@@ -98,9 +85,8 @@ def _forks(x: float) -> list[tuple[np.ndarray, float]]:
     def jagged(start: tw.Vector2, end: tw.Vector2, depth: int) -> list[tw.Vector2]:
         if depth == 0:
             return [start]
-        kink = start.lerp(end, rng.uniform(0.35, 0.65)) + (end - start).rotated(math.pi / 2) * rng.uniform(
-            -1, 1
-        ) * 0.05 * (6.5 - depth)
+        along, across = start.lerp(end, rng.uniform(0.35, 0.65)), (end - start).rotated(math.pi / 2)
+        kink = along + across * rng.uniform(-1, 1) * 0.05 * (6.5 - depth)
         return jagged(start, kink, depth - 1) + jagged(kink, end, depth - 1)
 
     trunk = [*jagged(tw.Vector2(0, CLOUD_BASE), tw.Vector2(), 5), tw.Vector2()]
@@ -110,9 +96,8 @@ def _forks(x: float) -> list[tuple[np.ndarray, float]]:
         lines.append(([*jagged(trunk[joint], foot, 4), foot], 0.6))
     for index in range(9):
         root = rng.choice(lines[index % 3][0][1:11])
-        lines.append(
-            (jagged(root, root + ((-1) ** index * rng.uniform(1.2, 3.2), -rng.uniform(1, 3)), 3), 0.28)
-        )
+        tip = root + ((-1) ** index * rng.uniform(1.2, 3.2), -rng.uniform(1, 3))
+        lines.append((jagged(root, tip, 3), 0.28))
     return [(np.array(points), weight) for points, weight in lines]
 
 
@@ -160,9 +145,7 @@ def _spiral(canvas: tw.Canvas, place: tw.Vector2, rise: float, turn: float, alph
 
 
 def _great_star(canvas: tw.Canvas, middle: tw.Vector2, size: float, turn: float, alpha: float) -> None:
-    canvas.draw_texture(
-        "duel/rays.png", middle, (size * 2.6, size * 2.6), (1, 0.98, 0.8, alpha), rotation=-turn
-    )
+    canvas.draw_texture("duel/rays.png", middle, (size * 2.6,) * 2, (1, 0.98, 0.8, alpha), rotation=-turn)
     canvas.draw_texture("duel/star.png", middle, (size, size), (1, 1, 1, alpha), rotation=turn)
 
 
@@ -188,7 +171,7 @@ def glare(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
 
 def splash(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     size = 2.6 + 2.2 * life, 5.2 * math.sin(math.pi * life**0.6)
-    _stand(canvas, "plume", place - (0, 0.7), size, (1, 1, 1, tw.clamp(2.5 - 2.5 * life)))
+    _stand(canvas, "plume", place - (0, 0.7), size, tw.Color(1, 1, 1, tw.clamp(2.5 - 2.5 * life)))
 
 
 def explosion(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
@@ -204,11 +187,9 @@ def shield(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None
 
 def backfire(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
     x, y = place + (0, 4 + 1.2 * ease_out(life))
-    alpha = tw.clamp(4 - 4 * life)
-    canvas.draw_rect((x - 1.9, y - 0.55), (3.8, 1.1), INK.with_alpha(0.85 * alpha), radius=0.55)
-    canvas.draw_rect(
-        (x - 1.9, y - 0.55), (3.8, 1.1), TEAM_COLORS[team].with_alpha(alpha), radius=0.55, width=0.07
-    )
+    alpha, plate = tw.clamp(4 - 4 * life), ((x - 1.9, y - 0.55), (3.8, 1.1))
+    canvas.draw_rect(*plate, INK.with_alpha(0.85 * alpha), radius=0.55)
+    canvas.draw_rect(*plate, TEAM_COLORS[team].with_alpha(alpha), radius=0.55, width=0.07)
     canvas.draw_string("Backfire!", (x, y), 0.65, (1, 1, 1, alpha), align="center", bold=True)
 
 
@@ -220,5 +201,5 @@ def life_lost(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> N
     canvas.draw_string("-1", middle + (0, 0.1), 1.0, (1, 1, 1, alpha), align="center", bold=True, shadow=ink)
 
 
-WIND_UPS: tuple[Flash, ...] = (meteor, gathering, snowflake, starfall)
-STRIKES: tuple[Flash, ...] = (blast, lightning, frost, blessing)
+WIND_UPS = (meteor, gathering, snowflake, starfall)
+STRIKES = (blast, lightning, frost, blessing)

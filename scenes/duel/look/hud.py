@@ -137,21 +137,17 @@ class Hud(tw.Node2D):
             if duel.wins_needed > 1:
                 title = "Final bout" if min(duel.wins) == duel.wins_needed - 1 else f"Bout {duel.bout}"
             panels.draw_banner(canvas, title, ADVICE if duel.bout == 1 else score, time * 4)
-            left = tuning.READY_TIME - time
+            count = max(math.ceil(tuning.READY_TIME - time), 1)
             panels.draw_plate(canvas, (610, 670), 530, 60, GOLD)
-            canvas.draw_string(
-                str(max(math.ceil(left), 1)), (640, 530), 38, PARCHMENT, align="center", bold=True
-            )
+            canvas.draw_string(str(count), (640, 530), 38, PARCHMENT, align="center", bold=True)
         elif duel.phase == "fight":
             panels.draw_banner(canvas, "Fire!", shown=tw.clamp((0.8 - time) * 4))
         else:
-            winner = tree.winner if tree.finished else duel.bout_winner
-            feat, end = (
-                ("holds the sea", VERDICT_SECONDS) if tree.finished else ("takes the bout", tuning.PAUSE_TIME)
-            )
+            winner, feat, end = duel.bout_winner, "takes the bout", tuning.PAUSE_TIME
+            if tree.finished:
+                winner, feat, end = tree.winner, "holds the sea", VERDICT_SECONDS
             title = "Both castles fall" if winner is None else f"{tuning.TEAM_NAMES[winner]} {feat}"
             shown = tw.clamp((time - 0.4) * 4) * tw.clamp((end - time) * 4)
             why = panels.verdict(duel.bout_winner, [castle.lives for castle in duel.castles])
-            panels.draw_banner(
-                canvas, title, f"{why} {score}" if duel.wins_needed > 1 else why, shown, winner
-            )
+            note = f"{why} {score}" if duel.wins_needed > 1 else why
+            panels.draw_banner(canvas, title, note, shown, winner)

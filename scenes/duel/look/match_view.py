@@ -85,17 +85,15 @@ class MatchView(tw.SimulationView):
             self._count_down()
 
     def _feed_fleet(self, world: tw.World) -> None:
-        ships, wrecks = world.view(Ship, tw.Transform), world.view(Wreck, tw.Transform)
+        ships = world.view(Ship, tw.Transform)
         places, floods = ships[tw.Transform.position].tolist(), ships[Ship.flood].tolist()
         self.strait.stars.places = list(compress(places, ships[Ship.star].tolist()))
         self.strait.floods.levels = [
             (x, y, full) for (x, y), full in zip(places, floods, strict=True) if full > 0.05
         ]
-        columns = (
-            wrecks[column].tolist() for column in (tw.Transform.scale, tw.Transform.position, Wreck.age)
-        )
         self.strait.wrecks.hulks = [
-            Hulk(int(way < 0), place, age) for (way, _), place, age in zip(*columns, strict=True)
+            Hulk(int(transform.scale.x < 0), transform.position, wreck.age)
+            for _, wreck, transform in world.query(Wreck, tw.Transform)
         ]
 
     def _count_down(self) -> None:

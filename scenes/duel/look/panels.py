@@ -22,29 +22,24 @@ def _x(seat: int, distance: float) -> float:
 def draw_plate(canvas: tw.Canvas, ends: tw.Point, y: float, height: float, edge: tw.Color) -> None:
     """A dark plate between two x, as opaque as its `edge`."""
     corner, size, radius = (min(ends), y - height / 2), (abs(ends[1] - ends[0]), height), min(height / 2, 22)
-    canvas.draw_rect(
-        corner, size, INK.with_alpha(0.74 * edge.a), radius=radius, bottom_color=INK.with_alpha(0.9 * edge.a)
-    )
+    top, bottom = INK.with_alpha(0.74 * edge.a), INK.with_alpha(0.9 * edge.a)
+    canvas.draw_rect(corner, size, top, radius=radius, bottom_color=bottom)
     canvas.draw_rect(corner, size, edge, radius=radius, width=2)
 
 
-def draw_lives(
-    canvas: tw.Canvas, seat: int, lives: int, time: float = 0.0, wins: int = 0, wins_needed: int = 1
-) -> None:
+def draw_lives(canvas: tw.Canvas, seat: int, lives: int, time: float, wins: int = 0, needed: int = 1) -> None:
     """A seat's arms and hearts in its top corner, and crowns for bouts if it needs more than one."""
-    crowns = wins_needed if wins_needed > 1 else 0
-    draw_plate(
-        canvas, (_x(seat, 40), _x(seat, 286 + (crowns and 10 + crowns * 30))), TOP_ROW, 44, TEAM_COLORS[seat]
-    )
+    crowns = needed if needed > 1 else 0
+    end = 296 + crowns * 30 if crowns else 286
+    draw_plate(canvas, (_x(seat, 40), _x(seat, end)), TOP_ROW, 44, TEAM_COLORS[seat])
     canvas.draw_texture(f"ui/emblem_{tuning.TEAM_ART[seat]}.png", (_x(seat, 50), TOP_ROW - 2), (68, 68))
     beat = 4 * abs(math.sin(time * 5)) if lives == 1 else 0.0
     for index in range(tuning.LIVES):
         picture, side = ("heart", 32 + beat) if index < lives else ("heart_empty", 32)
         canvas.draw_texture(f"ui/{picture}.png", (_x(seat, 108 + index * 36), TOP_ROW), (side, side))
     if crowns:
-        canvas.draw_line(
-            (_x(seat, 277), TOP_ROW - 12), (_x(seat, 277), TOP_ROW + 12), PARCHMENT.with_alpha(0.25), 1.5
-        )
+        x = _x(seat, 277)
+        canvas.draw_line((x, TOP_ROW - 12), (x, TOP_ROW + 12), PARCHMENT.with_alpha(0.25), 1.5)
     for index in range(crowns):
         tint = (1, 1, 1, 1) if index < wins else (0.55, 0.7, 1, 0.42)
         canvas.draw_texture("duel/crown.png", (_x(seat, 299 + index * 30), TOP_ROW + 1), (28, 28), tint)
@@ -58,29 +53,25 @@ def draw_token(canvas: tw.Canvas, seat: int, season: int, prompt: str = "", time
     draw_plate(canvas, (_x(seat, 100), _x(seat, text_end + key + 24)), TOKEN_ROW, 34, color)
     shine(canvas, (_x(seat, 108), TOKEN_ROW), (96, 96), color, 0.55 + 0.2 * math.sin(time * 4))
     canvas.draw_texture(f"duel/token_{tuning.SEASONS[season]}.png", (_x(seat, 108), TOKEN_ROW), (50, 50))
-    canvas.draw_string(
-        name, (_x(seat, 138), TOKEN_ROW), 17, PARCHMENT, align="right" if seat else "left", bold=True
-    )
+    place = _x(seat, 138), TOKEN_ROW
+    canvas.draw_string(name, place, 17, PARCHMENT, align="right" if seat else "left", bold=True)
     if prompt:
         canvas.draw_prompt(prompt, (_x(seat, text_end + 10 + key * seat), TOKEN_ROW + 1), 12)
 
 
 def draw_calendar(canvas: tw.Canvas, season: int, progress: float, caption: str) -> None:
     """The season, and a bar that fills towards the sign of the next. `caption` is a clock or a round."""
-    coming = (season + 1) % len(tuning.SEASONS)
+    coming = tuning.SEASONS[(season + 1) % len(tuning.SEASONS)]
     draw_plate(canvas, (MIDDLE - 122, MIDDLE + 122), TOP_ROW, 44, GOLD.lerp(INK, 0.35))
     canvas.draw_texture(f"duel/sign_{tuning.SEASONS[season]}.png", (MIDDLE - 97, TOP_ROW), (34, 34))
     side, alpha = (30, 1.0) if progress > 0.8 else (24, 0.7)
-    canvas.draw_texture(
-        f"duel/sign_{tuning.SEASONS[coming]}.png", (MIDDLE + 98, TOP_ROW), (side, side), (1, 1, 1, alpha)
-    )
+    canvas.draw_texture(f"duel/sign_{coming}.png", (MIDDLE + 98, TOP_ROW), (side, side), (1, 1, 1, alpha))
     left, width = MIDDLE - 72, 148
     canvas.draw_string(tuning.SEASONS[season].title(), (left, TOP_ROW + 6), 17, PARCHMENT, bold=True)
     canvas.draw_string(caption, (left + width, TOP_ROW + 6), 14, PARCHMENT.with_alpha(0.8), align="right")
     canvas.draw_rect((left, TOP_ROW - 13), (width, 6), PARCHMENT.with_alpha(0.18), radius=3)
-    canvas.draw_rect(
-        (left, TOP_ROW - 13), (max(width * tw.clamp(progress), 6), 6), CLIMATES[season].magic, radius=3
-    )
+    filled = max(width * tw.clamp(progress), 6)
+    canvas.draw_rect((left, TOP_ROW - 13), (filled, 6), CLIMATES[season].magic, radius=3)
 
 
 def draw_roll(
@@ -97,9 +88,8 @@ def draw_roll(
         place = _x(seat, MIDDLE - 58), y + 9 + 14 * left * abs(math.sin(age * 17))
         dim = 0.45 if settled >= 0 and seat != winner else 1.0
         tint = TEAM_COLORS[seat].lerp("#ffffff", 0.45).with_alpha(alpha * dim)
-        canvas.draw_texture(
-            f"ui/die_{face}.png", place, (44, 44), tint, rotation=7 * left**2 * tuning.heading(seat)
-        )
+        turn = 7 * left**2 * tuning.heading(seat)
+        canvas.draw_texture(f"ui/die_{face}.png", place, (44, 44), tint, rotation=turn)
     name = tuning.TEAM_NAMES[winner]
     outcome = f"{name} already has a token" if wasted else f"{name} wins the token"
     verdict = "Roll for the token" if settled < 0 else outcome
@@ -138,7 +128,6 @@ def draw_banner(
     canvas.draw_string(title, (MIDDLE, y), 38, GOLD.with_alpha(white.a), align="center", bold=True)
     if note:
         half = canvas.get_string_width(note, 17) / 2 + 22
-        draw_plate(
-            canvas, (MIDDLE - half, MIDDLE + half), y - 76, 34, GOLD.lerp(INK, 0.35).with_alpha(white.a)
-        )
+        edge = GOLD.lerp(INK, 0.35).with_alpha(white.a)
+        draw_plate(canvas, (MIDDLE - half, MIDDLE + half), y - 76, 34, edge)
         canvas.draw_string(note, (MIDDLE, y - 76), 17, PARCHMENT.with_alpha(white.a), align="center")

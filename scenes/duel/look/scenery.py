@@ -8,7 +8,6 @@ from typing import Any
 import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.look.climate import CLIMATES, SPARK, wrapped
-from tidewright.scenes.duel.look.reef import Reef
 from tidewright.scenes.duel.look.weather import Weather
 
 SOFT = 5.0
@@ -21,6 +20,9 @@ CLOUDS = ((2, 11, 21.6, 0.75, 0.2), (3, 39, 19.4, 0.65, 0.13), (3, 53, 23.2, 0.8
 
 LIGHT_PATHS = (30.5, 24.6, 20.5, 24.0)
 """The x of each season's glitter on the far sea."""
+KELP = (11.6, 12.3, 17.5, 29.5, 35.6, 36.4)
+# Picture, x and scale, which is negative to mirror it.
+CLUMPS = ((1, 8.6, 1.15), (2, 20.5, 0.8), (1, 26.8, -0.62), (2, 39.6, -1.2))
 
 
 class Scenery(tw.Node2D):
@@ -67,11 +69,10 @@ class Scenery(tw.Node2D):
             self._lay_out()
             self._mix_ambience()
             if self.water is not None:
-                sides = (
-                    (self.front - SOFT / 2, CLIMATES[self.left]),
-                    (self.front + SOFT / 2, CLIMATES[self.right]),
-                )
-                self.water.color_stops = [(x, climate.shallows, climate.depths) for x, climate in sides]
+                self.water.color_stops = [
+                    (self.front + offset, CLIMATES[season].shallows, CLIMATES[season].depths)
+                    for offset, season in ((-SOFT / 2, self.left), (SOFT / 2, self.right))
+                ]
 
     def light_at(self, x: float) -> tw.Color:
         """The tint for something that stands at `x`."""
@@ -129,6 +130,24 @@ class Scenery(tw.Node2D):
             x = wrapped(12 + index * 0.9 + way * time * 0.7 + 14 * (way < 0), 3)
             place = (x, 3.9 - 0.5 * way + math.sin(index * 2.4) * 0.5 + math.sin(time + index) * 0.1)
             canvas.draw_texture("duel/fish.png", place, (0.7 * way, 0.35))
+
+
+class Reef(tw.Node2D):
+    """The sea bed's foreground, drawn over the water."""
+
+    cosmetic = True
+    scenery: Scenery
+
+    def _draw(self, canvas: tw.Canvas) -> None:
+        time = tw.get_time(self)
+        for index, x in enumerate(KELP):
+            sway, tall = 0.1 * math.sin(time * 0.9 + x), 2.3 + index % 3 * 0.45
+            middle = x - sway * tall / 2, tall / 2 - 0.2
+            tint = self.scenery.light_at(x).lerp("#2a7890", 0.4)
+            canvas.draw_texture("duel/kelp.png", middle, (1, tall), tint, rotation=sway)
+        for picture, x, scale in CLUMPS:
+            size, tint = (7 * scale, 3 * abs(scale)), self.scenery.light_at(x)
+            canvas.draw_texture(f"duel/reef_{picture}.png", (x, size[1] / 2 - 0.15), size, tint)
 
 
 def _span(panel: tw.Sprite2D, start: float, end: float) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,34 +21,31 @@ MOTES = np.random.default_rng(1).random((300, 4))
 """For each: where it starts across and up, how near it is, and a phase."""
 CARRIED = ((SPARK,), ("duel/leaf_1.png", "duel/leaf_2.png"), ("duel/flake.png",), ("duel/petal.png",))
 """What each season's wind carries."""
+SNOW = ((0, 0.85, 0.08, 0.55), (0.85, 1.12, 0.13, 0.8), (1.12, 2, 0.2, 0.9))
+"""For each layer of flakes: the least and greatest size, and their width and opacity."""
 
 
 class Weather(tw.Node2D):
     """Its `Scenery` makes it."""
 
     cosmetic = True
-    scenery: Any = None
+    scenery: Scenery
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        scenery: Scenery = self.scenery
-        seasons = {scenery.left, scenery.right}
+        seasons = {self.scenery.left, self.scenery.right}
         if tuning.FALL in seasons:
             self._tumble(canvas, tuning.FALL, self._motes(tuning.FALL, 34, (-5.5, -1.7), 0.9), 0.62)
         if tuning.SPRING in seasons:
             self._tumble(canvas, tuning.SPRING, self._motes(tuning.SPRING, 80, (-2.0, -1.1), 0.7), 0.42)
         if len(seasons) == 2:
-            self._draw_gust(canvas, scenery)
+            self._draw_gust(canvas, self.scenery)
         if tuning.FALL in seasons:
             rain = self._motes(tuning.FALL, 190, (-8.0, -22.0), 0.0)
             tails = rain[:, :2] + rain[:, 2:3] * (0.36, 1.0)
             canvas.draw_multiline(rain[:, :2], tails, (0.95, 0.88, 0.9, 0.3), 0.045)
         if tuning.WINTER in seasons:
             snow = self._motes(tuning.WINTER, 300, (-1.1, -1.9), 0.45)
-            for low, high, width, alpha in (
-                (0, 0.85, 0.08, 0.55),
-                (0.85, 1.12, 0.13, 0.8),
-                (1.12, 2, 0.2, 0.9),
-            ):
+            for low, high, width, alpha in SNOW:
                 flakes = snow[(snow[:, 2] >= low) & (snow[:, 2] < high), :2]
                 canvas.draw_multiline(flakes, flakes, (1, 1, 1, alpha), width)
 
@@ -75,9 +72,8 @@ class Weather(tw.Node2D):
         across, up, near, phase = MOTES[: round(48 * self.get_tree().quality)].T
         x = scenery.front + (0.6 + 2.2 * across) * np.sin(time * 2.2 + phase * math.tau)
         y = (up * SKY + time * (1.5 + 2 * near)) % SKY + tuning.SEA_LEVEL
-        self._tumble(
-            canvas, scenery.right, np.stack((x, y, 0.6 + 0.6 * near, phase * math.tau), axis=1), 0.55
-        )
+        motes = np.stack((x, y, 0.6 + 0.6 * near, phase * math.tau), axis=1)
+        self._tumble(canvas, scenery.right, motes, 0.55)
         along = np.linspace(0, 1, 26)
         turn, colors = 6.5 * along**6, np.tile(CLIMATES[scenery.right].mist, (len(along) - 1, 1))
         curl = np.cumsum(np.stack((-np.cos(turn), np.sin(turn)), axis=1), axis=0) * (0.23, 0.2)

@@ -10,7 +10,10 @@ import tidewright as tw
 from tests.scenes.listening import listen
 from tidewright.scenes.duel import specials, tuning
 from tidewright.scenes.duel.fireballs import launch_fireball
-from tidewright.scenes.duel.look import Effects, Hulk, Strait, panels
+from tidewright.scenes.duel.look import panels
+from tidewright.scenes.duel.look.afloat import Hulk
+from tidewright.scenes.duel.look.effects import Effects
+from tidewright.scenes.duel.look.strait import Strait
 from tidewright.scenes.duel.ships import Ship, flood_ship, launch_ship, sink_ship
 from tidewright.systems.render.gl.renderer import renderer
 
