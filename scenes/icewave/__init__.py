@@ -38,10 +38,15 @@ import dataclasses
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.scenes.icewave import assist, bot, look, tutorial
-from tidewright.scenes.icewave.board.game import BOARD
+from tidewright.scenes.icewave import assist, bot, tutorial
+from tidewright.scenes.icewave.board import table
+from tidewright.scenes.icewave.board import tutorial as board_tutorial
+from tidewright.scenes.icewave.board.bot import CardBot
+from tidewright.scenes.icewave.board.rules import CardRules
 from tidewright.scenes.icewave.contact import ContactSystem
 from tidewright.scenes.icewave.controls import ACTIONS, ControlSystem
+from tidewright.scenes.icewave.look import match_view  # noqa: F401 - look.toml uses its nodes
+from tidewright.scenes.icewave.look.style import PORTRAITS
 from tidewright.scenes.icewave.riding import RidingSystem, WakeSystem
 from tidewright.scenes.icewave.surfer import NAMES
 from tidewright.scenes.icewave.surges import SurgeSystem
@@ -68,7 +73,7 @@ VERSUS = tw.Game(
     view=bot.look,
     folder=Path(__file__).parent,
     cover="cover.png",
-    seat_icons=look.SEAT_ICONS,
+    seat_icons=PORTRAITS,
     rulebook="rulebook.md",
     tutorial=tw.Tutorial(tutorial.versus_lessons),
 )
@@ -80,7 +85,22 @@ SOLO = dataclasses.replace(
     scene="solo.toml",
     seats=NAMES[:1],
     cover="solo_cover.png",
-    seat_icons=look.SEAT_ICONS[:1],
+    seat_icons=PORTRAITS[:1],
     tutorial=tw.Tutorial(tutorial.solo_lessons, players="human"),
+)
+BOARD = dataclasses.replace(
+    VERSUS,
+    mode="board",
+    mode_title="Board game",
+    summary="Read three cards, place your weight, and ram your rival off the wave.",
+    scene="board/board.toml",
+    actions=table.ACTIONS,
+    options=(),
+    plugins=(),
+    rules=CardRules,
+    bot=CardBot,
+    cover="board/cover.png",
+    rulebook="board/rulebook.md",
+    tutorial=tw.Tutorial(board_tutorial.lessons),
 )
 GAME = [VERSUS, SOLO, BOARD]

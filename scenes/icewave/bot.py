@@ -146,11 +146,8 @@ class SurfBot(tw.Bot):
             self._margin = rng.pick((1.4, 1.4, 3.0))
             self._half_turns = rng.pick(self._skill.half_turns) if rng.randf() < 0.8 else None
         buttons, to_middle = {}, (MIDDLE - x) * self._way
-        if (
-            self._half_turns is not None
-            and to_middle > 0
-            and all(y < own.position.y for _, y, _ in sight.surges)
-        ):
+        clear = all(y < own.position.y for _, y, _ in sight.surges)
+        if self._half_turns is not None and to_middle > 0 and clear:
             steady = abs(own.roll) < 0.3 and _safe_to_jump(own)
             ready = steady and to_middle < 2.4 and own.velocity.x * self._way > 0.8
             buttons = {"crouch": float(self._half_turns != 1 and to_middle < 3.6), "jump": float(ready)}

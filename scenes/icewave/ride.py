@@ -37,9 +37,7 @@ class Ride(tw.Node):
 
     def _ready(self) -> None:
         for seat in range(len(self.STARTS)):
-            node = self.add_child(tw.Node(NAMES[seat]))
-            for component in (Surfer(seat), Hands(), Score()):
-                node.add_component(component)
+            self.add_child(tw.Node(NAMES[seat], components=(Surfer(seat), Hands(), Score())))
         self.restart(FIRST_COUNTDOWN)
         self.events.fell.connect(self._on_fell)
         self.events.landed.connect(self._on_landed)

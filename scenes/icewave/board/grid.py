@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import math
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 import tidewright as tw
 from tidewright.scenes.icewave.board import layout
-from tidewright.scenes.icewave.board.rules import COLUMNS, ROWS, on_wave
+from tidewright.scenes.icewave.board.rules import CELLS, on_wave
 from tidewright.scenes.icewave.look.style import FOAM, INK, TEAM_COLORS
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from tidewright.scenes.icewave.board.table import CardTable
 
 
 @functools.cache
 def _edges() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    tiles = np.array(
-        [layout.outline_of(cell) for cell in itertools.product(range(1, ROWS + 1), range(1, COLUMNS + 1))]
-    )
+    tiles = np.array([layout.outline_of(cell) for cell in CELLS])
     return tiles.reshape(-1, 2), np.roll(tiles, 1, axis=1).reshape(-1, 2)
 
 
@@ -54,7 +50,7 @@ class CardGrid(tw.Node2D):
 
     def _draw_drift(self, canvas: tw.Canvas) -> None:
         color = FOAM.with_alpha(0.8 * math.sin(math.pi * self.drift))
-        for cell in itertools.product(range(1, ROWS + 1), range(1, COLUMNS + 1)):
+        for cell in CELLS:
             x, y = layout.seen_at(cell) + (0, 14 - 36 * self.drift)
             canvas.draw_polyline([(x - 16, y + 9), (x, y), (x + 16, y + 9)], color, 4)
 

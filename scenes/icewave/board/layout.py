@@ -38,9 +38,8 @@ def outcome(wave: Wave, weight: int, force: int) -> tuple[Cell, Fate]:
 
 
 def _on_river(row: float, column: float) -> tw.Vector2:
-    return tw.Vector2(
-        river.WIDTH / 2 + (column - (COLUMNS + 1) / 2) * CELL.x, FIRST_ROW_Y - (row - 1) * CELL.y
-    )
+    x = river.WIDTH / 2 + (column - (COLUMNS + 1) / 2) * CELL.x
+    return tw.Vector2(x, FIRST_ROW_Y - (row - 1) * CELL.y)
 
 
 def place_of(cell: Cell) -> tw.Vector2:
@@ -56,12 +55,8 @@ def seen_at(cell: Cell) -> tw.Vector2:
 def outline_of(cell: Cell) -> list[tw.Vector2]:
     """A tile with cut corners, draped over the resting river."""
     half, cut = 0.465, 0.07
-    quarter = [(half, half - cut), (half - cut, half)]
-    around = [
-        (x * flip_x, y * flip_y)
-        for flip_x, flip_y in ((1, 1), (-1, 1), (-1, -1), (1, -1))
-        for x, y in quarter[:: flip_x * flip_y]
-    ]
+    upper = [(half, half - cut), (half - cut, half), (cut - half, half), (-half, half - cut)]
+    around = upper + [(-x, -y) for x, y in upper]
     return [lens.on_screen(*_on_river(cell[0] + down, cell[1] + across)) for across, down in around]
 
 

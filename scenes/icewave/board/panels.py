@@ -85,11 +85,9 @@ class CardPanels(tw.Node2D):
         centre, active = layout.surfboard_at(seat), seat == table.mover and bool(table.cards)
         tint = tw.Color(1, 1, 1) if active else tw.Color(0.8, 0.76, 0.88)
         canvas.draw_texture(f"icewave/surfboard_{style.TEAMS[seat]}.png", centre, (180, 400), tint)
-        forces = (
-            (table.forces or [card.number for card in table.cards if card.turned > 0.5]) if active else ()
-        )
+        forces = table.forces or [card.number for card in table.cards if card.turned > 0.5]
         for number in NUMBERS:
-            at, wet = layout.region_at(seat, number), number in forces
+            at, wet = layout.region_at(seat, number), active and number in forces
             fill = DEEP if wet else INK.with_alpha(0.14)
             square = at - (REGION / 2 - 2,) * 2, (REGION - 4, REGION - 4)
             canvas.draw_rect(*square, fill, radius=8)
@@ -111,9 +109,8 @@ class CardPanels(tw.Node2D):
             at = layout.seen_at(cell) + ((0, -24) if cell in table.view.cells else (0, 0))
             taken.append(at)
             at += (0, 34 * (taken.count(at) - 1))
-            _draw_tag(
-                canvas, str(force) if fate is Fate.SAFE else f"{force}: {fate.label.lower()}", at, fate.color
-            )
+            text = str(force) if fate is Fate.SAFE else f"{force}: {fate.label.lower()}"
+            _draw_tag(canvas, text, at, fate.color)
             card = next(card for card in table.cards if card.number == force)
             if card.turned == 1:
                 below = CARDS_AT + (card.slot * CARD_STEP, -78)

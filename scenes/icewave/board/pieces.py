@@ -35,15 +35,13 @@ class Piece:
 
     def swim(self, delta: float) -> None:
         self.fallen += delta
-        self.place = tw.Vector2(
-            self.place.x, max(self.place.y - CURRENT * min(self.fallen, 1.5) * delta, GONE_Y)
-        )
+        x, y = self.place
+        self.place = tw.Vector2(x, max(y - CURRENT * min(self.fallen, 1.5) * delta, GONE_Y))
 
     def leave_wake(self, water: tw.Water) -> None:
         tail = self.place - (0, WAKE_BEHIND)
-        water.displace(
-            [tail, tail - (0.5, 0), tail + (0.5, 0)], [-WAKE_VOLUME, WAKE_VOLUME / 2, WAKE_VOLUME / 2]
-        )
+        points = [tail, tail - (0.5, 0), tail + (0.5, 0)]
+        water.displace(points, [-WAKE_VOLUME, WAKE_VOLUME / 2, WAKE_VOLUME / 2])
         water.add_foam([tail], [WAKE_FOAM * (1 + 2 * abs(self.carve))])
 
     def stance(self, surface: float, time: float) -> Stance:

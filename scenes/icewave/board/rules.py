@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from tidewright import turns
 
 Cell = tuple[int, int]
+Events = Iterator[turns.Event]
 ROWS, COLUMNS = 4, 6
+CELLS = list(itertools.product(range(1, ROWS + 1), range(1, COLUMNS + 1)))
 STARTS = ((3, 1), (3, 6))
 NUMBERS = tuple(range(1, 10))
 """The regions of a surfboard, and the cards. 1, 2 and 3 are the upstream row."""
@@ -86,9 +89,7 @@ class CardRules(turns.Rules[Wave]):
         assert isinstance(command, Lean)
         return "" if command.weight in NUMBERS else "Put your weight on a number from 1 to 9."
 
-    def apply(
-        self, state: Wave, seat: int, command: turns.Command, dice: turns.Dice
-    ) -> Iterator[turns.Event]:
+    def apply(self, state: Wave, seat: int, command: turns.Command, dice: turns.Dice) -> Events:
         assert isinstance(command, Lean)
         force, start = dice.pick(state.cards), state.cells[seat]
         yield Drawn(seat, command.weight, force)
@@ -125,7 +126,7 @@ def _three_cards(dice: turns.Dice) -> tuple[int, ...]:
     return tuple(sorted(deck.pop(dice.roll(len(deck)) - 1) for _ in range(3)))
 
 
-def _end_bout(wave: Wave, ending: BoutEnded) -> Iterator[turns.Event]:
+def _end_bout(wave: Wave, ending: BoutEnded) -> Events:
     if ending.winner is not None:
         wave.wins[ending.winner] += 1
     yield ending

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.scenes.icewave.board.rules import COLUMNS, NUMBERS, ROWS, Cell, Wave, landing, on_wave
+from tidewright.scenes.icewave.board.rules import CELLS, COLUMNS, NUMBERS, Cell, Wave, landing, on_wave
 
-CELLS = list(itertools.product(range(1, ROWS + 1), range(1, COLUMNS + 1)))
 OFF = len(CELLS)
 """The index of anywhere off the wave."""
 WIN, LOSS, NEITHER = np.eye(3)
@@ -68,7 +67,8 @@ def _before_a_move(after: Table, best: bool) -> Generator[None, None, Table]:
     return odds
 
 
-def _iterate(best: bool) -> Iterator[None]:
+def solve_in_slices(best: bool = True) -> Iterator[None]:
+    """Solving takes about a second, once. A bot spreads it over ticks with this."""
     starter = np.zeros((OFF, OFF, 3))
     while best not in _SOLVED:
         after_second = _after_a_move(starter, drifts=True)
@@ -78,20 +78,10 @@ def _iterate(best: bool) -> Iterator[None]:
             _SOLVED[best] = after_first, after_second
 
 
-def solve_in_slices() -> Iterator[None]:
-    """Solving takes about a second, once. A bot spreads it over ticks with this."""
-    return _iterate(best=True)
-
-
-def odds_after(wave: Wave, cell: Cell, best: bool = True) -> Odds:
-    """If the mover lands on `cell`, and both then play their best, or else at random."""
-    for _ in _iterate(best):
-        pass
-    table = _SOLVED[best][wave.mover != wave.starter]
-    return Odds(*table[_index(wave.cells[1 - wave.mover]), _index(cell)].tolist())
-
-
 def odds_of(wave: Wave, weight: int, best: bool = True) -> Odds:
-    """If the mover puts their weight there, with the cards that are showing."""
-    draws = [odds_after(wave, landing(wave.cells[wave.mover], weight, force), best) for force in wave.cards]
-    return Odds(*(sum(column) / len(draws) for column in zip(*draws, strict=True)))
+    """If the mover puts their weight there, and both then play their best, or else at random."""
+    for _ in solve_in_slices(best):
+        pass
+    by_landing = _SOLVED[best][wave.mover != wave.starter][_index(wave.cells[1 - wave.mover])]
+    draws = [by_landing[_index(landing(wave.cells[wave.mover], weight, force))] for force in wave.cards]
+    return Odds(*np.mean(draws, axis=0).tolist())

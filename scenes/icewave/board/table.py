@@ -12,9 +12,10 @@ from tidewright.scenes.icewave.board import layout, rules
 from tidewright.scenes.icewave.board.grid import CardGrid
 from tidewright.scenes.icewave.board.panels import CardPanels
 from tidewright.scenes.icewave.board.pieces import GONE_Y, Card, Piece
-from tidewright.scenes.icewave.board.rules import BOUTS_TO_WIN, NUMBERS, Lean, Wave, on_wave
+from tidewright.scenes.icewave.board.rules import BOUTS_TO_WIN, Lean, Wave, on_wave
 from tidewright.scenes.icewave.controls import ACTIONS as RIDING_ACTIONS
-from tidewright.scenes.icewave.look import Riverside, lens
+from tidewright.scenes.icewave.look import lens
+from tidewright.scenes.icewave.look.riverside import Riverside
 from tidewright.scenes.icewave.look.skeleton import PLUNGE_TIME
 from tidewright.scenes.icewave.surfer import NAMES
 
@@ -25,10 +26,7 @@ ACTIONS = {
     **{way: RIDING_ACTIONS[way] for way in WAYS},
     "confirm": ("key:space", "key2:enter", "key:num_enter", "mouse:left", "pad:a"),
     "hurry": ("key:lshift", "key2:rshift", "mouse:right", "pad:x"),
-    **{
-        f"weight_{number}": (f"key:num_{key}", f"key:{number}")
-        for number, key in zip(NUMBERS, NUMPAD, strict=True)
-    },
+    **{f"weight_{number}": (f"key:num_{key}", f"key:{number}") for number, key in enumerate(NUMPAD, 1)},
 }
 TICK, WAKE_TICKS, STATURE = 1 / tw.TICK_RATE, 3, 0.92
 ENDINGS = {"fall": "{} falls off the wave", "ram": "{} is rammed", "drift": "{} is washed over the back"}
@@ -91,11 +89,8 @@ class CardTable(turns.Table):
     def _choose(self, action: str) -> None:
         weight = self.pieces[self.mover].weight
         if action in WAYS:
-            row, column = (
-                tw.clamp(at + step, 0, 2)
-                for at, step in zip(divmod(weight - 1, 3), WAYS[action], strict=True)
-            )
-            self._lean(row * 3 + column + 1)
+            (row, column), (down, right) = divmod(weight - 1, 3), WAYS[action]
+            self._lean(tw.clamp(row + down, 0, 2) * 3 + tw.clamp(column + right, 0, 2) + 1)
         elif action == "confirm" and tw.Input.get_prompt(action) == "Click":  # which must be on a region
             pointer = tw.Input.get_pointer()
             if pointer is not None and (under := layout.region_under(self.mover, lens.from_world(pointer))):
@@ -137,10 +132,8 @@ class CardTable(turns.Table):
 
     def _process(self, delta: float) -> None:
         surfaces = self.river.solver.sample([piece.place for piece in self.pieces]).surface.tolist()
-        stances = [
-            piece.stance(surface, tw.get_time(self))
-            for piece, surface in zip(self.pieces, surfaces, strict=True)
-        ]
+        now = tw.get_time(self)
+        stances = [piece.stance(surface, now) for piece, surface in zip(self.pieces, surfaces, strict=True)]
         self.riverside.show(stances, 1.0 if self.get_tree().finished else self.excitement)
 
     def _animate(self, event: turns.Event, after: Wave) -> turns.Animation | None:
@@ -197,9 +190,8 @@ class CardTable(turns.Table):
     def _slide(self, event: rules.Slid) -> turns.Animation:
         self.forces, piece, rival = (), self.pieces[event.seat], self.pieces[1 - event.seat]
         start, end = piece.place, layout.place_of(event.end)
-        way = math.copysign(
-            1.0, end.x - start.x if event.end[1] != event.start[1] else river.WIDTH / 2 - start.x
-        )
+        towards = end.x if event.end[1] != event.start[1] else river.WIDTH / 2
+        way = math.copysign(1.0, towards - start.x)
         ramming, reach = event.end == self.view.cells[rival.seat], min(abs(end.x - start.x) / 2.4, 1.0)
         for share in _during(0.35 + 0.14 * start.distance_to(end)):
             piece.place = start.lerp(end, tw.smoothstep(0, 1, share))
@@ -237,9 +229,8 @@ class CardTable(turns.Table):
             return
         self.excitement, over = 1.0, after.wins[winner] == BOUTS_TO_WIN
         self.riverside.effects.cheer()
-        self.panels.announce(
-            f"{NAMES[winner]} takes the bout", ENDINGS[event.how].format(NAMES[1 - winner]), winner, 1.7
-        )
+        note = ENDINGS[event.how].format(NAMES[1 - winner])
+        self.panels.announce(f"{NAMES[winner]} takes the bout", note, winner, 1.7)
         self.panels.wins = after.wins
         for share in _during(1.7):
             self.pieces[winner].joy = tw.smoothstep(0, 1 / 6, share)

@@ -29,25 +29,19 @@ class Person(NamedTuple):
 def _people(on_bridge: bool) -> list[Person]:
     rng, places = random.Random(3), []
     if on_bridge:
-        xs = [
-            x + rng.uniform(-7, 7) for x in range(130, 1160, 25) if rng.random() < 1.15 - abs(x - 640) / 700
-        ]
+        spots = range(130, 1160, 25)
+        xs = [x + rng.uniform(-7, 7) for x in spots if rng.random() < 1.15 - abs(x - 640) / 700]
         places = [(tw.Vector2(x, rng.uniform(610, 618)), rng.uniform(36, 41)) for x in xs]
     else:
         for side in (-1, 1):
             for step in range(11):
                 y = 13.7 - step * 0.66 + rng.uniform(-0.2, 0.2)
                 out = rng.uniform(0.7, 0.95) + (0.65 if step % 2 else 0.0)
-                size = (
-                    lens.scale_at(y, lens.BANK_HEIGHT)
-                    * rng.uniform(0.66, 0.78)
-                    * (0.72 if step % 5 == 2 else 1)
-                )
+                stature = 0.72 if step % 5 == 2 else 1
+                size = lens.scale_at(y, lens.BANK_HEIGHT) * rng.uniform(0.66, 0.78) * stature
                 places.append((lens.on_screen(6 + side * (6 + out), y, lens.BANK_HEIGHT), size))
     kinds = [kind for _ in range(5) for kind in rng.sample(range(KINDS), KINDS)]
-    people = [
-        Person(kind, *place, rng.uniform(0.03, 0.55)) for kind, place in zip(kinds, places, strict=False)
-    ]
+    people = [Person(kinds[index], *place, rng.uniform(0.03, 0.55)) for index, place in enumerate(places)]
     return sorted(people, key=lambda person: -person.feet.y)
 
 
@@ -68,9 +62,8 @@ class Crowd(tw.Node2D):
             sway = 0.0 if still else 0.025 * math.sin(time * 1.3 + x) + 0.03 * beat * (thrill > 0)
             wide = math.copysign(PICTURE.x * size, self.watching - x)
             centre = x - sway * size, y + (MIDDLE_HEIGHT + hop) * size
-            canvas.draw_texture(
-                f"icewave/crowd/{pose}_{kind}.png", centre, (wide, PICTURE.y * size), rotation=sway
-            )
+            picture = f"icewave/crowd/{pose}_{kind}.png"
+            canvas.draw_texture(picture, centre, (wide, PICTURE.y * size), rotation=sway)
 
 
 class Snowfall(tw.Node2D):

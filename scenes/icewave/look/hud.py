@@ -69,9 +69,8 @@ class Hud(tw.Node2D):
                 across = tw.clamp(surge.x + share * surges.HALF_WIDTH, 0.4, river.WIDTH - 0.4)
                 x, y = lens.on_screen(across, lens.BRIDGE_Y) + (0, 12 - slide)
                 for drop in (0, 13) if not share else (6,):
-                    canvas.draw_polyline(
-                        [(x - 14, y + 9 - drop), (x, y - drop), (x + 14, y + 9 - drop)], color, 5
-                    )
+                    arrow = [(x - 14, y + 9 - drop), (x, y - drop), (x + 14, y + 9 - drop)]
+                    canvas.draw_polyline(arrow, color, 5)
             style.draw_shout(canvas, "Surge", lens.on_screen(surge.x, lens.BRIDGE_Y) + (0, 40), 19, color)
 
     def _draw_controls(self, canvas: tw.Canvas, seat: int) -> None:
@@ -111,17 +110,13 @@ class Hud(tw.Node2D):
             style.draw_shout(canvas, call.trick, place + (0, 30), 30, FOAM.with_alpha(alpha))
             style.draw_shout(canvas, f"+{call.points}", place, 24, GOLD.with_alpha(alpha))
             if call.repeated:
-                style.draw_shout(
-                    canvas, "Repeats score less", place + (0, 58), 17, PARCHMENT.with_alpha(alpha)
-                )
+                color = PARCHMENT.with_alpha(alpha)
+                style.draw_shout(canvas, "Repeats score less", place + (0, 58), 17, color)
 
     def _draw_crowd_meter(self, canvas: tw.Canvas, excitement: float) -> None:
         style.draw_plate(canvas, (1156, TOP_ROW), (216, 44))
         style.draw_text(canvas, "Crowd", (1092, TOP_ROW), 17)
-        canvas.draw_rect((1128, TOP_ROW - 6), (118, 12), PARCHMENT.with_alpha(0.18), radius=6)
-        canvas.draw_rect(
-            (1128, TOP_ROW - 6), (12 + 106 * excitement, 12), GOLD.lerp(EMBER, excitement), radius=6
-        )
+        _draw_meter(canvas, (1128, TOP_ROW - 6), 118, 12, excitement)
         if self.records is not None and self.records.scores and not self.get_tree().finished:
             style.draw_plate(canvas, (1196, TOP_ROW - 44), (136, 30))
             style.draw_text(canvas, f"Best {self.records.scores[0].points:,}", (1196, TOP_ROW - 44), 15)
@@ -135,29 +130,23 @@ class Hud(tw.Node2D):
         style.draw_plate(canvas, (x, 640 - tall / 2), (272, tall), GOLD)
         style.draw_text(canvas, "New best!" if records and records.place == 0 else "Time!", (x, 612), 22)
         style.draw_text(canvas, f"{score.points:,}", (x, 572), 46, GOLD)
-        rows = [
-            ("Tricks", f"{score.tricks:,}"),
-            ("Spray", f"{int(score.spray):,}"),
-            ("Falls", str(ride.falls)),
-        ]
-        for index, (label, value) in enumerate(rows):
+        rows = {"Tricks": f"{score.tricks:,}", "Spray": f"{int(score.spray):,}", "Falls": str(ride.falls)}
+        for index, (label, value) in enumerate(rows.items()):
             style.draw_text(canvas, value, (x - 82 + 82 * index, 522), 18)
             canvas.draw_string(label, (x - 82 + 82 * index, 499), 14, FROST, align="center")
         if records is None or not table:
             return
         title = f"High scores, assist {'on' if is_assisted(self.get_tree()) else 'off'}"
         canvas.draw_line((x - 112, 476), (x + 112, 476), FROST.with_alpha(0.4), 1)
-        style.draw_text(
-            canvas, title if records.saved else "This score could not be saved", (x, 454), 15, FROST
-        )
+        title = title if records.saved else "This score could not be saved"
+        style.draw_text(canvas, title, (x, 454), 15, FROST)
         for place in range(KEPT):
             y, color = 422 - 28 * place, GOLD if place == records.place else PARCHMENT
             canvas.draw_string(str(place + 1), (x - 110, y), 16, color.with_alpha(0.7))
             if place < len(table):
-                canvas.draw_string(
-                    f"{table[place].points:,}", (x - 4, y), 18, color, align="right", bold=True
-                )
-                canvas.draw_string(table[place].day, (x + 112, y), 14, color.with_alpha(0.7), align="right")
+                points, day = table[place]
+                canvas.draw_string(f"{points:,}", (x - 4, y), 18, color, align="right", bold=True)
+                canvas.draw_string(day, (x + 112, y), 14, color.with_alpha(0.7), align="right")
             else:
                 canvas.draw_line((x - 30, y), (x - 6, y), FROST.with_alpha(0.4), 2)
 
@@ -173,9 +162,13 @@ class Hud(tw.Node2D):
             style.draw_text(canvas, "At 0:00, the nearest to the bridge wins", (MIDDLE, TOP_ROW - 24), 15)
 
 
+def _draw_meter(canvas: tw.Canvas, corner: tw.Point, wide: float, tall: float, share: float) -> None:
+    canvas.draw_rect(corner, (wide, tall), PARCHMENT.with_alpha(0.18), radius=tall / 2)
+    canvas.draw_rect(corner, (tw.lerp(tall, wide, share), tall), GOLD.lerp(EMBER, share), radius=tall / 2)
+
+
 def _draw_strain(canvas: tw.Canvas, x: float, strain: float) -> None:
     y = TOP_ROW - 38
     style.draw_plate(canvas, (x, y), (168, 26), GOLD.lerp(EMBER, strain))
     style.draw_text(canvas, "Strain", (x - 49, y), 14)
-    canvas.draw_rect((x - 20, y - 4), (90, 8), PARCHMENT.with_alpha(0.18), radius=4)
-    canvas.draw_rect((x - 20, y - 4), (8 + 82 * strain, 8), GOLD.lerp(EMBER, strain), radius=4)
+    _draw_meter(canvas, (x - 20, y - 4), 90, 8, strain)

@@ -12,7 +12,7 @@ import numpy as np
 import tidewright as tw
 from tidewright.scenes.icewave.look import lens, skeleton
 from tidewright.scenes.icewave.look.skeleton import ARMS, HEAD, HIP, LEGS, NECK, Points, Stance
-from tidewright.scenes.icewave.look.style import FOAM, GOLD, PARCHMENT, TEAMS
+from tidewright.scenes.icewave.look.style import FOAM, GOLD, PARCHMENT, TEAMS, draw_text
 from tidewright.scenes.icewave.surfer import BOARD_LENGTH, BOARD_WIDTH
 
 STATURE = 1.12
@@ -119,9 +119,7 @@ class Figure:
                 canvas.draw_polyline(seen[list(limb)], pale, 0.14 * self.size)
             canvas.draw_line(seen[HIP], seen[NECK], pale, 0.36 * self.size)
             canvas.draw_circle(seen[HEAD] + (0, 6), 0.17 * self.size, pale)
-            canvas.draw_string(
-                "Best", seen[HEAD] + (0, 32), 14, FOAM.with_alpha(0.8), align="center", bold=True
-            )
+            draw_text(canvas, "Best", seen[HEAD] + (0, 32), 14, FOAM.with_alpha(0.8))
 
     def _draw_shadow(self) -> None:
         """Of the body and of the board, cast down and to the left."""
@@ -130,9 +128,8 @@ class Figure:
             cast = (ends + (0, 0, self.clearance * 0.4)) @ SHADOW_CAST * self.size + self.foot
             start, end = (tw.Vector2(*point) for point in cast.tolist())
             size = start.distance_to(end) + girth * self.size, girth * self.size
-            self.canvas.draw_texture(
-                "icewave/shadow.png", start.lerp(end, 0.5), size, rotation=(end - start).angle()
-            )
+            middle, turn = start.lerp(end, 0.5), (end - start).angle()
+            self.canvas.draw_texture("icewave/shadow.png", middle, size, rotation=turn)
 
     def _draw_wash(self) -> None:
         """Water peels from both rails, and most from the outside of a turn."""
@@ -141,9 +138,8 @@ class Figure:
             centre = tw.Vector2(*self._seen(self.joints[NECK] * (1, 1, 0)).tolist())
             wide = self.size * 1.5 * min(max(stance.fallen - 0.25, 0.0) * 5, 1.0)
             for side in (-1, 1):
-                self.canvas.draw_texture(
-                    "icewave/plume.png", centre + (side * 0.2 * wide, 0.1 * wide), (side * wide, wide * 0.6)
-                )
+                middle = centre + (side * 0.2 * wide, 0.1 * wide)
+                self.canvas.draw_texture("icewave/plume.png", middle, (side * wide, wide * 0.6))
             return
         for side in (-1, 1):
             thrown = max(-side * stance.carve, 0.0)
@@ -190,9 +186,7 @@ class Figure:
             if nearness[arm[1]] >= middle:
                 self._draw_limb(arm, kit.arms, (0.135, 0.11), kit.gloves)
 
-    def _draw_limb(
-        self, limb: tuple[int, ...], ramp: Ramp, widths: tuple[float, float], end: tw.Color
-    ) -> None:
+    def _draw_limb(self, limb: Sequence[int], ramp: Ramp, widths: Sequence[float], end: tw.Color) -> None:
         """Shade, colour and a rim of light from the upper right. Whatever is under water is left out."""
         joints = self.joints[list(limb)]
         dry = (joints[:, 2] > 0).tolist() if self.stance.fallen else [True] * 3
@@ -203,9 +197,8 @@ class Figure:
             for bone, ((x, y), (next_x, next_y)) in enumerate(itertools.pairwise(seen)):
                 if dry[bone] or dry[bone + 1]:
                     width, nudge = widths[bone] * girth * share, widths[bone] * girth * shift
-                    self.canvas.draw_line(
-                        (x + nudge, y + nudge * 0.7), (next_x + nudge, next_y + nudge * 0.7), color, width
-                    )
+                    ends = (x + nudge, y + nudge * 0.7), (next_x + nudge, next_y + nudge * 0.7)
+                    self.canvas.draw_line(*ends, color, width)
         if dry[2]:
             self.canvas.draw_circle(seen[2], widths[1] * girth * 0.62, end)
 
@@ -216,9 +209,8 @@ class Figure:
         if self._trunk_is_dry:
             span = self.joints[ARMS[0][0]] - self.joints[ARMS[1][0]]
             wide, tall = 0.44 + 0.5 * abs(span[0]), 0.18 + 1.25 * hip.distance_to(neck) / size
-            canvas.draw_texture(
-                f"icewave/torso_{team}.png", hip.lerp(neck, 0.48), (wide * size, tall * size), rotation=tilt
-            )
+            torso = f"icewave/torso_{team}.png"
+            canvas.draw_texture(torso, hip.lerp(neck, 0.48), (wide * size, tall * size), rotation=tilt)
         if stance.fallen and self.joints[HEAD, 2] < 0:
             return
         turned = math.cos(stance.heading) < -0.2 or stance.fallen or stance.joy > 0.5
@@ -234,10 +226,8 @@ class Figure:
         way = (0.55 if stance.seat else -0.75) - stance.carve + 0.8 * math.sin(stance.heading)
         along = np.linspace(0, 1, 6)
         ripple = np.sin(along * 6 - self.time * 13) * along * 0.06
-        points = np.stack(
-            [along * 0.5 * tw.clamp(way, -1, 1), ripple - along * (0.22 - 0.4 * stance.air)], axis=1
-        )
-        points = points * size + root
+        across, up = along * 0.5 * tw.clamp(way, -1, 1), ripple - along * (0.22 - 0.4 * stance.air)
+        points = np.stack([across, up], axis=1) * size + root
         if not stance.seat:
             self.canvas.draw_line(root - (0.1 * size, 0), root + (0.1 * size, 0), GOLD, 0.1 * size)
         self.canvas.draw_polyline(points, dark, 0.095 * size)

@@ -52,9 +52,7 @@ class Stance(NamedTuple):
         if y < river.CREST_Y:  # kept in view, on the white water that is drawn over the hollow there
             y, surface = river.CREST_Y - 0.45 * math.tanh(river.CREST_Y - y), river.TAILWATER.level
         place = x, y, one.height - one.surface + surface, surface, one.heading, one.pitch, one.roll
-        return cls(
-            one.seat, *place, one.lean.x, one.lean.y, one.crouch, one.carve, float(one.switched), fallen, joy
-        )
+        return cls(one.seat, *place, *one.lean, one.crouch, one.carve, float(one.switched), fallen, joy)
 
     @property
     def air(self) -> float:
@@ -127,12 +125,8 @@ def pose(stance: Stance, time: float) -> Points:
         feet[:, 0] += np.array([0.3, -0.3]) * math.cos(time * 13) * flail
     feet = feet @ board_frame(stance._replace(fallen=0.0))[0]
     knees = np.array([[-facing * 0.75, 1.0, 0.2], [facing, 0.1, 0.0]]) @ heading
-    legs = [
-        joint
-        for foot, knee in zip(feet, knees, strict=True)
-        for joint in (_bend(body[HIP], foot, LEG_BONE, knee), foot)
-    ]
-    whole = np.concatenate([body, legs])
+    legs = [(_bend(body[HIP], foot, LEG_BONE, knee), foot) for foot, knee in zip(feet, knees, strict=True)]
+    whole = np.concatenate([body, *legs])
     return _wipe_out(whole, stance) if stance.fallen else whole
 
 
@@ -142,6 +136,5 @@ def _wipe_out(joints: Points, stance: Stance) -> Points:
     surfaced = tw.smoothstep(0.48, 0.78, time)
     tumble = side * min(time * 4.6, 2.1) * (1 - surfaced)
     drop = max(time * (2.4 - 11 * time), -1.2) + surfaced * (1.2 - hip[2] - 0.42)
-    return np.asarray(
-        (joints - hip) @ _turn(tumble, 2, 0) + hip + (side * 0.9 * tw.smoothstep(0, 0.5, time), 0.0, drop)
-    )
+    thrown = side * 0.9 * tw.smoothstep(0, 0.5, time)
+    return np.asarray((joints - hip) @ _turn(tumble, 2, 0) + hip + (thrown, 0.0, drop))

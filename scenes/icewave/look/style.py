@@ -9,6 +9,7 @@ INK, PARCHMENT, GOLD, FOAM, SHALLOWS, EMBER = map(
 )
 FROST = tw.Color.of("#8fb4cf")
 TEAMS = ("red", "blue")
+PORTRAITS = tuple(f"icewave/portrait_{team}.png" for team in TEAMS)
 TEAM_COLORS = (tw.Color.of("#e2503f"), tw.Color.of("#3d7fe0"))
 MIDDLE, TOP_ROW = 640.0, 682.0
 CONTROLS = tw.PromptBar(INK.with_alpha(0.78))
@@ -40,7 +41,7 @@ def draw_shout(canvas: tw.Canvas, text: str, centre: tw.Point, size: float, colo
 
 
 def draw_portrait(canvas: tw.Canvas, seat: int, centre: tw.Point, size: float, alpha: float = 1.0) -> None:
-    canvas.draw_texture(f"icewave/portrait_{TEAMS[seat]}.png", centre, (size, size), (1, 1, 1, alpha))
+    canvas.draw_texture(PORTRAITS[seat], centre, (size, size), (1, 1, 1, alpha))
 
 
 def draw_bouts(canvas: tw.Canvas, seat: int, name: str, wins: int, needed: int) -> None:

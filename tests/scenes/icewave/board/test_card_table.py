@@ -4,8 +4,8 @@ import tidewright as tw
 from tests.app.shell.sitting import PointerMoved, Sitting
 from tidewright.cli import main
 from tidewright.matches.replays import Setup, open_replay
+from tidewright.scenes.icewave import BOARD
 from tidewright.scenes.icewave.board import layout
-from tidewright.scenes.icewave.board.game import BOARD
 from tidewright.scenes.icewave.board.layout import Fate
 from tidewright.scenes.icewave.board.rules import Lean, Wave
 from tidewright.scenes.icewave.board.table import ACTIONS
