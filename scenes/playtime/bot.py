@@ -64,9 +64,8 @@ class Child(turns.Bot):
 
     def _lock(self, view: Room, temper: Temper) -> Lock:
         rivals = [toy for toy in view.sides[1 - self.seat].fresh if not toy.frozen]
-        options = tactics.turns_open(
-            view, self.seat, self.rng.pick(rivals) if temper.wary and rivals else None
-        )
+        mover = self.rng.pick(rivals) if temper.wary and rivals else None
+        options = tactics.turns_open(view, self.seat, mover)
         best = max(options, key=lambda option: option[0] + temper.noise * self.rng.randf(), default=None)
         if best is None:
             return Lock()

@@ -51,13 +51,11 @@ def _loss(toy: Toy, damage: int) -> float:
 
 def _threats(view: Room, seat: int, standing: Mapping[Tile, Toy]) -> list[tuple[int, set[Tile]]]:
     """The damage of each enemy that has yet to move, and the tiles that it could hit."""
-    return [
-        (
-            toy.damage,
-            set().union(*(_targets(TOYS[toy.kind], to) for to in destinations(toy, standing, view.blocks))),
-        )
-        for toy in view.sides[1 - seat].fresh
-    ]
+    threats = []
+    for toy in view.sides[1 - seat].fresh:
+        kind, tiles = TOYS[toy.kind], destinations(toy, standing, view.blocks)
+        threats.append((toy.damage, set().union(*(_targets(kind, to) for to in tiles))))
+    return threats
 
 
 def turns_open(view: Room, seat: int, mover: Toy | None) -> Iterator[Option]:
@@ -94,9 +92,8 @@ def hopeful_aim(view: Room, toy: Toy, origin: Tile) -> int | None:
     friends = 0
     for at, other in standing.items():
         friends |= targets[at][0] if at in targets and other.seat == toy.seat and other is not toy else 0
-    moves = [
-        to for other in view.sides[1 - toy.seat].fresh for to in destinations(other, standing, view.blocks)
-    ]
+    rivals = view.sides[1 - toy.seat].fresh
+    moves = [to for other in rivals for to in destinations(other, standing, view.blocks)]
     spots = [targets[to] for to in moves if to in targets]
     safe = [aims[0] for _, aims in spots[:12] if not friends >> aims[0] & 1]
     return max(safe, key=lambda aim: sum([mask >> aim & 1 for mask, _ in spots]), default=None)
@@ -129,8 +126,7 @@ def cheat_gains(view: Room, seat: int, cheats: list[Cheat]) -> Iterator[tuple[fl
     before, saved = _worth(view, seat, toys, strikes), [dict(vars(toy)) for toy in toys]
     for cheat in cheats:
         view.blocks, card = [*blocks], CARDS[view.sides[seat].hand[cheat.slot]]
-        for _ in take_effect(view, seat, card, cheat.tile, cheat.toward):
-            pass
+        list(take_effect(view, seat, card, cheat.tile, cheat.toward))
         gain = _worth(view, seat, toys, strikes) - before
         if view.blocks != blocks:
             gain += 0.25 * (_freedom(view, 1 - seat, blocks) - _freedom(view, 1 - seat, view.blocks))

@@ -24,9 +24,7 @@ HAND = ["super", "shield", "plaster"]
 def _rig(room: Room) -> None:
     room.phase, room.round, room.turn = "prepare", 1, 1
     for seat, team in enumerate(TEAMS):
-        toys = [
-            Toy(kind, seat, index, tile, TOYS[kind].health) for index, (kind, tile) in enumerate(team.items())
-        ]
+        toys = [Toy(kind, seat, index, team[kind], TOYS[kind].health) for index, kind in enumerate(team)]
         cards = [card for card in (*UNIVERSAL, *(TOYS[kind].cheat for kind in team)) if card not in HAND]
         room.sides[seat] = Side(toys, cards, [*HAND])
 

@@ -81,10 +81,8 @@ class _Entry:
 
     def number(self, key: str, low: float, high: float, default: float | None = None) -> Any:
         """A whole number, if `low` is one."""
-        whole = isinstance(low, int)
-        value = self.take(
-            key, (int,) if whole else (int, float), "a whole number" if whole else "a number", default
-        )
+        kinds, wanted = ((int,), "a whole number") if isinstance(low, int) else ((int, float), "a number")
+        value = self.take(key, kinds, wanted, default)
         if not low <= value <= high:
             raise self.fault(f"{key} must be from {low} to {high}, not {value}")
         return value
@@ -135,11 +133,8 @@ def _card(entry: _Entry) -> Card:
     text = entry.text("text")
     target = entry.text("target", TOY_TARGETS + TILE_TARGETS)
     radius, listed = entry.number("radius", 0, SIZE, 0), entry.part("effects")
-    effects = {
-        key: listed.number(key, -9 if key == "power" else 1, 9)
-        for key in list(listed.left)
-        if key in EFFECT_TARGETS
-    }
+    known = [key for key in listed.left if key in EFFECT_TARGETS]
+    effects = {key: listed.number(key, -9 if key == "power" else 1, 9) for key in known}
     listed.finish()
     entry.finish()
     if not effects:

@@ -41,11 +41,8 @@ def _affected(standing: Standing, card: Card, tile: Tile) -> list[Toy]:
         return []
     if not card.radius:
         return [standing[tile]]
-    return [
-        toy
-        for at, toy in standing.items()
-        if toy.seat == standing[tile].seat and apart(at, tile) <= card.radius
-    ]
+    seat = standing[tile].seat
+    return [toy for at, toy in standing.items() if toy.seat == seat and apart(at, tile) <= card.radius]
 
 
 def pushes(room: Room, standing: Standing, seat: int, effect: str, tile: Tile) -> dict[Tile, Tile]:
@@ -62,9 +59,8 @@ def pushes(room: Room, standing: Standing, seat: int, effect: str, tile: Tile) -
 
 def _futile(room: Room, standing: Standing, seat: int, card: Card, tile: Tile) -> str:
     """Why a card would be wasted on a tile that suits it."""
-    if "heal" in card.effects and all(
-        toy.health >= TOYS[toy.kind].health for toy in _affected(standing, card, tile)
-    ):
+    patients = _affected(standing, card, tile) if "heal" in card.effects else []
+    if patients and all(toy.health >= TOYS[toy.kind].health for toy in patients):
         return "That toy is not hurt."
     if "wake" in card.effects and not standing[tile].tapped:
         return "That toy is not tapped."
@@ -78,9 +74,8 @@ def _futile(room: Room, standing: Standing, seat: int, card: Card, tile: Tile) -
 def _ways(room: Room, standing: Standing, card: Card, tile: Tile) -> list[Tile | None]:
     """What `toward` may be."""
     if "move" in card.effects:
-        return [
-            at for at in within(tile, card.effects["move"]) if at not in standing and at not in room.blocks
-        ]
+        near = within(tile, card.effects["move"])
+        return [at for at in near if at not in standing and at not in room.blocks]
     if "swap" in card.effects:
         return [at for at, toy in standing.items() if at != tile and toy.seat == standing[tile].seat]
     return [None]
@@ -195,6 +190,5 @@ def rehearsed(room: Room, seat: int) -> Room:
     if room.sides[seat].queue:
         room = turns.copy_state(room)
         while room.sides[seat].queue:
-            for _ in cast_queued(room, seat):
-                pass
+            list(cast_queued(room, seat))
     return room

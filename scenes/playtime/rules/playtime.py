@@ -4,26 +4,14 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterator
 
 from tidewright import turns
 from tidewright.scenes.playtime.rules import cheats, events, rounds
+from tidewright.scenes.playtime.rules import state as s
 from tidewright.scenes.playtime.rules.catalog import HAND, TEAM, TOYS
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
 from tidewright.scenes.playtime.rules.movement import destinations
-from tidewright.scenes.playtime.rules.state import (
-    HIDDEN,
-    Cheat,
-    Deploy,
-    Lock,
-    Pass,
-    Plan,
-    Queue,
-    Return,
-    Room,
-    Side,
-    Toy,
-)
+from tidewright.scenes.playtime.rules.state import Cheat, Deploy, Lock, Pass, Queue, Return, Room, Side, Toy
 
 ASKED = {
     "setup": "Choose and place your toys first.",
@@ -75,9 +63,7 @@ class Playtime(turns.Rules[Room]):
             return [Return(toy.index, tile) for toy in rounds.due_back(state, seat) for tile in tiles]
         room = cheats.rehearsed(state, seat)
         side, standing = room.sides[seat], room.standing()
-        found: list[turns.Command] = [
-            cheat for slot in range(HAND) for cheat in cheats.plays(room, seat, slot)
-        ]
+        found: list[turns.Command] = [one for slot in range(HAND) for one in cheats.plays(room, seat, slot)]
         if room is not state:
             found = [Queue(**vars(cheat)) for cheat in found]
         if side.locked:
@@ -97,9 +83,8 @@ class Playtime(turns.Rules[Room]):
             case "return", Return(index, tile):
                 if index not in [toy.index for toy in rounds.due_back(state, seat)]:
                     return "That toy is not due back."
-                return (
-                    "" if tile in rounds.return_tiles(state, seat) else "Pick a free tile of your start row."
-                )
+                free = rounds.return_tiles(state, seat)
+                return "" if tile in free else "Pick a free tile of your start row."
             case "prepare", Lock() as lock:
                 if side.locked:
                     return "You have locked in."
@@ -107,16 +92,14 @@ class Playtime(turns.Rules[Room]):
             case "prepare", Queue() as cheat:
                 return cheats.objection(cheats.rehearsed(state, seat), seat, cheat)
             case "prepare" | "window", Cheat() as cheat if not isinstance(cheat, Queue):
-                return (
-                    "Your queued cheats come first." if side.queue else cheats.objection(state, seat, cheat)
-                )
+                if side.queue:
+                    return "Your queued cheats come first."
+                return cheats.objection(state, seat, cheat)
             case "window", Pass():
                 return "You have passed." if side.locked else ""
         return ASKED[state.phase]
 
-    def apply(
-        self, state: Room, seat: int, command: turns.Command, dice: turns.Dice
-    ) -> Iterator[turns.Event]:
+    def apply(self, state: Room, seat: int, command: turns.Command, dice: turns.Dice) -> rounds.Events:
         side = state.sides[seat]
         match command:
             case Deploy(kinds, columns):
@@ -133,7 +116,7 @@ class Playtime(turns.Rules[Room]):
                 yield events.Returned((seat, index))
             case Lock(index, to, aim, sealed):
                 toy = _chosen(cheats.rehearsed(state, seat).sides[seat], index)
-                side.plan = Plan(toy.index, toy.tile, to or toy.tile, aim) if toy and toy.tile else None
+                side.plan = s.Plan(toy.index, toy.tile, to or toy.tile, aim) if toy and toy.tile else None
                 side.locked, side.sealed = True, sealed
                 yield events.Locked(seat)
             case Queue():
@@ -157,8 +140,8 @@ class Playtime(turns.Rules[Room]):
         for owner, side in enumerate(state.sides):
             mine, unveiled = owner == seat, state.phase != "setup"
             toys = [Toy(**vars(toy)) for toy in side.toys if mine or unveiled]
-            hand = [*side.hand] if mine else sorted((card and HIDDEN for card in side.hand), reverse=True)
-            deck = sorted(side.deck) if mine else [HIDDEN] * len(side.deck)
+            hand = [*side.hand] if mine else sorted((card and s.HIDDEN for card in side.hand), reverse=True)
+            deck = sorted(side.deck) if mine else [s.HIDDEN] * len(side.deck)
             shown = Side(toys, deck, hand, [*side.used], [], side.locked, knockouts=side.knockouts)
             if mine or state.phase == "window":
                 shown.plan, shown.sealed = turns.copy_state(side.plan), side.sealed
@@ -171,7 +154,7 @@ class Playtime(turns.Rules[Room]):
         if isinstance(event, events.Whispered) and event.seat != seat:
             return None
         if isinstance(event, events.Fizzled) and event.seat != seat:
-            return events.Fizzled(event.seat, HIDDEN)
+            return events.Fizzled(event.seat, s.HIDDEN)
         return event
 
     def undoable(self, command: turns.Command, events: object) -> bool:

@@ -37,15 +37,8 @@ def bucket(cells_a_tile: int, blocks: Iterable[Tile]) -> tuple[NDArray[np.float6
 @functools.lru_cache(1024)
 def _currents(blocks: frozenset[Tile]) -> dict[Tile, Tile]:
     depth, solid = bucket(CELLS_A_TILE, blocks)
-    water = tw.Water(
-        np.zeros_like(depth),
-        depth,
-        1 / CELLS_A_TILE,
-        TIME_STEP,
-        backend="numpy",
-        friction=FRICTION,
-        solid=solid,
-    )
+    bed, cell_size = np.zeros_like(depth), 1 / CELLS_A_TILE
+    water = tw.Water(bed, depth, cell_size, TIME_STEP, backend="numpy", friction=FRICTION, solid=solid)
     carried = np.zeros((*depth.shape, 2))
     for _ in range(STEPS // 2):
         water.step(2)

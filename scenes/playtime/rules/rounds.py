@@ -11,7 +11,7 @@ from tidewright.scenes.playtime.rules.cheats import cast_queued, wound
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
 from tidewright.scenes.playtime.rules.movement import destinations, travel
 from tidewright.scenes.playtime.rules.shapes import hits
-from tidewright.scenes.playtime.rules.state import Room, Toy
+from tidewright.scenes.playtime.rules.state import Plan, Room, Toy
 
 LAST_ROUND = 12
 ROUNDS_AWAY = 2
@@ -31,18 +31,18 @@ def return_tiles(room: Room, seat: int) -> list[Tile]:
 
 def victims(room: Room, toy: Toy, origin: Tile, aim: int) -> list[Toy]:
     """Whom a toy would hit from `origin`, friend or enemy."""
-    attack = TOYS[toy.kind].attack
-    return [
-        other for at, other in room.standing().items() if other is not toy and hits(attack, origin, aim, at)
-    ]
+    attack, standing = TOYS[toy.kind].attack, room.standing()
+    return [other for at, other in standing.items() if other is not toy and hits(attack, origin, aim, at)]
+
+
+def _plans(room: Room) -> list[tuple[Toy, Plan]]:
+    sides = [room.sides[seat] for seat in room.order]
+    return [(side.toys[side.plan.toy], side.plan) for side in sides if side.plan]
 
 
 def attackers(room: Room) -> list[tuple[Toy, int]]:
     """The toys that are about to attack, and their aims."""
-    sides = [room.sides[seat] for seat in room.order]
-    return [
-        (side.toys[side.plan.toy], side.plan.aim) for side in sides if side.plan and side.plan.aim is not None
-    ]
+    return [(toy, plan.aim) for toy, plan in _plans(room) if plan.aim is not None]
 
 
 def reopen_spoiled(room: Room) -> Events:
@@ -53,9 +53,8 @@ def reopen_spoiled(room: Room) -> Events:
             sound = not side.fresh
         else:
             toy = side.toys[side.plan.toy]
-            sound = toy.tile == side.plan.start and side.plan.to in destinations(
-                toy, room.standing(), room.blocks
-            )
+            unmoved = toy.tile == side.plan.start
+            sound = unmoved and side.plan.to in destinations(toy, room.standing(), room.blocks)
         if side.locked and not sound:
             side.locked, side.plan = False, None
             yield events.Reopened(seat)
@@ -130,8 +129,7 @@ def _move(room: Room) -> Events:
                 yield from cast_queued(room, seat)
         yield from reopen_spoiled(room)
         return
-    sides = [room.sides[seat] for seat in room.order]
-    orders = [(side.toys[side.plan.toy], side.plan.to) for side in sides if side.plan]
+    orders = [(toy, plan.to) for toy, plan in _plans(room)]
     travels = travel(room, orders)
     for toy, _ in orders:
         toy.tapped, toy.stride, toy.frozen = True, 0, False
@@ -162,9 +160,8 @@ def _attack(room: Room) -> Events:
 def _resolve(room: Room, goal: int) -> Events:
     if fallen := [toy for toy in room.standing().values() if toy.health <= 0]:
         for toy in fallen:
-            room.sides[toy.seat].toys[toy.index] = Toy(
-                toy.kind, *toy.who, None, 0, back=room.round + ROUNDS_AWAY
-            )
+            boxed = Toy(toy.kind, *toy.who, None, 0, back=room.round + ROUNDS_AWAY)
+            room.sides[toy.seat].toys[toy.index] = boxed
             room.sides[1 - toy.seat].knockouts += 1
         yield events.KnockedOut(tuple(toy.who for toy in fallen))
     qualified = [

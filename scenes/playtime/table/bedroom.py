@@ -165,9 +165,8 @@ class Bedroom(turns.Table):
     def _intent_for(self, seat: int, room: Room) -> Intent:
         if seat not in self._intents or moment_of(self._intents[seat].room) != moment_of(room):
             clock = self.get_tree().options.get("clock", "30")
-            self._intents[seat] = Intent.begin(
-                seat, room, float(clock) if clock in ("30", "60") else math.inf
-            )
+            seconds = float(clock) if clock in ("30", "60") else math.inf
+            self._intents[seat] = Intent.begin(seat, room, seconds)
             if room.phase != "window":
                 self.room = room
                 self.controls.rest_on(self.likely_tile)

@@ -101,9 +101,8 @@ class Controls(tw.Node):
         if cheat.toward is None:
             return self.lean
         place, furthest = self.table.rug.place, max(apart(way.tile, way.toward or way.tile) for way in ways)
-        return (place(cheat.toward) - place(cheat.tile)).normalized() * (
-            apart(cheat.tile, cheat.toward) / furthest
-        )
+        share = apart(cheat.tile, cheat.toward) / furthest
+        return place(cheat.tile).direction_to(place(cheat.toward)) * share
 
     def hand_over(self) -> None:
         """Leave the next player no trace of where the last one pointed."""

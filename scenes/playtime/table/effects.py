@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-import numpy as np
-
 import tidewright as tw
 from tidewright.scenes.playtime.rules import puddle
 from tidewright.scenes.playtime.rules.grid import Tile
 from tidewright.scenes.playtime.rules.shapes import Attack
 from tidewright.scenes.playtime.table.layout import MIDDLE, TILE
-from tidewright.scenes.playtime.table.paint import INK, PAPER, fade, picture, swath
+from tidewright.scenes.playtime.table.paint import INK, PAPER, fade, label, picture, swath
 
 PUDDLE_CELLS, PUDDLE_SECONDS = 7, 3.5
 UNSEEN = -1 / tw.TICK_RATE
@@ -36,7 +34,7 @@ class Puddle(tw.Node2D):
         self._age = 0.0
 
     def _ready(self) -> None:
-        if np.any(self._solid):
+        if self._solid.any():
             self.water.solver.solid = self._solid
 
     def _physics_process(self, delta: float) -> None:
@@ -67,8 +65,8 @@ class Effects(tw.TimedDrawings):
         def draw(canvas: tw.Canvas, done: float) -> None:
             spot, alpha = place + (0, 0.9 + 0.9 * done**0.5), round(min(4 * (1 - done), 1), 1)
             for offset in ((-0.05, 0), (0.05, 0), (0, 0.05), (0, -0.06)):  # a pale edge
-                canvas.draw_string(text, spot + offset, size, fade(PAPER, alpha), align="center", bold=True)
-            canvas.draw_string(text, spot, size, fade(color, alpha), align="center", bold=True)
+                label(canvas, text, spot + offset, size, fade(PAPER, alpha))
+            label(canvas, text, spot, size, fade(color, alpha))
 
         self.start(1.2, draw, age=UNSEEN)
 
@@ -78,11 +76,10 @@ class Effects(tw.TimedDrawings):
         def draw(canvas: tw.Canvas, done: float) -> None:
             alpha = round(min(8 * done * seconds, 5 * (1 - done) * seconds, 1), 1)
             half = tw.Vector2(canvas.get_string_width(text, 1.3, True) / 2 + 1.9, 1.1)
-            canvas.draw_rect(
-                MIDDLE - half, half * 2, fade("#2a3a60", alpha), radius=1.1, bottom_color=fade(INK, alpha)
-            )
+            top, bottom = fade("#2a3a60", alpha), fade(INK, alpha)
+            canvas.draw_rect(MIDDLE - half, half * 2, top, radius=1.1, bottom_color=bottom)
             canvas.draw_rect(MIDDLE - half, half * 2, fade(color, alpha), radius=1.1, width=0.12)
-            canvas.draw_string(text, MIDDLE, 1.3, fade(PAPER, alpha), align="center", bold=True)
+            label(canvas, text, MIDDLE, 1.3, fade(PAPER, alpha))
             for side in (-1, 1):
                 picture(canvas, "star", MIDDLE + (side * (half.x - 1.05), 0), 1.1, alpha, side * done)
 

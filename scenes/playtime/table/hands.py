@@ -23,9 +23,7 @@ def draw_card(canvas: tw.Canvas, name: str, seat: int, box: Box) -> None:
     canvas.draw_texture("playtime/card.png", box.centre, box.size)
     paint.picture(canvas, f"cheat_{name}", box.centre + (0, 0.13 * box.height), 0.68 * box.width)
     if box.width > 80:
-        canvas.draw_string(
-            CARDS[name].name, box.centre - (0, 0.29 * box.height), 13, INK, align="center", bold=True
-        )
+        paint.label(canvas, CARDS[name].name, box.centre - (0, 0.29 * box.height), 13, INK)
 
 
 class Hands(Layer):
@@ -53,9 +51,8 @@ class Hands(Layer):
         goal = max(self.table.rules.goal, side.knockouts)
         for star in range(goal):
             spot = box.corner + (box.width - 24 - min(30, 150 / goal) * (goal - 1 - star), 22)
-            canvas.draw_texture(
-                "playtime/star.png", spot, (30, 30), "#ffffff" if star < side.knockouts else "#90a0ff58"
-            )
+            tint = "#ffffff" if star < side.knockouts else "#90a0ff58"
+            canvas.draw_texture("playtime/star.png", spot, (30, 30), tint)
 
     def _own_card(self, canvas: tw.Canvas, name: str, seat: int, slot: int, box: Box) -> None:
         controls = self.table.controls
@@ -72,10 +69,8 @@ class Hands(Layer):
         for height, name in enumerate(side.used[-3:]):
             draw_card(canvas, name, seat, box._replace(x=box.x + 2 * height - 2, y=box.y + 2 * height))
         lift = 2 * max(min(len(side.used), 3) - 1, 0)
-        label = box.corner + (box.width / 2 + lift - 2, 16 + lift) if side.used else box.centre
-        canvas.draw_string(
-            f"Used {len(side.used)}", label, 12, INK if side.used else PAPER, align="center", bold=True
-        )
+        place = box.corner + (box.width / 2 + lift - 2, 16 + lift) if side.used else box.centre
+        paint.label(canvas, f"Used {len(side.used)}", place, 12, INK if side.used else PAPER)
 
 
 class Notes(Layer):

@@ -12,7 +12,7 @@ from tidewright.scenes.playtime.table.controls import CHEAT_ACTIONS
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import BUTTON, LIGHT, NAMES, Box
 from tidewright.scenes.playtime.table.marks import CHEATING, Layer
-from tidewright.scenes.playtime.table.paint import EMBER, GOLD, INK, PAD_WAYS, PAPER, control, plaque
+from tidewright.scenes.playtime.table.paint import EMBER, GOLD, INK, PAD_WAYS, PAPER, control, label, plaque
 
 HINTS = {
     "draft": (("confirm", "Pick or put back"), ("lock_in", "Done")),
@@ -59,9 +59,8 @@ class Hud(Layer):
 
     def _heading(self, canvas: tw.Canvas) -> None:
         room = self.table.room
-        slow = (
-            room.phase == "window" and bool(self.table.aims) and not all(side.locked for side in room.sides)
-        )
+        waiting = not all(side.locked for side in room.sides)
+        slow = room.phase == "window" and bool(self.table.aims) and waiting
         text = f"Round {room.round} of {LAST_ROUND}" + (f"   Turn {room.turn}" if room.turn else "")
         text = "Slow motion: last chance to cheat!" if slow else text if room.round else "Playtime's Over"
         if room.phase == "over":
@@ -69,7 +68,7 @@ class Hud(Layer):
         width = canvas.get_string_width(text, 19, True) + 48
         rim = CHEATING if slow else GOLD if room.phase == "over" else ""
         plaque(canvas, Box(640 - width / 2, 677, width, 36), rim, 18)
-        canvas.draw_string(text, (640, 695), 19, GOLD if slow else PAPER, align="center", bold=True)
+        label(canvas, text, (640, 695), 19, GOLD if slow else PAPER)
         if slow:
             frame = [(357, 81), (923, 81), (923, 647), (357, 647), (357, 81)]
             canvas.draw_polyline(frame, "#c795ea", 5)
@@ -88,9 +87,8 @@ class Hud(Layer):
         if lit:
             canvas.draw_polyline([lamp + (-5, 0), lamp + (-1, -4), lamp + (5, 5)], "#2f9a55", 3)
         text = (("Thinking...", "Locked in"), ("Game over", "Winner!"))[over][lit]
-        canvas.draw_string(
-            text, box.centre + (10, 0), 17, "#ffffff", align="center", bold=True, shadow="#14233c88"
-        )
+        place = box.centre + (10, 0)
+        canvas.draw_string(text, place, 17, "#ffffff", align="center", bold=True, shadow="#14233c88")
 
     def _button(self, canvas: tw.Canvas, intent: Intent) -> None:
         step, timed = intent.step, math.isfinite(intent.allowed)
@@ -108,14 +106,13 @@ class Hud(Layer):
         if share > 0:
             width = box.width * share
             inset = max(18 - width / 2, 0)  # so that the last of it stays inside the round end
-            canvas.draw_rect(
-                box.corner + (0, inset), (width, box.height - 2 * inset), top, radius=18, bottom_color=bottom
-            )
+            corner, size = box.corner + (0, inset), (width, box.height - 2 * inset)
+            canvas.draw_rect(corner, size, top, radius=18, bottom_color=bottom)
         canvas.draw_rect(box.corner, box.size, "#ffffff" if step == "ready" else PAPER, radius=18, width=3)
         seconds = f"{math.ceil(intent.left)} s" if timed else ""
         small = ", ".join(filter(None, (seconds, WARNINGS.get(step))))
         caption = CAPTIONS.get(step, "Lock In")
-        canvas.draw_string(caption, box.centre + (0, 9 * bool(small)), 27, INK, align="center", bold=True)
+        label(canvas, caption, box.centre + (0, 9 * bool(small)), 27, INK)
         canvas.draw_string(small, box.centre - (0, 18), 14, INK, align="center")
 
     @property
@@ -127,10 +124,8 @@ class Hud(Layer):
         on_pad = control("up") in PAD_WAYS
         turner = control("aim_up") if on_pad else f"{control('turn_left')} {control('turn_right')}"
         if controls.held is not None:
-            hints = [
-                (control(CHEAT_ACTIONS[controls.held]), "Let go on a tile"),
-                (control("back", controls.pointing), "Cancel"),
-            ]
+            holding, back = control(CHEAT_ACTIONS[controls.held]), control("back", controls.pointing)
+            hints = [(holding, "Let go on a tile"), (back, "Cancel")]
             if (cheat := controls.cheat) and cheat.toward:
                 hints.insert(1, ("", "Point to a side of it") if controls.pointing else (turner, "Which way"))
             return hints

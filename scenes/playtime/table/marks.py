@@ -15,7 +15,7 @@ from tidewright.scenes.playtime.rules.rounds import victims
 from tidewright.scenes.playtime.rules.state import Cheat, Toy, Who
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import COLORS, NAMES, TEAMS, TILE
-from tidewright.scenes.playtime.table.paint import EMBER, INK, PAPER, arrow, fade, picture, swath
+from tidewright.scenes.playtime.table.paint import EMBER, INK, PAPER, arrow, fade, label, picture, swath
 from tidewright.scenes.playtime.table.pieces import ABOVE_FEET, FEET, FIGURE_SIZE
 
 if TYPE_CHECKING:
@@ -69,8 +69,8 @@ class RugMarks(Layer):
             outward = (ends[1] - ends[0]).normalized() * 0.85
             canvas.draw_line(ends[0] - outward + edge, ends[1] + outward + edge, COLORS[seat], 0.2)
             empty = all(toy.tile for toy in self.table.room.sides[seat].toys)
-            label = f"{NAMES[seat]}'s toy box" if empty else "Back in the round shown"
-            canvas.draw_string(label, rug.chest(seat) - (0, 1.04), 0.38, PAPER, align="center", bold=True)
+            text = f"{NAMES[seat]}'s toy box" if empty else "Back in the round shown"
+            label(canvas, text, rug.chest(seat) - (0, 1.04), 0.38, PAPER)
 
     def _tile(self, canvas: tw.Canvas, tile: Tile | None, color: str, tint: str) -> None:
         if tile is not None:
@@ -84,10 +84,8 @@ class RugMarks(Layer):
             canvas.draw_circle(self.table.rug.place(tile), 0.22, fade(COLORS[toy.seat if toy else 0], 0.7))
 
     def _route(self, canvas: tw.Canvas, intent: Intent, toy: Toy) -> None:
-        hovered = self.table.controls.tile
-        to = intent.to or (
-            hovered if self.table.controls.held is None and hovered in intent.open_tiles else None
-        )
+        hovered, held = self.table.controls.tile, self.table.controls.held
+        to = intent.to or (hovered if held is None and hovered in intent.open_tiles else None)
         if to and toy.tile and to != toy.tile:
             start, end = self.table.rug.place(toy.tile), self.table.rug.place(to)
             way = (end - start).normalized()
@@ -116,9 +114,8 @@ class Gauges(Layer):
             if cheat is not None:
                 self._forecast(canvas, name, cheat)
             if name and not (cheat and cheat.toward):
-                picture(
-                    canvas, f"cheat_{name}", table.controls.spot + (0.75, 0.75), 1.2, 1.0 if cheat else 0.5
-                )
+                beside = table.controls.spot + (0.75, 0.75)
+                picture(canvas, f"cheat_{name}", beside, 1.2, 1.0 if cheat else 0.5)
 
     def _damage(self, canvas: tw.Canvas) -> None:
         """What the attacks on show would do, beside each victim's health."""
@@ -146,7 +143,7 @@ class Gauges(Layer):
         half = tw.Vector2(canvas.get_string_width(text, size, True) / 2 + 0.16, size * 0.66)
         canvas.draw_rect(centre - half - (0.04, 0.04), half * 2 + (0.08, 0.08), PAPER, radius=size)
         canvas.draw_rect(centre - half, half * 2, color, radius=size)
-        canvas.draw_string(text, centre, size, "#ffffff", align="center", bold=True)
+        label(canvas, text, centre, size, "#ffffff")
 
     def _badges(self, canvas: tw.Canvas, toy: Toy, place: tw.Vector2, eager: bool) -> None:
         if toy.shield:
@@ -154,24 +151,18 @@ class Gauges(Layer):
             self._tag(canvas, str(toy.shield), place + (-0.76, -0.4), "#1f8aa6", 0.4)
         canvas.draw_circle(place + (0.62, -0.56), 0.43, PAPER)
         picture(canvas, "heart", place + (0.62, -0.6), 0.86, 1.0 if toy.health > 0 else 0.55)
-        health = str(max(toy.health, 0))
-        canvas.draw_string(
-            health, place + (0.62, -0.54), 0.42, "#ffffff", align="center", bold=True, shadow=INK
-        )
-        charms = [
-            ("super" if toy.power > 0 else "batteries", toy.power),
-            ("turbo", toy.stride),
-            ("boo", toy.frozen),
-        ]
+        health, middle = str(max(toy.health, 0)), place + (0.62, -0.54)
+        canvas.draw_string(health, middle, 0.42, "#ffffff", align="center", bold=True, shadow=INK)
+        power = "super" if toy.power > 0 else "batteries"
+        charms = [(power, toy.power), ("turbo", toy.stride), ("boo", toy.frozen)]
         for row, (name, amount) in enumerate(charm for charm in charms if charm[1]):
             spot, text = place + (-0.8, 0.85 - 0.56 * row), "" if name == "boo" else f"{amount:+}"
             canvas.draw_rect(spot - (0.27, 0.27), (1.02 if text else 0.54, 0.54), PAPER, radius=0.27)
             picture(canvas, f"cheat_{name}", spot, 0.58)
-            canvas.draw_string(text, spot + (0.46, 0), 0.35, INK, align="center", bold=True)
+            label(canvas, text, spot + (0.46, 0), 0.35, INK)
         if toy.tapped and not eager:
-            drift = (
-                0.0 if self.get_tree().reduced_motion else 0.05 * math.sin(self.table.clock * 2 + toy.index)
-            )
+            still = self.get_tree().reduced_motion
+            drift = 0.0 if still else 0.05 * math.sin(self.table.clock * 2 + toy.index)
             for step, size in enumerate((0.4, 0.52)):
                 spot = place + (0.38 + 0.28 * step, 0.5 + 0.3 * step + drift)
                 canvas.draw_string("Z", spot, size, "#3b3f8c", bold=True, shadow=PAPER)

@@ -24,6 +24,10 @@ def picture(
     canvas.draw_texture(f"playtime/{name}.png", centre, (size, size), tw.Color(1, 1, 1, alpha), rotation=turn)
 
 
+def label(canvas: tw.Canvas, text: str, centre: tw.Point, size: float, color: str | tw.Color) -> None:
+    canvas.draw_string(text, centre, size, color, align="center", bold=True)
+
+
 def plaque(canvas: tw.Canvas, box: Box, rim: str = "", radius: float = 22) -> None:
     canvas.draw_rect(box.corner, box.size, "#2a3a60f0", radius=radius, bottom_color="#14233cf0")
     if rim:
@@ -39,9 +43,7 @@ def paper(canvas: tw.Canvas, box: Box, rim: str = "#d9b06a") -> None:
 _wrapped: dict[tuple[str, float, float], list[str]] = {}
 
 
-def paragraph(
-    canvas: tw.Canvas, text: str, start: tw.Point, width: float, size: float, color: str = INK
-) -> None:
+def paragraph(canvas: tw.Canvas, text: str, start: tw.Point, width: float, size: float) -> None:
     if (text, width, size) not in _wrapped:
         lines = _wrapped[text, width, size] = [""]
         for word in text.split():
@@ -49,7 +51,7 @@ def paragraph(
                 lines.append("")
             lines[-1] = f"{lines[-1]} {word}".strip()
     for number, line in enumerate(_wrapped[text, width, size]):
-        canvas.draw_string(line, (start[0], start[1] - 1.2 * size * number), size, color)
+        canvas.draw_string(line, (start[0], start[1] - 1.2 * size * number), size, INK)
 
 
 @functools.cache
@@ -59,10 +61,8 @@ def _outline(attack: Attack) -> list[tw.Vector2]:
         corners = (attack.near, -half), (attack.far, -half), (attack.far, half), (attack.near, half)
         return [tw.Vector2(*corner) for corner in corners]
     if attack.shape == "disc":
-        return [
-            tw.Vector2(attack.radius, 0).rotated(step * math.tau / 24) + (attack.distance, 0)
-            for step in range(24)
-        ]
+        spoke = tw.Vector2(attack.radius, 0)
+        return [spoke.rotated(step * math.tau / 24) + (attack.distance, 0) for step in range(24)]
     count = attack.spread // 14 + 2
     angles = [math.radians(min(attack.spread, 359) * (step / count - 0.5)) for step in range(count + 1)]
     outer = [tw.Vector2(attack.far, 0).rotated(angle) for angle in angles]
@@ -88,7 +88,7 @@ def arrow(canvas: tw.Canvas, start: tw.Vector2, end: tw.Vector2, color: str, wid
 
 def control(action: str, pointing: bool = False) -> str:
     """The player's control for an action. A hand on the mouse keeps its buttons, whatever key was pressed."""
-    for button, label in (("mouse:left", "Click"), ("mouse:right", "Right click")) if pointing else ():
+    for button, name in (("mouse:left", "Click"), ("mouse:right", "Right click")) if pointing else ():
         if button in tw.Input.get_map().actions[action] and tw.Input.get_prompt("up", 0) not in PAD_WAYS:
-            return label
+            return name
     return tw.Input.get_prompt(action, 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -34,13 +33,10 @@ class Piece(tw.Node2D):
         super().__init__()
         self.toy = toy
         self.figure = self.add_component(Figure(clock=1.7 * toy.index + toy.seat))
-        self.plinth = self.add_child(
-            tw.Sprite2D(texture=f"playtime/base_{TEAMS[toy.seat]}.png", size=(1.8, 1.8))
-        )
-        picture, size = f"playtime/toy_{toy.kind}.png", (FIGURE_SIZE, FIGURE_SIZE)
-        self.body = self.add_child(
-            tw.Sprite2D(texture=picture, size=size, offset=(0, ABOVE_FEET), position=FEET)
-        )
+        base, picture = f"playtime/base_{TEAMS[toy.seat]}.png", f"playtime/toy_{toy.kind}.png"
+        self.plinth = self.add_child(tw.Sprite2D(texture=base, size=(1.8, 1.8)))
+        self.body = self.add_child(tw.Sprite2D(texture=picture, size=(FIGURE_SIZE, FIGURE_SIZE)))
+        self.body.offset, self.body.position = (0, ABOVE_FEET), FEET
 
     @property
     def legs(self) -> list[tw.Leg]:
@@ -48,11 +44,11 @@ class Piece(tw.Node2D):
 
     def go(self, hops: Sequence[Hop]) -> float:
         """Set off, and return how long it will take."""
-        ways = itertools.pairwise([self.position, *(end for end, _, _ in hops)])
-        # With no `hops` of their own the legs keep the base on the floor, and only the body is lifted.
-        legs = [
-            tw.Leg(way, seconds, hop_height=high) for way, (_, seconds, high) in zip(ways, hops, strict=True)
-        ]
+        start, legs = self.position, []
+        for end, seconds, high in hops:
+            # With no `hops` of its own a leg keeps the base on the floor, and only the body is lifted.
+            legs.append(tw.Leg((start, end), seconds, hop_height=high))
+            start = end
         self.add_component(tw.Journey(legs))
         return sum(leg.seconds for leg in legs)
 

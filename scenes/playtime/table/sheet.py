@@ -26,14 +26,12 @@ class Sheet(Layer):
         paint.picture(canvas, f"toy_{toy.kind}", (72, 503), 84)
         canvas.draw_string(kind.name, (124, 520), 21, INK, bold=True)
         canvas.draw_string(self._standing(toy), (124, 498), 13, FADED)
-        for x, icon, text in (
-            (134, "heart", f"{max(toy.health, 0)}/{kind.health}"),
-            (200, "pow", f"{toy.damage} damage"),
-        ):
+        health = f"{max(toy.health, 0)}/{kind.health}"
+        for x, icon, text in ((134, "heart", health), (200, "pow", f"{toy.damage} damage")):
             paint.picture(canvas, icon, (x, 470), 26)
             canvas.draw_string(text, (x + 15, 470), 14, INK, bold=True)
         for box, title in ((MOVE_BOX, "Jumps" if kind.jumps else "Moves"), (ATTACK_BOX, kind.attack.name)):
-            canvas.draw_string(title, (box.centre.x, 427), 14, INK, align="center", bold=True)
+            paint.label(canvas, title, (box.centre.x, 427), 14, INK)
         self._moves(canvas, toy, kind, color)
         cell = self._grid(canvas, ATTACK_BOX, max(math.ceil(kind.attack.reach - 0.5), 2), toy.seat)
         paint.swath(canvas, kind.attack, ATTACK_BOX.centre, math.pi / 2, cell, color, 0.5)
@@ -54,9 +52,8 @@ class Sheet(Layer):
         cell = box.width / (2 * reach + 1)
         offsets = [cell * line for line in range(1, 2 * reach + 1)]
         starts = [(box.x + at, box.y) for at in offsets] + [(box.x, box.y + at) for at in offsets]
-        ends = [(box.x + at, box.y + box.height) for at in offsets] + [
-            (box.x + box.width, box.y + at) for at in offsets
-        ]
+        right, top = box.corner + box.size
+        ends = [(box.x + at, top) for at in offsets] + [(right, box.y + at) for at in offsets]
         canvas.draw_multiline(starts, ends, "#a9c498", 1)
         paint.picture(canvas, f"badge_{TEAMS[seat]}", box.centre, cell * 1.05)
         return cell
@@ -78,9 +75,7 @@ class Draft(Layer):
         if intent is None or intent.step != "draft":
             return
         paint.plaque(canvas, Box(341, 140, 598, 476), GOLD)
-        canvas.draw_string(
-            f"{NAMES[intent.seat]}, pick your toys", (640, 584), 28, PAPER, align="center", bold=True
-        )
+        paint.label(canvas, f"{NAMES[intent.seat]}, pick your toys", (640, 584), 28, PAPER)
         canvas.draw_string(f"{len(intent.picks)} of {TEAM}", (916, 582), 18, GOLD, align="right", bold=True)
         for kind, box in DRAFT.items():
             self._card(canvas, intent, kind, box.grown(3) if kind == self.table.controls.draft_kind else box)
@@ -95,7 +90,7 @@ class Draft(Layer):
         else:
             canvas.draw_circle(middle + (0, 26), 46, "#d3e4bc")
         paint.picture(canvas, f"toy_{kind}", middle + (0, 36 + 6 * picked), 104)
-        canvas.draw_string(toy.name, middle - (0, 48), 12.5, INK, align="center", bold=True)
+        paint.label(canvas, toy.name, middle - (0, 48), 12.5, INK)
         for x, icon, number in ((-30, "heart", toy.health), (16, "pow", toy.damage)):
             paint.picture(canvas, icon, middle + (x, -73), 24)
             canvas.draw_string(str(number), middle + (x + 14, -73), 16, INK, bold=True)

@@ -169,9 +169,8 @@ def _attack(table: Bedroom, strikes: tuple[events.Strike, ...], after: Room) -> 
         piece, angle = table.pieces.by_toy[strike.who], table.rug.angle(strike.aim)
         attack, origin = TOYS[piece.toy.kind].attack, piece.position
         way = tw.Vector2(TILE, 0).rotated(angle)
-        piece.go(
-            [(origin - way * 0.12, SWING / 2, 0.0), (origin + way * 0.3, SWING / 2, 0.2), (origin, 0.25, 0.0)]
-        )
+        back, ahead = origin - way * 0.12, origin + way * 0.3
+        piece.go([(back, SWING / 2, 0.0), (ahead, SWING / 2, 0.2), (origin, 0.25, 0.0)])
         effects.flash(attack, origin, angle, COLORS[strike.who[0]])
         if attack.shape == "sector":
             for step in range(5):
@@ -180,10 +179,8 @@ def _attack(table: Bedroom, strikes: tuple[events.Strike, ...], after: Room) -> 
                 effects.throw(missile, origin + ray * attack.near, origin + ray * attack.far, SWING, 0.8)
         else:
             lobbed, end = attack.distance > 2, origin + way * (attack.distance or attack.far)
-            small = lobbed or 0 < attack.width < 0.2
-            effects.throw(
-                "marble" if small else "pow", origin, end, SWING, 0.6 if small else 1.4, 1.5 * lobbed
-            )
+            missile, size = ("marble", 0.6) if lobbed or 0 < attack.width < 0.2 else ("pow", 1.4)
+            effects.throw(missile, origin, end, SWING, size, 1.5 * lobbed)
     yield SWING
     for strike in strikes:
         for hit in strike.hits:
