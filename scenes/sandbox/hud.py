@@ -22,11 +22,9 @@ class Toolbar(tw.Node2D):
         for index, tool in enumerate(TOOLS):
             center = tools.button_center(index)
             if index in (sandbox.tool, hovered):
-                chosen = index == sandbox.tool
-                canvas.draw_rect(
-                    center - (28, 28), (56, 56), GOLD.with_alpha(0.25 if chosen else 0.1), radius=15
-                )
-                canvas.draw_rect(center - (28, 28), (56, 56), GOLD.with_alpha(chosen), radius=15, width=2)
+                chosen, square = index == sandbox.tool, (center - (28, 28), (56, 56))
+                canvas.draw_rect(*square, GOLD.with_alpha(0.25 if chosen else 0.1), radius=15)
+                canvas.draw_rect(*square, GOLD.with_alpha(chosen), radius=15, width=2)
             canvas.draw_texture(f"ui/tool_{tool.name}.png", center, (46, 46))
             label = tw.Input.get_prompt(tool.name) or str(index + 1)
             canvas.draw_string(label, center + (-20, 19), 11, PARCHMENT, align="center", shadow=INK)

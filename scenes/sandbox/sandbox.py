@@ -18,6 +18,11 @@ DYES = ("#ff4f8b", "#ffc629", "#8a4dff", "#ff6a2b", "#55e05a")
 REPEAT_TIME = 0.3
 
 
+def _in_the_bay(place: tw.Vector2, margin: float) -> tw.Vector2:
+    right, top = terrain.WIDTH - margin, terrain.HEIGHT - margin
+    return tw.Vector2(tw.clamp(place.x, margin, right), tw.clamp(place.y, margin, top))
+
+
 class Sandbox(tw.Node):
     pointer: tw.Vector2 = tw.Vector2(36.0, 17.0)
     tool: int = 0
@@ -53,8 +58,7 @@ class Sandbox(tw.Node):
     def _physics_process(self, delta: float) -> None:
         stick, steering = tw.Input.get_vector(), TOOLS[self.tool].name == "boat"
         self.boat.course = stick if steering else tw.Vector2()
-        x, y = self.pointer + stick * (0.0 if steering else POINTER_SPEED * delta)
-        self.pointer = tw.Vector2(tw.clamp(x, 0.0, terrain.WIDTH), tw.clamp(y, 0.0, terrain.HEIGHT))
+        self.pointer = _in_the_bay(self.pointer + stick * (0.0 if steering else POINTER_SPEED * delta), 0.0)
         self.wait = max(self.wait - delta, 0.0)
         for action in ("fire", "other"):
             if tw.Input.is_action_pressed(action) and not (action == "fire" and self.pressed_a_button):
@@ -79,9 +83,8 @@ class Sandbox(tw.Node):
                 self.boat.position, self.boat.linear_velocity = place, (0.0, 0.0)
                 self.boat.reset_physics_interpolation()
             case "raise" | "dig":
-                self._sculpt(
-                    place, tool.radius, SCULPT_RATE * delta * (1 if main == (tool.name == "raise") else -1)
-                )
+                way = 1 if main == (tool.name == "raise") else -1
+                self._sculpt(place, tool.radius, SCULPT_RATE * delta * way)
             case "dam" if fresh:
                 bay.set_dam(not bay.dam_standing)
             case "freeze":
@@ -103,10 +106,7 @@ class Sandbox(tw.Node):
         tree = self.get_tree()
         for oldest in tree.get_nodes_in_group("crates")[: 1 - MOST_CRATES]:
             oldest.queue_free()
-        inside = tw.Vector2(
-            tw.clamp(place.x, 1.0, terrain.WIDTH - 1), tw.clamp(place.y, 1.0, terrain.HEIGHT - 1)
-        )
-        self.add_child(make_crate(inside, tree.rng.randf_range(0, 1.57), height))
+        self.add_child(make_crate(_in_the_bay(place, 1.0), tree.rng.randf_range(0, 1.57), height))
 
     def land_fireball(self, place: tw.Vector2, power: float) -> None:
         bay, radius = self.bay, TOOLS[0].radius * power
