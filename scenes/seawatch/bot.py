@@ -76,25 +76,19 @@ class Captain(turns.Bot):
         """In per cent, rounded so that `_landing` has seen most of them before."""
         if self.skill.reads_log:
             return 5 * round(20 * outlook.admission(self.season, port))
-        refusals = sum(
-            answer.port == port and answer.verdict == "refused" for answer in self.season.answers[-8:]
-        )
+        refusals = sum(one.port == port and one.verdict == "refused" for one in self.season.answers[-8:])
         return max((35 if port in board.CENTRAL_PORTS else 60) - 10 * refusals, 10)
 
     def _homeward(self, ship: Ship, at: int, fuel: int, found: int = 0, arrived: bool = False) -> float:
         """The worth of making for the best port from a hex, with `found` more stones aboard."""
-        traits, worths = ship.traits, []
+        traits, aboard, worths = ship.traits, ship.people + found, []
         ill = ship.ill or ship.medicine < ship.medicine_for(found)
-        surprise = traits.breaks_through and not ship.broke_through and ship.people + found >= 4
-        for port in (
-            [at] if arrived else [one for one in board.ports_by_distance(at) if ship.may_enter(one)][:3]
-        ):
+        surprise = traits.breaks_through and not ship.broke_through and aboard >= 4
+        ports = [at] if arrived else [one for one in board.ports_by_distance(at) if ship.may_enter(one)]
+        for port in ports[:3]:
             rounds = max(outlook.rounds_to_cover(board.distances(at)[port], fuel, traits.reach), not arrived)
             percent = 90 if surprise else self.odds[port]
-            worth = _landing(
-                ship.people + found, ship.food, ill, rounds, percent, traits.asks, GOAL - ship.score
-            )
-            worths.append(worth)
+            worths.append(_landing(aboard, ship.food, ill, rounds, percent, traits.asks, GOAL - ship.score))
             if not fuel:  # the tug does not ask where to go
                 break
         return max(worths)
@@ -105,9 +99,8 @@ class Captain(turns.Bot):
         return 0.0 if self.skill.minds_quiet and not self.season.chance_at(at) else FAIR_WEATHER_CHANCE / 100
 
     def _weigh(self, ship: Ship, move: turns.Command) -> float:
-        to, fuel = (
-            (move.to, ship.fuel - 1) if isinstance(move, do.Sail) else (ship.ends_on(ship.hex), ship.fuel)
-        )
+        to = move.to if isinstance(move, do.Sail) else ship.ends_on(ship.hex)
+        fuel = ship.fuel - isinstance(move, do.Sail)
         if ship.docked and to == ship.hex:
             return -9.0
         if to in board.PORTS and ship.may_enter(to):

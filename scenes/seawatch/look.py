@@ -54,15 +54,9 @@ def draw_panel(canvas: tw.Canvas, size: tw.Point, rim: tw.Color = GOLD, width: f
 
 
 def draw_fitted(
-    canvas: tw.Canvas,
-    text: str,
-    place: tw.Point,
-    size: float,
-    color: tw.Color,
-    room: float,
-    bold: bool = False,
+    canvas: tw.Canvas, text: str, at: tw.Point, size: float, color: tw.Color, room: float, bold: bool = False
 ) -> None:
     """A line, in a smaller type if it is wider than `room`."""
     while size > 8 and canvas.get_string_width(text, size, bold) > room:
         size -= 1
-    canvas.draw_string(text, place, size, color, bold=bold)
+    canvas.draw_string(text, at, size, color, bold=bold)

@@ -60,11 +60,8 @@ def _dangers(ship: Ship, to: int) -> Iterator[tuple[int, str]]:
     elif ship.people * rounds > ship.food:
         yield HUNGER, f"Hunger: the food would run out before you reach {name}."
     if fuel * reach < distance:
-        needed = -(-distance // reach)
-        yield (
-            STRANDING,
-            f"Stranding: {name} is {needed} fuel from there, and you would have {fuel or 'none'}.",
-        )
+        needed, left = -(-distance // reach), fuel or "none"
+        yield STRANDING, f"Stranding: {name} is {needed} fuel from there, and you would have {left}."
     if to in board.PORTS and not ship.may_enter(to):
         yield SHUT_OUT, BARRED
 
@@ -94,7 +91,5 @@ def admission(season: Season, port: int) -> float:
                     weights[index] *= 1 - chance if refused else chance
             asked.add(answer.round)
             landed += 0 if refused else answer.people
-    now = chances(season.round, 0)
-    return math.fsum(weight * chance for weight, chance in zip(weights, now, strict=True)) / math.fsum(
-        weights
-    )
+    weighted = [weight * chance for weight, chance in zip(weights, chances(season.round, 0), strict=True)]
+    return math.fsum(weighted) / math.fsum(weights)

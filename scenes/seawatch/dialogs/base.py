@@ -58,8 +58,7 @@ class Dialog(AtTable):
 
     @property
     def season(self) -> Season:
-        season: Season = self.table.view
-        return season
+        return cast("Season", self.table.view)
 
     @property
     def seat(self) -> int:
@@ -96,6 +95,14 @@ class Dialog(AtTable):
         button.focus_entered.connect(partial(tw.play_sound, "ui_move"))
         return self.add_child(button)
 
+    def stepper(self, kind: int, box: Sequence[float], change: Callable[[int, int], None]) -> Stepper:
+        left, y, width = box
+        stepper = self.add_child(Stepper(kind=kind, position=(left, y), size=(width, 35)))
+        for text, step, x in (("\N{MINUS SIGN}", -1, left), ("+", 1, left + width - 35)):
+            button = _Nudge(f"{look.CARGO[kind]} {'more' if step > 0 else 'less'}", text=text)
+            self.button(button, (x, y, 35, 35), partial(change, kind, step))
+        return stepper
+
     def row(self, choices: Sequence[Choice], y: float) -> list[tw.Button]:
         """Buttons side by side. One whose command would be refused is disabled."""
         width = (WIDTH - 2 * EDGE + GAP) / len(choices)
@@ -118,9 +125,8 @@ class Dialog(AtTable):
         name = f"{look.SHIPS[self.seat]}:"
         canvas.draw_string(name, (EDGE, top - 21), 17, color, bold=True)
         left = EDGE + canvas.get_string_width(name, 17, True) + 7
-        look.draw_fitted(
-            canvas, self.title, (left, top - 21), 17, look.PARCHMENT, width - EDGE - left, bold=True
-        )
+        room = width - EDGE - left
+        look.draw_fitted(canvas, self.title, (left, top - 21), 17, look.PARCHMENT, room, bold=True)
         color = look.DANGER if self.notice else look.DIM
         look.draw_fitted(canvas, self.notice or self.remark, (EDGE, top - 44), 14, color, width - 2 * EDGE)
 
@@ -137,17 +143,6 @@ class Stepper(tw.Control):
         left = (width - 24 - canvas.get_string_width(self.caption, 14, True)) / 2
         canvas.draw_texture(look.ICONS[self.kind], (left + 10, height / 2), (22, 22))
         canvas.draw_string(self.caption, (left + 24, height / 2), 14, look.PARCHMENT, bold=True)
-
-
-def add_stepper(
-    dialog: Dialog, kind: int, box: Sequence[float], change: Callable[[int, int], None]
-) -> Stepper:
-    left, y, width = box
-    stepper = dialog.add_child(Stepper(kind=kind, position=(left, y), size=(width, 35)))
-    for text, step, x in (("\N{MINUS SIGN}", -1, left), ("+", 1, left + width - 35)):
-        button = _Nudge(f"{look.CARGO[kind]} {'more' if step > 0 else 'less'}", text=text)
-        dialog.button(button, (x, y, 35, 35), partial(change, kind, step))
-    return stepper
 
 
 class _Nudge(tw.Button):

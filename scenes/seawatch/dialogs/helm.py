@@ -32,9 +32,8 @@ class Helm(Dialog):
         self._held: set[str] = set()
         start = ship.hex if ship.hex in self.moves else next(iter(self.moves))
         self.table.marks.offer({to: bool(found) for to, found in self.dangers.items()}, start, ship.hex)
-        self.prompt(
-            ("confirm", "This hex"), ("stay", "Stay"), *[("hurry", "Hurry bots")] * self.table.has_bots
-        )
+        hurry = [("hurry", "Hurry bots")] if self.table.has_bots else []
+        self.prompt(("confirm", "This hex"), ("stay", "Stay"), *hurry)
         self._describe()
 
     def heed(self, event: tw.InputEvent) -> None:
@@ -105,10 +104,8 @@ class Helm(Dialog):
         if dangers := self.dangers.get(self.table.marks.cursor or 0):
             look.draw_fitted(canvas, dangers[0], (EDGE, 46), 14, look.DANGER, WIDTH - 2 * EDGE, bold=True)
         else:
-            traits = self.ship.traits
-            look.draw_fitted(
-                canvas, f"{traits.strength[1]} {traits.weakness[1]}", (EDGE, 46), 12, look.DIM, 528
-            )
+            traits = f"{self.ship.traits.strength[1]} {self.ship.traits.weakness[1]}"
+            look.draw_fitted(canvas, traits, (EDGE, 46), 12, look.DIM, 528)
 
 
 class Caution(Dialog):
@@ -178,9 +175,8 @@ class Watch(AtTable):
     def _ready(self) -> None:
         self.position, self.size = (8, 114), (WIDTH, 66)
         if self.table.has_bots:
-            self.add_child(
-                Prompt(action="hurry", hint="Hurry bots", position=(WIDTH - 120, 35), size=(112, 26))
-            )
+            prompt = Prompt(action="hurry", hint="Hurry bots", position=(WIDTH - 120, 35), size=(112, 26))
+            self.add_child(prompt)
 
     def tell(self, seat: int, sentence: str) -> None:
         self.seat, self.sentence = seat, sentence
@@ -195,6 +191,5 @@ class Watch(AtTable):
         picture = look.portrait(character) if character else look.SHIP_PICTURES[self.seat]
         canvas.draw_texture(picture, (36, 33), (54, 54))
         canvas.draw_string(look.SHIPS[self.seat], (72, 47), 16, color, bold=True)
-        look.draw_fitted(
-            canvas, self.sentence or "At the helm.", (72, 22), 16, look.PARCHMENT, WIDTH - 72 - EDGE
-        )
+        sentence = self.sentence or "At the helm."
+        look.draw_fitted(canvas, sentence, (72, 22), 16, look.PARCHMENT, WIDTH - 72 - EDGE)

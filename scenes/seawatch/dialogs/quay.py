@@ -7,7 +7,7 @@ from functools import partial
 
 import tidewright as tw
 from tidewright.scenes.seawatch import look, outlook
-from tidewright.scenes.seawatch.dialogs.base import EDGE, FOOT, GAP, WIDTH, Dialog, add_stepper
+from tidewright.scenes.seawatch.dialogs.base import EDGE, FOOT, GAP, WIDTH, Dialog
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules.commands import Restock
 from tidewright.scenes.seawatch.rules.loadouts import LOADOUTS, loadout
@@ -29,9 +29,8 @@ class LoadoutButton(tw.Button):
         for kind, units in enumerate(self.order.goods):
             x = middle + (kind - 1) * 35
             canvas.draw_texture(look.ICONS[kind], (x - 8, 14), (16, 16))
-            canvas.draw_string(
-                str(units), (x + 2, 14), 13, color if self.disabled else look.PARCHMENT, bold=True
-            )
+            ink = color if self.disabled else look.PARCHMENT
+            canvas.draw_string(str(units), (x + 2, 14), 13, ink, bold=True)
 
 
 class Quay(Dialog):
@@ -47,11 +46,9 @@ class Quay(Dialog):
             box = EDGE + index * COLUMN, FOOT + 44, COLUMN - GAP, 47
             buttons.append(self.button(button, box, partial(table.submit, order)))
             button.focus_entered.connect(partial(self._preview, order))
-        self.steppers = [
-            add_stepper(self, kind, (EDGE + kind * COLUMN, FOOT + 1, COLUMN - GAP), self._adjust)
-            for kind in range(3)
-        ]
-        self.button(tw.Button(text="Load these"), (EDGE + 3 * COLUMN, FOOT + 1, COLUMN - GAP, 35), self._load)
+        places = [(EDGE + column * COLUMN, FOOT + 1, COLUMN - GAP) for column in range(4)]
+        self.steppers = [self.stepper(kind, places[kind], self._adjust) for kind in range(3)]
+        self.button(tw.Button(text="Load these"), (*places[3], 35), lambda: table.submit(self.draft))
         for other in self.find_children(tw.Button):
             if other not in buttons:
                 other.focus_entered.connect(self._preview_draft)
@@ -66,9 +63,6 @@ class Quay(Dialog):
             self.draft = draft
         self._preview_draft()
         self.notice = reason
-
-    def _load(self) -> None:
-        self.table.submit(self.draft)
 
     def _preview_draft(self) -> None:
         for stepper, units in zip(self.steppers, self.draft.goods, strict=True):

@@ -25,9 +25,7 @@ class CharacterCard(tw.Button):
         if lit:
             canvas.draw_rect((0, 0), CARD, look.GOLD, radius=12, width=2.5)
         fade = 0.35 if self.disabled else 1.0
-        canvas.draw_texture(
-            look.portrait(self.character), (width / 2, top - 76), (132, 132), tw.Color(1, 1, 1, fade)
-        )
+        canvas.draw_texture(look.portrait(self.character), (width / 2, top - 76), (132, 132), (1, 1, 1, fade))
         title = f"Captain of {self.taken_by}" if self.taken_by else traits.title
         canvas.draw_string(title, (width / 2, top - 158), 15, look.PARCHMENT, align="center", bold=True)
         for y, (name, meaning), sign, color in (
@@ -64,9 +62,8 @@ class HomePorts(Dialog):
         if len(self.season.ships) == 1:
             self.remark = "You start there, and may land people in any port."
         marks = self.table.marks
-        marks.offer(
-            {port: False for port in board.HOME_PORTS if not self.table.check(ChoosePort(port))}, None
-        )
+        free = [port for port in board.HOME_PORTS if not self.table.check(ChoosePort(port))]
+        marks.offer(dict.fromkeys(free, False), None)
         if len(marks.choices) == 1:
             self.title = "one home port is left"
             self.remark = "You sail first, so the others chose before you. Any port may let people land."

@@ -6,7 +6,7 @@ import dataclasses
 
 import tidewright as tw
 from tidewright.scenes.seawatch import look
-from tidewright.scenes.seawatch.dialogs.base import EDGE, FOOT, GAP, WIDTH, Dialog, add_stepper
+from tidewright.scenes.seawatch.dialogs.base import EDGE, FOOT, GAP, WIDTH, Dialog
 from tidewright.scenes.seawatch.rules.commands import Offer, Reply
 from tidewright.scenes.seawatch.rules.play import cannot_decline, exchange
 from tidewright.scenes.seawatch.rules.state import STONE
@@ -29,9 +29,9 @@ class Trade(Dialog):
     def build(self) -> None:
         self.title, self.offer = f"an offer to {look.SHIPS[self.partner]}", Offer(self.partner)
         places = [(EDGE + kind % 2 * COLUMN, FOOT + 1 + 42 * (kind < 2), COLUMN - GAP) for kind in range(4)]
-        self.steppers = [add_stepper(self, kind, place, self._adjust) for kind, place in enumerate(places)]
-        left = EDGE + 2 * COLUMN
-        self.button(tw.Button(text="Make the offer"), (left, FOOT + 43, COLUMN - GAP, 35), self._send)
+        self.steppers = [self.stepper(kind, place, self._adjust) for kind, place in enumerate(places)]
+        left, offering = EDGE + 2 * COLUMN, tw.Button(text="Make the offer")
+        self.button(offering, (left, FOOT + 43, COLUMN - GAP, 35), lambda: self.table.submit(self.offer))
         self.button(tw.Button(text="Cancel"), (left, FOOT + 1, COLUMN - GAP, 35), self.table.reopen)
         self.focus_first(self.find_children(tw.Button))
         self.prompt(("confirm", "Choose"), ("back", "Cancel"))
@@ -61,9 +61,6 @@ class Trade(Dialog):
             self.remark = "The Humanitarian cannot refuse people when nothing is asked in return."
         if not self.notice:
             preview_exchange(self, offer)
-
-    def _send(self) -> None:
-        self.table.submit(self.offer)
 
 
 class Proposal(Dialog):

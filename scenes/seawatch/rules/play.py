@@ -12,22 +12,12 @@ from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.captains import CHARACTERS
 from tidewright.scenes.seawatch.rules.loadouts import LOADOUTS, loadout
 from tidewright.scenes.seawatch.rules.refusals import PHASES, dealing, refusal
-from tidewright.scenes.seawatch.rules.state import (
-    GOAL,
-    LAST_ROUND,
-    QUIET_ROUNDS,
-    STONE,
-    Answer,
-    Season,
-    Ship,
-    Verdict,
-    meal,
-    shifted,
-)
+from tidewright.scenes.seawatch.rules.state import GOAL, LAST_ROUND, STONE, Season, Ship, meal, shifted
 
 Events = Iterator[turns.Event]
 
 LARGEST_GROUP = 4
+QUIET_ROUNDS = 4
 FALL_A_STONE, RISE_A_ROUND, PITY = 5, 2, 10
 """Points of a port's chance: for people landed, for a round in which nobody asks, and for the ill."""
 SAMPLE_OFFERS = ((1, -1, 0, 0), (-1, 1, 0, 0), (0, 1, -1, 0), (0, 0, 0, 1), (0, 0, 0, -1), (0, 2, 0, 1))
@@ -84,10 +74,8 @@ class Seawatch(turns.Rules[Season]):
                 orders = [loadout(ship, shares, self.slot_size) for shares in LOADOUTS.values()]
                 found = [*dict.fromkeys([*orders, do.Restock()])]
             case "sail":
-                return [
-                    do.Stay(),
-                    *map(do.Sail, board.within(ship.hex, ship.traits.reach if ship.fuel else 0)),
-                ]
+                reach = ship.traits.reach if ship.fuel else 0
+                return [do.Stay(), *map(do.Sail, board.within(ship.hex, reach))]
             case "act":
                 offers = [do.Offer(to, *amounts) for to in partners(state) for amounts in SAMPLE_OFFERS]
                 found = [do.Ask(), do.BreakThrough(), *offers, do.EndTurn()]
@@ -124,7 +112,7 @@ class Seawatch(turns.Rules[Season]):
                 yield from _ask(state, dice)
             case do.BreakThrough():
                 ship.broke_through = True
-                yield from _enter(state, "broke through")
+                yield from _enter(state, broke_through=True)
             case do.Offer():
                 state.offers, state.offer, state.phase = state.offers + 1, command, "reply"
                 yield ev.Offered(seat, command)
@@ -205,7 +193,7 @@ def _move(season: Season, to: int | None, dice: turns.Dice) -> Events:
     elif not ship.may_enter(ship.hex):
         yield ev.Barred(season.seat, ship.hex)
     elif not ship.people:
-        yield from _enter(season, "admitted")
+        yield from _enter(season)
 
 
 def _search(season: Season, dice: turns.Dice) -> ev.Searched:
@@ -227,25 +215,20 @@ def _ask(season: Season, dice: turns.Dice) -> Events:
     ship = season.ships[season.seat]
     season.asks += 1
     if not ship.people or dice.chance(season.attitudes[ship.hex] + PITY * ship.ill):
-        yield from _enter(season, "admitted")
+        yield from _enter(season)
     else:
-        _note(season, "refused")
+        season.note("refused")
         yield ev.Refused(season.seat, ship.hex)
 
 
-def _note(season: Season, verdict: Verdict) -> None:
-    ship = season.ships[season.seat]
-    season.answers.append(Answer(season.round, ship.hex, season.seat, ship.people, ship.ill, verdict))
-
-
-def _enter(season: Season, verdict: Verdict) -> Events:
+def _enter(season: Season, broke_through: bool = False) -> Events:
     ship = season.ships[season.seat]
     if landed := ship.people:
-        _note(season, verdict)
+        season.note("broke through" if broke_through else "admitted")
         season.attitudes[ship.hex] = max(season.attitudes[ship.hex] - FALL_A_STONE * landed, 0)
     ship.saved, ship.people, ship.ill = ship.saved + landed, 0, False
     ship.docked, ship.restocks, ship.last_port = True, 0, ship.hex
-    yield ev.Entered(season.seat, ship.hex, landed, verdict == "broke through")
+    yield ev.Entered(season.seat, ship.hex, landed, broke_through)
 
 
 def _settle_offer(season: Season, accepted: bool) -> Events:

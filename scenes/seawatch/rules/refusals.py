@@ -6,16 +6,7 @@ from tidewright import turns
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.captains import CHARACTERS
-from tidewright.scenes.seawatch.rules.state import (
-    GOODS,
-    OFFERS_A_TURN,
-    SLOTS,
-    Phase,
-    Season,
-    Ship,
-    shifted,
-    slots_for,
-)
+from tidewright.scenes.seawatch.rules.state import GOODS, SLOTS, Phase, Season, Ship, shifted, slots_for
 
 PHASES: dict[Phase, tuple[tuple[type[turns.Command], ...], str]] = {
     "character": ((do.ChooseCharacter,), "Choose a character first."),
@@ -26,6 +17,7 @@ PHASES: dict[Phase, tuple[tuple[type[turns.Command], ...], str]] = {
     "reply": ((do.Reply,), "Accept or decline the offer first."),
 }
 """The commands of each phase, and what is said to any other."""
+OFFERS_A_TURN = 3
 BARRED = "The Globetrotter cannot enter the same port twice running."
 
 
@@ -53,10 +45,8 @@ def refusal(season: Season, command: turns.Command, slot_size: int) -> str:
             return _entering(ship) or _asking(ship, season.asks)
         case do.BreakThrough():
             return _entering(ship) or _breaking_through(ship, season.asks)
-        case do.Offer():
-            return dealing(season, command.to) or exchanging(
-                ship, season.ships[command.to], command, slot_size
-            )
+        case do.Offer(to):
+            return dealing(season, to) or exchanging(ship, season.ships[to], command, slot_size)
     return ""
 
 
@@ -64,9 +54,8 @@ def _restocking(ship: Ship, order: do.Restock, slot_size: int) -> str:
     hold = shifted(ship.hold, order.goods)
     if min(hold) < 0:
         return f"You cannot give back more {GOODS[hold.index(min(hold))]} than you have."
-    if sum(max(units, 0) for units in order.goods) > ship.allowance or (
-        not ship.ration and max(order.food, order.medicine) > 0
-    ):
+    taken = sum(max(units, 0) for units in order.goods)
+    if taken > ship.allowance or (not ship.ration and max(order.food, order.medicine) > 0):
         return f"The port gives {f'{ship.ration} units' if ship.ration else 'only one fuel'} this round."
     if slots_for(hold, slot_size) > SLOTS:
         return f"The hold has {SLOTS} slots, each for {slot_size} units of one kind."

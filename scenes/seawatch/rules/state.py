@@ -20,8 +20,6 @@ STONE = 10
 GOAL = 10
 """Stones saved, less stones lost."""
 LAST_ROUND = 50
-QUIET_ROUNDS = 4
-OFFERS_A_TURN = 3
 FAIR_WEATHER_CHANCE = 30
 CHANCES = (15, 20, 27, 36)
 """Of distress in per cent, by the sea's roughness."""
@@ -141,6 +139,11 @@ class Season(turns.State):
     """The water that decides the roughness. No view has it."""
     attitudes: dict[int, int] = {}
     """Each port's chance to admit, in per cent. No view has them."""
+
+    def note(self, verdict: Verdict) -> None:
+        """Log a port's answer to the ship whose turn it is."""
+        ship = self.ships[self.seat]
+        self.answers.append(Answer(self.round, ship.hex, self.seat, ship.people, ship.ill, verdict))
 
     def roughness_at(self, number: int) -> int:
         return self.roughness[number - 1] if self.roughness else 0

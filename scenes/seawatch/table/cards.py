@@ -14,6 +14,9 @@ class ShipCard(tw.Node2D):
     seat, slot_size, active, role = 0, 4, False, ""
     ship = Ship()
 
+    def _ready(self) -> None:
+        self.position = (GAP + self.seat * (WIDTH + GAP), 5)
+
     def _draw(self, canvas: tw.Canvas) -> None:
         ship, color = self.ship, look.SHIP_COLORS[self.seat]
         rim, width = (color, 3.0) if self.active else (color.lerp(look.DEEP, 0.55), 1.5)
@@ -29,9 +32,8 @@ class ShipCard(tw.Node2D):
         name = look.SHIPS[self.seat]
         canvas.draw_string(name, (LEFT, 87), 15, color, bold=True)
         if ship.character:
-            canvas.draw_string(
-                ship.traits.short, (LEFT + canvas.get_string_width(name, 15, True) + 7, 87), 12, look.DIM
-            )
+            x = LEFT + canvas.get_string_width(name, 15, True) + 7
+            canvas.draw_string(ship.traits.short, (x, 87), 12, look.DIM)
             if ship.traits.breaks_through and not ship.broke_through:
                 canvas.draw_texture("seawatch/breakthrough.png", (67, 88), (22, 22))
         self._draw_hold(canvas)
@@ -50,10 +52,8 @@ class ShipCard(tw.Node2D):
             canvas.draw_texture(look.ICONS[kind], (x + 11, 64), (21, 21))
             canvas.draw_string(str(units), (x + 17, 53), 12, look.FOAM, bold=True, shadow=look.WELL)
         canvas.draw_texture(look.ICONS[0], (267, 87), (17, 17))
-        short = not self.ship.fuel and not self.ship.docked
-        canvas.draw_string(
-            str(self.ship.fuel), (279, 87), 14, look.DANGER if short else look.PARCHMENT, bold=True
-        )
+        color = look.PARCHMENT if self.ship.fuel or self.ship.docked else look.DANGER
+        canvas.draw_string(str(self.ship.fuel), (279, 87), 14, color, bold=True)
 
     def _draw_people(self, canvas: tw.Canvas) -> None:
         ship = self.ship
@@ -74,10 +74,3 @@ class ShipCard(tw.Node2D):
         canvas.draw_string(f"{ship.saved * STONE} saved", (LEFT + BAR + 8, 14), 13, look.SAFE, bold=True)
         # Clear of the shell's menu button, in the corner of the last card.
         canvas.draw_string(f"{ship.lost * STONE} lost", (WIDTH - 30, 14), 12, look.DIM, align="right")
-
-
-def deal_cards(layer: tw.Node, seats: int, slot_size: int) -> list[ShipCard]:
-    return [
-        layer.add_child(ShipCard(position=(GAP + seat * (WIDTH + GAP), 5), seat=seat, slot_size=slot_size))
-        for seat in range(seats)
-    ]

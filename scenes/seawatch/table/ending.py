@@ -33,9 +33,6 @@ class Ending(tw.Node2D):
     folded = False
     """Whether the player has put it away, to see the chart."""
 
-    def fold(self) -> None:
-        self.folded = not self.folded
-
     def present(self, season: Season, winner: int | None) -> None:
         self.season, self.lines, self.visible = season, summary(season, winner), True
         self.winner, self.folded = winner, False
@@ -48,25 +45,22 @@ class Ending(tw.Node2D):
         top, middle = self._height, WIDTH / 2
         look.draw_panel(canvas, (WIDTH, top))
         if key := tw.Input.get_prompt("stay"):
-            canvas.draw_prompt(
-                key, (WIDTH - 12 - canvas.get_prompt_width(key, 11, text="Hide"), top - 22), 11, text="Hide"
-            )
+            x = WIDTH - 12 - canvas.get_prompt_width(key, 11, text="Hide")
+            canvas.draw_prompt(key, (x, top - 22), 11, text="Hide")
         canvas.draw_string(self.lines[0], (middle, top - 40), 32, look.PARCHMENT, align="center", bold=True)
         canvas.draw_string(self.lines[1], (middle, top - 76), 16, look.DIM, align="center")
         for seat, ship in enumerate(self.season.ships):
             y = top - 122 - seat * ROW
             if seat == self.winner:
-                canvas.draw_rect(
-                    (16, y - ROW / 2), (WIDTH - 28, ROW), look.GOLD.with_alpha(0.14), radius=ROW / 2
-                )
+                gilt = look.GOLD.with_alpha(0.14)
+                canvas.draw_rect((16, y - ROW / 2), (WIDTH - 28, ROW), gilt, radius=ROW / 2)
             canvas.draw_texture(look.portrait(ship.character), (52, y), (46, 46))
             canvas.draw_string(look.SHIPS[seat], (84, y), 17, look.SHIP_COLORS[seat], bold=True)
             pitch = min(28.0, 350 / max(ship.saved, 1))
             for stone in range(ship.saved):
                 canvas.draw_texture(look.PEOPLE, (186 + stone * pitch, y), (30, 30))
-            canvas.draw_string(
-                f"{ship.saved * STONE} saved", (612, y), 15, look.SAFE, align="right", bold=True
-            )
+            saved = f"{ship.saved * STONE} saved"
+            canvas.draw_string(saved, (612, y), 15, look.SAFE, align="right", bold=True)
             canvas.draw_string(f"{ship.lost * STONE} lost", (676, y), 14, look.DIM, align="right")
         canvas.draw_string(self.lines[2], (middle, 78), 17, look.GOLD, align="center", bold=True)
         for index, line in enumerate(CREDITS):

@@ -132,16 +132,13 @@ class _Flags(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         for vessel, people, ill in self.shown:
-            x, y = vessel.position + (0, -0.31 * vessel.shrink)
+            x, y = middle = vessel.position + (0, -0.31 * vessel.shrink)
             # In a crowd there is room only for the number.
             icon = 0.38 * (vessel.shrink == 1)
             size = tw.Vector2(0.48 + icon, 0.36 if icon else 0.28)
             color = look.DANGER if ill else look.PARCHMENT
-            canvas.draw_rect(
-                (x - size.x / 2, y - size.y / 2), size, look.INK.with_alpha(0.9), radius=size.y / 2
-            )
+            canvas.draw_rect(middle - size / 2, size, look.INK.with_alpha(0.9), radius=size.y / 2)
             if icon:
                 canvas.draw_texture(look.PEOPLE, (x - 0.22, y), (0.32, 0.32))
-            canvas.draw_string(
-                str(people * STONE), (x + 0.37 * icon, y), 0.275, color, align="center", bold=True
-            )
+            count = str(people * STONE)
+            canvas.draw_string(count, (x + 0.37 * icon, y), 0.275, color, align="center", bold=True)

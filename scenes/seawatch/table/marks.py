@@ -50,9 +50,8 @@ class Marks(tw.Node2D):
             ahead = [one for one, (to_x, to_y) in places.items() if to_y == y and (to_x - x) * right > 0]
             self.point_at(min(ahead, key=lambda one: abs(places[one][0] - x), default=self.cursor))
         elif ahead := [one for one, (_, to_y) in places.items() if (to_y - y) * up > 0]:
-            self.cursor = min(
-                ahead, key=lambda one: (abs(places[one][1] - y), abs(places[one][0] - self._column))
-            )
+            gaps = {one: (abs(places[one][1] - y), abs(places[one][0] - self._column)) for one in ahead}
+            self.cursor = min(ahead, key=gaps.__getitem__)
 
     def _draw(self, canvas: tw.Canvas) -> None:
         for number, rounds in self.quiet.items():

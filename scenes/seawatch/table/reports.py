@@ -38,9 +38,8 @@ def report_of(event: turns.Event, after: Season) -> Report:
     name = look.SHIPS[event.seat]
     match event:
         case ev.CharacterChosen(character=character):
-            return Report(
-                f"Takes the helm as the {CHARACTERS[character].short}.", sound="ui_accept", seconds=0.3
-            )
+            sentence = f"Takes the helm as the {CHARACTERS[character].short}."
+            return Report(sentence, sound="ui_accept", seconds=0.3)
         case ev.PortChosen(port=port):
             return Report(f"Starts in {board.PORTS[port]}.", f"{name} in {board.PORTS[port]}.", seconds=0.4)
         case ev.Restocked(goods=goods):
@@ -49,9 +48,8 @@ def report_of(event: turns.Event, after: Season) -> Report:
         case ev.Fed():
             return _meal(event, name)
         case ev.Moved(way=way, towed=True):
-            return Report(
-                f"No fuel. Towed to {board.name_of(way[-1])}.", f"{name} under tow.", sound="seawatch/engine"
-            )
+            sentence = f"No fuel. Towed to {board.name_of(way[-1])}."
+            return Report(sentence, f"{name} under tow.", sound="seawatch/engine")
         case ev.Moved(way=way):
             return Report(f"Sails to {board.name_of(way[-1])}.", sound="seawatch/engine")
         case ev.Searched():
@@ -97,9 +95,8 @@ def _search(event: ev.Searched, name: str, weather: bool, ill: bool) -> Report:
     health = f"{event.medicine} medicine is used" if event.medicine else "Too little medicine: all are ill"
     health += ", but they catch the illness aboard" * (ill and event.medicine > 0)
     radio = f"mayday. {where}: {people} people in distress."
-    return Report(
-        f"{people} people are taken aboard. {health}.", radio, terminal.YELLOW, "seawatch/distress", 0.7
-    )
+    sentence = f"{people} people are taken aboard. {health}."
+    return Report(sentence, radio, terminal.YELLOW, "seawatch/distress", 0.7)
 
 
 def _entry(event: ev.Entered, name: str) -> Report:

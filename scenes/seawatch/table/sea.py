@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
 import tidewright as tw
 from tidewright.scenes.seawatch import look
@@ -82,14 +81,10 @@ class Sea(tw.Node2D):
     def _physics_process(self, delta: float) -> None:
         if self.get_tree().tick % GUST_TICKS:
             return
-        crests, troughs = self._places + self._rng.uniform(-0.55, 0.55, (2, *self._places.shape))
-        # Water is moved, not made: a gust with either end ashore is dropped.
-        wet = np.logical_and.reduce([self._open(points) for points in (crests, troughs)])
-        volumes = HEAVE[self.roughness] * self._rng.uniform(0.3, 1, len(wet)) * wet
-        self.water.solver.displace(np.concatenate((crests, troughs)), np.concatenate((volumes, -volumes)))
-        self.water.solver.add_foam(np.concatenate((crests, troughs)), np.tile(WHITECAPS[self.roughness], 2))
-
-    @staticmethod
-    def _open(points: NDArray[np.float64]) -> NDArray[np.bool_]:
+        points = self._places + self._rng.uniform(-0.55, 0.55, (2, *self._places.shape))
+        # Water is moved from a trough to a crest, not made: a gust with either end ashore is dropped.
         columns, rows = (points / board.BED_CELL).astype(int).T
-        return np.asarray(board.SOUNDINGS[rows, columns] > 1)
+        wet = (board.SOUNDINGS[rows, columns] > 1).all(axis=1)
+        volumes = HEAVE[self.roughness] * self._rng.uniform(0.3, 1, len(wet)) * wet
+        self.water.solver.displace(np.concatenate(points), np.concatenate((volumes, -volumes)))
+        self.water.solver.add_foam(np.concatenate(points), np.tile(WHITECAPS[self.roughness], 2))

@@ -16,7 +16,7 @@ from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.state import Season, Ship
 from tidewright.scenes.seawatch.table import fleet
-from tidewright.scenes.seawatch.table.cards import deal_cards
+from tidewright.scenes.seawatch.table.cards import ShipCard
 from tidewright.scenes.seawatch.table.ending import Ending
 from tidewright.scenes.seawatch.table.marks import Marks
 from tidewright.scenes.seawatch.table.port_log import PortLog
@@ -45,7 +45,8 @@ class SeaTable(turns.Table):
     def _ready(self) -> None:
         self.sea, self.marks = self.add_child(Sea()), self.add_child(Marks())
         self.fleet, self.screen = self.add_child(fleet.Fleet()), self.add_child(tw.CanvasLayer())
-        self.cards = deal_cards(self.screen, self.rules.seats, self.rules.slot_size)
+        cards = [ShipCard(seat=seat, slot_size=self.rules.slot_size) for seat in range(self.rules.seats)]
+        self.cards = [self.screen.add_child(card) for card in cards]
         self.log, self.terminal = self.screen.add_child(PortLog()), self.screen.add_child(Terminal())
         self.ending = self.screen.add_child(Ending(visible=False, z_index=2))
         self.watch = self.screen.add_child(Watch())
@@ -183,9 +184,8 @@ class SeaTable(turns.Table):
         start, tween = self.fleet.vessels[event.seat].position + (0, 0.3), self.create_tween().set_parallel()
         self.fleet.follow(after)
         for stone in range(event.landed):
-            group = tw.Sprite2D(
-                texture=look.PEOPLE, position=start, size=(0.5, 0.5), z_index=6, groups=[PASSING]
-            )
+            group = tw.Sprite2D(texture=look.PEOPLE, position=start, size=(0.5, 0.5), z_index=6)
+            group.add_to_group(PASSING)
             ashore = tw.Vector2(*board.CENTRES[event.port]) + (-0.5 + 0.3 * (stone % 4 - 1), 0.45)
             tween.tween_property(self.add_child(group), "position", ashore, 0.6).set_delay(0.12 * stone)
         yield tween
@@ -205,6 +205,6 @@ class SeaTable(turns.Table):
         elif self.dialog is not None and not self.busy:
             self.dialog.heed(event)
         elif self.view.phase == "over" and any(map(event.is_action_pressed, ("stay", "point"))):
-            self.ending.fold()
+            self.ending.folded = not self.ending.folded
         elif any(map(event.is_action_pressed, ("confirm", "point"))):
             self.hurry()

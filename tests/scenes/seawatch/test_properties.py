@@ -13,7 +13,8 @@ from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.play import Seawatch
-from tidewright.scenes.seawatch.rules.state import LAST_ROUND, OFFERS_A_TURN, SLOTS, slots_for
+from tidewright.scenes.seawatch.rules.refusals import OFFERS_A_TURN
+from tidewright.scenes.seawatch.rules.state import LAST_ROUND, SLOTS, slots_for
 
 MOST_COMMANDS = 8 + 4 * LAST_ROUND * (5 + 2 * OFFERS_A_TURN)
 
