@@ -17,6 +17,7 @@ from tidewright.scenes.campus.geometry import Points, inside, rounded, spaced
 
 FORMAT = 1
 SHIPPED = {"york": "York, Campus West"}
+"""A map's whole text is in the state, so editing even a comment in one changes every hash."""
 FEWEST_SECTORS, MOST_SECTORS = 8, 60
 STAND_TOP, STAND_BOTTOM, STAND_SIDE, STANDS_APART = 120, 670, 20, 50
 """Where a unit is clear of the panels at the top and bottom, and of other units."""
