@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from tidewright.ecs.files.atomic import write_whole
+from tidewright.ecs.scene import loaded_fields
 from tidewright.ecs.scene.tree import active_tree
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.input.display_only import check_display_only
@@ -91,7 +92,7 @@ class UserData:
             if version > self._version:
                 return None
             loaded = data if parse is None else parse(data, version)
-            active_tree().cosmetic_writes.protect((data, loaded))
+            loaded_fields.offer((data, loaded))
             return loaded
         except OSError as error:
             folder.seen[self._name] = _Seen(None, error)

@@ -38,6 +38,7 @@ laid_out: WeakKeyDictionary[Node, set[str]] = WeakKeyDictionary()
 
 
 def build(document: Document) -> Node:
+    """It recurses once for each nested file, which `MAX_NESTING` bounds."""
     builder_of = functools.cache(_Builder)  # a file may be instanced thousands of times
     return builder_of(document).run(builder_of)
 

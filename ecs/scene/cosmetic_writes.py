@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from tidewright.ecs.scene import loaded_fields
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.world import guard, registry
+from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import TidewrightError
-from tidewright.ecs.world.fingerprints import atoms_of
 from tidewright.ecs.world.vector import Vector2
 
 _SCALARS = (bool, int, float, str)
@@ -28,15 +28,10 @@ def _plain(value: object) -> bool:
 class CosmeticWrites:
     def __init__(self) -> None:
         self._written: WeakKeyDictionary[Node, dict[str, tuple[Any, Any]]] = WeakKeyDictionary()
-        self._loaded: set[object] = set()
-
-    def protect(self, loaded: object) -> None:
-        """A field that holds one of these values from outside the match is newer than any snapshot."""
-        self._loaded.update(one for one in atoms_of(loaded) if one)
 
     def note(self, node: Node, name: str, value: object) -> None:
         """Call before the write, so that the value which it replaces can be put back."""
-        if not _plain(value) or name.startswith("_"):
+        if not _plain(value) or name.startswith("_") or name in loaded_fields.by_node.get(node, ()):
             return
         if _plain(before := guard.call(True, getattr, node, name, None)):
             values = self._written.setdefault(node, {})
@@ -60,12 +55,5 @@ class CosmeticWrites:
             for name, value in properties.items() if node is not None and node._in_cosmetic else ():
                 with suppress(TidewrightError, AttributeError):  # the game may have changed since
                     self.note(node, name, value)
-                    if written := self._written.get(node, {}).get(name):
-                        if written[0] in self._loaded and _is_authors(node, name):
-                            del self._written[node][name]
-                        else:
-                            setattr(node, name, value)
-
-
-def _is_authors(node: Node, name: str) -> bool:
-    return not any(name in vars(base) for base in type(node).__mro__ if not registry.is_authors(base))
+                    if name in self._written.get(node, ()):
+                        setattr(node, name, value)

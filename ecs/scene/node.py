@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard, TypeVar, cast, overload
 
-from tidewright.ecs.scene import lifecycle, paths
+from tidewright.ecs.scene import lifecycle, loaded_fields, paths
 from tidewright.ecs.scene.internal import ancestors, check_writable, walk
 from tidewright.ecs.scene.properties import property_names
 from tidewright.ecs.scene.signal import Connection, Receiver, Signal
@@ -153,6 +153,8 @@ class Node(Receiver):
         if name not in _SLOTS:
             if guard.reason and self._entity > 0 and not (name in self._transient or is_cosmetic_node(value)):
                 guard.refuse(f"{name} of {self!r}")
+            if loaded_fields.unclaimed:
+                loaded_fields.claim(self, name, value)
             if self._entity < 0 and not guard.reason and self._tree and self._tree.stepping:
                 self._tree.cosmetic_writes.note(self, name, value)
             if name in ("process_priority", "process_physics_priority") and self._tree:

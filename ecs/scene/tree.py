@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self, cast
 
-from tidewright.ecs.scene import lifecycle
+from tidewright.ecs.scene import lifecycle, loaded_fields
 from tidewright.ecs.scene.cosmetic_writes import CosmeticWrites
 from tidewright.ecs.scene.deferred import MAX_ROUNDS, DeferredQueue
 from tidewright.ecs.scene.index import NodeIndex
@@ -102,6 +102,7 @@ class Tree:
         self.stepping = True
         try:
             for _ in range(ticks):
+                loaded_fields.unclaimed.clear()
                 remember_poses(self.world)
                 self.world.store.run_systems(self.time_scale / TICK_RATE)
         except AttributeError as error:
@@ -113,6 +114,7 @@ class Tree:
     def process_frame(self, delta: float) -> None:
         """Run `_process` for one drawn frame of `delta` seconds."""
         self.world.activate()
+        loaded_fields.unclaimed.clear()
         with guard.read_only(guard.FRAME):
             for node in self.index.running("_process"):
                 node._process(delta * self.time_scale)

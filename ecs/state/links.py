@@ -122,7 +122,8 @@ def restore_links(links: Mapping[str, Any], decoder: Decoder) -> None:
         with suppress(LookupError, TidewrightError):  # as above
             holder = systems[place[1]].holder if place[0] == "system" else decoder.value(place)
             if (default := default_of(type(holder), name)) and name not in vars(holder):
-                fingerprint(default.value, parts := list[Any]())
+                parts: list[Any] = []
+                fingerprint(default.value, parts)
                 default.give(holder, _shared_parts(parts, shared, decoder))
 
 

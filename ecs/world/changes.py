@@ -142,7 +142,8 @@ class ChangeDetector:
 
     def _add_global(self, name: str, value: object) -> None:
         if is_mutable(value) and id(value) not in self._globals:
-            fingerprint(value, parts := list[Any]())
+            parts: list[Any] = []
+            fingerprint(value, parts)
             self._globals |= {id(part): (name, part, own_fingerprint(part)) for part in parts}
 
     def add_system(self, system: object) -> None:

@@ -45,7 +45,8 @@ class Default:
 
     @functools.cached_property
     def parts(self) -> list[Any]:
-        fingerprint(self.value, parts := list[Any]())
+        parts: list[Any] = []
+        fingerprint(self.value, parts)
         return parts
 
     def give(self, holder: object, copies: dict[int, Any]) -> Any:

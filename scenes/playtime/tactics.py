@@ -126,7 +126,7 @@ def cheat_gains(view: Room, seat: int, cheats: list[Cheat]) -> Iterator[tuple[fl
     before, saved = _worth(view, seat, toys, strikes), [dict(vars(toy)) for toy in toys]
     for cheat in cheats:
         view.blocks, card = [*blocks], CARDS[view.sides[seat].hand[cheat.slot]]
-        list(take_effect(view, seat, card, cheat.tile, cheat.toward))
+        list(take_effect(view, seat, card, cheat.tile, cheat.toward))  # for its effects, not its events
         gain = _worth(view, seat, toys, strikes) - before
         if view.blocks != blocks:
             gain += 0.25 * (_freedom(view, 1 - seat, blocks) - _freedom(view, 1 - seat, view.blocks))

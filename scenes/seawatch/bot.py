@@ -100,7 +100,7 @@ class Captain(turns.Bot):
 
     def _weigh(self, ship: Ship, move: turns.Command) -> float:
         to = move.to if isinstance(move, do.Sail) else ship.ends_on(ship.hex)
-        fuel = ship.fuel - isinstance(move, do.Sail)
+        fuel = ship.fuel - 1 if isinstance(move, do.Sail) else ship.fuel
         if ship.docked and to == ship.hex:
             return -9.0
         if to in board.PORTS and ship.may_enter(to):

@@ -18,6 +18,7 @@ from tidewright.shell.play.menus import EndingMenu
 from tidewright.shell.widgets.badges import Notice
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.input.seating import HALVES, ControlEvent
+from tidewright.systems.replay.format import SHOW
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice
@@ -31,9 +32,10 @@ class LiveScreen(PlayScreen):
         """With no `match`, it starts one."""
         match, devices = match or setup.start(), setup.devices or {}
         try:
-            super().__init__(setup.game, match.display_tree, match.humans, devices, setup.backend, overlay)
-        except Exception as error:  # a table is only built now, and no loop is there yet to close the match
-            match.blame(error)
+            with match.blaming(SHOW):  # a table is only built now
+                tree = match.display_tree
+            super().__init__(setup.game, tree, match.humans, devices, setup.backend, overlay)
+        except Exception:  # no loop is there yet to close the match
             match.close()
             raise
         self.setup, self.match = setup, match

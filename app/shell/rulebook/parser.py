@@ -71,8 +71,8 @@ def parse_rulebook(source: str) -> list[Chapter]:
     markdown, chapters = MarkdownIt("zero").enable(["heading", "list"]), [Chapter("Rules")]
     growing: Block | None = None
     for line in map(str.strip, source.splitlines()):
-        blocks, tokens = chapters[-1].blocks, markdown.parse(line)
-        marker, *words = line.split(maxsplit=1) or [""]
+        marker, *words = line.split(maxsplit=1) or [""]  # at any kind of space
+        blocks, tokens = chapters[-1].blocks, markdown.parse(" ".join([marker, *words]))
         if not tokens:
             growing = None
         elif tokens[0].type == "heading_open" and (title := tokens[1].content):

@@ -37,7 +37,7 @@ def spans(line: str) -> list[Span]:
     """Any pair of `**` counts, even one between punctuation and a letter, which CommonMark would not take."""
     return [
         Span(part, "action" if is_action % 2 else "bold" if is_bold % 2 else "plain")
-        for is_bold, run in enumerate(re.split(r"\*\*(.*?)\*\*", line))
+        for is_bold, run in enumerate(re.split(r"\*\*(.*?)\*\*", line, flags=re.DOTALL))
         for is_action, part in enumerate(re.split(r"\{([\w-]+)\}", run))
         if part
     ]

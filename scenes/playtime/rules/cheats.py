@@ -190,5 +190,5 @@ def rehearsed(room: Room, seat: int) -> Room:
     if room.sides[seat].queue:
         room = turns.copy_state(room)
         while room.sides[seat].queue:
-            list(cast_queued(room, seat))
+            list(cast_queued(room, seat))  # for its effects, not its events
     return room

@@ -201,11 +201,13 @@ def test_names_stay_inside_the_folder():
 
 class BestScore(tw.Label):
     best = score = 0
+    lives = 100
 
     def _ready(self):
         self.best = SCORES.load(lambda data, version: data["best"]) or 0
 
     def on_scored(self, points):
+        self.lives -= 1
         self.score, self.best = points, max(self.best, points)
         SCORES.save({"best": self.best})
 
@@ -235,7 +237,8 @@ def test_continuing_an_older_match_does_not_put_back_its_record(scene):
     def play(setup, action, ticks):
         with setup.start() as match:
             match.step()
-            shown = match.tree.current_scene.get_node("BestScore").score
+            label = match.tree.current_scene.get_node("BestScore")
+            shown = label.score, label.lives
             match.send([action_event(0, action, 1.0)])
             match.step()
             match.send([action_event(0, action, 0.0)])
@@ -245,4 +248,16 @@ def test_continuing_an_older_match_does_not_put_back_its_record(scene):
 
     save, _, best = play(Setup(game, ["human"], backend="numpy"), "fire", 320)
     assert (best, play(Setup(game, ["human"], backend="numpy"), "up", 1)[2]) == (1, 100)
-    assert play(resume_setup(game, Replay(save), "numpy"), "fire", 1)[1:] == (1, 100)
+    assert play(resume_setup(game, Replay(save), "numpy"), "fire", 1)[1:] == ((1, 99), 100)
+
+
+def test_a_restore_in_play_keeps_a_record_that_was_just_set():
+    with Setup(tw.Game("course", Trial), ["human"], backend="numpy").start() as match:
+        SCORES.save({"best": 10})
+    with Setup(match.game, ["human"], backend="numpy").start() as match:
+        before = match.tree.snapshot()
+        match.send([action_event(0, "up", 1.0)])
+        match.step()
+        for state in (match.tree.snapshot(), before):
+            match.tree.restore(state)
+            assert match.tree.current_scene.get_node("BestScore").best == 100
