@@ -94,4 +94,4 @@ def test_commands_tweens_and_descriptions_see_through_aliases(script):
     assert repr(values.current(script.Trawler(), "speed")) == "0.0"
     side = property_info(script.Trawler, "side").type
     assert (side.single.arguments, side.optional) == (("port", "starboard"), True)
-    assert property_info(script.Trawler, "depth").range_text == "from 0 to 9 m"
+    assert property_info(script.Trawler, "depth").quantity == tw.Quantity("m", 0, 9)
