@@ -51,7 +51,7 @@ from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tutorial import Coach, Lesson, Tutorial
 from tidewright.projects.user_data import UserData
 from tidewright.systems.animation.animation import Animation, MethodTrack, PropertyTrack
-from tidewright.systems.animation.journey import Journey, JourneySystem, Leg
+from tidewright.systems.animation.journey import Journey, Leg
 from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
@@ -169,7 +169,6 @@ __all__ = [
     "InputMap",
     "InvalidValueError",
     "Journey",
-    "JourneySystem",
     "KinematicCollision2D",
     "Label",
     "Leg",

@@ -29,6 +29,7 @@ LAYERS = [
 DEPTH = {folder: depth for depth, row in enumerate(LAYERS) for folder in row.split()}
 GAMES = ("scenes", "examples", "app/template")
 """These use only the public API, and their own folder."""
+NODE = "ecs/scene/node.py"
 NO_CIRCLES = "app/shell/"
 GRAPHICS = ("arcade", "pyglet", "moderngl")
 OVERRIDDEN = {
@@ -76,6 +77,7 @@ class Module:
             if isinstance(node, ast.Attribute) and not is_own(node) and ast.unparse(node.value) != "esper":
                 name = node.attr
             elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+                "delattr",
                 "getattr",
                 "hasattr",
                 "setattr",
@@ -144,6 +146,7 @@ def violations(root, public):
     modules = [Module(root, path) for top in tops for path in sorted((root / top).rglob("*.py"))]
     defined = {(module.folder, name) for module in modules for name in module.defines()}
     engines = {name for _, name in defined}  # a library's private names are its importer's business
+    of_node = {name for module in modules if module.file == NODE for name in module.defines()}
     for module in modules:
         folder, imports = module.folder, list(module.imports())
         if folder not in DEPTH and not folder.startswith(GAMES):
@@ -156,7 +159,9 @@ def violations(root, public):
             if not may_import(folder, name, public):
                 yield f"{module.file}:{line}: {folder} may not import {name}"
         for line, name in module.private_uses():
-            if name in engines and (folder, name) not in defined:
+            # A folder that sets one of Node's names on its own objects does not thereby own it.
+            own = (folder, name) in defined and (name not in of_node or folder in ("ecs/scene", "ecs/world"))
+            if name in engines and not own:
                 yield f"{module.file}:{line}: {name} is private to another folder"
     yield from circle_among([module for module in modules if module.file.startswith(NO_CIRCLES)])
 

@@ -1,1 +1,1 @@
-"""Tools for authors: the inspector, reloading and shipping, a folder each."""
+"""Tools for authors: the inspector, reloading and shipping, a folder each, which says where to start."""

@@ -49,6 +49,10 @@ def in_cosmetic(node: Node) -> bool:
     return node._in_cosmetic
 
 
+def is_exiting(node: Node) -> bool:
+    return node._exiting
+
+
 def is_leaving(node: Node) -> bool:
     """Whether it or an ancestor is on its way out of the tree."""
     return node._exiting or any(ancestor._exiting for ancestor in ancestors(node))

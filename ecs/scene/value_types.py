@@ -95,7 +95,7 @@ class ValueType:
     def broken_ranges(self, value: Any, *outer: Quantity) -> Iterator[Quantity]:
         """The ranges that a value's numbers are outside. A collection's range holds for all within it."""
         ranges = (*outer, self.quantity) if self.quantity else outer
-        if not isinstance(value, int | float | tuple | list):
+        if not isinstance(value, int | float | tuple | list | dict):
             return
         if self.kind is Union:
             member = next((part for part in self.parts if part._takes(value)), self.single)
@@ -103,6 +103,9 @@ class ValueType:
         elif isinstance(value, tuple | list):
             for item, item_type in zip(value, self.items(len(value)), strict=False):
                 yield from item_type.broken_ranges(item, *ranges)
+        elif isinstance(value, dict):
+            for item in value.values():
+                yield from self.key_and_item[-1].broken_ranges(item, *ranges)
         else:
             yield from (one for one in ranges if value < one.low or value > one.high)
 

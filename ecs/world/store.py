@@ -144,8 +144,14 @@ class Store:
         self.changes.remove_system(kind)
 
     def run_systems(self, delta: float) -> None:
+        """As `esper.process`, which would repeat or skip one if a script added or removed an earlier one."""
         self.activate()
-        esper.process(delta)
+        esper.clear_dead_entities()
+        systems, index = esper._processors, 0
+        while index < len(systems):
+            (system := systems[index]).process(delta)
+            if system in systems:
+                index = systems.index(system) + 1
 
     def close(self) -> None:
         if esper.current_world == self.name:

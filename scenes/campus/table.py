@@ -32,7 +32,7 @@ class CampusTable(turns.Table):
         self.add_child(tw.CanvasLayer(children=[self.hud, self.card]))
         self.refused.connect(self.hud.tell)
         drift = DriftSystem(lambda point: self.board.lake.wander(point))
-        for system in (tw.JourneySystem(), UnitSystem(), drift):
+        for system in (UnitSystem(), drift):
             self.get_tree().add_system(system)
 
     @property

@@ -14,6 +14,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
+from tidewright.systems.animation.journey import JourneySystem
 
 SLACK = 1e-9
 """Seconds. Sixty sixtieths must add up to one second, whichever way they round."""
@@ -88,6 +89,7 @@ class AnimationSystem(System):
 def animation_plugin(tree: Tree) -> None:
     """It needs no other plugin."""
     tree.add_system(AnimationSystem())
+    tree.add_system(JourneySystem())
 
 
 def seconds(value: Any, what: str, *, positive: bool = False) -> float:

@@ -55,7 +55,7 @@ class Leg:
 
 
 class Journey(Component):
-    """Takes an entity along its legs, and is then removed. The tree needs a `JourneySystem`.
+    """Takes an entity along its legs, and is then removed.
 
     An entity with a `Velocity` is driven and faces its way, so a hull leaves a wake, and stops at the end.
     Any other is placed.

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tidewright.ecs.scene.internal import is_simulated
+from tidewright.ecs.scene.internal import is_exiting, is_simulated
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.properties import Forwarded
@@ -185,7 +185,7 @@ class CollisionShape2D(Node2D):
 
     def _detaching(self) -> None:
         self._gathered = False
-        if isinstance(self._parent, CollisionObject2D) and not (self._parent._exiting or self.cosmetic):
+        if isinstance(self._parent, CollisionObject2D) and not (is_exiting(self._parent) or self.cosmetic):
             self._parent._gather_shapes(without=self)
 
 

@@ -168,12 +168,13 @@ def check_record(path: Path, source: Path | None = None) -> None:
     REPLAY.check(path)
     if not (path.is_file() and path.stat().st_size):
         return
-    if is_starred(path) or retention_of(path) is Retention.SAVE or (source and path.samefile(source)):
-        raise RecordingError(f"{path}: this is a save, so it will not be replaced. Choose another name.")
     try:
-        Replay(path)
+        result = Replay(path).result
     except ReplayError as error:
         raise RecordingError(f"{error} So it will not be replaced.") from None
+    is_save = in_library(path) and not (_is_prunable(path) or (result and result.finished))
+    if is_save or is_starred(path) or (source and path.samefile(source)):
+        raise RecordingError(f"{path}: this is a save, so it will not be replaced. Choose another name.")
 
 
 def _is_damaged(path: Path) -> bool:

@@ -79,7 +79,6 @@ class PoseSystem(tw.System):
 
 
 def add_toy_systems(tree: tw.Tree) -> None:
-    tree.add_system(tw.JourneySystem())
     tree.add_system(PoseSystem())
 
 

@@ -1,4 +1,7 @@
-"""The parts of drawing that need OpenGL. Importing them opens the context, so do it only for a frame."""
+"""The parts of drawing that need OpenGL. Importing them opens the context, so do it only for a frame.
+
+Start at renderer.py.
+"""
 
 from tidewright.systems.gpu.context import gpu
 

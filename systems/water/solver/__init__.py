@@ -1,4 +1,4 @@
-"""The water solver. docs/reference/water.md describes it. Importing it loads no graphics."""
+"""The water solver. docs/reference/water.md describes it. Start at water.py. It loads no graphics."""
 
 from tidewright.systems.water.solver.choice import BACKENDS, BackendChoice, choose_backend
 from tidewright.systems.water.solver.edges import Absorbing, Edge, FixedLevel, Inflow, Source, Wall, WaveMaker

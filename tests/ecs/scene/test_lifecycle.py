@@ -232,3 +232,27 @@ def test_writing_part_of_a_vector_says_what_to_write_instead():
     with pytest.raises(AttributeError, match=r"self.position \+= \(1, 0\)"):
         raft.position.x += 1
     assert raft.position == (1, 2)
+
+
+class EarlySystem(tw.System):
+    stage = tw.Stage.INPUT
+
+    def update(self, delta):
+        pass
+
+
+class SystemSwitcher(tw.Node):
+    ticks = 0
+
+    def _physics_process(self, delta):
+        self.ticks += 1
+        if self.ticks == 2:
+            self.get_tree().add_system(EarlySystem())
+        if self.ticks == 4:
+            self.get_tree().remove_system(EarlySystem)
+
+
+def test_adding_or_removing_a_system_in_a_tick_repeats_and_skips_no_other(tree):
+    switcher, timer = tree.root.add_child(SystemSwitcher()), tree.create_timer(1.0)
+    tree.step(6)
+    assert (switcher.ticks, tree.tick, timer.time_left) == (6, 6, pytest.approx(0.9))

@@ -333,3 +333,12 @@ def test_a_range_holds_however_deep_in_a_command(name, good, bad):
 
     assert fault(good) == ""
     assert fault(bad) == f"Voyage.{name} must be from 0 to 7, not {bad}."
+
+
+class Soundings(tw.Node):
+    depths: Annotated[dict[str, float], tw.Quantity("m", 0, 20)] = {}
+
+
+def test_a_range_holds_for_a_dicts_values():
+    fault = property_info(Soundings, "depths").range_fault
+    assert (fault({"bar": 20.0}), "from 0 to 20 m" in fault({"bar": 30.0})) == ("", True)

@@ -15,7 +15,6 @@ class Pawn(tw.Node2D):
 
 @pytest.fixture
 def pawn(tree):
-    tree.add_system(tw.JourneySystem())
     return tree.root.add_child(Pawn(rotation=1.0))
 
 

@@ -190,9 +190,11 @@ def test_a_game_that_lacks_a_saves_nodes_continues_a_copy_and_says_so():
     assert save.read_bytes() == before
 
 
-@pytest.mark.parametrize("case", ["save", "star", "source", "later release"])
+@pytest.mark.parametrize("case", ["save", "killed", "star", "source", "later release"])
 def test_a_named_recording_does_not_replace_what_is_kept(case, tmp_path):
-    path = play(5) if case == "save" else play(5, replace(NEW, record=tmp_path / "a.replay"))
+    path = play(5) if case in ("save", "killed") else play(5, replace(NEW, record=tmp_path / "a.replay"))
+    if case == "killed":
+        os.truncate(path, path.stat().st_size - 9)
     if case == "star":
         path.with_suffix(".star").touch()
     if case == "later release":
