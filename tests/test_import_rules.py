@@ -38,6 +38,7 @@ def found(root, files):
         ("scenes/duel/a.py", "from tidewright.scenes.sandbox import bay", False),
         ("ecs/scene/a.py", "node._walk()", True),
         ("ecs/state/a.py", "node._walk()", False),
+        ("ecs/state/a.py", "class A:\n    def _walk(self): node._walk()", False),
         ("ecs/state/a.py", "getattr(node, '_walk')", False),
         ("ecs/state/a.py", "from tidewright.ecs.scene.node import _SLOTS", False),
         ("ecs/state/a.py", "node._ready()", True),

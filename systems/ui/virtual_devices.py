@@ -32,11 +32,7 @@ class VirtualDevices:
             raise InvalidValueError(f"There is no control {control!r}.{suggestion(str(control), _SENDABLE)}")
         if not 0 <= strength <= 1:
             raise InvalidValueError(f"The strength of {control!r} must be from 0 to 1, not {strength}.")
-        event = ControlEvent(control, strength, pad=int(control.startswith("pad:")))
-        if event.pad:
-            self._port.queue += self._seating.set_pads([*self._seating.pad_seats.keys() | {event.pad}])
-        if not self._gui.control(event):
-            self._port.queue += self._seating.translate(event)
+        self._control(ControlEvent(control, strength, pad=int(control.startswith("pad:"))))
 
     def release(self, control: str) -> None:
         self.press(control, 0.0)
@@ -49,11 +45,7 @@ class VirtualDevices:
 
     def move_mouse(self, target: Control | Point) -> None:
         """To the middle of a control, or to a point in screen units."""
-        position = target._to_screen(target.size / 2) if isinstance(target, Control) else Vector2(*target)
-        display = self._tree.world.resource(Display)
-        if not self._gui.point(position):
-            display.pointer = position
-            self._port.queue += self._seating.point(display.view.to_outer(position))
+        self._point(target._to_screen(target.size / 2) if isinstance(target, Control) else Vector2(*target))
 
     def click(self, target: Control | Point) -> None:
         """Click there, on whatever is in front."""
@@ -70,3 +62,15 @@ class VirtualDevices:
             self._gui.update(1 / TICK_RATE)
             self._tree.step()
             self._tree.process_frame(1 / TICK_RATE)
+
+    def _control(self, event: ControlEvent) -> None:
+        if event.pad:
+            self._port.queue += self._seating.set_pads([*self._seating.pad_seats.keys() | {event.pad}])
+        if not self._gui.control(event):
+            self._port.queue += self._seating.translate(event)
+
+    def _point(self, position: Vector2) -> None:
+        display = self._tree.world.resource(Display)
+        if not self._gui.point(position):
+            display.pointer = position
+            self._port.queue += self._seating.point(display.view.to_outer(position))
