@@ -44,10 +44,12 @@ def seconds(script: str, home: str) -> float:
     environment = os.environ | user_folders.moved_to(home) | {"PYTHONPYCACHEPREFIX": home}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or both sides would mostly time Python's compiler
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, env=environment) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as process:
         shown, elapsed = process.stdout.readline(), time.perf_counter() - started
+        errors = process.communicate()[1]  # waits for the sound's process too, which would slow the next run
     if process.returncode or not shown:
-        raise RuntimeError(f"No window opened: {script}")
+        raise RuntimeError(f"No window opened: {script}\n{errors.decode()}")
     return elapsed
 
 
