@@ -40,8 +40,9 @@ class Loop:
         from tidewright.systems.input.devices import Devices
         from tidewright.systems.render.gl.renderer import renderer
 
-        if not gpu().headless:
-            open_device()  # first, so that it starts while the shaders compile
+        self._open_device = (lambda: None) if gpu().headless else open_device
+        if screen.warms_up:  # it starts while a match's shaders compile, but would hold up the menu
+            self._open_device()
         self.renderer = renderer()
         self.devices = Devices(self.window, can_draw)
         self.game_window = GameWindow(self.window)
@@ -104,6 +105,7 @@ class Loop:
                 raise
         else:
             self.game_window.present()
+            self._open_device()
 
     def close(self) -> None:
         self.switch_to(None)
