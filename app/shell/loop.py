@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Callable
 from typing import Any
 
 from tidewright.shell.context import ShellContext
@@ -40,7 +41,7 @@ class Loop:
         from tidewright.systems.input.devices import Devices
         from tidewright.systems.render.gl.renderer import renderer
 
-        self._open_device = (lambda: None) if gpu().headless else open_device
+        self._open_device: Callable[[], None] = (lambda: None) if gpu().headless else open_device
         if screen.warms_up:  # it starts while a match's shaders compile, but would hold up the menu
             self._open_device()
         self.renderer = renderer()
