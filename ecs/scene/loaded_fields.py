@@ -20,7 +20,8 @@ def offer(loaded: object) -> None:
 
 
 def claim(node: object, name: str, value: object) -> None:
-    engines = any(name in vars(base) for base in type(node).__mro__ if not registry.is_authors(base))
-    if isinstance(value, int | float | str) and (type(value), value) in unclaimed and not engines:
+    if not (isinstance(value, int | float | str) and (type(value), value) in unclaimed):
+        return
+    if not any(name in vars(base) for base in type(node).__mro__ if not registry.is_authors(base)):
         unclaimed.remove((type(value), value))
         by_node.setdefault(node, set()).add(name)
