@@ -80,16 +80,32 @@ from tidewright.systems.input.events import InputEvent
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
-from tidewright.systems.physics.character import CharacterBody2D, KinematicCollision2D
+from tidewright.systems.physics.character import CharacterBody2D
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
-from tidewright.systems.physics.objects import CollisionShape2D
-from tidewright.systems.physics.queries import RayHit, intersect_ray
-from tidewright.systems.physics.ray import RayCast2D
+from tidewright.systems.physics.joints import (
+    DampedSpringJoint2D,
+    GrooveJoint2D,
+    PinJoint2D,
+    RopeJoint2D,
+    WeldJoint2D,
+)
+from tidewright.systems.physics.objects import CollisionPolygon2D, CollisionShape2D
+from tidewright.systems.physics.queries import (
+    KinematicCollision2D,
+    RayHit,
+    cast_shape,
+    intersect_point,
+    intersect_ray,
+    intersect_shape,
+)
+from tidewright.systems.physics.ray import RayCast2D, ShapeCast2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
+    ChainShape2D,
     CircleShape2D,
+    ConcavePolygonShape2D,
     ConvexPolygonShape2D,
     RectangleShape2D,
     SegmentShape2D,
@@ -156,17 +172,21 @@ __all__ = [
     "CanvasLayer",
     "CapsuleShape2D",
     "CenterContainer",
+    "ChainShape2D",
     "CharacterBody2D",
     "CheckBox",
     "CircleShape2D",
     "Coach",
     "Collider",
+    "CollisionPolygon2D",
     "CollisionShape2D",
     "Color",
     "Component",
+    "ConcavePolygonShape2D",
     "Contacts",
     "Control",
     "ConvexPolygonShape2D",
+    "DampedSpringJoint2D",
     "DenseComponent",
     "Drag",
     "FixedLevel",
@@ -175,6 +195,7 @@ __all__ = [
     "Game",
     "Gravity",
     "GridContainer",
+    "GrooveJoint2D",
     "HBoxContainer",
     "HSlider",
     "HeightField2D",
@@ -200,6 +221,7 @@ __all__ = [
     "Panel",
     "PanelContainer",
     "Parallax2D",
+    "PinJoint2D",
     "Planing",
     "Point",
     "Polygon2D",
@@ -215,10 +237,12 @@ __all__ = [
     "RectangleShape2D",
     "RemapButton",
     "RigidBody2D",
+    "RopeJoint2D",
     "SceneTree",
     "ScrollContainer",
     "SegmentShape2D",
     "ShaderMaterial",
+    "ShapeCast2D",
     "Signal",
     "SimulationView",
     "Snapshot",
@@ -252,6 +276,7 @@ __all__ = [
     "Water2D",
     "WaveDrift",
     "WaveMaker",
+    "WeldJoint2D",
     "World",
     "acos",
     "angle_difference",
@@ -259,6 +284,7 @@ __all__ = [
     "atan",
     "atan2",
     "bed_from_image",
+    "cast_shape",
     "clamp",
     "column",
     "cos",
@@ -268,7 +294,9 @@ __all__ = [
     "get_time",
     "hypot",
     "interp",
+    "intersect_point",
     "intersect_ray",
+    "intersect_shape",
     "inverse_lerp",
     "is_equal_approx",
     "is_instance_valid",

@@ -35,7 +35,7 @@ GRAPHICS = ("arcade", "pyglet", "moderngl")
 OVERRIDDEN = {
     "_enter_tree", "_ready", "_decorate", "_input", "_unhandled_input", "_physics_process", "_process",
     "_exit_tree", "_draw", "_migrate", "_get_minimum_size", "_reset", "_show", "_animate", "_ask",
-    "_attached", "_detaching", "_save_state", "_load_state", "_measured",
+    "_attached", "_detaching", "_process_mode_changed", "_save_state", "_load_state", "_measured",
     "_asdict", "_field_defaults", "_fields", "_make", "_replace",
 }  # fmt: skip
 """Open despite the underscore: nodes' callbacks and hooks, and a named tuple's members."""

@@ -59,6 +59,8 @@ class NodeIndex:
         self.revision = 0
         """Changes whenever the drawing order may have."""
         self.input_handled = False
+        self.moving: list[Node] = []
+        """Those that `reparent` is taking from one place in the simulation to another."""
 
     def add(self, node: Node) -> None:
         self._tree.world.store.attach(node._entity, node, alias=Node)

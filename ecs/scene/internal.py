@@ -58,6 +58,12 @@ def is_leaving(node: Node) -> bool:
     return node._exiting or any(ancestor._exiting for ancestor in ancestors(node))
 
 
+def is_moving(node: Node) -> bool:
+    """Whether it is only leaving or entering the tree because it or an ancestor is being reparented."""
+    moving = node._tree.index.moving if node._tree else ()
+    return any(one is node or one.is_ancestor_of(node) for one in moving)
+
+
 def check_writable(node: Node) -> None:
     if guard.reason and node._entity > 0:
         guard.refuse(repr(node))

@@ -117,10 +117,17 @@ def reparent(node: Node, new_parent: Node) -> None:
     _check_adoptable(new_parent, node)
     if node._exiting:
         raise InvalidValueError(f"{node!r} is leaving the tree; reparent it with call_deferred.")
-    if node._parent is not new_parent:
+    if node._parent is new_parent:
+        return
+    stays = node._tree is new_parent._tree and is_simulated(new_parent) and not node.cosmetic
+    moving = node._tree.index.moving if node._tree and stays else []
+    moving.append(node)
+    try:
         if node._parent is not None:
             remove_child(node._parent, node)
         add_child(new_parent, node)
+    finally:
+        moving.remove(node)
 
 
 def enter(node: Node, tree: Tree) -> None:

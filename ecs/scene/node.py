@@ -160,6 +160,9 @@ class Node(Receiver):
             if name in ("process_priority", "process_physics_priority") and self._tree:
                 self._tree.index.callbacks.reorder()
         object.__setattr__(self, name, value)
+        if name == "process_mode" and self._tree:
+            for node in walk(self):
+                node._process_mode_changed()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__} {self.get_path()!r}"
@@ -197,6 +200,9 @@ class Node(Receiver):
 
     def _detaching(self) -> None:
         """The node is about to lose its entity."""
+
+    def _process_mode_changed(self) -> None:
+        """Its own or an ancestor's has been set."""
 
     def _save_state(self) -> Any:
         """Simulation state that is in neither fields nor components."""
@@ -317,12 +323,10 @@ class Node(Receiver):
 
     def can_process(self) -> bool:
         """Whether its process mode lets it run now."""
-        node = self
-        while node.process_mode is ProcessMode.INHERIT and node._parent is not None:
-            node = node._parent
+        mode = process_mode_of(self)
         if self._tree is not None and self._tree.paused:
-            return node.process_mode in (ProcessMode.ALWAYS, ProcessMode.WHEN_PAUSED)
-        return node.process_mode not in (ProcessMode.DISABLED, ProcessMode.WHEN_PAUSED)
+            return mode in (ProcessMode.ALWAYS, ProcessMode.WHEN_PAUSED)
+        return mode not in (ProcessMode.DISABLED, ProcessMode.WHEN_PAUSED)
 
     def set_physics_process(self, enabled: bool) -> None:
         check_writable(self)
@@ -405,6 +409,13 @@ class FreedNode(Node):
 def is_instance_valid(node: N | None) -> TypeGuard[N]:
     """Whether `node` is a node that has not been freed."""
     return isinstance(node, Node) and not node._freed
+
+
+def process_mode_of(node: Node) -> ProcessMode:
+    """Its own, or the one that it inherits."""
+    while node.process_mode is ProcessMode.INHERIT and node._parent is not None:
+        node = node._parent
+    return node.process_mode
 
 
 def is_cosmetic_node(value: object) -> bool:

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node import Node, ProcessMode, process_mode_of
 from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Metres, Radians
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.component import DenseComponent, column
 from tidewright.ecs.world.tables import View
-from tidewright.ecs.world.transform import HAS_LAST, IDENTITY, PARENT, Floats, Pose, Transform, may_move
+from tidewright.ecs.world.transform import (
+    DISABLED,
+    HAS_LAST,
+    IDENTITY,
+    PARENT,
+    PARENT_ROW,
+    Floats,
+    Pose,
+    Transform,
+    handedness,
+    may_move,
+    rotated,
+)
 from tidewright.ecs.world.vector import Point, Vector2
 
 
@@ -43,8 +55,14 @@ class Node2D(Node):
 
     def _attached(self) -> None:
         transform = self.get_component(Transform)
-        PARENT.__set__(transform, self._parent._entity if isinstance(self._parent, Node2D) else 0)
+        parent = self._parent._entity if isinstance(self._parent, Node2D) else 0
+        PARENT.__set__(transform, parent)
+        PARENT_ROW.__set__(transform, self.get_tree().world.store.tables.row_of.get(parent, 0))
         HAS_LAST.__set__(transform, False)
+        self._process_mode_changed()
+
+    def _process_mode_changed(self) -> None:
+        DISABLED.__set__(self.get_component(Transform), process_mode_of(self) is ProcessMode.DISABLED)
 
     @property
     def global_position(self) -> Vector2:
@@ -94,18 +112,29 @@ def global_pose(node: Node2D) -> Pose:
     return parent_pose(node).compose(Pose(node.position, node.rotation, node.scale))
 
 
-def parent_frames(tree: Tree, view: View) -> tuple[Floats, Floats] | None:
-    """The world position and rotation of each row's parent; None if every one is the world's own."""
-    parents = view[PARENT]
-    if not may_move(tree.world, parents):
+class Poses(NamedTuple):
+    """A `Pose` for each row of a view."""
+
+    position: Floats
+    rotation: Floats
+    scale: Floats
+
+
+def parent_poses(tree: Tree, view: View) -> Poses | None:
+    """In the world; None if every one is the world's own."""
+    if not may_move(tree.world, view[PARENT]):
         return None
-    poses = {}
-    for entity in set(parents.tolist()) - {0}:
-        if isinstance(node := tree.node_of(entity), Node2D) and (pose := global_pose(node)) != IDENTITY:
-            poses[entity] = pose
-    if not poses:
+    parents, which = np.unique(view[PARENT], return_inverse=True)
+    nodes = map(tree.node_of, parents.tolist())
+    poses = [global_pose(node) if isinstance(node, Node2D) else IDENTITY for node in nodes]
+    if all(pose == IDENTITY for pose in poses):
         return None
-    origins, angles = np.zeros((len(view), 2)), np.zeros(len(view))
-    for entity, pose in poses.items():
-        origins[parents == entity], angles[parents == entity] = pose.position, pose.rotation
-    return origins, angles
+    return Poses(*(np.array(values, np.float64)[which] for values in zip(*poses, strict=True)))
+
+
+def global_poses(view: View, parents: Poses | None) -> Poses:
+    position, rotation, scale = view[Transform.position], view[Transform.rotation], view[Transform.scale]
+    if parents is None:
+        return Poses(position, rotation, scale)
+    position = parents.position + rotated(position * parents.scale, parents.rotation)
+    return Poses(position, parents.rotation + handedness(parents.scale) * rotation, parents.scale * scale)

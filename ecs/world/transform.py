@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.component import DenseComponent, column
+from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.ecs.world.world import World
 
@@ -28,10 +29,12 @@ class Transform(DenseComponent):
     _last_rotation = column(0.0, transient=True)
     _has_last = column(False, transient=True)
     _parent = column(0, transient=True)
+    _parent_row = column(0, transient=True)  # where kernels last found it
+    _disabled = column(False, transient=True)  # by its node's process mode
 
 
 class Velocity(DenseComponent):
-    """Metres and radians a second, relative to the parent node."""
+    """Metres and radians a second, in the parent node's axes. A rigid body's are in the world's."""
 
     linear = column(Vector2(), unit="m/s")
     angular = column(0.0, unit="rad/s")
@@ -41,6 +44,12 @@ class Velocity(DenseComponent):
 # For the engine's other folders. Authors do not see these columns.
 LAST_POSITION, LAST_ROTATION = Transform._last_position, Transform._last_rotation
 HAS_LAST, PARENT, MOVED_ELSEWHERE = Transform._has_last, Transform._parent, Velocity._moved_elsewhere
+PARENT_ROW, DISABLED = Transform._parent_row, Transform._disabled
+
+
+def enabled(view: View) -> View:
+    """Without the entities whose nodes are disabled. The view must include `Transform`."""
+    return view.where(~disabled) if some(disabled := view[DISABLED]) else view
 
 
 def move(world: World, delta: float) -> None:
@@ -49,7 +58,7 @@ def move(world: World, delta: float) -> None:
     span, arrays = tables.table(Velocity).span, tables.arrays
     for first in range(span.start, span.stop, _BLOCK):
         rows = slice(first, min(first + _BLOCK, span.stop))
-        elsewhere = arrays[MOVED_ELSEWHERE][rows]
+        elsewhere = arrays[MOVED_ELSEWHERE][rows] | arrays[DISABLED][rows]
         shift, turn = arrays[Velocity.linear][rows] * delta, arrays[Velocity.angular][rows] * delta
         if some(elsewhere):
             shift[elsewhere] = turn[elsewhere] = 0.0

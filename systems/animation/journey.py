@@ -15,7 +15,7 @@ from tidewright.ecs.world.component import Component
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import smoothstep
-from tidewright.ecs.world.transform import Transform, Velocity
+from tidewright.ecs.world.transform import DISABLED, Transform, Velocity
 from tidewright.ecs.world.vector import Point, Vector2
 
 STEERAGE = 0.5
@@ -88,6 +88,8 @@ class JourneySystem(System):
     def _advance(self, cosmetic: bool, delta: float) -> None:
         arrivals = []
         for entity, journey, transform in self.world.query(Journey, Transform, cosmetic=cosmetic):
+            if DISABLED.__get__(transform, Transform):
+                continue
             while len(journey.legs) > 1 and journey.progress == 1:
                 journey.elapsed, journey.legs = journey.elapsed - journey.legs[0].seconds, journey.legs[1:]
             journey.elapsed += delta

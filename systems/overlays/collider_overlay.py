@@ -1,4 +1,4 @@
-"""Shows the shapes of bodies and areas, their contacts, rays and hulls."""
+"""Shows the shapes of bodies and areas, their contacts, joints, rays and hulls."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import functools
 
 import numpy as np
 
+from tidewright.ecs.scene.node2d import global_poses, parent_poses
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import Floats, rotated
+from tidewright.ecs.world.transform import Floats, Pose, rotated
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.overlays.force_overlay import all_hulls
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_label
@@ -16,31 +17,39 @@ from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import edges_of
 from tidewright.systems.physics.hull import Hull
 from tidewright.systems.physics.hull_layout import PROBE_X, PROBE_Y
+from tidewright.systems.physics.inspection import ASLEEP, contact_points, joint_lines, survey
+from tidewright.systems.physics.joints import Joint2D
+from tidewright.systems.physics.kernels.records import AREA, CHARACTER, RIGID, STATIC
 from tidewright.systems.physics.probes import Motion
 from tidewright.systems.physics.protocols import terrains_of
 from tidewright.systems.physics.ray import RAYS
-from tidewright.systems.physics.solver import ContactSystem
-from tidewright.systems.physics.world_colliders import Kind, WorldColliders
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 
 KINDS = {
-    Kind.STATIC: ("Static, or frozen", theme.PARCHMENT),
-    Kind.RIGID: ("Rigid", theme.GOLD),
-    Kind.CHARACTER: ("Character", Color.of("#9dea6b")),
-    Kind.AREA: ("Area", Color.of("#e29bff")),
+    STATIC: ("Static, or frozen", theme.PARCHMENT),
+    RIGID: ("Rigid", theme.GOLD),
+    ASLEEP: ("Asleep", Color.of("#a8895a")),
+    CHARACTER: ("Character", Color.of("#9dea6b")),
+    AREA: ("Area", Color.of("#e29bff")),
 }
 RAY_COLOR, CONTACT_COLOR = theme.EMBER, Color.of("#ff4d6d")
+JOINT_COLOR = Color.of("#4df0d2")
 EDGE = theme.INK.with_alpha(0.7)
 ROW, SECOND_COLUMN = 21.0, 140.0
 
 
 @functools.lru_cache(maxsize=1024)
 def _outline(text_number: int, wide: float, tall: float) -> Floats:
-    """(lines, 2, 2). A circle gets a spoke, to show it turning."""
+    """(lines, 2, 2). A circle gets a spoke, to show it turning, and a one-way part an arrow to its solid side."""
     lines: list[tuple[Point, Point]] = []
-    for part in geometry_of(text_number, wide, tall).parts:
+    for part in geometry_of(text_number).parts if wide and tall else ():
+        part = part.placed(Pose(scale=Vector2(wide, tall)))
         lines += edges_of(part.outline(48))
+        if any(part.up):
+            middle, inner, _ = part.circles()
+            tip, size = middle + Vector2(*part.up) * (inner + 0.25), Vector2(*part.up) * -0.12
+            lines += [(middle, tip), (tip, tip + size.rotated(0.6)), (tip, tip + size.rotated(-0.6))]
         if len(part.points) == 1:
             lines.append((part.points[0], Vector2(part.radius, 0.0) + part.points[0]))
     return np.array(lines, np.float64).reshape(-1, 2, 2)
@@ -65,9 +74,8 @@ class ColliderOverlay(Overlay):
         self._draw_terrain(canvas)
         self._draw_colliders(canvas)
         self._draw_rays(canvas)
-        for system in self.get_tree().get_systems():
-            if isinstance(system, ContactSystem):
-                _draw_dots(canvas, system.contact_points(), CONTACT_COLOR)
+        self._draw_joints(canvas)
+        _draw_dots(canvas, contact_points(self.get_tree()), CONTACT_COLOR)
 
     def _draw_hulls(self, canvas: Canvas) -> None:
         hulls, pixel = all_hulls(self.get_tree()), 1 / canvas.pixels_per_unit
@@ -89,17 +97,28 @@ class ColliderOverlay(Overlay):
             if bed := one.bed():
                 points = terrain.profile_of(bed)
                 lines = np.concatenate((lines, np.stack((points[:-1], points[1:]), axis=1)))
-            _draw_lines(canvas, lines + one.origin, KINDS[Kind.STATIC][1])
+            _draw_lines(canvas, lines + one.origin, KINDS[STATIC][1])
 
     def _draw_colliders(self, canvas: Canvas) -> None:
-        colliders = WorldColliders(self.get_tree().world)
-        looks = np.column_stack((colliders.kinds(), colliders.shapes(), colliders.scale))
+        tree = self.get_tree()
+        view, kinds, shapes = survey(tree)
+        colliders = global_poses(view, parent_poses(tree, view))
+        looks = np.column_stack((kinds, shapes, colliders.scale))
         distinct, which = np.unique(looks, axis=0, return_inverse=True)
         for index, (kind, shapes, wide, tall) in enumerate(distinct.tolist()):
             rows = which.ravel() == index
             lines = rotated(_outline(int(shapes), wide, tall)[None], colliders.rotation[rows, None, None])
             lines += colliders.position[rows, None, None]
             _draw_lines(canvas, lines.reshape(-1, 2, 2), KINDS[int(kind)][1])
+
+    def _draw_joints(self, canvas: Canvas) -> None:
+        drawn = [joint_lines(joint) for joint in self.get_tree().root.find_children(Joint2D)]
+        _draw_lines(
+            canvas, np.array([line for lines, _ in drawn for line in lines]).reshape(-1, 2, 2), JOINT_COLOR
+        )
+        _draw_dots(
+            canvas, np.array([dot for _, dots in drawn for dot in dots]).reshape(-1, 2), JOINT_COLOR, 9.0
+        )
 
     def _draw_rays(self, canvas: Canvas) -> None:
         for ray in self.get_tree().get_nodes_in_group(RAYS):
@@ -111,17 +130,19 @@ class ColliderOverlay(Overlay):
                     _draw_dots(canvas, np.array([end]), CONTACT_COLOR)
 
     def legend_height(self) -> float:
-        return 4 * ROW
+        return 5 * ROW
 
     def draw_legend(self, canvas: Canvas, top_left: Vector2) -> None:
         for row, (name, color) in enumerate(KINDS.values()):
             place = top_left - (0, 8 + row * ROW)
             canvas.draw_rect(place - (0, 6), (20, 12), color, width=2)
             draw_label(canvas, name, place + (28, 0))
-        hull, ray, contact = (top_left + (SECOND_COLUMN, -8 - row * ROW) for row in range(3))
+        hull, ray, contact, joint = (top_left + (SECOND_COLUMN, -8 - row * ROW) for row in range(4))
+        _draw_lines(canvas, np.array([(joint, joint + (20, 0))]), JOINT_COLOR)
+        _draw_dots(canvas, np.array([joint + (10, 0)]), JOINT_COLOR, 9.0)
         canvas.draw_rect(hull - (0, 6), (20, 12), theme.SHALLOWS, width=1.5)
         _draw_dots(canvas, np.array([hull + (6, 0), hull + (14, 0)]), theme.SHALLOWS, 3.0)
         draw_arrows(canvas, np.array([ray]), np.array([(20.0, 0.0)]), RAY_COLOR)
         _draw_dots(canvas, np.array([contact + (10, 0)]), CONTACT_COLOR)
-        for place, name in ((hull, "Hull and probes"), (ray, "Ray"), (contact, "Contact")):
+        for place, name in ((hull, "Hull and probes"), (ray, "Ray"), (contact, "Contact"), (joint, "Joint")):
             draw_label(canvas, name, place + (28, 0))

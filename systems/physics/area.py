@@ -14,7 +14,7 @@ from tidewright.systems.physics.objects import CollisionObject2D
 class Area2D(CollisionObject2D):
     """Notices the bodies and areas on the layers of its mask, and stops nothing.
 
-    Overlaps are found once a tick, before rigid bodies move. Lists are in order of creation.
+    Overlaps are found once a tick, after things have moved. Lists are in order of creation.
     """
 
     monitoring = Forwarded(Collider.monitoring)

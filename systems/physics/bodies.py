@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from typing import Annotated, Any, ClassVar, Self
 
-from tidewright.ecs.scene.internal import is_simulated
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import parent_pose
 from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.scene.signal import Signal
-from tidewright.ecs.scene.units import Quantity
-from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.scene.units import Metres, Quantity
 from tidewright.ecs.world.transform import Velocity
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
-from tidewright.systems.physics.geometry import Geometry, box_round
+from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.hull import Drag, Hull, Wake
 from tidewright.systems.physics.objects import CollisionObject2D, Ranged
 from tidewright.systems.physics.shapes import number, pair
 
 CRATE_DENSITY = 160.0
 """kg for each m² of shape."""
-THINNEST_HULL = 0.05
 
 
 class PhysicsBody2D(CollisionObject2D):
@@ -35,24 +33,11 @@ class PhysicsBody2D(CollisionObject2D):
 
 
 class StaticBody2D(PhysicsBody2D):
-    """A floor or wall that nothing can push. Add a `Velocity` to make a platform that carries things."""
-
-
-def _hull_for(geometry: Geometry) -> tuple[Vector2, Vector2]:
-    """The size and offset of a box with the shape's proportions and area."""
-    if not geometry.parts:
-        return Vector2(1.0, 1.0), Vector2()
-    left, bottom, right, top = box_round(geometry.boxes)
-    size = Vector2(right - left, top - bottom)
-    if geometry.area > 1e-12:
-        size *= min(geometry.area / (size.x * size.y), 1.0) ** 0.5
-    else:
-        size = Vector2(max(size.x, THINNEST_HULL), max(size.y, THINNEST_HULL))
-    return size, Vector2(left + right, bottom + top) / 2
+    """A floor or wall that nothing can push. However it is moved, it carries what stands on it."""
 
 
 def _mass_for(geometry: Geometry) -> float:
-    size, _ = _hull_for(geometry)
+    size, _ = geometry.hull
     return CRATE_DENSITY * size.x * size.y
 
 
@@ -89,7 +74,7 @@ class MovingBody2D(PhysicsBody2D):
 
     @floats.setter
     def floats(self, floats: bool) -> None:
-        size, offset = _hull_for(self.get_component(Collider)._geometry)
+        size, offset = self.get_component(Collider)._geometry.hull
         for component in (Hull(size=size, offset=offset), Drag(), Wake()):
             if floats and not self.has_component(type(component)):
                 self.add_component(component)
@@ -100,29 +85,34 @@ class MovingBody2D(PhysicsBody2D):
         """Whether it floats, and touches water."""
         return self.floats and self.get_component(Hull).in_water
 
-    def _reshaped(self, before: Geometry, after: Geometry) -> None:
-        body = self.get_component(Body)
-        if not self._mass_chosen and body.mass == _mass_for(before):
+    def _shapes_changed(self, without: Node | None = None) -> None:
+        """At once, since its mass and hull follow them."""
+        body, collider = self.get_component(Body), self.get_component(Collider)
+        before = collider._geometry
+        self._gather_shapes(without)
+        if (after := collider._geometry).digest == before.digest:
+            return
+        if not self._mass_chosen and math.isclose(body.mass, _mass_for(before)):
             body.mass = _mass_for(after)
-        body._gyration_squared = after.gyration_squared
+        body._gyration_squared = after.gyration_squared(collider.center_of_mass)
         if self.floats:
             hull = self.get_component(Hull)
-            (old_size, old_offset), (size, offset) = _hull_for(before), _hull_for(after)
-            if hull.size == old_size:
+            (old_size, old_offset), (size, offset) = before.hull, after.hull
+            if hull.size.distance_to(old_size) < 1e-9:
                 hull.size = size
-            if hull.offset == old_offset:
+            if hull.offset.distance_to(old_offset) < 1e-9:
                 hull.offset = offset
 
 
 class RigidBody2D(MovingBody2D):
     """A body that gravity, water, forces and contacts move. With no settings, a 1 m crate that floats.
 
-    Its origin is its centre of mass. Forces and impulses are in the world's axes, and so is their
-    `position`, which is measured from the origin.
+    It moves in the world's axes, whatever its parent does. Forces and impulses are in those axes too, and so
+    is their `position`, which is measured from the origin.
     """
 
     linear_velocity = Forwarded(Velocity.linear)
-    """In m/s, in the parent's axes."""
+    """Of its centre of mass, in m/s."""
     angular_velocity = Forwarded(Velocity.angular)
     """In radians a second, counter-clockwise."""
     inertia = Ranged(Body.inertia, 0, 1e18)
@@ -135,10 +125,14 @@ class RigidBody2D(MovingBody2D):
     freeze = Forwarded(Collider.freeze)
     """Stops it, and makes it as immovable as a static body."""
     lock_rotation = Forwarded(Collider.lock_rotation)
+    can_sleep = Forwarded(Collider.can_sleep)
+    _measured = ("sleeping",)
 
     body_entered = Signal[Node]()
     """Carries the body that it has begun to touch, or the `Water2D` whose bed, ice or wall it has."""
     body_exited = Signal[Node]()
+    sleeping_state_changed = Signal[()]()
+    """When the solver puts it to sleep or wakes it."""
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         node = super().__new__(cls)
@@ -146,6 +140,29 @@ class RigidBody2D(MovingBody2D):
             node.add_component(component)
         node.get_component(Body)._gyration_squared = 1 / 6
         return node
+
+    @property
+    def center_of_mass(self) -> Vector2:
+        """In its own axes. It starts at the origin."""
+        return self.get_component(Collider).center_of_mass
+
+    @center_of_mass.setter
+    def center_of_mass(self, center: Metres[Point]) -> None:
+        collider = self.get_component(Collider)
+        collider.center_of_mass = center = pair(f"the center_of_mass of {self!r}", center, -1e6, 1e6, " m")
+        self.get_component(Body)._gyration_squared = collider._geometry.gyration_squared(center)
+
+    @property
+    def sleeping(self) -> bool:
+        """Whether it has come to rest, and waits for something to disturb it."""
+        return self.get_component(Collider).sleeping
+
+    @sleeping.setter
+    def sleeping(self, sleeping: bool) -> None:
+        collider = self.get_component(Collider)
+        collider.sleeping, collider._still = sleeping, 0.0
+        if sleeping:
+            self.linear_velocity, self.angular_velocity = Vector2(), 0.0
 
     def get_colliding_bodies(self) -> list[Node]:
         """What it touched in the last tick, in order of creation."""
@@ -158,7 +175,7 @@ class RigidBody2D(MovingBody2D):
     def apply_force(self, force: Point, position: Point = (0.0, 0.0)) -> None:
         """Push with `force` newtons for this tick, `position` metres from the origin."""
         body, force = self.get_component(Body), pair("a force", force)
-        body.torque += pair("a force's position", position).cross(force)
+        body.torque += self._arm_to(pair("a force's position", position)).cross(force)
         body.force += force
 
     def apply_torque(self, torque: float) -> None:
@@ -167,14 +184,15 @@ class RigidBody2D(MovingBody2D):
 
     def apply_central_impulse(self, impulse: Point) -> None:
         """Strike with `impulse` N s."""
-        self.apply_impulse(impulse)
+        impulse = pair("an impulse", impulse)
+        if not self.freeze:
+            self.linear_velocity += impulse / self.mass
 
     def apply_impulse(self, impulse: Point, position: Point = (0.0, 0.0)) -> None:
         """Strike with `impulse` N s, `position` metres from the origin."""
         impulse = pair("an impulse", impulse)
-        self.apply_torque_impulse(pair("an impulse's position", position).cross(impulse))
-        if not self.freeze:
-            self.linear_velocity += impulse.rotated(-parent_pose(self).rotation) / self.mass
+        self.apply_torque_impulse(self._arm_to(pair("an impulse's position", position)).cross(impulse))
+        self.apply_central_impulse(impulse)
 
     def apply_torque_impulse(self, impulse: float) -> None:
         """Spin with `impulse` N m s."""
@@ -182,7 +200,13 @@ class RigidBody2D(MovingBody2D):
         if not (self.freeze or self.lock_rotation):
             self.angular_velocity += impulse / (body.inertia or body.mass * body._gyration_squared)
 
+    def _arm_to(self, position: Vector2) -> Vector2:
+        if not self.center_of_mass:
+            return position
+        return position - (self.to_global(self.center_of_mass) - self.global_position)
+
     def _attached(self) -> None:
         super()._attached()
-        if self._entering and is_simulated(self) and parent_pose(self).scale != (1, 1):
-            raise InvalidValueError(f"{self!r} cannot be beneath a scaled node; size its shape instead.")
+        if (collider := self.get_component(Collider))._in_parents_axes:
+            collider._in_parents_axes = False
+            self.linear_velocity = self.linear_velocity.rotated(parent_pose(self).rotation)

@@ -6,16 +6,18 @@ from typing import Annotated
 
 import numpy as np
 
-from tidewright.ecs.scene.node2d import parent_frames
+from tidewright.ecs.scene.node2d import parent_poses
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Quantity
-from tidewright.ecs.world.arrays import ONE, least, some
+from tidewright.ecs.world.arrays import ONE, every, least, some
 from tidewright.ecs.world.component import Component, DenseComponent, column
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
-from tidewright.ecs.world.transform import Transform, Velocity, rotated
+from tidewright.ecs.world.tables import View
+from tidewright.ecs.world.transform import MOVED_ELSEWHERE, Transform, Velocity, enabled, rotated
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.physics.collider import Collider, in_world_axes
 
 G = 9.81  # m/s²
 SEEN_FROM_ABOVE = "_seen_from_above"
@@ -37,6 +39,8 @@ class Body(DenseComponent):
     force = column(Vector2(), unit="N")
     torque = column(0.0, unit="N m")
     _gyration_squared = column(1.0)  # m², kept up by whichever system knows the shape
+    _acceleration = column(Vector2(), transient=True)  # this tick's, which the solver spreads over substeps
+    _angular_acceleration = column(0.0, transient=True)
 
 
 class Gravity(Component):
@@ -62,9 +66,13 @@ class AccelerationSystem(System):
     stage = Stage.ACCELERATE
 
     def update(self, delta: float) -> None:
-        bodies = self.world.view(Transform, Velocity, Body)
-        if not len(bodies):
-            return
+        every_body = self.world.view(Transform, Velocity, Body)
+        if len(bodies := enabled(every_body)):
+            self._accelerate(bodies, delta)
+        if len(every_body):
+            every_body[Body.force] = every_body[Body.torque] = 0.0
+
+    def _accelerate(self, bodies: View, delta: float) -> None:
         mass = bodies[Body.mass]
         if not least(mass) > 0:
             who = describe(self.tree, int(bodies.entities[np.argmin(mass > 0)]))
@@ -75,13 +83,18 @@ class AccelerationSystem(System):
         acceleration = bodies[Body.force] / mass[:, None]
         if gravity := gravity_of(self.tree):
             acceleration += bodies[Body.gravity_scale][:, None] * (gravity.x, gravity.y)
-        if frames := parent_frames(self.tree, bodies):
-            acceleration = rotated(acceleration, -frames[1])
+        rigid = in_world_axes(bodies)
+        if not every(rigid) and (parents := parent_poses(self.tree, bodies)):
+            acceleration = rotated(acceleration, -parents.rotation * ~rigid)
         linear, angular = bodies[Velocity.linear], bodies[Velocity.angular]
         if some(damping := bodies[Body.linear_damp]):
             linear = linear / (ONE + damping * delta)[:, None]
         if some(damping := bodies[Body.angular_damp]):
             angular = angular / (ONE + damping * delta)
         bodies[Velocity.linear] = linear + acceleration * delta
-        bodies[Velocity.angular] = angular + bodies[Body.torque] / inertia * delta
-        bodies[Body.force] = bodies[Body.torque] = 0.0
+        bodies[Body._acceleration], bodies[Body._angular_acceleration] = (
+            acceleration,
+            bodies[Body.torque] / inertia,
+        )
+        bodies[Velocity.angular] = angular + bodies[Body._angular_acceleration] * delta
+        bodies[MOVED_ELSEWHERE] = rigid | bodies.including(Collider)[Collider._character]

@@ -128,8 +128,11 @@ class _Forces:
                 hulls[field] = ZERO
         if self.any_new:
             hulls[Hull._water] = entity_of(reading.fluid.node)
-        hulls[Body.force] += np.add.reduce(forces)
-        hulls[Body.torque] += sums[2 * count]
+        force, torque = np.add.reduce(forces), sums[2 * count]
+        if (center := reading.motion.center) is not None:
+            torque = torque - (center[:, 0] * force[:, 1] - center[:, 1] * force[:, 0])
+        hulls[Body.force] += force
+        hulls[Body.torque] += torque
         if not self.side_view:
             self._heave(sums[-2], sums[-1])
         hulls[Hull.submerged], hulls[Hull.water_level] = self.submerged, self.level

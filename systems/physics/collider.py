@@ -5,41 +5,62 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tidewright.ecs.world.component import NAMES, DenseComponent, column
+from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.geometry import Geometry
+from tidewright.systems.physics.kernels.bodies import DEFAULT_FRICTION
+from tidewright.systems.physics.kernels.placing import FLAT
 from tidewright.systems.physics.shapes import SHAPES, RectangleShape2D, Shape2D, check_shape
 
 ALL_LAYERS = 0xFFFFFFFF
-DEFAULT_FRICTION = 0.6
-Placed = tuple[Shape2D, Pose]
+
+
+class Placed(NamedTuple):
+    shape: Shape2D
+    pose: Pose = Pose()
+    one_way: bool = False
 
 
 def encode(shapes: Iterable[Placed]) -> str:
     """Shapes as text, which a column holds as one number, so that a change is found without a loop."""
-    rows = [[type(s).__name__, vars(s), *pose.position, pose.rotation, *pose.scale] for s, pose in shapes]
+    rows = [
+        [type(shape).__name__, vars(shape), *pose.position, pose.rotation, *pose.scale, *[True] * one_way]
+        for shape, pose, one_way in shapes
+    ]
     return json.dumps(rows, separators=(",", ":"), sort_keys=True)
 
 
 @functools.lru_cache(maxsize=4096)
 def decode(text: str) -> tuple[Placed, ...]:
     return tuple(
-        (SHAPES[kind](**fields), Pose(Vector2(x, y), rotation, Vector2(wide, tall)))
-        for kind, fields, x, y, rotation, wide, tall in json.loads(text)
+        Placed(SHAPES[kind](**fields), Pose(Vector2(x, y), rotation, Vector2(wide, tall)), any(one_way))
+        for kind, fields, x, y, rotation, wide, tall, *one_way in json.loads(text)
     )
 
 
 @functools.lru_cache(maxsize=4096)
-def geometry_of(text_number: int, wide: float = 1.0, tall: float = 1.0) -> Geometry:
-    scaled = Pose(scale=Vector2(wide, tall))
-    shapes = decode(NAMES.texts[text_number])
-    return Geometry(tuple(shape._part().placed(pose).placed(scaled) for shape, pose in shapes))
+def geometry_of(text_number: int) -> Geometry:
+    return geometry_from(decode(NAMES.texts[text_number]))
 
 
-class Collider(DenseComponent):
+def geometry_from(shapes: Iterable[Placed]) -> Geometry:
+    """A shape that is scaled to nothing is left out."""
+    parts = (
+        part._replace(up=(0.0, float(one_way))).placed(pose)
+        for shape, pose, one_way in shapes
+        for part in (shape._parts() if min(map(abs, pose.scale)) >= FLAT else ())
+    )
+    return Geometry(tuple(parts))
+
+
+class Collider(DenseComponent, version=2):
     """Gives an entity with a `Transform` a `shape`, by default a 1 m box.
 
     With a `Velocity` and a `Body` it is a rigid body. Without them it is immovable, and with `sensor` it
@@ -56,9 +77,18 @@ class Collider(DenseComponent):
     sensor = column(False)
     monitoring = column(True)
     monitorable = column(True)
+    center_of_mass = column(Vector2(), unit="m")
+    can_sleep = column(True)
+    sleeping = column(False)
+    _measured = ("sleeping",)
+    _still = column(0.0)  # seconds for which it has hardly moved
     _character = column(False)
-    _shapes = column(encode([(RectangleShape2D(), Pose())]))
-    _reach = column(0.5**0.5)  # m from the origin, before scaling
+    _shapes = column(encode([Placed(RectangleShape2D())]))
+    _in_parents_axes = column(False, transient=True)
+
+    @classmethod
+    def _migrate(cls, columns: dict[str, Any], version: int) -> None:
+        columns["_in_parents_axes"] = True  # as version 1 kept a rigid body's velocity
 
     def __init__(self, shape: Shape2D | None = None, **values: Any) -> None:
         super().__init__(**values)
@@ -68,17 +98,21 @@ class Collider(DenseComponent):
     @property
     def shape(self) -> Shape2D | None:
         """The first, if a node's children have given it several."""
-        return next((shape for shape, _ in decode(self._shapes)), None)
+        return next((one.shape for one in decode(self._shapes)), None)
 
     @shape.setter
     def shape(self, shape: Shape2D) -> None:
-        self._set_shapes([(check_shape(shape), Pose())])
+        self._set_shapes([Placed(check_shape(shape))])
 
     @property
     def _geometry(self) -> Geometry:
         return geometry_of(NAMES.number(self._shapes))
 
     def _set_shapes(self, shapes: Iterable[Placed]) -> None:
-        if (text := encode(shapes)) != self._shapes:
-            self._shapes = text
-            self._reach = self._geometry.reach
+        self._shapes = encode(shapes)
+
+
+def in_world_axes(bodies: View) -> NDArray[np.bool_]:
+    """Which of a view of bodies are rigid or frozen, and so have their velocities in the world's axes."""
+    columns = bodies.including(Collider)
+    return np.asarray(bodies.having(Collider) & ~(columns[Collider.sensor] | columns[Collider._character]))

@@ -2,48 +2,61 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.scene.internal import connections_by_signal, is_leaving
+from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.signal import emit
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.component import Component
+from tidewright.ecs.world.kernels import Record
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.transform import Floats
+from tidewright.systems.physics.footing import Footing
+from tidewright.systems.physics.kernels.bodies import FARTHEST
+from tidewright.systems.physics.kernels.records import Manifold, Memory
 
 Pairs = NDArray[np.int64]
 NO_PAIRS: Pairs = np.zeros((0, 3), np.int64)
-NO_IMPULSES: Floats = np.zeros((0, 6))
-# A row as one number, for sets of them.
-_KEY_SHIFTS, _KEY_MASKS = np.array([32, 1, 0], np.int64), np.array([2**31 - 1, 2**31 - 1, 1], np.int64)
-_KEY_WEIGHTS = 1 << _KEY_SHIFTS
+NO_MEMORIES: Floats = np.zeros((0, len(Memory.dtype)))
+NO_MANIFOLDS: Floats = np.zeros((0, len(Manifold.dtype)))
 
 
-class Contacts(Component):
+class Contacts(Component, version=2):
     """A resource: who touches whom, for systems to read.
 
     `touching`, and the last tick's `entered` and `exited`, are sorted arrays with a row for each contact:
     the rigid body or area that notices it, the other entity, and 1 if that is an area.
-    The solver is rebuilt every `rebuild_period` ticks, and a snapshot of such a tick resumes exactly.
     """
 
-    rebuild_period: int = 60
     touching: Pairs = NO_PAIRS
     entered: Pairs = NO_PAIRS
     exited: Pairs = NO_PAIRS
-    _impulses: Floats = NO_IMPULSES  # carried over a rebuild, and empty at other times
+    # All that the solver carries from one tick to the next.
+    _memories: Floats = NO_MEMORIES
+    _manifolds: Floats = NO_MANIFOLDS
     _unsignalled: dict[tuple[int, ...], bool] | None = transient(None)
+    _events: list[tuple[int, str]] | None = transient(None)  # other signals of this tick, by entity
 
-    def _update(self, found: Pairs) -> None:
-        """Take this tick's contacts, in any order and with repeats."""
-        now, then = _keys(found), _keys(self.touching)
-        if now == then:
+    @classmethod
+    def _migrate(cls, fields: dict[str, Any], version: int) -> None:
+        fields.pop("rebuild_period", None)
+        fields.pop("_impulses", None)
+
+    def _update(self, found: NDArray[np.int64]) -> None:
+        """Take the keys of this tick's contacts, in any order and with repeats."""
+        found.sort()
+        now, then = found[np.diff(found, prepend=-1) > 0] if len(found) > 1 else found, _keys(self.touching)
+        if now.tobytes() == then.tobytes():
             self.entered, self.exited = NO_PAIRS.copy(), NO_PAIRS.copy()
             return
-        self.entered, self.exited, self.touching = _pairs(now - then), _pairs(then - now), _pairs(now)
+        self.entered, self.exited = _pairs(_without(now, then)), _pairs(_without(then, now))
+        self.touching = _pairs(now)
         changes = ((self.exited, False), (self.entered, True))
         self._unsignalled = {tuple(row): entered for rows, entered in changes for row in rows.tolist()}
 
@@ -52,14 +65,57 @@ class Contacts(Component):
         others: list[int] = rows[(rows[:, 0] == entity) & (rows[:, 2] == areas), 1].tolist()
         return others
 
+    def _forget(self, entity: int) -> None:
+        """The solver then takes it for new, and so does not sweep it from where it was."""
+        self._memories = self._memories[records(self._memories, Memory)["key"] != entity]
 
-def _keys(pairs: Pairs) -> set[int]:
-    return set(pairs.dot(_KEY_WEIGHTS).tolist()) if len(pairs) else set()
+
+def records(rows: Floats, kind: type[Record]) -> Any:
+    """Rows of floats as a kernel takes them."""
+    return rows.reshape(-1).view(kind.dtype)
 
 
-def _pairs(keys: set[int]) -> Pairs:
-    """The rows that have these keys, in order."""
-    return np.array(sorted(keys), np.int64)[:, None] >> _KEY_SHIFTS & _KEY_MASKS
+def rows_of(kept: Any) -> Floats:
+    """A copy of records that hold only floats."""
+    return np.array(kept.view(np.float64).reshape(-1, len(kept.dtype)))
+
+
+def _keys(pairs: Pairs) -> NDArray[np.int64]:
+    """Each row as one number, which sorts the same way."""
+    return pairs[:, 0] << 32 | pairs[:, 1] << 1 | pairs[:, 2]
+
+
+def _pairs(keys: NDArray[np.int64]) -> Pairs:
+    return np.stack((keys >> 32, keys >> 1 & 2**31 - 1, keys & 1), axis=1)
+
+
+def _without(keys: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Both are sorted."""
+    return keys[others.take(others.searchsorted(keys), mode="clip") != keys] if len(others) else keys
+
+
+def renumber(tree: Tree, old: int, new: int) -> None:
+    """A reparented node has a new entity, which takes over the contacts and the riders of its last."""
+    contacts, riders = tree.world.resource(Contacts), tree.world.view(Footing)
+    for name in ("touching", "entered", "exited"):
+        rows = getattr(contacts, name).copy()
+        rows[:, :2][rows[:, :2] == old] = new
+        setattr(contacts, name, rows[_keys(rows).argsort()])
+    if waiting := contacts._unsignalled:
+        renamed = {
+            (*(new if one == old else one for one in row[:2]), row[2]): on for row, on in waiting.items()
+        }
+        waiting.clear()
+        waiting.update(renamed)
+    memories = records(contacts._memories, Memory).copy()
+    moved = memories["key"] == old
+    memories["key"][moved], memories["local_x"][moved], memories["local_angle"][moved] = (
+        new,
+        FARTHEST,
+        FARTHEST,
+    )
+    contacts._memories = rows_of(memories[memories["key"].argsort()])
+    riders[Footing._floor] = np.where(riders[Footing._floor] == old, new, riders[Footing._floor])
 
 
 def _signal(tree: Tree, row: tuple[int, ...], entered: bool) -> None:
@@ -92,8 +148,14 @@ class ContactSignalSystem(System):
         contacts = self.world.resource(Contacts)
         if waiting := contacts._unsignalled:
             try:
-                for row in list(waiting):
-                    if row in waiting:  # a callback may have freed it
+                while waiting:  # a callback may free or reparent any of them
+                    for row in list(waiting):
+                        if row not in waiting:
+                            break
                         _signal(self.tree, row, waiting.pop(row))
             finally:
                 contacts._unsignalled = None
+        events, contacts._events = contacts._events, None
+        for node, name in [(self.tree.node_of(entity), name) for entity, name in events or ()]:
+            if is_instance_valid(node):
+                emit(node, name)

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import functools
+import hashlib
+import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
 
+THINNEST_HULL = 0.05
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""
 
@@ -38,22 +43,32 @@ def edges_of(points: tuple[Point, ...]) -> Iterable[tuple[Point, Point]]:
     return zip(points, points[1:] + points[:1], strict=True)
 
 
+class Moments(NamedTuple):
+    """The integrals over an area of 1, x, y, x² and y²."""
+
+    area: float
+    x: float
+    y: float
+    xx: float
+    yy: float
+
+
 class Part(NamedTuple):
     """All that is within `radius` of a point, a segment or a counter-clockwise convex polygon."""
 
     points: tuple[Point, ...]
     radius: float = 0.0
+    up: Point = (0.0, 0.0)
+    """Unless it is zero, the part stops only what comes from this side."""
 
     def placed(self, pose: Pose) -> Part:
-        """Round ends stay round, and take the larger scale."""
-        (left, bottom), (wide, tall) = pose.position, pose.scale
-        cos, sin = math.cos(pose.rotation), math.sin(pose.rotation)
-        points = tuple(
-            (left + x * wide * cos - y * tall * sin, bottom + x * wide * sin + y * tall * cos)
-            for x, y in self.points
-        )
-        radius = self.radius * max(abs(wide), abs(tall))
-        return Part(points if wide > 0 < tall else convex_hull(points), radius)
+        """A round part that is stretched becomes a polygon."""
+        wide, tall = pose.scale
+        if self.radius and not math.isclose(abs(wide), abs(tall), rel_tol=1e-6):
+            return Part(self.outline(), 0.0, self.up).placed(pose)
+        points = tuple(map(pose.to_outer, self.points))
+        up = (pose.scale * self.up).normalized().rotated(pose.rotation)
+        return Part(points if wide > 0 < tall else convex_hull(points), self.radius * abs(wide), up)
 
     def box(self) -> Box:
         xs, ys = zip(*self.points, strict=True)
@@ -63,17 +78,38 @@ class Part(NamedTuple):
         """A polygon that follows the round ends."""
         if not self.radius:
             return self.points
-        turns = [Vector2.from_angle(math.tau * k / corners_per_turn) for k in range(corners_per_turn)]
-        return convex_hull(turn * self.radius + point for point in self.points for turn in turns)
+        radius, turns = self.radius, _directions(corners_per_turn)
+        return convex_hull((x + cos * radius, y + sin * radius) for x, y in self.points for cos, sin in turns)
 
-    def area_and_moment(self) -> tuple[float, float]:
-        """In m², and the polar moment about the origin in m⁴."""
-        area = moment = 0.0
+    def moments(self) -> Moments:
+        area = x = y = xx = yy = 0.0
         for (ax, ay), (bx, by) in edges_of(self.outline(128)):
             cross = ax * by - ay * bx
-            area += cross / 2
-            moment += cross * (ax * ax + ax * bx + bx * bx + ay * ay + ay * by + by * by) / 12
-        return area, moment
+            area, x, y = area + cross / 2, x + cross * (ax + bx) / 6, y + cross * (ay + by) / 6
+            xx, yy = (
+                xx + cross * (ax * ax + ax * bx + bx * bx) / 12,
+                yy + cross * (ay * ay + ay * by + by * by) / 12,
+            )
+        return Moments(area, x, y, xx, yy)
+
+    def rod_moments(self) -> Moments:
+        """As `moments`, along a segment's length."""
+        (ax, ay), (bx, by) = self.points[0], self.points[-1]
+        rod = Vector2(ax, ay).distance_to((bx, by))
+        xx, yy = (ax * ax + ax * bx + bx * bx) / 3, (ay * ay + ay * by + by * by) / 3
+        return Moments(rod, rod * (ax + bx) / 2, rod * (ay + by) / 2, rod * xx, rod * yy)
+
+    def circles(self) -> tuple[Vector2, float, float]:
+        """A middle, and the radii of circles round it that fit inside the part and outside it."""
+        xs, ys = zip(*self.points, strict=True)
+        middle = Vector2(math.fsum(xs), math.fsum(ys)) / len(xs)
+        inner = min(Vector2(*a).direction_to(b).cross(middle - a) for a, b in edges_of(self.points))
+        return middle, max(inner, 0.0) + self.radius, max(map(middle.distance_to, self.points)) + self.radius
+
+
+@functools.cache
+def _directions(count: int) -> list[Vector2]:
+    return [Vector2.from_angle(math.tau * index / count) for index in range(count)]
 
 
 def rectangle(left: float, bottom: float, right: float, top: float) -> Part:
@@ -85,26 +121,56 @@ def box_round(boxes: Iterable[Box]) -> Box:
     return min(lefts), min(bottoms), max(rights), max(tops)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Geometry:
     """The parts of one collider, round its origin."""
 
     parts: tuple[Part, ...]
 
     @functools.cached_property
-    def boxes(self) -> list[Box]:
-        return [part.box() for part in self.parts]
+    def digest(self) -> int:
+        """Of its parts, and the same in every run."""
+        rows = ((len(points), radius, *up, *itertools.chain(*points)) for points, radius, up in self.parts)
+        numbers = np.array([*itertools.chain(*rows)], "<f8")
+        return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=6).digest(), "little")
 
     @functools.cached_property
     def reach(self) -> float:
-        return max((math.hypot(*p) + part.radius for part in self.parts for p in part.points), default=0.0)
+        return max(
+            (Vector2(*p).length() + part.radius for part in self.parts for p in part.points), default=0.0
+        )
 
     @functools.cached_property
-    def area(self) -> float:
-        return sum(part.area_and_moment()[0] for part in self.parts)
+    def _moments(self) -> Moments:
+        return _total(part.moments() for part in self.parts)
 
     @functools.cached_property
-    def gyration_squared(self) -> float:
-        if self.area > 1e-12:
-            return sum(part.area_and_moment()[1] for part in self.parts) / self.area
-        return self.reach**2 / 3 or 1.0  # a rod
+    def spread(self) -> tuple[Vector2, Vector2]:
+        """The centroid, and the mean squares of x and y about it. With no area, those of its lines."""
+        whole = self._moments if self._moments.area > 1e-12 else _total(map(Part.rod_moments, self.parts))
+        x, y, xx, yy = (value / (whole.area or 1.0) for value in whole[1:])
+        return Vector2(x, y), Vector2(max(xx - x * x, 0.0), max(yy - y * y, 0.0))
+
+    def gyration_squared(self, center: Point) -> float:
+        centroid, spread = self.spread
+        return spread.x + spread.y + (centroid - center).dot(centroid - center) or 1.0
+
+    @functools.cached_property
+    def hull(self) -> tuple[Vector2, Vector2]:
+        """The size and offset of a box with its proportions and area."""
+        if not self.parts:
+            return Vector2(1.0, 1.0), Vector2()
+        left, bottom, right, top = box_round(part.box() for part in self.parts)
+        size = Vector2(right - left, top - bottom)
+        if self._moments.area > 1e-12:
+            size *= math.sqrt(min(self._moments.area / (size.x * size.y), 1.0))
+        else:
+            size = Vector2(max(size.x, THINNEST_HULL), max(size.y, THINNEST_HULL))
+        return size, Vector2(left + right, bottom + top) / 2
+
+
+def _total(moments: Iterable[Moments]) -> Moments:
+    return Moments(*map(math.fsum, zip(Moments(0, 0, 0, 0, 0), *moments, strict=True)))
+
+
+NOTHING, POINT = Geometry(()), Geometry((Part(((0.0, 0.0),)),))

@@ -8,7 +8,7 @@ class Hull(DenseComponent):
     """Makes a `Body` float: a box that eight probes compare with the water each tick.
 
     `size` is the box as seen, and `thickness` its size into the screen, in metres; from above, that is its
-    height. `offset` moves the box from the centre of mass; in a side view, raising it ballasts the hull.
+    height. `offset` moves the box from the origin; in a side view, raising it ballasts the hull.
     `damping` is the damping ratio of bobbing. `drop_height` starts a top-down body above the water.
 
     The engine writes the rest: `submerged` (0 to 1), `in_water`, `water_level` (m), `water_velocity` (m/s),

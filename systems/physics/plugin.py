@@ -3,6 +3,7 @@
 from tidewright.ecs.scene.tree import Tree
 from tidewright.systems.physics.body import AccelerationSystem, Gravity
 from tidewright.systems.physics.buoyancy import BuoyancySystem
+from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import Contacts, ContactSignalSystem
 from tidewright.systems.physics.objects import ShapeSystem
 from tidewright.systems.physics.probes import ProbeSystem, Readings
@@ -12,8 +13,9 @@ from tidewright.systems.physics.solver import ContactSystem
 
 def physics_plugin(tree: Tree) -> None:
     """It needs no other plugin. Fluids and terrain join through `PhysicsRegistry`."""
-    for resource in (Gravity(), Contacts(), Readings(), PhysicsRegistry()):
+    for resource in (Gravity(), Contacts(), Readings(), PhysicsRegistry(), Columns(tree)):
         tree.world.add_resource(resource)
     floating = ProbeSystem(), BuoyancySystem()
-    for system in (*floating, ShapeSystem(), AccelerationSystem(), ContactSystem(), ContactSignalSystem()):
+    moving = ShapeSystem(), AccelerationSystem(), ContactSystem()
+    for system in (*floating, *moving, ContactSignalSystem()):
         tree.add_system(system)

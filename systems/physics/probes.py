@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.scene.internal import entity_of
-from tidewright.ecs.scene.node2d import parent_frames
+from tidewright.ecs.scene.node2d import global_poses, parent_poses
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.arrays import every, least, some
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
-from tidewright.ecs.world.transform import Floats, Transform, Velocity, rotated
+from tidewright.ecs.world.transform import Floats, Transform, Velocity, enabled, rotated
 from tidewright.systems.physics.body import Body, describe
+from tidewright.systems.physics.collider import Collider, in_world_axes
 from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
 from tidewright.systems.physics.hull_layout import HullLayout, per_probe
 from tidewright.systems.physics.protocols import Fluid, fluids_of
@@ -33,18 +34,25 @@ class Motion:
     position: Floats
     rotation: Floats
     velocity: Floats
+    """Of the origin."""
+    center: Floats | None
+    """From the origin to the centre of mass, if any is elsewhere."""
 
     @staticmethod
     def of(tree: Tree, hulls: View) -> Motion:
-        position, rotation = hulls[Transform.position], hulls[Transform.rotation]
-        velocity = hulls[Velocity.linear]
-        if frames := parent_frames(tree, hulls):
-            origin, angle = frames
-            return Motion(origin + rotated(position, angle), rotation + angle, rotated(velocity, angle))
-        return Motion(position, rotation, velocity)
+        parents, velocity = parent_poses(tree, hulls), hulls[Velocity.linear]
+        position, rotation, scale = global_poses(hulls, parents)
+        if parents:
+            velocity = rotated(velocity, parents.rotation * ~in_world_axes(hulls))
+        if not some(center := hulls.including(Collider)[Collider.center_of_mass]):
+            return Motion(position, rotation, velocity, None)
+        center = rotated(center * scale, rotation)
+        turning = hulls[Velocity.angular][:, None] * center[:, ::-1] * (-1.0, 1.0)
+        return Motion(position, rotation, velocity - turning, center)
 
     def where(self, mask: NDArray[np.bool_]) -> Motion:
-        return Motion(self.position[mask], self.rotation[mask], self.velocity[mask])
+        center = None if self.center is None else self.center[mask]
+        return Motion(self.position[mask], self.rotation[mask], self.velocity[mask], center)
 
 
 @dataclass
@@ -92,7 +100,7 @@ class ProbeSystem(System):
             for old in readings.latest
         }
         readings.latest, readings.ashore = [], None
-        hulls = self.world.view(Transform, Velocity, Body, Hull)
+        hulls = enabled(self.world.view(Transform, Velocity, Body, Hull))
         if not len(hulls):
             return
         hulls, motion = hulls.including(Drag, WaveDrift, Planing, Wake), Motion.of(self.tree, hulls)

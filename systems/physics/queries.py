@@ -1,9 +1,10 @@
-"""Asks what lies along a path. Queries read the components, so they are current and change nothing."""
+"""Asks what lies at a point, in a shape or along a path. Queries are always current, and change nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,19 +12,20 @@ from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.saved import saved
-from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics import sweep, terrain
-from tidewright.systems.physics.collider import ALL_LAYERS, Collider, geometry_of
-from tidewright.systems.physics.geometry import Box, Part
-from tidewright.systems.physics.protocols import terrains_of
-from tidewright.systems.physics.shapes import pair
-from tidewright.systems.physics.world_colliders import WorldColliders
+from tidewright.systems.physics.collider import ALL_LAYERS, Placed, geometry_from
+from tidewright.systems.physics.columns import Columns
+from tidewright.systems.physics.geometry import POINT, Geometry
+from tidewright.systems.physics.kernels.queries import AREAS, BODIES, sweep
+from tidewright.systems.physics.shapes import Shape2D, check_shape, number, pair
+
+Excluded = Iterable[Node | int]
+_NOBODY, _STILL = np.zeros(0, np.int64), Vector2()
 
 
 @saved()
 class RayHit(NamedTuple):
-    """Where a ray met a surface, in the world. `collider` is None for an `entity` that has no node."""
+    """Where a query met a surface, in the world. `collider` is None for an `entity` that has no node."""
 
     position: Vector2
     normal: Vector2
@@ -31,31 +33,61 @@ class RayHit(NamedTuple):
     entity: int
 
 
-def _overlap(a: Box, b: Box) -> bool:
-    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
+@saved()
+class KinematicCollision2D(NamedTuple):
+    """What stopped a move, in the world's axes. `collider` is None for an `entity` that has no node."""
+
+    position: Vector2
+    normal: Vector2
+    collider: Node | None
+    entity: int
+    travel: Vector2
+    """The part of the motion that was made."""
+    remainder: Vector2
 
 
-def parts_in(
-    tree: Tree, box: Box, mask: int, skipped: Iterable[int], bodies: bool = True, areas: bool = False
-) -> Iterator[tuple[int, Part]]:
-    """The parts that may be in a box of the world, with their entities: colliders in order, then ground."""
-    colliders, skipped = WorldColliders(tree.world), set(skipped)
-    view = colliders.view
-    reach = view[Collider._reach] * np.abs(colliders.scale).max(axis=1)
-    gap = np.maximum(box[:2] - colliders.position, colliders.position - box[2:]).max(axis=1)
-    wanted = (view[Collider.layer] & mask != 0) & np.where(view[Collider.sensor], areas, bodies)
-    for row in np.flatnonzero(wanted & (gap <= reach)).tolist():
-        if (entity := int(view.entities[row])) not in skipped:
-            pose, geometry = colliders.pose(row), geometry_of(int(view[Collider._shapes][row]))
-            placed = (part.placed(pose) for part in geometry.parts)
-            yield from ((entity, part) for part in placed if _overlap(part.box(), box))
-    for one in terrains_of(tree) if bodies and mask & terrain.TERRAIN_LAYER else ():
-        if entity_of(one.node) not in skipped:
-            ground, (x, y) = terrain.ground_of(one), one.origin
-            local = box[0] - x, box[1] - y, box[2] - x, box[3] - y
-            for part, bounds in zip(ground.parts, ground.boxes, strict=True):
-                if _overlap(bounds, local):
-                    yield entity_of(one.node), part.placed(Pose(Vector2(x, y)))
+def collision_from(tree: Tree, hit: tuple[Any, ...]) -> KinematicCollision2D:
+    """Takes the values of a kernel's `Hit`."""
+    x, y, nx, ny, entity, travel_x, travel_y, left_x, left_y = hit
+    travel, remainder = Vector2(travel_x, travel_y), Vector2(left_x, left_y)
+    return KinematicCollision2D(
+        Vector2(x, y), Vector2(nx, ny), tree.node_of(entity), entity, travel, remainder
+    )
+
+
+def _hit_from(tree: Tree, hit: tuple[Any, ...]) -> RayHit:
+    return RayHit(Vector2(hit[0], hit[1]), Vector2(hit[2], hit[3]), tree.node_of(hit[4]), hit[4])
+
+
+@functools.lru_cache(maxsize=256)
+def _geometry(shape: Shape2D) -> Geometry:
+    return geometry_from([Placed(shape)])
+
+
+def _sweep(
+    tree: Tree,
+    geometry: Geometry,
+    pose: tuple[float, float, float],
+    motion: Point,
+    mask: int,
+    exclude: Excluded,
+    kinds: int,
+) -> list[tuple[Any, ...]]:
+    columns, entities = (
+        tree.world.resource(Columns),
+        [entity_of(one) if isinstance(one, Node) else one for one in exclude],
+    )
+    skipped = np.array(entities, np.int64) if entities else _NOBODY
+    while True:
+        slot, scene = columns.library.slot_of(geometry), columns.scene()
+        if (count := sweep(scene, slot, *pose, *motion, mask & ALL_LAYERS, kinds, skipped)) >= 0:
+            hits: Any = scene.hits
+            return [hits.item(index) for index in range(count)]
+        columns.mend(count)
+
+
+def _kinds(bodies: bool, areas: bool) -> int:
+    return (BODIES if bodies else 0) | (AREAS if areas else 0)
 
 
 def intersect_ray(
@@ -72,17 +104,60 @@ def intersect_ray(
 
     `exclude` lists nodes or entities.
     """
-    start, end = pair("a ray's start", start), pair("a ray's end", end)
-    skipped = [entity_of(one) if isinstance(one, Node) else one for one in exclude]
-    box, mask = Part((start, end), sweep.GRAZING).box(), collision_mask & ALL_LAYERS
-    parts = list(parts_in(tree, box, mask, skipped, collide_with_bodies, collide_with_areas))
-    inside = {entity for entity, part in parts if sweep.clearance(part, start)[0] < -sweep.GRAZING}
-    hits = [
-        (*hit, entity)
-        for entity, part in parts
-        if entity not in inside and (hit := sweep.cast(part, start, end - start))
+    (x, y), (end_x, end_y) = pair("a ray's start", start), pair("a ray's end", end)
+    motion, kinds = (end_x - x, end_y - y), _kinds(collide_with_bodies, collide_with_areas)
+    hits = _sweep(tree, POINT, (x, y, 0.0), motion, collision_mask, exclude, kinds) if any(motion) else []
+    return _hit_from(tree, hits[0]) if hits else None
+
+
+def intersect_point(
+    tree: Tree,
+    point: Point,
+    collision_mask: int = ALL_LAYERS,
+    *,
+    exclude: Iterable[Node | int] = (),
+    collide_with_bodies: bool = True,
+    collide_with_areas: bool = False,
+) -> list[RayHit]:
+    """Everything that holds a point of the world, in order of creation, each with the nearest way out."""
+    pose, kinds = (*pair("a point", point), 0.0), _kinds(collide_with_bodies, collide_with_areas)
+    return [_hit_from(tree, hit) for hit in _sweep(tree, POINT, pose, _STILL, collision_mask, exclude, kinds)]
+
+
+def intersect_shape(
+    tree: Tree,
+    shape: Shape2D,
+    position: Point,
+    collision_mask: int = ALL_LAYERS,
+    *,
+    rotation: float = 0.0,
+    exclude: Iterable[Node | int] = (),
+    collide_with_bodies: bool = True,
+    collide_with_areas: bool = False,
+) -> list[RayHit]:
+    """Everything that a shape would overlap at a place in the world, in order of creation."""
+    pose = *pair("a shape's position", position), number("A shape's rotation", rotation, -1e12, 1e12)
+    geometry, kinds = _geometry(check_shape(shape)), _kinds(collide_with_bodies, collide_with_areas)
+    return [
+        _hit_from(tree, hit) for hit in _sweep(tree, geometry, pose, _STILL, collision_mask, exclude, kinds)
     ]
-    if not hits:
-        return None
-    share, normal, entity = min(hits, key=lambda hit: hit[0])
-    return RayHit(start.lerp(end, share), normal, tree.node_of(entity), entity)
+
+
+def cast_shape(
+    tree: Tree,
+    shape: Shape2D,
+    start: Point,
+    end: Point,
+    collision_mask: int = ALL_LAYERS,
+    *,
+    rotation: float = 0.0,
+    exclude: Iterable[Node | int] = (),
+    collide_with_bodies: bool = True,
+    collide_with_areas: bool = False,
+) -> KinematicCollision2D | None:
+    """The first thing that a shape would meet between two points. What it starts inside is ignored."""
+    start, end = pair("a cast's start", start), pair("a cast's end", end)
+    pose = *start, number("A shape's rotation", rotation, -1e12, 1e12)
+    geometry, kinds = _geometry(check_shape(shape)), _kinds(collide_with_bodies, collide_with_areas)
+    hits = _sweep(tree, geometry, pose, end - start, collision_mask, exclude, kinds) if end != start else []
+    return collision_from(tree, hits[0]) if hits else None

@@ -1,18 +1,21 @@
-"""A ray that travels with its parent."""
+"""Rays and swept shapes that travel with their parents."""
 
 from __future__ import annotations
+
+from typing import Any
 
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics.queries import RayHit, intersect_ray
+from tidewright.systems.physics.queries import RayHit, cast_shape, intersect_ray, intersect_shape
+from tidewright.systems.physics.shapes import CircleShape2D, Shape2D
 
 RAYS = "_rays"
 
 
-class RayCast2D(Node2D):
-    """Looks from its origin to `target_position`. It is cast whenever it is asked, so it is never stale."""
+class Cast2D(Node2D):
+    """The base of what looks from its origin to `target_position`. It is cast whenever it is asked."""
 
     target_position: Metres[Point] = Vector2(0.0, -1.0)
     """In metres, in the node's own axes."""
@@ -24,17 +27,20 @@ class RayCast2D(Node2D):
 
     def get_hit(self) -> RayHit | None:
         """Everything about the first surface, from one cast."""
-        if not self.enabled:
-            return None
-        return intersect_ray(
-            self.get_tree(),
-            self.global_position,
-            self.to_global(self.target_position),
-            self.collision_mask,
-            exclude=[self._parent] if self.exclude_parent and self._parent else [],
-            collide_with_bodies=self.collide_with_bodies,
-            collide_with_areas=self.collide_with_areas,
+        return (
+            self._cast(self.global_position, self.to_global(self.target_position)) if self.enabled else None
         )
+
+    def _cast(self, start: Vector2, end: Vector2) -> RayHit | None:
+        raise NotImplementedError
+
+    def _filter(self) -> dict[str, Any]:
+        return {
+            "collision_mask": self.collision_mask,
+            "exclude": [self._parent] if self.exclude_parent and self._parent else [],
+            "collide_with_bodies": self.collide_with_bodies,
+            "collide_with_areas": self.collide_with_areas,
+        }
 
     def is_colliding(self) -> bool:
         return self.get_hit() is not None
@@ -53,3 +59,34 @@ class RayCast2D(Node2D):
     def _attached(self) -> None:
         super()._attached()
         self.add_to_group(RAYS)
+
+
+class RayCast2D(Cast2D):
+    """A ray. It ignores a body that it starts inside."""
+
+    def _cast(self, start: Vector2, end: Vector2) -> RayHit | None:
+        return intersect_ray(self.get_tree(), start, end, **self._filter())
+
+
+class ShapeCast2D(Cast2D):
+    """A `shape`, turned with the node, that is swept along the way. What it starts inside is its first hit."""
+
+    shape: Shape2D = CircleShape2D()
+
+    def get_closest_collision_safe_fraction(self) -> float:
+        """The share of the way that is free, from 0 to 1."""
+        return (
+            self._sweep(self.global_position, self.to_global(self.target_position))[1]
+            if self.enabled
+            else 1.0
+        )
+
+    def _cast(self, start: Vector2, end: Vector2) -> RayHit | None:
+        return self._sweep(start, end)[0]
+
+    def _sweep(self, start: Vector2, end: Vector2) -> tuple[RayHit | None, float]:
+        tree, options = self.get_tree(), self._filter() | {"rotation": self.global_rotation}
+        if inside := intersect_shape(tree, self.shape, start, **options):
+            return inside[0], 0.0
+        hit = cast_shape(tree, self.shape, start, end, **options)
+        return (RayHit(*hit[:4]), hit.travel.length() / start.distance_to(end)) if hit else (None, 1.0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import itertools
 from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +11,11 @@ from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.physics.concave import convex_pieces, first_crossing
 from tidewright.systems.physics.geometry import Part, convex_hull, edges_of, rectangle
 
 SMALLEST, LARGEST = 1e-3, 1e6
-MAX_CORNERS = 256
+MAX_CORNERS, MAX_POINTS = 256, 10_000
 
 
 def number(what: str, value: Any, low: float, high: float, unit: str = "") -> float:
@@ -42,6 +43,16 @@ def _keep_length(shape: object, name: str) -> None:
     object.__setattr__(shape, name, number(what, getattr(shape, name), SMALLEST, LARGEST, " m"))
 
 
+def _keep_points(shape: Any, least: int, most: int) -> tuple[Vector2, ...]:
+    name = type(shape).__name__
+    if not (isinstance(shape.points, Sized) and least <= len(shape.points) <= most):
+        raise InvalidValueError(f"A {name} needs {least} to {most:,} points, not {shape.points!r:.60}.")
+    given: Any = shape.points
+    points = tuple(pair(f"a {name} point", point, -LARGEST, LARGEST, " m") for point in given)
+    object.__setattr__(shape, "points", points)
+    return points
+
+
 @saved()
 @dataclass(frozen=True)
 class RectangleShape2D:
@@ -52,9 +63,9 @@ class RectangleShape2D:
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", pair("RectangleShape2D.size", self.size, SMALLEST, LARGEST, " m"))
 
-    def _part(self) -> Part:
+    def _parts(self) -> list[Part]:
         x, y = self.size[0] / 2, self.size[1] / 2
-        return rectangle(-x, -y, x, y)
+        return [rectangle(-x, -y, x, y)]
 
 
 @saved()
@@ -67,8 +78,8 @@ class CircleShape2D:
     def __post_init__(self) -> None:
         _keep_length(self, "radius")
 
-    def _part(self) -> Part:
-        return Part(((0.0, 0.0),), self.radius)
+    def _parts(self) -> list[Part]:
+        return [Part(((0.0, 0.0),), self.radius)]
 
 
 @saved()
@@ -88,9 +99,9 @@ class CapsuleShape2D:
                 f"({2 * self.radius:g} m), not {self.height:g}."
             )
 
-    def _part(self) -> Part:
+    def _parts(self) -> list[Part]:
         half = self.height / 2 - self.radius
-        return Part(((0.0, -half), (0.0, half)) if half > 1e-9 else ((0.0, 0.0),), self.radius)
+        return [Part(((0.0, -half), (0.0, half)) if half > 1e-9 else ((0.0, 0.0),), self.radius)]
 
 
 @saved()
@@ -105,11 +116,11 @@ class SegmentShape2D:
         for end in ("a", "b"):
             point = pair(f"SegmentShape2D.{end}", getattr(self, end), -LARGEST, LARGEST, " m")
             object.__setattr__(self, end, point)
-        if math.dist(self.a, self.b) < SMALLEST:
+        if Vector2(*self.a).distance_to(self.b) < SMALLEST:
             raise InvalidValueError(f"The ends of a SegmentShape2D must be at least {SMALLEST} m apart.")
 
-    def _part(self) -> Part:
-        return Part((self.a, self.b))
+    def _parts(self) -> list[Part]:
+        return [Part((self.a, self.b))]
 
 
 @saved()
@@ -120,12 +131,7 @@ class ConvexPolygonShape2D:
     points: tuple[Point, ...]
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.points, Sized) and 3 <= len(self.points) <= MAX_CORNERS):
-            raise InvalidValueError(
-                f"A ConvexPolygonShape2D needs 3 to {MAX_CORNERS} points, not {self.points!r:.60}."
-            )
-        points = tuple(pair("a ConvexPolygonShape2D point", p, -LARGEST, LARGEST, " m") for p in self.points)
-        object.__setattr__(self, "points", points)
+        points = _keep_points(self, 3, MAX_CORNERS)
         hull = convex_hull(points)
         if len(hull) < 3:
             raise InvalidValueError(
@@ -135,15 +141,58 @@ class ConvexPolygonShape2D:
         for point in points:
             if min(along.cross(point - start) for start, along in sides) > 1e-6:
                 raise InvalidValueError(
-                    f"A ConvexPolygonShape2D has a dent at {tuple(point)}. "
-                    "Build the outline from several CollisionShape2D children."
+                    f"A ConvexPolygonShape2D has a dent at {tuple(point)}. Use a ConcavePolygonShape2D."
                 )
 
-    def _part(self) -> Part:
-        return Part(convex_hull(self.points))
+    def _parts(self) -> list[Part]:
+        return [Part(convex_hull(self.points))]
 
 
-Shape2D = RectangleShape2D | CircleShape2D | CapsuleShape2D | SegmentShape2D | ConvexPolygonShape2D
+@saved()
+@dataclass(frozen=True)
+class ConcavePolygonShape2D:
+    """A solid outline that may have dents, through `points` in metres, in either direction."""
+
+    points: tuple[Point, ...]
+
+    def __post_init__(self) -> None:
+        points = _keep_points(self, 3, MAX_POINTS)
+        if len(convex_hull(points)) < 3:
+            raise InvalidValueError(
+                "The points of a ConcavePolygonShape2D are in a line; use a ChainShape2D."
+            )
+        if crossing := first_crossing(points):
+            raise InvalidValueError(
+                f"A ConcavePolygonShape2D crosses itself, on the edge from {tuple(crossing[0])}."
+            )
+
+    def _parts(self) -> list[Part]:
+        return [Part(piece) for piece in convex_pieces(self.points)]
+
+
+@saved()
+@dataclass(frozen=True)
+class ChainShape2D:
+    """A line through `points` in metres, solid from both sides. If `closed`, it is a hollow ring."""
+
+    points: tuple[Point, ...]
+    closed: bool = False
+
+    def __post_init__(self) -> None:
+        _keep_points(self, 2, MAX_POINTS)
+        object.__setattr__(self, "closed", bool(self.closed))
+        if not self._parts():
+            raise InvalidValueError("The points of a ChainShape2D are all in one place.")
+
+    def _parts(self) -> list[Part]:
+        links = edges_of(self.points) if self.closed else itertools.pairwise(self.points)
+        return [Part((a, b)) for a, b in links if Vector2(*a).distance_to(b) > 1e-9]
+
+
+Shape2D = (
+    RectangleShape2D | CircleShape2D | CapsuleShape2D | SegmentShape2D
+    | ConvexPolygonShape2D | ConcavePolygonShape2D | ChainShape2D
+)  # fmt: skip
 SHAPES: dict[str, Any] = {kind.__name__: kind for kind in Shape2D.__args__}
 
 

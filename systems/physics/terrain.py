@@ -8,17 +8,12 @@ import itertools
 import numpy as np
 
 from tidewright.ecs.world.transform import Floats
-from tidewright.ecs.world.vector import Point
-from tidewright.systems.physics.geometry import Geometry, Part, convex_hull, rectangle
+from tidewright.systems.physics.geometry import NOTHING, Geometry, Part, convex_hull, rectangle
 from tidewright.systems.physics.protocols import Bed, Terrain
 
-TERRAIN_LAYER = 1
 TOLERANCE = 0.004
 """Metres by which the ground may differ from the bed, so that a smooth bed needs few pieces."""
 WALL_THICKNESS, SKY = 50.0, 10_000.0
-TUCK = 4
-"""How many corners a piece of ground may run on beneath its neighbours."""
-NOTHING = Geometry(())
 
 
 def ground_of(terrain: Terrain) -> Geometry:
@@ -35,26 +30,14 @@ def profile_of(bed: Bed) -> Floats:
 
 @functools.lru_cache(maxsize=16)
 def _ground(bed: Bed) -> Geometry:
-    """Solid convex pieces, which a fast body cannot pass through as it could a line."""
+    """Solid convex pieces, so that a bed that rises lifts what lies on it."""
     x, y = profile_of(bed).T
     slopes, base = np.diff(y) / np.diff(x), min(float(y.min()), 0.0) - bed.thickness
     ends = [0, *(np.flatnonzero(np.diff(slopes) > 0) + 1).tolist(), len(x) - 1]
-
-    def tucked(corner: int, way: int, slope: float) -> Point:
-        # A piece that stopped at the joint would have an upright side there, for sliding bodies to catch on.
-        end = x[corner], y[corner]
-        for other in range(corner + way, min(max(corner + way * (TUCK + 1), -1), len(x)), way):
-            height = y[corner] + slope * (x[other] - x[corner])
-            if not base < height <= y[other]:
-                break
-            end = x[other], height
-        return float(end[0]), float(end[1])
-
     parts = []
     for first, last in itertools.pairwise(ends):
-        left, right = tucked(first, -1, slopes[first]), tucked(last, 1, slopes[last - 1])
         top = zip(x[first : last + 1].tolist(), y[first : last + 1].tolist(), strict=True)
-        parts.append(Part(convex_hull([(left[0], base), left, *top, right, (right[0], base)])))
+        parts.append(Part(convex_hull([(x.item(first), base), *top, (x.item(last), base)])))
     return Geometry(tuple(parts))
 
 
@@ -76,7 +59,8 @@ def limits_of(terrain: Terrain) -> tuple[float, ...]:
     return 0.0 if left else -far, 0.0 if bottom else -far, width if right else far, height if top else far
 
 
-def walls_of(terrain: Terrain, limits: tuple[float, ...]) -> Geometry:
+def walls_of(terrain: Terrain) -> Geometry:
+    limits = limits_of(terrain)
     open_topped = terrain.side_view and np.isinf(limits[3])
     return _walls(limits, terrain.size[0], SKY if open_topped else terrain.size[1])
 

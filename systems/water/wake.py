@@ -12,7 +12,7 @@ from tidewright.ecs.scene.system import System
 from tidewright.ecs.world.arrays import HALF, ONE, ZERO, greatest, some
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
-from tidewright.ecs.world.transform import Floats, Transform, Velocity
+from tidewright.ecs.world.transform import Floats, Transform, Velocity, enabled
 from tidewright.systems.physics.body import G
 from tidewright.systems.physics.hull import FLUID_ENTITY, Hull, Wake
 from tidewright.systems.physics.probes import Motion
@@ -32,7 +32,7 @@ class WakeSystem(System):
     stage = Stage.DISTURB_WATER
 
     def update(self, delta: float) -> None:
-        hulls = self.world.view(Transform, Velocity, Hull, Wake)
+        hulls = enabled(self.world.view(Transform, Velocity, Hull, Wake))
         if not len(hulls):
             return
         motion, submerged = Motion.of(self.tree, hulls), hulls[Hull.submerged]

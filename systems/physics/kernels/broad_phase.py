@@ -1,0 +1,122 @@
+"""Finds the parts whose boxes overlap, in a packed Hilbert R-tree (Kamel and Faloutsos, 1993).
+
+The tree is made afresh each tick, so nothing depends on the order in which things once moved. Node n has the
+children 4n + 1 to 4n + 4, and the leaves are the proxies in the order of the curve.
+"""
+
+from __future__ import annotations
+
+import math
+
+from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
+from tidewright.systems.physics.kernels.placing import frame_at, length, place_part
+from tidewright.systems.physics.kernels.records import AREA, Box, Corner, Library, Proxy, State
+
+MARGIN = 0.02
+"""Metres. Parts this near have a contact, in case something pushes them together."""
+CURVE_BITS, CURVE_CELLS_PER_METRE = 19, 32
+INDEX_BITS = 24
+INDEX = (1 << INDEX_BITS) - 1
+"""The low bits of a number that is to be sorted, which say what it stands for."""
+
+
+@inlined
+def _curve(x: float, y: float) -> int:
+    """The distance along a Hilbert curve, which repeats every 16 km."""
+    column, row, distance = int(x * CURVE_CELLS_PER_METRE + 1e12), int(y * CURVE_CELLS_PER_METRE + 1e12), 0
+    for level in range(CURVE_BITS - 1, -1, -1):
+        right, up = column >> level & 1, row >> level & 1
+        distance = distance << 2 | (3 * right) ^ up
+        turn = (column ^ row) & (up - 1) ^ -(right & ~up)
+        column, row = column ^ turn, row ^ turn
+    return distance
+
+
+@kernel
+def place_proxies(
+    library: Library,
+    bodies: Array[State],
+    areas: bool,
+    proxies: Array[Proxy],
+    corners: Array[Corner],
+    leaves: Array[int],
+) -> int:
+    """Each box holds its part throughout the body's motion. Returns their count; sort that many leaves."""
+    count = corner_count = 0
+    for index in range(len(bodies)):
+        body = bodies[index]
+        if body.kind == AREA and not areas:
+            continue
+        frame, body.first = frame_at(body.x, body.y, body.angle, body.scale_x, body.scale_y), count
+        for part in range(body.count):
+            proxy, number = proxies[count], library.shapes[body.slot].first + part
+            corner_count = place_part(library, number, frame, proxy, corners, corner_count)
+            squared = 0.0
+            for corner in range(proxy.first, corner_count):
+                x, y = corners[corner].x - body.pivot_x, corners[corner].y - body.pivot_y
+                squared = max(squared, x * x + y * y)
+            proxy.body, proxy.arm, proxy.manifolds = index, math.sqrt(squared), -1
+            proxy.left, proxy.bottom, proxy.right, proxy.top = swept_box(proxy, body, MARGIN / 2)
+            leaves[count] = _curve(proxy.center_x, proxy.center_y) << INDEX_BITS | count
+            count += 1
+    return count
+
+
+@inlined
+def swing(proxy: Proxy, body: State) -> float:
+    """The furthest that its body's turn can move a corner."""
+    return proxy.arm * min(abs(body.turn), 2.0)
+
+
+@inlined
+def swept_box(proxy: Proxy, body: State, margin: float) -> tuple[float, float, float, float]:
+    margin += swing(proxy, body)
+    left, bottom = proxy.left + min(body.dx, 0.0) - margin, proxy.bottom + min(body.dy, 0.0) - margin
+    return left, bottom, proxy.right + max(body.dx, 0.0) + margin, proxy.top + max(body.dy, 0.0) + margin
+
+
+@inlined
+def travel(body: State) -> float:
+    """The furthest that any point of a body moves in this tick."""
+    return length(body.dx, body.dy) + abs(body.turn) * body.reach
+
+
+def node_count(leaves: int) -> int:
+    width = 4
+    while width < leaves:
+        width *= 4
+    return (4 * width - 1) // 3
+
+
+@kernel
+def build_tree(proxies: Array[Proxy], leaves: Array[int], tree: Array[Box]) -> None:
+    first_leaf = len(tree) // 4
+    for node in range(len(tree) - 1, -1, -1):
+        box = tree[node]
+        if first_leaf <= node < first_leaf + len(leaves):
+            proxy = proxies[leaves[node - first_leaf] & INDEX]
+            box.left, box.bottom, box.right, box.top = proxy.left, proxy.bottom, proxy.right, proxy.top
+            continue
+        left, bottom, right, top = math.inf, math.inf, -math.inf, -math.inf
+        for child in range(4 * node + 1, min(4 * node + 5, len(tree))):
+            left, bottom = min(left, tree[child].left), min(bottom, tree[child].bottom)
+            right, top = max(right, tree[child].right), max(top, tree[child].top)
+        box.left, box.bottom, box.right, box.top = left, bottom, right, top
+
+
+@jitable
+def overlapping(
+    tree: Array[Box], leaves: Array[int], box: tuple[float, float, float, float], found: Array[int]
+) -> int:
+    """Puts the proxies that overlap a box in `found`, which has room for every node, and counts them."""
+    (left, bottom, right, top), first_leaf = box, len(tree) // 4
+    found[0], done, count = 0, 0, 1
+    while done < count and found[done] < first_leaf:  # a level at a time, so the leaves come last
+        first = 4 * found[done] + 1
+        for child in range(first, first + 4):
+            one, found[count] = tree[child], child
+            count += (one.left <= right) & (left <= one.right) & (one.bottom <= top) & (bottom <= one.top)
+        done += 1
+    for index in range(done, count):
+        found[index - done] = leaves[found[index] - first_leaf] & INDEX
+    return count - done

@@ -1,0 +1,172 @@
+"""The impulses of one contact: two points that push, solved as one block, and friction between them."""
+
+from __future__ import annotations
+
+import math
+
+from tidewright.ecs.world.kernels import Record, inlined, jitable
+from tidewright.systems.physics.kernels.distance import FAR
+from tidewright.systems.physics.kernels.narrow_phase import notices
+from tidewright.systems.physics.kernels.records import Manifold, State
+
+PUSH, RELAX, BOUNCE = range(3)
+"""The passes: out of overlaps; then, having moved, without that speed; and last of all apart."""
+RECOVERY, SOFTNESS = 0.1, 0.01
+"""The share of an overlap that a substep removes, and the share of its impulse that it forgets."""
+FASTEST_RECOVERY = 3.0  # m/s
+TOUCHING = 0.005
+"""Metres. Nearer parts signal, so that a resting contact never flickers."""
+LEAST_BOUNCE = 0.05  # m/s
+
+
+class Contact(Record):
+    """An `arm` is the lever, about a body's pivot, of a unit impulse. `k` is the inverse of the effective mass."""
+
+    a: int
+    b: int
+    nx: float
+    ny: float
+    mass_a: float  # inverses, and zero for a body that does not notice the other
+    inertia_a: float
+    mass_b: float
+    inertia_b: float
+    arm_a1: float
+    arm_b1: float
+    arm_a2: float
+    arm_b2: float
+    tangent_a: float
+    tangent_b: float
+    k11: float
+    k12: float
+    k22: float
+    tangent_mass: float
+    coefficient: float
+    gap1: float
+    gap2: float
+    impulse1: float
+    impulse2: float
+    friction: float
+    total1: float
+    total2: float
+    rebound1: float
+    rebound2: float
+
+
+@inlined
+def _along(c: Contact, a: State, b: State) -> tuple[float, float]:
+    """How fast each point is parting."""
+    linear = (b.vx - a.vx) * c.nx + (b.vy - a.vy) * c.ny
+    return linear + b.spin * c.arm_b1 - a.spin * c.arm_a1, linear + b.spin * c.arm_b2 - a.spin * c.arm_a2
+
+
+@inlined
+def _gaps(c: Contact, a: State, b: State) -> tuple[float, float]:
+    linear = (b.dx - a.dx) * c.nx + (b.dy - a.dy) * c.ny
+    gap1 = c.gap1 + linear + b.turn * c.arm_b1 - a.turn * c.arm_a1
+    return gap1, c.gap2 + linear + b.turn * c.arm_b2 - a.turn * c.arm_a2
+
+
+@inlined
+def _rebound(speed: float, gap: float, pull: float, least: float, bounce: float) -> float:
+    """From the speed that it will have gained by falling through the gap."""
+    if speed > -least:
+        return 0.0
+    return bounce * math.sqrt(max(speed * speed - 2 * pull * max(gap, 0.0), 0.0))
+
+
+@jitable
+def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: float) -> None:
+    nx, ny = c.nx, c.ny = one.nx, one.ny
+    c.mass_a, c.inertia_a = (a.inverse_mass, a.inverse_inertia) if notices(a, b) else (0.0, 0.0)
+    c.mass_b, c.inertia_b = (b.inverse_mass, b.inverse_inertia) if notices(b, a) else (0.0, 0.0)
+    bx, by, mass = b.pivot_x + one.offset_x, b.pivot_y + one.offset_y, c.mass_a + c.mass_b
+    c.arm_a1, c.arm_b1 = (
+        (one.x1 - a.pivot_x) * ny - (one.y1 - a.pivot_y) * nx,
+        (one.x1 - bx) * ny - (one.y1 - by) * nx,
+    )
+    c.arm_a2, c.arm_b2 = (
+        (one.x2 - a.pivot_x) * ny - (one.y2 - a.pivot_y) * nx,
+        (one.x2 - bx) * ny - (one.y2 - by) * nx,
+    )
+    c.k11 = mass + c.inertia_a * c.arm_a1 * c.arm_a1 + c.inertia_b * c.arm_b1 * c.arm_b1
+    c.k12 = mass + c.inertia_a * c.arm_a1 * c.arm_a2 + c.inertia_b * c.arm_b1 * c.arm_b2
+    c.k22 = mass + c.inertia_a * c.arm_a2 * c.arm_a2 + c.inertia_b * c.arm_b2 * c.arm_b2
+    c.k12 *= 1 - 1e-9  # or bodies that cannot turn would leave it singular
+    x, y = (one.x1, one.y1) if one.gap1 <= one.gap2 else (one.x2, one.y2)
+    c.tangent_a, c.tangent_b = (x - a.pivot_x) * nx + (y - a.pivot_y) * ny, (x - bx) * nx + (y - by) * ny
+    c.tangent_mass = 1 / (
+        mass + c.inertia_a * c.tangent_a * c.tangent_a + c.inertia_b * c.tangent_b * c.tangent_b
+    )
+    c.coefficient, c.gap1, c.gap2 = math.sqrt(a.friction * b.friction), one.gap1, one.gap2
+    c.impulse1, c.impulse2, c.friction = one.force1 * step, one.force2 * step, one.friction * step
+    c.total1 = c.total2 = c.rebound1 = c.rebound2 = 0.0
+    if a.bounce or b.bounce:
+        bounce = math.sqrt(a.bounce * b.bounce) or max(a.bounce, b.bounce)
+        pull_a, pull_b = a.ax * nx + a.ay * ny, b.ax * nx + b.ay * ny
+        least = LEAST_BOUNCE + 2 * delta * max(abs(pull_a), abs(pull_b))  # or gravity would keep it hopping
+        speed1, speed2 = _along(c, a, b)
+        c.rebound1 = _rebound(speed1, c.gap1, pull_b - pull_a, least, bounce)
+        c.rebound2 = _rebound(speed2, c.gap2, pull_b - pull_a, least, bounce) if c.gap2 < FAR else 0.0
+
+
+@inlined
+def apply(c: Contact, a: State, b: State, impulse1: float, impulse2: float, friction: float) -> None:
+    """What cannot move is not written, as every contact with the ground would then wait for the last."""
+    x, y = (impulse1 + impulse2) * c.nx - friction * c.ny, (impulse1 + impulse2) * c.ny + friction * c.nx
+    if c.mass_a:
+        a.vx, a.vy = a.vx - c.mass_a * x, a.vy - c.mass_a * y
+        a.spin -= c.inertia_a * (impulse1 * c.arm_a1 + impulse2 * c.arm_a2 + friction * c.tangent_a)
+    if c.mass_b:
+        b.vx, b.vy = b.vx + c.mass_b * x, b.vy + c.mass_b * y
+        b.spin += c.inertia_b * (impulse1 * c.arm_b1 + impulse2 * c.arm_b2 + friction * c.tangent_b)
+
+
+@inlined
+def _target(gap: float, rebound: float, phase: int, rate: float) -> tuple[float, float]:
+    """The least speed at which a point may part, and how soft it is."""
+    if phase == BOUNCE and rebound:
+        return rebound, 0.0
+    if phase == PUSH and gap <= 0:
+        return min(-gap * rate * RECOVERY, FASTEST_RECOVERY), SOFTNESS
+    return -max(gap, 0.0) * rate, 0.0
+
+
+@inlined
+def solve(c: Contact, a: State, b: State, phase: int, rate: float) -> None:
+    """`rate` is substeps a second. The block's four cases are tried in turn (Murty, 1988)."""
+    (gap1, gap2), (speed1, speed2) = _gaps(c, a, b), _along(c, a, b)
+    target1, soft1 = _target(gap1, c.rebound1, phase, rate)
+    target2, soft2 = _target(gap2, c.rebound2, phase, rate)
+    need1 = target1 - speed1 + c.k11 * c.impulse1 + c.k12 * c.impulse2
+    need2 = target2 - speed2 + c.k12 * c.impulse1 + c.k22 * c.impulse2
+    k11, k22 = c.k11 * (1 + soft1), c.k22 * (1 + soft2)
+    impulse1, impulse2 = k22 * need1 - c.k12 * need2, k11 * need2 - c.k12 * need1
+    if impulse1 > 0 and impulse2 > 0:
+        inverse = 1 / (k11 * k22 - c.k12 * c.k12)
+        impulse1, impulse2 = impulse1 * inverse, impulse2 * inverse
+    elif need1 > 0 and impulse2 <= 0:
+        impulse1, impulse2 = need1 / k11, 0.0
+    else:
+        impulse1, impulse2 = 0.0, max(need2, 0.0) / k22
+    change1, change2 = impulse1 - c.impulse1, impulse2 - c.impulse2
+    spin_a = a.spin - c.inertia_a * (change1 * c.arm_a1 + change2 * c.arm_a2)
+    spin_b = b.spin + c.inertia_b * (change1 * c.arm_b1 + change2 * c.arm_b2)
+    slip = (b.vy - a.vy) * c.nx - (b.vx - a.vx) * c.ny + spin_b * c.tangent_b - spin_a * c.tangent_a
+    limit = c.coefficient * (impulse1 + impulse2)
+    friction = min(max(c.friction - slip * c.tangent_mass, -limit), limit)
+    rubbed, c.impulse1, c.impulse2, c.friction = friction - c.friction, impulse1, impulse2, friction
+    if phase == PUSH:
+        c.total1, c.total2 = c.total1 + impulse1, c.total2 + impulse2
+    apply(c, a, b, change1, change2, rubbed)
+
+
+@inlined
+def finish(c: Contact, one: Manifold, a: State, b: State, rate: float) -> bool:
+    """Keeps what the next tick needs, and says whether it is to bounce."""
+    gap1, gap2 = _gaps(c, a, b)
+    c.rebound1, c.rebound2 = c.rebound1 if c.total1 else 0.0, c.rebound2 if c.total2 else 0.0
+    bounces = c.rebound1 + c.rebound2 > 0
+    kept = 0.0 if bounces else rate
+    one.force1, one.force2, one.friction = c.impulse1 * kept, c.impulse2 * kept, c.friction * kept
+    one.touching = 1.0 if c.total1 + c.total2 > 0 or min(gap1, gap2) < TOUCHING else 0.0
+    return bounces

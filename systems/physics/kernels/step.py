@@ -1,0 +1,132 @@
+"""Catto's soft step ("Solver2D", 2024): substeps with warm starts, soft constraints, and relaxation."""
+
+from __future__ import annotations
+
+from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
+from tidewright.systems.physics.kernels import contacts, joints
+from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS
+from tidewright.systems.physics.kernels.contacts import BOUNCE, PUSH, RELAX, Contact
+from tidewright.systems.physics.kernels.islands import CONTACT, JOINT, PHASE_BITS, SUBSTEP_BITS
+from tidewright.systems.physics.kernels.joints import JointState
+from tidewright.systems.physics.kernels.records import Link, Manifold, Proxy, State
+
+WARM_START, STRAIN = 3, 4
+
+
+@inlined
+def _until(tasks: Array[int], start: int, batch: int, phase: int) -> int:
+    """The first task from `start` that is not before this phase of the batch."""
+    while start < len(tasks) and tasks[start] >> INDEX_BITS < (batch << PHASE_BITS) + phase:
+        start += 1
+    return start
+
+
+@jitable
+def _joint_pass(
+    bodies: Array[State],
+    all_joints: Array[JointState],
+    tasks: Array[int],
+    span: tuple[int, int],
+    phase: int,
+    rate: float,
+    delta: float,
+) -> None:
+    for task in range(span[0], span[1]):
+        j = all_joints[tasks[task] & INDEX]
+        if j.active and phase == WARM_START:
+            joints.warm_start(j, bodies[j.a], bodies[j.b])
+        elif j.active and phase == STRAIN:
+            joints.check_strength(j, bodies[j.a], bodies[j.b], delta)
+        elif j.active:
+            joints.solve(j, bodies[j.a], bodies[j.b], phase, rate)
+
+
+@inlined
+def _contact_pass(bodies: Array[State], work: Array[Contact], count: int, phase: int, rate: float) -> None:
+    for index in range(count):
+        c = work[index]
+        contacts.solve(c, bodies[c.a], bodies[c.b], phase, rate)
+
+
+@inlined
+def _move(body: State, step: float) -> None:
+    body.dx, body.dy, body.turn = (
+        body.dx + body.vx * step,
+        body.dy + body.vy * step,
+        body.turn + body.spin * step,
+    )
+
+
+@inlined
+def _accelerate(body: State, step: float) -> None:
+    body.vx, body.vy = body.vx + body.ax * step, body.vy + body.ay * step
+    body.spin += body.angular_acceleration * step
+
+
+@kernel
+def solve(
+    bodies: Array[State],
+    proxies: Array[Proxy],
+    manifolds: Array[Manifold],
+    links: Array[Link],
+    all_joints: Array[JointState],
+    tasks: Array[int],
+    movers: Array[int],
+    delta: float,
+    work: Array[Contact],
+    spare: Array[JointState],
+) -> None:
+    """Leaves each body's velocity and motion. `movers` are those that move and are not rigid."""
+    start = 0
+    while start < len(tasks):
+        batch = tasks[start] >> INDEX_BITS + PHASE_BITS
+        jointed = _until(tasks, start, batch, JOINT)
+        touching = _until(tasks, jointed, batch, CONTACT)
+        stop, substeps = _until(tasks, touching, batch + 1, 0), batch & (1 << SUBSTEP_BITS) - 1
+        step, rate, count, span = delta / substeps, substeps / delta, stop - touching, (jointed, touching)
+        for task in range(start, jointed):
+            body = bodies[tasks[task] & INDEX]
+            body.dx = body.dy = body.turn = 0.0
+            _accelerate(body, -delta)  # to have it again, a substep at a time
+        for index in range(len(movers)):
+            body = bodies[movers[index]]
+            body.dx = body.dy = body.turn = 0.0
+        for task in range(jointed, touching):
+            joints.scale_forces(all_joints[tasks[task] & INDEX], step)
+        for index in range(count):
+            c, number = work[index], tasks[touching + index] & INDEX
+            c.a, c.b = proxies[links[number].a].body, proxies[links[number].b].body
+            contacts.prepare(c, manifolds[number], bodies[c.a], bodies[c.b], step, delta)
+
+        for _ in range(substeps):
+            for task in range(start, jointed):
+                _accelerate(bodies[tasks[task] & INDEX], step)
+            _joint_pass(bodies, all_joints, tasks, span, WARM_START, rate, delta)
+            for index in range(count):
+                c = work[index]
+                contacts.apply(c, bodies[c.a], bodies[c.b], c.impulse1, c.impulse2, c.friction)
+            _joint_pass(bodies, all_joints, tasks, span, PUSH, rate, delta)
+            _contact_pass(bodies, work, count, PUSH, rate)
+            for task in range(start, jointed):
+                _move(bodies[tasks[task] & INDEX], step)
+            for index in range(len(movers)):
+                _move(bodies[movers[index]], step)
+            _joint_pass(bodies, all_joints, tasks, span, RELAX, rate, delta)
+            _contact_pass(bodies, work, count, RELAX, rate)
+            _joint_pass(bodies, all_joints, tasks, span, STRAIN, rate, delta)
+
+        bouncing = False
+        for index in range(count):
+            c = work[index]
+            bouncing |= contacts.finish(
+                c, manifolds[tasks[touching + index] & INDEX], bodies[c.a], bodies[c.b], rate
+            )
+        for task in range(jointed, touching):
+            spare[tasks[task] & INDEX] = all_joints[
+                tasks[task] & INDEX
+            ]  # a bounce must not warm-start anything
+            joints.scale_forces(all_joints[tasks[task] & INDEX], rate)
+        for _ in range(2 * substeps if bouncing else 0):
+            _joint_pass(bodies, spare, tasks, span, BOUNCE, rate, delta)
+            _contact_pass(bodies, work, count, BOUNCE, rate)
+        start = stop
