@@ -178,8 +178,14 @@ class _Tick:
             links[:count],
             _numbers(len(bodies) + len(self.joints) + count),
         )
+        edges = np.concatenate(
+            (
+                np.stack((self.joints["a"], self.joints["b"]), axis=1) * self.joints["active"][:, None],
+                np.stack((proxies["body"][links["a"]], proxies["body"][links["b"]]), axis=1),
+            )
+        )
         tasks = _sorted(
-            tasks, islands.plan(bodies, proxies, links, self.joints, islands.Island.zeros(len(bodies)), tasks)
+            tasks, islands.plan(bodies, edges, len(self.joints), islands.Island.zeros(len(bodies)), tasks)
         )
         movers = np.flatnonzero((bodies["kind"] != RIGID) & bodies["changed"])
         step.solve(

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Record, inlined, jitable
 from tidewright.systems.physics.kernels.distance import FAR
-from tidewright.systems.physics.kernels.narrow_phase import notices
+from tidewright.systems.physics.kernels.narrow_phase import TOUCHING, notices
 from tidewright.systems.physics.kernels.records import Manifold, State
 
-PUSH, RELAX, BOUNCE = range(3)
+PUSH, RELAX, LAST_RELAX, BOUNCE = range(4)
 """The passes: out of overlaps; then, having moved, without that speed; and last of all apart."""
-RECOVERY, SOFTNESS = 0.1, 0.01
-"""The share of an overlap that a substep removes, and the share of its impulse that it forgets."""
+RECOVERY = 0.6
+"""The share of an overlap that a substep removes, over its softness. Above 2, a tall stack would ring."""
 FASTEST_RECOVERY = 3.0  # m/s
-TOUCHING = 0.005
-"""Metres. Nearer parts signal, so that a resting contact never flickers."""
+ARRIVED = 0.001  # m
 LEAST_BOUNCE = 0.05  # m/s
+
+
+class Pace(NamedTuple):
+    rate: float  # substeps a second
+    softness: float  # the share of its impulse that a constraint forgets in each
 
 
 class Contact(Record):
@@ -67,11 +72,12 @@ def _gaps(c: Contact, a: State, b: State) -> tuple[float, float]:
 
 
 @inlined
-def _rebound(speed: float, gap: float, pull: float, least: float, bounce: float) -> float:
-    """From the speed that it will have gained by falling through the gap."""
+def _rebound(speed: float, gap: float, pull: float, least: float, delta: float) -> float:
+    """The speed that gives back the whole of a fall through the gap. Velocities lag by half a tick."""
     if speed > -least:
         return 0.0
-    return bounce * math.sqrt(max(speed * speed - 2 * pull * max(gap, 0.0), 0.0))
+    speed, fall = speed + pull * delta / 2, max(gap, 0.0) - abs(pull) * delta * delta  # to err on the low side
+    return max(math.sqrt(max(speed * speed - 2 * pull * fall, 0.0)) - pull * delta / 2, 0.0)
 
 
 @jitable
@@ -105,8 +111,8 @@ def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: f
         pull_a, pull_b = a.ax * nx + a.ay * ny, b.ax * nx + b.ay * ny
         least = LEAST_BOUNCE + 2 * delta * max(abs(pull_a), abs(pull_b))  # or gravity would keep it hopping
         speed1, speed2 = _along(c, a, b)
-        c.rebound1 = _rebound(speed1, c.gap1, pull_b - pull_a, least, bounce)
-        c.rebound2 = _rebound(speed2, c.gap2, pull_b - pull_a, least, bounce) if c.gap2 < FAR else 0.0
+        c.rebound1 = bounce * _rebound(speed1, c.gap1, pull_b - pull_a, least, delta)
+        c.rebound2 = bounce * _rebound(speed2, c.gap2, pull_b - pull_a, least, delta) if c.gap2 < FAR else 0.0
 
 
 @inlined
@@ -122,21 +128,23 @@ def apply(c: Contact, a: State, b: State, impulse1: float, impulse2: float, fric
 
 
 @inlined
-def _target(gap: float, rebound: float, phase: int, rate: float) -> tuple[float, float]:
+def _target(gap: float, rebound: float, phase: int, pace: Pace) -> tuple[float, float]:
     """The least speed at which a point may part, and how soft it is."""
     if phase == BOUNCE and rebound:
         return rebound, 0.0
     if phase == PUSH and gap <= 0:
-        return min(-gap * rate * RECOVERY, FASTEST_RECOVERY), SOFTNESS
-    return -max(gap, 0.0) * rate, 0.0
+        return min(-gap * pace.rate * pace.softness * RECOVERY, FASTEST_RECOVERY), pace.softness
+    if phase >= LAST_RELAX and gap > ARRIVED:  # the next tick will know better whether they meet
+        return -FAR, 0.0
+    return -max(gap, 0.0) * pace.rate, 0.0
 
 
 @inlined
-def solve(c: Contact, a: State, b: State, phase: int, rate: float) -> None:
-    """`rate` is substeps a second. The block's four cases are tried in turn (Murty, 1988)."""
+def solve(c: Contact, a: State, b: State, phase: int, pace: Pace) -> None:
+    """The block's four cases are tried in turn (Murty, 1988)."""
     (gap1, gap2), (speed1, speed2) = _gaps(c, a, b), _along(c, a, b)
-    target1, soft1 = _target(gap1, c.rebound1, phase, rate)
-    target2, soft2 = _target(gap2, c.rebound2, phase, rate)
+    target1, soft1 = _target(gap1, c.rebound1, phase, pace)
+    target2, soft2 = _target(gap2, c.rebound2, phase, pace)
     need1 = target1 - speed1 + c.k11 * c.impulse1 + c.k12 * c.impulse2
     need2 = target2 - speed2 + c.k12 * c.impulse1 + c.k22 * c.impulse2
     k11, k22 = c.k11 * (1 + soft1), c.k22 * (1 + soft2)
@@ -155,8 +163,7 @@ def solve(c: Contact, a: State, b: State, phase: int, rate: float) -> None:
     limit = c.coefficient * (impulse1 + impulse2)
     friction = min(max(c.friction - slip * c.tangent_mass, -limit), limit)
     rubbed, c.impulse1, c.impulse2, c.friction = friction - c.friction, impulse1, impulse2, friction
-    if phase == PUSH:
-        c.total1, c.total2 = c.total1 + impulse1, c.total2 + impulse2
+    c.total1, c.total2 = c.total1 + impulse1, c.total2 + impulse2
     apply(c, a, b, change1, change2, rubbed)
 
 

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.broad_phase import INDEX_BITS
-from tidewright.systems.physics.kernels.joints import JointState
 from tidewright.systems.physics.kernels.placing import length
-from tidewright.systems.physics.kernels.records import RIGID, Link, Proxy, State
+from tidewright.systems.physics.kernels.records import RIGID, State
 
 SLEEP_SPEED, SLEEP_SECONDS = 0.01, 0.5
 SUBSTEPS, JOINTED_SUBSTEPS, MOST_SUBSTEPS = 4, 8, 64
+DAMPING, SOFTEST = 1.5, 0.3
+DEEPEST_LANDING = 0.015  # m
+BUDGET = 8000
+"""Of substeps times `Island.size`, past which a pile of equal masses is left softer."""
+DEEPEST = 64
 BATCH_SIZE = 512
 """Small islands are solved together, as many as stay in the processor's cache."""
 # A task is a batch, a phase and an index, as one number. Sorted, they are the solver's work.
 BODY, JOINT, CONTACT = range(3)
-PHASE_BITS, SUBSTEP_BITS = 7, 7
+PHASE_BITS, SETTING_BITS = 7, 7
 COLORS = 30
 
 
@@ -25,7 +29,10 @@ class Island(Record):
 
     heaviest: float
     lightest: float  # of the bodies that are between two others
-    size: int
+    closing: float  # metres in this tick, of its hardest impact
+    size: int  # its constraints, counted at each end
+    depth: int  # the most bodies between one and the ground
+    grounded: bool
     batch: int
     jointed: bool
     awake: bool
@@ -41,6 +48,8 @@ def _root(bodies: Array[State], index: int) -> int:
 
 @inlined
 def _join(bodies: Array[State], first: int, second: int) -> None:
+    if first == second:  # a joint that holds nothing
+        return
     bodies[first].constraints += 1
     bodies[second].constraints += 1
     if bodies[first].kind == RIGID and bodies[second].kind == RIGID:
@@ -49,11 +58,35 @@ def _join(bodies: Array[State], first: int, second: int) -> None:
 
 
 @inlined
-def _substeps(island: Island) -> int:
-    """A light body passes a load on like a spring, whose stiffness goes with the square of the substeps."""
-    wanted = 2.5 * math.sqrt(island.heaviest / island.lightest)
-    least = JOINTED_SUBSTEPS if island.jointed else SUBSTEPS
-    return max(int(min(wanted, MOST_SUBSTEPS) + 1) & ~1, least)
+def _settings(island: Island) -> int:
+    """Its substeps, and its springiness, as one number.
+
+    One pass of the solver carries a load only from a body to the next, and a light body passes on little of it.
+    So a deep island, or one with a light body under a heavy one, yields like a spring. Its period, counted in
+    substeps, goes with the root below. The substeps make that short, and the softness damps it.
+    """
+    ratio, depth = max(island.heaviest / island.lightest, 1.0), island.depth
+    springiness = min(math.sqrt(depth * (depth / 2 + ratio)), 127.0)
+    wanted = max(1.15 * springiness, (springiness - 1) * island.closing / DEEPEST_LANDING)
+    wanted = min(wanted, BUDGET * math.sqrt(ratio) / island.size, MOST_SUBSTEPS)
+    return int(springiness) << SETTING_BITS | max(
+        int(wanted), JOINTED_SUBSTEPS if island.jointed else SUBSTEPS
+    )
+
+
+@inlined
+def settings_of(batch: int) -> tuple[int, float]:
+    """Its substeps and its softness."""
+    field = (1 << SETTING_BITS) - 1
+    return batch & field, min(DAMPING / (batch >> SETTING_BITS & field), SOFTEST)
+
+
+@inlined
+def _deepen(first: State, second: State) -> bool:
+    if abs(first.depth - second.depth) <= 1:
+        return False
+    first.depth, second.depth = min(first.depth, second.depth + 1), min(second.depth, first.depth + 1)
+    return True
 
 
 @inlined
@@ -72,23 +105,43 @@ def _color(first: State, second: State) -> int:
     return color
 
 
+@jitable
+def _measure_depths(bodies: Array[State], edges: Matrix[int], islands: Array[Island]) -> None:
+    """From what cannot move, or else from the island's first body."""
+    for index in range(len(bodies)):
+        body = bodies[index]
+        body.depth = (
+            0
+            if body.kind != RIGID
+            else DEEPEST
+            if islands[body.island].grounded or body.island != index
+            else 1
+        )
+    changing = True
+    while changing:
+        changing = False
+        for index in range(len(edges)):
+            first, second = bodies[edges[index, 0]], bodies[edges[index, 1]]
+            island = islands[first.island if first.kind == RIGID else second.island]
+            if island.awake and island.size * SUBSTEPS < BUDGET:  # a larger one is deep enough
+                changing |= _deepen(first, second)
+    for index in range(len(bodies)):
+        island = islands[bodies[index].island]
+        island.depth = max(island.depth, bodies[index].depth)
+
+
 @kernel
 def plan(
-    bodies: Array[State],
-    proxies: Array[Proxy],
-    links: Array[Link],
-    joints: Array[JointState],
-    islands: Array[Island],
-    tasks: Array[int],
+    bodies: Array[State], edges: Matrix[int], joint_count: int, islands: Array[Island], tasks: Array[int]
 ) -> int:
-    """`islands` start as zeros. Returns the count of `tasks`; sort that many."""
+    """`edges` has the bodies of each joint and then each manifold, and `islands` start as zeros.
+
+    Returns the count of `tasks`; sort that many.
+    """
     for index in range(len(bodies)):
         bodies[index].island, islands[index].lightest = index, math.inf
-    for index in range(len(links)):
-        _join(bodies, proxies[links[index].a].body, proxies[links[index].b].body)
-    for index in range(len(joints)):
-        if joints[index].active:
-            _join(bodies, joints[index].a, joints[index].b)
+    for index in range(len(edges)):
+        _join(bodies, edges[index, 0], edges[index, 1])
     for index in range(len(bodies)):
         body = bodies[index]
         if body.kind == RIGID:
@@ -96,13 +149,15 @@ def plan(
             island, mass = islands[body.island], 1 / body.inverse_mass
             island.awake = island.awake or not (body.asleep or body.still >= SLEEP_SECONDS)
             island.heaviest, island.size = max(island.heaviest, mass), island.size + body.constraints
+            island.closing = max(island.closing, body.closing)
             if body.constraints > 1:
                 island.lightest = min(island.lightest, mass)
-    for index in range(len(joints)):
-        if joints[index].active:
-            islands[bodies[joints[index].a].island].jointed = islands[
-                bodies[joints[index].b].island
-            ].jointed = True
+    for index in range(len(edges)):
+        first, second = bodies[edges[index, 0]], bodies[edges[index, 1]]
+        island = islands[first.island if first.kind == RIGID else second.island]
+        island.grounded |= first.kind != second.kind
+        island.jointed |= index < joint_count and edges[index, 0] != edges[index, 1]
+    _measure_depths(bodies, edges, islands)
     count = batch = filled = 0
     for index in range(len(bodies)):
         body = bodies[index]
@@ -115,19 +170,16 @@ def plan(
                 batch, filled = (
                     (batch + 1, island.size) if filled > 2 * BATCH_SIZE else (batch, filled + island.size)
                 )
-                island.batch = batch << SUBSTEP_BITS | _substeps(island)
+                island.batch = batch << 2 * SETTING_BITS | _settings(island)
             tasks[count], count = _task(island.batch, BODY, index), count + 1
-    for index in range(len(joints)):
-        if joints[index].active:
-            first, second = bodies[joints[index].a], bodies[joints[index].b]
-            island = islands[first.island if first.kind == RIGID else second.island]
-            if island.awake:
-                tasks[count], count = _task(island.batch, JOINT, index), count + 1
-    for index in range(len(links)):
-        first, second = bodies[proxies[links[index].a].body], bodies[proxies[links[index].b].body]
+    for index in range(len(edges)):
+        first, second = bodies[edges[index, 0]], bodies[edges[index, 1]]
         island = islands[first.island if first.kind == RIGID else second.island]
-        if island.awake:
-            tasks[count], count = _task(island.batch, CONTACT + _color(first, second), index), count + 1
+        if island.awake and index >= joint_count:
+            tasks[count] = _task(island.batch, CONTACT + _color(first, second), index - joint_count)
+            count += 1
+        elif island.awake and edges[index, 0] != edges[index, 1]:
+            tasks[count], count = _task(island.batch, JOINT, index), count + 1
     return count
 
 

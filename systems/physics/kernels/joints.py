@@ -8,14 +8,12 @@ from tidewright.ecs.world.elementary import sin_cos
 from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.bodies import index_of, mixed
 from tidewright.systems.physics.kernels.broad_phase import INDEX_BITS
-from tidewright.systems.physics.kernels.contacts import PUSH
+from tidewright.systems.physics.kernels.contacts import PUSH, RECOVERY, Pace
 from tidewright.systems.physics.kernels.narrow_phase import wake
 from tidewright.systems.physics.kernels.placing import frame_at, length, rotate, to_outer
 from tidewright.systems.physics.kernels.records import RIGID, State
 
 PIN, WELD, GROOVE, SPRING, ROPE = range(1, 6)
-RECOVERY, SOFTNESS = 0.2, 0.01
-"""As for contacts."""
 
 
 class JointState(Record):
@@ -187,11 +185,11 @@ def _inverse_mass(a: State, b: State, arms: Arms, ux: float, uy: float) -> float
 
 
 @inlined
-def _target(error: float, one_sided: bool, phase: int, rate: float) -> tuple[float, float]:
+def _target(error: float, one_sided: bool, phase: int, pace: Pace) -> tuple[float, float]:
     """The speed at which an error is to change, and how soft that is. A limit lets its slack be taken up."""
     if one_sided and error > 0:
-        return -error * rate, 0.0
-    return (-error * rate * RECOVERY, SOFTNESS) if phase == PUSH else (0.0, 0.0)
+        return -error * pace.rate, 0.0
+    return (-error * pace.rate * pace.softness * RECOVERY, pace.softness) if phase == PUSH else (0.0, 0.0)
 
 
 @jitable
@@ -260,14 +258,14 @@ def _curving(a: State, b: State, arms: Arms, rate: float) -> tuple[float, float]
 
 @jitable
 def _solve_pin(
-    j: JointState, a: State, b: State, arms: Arms, x: float, y: float, phase: int, rate: float
+    j: JointState, a: State, b: State, arms: Arms, x: float, y: float, phase: int, pace: Pace
 ) -> None:
     (vx, vy), (target_x, soft), (target_y, _) = (
         _parting(a, b, arms),
-        _target(x, False, phase, rate),
-        _target(y, False, phase, rate),
+        _target(x, False, phase, pace),
+        _target(y, False, phase, pace),
     )
-    bend_x, bend_y = _curving(a, b, arms, rate) if phase == PUSH else (0.0, 0.0)
+    bend_x, bend_y = _curving(a, b, arms, pace.rate) if phase == PUSH else (0.0, 0.0)
     x, y = _point_impulse(a, b, arms, target_x + bend_x - vx, target_y + bend_y - vy)
     x, y = (x - soft * j.force_x) / (1 + soft), (y - soft * j.force_y) / (1 + soft)
     j.force_x, j.force_y = j.force_x + x, j.force_y + y
@@ -276,31 +274,31 @@ def _solve_pin(
     middle = (j.lower + j.upper) / 2 if j.limited else 0.0
     angle -= math.tau * math.floor((angle - middle) / math.tau + 0.5)
     if j.motor:  # a weld is a motor with no limit, which seeks its angle
-        aim = _target(angle, False, phase, rate) if j.kind == WELD else (j.motor_speed, 0.0)
+        aim = _target(angle, False, phase, pace) if j.kind == WELD else (j.motor_speed, 0.0)
         j.force_motor = _about_pin(
-            j, a, b, arms, aim, j.force_motor, (-j.motor_torque / rate, j.motor_torque / rate)
+            j, a, b, arms, aim, j.force_motor, (-j.motor_torque / pace.rate, j.motor_torque / pace.rate)
         )
     if j.limited:
-        aim = _target(angle - j.lower, True, phase, rate)
+        aim = _target(angle - j.lower, True, phase, pace)
         j.force_lower = _about_pin(j, a, b, arms, aim, j.force_lower, (0.0, math.inf))
-        target, soft = _target(j.upper - angle, True, phase, rate)
+        target, soft = _target(j.upper - angle, True, phase, pace)
         j.force_upper = -_about_pin(j, a, b, arms, (-target, soft), -j.force_upper, (-math.inf, 0.0))
 
 
 @jitable
-def solve(j: JointState, a: State, b: State, phase: int, rate: float) -> None:
+def solve(j: JointState, a: State, b: State, phase: int, pace: Pace) -> None:
     arms, x, y, ux, uy = _geometry(j, a, b)
-    run = x * ux + y * uy
+    run, rate = x * ux + y * uy, pace.rate
     if j.kind <= WELD:
-        _solve_pin(j, a, b, arms, x, y, phase, rate)
+        _solve_pin(j, a, b, arms, x, y, phase, pace)
     elif j.kind == GROOVE:
-        aim = _target(y * ux - x * uy, False, phase, rate)
+        aim = _target(y * ux - x * uy, False, phase, pace)
         j.force_y = _along_line(a, b, arms, -uy, ux, aim, j.force_y, -math.inf)
-        j.force_lower = _along_line(a, b, arms, ux, uy, _target(run, True, phase, rate), j.force_lower, 0.0)
-        aim = _target(j.length - run, True, phase, rate)
+        j.force_lower = _along_line(a, b, arms, ux, uy, _target(run, True, phase, pace), j.force_lower, 0.0)
+        aim = _target(j.length - run, True, phase, pace)
         j.force_upper = _along_line(a, b, arms, -ux, -uy, aim, j.force_upper, 0.0)
     elif j.kind == ROPE:
-        target, soft = _target((j.rest_length or j.length) - run, True, phase, rate)
+        target, soft = _target((j.rest_length or j.length) - run, True, phase, pace)
         if phase == PUSH:
             (vx, vy), (bend_x, bend_y) = _parting(a, b, arms), _curving(a, b, arms, rate)
             across = vy * ux - vx * uy

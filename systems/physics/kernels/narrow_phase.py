@@ -36,6 +36,8 @@ from tidewright.systems.physics.kernels.records import (
 
 FLUSH = 0.004
 """Metres. Surfaces this nearly level are one."""
+TOUCHING = 0.005
+"""Metres. Nearer parts signal, so that a resting contact never flickers."""
 ONE_WAY_DEPTH = 0.01
 """What is deeper than this in a one-way shape is passing through it."""
 CHARACTER_MARGIN = 0.001
@@ -183,7 +185,7 @@ def _collide(
     """Sets a manifold's geometry, unless it returns `NONE`. `path` is the start and the motion of `b`."""
     (x, y, dx, dy), (last_x, last_y), slack, outcome = path, last_normal, -1.0, MEETING
     gap, nx, ny = separation(corners, a, b, x, y)
-    if (last_x or last_y) and nx * last_x + ny * last_y < 0.9 and gap < FLUSH and not a.radius + b.radius:
+    if (last_x or last_y) and nx * last_x + ny * last_y < PARALLEL and gap < FLUSH and not a.radius + b.radius:
         # A corner that slides across a seam keeps to the face that it was on.
         last_gap, last_x, last_y = _last_face(corners, a, b, last_x, last_y)
         if last_gap > gap - FLUSH:
@@ -200,6 +202,10 @@ def _collide(
         if gap > MARGIN + swing(a, first) + swing(b, second) + max(closing, 0.0):
             return NONE
         outcome = NEAR
+    if first.kind != RIGID or second.kind != RIGID:  # a body that rocks on level ground is not pushed along it
+        ground, side = (a, 1.0) if first.kind != RIGID else (b, -1.0)
+        cosine, face = facing(corners, ground, side * nx, side * ny)
+        nx, ny = (side * corners[face].nx, side * corners[face].ny) if cosine > PARALLEL else (nx, ny)
     inside = gap < -ONE_WAY_DEPTH and not (last_normal[0] or last_normal[1])
     x1, y1, gap1, x2, y2, gap2 = contact_points(corners, a, b, x, y, nx, ny, slack)
     if gap1 == FAR or passes(a, b, first, second, nx, ny, inside):
@@ -208,6 +214,7 @@ def _collide(
     manifold.nx, manifold.ny, manifold.offset_x, manifold.offset_y = nx, ny, x, y
     manifold.x1, manifold.y1, manifold.gap1 = x1, y1, gap1 - closed
     manifold.x2, manifold.y2, manifold.gap2 = x2, y2, gap2 - closed if gap2 < FAR else FAR
+    manifold.touching = 1.0 if min(manifold.gap1, manifold.gap2) < TOUCHING else 0.0
     return outcome
 
 
@@ -240,15 +247,19 @@ def _is_ghost(
     following = proxies[slider].manifolds if body.kind == RIGID or obstacle.count > 1 else -1
     while following >= 0:
         floor, its = manifolds[following], links[following]
-        beneath = bodies[proxies[its.a if slider == its.b else its.b].body]
+        support = proxies[its.a if slider == its.b else its.b]
+        beneath = bodies[support.body]
         following = its.next_b if slider == its.b else its.next_a
         up_x, up_y = (floor.nx, floor.ny) if slider == its.b else (-floor.nx, -floor.ny)
         height = min(floor.gap1, floor.gap2)
         firm = beneath.kind != RIGID or beneath.key == obstacle.key
-        firm = firm or (body.kind == RIGID and obstacle.kind == RIGID and height < FLUSH)
+        if body.kind == RIGID and obstacle.kind == RIGID:
+            firm = firm or height < FLUSH or beneath.inverse_mass <= body.inverse_mass
         if its.dropped or not firm or side * (one.nx * up_x + one.ny * up_y) > PARALLEL:
             continue
         if _heights(one, slider == link.a, up_x, up_y) > _heights(floor, slider == its.a, up_x, up_y) + FLUSH:
+            continue
+        if facing(corners, support, up_x, up_y)[0] < PARALLEL:  # a corner is no floor
             continue
         lift = side * (FLUSH - min(height, 0.0))
         held = side * max(
@@ -260,9 +271,8 @@ def _is_ghost(
             second.dx - first.dx + up_x * held,
             second.dy - first.dy + up_y * held,
         )
-        nx, ny = one.nx, one.ny
         outcome = _collide(corners, a, b, first, second, path, (0.0, 0.0), one)
-        return outcome == NONE or (outcome == NEAR and nx * one.nx + ny * one.ny < 1 - GRAZING)
+        return outcome != MEETING
     return False
 
 
@@ -327,6 +337,10 @@ def collide(
             first, second = bodies[proxies[links[index].a].body], bodies[proxies[links[index].b].body]
             if first.changed != second.changed:
                 wake(second if first.changed else first)
+            one = manifolds[index]
+            closing = (first.dx - second.dx) * one.nx + (first.dy - second.dy) * one.ny
+            if closing > min(one.gap1, one.gap2):
+                first.closing, second.closing = max(first.closing, closing), max(second.closing, closing)
             if kept < index:
                 manifolds[kept], links[kept] = manifolds[index], links[index]
             kept += 1

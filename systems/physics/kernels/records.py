@@ -175,6 +175,7 @@ class State(Record):
     reach: float
     friction: float
     bounce: float
+    closing: float  # metres by which it and what it is to strike would approach in this tick
     still: float  # seconds for which it has hardly moved
     up_x: float  # of a character
     up_y: float
@@ -191,6 +192,7 @@ class State(Record):
     first: int  # of its proxies
     count: int
     island: int
+    depth: int
     constraints: int
     colors: int
     wall: bool

@@ -5,12 +5,12 @@ from __future__ import annotations
 from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels import contacts, joints
 from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS
-from tidewright.systems.physics.kernels.contacts import BOUNCE, PUSH, RELAX, Contact
-from tidewright.systems.physics.kernels.islands import CONTACT, JOINT, PHASE_BITS, SUBSTEP_BITS
+from tidewright.systems.physics.kernels.contacts import BOUNCE, LAST_RELAX, PUSH, RELAX, Contact, Pace
+from tidewright.systems.physics.kernels.islands import CONTACT, JOINT, PHASE_BITS, settings_of
 from tidewright.systems.physics.kernels.joints import JointState
 from tidewright.systems.physics.kernels.records import Link, Manifold, Proxy, State
 
-WARM_START, STRAIN = 3, 4
+WARM_START, STRAIN = -1, -2
 
 
 @inlined
@@ -28,7 +28,7 @@ def _joint_pass(
     tasks: Array[int],
     span: tuple[int, int],
     phase: int,
-    rate: float,
+    pace: Pace,
     delta: float,
 ) -> None:
     for task in range(span[0], span[1]):
@@ -38,14 +38,14 @@ def _joint_pass(
         elif j.active and phase == STRAIN:
             joints.check_strength(j, bodies[j.a], bodies[j.b], delta)
         elif j.active:
-            joints.solve(j, bodies[j.a], bodies[j.b], phase, rate)
+            joints.solve(j, bodies[j.a], bodies[j.b], phase, pace)
 
 
 @inlined
-def _contact_pass(bodies: Array[State], work: Array[Contact], count: int, phase: int, rate: float) -> None:
+def _contact_pass(bodies: Array[State], work: Array[Contact], count: int, phase: int, pace: Pace) -> None:
     for index in range(count):
         c = work[index]
-        contacts.solve(c, bodies[c.a], bodies[c.b], phase, rate)
+        contacts.solve(c, bodies[c.a], bodies[c.b], phase, pace)
 
 
 @inlined
@@ -82,7 +82,8 @@ def solve(
         batch = tasks[start] >> INDEX_BITS + PHASE_BITS
         jointed = _until(tasks, start, batch, JOINT)
         touching = _until(tasks, jointed, batch, CONTACT)
-        stop, substeps = _until(tasks, touching, batch + 1, 0), batch & (1 << SUBSTEP_BITS) - 1
+        stop, (substeps, softness) = _until(tasks, touching, batch + 1, 0), settings_of(batch)
+        pace = Pace(substeps / delta, softness)
         step, rate, count, span = delta / substeps, substeps / delta, stop - touching, (jointed, touching)
         for task in range(start, jointed):
             body = bodies[tasks[task] & INDEX]
@@ -98,22 +99,22 @@ def solve(
             c.a, c.b = proxies[links[number].a].body, proxies[links[number].b].body
             contacts.prepare(c, manifolds[number], bodies[c.a], bodies[c.b], step, delta)
 
-        for _ in range(substeps):
+        for left in range(substeps, 0, -1):
             for task in range(start, jointed):
                 _accelerate(bodies[tasks[task] & INDEX], step)
-            _joint_pass(bodies, all_joints, tasks, span, WARM_START, rate, delta)
+            _joint_pass(bodies, all_joints, tasks, span, WARM_START, pace, delta)
             for index in range(count):
                 c = work[index]
                 contacts.apply(c, bodies[c.a], bodies[c.b], c.impulse1, c.impulse2, c.friction)
-            _joint_pass(bodies, all_joints, tasks, span, PUSH, rate, delta)
-            _contact_pass(bodies, work, count, PUSH, rate)
+            _joint_pass(bodies, all_joints, tasks, span, PUSH, pace, delta)
+            _contact_pass(bodies, work, count, PUSH, pace)
             for task in range(start, jointed):
                 _move(bodies[tasks[task] & INDEX], step)
             for index in range(len(movers)):
                 _move(bodies[movers[index]], step)
-            _joint_pass(bodies, all_joints, tasks, span, RELAX, rate, delta)
-            _contact_pass(bodies, work, count, RELAX, rate)
-            _joint_pass(bodies, all_joints, tasks, span, STRAIN, rate, delta)
+            _joint_pass(bodies, all_joints, tasks, span, RELAX, pace, delta)
+            _contact_pass(bodies, work, count, RELAX if left > 1 else LAST_RELAX, pace)
+            _joint_pass(bodies, all_joints, tasks, span, STRAIN, pace, delta)
 
         bouncing = False
         for index in range(count):
@@ -127,6 +128,6 @@ def solve(
             ]  # a bounce must not warm-start anything
             joints.scale_forces(all_joints[tasks[task] & INDEX], rate)
         for _ in range(2 * substeps if bouncing else 0):
-            _joint_pass(bodies, spare, tasks, span, BOUNCE, rate, delta)
-            _contact_pass(bodies, work, count, BOUNCE, rate)
+            _joint_pass(bodies, spare, tasks, span, BOUNCE, pace, delta)
+            _contact_pass(bodies, work, count, BOUNCE, pace)
         start = stop

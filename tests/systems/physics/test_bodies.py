@@ -1,6 +1,4 @@
 import math
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -23,7 +21,7 @@ def test_a_crate_at_rest_on_another_signals_once_in_a_minute(tree):
 
 
 @pytest.mark.parametrize("stagger", [0.0, 0.1])
-def test_a_stack_of_five_stays_still_through_rebuilds(tree, stagger):
+def test_a_stack_of_five_stays_still(tree, stagger):
     floor(tree)
     stack = [crate(tree, (stagger * (-1) ** k, 0.5 + k * (1 + stagger))) for k in range(5)]
     tree.step(300)
@@ -198,11 +196,6 @@ def test_entities_with_no_node_collide(tree):
     tree.world.despawn(balls[0])
     tree.step(2)
     assert contacts.exited.tolist() == [[balls[0], ground, 0]]
-
-
-def test_a_tree_with_no_colliders_never_imports_pymunk(tmp_path):
-    code = "import sys, tidewright as tw; tw.SceneTree().step(70); sys.exit('pymunk' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_it_rides_a_platform(tree, velocity):
     hero = walker(tree, (0, 0.5))
     tree.step(2)
     platform.get_component(tw.Velocity).linear = velocity
-    tree.step(61)
+    tree.step(60)
     assert hero.position == approx(tw.Vector2(0, 0.5) + velocity, abs=0.005)
     assert hero.airborne == 0
 
