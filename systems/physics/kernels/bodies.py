@@ -66,9 +66,12 @@ def kind_of(colliders: Colliders, dynamics: Dynamics, row: int) -> int:
 
 
 @jitable
-def index_of(bodies: Array[State], key: int) -> int:
-    """Or -1."""
+def index_of(bodies: Array[State], key: int, guess: int) -> int:
+    """Or -1. It is quick if that is at or just after the guess."""
     low, high = 0, len(bodies)
+    for index in range(max(guess, 0), min(guess + 3, high)):
+        if bodies[index].key == key:
+            return index
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if bodies[middle].key < key else (low, middle)

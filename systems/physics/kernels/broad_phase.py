@@ -81,6 +81,11 @@ def travel(body: State) -> float:
     return length(body.dx, body.dy) + abs(body.turn) * body.reach
 
 
+@inlined
+def overlap(a: Proxy, b: Proxy) -> bool:
+    return (a.left <= b.right) & (b.left <= a.right) & (a.bottom <= b.top) & (b.bottom <= a.top)
+
+
 def node_count(leaves: int) -> int:
     width = 4
     while width < leaves:

@@ -76,7 +76,10 @@ def _rebound(speed: float, gap: float, pull: float, least: float, delta: float) 
     """The speed that gives back the whole of a fall through the gap. Velocities lag by half a tick."""
     if speed > -least:
         return 0.0
-    speed, fall = speed + pull * delta / 2, max(gap, 0.0) - abs(pull) * delta * delta  # to err on the low side
+    speed, fall = (
+        speed + pull * delta / 2,
+        max(gap, 0.0) - abs(pull) * delta * delta,
+    )  # to err on the low side
     return max(math.sqrt(max(speed * speed - 2 * pull * fall, 0.0)) - pull * delta / 2, 0.0)
 
 

@@ -63,7 +63,7 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
     count = 0
     for index in range(len(joints)):
         j = joints[index]
-        j.a, j.b = index_of(bodies, j.entity_a), index_of(bodies, j.entity_b)
+        j.a, j.b = index_of(bodies, j.entity_a, 0), index_of(bodies, j.entity_b, 0)
         if min(j.a, j.b) < 0 or not j.kind:
             continue
         a, b = bodies[j.a], bodies[j.b]

@@ -10,7 +10,7 @@ import math
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.bodies import index_of
-from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS, MARGIN, overlapping, swing
+from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS, MARGIN, overlap, overlapping, swing
 from tidewright.systems.physics.kernels.distance import (
     FAR,
     GRAZING,
@@ -73,12 +73,10 @@ def recall(
         if (body.changed and stamp >= 0) or (body.asleep and pushed):
             wake(body)
         body.resting = not body.changed and (body.asleep or body.kind != RIGID)
-    first = -1
+    first = second = 0
     for index in range(len(old)):
         one = old[index]
-        if first < 0 or bodies[first].key != one.key_a:
-            first = index_of(bodies, int(one.key_a))
-        second = index_of(bodies, int(one.key_b))
+        first, second = index_of(bodies, int(one.key_a), first), index_of(bodies, int(one.key_b), second)
         old_pairs[index] = -1
         if first >= 0 and (second < 0 or bodies[second].changed):
             wake(bodies[first])
@@ -123,23 +121,26 @@ def find_pairs(
             and bodies[proxies[pair & INDEX].body].resting
         ):
             pairs[count], count = pair, count + 1
-    for leaf in range(len(leaves)):
-        index = leaves[leaf] & INDEX
-        proxy = proxies[index]
-        body = bodies[proxy.body]
-        if body.resting:
-            continue
-        for hit in range(
-            overlapping(tree, leaves, (proxy.left, proxy.bottom, proxy.right, proxy.top), found)
-        ):
-            number = proxies[found[hit]].body
-            other = bodies[number]
-            if number == proxy.body or (number < proxy.body and not other.resting):
-                continue
-            if (notices(body, other) or notices(other, body)) and not are_joined(joined, proxy.body, number):
-                if count == len(pairs):
-                    return NO_ROOM
-                pairs[count], count = min(index, found[hit]) << INDEX_BITS | max(index, found[hit]), count + 1
+    for group in range(0, len(leaves), 4):  # siblings in the tree share one search
+        near, parent = -1, tree[(len(tree) // 4 + group) // 4]
+        for leaf in range(group, min(group + 4, len(leaves))):
+            index = leaves[leaf] & INDEX
+            proxy = proxies[index]
+            body = bodies[proxy.body]
+            if near < 0 and not body.resting:
+                near = overlapping(tree, leaves, (parent.left, parent.bottom, parent.right, parent.top), found)
+            for hit in range(0 if body.resting else near):
+                theirs = proxies[found[hit]]
+                if theirs.body == proxy.body or not overlap(proxy, theirs):
+                    continue
+                other = bodies[theirs.body]
+                if (theirs.body < proxy.body and not other.resting) or are_joined(joined, proxy.body, theirs.body):
+                    continue
+                if notices(body, other) or notices(other, body):
+                    if count == len(pairs):
+                        return NO_ROOM
+                    pairs[count] = min(index, found[hit]) << INDEX_BITS | max(index, found[hit])
+                    count += 1
     return count
 
 
@@ -185,7 +186,12 @@ def _collide(
     """Sets a manifold's geometry, unless it returns `NONE`. `path` is the start and the motion of `b`."""
     (x, y, dx, dy), (last_x, last_y), slack, outcome = path, last_normal, -1.0, MEETING
     gap, nx, ny = separation(corners, a, b, x, y)
-    if (last_x or last_y) and nx * last_x + ny * last_y < PARALLEL and gap < FLUSH and not a.radius + b.radius:
+    if (
+        (last_x or last_y)
+        and nx * last_x + ny * last_y < PARALLEL
+        and gap < FLUSH
+        and not a.radius + b.radius
+    ):
         # A corner that slides across a seam keeps to the face that it was on.
         last_gap, last_x, last_y = _last_face(corners, a, b, last_x, last_y)
         if last_gap > gap - FLUSH:
@@ -202,7 +208,9 @@ def _collide(
         if gap > MARGIN + swing(a, first) + swing(b, second) + max(closing, 0.0):
             return NONE
         outcome = NEAR
-    if first.kind != RIGID or second.kind != RIGID:  # a body that rocks on level ground is not pushed along it
+    if (
+        first.kind != RIGID or second.kind != RIGID
+    ):  # a body that rocks on level ground is not pushed along it
         ground, side = (a, 1.0) if first.kind != RIGID else (b, -1.0)
         cosine, face = facing(corners, ground, side * nx, side * ny)
         nx, ny = (side * corners[face].nx, side * corners[face].ny) if cosine > PARALLEL else (nx, ny)
