@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import functools
-import math
 from argparse import ArgumentParser, Namespace
 
 from tidewright.commands import flags
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.matches.match import Match
 from tidewright.projects.catalog import find_game
-from tidewright.projects.tree_builder import build_tree, rebuild_period
+from tidewright.projects.tree_builder import build_tree
 from tidewright.systems.replay.synctest import Desync, sync_test
 
 MOST_SUSPECTS = 12
@@ -28,10 +27,10 @@ def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
     players = flags.bot_players(game, options)
     with Match(game, options.seed, players, options.backend, options=flags.chosen(game, options)) as match:
-        tree, period = match.tree, rebuild_period(match.tree)
+        tree = match.tree
         fresh = functools.partial(build_tree, game, options.seed, match.backend, tree.options, tree.seats)
         while tree.tick < options.ticks and not tree.finished:
-            window = 1 if game.rules else period * math.ceil(TICK_RATE / period)
+            window = 1 if game.rules else TICK_RATE
             if desync := sync_test(tree, match.step, fresh, window):
                 _report(game.name, desync)
                 return 1
