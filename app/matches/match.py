@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,7 +18,7 @@ from tidewright.projects.catalog import sources
 from tidewright.projects.game import Game
 from tidewright.projects.options import choose_options
 from tidewright.projects.scene_tree import SceneTree
-from tidewright.projects.tree_builder import build_tree, rebuild_period
+from tidewright.projects.tree_builder import build_tree
 from tidewright.projects.user_data import DataFolder
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.input.actions import ActionState, InputPort
@@ -30,6 +29,7 @@ from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.crash import Trail, add_crash
 from tidewright.systems.replay.format import Crash, Header, RecordingError, ReplayError, describe
 from tidewright.systems.replay.library import Retention
+from tidewright.systems.replay.origin import Origin
 from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.recorder import Recorder
@@ -159,31 +159,20 @@ class Match(AbstractContextManager["Match"]):
             self.recorder.retention = Retention.PRUNABLE
 
     def _header(self, device: str) -> Header:
-        game, period = self.game, rebuild_period(self.tree)
-        setup = game.name, game.mode, self.seed, self.players, self.backend, version("tidewright")
+        game = self.game
+        setup = game.name, game.mode, self.seed, self.players, self.backend, Origin.here()
         seats, options = tuple(game.seats[: len(self.players)]), dict(self.tree.options)
-        return Header(*setup, period, device, game.title, seats, options, game.rules is not None)
+        return Header(*setup, device, game.title, seats, options, game.rules is not None)
 
     def _catch_up(self, resume: Resume) -> None:
         """The new recording starts as a copy of the old, so that it holds the whole match."""
         replay, tick, tree, recorder = resume.replay, resume.tick, self.tree, self.recorder
-        restorer = Restorer(replay, tree)
-
-        def start_from(kind: bytes, at: int) -> None:
-            restorer.restore(kind, at)
-            if recorder is not None:
-                recorder.branch(replay, kind, restorer.initial, restorer.base)
-
-        start_from(*replay.anchor(tick))
-        can_snap = tree.tick < tick and tick in replay.keyframes
-        try:
-            while tree.tick < tick:
-                simulate_tick(replay, tree)
-        except Exception:  # today's code may fail on yesterday's moves
-            if not can_snap:
-                raise
-        if can_snap and (tree.tick < tick or tree.state_hash() != replay.state(wire.KEYFRAME, tick).hash()):
-            start_from(wire.KEYFRAME, tick)
+        restorer, (kind, start) = Restorer(replay, tree), replay.latest_state(tick)
+        restorer.restore(kind, start)
+        if recorder is not None:
+            recorder.branch(replay, kind, restorer.initial, restorer.base)
+        while tree.tick < tick:
+            simulate_tick(replay, tree)
         if tree.finished:
             raise ReplayError(f"{replay.path}: the match is over by tick {tick}, so it cannot be played on.")
         if restorer.lost:

@@ -166,9 +166,12 @@ class Setup:
         if not (busy or replay.damage or self.record) and (extended := self._extend(resume)):
             return extended
         match = self._begin(replay.header.seed, resume)
-        successor = match.recorder is not None and resume.tick == replay.ticks
+        successor = match.recorder is not None and resume.tick >= saved_tick(replay)
         if match.recorder is not None and successor:
             match.recorder.was_save = library.retention_of(replay.path) is not Retention.PRUNABLE
+        if resume.tick == saved_tick(replay) < replay.ticks:
+            why = "so its last seconds cannot be played again as they were"
+            match.tell(f"Another release recorded this match, {why}. It is saved up to {when}.")
         if busy:
             match.tell(f"Another window is playing this match, so this one plays a copy, from {when}.")
         elif replay.damage:
@@ -209,6 +212,16 @@ def _reopened(resume: Resume) -> Resume:
     return replace(resume, replay=replay)
 
 
+def saved_tick(replay: Replay) -> int:
+    """Where Continue starts. A recording that was killed or crashed has inputs after its last state.
+
+    Another release's physics would make something else of those, which the player never saw.
+    """
+    if replay.header.turn_based or not replay.origin(replay.ticks).other_simulation:
+        return replay.ticks
+    return replay.latest_state(replay.ticks)[1]
+
+
 def resume_setup(
     game: Game, replay: Replay, backend: str, tick: int | None = None, seat: int | None = None
 ) -> Setup:
@@ -216,7 +229,7 @@ def resume_setup(
     seats, options = seats_in(game, replay), replay.header.options
     if seat is not None and not 0 <= seat < seats:
         raise InvalidValueError(f"--seat: this match has seats 0 to {seats - 1}, not {seat}.")
-    tick = replay.ticks if tick is None else replay.outside_gaps(tick)
+    tick = saved_tick(replay) if tick is None else replay.outside_gaps(tick)
     recorded = (replay.players(tick) + [DEFAULT_BOT] * seats)[:seats]
     kept = [f"bot:{level}" for level in LEVELS]
     if seat is None:

@@ -11,7 +11,6 @@ from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
-from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.turns.plugin import TurnSystem, add_rules
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
@@ -79,8 +78,3 @@ def _add_scenes(tree: SceneTree, game: Game) -> None:
     for autoload in game.autoloads:
         tree.root.add_child(autoload())
     tree.change_scene(game.scene())
-
-
-def rebuild_period(tree: SceneTree) -> int:
-    """A restored state carries on exactly only from the ticks that this divides."""
-    return max(1, int(tree.world.resource(Contacts).rebuild_period))

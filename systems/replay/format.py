@@ -13,9 +13,11 @@ from typing import Any
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.events import InputEvent
+from tidewright.systems.replay.origin import Origin
 
 SIGNATURE = b"\x89TIDE\r\n\x1a"
-VERSION = 1
+VERSION = 2
+VERSIONS = range(1, VERSION + 1)
 SUFFIX = ".replay"
 PREAMBLE = struct.Struct("<8sI")
 CHUNK = struct.Struct("<4sIIII")  # kind, tick, packed length, unpacked length, CRC-32 of the payload
@@ -23,10 +25,10 @@ CHUNK_SIZE = CHUNK.size + 4  # and then the CRC-32 of those, which tells a bad l
 HEAD, INPUTS, HASH, KEYFRAME, JUMP, END = b"HEAD", b"INPT", b"HASH", b"KEYF", b"JUMP", b"DONE"
 BASE = b"BASE"
 # A reader may skip a kind in lower case that it does not know.
-MARKS, SEATS, STRUCTURES = b"mark", b"seat", b"made"
+MARKS, SEATS, STRUCTURES, ORIGIN = b"mark", b"seat", b"made", b"from"
 SPARE_HEAD, GAP = b"head", b"lost"
 STATES = (KEYFRAME, JUMP, BASE)
-KINDS = (HEAD, INPUTS, HASH, *STATES, END, MARKS, SEATS, STRUCTURES, SPARE_HEAD, GAP)
+KINDS = (HEAD, INPUTS, HASH, *STATES, END, MARKS, SEATS, STRUCTURES, ORIGIN, SPARE_HEAD, GAP)
 
 MAX_STATE = 256 * 2**20
 MAX_STATE_TEXT = 64 * 2**20
@@ -65,10 +67,7 @@ class Header:
     seed: int
     players: list[str]
     backend: str
-    engine: str
-    """The version of Tidewright that recorded it."""
-    rebuild_period: int
-    """Ticks between rebuilds of the collision space. Only there does a restored state carry on exactly."""
+    origin: Origin
     device: str = ""
     """The GPU, if its water was not bit-identical with numpy's: the replay is exact only there."""
     title: str = ""
@@ -143,22 +142,27 @@ def unpack_texts(data: object) -> list[str]:
     return [printable(text) for text in data]
 
 
+def unpack_origin(data: Any) -> Origin:
+    """Format 1 has only the engine's version."""
+    return Origin(*map(printable, (data["engine"], data.get("simulation", ""), data.get("machine", ""))))
+
+
 def unpack_header(data: Any) -> Header:
     """Unknown entries are skipped, so that a later release may add some."""
-    seed, period = data["seed"], data["rebuild_period"]
-    if type(seed) is not int or type(period) is not int or not 0 < period < 2**32:
-        raise ValueError("its seed or rebuild period is not a whole number")
-    texts = ("game", "mode", "backend", "engine", "device", "title")
+    if type(seed := data["seed"]) is not int:
+        raise ValueError("its seed is not a whole number")
+    texts = ("game", "mode", "backend", "device", "title")
     names: dict[str, Any] = {key: printable(data[key]) for key in texts}
     names["players"], names["seats"] = unpack_texts(data["players"]), tuple(unpack_texts(data["seats"]))
     options, turn_based = data.get("options", {}), data.get("turn_based") is True
     if not isinstance(options, dict) or not all(isinstance(value, str) for value in options.values()):
         raise ValueError("its options are not text")
-    return Header(seed=seed, rebuild_period=period, options=options, turn_based=turn_based, **names)
+    return Header(seed=seed, origin=unpack_origin(data), options=options, turn_based=turn_based, **names)
 
 
 def pack_header(header: Header) -> bytes:
-    return to_json(asdict(header))
+    entries = asdict(header)
+    return to_json(entries.pop("origin") | entries)
 
 
 def pack_result(result: Result) -> bytes:

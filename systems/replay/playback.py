@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 from tidewright.ecs.scene.snapshot import Snapshot
@@ -22,12 +21,11 @@ BYTES_PER_RECORD = 1000
 class StateCache:
     """The states near the play head, which make stepping back quick.
 
-    When it is full, the state furthest from the newest goes. An anchor counts as ten times nearer.
+    When it is full, the state furthest from the newest goes. A whole second counts as ten times nearer.
     """
 
-    def __init__(self, period: int) -> None:
+    def __init__(self) -> None:
         self.states: dict[int, Snapshot] = {}
-        self._period = period
         self._sizes: dict[int, int] = {}
 
     def add(self, state: Snapshot) -> None:
@@ -36,12 +34,12 @@ class StateCache:
         self.states[tick] = state
         self._sizes[tick] = sum(array.nbytes for array in state.arrays) + records * BYTES_PER_RECORD
         while len(self.states) > MAX_STATES or sum(self._sizes.values()) > MAX_BYTES:
-            furthest = max(self.states, key=lambda at: abs(at - tick) * (10 if at % self._period else 1))
+            furthest = max(self.states, key=lambda at: abs(at - tick) * (10 if at % NEARBY_TICKS else 1))
             del self.states[furthest], self._sizes[furthest]
 
-    def anchor(self, tick: int) -> int:
-        """The last cached tick up to `tick` from which the simulation carries on exactly, or -1."""
-        return max((at for at in self.states if at <= tick and at % self._period == 0), default=-1)
+    def latest(self, tick: int) -> int:
+        """The last cached tick up to `tick`, or -1."""
+        return max((at for at in self.states if at <= tick), default=-1)
 
 
 def simulate_tick(replay: Replay, tree: Tree) -> None:
@@ -72,9 +70,7 @@ class Playback:
         self.error = ""
         """The first thing that the game raised, which made it skip to the next keyframe."""
         self.ticks = replay.ticks
-        self._period = replay.header.rebuild_period
-        self._cache, self._restorer = StateCache(self._period), Restorer(replay, tree)
-        self._exact = True  # false after a restore between two rebuilds of the collision space
+        self._cache, self._restorer = StateCache(), Restorer(replay, tree)
         self._arrive()
 
     @property
@@ -104,10 +100,8 @@ class Playback:
 
     def step(self) -> None:
         """One tick forwards."""
-        if self._exact and not self.ended:
+        if not self.ended:
             self._advance()
-        else:
-            self.seek(self.tree.tick + 1)
 
     def step_back(self) -> None:
         """One tick backwards. The ticks before it are kept on the way, so the next steps are quick."""
@@ -121,14 +115,9 @@ class Playback:
             tick = self.replay.gaps[before] if tree.tick == before else before
         if tree.tick == tick:
             return True
-        if tick in self._cache.states:
-            self._recall(tick)
-        elif tick in self.replay.jumps or tick in self.replay.keyframes:
-            self._restore(tick)
-        else:
-            recorded, cached = self.replay.anchor(tick)[1], self._cache.anchor(tick)
-            if not (self._exact and max(recorded, cached) <= tree.tick < tick):
-                (self._recall if cached >= recorded else self._restore)(max(cached, recorded))
+        recorded, cached = self.replay.latest_state(tick)[1], self._cache.latest(tick)
+        if not max(recorded, cached) <= tree.tick < tick:
+            (self._recall if cached >= recorded else self._restore)(max(cached, recorded))
         while tree.tick < min(tick, self.ticks):
             if tick - tree.tick <= keep:
                 self._cache.add(tree.snapshot())
@@ -154,7 +143,7 @@ class Playback:
             self.resynchronised += 1
         else:
             self.ticks = tick
-            self._restore(self.replay.anchor(tick)[1])
+            self._restore(self.replay.latest_state(tick)[1])
             while self.tree.tick < self.ticks:
                 self._advance()
 
@@ -168,17 +157,17 @@ class Playback:
             state = self.tree.snapshot()
             self.drifting = state.hash() != replay.hash(tick)
         if self.drifting and tick in replay.keyframes:
+            simulated = (state or self.tree.snapshot()).hash()
             self._restore(tick)
-            self.resynchronised += 1
-        elif tick % (self._period * math.ceil(wire.INPUT_PERIOD / self._period)) == 0:
+            self.resynchronised += self.tree.state_hash() != simulated  # or it was only saved differently
+        elif tick % NEARBY_TICKS == 0:
             self._cache.add(state or self.tree.snapshot())
+        self.drifting = self.drifting and not replay.origin(tick).other_simulation
 
     def _restore(self, tick: int) -> None:
-        jumped, self._exact = tick in self.replay.jumps, False
-        self._restorer.restore(wire.JUMP if jumped else wire.KEYFRAME, tick)
-        self._exact, self.drifting = jumped or tick % self._period == 0, False
+        self._restorer.restore(wire.JUMP if tick in self.replay.jumps else wire.KEYFRAME, tick)
+        self.drifting = False
 
     def _recall(self, tick: int) -> None:
         self.tree.restore(self._cache.states[tick])
-        self._exact = tick % self._period == 0 or tick in self.replay.jumps
         self.drifting = False

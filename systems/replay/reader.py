@@ -18,6 +18,7 @@ from tidewright.systems.replay.chunks import BLOCK, chunk_at, content_at
 from tidewright.systems.replay.format import ReplayError
 from tidewright.systems.replay.keyframes import pack_snapshot, unpack_state
 from tidewright.systems.replay.marks import MAX_LABELS, Mark
+from tidewright.systems.replay.origin import Origin
 from tidewright.systems.replay.scan import NewerError, Scan
 
 MAX_MARK_TEXT = 8 * 2**20
@@ -139,34 +140,38 @@ class Replay:
                         labels.add(label)
                         yield Mark(min(max(int(tick), 0), self.ticks), wire.printable(kind), label)
 
-    def anchor(self, tick: int) -> tuple[bytes, int]:
-        """The kind and tick of the last state up to `tick` from which the simulation carries on exactly."""
-        keyframe, jump = self.keyframes.latest(tick), self.jumps.latest(tick)
-        while keyframe > 0 and keyframe % self.header.rebuild_period:
-            keyframe = self.keyframes.latest(keyframe - 1)
-        keyframe = max(keyframe, 0)  # if tick 0 is lost, the game builds it
+    def origin(self, tick: int) -> Origin:
+        """What simulated `tick`. A save may have been continued by another release, or elsewhere."""
+        if (changed := self._indices[wire.ORIGIN].latest(tick - 1)) < 0:
+            return self.header.origin
+        with self._content(wire.ORIGIN, changed) as content:
+            return wire.unpack_origin(json.loads(content))
+
+    def latest_state(self, tick: int) -> tuple[bytes, int]:
+        """The kind and tick of the last state up to `tick`."""
+        keyframe = max(self.keyframes.latest(tick), 0)  # if tick 0 is lost, the game builds it
+        jump = self.jumps.latest(tick)
         return (wire.JUMP, jump) if jump >= keyframe else (wire.KEYFRAME, keyframe)
 
     def bytes_up_to(self, kind: bytes, tick: int, initial: Snapshot) -> Iterator[bytes]:
-        """A sound file as far as the end of a state, for another recording to start with.
+        """A sound file as far as the end of a state, in today's format, for a recording to start with.
 
         `initial` is today's game at tick 0, which stands in for any that is lost.
         """
         last = self._indices[kind].offset(tick) if tick in self._indices[kind] else 0
+        yield wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)
         with self._reading("the replay") as file:
             if self.damage:
                 yield from self._salvage(file, last, initial)
                 return
             if (chunk := chunk_at(file, last)) is None:
                 raise ValueError(f"a checksum fails at byte {last}")
-            left = chunk.end
-            file.seek(0)
+            left = chunk.end - file.seek(wire.PREAMBLE.size)
             while block := file.read(min(left, BLOCK)):
                 left -= len(block)
                 yield block
 
     def _salvage(self, file: BinaryIO, last: int, initial: Snapshot) -> Iterator[bytes]:
-        yield wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)
         yield wire.pack_chunk(wire.HEAD, 0, wire.pack_header(self.header))
         if 0 not in self.keyframes:
             yield wire.pack_chunk(wire.KEYFRAME, 0, pack_snapshot(initial))
@@ -213,13 +218,14 @@ class Replay:
         signed = signature == wire.SIGNATURE
         if not signed and self.path.suffix != wire.SUFFIX and chunk_at(file, wire.PREAMBLE.size) is None:
             raise ReplayError(f"{self.path}: this is not a Tidewright replay.")
-        flipped = (version ^ wire.VERSION).bit_count() == 1  # no format will have such a number
+        # No format's number is one bit from another's.
+        flipped = any((version ^ known).bit_count() == 1 for known in wire.VERSIONS)
         if signed and version > wire.VERSION and not flipped and self.stamp[0] >= wire.PREAMBLE.size:
             raise ReplayError(
                 f"{self.path}: replay format {version} needs a newer Tidewright; "
                 f"this one reads up to {wire.VERSION}."
             )
-        return signed, version == wire.VERSION
+        return signed, version in wire.VERSIONS
 
 
 def _describe_damage(scan: Scan, sound_preamble: bool) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from tidewright.systems.replay.format import Header, Result
 from tidewright.systems.replay.keyframes import pack_snapshot
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.marks import Mark, MarkCollector
+from tidewright.systems.replay.origin import Origin
 from tidewright.systems.replay.reader import Replay
 from tidewright.systems.replay.writer import Writer
 from tidewright.systems.storage.locks import Lock
@@ -71,7 +73,7 @@ class Recorder(System):
         self._checkpoint(keyframe=True)
 
     def branch(self, replay: Replay, kind: bytes, initial: Snapshot, base: Snapshot | None) -> None:
-        """Start, or start again, with `replay` as far as its state of this tick, which the tree now holds.
+        """Start with `replay` as far as its state of this tick, which the tree now holds.
 
         `initial` is today's game at tick 0, and `base` what to note of it if the game has changed since.
         """
@@ -79,16 +81,13 @@ class Recorder(System):
         if self.path.exists() and self.path.samefile(replay.path) and (replay.damage or replay.changed):
             cause = "is damaged, and is kept as it is" if replay.damage else "has been played on meanwhile"
             raise wire.cannot_record(self.path, f"it {cause}")
-        if self._writer is not None:
-            self._stop("")
-            self._events, self._marks, self._jump, self._structures = [], [], None, set()
         self._start(Writer(self.path, replay.bytes_up_to(kind, self.tree.tick, initial)), replay.header)
         first = replay.state(wire.KEYFRAME, 0) if 0 in replay.keyframes else initial
         self._first_spawned = first.document["next_entity"]
+        self._write(wire.ORIGIN, asdict(Origin.here()))
         if base is not None:
             self._write_state(wire.BASE, base)
-        if base is not None or replay.anchor(self.tick) != (kind, self.tick):
-            self.jump("Resynchronised")
+            self.jump("New version")
 
     def publish(self) -> None:
         """Until now, any file at `path` has been left as it was."""
@@ -124,7 +123,7 @@ class Recorder(System):
             self._stop("the tree's clock was moved")
             return
         state = self.tree.snapshot()
-        # Playback will restore this state, which also rebuilds the collision space: do the same here.
+        # Playback will restore this state, and so renew what an edit has left stale: do the same here.
         self.tree.restore(state)
         self._collector.listen_to_all()
         if self._jump is None:
@@ -186,9 +185,8 @@ class Recorder(System):
         self.jump(reason)
 
     def _start(self, writer: Writer, header: Header) -> None:
-        self._writer, self._header, period = writer, header, header.rebuild_period
-        self._keyframe_period = period * max(1, round(wire.KEYFRAME_PERIOD / period))
-        self._hash_period = wire.HASH_PERIOD
+        self._writer, self._header = writer, header
+        self._keyframe_period, self._hash_period = wire.KEYFRAME_PERIOD, wire.HASH_PERIOD
         if header.turn_based:
             self._keyframe_period, self._hash_period = wire.TURN_KEYFRAME_PERIOD, 1
         self._collector = self.world.add_resource(MarkCollector(self.tree))

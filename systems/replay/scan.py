@@ -14,7 +14,7 @@ from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.chunks import Chunk
 from tidewright.systems.replay.format import Header, Result
 
-_INDEXED = (wire.INPUTS, wire.HASH, *wire.STATES, wire.MARKS, wire.SEATS, wire.STRUCTURES)
+_INDEXED = (wire.INPUTS, wire.HASH, *wire.STATES, wire.MARKS, wire.SEATS, wire.STRUCTURES, wire.ORIGIN)
 
 
 class NewerError(Exception):

@@ -23,16 +23,24 @@ class Difference:
 
 
 def verify(replay: Replay, tree: Tree) -> Difference | None:
-    """`tree` holds the game at tick 0. It takes jumps, skips gaps, and stops at the first difference."""
+    """`tree` holds the game at tick 0. It takes jumps, skips gaps, and stops at the first difference.
+
+    What another simulation recorded is compared only at its keyframes, once they have been migrated.
+    """
     agreed, restorer = -1, Restorer(replay, tree)
     while True:
         tick = tree.tick
-        if tick in replay.hashes:
-            if tree.state_hash() != replay.hash(tick):
-                return Difference(agreed, tick, _explain(replay, tree))
+        if not replay.origin(tick).other_simulation:
+            if tick in replay.hashes:
+                if tree.state_hash() != replay.hash(tick):
+                    return Difference(agreed, tick, _explain(replay, tree))
+                agreed = tick
+            if tick in replay.keyframes and replay.state(wire.KEYFRAME, tick).hash() != tree.state_hash():
+                return Difference(min(agreed, tick - 1), tick, _explain(replay, tree))
+        elif tick in replay.keyframes:
+            if detail := _compare_migrated(replay, tree, restorer):
+                return Difference(agreed, tick, f"at the keyframe of tick {tick}, {detail}")
             agreed = tick
-        if tick in replay.keyframes and replay.state(wire.KEYFRAME, tick).hash() != tree.state_hash():
-            return Difference(min(agreed, tick - 1), tick, _explain(replay, tree))
         if tick in replay.jumps:
             restorer.restore(wire.JUMP, tick)
         if tick >= replay.ticks:
@@ -41,6 +49,17 @@ def verify(replay: Replay, tree: Tree) -> Difference | None:
             restorer.restore(wire.JUMP, replay.gaps[tick])
         elif (failure := try_tick(replay, tree)) is not None:
             return Difference(agreed, tick + 1, _raised(failure))
+
+
+def _compare_migrated(replay: Replay, tree: Tree, restorer: Restorer) -> str:
+    """Leaves the tree in the keyframe's state."""
+    simulated, tick = tree.snapshot(), tree.tick
+    restorer.restore(wire.KEYFRAME, tick)
+    if (recorded := tree.snapshot()).hash() != simulated.hash():
+        return describe_differences(recorded, simulated) or "other fields share one value"
+    if tick in replay.hashes and replay.hash(tick) != replay.state(wire.KEYFRAME, tick).hash():
+        return "the stored hash is not that of the stored state"
+    return ""
 
 
 def _raised(error: Exception) -> str:

@@ -8,7 +8,6 @@ from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.component import Component
 from tidewright.systems.input.actions import InputPort
-from tidewright.systems.physics.contacts import Contacts
 from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.turns.records import Command, Event
 from tidewright.systems.turns.referee import Position, Referee
@@ -63,6 +62,5 @@ class TurnSystem(System):
 def add_rules(tree: Tree, rules: Rules[Any]) -> None:
     referee = Referee(rules, tree.seed)
     tree.world.add_resource(TurnRecord(referee._position))
-    tree.world.resource(Contacts).rebuild_period = 1  # nothing collides, so any tick restores exactly
     tree.world.store.changes.add_rules(rules)
     tree.add_system(TurnSystem(referee))
