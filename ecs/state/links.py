@@ -16,6 +16,7 @@ from tidewright.ecs.scene.internal import entity_of, tree_of
 from tidewright.ecs.scene.node import Node, is_cosmetic_node, is_instance_valid
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.state.codec import Decoder, Encoder, UnsavableError
+from tidewright.ecs.state.schedule import added_systems, encode_schedule, restore_schedule
 from tidewright.ecs.world.changes import Attributes
 from tidewright.ecs.world.class_values import default_of
 from tidewright.ecs.world.component import Component, DenseComponent
@@ -28,8 +29,11 @@ def encode_links(encoder: Encoder, kinds: Iterable[type]) -> dict[str, Any]:
     """Call last. `kinds` are those of the tree's components."""
     hashed = len(encoder.arrays)
     systems = encoder.tree.world.store.changes.systems()
+    added = added_systems(encoder.tree)
+    saved = {name: _system(one, encoder, whole=one.holder in added) for name, one in systems.items()}
     links = {
-        "systems": {name: fields for name, one in systems.items() if (fields := _system(one, encoder))},
+        "systems": {name: fields for name, fields in saved.items() if fields},
+        "schedule": encode_schedule(encoder.tree, saved),
         "hashed_arrays": hashed if len(encoder.arrays) > hashed else 0,
         "cosmetic": _cosmetic(encoder),
         "copies": _copies(encoder),
@@ -39,14 +43,17 @@ def encode_links(encoder: Encoder, kinds: Iterable[type]) -> dict[str, Any]:
     return {key: value for key, value in links.items() if value}
 
 
-def _system(attributes: Attributes, encoder: Encoder) -> dict[str, Any]:
-    """Fields that are as they began are left to the code, unless they are tied to the rest of the state."""
+def _system(attributes: Attributes, encoder: Encoder, whole: bool) -> dict[str, Any]:
+    """Fields that are as they began are left to the code, unless they are tied to the rest of the state.
+
+    No code will make a system that was added in play again, so that is saved `whole`.
+    """
     system, fields, saved = attributes.holder, attributes.now(encoder.unchanged), {}
     changed = attributes.changed() if fields else []
     for name, value in sorted(fields.items()):
-        if type(value) in ATOMS and name not in changed:
+        if type(value) in ATOMS and not (whole or name in changed):
             continue
-        if name in changed or _is_tied(value, encoder):
+        if whole or name in changed or _is_tied(value, encoder):
             met, arrays = len(encoder.met), len(encoder.arrays)
             try:
                 saved[name] = encoder.value(value)
@@ -111,6 +118,8 @@ def link_held(links: Mapping[str, Any], decoder: Decoder) -> None:
 
 def restore_links(links: Mapping[str, Any], decoder: Decoder) -> None:
     """Call when all else has been decoded."""
+    if "schedule" in links:  # format 1 does not say, so there the systems stay as they are
+        restore_schedule(decoder.tree, links["schedule"])
     systems, saved = decoder.tree.world.store.changes.systems(), links.get("systems", {})
     for name in sorted({*systems, *saved}):
         if name in systems:

@@ -26,7 +26,7 @@ from tidewright.ecs.state.migrations.structure import instantiate, new_node
 from tidewright.ecs.state.snapshot import saved_fields
 from tidewright.ecs.world import missing_fields, registry
 from tidewright.ecs.world.class_values import drop_copies
-from tidewright.ecs.world.component import NAMES, DenseComponent
+from tidewright.ecs.world.component import NAMES, Component, DenseComponent
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.random import Stream
 
@@ -58,6 +58,7 @@ class _Restoration:
     def run(self) -> None:
         document, tree = self.document, self.tree
         self.world.activate()
+        self.store.begin_play()
         for section in ("nodes", "tables", "components", "resources"):
             for record in document[section]:
                 self._kind(record)  # an unknown type is refused before anything is lost
@@ -150,7 +151,7 @@ class _Restoration:
             rebuilding.set_children(parent, with_cosmetic_followers(children[entity], children_of(parent)))
 
     def _create_entities(self, old: dict[int, dict[type, Any]]) -> None:
-        world, store, document = self.world, self.store, self.document
+        store, document = self.store, self.document
         store.create_numbered(self.decoder.value(document["entities"]).tolist())
         store.next_entity = int(document["next_entity"])
         for entity, node in self.nodes.items():
@@ -166,13 +167,21 @@ class _Restoration:
             kind = self._kind(record)
             for entity, _ in record["rows"]:
                 store.attach(entity, old.get(entity, {}).get(kind) or kind.__new__(kind))
-        for kind in map(self._kind, document["resources"]):
-            if not world.has_resource(kind):
-                world.add_resource(kind.__new__(kind))
+        self._choose_resources()
         for entity, node in self.nodes.items():
             for kind in rebuilding.required_components(node):
                 if not node.has_component(kind):
                     store.attach(entity, kind())
+
+    def _choose_resources(self) -> None:
+        """One that the tree was set up with stays, as the snapshot may be of an earlier version."""
+        saved, resources = [*map(self._kind, self.document["resources"])], self.store.resources
+        for kind in resources.keys() - self.store.begin_play().resources - {*saved}:
+            if issubclass(kind, Component):
+                del resources[kind]
+        for kind in saved:
+            if kind not in resources:
+                self.world.add_resource(kind.__new__(kind))
 
     def _fill_table(self, kind: type[DenseComponent], rows: Any, record: Record) -> None:
         columns = {}

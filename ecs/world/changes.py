@@ -67,6 +67,11 @@ class _Class:
         return _changed(self._fingerprints, _class_values(self._kind))
 
 
+def system_fields(system: object, unchanged: list[Any] | None = None) -> dict[str, Any]:
+    fields = own_fields(system, unchanged)
+    return {name: value for name, value in fields.items() if name not in _SET_BY_THE_TREE}
+
+
 class Attributes:
     """Those of a system or of the rules, and how they were when play began."""
 
@@ -76,8 +81,7 @@ class Attributes:
         self._fingerprints = _fingerprints(self._first)
 
     def now(self, unchanged: list[Any] | None = None) -> dict[str, Any]:
-        fields = own_fields(self.holder, unchanged)
-        return {name: value for name, value in fields.items() if name not in _SET_BY_THE_TREE}
+        return system_fields(self.holder, unchanged)
 
     def changed(self) -> list[str]:
         return _changed(self._fingerprints, self.now())
@@ -154,6 +158,11 @@ class ChangeDetector:
 
     def remove_system(self, kind: type) -> None:
         self.systems().pop(kind.__name__, None)
+
+    def put_back_system(self, attributes: Attributes) -> None:
+        self._systems = dict(
+            sorted((self.systems() | {type(attributes.holder).__name__: attributes}).items())
+        )
 
     def systems(self) -> dict[str, Attributes]:
         """By name. Each is as it began when this is first called, so it can be set up after being added."""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import esper
 
-from tidewright.ecs.world import guard
-from tidewright.ecs.world.changes import ChangeDetector
+from tidewright.ecs.world import guard, registry
+from tidewright.ecs.world.changes import Attributes, ChangeDetector
 from tidewright.ecs.world.component import Component, DenseComponent
 from tidewright.ecs.world.errors import FreedError
 from tidewright.ecs.world.tables import Tables
@@ -20,6 +21,18 @@ _world_numbers = itertools.count(1)
 def active_name() -> str:
     """That of the store that is running, or was last used."""
     return esper.current_world
+
+
+@dataclass
+class SetUp:
+    """What a world had when play began. A new tree has the same, so a snapshot holds only the changes."""
+
+    systems: dict[esper.Processor, int]
+    """In order, with their stages."""
+    attributes: dict[str, Attributes]
+    resources: set[type]
+    added: dict[type, esper.Processor] = field(default_factory=dict)
+    """The last system of each class that the simulation has added since. It may have been removed again."""
 
 
 class Store:
@@ -37,6 +50,7 @@ class Store:
         """Set by the tree: queues an entity's node to be freed, and says whether it has one."""
         self.queries: dict[tuple[Any, ...], tuple[object, list[Any]]] = {}
         """What esper last gave for each query, and that in order."""
+        self.set_up: SetUp | None = None
         self._cosmetic_numbers = itertools.count(-1, -1)
         self.activate()
 
@@ -137,6 +151,31 @@ class Store:
         self.activate()
         esper.add_processor(system, priority=-stage)
         self.changes.add_system(system)
+        kind, for_show = type(system), guard.reason or guard.in_cosmetic_callback
+        # The engine's own late systems, such as the recorder, are no part of the simulation.
+        if (
+            self.set_up
+            and not for_show
+            and (registry.is_authors(kind) or kind in map(type, self.set_up.systems))
+        ):
+            self.set_up.added[kind] = system
+
+    def put_back_system(self, system: esper.Processor) -> None:
+        """One that the world was set up with, in the place that it had."""
+        set_up, name = self.begin_play(), type(system).__name__
+        esper.add_processor(system, priority=-set_up.systems[system])
+        places = {one: place for place, one in enumerate(set_up.systems)}
+        esper._processors.sort(key=lambda one: (-one.priority, places.get(one, len(places))))
+        set_up.added.pop(type(system), None)
+        if name in set_up.attributes:
+            self.changes.put_back_system(set_up.attributes[name])
+
+    def begin_play(self) -> SetUp:
+        """The first tick or restore ends the setting up."""
+        if self.set_up is None:
+            stages = {system: -system.priority for system in self.systems()}
+            self.set_up = SetUp(stages, dict(self.changes.systems()), set(self.resources))
+        return self.set_up
 
     def remove_system(self, kind: type[esper.Processor]) -> None:
         self.activate()
@@ -146,6 +185,7 @@ class Store:
     def run_systems(self, delta: float) -> None:
         """As `esper.process`, which would repeat or skip one if a script added or removed an earlier one."""
         self.activate()
+        self.begin_play()
         esper.clear_dead_entities()
         systems, index = esper._processors, 0
         while index < len(systems):

@@ -335,7 +335,8 @@ def test_constant_tables_work_and_are_not_saved(tree):
     tree.change_scene(kind())
     tree.step()
     document = tree.snapshot().document
-    assert (document["nodes"][1]["fields"], document.get("links")) == ({"seen": "(True, 1.0, 99)"}, None)
+    assert document["nodes"][1]["fields"] == {"seen": "(True, 1.0, 99)"}
+    assert document["links"] == {"schedule": {"added": [], "removed": []}}
     assert kind.memo == {}
 
 
