@@ -56,7 +56,7 @@ def run(options: Namespace) -> int:
 def _what_agrees(replay: Replay) -> str:
     if others := [origin for tick in replay.keyframes if (origin := replay.origin(tick)).other_simulation]:
         last, release = replay.keyframes.latest(replay.ticks), others[-1].release
-        return f"every keyframe agrees, to tick {last}, which is all that can be checked from {release}"
+        return f"{release} has other hashes, but every keyframe agrees, up to tick {last}"
     return "what is left agrees" if replay.damage or replay.gaps else f"all {replay.ticks} ticks agree"
 
 

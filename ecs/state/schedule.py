@@ -24,13 +24,13 @@ def added_systems(tree: Tree) -> list[Processor]:
 
 def encode_schedule(tree: Tree, saved_fields: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
     set_up, added = tree.world.store.set_up, added_systems(tree)
-    kept = {*tree.get_systems()} - {*added}
+    kept = {*map(type, tree.get_systems())} - {*map(type, added)}
     records = []
     for system in added:
         kind = type(system)
         unsaved = sorted(_lasting_fields(system) - saved_fields.get(kind.__name__, {}).keys())
         records.append([kind.__name__, kind.__module__, -int(system.priority), unsaved])
-    removed = [type(one).__name__ for one in set_up.systems if one not in kept] if set_up else []
+    removed = [kind.__name__ for kind in set_up.systems if kind not in kept] if set_up else []
     return {"added": records, "removed": removed}
 
 
@@ -38,25 +38,29 @@ def restore_schedule(tree: Tree, schedule: Mapping[str, Any]) -> None:
     """Call before their fields are restored."""
     store = tree.world.store
     set_up = store.begin_play()
-    staying = [one for one in set_up.systems if type(one).__name__ not in schedule["removed"]]
+    staying = [kind for kind in set_up.systems if kind.__name__ not in schedule["removed"]]
     # A later version of the game may start with a system that this one added in play.
-    names = {type(one).__name__ for one in staying}
-    added = [(_system_for(tree, *one), one[2]) for one in schedule["added"] if one[0] not in names]
-    leaving = {*added_systems(tree), *set_up.systems.keys() - staying}
-    for system in tree.get_systems():
-        if system in leaving:
-            store.remove_system(type(system))
-    for system in staying:
-        if store.system(type(system)) is None:
-            store.put_back_system(system)
+    names = {kind.__name__ for kind in staying}
+    added = [
+        (_system_for(tree, name, module, unsaved), stage)
+        for name, module, stage, unsaved in schedule["added"]
+        if name not in names
+    ]
+    leaving = {*map(type, added_systems(tree)), *set_up.systems.keys() - staying}
+    for kind in map(type, tree.get_systems()):
+        if kind in leaving:
+            store.remove_system(kind)
+    for kind in staying:
+        if store.system(kind) is None:
+            store.put_back_system(kind)
     for system, stage in added:
         tree.add_system(system, cast(Stage, int(stage)))
 
 
-def _system_for(tree: Tree, name: str, module: str, stage: int, unsaved: list[str]) -> Processor:
+def _system_for(tree: Tree, name: str, module: str, unsaved: list[str]) -> Processor:
     """With no fields but those that could not be saved: the tree's last of that class, or else a new one."""
     set_up = tree.world.store.begin_play()
-    known = (*set_up.added.values(), *set_up.systems)
+    known = (*set_up.added.values(), *set_up.systems.values())
     if (system := next((one for one in known if type(one).__name__ == name), None)) is None:
         kind = _class_named(name, module)
         system = kind.__new__(kind) if required_arguments(cast(type, kind)) else kind()

@@ -27,8 +27,9 @@ def active_name() -> str:
 class SetUp:
     """What a world had when play began. A new tree has the same, so a snapshot holds only the changes."""
 
-    systems: dict[esper.Processor, int]
-    """In order, with their stages."""
+    systems: dict[type, esper.Processor]
+    """In the order in which they run."""
+    stages: dict[type, int]
     attributes: dict[str, Attributes]
     resources: set[type]
     added: dict[type, esper.Processor] = field(default_factory=dict)
@@ -153,28 +154,25 @@ class Store:
         self.changes.add_system(system)
         kind, for_show = type(system), guard.reason or guard.in_cosmetic_callback
         # The engine's own late systems, such as the recorder, are no part of the simulation.
-        if (
-            self.set_up
-            and not for_show
-            and (registry.is_authors(kind) or kind in map(type, self.set_up.systems))
-        ):
+        if self.set_up and not for_show and (registry.is_authors(kind) or kind in self.set_up.systems):
             self.set_up.added[kind] = system
 
-    def put_back_system(self, system: esper.Processor) -> None:
+    def put_back_system(self, kind: type) -> None:
         """One that the world was set up with, in the place that it had."""
-        set_up, name = self.begin_play(), type(system).__name__
-        esper.add_processor(system, priority=-set_up.systems[system])
+        set_up = self.begin_play()
+        esper.add_processor(set_up.systems[kind], priority=-set_up.stages[kind])
         places = {one: place for place, one in enumerate(set_up.systems)}
-        esper._processors.sort(key=lambda one: (-one.priority, places.get(one, len(places))))
-        set_up.added.pop(type(system), None)
-        if name in set_up.attributes:
-            self.changes.put_back_system(set_up.attributes[name])
+        esper._processors.sort(key=lambda one: (-one.priority, places.get(type(one), len(places))))
+        set_up.added.pop(kind, None)
+        if kind.__name__ in set_up.attributes:
+            self.changes.put_back_system(set_up.attributes[kind.__name__])
 
     def begin_play(self) -> SetUp:
         """The first tick or restore ends the setting up."""
         if self.set_up is None:
-            stages = {system: -system.priority for system in self.systems()}
-            self.set_up = SetUp(stages, dict(self.changes.systems()), set(self.resources))
+            systems = {type(system): system for system in self.systems()}
+            stages = {kind: -system.priority for kind, system in systems.items()}
+            self.set_up = SetUp(systems, stages, dict(self.changes.systems()), set(self.resources))
         return self.set_up
 
     def remove_system(self, kind: type[esper.Processor]) -> None:

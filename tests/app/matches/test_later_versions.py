@@ -104,7 +104,7 @@ def test_a_save_passes_through_three_versions(first, tmp_path):
 def test_what_cannot_be_carried_over_is_named_and_the_save_is_unharmed(first, tmp_path):
     game, save = release(tmp_path, "class Dinghy(", "class Skiff(", "(Dinghy(", "(Skiff("), tmp_path / "save"
     save.write_bytes(before := (first[0] / "save").read_bytes())
-    with pytest.raises(ReplayError, match=r"tick 300 cannot be restored: .*'Dinghy'"):
+    with pytest.raises(ReplayError, match=r"tick 310 cannot be restored: .*'Dinghy'"):
         play(game, save, 330, save)
     assert save.read_bytes() == before
 

@@ -1,5 +1,7 @@
 """Systems and resources that come and go during play."""
 
+from dataclasses import dataclass
+
 import esper
 import pytest
 
@@ -20,6 +22,7 @@ class First(tw.System):
         note(self.tree, f"first {self.count},")
 
 
+@dataclass  # which cannot be hashed
 class Second(tw.System):
     def update(self, delta):
         note(self.tree, "second,")

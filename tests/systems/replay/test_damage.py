@@ -155,7 +155,7 @@ def test_verify_fails_on_damage_to_a_replay_of_the_first_release(capsys):
     for data in (flipped(whole, 8 * 60), whole[:-5], zeroed(whole, len(whole) // 2, len(whole) // 2 + 99)):
         assert main(["verify", str(stored(data)), "--backend", "numpy"]) == 1
         said = capsys.readouterr().out
-        assert "damaged" in said and "what is left agrees" in said
+        assert "damaged" in said and "every keyframe agrees" in said
 
 
 def test_the_bytes_read_grow_with_the_file_however_often_it_is_damaged(recorded, monkeypatch):

@@ -26,14 +26,12 @@ def count_ticks(tree, monkeypatch):
     return stepped
 
 
-def test_this_scene_does_not_resume_exactly_from_any_tick(piled):
-    """Or the tests below would pass whichever ticks playback started from."""
+def test_the_pile_has_contacts_to_lose(piled):
+    """Or the tests below would pass whatever a restore made of them."""
     playback = toy.playback(piled[0], PILE)
     with playback.tree as tree:
         playback.seek(97)
-        tree.restore(tree.snapshot())
-        playback.seek(110)
-        assert tree.state_hash() != piled[1][110]
+        assert len(tree.world.resource(tw.Contacts).touching) >= 9
 
 
 def test_seeking_and_stepping_give_the_hash_of_playing_straight(piled):

@@ -1,4 +1,4 @@
-"""A game that is cheap to simulate, and whose pile of crates only resumes exactly on the right ticks."""
+"""A game that is cheap to simulate, with a pile of crates whose contacts a restore must bring back."""
 
 import tidewright as tw
 from tidewright.matches.match import Match
