@@ -110,7 +110,7 @@ class _Reproduction:
         return self.replay.events_at(tick) if tick <= self.replay.ticks else list(self.late.get(tick, ()))
 
     def _follow_the_file(self) -> None:
-        """A replay from another platform may drift, and is put right at each keyframe."""
+        """A replay from another release may drift, and is put right at each keyframe."""
         replay, tree = self.replay, self.tree
         if tree.tick in replay.jumps:
             self._restorer.restore(wire.JUMP, tree.tick)
