@@ -72,7 +72,8 @@ def test_after_a_change_verify_fails_and_export_reaches_the_result(run, tmp_path
     status, said = run("verify race.replay --project later.py")
     assert status == 1 and "of entity 2" in said
     status, said = run("export race.replay end.png --project later.py")
-    assert status == 0 and "resynchronised" in said and "Hare wins" in said
+    assert status == 0 and "Hare wins" in said
+    assert ("resynchronised" in said) == (script != RENAMED)  # which runs as it did
     with Image.open("end.png") as picture:
         assert picture.size == (1280, 720)
         assert runner_x(picture) == pytest.approx(18, abs=0.1)
