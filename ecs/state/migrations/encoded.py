@@ -9,6 +9,7 @@ import numpy as np
 
 from tidewright.ecs.scene.snapshot import LINKS, Snapshot
 from tidewright.ecs.world import registry
+from tidewright.ecs.world.component import DenseComponent, columns_of
 from tidewright.ecs.world.errors import StateError
 
 Record = dict[str, Any]
@@ -67,6 +68,13 @@ class EncodedState:
         except StateError:
             return None
         return entry.name if entry else None
+
+    def is_internal(self, name: str) -> bool:
+        """Whether it is a component that the engine keeps for itself, of which no author has heard."""
+        kind = registry.resolve(name, self._types)
+        if not (name.startswith(registry.ENGINE_PREFIX) and issubclass(kind, DenseComponent)):
+            return False
+        return all(column.startswith("_") for column in columns_of(kind))
 
     def fields(self) -> Iterator[tuple[tuple[int, str], Record]]:
         """Those of each plain component by entity and type, and of each resource as entity 0."""

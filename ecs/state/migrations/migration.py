@@ -263,7 +263,8 @@ class Migration:
         return rewritten(data, change)
 
     def _report_components(self, holder: str, has: set[str], had: set[str]) -> None:
-        self.gained += [f"the {kind} of {holder}" for kind in sorted(has - had)]
+        gained = [kind for kind in sorted(has - had) if not self._new.is_internal(kind)]
+        self.gained += [f"the {kind} of {holder}" for kind in gained]
         self.lost += [f"the {kind} of {holder}" for kind in sorted(had - has)]
 
 

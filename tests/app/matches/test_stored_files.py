@@ -224,7 +224,7 @@ def test_an_old_save_with_contacts_continues_from_its_own_state():
         assert [body.name for body in node("Shed").get_overlapping_bodies()] == ["Crate0", "Crate1", "Crate2"]
         assert node("Turntable/Puck").global_position == pytest.approx((-18, 13))
         assert node("Ferry/Rider").position - node("Ferry/Platform").position == pytest.approx(
-            place, abs=0.01
+            place, abs=1e-6
         )
         assert node("Ferry/Platform").position.x == pytest.approx(-10)
         assert node("Bench").position == pytest.approx((5, 0.5), abs=0.01)
