@@ -6,12 +6,14 @@ import json
 
 import pytest
 
-from tests.app.matches.test_stored_files import FOLDER, REPLAYS, YARD, game_of
+from tests.app.matches.test_stored_files import FOLDER, REPLAYS, YARD, game_of, play_to_result
 from tests.systems.replay import toy
 from tests.systems.replay.test_format import chunks, joined
 from tidewright.cli import main
 from tidewright.matches.match import Match, Resume
 from tidewright.matches.replays import tree_for
+from tidewright.projects.catalog import find_game
+from tidewright.systems.physics import body
 from tidewright.systems.replay.format import HEAD, to_json
 from tidewright.systems.replay.origin import SIMULATION, Origin
 from tidewright.systems.replay.playback import simulate_tick
@@ -42,6 +44,17 @@ def test_the_simulation_is_named_after_its_results():
     assert found == SIMULATION, (
         f"If the results were meant to change, set SIMULATION = {found!r} in origin.py."
     )
+
+
+def test_nudged_physics_fails_verify_with_no_excuse_but_keeps_the_result(tmp_path, monkeypatch, capsys):
+    toy.record(path := tmp_path / "a", 999, find_game(YARD))
+    words = ["verify", str(path), "--project", str(YARD), "--backend", "numpy"]
+    assert main(words) == 0
+    monkeypatch.setattr(body, "G", body.G + 1e-9)
+    assert main(words) == 1
+    said = capsys.readouterr().out
+    assert "differs at tick 60" in said and "recorded by" not in said
+    assert "resynchronised" in play_to_result(path)
 
 
 def test_the_stored_replays_of_this_simulation_verify():

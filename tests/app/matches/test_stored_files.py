@@ -231,10 +231,13 @@ def test_an_old_save_with_contacts_continues_from_its_own_state():
         assert node("Dock/Anchor").position == pytest.approx((33.966, 1.749), abs=0.01)
         for piece in node("Pile").find_children(tw.RigidBody2D):
             assert 10.5 < piece.position.x < 13.5 and 0.25 < piece.position.y < 2.5
+        ending = match.tree.state_hash()
     with open_replay(save, "numpy", game_of)[1] as playback:  # the old part and the new are one match
+        playback.seek(60)
+        snapped = playback.resynchronised
         playback.seek(239)
         playback.step()
-        assert (playback.tree.current_scene.entries, playback.notes()) == (entries, [])
+        assert (playback.tree.state_hash(), playback.resynchronised) == (ending, snapped)
 
 
 def test_an_old_replay_with_contacts_repeats_no_signal_after_a_keyframe():
