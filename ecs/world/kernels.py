@@ -49,6 +49,10 @@ class Record:
     def zeros(cls: type[Self], count: int) -> Any:
         return np.zeros(count, cls.dtype)
 
+    @classmethod
+    def empty(cls: type[Self], count: int) -> Any:
+        return np.empty(count, cls.dtype)
+
 
 def jitable(function: F) -> F:
     """Let kernels call a function. It stays plain Python for everyone else."""

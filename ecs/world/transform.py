@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.world.arrays import some
+from tidewright.ecs.world.arrays import every, some
 from tidewright.ecs.world.component import DenseComponent, column
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.vector import Point, Vector2
@@ -59,6 +59,8 @@ def move(world: World, delta: float) -> None:
     for first in range(span.start, span.stop, _BLOCK):
         rows = slice(first, min(first + _BLOCK, span.stop))
         elsewhere = arrays[MOVED_ELSEWHERE][rows] | arrays[DISABLED][rows]
+        if every(elsewhere):
+            continue
         shift, turn = arrays[Velocity.linear][rows] * delta, arrays[Velocity.angular][rows] * delta
         if some(elsewhere):
             shift[elsewhere] = turn[elsewhere] = 0.0

@@ -196,7 +196,8 @@ class RigidBody2D(MovingBody2D):
 
     def apply_torque_impulse(self, impulse: float) -> None:
         """Spin with `impulse` N m s."""
-        body, impulse = self.get_component(Body), number("A torque impulse", impulse, -1e30, 1e30)
+        body = self.get_component(Body)
+        impulse = number("A torque impulse", impulse, -1e30, 1e30)
         if not (self.freeze or self.lock_rotation):
             self.angular_velocity += impulse / (body.inertia or body.mass * body._gyration_squared)
 

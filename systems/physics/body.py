@@ -80,9 +80,10 @@ class AccelerationSystem(System):
         inertia, chosen = mass * bodies[Body._gyration_squared], bodies[Body.inertia]
         if some(chosen):
             inertia = np.where(chosen > 0, chosen, inertia)
-        acceleration = bodies[Body.force] / mass[:, None]
+        acceleration = bodies[Body.force] / mass.repeat(2).reshape(-1, 2)  # quicker than broadcasting
         if gravity := gravity_of(self.tree):
-            acceleration += bodies[Body.gravity_scale][:, None] * (gravity.x, gravity.y)
+            acceleration[:, 0] += bodies[Body.gravity_scale] * gravity.x
+            acceleration[:, 1] += bodies[Body.gravity_scale] * gravity.y
         rigid = in_world_axes(bodies)
         if not every(rigid) and (parents := parent_poses(self.tree, bodies)):
             acceleration = rotated(acceleration, -parents.rotation * ~rigid)
@@ -92,9 +93,7 @@ class AccelerationSystem(System):
         if some(damping := bodies[Body.angular_damp]):
             angular = angular / (ONE + damping * delta)
         bodies[Velocity.linear] = linear + acceleration * delta
-        bodies[Body._acceleration], bodies[Body._angular_acceleration] = (
-            acceleration,
-            bodies[Body.torque] / inertia,
-        )
+        bodies[Body._acceleration] = acceleration
+        bodies[Body._angular_acceleration] = bodies[Body.torque] / inertia
         bodies[Velocity.angular] = angular + bodies[Body._angular_acceleration] * delta
         bodies[MOVED_ELSEWHERE] = rigid | bodies.including(Collider)[Collider._character]

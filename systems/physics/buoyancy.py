@@ -76,11 +76,14 @@ class _Forces:
         """How far each part's underside is below the surface, and what fraction of the part is."""
         reading, wide, tall = self.reading, self.layout.part_length, self.layout.part_width
         # The edge of a part that is nearest to vertical, pointing up.
-        edge_x, edge_y, lying_y = -reading.hull_sin * tall, reading.hull_cos * tall, reading.hull_sin * wide
+        edge_x = -reading.hull_sin * tall
+        edge_y = reading.hull_cos * tall
+        lying_y = reading.hull_sin * wide
         if some(lying := np.abs(edge_y) < np.abs(lying_y)):
             edge_x = np.where(lying, reading.hull_cos * wide, edge_x)
             edge_y = np.where(lying, lying_y, edge_y)
-        edge_x, edge_y = per_probe(edge_x * np.sign(edge_y)), per_probe(np.maximum(np.abs(edge_y), 1e-9))
+        edge_x = per_probe(edge_x * np.sign(edge_y))
+        edge_y = per_probe(np.maximum(np.abs(edge_y), 1e-9))
         immersion = reading.level - (per_probe(reading.motion.position[:, 1]) + reading.arm_y)
         immersion += edge_y * HALF
         sunk = (immersion / edge_y).clip(ZERO, ONE)
@@ -115,7 +118,8 @@ class _Forces:
             parts[Hull._drift] = drift * reading.flow_x, drift * reading.flow_y
         if self.layout.planes:
             lift, lift_x, lift_y = self._planing()
-            parts[Hull._lift], support = (lift_x, lift_y + lift if self.side_view else lift_y), support + lift
+            parts[Hull._lift] = lift_x, lift_y + lift if self.side_view else lift_y
+            support = support + lift
         xs, ys = zip(*parts.values(), strict=True)
         torque = self.arm_x * sum(ys[1:], ys[0]) - self.arm_y * sum(xs[1:], xs[0])
         sums = per_hull(*xs, *ys, torque, *(() if self.side_view else (support, self.share)))
@@ -140,7 +144,8 @@ class _Forces:
 
     def _drag(self) -> tuple[Floats, Floats]:
         layout, cos, sin = self.layout, self.reading.cos, self.reading.sin
-        along, across = self.slip_x * cos + self.slip_y * sin, self.slip_y * cos - self.slip_x * sin
+        along = self.slip_x * cos + self.slip_y * sin
+        across = self.slip_y * cos - self.slip_x * sin
         most = np.array(0.5 / self.delta)  # more would overshoot within a tick
         rates = (layout.drag_along, layout.drag_across) if layout.keeled else (layout.drag_along,)
         extra = ZERO
@@ -177,7 +182,8 @@ class _Forces:
     def _heave(self, support: Floats, share: Floats) -> None:
         """Seen from above, height is not in the transform, so the hull keeps its own; land can carry it."""
         hulls, reading, mass, delta = self.hulls, self.reading, self.mass, self.delta
-        climb, damping = hulls[Hull.climb], np.minimum(self.bob_damping * share / mass * delta, ONE)
+        climb = hulls[Hull.climb]
+        damping = np.minimum(self.bob_damping * share / mass * delta, ONE)
         climb = climb + (self.rise - climb) * damping + (support / mass - G) * delta
         elevation = hulls[Hull.elevation] + climb * delta
         hulls[Hull.aground] = aground = elevation < self.floor
@@ -238,6 +244,7 @@ class BuoyancySystem(System):
             forces.apply()
         if (ashore := readings.ashore) is not None:
             ashore[Body._gyration_squared] = gyration_squared(ashore)
+        if ashore is not None and some(ashore[Hull._water]):  # it has just left one
             for index in np.flatnonzero(ashore[Hull.in_water]).tolist():
                 fluid = self.tree.node_of(int(ashore[Hull._water][index]))
                 crossings.append((fluid, int(ashore.entities[index]), False))

@@ -91,7 +91,8 @@ class Columns:
         """For a query. If that fails, call `mend` and ask again."""
         self.current()
         terrains = terrains_of(self._tree)
-        grounds, scene = self.grounds(terrains, walls=False) if terrains else NO_GROUND, self._scene
+        grounds = self.grounds(terrains, walls=False) if terrains else NO_GROUND
+        scene = self._scene
         if scene is None or scene.grounds is not grounds or scene.library is not self.library.arrays:
             tables = self.transforms, self.colliders, self.library.arrays
             scene = self._scene = Scene(*tables, grounds, *self._room, *self.span)
@@ -101,7 +102,8 @@ class Columns:
         if failure == UNKNOWN_SHAPE:
             self.learn_shapes()
         else:
-            self._room, self._scene = tuple(np.zeros(4 * len(one), one.dtype) for one in self._room), None
+            self._room = tuple(np.zeros(4 * len(one), one.dtype) for one in self._room)
+            self._scene = None
 
     def _bundle(self) -> None:
         def arrays(*wanted: Column[Any, Any] | type[DenseComponent]) -> list[Any]:

@@ -20,12 +20,12 @@ def first_crossing(points: tuple[Point, ...]) -> tuple[Point, Point] | None:
     order = lefts.argsort(kind="stable")
     for place, stop in enumerate(lefts[order].searchsorted(rights[order], "right").tolist()):
         edge, others = order[place], order[place + 1 : stop]
-        (x, y), (to_x, to_y), (along_x, along_y) = (
-            ways[edge],
-            (starts[others] - starts[edge]).T,
-            ways[others].T,
-        )
-        turn, theirs, ours = x * along_y - y * along_x, x * to_y - y * to_x, to_x * along_y - to_y * along_x
+        x, y = ways[edge]
+        to_x, to_y = (starts[others] - starts[edge]).T
+        along_x, along_y = ways[others].T
+        turn = x * along_y - y * along_x
+        theirs = x * to_y - y * to_x
+        ours = to_x * along_y - to_y * along_x
         if ((theirs * (theirs + turn) < -1e-18) & (ours * (ours - turn) < -1e-18)).any():
             return points[edge], points[(edge + 1) % len(points)]
     return None

@@ -12,6 +12,7 @@ from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.signal import emit
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.component import Component
 from tidewright.ecs.world.kernels import Record
 from tidewright.ecs.world.registry import transient
@@ -51,7 +52,9 @@ class Contacts(Component, version=2):
     def _update(self, found: NDArray[np.int64]) -> None:
         """Take the keys of this tick's contacts, in any order and with repeats."""
         found.sort()
-        now, then = found[np.diff(found, prepend=-1) > 0] if len(found) > 1 else found, _keys(self.touching)
+        now, then = found, _keys(self.touching)
+        if some(repeated := found[1:] == found[:-1]):
+            now = np.delete(found, repeated.nonzero()[0])
         if now.tobytes() == then.tobytes():
             self.entered, self.exited = NO_PAIRS.copy(), NO_PAIRS.copy()
             return
@@ -73,11 +76,6 @@ class Contacts(Component, version=2):
 def records(rows: Floats, kind: type[Record]) -> Any:
     """Rows of floats as a kernel takes them."""
     return rows.reshape(-1).view(kind.dtype)
-
-
-def rows_of(kept: Any) -> Floats:
-    """A copy of records that hold only floats."""
-    return np.array(kept.view(np.float64).reshape(-1, len(kept.dtype)))
 
 
 def _keys(pairs: Pairs) -> NDArray[np.int64]:
@@ -102,19 +100,17 @@ def renumber(tree: Tree, old: int, new: int) -> None:
         rows[:, :2][rows[:, :2] == old] = new
         setattr(contacts, name, rows[_keys(rows).argsort()])
     if waiting := contacts._unsignalled:
-        renamed = {
-            (*(new if one == old else one for one in row[:2]), row[2]): on for row, on in waiting.items()
-        }
+        signals = list(waiting.items())
         waiting.clear()
-        waiting.update(renamed)
-    memories = records(contacts._memories, Memory).copy()
+        for (listener, other, is_area), entered in signals:
+            waiting[new if listener == old else listener, new if other == old else other, is_area] = entered
+    rows = contacts._memories.copy()
+    memories = records(rows, Memory)
     moved = memories["key"] == old
-    memories["key"][moved], memories["local_x"][moved], memories["local_angle"][moved] = (
-        new,
-        FARTHEST,
-        FARTHEST,
-    )
-    contacts._memories = rows_of(memories[memories["key"].argsort()])
+    # It is then where its new transform says, and looks for its manifolds afresh.
+    for field, value in (("key", new), ("local_x", FARTHEST), ("local_angle", FARTHEST), ("stamp", 0)):
+        memories[field][moved] = value
+    contacts._memories = rows[memories["key"].argsort()]
     riders[Footing._floor] = np.where(riders[Footing._floor] == old, new, riders[Footing._floor])
 
 

@@ -85,11 +85,11 @@ class Part(NamedTuple):
         area = x = y = xx = yy = 0.0
         for (ax, ay), (bx, by) in edges_of(self.outline(128)):
             cross = ax * by - ay * bx
-            area, x, y = area + cross / 2, x + cross * (ax + bx) / 6, y + cross * (ay + by) / 6
-            xx, yy = (
-                xx + cross * (ax * ax + ax * bx + bx * bx) / 12,
-                yy + cross * (ay * ay + ay * by + by * by) / 12,
-            )
+            area = area + cross / 2
+            x = x + cross * (ax + bx) / 6
+            y = y + cross * (ay + by) / 6
+            xx = xx + cross * (ax * ax + ax * bx + bx * bx) / 12
+            yy = yy + cross * (ay * ay + ay * by + by * by) / 12
         return Moments(area, x, y, xx, yy)
 
     def rod_moments(self) -> Moments:

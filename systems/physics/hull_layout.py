@@ -46,7 +46,8 @@ def per_hull(*arrays: Floats) -> Floats:
 
 def gyration_squared(hulls: View) -> Floats:
     size, offset = hulls[Hull.size], hulls[Hull.offset]
-    return np.asarray((size * size / 12 + offset * offset).sum(axis=1))
+    squares: Floats = size * size / 12 + offset * offset
+    return squares[:, 0] + squares[:, 1]
 
 
 class HullLayout:
@@ -89,4 +90,5 @@ class HullLayout:
         self.drag_along, self.drag_across, self.drag_quadratic = rates[:3]
         self.drift_gain, self.lift_slope, self.trim = rates[3:]
         self.drifts, self.planes = some(self.drift_gain), some(self.lift_slope)
-        self.drag_grows, self.keeled = some(self.drag_quadratic), some(self.drag_along != self.drag_across)
+        self.drag_grows = some(self.drag_quadratic)
+        self.keeled = some(self.drag_along != self.drag_across)

@@ -53,10 +53,8 @@ def joint_lines(node: Joint2D) -> tuple[list[tuple[Vector2, Vector2]], list[Vect
     if gone or not joint._kind or DISABLED.__get__(node.get_component(Transform), Transform):
         return [], []
     first, second = (global_pose(body) if isinstance(body, Node2D) else IDENTITY for body in bodies)
-    a, b = (
-        first.to_outer((joint._anchor_ax, joint._anchor_ay)),
-        second.to_outer((joint._anchor_bx, joint._anchor_by)),
-    )
+    a = first.to_outer((joint._anchor_ax, joint._anchor_ay))
+    b = second.to_outer((joint._anchor_bx, joint._anchor_by))
     if joint._kind <= WELD:
         return [(pose.position, b) for pose, body in zip((first, second), bodies, strict=True) if body], [
             a,

@@ -161,13 +161,12 @@ class Joint2D(Node2D):
         joint._anchor_ax, joint._anchor_ay = first.to_inner(pose.position)
         joint._anchor_bx, joint._anchor_by = second.to_inner(pose.position + down * self._far_end())
         joint._axis_x, joint._axis_y = down.rotated(-first.rotation)
-        joint._reference, joint._kind = second.rotation - first.rotation, self._KIND if any(bodies) else 0
+        joint._reference = second.rotation - first.rotation
+        joint._kind = self._KIND if any(bodies) else 0
         joint._entity_a = joint._entity_b = 0
-        self._bodies, self._placed, joint._fresh = (
-            bodies,
-            Pose(self.position, self.rotation, self.scale),
-            True,
-        )
+        self._bodies = bodies
+        self._placed = Pose(self.position, self.rotation, self.scale)
+        joint._fresh = True
         self._unload()
 
     def _unload(self) -> None:
@@ -331,7 +330,8 @@ def store(tree: Tree, joints: Any, delta: float) -> list[int]:
     view = enabled(tree.world.view(Transform, Joint))
     for name, field in _FORCES.items():
         view[field] = joints[name]
-    solved, pull = joints["solved"], np.stack((joints["total_x"], joints["total_y"]), axis=1)
+    solved = joints["solved"]
+    pull = np.stack((joints["total_x"], joints["total_y"]), axis=1)
     view[Joint._pull] = np.where(solved[:, None], pull / delta, view[Joint._pull])
     view[Joint._twist] = np.where(solved, joints["total_torque"] / delta, view[Joint._twist])
     broken: list[int] = view.entities[joints["broken"]].tolist()

@@ -61,7 +61,8 @@ class ShapeLibrary:
             self._slots[geometry.digest] = len(old.shapes) + len(shapes)
             first, corners = len(old.parts) + len(parts), 0
             for part in geometry.parts:
-                oval, (middle, inner, outer) = part.outline() if part.radius else (), part.circles()
+                oval = part.outline() if part.radius else ()
+                middle, inner, outer = part.circles()
                 at = len(old.points) + len(points)
                 parts.append((at, len(part.points), len(oval), part.radius, *middle, inner, outer, *part.up))
                 points += (*part.points, *oval)

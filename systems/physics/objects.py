@@ -162,7 +162,9 @@ class CollisionObject2D(Node2D):
         self._leaving = True  # a restore detaches nodes too, but must signal nothing
 
     def _detaching(self) -> None:
-        tree, leaving, self._leaving = self.get_tree(), self._leaving and is_simulated(self), False
+        tree = self.get_tree()
+        leaving = self._leaving and is_simulated(self)
+        self._leaving = False
         if tree.world.resource(Columns).stale.pop(self, None):
             self._gather_shapes()
         if leaving and is_moving(self):
@@ -301,7 +303,9 @@ class CollisionPolygon2D(ShapeNode2D):
         shape: ConcavePolygonShape2D | ChainShape2D | None = None
         if not isinstance(points, Sized) or len(points):
             shape = ConcavePolygonShape2D(points) if mode == "solids" else ChainShape2D(points, closed=True)
-        self._shape, self._polygon, self._build_mode = shape, shape.points if shape else (), mode
+        self._shape = shape
+        self._polygon = shape.points if shape else ()
+        self._build_mode = mode
         self._tell_parent()
 
 

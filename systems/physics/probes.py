@@ -123,7 +123,10 @@ class ProbeSystem(System):
     def _read(self, fluid: Fluid, hulls: View, motion: Motion, layout: HullLayout) -> Reading:
         layout.update(hulls, self._check_measures)
         hull_cos, hull_sin = np.cos(motion.rotation), np.sin(motion.rotation)
-        cos, sin, along, across = per_probe(hull_cos), per_probe(hull_sin), layout.along, layout.across
+        cos = per_probe(hull_cos)
+        sin = per_probe(hull_sin)
+        along = layout.along
+        across = layout.across
         arm_x, arm_y = along * cos - across * sin, along * sin + across * cos
         points, origin = np.empty((2, len(along))), fluid.origin
         for axis, arm in enumerate((arm_x, arm_y)):

@@ -73,10 +73,8 @@ def _sweep(
     exclude: Excluded,
     kinds: int,
 ) -> list[tuple[Any, ...]]:
-    columns, entities = (
-        tree.world.resource(Columns),
-        [entity_of(one) if isinstance(one, Node) else one for one in exclude],
-    )
+    columns = tree.world.resource(Columns)
+    entities = [entity_of(one) if isinstance(one, Node) else one for one in exclude]
     skipped = np.array(entities, np.int64) if entities else _NOBODY
     while True:
         slot, scene = columns.library.slot_of(geometry), columns.scene()
@@ -120,7 +118,8 @@ def intersect_point(
     collide_with_areas: bool = False,
 ) -> list[RayHit]:
     """Everything that holds a point of the world, in order of creation, each with the nearest way out."""
-    pose, kinds = (*pair("a point", point), 0.0), _kinds(collide_with_bodies, collide_with_areas)
+    pose = *pair("a point", point), 0.0
+    kinds = _kinds(collide_with_bodies, collide_with_areas)
     return [_hit_from(tree, hit) for hit in _sweep(tree, POINT, pose, _STILL, collision_mask, exclude, kinds)]
 
 
@@ -137,7 +136,8 @@ def intersect_shape(
 ) -> list[RayHit]:
     """Everything that a shape would overlap at a place in the world, in order of creation."""
     pose = *pair("a shape's position", position), number("A shape's rotation", rotation, -1e12, 1e12)
-    geometry, kinds = _geometry(check_shape(shape)), _kinds(collide_with_bodies, collide_with_areas)
+    geometry = _geometry(check_shape(shape))
+    kinds = _kinds(collide_with_bodies, collide_with_areas)
     return [
         _hit_from(tree, hit) for hit in _sweep(tree, geometry, pose, _STILL, collision_mask, exclude, kinds)
     ]
@@ -158,6 +158,7 @@ def cast_shape(
     """The first thing that a shape would meet between two points. What it starts inside is ignored."""
     start, end = pair("a cast's start", start), pair("a cast's end", end)
     pose = *start, number("A shape's rotation", rotation, -1e12, 1e12)
-    geometry, kinds = _geometry(check_shape(shape)), _kinds(collide_with_bodies, collide_with_areas)
+    geometry = _geometry(check_shape(shape))
+    kinds = _kinds(collide_with_bodies, collide_with_areas)
     hits = _sweep(tree, geometry, pose, end - start, collision_mask, exclude, kinds) if end != start else []
     return collision_from(tree, hits[0]) if hits else None

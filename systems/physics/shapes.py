@@ -34,7 +34,8 @@ def pair(what: str, value: Any, low: float = -1e12, high: float = 1e12, unit: st
         raise InvalidValueError(f"{what} must be two numbers (x, y), not {value!r:.60}.") from None
     if type(x) is type(y) is float and low <= x <= high and low <= y <= high:
         return Vector2(x, y)  # without wording what might have been wrong
-    x, y = number(f"The x of {what}", x, low, high, unit), number(f"The y of {what}", y, low, high, unit)
+    x = number(f"The x of {what}", x, low, high, unit)
+    y = number(f"The y of {what}", y, low, high, unit)
     return Vector2(x, y)
 
 

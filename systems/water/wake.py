@@ -33,7 +33,7 @@ class WakeSystem(System):
 
     def update(self, delta: float) -> None:
         hulls = enabled(self.world.view(Transform, Velocity, Hull, Wake))
-        if not len(hulls):
+        if not (len(hulls) and self.tree.index.groups[WATERS]):
             return
         motion, submerged = Motion.of(self.tree, hulls), hulls[Hull.submerged]
         slip = motion.velocity - hulls[Hull.water_velocity]

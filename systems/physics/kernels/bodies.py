@@ -104,11 +104,10 @@ def measure_inertia(
             continue
         if transforms.parent[row] != parent:
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
-        wide, tall = outer.scale_x * transforms.scale[row, 0], outer.scale_y * transforms.scale[row, 1]
-        x, y = (
-            shape.center_x - dynamics.center_of_mass[row, 0],
-            shape.center_y - dynamics.center_of_mass[row, 1],
-        )
+        wide = outer.scale_x * transforms.scale[row, 0]
+        tall = outer.scale_y * transforms.scale[row, 1]
+        x = shape.center_x - dynamics.center_of_mass[row, 0]
+        y = shape.center_y - dynamics.center_of_mass[row, 1]
         squared = (shape.spread_x + x * x) * wide * wide + (shape.spread_y + y * y) * tall * tall
         dynamics.gyration_squared[row] = squared if squared > 1e-12 else 1.0
     return 0
@@ -202,31 +201,32 @@ def load_bodies(
     delta: float,
     bodies: Array[State],
     after: Array[Memory],
-) -> int:
-    """Fills `bodies` and `after`, which start as zeros. Returns how many corners their parts can have."""
-    corners = cursor = parent = 0
+) -> tuple[int, int]:
+    """Fills `bodies` and `after`, which start as zeros. Returns their parts, and the most corners of those."""
+    parts = corners = cursor = parent = 0
     outer = frame_at(0.0, 0.0, 0.0, 1.0, 1.0)
     for index in range(len(bodies)):
-        body, now, row = bodies[index], after[index], rows[index] if index < len(rows) else -1
+        body = bodies[index]
+        now = after[index]
+        row = rows[index] if index < len(rows) else -1
         if row < 0:
             ground = grounds[index - len(rows)]
-            body.entity, body.key = ground.entity, TERRAIN_KEYS + 2 * ground.entity + ground.wall
+            body.entity = ground.entity
+            body.key = TERRAIN_KEYS + 2 * ground.entity + ground.wall
             body.layer, body.wall = TERRAIN_LAYER, ground.wall
             body.friction = 0.0 if ground.wall else DEFAULT_FRICTION  # or a hull could hang on a wall
             slot, frame = ground.slot, frame_at(ground.x, ground.y, 0.0, 1.0, 1.0)
         else:
             body.entity = body.key = transforms.entities[row]
-            body.kind, body.layer, body.mask = (
-                kind_of(colliders, dynamics, row),
-                colliders.layer[row],
-                colliders.mask[row],
-            )
+            body.kind = kind_of(colliders, dynamics, row)
+            body.layer = colliders.layer[row]
+            body.mask = colliders.mask[row]
             body.friction, body.bounce = dynamics.friction[row], dynamics.bounce[row]
             if transforms.parent[row] != parent:
                 parent, outer = transforms.parent[row], parent_frame(transforms, row)
             slot, frame = slot_of(library, colliders, row), compose(outer, transforms, row)
         if slot < 0:
-            return UNKNOWN_SHAPE
+            return UNKNOWN_SHAPE, 0
         while cursor < len(before) and before[cursor].key < body.key:
             cursor += 1
         known = cursor < len(before) and before[cursor].key == body.key
@@ -234,15 +234,14 @@ def load_bodies(
         if known and body.kind == RIGID:
             frame = _hold(transforms, row, outer, frame, last)
         _set_pose(body, frame, library, slot)
-        body.row, corners = row, corners + library.shapes[slot].corners
+        body.row = row
+        parts, corners = parts + body.count, corners + library.shapes[slot].corners
         body.changed = not known or frame.x != last.x or frame.y != last.y or frame.angle != last.angle
-        now.key, now.x, now.y, now.angle, now.stamp = (
-            body.key,
-            frame.x,
-            frame.y,
-            frame.angle,
-            last.stamp if known else -1.0,
-        )
+        now.key = body.key
+        now.x = frame.x
+        now.y = frame.y
+        now.angle = frame.angle
+        now.stamp = last.stamp if known else -1.0
         if body.kind == RIGID:
             _set_motion(body, dynamics, row, frame, delta)
         elif known:
@@ -251,12 +250,12 @@ def load_bodies(
             body.floor, body.up_x, body.up_y = footings.floor[row], footings.up[row, 0], footings.up[row, 1]
         for value in (float(4 * body.layer + body.kind), float(body.mask), body.friction, float(body.floor)):
             body.stamp = mixed(body.stamp, value)
-    return corners
+    return parts, corners
 
 
 @kernel
 def first_unsound(bodies: Array[State]) -> int:
-    """The first body with a value that is NaN or out of range, or -1."""
+    """The first entity with a value that is NaN or out of range, or 0."""
     for index in range(len(bodies)):
         body = bodies[index]
         pose = abs(body.pivot_x) + abs(body.pivot_y) + abs(body.angle) + abs(body.scale_x) + abs(body.scale_y)
@@ -265,8 +264,8 @@ def first_unsound(bodies: Array[State]) -> int:
             1e-12 <= body.inverse_mass < math.inf and 0 <= body.inverse_inertia < math.inf
         )
         if not (pose + speed < FARTHEST and 0 <= body.friction <= 100 and 0 <= body.bounce <= 1 and massive):
-            return index
-    return -1
+            return body.entity
+    return 0
 
 
 @kernel
@@ -303,11 +302,9 @@ def store_bodies(
             if x or y:
                 turned = frame_at(0.0, 0.0, body.turn, 1.0, 1.0)
                 x, y = rotate(x, y, turned.sin, turned.cos)
-            now.x, now.y, now.angle = (
-                body.pivot_x + body.dx + x,
-                body.pivot_y + body.dy + y,
-                body.angle + body.turn,
-            )
+            now.x = body.pivot_x + body.dx + x
+            now.y = body.pivot_y + body.dy + y
+            now.angle = body.angle + body.turn
         _write_pose(transforms, row, outer, now.x, now.y, now.angle)
         now.local_x, now.local_y = transforms.position[row, 0], transforms.position[row, 1]
         now.local_angle = transforms.rotation[row]

@@ -23,7 +23,9 @@ INDEX = (1 << INDEX_BITS) - 1
 @inlined
 def _curve(x: float, y: float) -> int:
     """The distance along a Hilbert curve, which repeats every 16 km."""
-    column, row, distance = int(x * CURVE_CELLS_PER_METRE + 1e12), int(y * CURVE_CELLS_PER_METRE + 1e12), 0
+    column = int(x * CURVE_CELLS_PER_METRE + 1e12)
+    row = int(y * CURVE_CELLS_PER_METRE + 1e12)
+    distance = 0
     for level in range(CURVE_BITS - 1, -1, -1):
         right, up = column >> level & 1, row >> level & 1
         distance = distance << 2 | (3 * right) ^ up
@@ -47,7 +49,8 @@ def place_proxies(
         body = bodies[index]
         if body.kind == AREA and not areas:
             continue
-        frame, body.first = frame_at(body.x, body.y, body.angle, body.scale_x, body.scale_y), count
+        frame = frame_at(body.x, body.y, body.angle, body.scale_x, body.scale_y)
+        body.first = count
         for part in range(body.count):
             proxy, number = proxies[count], library.shapes[body.slot].first + part
             corner_count = place_part(library, number, frame, proxy, corners, corner_count)
@@ -71,7 +74,8 @@ def swing(proxy: Proxy, body: State) -> float:
 @inlined
 def swept_box(proxy: Proxy, body: State, margin: float) -> tuple[float, float, float, float]:
     margin += swing(proxy, body)
-    left, bottom = proxy.left + min(body.dx, 0.0) - margin, proxy.bottom + min(body.dy, 0.0) - margin
+    left = proxy.left + min(body.dx, 0.0) - margin
+    bottom = proxy.bottom + min(body.dy, 0.0) - margin
     return left, bottom, proxy.right + max(body.dx, 0.0) + margin, proxy.top + max(body.dy, 0.0) + margin
 
 

@@ -283,19 +283,15 @@ def move_character(
     on_leave: int,
 ) -> int:
     """`x` and `y` are a slide's up, or else the motion. Returns the count of hits; a failure changes nothing."""
-    move, transforms, hits, slot = (
-        moves[0],
-        scene.transforms,
-        scene.hits,
-        slot_of(scene.library, scene.colliders, row),
-    )
+    move = moves[0]
+    transforms = scene.transforms
+    hits = scene.hits
+    slot = slot_of(scene.library, scene.colliders, row)
     if slot < 0:
         return UNKNOWN_SHAPE
     outer = parent_frame(transforms, row)
-    frame, velocity = (
-        compose(outer, transforms, row),
-        rotate(linear[row, 0], linear[row, 1], outer.sin, outer.cos),
-    )
+    frame = compose(outer, transforms, row)
+    velocity = rotate(linear[row, 0], linear[row, 1], outer.sin, outer.cos)
     if (
         not abs(frame.x)
         + abs(frame.y)
@@ -339,10 +335,8 @@ def move_character(
     if mode < SLIDE:
         return count
 
-    platform, carried = (
-        _get(footings.velocity, row) if riding else ZERO,
-        _plus(carried, _get(footings.carried, row), 1.0),
-    )
+    platform = _get(footings.velocity, row) if riding else ZERO
+    carried = _plus(carried, _get(footings.carried, row), 1.0)
     if mode == RIDE:
         sudden = min(_size(_plus(carried, platform, -delta)), _size(carried)) > JUMP
         _set(footings.velocity, row, _plus(ZERO, carried, 0.0 if sudden else 1 / delta))
@@ -353,7 +347,8 @@ def move_character(
         floor_row = _row_of(transforms.entities, hit.entity, max(floor_row, 0))
         _set(footings.spot, row, to_inner(_frame_of(transforms, floor_row), hit.x, hit.y))
     else:
-        kept, footings.floor[row] = _slide(platform, up) if on_leave == ADD_UPWARD_VELOCITY else platform, 0
+        kept = _slide(platform, up) if on_leave == ADD_UPWARD_VELOCITY else platform
+        footings.floor[row] = 0
         slid = slid if on_leave == DO_NOTHING else _plus(slid, kept, 1.0)
     if mode == SLIDE:
         _set(footings.up, row, up)

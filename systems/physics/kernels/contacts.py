@@ -89,25 +89,24 @@ def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: f
     c.mass_a, c.inertia_a = (a.inverse_mass, a.inverse_inertia) if notices(a, b) else (0.0, 0.0)
     c.mass_b, c.inertia_b = (b.inverse_mass, b.inverse_inertia) if notices(b, a) else (0.0, 0.0)
     bx, by, mass = b.pivot_x + one.offset_x, b.pivot_y + one.offset_y, c.mass_a + c.mass_b
-    c.arm_a1, c.arm_b1 = (
-        (one.x1 - a.pivot_x) * ny - (one.y1 - a.pivot_y) * nx,
-        (one.x1 - bx) * ny - (one.y1 - by) * nx,
-    )
-    c.arm_a2, c.arm_b2 = (
-        (one.x2 - a.pivot_x) * ny - (one.y2 - a.pivot_y) * nx,
-        (one.x2 - bx) * ny - (one.y2 - by) * nx,
-    )
+    c.arm_a1 = (one.x1 - a.pivot_x) * ny - (one.y1 - a.pivot_y) * nx
+    c.arm_b1 = (one.x1 - bx) * ny - (one.y1 - by) * nx
+    c.arm_a2 = (one.x2 - a.pivot_x) * ny - (one.y2 - a.pivot_y) * nx
+    c.arm_b2 = (one.x2 - bx) * ny - (one.y2 - by) * nx
     c.k11 = mass + c.inertia_a * c.arm_a1 * c.arm_a1 + c.inertia_b * c.arm_b1 * c.arm_b1
     c.k12 = mass + c.inertia_a * c.arm_a1 * c.arm_a2 + c.inertia_b * c.arm_b1 * c.arm_b2
     c.k22 = mass + c.inertia_a * c.arm_a2 * c.arm_a2 + c.inertia_b * c.arm_b2 * c.arm_b2
     c.k12 *= 1 - 1e-9  # or bodies that cannot turn would leave it singular
     x, y = (one.x1, one.y1) if one.gap1 <= one.gap2 else (one.x2, one.y2)
-    c.tangent_a, c.tangent_b = (x - a.pivot_x) * nx + (y - a.pivot_y) * ny, (x - bx) * nx + (y - by) * ny
+    c.tangent_a = (x - a.pivot_x) * nx + (y - a.pivot_y) * ny
+    c.tangent_b = (x - bx) * nx + (y - by) * ny
     c.tangent_mass = 1 / (
         mass + c.inertia_a * c.tangent_a * c.tangent_a + c.inertia_b * c.tangent_b * c.tangent_b
     )
     c.coefficient, c.gap1, c.gap2 = math.sqrt(a.friction * b.friction), one.gap1, one.gap2
-    c.impulse1, c.impulse2, c.friction = one.force1 * step, one.force2 * step, one.friction * step
+    c.impulse1 = one.force1 * step
+    c.impulse2 = one.force2 * step
+    c.friction = one.friction * step
     c.total1 = c.total2 = c.rebound1 = c.rebound2 = 0.0
     if a.bounce or b.bounce:
         bounce = math.sqrt(a.bounce * b.bounce) or max(a.bounce, b.bounce)
@@ -121,7 +120,8 @@ def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: f
 @inlined
 def apply(c: Contact, a: State, b: State, impulse1: float, impulse2: float, friction: float) -> None:
     """What cannot move is not written, as every contact with the ground would then wait for the last."""
-    x, y = (impulse1 + impulse2) * c.nx - friction * c.ny, (impulse1 + impulse2) * c.ny + friction * c.nx
+    x = (impulse1 + impulse2) * c.nx - friction * c.ny
+    y = (impulse1 + impulse2) * c.ny + friction * c.nx
     if c.mass_a:
         a.vx, a.vy = a.vx - c.mass_a * x, a.vy - c.mass_a * y
         a.spin -= c.inertia_a * (impulse1 * c.arm_a1 + impulse2 * c.arm_a2 + friction * c.tangent_a)
@@ -165,7 +165,10 @@ def solve(c: Contact, a: State, b: State, phase: int, pace: Pace) -> None:
     slip = (b.vy - a.vy) * c.nx - (b.vx - a.vx) * c.ny + spin_b * c.tangent_b - spin_a * c.tangent_a
     limit = c.coefficient * (impulse1 + impulse2)
     friction = min(max(c.friction - slip * c.tangent_mass, -limit), limit)
-    rubbed, c.impulse1, c.impulse2, c.friction = friction - c.friction, impulse1, impulse2, friction
+    rubbed = friction - c.friction
+    c.impulse1 = impulse1
+    c.impulse2 = impulse2
+    c.friction = friction
     c.total1, c.total2 = c.total1 + impulse1, c.total2 + impulse2
     apply(c, a, b, change1, change2, rubbed)
 
@@ -174,9 +177,12 @@ def solve(c: Contact, a: State, b: State, phase: int, pace: Pace) -> None:
 def finish(c: Contact, one: Manifold, a: State, b: State, rate: float) -> bool:
     """Keeps what the next tick needs, and says whether it is to bounce."""
     gap1, gap2 = _gaps(c, a, b)
-    c.rebound1, c.rebound2 = c.rebound1 if c.total1 else 0.0, c.rebound2 if c.total2 else 0.0
+    c.rebound1 = c.rebound1 if c.total1 else 0.0
+    c.rebound2 = c.rebound2 if c.total2 else 0.0
     bounces = c.rebound1 + c.rebound2 > 0
     kept = 0.0 if bounces else rate
-    one.force1, one.force2, one.friction = c.impulse1 * kept, c.impulse2 * kept, c.friction * kept
+    one.force1 = c.impulse1 * kept
+    one.force2 = c.impulse2 * kept
+    one.friction = c.friction * kept
     one.touching = 1.0 if c.total1 + c.total2 > 0 or min(gap1, gap2) < TOUCHING else 0.0
     return bounces

@@ -12,7 +12,7 @@ from tidewright.systems.physics.kernels.distance import MISSED, cast, separation
 from tidewright.systems.physics.kernels.islands import count_stillness
 from tidewright.systems.physics.kernels.narrow_phase import ONE_WAY_DEPTH, are_joined, notices, passes
 from tidewright.systems.physics.kernels.placing import length, rotate
-from tidewright.systems.physics.kernels.records import RIGID, Box, Corner, Proxy, State
+from tidewright.systems.physics.kernels.records import RIGID, Corner, Proxy, Space, State
 
 DEEPEST = 0.01
 """Metres that a body may go into what cannot move."""
@@ -27,7 +27,8 @@ def _at(corners: Array[Corner], proxy: Proxy, body: State, share: float, moved: 
     for index in range(proxy.count):
         old, new = corners[proxy.first + index], corners[moved.first + index]
         x, y = rotate(old.x - body.pivot_x, old.y - body.pivot_y, sin, cos)
-        new.x, new.y = body.pivot_x + body.dx * share + x, body.pivot_y + body.dy * share + y
+        new.x = body.pivot_x + body.dx * share + x
+        new.y = body.pivot_y + body.dy * share + y
         new.nx, new.ny = rotate(old.nx, old.ny, sin, cos)
 
 
@@ -68,7 +69,8 @@ def _time_of_impact(
 @inlined
 def _stop(body: State, other: State, share: float) -> None:
     """From then on it goes with what it met."""
-    x, y = body.pivot_x + body.dx * share - other.pivot_x, body.pivot_y + body.dy * share - other.pivot_y
+    x = body.pivot_x + body.dx * share - other.pivot_x
+    y = body.pivot_y + body.dy * share - other.pivot_y
     x, y = x - other.dx * share, y - other.dy * share
     sin, cos = sin_cos(other.turn * (1 - share))
     turned_x, turned_y = rotate(x, y, sin, cos)
@@ -78,18 +80,9 @@ def _stop(body: State, other: State, share: float) -> None:
 
 
 @kernel
-def finish_motion(
-    bodies: Array[State],
-    proxies: Array[Proxy],
-    corners: Array[Corner],
-    tree: Array[Box],
-    leaves: Array[int],
-    joined: Array[int],
-    damping: Array[float],
-    delta: float,
-    found: Array[int],
-) -> None:
-    """The last two proxies are spare. Of two rigid bodies the faster gives way, and then both to the ground."""
+def finish_motion(space: Space, damping: Array[float], delta: float) -> None:
+    """Of two rigid bodies the faster gives way, and then both to the ground."""
+    bodies, proxies, corners, tree, leaves, joined, found = space
     spare_a, spare_b = proxies[len(proxies) - 2], proxies[len(proxies) - 1]
     for index in range(len(bodies)):
         body = bodies[index]

@@ -152,20 +152,18 @@ def contact_points(
     low, high = max(a1, b1), min(a2, b2)
     flat = max(cos_a, cos_b) > PARALLEL and min(cos_a, cos_b) > 0.05
     if flat and high - low > 1e-6:
-        slope_a, slope_b = (height_a2 - height_a1) / (a2 - a1), (height_b2 - height_b1) / (b2 - b1)
+        slope_a = (height_a2 - height_a1) / (a2 - a1)
+        slope_b = (height_b2 - height_b1) / (b2 - b1)
         top1, under1 = height_a1 + slope_a * (low - a1), height_b1 + slope_b * (low - b1)
         top2, under2 = height_a1 + slope_a * (high - a1), height_b1 + slope_b * (high - b1)
-        middle1, middle2 = (
-            (top1 + under1 + a.radius - b.radius) / 2,
-            (top2 + under2 + a.radius - b.radius) / 2,
-        )
-        gap1, gap2 = under1 - top1 - a.radius - b.radius, under2 - top2 - a.radius - b.radius
-        x1, y1, x2, y2 = (
-            middle1 * nx - low * ny,
-            middle1 * ny + low * nx,
-            middle2 * nx - high * ny,
-            middle2 * ny + high * nx,
-        )
+        middle1 = (top1 + under1 + a.radius - b.radius) / 2
+        middle2 = (top2 + under2 + a.radius - b.radius) / 2
+        gap1 = under1 - top1 - a.radius - b.radius
+        gap2 = under2 - top2 - a.radius - b.radius
+        x1 = middle1 * nx - low * ny
+        y1 = middle1 * ny + low * nx
+        x2 = middle2 * nx - high * ny
+        y2 = middle2 * ny + high * nx
         return Points(x1, y1, gap1, x2, y2, gap2)
     if flat and low - high > slack and not a.radius + b.radius:
         return Points(0.0, 0.0, FAR, 0.0, 0.0, FAR)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.broad_phase import INDEX_BITS
+from tidewright.systems.physics.kernels.joints import JointState
 from tidewright.systems.physics.kernels.placing import length
-from tidewright.systems.physics.kernels.records import RIGID, State
+from tidewright.systems.physics.kernels.records import RIGID, Link, State
 
 SLEEP_SPEED, SLEEP_SECONDS = 0.01, 0.5
 SUBSTEPS, JOINTED_SUBSTEPS, MOST_SUBSTEPS = 4, 8, 64
@@ -16,7 +17,7 @@ DEEPEST_LANDING = 0.015  # m
 BUDGET = 8000
 """Of substeps times `Island.size`, past which a pile of equal masses is left softer."""
 DEEPEST = 64
-BATCH_SIZE = 512
+BATCH_SIZE = 1024
 """Small islands are solved together, as many as stay in the processor's cache."""
 # A task is a batch, a phase and an index, as one number. Sorted, they are the solver's work.
 BODY, JOINT, CONTACT = range(3)
@@ -48,7 +49,7 @@ def _root(bodies: Array[State], index: int) -> int:
 
 @inlined
 def _join(bodies: Array[State], first: int, second: int) -> None:
-    if first == second:  # a joint that holds nothing
+    if first == second:
         return
     bodies[first].constraints += 1
     bodies[second].constraints += 1
@@ -105,26 +106,58 @@ def _color(first: State, second: State) -> int:
     return color
 
 
+@inlined
+def _ends(joints: Array[JointState], links: Array[Link], edge: int) -> tuple[int, int]:
+    """The bodies of each joint and then of each manifold. A joint that holds nothing has one at both ends."""
+    if edge >= len(joints):
+        return links[edge - len(joints)].body_a, links[edge - len(joints)].body_b
+    return (joints[edge].a, joints[edge].b) if joints[edge].active else (0, 0)
+
+
+@inlined
+def _island_of(first: State, second: State) -> int:
+    return first.island if first.kind == RIGID else second.island
+
+
 @jitable
-def _measure_depths(bodies: Array[State], edges: Matrix[int], islands: Array[Island]) -> None:
+def _measure(
+    bodies: Array[State], joints: Array[JointState], links: Array[Link], islands: Array[Island]
+) -> None:
+    for index in range(len(bodies)):
+        body = bodies[index]
+        if body.kind == RIGID:
+            body.island = _root(bodies, index)
+            island, mass = islands[body.island], 1 / body.inverse_mass
+            island.awake |= not (body.asleep or body.still >= SLEEP_SECONDS)
+            island.size += body.constraints
+            island.closing = max(island.closing, body.closing)
+            island.heaviest = max(island.heaviest, mass)
+            if body.constraints > 1:
+                island.lightest = min(island.lightest, mass)
+    for edge in range(len(joints) + len(links)):
+        a, b = _ends(joints, links, edge)
+        island = islands[_island_of(bodies[a], bodies[b])]
+        island.grounded |= bodies[a].kind != bodies[b].kind
+        island.jointed |= edge < len(joints) and a != b
+
+
+@jitable
+def _measure_depths(
+    bodies: Array[State], joints: Array[JointState], links: Array[Link], islands: Array[Island]
+) -> None:
     """From what cannot move, or else from the island's first body."""
     for index in range(len(bodies)):
         body = bodies[index]
-        body.depth = (
-            0
-            if body.kind != RIGID
-            else DEEPEST
-            if islands[body.island].grounded or body.island != index
-            else 1
-        )
+        if body.kind == RIGID:
+            body.depth = 1 if body.island == index and not islands[index].grounded else DEEPEST
     changing = True
     while changing:
         changing = False
-        for index in range(len(edges)):
-            first, second = bodies[edges[index, 0]], bodies[edges[index, 1]]
-            island = islands[first.island if first.kind == RIGID else second.island]
-            if island.awake and island.size * SUBSTEPS < BUDGET:  # a larger one is deep enough
-                changing |= _deepen(first, second)
+        for edge in range(len(joints) + len(links)):
+            a, b = _ends(joints, links, edge)
+            island = islands[_island_of(bodies[a], bodies[b])]
+            if island.awake and island.size * SUBSTEPS < BUDGET:  # a larger one counts as the deepest
+                changing |= _deepen(bodies[a], bodies[b])
     for index in range(len(bodies)):
         island = islands[bodies[index].island]
         island.depth = max(island.depth, bodies[index].depth)
@@ -132,32 +165,21 @@ def _measure_depths(bodies: Array[State], edges: Matrix[int], islands: Array[Isl
 
 @kernel
 def plan(
-    bodies: Array[State], edges: Matrix[int], joint_count: int, islands: Array[Island], tasks: Array[int]
+    bodies: Array[State],
+    joints: Array[JointState],
+    links: Array[Link],
+    islands: Array[Island],
+    tasks: Array[int],
 ) -> int:
-    """`edges` has the bodies of each joint and then each manifold, and `islands` start as zeros.
-
-    Returns the count of `tasks`; sort that many.
-    """
+    """`islands` start as zeros. Returns the count of `tasks`; sort that many."""
     for index in range(len(bodies)):
         bodies[index].island, islands[index].lightest = index, math.inf
-    for index in range(len(edges)):
-        _join(bodies, edges[index, 0], edges[index, 1])
-    for index in range(len(bodies)):
-        body = bodies[index]
-        if body.kind == RIGID:
-            body.island = _root(bodies, index)
-            island, mass = islands[body.island], 1 / body.inverse_mass
-            island.awake = island.awake or not (body.asleep or body.still >= SLEEP_SECONDS)
-            island.heaviest, island.size = max(island.heaviest, mass), island.size + body.constraints
-            island.closing = max(island.closing, body.closing)
-            if body.constraints > 1:
-                island.lightest = min(island.lightest, mass)
-    for index in range(len(edges)):
-        first, second = bodies[edges[index, 0]], bodies[edges[index, 1]]
-        island = islands[first.island if first.kind == RIGID else second.island]
-        island.grounded |= first.kind != second.kind
-        island.jointed |= index < joint_count and edges[index, 0] != edges[index, 1]
-    _measure_depths(bodies, edges, islands)
+    for edge in range(len(joints) + len(links)):
+        a, b = _ends(joints, links, edge)
+        _join(bodies, a, b)
+    _measure(bodies, joints, links, islands)
+    _measure_depths(bodies, joints, links, islands)
+
     count = batch = filled = 0
     for index in range(len(bodies)):
         body = bodies[index]
@@ -165,21 +187,24 @@ def plan(
         body.asleep = body.kind == RIGID and not island.awake
         if body.asleep:
             body.dx = body.dy = body.turn = 0.0
-        if island.awake and island.size:
-            if body.island == index:
-                batch, filled = (
-                    (batch + 1, island.size) if filled > 2 * BATCH_SIZE else (batch, filled + island.size)
-                )
-                island.batch = batch << 2 * SETTING_BITS | _settings(island)
-            tasks[count], count = _task(island.batch, BODY, index), count + 1
-    for index in range(len(edges)):
-        first, second = bodies[edges[index, 0]], bodies[edges[index, 1]]
-        island = islands[first.island if first.kind == RIGID else second.island]
-        if island.awake and index >= joint_count:
-            tasks[count] = _task(island.batch, CONTACT + _color(first, second), index - joint_count)
+        if not (island.awake and island.size):
+            continue
+        if body.island == index:
+            if filled > BATCH_SIZE:
+                batch, filled = batch + 1, 0
+            filled += island.size
+            island.batch = batch << 2 * SETTING_BITS | _settings(island)
+        tasks[count] = _task(island.batch, BODY, index)
+        count += 1
+    for edge in range(len(joints) + len(links)):
+        a, b = _ends(joints, links, edge)
+        island = islands[_island_of(bodies[a], bodies[b])]
+        if island.awake and a != b:
+            if edge < len(joints):
+                tasks[count] = _task(island.batch, JOINT, edge)
+            else:
+                tasks[count] = _task(island.batch, CONTACT + _color(bodies[a], bodies[b]), edge - len(joints))
             count += 1
-        elif island.awake and edges[index, 0] != edges[index, 1]:
-            tasks[count], count = _task(island.batch, JOINT, index), count + 1
     return count
 
 

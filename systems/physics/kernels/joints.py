@@ -67,10 +67,8 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
         if min(j.a, j.b) < 0 or not j.kind:
             continue
         a, b = bodies[j.a], bodies[j.b]
-        j.active, stamp = (
-            a.kind == RIGID or b.kind == RIGID,
-            8 * j.kind + 4 * j.limited + 2 * j.motor + j.disable_collision,
-        )
+        j.active = a.kind == RIGID or b.kind == RIGID
+        stamp = 8 * j.kind + 4 * j.limited + 2 * j.motor + j.disable_collision
         for value in (
             j.anchor_ax,
             j.anchor_by,
@@ -89,20 +87,14 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
                 body.stamp = mixed(body.stamp, float(stamp))
             if a.changed or b.changed or (j.motor and j.motor_speed != 0):
                 wake(body)
-        first, second = (
-            frame_at(a.x, a.y, a.angle, a.scale_x, a.scale_y),
-            frame_at(b.x, b.y, b.angle, b.scale_x, b.scale_y),
-        )
-        (ax, ay), (bx, by) = (
-            to_outer(first, j.anchor_ax, j.anchor_ay),
-            to_outer(second, j.anchor_bx, j.anchor_by),
-        )
-        j.anchor_ax, j.anchor_ay, j.anchor_bx, j.anchor_by = (
-            ax - a.pivot_x,
-            ay - a.pivot_y,
-            bx - b.pivot_x,
-            by - b.pivot_y,
-        )
+        first = frame_at(a.x, a.y, a.angle, a.scale_x, a.scale_y)
+        second = frame_at(b.x, b.y, b.angle, b.scale_x, b.scale_y)
+        ax, ay = to_outer(first, j.anchor_ax, j.anchor_ay)
+        bx, by = to_outer(second, j.anchor_bx, j.anchor_by)
+        j.anchor_ax = ax - a.pivot_x
+        j.anchor_ay = ay - a.pivot_y
+        j.anchor_bx = bx - b.pivot_x
+        j.anchor_by = by - b.pivot_y
         j.axis_x, j.axis_y = rotate(j.axis_x, j.axis_y, first.sin, first.cos)
         if j.disable_collision:
             joined[count], count = min(j.a, j.b) << INDEX_BITS | max(j.a, j.b), count + 1
@@ -125,14 +117,10 @@ Arms = tuple[float, float, float, float]
 def _geometry(j: JointState, a: State, b: State) -> tuple[Arms, float, float, float, float]:
     """The arms, the way from one anchor to the other, and the direction of a groove, spring or rope."""
     (sin_a, cos_a), (sin_b, cos_b) = sin_cos(a.turn), sin_cos(b.turn)
-    (ax, ay), (bx, by) = (
-        rotate(j.anchor_ax, j.anchor_ay, sin_a, cos_a),
-        rotate(j.anchor_bx, j.anchor_by, sin_b, cos_b),
-    )
-    x, y = (
-        (b.pivot_x - a.pivot_x) + (b.dx - a.dx) + (bx - ax),
-        (b.pivot_y - a.pivot_y) + (b.dy - a.dy) + (by - ay),
-    )
+    ax, ay = rotate(j.anchor_ax, j.anchor_ay, sin_a, cos_a)
+    bx, by = rotate(j.anchor_bx, j.anchor_by, sin_b, cos_b)
+    x = (b.pivot_x - a.pivot_x) + (b.dx - a.dx) + (bx - ax)
+    y = (b.pivot_y - a.pivot_y) + (b.dy - a.dy) + (by - ay)
     ux, uy = rotate(j.axis_x, j.axis_y, sin_a, cos_a)
     if j.kind == GROOVE:  # it pushes on the groove where the slider is
         ax, ay = ax + x, ay + y
@@ -235,7 +223,8 @@ def _about_pin(
 ) -> float:
     """Brings the relative spin to a target, with the impulse at the pin that keeps the anchors together."""
     (ax, ay, bx, by), (target, soft) = arms, aim
-    vx, vy = -a.inverse_inertia * ay - b.inverse_inertia * by, a.inverse_inertia * ax + b.inverse_inertia * bx
+    vx = -a.inverse_inertia * ay - b.inverse_inertia * by
+    vy = a.inverse_inertia * ax + b.inverse_inertia * bx
     x, y = _point_impulse(a, b, arms, -vx, -vy)
     inverse_inertia = a.inverse_inertia + b.inverse_inertia + vx * x + vy * y
     if inverse_inertia <= 0:
@@ -252,7 +241,8 @@ def _about_pin(
 @inlined
 def _curving(a: State, b: State, arms: Arms, rate: float) -> tuple[float, float]:
     """The anchors move on arcs. Aiming along their chords, as RATTLE does, keeps a pendulum's energy."""
-    bend_a, bend_b = min(a.spin * a.spin / rate, rate / 4) / 2, min(b.spin * b.spin / rate, rate / 4) / 2
+    bend_a = min(a.spin * a.spin / rate, rate / 4) / 2
+    bend_b = min(b.spin * b.spin / rate, rate / 4) / 2
     return bend_b * arms[2] - bend_a * arms[0], bend_b * arms[3] - bend_a * arms[1]
 
 
@@ -260,11 +250,9 @@ def _curving(a: State, b: State, arms: Arms, rate: float) -> tuple[float, float]
 def _solve_pin(
     j: JointState, a: State, b: State, arms: Arms, x: float, y: float, phase: int, pace: Pace
 ) -> None:
-    (vx, vy), (target_x, soft), (target_y, _) = (
-        _parting(a, b, arms),
-        _target(x, False, phase, pace),
-        _target(y, False, phase, pace),
-    )
+    vx, vy = _parting(a, b, arms)
+    target_x, soft = _target(x, False, phase, pace)
+    target_y, _ = _target(y, False, phase, pace)
     bend_x, bend_y = _curving(a, b, arms, pace.rate) if phase == PUSH else (0.0, 0.0)
     x, y = _point_impulse(a, b, arms, target_x + bend_x - vx, target_y + bend_y - vy)
     x, y = (x - soft * j.force_x) / (1 + soft), (y - soft * j.force_y) / (1 + soft)
@@ -320,11 +308,11 @@ def check_strength(j: JointState, a: State, b: State, delta: float) -> None:
     arms, _, _, ux, uy = _geometry(j, a, b)
     x, y, torque = _impulses(j, ux, uy)
     j.solved = True
-    j.total_x, j.total_y, j.total_torque = j.total_x + x, j.total_y + y, j.total_torque + torque
-    pull, twist = (
-        length(j.total_x, j.total_y) - j.break_force * delta,
-        abs(j.total_torque) - j.break_torque * delta,
-    )
+    j.total_x = j.total_x + x
+    j.total_y = j.total_y + y
+    j.total_torque = j.total_torque + torque
+    pull = length(j.total_x, j.total_y) - j.break_force * delta
+    twist = abs(j.total_torque) - j.break_torque * delta
     if max(pull, twist) > 0:
         excess = min(max(pull / max(length(x, y), 1e-30), twist / max(abs(torque), 1e-30)), 1.0)
         _apply(a, b, arms, -excess * x, -excess * y, -excess * torque)

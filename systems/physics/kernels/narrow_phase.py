@@ -10,7 +10,14 @@ import math
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.bodies import index_of
-from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS, MARGIN, overlap, overlapping, swing
+from tidewright.systems.physics.kernels.broad_phase import (
+    INDEX,
+    INDEX_BITS,
+    MARGIN,
+    overlap,
+    overlapping,
+    swing,
+)
 from tidewright.systems.physics.kernels.distance import (
     FAR,
     GRAZING,
@@ -25,12 +32,12 @@ from tidewright.systems.physics.kernels.records import (
     CHARACTER,
     NO_ROOM,
     RIGID,
-    Box,
     Corner,
     Link,
     Manifold,
     Memory,
     Proxy,
+    Space,
     State,
 )
 
@@ -76,7 +83,8 @@ def recall(
     first = second = 0
     for index in range(len(old)):
         one = old[index]
-        first, second = index_of(bodies, int(one.key_a), first), index_of(bodies, int(one.key_b), second)
+        first = index_of(bodies, int(one.key_a), first)
+        second = index_of(bodies, int(one.key_b), second)
         old_pairs[index] = -1
         if first >= 0 and (second < 0 or bodies[second].changed):
             wake(bodies[first])
@@ -87,13 +95,16 @@ def recall(
             and 0 <= one.part_a < bodies[first].count
             and 0 <= one.part_b < bodies[second].count
         ):
-            a, b = bodies[first].first + int(one.part_a), bodies[second].first + int(one.part_b)
+            a = bodies[first].first + int(one.part_a)
+            b = bodies[second].first + int(one.part_b)
             old_pairs[index] = a << INDEX_BITS | b
 
 
 @jitable
 def are_joined(joined: Array[int], first: int, second: int) -> bool:
-    wanted, low, high = min(first, second) << INDEX_BITS | max(first, second), 0, len(joined)
+    wanted = min(first, second) << INDEX_BITS | max(first, second)
+    low = 0
+    high = len(joined)
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if joined[middle] < wanted else (low, middle)
@@ -101,17 +112,9 @@ def are_joined(joined: Array[int], first: int, second: int) -> bool:
 
 
 @kernel
-def find_pairs(
-    bodies: Array[State],
-    proxies: Array[Proxy],
-    tree: Array[Box],
-    leaves: Array[int],
-    joined: Array[int],
-    old_pairs: Array[int],
-    found: Array[int],
-    pairs: Array[int],
-) -> int:
+def find_pairs(space: Space, old_pairs: Array[int], pairs: Array[int]) -> int:
     """Returns their count; sort that many. Bodies that rest keep the pairs that they had."""
+    bodies, proxies, _, tree, leaves, joined, found = space
     count = 0
     for index in range(len(old_pairs)):
         pair = old_pairs[index]
@@ -128,13 +131,17 @@ def find_pairs(
             proxy = proxies[index]
             body = bodies[proxy.body]
             if near < 0 and not body.resting:
-                near = overlapping(tree, leaves, (parent.left, parent.bottom, parent.right, parent.top), found)
+                near = overlapping(
+                    tree, leaves, (parent.left, parent.bottom, parent.right, parent.top), found
+                )
             for hit in range(0 if body.resting else near):
                 theirs = proxies[found[hit]]
                 if theirs.body == proxy.body or not overlap(proxy, theirs):
                     continue
                 other = bodies[theirs.body]
-                if (theirs.body < proxy.body and not other.resting) or are_joined(joined, proxy.body, theirs.body):
+                if (theirs.body < proxy.body and not other.resting) or are_joined(
+                    joined, proxy.body, theirs.body
+                ):
                     continue
                 if notices(body, other) or notices(other, body):
                     if count == len(pairs):
@@ -163,7 +170,8 @@ def _last_face(
     corners: Array[Corner], a: Proxy, b: Proxy, nx: float, ny: float
 ) -> tuple[float, float, float]:
     """The gap along whichever face now looks most like an old normal."""
-    (cos_a, face_a), (cos_b, face_b) = facing(corners, a, nx, ny), facing(corners, b, -nx, -ny)
+    cos_a, face_a = facing(corners, a, nx, ny)
+    cos_b, face_b = facing(corners, b, -nx, -ny)
     nx, ny = (
         (corners[face_a].nx, corners[face_a].ny)
         if cos_a >= cos_b
@@ -297,9 +305,7 @@ def _warm_start(one: Manifold, last: Manifold) -> None:
 
 @kernel
 def collide(
-    bodies: Array[State],
-    proxies: Array[Proxy],
-    corners: Array[Corner],
+    space: Space,
     pairs: Array[int],
     old: Array[Manifold],
     old_pairs: Array[int],
@@ -307,14 +313,19 @@ def collide(
     links: Array[Link],
 ) -> int:
     """Fills `manifolds`, which start as zeros, and their `links`. Returns their count."""
+    bodies, proxies, corners = space.bodies, space.proxies, space.corners
     count = cursor = 0
     for index in range(len(pairs)):
         pair, one, link = pairs[index], manifolds[count], links[count]
         while cursor < len(old) and old_pairs[cursor] < pair:
             cursor += 1
         known = cursor < len(old) and old_pairs[cursor] == pair
-        link.a, link.b, link.dropped, link.settled = pair >> INDEX_BITS, pair & INDEX, False, True
+        link.a = pair >> INDEX_BITS
+        link.b = pair & INDEX
+        link.dropped = False
+        link.settled = True
         a, b = proxies[link.a], proxies[link.b]
+        link.body_a, link.body_b = a.body, b.body
         first, second = bodies[a.body], bodies[b.body]
         if known and first.resting and second.resting:
             manifolds[count] = old[cursor]
@@ -323,12 +334,10 @@ def collide(
             path = 0.0, 0.0, second.dx - first.dx, second.dy - first.dy
             if _collide(corners, a, b, first, second, path, last_normal, one) == NONE:
                 continue
-            one.key_a, one.part_a, one.key_b, one.part_b = (
-                first.key,
-                link.a - first.first,
-                second.key,
-                link.b - second.first,
-            )
+            one.key_a = first.key
+            one.part_a = link.a - first.first
+            one.key_b = second.key
+            one.part_b = link.b - second.first
             if one.nx * last_normal[0] + one.ny * last_normal[1] > 0.9:
                 _warm_start(one, old[cursor])
             link.settled = one.force1 + one.force2 > 0
@@ -342,13 +351,14 @@ def collide(
     kept = 0
     for index in range(count):
         if not links[index].dropped:
-            first, second = bodies[proxies[links[index].a].body], bodies[proxies[links[index].b].body]
+            first, second = bodies[links[index].body_a], bodies[links[index].body_b]
             if first.changed != second.changed:
                 wake(second if first.changed else first)
             one = manifolds[index]
             closing = (first.dx - second.dx) * one.nx + (first.dy - second.dy) * one.ny
             if closing > min(one.gap1, one.gap2):
-                first.closing, second.closing = max(first.closing, closing), max(second.closing, closing)
+                first.closing = max(first.closing, closing)
+                second.closing = max(second.closing, closing)
             if kept < index:
                 manifolds[kept], links[kept] = manifolds[index], links[index]
             kept += 1

@@ -62,7 +62,8 @@ def to_inner(frame: Frame, x: float, y: float) -> tuple[float, float]:
 def compose(outer: Frame, transforms: Transforms, row: int) -> Frame:
     x, y = to_outer(outer, transforms.position[row, 0], transforms.position[row, 1])
     angle = outer.angle + handedness(outer) * transforms.rotation[row]
-    scale_x, scale_y = outer.scale_x * transforms.scale[row, 0], outer.scale_y * transforms.scale[row, 1]
+    scale_x = outer.scale_x * transforms.scale[row, 0]
+    scale_y = outer.scale_y * transforms.scale[row, 1]
     return frame_at(x, y, angle, scale_x, scale_y)
 
 
@@ -123,7 +124,8 @@ def place_part(
     left = bottom = math.inf
     right = top = -math.inf
     for index in range(count):
-        point, corner = first + (count - 1 - index if mirrored else index), corners[at + index]
+        point = first + (count - 1 - index if mirrored else index)
+        corner = corners[at + index]
         x, y = to_outer(frame, library.points[point, 0], library.points[point, 1])
         corner.x, corner.y = x, y
         left, bottom, right, top = min(left, x), min(bottom, y), max(right, x), max(top, y)
@@ -133,12 +135,10 @@ def place_part(
         edge = length(x, y)
         corner.nx, corner.ny = (y / edge + 0.0, 0.0 - x / edge) if edge else (0.0, 1.0)
     proxy.first, proxy.count, proxy.radius = at, count, radius
-    proxy.left, proxy.bottom, proxy.right, proxy.top = (
-        left - radius,
-        bottom - radius,
-        right + radius,
-        top + radius,
-    )
+    proxy.left = left - radius
+    proxy.bottom = bottom - radius
+    proxy.right = right + radius
+    proxy.top = top + radius
     proxy.center_x, proxy.center_y = to_outer(frame, part.center_x, part.center_y)
     proxy.inner = part.inner * min(wide, tall)
     up_x, up_y = part.up_x * frame.scale_x / wide, part.up_y * frame.scale_y / tall

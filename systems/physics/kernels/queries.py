@@ -162,7 +162,10 @@ def sweep(
 
     A body that a moving shape starts inside is ignored.
     """
-    proxies, corners, hits, moving = scene.proxies, scene.corners, scene.hits, dx != 0 or dy != 0
+    proxies = scene.proxies
+    corners = scene.corners
+    hits = scene.hits
+    moving = dx != 0 or dy != 0
     own = add_parts(scene.library, proxies, corners, slot, frame_at(x, y, angle, 1.0, 1.0), 0, EVERYWHERE, 0)
     if own <= 0:
         return own
@@ -186,16 +189,16 @@ def sweep(
                     share, normal, pair = when, (nx, ny), (theirs, ours)
                 nearest = min(nearest, gap)
         if (share < earliest and nearest >= -GRAZING) if moving else nearest <= GRAZING:
-            earliest, found, share = share, 1 if moving else found + 1, share if moving else 0.0
+            earliest = share
+            found = 1 if moving else found + 1
+            share = share if moving else 0.0
             hit, a, b = hits[found - 1], proxies[pair[0]], proxies[pair[1]]
             hit.x, hit.y = touching_point(corners, a, b, dx * share, dy * share, normal[0], normal[1])
-            hit.nx, hit.ny, hit.entity, hit.travel_x, hit.travel_y = (
-                normal[0],
-                normal[1],
-                entity,
-                dx * share,
-                dy * share,
-            )
+            hit.nx = normal[0]
+            hit.ny = normal[1]
+            hit.entity = entity
+            hit.travel_x = dx * share
+            hit.travel_y = dy * share
             hit.remainder_x, hit.remainder_y = dx - hit.travel_x, dy - hit.travel_y
         first = stop
     return min(count, found)

@@ -241,11 +241,25 @@ class Manifold(Record):
 
 
 class Link(Record):
-    """A manifold's proxies, and the next manifold of each."""
+    """A manifold's proxies, their bodies, and the next manifold of each proxy."""
 
     a: int
     b: int
+    body_a: int
+    body_b: int
     next_a: int
     next_b: int
     settled: bool  # it pushed the same way in the last tick
     dropped: bool
+
+
+class Space(NamedTuple):
+    """The colliders of one tick, placed and sorted for searching."""
+
+    bodies: Array[State]
+    proxies: Array[Proxy]  # the last two are spare, with corners of their own
+    corners: Array[Corner]
+    tree: Array[Box]
+    leaves: Array[int]
+    joined: Array[int]  # the pairs of bodies that a joint keeps from colliding, in order
+    found: Array[int]  # room for a search

@@ -8,7 +8,7 @@ from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS
 from tidewright.systems.physics.kernels.contacts import BOUNCE, LAST_RELAX, PUSH, RELAX, Contact, Pace
 from tidewright.systems.physics.kernels.islands import CONTACT, JOINT, PHASE_BITS, settings_of
 from tidewright.systems.physics.kernels.joints import JointState
-from tidewright.systems.physics.kernels.records import Link, Manifold, Proxy, State
+from tidewright.systems.physics.kernels.records import Link, Manifold, State
 
 WARM_START, STRAIN = -1, -2
 
@@ -50,11 +50,9 @@ def _contact_pass(bodies: Array[State], work: Array[Contact], count: int, phase:
 
 @inlined
 def _move(body: State, step: float) -> None:
-    body.dx, body.dy, body.turn = (
-        body.dx + body.vx * step,
-        body.dy + body.vy * step,
-        body.turn + body.spin * step,
-    )
+    body.dx = body.dx + body.vx * step
+    body.dy = body.dy + body.vy * step
+    body.turn = body.turn + body.spin * step
 
 
 @inlined
@@ -66,7 +64,6 @@ def _accelerate(body: State, step: float) -> None:
 @kernel
 def solve(
     bodies: Array[State],
-    proxies: Array[Proxy],
     manifolds: Array[Manifold],
     links: Array[Link],
     all_joints: Array[JointState],
@@ -82,9 +79,13 @@ def solve(
         batch = tasks[start] >> INDEX_BITS + PHASE_BITS
         jointed = _until(tasks, start, batch, JOINT)
         touching = _until(tasks, jointed, batch, CONTACT)
-        stop, (substeps, softness) = _until(tasks, touching, batch + 1, 0), settings_of(batch)
+        stop = _until(tasks, touching, batch + 1, 0)
+        substeps, softness = settings_of(batch)
         pace = Pace(substeps / delta, softness)
-        step, rate, count, span = delta / substeps, substeps / delta, stop - touching, (jointed, touching)
+        step = delta / substeps
+        rate = substeps / delta
+        count = stop - touching
+        span = jointed, touching
         for task in range(start, jointed):
             body = bodies[tasks[task] & INDEX]
             body.dx = body.dy = body.turn = 0.0
@@ -96,7 +97,7 @@ def solve(
             joints.scale_forces(all_joints[tasks[task] & INDEX], step)
         for index in range(count):
             c, number = work[index], tasks[touching + index] & INDEX
-            c.a, c.b = proxies[links[number].a].body, proxies[links[number].b].body
+            c.a, c.b = links[number].body_a, links[number].body_b
             contacts.prepare(c, manifolds[number], bodies[c.a], bodies[c.b], step, delta)
 
         for left in range(substeps, 0, -1):

@@ -14,12 +14,10 @@ from tidewright.systems.physics.kernels.records import (
     AREA,
     NO_ROOM,
     RIGID,
-    Box,
-    Corner,
     Link,
     Manifold,
     Memory,
-    Proxy,
+    Space,
     State,
     Transforms,
 )
@@ -34,15 +32,11 @@ def _pair(body: State, other: State) -> int:
 
 @kernel
 def list_contacts(
-    bodies: Array[State],
-    proxies: Array[Proxy],
-    manifolds: Array[Manifold],
-    links: Array[Link],
-    pairs: Array[int],
+    bodies: Array[State], manifolds: Array[Manifold], links: Array[Link], pairs: Array[int]
 ) -> int:
     count = 0
     for index in range(len(links)):
-        first, second = bodies[proxies[links[index].a].body], bodies[proxies[links[index].b].body]
+        first, second = bodies[links[index].body_a], bodies[links[index].body_b]
         for body, other in ((first, second), (second, first)):
             if manifolds[index].touching and notices(body, other):
                 pairs[count], count = _pair(body, other), count + 1
@@ -62,29 +56,18 @@ def look_back(transforms: Transforms, bodies: Array[State], memories: Array[Memo
             body.dx, body.dy = now.x - body.x, now.y - body.y
         elif abs(frame.x - now.x) + abs(frame.y - now.y) > TOUCHING:  # a rigid parent has moved it since
             body.dx, body.dy = frame.x - now.x, frame.y - now.y
-        body.x, body.y, body.angle, body.dx, body.dy, body.turn = (
-            frame.x,
-            frame.y,
-            frame.angle,
-            -body.dx,
-            -body.dy,
-            0.0,
-        )
+        body.x = frame.x
+        body.y = frame.y
+        body.angle = frame.angle
+        body.dx = -body.dx
+        body.dy = -body.dy
+        body.turn = 0.0
 
 
 @kernel
-def list_overlaps(
-    bodies: Array[State],
-    proxies: Array[Proxy],
-    corners: Array[Corner],
-    tree: Array[Box],
-    leaves: Array[int],
-    monitoring: Array[bool],
-    monitorable: Array[bool],
-    found: Array[int],
-    pairs: Array[int],
-) -> int:
+def list_overlaps(space: Space, monitoring: Array[bool], monitorable: Array[bool], pairs: Array[int]) -> int:
     """What has passed right through an area in this tick counts as in it."""
+    bodies, proxies, corners, tree, leaves, _, found = space
     count = 0
     for index in range(len(leaves)):
         proxy = proxies[index]
