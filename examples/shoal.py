@@ -16,9 +16,10 @@ class SwimSystem(tw.System):
         fish = self.world.view(Fish, tw.Transform, tw.Velocity)
         way = (tw.Input.get_pointer() or (16, 9)) - fish[tw.Transform.position]
         heading = fish[tw.Transform.rotation]
-        heading = heading + np.sin(np.arctan2(way[:, 1], way[:, 0]) - heading) * 0.7 * delta
+        heading = heading + tw.sin(tw.atan2(way[:, 1], way[:, 0]) - heading) * 0.7 * delta
         fish[tw.Transform.rotation] = heading
-        fish[tw.Velocity.linear] = np.stack((np.cos(heading), np.sin(heading)), 1) * fish[Fish.speed][:, None]
+        sin, cos = tw.sin_cos(heading)
+        fish[tw.Velocity.linear] = np.stack((cos, sin), 1) * fish[Fish.speed][:, None]
 
 
 class Main(tw.Node):
@@ -28,6 +29,6 @@ class Main(tw.Node):
         random = np.random.default_rng(tree.rng.randi())
         parts = Fish(), tw.Transform(), tw.Velocity(), tw.Sprite(texture="duel/fish.png", size=(0.3, 0.15))
         fish = tree.world.spawn_many(COUNT, *parts)
-        fish[tw.Transform.position] = random.uniform((0, 0), (32, 18), (COUNT, 2))
-        fish[tw.Transform.rotation] = random.uniform(0, 2 * np.pi, COUNT)
-        fish[Fish.speed] = random.uniform(2, 5, COUNT)
+        fish[tw.Transform.position] = random.random((COUNT, 2)) * (32, 18)
+        fish[tw.Transform.rotation] = random.random(COUNT) * 2 * np.pi
+        fish[Fish.speed] = 2 + 3 * random.random(COUNT)

@@ -1,4 +1,4 @@
-"""Play with bots while rolling back every second, and name any state that a save would lose."""
+"""Play with bots while rolling back, and name state that a save would lose and maths that is not portable."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.matches.match import Match
 from tidewright.projects.catalog import find_game
 from tidewright.projects.tree_builder import build_tree
+from tidewright.systems.input.bots import Bot
+from tidewright.systems.replay.platform_maths import PlatformCalls
 from tidewright.systems.replay.synctest import Desync, sync_test
+from tidewright.systems.turns.bots import Bot as TurnBot
 
 MOST_SUSPECTS = 12
 
@@ -26,16 +29,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
     players = flags.bot_players(game, options)
-    with Match(game, options.seed, players, options.backend, options=flags.chosen(game, options)) as match:
-        tree = match.tree
+    calls = PlatformCalls(game.folder, bots=(Bot, TurnBot))  # a replay holds what a bot did, not why
+    with calls.watching():
+        match = Match(game, options.seed, players, options.backend, options=flags.chosen(game, options))
+    with match:
+        tree, step = match.tree, calls.watching()(match.step)
         fresh = functools.partial(build_tree, game, options.seed, match.backend, tree.options, tree.seats)
+        desync = None
         while tree.tick < options.ticks and not tree.finished:
-            window = 1 if game.rules else TICK_RATE
-            if desync := sync_test(tree, match.step, fresh, window):
+            if desync := sync_test(tree, step, fresh, 1 if game.rules else TICK_RATE):
                 _report(game.name, desync)
-                return 1
-        print(f"{game.name}: all {tree.tick} ticks repeat exactly after a restore.")
-    return 0
+                break
+        else:
+            print(f"{game.name}: all {tree.tick} ticks repeat exactly after a restore.")
+    if calls.found:
+        print(f"{game.name}: the simulation uses maths whose last bits differ between machines:")
+        for call in sorted(calls.found):
+            print(f"  {call.file}:{call.line}: {call.what}; use {call.instead}")
+    return 1 if desync or calls.found else 0
 
 
 def _report(game: str, desync: Desync) -> None:

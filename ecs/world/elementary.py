@@ -122,9 +122,8 @@ def atan2(y: Real, x: Real) -> Real:
     square = slope * slope
     angle = slope - slope * square * _polynomial(square, _ATAN) + high * (math.pi / 4)
     angle = _where(steep, math.pi / 2 - angle, angle)
-    angle = _where(_library(x).copysign(1.0, x) < 0, math.pi - angle, angle)
-    signed: Real = _library(y).copysign(angle, y)
-    return signed
+    angle = _where(_copysign(1.0, x) < 0, math.pi - angle, angle)
+    return _copysign(angle, y)
 
 
 def asin(x: Real) -> Real:
@@ -163,7 +162,7 @@ def tanh(x: Real) -> Real:
     twos, first, others = _reduce_exponent(2 * _where(abs(x) < 20, abs(x), 20.0), 0.0)
     scale = _two_to(twos)
     grown = (scale - 1) + scale * first + scale * others  # e^2x - 1, with no cancellation near zero
-    return _where(x == x, _library(x).copysign(grown / (grown + 2), x), x)
+    return _where(x == x, _copysign(grown / (grown + 2), x), x)
 
 
 def _reduce_exponent(x: Real, tail: Real | float) -> tuple[Real, Real, Real]:
@@ -202,9 +201,10 @@ def power(base: Real, exponent: Real) -> Real:
     result = exp(product, lost + tail * exponent)
     result = _where((exponent == 0) | (base == 1) | ((size == 1) & (exponent == exponent)), 1.0, result)
     parity = _where(abs(exponent) < 1e16, abs(exponent), 0.0) % 2  # every larger float is even
-    result = _where(parity == 1, _library(base).copysign(result, base), result)
+    result = _where(parity == 1, _copysign(result, base), result)
     no_root = (base < 0) & (size < math.inf) & (parity != 0) & (parity != 1)
-    return _where(no_root, math.nan, _where(exponent == 2, base * base, result))
+    result = _where(exponent == 2, base * base, result)
+    return _where(no_root, math.nan, result)
 
 
 def _where(condition: Any, yes: Real | float, no: Real | float) -> Real:
@@ -215,6 +215,11 @@ def _where(condition: Any, yes: Real | float, no: Real | float) -> Real:
 def _library(x: Real) -> Any:
     """Where to find `sqrt`, `frexp` and `copysign`, which are the same everywhere."""
     return math if type(x) is float else np
+
+
+def _copysign(size: Real | float, sign: Real) -> Real:
+    signed: Real = _library(sign).copysign(size, sign)
+    return signed
 
 
 def _two_to(whole: Real) -> Real:

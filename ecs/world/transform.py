@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.component import DenseComponent, column
+from tidewright.ecs.world.maths import sin_cos
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.ecs.world.world import World
@@ -122,7 +123,7 @@ IDENTITY = Pose()
 
 def rotated(vectors: Floats, angles: Floats) -> Floats:
     """Vectors (..., 2) turned counter-clockwise by angles (...)."""
-    cos, sin = np.cos(angles), np.sin(angles)
+    sin, cos = sin_cos(angles)
     x, y = vectors[..., 0], vectors[..., 1]
     return np.stack((x * cos - y * sin, x * sin + y * cos), axis=-1)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple, NoReturn
 
+from tidewright.ecs.world.maths import atan2, sin_cos
+
 Point = tuple[float, float]
 _new = tuple.__new__  # twice as quick as calling the class
 
@@ -23,7 +25,8 @@ class Vector2(NamedTuple):
     @staticmethod
     def from_angle(angle: float) -> Vector2:
         """The unit vector `angle` radians counter-clockwise from +x."""
-        return Vector2(math.cos(angle), math.sin(angle))
+        sin, cos = sin_cos(angle)
+        return Vector2(cos, sin)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
@@ -82,14 +85,14 @@ class Vector2(NamedTuple):
         return self.normalized() * length if self.length() > length else self
 
     def angle(self) -> float:
-        return math.atan2(self.y, self.x)
+        return atan2(self.y, self.x)
 
     def angle_to(self, other: Point) -> float:
         """The shorter turn from this direction to `other`, positive counter-clockwise."""
-        return math.atan2(self.cross(other), self.dot(other))
+        return atan2(self.cross(other), self.dot(other))
 
     def rotated(self, angle: float) -> Vector2:
-        cos, sin = math.cos(angle), math.sin(angle)
+        sin, cos = sin_cos(angle)
         return Vector2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
 
     def dot(self, other: Point) -> float:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+import tidewright as tw
+
 Points = NDArray[np.float64]
 
 
@@ -36,13 +38,14 @@ def rounded(points: Points, closed: bool) -> Points:
 
 def lengths(route: Points) -> NDArray[np.float64]:
     """How far along a route each of its points is."""
-    return np.concatenate([[0.0], np.hypot(*np.diff(route, axis=0).T).cumsum()])
+    steps = np.diff(route, axis=0)
+    return np.concatenate([[0.0], tw.hypot(steps[:, 0], steps[:, 1]).cumsum()])
 
 
 def along(route: Points, shares: ArrayLike) -> Points:
     """The points at these shares, from 0 to 1, of a route's length."""
     far = lengths(route)
-    return np.stack([np.interp(np.asarray(shares) * far[-1], far, axis) for axis in route.T], axis=-1)
+    return np.stack([tw.interp(np.asarray(shares) * far[-1], far, axis) for axis in route.T], axis=-1)
 
 
 def spaced(route: Points, gap: float, most: int = 2000) -> Points:

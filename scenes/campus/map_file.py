@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import itertools
-import math
 import tomllib
 from pathlib import Path
 
@@ -108,7 +107,7 @@ def _check_apart(sectors: tuple[Sector, ...], tables: list[Fields]) -> None:
             tables[one].fail("two sectors have this name.")
         if covers[one][other]:
             tables[one].fail(f"outline covers the stand of {name!r}.")
-        if math.dist(stands[one], stands[other]) < STANDS_APART:
+        if tw.Vector2(*stands[one]).distance_to(stands[other]) < STANDS_APART:
             tables[one].fail(f"stand is within {STANDS_APART} pixels of the stand of {name!r}.")
 
 

@@ -132,7 +132,8 @@ class SailingSystem(DuelSystem):
             ahead[team] = soon
         force[:, 0] += thrusts
         ships[tw.Body.force] = force
-        ships[tw.Body.torque] -= ships[tw.Transform.rotation] ** 3 * (SHIP_MASS * self.RIGHTING)
+        heel = ships[tw.Transform.rotation]
+        ships[tw.Body.torque] -= heel * heel * heel * (SHIP_MASS * self.RIGHTING)
 
 
 def _ice_ahead(floes: Sequence[Floe], team: int, sailed: float) -> float:

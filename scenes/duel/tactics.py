@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+import tidewright as tw
 from tidewright.scenes.duel import specials, tuning
 from tidewright.scenes.duel.ships import FAR_SHORE, HALF_LENGTH
 
@@ -100,10 +101,10 @@ class Forecast:
         """What sinking each ship would gain."""
 
     def wave_gain(self, strength: Floats | float) -> Floats:
-        flood = self.flood + np.interp(self.past, WAVE_DISTANCES, WAVE_FLOODS) * strength
+        flood = self.flood + tw.interp(self.past, WAVE_DISTANCES, WAVE_FLOODS) * strength
         sinks = np.clip((flood - np.maximum(self.flood, 0.85)) / 0.3, 0.0, 1.0)
         harm = sinks * (1 - LEAK * self.flood) + (1 - sinks) * LEAK * (flood - self.flood)
-        push = np.interp(self.past, WAVE_DISTANCES, WAVE_PUSHES) * np.where(self.past < -2, strength, 1.0)
+        push = tw.interp(self.past, WAVE_DISTANCES, WAVE_PUSHES) * np.where(self.past < -2, strength, 1.0)
         gain = self.prize * harm - self.side * self.urgency * METRE * push
         for left, right in self.floes:
             middle = (left + right) / 2
@@ -137,7 +138,7 @@ def shot_worth(sea: SeenSea, skill: Skill, delay: float) -> Floats:
         for left, right in sea.floes:
             splash *= (left > LANDINGS) | (right < LANDINGS)
         gain += splash * fleet.wave_gain(np.where(fleet.enemy, 1.0, BACKWASH)).sum(axis=1)
-    return np.asarray(CHANCES[sea.seat] @ gain)
+    return np.asarray((CHANCES[sea.seat] * gain).sum(axis=1))
 
 
 def special_worth(sea: SeenSea, skill: Skill) -> Floats:

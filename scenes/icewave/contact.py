@@ -50,7 +50,7 @@ class ContactSystem(tw.System):
         first.position -= normal * (overlap / 2)
         second.position += normal * (overlap / 2)
         charges = first.velocity.dot(normal), -second.velocity.dot(normal)
-        closing = sum(charges)
+        closing = charges[0] + charges[1]
         if closing <= 0:
             return
         for surfer, away, charge in ((first, -normal, charges[0]), (second, normal, charges[1])):

@@ -81,7 +81,7 @@ def crookedness(surfer: Surfer) -> float:
 
 def seconds_to_land(surfer: Surfer) -> float:
     drop = max(surfer.height - surfer.surface, 0.0)
-    return (surfer.climb + math.sqrt(surfer.climb**2 + 2 * GRAVITY * drop)) / GRAVITY
+    return (surfer.climb + math.sqrt(surfer.climb * surfer.climb + 2 * GRAVITY * drop)) / GRAVITY
 
 
 def fly(surfer: Surfer, slope: tw.Vector2, helped: float, delta: float) -> None:

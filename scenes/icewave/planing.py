@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -58,13 +57,13 @@ class Load(NamedTuple):
 
 
 def probe_points(surfer: Surfer) -> list[tuple[float, float]]:
-    (x, y), cos, sin = surfer.position, math.cos(surfer.heading), math.sin(surfer.heading)
+    (x, y), (sin, cos) = surfer.position, tw.sin_cos(surfer.heading)
     return [(x + right * cos - ahead * sin, y + right * sin + ahead * cos) for right, ahead in PROBES]
 
 
 def water_load(surfer: Surfer, probes: Sequence[Probe]) -> Load:
     """Every force but buoyancy comes from the water's velocity relative to the board."""
-    cos, sin, pitch, roll = math.cos(surfer.heading), math.sin(surfer.heading), surfer.pitch, surfer.roll
+    (sin, cos), pitch, roll = tw.sin_cos(surfer.heading), surfer.pitch, surfer.roll
     velocity_x, velocity_y = surfer.velocity
     support = lift = moment_right = moment_ahead = force_right = force_ahead = yawing = 0.0
     depths = []
@@ -76,7 +75,7 @@ def water_load(surfer: Surfer, probes: Sequence[Probe]) -> Load:
         x, y = flow_x - velocity_x, flow_y - velocity_y
         across, along = x * cos + y * sin + ahead * surfer.turning, y * cos - x * sin
         # Half the density, the wet area and the speed: what turns a speed of inflow into a force.
-        grip = 0.5 * DENSITY * PATCH * min(depth / WETTING_DEPTH, 1.6) * math.hypot(across, along)
+        grip = 0.5 * DENSITY * PATCH * min(depth / WETTING_DEPTH, 1.6) * tw.hypot(across, along)
         rising = surfer.climb + ahead * surfer.pitching - right * surfer.rolling
         scoop = SCOOP if ahead == PROBES[0][1] else 0.0
         inflow = flow_x * slope_x + flow_y * slope_y - rising - along * (pitch + scoop) + across * roll
@@ -90,7 +89,7 @@ def water_load(surfer: Surfer, probes: Sequence[Probe]) -> Load:
         force_right += SKIN_FRICTION * grip * across
         force_ahead += SKIN_FRICTION * grip * along - planing * scoop
         if ahead == PROBES[-1][1]:
-            fin = 0.25 * DENSITY * FIN * min(depth / THICKNESS, 1.0) * math.hypot(across, along) * across
+            fin = 0.25 * DENSITY * FIN * min(depth / THICKNESS, 1.0) * tw.hypot(across, along) * across
             force_right, yawing = force_right + fin, yawing + fin * FIN_ARM
 
     # Pressure acts square to the bottom. Tilted down the face, that is gravity's pull; banked, the turn.

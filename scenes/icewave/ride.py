@@ -166,7 +166,7 @@ class Versus(Ride):
     def _play(self, delta: float) -> None:
         if not self.contested:
             return
-        self._run_river(delta, 0.1 + (self.clock / 22) ** 2 * 0.6, 3.6 - 1.4 * self.clock / BOUT_LIMIT)
+        self._run_river(delta, 0.1 + tw.pow(self.clock / 22, 2) * 0.6, 3.6 - 1.4 * self.clock / BOUT_LIMIT)
         if not self.time_left:
             topple(self.get_tree(), min(self.surfers, key=lambda one: one.position.y), "time")
 

@@ -33,8 +33,8 @@ def _settled_line() -> tuple[NDArray[np.floating], ...]:
     """The bed, depth and speed down one line of the river, from the inflow."""
     fine, centres = np.arange(round(LENGTH * 100)) / 100, (np.arange(ROWS) + 0.5) * CELL_SIZE
     distances, grades = np.array(_GRADES).T
-    heights = np.cumsum(np.interp(fine, distances, grades)) / 100
-    bed = np.interp(centres, fine, heights - np.interp(LENGTH - TROUGH_Y, fine, heights))
+    heights = np.cumsum(tw.interp(fine, distances, grades)) / 100
+    bed = tw.interp(centres, fine, heights - tw.interp(LENGTH - TROUGH_Y, fine, heights))
     # It must start as a torrent, or the pool drowns the kicker.
     depth = np.where(centres < LENGTH - CREST_Y + 0.5, 0.35, TAILWATER.level - bed)
     velocity = np.stack([INFLOW.discharge / depth, 0 * depth], axis=-1)
@@ -49,7 +49,7 @@ def _settled_line() -> tuple[NDArray[np.floating], ...]:
 def resting_surface(y: float) -> float:
     """The height of the undisturbed surface, in metres."""
     bed, depth, _ = _settled_line()
-    return float(np.interp((LENGTH - y) / CELL_SIZE - 0.5, np.arange(ROWS), bed + depth))
+    return tw.interp((LENGTH - y) / CELL_SIZE - 0.5, np.arange(ROWS), bed + depth)
 
 
 class River(tw.Water2D):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import enum
-import math
 
 import tidewright as tw
 from tidewright.scenes.icewave import river
@@ -83,16 +82,17 @@ class Surfer(tw.Component):
 
     @property
     def ahead(self) -> tw.Vector2:
-        return tw.Vector2(-math.sin(self.heading), math.cos(self.heading))
+        sin, cos = tw.sin_cos(self.heading)
+        return tw.Vector2(-sin, cos)
 
     @property
     def right(self) -> tw.Vector2:
-        return tw.Vector2(math.cos(self.heading), math.sin(self.heading))
+        return tw.Vector2.from_angle(self.heading)
 
     @property
     def course(self) -> float:
         """The heading that points straight into the water that meets the board."""
-        return math.atan2(self.flow.x, -self.flow.y)
+        return tw.atan2(self.flow.x, -self.flow.y)
 
     @property
     def afloat(self) -> bool:

@@ -51,7 +51,7 @@ class Score(tw.Component):
         """Score a trick, and return its points. The same again keeps a combo, but adds nothing to it."""
         if not self.combo or self.recent[-1:] != [trick]:
             self.combo = min(self.combo + 1, BEST_COMBO)
-        points = round(TRICKS[trick] * share * REPEAT_SHARE ** self.recent.count(trick) * self.combo)
+        points = round(TRICKS[trick] * share * tw.pow(REPEAT_SHARE, self.recent.count(trick)) * self.combo)
         self.tricks, self.combo_time = self.tricks + points, COMBO_TIME
         self.recent = [*self.recent, trick][-MEMORY:]
         self.thrill(points / THRILLING_POINTS)

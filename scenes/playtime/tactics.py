@@ -6,6 +6,7 @@ import functools
 import math
 from collections.abc import Iterator, Mapping
 
+import tidewright as tw
 from tidewright.scenes.playtime.rules.catalog import CARDS, TOYS, ToyKind
 from tidewright.scenes.playtime.rules.cheats import take_effect
 from tidewright.scenes.playtime.rules.grid import ON_RUG, SIZE, Tile, plus
@@ -28,7 +29,7 @@ def _aims(kind: ToyKind) -> dict[Tile, tuple[int, ...]]:
     """For each offset, the aim straight at it and the two that only just hit it."""
     found = {}
     for (x, y), mask in coverage(kind.attack).items():
-        straight = round(math.degrees(math.atan2(y, x)))
+        straight = round(math.degrees(tw.atan2(y, x)))
         slack = next((turn for turn in range(180) if not mask >> (straight + turn + 1) % 360 & 1), 0)
         found[x, y] = tuple((straight + turn) % 360 for turn in (0, slack, -slack))
     return found
@@ -77,11 +78,12 @@ def turns_open(view: Room, seat: int, mover: Toy | None) -> Iterator[Option]:
             best, best_aim = 0.0, None
             for _, aims, wanted in near:
                 for aim in (aims if len(near) > 1 else aims[:1]) if wanted > 0 else ():
-                    worth = sum([prize for mask, _, prize in near if mask >> aim & 1])
+                    worth = math.fsum([prize for mask, _, prize in near if mask >> aim & 1])
                     if worth > best:
                         best, best_aim = worth, aim
             if rivals > 1:
-                best -= DANGER * (rivals - 1) / rivals * sum([loss for loss, tiles in perils if to in tiles])
+                peril = math.fsum([loss for loss, tiles in perils if to in tiles])
+                best -= DANGER * (rivals - 1) / rivals * peril
             best += escape * (to != toy.tile) - ADVANCE * (abs(to[0] - SIZE // 2) + abs(to[1] - SIZE // 2))
             yield best, toy.index, to, best_aim
 

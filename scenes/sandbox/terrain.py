@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+import tidewright as tw
+
 Heights = NDArray[np.float64]
 
 WIDTH, HEIGHT = 64.0, 36.0
@@ -24,39 +26,34 @@ def _ease(low: float, high: float, value: Heights) -> Heights:
 
 
 def _distance(center: tuple[float, float], stretch: float = 1.0) -> Heights:
-    return np.asarray(np.hypot((_X - center[0]) / stretch, _Y - center[1]))
+    return np.asarray(tw.hypot((_X - center[0]) / stretch, _Y - center[1]))
 
 
 def _wobble(length: float, phase: float) -> Heights:
     x, y = _X / length, _Y / length
-    return np.asarray(np.sin(x + 1.3 * np.sin(0.8 * y + phase)) * np.cos(y * 1.1 + np.sin(0.7 * x) + phase))
-
-
-def _rounded(heights: Heights) -> Heights:
-    """To half a millimetre, which hides the last bit of a platform's sine."""
-    return np.round(heights * 2048) / 2048
+    return np.asarray(tw.sin(x + 1.3 * tw.sin(0.8 * y + phase)) * tw.cos(y * 1.1 + tw.sin(0.7 * x) + phase))
 
 
 def natural_bed() -> Heights:
     """The bay without its dam."""
     coast = 49.0 - 0.022 * (_Y - 13) ** 2 + 1.2 * _wobble(4.0, 0.0)
     inland = _X - coast
-    bed = np.interp(inland, (-34, -16, -6, 0, 5, 9, 22), (-2.7, -1.7, -0.6, 0, 0.55, 1.5, 3.0))
+    bed = tw.interp(inland, (-34, -16, -6, 0, 5, 9, 22), (-2.7, -1.7, -0.6, 0, 0.55, 1.5, 3.0))
     bed += 0.16 * _wobble(2.1, 1.0) * (_ease(-2, -9, inland) + 1.4 * _ease(5, 10, inland))
     island = _distance(ISLAND, 1.3) + 0.7 * _wobble(2.2, 2.0)
-    bed = np.maximum(bed, np.interp(island, (0, 2.4, 3.6, 5, 7.5, 12), (2.0, 1.4, 0.5, 0, -0.8, -3)))
+    bed = np.maximum(bed, tw.interp(island, (0, 2.4, 3.6, 5, 7.5, 12), (2.0, 1.4, 0.5, 0, -0.8, -3)))
     sandbank = _distance(SANDBANK, 2.0) + 0.5 * _wobble(1.8, 4.0)
-    bed = np.maximum(bed, np.interp(sandbank, (0, 1.2, 3.5, 8), (0.1, 0.0, -0.7, -3)))
+    bed = np.maximum(bed, tw.interp(sandbank, (0, 1.2, 3.5, 8), (0.1, 0.0, -0.7, -3)))
     # Hills hold the lake, and a river winds from it to the sea.
-    hills = np.interp(_distance(LAKE, 1.15), (7.0, 13.0), (2.7, 0.0)) + 0.12 * _wobble(1.7, 3.0)
+    hills = tw.interp(_distance(LAKE, 1.15), (7.0, 13.0), (2.7, 0.0)) + 0.12 * _wobble(1.7, 3.0)
     bed = np.where(hills > 0.15, np.maximum(bed, hills), bed)
-    course = DAM[1] - 1.5 * _ease(51, 42, _X) + 0.9 * np.sin((_X - DAM[0]) * 0.55) * _ease(52, 48, _X)
-    channel = np.interp(_X, (36, 44, 51, 54), (-1.0, -0.3, 0.3, 0.4))
-    half_width = np.interp(_X, (38, 47, 53), (3.4, 1.3, 2.0))
+    course = DAM[1] - 1.5 * _ease(51, 42, _X) + 0.9 * tw.sin((_X - DAM[0]) * 0.55) * _ease(52, 48, _X)
+    channel = tw.interp(_X, (36, 44, 51, 54), (-1.0, -0.3, 0.3, 0.4))
+    half_width = tw.interp(_X, (38, 47, 53), (3.4, 1.3, 2.0))
     carved = _ease(1.9, 0.0, np.abs(_Y - course) - half_width * 0.7) * _ease(60, 57, _X) * _ease(33, 38, _X)
     lake = _ease(6.4, 3.2, _distance(LAKE) + 0.4 * _wobble(1.9, 5.0))
     bed += (np.minimum(bed, channel) - bed) * np.maximum(carved, lake)
-    return _rounded(bed)
+    return np.asarray(np.round(bed * 2048) / 2048)  # to half a millimetre, as saves hold it
 
 
 def dam_cells() -> NDArray[np.bool_]:

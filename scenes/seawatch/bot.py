@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import tidewright as tw
 from tidewright import turns
 from tidewright.scenes.seawatch import outlook
 from tidewright.scenes.seawatch.rules import board
@@ -47,7 +49,7 @@ def _landing(people: int, food: int, ill: bool, rounds: int, percent: int, asks:
     for _ in range(rounds):
         aboard, food, ill = meal(aboard, food, ill)
     for _ in range(8):
-        refusal = (1 - min(percent + PITY * ill, 100) / 100) ** asks if aboard else 0.0
+        refusal = tw.pow(1 - min(percent + PITY * ill, 100) / 100, asks) if aboard else 0.0
         gained = 2 * aboard - people
         worth += unanswered * (1 - refusal) * (needed + 1.5 if gained >= needed else gained)
         unanswered *= refusal
@@ -106,7 +108,7 @@ class Captain(turns.Bot):
         if to in board.PORTS and ship.may_enter(to):
             return self._homeward(ship, to, fuel, arrived=True) + UNIT * fuel
         chance = 0.0 if to in board.PORTS else self._chance(to)
-        rescue = sum(self._homeward(ship, to, fuel, found) for found in range(1, LARGEST_GROUP + 1))
+        rescue = math.fsum(self._homeward(ship, to, fuel, found) for found in range(1, LARGEST_GROUP + 1))
         worth = (1 - chance) * self._homeward(ship, to, fuel) + chance * rescue / LARGEST_GROUP
         if self.skill.reads_sea and fuel > 1 and ship.people < 3:
             onward = max(map(self.season.chance_at, board.within(to, ship.traits.reach)))

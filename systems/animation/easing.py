@@ -5,35 +5,40 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection
 
+from tidewright.ecs.world import maths
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
+
+
+def _square(t: float) -> float:
+    return t * t
 
 
 def _bounce(t: float) -> float:
     left = 1 - t
     for end, middle, height in ((1, 0, 1), (2, 1.5, 1 / 4), (2.5, 2.25, 1 / 16)):
         if left * 2.75 < end:
-            return height - (left * 2.75 - middle) ** 2
-    return 1 / 64 - (left * 2.75 - 2.625) ** 2
+            return height - _square(left * 2.75 - middle)
+    return 1 / 64 - _square(left * 2.75 - 2.625)
 
 
 def _spring(t: float) -> float:
     left = 1 - t
-    wobble = math.sin(left * math.pi * (0.2 + 2.5 * left**3)) * math.pow(t, 2.2)
+    wobble = maths.sin(left * math.pi * (0.2 + 2.5 * left * left * left)) * maths.pow(t, 2.2)
     return 1 - (wobble + left) * (1 + 1.2 * t)
 
 
 # Each is the curve that eases in; the other eases are made from it.
 TRANSITIONS: dict[str, Callable[[float], float]] = {
     "linear": lambda t: t,
-    "sine": lambda t: 1 - math.cos(t * math.pi / 2),
-    "quad": lambda t: t * t,
+    "sine": lambda t: 1 - maths.cos(t * math.pi / 2),
+    "quad": _square,
     "cubic": lambda t: t * t * t,
     "quart": lambda t: t * t * t * t,
     "quint": lambda t: t * t * t * t * t,
-    "expo": lambda t: math.pow(2, 10 * (t - 1)),
+    "expo": lambda t: maths.pow(2, 10 * (t - 1)),
     "circ": lambda t: 1 - math.sqrt(1 - t * t),
     "back": lambda t: t * t * (2.70158 * t - 1.70158),
-    "elastic": lambda t: math.pow(2, 10 * (t - 1)) * math.cos((t - 1) * 2 * math.pi / 0.3),
+    "elastic": lambda t: maths.pow(2, 10 * (t - 1)) * maths.cos((t - 1) * 2 * math.pi / 0.3),
     "bounce": _bounce,
     "spring": _spring,
 }

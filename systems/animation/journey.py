@@ -13,6 +13,7 @@ from tidewright.ecs.scene.system import System
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.component import Component
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.maths import sin
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import smoothstep
 from tidewright.ecs.world.transform import DISABLED, Transform, Velocity
@@ -46,7 +47,7 @@ class Leg:
         """The point at a share, from 0 to 1, of the route's length."""
         points = [Vector2(*point) for point in self.route]
         steps = [(start, end, start.distance_to(end)) for start, end in itertools.pairwise(points)]
-        left = share * sum(length for _, _, length in steps)
+        left = share * math.fsum(length for _, _, length in steps)
         for start, end, length in steps:
             if left < length:
                 return start.lerp(end, left / length)
@@ -113,6 +114,6 @@ class JourneySystem(System):
                 if ending:  # a slower one is within a centimetre already
                     transform.position = place
         else:
-            transform.position = place + (0, leg.hop_height * abs(math.sin(math.pi * leg.hops * progress)))
+            transform.position = place + (0, leg.hop_height * abs(sin(math.pi * leg.hops * progress)))
             if leg.turns:
                 transform.rotation = math.tau * leg.turns * progress

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import ClassVar
 
+from tidewright.ecs.world import maths
 from tidewright.ecs.world.errors import InvalidValueError
 
 MASTER = "Master"
@@ -49,14 +50,14 @@ def linear_to_db(volume: float) -> float:
     """A volume as decibels: 1 is 0 dB, and 0 is minus infinity."""
     if volume < 0:
         raise InvalidValueError(f"A volume is at least 0, not {volume!r}.")
-    return 20 * math.log10(volume) if volume else -math.inf
+    return 20 * (maths.log(volume) / maths.log(10))
 
 
 def db_to_linear(decibels: float) -> float:
     """The reverse of `linear_to_db`, up to 80 dB."""
     if not decibels <= 80:
         raise InvalidValueError(f"A volume is at most 80 dB, not {decibels!r}.")
-    return math.pow(10, decibels / 20)
+    return maths.pow(10, decibels / 20)
 
 
 def gain(bus: str) -> float:

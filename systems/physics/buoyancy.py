@@ -13,6 +13,7 @@ from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.scene.signal import emit
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.world.arrays import HALF, ONE, ZERO, clipped, every, some
+from tidewright.ecs.world.maths import hypot
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.transform import Floats, Velocity
 from tidewright.ecs.world.vector import Vector2
@@ -193,7 +194,7 @@ class _Forces:
         force = hulls[Body.force] - load[:, None] * uphill
         # Friction is whatever would stop it this tick, up to Coulomb's limit.
         stop = force + reading.motion.velocity * (mass / delta)[:, None]
-        grip = np.minimum(GROUND_FRICTION * load / np.maximum(np.hypot(*stop.T), 1e-9), 1.0)
+        grip = np.minimum(GROUND_FRICTION * load / np.maximum(hypot(*stop.T), 1e-9), 1.0)
         hulls[Body.force] = force - stop * grip[:, None]
         hulls[Velocity.angular] /= 1 + 4 * delta * load / (mass * G)
 

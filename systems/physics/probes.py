@@ -14,6 +14,7 @@ from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.arrays import every, least, some
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.maths import sin_cos
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Floats, Transform, Velocity, enabled, rotated
@@ -122,7 +123,7 @@ class ProbeSystem(System):
 
     def _read(self, fluid: Fluid, hulls: View, motion: Motion, layout: HullLayout) -> Reading:
         layout.update(hulls, self._check_measures)
-        hull_cos, hull_sin = np.cos(motion.rotation), np.sin(motion.rotation)
+        hull_sin, hull_cos = sin_cos(motion.rotation)
         cos, sin, along, across = per_probe(hull_cos), per_probe(hull_sin), layout.along, layout.across
         arm_x, arm_y = along * cos - across * sin, along * sin + across * cos
         points, origin = np.empty((2, len(along))), fluid.origin

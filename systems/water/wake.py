@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.world.arrays import HALF, ONE, ZERO, greatest, some
+from tidewright.ecs.world.maths import hypot, sin_cos
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Floats, Transform, Velocity, enabled
@@ -38,7 +39,7 @@ class WakeSystem(System):
         motion, submerged = Motion.of(self.tree, hulls), hulls[Hull.submerged]
         slip = motion.velocity - hulls[Hull.water_velocity]
         for water in self.tree.get_nodes_in_group(WATERS):
-            speed = np.abs(slip[:, 0]) if water.side_view else np.hypot(slip[:, 0], slip[:, 1])
+            speed = np.abs(slip[:, 0]) if water.side_view else hypot(slip[:, 0], slip[:, 1])
             if not some(moving := speed > LEAST_SPEED):
                 continue
             moving &= (hulls[FLUID_ENTITY] == entity_of(water)) & (submerged > ZERO)
@@ -55,7 +56,7 @@ def _stir(
     size = hulls[Hull.size].take(rows, 0)
     position, rotation = motion.position.take(rows, 0), motion.rotation[rows]
     long, broad, strength, origin = size[:, 0], size[:, 1], hulls[Wake.strength][rows], water.global_position
-    cos, sin, way_x = np.cos(rotation), np.sin(rotation), slip[:, 0] / speed
+    (sin, cos), way_x = sin_cos(rotation), slip[:, 0] / speed
     volume = long * broad * hulls[Hull.submerged][rows]
     if water.side_view:  # its water is 1 m broad, whatever the hull's thickness
         along, across = np.abs(cos), np.abs(sin)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import tidewright as tw
 from tidewright import turns
 from tidewright.scenes.duel.board import pieces
 from tidewright.scenes.duel.board.pieces import CELLS, HOMES, WAYS, Board, Boat, Cast, Fire
@@ -49,11 +52,14 @@ class BoardBot(turns.Bot):
             if isinstance(order, Cast):
                 return judge.special(order.cell) - reserve
             landings = (pieces.landing(self.seat, order.cell, face) for face in range(1, 7))
-            return sum(impacts.get(cell, 0.0) for cell in landings) / 6
+            return math.fsum(impacts.get(cell, 0.0) for cell in landings) / 6
 
         gains = [gain(order) for order in legal]
         best = max(gains)
         return self.rng.pick([order for order, one in zip(legal, gains, strict=True) if one > best - 1e-9])
+
+
+_power = functools.cache(tw.pow)
 
 
 @dataclass(frozen=True)
@@ -66,19 +72,21 @@ class _Judge:
         """To this seat, of a boat on that cell."""
         rounds = ((HOMES[1 - boat.team] - cell) * WAYS[boat.team]) // pieces.SPEED + 1
         side = -1.0 if boat.team != self.seat else float(self.skill.spares_friends)
-        return side * self.skill.patience**rounds
+        return side * _power(self.skill.patience, rounds)
 
     def push(self, boat: Boat, by: int) -> float:
         return self.worth(boat, self.board.reach(boat, by)) - self.worth(boat, boat.cell)
 
     def impact(self, cell: int) -> float:
         if struck := self.board.on(cell):
-            return -sum(self.worth(boat, cell) * (STAR_WORTH if boat.star else 1) for boat in struck)
+            return -math.fsum(self.worth(boat, cell) * (STAR_WORTH if boat.star else 1) for boat in struck)
         if not self.skill.counts_waves or self.board.frozen(cell):
             return 0.0
-        tossed = sum(self.push(boat, by) / 2 for boat in self.board.on(cell - 1, cell + 1) for by in (-2, 2))
+        tossed = math.fsum(
+            self.push(boat, by) / 2 for boat in self.board.on(cell - 1, cell + 1) for by in (-2, 2)
+        )
         nudged = self.board.on(cell - 2, cell + 2)
-        return tossed + sum(self.push(boat, (boat.cell - cell) // 2) for boat in nudged)
+        return tossed + math.fsum(self.push(boat, (boat.cell - cell) // 2) for boat in nudged)
 
     def special(self, leftmost: int) -> float:
         board, season = self.board, self.board.season_of(self.seat)
@@ -86,8 +94,8 @@ class _Judge:
         beneath = board.on(*cells)
         if season == SPRING:
             friends = [boat for boat in beneath if boat.team == self.seat and not boat.star]
-            return STAR_WORTH * sum(self.worth(boat, boat.cell) for boat in friends)
-        gain = -sum(self.worth(b, b.cell) for b in beneath if season != FALL or b.team != self.seat)
+            return STAR_WORTH * math.fsum(self.worth(boat, boat.cell) for boat in friends)
+        gain = -math.fsum(self.worth(b, b.cell) for b in beneath if season != FALL or b.team != self.seat)
         for boat in board.boats if self.skill.counts_waves else ():
             if season == SUMMER and (by := blast_push(cells, boat.cell)):
                 gain += self.push(boat, by)

@@ -14,8 +14,8 @@ from tidewright.scenes.icewave.board.rules import CELLS, COLUMNS, NUMBERS, Cell,
 OFF = len(CELLS)
 """The index of anywhere off the wave."""
 WIN, LOSS, NEITHER = np.eye(3)
-HANDS = np.array([np.isin(NUMBERS, hand) / 3 for hand in itertools.combinations(NUMBERS, 3)])
-"""For each hand, the chance of each force."""
+HANDS = np.array(list(itertools.combinations(range(len(NUMBERS)), 3)))
+"""For each hand, the indices of its forces."""
 PRECISION = 1e-9
 Table = NDArray[np.float64]
 _SOLVED: dict[bool, tuple[Table, Table]] = {}
@@ -58,9 +58,12 @@ def _before_a_move(after: Table, best: bool) -> Generator[None, None, Table]:
         row = slice(first, first + COLUMNS)
         outcomes = after[:, _LANDINGS[row]].swapaxes(0, 1)  # mover, other, weight, force, result
         if best:
-            chosen = (HANDS @ (outcomes[..., 0] - outcomes[..., 1]).swapaxes(2, 3)).argmax(axis=3)
-            shares = (chosen[:, :, None] == np.arange(len(NUMBERS))[:, None]) @ HANDS / len(HANDS)
-            odds[row] = np.einsum("mowf,mowfr->mor", shares, outcomes)
+            by_pair = outcomes.reshape(-1, len(NUMBERS), len(NUMBERS), 3)
+            leads = (by_pair[..., 0] - by_pair[..., 1]).transpose(2, 0, 1).copy()  # force, pair, weight
+            chosen = leads[HANDS.T].sum(axis=0).argmax(axis=2)  # hand, pair
+            firsts = (np.arange(len(by_pair)) * len(NUMBERS) + chosen) * len(NUMBERS)
+            dealt = by_pair.reshape(-1, 3).take(firsts + HANDS.T[..., None], axis=0)  # card, hand, pair
+            odds[row] = dealt.reshape(HANDS.size, -1, OFF, 3).mean(axis=0)
         else:
             odds[row] = outcomes.mean(axis=(2, 3))
         yield

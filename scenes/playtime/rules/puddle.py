@@ -31,7 +31,7 @@ def bucket(cells_a_tile: int, blocks: Iterable[Tile]) -> tuple[NDArray[np.float6
     solid = np.zeros(x.shape, bool)
     for across, up in blocks:
         solid |= (abs(x - across) < 0.5) & (abs(y - up) < 0.5)
-    return POURED_DEPTH * np.maximum(1 - (x * x + y * y) / POURED_RADIUS**2, 0) * ~solid, solid
+    return POURED_DEPTH * np.maximum(1 - (x * x + y * y) / tw.pow(POURED_RADIUS, 2), 0) * ~solid, solid
 
 
 @functools.lru_cache(1024)
@@ -49,7 +49,7 @@ def _currents(blocks: frozenset[Tile]) -> dict[Tile, Tile]:
     for x in range(-REACH, REACH + 1):
         for y in range(-REACH, REACH + 1):
             east, north = litres[y + SPAN // 2][x + SPAN // 2]
-            if (x or y) and east * east + north * north >= ENOUGH**2:
+            if (x or y) and east * east + north * north >= ENOUGH * ENOUGH:
                 currents[x, y] = _leaning(east, north), _leaning(north, east)
     return currents
 

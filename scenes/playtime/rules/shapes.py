@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+import tidewright as tw
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, minus
 
 BASE_RADIUS = 0.36
 MUZZLE = 0.4
 """Where a shape starts, unless it says otherwise."""
 _SCALE = 100_000
-_QUARTER = [round(_SCALE * math.sin(math.radians(degrees))) for degrees in range(91)]
+_QUARTER = [round(_SCALE * tw.sin(math.radians(degrees))) for degrees in range(91)]
 _HALF = _QUARTER + _QUARTER[-2:0:-1]
 # One quarter turn of whole numbers, mirrored, so that a hit is the same from every side and on every machine.
 _SINES = np.array(_HALF + [-value for value in _HALF])

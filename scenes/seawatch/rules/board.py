@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import json
-import math
 from pathlib import Path
 
 import numpy as np
@@ -69,8 +68,9 @@ def corners(number: int) -> list[tw.Point]:
 
 
 def hex_at(point: tw.Point) -> int | None:
-    nearest = min(CENTRES, key=lambda number: math.dist(CENTRES[number], point))
-    return nearest if math.dist(CENTRES[nearest], point) < 0.58 * ACROSS else None
+    place = tw.Vector2(*point)
+    nearest = min(CENTRES, key=lambda number: place.distance_to(CENTRES[number]))
+    return nearest if place.distance_to(CENTRES[nearest]) < 0.58 * ACROSS else None
 
 
 def name_of(number: int) -> str:

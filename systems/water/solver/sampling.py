@@ -15,8 +15,7 @@ from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.grid import BED, DEPTH, F64, GHOSTS, Cells, Grid, Mask, U, V
 
 WET = 1e-4  # m: a cell with less has no surface to speak of
-# Where the ways of sampling many points become the quicker: points in a row, and cells a point in a plane.
-MANY_IN_A_ROW, CELLS_A_POINT = 1000, 4
+CELLS_A_POINT = 4  # with fewer, it is quicker to work on the whole plane
 Interpolator = Callable[[NDArray[Any]], F64]
 
 
@@ -78,10 +77,8 @@ def _faces_and_centres(columns: int) -> tuple[F64, F64]:
 
 
 def _interpolator(place: F64, knots: F64) -> Interpolator:
-    """`np.interp`, for knots that are 1 apart. Many points are quicker without its search for each."""
-    if len(place) < MANY_IN_A_ROW:
-        return lambda values: np.interp(place, knots, values)
-    share = place.clip(knots[0], knots[-1]) - knots[0]
+    """For knots that are 1 apart. Not `np.interp`, whose product and sum a compiler may fuse."""
+    share = clipped(place, knots[0], knots[-1]) - knots[0]
     whole = np.floor(share)
     share -= whole
     index = whole.astype(np.intp)

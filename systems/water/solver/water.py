@@ -1,5 +1,6 @@
 """`Water`: a grid of shallow water that can be stepped, disturbed, read, saved and drawn."""
 
+import math
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Self
@@ -79,7 +80,7 @@ class Water(ReadOnlyWater):
         settings = state.check_settings(vars(given))
         if time_step is not None:
             # The waves alone, before anything is allocated. The current is counted below.
-            waves = (GRAVITY * grid.dimensions * float(depth.max())) ** 0.5
+            waves = math.sqrt(GRAVITY * grid.dimensions * float(depth.max()))
             check_stable(state.check_time_step(time_step), waves, grid.cell_size)
         cpu = state.CpuState(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
         cpu.sources = state.check_sources(sources)
