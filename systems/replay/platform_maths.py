@@ -9,7 +9,6 @@ from __future__ import annotations
 import ast
 import builtins
 import functools
-import importlib.util
 import linecache
 import sys
 import sysconfig
@@ -113,10 +112,11 @@ class PlatformCalls:
             return
         for statement in _parsed(file).body:
             if isinstance(statement, ast.ImportFrom):
-                source = "." * statement.level + (statement.module or "")
-                other = sys.modules.get(importlib.util.resolve_name(source, module.get("__package__")))
+                # A project has an `__import__` of its own.
+                load = own["__import__"] if isinstance(own := module["__builtins__"], dict) else __import__
                 for alias in statement.names:
-                    if other is not None and (alias.asname or alias.name) == name:
+                    if (alias.asname or alias.name) == name:
+                        other = load(statement.module or "", module, None, [alias.name], statement.level)
                         self._follow(vars(other), alias.name)
             elif name in _defined_by(statement):
                 local = dict.fromkeys(_locals_of(statement) if isinstance(statement, ast.FunctionDef) else ())
