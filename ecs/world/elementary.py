@@ -176,6 +176,15 @@ def log(x: Real) -> Real:
     return _long_log(x)[0]
 
 
+def log10(x: float) -> float:
+    """Divided in double length, so that a power of ten gives a whole number."""
+    head, tail = _long_log(x)
+    if not math.isfinite(head):
+        return head
+    quotient, rest = _long_quotient(head, tail, 2.302585092994046, -2.1707562233822494e-16)  # ln 10
+    return quotient + rest
+
+
 def _long_log(x: Real) -> tuple[Real, Real]:
     """The logarithm and a tail, to about 64 bits: ln m = 2 (s + s^3/3 + ...), where s = (m - 1) / (m + 1)."""
     ordinary = (x > 0) & (x < math.inf)

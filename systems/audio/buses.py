@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import ClassVar
 
-from tidewright.ecs.world import maths
+from tidewright.ecs.world import elementary, maths
 from tidewright.ecs.world.errors import InvalidValueError
 
 MASTER = "Master"
@@ -50,7 +50,7 @@ def linear_to_db(volume: float) -> float:
     """A volume as decibels: 1 is 0 dB, and 0 is minus infinity."""
     if volume < 0:
         raise InvalidValueError(f"A volume is at least 0, not {volume!r}.")
-    return 20 * (maths.log(volume) / maths.log(10))
+    return 20 * elementary.log10(float(volume))
 
 
 def db_to_linear(decibels: float) -> float:

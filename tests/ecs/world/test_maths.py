@@ -98,6 +98,7 @@ def test_a_power_that_a_float_can_hold_is_exact():
             assert tw.pow(base, exponent) == exact
     assert [tw.pow(root * root, 0.5) for root in range(300)] == list(range(300))
     assert tw.hypot(3, 4) == 5
+    assert [elementary.log10(float(f"1e{n}")) for n in range(-300, 300)] == list(range(-300, 300))
 
 
 def test_a_kernel_gets_the_same_sine_and_cosine():
