@@ -26,45 +26,36 @@ _BLOCK = 8192  # numbers at a time, so that what is in between stays in the cach
 def sin_cos(angle: float) -> tuple[float, float]: ...
 @overload
 def sin_cos(angle: Numbers) -> tuple[Floats, Floats]: ...
-def sin_cos(angle: Any) -> Any:
+def sin_cos(angle: ArrayLike) -> Any:
     """The sine and the cosine, for the price of one."""
-    if isinstance(angle, _NUMBER) or not (angles := _floats(angle)).ndim:
-        return elementary.sin_cos(float(angle))
-    row, both = angles.ravel(), np.empty((2, angles.size))
-    if 0 < len(row) <= _FEW:
-        both[0], both[1] = zip(*map(elementary.sin_cos, row.tolist()), strict=True)
-    else:
-        with np.errstate(all="ignore"):
-            for block in _blocks(len(row)):
-                both[0, block], both[1, block] = elementary.sines_and_cosines(row[block])
-    return both[0].reshape(angles.shape), both[1].reshape(angles.shape)
+    return _sin_cos(angle)
 
 
 @overload
 def sin(angle: float) -> float: ...
 @overload
 def sin(angle: Numbers) -> Floats: ...
-def sin(angle: Any) -> Any:
+def sin(angle: ArrayLike) -> Any:
     """The sine of an angle in radians."""
-    return sin_cos(angle)[0]
+    return _sin_cos(angle)[0]
 
 
 @overload
 def cos(angle: float) -> float: ...
 @overload
 def cos(angle: Numbers) -> Floats: ...
-def cos(angle: Any) -> Any:
+def cos(angle: ArrayLike) -> Any:
     """The cosine of an angle in radians."""
-    return sin_cos(angle)[1]
+    return _sin_cos(angle)[1]
 
 
 @overload
 def tan(angle: float) -> float: ...
 @overload
 def tan(angle: Numbers) -> Floats: ...
-def tan(angle: Any) -> Any:
+def tan(angle: ArrayLike) -> Any:
     """The tangent of an angle in radians."""
-    rise, run = sin_cos(angle)
+    rise, run = _sin_cos(angle)
     return rise / run
 
 
@@ -72,7 +63,7 @@ def tan(angle: Any) -> Any:
 def asin(x: float) -> float: ...
 @overload
 def asin(x: Numbers) -> Floats: ...
-def asin(x: Any) -> Any:
+def asin(x: ArrayLike) -> Any:
     """The angle from -pi/2 to pi/2 with this sine, which is first clamped to between -1 and 1."""
     return _apply(elementary.asin, x)
 
@@ -81,7 +72,7 @@ def asin(x: Any) -> Any:
 def acos(x: float) -> float: ...
 @overload
 def acos(x: Numbers) -> Floats: ...
-def acos(x: Any) -> Any:
+def acos(x: ArrayLike) -> Any:
     """The angle from 0 to pi with this cosine, which is first clamped to between -1 and 1."""
     return _apply(elementary.acos, x)
 
@@ -90,7 +81,7 @@ def acos(x: Any) -> Any:
 def atan(x: float) -> float: ...
 @overload
 def atan(x: Numbers) -> Floats: ...
-def atan(x: Any) -> Any:
+def atan(x: ArrayLike) -> Any:
     """The angle from -pi/2 to pi/2 with this tangent."""
     return _apply(elementary.atan2, x, 1.0)
 
@@ -101,7 +92,7 @@ def atan2(y: float, x: float) -> float: ...
 def atan2(y: Numbers, x: Numbers | float) -> Floats: ...
 @overload
 def atan2(y: float, x: Numbers) -> Floats: ...
-def atan2(y: Any, x: Any) -> Any:
+def atan2(y: ArrayLike, x: ArrayLike) -> Any:
     """The angle of the point (x, y), from -pi to pi."""
     return _apply(elementary.atan2, y, x)
 
@@ -110,7 +101,7 @@ def atan2(y: Any, x: Any) -> Any:
 def exp(x: float) -> float: ...
 @overload
 def exp(x: Numbers) -> Floats: ...
-def exp(x: Any) -> Any:
+def exp(x: ArrayLike) -> Any:
     """e to the power of `x`."""
     return _apply(elementary.exp, x)
 
@@ -119,7 +110,7 @@ def exp(x: Any) -> Any:
 def log(x: float) -> float: ...
 @overload
 def log(x: Numbers) -> Floats: ...
-def log(x: Any) -> Any:
+def log(x: ArrayLike) -> Any:
     """The natural logarithm. It is -inf at 0, and NaN below."""
     return _apply(elementary.log, x)
 
@@ -130,7 +121,7 @@ def pow(base: float, exponent: float) -> float: ...
 def pow(base: Numbers, exponent: Numbers | float) -> Floats: ...
 @overload
 def pow(base: float, exponent: Numbers) -> Floats: ...
-def pow(base: Any, exponent: Any) -> Any:
+def pow(base: ArrayLike, exponent: ArrayLike) -> Any:
     """`base` to the power of `exponent`. It is NaN for a negative base, unless the exponent is whole."""
     return _apply(elementary.power, base, exponent)
 
@@ -139,7 +130,7 @@ def pow(base: Any, exponent: Any) -> Any:
 def tanh(x: float) -> float: ...
 @overload
 def tanh(x: Numbers) -> Floats: ...
-def tanh(x: Any) -> Any:
+def tanh(x: ArrayLike) -> Any:
     """The hyperbolic tangent, an S-curve from -1 to 1."""
     return _apply(elementary.tanh, x)
 
@@ -150,7 +141,7 @@ def hypot(x: float, y: float) -> float: ...
 def hypot(x: Numbers, y: Numbers | float) -> Floats: ...
 @overload
 def hypot(x: float, y: Numbers) -> Floats: ...
-def hypot(x: Any, y: Any) -> Any:
+def hypot(x: ArrayLike, y: ArrayLike) -> Any:
     """The length of the vector (x, y)."""
     return _apply(elementary.hypot, x, y)
 
@@ -159,7 +150,7 @@ def hypot(x: Any, y: Any) -> Any:
 def interp(x: float, knots: Numbers, values: Numbers) -> float: ...
 @overload
 def interp(x: Numbers, knots: Numbers, values: Numbers) -> Floats: ...
-def interp(x: Any, knots: Numbers, values: Numbers) -> Any:
+def interp(x: ArrayLike, knots: Numbers, values: Numbers) -> Any:
     """As `numpy.interp`: straight lines through `values` at rising `knots`, and level beyond the ends."""
     xs, ys = _floats(knots), _floats(values)
     if xs.ndim != 1 or xs.shape != ys.shape or not len(xs):
@@ -172,6 +163,19 @@ def interp(x: Any, knots: Numbers, values: Numbers) -> Any:
     before = np.maximum(xs.searchsorted(at, "right") - 1, 0)
     found = slopes[before] * np.maximum(at - xs[before], 0.0) + ys[before]
     return found if found.ndim else float(found)
+
+
+def _sin_cos(angle: Any) -> Any:
+    if isinstance(angle, _NUMBER) or not (angles := _floats(angle)).ndim:
+        return elementary.sin_cos(float(angle))
+    row, both = angles.ravel(), np.empty((2, angles.size))
+    if 0 < len(row) <= _FEW:
+        both[0], both[1] = zip(*map(elementary.sin_cos, row.tolist()), strict=True)
+    else:
+        with np.errstate(all="ignore"):
+            for block in _blocks(len(row)):
+                both[0, block], both[1, block] = elementary.sines_and_cosines(row[block])
+    return both[0].reshape(angles.shape), both[1].reshape(angles.shape)
 
 
 def _apply(function: Callable[..., Any], *arguments: Any) -> Any:
