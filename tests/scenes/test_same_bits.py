@@ -18,11 +18,11 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "ffb85c5d324a3527",
+    "duel-realtime": "de1c53ba524228c5",
     "functions": "fd4a66c310e255cc",
-    "icewave-solo": "a1fa03a3211c7bef",
-    "icewave-versus": "565984d24e800d4d",
-    "sandbox-default": "0275e77b736d6287",
+    "icewave-solo": "65f86a351cadb39a",
+    "icewave-versus": "00a66d949871af9e",
+    "sandbox-default": "9e0c1ef8d93ce13d",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
@@ -69,7 +69,7 @@ def test_an_old_processor_gets_them_too():
 
 class EngineAndBotsToo(PlatformCalls):
     def watches(self, file, module):
-        return module.startswith("tidewright.") and file.endswith(".py") and ".physics." not in module
+        return module.startswith("tidewright.") and file.endswith(".py")
 
 
 @pytest.mark.parametrize("name", GAMES)
