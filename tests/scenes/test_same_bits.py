@@ -22,7 +22,7 @@ PINNED = {
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "65f86a351cadb39a",
     "icewave-versus": "00a66d949871af9e",
-    "sandbox-default": "9e0c1ef8d93ce13d",
+    "sandbox-default": "5c7401522aef0fad",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
