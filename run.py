@@ -119,15 +119,15 @@ def extras_for(command: str, rest: list[str]) -> set[str]:
     return {extra for extra, wanted in needed.items() if wanted}
 
 
-def install_python_packages(extras: set[str]) -> None:
-    """Make .venv, unless it is already linked to this list of files and dependencies."""
+def install_python_packages(extras: set[str]) -> bool:
+    """Make .venv, unless it is already linked to this list of files and dependencies. True if it did."""
     # Windows may copy the files where others link them, so there an edit counts as a change.
     names = [f"{path} {path.stat().st_mtime if os.name == 'nt' else ''}" for path in source_files()]
     digest = hashlib.sha256("\n".join(names).encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = VENV / "tidewright-extras"
     installed = stamp.read_text().split() if stamp.exists() and (ROOT / "build").exists() else []
     if digest in installed and extras <= set(installed):
-        return
+        return False
     say("Setting up .venv ...")
     extras |= set(installed[1:])
     flags = [f"--extra={extra}" for extra in sorted(extras)]
@@ -135,6 +135,7 @@ def install_python_packages(extras: set[str]) -> None:
     command = [find_uv(), "sync", "--quiet", "--reinstall-package", "tidewright", *python, *flags]
     set_up(*command, UV_PROJECT_ENVIRONMENT=str(VENV), VIRTUAL_ENV=str(VENV))
     stamp.write_text(" ".join([digest, *extras]))
+    return True
 
 
 def call(*command: str, cwd: Path | None = ROOT) -> int:
@@ -175,7 +176,8 @@ def bench(name: str = "targets", *arguments: str) -> int:
 def main(arguments: list[str]) -> int:
     command, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
     install_system_packages({"test": TEST_PACKAGES, "validate": VALIDATE_PACKAGES}.get(command, {}))
-    install_python_packages(extras_for(command, rest))
+    if install_python_packages(extras_for(command, rest)) and command != "lint":
+        set_up(program(VENV, "tidewright"), "compile")
     if command == "lint":
         return lint()
     if command == "test":

@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from tidewright import cli
+from tidewright.ecs.world.compiling import compiler
 from tidewright.projects import catalog
 from tidewright.projects.game import Game
 from tidewright.projects.project import plain_name
@@ -20,6 +21,9 @@ GAMES: list[Game] = []
 def main(name: str, entry: str, target: str) -> int:
     if sys.argv[1:] == [speaker.FROZEN_ARGUMENT]:
         device.main()
+    if sys.argv[1:] == [compiler.FROZEN_ARGUMENT]:  # only if the code that was shipped is damaged
+        compiler.main()
+        return 0
     library.HOME = f"tidewright-{plain_name(name)}"  # so that it never clears away another game's replays
     catalog.offer_only(EntryPoint(name, entry or f"{__name__}:GAMES", catalog.GROUP))
     if target:

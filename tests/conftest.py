@@ -8,6 +8,12 @@ os.environ["TIDEWRIGHT_HEADLESS"] = "1"
 import tidewright as tw
 from tests import user_folders
 from tidewright.ecs.world import registry
+from tidewright.ecs.world.compiling import library
+
+
+def pytest_configure():
+    """Before any worker or subprocess starts, so that each finds the kernels in the checkout's cache."""
+    library.prepare().code.result()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Check graphics, pads and audio, and say how to mend what is missing."""
+"""Check graphics, pads, audio and the kernels, and say how to mend what is missing."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 
+from tidewright import terminal
+from tidewright.ecs.world.compiling import cache, compiler
+from tidewright.ecs.world.kernels import KERNELS
 from tidewright.systems.gpu.context import GpuUnavailableError, gpu, has_display
 from tidewright.systems.replay.library import replay_folder
 from tidewright.systems.water.solver import choose_backend
@@ -37,6 +40,7 @@ def run(options: Namespace) -> int:
     if has_gl:
         _report_pads()
     _report_audio()
+    _report_kernels()
     _report("Replays", str(replay_folder()))
     return 0
 
@@ -67,6 +71,16 @@ def _report_pads() -> None:
         advice += "; it must be readable under /dev/input." if sys.platform == "linux" else "."
         _report("Gamepads", f"none ({pads.problem})" if pads.problem else "none", advice)
     pads.close()
+
+
+def _report_kernels() -> None:
+    if found := cache.read(compiler.current_key()):
+        made = f"{len(KERNELS)} compiled by numba {version('numba')} for {compiler.PROCESSOR}"
+        _report("Kernels", f"{made}, in {found.place}")
+    else:
+        command = terminal.inline(terminal.engine("compile"))
+        advice = f"Their first use compiles them, in up to a minute; {command} does it now."
+        _report("Kernels", "not compiled", advice)
 
 
 def _report_audio() -> None:

@@ -6,6 +6,7 @@ import gc
 from collections.abc import Callable
 from typing import Any
 
+from tidewright.ecs.world.compiling import library
 from tidewright.shell.context import ShellContext
 from tidewright.shell.inspector import MakeInspector
 from tidewright.shell.router import follow_route
@@ -123,6 +124,8 @@ class Loop:
         if previous is not None:
             previous.close()
         if screen is not None:
+            if screen.warms_up:  # any game may make its first collider in the middle of play
+                library.load()
             screen.tree.world.resource(Mixer).speaker = self.context.cues.speaker = DeviceVoice
             if not gpu().headless:
                 screen.gui.clipboard = self.window

@@ -1,7 +1,11 @@
 """Makes the screen that a route leads to. It is the only module that knows every screen."""
 
+from functools import partial
+
+from tidewright.ecs.world.compiling import library
 from tidewright.matches.replays import Setup, open_replay, resume_setup
 from tidewright.shell import routes
+from tidewright.shell.pages.compiling import CompilingPage
 from tidewright.shell.play.guest import GuestScreen
 from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.play.tutorial import TutorialScreen
@@ -25,6 +29,10 @@ def follow_route(screen: Screen) -> Screen | None:
         match screen.route:
             case routes.Title(last):
                 return TitleScreen(backend, last)
+            case routes.QUIT:
+                return None
+            case route if not library.prepare().ready:
+                screen.push(CompilingPage(screen, partial(screen.go, route)))
             case routes.Play(setup, overlay):
                 return screen_for(setup, overlay)
             case routes.Resume(save, find, overlay):
@@ -37,8 +45,6 @@ def follow_route(screen: Screen) -> Screen | None:
                 return ViewerScreen(*open_replay(path, backend, find), overlay, back, backend)
             case routes.Browse(find, overlay, back, chosen):
                 return BrowserScreen(find, backend, overlay, back, chosen)
-            case routes.QUIT:
-                return None
     screen.route = None
     screen.gui.release_all()  # the loop dropped the events that came after the request
     screen.lose_focus()

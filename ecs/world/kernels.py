@@ -2,6 +2,7 @@
 
 A kernel's annotations are its only signature, so no call can set off another compilation. It allocates
 nothing, which spares it numba's reference counts. There is no `fastmath`, so its bits are Python's own.
+The engine's kernels are compiled together and cached: see `compiling/`. `import tidewright` must import each.
 """
 
 from __future__ import annotations
@@ -9,14 +10,16 @@ from __future__ import annotations
 import functools
 import typing
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
+from typing import Any, ClassVar, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
-_unregistered: list[tuple[Callable[..., Any], bool]] = []
+JITABLE: dict[Callable[..., Any], bool] = {}
+"""Each function that kernels may call, and whether it is inlined."""
+KERNELS: dict[str, Callable[..., Any]] = {}
+"""The engine's own, by their full names."""
 
 
 class Array(Protocol[T]):
@@ -43,7 +46,7 @@ class Record:
     def __init_subclass__(cls) -> None:
         fields = typing.get_type_hints(cls)
         del fields["dtype"]
-        cls.dtype = np.dtype([(name, _dtype_of(kind)) for name, kind in fields.items()], align=True)
+        cls.dtype = np.dtype([(name, dtype_of(kind)) for name, kind in fields.items()], align=True)
 
     @classmethod
     def zeros(cls: type[Self], count: int) -> Any:
@@ -52,13 +55,13 @@ class Record:
 
 def jitable(function: F) -> F:
     """Let kernels call a function. It stays plain Python for everyone else."""
-    _unregistered.append((function, False))
+    JITABLE[function] = False
     return function
 
 
 def inlined(function: F) -> F:
     """As `jitable`, for the body of a hot loop."""
-    _unregistered.append((function, True))
+    JITABLE[function] = True
     return function
 
 
@@ -67,37 +70,22 @@ def kernel(function: F) -> F:
     return cast(F, Kernel(function))
 
 
-class Kernel(Generic[F]):
-    def __init__(self, function: F) -> None:
-        self.function = function
+class Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.name = function, f"{function.__module__}.{function.__qualname__}"
+        if self.name.startswith("tidewright."):
+            KERNELS[self.name] = function
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled(*arguments)
 
     @functools.cached_property
     def compiled(self) -> Any:
-        import numba
-        from numba.extending import register_jitable
+        """numba's dispatcher. A kernel from outside the engine, such as a test's, is compiled on the spot."""
+        from tidewright.ecs.world.compiling import compiler, library
 
-        while _unregistered:
-            function, inline = _unregistered.pop()
-            register_jitable(forceinline=inline, **_OPTIONS)(function)
-        hints = typing.get_type_hints(self.function)
-        del hints["return"]
-        return numba.njit(tuple(map(_numba_type, hints.values())), **_OPTIONS)(self.function)
+        return library.load()[self.name] if self.name in KERNELS else compiler.compile_kernel(self.function)
 
 
-def _dtype_of(kind: Any) -> np.dtype[Any]:
+def dtype_of(kind: Any) -> np.dtype[Any]:
     return kind.dtype if issubclass(kind, Record) else np.dtype(np.int64 if kind is int else kind)
-
-
-def _numba_type(kind: Any) -> Any:
-    import numba
-
-    if (origin := typing.get_origin(kind)) in (Array, Matrix):
-        item = numba.from_dtype(_dtype_of(typing.get_args(kind)[0]))
-        return numba.types.Array(item, 1 if origin is Array else 2, "C")
-    if issubclass(kind, tuple):
-        members = [_numba_type(one) for one in typing.get_type_hints(kind).values()]
-        return numba.types.BaseTuple.from_types(members, kind)
-    return numba.from_dtype(_dtype_of(kind))

@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tidewright.ecs.world.compiling import cache, library
+
 ROOT = Path(__file__).parents[2]
 PACKAGE_FOLDERS = ("app", "assets", "ecs", "scenes", "shaders", "systems")
 BIN = "Scripts" if os.name == "nt" else "bin"
@@ -68,6 +70,16 @@ class Installation:
         self.work.mkdir(parents=True)
         uv("venv", "--python", python, self.environment, cwd=folder)
         uv("pip", "install", "--python", self.environment, *requirements, cwd=folder)
+
+    def share_kernels(self):
+        """Spares it their compiling."""
+        (folder,) = self.environment.glob("**/tidewright/ecs/world/compiling")
+        (folder / "__pycache__").mkdir(exist_ok=True)
+        compiled = library.prepare()
+        (folder / "__pycache__" / cache.INSTALLED.name).write_bytes(
+            cache.contents(compiled.key, compiled.code.result())
+        )
+        return self
 
     def run(self, program, *arguments, cwd="."):
         return call(self.environment / BIN / program, *arguments, cwd=self.work / cwd)

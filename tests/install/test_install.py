@@ -43,7 +43,7 @@ def check_it_works(installed):
 
 def test_the_wheel_holds_every_file_and_works_in_a_clean_environment(wheel, source, tmp_path):
     check_every_file_is_in(wheel, source)
-    check_it_works(clean.Installation(tmp_path, f"tidewright[test] @ {wheel.as_uri()}"))
+    check_it_works(clean.Installation(tmp_path, f"tidewright[test] @ {wheel.as_uri()}").share_kernels())
 
 
 @pytest.mark.slow

@@ -168,6 +168,41 @@ def test_a_shipped_project_is_played_with_real_keys_and_no_python(wheel, project
         assert playback.tree.current_scene.get_node("Boat").position.x > start.x + 2
 
 
+PILE = """
+import tidewright as tw
+
+
+class Main(tw.Node):
+    def _ready(self):
+        self.add_child(tw.StaticBody2D(position=(0, -0.5), shape=tw.RectangleShape2D((40, 1))))
+        for n in range(12):
+            crate = tw.RigidBody2D(position=(0.3 * (n % 3), 1 + 1.2 * n), shape=tw.RectangleShape2D((1, 1)))
+            self.add_child(crate).linear_velocity = (0, -5)
+"""
+
+
+@pytest.mark.slow
+def test_shipped_bodies_need_no_compiling_and_give_the_same_bits(wheel, tmp_path, capsys):
+    (tmp_path / "pile").mkdir()
+    (tmp_path / "pile" / "pile.py").write_text(PILE)
+    (tmp_path / "pile" / "project.toml").write_text('format = 1\nname = "pile"\nscene = "Main"\n')
+    program = hand_over(wheel, tmp_path, tmp_path / "pile")
+    assert main(["simulate", str(tmp_path / "pile"), "--ticks=240", "--backend=numpy"]) == 0
+    expected = json.loads(capsys.readouterr().out.splitlines()[-1])
+
+    def play(**variables):
+        command = [program, "simulate", "pile", "--ticks=240", "--backend=numpy"]
+        done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+        assert (done.returncode, json.loads(done.stdout or "null")) == (0, expected), done.stderr
+        return done.stderr
+
+    assert "Compiling" not in play() + play(NUMBA_CPU_NAME="nehalem", NUMBA_CPU_FEATURES="")
+    (kernels,) = program.parent.rglob("*.kernels")
+    assert str(tmp_path).encode() not in kernels.read_bytes()
+    kernels.write_bytes(kernels.read_bytes()[:-1])
+    assert "Compiling" in play()
+
+
 @pytest.mark.slow
 def test_a_shipped_package_has_its_modes_and_no_other_game(wheel, tmp_path, capsys):
     program = hand_over(wheel, tmp_path, "duel")

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tidewright import terminal
+from tidewright.ecs.world.compiling import cache, library
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
 from tidewright.projects.project import plain_name
 from tidewright.systems.gpu.context import GpuUnavailableError, gpu
@@ -35,6 +36,7 @@ def wanted(name):
 hiddenimports = {imports!r} + collect_submodules("tidewright", wanted) + collect_submodules("glcontext")
 hiddenimports += ["_cffi_backend"]  # the sound libraries import it from C, where PyInstaller cannot see
 datas = [({data!r}, ".")] + copy_metadata("tidewright", recursive=True)
+datas += [({kernels!r}, "tidewright/ecs/world/compiling/__pycache__")]
 datas += collect_data_files("tidewright", excludes=["scenes", "template", "assets/make"])
 module_collection_mode = dict(tidewright="pyz+py")
 for package in {packages!r}:
@@ -99,9 +101,12 @@ def _try(bundle: Bundle, built: Path, empty: Path) -> list[str]:
 def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
     name, dist = plain_name(bundle.name), scratch / "dist"
     imports, data = sorted(bundle.collector.imports), str(scratch / "data")
+    kernels, compiled = scratch / cache.INSTALLED.name, library.prepare()
+    kernels.write_bytes(cache.contents(compiled.key, compiled.code.result()))
+    hook = _HOOK.format(imports=imports, data=data, packages=bundle.packages, kernels=str(kernels))
     written = {
         "_start.py": _START.format(name=bundle.name, entry=bundle.entry, target=bundle.target),
-        "hook-tidewright.py": _HOOK.format(imports=imports, data=data, packages=bundle.packages),
+        "hook-tidewright.py": hook,
         "hook-arcade.py": _ARCADE_HOOK,
     }
     for file, content in written.items():
@@ -112,7 +117,7 @@ def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
     command.append("--exclude-module=readline")  # no game needs it, and its licence is the GPL
     _call([*command, *arguments], "PyInstaller failed")
     authors_paths = "*.dist-info/direct_url.json"
-    for pattern in (authors_paths, *(f"{library}.so.*" for library in PLAYERS_OWN_LIBRARIES)):
+    for pattern in (authors_paths, *(f"{one}.so.*" for one in PLAYERS_OWN_LIBRARIES)):
         for unwanted in dist.glob(f"*/_internal/{pattern}"):
             unwanted.unlink()
     return dist / name if list(dist.iterdir()) == [dist / name] and (dist / name).is_dir() else dist

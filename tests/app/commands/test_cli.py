@@ -9,6 +9,7 @@ from PIL import Image
 
 from tidewright.cli import main
 from tidewright.commands import simulate as simulate_command
+from tidewright.ecs.world.compiling import cache, compiler
 
 
 def command(*arguments, cwd=None, **environment):
@@ -86,7 +87,16 @@ def test_a_named_back_end_that_is_missing_is_an_error():
 def test_doctor_reports_each_part(capsys):
     assert main(["doctor"]) == 0
     topics = [line[:11].strip() for line in capsys.readouterr().out.splitlines()]
-    assert {"OpenGL", "Back end", "Gamepads", "Audio"} <= set(topics)
+    assert {"OpenGL", "Back end", "Gamepads", "Audio", "Kernels"} <= set(topics)
+
+
+def test_doctor_says_whether_the_kernels_are_compiled(capsys, monkeypatch):
+    place = cache.read(compiler.current_key()).place
+    assert main(["compile"]) == main(["doctor"]) == 0
+    assert str(place) in capsys.readouterr().out
+    monkeypatch.setattr(cache, "PLACES", ())
+    assert main(["doctor"]) == 0
+    assert "not compiled" in (printed := capsys.readouterr().out) and "`tidewright compile`" in printed
 
 
 def test_with_no_display_the_bare_command_leaves_a_replay_and_a_picture(tmp_path):

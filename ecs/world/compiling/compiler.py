@@ -1,0 +1,113 @@
+"""Compiles kernels in a child process, and links their code into this one. Both import numba, late.
+
+In a child, compiling holds up no frame, and neither sees nor changes an author's settings for numba.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import pickle
+import platform
+import signal
+import subprocess
+import sys
+import typing
+from collections.abc import Callable
+from typing import Any
+
+from tidewright.ecs.world.compiling.key import key_of
+from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.kernels import JITABLE, KERNELS, Array, Matrix, dtype_of
+
+PROCESSOR = "x86-64-v2" if platform.machine().lower() in ("x86_64", "amd64") else "generic"
+"""The oldest that numpy runs on, so that every player runs the same instructions."""
+FROZEN_ARGUMENT = "--compile-kernels"
+"""With this, a shipped game's program is the child."""
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_STEP, _END = b"compiled a kernel\n", b"the code follows\n"
+_IMPORT_PATH = os.pathsep.join(map(os.path.abspath, sys.path))
+_registered: set[Callable[..., Any]] = set()
+
+
+def current_key() -> bytes:
+    return key_of(KERNELS, compile_kernel, main, PROCESSOR)
+
+
+def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
+    """The code of every kernel. `step` is called as each is done."""
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": ""}
+    variables |= {"PYTHONPATH": _IMPORT_PATH, "PYTHONOPTIMIZE": str(sys.flags.optimize)}
+    script = ["-P", "-c", f"from {__name__} import main; main()"]
+    command = [sys.executable, *([FROZEN_ARGUMENT] if getattr(sys, "frozen", False) else script)]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=variables) as child:
+        atexit.register(child.kill)
+        assert child.stdout is not None
+        while (line := child.stdout.readline()) not in (_END, b""):
+            if line == _STEP:
+                step()
+        its_key, code = child.stdout.read(len(key)), child.stdout.read()
+    if child.returncode:
+        raise TidewrightError(f"The engine's kernels could not be compiled (exit status {child.returncode}).")
+    if its_key != key:
+        raise TidewrightError("The engine's kernels have changed since this program began. Start it again.")
+    return code
+
+
+def main() -> None:
+    """The child's side of `compile_in_child`."""
+    from numba.core.serialize import dumps
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C is the parent's to report
+    key, results, output = current_key(), {}, sys.stdout.buffer
+    for name, function in KERNELS.items():
+        (result,) = compile_kernel(function).overloads.values()
+        if result.library.has_dynamic_globals:
+            raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
+        results[name] = result._reduce()
+        output.write(_STEP)
+        output.flush()
+    output.write(_END + key + dumps(results))
+    output.flush()
+
+
+def link(code: bytes) -> dict[str, Any]:
+    """A dispatcher for each kernel. These are the steps of numba's own cache."""
+    from numba.core.compiler import CompileResult
+    from numba.core.compiler_lock import global_compiler_lock
+    from numba.core.registry import CPUDispatcher, cpu_target
+    from numba.core.runtime import rtsys
+
+    rtsys.initialize(cpu_target.target_context)
+    dispatchers = {}
+    with global_compiler_lock:
+        for name, result in pickle.loads(code).items():
+            dispatcher = dispatchers[name] = CPUDispatcher(KERNELS[name])
+            dispatcher.add_overload(CompileResult._rebuild(cpu_target.target_context, *result))
+            dispatcher.disable_compile()
+    return dispatchers
+
+
+def compile_kernel(function: Callable[..., Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    for helper in JITABLE.keys() - _registered:
+        register_jitable(forceinline=JITABLE[helper], **_OPTIONS)(helper)
+        _registered.add(helper)
+    hints = typing.get_type_hints(function)
+    del hints["return"]
+    return numba.njit(tuple(map(_numba_type, hints.values())), **_OPTIONS)(function)
+
+
+def _numba_type(kind: Any) -> Any:
+    import numba
+
+    if (origin := typing.get_origin(kind)) in (Array, Matrix):
+        item = numba.from_dtype(dtype_of(typing.get_args(kind)[0]))
+        return numba.types.Array(item, 1 if origin is Array else 2, "C")
+    if issubclass(kind, tuple):
+        members = [_numba_type(one) for one in typing.get_type_hints(kind).values()]
+        return numba.types.BaseTuple.from_types(members, kind)
+    return numba.from_dtype(dtype_of(kind))
