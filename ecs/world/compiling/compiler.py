@@ -16,6 +16,8 @@ import typing
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from tidewright.ecs.world.compiling.key import key_of
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.kernels import JITABLE, KERNELS, Array, Matrix, dtype_of
@@ -74,12 +76,14 @@ def main() -> None:
 
 def link(code: bytes) -> dict[str, Any]:
     """A dispatcher for each kernel. These are the steps of numba's own cache."""
+    import numba
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.registry import CPUDispatcher, cpu_target
     from numba.core.runtime import rtsys
 
     rtsys.initialize(cpu_target.target_context)
+    numba.typeof(np.zeros(1))  # it imports numpy.ma, which would otherwise hold up the first call
     dispatchers = {}
     with global_compiler_lock:
         for name, result in pickle.loads(code).items():

@@ -116,6 +116,17 @@ for scene in tw.Scene(tw.Ball.zeros(1), -1.0), tw.Scene(numpy.zeros(1), 1.0):
     assert install.run(script) == ("(3, 20.0)\n0.0\nValueError\nTypeError", "")
 
 
+def test_once_they_are_loaded_a_first_call_imports_nothing(install):
+    script = f"""
+from tidewright.ecs.world.compiling import library
+library.load()
+before = set(sys.modules)
+{FALL}
+print(tw.multiply_add(2, 3, True), set(sys.modules) - before)
+"""
+    assert install.run(script)[0] == "(3, 20.0)\n7.0 set()"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("lines", [(FALL, "mine()"), ("mine()", FALL)])
 def test_an_authors_own_numba_keeps_its_settings(install, lines):
