@@ -37,7 +37,7 @@ hiddenimports = {imports!r} + collect_submodules("tidewright", wanted) + collect
 hiddenimports += ["_cffi_backend"]  # the sound libraries import it from C, where PyInstaller cannot see
 datas = [({data!r}, ".")] + copy_metadata("tidewright", recursive=True)
 datas += [({kernels!r}, "tidewright/ecs/world/compiling/__pycache__")]
-datas += collect_data_files("tidewright", excludes=["scenes", "template", "assets/make"])
+datas += collect_data_files("tidewright", excludes=["scenes", "template", "assets/make", "**/*.kernels"])
 module_collection_mode = dict(tidewright="pyz+py")
 for package in {packages!r}:
     hiddenimports += collect_submodules(package)

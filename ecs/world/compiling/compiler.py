@@ -67,7 +67,7 @@ def main() -> None:
         (result,) = compile_kernel(function).overloads.values()
         if result.library.has_dynamic_globals:
             raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
-        results[name] = result._reduce()
+        results[name] = result._replace(type_annotation="")._reduce()  # a listing, with this install's paths
         output.write(_STEP)
         output.flush()
     output.write(_END + key + dumps(results))
