@@ -94,6 +94,7 @@ class Loop:
         following = None if self.devices.close_requested else follow_route(screen)
         if following is not screen:
             self.switch_to(following)
+            self.game_window.restart_absence()  # the player may have left during a wait for the compiler
             return
         if self.game_window.unattended(seconds):
             screen.leave_unattended()

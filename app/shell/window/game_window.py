@@ -65,6 +65,11 @@ class GameWindow:
         before, self._away = self._away, self._away + seconds
         return before < UNATTENDED_SECONDS <= self._away
 
+    def restart_absence(self) -> None:
+        """If the player is away, `unattended` will say so again."""
+        if self._away is not None:
+            self._away = 0.0
+
     def to_screen(self, x: float, y: float) -> Vector2:
         """From where pyglet reports the mouse, which is in points: on HiDPI, each is several pixels."""
         pixels = self._window.get_framebuffer_size()

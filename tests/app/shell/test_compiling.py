@@ -55,10 +55,20 @@ def test_the_menu_compiles_meanwhile_and_a_match_waits_on_a_living_page(finish, 
     tick = title.tree.tick
     sitting.wait(1)
     assert isinstance(sitting.page, CompilingPage) and title.tree.tick > tick + 30
-    assert sitting.page.bar.value == min(1, len(library.KERNELS))
+    assert sitting.page.bar.value == 1
     finish()
     sitting.wait(0.3)
     assert isinstance(sitting.screen, LiveScreen)
+
+
+def test_a_match_that_starts_after_the_player_has_left_the_window_pauses(finish, sit):
+    sitting = sit()
+    sitting.screen.go(routes.Play(RACE))
+    sitting.loop.game_window.on_deactivate()
+    sitting.wait(1)
+    finish()
+    sitting.wait(1)
+    assert isinstance(sitting.screen, LiveScreen) and sitting.screen.in_menu
 
 
 def test_a_player_may_go_back_or_quit_instead(finish, sit):
