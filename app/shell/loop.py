@@ -6,6 +6,7 @@ import gc
 from collections.abc import Callable
 from typing import Any
 
+from tidewright.ecs.world.compiling import library
 from tidewright.shell.context import ShellContext
 from tidewright.shell.inspector import MakeInspector
 from tidewright.shell.router import follow_route
@@ -93,6 +94,7 @@ class Loop:
         following = None if self.devices.close_requested else follow_route(screen)
         if following is not screen:
             self.switch_to(following)
+            self.game_window.restart_absence()  # the player may have left during a wait for the compiler
             return
         if self.game_window.unattended(seconds):
             screen.leave_unattended()
@@ -123,6 +125,8 @@ class Loop:
         if previous is not None:
             previous.close()
         if screen is not None:
+            if screen.warms_up:  # any game may make its first collider in the middle of play
+                library.load()
             screen.tree.world.resource(Mixer).speaker = self.context.cues.speaker = DeviceVoice
             if not gpu().headless:
                 screen.gui.clipboard = self.window
