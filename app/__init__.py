@@ -91,7 +91,6 @@ from tidewright.systems.physics.joints import (
     RopeJoint2D,
     WeldJoint2D,
 )
-from tidewright.systems.physics.objects import CollisionPolygon2D, CollisionShape2D
 from tidewright.systems.physics.queries import (
     KinematicCollision2D,
     RayHit,
@@ -101,6 +100,7 @@ from tidewright.systems.physics.queries import (
     intersect_shape,
 )
 from tidewright.systems.physics.ray import RayCast2D, ShapeCast2D
+from tidewright.systems.physics.shape_nodes import CollisionPolygon2D, CollisionShape2D
 from tidewright.systems.physics.shapes import (
     CapsuleShape2D,
     ChainShape2D,

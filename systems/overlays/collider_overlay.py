@@ -41,7 +41,7 @@ ROW, SECOND_COLUMN = 21.0, 140.0
 
 @functools.lru_cache(maxsize=1024)
 def _outline(text_number: int, wide: float, tall: float) -> Floats:
-    """(lines, 2, 2). A circle gets a spoke, to show it turning, and a one-way part an arrow to its solid side."""
+    """(lines, 2, 2). A circle gets a spoke, to show it turning. An arrow points the way through a part."""
     lines: list[tuple[Point, Point]] = []
     for part in geometry_of(text_number).parts if wide and tall else ():
         part = part.placed(Pose(scale=Vector2(wide, tall)))

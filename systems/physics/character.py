@@ -30,16 +30,17 @@ from tidewright.systems.physics.kernels.characters import (
 )
 from tidewright.systems.physics.kernels.records import Memory
 from tidewright.systems.physics.queries import KinematicCollision2D, collision_from
-from tidewright.systems.physics.shapes import pair
+from tidewright.systems.physics.shapes import number, pair
 
 OnLeave = Literal["add_velocity", "add_upward_velocity", "do_nothing"]
 _ON_LEAVE = {name: number for number, name in enumerate(get_args(OnLeave))}
 _ZERO, _MOVE = Vector2(), Move.zeros(1)
+_NO_FLOORS = 0.0, 0.0, False, False, 0
 Hits = list[tuple[Any, ...]]
 
 
-def _move(tree: Tree, entity: int, mode: int, *asked: float) -> tuple[Hits, tuple[Any, ...]]:
-    """What a character met, and the five results of its `Move`. `asked` are the fields after `mode`."""
+def _move(tree: Tree, entity: int, mode: int, *asked: Any) -> tuple[Hits, tuple[Any, ...]]:
+    """What a character met, and the five results of its `Move`. `asked` are the kernel's from `delta` on."""
     columns, row_of = tree.world.resource(Columns), tree.world.store.tables.row_of
     memories, row = records(tree.world.resource(Contacts)._memories, Memory), row_of[entity]
     while True:
@@ -52,7 +53,7 @@ def _move(tree: Tree, entity: int, mode: int, *asked: float) -> tuple[Hits, tupl
             return [scene.hits.item(index) for index in range(count)], _MOVE.item(0)[:5]
         if count == UNSOUND:
             raise InvalidValueError(
-                f"The transform, velocity or settings of {describe(tree, entity)} are NaN or too large."
+                f"The transform or velocity of {describe(tree, entity)} is NaN, or too large."
             )
         columns.mend(count)
 
@@ -62,7 +63,7 @@ def carry_characters(tree: Tree, delta: float) -> None:
     if len(view := tree.world.view(Transform, Footing)):
         view = enabled(view)
         for entity in view.entities[view[Footing._slid]].tolist():
-            _move(tree, entity, RIDE, delta, 0.0, 0.0, 0.0, 0.0, False, False, 0)
+            _move(tree, entity, RIDE, delta, *_ZERO, *_NO_FLOORS)
 
 
 class CharacterBody2D(MovingBody2D):
@@ -84,7 +85,7 @@ class CharacterBody2D(MovingBody2D):
     floor_stop_on_slope: bool = True
     """Whether it stands still on a slope, rather than sliding down."""
     platform_on_leave: OnLeave = "add_velocity"
-    """What it keeps of a moving floor's velocity on leaving it. "add_upward_velocity" drops any that is down."""
+    """What it keeps of a moving floor's velocity on leaving it: all, all but what is downward, or none."""
 
     _slides: tuple[tuple[Vector2, Vector2, int, Vector2, Vector2], ...] = ()
     _floor_normal: Vector2 = Vector2()
@@ -139,9 +140,7 @@ class CharacterBody2D(MovingBody2D):
         if not test_only:
             check_writable(self)
         tree, mode = self.get_tree(), TEST if test_only else COLLIDE
-        hits, _ = _move(
-            tree, self._entity, mode, 1 / TICK_RATE, *pair("a motion", motion), 0.0, 0.0, False, False, 0
-        )
+        hits, _ = _move(tree, self._entity, mode, 1 / TICK_RATE, *pair("a motion", motion), *_NO_FLOORS)
         return collision_from(tree, hits[0]) if hits else None
 
     def move_and_slide(self) -> bool:
@@ -151,25 +150,19 @@ class CharacterBody2D(MovingBody2D):
             raise InvalidValueError(
                 f"The platform_on_leave of {self!r} must be one of {', '.join(_ON_LEAVE)}."
             )
-        tree, (up_x, up_y) = self.get_tree(), pair("up_direction", self.up_direction)
-        floors = (
-            self.floor_max_angle,
-            self.floor_snap_length,
-            self.floor_stop_on_slope,
-            self._floor_normal != _ZERO,
-        )
-        hits, found = _move(
-            tree, self._entity, SLIDE, tree.time_scale / TICK_RATE, up_x, up_y, *floors, on_leave
-        )
+        tree, up = self.get_tree(), pair("up_direction", self.up_direction)
+        angle = number("floor_max_angle", self.floor_max_angle, 0, math.inf)
+        snap = number("floor_snap_length", self.floor_snap_length, 0, 1e6, " m")
+        floors = angle, snap, bool(self.floor_stop_on_slope), self._floor_normal != _ZERO, on_leave
+        hits, found = _move(tree, self._entity, SLIDE, tree.time_scale / TICK_RATE, *up, *floors)
+        slides = [
+            (Vector2(x, y), Vector2(nx, ny), entity, Vector2(went_x, went_y), Vector2(left_x, left_y))
+            for x, y, nx, ny, entity, went_x, went_y, left_x, left_y in hits
+        ]
         vars(self).update(  # the guard has been asked already
             _floor_normal=Vector2(found[0], found[1]),
             _wall_normal=Vector2(found[2], found[3]),
             _on_ceiling=found[4],
-            _slides=tuple(
-                [
-                    (Vector2(x, y), Vector2(nx, ny), entity, Vector2(tx, ty), Vector2(rx, ry))
-                    for x, y, nx, ny, entity, tx, ty, rx, ry in hits
-                ]
-            ),
+            _slides=tuple(slides),
         )
         return bool(hits)

@@ -44,7 +44,7 @@ class Columns:
         self._entities: object = None
         self._revision = -1
         self._scene: Scene | None = None
-        self._room = Proxy.zeros(64), Corner.zeros(512), Hit.zeros(64)
+        self._room: tuple[Any, Any, Any] = Proxy.zeros(64), Corner.zeros(512), Hit.zeros(64)
         self.library = ShapeLibrary()
         self.stale: dict[Node, Callable[[], None]] = {}
         """The nodes whose shapes have changed, each with what brings its collider up to date."""
@@ -102,8 +102,8 @@ class Columns:
         if failure == UNKNOWN_SHAPE:
             self.learn_shapes()
         else:
-            self._room = tuple(np.zeros(4 * len(one), one.dtype) for one in self._room)
-            self._scene = None
+            count = 4 * len(self._room[0])
+            self._room, self._scene = (Proxy.zeros(count), Corner.zeros(8 * count), Hit.zeros(count)), None
 
     def _bundle(self) -> None:
         def arrays(*wanted: Column[Any, Any] | type[DenseComponent]) -> list[Any]:

@@ -37,7 +37,7 @@ def convex_pieces(points: tuple[Point, ...]) -> list[tuple[Point, ...]]:
         np.array(points, np.float64), np.array([len(points)], np.uint32)
     )
     triangles = (convex_hull(points[index] for index in three) for three in order.reshape(-1, 3).tolist())
-    pieces = dict(enumerate(sorted(one for one in triangles if len(one) == 3)))
+    pieces: dict[int, tuple[Point, ...]] = dict(enumerate(sorted(one for one in triangles if len(one) == 3)))
     owners = {edge: number for number, piece in pieces.items() for edge in edges_of(piece)}
     for start, end in sorted(owners):
         if start > end or (end, start) not in owners:

@@ -24,8 +24,14 @@ from tidewright.systems.physics.kernels.records import Manifold, Memory
 
 Pairs = NDArray[np.int64]
 NO_PAIRS: Pairs = np.zeros((0, 3), np.int64)
-NO_MEMORIES: Floats = np.zeros((0, len(Memory.dtype)))
-NO_MANIFOLDS: Floats = np.zeros((0, len(Manifold.dtype)))
+
+
+def rows_for(kind: type[Record], count: int) -> Floats:
+    """Room for records that hold only floats, in a form that can be saved."""
+    return np.zeros((count, kind.dtype.itemsize // 8))
+
+
+NO_MEMORIES, NO_MANIFOLDS = rows_for(Memory, 0), rows_for(Manifold, 0)
 
 
 class Contacts(Component, version=2):

@@ -18,8 +18,8 @@ from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import Contacts, records
 from tidewright.systems.physics.joints import Joint, Joint2D
-from tidewright.systems.physics.kernels.contacts import TOUCHING
 from tidewright.systems.physics.kernels.joints import GROOVE, SPRING, WELD
+from tidewright.systems.physics.kernels.narrow_phase import TOUCHING
 from tidewright.systems.physics.kernels.records import AREA, CHARACTER, RIGID, STATIC, Manifold
 
 ASLEEP = -1
@@ -56,10 +56,8 @@ def joint_lines(node: Joint2D) -> tuple[list[tuple[Vector2, Vector2]], list[Vect
     a = first.to_outer((joint._anchor_ax, joint._anchor_ay))
     b = second.to_outer((joint._anchor_bx, joint._anchor_by))
     if joint._kind <= WELD:
-        return [(pose.position, b) for pose, body in zip((first, second), bodies, strict=True) if body], [
-            a,
-            b,
-        ]
+        arms = [(pose.position, b) for pose, body in zip((first, second), bodies, strict=True) if body]
+        return arms, [a, b]
     if joint._kind == GROOVE:
         return [(a, a + Vector2(joint._axis_x, joint._axis_y).rotated(first.rotation) * joint._length)], [b]
     aside = a.direction_to(b).rotated(np.pi / 2) * (0.06 * joint._length * (joint._kind == SPRING))

@@ -17,7 +17,7 @@ from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.component import DenseComponent, column, columns_of
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.transform import IDENTITY, Pose, Transform, enabled
+from tidewright.ecs.world.transform import IDENTITY, Transform, enabled
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.bodies import PhysicsBody2D
 from tidewright.systems.physics.kernels.bodies import TERRAIN_KEYS
@@ -89,7 +89,7 @@ class Joint2D(Node2D):
     _node_a: str | Node = ""
     _node_b: str | Node = ""
     _bodies: tuple[Node | None, Node | None] = (None, None)
-    _placed: Pose | None = None  # its own transform when it took hold
+    _placed: tuple[Vector2, float, Vector2] | None = None  # its own transform when it took hold
     _broken: bool = False
 
     @property
@@ -165,7 +165,7 @@ class Joint2D(Node2D):
         joint._kind = self._KIND if any(bodies) else 0
         joint._entity_a = joint._entity_b = 0
         self._bodies = bodies
-        self._placed = Pose(self.position, self.rotation, self.scale)
+        self._placed = (self.position, self.rotation, self.scale)
         joint._fresh = True
         self._unload()
 
@@ -204,9 +204,8 @@ class Joint2D(Node2D):
         if self._entering and not (self._broken or (is_moving(self) and any(self._bodies))):
             self._take_hold(self._find_bodies(self._node_a, self._node_b))
             if not self._is_ready and not self.ready.is_connected(self._hold_again):
-                self.ready.connect(
-                    self._hold_again, one_shot=True
-                )  # its bodies' scripts may have placed them
+                # Its bodies' scripts may yet place them.
+                self.ready.connect(self._hold_again, one_shot=True)
 
 
 def _top(node: Node) -> Node:

@@ -12,8 +12,8 @@ from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.kernels.records import Library, Shape, ShapePart
 
-LEAST_ROOM = 50_000
-"""Points. Past this, and several times what is in use, the library forgets what it holds."""
+LEAST_ROOM, SPARE = 50_000, 8
+"""Points. Past the first, and the second times those in use, the library forgets what it holds."""
 
 
 class ShapeLibrary:
@@ -23,15 +23,16 @@ class ShapeLibrary:
 
     def _clear(self) -> None:
         self._slots: dict[int, int] = {}
-        self.arrays = Library(np.zeros(0, np.int64), Shape.zeros(0), ShapePart.zeros(0), np.zeros((0, 2)))  # type: ignore[arg-type]
+        self.arrays: Any = Library(
+            np.zeros(0, np.int64), Shape.zeros(0), ShapePart.zeros(0), np.zeros((0, 2))
+        )
         self.most_corners = 1
         """Of any one part."""
 
-    def trim(self) -> bool:
-        """Start again if it has grown large, as it does when a shape is animated. Says whether it did."""
-        if crowded := len(self.arrays.points) > self._room:
+    def trim(self) -> None:
+        """Start again if it has grown large, as it does when a shape is animated."""
+        if len(self.arrays.points) > self._room:
             self._clear()
-        return crowded
 
     def slot_of(self, geometry: Geometry) -> int:
         if geometry.digest not in self._slots:
@@ -47,11 +48,10 @@ class ShapeLibrary:
         self._add(new.values())
         slots[list(new)] = [self._slots[geometry.digest] for geometry in new.values()]
         self.arrays = self.arrays._replace(slots=slots)
-        shapes: Any = self.arrays.shapes
-        self._room = max(LEAST_ROOM, 8 * int(shapes["corners"][slots[numbers]].sum()))
+        self._room = max(LEAST_ROOM, SPARE * int(self.arrays.shapes["corners"][slots[numbers]].sum()))
 
     def _add(self, geometries: Iterable[Geometry]) -> None:
-        old: Any = self.arrays
+        old = self.arrays
         shapes: list[tuple[float, ...]] = []
         parts: list[tuple[float, ...]] = []
         points: list[tuple[float, float]] = []
@@ -69,20 +69,10 @@ class ShapeLibrary:
                 corners += len(oval or part.points)
                 self.most_corners = max(self.most_corners, len(oval or part.points))
             (centroid, spread), (hull, _) = geometry.spread, geometry.hull
-            shapes.append(
-                (
-                    first,
-                    len(geometry.parts),
-                    corners,
-                    geometry.reach,
-                    geometry.digest,
-                    *centroid,
-                    *spread,
-                    *hull,
-                )
-            )
+            measures = geometry.reach, geometry.digest, *centroid, *spread, *hull
+            shapes.append((first, len(geometry.parts), corners, *measures))
         self.arrays = old._replace(
-            shapes=np.concatenate((old.shapes, np.array(shapes, Shape.dtype))),
-            parts=np.concatenate((old.parts, np.array(parts, ShapePart.dtype))),
+            shapes=np.append(old.shapes, np.array(shapes, Shape.dtype)).view(Shape.dtype),
+            parts=np.append(old.parts, np.array(parts, ShapePart.dtype)).view(ShapePart.dtype),
             points=np.concatenate((old.points, np.array(points, np.float64).reshape(-1, 2))),
         )

@@ -5,9 +5,9 @@ from tidewright.systems.physics.body import AccelerationSystem, Gravity
 from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import Contacts, ContactSignalSystem
-from tidewright.systems.physics.objects import ShapeSystem
 from tidewright.systems.physics.probes import ProbeSystem, Readings
 from tidewright.systems.physics.protocols import PhysicsRegistry
+from tidewright.systems.physics.shape_nodes import ShapeSystem
 from tidewright.systems.physics.solver import ContactSystem
 
 

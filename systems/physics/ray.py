@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.queries import RayHit, cast_shape, intersect_ray, intersect_shape
@@ -27,9 +27,11 @@ class Cast2D(Node2D):
 
     def get_hit(self) -> RayHit | None:
         """Everything about the first surface, from one cast."""
-        return (
-            self._cast(self.global_position, self.to_global(self.target_position)) if self.enabled else None
-        )
+        return self._cast(*self._ends()) if self.enabled else None
+
+    def _ends(self) -> tuple[Vector2, Vector2]:
+        pose = global_pose(self)
+        return pose.position, pose.to_outer(self.target_position)
 
     def _cast(self, start: Vector2, end: Vector2) -> RayHit | None:
         raise NotImplementedError
@@ -69,23 +71,20 @@ class RayCast2D(Cast2D):
 
 
 class ShapeCast2D(Cast2D):
-    """A `shape`, turned with the node, that is swept along the way. What it starts inside is its first hit."""
+    """A `shape` that is swept along the way, turned as the node is. It hits what it starts inside."""
 
     shape: Shape2D = CircleShape2D()
 
     def get_closest_collision_safe_fraction(self) -> float:
         """The share of the way that is free, from 0 to 1."""
-        return (
-            self._sweep(self.global_position, self.to_global(self.target_position))[1]
-            if self.enabled
-            else 1.0
-        )
+        return self._sweep(*self._ends())[1] if self.enabled else 1.0
 
     def _cast(self, start: Vector2, end: Vector2) -> RayHit | None:
         return self._sweep(start, end)[0]
 
     def _sweep(self, start: Vector2, end: Vector2) -> tuple[RayHit | None, float]:
-        tree, options = self.get_tree(), self._filter() | {"rotation": self.global_rotation}
+        tree, options = self.get_tree(), self._filter()
+        options["rotation"] = self.global_rotation
         if inside := intersect_shape(tree, self.shape, start, **options):
             return inside[0], 0.0
         hit = cast_shape(tree, self.shape, start, end, **options)

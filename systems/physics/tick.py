@@ -11,12 +11,13 @@ from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.world.arrays import keep_freed_memory, some
 from tidewright.ecs.world.transform import Floats
 from tidewright.systems.physics.columns import Columns
-from tidewright.systems.physics.contacts import records
+from tidewright.systems.physics.contacts import records, rows_for
 from tidewright.systems.physics.geometry import NOTHING
 from tidewright.systems.physics.kernels import broad_phase, continuous, islands, narrow_phase, step, touching
 from tidewright.systems.physics.kernels.bodies import first_unsound, load_bodies, store_bodies
 from tidewright.systems.physics.kernels.contacts import Contact
 from tidewright.systems.physics.kernels.joints import attach_joints
+from tidewright.systems.physics.kernels.pairs import find_pairs, recall
 from tidewright.systems.physics.kernels.records import (
     RIGID,
     Box,
@@ -67,9 +68,9 @@ class Tick:
         rows, grounds = columns.rows(), columns.grounds(self.terrains, walls=True)
         if len(self.joints):  # what a joint with only one body holds it to
             world = np.array([(0, columns.library.slot_of(NOTHING), 0.0, 0.0, False)], Ground.dtype)
-            grounds = np.concatenate((world, grounds))
+            grounds = np.append(world, grounds).view(Ground.dtype)
         self.bodies = State.zeros(len(rows) + len(grounds))
-        self.memories: Floats = np.zeros((len(self.bodies), len(Memory.dtype)))
+        self.memories: Floats = rows_for(Memory, len(self.bodies))
         self._after = records(self.memories, Memory)
         tables = columns.transforms, columns.colliders, columns.dynamics, columns.footings
         self._parts, self._corners = load_bodies(
@@ -136,13 +137,13 @@ class Tick:
 
     def _collide(self, space: Space, old: Any) -> tuple[Floats, Any]:
         old_pairs = _numbers(len(old))
-        narrow_phase.recall(self.bodies, self._after, old, self.delta, old_pairs)
+        recall(self.bodies, self._after, old, self.delta, old_pairs)
         count, room = -1, len(old) + self._parts + 1
         while count < 0:
             room *= 4
             pairs = _numbers(room)
-            count = narrow_phase.find_pairs(space, old_pairs, pairs)
-        kept, links = np.zeros((count, len(Manifold.dtype))), Link.empty(count)
+            count = find_pairs(space, old_pairs, pairs)
+        kept, links = rows_for(Manifold, count), Link.empty(count)
         count = narrow_phase.collide(
             space, _sorted(pairs, count), old, old_pairs, records(kept, Manifold), links
         )

@@ -14,6 +14,7 @@ import pytest
 
 import tidewright as tw
 from tests.fixtures.record import shipped_games
+from tests.systems.physics.works import Works
 from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
@@ -38,6 +39,13 @@ def bot_match(game, ticks=10 * tw.TICK_RATE):
         return match.tree.state_hash()[:16]
 
 
+def pile_with_joints():
+    with tw.SceneTree(seed=1) as tree:
+        tree.change_scene(Works())
+        tree.step(600)
+        return tree.state_hash()[:16]
+
+
 def functions():
     rng = tw.RandomNumberGenerator(1)
     x, y = np.array([[rng.randf_range(-1, 1) * (1 << n % 8) for n in range(2000)] for _ in "xy"])
@@ -50,7 +58,7 @@ def functions():
 
 
 CASES = {name: functools.partial(bot_match, game) for name, game in GAMES.items() if not game.rules}
-CASES["functions"] = functions
+CASES |= {"functions": functions, "pile-with-joints": pile_with_joints}
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -46,10 +46,13 @@ TERRAIN_KEYS = 1 << 40
 
 
 @inlined
-def mixed(stamp: int, value: float) -> int:
-    bits = int(np.float64(value).view(np.int64))
-    stamp = ((stamp ^ bits ^ bits >> 32) & (1 << 40) - 1) * 1_000_003
-    return (stamp ^ stamp >> 29) & (1 << 52) - 1
+def mixed(stamp: int, values: tuple[float, ...]) -> int:
+    """A digest of the last and of more values, small enough to be a float."""
+    for value in values:
+        bits = int(np.float64(value).view(np.int64))
+        stamp = ((stamp ^ bits ^ bits >> 32) & (1 << 40) - 1) * 1_000_003
+        stamp ^= stamp >> 29
+    return stamp & (1 << 52) - 1
 
 
 @inlined
@@ -58,11 +61,8 @@ def kind_of(colliders: Colliders, dynamics: Dynamics, row: int) -> int:
         return AREA
     if dynamics.character[row]:
         return CHARACTER
-    return (
-        RIGID
-        if dynamics.has_velocity[row] and dynamics.has_body[row] and not dynamics.freeze[row]
-        else STATIC
-    )
+    movable = dynamics.has_velocity[row] and dynamics.has_body[row]
+    return RIGID if movable and not dynamics.freeze[row] else STATIC
 
 
 @jitable
@@ -97,10 +97,8 @@ def measure_inertia(
         if slot < 0:
             return UNKNOWN_SHAPE
         shape = library.shapes[slot]
-        if (
-            hull_size[row, 0]
-            and abs(hull_size[row, 0] - shape.hull_x) + abs(hull_size[row, 1] - shape.hull_y) > 1e-9
-        ):
+        resized = abs(hull_size[row, 0] - shape.hull_x) + abs(hull_size[row, 1] - shape.hull_y) > 1e-9
+        if resized and hull_size[row, 0]:
             continue
         if transforms.parent[row] != parent:
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
@@ -120,12 +118,12 @@ def _set_pose(body: State, frame: Frame, library: Library, slot: int) -> None:
     body.scale_x, body.scale_y, body.slot = frame.scale_x, frame.scale_y, slot
     body.reach = shape.reach * max(abs(frame.scale_x), abs(frame.scale_y))
     body.count = 0 if is_flat(frame) else shape.count
-    body.stamp = mixed(mixed(shape.digest, frame.scale_x), frame.scale_y)
+    body.stamp = mixed(shape.digest, (frame.scale_x, frame.scale_y))
 
 
 @inlined
 def _hold(transforms: Transforms, row: int, outer: Frame, frame: Frame, last: Memory) -> Frame:
-    """A rigid body stays where it was in the world, whatever its parent did, unless a script has placed it."""
+    """A rigid body stays where it was in the world, whatever its parent did, unless a script placed it."""
     x, y, angle = frame.x, frame.y, frame.angle
     if transforms.position[row, 0] == last.local_x and transforms.position[row, 1] == last.local_y:
         x, y = last.x, last.y
@@ -133,11 +131,9 @@ def _hold(transforms: Transforms, row: int, outer: Frame, frame: Frame, last: Me
         angle = last.angle
     if abs(x - frame.x) + abs(y - frame.y) + abs(angle - frame.angle) > 1e-9:
         _write_pose(transforms, row, outer, x, y, angle)
-    return (
-        frame
-        if angle == frame.angle and x == frame.x and y == frame.y
-        else frame_at(x, y, angle, frame.scale_x, frame.scale_y)
-    )
+    if angle == frame.angle and x == frame.x and y == frame.y:
+        return frame
+    return frame_at(x, y, angle, frame.scale_x, frame.scale_y)
 
 
 @inlined
@@ -154,9 +150,8 @@ def _set_motion(body: State, dynamics: Dynamics, row: int, frame: Frame, delta: 
     body.inverse_mass = 1 / dynamics.mass[row]
     if not dynamics.lock_rotation[row]:
         body.spin, body.angular_acceleration = dynamics.angular[row], dynamics.angular_acceleration[row]
-        inertia = dynamics.inertia[row]
         body.inverse_inertia = 1 / (
-            inertia if inertia > 0 else dynamics.mass[row] * dynamics.gyration_squared[row]
+            dynamics.inertia[row] or dynamics.mass[row] * dynamics.gyration_squared[row]
         )
     body.dx, body.dy, body.turn = body.vx * delta, body.vy * delta, body.spin * delta
     center_x, center_y = dynamics.center_of_mass[row, 0], dynamics.center_of_mass[row, 1]
@@ -164,16 +159,8 @@ def _set_motion(body: State, dynamics: Dynamics, row: int, frame: Frame, delta: 
     body.reach += length(body.pivot_x - body.x, body.pivot_y - body.y)
     if dynamics.can_sleep[row]:
         body.asleep, body.still = dynamics.sleeping[row], dynamics.still[row]
-    for value in (
-        body.ax,
-        body.ay,
-        body.angular_acceleration,
-        body.inverse_mass,
-        body.inverse_inertia,
-        center_x,
-        center_y,
-    ):
-        body.stamp = mixed(body.stamp, value)
+    body.stamp = mixed(body.stamp, (body.ax, body.ay, body.angular_acceleration))
+    body.stamp = mixed(body.stamp, (body.inverse_mass, body.inverse_inertia, center_x, center_y))
 
 
 @inlined
@@ -202,7 +189,7 @@ def load_bodies(
     bodies: Array[State],
     after: Array[Memory],
 ) -> tuple[int, int]:
-    """Fills `bodies` and `after`, which start as zeros. Returns their parts, and the most corners of those."""
+    """Fills `bodies` and `after`, which start as zeros. Returns how many parts and corners there are."""
     parts = corners = cursor = parent = 0
     outer = frame_at(0.0, 0.0, 0.0, 1.0, 1.0)
     for index in range(len(bodies)):
@@ -237,10 +224,7 @@ def load_bodies(
         body.row = row
         parts, corners = parts + body.count, corners + library.shapes[slot].corners
         body.changed = not known or frame.x != last.x or frame.y != last.y or frame.angle != last.angle
-        now.key = body.key
-        now.x = frame.x
-        now.y = frame.y
-        now.angle = frame.angle
+        now.key, now.x, now.y, now.angle = body.key, frame.x, frame.y, frame.angle
         now.stamp = last.stamp if known else -1.0
         if body.kind == RIGID:
             _set_motion(body, dynamics, row, frame, delta)
@@ -248,8 +232,8 @@ def load_bodies(
             _follow(body, last, now, delta)
         if body.kind == CHARACTER:
             body.floor, body.up_x, body.up_y = footings.floor[row], footings.up[row, 0], footings.up[row, 1]
-        for value in (float(4 * body.layer + body.kind), float(body.mask), body.friction, float(body.floor)):
-            body.stamp = mixed(body.stamp, value)
+        meets = float(4 * body.layer + body.kind), float(body.mask), float(body.floor), body.friction
+        body.stamp = mixed(body.stamp, meets)
     return parts, corners
 
 
@@ -260,10 +244,9 @@ def first_unsound(bodies: Array[State]) -> int:
         body = bodies[index]
         pose = abs(body.pivot_x) + abs(body.pivot_y) + abs(body.angle) + abs(body.scale_x) + abs(body.scale_y)
         speed = abs(body.vx) + abs(body.vy) + abs(body.spin)
-        massive = body.kind != RIGID or (
-            1e-12 <= body.inverse_mass < math.inf and 0 <= body.inverse_inertia < math.inf
-        )
-        if not (pose + speed < FARTHEST and 0 <= body.friction <= 100 and 0 <= body.bounce <= 1 and massive):
+        massive = 1e-12 <= body.inverse_mass < math.inf and 0 <= body.inverse_inertia < math.inf
+        surface = 0 <= body.friction <= 100 and 0 <= body.bounce <= 1
+        if not (pose + speed < FARTHEST and surface and (massive or body.kind != RIGID)):
             return body.entity
     return 0
 

@@ -1,4 +1,4 @@
-"""Finds the parts whose boxes overlap, in a packed Hilbert R-tree (Kamel and Faloutsos, 1993).
+"""Finds the parts whose boxes overlap, in an R-tree packed along Morton's curve (Kamel and Faloutsos, 1993).
 
 The tree is made afresh each tick, so nothing depends on the order in which things once moved. Node n has the
 children 4n + 1 to 4n + 4, and the leaves are the proxies in the order of the curve.
@@ -14,24 +14,22 @@ from tidewright.systems.physics.kernels.records import AREA, Box, Corner, Librar
 
 MARGIN = 0.02
 """Metres. Parts this near have a contact, in case something pushes them together."""
-CURVE_BITS, CURVE_CELLS_PER_METRE = 19, 32
+CELL_BITS, CELLS_PER_METRE = 19, 16
+Bounds = tuple[float, float, float, float]
 INDEX_BITS = 24
 INDEX = (1 << INDEX_BITS) - 1
 """The low bits of a number that is to be sorted, which say what it stands for."""
 
 
 @inlined
-def _curve(x: float, y: float) -> int:
-    """The distance along a Hilbert curve, which repeats every 16 km."""
-    column = int(x * CURVE_CELLS_PER_METRE + 1e12)
-    row = int(y * CURVE_CELLS_PER_METRE + 1e12)
-    distance = 0
-    for level in range(CURVE_BITS - 1, -1, -1):
-        right, up = column >> level & 1, row >> level & 1
-        distance = distance << 2 | (3 * right) ^ up
-        turn = (column ^ row) & (up - 1) ^ -(right & ~up)
-        column, row = column ^ turn, row ^ turn
-    return distance
+def _spread(metres: float) -> int:
+    """A cell's number, with a zero after each bit. The grid repeats every 32 km."""
+    bits = int(metres * CELLS_PER_METRE + 1e12) & (1 << CELL_BITS) - 1
+    bits = (bits | bits << 16) & 0x0000FFFF0000FFFF
+    bits = (bits | bits << 8) & 0x00FF00FF00FF00FF
+    bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F
+    bits = (bits | bits << 2) & 0x3333333333333333
+    return (bits | bits << 1) & 0x5555555555555555
 
 
 @kernel
@@ -60,7 +58,8 @@ def place_proxies(
                 squared = max(squared, x * x + y * y)
             proxy.body, proxy.arm, proxy.manifolds = index, math.sqrt(squared), -1
             proxy.left, proxy.bottom, proxy.right, proxy.top = swept_box(proxy, body, MARGIN / 2)
-            leaves[count] = _curve(proxy.center_x, proxy.center_y) << INDEX_BITS | count
+            curve = _spread(proxy.center_y) << 1 | _spread(proxy.center_x)
+            leaves[count] = curve << INDEX_BITS | count
             count += 1
     return count
 
@@ -72,11 +71,8 @@ def swing(proxy: Proxy, body: State) -> float:
 
 
 @inlined
-def swept_box(proxy: Proxy, body: State, margin: float) -> tuple[float, float, float, float]:
-    margin += swing(proxy, body)
-    left = proxy.left + min(body.dx, 0.0) - margin
-    bottom = proxy.bottom + min(body.dy, 0.0) - margin
-    return left, bottom, proxy.right + max(body.dx, 0.0) + margin, proxy.top + max(body.dy, 0.0) + margin
+def swept_box(proxy: Proxy, body: State, margin: float) -> Bounds:
+    return swept(bounds(proxy), body.dx, body.dy, margin + swing(proxy, body))
 
 
 @inlined
@@ -86,8 +82,19 @@ def travel(body: State) -> float:
 
 
 @inlined
-def overlap(a: Proxy, b: Proxy) -> bool:
-    return (a.left <= b.right) & (b.left <= a.right) & (a.bottom <= b.top) & (b.bottom <= a.top)
+def bounds(box: Box | Proxy) -> Bounds:
+    return box.left, box.bottom, box.right, box.top
+
+
+@inlined
+def swept(box: Bounds, dx: float, dy: float, margin: float) -> Bounds:
+    left, bottom = box[0] + min(dx, 0.0) - margin, box[1] + min(dy, 0.0) - margin
+    return left, bottom, box[2] + max(dx, 0.0) + margin, box[3] + max(dy, 0.0) + margin
+
+
+@inlined
+def overlap(a: Bounds, b: Bounds) -> bool:
+    return (a[0] <= b[2]) & (b[0] <= a[2]) & (a[1] <= b[3]) & (b[1] <= a[3])
 
 
 def node_count(leaves: int) -> int:
@@ -104,7 +111,7 @@ def build_tree(proxies: Array[Proxy], leaves: Array[int], tree: Array[Box]) -> N
         box = tree[node]
         if first_leaf <= node < first_leaf + len(leaves):
             proxy = proxies[leaves[node - first_leaf] & INDEX]
-            box.left, box.bottom, box.right, box.top = proxy.left, proxy.bottom, proxy.right, proxy.top
+            box.left, box.bottom, box.right, box.top = bounds(proxy)
             continue
         left, bottom, right, top = math.inf, math.inf, -math.inf, -math.inf
         for child in range(4 * node + 1, min(4 * node + 5, len(tree))):
@@ -114,17 +121,15 @@ def build_tree(proxies: Array[Proxy], leaves: Array[int], tree: Array[Box]) -> N
 
 
 @jitable
-def overlapping(
-    tree: Array[Box], leaves: Array[int], box: tuple[float, float, float, float], found: Array[int]
-) -> int:
+def overlapping(tree: Array[Box], leaves: Array[int], box: Bounds, found: Array[int]) -> int:
     """Puts the proxies that overlap a box in `found`, which has room for every node, and counts them."""
-    (left, bottom, right, top), first_leaf = box, len(tree) // 4
+    first_leaf = len(tree) // 4
     found[0], done, count = 0, 0, 1
     while done < count and found[done] < first_leaf:  # a level at a time, so the leaves come last
         first = 4 * found[done] + 1
         for child in range(first, first + 4):
-            one, found[count] = tree[child], child
-            count += (one.left <= right) & (left <= one.right) & (one.bottom <= top) & (bottom <= one.top)
+            found[count] = child
+            count += overlap(bounds(tree[child]), box)
         done += 1
     for index in range(done, count):
         found[index - done] = leaves[found[index] - first_leaf] & INDEX

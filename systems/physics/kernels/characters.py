@@ -7,6 +7,7 @@ import math
 from tidewright.ecs.world.elementary import sin_cos
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.bodies import FARTHEST, JUMP
+from tidewright.systems.physics.kernels.broad_phase import swept
 from tidewright.systems.physics.kernels.distance import GRAZING, cast, separation, touching_point
 from tidewright.systems.physics.kernels.narrow_phase import CHARACTER_MARGIN, ONE_WAY_DEPTH
 from tidewright.systems.physics.kernels.placing import (
@@ -89,13 +90,7 @@ def _slide(vector: Vector, normal: Vector) -> Vector:
 @jitable
 def _look_round(scene: Scene, move: Move) -> None:
     if move.own > 0:
-        left, bottom, right, top = bounds_of(scene.proxies, move.own)
-        box = (
-            left + move.x - move.reach,
-            bottom + move.y - move.reach,
-            right + move.x + move.reach,
-            top + move.y + move.reach,
-        )
+        box = swept(bounds_of(scene.proxies, move.own), move.x, move.y, move.reach)
         move.count = gather(scene, box, scene.colliders.mask[move.row], BODIES, move.own)
 
 
@@ -156,9 +151,8 @@ def _probe(
         return False
     x, y = _plus((move.x, move.y), ahead, earliest)
     hit.x, hit.y = touching_point(corners, proxies[pair[0]], proxies[pair[1]], x, y, normal[0], normal[1])
-    run = max(earliest + CHARACTER_MARGIN / min(_dot(ahead, normal), -1e-12), 0.0) * (
-        distance + 2 * CHARACTER_MARGIN
-    )
+    short = CHARACTER_MARGIN / max(-_dot(ahead, normal), 1e-12)
+    run = max(earliest - short, 0.0) * (distance + 2 * CHARACTER_MARGIN)
     hit.travel_x, hit.travel_y = _plus((0.0, 0.0), motion, min(run / distance, 1.0) if run > GRAZING else 0.0)
     hit.remainder_x, hit.remainder_y = motion[0] - hit.travel_x, motion[1] - hit.travel_y
     hit.nx, hit.ny, hit.entity = normal[0], normal[1], proxies[pair[0]].body
@@ -282,7 +276,7 @@ def move_character(
     was_on_floor: bool,
     on_leave: int,
 ) -> int:
-    """`x` and `y` are a slide's up, or else the motion. Returns the count of hits; a failure changes nothing."""
+    """`x` and `y` are a slide's up, or else the motion. Returns the count of hits, or a failure."""
     move = moves[0]
     transforms = scene.transforms
     hits = scene.hits
@@ -292,15 +286,8 @@ def move_character(
     outer = parent_frame(transforms, row)
     frame = compose(outer, transforms, row)
     velocity = rotate(linear[row, 0], linear[row, 1], outer.sin, outer.cos)
-    if (
-        not abs(frame.x)
-        + abs(frame.y)
-        + abs(frame.angle)
-        + _size(velocity)
-        + abs(floor_max_angle)
-        + abs(snap_length)
-        < FARTHEST
-    ):
+    pose = abs(frame.x) + abs(frame.y) + abs(frame.angle)
+    if not pose + _size(velocity) < FARTHEST:
         return UNSOUND
     move.floor_x = move.floor_y = move.wall_x = move.wall_y = move.x = move.y = 0.0
     move.on_ceiling, move.row, move.entity, move.delta = False, row, transforms.entities[row], delta
@@ -316,9 +303,8 @@ def move_character(
         carried = carried if _size(carried) > GRAZING else ZERO
     motion = _plus(ZERO, velocity, delta) if mode == SLIDE else (x, y)
     move.reach = _size(motion) + _size(carried) + snap_length + 4 * CHARACTER_MARGIN
-    move.own = move.count = add_parts(
-        scene.library, scene.proxies, scene.corners, slot, frame, 0, EVERYWHERE, 0
-    )
+    move.own = add_parts(scene.library, scene.proxies, scene.corners, slot, frame, 0, EVERYWHERE, 0)
+    move.count = move.own
     _look_round(scene, move)
     _advance(scene.proxies, scene.corners, move, carried, footings.floor[row], hits[0])
     _recover(scene, memories, move, velocity)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Record, inlined, jitable
 from tidewright.systems.physics.kernels.distance import FAR
-from tidewright.systems.physics.kernels.narrow_phase import TOUCHING, notices
+from tidewright.systems.physics.kernels.narrow_phase import TOUCHING
+from tidewright.systems.physics.kernels.pairs import notices
 from tidewright.systems.physics.kernels.records import Manifold, State
 
 PUSH, RELAX, LAST_RELAX, BOUNCE = range(4)
@@ -25,7 +26,7 @@ class Pace(NamedTuple):
 
 
 class Contact(Record):
-    """An `arm` is the lever, about a body's pivot, of a unit impulse. `k` is the inverse of the effective mass."""
+    """An `arm` is a point's lever about a body's pivot. `k` is the inverse of the effective mass."""
 
     a: int
     b: int
@@ -76,10 +77,8 @@ def _rebound(speed: float, gap: float, pull: float, least: float, delta: float) 
     """The speed that gives back the whole of a fall through the gap. Velocities lag by half a tick."""
     if speed > -least:
         return 0.0
-    speed, fall = (
-        speed + pull * delta / 2,
-        max(gap, 0.0) - abs(pull) * delta * delta,
-    )  # to err on the low side
+    speed += pull * delta / 2
+    fall = max(gap, 0.0) - abs(pull) * delta * delta  # to err on the low side
     return max(math.sqrt(max(speed * speed - 2 * pull * fall, 0.0)) - pull * delta / 2, 0.0)
 
 
@@ -100,9 +99,8 @@ def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: f
     x, y = (one.x1, one.y1) if one.gap1 <= one.gap2 else (one.x2, one.y2)
     c.tangent_a = (x - a.pivot_x) * nx + (y - a.pivot_y) * ny
     c.tangent_b = (x - bx) * nx + (y - by) * ny
-    c.tangent_mass = 1 / (
-        mass + c.inertia_a * c.tangent_a * c.tangent_a + c.inertia_b * c.tangent_b * c.tangent_b
-    )
+    turning = c.inertia_a * c.tangent_a * c.tangent_a + c.inertia_b * c.tangent_b * c.tangent_b
+    c.tangent_mass = 1 / (mass + turning)
     c.coefficient, c.gap1, c.gap2 = math.sqrt(a.friction * b.friction), one.gap1, one.gap2
     c.impulse1 = one.force1 * step
     c.impulse2 = one.force2 * step

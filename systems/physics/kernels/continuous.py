@@ -10,7 +10,8 @@ from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.broad_phase import overlapping, swept_box, swing, travel
 from tidewright.systems.physics.kernels.distance import MISSED, cast, separation
 from tidewright.systems.physics.kernels.islands import count_stillness
-from tidewright.systems.physics.kernels.narrow_phase import ONE_WAY_DEPTH, are_joined, notices, passes
+from tidewright.systems.physics.kernels.narrow_phase import ONE_WAY_DEPTH, passes
+from tidewright.systems.physics.kernels.pairs import are_joined, notices
 from tidewright.systems.physics.kernels.placing import length, rotate
 from tidewright.systems.physics.kernels.records import RIGID, Corner, Proxy, Space, State
 

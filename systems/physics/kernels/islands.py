@@ -1,4 +1,4 @@
-"""Groups the bodies that constrain each other, so that each group sleeps as one and gets the substeps it needs."""
+"""Groups the bodies that constrain each other. Each group sleeps as one, and has its own substeps."""
 
 from __future__ import annotations
 
@@ -62,17 +62,16 @@ def _join(bodies: Array[State], first: int, second: int) -> None:
 def _settings(island: Island) -> int:
     """Its substeps, and its springiness, as one number.
 
-    One pass of the solver carries a load only from a body to the next, and a light body passes on little of it.
-    So a deep island, or one with a light body under a heavy one, yields like a spring. Its period, counted in
-    substeps, goes with the root below. The substeps make that short, and the softness damps it.
+    One pass of the solver carries a load only from a body to the next, and a light body passes on little of
+    it. So a deep island, or one with a light body under a heavy one, yields like a spring. Its period in
+    substeps goes with the root below. More substeps make that brief, and the softness damps it.
     """
     ratio, depth = max(island.heaviest / island.lightest, 1.0), island.depth
     springiness = min(math.sqrt(depth * (depth / 2 + ratio)), 127.0)
     wanted = max(1.15 * springiness, (springiness - 1) * island.closing / DEEPEST_LANDING)
     wanted = min(wanted, BUDGET * math.sqrt(ratio) / island.size, MOST_SUBSTEPS)
-    return int(springiness) << SETTING_BITS | max(
-        int(wanted), JOINTED_SUBSTEPS if island.jointed else SUBSTEPS
-    )
+    least = JOINTED_SUBSTEPS if island.jointed else SUBSTEPS
+    return int(springiness) << SETTING_BITS | max(int(wanted), least)
 
 
 @inlined
@@ -213,7 +212,6 @@ def count_stillness(body: State, slowing: bool, delta: float) -> None:
     """A body that touches nothing sleeps only if nothing pushes it, and it would have stopped anyway."""
     speed = length(body.vx, body.vy) + abs(body.spin) * body.reach
     moved = length(body.dx, body.dy) + abs(body.turn) * body.reach
-    settling = body.constraints > 0 or (
-        not (body.ax or body.ay or body.angular_acceleration) and (slowing or not speed)
-    )
+    pushed = body.ax != 0 or body.ay != 0 or body.angular_acceleration != 0
+    settling = body.constraints > 0 or (not pushed and (slowing or speed == 0))
     body.still = body.still + delta if settling and max(speed, moved / delta) < SLEEP_SPEED else 0.0

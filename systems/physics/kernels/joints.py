@@ -9,7 +9,7 @@ from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.bodies import index_of, mixed
 from tidewright.systems.physics.kernels.broad_phase import INDEX_BITS
 from tidewright.systems.physics.kernels.contacts import PUSH, RECOVERY, Pace
-from tidewright.systems.physics.kernels.narrow_phase import wake
+from tidewright.systems.physics.kernels.pairs import wake
 from tidewright.systems.physics.kernels.placing import frame_at, length, rotate, to_outer
 from tidewright.systems.physics.kernels.records import RIGID, State
 
@@ -69,22 +69,11 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
         a, b = bodies[j.a], bodies[j.b]
         j.active = a.kind == RIGID or b.kind == RIGID
         stamp = 8 * j.kind + 4 * j.limited + 2 * j.motor + j.disable_collision
-        for value in (
-            j.anchor_ax,
-            j.anchor_by,
-            j.length,
-            j.rest_length,
-            j.stiffness,
-            j.lower,
-            j.upper,
-            j.motor_torque,
-            j.break_force,
-            j.break_torque,
-        ):
-            stamp = mixed(stamp, value)
+        stamp = mixed(stamp, (j.anchor_ax, j.anchor_ay, j.anchor_bx, j.anchor_by, j.length, j.rest_length))
+        stamp = mixed(stamp, (j.stiffness, j.lower, j.upper, j.motor_torque, j.break_force, j.break_torque))
         for body in (a, b):
             if body.kind == RIGID:  # so that it wakes when the joint comes, changes or goes
-                body.stamp = mixed(body.stamp, float(stamp))
+                body.stamp = mixed(body.stamp, (float(stamp),))
             if a.changed or b.changed or (j.motor and j.motor_speed != 0):
                 wake(body)
         first = frame_at(a.x, a.y, a.angle, a.scale_x, a.scale_y)
@@ -105,9 +94,8 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
 def scale_forces(j: JointState, factor: float) -> None:
     j.force_x, j.force_y = j.force_x * factor, j.force_y * factor
     j.force_motor = j.force_motor * factor if j.motor else 0.0
-    j.force_lower, j.force_upper = (
-        (j.force_lower * factor, j.force_upper * factor) if j.limited else (0.0, 0.0)
-    )
+    stops = factor if j.limited or j.kind > WELD else 0.0
+    j.force_lower, j.force_upper = j.force_lower * stops, j.force_upper * stops
 
 
 Arms = tuple[float, float, float, float]
@@ -164,12 +152,8 @@ def _parting(a: State, b: State, arms: Arms) -> tuple[float, float]:
 @inlined
 def _inverse_mass(a: State, b: State, arms: Arms, ux: float, uy: float) -> float:
     arm_a, arm_b = arms[0] * uy - arms[1] * ux, arms[2] * uy - arms[3] * ux
-    return (
-        a.inverse_mass
-        + b.inverse_mass
-        + a.inverse_inertia * arm_a * arm_a
-        + b.inverse_inertia * arm_b * arm_b
-    )
+    turning = a.inverse_inertia * arm_a * arm_a + b.inverse_inertia * arm_b * arm_b
+    return a.inverse_mass + b.inverse_mass + turning
 
 
 @inlined
@@ -193,9 +177,8 @@ def _along_line(
 ) -> float:
     """Brings the anchors' speed along a direction to a target, and returns the new impulse."""
     (vx, vy), (target, soft) = _parting(a, b, arms), aim
-    new = max(
-        (impulse + (target - vx * ux - vy * uy) / _inverse_mass(a, b, arms, ux, uy)) / (1 + soft), least
-    )
+    needed = (target - vx * ux - vy * uy) / _inverse_mass(a, b, arms, ux, uy)
+    new = max((impulse + needed) / (1 + soft), least)
     _apply(a, b, arms, (new - impulse) * ux, (new - impulse) * uy, 0.0)
     return new
 
@@ -229,9 +212,8 @@ def _about_pin(
     inverse_inertia = a.inverse_inertia + b.inverse_inertia + vx * x + vy * y
     if inverse_inertia <= 0:
         return 0.0
-    new = min(
-        max((impulse + (target - b.spin + a.spin) / inverse_inertia) / (1 + soft), limits[0]), limits[1]
-    )
+    needed = (target - b.spin + a.spin) / inverse_inertia
+    new = min(max((impulse + needed) / (1 + soft), limits[0]), limits[1])
     change = new - impulse
     j.force_x, j.force_y = j.force_x + x * change, j.force_y + y * change
     _apply(a, b, arms, x * change, y * change, change)
@@ -263,9 +245,8 @@ def _solve_pin(
     angle -= math.tau * math.floor((angle - middle) / math.tau + 0.5)
     if j.motor:  # a weld is a motor with no limit, which seeks its angle
         aim = _target(angle, False, phase, pace) if j.kind == WELD else (j.motor_speed, 0.0)
-        j.force_motor = _about_pin(
-            j, a, b, arms, aim, j.force_motor, (-j.motor_torque / pace.rate, j.motor_torque / pace.rate)
-        )
+        most = j.motor_torque / pace.rate
+        j.force_motor = _about_pin(j, a, b, arms, aim, j.force_motor, (-most, most))
     if j.limited:
         aim = _target(angle - j.lower, True, phase, pace)
         j.force_lower = _about_pin(j, a, b, arms, aim, j.force_lower, (0.0, math.inf))
@@ -290,9 +271,8 @@ def solve(j: JointState, a: State, b: State, phase: int, pace: Pace) -> None:
         if phase == PUSH:
             (vx, vy), (bend_x, bend_y) = _parting(a, b, arms), _curving(a, b, arms, rate)
             across = vy * ux - vx * uy
-            target += (
-                min(across * across / max(run, 1e-9) / rate, run * rate / 4) / 2 - bend_x * ux - bend_y * uy
-            )
+            swinging = min(across * across / max(run, 1e-9) / rate, run * rate / 4) / 2
+            target += swinging - bend_x * ux - bend_y * uy
         j.force_upper = _along_line(a, b, arms, -ux, -uy, (target, soft), j.force_upper, 0.0)
     elif phase == PUSH:
         # Hooke's force is explicit, which loses no energy, and turns implicit as it nears instability.

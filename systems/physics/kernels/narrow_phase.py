@@ -1,4 +1,4 @@
-"""From overlapping boxes to manifolds.
+"""From pairs of parts to manifolds.
 
 Contacts are speculative (Catto, "Continuous Collision", 2013): parts that will meet in this tick get the
 manifold of that moment, and the solver lets them close the gap and no more.
@@ -9,13 +9,10 @@ from __future__ import annotations
 import math
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
-from tidewright.systems.physics.kernels.bodies import index_of
 from tidewright.systems.physics.kernels.broad_phase import (
     INDEX,
     INDEX_BITS,
     MARGIN,
-    overlap,
-    overlapping,
     swing,
 )
 from tidewright.systems.physics.kernels.distance import (
@@ -28,14 +25,13 @@ from tidewright.systems.physics.kernels.distance import (
     lowest,
     separation,
 )
+from tidewright.systems.physics.kernels.pairs import wake
 from tidewright.systems.physics.kernels.records import (
     CHARACTER,
-    NO_ROOM,
     RIGID,
     Corner,
     Link,
     Manifold,
-    Memory,
     Proxy,
     Space,
     State,
@@ -50,105 +46,6 @@ ONE_WAY_DEPTH = 0.01
 CHARACTER_MARGIN = 0.001
 """Metres that a character keeps from every surface, so that the seams between tiles catch nothing."""
 NONE, NEAR, MEETING = range(3)
-
-
-@inlined
-def notices(body: State, other: State) -> bool:
-    """Whether `other` stops it."""
-    return (
-        body.kind == RIGID
-        and body.mask & other.layer != 0
-        and (not other.wall or body.holder == other.entity)
-    )
-
-
-@inlined
-def wake(body: State) -> None:
-    body.asleep, body.still = False, 0.0
-
-
-@kernel
-def recall(
-    bodies: Array[State], memories: Array[Memory], old: Array[Manifold], delta: float, old_pairs: Array[int]
-) -> None:
-    """Wakes what has changed and what leant on it, and finds each old manifold's pair of proxies, or -1."""
-    for index in range(len(bodies)):
-        body, stamp = bodies[index], memories[index].stamp
-        body.changed = body.changed or body.stamp != stamp
-        pushed = body.vx != body.ax * delta or body.vy != body.ay * delta
-        pushed = pushed or body.spin != body.angular_acceleration * delta
-        if (body.changed and stamp >= 0) or (body.asleep and pushed):
-            wake(body)
-        body.resting = not body.changed and (body.asleep or body.kind != RIGID)
-    first = second = 0
-    for index in range(len(old)):
-        one = old[index]
-        first = index_of(bodies, int(one.key_a), first)
-        second = index_of(bodies, int(one.key_b), second)
-        old_pairs[index] = -1
-        if first >= 0 and (second < 0 or bodies[second].changed):
-            wake(bodies[first])
-        if second >= 0 and (first < 0 or bodies[first].changed):
-            wake(bodies[second])
-        if (
-            min(first, second) >= 0
-            and 0 <= one.part_a < bodies[first].count
-            and 0 <= one.part_b < bodies[second].count
-        ):
-            a = bodies[first].first + int(one.part_a)
-            b = bodies[second].first + int(one.part_b)
-            old_pairs[index] = a << INDEX_BITS | b
-
-
-@jitable
-def are_joined(joined: Array[int], first: int, second: int) -> bool:
-    wanted = min(first, second) << INDEX_BITS | max(first, second)
-    low = 0
-    high = len(joined)
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if joined[middle] < wanted else (low, middle)
-    return low < len(joined) and joined[low] == wanted
-
-
-@kernel
-def find_pairs(space: Space, old_pairs: Array[int], pairs: Array[int]) -> int:
-    """Returns their count; sort that many. Bodies that rest keep the pairs that they had."""
-    bodies, proxies, _, tree, leaves, joined, found = space
-    count = 0
-    for index in range(len(old_pairs)):
-        pair = old_pairs[index]
-        if (
-            pair >= 0
-            and bodies[proxies[pair >> INDEX_BITS].body].resting
-            and bodies[proxies[pair & INDEX].body].resting
-        ):
-            pairs[count], count = pair, count + 1
-    for group in range(0, len(leaves), 4):  # siblings in the tree share one search
-        near, parent = -1, tree[(len(tree) // 4 + group) // 4]
-        for leaf in range(group, min(group + 4, len(leaves))):
-            index = leaves[leaf] & INDEX
-            proxy = proxies[index]
-            body = bodies[proxy.body]
-            if near < 0 and not body.resting:
-                near = overlapping(
-                    tree, leaves, (parent.left, parent.bottom, parent.right, parent.top), found
-                )
-            for hit in range(0 if body.resting else near):
-                theirs = proxies[found[hit]]
-                if theirs.body == proxy.body or not overlap(proxy, theirs):
-                    continue
-                other = bodies[theirs.body]
-                if (theirs.body < proxy.body and not other.resting) or are_joined(
-                    joined, proxy.body, theirs.body
-                ):
-                    continue
-                if notices(body, other) or notices(other, body):
-                    if count == len(pairs):
-                        return NO_ROOM
-                    pairs[count] = min(index, found[hit]) << INDEX_BITS | max(index, found[hit])
-                    count += 1
-    return count
 
 
 @inlined
@@ -172,11 +69,8 @@ def _last_face(
     """The gap along whichever face now looks most like an old normal."""
     cos_a, face_a = facing(corners, a, nx, ny)
     cos_b, face_b = facing(corners, b, -nx, -ny)
-    nx, ny = (
-        (corners[face_a].nx, corners[face_a].ny)
-        if cos_a >= cos_b
-        else (-corners[face_b].nx, -corners[face_b].ny)
-    )
+    face, side = (corners[face_a], 1.0) if cos_a >= cos_b else (corners[face_b], -1.0)
+    nx, ny = side * face.nx, side * face.ny
     return lowest(corners, b, nx, ny) + lowest(corners, a, -nx, -ny), nx, ny
 
 
@@ -192,14 +86,10 @@ def _collide(
     manifold: Manifold,
 ) -> int:
     """Sets a manifold's geometry, unless it returns `NONE`. `path` is the start and the motion of `b`."""
-    (x, y, dx, dy), (last_x, last_y), slack, outcome = path, last_normal, -1.0, MEETING
+    (x, y, dx, dy), (last_x, last_y) = path, last_normal
+    touched, slack, outcome = last_x != 0 or last_y != 0, -1.0, MEETING
     gap, nx, ny = separation(corners, a, b, x, y)
-    if (
-        (last_x or last_y)
-        and nx * last_x + ny * last_y < PARALLEL
-        and gap < FLUSH
-        and not a.radius + b.radius
-    ):
+    if touched and nx * last_x + ny * last_y < PARALLEL and gap < FLUSH and a.radius + b.radius == 0:
         # A corner that slides across a seam keeps to the face that it was on.
         last_gap, last_x, last_y = _last_face(corners, a, b, last_x, last_y)
         if last_gap > gap - FLUSH:
@@ -216,13 +106,12 @@ def _collide(
         if gap > MARGIN + swing(a, first) + swing(b, second) + max(closing, 0.0):
             return NONE
         outcome = NEAR
-    if (
-        first.kind != RIGID or second.kind != RIGID
-    ):  # a body that rocks on level ground is not pushed along it
+    if first.kind != RIGID or second.kind != RIGID:
+        # A body that rocks on level ground must not be pushed along it.
         ground, side = (a, 1.0) if first.kind != RIGID else (b, -1.0)
         cosine, face = facing(corners, ground, side * nx, side * ny)
         nx, ny = (side * corners[face].nx, side * corners[face].ny) if cosine > PARALLEL else (nx, ny)
-    inside = gap < -ONE_WAY_DEPTH and not (last_normal[0] or last_normal[1])
+    inside = gap < -ONE_WAY_DEPTH and not touched
     x1, y1, gap1, x2, y2, gap2 = contact_points(corners, a, b, x, y, nx, ny, slack)
     if gap1 == FAR or passes(a, b, first, second, nx, ny, inside):
         return NONE
@@ -271,24 +160,20 @@ def _is_ghost(
         firm = beneath.kind != RIGID or beneath.key == obstacle.key
         if body.kind == RIGID and obstacle.kind == RIGID:
             firm = firm or height < FLUSH or beneath.inverse_mass <= body.inverse_mass
-        if its.dropped or not firm or side * (one.nx * up_x + one.ny * up_y) > PARALLEL:
+        if its.dropped or not firm:
             continue
-        if _heights(one, slider == link.a, up_x, up_y) > _heights(floor, slider == its.a, up_x, up_y) + FLUSH:
+        above = _heights(one, slider == link.a, up_x, up_y) - _heights(floor, slider == its.a, up_x, up_y)
+        level = side * (one.nx * up_x + one.ny * up_y) > PARALLEL
+        if above > (-FLUSH if level else FLUSH):  # it is more floor, or stands above it
             continue
         if facing(corners, support, up_x, up_y)[0] < PARALLEL:  # a corner is no floor
             continue
         lift = side * (FLUSH - min(height, 0.0))
-        held = side * max(
-            -max(height, 0.0) - (body.dx - beneath.dx) * up_x - (body.dy - beneath.dy) * up_y, 0.0
-        )
-        path = (
-            up_x * lift,
-            up_y * lift,
-            second.dx - first.dx + up_x * held,
-            second.dy - first.dy + up_y * held,
-        )
-        outcome = _collide(corners, a, b, first, second, path, (0.0, 0.0), one)
-        return outcome != MEETING
+        fall = (beneath.dx - body.dx) * up_x + (beneath.dy - body.dy) * up_y
+        held = side * max(fall - max(height, 0.0), 0.0)
+        dx, dy = second.dx - first.dx + up_x * held, second.dy - first.dy + up_y * held
+        path = up_x * lift, up_y * lift, dx, dy
+        return _collide(corners, a, b, first, second, path, (0.0, 0.0), one) != MEETING
     return False
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
+from tidewright.systems.physics.kernels.broad_phase import Bounds, bounds, overlap, swept
 from tidewright.systems.physics.kernels.distance import GRAZING, MISSED, cast, touching_point
 from tidewright.systems.physics.kernels.placing import (
     Frame,
@@ -30,7 +31,7 @@ from tidewright.systems.physics.kernels.records import (
 )
 
 BODIES, AREAS = 1, 2
-Bounds = tuple[float, float, float, float]
+
 EVERYWHERE = -1e300, -1e300, 1e300, 1e300
 
 
@@ -88,12 +89,7 @@ def add_parts(
             proxy = proxies[count]
             place_part(library, number, frame, proxy, corners, at)
             proxy.body = entity
-            count += (
-                proxy.left <= box[2]
-                and box[0] <= proxy.right
-                and proxy.bottom <= box[3]
-                and box[1] <= proxy.top
-            )
+            count += overlap(bounds(proxy), box)
     return count
 
 
@@ -112,10 +108,8 @@ def gather(scene: Scene, box: Bounds, mask: int, kinds: int, count: int) -> int:
         if transforms.parent[row] != parent:
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
         x, y = to_outer(outer, transforms.position[row, 0], transforms.position[row, 1])
-        scale = max(
-            abs(outer.scale_x * transforms.scale[row, 0]), abs(outer.scale_y * transforms.scale[row, 1])
-        )
-        if count >= 0 and _reaches(x, y, library.shapes[slot].reach * scale, box):
+        wide, tall = outer.scale_x * transforms.scale[row, 0], outer.scale_y * transforms.scale[row, 1]
+        if count >= 0 and _reaches(x, y, library.shapes[slot].reach * max(abs(wide), abs(tall)), box):
             frame, entity = compose(outer, transforms, row), transforms.entities[row]
             count = add_parts(library, scene.proxies, scene.corners, slot, frame, entity, box, count)
     for index in range(len(scene.grounds) if mask & TERRAIN_LAYER and kinds & BODIES else 0):
@@ -130,7 +124,7 @@ def gather(scene: Scene, box: Bounds, mask: int, kinds: int, count: int) -> int:
 
 @jitable
 def bounds_of(proxies: Array[Proxy], count: int) -> Bounds:
-    left, bottom, right, top = proxies[0].left, proxies[0].bottom, proxies[0].right, proxies[0].top
+    left, bottom, right, top = bounds(proxies[0])
     for index in range(1, count):
         left, bottom = min(left, proxies[index].left), min(bottom, proxies[index].bottom)
         right, top = max(right, proxies[index].right), max(top, proxies[index].top)
@@ -169,13 +163,7 @@ def sweep(
     own = add_parts(scene.library, proxies, corners, slot, frame_at(x, y, angle, 1.0, 1.0), 0, EVERYWHERE, 0)
     if own <= 0:
         return own
-    left, bottom, right, top = bounds_of(proxies, own)
-    box = (
-        left + min(dx, 0.0) - GRAZING,
-        bottom + min(dy, 0.0) - GRAZING,
-        right + max(dx, 0.0) + GRAZING,
-        top + max(dy, 0.0) + GRAZING,
-    )
+    box = swept(bounds_of(proxies, own), dx, dy, GRAZING)
     count, first, found, earliest = gather(scene, box, mask, kinds, own), own, 0, MISSED
     while first < count:
         entity, stop = proxies[first].body, first

@@ -50,14 +50,15 @@ def _contact_pass(bodies: Array[State], work: Array[Contact], count: int, phase:
 
 @inlined
 def _move(body: State, step: float) -> None:
-    body.dx = body.dx + body.vx * step
-    body.dy = body.dy + body.vy * step
-    body.turn = body.turn + body.spin * step
+    body.dx += body.vx * step
+    body.dy += body.vy * step
+    body.turn += body.spin * step
 
 
 @inlined
 def _accelerate(body: State, step: float) -> None:
-    body.vx, body.vy = body.vx + body.ax * step, body.vy + body.ay * step
+    body.vx += body.ax * step
+    body.vy += body.ay * step
     body.spin += body.angular_acceleration * step
 
 
@@ -81,11 +82,8 @@ def solve(
         touching = _until(tasks, jointed, batch, CONTACT)
         stop = _until(tasks, touching, batch + 1, 0)
         substeps, softness = settings_of(batch)
-        pace = Pace(substeps / delta, softness)
-        step = delta / substeps
-        rate = substeps / delta
-        count = stop - touching
-        span = jointed, touching
+        step, rate = delta / substeps, substeps / delta
+        pace, count, span = Pace(rate, softness), stop - touching, (jointed, touching)
         for task in range(start, jointed):
             body = bodies[tasks[task] & INDEX]
             body.dx = body.dy = body.turn = 0.0
@@ -119,15 +117,12 @@ def solve(
 
         bouncing = False
         for index in range(count):
-            c = work[index]
-            bouncing |= contacts.finish(
-                c, manifolds[tasks[touching + index] & INDEX], bodies[c.a], bodies[c.b], rate
-            )
+            c, number = work[index], tasks[touching + index] & INDEX
+            bouncing |= contacts.finish(c, manifolds[number], bodies[c.a], bodies[c.b], rate)
         for task in range(jointed, touching):
-            spare[tasks[task] & INDEX] = all_joints[
-                tasks[task] & INDEX
-            ]  # a bounce must not warm-start anything
-            joints.scale_forces(all_joints[tasks[task] & INDEX], rate)
+            number = tasks[task] & INDEX
+            spare[number] = all_joints[number]  # the bounce works on a copy, which warm-starts nothing
+            joints.scale_forces(all_joints[number], rate)
         for _ in range(2 * substeps if bouncing else 0):
             _joint_pass(bodies, spare, tasks, span, BOUNCE, pace, delta)
             _contact_pass(bodies, work, count, BOUNCE, pace)

@@ -6,9 +6,9 @@ Each is one number: the entity that notices, then the other, then a bit that is 
 from __future__ import annotations
 
 from tidewright.ecs.world.kernels import Array, inlined, kernel
-from tidewright.systems.physics.kernels.broad_phase import overlapping
+from tidewright.systems.physics.kernels.broad_phase import bounds, overlapping
 from tidewright.systems.physics.kernels.distance import cast, separation
-from tidewright.systems.physics.kernels.narrow_phase import notices
+from tidewright.systems.physics.kernels.pairs import notices
 from tidewright.systems.physics.kernels.placing import compose, parent_frame
 from tidewright.systems.physics.kernels.records import (
     AREA,
@@ -74,9 +74,7 @@ def list_overlaps(space: Space, monitoring: Array[bool], monitorable: Array[bool
         area = bodies[proxy.body]
         if area.kind != AREA or not monitoring[area.row]:
             continue
-        for hit in range(
-            overlapping(tree, leaves, (proxy.left, proxy.bottom, proxy.right, proxy.top), found)
-        ):
+        for hit in range(overlapping(tree, leaves, bounds(proxy), found)):
             theirs = proxies[found[hit]]
             other = bodies[theirs.body]
             if theirs.body == proxy.body or not area.mask & other.layer:

@@ -7,6 +7,7 @@ import json
 import pytest
 
 from tests.app.matches.test_stored_files import FOLDER, REPLAYS, YARD, game_of, play_to_result
+from tests.scenes.test_same_bits import pile_with_joints
 from tests.systems.replay import toy
 from tests.systems.replay.test_format import chunks, joined
 from tidewright.cli import main
@@ -40,6 +41,7 @@ def test_the_simulation_is_named_after_its_results():
             while tree.tick < replay.ticks:
                 simulate_tick(replay, tree)
             digest.update(tree.state_hash().encode())
+    digest.update(pile_with_joints().encode())
     found = digest.hexdigest()[:8]
     assert found == SIMULATION, (
         f"If the results were meant to change, set SIMULATION = {found!r} in origin.py."

@@ -213,6 +213,13 @@ def test_entities_with_no_node_collide(tree):
             lambda: tw.ConvexPolygonShape2D([(0, 0), (2, 0), (2, 2), (1, 0.5), (0, 2)]),
             r"dent at \(1.0, 0.5\)",
         ),
+        (lambda: tw.ConcavePolygonShape2D([(0, 0), (2, 2), (2, 0), (0, 2)]), "crosses itself"),
+        (lambda: tw.ConcavePolygonShape2D([(0, 0), (1, 1), (3, 3)]), "in a line"),
+        (lambda: tw.ConcavePolygonShape2D([(0, 0), (1, math.nan), (3, 3)]), "point"),
+        (lambda: tw.CollisionPolygon2D(polygon=[(0, 0)] * 10_001), "3 to 10,000"),
+        (lambda: tw.CollisionPolygon2D(build_mode="solid"), "build_mode"),
+        (lambda: tw.ChainShape2D([(1, 1), (1, 1)]), "one place"),
+        (lambda: tw.RigidBody2D(center_of_mass=(math.nan, 0)), "center_of_mass"),
         (lambda: tw.RigidBody2D(shape=tw.CircleShape2D), "not its class"),
         (lambda: tw.Collider((1, 1)), "must be one of"),
         (lambda: tw.RigidBody2D(mass=0), "mass"),
@@ -240,3 +247,31 @@ def test_bad_state_is_named_and_can_be_mended(tree):
     body.friction = 1
     tree.step(60)
     assert body.position.y == approx(0.5, abs=0.006)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_concave_outline_is_cut_into_convex_pieces_that_cover_it(seed):
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(4, 80))
+    radii = rng.uniform(0.3, 5, count)
+    points = [(tw.Vector2.from_angle(math.tau * k / count) * radii[k]) for k in range(count)]
+    points = [(round(x, seed % 4 + 2), round(y, seed % 4 + 2)) for x, y in points][:: (-1) ** seed]
+    area = abs(sum(tw.Vector2(*a).cross(b) for a, b in zip(points, points[1:] + points[:1], strict=True))) / 2
+    parts = tw.ConcavePolygonShape2D([*points, points[0]])._parts()
+    assert sum(part.moments().area for part in parts) == approx(area)
+    assert len(parts) < count - 2 or count < 8
+
+
+@pytest.mark.parametrize("name", ["linear_velocity", "position", "scale", "angular_velocity", "rotation"])
+@pytest.mark.parametrize("bad", [math.nan, math.inf])
+def test_a_nan_is_named_and_spreads_to_nothing_else(tree, name, bad):
+    floor(tree)
+    low, high = crate(tree, (0, 0.5), "Bad"), crate(tree, (0, 1.5))
+    tree.step(5)
+    good = getattr(low, name)
+    setattr(low, name, (bad, 0) if isinstance(good, tuple) else bad)
+    with pytest.raises(tw.InvalidValueError, match=r"Bad.*NaN"):
+        tree.step()
+    setattr(low, name, good)
+    tree.step(60)
+    assert high.position == approx((0, 1.5), abs=0.005)

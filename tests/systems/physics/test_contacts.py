@@ -38,7 +38,7 @@ def test_a_mask_can_change_during_a_contact(tree):
     assert [signal for _, signal, _ in log.heard] == ["body_entered", "body_exited"]
 
 
-def test_more_combinations_of_layers_than_pymunk_has_bits(tree):
+def test_many_combinations_of_layers(tree):
     cases = list(itertools.product(range(8), repeat=2))
     bodies = []
     for index, (mask, layer) in enumerate(cases):

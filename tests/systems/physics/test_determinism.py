@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.physics.support import Log, block, crate
-from tidewright.systems.replay.format import KEYFRAME_PERIOD
+from tests.systems.physics.support import Log, crate
+from tests.systems.physics.works import Works
 
 
 class Rain(tw.Node):
@@ -49,14 +49,10 @@ def hashes(tree, each_tick=lambda: None):
     return found
 
 
-def test_keyframes_fall_on_rebuilds():
-    assert KEYFRAME_PERIOD % tw.Contacts().rebuild_period == 0
-
-
 @pytest.mark.parametrize("paused", [False, True])
 def test_a_restore_plays_on_as_if_nothing_had_happened(paused):
     with busy_scene() as tree, tw.SceneTree(backend="numpy") as fresh:
-        tree.step(295)
+        tree.step(302)
         tree.paused = paused
         tree.step(5)
         saved = tree.snapshot()
@@ -75,18 +71,6 @@ def test_a_restore_plays_on_as_if_nothing_had_happened(paused):
             assert play(other) == straight
 
 
-def test_a_restore_between_rebuilds_repeats_no_signal_and_is_repeatable():
-    with busy_scene() as tree:
-        tree.step(200)
-        saved, log = tree.snapshot(), tree.root.get_node("Log")
-        about_stack = [entry for entry in log.heard if not {"Area2D", "Pacer"} & set(entry)]
-        tree.restore(saved)
-        first = hashes(tree)
-        tree.restore(saved)
-        assert hashes(tree) == first
-        assert [entry for entry in log.heard if not {"Area2D", "Pacer"} & set(entry)] == about_stack
-
-
 def test_queries_and_cosmetic_bodies_change_nothing():
     with busy_scene() as plain, busy_scene() as watched:
         show = watched.root.add_child(tw.Node2D(cosmetic=True))
@@ -96,28 +80,53 @@ def test_queries_and_cosmetic_bodies_change_nothing():
         assert hashes(watched, lambda: tw.intersect_ray(watched, (0, 9), (15, 0))) == hashes(plain)
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_tumbling_pile_resumes_exactly_in_a_fresh_tree(seed):
-    shapes = [
-        None,
-        tw.CircleShape2D(0.4),
-        tw.CapsuleShape2D(),
-        tw.ConvexPolygonShape2D([(-1, 0), (1, 0), (0, 1)]),
-    ]
+@pytest.mark.parametrize("seed", range(4))
+def test_a_restore_at_any_tick_gives_the_same_hashes(seed):
     with tw.SceneTree(seed=seed) as tree:
-        for place, size in (((0, -0.5), (12, 1)), ((-5, 5), (1, 10)), ((5, 5), (1, 10))):
-            block(tree, place, size, collision_layer=3)
-        for k in range(50):
-            layers = {"collision_layer": 1 + (k % 7 == 0), "collision_mask": 1 + 2 * (k % 5 == 0)}
-            place = (tree.rng.randf_range(-4, 4), 1 + k / 2)
-            crate(tree, place, shape=shapes[k % 4], bounce=0.4 * (k % 3 == 0), **layers)
-        tree.step(60)
-        for _ in range(3):
+        tree.change_scene(Works())
+        ticks = sorted(np.random.default_rng(seed).choice(260, 8, replace=False).tolist())
+        saved, expected = [], {}
+        for tick in range(300):
+            if tick in ticks:
+                saved.append(tree.snapshot())
+            tree.step()
+            if tick - 30 in ticks:
+                expected[tick - 30] = tree.state_hash()
+        assert tree.current_scene.events == {"broken", "slept", "entered"}
+        for snapshot in saved:
             with tw.SceneTree() as fresh:
-                fresh.restore(tree.snapshot())
-                fresh.step(60)
-                tree.step(60)
-                assert fresh.state_hash() == tree.state_hash()
+                for one in (tree, fresh):
+                    one.restore(snapshot)
+                    one.step(31)
+                    assert one.state_hash() == expected[snapshot.tick]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_scene_ends_the_same_whichever_tick_it_began_on(seed):
+    def ending(wait):
+        with tw.SceneTree(seed=seed) as tree:
+            crate(tree, (0, 0)).queue_free()
+            tree.step(wait)
+            tree.change_scene(Works())
+            tree.step(200)
+            return [(body.global_position, body.rotation) for body in tree.root.find_children(tw.RigidBody2D)]
+
+    assert ending(1) == ending(37) == ending(60 + seed)
+
+
+def test_forgetting_the_cached_shapes_changes_nothing(monkeypatch):
+    def ending():
+        with tw.SceneTree() as tree:
+            tree.change_scene(Works())
+            for tick in range(60):
+                tw.intersect_shape(tree, tw.CircleShape2D(1 + tick), (0, 0))
+                tree.step()
+            return tree.state_hash()
+
+    expected = ending()
+    monkeypatch.setattr("tidewright.systems.physics.library.LEAST_ROOM", 0)
+    monkeypatch.setattr("tidewright.systems.physics.library.SPARE", 1)
+    assert ending() == expected
 
 
 @pytest.mark.parametrize(
@@ -132,7 +141,6 @@ def test_a_tumbling_pile_resumes_exactly_in_a_fresh_tree(seed):
 def test_an_edit_to_a_body_takes_effect_at_once_whatever_was_remembered(name, value):
     def scene():
         tree = tw.SceneTree(backend="numpy")
-        tree.world.resource(tw.Contacts).rebuild_period = 2
         crate(tree, (0, 0), "Struck", mass=100)
         crate(tree, (-1.3, 0.4), mass=100, linear_velocity=(4, 1))
         return tree

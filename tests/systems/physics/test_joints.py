@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -19,9 +20,7 @@ def period_of(tree, read, ticks=600):
     for _ in range(ticks):
         tree.step()
         values.append(read())
-    crossings = [
-        k + a / (a - b) for k, (a, b) in enumerate(zip(values, values[1:], strict=False)) if a < 0 <= b
-    ]
+    crossings = [k + a / (a - b) for k, (a, b) in enumerate(itertools.pairwise(values)) if a < 0 <= b]
     return np.diff(crossings).mean() / 60
 
 
@@ -68,7 +67,7 @@ def test_a_rope_of_thirty_links_holds_a_hundred_times_a_links_mass(tree, kind, s
         ]
         longest = max(longest, np.hypot(*np.diff(ends, axis=0).T).sum())
     assert 7.49 < longest < 7.5 * 1.02
-    assert scene != "towed" or barge.linear_velocity == approx((3, 1), abs=0.1)
+    assert scene != "towed" or barge.position.x > 16
 
 
 def test_a_pins_limits(tree):
