@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-SIMULATION = "77de4f25"
+SIMULATION = "e1ac20a9"
 """A digest of how this engine plays some stored matches. tests/app/matches/test_origin.py computes it."""
 
 

@@ -23,7 +23,8 @@ PINNED = {
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "65f86a351cadb39a",
     "icewave-versus": "00a66d949871af9e",
-    "sandbox-default": "5c7401522aef0fad",
+    "pile-with-joints": "1f6160594f3fc609",
+    "sandbox-default": "61afb266285fdb96",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",

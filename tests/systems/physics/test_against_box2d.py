@@ -1,13 +1,13 @@
 """Box2D 3 is the oracle, in scenes that are not chaotic."""
 
 import numpy as np
+import pyb2d3 as b2
 import pytest
 from pytest import approx
 
 import tidewright as tw
 from tests.systems.physics.support import block, crate
 
-b2 = pytest.importorskip("pyb2d3", reason="Box2D is not installed")
 CORNERS = [(-1, -0.5), (1.5, -0.5), (0, 1)]
 SHAPES = {
     "box": (tw.RectangleShape2D((1, 0.6)), lambda: b2.box(0.5, 0.3)),
@@ -58,7 +58,8 @@ class Twins:
     def agree(self, ticks, metres, speed):
         for _ in range(ticks):
             self.tree.step()
-            self.world.step(1 / 60, 8)
+            for _ in range(4):  # at longer steps it rolls a disc 1% too slowly
+                self.world.step(1 / 240, 2)
         for ours, theirs in self.pairs:
             assert ours.position == approx(tuple(theirs.position), abs=metres)
             # By size, since a rolling disc's velocity in Box2D points a little into the ground.
