@@ -117,7 +117,7 @@ class RigidBody2D(MovingBody2D):
     """In radians a second, counter-clockwise."""
     inertia = Ranged(Body.inertia, 0, 1e18)
     """In kg m². 0 means that of its shape."""
-    gravity_scale = Forwarded(Body.gravity_scale)
+    gravity_scale = Ranged(Body.gravity_scale, -1e6, 1e6)
     linear_damp = Ranged(Body.linear_damp, 0, 1e6)
     """Per second."""
     angular_damp = Ranged(Body.angular_damp, 0, 1e6)

@@ -18,6 +18,7 @@ from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import MOVED_ELSEWHERE, Transform, Velocity, enabled, rotated
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.collider import Collider, in_world_axes
+from tidewright.systems.physics.shapes import pair
 
 G = 9.81  # m/s²
 SEEN_FROM_ABOVE = "_seen_from_above"
@@ -51,7 +52,7 @@ class Gravity(Component):
 
 def gravity_of(tree: Tree) -> Vector2:
     if (chosen := tree.world.resource(Gravity).vector) is not None:
-        return Vector2(*chosen)
+        return pair("Gravity.vector", chosen)
     return Vector2() if tree.index.groups[SEEN_FROM_ABOVE] else Vector2(0.0, -G)
 
 

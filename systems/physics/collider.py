@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from tidewright.ecs.world.component import NAMES, DenseComponent, column
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.physics.geometry import Geometry
+from tidewright.systems.physics.geometry import MOST_CACHED, Geometry, Part
 from tidewright.systems.physics.kernels.bodies import DEFAULT_FRICTION
 from tidewright.systems.physics.kernels.placing import FLAT
 from tidewright.systems.physics.shapes import SHAPES, RectangleShape2D, Shape2D, check_shape
@@ -30,34 +31,48 @@ class Placed(NamedTuple):
 
 def encode(shapes: Iterable[Placed]) -> str:
     """Shapes as text, which a column holds as one number, so that a change is found without a loop."""
-    rows = [
-        [type(shape).__name__, vars(shape), *pose.position, pose.rotation, *pose.scale, *[True] * one_way]
-        for shape, pose, one_way in shapes
-    ]
-    return json.dumps(rows, separators=(",", ":"), sort_keys=True)
+    return f"[{','.join(map(_encode_one, shapes))}]"
 
 
-@functools.lru_cache(maxsize=4096)
-def decode(text: str) -> tuple[Placed, ...]:
-    return tuple(
-        Placed(SHAPES[kind](**fields), Pose(Vector2(x, y), rotation, Vector2(wide, tall)), any(one_way))
-        for kind, fields, x, y, rotation, wide, tall, *one_way in json.loads(text)
+@functools.lru_cache(maxsize=MOST_CACHED)
+def _encode_one(placed: Placed) -> str:
+    shape, pose, one_way = placed
+    numbers = [number + 0.0 for number in (*pose.position, pose.rotation, *pose.scale)]
+    return json.dumps(
+        [type(shape).__name__, vars(shape), *numbers, *[True] * one_way],
+        separators=(",", ":"),
+        sort_keys=True,
     )
+
+
+def decode(text: str) -> list[Placed]:
+    return [_decode_one(row) for row in _rows(text)]
+
+
+def _rows(text: str) -> list[str]:
+    return re.split(r',(?=\[")', text[1:-1]) if text != "[]" else []
+
+
+def _decode_one(row: str) -> Placed:
+    kind, fields, x, y, rotation, wide, tall, *one_way = json.loads(row)
+    return Placed(SHAPES[kind](**fields), Pose(Vector2(x, y), rotation, Vector2(wide, tall)), any(one_way))
+
+
+@functools.lru_cache(maxsize=MOST_CACHED)
+def _parts_of(row: str) -> tuple[Part, ...]:
+    """A shape that is scaled to nothing is left out."""
+    shape, pose, one_way = _decode_one(row)
+    parts = shape._parts() if min(map(abs, pose.scale)) >= FLAT else ()
+    return tuple(part._replace(up=(0.0, float(one_way))).placed(pose) for part in parts)
 
 
 @functools.lru_cache(maxsize=4096)
 def geometry_of(text_number: int) -> Geometry:
-    return geometry_from(decode(NAMES.texts[text_number]))
+    return geometry_from(NAMES.texts[text_number])
 
 
-def geometry_from(shapes: Iterable[Placed]) -> Geometry:
-    """A shape that is scaled to nothing is left out."""
-    parts = (
-        part._replace(up=(0.0, float(one_way))).placed(pose)
-        for shape, pose, one_way in shapes
-        for part in (shape._parts() if min(map(abs, pose.scale)) >= FLAT else ())
-    )
-    return Geometry(tuple(parts))
+def geometry_from(text: str) -> Geometry:
+    return Geometry(tuple(part for row in _rows(text) for part in _parts_of(row)))
 
 
 class Collider(DenseComponent, version=2):

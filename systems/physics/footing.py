@@ -15,3 +15,4 @@ class Footing(DenseComponent):
     _velocity = column(Vector2())  # of the spot, in the last tick
     _up = column(Vector2())
     _slid = column(False)  # in this tick
+    _swept = column(0.0)  # metres that its moves have covered in this tick, which are no teleport

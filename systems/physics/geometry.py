@@ -15,6 +15,8 @@ import numpy as np
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
 
+MOST_CACHED = 1 << 15
+"""Parts. Remembering each one's measures spares a level of many tiles most of the work when one changes."""
 THINNEST_HULL = 0.05
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""
@@ -70,6 +72,7 @@ class Part(NamedTuple):
         up = (pose.scale * self.up).normalized().rotated(pose.rotation)
         return Part(points if wide > 0 < tall else convex_hull(points), self.radius * abs(wide), up)
 
+    @functools.lru_cache(maxsize=MOST_CACHED)  # noqa: B019
     def box(self) -> Box:
         xs, ys = zip(*self.points, strict=True)
         return min(xs) - self.radius, min(ys) - self.radius, max(xs) + self.radius, max(ys) + self.radius
@@ -81,6 +84,7 @@ class Part(NamedTuple):
         radius, turns = self.radius, _directions(corners_per_turn)
         return convex_hull((x + cos * radius, y + sin * radius) for x, y in self.points for cos, sin in turns)
 
+    @functools.lru_cache(maxsize=MOST_CACHED)  # noqa: B019
     def moments(self) -> Moments:
         area = x = y = xx = yy = 0.0
         for (ax, ay), (bx, by) in edges_of(self.outline(128)):
@@ -99,6 +103,7 @@ class Part(NamedTuple):
         xx, yy = (ax * ax + ax * bx + bx * bx) / 3, (ay * ay + ay * by + by * by) / 3
         return Moments(rod, rod * (ax + bx) / 2, rod * (ay + by) / 2, rod * xx, rod * yy)
 
+    @functools.lru_cache(maxsize=MOST_CACHED)  # noqa: B019
     def circles(self) -> tuple[Vector2, float, float]:
         """A middle, and the radii of circles round it that fit inside the part and outside it."""
         xs, ys = zip(*self.points, strict=True)

@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.scene.node import is_instance_valid
-from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.tables import View
-from tidewright.ecs.world.transform import DISABLED, IDENTITY, Floats, Transform, Velocity, enabled
+from tidewright.ecs.world.transform import DISABLED, Floats, Transform, Velocity, enabled
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import Contacts, records
-from tidewright.systems.physics.joints import Joint, Joint2D
+from tidewright.systems.physics.joints import Joint, Joint2D, axes_of
 from tidewright.systems.physics.kernels.joints import GROOVE, SPRING, WELD
 from tidewright.systems.physics.kernels.narrow_phase import TOUCHING
 from tidewright.systems.physics.kernels.records import AREA, CHARACTER, RIGID, STATIC, Manifold
@@ -52,7 +51,7 @@ def joint_lines(node: Joint2D) -> tuple[list[tuple[Vector2, Vector2]], list[Vect
     gone = any(body is not None and not is_instance_valid(body) for body in bodies)
     if gone or not joint._kind or DISABLED.__get__(node.get_component(Transform), Transform):
         return [], []
-    first, second = (global_pose(body) if isinstance(body, Node2D) else IDENTITY for body in bodies)
+    first, second = map(axes_of, bodies)
     a = first.to_outer((joint._anchor_ax, joint._anchor_ay))
     b = second.to_outer((joint._anchor_bx, joint._anchor_by))
     if joint._kind <= WELD:

@@ -17,7 +17,7 @@ from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.component import DenseComponent, column, columns_of
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.transform import IDENTITY, Transform, enabled
+from tidewright.ecs.world.transform import IDENTITY, Pose, Transform, enabled
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.bodies import PhysicsBody2D
 from tidewright.systems.physics.kernels.bodies import TERRAIN_KEYS
@@ -89,7 +89,7 @@ class Joint2D(Node2D):
     _node_a: str | Node = ""
     _node_b: str | Node = ""
     _bodies: tuple[Node | None, Node | None] = (None, None)
-    _placed: tuple[Vector2, float, Vector2] | None = None  # its own transform when it took hold
+    _placed: tuple[Vector2 | float, ...] = ()  # its pose in the world when it took hold
     _broken: bool = False
 
     @property
@@ -156,7 +156,7 @@ class Joint2D(Node2D):
         joint, pose = self.get_component(Joint), global_pose(self)
         pair(f"the position of {self!r}", pose.position)
         number(f"The rotation of {self!r}", pose.rotation, -1e12, 1e12)
-        first, second = (global_pose(body) if isinstance(body, Node2D) else IDENTITY for body in bodies)
+        first, second = map(axes_of, bodies)
         down = (DOWN * math.copysign(1.0, pose.scale.y)).rotated(pose.rotation)
         joint._anchor_ax, joint._anchor_ay = first.to_inner(pose.position)
         joint._anchor_bx, joint._anchor_by = second.to_inner(pose.position + down * self._far_end())
@@ -165,7 +165,7 @@ class Joint2D(Node2D):
         joint._kind = self._KIND if any(bodies) else 0
         joint._entity_a = joint._entity_b = 0
         self._bodies = bodies
-        self._placed = (self.position, self.rotation, self.scale)
+        self._placed = tuple(pose)
         joint._fresh = True
         self._unload()
 
@@ -194,7 +194,7 @@ class Joint2D(Node2D):
             self._let_go()
             return
         joint = self.get_component(Joint)
-        if self._placed != (self.position, self.rotation, self.scale):
+        if self._placed != global_pose(self):
             self._hold_again()
         joint._entity_a, joint._entity_b = (entity_of(body) if body else WORLD for body in self._bodies)
         joint._fresh = False
@@ -206,6 +206,11 @@ class Joint2D(Node2D):
             if not self._is_ready and not self.ready.is_connected(self._hold_again):
                 # Its bodies' scripts may yet place them.
                 self.ready.connect(self._hold_again, one_shot=True)
+
+
+def axes_of(body: Node | None) -> Pose:
+    """Without its scale, so that mirroring a body leaves its joints where they are."""
+    return Pose(*global_pose(body)[:2]) if isinstance(body, Node2D) else IDENTITY
 
 
 def _top(node: Node) -> Node:

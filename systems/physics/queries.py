@@ -11,9 +11,10 @@ import numpy as np
 from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics.collider import ALL_LAYERS, Placed, geometry_from
+from tidewright.systems.physics.collider import ALL_LAYERS, Placed, encode, geometry_from
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.geometry import POINT, Geometry
 from tidewright.systems.physics.kernels.queries import AREAS, BODIES, sweep
@@ -61,7 +62,7 @@ def _hit_from(tree: Tree, hit: tuple[Any, ...]) -> RayHit:
 
 @functools.lru_cache(maxsize=256)
 def _geometry(shape: Shape2D) -> Geometry:
-    return geometry_from([Placed(shape)])
+    return geometry_from(encode([Placed(shape)]))
 
 
 def _sweep(
@@ -75,6 +76,8 @@ def _sweep(
 ) -> list[tuple[Any, ...]]:
     columns = tree.world.resource(Columns)
     entities = [entity_of(one) if isinstance(one, Node) else one for one in exclude]
+    if not all(isinstance(one, int | np.integer) for one in entities):
+        raise InvalidValueError(f"exclude lists nodes or entities, not {exclude!r:.60}.")
     skipped = np.array(entities, np.int64) if entities else _NOBODY
     while True:
         slot, scene = columns.library.slot_of(geometry), columns.scene()

@@ -21,7 +21,7 @@ MAX_CORNERS, MAX_POINTS = 256, 10_000
 def number(what: str, value: Any, low: float, high: float, unit: str = "") -> float:
     try:
         if not isinstance(value, str) and low <= float(value) <= high:
-            return float(value)
+            return float(value) + 0.0
     except (TypeError, ValueError, OverflowError):
         pass
     raise InvalidValueError(f"{what} must be a number from {low:g} to {high:g}{unit}, not {value!r:.60}.")
@@ -33,7 +33,7 @@ def pair(what: str, value: Any, low: float = -1e12, high: float = 1e12, unit: st
     except (TypeError, ValueError):
         raise InvalidValueError(f"{what} must be two numbers (x, y), not {value!r:.60}.") from None
     if type(x) is type(y) is float and low <= x <= high and low <= y <= high:
-        return Vector2(x, y)  # without wording what might have been wrong
+        return Vector2(x + 0.0, y + 0.0)  # without wording what might have been wrong
     x = number(f"The x of {what}", x, low, high, unit)
     y = number(f"The y of {what}", y, low, high, unit)
     return Vector2(x, y)

@@ -49,8 +49,8 @@ class ContactSystem(System):
             manifolds, touching = tick.solve(contacts._manifolds)
         events = [(entity, "sleeping_state_changed") for entity in tick.store()]
         events += [(entity, "broken") for entity in joints.store(self.tree, tick.joints, delta)]
-        contacts._memories, contacts._manifolds, contacts._events = tick.memories, manifolds, events
         carry_characters(self.tree, delta)
+        contacts._memories, contacts._manifolds, contacts._events = tick.memories, manifolds, events
         contacts._update(np.concatenate((touching, tick.overlaps())) if tick.has(AREA) else touching)
 
     def _refuse(self, entity: int) -> NoReturn:

@@ -99,7 +99,8 @@ class Tick:
         manifolds = records(kept, Manifold)
 
         tasks = _numbers(len(bodies) + len(joints) + len(links))
-        tasks = _sorted(tasks, islands.plan(bodies, joints, links, islands.Island.zeros(len(bodies)), tasks))
+        groups = islands.Island.zeros(len(bodies))
+        tasks = _sorted(tasks, islands.plan(bodies, joints, links, delta, groups, tasks))
         movers = (bodies["changed"] & (self._kinds != RIGID)).nonzero()[0]
         room = Contact.empty(len(links)), joints.copy()
         step.solve(bodies, manifolds, links, joints, tasks, movers, delta, *room)

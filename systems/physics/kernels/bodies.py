@@ -16,6 +16,7 @@ from tidewright.systems.physics.kernels.placing import (
     is_flat,
     length,
     parent_frame,
+    parent_row,
     rotate,
     slot_of,
     to_inner,
@@ -40,8 +41,8 @@ from tidewright.systems.physics.kernels.records import (
 
 FARTHEST = 1e9
 DEFAULT_FRICTION = 0.6
-JUMP = 0.5
-"""Metres. What a script moves this much further than in the last tick is teleported, and flings nothing."""
+JUMP, SNAP = 0.5, 0.75
+"""Metres and radians. A move this much further than the last tick's is a teleport, and flings nothing."""
 TERRAIN_KEYS = 1 << 40
 
 
@@ -164,15 +165,30 @@ def _set_motion(body: State, dynamics: Dynamics, row: int, frame: Frame, delta: 
 
 
 @inlined
-def _follow(body: State, last: Memory, now: Memory, delta: float) -> None:
-    """What the solver does not move starts from where it was, at the speed that brings it here."""
+def is_teleport(dx: float, dy: float, last: Memory, allowed: float) -> bool:
+    return min(length(dx - last.dx, dy - last.dy), length(dx, dy)) > JUMP + allowed
+
+
+@inlined
+def _follow(body: State, last: Memory, now: Memory, allowed: float, delta: float) -> None:
+    """What the solver does not move starts where it was, at the speed that brings it here."""
     now.dx, now.dy, now.turn = body.x - last.x, body.y - last.y, body.angle - last.angle
     now.turn -= math.tau * math.floor(now.turn / math.tau + 0.5)
-    sudden = length(now.dx - last.dx, now.dy - last.dy) + abs(now.turn - last.turn) * body.reach
-    if min(sudden, length(now.dx, now.dy) + abs(now.turn) * body.reach) <= JUMP:
+    if (
+        not is_teleport(now.dx, now.dy, last, allowed)
+        and min(abs(now.turn - last.turn), abs(now.turn)) <= SNAP
+    ):
         body.dx, body.dy, body.turn = now.dx, now.dy, now.turn
         body.vx, body.vy, body.spin = now.dx / delta, now.dy / delta, now.turn / delta
         body.x, body.y, body.angle, body.pivot_x, body.pivot_y = last.x, last.y, last.angle, last.x, last.y
+
+
+@jitable
+def _carrier(transforms: Transforms, colliders: Colliders, dynamics: Dynamics, row: int) -> int:
+    row = parent_row(transforms, row)
+    while row >= 0 and not (colliders.present[row] and kind_of(colliders, dynamics, row) == RIGID):
+        row = parent_row(transforms, row)
+    return transforms.entities[row] if row >= 0 else 0
 
 
 @kernel
@@ -227,9 +243,15 @@ def load_bodies(
         now.key, now.x, now.y, now.angle = body.key, frame.x, frame.y, frame.angle
         now.stamp = last.stamp if known else -1.0
         if body.kind == RIGID:
+            body.placed = body.changed
             _set_motion(body, dynamics, row, frame, delta)
-        elif known:
-            _follow(body, last, now, delta)
+        elif row >= 0:
+            body.carrier = _carrier(transforms, colliders, dynamics, row)
+            driven = footings.swept[row] + length(dynamics.linear[row, 0], dynamics.linear[row, 1]) * delta
+            _follow(body, last, now, driven, delta)
+            footings.swept[row] = 0.0
+        else:
+            _follow(body, last, now, 0.0, delta)
         if body.kind == CHARACTER:
             body.floor, body.up_x, body.up_y = footings.floor[row], footings.up[row, 0], footings.up[row, 1]
         meets = float(4 * body.layer + body.kind), float(body.mask), float(body.floor), body.friction

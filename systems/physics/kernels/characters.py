@@ -6,7 +6,7 @@ import math
 
 from tidewright.ecs.world.elementary import sin_cos
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, jitable, kernel
-from tidewright.systems.physics.kernels.bodies import FARTHEST, JUMP
+from tidewright.systems.physics.kernels.bodies import FARTHEST, JUMP, is_teleport
 from tidewright.systems.physics.kernels.broad_phase import swept
 from tidewright.systems.physics.kernels.distance import GRAZING, cast, separation, touching_point
 from tidewright.systems.physics.kernels.narrow_phase import CHARACTER_MARGIN, ONE_WAY_DEPTH
@@ -57,7 +57,6 @@ class Move(Record):
     wall_y: float
     on_ceiling: bool
     row: int
-    entity: int
     delta: float
     up_x: float
     up_y: float
@@ -91,7 +90,7 @@ def _slide(vector: Vector, normal: Vector) -> Vector:
 def _look_round(scene: Scene, move: Move) -> None:
     if move.own > 0:
         box = swept(bounds_of(scene.proxies, move.own), move.x, move.y, move.reach)
-        move.count = gather(scene, box, scene.colliders.mask[move.row], BODIES, move.own)
+        move.count = gather(scene, box, scene.colliders.mask[move.row], BODIES, move.row, move.own)
 
 
 @inlined
@@ -100,31 +99,48 @@ def _faces_up(obstacle: Proxy, nx: float, ny: float) -> bool:
 
 
 @jitable
-def _rise(memories: Array[Memory], obstacle: Proxy) -> float:
-    """How far a one-way platform came up in its last tick, which it may have done into the character."""
-    for index in range(len(memories)):
-        if memories[index].key == obstacle.body:
-            return max(memories[index].dx * obstacle.up_x + memories[index].dy * obstacle.up_y, 0.0)
-    return 0.0
+def _shift(memories: Array[Memory], obstacle: Proxy) -> Vector:
+    """How far something that is not rigid has come since the last tick, unless it was teleported."""
+    low, high = 0, len(memories)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if memories[middle].key < obstacle.body else (low, middle)
+    if low == len(memories) or memories[low].key != obstacle.body or memories[low].local_x != FARTHEST:
+        return ZERO
+    last = memories[low]
+    x, y = obstacle.x - last.x, obstacle.y - last.y
+    return ZERO if is_teleport(x, y, last, 0.0) else (x, y)
 
 
 @jitable
-def _recover(scene: Scene, memories: Array[Memory], move: Move, velocity: Vector) -> None:
-    """Get out of whatever has moved into it, deepest first."""
+def _give_way(scene: Scene, memories: Array[Memory], move: Move, floor: int) -> None:
+    """Go on ahead of whatever has swept into it, or through it."""
+    for theirs in range(move.own, move.count):
+        obstacle = scene.proxies[theirs]
+        dx, dy = _shift(memories, obstacle)
+        for ours in range(move.own if obstacle.body != floor and (dx or dy) else 0):
+            share, nx, ny, gap = cast(
+                scene.corners, obstacle, scene.proxies[ours], move.x + dx, move.y + dy, -dx, -dy
+            )
+            if share <= 1 and gap >= -GRAZING and _faces_up(obstacle, nx, ny):
+                push = _plus(ZERO, (nx, ny), (1 - share) * (dx * nx + dy * ny) + CHARACTER_MARGIN)
+                _advance(scene.proxies, scene.corners, move, push, obstacle.body, scene.hits[0])
+
+
+@jitable
+def _recover(scene: Scene, move: Move, velocity: Vector) -> None:
+    """Get out of whatever it overlaps, deepest first."""
     for _ in range(MAX_SLIDES):
-        deepest, way = CHARACTER_MARGIN / 4, (0.0, 0.0)
+        deepest, way = CHARACTER_MARGIN / 4, ZERO
         for theirs in range(move.own, move.count):
             obstacle = scene.proxies[theirs]
-            for ours in range(move.own if obstacle.body != move.entity else 0):
+            up = obstacle.up_x, obstacle.up_y
+            for ours in range(move.own):
                 gap, nx, ny = separation(scene.corners, obstacle, scene.proxies[ours], move.x, move.y)
-                if gap < deepest and (obstacle.up_x or obstacle.up_y):
-                    rise = _rise(memories, obstacle)
-                    overtaking = _dot(velocity, (obstacle.up_x, obstacle.up_y)) * move.delta > rise + GRAZING
-                    if overtaking or gap < -ONE_WAY_DEPTH - rise or not _faces_up(obstacle, nx, ny):
-                        continue
-                if gap < deepest:
+                passing = up != ZERO and (gap < -ONE_WAY_DEPTH or _dot(velocity, up) > GRAZING)
+                if gap < deepest and _faces_up(obstacle, nx, ny) and not passing:
                     deepest, way = gap, (nx, ny)
-        if way == (0.0, 0.0):
+        if way == ZERO:
             return
         move.x, move.y = _plus((move.x, move.y), way, CHARACTER_MARGIN - deepest)
         if deepest < -CHARACTER_MARGIN:
@@ -142,7 +158,7 @@ def _probe(
     earliest, normal, pair = 1.5, (0.0, 0.0), (0, 0)
     for theirs in range(move.own, move.count):
         obstacle = proxies[theirs]
-        for ours in range(0 if obstacle.body in (move.entity, ignored) else move.own):
+        for ours in range(0 if obstacle.body == ignored else move.own):
             share, nx, ny, gap = cast(corners, obstacle, proxies[ours], move.x, move.y, ahead[0], ahead[1])
             if share < earliest and gap >= -GRAZING and _faces_up(obstacle, nx, ny):
                 earliest, normal, pair = share, (nx, ny), (theirs, ours)
@@ -290,7 +306,7 @@ def move_character(
     if not pose + _size(velocity) < FARTHEST:
         return UNSOUND
     move.floor_x = move.floor_y = move.wall_x = move.wall_y = move.x = move.y = 0.0
-    move.on_ceiling, move.row, move.entity, move.delta = False, row, transforms.entities[row], delta
+    move.on_ceiling, move.row, move.delta = False, row, delta
     move.up_x, move.up_y = up = _plus(ZERO, (x, y), 1 / (length(x, y) or 1.0))
     move.least_floor = sin_cos(min(floor_max_angle + ANGLE_TOLERANCE, math.pi))[1] if x or y else 2.0
     move.snap_length, move.stop_on_slope = snap_length, stop_on_slope
@@ -302,12 +318,13 @@ def move_character(
         carried = _plus(spot, to_outer(outer, footings.anchor[row, 0], footings.anchor[row, 1]), -1.0)
         carried = carried if _size(carried) > GRAZING else ZERO
     motion = _plus(ZERO, velocity, delta) if mode == SLIDE else (x, y)
-    move.reach = _size(motion) + _size(carried) + snap_length + 4 * CHARACTER_MARGIN
+    move.reach = _size(motion) + _size(carried) + snap_length + 2 * JUMP
     move.own = add_parts(scene.library, scene.proxies, scene.corners, slot, frame, 0, EVERYWHERE, 0)
     move.count = move.own
     _look_round(scene, move)
     _advance(scene.proxies, scene.corners, move, carried, footings.floor[row], hits[0])
-    _recover(scene, memories, move, velocity)
+    _give_way(scene, memories, move, footings.floor[row])
+    _recover(scene, move, velocity)
     if move.count < 0:
         return move.count
 
@@ -318,6 +335,7 @@ def move_character(
         count = int(_advance(scene.proxies, scene.corners, move, motion, 0, hits[0]))
     if mode != TEST and (move.x or move.y):
         _set(transforms.position, row, to_inner(outer, frame.x + move.x, frame.y + move.y))
+        footings.swept[row] += length(move.x, move.y)
     if mode < SLIDE:
         return count
 

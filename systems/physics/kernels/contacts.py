@@ -13,8 +13,6 @@ from tidewright.systems.physics.kernels.records import Manifold, State
 
 PUSH, RELAX, LAST_RELAX, BOUNCE = range(4)
 """The passes: out of overlaps; then, having moved, without that speed; and last of all apart."""
-RECOVERY = 0.6
-"""The share of an overlap that a substep removes, over its softness. Above 2, a tall stack would ring."""
 FASTEST_RECOVERY = 3.0  # m/s
 ARRIVED = 0.001  # m
 LEAST_BOUNCE = 0.05  # m/s
@@ -23,6 +21,7 @@ LEAST_BOUNCE = 0.05  # m/s
 class Pace(NamedTuple):
     rate: float  # substeps a second
     softness: float  # the share of its impulse that a constraint forgets in each
+    recovery: float  # the speed at which it mends each metre of error
 
 
 class Contact(Record):
@@ -134,7 +133,7 @@ def _target(gap: float, rebound: float, phase: int, pace: Pace) -> tuple[float, 
     if phase == BOUNCE and rebound:
         return rebound, 0.0
     if phase == PUSH and gap <= 0:
-        return min(-gap * pace.rate * pace.softness * RECOVERY, FASTEST_RECOVERY), pace.softness
+        return min(-gap * pace.recovery, FASTEST_RECOVERY), pace.softness
     if phase >= LAST_RELAX and gap > ARRIVED:  # the next tick will know better whether they meet
         return -FAR, 0.0
     return -max(gap, 0.0) * pace.rate, 0.0

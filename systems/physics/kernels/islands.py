@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 
 from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
+from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.systems.physics.kernels.broad_phase import INDEX_BITS
+from tidewright.systems.physics.kernels.contacts import Pace
 from tidewright.systems.physics.kernels.joints import JointState
 from tidewright.systems.physics.kernels.placing import length
 from tidewright.systems.physics.kernels.records import RIGID, Link, State
@@ -13,7 +15,11 @@ from tidewright.systems.physics.kernels.records import RIGID, Link, State
 SLEEP_SPEED, SLEEP_SECONDS = 0.01, 0.5
 SUBSTEPS, JOINTED_SUBSTEPS, MOST_SUBSTEPS = 4, 8, 64
 DAMPING, SOFTEST = 1.5, 0.3
+RECOVERY = 0.6
+"""The share of an overlap that a substep removes, over its softness. Above 2, a tall stack would ring."""
 DEEPEST_LANDING = 0.015  # m
+SMALL = 0.3
+"""Metres of reach. A smaller body gets more substeps, so that it sinks by no more of its size."""
 BUDGET = 8000
 """Of substeps times `Island.size`, past which a pile of equal masses is left softer."""
 DEEPEST = 64
@@ -31,6 +37,8 @@ class Island(Record):
     heaviest: float
     lightest: float  # of the bodies that are between two others
     closing: float  # metres in this tick, of its hardest impact
+    ringing: float  # radians a second, of the body that its joints shake fastest
+    smallest: float  # reach
     size: int  # its constraints, counted at each end
     depth: int  # the most bodies between one and the ground
     grounded: bool
@@ -59,8 +67,8 @@ def _join(bodies: Array[State], first: int, second: int) -> None:
 
 
 @inlined
-def _settings(island: Island) -> int:
-    """Its substeps, and its springiness, as one number.
+def _settings(island: Island, delta: float) -> int:
+    """Its springiness, the substeps that it needs at rest, and those for this tick, as one number.
 
     One pass of the solver carries a load only from a body to the next, and a light body passes on little of
     it. So a deep island, or one with a light body under a heavy one, yields like a spring. Its period in
@@ -68,17 +76,26 @@ def _settings(island: Island) -> int:
     """
     ratio, depth = max(island.heaviest / island.lightest, 1.0), island.depth
     springiness = min(math.sqrt(depth * (depth / 2 + ratio)), 127.0)
-    wanted = max(1.15 * springiness, (springiness - 1) * island.closing / DEEPEST_LANDING)
-    wanted = min(wanted, BUDGET * math.sqrt(ratio) / island.size, MOST_SUBSTEPS)
     least = JOINTED_SUBSTEPS if island.jointed else SUBSTEPS
-    return int(springiness) << SETTING_BITS | max(int(wanted), least)
+    most = max(min(BUDGET * math.sqrt(ratio) / island.size, MOST_SUBSTEPS), least)
+    resting = min(max(1.15 * springiness * math.sqrt(max(SMALL / island.smallest, 1.0)), least), most)
+    landing = (springiness - 1) * island.closing / DEEPEST_LANDING
+    now = min(max(resting, landing, 2 * island.ringing * delta), most)
+    return (int(springiness) << SETTING_BITS | int(resting)) << SETTING_BITS | int(now)
 
 
 @inlined
-def settings_of(batch: int) -> tuple[int, float]:
-    """Its substeps and its softness."""
+def pace_of(batch: int, delta: float) -> tuple[int, Pace]:
+    """With its substeps. Overlaps yield the same however short those are, or a change would kick a stack."""
     field = (1 << SETTING_BITS) - 1
-    return batch & field, min(DAMPING / (batch >> SETTING_BITS & field), SOFTEST)
+    substeps, resting, springiness = (
+        batch & field,
+        batch >> SETTING_BITS & field,
+        batch >> 2 * SETTING_BITS & field,
+    )
+    rate, softness = substeps / delta, min(DAMPING / springiness, SOFTEST)
+    usual = min(resting * TICK_RATE, rate)
+    return substeps, Pace(rate, softness, RECOVERY * softness * usual * usual / rate)
 
 
 @inlined
@@ -131,8 +148,10 @@ def _measure(
             island.size += body.constraints
             island.closing = max(island.closing, body.closing)
             island.heaviest = max(island.heaviest, mass)
+            island.ringing = max(island.ringing, math.sqrt(body.tension * body.inverse_inertia))
             if body.constraints > 1:
                 island.lightest = min(island.lightest, mass)
+                island.smallest = min(island.smallest, body.reach + 1e-9)
     for edge in range(len(joints) + len(links)):
         a, b = _ends(joints, links, edge)
         island = islands[_island_of(bodies[a], bodies[b])]
@@ -167,12 +186,14 @@ def plan(
     bodies: Array[State],
     joints: Array[JointState],
     links: Array[Link],
+    delta: float,
     islands: Array[Island],
     tasks: Array[int],
 ) -> int:
     """`islands` start as zeros. Returns the count of `tasks`; sort that many."""
     for index in range(len(bodies)):
-        bodies[index].island, islands[index].lightest = index, math.inf
+        bodies[index].island = index
+        islands[index].lightest = islands[index].smallest = math.inf
     for edge in range(len(joints) + len(links)):
         a, b = _ends(joints, links, edge)
         _join(bodies, a, b)
@@ -190,9 +211,9 @@ def plan(
             continue
         if body.island == index:
             if filled > BATCH_SIZE:
-                batch, filled = batch + 1, 0
+                batch, filled = (batch + 1) % 1024, 0
             filled += island.size
-            island.batch = batch << 2 * SETTING_BITS | _settings(island)
+            island.batch = batch << 3 * SETTING_BITS | _settings(island, delta)
         tasks[count] = _task(island.batch, BODY, index)
         count += 1
     for edge in range(len(joints) + len(links)):

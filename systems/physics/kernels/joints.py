@@ -8,7 +8,7 @@ from tidewright.ecs.world.elementary import sin_cos
 from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.bodies import index_of, mixed
 from tidewright.systems.physics.kernels.broad_phase import INDEX_BITS
-from tidewright.systems.physics.kernels.contacts import PUSH, RECOVERY, Pace
+from tidewright.systems.physics.kernels.contacts import FASTEST_RECOVERY, PUSH, Pace
 from tidewright.systems.physics.kernels.pairs import wake
 from tidewright.systems.physics.kernels.placing import frame_at, length, rotate, to_outer
 from tidewright.systems.physics.kernels.records import RIGID, State
@@ -22,7 +22,7 @@ class JointState(Record):
     kind: int
     entity_a: int
     entity_b: int
-    anchor_ax: float  # in each body's own axes, and then as arms from its pivot
+    anchor_ax: float  # in each body's own axes, unscaled, and then as arms from its pivot
     anchor_ay: float
     anchor_bx: float
     anchor_by: float
@@ -76,8 +76,8 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
                 body.stamp = mixed(body.stamp, (float(stamp),))
             if a.changed or b.changed or (j.motor and j.motor_speed != 0):
                 wake(body)
-        first = frame_at(a.x, a.y, a.angle, a.scale_x, a.scale_y)
-        second = frame_at(b.x, b.y, b.angle, b.scale_x, b.scale_y)
+        first = frame_at(a.x, a.y, a.angle, 1.0, 1.0)
+        second = frame_at(b.x, b.y, b.angle, 1.0, 1.0)
         ax, ay = to_outer(first, j.anchor_ax, j.anchor_ay)
         bx, by = to_outer(second, j.anchor_bx, j.anchor_by)
         j.anchor_ax = ax - a.pivot_x
@@ -85,9 +85,27 @@ def attach_joints(bodies: Array[State], joints: Array[JointState], joined: Array
         j.anchor_bx = bx - b.pivot_x
         j.anchor_by = by - b.pivot_y
         j.axis_x, j.axis_y = rotate(j.axis_x, j.axis_y, first.sin, first.cos)
+        add_tension(j, a, b, 1.0)
         if j.disable_collision:
             joined[count], count = min(j.a, j.b) << INDEX_BITS | max(j.a, j.b), count + 1
     return count
+
+
+@jitable
+def add_tension(j: JointState, a: State, b: State, rate: float) -> None:
+    """A pull on an arm swings a body back like a spring. `rate` turns the joint's impulses into forces."""
+    pull = rate * (length(j.force_x, j.force_y) + (j.force_lower + j.force_upper if j.kind > WELD else 0.0))
+    a.tension += pull * length(j.anchor_ax, j.anchor_ay)
+    b.tension += pull * length(j.anchor_bx, j.anchor_by)
+
+
+@jitable
+def steady(body: State, step: float, first: bool) -> None:
+    """More inertia steadies that spring where it is too stiff for a substep (Andrews and others, 2017)."""
+    inverse = body.own_inverse_inertia / max(body.own_inverse_inertia * body.tension * step * step, 1.0)
+    if inverse < body.inverse_inertia and not first:
+        body.spin *= inverse / body.inverse_inertia
+    body.inverse_inertia, body.tension = inverse, 0.0
 
 
 @jitable
@@ -161,7 +179,9 @@ def _target(error: float, one_sided: bool, phase: int, pace: Pace) -> tuple[floa
     """The speed at which an error is to change, and how soft that is. A limit lets its slack be taken up."""
     if one_sided and error > 0:
         return -error * pace.rate, 0.0
-    return (-error * pace.rate * pace.softness * RECOVERY, pace.softness) if phase == PUSH else (0.0, 0.0)
+    if phase != PUSH:
+        return 0.0, 0.0
+    return min(max(-error * pace.recovery, -FASTEST_RECOVERY), FASTEST_RECOVERY), pace.softness
 
 
 @jitable
@@ -277,7 +297,7 @@ def solve(j: JointState, a: State, b: State, phase: int, pace: Pace) -> None:
     elif phase == PUSH:
         # Hooke's force is explicit, which loses no energy, and turns implicit as it nears instability.
         inverse, spring = _inverse_mass(a, b, arms, ux, uy), j.stiffness / (rate * rate)
-        drag = j.damping / rate + spring * min(spring * inverse, 1.0) + 1e-12 / inverse
+        drag = j.damping / rate + spring * min(max(2 * spring * inverse - 1, 0.0), 1.0) + 1e-12 / inverse
         aim = ((j.rest_length or j.length) - run) * spring * rate / drag, 1 / (drag * inverse)
         j.force_x = _along_line(a, b, arms, ux, uy, aim, j.force_x, -math.inf)
 

@@ -111,7 +111,7 @@ def _collide(
         ground, side = (a, 1.0) if first.kind != RIGID else (b, -1.0)
         cosine, face = facing(corners, ground, side * nx, side * ny)
         nx, ny = (side * corners[face].nx, side * corners[face].ny) if cosine > PARALLEL else (nx, ny)
-    inside = gap < -ONE_WAY_DEPTH and not touched
+    inside = gap < -ONE_WAY_DEPTH and (first.placed or second.placed or not touched)
     x1, y1, gap1, x2, y2, gap2 = contact_points(corners, a, b, x, y, nx, ny, slack)
     if gap1 == FAR or passes(a, b, first, second, nx, ny, inside):
         return NONE

@@ -24,7 +24,7 @@ from tidewright.systems.physics.kernels.records import (
 @inlined
 def notices(body: State, other: State) -> bool:
     """Whether `other` stops it."""
-    if other.wall and body.holder != other.entity:
+    if other.carrier == body.entity or (other.wall and body.holder != other.entity):
         return False
     return body.kind == RIGID and body.mask & other.layer != 0
 
@@ -44,7 +44,8 @@ def recall(
         body.changed = body.changed or body.stamp != stamp
         pushed = body.vx != body.ax * delta or body.vy != body.ay * delta
         pushed = pushed or body.spin != body.angular_acceleration * delta
-        if (body.changed and stamp >= 0) or (body.asleep and pushed):
+        # A new body may start asleep, but not one that fell asleep somewhere else.
+        if (body.changed and (stamp >= 0 or body.still > 0)) or (body.asleep and pushed):
             wake(body)
         body.resting = not body.changed and (body.asleep or body.kind != RIGID)
     first = second = 0

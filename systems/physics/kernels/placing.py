@@ -68,7 +68,7 @@ def compose(outer: Frame, transforms: Transforms, row: int) -> Frame:
 
 
 @inlined
-def _parent_row(transforms: Transforms, row: int) -> int:
+def parent_row(transforms: Transforms, row: int) -> int:
     """Or -1. Rows only ever move down, so the search starts from where the parent last was."""
     if not transforms.parent[row]:
         return -1
@@ -82,9 +82,9 @@ def _parent_row(transforms: Transforms, row: int) -> int:
 @jitable
 def parent_frame(transforms: Transforms, row: int) -> Frame:
     """Composed from the top down, as `global_pose` does."""
-    depth, above = 0, _parent_row(transforms, row)
+    depth, above = 0, parent_row(transforms, row)
     while above >= 0:
-        depth, above = depth + 1, _parent_row(transforms, above)
+        depth, above = depth + 1, parent_row(transforms, above)
     frame = frame_at(0.0, 0.0, 0.0, 1.0, 1.0)
     for generations in range(depth, 0, -1):
         above = row
@@ -92,6 +92,14 @@ def parent_frame(transforms: Transforms, row: int) -> Frame:
             above = transforms.parent_row[above]
         frame = compose(frame, transforms, above)
     return frame
+
+
+@jitable
+def is_beneath(transforms: Transforms, row: int, ancestor: int) -> bool:
+    """Or is it."""
+    while row >= 0 and row != ancestor:
+        row = parent_row(transforms, row)
+    return row >= 0
 
 
 @inlined
@@ -134,7 +142,7 @@ def place_part(
         x, y = following.x - corner.x, following.y - corner.y
         edge = length(x, y)
         corner.nx, corner.ny = (y / edge + 0.0, 0.0 - x / edge) if edge else (0.0, 1.0)
-    proxy.first, proxy.count, proxy.radius = at, count, radius
+    proxy.x, proxy.y, proxy.first, proxy.count, proxy.radius = frame.x, frame.y, at, count, radius
     proxy.left = left - radius
     proxy.bottom = bottom - radius
     proxy.right = right + radius

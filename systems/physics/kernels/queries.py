@@ -12,6 +12,7 @@ from tidewright.systems.physics.kernels.placing import (
     compose,
     frame_at,
     in_physics,
+    is_beneath,
     is_flat,
     parent_frame,
     place_part,
@@ -94,8 +95,8 @@ def add_parts(
 
 
 @jitable
-def gather(scene: Scene, box: Bounds, mask: int, kinds: int, count: int) -> int:
-    """Adds the parts of colliders and of the ground, in that order."""
+def gather(scene: Scene, box: Bounds, mask: int, kinds: int, asker: int, count: int) -> int:
+    """Adds the parts of colliders and of the ground, in that order, but none from the row `asker` down."""
     transforms, colliders, library = scene.transforms, scene.colliders, scene.library
     parent, outer = 0, frame_at(0.0, 0.0, 0.0, 1.0, 1.0)
     for row in range(scene.start, scene.stop):
@@ -109,7 +110,8 @@ def gather(scene: Scene, box: Bounds, mask: int, kinds: int, count: int) -> int:
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
         x, y = to_outer(outer, transforms.position[row, 0], transforms.position[row, 1])
         wide, tall = outer.scale_x * transforms.scale[row, 0], outer.scale_y * transforms.scale[row, 1]
-        if count >= 0 and _reaches(x, y, library.shapes[slot].reach * max(abs(wide), abs(tall)), box):
+        near = _reaches(x, y, library.shapes[slot].reach * max(abs(wide), abs(tall)), box)
+        if count >= 0 and near and not is_beneath(transforms, row, asker):
             frame, entity = compose(outer, transforms, row), transforms.entities[row]
             count = add_parts(library, scene.proxies, scene.corners, slot, frame, entity, box, count)
     for index in range(len(scene.grounds) if mask & TERRAIN_LAYER and kinds & BODIES else 0):
@@ -164,7 +166,7 @@ def sweep(
     if own <= 0:
         return own
     box = swept(bounds_of(proxies, own), dx, dy, GRAZING)
-    count, first, found, earliest = gather(scene, box, mask, kinds, own), own, 0, MISSED
+    count, first, found, earliest = gather(scene, box, mask, kinds, -1, own), own, 0, MISSED
     while first < count:
         entity, stop = proxies[first].body, first
         while stop < count and proxies[stop].body == entity:

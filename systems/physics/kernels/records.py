@@ -67,6 +67,7 @@ class Footings(NamedTuple):
     velocity: Matrix[float]
     up: Matrix[float]
     slid: Array[bool]
+    swept: Array[float]
 
 
 class Shape(Record):
@@ -132,6 +133,8 @@ class Proxy(Record):
     right: float
     top: float
     body: int
+    x: float  # its body's origin
+    y: float
     first: int
     count: int
     radius: float
@@ -175,6 +178,8 @@ class State(Record):
     reach: float
     friction: float
     bounce: float
+    own_inverse_inertia: float  # before its joints have steadied it
+    tension: float  # N m for each radian that it turns against its joints
     closing: float  # metres by which it and what it is to strike would approach in this tick
     still: float  # seconds for which it has hardly moved
     up_x: float  # of a character
@@ -188,6 +193,7 @@ class State(Record):
     layer: int
     mask: int
     stamp: int
+    carrier: int  # the rigid body that it is beneath, and so goes with
     holder: int  # the entity whose walls hold it
     first: int  # of its proxies
     count: int
@@ -196,6 +202,7 @@ class State(Record):
     constraints: int
     colors: int
     wall: bool
+    placed: bool  # a rigid body, by a script
     changed: bool  # by something other than the solver
     resting: bool  # so its contacts with others that rest are as they were
     asleep: bool

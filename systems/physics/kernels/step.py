@@ -6,11 +6,11 @@ from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels import contacts, joints
 from tidewright.systems.physics.kernels.broad_phase import INDEX, INDEX_BITS
 from tidewright.systems.physics.kernels.contacts import BOUNCE, LAST_RELAX, PUSH, RELAX, Contact, Pace
-from tidewright.systems.physics.kernels.islands import CONTACT, JOINT, PHASE_BITS, settings_of
+from tidewright.systems.physics.kernels.islands import CONTACT, JOINT, PHASE_BITS, pace_of
 from tidewright.systems.physics.kernels.joints import JointState
 from tidewright.systems.physics.kernels.records import Link, Manifold, State
 
-WARM_START, STRAIN = -1, -2
+WARM_START, STRAIN, TENSION = -1, -2, -3
 
 
 @inlined
@@ -35,6 +35,8 @@ def _joint_pass(
         j = all_joints[tasks[task] & INDEX]
         if j.active and phase == WARM_START:
             joints.warm_start(j, bodies[j.a], bodies[j.b])
+        elif j.active and phase == TENSION:
+            joints.add_tension(j, bodies[j.a], bodies[j.b], pace.rate)
         elif j.active and phase == STRAIN:
             joints.check_strength(j, bodies[j.a], bodies[j.b], delta)
         elif j.active:
@@ -81,12 +83,12 @@ def solve(
         jointed = _until(tasks, start, batch, JOINT)
         touching = _until(tasks, jointed, batch, CONTACT)
         stop = _until(tasks, touching, batch + 1, 0)
-        substeps, softness = settings_of(batch)
-        step, rate = delta / substeps, substeps / delta
-        pace, count, span = Pace(rate, softness), stop - touching, (jointed, touching)
+        substeps, pace = pace_of(batch, delta)
+        step, rate, count, span = delta / substeps, pace.rate, stop - touching, (jointed, touching)
         for task in range(start, jointed):
             body = bodies[tasks[task] & INDEX]
-            body.dx = body.dy = body.turn = 0.0
+            body.dx = body.dy = body.turn = body.tension = 0.0
+            body.own_inverse_inertia = body.inverse_inertia
             _accelerate(body, -delta)  # to have it again, a substep at a time
         for index in range(len(movers)):
             body = bodies[movers[index]]
@@ -99,6 +101,9 @@ def solve(
             contacts.prepare(c, manifolds[number], bodies[c.a], bodies[c.b], step, delta)
 
         for left in range(substeps, 0, -1):
+            _joint_pass(bodies, all_joints, tasks, span, TENSION, pace, delta)
+            for task in range(start, jointed if touching > jointed else start):
+                joints.steady(bodies[tasks[task] & INDEX], step, left == substeps)
             for task in range(start, jointed):
                 _accelerate(bodies[tasks[task] & INDEX], step)
             _joint_pass(bodies, all_joints, tasks, span, WARM_START, pace, delta)

@@ -119,3 +119,41 @@ def test_shapes_added_one_at_a_time_are_there_for_a_query_and_a_snapshot(tree):
     with tw.SceneTree() as fresh:
         fresh.restore(tree.snapshot())
         assert tw.intersect_point(fresh, (9, 0))
+
+
+@pytest.mark.parametrize("how", ["reset", "disable", "remove"])
+def test_a_sleeper_that_is_put_in_mid_air_falls(tree, how):
+    floor(tree)
+    body = crate(tree, (0, 0.5))
+    tree.step(60)
+    if how == "disable":
+        body.process_mode = DISABLED
+    elif how == "remove":
+        tree.root.remove_child(body)
+    tree.step()
+    body.position, body.process_mode = (0, 5), tw.ProcessMode.INHERIT
+    body.reset_physics_interpolation()
+    if how == "remove":
+        tree.root.add_child(body)
+    tree.step(90)
+    assert body.position.y == approx(0.5, abs=0.002)
+
+
+@pytest.mark.parametrize("kind", [tw.CharacterBody2D, tw.RigidBody2D])
+def test_what_a_body_carries_does_not_push_it(tree, kind):
+    no_gravity(tree)
+    carrier = tree.root.add_child(kind(children=[tw.RigidBody2D(freeze=True, position=(0.4, 0))]))
+    for _ in range(30):
+        kind is tw.CharacterBody2D and carrier.move_and_slide()
+        tree.step()
+    assert carrier.position == (0, 0)
+
+
+@pytest.mark.parametrize("start", [-7, -3.3, -1])
+def test_an_area_notices_a_character_that_dashes_through(tree, start):
+    log = watch(tree, tree.root.add_child(tw.Area2D("Gate", shape=tw.RectangleShape2D((0.1, 2)))))
+    hero = tree.root.add_child(tw.CharacterBody2D("Hero", position=(start, 0), shape=tw.CircleShape2D(0.05)))
+    tree.step()
+    hero.move_and_collide((9, 0))
+    tree.step(2)
+    assert [signal for _, signal, _ in log.heard] == ["body_entered", "body_exited"]

@@ -277,3 +277,67 @@ def test_bad_joints_are_named_and_leave_the_tree_usable(tree):
     tree.step(60)
     assert weight.position == approx((0, -1), abs=0.001)
     assert tree.root.find_children(tw.PinJoint2D) == [joint]
+
+
+@pytest.mark.parametrize(("sag", "mass"), [(0, 20), (0, 160), (1, 160)])
+def test_a_rope_bridge_never_throws_a_crate_higher_than_it_fell_from(tree, sag, mass):
+    points, last = [tw.Vector2(k / 2, -sag * (1 - (k / 10 - 1) ** 2)) for k in range(21)], ""
+    for a, b in itertools.pairwise(points):
+        shape = tw.RectangleShape2D((a.distance_to(b), 0.1))
+        plank = crate(tree, a.lerp(b, 0.5), shape=shape, rotation=(b - a).angle())
+        join(tree, tw.PinJoint2D, a, last, plank)
+        last = plank
+    join(tree, tw.PinJoint2D, points[-1], last, "")
+    load = crate(tree, (5, 2), mass=mass)
+    for _ in range(480):
+        tree.step()
+        assert load.position.y < 2
+    assert -0.5 < load.position.y + sag < 0.6
+
+
+@pytest.mark.parametrize("speed", [10, 30, 80, 200])
+def test_a_whirling_ball_gains_no_speed(tree, speed):
+    no_gravity(tree)
+    ball = crate(tree, (1, 0), shape=BOB, linear_velocity=(0, speed), angular_velocity=speed)
+    join(tree, tw.PinJoint2D, (0, 0), "", ball)
+    for _ in range(300):
+        tree.step()
+        assert ball.linear_velocity.length() < 1.01 * speed
+    if speed == 10:  # a faster whirl slows: see "Limits" in docs/making/joints.md
+        assert ball.linear_velocity.length() > 9
+
+
+@pytest.mark.parametrize("scale", [0.5, 0.1, 0.02])
+def test_slow_motion_neither_kicks_a_stack_nor_strains_a_chain(tree, scale):
+    floor(tree)
+    top = [crate(tree, (9, 0.5 + k), can_sleep=False) for k in range(6)][-1]
+    links = ["", *(crate(tree, (0, 8.5 - k), mass=10, can_sleep=False) for k in range(5))]
+    hook, *_ = (join(tree, tw.PinJoint2D, (0, 9 - k), links[k], links[k + 1]) for k in range(5))
+    tree.step(120)
+    for tree.time_scale in (scale, scale, 1, 1):
+        tree.step()
+        assert top.linear_velocity.length() < 0.02
+        assert hook.get_reaction_force().y == approx(490.5, rel=0.05)
+
+
+def test_mirroring_a_body_leaves_its_joints_alone(tree):
+    floor(tree)
+    left, right = crate(tree, (0, 0.5)), crate(tree, (2, 0.5))
+    join(tree, tw.WeldJoint2D, (1, 1), left, right)
+    tree.step(9)
+    left.scale = (-1, 1)
+    tree.step(30)
+    assert right.position == approx((2, 0.5), abs=0.002)
+
+
+def test_a_rig_may_be_placed_after_it_is_added_and_a_yanked_body_comes_back_gently(tree):
+    bob = tw.RigidBody2D(position=(0, -2), shape=BOB)
+    rig = tree.root.add_child(tw.Node2D(children=[bob, tw.PinJoint2D(node_b=bob)]))
+    rig.position = (50, 0)
+    tree.step(30)
+    assert bob.global_position == approx((50, -2), abs=0.001)
+    bob.position = (0, -7)
+    for _ in range(200):
+        tree.step()
+        assert bob.linear_velocity.length() < 3.1
+    assert bob.position == approx((0, -2), abs=0.01)

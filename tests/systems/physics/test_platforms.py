@@ -146,3 +146,35 @@ def test_a_rising_one_way_lift_catches_a_falling_character(tree):
     heroes = [tree.root.add_child(Rider(position=(0, k / 13), collision_layer=0)) for k in range(13)]
     tree.step(60)
     assert [hero.position.y for hero in heroes] == approx([3.551] * 13, abs=0.002)
+
+
+@pytest.mark.parametrize("rate", [12, 16, 40])
+def test_a_fast_flipper_strikes_the_ball(tree, rate):
+    flipper = block(tree, (0, 0), (4, 0.1))
+    ball = crate(tree, (1.2, 0.15), shape=tw.CircleShape2D(0.1))
+    tree.step(40)
+    flipper.create_tween().tween_property(flipper, "rotation", 1, 1 / rate)
+    tree.step(10)
+    assert ball.linear_velocity.length() > rate and ball.position.y > 1
+
+
+@pytest.mark.parametrize("wait", [10, 90])
+def test_a_body_that_is_moved_into_a_one_way_platform_drops_through(tree, wait):
+    floor(tree, one_way_collision=True)
+    body = crate(tree, (0, 0.5))
+    tree.step(wait)
+    body.position -= (0, 0.02)
+    tree.step(60)
+    assert body.position.y < -4
+
+
+@pytest.mark.parametrize("speed", [3, 15, 28])
+@pytest.mark.parametrize("how", ["tween", "velocity"])
+def test_a_thin_fast_wall_pushes_a_character_along(tree, speed, how):
+    block(tree, (0, -0.5), (200, 1))
+    wall = tree.root.add_child(tw.StaticBody2D(position=(-2, 0), shape=tw.SegmentShape2D((0, 0), (0, 2))))
+    hero = tree.root.add_child(Rider(position=(0, 0.501), shape=tw.CapsuleShape2D()))
+    tree.step(5)
+    set_moving(wall, how, (speed, 0))
+    tree.step(60)
+    assert hero.position.x - wall.position.x == approx(0.251, abs=0.002)

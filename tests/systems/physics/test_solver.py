@@ -314,3 +314,11 @@ def test_a_centre_of_mass_decides_whether_it_tips_and_which_way_up_it_floats(tre
     tree.step(600)
     assert kept.position == approx((-29.8, 0.5), abs=0.002) and tipped.position.y < -9
     assert buoy.rotation == approx(-math.pi / 2, abs=0.1)
+
+
+@pytest.mark.parametrize("side", [0.02, 0.1])
+def test_small_boxes_stack_to_their_height(tree, side):
+    floor(tree)
+    top = [crate(tree, (0, side * (k + 0.5)), shape=tw.RectangleShape2D((side, side))) for k in range(5)][-1]
+    tree.step(120)
+    assert top.position.y == approx(4.5 * side, rel=0.01)
