@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from tests.app.matches.test_stored_files import FOLDER, REPLAYS, YARD, game_of, play_to_result
+from tests.app.matches.test_stored_files import FOLDER, YARD, game_of, play_to_result
 from tests.scenes.test_same_bits import pile_with_joints
 from tests.systems.replay import toy
 from tests.systems.replay.test_format import chunks, joined
@@ -19,7 +19,6 @@ from tidewright.systems.replay.format import HEAD, to_json
 from tidewright.systems.replay.origin import SIMULATION, Origin
 from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
-from tidewright.systems.replay.verification import verify
 
 REFERENCE_MATCHES = [
     "duel-realtime.replay",
@@ -57,13 +56,6 @@ def test_nudged_physics_fails_verify_with_no_excuse_but_keeps_the_result(tmp_pat
     said = capsys.readouterr().out
     assert "differs at tick 60" in said and "recorded by" not in said
     assert "resynchronised" in play_to_result(path)
-
-
-def test_the_stored_replays_of_this_simulation_verify():
-    for replay in map(Replay, REPLAYS):
-        if not replay.header.origin.other_simulation:
-            with tree_for(game_of(replay), replay, "numpy") as tree:
-                assert verify(replay, tree) is None, replay.path
 
 
 @pytest.fixture

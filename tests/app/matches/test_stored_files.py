@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.fixtures.record import FOLDER, fixture_of, shipped_games
+from tests.fixtures.record import FOLDER, fixture_of, name_of, shipped_games
 from tests.systems.replay.test_format import chunks, joined
 from tidewright.cli import main
 from tidewright.ecs.world import registry
@@ -110,7 +110,7 @@ def continued(path):
 
 
 def test_every_game_has_a_fixture():
-    missing = [fixture_of(game).name for game in shipped_games() if not fixture_of(game).exists()]
+    missing = [name_of(game) for game in shipped_games() if not fixture_of(game)]
     assert not missing, "run `python -m tests.fixtures.record`"
 
 
