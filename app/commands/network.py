@@ -7,6 +7,7 @@ from functools import partial
 
 from tidewright.commands.flags import at_least
 from tidewright.commands.window import require_display
+from tidewright.ecs.world.compiling import library
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.matches.guest import Guest
 from tidewright.matches.match import REMOTE
@@ -86,6 +87,7 @@ def joining_screen(options: Namespace) -> Screen:
         title = TitleScreen(options.backend)
         title.on_opening = lambda: title.push(JoinPage(title, make_guest, str(address)))
         return title
+    library.load()  # or the host would wait on a taken seat while they compile
     guest = make_guest(address, code)
     guest.wait_for_seat()
     return GuestScreen(guest, options.overlay)

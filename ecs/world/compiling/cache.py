@@ -17,6 +17,9 @@ from typing import NamedTuple
 import platformdirs
 
 INSTALL = Path(__file__).resolve().parent
+if INSTALL.parents[3].name.startswith("__editable__"):
+    # A checkout's copy in build/, made where Windows allows no links. Every edit empties that folder.
+    INSTALL = INSTALL.parents[5] / INSTALL.relative_to(INSTALL.parents[2])
 _NAME = f"{sys.implementation.cache_tag}-{sys.platform}-{platform.machine()}.kernels"
 INSTALLED = INSTALL / "__pycache__" / _NAME
 USERS_FOLDER = platformdirs.user_cache_path("tidewright", appauthor=False)

@@ -1,4 +1,4 @@
-"""Compiles kernels in a child process, and links their code into this one. Both import numba, late.
+"""Compiles kernels in child processes, and links their code into this one. Both import numba, late.
 
 In a child, compiling holds up no frame, and neither sees nor changes an author's settings for numba.
 """
@@ -14,6 +14,8 @@ import subprocess
 import sys
 import typing
 from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,8 +28,12 @@ PROCESSOR = "x86-64-v2" if platform.machine().lower() in ("x86_64", "amd64") els
 """The oldest that numpy runs on, so that every player runs the same instructions."""
 FROZEN_ARGUMENT = "--compile-kernels"
 """With this, a shipped game's program is the child."""
+MOST_CHILDREN = 4
+_SHARE = "TIDEWRIGHT_KERNEL_SHARE"
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _STEP, _END = b"compiled a kernel\n", b"the code follows\n"
+_FAILED = "The engine's kernels could not be compiled"
+_CHANGED = "The engine's kernels have changed since this program began. Start it again."
 _IMPORT_PATH = os.pathsep.join(map(os.path.abspath, sys.path))
 _registered: set[Callable[..., Any]] = set()
 
@@ -37,34 +43,74 @@ def current_key() -> bytes:
 
 
 def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
-    """The code of every kernel. `step` is called as each is done."""
+    """The code of every kernel, which the children take in turn. `step` is called as each is done."""
+    count = min(MOST_CHILDREN, _processors(), len(KERNELS))
+    with ExitStack() as stack:
+        children = []
+        for index in range(count):
+            children.append(child := stack.enter_context(_start(f"{index} {count}")))
+            stack.callback(child.kill)  # if another fails
+            atexit.register(child.kill)
+        for index in range(len(KERNELS)):
+            _read_to(_STEP, children[index % count])
+            step()
+        return pickle.dumps([_code_of(child, key) for child in children])
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _start(share: str) -> subprocess.Popen[bytes]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": ""}
+    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": "", _SHARE: share}
     variables |= {"PYTHONPATH": _IMPORT_PATH, "PYTHONOPTIMIZE": str(sys.flags.optimize)}
     script = ["-P", "-c", f"from {__name__} import main; main()"]
-    command = [sys.executable, *([FROZEN_ARGUMENT] if getattr(sys, "frozen", False) else script)]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=variables) as child:
-        atexit.register(child.kill)
-        assert child.stdout is not None
-        while (line := child.stdout.readline()) not in (_END, b""):
-            if line == _STEP:
-                step()
-        its_key, code = child.stdout.read(len(key)), child.stdout.read()
-    if child.returncode:
-        raise TidewrightError(f"The engine's kernels could not be compiled (exit status {child.returncode}).")
+    return subprocess.Popen(
+        [sys.executable, *([FROZEN_ARGUMENT] if getattr(sys, "frozen", False) else script)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,  # with no window, it has nowhere of its own to show an error
+        env=variables,
+        cwd=Path(__file__).parent,  # numba obeys a .numba_config.yaml in the working folder
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _read_to(mark: bytes, child: subprocess.Popen[bytes]) -> None:
+    """Passes on whatever else the child says."""
+    assert child.stdout is not None
+    said = ""
+    while not (line := child.stdout.readline()).endswith(mark):
+        if line.endswith(_END):
+            raise TidewrightError(_CHANGED)
+        if not line:
+            raise TidewrightError(f"{_FAILED} (exit status {child.wait()}). {said}".strip())
+        said = line.decode(errors="replace").rstrip()
+        if sys.stderr is not None:  # a windowed program has none
+            print(said, file=sys.stderr)
+
+
+def _code_of(child: subprocess.Popen[bytes], key: bytes) -> bytes:
+    assert child.stdout is not None
+    _read_to(_END, child)
+    its_key, code = child.stdout.read(len(key)), child.stdout.read()
+    if child.wait():
+        raise TidewrightError(f"{_FAILED} (exit status {child.returncode}).")
     if its_key != key:
-        raise TidewrightError("The engine's kernels have changed since this program began. Start it again.")
+        raise TidewrightError(_CHANGED)
     return code
 
 
 def main() -> None:
-    """The child's side of `compile_in_child`."""
+    """A child's side of `compile_in_child`."""
     from numba.core.serialize import dumps
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C is the parent's to report
     key, results, output = current_key(), {}, sys.stdout.buffer
-    for name, function in KERNELS.items():
-        (result,) = compile_kernel(function).overloads.values()
+    index, count = map(int, os.environ.get(_SHARE, "0 1").split())
+    for name in sorted(KERNELS)[index::count]:
+        (result,) = compile_kernel(KERNELS[name]).overloads.values()
         if result.library.has_dynamic_globals:
             raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
         results[name] = result._replace(type_annotation="")._reduce()  # a listing, with this install's paths
@@ -86,7 +132,7 @@ def link(code: bytes) -> dict[str, Any]:
     numba.typeof(np.zeros(1))  # it imports numpy.ma, which would otherwise hold up the first call
     dispatchers = {}
     with global_compiler_lock:
-        for name, result in pickle.loads(code).items():
+        for name, result in (one for share in pickle.loads(code) for one in pickle.loads(share).items()):
             dispatcher = dispatchers[name] = CPUDispatcher(KERNELS[name])
             dispatcher.add_overload(CompileResult._rebuild(cpu_target.target_context, *result))
             dispatcher.disable_compile()

@@ -14,6 +14,7 @@ from tests.app.shell.monkey import fence_in
 from tests.systems.net import sitting as net
 from tidewright.cli import main
 from tidewright.commands import network, play
+from tidewright.ecs.world.errors import TidewrightError
 from tidewright.matches import replays
 from tidewright.matches.guest import Guest
 from tidewright.matches.replays import Setup
@@ -219,6 +220,19 @@ def test_the_command_line_hosts_and_a_wrong_code_exits_with_its_reason(sit, monk
     errors = capsys.readouterr().err
     assert "not a code on the host's screen" in errors and "another program is using it" in errors
     assert len(list(library.replay_folder().glob("*.replay"))) == 1
+
+
+def test_the_command_line_takes_no_seat_until_the_kernels_are_loaded(monkeypatch):
+    steps = []
+
+    def knock(*args, **kwargs):
+        steps.append("seat")
+        raise TidewrightError("No host is there.")
+
+    monkeypatch.setattr(network, "require_display", lambda why: None)
+    monkeypatch.setattr(network.library, "load", lambda: steps.append("kernels"))
+    monkeypatch.setattr(network, "Guest", knock)
+    assert (main(["play", "seawatch", "--join", "127.0.0.1/AAA-AAA"]), steps) == (2, ["kernels", "seat"])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tidewright.ecs.world import kernels
-from tidewright.ecs.world.compiling import cache
+from tidewright.ecs.world.compiling import cache, compiler
 
 ROOT = Path(__file__).parents[4]
 TOYS = """
@@ -181,6 +181,36 @@ def test_read_only_installs_keep_a_cache_each_until_they_are_removed(compiled, t
     third = pretend_to_compile("third")
     assert first.is_ready() and third.is_ready()
     assert len(list((tmp_path / "cache").rglob("*.kernels"))) == 2
+
+
+def test_a_checkout_keeps_its_cache_when_its_copy_in_build_is_made_again(compiled, tmp_path):
+    build = tmp_path / "checkout/build"
+    place = build / "__editable__.tidewright-0.1.0-py3-none-any"
+    imports = "from tidewright.ecs.world.compiling import cache, compiler\n"
+    compiled.copy(place, tmp_path / "cache").run(imports + "cache.write(compiler.current_key(), b'code')")
+    shutil.rmtree(build)
+    again = compiled.copy(place, tmp_path / "cache")
+    again.cache.unlink()
+    assert again.is_ready()
+    assert (tmp_path / "checkout" / again.cache.relative_to(again.package)).exists()
+
+
+def test_children_start_in_the_engines_folder_with_no_window_and_their_errors_are_shown(install):
+    install.cache.unlink()
+    script = f"""
+import subprocess
+subprocess.CREATE_NO_WINDOW, start = 8, subprocess.Popen
+def spy(*words, creationflags, **others):
+    print(creationflags)
+    return start(*words, **others)
+subprocess.Popen = spy
+open("tidewright/constants.py", "w").write("import os; raise OSError('in ' + os.path.basename(os.getcwd()))")
+{FALL}
+"""
+    printed, errors = install.start(script).communicate()
+    assert printed.split() == ["8"] * min(2, compiler._processors())
+    assert 'constants.py", line 1' in errors
+    assert errors.endswith("could not be compiled (exit status 1). OSError: in compiling\n")
 
 
 def test_it_works_with_nowhere_to_write(install):
