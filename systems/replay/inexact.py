@@ -29,7 +29,7 @@ _INSTEAD = {
     "tw.sin_cos": "rect",
     "tw.exp": "exp expm1 sinh cosh erf erfc",
     "tw.log": "log log2 log10 log1p logaddexp logaddexp2 asinh acosh atanh arcsinh arccosh arctanh lgamma",
-    "tw.pow": "pow power float_power exp2 cbrt logspace geomspace gamma",
+    "tw.pow": "power pow float_power exp2 cbrt logspace geomspace gamma",
     "tw.tanh": "tanh",
     "tw.hypot": "hypot dist norm",
     "tw.interp": "interp",
@@ -43,6 +43,12 @@ _FUNCTIONS = {
     for module in (math, cmath, np.linalg, np)
     if name in vars(module)
 }
+_ON_FLOATS = {
+    key
+    for key, (name, instead) in _FUNCTIONS.items()
+    if instead == _PRODUCTS or name in ("numpy.pow", "numpy.power")
+}
+"""These are exact on integers, so only a call's arguments can tell."""
 _EXACT = ("sqrt", "fsum", "fabs", "fmod", "copysign", "radians", "degrees")
 _ARRAY = np.zeros(1)
 """Stands for any array of floats, as 0.0 does for any float. None stands for what is not known."""
@@ -58,7 +64,10 @@ def inexact_use(node: ast.AST, scope: Scope) -> tuple[str, str] | None:
         case ast.Attribute(owner, "dot") if isinstance(array := _value(owner, scope), np.ndarray):
             return ("dot on floats", _PRODUCTS) if _floating(array) else None
         case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
-            return _FUNCTIONS.get(id(named(node, scope)))
+            return None if (key := id(named(node, scope))) in _ON_FLOATS else _FUNCTIONS.get(key)
+        case ast.Call(function, arguments, keywords) if (key := id(named(function, scope))) in _ON_FLOATS:
+            if any(_floating(_value(one, scope)) for one in (*arguments, *(one.value for one in keywords))):
+                return _FUNCTIONS[key]
         case ast.BinOp(left, ast.Pow(), right) | ast.AugAssign(left, ast.Pow(), right):
             return _power("**", left, right, scope)
         case ast.BinOp(left, ast.MatMult(), right) | ast.AugAssign(left, ast.MatMult(), right):
@@ -91,6 +100,8 @@ def _power(what: str, left: ast.expr, right: ast.expr, scope: Scope) -> tuple[st
 def _floating(value: Any) -> bool:
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype.kind in "fc"
+    if isinstance(value, list | tuple):
+        return any(map(_floating, value))
     return isinstance(value, float | complex)
 
 
@@ -125,7 +136,7 @@ def _value(node: ast.expr, scope: Scope) -> Any:
             return _value(operand, scope)
         case ast.BinOp(left, operator, right):
             return _combined([_value(left, scope), _value(right, scope)], isinstance(operator, ast.Div))
-        case ast.Call(function, arguments):
+        case ast.Call(function, arguments, keywords) if all(one.arg != "dtype" for one in keywords):
             return _result(_value(function, scope), [_value(one, scope) for one in arguments])
     return None
 
@@ -143,6 +154,8 @@ def _result(function: Any, arguments: list[Any]) -> Any:
     home = getattr(function, "__module__", None) if inspect.isroutine(function) else None
     if function is float or (home == "math" and function.__name__ in _EXACT):
         return 0.0
+    if function is np.array or function is np.asarray:
+        return _ARRAY if len(arguments) == 1 and _floating(arguments[0]) else None
     if home == maths.__name__ or function is np.sqrt:
         return _combined(arguments, floats=True)
     if isinstance(function, np.ufunc) or (home == "builtins" and function in (abs, min, max)):

@@ -1,7 +1,7 @@
 """Finds where a game's simulation uses maths whose last bits differ between machines.
 
-Python reports no call of a numpy ufunc and no operator. So this traces the game's lines, and looks up
-what each one's names stand for as it runs.
+Python reports no call of a numpy ufunc and no operator. So this traces the game's instructions, and looks up
+what an expression's names stand for as it runs.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import ast
 import builtins
 import functools
 import linecache
+import re
 import sys
 import sysconfig
 from collections import ChainMap
@@ -24,8 +25,9 @@ from tidewright.ecs.world import guard
 from tidewright.systems.replay.inexact import Scope, inexact_use, is_engine, named
 
 ALWAYS_READ = 16
-"""A line is read on its first visits, and then each time that their count doubles."""
-Expression = ast.expr | ast.AugAssign
+"""An expression is read on its first visits, and then each time that their count doubles."""
+SILENCER = re.compile(r"#\s*synctest:\s*ignore\b")
+Expression = ast.Name | ast.Attribute | ast.Call | ast.BinOp | ast.AugAssign
 _LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 
 
@@ -43,13 +45,14 @@ class PlatformCalls:
         self.found: set[PlatformCall] = set()
         self._folder, self._bots = folder, bots
         self._watched: dict[str, bool] = {}
-        self._visits: dict[tuple[str, int, int], int] = {}
+        self._visits: dict[Expression, int] = {}
         self._followed: set[tuple[str, str]] = set()
         self._excused: FrameType | None = None
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         before = sys.gettrace()
+        sys._getframe().f_trace_opcodes = True  # Python 3.12 reports none unless a frame has asked already
         sys.settrace(self._on_call)
         try:
             yield
@@ -77,24 +80,31 @@ class PlatformCalls:
             or is_cosmetic_node(owner)
         ):
             self._excused = frame
-        return self._on_line
+            frame.f_trace_lines = False
+            return self._until_return
+        expressions, visits = _expressions(file, code), self._visits
 
-    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        if frame is self._excused:
-            self._excused = None if event == "return" else frame
-        elif event == "line":
-            code = frame.f_code
-            place = code.co_filename, code.co_firstlineno, frame.f_lasti
-            visits = self._visits[place] = self._visits.get(place, 0) + 1
-            if visits <= ALWAYS_READ or visits.bit_count() == 1:
-                for node in _expressions(code.co_filename, code).get(frame.f_lineno, ()):
+        def on_instruction(frame: FrameType, event: str, argument: object) -> Any:
+            for node in expressions.get(frame.f_lasti, ()) if event == "opcode" else ():
+                count = visits[node] = visits.get(node, 0) + 1
+                if count <= ALWAYS_READ or count.bit_count() == 1:
                     self._read(node, frame.f_globals, frame.f_locals)
-        return self._on_line
+            return on_instruction
+
+        frame.f_trace = on_instruction  # Python 3.13 needs this first
+        frame.f_trace_lines, frame.f_trace_opcodes = False, True
+        return on_instruction
+
+    def _until_return(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "return":
+            self._excused = None
+        return self._until_return
 
     def _read(self, node: ast.AST, module: Scope, local: Scope) -> None:
         scope: Scope = ChainMap(local, module, vars(builtins))  # type: ignore[arg-type]
         if isinstance(node, Expression) and (use := inexact_use(node, scope)):
-            self.found.add(PlatformCall(module.get("__file__", ""), node.lineno, *use))
+            if not SILENCER.search(linecache.getline(file := module.get("__file__", ""), node.lineno)):
+                self.found.add(PlatformCall(file, node.lineno, *use))
         elif not isinstance(node, ast.Name | ast.Attribute) or callable(named(node, scope)):
             return  # a function is read if it is called
         elif isinstance(node, ast.Name) and node.id not in local:
@@ -148,18 +158,22 @@ def _parse(source: str) -> ast.Module:
     return ast.parse(source)
 
 
+@functools.lru_cache(maxsize=256)
+def _by_span(module: ast.Module) -> Mapping[object, list[Expression]]:
+    """A call on a comprehension is also read at each item, when the loop's variables have values."""
+    found: dict[object, list[Expression]] = {}
+    for node in ast.walk(module):
+        if isinstance(node, Expression):
+            arguments = node.args if isinstance(node, ast.Call) else ()
+            items = [one.elt for one in arguments if isinstance(one, ast.GeneratorExp | ast.ListComp)]
+            for part in (node, *items):
+                span = part.lineno, part.end_lineno, part.col_offset, part.end_col_offset
+                found.setdefault(span, []).append(node)
+    return found
+
+
 @functools.lru_cache(maxsize=4096)
 def _expressions(file: str, code: CodeType) -> Mapping[int, list[Expression]]:
-    """By line, leaving out those of the functions within it, which may be cosmetic."""
-    spans, lines = set(code.co_positions()), {line for _, _, line in code.co_lines()}
-
-    def runs_here(part: Any) -> bool:
-        return (part.lineno, part.end_lineno, part.col_offset, part.end_col_offset) in spans
-
-    found: dict[int, list[Expression]] = {}
-    for node in ast.walk(_parsed(file)):
-        if isinstance(node, Expression) and node.lineno in lines:
-            parts = [part for part in ast.walk(node) if isinstance(part, ast.expr)]
-            if any(map(runs_here, parts)):
-                found.setdefault(node.lineno, []).append(node)
-    return found
+    """By the offset of the instructions that work them out."""
+    nodes = _by_span(_parsed(file))
+    return {2 * index: nodes[span] for index, span in enumerate(code.co_positions()) if span in nodes}

@@ -108,6 +108,16 @@ class Main(tw.Node2D):
         self.count ** 2, pow(self.count, 2), 2.0 ** self.count, row ** 2, (row - delta) ** 0.5, whole ** 3
         whole @ whole, sum(whole.tolist()), sum(term > 0 for term in terms), self.position.dot((1, 0))
         sine(delta), tw.pow(delta, 2), math.sqrt(delta), np.sqrt(row), math.fsum(terms), row.sum()
+        np.dot(row, whole)  # numpy.dot; use (a * b).sum(axis)
+        np.convolve(whole, [0.5, 0.5])  # numpy.convolve; use (a * b).sum(axis)
+        np.einsum("i,i", np.array(terms), whole[:2])  # numpy.einsum; use (a * b).sum(axis)
+        np.power(whole, 1.5)  # numpy.power; use tw.pow
+        np.dot(whole, whole), np.convolve(whole, [1, 1]), np.power(2, whole), np.einsum("i,i", whole, whole)
+        np.inner(row.astype(int), np.array(terms + [1.0], dtype=int)), np.matmul(whole[None], whole)
+        math.sin(1.0) if self.count < 0 else 1.0, self.count < 0 and SPARKLE, self.count or delta ** 3
+        [math.sin(term) for term in terms if term < 0]
+        1.0 if self.get_tree().tick != 77 else math.sin(1.0)  # math.sin; use tw.sin
+        math.cos(0.0) # synctest: ignore
         if self.get_tree().tick == 100:
             math.exp(delta)  # math.exp; use tw.exp
         if self.count > 3:
