@@ -6,6 +6,7 @@ projects never clash with each other or with the engine, and a reload starts cle
 
 from __future__ import annotations
 
+import ast
 import builtins
 import importlib
 import itertools
@@ -25,6 +26,7 @@ from typing import Any
 from tidewright.ecs.files import folders
 from tidewright.ecs.files.text import shown
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.state.schedule import OwnScripts
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import TidewrightError
 
@@ -104,6 +106,31 @@ class Scripts:
         """Makes a tree, and the folder's scene files, mean these classes by their names."""
         folders.claim_types(self.folder, self.types)
         tree.saved_types.update(self.types)
+        tree.world.add_resource(OwnScripts(self._class_named))
+
+    def _class_named(self, name: str, saved_module: str) -> type | None:
+        """A save can have a script imported only if it defines the class and the game's code imports it."""
+        package, _, script = saved_module.partition(".")
+        if not package.startswith(PREFIX):
+            return None
+        if (full := f"{self.package}.{script}") not in sys.modules and script in self._imported_late():
+            origin = (spec := self.spec(script)) and spec.origin
+            if origin and any(one.name == name for one in _nodes_in(Path(origin), ast.ClassDef)):
+                with folders.importing(self.folder):
+                    importlib.import_module(full)
+        found = getattr(sys.modules.get(full), name, None)
+        return found if isinstance(found, type) and found.__name__ == name else None
+
+    def _imported_late(self) -> Iterator[str]:
+        """The modules that the loaded scripts import inside their functions."""
+        for key, module in list(sys.modules.items()):
+            if key.startswith(f"{self.package}.") and (file := file_of(module)).is_file():
+                for function in _nodes_in(file, ast.FunctionDef):
+                    for node in ast.walk(function):
+                        if isinstance(node, ast.Import):
+                            yield from (alias.name for alias in node.names)
+                        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                            yield from (node.module, *(f"{node.module}.{one.name}" for one in node.names))
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -120,6 +147,10 @@ class Scripts:
             if file.is_file():
                 return spec_from_file_location(full, file, loader=_Loader(full, file, self._builtins))
         return None  # Python's own finder makes a package of a plain folder
+
+
+def _nodes_in(file: Path, kind: type) -> list[Any]:
+    return [node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, kind)]
 
 
 class _Loader(SourceFileLoader):

@@ -16,7 +16,7 @@ from tidewright.ecs.scene.internal import entity_of, tree_of
 from tidewright.ecs.scene.node import Node, is_cosmetic_node, is_instance_valid
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.state.codec import Decoder, Encoder, UnsavableError
-from tidewright.ecs.state.schedule import added_systems, encode_schedule, restore_schedule
+from tidewright.ecs.state.schedule import added_systems, encode_schedule
 from tidewright.ecs.world.changes import Attributes
 from tidewright.ecs.world.class_values import default_of
 from tidewright.ecs.world.component import Component, DenseComponent
@@ -117,9 +117,7 @@ def link_held(links: Mapping[str, Any], decoder: Decoder) -> None:
 
 
 def restore_links(links: Mapping[str, Any], decoder: Decoder) -> None:
-    """Call when all else has been decoded."""
-    if "schedule" in links:  # format 1 does not say, so there the systems stay as they are
-        restore_schedule(decoder.tree, links["schedule"])
+    """Call when all else has been decoded, and the schedule restored."""
     systems, saved = decoder.tree.world.store.changes.systems(), links.get("systems", {})
     for name in sorted({*systems, *saved}):
         if name in systems:

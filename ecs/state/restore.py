@@ -21,8 +21,9 @@ from tidewright.ecs.scene.snapshot import COSMETIC_WRITES, LINKS, Snapshot
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.state.codec import Decoder
 from tidewright.ecs.state.links import link_cosmetic, link_held, restore_links
-from tidewright.ecs.state.migrations.encoded import Record
+from tidewright.ecs.state.migrations.encoded import Record, tagged
 from tidewright.ecs.state.migrations.structure import instantiate, new_node
+from tidewright.ecs.state.schedule import Schedule
 from tidewright.ecs.state.snapshot import saved_fields
 from tidewright.ecs.world import missing_fields, registry
 from tidewright.ecs.world.class_values import drop_copies
@@ -58,11 +59,11 @@ class _Restoration:
     def run(self) -> None:
         document, tree = self.document, self.tree
         self.world.activate()
-        self.store.begin_play()
-        for section in ("nodes", "tables", "components", "resources"):
-            for record in document[section]:
-                self._kind(record)  # an unknown type is refused before anything is lost
+        schedule = Schedule(tree, self.links)
+        for cause in schedule.lost.values():
+            raise StateError(cause)
         self._choose_nodes()
+        self._check_names()  # refusals come before anything is lost
         old_components = self._clear_entities()
         self._link_nodes()
         self._create_entities(old_components)
@@ -72,6 +73,7 @@ class _Restoration:
             self._fill_node(self.nodes[record["entity"]], record)
         self._fill_components()
         tree.deferred.calls[:] = self.decoder.value(document["calls"])
+        schedule.restore()
         restore_links(self.links, self.decoder)
         tree.deferred.frees = [node for node in tree.deferred.frees if in_cosmetic(node)]
         self.world.despawn(document["doomed"])
@@ -96,6 +98,28 @@ class _Restoration:
 
     def _kind(self, record: Record) -> Any:
         return self.decoder.type_named(record["type"][0])
+
+    def _check_names(self) -> None:
+        """The types, versions and methods that the snapshot needs of the game."""
+        document = self.document
+        for section in ("nodes", "tables", "components", "resources"):
+            for record in document[section]:
+                registry.check_version(self._kind(record), record["type"][1])
+        values = [one.get(key) for one in document["nodes"] for key in ("fields", "connections", "state")]
+        values += [fields for one in document["components"] for _, fields in one["rows"]]
+        values += [document["calls"], *(one["fields"] for one in document["resources"])]
+        running = {type(system).__name__ for system in self.store.begin_play().systems.values()}
+        running |= {name for name, *_ in self.links.get("schedule", {}).get("added", ())}
+        values += [fields for name, fields in self.links.get("systems", {}).items() if name in running]
+        for value in (one for data in values if isinstance(data, list | dict) for one in tagged(data)):
+            match value:
+                case ["object", str(name), int(version), _]:
+                    registry.check_version(self.decoder.type_named(name), version)
+                case ["enum", str(name), _] | ["component", int(), str(name)]:
+                    self.decoder.type_named(name)
+                case ["method", ["node", int(entity)], str(name)] if not hasattr(self.nodes[entity], name):
+                    record = next(one for one in document["nodes"] if one["entity"] == entity)
+                    raise StateError(f"The {record['type'][0]} {record['name']!r} has no method {name!r}.")
 
     def _choose_nodes(self) -> None:
         for record in self.document["nodes"]:

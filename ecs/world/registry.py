@@ -89,12 +89,15 @@ def is_current(cls: type) -> bool:
     return getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls
 
 
+def check_version(cls: type, version: int) -> None:
+    if version > (current := _by_type[cls]).version:
+        raise StateError(f"{current.name} was saved at version {version}; this code has {current.version}.")
+
+
 def upgrade(cls: type, fields: dict[str, Any], version: int) -> dict[str, Any]:
     """Bring fields that were saved at `version` up to date, through the type's `_migrate`."""
-    current = _by_type[cls]
-    if version > current.version:
-        raise StateError(f"{current.name} was saved at version {version}; this code has {current.version}.")
-    if version < current.version and (migrate := getattr(cls, "_migrate", None)):
+    check_version(cls, version)
+    if version < _by_type[cls].version and (migrate := getattr(cls, "_migrate", None)):
         migrate(fields, version)
     return fields
 

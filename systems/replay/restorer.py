@@ -10,6 +10,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.state.migrations.encoded import EncodedState
 from tidewright.ecs.state.migrations.migration import Migration
 from tidewright.ecs.state.migrations.structure import origin_of, structure_of
+from tidewright.ecs.state.schedule import without_lost_systems
 from tidewright.ecs.world.errors import StateError
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.format import ReplayError
@@ -49,7 +50,9 @@ class Restorer:
         with contextlib.suppress(StateError):  # the game may have raised halfway through a tick
             before = tree.snapshot()
         try:
-            tree.restore(self._upgraded(state, kind))
+            state, lost = without_lost_systems(tree, self._upgraded(state, kind))
+            self.lost |= dict.fromkeys(f"the system {name}" for name in lost)
+            tree.restore(state)
             tree.snapshot()
         except ReplayError:
             raise

@@ -16,6 +16,7 @@ from tidewright.ecs.scene.internal import name_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.snapshot import Snapshot
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.state.schedule import without_lost_systems
 from tidewright.ecs.world.component import Component
 from tidewright.ecs.world.registry import transient_fields
 from tidewright.systems.input.actions import InputPort
@@ -63,12 +64,19 @@ def sync_test(tree: Tree, step: Callable[[], None], fresh: Callable[[], Tree], w
                 return Desync(start.tick, expected.tick, how, detail, suspects)
         return None
 
+    def lost_system(target: Tree, how: str) -> Desync | None:
+        """At any tick, since one may come and go within the window."""
+        for state in (start, *(snapshot for _, snapshot in played)):
+            if lost := without_lost_systems(target, state)[1]:
+                return Desync(state.tick, state.tick, how, "which systems run", list(lost.values()))
+        return None
+
     waiting = tree.world.resource(InputPort).queue
     desync = repeat(tree, "in the same tree")
     tree.world.resource(InputPort).queue = waiting
     if desync is None:
         with fresh() as other:
-            desync = repeat(other, "in a new tree")
+            desync = lost_system(other, "in a new tree") or repeat(other, "in a new tree")
         tree.world.activate()
     return desync
 

@@ -191,3 +191,37 @@ def test_a_system_that_cannot_be_made_again_is_named():
         state.document["links"]["schedule"]["added"][0][0] = "Stranger"
         with pytest.raises(tw.StateError, match="No loaded game defines the system 'Stranger'"):
             other.restore(state)
+
+
+def test_a_default_does_not_pass_for_a_value_that_could_not_be_saved():
+    class Optional(Caller):
+        def __init__(self, call=None):
+            self.call = call
+
+    with new_tree() as tree, new_tree() as other:
+        tree.step()
+        tree.add_system(Optional(lambda: "called"))
+        with pytest.raises(tw.StateError, match=r"Optional\.call: it cannot be saved"):
+            other.restore(from_file(tree.snapshot()))
+
+
+FAULTS = {
+    "Stranger": lambda state: state["links"]["schedule"]["added"].append(["Stranger", "far", 300, []]),
+    "Gale.call": lambda state: state["links"]["schedule"]["added"][0][3].append("call"),
+    "version 9": lambda state: state["nodes"][1].update(type=["Director", 9]),
+    "Crate": lambda state: state["nodes"][1]["fields"].update(x=["list", ["object", "Crate", 1, {}]]),
+    "Mood": lambda state: state["links"]["systems"]["Gale"].update(x=["enum", "Mood", 1]),
+    "sing": lambda state: state.update(calls=["tuple", ["method", ["node", state["scene"]], "sing"]]),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_refusal_leaves_the_tree_as_it_was(fault):
+    with new_tree("added") as tree, new_tree() as other:
+        tree.step(5)
+        other.step(2)
+        state, before = from_file(tree.snapshot()), other.snapshot()
+        FAULTS[fault](state.document)
+        with pytest.raises(tw.StateError, match=fault):
+            other.restore(state)
+        assert other.snapshot().document == before.document
