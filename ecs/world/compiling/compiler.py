@@ -9,12 +9,14 @@ import atexit
 import os
 import pickle
 import platform
+import queue
 import signal
 import subprocess
 import sys
+import threading
 import typing
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +31,9 @@ PROCESSOR = "x86-64-v2" if platform.machine().lower() in ("x86_64", "amd64") els
 FROZEN_ARGUMENT = "--compile-kernels"
 """With this, a shipped game's program is the child."""
 MOST_CHILDREN = 4
-_SHARE = "TIDEWRIGHT_KERNEL_SHARE"
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _STEP, _END = b"compiled a kernel\n", b"the code follows\n"
 _FAILED = "The engine's kernels could not be compiled"
-_CHANGED = "The engine's kernels have changed since this program began. Start it again."
 _IMPORT_PATH = os.pathsep.join(map(os.path.abspath, sys.path))
 _registered: set[Callable[..., Any]] = set()
 
@@ -43,32 +43,46 @@ def current_key() -> bytes:
 
 
 def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
-    """The code of every kernel, which the children take in turn. `step` is called as each is done."""
+    """The code of every kernel. A child that is free takes the next, and `step` is called as each is done."""
     count = min(MOST_CHILDREN, _processors(), len(KERNELS))
+    names, shares = iter(sorted(KERNELS)), list[bytes]()
+    news: queue.SimpleQueue[bytes | Exception | None] = queue.SimpleQueue()
+
+    def attend(child: subprocess.Popen[bytes]) -> None:
+        try:
+            news.put(_code_of(child, key, names, lambda: news.put(None)))
+        except Exception as error:
+            news.put(error)
+
     with ExitStack() as stack:
-        children = []
-        for index in range(count):
-            children.append(child := stack.enter_context(_start(f"{index} {count}")))
+        for _ in range(count):
+            child = stack.enter_context(_start())
             stack.callback(child.kill)  # if another fails
             atexit.register(child.kill)
-        for index in range(len(KERNELS)):
-            _read_to(_STEP, children[index % count])
-            step()
-        return pickle.dumps([_code_of(child, key) for child in children])
+            # Python would wait at exit for the threads of a pool.
+            threading.Thread(target=attend, args=[child], name="kernels", daemon=True).start()
+        while len(shares) < count:
+            if (one := news.get()) is None:
+                step()
+            elif isinstance(one, Exception):
+                raise one
+            else:
+                shares.append(one)
+    return pickle.dumps(shares)
 
 
 def _processors() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _start(share: str) -> subprocess.Popen[bytes]:
+def _start() -> subprocess.Popen[bytes]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": "", _SHARE: share}
+    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": ""}
     variables |= {"PYTHONPATH": _IMPORT_PATH, "PYTHONOPTIMIZE": str(sys.flags.optimize)}
     script = ["-P", "-c", f"from {__name__} import main; main()"]
     return subprocess.Popen(
         [sys.executable, *([FROZEN_ARGUMENT] if getattr(sys, "frozen", False) else script)],
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,  # with no window, it has nowhere of its own to show an error
         env=variables,
@@ -82,8 +96,6 @@ def _read_to(mark: bytes, child: subprocess.Popen[bytes]) -> None:
     assert child.stdout is not None
     said = ""
     while not (line := child.stdout.readline()).endswith(mark):
-        if line.endswith(_END):
-            raise TidewrightError(_CHANGED)
         if not line:
             raise TidewrightError(f"{_FAILED} (exit status {child.wait()}). {said}".strip())
         said = line.decode(errors="replace").rstrip()
@@ -91,14 +103,22 @@ def _read_to(mark: bytes, child: subprocess.Popen[bytes]) -> None:
             print(said, file=sys.stderr)
 
 
-def _code_of(child: subprocess.Popen[bytes], key: bytes) -> bytes:
-    assert child.stdout is not None
+def _code_of(
+    child: subprocess.Popen[bytes], key: bytes, names: Iterator[str], step: Callable[[], None]
+) -> bytes:
+    assert child.stdin is not None and child.stdout is not None
+    for name in names:
+        with suppress(OSError):  # it has ended, and its output says why
+            os.write(child.stdin.fileno(), f"{name}\n".encode())
+        _read_to(_STEP, child)
+        step()
+    child.stdin.close()
     _read_to(_END, child)
     its_key, code = child.stdout.read(len(key)), child.stdout.read()
     if child.wait():
         raise TidewrightError(f"{_FAILED} (exit status {child.returncode}).")
     if its_key != key:
-        raise TidewrightError(_CHANGED)
+        raise TidewrightError("The engine's kernels have changed since this program began. Start it again.")
     return code
 
 
@@ -108,8 +128,7 @@ def main() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C is the parent's to report
     key, results, output = current_key(), {}, sys.stdout.buffer
-    index, count = map(int, os.environ.get(_SHARE, "0 1").split())
-    for name in sorted(KERNELS)[index::count]:
+    for name in map(str.strip, sys.stdin):
         (result,) = compile_kernel(KERNELS[name]).overloads.values()
         if result.library.has_dynamic_globals:
             raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
