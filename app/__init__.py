@@ -145,6 +145,7 @@ from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver import (
     Absorbing,
     FixedLevel,
+    Gauge,
     Inflow,
     Source,
     Wall,
@@ -193,6 +194,7 @@ __all__ = [
     "FreedError",
     "GPUParticles2D",
     "Game",
+    "Gauge",
     "Gravity",
     "GridContainer",
     "GrooveJoint2D",

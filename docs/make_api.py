@@ -12,7 +12,7 @@ import tidewright as tw
 from tidewright.ecs.scene.signal import BoundSignal
 from tidewright.systems.animation.tweeners import PropertyTweener, Tweener
 from tidewright.systems.water.node import WaterReading
-from tidewright.systems.water.solver.sampling import WaterSample
+from tidewright.systems.water.solver.sampling import GaugeRecord, WaterSample
 
 PAGE = Path(__file__).parent / "reference" / "api.md"
 INTRODUCTION = """# API reference
@@ -24,7 +24,7 @@ A `Point` is any pair of numbers, such as a `Vector2`. A `ColorLike` is a `Color
 three or four numbers. A `Plugin` is a function that takes a tree.
 `F32`, `F64` and `Mask` are numpy arrays.
 """
-RETURNED = (BoundSignal, PropertyTweener, Tweener, WaterReading, WaterSample)
+RETURNED = (BoundSignal, GaugeRecord, PropertyTweener, Tweener, WaterReading, WaterSample)
 """Authors use these classes' members, but never need their names."""
 CALLBACKS = {
     "Node": "_enter_tree _ready _decorate _input _unhandled_input _physics_process _process _exit_tree",

@@ -91,12 +91,15 @@ class ColliderOverlay(Overlay):
 
     def _draw_terrain(self, canvas: Canvas) -> None:
         for one in terrains_of(self.get_tree()):
-            width, height = one.size[0], one.size[1] * (2 if one.side_view else 1)
+            width, height = one.size[0], min(one.wall_height, terrain.SKY) if one.side_view else one.size[1]
             corners = np.array([(0, height), (0, 0), (width, 0), (width, height), (0, height)])
             lines = np.stack((corners[:-1], corners[1:]), axis=1)[np.isfinite(terrain.limits_of(one))]
             if bed := one.bed():
                 points = terrain.profile_of(bed)
                 lines = np.concatenate((lines, np.stack((points[:-1], points[1:]), axis=1)))
+            blocks = np.array(one.blocks()).reshape(-1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+            sides = np.stack((blocks, np.roll(blocks, 1, axis=1)), axis=2).reshape(-1, 2, 2)
+            lines = np.concatenate((lines, sides))
             _draw_lines(canvas, lines + one.origin, KINDS[STATIC][1])
 
     def _draw_colliders(self, canvas: Canvas) -> None:

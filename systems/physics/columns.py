@@ -129,6 +129,6 @@ class Columns:
             *arrays(Collider.can_sleep, Collider.sleeping, Collider._still),
         )
         self.footings = Footings(*arrays(*(getattr(Footing, f"_{name}") for name in Footings._fields)))
-        self.hull_size, self.monitoring, self.monitorable = arrays(
-            Hull.size, Collider.monitoring, Collider.monitorable
+        self.hull_size, self.in_water, self.monitoring, self.monitorable = arrays(
+            Hull.size, Hull.in_water, Collider.monitoring, Collider.monitorable
         )

@@ -72,18 +72,25 @@ class Bed(NamedTuple):
 
     heights: bytes  # a float32 for the middle of each cell
     cell_size: float
-    thickness: float
+    thickness: float  # beneath the origin
 
 
 class Terrain(Domain, Protocol):
-    """A solid bed, and walls that hold in the bodies that it covers."""
+    """A solid bed and blocks, which stop everything, and walls that hold in the bodies that it covers."""
 
     size: Point
+
+    @property
+    def wall_height(self) -> float:
+        """In a side view, a body whose origin is higher passes the walls, unless it is afloat."""
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
         """Whether there is one at the left, bottom, right and top."""
 
     def bed(self) -> Bed | None: ...
+
+    def blocks(self) -> tuple[tuple[float, float, float, float], ...]:
+        """The left, bottom, right and top of each."""
 
 
 @dataclass

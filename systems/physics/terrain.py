@@ -1,14 +1,16 @@
-"""The shapes of a `Terrain`: its bed and its walls, in its own metres."""
+"""The shapes of a `Terrain`: its bed, its blocks and its walls, in its own metres."""
 
 from __future__ import annotations
 
 import functools
 import itertools
+from typing import Any
 
 import numpy as np
 
 from tidewright.ecs.world.transform import Floats
-from tidewright.systems.physics.geometry import NOTHING, Geometry, Part, convex_hull, rectangle
+from tidewright.systems.physics.geometry import NOTHING, Box, Geometry, Part, convex_hull, rectangle
+from tidewright.systems.physics.kernels.records import RIGID
 from tidewright.systems.physics.protocols import Bed, Terrain
 
 TOLERANCE = 0.004
@@ -17,7 +19,23 @@ WALL_THICKNESS, SKY = 50.0, 10_000.0
 
 
 def ground_of(terrain: Terrain) -> Geometry:
-    return _ground(bed) if (bed := terrain.bed()) else NOTHING
+    bed, blocks = terrain.bed(), terrain.blocks()
+    return _ground(bed, blocks) if bed or blocks else NOTHING
+
+
+def lift_buried(terrain: Terrain, bodies: Any, layer: int) -> None:
+    """For a bed that has just changed: a body nearer its underside than its top would be pushed out below."""
+    if (bed := terrain.bed()) is None:
+        return
+    heights = np.frombuffer(bed.heights, np.float32).astype(np.float64)
+    x, y = bodies["pivot_x"] - terrain.origin.x, bodies["pivot_y"] - terrain.origin.y
+    top = heights.take((x / bed.cell_size).astype(np.intp), mode="clip")
+    base = min(float(heights.min()), -bed.thickness)
+    buried = (x >= 0) & (x <= terrain.size[0]) & (y > base) & (y - base < top - y)
+    buried &= (bodies["kind"] == RIGID) & (bodies["mask"] & layer != 0)
+    for name in ("y", "pivot_y"):
+        bodies[name] += (top - y) * buried
+    bodies["changed"] |= buried
 
 
 @functools.lru_cache(maxsize=16)
@@ -29,16 +47,20 @@ def profile_of(bed: Bed) -> Floats:
 
 
 @functools.lru_cache(maxsize=16)
-def _ground(bed: Bed) -> Geometry:
+def _ground(bed: Bed | None, blocks: tuple[Box, ...]) -> Geometry:
+    return Geometry((*(_pieces(bed) if bed else ()), *(rectangle(*block) for block in blocks)))
+
+
+def _pieces(bed: Bed) -> list[Part]:
     """Solid convex pieces, so that a bed that rises lifts what lies on it."""
     x, y = profile_of(bed).T
-    slopes, base = np.diff(y) / np.diff(x), min(float(y.min()), 0.0) - bed.thickness
+    slopes, base = np.diff(y) / np.diff(x), min(float(y.min()), -bed.thickness)
     ends = [0, *(np.flatnonzero(np.diff(slopes) > 0) + 1).tolist(), len(x) - 1]
     parts = []
     for first, last in itertools.pairwise(ends):
         top = zip(x[first : last + 1].tolist(), y[first : last + 1].tolist(), strict=True)
         parts.append(Part(convex_hull([(x.item(first), base), *top, (x.item(last), base)])))
-    return Geometry(tuple(parts))
+    return parts
 
 
 def _corners(x: Floats, y: Floats) -> list[int]:

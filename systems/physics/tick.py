@@ -14,7 +14,7 @@ from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import records, rows_for
 from tidewright.systems.physics.geometry import NOTHING
 from tidewright.systems.physics.kernels import broad_phase, continuous, islands, narrow_phase, step, touching
-from tidewright.systems.physics.kernels.bodies import first_unsound, load_bodies, store_bodies
+from tidewright.systems.physics.kernels.bodies import TERRAIN_KEYS, first_unsound, load_bodies, store_bodies
 from tidewright.systems.physics.kernels.contacts import Contact
 from tidewright.systems.physics.kernels.joints import attach_joints
 from tidewright.systems.physics.kernels.pairs import find_pairs, recall
@@ -31,6 +31,7 @@ from tidewright.systems.physics.kernels.records import (
     State,
 )
 from tidewright.systems.physics.protocols import Terrain
+from tidewright.systems.physics.terrain import lift_buried
 
 Numbers = NDArray[np.int64]
 NO_NUMBERS: Numbers = np.zeros(0, np.int64)
@@ -89,8 +90,7 @@ class Tick:
         """From the last tick's manifolds to this one's, and who notices whom in them."""
         bodies, joints, delta = self.bodies, self.joints, self.delta
         for terrain in reversed(self.terrains):
-            covered = terrain.covers(np.column_stack((bodies["x"], bodies["y"])))
-            bodies["holder"][covered] = entity_of(terrain.node)
+            self._hold(terrain)
         joined = _numbers(len(joints))
         if len(joints):
             joined = _sorted(joined, attach_joints(bodies, joints, joined))
@@ -108,6 +108,19 @@ class Tick:
 
         pairs = _numbers(2 * len(links))
         return kept, pairs[: touching.list_contacts(bodies, manifolds, links, pairs)]
+
+    def _hold(self, terrain: Terrain) -> None:
+        """Note which bodies its walls hold, and keep them above its bed."""
+        bodies, entity = self.bodies, entity_of(terrain.node)
+        covered = terrain.covers(np.column_stack((bodies["x"], bodies["y"])))
+        bodies["holder"][covered] = entity
+        if not terrain.side_view:
+            return
+        if some(above := bodies["y"] > terrain.origin.y + terrain.wall_height):
+            bodies["holder"][above & covered & ~self.columns.in_water[bodies["row"]]] = 0
+        bed = min(int(bodies["key"].searchsorted(TERRAIN_KEYS + 2 * entity)), len(bodies) - 1)
+        if bodies["stamp"][bed] != self._after["stamp"][bed]:
+            lift_buried(terrain, bodies, int(bodies["layer"][bed]))
 
     def store(self) -> list[int]:
         """Returns the entities that fell asleep or woke."""

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from tidewright.ecs.world.arrays import ZERO, some
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point
+from tidewright.systems.physics.geometry import Box
 from tidewright.systems.physics.protocols import Bed, FluidSample, Impact
-from tidewright.systems.water.node import Water2D
+from tidewright.systems.water.node import FLOOR_SLACK, Water2D
 from tidewright.systems.water.solver import Wall
 from tidewright.systems.water.wake import DENSITY, make_crater
 
@@ -26,12 +27,15 @@ class WaterAdapter:
     def __init__(self, water: Water2D) -> None:
         self.node, self.origin, self.size = water, water.global_position, water.size
         self.side_view, self.rest_level = water.side_view, water.level or 0.0
-        self._below = max(water.draw_below, 1.0)
+
+    @property
+    def wall_height(self) -> float:
+        return self.node._wall_height
 
     def covers(self, points: Floats) -> NDArray[np.bool_]:
         (left, bottom), (width, height) = self.origin, self.size
         x, y = points[:, 0] - left, points[:, 1] - bottom
-        within = y > -self._below if self.side_view else (y >= ZERO) & (y <= height)
+        within = y > self.node._bottom - FLOOR_SLACK if self.side_view else (y >= ZERO) & (y <= height)
         return np.asarray(within & (x >= ZERO) & (x <= width))
 
     def sample(self, points: Floats) -> FluidSample:
@@ -46,6 +50,9 @@ class WaterAdapter:
         make_crater(self.node, impact)
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
+        """A rim's are among the blocks."""
+        if self.node.rim is not None:
+            return False, False, False, False
         edges, from_above = self.node.edges, not self.side_view
         bottom = from_above and isinstance(edges["bottom"], Wall)
         top = from_above and isinstance(edges["top"], Wall)
@@ -58,7 +65,10 @@ class WaterAdapter:
         solver = self.node.solver
         heights, frozen = solver.bed[0], solver.frozen[0]
         heights = np.where(frozen, solver.surface[0], heights) if frozen.any() else heights
-        return Bed(heights.tobytes(), self.node.cell_size, self._below)
+        return Bed(heights.tobytes(), self.node.cell_size, self.node.draw_below)
+
+    def blocks(self) -> tuple[Box, ...]:
+        return self.node._blocks()
 
     def bind(self, first_unit: int) -> dict[str, Any]:
         return self.node.solver.bind(first_unit)

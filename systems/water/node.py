@@ -22,8 +22,8 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.storage.files import Files
 from tidewright.systems.water.solver import Water, bed_from_image
-from tidewright.systems.water.solver.checks import MAX_SIDE
-from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Source
+from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SIDE, flag, number, pair
+from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Gauge, Source, Wall
 
 T = TypeVar("T")
 GRID_PROPERTIES = (
@@ -35,11 +35,16 @@ GRID_PROPERTIES = (
     "bed_range",
     "initial_depth",
     "initial_velocity",
+    "start_flowing",
 )
 WATERS, COSMETIC_WATERS = "_waters", "_cosmetic_waters"
 SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
+RIM_WIDTH = 0.2
+"""Metres. A rim's walls stand outside the grid."""
+FLOOR_SLACK = 0.02
+"""Metres beneath a side view that count as in it, for a body whose origin is at its feet."""
 
-for _kind in (*EDGE_TYPES.values(), Source):
+for _kind in (*EDGE_TYPES.values(), Source, Gauge):
     register(_kind)
 
 
@@ -48,12 +53,20 @@ class WaterBackend:
     name: str = "auto"
 
 
-class WaterReading(NamedTuple):
-    """The water at one point. `surface` is a world y in a side view, and a height from above."""
-
+class _Values(NamedTuple):
     surface: float
     depth: float
     velocity: Vector2
+
+
+class WaterReading(_Values):
+    """The `surface`, `depth` and `velocity` at one point, as a tuple.
+
+    `surface` is a world y in a side view, and a height from above.
+    """
+
+    inside: bool = True
+    """Whether the point is within its sides, floor and top. If not, the rest is the nearest edge's."""
 
 
 class Setting(Generic[T]):
@@ -86,12 +99,12 @@ class Water2D(Node2D):
     """Simulated water, seen from above or from the side. Every `Hull` over it floats on it.
 
     The node is at the water's lower left. It may be moved, but not rotated or scaled. Methods take points
-    of the world. The grid is made on entering a tree, from the properties up to `initial_velocity`.
+    of the world. The grid is made on entering a tree, from the properties up to `start_flowing`.
     """
 
     side_view: bool = False
     size: Metres[Point] = Vector2(32.0, 18.0)
-    """In metres; a side view uses only the length. A `bed` array sets it."""
+    """In metres. A `bed` array sets it. A side view's walls end at the height given, if it is over `level`."""
     cell_size: Metres[float] = 0.25
     level: Metres[float | None] = None
     """The height of the surface at rest, in metres. By default 5 in a side view, and 1.5 from above."""
@@ -102,6 +115,13 @@ class Water2D(Node2D):
     initial_depth: ArrayLike | None = transient(None)
     """In metres, in place of filling up to `level`."""
     initial_velocity: ArrayLike | None = transient(None)
+    start_flowing: bool = False
+    """Whether its rivers, springs and wind have already made a steady flow."""
+
+    rim: Metres[float | Point | None] = None
+    """In a side view, the height of solid walls over which water spills: one, or the left and the right."""
+    drains_fall: bool = True
+    """In a side view, whether what the drains take falls from its underside."""
 
     dispersive = Setting(True)
     """Whether an impact spreads as a train of ripples. Turn it off for rivers."""
@@ -119,6 +139,10 @@ class Water2D(Node2D):
     """What lies beyond "left", "right", "bottom" and "top". The rest are walls."""
     sources = Setting[tuple[Source, ...]](())
     """Springs and drains, placed in the water's own metres."""
+    gauges = Setting[Mapping[str, Gauge]]({})
+    """By name, placed in the water's own metres. `solver.read_gauge` gives their readings."""
+    marks_high_water = Setting(False)
+    """Whether `solver.high_water` is kept."""
 
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
@@ -130,9 +154,9 @@ class Water2D(Node2D):
     show_sky: bool = True
     """In a side view, whether a sky is drawn behind everything. Turn it off if you draw your own."""
     show_bed: bool = True
-    """In a side view, whether ground is drawn. Without it, the water carries on down, over your own art."""
+    """In a side view, whether ground and walls are drawn. If not, the water goes on down, over your art."""
     draw_below: Metres[float] = 0.0
-    """In a side view, how many metres to draw beneath the node."""
+    """In a side view, how many metres of ground there are beneath the node."""
 
     hull_entered = Signal[int]()
     """Carries the entity of a hull that has touched this water."""
@@ -140,13 +164,26 @@ class Water2D(Node2D):
 
     _solver: Water | None = transient(None)
     _settings: dict[str, Any] = transient({})
+    _falling: NDArray[np.float64] | None = None  # see spill.py
+    _top: float = math.inf  # of a side view's walls, if it has no rim
+    _lost: float = 0.0
+    _last_origin: Vector2 | None = None
 
     def __setattr__(self, name: str, value: Any) -> None:
         fixed = name in GRID_PROPERTIES and self._solver is not None
         if fixed and not np.array_equal(getattr(self, name), value):
             remedy = "assign to solver.bed" if name == "bed" else "make a new Water2D"
             raise InvalidValueError(f"{name} of {self!r} was used to make its grid; to change it, {remedy}.")
+        if name == "rim" and isinstance(value, Sequence | np.ndarray):
+            value = Vector2(*pair("rim", value, MAX_HEIGHT, "m"))
+        elif name == "rim" and value is not None:
+            value = number("rim", value, -MAX_HEIGHT, MAX_HEIGHT, "m")
+        if name == "rim" and value is not None and self._solver is not None and not self.side_view:
+            raise self._no_rim()
         super().__setattr__(name, value)
+
+    def _no_rim(self) -> InvalidValueError:
+        return InvalidValueError(f"{self!r} is seen from above, and only a side view has a rim.")
 
     @property
     def solver(self) -> Water:
@@ -154,6 +191,16 @@ class Water2D(Node2D):
         if self._solver is None:
             raise InvalidValueError(f"{self!r} has no water until it enters a tree.")
         return self._solver
+
+    @property
+    def falling_volume(self) -> float:
+        """The m³ that have spilled or drained from it, and are still in the air."""
+        return 0.0 if self._falling is None else math.fsum(self._falling[:, 0].tolist())
+
+    @property
+    def lost_volume(self) -> float:
+        """The m³ that have fallen from it, and missed every other water."""
+        return self._lost
 
     def splash(self, position: Point, radius: float = 1.5, depth: float = 0.5) -> None:
         """Make a crater with a rim, which keeps the volume and spreads as waves."""
@@ -175,19 +222,65 @@ class Water2D(Node2D):
 
     def sample(self, position: Point) -> WaterReading:
         """One reading. For many, give `solver.sample` an array."""
-        found = self.solver.sample(np.array([position - self.global_position]))
-        surface = float(found.surface[0]) + (self.global_position.y if self.side_view else 0.0)
-        return WaterReading(surface, float(found.depth[0]), Vector2(*found.velocity[0].tolist()))
+        origin = self._origin()
+        found = self.solver.sample(np.array([place := position - origin]))
+        surface, inside = float(found.surface[0]), bool(found.inside[0])
+        if self.side_view:
+            inside = inside and self._bottom - FLOOR_SLACK <= place[1] <= max(self._wall_height, surface)
+            surface += origin.y
+        reading = WaterReading(surface, float(found.depth[0]), Vector2(*found.velocity[0].tolist()))
+        reading.inside = bool(inside)
+        return reading
+
+    @property
+    def _bottom(self) -> float:
+        """The height of a side view's underside."""
+        return min(-self.draw_below, self.solver._ground().lowest)
+
+    @property
+    def _wall_height(self) -> float:
+        if self.rim is not None:
+            return max(self.rim) if isinstance(self.rim, tuple) else self.rim
+        return self._top
+
+    def _rims(self) -> tuple[float | None, ...]:
+        """At the left and the right. Only a `Wall` has one."""
+        if self.rim is None:
+            return None, None
+        heights = self.rim if isinstance(self.rim, tuple) else (self.rim, self.rim)
+        ends = zip(heights, map(self.edges.get, ("left", "right")), strict=True)
+        return tuple(height if isinstance(edge, Wall) else None for height, edge in ends)
+
+    def _blocks(self) -> tuple[tuple[float, float, float, float], ...]:
+        """The left, bottom, right and top of its rim's walls, its solid cells and its cliffs."""
+        boxes = self.solver._ground().boxes()
+        if not self.side_view or not (boxes or self.rim is not None):
+            return boxes
+        top = self._wall_height if self._wall_height < math.inf else (self.level or 0.0) + 1.0
+        walls = zip((-RIM_WIDTH, self.size[0]), self._rims(), strict=True)
+        spans = [(x, x + RIM_WIDTH, rim) for x, rim in walls if rim is not None]
+        spans += [(left, right, top) for left, _, right, _ in boxes]
+        return tuple((left, self._bottom, right, top) for left, right, top in spans if top > self._bottom)
+
+    def _origin(self) -> Vector2:
+        """Its place in the world. A cosmetic water may be turned and scaled once it is made, for show."""
+        pose = global_pose(self)
+        if (pose.rotation or pose.scale != (1, 1)) and (self._solver is None or is_simulated(self)):
+            raise InvalidValueError(
+                f"{self!r} cannot be rotated or scaled, by itself or by a parent. "
+                "Set its size, or turn and zoom the camera."
+            )
+        return pose.position
 
     def _to_edit(self, position: Point) -> Vector2:
         check_writable(self)
-        return Vector2(*position) - self.global_position
+        return Vector2(*position) - self._origin()
 
     def _attached(self) -> None:
         super()._attached()
-        pose = global_pose(self)
-        if pose.rotation or pose.scale != (1, 1):
-            raise InvalidValueError(f"{self!r} cannot be rotated or scaled; set its size instead.")
+        if self._entering:  # a restore takes it as it was saved
+            self._origin()
+            self._last_origin = None
         if self._solver is None:
             self._solver = self._build()
         if is_simulated(self):
@@ -203,13 +296,20 @@ class Water2D(Node2D):
         bed = self._bed_heights()
         if self.side_view != (len(bed) == 1):
             raise InvalidValueError(f"{self!r}: a side view's bed has one row, and any other has more.")
+        if self.rim is not None and not self.side_view:
+            raise self._no_rim()
+        if self.side_view and self.size[1] > self.level:  # or it says nothing of the walls, which have no top
+            self._top = float(self.size[1])
         height = self.level if self.side_view else len(bed) * self.cell_size
         self.size = Vector2(bed.shape[1] * self.cell_size, height)
         depth = np.maximum(self.level - bed, 0.0) if self.initial_depth is None else self.initial_depth
         names = [name for name, value in vars(Water2D).items() if isinstance(value, Setting)]
         settings = {name: getattr(self, name) for name in names}
         backend = self.get_tree().world.resource(WaterBackend).name
-        return Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
+        water = Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
+        if flag("start_flowing", self.start_flowing):
+            water.settle()
+        return water
 
     def _bed_heights(self) -> NDArray[np.floating]:
         if self.bed is not None and not isinstance(self.bed, str):

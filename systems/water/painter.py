@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import functools
 import itertools
-from typing import TYPE_CHECKING
 
 import numpy as np
+from arcade import gl
 from numpy.typing import NDArray
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
-from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
-from tidewright.systems.water.node import Water2D
+from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, RenderRegistry
+from tidewright.systems.water.node import RIM_WIDTH, Water2D
+from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
 from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
-
-if TYPE_CHECKING:
-    from arcade import gl
 
 DETAIL_SIZE = 256
 MOST_STOPS = 8
@@ -76,22 +74,50 @@ class _WaterPainter(Painter[Water2D]):
 class SidePainter(_WaterPainter):
     def __init__(self, kit: Toolkit) -> None:
         self._strip = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
+        self._vertices = kit.context.buffer(reserve=20, usage="stream")
+        layout = gl.BufferDescription(self._vertices, "2f 3f", ["place", "parcel"])
+        self._ribbons = kit.context.geometry([layout], mode=kit.context.TRIANGLE_STRIP)
+
+    def warm_up(self, water: Water2D, frame: Frame) -> None:
+        super().warm_up(water, frame)
+        if water.visible and (water.rim is not None or water.sources):
+            self._paint_fall(water, frame, np.eye(3, 5, dtype=np.float32))
 
     def paint_backdrop(self, water: Water2D, frame: Frame) -> None:
         """The sky, and opaque water to keep it from showing through the real one."""
         if water.show_sky:
             frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
-            self.paint(water, frame, least_opacity=1.0)
+            self._paint_pool(water, frame, least_opacity=1.0)
 
     def coarse_bounds(self, water: Water2D) -> Bounds:
         """Foam stands a little above the waves."""
-        return 0, -water.draw_below, water.size[0], float(water.solver.surface.max()) + 0.5
+        if water._falling is not None:
+            return ANYWHERE
+        tops = [top for *_, top in water._blocks()]
+        top, out = max([float(water.solver.surface.max()) + 0.5, *tops]), RIM_WIDTH * bool(tops)
+        return -out, water._bottom, water.size[0] + out, top
 
-    def paint(self, water: Water2D, frame: Frame, *, icy: bool = False, least_opacity: float = 0.0) -> None:
+    def paint(self, water: Water2D, frame: Frame, *, icy: bool = False) -> None:
+        self._paint_pool(water, frame, icy=icy)
+        for block in water._blocks() if water.show_bed else ():
+            frame.fill(frame.kit.program("render/panel.vert.glsl", "water/draw/wall.frag.glsl"), block, {})
+        if water._falling is not None:
+            self._paint_fall(water, frame, ribbons(water._falling))
+
+    def _paint_fall(self, water: Water2D, frame: Frame, vertices: NDArray[np.float32]) -> None:
+        program = frame.kit.program("water/draw/fall.vert.glsl", "water/draw/fall.frag.glsl")
+        set_uniforms(program, {**frame.uniforms(), **_look(water)})
+        self._vertices.orphan(vertices.nbytes)
+        self._vertices.write(vertices.tobytes())
+        self._ribbons.render(program, vertices=len(vertices))
+
+    def _paint_pool(
+        self, water: Water2D, frame: Frame, icy: bool = False, least_opacity: float = 0.0
+    ) -> None:
         vertex, fragment = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
         defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy or water.solver.frozen.any())}
         uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **water.solver.bind(1)}
-        uniforms |= {"bottom": -water.draw_below, "least_opacity": least_opacity}
+        uniforms |= {"bottom": water._bottom, "least_opacity": least_opacity}
         for froth in (0, 1):  # foam is the dearest part, so the depths are drawn without it
             program = frame.kit.program(vertex, fragment, FROTH=froth, **defines)
             set_uniforms(program, uniforms)

@@ -6,21 +6,47 @@ from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.arrays import keep_freed_memory
 from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.protocols import PhysicsRegistry
+from tidewright.systems.physics.shifts import TOLERANCE, shift_with
 from tidewright.systems.render.protocols import Painter, RenderRegistry, fields_of
 from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.node import WATERS, Water2D, WaterBackend, all_waters
+from tidewright.systems.water.spill import advance_and_spill
 from tidewright.systems.water.wake import WakeSystem
 
 
+class WaterPlacementSystem(System):
+    """Refuses a `Water2D` that has been turned or scaled, and tells physics of those that have moved."""
+
+    stage = Stage.DISTURB_WATER
+
+    def update(self, delta: float) -> None:
+        moved: dict[Vector2, list[WaterAdapter]] = {}
+        for water in self.tree.get_nodes_in_group(WATERS):
+            if (origin := water._origin()) == (last := water._last_origin):
+                continue
+            water._last_origin = origin
+            if last is not None:
+                offset = origin - last
+                offset = next((one for one in moved if one.distance_to(offset) < TOLERANCE), offset)
+                moved.setdefault(offset, []).append(WaterAdapter(water))
+        for offset, waters in moved.items():
+            shift_with(self.tree, waters, offset)
+
+
 class WaterSystem(System):
-    """Steps the solver of every `Water2D`."""
+    """Steps the solver of every `Water2D`, and the water that falls between them."""
 
     stage = Stage.STEP_WATER
 
     def update(self, delta: float) -> None:
-        for water in all_waters(self.tree):
-            if delta > 0 and water.can_process():
+        for water in (waters := all_waters(self.tree)):
+            if not (delta > 0 and water.can_process()):
+                continue
+            if water.side_view and (water.rim is not None or water.sources or water._falling is not None):
+                advance_and_spill(water, waters, delta)
+            else:
                 water.solver.advance(delta)
 
 
@@ -44,5 +70,6 @@ def water_plugin(tree: Tree) -> None:
     fields_of.register(Water2D, WaterAdapter)
     render.painters[Water2D] = _painter
     tree.world.add_resource(WaterBackend())
+    tree.add_system(WaterPlacementSystem())
     tree.add_system(WakeSystem())
     tree.add_system(WaterSystem())

@@ -28,6 +28,13 @@ def crates(game):
     assert heights == pytest.approx([5.3, 5.3, 5.3, 0.5], abs=0.6)
 
 
+def pools(game):
+    game.step(240)
+    waters = game.scene.find_children(tw.Water2D)
+    assert [water.falling_volume > 0.1 for water in waters] == [True, True, False]
+    assert sum(water.solver.volume + water.falling_volume for water in waters) == pytest.approx(88, abs=1e-3)
+
+
 def beach(game):
     game.step_until(lambda: game.scene.get_node("Sea").sample((12, 9)).surface > 1.6)
 
@@ -78,7 +85,20 @@ def tilted(game):
     game.step_until(lambda: ship.position.y > calm + 0.08)
 
 
-CHECKS = (boat, crates, beach, flotsam, signals, shoal, controls, two_players, compass, tilted, last_crate)
+CHECKS = (
+    boat,
+    crates,
+    pools,
+    beach,
+    flotsam,
+    signals,
+    shoal,
+    controls,
+    two_players,
+    compass,
+    tilted,
+    last_crate,
+)
 
 
 @pytest.mark.parametrize("check", CHECKS)

@@ -25,6 +25,7 @@ class Syrup(tw.Node2D):
     hull_entered = tw.Signal[int]()
 
     density, rest_level, size = 1400.0, 4.0, tw.Vector2(10, 8)
+    wall_height = np.inf
     node = property(lambda self: self)
     origin = property(lambda self: self.global_position)
 
@@ -43,6 +44,9 @@ class Syrup(tw.Node2D):
 
     def bed(self):
         return Bed(np.zeros(10, np.float32).tobytes(), 1.0, 1.0) if self.side_view else None
+
+    def blocks(self):
+        return ()
 
     def bind(self, first_unit):
         flow = np.array([self.rest_level, self.current, 0, 0], np.float32)

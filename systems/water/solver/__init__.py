@@ -1,7 +1,17 @@
 """The water solver. docs/reference/water.md describes it. Start at water.py. It loads no graphics."""
 
 from tidewright.systems.water.solver.choice import BACKENDS, BackendChoice, choose_backend
-from tidewright.systems.water.solver.edges import Absorbing, Edge, FixedLevel, Inflow, Source, Wall, WaveMaker
+from tidewright.systems.water.solver.edges import (
+    Absorbing,
+    Edge,
+    FixedLevel,
+    Gauge,
+    Inflow,
+    Source,
+    Wall,
+    WaveMaker,
+)
+from tidewright.systems.water.solver.instruments import GaugeRecord
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.terrain import bed_from_image
 from tidewright.systems.water.solver.uniforms import GRAVITY
@@ -14,6 +24,8 @@ __all__ = [
     "BackendChoice",
     "Edge",
     "FixedLevel",
+    "Gauge",
+    "GaugeRecord",
     "Inflow",
     "Source",
     "Wall",

@@ -13,8 +13,9 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored
-from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Wall, WaveMaker
+from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Inflow, Wall, WaveMaker
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
+from tidewright.systems.water.solver.obstacles import Obstacles
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.state import CpuState
 from tidewright.systems.water.solver.uniforms import COURANT, StepUniforms, step_uniforms
@@ -75,15 +76,21 @@ class Basin:
         cpu, grid = self.cpu, self.grid
         self._uniforms = None
         self.liquid = self._real & ~(cpu.ice | cpu.solid)
+        self.obstacles: Obstacles | None = None  # found when they are asked for
+        self.drains: list[tuple[int, Cells, F64]] = []  # place in `sources`, cells, and supply in m/s
         if not (cpu.sources or cpu.ice.any() or cpu.solid.any()):
             self.backend.write("cover", None)
             return
         supply = np.zeros(grid.size)
-        for source in cpu.sources:
+        for index, source in enumerate(cpu.sources):
             cells, reach = self.disc(source.position, source.radius, at_least=1.0)
             weights = snap(1 - reach, 24) * ~cpu.solid[cells]
             rate = float(snap(np.array(source.rate), 30))
-            supply[cells] += weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
+            share = weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
+            if rate >= 0:
+                supply[cells] += share
+            elif cells.size:  # it runs between steps, where what it takes can be measured
+                self.drains.append((index, cells, share * self.liquid[cells]))
         cover = np.zeros((4, grid.size), np.float32)
         cover[0], cover[1], cover[2] = cpu.ice, cpu.solid, stored(np.clip(supply, -1000, 1000))
         self.backend.write("cover", cover)
@@ -117,9 +124,14 @@ class Basin:
         )
         self._uniforms = None
 
+    @property
+    def floods(self) -> bool:
+        left, right, bottom, top = self.cpu.boundaries
+        return left.varies or right.varies or bottom.varies or top.varies
+
     def _boundary(self, side: str, edge: Edge) -> Boundary:
         if not isinstance(edge, Absorbing | WaveMaker):
-            return Boundary(edge)
+            return Boundary(edge, since=self.cpu.time if isinstance(edge, Inflow) else 0.0)
         grid, old = self.grid, self.cpu.boundaries[SIDES.index(side)]
         if side in ("left", "right"):
             cells = grid.cell(np.array([0 if side == "left" else grid.columns - 1]), np.arange(grid.rows))
@@ -157,9 +169,10 @@ class Basin:
         cpu = self.cpu
         if count:
             self._disturb()
-        if self._uniforms is None or self._uniforms[0] != dt:
+        if self._uniforms is None or self._uniforms[0] != dt or self.floods:
+            boundaries = [boundary.at(cpu.time + dt * count / 2) for boundary in cpu.boundaries]
             cover = self.backend.has("cover")
-            self._uniforms = (dt, step_uniforms(self.grid, cpu.settings, cpu.boundaries, dt, cover=cover))
+            self._uniforms = (dt, step_uniforms(self.grid, cpu.settings, boundaries, dt, cover=cover))
         waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu.boundaries)
         if not waves:
             self.backend.step(self._uniforms[1], count, None)

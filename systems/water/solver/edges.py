@@ -1,8 +1,8 @@
-"""What lies beyond each side of the grid, and the sources and drains inside it."""
+"""What lies beyond each side of the grid, and the sources, drains and gauges inside it."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -48,11 +48,20 @@ class Inflow(_Checked):
 
     Give `depth` (m) for a torrent faster than its own waves; otherwise the water inside sets the depth.
     Only the parts of the edge whose bed is below `below` (m) let water in; by default, all of it does.
+    `series` is a flood on top of `discharge`: a value (m²/s) each `interval` (s) from the moment the edge is
+    set, with straight lines between them. The last one holds, unless it should `repeat`.
     """
 
-    discharge: Annotated[float, Quantity("m²/s", 0, 1e4)]
+    discharge: Annotated[float, Quantity("m²/s", 0, 1e4)] = 0.0
     depth: Annotated[float | None, Quantity("m", 1e-4, MAX_HEIGHT)] = None
     below: Annotated[float | None, Quantity("m", -MAX_HEIGHT, MAX_HEIGHT)] = None
+    series: tuple[float, ...] = ()
+    interval: Annotated[float, Quantity("s", 1e-6, 1e6)] = 1.0
+    repeat: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_series(self, 0, 1e4 - self.discharge, "m²/s")
 
 
 @dataclass(frozen=True)
@@ -82,11 +91,16 @@ class WaveMaker(_Checked):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        series = checks.numeric("WaveMaker.series", self.series)
-        checks.field("WaveMaker.series", series, (series.size,), -1000, 1000, "m")
-        # Rounded to a micrometre, because a series is usually made with a platform's own sine.
-        object.__setattr__(self, "series", tuple((np.rint(series * 2.0**20) / 2.0**20 + 0.0).tolist()))
-        object.__setattr__(self, "repeat", checks.flag("WaveMaker.repeat", self.repeat))
+        _check_series(self, -1000, 1000, "m")
+
+
+def _check_series(edge: Inflow | WaveMaker, low: float, high: float, unit: str) -> None:
+    name = type(edge).__name__
+    series = checks.numeric(f"{name}.series", edge.series)
+    checks.field(f"{name}.series", series, (series.size,), low, high, unit)
+    # Rounded to a millionth, because a series is usually made with a platform's own sine.
+    object.__setattr__(edge, "series", tuple((np.rint(series * 2.0**20) / 2.0**20 + 0.0).tolist()))
+    object.__setattr__(edge, "repeat", checks.flag(f"{name}.repeat", edge.repeat))
 
 
 @dataclass(frozen=True)
@@ -99,6 +113,19 @@ class Source(_Checked):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "position", checks.pair("Source.position", self.position))
+        super().__post_init__()
+
+
+@dataclass(frozen=True)
+class Gauge(_Checked):
+    """Reads the water at `position` (m) every `interval` (s), and keeps the last `duration` (s)."""
+
+    position: Metres[tuple[float, float]]
+    interval: Annotated[float, Quantity("s", 1e-6, 1e6)] = 0.1
+    duration: Annotated[float, Quantity("s", 0, 1e9)] = 600.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "position", checks.pair("Gauge.position", self.position))
         super().__post_init__()
 
 
@@ -120,6 +147,18 @@ class Boundary:
     level: float = 0.0
     depth: float = 0.0
     since: float = 0.0
+
+    @property
+    def varies(self) -> bool:
+        """Whether it is a river with a flood."""
+        return isinstance(self.edge, Inflow) and bool(self.edge.series)
+
+    def at(self, time: float) -> "Boundary":
+        """With the discharge that its river has then, held steady."""
+        if not (isinstance(river := self.edge, Inflow) and river.series):
+            return self
+        flood = _from_series(river, max(time - self.since, 0.0), after=river.series[-1])
+        return replace(self, edge=Inflow(min(river.discharge + flood, 1e4), river.depth, river.below))
 
     def incoming_wave(self, time: float, along: F64) -> F64 | float:
         """The height (m) of the wave that arrives at each distance `along` the edge (m)."""
@@ -155,13 +194,13 @@ def check_edge(side: str, edge: object, dimensions: int) -> Edge:
     return edge
 
 
-def _from_series(maker: WaveMaker, elapsed: float) -> float:
-    index, part = divmod(elapsed / maker.interval, 1)
+def _from_series(edge: Inflow | WaveMaker, elapsed: float, after: float = 0.0) -> float:
+    index, part = divmod(elapsed / edge.interval, 1)
 
     def value(at: int) -> float:
-        if maker.repeat and maker.series:
-            at %= len(maker.series)
-        return maker.series[at] if at < len(maker.series) else 0.0
+        if edge.repeat and edge.series:
+            at %= len(edge.series)
+        return edge.series[at] if at < len(edge.series) else after
 
     return value(int(index)) * (1 - part) + value(int(index) + 1) * part
 

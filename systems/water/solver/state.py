@@ -13,6 +13,7 @@ from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, 
 from tidewright.systems.water.solver.disturbances import KINDS
 from tidewright.systems.water.solver.edges import EDGE_TYPES, SIDES, Boundary, Source, Wall, check_edge
 from tidewright.systems.water.solver.grid import F32, F64, LAYERS, Grid, Mask
+from tidewright.systems.water.solver.instruments import STATE_KEYS, Instruments, instruments_from
 from tidewright.systems.water.solver.uniforms import Settings
 
 VERSION = 1
@@ -56,6 +57,7 @@ class CpuState:
     fastest: float = 0.0  # m/s: the fastest signal at the last CFL check
     cfl_due: float = 0.0  # s: the time of the next
     pending: dict[str, list[F64]] = field(default_factory=dict)
+    instruments: Instruments = field(default_factory=Instruments)
 
 
 def check_cell_size(value: object) -> float:
@@ -106,6 +108,7 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
         "sources": [_plain(source) for source in cpu.sources],
         "pending": {kind: np.concatenate(cpu.pending[kind]) for kind in KINDS if kind in cpu.pending},
         "fields": fields,
+        **cpu.instruments.to_state(),
     }
 
 
@@ -124,7 +127,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
         raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
-    state = _table("the state", data, names.split())
+    state = _table("the state", data, names.split(), STATE_KEYS)
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
@@ -166,6 +169,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
         number("survey_due", state["survey_due"], 0, HUGE, "s"),
         {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
     )
+    cpu.instruments = instruments_from(state, grid, len(cpu.sources))
     return cpu, layers
 
 
@@ -185,7 +189,9 @@ def _table(
 
 
 def _record(kind: Any, name: str, data: object) -> Any:
-    return kind(**_table(name, data, [item.name for item in dataclasses.fields(kind)]))
+    names = [item.name for item in dataclasses.fields(kind)]
+    later = ("series", "interval", "repeat") if kind is EDGE_TYPES["inflow"] else ()  # older states lack them
+    return kind(**_table(name, data, [one for one in names if one not in later], later))
 
 
 def _boundary(side: str, data: object, grid: Grid) -> Boundary:

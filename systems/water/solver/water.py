@@ -1,5 +1,7 @@
 """`Water`: a grid of shallow water that can be stepped, disturbed, read, saved and drawn."""
 
+import copy
+import dataclasses
 import math
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
@@ -8,17 +10,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.water.solver import checks, state
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.systems.water.solver import checks, state, transfers
 from tidewright.systems.water.solver.basin import Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.choice import choose_backend, make_backend
 from tidewright.systems.water.solver.disturbances import snap, stored
-from tidewright.systems.water.solver.edges import SIDES, Edge, Source, check_edges
+from tidewright.systems.water.solver.edges import SIDES, Edge, Gauge, Source, WaveMaker, check_edges
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
+from tidewright.systems.water.solver.instruments import GaugeRecord, check_gauges, off_grid
+from tidewright.systems.water.solver.obstacles import Obstacles
 from tidewright.systems.water.solver.read_only import ReadOnlyWater, Setting
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
+
+TENDING_PERIOD = 1 / 60  # s: the longest that drains, floods and instruments wait
+SETTLING_PERIOD, SETTLED_CHANGE = 5.0, 1e-3  # water is steady when, in these s, depths change by these m
 
 
 class Water(ReadOnlyWater):
@@ -68,6 +75,8 @@ class Water(ReadOnlyWater):
         foaming: bool = False,
         foam_lifetime: float = 3.0,
         drying_time: float = 8.0,
+        gauges: Mapping[str, Gauge] | None = None,
+        marks_high_water: bool = False,
     ) -> None:
         bed = checks.numeric("bed", bed)
         shape = checks.grid_shape("bed", bed.shape)
@@ -83,7 +92,6 @@ class Water(ReadOnlyWater):
             waves = math.sqrt(GRAVITY * grid.dimensions * float(depth.max()))
             check_stable(state.check_time_step(time_step), waves, grid.cell_size)
         cpu = state.CpuState(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
-        cpu.sources = state.check_sources(sources)
         edges = check_edges({} if edges is None else edges, grid.dimensions)
         self._backend_name = choose_backend(backend).name
         engine = make_backend(self._backend_name, grid)
@@ -92,6 +100,8 @@ class Water(ReadOnlyWater):
             if solid is not None:
                 self.solid = solid
             self.edges = edges
+            self.sources, self.marks_high_water = sources, marks_high_water
+            self.gauges = {} if gauges is None else gauges
             if time_step is None:
                 time_step = min(max(0.7 * COURANT * grid.cell_size / engine.fastest_signal(), 1e-7), 1 / 120)
             self.time_step = time_step
@@ -101,7 +111,14 @@ class Water(ReadOnlyWater):
 
     def step(self, n: int = 1) -> None:
         """Take `n` steps of `time_step`."""
-        self._basin.step(self.time_step, checks.whole("n", n, 0, 10**9))
+        n = checks.whole("n", n, 0, 10**9)
+        if not self._needs_tending():
+            self._basin.step(self.time_step, n)
+            return
+        for _ in range(n):
+            transfers.run_drains(self._basin, self.time_step)
+            self._basin.step(self.time_step, 1)
+            self._record()
 
     def advance(self, seconds: float) -> None:
         """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is.
@@ -109,7 +126,96 @@ class Water(ReadOnlyWater):
         Dispersive water takes at least 60 steps a second.
         """
         seconds = checks.number("seconds", seconds, 0, 1e6, "s")
-        self._basin.advance(seconds if seconds >= 1e-7 else 0.0)
+        if seconds < 1e-7 or not self._needs_tending():
+            self._basin.advance(seconds if seconds >= 1e-7 else 0.0)
+            return
+        for _ in range(parts := math.ceil(0.999 * seconds / TENDING_PERIOD)):
+            transfers.run_drains(self._basin, seconds / parts)
+            self._basin.advance(seconds / parts)
+            self._record()
+
+    def _needs_tending(self) -> bool:
+        basin = self._basin
+        return bool(basin.drains or basin.cpu.instruments.gauges or self.marks_high_water or basin.floods)
+
+    def _record(self) -> None:
+        instruments = self._basin.cpu.instruments
+        instruments.read_gauges(self.time, self._sample)
+        if instruments.deepest is not None:
+            np.maximum(instruments.deepest, self._layer("flow")[DEPTH], out=instruments.deepest)
+
+    def settle(self, max_seconds: float = 300.0) -> bool:
+        """Run until the flow is steady, and return whether it became so. Its clock and gauges stand still.
+
+        Meanwhile a flood stays as it is now, and wave makers are calm. The high-water mark starts again.
+        """
+        periods = math.ceil(checks.number("max_seconds", max_seconds, 0, 1e6, "s") / SETTLING_PERIOD)
+        basin, cpu, steady = self._basin, self._basin.cpu, False
+        kept = cpu.time, cpu.boundaries, copy.deepcopy(cpu.instruments)
+        cpu.boundaries = tuple(
+            dataclasses.replace(one, edge=WaveMaker())
+            if isinstance(one.edge, WaveMaker)
+            else one.at(cpu.time)
+            for one in cpu.boundaries
+        )
+        basin.update_layers()
+        for _ in range(periods):
+            before = self.depth
+            self.advance(max_seconds / periods)
+            # Whole micrometres, which add up exactly.
+            change = np.rint(np.abs(self.depth - before) * 1e6).astype(np.int64)
+            wet = np.count_nonzero(self.depth > WET)
+            if steady := bool(
+                change.sum() <= 1e6 * SETTLED_CHANGE * wet * min(max_seconds / SETTLING_PERIOD, 1)
+            ):
+                break
+        (cpu.time, cpu.boundaries, cpu.instruments), cpu.cfl_due = kept, 0.0
+        if self.marks_high_water:
+            cpu.instruments.deepest = self.depth
+        basin.update_layers()
+        return steady
+
+    @property
+    def gauges(self) -> Mapping[str, Gauge]:
+        """By name. Assign a new dictionary to change them; those that are the same keep their readings."""
+        return MappingProxyType(self._basin.cpu.instruments.gauges)
+
+    @gauges.setter
+    def gauges(self, gauges: Mapping[str, Gauge]) -> None:
+        self._basin.cpu.instruments.set_gauges(check_gauges(gauges, self._basin.grid))
+
+    def read_gauge(self, name: str) -> GaugeRecord:
+        """All that one of `gauges` has kept."""
+        if name not in self.gauges:
+            raise InvalidValueError(f"There is no gauge {name!r}.{suggestion(str(name), self.gauges)}")
+        return self._basin.cpu.instruments.record_of(name)
+
+    @property
+    def marks_high_water(self) -> bool:
+        """Whether `high_water` is kept. Turn it off and on to start again."""
+        return self._basin.cpu.instruments.deepest is not None
+
+    @marks_high_water.setter
+    def marks_high_water(self, on: bool) -> None:
+        if checks.flag("marks_high_water", on) != self.marks_high_water:
+            self._basin.cpu.instruments.deepest = self.depth if on else None
+
+    @property
+    def high_water(self) -> F32:
+        """The bed plus the greatest depth that each cell has had, in metres."""
+        if (deepest := self._basin.cpu.instruments.deepest) is None:
+            raise InvalidValueError("There is no high-water mark until marks_high_water is set to True.")
+        return self.bed + deepest
+
+    @property
+    def drained(self) -> tuple[float, ...]:
+        """The m³ that each of `sources` has taken. A new one in the same position carries on the count."""
+        return tuple(self._basin.cpu.instruments.drained)
+
+    def _ground(self) -> Obstacles:
+        basin = self._basin
+        basin.obstacles = basin.obstacles or Obstacles(basin.grid, basin.backend, basin.cpu.solid)
+        return basin.obstacles
 
     @property
     def time_step(self) -> float:
@@ -140,8 +246,16 @@ class Water(ReadOnlyWater):
     @sources.setter
     def sources(self, sources: Iterable[Source]) -> None:
         if (checked := state.check_sources(sources)) != self.sources:
-            self._basin.cpu.sources = checked
-            self._basin.update_cover()
+            basin, held = self._basin, set(self.sources)  # a saved state may hold one that is off the grid
+            for source in checked:
+                if (
+                    source not in held
+                    and not basin.disc(source.position, source.radius, at_least=1.0)[0].size
+                ):
+                    raise off_grid("The source", source.position, basin.grid)
+            basin.cpu.instruments.keep_totals(self.sources, checked)
+            basin.cpu.sources = checked
+            basin.update_cover()
 
     @property
     def bed(self) -> F32:
@@ -155,6 +269,7 @@ class Water(ReadOnlyWater):
         flow = basin.backend.read("flow").copy()
         flow[BED] = basin.grid.padded(stored(heights), repeat=True)
         basin.backend.write("flow", flow)
+        basin.obstacles = None
 
     @property
     def solid(self) -> Mask:
@@ -178,6 +293,7 @@ class Water(ReadOnlyWater):
         mound = snap(np.array(height), 20) * (1 - s) * (1 - s)
         flow[BED] = stored(np.clip(flow[BED] + mound, -MAX_HEIGHT, MAX_HEIGHT))
         basin.backend.put("flow", cells, flow)
+        basin.obstacles = None
 
     def freeze(
         self, position: ArrayLike | None = None, radius: float | None = None, *, mask: ArrayLike | None = None

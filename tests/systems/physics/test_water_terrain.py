@@ -73,3 +73,57 @@ def test_open_edges_and_the_outside_of_walls_stop_nothing(tree):
     tree.step(60)
     assert leaving.position.x > 13
     assert outside.position == (-0.7, 4)
+
+
+def coast(tree, land):
+    x = (np.arange(80) + 0.5) * 0.25
+    return tree.root.add_child(tw.Water2D(bed=np.tile(np.where(x > 14, land(x - 14), 0.0), (24, 1))))
+
+
+@pytest.mark.parametrize(("speed", "thrust"), [(2, 0), (3.5, 3000), (8, 3000), (60, 0)])
+def test_a_boat_stops_at_the_foot_of_a_cliff(tree, speed, thrust):
+    coast(tree, lambda x: 4.5)
+    boat = crate(tree, (12, 3), shape=tw.RectangleShape2D((2.9, 1.3)), linear_velocity=(speed, 0))
+    furthest = highest = 0
+    for _ in range(90):
+        boat.apply_central_force((thrust, 0))
+        tree.step()
+        furthest, highest = (
+            max(furthest, boat.position.x),
+            max(highest, boat.get_component(tw.Hull).elevation),
+        )
+    assert furthest + 1.45 == approx(14, abs=0.05)
+    assert highest < 2
+
+
+@pytest.mark.parametrize("land", [lambda x: 0.5 * x, lambda x: 1.0], ids=["beach", "reef"])
+def test_beaches_and_sunken_steps_are_not_cliffs(tree, land):
+    coast(tree, land)
+    assert tw.intersect_ray(tree, (2, 3), (19, 3)) is None
+
+
+def test_a_cliff_stops_rays_until_it_is_flooded_or_dug_away(tree):
+    water = coast(tree, lambda x: 1.6)
+    hit = tw.intersect_ray(tree, (2, 3), (19, 3))
+    assert (hit.collider, hit.position, hit.normal) == (water, approx((14, 3)), approx((-1, 0)))
+    water.sources = [tw.Source((15, 3), 10, 2)]
+    tree.step(20)
+    assert tw.intersect_ray(tree, (2, 3), (19, 3)) is None
+    dug = coast(tree, lambda x: 4.5)
+    assert tw.intersect_ray(tree, (2, 3), (19, 3)).collider is dug
+    dug.solver.bed = dug.solver.bed * 0
+    assert tw.intersect_ray(tree, (2, 3), (19, 3)) is None
+
+
+@pytest.mark.parametrize("side_view", [False, True])
+def test_solid_cells_stop_hulls_and_rays_until_they_are_cleared(tree, side_view):
+    water = pool(tree, side_view=side_view)
+    gate = np.zeros(water.solver.shape, bool)
+    gate[:, 24:26] = True
+    water.solver.solid = gate
+    boat = crate(tree, (4.5, 2.34), linear_velocity=(6, 0))
+    tree.step(30)
+    assert 4.5 < boat.position.x < 5.6
+    assert tw.intersect_ray(tree, (11, 6), (1, 6)).position == approx((6.5, 6))
+    water.solver.solid = gate & False
+    assert tw.intersect_ray(tree, (11, 6), (1, 6)) is None

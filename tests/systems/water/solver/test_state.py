@@ -83,9 +83,10 @@ def places(data, path=()):
     "junk", ["missing", "text", np.nan, -1e30, 10**400, {"a": 1}, [[1], 2], np.ones((2, 3, 4))]
 )
 def test_junk_anywhere_in_a_state_is_refused_and_changes_nothing(junk):
-    water = everything("numpy", 8, 40)
+    water = everything("numpy", 24, 40)
     saved = play(water, range(1))
-    optional = {("fields", "ice"), ("fields", "solid")}
+    optional = {("fields", "ice"), ("fields", "solid"), ("drained",)}
+    optional |= {("edges", "right", "edge", name) for name in ("series", "interval", "repeat")}
     for *parents, key in places(saved):
         broken = holder = copy.deepcopy(saved)
         for parent in parents:

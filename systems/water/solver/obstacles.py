@@ -1,0 +1,51 @@
+"""The cells that nothing afloat can enter, as boxes: obstacles, and cliffs seen from above."""
+
+import numpy as np
+
+from tidewright.systems.water.solver.backend import Backend
+from tidewright.systems.water.solver.grid import BED, DEPTH, Grid, Mask
+
+CLIFF_SLOPE = 1.5  # rise over run, which is 56 degrees
+AWASH = 0.05  # m: under more water than this, a cliff is a weir or a reef
+Boxes = tuple[tuple[float, float, float, float], ...]
+
+
+class Obstacles:
+    """Good until the bed or the solid cells change."""
+
+    def __init__(self, grid: Grid, backend: Backend, solid: Mask) -> None:
+        self._grid, self._backend, self._solid = grid, backend, solid
+        steep = np.zeros((grid.rows, grid.columns), bool)
+        bed = grid.inner(backend.read("flow")[BED])
+        self.lowest = float(bed.min())
+        """The height of the bed's lowest cell."""
+        if grid.dimensions == 2:
+            for heights, flags in ((bed, steep), (bed.T, steep.T)):
+                rise = heights[1:] - heights[:-1]
+                flags[1:] |= rise > CLIFF_SLOPE * grid.cell_size
+                flags[:-1] |= rise < -CLIFF_SLOPE * grid.cell_size
+        self._steep = np.flatnonzero(grid.padded(steep))
+        self._dry = np.zeros(len(self._steep), bool)
+        self._boxes = self._merge()
+
+    def boxes(self) -> Boxes:
+        """Left, bottom, right and top, in metres."""
+        if len(self._steep):
+            dry = self._backend.take("flow", self._steep)[DEPTH] < AWASH
+            if not np.array_equal(dry, self._dry):
+                self._dry = dry
+                self._boxes = self._merge()
+        return self._boxes
+
+    def _merge(self) -> Boxes:
+        """Runs of cells along each row, joined to the same run in the row beneath."""
+        blocked, side = self._solid.copy(), self._grid.cell_size
+        blocked[self._steep[self._dry]] = True
+        rows, columns = np.diff(self._grid.inner(blocked), axis=1, prepend=False, append=False).nonzero()
+        bottoms: dict[tuple[int, int, int], int] = {}  # by left, right and top
+        for row, (left, right) in zip(rows[::2].tolist(), columns.reshape(-1, 2).tolist(), strict=True):
+            bottoms[left, right, row + 1] = bottoms.pop((left, right, row), row)
+        return tuple(
+            (left * side, bottom * side, right * side, top * side)
+            for (left, right, top), bottom in bottoms.items()
+        )
