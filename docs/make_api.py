@@ -12,7 +12,7 @@ import tidewright as tw
 from tidewright.ecs.scene.signal import BoundSignal
 from tidewright.systems.animation.tweeners import PropertyTweener, Tweener
 from tidewright.systems.water.node import WaterReading
-from tidewright.systems.water.solver.sampling import GaugeRecord, WaterSample
+from tidewright.systems.water.solver import GaugeRecord, WaterSample
 
 PAGE = Path(__file__).parent / "reference" / "api.md"
 INTRODUCTION = """# API reference

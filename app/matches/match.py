@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tidewright import terminal
+from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.random import RandomNumberGenerator
 from tidewright.matches.host import Host
@@ -96,7 +97,8 @@ class Match(AbstractContextManager["Match"]):
         self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
         options = options if resume is None else resume.replay.header.options
         data = None if user_data is None else DataFolder(user_data, resume is None and HUMAN in players)
-        self.tree = build_tree(game, seed, choice.name, options, len(players), data)
+        with guard.reopen(resume is not None):
+            self.tree = build_tree(game, seed, choice.name, options, len(players), data)
         self.humans = [seat for seat, player in enumerate(players) if player == HUMAN]
         self.recorder: Recorder | None = None
         self.host: Host | None = None

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
@@ -60,7 +61,10 @@ def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
     header = replay.header
     if header.turn_based != (game.rules is not None):
         raise ReplayError(f"{replay.path}: it was recorded in a different kind of game from {game.name}.")
-    return build_tree(game, header.seed, choose_backend(backend).name, header.options, seats_in(game, replay))
+    with guard.reopen():
+        return build_tree(
+            game, header.seed, choose_backend(backend).name, header.options, seats_in(game, replay)
+        )
 
 
 def seats_in(game: Game, replay: Replay) -> int:

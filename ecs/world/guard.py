@@ -23,6 +23,8 @@ for_show: set[str] = set()
 """The worlds that are never recorded, where anything may be written at any time."""
 in_cosmetic_callback = False
 """Whether the innermost callback is only for show, and so may read what a replay does not hold."""
+reopening = False
+"""Whether a scene is being built only to take a saved state, which may hold what is now refused."""
 
 
 def call(cosmetic: bool, callback: Callable[..., T], *args: Any) -> T:
@@ -47,6 +49,16 @@ def read_only(why: str) -> Iterator[None]:
         raise
     finally:
         reason = before
+
+
+@contextmanager
+def reopen(saved: bool = True) -> Iterator[None]:
+    global reopening
+    before, reopening = reopening, saved
+    try:
+        yield
+    finally:
+        reopening = before
 
 
 def refuse(what: str) -> NoReturn:

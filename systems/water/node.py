@@ -104,7 +104,7 @@ class Water2D(Node2D):
 
     side_view: bool = False
     size: Metres[Point] = Vector2(32.0, 18.0)
-    """In metres. A `bed` array sets it. A side view's walls end at the height given, if it is over `level`."""
+    """A `bed` array sets it. A side view's walls end at the height given, if that is over `level`."""
     cell_size: Metres[float] = 0.25
     level: Metres[float | None] = None
     """The height of the surface at rest, in metres. By default 5 in a side view, and 1.5 from above."""
@@ -165,7 +165,7 @@ class Water2D(Node2D):
     _solver: Water | None = transient(None)
     _settings: dict[str, Any] = transient({})
     _falling: NDArray[np.float64] | None = None  # see spill.py
-    _top: float = math.inf  # of a side view's walls, if it has no rim
+    _top: float = transient(math.inf)  # of a side view's walls, if it has no rim
     _lost: float = 0.0
     _last_origin: Vector2 | None = None
 
@@ -280,7 +280,7 @@ class Water2D(Node2D):
         super()._attached()
         if self._entering:  # a restore takes it as it was saved
             self._origin()
-            self._last_origin = None
+            vars(self).pop("_last_origin", None)
         if self._solver is None:
             self._solver = self._build()
         if is_simulated(self):
@@ -329,9 +329,11 @@ class Water2D(Node2D):
         return bed_from_image(path, *self.bed_range, shape=(rows, columns))
 
     def _save_state(self) -> Any:
-        return self.solver.get_state()
+        return self.solver.get_state() | ({"top": self._top} if self._top < math.inf else {})
 
     def _load_state(self, state: Any) -> None:
+        state = dict(state)
+        self._top = number("top", state.pop("top", math.inf), high=math.inf)
         if self._solver is None:
             self._solver = Water.from_state(state, self.get_tree().world.resource(WaterBackend).name)
         else:

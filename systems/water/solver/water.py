@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks, state, transfers
 from tidewright.systems.water.solver.basin import Basin, check_stable, initial_flow
@@ -246,7 +247,10 @@ class Water(ReadOnlyWater):
     @sources.setter
     def sources(self, sources: Iterable[Source]) -> None:
         if (checked := state.check_sources(sources)) != self.sources:
-            basin, held = self._basin, set(self.sources)  # a saved state may hold one that is off the grid
+            basin, held = (
+                self._basin,
+                set(checked if guard.reopening else self.sources),
+            )  # a save may hold any
             for source in checked:
                 if (
                     source not in held

@@ -34,7 +34,9 @@ every_board = pytest.mark.parametrize("path", BOARDS, ids=lambda path: path.stem
 
 
 def game_of(replay):
-    return game_finder({"crossing": PROJECT, "yard": YARD}.get(replay.header.game))(replay)
+    return game_finder(
+        {"crossing": PROJECT, "yard": YARD, "cistern": FOLDER / "cistern"}.get(replay.header.game)
+    )(replay)
 
 
 @pytest.fixture
@@ -238,6 +240,17 @@ def test_an_old_save_with_contacts_continues_from_its_own_state():
         playback.seek(239)
         playback.step()
         assert (playback.tree.state_hash(), playback.resynchronised) == (ending, snapped)
+
+
+def test_an_old_save_with_a_source_off_the_grid_continues_though_a_new_match_is_refused():
+    with continued(as_a_save(FOLDER / "cistern" / "cistern-save.replay")) as match:
+        water = match.tree.current_scene.get_node("Pool").solver
+        assert (match.tree.tick, len(water.sources), water.volume) == (60, 2, pytest.approx(15.9, abs=0.01))
+        for _ in range(60):
+            match.step()
+        assert (*water.drained, water.volume) == pytest.approx((0, 0.2, 15.8), abs=0.01)
+    with pytest.raises(tw.InvalidValueError, match="off the grid"):
+        tw.testing.GameRunner(FOLDER / "cistern", backend="numpy")
 
 
 def test_an_old_replay_with_contacts_repeats_no_signal_after_a_keyframe():
