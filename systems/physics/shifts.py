@@ -14,6 +14,7 @@ from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.contacts import Contacts, records
+from tidewright.systems.physics.footing import Footing
 from tidewright.systems.physics.hull import FLUID_ENTITY, Hull
 from tidewright.systems.physics.kernels.bodies import FARTHEST, TERRAIN_KEYS
 from tidewright.systems.physics.kernels.records import Manifold, Memory
@@ -26,9 +27,19 @@ TOLERANCE = 1e-6
 def shift_with(tree: Tree, domains: Sequence[Domain], offset: Vector2) -> None:
     """Call before the hulls are read, with all that have moved by `offset` since the last tick."""
     behind = _shift_contacts(tree, domains, offset)
+    _shift_footings(tree, offset)
     hulls = tree.world.view(Hull)
     over = np.isin(hulls[FLUID_ENTITY], [entity_of(one.node) for one in domains if one.side_view])
     hulls[Hull.water_level] += offset.y * (over & ~np.isin(hulls.entities, behind))
+
+
+def _shift_footings(tree: Tree, offset: Vector2) -> None:
+    """Or a character that was shifted after its last slide would be carried as far again by its floor."""
+    characters = tree.world.view(Transform, Footing)
+    moved = characters[Transform.position] - characters[Footing._place]
+    moved *= (np.abs(moved - offset) < TOLERANCE).all(axis=1, keepdims=True)
+    characters[Footing._anchor] += moved
+    characters[Footing._place] += moved
 
 
 def _shift_contacts(tree: Tree, domains: Sequence[Domain], offset: Vector2) -> NDArray[np.int64]:

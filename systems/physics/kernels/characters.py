@@ -316,7 +316,11 @@ def move_character(
     if riding:
         spot = to_outer(_frame_of(transforms, floor_row), footings.spot[row, 0], footings.spot[row, 1])
         carried = _plus(spot, to_outer(outer, footings.anchor[row, 0], footings.anchor[row, 1]), -1.0)
-        carried = carried if _size(carried) > GRAZING else ZERO
+        place = to_outer(outer, footings.place[row, 0], footings.place[row, 1])
+        shifted = (
+            _size(_plus(_plus(place, carried, 1.0), (frame.x, frame.y), -1.0)) < GRAZING
+        )  # with its floor
+        carried = carried if _size(carried) > GRAZING and not shifted else ZERO
     motion = _plus(ZERO, velocity, delta) if mode == SLIDE else (x, y)
     move.reach = _size(motion) + _size(carried) + snap_length + 2 * JUMP
     move.own = add_parts(scene.library, scene.proxies, scene.corners, slot, frame, 0, EVERYWHERE, 0)

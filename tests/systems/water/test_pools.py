@@ -232,6 +232,28 @@ def test_moving_a_water_and_its_bodies_together_changes_nothing(side_view, offse
     assert moved[2] == still[2]
 
 
+class Shifter(tw.Node):
+    def _physics_process(self, delta):
+        for node in self.get_parent().get_children() if self.get_tree().tick == 70 else ():
+            if node is not self:
+                node.position += self.offset
+
+
+@pytest.mark.parametrize("before_it_slides", [True, False])
+def test_a_rider_that_is_shifted_with_its_raft_stays_on_its_spot(before_it_slides):
+    places = []
+    for offset in ((0, 0), (0.2, 0.3), (30, -7)):
+        with tw.SceneTree(backend="numpy") as tree:
+            sea, shifter, rider = pool(tree), Shifter(), Rider(position=(4, 3.4))
+            crate(tree, (4, 2.34), shape=tw.RectangleShape2D((3, 1)))
+            shifter.offset = offset
+            for node in (shifter, rider) if before_it_slides else (rider, shifter):
+                tree.root.add_child(node)
+            tree.step(90)
+            places += [*(rider.position - sea.position)]
+    assert places == approx(places[:2] * 3, abs=1e-3)
+
+
 def test_a_water_that_moves_alone_carries_what_lies_on_its_bed(tree):
     water, stone = pool(tree), crate(tree, (4, 0.5), floats=False)
     tree.step(40)
