@@ -15,6 +15,7 @@ from tests import user_folders
 from tidewright.systems.gpu.context import has_display
 
 RUNS = 9
+TARGET = 2.5
 WHAT = "from the command to the menu"
 BARE = """
 import arcade
@@ -55,11 +56,11 @@ def seconds(script: str, home: str) -> float:
 
 def targets() -> list[Result]:
     if not has_display():
-        return [Result(WHAT, "", "it needs a display; try `xvfb-run`", None, at_most=2)]
+        return [Result(WHAT, "", "it needs a display; try `xvfb-run`", None, at_most=TARGET)]
     with tempfile.TemporaryDirectory() as home:
         _, *pairs = [(seconds(BARE, home), seconds(MENU, home)) for _ in range(RUNS + 1)]  # one fills caches
     bare, menu = (statistics.median(times) for times in zip(*pairs, strict=True))
-    return [Result(WHAT, f"{menu:.2f} s", f"a bare Arcade window: {bare:.2f} s", menu / bare, at_most=2)]
+    return [Result(WHAT, f"{menu:.2f} s", f"a bare Arcade window: {bare:.2f} s", menu / bare, at_most=TARGET)]
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from tidewright.matches.guest import Guest
 from tidewright.matches.match import REMOTE
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
+from tidewright.shell.compiling import once_compiled
 from tidewright.shell.play.guest import GuestScreen
 from tidewright.shell.screen import Screen
 from tidewright.shell.title.join import JoinPage
@@ -83,10 +84,14 @@ def joining_screen(options: Namespace) -> Screen:
         backend=options.backend,
         record=options.record,
     )
-    if not code:
+
+    def ask_for_code() -> Screen:
         title = TitleScreen(options.backend)
         title.on_opening = lambda: title.push(JoinPage(title, make_guest, str(address)))
         return title
+
+    if not code:
+        return once_compiled(ask_for_code)
     library.load()  # or the host would wait on a taken seat while they compile
     guest = make_guest(address, code)
     guest.wait_for_seat()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tidewright.ecs.world.compiling import library
+from tidewright.shell.compiling import CompilingScreen
 from tidewright.shell.context import ShellContext
 from tidewright.shell.inspector import MakeInspector
 from tidewright.shell.router import follow_route
@@ -94,7 +95,7 @@ class Loop:
         following = None if self.devices.close_requested else follow_route(screen)
         if following is not screen:
             self.switch_to(following)
-            self.game_window.restart_absence()  # the player may have left during a wait for the compiler
+            self.game_window.restart_absence()  # the player may have left while it was being made
             return
         if self.game_window.unattended(seconds):
             screen.leave_unattended()
@@ -125,7 +126,7 @@ class Loop:
         if previous is not None:
             previous.close()
         if screen is not None:
-            if screen.warms_up:  # any game may make its first collider in the middle of play
+            if not isinstance(screen, CompilingScreen):  # so that no frame waits for numba
                 library.load()
             screen.tree.world.resource(Mixer).speaker = self.context.cues.speaker = DeviceVoice
             if not gpu().headless:

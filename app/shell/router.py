@@ -1,11 +1,9 @@
 """Makes the screen that a route leads to. It is the only module that knows every screen."""
 
-from functools import partial
-
 from tidewright.ecs.world.compiling import library
 from tidewright.matches.replays import Setup, open_replay, resume_setup
 from tidewright.shell import routes
-from tidewright.shell.pages.compiling import CompilingPage
+from tidewright.shell.compiling import CompilingScreen
 from tidewright.shell.play.guest import GuestScreen
 from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.play.tutorial import TutorialScreen
@@ -23,7 +21,7 @@ def screen_for(setup: Setup, overlay: str | None = None) -> LiveScreen:
 def follow_route(screen: Screen) -> Screen | None:
     """What to show next, or None to quit. If it cannot be made, `screen` stays and says why."""
     if screen.route is None:
-        return screen
+        return screen.make() if isinstance(screen, CompilingScreen) and library.prepare().ready else screen
     backend = screen.backend
     with screen.reporting():
         match screen.route:
@@ -31,8 +29,6 @@ def follow_route(screen: Screen) -> Screen | None:
                 return TitleScreen(backend, last)
             case routes.QUIT:
                 return None
-            case route if not library.prepare().ready:
-                screen.push(CompilingPage(screen, partial(screen.go, route)))
             case routes.Play(setup, overlay):
                 return screen_for(setup, overlay)
             case routes.Resume(save, find, overlay):

@@ -6,12 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from tidewright.ecs.world import guard
-from tidewright.ecs.world.compiling import library
 from tidewright.matches.guest import Guest
 from tidewright.projects.catalog import find_installed
 from tidewright.projects.game import Game
 from tidewright.shell import routes
-from tidewright.shell.pages.compiling import CompilingPage
 from tidewright.shell.pages.page import Page, PageStack
 from tidewright.shell.widgets.controls import ShellButton, draw_page_panel
 from tidewright.systems.input.seating import ControlEvent
@@ -49,9 +47,6 @@ class JoinPage(Page):
 
     def join(self) -> None:
         self._disconnect()
-        if not library.prepare().ready:  # the table is built while this page is still up
-            self.screen.push(CompilingPage(self.screen, self.join))
-            return
         try:
             address, code = parse_address(self.address.text)
             if not (code := code or self.code.text.strip()):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tidewright.ecs.world.compiling import library
 from tidewright.matches.replays import Setup
 from tidewright.projects.catalog import Listing, is_installed, listings
 from tidewright.projects.scene_tree import SceneTree
@@ -50,13 +49,11 @@ class TitleScreen(Screen):
             super().deliver(event)
 
     def update(self, seconds: float) -> None:
-        """The games are imported one a frame, once the window is up. Then any compiling begins."""
+        """The games are imported one a frame, once the window is up."""
         self._frames += 1
         waiting = [listing for listing in self.listings if not listing.loaded]
         if waiting and self._frames > 2:
             waiting[0].load()
-        elif self._frames > 2:
-            library.prepare()
         self.tree.step(self.ticks_due(seconds))
         for page in self.pages[-1:]:
             page.poll()
