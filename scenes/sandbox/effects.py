@@ -61,7 +61,7 @@ class Effects(tw.Node2D):
 
     def on_hull_entered(self, entity: int) -> None:
         world = self.get_tree().world
-        if world.get(entity, tw.Hull).climb < -2:
+        if world.get(entity, tw.Hull).climb < -1:  # the landing has already halved it
             self._burst("Spray", world.get(entity, tw.Transform).position, 50, 0.5)
             tw.play_sound("splash_small")
 

@@ -10,17 +10,14 @@ from tidewright.ecs.scene.node2d import global_poses, parent_poses
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.transform import Floats, Pose, rotated
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.overlays.force_overlay import all_hulls
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_label
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import edges_of
-from tidewright.systems.physics.hull import Hull
-from tidewright.systems.physics.hull_layout import PROBE_X, PROBE_Y
 from tidewright.systems.physics.inspection import ASLEEP, contact_points, joint_lines, survey
 from tidewright.systems.physics.joints import Joint2D
 from tidewright.systems.physics.kernels.records import AREA, CHARACTER, RIGID, STATIC
-from tidewright.systems.physics.probes import Motion
+from tidewright.systems.physics.probes import Readings, load_hulls
 from tidewright.systems.physics.protocols import terrains_of
 from tidewright.systems.physics.ray import RAYS
 from tidewright.systems.render.canvas import Canvas
@@ -78,16 +75,23 @@ class ColliderOverlay(Overlay):
         _draw_dots(canvas, contact_points(self.get_tree()), CONTACT_COLOR)
 
     def _draw_hulls(self, canvas: Canvas) -> None:
-        hulls, pixel = all_hulls(self.get_tree()), 1 / canvas.pixels_per_unit
-        motion = Motion.of(self.get_tree(), hulls)
-
-        def placed(unit_points: Floats) -> Floats:
-            local = hulls[Hull.size][:, None] * unit_points + hulls[Hull.offset][:, None]
-            return motion.position[:, None] + rotated(local, motion.rotation[:, None])
-
-        corners = placed(np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]))
-        canvas.draw_multiline(corners, np.roll(corners, 1, axis=1), theme.SHALLOWS, 1.5 * pixel)
-        _draw_dots(canvas, placed(np.stack((PROBE_X, PROBE_Y), axis=1)).reshape(-1, 2), theme.SHALLOWS, 3.0)
+        tree = self.get_tree()
+        readings, (bodies, _, fault) = tree.world.resource(Readings), load_hulls(tree)
+        outlines = readings.library.arrays
+        for slot in np.unique(bodies["outline"]).tolist() if not fault else ():
+            shape, alike = outlines.shapes[slot], bodies[bodies["outline"] == slot, None, None]
+            edges = outlines.edges[shape["first_edge"] : shape["last_edge"]].view(float).reshape(-1, 2, 2)
+            x = (edges[..., 0] - shape["x"]) * alike["scale_x"]
+            y = (edges[..., 1] - shape["y"]) * alike["scale_y"]
+            across = alike["pivot_x"] + alike["arm_x"] + x * alike["cos"] - y * alike["sin"]
+            up = alike["pivot_y"] + alike["arm_y"] + x * alike["sin"] + y * alike["cos"]
+            lines = np.stack((across, up), axis=-1).reshape(-1, 2, 2)
+            canvas.draw_multiline(lines[:, 0], lines[:, 1], theme.SHALLOWS, 1.5 / canvas.pixels_per_unit)
+        for points, (water,), samples in readings.latest:
+            ys = samples.level if water["side_view"] else points[1]
+            _draw_dots(
+                canvas, np.column_stack((points[0] + water["x"], ys + water["y"])), theme.SHALLOWS, 3.0
+            )
 
     def _draw_terrain(self, canvas: Canvas) -> None:
         for one in terrains_of(self.get_tree()):

@@ -6,7 +6,7 @@ import math
 from typing import Annotated, Any, ClassVar, Self
 
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.scene.node2d import parent_pose
+from tidewright.ecs.scene.node2d import global_pose, parent_pose
 from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.units import Metres, Quantity
@@ -16,7 +16,9 @@ from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.hull import Drag, Hull, Wake
+from tidewright.systems.physics.kernels.bodies import LEAST_MASS_SCALE
 from tidewright.systems.physics.objects import CollisionObject2D, Ranged
+from tidewright.systems.physics.outline import area_of
 from tidewright.systems.physics.shapes import number, pair
 
 CRATE_DENSITY = 160.0
@@ -37,8 +39,7 @@ class StaticBody2D(PhysicsBody2D):
 
 
 def _mass_for(geometry: Geometry) -> float:
-    size, _ = geometry.hull
-    return CRATE_DENSITY * size.x * size.y
+    return CRATE_DENSITY * area_of(geometry)
 
 
 class MovingBody2D(PhysicsBody2D):
@@ -54,18 +55,29 @@ class MovingBody2D(PhysicsBody2D):
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         node = super().__new__(cls)
-        node.get_component(Body).mass = CRATE_DENSITY
+        body = node.get_component(Body)
+        body.mass = body._shape_mass = CRATE_DENSITY
+        body._fits_hull = True
         return node
 
     @property
     def mass(self) -> float:
-        """In kg. Until it is set, 160 for each m² of the shape."""
-        return self.get_component(Body).mass
+        """In kg. Until it is set, 160 for each m² of the shape, as it is scaled."""
+        body = self.get_component(Body)
+        return body._shape_mass * self._area_scale() if self._mass_follows(body) else body.mass
 
     @mass.setter
     def mass(self, mass: Annotated[float, Quantity("kg")]) -> None:
         self.get_component(Body).mass = number(f"The mass of {self!r}", mass, 1e-6, 1e12, " kg")
-        self._mass_chosen = True
+        self.get_component(Body)._shape_mass, self._mass_chosen = 0.0, True
+
+    @staticmethod
+    def _mass_follows(body: Body) -> bool:
+        return body.mass == body._shape_mass * body._mass_scale > 0
+
+    def _area_scale(self) -> float:
+        wide, tall = global_pose(self).scale
+        return max(abs(wide * tall), LEAST_MASS_SCALE)
 
     @property
     def floats(self) -> bool:
@@ -90,10 +102,14 @@ class MovingBody2D(PhysicsBody2D):
         body, collider = self.get_component(Body), self.get_component(Collider)
         before = collider._geometry
         self._gather_shapes(without)
-        if (after := collider._geometry).digest == before.digest:
+        after = collider._geometry
+        if not self._mass_chosen and math.isclose(
+            body.mass, body._shape_mass * body._mass_scale or _mass_for(before), rel_tol=1e-3
+        ):
+            body._shape_mass, body._mass_scale = _mass_for(after), self._area_scale()
+            body.mass = body._shape_mass * body._mass_scale
+        if after.digest == before.digest:
             return
-        if not self._mass_chosen and math.isclose(body.mass, _mass_for(before)):
-            body.mass = _mass_for(after)
         body._gyration_squared = after.gyration_squared(collider.center_of_mass)
         if self.floats:
             hull = self.get_component(Hull)
@@ -186,7 +202,8 @@ class RigidBody2D(MovingBody2D):
         """Strike with `impulse` N s."""
         impulse = pair("an impulse", impulse)
         if not self.freeze:
-            self.linear_velocity += impulse / self.mass
+            mass, (along, up) = self.mass, self.get_component(Hull)._carried if self.floats else (0.0, 0.0)
+            self.linear_velocity += impulse.x / (mass + along), impulse.y / (mass + up)
 
     def apply_impulse(self, impulse: Point, position: Point = (0.0, 0.0)) -> None:
         """Strike with `impulse` N s, `position` metres from the origin."""
@@ -199,7 +216,10 @@ class RigidBody2D(MovingBody2D):
         body = self.get_component(Body)
         impulse = number("A torque impulse", impulse, -1e30, 1e30)
         if not (self.freeze or self.lock_rotation):
-            self.angular_velocity += impulse / (body.inertia or body.mass * body._gyration_squared)
+            carried = self.get_component(Hull)._carried_inertia if self.floats else 0.0
+            self.angular_velocity += impulse / (
+                (body.inertia or self.mass * body._gyration_squared) + carried
+            )
 
     def _arm_to(self, position: Vector2) -> Vector2:
         if not self.center_of_mass:

@@ -18,9 +18,11 @@ from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import MOVED_ELSEWHERE, Transform, Velocity, enabled, rotated
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.collider import Collider, in_world_axes
+from tidewright.systems.physics.hull import Hull
+from tidewright.systems.physics.kernels import hull_records
 from tidewright.systems.physics.shapes import pair
 
-G = 9.81  # m/s²
+G = hull_records.G
 SEEN_FROM_ABOVE = "_seen_from_above"
 """The group of nodes whose presence turns automatic gravity off. A top-down fluid joins it."""
 
@@ -40,6 +42,9 @@ class Body(DenseComponent):
     force = column(Vector2(), unit="N")
     torque = column(0.0, unit="N m")
     _gyration_squared = column(1.0)  # m², kept up by whichever system knows the shape
+    _shape_mass = column(0.0)  # kg. While `mass` is the product of these two, it follows the scale
+    _mass_scale = column(1.0)
+    _fits_hull = column(False)  # its node keeps `Hull.size` to that of its shape, until an author sets it
     _acceleration = column(Vector2(), transient=True)  # this tick's, which the solver spreads over substeps
     _angular_acceleration = column(0.0, transient=True)
 
@@ -85,6 +90,10 @@ class AccelerationSystem(System):
         if gravity := gravity_of(self.tree):
             acceleration[:, 0] += bodies[Body.gravity_scale] * gravity.x
             acceleration[:, 1] += bodies[Body.gravity_scale] * gravity.y
+        hulls = bodies.including(Hull)
+        if some(carried := hulls[Hull._carried]):
+            acceleration /= ONE + carried / mass[:, None]
+        inertia = inertia + hulls[Hull._carried_inertia]
         rigid = in_world_axes(bodies)
         if not every(rigid) and (parents := parent_poses(self.tree, bodies)):
             acceleration = rotated(acceleration, -parents.rotation * ~rigid)

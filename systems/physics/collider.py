@@ -16,11 +16,12 @@ from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.geometry import MOST_CACHED, Geometry, Part
+from tidewright.systems.physics.kernels import probing
 from tidewright.systems.physics.kernels.bodies import DEFAULT_FRICTION
 from tidewright.systems.physics.kernels.placing import FLAT
 from tidewright.systems.physics.shapes import SHAPES, RectangleShape2D, Shape2D, check_shape
 
-ALL_LAYERS = 0xFFFFFFFF
+ALL_LAYERS = probing.ALL_LAYERS
 
 
 class Placed(NamedTuple):

@@ -12,13 +12,14 @@ from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
-from tidewright.ecs.world.component import Column, DenseComponent
+from tidewright.ecs.world.component import Column, DenseComponent, columns_of
 from tidewright.ecs.world.transform import DISABLED, MOVED_ELSEWHERE, PARENT, PARENT_ROW, Transform, Velocity
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.footing import Footing
-from tidewright.systems.physics.hull import Hull
+from tidewright.systems.physics.hull import Drag, Hull, Planing, WaveDrift
+from tidewright.systems.physics.kernels.hull_records import Fittings, Hulls
 from tidewright.systems.physics.kernels.queries import Hit, Scene
 from tidewright.systems.physics.kernels.records import (
     UNKNOWN_SHAPE,
@@ -127,8 +128,16 @@ class Columns:
             *arrays(Collider.center_of_mass, Collider.friction, Collider.bounce),
             *arrays(Collider.freeze, Collider.lock_rotation, Collider._character),
             *arrays(Collider.can_sleep, Collider.sleeping, Collider._still),
+            *arrays(Body._shape_mass, Body._mass_scale, Body._fits_hull),
+            *arrays(Hull._boxed, Hull._carried, Hull._carried_inertia),
         )
         self.footings = Footings(*arrays(*(getattr(Footing, f"_{name}") for name in Footings._fields)))
-        self.hull_size, self.in_water, self.monitoring, self.monitorable = arrays(
-            Hull.size, Hull.in_water, Collider.monitoring, Collider.monitorable
+        self.in_water, self.monitoring, self.monitorable = arrays(
+            Hull.in_water, Collider.monitoring, Collider.monitorable
+        )
+        named = {name.lstrip("_"): column for name, column in columns_of(Hull).items()}
+        self.hulls = Hulls(*arrays(Hull, *(named[name] for name in Hulls._fields[1:])))
+        self.fittings = Fittings(
+            *arrays(Drag.along, Drag.across, Drag.quadratic, WaveDrift.gain, Planing.slope, Planing.trim),
+            *arrays(Body.force, Body.torque),
         )

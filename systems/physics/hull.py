@@ -1,24 +1,30 @@
 """The components through which a fluid moves a body, and a body moves a fluid."""
 
+from typing import Any
+
 from tidewright.ecs.world.component import DenseComponent, column
 from tidewright.ecs.world.vector import Vector2
 
 
-class Hull(DenseComponent):
-    """Makes a `Body` float: a box that eight probes compare with the water each tick.
+class Hull(DenseComponent, version=2):
+    """Makes a `Body` float. It has the shape of the entity's `Collider`, until its `size` is changed.
 
-    `size` is the box as seen, and `thickness` its size into the screen, in metres; from above, that is its
-    height. `offset` moves the box from the origin; in a side view, raising it ballasts the hull.
-    `damping` is the damping ratio of bobbing. `drop_height` starts a top-down body above the water.
+    Then, or with no collider, it is a box, in metres, which `scale` does not change. `thickness` is
+    its size into the screen; from above, that is its height. `offset` moves it; in a side view, raising it
+    ballasts the hull. `damping` is the damping ratio of bobbing. `added_mass` scales the water that it
+    carries with it, and 0 makes it as lively as it can stably be. `drop_height` starts a top-down body
+    above the water.
 
     The engine writes the rest: `submerged` (0 to 1), `in_water`, `water_level` (m), `water_velocity` (m/s),
-    and for top-down bodies `elevation` of the underside (m), `climb` (m/s) and `aground`.
+    and for top-down bodies `elevation` of the underside (m), `climb` (m/s), `aground`, and in radians
+    `pitch`, which raises its +x end, and `roll`, which raises its +y side.
     """
 
     size = column(Vector2(1.0, 1.0), unit="m")
     thickness = column(1.0, unit="m")
     offset = column(Vector2(), unit="m")
     damping = column(0.3)
+    added_mass = column(1.0)
     drop_height = column(0.0, unit="m")
 
     submerged = column(0.0)
@@ -27,15 +33,31 @@ class Hull(DenseComponent):
     water_velocity = column(Vector2(), unit="m/s")
     elevation = column(0.0, unit="m")
     climb = column(0.0, unit="m/s")
+    pitch = column(0.0, unit="rad")
+    roll = column(0.0, unit="rad")
     aground = column(False)
-    _measured = ("submerged", "in_water", "water_level", "water_velocity", "elevation", "climb", "aground")
+    _measured = (
+        *("submerged", "in_water", "water_level", "water_velocity"),
+        *("elevation", "climb", "pitch", "roll", "aground"),
+    )
     _water = column(0)  # the entity of the fluid that it was over last tick
+    _any_layer = column(False)  # it floats whatever its collider's mask
+    _boxed = column(False, transient=True)
+    _rise = column(0.0)  # m/s, of the fluid that it carries
+    _tilting = column(Vector2())  # the rates of pitch and roll
+    _carried = column(Vector2())  # kg of added mass, along the world's x and y
+    _carried_inertia = column(0.0)
+    _carried_heave = column(0.0)  # kg, from above
 
     # For the forces overlay, in newtons.
     _buoyancy = column(Vector2(), transient=True)
     _drag = column(Vector2(), transient=True)
     _drift = column(Vector2(), transient=True)
     _lift = column(Vector2(), transient=True)
+
+    @classmethod
+    def _migrate(cls, columns: dict[str, Any], version: int) -> None:
+        columns["_any_layer"] = True  # water had no layers then
 
 
 FLUID_ENTITY = Hull._water

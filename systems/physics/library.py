@@ -68,8 +68,8 @@ class ShapeLibrary:
                 points += (*part.points, *oval)
                 corners += len(oval or part.points)
                 self.most_corners = max(self.most_corners, len(oval or part.points))
-            (centroid, spread), (hull, _) = geometry.spread, geometry.hull
-            measures = geometry.reach, geometry.digest, *centroid, *spread, *hull
+            centroid, spread = geometry.spread
+            measures = geometry.reach, geometry.digest, *centroid, *spread
             shapes.append((first, len(geometry.parts), corners, *measures))
         self.arrays = old._replace(
             shapes=np.append(old.shapes, np.array(shapes, Shape.dtype)).view(Shape.dtype),

@@ -40,12 +40,16 @@ class Ranged(Forwarded[float, float]):
 
 class Bits(Forwarded[int, int]):
     def __set__(self, node: Node, value: int) -> None:
-        if not (isinstance(value, int | np.integer) and 0 <= value <= ALL_LAYERS):
-            raise InvalidValueError(
-                f"The collision_{self.field.name} of {node!r} is a whole number with a bit for each of "
-                f"32 layers, such as 0b101 for layers 1 and 3, not {value!r:.60}."
-            )
-        super().__set__(node, value)
+        super().__set__(node, check_bits(f"collision_{self.field.name}", node, value))
+
+
+def check_bits(name: str, node: Node, value: int) -> int:
+    if not (isinstance(value, int | np.integer) and 0 <= value <= ALL_LAYERS):
+        raise InvalidValueError(
+            f"The {name} of {node!r} is a whole number with a bit for each of "
+            f"32 layers, such as 0b101 for layers 1 and 3, not {value!r:.60}."
+        )
+    return int(value)
 
 
 def _bit(layer: int) -> int:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.physics.collider import ALL_LAYERS
 
 
 class Domain(Protocol):
@@ -61,10 +62,23 @@ class Fluid(Domain, Protocol):
     rest_level: float
     """The height of the surface when it is calm."""
 
+    @property
+    def collision_layer(self) -> int:
+        """It floats the hulls whose masks have one of these bits."""
+
+    @property
+    def collision_mask(self) -> int:
+        """The layers whose hulls it `notices`."""
+
     def sample(self, points: Floats) -> FluidSample:
         """Called once a tick, with every probe: a row of x and a row of y."""
 
     def splash(self, impact: Impact) -> None: ...
+
+
+def notices(mask: int, layers: Any) -> Any:
+    """Whether hulls on these layers disturb a fluid, and are signalled. A full mask leaves none out."""
+    return (layers & mask != 0) | (mask == ALL_LAYERS)
 
 
 class Bed(NamedTuple):

@@ -179,5 +179,5 @@ class ShapeSystem(System):
         if len(self.world.view(Collider, Body)):
             columns = self.world.resource(Columns).current()
             tables = columns.transforms, columns.colliders, columns.dynamics
-            while measure_inertia(*tables, columns.library.arrays, columns.hull_size, *columns.span) < 0:
+            while measure_inertia(*tables, columns.library.arrays, *columns.span) < 0:
                 columns.learn_shapes()

@@ -27,6 +27,7 @@ class WaterAdapter:
     def __init__(self, water: Water2D) -> None:
         self.node, self.origin, self.size = water, water.global_position, water.size
         self.side_view, self.rest_level = water.side_view, water.level or 0.0
+        self.collision_layer, self.collision_mask = water.collision_layer, water.collision_mask
 
     @property
     def wall_height(self) -> float:

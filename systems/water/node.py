@@ -20,6 +20,8 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import register, transient
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
+from tidewright.systems.physics.collider import ALL_LAYERS
+from tidewright.systems.physics.objects import check_bits
 from tidewright.systems.storage.files import Files
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SIDE, flag, number, pair
@@ -144,6 +146,11 @@ class Water2D(Node2D):
     marks_high_water = Setting(False)
     """Whether `solver.high_water` is kept."""
 
+    collision_layer: int = 1
+    """A body floats in it only if its `collision_mask` has one of these layers."""
+    collision_mask: int = ALL_LAYERS
+    """The layers whose bodies make wakes and splashes in it, and are signalled by it."""
+
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
     color_stops: Sequence[tuple[float, ColorLike, ColorLike]] = transient(())
@@ -180,6 +187,8 @@ class Water2D(Node2D):
             value = number("rim", value, -MAX_HEIGHT, MAX_HEIGHT, "m")
         if name == "rim" and value is not None and self._solver is not None and not self.side_view:
             raise self._no_rim()
+        if name in ("collision_layer", "collision_mask"):
+            value = check_bits(name, self, value)
         super().__setattr__(name, value)
 
     def _no_rim(self) -> InvalidValueError:

@@ -15,9 +15,10 @@ from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Floats, Transform, Velocity, enabled
 from tidewright.systems.physics.body import G
+from tidewright.systems.physics.collider import ALL_LAYERS, Collider
 from tidewright.systems.physics.hull import FLUID_ENTITY, Hull, Wake
 from tidewright.systems.physics.probes import Motion
-from tidewright.systems.physics.protocols import Impact
+from tidewright.systems.physics.protocols import Impact, notices
 from tidewright.systems.water.node import WATERS, Water2D
 
 DENSITY = 1000.0
@@ -45,6 +46,9 @@ class WakeSystem(System):
             moving &= (hulls[FLUID_ENTITY] == entity_of(water)) & (submerged > ZERO)
             if water.side_view:
                 moving &= submerged < ONE
+            if water.collision_mask != ALL_LAYERS:
+                layers = np.where(hulls.having(Collider), hulls.including(Collider)[Collider.layer], 1)
+                moving &= notices(water.collision_mask, layers)
             if len(rows := moving.nonzero()[0]):
                 _stir(water, hulls, motion, slip.take(rows, 0), speed.take(rows), rows, delta)
 

@@ -26,6 +26,7 @@ class Syrup(tw.Node2D):
 
     density, rest_level, size = 1400.0, 4.0, tw.Vector2(10, 8)
     wall_height = np.inf
+    collision_layer = collision_mask = 1
     node = property(lambda self: self)
     origin = property(lambda self: self.global_position)
 

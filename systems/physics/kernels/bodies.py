@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from tidewright.ecs.world.kernels import Array, Matrix, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.placing import (
     Frame,
     compose,
@@ -43,6 +43,7 @@ FARTHEST = 1e9
 DEFAULT_FRICTION = 0.6
 JUMP, SNAP = 0.5, 0.75
 """Metres and radians. A move this much further than the last tick's is a teleport, and flings nothing."""
+LEAST_MASS_SCALE = 1e-6
 TERRAIN_KEYS = 1 << 40
 
 
@@ -85,11 +86,10 @@ def measure_inertia(
     colliders: Colliders,
     dynamics: Dynamics,
     library: Library,
-    hull_size: Matrix[float],
     start: int,
     stop: int,
 ) -> int:
-    """A body turns as its shape does, unless it has a hull of another size, which buoyancy has measured."""
+    """A default mass follows the scale. A body turns as its shape does, unless its hull is a box."""
     parent, outer = 0, frame_at(0.0, 0.0, 0.0, 1.0, 1.0)
     for row in range(start, stop):
         if not (in_physics(transforms, colliders, row) and dynamics.has_body[row]):
@@ -98,13 +98,18 @@ def measure_inertia(
         if slot < 0:
             return UNKNOWN_SHAPE
         shape = library.shapes[slot]
-        resized = abs(hull_size[row, 0] - shape.hull_x) + abs(hull_size[row, 1] - shape.hull_y) > 1e-9
-        if resized and hull_size[row, 0]:
-            continue
         if transforms.parent[row] != parent:
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
         wide = outer.scale_x * transforms.scale[row, 0]
         tall = outer.scale_y * transforms.scale[row, 1]
+        if (
+            dynamics.mass[row] == dynamics.shape_mass[row] * dynamics.mass_scale[row] > 0
+            and abs(wide * tall) < math.inf
+        ):
+            dynamics.mass_scale[row] = max(abs(wide * tall), LEAST_MASS_SCALE)
+            dynamics.mass[row] = dynamics.shape_mass[row] * dynamics.mass_scale[row]
+        if dynamics.boxed[row]:
+            continue
         x = shape.center_x - dynamics.center_of_mass[row, 0]
         y = shape.center_y - dynamics.center_of_mass[row, 1]
         squared = (shape.spread_x + x * x) * wide * wide + (shape.spread_y + y * y) * tall * tall
@@ -148,12 +153,12 @@ def _set_motion(body: State, dynamics: Dynamics, row: int, frame: Frame, delta: 
     """The velocities have had the whole tick's acceleration already."""
     body.vx, body.vy = dynamics.linear[row, 0], dynamics.linear[row, 1]
     body.ax, body.ay = dynamics.acceleration[row, 0], dynamics.acceleration[row, 1]
-    body.inverse_mass = 1 / dynamics.mass[row]
+    body.inverse_mass = 1 / (dynamics.mass[row] + dynamics.added_mass[row, 0])
+    body.inverse_mass_y = 1 / (dynamics.mass[row] + dynamics.added_mass[row, 1])
     if not dynamics.lock_rotation[row]:
         body.spin, body.angular_acceleration = dynamics.angular[row], dynamics.angular_acceleration[row]
-        body.inverse_inertia = 1 / (
-            dynamics.inertia[row] or dynamics.mass[row] * dynamics.gyration_squared[row]
-        )
+        inertia = dynamics.inertia[row] or dynamics.mass[row] * dynamics.gyration_squared[row]
+        body.inverse_inertia = 1 / (inertia + dynamics.added_inertia[row])
     body.dx, body.dy, body.turn = body.vx * delta, body.vy * delta, body.spin * delta
     center_x, center_y = dynamics.center_of_mass[row, 0], dynamics.center_of_mass[row, 1]
     body.pivot_x, body.pivot_y = to_outer(frame, center_x, center_y)

@@ -35,6 +35,8 @@ class Contact(Record):
     inertia_a: float
     mass_b: float
     inertia_b: float
+    mass_ay: float  # as they are along y
+    mass_by: float
     arm_a1: float
     arm_b1: float
     arm_a2: float
@@ -86,7 +88,10 @@ def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: f
     nx, ny = c.nx, c.ny = one.nx, one.ny
     c.mass_a, c.inertia_a = (a.inverse_mass, a.inverse_inertia) if notices(a, b) else (0.0, 0.0)
     c.mass_b, c.inertia_b = (b.inverse_mass, b.inverse_inertia) if notices(b, a) else (0.0, 0.0)
-    bx, by, mass = b.pivot_x + one.offset_x, b.pivot_y + one.offset_y, c.mass_a + c.mass_b
+    c.mass_ay, c.mass_by = a.inverse_mass_y if c.mass_a else 0.0, b.inverse_mass_y if c.mass_b else 0.0
+    bx, by, level = b.pivot_x + one.offset_x, b.pivot_y + one.offset_y, c.mass_a + c.mass_b
+    upright = c.mass_ay + c.mass_by - level
+    mass = level + upright * ny * ny
     c.arm_a1 = (one.x1 - a.pivot_x) * ny - (one.y1 - a.pivot_y) * nx
     c.arm_b1 = (one.x1 - bx) * ny - (one.y1 - by) * nx
     c.arm_a2 = (one.x2 - a.pivot_x) * ny - (one.y2 - a.pivot_y) * nx
@@ -99,7 +104,7 @@ def prepare(c: Contact, one: Manifold, a: State, b: State, step: float, delta: f
     c.tangent_a = (x - a.pivot_x) * nx + (y - a.pivot_y) * ny
     c.tangent_b = (x - bx) * nx + (y - by) * ny
     turning = c.inertia_a * c.tangent_a * c.tangent_a + c.inertia_b * c.tangent_b * c.tangent_b
-    c.tangent_mass = 1 / (mass + turning)
+    c.tangent_mass = 1 / (level + upright * nx * nx + turning)
     c.coefficient, c.gap1, c.gap2 = math.sqrt(a.friction * b.friction), one.gap1, one.gap2
     c.impulse1 = one.force1 * step
     c.impulse2 = one.force2 * step
@@ -120,10 +125,10 @@ def apply(c: Contact, a: State, b: State, impulse1: float, impulse2: float, fric
     x = (impulse1 + impulse2) * c.nx - friction * c.ny
     y = (impulse1 + impulse2) * c.ny + friction * c.nx
     if c.mass_a:
-        a.vx, a.vy = a.vx - c.mass_a * x, a.vy - c.mass_a * y
+        a.vx, a.vy = a.vx - c.mass_a * x, a.vy - c.mass_ay * y
         a.spin -= c.inertia_a * (impulse1 * c.arm_a1 + impulse2 * c.arm_a2 + friction * c.tangent_a)
     if c.mass_b:
-        b.vx, b.vy = b.vx + c.mass_b * x, b.vy + c.mass_b * y
+        b.vx, b.vy = b.vx + c.mass_b * x, b.vy + c.mass_by * y
         b.spin += c.inertia_b * (impulse1 * c.arm_b1 + impulse2 * c.arm_b2 + friction * c.tangent_b)
 
 

@@ -138,8 +138,8 @@ def _geometry(j: JointState, a: State, b: State) -> tuple[Arms, float, float, fl
 @jitable
 def _apply(a: State, b: State, arms: Arms, x: float, y: float, torque: float) -> None:
     ax, ay, bx, by = arms
-    a.vx, a.vy = a.vx - a.inverse_mass * x, a.vy - a.inverse_mass * y
-    b.vx, b.vy = b.vx + b.inverse_mass * x, b.vy + b.inverse_mass * y
+    a.vx, a.vy = a.vx - a.inverse_mass * x, a.vy - a.inverse_mass_y * y
+    b.vx, b.vy = b.vx + b.inverse_mass * x, b.vy + b.inverse_mass_y * y
     a.spin -= a.inverse_inertia * (ax * y - ay * x + torque)
     b.spin += b.inverse_inertia * (bx * y - by * x + torque)
 
@@ -171,7 +171,8 @@ def _parting(a: State, b: State, arms: Arms) -> tuple[float, float]:
 def _inverse_mass(a: State, b: State, arms: Arms, ux: float, uy: float) -> float:
     arm_a, arm_b = arms[0] * uy - arms[1] * ux, arms[2] * uy - arms[3] * ux
     turning = a.inverse_inertia * arm_a * arm_a + b.inverse_inertia * arm_b * arm_b
-    return a.inverse_mass + b.inverse_mass + turning
+    level, upright = a.inverse_mass + b.inverse_mass, a.inverse_mass_y + b.inverse_mass_y
+    return level + (upright - level) * uy * uy + turning
 
 
 @inlined
@@ -208,7 +209,7 @@ def _point_impulse(a: State, b: State, arms: Arms, vx: float, vy: float) -> tupl
     """What changes the anchors' relative velocity by this much."""
     (ax, ay, bx, by), mass = arms, a.inverse_mass + b.inverse_mass
     k11 = mass + a.inverse_inertia * ay * ay + b.inverse_inertia * by * by
-    k22 = mass + a.inverse_inertia * ax * ax + b.inverse_inertia * bx * bx
+    k22 = a.inverse_mass_y + b.inverse_mass_y + a.inverse_inertia * ax * ax + b.inverse_inertia * bx * bx
     k12 = -a.inverse_inertia * ax * ay - b.inverse_inertia * bx * by
     inverse = 1 / (k11 * k22 - k12 * k12)
     return (k22 * vx - k12 * vy) * inverse, (k11 * vy - k12 * vx) * inverse

@@ -56,6 +56,12 @@ class Dynamics(NamedTuple):
     can_sleep: Array[bool]
     sleeping: Array[bool]
     still: Array[float]
+    shape_mass: Array[float]
+    mass_scale: Array[float]
+    fits_hull: Array[bool]
+    boxed: Array[bool]
+    added_mass: Matrix[float]
+    added_inertia: Array[float]
 
 
 class Footings(NamedTuple):
@@ -82,8 +88,6 @@ class Shape(Record):
     center_y: float
     spread_x: float  # the mean square of x about the centroid
     spread_y: float
-    hull_x: float  # the size of a hull that follows it
-    hull_y: float
 
 
 class ShapePart(Record):
@@ -167,6 +171,7 @@ class State(Record):
     ay: float
     angular_acceleration: float
     inverse_mass: float
+    inverse_mass_y: float  # in water, a body's added mass differs along x and y
     inverse_inertia: float
     x: float  # the origin, as the tick begins
     y: float

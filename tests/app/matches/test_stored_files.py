@@ -372,3 +372,12 @@ def test_check_names_a_file_that_the_menu_would_miss(tmp_path, capsys, key, name
     assert main(["check", str(file.parent)]) == 2
     error = capsys.readouterr().err
     assert f"key {key!r}" in error and f"Did you mean {name!r}" in error
+
+
+def test_hulls_from_before_water_had_layers_float_whatever_their_masks():
+    _, playback = open_replay(fixture_of(find_game("sandbox")), "numpy", game_of)
+    with playback:
+        boat = playback.tree.current_scene.boat
+        boat.collision_mask = 0
+        playback.tree.step(2)
+        assert boat.is_in_water()

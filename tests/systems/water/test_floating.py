@@ -172,7 +172,7 @@ def test_all_hulls_share_one_read_a_tick(tree, monkeypatch):
     sample = sea.solver._sample
     monkeypatch.setattr(sea.solver, "_sample", lambda rows: reads.append(len(rows[0])) or sample(rows))
     tree.step(3)
-    assert reads == [80, 80, 80]
+    assert reads == [10 * 8] * 3
 
 
 @pytest.mark.parametrize("side_view", [True, False])

@@ -1,0 +1,93 @@
+"""The hulls' outlines as the arrays that kernels read. It is a cache, so nothing may depend on its order."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from tidewright.ecs.world.component import NAMES
+from tidewright.systems.physics.collider import geometry_of
+from tidewright.systems.physics.geometry import NOTHING, Geometry, Moments
+from tidewright.systems.physics.kernels.clipping import Line, beneath, between, moments_over
+from tidewright.systems.physics.kernels.hull_records import Edge, Outline, Outlines, Patch
+from tidewright.systems.physics.outline import outline_of
+
+PATCH_SIZE, FEWEST_PATCHES, MOST_PATCHES = 0.5, 2, 8
+"""Metres, and the counts along each side."""
+BOX_PATCHES = 4, 2
+ROOM = 50_000
+"""Edges. Past this the library forgets what is not in use, as it must when a shape is animated."""
+Rows = list[tuple[float, ...]]
+
+
+class HullLibrary:
+    def __init__(self) -> None:
+        self._clear()
+
+    def _clear(self) -> None:
+        self.arrays: Any = Outlines(np.zeros(0, np.int64), Outline.zeros(0), Edge.zeros(0), Patch.zeros(0))
+        self._add([NOTHING])  # whose outline is the unit box
+
+    def learn(self, numbers: list[int]) -> None:
+        """Takes the text numbers of all the hulls' shapes."""
+        if len(self.arrays.edges) > ROOM:
+            self._clear()
+        slots = np.full(len(NAMES.texts), -1, np.int64)
+        slots[: len(self.arrays.slots)] = self.arrays.slots
+        new = [number for number in numbers if slots[number] < 0]
+        slots[new] = len(self.arrays.shapes) + np.arange(len(new))
+        self._add(map(geometry_of, new))
+        self.arrays = self.arrays._replace(slots=slots)
+
+    def _add(self, geometries: Iterable[Geometry]) -> None:
+        old = self.arrays
+        shapes: Rows = []
+        edges: Rows = []
+        patches: Rows = []
+        for geometry in geometries:
+            lines, pieces, measures = _survey(geometry)
+            edge, patch = len(old.edges) + len(edges), len(old.patches) + len(patches)
+            shapes.append((edge, edge + len(lines), patch, patch + len(pieces), *measures))
+            edges += lines
+            patches += pieces
+        grown = zip(old[1:], (shapes, edges, patches), strict=True)
+        self.arrays = Outlines(
+            old.slots, *(np.append(had, np.array(rows, had.dtype)).view(had.dtype) for had, rows in grown)
+        )
+
+
+@functools.lru_cache(maxsize=1024)
+def _survey(geometry: Geometry) -> tuple[list[Line], Rows, tuple[float, ...]]:
+    """Its edges, its patches, and the rest of its `Outline`."""
+    lines = [(ax, ay, bx, by) for (ax, ay), (bx, by) in outline_of(geometry)]
+    xs, ys = [line[0] for line in lines], [line[1] for line in lines]
+    width, height = max(xs) - min(xs), max(ys) - min(ys)
+    counts = [
+        min(max(math.ceil(side / PATCH_SIZE), FEWEST_PATCHES), MOST_PATCHES) for side in (width, height)
+    ]
+    columns, rows = counts if geometry.parts else BOX_PATCHES
+    cells = []
+    for left, right in itertools.pairwise(min(xs) + width * index / columns for index in range(columns + 1)):
+        strip = [between(e, left, right) for e in lines if min(e[0], e[2]) < right and max(e[0], e[2]) > left]
+        below = [_below(strip, min(ys) + height * index / rows) for index in range(rows + 1)]
+        cells += [Moments(*(upper - lower).tolist()) for lower, upper in itertools.pairwise(below)]
+    whole = Moments(*map(math.fsum, zip(*cells, strict=True)))
+    patches = [_patch(cell) for cell in cells if cell.area > 1e-6 * whole.area]
+    disc = len(geometry.parts) == 1 and len(geometry.parts[0].points) == 1
+    size, offset = geometry.hull
+    return lines, patches, (disc, width, height, *size, *offset, *_patch(whole))
+
+
+def _below(lines: list[Line], level: float) -> Any:
+    each = (moments_over(beneath(line, level, 0.0), level, 0.0) for line in lines)
+    return np.array([math.fsum(values) for values in zip((0.0,) * 5, *each, strict=True)])
+
+
+def _patch(moments: Moments) -> tuple[float, ...]:
+    x, y, xx, yy = (value / (moments.area or 1.0) for value in moments[1:])
+    return moments.area, x, y, max(xx - x * x, 0.0), max(yy - y * y, 0.0)
