@@ -104,6 +104,7 @@ class ProbeSystem(System):
         if not len(bodies):
             return
         readings.bodies, outlines = bodies, readings.library.arrays
+        probing.measure_boxes(bodies, self.world.resource(Columns).dynamics.gyration_squared)
         for fluid in fluids_of(self.tree):
             entity, side_view = entity_of(fluid.node), bool(fluid.side_view)
             readings.fluids[entity] = fluid

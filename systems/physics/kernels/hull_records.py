@@ -123,6 +123,7 @@ class Floater(Record):
     spin: float
     mass: float
     inertia: float
+    gyration_squared: float  # if it is a box
     outline: int
     scale_x: float  # of the outline
     scale_y: float

@@ -112,7 +112,7 @@ def load_hulls(
             body.vx, body.vy = rotate(body.vx, body.vy, outer.sin, outer.cos)
         if hulls.boxed[row]:
             spread = (body.scale_x * body.scale_x + body.scale_y * body.scale_y) / 12
-            dynamics.gyration_squared[row] = spread + x * x + y * y
+            body.gyration_squared = spread + x * x + y * y
         body.layer = colliders.layer[row] if solid else 1
         body.mask = colliders.mask[row] if solid and not hulls.any_layer[row] else ALL_LAYERS
         if not body.area > 0 or (is_flat(frame) and not hulls.boxed[row]):
@@ -120,6 +120,14 @@ def load_hulls(
         positions[count, 0], positions[count, 1] = frame.x, frame.y
         count += 1
     return count, SOUND
+
+
+@kernel
+def measure_boxes(bodies: Array[Floater], gyration_squared: Array[float]) -> None:
+    """A hull that is a box turns as one. `load_hulls` leaves that to this, since the overlay calls it too."""
+    for index in range(len(bodies)):
+        if bodies[index].outline == UNIT_BOX:
+            gyration_squared[bodies[index].row] = bodies[index].gyration_squared
 
 
 @inlined

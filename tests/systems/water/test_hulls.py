@@ -8,6 +8,7 @@ from pytest import approx
 
 import tidewright as tw
 from tidewright.systems.physics.hull import FORCES
+from tidewright.systems.physics.probes import load_hulls
 from tidewright.systems.physics.protocols import FluidSample, PhysicsRegistry
 
 G, LEVEL = 9.81, 5.0
@@ -313,3 +314,9 @@ def test_water_is_disturbed_only_by_the_layers_in_its_mask(tree, mask, noticed):
     tree.step(90)
     assert crate.is_in_water()
     assert (bool(entered), np.ptp(sea.solver.surface) > 0) == (noticed, noticed)
+
+
+def test_reading_the_hulls_for_the_overlay_changes_no_state(tree):
+    add(tree, components=[tw.Hull(size=(3, 2))])
+    before = tree.state_hash()
+    assert len(load_hulls(tree)[0]) == 1 and tree.state_hash() == before
