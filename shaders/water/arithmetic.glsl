@@ -57,3 +57,11 @@ float half_slope(float before, float here, float after) {
     EXACT float slope = bounded(0.25 * (behind + ahead), low, high);
     return slope;
 }
+
+// x to the power of -1/3 within 2 parts in 100,000, for x > 0.
+float per_cube_root(float x) {
+    EXACT float seed = intBitsToFloat(0x54A2FA8C - floatBitsToInt(x) / 3);
+    EXACT float better = seed * (4.0 - x * seed * seed * seed) * 0.33333334;
+    EXACT float best = better * (4.0 - x * better * better * better) * 0.33333334;
+    return best;
+}

@@ -1,5 +1,13 @@
 // Open edges, and the sponge that lies inside an absorbing one.
 
+// A swell's group speed over a long wave's, within 1.4%, from omega^2 h / g.
+float group_speed(float y) {
+    EXACT float square = y * y;
+    EXACT float below = 1.0 + 0.908 * y + square * (0.797 + 0.588 * y);
+    EXACT float ratio = (1.0 + 0.156 * square) * reciprocal(below);
+    return root(ratio);
+}
+
 // The speed out through an edge and the depth of the ghost cells beyond it.
 // `outward` and `inner` are the old outward speeds on the edge and on the next face in.
 vec2 open_edge(vec4 edge, float depth, float bed, float head, float outward, float inner, float wave) {
@@ -14,8 +22,9 @@ vec2 open_edge(vec4 edge, float depth, float bed, float head, float outward, flo
         EXACT float calm = root(GRAVITY * min(rest, max_depth));
         EXACT float arriving = root(GRAVITY * min(crest, max_depth));
         speed = 2.0 * (here - calm - 2.0 * (arriving - calm));
-        // A dispersive swell is slower than a long wave, so it moves less water for its height.
-        if (first > 0.0) speed = speed * root(max(1.0 - first * rest, 0.1));
+        // A dispersive swell carries its energy off slowly, so less water need move for its height.
+        EXACT float deepness = min(first * rest, 1000.0);
+        if (first > 0.0) speed = speed * group_speed(deepness);
         // The wave reaches the face half a cell after the centre, so the face follows with that delay.
         EXACT float courant = min(max(here, arriving) * dt_dx, 1.0);
         speed = outward + (courant + courant) * reciprocal(1.0 + courant) * (speed - outward);
@@ -33,22 +42,24 @@ vec2 open_edge(vec4 edge, float depth, float bed, float head, float outward, flo
     return vec2(passable ? speed : 0.0, beyond);
 }
 
-// The share that the sponge takes in a step at `place` (in cells along one axis), and its rest level.
+// The share that the sponge takes in a step at `place` (in cells along one axis), its rest level, and that share
+// over the greatest.
 //
 // An edge can match only one wave speed, and dispersive waves have many. Taking the same share from the
 // height and from the speed towards the edge makes a perfectly matched layer, which absorbs them all.
-vec2 sponge(float place, float count, float per_width, vec4 near_edge, vec4 far_edge) {
+vec3 sponge(float place, float count, float per_width, vec4 near_edge, vec4 far_edge) {
     bool far = place + place > count;
     vec4 edge = far ? far_edge : near_edge;
     EXACT float within = max(1.0 - (far ? count - place : place) * per_width, 0.0);
-    EXACT float loss = (edge.x == OPEN_SEA ? edge.w : 0.0) * within * within;
-    return vec2(loss, edge.y);
+    float strength = edge.x == OPEN_SEA ? edge.w : 0.0;
+    EXACT float loss = strength * within * within, share = within * within;
+    return vec3(loss, edge.y, strength > 0.0 ? share : 0.0);
 }
 
-vec2 sponge_across(ivec2 cell, float offset) {
+vec3 sponge_across(ivec2 cell, float offset) {
     return sponge(float(ON_GRID(cell).x - FIRST.x) + offset, float(counts.x), sponge_x, left_edge, right_edge);
 }
 
-vec2 sponge_along(ivec2 cell, float offset) {
+vec3 sponge_along(ivec2 cell, float offset) {
     return sponge(float(ON_GRID(cell).y - FIRST.y) + offset, float(counts.y), sponge_y, bottom_edge, top_edge);
 }

@@ -26,8 +26,6 @@ int first_row, last_row;
 #define STORE(name, value) STORE_##name(value)
 #define STORE_moved(value) LOAD(moved, this_cell) = value
 #define STORE_new_flow(value) imageStore(new_flow, stored_cell(), value)
-#define STORE_new_pressure(value) \
-    if (this_cell.x >= 0 && this_cell.x < BLOCK.x) imageStore(new_pressure, stored_cell(), value)
 
 // Rows beyond the ends of the strip are stored outside the texture, where it does nothing.
 ivec2 stored_cell() {

@@ -80,5 +80,5 @@ ivec2 real_cell() {
 #define DEPTH x
 #define BED w
 // The mass pass hands the momentum pass (new depth, flux through the right face, through the top face, head).
-// A flux is the depth that crosses a face in this step. The head is the surface plus any extra pressure.
+// A flux is the depth that crosses a face in this step. The head is the surface, or BLOCKED.
 #define HEAD w

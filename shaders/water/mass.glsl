@@ -9,10 +9,6 @@ INPUT(flow, rgba32f);
 #ifndef FUSED
 OUTPUT(moved, rgba32f, 0);
 #endif
-#ifdef DISPERSIVE
-INPUT(pressure, rg32f);
-OUTPUT(new_pressure, rg32f, 1);
-#endif
 #ifdef COVER
 INPUT(cover, rgba32f);  // ice, solid, supply
 #endif
@@ -48,15 +44,12 @@ vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
 // What a cell exchanges along one axis.
 struct Exchange {
     vec2 behind, ahead;  // the fluxes through its two faces
-    float deepest;       // of its two neighbours
-    float across;        // twice the speed at its centre
 };
 
 Exchange exchange(ivec2 cell, vec4 c, ivec2 next, int speed) {
     vec4 a = LOAD(flow, cell - 2 * next), b = LOAD(flow, cell - next);
     vec4 d = LOAD(flow, cell + next), e = LOAD(flow, cell + 2 * next);
-    EXACT float across = b[speed] + c[speed];
-    return Exchange(flux(a, b, c, d, speed), flux(b, c, d, e, speed), max(b.DEPTH, d.DEPTH), across);
+    return Exchange(flux(a, b, c, d, speed), flux(b, c, d, e, speed));
 }
 
 // A ghost to the left of the grid, or below it, keeps the flux through that edge.
@@ -66,51 +59,22 @@ float kept_flux(Exchange along, bool ghost) {
     return flush(total);
 }
 
-#ifdef DISPERSIVE
-// The head p that it takes to accelerate the water column upwards: p = (h / 4g) d(rise)/dt.
-//
-// The column's own `rise` should equal the rate at which the flow fills the cell. Rather than solve for the
-// pressure that makes it so everywhere, each step moves the pressure by the mismatch. That is one
-// warm-started Jacobi sweep, or equally a slightly springy water, as stiff as the step allows.
-float relax_pressure(ivec2 cell, float gain, float depth, float deepest, float motion) {
-    vec2 old = LOAD(pressure, cell).xy;
-    EXACT float wave = min(max(depth, deepest), max_depth) * wave_number;
-    EXACT float stiffness = max((pressure_room - wave) * 0.66, 0.02);
-    EXACT float lifting = lift + lift_gain * wave;  // a lighter column makes up for a softer spring
-    EXACT float climb = old.y * dt;
-    // Pressure over depth, implicit in the column's response, so that it vanishes safely at the shore.
-    EXACT float ratio =
-        (wave * old.x + stiffness * (gain - climb)) * reciprocal(wave * depth + stiffness * lifting);
-    // Breaking: the pressure yields, wholly by a Froude number of 0.45, and the wave becomes a bore.
-    EXACT float most = 0.5 * max(depth - 0.125 * motion, 0.0);
-    EXACT float head = bounded(depth * ratio, -most, most);
-    EXACT float rise = (climb + lifting * ratio) * per_dt;
-    STORE(new_pressure, cell == THIS_CELL ? vec4(flush(head), flush(rise), 0.0, 0.0) : vec4(0.0));
-    EXACT float added = flush(head) + OVERSHOOT * (flush(head) - old.x);
-    return added;
-}
-#endif
-
 void main() {
     ivec2 cell = real_cell();
     vec4 here = LOAD(flow, cell);
 
     Exchange x = exchange(cell, here, X, 1);
     EXACT vec2 inflow = x.behind - x.ahead;
-    EXACT float motion = x.across * x.across;
-    float deepest = x.deepest;
     vec2 fluxes = vec2(kept_flux(x, THIS_CELL.x < cell.x), 0.0);
 #ifdef PLANE
     Exchange y = exchange(cell, here, Y, 2);
     inflow = inflow + (y.behind - y.ahead);
-    motion = motion + y.across * y.across;
-    deepest = max(deepest, y.deepest);
     fluxes.y = kept_flux(y, THIS_CELL.y < cell.y);
 #endif
 
     EXACT float gain = inflow.x;
 #ifdef SPONGE
-    vec2 across = sponge_across(cell, 0.5), along = sponge_along(cell, 0.5);
+    vec3 across = sponge_across(cell, 0.5), along = sponge_along(cell, 0.5);
     EXACT float rest = max((along.x > across.x ? along.y : across.y) - here.BED, 0.0);
     gain = gain - (across.x + along.x) * (here.DEPTH + gain - rest);
 #endif
@@ -120,14 +84,10 @@ void main() {
     vec4 covered = LOAD(cover, cell);
     blocked = covered.x + covered.y > 0.0;
     change = blocked ? 0.0 : change + covered.z * dt;
-    gain = blocked ? 0.0 : gain;
 #endif
 
     EXACT float filled = max(here.DEPTH + change, 0.0);
     EXACT float depth = flush(filled);
     EXACT float head = depth + here.BED;
-#ifdef DISPERSIVE
-    head = head + relax_pressure(cell, gain, depth, deepest, motion);
-#endif
     STORE(moved, vec4(depth, fluxes, blocked ? BLOCKED : head));
 }

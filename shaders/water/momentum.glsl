@@ -4,6 +4,7 @@
 // jumps travel at their true speed.
 #include "kernel.glsl"
 #include "edges.glsl"
+#include "faces.glsl"
 
 #ifndef FUSED
 INPUT(flow, rgba32f);
@@ -11,6 +12,12 @@ INPUT(moved, rgba32f);
 #endif
 #ifdef WAVES
 INPUT(incoming, rgba32f);  // one row: the height of the arriving wave along each side
+#endif
+#ifdef DISPERSIVE
+INPUT(sums, rgba32f);  // what the pyramid hands down to each cell; it has no ghosts
+#endif
+#ifdef ROUGHNESS
+INPUT(roughness, rgba32f);  // the drag coefficient and g n^2 on the right face, and on the top face
 #endif
 OUTPUT(new_flow, rgba32f, 0);
 
@@ -33,12 +40,28 @@ float limited(float speed) {
     return flush(bounded(speed, -max_speed, max_speed));
 }
 
+// What dispersion adds to the weighted slope of the face between a cell and the `next`.
+float relief_of(ivec2 cell, ivec2 next, vec4 low, vec4 high, float sill) {
+#ifdef DISPERSIVE
+    ivec2 place = cell - FIRST, ahead = min(place + next, counts.xy - 1);
+    EXACT vec3 total = LOAD(sums, place).xyz + LOAD(sums, ahead).xyz;
+    EXACT float relief = 0.5 * (total[next.y] - total.z * weighted_slope(low, high, true));
+    return ahead != place && is_linked(low, high, sill) ? relief : 0.0;
+#else
+    return 0.0;
+#endif
+}
+
 // The new speed on the face between two cells. `sideways` are the fluxes past its two ends.
 float face_speed(float speed, float loss, vec2 sideways, vec4 low, vec4 high, float step_up, float wind,
-                 float sponge_loss) {
+                 float sponge_loss, float relief, vec2 rough) {
     EXACT float mean_depth = max(0.5 * (low.DEPTH + high.DEPTH), DRY);
     EXACT float per_depth = reciprocal(mean_depth);
-    EXACT float next = speed - loss * per_depth - pull * (high.HEAD - low.HEAD);
+    EXACT float slope = high.HEAD - low.HEAD;
+#ifdef DISPERSIVE
+    slope = slope + relief * (root(mean_depth) * per_depth);
+#endif
+    EXACT float next = speed - loss * per_depth - pull * slope;
 #ifdef WIND
     // Below 0.3 m the wind loses its grip, or it would blow films of water up the beach.
     next = next + wind * min(per_depth, 10.0 * mean_depth);
@@ -51,8 +74,13 @@ float face_speed(float speed, float loss, vec2 sideways, vec4 low, vec4 high, fl
 #else
     EXACT float pace = abs(speed);
 #endif
+#ifdef ROUGHNESS
+    EXACT float hold = (rough.x + rough.y * per_cube_root(mean_depth)) * dt * pace;
+#else
+    EXACT float hold = drag * pace;
+#endif
     // Implicit, so that it can stop the thinnest film but never reverse it.
-    next = next * (1.0 - drag * pace * reciprocal(mean_depth + drag * pace));
+    next = next * (1.0 - hold * reciprocal(mean_depth + hold));
 #endif
 #ifdef SPONGE
     next = next * (1.0 - sponge_loss);
@@ -100,6 +128,11 @@ void main() {
     EXACT float u_loss = carried(ww.y, w.y, c.y, e.y, ee.y, u_along);
     EXACT vec2 u_sideways = vec2(0.0);
     EXACT float v = 0.0;
+#ifdef ROUGHNESS
+    vec4 rough = LOAD(roughness, cell);
+#else
+    vec4 rough = vec4(0.0);
+#endif
 #ifdef PLANE
     vec4 ss = LOAD(flow, cell - 2 * Y), s = LOAD(flow, cell - Y);
     vec4 n = LOAD(flow, cell + Y), nn = LOAD(flow, cell + 2 * Y);
@@ -112,10 +145,11 @@ void main() {
     EXACT vec2 v_sideways = 0.5 * vec2(m_w.y + m_nw.y, m_c.y + m_n.y);
     EXACT float v_loss =
         carried(ss.z, s.z, c.z, n.z, nn.z, v_along) + carried(ww.z, w.z, c.z, e.z, ee.z, v_sideways);
-    v = face_speed(c.z, v_loss, v_sideways, m_c, m_n, n.BED - c.BED, wind_y, sponge_along(cell, 1.0).x);
+    v = face_speed(c.z, v_loss, v_sideways, m_c, m_n, n.BED - c.BED, wind_y, sponge_along(cell, 1.0).x,
+                   relief_of(cell, Y, m_c, m_n, max(c.BED, n.BED)), rough.zw);
 #endif
-    EXACT float u =
-        face_speed(c.y, u_loss, u_sideways, m_c, m_e, e.BED - c.BED, wind_x, sponge_across(cell, 1.0).x);
+    EXACT float u = face_speed(c.y, u_loss, u_sideways, m_c, m_e, e.BED - c.BED, wind_x, sponge_across(cell, 1.0).x,
+                               relief_of(cell, X, m_c, m_e, max(c.BED, e.BED)), rough.xy);
 
     // The last cell holds the far edge's face, and the first ghost holds the near edge's.
     float depth = m_c.DEPTH;

@@ -5,23 +5,19 @@ const float WALL = 0.0, OPEN_SEA = 1.0, INFLOW = 2.0, FIXED_LEVEL = 3.0;
 layout(std140) uniform StepUniforms {
     ivec4 counts;  // columns, rows
     // Each side is (kind, level, first, second):
-    //   OPEN_SEA     rest level, omega^2 / 4g of a dispersive swell, strength of the sponge
+    //   OPEN_SEA     rest level, omega^2 / g of a dispersive swell, strength of the sponge
     //   INFLOW       highest bed that lets water in, discharge, depth (negative: only a minimum)
     //   FIXED_LEVEL  the level
     vec4 left_edge, right_edge, bottom_edge, top_edge;
 
     float dt;             // s
-    float per_dt;
+    float dx;             // m
     float dt_dx;          // turns a speed into the share of a cell crossed in a step
     float dx_dt;
     float pull;           // g dt / dx: turns a difference in head into a change of speed
     float max_speed;      // m/s; these three limits keep any flow finite at any step
     float max_courant;
     float max_depth;      // m; deeper water carries waves no faster than this depth would
-    float wave_number;    // g dt^2 / dx^2: turns a depth into its waves' Courant number squared
-    float pressure_room;  // the Courant number squared that gravity and pressure may share
-    float lift;           // 4 g dt^2: how readily pressure lifts the surface
-    float lift_gain;      // what to add to that as the pressure gets softer
     float smoothing;      // damping dt / dx^2
     float drag;           // friction dt
     float wind_x;         // wind stress over density, times dt

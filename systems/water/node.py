@@ -126,9 +126,11 @@ class Water2D(Node2D):
     """In a side view, whether what the drains take falls from its underside."""
 
     dispersive = Setting(True)
-    """Whether an impact spreads as a train of ripples. Turn it off for rivers."""
+    """Whether an impact spreads as a train of ripples, and a boat trails a V."""
     friction = Setting(0.003)
-    """The bed's quadratic friction coefficient."""
+    """The bed's quadratic friction coefficient, or an array of them as (rows, columns)."""
+    manning = Setting(0.0)
+    """Manning's n, or an array of them. Its drag adds to `friction`."""
     damping = Setting[Annotated[float, Quantity("m²/s")]](0.01)
     """How quickly the shortest ripples fade, in m²/s."""
     wind = Setting[MetresPerSecond[Point]]((0.0, 0.0))

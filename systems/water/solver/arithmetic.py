@@ -15,7 +15,8 @@ def constant(value: float) -> F32:
 
 
 ZERO, QUARTER, HALF, ONE, THREE_HALVES, TWO = map(constant, (0, 0.25, 0.5, 1, 1.5, 2))
-_TINY = constant(1e-12)
+_TINY, _THIRD, _FOUR = map(constant, (1e-12, 1 / 3, 4))
+_CUBE_SEED = np.array(0x54A2FA8C, np.int32)
 _RECIPROCAL_SEED, _ROOT_SEED, _ONE_BIT = (np.array(bits, np.int32) for bits in (0x7EF311C7, 0x5F3759DF, 1))
 
 
@@ -35,6 +36,14 @@ def root(x: F32) -> F32:
     guess *= THREE_HALVES - half * guess * guess
     guess *= THREE_HALVES - half * guess * guess
     return x * guess
+
+
+def per_cube_root(x: F32) -> F32:
+    """x to the power of -1/3 within 2 parts in 100,000, for x > 0."""
+    guess = (_CUBE_SEED - x.view(np.int32) // 3).view(np.float32)
+    for _ in range(2):
+        guess = guess * (_FOUR - x * guess * guess * guess) * _THIRD
+    return guess
 
 
 def flush(x: F32) -> F32:

@@ -16,13 +16,14 @@ from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, sn
 from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Inflow, Wall, WaveMaker
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
 from tidewright.systems.water.solver.obstacles import Obstacles
+from tidewright.systems.water.solver.pyramid import octaves_for
 from tidewright.systems.water.solver.sampling import WET
-from tidewright.systems.water.solver.state import CpuState
-from tidewright.systems.water.solver.uniforms import COURANT, StepUniforms, step_uniforms
+from tidewright.systems.water.solver.state import ROUGHNESS, CpuState
+from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, StepUniforms, step_uniforms
 
 CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
 MAX_SUBSTEPS = 2000  # between two CFL checks; beyond that the solver's own limits slow the waves down
-STEPPED_LAYERS = ("flow", "pressure", "froth", "dye")
+STEPPED_LAYERS = ("flow", "froth", "dye")
 
 
 def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: Mapping[str, Edge]) -> F32:
@@ -49,11 +50,12 @@ class Basin:
         self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
-        self._uniforms: tuple[float, StepUniforms] | None = None
+        self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
         for layer in STEPPED_LAYERS:
             backend.write(layer, layers.get(layer))
         self.update_layers()
         self.update_cover()
+        self.update_roughness()
 
     def change(self, **settings: object) -> None:
         changed = dataclasses.replace(self.cpu.settings, **settings)  # type: ignore[arg-type]
@@ -63,7 +65,6 @@ class Basin:
 
     def update_layers(self) -> None:
         self._uniforms = None
-        self.switch_layer("pressure", self.cpu.settings.dispersive)
         self.switch_layer("froth", self.cpu.settings.foaming)
 
     def switch_layer(self, layer: str, on: bool) -> None:
@@ -95,6 +96,21 @@ class Basin:
         cover[0], cover[1], cover[2] = cpu.ice, cpu.solid, stored(np.clip(supply, -1000, 1000))
         self.backend.write("cover", cover)
 
+    def update_roughness(self) -> None:
+        """Call after changing the friction. One coefficient for the whole bed needs no layer."""
+        cpu, grid = self.cpu, self.grid
+        self._uniforms = None
+        if not (cpu.roughness or cpu.settings.manning):
+            self.backend.write("roughness", None)
+            return
+        drag, n = (
+            np.broadcast_to(cpu.roughness.get(name, getattr(cpu.settings, name)), (grid.rows, grid.columns))
+            for name in ROUGHNESS
+        )
+        cells = np.array([grid.padded(one, repeat=True) for one in (drag, GRAVITY * n * n)], np.float64)
+        faces = [(cells + np.roll(cells, -stride, axis=1)) / 2 for stride in (1, grid.strides[-1])]
+        self.backend.write("roughness", stored(np.concatenate(faces)))
+
     def disc(self, position: tuple[float, float], radius: float, at_least: float) -> tuple[Cells, F64]:
         """As `Grid.disc`, for a disc in metres whose radius is `at_least` so many cells."""
         x, y, radius = snap(np.array([*position, radius]) / self.grid.cell_size, 10).tolist()
@@ -113,8 +129,6 @@ class Basin:
         if empty:
             flow[DEPTH] = 0
         self.backend.put("flow", cells, flow)
-        if self.backend.has("pressure"):
-            self.backend.put("pressure", cells, np.zeros((2, len(cells)), np.float32))
 
     def set_edges(self, edges: Mapping[str, Edge]) -> None:
         """An edge that is the same as before carries on undisturbed."""
@@ -169,17 +183,34 @@ class Basin:
         cpu = self.cpu
         if count:
             self._disturb()
-        if self._uniforms is None or self._uniforms[0] != dt or self.floods:
-            boundaries = [boundary.at(cpu.time + dt * count / 2) for boundary in cpu.boundaries]
-            cover = self.backend.has("cover")
-            self._uniforms = (dt, step_uniforms(self.grid, cpu.settings, boundaries, dt, cover=cover))
         waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu.boundaries)
-        if not waves:
-            self.backend.step(self._uniforms[1], count, None)
+        singly, middle = waves or cpu.settings.dispersive, cpu.time + dt * count / 2
+        if not singly:
+            self.backend.step(self._uniforms_for(dt, middle), count, None)
         for _ in range(count):
+            if cpu.settings.dispersive:
+                self._survey()
             cpu.time += dt  # step by step, so that step(2) is step() twice to the last bit
-            if waves:
-                self.backend.step(self._uniforms[1], 1, self._incoming())
+            if singly:
+                self.backend.step(self._uniforms_for(dt, middle), 1, self._incoming() if waves else None)
+
+    def _uniforms_for(self, dt: float, time: float) -> StepUniforms:
+        cpu, grid = self.cpu, self.grid
+        deepest = cpu.fastest * cpu.fastest / (GRAVITY * grid.dimensions)  # at most
+        octaves = octaves_for(deepest / grid.cell_size) if cpu.settings.dispersive else 0
+        if self._uniforms is None or self._uniforms[0] != (dt, octaves) or self.floods:
+            boundaries = [boundary.at(time) for boundary in cpu.boundaries]
+            layers = {layer: self.backend.has(layer) for layer in ("cover", "roughness")}
+            made = step_uniforms(grid, cpu.settings, boundaries, dt, **layers, octaves=octaves)
+            self._uniforms = (dt, octaves), made
+        return self._uniforms[1]
+
+    def _survey(self) -> None:
+        cpu = self.cpu
+        if cpu.time >= cpu.cfl_due:
+            # Slow to come down, so that the number of substeps does not flicker and pump up ripples.
+            cpu.fastest = max(self.backend.fastest_signal(), 0.97 * cpu.fastest)
+            cpu.cfl_due = cpu.time + 0.99 * CFL_PERIOD
 
     def _incoming(self) -> F32:
         grid = self.grid
@@ -195,13 +226,8 @@ class Basin:
             self._disturb()
         parts = math.ceil(seconds / CFL_PERIOD)
         for _ in range(parts):
-            if cpu.time >= cpu.cfl_due:
-                # Slow to come down, so that the number of substeps does not flicker and pump up ripples.
-                cpu.fastest = max(self.backend.fastest_signal(), 0.97 * cpu.fastest)
-                cpu.cfl_due = cpu.time + 0.99 * CFL_PERIOD
+            self._survey()
             needed = seconds / parts * cpu.fastest / (COURANT * self.grid.cell_size)
-            if cpu.settings.dispersive:  # its pressure gets softer as steps get longer
-                needed = max(needed, seconds / parts * 59.9)
             count = max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
             self.step(seconds / parts / count, count)
 

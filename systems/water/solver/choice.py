@@ -116,10 +116,10 @@ def _trial(name: str) -> F32:
     cover = [noise[2] > 0.97, 0 * depth, noise[3] / 8, 0 * depth]
     values = {
         "flow": [depth, (noise[4] - 0.5) * (depth > 0), (noise[5] - 0.5) * (depth > 0), bed],
-        "pressure": [0 * depth, 0 * depth],
         "froth": list(noise[6:8]),
         "dye": list(noise[8:]),
         "cover": cover,
+        "roughness": list(noise[:4] / 64),
     }
     settings = Settings(friction=0.01, dispersive=True, damping=0.02, wind=(9.0, 4.0))
     sides = [Boundary(edge, 0.1, 1.5) for edge in (Absorbing(), Wall(), Inflow(0.2), FixedLevel(0.1))]
@@ -127,7 +127,9 @@ def _trial(name: str) -> F32:
     try:
         for layer, channels in values.items():
             backend.write(layer, np.array([grid.padded(channel) for channel in channels], np.float32) + 0)
-        backend.step(step_uniforms(grid, settings, sides, 1 / 120, cover=True), 6, None)
+        backend.step(
+            step_uniforms(grid, settings, sides, 1 / 120, cover=True, roughness=True, octaves=3), 6, None
+        )
         return np.concatenate([backend.read(layer) for layer in LAYERS])
     finally:
         backend.release()

@@ -119,19 +119,8 @@ class Disturbances:
             change = rim * (volume / room) - hollow * (volume / taken)
             flow[DEPTH] = stored(np.clip(water + change, 0, MAX_HEIGHT))
             self._backend.put("flow", cells, flow)
-            if self._backend.has("pressure"):
-                self._balance(cells, change, water, radius * self._grid.cell_size)
         if foam > 0:
             self._add_foam(cells, foam * np.minimum(2 * (1 - s) * (1 - s), 1) * wet)
-
-    def _balance(self, cells: Cells, change: F64, water: F64, radius: float) -> None:
-        """Give a crater the pressure that holds it up, or the spring in the pressure would ring."""
-        deepest = float(water.max())
-        inertia = 0.6 * deepest * deepest / (radius * radius)  # (kh)² / 4 at the crater's main wavelength
-        pressure = self._backend.take("pressure", cells)
-        head = pressure[0] - change * (inertia / (1 + inertia))
-        pressure[0] = stored(np.clip(head, -MAX_HEIGHT, MAX_HEIGHT))
-        self._backend.put("pressure", cells, pressure)
 
     def _pour(self, x: float, y: float, radius: float, *color: float) -> None:
         cells, s = self._grid.disc(x, y, max(radius, 1.0))

@@ -6,14 +6,26 @@ from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_fused
 from tidewright.systems.water.solver.gl_kernels import CFL_BLOCK, UNIFORM_BLOCK, Kernel, borrowed, kernel
 from tidewright.systems.water.solver.gl_layers import GlLayers, download
+from tidewright.systems.water.solver.gl_pyramid import GlPyramid
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid, Names
 from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
 
 # The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
 _SWITCHES = {
-    "mass": {"PLANE", "DISPERSIVE", "DAMPING", "COVER", "SPONGE"},
-    "momentum": {"PLANE", "FRICTION", "WIND", "COVER", "OPEN_EDGES", "SPONGE", "WAVES"},
-    "fused": {"PLANE", "DISPERSIVE", "DAMPING", "FRICTION", "WIND", "COVER", "SPONGE"},
+    "mass": {"PLANE", "DAMPING", "COVER", "SPONGE"},
+    "slopes": {"PLANE", "SPONGE"},
+    "momentum": {
+        "PLANE",
+        "DISPERSIVE",
+        "FRICTION",
+        "ROUGHNESS",
+        "WIND",
+        "COVER",
+        "OPEN_EDGES",
+        "SPONGE",
+        "WAVES",
+    },
+    "fused": {"PLANE", "DAMPING", "FRICTION", "WIND", "COVER", "SPONGE"},
 }
 _SPARES = {layer: f"new_{layer}" for layer in LAYERS}
 
@@ -28,6 +40,7 @@ class GlBackend(GlLayers):
         self._fusable = self._in_line and gl_fused.pays(grid)
         self._uniforms: StepUniforms | None = None
         self._kernels: dict[tuple[object, ...], tuple[Kernel, Names]] = {}  # with their outputs
+        self._pyramid = GlPyramid((), self._texture, compute=compute)
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
         self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Constants._fields)), dynamic=True)
         self._owned.append(self._block)
@@ -46,20 +59,25 @@ class GlBackend(GlLayers):
             self._switches = {name.upper() for name, on in uniforms.features._asdict().items() if on}
         with borrowed(drawing=not self._compute):
             self._block.bind_to_uniform_block(UNIFORM_BLOCK)
+            if uniforms.levels != self._pyramid.levels:
+                self._pyramid = GlPyramid(uniforms.levels, self._texture, compute=self._compute)
             self._switches.discard("WAVES")
             if incoming is not None:
                 self._texture("incoming", 4, (len(incoming), 1)).write(incoming)
                 self._switches.add("WAVES")
-            pressure, cover = (("pressure",) * self.has("pressure"), ("cover",) * self.has("cover"))
-            waves = ("incoming",) * (incoming is not None)
-            # Dye needs the mass pass's fluxes, which the fused pass does not keep.
-            fused = self._fusable and not self.has("dye")
+            cover, roughness = (("cover",) * self.has("cover"), ("roughness",) * self.has("roughness"))
+            waves, sums = ("incoming",) * (incoming is not None), ("sums",) * bool(uniforms.levels)
+            # Dye and dispersion need what the mass pass finds, which the fused pass does not keep.
+            fused = self._fusable and not (self.has("dye") or sums or roughness)
             for _ in range(count):
-                self._run("mass", ("flow", *pressure, *cover), ("moved",), pressure, rim=fused)
-                self._run("momentum", ("flow", "moved", *waves), (), ("flow",), rim=fused)
+                self._run("mass", ("flow", *cover), ("moved",), (), rim=fused)
+                if sums:
+                    self._run("slopes", ("flow", "moved"), ("nodes",), ())
+                    self._pyramid.run()
+                self._run("momentum", ("flow", "moved", *waves, *sums, *roughness), (), ("flow",), rim=fused)
                 if fused:
-                    self._run("fused", ("flow", *pressure, *cover), (), ("flow", *pressure))
-                self._swap("flow", *pressure)
+                    self._run("fused", ("flow", *cover), (), ("flow",))
+                self._swap("flow")
                 if self.has("froth"):
                     self._run("froth", ("flow", "froth"), (), ("froth",))
                     self._swap("froth")
@@ -72,7 +90,7 @@ class GlBackend(GlLayers):
         textures, key = self._textures, (name, reads, renews, rim)
         if key not in self._kernels:
             switches = self._switches & _SWITCHES.get(name, {"PLANE"}) | ({"RIM"} if rim else set())
-            if self._in_line and name not in ("fused", "cfl"):  # those two work in blocks
+            if self._in_line and name not in ("fused", "cfl", "slopes"):  # those have their own layouts
                 switches.add("IN_LINE")
             outputs = writes + tuple(_SPARES[layer] for layer in renews)
             self._kernels[key] = kernel(name, frozenset(switches), reads, outputs, self._compute), outputs
@@ -82,11 +100,9 @@ class GlBackend(GlLayers):
         program, outputs = self._kernels[key]
         program.run([textures[layer] for layer in reads], [textures[layer] for layer in outputs])
 
-    def _swap(self, *layers: str) -> None:
-        textures = self._textures
-        for layer in layers:
-            spare = _SPARES[layer]
-            textures[layer], textures[spare] = textures[spare], textures[layer]
+    def _swap(self, layer: str) -> None:
+        textures, spare = self._textures, _SPARES[layer]
+        textures[layer], textures[spare] = textures[spare], textures[layer]
 
     def fastest_signal(self) -> float:
         blocks = -(-self._grid.columns // CFL_BLOCK), -(-self._grid.rows // CFL_BLOCK)

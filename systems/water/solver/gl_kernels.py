@@ -115,7 +115,7 @@ def _work_group(name: str, switches: frozenset[str]) -> tuple[int, int]:
         return 128, 1
     if "PLANE" not in switches:
         return 64, 1
-    return (8, 4) if name == "cfl" else (32, 4)
+    return {"cfl": (8, 4), "halve": (8, 8), "double": (8, 8)}.get(name, (32, 4))
 
 
 class Kernel:
@@ -146,9 +146,15 @@ class Kernel:
                 defines["HAS_PRECISE"] = 1
             program = over_whole_grid(name, version, defines)
             self._runner = context.vertex_array(program, [])
+        self._program = program
         set_uniform(program, "StepUniforms", UNIFORM_BLOCK)
         for index, layer in enumerate(inputs + outputs):
             set_uniform(program, layer, index if compute else spare_unit(index))
+
+    def set(self, values: Mapping[str, object]) -> None:
+        """Its plain uniforms. Call within `borrowed`."""
+        for name, value in values.items():
+            set_uniform(self._program, name, value)
 
     def run(self, inputs: Sequence[moderngl.Texture], outputs: Sequence[moderngl.Texture]) -> None:
         """The textures are in the order of their names. Call within `borrowed`."""

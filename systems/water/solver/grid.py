@@ -17,15 +17,16 @@ GHOSTS = 2  # rings of cells round the grid, so that no stencil has to ask where
 LAYERS = {
     # u is on the cell's right face and v on its top face.
     "flow": ("depth", "u", "v", "bed"),
-    # Non-hydrostatic pressure as a head of water (m), and the upward speed of the surface (m/s).
-    "pressure": ("pressure", "rise"),
     "froth": ("foam", "wetness"),
     # The colour is multiplied by the concentration, so that dyes mix as they are carried.
     "dye": ("dye_red", "dye_green", "dye_blue", "dye"),
     # Worked out from the ice, obstacles and sources. `supply` is in m/s of depth.
     "cover": ("ice", "solid", "supply", "unused"),
+    # Worked out from friction by place and Manning's n: a drag coefficient and g n² for each of the two faces.
+    "roughness": ("right_drag", "right_manning", "top_drag", "top_manning"),
 }
 DEPTH, U, V, BED = range(4)
+NEW_DEPTH, FLUX, HEAD = 0, 1, 3  # what the mass pass hands on; there is a flux for each axis
 
 
 class Grid:

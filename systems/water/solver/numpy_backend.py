@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tidewright.systems.water.solver import numpy_flow, numpy_tracers
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid, Names
+from tidewright.systems.water.solver.cpu_dispersion import CpuDispersion
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, NEW_DEPTH, Cells, Grid, Names
 from tidewright.systems.water.solver.numpy_edges import apply_edges, make_sponge
-from tidewright.systems.water.solver.numpy_flow import NEW_DEPTH, Fields, Span, Sponge
+from tidewright.systems.water.solver.numpy_flow import Fields, Span, Sponge
 from tidewright.systems.water.solver.uniforms import StepUniforms
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class NumpyBackend:
         self._layers: dict[str, F32] = {}
         self._spare: dict[str, F32] = {}
         self._moved = np.zeros((4, grid.size), np.float32)
+        self._dispersion: CpuDispersion | None = None
         self._sponge: tuple[StepUniforms, Sponge] | None = None
         self._textures: GlLayers | None = None
         self._uploaded: set[str] = set()
@@ -60,18 +62,21 @@ class NumpyBackend:
         if uniforms.features.sponge and (self._sponge is None or self._sponge[0] is not uniforms):
             self._sponge = uniforms, make_sponge(self._grid, uniforms)
         sponge = self._sponge[1] if self._sponge and uniforms.features.sponge else None
+        if uniforms.levels != (self._dispersion.levels if self._dispersion else ()):
+            self._dispersion = CpuDispersion(self._grid, uniforms.levels) if uniforms.levels else None
         for _ in range(count):
             self._step_flow(uniforms, sponge, incoming)
             self._step_tracers(uniforms)
 
     def _step_flow(self, uniforms: StepUniforms, sponge: Sponge | None, incoming: F32 | None) -> None:
         flow, new = self._swap("flow")
-        fields = Fields(flow, self._moved, self._grid.strides, self._layers.get("cover"), sponge)
-        pressure = self._layers.get("pressure")
+        relief = self._dispersion.relief if self._dispersion else None
+        cover, roughness = self._layers.get("cover"), self._layers.get("roughness")
+        fields = Fields(flow, self._moved, self._grid.strides, cover, sponge, relief, roughness)
         for span in self._spans:
-            numpy_flow.move_mass(fields, pressure, span, uniforms)
-        if pressure is not None:
-            pressure[:, self._ghosts] = 0
+            numpy_flow.move_mass(fields, span, uniforms)
+        if self._dispersion:
+            self._dispersion.run(fields, uniforms.constants)
         for span in self._spans:
             numpy_flow.move_momentum(fields, new, span, uniforms)
         new[DEPTH], new[BED] = self._moved[NEW_DEPTH], flow[BED]

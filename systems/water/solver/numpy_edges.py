@@ -13,8 +13,8 @@ from tidewright.systems.water.solver.arithmetic import (
     reciprocal,
     root,
 )
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Grid, U, V
-from tidewright.systems.water.solver.numpy_flow import HEAD, NEW_DEPTH, Fields, Sponge
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, HEAD, NEW_DEPTH, Grid, U, V
+from tidewright.systems.water.solver.numpy_flow import Fields, Sponge
 from tidewright.systems.water.solver.uniforms import (
     BLOCKED,
     DRY,
@@ -26,7 +26,8 @@ from tidewright.systems.water.solver.uniforms import (
     StepUniforms,
 )
 
-_GRAVITY, _SLOWEST = constant(GRAVITY), constant(0.1)
+_GRAVITY, _DEEPEST = constant(GRAVITY), constant(1000)
+_GROUP = tuple(map(constant, (0.156, 0.908, 0.797, 0.588)))
 
 
 def apply_edges(
@@ -85,26 +86,34 @@ def _open_edge(
     here, calm, arriving = root(_GRAVITY * np.minimum(depths, constants.max_depth))
     speed = TWO * (here - calm - TWO * (arriving - calm))
     if first > 0:
-        speed *= root(np.maximum(ONE - first * rest, _SLOWEST))
+        speed *= _group_speed(np.minimum(first * rest, _DEEPEST))
     courant = np.minimum(np.maximum(here, arriving) * constants.dt_dx, ONE)
     speed = outward + (courant + courant) * reciprocal(ONE + courant) * (speed - outward)
     return speed, flush(np.maximum(depth, HALF * depths[2]))
 
 
+def _group_speed(y: F32) -> F32:
+    square = y * y
+    below = ONE + _GROUP[1] * y + square * (_GROUP[2] + _GROUP[3] * y)
+    return root((ONE + _GROUP[0] * square) * reciprocal(below))
+
+
 def make_sponge(grid: Grid, uniforms: StepUniforms) -> Sponge:
-    def along(axis: int, offset: float) -> tuple[F32, F32]:
+    def along(axis: int, offset: float) -> F32:
         count = (grid.columns, grid.rows)[axis]
         place = np.arange(count, dtype=np.float32) + constant(offset)
         far = place + place > count
         kind, level, _, strength = uniforms.edges[2 * axis + far].T
         per_width = (uniforms.constants.sponge_x, uniforms.constants.sponge_y)[axis]
         within = np.maximum(ONE - np.where(far, constant(count) - place, place) * per_width, ZERO)
-        loss = np.where(kind == OPEN_SEA, strength, ZERO) * within * within
-        return (loss[:, None], level[:, None]) if axis else (loss, level)
+        strength = np.where(kind == OPEN_SEA, strength, ZERO)
+        found = np.array([strength * within * within, level, within * within * (strength > ZERO)])
+        return found[..., None] if axis else found
 
     def spread(values: F32) -> F32:
         return grid.padded(np.broadcast_to(values, (grid.rows, grid.columns)))
 
-    (loss_x, level_x), (loss_y, level_y) = along(0, 0.5), along(1, 0.5)
+    (loss_x, level_x, share_x), (loss_y, level_y, share_y) = along(0, 0.5), along(1, 0.5)
     kept = tuple(spread(ONE - along(axis, 1.0)[0]) for axis in range(grid.dimensions))
-    return Sponge(spread(loss_x + loss_y), spread(np.where(loss_y > loss_x, level_y, level_x)), kept)
+    level = np.where(loss_y > loss_x, level_y, level_x)
+    return Sponge(spread(loss_x + loss_y), spread(level), kept, spread(np.maximum(share_x, share_y)))

@@ -18,14 +18,14 @@ from tidewright.systems.water.solver.arithmetic import (
     constant,
     flush,
     half_slope,
+    per_cube_root,
     reciprocal,
     root,
 )
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Mask, U
-from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, OVERSHOOT, StepUniforms
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, FLUX, HEAD, NEW_DEPTH, Mask, U
+from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, StepUniforms
 
-_EIGHTH, _BREAKING, _WIND_SHELTER = map(constant, (0.125, 0.125, 10))
-_PER_OVERSHOOT, _MIN_STIFFNESS = map(constant, (0.66, 0.02))
+_EIGHTH, _WIND_SHELTER = map(constant, (0.125, 10))
 
 
 class Span(NamedTuple):
@@ -45,6 +45,7 @@ class Sponge(NamedTuple):
     loss: F32
     level: F32
     kept: tuple[F32, ...]
+    share: F32  # of the greatest loss
 
 
 class Fields(NamedTuple):
@@ -55,12 +56,11 @@ class Fields(NamedTuple):
     strides: tuple[int, ...]
     cover: F32 | None
     sponge: Sponge | None
+    relief: F32 | None
+    roughness: F32 | None
 
 
-NEW_DEPTH, FLUX, HEAD = 0, 1, 3  # rows of `moved`; there is a flux for each axis
-
-
-def move_mass(fields: Fields, pressure: F32 | None, span: Span, uniforms: StepUniforms) -> None:
+def move_mass(fields: Fields, span: Span, uniforms: StepUniforms) -> None:
     flow, moved, constants = fields.flow, fields.moved, uniforms.constants
     depth, bed = span.of(flow[DEPTH]), span.of(flow[BED])
     gain = smoothed = ZERO
@@ -82,11 +82,8 @@ def move_mass(fields: Fields, pressure: F32 | None, span: Span, uniforms: StepUn
         ice, solid, supply, _ = span.of(fields.cover)
         blocked = ice + solid > ZERO
         change = np.where(blocked, ZERO, change + supply * constants.dt)
-        gain = np.where(blocked, ZERO, gain)
     new_depth = flush(np.maximum(depth + change, ZERO))
     head = new_depth + bed
-    if pressure is not None:
-        head += _relax_pressure(fields, pressure, span, uniforms, gain, new_depth)
     span.of(moved[NEW_DEPTH])[:] = new_depth
     span.of(moved[HEAD])[:] = head if blocked is None else np.where(blocked, BLOCKED, head)
 
@@ -111,31 +108,6 @@ def _fluxes(flow: F32, axis: int, stride: int, span: Span, uniforms: StepUniform
     most, surface = _EIGHTH * np.minimum(depth[low], depth[high]), depth + bed
     smoothing = clamp(constants.smoothing * (surface[low] - surface[high]), -most, most)
     return flux, np.where(courant == ZERO, ZERO, smoothing)
-
-
-def _relax_pressure(
-    fields: Fields, layer: F32, span: Span, uniforms: StepUniforms, gain: F32, depth: F32
-) -> F32:
-    """Update the pressure layer in place, and return the head that it adds."""
-    flow, constants = fields.flow, uniforms.constants
-    pressure, rise = span.of(layer)
-    deepest, motion = depth, ZERO
-    for axis, stride in enumerate(fields.strides):
-        beside = np.maximum(span.of(flow[DEPTH], -stride), span.of(flow[DEPTH], stride))
-        deepest = np.maximum(deepest, beside)
-        across = span.of(flow[U + axis], -stride) + span.of(flow[U + axis])
-        motion = motion + across * across if axis else across * across
-    wave = np.minimum(deepest, constants.max_depth) * constants.wave_number
-    stiffness = np.maximum((constants.pressure_room - wave) * _PER_OVERSHOOT, _MIN_STIFFNESS)
-    lift = constants.lift + constants.lift_gain * wave
-    climb = rise * constants.dt
-    ratio = (wave * pressure + stiffness * (gain - climb)) * reciprocal(wave * depth + stiffness * lift)
-    most = HALF * np.maximum(depth - _BREAKING * motion, ZERO)
-    new_pressure = flush(clamp(depth * ratio, -most, most))
-    added: F32 = new_pressure + OVERSHOOT * (new_pressure - pressure)
-    rise[:] = flush((climb + lift * ratio) * constants.per_dt)
-    pressure[:] = new_pressure
-    return added
 
 
 def move_momentum(fields: Fields, new_flow: F32, span: Span, uniforms: StepUniforms) -> None:
@@ -167,7 +139,10 @@ def _face_speed(fields: Fields, axis: int, span: Span, uniforms: StepUniforms) -
         sideways_loss, sideways = carried(1 - axis)
         loss += sideways_loss
     head, head_ahead = span.of(moved[HEAD]), span.of(moved[HEAD], stride)
-    new = speed - loss * per_depth - constants.pull * (head_ahead - head)
+    slope = head_ahead - head
+    if fields.relief is not None:
+        slope += span.of(fields.relief[axis]) * (root(mean_depth) * per_depth)
+    new = speed - loss * per_depth - constants.pull * slope
     if features.wind:
         new += (constants.wind_x, constants.wind_y)[axis] * np.minimum(per_depth, _WIND_SHELTER * mean_depth)
     if features.friction:
@@ -177,7 +152,12 @@ def _face_speed(fields: Fields, axis: int, span: Span, uniforms: StepUniforms) -
             pace = root(speed * speed + drift * drift)
         else:
             pace = np.abs(speed)
-        new *= ONE - constants.drag * pace * reciprocal(mean_depth + constants.drag * pace)
+        drag = constants.drag
+        if fields.roughness is not None:
+            coefficient, manning = span.of(fields.roughness[2 * axis : 2 * axis + 2])
+            drag = (coefficient + manning * per_cube_root(mean_depth)) * constants.dt
+        hold = drag * pace
+        new *= ONE - hold * reciprocal(mean_depth + hold)
     if fields.sponge is not None:
         new *= span.of(fields.sponge.kept[axis])
     sill = HALF * (span.of(flow[BED], stride) - span.of(flow[BED]))

@@ -12,8 +12,8 @@ from tidewright.systems.water.solver.arithmetic import (
     reciprocal,
     root,
 )
-from tidewright.systems.water.solver.grid import DEPTH, F32, Grid, U, V
-from tidewright.systems.water.solver.numpy_flow import FLUX, NEW_DEPTH, Span
+from tidewright.systems.water.solver.grid import DEPTH, F32, FLUX, NEW_DEPTH, Grid, U, V
+from tidewright.systems.water.solver.numpy_flow import Span
 from tidewright.systems.water.solver.uniforms import DRY, FILM, GRAVITY, StepUniforms
 
 _SURF_DEPTH, _PER_GRAVITY, _DYE_LAG, _FAINT = map(constant, (0.4, 0.102, 0.75, 1e-5))

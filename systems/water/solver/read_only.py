@@ -10,7 +10,7 @@ from tidewright.systems.water.solver import checks, sampling
 from tidewright.systems.water.solver.basin import STEPPED_LAYERS, Basin
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, U, V
 from tidewright.systems.water.solver.sampling import WaterSample
-from tidewright.systems.water.solver.state import SETTING_CHECKS, to_state
+from tidewright.systems.water.solver.state import SETTING_CHECKS, check_roughness, to_state
 
 T = TypeVar("T")
 _DRAWN = ("flow", "froth", "dye", "cover")
@@ -153,3 +153,22 @@ class Setting(Generic[T]):
 
     def __set__(self, water: ReadOnlyWater, value: T) -> None:
         water._basin.change(**{self._name: SETTING_CHECKS[self._name](value)})
+
+
+class Roughness(Setting[Any]):
+    """A setting that is one number, or an array with one for each cell."""
+
+    def __get__(self, water: ReadOnlyWater | None, owner: type) -> Any:
+        if water is not None and self._name in (by_place := water._basin.cpu.roughness):
+            return by_place[self._name].copy()
+        return super().__get__(water, owner)
+
+    def __set__(self, water: ReadOnlyWater, value: Any) -> None:
+        basin = water._basin
+        if isinstance(value, list | tuple) or np.ndim(value):
+            basin.cpu.roughness[self._name] = check_roughness(self._name, value, basin.grid)
+            super().__set__(water, 0.0)
+        else:
+            super().__set__(water, value)
+            basin.cpu.roughness.pop(self._name, None)
+        basin.update_roughness()

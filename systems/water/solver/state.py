@@ -10,17 +10,20 @@ import numpy as np
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, flag, number
-from tidewright.systems.water.solver.disturbances import KINDS
+from tidewright.systems.water.solver.disturbances import KINDS, stored
 from tidewright.systems.water.solver.edges import EDGE_TYPES, SIDES, Boundary, Source, Wall, check_edge
 from tidewright.systems.water.solver.grid import F32, F64, LAYERS, Grid, Mask
 from tidewright.systems.water.solver.instruments import STATE_KEYS, Instruments, instruments_from
 from tidewright.systems.water.solver.uniforms import Settings
 
-VERSION = 1
+VERSION = 2
 MAX_SOURCES = 4096
+ROUGHNESS = {"friction": 100.0, "manning": 3.0}
+"""The settings that may vary by place, with their greatest values."""
 
 SETTING_CHECKS: dict[str, Callable[[Any], Any]] = {
-    "friction": lambda value: number("friction", value, 0, 100),
+    "friction": lambda value: number("friction", value, 0, ROUGHNESS["friction"]),
+    "manning": lambda value: number("manning", value, 0, ROUGHNESS["manning"]),
     "dispersive": lambda value: flag("dispersive", value),
     "damping": lambda value: number("damping", value, 0, 1e6, "m²/s"),
     "wind": lambda value: checks.pair("wind", value, MAX_SPEED, "m/s"),
@@ -34,8 +37,6 @@ _RANGES = {
     "u": (-MAX_SPEED, MAX_SPEED),
     "v": (-MAX_SPEED, MAX_SPEED),
     "bed": (-MAX_HEIGHT, MAX_HEIGHT),
-    "pressure": (-1e8, 1e8),
-    "rise": (-HUGE, HUGE),
 }  # the rest are from 0 to 1
 _PENDING_RANGES = {"radius": (0, 1e16), "depth": (0, MAX_HEIGHT)} | dict.fromkeys(
     ("foam", "red", "green", "blue", "concentration"), (0, 1)
@@ -57,6 +58,7 @@ class CpuState:
     fastest: float = 0.0  # m/s: the fastest signal at the last CFL check
     cfl_due: float = 0.0  # s: the time of the next
     pending: dict[str, list[F64]] = field(default_factory=dict)
+    roughness: dict[str, F32] = field(default_factory=dict)  # (rows, columns), in place of a setting
     instruments: Instruments = field(default_factory=Instruments)
 
 
@@ -70,6 +72,10 @@ def check_time_step(value: object) -> float:
 
 def check_settings(given: Mapping[str, Any]) -> Settings:
     return Settings(**{name: check(given[name]) for name, check in SETTING_CHECKS.items()})
+
+
+def check_roughness(name: str, values: object, grid: Grid) -> F32:
+    return stored(checks.field(name, values, (grid.rows, grid.columns), 0, ROUGHNESS[name]))
 
 
 def check_sources(sources: object) -> tuple[Source, ...]:
@@ -91,6 +97,7 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
     for name, flags in (("ice", cpu.ice), ("solid", cpu.solid)):
         if flags.any():
             fields[name] = grid.inner(flags).astype(np.uint8)
+    fields |= {name: cpu.roughness[name].copy() for name in ROUGHNESS if name in cpu.roughness}
     kinds = {kind: name for name, kind in EDGE_TYPES.items()}
     return {
         "version": VERSION,
@@ -124,25 +131,29 @@ def from_state(state: object) -> tuple[CpuState, dict[str, F32]]:
 
 
 def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
-    if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
-        raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
+    if isinstance(data, Mapping) and number("version", data.get("version")) not in (1, VERSION):
+        raise InvalidValueError(f"it has version {data['version']}, and this release reads up to {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
     state = _table("the state", data, names.split(), STATE_KEYS)
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
     grid = Grid(*checks.grid_shape("the grid", tuple(sides.tolist())), check_cell_size(state["cell_size"]))
-    settings = check_settings(_table("settings", state["settings"], SETTING_CHECKS))
+    old = state["version"] == 1 and isinstance(state["settings"], Mapping)
+    given = {"manning": 0.0, **state["settings"]} if old else state["settings"]
+    settings = check_settings(_table("settings", given, SETTING_CHECKS))
     edges = _table("edges", state["edges"], SIDES)
     pending = _table("pending", state["pending"], (), KINDS)
     if not isinstance(state["sources"], list | tuple):
         raise InvalidValueError("sources must be a list.")
 
     dyed = "dye" in pending or (isinstance(state["fields"], Mapping) and "dye" in state["fields"])
-    switches = {"flow": True, "pressure": settings.dispersive, "froth": settings.foaming, "dye": dyed}
+    switches = {"flow": True, "froth": settings.foaming, "dye": dyed}
     present = [layer for layer, on in switches.items() if on]
     channels = [name for layer in present for name in LAYERS[layer]]
-    fields = _table("fields", state["fields"], channels, ("ice", "solid"))
+    # Version 1 made waves disperse with a pressure of its own, which the surface now implies.
+    dropped = ("pressure", "rise") if old else ()
+    fields = _table("fields", state["fields"], channels, ("ice", "solid", *ROUGHNESS, *dropped))
     for name in channels:
         checks.field(name, fields[name], (grid.height, grid.width), *_RANGES.get(name, (0, 1)))
     layers = {
@@ -169,6 +180,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
         number("survey_due", state["survey_due"], 0, HUGE, "s"),
         {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
     )
+    cpu.roughness = {name: check_roughness(name, fields[name], grid) for name in ROUGHNESS if name in fields}
     cpu.instruments = instruments_from(state, grid, len(cpu.sources))
     return cpu, layers
 

@@ -12,6 +12,7 @@ from tidewright.systems.water.solver.arithmetic import constant
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, WaveMaker
 from tidewright.systems.water.solver.grid import F32, Grid
+from tidewright.systems.water.solver.pyramid import SHALLOWNESS, WHOLE, Level, levels_of
 
 GRAVITY = G  # or bodies and waves would fall differently
 COURANT = 0.9  # the share of a cell that the fastest signal may cross in a step
@@ -22,9 +23,9 @@ SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves
 DRY = constant(1e-6)  # m: shallower water does not flow
 FILM = constant(0.002)  # m: shallower water neither foams nor shortens the step
 BLOCKED = constant(1e9)  # the head that marks ice and obstacles
-OVERSHOOT = constant(0.25)  # pressure is extrapolated by this share of a step, which damps its own ringing
 WALL, OPEN_SEA, INFLOW, FIXED_LEVEL = range(4)
-DEFINES = {"GRAVITY": constant(GRAVITY), "DRY": DRY, "FILM": FILM, "BLOCKED": BLOCKED, "OVERSHOOT": OVERSHOOT}
+DEFINES = {"GRAVITY": constant(GRAVITY), "DRY": DRY, "FILM": FILM, "BLOCKED": BLOCKED}
+DEFINES |= {name: constant(value) for name, value in (SHALLOWNESS | {"WHOLE": WHOLE}).items()}
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Settings:
     foaming: bool = False
     foam_lifetime: float = 3.0
     drying_time: float = 8.0
+    manning: float = 0.0
 
 
 class Features(NamedTuple):
@@ -48,6 +50,7 @@ class Features(NamedTuple):
     dispersive: bool
     damping: bool
     friction: bool
+    roughness: bool  # friction comes from its layer
     wind: bool
     cover: bool
     open_edges: bool
@@ -58,17 +61,13 @@ class Constants(NamedTuple):
     """The floats of the uniform block in shaders/water/uniforms.glsl, in its order and explained there."""
 
     dt: F32
-    per_dt: F32
+    dx: F32
     dt_dx: F32
     dx_dt: F32
     pull: F32
     max_speed: F32
     max_courant: F32
     max_depth: F32
-    wave_number: F32
-    pressure_room: F32
-    lift: F32
-    lift_gain: F32
     smoothing: F32
     drag: F32
     wind_x: F32
@@ -90,32 +89,35 @@ class StepUniforms:
     features: Features
     constants: Constants
     edges: F32
+    levels: tuple[Level, ...]  # none unless it is dispersive
 
 
 def step_uniforms(
-    grid: Grid, settings: Settings, boundaries: Sequence[Boundary], dt: float, *, cover: bool
+    grid: Grid,
+    settings: Settings,
+    boundaries: Sequence[Boundary],
+    dt: float,
+    *,
+    cover: bool,
+    roughness: bool,
+    octaves: int,
 ) -> StepUniforms:
     dx, dimensions = grid.cell_size, grid.dimensions
     wave_number = GRAVITY * dt * dt / (dx * dx)
     max_courant = 0.75 if dimensions == 1 else 0.5
-    room = 0.8 / dimensions
     wind_x, wind_y = settings.wind
     wind_speed = math.sqrt(wind_x * wind_x + wind_y * wind_y)
     stress = AIR_DENSITY * settings.wind_drag * wind_speed * dt
     widths = [max(min(SPONGE_CELLS, count // 4), 1) for count in (grid.columns, grid.rows)]
     constants = {
         "dt": dt,
-        "per_dt": 1 / dt,
+        "dx": dx,
         "dt_dx": dt / dx,
         "dx_dt": dx / dt,
         "pull": GRAVITY * dt / dx,
         "max_speed": min(max_courant * dx / dt, MAX_SPEED),
         "max_courant": max_courant,
         "max_depth": min(0.83 / dimensions / wave_number, MAX_HEIGHT),
-        "wave_number": wave_number,
-        "pressure_room": room,
-        "lift": 4 * GRAVITY * dt * dt,
-        "lift_gain": 2 / room * GRAVITY * dt * dt,
         "smoothing": min(settings.damping * dt / (dx * dx), 0.05 / dimensions),
         "drag": settings.friction * dt,
         "wind_x": stress * wind_x,
@@ -138,14 +140,15 @@ def step_uniforms(
         plane=dimensions == 2,
         dispersive=settings.dispersive,
         damping=settings.damping > 0,
-        friction=settings.friction > 0,
+        friction=settings.friction > 0 or roughness,
+        roughness=roughness,
         wind=stress > 0,
         cover=cover,
         open_edges=any(row[0] != WALL for row in rows),
         sponge=any(row[0] == OPEN_SEA and row[3] > 0 for row in rows),
     )
     rounded = {name: constant(value if abs(value) > 1e-30 else 0) for name, value in constants.items()}
-    return StepUniforms(features, Constants(**rounded), edges)
+    return StepUniforms(features, Constants(**rounded), edges, levels_of(grid, octaves) if octaves else ())
 
 
 def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: int) -> tuple[float, ...]:
@@ -155,7 +158,7 @@ def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: i
             strength = min(4.5 * math.sqrt(wave_number * boundary.depth) / width, 0.45)
             return OPEN_SEA, boundary.level, 0, strength * dispersive
         case WaveMaker(height=height, period=period):
-            slowing = math.pi * math.pi / (period * period * GRAVITY)
+            slowing = math.tau * math.tau / (period * period * GRAVITY)
             return OPEN_SEA, boundary.level, slowing * (dispersive and height > 0), 0
         case Inflow(discharge=discharge, depth=depth, below=below):
             # A positive depth is imposed; a negative one is a minimum.

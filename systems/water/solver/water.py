@@ -21,7 +21,7 @@ from tidewright.systems.water.solver.edges import SIDES, Edge, Gauge, Source, Wa
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
 from tidewright.systems.water.solver.instruments import GaugeRecord, check_gauges, off_grid
 from tidewright.systems.water.solver.obstacles import Obstacles
-from tidewright.systems.water.solver.read_only import ReadOnlyWater, Setting
+from tidewright.systems.water.solver.read_only import ReadOnlyWater, Roughness, Setting
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
 
@@ -39,8 +39,10 @@ class Water(ReadOnlyWater):
     the attributes of the same names, which may be changed at any time.
     """
 
-    friction = Setting[float]()
-    """The bed's quadratic drag coefficient, without unit: about 0.003 for sand."""
+    friction = Roughness()
+    """The bed's quadratic drag coefficient, without unit: about 0.003 for sand. It may be an array."""
+    manning = Roughness()
+    """Manning's n, whose drag adds to `friction` and grows in the shallows: about 0.03 for a river. Likewise."""
     dispersive = Setting[bool]()
     """Whether short waves travel slower than long ones, which turns an impact into a train of rings."""
     damping = Setting[float]()
@@ -63,7 +65,7 @@ class Water(ReadOnlyWater):
         cell_size: float = 0.25,
         time_step: float | None = 1 / 120,
         velocity: ArrayLike | None = None,
-        friction: float = 0.0,
+        friction: ArrayLike = 0.0,
         dispersive: bool = False,
         backend: str = "auto",
         *,
@@ -76,6 +78,7 @@ class Water(ReadOnlyWater):
         foaming: bool = False,
         foam_lifetime: float = 3.0,
         drying_time: float = 8.0,
+        manning: ArrayLike = 0.0,
         gauges: Mapping[str, Gauge] | None = None,
         marks_high_water: bool = False,
     ) -> None:
@@ -86,7 +89,7 @@ class Water(ReadOnlyWater):
         depth = checks.field("depth", depth, shape, 0, MAX_HEIGHT, "m")
         if velocity is not None:
             velocity = checks.field("velocity", velocity, (*shape, 2), -MAX_SPEED, MAX_SPEED, "m/s")
-        given = Settings(friction, dispersive, damping, wind, wind_drag, foaming, foam_lifetime, drying_time)
+        given = Settings(0.0, dispersive, damping, wind, wind_drag, foaming, foam_lifetime, drying_time)
         settings = state.check_settings(vars(given))
         if time_step is not None:
             # The waves alone, before anything is allocated. The current is counted below.
@@ -100,7 +103,7 @@ class Water(ReadOnlyWater):
             self._held = Basin(cpu, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
             if solid is not None:
                 self.solid = solid
-            self.edges = edges
+            self.edges, self.friction, self.manning = edges, friction, manning
             self.sources, self.marks_high_water = sources, marks_high_water
             self.gauges = {} if gauges is None else gauges
             if time_step is None:
@@ -122,10 +125,7 @@ class Water(ReadOnlyWater):
             self._record()
 
     def advance(self, seconds: float) -> None:
-        """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is.
-
-        Dispersive water takes at least 60 steps a second.
-        """
+        """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is."""
         seconds = checks.number("seconds", seconds, 0, 1e6, "s")
         if seconds < 1e-7 or not self._needs_tending():
             self._basin.advance(seconds if seconds >= 1e-7 else 0.0)

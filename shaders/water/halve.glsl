@@ -1,0 +1,46 @@
+// One level up the pyramid: a mean of six nodes, weighted by their masses. pyramid.glsl explains it.
+#include "pyramid.glsl"
+
+OUTPUT(coarse, rgba32f, 0);
+
+uniform bool top;  // it is the last, so it turns back at once
+
+vec4 added(vec4 total, vec4 node, float share, float mirrored) {
+    EXACT float mass = abs(node.MASS);
+    EXACT float weight = share * mass;
+    EXACT vec4 sum = total + vec4(mirrored * mass * node.x, weight * node.y, weight, weight * abs(node.SHALLOWNESS));
+    return sum;
+}
+
+// The first or the second of each of three pairs.
+vec4 gathered(vec4 total, int number, Pair before, Pair pair, Pair after, bool second) {
+    float high = shares(number - 1, before, before, second).z, low = shares(number + 1, pair, after, second).x;
+    vec4 own = shares(number, before, pair, second);
+    total = added(total, second ? before.second : before.first, high, high);
+    total = added(total, second ? pair.second : pair.first, own.y, own.w);
+    return added(total, second ? after.second : after.first, low, low);
+}
+
+void main() {
+#ifdef PLANE
+    int number = THIS_CELL.y, row = THIS_CELL.x;
+#else
+    int number = THIS_CELL.x, row = 0;
+#endif
+    Pair before = pair_at(number - 1, row), pair = pair_at(number, row), after = pair_at(number + 1, row);
+    vec4 total = gathered(vec4(0.0), number, before, pair, after, false);
+    total = gathered(total, number, before, pair, after, true);
+
+    bool wet = total.MASS > 1e-9;
+    float per_mass = wet ? reciprocal(total.MASS) : 0.0;
+    EXACT vec4 mean = vec4(total.xy * per_mass, wet ? 0.5 * total.MASS : 0.0, total.SHALLOWNESS * per_mass);
+    bool onward = pair.second.MASS > 0.0 && !is_split(pair);
+#ifdef PLANE
+    bool by_second = pair.second.SHALLOWNESS > 0.0 && !is_split(pair) && !is_split(pair_at(number, row + 1));
+    bool across = pair.first.SHALLOWNESS > 0.0 || by_second;
+    vec4 node = vec4(flush(mean.y), flush(mean.x), across ? mean.z : -mean.z, onward ? mean.w : -mean.w);
+#else
+    vec4 node = vec4(flush(mean.x), flush(mean.y), onward ? mean.z : -mean.z, mean.w);
+#endif
+    STORE(coarse, top ? handed_down(node, vec2(0.0)) : node);
+}

@@ -1,0 +1,86 @@
+// What halve.glsl and double.glsl share. With slopes.glsl, they make waves disperse.
+//
+// Water obeys Airy's theory if the slope that pushes it is filtered by tanh(kh) / kh. The filter is a pyramid of
+// ever coarser averages. What a level loses by being averaged is an octave of detail, and that is held back by a
+// share that grows with the depth. Going down is the exact transpose of going up, so energy is kept over any bed.
+//
+// A node is (slope along its level's width, slope across it, mass, shallowness). Slopes are weighted by the root
+// of the depth. Mass is the share that is water, and shallowness is a cell's side over the depth. The signs of
+// those two say whether water links it to the next node along, and across. Nothing is averaged where there is
+// no link, so the filter never reaches through a wall.
+//
+// A level halves the width of the one before, and is then stored on its side, so that one pass serves both axes.
+#include "kernel.glsl"
+
+INPUT(nodes, rgba32f);  // the finer level
+#define MASS z
+#define SHALLOWNESS w
+
+uniform ivec2 fine;   // its size
+uniform float ratio;  // of the coarser level's width to that
+uniform float reach;  // see held_back
+
+// The nodes that make one coarser node. Where their count is odd, the middle one is single.
+struct Pair {
+    int start;
+    bool single;
+    vec4 first, second;
+};
+
+vec4 node_at(int column, int row) {
+    vec4 node = LOAD(nodes, clamp(ivec2(column, row), ivec2(0), fine - 1));
+    return column >= 0 && column < fine.x && row < fine.y ? node : vec4(0.0);
+}
+
+int single_number() {
+    return (fine.x & 1) == 1 ? (fine.x + 1) >> 2 : fine.x;
+}
+
+Pair pair_at(int number, int row) {
+    bool single = number == single_number();
+    int start = 2 * number - int(number > single_number());
+    return Pair(start, single, node_at(start, row), node_at(start + int(!single), row));
+}
+
+// A wall runs between them. The coarser node stands for the first, and the second joins the next.
+bool is_split(Pair pair) {
+    return pair.first.MASS < 0.0 && !pair.single;
+}
+
+// What a node gives to the coarser nodes: the one before, its own, the next, and its own again as a mirror has it.
+//
+// Away from walls, and for an even count, these make the kernel (1 5 10 10 5 1) / 32. A share that is cut off
+// stays with its own node. The slope towards the grid's edge changes sign there, as its reflection would.
+vec4 shares(int number, Pair before, Pair pair, bool second) {
+    bool joined = pair.first.MASS > 0.0, leads_on = pair.second.MASS > 0.0;
+    bool back = before.second.MASS > 0.0 && !is_split(before) && (joined || !second);
+    bool onward = leads_on && (joined || second);
+    EXACT float offset = (float(pair.start + int(second)) + 0.5) * ratio - (float(number) + 0.5);
+    EXACT float moment = 0.3125 + offset * offset;
+    EXACT float low = 0.5 * (moment - offset), own = 1.0 - moment, high = 0.5 * (moment + offset);
+    float cut_low = back ? 0.0 : low, cut_high = onward ? 0.0 : high;
+#ifdef PLANE
+    // A wall within the grid may lie at any angle, so it changes no sign.
+    float near = number == 0 ? -cut_low : cut_low, far = 2 * number + 2 >= fine.x ? -cut_high : cut_high;
+#else
+    float near = -cut_low, far = -cut_high;
+#endif
+    EXACT vec4 found = vec4(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (near + far));
+    if (second && (pair.single || is_split(pair))) return vec4(0.0, 0.0, float(leads_on && !pair.single), 0.0);
+    return found;
+}
+
+// The share of an octave that is held back: 1 - reach / depth in deep water, easing to 0 as it shoals.
+float held_back(float shallowness) {
+    EXACT float x = reach * abs(shallowness);
+    EXACT float over = max(x - 0.6, 0.0);
+    EXACT float held = max(1.0 - (x - 0.625 * over * over), 0.0);
+    return x < WHOLE ? held : 0.0;
+}
+
+// What a node hands to the finer level: `change` from those above, plus its own held slopes, and that share.
+vec4 handed_down(vec4 node, vec2 change) {
+    float held = held_back(node.SHALLOWNESS);
+    EXACT vec2 total = change + held * node.xy;
+    return vec4(flush(total.x), flush(total.y), held, 0.0);
+}

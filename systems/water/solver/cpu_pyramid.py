@@ -1,0 +1,177 @@
+"""The twin of shaders/water/pyramid.glsl, halve.glsl and double.glsl, which explain it."""
+
+from typing import NamedTuple
+
+from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
+from tidewright.systems.water.solver import pyramid
+from tidewright.systems.water.solver.scalars import HALF, ONE, ZERO, Float, flush, reciprocal
+
+VARIANCE, KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.3125, 0.6, 0.625, pyramid.WHOLE, 1e-9))
+
+
+class Node(Record):
+    x: Float
+    y: Float
+    mass: Float
+    shallowness: Float
+
+
+class Rung(Record):
+    """A `Level`, with the place of its first node."""
+
+    first: int
+    width: int
+    height: int
+    ratio: Float
+    reach: Float
+
+
+class Texel(NamedTuple):
+    """A node's values, in registers."""
+
+    x: Float
+    y: Float
+    mass: Float
+    shallowness: Float
+
+
+class Pair(NamedTuple):
+    start: int
+    single: bool
+    first: Texel
+    second: Texel
+
+
+class Shares(NamedTuple):
+    low: Float
+    own: Float
+    high: Float
+    mirrored: Float
+
+
+@inlined
+def _load(nodes: Array[Node], level: Rung, column: int, row: int) -> Texel:
+    if not (0 <= column < level.width and row < level.height):
+        return Texel(ZERO, ZERO, ZERO, ZERO)
+    node = nodes[level.first + row * level.width + column]
+    return Texel(node.x, node.y, node.mass, node.shallowness)
+
+
+@inlined
+def _single(fine: Rung) -> int:
+    return (fine.width + 1) >> 2 if fine.width & 1 else fine.width
+
+
+@inlined
+def _pair(nodes: Array[Node], fine: Rung, number: int, row: int) -> Pair:
+    start, single = 2 * number - (number > _single(fine)), number == _single(fine)
+    return Pair(start, single, _load(nodes, fine, start, row), _load(nodes, fine, start + (not single), row))
+
+
+@inlined
+def _is_split(pair: Pair) -> bool:
+    return bool(pair.first.mass < 0 and not pair.single)
+
+
+@inlined
+def _shares(
+    fine: Rung, coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, plane: bool
+) -> Shares:
+    joined, onward = pair.first.mass > 0, pair.second.mass > 0
+    if second and (pair.single or _is_split(pair)):
+        return Shares(ZERO, ZERO, ONE if onward and not pair.single else ZERO, ZERO)
+    back = before.second.mass > 0 and not _is_split(before) and (joined or not second)
+    onward = onward and (joined or second)
+    offset = (Float(pair.start + second) + HALF) * coarse.ratio - (Float(number) + HALF)
+    moment = VARIANCE + offset * offset
+    low, own, high = HALF * (moment - offset), ONE - moment, HALF * (moment + offset)
+    cut_low, cut_high = ZERO if back else low, ZERO if onward else high
+    near = -cut_low if number == 0 or not plane else cut_low
+    far = -cut_high if 2 * number + 2 >= fine.width or not plane else cut_high
+    return Shares(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (near + far))
+
+
+@inlined
+def _held_back(reach: Float, shallowness: Float) -> Float:
+    x = reach * abs(shallowness)
+    over = max(x - KNEE, ZERO)
+    return max(ONE - (x - BEND * over * over), ZERO) if x < WHOLE else ZERO
+
+
+@inlined
+def _added(total: Texel, node: Texel, share: Float, mirrored: Float) -> Texel:
+    mass = abs(node.mass)
+    weight = share * mass
+    x, y = total.x + mirrored * mass * node.x, total.y + weight * node.y
+    return Texel(x, y, total.mass + weight, total.shallowness + weight * abs(node.shallowness))
+
+
+@jitable
+def _halve(nodes: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
+    for row in range(fine.height):
+        for number in range((fine.width + 1) >> 1):
+            before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
+            after, total = _pair(nodes, fine, number + 1, row), Texel(ZERO, ZERO, ZERO, ZERO)
+            for second in (False, True):
+                share = _shares(fine, coarse, number - 1, before, before, second, plane).high
+                total = _added(total, before.second if second else before.first, share, share)
+                own = _shares(fine, coarse, number, before, pair, second, plane)
+                total = _added(total, pair.second if second else pair.first, own.own, own.mirrored)
+                share = _shares(fine, coarse, number + 1, pair, after, second, plane).low
+                total = _added(total, after.second if second else after.first, share, share)
+            per_mass = reciprocal(total.mass) if total.mass > LEAST_MASS else ZERO
+            x, y = flush(total.x * per_mass), flush(total.y * per_mass)
+            mass, shallowness = HALF * total.mass if per_mass > 0 else ZERO, total.shallowness * per_mass
+            onward = pair.second.mass > 0 and not _is_split(pair)
+            node = nodes[coarse.first + (number * coarse.width + row if plane else number)]
+            if plane:
+                above = _pair(nodes, fine, number, row + 1)
+                by_second = pair.second.shallowness > 0 and not (_is_split(pair) or _is_split(above))
+                node.x, node.y = y, x
+                node.mass = mass if pair.first.shallowness > 0 or by_second else -mass
+                node.shallowness = shallowness if onward else -shallowness
+            else:
+                node.x, node.y, node.mass, node.shallowness = x, y, mass if onward else -mass, shallowness
+
+
+@inlined
+def _sum(sums: Array[Node], fine: Rung, coarse: Rung, number: int, row: int, plane: bool) -> Texel:
+    number = min(max(number, 0), (fine.width - 1) >> 1)
+    node = sums[coarse.first + (number * coarse.width + row if plane else number)]
+    return Texel(node.y, node.x, node.mass, ZERO) if plane else Texel(node.x, node.y, node.mass, ZERO)
+
+
+@inlined
+def _hand_down(sums: Array[Node], at: int, node: Texel, reach: Float, x: Float, y: Float) -> None:
+    held, total = _held_back(reach, node.shallowness), sums[at]
+    total.x, total.y, total.mass = flush(x + held * node.x), flush(y + held * node.y), held
+
+
+@jitable
+def _double(nodes: Array[Node], sums: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
+    for row in range(fine.height):
+        for number in range((fine.width + 1) >> 1):
+            before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
+            own = _sum(sums, fine, coarse, number, row, plane)
+            low = _sum(sums, fine, coarse, number - 1, row, plane)
+            high = _sum(sums, fine, coarse, number + 1, row, plane)
+            for second in range(2 - pair.single):
+                node = pair.second if second else pair.first
+                share = _shares(fine, coarse, number, before, pair, second == 1, plane)
+                held = share.low * low.mass + share.own * own.mass + share.high * high.mass
+                x = share.low * low.x + share.mirrored * own.x + share.high * high.x - held * node.x
+                y = share.low * low.y + share.own * own.y + share.high * high.y - held * node.y
+                _hand_down(sums, fine.first + row * fine.width + pair.start + second, node, fine.reach, x, y)
+
+
+@kernel
+def filter_slopes(levels: Array[Rung], nodes: Array[Node], sums: Array[Node]) -> None:
+    """From the first level's `nodes` to its `sums`."""
+    plane, top = levels[0].height > 1, levels[len(levels) - 1]
+    for index in range(len(levels) - 1):
+        _halve(nodes, levels[index], levels[index + 1], plane)
+    for at in range(top.first, top.first + top.width * top.height):
+        node = nodes[at]
+        _hand_down(sums, at, Texel(node.x, node.y, node.mass, node.shallowness), top.reach, ZERO, ZERO)
+    for index in range(len(levels) - 2, -1, -1):
+        _double(nodes, sums, levels[index], levels[index + 1], plane)

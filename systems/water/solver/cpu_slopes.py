@@ -1,0 +1,119 @@
+"""The twin of shaders/water/slopes.glsl, which explains it."""
+
+from typing import NamedTuple
+
+from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
+from tidewright.systems.water.solver import uniforms
+from tidewright.systems.water.solver.cpu_pyramid import Node, Rung
+from tidewright.systems.water.solver.grid import BED, GHOSTS, HEAD, NEW_DEPTH, U, V
+from tidewright.systems.water.solver.pyramid import SHALLOWNESS
+from tidewright.systems.water.solver.scalars import HALF, ONE, QUARTER, ZERO, Float, flush, reciprocal, root
+
+BLOCKED, FILM = Float(uniforms.BLOCKED), Float(uniforms.FILM)
+PER_GRAVITY, SHALLOWEST, SPONGE_STRETCH, STRAIN_ONSET, STRAIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(
+    Float, SHALLOWNESS.values()
+)
+
+
+class Face(NamedTuple):
+    slope: Float
+    linked: bool
+
+
+@inlined
+def _is_open(moved: Matrix[Float], cell: int) -> bool:
+    return bool(moved[NEW_DEPTH, cell] > FILM and moved[HEAD, cell] < BLOCKED)
+
+
+@inlined
+def _face(flow: Matrix[Float], moved: Matrix[Float], low: int, high: int, inside: bool) -> Face:
+    if not (inside and _is_open(moved, low) and _is_open(moved, high)):
+        return Face(ZERO, False)
+    if min(moved[HEAD, low], moved[HEAD, high]) <= max(flow[BED, low], flow[BED, high]):
+        return Face(ZERO, False)
+    depth = HALF * (moved[NEW_DEPTH, low] + moved[NEW_DEPTH, high])
+    return Face(flush(root(depth) * (moved[HEAD, high] - moved[HEAD, low])), True)
+
+
+@inlined
+def _cell(level: Rung, column: int, row: int) -> int:
+    return (row + GHOSTS * (level.height > 1)) * (level.width + 2 * GHOSTS) + column + GHOSTS
+
+
+@kernel
+def find_slopes(
+    flow: Matrix[Float],
+    moved: Matrix[Float],
+    sponge: Array[Float],
+    levels: Array[Rung],
+    dx: Float,
+    per_dx: Float,
+    nodes: Array[Node],
+) -> None:
+    level = levels[0]
+    up = level.width + 2 * GHOSTS
+    for row in range(level.height):
+        for column in range(level.width):
+            cell, node = _cell(level, column, row), nodes[row * level.width + column]
+            if not _is_open(moved, cell):
+                node.x = node.y = node.mass = node.shallowness = ZERO
+                continue
+            west = _face(flow, moved, cell - 1, cell, column > 0)
+            east = _face(flow, moved, cell, cell + 1, column + 1 < level.width)
+            south = _face(flow, moved, cell - up, cell, row > 0)
+            north = _face(flow, moved, cell, cell + up, row + 1 < level.height)
+            spread, across = flow[U, cell] - flow[U, cell - 1], flow[U, cell] + flow[U, cell - 1]
+            pace, spin = across * across, ZERO
+            if level.height > 1:
+                along = flow[V, cell] + flow[V, cell - up]
+                spread, pace = spread + (flow[V, cell] - flow[V, cell - up]), pace + along * along
+            if west.linked and east.linked and south.linked and north.linked:
+                east_v, west_v = (
+                    flow[V, cell + 1] + flow[V, cell + 1 - up],
+                    flow[V, cell - 1] + flow[V, cell - 1 - up],
+                )
+                north_u, south_u = (
+                    flow[U, cell + up] + flow[U, cell + up - 1],
+                    flow[U, cell - up] + flow[U, cell - up - 1],
+                )
+                spin = QUARTER * ((east_v - west_v) - (north_u - south_u))
+            depth = moved[NEW_DEPTH, cell]
+            per_depth = reciprocal(depth)
+            strain = (spread * spread + spin * spin) * per_dx * per_dx * depth * PER_GRAVITY
+            froude = QUARTER * pace * per_depth * PER_GRAVITY
+            breaking = STRAIN_GAIN * max(strain - STRAIN_ONSET, ZERO) + FROUDE_GAIN * max(
+                froude - FROUDE_ONSET, ZERO
+            )
+            stretch = ONE + SPONGE_STRETCH * sponge[cell] if len(sponge) else ONE
+            shallowness = min(stretch * dx * per_depth + breaking, SHALLOWEST)
+            node.x, node.y = (
+                flush(HALF * (west.slope + east.slope)),
+                flush(HALF * (south.slope + north.slope)),
+            )
+            node.mass = ONE if east.linked else -ONE
+            node.shallowness = shallowness if north.linked else -shallowness
+
+
+@inlined
+def _relief(face: Face, total: Float, held: Float) -> Float:
+    return HALF * (total - held * face.slope) if face.linked else ZERO
+
+
+@kernel
+def find_relief(
+    flow: Matrix[Float], moved: Matrix[Float], levels: Array[Rung], sums: Array[Node], relief: Matrix[Float]
+) -> None:
+    """What the filter adds to the weighted slope on each cell's right and top faces."""
+    level = levels[0]
+    for row in range(level.height):
+        for column in range(level.width):
+            cell, number = _cell(level, column, row), row * level.width + column
+            east = _face(flow, moved, cell, cell + 1, column + 1 < level.width)
+            north = _face(flow, moved, cell, cell + level.width + 2 * GHOSTS, row + 1 < level.height)
+            here, right, up = (
+                sums[number],
+                sums[number + east.linked],
+                sums[number + level.width * north.linked],
+            )
+            relief[0, cell] = _relief(east, here.x + right.x, here.mass + right.mass)
+            relief[1, cell] = _relief(north, here.y + up.y, here.mass + up.mass)

@@ -1,0 +1,48 @@
+"""Runs the filter of slopes on the GPU, from the texture `nodes` to the texture `sums`."""
+
+import itertools
+from collections.abc import Callable
+
+import moderngl
+
+from tidewright.systems.water.solver.gl_kernels import Kernel, kernel
+from tidewright.systems.water.solver.pyramid import Level
+
+Textures = list[moderngl.Texture]
+
+
+class GlPyramid:
+    """`texture` gives the one with a name, channels and size. Call this and `run` within `borrowed`."""
+
+    def __init__(
+        self,
+        levels: tuple[Level, ...],
+        texture: Callable[[str, int, tuple[int, int]], moderngl.Texture],
+        *,
+        compute: bool,
+    ) -> None:
+        self.levels = levels
+        self._passes: list[tuple[Kernel, Textures, Textures, dict[str, object]]] = []
+        if not levels:
+            return
+        switches = frozenset({"PLANE"} if levels[0].height > 1 else ())
+        halve = kernel("halve", switches, ("nodes",), ("coarse",), compute)
+        double = kernel("double", switches, ("nodes", "coarse"), ("sums",), compute)
+        nodes, sums = (
+            [texture(f"{name}{index or ''}", 4, level[:2]) for index, level in enumerate(levels)]
+            for name in ("nodes", "sums")
+        )
+        down = []
+        for index, (fine, coarse) in enumerate(itertools.pairwise(levels)):
+            top, both = index + 2 == len(levels), {"fine": fine[:2], "ratio": coarse.ratio}
+            made = (sums if top else nodes)[index + 1]
+            self._passes.append((halve, [nodes[index]], [made], both | {"reach": coarse.reach, "top": top}))
+            down.append(
+                (double, [nodes[index], sums[index + 1]], [sums[index]], both | {"reach": fine.reach})
+            )
+        self._passes += reversed(down)
+
+    def run(self) -> None:
+        for program, inputs, outputs, values in self._passes:
+            program.set(values)
+            program.run(inputs, outputs)

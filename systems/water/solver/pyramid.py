@@ -1,0 +1,59 @@
+"""The levels of the filter that makes waves disperse. shaders/water/pyramid.glsl explains it."""
+
+import itertools
+from typing import NamedTuple
+
+from tidewright.systems.water.solver.grid import Grid
+
+CELL_REACH, REACHES = 1.29, (0.615, 2.1, 3.98, 8.15)
+"""In cells: from faces to their cells, and then for each octave. Further octaves double.
+
+They are a minimax fit to tanh(kh) / kh, less the grid's own error, for waves of six cells or more.
+"""
+WHOLE = 1.4
+"""A level passes whole once its reach is this many times the depth."""
+MOST_OCTAVES = 14  # the last spans any grid
+SHALLOWNESS = {
+    "PER_GRAVITY": 0.102,
+    "SHALLOWEST": 2.5,
+    "SPONGE_STRETCH": 6.0,
+    "STRAIN_ONSET": 0.04,
+    "STRAIN_GAIN": 10.0,
+    "FROUDE_ONSET": 0.25,
+    "FROUDE_GAIN": 8.0,
+}
+"""The constants of shaders/water/slopes.glsl."""
+
+
+class Level(NamedTuple):
+    """Each halves the width of the one before, and is stored on its side unless there is one row."""
+
+    width: int
+    height: int
+    ratio: float  # of its nodes to those that they are made from
+    reach: float
+
+
+def octaves_for(depth_in_cells: float) -> int:
+    """How many are held back in water this deep. More would change nothing, and only cost time."""
+    octaves = 1
+    while _reach(octaves) < WHOLE * depth_in_cells and octaves < MOST_OCTAVES:
+        octaves += 1
+    return octaves
+
+
+def _reach(octave: int) -> float:
+    return REACHES[min(octave, 3)] * (1 << max(octave - 3, 0))
+
+
+def levels_of(grid: Grid, octaves: int) -> tuple[Level, ...]:
+    width, height = grid.columns, grid.rows
+    levels, spacings = [Level(width, height, 1.0, CELL_REACH)], [1.0, 1.0]
+    for octave, axis in itertools.product(range(octaves), range(grid.dimensions)):
+        halved = (width + 1) // 2
+        ratio, reach = halved / width, _reach(octave) * spacings[axis]
+        if width > 1:  # an odd count is spread evenly, so its nodes lie closer than the octave's
+            spacings[axis] /= 2 * ratio
+        width, height = (height, halved) if grid.dimensions == 2 else (halved, 1)
+        levels.append(Level(width, height, ratio, reach))
+    return tuple(levels)
