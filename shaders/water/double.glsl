@@ -4,6 +4,8 @@
 INPUT(coarse, rgba32f);  // what it has handed down
 OUTPUT(sums, rgba32f, 0);
 
+uniform float other_reach;  // of the coarser level, if that ends the octave that this one begins
+
 vec3 sum_at(int number, int row) {
     ivec2 place = min(ivec2(max(number, 0), row), ivec2((fine.x - 1) >> 1, fine.y - 1));
 #ifdef PLANE
@@ -16,11 +18,15 @@ vec3 sum_at(int number, int row) {
 void main() {
     int column = THIS_CELL.x, row = THIS_CELL.y;
     int number = (column + int(column > 2 * single_number())) >> 1;
-    Pair pair = pair_at(number, row);
+    Pair before = pair_at(number - 1, row), pair = pair_at(number, row);
     bool second = column > pair.start;
-    vec4 node = second ? pair.second : pair.first, share = shares(number, pair_at(number - 1, row), pair, second);
+    vec4 node = second ? pair.second : pair.first;
+    vec4 share = shares(number, before, pair, second, reflections(before, pair, row));
     vec3 low = sum_at(number - 1, row), own = sum_at(number, row), high = sum_at(number + 1, row);
     EXACT vec3 total = share.x * low + share.wyy * own + share.z * high;
     EXACT vec2 change = total.xy - total.z * node.xy;
-    STORE(sums, handed_down(node, change));
+    // Both halves of an octave hold back alike, or rings would favour an axis. Only their reaches may differ.
+    EXACT float held = held_back(reach, node.SHALLOWNESS);
+    EXACT float alike = min(max(total.z + (held - held_back(other_reach, node.SHALLOWNESS)), 0.0), 1.0);
+    STORE(sums, handed_down(node, change, other_reach > 0.0 ? alike : held));
 }

@@ -42,24 +42,22 @@ vec2 open_edge(vec4 edge, float depth, float bed, float head, float outward, flo
     return vec2(passable ? speed : 0.0, beyond);
 }
 
-// The share that the sponge takes in a step at `place` (in cells along one axis), its rest level, and that share
-// over the greatest.
+// The share that the sponge takes in a step at `place` (in cells along one axis), and its rest level.
 //
 // An edge can match only one wave speed, and dispersive waves have many. Taking the same share from the
 // height and from the speed towards the edge makes a perfectly matched layer, which absorbs them all.
-vec3 sponge(float place, float count, float per_width, vec4 near_edge, vec4 far_edge) {
+vec2 sponge(float place, float count, float per_width, vec4 near_edge, vec4 far_edge) {
     bool far = place + place > count;
     vec4 edge = far ? far_edge : near_edge;
     EXACT float within = max(1.0 - (far ? count - place : place) * per_width, 0.0);
-    float strength = edge.x == OPEN_SEA ? edge.w : 0.0;
-    EXACT float loss = strength * within * within, share = within * within;
-    return vec3(loss, edge.y, strength > 0.0 ? share : 0.0);
+    EXACT float loss = min((edge.x == OPEN_SEA ? edge.w : 0.0) * within * within, 0.45);
+    return vec2(loss, edge.y);
 }
 
-vec3 sponge_across(ivec2 cell, float offset) {
+vec2 sponge_across(ivec2 cell, float offset) {
     return sponge(float(ON_GRID(cell).x - FIRST.x) + offset, float(counts.x), sponge_x, left_edge, right_edge);
 }
 
-vec3 sponge_along(ivec2 cell, float offset) {
+vec2 sponge_along(ivec2 cell, float offset) {
     return sponge(float(ON_GRID(cell).y - FIRST.y) + offset, float(counts.y), sponge_y, bottom_edge, top_edge);
 }

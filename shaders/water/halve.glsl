@@ -13,9 +13,10 @@ vec4 added(vec4 total, vec4 node, float share, float mirrored) {
 }
 
 // The first or the second of each of three pairs.
-vec4 gathered(vec4 total, int number, Pair before, Pair pair, Pair after, bool second) {
-    float high = shares(number - 1, before, before, second).z, low = shares(number + 1, pair, after, second).x;
-    vec4 own = shares(number, before, pair, second);
+vec4 gathered(vec4 total, int number, Pair before, Pair pair, Pair after, bool second, vec2 signs) {
+    float high = shares(number - 1, before, before, second, signs).z;
+    float low = shares(number + 1, pair, after, second, signs).x;
+    vec4 own = shares(number, before, pair, second, signs);
     total = added(total, second ? before.second : before.first, high, high);
     total = added(total, second ? pair.second : pair.first, own.y, own.w);
     return added(total, second ? after.second : after.first, low, low);
@@ -28,8 +29,9 @@ void main() {
     int number = THIS_CELL.x, row = 0;
 #endif
     Pair before = pair_at(number - 1, row), pair = pair_at(number, row), after = pair_at(number + 1, row);
-    vec4 total = gathered(vec4(0.0), number, before, pair, after, false);
-    total = gathered(total, number, before, pair, after, true);
+    vec2 signs = reflections(before, pair, row);
+    vec4 total = gathered(vec4(0.0), number, before, pair, after, false, signs);
+    total = gathered(total, number, before, pair, after, true, signs);
 
     bool wet = total.MASS > 1e-9;
     float per_mass = wet ? reciprocal(total.MASS) : 0.0;
@@ -42,5 +44,5 @@ void main() {
 #else
     vec4 node = vec4(flush(mean.x), flush(mean.y), onward ? mean.z : -mean.z, mean.w);
 #endif
-    STORE(coarse, top ? handed_down(node, vec2(0.0)) : node);
+    STORE(coarse, top ? handed_down(node, vec2(0.0), held_back(reach, node.SHALLOWNESS)) : node);
 }

@@ -74,7 +74,7 @@ void main() {
 
     EXACT float gain = inflow.x;
 #ifdef SPONGE
-    vec3 across = sponge_across(cell, 0.5), along = sponge_along(cell, 0.5);
+    vec2 across = sponge_across(cell, 0.5), along = sponge_along(cell, 0.5);
     EXACT float rest = max((along.x > across.x ? along.y : across.y) - here.BED, 0.0);
     gain = gain - (across.x + along.x) * (here.DEPTH + gain - rest);
 #endif

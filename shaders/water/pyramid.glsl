@@ -18,7 +18,7 @@ INPUT(nodes, rgba32f);  // the finer level
 
 uniform ivec2 fine;   // its size
 uniform float ratio;  // of the coarser level's width to that
-uniform float reach;  // see held_back
+uniform float reach;  // in cells, of the level that is written
 
 // The nodes that make one coarser node. Where their count is odd, the middle one is single.
 struct Pair {
@@ -29,7 +29,7 @@ struct Pair {
 
 vec4 node_at(int column, int row) {
     vec4 node = LOAD(nodes, clamp(ivec2(column, row), ivec2(0), fine - 1));
-    return column >= 0 && column < fine.x && row < fine.y ? node : vec4(0.0);
+    return column >= 0 && column < fine.x && row >= 0 && row < fine.y ? node : vec4(0.0);
 }
 
 int single_number() {
@@ -47,11 +47,27 @@ bool is_split(Pair pair) {
     return pair.first.MASS < 0.0 && !pair.single;
 }
 
+// A wall that is square to the line reflects the slope along it with the other sign. If water passes the same face
+// in the next line, the wall is slanted, and most of that slope runs along it unchanged.
+float reflection(int face, int row) {
+#ifdef PLANE
+    return node_at(face, row - 1).MASS > 0.0 || node_at(face, row + 1).MASS > 0.0 ? 1.0 : -1.0;
+#else
+    return -1.0;
+#endif
+}
+
+// Of the walls behind a pair and ahead of it, if there are any.
+vec2 reflections(Pair before, Pair pair, int row) {
+    int behind = pair.start - 1 - int(is_split(before)) + int(pair.first.MASS == 0.0);
+    return vec2(reflection(behind, row), reflection(pair.start + int(!pair.single && !is_split(pair)), row));
+}
+
 // What a node gives to the coarser nodes: the one before, its own, the next, and its own again as a mirror has it.
 //
 // Away from walls, and for an even count, these make the kernel (1 5 10 10 5 1) / 32. A share that is cut off
-// stays with its own node. The slope towards the grid's edge changes sign there, as its reflection would.
-vec4 shares(int number, Pair before, Pair pair, bool second) {
+// stays with its own node. The slope along the line takes the `signs` of its reflection.
+vec4 shares(int number, Pair before, Pair pair, bool second, vec2 signs) {
     bool joined = pair.first.MASS > 0.0, leads_on = pair.second.MASS > 0.0;
     bool back = before.second.MASS > 0.0 && !is_split(before) && (joined || !second);
     bool onward = leads_on && (joined || second);
@@ -59,28 +75,21 @@ vec4 shares(int number, Pair before, Pair pair, bool second) {
     EXACT float moment = 0.3125 + offset * offset;
     EXACT float low = 0.5 * (moment - offset), own = 1.0 - moment, high = 0.5 * (moment + offset);
     float cut_low = back ? 0.0 : low, cut_high = onward ? 0.0 : high;
-#ifdef PLANE
-    // A wall within the grid may lie at any angle, so it changes no sign.
-    float near = number == 0 ? -cut_low : cut_low, far = 2 * number + 2 >= fine.x ? -cut_high : cut_high;
-#else
-    float near = -cut_low, far = -cut_high;
-#endif
-    EXACT vec4 found = vec4(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (near + far));
+    EXACT vec4 found = vec4(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (signs.x * cut_low + signs.y * cut_high));
     if (second && (pair.single || is_split(pair))) return vec4(0.0, 0.0, float(leads_on && !pair.single), 0.0);
     return found;
 }
 
-// The share of an octave that is held back: 1 - reach / depth in deep water, easing to 0 as it shoals.
-float held_back(float shallowness) {
-    EXACT float x = reach * abs(shallowness);
+// The share of an octave that is held back: 1 - span / depth in deep water, easing to 0 as it shoals.
+float held_back(float span, float shallowness) {
+    EXACT float x = span * abs(shallowness);
     EXACT float over = max(x - 0.6, 0.0);
     EXACT float held = max(1.0 - (x - 0.625 * over * over), 0.0);
     return x < WHOLE ? held : 0.0;
 }
 
 // What a node hands to the finer level: `change` from those above, plus its own held slopes, and that share.
-vec4 handed_down(vec4 node, vec2 change) {
-    float held = held_back(node.SHALLOWNESS);
+vec4 handed_down(vec4 node, vec2 change, float held) {
     EXACT vec2 total = change + held * node.xy;
     return vec4(flush(total.x), flush(total.y), held, 0.0);
 }

@@ -2,7 +2,6 @@
 //
 // Water that breaks, swirls or races counts as shallow. It then feels its whole slope, as bores and jumps must.
 #include "kernel.glsl"
-#include "edges.glsl"
 #include "faces.glsl"
 
 INPUT(flow, rgba32f);
@@ -37,12 +36,7 @@ void main() {
     EXACT float strain = (spread * spread + spin * spin) * per_dx * per_dx * m_c.DEPTH * PER_GRAVITY;
     EXACT float froude = 0.25 * pace * per_depth * PER_GRAVITY;
     EXACT float breaking = STRAIN_GAIN * max(strain - STRAIN_ONSET, 0.0) + FROUDE_GAIN * max(froude - FROUDE_ONSET, 0.0);
-    // A sponge stands for a far longer stretch of sea, so its cells count as longer.
-    EXACT float stretch = 1.0;
-#ifdef SPONGE
-    stretch = 1.0 + SPONGE_STRETCH * max(sponge_across(cell, 0.5).z, sponge_along(cell, 0.5).z);
-#endif
-    EXACT float shallowness = min(stretch * dx * per_depth + breaking, SHALLOWEST);
+    EXACT float shallowness = min(dx * per_depth + breaking, SHALLOWEST);
     vec4 node = vec4(flush(slopes.x), flush(slopes.y), east ? 1.0 : -1.0, north ? shallowness : -shallowness);
     STORE(nodes, is_open(m_c) ? node : vec4(0.0));
 }

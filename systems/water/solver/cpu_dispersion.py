@@ -4,12 +4,9 @@ import numpy as np
 
 from tidewright.systems.water.solver.cpu_pyramid import Node, Rung, filter_slopes
 from tidewright.systems.water.solver.cpu_slopes import find_relief, find_slopes
-from tidewright.systems.water.solver.grid import Grid
-from tidewright.systems.water.solver.numpy_flow import Fields
+from tidewright.systems.water.solver.grid import F32, Grid
 from tidewright.systems.water.solver.pyramid import Level
 from tidewright.systems.water.solver.uniforms import Constants
-
-_NO_SPONGE = np.zeros(0, np.float32)
 
 
 class CpuDispersion:
@@ -24,8 +21,7 @@ class CpuDispersion:
         )
         self._nodes, self._sums = Node.zeros(count), Node.zeros(count)
 
-    def run(self, fields: Fields, constants: Constants) -> None:
-        flow, moved, sponge = fields.flow, fields.moved, fields.sponge.share if fields.sponge else _NO_SPONGE
-        find_slopes(flow, moved, sponge, self._rungs, constants.dx[()], constants.per_dx[()], self._nodes)
+    def run(self, flow: F32, moved: F32, constants: Constants) -> None:
+        find_slopes(flow, moved, self._rungs, constants.dx[()], constants.per_dx[()], self._nodes)
         filter_slopes(self._rungs, self._nodes, self._sums)
         find_relief(flow, moved, self._rungs, self._sums, self.relief)

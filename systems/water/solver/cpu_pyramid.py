@@ -24,6 +24,7 @@ class Rung(Record):
     height: int
     ratio: Float
     reach: Float
+    begins_octave: bool
 
 
 class Texel(NamedTuple):
@@ -42,6 +43,9 @@ class Pair(NamedTuple):
     second: Texel
 
 
+Signs = tuple[Float, Float]
+
+
 class Shares(NamedTuple):
     low: Float
     own: Float
@@ -51,7 +55,7 @@ class Shares(NamedTuple):
 
 @inlined
 def _load(nodes: Array[Node], level: Rung, column: int, row: int) -> Texel:
-    if not (0 <= column < level.width and row < level.height):
+    if not (0 <= column < level.width and 0 <= row < level.height):
         return Texel(ZERO, ZERO, ZERO, ZERO)
     node = nodes[level.first + row * level.width + column]
     return Texel(node.x, node.y, node.mass, node.shallowness)
@@ -74,9 +78,25 @@ def _is_split(pair: Pair) -> bool:
 
 
 @inlined
-def _shares(
-    fine: Rung, coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, plane: bool
-) -> Shares:
+def _reflection(nodes: Array[Node], fine: Rung, face: int, row: int) -> Float:
+    return (
+        ONE
+        if _load(nodes, fine, face, row - 1).mass > 0 or _load(nodes, fine, face, row + 1).mass > 0
+        else -ONE
+    )
+
+
+@inlined
+def _reflections(nodes: Array[Node], fine: Rung, before: Pair, pair: Pair, row: int) -> Signs:
+    if before.first.mass > 0 and before.second.mass > 0 and pair.first.mass > 0 and pair.second.mass > 0:
+        return ONE, ONE  # there is no wall, so do not look
+    behind = pair.start - 1 - _is_split(before) + (pair.first.mass == 0)
+    ahead = pair.start + (not (pair.single or _is_split(pair)))
+    return _reflection(nodes, fine, behind, row), _reflection(nodes, fine, ahead, row)
+
+
+@inlined
+def _shares(coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, signs: Signs) -> Shares:
     joined, onward = pair.first.mass > 0, pair.second.mass > 0
     if second and (pair.single or _is_split(pair)):
         return Shares(ZERO, ZERO, ONE if onward and not pair.single else ZERO, ZERO)
@@ -86,9 +106,8 @@ def _shares(
     moment = VARIANCE + offset * offset
     low, own, high = HALF * (moment - offset), ONE - moment, HALF * (moment + offset)
     cut_low, cut_high = ZERO if back else low, ZERO if onward else high
-    near = -cut_low if number == 0 or not plane else cut_low
-    far = -cut_high if 2 * number + 2 >= fine.width or not plane else cut_high
-    return Shares(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (near + far))
+    mirrored = own + (signs[0] * cut_low + signs[1] * cut_high)
+    return Shares(low - cut_low, own + (cut_low + cut_high), high - cut_high, mirrored)
 
 
 @inlined
@@ -112,12 +131,13 @@ def _halve(nodes: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
         for number in range((fine.width + 1) >> 1):
             before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
             after, total = _pair(nodes, fine, number + 1, row), Texel(ZERO, ZERO, ZERO, ZERO)
+            signs = _reflections(nodes, fine, before, pair, row)
             for second in (False, True):
-                share = _shares(fine, coarse, number - 1, before, before, second, plane).high
+                share = _shares(coarse, number - 1, before, before, second, signs).high
                 total = _added(total, before.second if second else before.first, share, share)
-                own = _shares(fine, coarse, number, before, pair, second, plane)
+                own = _shares(coarse, number, before, pair, second, signs)
                 total = _added(total, pair.second if second else pair.first, own.own, own.mirrored)
-                share = _shares(fine, coarse, number + 1, pair, after, second, plane).low
+                share = _shares(coarse, number + 1, pair, after, second, signs).low
                 total = _added(total, after.second if second else after.first, share, share)
             per_mass = reciprocal(total.mass) if total.mass > LEAST_MASS else ZERO
             x, y = flush(total.x * per_mass), flush(total.y * per_mass)
@@ -142,8 +162,8 @@ def _sum(sums: Array[Node], fine: Rung, coarse: Rung, number: int, row: int, pla
 
 
 @inlined
-def _hand_down(sums: Array[Node], at: int, node: Texel, reach: Float, x: Float, y: Float) -> None:
-    held, total = _held_back(reach, node.shallowness), sums[at]
+def _hand_down(sums: Array[Node], at: int, node: Texel, x: Float, y: Float, held: Float) -> None:
+    total = sums[at]
     total.x, total.y, total.mass = flush(x + held * node.x), flush(y + held * node.y), held
 
 
@@ -155,13 +175,17 @@ def _double(nodes: Array[Node], sums: Array[Node], fine: Rung, coarse: Rung, pla
             own = _sum(sums, fine, coarse, number, row, plane)
             low = _sum(sums, fine, coarse, number - 1, row, plane)
             high = _sum(sums, fine, coarse, number + 1, row, plane)
+            signs = _reflections(nodes, fine, before, pair, row)
             for second in range(2 - pair.single):
                 node = pair.second if second else pair.first
-                share = _shares(fine, coarse, number, before, pair, second == 1, plane)
-                held = share.low * low.mass + share.own * own.mass + share.high * high.mass
-                x = share.low * low.x + share.mirrored * own.x + share.high * high.x - held * node.x
-                y = share.low * low.y + share.own * own.y + share.high * high.y - held * node.y
-                _hand_down(sums, fine.first + row * fine.width + pair.start + second, node, fine.reach, x, y)
+                share = _shares(coarse, number, before, pair, second == 1, signs)
+                taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
+                x = share.low * low.x + share.mirrored * own.x + share.high * high.x - taken * node.x
+                y = share.low * low.y + share.own * own.y + share.high * high.y - taken * node.y
+                held = _held_back(fine.reach, node.shallowness)
+                if fine.begins_octave:
+                    held = min(max(taken + (held - _held_back(coarse.reach, node.shallowness)), ZERO), ONE)
+                _hand_down(sums, fine.first + row * fine.width + pair.start + second, node, x, y, held)
 
 
 @kernel
@@ -171,7 +195,7 @@ def filter_slopes(levels: Array[Rung], nodes: Array[Node], sums: Array[Node]) ->
     for index in range(len(levels) - 1):
         _halve(nodes, levels[index], levels[index + 1], plane)
     for at in range(top.first, top.first + top.width * top.height):
-        node = nodes[at]
-        _hand_down(sums, at, Texel(node.x, node.y, node.mass, node.shallowness), top.reach, ZERO, ZERO)
+        node = Texel(nodes[at].x, nodes[at].y, nodes[at].mass, nodes[at].shallowness)
+        _hand_down(sums, at, node, ZERO, ZERO, _held_back(top.reach, node.shallowness))
     for index in range(len(levels) - 2, -1, -1):
         _double(nodes, sums, levels[index], levels[index + 1], plane)

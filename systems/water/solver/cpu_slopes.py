@@ -10,7 +10,7 @@ from tidewright.systems.water.solver.pyramid import SHALLOWNESS
 from tidewright.systems.water.solver.scalars import HALF, ONE, QUARTER, ZERO, Float, flush, reciprocal, root
 
 BLOCKED, FILM = Float(uniforms.BLOCKED), Float(uniforms.FILM)
-PER_GRAVITY, SHALLOWEST, SPONGE_STRETCH, STRAIN_ONSET, STRAIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(
+PER_GRAVITY, SHALLOWEST, STRAIN_ONSET, STRAIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(
     Float, SHALLOWNESS.values()
 )
 
@@ -44,7 +44,6 @@ def _cell(level: Rung, column: int, row: int) -> int:
 def find_slopes(
     flow: Matrix[Float],
     moved: Matrix[Float],
-    sponge: Array[Float],
     levels: Array[Rung],
     dx: Float,
     per_dx: Float,
@@ -84,8 +83,7 @@ def find_slopes(
             breaking = STRAIN_GAIN * max(strain - STRAIN_ONSET, ZERO) + FROUDE_GAIN * max(
                 froude - FROUDE_ONSET, ZERO
             )
-            stretch = ONE + SPONGE_STRETCH * sponge[cell] if len(sponge) else ONE
-            shallowness = min(stretch * dx * per_depth + breaking, SHALLOWEST)
+            shallowness = min(dx * per_depth + breaking, SHALLOWEST)
             node.x, node.y = (
                 flush(HALF * (west.slope + east.slope)),
                 flush(HALF * (south.slope + north.slope)),

@@ -13,7 +13,6 @@ from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
 # The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
 _SWITCHES = {
     "mass": {"PLANE", "DAMPING", "COVER", "SPONGE"},
-    "slopes": {"PLANE", "SPONGE"},
     "momentum": {
         "PLANE",
         "DISPERSIVE",

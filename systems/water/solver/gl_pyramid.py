@@ -37,9 +37,8 @@ class GlPyramid:
             top, both = index + 2 == len(levels), {"fine": fine[:2], "ratio": coarse.ratio}
             made = (sums if top else nodes)[index + 1]
             self._passes.append((halve, [nodes[index]], [made], both | {"reach": coarse.reach, "top": top}))
-            down.append(
-                (double, [nodes[index], sums[index + 1]], [sums[index]], both | {"reach": fine.reach})
-            )
+            reaches = {"reach": fine.reach, "other_reach": coarse.reach * fine.begins_octave}
+            down.append((double, [nodes[index], sums[index + 1]], [sums[index]], both | reaches))
         self._passes += reversed(down)
 
     def run(self) -> None:

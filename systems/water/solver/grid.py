@@ -22,7 +22,7 @@ LAYERS = {
     "dye": ("dye_red", "dye_green", "dye_blue", "dye"),
     # Worked out from the ice, obstacles and sources. `supply` is in m/s of depth.
     "cover": ("ice", "solid", "supply", "unused"),
-    # Worked out from friction by place and Manning's n: a drag coefficient and g n² for each of the two faces.
+    # Worked out from friction by place and Manning's n: a drag coefficient and g n² for each face.
     "roughness": ("right_drag", "right_manning", "top_drag", "top_manning"),
 }
 DEPTH, U, V, BED = range(4)

@@ -76,7 +76,7 @@ class NumpyBackend:
         for span in self._spans:
             numpy_flow.move_mass(fields, span, uniforms)
         if self._dispersion:
-            self._dispersion.run(fields, uniforms.constants)
+            self._dispersion.run(flow, self._moved, uniforms.constants)
         for span in self._spans:
             numpy_flow.move_momentum(fields, new, span, uniforms)
         new[DEPTH], new[BED] = self._moved[NEW_DEPTH], flow[BED]

@@ -99,21 +99,19 @@ def _group_speed(y: F32) -> F32:
 
 
 def make_sponge(grid: Grid, uniforms: StepUniforms) -> Sponge:
-    def along(axis: int, offset: float) -> F32:
+    def along(axis: int, offset: float) -> tuple[F32, F32]:
         count = (grid.columns, grid.rows)[axis]
         place = np.arange(count, dtype=np.float32) + constant(offset)
         far = place + place > count
         kind, level, _, strength = uniforms.edges[2 * axis + far].T
         per_width = (uniforms.constants.sponge_x, uniforms.constants.sponge_y)[axis]
         within = np.maximum(ONE - np.where(far, constant(count) - place, place) * per_width, ZERO)
-        strength = np.where(kind == OPEN_SEA, strength, ZERO)
-        found = np.array([strength * within * within, level, within * within * (strength > ZERO)])
-        return found[..., None] if axis else found
+        loss = np.minimum(np.where(kind == OPEN_SEA, strength, ZERO) * within * within, constant(0.45))
+        return (loss[:, None], level[:, None]) if axis else (loss, level)
 
     def spread(values: F32) -> F32:
         return grid.padded(np.broadcast_to(values, (grid.rows, grid.columns)))
 
-    (loss_x, level_x, share_x), (loss_y, level_y, share_y) = along(0, 0.5), along(1, 0.5)
+    (loss_x, level_x), (loss_y, level_y) = along(0, 0.5), along(1, 0.5)
     kept = tuple(spread(ONE - along(axis, 1.0)[0]) for axis in range(grid.dimensions))
-    level = np.where(loss_y > loss_x, level_y, level_x)
-    return Sponge(spread(loss_x + loss_y), spread(level), kept, spread(np.maximum(share_x, share_y)))
+    return Sponge(spread(loss_x + loss_y), spread(np.where(loss_y > loss_x, level_y, level_x)), kept)

@@ -45,7 +45,6 @@ class Sponge(NamedTuple):
     loss: F32
     level: F32
     kept: tuple[F32, ...]
-    share: F32  # of the greatest loss
 
 
 class Fields(NamedTuple):

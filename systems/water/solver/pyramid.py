@@ -16,7 +16,6 @@ MOST_OCTAVES = 14  # the last spans any grid
 SHALLOWNESS = {
     "PER_GRAVITY": 0.102,
     "SHALLOWEST": 2.5,
-    "SPONGE_STRETCH": 6.0,
     "STRAIN_ONSET": 0.04,
     "STRAIN_GAIN": 10.0,
     "FROUDE_ONSET": 0.25,
@@ -32,6 +31,7 @@ class Level(NamedTuple):
     height: int
     ratio: float  # of its nodes to those that they are made from
     reach: float
+    begins_octave: bool = False  # which the next one ends
 
 
 def octaves_for(depth_in_cells: float) -> int:
@@ -55,5 +55,5 @@ def levels_of(grid: Grid, octaves: int) -> tuple[Level, ...]:
         if width > 1:  # an odd count is spread evenly, so its nodes lie closer than the octave's
             spacings[axis] /= 2 * ratio
         width, height = (height, halved) if grid.dimensions == 2 else (halved, 1)
-        levels.append(Level(width, height, ratio, reach))
+        levels.append(Level(width, height, ratio, reach, axis < grid.dimensions - 1))
     return tuple(levels)

@@ -154,8 +154,8 @@ def step_uniforms(
 def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: int) -> tuple[float, ...]:
     match boundary.edge:
         case Absorbing():
-            # Strong enough to take a long wave down to e^-3 on its way through the layer and back.
-            strength = min(4.5 * math.sqrt(wave_number * boundary.depth) / width, 0.45)
+            # A weaker one sends back more of long waves in deep water, and a stronger one more of ripples.
+            strength = 20 * math.sqrt(wave_number * boundary.depth) / width
             return OPEN_SEA, boundary.level, 0, strength * dispersive
         case WaveMaker(height=height, period=period):
             slowing = math.tau * math.tau / (period * period * GRAVITY)

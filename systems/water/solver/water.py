@@ -42,7 +42,7 @@ class Water(ReadOnlyWater):
     friction = Roughness()
     """The bed's quadratic drag coefficient, without unit: about 0.003 for sand. It may be an array."""
     manning = Roughness()
-    """Manning's n, whose drag adds to `friction` and grows in the shallows: about 0.03 for a river. Likewise."""
+    """Manning's n, or an array of them: about 0.03 for a river. Its drag adds to `friction`."""
     dispersive = Setting[bool]()
     """Whether short waves travel slower than long ones, which turns an impact into a train of rings."""
     damping = Setting[float]()
