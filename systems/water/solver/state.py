@@ -59,6 +59,8 @@ class CpuState:
     cfl_due: float = 0.0  # s: the time of the next
     pending: dict[str, list[F64]] = field(default_factory=dict)
     roughness: dict[str, F32] = field(default_factory=dict)  # (rows, columns), in place of a setting
+    barriers: Mask | None = None  # (cells,): closed by bodies that stand in the water
+    displaced: F32 | None = None  # (cells,): how much of each depth is hulls
     instruments: Instruments = field(default_factory=Instruments)
 
 
@@ -94,8 +96,10 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
         for layer, channels in layers.items()
         for name, values in zip(LAYERS[layer], channels, strict=True)
     }
-    for name, flags in (("ice", cpu.ice), ("solid", cpu.solid)):
-        if flags.any():
+    if cpu.displaced is not None and cpu.displaced.any():
+        fields["displaced"] = grid.inner(cpu.displaced).copy()
+    for name, flags in (("ice", cpu.ice), ("solid", cpu.solid), ("barriers", cpu.barriers)):
+        if flags is not None and flags.any():
             fields[name] = grid.inner(flags).astype(np.uint8)
     fields |= {name: cpu.roughness[name].copy() for name in ROUGHNESS if name in cpu.roughness}
     kinds = {kind: name for name, kind in EDGE_TYPES.items()}
@@ -153,7 +157,9 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     channels = [name for layer in present for name in LAYERS[layer]]
     # Version 1 made waves disperse with a pressure of its own, which the surface now implies.
     dropped = ("pressure", "rise") if old else ()
-    fields = _table("fields", state["fields"], channels, ("ice", "solid", *ROUGHNESS, *dropped))
+    fields = _table(
+        "fields", state["fields"], channels, ("ice", "solid", "barriers", "displaced", *ROUGHNESS, *dropped)
+    )
     for name in channels:
         checks.field(name, fields[name], (grid.height, grid.width), *_RANGES.get(name, (0, 1)))
     layers = {
@@ -181,6 +187,12 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
         {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
     )
     cpu.roughness = {name: check_roughness(name, fields[name], grid) for name in ROUGHNESS if name in fields}
+    cpu.barriers = flags("barriers") if "barriers" in fields else None
+    if "displaced" in fields:
+        held = checks.field(
+            "displaced", fields["displaced"], (grid.rows, grid.columns), -MAX_HEIGHT, MAX_HEIGHT
+        )
+        cpu.displaced = grid.padded(held.astype(np.float32))
     cpu.instruments = instruments_from(state, grid, len(cpu.sources))
     return cpu, layers
 

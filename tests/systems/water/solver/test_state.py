@@ -102,9 +102,7 @@ def test_junk_anywhere_in_a_state_is_refused_and_changes_nothing(junk):
     assert digest(water.get_state()) == digest(saved)
 
 
-@pytest.mark.parametrize(
-    ("field", "value"), [("depth", -1), ("u", np.inf), ("foam", 2), ("pressure", np.nan)]
-)
+@pytest.mark.parametrize(("field", "value"), [("depth", -1), ("u", np.inf), ("foam", 2), ("bed", np.nan)])
 def test_one_bad_cell_in_a_state_is_named(field, value):
     saved = everything("numpy").get_state()
     saved["fields"][field][3, 4] = value
