@@ -21,12 +21,15 @@ void main() {
     Pair before = pair_at(number - 1, row), pair = pair_at(number, row);
     bool second = column > pair.start;
     vec4 node = second ? pair.second : pair.first;
-    vec4 share = shares(number, before, pair, second, reflections(before, pair, row));
+    vec2 signs = reflections(before, pair, row);
+    vec4 along = shares(number, before, pair, second, signs, variances.x);
+    vec4 across = shares(number, before, pair, second, signs, variances.y);
     vec3 low = sum_at(number - 1, row), own = sum_at(number, row), high = sum_at(number + 1, row);
-    EXACT vec3 total = share.x * low + share.wyy * own + share.z * high;
-    EXACT vec2 change = total.xy - total.z * node.xy;
+    EXACT vec2 x = along.x * low.xz + along.wy * own.xz + along.z * high.xz;
+    EXACT vec2 y = across.x * low.yz + across.y * own.yz + across.z * high.yz;
+    EXACT vec2 change = vec2(x[0] - x[1] * node.x, y[0] - y[1] * node.y);
     // Both halves of an octave hold back alike, or rings would favour an axis. Only their reaches may differ.
     EXACT float held = held_back(reach, node.SHALLOWNESS);
-    EXACT float alike = min(max(total.z + (held - held_back(other_reach, node.SHALLOWNESS)), 0.0), 1.0);
+    EXACT float alike = min(max(y[1] + (held - held_back(other_reach, node.SHALLOWNESS)), 0.0), 1.0);
     STORE(sums, handed_down(node, change, other_reach > 0.0 ? alike : held));
 }

@@ -5,21 +5,26 @@ OUTPUT(coarse, rgba32f, 0);
 
 uniform bool top;  // it is the last, so it turns back at once
 
-vec4 added(vec4 total, vec4 node, float share, float mirrored) {
+vec4 added(vec4 total, vec4 node, float along, float across) {
     EXACT float mass = abs(node.MASS);
-    EXACT float weight = share * mass;
-    EXACT vec4 sum = total + vec4(mirrored * mass * node.x, weight * node.y, weight, weight * abs(node.SHALLOWNESS));
+    EXACT float weight = across * mass;
+    EXACT vec4 sum = total + vec4(along * mass * node.x, weight * node.y, weight, weight * abs(node.SHALLOWNESS));
     return sum;
 }
 
-// The first or the second of each of three pairs.
+// What the first, or the second, of each of three pairs gives to the middle one's node; and that mirrored.
+vec4 given(int number, Pair before, Pair pair, Pair after, bool second, vec2 signs, float variance) {
+    vec4 own = shares(number, before, pair, second, signs, variance);
+    float high = shares(number - 1, before, before, second, signs, variance).z;
+    return vec4(high, own.y, shares(number + 1, pair, after, second, signs, variance).x, own.w);
+}
+
 vec4 gathered(vec4 total, int number, Pair before, Pair pair, Pair after, bool second, vec2 signs) {
-    float high = shares(number - 1, before, before, second, signs).z;
-    float low = shares(number + 1, pair, after, second, signs).x;
-    vec4 own = shares(number, before, pair, second, signs);
-    total = added(total, second ? before.second : before.first, high, high);
-    total = added(total, second ? pair.second : pair.first, own.y, own.w);
-    return added(total, second ? after.second : after.first, low, low);
+    vec4 along = given(number, before, pair, after, second, signs, variances.x);
+    vec4 across = given(number, before, pair, after, second, signs, variances.y);
+    total = added(total, second ? before.second : before.first, along.x, across.x);
+    total = added(total, second ? pair.second : pair.first, along.w, across.y);
+    return added(total, second ? after.second : after.first, along.z, across.z);
 }
 
 void main() {

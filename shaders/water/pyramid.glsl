@@ -18,6 +18,7 @@ INPUT(nodes, rgba32f);  // the finer level
 
 uniform ivec2 fine;   // its size
 uniform float ratio;  // of the coarser level's width to that
+uniform vec2 variances;  // of the shares of the two slopes
 uniform float reach;  // in cells, of the level that is written
 
 // The nodes that make one coarser node. Where their count is odd, the middle one is single.
@@ -65,14 +66,14 @@ vec2 reflections(Pair before, Pair pair, int row) {
 
 // What a node gives to the coarser nodes: the one before, its own, the next, and its own again as a mirror has it.
 //
-// Away from walls, and for an even count, these make the kernel (1 5 10 10 5 1) / 32. A share that is cut off
-// stays with its own node. The slope along the line takes the `signs` of its reflection.
-vec4 shares(int number, Pair before, Pair pair, bool second, vec2 signs) {
+// Their mean is the node's own place, and their `variance` is given. A share that a wall cuts off stays with its
+// own node. The slope along the line takes the `signs` of its reflection.
+vec4 shares(int number, Pair before, Pair pair, bool second, vec2 signs, float variance) {
     bool joined = pair.first.MASS > 0.0, leads_on = pair.second.MASS > 0.0;
     bool back = before.second.MASS > 0.0 && !is_split(before) && (joined || !second);
     bool onward = leads_on && (joined || second);
     EXACT float offset = (float(pair.start + int(second)) + 0.5) * ratio - (float(number) + 0.5);
-    EXACT float moment = 0.3125 + offset * offset;
+    EXACT float moment = variance + offset * offset;
     EXACT float low = 0.5 * (moment - offset), own = 1.0 - moment, high = 0.5 * (moment + offset);
     float cut_low = back ? 0.0 : low, cut_high = onward ? 0.0 : high;
     EXACT vec4 found = vec4(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (signs.x * cut_low + signs.y * cut_high));

@@ -1,6 +1,6 @@
 // The foot of the pyramid: each cell's mean slopes, and how shallow it is. pyramid.glsl explains them.
 //
-// Water that breaks, swirls or races counts as shallow. It then feels its whole slope, as bores and jumps must.
+// Water that swirls or races counts as shallow, and so feels its whole slope. That breaks a high wave into a bore.
 #include "kernel.glsl"
 #include "faces.glsl"
 
@@ -15,7 +15,7 @@ void main() {
     bool west = place.x > 0 && is_linked(m_w, m_c, max(w.BED, c.BED));
     bool east = place.x + 1 < counts.x && is_linked(m_c, m_e, max(c.BED, e.BED)), north = false;
     EXACT vec2 slopes = vec2(0.5 * (weighted_slope(m_w, m_c, west) + weighted_slope(m_c, m_e, east)), 0.0);
-    EXACT float spread = c.y - w.y, across = c.y + w.y, spin = 0.0;
+    EXACT float across = c.y + w.y, spin = 0.0;
     EXACT float pace = across * across;
 #ifdef PLANE
     vec4 s = LOAD(flow, cell - Y), n = LOAD(flow, cell + Y), m_s = LOAD(moved, cell - Y), m_n = LOAD(moved, cell + Y);
@@ -23,7 +23,6 @@ void main() {
     north = place.y + 1 < counts.y && is_linked(m_c, m_n, max(c.BED, n.BED));
     slopes.y = 0.5 * (weighted_slope(m_s, m_c, south) + weighted_slope(m_c, m_n, north));
     EXACT float along = c.z + s.z;
-    spread = spread + (c.z - s.z);
     pace = pace + along * along;
     vec4 sw = LOAD(flow, cell - X - Y);
     EXACT float east_v = e.z + LOAD(flow, cell + X - Y).z, west_v = w.z + sw.z;
@@ -31,12 +30,12 @@ void main() {
     spin = west && east && south && north ? 0.25 * ((east_v - west_v) - (north_u - south_u)) : 0.0;
 #endif
 
-    // Both are squared: the rate of strain in the time that a long wave takes to run its depth, and Froude's number.
+    // Each measure is a speed over a long wave's, squared: of an eddy, and of the flow.
     float per_depth = reciprocal(max(m_c.DEPTH, FILM));
-    EXACT float strain = (spread * spread + spin * spin) * per_dx * per_dx * m_c.DEPTH * PER_GRAVITY;
-    EXACT float froude = 0.25 * pace * per_depth * PER_GRAVITY;
-    EXACT float breaking = STRAIN_GAIN * max(strain - STRAIN_ONSET, 0.0) + FROUDE_GAIN * max(froude - FROUDE_ONSET, 0.0);
-    EXACT float shallowness = min(dx * per_depth + breaking, SHALLOWEST);
+    EXACT float scale = per_dx * per_dx * m_c.DEPTH * PER_GRAVITY;
+    EXACT float swirling = SPIN_GAIN * max(spin * spin * scale - SPIN_ONSET, 0.0);
+    EXACT float racing = FROUDE_GAIN * max(0.25 * pace * per_depth * PER_GRAVITY - FROUDE_ONSET, 0.0);
+    EXACT float shallowness = min(dx * per_depth + (swirling + racing), SHALLOWEST);
     vec4 node = vec4(flush(slopes.x), flush(slopes.y), east ? 1.0 : -1.0, north ? shallowness : -shallowness);
     STORE(nodes, is_open(m_c) ? node : vec4(0.0));
 }

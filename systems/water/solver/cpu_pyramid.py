@@ -6,7 +6,7 @@ from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
 from tidewright.systems.water.solver import pyramid
 from tidewright.systems.water.solver.scalars import HALF, ONE, ZERO, Float, flush, reciprocal
 
-VARIANCE, KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.3125, 0.6, 0.625, pyramid.WHOLE, 1e-9))
+KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.6, 0.625, pyramid.WHOLE, 1e-9))
 
 
 class Node(Record):
@@ -23,6 +23,8 @@ class Rung(Record):
     width: int
     height: int
     ratio: Float
+    along: Float
+    across: Float
     reach: Float
     begins_octave: bool
 
@@ -43,6 +45,7 @@ class Pair(NamedTuple):
     second: Texel
 
 
+Pairs = tuple[Pair, Pair, Pair]
 Signs = tuple[Float, Float]
 
 
@@ -96,14 +99,16 @@ def _reflections(nodes: Array[Node], fine: Rung, before: Pair, pair: Pair, row: 
 
 
 @inlined
-def _shares(coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, signs: Signs) -> Shares:
+def _shares(
+    coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, signs: Signs, variance: Float
+) -> Shares:
     joined, onward = pair.first.mass > 0, pair.second.mass > 0
     if second and (pair.single or _is_split(pair)):
         return Shares(ZERO, ZERO, ONE if onward and not pair.single else ZERO, ZERO)
     back = before.second.mass > 0 and not _is_split(before) and (joined or not second)
     onward = onward and (joined or second)
     offset = (Float(pair.start + second) + HALF) * coarse.ratio - (Float(number) + HALF)
-    moment = VARIANCE + offset * offset
+    moment = variance + offset * offset
     low, own, high = HALF * (moment - offset), ONE - moment, HALF * (moment + offset)
     cut_low, cut_high = ZERO if back else low, ZERO if onward else high
     mirrored = own + (signs[0] * cut_low + signs[1] * cut_high)
@@ -118,11 +123,21 @@ def _held_back(reach: Float, shallowness: Float) -> Float:
 
 
 @inlined
-def _added(total: Texel, node: Texel, share: Float, mirrored: Float) -> Texel:
+def _added(total: Texel, node: Texel, along: Float, across: Float) -> Texel:
     mass = abs(node.mass)
-    weight = share * mass
-    x, y = total.x + mirrored * mass * node.x, total.y + weight * node.y
+    weight = across * mass
+    x, y = total.x + along * mass * node.x, total.y + weight * node.y
     return Texel(x, y, total.mass + weight, total.shallowness + weight * abs(node.shallowness))
+
+
+@inlined
+def _given(coarse: Rung, number: int, pairs: Pairs, second: bool, signs: Signs, variance: Float) -> Shares:
+    before, pair, after = pairs
+    own = _shares(coarse, number, before, pair, second, signs, variance)
+    high = _shares(coarse, number - 1, before, before, second, signs, variance).high
+    return Shares(
+        high, own.own, _shares(coarse, number + 1, pair, after, second, signs, variance).low, own.mirrored
+    )
 
 
 @jitable
@@ -133,12 +148,11 @@ def _halve(nodes: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
             after, total = _pair(nodes, fine, number + 1, row), Texel(ZERO, ZERO, ZERO, ZERO)
             signs = _reflections(nodes, fine, before, pair, row)
             for second in (False, True):
-                share = _shares(coarse, number - 1, before, before, second, signs).high
-                total = _added(total, before.second if second else before.first, share, share)
-                own = _shares(coarse, number, before, pair, second, signs)
-                total = _added(total, pair.second if second else pair.first, own.own, own.mirrored)
-                share = _shares(coarse, number + 1, pair, after, second, signs).low
-                total = _added(total, after.second if second else after.first, share, share)
+                along = _given(coarse, number, (before, pair, after), second, signs, coarse.along)
+                across = _given(coarse, number, (before, pair, after), second, signs, coarse.across)
+                total = _added(total, before.second if second else before.first, along.low, across.low)
+                total = _added(total, pair.second if second else pair.first, along.mirrored, across.own)
+                total = _added(total, after.second if second else after.first, along.high, across.high)
             per_mass = reciprocal(total.mass) if total.mass > LEAST_MASS else ZERO
             x, y = flush(total.x * per_mass), flush(total.y * per_mass)
             mass, shallowness = HALF * total.mass if per_mass > 0 else ZERO, total.shallowness * per_mass
@@ -178,9 +192,11 @@ def _double(nodes: Array[Node], sums: Array[Node], fine: Rung, coarse: Rung, pla
             signs = _reflections(nodes, fine, before, pair, row)
             for second in range(2 - pair.single):
                 node = pair.second if second else pair.first
-                share = _shares(coarse, number, before, pair, second == 1, signs)
+                share = _shares(coarse, number, before, pair, second == 1, signs, coarse.along)
                 taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
                 x = share.low * low.x + share.mirrored * own.x + share.high * high.x - taken * node.x
+                share = _shares(coarse, number, before, pair, second == 1, signs, coarse.across)
+                taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
                 y = share.low * low.y + share.own * own.y + share.high * high.y - taken * node.y
                 held = _held_back(fine.reach, node.shallowness)
                 if fine.begins_octave:

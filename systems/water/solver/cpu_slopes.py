@@ -10,9 +10,7 @@ from tidewright.systems.water.solver.pyramid import SHALLOWNESS
 from tidewright.systems.water.solver.scalars import HALF, ONE, QUARTER, ZERO, Float, flush, reciprocal, root
 
 BLOCKED, FILM = Float(uniforms.BLOCKED), Float(uniforms.FILM)
-PER_GRAVITY, SHALLOWEST, STRAIN_ONSET, STRAIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(
-    Float, SHALLOWNESS.values()
-)
+PER_GRAVITY, SHALLOWEST, SPIN_ONSET, SPIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(Float, SHALLOWNESS.values())
 
 
 class Face(NamedTuple):
@@ -61,11 +59,11 @@ def find_slopes(
             east = _face(flow, moved, cell, cell + 1, column + 1 < level.width)
             south = _face(flow, moved, cell - up, cell, row > 0)
             north = _face(flow, moved, cell, cell + up, row + 1 < level.height)
-            spread, across = flow[U, cell] - flow[U, cell - 1], flow[U, cell] + flow[U, cell - 1]
+            across = flow[U, cell] + flow[U, cell - 1]
             pace, spin = across * across, ZERO
             if level.height > 1:
                 along = flow[V, cell] + flow[V, cell - up]
-                spread, pace = spread + (flow[V, cell] - flow[V, cell - up]), pace + along * along
+                pace += along * along
             if west.linked and east.linked and south.linked and north.linked:
                 east_v, west_v = (
                     flow[V, cell + 1] + flow[V, cell + 1 - up],
@@ -78,12 +76,10 @@ def find_slopes(
                 spin = QUARTER * ((east_v - west_v) - (north_u - south_u))
             depth = moved[NEW_DEPTH, cell]
             per_depth = reciprocal(depth)
-            strain = (spread * spread + spin * spin) * per_dx * per_dx * depth * PER_GRAVITY
-            froude = QUARTER * pace * per_depth * PER_GRAVITY
-            breaking = STRAIN_GAIN * max(strain - STRAIN_ONSET, ZERO) + FROUDE_GAIN * max(
-                froude - FROUDE_ONSET, ZERO
-            )
-            shallowness = min(dx * per_depth + breaking, SHALLOWEST)
+            scale = per_dx * per_dx * depth * PER_GRAVITY
+            swirling = SPIN_GAIN * max(spin * spin * scale - SPIN_ONSET, ZERO)
+            racing = FROUDE_GAIN * max(QUARTER * pace * per_depth * PER_GRAVITY - FROUDE_ONSET, ZERO)
+            shallowness = min(dx * per_depth + (swirling + racing), SHALLOWEST)
             node.x, node.y = (
                 flush(HALF * (west.slope + east.slope)),
                 flush(HALF * (south.slope + north.slope)),

@@ -34,7 +34,10 @@ class GlPyramid:
         )
         down = []
         for index, (fine, coarse) in enumerate(itertools.pairwise(levels)):
-            top, both = index + 2 == len(levels), {"fine": fine[:2], "ratio": coarse.ratio}
+            top, both = (
+                index + 2 == len(levels),
+                {"fine": fine[:2], "ratio": coarse.ratio, "variances": (coarse.along, coarse.across)},
+            )
             made = (sums if top else nodes)[index + 1]
             self._passes.append((halve, [nodes[index]], [made], both | {"reach": coarse.reach, "top": top}))
             reaches = {"reach": fine.reach, "other_reach": coarse.reach * fine.begins_octave}

@@ -5,10 +5,16 @@ from typing import NamedTuple
 
 from tidewright.systems.water.solver.grid import Grid
 
-CELL_REACH, REACHES = 1.29, (0.615, 2.1, 3.98, 8.15)
+CELL_REACH, REACHES = 0.894, (0.603, 2.136, 4.554, 9.3)
 """In cells: from faces to their cells, and then for each octave. Further octaves double.
 
-They are a minimax fit to tanh(kh) / kh, less the grid's own error, for waves of six cells or more.
+They are a fit to tanh(kh) / kh, less the grid's own error, for waves of six cells or more.
+"""
+VARIANCES = (0.25, 0.35), (0.4, 0.4)
+"""Of a node's three shares, for the slopes along a line and across it: in the first octave, and in the rest.
+
+The first two differ so that waves run as fast along the axes as between them. A level traps what it sees of
+waves two nodes long, which then show as a lattice; at 0.4 it sees next to nothing.
 """
 WHOLE = 1.4
 """A level passes whole once its reach is this many times the depth."""
@@ -16,9 +22,9 @@ MOST_OCTAVES = 14  # the last spans any grid
 SHALLOWNESS = {
     "PER_GRAVITY": 0.102,
     "SHALLOWEST": 2.5,
-    "STRAIN_ONSET": 0.04,
-    "STRAIN_GAIN": 10.0,
-    "FROUDE_ONSET": 0.25,
+    "SPIN_ONSET": 0.1,
+    "SPIN_GAIN": 2.0,
+    "FROUDE_ONSET": 0.16,
     "FROUDE_GAIN": 8.0,
 }
 """The constants of shaders/water/slopes.glsl."""
@@ -30,6 +36,8 @@ class Level(NamedTuple):
     width: int
     height: int
     ratio: float  # of its nodes to those that they are made from
+    along: float  # variances
+    across: float
     reach: float
     begins_octave: bool = False  # which the next one ends
 
@@ -48,12 +56,23 @@ def _reach(octave: int) -> float:
 
 def levels_of(grid: Grid, octaves: int) -> tuple[Level, ...]:
     width, height = grid.columns, grid.rows
-    levels, spacings = [Level(width, height, 1.0, CELL_REACH)], [1.0, 1.0]
+    levels, spacings = [Level(width, height, 1.0, 0.0, 0.0, CELL_REACH)], [1.0, 1.0]
     for octave, axis in itertools.product(range(octaves), range(grid.dimensions)):
         halved = (width + 1) // 2
         ratio, reach = halved / width, _reach(octave) * spacings[axis]
+        along, across = VARIANCES[octave > 0]
         if width > 1:  # an odd count is spread evenly, so its nodes lie closer than the octave's
             spacings[axis] /= 2 * ratio
         width, height = (height, halved) if grid.dimensions == 2 else (halved, 1)
-        levels.append(Level(width, height, ratio, reach, axis < grid.dimensions - 1))
+        levels.append(
+            Level(
+                width,
+                height,
+                ratio,
+                along,
+                across if grid.dimensions == 2 else along,
+                reach,
+                axis < grid.dimensions - 1,
+            )
+        )
     return tuple(levels)
