@@ -9,6 +9,9 @@ INPUT(flow, rgba32f);
 #ifndef FUSED
 OUTPUT(moved, rgba32f, 0);
 #endif
+#ifdef DISPERSIVE
+#include "stirring.glsl"
+#endif
 #ifdef COVER
 INPUT(cover, rgba32f);  // ice, solid, supply
 #endif
@@ -59,6 +62,17 @@ float kept_flux(Exchange along, bool ghost) {
     return flush(total);
 }
 
+#ifdef DISPERSIVE
+// Green and Naghdi's head of the water's upward speed, which keeps crests from growing too steep. It holds for
+// long, low waves, and would feed ripples. So it is turned down where the cells are small for the depth, and it
+// ends before slopes.glsl begins to let ripples through.
+float rising_head(vec3 stirred, float depth) {
+    EXACT float calm = min(max(3.0 - 25.0 * stirred.z - 300.0 * stirred.y, 0.0), 1.0);
+    EXACT float head = min(min(0.6666667 * depth, 3.5 * dx) * stirred.x, 0.01 * depth) * calm;
+    return flush(head);
+}
+#endif
+
 void main() {
     ivec2 cell = real_cell();
     vec4 here = LOAD(flow, cell);
@@ -89,5 +103,8 @@ void main() {
     EXACT float filled = max(here.DEPTH + change, 0.0);
     EXACT float depth = flush(filled);
     EXACT float head = depth + here.BED;
+#ifdef DISPERSIVE
+    head = head + rising_head(stirring(cell, depth), depth);
+#endif
     STORE(moved, vec4(depth, fluxes, blocked ? BLOCKED : head));
 }

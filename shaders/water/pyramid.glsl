@@ -84,8 +84,8 @@ vec4 shares(int number, Pair before, Pair pair, bool second, vec2 signs, float v
 // The share of an octave that is held back: 1 - span / depth in deep water, easing to 0 as it shoals.
 float held_back(float span, float shallowness) {
     EXACT float x = span * abs(shallowness);
-    EXACT float over = max(x - 0.6, 0.0);
-    EXACT float held = max(1.0 - (x - 0.625 * over * over), 0.0);
+    EXACT float over = max(x - 0.7, 0.0);
+    EXACT float held = max(1.0 - (x - 0.8333333 * over * over), 0.0);
     return x < WHOLE ? held : 0.0;
 }
 

@@ -7,35 +7,28 @@
 INPUT(flow, rgba32f);
 INPUT(moved, rgba32f);
 OUTPUT(nodes, rgba32f, 0);
+#include "stirring.glsl"
 
 void main() {
     ivec2 place = min(THIS_CELL, counts.xy - 1), cell = FIRST + place;
     vec4 c = LOAD(flow, cell), w = LOAD(flow, cell - X), e = LOAD(flow, cell + X);
     vec4 m_c = LOAD(moved, cell), m_w = LOAD(moved, cell - X), m_e = LOAD(moved, cell + X);
     bool west = place.x > 0 && is_linked(m_w, m_c, max(w.BED, c.BED));
-    bool east = place.x + 1 < counts.x && is_linked(m_c, m_e, max(c.BED, e.BED)), north = false;
+    bool east = place.x + 1 < counts.x && is_linked(m_c, m_e, max(c.BED, e.BED));
+    bool north = false, south = false;
     EXACT vec2 slopes = vec2(0.5 * (weighted_slope(m_w, m_c, west) + weighted_slope(m_c, m_e, east)), 0.0);
-    EXACT float across = c.y + w.y, spin = 0.0;
-    EXACT float pace = across * across;
 #ifdef PLANE
     vec4 s = LOAD(flow, cell - Y), n = LOAD(flow, cell + Y), m_s = LOAD(moved, cell - Y), m_n = LOAD(moved, cell + Y);
-    bool south = place.y > 0 && is_linked(m_s, m_c, max(s.BED, c.BED));
+    south = place.y > 0 && is_linked(m_s, m_c, max(s.BED, c.BED));
     north = place.y + 1 < counts.y && is_linked(m_c, m_n, max(c.BED, n.BED));
     slopes.y = 0.5 * (weighted_slope(m_s, m_c, south) + weighted_slope(m_c, m_n, north));
-    EXACT float along = c.z + s.z;
-    pace = pace + along * along;
-    vec4 sw = LOAD(flow, cell - X - Y);
-    EXACT float east_v = e.z + LOAD(flow, cell + X - Y).z, west_v = w.z + sw.z;
-    EXACT float north_u = n.y + LOAD(flow, cell - X + Y).y, south_u = s.y + sw.y;
-    spin = west && east && south && north ? 0.25 * ((east_v - west_v) - (north_u - south_u)) : 0.0;
 #endif
 
-    // Each measure is a speed over a long wave's, squared: of an eddy, and of the flow.
-    float per_depth = reciprocal(max(m_c.DEPTH, FILM));
-    EXACT float scale = per_dx * per_dx * m_c.DEPTH * PER_GRAVITY;
-    EXACT float swirling = SPIN_GAIN * max(spin * spin * scale - SPIN_ONSET, 0.0);
-    EXACT float racing = FROUDE_GAIN * max(0.25 * pace * per_depth * PER_GRAVITY - FROUDE_ONSET, 0.0);
-    EXACT float shallowness = min(dx * per_depth + (swirling + racing), SHALLOWEST);
+    // Beside a wall, the still faces in it would pass for an eddy.
+    vec3 stirred = stirring(cell, m_c.DEPTH);
+    EXACT float swirling = west && east && south && north ? SPIN_GAIN * max(stirred.y - SPIN_ONSET, 0.0) : 0.0;
+    EXACT float racing = FROUDE_GAIN * max(stirred.z - FROUDE_ONSET, 0.0);
+    EXACT float shallowness = min(dx * reciprocal(max(m_c.DEPTH, FILM)), SHALLOWEST) + min(swirling + racing, ROUGHEST);
     vec4 node = vec4(flush(slopes.x), flush(slopes.y), east ? 1.0 : -1.0, north ? shallowness : -shallowness);
     STORE(nodes, is_open(m_c) ? node : vec4(0.0));
 }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tidewright.systems.water.solver.cpu_pyramid import Node, Rung, filter_slopes
-from tidewright.systems.water.solver.cpu_slopes import find_relief, find_slopes
+from tidewright.systems.water.solver.cpu_slopes import add_rising_heads, find_relief, find_slopes
 from tidewright.systems.water.solver.grid import F32, Grid
 from tidewright.systems.water.solver.pyramid import Level
 from tidewright.systems.water.solver.uniforms import Constants
@@ -22,6 +22,8 @@ class CpuDispersion:
         self._nodes, self._sums = Node.zeros(count), Node.zeros(count)
 
     def run(self, flow: F32, moved: F32, constants: Constants) -> None:
-        find_slopes(flow, moved, self._rungs, constants.dx[()], constants.per_dx[()], self._nodes)
+        dx, per_dx = constants.dx[()], constants.per_dx[()]
+        add_rising_heads(flow, moved, self._rungs, dx, per_dx)
+        find_slopes(flow, moved, self._rungs, dx, per_dx, self._nodes)
         filter_slopes(self._rungs, self._nodes, self._sums)
         find_relief(flow, moved, self._rungs, self._sums, self.relief)

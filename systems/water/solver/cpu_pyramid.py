@@ -6,7 +6,7 @@ from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
 from tidewright.systems.water.solver import pyramid
 from tidewright.systems.water.solver.scalars import HALF, ONE, ZERO, Float, flush, reciprocal
 
-KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.6, 0.625, pyramid.WHOLE, 1e-9))
+KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.7, 0.8333333, pyramid.WHOLE, 1e-9))
 
 
 class Node(Record):

@@ -1,4 +1,4 @@
-"""The twin of shaders/water/slopes.glsl, which explains it."""
+"""The twins of shaders/water/slopes.glsl, and of what dispersion adds to mass.glsl and momentum.glsl."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,9 @@ from tidewright.systems.water.solver.pyramid import SHALLOWNESS
 from tidewright.systems.water.solver.scalars import HALF, ONE, QUARTER, ZERO, Float, flush, reciprocal, root
 
 BLOCKED, FILM = Float(uniforms.BLOCKED), Float(uniforms.FILM)
-PER_GRAVITY, SHALLOWEST, SPIN_ONSET, SPIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(Float, SHALLOWNESS.values())
+PER_GRAVITY, SHALLOWEST, ROUGHEST, SPIN_ONSET, SPIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(
+    Float, SHALLOWNESS.values()
+)
 
 
 class Face(NamedTuple):
@@ -38,6 +40,41 @@ def _cell(level: Rung, column: int, row: int) -> int:
     return (row + GHOSTS * (level.height > 1)) * (level.width + 2 * GHOSTS) + column + GHOSTS
 
 
+@inlined
+def _stirring(
+    flow: Matrix[Float], level: Rung, cell: int, depth: Float, per_dx: Float
+) -> tuple[Float, Float, Float]:
+    spread, across, spin = flow[U, cell] - flow[U, cell - 1], flow[U, cell] + flow[U, cell - 1], ZERO
+    pace = across * across
+    if level.height > 1:
+        above, below = cell + level.width + 2 * GHOSTS, cell - level.width - 2 * GHOSTS
+        along = flow[V, cell] + flow[V, below]
+        east, west = flow[V, cell + 1] + flow[V, below + 1], flow[V, cell - 1] + flow[V, below - 1]
+        north, south = flow[U, above] + flow[U, above - 1], flow[U, below] + flow[U, below - 1]
+        spread, pace = spread + (flow[V, cell] - flow[V, below]), pace + along * along
+        spin = QUARTER * ((east - west) - (north - south))
+    scale = per_dx * per_dx * depth * PER_GRAVITY
+    return (
+        spread * spread * scale,
+        spin * spin * scale,
+        QUARTER * pace * reciprocal(max(depth, FILM)) * PER_GRAVITY,
+    )
+
+
+@kernel
+def add_rising_heads(
+    flow: Matrix[Float], moved: Matrix[Float], levels: Array[Rung], dx: Float, per_dx: Float
+) -> None:
+    level = levels[0]
+    for row in range(level.height):
+        for cell in range(_cell(level, 0, row), _cell(level, level.width, row)):
+            depth = moved[NEW_DEPTH, cell]
+            rise, spin, froude = _stirring(flow, level, cell, depth, per_dx)
+            calm = min(max(Float(3) - Float(25) * froude - Float(300) * spin, ZERO), ONE)
+            head = flush(min(min(Float(2 / 3) * depth, Float(3.5) * dx) * rise, Float(0.01) * depth) * calm)
+            moved[HEAD, cell] += head if moved[HEAD, cell] < BLOCKED else ZERO
+
+
 @kernel
 def find_slopes(
     flow: Matrix[Float],
@@ -59,27 +96,12 @@ def find_slopes(
             east = _face(flow, moved, cell, cell + 1, column + 1 < level.width)
             south = _face(flow, moved, cell - up, cell, row > 0)
             north = _face(flow, moved, cell, cell + up, row + 1 < level.height)
-            across = flow[U, cell] + flow[U, cell - 1]
-            pace, spin = across * across, ZERO
-            if level.height > 1:
-                along = flow[V, cell] + flow[V, cell - up]
-                pace += along * along
+            depth, swirling = moved[NEW_DEPTH, cell], ZERO
+            _, spin, froude = _stirring(flow, level, cell, depth, per_dx)
             if west.linked and east.linked and south.linked and north.linked:
-                east_v, west_v = (
-                    flow[V, cell + 1] + flow[V, cell + 1 - up],
-                    flow[V, cell - 1] + flow[V, cell - 1 - up],
-                )
-                north_u, south_u = (
-                    flow[U, cell + up] + flow[U, cell + up - 1],
-                    flow[U, cell - up] + flow[U, cell - up - 1],
-                )
-                spin = QUARTER * ((east_v - west_v) - (north_u - south_u))
-            depth = moved[NEW_DEPTH, cell]
-            per_depth = reciprocal(depth)
-            scale = per_dx * per_dx * depth * PER_GRAVITY
-            swirling = SPIN_GAIN * max(spin * spin * scale - SPIN_ONSET, ZERO)
-            racing = FROUDE_GAIN * max(QUARTER * pace * per_depth * PER_GRAVITY - FROUDE_ONSET, ZERO)
-            shallowness = min(dx * per_depth + (swirling + racing), SHALLOWEST)
+                swirling = SPIN_GAIN * max(spin - SPIN_ONSET, ZERO)
+            racing = FROUDE_GAIN * max(froude - FROUDE_ONSET, ZERO)
+            shallowness = min(dx * reciprocal(depth), SHALLOWEST) + min(swirling + racing, ROUGHEST)
             node.x, node.y = (
                 flush(HALF * (west.slope + east.slope)),
                 flush(HALF * (south.slope + north.slope)),

@@ -10,6 +10,7 @@ import numpy as np
 from tidewright.ecs.scene.properties import record_fields
 from tidewright.ecs.scene.units import Metres, Quantity, range_text
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.ecs.world.maths import exp, log
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.grid import F64
@@ -160,7 +161,17 @@ class Boundary:
         flood = _from_series(river, max(time - self.since, 0.0), after=river.series[-1])
         return replace(self, edge=Inflow(min(river.discharge + flood, 1e4), river.depth, river.below))
 
-    def incoming_wave(self, time: float, along: F64) -> F64 | float:
+    def swell_gain(self, cell_size: float) -> float:
+        """In dispersive water, some of a wave maker's push only heaps up the water beside it.
+
+        This makes up for that. It is a fit to depths of 3 to 40 cells, in which it reaches a fifth.
+        """
+        if not isinstance(maker := self.edge, WaveMaker):
+            return 1.0
+        deepness = math.tau * math.tau * self.depth / (9.81 * maker.period * maker.period)
+        return 1 + 0.178 * log(max(self.depth / cell_size / 2.8, 1.0)) * deepness * exp(-0.9 * deepness)
+
+    def incoming_wave(self, time: float, along: F64, gain: float = 1.0) -> F64 | float:
         """The height (m) of the wave that arrives at each distance `along` the edge (m)."""
         if not isinstance(maker := self.edge, WaveMaker):
             return 0.0
@@ -173,7 +184,8 @@ class Boundary:
             a, b, c, d = _sine(frequency * (turns - heading * along / wavelength) + phase)
             swell = swell + 0.5 * math.sqrt(maker.choppiness) * (a + b + c + d)
         grown = min(turns, 1.0)
-        return 0.5 * maker.height * grown * grown * (3 - 2 * grown) * swell + _from_series(maker, elapsed)
+        swell = swell * (0.5 * gain * maker.height * grown * grown * (3 - 2 * grown))
+        return swell + _from_series(maker, elapsed)
 
 
 def check_edges(edges: object, dimensions: int) -> dict[str, Edge]:

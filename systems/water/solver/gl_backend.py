@@ -12,7 +12,7 @@ from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
 
 # The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
 _SWITCHES = {
-    "mass": {"PLANE", "DAMPING", "COVER", "SPONGE"},
+    "mass": {"PLANE", "DISPERSIVE", "DAMPING", "COVER", "SPONGE"},
     "momentum": {
         "PLANE",
         "DISPERSIVE",

@@ -16,16 +16,17 @@ VARIANCES = (0.25, 0.35), (0.4, 0.4)
 The first two differ so that waves run as fast along the axes as between them. A level traps what it sees of
 waves two nodes long, which then show as a lattice; at 0.4 it sees next to nothing.
 """
-WHOLE = 1.4
+WHOLE = 1.3
 """A level passes whole once its reach is this many times the depth."""
 MOST_OCTAVES = 14  # the last spans any grid
 SHALLOWNESS = {
     "PER_GRAVITY": 0.102,
-    "SHALLOWEST": 2.5,
+    "SHALLOWEST": 2.5,  # enough for every level to pass whole
+    "ROUGHEST": 10.0,  # more, so that the water beside a bore or a jump does too
     "SPIN_ONSET": 0.1,
     "SPIN_GAIN": 2.0,
     "FROUDE_ONSET": 0.16,
-    "FROUDE_GAIN": 8.0,
+    "FROUDE_GAIN": 16.0,
 }
 """The constants of shaders/water/slopes.glsl."""
 

@@ -17,7 +17,7 @@ from tidewright.systems.water.solver.pyramid import SHALLOWNESS, WHOLE, Level, l
 GRAVITY = G  # or bodies and waves would fall differently
 COURANT = 0.9  # the share of a cell that the fastest signal may cross in a step
 AIR_DENSITY = 1.2e-3  # as a share of water's
-SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves
+SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves, unless the water is deeper
 
 # The shaders get these as #defines.
 DRY = constant(1e-6)  # m: shallower water does not flow
@@ -108,7 +108,10 @@ def step_uniforms(
     wind_x, wind_y = settings.wind
     wind_speed = math.sqrt(wind_x * wind_x + wind_y * wind_y)
     stress = AIR_DENSITY * settings.wind_drag * wind_speed * dt
-    widths = [max(min(SPONGE_CELLS, count // 4), 1) for count in (grid.columns, grid.rows)]
+    deepest = max((one.depth for one in boundaries if isinstance(one.edge, Absorbing)), default=0.0)
+    widths = [
+        max(min(max(SPONGE_CELLS, int(deepest / dx)), count // 4), 1) for count in (grid.columns, grid.rows)
+    ]
     constants = {
         "dt": dt,
         "dx": dx,
