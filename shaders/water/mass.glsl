@@ -26,11 +26,19 @@ vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
         forward ? vec3(lower.DEPTH, low.DEPTH, high.DEPTH) : vec3(higher.DEPTH, high.DEPTH, low.DEPTH);
     // The upwind cell's depth, at the middle of the stretch that will cross.
     EXACT float face = depths.y + (1.0 - abs(courant)) * half_slope(depths.x, depths.y, depths.z);
+    EXACT float step_up = high.BED - low.BED;
+#ifdef DISPERSIVE
+    // Over a sunken step that depth would change with the flow's direction, and the filter would gain energy by it.
+    EXACT vec3 tops = depths + (forward ? vec3(lower.BED, low.BED, high.BED) : vec3(higher.BED, high.BED, low.BED));
+    EXACT float sunken = depths.y - 0.5 * (forward ? step_up : -step_up);
+    sunken = sunken + (1.0 - abs(courant)) * half_slope(tops.x, tops.y, tops.z);
+    EXACT float awash = min(tops.y, tops.z) - max(low.BED, high.BED), fall = 4.0 * abs(tops.y - tops.z);
+    face = awash > fall ? sunken : face;
+#endif
     // That cell's own faces thin it during the step. Without this, waves on a current slowly grow.
     EXACT float stretch = forward ? courants.y - courants.x : courants.z - courants.y;
     face = face * min(max(1.0 - stretch, 0.5), 1.5);
     // Little crosses where the bed steps up nearly to the surface.
-    EXACT float step_up = high.BED - low.BED;
     face = lesser(face, depths.y + depths.y - (forward ? step_up : -step_up));
     EXACT float wanted = courant * lesser(max(face, 0.0), max_depth);
     EXACT float carried = bounded(wanted, -high.DEPTH, low.DEPTH);  // no more than the cell holds

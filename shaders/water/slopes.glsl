@@ -27,8 +27,10 @@ void main() {
     // Beside a wall, the still faces in it would pass for an eddy.
     vec3 stirred = stirring(cell, m_c.DEPTH);
     EXACT float swirling = west && east && south && north ? SPIN_GAIN * max(stirred.y - SPIN_ONSET, 0.0) : 0.0;
-    EXACT float racing = FROUDE_GAIN * max(stirred.z - FROUDE_ONSET, 0.0);
-    EXACT float shallowness = min(dx * reciprocal(max(m_c.DEPTH, FILM)), SHALLOWEST) + min(swirling + racing, ROUGHEST);
+    EXACT float thin = dx * reciprocal(max(m_c.DEPTH, FILM));
+    EXACT float jump = stirred.x * thin * thin;  // in speed, across this one cell
+    EXACT float racing = FROUDE_GAIN * max(stirred.z - FROUDE_ONSET, 0.0) + BORE_GAIN * max(jump - BORE_ONSET, 0.0);
+    EXACT float shallowness = min(thin, SHALLOWEST) + min(swirling + racing, ROUGHEST);
     vec4 node = vec4(flush(slopes.x), flush(slopes.y), east ? 1.0 : -1.0, north ? shallowness : -shallowness);
     STORE(nodes, is_open(m_c) ? node : vec4(0.0));
 }

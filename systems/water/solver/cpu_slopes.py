@@ -10,9 +10,8 @@ from tidewright.systems.water.solver.pyramid import SHALLOWNESS
 from tidewright.systems.water.solver.scalars import HALF, ONE, QUARTER, ZERO, Float, flush, reciprocal, root
 
 BLOCKED, FILM = Float(uniforms.BLOCKED), Float(uniforms.FILM)
-PER_GRAVITY, SHALLOWEST, ROUGHEST, SPIN_ONSET, SPIN_GAIN, FROUDE_ONSET, FROUDE_GAIN = map(
-    Float, SHALLOWNESS.values()
-)
+PER_GRAVITY, SHALLOWEST, ROUGHEST, *_RAMPS = map(Float, SHALLOWNESS.values())
+SPIN_ONSET, SPIN_GAIN, BORE_ONSET, BORE_GAIN, FROUDE_ONSET, FROUDE_GAIN = _RAMPS
 
 
 class Face(NamedTuple):
@@ -97,11 +96,13 @@ def find_slopes(
             south = _face(flow, moved, cell - up, cell, row > 0)
             north = _face(flow, moved, cell, cell + up, row + 1 < level.height)
             depth, swirling = moved[NEW_DEPTH, cell], ZERO
-            _, spin, froude = _stirring(flow, level, cell, depth, per_dx)
+            thin = dx * reciprocal(depth)
+            rise, spin, froude = _stirring(flow, level, cell, depth, per_dx)
             if west.linked and east.linked and south.linked and north.linked:
                 swirling = SPIN_GAIN * max(spin - SPIN_ONSET, ZERO)
             racing = FROUDE_GAIN * max(froude - FROUDE_ONSET, ZERO)
-            shallowness = min(dx * reciprocal(depth), SHALLOWEST) + min(swirling + racing, ROUGHEST)
+            racing += BORE_GAIN * max(rise * thin * thin - BORE_ONSET, ZERO)
+            shallowness = min(thin, SHALLOWEST) + min(swirling + racing, ROUGHEST)
             node.x, node.y = (
                 flush(HALF * (west.slope + east.slope)),
                 flush(HALF * (south.slope + north.slope)),

@@ -25,7 +25,7 @@ from tidewright.systems.water.solver.arithmetic import (
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, FLUX, HEAD, NEW_DEPTH, Mask, U
 from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, StepUniforms
 
-_EIGHTH, _WIND_SHELTER = map(constant, (0.125, 10))
+_EIGHTH, _FOUR, _WIND_SHELTER = map(constant, (0.125, 4, 10))
 
 
 class Span(NamedTuple):
@@ -98,8 +98,16 @@ def _fluxes(flow: F32, axis: int, stride: int, span: Span, uniforms: StepUniform
     courant = clamp(courants[stride:-stride], -constants.max_courant, constants.max_courant)
     lag = ONE - np.abs(courant)
     step_up, double = bed[high] - bed[low], depth + depth
-    from_low = np.minimum((depth[low] + lag * slope[low]) * thinning[low], double[low] - step_up)
-    from_high = np.minimum((depth[high] - lag * slope[high]) * thinning[high], double[high] + step_up)
+    from_low, from_high = depth[low] + lag * slope[low], depth[high] - lag * slope[high]
+    if uniforms.features.dispersive:
+        tops = span.of(flow[DEPTH], 0, 2 * stride, 2 * stride) + span.of(flow[BED], 0, 2 * stride, 2 * stride)
+        slope, tops, sill = half_slope(tops, stride), tops[stride:-stride], HALF * step_up
+        awash = np.minimum(tops[low], tops[high]) - np.maximum(bed[low], bed[high])
+        sunken = awash > _FOUR * np.abs(tops[low] - tops[high])
+        from_low = np.where(sunken, depth[low] - sill + lag * slope[low], from_low)
+        from_high = np.where(sunken, depth[high] + sill - lag * slope[high], from_high)
+    from_low = np.minimum(from_low * thinning[low], double[low] - step_up)
+    from_high = np.minimum(from_high * thinning[high], double[high] + step_up)
     wanted = courant * clamp(np.where(courant > ZERO, from_low, from_high), ZERO, constants.max_depth)
     flux = clamp(wanted, -depth[high], depth[low])
     if not uniforms.features.damping:

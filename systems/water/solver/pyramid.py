@@ -1,6 +1,7 @@
 """The levels of the filter that makes waves disperse. shaders/water/pyramid.glsl explains it."""
 
 import itertools
+import math
 from typing import NamedTuple
 
 from tidewright.systems.water.solver.grid import Grid
@@ -25,6 +26,8 @@ SHALLOWNESS = {
     "ROUGHEST": 10.0,  # more, so that the water beside a bore or a jump does too
     "SPIN_ONSET": 0.1,
     "SPIN_GAIN": 2.0,
+    "BORE_ONSET": 0.012,
+    "BORE_GAIN": 100.0,
     "FROUDE_ONSET": 0.16,
     "FROUDE_GAIN": 16.0,
 }
@@ -64,6 +67,7 @@ def levels_of(grid: Grid, octaves: int) -> tuple[Level, ...]:
         along, across = VARIANCES[octave > 0]
         if width > 1:  # an odd count is spread evenly, so its nodes lie closer than the octave's
             spacings[axis] /= 2 * ratio
+            reach /= math.sqrt(math.sqrt(2 * ratio))
         width, height = (height, halved) if grid.dimensions == 2 else (halved, 1)
         levels.append(
             Level(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.systems.water.solver.scenarios import centres
+from tests.systems.water.solver.scenarios import centres, pond
 from tidewright.systems.water.solver import GRAVITY, Absorbing, FixedLevel, Inflow, Water
 
 
@@ -76,20 +76,24 @@ def volume_drift(dispersive=False):
     return abs(water.volume / before - 1)
 
 
-def phase_speed(kh, dispersive=True):
-    """A standing wave's speed in 2 m of water with cells of h / 8, and linear theory's."""
-    columns, time_step = round(4 * np.pi * 8 / kh), 1 / 120
-    k = 4 * np.pi / (columns * 0.25)
-    mode = np.cos(k * (np.arange(columns) + 0.5) * 0.25)
-    water = Water([0 * mode], [2 + 0.002 * mode], 0.25, time_step, dispersive=dispersive)
+def standing_wave(depth, columns, halves, rows=1, halves_across=0, seconds=1 / 60, dispersive=True):
+    """In a tank of 0.25 m cells: its speed's error against Airy's, and the share of its height lost a period."""
+    x, y = centres(pond(rows, columns))
+    kx, ky = 4 * np.pi * halves / columns, 4 * np.pi * halves_across / rows
+    mode, k = np.cos(kx * x) * np.cos(ky * y), np.hypot(kx, ky)
+    period = 2 * np.pi / np.sqrt(GRAVITY * k * np.tanh(k * depth))
+    water = Water(0 * x - depth, depth + 0.002 * mode, time_step=None, dispersive=dispersive, backend="numpy")
     heights = []
-    while water.time < 12:
-        water.step(4)
-        heights.append((water.depth[0] - 2) @ mode)
-    heights = np.array(heights, float)
+    while water.time < 3.3 * period:
+        water.advance(seconds)
+        heights.append((water.surface * mode).sum() / (0.002 * (mode * mode).sum()))
+    heights = np.array(heights)
     before = np.flatnonzero(heights[1:] * heights[:-1] < 0)
-    crossings = (before + heights[before] / (heights[before] - heights[before + 1])) * 4 * time_step
-    return np.pi / np.diff(crossings).mean() / k, np.sqrt(GRAVITY * k * np.tanh(2 * k)) / k
+    half_period = np.diff(before + heights[before] / (heights[before] - heights[before + 1])).mean() * seconds
+    last = slice(before[-2], before[-1])
+    phases = np.pi * seconds / half_period * np.arange(len(heights))[last]
+    parts = np.linalg.lstsq(np.column_stack([np.cos(phases), np.sin(phases)]), heights[last])[0]
+    return period / (2 * half_period) - 1, (1 - np.hypot(*parts)) / 3
 
 
 def run_up(height):
@@ -113,7 +117,7 @@ def reflection(dispersive, width, rows=1, side="right"):
     """What an absorbing edge sends back of a pulse `width` metres wide, over the height that reaches it.
 
     The reflection is the difference from the same pulse in a sea that goes on. Only the cells that are
-    further from the edge than its sponge count.
+    further from the edge than its sponge and half the depth count: the sponge drags on the water beside it.
     """
     turn = {"right": lambda a: a, "left": np.fliplr, "top": np.transpose, "bottom": lambda a: a.T[::-1]}[side]
     back = (lambda a: a[::-1].T) if side == "bottom" else turn
@@ -129,7 +133,7 @@ def reflection(dispersive, width, rows=1, side="right"):
         for water in (short, long):
             water.step(12)
         arriving = max(arriving, np.abs(back(long.depth)[:, 79] - 2).max())
-        returning = max(returning, np.abs(back(short.depth)[:, :66] - back(long.depth)[:, :66]).max())
+        returning = max(returning, np.abs(back(short.depth)[:, :64] - back(long.depth)[:, :64]).max())
     return returning / arriving
 
 

@@ -34,7 +34,7 @@ def pond(rows=1, columns=120, depth=2.0, backend="numpy", **settings):
     )
 
 
-def everything(backend, rows=36, columns=50):
+def everything(backend, rows=36, columns=50, **changes):
     """A rough beach with every feature on."""
     random = np.random.default_rng(1)
     bed = np.linspace(-2, 0.4, columns) + 0.1 * random.random((rows, columns))
@@ -57,6 +57,8 @@ def everything(backend, rows=36, columns=50):
         wind=(12, -5),
         foaming=True,
     )
+    for name, value in ({"manning": 0.05 * random.random((rows, columns))} | changes).items():
+        setattr(water, name, value)
     water.freeze((7, 3), 0.6)
     return water
 

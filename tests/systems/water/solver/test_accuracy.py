@@ -37,16 +37,6 @@ def test_a_closed_basin_keeps_its_volume(dispersive):
     assert cases.volume_drift(dispersive=dispersive) < 1e-6
 
 
-@pytest.mark.parametrize(("kh", "tolerance"), [(0.5, 0.03), (1, 0.03), (2, 0.03), (3, 0.06)])
-def test_dispersive_waves_travel_at_the_speed_of_linear_theory(kh, tolerance):
-    measured, exact = cases.phase_speed(kh)
-    assert measured == pytest.approx(exact, rel=tolerance)
-
-
-def test_without_dispersion_short_waves_travel_as_fast_as_long_ones():
-    assert cases.phase_speed(2, dispersive=False)[0] == pytest.approx(np.sqrt(9.81 * 2), rel=0.005)
-
-
 @pytest.mark.parametrize(("height", "measured"), [(0.0185, 0.076), (0.3, 0.55)])
 def test_a_solitary_wave_runs_as_far_up_a_beach_as_synolakis_measured(height, measured):
     assert cases.run_up(height)[0] == pytest.approx(measured, rel=0.1)

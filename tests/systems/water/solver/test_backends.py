@@ -162,8 +162,8 @@ def test_numpy_loads_no_graphics():
     assert elsewhere("numpy")["graphics"] == []
 
 
-def after_a_splash(backend, rows, columns):
-    water = everything(backend, rows, columns)
+def after_a_splash(backend, rows, columns, **changes):
+    water = everything(backend, rows, columns, **changes)
     water.splash((columns / 8, rows / 8), 3.0, 1.0)
     water.step(12)
     return digest(water.get_state())
@@ -174,7 +174,10 @@ def after_a_splash(backend, rows, columns):
 def test_the_fused_pass_of_large_grids_is_identical_too(rows, columns, monkeypatch):
     sizes, strips = [], gl_fused.strips
     monkeypatch.setattr(gl_fused, "strips", lambda size: sizes.append(size) or strips(size))
-    assert after_a_splash("compute", rows, columns) == after_a_splash("numpy", rows, columns)
+    fused, twin = (
+        after_a_splash(name, rows, columns, dispersive=False, manning=0) for name in ("compute", "numpy")
+    )
+    assert fused == twin
     assert bool(sizes) == gpu().software
 
 

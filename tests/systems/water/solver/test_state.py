@@ -85,7 +85,7 @@ def places(data, path=()):
 def test_junk_anywhere_in_a_state_is_refused_and_changes_nothing(junk):
     water = everything("numpy", 24, 40)
     saved = play(water, range(1))
-    optional = {("fields", "ice"), ("fields", "solid"), ("drained",)}
+    optional = {("fields", "ice"), ("fields", "solid"), ("fields", "manning"), ("drained",)}
     optional |= {("edges", "right", "edge", name) for name in ("series", "interval", "repeat")}
     for *parents, key in places(saved):
         broken = holder = copy.deepcopy(saved)
