@@ -44,14 +44,22 @@ def exact_solutions() -> None:
 
 
 def dispersion(axes: Axes) -> None:
-    kh = np.linspace(0.01, 4, 100)
-    axes.plot(kh, np.sqrt(np.tanh(kh) / kh), color=EXACT, linewidth=1, linestyle="--", label="linear theory")
-    chosen = [0.25, 0.5, 1, 1.5, 2, 2.5, 3, 4]
-    measured, exact = np.array([cases.phase_speed(value) for value in chosen]).T
-    print("Phase speed errors:", {k: f"{e:+.1%}" for k, e in zip(chosen, measured / exact - 1, strict=True)})
-    axes.plot(chosen, measured / np.sqrt(9.81 * 2), "o", color=WATER, label="Tidewright")
-    axes.set(title="The speed of dispersive waves", xlabel="kh", ylabel="c / √(gh)", ylim=(0, 1.05))
-    axes.legend()
+    every = []
+    for depth, shade in zip((1.5, 4, 10), (0.45, 0.7, 1.0), strict=True):
+        columns = np.unique(np.rint(np.geomspace(12, 100 * depth, 40)).astype(int))  # two waves in each tank
+        kh = 16 * np.pi * depth / columns
+        found = np.array([cases.standing_wave(depth, count, 4) for count in columns[kh <= 20].tolist()])
+        axes.plot(
+            kh[kh <= 20], 100 * found[:, 0], ".-", color=plt.get_cmap("Blues")(shade), label=f"{depth} m deep"
+        )
+        every.append(found)
+    errors, losses = np.concatenate(every).T
+    print(f"Phase speed {errors.min():+.1%} to {errors.max():+.1%}; at most {losses.max():.1%} lost a period")
+    axes.axhline(0, color=EXACT, linewidth=1, linestyle="--")
+    axes.set(
+        title="The speed of waves against Airy's", xlabel="kh", ylabel="error (%)", xscale="log", ylim=(-2, 2)
+    )
+    axes.legend(loc="lower left")
 
 
 def beach(axes: Axes) -> None:

@@ -12,26 +12,27 @@ layout(location = 2) out vec4 cover;   // ice; obstacle; greenness; speed
 
 const vec2 SUN = vec2(0.62, 0.78);
 const float WET = 0.004;
+const ivec2 WAYS[4] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));
 
 void main() {
     ivec2 cell = ivec2(gl_FragCoord.xy);
     WaterFlow here = water_flow_at(cell);
-    WaterFlow around[4] = WaterFlow[](
-        water_flow_at(cell + ivec2(1, 0)), water_flow_at(cell - ivec2(1, 0)),
-        water_flow_at(cell + ivec2(0, 1)), water_flow_at(cell - ivec2(0, 1)));
     // Dry neighbours count as level with this cell, or every bank would look like a wave.
-    vec4 levels, beds;
+    vec4 levels, further, beds;
     float nearest_water = -1e6;
     for (int i = 0; i < 4; i++) {
-        bool wet = around[i].depth > WET;
-        levels[i] = wet ? around[i].surface : here.surface;
-        beds[i] = around[i].bed;
-        nearest_water = max(nearest_water, wet ? around[i].surface : -1e6);
+        WaterFlow next = water_flow_at(cell + WAYS[i]), beyond = water_flow_at(cell + 2 * WAYS[i]);
+        bool wet = next.depth > WET;
+        levels[i] = wet ? next.surface : here.surface;
+        further[i] = wet && beyond.depth > WET ? beyond.surface : levels[i];
+        beds[i] = next.bed;
+        nearest_water = max(nearest_water, wet ? next.surface : -1e6);
     }
     float per_metre = 1.0 / water_cell_size, is_wet = step(WET, here.depth);
     vec2 slope = (levels.xz - levels.yw) * 0.5 * per_metre * is_wet;
     vec2 bed_slope = (beds.xz - beds.yw) * 0.5 * per_metre;
-    float curvature = (dot(levels, vec4(1.0)) - 4.0 * here.surface) * per_metre * per_metre * is_wet;
+    // Over two cells, or the finest ripples would mottle the crests.
+    float curvature = (dot(further, vec4(0.25)) - here.surface) * per_metre * per_metre * is_wet;
     // Carried on below zero up the bank, so that the shore falls smoothly between cells.
     float depth = here.depth > WET ? here.depth : min(max(nearest_water - here.bed, -0.25), -0.004);
 
@@ -50,7 +51,8 @@ void main() {
     vec4 dye = water_dye_at(cell);
     color = mix(color, dye.rgb, 0.92 * sqrt(dye.a) * smoothstep(0.0, 0.06, here.depth));
 
-    ground = vec4(color, 0.5 - 0.5 * curvature / (0.9 + abs(curvature)));
-    shape = vec4(0.5 + 0.5 * slope / (0.22 + length(slope)), 0.5 + 0.5 * depth / (0.25 + abs(depth)), water_foam_at(cell));
+    // Both are squeezed, so that a wake a few centimetres high shows beside a breaker.
+    ground = vec4(color, 0.5 - 0.5 * curvature / (0.16 + abs(curvature)));
+    shape = vec4(0.5 + 0.5 * slope / (0.11 + length(slope)), 0.5 + 0.5 * depth / (0.25 + abs(depth)), water_foam_at(cell));
     cover = vec4(water_ice_at(cell), water_solid_at(cell), green, 0.25 * length(here.velocity));
 }

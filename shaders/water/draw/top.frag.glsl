@@ -34,15 +34,17 @@ void main() {
     vec4 detail = textureLod(detail_map, POSITION * 0.07 + drift + slope * 0.006, 0.0);
     vec2 ripple = (detail.xy + textureLod(detail_map, POSITION * 0.05 - drift, 0.0).yx - 1.0) * fluid;
 
-    vec2 bend = (slope * 0.45 + ripple * 0.22) * max(depth, 0.0) * fluid;
+    vec2 bend = (slope * 0.33 + ripple * 0.22) * max(depth, 0.0) * fluid;
     vec4 ground = textureLod(ground_map, UV + bend * per_size, 0.0);
     vec3 color = ground.rgb * (1.0 + (detail.w - 0.5) * 0.16 * (1.0 - fluid * depth));
 
     float facing = -dot(slope + ripple * 0.14, SUN) * fluid;
-    color += facing * vec3(0.2, 0.3, 0.28) + (ground.a - 0.5) * fluid * vec3(0.16, 0.26, 0.22);
+    float crest = (ground.a - 0.5) * fluid;
+    color += facing * vec3(0.17, 0.26, 0.25) + crest * vec3(0.14, 0.34, 0.3);
+    color += ramp(0.1, 0.4, crest + 0.25 * facing) * vec3(0.2, 0.12, 0.09);
     float net = ramp(0.07, 0.0, abs(ripple.x + ripple.y));
     color += net * fluid * 0.075 * ramp(0.2, 0.5, depth) * ramp(0.93, 0.7, depth);
-    float glint = ramp(0.33, 0.42, -dot(slope * 0.5 + ripple * 0.75, SUN)) * ramp(0.24, 0.1, detail.z);
+    float glint = ramp(0.33, 0.42, -dot(slope * 0.36 + ripple * 0.75, SUN)) * ramp(0.24, 0.1, detail.z);
     color = mix(color, vec3(1.0, 0.98, 0.88), glint * fluid * 0.85);
 
     float shore = ramp(0.24, 0.02, depth);
