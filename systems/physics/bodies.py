@@ -32,6 +32,8 @@ class PhysicsBody2D(CollisionObject2D):
     """Coulomb's coefficient. A contact uses the geometric mean of the two."""
     bounce = Ranged(Collider.bounce, 0, 1)
     """The share of its speed that an impact gives back. Where both have one, the geometric mean."""
+    parts_water = Forwarded(Collider.parts_water)
+    """Whether water must go round it while it is static or frozen. Turn it off for a pier or a grating."""
 
 
 class StaticBody2D(PhysicsBody2D):

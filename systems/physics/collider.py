@@ -96,6 +96,7 @@ class Collider(DenseComponent, version=2):
     center_of_mass = column(Vector2(), unit="m")
     can_sleep = column(True)
     sleeping = column(False)
+    parts_water = column(True)
     _measured = ("sleeping",)
     _still = column(0.0)  # seconds for which it has hardly moved
     _character = column(False)

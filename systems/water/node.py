@@ -151,7 +151,7 @@ class Water2D(Node2D):
     collision_layer: int = 1
     """A body floats in it only if its `collision_mask` has one of these layers."""
     collision_mask: int = ALL_LAYERS
-    """The layers whose bodies make wakes and splashes in it, and are signalled by it."""
+    """The layers whose bodies part it, make wakes and splashes in it, and are signalled by it."""
 
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
@@ -175,6 +175,7 @@ class Water2D(Node2D):
     _settings: dict[str, Any] = transient({})
     _falling: NDArray[np.float64] | None = None  # see spill.py
     _top: float = transient(math.inf)  # of a side view's walls, if it has no rim
+    _parting: Any = transient(None)  # see gates.py
     _lost: float = 0.0
     _last_origin: Vector2 | None = None
 

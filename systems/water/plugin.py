@@ -11,6 +11,7 @@ from tidewright.systems.physics.protocols import PhysicsRegistry
 from tidewright.systems.physics.shifts import TOLERANCE, shift_with
 from tidewright.systems.render.protocols import Painter, RenderRegistry, fields_of
 from tidewright.systems.water.adapter import WaterAdapter
+from tidewright.systems.water.gates import PartingSystem
 from tidewright.systems.water.node import WATERS, Water2D, WaterBackend, all_waters
 from tidewright.systems.water.spill import advance_and_spill
 from tidewright.systems.water.wake import WakeSystem
@@ -71,5 +72,6 @@ def water_plugin(tree: Tree) -> None:
     render.painters[Water2D] = _painter
     tree.world.add_resource(WaterBackend())
     tree.add_system(WaterPlacementSystem())
+    tree.add_system(PartingSystem())
     tree.add_system(WakeSystem())
     tree.add_system(WaterSystem())

@@ -35,6 +35,14 @@ def pools(game):
     assert sum(water.solver.volume + water.falling_volume for water in waters) == pytest.approx(88, abs=1e-3)
 
 
+def lock(game):
+    crate = game.scene.get_node("Crate")
+    game.step(120)
+    assert crate.position.y == pytest.approx(2.8, abs=0.3)
+    game.tap("fire")
+    game.step_until(lambda: crate.position.y > 5, 900)
+
+
 def beach(game):
     game.step_until(lambda: game.scene.get_node("Sea").sample((12, 9)).surface > 1.6)
 
@@ -89,6 +97,7 @@ CHECKS = (
     boat,
     crates,
     pools,
+    lock,
     beach,
     flotsam,
     signals,

@@ -14,10 +14,12 @@ from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Inflow, Wall, WaveMaker
+from tidewright.systems.water.solver.footprints import COVERED
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
 from tidewright.systems.water.solver.obstacles import Obstacles
 from tidewright.systems.water.solver.pyramid import octaves_for
 from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.solver.sills import GROUND, THROAT
 from tidewright.systems.water.solver.state import ROUGHNESS, CpuState
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, StepUniforms, step_uniforms
 
@@ -44,12 +46,14 @@ def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: 
 
 
 class Basin:
-    """`liquid` flags the cells that are neither ghost, ice nor obstacle."""
+    """`clear` flags the cells that are neither ghost, ice nor obstacle; `liquid`, nor `closed`."""
 
     def __init__(self, cpu: CpuState, layers: Mapping[str, F32], backend: Backend) -> None:
         self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
+        self.edits = 0
+        """Counts the changes to the bed, ice and obstacles, after which bodies must be placed again."""
         self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
         for layer in STEPPED_LAYERS:
             backend.write(layer, layers.get(layer))
@@ -76,16 +80,23 @@ class Basin:
         """Call after changing the ice, the obstacles or the sources."""
         cpu, grid = self.cpu, self.grid
         self._uniforms = None
-        self.liquid = self._real & ~(cpu.ice | cpu.solid)
+        self.closed: Mask = np.zeros(grid.size, bool)
+        """By bodies. In a side view, only a sluice or the edge of a wall is."""
+        if cpu.barriers is not None:
+            self.closed = (cpu.barriers[COVERED if grid.dimensions == 2 else THROAT] > 0) & self._real
+        self.clear = self._real & ~(cpu.ice | cpu.solid)
+        self.liquid = self.clear & ~self.closed
+        self._supplied = np.zeros(grid.size, bool)
         self.obstacles: Obstacles | None = None  # found when they are asked for
         self.drains: list[tuple[int, Cells, F64]] = []  # place in `sources`, cells, and supply in m/s
-        if not (cpu.sources or cpu.ice.any() or cpu.solid.any()):
+        if not (cpu.sources or cpu.ice.any() or cpu.solid.any() or self.closed.any()):
             self.backend.write("cover", None)
             return
         supply = np.zeros(grid.size)
         for index, source in enumerate(cpu.sources):
             cells, reach = self.disc(source.position, source.radius, at_least=1.0)
-            weights = snap(1 - reach, 24) * ~cpu.solid[cells]
+            weights = snap(1 - reach, 24) * ~(cpu.solid[cells] | self.closed[cells])
+            self._supplied[cells] = True
             rate = float(snap(np.array(source.rate), 30))
             share = weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
             if rate >= 0:
@@ -93,8 +104,38 @@ class Basin:
             elif cells.size:  # it runs between steps, where what it takes can be measured
                 self.drains.append((index, cells, share * self.liquid[cells]))
         cover = np.zeros((4, grid.size), np.float32)
-        cover[0], cover[1], cover[2] = cpu.ice, cpu.solid, stored(np.clip(supply, -1000, 1000))
+        cover[0], cover[1], cover[3] = cpu.ice, cpu.solid | self.closed, self.closed & ~cpu.solid
+        cover[2] = stored(np.clip(supply, -1000, 1000))
         self.backend.write("cover", cover)
+
+    def flip(self, cells: Cells) -> None:
+        """Call when bodies have closed or opened these cells, and `cpu.barriers` says so."""
+        cpu, closed = self.cpu, ~self.closed[cells]
+        self.block(cells[closed], empty=False)
+        if not self.backend.has("cover") or self._supplied[cells].any():
+            self.update_cover()
+            return
+        self.closed[cells], self.liquid[cells] = closed, self.clear[cells] & ~closed
+        solid = cpu.solid[cells]
+        cover = cpu.ice[cells], solid | closed, np.zeros(len(cells)), closed & ~solid
+        self.backend.put("cover", cells, np.array(cover, np.float32))
+
+    def ground(self) -> F32:
+        """The author's bed. In a side view, the flow's has bodies on top."""
+        if self.grid.dimensions == 1 and self.cpu.barriers is not None:
+            return np.asarray(self.cpu.barriers[GROUND])
+        return np.asarray(self.backend.read("flow")[BED])
+
+    def set_ground(self, cells: Cells, heights: F32) -> None:
+        """Depths are kept. What stood on the bed stays as high, until bodies are next placed."""
+        flow, barriers = self.backend.take("flow", cells), self.cpu.barriers
+        if self.grid.dimensions == 1 and barriers is not None:
+            raised = flow[BED] > barriers[GROUND, cells]
+            barriers[GROUND, cells] = heights
+            heights = np.where(raised, np.maximum(flow[BED], heights), heights)
+        flow[BED] = heights
+        self.backend.put("flow", cells, flow)
+        self.obstacles, self.edits = None, self.edits + 1
 
     def update_roughness(self) -> None:
         """Call after changing the friction. One coefficient for the whole bed needs no layer."""

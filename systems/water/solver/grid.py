@@ -21,7 +21,7 @@ LAYERS = {
     # The colour is multiplied by the concentration, so that dyes mix as they are carried.
     "dye": ("dye_red", "dye_green", "dye_blue", "dye"),
     # Worked out from the ice, obstacles and sources. `supply` is in m/s of depth.
-    "cover": ("ice", "solid", "supply", "unused"),
+    "cover": ("ice", "solid", "supply", "body"),
     # Worked out from friction by place and Manning's n: a drag coefficient and g n² for each face.
     "roughness": ("right_drag", "right_manning", "top_drag", "top_manning"),
 }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tidewright.systems.water.solver.backend import Backend
-from tidewright.systems.water.solver.grid import BED, DEPTH, Grid, Mask
+from tidewright.systems.water.solver.grid import DEPTH, F32, Grid, Mask
 
 CLIFF_SLOPE = 1.5  # rise over run, which is 56 degrees
 AWASH = 0.05  # m: under more water than this, a cliff is a weir or a reef
@@ -13,10 +13,10 @@ Boxes = tuple[tuple[float, float, float, float], ...]
 class Obstacles:
     """Good until the bed or the solid cells change."""
 
-    def __init__(self, grid: Grid, backend: Backend, solid: Mask) -> None:
-        self._grid, self._backend, self._solid = grid, backend, solid
+    def __init__(self, grid: Grid, backend: Backend, solid: Mask, closed: Mask, ground: F32) -> None:
+        self._grid, self._backend, self._solid, self._closed = grid, backend, solid, closed
         steep = np.zeros((grid.rows, grid.columns), bool)
-        bed = grid.inner(backend.read("flow")[BED])
+        bed = grid.inner(ground)
         self.lowest = float(bed.min())
         """The height of the bed's lowest cell."""
         if grid.dimensions == 2:
@@ -31,7 +31,7 @@ class Obstacles:
     def boxes(self) -> Boxes:
         """Left, bottom, right and top, in metres."""
         if len(self._steep):
-            dry = self._backend.take("flow", self._steep)[DEPTH] < AWASH
+            dry = (self._backend.take("flow", self._steep)[DEPTH] < AWASH) & ~self._closed[self._steep]
             if not np.array_equal(dry, self._dry):
                 self._dry = dry
                 self._boxes = self._merge()

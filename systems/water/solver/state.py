@@ -12,8 +12,10 @@ from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, flag, number
 from tidewright.systems.water.solver.disturbances import KINDS, stored
 from tidewright.systems.water.solver.edges import EDGE_TYPES, SIDES, Boundary, Source, Wall, check_edge
+from tidewright.systems.water.solver.footprints import AWAY_Y
 from tidewright.systems.water.solver.grid import F32, F64, LAYERS, Grid, Mask
 from tidewright.systems.water.solver.instruments import STATE_KEYS, Instruments, instruments_from
+from tidewright.systems.water.solver.sills import RIGHT_SHARE
 from tidewright.systems.water.solver.uniforms import Settings
 
 VERSION = 2
@@ -59,7 +61,8 @@ class CpuState:
     cfl_due: float = 0.0  # s: the time of the next
     pending: dict[str, list[F64]] = field(default_factory=dict)
     roughness: dict[str, F32] = field(default_factory=dict)  # (rows, columns), in place of a setting
-    barriers: Mask | None = None  # (cells,): closed by bodies that stand in the water
+    barriers: F32 | None = None  # what bodies cover: rows as in footprints.py, or sills.py in a side view
+    parted: bool = False  # whether bodies have been looked for yet
     displaced: F32 | None = None  # (cells,): how much of each depth is hulls
     instruments: Instruments = field(default_factory=Instruments)
 
@@ -98,8 +101,10 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
     }
     if cpu.displaced is not None and cpu.displaced.any():
         fields["displaced"] = grid.inner(cpu.displaced).copy()
-    for name, flags in (("ice", cpu.ice), ("solid", cpu.solid), ("barriers", cpu.barriers)):
-        if flags is not None and flags.any():
+    if cpu.barriers is not None and (grid.dimensions == 1 or cpu.barriers.any()):
+        fields["barriers"] = grid.inner(cpu.barriers).copy()
+    for name, flags in (("ice", cpu.ice), ("solid", cpu.solid)):
+        if flags.any():
             fields[name] = grid.inner(flags).astype(np.uint8)
     fields |= {name: cpu.roughness[name].copy() for name in ROUGHNESS if name in cpu.roughness}
     kinds = {kind: name for name, kind in EDGE_TYPES.items()}
@@ -119,6 +124,7 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
         "sources": [_plain(source) for source in cpu.sources],
         "pending": {kind: np.concatenate(cpu.pending[kind]) for kind in KINDS if kind in cpu.pending},
         "fields": fields,
+        **({"parted": True} if cpu.parted else {}),
         **cpu.instruments.to_state(),
     }
 
@@ -138,7 +144,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     if isinstance(data, Mapping) and number("version", data.get("version")) not in (1, VERSION):
         raise InvalidValueError(f"it has version {data['version']}, and this release reads up to {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
-    state = _table("the state", data, names.split(), STATE_KEYS)
+    state = _table("the state", data, names.split(), (*STATE_KEYS, "parted"))
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
@@ -187,7 +193,8 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
         {kind: [_pending(kind, rows)] for kind, rows in pending.items()},
     )
     cpu.roughness = {name: check_roughness(name, fields[name], grid) for name in ROUGHNESS if name in fields}
-    cpu.barriers = flags("barriers") if "barriers" in fields else None
+    cpu.barriers = _barriers(fields["barriers"], grid) if "barriers" in fields else None
+    cpu.parted = flag("parted", state.get("parted", False))
     if "displaced" in fields:
         held = checks.field(
             "displaced", fields["displaced"], (grid.rows, grid.columns), -MAX_HEIGHT, MAX_HEIGHT
@@ -195,6 +202,13 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
         cpu.displaced = grid.padded(held.astype(np.float32))
     cpu.instruments = instruments_from(state, grid, len(cpu.sources))
     return cpu, layers
+
+
+def _barriers(data: object, grid: Grid) -> F32:
+    side_view = grid.dimensions == 1
+    rows, most = (RIGHT_SHARE + 1, 1e10) if side_view else (AWAY_Y + 1, 1.0)
+    values = checks.field("barriers", data, (rows, grid.rows, grid.columns), -most, most)
+    return np.array([grid.padded(row, repeat=side_view) for row in values], np.float32)
 
 
 def _table(

@@ -18,11 +18,13 @@ from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.choice import choose_backend, make_backend
 from tidewright.systems.water.solver.disturbances import snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Edge, Gauge, Source, WaveMaker, check_edges
+from tidewright.systems.water.solver.footprints import step_aside
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
 from tidewright.systems.water.solver.instruments import GaugeRecord, check_gauges, off_grid
 from tidewright.systems.water.solver.obstacles import Obstacles
 from tidewright.systems.water.solver.read_only import ReadOnlyWater, Roughness, Setting
-from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.solver.sampling import WET, WaterSample
+from tidewright.systems.water.solver.sills import HELD
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
 
 TENDING_PERIOD = 1 / 60  # s: the longest that drains, floods and instruments wait
@@ -206,7 +208,7 @@ class Water(ReadOnlyWater):
         """The bed plus the greatest depth that each cell has had, in metres."""
         if (deepest := self._basin.cpu.instruments.deepest) is None:
             raise InvalidValueError("There is no high-water mark until marks_high_water is set to True.")
-        return self.bed + deepest
+        return self._channel("flow", BED) + deepest
 
     @property
     def drained(self) -> tuple[float, ...]:
@@ -215,8 +217,34 @@ class Water(ReadOnlyWater):
 
     def _ground(self) -> Obstacles:
         basin = self._basin
-        basin.obstacles = basin.obstacles or Obstacles(basin.grid, basin.backend, basin.cpu.solid)
+        basin.obstacles = basin.obstacles or Obstacles(
+            basin.grid, basin.backend, basin.cpu.solid, basin.closed, basin.ground()
+        )
         return basin.obstacles
+
+    def _walled(self, film: float) -> Mask:
+        """The cells that bodies close, or in a side view leave with no more than `film` metres of water."""
+        basin = self._basin
+        if basin.grid.dimensions == 2:
+            return basin.closed
+        flow = basin.backend.read("flow")
+        return np.asarray((flow[BED] > basin.ground()) & (flow[DEPTH] <= film))
+
+    def _sample(self, metres: F64) -> WaterSample:
+        grid = self._basin.grid
+        if self._basin.cpu.barriers is not None:
+            x, y = np.array(metres[0], np.float64), np.array(metres[-1], np.float64)
+            step_aside(self._walled(WET), grid.cell_size, grid.columns, grid.rows, x, y)
+            metres = np.array((x, y))
+        return super()._sample(metres)
+
+    @property
+    def volume(self) -> float:
+        """Of all the water and ice, in m³."""
+        grid, barriers = self._basin.grid, self._basin.cpu.barriers
+        if grid.dimensions == 2 or barriers is None:
+            return super().volume
+        return super().volume + math.fsum(grid.inner(barriers[HELD])[0].tolist()) * grid.cell_area
 
     @property
     def time_step(self) -> float:
@@ -264,16 +292,13 @@ class Water(ReadOnlyWater):
     @property
     def bed(self) -> F32:
         """The bed's height in metres. When it is assigned, each cell keeps its depth."""
-        return self._channel("flow", BED)
+        return np.array(self._basin.grid.inner(self._basin.ground()), np.float32, order="C")
 
     @bed.setter
     def bed(self, heights: ArrayLike) -> None:
         heights = checks.field("bed", heights, self.shape, -MAX_HEIGHT, MAX_HEIGHT, "m")
-        basin = self._basin
-        flow = basin.backend.read("flow").copy()
-        flow[BED] = basin.grid.padded(stored(heights), repeat=True)
-        basin.backend.write("flow", flow)
-        basin.obstacles = None
+        grid = self._basin.grid
+        self._basin.set_ground(np.arange(grid.size), grid.padded(stored(heights), repeat=True))
 
     @property
     def solid(self) -> Mask:
@@ -286,6 +311,7 @@ class Water(ReadOnlyWater):
         solid = basin.grid.padded(checks.mask("solid", mask, self.shape))
         basin.block(np.flatnonzero(solid & ~basin.cpu.solid), empty=True)
         basin.cpu.solid, basin.cpu.ice = solid, basin.cpu.ice & ~solid
+        basin.edits += 1
         basin.update_cover()
 
     def sculpt(self, position: ArrayLike, radius: float, height: float) -> None:
@@ -293,11 +319,10 @@ class Water(ReadOnlyWater):
         height = checks.number("height", height, -MAX_HEIGHT, MAX_HEIGHT, "m")
         basin = self._basin
         cells, s = basin.disc(checks.pair("position", position), _radius(radius), at_least=1.0)
-        flow = basin.backend.take("flow", cells)
+        side_view = basin.grid.dimensions == 1
+        bed = basin.ground()[cells] if side_view else basin.backend.take("flow", cells)[BED]
         mound = snap(np.array(height), 20) * (1 - s) * (1 - s)
-        flow[BED] = stored(np.clip(flow[BED] + mound, -MAX_HEIGHT, MAX_HEIGHT))
-        basin.backend.put("flow", cells, flow)
-        basin.obstacles = None
+        basin.set_ground(cells, stored(np.clip(bed + mound, -MAX_HEIGHT, MAX_HEIGHT)))
 
     def freeze(
         self, position: ArrayLike | None = None, radius: float | None = None, *, mask: ArrayLike | None = None
@@ -320,6 +345,7 @@ class Water(ReadOnlyWater):
         basin, cells = self._basin, self._region(position, radius, mask)
         if basin.cpu.ice[cells].any():
             basin.cpu.ice[cells] = False
+            basin.edits += 1
             basin.update_cover()
 
     def _region(self, position: ArrayLike | None, radius: float | None, mask: ArrayLike | None) -> Cells:
