@@ -34,9 +34,8 @@ every_board = pytest.mark.parametrize("path", BOARDS, ids=lambda path: path.stem
 
 
 def game_of(replay):
-    return game_finder(
-        {"crossing": PROJECT, "yard": YARD, "cistern": FOLDER / "cistern"}.get(replay.header.game)
-    )(replay)
+    folders = {"crossing": PROJECT, "yard": YARD, "cistern": FOLDER / "cistern", "walls": FOLDER / "walls"}
+    return game_finder(folders.get(replay.header.game))(replay)
 
 
 @pytest.fixture
@@ -251,6 +250,19 @@ def test_an_old_save_with_a_source_off_the_grid_continues_though_a_new_match_is_
         assert (*water.drained, water.volume) == pytest.approx((0, 0.2, 15.8), abs=0.01)
     with pytest.raises(tw.InvalidValueError, match="off the grid"):
         tw.testing.GameRunner(FOLDER / "cistern", backend="numpy")
+
+
+def test_an_old_save_whose_water_ran_through_walls_continues_level_and_whole():
+    with continued(as_a_save(FOLDER / "walls" / "walls-save.replay")) as match:
+        for _ in range(30):
+            match.step()
+        for name, volume in (("Side", 12), ("Above", 48)):
+            water = match.tree.current_scene.get_node(name).solver
+            assert water.volume == pytest.approx(volume)
+            assert water.sample([(1, 2), (7, 2)]).depth == pytest.approx(1.5, abs=1e-5)
+            water.splash((1, 2), 0.5, 0.3)
+            water.advance(3)
+            assert water.velocity[:, :8].any() and not water.velocity[:, 24:].any()
 
 
 def test_an_old_replay_with_contacts_repeats_no_signal_after_a_keyframe():
