@@ -17,9 +17,12 @@ from tidewright.systems.water.node import RIM_WIDTH, Water2D
 from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
 from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
+from tidewright.systems.water.solver.grid import BED, DEPTH
+from tidewright.systems.water.solver.sampling import WET
 
 DETAIL_SIZE = 256
 MOST_STOPS = 8
+FILM = 0.02  # m: less water on top of a body is not drawn
 
 
 def _look(water: Water2D) -> dict[str, object]:
@@ -71,7 +74,25 @@ class _WaterPainter(Painter[Water2D]):
             self.paint(water, frame, icy=True)
 
 
+def _flow_behind_bodies(water: Water) -> NDArray[np.float32]:
+    """A side view's flow over its own bed. Where a body leaves it dry, the nearest water goes on behind."""
+    basin, walled = water._basin, water._walled(FILM)
+    flow, ground = basin.backend.read("flow").copy(), basin.ground()
+    surface = flow[DEPTH] + flow[BED]
+    inner, outer = np.flatnonzero(walled), np.flatnonzero(~walled & basin.clear)
+    if outer.size:
+        nearest = outer[np.searchsorted((outer[1:] + outer[:-1]) / 2, inner)]
+        level = np.minimum(surface[nearest], flow[BED, inner] + FILM)
+        surface[inner] = np.where(flow[DEPTH, nearest] > WET, level, ground[inner])
+    else:
+        surface[inner] = ground[inner]
+    flow[DEPTH], flow[BED] = np.maximum(surface - ground, 0), ground
+    return np.ascontiguousarray(flow.T)
+
+
 class SidePainter(_WaterPainter):
+    _flow: gl.Texture2D | None = None
+
     def __init__(self, kit: Toolkit) -> None:
         self._strip = kit.context.geometry(mode=kit.context.TRIANGLE_STRIP)
         self._vertices = kit.context.buffer(reserve=20, usage="stream")
@@ -118,6 +139,12 @@ class SidePainter(_WaterPainter):
         defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy or water.solver.frozen.any())}
         uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **water.solver.bind(1)}
         uniforms |= {"bottom": water._bottom, "least_opacity": least_opacity}
+        if water.solver._basin.cpu.barriers is not None:
+            flow = _flow_behind_bodies(water.solver)
+            if self._flow is None or self._flow.width != len(flow):
+                self._flow = frame.kit.context.texture((len(flow), 1), dtype="f4")
+            self._flow.write(flow.tobytes())
+            self._flow.use(uniforms["water_flow_map"])
         for froth in (0, 1):  # foam is the dearest part, so the depths are drawn without it
             program = frame.kit.program(vertex, fragment, FROTH=froth, **defines)
             set_uniforms(program, uniforms)
@@ -136,7 +163,8 @@ class TopPainter(_WaterPainter):
             clamp = context.CLAMP_TO_EDGE
             layers = [context.texture(cells, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
             self._prepass = context.framebuffer(color_attachments=layers)
-        program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl")
+        bodies = int(water.solver._basin.cpu.barriers is not None)
+        program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl", BODIES=bodies)
         with frame.offscreen(self._prepass):
             frame.fill_target(program, {**_look(water), **water.solver.bind(1)})
         for unit, texture in enumerate((*self._prepass.color_attachments, _detail_texture(kit)), start=1):

@@ -1,6 +1,7 @@
 // Works out, once a cell, everything about the view from above that needs neighbours. The results are
 // 8-bit textures, which software GL filters far faster than the solver's floats.
 #include "water/fields.glsl"
+#include "water/draw/beside.glsl"
 
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
@@ -15,10 +16,10 @@ const float WET = 0.004;
 
 void main() {
     ivec2 cell = ivec2(gl_FragCoord.xy);
-    WaterFlow here = water_flow_at(cell);
+    WaterFlow here = drawn_flow_at(cell);
     WaterFlow around[4] = WaterFlow[](
-        water_flow_at(cell + ivec2(1, 0)), water_flow_at(cell - ivec2(1, 0)),
-        water_flow_at(cell + ivec2(0, 1)), water_flow_at(cell - ivec2(0, 1)));
+        drawn_flow_at(cell + ivec2(1, 0)), drawn_flow_at(cell - ivec2(1, 0)),
+        drawn_flow_at(cell + ivec2(0, 1)), drawn_flow_at(cell - ivec2(0, 1)));
     // Dry neighbours count as level with this cell, or every bank would look like a wave.
     vec4 levels, beds;
     float nearest_water = -1e6;
@@ -52,5 +53,5 @@ void main() {
 
     ground = vec4(color, 0.5 - 0.5 * curvature / (0.9 + abs(curvature)));
     shape = vec4(0.5 + 0.5 * slope / (0.22 + length(slope)), 0.5 + 0.5 * depth / (0.25 + abs(depth)), water_foam_at(cell));
-    cover = vec4(water_ice_at(cell), water_solid_at(cell), green, 0.25 * length(here.velocity));
+    cover = vec4(water_ice_at(cell), closed_by_body(cell) ? 0.0 : water_solid_at(cell), green, 0.25 * length(here.velocity));
 }
