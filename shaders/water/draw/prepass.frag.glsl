@@ -1,6 +1,7 @@
 // Works out, once a cell, everything about the view from above that needs neighbours. The results are
 // 8-bit textures, which software GL filters far faster than the solver's floats.
 #include "water/fields.glsl"
+#include "water/draw/beside.glsl"
 
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
@@ -16,12 +17,12 @@ const ivec2 WAYS[4] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -
 
 void main() {
     ivec2 cell = ivec2(gl_FragCoord.xy);
-    WaterFlow here = water_flow_at(cell);
+    WaterFlow here = drawn_flow_at(cell);
     // Dry neighbours count as level with this cell, or every bank would look like a wave.
     vec4 levels, further, beds;
     float nearest_water = -1e6;
     for (int i = 0; i < 4; i++) {
-        WaterFlow next = water_flow_at(cell + WAYS[i]), beyond = water_flow_at(cell + 2 * WAYS[i]);
+        WaterFlow next = drawn_flow_at(cell + WAYS[i]), beyond = drawn_flow_at(cell + 2 * WAYS[i]);
         bool wet = next.depth > WET;
         levels[i] = wet ? next.surface : here.surface;
         further[i] = wet && beyond.depth > WET ? beyond.surface : levels[i];
