@@ -36,6 +36,21 @@ float carried(float a, float b, float c, float d, float e, vec2 through) {
     return loss;
 }
 
+// Whether water would leave `top` over a cliff, and fall clear to the next cell.
+bool falls(vec4 top, vec4 foot) {
+    EXACT float drop = top.BED - foot.BED, steep = CLIFF_SLOPE * dx;
+    return drop > steep && drop > foot.DEPTH;
+}
+
+// A fall is no chute. Water leaves the brink at its critical speed, or at the speed that it `came` with.
+float over_brink(float speed, vec4 low, vec4 high, vec2 came) {
+    bool forward = speed > 0.0;
+    vec4 top = forward ? low : high;
+    EXACT float square = GRAVITY * top.DEPTH;
+    float most = max(root(square), forward ? came.x : -came.y);
+    return falls(top, forward ? high : low) ? bounded(speed, -most, most) : speed;
+}
+
 float limited(float speed) {
     return flush(bounded(speed, -max_speed, max_speed));
 }
@@ -125,7 +140,8 @@ void main() {
     vec4 m_c = LOAD(moved, cell), m_w = LOAD(moved, cell - X), m_e = LOAD(moved, cell + X);
 
     EXACT vec2 u_along = 0.5 * vec2(m_w.y + m_c.y, m_c.y + m_e.y);
-    EXACT float u_loss = carried(ww.y, w.y, c.y, e.y, ee.y, u_along);
+    // What falls brings no speed with it, or the deep water below would carry off far more than came.
+    EXACT float u_loss = carried(ww.y, falls(w, c) ? 0.0 : w.y, c.y, falls(ee, e) ? 0.0 : e.y, ee.y, u_along);
     EXACT vec2 u_sideways = vec2(0.0);
     EXACT float v = 0.0;
 #ifdef ROUGHNESS
@@ -143,13 +159,15 @@ void main() {
     u_loss = u_loss + carried(ss.y, s.y, c.y, n.y, nn.y, u_sideways);
     EXACT vec2 v_along = 0.5 * vec2(m_s.z + m_c.z, m_c.z + m_n.z);
     EXACT vec2 v_sideways = 0.5 * vec2(m_w.y + m_nw.y, m_c.y + m_n.y);
-    EXACT float v_loss =
-        carried(ss.z, s.z, c.z, n.z, nn.z, v_along) + carried(ww.z, w.z, c.z, e.z, ee.z, v_sideways);
+    EXACT float v_loss = carried(ss.z, falls(s, c) ? 0.0 : s.z, c.z, falls(nn, n) ? 0.0 : n.z, nn.z, v_along);
+    v_loss = v_loss + carried(ww.z, w.z, c.z, e.z, ee.z, v_sideways);
     v = face_speed(c.z, v_loss, v_sideways, m_c, m_n, n.BED - c.BED, wind_y, sponge_along(cell, 1.0).x,
                    relief_of(cell, Y, m_c, m_n, max(c.BED, n.BED)), rough.zw);
+    v = over_brink(v, c, n, vec2(s.z, n.z));
 #endif
     EXACT float u = face_speed(c.y, u_loss, u_sideways, m_c, m_e, e.BED - c.BED, wind_x, sponge_across(cell, 1.0).x,
                                relief_of(cell, X, m_c, m_e, max(c.BED, e.BED)), rough.xy);
+    u = over_brink(u, c, e, vec2(w.y, e.y));
 
     // The last cell holds the far edge's face, and the first ghost holds the near edge's.
     float depth = m_c.DEPTH;

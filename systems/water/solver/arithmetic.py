@@ -40,9 +40,10 @@ def root(x: F32) -> F32:
 
 def per_cube_root(x: F32) -> F32:
     """x to the power of -1/3 within 2 parts in 100,000, for x > 0."""
-    guess = (_CUBE_SEED - x.view(np.int32) // 3).view(np.float32)
+    guess: F32 = (_CUBE_SEED - x.view(np.int32) // 3).view(np.float32)
     for _ in range(2):
-        guess = guess * (_FOUR - x * guess * guess * guess) * _THIRD
+        guess *= _FOUR - x * guess * guess * guess
+        guess *= _THIRD
     return guess
 
 

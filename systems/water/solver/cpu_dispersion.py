@@ -22,7 +22,7 @@ class CpuDispersion:
         self._nodes, self._sums = Node.zeros(count), Node.zeros(count)
 
     def run(self, flow: F32, moved: F32, constants: Constants) -> None:
-        dx, per_dx = constants.dx[()], constants.per_dx[()]
+        dx, per_dx = np.float32(constants.dx.item()), np.float32(constants.per_dx.item())
         add_rising_heads(flow, moved, self._rungs, dx, per_dx)
         find_slopes(flow, moved, self._rungs, dx, per_dx, self._nodes)
         filter_slopes(self._rungs, self._nodes, self._sums)

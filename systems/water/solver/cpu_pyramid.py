@@ -102,11 +102,11 @@ def _reflections(nodes: Array[Node], fine: Rung, before: Pair, pair: Pair, row: 
 def _shares(
     coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, signs: Signs, variance: Float
 ) -> Shares:
-    joined, onward = pair.first.mass > 0, pair.second.mass > 0
+    joined, leads_on = pair.first.mass > 0, pair.second.mass > 0
     if second and (pair.single or _is_split(pair)):
-        return Shares(ZERO, ZERO, ONE if onward and not pair.single else ZERO, ZERO)
+        return Shares(ZERO, ZERO, ONE if leads_on and not pair.single else ZERO, ZERO)
     back = before.second.mass > 0 and not _is_split(before) and (joined or not second)
-    onward = onward and (joined or second)
+    onward = leads_on and (joined or second)
     offset = (Float(pair.start + second) + HALF) * coarse.ratio - (Float(number) + HALF)
     moment = variance + offset * offset
     low, own, high = HALF * (moment - offset), ONE - moment, HALF * (moment + offset)

@@ -5,6 +5,7 @@ Fields are flat, so a neighbour is a shifted slice. Slices run across the ghost 
 compute there is overwritten afterwards.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,9 +24,9 @@ from tidewright.systems.water.solver.arithmetic import (
     root,
 )
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, FLUX, HEAD, NEW_DEPTH, Mask, U
-from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, StepUniforms
+from tidewright.systems.water.solver.uniforms import BLOCKED, CLIFF_SLOPE, DRY, GRAVITY, StepUniforms
 
-_EIGHTH, _FOUR, _WIND_SHELTER = map(constant, (0.125, 4, 10))
+_EIGHTH, _FOUR, _WIND_SHELTER, _GRAVITY = map(constant, (0.125, 4, 10, GRAVITY))
 
 
 class Span(NamedTuple):
@@ -119,10 +120,39 @@ def _fluxes(flow: F32, axis: int, stride: int, span: Span, uniforms: StepUniform
 
 def move_momentum(fields: Fields, new_flow: F32, span: Span, uniforms: StepUniforms) -> None:
     for axis in range(len(fields.strides)):
-        span.of(new_flow[U + axis])[:] = _face_speed(fields, axis, span, uniforms)
+        stride, speeds = fields.strides[axis], fields.flow[U + axis]
+        depth, bed = (
+            span.of(fields.flow[DEPTH], 0, stride, 2 * stride),
+            span.of(fields.flow[BED], 0, stride, 2 * stride),
+        )
+        # For the faces from the one behind to the one ahead: whether water would fall forwards, and back.
+        drop, steep = bed[:-stride] - bed[stride:], CLIFF_SLOPE * uniforms.constants.dx
+        forwards, back = drop > np.maximum(depth[stride:], steep), -drop > np.maximum(depth[:-stride], steep)
+        behind, ahead, own = span.of(speeds, -stride), span.of(speeds, stride), slice(stride, -stride)
+        brought = np.where(forwards[: -2 * stride], ZERO, behind), np.where(back[2 * stride :], ZERO, ahead)
+        new = _face_speed(fields, axis, span, uniforms, brought)
+        falling = np.flatnonzero(np.where(new > ZERO, forwards[own], back[own]))
+        onward = new[falling] > ZERO
+        top = np.where(onward, depth[stride + falling], depth[2 * stride + falling])
+        most = np.maximum(root(_GRAVITY * top), np.where(onward, behind[falling], -ahead[falling]))
+        new[falling] = clamp(new[falling], -most, most)
+        span.of(new_flow[U + axis])[:] = new
 
 
-def _face_speed(fields: Fields, axis: int, span: Span, uniforms: StepUniforms) -> F32:
+def _carried(line: Sequence[F32], behind: F32, ahead: F32, dt_dx: F32) -> F32:
+    """The momentum that the middle one of five speeds loses, given the fluxes either side of it."""
+    speeds = np.array(line).ravel()
+    count = len(line[0])
+    values = speeds[count:-count]
+    slope = np.maximum(ONE - np.abs(values) * dt_dx, ZERO) * half_slope(speeds, count)
+    onward, back = (values + slope).reshape(3, -1), (values - slope).reshape(3, -1)
+    leaving = np.where(ahead > ZERO, onward[1], back[2]) - line[2]
+    return ahead * leaving - behind * (np.where(behind > ZERO, onward[0], back[1]) - line[2])
+
+
+def _face_speed(
+    fields: Fields, axis: int, span: Span, uniforms: StepUniforms, brought: tuple[F32, F32]
+) -> F32:
     flow, moved, constants, features = fields.flow, fields.moved, uniforms.constants, uniforms.features
     stride, speeds = fields.strides[axis], flow[U + axis]
     speed = span.of(speeds)
@@ -130,21 +160,14 @@ def _face_speed(fields: Fields, axis: int, span: Span, uniforms: StepUniforms) -
     mean_depth = np.maximum(HALF * (depth + depth_ahead), DRY)
     per_depth = reciprocal(mean_depth)
 
-    def carried(other: int) -> tuple[F32, F32]:
-        """Momentum carried out along an axis, and the fluxes that carry it."""
-        step, flux = fields.strides[other], moved[FLUX + other]
-        through: F32 = HALF * (span.of(flux, 0, step) + span.of(flux, stride, step))
-        values = span.of(speeds, 0, step, step)
-        lag = np.maximum(ONE - np.abs(values) * constants.dt_dx, ZERO)
-        slope = lag * half_slope(span.of(speeds, 0, 2 * step, 2 * step), step)
-        upwind: F32 = np.where(through > ZERO, (values + slope)[:-step], (values - slope)[step:])
-        loss = through[step:] * (upwind[step:] - speed) - through[:-step] * (upwind[:-step] - speed)
-        return loss, through
-
-    loss, _ = carried(axis)
+    through = HALF * (span.of(moved[FLUX + axis], 0, stride) + span.of(moved[FLUX + axis], stride, stride))
+    line = span.of(speeds, -2 * stride), brought[0], speed, brought[1], span.of(speeds, 2 * stride)
+    loss = _carried(line, through[:-stride], through[stride:], constants.dt_dx)
     if features.plane:
-        sideways_loss, sideways = carried(1 - axis)
-        loss += sideways_loss
+        step, flux = fields.strides[1 - axis], moved[FLUX + 1 - axis]
+        sideways = HALF * (span.of(flux, 0, step) + span.of(flux, stride, step))
+        beside = [span.of(speeds, shift * step) for shift in range(-2, 3)]
+        loss += _carried(beside, sideways[:-step], sideways[step:], constants.dt_dx)
     head, head_ahead = span.of(moved[HEAD]), span.of(moved[HEAD], stride)
     slope = head_ahead - head
     if fields.relief is not None:
@@ -154,7 +177,6 @@ def _face_speed(fields: Fields, axis: int, span: Span, uniforms: StepUniforms) -
         new += (constants.wind_x, constants.wind_y)[axis] * np.minimum(per_depth, _WIND_SHELTER * mean_depth)
     if features.friction:
         if features.plane:
-            step = fields.strides[1 - axis]
             drift = HALF * (sideways[step:] + sideways[:-step]) * per_depth * constants.dx_dt
             pace = root(speed * speed + drift * drift)
         else:

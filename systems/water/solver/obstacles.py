@@ -4,8 +4,8 @@ import numpy as np
 
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.grid import DEPTH, F32, Grid, Mask
+from tidewright.systems.water.solver.uniforms import CLIFF_SLOPE
 
-CLIFF_SLOPE = 1.5  # rise over run, which is 56 degrees
 AWASH = 0.05  # m: under more water than this, a cliff is a weir or a reef
 Boxes = tuple[tuple[float, float, float, float], ...]
 

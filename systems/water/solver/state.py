@@ -18,7 +18,8 @@ from tidewright.systems.water.solver.instruments import STATE_KEYS, Instruments,
 from tidewright.systems.water.solver.sills import RIGHT_SHARE
 from tidewright.systems.water.solver.uniforms import Settings
 
-VERSION = 2
+VERSION = 1
+"""What has been added since is written only when in use, so a water without it hashes as it did."""
 MAX_SOURCES = 4096
 ROUGHNESS = {"friction": 100.0, "manning": 3.0}
 """The settings that may vary by place, with their greatest values."""
@@ -116,7 +117,9 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
         "time": cpu.time,
         "fastest": cpu.fastest,
         "survey_due": cpu.cfl_due,  # the key that saves hold
-        "settings": _plain(cpu.settings),
+        "settings": {
+            name: value for name, value in _plain(cpu.settings).items() if value or name != "manning"
+        },
         "edges": {
             side: _plain(boundary) | {"kind": kinds[type(boundary.edge)], "edge": _plain(boundary.edge)}
             for side, boundary in zip(SIDES, cpu.boundaries, strict=True)
@@ -141,17 +144,18 @@ def from_state(state: object) -> tuple[CpuState, dict[str, F32]]:
 
 
 def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
-    if isinstance(data, Mapping) and number("version", data.get("version")) not in (1, VERSION):
-        raise InvalidValueError(f"it has version {data['version']}, and this release reads up to {VERSION}.")
+    if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
+        raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
     state = _table("the state", data, names.split(), (*STATE_KEYS, "parted"))
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
     grid = Grid(*checks.grid_shape("the grid", tuple(sides.tolist())), check_cell_size(state["cell_size"]))
-    old = state["version"] == 1 and isinstance(state["settings"], Mapping)
-    given = {"manning": 0.0, **state["settings"]} if old else state["settings"]
-    settings = check_settings(_table("settings", given, SETTING_CHECKS))
+    required = SETTING_CHECKS.keys() - {"manning"}
+    settings = check_settings(
+        {"manning": 0.0, **_table("settings", state["settings"], sorted(required), ["manning"])}
+    )
     edges = _table("edges", state["edges"], SIDES)
     pending = _table("pending", state["pending"], (), KINDS)
     if not isinstance(state["sources"], list | tuple):
@@ -161,8 +165,8 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     switches = {"flow": True, "froth": settings.foaming, "dye": dyed}
     present = [layer for layer, on in switches.items() if on]
     channels = [name for layer in present for name in LAYERS[layer]]
-    # Version 1 made waves disperse with a pressure of its own, which the surface now implies.
-    dropped = ("pressure", "rise") if old else ()
+    # The first release made waves disperse with a pressure of its own, which the surface now implies.
+    dropped = ("pressure", "rise")
     fields = _table(
         "fields", state["fields"], channels, ("ice", "solid", "barriers", "displaced", *ROUGHNESS, *dropped)
     )

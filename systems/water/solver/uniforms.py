@@ -23,8 +23,15 @@ SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves, unles
 DRY = constant(1e-6)  # m: shallower water does not flow
 FILM = constant(0.002)  # m: shallower water neither foams nor shortens the step
 BLOCKED = constant(1e9)  # the head that marks ice and obstacles
+CLIFF_SLOPE = constant(1.5)  # rise over run, which is 56 degrees
 WALL, OPEN_SEA, INFLOW, FIXED_LEVEL = range(4)
-DEFINES = {"GRAVITY": constant(GRAVITY), "DRY": DRY, "FILM": FILM, "BLOCKED": BLOCKED}
+DEFINES = {
+    "GRAVITY": constant(GRAVITY),
+    "DRY": DRY,
+    "FILM": FILM,
+    "BLOCKED": BLOCKED,
+    "CLIFF_SLOPE": CLIFF_SLOPE,
+}
 DEFINES |= {name: constant(value) for name, value in (SHALLOWNESS | {"WHOLE": WHOLE}).items()}
 
 

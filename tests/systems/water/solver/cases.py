@@ -77,7 +77,7 @@ def volume_drift(dispersive=False):
 
 
 def standing_wave(depth, columns, halves, rows=1, halves_across=0, seconds=1 / 60, dispersive=True):
-    """In a tank of 0.25 m cells: its speed's error against Airy's, and the share of its height lost a period."""
+    """In 0.25 m cells: its speed's error against Airy's, and the share of its height lost a period."""
     x, y = centres(pond(rows, columns))
     kx, ky = 4 * np.pi * halves / columns, 4 * np.pi * halves_across / rows
     mode, k = np.cos(kx * x) * np.cos(ky * y), np.hypot(kx, ky)

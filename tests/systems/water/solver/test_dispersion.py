@@ -120,12 +120,12 @@ def test_more_octaves_than_the_depth_needs_change_no_bit(monkeypatch):
 
 
 @pytest.mark.parametrize("shape", [(1, 2), (1, 77), (2, 2), (3, 45), (31, 6), (29, 35)])
-def test_every_back_end_gets_the_same_bits_among_scattered_walls(shape):
+def test_every_back_end_gets_the_same_bits_among_scattered_walls_and_cliffs(shape):
     def after_a_stir(backend):
         random = np.random.default_rng(6)
-        bed = np.where(random.random(shape) < 0.1, 0.5, -6 + random.random(shape))
+        bed = np.where(random.random(shape) < 0.15, 0.5, -6 + random.random(shape))
         depth, velocity = np.maximum(0.2 * random.random(shape) - bed, 0), random.normal(0, 0.3, (*shape, 2))
-        solid = random.random(shape) < 0.1
+        depth, solid = depth + 0.1 * (random.random(shape) < 0.5), random.random(shape) < 0.1
         water = Water(bed, depth, 0.25, None, velocity, dispersive=True, backend=backend, solid=solid)
         water.advance(0.3)
         return digest(water.get_state())

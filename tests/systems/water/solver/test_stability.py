@@ -90,3 +90,19 @@ def test_advance_takes_more_steps_in_deep_water_and_keeps_the_wave_speed():
         water.advance(1 / 60)
     assert water.time == pytest.approx(2)
     assert x[water.depth.argmax()] == pytest.approx(2 * np.sqrt(9.81 * 40), abs=0.3)
+
+
+@pytest.mark.parametrize("dispersive", [False, True])
+@pytest.mark.parametrize(("top", "flow"), [(7, 0.02), (5, 0.3)])
+@pytest.mark.parametrize("turn", [np.asarray, np.fliplr])
+def test_a_fall_off_a_cliff_does_not_whip_up_the_pool_below(turn, top, flow, dispersive):
+    x = np.arange(96)[None]
+    bed, depth = np.where((x >= 46) & (x < 50), top, 0), np.select([x < 46, x >= 50], [top + 0.05, top - 2])
+    spring = Source((1 if turn is np.asarray else 23, 0), flow, radius=1)
+    water = Water(
+        turn(bed), turn(depth), time_step=None, dispersive=dispersive, backend="numpy", sources=[spring]
+    )
+    water.advance(12)
+    below = turn(water.surface)[0, 50:]
+    assert below.mean() > top - 2 + 0.3 * flow
+    assert np.ptp(below) < 0.05 + flow
