@@ -35,6 +35,15 @@ def pools(game):
     assert sum(water.solver.volume + water.falling_volume for water in waters) == pytest.approx(88, abs=1e-3)
 
 
+def crane(game):
+    sails, jib, swinging, bouncing, sliding = game.scene.find_children(tw.RigidBody2D)
+    game.step(120)
+    assert (sails.rotation, jib.rotation) == pytest.approx((2, 0), abs=0.1)
+    assert swinging.position.distance_to((20, 11)) == pytest.approx(4, abs=0.05)
+    assert 5 < bouncing.position.y < 8
+    assert (sliding.position - (30, 13)).angle() == pytest.approx(-0.5 - 1.5708, abs=0.01)
+
+
 def lock(game):
     crate = game.scene.get_node("Crate")
     game.step(120)
@@ -98,6 +107,7 @@ CHECKS = (
     crates,
     pools,
     lock,
+    crane,
     beach,
     flotsam,
     signals,

@@ -303,7 +303,7 @@ def test_a_whirling_ball_gains_no_speed(tree, speed):
     for _ in range(300):
         tree.step()
         assert ball.linear_velocity.length() < 1.01 * speed
-    if speed == 10:  # a faster whirl slows: see "Limits" in docs/making/joints.md
+    if speed == 10:  # a faster whirl slows, as docs/making/joints.md says
         assert ball.linear_velocity.length() > 9
 
 
