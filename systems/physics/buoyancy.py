@@ -30,8 +30,10 @@ class BuoyancySystem(System):
             return
         columns, crossings = self.world.resource(Columns).current(), 0
         tables = columns.hulls, columns.fittings, columns.dynamics, readings.library.arrays
-        for _, water, samples in readings.latest:
-            crossings += float_hulls(bodies, *tables, water, samples, Probe.zeros(len(samples.wet)))
+        for reading in readings.latest:
+            probes = Probe.zeros(len(reading.samples.wet))
+            crossings += float_hulls(bodies, *tables, reading.water, reading.samples, probes)
+            readings.wetted[int(reading.water["entity"][0])] = reading, probes
         if crossings + dry_hulls(bodies, columns.hulls):
             self._announce(bodies[bodies["crossed"]], columns, readings.fluids)
 

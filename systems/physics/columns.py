@@ -18,8 +18,8 @@ from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.footing import Footing
-from tidewright.systems.physics.hull import Drag, Hull, Planing, WaveDrift
-from tidewright.systems.physics.kernels.hull_records import Fittings, Hulls
+from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
+from tidewright.systems.physics.kernels.hull_records import Fittings, Hulls, Wakes
 from tidewright.systems.physics.kernels.queries import Hit, Scene
 from tidewright.systems.physics.kernels.records import (
     UNKNOWN_SHAPE,
@@ -137,6 +137,9 @@ class Columns:
         )
         named = {name.lstrip("_"): column for name, column in columns_of(Hull).items()}
         self.hulls = Hulls(*arrays(Hull, *(named[name] for name in Hulls._fields[1:])))
+        self.wakes = Wakes(
+            *arrays(Wake, Wake.strength, Wake._eased, Wake._place, Wake._resting, Wake._least, Wake._most)
+        )
         self.fittings = Fittings(
             *arrays(Drag.along, Drag.across, Drag.quadratic, WaveDrift.gain, Planing.slope, Planing.trim),
             *arrays(Body.force, Body.torque),

@@ -44,6 +44,8 @@ class Hull(DenseComponent, version=2):
     _any_layer = column(False)  # it floats whatever its collider's mask
     _boxed = column(False, transient=True)
     _rise = column(0.0)  # m/s, of the fluid that it carries
+    _told = column(False)  # a fluid that it displaces has said how fast it rises, its own waves included
+    _told_rise = column(0.0)
     _tilting = column(Vector2())  # the rates of pitch and roll
     _carried = column(Vector2())  # kg of added mass, along the world's x and y
     _carried_inertia = column(0.0)
@@ -102,9 +104,16 @@ class Planing(DenseComponent):
 
 
 class Wake(DenseComponent):
-    """Makes a hull move the water: a wake as it travels, and a splash as it falls in.
+    """Makes a hull move the water: it displaces it, makes waves, and splashes as it falls in.
 
-    `strength` is the share of its displacement that it pushes aside. Near 1, a hull feels its own waves.
+    At a `strength` of 0.5 it displaces its true volume, and below that a part of it. More adds only foam
+    and splash.
     """
 
     strength = column(0.5)
+
+    _eased = column(0.0)  # from 0 when it appears in the water, to 1
+    _place = column(Vector2())  # last tick, from the water's origin
+    _resting = column(0.0)  # m³ that it displaces at rest,
+    _least = column(0.0)  # and the range of late
+    _most = column(0.0)

@@ -72,6 +72,8 @@ class Readings:
         self.bodies: Any = NO_BODIES
         self.fluids: dict[int, Fluid] = {}
         self.latest: list[Reading] = []
+        self.wetted: dict[int, tuple[Reading, Any]] = {}
+        """By each fluid's entity, its reading and the `Probe`s that the forces came from."""
 
 
 def load_hulls(tree: Tree) -> tuple[Any, Any, int]:
@@ -96,7 +98,7 @@ class ProbeSystem(System):
 
     def update(self, delta: float) -> None:
         readings = self.world.resource(Readings)
-        readings.bodies, readings.fluids, readings.latest = NO_BODIES, {}, []
+        readings.bodies, readings.fluids, readings.latest, readings.wetted = NO_BODIES, {}, [], {}
         bodies, positions, fault = load_hulls(self.tree)
         if fault:
             who = describe(self.tree, int(bodies["entity"][-1]))

@@ -48,8 +48,11 @@ def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samp
         slope, total = slope + weight * samples.slope[at, 0], total + weight
     base = water.y if water.side_view else 0.0
     body.level, body.floor = base + level / total, base + floor / total
-    if hulls.water[row] == water.entity:
-        body.rise = clamp((body.level - hulls.water_level[row]) / water.delta, -FASTEST_RISE, FASTEST_RISE)
+    if body.known:
+        # The level includes what the hull displaces, and to follow that would be to chase itself.
+        rise = hulls.told_rise[row] if hulls.told[row] else (body.level - hulls.water_level[row]) / water.delta
+        body.rise = clamp(rise, -FASTEST_RISE, FASTEST_RISE)
+    body.displacing, hulls.told[row] = hulls.told[row], False
     hulls.water_level[row] = body.level
     hulls.water_velocity[row, 0], hulls.water_velocity[row, 1] = flow_x / total, flow_y / total
     return slope / total
@@ -65,7 +68,7 @@ def _float_sideways(
     samples: Samples,
     water: Water,
 ) -> bool:
-    row, known = body.row, hulls.water[body.row] == water.entity
+    row, known = body.row, body.known
     slope = _read_surface(body, hulls, outlines, samples, water)
     wetted = side_view.immerse(body, hulls.thickness[row], outlines, probes, samples, water)
     body.fall = -body.vy
@@ -94,7 +97,7 @@ def _float_from_above(
     samples: Samples,
     water: Water,
 ) -> bool:
-    row, known = body.row, hulls.water[body.row] == water.entity
+    row, known = body.row, body.known
     _read_surface(body, hulls, outlines, samples, water)
     if not known:
         from_above.launch(body, hulls, water)
@@ -126,6 +129,7 @@ def float_hulls(
         if body.fluid != water.entity or not (hulls.present[row] and dynamics.mass[row] > 0):
             continue
         body.mass, body.immersion = dynamics.mass[row], -math.inf
+        body.known = hulls.water[row] == water.entity
         body.inertia = dynamics.inertia[row] or body.mass * dynamics.gyration_squared[row]
         _clear_forces(hulls, row)
         if water.side_view:

@@ -44,7 +44,7 @@ def launch(body: Floater, hulls: Hulls, water: Water) -> None:
 
 
 @inlined
-def _from_middle(body: Floater, probe: Probe) -> tuple[float, float]:
+def from_middle(body: Floater, probe: Probe) -> tuple[float, float]:
     """How far a probe is towards the bow, and to port."""
     return rotate(probe.x - body.arm_x, probe.y - body.arm_y, -body.sin, body.cos)
 
@@ -60,7 +60,7 @@ def immerse(
         probe.x, probe.y = arm_to(body, shape, patch.x, patch.y)
         probe.spread_x = patch.spread_x * body.scale_x * body.scale_x
         probe.spread_y = patch.spread_y * body.scale_y * body.scale_y
-        ahead, aside = _from_middle(body, probe)
+        ahead, aside = from_middle(body, probe)
         probe.immersion = (
             samples.level[at] - hulls.elevation[row] - hulls.pitch[row] * ahead - hulls.roll[row] * aside
         )
@@ -93,7 +93,7 @@ def heave(
     force = body.support - body.mass * G + carried * follow_surface(hulls, row, body.rise, delta)
     if known:
         climb -= max(carried - hulls.carried_heave[row], 0.0) * (climb - hulls.rise[row]) / mass
-    damping = bob_damping(hulls.damping[row], mass, stiffness, delta) * min(body.displaced / body.mass, 1.0)
+    damping = bob_damping(hulls.damping[row], body.displacing, mass, stiffness, delta) * min(body.displaced / body.mass, 1.0)
     climb += (force + damping * (body.rise - climb)) / mass * delta
     elevation = hulls.elevation[row] + climb * delta
     hulls.aground[row] = elevation < body.floor
@@ -106,7 +106,7 @@ def ground_slope(body: Floater, probes: Array[Probe], samples: Samples) -> tuple
     """Towards the bow and to port, by least squares."""
     rise_ahead = rise_aside = spread_ahead = spread_aside = 0.0
     for at in range(body.first, body.last):
-        (ahead, aside), height = _from_middle(body, probes[at]), samples.floor[at] - body.floor
+        (ahead, aside), height = from_middle(body, probes[at]), samples.floor[at] - body.floor
         rise_ahead, spread_ahead = rise_ahead + ahead * height, spread_ahead + ahead * ahead
         rise_aside, spread_aside = rise_aside + aside * height, spread_aside + aside * aside
     ahead, aside = rise_ahead / max(spread_ahead, 1e-9), rise_aside / max(spread_aside, 1e-9)
@@ -137,7 +137,7 @@ def tilt(
     pitch, roll, pitching, rolling, waterplane = hulls.pitch[row], hulls.roll[row], 0.0, 0.0, 0.0
     for at in range(body.first, body.last):
         probe = probes[at]
-        ahead, aside = _from_middle(body, probe)
+        ahead, aside = from_middle(body, probe)
         slope = rotate(samples.slope[at, 0], samples.slope[at, 1], -body.sin, body.cos)
         pitching += weight * (probe.volume * ahead + probe.waterplane * probe.spread_x * (slope[0] - pitch))
         rolling += weight * (probe.volume * aside + probe.waterplane * probe.spread_y * (slope[1] - roll))
@@ -149,7 +149,7 @@ def tilt(
     mass = body.mass + hulls.carried_heave[row] / 2
     pitching /= mass * max(shape.spread_x * body.scale_x * body.scale_x, 1e-12)
     rolling /= mass * max(shape.spread_y * body.scale_y * body.scale_y, 1e-12)
-    damping = bob_damping(hulls.damping[row], mass, weight * waterplane, water.delta) / mass
+    damping = bob_damping(hulls.damping[row], body.displacing, mass, weight * waterplane, water.delta) / mass
     if hulls.aground[row] or not waterplane:
         ahead, aside = ground_slope(body, probes, samples) if hulls.aground[row] else (0.0, 0.0)
         pitching, rolling = SETTLING * SETTLING * (ahead - pitch), SETTLING * SETTLING * (aside - roll)

@@ -35,9 +35,9 @@ def steadying(mass: float, stiffness: float, damping: float, delta: float) -> fl
 
 
 @inlined
-def bob_damping(ratio: float, mass: float, stiffness: float, delta: float) -> float:
-    """In N s/m."""
-    return min(2 * ratio * math.sqrt(stiffness * mass), 0.5 * mass / delta)
+def bob_damping(ratio: float, displacing: bool, mass: float, stiffness: float, delta: float) -> float:
+    """In N s/m. A fluid that it is `displacing` answers a tick late, and a little more makes up for that."""
+    return min(2 * ratio * math.sqrt(stiffness * mass) + displacing * stiffness * delta, 0.5 * mass / delta)
 
 
 @inlined

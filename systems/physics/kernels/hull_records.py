@@ -34,6 +34,8 @@ class Hulls(NamedTuple):
     any_layer: Array[bool]
     boxed: Array[bool]
     rise: Array[float]
+    told: Array[bool]
+    told_rise: Array[float]
     tilting: Matrix[float]
     carried: Matrix[float]
     carried_inertia: Array[float]
@@ -55,6 +57,18 @@ class Fittings(NamedTuple):
     trim: Array[float]
     force: Matrix[float]
     torque: Array[float]
+
+
+class Wakes(NamedTuple):
+    """Named as in `Wake`."""
+
+    present: Array[bool]
+    strength: Array[float]
+    eased: Array[float]
+    place: Matrix[float]
+    resting: Array[float]
+    least: Array[float]
+    most: Array[float]
 
 
 class Edge(Record):
@@ -121,6 +135,8 @@ class Floater(Record):
     vx: float
     vy: float
     spin: float
+    axes_sin: float  # of the axes that its `Velocity` is in
+    axes_cos: float
     mass: float
     inertia: float
     gyration_squared: float  # if it is a box
@@ -132,6 +148,8 @@ class Floater(Record):
     area: float
     volume: float
     fluid: int  # the entity of the one that it is over
+    known: bool  # it was over that one last tick too
+    displacing: bool  # and that one has yielded to it
     first: int  # of its probes
     last: int
     left: float  # in a side view, the arm to its first strip, and each strip's width
@@ -160,6 +178,33 @@ class Probe(Record):
     bottom: float  # m² that face down, and are wet
     waterplane: float  # m² that the surface cuts
     immersion: float
+
+
+class Load(Record):
+    """What one wet probe asks of its fluid, from the fluid's origin, or else some foam."""
+
+    row: int
+    x: float
+    y: float
+    vx: float
+    vy: float
+    climb: float
+    flow_x: float  # of the fluid under the whole hull
+    flow_y: float
+    long: float  # its sides, which are turned by the next two
+    broad: float
+    sin: float
+    cos: float
+    volume: float  # that is wet, with the surface at `level`
+    resting: float  # its part of what the hull displaces at rest
+    waterplane: float
+    level: float
+    depth: float  # of the fluid
+    draft: float
+    cover: float  # m of fluid over a sunken hull
+    lead: float  # s: the hull's damping over its stiffness
+    foam: float  # m²
+    rise: float  # the fluid's answer: how fast its own surface is rising under the probe
 
 
 class Water(Record):

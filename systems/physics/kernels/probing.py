@@ -108,7 +108,9 @@ def load_hulls(
         body.area = outlines.shapes[body.outline].area * abs(body.scale_x * body.scale_y)
         body.volume = body.area * hulls.thickness[row]
         body.vx, body.vy, body.spin = dynamics.linear[row, 0], dynamics.linear[row, 1], dynamics.angular[row]
+        body.axes_cos = 1.0
         if not solid or body.character or colliders.sensor[row]:  # its velocity is in its parent's axes
+            body.axes_sin, body.axes_cos = outer.sin, outer.cos
             body.vx, body.vy = rotate(body.vx, body.vy, outer.sin, outer.cos)
         if hulls.boxed[row]:
             spread = (body.scale_x * body.scale_x + body.scale_y * body.scale_y) / 12

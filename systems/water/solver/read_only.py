@@ -82,8 +82,11 @@ class ReadOnlyWater:
 
     @property
     def volume(self) -> float:
-        """Of all the water and ice, in m³."""
-        return float(self.depth.sum(dtype=np.float64)) * self._basin.grid.cell_area
+        """Of all the water and ice, in m³. It leaves out what hulls displace, which `depth` includes."""
+        cpu, total = self._basin.cpu, self.depth.sum(dtype=np.float64)
+        if cpu.displaced is not None:
+            total -= cpu.displaced.sum(dtype=np.float64, where=~cpu.solid)
+        return float(total) * cpu.grid.cell_area
 
     @property
     def foam(self) -> F32:

@@ -1,0 +1,206 @@
+"""From what is wet of each hull to the loads that it puts on its fluid. docs/engine/bodies.md says why."""
+
+from __future__ import annotations
+
+import math
+
+from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
+from tidewright.systems.physics.kernels.from_above import from_middle
+from tidewright.systems.physics.kernels.hull_forces import bob_damping, clamp
+from tidewright.systems.physics.kernels.hull_records import (
+    Floater,
+    G,
+    Hulls,
+    Load,
+    Outlines,
+    Probe,
+    Samples,
+    Wakes,
+    Water,
+)
+from tidewright.systems.physics.kernels.placing import length, rotate
+from tidewright.systems.physics.kernels.probing import ALL_LAYERS, HUGE
+from tidewright.systems.physics.kernels.records import Dynamics
+
+FULL_STRENGTH = 0.5
+EASING = 3.0
+"""Seconds in which a hull that appears in a fluid comes to displace it."""
+MEMORY = 6.0
+"""Seconds for which a hull remembers the least and the most that it has displaced."""
+LONGEST_STRIDE = 1.0
+"""Metres in a tick, beyond its own size and speed. A hull that goes further has been put there."""
+FOAMING_SPEED = 1.0  # m/s
+FOAM_POINTS = 4
+
+
+@kernel
+def catch_up(bodies: Array[Floater], entities: Array[int], dynamics: Dynamics, fluid: int) -> None:
+    """Gives a fluid's hulls the velocities that they have just moved at, and drops any that are gone."""
+    for index in range(len(bodies)):
+        body, row = bodies[index], bodies[index].row
+        if body.fluid != fluid:
+            continue
+        if entities[row] != body.entity:
+            body.fluid = 0
+        body.vx, body.vy = rotate(dynamics.linear[row, 0], dynamics.linear[row, 1], body.axes_sin, body.axes_cos)
+        body.spin = dynamics.angular[row]
+        if not abs(body.vx) + abs(body.vy) + abs(body.spin) < HUGE:
+            body.fluid = 0
+
+
+@inlined
+def _ease(body: Floater, wakes: Wakes, water: Water) -> float:
+    """The share of its displacement that has been let in."""
+    row, x, y = body.row, body.x - water.x, body.y - water.y
+    stride = LONGEST_STRIDE + math.sqrt(body.area) + 2 * length(body.vx, body.vy) * water.delta
+    if length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride or not body.known:
+        wakes.eased[row] = 0.0
+    if not (wakes.eased[row] and body.displaced):  # it starts out expecting to float its own weight
+        weight = min(body.mass / water.density, body.volume)
+        wakes.resting[row] = wakes.least[row] = wakes.most[row] = weight
+    wakes.place[row, 0], wakes.place[row, 1] = x, y
+    eased = wakes.eased[row] = min(wakes.eased[row] + water.delta / EASING, 1.0) if body.displaced else 1.0
+    return eased * eased * (3 - 2 * eased)
+
+
+@inlined
+def _resting_volume(body: Floater, hulls: Hulls, wakes: Wakes, water: Water) -> float:
+    """It changes only once the hull has stopped passing through it: to follow a swing late would feed it."""
+    row, volume, kept = body.row, body.displaced / water.density, MEMORY / (MEMORY + water.delta)
+    wakes.least[row] = volume + min(wakes.least[row] - volume, 0.0) * kept
+    wakes.most[row] = volume + max(wakes.most[row] - volume, 0.0) * kept
+    weight = 0.0 if hulls.aground[row] else body.mass / water.density
+    wakes.most[row] = min(wakes.most[row], max(2 * volume, weight))
+    wakes.resting[row] = clamp(wakes.resting[row], wakes.least[row], wakes.most[row])
+    return min(wakes.resting[row], 2 * volume)
+
+
+@inlined
+def _footing(probe: Probe, draft: float) -> float:
+    """A probe's weight in the resting volume: even, but fading where the hull leaves the fluid."""
+    return min(probe.bottom * draft, 2 * probe.volume)
+
+
+@jitable
+def _displace(
+    body: Floater,
+    hulls: Hulls,
+    probes: Array[Probe],
+    samples: Samples,
+    water: Water,
+    resting: float,
+    share: float,
+    loads: Array[Load],
+    count: int,
+) -> int:
+    """A load for each wet probe, where it will be when the tick ends."""
+    row, delta = body.row, water.delta
+    bottom = waterplane = footing = spread_x = spread_y = 0.0
+    for at in range(body.first, body.last):
+        bottom, waterplane = bottom + probes[at].bottom, waterplane + probes[at].waterplane
+        spread_x, spread_y = max(spread_x, probes[at].spread_x), max(spread_y, probes[at].spread_y)
+    draft, stiffness = body.displaced / (water.density * bottom), water.density * G * waterplane
+    for at in range(body.first, body.last):
+        footing += _footing(probes[at], draft)
+    mass = body.mass + (hulls.carried[row, 1] if water.side_view else hulls.carried_heave[row])
+    lead = bob_damping(hulls.damping[row], False, mass, stiffness, delta) / stiffness if stiffness > 0 else 0.0
+    top = body.pivot_y + body.top if water.side_view else hulls.elevation[row] + hulls.thickness[row]
+    for at in range(body.first, body.last):
+        probe = probes[at]
+        if probe.volume <= 0:
+            continue
+        load, count = loads[count], count + 1
+        if water.side_view:
+            load.vx, load.climb = body.vx, body.vy + body.spin * probe.x
+            load.long, load.cos = body.strip, 1.0
+        else:
+            load.vx, load.vy = body.vx - body.spin * probe.y, body.vy + body.spin * probe.x
+            ahead, aside = from_middle(body, probe)
+            load.climb = hulls.climb[row] + hulls.tilting[row, 0] * ahead + hulls.tilting[row, 1] * aside
+            load.long, load.broad = math.sqrt(12 * spread_x), math.sqrt(12 * spread_y)
+            load.y, load.sin, load.cos = body.pivot_y - water.y + probe.y, body.sin, body.cos
+        load.row, load.x = row, body.pivot_x - water.x + probe.x
+        load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
+        load.volume, load.waterplane = share * probe.volume, share * probe.waterplane
+        load.resting = share * resting * _footing(probe, draft) / footing
+        load.level, load.depth = samples.level[at], body.level - body.floor
+        load.draft, load.cover, load.lead = draft, max(body.level - top, 0.0), lead
+    return count
+
+
+@jitable
+def _churn(
+    body: Floater,
+    hulls: Hulls,
+    outlines: Outlines,
+    water: Water,
+    strength: float,
+    loads: Array[Load],
+    count: int,
+) -> int:
+    """Foam on both sides of the bow, and twice as much at the stern."""
+    row, shape = body.row, outlines.shapes[body.outline]
+    slip_x = body.vx - hulls.water_velocity[row, 0]
+    slip_y = 0.0 if water.side_view else body.vy - hulls.water_velocity[row, 1]
+    speed = length(slip_x, slip_y)
+    if speed <= FOAMING_SPEED or (water.side_view and hulls.submerged[row] >= 1):
+        return count
+    way_x, way_y = slip_x / speed, slip_y / speed
+    along, across = rotate(way_x, way_y, -body.sin, body.cos)
+    long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
+    half_length = (abs(along) * long + abs(across) * broad) / 2
+    quarter_beam = (abs(across) * long + abs(along) * broad) / 4
+    churn = strength * (speed - FOAMING_SPEED) * 2.5 * water.delta
+    for point in range(FOAM_POINTS):
+        load, bow = loads[count + point], point < 2
+        ahead, aside = half_length if bow else -half_length, quarter_beam if point % 2 else -quarter_beam
+        x, y = rotate(ahead, aside, way_y, way_x)
+        load.x, load.y = body.pivot_x + body.arm_x + x - water.x, body.pivot_y + body.arm_y + y - water.y
+        load.cos, load.foam = 1.0, churn / 2 if bow else churn
+    return count + FOAM_POINTS
+
+
+@kernel
+def find_loads(
+    bodies: Array[Floater],
+    hulls: Hulls,
+    wakes: Wakes,
+    outlines: Outlines,
+    waters: Array[Water],
+    samples: Samples,
+    probes: Array[Probe],
+    mask: int,
+    loads: Array[Load],
+) -> int:
+    """Fills `loads`, which start as zeros, and counts them."""
+    water, count = waters[0], 0
+    for index in range(len(bodies)):
+        body, row = bodies[index], bodies[index].row
+        if body.fluid != water.entity or not (wakes.present[row] and body.mass > 0):
+            continue
+        if not (wakes.strength[row] > 0 and (body.layer & mask or mask == ALL_LAYERS)):
+            wakes.eased[row] = 0.0
+            continue
+        share = _ease(body, wakes, water) * min(wakes.strength[row] / FULL_STRENGTH, 1.0)
+        if not body.displaced > 0:
+            continue
+        if water.side_view:  # its fluid is 1 m broad, or as broad as a hull that would not fit
+            share /= max(hulls.thickness[row], 1.0)
+        resting = _resting_volume(body, hulls, wakes, water)
+        count = _displace(body, hulls, probes, samples, water, resting, share, loads, count)
+        count = _churn(body, hulls, outlines, water, wakes.strength[row], loads, count)
+    return count
+
+
+@kernel
+def pass_on_rise(loads: Array[Load], hulls: Hulls) -> None:
+    """Each hull's mean, by volume. Its loads are side by side."""
+    rise = volume = 0.0
+    for index in range(len(loads)):
+        load = loads[index]
+        if not load.volume > 0:
+            continue
+        if not hulls.told[load.row]:
+            hulls.told[load.row], rise, volume = True, 0.0, 0.0
+        rise, volume = rise + load.volume * load.rise, volume + load.volume
+        hulls.told_rise[load.row] = rise / volume
