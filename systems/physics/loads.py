@@ -27,6 +27,6 @@ def loads_on(world: World, fluid: int) -> Any:
 
 
 def answer(world: World, loads: Any) -> None:
-    """Tell the hulls the `rise` that the fluid has written in their loads."""
+    """Tell the hulls what the fluid has written in their loads."""
     if len(loads):
-        displacing.pass_on_rise(loads, world.resource(Columns).hulls)
+        displacing.pass_on_answers(loads, world.resource(Columns).hulls)

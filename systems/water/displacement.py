@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -13,6 +14,7 @@ from tidewright.systems.water.laying import Cell, Patchwork, Pond
 from tidewright.systems.water.solver.basin import Basin
 from tidewright.systems.water.solver.disturbances import stored
 from tidewright.systems.water.solver.grid import GHOSTS
+from tidewright.systems.water.solver.uniforms import COURANT
 
 _LISTS: WeakKeyDictionary[Basin, tuple[Any, Any, int]] = WeakKeyDictionary()
 """A cache of the cells in which something is displaced: `Patchwork`'s slots and cells, and how many."""
@@ -36,7 +38,9 @@ def displace(basin: Basin, loads: Any, delta: float) -> None:
     arrays: Any = slots, listed, basin.liquid, cpu.displaced
     first = grid.ghost_rows * grid.width + GHOSTS
     layout = grid.columns, grid.rows, grid.width, first, grid.cell_size, grid.cell_area
-    pond: Any = np.array([(*layout, cpu.settings.dispersive, delta)], Pond.dtype)
+    substeps = max(math.ceil(delta * cpu.fastest / (COURANT * grid.cell_size)), 1)
+    overrun = delta * (substeps - 1) / (2 * substeps)
+    pond: Any = np.array([(*layout, cpu.settings.dispersive, delta, overrun)], Pond.dtype)
     work = Patchwork(*arrays)
     if count := laying.list_cells(loads, pond, work, count):
         places, cells = listed[:count], Cell.zeros(count)

@@ -52,6 +52,7 @@ class Pond(Record):
     cell_area: float
     dispersive: bool
     delta: float
+    overrun: float  # s by which the end of its substeps is later than their mean
 
 
 class Cell(Record):
@@ -112,9 +113,14 @@ def _blot(load: Load, pond: Pond) -> Blot:
 
 
 @inlined
-def _weight(blot: Blot, x: float, y: float) -> float:
+def _inside(blot: Blot, x: float, y: float) -> float:
     x, y = x - blot.x, y - blot.y
-    inside = max(1 - x * (blot.xx * x + blot.xy * y) - blot.yy * y * y, 0.0)
+    return max(1 - x * (blot.xx * x + blot.xy * y) - blot.yy * y * y, 0.0)
+
+
+@inlined
+def _weight(blot: Blot, x: float, y: float) -> float:
+    inside = _inside(blot, x, y)
     return inside * inside * inside
 
 
@@ -209,12 +215,28 @@ def _pressed(load: Load, pond: Pond, blot: Blot, level: float, lid: float) -> fl
 
 
 @jitable
+def _hold_back(load: Load, pond: Pond, blot: Blot, work: Patchwork, cells: Array[Cell], rise: float) -> None:
+    """A load stands still through the substeps, so its hollow ends up ahead of it, and would pull it along."""
+    total = along_x = along_y = 0.0
+    for row in range(blot.bottom, blot.top):
+        for column in range(blot.left, blot.right):
+            cell = cells[int(work.slots[pond.first + row * pond.width + column])]
+            x, y, room, inside = column - blot.x, row - blot.y, _room(load, cell), _inside(blot, column, row)
+            pull = 3 * room * inside * inside * (cell.rise - rise)  # by parts, with the weight's own slope
+            along_x += pull * (2 * blot.xx * x + blot.xy * y)
+            along_y += pull * (2 * blot.yy * y + blot.xy * x)
+            total += room * inside * inside * inside
+    scale = -pond.overrun / (max(total, blot.area) * pond.cell_size)
+    load.slope_x, load.slope_y = scale * along_x, scale * along_y
+
+
+@jitable
 def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
     """Feels the water with the very weights that then spread the load, so that the two trade energy fairly."""
     blot, step = _blot(load, pond), pond.delta / pond.cell_size
     shift_x, shift_y = load.flow_x * step, load.flow_y * step
     slip_x, slip_y = load.vx - load.flow_x, load.vy - load.flow_y
-    total = upstream = level = rise = lid = heap = 0.0
+    total = upstream = level = rise = passed = lid = heap = 0.0
     for row in range(blot.bottom, blot.top):
         for column in range(blot.left, blot.right):
             cell = cells[int(work.slots[pond.first + row * pond.width + column])]
@@ -223,11 +245,14 @@ def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
             total, upstream = total + weight, upstream + room * _weight(blot, column + shift_x, row + shift_y)
             passing = load.vx * cell.slope_x - slip_x * cell.load_slope_x
             passing += load.vy * cell.slope_y - slip_y * cell.load_slope_y
-            level, rise = level + weight * cell.level, rise + weight * (cell.rise + passing)
+            level, rise = level + weight * cell.level, rise + weight * cell.rise
+            passed += weight * passing
             lid, heap = lid + weight * cell.lid, heap + weight * cell.heap
     if not min(total, upstream) > SMALLEST:
         return
-    load.rise = rise / total
+    load.rise = (rise + passed) / total
+    if pond.overrun:
+        _hold_back(load, pond, blot, work, cells, rise / total)
     volume = _pressed(load, pond, blot, level / total, lid / (total * UNIT))
     volume *= min(DEEPEST_HEAP * load.depth * total * UNIT / max(heap, 1.0), 1.0)
     volume *= min(4 * min(total, upstream) / blot.area, 1.0)  # it fades as it leaves the water

@@ -111,15 +111,17 @@ def _displace(
             continue
         load, count = loads[count], count + 1
         if water.side_view:
+            x = body.left + (at - body.first + 0.5) * body.strip  # where the fluid was sampled
             load.vx, load.climb = body.vx, body.vy + body.spin * probe.x
             load.long, load.cos = body.strip, 1.0
         else:
+            x = probe.x
             load.vx, load.vy = body.vx - body.spin * probe.y, body.vy + body.spin * probe.x
             ahead, aside = from_middle(body, probe)
             load.climb = hulls.climb[row] + hulls.tilting[row, 0] * ahead + hulls.tilting[row, 1] * aside
             load.long, load.broad = math.sqrt(12 * spread_x), math.sqrt(12 * spread_y)
             load.y, load.sin, load.cos = body.pivot_y - water.y + probe.y, body.sin, body.cos
-        load.row, load.x = row, body.pivot_x - water.x + probe.x
+        load.row, load.x = row, body.pivot_x - water.x + x
         load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
         load.volume, load.waterplane = share * probe.volume, share * probe.waterplane
         load.resting = share * resting * _footing(probe, draft) / footing
@@ -193,14 +195,17 @@ def find_loads(
 
 
 @kernel
-def pass_on_rise(loads: Array[Load], hulls: Hulls) -> None:
-    """Each hull's mean, by volume. Its loads are side by side."""
-    rise = volume = 0.0
+def pass_on_answers(loads: Array[Load], hulls: Hulls) -> None:
+    """Each hull's means, by volume. Its loads are side by side."""
+    rise = slope_x = slope_y = volume = 0.0
     for index in range(len(loads)):
         load = loads[index]
         if not load.volume > 0:
             continue
         if not hulls.told[load.row]:
-            hulls.told[load.row], rise, volume = True, 0.0, 0.0
+            hulls.told[load.row] = True
+            rise = slope_x = slope_y = volume = 0.0
         rise, volume = rise + load.volume * load.rise, volume + load.volume
+        slope_x, slope_y = slope_x + load.volume * load.slope_x, slope_y + load.volume * load.slope_y
         hulls.told_rise[load.row] = rise / volume
+        hulls.told_slope[load.row, 0], hulls.told_slope[load.row, 1] = slope_x / volume, slope_y / volume

@@ -109,12 +109,13 @@ def sum_forces(
     """Buoyancy, drag, wave drift and planing lift, over a hull's probes."""
     row, floating = body.row, min(body.mass / body.displaced, 1.0)
     weight = water.density * G * (min(MOST_LIFT * body.mass / body.displaced, 1.0) if body.character else 1.0)
+    more_x, more_y = body.displacing * hulls.told_slope[row, 0], body.displacing * hulls.told_slope[row, 1]
     for at in range(body.first, body.last):
         probe = probes[at]
         if probe.volume <= 0:
             continue
         flow_x, flow_y = samples.flow[at, 0], samples.flow[at, 1]
-        slope = samples.slope[at, 0], samples.slope[at, 1]
+        slope = samples.slope[at, 0] + more_x, samples.slope[at, 1] + more_y
         # Pressure acts along the surface's normal, so a hull slides down the face of a wave.
         upthrust = weight * probe.volume
         push(

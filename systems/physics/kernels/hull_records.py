@@ -36,6 +36,7 @@ class Hulls(NamedTuple):
     rise: Array[float]
     told: Array[bool]
     told_rise: Array[float]
+    told_slope: Matrix[float]
     tilting: Matrix[float]
     carried: Matrix[float]
     carried_inertia: Array[float]
@@ -204,7 +205,9 @@ class Load(Record):
     cover: float  # m of fluid over a sunken hull
     lead: float  # s: the hull's damping over its stiffness
     foam: float  # m²
-    rise: float  # the fluid's answer: how fast its own surface is rising under the probe
+    rise: float  # the fluid's answer: how fast its own surface is rising under the probe,
+    slope_x: float  # and what to add to the next sample's slope for its mean over the tick
+    slope_y: float
 
 
 class Water(Record):
