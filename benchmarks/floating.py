@@ -39,16 +39,6 @@ class Towing(tw.System):
         crates[tw.Velocity.linear] = velocities
 
 
-class Stirring(tw.System):
-    """Puts the wakes into the water, which the solver would otherwise do in its own time."""
-
-    stage = tw.Stage.DISTURB_WATER
-
-    def update(self, delta: float) -> None:
-        for water in all_waters(self.tree):
-            water.solver._basin._disturb()
-
-
 class Waiting(tw.System):
     """Lets the GPU finish the solver's step, so that the first read is not charged for it."""
 
@@ -59,7 +49,7 @@ class Waiting(tw.System):
             gpu().gl.finish()
 
 
-TIMED = (WakeSystem, Stirring, ProbeSystem, BuoyancySystem)
+TIMED = (WakeSystem, ProbeSystem, BuoyancySystem)
 
 
 def afloat(count: int, side_view: bool, under_way: bool) -> tw.SceneTree:
@@ -79,7 +69,6 @@ def afloat(count: int, side_view: bool, under_way: bool) -> tw.SceneTree:
     tree.world.spawn_many(count, *parts, values={tw.Transform.position: places})
     if under_way:
         tree.add_system(Towing())
-    tree.add_system(Stirring())
     tree.add_system(Waiting())
     return tree
 

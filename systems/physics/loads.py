@@ -13,8 +13,11 @@ from tidewright.systems.physics.probes import Readings
 NO_LOADS = Load.zeros(0)
 
 
-def loads_on(world: World, fluid: int) -> Any:
-    """The `Load`s of the hulls with a `Wake` that this fluid's entity notices. Call it once a tick."""
+def loads_on(world: World, fluid: int, grain: float) -> Any:
+    """The `Load`s of the hulls with a `Wake` that this fluid's entity notices. Call it once a tick.
+
+    A footprint no larger than `grain`, in metres, is one load.
+    """
     readings = world.resource(Readings)
     if fluid not in readings.wetted:
         return NO_LOADS
@@ -23,7 +26,8 @@ def loads_on(world: World, fluid: int) -> Any:
     displacing.catch_up(bodies, columns.transforms.entities, columns.dynamics, fluid)
     tables = columns.hulls, columns.wakes, readings.library.arrays
     loads = Load.zeros(len(probes) + displacing.FOAM_POINTS * min(len(bodies), len(probes)))
-    return loads[: displacing.find_loads(bodies, *tables, reading.water, reading.samples, probes, mask, loads)]
+    wetted = reading.water, reading.samples, probes
+    return loads[: displacing.find_loads(bodies, *tables, *wetted, mask, grain, loads)]
 
 
 def answer(world: World, loads: Any) -> None:

@@ -90,7 +90,8 @@ class Blot(NamedTuple):
 
 @inlined
 def _span(middle: float, reach: float, count: int) -> tuple[int, int]:
-    return int(clamp(middle - reach + 1, 0.0, float(count))), int(clamp(middle + reach + 1, 0.0, float(count)))
+    low, high = middle - reach + 1, middle + reach + 1
+    return int(clamp(low, 0.0, float(count))), int(clamp(high, 0.0, float(count)))
 
 
 @inlined

@@ -11,6 +11,7 @@ from tidewright.systems.physics.body import G
 from tidewright.systems.physics.loads import answer, loads_on
 from tidewright.systems.physics.protocols import Impact
 from tidewright.systems.water.displacement import displace
+from tidewright.systems.water.laying import LEAST_REACH
 from tidewright.systems.water.node import WATERS, Water2D
 
 DENSITY = 1000.0
@@ -24,7 +25,7 @@ class WakeSystem(System):
     def update(self, delta: float) -> None:
         for water in self.tree.get_nodes_in_group(WATERS):
             if delta > 0 and water.can_process():
-                loads = loads_on(self.world, entity_of(water))
+                loads = loads_on(self.world, entity_of(water), LEAST_REACH * water.solver.cell_size)
                 displace(water.solver._basin, loads, delta)
                 answer(self.world, loads)
 

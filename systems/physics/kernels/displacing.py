@@ -42,7 +42,9 @@ def catch_up(bodies: Array[Floater], entities: Array[int], dynamics: Dynamics, f
             continue
         if entities[row] != body.entity:
             body.fluid = 0
-        body.vx, body.vy = rotate(dynamics.linear[row, 0], dynamics.linear[row, 1], body.axes_sin, body.axes_cos)
+        body.vx, body.vy = rotate(
+            dynamics.linear[row, 0], dynamics.linear[row, 1], body.axes_sin, body.axes_cos
+        )
         body.spin = dynamics.angular[row]
         if not abs(body.vx) + abs(body.vy) + abs(body.spin) < HUGE:
             body.fluid = 0
@@ -103,7 +105,9 @@ def _displace(
     for at in range(body.first, body.last):
         footing += _footing(probes[at], draft)
     mass = body.mass + (hulls.carried[row, 1] if water.side_view else hulls.carried_heave[row])
-    lead = bob_damping(hulls.damping[row], False, mass, stiffness, delta) / stiffness if stiffness > 0 else 0.0
+    lead = (
+        bob_damping(hulls.damping[row], False, mass, stiffness, delta) / stiffness if stiffness > 0 else 0.0
+    )
     top = body.pivot_y + body.top if water.side_view else hulls.elevation[row] + hulls.thickness[row]
     for at in range(body.first, body.last):
         probe = probes[at]
@@ -131,17 +135,38 @@ def _displace(
 
 
 @jitable
+def _merge(
+    body: Floater, water: Water, long: float, broad: float, loads: Array[Load], first: int, last: int
+) -> None:
+    """Makes one load of a whole footprint's, and zeros of the rest."""
+    load = loads[first]
+    level, climb = load.waterplane * load.level, load.waterplane * load.climb
+    for at in range(first + 1, last):
+        other = loads[at]
+        level, climb = level + other.waterplane * other.level, climb + other.waterplane * other.climb
+        load.volume, load.resting = load.volume + other.volume, load.resting + other.resting
+        load.waterplane += other.waterplane
+        loads[at] = loads[last]
+    if load.waterplane > 0:
+        load.level, load.climb = level / load.waterplane, climb / load.waterplane
+    load.x, load.y = body.pivot_x - water.x + body.arm_x, body.pivot_y - water.y + body.arm_y
+    load.vx, load.vy = body.vx - body.spin * body.arm_y, body.vy + body.spin * body.arm_x
+    load.long, load.broad = long, broad
+
+
+@jitable
 def _churn(
     body: Floater,
     hulls: Hulls,
-    outlines: Outlines,
     water: Water,
+    long: float,
+    broad: float,
     strength: float,
     loads: Array[Load],
     count: int,
 ) -> int:
     """Foam on both sides of the bow, and twice as much at the stern."""
-    row, shape = body.row, outlines.shapes[body.outline]
+    row = body.row
     slip_x = body.vx - hulls.water_velocity[row, 0]
     slip_y = 0.0 if water.side_view else body.vy - hulls.water_velocity[row, 1]
     speed = length(slip_x, slip_y)
@@ -149,7 +174,6 @@ def _churn(
         return count
     way_x, way_y = slip_x / speed, slip_y / speed
     along, across = rotate(way_x, way_y, -body.sin, body.cos)
-    long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
     half_length = (abs(along) * long + abs(across) * broad) / 2
     quarter_beam = (abs(across) * long + abs(along) * broad) / 4
     churn = strength * (speed - FOAMING_SPEED) * 2.5 * water.delta
@@ -172,6 +196,7 @@ def find_loads(
     samples: Samples,
     probes: Array[Probe],
     mask: int,
+    grain: float,
     loads: Array[Load],
 ) -> int:
     """Fills `loads`, which start as zeros, and counts them."""
@@ -188,9 +213,17 @@ def find_loads(
             continue
         if water.side_view:  # its fluid is 1 m broad, or as broad as a hull that would not fit
             share /= max(hulls.thickness[row], 1.0)
-        resting = _resting_volume(body, hulls, wakes, water)
+        resting, first, shape = (
+            _resting_volume(body, hulls, wakes, water),
+            count,
+            outlines.shapes[body.outline],
+        )
         count = _displace(body, hulls, probes, samples, water, resting, share, loads, count)
-        count = _churn(body, hulls, outlines, water, wakes.strength[row], loads, count)
+        long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
+        if max(long, broad) <= grain and not water.side_view:
+            _merge(body, water, long, broad, loads, first, count)
+            count = first + 1
+        count = _churn(body, hulls, water, long, broad, wakes.strength[row], loads, count)
     return count
 
 

@@ -50,8 +50,8 @@ def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samp
     body.level, body.floor = base + level / total, base + floor / total
     if body.known:
         # The level includes what the hull displaces, and to follow that would be to chase itself.
-        rise = hulls.told_rise[row] if hulls.told[row] else (body.level - hulls.water_level[row]) / water.delta
-        body.rise = clamp(rise, -FASTEST_RISE, FASTEST_RISE)
+        seen = (body.level - hulls.water_level[row]) / water.delta
+        body.rise = clamp(hulls.told_rise[row] if hulls.told[row] else seen, -FASTEST_RISE, FASTEST_RISE)
     body.displacing, hulls.told[row] = hulls.told[row], False
     hulls.water_level[row] = body.level
     hulls.water_velocity[row, 0], hulls.water_velocity[row, 1] = flow_x / total, flow_y / total

@@ -93,7 +93,8 @@ def heave(
     force = body.support - body.mass * G + carried * follow_surface(hulls, row, body.rise, delta)
     if known:
         climb -= max(carried - hulls.carried_heave[row], 0.0) * (climb - hulls.rise[row]) / mass
-    damping = bob_damping(hulls.damping[row], body.displacing, mass, stiffness, delta) * min(body.displaced / body.mass, 1.0)
+    damping = bob_damping(hulls.damping[row], body.displacing, mass, stiffness, delta)
+    damping *= min(body.displaced / body.mass, 1.0)
     climb += (force + damping * (body.rise - climb)) / mass * delta
     elevation = hulls.elevation[row] + climb * delta
     hulls.aground[row] = elevation < body.floor

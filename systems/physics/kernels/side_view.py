@@ -120,7 +120,9 @@ def damp_bobbing(body: Floater, hulls: Hulls, probes: Array[Probe], wetted: Wett
     if waterplane <= 0:
         return 0.0
     mass = body.mass + hulls.carried[row, 1]
-    damping = bob_damping(hulls.damping[row], body.displacing, mass, water.density * G * waterplane, water.delta)
+    damping = bob_damping(
+        hulls.damping[row], body.displacing, mass, water.density * G * waterplane, water.delta
+    )
     damping *= min(body.displaced / body.mass, 1.0) / waterplane
     for at in range(body.first, body.last):
         probe = probes[at]

@@ -88,7 +88,6 @@ class Disturbances:
 
     def __init__(self, grid: Grid, backend: Backend, liquid: Mask) -> None:
         self._grid, self._backend, self._liquid = grid, backend, liquid
-        self._stencil: tuple[bytes, _Stencil] | None = None
 
     def apply(self, kind: str, rows: F64) -> None:
         if kind in ("splash", "dye"):
@@ -134,10 +133,7 @@ class Disturbances:
     def _spread(self, rows: F64) -> tuple[Cells, F32, list[F64]]:
         """Share each row's amounts among the wet cells round it: those cells, their flow and their totals."""
         columns = rows.T.copy()
-        places = columns[:2].tobytes()
-        if self._stencil is None or self._stencil[0] != places:  # a wake's foam lies where its water does
-            self._stencil = places, _Stencil(self._grid, columns[0], columns[1])
-        stencil = self._stencil[1]
+        stencil = _Stencil(self._grid, columns[0], columns[1])
         cells, slots = stencil.cells, stencil.slots
         flow = self._backend.take("flow", cells)
         wet = self._wet(cells, flow[DEPTH])

@@ -81,7 +81,7 @@ def test_systems_run_by_stage_and_then_in_the_order_added(tree):
 
 def test_the_built_in_order_of_a_tick(tree):
     names = [type(system).__name__.removesuffix("System") for system in tree.get_systems()]
-    expected = ["Input", "Script", "Wake", "Water", "Probe", "Buoyancy", "Acceleration", "Motion", "Deferred"]
+    expected = ["Input", "Script", "Water", "Probe", "Buoyancy", "Acceleration", "Motion", "Wake", "Deferred"]
     assert [name for name in names if name in expected] == expected
 
 

@@ -12,6 +12,7 @@ from tidewright.systems.physics.probes import load_hulls
 from tidewright.systems.physics.protocols import FluidSample, PhysicsRegistry
 
 G, LEVEL = 9.81, 5.0
+OPEN = {"left": tw.Absorbing(), "right": tw.Absorbing()}  # so that the level stays as it is
 
 
 class Pool(tw.Node2D):
@@ -124,17 +125,17 @@ def test_a_disc_has_no_favourite_angle(tree, share):
     depths = np.linspace(0, 2, 2001)
     areas = np.arccos(1 - depths) - (1 - depths) * np.sqrt(depths * (2 - depths))
     draft = np.interp(share * math.pi, areas, depths)
-    tree.root.add_child(tw.Water2D(side_view=True, size=(16, 5)))
-    disc = add(tree, (8, 6 - draft), shape=tw.CircleShape2D(1), rotation=0.3, mass=1000 * share * math.pi)
-    tree.step(300)
+    tree.root.add_child(tw.Water2D(side_view=True, size=(32, 5), edges=OPEN))
+    disc = add(tree, (16, 6 - draft), shape=tw.CircleShape2D(1), rotation=0.3, mass=1000 * share * math.pi)
+    tree.step(900)
     assert (disc.rotation, 6 - disc.position.y) == (approx(0.3, abs=1e-3), approx(draft, rel=0.02))
 
 
 def test_a_catamaran_floats_on_its_floats(tree):
-    tree.root.add_child(tw.Water2D(side_view=True, size=(16, 5)))
+    tree.root.add_child(tw.Water2D(side_view=True, size=(32, 5), edges=OPEN))
     parts = boxes(((1, 0.6), (-1.5, 0)), ((1, 0.6), (1.5, 0)), ((4, 0.1), (0, 0.35)), ((0.1, 4), (0, 2.4)))
-    boat = add(tree, (8, 5), rotation=0.02, mass=600, children=parts)
-    tree.step(400)
+    boat = add(tree, (16, 5), rotation=0.02, mass=600, children=parts)
+    tree.step(900)
     assert (5.3 - boat.position.y, boat.rotation) == (approx(0.3, rel=0.02), approx(0, abs=0.005))
 
 
