@@ -26,8 +26,8 @@ REACH, LEAST_REACH = 1.6, 2.0
 """A load's radius, in its own sides and in cells."""
 MOST_BLUR, MOST_BLUR_SIDEWAYS = 4.0, 32.0
 """Cells by which a sunken hull's loads spread further."""
-DEEPEST_HEAP = 1.5
-"""In depths of the water: all that hulls which pass through each other can displace."""
+MOST_LIDS, DEEPEST_HEAP = 1.2, 0.75
+"""Hulls that pass through each other displace at most this many waterplanes, and depths of the water."""
 UNIT = 2.0**32  # whole numbers to a metre
 SMALLEST = 1e-9  # m
 
@@ -63,6 +63,7 @@ class Cell(Record):
     laid: int  # the depth to lay before the step,
     carried: int  # and where the current will then have taken it
     foam: int
+    inherited: int  # from dry cells above it
     open: bool
     level: float
     bed: float
@@ -131,19 +132,34 @@ def _whole(metres: float) -> float:
     return min(metres, MAX_HEIGHT) * UNIT
 
 
+@inlined
+def _neighbour(pond: Pond, cell: int, side: int) -> int:
+    """Of four sides. A side view's top and bottom are the cell itself."""
+    stride = 1 if side < 2 else pond.width * (pond.rows > 1)
+    return cell + stride if side % 2 else cell - stride
+
+
+@inlined
+def _list(work: Patchwork, cell: int, count: int) -> int:
+    if work.slots[cell] >= 0:
+        return count
+    work.slots[cell], work.cells[count] = np.int32(count), cell
+    return count + 1
+
+
 @kernel
 def list_cells(loads: Array[Load], ponds: Array[Pond], work: Patchwork, count: int) -> int:
-    """Adds the cells under the loads, and their neighbours, to the `count` that are listed."""
+    """Adds the cells under the loads to the `count` that are listed, and the neighbours of both."""
     pond = ponds[0]
     margin = int(pond.rows > 1)
+    for at in range(count):
+        for side in range(4):
+            count = _list(work, _neighbour(pond, work.cells[at], side), count)
     for index in range(len(loads)):
         blot = _blot(loads[index], pond)
         for row in range(blot.bottom - margin, blot.top + margin):
             for column in range(blot.left - 1, blot.right + 1):
-                cell = pond.first + row * pond.width + column
-                if work.slots[cell] < 0:
-                    work.slots[cell], work.cells[count] = np.int32(count), cell
-                    count += 1
+                count = _list(work, pond.first + row * pond.width + column, count)
     return count
 
 
@@ -201,15 +217,15 @@ def _room(load: Load, cell: Cell) -> float:
 
 
 @inlined
-def _pressed(load: Load, pond: Pond, blot: Blot, level: float, lid: float) -> float:
-    """The volume that a load displaces: its resting volume, a spring, and a damper on the `rise` beneath it."""
+def _pressed(load: Load, pond: Pond, blot: Blot, level: float) -> float:
+    """The volume that a load displaces: its resting volume, a spring, and a damper."""
     delta, sharpness = pond.delta, 3.5 * (blot.xx + blot.yy) / (pond.cell_size * pond.cell_size)
-    depth = min(load.depth, 1 / math.sqrt(sharpness)) if pond.dispersive else load.depth
+    depth = min(level - load.floor, 1 / math.sqrt(sharpness) if pond.dispersive else math.inf)
     # The longest that the damper can look ahead, given the quickest waves that the blot feels.
     longest = STIFFEST / max(FEEDBACK * G * depth * sharpness * delta, SMALLEST)
     least = delta * (1 + FEEDBACK / (1 - FEEDBACK))  # which makes up for the loop's lag
     lead = clamp(least + min(load.lead, LONGEST_LEAD), least, max(longest, least))
-    share = FEEDBACK * min(longest / least, 1.0) / max(lid, 1.0)
+    share = FEEDBACK * min(longest / least, 1.0)
     change = load.waterplane * (level - load.level + lead * (load.rise - load.climb))
     limit = load.volume + load.resting
     return max(load.resting + share * (load.volume - load.resting + clamp(change, -limit, limit)), 0.0)
@@ -217,7 +233,7 @@ def _pressed(load: Load, pond: Pond, blot: Blot, level: float, lid: float) -> fl
 
 @jitable
 def _hold_back(load: Load, pond: Pond, blot: Blot, work: Patchwork, cells: Array[Cell], rise: float) -> None:
-    """A load stands still through the substeps, so its hollow ends up ahead of it, and would pull it along."""
+    """A load stands still through the substeps, so its hollow ends up ahead, and would pull it along."""
     total = along_x = along_y = 0.0
     for row in range(blot.bottom, blot.top):
         for column in range(blot.left, blot.right):
@@ -233,7 +249,7 @@ def _hold_back(load: Load, pond: Pond, blot: Blot, work: Patchwork, cells: Array
 
 @jitable
 def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
-    """Feels the water with the very weights that then spread the load, so that the two trade energy fairly."""
+    """Feels the water with the weights that then spread the load, or the exchange could make energy."""
     blot, step = _blot(load, pond), pond.delta / pond.cell_size
     shift_x, shift_y = load.flow_x * step, load.flow_y * step
     slip_x, slip_y = load.vx - load.flow_x, load.vy - load.flow_y
@@ -254,8 +270,9 @@ def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
     load.rise = (rise + passed) / total
     if pond.overrun:
         _hold_back(load, pond, blot, work, cells, rise / total)
-    volume = _pressed(load, pond, blot, level / total, lid / (total * UNIT))
-    volume *= min(DEEPEST_HEAP * load.depth * total * UNIT / max(heap, 1.0), 1.0)
+    depth = level / total - load.floor + load.rise * pond.delta / (1 - DEEPEST_HEAP)  # with the loop's lag
+    crowding = max(lid / MOST_LIDS, heap / max(DEEPEST_HEAP * depth, MOST_LIDS * load.draft)) / (total * UNIT)
+    volume = _pressed(load, pond, blot, level / total) / max(crowding, 1.0)
     volume *= min(4 * min(total, upstream) / blot.area, 1.0)  # it fades as it leaves the water
     laid, carried = _whole(volume / (upstream * pond.cell_area)), _whole(volume / (total * pond.cell_area))
     for row in range(blot.bottom, blot.top):
@@ -264,6 +281,25 @@ def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
             room = _room(load, cell)
             cell.laid += int(laid * room * _weight(blot, column + shift_x, row + shift_y))
             cell.carried += int(carried * room * _weight(blot, column, row))
+
+
+@jitable
+def _pass_debts(pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
+    """What a dry cell still owes moves downhill, a cell a tick, until it meets water to be taken from."""
+    for at in range(len(cells)):
+        place, lowest = work.cells[at], at
+        if cells[at].carried or not (work.displaced[place] and work.liquid[place]):
+            continue
+        for side in range(4):
+            beside = _neighbour(pond, place, side)
+            if work.liquid[beside] and cells[int(work.slots[beside])].bed < cells[lowest].bed:
+                lowest = int(work.slots[beside])
+        cells[lowest].inherited += int(float(work.displaced[place]) * UNIT)
+        work.displaced[place] = np.float32(0)
+    for at in range(len(cells)):
+        if cells[at].inherited:
+            place = work.cells[at]
+            work.displaced[place] = np.float32(float(work.displaced[place]) + cells[at].inherited / UNIT)
 
 
 @kernel
@@ -283,7 +319,7 @@ def lay_loads(
     for index in range(len(loads)):
         _claim(loads[index], pond, work, cells)
     for index in range(len(loads)):
-        if loads[index].volume > 0 and loads[index].draft > 0 and loads[index].depth > 0:
+        if loads[index].volume > 0 and loads[index].draft > 0:
             _lay(loads[index], pond, work, cells)
     for at in range(len(cells)):
         cell, place = cells[at], work.cells[at]
@@ -296,6 +332,7 @@ def lay_loads(
         # What a drying cell could not give back, it owes. So does rounding, while a hull is there.
         owed = float(flow[DEPTH, at]) - wanted if cell.carried or wanted < -SMALLEST else 0.0
         work.displaced[place] = np.float32(_snapped(clamp(cell.carried / UNIT + owed, -1.0, MAX_HEIGHT)))
+    _pass_debts(pond, work, cells)
 
 
 @kernel

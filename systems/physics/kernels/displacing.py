@@ -129,7 +129,7 @@ def _displace(
         load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
         load.volume, load.waterplane = share * probe.volume, share * probe.waterplane
         load.resting = share * resting * _footing(probe, draft) / footing
-        load.level, load.depth = samples.level[at], body.level - body.floor
+        load.level, load.floor = samples.level[at], samples.floor[at]
         load.draft, load.cover, load.lead = draft, max(body.level - top, 0.0), lead
     return count
 

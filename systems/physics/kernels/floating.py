@@ -53,6 +53,7 @@ def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samp
         seen = (body.level - hulls.water_level[row]) / water.delta
         body.rise = clamp(hulls.told_rise[row] if hulls.told[row] else seen, -FASTEST_RISE, FASTEST_RISE)
     body.displacing, hulls.told[row] = hulls.told[row], False
+    body.quickening, hulls.last_rise[row] = body.displacing * (body.rise - hulls.last_rise[row]), body.rise
     hulls.water_level[row] = body.level
     hulls.water_velocity[row, 0], hulls.water_velocity[row, 1] = flow_x / total, flow_y / total
     return slope / total
@@ -78,6 +79,7 @@ def _float_sideways(
     if not body.displaced:
         return False
     if wetted.whole and body.level > body.floor:  # the fluid rises less, the nearer the bed
+        body.quickening = 0.0
         body.rise *= clamp((body.pivot_y + body.top - body.floor) / (body.level - body.floor), 0.0, 1.0)
     if not body.character:
         side_view.carry(body, hulls, wetted, slope, known, water)

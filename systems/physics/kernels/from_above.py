@@ -90,7 +90,11 @@ def heave(
     carried = density * plate_volume(long, body.area / long) * bottom / body.area if long > 0 else 0.0
     carried = max(carried, steadying(body.mass, 2 * stiffness, 0.0, delta))
     mass, climb = body.mass + carried, hulls.climb[row]
-    force = body.support - body.mass * G + carried * follow_surface(hulls, row, body.rise, delta)
+    force = (
+        body.support
+        - body.mass * G
+        + carried * follow_surface(hulls, row, body.rise + body.quickening, delta)
+    )
     if known:
         climb -= max(carried - hulls.carried_heave[row], 0.0) * (climb - hulls.rise[row]) / mass
     damping = bob_damping(hulls.damping[row], body.displacing, mass, stiffness, delta)

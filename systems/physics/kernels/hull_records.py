@@ -34,6 +34,7 @@ class Hulls(NamedTuple):
     any_layer: Array[bool]
     boxed: Array[bool]
     rise: Array[float]
+    last_rise: Array[float]
     told: Array[bool]
     told_rise: Array[float]
     told_slope: Matrix[float]
@@ -159,6 +160,7 @@ class Floater(Record):
     level: float  # means over its probes
     floor: float
     rise: float  # of the surface, in m/s
+    quickening: float  # what the rise will gain by the next tick, if it is displacing
     displaced: float  # kg
     immersion: float  # of its deepest point
     support: float  # newtons upwards
@@ -200,7 +202,7 @@ class Load(Record):
     resting: float  # its part of what the hull displaces at rest
     waterplane: float
     level: float
-    depth: float  # of the fluid
+    floor: float
     draft: float
     cover: float  # m of fluid over a sunken hull
     lead: float  # s: the hull's damping over its stiffness

@@ -102,7 +102,7 @@ def carry(body: Floater, hulls: Hulls, wetted: Wetted, slope: float, known: bool
     along = density * plate_volume(wetted.height, thickness)
     up = density * plate_volume(wetted.breadth, thickness)
     up = max(up, steadying(body.mass, water.density * G * wetted.waterline * thickness, 0.0, delta))
-    upward = follow_surface(hulls, row, body.rise, delta)
+    upward = follow_surface(hulls, row, body.rise + body.quickening, delta)
     hulls.buoyancy[row, 0] -= along * G * slope  # the fluid's own acceleration takes what is carried with it
     hulls.buoyancy[row, 1] += up * upward
     if known:
