@@ -190,7 +190,7 @@ def test_an_edit_to_a_hull_takes_effect_at_once_whatever_was_remembered(side_vie
         tree.root.add_child(tw.Water2D(side_view=side_view, size=(8, 4), cell_size=0.5, level=2.0))
         parts = tw.Drag(), tw.WaveDrift(), tw.Planing(), tw.Wake()
         place, motion = tw.Transform(position=(4, 2), rotation=0.1), tw.Velocity(linear=(3, -0.3))
-        tree.world.spawn(place, motion, tw.Body(mass=200), tw.Hull(thickness=0.19), *parts)
+        tree.world.spawn(place, motion, tw.Body(mass=200), tw.Hull(thickness=0.15), *parts)
         return tree
 
     def velocity_after_a_tick(tree):
