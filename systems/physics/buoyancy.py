@@ -11,12 +11,11 @@ from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.hull import Hull, Wake
+from tidewright.systems.physics.kernels.displacing import SPLASH_SPEED
 from tidewright.systems.physics.kernels.floating import dry_hulls, float_hulls
 from tidewright.systems.physics.kernels.hull_records import Probe
 from tidewright.systems.physics.probes import Readings
 from tidewright.systems.physics.protocols import Fluid, Impact, notices
-
-SPLASH_SPEED = 1.0
 
 
 class BuoyancySystem(System):
@@ -54,11 +53,12 @@ class BuoyancySystem(System):
                 emit(water, "hull_entered" if entered else "hull_exited", entity)
 
     def _splash(self, fluid: Fluid, body: Any, columns: Columns) -> None:
-        """If it fell fast, and has a `Wake`."""
+        """If it fell fast, and has a `Wake`. Falling on into its own crater makes no other."""
         entity, row = int(body["entity"]), body["row"]
-        if body["fall"] <= SPLASH_SPEED or not self.world.has(entity, Wake):
+        if body["fall"] <= SPLASH_SPEED or not self.world.has(entity, Wake) or columns.wakes.plunging[row]:
             return
         if (strength := self.world.get(entity, Wake).strength) > 0:
+            columns.wakes.plunging[row] = True
             size = self.world.get(entity, Hull).size
             if not columns.hulls.boxed[row]:
                 size *= abs(float(body["scale_x"])), abs(float(body["scale_y"]))

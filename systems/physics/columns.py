@@ -137,9 +137,8 @@ class Columns:
         )
         named = {name.lstrip("_"): column for name, column in columns_of(Hull).items()}
         self.hulls = Hulls(*arrays(Hull, *(named[name] for name in Hulls._fields[1:])))
-        self.wakes = Wakes(
-            *arrays(Wake, Wake.strength, Wake._eased, Wake._place, Wake._resting, Wake._least, Wake._most)
-        )
+        hidden = (getattr(Wake, f"_{name}") for name in Wakes._fields[2:])
+        self.wakes = Wakes(*arrays(Wake, Wake.strength, *hidden))
         self.fittings = Fittings(
             *arrays(Drag.along, Drag.across, Drag.quadratic, WaveDrift.gain, Planing.slope, Planing.trim),
             *arrays(Body.force, Body.torque),

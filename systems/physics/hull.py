@@ -114,6 +114,7 @@ class Wake(DenseComponent):
 
     strength = column(0.5)
 
+    _plunging = column(False)  # it has made its crater, and is still falling
     _eased = column(0.0)  # from 0 when it appears in the water, to 1
     _place = column(Vector2())  # last tick, from the water's origin
     _resting = column(0.0)  # m³ that it displaces at rest,

@@ -30,6 +30,7 @@ MEMORY = 6.0
 LONGEST_STRIDE = 1.0
 """Metres in a tick, beyond its own size and speed. A hull that goes further has been put there."""
 FOAMING_SPEED = 1.0  # m/s
+SPLASH_SPEED = 1.0  # m/s downwards
 FOAM_POINTS = 4
 
 
@@ -57,6 +58,8 @@ def _ease(body: Floater, wakes: Wakes, water: Water) -> float:
     stride = LONGEST_STRIDE + math.sqrt(body.area) + 2 * length(body.vx, body.vy) * water.delta
     if length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride or not body.known:
         wakes.eased[row] = 0.0
+    if body.fall <= SPLASH_SPEED or not wakes.eased[row]:
+        wakes.plunging[row] = False
     if not (wakes.eased[row] and body.displaced):  # it starts out expecting to float its own weight
         weight = min(body.mass / water.density, body.volume)
         wakes.resting[row] = wakes.least[row] = wakes.most[row] = weight

@@ -66,6 +66,7 @@ class Wakes(NamedTuple):
 
     present: Array[bool]
     strength: Array[float]
+    plunging: Array[bool]
     eased: Array[float]
     place: Matrix[float]
     resting: Array[float]

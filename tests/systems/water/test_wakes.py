@@ -190,6 +190,13 @@ def test_a_fall_gives_the_waves_less_energy_than_it_had(tree, side_view, density
     assert 1000 * G * area * roughness(tree, water, 60) ** 2 < 0.7 * box.mass * G * 2
 
 
+def test_a_heavy_crate_that_falls_into_its_own_crater_makes_no_second_one(tree):
+    sea = add_water(tree, side_view=True)
+    add_box(tree, (16, 12), 900, size=(1, 1))
+    tree.step(180)
+    assert 0.05 < 1000 * 32 * roughness(tree, sea, 120) ** 2 / (900 * 7) < 0.5
+
+
 def wake_of(tree, depth, speed):
     """The surface to port of a boat, from 2 m ahead of it backwards, and the deceleration that it feels."""
     sea = add_water(tree, size=(36, 22), level=depth, edges=OPEN, foaming=False)
