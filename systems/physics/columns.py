@@ -18,8 +18,8 @@ from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.footing import Footing
-from tidewright.systems.physics.hull import Drag, Hull, Planing, WaveDrift
-from tidewright.systems.physics.kernels.hull_records import Fittings, Hulls
+from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
+from tidewright.systems.physics.kernels.hull_records import Fittings, Hulls, Wakes
 from tidewright.systems.physics.kernels.queries import Hit, Scene
 from tidewright.systems.physics.kernels.records import (
     UNKNOWN_SHAPE,
@@ -137,6 +137,8 @@ class Columns:
         )
         named = {name.lstrip("_"): column for name, column in columns_of(Hull).items()}
         self.hulls = Hulls(*arrays(Hull, *(named[name] for name in Hulls._fields[1:])))
+        hidden = (getattr(Wake, f"_{name}") for name in Wakes._fields[2:])
+        self.wakes = Wakes(*arrays(Wake, Wake.strength, *hidden))
         self.fittings = Fittings(
             *arrays(Drag.along, Drag.across, Drag.quadratic, WaveDrift.gain, Planing.slope, Planing.trim),
             *arrays(Body.force, Body.torque),

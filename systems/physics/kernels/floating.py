@@ -48,8 +48,12 @@ def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samp
         slope, total = slope + weight * samples.slope[at, 0], total + weight
     base = water.y if water.side_view else 0.0
     body.level, body.floor = base + level / total, base + floor / total
-    if hulls.water[row] == water.entity:
-        body.rise = clamp((body.level - hulls.water_level[row]) / water.delta, -FASTEST_RISE, FASTEST_RISE)
+    if body.known:
+        # The level includes what the hull displaces, and to follow that would be to chase itself.
+        seen = (body.level - hulls.water_level[row]) / water.delta
+        body.rise = clamp(hulls.told_rise[row] if hulls.told[row] else seen, -FASTEST_RISE, FASTEST_RISE)
+    body.displacing, hulls.told[row] = hulls.told[row], False
+    body.quickening, hulls.last_rise[row] = body.displacing * (body.rise - hulls.last_rise[row]), body.rise
     hulls.water_level[row] = body.level
     hulls.water_velocity[row, 0], hulls.water_velocity[row, 1] = flow_x / total, flow_y / total
     return slope / total
@@ -65,7 +69,7 @@ def _float_sideways(
     samples: Samples,
     water: Water,
 ) -> bool:
-    row, known = body.row, hulls.water[body.row] == water.entity
+    row, known = body.row, body.known
     slope = _read_surface(body, hulls, outlines, samples, water)
     wetted = side_view.immerse(body, hulls.thickness[row], outlines, probes, samples, water)
     body.fall = -body.vy
@@ -75,6 +79,7 @@ def _float_sideways(
     if not body.displaced:
         return False
     if wetted.whole and body.level > body.floor:  # the fluid rises less, the nearer the bed
+        body.quickening = 0.0
         body.rise *= clamp((body.pivot_y + body.top - body.floor) / (body.level - body.floor), 0.0, 1.0)
     if not body.character:
         side_view.carry(body, hulls, wetted, slope, known, water)
@@ -94,7 +99,7 @@ def _float_from_above(
     samples: Samples,
     water: Water,
 ) -> bool:
-    row, known = body.row, hulls.water[body.row] == water.entity
+    row, known = body.row, body.known
     _read_surface(body, hulls, outlines, samples, water)
     if not known:
         from_above.launch(body, hulls, water)
@@ -126,6 +131,7 @@ def float_hulls(
         if body.fluid != water.entity or not (hulls.present[row] and dynamics.mass[row] > 0):
             continue
         body.mass, body.immersion = dynamics.mass[row], -math.inf
+        body.known = hulls.water[row] == water.entity
         body.inertia = dynamics.inertia[row] or body.mass * dynamics.gyration_squared[row]
         _clear_forces(hulls, row)
         if water.side_view:
