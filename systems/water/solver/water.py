@@ -403,23 +403,12 @@ class Water(ReadOnlyWater):
         if len(points) and not self.foaming:
             self.foaming = True
 
-    def _stir(self, points: F64, volumes: F64, foam: F64 | None) -> None:
-        """`displace`, and `add_foam` if it is foaming, for the engine's own arrays at the same points."""
-        checks.bounded("points", points)
-        checks.bounded("volumes", volumes)
-        rows = self._queue("displace", points, volumes[:, None])
-        if foam is not None:
-            checks.bounded("amounts", foam, 0)
-            rows = rows.copy()
-            rows[:, 2] = snap(foam, 30)
-            self._basin.queue("foam", rows)
-
     def _queue_disc(self, kind: str, position: ArrayLike, radius: float, values: list[float]) -> None:
         cells = float(snap(np.array(_radius(radius) / self.cell_size), 10))
         points = np.array([checks.pair("position", position)])
         self._queue(kind, points, np.array([[cells, *values]]), bits=16)
 
-    def _queue(self, kind: str, points: F64, values: F64, bits: int = 30) -> F64:
+    def _queue(self, kind: str, points: F64, values: F64, bits: int = 30) -> None:
         grid = self._basin.grid
         rows = np.zeros((len(points), 2 + values.shape[1]))
         if grid.dimensions == 1:
@@ -428,7 +417,6 @@ class Water(ReadOnlyWater):
             rows[:, :2] = snap(points / grid.cell_size, 10)
         rows[:, 2:] = snap(values, bits)
         self._basin.queue(kind, rows)
-        return rows
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any], backend: str = "auto") -> Self:
