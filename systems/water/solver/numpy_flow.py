@@ -147,7 +147,8 @@ def _carried(line: Sequence[F32], behind: F32, ahead: F32, dt_dx: F32) -> F32:
     slope = np.maximum(ONE - np.abs(values) * dt_dx, ZERO) * half_slope(speeds, count)
     onward, back = (values + slope).reshape(3, -1), (values - slope).reshape(3, -1)
     leaving = np.where(ahead > ZERO, onward[1], back[2]) - line[2]
-    return ahead * leaving - behind * (np.where(behind > ZERO, onward[0], back[1]) - line[2])
+    loss: F32 = ahead * leaving - behind * (np.where(behind > ZERO, onward[0], back[1]) - line[2])
+    return loss
 
 
 def _face_speed(
