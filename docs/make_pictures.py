@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
+import numpy as np
 from PIL import Image
 
 import tidewright as tw
@@ -25,6 +26,7 @@ from tidewright.scenes.duel.ships import Ship, launch_ship
 from tidewright.scenes.icewave.surges import send_surge
 from tidewright.scenes.seawatch.bot import Captain
 from tidewright.scenes.seawatch.rules.board import CENTRES
+from tidewright.systems.replay.video import capture
 from tidewright.systems.turns.bots import decide
 
 ROOT = Path(__file__).parent.parent
@@ -166,6 +168,34 @@ def sandbox() -> None:
         game.step(50)
         game.scene.get_node("Screen/Toolbar").visible = False
         save_cover(game.screenshot().crop((240, 60, 1280, 645)), "sandbox")
+
+
+def wake() -> None:
+    """A boat passes a moored one and some crates, off a beach."""
+    y, x = np.mgrid[:108, :192] / 4
+    bed = np.clip(0.4 * (y - 18.5 - 2 * np.sin(x / 7 + 2.6)), -3.0, 1.2)
+    with tw.SceneTree() as tree:
+        tree.root.add_child(tw.Camera2D(position=(24, 13.5), zoom=2 / 3))
+        open_sea = dict.fromkeys(("left", "right", "bottom"), tw.Absorbing())
+        tree.root.add_child(tw.Water2D(bed=bed, level=0, edges=open_sea, foam_lifetime=1.0))
+
+        def afloat(
+            name: str, position: tuple[float, float], size: tuple[float, float], **given: Any
+        ) -> tw.RigidBody2D:
+            picture, shape = tw.Sprite2D(texture=f"bay/{name}.png"), tw.RectangleShape2D(size)
+            return tree.root.add_child(
+                tw.RigidBody2D(position=position, shape=shape, children=[picture], **given)
+            )
+
+        afloat("boat", (23, 16), (2.9, 1.3), rotation=0.5, mass=500)
+        for place in ((19, 4), (21, 3.2), (33, 16.5)):
+            afloat("crate", place, (1, 1), rotation=place[0])
+        boat = afloat("boat", (1, 10), (2.9, 1.3), mass=600, lock_rotation=True)
+        tree.step(180)
+        while boat.position.x < 42:
+            boat.linear_velocity = (3.0, 0)
+            tree.step()
+        capture(tree).crop((0, 100, 1280, 720)).save(IMAGES / "wake.png", optimize=True)
 
 
 def menu() -> None:
@@ -363,6 +393,7 @@ GAMES: dict[str, Callable[[], None]] = {
     "sandbox": sandbox,
     "duel": duel,
     "playtime": playtime,
+    "wake": wake,
     "duel-pages": duel_pages,
     "duel-board": duel_board,
     "icewave": icewave,
