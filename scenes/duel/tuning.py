@@ -47,7 +47,7 @@ class Impact(NamedTuple):
     """How high it ploughs the water ahead of it, which makes that wave the bigger."""
 
 
-MISS, BLAST = Impact(2.45, 0.37, 0.96, 0.2), Impact(2.5, 0.95, 1.5, 0.0)
+MISS, BLAST = Impact(2.55, 0.39, 0.97, 0.17), Impact(2.5, 0.95, 1.5, 0.0)
 
 SHIP_SIZE = (2.6, 0.8)
 SHIP_DRAFT = 0.35

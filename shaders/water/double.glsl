@@ -18,12 +18,12 @@ vec3 sum_at(int number, int row) {
 void main() {
     int column = THIS_CELL.x, row = THIS_CELL.y;
     int number = (column + int(column > 2 * single_number())) >> 1;
-    Pair before = pair_at(number - 1, row), pair = pair_at(number, row);
+    Pair before = pair_at(number - 1, row), pair = pair_at(number, row), after = pair_at(number + 1, row);
     bool second = column > pair.start;
     vec4 node = second ? pair.second : pair.first;
-    vec2 signs = reflections(before, pair, row);
-    vec4 along = shares(number, before, pair, second, signs, variances.x);
-    vec4 across = shares(number, before, pair, second, signs, variances.y);
+    vec2 signs = reflections(before, pair, after, row);
+    vec4 along = shares(number, before, pair, after, second, signs, variances.x);
+    vec4 across = shares(number, before, pair, after, second, signs, variances.y);
     vec3 low = sum_at(number - 1, row), own = sum_at(number, row), high = sum_at(number + 1, row);
     EXACT vec2 x = along.x * low.xz + along.wy * own.xz + along.z * high.xz;
     EXACT vec2 y = across.x * low.yz + across.y * own.yz + across.z * high.yz;

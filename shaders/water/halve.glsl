@@ -14,9 +14,9 @@ vec4 added(vec4 total, vec4 node, float along, float across) {
 
 // What the first, or the second, of each of three pairs gives to the middle one's node; and that mirrored.
 vec4 given(int number, Pair before, Pair pair, Pair after, bool second, vec2 signs, float variance) {
-    vec4 own = shares(number, before, pair, second, signs, variance);
-    float high = shares(number - 1, before, before, second, signs, variance).z;
-    return vec4(high, own.y, shares(number + 1, pair, after, second, signs, variance).x, own.w);
+    vec4 own = shares(number, before, pair, after, second, signs, variance);
+    float high = shares(number - 1, before, before, pair, second, signs, variance).z;
+    return vec4(high, own.y, shares(number + 1, pair, after, after, second, signs, variance).x, own.w);
 }
 
 vec4 gathered(vec4 total, int number, Pair before, Pair pair, Pair after, bool second, vec2 signs) {
@@ -34,14 +34,14 @@ void main() {
     int number = THIS_CELL.x, row = 0;
 #endif
     Pair before = pair_at(number - 1, row), pair = pair_at(number, row), after = pair_at(number + 1, row);
-    vec2 signs = reflections(before, pair, row);
+    vec2 signs = reflections(before, pair, after, row);
     vec4 total = gathered(vec4(0.0), number, before, pair, after, false, signs);
     total = gathered(total, number, before, pair, after, true, signs);
 
     bool wet = total.MASS > 1e-9;
     float per_mass = wet ? reciprocal(total.MASS) : 0.0;
-    EXACT vec4 mean = vec4(total.xy * per_mass, wet ? 0.5 * total.MASS : 0.0, total.SHALLOWNESS * per_mass);
-    bool onward = pair.second.MASS > 0.0 && !is_split(pair);
+    EXACT vec4 mean = vec4(total.xy * per_mass, wet ? ratio * total.MASS : 0.0, total.SHALLOWNESS * per_mass);
+    bool onward = leads_on(pair);
 #ifdef PLANE
     bool by_second = pair.second.SHALLOWNESS > 0.0 && !is_split(pair) && !is_split(pair_at(number, row + 1));
     bool across = pair.first.SHALLOWNESS > 0.0 || by_second;

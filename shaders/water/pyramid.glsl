@@ -26,6 +26,7 @@ struct Pair {
     int start;
     bool single;
     vec4 first, second;
+    float from_behind, from_ahead;  // how much it takes of its neighbours' shares
 };
 
 vec4 node_at(int column, int row) {
@@ -40,10 +41,15 @@ int single_number() {
 Pair pair_at(int number, int row) {
     bool single = number == single_number();
     int start = 2 * number - int(number > single_number());
-    return Pair(start, single, node_at(start, row), node_at(start + int(!single), row));
+    vec4 first = node_at(start, row), second = node_at(start + int(!single), row);
+    // Where a wall cuts it short, it stands in part for its neighbour's reflection.
+    bool split = first.MASS < 0.0 && !single;
+    EXACT float fill = min(0.5 * (abs(first.MASS) + (split ? 0.0 : abs(second.MASS))), 1.0);
+    bool ahead = second.MASS > 0.0 && !split, behind = node_at(start - 1, row).MASS > 0.0;
+    return Pair(start, single, first, second, ahead ? 1.0 : fill, behind ? 1.0 : fill);
 }
 
-// A wall runs between them. The coarser node stands for the first, and the second joins the next.
+// A wall runs between them. The coarser node stands for the first, and the second, an orphan, joins the next.
 bool is_split(Pair pair) {
     return pair.first.MASS < 0.0 && !pair.single;
 }
@@ -58,26 +64,34 @@ float reflection(int face, int row) {
 #endif
 }
 
-// Of the walls behind a pair and ahead of it, if there are any.
-vec2 reflections(Pair before, Pair pair, int row) {
-    int behind = pair.start - 1 - int(is_split(before)) + int(pair.first.MASS == 0.0);
-    return vec2(reflection(behind, row), reflection(pair.start + int(!pair.single && !is_split(pair)), row));
+bool leads_on(Pair pair) {
+    return pair.second.MASS > 0.0 && !is_split(pair);
+}
+
+// Of the nearest walls behind a pair and ahead of it. One that has an orphan on this side is further off, and weaker.
+vec2 reflections(Pair before, Pair pair, Pair after, int row) {
+    Pair back = leads_on(before) ? before : pair, front = leads_on(pair) ? after : pair;
+    bool orphaned = before.second.MASS > 0.0 && is_split(before);
+    float behind = reflection(back.start - 1 - int(orphaned) + int(back.first.MASS == 0.0), row);
+    EXACT float weakened = min(behind + (orphaned ? before.second.MASS : 0.0), 1.0);
+    return vec2(weakened, reflection(front.start + int(!front.single && !is_split(front)), row));
 }
 
 // What a node gives to the coarser nodes: the one before, its own, the next, and its own again as a mirror has it.
 //
 // Their mean is the node's own place, and their `variance` is given. A share that a wall cuts off stays with its
 // own node. The slope along the line takes the `signs` of its reflection.
-vec4 shares(int number, Pair before, Pair pair, bool second, vec2 signs, float variance) {
-    bool joined = pair.first.MASS > 0.0, leads_on = pair.second.MASS > 0.0;
-    bool back = before.second.MASS > 0.0 && !is_split(before) && (joined || !second);
-    bool onward = leads_on && (joined || second);
+vec4 shares(int number, Pair before, Pair pair, Pair after, bool second, vec2 signs, float variance) {
+    bool joined = pair.first.MASS > 0.0, linked = pair.second.MASS > 0.0;
+    bool back = leads_on(before) && (joined || !second);
+    bool onward = linked && (joined || second);
     EXACT float offset = (float(pair.start + int(second)) + 0.5) * ratio - (float(number) + 0.5);
     EXACT float moment = variance + offset * offset;
     EXACT float low = 0.5 * (moment - offset), own = 1.0 - moment, high = 0.5 * (moment + offset);
-    float cut_low = back ? 0.0 : low, cut_high = onward ? 0.0 : high;
+    EXACT float cut_low = back ? low - low * before.from_ahead : low;
+    EXACT float cut_high = onward ? high - high * after.from_behind : high;
     EXACT vec4 found = vec4(low - cut_low, own + (cut_low + cut_high), high - cut_high, own + (signs.x * cut_low + signs.y * cut_high));
-    if (second && (pair.single || is_split(pair))) return vec4(0.0, 0.0, float(leads_on && !pair.single), 0.0);
+    if (second && (pair.single || is_split(pair))) return vec4(0.0, 0.0, float(linked && !pair.single), 0.0);
     return found;
 }
 

@@ -43,6 +43,8 @@ class Pair(NamedTuple):
     single: bool
     first: Texel
     second: Texel
+    from_behind: Float
+    from_ahead: Float
 
 
 Pairs = tuple[Pair, Pair, Pair]
@@ -72,12 +74,21 @@ def _single(fine: Rung) -> int:
 @inlined
 def _pair(nodes: Array[Node], fine: Rung, number: int, row: int) -> Pair:
     start, single = 2 * number - (number > _single(fine)), number == _single(fine)
-    return Pair(start, single, _load(nodes, fine, start, row), _load(nodes, fine, start + (not single), row))
+    first, second = _load(nodes, fine, start, row), _load(nodes, fine, start + (not single), row)
+    split = first.mass < 0 and not single
+    fill = min(HALF * (abs(first.mass) + (ZERO if split else abs(second.mass))), ONE)
+    ahead, behind = second.mass > 0 and not split, _load(nodes, fine, start - 1, row).mass > 0
+    return Pair(start, single, first, second, ONE if ahead else fill, ONE if behind else fill)
 
 
 @inlined
 def _is_split(pair: Pair) -> bool:
     return bool(pair.first.mass < 0 and not pair.single)
+
+
+@inlined
+def _leads_on(pair: Pair) -> bool:
+    return bool(pair.second.mass > 0 and not _is_split(pair))
 
 
 @inlined
@@ -90,27 +101,29 @@ def _reflection(nodes: Array[Node], fine: Rung, face: int, row: int) -> Float:
 
 
 @inlined
-def _reflections(nodes: Array[Node], fine: Rung, before: Pair, pair: Pair, row: int) -> Signs:
-    if before.first.mass > 0 and before.second.mass > 0 and pair.first.mass > 0 and pair.second.mass > 0:
+def _reflections(nodes: Array[Node], fine: Rung, pairs: Pairs, row: int) -> Signs:
+    before, pair, after = pairs
+    if _leads_on(before) and _leads_on(pair) and min(before.from_ahead, after.from_behind) == 1:
         return ONE, ONE  # there is no wall, so do not look
-    behind = pair.start - 1 - _is_split(before) + (pair.first.mass == 0)
-    ahead = pair.start + (not (pair.single or _is_split(pair)))
-    return _reflection(nodes, fine, behind, row), _reflection(nodes, fine, ahead, row)
+    back, front = before if _leads_on(before) else pair, after if _leads_on(pair) else pair
+    orphaned = before.second.mass > 0 and _is_split(before)
+    behind = _reflection(nodes, fine, back.start - 1 - orphaned + (back.first.mass == 0), row)
+    ahead = _reflection(nodes, fine, front.start + (not (front.single or _is_split(front))), row)
+    return min(behind + (before.second.mass if orphaned else ZERO), ONE), ahead
 
 
 @inlined
-def _shares(
-    coarse: Rung, number: int, before: Pair, pair: Pair, second: bool, signs: Signs, variance: Float
-) -> Shares:
-    joined, leads_on = pair.first.mass > 0, pair.second.mass > 0
+def _shares(coarse: Rung, number: int, pairs: Pairs, second: bool, signs: Signs, variance: Float) -> Shares:
+    before, pair, after = pairs
+    joined, linked = pair.first.mass > 0, pair.second.mass > 0
     if second and (pair.single or _is_split(pair)):
-        return Shares(ZERO, ZERO, ONE if leads_on and not pair.single else ZERO, ZERO)
-    back = before.second.mass > 0 and not _is_split(before) and (joined or not second)
-    onward = leads_on and (joined or second)
+        return Shares(ZERO, ZERO, ONE if linked and not pair.single else ZERO, ZERO)
+    back, onward = _leads_on(before) and (joined or not second), linked and (joined or second)
     offset = (Float(pair.start + second) + HALF) * coarse.ratio - (Float(number) + HALF)
     moment = variance + offset * offset
     low, own, high = HALF * (moment - offset), ONE - moment, HALF * (moment + offset)
-    cut_low, cut_high = ZERO if back else low, ZERO if onward else high
+    cut_low = low - low * before.from_ahead if back else low
+    cut_high = high - high * after.from_behind if onward else high
     mirrored = own + (signs[0] * cut_low + signs[1] * cut_high)
     return Shares(low - cut_low, own + (cut_low + cut_high), high - cut_high, mirrored)
 
@@ -133,11 +146,10 @@ def _added(total: Texel, node: Texel, along: Float, across: Float) -> Texel:
 @inlined
 def _given(coarse: Rung, number: int, pairs: Pairs, second: bool, signs: Signs, variance: Float) -> Shares:
     before, pair, after = pairs
-    own = _shares(coarse, number, before, pair, second, signs, variance)
-    high = _shares(coarse, number - 1, before, before, second, signs, variance).high
-    return Shares(
-        high, own.own, _shares(coarse, number + 1, pair, after, second, signs, variance).low, own.mirrored
-    )
+    own = _shares(coarse, number, pairs, second, signs, variance)
+    high = _shares(coarse, number - 1, (before, before, pair), second, signs, variance).high
+    low = _shares(coarse, number + 1, (pair, after, after), second, signs, variance).low
+    return Shares(high, own.own, low, own.mirrored)
 
 
 @jitable
@@ -146,17 +158,21 @@ def _halve(nodes: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
         for number in range((fine.width + 1) >> 1):
             before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
             after, total = _pair(nodes, fine, number + 1, row), Texel(ZERO, ZERO, ZERO, ZERO)
-            signs = _reflections(nodes, fine, before, pair, row)
+            pairs = before, pair, after
+            signs = _reflections(nodes, fine, pairs, row)
             for second in (False, True):
-                along = _given(coarse, number, (before, pair, after), second, signs, coarse.along)
-                across = _given(coarse, number, (before, pair, after), second, signs, coarse.across)
+                along = _given(coarse, number, pairs, second, signs, coarse.along)
+                across = _given(coarse, number, pairs, second, signs, coarse.across)
                 total = _added(total, before.second if second else before.first, along.low, across.low)
                 total = _added(total, pair.second if second else pair.first, along.mirrored, across.own)
                 total = _added(total, after.second if second else after.first, along.high, across.high)
             per_mass = reciprocal(total.mass) if total.mass > LEAST_MASS else ZERO
             x, y = flush(total.x * per_mass), flush(total.y * per_mass)
-            mass, shallowness = HALF * total.mass if per_mass > 0 else ZERO, total.shallowness * per_mass
-            onward = pair.second.mass > 0 and not _is_split(pair)
+            mass, shallowness = (
+                coarse.ratio * total.mass if per_mass > 0 else ZERO,
+                total.shallowness * per_mass,
+            )
+            onward = _leads_on(pair)
             node = nodes[coarse.first + (number * coarse.width + row if plane else number)]
             if plane:
                 above = _pair(nodes, fine, number, row + 1)
@@ -186,16 +202,17 @@ def _double(nodes: Array[Node], sums: Array[Node], fine: Rung, coarse: Rung, pla
     for row in range(fine.height):
         for number in range((fine.width + 1) >> 1):
             before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
+            pairs = before, pair, _pair(nodes, fine, number + 1, row)
             own = _sum(sums, fine, coarse, number, row, plane)
             low = _sum(sums, fine, coarse, number - 1, row, plane)
             high = _sum(sums, fine, coarse, number + 1, row, plane)
-            signs = _reflections(nodes, fine, before, pair, row)
+            signs = _reflections(nodes, fine, pairs, row)
             for second in range(2 - pair.single):
                 node = pair.second if second else pair.first
-                share = _shares(coarse, number, before, pair, second == 1, signs, coarse.along)
+                share = _shares(coarse, number, pairs, second == 1, signs, coarse.along)
                 taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
                 x = share.low * low.x + share.mirrored * own.x + share.high * high.x - taken * node.x
-                share = _shares(coarse, number, before, pair, second == 1, signs, coarse.across)
+                share = _shares(coarse, number, pairs, second == 1, signs, coarse.across)
                 taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
                 y = share.low * low.y + share.own * own.y + share.high * high.y - taken * node.y
                 held = _held_back(fine.reach, node.shallowness)

@@ -1,7 +1,6 @@
 """The levels of the filter that makes waves disperse. shaders/water/pyramid.glsl explains it."""
 
 import itertools
-import math
 from typing import NamedTuple
 
 from tidewright.systems.water.solver.grid import Grid
@@ -67,7 +66,8 @@ def levels_of(grid: Grid, octaves: int) -> tuple[Level, ...]:
         along, across = VARIANCES[octave > 0]
         if width > 1:  # an odd count is spread evenly, so its nodes lie closer than the octave's
             spacings[axis] /= 2 * ratio
-            reach /= math.sqrt(math.sqrt(2 * ratio))
+        if width == 3:  # and two nodes lose less of three than an octave
+            reach *= 0.91
         width, height = (height, halved) if grid.dimensions == 2 else (halved, 1)
         levels.append(
             Level(

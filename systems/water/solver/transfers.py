@@ -11,6 +11,7 @@ from tidewright.systems.water.solver.grid import BED, DEPTH, F64, GHOSTS, Cells
 from tidewright.systems.water.solver.uniforms import GRAVITY
 
 LEAST_HEAD = 1e-3  # m: less clings to a rim
+APPROACH = 4  # cells from which a rim draws. One alone would be drawn down, and understate the head.
 
 
 def _add(basin: Basin, cells: Cells, depths: F64) -> float:
@@ -33,15 +34,16 @@ def overflow(basin: Basin, right: bool, rim: float, seconds: float) -> tuple[flo
     The end is a broad-crested weir: the flow over it is critical, at two thirds of the head.
     """
     grid = basin.grid
-    cell = np.array([GHOSTS + (grid.columns - 1) * right])
-    flow = basin.backend.take("flow", cell)
-    crest = max(rim, flow.item(BED))
-    head = flow.item(DEPTH) + flow.item(BED) - crest
-    if head < LEAST_HEAD or not basin.liquid[cell[0]]:
+    cells = GHOSTS + np.arange(grid.columns)[:: -1 if right else 1][:APPROACH]
+    flow = basin.backend.take("flow", cells).astype(np.float64)
+    crest = max(rim, flow.item(BED, 0))
+    heads = flow[DEPTH] + flow[BED] - crest
+    count = int(np.cumprod((heads >= LEAST_HEAD) & (flow[BED] <= crest) & basin.liquid[cells]).sum())
+    if not count:
         return 0.0, crest, 0.0
-    depth = head * 2 / 3
-    fall = min(depth * math.sqrt(GRAVITY * depth) * seconds / grid.cell_size, head)
-    return -_add(basin, cell, np.array([-fall])), crest, depth
+    depth = math.fsum(heads[:count].tolist()) / count * 2 / 3
+    fall = depth * math.sqrt(GRAVITY * depth) * seconds / (count * grid.cell_size)
+    return -_add(basin, cells[:count], -np.minimum(fall, heads[:count])), crest, depth
 
 
 def pour(basin: Basin, x: float, volume: float, radius: float) -> None:

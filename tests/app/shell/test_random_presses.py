@@ -32,6 +32,7 @@ from tidewright.systems.replay.reader import Replay
 GAMES = sorted(shipped_games(), key=lambda game: (game.name, game.mode))
 SEED = int(os.environ.get("SOAK_SEED", 1))
 BASES = {"PlayScreen", "ReplayScreen", "MatchMenu", "TitleScreen"}
+BEFORE_THE_MENU = {"CompilingScreen", "CompilingPage"}  # see test_compiling.py
 """Never in front: the title screen always has a page."""
 ENDLESS_TICKS = 600
 
@@ -52,7 +53,11 @@ def every_screen_and_page():
     kinds = [*Screen.__subclasses__(), *Page.__subclasses__()]
     for kind in kinds:
         kinds += kind.__subclasses__()
-    return {kind.__name__ for kind in kinds if kind.__module__.startswith("tidewright.")} - BASES
+    return (
+        {kind.__name__ for kind in kinds if kind.__module__.startswith("tidewright.")}
+        - BASES
+        - BEFORE_THE_MENU
+    )
 
 
 def choosing(*labels):

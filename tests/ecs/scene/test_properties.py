@@ -110,7 +110,7 @@ class Yawl(Packet):
         (tw.Water2D, "bed", [np.ndarray, str, type(None)], None, "", "", True, True),
         (tw.Water2D, "deep_color", [tw.Color], "#12476b", "", "", True, True),
         (tw.Hull, "water_level", [float], 0.0, "m", "", False, True),
-        (tw.Inflow, "discharge", [float], MISSING, "m²/s", "from 0 to 10000 m²/s", True, True),
+        (tw.Inflow, "discharge", [float], 0.0, "m²/s", "from 0 to 10000 m²/s", True, True),
     ],
 )
 def test_a_description(kind, name, kinds, default, unit, limits, stored, editable):

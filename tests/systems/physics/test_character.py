@@ -149,7 +149,11 @@ def test_it_walks_over_a_rolling_bed(tree):
 
 
 def test_it_can_float(tree):
-    tree.root.add_child(tw.Water2D(side_view=True, size=(12, 0), level=2))
+    tree.root.add_child(
+        tw.Water2D(
+            side_view=True, size=(12, 0), level=2, edges={"left": tw.Absorbing(), "right": tw.Absorbing()}
+        )
+    )
     hero, events = walker(tree, (6, 2.7), floats=True, mass=500), []
     hero.entered_water.connect(lambda: events.append("in"), transient=True)
     tree.step(360)

@@ -112,7 +112,7 @@ def test_what_spills_falls_into_the_next_water_and_volume_is_kept(tree, level):
     top, below = pool(tree, (6, 10), (4, 3), rim=1.6), pool(tree, (0, 4), (16, 3), level)
     cellar, start = pool(tree, size=(16, 3), level=1), 8 + 16 * level + 16
     tree.step(50)  # the fall takes over a second
-    assert (below.solver.volume, top.falling_volume) == (approx(16 * level), approx(8 - top.solver.volume))
+    assert (below.solver.volume, top.falling_volume) == approx((16 * level, 8 - top.solver.volume), abs=1e-5)
     assert top.falling_volume > 0.3
     for _ in range(10):
         tree.step(60)

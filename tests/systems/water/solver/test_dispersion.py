@@ -131,3 +131,19 @@ def test_every_back_end_gets_the_same_bits_among_scattered_walls_and_cliffs(shap
         return digest(water.get_state())
 
     assert len({after_a_stir(backend) for backend in BACKENDS}) == 1
+
+
+@pytest.mark.parametrize("rows", [1, 4])
+@pytest.mark.parametrize("turn", [np.asarray, np.fliplr])
+def test_ice_echoes_like_a_mirror_wherever_its_edge_lies(turn, rows):
+    def surface(edge, frozen):
+        x = np.tile(np.arange(192), (rows, 1))
+        depth = 3 + 0.01 * np.exp(-(((x - edge + 30) / 8) ** 2)) * np.cos((x - edge + 30) / 5)
+        water = Water(0 * depth, turn(depth), time_step=None, dispersive=True, backend="numpy")
+        water.freeze(mask=turn((x >= edge) & frozen))
+        water.advance(4)
+        return turn(water.surface)[0] - 3
+
+    for edge in (123, 129, 132):
+        passed, echo = surface(edge, False), surface(edge, True)
+        assert np.corrcoef((echo - passed)[edge - 40 : edge][::-1], passed[edge : edge + 40])[0, 1] > 0.95

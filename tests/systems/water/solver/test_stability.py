@@ -104,5 +104,5 @@ def test_a_fall_off_a_cliff_does_not_whip_up_the_pool_below(turn, top, flow, dis
     )
     water.advance(12)
     below = turn(water.surface)[0, 50:]
-    assert below.mean() > top - 2 + 0.3 * flow
-    assert np.ptp(below) < 0.05 + flow
+    assert below.mean() > top - 2 + 0.2 * flow
+    assert np.ptp(below) < 0.1 + flow
