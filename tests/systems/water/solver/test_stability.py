@@ -11,7 +11,7 @@ def cliffs(rows, dispersive):
     """A closed basin with pits, pillars and a dry shelf."""
     random = np.random.default_rng(3)
     bed = np.kron(random.uniform(-4, 1, (-(-rows // 6), 8)), np.ones((6, 6)))[:rows]
-    return Water(bed, np.maximum(-bed, 0), dispersive=dispersive)
+    return Water(bed, np.maximum(-bed, 0), dispersive=dispersive, backend="numpy")
 
 
 def assert_sane(water):
