@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-SIMULATION = "e1ac20a9"
+SIMULATION = "e94c9a62"
 """A digest of how this engine plays some stored matches. tests/app/matches/test_origin.py computes it."""
 
 

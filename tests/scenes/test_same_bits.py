@@ -19,12 +19,12 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "de1c53ba524228c5",
+    "duel-realtime": "ad959517c8912abd",
     "functions": "fd4a66c310e255cc",
-    "icewave-solo": "65f86a351cadb39a",
-    "icewave-versus": "00a66d949871af9e",
-    "pile-with-joints": "1f6160594f3fc609",
-    "sandbox-default": "61afb266285fdb96",
+    "icewave-solo": "f94275a7663aa008",
+    "icewave-versus": "f75be0a0b53cadd5",
+    "pile-with-joints": "a0eedbc05206afe0",
+    "sandbox-default": "a59bfb05db482897",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
