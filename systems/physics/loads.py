@@ -13,10 +13,10 @@ from tidewright.systems.physics.probes import Readings
 NO_LOADS = Load.zeros(0)
 
 
-def loads_on(world: World, fluid: int, grain: float) -> Any:
+def loads_on(world: World, fluid: int, grain: float, starting: bool) -> Any:
     """The `Load`s of the hulls with a `Wake` that this fluid's entity notices. Call it once a tick.
 
-    A footprint no larger than `grain`, in metres, is one load.
+    A footprint no larger than `grain`, in metres, is one load. A fluid that is `starting` is filled round them.
     """
     readings = world.resource(Readings)
     if fluid not in readings.wetted:
@@ -27,7 +27,7 @@ def loads_on(world: World, fluid: int, grain: float) -> Any:
     tables = columns.hulls, columns.wakes, readings.library.arrays
     loads = Load.zeros(len(probes) + displacing.FOAM_POINTS * min(len(bodies), len(probes)))
     wetted = reading.water, reading.samples, probes
-    return loads[: displacing.find_loads(bodies, *tables, *wetted, mask, grain, loads)]
+    return loads[: displacing.find_loads(bodies, *tables, *wetted, mask, grain, starting, loads)]
 
 
 def answer(world: World, loads: Any) -> None:

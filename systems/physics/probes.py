@@ -31,6 +31,7 @@ NEEDS = {
     probing.TOO_SMALL: "a size and a thickness above 0 m",
     probing.TOO_LARGE: f"a size and an offset below {probing.HUGE:g} m",
     probing.NEGATIVE: f"an added_mass from 0 to {probing.HUGE:g}",
+    probing.BAD_WAKE: f"a Wake whose strength is from 0 to {probing.HUGE:g}",
 }
 
 
@@ -82,7 +83,7 @@ def load_hulls(tree: Tree) -> tuple[Any, Any, int]:
     if rows.start == rows.stop:
         return NO_BODIES, None, probing.SOUND
     columns, library = tree.world.resource(Columns).current(), tree.world.resource(Readings).library
-    tables = columns.transforms, columns.colliders, columns.dynamics, columns.hulls
+    tables = columns.transforms, columns.colliders, columns.dynamics, columns.hulls, columns.wakes
     while True:
         room = Floater.zeros(rows.stop - rows.start), np.empty((rows.stop - rows.start, 2))
         count, fault = probing.load_hulls(*tables, library.arrays, rows.start, rows.stop, *room)
@@ -106,10 +107,13 @@ class ProbeSystem(System):
         if not len(bodies):
             return
         readings.bodies, outlines = bodies, readings.library.arrays
-        probing.measure_boxes(bodies, self.world.resource(Columns).dynamics.gyration_squared)
-        for fluid in fluids_of(self.tree):
-            entity, side_view = entity_of(fluid.node), bool(fluid.side_view)
-            readings.fluids[entity] = fluid
+        readings.fluids = {entity_of(fluid.node): fluid for fluid in fluids_of(self.tree)}
+        columns = self.world.resource(Columns)
+        entities: Any = np.array(list(readings.fluids), np.int64)
+        probing.measure_boxes(bodies, columns.dynamics.gyration_squared)
+        probing.find_orphans(bodies, columns.hulls, entities)
+        for entity, fluid in readings.fluids.items():
+            side_view = bool(fluid.side_view)
             covered: Any = fluid.covers(positions)
             if count := probing.claim_hulls(
                 bodies, outlines, covered, entity, fluid.collision_layer, side_view

@@ -27,7 +27,7 @@ REACH, LEAST_REACH = 1.6, 2.0
 MOST_BLUR, MOST_BLUR_SIDEWAYS = 4.0, 32.0
 """Cells by which a sunken hull's loads spread further."""
 MOST_LIDS, DEEPEST_HEAP = 1.2, 0.75
-"""Hulls that pass through each other displace at most this many waterplanes, and depths of the water."""
+"""Hulls, even aground or one within another, displace at most this many waterplanes, and depths of the water."""
 UNIT = 2.0**32  # whole numbers to a metre
 SMALLEST = 1e-9  # m
 
@@ -62,6 +62,7 @@ class Cell(Record):
     heap: int  # the depth that they would displace
     laid: int  # the depth to lay before the step,
     carried: int  # and where the current will then have taken it
+    replaced: int  # the part of `laid` that takes the place of water, and so adds no depth
     foam: int
     inherited: int  # from dry cells above it
     open: bool
@@ -200,7 +201,7 @@ def _claim(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
     """Lets the other loads know of this one, and spreads its foam."""
     blot = _blot(load, pond)
     spread = 1 / (blot.area * pond.cell_area)
-    lid, heap = _whole(load.waterplane * spread), _whole(load.volume * spread)
+    lid, heap = _whole(load.waterplane * spread), _whole((load.volume + load.resting) / 2 * spread)
     foam = _whole(load.foam * spread)
     for row in range(blot.bottom, blot.top):
         for column in range(blot.left, blot.right):
@@ -271,7 +272,7 @@ def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
     if pond.overrun:
         _hold_back(load, pond, blot, work, cells, rise / total)
     depth = level / total - load.floor + load.rise * pond.delta / (1 - DEEPEST_HEAP)  # with the loop's lag
-    crowding = max(lid / MOST_LIDS, heap / max(DEEPEST_HEAP * depth, MOST_LIDS * load.draft)) / (total * UNIT)
+    crowding = max(lid / MOST_LIDS, heap / max(DEEPEST_HEAP * depth, SMALLEST)) / (total * UNIT)
     volume = _pressed(load, pond, blot, level / total) / max(crowding, 1.0)
     volume *= min(4 * min(total, upstream) / blot.area, 1.0)  # it fades as it leaves the water
     laid, carried = _whole(volume / (upstream * pond.cell_area)), _whole(volume / (total * pond.cell_area))
@@ -279,7 +280,8 @@ def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
         for column in range(blot.left, blot.right):
             cell = cells[int(work.slots[pond.first + row * pond.width + column])]
             room = _room(load, cell)
-            cell.laid += int(laid * room * _weight(blot, column + shift_x, row + shift_y))
+            part = int(laid * room * _weight(blot, column + shift_x, row + shift_y))
+            cell.laid, cell.replaced = cell.laid + part, cell.replaced + part * load.filled_round
             cell.carried += int(carried * room * _weight(blot, column, row))
 
 
@@ -319,14 +321,14 @@ def lay_loads(
     for index in range(len(loads)):
         _claim(loads[index], pond, work, cells)
     for index in range(len(loads)):
-        if loads[index].volume > 0 and loads[index].draft > 0:
+        if loads[index].draft > 0:
             _lay(loads[index], pond, work, cells)
     for at in range(len(cells)):
         cell, place = cells[at], work.cells[at]
         if not work.liquid[place]:
             continue  # ice keeps what was laid until it thaws
         before, held = float(flow[DEPTH, at]), float(work.displaced[place])
-        wanted = before + cell.laid / UNIT - held
+        wanted = before + (cell.laid - cell.replaced) / UNIT - held
         if cell.laid or cell.carried or held:
             flow[DEPTH, at] = np.float32(min(wanted, MAX_HEIGHT) if wanted > SMALLEST else 0.0)
         # What a drying cell could not give back, it owes. So does rounding, while a hull is there.

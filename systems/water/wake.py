@@ -25,7 +25,8 @@ class WakeSystem(System):
     def update(self, delta: float) -> None:
         for water in self.tree.get_nodes_in_group(WATERS):
             if delta > 0 and water.can_process():
-                loads = loads_on(self.world, entity_of(water), LEAST_REACH * water.solver.cell_size)
+                grain, starting = LEAST_REACH * water.solver.cell_size, water.solver.time == 0
+                loads = loads_on(self.world, entity_of(water), grain, starting)
                 displace(water.solver._basin, loads, delta)
                 answer(self.world, loads)
 

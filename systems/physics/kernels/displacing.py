@@ -8,6 +8,7 @@ from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.from_above import from_middle
 from tidewright.systems.physics.kernels.hull_forces import bob_damping, clamp
 from tidewright.systems.physics.kernels.hull_records import (
+    FILL_ROUND,
     Floater,
     G,
     Hulls,
@@ -23,14 +24,16 @@ from tidewright.systems.physics.kernels.probing import ALL_LAYERS, HUGE
 from tidewright.systems.physics.kernels.records import Dynamics
 
 FULL_STRENGTH = 0.5
-EASING = 3.0
-"""Seconds in which a hull that appears in a fluid comes to displace it."""
+EASING, QUICKEST_EASING, SLOWEST_EASING = 0.15, 3.0, 30.0
+"""A hull that appears in a fluid displaces this many m²/s of its section, within these many seconds."""
+FADE = 1.0
+"""Resting drafts of clearance, at which a probe has no load."""
 MEMORY = 6.0
 """Seconds for which a hull remembers the least and the most that it has displaced."""
 LONGEST_STRIDE = 1.0
 """Metres in a tick, beyond its own size and speed. A hull that goes further has been put there."""
 FOAMING_SPEED = 1.0  # m/s
-SPLASH_SPEED = 1.0  # m/s downwards
+SPLASH_SPEED, SINKING_SPEED = 1.0, 0.02  # m/s downwards
 FOAM_POINTS = 4
 
 
@@ -52,19 +55,31 @@ def catch_up(bodies: Array[Floater], entities: Array[int], dynamics: Dynamics, f
 
 
 @inlined
-def _ease(body: Floater, wakes: Wakes, water: Water) -> float:
-    """The share of its displacement that has been let in."""
+def _arrive(body: Floater, wakes: Wakes, water: Water, starting: bool) -> bool:
+    """Starts afresh with a hull that has just been put there. Returns whether the fluid is filled round it."""
     row, x, y = body.row, body.x - water.x, body.y - water.y
     stride = LONGEST_STRIDE + math.sqrt(body.area) + 2 * length(body.vx, body.vy) * water.delta
-    if length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride or not body.known:
+    leapt = length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride
+    wakes.place[row, 0], wakes.place[row, 1] = x, y
+    filled_round = starting or (wakes.eased[row] == FILL_ROUND and body.known)
+    if filled_round or leapt or not (body.known or body.orphan) or wakes.eased[row] == FILL_ROUND:
         wakes.eased[row] = 0.0
     if body.fall <= SPLASH_SPEED or not wakes.eased[row]:
         wakes.plunging[row] = False
-    if not (wakes.eased[row] and body.displaced):  # it starts out expecting to float its own weight
-        weight = min(body.mass / water.density, body.volume)
-        wakes.resting[row] = wakes.least[row] = wakes.most[row] = weight
-    wakes.place[row, 0], wakes.place[row, 1] = x, y
-    eased = wakes.eased[row] = min(wakes.eased[row] + water.delta / EASING, 1.0) if body.displaced else 1.0
+    if not (wakes.eased[row] and body.displaced):  # it expects to float its own weight, or to stay as it is
+        mass = body.displaced if filled_round and body.displaced else body.mass
+        wakes.resting[row] = wakes.least[row] = wakes.most[row] = min(mass / water.density, body.volume)
+    if filled_round or not body.displaced:
+        wakes.eased[row] = 1.0
+    return filled_round
+
+
+@inlined
+def _ease(body: Floater, hulls: Hulls, wakes: Wakes, water: Water) -> float:
+    """The share of its displacement that has been let in."""
+    breadth = max(hulls.thickness[body.row], 1.0) if water.side_view else math.sqrt(body.area)
+    seconds = clamp(body.displaced / (water.density * breadth * EASING), QUICKEST_EASING, SLOWEST_EASING)
+    eased = wakes.eased[body.row] = min(wakes.eased[body.row] + water.delta / seconds, 1.0)
     return eased * eased * (3 - 2 * eased)
 
 
@@ -74,22 +89,36 @@ def _resting_volume(body: Floater, hulls: Hulls, wakes: Wakes, water: Water) -> 
     row, volume, kept = body.row, body.displaced / water.density, MEMORY / (MEMORY + water.delta)
     wakes.least[row] = volume + min(wakes.least[row] - volume, 0.0) * kept
     wakes.most[row] = volume + max(wakes.most[row] - volume, 0.0) * kept
-    weight = 0.0 if hulls.aground[row] else body.mass / water.density
-    wakes.most[row] = min(wakes.most[row], max(2 * volume, weight))
+    if (body.vy if water.side_view else hulls.climb[row]) > -SINKING_SPEED:
+        # Something holds it up. A limit that rose again with the fluid would raise the fluid.
+        wakes.most[row] = min(wakes.most[row], 2 * volume)
     wakes.resting[row] = clamp(wakes.resting[row], wakes.least[row], wakes.most[row])
     return min(wakes.resting[row], 2 * volume)
 
 
 @inlined
-def _footing(probe: Probe, draft: float) -> float:
-    """A probe's weight in the resting volume: even, but fading where the hull leaves the fluid."""
-    return min(probe.bottom * draft, 2 * probe.volume)
+def _plan_area(body: Floater, hulls: Hulls, outlines: Outlines, water: Water, at: int) -> float:
+    """Of a probe, wet or not."""
+    if water.side_view:
+        return body.strip * hulls.thickness[body.row]
+    shape = outlines.shapes[body.outline]
+    return body.area * outlines.patches[shape.first_patch + at - body.first].area / shape.area
+
+
+@inlined
+def _footing(probe: Probe, wet: bool, fade: float) -> float:
+    """A probe's weight in the resting volume: even, but fading as the fluid falls away beneath it.
+
+    To fade while it is still wet would add more than the rise that caused it, and so make waves.
+    """
+    return clamp(1 + probe.immersion / fade, 0.0, 1.0) if wet else 0.0
 
 
 @jitable
 def _displace(
     body: Floater,
     hulls: Hulls,
+    outlines: Outlines,
     probes: Array[Probe],
     samples: Samples,
     water: Water,
@@ -98,15 +127,17 @@ def _displace(
     loads: Array[Load],
     count: int,
 ) -> int:
-    """A load for each wet probe, where it will be when the tick ends."""
+    """A load for each probe that is wet or nearly so, where it will be when the tick ends."""
     row, delta = body.row, water.delta
     bottom = waterplane = footing = spread_x = spread_y = 0.0
     for at in range(body.first, body.last):
         bottom, waterplane = bottom + probes[at].bottom, waterplane + probes[at].waterplane
         spread_x, spread_y = max(spread_x, probes[at].spread_x), max(spread_y, probes[at].spread_y)
     draft, stiffness = body.displaced / (water.density * bottom), water.density * G * waterplane
+    fade = FADE * resting / bottom
     for at in range(body.first, body.last):
-        footing += _footing(probes[at], draft)
+        area = _plan_area(body, hulls, outlines, water, at)
+        footing += area * _footing(probes[at], samples.wet[at], fade)
     mass = body.mass + (hulls.carried[row, 1] if water.side_view else hulls.carried_heave[row])
     lead = (
         bob_damping(hulls.damping[row], False, mass, stiffness, delta) / stiffness if stiffness > 0 else 0.0
@@ -114,12 +145,14 @@ def _displace(
     top = body.pivot_y + body.top if water.side_view else hulls.elevation[row] + hulls.thickness[row]
     for at in range(body.first, body.last):
         probe = probes[at]
-        if probe.volume <= 0:
+        weight = _footing(probe, samples.wet[at], fade)
+        if weight <= 0:
             continue
+        part = resting * _plan_area(body, hulls, outlines, water, at) / footing
         load, count = loads[count], count + 1
         if water.side_view:
             x = body.left + (at - body.first + 0.5) * body.strip  # where the fluid was sampled
-            load.vx, load.climb = body.vx, body.vy + body.spin * probe.x
+            load.vx, load.climb = body.vx, body.vy + body.spin * (probe.x if probe.volume else x)
             load.long, load.cos = body.strip, 1.0
         else:
             x = probe.x
@@ -130,8 +163,8 @@ def _displace(
             load.y, load.sin, load.cos = body.pivot_y - water.y + probe.y, body.sin, body.cos
         load.row, load.x = row, body.pivot_x - water.x + x
         load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
-        load.volume, load.waterplane = share * probe.volume, share * probe.waterplane
-        load.resting = share * resting * _footing(probe, draft) / footing
+        load.volume, load.resting = share * probe.volume, share * part * weight
+        load.waterplane = share * (probe.waterplane if probe.volume else part / fade)  # so a fade is damped too
         load.level, load.floor = samples.level[at], samples.floor[at]
         load.draft, load.cover, load.lead = draft, max(body.level - top, 0.0), lead
     return count
@@ -200,6 +233,7 @@ def find_loads(
     probes: Array[Probe],
     mask: int,
     grain: float,
+    starting: bool,
     loads: Array[Load],
 ) -> int:
     """Fills `loads`, which start as zeros, and counts them."""
@@ -211,9 +245,10 @@ def find_loads(
         if not (wakes.strength[row] > 0 and (body.layer & mask or mask == ALL_LAYERS)):
             wakes.eased[row] = 0.0
             continue
-        share = _ease(body, wakes, water) * min(wakes.strength[row] / FULL_STRENGTH, 1.0)
+        filled_round = _arrive(body, wakes, water, starting)
         if not body.displaced > 0:
             continue
+        share = _ease(body, hulls, wakes, water) * min(wakes.strength[row] / FULL_STRENGTH, 1.0)
         if water.side_view:  # its fluid is 1 m broad, or as broad as a hull that would not fit
             share /= max(hulls.thickness[row], 1.0)
         resting, first, shape = (
@@ -221,11 +256,13 @@ def find_loads(
             count,
             outlines.shapes[body.outline],
         )
-        count = _displace(body, hulls, probes, samples, water, resting, share, loads, count)
+        count = _displace(body, hulls, outlines, probes, samples, water, resting, share, loads, count)
         long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
         if max(long, broad) <= grain and not water.side_view:
             _merge(body, water, long, broad, loads, first, count)
             count = first + 1
+        for at in range(first, count):
+            loads[at].filled_round = filled_round
         count = _churn(body, hulls, water, long, broad, wakes.strength[row], loads, count)
     return count
 

@@ -48,6 +48,8 @@ def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samp
         slope, total = slope + weight * samples.slope[at, 0], total + weight
     base = water.y if water.side_view else 0.0
     body.level, body.floor = base + level / total, base + floor / total
+    if body.orphan and abs(body.level - hulls.water_level[row]) < FASTEST_RISE * water.delta:
+        body.known = True
     if body.known:
         # The level includes what the hull displaces, and to follow that would be to chase itself.
         seen = (body.level - hulls.water_level[row]) / water.delta
@@ -69,8 +71,8 @@ def _float_sideways(
     samples: Samples,
     water: Water,
 ) -> bool:
-    row, known = body.row, body.known
     slope = _read_surface(body, hulls, outlines, samples, water)
+    row, known = body.row, body.known
     wetted = side_view.immerse(body, hulls.thickness[row], outlines, probes, samples, water)
     body.fall = -body.vy
     if body.character or not body.displaced:
@@ -99,8 +101,8 @@ def _float_from_above(
     samples: Samples,
     water: Water,
 ) -> bool:
-    row, known = body.row, body.known
     _read_surface(body, hulls, outlines, samples, water)
+    row, known = body.row, body.known
     if not known:
         from_above.launch(body, hulls, water)
     whole = from_above.immerse(body, hulls, outlines, probes, samples, water)

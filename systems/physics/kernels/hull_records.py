@@ -9,6 +9,8 @@ from tidewright.ecs.world.kernels import Array, Matrix, Record
 G = 9.81  # m/s²
 UNIT_BOX = 0
 """The outline of every hull that does not follow a shape."""
+FILL_ROUND = -1.0
+"""The `eased` of a hull that is in its fluid already, but has yet to displace it."""
 
 
 class Hulls(NamedTuple):
@@ -153,6 +155,7 @@ class Floater(Record):
     fluid: int  # the entity of the one that it is over
     known: bool  # it was over that one last tick too
     displacing: bool  # and that one has yielded to it
+    orphan: bool  # the entity of last tick's fluid is gone, as it is when a node is reparented
     first: int  # of its probes
     last: int
     left: float  # in a side view, the arm to its first strip, and each strip's width
@@ -181,11 +184,11 @@ class Probe(Record):
     volume: float  # that is wet
     bottom: float  # m² that face down, and are wet
     waterplane: float  # m² that the surface cuts
-    immersion: float
+    immersion: float  # below 0 if it is clear of the surface
 
 
 class Load(Record):
-    """What one wet probe asks of its fluid, from the fluid's origin, or else some foam."""
+    """What one probe asks of its fluid, from the fluid's origin, or else some foam."""
 
     row: int
     x: float
@@ -208,6 +211,7 @@ class Load(Record):
     cover: float  # m of fluid over a sunken hull
     lead: float  # s: the hull's damping over its stiffness
     foam: float  # m²
+    filled_round: bool  # it was there before the fluid, so it takes the place of some
     rise: float  # the fluid's answer: how fast its own surface is rising under the probe,
     slope_x: float  # and what to add to the next sample's slope for its mean over the tick
     slope_y: float

@@ -13,6 +13,7 @@ from tidewright.systems.physics.kernels.hull_records import (
     Hulls,
     Outline,
     Outlines,
+    Wakes,
     Water,
 )
 from tidewright.systems.physics.kernels.placing import (
@@ -29,12 +30,12 @@ from tidewright.systems.physics.kernels.records import UNKNOWN_SHAPE, Colliders,
 STRIP_WIDTH, FEWEST_STRIPS, MOST_STRIPS = 0.25, 4, 64
 HUGE = 1e12
 """Metres. A hull's measures are multiplied together, and below this no product overflows."""
-SOUND, MISPLACED, TOO_SMALL, TOO_LARGE, NEGATIVE = range(5)
+SOUND, MISPLACED, TOO_SMALL, TOO_LARGE, NEGATIVE, BAD_WAKE = range(6)
 ALL_LAYERS = 0xFFFFFFFF
 
 
 @inlined
-def _fault(hulls: Hulls, row: int, frame: Frame) -> int:
+def _fault(hulls: Hulls, strength: float, row: int, frame: Frame) -> int:
     long, broad = hulls.size[row, 0], hulls.size[row, 1]
     if not abs(frame.x) + abs(frame.y) + abs(frame.angle) < math.inf:
         return MISPLACED
@@ -42,6 +43,8 @@ def _fault(hulls: Hulls, row: int, frame: Frame) -> int:
         return TOO_SMALL
     if not (long + abs(hulls.offset[row, 0]) < HUGE and broad + abs(hulls.offset[row, 1]) < HUGE):
         return TOO_LARGE
+    if not 0 <= strength < HUGE:
+        return BAD_WAKE
     return SOUND if 0 <= hulls.added_mass[row] < HUGE else NEGATIVE
 
 
@@ -70,6 +73,7 @@ def load_hulls(
     colliders: Colliders,
     dynamics: Dynamics,
     hulls: Hulls,
+    wakes: Wakes,
     outlines: Outlines,
     start: int,
     stop: int,
@@ -90,7 +94,7 @@ def load_hulls(
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
         body, frame, solid = bodies[count], compose(outer, transforms, row), colliders.present[row]
         body.row, body.entity, body.character = row, transforms.entities[row], dynamics.character[row]
-        fault = _fault(hulls, row, frame)
+        fault = _fault(hulls, wakes.strength[row] if wakes.present[row] else 0.0, row, frame)
         if fault != SOUND:
             return count, fault
         slot, number = UNIT_BOX, int(colliders.shapes[row])
@@ -130,6 +134,16 @@ def measure_boxes(bodies: Array[Floater], gyration_squared: Array[float]) -> Non
     for index in range(len(bodies)):
         if bodies[index].outline == UNIT_BOX:
             gyration_squared[bodies[index].row] = bodies[index].gyration_squared
+
+
+@kernel
+def find_orphans(bodies: Array[Floater], hulls: Hulls, fluids: Array[int]) -> None:
+    """Marks the hulls that were last over none of these entities, but over something."""
+    for index in range(len(bodies)):
+        body, last = bodies[index], hulls.water[bodies[index].row]
+        body.orphan = last != 0
+        for at in range(len(fluids)):
+            body.orphan = body.orphan and fluids[at] != last
 
 
 @inlined

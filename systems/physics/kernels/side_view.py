@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable
@@ -40,6 +41,8 @@ def immerse(
     """Clips the outline in each strip to the surface there, a line. Until the end, probes hold sums."""
     shape, strips, whole = outlines.shapes[body.outline], body.last - body.first, True
     breadth = height = waterline = perimeter = leverage = 0.0
+    for at in range(body.first, body.last):
+        probes[at].immersion = -math.inf
     for number in range(shape.first_edge, shape.last_edge):
         edge = placed(body, shape, outlines.edges[number])
         first = min(int((min(edge[0], edge[2]) - body.left) / body.strip), strips - 1)
@@ -53,7 +56,8 @@ def immerse(
             level = samples.level[at] + water.y - body.pivot_y - slope * (left + body.strip / 2)
             ax, ay, bx, by = piece = between(edge, left, left + body.strip)
             depth_a, depth_b = level + slope * ax - ay, level + slope * bx - by
-            body.immersion = max(body.immersion, depth_a, depth_b)
+            probe.immersion = max(probe.immersion, depth_a, depth_b)
+            body.immersion = max(body.immersion, probe.immersion)
             whole = whole and min(depth_a, depth_b) >= 0
             ax, ay, bx, by = piece = beneath(piece, level, slope)
             side = length(bx - ax, by - ay)
