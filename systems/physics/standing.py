@@ -10,6 +10,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.vector import Point
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.columns import Columns
+from tidewright.systems.physics.hull import Hull
 from tidewright.systems.physics.kernels.records import Box, Corner, Proxy
 from tidewright.systems.physics.kernels.standing import Stand, list_stands, place_stands
 
@@ -57,8 +58,9 @@ def _stands(tree: Tree, columns: Columns, origin: Point, size: Point, mask: int)
     stands = Stand.empty(stop - start)
     if start == stop:
         return stands
-    parting = tree.world.store.tables.table(Collider).arrays["parts_water"]
-    tables = columns.transforms, columns.colliders, columns.dynamics, parting
+    table = tree.world.store.tables.table
+    parting, floats = table(Collider).arrays["parts_water"], table(Hull).present
+    tables = columns.transforms, columns.colliders, columns.dynamics, parting, floats
     (x, y), (width, height) = origin, size
     while (
         count := list_stands(*tables, columns.library.arrays, start, stop, mask, x, y, width, height, stands)

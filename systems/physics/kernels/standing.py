@@ -46,12 +46,14 @@ class Stand(Record):
 
 
 @inlined
-def _rides(transforms: Transforms, colliders: Colliders, dynamics: Dynamics, row: int) -> bool:
-    """Whether it is part of something that moves freely, as a boat's cabin is."""
+def _rides(
+    transforms: Transforms, colliders: Colliders, dynamics: Dynamics, floats: Array[bool], row: int
+) -> bool:
+    """Whether it is part of something that floats or moves freely, as a boat's cabin is."""
     row = parent_row(transforms, row)
     while row >= 0:
         kind = kind_of(colliders, dynamics, row)
-        if colliders.present[row] and kind in (RIGID, CHARACTER):
+        if floats[row] or (colliders.present[row] and kind in (RIGID, CHARACTER)):
             return True
         row = parent_row(transforms, row)
     return False
@@ -69,6 +71,7 @@ def list_stands(
     colliders: Colliders,
     dynamics: Dynamics,
     parts_water: Array[bool],
+    floats: Array[bool],
     library: Library,
     start: int,
     stop: int,
@@ -84,11 +87,11 @@ def list_stands(
     for row in range(start, stop):
         if not (in_physics(transforms, colliders, row) and parts_water[row] and colliders.layer[row] & mask):
             continue
-        if kind_of(colliders, dynamics, row) != STATIC:
+        if floats[row] or kind_of(colliders, dynamics, row) != STATIC:  # a moored boat is no wall
             continue
         if transforms.parent[row] != parent:
             parent, outer = transforms.parent[row], parent_frame(transforms, row)
-            riding = _rides(transforms, colliders, dynamics, row)
+            riding = _rides(transforms, colliders, dynamics, floats, row)
         slot, frame = slot_of(library, colliders, row), compose(outer, transforms, row)
         if slot < 0:
             return UNKNOWN_SHAPE
