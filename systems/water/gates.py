@@ -10,7 +10,8 @@ from tidewright.systems.physics.standing import Standing
 from tidewright.systems.water.node import WATERS, Water2D
 from tidewright.systems.water.solver.parting import Footprints, Sills
 
-SETTLING_SECONDS = 60.0
+SETTLING_MINUTES = 5
+LEAST_FLOOD = 0.01  # m a minute
 
 
 class Parting:
@@ -29,9 +30,12 @@ class Parting:
             if self._bodies is None:
                 self._bodies = Sills(basin, float(water.level or 0)) if water.side_view else Footprints(basin)
             self._bodies.place(outlines)
-        if isinstance(self._bodies, Sills):
-            self._bodies.run_sluices(delta)
+        self.step(delta)
         basin.cpu.parted = True
+
+    def step(self, seconds: float) -> None:
+        if isinstance(self._bodies, Sills):
+            self._bodies.step(seconds)
 
 
 class PartingSystem(System):
@@ -46,7 +50,7 @@ class PartingSystem(System):
                 starting = not cpu.parted and cpu.time == 0
                 _part(water, delta)
                 if starting and water.start_flowing and cpu.barriers is not None:
-                    _settle_again(water)
+                    _settle_again(water, delta)
 
 
 def _part(water: Water2D, delta: float) -> None:
@@ -56,9 +60,24 @@ def _part(water: Water2D, delta: float) -> None:
     parting.update(water, delta)
 
 
-def _settle_again(water: Water2D) -> None:
+def _settle_again(water: Water2D, delta: float) -> None:
     """Round the bodies. A river that they dam has no steady flow, so it starts as if they had just shut."""
     solver, state = water.solver, water.solver.get_state()
-    sluiced = water.side_view and solver._basin.closed.any()  # which the solver alone would take for a dam
-    if not (sluiced or solver.settle(SETTLING_SECONDS)):
+    area, rises = water.size[0] * (1 if water.side_view else water.size[1]), [math.inf]
+
+    def advance(seconds: float) -> None:
+        ticks = math.ceil(seconds / delta) if water.side_view else 1  # only there is work done each tick
+        for _ in range(ticks):
+            water._parting.step(seconds / ticks)
+            solver.advance(seconds / ticks)
+
+    for _ in range(SETTLING_MINUTES):
+        before = solver.volume
+        if solver._settle(60.0, advance):
+            return
+        rises.append((solver.volume - before) / area)
+        dammed = rises[-1] > max(0.95 * rises[-2], LEAST_FLOOD)
+        if dammed and not water.side_view:  # from the side, it may yet rise over them
+            break
+    if dammed:
         solver.set_state(state)

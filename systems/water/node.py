@@ -188,14 +188,23 @@ class Water2D(Node2D):
             value = Vector2(*pair("rim", value, MAX_HEIGHT, "m"))
         elif name == "rim" and value is not None:
             value = number("rim", value, -MAX_HEIGHT, MAX_HEIGHT, "m")
-        if name == "rim" and value is not None and self._solver is not None and not self.side_view:
-            raise self._no_rim()
+        if name == "rim" and value is not None and self._solver is not None:
+            self._check_rim(value, self._solver.bed)
         if name in ("collision_layer", "collision_mask"):
             value = check_bits(name, self, value)
         super().__setattr__(name, value)
 
-    def _no_rim(self) -> InvalidValueError:
-        return InvalidValueError(f"{self!r} is seen from above, and only a side view has a rim.")
+    def _check_rim(self, rim: float | Point, bed: NDArray[np.floating]) -> None:
+        if not self.side_view:
+            raise InvalidValueError(f"{self!r} is seen from above, and only a side view has a rim.")
+        for side, height, end in zip(
+            ("left", "right"), np.broadcast_to(rim, 2), bed[0, [0, -1]], strict=True
+        ):
+            if np.float32(height) < min(np.float32(end), 0):  # 0 is an open ledge, however high the bed is
+                raise InvalidValueError(
+                    f"The {side} rim of {self!r} is at {height:g} m, below its bed at {end:g} m. "
+                    f"A rim is a height above the node; for an open ledge, use {min(end, 0):g}."
+                )
 
     @property
     def solver(self) -> Water:
@@ -308,8 +317,6 @@ class Water2D(Node2D):
         bed = self._bed_heights()
         if self.side_view != (len(bed) == 1):
             raise InvalidValueError(f"{self!r}: a side view's bed has one row, and any other has more.")
-        if self.rim is not None and not self.side_view:
-            raise self._no_rim()
         if self.side_view and self.size[1] > self.level:  # or it says nothing of the walls, which have no top
             self._top = float(self.size[1])
         height = self.level if self.side_view else len(bed) * self.cell_size
@@ -319,6 +326,8 @@ class Water2D(Node2D):
         settings = {name: getattr(self, name) for name in names}
         backend = self.get_tree().world.resource(WaterBackend).name
         water = Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
+        if self.rim is not None:
+            self._check_rim(self.rim, water.bed)
         if flag("start_flowing", self.start_flowing):
             water.settle()
         return water

@@ -81,7 +81,7 @@ class Basin:
         cpu, grid = self.cpu, self.grid
         self._uniforms = None
         self.closed: Mask = np.zeros(grid.size, bool)
-        """By bodies. In a side view, only a sluice or the edge of a wall is."""
+        """By bodies. In a side view, only a sluice is."""
         if cpu.barriers is not None:
             self.closed = (cpu.barriers[COVERED if grid.dimensions == 2 else THROAT] > 0) & self._real
         self.clear = self._real & ~(cpu.ice | cpu.solid)

@@ -19,12 +19,16 @@ from tidewright.systems.water.solver.footprints import AWAY_X, AWAY_Y, COVERED, 
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, Cells
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.sills import (
+    DUE,
     GROUND,
     HELD,
-    LEFT_SHARE,
+    IMMERSED,
+    LEFT_TOP,
     RIGHT_SHARE,
+    RIGHT_TOP,
     SEAL,
     SILL,
+    SUNK,
     THROAT,
     Slice,
 )
@@ -148,11 +152,12 @@ class Footprints:
 
 
 class Sills:
-    """From the side. What stands on the bed raises it, and what hangs low in the water is a sluice."""
+    """From the side. What stands on the bed raises it. What hangs displaces water, and may be a sluice."""
 
     def __init__(self, basin: Basin, level: float) -> None:
         self._basin, self._grid, self._level = basin, basin.grid, level
-        self._hanging = Slice.zeros(0)
+        self._gates = self._hanging = Slice.zeros(0)
+        self._starts = np.zeros(self._grid.size + 1, np.int64)
 
     def place(self, outlines: Outlines) -> None:
         basin, grid, proxies = self._basin, self._grid, outlines.proxies
@@ -162,8 +167,11 @@ class Sills:
         slices = Slice.empty(int(widths.astype(np.int64).sum()))
         slices = slices[: sills.slice_parts(proxies, outlines.corners, grid.cell_size, grid.columns, slices)]
         new = _bare(old[GROUND])
-        sills.stack_slices(slices, np.argsort(slices["cell"], kind="stable"), self._level, new)
-        self._hanging = _tightest(slices, new[SILL])
+        by_cell = np.argsort(slices["cell"], kind="stable")
+        sills.stack_slices(slices, by_cell, self._level, new)
+        self._gates = _tightest(slices, new[SILL])
+        self._hanging = slices[by_cell[(slices["standing"] < slices["share"])[by_cell]]]
+        self._starts = np.searchsorted(self._hanging["cell"], np.arange(grid.size + 1))
         cells = np.flatnonzero((new[SILL:] != old[SILL:]).any(axis=0) & basin.clear)
         if cells.size:
             old[SILL:, cells] = new[SILL:, cells]
@@ -177,7 +185,8 @@ class Sills:
         bed, depth, owed = was.copy(), had.copy(), np.empty(len(cells))
         sills.move_bed(barriers, cells, basin.clear, was, had, bed, depth, owed)
         if basin.cpu.parted:
-            sills.settle_debts(barriers, cells, basin.clear, was, had, bed, depth, owed, np.empty(len(cells)))
+            bodies, kept = (barriers, self._hanging, self._starts), np.empty(len(cells))
+            sills.settle_debts(*bodies, cells, basin.clear, was, had, bed, depth, owed, kept)
         elif basin.cpu.time > 0:  # at the start, it was filled round them
             barriers[HELD, cells] = stored(owed)
         flow[DEPTH] = stored(np.maximum(depth, 0))
@@ -190,14 +199,30 @@ class Sills:
             barriers if self._grid.inner(barriers != _bare(barriers[GROUND])).any() else None
         )
 
-    def run_sluices(self, seconds: float) -> None:
+    def step(self, seconds: float) -> None:
+        """Do what the solver cannot, ahead of its own step."""
+        barriers = self._basin.cpu.barriers
+        if len(self._hanging) or (barriers is not None and barriers[THROAT : DUE + 1].any()):
+            barriers = _bare(self._basin.ground()) if barriers is None else barriers
+            self._make_way(barriers, seconds)
+            self._run_sluices(barriers, seconds)
+            self._keep(barriers)
+
+    def _make_way(self, barriers: F32, seconds: float) -> None:
+        basin, flow = self._basin, self._basin.backend.read("flow").copy()
+        bodies, depth = (barriers, self._hanging, self._starts), flow[DEPTH].astype(np.float64)
+        stirred = sills.make_way(*bodies, basin.clear, flow[BED], depth, np.empty(len(depth)), seconds)
+        if not basin.cpu.parted:  # at the start, it was filled round them
+            barriers[SUNK], barriers[DUE] = barriers[IMMERSED] * (basin.cpu.time == 0), 0
+        elif stirred:
+            flow[DEPTH] = stored(depth)
+            basin.backend.write("flow", flow)
+
+    def _run_sluices(self, barriers: F32, seconds: float) -> None:
         basin, backend, side = self._basin, self._basin.backend, self._grid.cell_size
-        if not len(self._hanging) and basin.cpu.barriers is None:
-            return
-        gaps, flow, ground = np.zeros(self._grid.size), backend.read("flow").copy(), basin.ground().copy()
-        sluices.find_throats(self._hanging, flow, ground, basin.clear, side, gaps)
+        gaps, flow = np.zeros(self._grid.size), backend.read("flow").copy()
+        sluices.find_throats(self._gates, flow, basin.clear, gaps)
         if some(flipped := (closed := gaps != 0) != basin.closed):
-            barriers = _bare(ground) if basin.cpu.barriers is None else basin.cpu.barriers
             barriers[THROAT] = closed
             self._keep(barriers)
             basin.flip(np.flatnonzero(flipped))
@@ -226,6 +251,6 @@ def _fill_ghosts(rows: F32) -> None:
 
 def _bare(ground: F32) -> F32:
     """The barriers of a side view in which nothing stands."""
-    barriers = np.tile(ground, (RIGHT_SHARE + 1, 1))
-    barriers[HELD] = barriers[THROAT] = barriers[LEFT_SHARE] = barriers[RIGHT_SHARE] = 0
+    barriers = np.zeros((RIGHT_SHARE + 1, len(ground)), np.float32)
+    barriers[GROUND] = barriers[SILL] = barriers[LEFT_TOP] = barriers[RIGHT_TOP] = ground
     return barriers

@@ -16,10 +16,16 @@ from tidewright.systems.water.solver.grid import GHOSTS
 
 # GROUND is the author's bed. HELD is the depth of water that is shut inside a body, having had nowhere to go.
 # THROAT is 1 where the column is closed, and sluices.py passes the water.
-GROUND, HELD, THROAT, SILL, LEFT_TOP, LEFT_SHARE, RIGHT_TOP, RIGHT_SHARE = range(8)
+GROUND, HELD, THROAT = range(3)
+# What hangs in the water had a depth IMMERSED beneath the last tick's WATERLINE. SUNK is how much of the
+# column's depth is such bodies. DUE is water that has yet to be given out, or if negative, taken back.
+IMMERSED, WATERLINE, SUNK, DUE = range(3, 7)
+SILL, LEFT_TOP, LEFT_SHARE, RIGHT_TOP, RIGHT_SHARE = range(7, 12)
 SEAL = 0.02  # m: a narrower gap passes no water
 FILM = 1e-3  # m
 SWELL = 0.04  # of the depth: what a sudden change may add to it, if there is room to spread
+EASING = 1.0  # s in which what is DUE falls to 1/e
+PLUNGE = 3.0  # m/s: water makes way no faster than this, and the rest becomes DUE
 
 
 class Slice(Record):
@@ -254,9 +260,21 @@ def move_bed(
         depth[cell] = had[cell] - owed[index]
 
 
+@jitable
+def _immersed(hanging: Array[Slice], starts: Array[int], cell: int, ground: float, level: float) -> float:
+    """The depth that they take up beneath `level`. `starts` has the first slice of each column."""
+    total = 0.0
+    for index in range(starts[cell], starts[cell + 1]):
+        one = hanging[index]
+        total += (one.share - one.standing) * max(min(one.high, level) - max(one.low, ground), 0.0)
+    return float(np.float32(min(total, max(level - ground, 0.0))))
+
+
 @kernel
 def settle_debts(
     barriers: Matrix[np.float32],
+    hanging: Array[Slice],
+    starts: Array[int],
     cells: Array[int],
     clear: Array[bool],
     was: Array[float],
@@ -284,6 +302,14 @@ def settle_debts(
         freed = held if bed[cell] == barriers[GROUND, cell] else min(held, lack)
         barriers[HELD, cell] = np.float32(held - freed)
         owed[index], kept[index] = owed[index] + freed - lack, kept[index] + lack
+        # A body that lands or lifts off takes up the room that it did, so little water need move.
+        before = float(barriers[IMMERSED, cell])
+        line = np.float32(barriers[WATERLINE, cell] if before > 0 else bed[cell] + kept[index])
+        after = _immersed(hanging, starts, cell, float(barriers[GROUND, cell]), float(line))
+        if (after < before and bed[cell] > was[cell]) or (after > before and lack > 0):
+            barriers[DUE, cell] += np.float32(owed[index] + after - barriers[SUNK, cell])
+            barriers[SUNK, cell] = barriers[IMMERSED, cell] = np.float32(after)
+            barriers[WATERLINE, cell], owed[index] = line, 0.0
         swept += abs(owed[index]) / max(had[cell], abs(owed[index]), FILM)
     most = 1 + int(swept / SWELL)
     for index in range(len(cells)):
@@ -301,3 +327,97 @@ def settle_debts(
             kept[index] += owed[index] - _share_out(depth, clear, left, right, owed[index], most)
     for index in range(len(cells)):
         depth[cells[index]] += kept[index]
+
+
+@inlined
+def _eased(depth: float, seconds: float) -> float:
+    """How much of it goes in this time. It does come to an end."""
+    most = (abs(depth) + SEAL) * seconds / EASING
+    return min(max(depth, -most), most)
+
+
+@jitable
+def _give(depth: Array[float], clear: Array[bool], cell: int, amount: float) -> float:
+    """To a column, or if that is dry, to the nearest water. Returns what it took or gave."""
+    if depth[cell] > FILM:
+        return _share_out(depth, clear, cell, -1, amount, 1)
+    left = right = cell
+    while clear[left - 1] or clear[right + 1]:
+        left, right = left - int(clear[left - 1]), right + int(clear[right + 1])
+        wet_left, wet_right = left if depth[left] > FILM else -1, right if depth[right] > FILM else -1
+        if max(wet_left, wet_right) >= 0:
+            return _share_out(depth, clear, wet_left, wet_right, amount, 8)
+    return 0.0
+
+
+@jitable
+def _sink(
+    barriers: Matrix[np.float32],
+    hanging: Array[Slice],
+    starts: Array[int],
+    cell: int,
+    level: float,
+    most: float,
+) -> float:
+    """Note a column's new waterline. Returns how much more bodies take up, for having moved."""
+    ground, before = float(barriers[GROUND, cell]), float(barriers[IMMERSED, cell])
+    now = _immersed(hanging, starts, cell, ground, level)
+    sinking = now if now > most else 0.0  # a shallow first touch may be a wave's doing
+    if before > 0:
+        sinking = _immersed(hanging, starts, cell, ground, float(barriers[WATERLINE, cell])) - before
+    barriers[IMMERSED, cell], barriers[WATERLINE, cell] = (
+        np.float32(now),
+        np.float32(level if now > 0 else 0.0),
+    )
+    return sinking
+
+
+@jitable
+def _pierced(barriers: Matrix[np.float32], hanging: Array[Slice], starts: Array[int], cell: int) -> float:
+    """The share of a column's surface that bodies take up."""
+    share, line = 0.0, barriers[WATERLINE, cell]
+    for index in range(starts[cell], starts[cell + 1]):
+        one = hanging[index]
+        if barriers[IMMERSED, cell] > 0 and one.low < line < one.high:
+            share += one.share - one.standing
+    return min(share, 1.0)
+
+
+@kernel
+def make_way(
+    barriers: Matrix[np.float32],
+    hanging: Array[Slice],
+    starts: Array[int],
+    clear: Array[bool],
+    bed: Array[np.float32],
+    depth: Array[float],
+    moved: Array[float],
+    seconds: float,
+) -> bool:
+    """Displace water as hanging bodies sink, and take it back as they rise. Returns whether any moved.
+
+    Only their own motion counts. To follow the surface as well would feed every wave that passed them.
+    """
+    most, total, wet, pierced = PLUNGE * seconds, 0.0, 0.0, 0.0
+    for cell in range(len(depth)):
+        if clear[cell]:
+            level = np.float32(bed[cell] + depth[cell] if depth[cell] > FILM else barriers[GROUND, cell])
+            moved[cell] = _sink(barriers, hanging, starts, cell, float(level), most)
+            total, wet = total + moved[cell], wet + (1.0 if depth[cell] > FILM else 0.0)
+            pierced += _pierced(barriers, hanging, starts, cell)
+    rise = total / max(wet - pierced, pierced, 1.0)  # of the whole surface, which wets them further
+    for cell in range(len(depth)):
+        if clear[cell]:
+            had = float(barriers[SUNK, cell])
+            sunk = max(had + moved[cell] + rise * _pierced(barriers, hanging, starts, cell), 0.0)
+            stranded = max(sunk - (depth[cell] if barriers[IMMERSED, cell] > 0 else 0.0), 0.0)
+            barriers[SUNK, cell] = np.float32(sunk - _eased(stranded, seconds))
+            moved[cell] = float(barriers[SUNK, cell]) - had
+    stirred = False
+    for cell in range(len(depth)):
+        due = float(barriers[DUE, cell])
+        if clear[cell] and (due != 0 or moved[cell] != 0):
+            amount = min(max(moved[cell], -most), most) + _eased(due, seconds)
+            due += moved[cell] - _give(depth, clear, cell, amount)
+            barriers[DUE, cell], stirred = np.float32(due if abs(due) > 1e-9 else 0.0), True
+    return stirred

@@ -1,6 +1,6 @@
-"""Kernels that pass a side view's water under the bodies that hang low in it, and off the tops of walls.
+"""Kernels that pass a side view's water under the bodies that hang low in it.
 
-The solver's waves know nothing of ceilings or of falls, so the column at such a throat is closed to them.
+The solver's waves know nothing of ceilings, so the column at such a throat is closed to them.
 """
 
 from __future__ import annotations
@@ -10,13 +10,12 @@ import math
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, jitable, kernel
-from tidewright.systems.water.solver.grid import BED, DEPTH, U
+from tidewright.systems.water.solver.grid import BED, DEPTH
 from tidewright.systems.water.solver.sills import FILM, SEAL, Slice
 from tidewright.systems.water.solver.uniforms import GRAVITY
 
 CONTRACTION = 0.61  # of the jet under a gate
 CRITICAL = 2 / 3  # of the head: the depth of water that pours freely, so a gate above this is clear of it
-BRINK = -1.0  # in place of a gap
 
 
 @inlined
@@ -26,14 +25,9 @@ def _level(flow: Matrix[np.float32], cell: int) -> float:
 
 @kernel
 def find_throats(
-    hanging: Array[Slice],
-    flow: Matrix[np.float32],
-    ground: Array[np.float32],
-    clear: Array[bool],
-    side: float,
-    gaps: Array[float],
+    hanging: Array[Slice], flow: Matrix[np.float32], clear: Array[bool], gaps: Array[float]
 ) -> None:
-    """`gaps` start as zeros. Each sluice gets the metres that it leaves open, and each wall's edge BRINK."""
+    """`gaps` start as zeros. Each sluice gets the metres that it leaves open."""
     blocked = 0.0
     for index in range(len(hanging)):  # from left to right
         one, level = hanging[index], -math.inf
@@ -48,11 +42,8 @@ def find_throats(
             gaps[one.cell - 1], gaps[one.cell] = 0.0, gap  # of two together, the narrower
         blocked = 0.0
     for cell in range(1, len(gaps) - 1):
-        bed = float(flow[BED, cell])
         if not (clear[cell - 1] and clear[cell] and clear[cell + 1]):
             gaps[cell] = 0.0
-        elif gaps[cell] == 0 and bed > ground[cell]:
-            gaps[cell] = BRINK * (min(_level(flow, cell - 1), _level(flow, cell + 1)) < bed - side)
 
 
 @jitable
@@ -111,7 +102,7 @@ def discharge(
     flow: Matrix[np.float32],
     dye: Matrix[np.float32],
 ) -> bool:
-    """By Torricelli's law under a gate, and as over a broad weir at a brink. Returns whether any passed."""
+    """By Torricelli's law. Returns whether any passed."""
     stirred = False
     for cell in range(len(gaps)):
         if gaps[cell] == 0:
@@ -122,12 +113,7 @@ def discharge(
         crest = float(max(flow[BED, cell - 1], flow[BED, cell], flow[BED, cell + 1]))
         upper, lower = max(upper, crest), max(lower, crest)
         head, depth = max(upper - lower, 0.0), float(flow[DEPTH, cell])
-        if gaps[cell] == BRINK:
-            approach = max(way * float(flow[U, cell - 2 if way > 0 else cell + 1]), 0.0)
-            jet = CRITICAL * (head + min(approach * approach / (2 * GRAVITY), head))
-            rate, level = jet * math.sqrt(GRAVITY * jet), crest + CRITICAL * head
-        else:
-            rate, level = CONTRACTION * gaps[cell] * math.sqrt(2 * GRAVITY * head), (upper + lower) / 2
+        rate, level = CONTRACTION * gaps[cell] * math.sqrt(2 * GRAVITY * head), (upper + lower) / 2
         most = supply / 4 if above > 1 else (upper - crest) / 2
         passed = min(rate * seconds / side, head / (2 / (above + 1) + 2 / (below + 1)), most)
         # The throat's own water follows theirs, so that it makes no wave when it opens.

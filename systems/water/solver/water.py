@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -24,7 +24,7 @@ from tidewright.systems.water.solver.instruments import GaugeRecord, check_gauge
 from tidewright.systems.water.solver.obstacles import Obstacles
 from tidewright.systems.water.solver.read_only import ReadOnlyWater, Roughness, Setting
 from tidewright.systems.water.solver.sampling import WET, WaterSample
-from tidewright.systems.water.solver.sills import HELD
+from tidewright.systems.water.solver.sills import DUE, HELD, SUNK
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
 
 TENDING_PERIOD = 1 / 60  # s: the longest that drains, floods and instruments wait
@@ -152,7 +152,10 @@ class Water(ReadOnlyWater):
 
         Meanwhile a flood stays as it is now, and wave makers are calm. The high-water mark starts again.
         """
-        periods = math.ceil(checks.number("max_seconds", max_seconds, 0, 1e6, "s") / SETTLING_PERIOD)
+        return self._settle(checks.number("max_seconds", max_seconds, 0, 1e6, "s"), self.advance)
+
+    def _settle(self, max_seconds: float, advance: Callable[[float], None]) -> bool:
+        periods = math.ceil(max_seconds / SETTLING_PERIOD)
         basin, cpu, steady = self._basin, self._basin.cpu, False
         kept = cpu.time, cpu.boundaries, copy.deepcopy(cpu.instruments)
         cpu.boundaries = tuple(
@@ -164,7 +167,7 @@ class Water(ReadOnlyWater):
         basin.update_layers()
         for _ in range(periods):
             before = self.depth
-            self.advance(max_seconds / periods)
+            advance(max_seconds / periods)
             # Whole micrometres, which add up exactly.
             change = np.rint(np.abs(self.depth - before) * 1e6).astype(np.int64)
             wet = np.count_nonzero(self.depth > WET)
@@ -244,7 +247,8 @@ class Water(ReadOnlyWater):
         grid, barriers = self._basin.grid, self._basin.cpu.barriers
         if grid.dimensions == 2 or barriers is None:
             return super().volume
-        return super().volume + math.fsum(grid.inner(barriers[HELD])[0].tolist()) * grid.cell_area
+        unseen = barriers[HELD].astype(np.float64) + barriers[DUE] - barriers[SUNK]
+        return super().volume + math.fsum(grid.inner(unseen)[0].tolist()) * grid.cell_area
 
     @property
     def time_step(self) -> float:

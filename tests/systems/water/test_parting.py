@@ -307,13 +307,105 @@ def test_a_river_starts_flowing_round_a_rock_but_not_in_flood_behind_a_dam(tree,
     assert water.sample((6 if breadth == 2 else 2, 3)).velocity.x == pytest.approx(speed, rel=0.1)
 
 
+def river(tree, x, weir=0.0, **properties):
+    """Fed from the left, with a weir of this height in its bed at 6 m."""
+    bed = np.where(abs((np.arange(48) + 0.5) / 4 - 6) < 0.5, weir, 0.0)[None]
+    edges = {"left": tw.Inflow(1.0), "right": tw.FixedLevel(1)}
+    return tree.root.add_child(
+        tw.Water2D(side_view=True, position=(x, 0), bed=bed, level=1, edges=edges, **properties)
+    )
+
+
+def test_a_body_is_the_same_weir_as_the_bed_would_be(tree):
+    built, natural = river(tree, 0), river(tree, 20, weir=2.0)
+    box(tree, (6, 1), (1, 2))
+    tree.step(900)
+    assert built.solver.surface == pytest.approx(natural.solver.surface, abs=1e-3)
+    assert built.solver.depth[0, 22:26].min() > 0.2 and (np.diff(built.solver.surface[0, 21:27]) < 0).all()
+
+
+@pytest.mark.parametrize(
+    ("position", "size", "level"),
+    [((6, 0.65), (1, 1.3), 1.3 + (1 / 1.705) ** (2 / 3)), ((6, 2.4), (0.5, 4), 1 + (1 / 0.244) ** 2 / 19.62)],
+    ids=["weir", "sluice"],
+)
+def test_a_river_starts_steady_behind_a_body(tree, position, size, level):
+    water = river(tree, 0, start_flowing=True, dispersive=False, friction=0.05)
+    box(tree, position, size)
+    tree.step()
+    first = levels(water, 3)
+    tree.step(300)
+    assert first == pytest.approx([level], rel=0.07)
+    assert first == pytest.approx(levels(water, 3), abs=0.01)
+
+
+@BOTH_VIEWS
+def test_a_moored_boat_stays_afloat_and_is_no_wall(tree, side_view):
+    water, alone = pool(tree, side_view), pool(tree, side_view, position=(20, 0))
+    boat, free = (tree.root.add_child(tw.RigidBody2D(position=(x, 1.84))) for x in (6, 26))
+    boat.add_child(tw.StaticBody2D(scale=(0.2, 3)))  # a mast and keel
+    tree.step(240)
+    for boat.freeze in (True, False):
+        tree.step(60)
+        assert water.solver._basin.cpu.barriers is None
+        assert water.solver.depth == pytest.approx(alone.solver.depth, abs=0.02)
+        assert boat.position.y == pytest.approx(free.position.y, abs=0.02)
+        assert boat.get_component(tw.Hull).elevation == pytest.approx(
+            free.get_component(tw.Hull).elevation, abs=0.02
+        )
+
+
+@BOTH_VIEWS
+@pytest.mark.parametrize("floats", [False, True])
+def test_a_frozen_body_is_a_wall_unless_it_floats(tree, side_view, floats):
+    water, shape = lake(tree, side_view), tw.RectangleShape2D((1, 6))
+    tree.root.add_child(tw.RigidBody2D(position=(6, 2), shape=shape, freeze=True, floats=floats))
+    tree.step(90)
+    assert (share_beyond(water, 7) > 0) == floats
+
+
+@pytest.mark.parametrize(
+    ("shape", "rotation", "rise"),
+    [
+        (tw.RectangleShape2D((4, 4)), 0, 0.75),
+        (tw.RectangleShape2D((1, 4)), 0, 1.5 / 11),
+        (tw.RectangleShape2D((4, 4)), 0.1, 0.75),
+        (tw.CircleShape2D(2), 0, 0.48),
+    ],
+    ids=["block", "gate", "tilted", "ball"],
+)
+def test_a_body_displaces_water_as_it_is_lowered_and_gives_it_back(tree, shape, rotation, rise):
+    water = pool(tree, True, damping=0.1)
+    body = tree.root.add_child(tw.StaticBody2D(position=(6, 4), shape=shape, rotation=rotation))
+    tree.step()
+    seen = [1.5]
+    for speed, ticks, level in ((-0.4, 300, 1.5 + rise), (0.4, 300, 1.5)):
+        for _ in slide(tree, body, (0, speed), ticks):
+            seen += levels(water, 1)
+            assert water.solver.volume == pytest.approx(18, rel=1e-5)
+        assert np.mean(levels(water, *np.arange(0, 3.5, 0.25))) == pytest.approx(level, abs=0.15 * rise)
+    assert np.abs(np.diff(seen)).max() < 0.015
+
+
+def test_a_still_pier_leaves_waves_and_the_level_alone(tree):
+    water, alone = pool(tree, True), pool(tree, True, collision_mask=0)
+    box(tree, (8, 2.25), (5, 2))
+    tree.step()
+    for one in (water, alone):
+        one.splash((2, 1.5), 1, 0.2)
+    tree.step(240)
+    assert np.array_equal(water.solver.depth, alone.solver.depth)
+    assert water.solver.volume == pytest.approx(18 - 5 * 0.25, rel=1e-5)
+
+
 def works(tree, side_view):
-    """Bodies that slide, turn and rise by their own velocities."""
+    """Bodies that slide, turn, rise and land by their own velocities."""
     water = pool(tree, side_view)
     box(tree, (0.2, 1), (0.7, 3))
     box(tree, (3, 1), (0.8, 2.5)).add_component(tw.Velocity(linear=(1, 0)))
     box(tree, (6, 1), (0.1, 3)).add_component(tw.Velocity(angular=2))
     box(tree, (9, 1.4), (0.5, 3)).add_component(tw.Velocity(linear=(0, 0.5)))
+    box(tree, (11, 1.7), (1, 3)).add_component(tw.Velocity(linear=(0, -0.7)))
     return water
 
 
@@ -348,7 +440,7 @@ def test_a_jumble_of_bodies_keeps_the_volume(tree, side_view, seed):
         tree.step()
         assert water.solver.volume == pytest.approx(volume, rel=1e-5)
     water.collision_mask = 0
-    tree.step()
+    tree.step(300 if side_view else 1)  # water takes a while to close over what hung in it
     assert water.solver.depth.sum(dtype=float) / (4 if side_view else 16) == pytest.approx(volume, rel=1e-5)
     assert water.solver._basin.liquid.sum() == water.solver.depth.size
 

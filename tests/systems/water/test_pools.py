@@ -87,6 +87,24 @@ def test_a_bad_rim_is_refused(tree, settings):
         tree.root.add_child(tw.Water2D(**settings))
 
 
+@pytest.mark.parametrize(("bed", "lowest"), [(0, 0), (1, 0), (-2.3, -2.3)])
+def test_a_rim_below_both_the_bed_and_the_node_is_refused(tree, bed, lowest):
+    water = pool(tree, bed=np.full((1, 8), bed), rim=lowest)
+    with pytest.raises(tw.InvalidValueError, match=r"right rim .* below its bed"):
+        water.rim = 3, lowest - 1
+    with pytest.raises(tw.InvalidValueError, match=r"left rim .* below its bed"):
+        pool(tree, bed=water.bed, rim=lowest - 1)
+
+
+def test_a_rim_that_the_bed_has_buried_is_restored(tree):
+    water = pool(tree, bed=np.full((1, 8), -2.0), rim=-1)
+    water.solver.bed = np.zeros((1, 8))
+    snapshot, before = tree.snapshot(), tree.state_hash()
+    water.rim = 3
+    tree.restore(snapshot)
+    assert tree.state_hash() == before
+
+
 def test_a_scene_file_gives_rims_gauges_and_floods(tmp_path):
     (tmp_path / "pool.toml").write_text(
         '[[node]]\nname = "Pool"\ntype = "Water2D"\nside_view = true\nrim = [6, 5.5]\n'
