@@ -21,6 +21,7 @@ class Parting:
         self.basin = basin = water.solver._basin
         self.edits, self._standing = basin.edits, Standing()
         self._bodies: Sills | Footprints | None = None
+        self.starting = False  # in this tick, the water is filled round whatever is in it
 
     def update(self, water: Water2D, delta: float) -> None:
         basin, (width, height) = self.basin, water.size
@@ -31,7 +32,7 @@ class Parting:
                 self._bodies = Sills(basin, float(water.level or 0)) if water.side_view else Footprints(basin)
             self._bodies.place(outlines)
         self.step(delta)
-        basin.cpu.parted = True
+        self.starting, basin.cpu.parted = not basin.cpu.parted, True
 
     def step(self, seconds: float) -> None:
         if isinstance(self._bodies, Sills):

@@ -25,8 +25,8 @@ class WakeSystem(System):
     def update(self, delta: float) -> None:
         for water in self.tree.get_nodes_in_group(WATERS):
             if delta > 0 and water.can_process():
-                grain, starting = LEAST_REACH * water.solver.cell_size, water.solver.time == 0
-                loads = loads_on(self.world, entity_of(water), grain, starting)
+                starting = water._parting is not None and water._parting.starting
+                loads = loads_on(self.world, entity_of(water), LEAST_REACH * water.solver.cell_size, starting)
                 displace(water.solver._basin, loads, delta)
                 answer(self.world, loads)
 
