@@ -4,7 +4,6 @@ from typing import Any
 
 from tidewright.ecs.world.component import DenseComponent, column
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.physics.kernels.hull_records import FILL_ROUND
 
 
 class Hull(DenseComponent, version=2):
@@ -106,7 +105,7 @@ class Planing(DenseComponent):
     trim = column(0.08, unit="rad")
 
 
-class Wake(DenseComponent, version=2):
+class Wake(DenseComponent):
     """Makes a hull move the water: it displaces it, makes waves, and splashes as it falls in.
 
     At a `strength` of 0.5 it displaces its true volume, and below that a part of it. More adds only foam
@@ -121,7 +120,3 @@ class Wake(DenseComponent, version=2):
     _resting = column(0.0)  # m³ that it displaces at rest,
     _least = column(0.0)  # and the range of late
     _most = column(0.0)
-
-    @classmethod
-    def _migrate(cls, columns: dict[str, Any], version: int) -> None:
-        columns["_eased"] = FILL_ROUND  # hulls displaced nothing then

@@ -8,7 +8,6 @@ from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.from_above import from_middle
 from tidewright.systems.physics.kernels.hull_forces import bob_damping, clamp
 from tidewright.systems.physics.kernels.hull_records import (
-    FILL_ROUND,
     Floater,
     G,
     Hulls,
@@ -55,23 +54,21 @@ def catch_up(bodies: Array[Floater], entities: Array[int], dynamics: Dynamics, f
 
 
 @inlined
-def _arrive(body: Floater, wakes: Wakes, water: Water, starting: bool) -> bool:
-    """Starts afresh with a hull that has just been put there. Returns whether the fluid is filled round it."""
+def _arrive(body: Floater, wakes: Wakes, water: Water, starting: bool) -> None:
+    """Starts afresh with a hull that has just been put there. A fluid that is `starting` is filled round it."""
     row, x, y = body.row, body.x - water.x, body.y - water.y
     stride = LONGEST_STRIDE + math.sqrt(body.area) + 2 * length(body.vx, body.vy) * water.delta
     leapt = length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride
     wakes.place[row, 0], wakes.place[row, 1] = x, y
-    filled_round = starting or (wakes.eased[row] == FILL_ROUND and body.known)
-    if filled_round or leapt or not (body.known or body.orphan) or wakes.eased[row] == FILL_ROUND:
+    if starting or leapt or not (body.known or body.orphan):
         wakes.eased[row] = 0.0
     if body.fall <= SPLASH_SPEED or not wakes.eased[row]:
         wakes.plunging[row] = False
     if not (wakes.eased[row] and body.displaced):  # it expects to float its own weight, or to stay as it is
-        mass = body.displaced if filled_round and body.displaced else body.mass
+        mass = body.displaced if starting and body.displaced else body.mass
         wakes.resting[row] = wakes.least[row] = wakes.most[row] = min(mass / water.density, body.volume)
-    if filled_round or not body.displaced:
+    if starting or not body.displaced:
         wakes.eased[row] = 1.0
-    return filled_round
 
 
 @inlined
@@ -164,7 +161,9 @@ def _displace(
         load.row, load.x = row, body.pivot_x - water.x + x
         load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
         load.volume, load.resting = share * probe.volume, share * part * weight
-        load.waterplane = share * (probe.waterplane if probe.volume else part / fade)  # so a fade is damped too
+        load.waterplane = share * (
+            probe.waterplane if probe.volume else part / fade
+        )  # so a fade is damped too
         load.level, load.floor = samples.level[at], samples.floor[at]
         load.draft, load.cover, load.lead = draft, max(body.level - top, 0.0), lead
     return count
@@ -245,7 +244,7 @@ def find_loads(
         if not (wakes.strength[row] > 0 and (body.layer & mask or mask == ALL_LAYERS)):
             wakes.eased[row] = 0.0
             continue
-        filled_round = _arrive(body, wakes, water, starting)
+        _arrive(body, wakes, water, starting)
         if not body.displaced > 0:
             continue
         share = _ease(body, hulls, wakes, water) * min(wakes.strength[row] / FULL_STRENGTH, 1.0)
@@ -262,7 +261,7 @@ def find_loads(
             _merge(body, water, long, broad, loads, first, count)
             count = first + 1
         for at in range(first, count):
-            loads[at].filled_round = filled_round
+            loads[at].filled_round = starting
         count = _churn(body, hulls, water, long, broad, wakes.strength[row], loads, count)
     return count
 

@@ -9,8 +9,6 @@ from tidewright.ecs.world.kernels import Array, Matrix, Record
 G = 9.81  # m/s²
 UNIT_BOX = 0
 """The outline of every hull that does not follow a shape."""
-FILL_ROUND = -1.0
-"""The `eased` of a hull that is in its fluid already, but has yet to displace it."""
 
 
 class Hulls(NamedTuple):

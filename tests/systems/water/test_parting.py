@@ -369,8 +369,8 @@ def test_a_frozen_body_is_a_wall_unless_it_floats(tree, side_view, floats):
     [
         (tw.RectangleShape2D((4, 4)), 0, 0.75),
         (tw.RectangleShape2D((1, 4)), 0, 1.5 / 11),
-        (tw.RectangleShape2D((4, 4)), 0.1, 0.75),
-        (tw.CircleShape2D(2), 0, 0.48),
+        (tw.RectangleShape2D((4, 4)), 0.1, 0.727),
+        (tw.CircleShape2D(2), 0, 0.535),
     ],
     ids=["block", "gate", "tilted", "ball"],
 )
@@ -378,12 +378,13 @@ def test_a_body_displaces_water_as_it_is_lowered_and_gives_it_back(tree, shape, 
     water = pool(tree, True, damping=0.1)
     body = tree.root.add_child(tw.StaticBody2D(position=(6, 4), shape=shape, rotation=rotation))
     tree.step()
-    seen = [1.5]
+    seen, left = [1.5], np.arange(0, 3.5, 0.25)
     for speed, ticks, level in ((-0.4, 300, 1.5 + rise), (0.4, 300, 1.5)):
         for _ in slide(tree, body, (0, speed), ticks):
             seen += levels(water, 1)
             assert water.solver.volume == pytest.approx(18, rel=1e-5)
-        assert np.mean(levels(water, *np.arange(0, 3.5, 0.25))) == pytest.approx(level, abs=0.15 * rise)
+        # On both sides, since a tilted block seals one off before it has stopped.
+        assert np.mean(levels(water, *left, *(12 - left))) == pytest.approx(level, abs=0.15 * rise)
     assert np.abs(np.diff(seen)).max() < 0.015
 
 

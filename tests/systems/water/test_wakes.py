@@ -57,6 +57,7 @@ def tow(tree, boat, speed, end):
 @pytest.mark.parametrize(("mass", "volume"), [(20, 0.02), (400, 0.4), (1500, 0.5)])
 def test_a_tank_rises_by_what_is_in_it_and_falls_when_that_goes(tree, side_view, mass, volume):
     tank = add_tank(tree, side_view, damping=0.3)
+    tree.step()  # or it would be filled round the box
     held, box = tank.solver.volume, add_box(tree, (3, 2.4), mass)
     tree.step(480)
     assert (displaced(tank), tank.solver.volume) == (approx(volume, rel=0.05), approx(held, rel=1e-6))
@@ -76,6 +77,7 @@ def test_a_tank_rises_by_a_rafts_cargo_too(tree):
 @pytest.mark.parametrize(("strength", "share"), [(0, 0), (0.25, 0.5), (1, 1)])
 def test_strength_scales_displacement_up_to_the_true_volume(tree, strength, share):
     tank = add_tank(tree, True, damping=0.3)
+    tree.step()
     add_box(tree, (4, 2), 250, components=[tw.Wake(strength=strength)])
     tree.step(400)
     assert displaced(tank) == approx(0.25 * share, abs=0.005)
@@ -84,6 +86,7 @@ def test_strength_scales_displacement_up_to_the_true_volume(tree, strength, shar
 @VIEWS
 def test_a_hull_that_appears_afloat_or_is_put_elsewhere_gets_no_jolt(tree, side_view):
     add_water(tree, side_view=side_view, size=(32, 6), level=3.0, cell_size=0.5)
+    tree.step()
     box = add_box(tree, (8, 3), 250)
     for x in (8, 24):
         box.position = (x, box.position.y)
@@ -94,6 +97,7 @@ def test_a_hull_that_appears_afloat_or_is_put_elsewhere_gets_no_jolt(tree, side_
 
 def test_no_water_is_made_or_lost_on_a_beach_in_ice_or_by_a_leap(tree):
     lake = add_water(tree, bed=np.tile(np.linspace(0, 2, 48), (24, 1)), level=1.2)
+    tree.step()
     held = lake.solver.volume
     boat, floe = add_box(tree, (2, 2), 300, size=(2, 1), drag=False), add_box(tree, (3, 5), 200)
     events = {
@@ -238,6 +242,7 @@ def test_a_barge_shelters_the_water_behind_it():
 
 def test_hulls_that_pass_through_each_other_leave_the_water_sound(tree):
     tank = add_tank(tree, False)
+    tree.step()
     parts = tw.Transform(position=(4, 2)), tw.Velocity(), tw.Body(mass=300), tw.Hull(), tw.Drag(), tw.Wake()
     held = tank.solver.volume
     tree.world.spawn_many(30, *parts)
