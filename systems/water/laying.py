@@ -28,6 +28,8 @@ MOST_BLUR, MOST_BLUR_SIDEWAYS = 4.0, 32.0
 """Cells by which a sunken hull's loads spread further."""
 MOST_LIDS, DEEPEST_HEAP = 1.2, 0.75
 """Hulls, even aground or one within another, displace at most this many waterplanes, and depths of the water."""
+HEAP_MARGIN = 0.2
+"""Within this share of the deepest heap, the damper comes to act on the water alone."""
 UNIT = 2.0**32  # whole numbers to a metre
 SMALLEST = 1e-9  # m
 
@@ -218,7 +220,7 @@ def _room(load: Load, cell: Cell) -> float:
 
 
 @inlined
-def _pressed(load: Load, pond: Pond, blot: Blot, level: float) -> float:
+def _pressed(load: Load, pond: Pond, blot: Blot, level: float, climb: float) -> float:
     """The volume that a load displaces: its resting volume, a spring, and a damper."""
     delta, sharpness = pond.delta, 3.5 * (blot.xx + blot.yy) / (pond.cell_size * pond.cell_size)
     depth = min(level - load.floor, 1 / math.sqrt(sharpness) if pond.dispersive else math.inf)
@@ -227,7 +229,7 @@ def _pressed(load: Load, pond: Pond, blot: Blot, level: float) -> float:
     least = delta * (1 + FEEDBACK / (1 - FEEDBACK))  # which makes up for the loop's lag
     lead = clamp(least + min(load.lead, LONGEST_LEAD), least, max(longest, least))
     share = FEEDBACK * min(longest / least, 1.0)
-    change = load.waterplane * (level - load.level + lead * (load.rise - load.climb))
+    change = load.waterplane * (level - load.level + lead * (load.rise - climb))
     limit = load.volume + load.resting
     return max(load.resting + share * (load.volume - load.resting + clamp(change, -limit, limit)), 0.0)
 
@@ -272,8 +274,11 @@ def _lay(load: Load, pond: Pond, work: Patchwork, cells: Array[Cell]) -> None:
     if pond.overrun:
         _hold_back(load, pond, blot, work, cells, rise / total)
     depth = level / total - load.floor + load.rise * pond.delta / (1 - DEEPEST_HEAP)  # with the loop's lag
-    crowding = max(lid / MOST_LIDS, heap / max(DEEPEST_HEAP * depth, SMALLEST)) / (total * UNIT)
-    volume = _pressed(load, pond, blot, level / total) / max(crowding, 1.0)
+    heaping = heap / (max(DEEPEST_HEAP * depth, SMALLEST) * total * UNIT)
+    # A capped heap rises with the water and lifts its hull faster still, which a damper would then feed.
+    climb = load.climb * clamp((1 - heaping) / HEAP_MARGIN, 0.0, 1.0)
+    crowding = max(lid / (MOST_LIDS * total * UNIT), heaping, 1.0)
+    volume = _pressed(load, pond, blot, level / total, climb) / crowding
     volume *= min(4 * min(total, upstream) / blot.area, 1.0)  # it fades as it leaves the water
     laid, carried = _whole(volume / (upstream * pond.cell_area)), _whole(volume / (total * pond.cell_area))
     for row in range(blot.bottom, blot.top):

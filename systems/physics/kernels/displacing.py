@@ -165,7 +165,8 @@ def _displace(
             probe.waterplane if probe.volume else part / fade
         )  # so a fade is damped too
         load.level, load.floor = samples.level[at], samples.floor[at]
-        load.draft, load.cover, load.lead = draft, max(body.level - top, 0.0), lead
+        load.draft, load.cover = draft, max(body.level - top, 0.0)
+        load.lead = lead if probe.volume else 0.0  # a damper that the hull did not feel could do work
     return count
 
 
