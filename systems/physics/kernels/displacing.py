@@ -25,8 +25,8 @@ from tidewright.systems.physics.kernels.records import Dynamics
 FULL_STRENGTH = 0.5
 EASING, QUICKEST_EASING, SLOWEST_EASING = 0.15, 3.0, 30.0
 """A hull that appears in a fluid displaces this many m²/s of its section, within these many seconds."""
-FADE = 1.0
-"""Resting drafts of clearance, at which a probe has no load."""
+FADE = 4.0
+"""Resting drafts of clearance, at which a probe has no load. A quicker fade lets a flared hull feed waves."""
 MEMORY = 6.0
 """Seconds for which a hull remembers the least and the most that it has displaced."""
 LONGEST_STRIDE = 1.0

@@ -50,6 +50,28 @@ def test_a_crowd_of_crates_comes_to_rest(tree, side_view):
     assert highest_wave(tree, tank, 5) < 0.03
 
 
+@pytest.mark.parametrize("depth", [0.55, pytest.param(0.62, marks=SLOW)])
+def test_a_barge_with_little_water_under_it_comes_to_rest(tree, depth):
+    tank = add_water(tree, side_view=True, size=(12, 4), level=depth)
+    add_box(tree, (6.1, depth), 2000, (4, 1))
+    tank.splash((1, depth), 1.0, 0.05)
+    tree.time_scale = 4
+    tree.step(540)
+    assert highest_wave(tree, tank, 6) < 0.02
+
+
+def test_a_flared_hull_does_not_feed_the_wave_that_it_rides(tree):
+    depth = 5 + 0.02 * np.cos((np.arange(48) + 0.5) * math.tau / 48)
+    tank = add_water(tree, side_view=True, size=(12, 8), initial_depth=depth[None])
+    shape = tw.ConvexPolygonShape2D([(-2, 0.3), (0, -0.3), (2, 0.3)])
+    tree.root.add_child(tw.RigidBody2D(position=(6, 4.9), shape=shape, mass=500))
+    tree.time_scale = 4
+    tree.step(150)
+    early = highest_wave(tree, tank, 6)
+    tree.step(450)
+    assert highest_wave(tree, tank, 6) < early
+
+
 @VIEWS
 @pytest.mark.parametrize("depth", [0.01, 0.02])
 def test_a_crate_that_is_put_in_a_puddle_throws_up_no_spike(tree, side_view, depth):
