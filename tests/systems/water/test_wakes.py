@@ -180,8 +180,9 @@ def test_a_boat_with_no_drag_is_slowed_by_its_waves_and_never_sped_up(tree, time
     tree.time_scale = time_scale
     tree.step(600 // time_scale)
     boat.linear_velocity = (2, 0)
-    speeds = [tree.step(300 // time_scale) or boat.linear_velocity.x for _ in range(8)]
-    assert speeds[0] < 1.6 and (np.diff(speeds) < 0.01).all()
+    places = [boat.position.x] + [tree.step(300 // time_scale) or boat.position.x for _ in range(8)]
+    speeds = np.diff(places) / 5  # means, since it surges on the waves of its sudden start
+    assert speeds[0] < 1.6 and (np.diff(speeds) < 0).all()
 
 
 @VIEWS
