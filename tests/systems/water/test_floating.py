@@ -114,6 +114,7 @@ def test_planing_lifts_a_fast_hull_but_not_a_still_one(side_view):
 
 def test_a_moving_hull_leaves_a_wake_and_keeps_the_volume(tree):
     water = tree.root.add_child(tw.Water2D(size=(24, 10)))
+    tree.step()  # or it would be filled round the hull
     volume = water.solver.volume
     add_hull(tree, (4, 5), 400, tw.Wake(), velocity=(3, 0))
     tree.step(120)

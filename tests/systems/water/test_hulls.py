@@ -221,6 +221,7 @@ def test_with_nothing_to_damp_it_bobbing_never_grows(tree, pool, density):
 
 def test_a_beach_ball_comes_to_rest_on_real_water(tree):
     tree.root.add_child(tw.Water2D(side_view=True, size=(30, 5), edges={"left": tw.Absorbing()}))
+    tree.step()  # or it would be filled round the ball, which would leave a hole
     ball = add(tree, (15, 4), shape=tw.CircleShape2D(0.25), mass=10 * math.pi / 16)
     heights = [tree.step() or ball.position.y for _ in range(900)]
     assert 5.3 < max(heights) < 8 and np.ptp(heights[-120:]) < 0.02

@@ -71,6 +71,7 @@ def test_a_rim_is_solid_from_both_sides_up_to_its_height(tree):
     assert tw.intersect_ray(tree, (5, 2.8), (30, 2.8)).position == approx((9.8, 2.8))
     assert tw.intersect_ray(tree, (14, 2.4), (30, 2.4)).position == approx((18, 2.4))
     assert tw.intersect_ray(tree, (14, 2.8), (30, 2.8)) is None
+    tree.step()  # or it would be filled round the crate
     held, thrown = (
         crate(tree, (12, 2.34), linear_velocity=(-5, 0)),
         crate(tree, (17, 4), linear_velocity=(8, 0)),
