@@ -16,7 +16,7 @@ NO_LOADS = Load.zeros(0)
 def loads_on(world: World, fluid: int, grain: float, starting: bool) -> Any:
     """The `Load`s of the hulls with a `Wake` that this fluid's entity notices. Call it once a tick.
 
-    A footprint no larger than `grain`, in metres, is one load. A fluid that is `starting` is filled round them.
+    A footprint no larger than `grain`, in metres, is one load. A `starting` fluid is filled round them.
     """
     readings = world.resource(Readings)
     if fluid not in readings.wetted:

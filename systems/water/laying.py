@@ -27,7 +27,7 @@ REACH, LEAST_REACH = 1.6, 2.0
 MOST_BLUR, MOST_BLUR_SIDEWAYS = 4.0, 32.0
 """Cells by which a sunken hull's loads spread further."""
 MOST_LIDS, DEEPEST_HEAP = 1.2, 0.75
-"""Hulls, even aground or one within another, displace at most this many waterplanes, and depths of the water."""
+"""Hulls, even aground or one within another, displace at most this many waterplanes, and depths."""
 HEAP_MARGIN = 0.2
 """Within this share of the deepest heap, the damper comes to act on the water alone."""
 UNIT = 2.0**32  # whole numbers to a metre

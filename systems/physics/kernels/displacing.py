@@ -26,7 +26,7 @@ FULL_STRENGTH = 0.5
 EASING, QUICKEST_EASING, SLOWEST_EASING = 0.15, 3.0, 30.0
 """A hull that appears in a fluid displaces this many m²/s of its section, within these many seconds."""
 FADE = 4.0
-"""Resting drafts of clearance, at which a probe has no load. A quicker fade lets a flared hull feed waves."""
+"""Resting drafts of clearance, at which a probe has no load. With fewer, a flared hull feeds waves."""
 MEMORY = 6.0
 """Seconds for which a hull remembers the least and the most that it has displaced."""
 LONGEST_STRIDE = 1.0
@@ -55,7 +55,7 @@ def catch_up(bodies: Array[Floater], entities: Array[int], dynamics: Dynamics, f
 
 @inlined
 def _arrive(body: Floater, wakes: Wakes, water: Water, starting: bool) -> None:
-    """Starts afresh with a hull that has just been put there. A fluid that is `starting` is filled round it."""
+    """Starts afresh with a hull that has just been put there. A `starting` fluid is filled round it."""
     row, x, y = body.row, body.x - water.x, body.y - water.y
     stride = LONGEST_STRIDE + math.sqrt(body.area) + 2 * length(body.vx, body.vy) * water.delta
     leapt = length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride
