@@ -200,7 +200,7 @@ class Water2D(Node2D):
         for side, height, end in zip(
             ("left", "right"), np.broadcast_to(rim, 2), bed[0, [0, -1]], strict=True
         ):
-            if np.float32(height) < min(np.float32(end), 0):  # 0 is an open ledge, however high the bed is
+            if np.float32(height) < np.float32(min(end, 0)):  # 0 is an open ledge, however high the bed is
                 raise InvalidValueError(
                     f"The {side} rim of {self!r} is at {height:g} m, below its bed at {end:g} m. "
                     f"A rim is a height above the node; for an open ledge, use {min(end, 0):g}."
