@@ -56,6 +56,11 @@ class Record:
     def empty(cls: type[Self], count: int) -> Any:
         return np.empty(count, cls.dtype)
 
+    @classmethod
+    def one(cls: type[Self], **fields: Any) -> Any:
+        """A single row, which a kernel takes as an argument of this type."""
+        return np.array([tuple(fields[name] for name in cls.dtype.names or ())], cls.dtype)[0]
+
 
 def jitable(function: F) -> F:
     """Let kernels call a function. It stays plain Python for everyone else."""
@@ -72,6 +77,12 @@ def inlined(function: F) -> F:
 def kernel(function: F) -> F:
     """A compiled function for Python to call."""
     return cast(F, Kernel(function))
+
+
+def threaded(function: F) -> F:
+    """A kernel that releases the GIL, so that several threads can run it at once."""
+    vars(function)["nogil"] = True
+    return kernel(function)
 
 
 class Kernel:

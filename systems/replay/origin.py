@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-SIMULATION = "3d44215f"
+SIMULATION = "d0fab2bc"
 """A digest of how this engine plays some stored matches. tests/app/matches/test_origin.py computes it."""
 
 

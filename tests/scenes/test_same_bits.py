@@ -23,8 +23,8 @@ PINNED = {
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "f94275a7663aa008",
     "icewave-versus": "f75be0a0b53cadd5",
-    "pile-with-joints": "f038690ed599401f",
-    "sandbox-default": "4b0d970f9f50074b",
+    "pile-with-joints": "a0eedbc05206afe0",
+    "sandbox-default": "8176cfef242bb6f2",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",

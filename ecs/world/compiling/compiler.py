@@ -6,6 +6,7 @@ In a child, compiling holds up no frame, and neither sees nor changes an author'
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import pickle
 import platform
@@ -28,6 +29,8 @@ from tidewright.ecs.world.kernels import JITABLE, KERNELS, Array, Matrix, dtype_
 
 PROCESSOR = "x86-64-v2" if platform.machine().lower() in ("x86_64", "amd64") else "generic"
 """The oldest that numpy runs on, so that every player runs the same instructions."""
+WIDE = "+avx2" if PROCESSOR != "generic" else ""
+"""`threaded` kernels are compiled again with these features, which halve their time and change no bit."""
 FROZEN_ARGUMENT = "--compile-kernels"
 """With this, a shipped game's program is the child."""
 MOST_CHILDREN = 4
@@ -39,29 +42,36 @@ _registered: set[Callable[..., Any]] = set()
 
 
 def current_key() -> bytes:
-    return key_of(KERNELS, compile_kernel, main, PROCESSOR)
+    return key_of(KERNELS, compile_kernel, main, PROCESSOR, WIDE)
+
+
+def wide_names() -> list[str]:
+    return [name for name in sorted(KERNELS) if WIDE and vars(KERNELS[name])]
 
 
 def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
     """The code of every kernel. A child that is free takes the next, and `step` is called as each is done."""
-    count = min(MOST_CHILDREN, _processors(), len(KERNELS))
-    names, shares = iter(sorted(KERNELS)), list[bytes]()
+    tasks = [("", iter(sorted(KERNELS)))] * min(MOST_CHILDREN, processors(), len(KERNELS))
+    tasks += [(WIDE, iter(wide_names()))] * bool(wide_names())
+    shares: list[bytes] = []
     news: queue.SimpleQueue[bytes | Exception | None] = queue.SimpleQueue()
 
-    def attend(child: subprocess.Popen[bytes]) -> None:
+    def attend(child: subprocess.Popen[bytes], names: Iterator[str], counts: bool) -> None:
         try:
-            news.put(_code_of(child, key, names, lambda: news.put(None)))
+            news.put(_code_of(child, key, names, lambda: news.put(None) if counts else None))
         except Exception as error:
             news.put(error)
 
     with ExitStack() as stack:
-        for _ in range(count):
-            child = stack.enter_context(_start())
+        for features, names in tasks:
+            child = stack.enter_context(_start(features))
             stack.callback(child.kill)  # if another fails
             atexit.register(child.kill)
             # Python would wait at exit for the threads of a pool.
-            threading.Thread(target=attend, args=[child], name="kernels", daemon=True).start()
-        while len(shares) < count:
+            threading.Thread(
+                target=attend, args=[child, names, not features], name="kernels", daemon=True
+            ).start()
+        while len(shares) < len(tasks):
             if (one := news.get()) is None:
                 step()
             elif isinstance(one, Exception):
@@ -71,13 +81,13 @@ def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
     return pickle.dumps(shares)
 
 
-def _processors() -> int:
+def processors() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(features: str) -> subprocess.Popen[bytes]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": ""}
+    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": features}
     variables |= {"PYTHONPATH": _IMPORT_PATH, "PYTHONOPTIMIZE": str(sys.flags.optimize)}
     script = ["-P", "-c", f"from {__name__} import main; main()"]
     return subprocess.Popen(
@@ -127,12 +137,14 @@ def main() -> None:
     from numba.core.serialize import dumps
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C is the parent's to report
+    gc.disable()  # it lives for seconds, and makes little garbage
     key, results, output = current_key(), {}, sys.stdout.buffer
     for name in map(str.strip, sys.stdin):
         (result,) = compile_kernel(KERNELS[name]).overloads.values()
         if result.library.has_dynamic_globals:
             raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
-        results[name] = result._replace(type_annotation="")._reduce()  # a listing, with this install's paths
+        result = result._replace(type_annotation="")  # a listing, with this install's paths
+        results[name + os.environ["NUMBA_CPU_FEATURES"]] = result._reduce()
         output.write(_STEP)
         output.flush()
     output.write(_END + key + dumps(results))
@@ -149,13 +161,20 @@ def link(code: bytes) -> dict[str, Any]:
 
     rtsys.initialize(cpu_target.target_context)
     numba.typeof(np.zeros(1))  # it imports numpy.ma, which would otherwise hold up the first call
-    dispatchers = {}
+    results = {name: one for share in pickle.loads(code) for name, one in pickle.loads(share).items()}
+    dispatchers, wide = {}, WIDE if "X86_V3" in _extensions() else ""
     with global_compiler_lock:
-        for name, result in (one for share in pickle.loads(code) for one in pickle.loads(share).items()):
+        for name in KERNELS:
+            result = results.get(name + wide, results[name])
             dispatcher = dispatchers[name] = CPUDispatcher(KERNELS[name])
             dispatcher.add_overload(CompileResult._rebuild(cpu_target.target_context, *result))
             dispatcher.disable_compile()
     return dispatchers
+
+
+def _extensions() -> set[str]:
+    listed = np.show_config("dicts")["SIMD Extensions"]
+    return {*listed.get("baseline", ()), *listed.get("found", ())}
 
 
 def compile_kernel(function: Callable[..., Any]) -> Any:
@@ -167,7 +186,7 @@ def compile_kernel(function: Callable[..., Any]) -> Any:
         _registered.add(helper)
     hints = typing.get_type_hints(function)
     del hints["return"]
-    return numba.njit(tuple(map(_numba_type, hints.values())), **_OPTIONS)(function)
+    return numba.njit(tuple(map(_numba_type, hints.values())), **_OPTIONS, **vars(function))(function)
 
 
 def _numba_type(kind: Any) -> Any:

@@ -63,6 +63,7 @@ def _describe(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator
             cells = tuple(cell.cell_contents for cell in value.__closure__ or ())
             used = {name: value.__globals__[name] for name in names if name in value.__globals__}
             parts = value.__code__, value.__defaults__, value.__kwdefaults__, JITABLE.get(value), cells, used
+            parts = *parts, vars(value)
         elif isinstance(value, type) and _is_new(module, value, seen):
             parts = _members_of(value)
     for part in parts:

@@ -1,25 +1,32 @@
-"""The twin of shaders/water/pyramid.glsl, halve.glsl and double.glsl, which explain it."""
+"""The twin of shaders/water/pyramid.glsl, halve.glsl and double.glsl, for one node at a time."""
 
 from typing import NamedTuple
 
-from tidewright.ecs.world.kernels import Array, Record, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Record, inlined, jitable
 from tidewright.systems.water.solver import pyramid
-from tidewright.systems.water.solver.scalars import HALF, ONE, ZERO, Float, flush, reciprocal
+from tidewright.systems.water.solver.cpu_kernel import Layer, as_float, load, store
+from tidewright.systems.water.solver.scalars import (
+    HALF,
+    ONE,
+    ZERO,
+    Float,
+    bounded,
+    flush,
+    greater,
+    reciprocal,
+)
 
 KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.7, 0.8333333, pyramid.WHOLE, 1e-9))
-
-
-class Node(Record):
-    x: Float
-    y: Float
-    mass: Float
-    shallowness: Float
+MASS, SHALLOWNESS = 2, 3  # of a node, after its two slopes
+HELD = 2  # of a sum
 
 
 class Rung(Record):
-    """A `Level`, with the place of its first node."""
+    """A `Level`, and where its nodes lie."""
 
     first: int
+    next_column: int
+    next_row: int
     width: int
     height: int
     ratio: Float
@@ -59,21 +66,30 @@ class Shares(NamedTuple):
 
 
 @inlined
-def _load(nodes: Array[Node], level: Rung, column: int, row: int) -> Texel:
-    if not (0 <= column < level.width and 0 <= row < level.height):
-        return Texel(ZERO, ZERO, ZERO, ZERO)
-    node = nodes[level.first + row * level.width + column]
-    return Texel(node.x, node.y, node.mass, node.shallowness)
+def texel(nodes: Layer, at: int) -> Texel:
+    return Texel(load(nodes, 0, at), load(nodes, 1, at), load(nodes, MASS, at), load(nodes, SHALLOWNESS, at))
 
 
 @inlined
-def _single(fine: Rung) -> int:
+def place(level: Rung, column: int, row: int) -> int:
+    return level.first + column * level.next_column + row * level.next_row
+
+
+@inlined
+def _load(nodes: Layer, level: Rung, column: int, row: int) -> Texel:
+    if not (0 <= column < level.width and 0 <= row < level.height):
+        return Texel(ZERO, ZERO, ZERO, ZERO)
+    return texel(nodes, place(level, column, row))
+
+
+@inlined
+def single_number(fine: Rung) -> int:
     return (fine.width + 1) >> 2 if fine.width & 1 else fine.width
 
 
 @inlined
-def _pair(nodes: Array[Node], fine: Rung, number: int, row: int) -> Pair:
-    start, single = 2 * number - (number > _single(fine)), number == _single(fine)
+def _pair(nodes: Layer, fine: Rung, number: int, row: int) -> Pair:
+    start, single = 2 * number - (number > single_number(fine)), number == single_number(fine)
     first, second = _load(nodes, fine, start, row), _load(nodes, fine, start + (not single), row)
     split = first.mass < 0 and not single
     fill = min(HALF * (abs(first.mass) + (ZERO if split else abs(second.mass))), ONE)
@@ -92,7 +108,7 @@ def _leads_on(pair: Pair) -> bool:
 
 
 @inlined
-def _reflection(nodes: Array[Node], fine: Rung, face: int, row: int) -> Float:
+def _reflection(nodes: Layer, fine: Rung, face: int, row: int) -> Float:
     return (
         ONE
         if _load(nodes, fine, face, row - 1).mass > 0 or _load(nodes, fine, face, row + 1).mass > 0
@@ -101,7 +117,7 @@ def _reflection(nodes: Array[Node], fine: Rung, face: int, row: int) -> Float:
 
 
 @inlined
-def _reflections(nodes: Array[Node], fine: Rung, pairs: Pairs, row: int) -> Signs:
+def _reflections(nodes: Layer, fine: Rung, pairs: Pairs, row: int) -> Signs:
     before, pair, after = pairs
     if _leads_on(before) and _leads_on(pair) and min(before.from_ahead, after.from_behind) == 1:
         return ONE, ONE  # there is no wall, so do not look
@@ -113,15 +129,20 @@ def _reflections(nodes: Array[Node], fine: Rung, pairs: Pairs, row: int) -> Sign
 
 
 @inlined
+def open_shares(ratio: Float, number: int, column: int, variance: Float) -> Shares:
+    offset = (as_float(column) + HALF) * ratio - (as_float(number) + HALF)
+    moment = variance + offset * offset
+    return Shares(HALF * (moment - offset), ONE - moment, HALF * (moment + offset), ONE - moment)
+
+
+@inlined
 def _shares(coarse: Rung, number: int, pairs: Pairs, second: bool, signs: Signs, variance: Float) -> Shares:
     before, pair, after = pairs
     joined, linked = pair.first.mass > 0, pair.second.mass > 0
     if second and (pair.single or _is_split(pair)):
         return Shares(ZERO, ZERO, ONE if linked and not pair.single else ZERO, ZERO)
     back, onward = _leads_on(before) and (joined or not second), linked and (joined or second)
-    offset = (Float(pair.start + second) + HALF) * coarse.ratio - (Float(number) + HALF)
-    moment = variance + offset * offset
-    low, own, high = HALF * (moment - offset), ONE - moment, HALF * (moment + offset)
+    low, own, high, _ = open_shares(coarse.ratio, number, pair.start + second, variance)
     cut_low = low - low * before.from_ahead if back else low
     cut_high = high - high * after.from_behind if onward else high
     mirrored = own + (signs[0] * cut_low + signs[1] * cut_high)
@@ -129,14 +150,14 @@ def _shares(coarse: Rung, number: int, pairs: Pairs, second: bool, signs: Signs,
 
 
 @inlined
-def _held_back(reach: Float, shallowness: Float) -> Float:
+def held_back(reach: Float, shallowness: Float) -> Float:
     x = reach * abs(shallowness)
-    over = max(x - KNEE, ZERO)
-    return max(ONE - (x - BEND * over * over), ZERO) if x < WHOLE else ZERO
+    over = greater(x - KNEE, ZERO)
+    return greater(ONE - (x - BEND * over * over), ZERO) if x < WHOLE else ZERO
 
 
 @inlined
-def _added(total: Texel, node: Texel, along: Float, across: Float) -> Texel:
+def added(total: Texel, node: Texel, along: Float, across: Float) -> Texel:
     mass = abs(node.mass)
     weight = across * mass
     x, y = total.x + along * mass * node.x, total.y + weight * node.y
@@ -152,83 +173,107 @@ def _given(coarse: Rung, number: int, pairs: Pairs, second: bool, signs: Signs, 
     return Shares(high, own.own, low, own.mirrored)
 
 
-@jitable
-def _halve(nodes: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
-    for row in range(fine.height):
-        for number in range((fine.width + 1) >> 1):
-            before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
-            after, total = _pair(nodes, fine, number + 1, row), Texel(ZERO, ZERO, ZERO, ZERO)
-            pairs = before, pair, after
-            signs = _reflections(nodes, fine, pairs, row)
-            for second in (False, True):
-                along = _given(coarse, number, pairs, second, signs, coarse.along)
-                across = _given(coarse, number, pairs, second, signs, coarse.across)
-                total = _added(total, before.second if second else before.first, along.low, across.low)
-                total = _added(total, pair.second if second else pair.first, along.mirrored, across.own)
-                total = _added(total, after.second if second else after.first, along.high, across.high)
-            per_mass = reciprocal(total.mass) if total.mass > LEAST_MASS else ZERO
-            x, y = flush(total.x * per_mass), flush(total.y * per_mass)
-            mass, shallowness = (
-                coarse.ratio * total.mass if per_mass > 0 else ZERO,
-                total.shallowness * per_mass,
-            )
-            onward = _leads_on(pair)
-            node = nodes[coarse.first + (number * coarse.width + row if plane else number)]
-            if plane:
-                above = _pair(nodes, fine, number, row + 1)
-                by_second = pair.second.shallowness > 0 and not (_is_split(pair) or _is_split(above))
-                node.x, node.y = y, x
-                node.mass = mass if pair.first.shallowness > 0 or by_second else -mass
-                node.shallowness = shallowness if onward else -shallowness
-            else:
-                node.x, node.y, node.mass, node.shallowness = x, y, mass if onward else -mass, shallowness
+class Fit(NamedTuple):
+    """What a loop needs of two levels, in registers."""
+
+    ratio: Float
+    along: Float
+    across: Float
+    reach: Float
+    other_reach: Float
 
 
 @inlined
-def _sum(sums: Array[Node], fine: Rung, coarse: Rung, number: int, row: int, plane: bool) -> Texel:
-    number = min(max(number, 0), (fine.width - 1) >> 1)
-    node = sums[coarse.first + (number * coarse.width + row if plane else number)]
-    return Texel(node.y, node.x, node.mass, ZERO) if plane else Texel(node.x, node.y, node.mass, ZERO)
+def fit_of(fine: Rung, coarse: Rung) -> Fit:
+    return Fit(
+        coarse.ratio, coarse.along, coarse.across, fine.reach, coarse.reach if fine.begins_octave else ZERO
+    )
 
 
 @inlined
-def _hand_down(sums: Array[Node], at: int, node: Texel, x: Float, y: Float, held: Float) -> None:
-    total = sums[at]
-    total.x, total.y, total.mass = flush(x + held * node.x), flush(y + held * node.y), held
+def coarse_place(coarse: Rung, number: int, row: int) -> int:
+    return place(coarse, row, number) if coarse.next_row else coarse.first + number
+
+
+@inlined
+def keep(nodes: Layer, at: int, plane: bool, total: Texel, ratio: Float, onward: bool, across: bool) -> None:
+    wet = total.mass > LEAST_MASS
+    per_mass = reciprocal(total.mass) if wet else ZERO
+    x, y = flush(total.x * per_mass), flush(total.y * per_mass)
+    mass, shallowness = ratio * total.mass if wet else ZERO, total.shallowness * per_mass
+    store(nodes, 0, at, y if plane else x)
+    store(nodes, 1, at, x if plane else y)
+    store(nodes, MASS, at, mass if (across if plane else onward) else -mass)
+    store(nodes, SHALLOWNESS, at, shallowness if onward | (not plane) else -shallowness)
 
 
 @jitable
-def _double(nodes: Array[Node], sums: Array[Node], fine: Rung, coarse: Rung, plane: bool) -> None:
-    for row in range(fine.height):
-        for number in range((fine.width + 1) >> 1):
-            before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
-            pairs = before, pair, _pair(nodes, fine, number + 1, row)
-            own = _sum(sums, fine, coarse, number, row, plane)
-            low = _sum(sums, fine, coarse, number - 1, row, plane)
-            high = _sum(sums, fine, coarse, number + 1, row, plane)
-            signs = _reflections(nodes, fine, pairs, row)
-            for second in range(2 - pair.single):
-                node = pair.second if second else pair.first
-                share = _shares(coarse, number, pairs, second == 1, signs, coarse.along)
-                taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
-                x = share.low * low.x + share.mirrored * own.x + share.high * high.x - taken * node.x
-                share = _shares(coarse, number, pairs, second == 1, signs, coarse.across)
-                taken = share.low * low.mass + share.own * own.mass + share.high * high.mass
-                y = share.low * low.y + share.own * own.y + share.high * high.y - taken * node.y
-                held = _held_back(fine.reach, node.shallowness)
-                if fine.begins_octave:
-                    held = min(max(taken + (held - _held_back(coarse.reach, node.shallowness)), ZERO), ONE)
-                _hand_down(sums, fine.first + row * fine.width + pair.start + second, node, x, y, held)
+def halve_node(nodes: Layer, fine: Rung, coarse: Rung, number: int, row: int) -> None:
+    pair, total, across = _pair(nodes, fine, number, row), Texel(ZERO, ZERO, ZERO, ZERO), False
+    if pair.first.mass != 0 or pair.second.mass != 0:
+        before, after = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number + 1, row)
+        pairs = before, pair, after
+        signs = _reflections(nodes, fine, pairs, row)
+        for second in (False, True):
+            along = _given(coarse, number, pairs, second, signs, coarse.along)
+            aside = _given(coarse, number, pairs, second, signs, coarse.across)
+            total = added(total, before.second if second else before.first, along.low, aside.low)
+            total = added(total, pair.second if second else pair.first, along.mirrored, aside.own)
+            total = added(total, after.second if second else after.first, along.high, aside.high)
+        split = _is_split(pair) or _is_split(_pair(nodes, fine, number, row + 1))
+        across = bool(pair.first.shallowness > 0 or (pair.second.shallowness > 0 and not split))
+    keep(
+        nodes,
+        coarse_place(coarse, number, row),
+        coarse.next_row > 0,
+        total,
+        coarse.ratio,
+        _leads_on(pair),
+        across,
+    )
 
 
-@kernel
-def filter_slopes(levels: Array[Rung], nodes: Array[Node], sums: Array[Node]) -> None:
-    """From the first level's `nodes` to its `sums`."""
-    plane, top = levels[0].height > 1, levels[len(levels) - 1]
-    for index in range(len(levels) - 1):
-        _halve(nodes, levels[index], levels[index + 1], plane)
-    for at in range(top.first, top.first + top.width * top.height):
-        node = Texel(nodes[at].x, nodes[at].y, nodes[at].mass, nodes[at].shallowness)
-        _hand_down(sums, at, node, ZERO, ZERO, _held_back(top.reach, node.shallowness))
-    for index in range(len(levels) - 2, -1, -1):
-        _double(nodes, sums, levels[index], levels[index + 1], plane)
+@inlined
+def hand_down(sums: Layer, at: int, node: Texel, x: Float, y: Float, held: Float) -> None:
+    store(sums, 0, at, flush(x + held * node.x))
+    store(sums, 1, at, flush(y + held * node.y))
+    store(sums, HELD, at, held)
+
+
+@inlined
+def sum_at(sums: Layer, at: int, plane: bool) -> Texel:
+    x, y = load(sums, 0, at), load(sums, 1, at)
+    return Texel(y if plane else x, x if plane else y, load(sums, HELD, at), ZERO)
+
+
+@inlined
+def handed(
+    node: Texel, coarser: tuple[Texel, Texel, Texel], along: Shares, across: Shares, fit: Fit
+) -> tuple[Float, Float, Float]:
+    """The change in each slope, and the share that is held back."""
+    low, own, high = coarser
+    taken = along.low * low.mass + along.own * own.mass + along.high * high.mass
+    x = along.low * low.x + along.mirrored * own.x + along.high * high.x - taken * node.x
+    taken = across.low * low.mass + across.own * own.mass + across.high * high.mass
+    y = across.low * low.y + across.own * own.y + across.high * high.y - taken * node.y
+    held = held_back(fit.reach, node.shallowness)
+    alike = bounded(taken + (held - held_back(fit.other_reach, node.shallowness)), ZERO, ONE)
+    return x, y, alike if fit.other_reach > ZERO else held
+
+
+@jitable
+def double_node(nodes: Layer, sums: Layer, fine: Rung, coarse: Rung, number: int, row: int) -> None:
+    pair, plane, last = _pair(nodes, fine, number, row), coarse.next_row > 0, (fine.width - 1) >> 1
+    if pair.first.mass == 0 and pair.second.mass == 0:
+        return
+    pairs = _pair(nodes, fine, number - 1, row), pair, _pair(nodes, fine, number + 1, row)
+    low = sum_at(sums, coarse_place(coarse, max(number - 1, 0), row), plane)
+    high = sum_at(sums, coarse_place(coarse, min(number + 1, last), row), plane)
+    coarser = low, sum_at(sums, coarse_place(coarse, number, row), plane), high
+    signs = _reflections(nodes, fine, pairs, row)
+    for second in range(2 - pair.single):
+        node = pair.second if second else pair.first
+        along = _shares(coarse, number, pairs, second == 1, signs, coarse.along)
+        across = _shares(coarse, number, pairs, second == 1, signs, coarse.across)
+        x, y, held = handed(node, coarser, along, across, fit_of(fine, coarse))
+        hand_down(sums, place(fine, pair.start + second, row), node, x, y, held)

@@ -1,136 +1,107 @@
-"""The twins of shaders/water/slopes.glsl, and of what dispersion adds to mass.glsl and momentum.glsl."""
+"""The twin of shaders/water/slopes.glsl, faces.glsl and stirring.glsl. Ghost cells count as blocked."""
 
-from typing import NamedTuple
+from tidewright.ecs.world.kernels import Array, inlined, threaded
+from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
+from tidewright.systems.water.solver.cpu_pyramid import MASS, SHALLOWNESS
+from tidewright.systems.water.solver.grid import BED, HEAD, NEW_DEPTH, U, V
+from tidewright.systems.water.solver.pyramid import SHALLOWNESS as RAMPS
+from tidewright.systems.water.solver.scalars import (
+    HALF,
+    ONE,
+    QUARTER,
+    ZERO,
+    Float,
+    flush,
+    greater,
+    lesser,
+    reciprocal,
+    root,
+)
+from tidewright.systems.water.solver.strips import Strip
+from tidewright.systems.water.solver.uniforms import BLOCKED, FILM
 
-from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
-from tidewright.systems.water.solver import uniforms
-from tidewright.systems.water.solver.cpu_pyramid import Node, Rung
-from tidewright.systems.water.solver.grid import BED, GHOSTS, HEAD, NEW_DEPTH, U, V
-from tidewright.systems.water.solver.pyramid import SHALLOWNESS
-from tidewright.systems.water.solver.scalars import HALF, ONE, QUARTER, ZERO, Float, flush, reciprocal, root
-
-BLOCKED, FILM = Float(uniforms.BLOCKED), Float(uniforms.FILM)
-PER_GRAVITY, SHALLOWEST, ROUGHEST, *_RAMPS = map(Float, SHALLOWNESS.values())
+PER_GRAVITY, SHALLOWEST, ROUGHEST, *_RAMPS = map(Float, RAMPS.values())
 SPIN_ONSET, SPIN_GAIN, BORE_ONSET, BORE_GAIN, FROUDE_ONSET, FROUDE_GAIN = _RAMPS
-
-
-class Face(NamedTuple):
-    slope: Float
-    linked: bool
+# Lines of scratch. Each set of faces has two: their weighted slopes, and 1 where they are linked.
+ACROSS, BELOW, ABOVE, SHALLOW = 0, 2, 4, 6
 
 
 @inlined
-def _is_open(moved: Matrix[Float], cell: int) -> bool:
-    return bool(moved[NEW_DEPTH, cell] > FILM and moved[HEAD, cell] < BLOCKED)
+def face_between(flow: Layer, moved: Layer, low: int, high: int) -> tuple[Float, bool]:
+    """Its weighted slope, and whether it is linked."""
+    depth, next_depth = load(moved, NEW_DEPTH, low), load(moved, NEW_DEPTH, high)
+    head, next_head = load(moved, HEAD, low), load(moved, HEAD, high)
+    sill = greater(load(flow, BED, low), load(flow, BED, high))
+    is_open = (lesser(depth, next_depth) > FILM) & (greater(head, next_head) < BLOCKED)
+    linked = bool(is_open & (lesser(head, next_head) > sill))
+    slope = flush(root(HALF * (depth + next_depth)) * (next_head - head))
+    return slope if linked else ZERO, linked
 
 
 @inlined
-def _face(flow: Matrix[Float], moved: Matrix[Float], low: int, high: int, inside: bool) -> Face:
-    if not (inside and _is_open(moved, low) and _is_open(moved, high)):
-        return Face(ZERO, False)
-    if min(moved[HEAD, low], moved[HEAD, high]) <= max(flow[BED, low], flow[BED, high]):
-        return Face(ZERO, False)
-    depth = HALF * (moved[NEW_DEPTH, low] + moved[NEW_DEPTH, high])
-    return Face(flush(root(depth) * (moved[HEAD, high] - moved[HEAD, low])), True)
-
-
-@inlined
-def _cell(level: Rung, column: int, row: int) -> int:
-    return (row + GHOSTS * (level.height > 1)) * (level.width + 2 * GHOSTS) + column + GHOSTS
-
-
-@inlined
-def _stirring(
-    flow: Matrix[Float], level: Rung, cell: int, depth: Float, per_dx: Float
-) -> tuple[Float, Float, Float]:
-    spread, across, spin = flow[U, cell] - flow[U, cell - 1], flow[U, cell] + flow[U, cell - 1], ZERO
-    pace = across * across
-    if level.height > 1:
-        above, below = cell + level.width + 2 * GHOSTS, cell - level.width - 2 * GHOSTS
-        along = flow[V, cell] + flow[V, below]
-        east, west = flow[V, cell + 1] + flow[V, below + 1], flow[V, cell - 1] + flow[V, below - 1]
-        north, south = flow[U, above] + flow[U, above - 1], flow[U, below] + flow[U, below - 1]
-        spread, pace = spread + (flow[V, cell] - flow[V, below]), pace + along * along
-        spin = QUARTER * ((east - west) - (north - south))
-    scale = per_dx * per_dx * depth * PER_GRAVITY
-    return (
-        spread * spread * scale,
-        spin * spin * scale,
-        QUARTER * pace * reciprocal(max(depth, FILM)) * PER_GRAVITY,
+def stirring(flow: Layer, cell: int, up: int, depth: Float, per_dx: Float) -> tuple[Float, Float, Float]:
+    above, below = cell + up, cell - up
+    u, west_u, v, south_v = (
+        load(flow, U, cell),
+        load(flow, U, cell - 1),
+        load(flow, V, cell),
+        load(flow, V, below),
     )
-
-
-@kernel
-def add_rising_heads(
-    flow: Matrix[Float], moved: Matrix[Float], levels: Array[Rung], dx: Float, per_dx: Float
-) -> None:
-    level = levels[0]
-    for row in range(level.height):
-        for cell in range(_cell(level, 0, row), _cell(level, level.width, row)):
-            depth = moved[NEW_DEPTH, cell]
-            rise, spin, froude = _stirring(flow, level, cell, depth, per_dx)
-            calm = min(max(Float(3) - Float(25) * froude - Float(300) * spin, ZERO), ONE)
-            head = flush(min(min(Float(2 / 3) * depth, Float(3.5) * dx) * rise, Float(0.01) * depth) * calm)
-            moved[HEAD, cell] += head if moved[HEAD, cell] < BLOCKED else ZERO
-
-
-@kernel
-def find_slopes(
-    flow: Matrix[Float],
-    moved: Matrix[Float],
-    levels: Array[Rung],
-    dx: Float,
-    per_dx: Float,
-    nodes: Array[Node],
-) -> None:
-    level = levels[0]
-    up = level.width + 2 * GHOSTS
-    for row in range(level.height):
-        for column in range(level.width):
-            cell, node = _cell(level, column, row), nodes[row * level.width + column]
-            if not _is_open(moved, cell):
-                node.x = node.y = node.mass = node.shallowness = ZERO
-                continue
-            west = _face(flow, moved, cell - 1, cell, column > 0)
-            east = _face(flow, moved, cell, cell + 1, column + 1 < level.width)
-            south = _face(flow, moved, cell - up, cell, row > 0)
-            north = _face(flow, moved, cell, cell + up, row + 1 < level.height)
-            depth, swirling = moved[NEW_DEPTH, cell], ZERO
-            thin = dx * reciprocal(depth)
-            rise, spin, froude = _stirring(flow, level, cell, depth, per_dx)
-            if west.linked and east.linked and south.linked and north.linked:
-                swirling = SPIN_GAIN * max(spin - SPIN_ONSET, ZERO)
-            racing = FROUDE_GAIN * max(froude - FROUDE_ONSET, ZERO)
-            racing += BORE_GAIN * max(rise * thin * thin - BORE_ONSET, ZERO)
-            shallowness = min(thin, SHALLOWEST) + min(swirling + racing, ROUGHEST)
-            node.x, node.y = (
-                flush(HALF * (west.slope + east.slope)),
-                flush(HALF * (south.slope + north.slope)),
-            )
-            node.mass = ONE if east.linked else -ONE
-            node.shallowness = shallowness if north.linked else -shallowness
+    east, west = (
+        load(flow, V, cell + 1) + load(flow, V, below + 1),
+        load(flow, V, cell - 1) + load(flow, V, below - 1),
+    )
+    north, south = (
+        load(flow, U, above) + load(flow, U, above - 1),
+        load(flow, U, below) + load(flow, U, below - 1),
+    )
+    spread, across, along = (u - west_u) + (v - south_v), u + west_u, v + south_v
+    spin, scale = QUARTER * ((east - west) - (north - south)), per_dx * per_dx * depth * PER_GRAVITY
+    froude = QUARTER * (across * across + along * along) * reciprocal(greater(depth, FILM)) * PER_GRAVITY
+    return spread * spread * scale, spin * spin * scale, froude
 
 
 @inlined
-def _relief(face: Face, total: Float, held: Float) -> Float:
-    return HALF * (total - held * face.slope) if face.linked else ZERO
+def _faces(flow: Layer, moved: Layer, start: int, count: int, stride: int, lines: Layer, line: int) -> None:
+    for index in range(count):
+        slope, linked = face_between(flow, moved, start + index, start + index + stride)
+        store(lines, line, index, slope)
+        store(lines, line + 1, index, ONE if linked & (stride > 0) else ZERO)
 
 
-@kernel
-def find_relief(
-    flow: Matrix[Float], moved: Matrix[Float], levels: Array[Rung], sums: Array[Node], relief: Matrix[Float]
+@threaded
+def find_slopes(
+    strips: Array[Strip], lines: Layer, step: Step, flow: Layer, moved: Layer, nodes: Layer
 ) -> None:
-    """What the filter adds to the weighted slope on each cell's right and top faces."""
-    level = levels[0]
-    for row in range(level.height):
-        for column in range(level.width):
-            cell, number = _cell(level, column, row), row * level.width + column
-            east = _face(flow, moved, cell, cell + 1, column + 1 < level.width)
-            north = _face(flow, moved, cell, cell + level.width + 2 * GHOSTS, row + 1 < level.height)
-            here, right, up = (
-                sums[number],
-                sums[number + east.linked],
-                sums[number + level.width * north.linked],
-            )
-            relief[0, cell] = _relief(east, here.x + right.x, here.mass + right.mass)
-            relief[1, cell] = _relief(north, here.y + up.y, here.mass + up.mass)
+    up, dx, per_dx = step.up, step.constants.dx, step.constants.per_dx
+    for number in range(len(strips)):
+        strip, below, above = strips[number], BELOW, ABOVE
+        count = strip.right - strip.left
+        _faces(flow, moved, cell_at(step, strip.left, strip.bottom - 1), count, up, lines, below)
+        for row in range(strip.bottom, strip.top):
+            start = cell_at(step, strip.left, row)
+            _faces(flow, moved, start - 1, count + 1, 1, lines, ACROSS)
+            _faces(flow, moved, start, count, up, lines, above)
+            for index in range(count):
+                depth = load(moved, NEW_DEPTH, start + index)
+                rise, spin, froude = stirring(flow, start + index, up, depth, per_dx)
+                across = load(lines, ACROSS + 1, index) * load(lines, ACROSS + 1, index + 1)
+                surrounded = across * load(lines, below + 1, index) * load(lines, above + 1, index) > ZERO
+                swirling = SPIN_GAIN * greater(spin - SPIN_ONSET, ZERO) if surrounded else ZERO
+                thin = dx * reciprocal(greater(depth, FILM))
+                racing = FROUDE_GAIN * greater(froude - FROUDE_ONSET, ZERO)
+                racing += BORE_GAIN * greater(rise * thin * thin - BORE_ONSET, ZERO)
+                store(lines, SHALLOW, index, lesser(thin, SHALLOWEST) + lesser(swirling + racing, ROUGHEST))
+            for index in range(count):
+                x = HALF * (load(lines, ACROSS, index) + load(lines, ACROSS, index + 1))
+                y = HALF * (load(lines, below, index) + load(lines, above, index))
+                store(nodes, 0, start + index, flush(x))
+                store(nodes, 1, start + index, flush(y))
+            for index in range(count):
+                cell, shallowness = start + index, load(lines, SHALLOW, index)
+                is_open = (load(moved, NEW_DEPTH, cell) > FILM) & (load(moved, HEAD, cell) < BLOCKED)
+                mass = ONE if load(lines, ACROSS + 1, index + 1) > ZERO else -ONE
+                shallowness = shallowness if load(lines, above + 1, index) > ZERO else -shallowness
+                store(nodes, MASS, cell, mass if is_open else ZERO)
+                store(nodes, SHALLOWNESS, cell, shallowness if is_open else ZERO)
+            below, above = above, below

@@ -8,11 +8,11 @@ import functools
 import numpy as np
 
 from tidewright.ecs.world.arrays import HALF, ONE, ZERO, clipped, every, greatest, least
-from tidewright.systems.water.solver.arithmetic import flush
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.grid import DEPTH, F32, F64, Cells, Grid, Mask, U
 from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.solver.scalars import TINY
 
 # The columns of each kind's rows, in the order that the kinds are applied. Lengths are in cells.
 KINDS = {
@@ -38,7 +38,8 @@ def _power_of_two(bits: int) -> F64:
 
 
 def stored(values: F64) -> F32:
-    return flush(values.astype(np.float32))
+    narrow = values.astype(np.float32)
+    return np.where(np.abs(narrow) < TINY, np.float32(0), narrow)
 
 
 class _Stencil:

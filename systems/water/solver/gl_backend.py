@@ -41,7 +41,7 @@ class GlBackend(GlLayers):
         self._kernels: dict[tuple[object, ...], tuple[Kernel, Names]] = {}  # with their outputs
         self._pyramid = GlPyramid((), self._texture, compute=compute)
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
-        self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Constants._fields)), dynamic=True)
+        self._block = gpu().gl.buffer(counts + bytes(64 + Constants.dtype.itemsize), dynamic=True)
         self._owned.append(self._block)
         self._switches = {"PLANE"} if grid.dimensions == 2 else set()
         with borrowed(drawing=False):
@@ -51,11 +51,12 @@ class GlBackend(GlLayers):
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self._copies.clear()
         if uniforms is not self._uniforms:
-            floats = np.array(uniforms.constants, np.float32)
-            self._block.write(uniforms.edges.tobytes() + floats.tobytes(), offset=16)
+            self._block.write(uniforms.edges.tobytes() + uniforms.constants.tobytes(), offset=16)
             self._uniforms = uniforms
             self._kernels.clear()
-            self._switches = {name.upper() for name, on in uniforms.features._asdict().items() if on}
+            self._switches = {
+                name.upper() for name in uniforms.features.dtype.names if uniforms.features[name]
+            }
         with borrowed(drawing=not self._compute):
             self._block.bind_to_uniform_block(UNIFORM_BLOCK)
             if uniforms.levels != self._pyramid.levels:

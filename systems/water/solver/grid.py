@@ -26,6 +26,8 @@ LAYERS = {
     "roughness": ("right_drag", "right_manning", "top_drag", "top_manning"),
 }
 DEPTH, U, V, BED = range(4)
+FOAM, WETNESS = range(2)
+ICE, SOLID, SUPPLY = range(3)
 NEW_DEPTH, FLUX, HEAD = 0, 1, 3  # what the mass pass hands on; there is a flux for each axis
 
 
@@ -42,6 +44,8 @@ class Grid:
         """In square metres. A side view is one metre broad."""
         self.strides: tuple[int, ...] = (1, self.width)[: self.dimensions]
         """The distance in memory to the next cell along each axis."""
+        self.first, self.up = self.ghost_rows * self.width + GHOSTS, self.width * (rows > 1)
+        """The first real cell, and the distance to the one above, which is 0 in a side view."""
 
     def cell(self, column: Cells, row: Cells | int) -> Cells:
         return column + ((row + self.ghost_rows) * self.width + GHOSTS)

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tidewright.systems.water.solver import numpy_flow, numpy_tracers
+from tidewright.systems.water.solver import cpu_edges, cpu_tracers
 from tidewright.systems.water.solver.cpu_dispersion import CpuDispersion
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, NEW_DEPTH, Cells, Grid, Names
-from tidewright.systems.water.solver.numpy_edges import apply_edges, make_sponge
-from tidewright.systems.water.solver.numpy_flow import Fields, Span, Sponge
-from tidewright.systems.water.solver.uniforms import StepUniforms
+from tidewright.systems.water.solver.cpu_kernel import Step
+from tidewright.systems.water.solver.cpu_mass import move_mass
+from tidewright.systems.water.solver.cpu_momentum import move_momentum
+from tidewright.systems.water.solver.cpu_slopes import find_slopes
+from tidewright.systems.water.solver.cpu_threads import Shares
+from tidewright.systems.water.solver.grid import F32, HEAD, Cells, Grid, Names
+from tidewright.systems.water.solver.strips import AWAKE, Modes, strips_of, tile_counts
+from tidewright.systems.water.solver.uniforms import BLOCKED, StepUniforms
 
 if TYPE_CHECKING:
     from tidewright.systems.water.solver.gl_layers import GlLayers
 
-_SPAN_CELLS = 24_000  # few enough that a pass's temporary arrays stay in the processor's cache
+_MISSING = np.zeros((0, 0), np.float32)
 
 
 class NumpyBackend:
@@ -25,16 +29,15 @@ class NumpyBackend:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._layers: dict[str, F32] = {}
-        self._spare: dict[str, F32] = {}
-        self._moved = np.zeros((4, grid.size), np.float32)
+        self._moved: Any = np.zeros((4, grid.size), np.float32)
+        self._moved[HEAD] = BLOCKED  # as ghosts and sleeping tiles stay
+        self._new: Any = np.zeros((4, grid.size), np.float32)  # of each layer in turn
+        self._edges: Any = np.zeros((8, max(grid.rows, grid.columns)), np.float32)
         self._dispersion: CpuDispersion | None = None
-        self._sponge: tuple[StepUniforms, Sponge] | None = None
+        self._uniforms: StepUniforms | None = None
         self._textures: GlLayers | None = None
         self._uploaded: set[str] = set()
-        self._ghosts = np.flatnonzero(~grid.padded(np.ones((grid.rows, grid.columns), bool)))
-        first = grid.ghost_rows * grid.width + GHOSTS
-        end, length = grid.size - first, max(_SPAN_CELLS, 8 * grid.width)
-        self._spans = [Span(start, min(start + length, end)) for start in range(first, end, length)]
+        self.schedule(np.full(tile_counts(grid.rows, grid.columns), AWAKE, np.uint8))
 
     def has(self, layer: str) -> bool:
         return layer in self._layers
@@ -46,7 +49,6 @@ class NumpyBackend:
         self._uploaded.discard(layer)
         if values is None:
             self._layers.pop(layer, None)
-            self._spare.pop(layer, None)
         else:
             self._layers[layer] = np.array(values, np.float32, order="C")
 
@@ -57,53 +59,52 @@ class NumpyBackend:
         self._uploaded.discard(layer)
         self._layers[layer][:, cells] = values
 
+    def schedule(self, modes: Modes) -> None:
+        self._modes = modes
+        self._shares = Shares(strips_of(modes, 0, self._grid.columns, self._grid.rows))
+        if self._dispersion:
+            self._dispersion.schedule(modes)
+
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self._uploaded &= {"cover"}
-        if uniforms.features.sponge and (self._sponge is None or self._sponge[0] is not uniforms):
-            self._sponge = uniforms, make_sponge(self._grid, uniforms)
-        sponge = self._sponge[1] if self._sponge and uniforms.features.sponge else None
-        if uniforms.levels != (self._dispersion.levels if self._dispersion else ()):
-            self._dispersion = CpuDispersion(self._grid, uniforms.levels) if uniforms.levels else None
+        if uniforms is not self._uniforms:
+            self._prepare(uniforms)
+        layers: Any = self._layers
+        run, step, moved, new = self._shares.run, self._step, self._moved, self._new
         for _ in range(count):
-            self._step_flow(uniforms, sponge, incoming)
-            self._step_tracers(uniforms)
+            self._step_flow(uniforms.edges, _MISSING if incoming is None else incoming)
+            if "froth" in layers:
+                run(cpu_tracers.carry_froth, step, layers["flow"], layers["froth"], new)
+                run(cpu_tracers.copy_strips, step, new[:2], layers["froth"])
+            if "dye" in layers:
+                run(cpu_tracers.carry_dye, step, moved, layers["dye"], new)
+                run(cpu_tracers.copy_strips, step, new, layers["dye"])
 
-    def _step_flow(self, uniforms: StepUniforms, sponge: Sponge | None, incoming: F32 | None) -> None:
-        flow, new = self._swap("flow")
-        relief = self._dispersion.relief if self._dispersion else None
-        cover, roughness = self._layers.get("cover"), self._layers.get("roughness")
-        fields = Fields(flow, self._moved, self._grid.strides, cover, sponge, relief, roughness)
-        for span in self._spans:
-            numpy_flow.move_mass(fields, span, uniforms)
+    def _prepare(self, uniforms: StepUniforms) -> None:
+        grid, self._uniforms = self._grid, uniforms
+        layout = {"columns": grid.columns, "rows": grid.rows, "first": grid.first, "up": grid.up}
+        self._step = Step.one(**layout, features=uniforms.features, constants=uniforms.constants)
+        if uniforms.levels != (self._dispersion.levels if self._dispersion else ()):
+            self._dispersion = CpuDispersion(grid, uniforms.levels) if uniforms.levels else None
+            self.schedule(self._modes)
+
+    def _step_flow(self, edges: Any, incoming: Any) -> None:
+        layers: Any = self._layers
+        run, step, flow, moved, sums = self._shares.run, self._step, layers["flow"], self._moved, _MISSING
+        run(move_mass, step, edges, flow, layers.get("cover", _MISSING), moved)
         if self._dispersion:
-            self._dispersion.run(flow, self._moved, uniforms.constants)
-        for span in self._spans:
-            numpy_flow.move_momentum(fields, new, span, uniforms)
-        new[DEPTH], new[BED] = self._moved[NEW_DEPTH], flow[BED]
-        apply_edges(self._grid, fields, new, uniforms, incoming)
-
-    def _step_tracers(self, uniforms: StepUniforms) -> None:
-        strides = self._grid.strides
-        if "froth" in self._layers:
-            froth, new = self._swap("froth")
-            for span in self._spans:
-                numpy_tracers.carry_froth(self._layers["flow"], froth, new, strides, span, uniforms)
-            new[:, self._ghosts] = 0
-        if "dye" in self._layers:
-            dye, new = self._swap("dye")
-            for span in self._spans:
-                numpy_tracers.carry_dye(self._moved, dye, new, strides, span)
-            new[:, self._ghosts] = 0
-
-    def _swap(self, layer: str) -> tuple[F32, F32]:
-        """A layer's values, and the array that takes their place."""
-        old = self._layers[layer]
-        new = self._spare[layer] if layer in self._spare else np.zeros_like(old)
-        self._layers[layer], self._spare[layer] = new, old
-        return old, new
+            run(find_slopes, step, flow, moved, self._dispersion.nodes)
+            self._dispersion.run()
+            sums = self._dispersion.sums
+        run(move_momentum, step, edges, flow, moved, sums, layers.get("roughness", _MISSING), self._new)
+        cpu_edges.find_edges(step, edges, incoming, flow, moved, self._edges)
+        run(cpu_tracers.copy_strips, step, self._new[: 1 + self._grid.dimensions], flow)
+        cpu_edges.fill_ghosts(step, edges, self._edges, flow)
 
     def fastest_signal(self) -> float:
-        return numpy_tracers.fastest_signal(self._grid, self._layers["flow"])
+        grid = self._grid
+        flow: Any = self._layers["flow"]
+        return cpu_tracers.fastest_signal(flow, grid.first, grid.up, grid.columns, grid.rows)
 
     def bind(self, layers: Names, first_unit: int) -> None:
         if self._textures is None:
@@ -120,4 +121,3 @@ class NumpyBackend:
         if self._textures is not None:
             self._textures.release()
         self._layers.clear()
-        self._spare.clear()

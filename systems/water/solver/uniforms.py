@@ -3,16 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
+from tidewright.ecs.world.kernels import Record
 from tidewright.systems.physics.body import G
-from tidewright.systems.water.solver.arithmetic import constant
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, WaveMaker
 from tidewright.systems.water.solver.grid import F32, Grid
 from tidewright.systems.water.solver.pyramid import SHALLOWNESS, WHOLE, Level, levels_of
+from tidewright.systems.water.solver.scalars import Float
 
 GRAVITY = G  # or bodies and waves would fall differently
 COURANT = 0.9  # the share of a cell that the fastest signal may cross in a step
@@ -20,19 +21,19 @@ AIR_DENSITY = 1.2e-3  # as a share of water's
 SPONGE_CELLS = 12  # the width of the layer that absorbs dispersive waves, unless the water is deeper
 
 # The shaders get these as #defines.
-DRY = constant(1e-6)  # m: shallower water does not flow
-FILM = constant(0.002)  # m: shallower water neither foams nor shortens the step
-BLOCKED = constant(1e9)  # the head that marks ice and obstacles
-CLIFF_SLOPE = constant(1.5)  # rise over run, which is 56 degrees
+DRY = Float(1e-6)  # m: shallower water does not flow
+FILM = Float(0.002)  # m: shallower water neither foams nor shortens the step
+BLOCKED = Float(1e9)  # the head that marks ice and obstacles
+CLIFF_SLOPE = Float(1.5)  # rise over run, which is 56 degrees
 WALL, OPEN_SEA, INFLOW, FIXED_LEVEL = range(4)
 DEFINES = {
-    "GRAVITY": constant(GRAVITY),
+    "GRAVITY": Float(GRAVITY),
     "DRY": DRY,
     "FILM": FILM,
     "BLOCKED": BLOCKED,
     "CLIFF_SLOPE": CLIFF_SLOPE,
 }
-DEFINES |= {name: constant(value) for name, value in (SHALLOWNESS | {"WHOLE": WHOLE}).items()}
+DEFINES |= {name: Float(value) for name, value in (SHALLOWNESS | {"WHOLE": WHOLE}).items()}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Settings:
     manning: float = 0.0
 
 
-class Features(NamedTuple):
+class Features(Record):
     """What is switched on. The shaders are compiled for each combination, so the rest costs nothing."""
 
     plane: bool  # more than one row
@@ -64,37 +65,37 @@ class Features(NamedTuple):
     sponge: bool
 
 
-class Constants(NamedTuple):
+class Constants(Record):
     """The floats of the uniform block in shaders/water/uniforms.glsl, in its order and explained there."""
 
-    dt: F32
-    dx: F32
-    dt_dx: F32
-    dx_dt: F32
-    pull: F32
-    max_speed: F32
-    max_courant: F32
-    max_depth: F32
-    smoothing: F32
-    drag: F32
-    wind_x: F32
-    wind_y: F32
-    sponge_x: F32
-    sponge_y: F32
-    foam_kept: F32
-    foam_onset: F32
-    foam_gain: F32
-    per_dx: F32
-    drying: F32
-    drain_off: F32
+    dt: Float
+    dx: Float
+    dt_dx: Float
+    dx_dt: Float
+    pull: Float
+    max_speed: Float
+    max_courant: Float
+    max_depth: Float
+    smoothing: Float
+    drag: Float
+    wind_x: Float
+    wind_y: Float
+    sponge_x: Float
+    sponge_y: Float
+    foam_kept: Float
+    foam_onset: Float
+    foam_gain: Float
+    per_dx: Float
+    drying: Float
+    drain_off: Float
 
 
 @dataclass(frozen=True, eq=False)
 class StepUniforms:
     """`edges` has a row for each side: its kind and three numbers, as uniforms.glsl explains."""
 
-    features: Features
-    constants: Constants
+    features: Any  # one record of `Features`,
+    constants: Any  # and one of `Constants`
     edges: F32
     levels: tuple[Level, ...]  # none unless it is dispersive
 
@@ -146,7 +147,7 @@ def step_uniforms(
         for side, boundary in enumerate(boundaries)
     ]
     edges = np.array(rows, np.float32)
-    features = Features(
+    features = Features.one(
         plane=dimensions == 2,
         dispersive=settings.dispersive,
         damping=settings.damping > 0,
@@ -157,8 +158,9 @@ def step_uniforms(
         open_edges=any(row[0] != WALL for row in rows),
         sponge=any(row[0] == OPEN_SEA and row[3] > 0 for row in rows),
     )
-    rounded = {name: constant(value if abs(value) > 1e-30 else 0) for name, value in constants.items()}
-    return StepUniforms(features, Constants(**rounded), edges, levels_of(grid, octaves) if octaves else ())
+    constants = {name: value if abs(value) > 1e-30 else 0 for name, value in constants.items()}
+    levels = levels_of(grid, octaves) if octaves else ()
+    return StepUniforms(features, Constants.one(**constants), edges, levels)
 
 
 def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: int) -> tuple[float, ...]:

@@ -1,6 +1,7 @@
 """Compiling and caching, in real processes, on a copy of the engine that has only two small kernels."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -208,7 +209,7 @@ open("tidewright/constants.py", "w").write("import os; raise OSError('in ' + os.
 {FALL}
 """
     printed, errors = install.start(script).communicate()
-    assert printed.split() == ["8"] * min(2, compiler._processors())
+    assert printed.split() == ["8"] * min(2, compiler.processors())
     assert 'constants.py", line 1' in errors
     assert errors.endswith("could not be compiled (exit status 1). OSError: in compiling\n")
 
@@ -247,5 +248,5 @@ assert library.prepare().ready and not {"numba", "llvmlite"} & set(sys.modules)
 print(len(library.KERNELS))
 """
     sources = (file for top in ("app", "ecs", "scenes", "systems") for file in (ROOT / top).rglob("*.py"))
-    written = sum(file.read_text("utf-8").count("\n@kernel\n") for file in sources)
+    written = sum(len(re.findall("\n@(kernel|threaded)\n", file.read_text("utf-8"))) for file in sources)
     assert int(subprocess.check_output([sys.executable, "-c", script])) == written

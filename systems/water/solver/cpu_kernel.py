@@ -1,0 +1,45 @@
+"""What the CPU's passes share: the twin of shaders/water/kernel.glsl.
+
+A pass takes a row of cells through one short loop after another, none with a branch on a feature, so that
+LLVM works on several cells at once. Every sum keeps the order that it has in the shaders, which explain it.
+"""
+
+import numpy as np
+
+from tidewright.ecs.world.kernels import Matrix, Record, inlined
+from tidewright.systems.water.solver.scalars import Float
+from tidewright.systems.water.solver.uniforms import Constants, Features
+
+Layer = Matrix[Float]
+"""(channels, cells). One that is switched off has no channels."""
+
+
+class Step(Record):
+    columns: int
+    rows: int
+    first: int  # the first real cell
+    up: int  # the distance to the cell above, which is 0 in a side view
+    features: Features
+    constants: Constants
+
+
+@inlined
+def load(layer: Layer, channel: int, cell: int) -> Float:
+    """A signed index might count from the end, and the test for that keeps a loop from being vectorised."""
+    return layer[channel, np.uint64(cell)]  # type: ignore[index]
+
+
+@inlined
+def store(layer: Layer, channel: int, cell: int, value: Float) -> None:
+    layer[channel, np.uint64(cell)] = value  # type: ignore[index]
+
+
+@inlined
+def as_float(count: int) -> Float:
+    """Only 32 bits are converted four at a time."""
+    return Float(np.int32(count))
+
+
+@inlined
+def cell_at(step: Step, column: int, row: int) -> int:
+    return step.first + row * step.up + column
