@@ -64,9 +64,12 @@ class WaterAdapter:
         if not self.side_view:
             return None
         solver = self.node.solver
-        heights, frozen = solver.bed[0], solver.frozen[0]
-        heights = np.where(frozen, solver.surface[0], heights) if frozen.any() else heights
-        return Bed(heights.tobytes(), self.node.cell_size, self.node.draw_below)
+        if (known := solver._basin.find_obstacles()).floor is None:
+            heights, frozen = solver.bed[0], solver.frozen[0]
+            known.floor = (
+                np.where(frozen, solver.surface[0], heights) if frozen.any() else heights
+            ).tobytes()
+        return Bed(known.floor, self.node.cell_size, self.node.draw_below)
 
     def blocks(self) -> tuple[Box, ...]:
         return self.node._blocks()
@@ -78,4 +81,4 @@ class WaterAdapter:
         return self.node.sample(point).surface
 
     def lowest_bed(self) -> float:
-        return float((self.node.solver.surface - self.node.solver.depth).min())
+        return self.node.solver._basin.find_obstacles().lowest

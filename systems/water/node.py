@@ -256,7 +256,7 @@ class Water2D(Node2D):
     @property
     def _bottom(self) -> float:
         """The height of a side view's underside."""
-        return min(-self.draw_below, self.solver._ground().lowest)
+        return min(-self.draw_below, self.solver._basin.find_obstacles().lowest)
 
     @property
     def _wall_height(self) -> float:
@@ -274,7 +274,7 @@ class Water2D(Node2D):
 
     def _blocks(self) -> tuple[tuple[float, float, float, float], ...]:
         """The left, bottom, right and top of its rim's walls, its solid cells and its cliffs."""
-        boxes = self.solver._ground().boxes()
+        boxes = self.solver._basin.blocks()
         if not self.side_view or not (boxes or self.rim is not None):
             return boxes
         top = self._wall_height if self._wall_height < math.inf else (self.level or 0.0) + 1.0

@@ -115,7 +115,7 @@ class SidePainter(_WaterPainter):
         if water._falling is not None:
             return ANYWHERE
         tops = [top for *_, top in water._blocks()]
-        top, out = max([float(water.solver.surface.max()) + 0.5, *tops]), RIM_WIDTH * bool(tops)
+        top, out = max([water.solver._basin.highest() + 0.5, *tops]), RIM_WIDTH * bool(tops)
         return -out, water._bottom, water.size[0] + out, top
 
     def paint(self, water: Water2D, frame: Frame, *, icy: bool = False) -> None:

@@ -14,7 +14,7 @@ from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.gates import PartingSystem
 from tidewright.systems.water.node import WATERS, Water2D, WaterBackend, all_waters
 from tidewright.systems.water.spill import advance_and_spill
-from tidewright.systems.water.wake import WakeSystem
+from tidewright.systems.water.wake import AnswerSystem, WakeSystem
 
 
 class WaterPlacementSystem(System):
@@ -75,3 +75,4 @@ def water_plugin(tree: Tree) -> None:
     tree.add_system(PartingSystem())
     tree.add_system(WakeSystem())
     tree.add_system(WaterSystem())
+    tree.add_system(AnswerSystem())

@@ -10,9 +10,8 @@ from tidewright.ecs.world.schedule import Stage
 from tidewright.systems.physics.body import G
 from tidewright.systems.physics.loads import answer, loads_on
 from tidewright.systems.physics.protocols import Impact
-from tidewright.systems.water.displacement import displace
-from tidewright.systems.water.laying import LEAST_REACH
 from tidewright.systems.water.node import WATERS, Water2D
+from tidewright.systems.water.solver.blots import LEAST_REACH
 
 DENSITY = 1000.0
 
@@ -27,8 +26,17 @@ class WakeSystem(System):
             if delta > 0 and water.can_process():
                 starting = water._parting is not None and water._parting.starting
                 loads = loads_on(self.world, entity_of(water), LEAST_REACH * water.solver.cell_size, starting)
-                displace(water.solver._basin, loads, delta)
-                answer(self.world, loads)
+                water.solver._basin.displace(*loads, delta)
+
+
+class AnswerSystem(System):
+    """Tells the hulls how each water answered their last loads. That came back with this tick's samples."""
+
+    stage = Stage.SAMPLE_WATER  # after the probes
+
+    def update(self, delta: float) -> None:
+        for water in self.tree.get_nodes_in_group(WATERS) if delta > 0 else ():
+            answer(self.world, water.solver._basin.displacement.answers(keep=False))
 
 
 def make_crater(water: Water2D, impact: Impact) -> None:

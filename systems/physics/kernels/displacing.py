@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Array, Matrix, inlined, jitable, kernel
 from tidewright.systems.physics.kernels.from_above import from_middle
 from tidewright.systems.physics.kernels.hull_forces import bob_damping, clamp
 from tidewright.systems.physics.kernels.hull_records import (
@@ -55,7 +55,7 @@ def catch_up(bodies: Array[Floater], entities: Array[int], dynamics: Dynamics, f
 
 @inlined
 def _arrive(body: Floater, wakes: Wakes, water: Water, starting: bool) -> None:
-    """Starts afresh with a hull that has just been put there. A fluid that is `starting` is filled round it."""
+    """Starts afresh with a hull that has just been put there. A `starting` fluid is filled round it."""
     row, x, y = body.row, body.x - water.x, body.y - water.y
     stride = LONGEST_STRIDE + math.sqrt(body.area) + 2 * length(body.vx, body.vy) * water.delta
     leapt = length(x - wakes.place[row, 0], y - wakes.place[row, 1]) > stride
@@ -151,6 +151,7 @@ def _displace(
             x = body.left + (at - body.first + 0.5) * body.strip  # where the fluid was sampled
             load.vx, load.climb = body.vx, body.vy + body.spin * (probe.x if probe.volume else x)
             load.long, load.cos = body.strip, 1.0
+            load.y = load.vy = load.broad = load.sin = 0.0
         else:
             x = probe.x
             load.vx, load.vy = body.vx - body.spin * probe.y, body.vy + body.spin * probe.x
@@ -158,7 +159,7 @@ def _displace(
             load.climb = hulls.climb[row] + hulls.tilting[row, 0] * ahead + hulls.tilting[row, 1] * aside
             load.long, load.broad = math.sqrt(12 * spread_x), math.sqrt(12 * spread_y)
             load.y, load.sin, load.cos = body.pivot_y - water.y + probe.y, body.sin, body.cos
-        load.row, load.x = row, body.pivot_x - water.x + x
+        load.entity, load.x = body.entity, body.pivot_x - water.x + x
         load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
         load.volume, load.resting = share * probe.volume, share * part * weight
         load.waterplane = share * (
@@ -174,7 +175,7 @@ def _displace(
 def _merge(
     body: Floater, water: Water, long: float, broad: float, loads: Array[Load], first: int, last: int
 ) -> None:
-    """Makes one load of a whole footprint's, and zeros of the rest."""
+    """Makes one load of a whole footprint's."""
     load = loads[first]
     level, climb = load.waterplane * load.level, load.waterplane * load.climb
     for at in range(first + 1, last):
@@ -182,7 +183,6 @@ def _merge(
         level, climb = level + other.waterplane * other.level, climb + other.waterplane * other.climb
         load.volume, load.resting = load.volume + other.volume, load.resting + other.resting
         load.waterplane += other.waterplane
-        loads[at] = loads[last]
     if load.waterplane > 0:
         load.level, load.climb = level / load.waterplane, climb / load.waterplane
     load.x, load.y = body.pivot_x - water.x + body.arm_x, body.pivot_y - water.y + body.arm_y
@@ -198,7 +198,7 @@ def _churn(
     long: float,
     broad: float,
     strength: float,
-    loads: Array[Load],
+    foam: Matrix[float],
     count: int,
 ) -> int:
     """Foam on both sides of the bow, and twice as much at the stern."""
@@ -214,11 +214,14 @@ def _churn(
     quarter_beam = (abs(across) * long + abs(along) * broad) / 4
     churn = strength * (speed - FOAMING_SPEED) * 2.5 * water.delta
     for point in range(FOAM_POINTS):
-        load, bow = loads[count + point], point < 2
+        at, bow = count + point, point < 2
         ahead, aside = half_length if bow else -half_length, quarter_beam if point % 2 else -quarter_beam
         x, y = rotate(ahead, aside, way_y, way_x)
-        load.x, load.y = body.pivot_x + body.arm_x + x - water.x, body.pivot_y + body.arm_y + y - water.y
-        load.cos, load.foam = 1.0, churn / 2 if bow else churn
+        foam[at, 0], foam[at, 1] = (
+            body.pivot_x + body.arm_x + x - water.x,
+            body.pivot_y + body.arm_y + y - water.y,
+        )
+        foam[at, 2] = churn / 2 if bow else churn
     return count + FOAM_POINTS
 
 
@@ -235,9 +238,10 @@ def find_loads(
     grain: float,
     starting: bool,
     loads: Array[Load],
-) -> int:
-    """Fills `loads`, which start as zeros, and counts them."""
-    water, count = waters[0], 0
+    foam: Matrix[float],
+) -> tuple[int, int]:
+    """Fills `loads` and `foam`, and counts each."""
+    water, count, spots = waters[0], 0, 0
     for index in range(len(bodies)):
         body, row = bodies[index], bodies[index].row
         if body.fluid != water.entity or not (wakes.present[row] and body.mass > 0):
@@ -258,27 +262,23 @@ def find_loads(
         )
         count = _displace(body, hulls, outlines, probes, samples, water, resting, share, loads, count)
         long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
-        if max(long, broad) <= grain and not water.side_view:
+        if count > first and max(long, broad) <= grain and not water.side_view:
             _merge(body, water, long, broad, loads, first, count)
             count = first + 1
         for at in range(first, count):
             loads[at].filled_round = starting
-        count = _churn(body, hulls, water, long, broad, wakes.strength[row], loads, count)
-    return count
+        spots = _churn(body, hulls, water, long, broad, wakes.strength[row], foam, spots)
+    return count, spots
 
 
 @kernel
-def pass_on_answers(loads: Array[Load], hulls: Hulls) -> None:
-    """Each hull's means, by volume. Its loads are side by side."""
-    rise = slope_x = slope_y = volume = 0.0
-    for index in range(len(loads)):
-        load = loads[index]
-        if not load.volume > 0:
-            continue
-        if not hulls.told[load.row]:
-            hulls.told[load.row] = True
-            rise = slope_x = slope_y = volume = 0.0
-        rise, volume = rise + load.volume * load.rise, volume + load.volume
-        slope_x, slope_y = slope_x + load.volume * load.slope_x, slope_y + load.volume * load.slope_y
-        hulls.told_rise[load.row] = rise / volume
-        hulls.told_slope[load.row, 0], hulls.told_slope[load.row, 1] = slope_x / volume, slope_y / volume
+def pass_on_answers(bodies: Array[Floater], answers: Matrix[float], hulls: Hulls) -> None:
+    """Both are in the order of their entities."""
+    at = 0
+    for index in range(len(bodies)):
+        entity, row = bodies[index].entity, bodies[index].row
+        while at < len(answers) and answers[at, 0] < entity:
+            at += 1
+        if at < len(answers) and answers[at, 0] == entity:
+            hulls.told[row], hulls.told_rise[row] = True, answers[at, 1]
+            hulls.told_slope[row, 0], hulls.told_slope[row, 1] = answers[at, 2], answers[at, 3]

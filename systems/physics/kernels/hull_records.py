@@ -186,9 +186,9 @@ class Probe(Record):
 
 
 class Load(Record):
-    """What one probe asks of its fluid, from the fluid's origin, or else some foam."""
+    """What one probe asks of its fluid, from the fluid's origin."""
 
-    row: int
+    entity: int
     x: float
     y: float
     vx: float
@@ -208,11 +208,7 @@ class Load(Record):
     draft: float
     cover: float  # m of fluid over a sunken hull
     lead: float  # s: the hull's damping over its stiffness
-    foam: float  # m²
     filled_round: bool  # it was there before the fluid, so it takes the place of some
-    rise: float  # the fluid's answer: how fast its own surface is rising under the probe,
-    slope_x: float  # and what to add to the next sample's slope for its mean over the tick
-    slope_y: float
 
 
 class Water(Record):

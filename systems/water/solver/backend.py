@@ -3,11 +3,18 @@
 from typing import Protocol
 
 from tidewright.systems.water.solver.grid import F32, Cells, Names
+from tidewright.systems.water.solver.passes import Passes
 from tidewright.systems.water.solver.uniforms import StepUniforms
 
 
 class Backend(Protocol):
-    """Layers are named in `grid.LAYERS`, and pass as float32 arrays (channels, cells)."""
+    """Layers are named in `grid.LAYERS`, and pass as float32 arrays (channels, cells).
+
+    Two more have one channel: `displaced`, how much of each depth is hulls, and `deepest`, what it has been.
+    """
+
+    @property
+    def passes(self) -> Passes: ...
 
     def has(self, layer: str) -> bool: ...
 
@@ -20,8 +27,8 @@ class Backend(Protocol):
     def take(self, layer: str, cells: Cells) -> F32:
         """A copy of some cells, in one read."""
 
-    def put(self, layer: str, cells: Cells, values: F32) -> None:
-        """Replace some cells, none of them twice."""
+    def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
+        """Replace some cells, none of them twice. The values are for the channels from the `first`."""
 
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         """`incoming` is the wave makers' height (m) at each cell along each side, as (length, 4)."""

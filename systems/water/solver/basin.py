@@ -6,17 +6,21 @@ Everything here trusts its arguments; `Water` has checked them.
 import dataclasses
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
-from tidewright.systems.water.solver.disturbances import KINDS, Disturbances, snap, stored
+from tidewright.systems.water.solver.discs import disc_at
+from tidewright.systems.water.solver.displacement import NO_ANSWERS, Displacement
+from tidewright.systems.water.solver.disturbances import KINDS, disturb, snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Inflow, Wall, WaveMaker
 from tidewright.systems.water.solver.footprints import COVERED
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U, V
-from tidewright.systems.water.solver.obstacles import Obstacles
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U
+from tidewright.systems.water.solver.obstacles import Boxes, Obstacles
+from tidewright.systems.water.solver.passes import Disc, Later
 from tidewright.systems.water.solver.pyramid import octaves_for
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.sills import GROUND, THROAT
@@ -25,7 +29,7 @@ from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, StepUnifo
 
 CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
 MAX_SUBSTEPS = 2000  # between two CFL checks; beyond that the solver's own limits slow the waves down
-STEPPED_LAYERS = ("flow", "froth", "dye")
+SAVED_LAYERS = ("flow", "froth", "dye", "displaced", "deepest")
 
 
 def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: Mapping[str, Edge]) -> F32:
@@ -48,15 +52,24 @@ def initial_flow(grid: Grid, bed: F64, depth: F64, velocity: F64 | None, edges: 
 class Basin:
     """`clear` flags the cells that are neither ghost, ice nor obstacle; `liquid`, nor `closed`."""
 
-    def __init__(self, cpu: CpuState, layers: Mapping[str, F32], backend: Backend) -> None:
+    def __init__(
+        self, cpu: CpuState, layers: Mapping[str, F32], backend: Backend, answers: F64 = NO_ANSWERS
+    ) -> None:
         self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
         self.edits = 0
         """Counts the changes to the bed, ice and obstacles, after which bodies must be placed again."""
         self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
-        for layer in STEPPED_LAYERS:
+        for layer in SAVED_LAYERS:
             backend.write(layer, layers.get(layer))
+        sills = cpu.barriers if self.grid.dimensions == 1 else None
+        ground = layers["flow"][BED] if sills is None else sills[GROUND]
+        self._ground: F32 = self.grid.padded(self.grid.inner(ground), repeat=True)
+        self.displacement = Displacement(self.grid, backend, layers.get("displaced"), answers)
+        self._surveyed: Later | None = None
+        self._highest: Later | None = None
+        self._watching: set[str] = set()  # what has been asked for, and so is found after every `advance`
         self.update_layers()
         self.update_cover()
         self.update_roughness()
@@ -88,7 +101,7 @@ class Basin:
         self.liquid = self.clear & ~self.closed
         self._supplied = np.zeros(grid.size, bool)
         self.obstacles: Obstacles | None = None  # found when they are asked for
-        self.drains: list[tuple[int, Cells, F64]] = []  # place in `sources`, cells, and supply in m/s
+        self.drains: list[tuple[int, Disc]] = []  # place in `sources`, and a disc that has m/s at its centre
         if not (cpu.sources or cpu.ice.any() or cpu.solid.any() or self.closed.any()):
             self.backend.write("cover", None)
             return
@@ -98,11 +111,11 @@ class Basin:
             weights = snap(1 - reach, 24) * ~(cpu.solid[cells] | self.closed[cells])
             self._supplied[cells] = True
             rate = float(snap(np.array(source.rate), 30))
-            share = weights * (rate / (max(float(weights.sum()), 1e-9) * grid.cell_area))
+            peak = rate / (max(float(weights.sum()), 1e-9) * grid.cell_area)
             if rate >= 0:
-                supply[cells] += share
-            elif cells.size:  # it runs between steps, where what it takes can be measured
-                self.drains.append((index, cells, share * self.liquid[cells]))
+                supply[cells] += weights * peak
+            elif drain := disc_at(grid, *self._in_cells(source.position, source.radius, 1.0), -peak):
+                self.drains.append((index, drain))  # it runs between steps, where what it takes is measured
         cover = np.zeros((4, grid.size), np.float32)
         cover[0], cover[1], cover[3] = cpu.ice, cpu.solid | self.closed, self.closed & ~cpu.solid
         cover[2] = stored(np.clip(supply, -1000, 1000))
@@ -122,20 +135,44 @@ class Basin:
 
     def ground(self) -> F32:
         """The author's bed. In a side view, the flow's has bodies on top."""
-        if self.grid.dimensions == 1 and self.cpu.barriers is not None:
-            return np.asarray(self.cpu.barriers[GROUND])
-        return np.asarray(self.backend.read("flow")[BED])
+        return self._ground
 
     def set_ground(self, cells: Cells, heights: F32) -> None:
         """Depths are kept. What stood on the bed stays as high, until bodies are next placed."""
-        flow, barriers = self.backend.take("flow", cells), self.cpu.barriers
-        if self.grid.dimensions == 1 and barriers is not None:
-            raised = flow[BED] > barriers[GROUND, cells]
-            barriers[GROUND, cells] = heights
-            heights = np.where(raised, np.maximum(flow[BED], heights), heights)
-        flow[BED] = heights
-        self.backend.put("flow", cells, flow)
-        self.obstacles, self.edits = None, self.edits + 1
+        grid, barriers, ground = self.grid, self.cpu.barriers, self._ground.copy()
+        ground[cells] = heights
+        ground = grid.padded(grid.inner(ground), repeat=True)
+        cells = np.flatnonzero(ground != self._ground)
+        heights = ground[cells]
+        if grid.dimensions == 1 and barriers is not None:
+            bed = self.backend.take("flow", cells)[BED]
+            heights = np.where(bed > self._ground[cells], np.maximum(bed, heights), heights)
+            barriers[GROUND] = ground
+        self.backend.put("flow", cells, heights[None], BED)
+        self._ground, self.obstacles, self._highest, self.edits = ground, None, None, self.edits + 1
+
+    def find_obstacles(self) -> Obstacles:
+        self.obstacles = self.obstacles or Obstacles(
+            self.grid, self.backend.passes, self.cpu.solid, self.closed, self._ground
+        )
+        return self.obstacles
+
+    def blocks(self) -> Boxes:
+        self._watching.add("cliffs")
+        return self.find_obstacles().boxes()
+
+    def highest(self) -> float:
+        """The top of the surface after the last step, for drawing."""
+        self._watching.add("highest")
+        self._highest = self._highest or self.backend.passes.highest()
+        return self._highest.get().item(2)
+
+    def look_ahead(self) -> None:
+        """Start on what the rest of the tick and the frame will ask for, so that one read brings it all."""
+        if "cliffs" in self._watching:
+            self.find_obstacles().look()
+        if "highest" in self._watching:
+            self._highest = self.backend.passes.highest()
 
     def update_roughness(self) -> None:
         """Call after changing the friction. One coefficient for the whole bed needs no layer."""
@@ -154,22 +191,23 @@ class Basin:
 
     def disc(self, position: tuple[float, float], radius: float, at_least: float) -> tuple[Cells, F64]:
         """As `Grid.disc`, for a disc in metres whose radius is `at_least` so many cells."""
+        return self.grid.disc(*self._in_cells(position, radius, at_least))
+
+    def _in_cells(
+        self, position: tuple[float, float], radius: float, at_least: float
+    ) -> tuple[float, float, float]:
         x, y, radius = snap(np.array([*position, radius]) / self.grid.cell_size, 10).tolist()
-        return self.grid.disc(x, y, max(radius, at_least))
+        return x, y, max(radius, at_least)
 
     def block(self, cells: Cells, *, empty: bool) -> None:
         """Stop the flow through every face of these cells, and take their water away if `empty`."""
         if not cells.size:
             return
+        zeros = np.zeros((3, len(cells)), np.float32)
         for axis, stride in enumerate(self.grid.strides):
-            behind = self.backend.take("flow", cells - stride)
-            behind[U + axis] = 0
-            self.backend.put("flow", cells - stride, behind)
-        flow = self.backend.take("flow", cells)
-        flow[U] = flow[V] = 0
-        if empty:
-            flow[DEPTH] = 0
-        self.backend.put("flow", cells, flow)
+            self.backend.put("flow", cells - stride, zeros[:1], U + axis)
+        first = DEPTH if empty else U
+        self.backend.put("flow", cells, zeros[first:], first)
 
     def set_edges(self, edges: Mapping[str, Edge]) -> None:
         """An edge that is the same as before carries on undisturbed."""
@@ -192,15 +230,15 @@ class Basin:
             cells = grid.cell(np.array([0 if side == "left" else grid.columns - 1]), np.arange(grid.rows))
         else:
             cells = grid.cell(np.arange(grid.columns), 0 if side == "bottom" else grid.rows - 1)
-        depth, _, _, bed = self.backend.take("flow", cells).astype(np.float64)
+        bed = self._ground[cells].astype(np.float64)
         if edge.level is not None:
             level = edge.level
         elif isinstance(old.edge, Absorbing | WaveMaker):
             level = old.level  # the same sea, whatever wave is passing
-        elif (depth > WET).any():
-            level = min(float(np.median((depth + bed)[depth > WET])), 2 * MAX_HEIGHT)
         else:
-            level = float(bed.min())
+            depth, _, _, floor = self.backend.take("flow", cells).astype(np.float64)
+            levels = (depth + floor)[depth > WET]
+            level = min(float(np.median(levels)), 2 * MAX_HEIGHT) if levels.size else float(bed.min())
         self.cpu.cfl_due = 0.0
         return Boundary(edge, level, max(level - float(bed.min()), 0.0), self.cpu.time)
 
@@ -214,23 +252,28 @@ class Basin:
             return
         if "splash" in pending:
             self.cpu.cfl_due = 0.0
-        disturbances = Disturbances(self.grid, self.backend, self.liquid)
         for kind in KINDS:
             if kind in pending:
                 batches = pending.pop(kind)
-                disturbances.apply(kind, np.concatenate(batches) if len(batches) > 1 else batches[0])
+                rows = np.concatenate(batches) if len(batches) > 1 else batches[0]
+                disturb(self.grid, self.backend.passes, kind, rows)
 
     def step(self, dt: float, count: int) -> None:
-        cpu = self.cpu
         if count:
             self._disturb()
+        self._highest = None
+        self._step(dt, count, surveying=self.cpu.settings.dispersive)
+
+    def _step(self, dt: float, count: int, *, surveying: bool) -> None:
+        cpu = self.cpu
         waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu.boundaries)
         singly, middle = waves or cpu.settings.dispersive, cpu.time + dt * count / 2
         if not singly:
             self.backend.step(self._uniforms_for(dt, middle), count, None)
         for _ in range(count):
-            if cpu.settings.dispersive:
+            if surveying:
                 self._survey()
+                self.heed_survey()
             cpu.time += dt  # step by step, so that step(2) is step() twice to the last bit
             if singly:
                 self.backend.step(self._uniforms_for(dt, middle), 1, self._incoming() if waves else None)
@@ -249,9 +292,19 @@ class Basin:
     def _survey(self) -> None:
         cpu = self.cpu
         if cpu.time >= cpu.cfl_due:
+            self.heed_survey()
+            self._surveyed, cpu.cfl_due = self.backend.passes.fastest(), cpu.time + 0.99 * CFL_PERIOD
+
+    def heed_survey(self) -> None:
+        """Bring `cpu.fastest` up to date. Between calls of `Water.advance`, always do so before using it."""
+        if self._surveyed is not None:
             # Slow to come down, so that the number of substeps does not flicker and pump up ripples.
-            cpu.fastest = max(self.backend.fastest_signal(), 0.97 * cpu.fastest)
-            cpu.cfl_due = cpu.time + 0.99 * CFL_PERIOD
+            self.cpu.fastest = max(self._surveyed.get().item(2), 0.97 * self.cpu.fastest)
+            self._surveyed = None
+
+    def substeps(self, seconds: float) -> int:
+        needed = seconds * self.cpu.fastest / (COURANT * self.grid.cell_size)
+        return max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
 
     def _incoming(self) -> F32:
         grid = self.grid
@@ -262,16 +315,25 @@ class Basin:
             heights[:, side] = boundary.incoming_wave(self.cpu.time, along, gain)
         return stored(heights)
 
-    def advance(self, seconds: float) -> None:
-        cpu = self.cpu
+    def advance(self, seconds: float, *, ticking: bool) -> None:
+        """While `ticking`, a survey follows the steps that it is due in, so that nothing waits for it."""
         if seconds:
             self._disturb()
         parts = math.ceil(seconds / CFL_PERIOD)
         for _ in range(parts):
-            self._survey()
-            needed = seconds / parts * cpu.fastest / (COURANT * self.grid.cell_size)
-            count = max(min(math.ceil(needed), MAX_SUBSTEPS), 1)
-            self.step(seconds / parts / count, count)
+            if not (ticking and self.cpu.fastest):
+                self._survey()
+                self.heed_survey()
+            count = self.substeps(seconds / parts)
+            self._step(seconds / parts / count, count, surveying=False)
+            if ticking:
+                self._survey()
+
+    def displace(self, loads: Any, foam: Any, delta: float) -> None:
+        """Replace the last tick's loads with these, for a step of `delta`."""
+        if len(loads):
+            self.heed_survey()
+        self.displacement.lay(loads, foam, delta, self.substeps(delta), self.cpu.settings.dispersive)
 
 
 def check_stable(time_step: float, fastest: float, cell_size: float) -> None:

@@ -1,11 +1,15 @@
 """The two GPU back ends, which run the same kernels as compute or as fragment shaders."""
 
+import weakref
+
+import moderngl
 import numpy as np
 
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_fused
 from tidewright.systems.water.solver.gl_kernels import CFL_BLOCK, UNIFORM_BLOCK, Kernel, borrowed, kernel
 from tidewright.systems.water.solver.gl_layers import GlLayers, download
+from tidewright.systems.water.solver.gl_passes import GlPasses
 from tidewright.systems.water.solver.gl_pyramid import GlPyramid
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid, Names
 from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
@@ -43,13 +47,14 @@ class GlBackend(GlLayers):
         counts = np.array([grid.columns, grid.rows, 0, 0], np.int32).tobytes()
         self._block = gpu().gl.buffer(counts + bytes(64 + 4 * len(Constants._fields)), dynamic=True)
         self._owned.append(self._block)
+        self.passes = GlPasses(grid, weakref.proxy(self), compute=compute)
         self._switches = {"PLANE"} if grid.dimensions == 2 else set()
         with borrowed(drawing=False):
             self._texture("moved", 4)
             self._texture("new_flow", 4)
 
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
-        self._copies.clear()
+        self.changed(*self._copies)
         if uniforms is not self._uniforms:
             floats = np.array(uniforms.constants, np.float32)
             self._block.write(uniforms.edges.tobytes() + floats.tobytes(), offset=16)
@@ -103,10 +108,16 @@ class GlBackend(GlLayers):
         textures, spare = self._textures, _SPARES[layer]
         textures[layer], textures[spare] = textures[spare], textures[layer]
 
+    def bind_uniforms(self) -> None:
+        self._block.bind_to_uniform_block(UNIFORM_BLOCK)
+
     def fastest_signal(self) -> float:
+        return float(download(self.find_fastest()).max())
+
+    def find_fastest(self) -> moderngl.Texture:
         blocks = -(-self._grid.columns // CFL_BLOCK), -(-self._grid.rows // CFL_BLOCK)
         with borrowed(drawing=not self._compute):
             self._block.bind_to_uniform_block(UNIFORM_BLOCK)
             fastest = self._texture("fastest", 2, blocks)
             self._run("cfl", ("flow",), ("fastest",), ())
-        return float(download(fastest).max())
+        return fastest

@@ -85,8 +85,10 @@ def _framebuffer(outputs: int) -> int:
     return name.value
 
 
-def draw(vertices: moderngl.VertexArray, outputs: Sequence[moderngl.Texture], points: int = 0) -> None:
-    """Draw points, or else a triangle over everything, into textures. Call within `borrowed`."""
+def draw(
+    vertices: moderngl.VertexArray, outputs: Sequence[moderngl.Texture], points: int = 0, triangles: int = 1
+) -> None:
+    """Draw points, or else triangles, into textures. Call within `borrowed`."""
 
     def attach(names: Sequence[int]) -> None:
         for slot, name in enumerate(names):
@@ -96,7 +98,7 @@ def draw(vertices: moderngl.VertexArray, outputs: Sequence[moderngl.Texture], po
     gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, _framebuffer(len(outputs)))
     attach([texture.glo for texture in outputs])
     gl.glViewport(0, 0, *outputs[0].size)
-    vertices.render(gl.GL_POINTS if points else gl.GL_TRIANGLES, vertices=points or 3)
+    vertices.render(gl.GL_POINTS if points else gl.GL_TRIANGLES, vertices=points or 3 * triangles)
     attach([0] * len(outputs))  # or a released texture would live on here
 
 
@@ -190,14 +192,6 @@ def over_whole_grid(name: str, version: int, defines: Mapping[str, object]) -> m
         vertex_shader=shaders.load("water/whole_grid.glsl", version=version),
         fragment_shader=shaders.load(f"water/{name}.glsl", version=version, defines=defines),
     )
-
-
-@functools.cache
-def gatherer() -> moderngl.VertexArray:
-    program = over_whole_grid("gather", 330, {})
-    set_uniform(program, "layer", spare_unit(0))
-    set_uniform(program, "places", spare_unit(1))
-    return gpu().gl.vertex_array(program, [])
 
 
 @functools.cache

@@ -1,23 +1,28 @@
 """Keeps a grid's layers in textures, and moves values between them and numpy."""
 
+from __future__ import annotations
+
+import ctypes
 import functools
 import weakref
+from typing import TYPE_CHECKING
 
 import moderngl
 import numpy as np
 
-from tidewright.ecs.world.arrays import greatest, least
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_kernels
 from tidewright.systems.water.solver.gl_kernels import borrowed
 from tidewright.systems.water.solver.grid import F32, LAYERS, Cells, Grid, Names
 
-# Up to this many cells, copying a whole layer is quicker than drawing a pass to pick some out.
-COPY_CELLS = 70_000
-_GATHER_WIDTH = 1024
-# A whole texel as one item, by its number of channels: numpy puts items far quicker than rows.
-_TEXELS = {channels: np.dtype((np.void, 4 * channels)) for channels in range(1, 5)}
+gpu()  # pyglet must learn whether there is a display before its GL functions are imported
+from pyglet import gl  # noqa: E402
+
+if TYPE_CHECKING:
+    from tidewright.systems.water.solver.gl_passes import GlPasses
+
+MOST_PICKED = 1 << 18  # cells that one pass takes or puts
 _Releasable = moderngl.Texture | moderngl.Buffer
 
 # The collector may run on any thread or in the middle of a pass, so it only leaves objects here.
@@ -42,6 +47,8 @@ def _blank(layer: str, size: tuple[int, int]) -> moderngl.Texture:
 class GlLayers:
     """The storage half of `Backend`."""
 
+    passes: GlPasses
+
     def __init__(self, grid: Grid) -> None:
         release_abandoned()
         context = gpu().gl
@@ -54,11 +61,13 @@ class GlLayers:
         across, up = (1 if side.bit_count() == 1 else 3 for side in (grid.width, grid.height))
         self._blank_size = across, up  # a power of two where the grid's side is one
         self._textures: dict[str, moderngl.Texture] = {}
-        self._copies: dict[str, F32] = {}  # (cells, channels), for layers not stepped since they were read
+        self._copies: dict[str, F32] = {}  # (cells, channels), of a side view's layers until they change
+        self.changes = 0
+        """Counts the changes to any layer."""
         self._owned: list[_Releasable] = []
         weakref.finalize(self, _abandoned.append, self._owned)
 
-    def _texture(self, name: str, channels: int, size: tuple[int, int] | None = None) -> moderngl.Texture:
+    def _texture(self, name: str, channels: int = 4, size: tuple[int, int] | None = None) -> moderngl.Texture:
         """The texture of this name, made if it is missing. By default it is as big as the grid."""
         if name not in self._textures:
             size = size or (self._grid.width, self._grid.height)
@@ -74,6 +83,16 @@ class GlLayers:
             self._textures[name] = texture
         return self._textures[name]
 
+    texture = _texture
+
+    def texture_or_blank(self, layer: str) -> moderngl.Texture:
+        return self._textures.get(layer) or _blank(layer, self._blank_size)
+
+    def changed(self, *layers: str) -> None:
+        self.changes += 1
+        for layer in layers:
+            self._copies.pop(layer, None)
+
     def _drop(self, name: str) -> None:
         if (texture := self._textures.pop(name, None)) is not None:
             self._owned[:] = [item for item in self._owned if item is not texture]
@@ -86,12 +105,12 @@ class GlLayers:
         values = self._copies.get(layer)
         if values is None:
             values = download(self._textures[layer])
-            if self._grid.size <= COPY_CELLS:
+            if self._grid.dimensions == 1:
                 self._copies[layer] = values
         return values.T
 
     def write(self, layer: str, values: F32 | None) -> None:
-        self._copies.pop(layer, None)
+        self.changed(layer)
         if values is None:
             self._drop(layer)
             self._drop(f"new_{layer}")
@@ -100,55 +119,45 @@ class GlLayers:
             self._texture(layer, len(values)).write(np.ascontiguousarray(values.T, np.float32))
 
     def take(self, layer: str, cells: Cells) -> F32:
-        if self._copies_whole(cells):
+        channels = self._textures[layer].components
+        if not cells.size:
+            texels = np.zeros((0, channels), np.float32)
+        elif self._grid.dimensions == 1 or cells.size > MOST_PICKED:
             texels = self.read(layer).T.take(cells.ravel(), 0)
-            return texels.T.reshape(texels.shape[1], *cells.shape)
-        texture, height = self._textures[layer], cells.size // _GATHER_WIDTH + 1
-        places = np.zeros((height * _GATHER_WIDTH, 2), np.float32)
-        places[: cells.size, 1], places[: cells.size, 0] = np.divmod(cells.ravel(), self._grid.width)
-        if "places" in self._textures and self._textures["places"].height != height:
-            self._drop("places")
-            self._drop("gathered")
-        with borrowed(drawing=True):
-            wanted = self._texture("places", 2, (_GATHER_WIDTH, height))
-            found = self._texture("gathered", 4, (_GATHER_WIDTH, height))
-            wanted.write(places)
-            texture.use(gl_kernels.spare_unit(0))
-            wanted.use(gl_kernels.spare_unit(1))
-            gl_kernels.draw(gl_kernels.gatherer(), [found])
-        values = download(found)[: cells.size, : texture.components]
-        return values.T.reshape(texture.components, *cells.shape).copy()
+        else:
+            texels = self.passes.take(layer, cells).get()[:, :channels]
+        return texels.T.reshape(channels, *cells.shape)
 
-    def put(self, layer: str, cells: Cells, values: F32) -> None:
+    def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
         if not cells.size:
             return
-        texture, width = self._textures[layer], self._grid.width
-        if self._copies_whole(cells):
+        texture, channels = self._textures[layer], range(first, first + len(values))
+        if layer in self._copies or cells.size > MOST_PICKED:
             whole = self.read(layer).T
-            texel = _TEXELS[len(values)]
-            whole.view(texel).put(cells, np.ascontiguousarray(values.T, np.float32).view(texel))
-            first, end = int(least(cells)) // width, int(greatest(cells)) // width + 1
+            whole[cells, first : channels.stop] = values.T
+            self.changed()
             with borrowed(drawing=False):
-                texture.write(whole[first * width : end * width], viewport=(0, first, width, end - first))
+                texture.write(whole)
             return
-        rows, columns = np.divmod(cells, width)
-        points = np.zeros((cells.size, 6), np.float32)
-        points[:, 0], points[:, 1] = (2 * columns + 1) / width - 1, (2 * rows + 1) / self._grid.height - 1
-        points[:, 2 : 2 + len(values)] = values.T
+        self.changed(layer)
+        (rows, columns), points = np.divmod(cells, texture.width), np.zeros((cells.size, 6), np.float32)
+        points[:, 0], points[:, 1] = (
+            (2 * columns + 1) / texture.width - 1,
+            (2 * rows + 1) / texture.height - 1,
+        )
+        points[:, 2 + first : 2 + channels.stop] = values.T
         with borrowed(drawing=True):
             vertices, buffer = gl_kernels.scatterer()
             buffer.orphan(points.nbytes)
             buffer.write(points)
+            gl.glColorMask(*(channel in channels for channel in range(4)))
             gl_kernels.draw(vertices, [texture], points=cells.size)
-
-    def _copies_whole(self, cells: Cells) -> bool:
-        return self._grid.size <= max(COPY_CELLS, 4 * cells.size)
 
     def bind(self, layers: Names, first_unit: int) -> None:
         release_abandoned()
         with borrowed(drawing=False):
             for unit, layer in enumerate(layers, first_unit):
-                (self._textures.get(layer) or _blank(layer, self._blank_size)).use(unit)
+                self.texture_or_blank(layer).use(unit)
 
     def release(self) -> None:
         self._textures.clear()
@@ -163,6 +172,26 @@ def download(texture: moderngl.Texture) -> F32:
     values = np.empty((texture.width * texture.height, texture.components), np.float32)
     with borrowed(drawing=False):
         texture.read_into(values)
+    return values
+
+
+@functools.cache
+def _reading_framebuffer() -> int:
+    name = ctypes.c_uint()
+    gl.glGenFramebuffers(1, name)
+    return name.value
+
+
+def read_corner(texture: moderngl.Texture, width: int, height: int) -> F32:
+    """The lower left of a texture of four channels, as (texels, 4)."""
+    values, bound = np.empty((width * height, 4), np.float32), ctypes.c_int()
+    slot = gl.GL_READ_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D
+    gl.glGetIntegerv(gl.GL_READ_FRAMEBUFFER_BINDING, bound)
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, _reading_framebuffer())
+    gl.glFramebufferTexture2D(*slot, texture.glo, 0)
+    gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_FLOAT, values.ctypes.data)
+    gl.glFramebufferTexture2D(*slot, 0, 0)
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, bound.value)
     return values
 
 

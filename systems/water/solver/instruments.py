@@ -1,8 +1,9 @@
-"""What a water keeps a record of: its gauges, its high-water mark and what its drains have taken."""
+"""What a water keeps a record of: its gauges, and what its drains have taken."""
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.edges import Gauge, Source
 from tidewright.systems.water.solver.grid import F32, F64, Grid
-from tidewright.systems.water.solver.sampling import WaterSample
+from tidewright.systems.water.solver.passes import Later
 
 _COLUMNS = 5  # of a reading: time, surface, depth and velocity
 
@@ -33,8 +34,24 @@ class GaugeRecord:
 class Instruments:
     gauges: dict[str, Gauge] = field(default_factory=dict)
     readings: dict[str, F64] = field(default_factory=dict)
-    deepest: F32 | None = None  # (rows, columns), while the high-water mark is kept
     drained: list[float] = field(default_factory=list)  # m³, for each source
+    _latest: dict[str, float] = field(default_factory=dict)  # the times of readings that are awaited
+    _awaited: deque[tuple[Later, Callable[[F32], None]]] = field(default_factory=deque)
+
+    def catch_up(self, *, wait: bool = True) -> Self:
+        """Enter the measurements that have come back from the GPU. Call it before looking at the records."""
+        while self._awaited and (wait or self._awaited[0][0].values is not None):
+            later, enter = self._awaited.popleft()
+            enter(later.get())
+        if not self._awaited:
+            self._latest.clear()
+        return self
+
+    def count_drained(self, index: int, depths: Later, area: float) -> None:
+        def enter(found: F32) -> None:
+            self.drained[index] += found.item(0) * area
+
+        self._awaited.append((depths, enter))
 
     def set_gauges(self, gauges: dict[str, Gauge]) -> None:
         """A gauge that is the same as before keeps its readings."""
@@ -51,21 +68,26 @@ class Instruments:
             totals.setdefault(source.position, []).append(total)
         self.drained = [(totals.get(source.position) or [0.0]).pop(0) for source in new]
 
-    def read_gauges(self, time: float, sample: Callable[[F64], WaterSample]) -> None:
+    def read_gauges(self, time: float, sample: Callable[[F64], Later]) -> None:
         due = [name for name in self.gauges if self._is_due(name, time)]
-        if not due:
-            return
-        found = sample(np.array([self.gauges[name].position for name in due]).T)
-        rows = np.column_stack((np.full(len(due), time), found.surface, found.depth, found.velocity))
-        for name, row in zip(due, rows, strict=True):
-            gauge, kept = self.gauges[name], self.readings[name]
-            first = kept[:, 0].searchsorted(time - gauge.duration)
-            self.readings[name] = np.vstack((kept[first:], row))
+
+        def enter(found: F32) -> None:
+            for name, (surface, depth, _, _, u, v, _, _) in zip(
+                due, found.reshape(-1, 8).tolist(), strict=True
+            ):
+                gauge, kept = self.gauges[name], self.readings[name]
+                first = kept[:, 0].searchsorted(time - gauge.duration)
+                self.readings[name] = np.vstack((kept[first:], (time, surface, depth, u, v)))
+
+        if due:
+            self._latest |= dict.fromkeys(due, time)
+            self._awaited.append((sample(np.array([self.gauges[name].position for name in due]).T), enter))
 
     def _is_due(self, name: str, time: float) -> bool:
         """Once in each whole interval of the clock, so that the readings do not drift."""
         interval, kept = self.gauges[name].interval, self.readings[name]
-        return not len(kept) or (time + 1e-9) // interval > (kept.item(-1, 0) + 1e-9) // interval
+        last = self._latest.get(name, kept.item(-1, 0) if len(kept) else None)
+        return last is None or (time + 1e-9) // interval > (last + 1e-9) // interval
 
     def record_of(self, name: str) -> GaugeRecord:
         rows = self.readings[name].copy()
@@ -79,22 +101,17 @@ class Instruments:
                 name: [list(one.position), one.interval, one.duration, self.readings[name].copy()]
                 for name, one in self.gauges.items()
             }
-        if self.deepest is not None:
-            state["deepest"] = self.deepest.copy()
         if any(self.drained):
             state["drained"] = list(self.drained)
         return state
 
 
-STATE_KEYS = ("gauges", "deepest", "drained")
+STATE_KEYS = ("gauges", "drained")
 
 
 def instruments_from(state: Mapping[str, Any], grid: Grid, sources: int) -> Instruments:
     drained = checks.field("drained", state.get("drained", [0.0] * sources), (sources,), 0, 1e18, "m³")
     made = Instruments(drained=drained.astype(np.float64).tolist())
-    if "deepest" in state:
-        deepest = checks.field("deepest", state["deepest"], (grid.rows, grid.columns), 0, 1e8, "m")
-        made.deepest = deepest.astype(np.float32)
     gauges = state.get("gauges", {})
     if not (
         isinstance(gauges, Mapping) and all(isinstance(x, list) and len(x) == 4 for x in gauges.values())

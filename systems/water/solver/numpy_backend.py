@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +12,7 @@ from tidewright.systems.water.solver.cpu_dispersion import CpuDispersion
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, NEW_DEPTH, Cells, Grid, Names
 from tidewright.systems.water.solver.numpy_edges import apply_edges, make_sponge
 from tidewright.systems.water.solver.numpy_flow import Fields, Span, Sponge
+from tidewright.systems.water.solver.twin_passes import TwinPasses
 from tidewright.systems.water.solver.uniforms import StepUniforms
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ class NumpyBackend:
         self._sponge: tuple[StepUniforms, Sponge] | None = None
         self._textures: GlLayers | None = None
         self._uploaded: set[str] = set()
+        self.passes = TwinPasses(grid, weakref.proxy(self), self._uploaded.discard)
         self._ghosts = np.flatnonzero(~grid.padded(np.ones((grid.rows, grid.columns), bool)))
         first = grid.ghost_rows * grid.width + GHOSTS
         end, length = grid.size - first, max(_SPAN_CELLS, 8 * grid.width)
@@ -53,9 +56,9 @@ class NumpyBackend:
     def take(self, layer: str, cells: Cells) -> F32:
         return self._layers[layer].take(cells, axis=1)
 
-    def put(self, layer: str, cells: Cells, values: F32) -> None:
+    def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
         self._uploaded.discard(layer)
-        self._layers[layer][:, cells] = values
+        self._layers[layer][first : first + len(values), cells] = values
 
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self._uploaded &= {"cover"}

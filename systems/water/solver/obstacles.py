@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tidewright.systems.water.solver.backend import Backend
-from tidewright.systems.water.solver.grid import DEPTH, F32, Grid, Mask
+from tidewright.systems.water.solver.grid import F32, Grid, Mask
+from tidewright.systems.water.solver.passes import Later, Passes
 from tidewright.systems.water.solver.uniforms import CLIFF_SLOPE
 
 AWASH = 0.05  # m: under more water than this, a cliff is a weir or a reef
@@ -11,10 +11,10 @@ Boxes = tuple[tuple[float, float, float, float], ...]
 
 
 class Obstacles:
-    """Good until the bed or the solid cells change."""
+    """Good until the bed, the ice or the solid cells change."""
 
-    def __init__(self, grid: Grid, backend: Backend, solid: Mask, closed: Mask, ground: F32) -> None:
-        self._grid, self._backend, self._solid, self._closed = grid, backend, solid, closed
+    def __init__(self, grid: Grid, passes: Passes, solid: Mask, closed: Mask, ground: F32) -> None:
+        self._grid, self._passes, self._solid, self._closed = grid, passes, solid, closed
         steep = np.zeros((grid.rows, grid.columns), bool)
         bed = grid.inner(ground)
         self.lowest = float(bed.min())
@@ -27,11 +27,18 @@ class Obstacles:
         self._steep = np.flatnonzero(grid.padded(steep))
         self._dry = np.zeros(len(self._steep), bool)
         self._boxes = self._merge()
+        self.floor: bytes | None = None
+        """For whoever works it out: a side view's bed with the ice on top."""
+
+    def look(self) -> Later | None:
+        """Start finding which cliffs are awash. That is done once, until the water changes."""
+        return self._passes.awash(self._steep, AWASH) if len(self._steep) else None
 
     def boxes(self) -> Boxes:
         """Left, bottom, right and top, in metres."""
-        if len(self._steep):
-            dry = (self._backend.take("flow", self._steep)[DEPTH] < AWASH) & ~self._closed[self._steep]
+        if found := self.look():
+            awash = np.unpackbits(found.get().astype("<u2").view(np.uint8), bitorder="little")
+            dry = (awash[: len(self._steep)] == 0) & ~self._closed[self._steep]
             if not np.array_equal(dry, self._dry):
                 self._dry = dry
                 self._boxes = self._merge()

@@ -63,9 +63,10 @@ class Footprints:
             return
         cells = np.sort(self._queue[:count])
         wettable = cells[self._basin.clear[cells]]
-        if cpu.displaced is not None:  # what hulls displace is not water, to be pushed aside
-            hulls = np.clip(cpu.displaced[wettable], 0, self._depths(wettable)) * (new[COVERED, wettable] > 0)
-            cpu.displaced[wettable] -= hulls
+        if (backend := self._basin.backend).has("displaced"):  # that is not water, to be pushed aside
+            held = backend.take("displaced", wettable)
+            hulls = np.clip(held[0], 0, self._depths(wettable)) * (new[COVERED, wettable] > 0)
+            backend.put("displaced", wettable, stored(held - hulls))
             self._add(wettable, -hulls)
         if cpu.parted:
             self._move_water(old, wettable)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tidewright.ecs.world.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
-from tidewright.systems.water.solver.basin import STEPPED_LAYERS, Basin
+from tidewright.systems.water.solver.basin import SAVED_LAYERS, Basin
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, U, V
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.state import SETTING_CHECKS, check_roughness, to_state
@@ -83,10 +83,10 @@ class ReadOnlyWater:
     @property
     def volume(self) -> float:
         """Of all the water and ice, in m³. It leaves out what hulls displace, which `depth` includes."""
-        cpu, total = self._basin.cpu, self.depth.sum(dtype=np.float64)
-        if cpu.displaced is not None:
-            total -= cpu.displaced.sum(dtype=np.float64, where=~cpu.solid)
-        return float(total) * cpu.grid.cell_area
+        basin, total = self._basin, self.depth.sum(dtype=np.float64)
+        if basin.backend.has("displaced"):
+            total -= basin.backend.read("displaced")[0].sum(dtype=np.float64, where=~basin.cpu.solid)
+        return float(total) * basin.grid.cell_area
 
     @property
     def foam(self) -> F32:
@@ -116,8 +116,7 @@ class ReadOnlyWater:
 
     def _sample(self, metres: F64) -> WaterSample:
         """For points that are known to be finite, as a row of x and, unless in a side view, a row of y."""
-        basin = self._basin
-        return sampling.sample(basin.grid, basin.backend, basin.cpu.ice, basin.liquid, metres)
+        return sampling.sample(self._basin.grid, self._basin.backend.passes, metres)
 
     def bind(self, first_unit: int = 0) -> dict[str, Any]:
         """Bind the fields to four texture units, and return the uniforms of `water/fields.glsl` by name.
@@ -136,9 +135,10 @@ class ReadOnlyWater:
 
     def get_state(self) -> dict[str, Any]:
         """Everything about the water, as JSON values and numpy arrays that are alike on every back end."""
-        backend = self._basin.backend
-        layers = {layer: backend.read(layer) for layer in STEPPED_LAYERS if backend.has(layer)}
-        return to_state(self._basin.cpu, layers)
+        basin, backend = self._basin, self._basin.backend
+        basin.heed_survey()
+        layers = {layer: backend.read(layer) for layer in SAVED_LAYERS if backend.has(layer)}
+        return to_state(basin.cpu, layers, basin.displacement.answers(keep=True))
 
 
 class Setting(Generic[T]):

@@ -64,7 +64,6 @@ class CpuState:
     roughness: dict[str, F32] = field(default_factory=dict)  # (rows, columns), in place of a setting
     barriers: F32 | None = None  # what bodies cover: rows as in footprints.py, or sills.py in a side view
     parted: bool = False  # whether bodies have been looked for yet
-    displaced: F32 | None = None  # (cells,): how much of each depth is hulls
     instruments: Instruments = field(default_factory=Instruments)
 
 
@@ -93,15 +92,16 @@ def check_sources(sources: object) -> tuple[Source, ...]:
     return found
 
 
-def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
+def to_state(cpu: CpuState, layers: Mapping[str, F32], answers: F64) -> dict[str, Any]:
     grid = cpu.grid
     fields: dict[str, Any] = {
         name: grid.unfold(values.copy())
         for layer, channels in layers.items()
+        if layer in LAYERS
         for name, values in zip(LAYERS[layer], channels, strict=True)
     }
-    if cpu.displaced is not None and cpu.displaced.any():
-        fields["displaced"] = grid.inner(cpu.displaced).copy()
+    if "displaced" in layers and layers["displaced"].any():
+        fields["displaced"] = grid.inner(layers["displaced"][0]).copy()
     if cpu.barriers is not None and (grid.dimensions == 1 or cpu.barriers.any()):
         fields["barriers"] = grid.inner(cpu.barriers).copy()
     for name, flags in (("ice", cpu.ice), ("solid", cpu.solid)):
@@ -128,7 +128,9 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32]) -> dict[str, Any]:
         "pending": {kind: np.concatenate(cpu.pending[kind]) for kind in KINDS if kind in cpu.pending},
         "fields": fields,
         **({"parted": True} if cpu.parted else {}),
-        **cpu.instruments.to_state(),
+        **({"answers": answers.copy()} if len(answers) else {}),
+        **({"deepest": grid.inner(layers["deepest"][0]).copy()} if "deepest" in layers else {}),
+        **cpu.instruments.catch_up().to_state(),
     }
 
 
@@ -136,18 +138,18 @@ def _plain(record: object) -> dict[str, Any]:
     return {name: list(value) if isinstance(value, tuple) else value for name, value in vars(record).items()}
 
 
-def from_state(state: object) -> tuple[CpuState, dict[str, F32]]:
+def from_state(state: object) -> tuple[CpuState, dict[str, F32], F64]:
     try:
         return _parse(state)
     except InvalidValueError as error:
         raise InvalidValueError(f"This water's saved state is not valid: {error}") from None
 
 
-def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
+def _parse(data: object) -> tuple[CpuState, dict[str, F32], F64]:
     if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
         raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
-    state = _table("the state", data, names.split(), (*STATE_KEYS, "parted"))
+    state = _table("the state", data, names.split(), (*STATE_KEYS, "parted", "deepest", "answers"))
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
@@ -199,13 +201,17 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32]]:
     cpu.roughness = {name: check_roughness(name, fields[name], grid) for name in ROUGHNESS if name in fields}
     cpu.barriers = _barriers(fields["barriers"], grid) if "barriers" in fields else None
     cpu.parted = flag("parted", state.get("parted", False))
-    if "displaced" in fields:
-        held = checks.field(
-            "displaced", fields["displaced"], (grid.rows, grid.columns), -MAX_HEIGHT, MAX_HEIGHT
-        )
-        cpu.displaced = grid.padded(held.astype(np.float32))
+    for name, source, low, high in (
+        ("displaced", fields, -MAX_HEIGHT, MAX_HEIGHT),
+        ("deepest", state, 0, 1e8),
+    ):
+        if name in source:
+            depths = checks.field(name, source[name], (grid.rows, grid.columns), low, high, "m")
+            layers[name] = grid.padded(stored(depths))[None]
     cpu.instruments = instruments_from(state, grid, len(cpu.sources))
-    return cpu, layers
+    answers = checks.numeric("answers", state.get("answers", np.zeros((0, 4))))
+    answers = checks.field("answers", answers, (answers.size // 4, 4), -1e30, 1e30)
+    return cpu, layers, answers.astype(np.float64)
 
 
 def _barriers(data: object, grid: Grid) -> F32:

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from tidewright.systems.water.solver.basin import Basin
-from tidewright.systems.water.solver.checks import MAX_HEIGHT
+from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT
+from tidewright.systems.water.solver.discs import DRAIN
 from tidewright.systems.water.solver.disturbances import stored
 from tidewright.systems.water.solver.grid import BED, DEPTH, F64, GHOSTS, Cells
 from tidewright.systems.water.solver.uniforms import GRAVITY
@@ -24,8 +25,10 @@ def _add(basin: Basin, cells: Cells, depths: F64) -> float:
 
 
 def run_drains(basin: Basin, seconds: float) -> None:
-    for index, cells, supply in basin.drains:
-        basin.cpu.instruments.drained[index] -= _add(basin, cells, supply * seconds)
+    for index, disc in basin.drains:
+        fall = min(disc.amounts[0] * seconds, HUGE)
+        if taken := basin.backend.passes.edit_disc(DRAIN, disc._replace(amounts=(fall, 0, 0, 0))):
+            basin.cpu.instruments.count_drained(index, taken, basin.grid.cell_area)
 
 
 def overflow(basin: Basin, right: bool, rim: float, seconds: float) -> tuple[float, float, float]:
@@ -54,5 +57,5 @@ def pour(basin: Basin, x: float, volume: float, radius: float) -> None:
         # With no open cell, it freezes onto the ice.
         free = np.flatnonzero(basin.liquid if basin.liquid.any() else basin.cpu.ice)
         cells = free[[np.abs(free - GHOSTS + 0.5 - x / basin.grid.cell_size).argmin()]]
-        weights = np.ones(1)
+        weights, basin.obstacles = np.ones(1), None
     _add(basin, cells, weights * (volume / (math.fsum(weights.tolist()) * basin.grid.cell_area)))

@@ -13,17 +13,16 @@ from numpy.typing import ArrayLike
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks, state, transfers
-from tidewright.systems.water.solver.basin import Basin, check_stable, initial_flow
+from tidewright.systems.water.solver.basin import CFL_PERIOD, Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.choice import choose_backend, make_backend
 from tidewright.systems.water.solver.disturbances import snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Edge, Gauge, Source, WaveMaker, check_edges
 from tidewright.systems.water.solver.footprints import step_aside
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Cells, Grid, Mask
-from tidewright.systems.water.solver.instruments import GaugeRecord, check_gauges, off_grid
-from tidewright.systems.water.solver.obstacles import Obstacles
+from tidewright.systems.water.solver.instruments import GaugeRecord, Instruments, check_gauges, off_grid
 from tidewright.systems.water.solver.read_only import ReadOnlyWater, Roughness, Setting
-from tidewright.systems.water.solver.sampling import WET, WaterSample
+from tidewright.systems.water.solver.sampling import WET, WaterSample, locate
 from tidewright.systems.water.solver.sills import DUE, HELD, SUNK
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, Settings
 
@@ -118,6 +117,7 @@ class Water(ReadOnlyWater):
     def step(self, n: int = 1) -> None:
         """Take `n` steps of `time_step`."""
         n = checks.whole("n", n, 0, 10**9)
+        self._basin.heed_survey()
         if not self._needs_tending():
             self._basin.step(self.time_step, n)
             return
@@ -129,23 +129,34 @@ class Water(ReadOnlyWater):
     def advance(self, seconds: float) -> None:
         """Move on by `seconds` in as few equal steps as are stable, whatever `time_step` is."""
         seconds = checks.number("seconds", seconds, 0, 1e6, "s")
+        basin, ticking = self._basin, seconds < CFL_PERIOD
+        basin.heed_survey()
         if seconds < 1e-7 or not self._needs_tending():
-            self._basin.advance(seconds if seconds >= 1e-7 else 0.0)
-            return
-        for _ in range(parts := math.ceil(0.999 * seconds / TENDING_PERIOD)):
-            transfers.run_drains(self._basin, seconds / parts)
-            self._basin.advance(seconds / parts)
-            self._record()
+            basin.advance(seconds if seconds >= 1e-7 else 0.0, ticking=ticking)
+        else:
+            for _ in range(parts := math.ceil(0.999 * seconds / TENDING_PERIOD)):
+                transfers.run_drains(basin, seconds / parts)
+                basin.advance(seconds / parts, ticking=ticking)
+                self._record()
+        basin.look_ahead()
 
     def _needs_tending(self) -> bool:
         basin = self._basin
         return bool(basin.drains or basin.cpu.instruments.gauges or self.marks_high_water or basin.floods)
 
     def _record(self) -> None:
-        instruments = self._basin.cpu.instruments
-        instruments.read_gauges(self.time, self._sample)
-        if instruments.deepest is not None:
-            np.maximum(instruments.deepest, self._layer("flow")[DEPTH], out=instruments.deepest)
+        grid, passes = self._basin.grid, self._basin.backend.passes
+        instruments = self._basin.cpu.instruments.catch_up(wait=False)
+        instruments.read_gauges(self.time, lambda metres: passes.sample(locate(grid, self._aside(metres))[0]))
+        if self.marks_high_water:
+            passes.mark_high_water()
+
+    @property
+    def _instruments(self) -> Instruments:
+        return self._basin.cpu.instruments.catch_up()
+
+    def _start_high_water(self, on: bool) -> None:
+        self._basin.backend.write("deepest", self._basin.grid.padded(self.depth)[None] if on else None)
 
     def settle(self, max_seconds: float = 300.0) -> bool:
         """Run until the flow is steady, and return whether it became so. Its clock and gauges stand still.
@@ -157,7 +168,7 @@ class Water(ReadOnlyWater):
     def _settle(self, max_seconds: float, advance: Callable[[float], None]) -> bool:
         periods = math.ceil(max_seconds / SETTLING_PERIOD)
         basin, cpu, steady = self._basin, self._basin.cpu, False
-        kept = cpu.time, cpu.boundaries, copy.deepcopy(cpu.instruments)
+        kept = cpu.time, cpu.boundaries, copy.deepcopy(self._instruments)
         cpu.boundaries = tuple(
             dataclasses.replace(one, edge=WaveMaker())
             if isinstance(one.edge, WaveMaker)
@@ -176,8 +187,7 @@ class Water(ReadOnlyWater):
             ):
                 break
         (cpu.time, cpu.boundaries, cpu.instruments), cpu.cfl_due = kept, 0.0
-        if self.marks_high_water:
-            cpu.instruments.deepest = self.depth
+        self._start_high_water(self.marks_high_water)
         basin.update_layers()
         return steady
 
@@ -188,42 +198,35 @@ class Water(ReadOnlyWater):
 
     @gauges.setter
     def gauges(self, gauges: Mapping[str, Gauge]) -> None:
-        self._basin.cpu.instruments.set_gauges(check_gauges(gauges, self._basin.grid))
+        self._instruments.set_gauges(check_gauges(gauges, self._basin.grid))
 
     def read_gauge(self, name: str) -> GaugeRecord:
         """All that one of `gauges` has kept."""
         if name not in self.gauges:
             raise InvalidValueError(f"There is no gauge {name!r}.{suggestion(str(name), self.gauges)}")
-        return self._basin.cpu.instruments.record_of(name)
+        return self._instruments.record_of(name)
 
     @property
     def marks_high_water(self) -> bool:
         """Whether `high_water` is kept. Turn it off and on to start again."""
-        return self._basin.cpu.instruments.deepest is not None
+        return self._basin.backend.has("deepest")
 
     @marks_high_water.setter
     def marks_high_water(self, on: bool) -> None:
         if checks.flag("marks_high_water", on) != self.marks_high_water:
-            self._basin.cpu.instruments.deepest = self.depth if on else None
+            self._start_high_water(on)
 
     @property
     def high_water(self) -> F32:
         """The bed plus the greatest depth that each cell has had, in metres."""
-        if (deepest := self._basin.cpu.instruments.deepest) is None:
+        if not self.marks_high_water:
             raise InvalidValueError("There is no high-water mark until marks_high_water is set to True.")
-        return self._channel("flow", BED) + deepest
+        return self._channel("flow", BED) + self._channel("deepest", 0)
 
     @property
     def drained(self) -> tuple[float, ...]:
         """The m³ that each of `sources` has taken. A new one in the same position carries on the count."""
-        return tuple(self._basin.cpu.instruments.drained)
-
-    def _ground(self) -> Obstacles:
-        basin = self._basin
-        basin.obstacles = basin.obstacles or Obstacles(
-            basin.grid, basin.backend, basin.cpu.solid, basin.closed, basin.ground()
-        )
-        return basin.obstacles
+        return tuple(self._instruments.drained)
 
     def _walled(self, film: float) -> Mask:
         """The cells that bodies close, or in a side view leave with no more than `film` metres of water."""
@@ -233,13 +236,16 @@ class Water(ReadOnlyWater):
         flow = basin.backend.read("flow")
         return np.asarray((flow[BED] > basin.ground()) & (flow[DEPTH] <= film))
 
+    def _aside(self, metres: F64) -> F64:
+        """Points moved off the cells that bodies close."""
+        if self._basin.cpu.barriers is None:
+            return metres
+        grid, x, y = self._basin.grid, np.array(metres[0], np.float64), np.array(metres[-1], np.float64)
+        step_aside(self._walled(WET), grid.cell_size, grid.columns, grid.rows, x, y)
+        return np.array((x, y))
+
     def _sample(self, metres: F64) -> WaterSample:
-        grid = self._basin.grid
-        if self._basin.cpu.barriers is not None:
-            x, y = np.array(metres[0], np.float64), np.array(metres[-1], np.float64)
-            step_aside(self._walled(WET), grid.cell_size, grid.columns, grid.rows, x, y)
-            metres = np.array((x, y))
-        return super()._sample(metres)
+        return super()._sample(self._aside(metres))
 
     @property
     def volume(self) -> float:
@@ -289,7 +295,7 @@ class Water(ReadOnlyWater):
                     and not basin.disc(source.position, source.radius, at_least=1.0)[0].size
                 ):
                     raise off_grid("The source", source.position, basin.grid)
-            basin.cpu.instruments.keep_totals(self.sources, checked)
+            self._instruments.keep_totals(self.sources, checked)
             basin.cpu.sources = checked
             basin.update_cover()
 
@@ -323,8 +329,7 @@ class Water(ReadOnlyWater):
         height = checks.number("height", height, -MAX_HEIGHT, MAX_HEIGHT, "m")
         basin = self._basin
         cells, s = basin.disc(checks.pair("position", position), _radius(radius), at_least=1.0)
-        side_view = basin.grid.dimensions == 1
-        bed = basin.ground()[cells] if side_view else basin.backend.take("flow", cells)[BED]
+        bed = basin.ground()[cells]
         mound = snap(np.array(height), 20) * (1 - s) * (1 - s)
         basin.set_ground(cells, stored(np.clip(bed + mound, -MAX_HEIGHT, MAX_HEIGHT)))
 
@@ -437,8 +442,8 @@ class Water(ReadOnlyWater):
         old.backend.release()
 
     def _restore(self, saved: Mapping[str, Any]) -> None:
-        cpu, layers = state.from_state(saved)
-        self._held = Basin(cpu, layers, make_backend(self._backend_name, cpu.grid))
+        cpu, layers, answers = state.from_state(saved)
+        self._held = Basin(cpu, layers, make_backend(self._backend_name, cpu.grid), answers)
 
     def release(self) -> None:
         """Free the water's memory now, rather than when it is collected. It cannot be used afterwards."""

@@ -1,0 +1,92 @@
+"""`Passes` for the back end that needs no GPU, whose kernels change its arrays in place."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tidewright.systems.water.solver import discs, laying, points
+from tidewright.systems.water.solver.backend import Backend
+from tidewright.systems.water.solver.bins import Bins
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid
+from tidewright.systems.water.solver.passes import Disc, Later, Laying
+from tidewright.systems.water.solver.sampling import sample_places
+from tidewright.systems.water.solver.twins import Lake
+
+_OFF = np.zeros((0, 0), np.float32)
+
+
+class TwinPasses:
+    """`edited` is told the name of each layer that is changed."""
+
+    def __init__(self, grid: Grid, backend: Backend, edited: Callable[[str], None]) -> None:
+        self._grid, self._backend, self._edited = grid, backend, edited
+        self._shape = grid.columns, grid.rows, grid.width, grid.ghost_rows * grid.width + GHOSTS
+
+    @functools.cached_property
+    def _bins(self) -> Bins:
+        return Bins(self._grid)
+
+    @functools.cached_property
+    def _cells(self) -> Any:
+        return laying.Cell.zeros(self._grid.size)
+
+    @functools.cached_property
+    def _sums(self) -> Any:
+        return np.zeros((self._grid.size, 2), np.float32)
+
+    def _layer(self, name: str) -> Any:
+        return self._backend.read(name) if self._backend.has(name) else _OFF
+
+    def _lake(self, *edits: str) -> Lake:
+        for layer in edits:
+            self._edited(layer)
+        return Lake(*self._shape, self._layer("flow"), self._layer("cover"), self._layer("froth"))
+
+    def sample(self, places: F32) -> Later:
+        given: Any = places
+        found: Any = np.zeros((2 * len(places), 4), np.float32)
+        sample_places(self._lake(), given, np.float32(1 / self._grid.cell_size), found)
+        return Later(found)
+
+    def fastest(self) -> Later:
+        return _row(0, self._backend.fastest_signal())
+
+    def highest(self) -> Later:
+        flow = self._grid.inner(self._layer("flow"))
+        return _row(0, (flow[DEPTH] + flow[BED]).max())
+
+    def awash(self, cells: Cells, depth: float) -> Later:
+        flags = np.zeros(-(-len(cells) // 64) * 64, bool)
+        flags[: len(cells)] = self._layer("flow")[DEPTH].take(cells) >= np.float32(depth)
+        return Later(np.packbits(flags, bitorder="little").view("<u2").astype(np.float32).reshape(-1, 4))
+
+    def mark_high_water(self) -> None:
+        deepest = self._grid.inner(self._layer("deepest")[0])
+        np.maximum(deepest, self._grid.inner(self._layer("flow")[DEPTH]), out=deepest)
+
+    def edit_disc(self, kind: int, disc: Disc) -> Later | None:
+        lake = self._lake("dye") if kind == discs.DYE else self._lake("flow", "froth")
+        box: Any = np.array(disc.box, np.int64)
+        numbers: Any = np.array(disc.placing, np.float32), np.array(disc.amounts, np.float32)
+        return _row(discs.edit_disc(lake, self._layer("dye"), kind, box, *numbers), 0)
+
+    def spread(self, kind: int, table: Any, boxes: Any) -> None:
+        if kind != points.FOAM or self._backend.has("froth"):
+            points.spread(self._lake("flow", "froth"), kind, table, boxes, self._sums)
+
+    def lay(self, job: Laying) -> tuple[F32, Later]:
+        bins: Any = self._bins.sort(job.boxes, 0, 0)[0]
+        lake, displaced = self._lake("flow", "froth"), self._layer("displaced")[0]
+        common: Any = lake, displaced, self._cells, self._bins.layout, bins, job.blots
+        laying.claim_cells(*common, *(job.spots, job.boxes, np.float32(0.5 / self._grid.cell_size)))
+        answers = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
+        laying.lay_loads(*common, *(job.hulls, np.array(job.tick, np.float32), answers))
+        return bins, Later(answers)
+
+
+def _row(total: float, greatest: float) -> Later:
+    return Later(np.array([[total, 0, greatest, 0]], np.float32))
