@@ -14,15 +14,17 @@ from tidewright.ecs.world.component import NAMES
 from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import NOTHING, Geometry, Moments
 from tidewright.systems.physics.kernels.clipping import Line, beneath, between, moments_over
-from tidewright.systems.physics.kernels.hull_records import Edge, Outline, Outlines, Patch
+from tidewright.systems.physics.kernels.hull_records import PATCH_SIZE, Edge, Outline, Outlines, Patch
 from tidewright.systems.physics.outline import outline_of
 
-PATCH_SIZE, FEWEST_PATCHES, MOST_PATCHES = 0.5, 2, 8
-"""Metres, and the counts along each side."""
-BOX_PATCHES = 4, 2
+FEWEST_PATCHES, MOST_PATCHES = 2, 8
+"""Along each side."""
+BOX_PATCHES = (4, 2), (2, 2)
+"""Of the unit box, and of the small one."""
 ROOM = 50_000
 """Edges. Past this the library forgets what is not in use, as it must when a shape is animated."""
 Rows = list[tuple[float, ...]]
+Survey = tuple[list[Line], Rows, tuple[float, ...]]
 
 
 class HullLibrary:
@@ -31,7 +33,7 @@ class HullLibrary:
 
     def _clear(self) -> None:
         self.arrays: Any = Outlines(np.zeros(0, np.int64), Outline.zeros(0), Edge.zeros(0), Patch.zeros(0))
-        self._add([NOTHING])  # whose outline is the unit box
+        self._add(_survey(NOTHING, counts) for counts in BOX_PATCHES)  # its outline is the unit box
 
     def learn(self, numbers: list[int]) -> None:
         """Takes the text numbers of all the hulls' shapes."""
@@ -41,16 +43,15 @@ class HullLibrary:
         slots[: len(self.arrays.slots)] = self.arrays.slots
         new = [number for number in numbers if slots[number] < 0]
         slots[new] = len(self.arrays.shapes) + np.arange(len(new))
-        self._add(map(geometry_of, new))
+        self._add(_survey(geometry_of(number)) for number in new)
         self.arrays = self.arrays._replace(slots=slots)
 
-    def _add(self, geometries: Iterable[Geometry]) -> None:
+    def _add(self, surveys: Iterable[Survey]) -> None:
         old = self.arrays
         shapes: Rows = []
         edges: Rows = []
         patches: Rows = []
-        for geometry in geometries:
-            lines, pieces, measures = _survey(geometry)
+        for lines, pieces, measures in surveys:
             edge, patch = len(old.edges) + len(edges), len(old.patches) + len(patches)
             shapes.append((edge, edge + len(lines), patch, patch + len(pieces), *measures))
             edges += lines
@@ -62,7 +63,7 @@ class HullLibrary:
 
 
 @functools.lru_cache(maxsize=1024)
-def _survey(geometry: Geometry) -> tuple[list[Line], Rows, tuple[float, ...]]:
+def _survey(geometry: Geometry, as_a_box: tuple[int, int] = BOX_PATCHES[0]) -> Survey:
     """Its edges, its patches, and the rest of its `Outline`."""
     lines = [(ax, ay, bx, by) for (ax, ay), (bx, by) in outline_of(geometry)]
     xs, ys = [line[0] for line in lines], [line[1] for line in lines]
@@ -70,7 +71,7 @@ def _survey(geometry: Geometry) -> tuple[list[Line], Rows, tuple[float, ...]]:
     counts = [
         min(max(math.ceil(side / PATCH_SIZE), FEWEST_PATCHES), MOST_PATCHES) for side in (width, height)
     ]
-    columns, rows = counts if geometry.parts else BOX_PATCHES
+    columns, rows = counts if geometry.parts else as_a_box
     cells = []
     for left, right in itertools.pairwise(min(xs) + width * index / columns for index in range(columns + 1)):
         strip = [between(e, left, right) for e in lines if min(e[0], e[2]) < right and max(e[0], e[2]) > left]

@@ -6,9 +6,9 @@
 
 uniform int blots;  // how many there are
 #define BLOT(item, part) LISTED(table, 8 * (item) + part)
-#define CENTRES 0
+#define CENTRE 0
 #define ELLIPSE 1
-#define CLAIM 2
+#define UPSTREAM 2
 #define BOX 3
 #define MOTION 4
 #define VOLUMES 5

@@ -11,7 +11,8 @@ void run(ivec2 cell, ivec3 list) {
     EXACT vec2 claimed = vec2(0.0);
     for (int at = list.x; at < list.y; at++) {
         int item = entry(at);
-        claimed = claimed + weight(BLOT(item, ELLIPSE), BLOT(item, CENTRES).xy, cell) * BLOT(item, CLAIM).yz;
+        vec4 centre = BLOT(item, CENTRE);
+        claimed = claimed + weight(BLOT(item, ELLIPSE), centre.xy, cell) * centre.zw;
     }
 
     vec4 here = LOAD(flow, cell);

@@ -22,7 +22,8 @@ float pressed(vec4 volumes, vec4 spring, float higher, float depth, float sinkin
 }
 
 void run(int item) {
-    vec4 centres = BLOT(item, CENTRES), ellipse = BLOT(item, ELLIPSE), claim = BLOT(item, CLAIM);
+    vec4 centre = BLOT(item, CENTRE), ellipse = BLOT(item, ELLIPSE), source = BLOT(item, UPSTREAM);
+    float level = source.z, area = source.w;
     vec4 motion = BLOT(item, MOTION), volumes = BLOT(item, VOLUMES);
     vec4 spring = BLOT(item, SPRING), shares = BLOT(item, SHARES);
     ivec4 box = ivec4(BLOT(item, BOX));
@@ -34,16 +35,16 @@ void run(int item) {
         for (int column = box.x; column < box.y; column++) {
             ivec2 cell = FIRST + ivec2(column, row);
             vec4 water = LOAD(flow, cell), claimed = FETCH(claims, cell), tilt = FETCH(tilts, cell);
-            float share = claimed.w == OPEN ? room(claim.x, ellipse.w, water.BED) : 0.0;
-            float near = inside(ellipse, centres.xy, cell);
+            float share = claimed.w == OPEN ? room(level, ellipse.w, water.BED) : 0.0;
+            float near = inside(ellipse, centre.xy, cell);
             EXACT float square = share * near * near, part = share * (near * near * near);
             total = total + part;
-            upstream = upstream + share * weight(ellipse, centres.zw, cell);
-            higher = higher + part * (water.DEPTH + (water.BED - claim.x));
+            upstream = upstream + share * weight(ellipse, source.xy, cell);
+            higher = higher + part * (water.DEPTH + (water.BED - level));
             passed = passed + part * ((motion.x * tilt.x - slip.x * tilt.z) + (motion.y * tilt.y - slip.y * tilt.w));
             felt = felt + part * claimed.xyz;
             // By parts, with the weight's own slope.
-            EXACT vec2 away = vec2(column, row) - centres.xy;
+            EXACT vec2 away = vec2(column, row) - centre.xy;
             EXACT vec2 lean = square * (2.0 * ellipse.xz * away + ellipse.y * away.yx);
             pull = pull + lean;
             pulled = pulled + lean * claimed.z;
@@ -52,14 +53,14 @@ void run(int item) {
     float per_total = per(max(total, SMALLEST));
     EXACT float rise = (felt.z + passed) * per_total, mean = higher * per_total, depth = spring.x + mean;
     // A load stands still through the substeps, so its hollow ends up ahead, and would pull it along.
-    EXACT vec2 slope = (pull * (felt.z * per_total) - pulled) * (3.0 * tick.z * per(max(total, claim.w)));
+    EXACT vec2 slope = (pull * (felt.z * per_total) - pulled) * (3.0 * tick.z * per(max(total, area)));
 
     EXACT float deepest = DEEPEST_HEAP * (depth + rise * tick.x * HEAP_LAG);
     EXACT float heaping = felt.y * per(max(deepest, SMALLEST)) * per_total;
     // A capped heap rises with the water and lifts its hull faster still, which a damper would then feed.
     EXACT float sinking = rise - volumes.w * min(max((1.0 - heaping) * PER_HEAP_MARGIN, 0.0), 1.0);
     EXACT float crowding = max(max(felt.x * PER_MOST_LIDS * per_total, heaping), 1.0);
-    EXACT float fade = min(4.0 * min(total, upstream) * per(claim.w), 1.0);  // as it leaves the water
+    EXACT float fade = min(4.0 * min(total, upstream) * per(area), 1.0);  // as it leaves the water
     EXACT float volume = pressed(volumes, spring, mean, depth, sinking) * per(crowding) * fade;
     EXACT float laid = min(volume * per(max(upstream, SMALLEST)), MAX_HEIGHT) * shares.x;
     EXACT float carried = min(volume * per_total, MAX_HEIGHT);

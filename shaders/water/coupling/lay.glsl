@@ -15,9 +15,9 @@ void run(ivec2 cell, ivec3 list) {
     EXACT vec2 sums = vec2(0.0);
     for (int at = list.x; at < list.y; at++) {
         int item = entry(at);
-        vec4 centres = BLOT(item, CENTRES), ellipse = BLOT(item, ELLIPSE);
-        vec2 weights = vec2(weight(ellipse, centres.zw, cell), weight(ellipse, centres.xy, cell));
-        sums = sums + room(BLOT(item, CLAIM).x, ellipse.w, water.BED) * weights * LISTED(notes, 2 * item).xy;
+        vec4 centre = BLOT(item, CENTRE), ellipse = BLOT(item, ELLIPSE), source = BLOT(item, UPSTREAM);
+        vec2 weights = vec2(weight(ellipse, source.xy, cell), weight(ellipse, centre.xy, cell));
+        sums = sums + room(source.z, ellipse.w, water.BED) * weights * LISTED(notes, 2 * item).xy;
     }
     bool open = claimed.w == OPEN;
     float laid = open ? flush(sums.x) : 0.0, carried = open ? flush(sums.y) : 0.0;

@@ -198,10 +198,11 @@ def _churn(
     long: float,
     broad: float,
     strength: float,
+    small: bool,
     foam: Matrix[float],
     count: int,
 ) -> int:
-    """Foam on both sides of the bow, and twice as much at the stern."""
+    """Foam on both sides of the bow, and twice as much at the stern. A `small` hull's is all in one spot."""
     row = body.row
     slip_x = body.vx - hulls.water_velocity[row, 0]
     slip_y = 0.0 if water.side_view else body.vy - hulls.water_velocity[row, 1]
@@ -213,15 +214,19 @@ def _churn(
     half_length = (abs(along) * long + abs(across) * broad) / 2
     quarter_beam = (abs(across) * long + abs(along) * broad) / 4
     churn = strength * (speed - FOAMING_SPEED) * 2.5 * water.delta
+    middle_x, middle_y = body.pivot_x + body.arm_x - water.x, body.pivot_y + body.arm_y - water.y
+    if small:
+        foam[count, 0], foam[count, 1] = (
+            middle_x - way_x * half_length / 3,
+            middle_y - way_y * half_length / 3,
+        )
+        foam[count, 2] = 3 * churn
+        return count + 1
     for point in range(FOAM_POINTS):
         at, bow = count + point, point < 2
         ahead, aside = half_length if bow else -half_length, quarter_beam if point % 2 else -quarter_beam
         x, y = rotate(ahead, aside, way_y, way_x)
-        foam[at, 0], foam[at, 1] = (
-            body.pivot_x + body.arm_x + x - water.x,
-            body.pivot_y + body.arm_y + y - water.y,
-        )
-        foam[at, 2] = churn / 2 if bow else churn
+        foam[at, 0], foam[at, 1], foam[at, 2] = middle_x + x, middle_y + y, churn / 2 if bow else churn
     return count + FOAM_POINTS
 
 
@@ -262,12 +267,13 @@ def find_loads(
         )
         count = _displace(body, hulls, outlines, probes, samples, water, resting, share, loads, count)
         long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
-        if count > first and max(long, broad) <= grain and not water.side_view:
+        small = max(long, broad) <= grain
+        if small and count > first and not water.side_view:
             _merge(body, water, long, broad, loads, first, count)
             count = first + 1
         for at in range(first, count):
             loads[at].filled_round = starting
-        spots = _churn(body, hulls, water, long, broad, wakes.strength[row], foam, spots)
+        spots = _churn(body, hulls, water, long, broad, wakes.strength[row], small, foam, spots)
     return count, spots
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tidewright.ecs.world.kernels import Array, Matrix, Record
 
 G = 9.81  # m/s²
-UNIT_BOX = 0
-"""The outline of every hull that does not follow a shape."""
+UNIT_BOX, SMALL_BOX = 0, 1
+"""The outlines of hulls that do not follow a shape. The second has fewer patches."""
+PATCH_SIZE = 0.5  # m
 
 
 class Hulls(NamedTuple):

@@ -7,6 +7,8 @@ import math
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
 from tidewright.systems.physics.kernels.clipping import Line
 from tidewright.systems.physics.kernels.hull_records import (
+    PATCH_SIZE,
+    SMALL_BOX,
     UNIT_BOX,
     Edge,
     Floater,
@@ -59,7 +61,8 @@ def _fit(
     unsized = not kept_up and long == 1 and broad == 1
     hulls.boxed[row] = slot == UNIT_BOX or not (fitted or unsized)
     if hulls.boxed[row]:
-        body.outline, body.scale_x, body.scale_y = UNIT_BOX, long, broad
+        body.outline = SMALL_BOX if max(long, broad) <= PATCH_SIZE else UNIT_BOX
+        body.scale_x, body.scale_y = long, broad
         return x, y
     if fitted:
         x, y = x - shape.offset_x, y - shape.offset_y
@@ -132,7 +135,7 @@ def load_hulls(
 def measure_boxes(bodies: Array[Floater], gyration_squared: Array[float]) -> None:
     """A hull that is a box turns as one. `load_hulls` leaves that to this, since the overlay calls it too."""
     for index in range(len(bodies)):
-        if bodies[index].outline == UNIT_BOX:
+        if bodies[index].outline <= SMALL_BOX:
             gyration_squared[bodies[index].row] = bodies[index].gyration_squared
 
 

@@ -33,17 +33,17 @@ class Blot(Record):
 
     x: Float
     y: Float
-    upstream_x: Float  # where it is laid, for the current to bring it to x and y
-    upstream_y: Float
+    lid: Float  # at its centre: the share of a cell that its waterplane covers,
+    heap: Float  # and the depth that it would displace
 
     xx: Float  # the terms of its equation
     xy: Float
     yy: Float
     per_draft: Float
 
+    upstream_x: Float  # where it is laid, for the current to bring it to x and y
+    upstream_y: Float
     level: Float
-    lid: Float  # at its centre: the share of a cell that its waterplane covers,
-    heap: Float  # and the depth that it would displace
     area: Float  # the sum of its weights in open water
 
     left: Float

@@ -42,10 +42,25 @@ def sample(grid: Grid, passes: Passes, metres: F64) -> WaterSample:
     places, inside = locate(grid, metres)
     starts = range(0, len(places), MOST_POINTS)
     parts = [passes.sample(places[start : start + MOST_POINTS]).get() for start in starts]
-    found = (parts[0] if len(parts) == 1 else np.concatenate((places[:0], *parts))).reshape(-1, 8)
-    surface, depth, bed, frozen = found[:, :4].T.astype(np.float64, order="C")
-    velocity, slope = found[:, 4:6].astype(np.float64), found[:, 6:].astype(np.float64)
+    found: Any = parts[0] if len(parts) == 1 else np.concatenate((places[:0], *parts))
+    columns: Any = np.empty((4, len(places))), np.empty((len(places), 2)), np.empty((len(places), 2))
+    unpack(found, *columns)
+    (surface, depth, bed, frozen), velocity, slope = columns
     return WaterSample(surface, depth, bed, velocity, slope, frozen, inside)
+
+
+@kernel
+def unpack(
+    found: Matrix[np.float32], centres: Matrix[float], velocity: Matrix[float], slope: Matrix[float]
+) -> None:
+    for item in range(len(velocity)):
+        for part in range(4):
+            centres[part, item] = float(found[2 * item, part])
+        for axis in range(2):
+            velocity[item, axis], slope[item, axis] = (
+                float(found[2 * item + 1, axis]),
+                float(found[2 * item + 1, 2 + axis]),
+            )
 
 
 def locate(grid: Grid, metres: F64) -> tuple[F32, Mask]:
