@@ -18,6 +18,7 @@ from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
 from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
 from tidewright.systems.water.solver.grid import BED, DEPTH
+from tidewright.systems.water.solver.rehearsal import rehearse_disturbances, rehearse_hulls
 from tidewright.systems.water.solver.sampling import WET
 
 DETAIL_SIZE = 256
@@ -60,6 +61,8 @@ def compile_ahead(water: Water) -> None:
         # A source brings in the same shaders as ice and obstacles do.
         for copy.sources, copy.wind in itertools.product(((), (Source((0, 0), 0.0),)), ((0, 0), (1, 0))):
             copy.advance(1e-3)
+        rehearse_hulls(copy._basin.grid, copy._basin.backend)
+        rehearse_disturbances(copy._basin.grid, copy._basin.backend)
     finally:
         copy.release()
 

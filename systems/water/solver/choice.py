@@ -14,6 +14,7 @@ from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, Wall
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
 from tidewright.systems.water.solver.numpy_backend import NumpyBackend
+from tidewright.systems.water.solver.rehearsal import rehearse_hulls
 from tidewright.systems.water.solver.uniforms import Settings, step_uniforms
 
 BACKENDS = ("auto", "compute", "fragment", "numpy")
@@ -108,7 +109,7 @@ def _try_gpu(name: str) -> BackendChoice | str:
 
 
 def _trial(name: str) -> F32:
-    """Every layer after a few steps of a rough sea on a beach, with every feature on."""
+    """Every layer after a few steps of a rough sea on a beach, with every feature on, and a hull."""
     grid = Grid(12, 16, 0.25)
     noise = (np.arange(12 * 12 * 16) ** 2 % 251 / 251).reshape(12, 12, 16)
     bed = np.arange(16) / 8 - 1.5 + noise[0] / 8
@@ -130,6 +131,7 @@ def _trial(name: str) -> F32:
         backend.step(
             step_uniforms(grid, settings, sides, 1 / 120, cover=True, roughness=True, octaves=3), 6, None
         )
-        return np.concatenate([backend.read(layer) for layer in LAYERS])
+        felt = rehearse_hulls(grid, backend)
+        return np.concatenate([felt, *(backend.read(layer).ravel() for layer in LAYERS)])
     finally:
         backend.release()

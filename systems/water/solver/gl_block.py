@@ -7,7 +7,7 @@ import weakref
 import moderngl
 import numpy as np
 
-from tidewright.systems.water.solver.gl_layers import GlLayers, read_corner
+from tidewright.systems.water.solver.gl_layers import GlLayers, read_rectangle
 from tidewright.systems.water.solver.gl_pass import LIST_WIDTH
 from tidewright.systems.water.solver.grid import F32
 from tidewright.systems.water.solver.passes import Later
@@ -59,7 +59,7 @@ class Block:
         wanted = [(later, first, end) for one, first, end in self._waiting if (later := one())]
         if wanted:
             size = min(self._used, LIST_WIDTH), -(-self._used // LIST_WIDTH)
-            values = read_corner(self._layers.texture("block"), *size)
+            values = read_rectangle(self._layers.texture("block"), 0, 0, *size).reshape(-1, 4)
             for later, first, end in wanted:
                 later.values = values[first:end]
         self._used, self._waiting = 0, []

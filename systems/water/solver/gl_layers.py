@@ -5,11 +5,12 @@ from __future__ import annotations
 import ctypes
 import functools
 import weakref
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import moderngl
 import numpy as np
 
+from tidewright.ecs.world.arrays import greatest, least
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import gl_kernels
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from tidewright.systems.water.solver.gl_passes import GlPasses
 
 MOST_PICKED = 1 << 18  # cells that one pass takes or puts
+MARGIN, COPY_CELLS = 8, 4096
+"""Cells that lie close are read as a rectangle of up to this size, since their neighbours tend to be next."""
 _Releasable = moderngl.Texture | moderngl.Buffer
 
 # The collector may run on any thread or in the middle of a pass, so it only leaves objects here.
@@ -44,6 +47,27 @@ def _blank(layer: str, size: tuple[int, int]) -> moderngl.Texture:
     return texture
 
 
+class _Copy(NamedTuple):
+    """A rectangle of a layer."""
+
+    left: int
+    bottom: int
+    texels: F32  # (rows, columns, channels)
+
+    def holds(self, left: int, bottom: int, right: int, top: int) -> bool:
+        rows, columns, _ = self.texels.shape
+        return (
+            self.left <= left
+            and self.bottom <= bottom
+            and right <= self.left + columns
+            and top <= self.bottom + rows
+        )
+
+
+def _bounds(rows: Cells, columns: Cells) -> tuple[int, int, int, int]:
+    return int(least(columns)), int(least(rows)), int(greatest(columns)) + 1, int(greatest(rows)) + 1
+
+
 class GlLayers:
     """The storage half of `Backend`."""
 
@@ -61,7 +85,7 @@ class GlLayers:
         across, up = (1 if side.bit_count() == 1 else 3 for side in (grid.width, grid.height))
         self._blank_size = across, up  # a power of two where the grid's side is one
         self._textures: dict[str, moderngl.Texture] = {}
-        self._copies: dict[str, F32] = {}  # (cells, channels), of a side view's layers until they change
+        self._copies: dict[str, _Copy] = {}  # until the GPU changes the layer
         self.changes = 0
         """Counts the changes to any layer."""
         self._owned: list[_Releasable] = []
@@ -102,12 +126,20 @@ class GlLayers:
         return layer in self._textures
 
     def read(self, layer: str) -> F32:
-        values = self._copies.get(layer)
-        if values is None:
-            values = download(self._textures[layer])
-            if self._grid.dimensions == 1:
-                self._copies[layer] = values
-        return values.T
+        if self._grid.dimensions == 1:
+            return self._copy(layer, 0, 0, self._grid.width, 1).texels[0].T
+        return download(self._textures[layer]).T
+
+    def _copy(self, layer: str, left: int, bottom: int, right: int, top: int) -> _Copy:
+        """One that holds this rectangle."""
+        if (copy := self._copies.get(layer)) is None or not copy.holds(left, bottom, right, top):
+            left, bottom = max(left - MARGIN, 0), max(bottom - MARGIN, 0)
+            right, top = min(right + MARGIN, self._grid.width), min(top + MARGIN, self._grid.height)
+            texels = read_rectangle(self._textures[layer], left, bottom, right - left, top - bottom)
+            copy = _Copy(left, bottom, texels)
+            if (right - left) * (top - bottom) <= MOST_PICKED:
+                self._copies[layer] = copy
+        return copy
 
     def write(self, layer: str, values: F32 | None) -> None:
         self.changed(layer)
@@ -119,11 +151,16 @@ class GlLayers:
             self._texture(layer, len(values)).write(np.ascontiguousarray(values.T, np.float32))
 
     def take(self, layer: str, cells: Cells) -> F32:
-        channels = self._textures[layer].components
+        channels, (rows, columns) = (
+            self._textures[layer].components,
+            np.divmod(cells.ravel(), self._grid.width),
+        )
         if not cells.size:
-            texels = np.zeros((0, channels), np.float32)
-        elif self._grid.dimensions == 1 or cells.size > MOST_PICKED:
-            texels = self.read(layer).T.take(cells.ravel(), 0)
+            return np.zeros((channels, *cells.shape), np.float32)
+        left, bottom, right, top = bounds = _bounds(rows, columns)
+        if cells.size > MOST_PICKED or (right - left) * (top - bottom) <= max(COPY_CELLS, 2 * cells.size):
+            copy = self._copy(layer, *bounds)
+            texels = copy.texels[rows - copy.bottom, columns - copy.left]
         else:
             texels = self.passes.take(layer, cells).get()[:, :channels]
         return texels.T.reshape(channels, *cells.shape)
@@ -132,15 +169,17 @@ class GlLayers:
         if not cells.size:
             return
         texture, channels = self._textures[layer], range(first, first + len(values))
-        if layer in self._copies or cells.size > MOST_PICKED:
-            whole = self.read(layer).T
-            whole[cells, first : channels.stop] = values.T
+        rows, columns = np.divmod(cells, texture.width)
+        bounds = _bounds(rows, columns)
+        if cells.size > MOST_PICKED or (layer in self._copies and self._copies[layer].holds(*bounds)):
+            left, bottom, texels = self._copy(layer, *bounds)
+            texels[rows - bottom, columns - left, first : channels.stop] = values.T
             self.changed()
             with borrowed(drawing=False):
-                texture.write(whole)
+                texture.write(texels, viewport=(left, bottom, texels.shape[1], len(texels)))
             return
         self.changed(layer)
-        (rows, columns), points = np.divmod(cells, texture.width), np.zeros((cells.size, 6), np.float32)
+        points = np.zeros((cells.size, 6), np.float32)
         points[:, 0], points[:, 1] = (
             (2 * columns + 1) / texture.width - 1,
             (2 * rows + 1) / texture.height - 1,
@@ -182,14 +221,16 @@ def _reading_framebuffer() -> int:
     return name.value
 
 
-def read_corner(texture: moderngl.Texture, width: int, height: int) -> F32:
-    """The lower left of a texture of four channels, as (texels, 4)."""
-    values, bound = np.empty((width * height, 4), np.float32), ctypes.c_int()
+def read_rectangle(texture: moderngl.Texture, left: int, bottom: int, width: int, height: int) -> F32:
+    """As (rows, columns, channels)."""
+    values, bound = np.empty((height, width, texture.components), np.float32), ctypes.c_int()
+    channels = (gl.GL_RED, gl.GL_RG, gl.GL_RGB, gl.GL_RGBA)[texture.components - 1]
     slot = gl.GL_READ_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D
     gl.glGetIntegerv(gl.GL_READ_FRAMEBUFFER_BINDING, bound)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, _reading_framebuffer())
     gl.glFramebufferTexture2D(*slot, texture.glo, 0)
-    gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_FLOAT, values.ctypes.data)
+    gl.glPixelStorei(gl.GL_PACK_ALIGNMENT, 4)
+    gl.glReadPixels(left, bottom, width, height, channels, gl.GL_FLOAT, values.ctypes.data)
     gl.glFramebufferTexture2D(*slot, 0, 0)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, bound.value)
     return values
