@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tidewright.ecs.world.kernels import Array, Matrix, Record
 
 G = 9.81  # m/s²
-UNIT_BOX = 0
-"""The outline of every hull that does not follow a shape."""
+UNIT_BOX, SMALL_BOX = 0, 1
+"""The outlines of hulls that do not follow a shape. The second has fewer patches."""
+PATCH_SIZE = 0.5  # m
 
 
 class Hulls(NamedTuple):
@@ -186,9 +187,9 @@ class Probe(Record):
 
 
 class Load(Record):
-    """What one probe asks of its fluid, from the fluid's origin, or else some foam."""
+    """What one probe asks of its fluid, from the fluid's origin."""
 
-    row: int
+    entity: int
     x: float
     y: float
     vx: float
@@ -208,11 +209,7 @@ class Load(Record):
     draft: float
     cover: float  # m of fluid over a sunken hull
     lead: float  # s: the hull's damping over its stiffness
-    foam: float  # m²
     filled_round: bool  # it was there before the fluid, so it takes the place of some
-    rise: float  # the fluid's answer: how fast its own surface is rising under the probe,
-    slope_x: float  # and what to add to the next sample's slope for its mean over the tick
-    slope_y: float
 
 
 class Water(Record):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from tidewright.systems.water.solver.cpu_slopes import find_slopes
 from tidewright.systems.water.solver.cpu_threads import Shares
 from tidewright.systems.water.solver.grid import F32, HEAD, Cells, Grid, Names
 from tidewright.systems.water.solver.strips import AWAKE, Modes, strips_of, tile_counts
+from tidewright.systems.water.solver.twin_passes import TwinPasses
 from tidewright.systems.water.solver.uniforms import BLOCKED, StepUniforms
 
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ class NumpyBackend:
         self._uniforms: StepUniforms | None = None
         self._textures: GlLayers | None = None
         self._uploaded: set[str] = set()
+        self.passes = TwinPasses(grid, weakref.proxy(self), self._uploaded.discard)
         self.schedule(np.full(tile_counts(grid.rows, grid.columns), AWAKE, np.uint8))
 
     def has(self, layer: str) -> bool:
@@ -55,9 +58,9 @@ class NumpyBackend:
     def take(self, layer: str, cells: Cells) -> F32:
         return self._layers[layer].take(cells, axis=1)
 
-    def put(self, layer: str, cells: Cells, values: F32) -> None:
+    def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
         self._uploaded.discard(layer)
-        self._layers[layer][:, cells] = values
+        self._layers[layer][first : first + len(values), cells] = values
 
     def schedule(self, modes: Modes) -> None:
         self._modes = modes
