@@ -6,23 +6,7 @@
 
 const float TINY = 1e-12;
 
-// min and max of two variables. llvmpipe guards its own against NaN, which never arises here. Doing without
-// takes longer to compile, so only the pass for large grids does.
-#ifdef FUSED
-float lesser(float a, float b) {
-    EXACT float result = a < b ? a : b;
-    return result;
-}
-
-float greater(float a, float b) {
-    EXACT float result = a > b ? a : b;
-    return result;
-}
-#else
-#define lesser min
-#define greater max
-#endif
-#define bounded(x, low, high) lesser(greater(x, low), high)
+#define bounded(x, low, high) min(max(x, low), high)
 
 // 1 / x within 7 parts in a million, for x > 0: a guess from the bits, then two of Newton's steps.
 float reciprocal(float x) {
@@ -52,8 +36,8 @@ float flush(float x) {
 float half_slope(float before, float here, float after) {
     EXACT float behind = here - before;
     EXACT float ahead = after - here;
-    EXACT float low = min(greater(behind, ahead), 0.0);
-    EXACT float high = max(lesser(behind, ahead), 0.0);
+    EXACT float low = min(max(behind, ahead), 0.0);
+    EXACT float high = max(min(behind, ahead), 0.0);
     EXACT float slope = bounded(0.25 * (behind + ahead), low, high);
     return slope;
 }

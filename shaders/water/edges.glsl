@@ -55,9 +55,9 @@ vec2 sponge(float place, float count, float per_width, vec4 near_edge, vec4 far_
 }
 
 vec2 sponge_across(ivec2 cell, float offset) {
-    return sponge(float(ON_GRID(cell).x - FIRST.x) + offset, float(counts.x), sponge_x, left_edge, right_edge);
+    return sponge(float(cell.x - FIRST.x) + offset, float(counts.x), sponge_x, left_edge, right_edge);
 }
 
 vec2 sponge_along(ivec2 cell, float offset) {
-    return sponge(float(ON_GRID(cell).y - FIRST.y) + offset, float(counts.y), sponge_y, bottom_edge, top_edge);
+    return sponge(float(cell.y - FIRST.y) + offset, float(counts.y), sponge_y, bottom_edge, top_edge);
 }

@@ -33,5 +33,5 @@ void main() {
     EXACT float foam = wet ? left + made : left - drain_off * left;
     EXACT float dried = max(old.y - drying, 0.0);
     vec2 result = vec2(foam < 1e-5 ? 0.0 : min(foam, 1.0), wet ? 1.0 : flush(dried));
-    STORE(new_froth, cell == THIS_CELL ? vec4(result, 0.0, 0.0) : vec4(0.0));
+    STORE(new_froth, cell == THIS_CELL ? vec4(CLOSING ? old : result, 0.0, 0.0) : vec4(0.0));
 }

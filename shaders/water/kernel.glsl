@@ -2,6 +2,7 @@
 //
 // A kernel declares its layers with INPUT and OUTPUT, reads any cell with LOAD, and writes its own with
 // STORE. A LOAD must stay inside the texture. Where a kernel has two outputs, they are in slot order.
+// A TILED kernel works on only some tiles, which systems/water/solver/tiles.py explains.
 
 #if __VERSION__ >= 400
 #define EXACT precise
@@ -17,8 +18,14 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 // Images, not samplers: llvmpipe reads them nearly twice as fast.
 #define INPUT(name, format) layout(format) readonly restrict uniform image2D name
 #define OUTPUT(name, format, slot) layout(format) writeonly restrict uniform image2D name
-#ifdef IN_LINE
-#define THIS_CELL cell_in_line()
+#ifdef TILED
+// A work group is a tile: its corner, and 1 if it is closing. Any groups that are left over repeat the last.
+INPUT(tiles, rgba32f);
+uniform ivec2 listed;  // the first, and how many
+int tile_number = listed.x + min(int(gl_WorkGroupID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x), listed.y - 1);
+vec4 this_tile = imageLoad(tiles, ivec2(tile_number % LIST_WIDTH, tile_number / LIST_WIDTH));
+#define THIS_CELL (ivec2(this_tile.xy) + ivec2(gl_LocalInvocationID.xy))
+#define CLOSING (this_tile.z > 0.0)
 #else
 #define THIS_CELL ivec2(gl_GlobalInvocationID.xy)
 #endif
@@ -30,9 +37,14 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 #define THIS_CELL ivec2(gl_FragCoord.xy)
 #define LOAD(name, cell) texelFetch(name, cell, 0)
 #define STORE(name, value) name = value
+#ifdef TILED
+flat in float closing;
+#define CLOSING (closing > 0.0)
 #endif
-
-#define ON_GRID(cell) (cell)  // fused.glsl numbers cells in its own way
+#endif
+#ifndef TILED
+#define CLOSING false
+#endif
 
 #include "arithmetic.glsl"
 #include "uniforms.glsl"
@@ -46,34 +58,9 @@ const ivec2 FIRST = ivec2(2, 0);
 #endif
 const ivec2 X = ivec2(1, 0), Y = ivec2(0, 1);
 
-#ifdef IN_LINE
-// Software GL pays for every invocation, so they take the cells in memory order and none hangs over the edge.
-// With RIM they take only that many rings: the rows below and above, and then both ends of the rows between.
-ivec2 cell_in_line() {
-    ivec2 size = counts.xy + 2 * FIRST;
-    int number = int(gl_GlobalInvocationID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x * GROUP_WIDTH);
-    int row = number / size.x;
-    ivec2 cell = ivec2(number - row * size.x, row);
-#ifdef RIM
-    int between = number - 2 * RIM * size.x;
-    if (between >= 0) {
-        cell = ivec2(between % (2 * RIM), between / (2 * RIM) + RIM);
-        if (cell.x >= RIM) cell.x += size.x - 2 * RIM;
-    } else if (cell.y >= RIM) {
-        cell.y += size.y - 2 * RIM;
-    }
-#endif
-    return cell;
-}
-#endif
-
 // The nearest real cell. A ghost works out that cell's values, and so repeats them.
 ivec2 real_cell() {
-#ifdef FUSED
-    return this_cell;
-#else
     return clamp(THIS_CELL, FIRST, FIRST + counts.xy - 1);
-#endif
 }
 
 // A texel of the flow layer is (depth, u on the cell's right face, v on its top face, bed).

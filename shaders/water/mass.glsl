@@ -6,9 +6,7 @@
 #include "edges.glsl"
 
 INPUT(flow, rgba32f);
-#ifndef FUSED
 OUTPUT(moved, rgba32f, 0);
-#endif
 #ifdef DISPERSIVE
 #include "stirring.glsl"
 #endif
@@ -39,8 +37,8 @@ vec2 flux(vec4 lower, vec4 low, vec4 high, vec4 higher, int speed) {
     EXACT float stretch = forward ? courants.y - courants.x : courants.z - courants.y;
     face = face * min(max(1.0 - stretch, 0.5), 1.5);
     // Little crosses where the bed steps up nearly to the surface.
-    face = lesser(face, depths.y + depths.y - (forward ? step_up : -step_up));
-    EXACT float wanted = courant * lesser(max(face, 0.0), max_depth);
+    face = min(face, depths.y + depths.y - (forward ? step_up : -step_up));
+    EXACT float wanted = courant * min(max(face, 0.0), max_depth);
     EXACT float carried = bounded(wanted, -high.DEPTH, low.DEPTH);  // no more than the cell holds
     EXACT float smoothed = 0.0;
 #ifdef DAMPING
@@ -98,7 +96,7 @@ void main() {
 #ifdef SPONGE
     vec2 across = sponge_across(cell, 0.5), along = sponge_along(cell, 0.5);
     EXACT float rest = max((along.x > across.x ? along.y : across.y) - here.BED, 0.0);
-    gain = gain - (across.x + along.x) * (here.DEPTH + gain - rest);
+    if (!CLOSING) gain = gain - (across.x + along.x) * (here.DEPTH + gain - rest);
 #endif
     EXACT float change = gain + inflow.y;
     bool blocked = false;
@@ -114,5 +112,5 @@ void main() {
 #ifdef DISPERSIVE
     head = head + rising_head(stirring(cell, depth), depth);
 #endif
-    STORE(moved, vec4(depth, fluxes, blocked ? BLOCKED : head));
+    STORE(moved, vec4(depth, fluxes, blocked || CLOSING ? BLOCKED : head));
 }

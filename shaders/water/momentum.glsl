@@ -6,10 +6,8 @@
 #include "edges.glsl"
 #include "faces.glsl"
 
-#ifndef FUSED
 INPUT(flow, rgba32f);
 INPUT(moved, rgba32f);
-#endif
 #ifdef WAVES
 INPUT(incoming, rgba32f);  // one row: the height of the arriving wave along each side
 #endif
@@ -104,7 +102,7 @@ float face_speed(float speed, float loss, vec2 sideways, vec4 low, vec4 high, fl
     EXACT float sill = 0.5 * step_up;
     EXACT float supply = next > 0.0 ? low.DEPTH - max(sill, 0.0) : high.DEPTH + min(sill, 0.0);
     bool passable = supply > DRY;
-#ifdef COVER
+#if defined(COVER) || defined(TILED)
     passable = passable && max(low.HEAD, high.HEAD) < BLOCKED;
 #endif
     return passable ? limited(next) : 0.0;
@@ -171,9 +169,6 @@ void main() {
 
     // The last cell holds the far edge's face, and the first ghost holds the near edge's.
     float depth = m_c.DEPTH;
-#ifdef FUSED
-    STORE(new_flow, vec4(depth, u, v, c.BED));
-#else
     ivec2 place = cell - FIRST;
     bvec2 near = lessThan(THIS_CELL, cell), ghost = notEqual(THIS_CELL, cell);
     if (near.x || place.x == counts.x - 1) {
@@ -191,5 +186,4 @@ void main() {
     }
 #endif
     STORE(new_flow, all(ghost) ? vec4(0.0) : vec4(depth, u, v, c.BED));
-#endif
 }

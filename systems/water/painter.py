@@ -16,10 +16,10 @@ from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, Rende
 from tidewright.systems.water.node import RIM_WIDTH, Water2D
 from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
-from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
 from tidewright.systems.water.solver.grid import BED, DEPTH
 from tidewright.systems.water.solver.rehearsal import rehearse_disturbances, rehearse_hulls
 from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.solver.tiles import LEAST_CELLS
 
 DETAIL_SIZE = 256
 MOST_STOPS = 8
@@ -51,7 +51,7 @@ def _stops(water: Water2D) -> dict[str, object]:
 
 def compile_ahead(water: Water) -> None:
     """Step a copy with foam, dye, ice and wind, whose shaders would otherwise stall a frame on first use."""
-    # From the size of the fused pass on, a grid takes too long to copy, and on software GL to compile for.
+    # A large grid takes too long to copy.
     if water.backend == "numpy" or water.shape[0] * water.shape[1] >= LEAST_CELLS:
         return
     copy = Water.from_state(water.get_state(), water.backend)

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from tidewright.systems.water.solver.grid import F32, Cells, Names
 from tidewright.systems.water.solver.passes import Passes
+from tidewright.systems.water.solver.strips import Modes
 from tidewright.systems.water.solver.uniforms import StepUniforms
 
 
@@ -29,6 +30,9 @@ class Backend(Protocol):
 
     def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
         """Replace some cells, none of them twice. The values are for the channels from the `first`."""
+
+    def schedule(self, modes: Modes) -> None:
+        """From now on, step only these tiles. Until this is called, it steps the whole grid."""
 
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         """`incoming` is the wave makers' height (m) at each cell along each side, as (length, 4)."""

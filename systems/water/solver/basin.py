@@ -25,6 +25,7 @@ from tidewright.systems.water.solver.pyramid import octaves_for
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.sills import GROUND, THROAT
 from tidewright.systems.water.solver.state import ROUGHNESS, CpuState
+from tidewright.systems.water.solver.tiles import Tiles
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, StepUniforms, step_uniforms
 
 CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
@@ -58,6 +59,7 @@ class Basin:
         self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
+        self.tiles = Tiles(self.grid, cpu.tiles)
         self.edits = 0
         """Counts the changes to the bed, ice and obstacles, after which bodies must be placed again."""
         self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
@@ -66,13 +68,15 @@ class Basin:
         sills = cpu.barriers if self.grid.dimensions == 1 else None
         ground = layers["flow"][BED] if sills is None else sills[GROUND]
         self._ground: F32 = self.grid.padded(self.grid.inner(ground), repeat=True)
-        self.displacement = Displacement(self.grid, backend, layers.get("displaced"), answers)
+        self.displacement = Displacement(self.grid, backend, self.tiles, layers.get("displaced"), answers)
         self._surveyed: Later | None = None
         self._highest: Later | None = None
         self._watching: set[str] = set()  # what has been asked for, and so is found after every `advance`
         self.update_layers()
-        self.update_cover()
+        self._find_cover()
         self.update_roughness()
+        if self.tiles.enabled:
+            backend.schedule(self.tiles.modes)
 
     def change(self, **settings: object) -> None:
         changed = dataclasses.replace(self.cpu.settings, **settings)  # type: ignore[arg-type]
@@ -88,9 +92,16 @@ class Basin:
         if on != self.backend.has(layer):
             shape = len(LAYERS[layer]), self.grid.size
             self.backend.write(layer, np.zeros(shape, np.float32) if on else None)
+            if on and layer == "froth":  # all the sand under water must get wet
+                self.tiles.touch_box(0, 0, self.grid.columns, self.grid.rows)
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""
+        liquid = self.liquid
+        self._find_cover()
+        self.tiles.touch_cells(np.flatnonzero(liquid != self.liquid))
+
+    def _find_cover(self) -> None:
         cpu, grid = self.cpu, self.grid
         self._uniforms = None
         self.closed: Mask = np.zeros(grid.size, bool)
@@ -102,6 +113,7 @@ class Basin:
         self._supplied = np.zeros(grid.size, bool)
         self.obstacles: Obstacles | None = None  # found when they are asked for
         self.drains: list[tuple[int, Disc]] = []  # place in `sources`, and a disc that has m/s at its centre
+        self.tiles.feed(np.zeros(0, np.intp))
         if not (cpu.sources or cpu.ice.any() or cpu.solid.any() or self.closed.any()):
             self.backend.write("cover", None)
             return
@@ -120,6 +132,12 @@ class Basin:
         cover[0], cover[1], cover[3] = cpu.ice, cpu.solid | self.closed, self.closed & ~cpu.solid
         cover[2] = stored(np.clip(supply, -1000, 1000))
         self.backend.write("cover", cover)
+        self.tiles.feed(np.flatnonzero(self._supplied))
+
+    def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
+        """As `Backend.put`, and wakes the cells."""
+        self.backend.put(layer, cells, values, first)
+        self.tiles.touch_cells(cells)
 
     def flip(self, cells: Cells) -> None:
         """Call when bodies have closed or opened these cells, and `cpu.barriers` says so."""
@@ -131,7 +149,7 @@ class Basin:
         self.closed[cells], self.liquid[cells] = closed, self.clear[cells] & ~closed
         solid = cpu.solid[cells]
         cover = cpu.ice[cells], solid | closed, np.zeros(len(cells)), closed & ~solid
-        self.backend.put("cover", cells, np.array(cover, np.float32))
+        self.put("cover", cells, np.array(cover, np.float32))
 
     def ground(self) -> F32:
         """The author's bed. In a side view, the flow's has bodies on top."""
@@ -148,7 +166,7 @@ class Basin:
             bed = self.backend.take("flow", cells)[BED]
             heights = np.where(bed > self._ground[cells], np.maximum(bed, heights), heights)
             barriers[GROUND] = ground
-        self.backend.put("flow", cells, heights[None], BED)
+        self.put("flow", cells, heights[None], BED)
         self._ground, self.obstacles, self._highest, self.edits = ground, None, None, self.edits + 1
 
     def find_obstacles(self) -> Obstacles:
@@ -205,9 +223,9 @@ class Basin:
             return
         zeros = np.zeros((3, len(cells)), np.float32)
         for axis, stride in enumerate(self.grid.strides):
-            self.backend.put("flow", cells - stride, zeros[:1], U + axis)
+            self.put("flow", cells - stride, zeros[:1], U + axis)
         first = DEPTH if empty else U
-        self.backend.put("flow", cells, zeros[first:], first)
+        self.put("flow", cells, zeros[first:], first)
 
     def set_edges(self, edges: Mapping[str, Edge]) -> None:
         """An edge that is the same as before carries on undisturbed."""
@@ -256,7 +274,7 @@ class Basin:
             if kind in pending:
                 batches = pending.pop(kind)
                 rows = np.concatenate(batches) if len(batches) > 1 else batches[0]
-                disturb(self.grid, self.backend.passes, kind, rows)
+                disturb(self.grid, self.backend.passes, self.tiles, kind, rows)
 
     def step(self, dt: float, count: int) -> None:
         if count:
@@ -267,7 +285,7 @@ class Basin:
     def _step(self, dt: float, count: int, *, surveying: bool) -> None:
         cpu = self.cpu
         waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu.boundaries)
-        singly, middle = waves or cpu.settings.dispersive, cpu.time + dt * count / 2
+        singly, middle = waves or cpu.settings.dispersive or self.tiles.enabled, cpu.time + dt * count / 2
         if not singly:
             self.backend.step(self._uniforms_for(dt, middle), count, None)
         for _ in range(count):
@@ -276,7 +294,10 @@ class Basin:
                 self.heed_survey()
             cpu.time += dt  # step by step, so that step(2) is step() twice to the last bit
             if singly:
-                self.backend.step(self._uniforms_for(dt, middle), 1, self._incoming() if waves else None)
+                uniforms = self._uniforms_for(dt, middle)
+                if self.tiles.enabled and self.tiles.plan_step(uniforms, self.backend.passes.unrest):
+                    self.backend.schedule(self.tiles.modes)
+                self.backend.step(uniforms, 1, self._incoming() if waves else None)
 
     def _uniforms_for(self, dt: float, time: float) -> StepUniforms:
         cpu, grid = self.cpu, self.grid

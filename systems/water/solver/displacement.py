@@ -11,6 +11,7 @@ from tidewright.systems.water.solver.bins import box_flagged, boxes_round, layou
 from tidewright.systems.water.solver.blots import FEEDBACK, Blot, Pond, make_blots
 from tidewright.systems.water.solver.grid import F32, F64, Grid
 from tidewright.systems.water.solver.passes import Later, Laying
+from tidewright.systems.water.solver.tiles import Tiles
 
 NO_ANSWERS: F64 = np.zeros((0, 4))
 
@@ -18,8 +19,8 @@ NO_ANSWERS: F64 = np.zeros((0, 4))
 class Displacement:
     """It waits for nothing: what a laying finds comes back with the next tick's samples."""
 
-    def __init__(self, grid: Grid, backend: Backend, held: F32 | None, answers: F64) -> None:
-        self._grid, self._backend, self._layout = grid, backend, layout_of(grid)
+    def __init__(self, grid: Grid, backend: Backend, tiles: Tiles, held: F32 | None, answers: F64) -> None:
+        self._grid, self._backend, self._tiles, self._layout = grid, backend, tiles, layout_of(grid)
         cells = np.zeros((0, 2)) if held is None else np.argwhere(grid.inner(held[0]))[:, ::-1]
         self._held = boxes_round(grid, cells)  # any that cover what is displaced would do as well
         self._answers = answers
@@ -57,5 +58,6 @@ class Displacement:
         count = make_blots(loads, foam, pond, self._layout, *room)
         overrun = delta * (substeps - 1) / (2 * substeps)  # the end of the substeps is later than their mean
         tick = delta, delta / (1 - FEEDBACK), overrun / grid.cell_size
+        self._tiles.touch(boxes)
         job = Laying(blots, spots, hulls[:count], boxes, tick)
         self._waiting = entities[:count], *self._backend.passes.lay(job)

@@ -10,6 +10,7 @@ from tidewright.systems.water.solver.checks import HUGE
 from tidewright.systems.water.solver.grid import F32, F64, Grid
 from tidewright.systems.water.solver.passes import Passes
 from tidewright.systems.water.solver.scalars import TINY
+from tidewright.systems.water.solver.tiles import Tiles
 
 # The columns of each kind's rows, in the order that the kinds are applied. Lengths are in cells.
 KINDS = {
@@ -41,9 +42,9 @@ def stored(values: F64) -> F32:
     return np.where(np.abs(single) < TINY, np.float32(0), single)
 
 
-def disturb(grid: Grid, passes: Passes, kind: str, rows: F64) -> None:
+def disturb(grid: Grid, passes: Passes, tiles: Tiles, kind: str, rows: F64) -> None:
     if kind in _SPREAD:
-        _spread(grid, passes, _SPREAD[kind], rows)
+        _spread(grid, passes, tiles, _SPREAD[kind], rows)
         return
     # (1 - s)² (ks - 1), s being the distance squared over the rim's, encloses no volume for this k.
     k, reach = (7, 2.6458) if grid.dimensions == 1 else (4, 2)
@@ -53,10 +54,11 @@ def disturb(grid: Grid, passes: Passes, kind: str, rows: F64) -> None:
         else:
             disc = discs.disc_at(grid, x, y, max(radius, 1.0), *amounts)
         if disc:
+            tiles.touch_box(*disc.box)
             passes.edit_disc(discs.SPLASH if kind == "splash" else discs.DYE, disc)
 
 
-def _spread(grid: Grid, passes: Passes, kind: int, rows: F64) -> None:
+def _spread(grid: Grid, passes: Passes, tiles: Tiles, kind: int, rows: F64) -> None:
     x, y = rows[:, 0], rows[:, 1]
     rows = rows[(x >= 0) & (x < grid.columns) & (y >= 0) & (y < grid.rows)]
     table = np.zeros((len(rows), 8), np.float32)
@@ -65,4 +67,6 @@ def _spread(grid: Grid, passes: Passes, kind: int, rows: F64) -> None:
     table[:, 4 : rows.shape[1] + 2] = stored(np.clip(rows[:, 2:] / grid.cell_area, -HUGE, HUGE))
     for start in range(0, len(table), MOST_POINTS):
         part = table[start : start + MOST_POINTS]
-        passes.spread(kind, part, boxes_round(grid, part, behind=2 if kind == points.PUSH else 1))
+        boxes = boxes_round(grid, part, behind=2 if kind == points.PUSH else 1)
+        tiles.touch(boxes)
+        passes.spread(kind, part, boxes)

@@ -6,12 +6,20 @@ import moderngl
 import numpy as np
 
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.solver import gl_fused
-from tidewright.systems.water.solver.gl_kernels import CFL_BLOCK, UNIFORM_BLOCK, Kernel, borrowed, kernel
+from tidewright.systems.water.solver.gl_kernels import (
+    CFL_BLOCK,
+    UNIFORM_BLOCK,
+    Kernel,
+    TileList,
+    borrowed,
+    kernel,
+)
 from tidewright.systems.water.solver.gl_layers import GlLayers, download
 from tidewright.systems.water.solver.gl_passes import GlPasses
 from tidewright.systems.water.solver.gl_pyramid import GlPyramid
+from tidewright.systems.water.solver.gl_tiles import list_tiles
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid, Names
+from tidewright.systems.water.solver.strips import CLOSING, Modes
 from tidewright.systems.water.solver.uniforms import Constants, StepUniforms
 
 # The features that each kernel asks about. Leaving out the rest saves compiling it again when they change.
@@ -28,7 +36,6 @@ _SWITCHES = {
         "SPONGE",
         "WAVES",
     },
-    "fused": {"PLANE", "DAMPING", "FRICTION", "WIND", "COVER", "SPONGE"},
 }
 _SPARES = {layer: f"new_{layer}" for layer in LAYERS}
 
@@ -39,8 +46,10 @@ class GlBackend(GlLayers):
     def __init__(self, grid: Grid, *, compute: bool) -> None:
         super().__init__(grid)
         self._compute = compute
-        self._in_line = compute and gpu().software and grid.dimensions == 2
-        self._fusable = self._in_line and gl_fused.pays(grid)
+        self._modes: Modes | None = None
+        self._tiles: tuple[TileList | None, list[TileList]] = None, []  # for the layers, and for each level
+        self._listed: Modes | None = None
+        self._prepared = False  # whether the spares and the pyramid are right for the tiles that are asleep
         self._uniforms: StepUniforms | None = None
         self._kernels: dict[tuple[object, ...], tuple[Kernel, Names]] = {}  # with their outputs
         self._pyramid = GlPyramid((), self._texture, compute=compute)
@@ -52,6 +61,22 @@ class GlBackend(GlLayers):
         with borrowed(drawing=False):
             self._texture("moved", 4)
             self._texture("new_flow", 4)
+
+    def write(self, layer: str, values: F32 | None) -> None:
+        super().write(layer, values)
+        self._prepared &= values is None or layer not in ("flow", "froth", "dye")
+
+    def schedule(self, modes: Modes) -> None:
+        if self._modes is None:
+            self._uniforms, self._pyramid = None, GlPyramid((), self._texture, compute=self._compute)
+        self._modes = modes
+
+    def _list_tiles(self) -> None:
+        if self._modes is None or (self._prepared and self._listed is self._modes):
+            return
+        # To close a tile again changes nothing, but writes all that is kept for it.
+        self._listed = self._modes if self._prepared else np.maximum(self._modes, CLOSING)
+        self._tiles, self._prepared = list_tiles(self, self._grid, self._pyramid.levels, self._listed), True
 
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         self.changed(*self._copies)
@@ -65,45 +90,44 @@ class GlBackend(GlLayers):
         with borrowed(drawing=not self._compute):
             self._block.bind_to_uniform_block(UNIFORM_BLOCK)
             if uniforms.levels != self._pyramid.levels:
-                self._pyramid = GlPyramid(uniforms.levels, self._texture, compute=self._compute)
+                tiled, self._prepared = self._modes is not None, False
+                self._pyramid = GlPyramid(uniforms.levels, self._texture, compute=self._compute, tiled=tiled)
             self._switches.discard("WAVES")
             if incoming is not None:
                 self._texture("incoming", 4, (len(incoming), 1)).write(incoming)
                 self._switches.add("WAVES")
             cover, roughness = (("cover",) * self.has("cover"), ("roughness",) * self.has("roughness"))
             waves, sums = ("incoming",) * (incoming is not None), ("sums",) * bool(uniforms.levels)
-            # Dye and dispersion need what the mass pass finds, which the fused pass does not keep.
-            fused = self._fusable and not (self.has("dye") or sums or roughness)
             for _ in range(count):
-                self._run("mass", ("flow", *cover), ("moved",), (), rim=fused)
+                self._list_tiles()
+                cells, levels = self._tiles
+                self._run("mass", ("flow", *cover), ("moved",), (), cells)
                 if sums:
-                    self._run("slopes", ("flow", "moved"), ("nodes",), ())
-                    self._pyramid.run()
-                self._run("momentum", ("flow", "moved", *waves, *sums, *roughness), (), ("flow",), rim=fused)
-                if fused:
-                    self._run("fused", ("flow", *cover), (), ("flow",))
+                    self._run("slopes", ("flow", "moved"), ("nodes",), (), levels[0] if levels else None)
+                    self._pyramid.run(levels)
+                self._run("momentum", ("flow", "moved", *waves, *sums, *roughness), (), ("flow",), cells)
                 self._swap("flow")
                 if self.has("froth"):
-                    self._run("froth", ("flow", "froth"), (), ("froth",))
+                    self._run("froth", ("flow", "froth"), (), ("froth",), cells)
                     self._swap("froth")
                 if self.has("dye"):
-                    self._run("dye", ("moved", "dye"), (), ("dye",))
+                    self._run("dye", ("moved", "dye"), (), ("dye",), cells)
                     self._swap("dye")
 
-    def _run(self, name: str, reads: Names, writes: Names, renews: Names, *, rim: bool = False) -> None:
+    def _run(
+        self, name: str, reads: Names, writes: Names, renews: Names, tiles: TileList | None = None
+    ) -> None:
         """Run a kernel. A layer that it `renews` goes to a spare texture, to be swapped in."""
-        textures, key = self._textures, (name, reads, renews, rim)
+        textures, key = self._textures, (name, reads, renews)
         if key not in self._kernels:
-            switches = self._switches & _SWITCHES.get(name, {"PLANE"}) | ({"RIM"} if rim else set())
-            if self._in_line and name not in ("fused", "cfl", "slopes"):  # those have their own layouts
-                switches.add("IN_LINE")
+            switches = self._switches & _SWITCHES.get(name, {"PLANE"}) | ({"TILED"} if tiles else set())
             outputs = writes + tuple(_SPARES[layer] for layer in renews)
             self._kernels[key] = kernel(name, frozenset(switches), reads, outputs, self._compute), outputs
         for layer in renews:
             if _SPARES[layer] not in textures:
                 self._texture(_SPARES[layer], len(LAYERS[layer]))
         program, outputs = self._kernels[key]
-        program.run([textures[layer] for layer in reads], [textures[layer] for layer in outputs])
+        program.run([textures[layer] for layer in reads], [textures[layer] for layer in outputs], tiles)
 
     def _swap(self, layer: str) -> None:
         textures, spare = self._textures, _SPARES[layer]

@@ -7,8 +7,8 @@ import weakref
 import moderngl
 import numpy as np
 
+from tidewright.systems.water.solver.gl_kernels import LIST_WIDTH
 from tidewright.systems.water.solver.gl_layers import GlLayers, read_rectangle
-from tidewright.systems.water.solver.gl_pass import LIST_WIDTH
 from tidewright.systems.water.solver.grid import F32
 from tidewright.systems.water.solver.passes import Later
 

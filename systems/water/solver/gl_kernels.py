@@ -4,14 +4,14 @@ import ctypes
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.solver import gl_fused
 from tidewright.systems.water.solver.grid import Names
+from tidewright.systems.water.solver.strips import TILE
 from tidewright.systems.water.solver.uniforms import DEFINES
 
 gpu()  # pyglet must learn whether there is a display before its GL functions are imported
@@ -19,6 +19,7 @@ from pyglet import gl  # noqa: E402
 
 UNIFORM_BLOCK = 23  # a uniform block binding far from Arcade's camera, which has 0
 CFL_BLOCK = 8  # cells along the side of a block in cfl.glsl
+LIST_WIDTH = 256  # texels
 MAX_GROUPS = 65_535  # along one axis of a dispatch
 _SWITCHES = (gl.GL_BLEND, gl.GL_SCISSOR_TEST, gl.GL_CULL_FACE, gl.GL_RASTERIZER_DISCARD)
 
@@ -111,13 +112,17 @@ def set_uniform(program: moderngl.Program | moderngl.ComputeShader, name: str, v
 
 
 def _work_group(name: str, switches: frozenset[str]) -> tuple[int, int]:
-    if name == "fused":
-        return gl_fused.GROUP
-    if "IN_LINE" in switches:
-        return 128, 1
+    if "TILED" in switches:
+        return TILE, TILE
     if "PLANE" not in switches:
         return 64, 1
     return {"cfl": (8, 4), "halve": (8, 8), "double": (8, 8)}.get(name, (32, 4))
+
+
+class TileList(NamedTuple):
+    texture: moderngl.Texture
+    first: int
+    length: int
 
 
 class Kernel:
@@ -128,14 +133,12 @@ class Kernel:
     ) -> None:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
-        defines |= dict.fromkeys(sorted(switches), 1) | {"CFL_BLOCK": CFL_BLOCK}
+        defines |= dict.fromkeys(sorted(switches), 1) | {
+            "CFL_BLOCK": CFL_BLOCK,
+            "TILE": TILE,
+            "LIST_WIDTH": LIST_WIDTH,
+        }
         self._group = _work_group(name, switches)
-        self._fused, self._in_line = name == "fused", "IN_LINE" in switches
-        self._rim = gl_fused.RIMS[name] if "RIM" in switches else 0
-        if self._fused:
-            defines |= gl_fused.block_defines(inputs)
-        elif self._rim:
-            defines["RIM"] = self._rim
         self._runner: moderngl.ComputeShader | moderngl.VertexArray
         program: moderngl.ComputeShader | moderngl.Program
         if compute:
@@ -146,11 +149,15 @@ class Kernel:
             version = 400 if context.version_code >= 400 else 330
             if "GL_ARB_gpu_shader5" in context.extensions:
                 defines["HAS_PRECISE"] = 1
-            program = over_whole_grid(name, version, defines)
+            vertex = "water/tiles.glsl" if "TILED" in switches else "water/whole_grid.glsl"
+            program = context.program(
+                vertex_shader=shaders.load(vertex, version=version, defines=defines),
+                fragment_shader=shaders.load(f"water/{name}.glsl", version=version, defines=defines),
+            )
             self._runner = context.vertex_array(program, [])
         self._program = program
         set_uniform(program, "StepUniforms", UNIFORM_BLOCK)
-        for index, layer in enumerate(inputs + outputs):
+        for index, layer in enumerate((*inputs, "tiles", *outputs)):
             set_uniform(program, layer, index if compute else spare_unit(index))
 
     def set(self, values: Mapping[str, object]) -> None:
@@ -158,40 +165,37 @@ class Kernel:
         for name, value in values.items():
             set_uniform(self._program, name, value)
 
-    def run(self, inputs: Sequence[moderngl.Texture], outputs: Sequence[moderngl.Texture]) -> None:
+    def run(
+        self,
+        inputs: Sequence[moderngl.Texture],
+        outputs: Sequence[moderngl.Texture],
+        tiles: TileList | None = None,
+    ) -> None:
         """The textures are in the order of their names. Call within `borrowed`."""
-        if isinstance(self._runner, moderngl.VertexArray):
-            for index, texture in enumerate(inputs):
-                texture.use(spare_unit(index))
-            draw(self._runner, outputs)
+        if tiles and not tiles.length:
             return
-        for index, texture in enumerate(inputs):
+        reads = [*inputs, tiles.texture] if tiles else inputs
+        if tiles:
+            self.set({"listed": (tiles.first, tiles.length), "target_size": outputs[0].size})
+        if isinstance(self._runner, moderngl.VertexArray):
+            for index, texture in enumerate(reads):
+                texture.use(spare_unit(index))
+            draw(self._runner, outputs, triangles=2 * tiles.length if tiles else 1)
+            return
+        for index, texture in enumerate(reads):
             texture.bind_to_image(index, read=True, write=False)
-        for index, texture in enumerate(outputs, len(inputs)):
+        for index, texture in enumerate(outputs, len(inputs) + 1):
             texture.bind_to_image(index, read=False, write=True)
-        (width, height), (across, along) = outputs[0].size, self._group
-        if self._fused:
-            side_by_side, end_to_end, rows = gl_fused.strips((width, height))
-            set_uniform(self._runner, "strips", (side_by_side, rows))
-            self._runner.run(-(-side_by_side * end_to_end // across))
-        elif self._in_line:
-            skipped = (width - 2 * self._rim) * (height - 2 * self._rim) if self._rim else 0
-            groups = -(-(width * height - skipped) // across)
-            lines = -(-groups // MAX_GROUPS)
-            self._runner.run(-(-groups // lines), lines)
+        if tiles:
+            lines = -(-tiles.length // MAX_GROUPS)
+            self._runner.run(-(-tiles.length // lines), lines)
         else:
+            (width, height), (across, along) = outputs[0].size, self._group
             self._runner.run(-(-width // across), -(-height // along))
         gpu().gl.memory_barrier()
 
 
 kernel = functools.cache(Kernel)
-
-
-def over_whole_grid(name: str, version: int, defines: Mapping[str, object]) -> moderngl.Program:
-    return gpu().gl.program(
-        vertex_shader=shaders.load("water/whole_grid.glsl", version=version),
-        fragment_shader=shaders.load(f"water/{name}.glsl", version=version, defines=defines),
-    )
 
 
 @functools.cache

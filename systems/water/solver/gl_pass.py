@@ -10,16 +10,17 @@ import moderngl
 
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.solver import bins, discs, gl_kernels, laying, points, twins
-from tidewright.systems.water.solver.gl_kernels import UNIFORM_BLOCK, set_uniform, spare_unit
+from tidewright.systems.water.solver import bins, discs, gl_kernels, laying, points, twins, unrest
+from tidewright.systems.water.solver.gl_kernels import LIST_WIDTH, UNIFORM_BLOCK, set_uniform, spare_unit
 from tidewright.systems.water.solver.grid import Names
+from tidewright.systems.water.solver.strips import TILE
 from tidewright.systems.water.solver.uniforms import DEFINES
 
-LIST_WIDTH = 256  # texels
 GROUP = 64
 Span = tuple[int, int, int, int]
 _FLOATS = {
     twins: "WET MAX_HEIGHT MAX_SPEED LEAST_SHARE",
+    unrest: "STILL LEVEL ROUNDING",
     discs: "DEEPEST_CRATER",
     points: "SHALLOWEST_PUSHED",
     laying: "FEEDBACK STIFFEST PER_MOST_LIDS DEEPEST_HEAP PER_HEAP_MARGIN HEAP_LAG SMALLEST FRINGE SPOT",
@@ -32,7 +33,12 @@ def _defines(switches: Names) -> dict[str, object]:
         name: getattr(module, name) for module, names in _FLOATS.items() for name in names.split()
     }
     defines: dict[str, object] = {name: f"{float(value):.9e}" for name, value in floats.items()}
-    defines |= {"LIST_WIDTH": LIST_WIDTH, "BIN_CELLS": bins.BIN_CELLS, "MOST_BINS": bins.MOST_BINS}
+    defines |= {
+        "LIST_WIDTH": LIST_WIDTH,
+        "TILE": TILE,
+        "BIN_CELLS": bins.BIN_CELLS,
+        "MOST_BINS": bins.MOST_BINS,
+    }
     return defines | {name: value or 1 for name, _, value in (one.partition(" ") for one in switches)}
 
 

@@ -133,6 +133,14 @@ class GlPasses:
             self._awash = self._backend.changes, cells, later
         return self._awash[2]
 
+    def unrest(self, tiles: Cells) -> Later:
+        (frothy, froth), numbers = self._froth(), np.zeros((-(-len(tiles) // 4), 4), np.float32)
+        numbers.reshape(-1)[: len(tiles)] = tiles
+        with self._working():
+            send(self._backend, numbers)
+            self._note("unrest", frothy, 4 * len(tiles), ("table", "flow", *froth), 1)
+            return self._report("unrest", ("PACK",), len(numbers), ("notes",), 1, tiles=len(tiles))[1]
+
     def mark_high_water(self) -> None:
         box = GHOSTS, self._grid.ghost_rows, self._grid.columns, self._grid.rows
         with self._working():

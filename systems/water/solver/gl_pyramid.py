@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import moderngl
 
-from tidewright.systems.water.solver.gl_kernels import Kernel, kernel
+from tidewright.systems.water.solver.gl_kernels import Kernel, TileList, kernel
 from tidewright.systems.water.solver.pyramid import Level
 
 Textures = list[moderngl.Texture]
@@ -20,12 +20,13 @@ class GlPyramid:
         texture: Callable[[str, int, tuple[int, int]], moderngl.Texture],
         *,
         compute: bool,
+        tiled: bool = False,
     ) -> None:
         self.levels = levels
-        self._passes: list[tuple[Kernel, Textures, Textures, dict[str, object]]] = []
+        self._passes: list[tuple[Kernel, Textures, Textures, int, dict[str, object]]] = []
         if not levels:
             return
-        switches = frozenset({"PLANE"} if levels[0].height > 1 else ())
+        switches = frozenset(("PLANE",) * (levels[0].height > 1) + ("TILED",) * tiled)
         halve = kernel("halve", switches, ("nodes",), ("coarse",), compute)
         double = kernel("double", switches, ("nodes", "coarse"), ("sums",), compute)
         nodes, sums = (
@@ -39,12 +40,15 @@ class GlPyramid:
                 {"fine": fine[:2], "ratio": coarse.ratio, "variances": (coarse.along, coarse.across)},
             )
             made = (sums if top else nodes)[index + 1]
-            self._passes.append((halve, [nodes[index]], [made], both | {"reach": coarse.reach, "top": top}))
+            self._passes.append(
+                (halve, [nodes[index]], [made], index + 1, both | {"reach": coarse.reach, "top": top})
+            )
             reaches = {"reach": fine.reach, "other_reach": coarse.reach * fine.begins_octave}
-            down.append((double, [nodes[index], sums[index + 1]], [sums[index]], both | reaches))
+            down.append((double, [nodes[index], sums[index + 1]], [sums[index]], index, both | reaches))
         self._passes += reversed(down)
 
-    def run(self) -> None:
-        for program, inputs, outputs, values in self._passes:
+    def run(self, tiles: list[TileList]) -> None:
+        """`tiles` has a list for each level, or none."""
+        for program, inputs, outputs, level, values in self._passes:
             program.set(values)
-            program.run(inputs, outputs)
+            program.run(inputs, outputs, tiles[level] if tiles else None)

@@ -66,7 +66,7 @@ class Footprints:
         if (backend := self._basin.backend).has("displaced"):  # that is not water, to be pushed aside
             held = backend.take("displaced", wettable)
             hulls = np.clip(held[0], 0, self._depths(wettable)) * (new[COVERED, wettable] > 0)
-            backend.put("displaced", wettable, stored(held - hulls))
+            self._basin.put("displaced", wettable, stored(held - hulls))
             self._add(wettable, -hulls)
         if cpu.parted:
             self._move_water(old, wettable)
@@ -149,7 +149,7 @@ class Footprints:
         cells, slots = np.unique(cells, return_inverse=True)
         flow = self._basin.backend.take("flow", cells)
         flow[DEPTH] = stored(np.maximum(flow[DEPTH] + np.bincount(slots, depths), 0))
-        self._basin.backend.put("flow", cells, flow)
+        self._basin.put("flow", cells, flow)
 
 
 class Sills:

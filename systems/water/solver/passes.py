@@ -57,6 +57,9 @@ class Passes(Protocol):
     def awash(self, cells: Cells, depth: float) -> Later:
         """Whether each is this deep, as 16 bits to a number."""
 
+    def unrest(self, tiles: Cells) -> Later:
+        """A number for each of these tiles, as unrest.glsl describes."""
+
     def mark_high_water(self) -> None: ...
 
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:

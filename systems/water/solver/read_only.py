@@ -137,6 +137,7 @@ class ReadOnlyWater:
         """Everything about the water, as JSON values and numpy arrays that are alike on every back end."""
         basin, backend = self._basin, self._basin.backend
         basin.heed_survey()
+        basin.cpu.tiles = basin.tiles.state()
         layers = {layer: backend.read(layer) for layer in SAVED_LAYERS if backend.has(layer)}
         return to_state(basin.cpu, layers, basin.displacement.answers(keep=True))
 

@@ -8,6 +8,7 @@ from tidewright.systems.water.solver.displacement import NO_ANSWERS, Displacemen
 from tidewright.systems.water.solver.disturbances import disturb
 from tidewright.systems.water.solver.grid import F32, Grid
 from tidewright.systems.water.solver.sampling import locate
+from tidewright.systems.water.solver.tiles import Tiles
 
 
 def rehearse_hulls(grid: Grid, backend: Backend) -> F32:
@@ -17,7 +18,7 @@ def rehearse_hulls(grid: Grid, backend: Backend) -> F32:
     loads["vx"], loads["flow_y"], loads["sin"], loads["cos"] = 0.5, 0.3, 0.6, 0.8
     loads["volume"], loads["resting"], loads["waterplane"] = np.array((0.2, 0.1, 2)) * grid.cell_area
     loads["level"], loads["floor"], loads["draft"] = 0.1, -1, 0.1
-    hulls = Displacement(grid, backend, None, NO_ANSWERS)
+    hulls = Displacement(grid, backend, Tiles(grid, None), None, NO_ANSWERS)
     hulls.lay(loads, np.array([[4.2, 5.3, 0.1 * side]]) * side, 1 / 60, 2, True)
     found = backend.passes.sample(locate(grid, np.array([[4.2], [5.3]]) * side)[0])
     return np.append(found.get(), hulls.answers(keep=False)).astype(np.float32)
@@ -25,6 +26,6 @@ def rehearse_hulls(grid: Grid, backend: Backend) -> F32:
 
 def rehearse_disturbances(grid: Grid, backend: Backend) -> None:
     for kind, amounts in {"splash": (2, 0.1, 0.5), "displace": (0,), "push": (0, 0), "foam": (0,)}.items():
-        disturb(grid, backend.passes, kind, np.array([(0, 0, *amounts)], np.float64))
+        disturb(grid, backend.passes, Tiles(grid, None), kind, np.array([(0, 0, *amounts)], np.float64))
     backend.passes.highest()
     backend.passes.awash(grid.cell(np.zeros(1, np.intp), 0), 0.0)

@@ -1,5 +1,6 @@
 """A body of water as plain data, and the checks on such data when it comes back."""
 
+import copy
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from tidewright.systems.water.solver.footprints import AWAY_Y
 from tidewright.systems.water.solver.grid import F32, F64, LAYERS, Grid, Mask
 from tidewright.systems.water.solver.instruments import STATE_KEYS, Instruments, instruments_from
 from tidewright.systems.water.solver.sills import RIGHT_SHARE
+from tidewright.systems.water.solver.strips import tile_counts
+from tidewright.systems.water.solver.tiles import LINGER, PERIOD, RESTLESS, WET, TileState, is_tiled
 from tidewright.systems.water.solver.uniforms import Settings
 
 VERSION = 1
@@ -64,6 +67,7 @@ class CpuState:
     roughness: dict[str, F32] = field(default_factory=dict)  # (rows, columns), in place of a setting
     barriers: F32 | None = None  # what bodies cover: rows as in footprints.py, or sills.py in a side view
     parted: bool = False  # whether bodies have been looked for yet
+    tiles: TileState | None = None
     instruments: Instruments = field(default_factory=Instruments)
 
 
@@ -127,6 +131,7 @@ def to_state(cpu: CpuState, layers: Mapping[str, F32], answers: F64) -> dict[str
         "sources": [_plain(source) for source in cpu.sources],
         "pending": {kind: np.concatenate(cpu.pending[kind]) for kind in KINDS if kind in cpu.pending},
         "fields": fields,
+        **({"tiles": copy.deepcopy(vars(cpu.tiles))} if cpu.tiles else {}),
         **({"parted": True} if cpu.parted else {}),
         **({"answers": answers.copy()} if len(answers) else {}),
         **({"deepest": grid.inner(layers["deepest"][0]).copy()} if "deepest" in layers else {}),
@@ -149,7 +154,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32], F64]:
     if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
         raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
-    state = _table("the state", data, names.split(), (*STATE_KEYS, "parted", "deepest", "answers"))
+    state = _table("the state", data, names.split(), (*STATE_KEYS, "parted", "deepest", "answers", "tiles"))
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
@@ -200,6 +205,7 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32], F64]:
     )
     cpu.roughness = {name: check_roughness(name, fields[name], grid) for name in ROUGHNESS if name in fields}
     cpu.barriers = _barriers(fields["barriers"], grid) if "barriers" in fields else None
+    cpu.tiles = _tiles(state["tiles"], grid) if "tiles" in state and is_tiled(grid) else None
     cpu.parted = flag("parted", state.get("parted", False))
     for name, source, low, high in (
         ("displaced", fields, -MAX_HEIGHT, MAX_HEIGHT),
@@ -256,6 +262,19 @@ def _boundary(side: str, data: object, grid: Grid) -> Boundary:
         number(f"{name}'s depth", given["depth"], 0, 3 * MAX_HEIGHT, "m"),
         number(f"{name}'s start", given["since"], 0, HUGE, "s"),
     )
+
+
+def _tiles(data: object, grid: Grid) -> TileState:
+    limits, shape = (
+        {"ages": LINGER, "seen": WET | RESTLESS, "coming": WET | RESTLESS},
+        tile_counts(grid.rows, grid.columns),
+    )
+    given = _table("tiles", data, (*limits, "steps"))
+    ages, seen, coming = (
+        checks.field(f"the tiles' {name}", given[name], shape, 0, most).astype(np.uint8, order="C")
+        for name, most in limits.items()
+    )
+    return TileState(ages, seen, coming, checks.whole("the tiles' steps", given["steps"], 0, PERIOD - 1))
 
 
 def _pending(kind: str, data: object) -> F64:

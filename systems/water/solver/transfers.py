@@ -20,7 +20,7 @@ def _add(basin: Basin, cells: Cells, depths: F64) -> float:
     flow = basin.backend.take("flow", cells)
     before = flow[DEPTH].astype(np.float64)
     flow[DEPTH] = stored(np.clip(before + depths, 0, MAX_HEIGHT))
-    basin.backend.put("flow", cells, flow)
+    basin.put("flow", cells, flow)
     return math.fsum((flow[DEPTH] - before).tolist()) * basin.grid.cell_area
 
 

@@ -15,6 +15,7 @@ from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells,
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
+from tidewright.systems.water.solver.unrest import find_unrest
 
 _OFF = np.zeros((0, 0), np.float32)
 
@@ -63,6 +64,11 @@ class TwinPasses:
         flags = np.zeros(-(-len(cells) // 64) * 64, bool)
         flags[: len(cells)] = self._layer("flow")[DEPTH].take(cells) >= np.float32(depth)
         return Later(np.packbits(flags, bitorder="little").view("<u2").astype(np.float32).reshape(-1, 4))
+
+    def unrest(self, tiles: Any) -> Later:
+        found: Any = np.zeros(len(tiles), np.float32)
+        find_unrest(self._lake(), tiles, found)
+        return Later(found)
 
     def mark_high_water(self) -> None:
         deepest = self._grid.inner(self._layer("deepest")[0])

@@ -11,8 +11,7 @@ import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, digest, everything, pond, stir
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.solver import Absorbing, Water, choice, choose_backend, gl_fused
+from tidewright.systems.water.solver import Absorbing, Water, choice, choose_backend
 
 
 def history(water, ticks):
@@ -160,34 +159,3 @@ def test_auto_falls_back_to_numpy_without_opengl():
 
 def test_numpy_loads_no_graphics():
     assert elsewhere("numpy")["graphics"] == []
-
-
-def after_a_splash(backend, rows, columns, **changes):
-    water = everything(backend, rows, columns, **changes)
-    water.splash((columns / 8, rows / 8), 3.0, 1.0)
-    water.step(12)
-    return digest(water.get_state())
-
-
-# Strips that fit exactly; strips that overlap, with a short last one and odd rows; and the thinnest grids.
-@pytest.mark.parametrize(("rows", "columns"), [(130, 258), (201, 217), (48, 625), (625, 48)])
-def test_the_fused_pass_of_large_grids_is_identical_too(rows, columns, monkeypatch):
-    sizes, strips = [], gl_fused.strips
-    monkeypatch.setattr(gl_fused, "strips", lambda size: sizes.append(size) or strips(size))
-    fused, twin = (
-        after_a_splash(name, rows, columns, dispersive=False, manning=0) for name in ("compute", "numpy")
-    )
-    assert fused == twin
-    assert bool(sizes) == gpu().software
-
-
-def test_the_work_groups_of_a_real_gpu_give_the_same_bytes(monkeypatch):
-    monkeypatch.setattr(type(gpu()), "software", False)
-    assert after_a_splash("compute", 37, 61) == after_a_splash("numpy", 37, 61)
-
-
-def test_a_dispatch_of_too_many_groups_is_folded(monkeypatch):
-    from tidewright.systems.water.solver import gl_kernels
-
-    monkeypatch.setattr(gl_kernels, "MAX_GROUPS", 4)
-    assert after_a_splash("compute", 37, 61) == after_a_splash("numpy", 37, 61)

@@ -1,0 +1,192 @@
+"""Dry and still tiles are not stepped, and nothing shows it."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import tidewright as tw
+from tests.systems.water.solver.scenarios import BACKENDS, centres, digest, pond
+from tidewright.systems.water.solver import Absorbing, Inflow, Source, Water, WaveMaker, tiles
+
+
+@pytest.fixture(autouse=True)
+def small_grids_too(monkeypatch):
+    monkeypatch.setattr(tiles, "LEAST_CELLS", 0)
+
+
+def stepped(water):
+    """The share of its tiles."""
+    return np.count_nonzero(water._basin.tiles.modes) / water._basin.tiles.modes.size
+
+
+def unsleeping(monkeypatch, make):
+    with monkeypatch.context() as patch:
+        patch.setattr(tiles, "LEAST_CELLS", 10**9)
+        return make()
+
+
+def ponds(backend="numpy", rows=75, columns=127, **settings):
+    """A large pond and a small one, in a plain."""
+    x, y = np.meshgrid(np.arange(columns), np.arange(rows))
+    bed = (
+        np.minimum(np.minimum(np.hypot(x - 28, y - 30) / 25, np.hypot(x - columns, y - rows) / 12) - 1, 0.25)
+        * 0.6
+    )
+    return Water(bed, np.maximum(-bed, 0), time_step=1 / 60, backend=backend, **settings)
+
+
+LIVELY = {
+    "dispersive": True,
+    "damping": 0.3,
+    "friction": 0.02,
+    "foaming": True,
+    "foam_lifetime": 0.05,
+    "drying_time": 0.2,
+}
+EVENTS = {
+    90: lambda water: water.splash((31, 18), 0.5, 0.002, foam=0.5),
+    99: lambda water: water.pour_dye((7, 7), 1, (1, 0, 0)),
+    104: lambda water: water.sculpt((22, 4), 1, 0.1),
+    130: lambda water: water.freeze((7, 7), 1),
+    131: lambda water: setattr(water, "sources", [Source((20, 15), 0.02), Source((7, 9), -1e-5)]),
+    140: lambda water: water.fade_dye(0.5),
+    150: lambda water: setattr(water, "sources", []),
+    160: lambda water: setattr(water, "edges", {"top": Absorbing()}),
+    175: lambda water: setattr(water, "edges", {"top": tw.Wall()}),
+    200: lambda water: setattr(water, "dispersive", not water.dispersive),
+    210: lambda water: water.push([(4, 8)], (1e-4, 0)),
+}
+
+
+def play(water, first, last, every=10):
+    hashes, shares = [], []
+    for step in range(first, last):
+        EVENTS.get(step, id)(water)
+        if step % every == 0:
+            hashes.append(digest(water.get_state()))
+        water.step()
+        shares.append(stepped(water))
+    return [*hashes, digest(water.get_state())], shares
+
+
+@pytest.mark.parametrize(
+    "settings", [LIVELY, pytest.param({"damping": 0.3}, marks=pytest.mark.slow)], ids=["lively", "plain"]
+)
+def test_back_ends_are_identical_while_tiles_sleep_and_wake(settings, monkeypatch):
+    from tidewright.systems.water.solver import gl_kernels
+
+    monkeypatch.setattr(gl_kernels, "MAX_GROUPS", 7)  # so that dispatches are folded
+    (hashes, shares), *others = (play(ponds(backend, **settings), 0, 240) for backend in BACKENDS)
+    assert others == [(hashes, shares)] * 2
+    assert shares[89] == 0 and 0 < shares[95] < 0.3 and (np.diff(shares[95:]) < 0).any()
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_restore_at_any_step_carries_on_exactly(backend):
+    water = ponds(**LIVELY)
+    play(water, 0, 70, every=1000)
+    for step in range(70, 210, 11 if backend == "numpy" else 37):
+        copy, last = Water.from_state(water.get_state(), backend), step + (11 if backend == "numpy" else 37)
+        assert play(copy, step, last, every=1)[0][-1] == play(water, step, last, every=1000)[0][-1]
+
+
+def test_sleeping_and_waking_change_little_and_lose_no_water(monkeypatch):
+    water, awake = ponds(**LIVELY), unsleeping(monkeypatch, lambda: ponds(**LIVELY))
+    for one in (water, awake):
+        play(one, 0, 400, every=1000)
+    assert water.surface == approx(awake.surface, abs=1e-4)
+    assert water.volume == approx(awake.volume, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("depth", "dispersive", "height"), [(2, False, 0.1), (2, True, 0.1), (10, True, 0.1), (1, True, 0.005)]
+)
+def test_a_wave_crosses_sleeping_water_as_it_does_waking_water(monkeypatch, depth, dispersive, height):
+    def make():
+        return pond(32, 480, depth, dispersive=dispersive, time_step=1 / 80)
+
+    water, awake = make(), unsleeping(monkeypatch, make)
+    for one in (water, awake):
+        one.step(90)
+        one.splash((3, 4), 2, height)
+    assert stepped(water) == 0
+    for _ in range(6):
+        for one in (water, awake):
+            one.step(200)
+        wave = awake.surface
+        assert np.abs(water.surface - wave).max() < 0.01 * np.abs(wave).max()
+
+
+def test_a_flood_runs_over_dry_tiles_to_the_last_bit(monkeypatch):
+    def make():
+        depth = np.zeros((70, 250))
+        depth[20:50, :20] = 3
+        return Water(0 * depth, depth, time_step=None, dispersive=True, backend="numpy")
+
+    water, awake = make(), unsleeping(monkeypatch, make)
+    for one in (water, awake):
+        one.advance(1)
+    assert stepped(water) < 0.4
+    for one in (water, awake):
+        one.advance(5)
+    assert awake.depth[:, 130].max() > 0.01 and np.array_equal(water.depth, awake.depth)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"wind": (2, 0)},
+        {"sources": [Source((2, 2), 0.002)]},
+        {"sources": [Source((2, 2), -0.002)]},
+        {"edges": {"left": Inflow(0.001)}},
+        {"edges": {"right": WaveMaker(0.02, 3)}},
+        {"edges": {"left": Absorbing(0.01)}},
+        {"bed": np.tile(np.linspace(-1, -0.99, 160), (32, 1))},
+        {"foaming": True},
+    ],
+    ids=lambda change: f"{change}"[:40],
+)
+def test_the_gentlest_cause_wakes_a_lake(monkeypatch, change):
+    def make():
+        return pond(32, 160, 1.0, time_step=1 / 30)
+
+    water, awake = make(), unsleeping(monkeypatch, make)
+    for one in (water, awake):
+        one.step(90)
+        for name, value in change.items():
+            setattr(one, name, value)
+        one.step(900)
+    assert water.surface == approx(awake.surface, abs=2e-4)
+    assert water.volume == approx(awake.volume, rel=2e-6)
+    assert np.array_equal(water.wetness, awake.wetness)
+
+
+def test_a_thaw_lets_sleeping_water_through():
+    water = pond(32, 160, 1.0, damping=0.1)
+    x, _ = centres(water)
+    state = water.get_state()
+    state["fields"]["depth"][:, :82] += 0.1
+    water.set_state(state)
+    water.freeze(mask=abs(x - 20) < 1)
+    water.step(100)
+    assert stepped(water) == 0
+    water.thaw()
+    water.advance(4)
+    assert water.sample([(28, 4)]).surface == approx(0.05, abs=0.01)
+
+
+def harbour(backend):
+    tree = tw.SceneTree(backend=backend)
+    lake = tree.root.add_child(tw.Water2D(size=(48, 12), level=1.0))
+    tree.step(80)
+    assert stepped(lake.solver) == 0
+    tree.root.add_child(tw.RigidBody2D(position=(4, 6), mass=200, linear_velocity=(3, 0)))
+    tree.root.add_child(tw.StaticBody2D(position=(44, 6))).add_component(tw.Velocity(linear=(0, 1)))
+    tree.step(30)
+    assert 0 < stepped(lake.solver) < 1 and np.ptp(lake.solver.surface[:, :48]) > 0.001
+    with tree:
+        return tree.state_hash()
+
+
+def test_bodies_wake_the_water_round_them_alike_on_every_back_end():
+    assert len({harbour(backend) for backend in BACKENDS}) == 1
