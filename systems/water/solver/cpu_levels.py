@@ -34,6 +34,7 @@ from tidewright.systems.water.solver.cpu_pyramid import (
 from tidewright.systems.water.solver.scalars import ONE, ZERO, lesser
 from tidewright.systems.water.solver.strips import Strip
 
+LANES = 8  # nodes that a loop takes at once
 MARGIN = 2  # pairs that a node reads on either side
 
 
@@ -62,15 +63,39 @@ def _is_upright(strip: Strip, coarse: Rung) -> bool:
     return coarse.next_row > 0 and strip.level % 2 == 0
 
 
+@inlined
+def _is_dry(nodes: Layer, fine: Rung, x: int, y: int, upright: bool) -> bool:
+    """Whether the pair beneath this coarse node is."""
+    number, row, single = y if upright else x, x if upright else y, single_number(fine)
+    at = place(fine, 2 * number - (number > single), row)
+    return bool(
+        load(nodes, MASS, at) == 0 and load(nodes, MASS, at + fine.next_column * (number != single)) == 0
+    )
+
+
 @jitable
-def _run(fine: Rung, coarse: Rung, strip: Strip, y: int, beyond_single: int) -> Run:
-    single, last = single_number(fine), (fine.width - 1) >> 1
+def _wet_span(nodes: Layer, fine: Rung, strip: Strip, y: int, upright: bool) -> tuple[int, int]:
+    """The part of a strip's row that is left when its dry ends are cut off."""
+    left, right = strip.left, strip.right
+    while left < right and _is_dry(nodes, fine, left, y, upright):
+        left += 1
+    while left < right and _is_dry(nodes, fine, right - 1, y, upright):
+        right -= 1
+    return left, right
+
+
+@jitable
+def _run(fine: Rung, coarse: Rung, strip: Strip, y: int, left: int, right: int, beyond_single: int) -> Run:
+    """Over a wet span. It may take in more of the strip, since a part of a vector is done slowly."""
+    single, last, upright = single_number(fine), (fine.width - 1) >> 1, _is_upright(strip, coarse)
     low, high = max(single + 2, 2) if beyond_single else 2, last if beyond_single else min(single - 1, last)
-    upright = _is_upright(strip, coarse)
-    if upright:
-        number, row, length = y, strip.left, (strip.right - strip.left) * (low <= y < high)
-    else:
-        number, row, length = max(strip.left, low), y, min(strip.right, high) - max(strip.left, low)
+    least, most = (strip.left, strip.right) if upright else (max(strip.left, low), min(strip.right, high))
+    left, right = max(left, least), min(right, most)
+    if left >= right or (upright and not low <= y < high):
+        return Run(0, 0, 0, 0, 0, 0)
+    length = min((right - left + LANES - 1) // LANES * LANES, most - least)
+    left = min(left, most - length)
+    number, row = (y, left) if upright else (left, y)
     start = 2 * number - beyond_single
     return Run(length, coarse_place(coarse, number, row), place(fine, start, row), number, start, 1 - upright)
 
@@ -142,13 +167,18 @@ def halve(strips: Array[Strip], lines: Layer, levels: Array[Rung], nodes: Layer,
             origin = coarse_place(coarse, y, 0) if upright else coarse_place(coarse, 0, y)
             for at in range(origin + strip.left, origin + strip.right):
                 store(nodes, MASS, at, ZERO)
+            left, right = _wet_span(nodes, fine, strip, y, upright)
             for beyond_single in range(1 + fine.width % 2):
-                run = _run(fine, coarse, strip, y, beyond_single)
+                run = _run(fine, coarse, strip, y, left, right, beyond_single)
                 if run.length > 0:
                     pairs = _line_up(nodes, fine, run, lines)
                     _halve_run(nodes if upright else lines, pairs, run, fit, plane, nodes)
             for x in range(strip.left, strip.right):
-                if load(nodes, MASS, origin + x) == ZERO:
+                if load(nodes, MASS, origin + x) != ZERO:
+                    continue
+                if not left <= x < right or _is_dry(nodes, fine, x, y, upright):
+                    store(nodes, SHALLOWNESS, origin + x, ZERO)
+                else:
                     halve_node(nodes, fine, coarse, y if upright else x, x if upright else y)
             for at in range(
                 origin + strip.left, origin + strip.right if strip.level == len(levels) - 1 else 0
@@ -196,9 +226,10 @@ def double(strips: Array[Strip], lines: Layer, levels: Array[Rung], nodes: Layer
         fine, coarse = levels[strip.level - 1], levels[strip.level]
         plane, upright, fit = coarse.next_row > 0, _is_upright(strip, coarse), fit_of(fine, coarse)
         for y in range(strip.bottom, strip.top):
-            done = strip.left
+            left, right = _wet_span(nodes, fine, strip, y, upright)
+            done = left
             for beyond_single in range(1 + fine.width % 2):
-                run = _run(fine, coarse, strip, y, beyond_single)
+                run = _run(fine, coarse, strip, y, left, right, beyond_single)
                 if run.length <= 0:
                     continue
                 pairs = _line_up(nodes, fine, run, lines)
@@ -214,10 +245,11 @@ def double(strips: Array[Strip], lines: Layer, levels: Array[Rung], nodes: Layer
                             run.fine + 2 * n + 1,
                             load(made, channel, pairs.first + pairs.second + n),
                         )
-                first = strip.left if upright else run.number
-                for x in range(done, first + run.length):
-                    if x < first or load(target, HELD, pairs.first + x - first) < ZERO:
+                first = run.coarse - coarse_place(coarse, y, 0) if upright else run.number
+                for x in range(done, min(first + run.length, right)):
+                    near_wall = x < first or load(target, HELD, pairs.first + x - first) < ZERO
+                    if near_wall and not _is_dry(nodes, fine, x, y, upright):
                         double_node(nodes, sums, fine, coarse, y if upright else x, x if upright else y)
                 done = first + run.length
-            for x in range(done, strip.right):
+            for x in range(done, right):
                 double_node(nodes, sums, fine, coarse, y if upright else x, x if upright else y)

@@ -209,19 +209,19 @@ def keep(nodes: Layer, at: int, plane: bool, total: Texel, ratio: Float, onward:
 
 @jitable
 def halve_node(nodes: Layer, fine: Rung, coarse: Rung, number: int, row: int) -> None:
-    pair, total, across = _pair(nodes, fine, number, row), Texel(ZERO, ZERO, ZERO, ZERO), False
-    if pair.first.mass != 0 or pair.second.mass != 0:
-        before, after = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number + 1, row)
-        pairs = before, pair, after
-        signs = _reflections(nodes, fine, pairs, row)
-        for second in (False, True):
-            along = _given(coarse, number, pairs, second, signs, coarse.along)
-            aside = _given(coarse, number, pairs, second, signs, coarse.across)
-            total = added(total, before.second if second else before.first, along.low, aside.low)
-            total = added(total, pair.second if second else pair.first, along.mirrored, aside.own)
-            total = added(total, after.second if second else after.first, along.high, aside.high)
-        split = _is_split(pair) or _is_split(_pair(nodes, fine, number, row + 1))
-        across = bool(pair.first.shallowness > 0 or (pair.second.shallowness > 0 and not split))
+    before, pair = _pair(nodes, fine, number - 1, row), _pair(nodes, fine, number, row)
+    after, total = _pair(nodes, fine, number + 1, row), Texel(ZERO, ZERO, ZERO, ZERO)
+    pairs = before, pair, after
+    signs = _reflections(nodes, fine, pairs, row)
+    for second in (False, True):
+        along = _given(coarse, number, pairs, second, signs, coarse.along)
+        aside = _given(coarse, number, pairs, second, signs, coarse.across)
+        total = added(total, before.second if second else before.first, along.low, aside.low)
+        total = added(total, pair.second if second else pair.first, along.mirrored, aside.own)
+        total = added(total, after.second if second else after.first, along.high, aside.high)
+    across = bool(pair.first.shallowness > 0)
+    if not across and pair.second.shallowness > 0:
+        across = not (_is_split(pair) or _is_split(_pair(nodes, fine, number, row + 1)))
     keep(
         nodes,
         coarse_place(coarse, number, row),
@@ -264,8 +264,6 @@ def handed(
 @jitable
 def double_node(nodes: Layer, sums: Layer, fine: Rung, coarse: Rung, number: int, row: int) -> None:
     pair, plane, last = _pair(nodes, fine, number, row), coarse.next_row > 0, (fine.width - 1) >> 1
-    if pair.first.mass == 0 and pair.second.mass == 0:
-        return
     pairs = _pair(nodes, fine, number - 1, row), pair, _pair(nodes, fine, number + 1, row)
     low = sum_at(sums, coarse_place(coarse, max(number - 1, 0), row), plane)
     high = sum_at(sums, coarse_place(coarse, min(number + 1, last), row), plane)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tidewright.ecs.world.kernels import Array, inlined, kernel, threaded
+from tidewright.ecs.world.kernels import Array, inlined, threaded
 from tidewright.systems.water.solver.cpu_edges import GRAVITY
 from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
 from tidewright.systems.water.solver.grid import DEPTH, FLUX, FOAM, NEW_DEPTH, WETNESS, U, V
@@ -111,7 +111,7 @@ def copy_strips(strips: Array[Strip], lines: Layer, step: Step, source: Layer, t
                     store(target, channel, cell, load(source, channel, cell))
 
 
-@kernel
+@threaded
 def fastest_signal(flow: Layer, first: int, up: int, columns: int, rows: int) -> float:
     gravity, margin = (GRAVITY + GRAVITY, Float(1.875)) if up else (GRAVITY, Float(1.25))
     most = np.int32(
