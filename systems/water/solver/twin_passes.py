@@ -11,7 +11,7 @@ import numpy as np
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bins import Bins
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
@@ -24,7 +24,7 @@ class TwinPasses:
 
     def __init__(self, grid: Grid, backend: Backend, edited: Callable[[str], None]) -> None:
         self._grid, self._backend, self._edited = grid, backend, edited
-        self._shape = grid.columns, grid.rows, grid.width, grid.ghost_rows * grid.width + GHOSTS
+        self._shape = grid.columns, grid.rows, grid.width, grid.first
 
     @functools.cached_property
     def _bins(self) -> Bins:
