@@ -1,12 +1,12 @@
 """What floating bodies cost, and what a tick reads from the GPU: `python run.py bench floating`.
 
 Crates are towed through waves, in both views. The time is all that passes between them and the water in a
-tick: their wakes, worked out and put into it; sampling it; reading that back; and the forces. It is the median
-by the wall clock, and the two trees take turns, a tick each.
+tick: their wakes, worked out and put into it; sampling it; reading that back; and the forces. It is the
+median by the wall clock, and the two trees take turns, a tick each.
 
 The reads are counted in a sandbox that a bot plays. Its tools ask the water questions of their own, with
-`sample` and `freeze`, so the count is the median tick's, and the size is the greatest. The exit status is 1 if
-a target is missed.
+`sample` and `freeze`, so the count is the median tick's, and the size is the greatest. The exit status
+is 1 if a target is missed.
 """
 
 from __future__ import annotations
@@ -111,7 +111,9 @@ def targets() -> list[Result]:
     for side_view in (True, False):
         few, many = milliseconds(side_view)
         what = f"{MANY:,} floating bodies making wakes, {'from the side' if side_view else 'from above'}"
-        results.append(Result(what, f"{many:.2f} ms", f"{FEW:,} bodies: {few:.2f} ms", many / few, MOST_RATIO))
+        results.append(
+            Result(what, f"{many:.2f} ms", f"{FEW:,} bodies: {few:.2f} ms", many / few, MOST_RATIO)
+        )
     ticks = sandbox_reads()
     reads, most = statistics.median(map(len, ticks)), max(map(sum, ticks)) / 1e3
     more = f"more in {sum(len(sizes) > reads for sizes in ticks) / len(ticks):.0%} of ticks"

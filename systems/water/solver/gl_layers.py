@@ -127,7 +127,7 @@ class GlLayers:
 
     def read(self, layer: str) -> F32:
         if self._grid.dimensions == 1:
-            return self._copy(layer, 0, 0, self._grid.width, 1).texels[0].T
+            return self._copy(layer, 0, 0, self._grid.width, 1).texels.reshape(self._grid.width, -1).T
         return download(self._textures[layer]).T
 
     def _copy(self, layer: str, left: int, bottom: int, right: int, top: int) -> _Copy:
@@ -163,7 +163,7 @@ class GlLayers:
             texels = copy.texels[rows - copy.bottom, columns - copy.left]
         else:
             texels = self.passes.take(layer, cells).get()[:, :channels]
-        return texels.T.reshape(channels, *cells.shape)
+        return np.asarray(texels.T.reshape(channels, *cells.shape))
 
     def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
         if not cells.size:

@@ -36,8 +36,8 @@ class Laying(NamedTuple):
     """One tick's loads. `blots.py` describes the arrays."""
 
     blots: Any
-    spots: F32
-    hulls: F32
+    spots: Any
+    hulls: Any
     boxes: Any  # round the blots, then the spots, then whatever else is displaced
     tick: tuple[float, float, float]  # as in feel.glsl
 

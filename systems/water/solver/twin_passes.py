@@ -81,10 +81,11 @@ class TwinPasses:
     def lay(self, job: Laying) -> tuple[F32, Later]:
         bins: Any = self._bins.sort(job.boxes, 0, 0)[0]
         lake, displaced = self._lake("flow", "froth"), self._layer("displaced")[0]
-        common: Any = lake, displaced, self._cells, self._bins.layout, bins, job.blots
-        laying.claim_cells(*common, *(job.spots, job.boxes, np.float32(0.5 / self._grid.cell_size)))
-        answers = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
-        laying.lay_loads(*common, *(job.hulls, np.array(job.tick, np.float32), answers))
+        cells, layout, half = self._cells, self._bins.layout, np.float32(0.5 / self._grid.cell_size)
+        answers: Any = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
+        tick: Any = np.array(job.tick, np.float32)
+        laying.claim_cells(lake, displaced, cells, layout, bins, job.blots, job.spots, job.boxes, half)
+        laying.lay_loads(lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, answers)
         return bins, Later(answers)
 
 

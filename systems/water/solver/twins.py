@@ -44,7 +44,7 @@ def is_liquid(lake: Lake, x: int, y: int) -> bool:
 
 @inlined
 def is_wet(lake: Lake, x: int, y: int) -> bool:
-    return is_liquid(lake, x, y) and lake.flow[DEPTH, cell_at(lake, x, y)] > Float(WET)
+    return is_liquid(lake, x, y) and bool(lake.flow[DEPTH, cell_at(lake, x, y)] > Float(WET))
 
 
 @inlined
