@@ -1,32 +1,40 @@
-"""What 1,000 floating bodies cost beside 10, in both views: `python run.py bench floating`.
+"""What floating bodies cost, and what a tick reads from the GPU: `python run.py bench floating`.
 
-Crates drift on the waves of the same water, or are all towed through it. The time is all that passes between
-them and it in a tick: their wakes, worked out and put into the water; reading the water back; sampling it;
-and the forces. It is the median by the wall clock, and the two trees take turns, a tick each. The exit
-status is 1 if a target is missed.
+Crates are towed through waves, in both views. The time is all that passes between them and the water in a
+tick: their wakes, worked out and put into it; sampling it; reading that back; and the forces. It is the
+median by the wall clock, and the two trees take turns, a tick each.
+
+The reads are counted in a sandbox that a bot plays. Its tools ask the water questions of their own, with
+`sample` and `freeze`, so the count is the median tick's, and the size is the greatest. The exit status
+is 1 if a target is missed.
 """
 
 from __future__ import annotations
 
-import itertools
+import math
 import statistics
 import sys
 
 import numpy as np
 
 import tidewright as tw
+from benchmarks.reads import counting_reads
 from benchmarks.results import Result, report
+from tidewright.scenes.sandbox import GAME as SANDBOX
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.probes import ProbeSystem
 from tidewright.systems.water.node import all_waters
-from tidewright.systems.water.wake import WakeSystem
+from tidewright.systems.water.solver.checks import MAX_SIDE
+from tidewright.systems.water.wake import AnswerSystem, WakeSystem
+from tidewright.testing import GameRunner
 
-FEW, MANY, MOST_RATIO = 10, 1000, 3
-SETTLING_TICKS, TIMED_TICKS = 40, 240
+FEW, MANY, MOST_RATIO = 1000, 10_000, 10
+SETTLING_TICKS, TIMED_TICKS, COUNTED_TICKS = 40, 80, 1200
+MOST_KILOBYTES = 32
 CRATE, CELL, LEVEL, WAVE_HEIGHT, TOWING_SPEED = 0.4, 0.25, 1.5, 0.15, 1.5
-# Just room for all the crates, in metres: more water would add to both times, and so flatter the ratio.
-ROW, POND = (512.0, CELL), (32.0, 18.0)
+# Just room for the few, in metres. The many have as much room each, but for the limit on a row.
+ROW, POND = 512.0, (32.0, 18.0)
 
 
 class Towing(tw.System):
@@ -49,33 +57,34 @@ class Waiting(tw.System):
             gpu().gl.finish()
 
 
-TIMED = (WakeSystem, ProbeSystem, BuoyancySystem)
+TIMED = (WakeSystem, ProbeSystem, AnswerSystem, BuoyancySystem)
 
 
-def afloat(count: int, side_view: bool, under_way: bool) -> tw.SceneTree:
+def afloat(count: int, side_view: bool) -> tw.SceneTree:
     """Crates with the hull, drag and wake of a `RigidBody2D`, and no contacts, scattered over a swell."""
-    length, width = ROW if side_view else POND
+    scale = max(count / FEW, 1)
+    row, pond = min(ROW * scale, MAX_SIDE * CELL), np.multiply(POND, math.sqrt(scale))
+    length, width = (row, CELL) if side_view else pond
     y, x = (np.indices((round(width / CELL), round(length / CELL))) + 0.5) * CELL
     depth = LEVEL + WAVE_HEIGHT * np.cos(x * np.pi / 4) * np.cos(y * np.pi / 6)
     tree = tw.SceneTree()
     tree.root.add_child(
         tw.Water2D(side_view=side_view, cell_size=CELL, level=LEVEL, bed=0 * depth, initial_depth=depth)
     )
-    places = np.random.default_rng(1).uniform(1, (length - 1, POND[1] - 1), (count, 2))
+    places = np.random.default_rng(1).uniform(1, (length - 1, pond[1] - 1), (count, 2))
     if side_view:
         places[:, 1] = LEVEL
     hull, body = tw.Hull(size=(CRATE, CRATE), thickness=CRATE), tw.Body(mass=400 * CRATE**3)
     parts = tw.Transform(), tw.Velocity(), body, hull, tw.Drag(), tw.Wake()
     tree.world.spawn_many(count, *parts, values={tw.Transform.position: places})
-    if under_way:
-        tree.add_system(Towing())
+    tree.add_system(Towing())
     tree.add_system(Waiting())
     return tree
 
 
-def milliseconds(side_view: bool, under_way: bool) -> tuple[float, float]:
+def milliseconds(side_view: bool) -> tuple[float, float]:
     """The median cost of the few and of the many."""
-    with afloat(FEW, side_view, under_way) as few, afloat(MANY, side_view, under_way) as many:
+    with afloat(FEW, side_view) as few, afloat(MANY, side_view) as many:
         costs: dict[tw.SceneTree, list[float]] = {few: [], many: []}
         for _ in range(SETTLING_TICKS + TIMED_TICKS):
             for tree, seconds in costs.items():
@@ -85,16 +94,34 @@ def milliseconds(side_view: bool, under_way: bool) -> tuple[float, float]:
     return little, much
 
 
+def sandbox_reads() -> list[list[int]]:
+    """The bytes of each blocking read, in each tick."""
+    ticks = []
+    with GameRunner(SANDBOX, seed=1, players="bot:hard") as game, counting_reads() as sizes:
+        game.step(SETTLING_TICKS)
+        for _ in range(COUNTED_TICKS):
+            sizes.clear()
+            game.step()
+            ticks.append(sizes.copy())
+    return ticks
+
+
 def targets() -> list[Result]:
     results = []
-    for side_view, under_way in itertools.product((True, False), (False, True)):
-        few, many = milliseconds(side_view, under_way)
-        case = (
-            f"{'from the side' if side_view else 'from above'}, {'making wakes' if under_way else 'adrift'}"
+    for side_view in (True, False):
+        few, many = milliseconds(side_view)
+        what = f"{MANY:,} floating bodies making wakes, {'from the side' if side_view else 'from above'}"
+        results.append(
+            Result(what, f"{many:.2f} ms", f"{FEW:,} bodies: {few:.2f} ms", many / few, MOST_RATIO)
         )
-        what = f"{MANY:,} floating bodies, {case}"
-        results.append(Result(what, f"{many:.2f} ms", f"{FEW} bodies: {few:.2f} ms", many / few, MOST_RATIO))
-    return results
+    ticks = sandbox_reads()
+    reads, most = statistics.median(map(len, ticks)), max(map(sum, ticks)) / 1e3
+    more = f"more in {sum(len(sizes) > reads for sizes in ticks) / len(ticks):.0%} of ticks"
+    return [
+        *results,
+        Result("blocking reads in a sandbox tick", f"{reads:g}; {more}", "none", reads, 1),
+        Result("kilobytes read in a sandbox tick", f"{most:.1f} at most", "none", most, MOST_KILOBYTES),
+    ]
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import numpy as np
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bins import Bins
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
@@ -25,7 +25,7 @@ class TwinPasses:
 
     def __init__(self, grid: Grid, backend: Backend, edited: Callable[[str], None]) -> None:
         self._grid, self._backend, self._edited = grid, backend, edited
-        self._shape = grid.columns, grid.rows, grid.width, grid.ghost_rows * grid.width + GHOSTS
+        self._shape = grid.columns, grid.rows, grid.width, grid.first
 
     @functools.cached_property
     def _bins(self) -> Bins:
@@ -87,10 +87,11 @@ class TwinPasses:
     def lay(self, job: Laying) -> tuple[F32, Later]:
         bins: Any = self._bins.sort(job.boxes, 0, 0)[0]
         lake, displaced = self._lake("flow", "froth"), self._layer("displaced")[0]
-        common: Any = lake, displaced, self._cells, self._bins.layout, bins, job.blots
-        laying.claim_cells(*common, *(job.spots, job.boxes, np.float32(0.5 / self._grid.cell_size)))
-        answers = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
-        laying.lay_loads(*common, *(job.hulls, np.array(job.tick, np.float32), answers))
+        cells, layout, half = self._cells, self._bins.layout, np.float32(0.5 / self._grid.cell_size)
+        answers: Any = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
+        tick: Any = np.array(job.tick, np.float32)
+        laying.claim_cells(lake, displaced, cells, layout, bins, job.blots, job.spots, job.boxes, half)
+        laying.lay_loads(lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, answers)
         return bins, Later(answers)
 
 
