@@ -66,8 +66,12 @@ def turn(loop: Any) -> list[dict[str, float]]:
 
 
 def open_game(name: str, mode: str, backend: str, folder: Path) -> Any:
-    game = next(one for listing in listings() for one in listing.load() if (one.name, one.mode) == (name, mode))
-    loop = Loop(LiveScreen(Setup(game, ["bot:normal"] * len(game.seats), 1, backend, folder / "match.replay")))
+    game = next(
+        one for listing in listings() for one in listing.load() if (one.name, one.mode) == (name, mode)
+    )
+    loop = Loop(
+        LiveScreen(Setup(game, ["bot:normal"] * len(game.seats), 1, backend, folder / "match.replay"))
+    )
     getattr(loop, CONTEXT).settings["display", "quality"] = "high"
     gpu().window.set_vsync(False)
     loop.frame(1 / RATE)

@@ -26,7 +26,7 @@ def once_compiled(make: Callable[[], Screen]) -> Screen:
 
 
 class CompilingScreen(Screen):
-    """It runs no tick, and so calls no kernel. The router follows it with `make()`."""
+    """It runs no tick, and is drawn with kernels as plain Python. The router follows it with `make()`."""
 
     editable = warms_up = False
 

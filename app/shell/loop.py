@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from tidewright.ecs.world.compiling import library
+from tidewright.ecs.world.kernels import interpreted
 from tidewright.shell.compiling import CompilingScreen
 from tidewright.shell.context import ShellContext
 from tidewright.shell.inspector import MakeInspector
@@ -103,7 +105,8 @@ class Loop:
         self.game_window.update(self.context, screen.caption)
         try:
             screen.update(seconds)
-            self.game_window.draw(screen.tree, screen.clock.blend, seconds)
+            with interpreted() if isinstance(screen, CompilingScreen) else nullcontext():
+                self.game_window.draw(screen.tree, screen.clock.blend, seconds)
         except Exception as error:
             if not screen.recover(error):
                 raise

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import functools
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar, Protocol, Self, TypeVar, cast
 
 import numpy as np
@@ -20,6 +21,7 @@ JITABLE: dict[Callable[..., Any], bool] = {}
 """Each function that kernels may call, and whether it is inlined."""
 KERNELS: dict[str, Callable[..., Any]] = {}
 """The engine's own, by their full names."""
+_interpreting = False
 
 
 class Array(Protocol[T]):
@@ -81,7 +83,7 @@ class Kernel:
             KERNELS[self.name] = function
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.compiled(*arguments)
+        return self.function(*map(_as_records, arguments)) if _interpreting else self.compiled(*arguments)
 
     @functools.cached_property
     def compiled(self) -> Any:
@@ -89,6 +91,21 @@ class Kernel:
         from tidewright.ecs.world.compiling import compiler, library
 
         return library.load()[self.name] if self.name in KERNELS else compiler.compile_kernel(self.function)
+
+
+@contextmanager
+def interpreted() -> Iterator[None]:
+    """Run kernels as plain Python, for the little that is drawn while they compile."""
+    global _interpreting
+    _interpreting = True
+    try:
+        yield
+    finally:
+        _interpreting = False
+
+
+def _as_records(value: Any) -> Any:
+    return value.view(np.recarray) if isinstance(value, np.ndarray) and value.dtype.names else value
 
 
 def dtype_of(kind: Any) -> np.dtype[Any]:

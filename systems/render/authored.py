@@ -16,6 +16,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 _PLACE = re.compile(r"(?:ERROR: )?\b\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\) ?): *(.*)")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _UNIFORMS = re.compile(r"\buniform\s+(?:(?:high|medium|low)p\s+)?(\w+)\s*(\[\w+\])?\s*([^;{]+);")
+_PLAIN = {float, int}
 _NUMBERS = re.compile(r"(float|int|uint|bool)|([iub]?)vec([234])|mat([234])")
 
 
@@ -51,6 +52,15 @@ def declared_uniforms(source: str) -> dict[str, Uniform]:
             size = (length or common_length).strip("[ ]")
             found[name] = Uniform(kind, (int(size) if size.isdigit() else 0) if size else None)
     return found
+
+
+def is_ready(value: Any, uniform: Uniform) -> bool:
+    """Whether a parameter needs no converting, as most do not."""
+    if uniform.length is not None:
+        return False
+    if isinstance(value, tuple):
+        return uniform.kind == f"vec{len(value)}" and set(map(type, value)) <= _PLAIN
+    return uniform.kind == "float" and type(value) in _PLAIN
 
 
 def converted(value: Any, uniform: Uniform, where: str) -> Any:

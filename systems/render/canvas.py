@@ -5,34 +5,28 @@ from __future__ import annotations
 import itertools
 import math
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import glyphs
+from tidewright.systems.render.item import ARC, BOX, IMAGE, ITEM_SIZE, TRIANGLE, Items
+from tidewright.systems.render.kernels.strokes import line_items, place_glyphs
 from tidewright.systems.render.triangulate import triangulate
 
 if TYPE_CHECKING:
     from tidewright.systems.render.gl.atlas import Atlas
 
-Items = NDArray[np.float32]
 Align = Literal["left", "center", "right"]
-
-# An item is 20 floats, in the order that shaders/render/quad.vert.glsl reads them.
-ITEM_SIZE = 20
-X, Y, HALF_X, HALF_Y, ROTATION, KIND, RADIUS, STROKE, SOFTNESS = range(9)
-ADDITIVE, REGION, TOP, BOTTOM = RADIUS, slice(8, 12), slice(12, 16), slice(16, 20)
-SOURCE = STROKE
-"""An image has no stroke. In its place is twice its large image's number, plus 1 for nearest filtering."""
-IMAGE, GLYPH, BOX, ARC, TRIANGLE = range(5)
 WHITE = Color()
-FEW_LINES = 8
 _pack = struct.Struct(f"{ITEM_SIZE}f").pack
+_color = Color.of
 
 
 class Canvas:
@@ -40,9 +34,7 @@ class Canvas:
 
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self._pending: list[tuple[float, ...]] = []
-        self._blocks: list[Items] = []
-        self._count = 0
+        self._items = bytearray()
         self.pixels_per_unit = 1.0
         """How large one unit is on screen, for lines that should stay one pixel wide."""
 
@@ -58,56 +50,49 @@ class Canvas:
         softness: float = 0.0,
     ) -> None:
         """From its lower-left corner. `radius` rounds it, `width` outlines it, `softness` blurs it."""
-        half_x, half_y, top = size[0] / 2, size[1] / 2, Color.of(color)
-        bottom = top if bottom_color is None else Color.of(bottom_color)
+        half_x, half_y, top = size[0] / 2, size[1] / 2, _color(color)
+        bottom = top if bottom_color is None else _color(bottom_color)
         x, y = position[0] + half_x, position[1] + half_y
-        self._pending.append((x, y, half_x, half_y, 0, BOX, radius, width, softness, 0, 0, 0, *top, *bottom))
+        self._items += _pack(x, y, half_x, half_y, 0, BOX, radius, width, softness, 0, 0, 0, *top, *bottom)
 
     def draw_circle(
         self, center: Point, radius: float, color: ColorLike, *, width: float = 0.0, softness: float = 0.0
     ) -> None:
-        corner, size = (center[0] - radius, center[1] - radius), (2 * radius, 2 * radius)
-        self.draw_rect(corner, size, color, radius=radius, width=width, softness=softness)
+        x, y, tint = center[0], center[1], _color(color)
+        self._items += _pack(x, y, radius, radius, 0, BOX, radius, width, softness, 0, 0, 0, *tint, *tint)
 
     def draw_arc(
         self, center: Point, radius: float, start: float, end: float, color: ColorLike, width: float
     ) -> None:
         """Part of a ring, between two angles in radians."""
-        tint, half_angle = Color.of(color), min(abs(end - start) / 2, math.pi - 1e-4)
+        tint, half_angle = _color(color), min(abs(end - start) / 2, math.pi - 1e-4)
         form = ((start + end) / 2, ARC, radius, width, 0, half_angle, 0, 0)
-        self._pending.append((*center, radius, radius, *form, *tint, *tint))
+        self._items += _pack(*center, radius, radius, *form, *tint, *tint)
 
     def draw_line(self, start: Point, end: Point, color: ColorLike, width: float) -> None:
-        across, up, tint = end[0] - start[0], end[1] - start[1], Color.of(color)
-        box = (start[0] + across / 2, start[1] + up / 2, (math.hypot(across, up) + width) / 2, width / 2)
-        self._pending.append((*box, math.atan2(up, across), BOX, width, 0, 0, 0, 0, 0, *tint, *tint))
+        across, up, tint = end[0] - start[0], end[1] - start[1], _color(color)
+        x, y, half = start[0] + across / 2, start[1] + up / 2, (math.hypot(across, up) + width) / 2
+        angle = math.atan2(up, across)
+        self._items += _pack(x, y, half, width / 2, angle, BOX, width, 0, 0, 0, 0, 0, *tint, *tint)
 
     def draw_multiline(
         self, starts: ArrayLike, ends: ArrayLike, color: ColorLike | NDArray[np.floating], width: float
     ) -> None:
         """Many lines at once, from (n, 2) arrays. `color` may be an (n, 4) array."""
-        first, last = np.asarray(starts, float).reshape(-1, 2), np.asarray(ends, float).reshape(-1, 2)
-        if len(first) == len(last) <= FEW_LINES and not isinstance(color, np.ndarray):  # quicker one by one
-            for start, end in zip(first.tolist(), last.tolist(), strict=True):
-                self.draw_line(start, end, color, width)
-            return
-        span = last - first
-        items = np.zeros((len(first), ITEM_SIZE), np.float32)
-        items[:, :2] = first + span / 2
-        items[:, HALF_X], items[:, HALF_Y] = (np.hypot(*span.T) + width) / 2, width / 2
-        items[:, ROTATION], items[:, KIND], items[:, RADIUS] = np.arctan2(span[:, 1], span[:, 0]), BOX, width
-        items[:, TOP] = items[:, BOTTOM] = color if isinstance(color, np.ndarray) else Color.of(color)
-        self._add(items)
+        first, last = _rows(starts, 2), _rows(ends, 2)
+        if len(first) != len(last):
+            first, last = (_rows(one, 2) for one in np.broadcast_arrays(first, last))
+        self._add_lines(first, last, color, width)
 
     def draw_polyline(self, points: ArrayLike, color: ColorLike, width: float) -> None:
-        corners = np.asarray(points, float).reshape(-1, 2)
-        self.draw_multiline(corners[:-1], corners[1:], color, width)
+        corners = _rows(points, 2)
+        self._add_lines(corners[:-1], corners[1:], color, width)
 
     def draw_polygon(self, points: Sequence[Point], color: ColorLike) -> None:
         """A filled outline, which may be concave but must not cross itself."""
-        tint, corners = Color.of(color), tuple((float(x), float(y)) for x, y in points)
+        tint, corners = _color(color), tuple([(float(x), float(y)) for x, y in points])
         for a, b, c in triangulate(corners):
-            self._pending.append((0, 0, 1, 1, 0, TRIANGLE, *a, *b, *c, *tint, *tint))
+            self._items += _pack(0, 0, 1, 1, 0, TRIANGLE, *a, *b, *c, *tint, *tint)
         if tint.a == 1 and len(corners) > 2:  # a hairline smooths the edge, but would show through glass
             for start, end in itertools.pairwise((*corners, corners[0])):
                 self.draw_line(start, end, tint, 1 / self.pixels_per_unit)
@@ -127,8 +112,8 @@ class Canvas:
             source = self._atlas.array_source(texture)
         else:
             source = self._atlas.source(texture, abs(size[0]) * self.pixels_per_unit)
-        form, tint = (rotation, IMAGE, float(additive)), Color.of(color)
-        self._pending.append((*center, size[0] / 2, size[1] / 2, *form, *source, *tint, *tint))
+        half_x, half_y, tint = size[0] / 2, size[1] / 2, _color(color)
+        self._items += _pack(*center, half_x, half_y, rotation, IMAGE, additive, *source, *tint, *tint)
 
     def draw_string(
         self,
@@ -145,73 +130,83 @@ class Canvas:
         if shadow is not None:
             below = (position[0], position[1] - max(size / 16, 1 / self.pixels_per_unit))
             self.draw_string(text, below, size, shadow, align=align, bold=bold)
-        look = text, position[0], position[1], size, Color.of(color), align, bold
-        key = look, self.pixels_per_unit
-        if (items := self._atlas.earlier_lines.get(key)) is None:
-            items = self._line(*look)
-        self._atlas.lines[key] = items
-        self._add(items)
+        self.draw_cached(_draw_text, text, position[0], position[1], size, _color(color), align, bold)
+
+    def draw_cached(self, draw: Callable[..., object], *args: Hashable) -> None:
+        """Call `draw(canvas, *args)`, or repeat what it drew if the last frame made the same call.
+
+        So `draw` must depend on nothing that changes but its arguments, which are fixed values such as tuples.
+        """
+        key, atlas = (draw, args, self.pixels_per_unit), self._atlas
+        try:
+            items = atlas.earlier_drawings.get(key)
+        except TypeError as error:
+            raise InvalidValueError(f"Give draw_cached fixed values, such as tuples ({error}).") from None
+        if items is None:
+            start = len(self._items)
+            draw(self, *args)
+            items = bytes(self._items[start:])
+        else:
+            self._items += items
+        atlas.drawings[key] = items
 
     def get_string_width(self, text: str, size: float, bold: bool = False) -> float:
         return glyphs.text_width(text, size, bold)
 
     def draw_prompt(self, label: str, position: Point, size: float = 14.0, *, text: str = "") -> float:
         """A key cap, and `text` after it, from the middle of its left edge. Returns the width used."""
-        cap = Vector2(self.get_prompt_width(label, size), size * 1.7)
-        corner = Vector2(position[0], position[1] - cap.y / 2)
-        self.draw_rect(corner - (0, size / 7), cap, "#b9a583", radius=size * 0.4)
-        self.draw_rect(corner, cap, "#fffaf0", radius=size * 0.4, bottom_color="#f0e1c0")
-        self.draw_string(label, corner + cap / 2, size, "#14233c", align="center", bold=True)
-        after = corner + (cap.x + size / 2, cap.y / 2)
-        self.draw_string(text, after, size * 1.1, "#fbf1dc", shadow="#14233c")
+        self.draw_cached(_draw_prompt, label, position[0], position[1], size, text)
         return self.get_prompt_width(label, size, text=text)
 
     def get_prompt_width(self, label: str, size: float = 14.0, *, text: str = "") -> float:
         cap = max(self.get_string_width(label, size, True) + size, size * 1.7)
         return cap + (size / 2 + self.get_string_width(text, size * 1.1) if text else 0.0)
 
-    def _line(
-        self, text: str, x: float, y: float, size: float, color: Color, align: Align, bold: bool
-    ) -> Items:
-        exact = size * self.pixels_per_unit
-        pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
-        items = self._atlas.text(text, pixels, bold).copy()
-        crisp = size / exact if pixels == round(exact) else size / pixels
-        items[:, :4] *= size / pixels, crisp, crisp, crisp  # glyphs keep their pixels, and the line its width
-        items[:, :2] += (x - self.get_string_width(text, size, bold) * _ANCHORS[align], y - 0.36 * size)
-        items[:, TOP] = items[:, BOTTOM] = color
-        return items
+    def _add_lines(
+        self, starts: Any, ends: Any, color: ColorLike | NDArray[np.floating], width: float
+    ) -> None:
+        colors = _rows(color if isinstance(color, np.ndarray) else _color(color), 4)
+        if len(colors) not in (1, len(starts)):
+            raise InvalidValueError(f"{len(starts)} lines cannot take {len(colors)} colours.")
+        items: Any = np.zeros((len(starts), ITEM_SIZE), np.float32)
+        line_items(starts, ends, colors, float(width), items)
+        self._items += items.tobytes()
 
-    def _add(self, items: Items) -> None:
-        self._settle()
-        self._blocks.append(items)
-        self._count += len(items)
 
-    def _settle(self) -> None:
-        if self._pending:
-            packed = b"".join(itertools.starmap(_pack, self._pending))
-            self._blocks.append(np.frombuffer(packed, np.float32).reshape(-1, ITEM_SIZE))
-            self._count += len(self._pending)
-            self._pending.clear()
+def _rows(values: ArrayLike, columns: int) -> Any:
+    return np.array(values, float, order="C").reshape(-1, columns)
 
-    def _drawn(self) -> int:
-        return self._count + len(self._pending)
 
-    def _take(self) -> Items:
-        self._settle()
-        blocks, self._blocks, self._count = self._blocks, [], 0
-        return np.concatenate(blocks) if blocks else np.zeros((0, ITEM_SIZE), np.float32)
+def _draw_text(
+    canvas: Canvas, text: str, x: float, y: float, size: float, color: Color, align: Align, bold: bool
+) -> None:
+    exact = size * canvas.pixels_per_unit
+    pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
+    items: Any = canvas._atlas.text(text, pixels, bold).copy()
+    crisp = size / exact if pixels == round(exact) else size / pixels
+    left = x - glyphs.text_width(text, size, bold) * _ANCHORS[align]
+    # Glyphs keep their pixels, and the line its width.
+    place_glyphs(items, left, y - 0.36 * size, size / pixels, crisp, *color)
+    canvas._items += items.tobytes()
+
+
+def _draw_prompt(canvas: Canvas, label: str, x: float, y: float, size: float, text: str) -> None:
+    cap = Vector2(canvas.get_prompt_width(label, size), size * 1.7)
+    corner = Vector2(x, y - cap.y / 2)
+    canvas.draw_rect(corner - (0, size / 7), cap, "#b9a583", radius=size * 0.4)
+    canvas.draw_rect(corner, cap, "#fffaf0", radius=size * 0.4, bottom_color="#f0e1c0")
+    canvas.draw_string(label, corner + cap / 2, size, "#14233c", align="center", bold=True)
+    after = corner + (cap.x + size / 2, cap.y / 2)
+    canvas.draw_string(text, after, size * 1.1, "#fbf1dc", shadow="#14233c")
 
 
 @contextmanager
 def rewriting(canvas: Canvas, change: Callable[[Items], Items]) -> Iterator[None]:
-    """What is drawn within passes through `change`, which must keep the number of items."""
-    canvas._settle()
-    first = len(canvas._blocks)
+    """What is drawn within passes through `change`."""
+    start = len(canvas._items)
     yield
-    canvas._settle()
-    if blocks := canvas._blocks[first:]:
-        canvas._blocks[first:] = [change(np.concatenate(blocks))]
+    if drawn := canvas._items[start:]:
+        canvas._items[start:] = change(np.frombuffer(drawn, np.float32).reshape(-1, ITEM_SIZE)).tobytes()
 
 
 _ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}

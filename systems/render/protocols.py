@@ -35,6 +35,10 @@ class Painter(Protocol[N]):
     def paint(self, node: N, frame: Frame, /) -> None:
         """Called at the node's place in the drawing order."""
 
+    def is_idle(self, node: N, time: float, /) -> bool:
+        """Whether it has nothing to do in this frame, so that the items on either side may share a draw."""
+        return False
+
     def paint_backdrop(self, node: N, frame: Frame, /) -> None:
         """Called before anything else is drawn."""
         return
@@ -88,10 +92,15 @@ def fields_of(node: Node) -> FluidFields:
     raise InvalidValueError(f"{node!r} is not a Water2D or another fluid.")
 
 
-def fields_for(node: Node2D, path: str = "") -> FluidFields | None:
+def fields_for(
+    node: Node2D, path: str = "", read: Callable[[Node], FluidFields] = fields_of
+) -> FluidFields | None:
     """The fluid at `path` from a node. With no path, the one that the node is over, or else the first."""
     if path:
-        return fields_of(node.get_node(path))
-    tree, here = node.get_tree(), np.array([node.global_position])
-    fluids = [fields_of(one) for find in tree.world.resource(RenderRegistry).fluids for one in find(tree)]
-    return next((one for one in fluids if one.covers(here)[0]), next(iter(fluids), None))
+        return read(node.get_node(path))
+    tree = node.get_tree()
+    fluids = [read(one) for find in tree.world.resource(RenderRegistry).fluids for one in find(tree)]
+    if len(fluids) > 1:
+        here = np.array([node.global_position])
+        return next((one for one in fluids if one.covers(here)[0]), fluids[0])
+    return fluids[0] if fluids else None

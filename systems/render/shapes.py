@@ -15,8 +15,8 @@ from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.render import canvas as item
-from tidewright.systems.render.canvas import ITEM_SIZE, Items
+from tidewright.systems.render import item
+from tidewright.systems.render.item import ITEM_SIZE, Items
 from tidewright.systems.render.triangulate import triangulate
 
 if TYPE_CHECKING:

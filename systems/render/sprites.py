@@ -14,7 +14,6 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.vector import Vector2
 
-PIXELS_PER_METRE = 64
 TextureFilter = Literal["linear", "nearest"]
 Rect = tuple[float, float, float, float]
 

@@ -14,11 +14,11 @@ from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.render import canvas as item
-from tidewright.systems.render import tiled
-from tidewright.systems.render.canvas import ITEM_SIZE, Items
+from tidewright.systems.render import item, tiled
+from tidewright.systems.render.item import ITEM_SIZE, Items
+from tidewright.systems.render.kernels.sprites import PIXELS_PER_METRE
 from tidewright.systems.render.shapes import BulkNode
-from tidewright.systems.render.sprites import PIXELS_PER_METRE, TextureFilter, is_nearest
+from tidewright.systems.render.sprites import TextureFilter, is_nearest
 from tidewright.systems.render.tiled import FLIP_H, FLIP_V, NUMBER, TRANSPOSE, Cell, TiledLayer
 from tidewright.systems.storage.files import Files
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.render import canvas as item
-from tidewright.systems.render.canvas import Canvas, Items, rewriting
+from tidewright.systems.render import item
+from tidewright.systems.render.canvas import Canvas, rewriting
+from tidewright.systems.render.item import Items
 
 
 class Rect2(NamedTuple):

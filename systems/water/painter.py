@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from arcade import gl
@@ -11,7 +13,8 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
+from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, RenderRegistry
 from tidewright.systems.water.node import RIM_WIDTH, Water2D
 from tidewright.systems.water.ribbons import ribbons
@@ -23,6 +26,10 @@ from tidewright.systems.water.solver.sampling import WET
 DETAIL_SIZE = 256
 MOST_STOPS = 8
 FILM = 0.02  # m: less water on top of a body is not drawn
+
+
+def _bind(water: Water2D, frame: Frame) -> Mapping[str, Any]:
+    return frame.fluids.bind(frame.fluids.of(water))
 
 
 def _look(water: Water2D) -> dict[str, object]:
@@ -137,14 +144,15 @@ class SidePainter(_WaterPainter):
     ) -> None:
         vertex, fragment = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
         defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy or water.solver.frozen.any())}
-        uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **water.solver.bind(1)}
+        uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **_bind(water, frame)}
         uniforms |= {"bottom": water._bottom, "least_opacity": least_opacity}
         if water.solver._basin.cpu.barriers is not None:
             flow = _flow_behind_bodies(water.solver)
             if self._flow is None or self._flow.width != len(flow):
                 self._flow = frame.kit.context.texture((len(flow), 1), dtype="f4")
             self._flow.write(flow.tobytes())
-            self._flow.use(uniforms["water_flow_map"])
+            self._flow.use(FIRST_FREE_UNIT)
+            uniforms["water_flow_map"] = FIRST_FREE_UNIT
         for froth in (0, 1):  # foam is the dearest part, so the depths are drawn without it
             program = frame.kit.program(vertex, fragment, FROTH=froth, **defines)
             set_uniforms(program, uniforms)
@@ -166,12 +174,12 @@ class TopPainter(_WaterPainter):
         bodies = int(water.solver._basin.cpu.barriers is not None)
         program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl", BODIES=bodies)
         with frame.offscreen(self._prepass):
-            frame.fill_target(program, {**_look(water), **water.solver.bind(1)})
-        for unit, texture in enumerate((*self._prepass.color_attachments, _detail_texture(kit)), start=1):
+            frame.fill_target(program, {**_look(water), **_bind(water, frame)})
+        for unit, texture in enumerate((*self._prepass.color_attachments, _detail_texture(kit)), start=5):
             texture.use(unit)
         covered = int(icy or water.solver.frozen.any() or water.solver.solid.any())
         program = kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=covered)
-        units = {"ground_map": 1, "shape_map": 2, "cover_map": 3, "detail_map": 4}
+        units = {"ground_map": 5, "shape_map": 6, "cover_map": 7, "detail_map": 8}
         width, height = water.size
         frame.fill(program, (0, 0, width, height), {**units, "per_size": (1 / width, 1 / height)})
         if overlay := water.get_tree().world.resource(RenderRegistry).overlays.get(water):

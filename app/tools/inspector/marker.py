@@ -46,10 +46,10 @@ def pose_on_screen(tree: Tree, entity: int) -> Pose | None:
 
 def nearest_entity(tree: Tree, point: Vector2) -> int | None:
     """The visible thing in the world with its origin nearest a point of the screen, simulated if tied."""
-    placement, view = Placement(tree, Layout(tree), 1.0), tree.world.resource(Display).view
-    entities = tree.world.store.tables.entities[: len(placement.visible)]
-    distances = np.hypot(*(placement.position - view.to_outer(point)).T) / view.scale.x + (entities < 0)
-    near = np.flatnonzero(placement.visible & ~placement.on_screen & (distances < PICKING_REACH))
+    placed, view = Placement(tree, Layout(tree), 1.0).placed, tree.world.resource(Display).view
+    entities, (x, y) = tree.world.store.tables.entities[: len(placed)], view.to_outer(point)
+    distances = np.hypot(placed["x"] - x, placed["y"] - y) / view.scale.x + (entities < 0)
+    near = np.flatnonzero(placed["visible"] & ~placed["on_screen"] & (distances < PICKING_REACH))
     return int(entities[near[distances[near].argmin()]]) if len(near) else None
 
 

@@ -164,7 +164,9 @@ def _displace(
         load.row, load.x = row, body.pivot_x - water.x + x
         load.flow_x, load.flow_y = hulls.water_velocity[row, 0], hulls.water_velocity[row, 1]
         load.volume, load.resting = share * probe.volume, share * part * weight
-        load.waterplane = share * (probe.waterplane if probe.volume else part / fade)  # so a fade is damped too
+        load.waterplane = share * (
+            probe.waterplane if probe.volume else part / fade
+        )  # so a fade is damped too
         load.level, load.floor = samples.level[at], samples.floor[at]
         load.draft, load.cover, load.lead = draft, max(body.level - top, 0.0), lead
     return count

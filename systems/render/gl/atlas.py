@@ -22,9 +22,10 @@ from pyglet.image.atlas import Allocator, AllocatorException
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render import glyphs
-from tidewright.systems.render.canvas import GLYPH, ITEM_SIZE, Items
 from tidewright.systems.render.gl.bitmaps import Size, bitmap, bottom_up, open_image, write
 from tidewright.systems.render.gl.large_image import LargeImage
+from tidewright.systems.render.item import GLYPH, ITEM_SIZE, Items
+from tidewright.systems.render.kernels.sprites import FINEST
 from tidewright.systems.storage.files import Files
 
 Region = tuple[float, float, float, float]
@@ -37,7 +38,6 @@ MAX_REMEMBERED = 2048
 LARGE_SIDE_IN_SOFTWARE, LARGE_SIDE = 160, 700
 """Pixels. Skipping clear parts soon repays a draw call on software GL. A GPU gains only room in the atlas."""
 MOST_LARGE_TEXELS = 4 * SIZE * SIZE
-FINEST = 2**16
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 
@@ -52,17 +52,16 @@ class Atlas:
         self.files = Files()
         self.large_side = LARGE_SIDE_IN_SOFTWARE if gpu().software else LARGE_SIDE
         self._sizes: dict[Path, Size] = {}
+        self.edition = 0
+        """Changes whenever a name may have come to mean another place."""
         self.clear()
 
     def clear(self) -> None:
+        self._forget_places()
         self._allocator = Allocator(SIZE, SIZE)
         self._images: dict[tuple[Path, PixelRect | None, int], Region] = {}
         self._glyphs: dict[tuple[str, int, bool], tuple[float, ...]] = {}
         self._layouts: dict[tuple[str, int, bool], Items] = {}
-        self.lines: dict[tuple[object, ...], Items] = {}
-        """Text as the canvas has placed and coloured it in this frame, most of which the next will repeat."""
-        self.earlier_lines = self.lines
-        self._sources: dict[tuple[str, int, PixelRect | None], Source] = {}
         self.large_images: dict[int, LargeImage] = {}
         self._numbers: dict[tuple[Path, int], int] = {}
         self._arrays: dict[int, weakref.ref[NDArray[Any]]] = {}
@@ -73,12 +72,23 @@ class Atlas:
         self._sizes.clear()
         self.clear()
 
+    def _forget_places(self) -> None:
+        self.edition += 1
+        self._sources: dict[tuple[str, int, PixelRect | None], Source] = {}
+        self.drawings: dict[tuple[object, ...], bytes] = {}
+        """The items of this frame's text and cached drawings, most of which the next will repeat."""
+        self.earlier_drawings = self.drawings
+
     def begin_frame(self, files: Files) -> None:
-        if files is not self.files or len(self._sources) > MAX_REMEMBERED:
-            self.files, self._sources = files, {}
-        self.earlier_lines, self.lines = self.lines, {}
-        for number in [number for number, array in self._arrays.items() if array() is None]:
+        freed = [number for number, array in self._arrays.items() if array() is None]
+        for number in freed:
             del self._arrays[number], self.large_images[number]
+        if files is not self.files:
+            self.files = files
+            self._forget_places()
+        if len(self._sources) > MAX_REMEMBERED:
+            self._sources = {}
+        self.earlier_drawings, self.drawings = {} if freed else self.drawings, {}
 
     def size_of(self, name: str) -> Size:
         return self._size(self.files.find(name))

@@ -1,99 +1,116 @@
-"""Draws instances in bulk, in order, each stretch with the cheapest shader that will do.
+"""Draws items in bulk, in order, each stretch with the cheapest shader that will do.
 
 Arcade's own sprites, labels and draw calls cost Python time for each object. Edges are smoothed in the
 shaders, since multisampling is dear on software GL. There, plain vertices in place of instances would save
-only a third of a microsecond a sprite.
+only a tenth of a sprite's time.
 """
 
 from __future__ import annotations
 
-import itertools
 import math
+from typing import Any
 
 import numpy as np
 from arcade import gl
-from numpy.typing import NDArray
 from pyglet import gl as raw
 
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.render import canvas as item
-from tidewright.systems.render.canvas import ITEM_SIZE, Items
-from tidewright.systems.render.gl.frame import Toolkit, set_uniforms
-from tidewright.systems.render.gl.large_image import CELL, FEW_LARGE_IMAGES
+from tidewright.systems.render import item
+from tidewright.systems.render.gl.frame import Toolkit
+from tidewright.systems.render.gl.large_image import CELL
+from tidewright.systems.render.gl.uniforms import set_uniforms
+from tidewright.systems.render.item import ITEM_BYTES, ITEM_SIZE, Items
+from tidewright.systems.render.kernels.batching import IMAGES, SHAPES, Draw, plan_draws
 
-WORTH_A_DRAW = 8000
-"""Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
-IMAGES, SHAPES = 1, 2
 _QUAD, _IMAGE = "render/quad.vert.glsl", "render/image.frag.glsl"
 
 
 class Batch:
     def __init__(self, kit: Toolkit) -> None:
         self._kit, context = kit, kit.context
-        self._buffer = context.buffer(reserve=4 * ITEM_SIZE, usage="stream")
+        self._buffer = context.buffer(reserve=ITEM_BYTES, usage="stream")
         names = ["box", "form", "extra", "top_color", "bottom_color"]
         instances = gl.BufferDescription(self._buffer, "4f 4f 4f 4f 4f", names, instanced=True)
         self._geometry = context.geometry([kit.corners, instances], mode=context.TRIANGLES)
+        self._shaders: dict[int, tuple[gl.Program, Any]] = {}
+        """By what a draw needs: a program that knows the viewport, and its vertex array."""
+        self._viewport = Vector2()
+        self.draws_from_anywhere = context.gl_version >= (4, 2)
+        """Whether a draw can start in the middle of the buffer. If not, each uploads its own items."""
+        self.load(np.zeros((0, ITEM_SIZE), np.float32), Vector2())
 
-    def draw(self, items: Items, viewport: Vector2) -> None:
-        sources = items[:, item.SOURCE] * (items[:, item.KIND] == item.IMAGE)
-        if np.count_nonzero(large := sources > 1) > FEW_LARGE_IMAGES:
-            kept = ~large | _may_be_seen(items, viewport)
-            items, sources = items[kept], sources[kept]
-        if not len(items):
+    def load(self, items: Items, viewport: Vector2) -> None:
+        """Take a frame's items, which are in pixels."""
+        if viewport != self._viewport:
+            self._shaders.clear()
+        self._items, self._viewport, self._draws = items, viewport, Draw.empty(len(items))
+        if self.draws_from_anywhere and len(items):
+            self._upload(items)
+
+    def draw(self, start: int, end: int) -> None:
+        if start == end:
             return
-        edges = [0, *(np.flatnonzero(sources[1:] != sources[:-1]) + 1).tolist(), len(items)]
-        for start, end in itertools.pairwise(edges):
-            number, sharp = divmod(int(sources[start]), 2)
-            texture = self._kit.atlas.large_images[number].texture if number else self._kit.atlas.texture
+        atlas, count, bound = self._kit.atlas, plan_draws(self._items, start, end, self._draws), None
+        for first, stop, source, needs, large in self._draws[:count].tolist():
+            number, sharp = divmod(source, 2)
+            texture = atlas.large_images[number].texture if number else atlas.texture
             if sharp:
                 texture.filter = gl.NEAREST, gl.NEAREST
-            texture.use(0)
+            if texture is not bound:
+                (bound := texture).use(0)
             if number:
-                for one in items[start:end].tolist():
-                    self._draw_large_image(number, one, viewport)
+                for one in self._items[first:stop].tolist():
+                    self._draw_large_image(number, one)
             else:
-                self._draw_from_atlas(items[start:end], viewport)
+                self._draw_from_atlas(first, stop, needs, large)
             if sharp:
                 texture.filter = gl.LINEAR, gl.LINEAR
 
     def warm_up(self, viewport: Vector2) -> None:
         """Use each shader once, with and without blending as it will be."""
-        self._kit.atlas.texture.use(0)
-        for kinds in ((item.IMAGE,), (item.BOX,), (item.IMAGE, item.BOX)):
-            for tint in (0.5, 1.0):
-                items = np.zeros((len(kinds), ITEM_SIZE), np.float32)
-                items[:, :4], items[:, item.KIND], items[:, item.TOP.start :] = 2, kinds, tint
-                self._draw_from_atlas(items, viewport)
         opaque_and_translucent = np.full((3, 3 * CELL - 1, 4), 255, np.uint8)
         opaque_and_translucent[:, -1] = 0
-        source = self._kit.atlas.array_source(opaque_and_translucent)
-        for tint in (0.5, 1.0):
-            one = (2, 2, 2, 2, 0, item.IMAGE, 0, *source, *(tint, 1, 1, 1) * 2)
-            self.draw(np.array([one], np.float32), viewport)
+        large = self._kit.atlas.array_source(opaque_and_translucent)
+        image, box = (item.IMAGE, 0, 0, 0, 0, 0, 0), (item.BOX, 0, 0, 0, 0, 0, 0)
+        for forms in ([image], [box], [image, box], [(item.IMAGE, 0, *large)]):
+            for tint in (0.5, 1.0):
+                items = [(2, 2, 2, 2, 0, *form, *(tint, 1, 1, 1) * 2) for form in forms]
+                self.load(np.array(items, np.float32), viewport)
+                self.draw(0, len(items))
 
-    def _draw_from_atlas(self, items: Items, viewport: Vector2) -> None:
-        for start, end, kinds, large in stretches(items):
-            part = items[start:end]
-            if kinds == IMAGES:
-                plain = not part[:, item.ADDITIVE].any() and bool((part[:, item.TOP.start :] == 1).all())
-                program = self._kit.program(_QUAD, _IMAGE, TINTED=int(not plain))
-            else:
-                program = self._kit.program(_QUAD, "render/shape.frag.glsl", IMAGES=kinds & IMAGES)
-            if large or kinds != IMAGES:
-                self._kit.group(pictures=kinds == IMAGES)
-            set_uniforms(program, {"viewport": viewport})
-            self._buffer.orphan(size=part.nbytes)
-            self._buffer.write(part.data.cast("B"))
-            self._geometry.render(program, vertices=6, instances=len(part))
+    def _upload(self, items: Items) -> None:
+        raw.glBindBuffer(raw.GL_ARRAY_BUFFER, self._buffer.glo)
+        raw.glBufferData(raw.GL_ARRAY_BUFFER, items.nbytes, items.tobytes(), raw.GL_STREAM_DRAW)
 
-    def _draw_large_image(self, number: int, one: list[float], viewport: Vector2) -> None:
+    def _draw_from_atlas(self, start: int, end: int, needs: int, large: bool) -> None:
+        program, vertex_array = self._shaders.get(needs) or self._shaders.setdefault(
+            needs, self._shader(needs)
+        )
+        if needs & SHAPES or (large and needs == IMAGES):
+            self._kit.group(pictures=needs == IMAGES)
+        program.use()
+        raw.glBindVertexArray(vertex_array)
+        if self.draws_from_anywhere:
+            raw.glDrawArraysInstancedBaseInstance(raw.GL_TRIANGLES, 0, 6, end - start, start)
+        else:
+            self._upload(self._items[start:end])
+            raw.glDrawArraysInstanced(raw.GL_TRIANGLES, 0, 6, end - start)
+
+    def _shader(self, needs: int) -> tuple[gl.Program, Any]:
+        if needs & SHAPES:
+            program = self._kit.program(_QUAD, "render/shape.frag.glsl", IMAGES=needs & IMAGES)
+        else:
+            program = self._kit.program(_QUAD, _IMAGE, TINTED=int(needs != IMAGES))
+        set_uniforms(program, {"viewport": self._viewport})
+        return program, self._geometry.instance(program).glo
+
+    def _draw_large_image(self, number: int, one: list[float]) -> None:
         image, (red, green, blue, alpha) = self._kit.atlas.large_images[number], one[item.TOP]
         tint = red * alpha, green * alpha, blue * alpha, alpha * (1 - one[item.ADDITIVE])
-        program = self._kit.program("render/large_image.vert.glsl", _IMAGE, TINTED=int(tint != (1,) * 4))
+        program = self._kit.program("render/large_image.vert.glsl", _IMAGE, TINTED=int(tint != (1, 1, 1, 1)))
         turn = math.cos(one[item.ROTATION]), math.sin(one[item.ROTATION])
         uniforms = {"box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint}
-        set_uniforms(program, {"viewport": viewport, **uniforms})
+        set_uniforms(program, {"viewport": self._viewport, **uniforms})
         self._kit.group(pictures=True)
         opaque = image.opaque_vertices if tint[3] == 1 else 0
         if opaque:
@@ -102,25 +119,3 @@ class Batch:
             raw.glEnable(raw.GL_BLEND)
         if image.vertices > opaque:
             image.geometry.render(program, first=opaque, vertices=image.vertices - opaque)
-
-
-def _may_be_seen(items: Items, viewport: Vector2) -> NDArray[np.bool_]:
-    reach, (across, up) = np.hypot(items[:, item.HALF_X], items[:, item.HALF_Y]), viewport / 2
-    beyond = np.maximum(np.abs(items[:, item.X] - across) - across, np.abs(items[:, item.Y] - up) - up)
-    return np.asarray(beyond < reach)
-
-
-def stretches(items: Items) -> list[tuple[int, int, int, bool]]:
-    """The start and end of each draw, whether it has `IMAGES`, `SHAPES` or both, and whether it is large."""
-    shapes = items[:, item.KIND] > item.GLYPH
-    starts = np.concatenate(([True], shapes[1:] != shapes[:-1])).nonzero()[0]
-    areas = np.add.reduceat(np.abs(items[:, item.HALF_X] * items[:, item.HALF_Y]), starts) * 4
-    found: list[tuple[int, int, int, bool]] = []
-    spans = itertools.pairwise([*starts.tolist(), len(items)])
-    for (start, end), area in zip(spans, areas.tolist(), strict=True):
-        kinds, large = SHAPES if shapes[start] else IMAGES, area >= WORTH_A_DRAW
-        if found and not large and not found[-1][3]:
-            found[-1] = found[-1][0], end, found[-1][2] | kinds, False
-        else:
-            found.append((start, end, kinds, large))
-    return found

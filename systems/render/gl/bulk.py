@@ -12,21 +12,20 @@ from numpy.typing import NDArray
 from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.tables import Rows, as_rows
-from tidewright.ecs.world.transform import Floats, Pose, handedness
+from tidewright.ecs.world.transform import Floats, Pose
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.render import canvas as item
+from tidewright.systems.render import item
 from tidewright.systems.render.camera import SCREEN
-from tidewright.systems.render.canvas import Items
+from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.gl.atlas import Atlas
-from tidewright.systems.render.gl.sprite_items import sprite_items
-from tidewright.systems.render.placement import Placement, pick
+from tidewright.systems.render.gl.sprite_items import SpriteItems
+from tidewright.systems.render.item import ITEM_BYTES, ITEM_SIZE, Items
+from tidewright.systems.render.kernels.batching import keep_seen, place_items
+from tidewright.systems.render.placement import Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.shapes import IN_BULK
-from tidewright.systems.render.sprites import Sprite
 
 MAX_REPEATS = 4096
-Numbers = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -45,85 +44,62 @@ class DrawInfo:
         row, pose = self.placement.row_of[self.entity], self.placement.pose(self.entity)
         if any(any(layer.repeat_size) and row in rows for layer, rows in self.placement.layout.parallax):
             return None
-        view = Pose() if self.placement.on_screen[row] else self.view
+        view = Pose() if self.placement.on_screen(row) else self.view
         return np.array([pose.to_inner(view.to_outer(SCREEN * (x, y))) for x in (0, 1) for y in (0, 1)])
 
 
 def frame_items(
-    tree: Tree,
-    placement: Placement,
-    atlas: Atlas,
-    pixels_per_unit: Floats,
-    drawn: tuple[Items, Numbers],
-    to_pixels: tuple[Pose, Pose],
-    time: float,
+    tree: Tree, placement: Placement, sprites: SpriteItems, to_pixels: tuple[Pose, Pose], time: float
 ) -> tuple[Items, NDArray[np.int64]]:
-    """Every sprite, shape and tile, with what scripts have `drawn`; and each item's key in `placement.order`.
+    """Every sprite, shape, tile and script's drawing that may be seen, and its key in `placement.order`.
 
     `to_pixels` is for the world and for the screen.
     """
-    view = tree.world.resource(Display).view
-    placement.scroll(view, time)
-    # A script's `_draw` may have added rows since they were placed.
-    shown = (tree.world.store.tables.column(Sprite.texture)[: len(placement.visible)] > 0) & placement.visible
-    shown[[placement.row_of[entity_of(node)] for node in placement.layout.painted]] = False
-    rows = as_rows(shown)
-    items = sprite_items(tree, rows, atlas, pick(pixels_per_unit, rows), pick(placement.on_screen, rows))
-    others = []
-    node: Any
-    for node in tree.index.callbacks[IN_BULK]:
-        row = placement.row_of[entity_of(node)]
-        if row < len(shown) and placement.visible[row] and pixels_per_unit[row] > 0:
-            info = DrawInfo(float(pixels_per_unit[row]), time, atlas, placement, entity_of(node), view)
-            others.append((own := node._items(info), np.full(len(own), row)))
-    if others or len(drawn[0]):
-        parts = [(items, np.flatnonzero(shown)), *others, drawn]
-        items, rows = np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
-    order = pick(placement.order, rows)
-    if (order[1:] < order[:-1]).any():
-        sequence = np.argsort(order, kind="stable")
-        items, order = items.take(sequence, axis=0), order.take(sequence)
-        rows = sequence + rows.start if isinstance(rows, slice) else rows.take(sequence)
-    _place(items, rows, placement, *to_pixels)
+    (world, screen), placed = to_pixels, placement.placed
+    zooms, size = (world.scale.x, screen.scale.x), screen.scale * SCREEN
+    drawn, drawn_rows = _drawn_by_nodes(tree, placement, sprites.atlas, zooms, time)
+    own, rows = sprites.gather(tree.world.store.tables, placed, *zooms)
+    if len(drawn):
+        own, rows = np.concatenate((own, drawn)), np.concatenate((rows, drawn_rows))
+    order = placement.order.take(rows)
+    sequence = order.argsort(kind="stable")
+    items, order = np.empty_like(own), order.take(sequence)
+    place_items(own, rows, sequence, placed, *world.position, world.rotation, *zooms, items)
     for layer, members in placement.layout.parallax:
         if any(layer.repeat_size):
             repeated = np.isin(order, placement.order.take(members))
-            outer = to_pixels[int(placement.on_screen[members[0]])]
-            pose = outer.compose(placement.pose(entity_of(layer)))
-            items, order = _repeat(items, order, repeated, layer, pose, to_pixels[1].scale * SCREEN)
-    return items, order
+            pose = to_pixels[placement.on_screen(members[0])].compose(placement.pose(entity_of(layer)))
+            items, order = _repeat(items, order, repeated, layer, pose, size)
+    seen = keep_seen(items, order, *size)
+    return items[:seen], order[:seen]
 
 
-def _place(items: Items, rows: Rows, placement: Placement, world: Pose, screen: Pose) -> None:
-    """Carry items from their own units into pixels, in place. Points are complex numbers here."""
-    scale, rotation = pick(placement.scale, rows), pick(placement.rotation, rows)
-    center = pick(placement.position, rows).view(np.complex128)[:, 0]
-    centers = items.view(np.complex64)[:, 0]
-    if len(moved := np.flatnonzero(centers != 0)):
-        offset = items[moved, item.X] * scale[moved, 0] + 1j * (items[moved, item.Y] * scale[moved, 1])
-        center = center.copy()
-        center[moved] += offset * np.exp(1j * rotation[moved]) if rotation.any() else offset
-    if (items[:, item.ROTATION] != 0).any():
-        rotation = rotation + items[:, item.ROTATION] * handedness(scale)
-    zoom: Any = world.scale.x
-    turn: Any = world.rotation
-    placed = center * complex(*Vector2.from_angle(turn) * zoom) + complex(*world.position)
-    if (on_screen := pick(placement.on_screen, rows)).any():
-        placed = np.where(on_screen, center * screen.scale.x, placed)
-        zoom, turn = np.where(on_screen, screen.scale.x, zoom), ~on_screen * turn
-    wide, tall = scale[:, 0] * zoom, scale[:, 1] * zoom
-    centers[:] = placed
-    items[:, item.HALF_X] *= wide.astype(np.float32)
-    items[:, item.HALF_Y] *= tall.astype(np.float32)
-    items[:, item.ROTATION] = rotation + turn
-    kinds = items[:, item.KIND].copy()
-    if len(shapes := np.flatnonzero((kinds == item.BOX) | (kinds == item.ARC))):
-        least = np.minimum(np.abs(wide[shapes]), np.abs(tall[shapes]))
-        items[shapes, item.RADIUS : item.SOFTNESS + 1] *= least[:, None]
-    if ((modulate := pick(placement.modulate, rows)) != 1).any():
-        for channel, factors in enumerate(modulate.astype(np.float32).T):
-            items[:, item.TOP.start + channel] *= factors
-            items[:, item.BOTTOM.start + channel] *= factors
+def _drawn_by_nodes(
+    tree: Tree, placement: Placement, atlas: Atlas, zooms: tuple[float, float], time: float
+) -> tuple[Items, NDArray[np.int64]]:
+    """The items of the engine's shapes and then of every `_draw`, in their own units, and their rows."""
+    canvas, view, placed = Canvas(atlas), tree.world.resource(Display).view, placement.placed
+    placement.scroll(view, time)
+    rows, counts, drawn = [], [], canvas._items
+    node: Any
+    for callback in (IN_BULK, "_draw"):
+        for node in tree.index.callbacks[callback]:
+            row = placement.row_of.get(entity := entity_of(node), len(placed))
+            if row >= len(placed):  # another's `_draw` has added or freed it
+                continue
+            scale, _, on_screen, visible = placed.item(row)[3:7]
+            if not (visible and (scale := abs(scale) * zooms[on_screen]) > 0):
+                continue
+            canvas.pixels_per_unit, before = scale, len(drawn)
+            if callback == IN_BULK:
+                drawn += node._items(DrawInfo(scale, time, atlas, placement, entity, view)).tobytes()
+            else:
+                node._draw(canvas)
+            rows.append(row)
+            counts.append((len(drawn) - before) // ITEM_BYTES)
+    return np.frombuffer(bytes(drawn), np.float32).reshape(-1, ITEM_SIZE), np.array(rows, np.int64).repeat(
+        counts
+    )
 
 
 def _repeat(

@@ -11,9 +11,10 @@ import numpy as np
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.gl.large_image import rectangles
 from tidewright.systems.render.gl.surface import Surface, clear
+from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.protocols import Bounds
 
 Cells = tuple[int, int, int, int]

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import math
-import weakref
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from arcade import ArcadeContext, gl
 from pyglet import gl as raw
 
 from tidewright import shaders
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import Floats, Pose
+from tidewright.ecs.world.transform import IDENTITY, Floats, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.gl.atlas import Atlas
+from tidewright.systems.render.gl.uniforms import set_uniforms
+from tidewright.systems.render.protocols import Bounds, FluidFields, fields_for, fields_of
+
+FIRST_FLUID_UNIT, FIRST_FREE_UNIT = 1, 5
+"""Texture units. A painter may use 0 and the free ones, but only `Fluids` may use those between."""
 
 
 class Toolkit:
@@ -56,36 +61,40 @@ class Toolkit:
         return self.context.texture(pixels.shape[1::-1], data=pixels.tobytes())
 
 
-_held: weakref.WeakKeyDictionary[gl.Program, dict[str, Any]] = weakref.WeakKeyDictionary()
-_UNUSED = object()
-_MUTABLE = frozenset((list, np.ndarray))
+def matrix(pose: Pose) -> tuple[float, ...]:
+    """A pose as a column-major mat3."""
+    (x, y), rotation, (wide, tall) = pose
+    cos, sin = math.cos(rotation), math.sin(rotation)
+    return cos * wide, sin * wide, 0.0, -sin * tall, cos * tall, 0.0, x, y, 1.0
 
 
-def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
-    """Arcade is slow to set one, so those that have not changed are skipped. Set them in no other way."""
-    held = _held.setdefault(program, {})
-    for name, value in values.items():
-        if type(value) in _MUTABLE:
-            value = tuple(value)
-        if (old := held.get(name)) is not _UNUSED and old != value:
-            try:
-                program[name] = held[name] = value
-            except KeyError:  # the compiler drops uniforms that a shader does not use
-                held[name] = _UNUSED
+_UNCHANGED = matrix(IDENTITY)
 
 
-def matrix(pose: Pose, viewport: Vector2 | None = None) -> tuple[float, ...]:
-    """A pose as a column-major mat3; with a `viewport`, carried on from its pixels into clip space."""
-    cos, sin = math.cos(pose.rotation), math.sin(pose.rotation)
-    squeeze = Vector2(2 / viewport.x, -2 / viewport.y) if viewport else Vector2(1, 1)
-    shift = (1, -1) if viewport else (0, 0)
-    across, up = Vector2(cos, sin) * pose.scale.x * squeeze, Vector2(-sin, cos) * pose.scale.y * squeeze
-    return (*across, 0.0, *up, 0.0, *(pose.position * squeeze - shift), 1.0)
+class Fluids:
+    """Finds and binds fluids for one frame, in which many painters ask for the same."""
+
+    def __init__(self) -> None:
+        self._known: dict[Node, FluidFields] = {}
+        self._bound: Node | None = None
+        self._uniforms: dict[str, Any] = {}
+
+    def find(self, node: Node2D, path: str = "") -> FluidFields | None:
+        return fields_for(node, path, self.of)
+
+    def bind(self, fluid: FluidFields) -> Mapping[str, Any]:
+        """Returns the uniforms of `FIELDS_GLSL`."""
+        if fluid.node is not self._bound:
+            self._bound, self._uniforms = fluid.node, fluid.bind(FIRST_FLUID_UNIT)
+        return self._uniforms
+
+    def of(self, node: Node) -> FluidFields:
+        return self._known.get(node) or self._known.setdefault(node, fields_of(node))
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     kit: Toolkit
+    fluids: Fluids
     size: Vector2
     """In pixels."""
     time: float
@@ -99,7 +108,24 @@ class Frame:
     """How many pixels are shaded along each of the frame's."""
 
     def to_clip(self, pose: Pose) -> tuple[float, ...]:
-        return matrix(self.layer_to_pixels.compose(pose), self.size)
+        """The matrix from the units of a pose in the node's layer."""
+        (left, bottom), turn, (zoom, _) = self.layer_to_pixels
+        (x, y), rotation, (wide, tall) = pose
+        cos, sin = math.cos(turn) * zoom, math.sin(turn) * zoom
+        x, y = left + x * cos - y * sin, bottom + x * sin + y * cos
+        cos, sin = math.cos(turn + rotation) * zoom, math.sin(turn + rotation) * zoom
+        across, up = 2 / self.size.x, -2 / self.size.y
+        first, second = (cos * wide * across, sin * wide * up), (-sin * tall * across, cos * tall * up)
+        return *first, 0.0, *second, 0.0, x * across - 1, y * up + 1, 1.0
+
+    def seen(self) -> Bounds:
+        """Encloses all that the screen shows, in the node's own units."""
+        a, b, _, c, d, _, x, y, _ = self.to_clip(self.pose)
+        if not (area := a * d - b * c):
+            return 0.0, 0.0, 0.0, 0.0
+        middle_x, middle_y = (c * y - d * x) / area, (b * x - a * y) / area
+        half_x, half_y = (abs(c) + abs(d)) / abs(area), (abs(a) + abs(b)) / abs(area)
+        return middle_x - half_x, middle_y - half_y, middle_x + half_x, middle_y + half_y
 
     @property
     def pixels_per_unit(self) -> float:
@@ -126,7 +152,7 @@ class Frame:
 
     def fill_target(self, program: gl.Program, uniforms: Mapping[str, Any]) -> None:
         """Like `fill`, over all that is being drawn into."""
-        self.fill(program, (-1, -1, 1, 1), {"to_clip": matrix(Pose()), **uniforms})
+        self.fill(program, (-1, -1, 1, 1), {"to_clip": _UNCHANGED, **uniforms})
 
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:

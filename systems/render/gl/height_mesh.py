@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,17 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.height_material import private, surface_program
 from tidewright.systems.render.gl.material import bind_parameters
+from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.height_field import NEAREST, HeightField2D
 from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, RenderRegistry
 from tidewright.systems.render.sprites import check_material
 
 MAX_QUADS = 20_000
 GRAIN_SIZE = 256
-GRAIN_UNIT, FIRST_FLUID_UNIT, FIRST_IMAGE_UNIT = 1, 2, 6
+HEIGHTS_UNIT, GRAIN_UNIT, FIRST_IMAGE_UNIT = 0, FIRST_FREE_UNIT, FIRST_FREE_UNIT + 1
 COLORS = ("shallow_color", "deep_color", "sand_color", "grass_color")
 
 
@@ -39,9 +41,9 @@ class HeightMesh(Painter[HeightField2D]):
     def paint(self, node: HeightField2D, frame: Frame) -> None:
         projection, fluid = node._projection(), node._fluid()
         if fluid is None:
-            fields = self._bind_heights(node)
+            fields: Mapping[str, Any] = self._bind_heights(node)
         else:
-            fields = fluid.bind(FIRST_FLUID_UNIT)
+            fields = frame.fluids.bind(fluid)
             if self._lowest[0] is not fluid.node:
                 self._lowest = fluid.node, fluid.lowest_bed()
         cells = np.array(fields["water_cells"])
@@ -130,9 +132,9 @@ class HeightMesh(Painter[HeightField2D]):
             texture = self._kit.context.texture((columns, rows), dtype="f4", data=flow.tobytes())
             last = self._uploaded = heights.copy(), node.level, texture
             self._lowest = None, float(heights.min())
-        last[2].use(FIRST_FLUID_UNIT)
+        last[2].use(HEIGHTS_UNIT)
         return {
-            "water_flow_map": FIRST_FLUID_UNIT,
+            "water_flow_map": HEIGHTS_UNIT,
             "water_cells": (columns, rows),
             "water_cell_size": node.cell_size,
             "water_layout": (0.0, 0.0, 1 / columns, 1 / rows),

@@ -11,8 +11,6 @@ from tidewright.systems.render.gl.bitmaps import bitmap, bottom_up
 
 CELL = 64
 """Pixels. On llvmpipe, finer cells cost more in vertices than they save in filling."""
-FEW_LARGE_IMAGES = 16
-"""With more to draw, it pays to look for those that need no draw of their own."""
 CLEAR, TRANSLUCENT, OPAQUE = range(3)
 _CORNERS = [0, 1, 2, 1, 0, 3, 0, 3, 2, 1, 2, 3]
 """Two triangles, from left, bottom, right and top."""

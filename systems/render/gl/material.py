@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import functools
 import re
 import weakref
@@ -14,21 +13,19 @@ import numpy as np
 from arcade import gl
 
 from tidewright import shaders
-from tidewright.ecs.scene.internal import ancestors, entity_of
+from tidewright.ecs.scene.internal import ancestors
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import authored
-from tidewright.systems.render import canvas as item
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.gl.atlas import check_pixels
 from tidewright.systems.render.gl.bitmaps import open_image
-from tidewright.systems.render.gl.frame import Frame, Toolkit
-from tidewright.systems.render.gl.sprite_items import sprite_items
-from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Bounds, Painter, fields_for
-from tidewright.systems.render.sprites import ShaderMaterial, Sprite2D
+from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
+from tidewright.systems.render.gl.sprite_items import lone_sprite
+from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Bounds, Painter
+from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 
-FIRST_FLUID_UNIT, FIRST_IMAGE_UNIT = 1, 5
 FRAGMENT = re.compile(r"\bvec4\s+fragment\s*\(")
 WARM_UP_SHRINK = 64
 """A material is warmed up this many times smaller, as only its compiling matters."""
@@ -50,33 +47,33 @@ class MaterialPainter(Painter[Sprite2D]):
         material, atlas = sprite.material, frame.kit.atlas
         assert material is not None
         program = _program(frame.kit, material)
-        uniforms = bind_parameters(sprite, material, program, frame.kit, FIRST_IMAGE_UNIT)
+        uniforms = bind_parameters(sprite, material, program, frame.kit, FIRST_FREE_UNIT)
         if interfaces[program].reads_fluid:
-            if (fluid := fields_for(sprite, material.water)) is None:
+            if (fluid := frame.fluids.find(sprite, material.water)) is None:
                 raise InvalidValueError(
                     f"{sprite!r}: {material.shader} reads water, but there is no Water2D."
                 )
-            uniforms |= {"water_origin": fluid.origin, **fluid.bind(FIRST_FLUID_UNIT)}
-        half = (sprite.size or Vector2(1.0, 1.0)) * (0.5 - sprite.flip_h, 0.5 - sprite.flip_v)
-        if sprite.texture:
-            tree, scale = sprite.get_tree(), np.array([frame.pixels_per_unit])
-            row = tree.world.store.tables.row_of[entity_of(sprite)]
-            on_screen = np.array([any(isinstance(node, CanvasLayer) for node in ancestors(sprite))])
-            items = sprite_items(tree, slice(row, row + 1), atlas, scale, on_screen, allow_large=False)
-            own = items[0].tolist()
-            half, uniforms["region"] = Vector2(own[item.HALF_X], own[item.HALF_Y]), own[item.REGION]
-        uniforms["light_only_"] = float(sprite.additive)
-        if sharp := sprite.texture_filter == "nearest":
+            uniforms |= {"water_origin": fluid.origin, **frame.fluids.bind(fluid)}
+        own = sprite.get_component(Sprite)
+        if own.texture:
+            on_screen = any(isinstance(node, CanvasLayer) for node in ancestors(sprite))
+            size, source = lone_sprite(atlas, own, frame.pixels_per_unit, on_screen, may_be_large=False)
+            uniforms["region"] = source[1:]
+        else:
+            size = own.size or Vector2(1.0, 1.0)
+        (x, y), half_x, half_y = own.offset, size.x * (0.5 - own.flip_h), size.y * (0.5 - own.flip_v)
+        uniforms["light_only_"] = float(own.additive)
+        if sharp := own.nearest:
             atlas.texture.filter = gl.NEAREST, gl.NEAREST
         atlas.texture.use(0)
         try:
-            frame.fill(program, (*(sprite.offset - half), *(sprite.offset + half)), uniforms)
+            frame.fill(program, (x - half_x, y - half_y, x + half_x, y + half_y), uniforms)
         finally:
             if sharp:
                 atlas.texture.filter = gl.LINEAR, gl.LINEAR
 
     def warm_up(self, sprite: Sprite2D, frame: Frame) -> None:
-        self.paint(sprite, dataclasses.replace(frame, size=frame.size * WARM_UP_SHRINK))
+        self.paint(sprite, frame._replace(size=frame.size * WARM_UP_SHRINK))
 
     def coarse_bounds(self, sprite: Sprite2D) -> Bounds | None:
         assert sprite.material is not None
@@ -96,6 +93,9 @@ def bind_parameters(
         if name not in interface.uniforms:
             hint = suggestion(name, interface.uniforms)
             raise InvalidValueError(f"{node!r}: {material.shader} has no uniform {name!r}.{hint}")
+        if authored.is_ready(value, interface.uniforms[name]):
+            values[name] = value
+            continue
         where = f"{node.get_path()}: {name!r} of {material.shader}"
         if interface.uniforms[name] != ("sampler2D", None):
             values[name] = authored.converted(value, interface.uniforms[name], where)

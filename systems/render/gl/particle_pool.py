@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
+from typing import Any
 
 import numpy as np
 from arcade import gl
 from numpy.typing import NDArray
 
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import Pose
-from tidewright.systems.render.gl.frame import Frame, Toolkit, set_uniforms
+from tidewright.ecs.world.transform import IDENTITY
+from tidewright.systems.render.gl.frame import Frame, Toolkit
+from tidewright.systems.render.gl.uniforms import set_uniforms
+from tidewright.systems.render.kernels.births import LONGEST_STEP, Emitter, give_birth
 from tidewright.systems.render.particles import Burst, GPUParticles2D
-from tidewright.systems.render.protocols import Painter, fields_for
+from tidewright.systems.render.protocols import Painter
 
+_STEP = "render/particle_step.vert.glsl"
 FLOATS = 12
 STRIDE = 4 * FLOATS
-LONGEST_STEP = 0.1
-FIRST_FLUID_UNIT = 1
+_NONE = np.zeros((0, FLOATS), np.float32)
 
 
 class _Store:
@@ -40,6 +44,14 @@ class ParticlePool(Painter[GPUParticles2D]):
         """When each frame's births are all dead, and how many they are."""
         self._frame_time: float | None = None
         self._clock = 0.0
+        self._shown: object = None
+        self._image: dict[str, Any] = {}
+
+    def is_idle(self, node: GPUParticles2D, time: float) -> bool:
+        if self.count or node.emitting or node._bursts:
+            return False
+        self._frame_time = time
+        return True
 
     def paint(self, node: GPUParticles2D, frame: Frame) -> None:
         delta = 0.0 if self._frame_time is None else frame.time - self._frame_time
@@ -52,9 +64,9 @@ class ParticlePool(Painter[GPUParticles2D]):
         if node.emitting:
             steady = Burst(frame.time, frame.pose.position, node.rate * delta, (0, 0), 1.0, Color())
             node._bursts.append(steady)
-        born = self._births(node, frame)[-node.amount :] if node._bursts and node.amount > 0 else None
-        if delta > 0 or born is not None:
-            self._advance(node, delta, np.zeros((0, FLOATS), np.float32) if born is None else born)
+        born = self._births(node, frame)[-node.amount :] if node._bursts and node.amount > 0 else _NONE
+        if delta > 0 or len(born):
+            self._advance(node, frame, delta, born)
         if self.count:
             self._draw(node, frame)
 
@@ -67,41 +79,29 @@ class ParticlePool(Painter[GPUParticles2D]):
         if node.amount > 0:
             pool = ParticlePool(self._kit)
             for _ in range(2):
-                pool._advance(node, 0.0, np.full((1, FLOATS), 1e-9, np.float32))
+                pool._advance(node, frame, 0.0, np.full((1, FLOATS), 1e-9, np.float32))
             pool._draw(node, frame)
 
     def _births(self, node: GPUParticles2D, frame: Frame) -> NDArray[np.float32]:
-        rows = [
-            (frame.time - b.time, b.number, b.power, *b.position, *b.velocity, *b.color) for b in node._bursts
-        ]
+        fresh = [burst for burst in node._bursts if abs(frame.time - burst.time) < node.lifetime]
         node._bursts.clear()
-        bursts, random = np.array(rows), self._random.random
-        bursts = bursts[np.abs(bursts[:, 0]) < node.lifetime]
-        counts = np.clip(bursts[:, 1] * frame.quality + random(len(bursts)), 0, node.amount).astype(np.intp)
-        each = np.repeat(bursts, counts, axis=0)
-        count, age = len(each), np.maximum(each[:, :1], 0.0)
+        random, bursts, total = self._random.random, [], 0
+        for time, position, number, velocity, power, color in fresh:
+            if (count := min(number * frame.quality + random(), node.amount)) >= 1:
+                bursts.append((int(count), frame.time - time, power, *position, *velocity, *color))
+                total += int(count)
+        if not total:
+            return _NONE
+        (slowest, fastest), (gravity_x, gravity_y) = node.speed, node.gravity
+        numbers = node.direction, node.spread, slowest, fastest, node.emission_radius, node.damping
+        flags = bool(node.flow and gravity_y), bool(node.dies_in_water)
+        emitter = Emitter._make((*map(float, (*numbers, gravity_x, gravity_y, node.lifetime)), *flags))
+        aim, life = random((4 if node.spread >= math.pi else 5, total)), random((total, 3))
+        born: Any = np.empty((total, FLOATS), np.float32)
+        give_birth(emitter, np.array(bursts, float).reshape(len(bursts), 11), aim, life, born)
+        return born
 
-        def polar(angle: NDArray[np.float64], length: NDArray[np.float64]) -> NDArray[np.float64]:
-            return np.stack((np.cos(angle) * length, np.sin(angle) * length), axis=1)
-
-        # Within a narrow spread most go near the middle, as a jet's do.
-        lean = random(count) * 2 - 1 if node.spread >= np.pi else random(count) - random(count)
-        speed = (node.speed[0] + (node.speed[1] - node.speed[0]) * random(count)) * each[:, 2]
-        velocity = polar(node.direction + node.spread * lean, speed) + each[:, 5:7]
-        scatter = polar(random(count) * 2 * np.pi, np.sqrt(random(count)) * node.emission_radius)
-        # A burst from ticks that were not drawn has already flown for a while.
-        rate = max(node.damping, 1e-3)
-        terminal, kept = np.array(node.gravity) / rate, np.exp(-rate * age)
-        flown = terminal * age + (velocity - terminal) * (1 - kept) / rate
-        if node.flow and node.gravity[1]:  # the fluid may have caught it, so it falls no lower than it began
-            flown[:, 1] = np.maximum(flown[:, 1], 0.0)
-        position, velocity = scatter + each[:, 3:5] + flown, terminal + (velocity - terminal) * kept
-        life = random((count, 3)) * (0.4 * node.lifetime, 0.6, 2.0) + (0.6 * node.lifetime, 0.7, -1.0)
-        if node.dies_in_water:  # one that has fallen below where it began is most likely in it
-            age = np.where((flown[:, 1:] < 0) & (age > LONGEST_STEP), node.lifetime, age)
-        return np.hstack((position, velocity, age, life, each[:, 7:]), dtype=np.float32)
-
-    def _advance(self, node: GPUParticles2D, delta: float, born: NDArray[np.float32]) -> None:
+    def _advance(self, node: GPUParticles2D, frame: Frame, delta: float, born: NDArray[np.float32]) -> None:
         dead = 0
         while self._cohorts and self._cohorts[0][0] <= self._clock:
             dead += self._cohorts.popleft()[1]
@@ -117,32 +117,35 @@ class ParticlePool(Painter[GPUParticles2D]):
             self._stores = [_Store(self._kit, self._capacity) for _ in range(2)]
         self._stores.reverse()
         if source is not None and survivors:
-            mover = self._mover(node, delta)
+            mover = self._mover(node, frame, delta)
             source.to_move.transform(mover, self._stores[0].buffer, first=dead, vertices=survivors)
         if len(born):
             self._stores[0].buffer.write(born.tobytes(), offset=survivors * STRIDE)
             self._cohorts.append((self._clock + node.lifetime, len(born)))
 
-    def _mover(self, node: GPUParticles2D, delta: float) -> gl.Program:
-        fluid = fields_for(node) if node.flow or node.dies_in_water else None
-        defines = {"FLUID": int(fluid is not None), "SIDE_VIEW": int(fluid is not None and fluid.side_view)}
-        program = self._kit.program("render/particle_step.vert.glsl", None, **defines)
+    def _mover(self, node: GPUParticles2D, frame: Frame, delta: float) -> gl.Program:
+        fluid = frame.fluids.find(node) if node.flow or node.dies_in_water else None
+        side_view = int(fluid is not None and fluid.side_view)
+        program = self._kit.program(_STEP, None, FLUID=int(fluid is not None), SIDE_VIEW=side_view)
+        uniforms = {"delta": delta, "gravity": node.gravity, "damping": node.damping}
         if fluid is not None:
-            area = (*fluid.origin, *fluid.size)
-            set_uniforms(program, {"fluid_area": area, **fluid.bind(FIRST_FLUID_UNIT)})
-        settings = {"gravity": node.gravity, "damping": node.damping, "flow": node.flow}
-        set_uniforms(program, {"delta": delta, "dies_in_water": float(node.dies_in_water), **settings})
+            uniforms |= frame.fluids.bind(fluid)
+            uniforms["fluid_area"] = (*fluid.origin, *fluid.size)
+            uniforms["flow"], uniforms["dies_in_water"] = node.flow, float(node.dies_in_water)
+        set_uniforms(program, uniforms)
         return program
 
     def _draw(self, node: GPUParticles2D, frame: Frame) -> None:
         atlas = self._kit.atlas
         program = self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl", TINTED=1)
-        width, height = atlas.size_of(node.texture)
+        shown = node.texture, max(node.size) * frame.layer_to_pixels.scale.x, atlas.edition
+        if shown != self._shown:
+            width, height = atlas.size_of(node.texture)
+            self._shown, self._image = shown, {"region": atlas.image(*shown[:2]), "aspect": height / width}
         uniforms = {
-            "to_clip": frame.to_clip(Pose()),
-            "region": atlas.image(node.texture, max(node.size) * frame.layer_to_pixels.scale.x),
+            "to_clip": frame.to_clip(IDENTITY),
+            **self._image,
             "size": node.size,
-            "aspect": height / width,
             "spin": node.spin,
             "additive": float(node.additive),
             "color": Color.of(node.color),

@@ -22,6 +22,7 @@ from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.gl.draw_pass import DrawPass
 from tidewright.systems.render.gl.frame import Toolkit
+from tidewright.systems.render.gl.sprite_items import SpriteItems
 from tidewright.systems.render.gl.surface import Surface, Viewport, clear
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
@@ -46,7 +47,7 @@ class Renderer:
     def __init__(self) -> None:
         self.context = gpu().window.ctx
         self.kit = Toolkit(self.context)
-        self._batch = Batch(self.kit)
+        self._batch, self._sprites = Batch(self.kit), SpriteItems(self.kit.atlas)
         self._surfaces: dict[str, Surface] = {}
 
     def draw_to_window(self, tree: Tree, blend: float, delta: float, most_rows: int = sys.maxsize) -> None:
@@ -88,7 +89,7 @@ class Renderer:
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
             for _ in range(2):
                 try:
-                    attempt = DrawPass(self.kit, self._batch, tree, placement, size, blend)
+                    attempt = DrawPass(self.kit, self._batch, self._sprites, tree, placement, size, blend)
                     if display.wants_warm_up:
                         display.wants_warm_up = False
                         self._begin(surface, display.background)

@@ -1,119 +1,107 @@
-"""Turns the `Sprite` table into instances, a column at a time."""
+"""Turns the `Sprite` table into items, and remembers between frames where in the atlas each look lies."""
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.scene.tree import Tree
-from tidewright.ecs.world.component import NAMES, Column
+from tidewright.ecs.world.component import NAMES
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.tables import Rows
-from tidewright.ecs.world.transform import Floats
-from tidewright.systems.render import canvas as item
-from tidewright.systems.render.canvas import ITEM_SIZE, Items
-from tidewright.systems.render.gl.atlas import Atlas
-from tidewright.systems.render.gl.large_image import FEW_LARGE_IMAGES
-from tidewright.systems.render.placement import pick
-from tidewright.systems.render.sprites import PIXELS_PER_METRE, Sprite
+from tidewright.ecs.world.tables import Tables
+from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.render.gl.atlas import Atlas, PixelRect, Source
+from tidewright.systems.render.item import ITEM_SIZE, Items
+from tidewright.systems.render.kernels import sprites as kernels
+from tidewright.systems.render.kernels.sprites import FINEST, PIXELS_PER_METRE, Look, Looks, Sprites
+from tidewright.systems.render.sprites import Sprite
 
-_SOURCE = slice(item.SOURCE, item.REGION.stop)
-
-
-def sprite_items(
-    tree: Tree,
-    rows: Rows,
-    atlas: Atlas,
-    pixels_per_unit: Floats,
-    on_screen: NDArray[np.bool_],
-    allow_large: bool = True,
-) -> Items:
-    """An item for the sprite in each of `rows`, in its own units. The two arrays have an entry for each."""
-
-    def get(field: Column[Any, Any]) -> NDArray[Any]:
-        return pick(tree.world.store.tables.column(field), rows)
-
-    textures = get(Sprite.texture)
-    if not len(textures):
-        return np.zeros((0, ITEM_SIZE), np.float32)
-    across, down = get(Sprite.hframes), get(Sprite.vframes)
-    frame, region = get(Sprite.frame), get(Sprite.region_rect)
-    # A look is a texture and the part of it that is shown. The first are the whole textures.
-    used = np.flatnonzero(np.bincount(textures))
-    numbering = np.zeros(used[-1] + 1, np.intp)
-    numbering[used] = np.arange(len(used))
-    which = numbering.take(textures)
-    looks = np.array([(number, 0, 0, *atlas.size_of(NAMES.texts[number])) for number in used.tolist()])
-    cut = np.flatnonzero((across != 1) | (down != 1) | (frame != 0) | (region[:, 2] != 0))
-    in_sheet = np.zeros(len(looks), bool)
-    if len(cut):
-        parts = _cells(looks[which[cut]], across[cut], down[cut], frame[cut], region.take(cut, axis=0))
-        distinct, among = _distinct(parts)
-        which[cut] = len(looks) + among
-        looks = np.concatenate((looks, distinct))
-        in_sheet = np.bincount(which, across * down > 1, len(looks)) > 0
-
-    width, height = get(Sprite.size).T
-    if not width.all():
-        per_unit = np.where(on_screen, 1.0, PIXELS_PER_METRE)
-        height = np.where(width == 0, looks[:, 4].take(which) / per_unit, height)
-        width = np.where(width == 0, looks[:, 3].take(which) / per_unit, width)
-    nearest, pixels = get(Sprite.nearest), np.abs(width) * pixels_per_unit
-    pixels[nearest] = math.inf
-    widest = np.full(len(looks), -1.0)
-    np.fmax.at(widest, which, pixels)
-    templates = np.zeros((len(looks), ITEM_SIZE), np.float32)
-    templates[:, item.TOP] = templates[:, item.BOTTOM] = 1.0
-
-    def source(index: int, wide: float, may_be_large: bool) -> tuple[float, ...]:
-        number, *rect = looks[index].tolist()
-        name, part = NAMES.texts[number], tuple(rect) if index >= len(used) else None
-        if may_be_large:
-            return atlas.source(name, wide, part)
-        return 0.0, *atlas.cell(atlas.files.find(name), part, wide)
-
-    for index in np.flatnonzero(widest >= 0).tolist():
-        templates[index, _SOURCE] = source(index, float(widest[index]), allow_large and not in_sheet[index])
-    items = templates.take(which, axis=0)
-    large = np.flatnonzero(items[:, item.SOURCE]) if templates[:, item.SOURCE].any() else np.zeros(0, np.intp)
-    if len(large) > FEW_LARGE_IMAGES:
-        # Each large image takes a draw, so a crowd of small sprites gets a copy in the atlas.
-        sides = np.maximum(np.abs(width[large]), np.abs(height[large])) * pixels_per_unit[large]
-        small = large[sides < atlas.large_side]
-        for index in np.flatnonzero(np.bincount(which[small]) > FEW_LARGE_IMAGES).tolist():
-            crowd = small[which[small] == index]
-            items[crowd, _SOURCE] = source(index, float(pixels[crowd].max()), False)
-    for place, side, field in ((item.HALF_X, width, Sprite.flip_h), (item.HALF_Y, height, Sprite.flip_v)):
-        items[:, place] = side * (0.5 - flip) if (flip := get(field)).any() else side * 0.5
-    if (offset := get(Sprite.offset)).any():
-        items[:, item.X], items[:, item.Y] = offset.T
-    for place, flags in ((item.ADDITIVE, get(Sprite.additive)), (item.SOURCE, nearest)):
-        if flags.any():
-            items[:, place] += flags
-    return items
+FEWEST_LOOKS = 1024
+_FIELDS = [getattr(Sprite, name) for name in Sprites._fields]
 
 
-def _cells(
-    whole: NDArray[np.int64], across: NDArray[Any], down: NDArray[Any], frame: NDArray[Any], region: Floats
-) -> NDArray[np.int64]:
-    """The looks of sprites that show one cell of a sheet, or of a region of it."""
-    if len(wrong := np.flatnonzero((across < 1) | (down < 1) | (frame < 0) | (frame >= across * down))):
-        first = wrong[0]
-        sheet = f"{NAMES.texts[whole[first, 0]]} as {across[first]}x{down[first]} cells"
-        raise InvalidValueError(f"A sprite uses {sheet}, so it has no frame {frame[first]}.")
-    x, y, width, height = np.where(region[:, 2:3] != 0, region.round().astype(np.int64), whole[:, 1:]).T
+class SpriteItems:
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self._forget(0)
+
+    def _forget(self, rows: int) -> None:
+        room = max(FEWEST_LOOKS, 2 << rows.bit_length())
+        keys, sources = np.zeros((room, kernels.KEY_SIZE), np.int64), np.zeros((room, 10), np.float32)
+        self._table: Any = Looks(np.zeros(2 * room, np.int64), keys, Look.zeros(room), sources)
+        self._stale = np.empty(room, np.int64)
+        self._parts: list[tuple[str, PixelRect | None, bool]] = [("", None, False)]
+        """Each look's image, the part of it that is shown, and whether that is a cell of a sheet."""
+        self._edition: int | None = self.atlas.edition
+
+    def gather(
+        self, tables: Tables, placed: Any, world_zoom: float, screen_zoom: float
+    ) -> tuple[Items, NDArray[np.int64]]:
+        """An item for each sprite that is shown, in its own units, and its row."""
+        if self._edition != self.atlas.edition or len(self._parts) + len(placed) >= len(self._stale):
+            self._forget(len(placed))
+        tables.table(Sprite)
+        sprites, table = Sprites._make(map(tables.arrays.__getitem__, _FIELDS)), self._table
+        rows, which = np.empty(len(placed), np.int64), np.empty(len(placed), np.int64)
+        self._edition = None  # an error would leave some looks unfinished
+        shown, count = kernels.find_looks(sprites, placed, table, len(self._parts), rows, which)
+        for number in range(len(self._parts), count):
+            self._measure(number)
+        items = np.empty((shown, ITEM_SIZE), np.float32)
+        zooms = world_zoom, screen_zoom, self.atlas.large_side
+        looks = table.looks[:count]
+        for index in range(
+            kernels.size_sprites(sprites, placed, looks, rows, which, *zooms, items, self._stale)
+        ):
+            self._find_sources(self._stale.item(index))
+        kernels.give_sources(table.sources, sprites.nearest, rows, which, items)
+        self._edition = self.atlas.edition
+        return items, rows[:shown]
+
+    def _measure(self, number: int) -> None:
+        texture, across, down, frame, *region = self._table.keys[number].tolist()
+        name, look = NAMES.texts[texture], self._table.looks[number]
+        part = shown_part(self.atlas, name, across, down, frame, region)
+        look["width"], look["height"] = part[2:] if part else self.atlas.size_of(name)
+        self._parts.append((name, part, across * down > 1))
+
+    def _find_sources(self, number: int) -> None:
+        (name, part, in_sheet), (pixels, crowd_pixels) = (
+            self._parts[number],
+            self._table.looks.item(number)[-2:],
+        )
+        own = _source(self.atlas, name, part, pixels, not in_sheet)
+        crowd = _source(self.atlas, name, part, crowd_pixels, False) if crowd_pixels and own[0] else own
+        self._table.sources[number] = own + crowd
+
+
+def lone_sprite(
+    atlas: Atlas, sprite: Sprite, pixels_per_unit: float, on_screen: bool, may_be_large: bool
+) -> tuple[Vector2, Source]:
+    """The size and the source of a sprite that is drawn by itself."""
+    name, across, down, size = sprite.texture, sprite.hframes, sprite.vframes, sprite.size
+    part = shown_part(atlas, name, across, down, sprite.frame, [round(side) for side in sprite.region_rect])
+    if not size.x:
+        size = Vector2(*(part[2:] if part else atlas.size_of(name))) / (1 if on_screen else PIXELS_PER_METRE)
+    pixels = FINEST if sprite.nearest else abs(size.x) * pixels_per_unit
+    return size, _source(atlas, name, part, pixels, may_be_large and across * down == 1)
+
+
+def shown_part(
+    atlas: Atlas, name: str, across: int, down: int, frame: int, region: list[int]
+) -> PixelRect | None:
+    """One cell of a sheet, or of a region of it. None is the whole image."""
+    if across < 1 or down < 1 or not 0 <= frame < across * down:
+        raise InvalidValueError(f"A sprite uses {name} as {across}x{down} cells, so it has no frame {frame}.")
+    if across == down == 1 and not region[2]:
+        return None
+    x, y, width, height = region if region[2] else (0, 0, *atlas.size_of(name))
     width, height = width // across, height // down
-    return np.stack((whole[:, 0], x + frame % across * width, y + frame // across * height, width, height), 1)
+    return x + frame % across * width, y + frame // across * height, width, height
 
 
-def _distinct(looks: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-    """As np.unique along axis 0, which is twenty times slower."""
-    order = np.lexsort(looks.T)
-    ordered = looks.take(order, axis=0)
-    starts = np.concatenate(([True], (ordered[1:] != ordered[:-1]).any(axis=1)))
-    among = np.empty(len(looks), np.intp)
-    among[order] = starts.cumsum() - 1
-    return ordered[starts], among
+def _source(atlas: Atlas, name: str, part: PixelRect | None, pixels: float, may_be_large: bool) -> Source:
+    if may_be_large:
+        return atlas.source(name, pixels, part)
+    return 0.0, *atlas.cell(atlas.files.find(name), part, pixels)
