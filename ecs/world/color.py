@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tidewright.ecs.world.errors import InvalidValueError
 
 ColorLike = str | tuple[float, ...]
+_new = tuple.__new__  # twice as quick as calling the class
 
 
 class Color(NamedTuple):
@@ -31,10 +32,12 @@ class Color(NamedTuple):
         return Color(*map(float, value))
 
     def with_alpha(self, alpha: float) -> Color:
-        return Color(self.r, self.g, self.b, alpha)
+        return _new(Color, (self.r, self.g, self.b, alpha))
 
     def lerp(self, other: ColorLike, weight: float) -> Color:
-        return Color(*(a + (b - a) * weight for a, b in zip(self, Color.of(other), strict=True)))
+        (r, g, b, a), (to_r, to_g, to_b, to_a) = self, Color.of(other)
+        r, g, b = r + (to_r - r) * weight, g + (to_g - g) * weight, b + (to_b - b) * weight
+        return _new(Color, (r, g, b, a + (to_a - a) * weight))
 
 
 @functools.lru_cache(maxsize=1024)

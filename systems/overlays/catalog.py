@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.systems.overlays import colormaps
+from tidewright.systems.overlays.patch import Patch
 from tidewright.systems.physics.body import G
-from tidewright.systems.water.node import Water2D
 
 Grid = NDArray[np.floating[Any]]
 SHOWN_DEPTH = 0.005
@@ -22,7 +22,7 @@ SHOWN_DEPTH = 0.005
 class Field:
     title: str
     unit: str
-    read: Callable[[Water2D], Grid]
+    read: Callable[[Patch], Grid]
     colors: NDArray[np.float32]
     least_range: float
     """The legend never spans less, so that calm water does not show its noise."""
@@ -31,38 +31,38 @@ class Field:
     on_land: bool = False
 
 
-def _speed(water: Water2D) -> Grid:
-    velocity = water.solver.velocity
+def _speed(patch: Patch) -> Grid:
+    velocity = patch.velocity
     return np.asarray(np.hypot(velocity[..., 0], velocity[..., 1]))
 
 
-def _vorticity(water: Water2D) -> Grid:
-    velocity = water.solver.velocity
-    if water.side_view:
+def _vorticity(patch: Patch) -> Grid:
+    velocity = patch.velocity
+    if min(patch.depth.shape) < 2:
         return np.zeros(velocity.shape[:2])
     curl: Grid = np.gradient(velocity[..., 1], axis=1) - np.gradient(velocity[..., 0], axis=0)
-    return curl / water.cell_size
+    return curl / patch.window.spacing
 
 
-def _froude(water: Water2D) -> Grid:
-    return np.asarray(_speed(water) / np.sqrt(G * np.maximum(water.solver.depth, SHOWN_DEPTH)))
+def _froude(patch: Patch) -> Grid:
+    return np.asarray(_speed(patch) / np.sqrt(G * np.maximum(patch.depth, SHOWN_DEPTH)))
 
 
-def _height(water: Water2D) -> Grid:
-    return water.solver.surface - (water.level or 0.0)
+def _height(patch: Patch) -> Grid:
+    return patch.surface - patch.level
 
 
-def _bed(water: Water2D) -> Grid:
-    return water.solver.bed - (water.level or 0.0)
+def _bed(patch: Patch) -> Grid:
+    return patch.bed - patch.level
 
 
 FIELDS = {
     "height": Field("Height above rest", "m", _height, colormaps.DIVERGING, 0.1, signed=True),
     "velocity": Field("Velocity", "m/s", _speed, colormaps.SEQUENTIAL, 0.5),
-    "depth": Field("Depth", "m", lambda w: w.solver.depth, colormaps.SEQUENTIAL[::-1], 0.1),
+    "depth": Field("Depth", "m", lambda patch: patch.depth, colormaps.SEQUENTIAL[::-1], 0.1),
     "vorticity": Field("Vorticity", "1/s", _vorticity, colormaps.DIVERGING, 0.5, signed=True),
     "froude": Field("Froude number", "", _froude, colormaps.DIVERGING, 2.0, fixed=True),
-    "foam": Field("Foam cover", "", lambda w: w.solver.foam, colormaps.SEQUENTIAL, 1.0, fixed=True),
+    "foam": Field("Foam cover", "", lambda patch: patch.foam, colormaps.SEQUENTIAL, 1.0, fixed=True),
     "bed": Field("Bed above rest level", "m", _bed, colormaps.DIVERGING, 0.5, signed=True, on_land=True),
 }
 

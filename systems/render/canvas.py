@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import struct
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
 Align = Literal["left", "center", "right"]
 WHITE = Color()
 _pack = struct.Struct(f"{ITEM_SIZE}f").pack
-_color = Color.of
+
+
+def _color(color: ColorLike) -> tuple[float, ...]:
+    return color if isinstance(color, tuple) and len(color) == 4 else Color.of(color)
 
 
 class Canvas:
@@ -93,7 +97,7 @@ class Canvas:
         tint, corners = _color(color), tuple([(float(x), float(y)) for x, y in points])
         for a, b, c in triangulate(corners):
             self._items += _pack(0, 0, 1, 1, 0, TRIANGLE, *a, *b, *c, *tint, *tint)
-        if tint.a == 1 and len(corners) > 2:  # a hairline smooths the edge, but would show through glass
+        if tint[3] == 1 and len(corners) > 2:  # a hairline smooths the edge, but would show through glass
             for start, end in itertools.pairwise((*corners, corners[0])):
                 self.draw_line(start, end, tint, 1 / self.pixels_per_unit)
 
@@ -159,8 +163,7 @@ class Canvas:
         return self.get_prompt_width(label, size, text=text)
 
     def get_prompt_width(self, label: str, size: float = 14.0, *, text: str = "") -> float:
-        cap = max(self.get_string_width(label, size, True) + size, size * 1.7)
-        return cap + (size / 2 + self.get_string_width(text, size * 1.1) if text else 0.0)
+        return prompt_width(label, size, text)
 
     def _add_lines(
         self, starts: Any, ends: Any, color: ColorLike | NDArray[np.floating], width: float
@@ -173,12 +176,25 @@ class Canvas:
         self._items += items.tobytes()
 
 
+@functools.lru_cache(maxsize=256)
+def prompt_width(label: str, size: float, text: str) -> float:
+    cap = max(glyphs.text_width(label, size, True) + size, size * 1.7)
+    return cap + (size / 2 + glyphs.text_width(text, size * 1.1) if text else 0.0)
+
+
 def _rows(values: ArrayLike, columns: int) -> Any:
     return np.array(values, float, order="C").reshape(-1, columns)
 
 
 def _draw_text(
-    canvas: Canvas, text: str, x: float, y: float, size: float, color: Color, align: Align, bold: bool
+    canvas: Canvas,
+    text: str,
+    x: float,
+    y: float,
+    size: float,
+    color: tuple[float, ...],
+    align: Align,
+    bold: bool,
 ) -> None:
     exact = size * canvas.pixels_per_unit
     pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)

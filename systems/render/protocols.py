@@ -80,8 +80,8 @@ class RenderRegistry:
         """What makes the painter for a node of each class, when it is first drawn."""
         self.fluids: list[Callable[[Tree], Iterable[Node]]] = []
         """What finds the nodes of each kind of fluid, for `fields_of`."""
-        self.overlays: dict[Node, Callable[[Any], Any]] = {}
-        """By a fluid's node: given the GL context, a texture for its painter to lay over it."""
+        self.overlays: dict[Node, Callable[[Any], tuple[Any, Bounds] | None]] = {}
+        """By a fluid's node: given the GL context, a texture to lay over it and where, if it is in view."""
         self.made: WeakKeyDictionary[Node, Any] = WeakKeyDictionary()
         """Each node's painter, until the node is freed."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tidewright.ecs.world.color import ColorLike
+from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.vector import Point
-from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.canvas import Canvas, prompt_width
 
 Prompts = Sequence[tuple[str, str]]
 
@@ -24,17 +25,36 @@ class PromptBar:
     """Left and right."""
 
     def get_width(self, canvas: Canvas, prompts: Prompts) -> float:
-        widths = [canvas.get_prompt_width(key, self.font_size, text=text) for key, text in prompts if key]
-        return sum(widths) + self.separation * (len(widths) - 1) + sum(self.margins) if widths else 0.0
+        return _width(self.font_size, self.separation, sum(self.margins), tuple(map(tuple, prompts)))
 
     def draw(self, canvas: Canvas, prompts: Prompts, position: Point, anchor: float = 0.0) -> float:
         """Returns its width. An `anchor` of 0 puts its left end at `position`, and 1 its right."""
-        width = self.get_width(canvas, prompts)
-        x, y, em = position[0] - width * anchor, position[1], self.font_size
-        if width and self.color is not None:
-            canvas.draw_rect((x, y - em - 6), (width, 2 * em + 10), self.color, radius=14)
-        x += self.margins[0]
-        for key, text in prompts:
-            if key:
-                x += canvas.draw_prompt(key, (x, y), em, text=text) + self.separation
+        pairs, width = tuple(map(tuple, prompts)), self.get_width(canvas, prompts)
+        color, look = self.color and Color.of(self.color), (self.font_size, self.separation, self.margins[0])
+        canvas.draw_cached(_draw, pairs, position[0] - width * anchor, position[1], width, color, *look)
         return width
+
+
+@functools.lru_cache(maxsize=64)
+def _width(em: float, separation: float, margins: float, prompts: Prompts) -> float:
+    widths = [prompt_width(key, em, text) for key, text in prompts if key]
+    return sum(widths) + separation * (len(widths) - 1) + margins if widths else 0.0
+
+
+def _draw(
+    canvas: Canvas,
+    prompts: Prompts,
+    x: float,
+    y: float,
+    width: float,
+    color: Color | None,
+    em: float,
+    separation: float,
+    margin: float,
+) -> None:
+    if width and color:
+        canvas.draw_rect((x, y - em - 6), (width, 2 * em + 10), color, radius=14)
+    x += margin
+    for key, text in prompts:
+        if key:
+            x += canvas.draw_prompt(key, (x, y), em, text=text) + separation

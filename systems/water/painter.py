@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.transform import IDENTITY
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, RenderRegistry
@@ -20,16 +22,29 @@ from tidewright.systems.water.node import RIM_WIDTH, Water2D
 from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
 from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
-from tidewright.systems.water.solver.grid import BED, DEPTH
+from tidewright.systems.water.solver.grid import BED, DEPTH, Mask
 from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.window import CellWindow, cells_in_view
 
 DETAIL_SIZE = 256
+DETAIL_PERIOD = 100.0  # m: where top.frag.glsl's two copies of the detail both repeat
 MOST_STOPS = 8
+_MAPS = "ground_map", "shape_map", "cover_map", "detail_map"
 FILM = 0.02  # m: less water on top of a body is not drawn
 
 
 def _bind(water: Water2D, frame: Frame) -> Mapping[str, Any]:
     return frame.fluids.bind(frame.fluids.of(water))
+
+
+def _window(water: Water2D, frame: Frame) -> CellWindow | None:
+    return cells_in_view(water.solver, frame.seen(), frame.pixels_per_unit)
+
+
+def _has(water: Water, window: CellWindow, *masks: Mask) -> bool:
+    """Whether there is ice, or an obstacle, in view."""
+    basin = water._basin
+    return basin.backend.has("cover") and any(basin.grid.inner(mask)[window.slices].any() for mask in masks)
 
 
 def _look(water: Water2D) -> dict[str, object]:
@@ -78,7 +93,9 @@ class _WaterPainter(Painter[Water2D]):
     def warm_up(self, water: Water2D, frame: Frame) -> None:
         compile_ahead(water.solver)
         if water.visible:
-            self.paint(water, frame, icy=True)
+            in_view = frame._replace(layer_to_pixels=IDENTITY, pose=IDENTITY)  # wherever the camera starts
+            for icy in (False, True):
+                self.paint(water, in_view, icy=icy)
 
 
 def _flow_behind_bodies(water: Water) -> NDArray[np.float32]:
@@ -142,10 +159,14 @@ class SidePainter(_WaterPainter):
     def _paint_pool(
         self, water: Water2D, frame: Frame, icy: bool = False, least_opacity: float = 0.0
     ) -> None:
+        if (window := _window(water, frame)) is None:
+            return
         vertex, fragment = "water/draw/side.vert.glsl", "water/draw/side.frag.glsl"
-        defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy or water.solver.frozen.any())}
+        icy = icy or _has(water.solver, window, water.solver._basin.cpu.ice)
+        defines = {"SHOW_BED": int(water.show_bed), "ICE": int(icy)}
         uniforms = {**frame.uniforms(), **_look(water), **_stops(water), **_bind(water, frame)}
         uniforms |= {"bottom": water._bottom, "least_opacity": least_opacity}
+        uniforms["window"] = window.columns.start, window.columns.step
         if water.solver._basin.cpu.barriers is not None:
             flow = _flow_behind_bodies(water.solver)
             if self._flow is None or self._flow.width != len(flow):
@@ -156,7 +177,7 @@ class SidePainter(_WaterPainter):
         for froth in (0, 1):  # foam is the dearest part, so the depths are drawn without it
             program = frame.kit.program(vertex, fragment, FROTH=froth, **defines)
             set_uniforms(program, uniforms)
-            self._strip.render(program, vertices=2 * (water.solver.shape[1] + 2))
+            self._strip.render(program, vertices=2 * (len(window.columns) + 2))
 
 
 class TopPainter(_WaterPainter):
@@ -166,24 +187,38 @@ class TopPainter(_WaterPainter):
         return 0, 0, *water.size
 
     def paint(self, water: Water2D, frame: Frame, *, icy: bool = False) -> None:
-        kit, context, cells = frame.kit, frame.kit.context, water.solver.shape[::-1]
-        if self._prepass is None or self._prepass.size != cells:
+        if (window := _window(water, frame)) is None:
+            return
+        kit, cpu = frame.kit, water.solver._basin.cpu
+        maps = *self._run_prepass(water, frame, window), _detail_texture(kit)
+        uniforms: dict[str, Any] = {}
+        for unit, (name, texture) in enumerate(zip(_MAPS, maps, strict=True), FIRST_FREE_UNIT):
+            texture.use(unit)
+            uniforms[name] = unit
+        covered = icy or _has(water.solver, window, cpu.ice, cpu.solid)
+        program = kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=int(covered))
+        left, bottom, right, top = window.area
+        uniforms["per_size"] = 1 / (right - left), 1 / (top - bottom)
+        # Measured from nearby, the detail is as fine far from the origin as it is there.
+        x, y = left - left % DETAIL_PERIOD, bottom - bottom % DETAIL_PERIOD
+        nearby = frame._replace(pose=frame.pose._replace(position=frame.pose.to_outer(Vector2(x, y))))
+        nearby.fill(program, (left - x, bottom - y, right - x, top - y), uniforms)
+        overlay = water.get_tree().world.resource(RenderRegistry).overlays.get(water)
+        if overlay and (sheet := overlay(kit.context)):
+            frame.fill_with(*sheet)
+
+    def _run_prepass(self, water: Water2D, frame: Frame, window: CellWindow) -> list[gl.Texture2D]:
+        kit, context = frame.kit, frame.kit.context
+        if self._prepass is None or self._prepass.size != window.size:
             clamp = context.CLAMP_TO_EDGE
-            layers = [context.texture(cells, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
+            layers = [context.texture(window.size, wrap_x=clamp, wrap_y=clamp) for _ in range(3)]
             self._prepass = context.framebuffer(color_attachments=layers)
         bodies = int(water.solver._basin.cpu.barriers is not None)
         program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl", BODIES=bodies)
+        first = window.columns.start, window.rows.start, window.columns.step
         with frame.offscreen(self._prepass):
-            frame.fill_target(program, {**_look(water), **_bind(water, frame)})
-        for unit, texture in enumerate((*self._prepass.color_attachments, _detail_texture(kit)), start=5):
-            texture.use(unit)
-        covered = int(icy or water.solver.frozen.any() or water.solver.solid.any())
-        program = kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=covered)
-        units = {"ground_map": 5, "shape_map": 6, "cover_map": 7, "detail_map": 8}
-        width, height = water.size
-        frame.fill(program, (0, 0, width, height), {**units, "per_size": (1 / width, 1 / height)})
-        if overlay := water.get_tree().world.resource(RenderRegistry).overlays.get(water):
-            frame.fill_with(overlay(context), (0, 0, width, height))
+            frame.fill_target(program, {**_look(water), **_bind(water, frame), "window": first})
+        return self._prepass.color_attachments
 
 
 @functools.cache

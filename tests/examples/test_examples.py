@@ -21,6 +21,14 @@ def boat(game):
     assert game.scene.get_node("Boat").rotation > 0.3
 
 
+def river(game):
+    boat, water = game.scene.get_node("Boat"), game.scene.get_node("River")
+    game.press("up")
+    game.step(30)
+    assert 0.1 < (water.solver.depth > 0).mean() < 0.3
+    assert water.sample(boat.position).depth > 1 and boat.position.x > 33.1
+
+
 def crates(game):
     game.tap("fire")
     game.step(240)
@@ -120,13 +128,23 @@ CHECKS = (
 )
 
 
-@pytest.mark.parametrize("check", CHECKS)
-def test_example(check, tmp_path):
-    script, replay = FOLDER / f"{check.__name__}.py", tmp_path / "example.replay"
+def play(script, check, replay):
     with tw.testing.GameRunner(script, players="human", record=replay) as game:
         check(game)
         assert len(np.unique(np.array(game.screenshot().reduce(4)).reshape(-1, 3), axis=0)) > 200
     assert main(["verify", str(replay), "--project", str(script)]) == 0
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_example(check, tmp_path):
+    play(FOLDER / f"{check.__name__}.py", check, tmp_path / "example.replay")
+
+
+@pytest.mark.parametrize("length", [60, pytest.param(2000, marks=pytest.mark.slow)])
+def test_the_river(length, tmp_path):
+    before, after = (FOLDER / "river.py").read_text().split("2000.0")
+    (script := tmp_path / "river.py").write_text(f"{before}{length}{after}")
+    play(script, river, tmp_path / "example.replay")
 
 
 def test_the_dam_break_meets_ritters_solution():
@@ -135,6 +153,6 @@ def test_the_dam_break_meets_ritters_solution():
 
 def test_no_example_is_left_out_and_the_boat_is_short():
     names = {path.name for path in FOLDER.glob("*.py")}
-    assert names == {f"{check.__name__}.py" for check in CHECKS} | {"dam_break.py"}
+    assert names == {f"{check.__name__}.py" for check in CHECKS} | {"dam_break.py", "river.py"}
     assert all(f"({name})" in (FOLDER / "README.md").read_text() for name in names)
     assert len((FOLDER / "boat.py").read_text().splitlines()) <= 30

@@ -1,4 +1,4 @@
-// Works out, once a cell, everything about the view from above that needs neighbours. The results are
+// Works out, once a cell in view, everything about the view from above that needs neighbours. The results are
 // 8-bit textures, which software GL filters far faster than the solver's floats.
 #include "water/fields.glsl"
 #include "water/draw/beside.glsl"
@@ -6,6 +6,7 @@
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
 uniform float rest_level;
+uniform ivec3 window;  // its first column and row, and the step from one to the next
 
 layout(location = 0) out vec4 ground;  // what lies beneath the surface, lit and tinted; the sun's focusing
 layout(location = 1) out vec4 shape;   // slope of the surface; distance above or below the shore; foam
@@ -16,7 +17,7 @@ const float WET = 0.004;
 const ivec2 WAYS[4] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));
 
 void main() {
-    ivec2 cell = ivec2(gl_FragCoord.xy);
+    ivec2 cell = window.xy + window.z * ivec2(gl_FragCoord.xy);
     WaterFlow here = drawn_flow_at(cell);
     // Dry neighbours count as level with this cell, or every bank would look like a wave.
     vec4 levels, further, beds;

@@ -1,7 +1,8 @@
-// A strip with two vertices to a column, so that the fields are fetched per column instead of per pixel.
+// A strip with two vertices to a column in view, so that the fields are fetched per column instead of per pixel.
 #include "water/fields.glsl"
 
 uniform mat3 to_clip;
+uniform ivec2 window;  // its first column, and the step from one to the next
 uniform float bottom;  // how far down to draw, in metres
 uniform float PIXEL;   // metres
 
@@ -15,7 +16,7 @@ out vec4 extras;  // ice, how far inside it, velocity, and the surface averaged 
 out vec4 dye;
 
 void main() {
-    float x = clamp(float(gl_VertexID / 2) - 0.5, 0.0, float(water_cells.x)) * water_cell_size;
+    float x = clamp(float(window.x + window.y * (gl_VertexID / 2)) - 0.5, 0.0, float(water_cells.x)) * water_cell_size;
     vec2 here = vec2(x, 0.0), beside = vec2(water_cell_size, 0.0);
     WaterFlow flow = water_flow(here);
     WaterCover cover = water_cover(here);

@@ -78,8 +78,9 @@ class HeightMesh(Painter[HeightField2D]):
         flags = [context.BLEND] if frame.modulate.a < 1 else []  # blending costs software GL
         with context.enabled_only(*flags):
             mesh.render(program)
-        if fluid and (overlay := node.get_tree().world.resource(RenderRegistry).overlays.get(fluid.node)):
-            self._paint_drape(overlay(context), mesh, uniforms)
+        overlay = node.get_tree().world.resource(RenderRegistry).overlays.get(fluid.node) if fluid else None
+        if overlay and (sheet := overlay(context)):
+            self._paint_drape(sheet[0], mesh, uniforms)
 
         program = self._kit.program("render/height/side.vert.glsl", "render/height/side.frag.glsl")
         set_uniforms(program, uniforms)

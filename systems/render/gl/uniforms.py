@@ -12,6 +12,7 @@ from arcade import gl
 from pyglet import gl as raw
 
 _DIRECT = {
+    **{raw.GL_INT_VEC2: "glUniform2i", raw.GL_INT_VEC3: "glUniform3i"},
     **{raw.GL_FLOAT: "glUniform1f", raw.GL_INT: "glUniform1i", raw.GL_SAMPLER_2D: "glUniform1i"},
     **{raw.GL_FLOAT_VEC2: "glUniform2f", raw.GL_FLOAT_VEC3: "glUniform3f", raw.GL_FLOAT_VEC4: "glUniform4f"},
 }

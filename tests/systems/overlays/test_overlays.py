@@ -9,8 +9,10 @@ from tidewright.systems.overlays import colormaps
 from tidewright.systems.overlays.catalog import FIELDS, OVERLAY_NAMES
 from tidewright.systems.overlays.force_overlay import KEY_LENGTH
 from tidewright.systems.overlays.overlays import Overlays
+from tidewright.systems.overlays.patch import Patch
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.water.window import whole_grid
 from tidewright.tools.inspector.inspector import LEFT_WIDTH, Inspector
 
 SIZE = (320, 180)
@@ -56,7 +58,8 @@ def test_fields_are_in_real_units(whirl):
     speed = 0.25 * np.hypot(4.25, 0.25)
     expected = {"height": 0, "depth": 2, "bed": -2, "foam": 0, "vorticity": 0.5, "velocity": speed}
     expected["froude"] = speed / np.sqrt(9.81 * 2)
-    assert {name: field.read(whirl)[row, column] for name, field in FIELDS.items()} == pytest.approx(
+    patch = Patch(whirl, whole_grid(whirl.solver))
+    assert {name: field.read(patch)[row, column] for name, field in FIELDS.items()} == pytest.approx(
         expected, abs=1e-4
     )
 
