@@ -15,21 +15,25 @@ class Toolbar(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         sandbox = self.get_node("/root/Sandbox", Sandbox)
         hovered = tools.button_under(sandbox.pointer)
+        keys = tuple(tw.Input.get_prompt(tool.name) for tool in TOOLS)
+        canvas.draw_cached(self._draw_buttons, sandbox.tool, hovered, keys)
+        self._draw_help(canvas, sandbox)
+        self._draw_pointer(canvas, sandbox, over_bar=hovered is not None)
+
+    def _draw_buttons(self, canvas: tw.Canvas, held: int, hovered: int | None, keys: tuple[str, ...]) -> None:
         corner = tools.button_center(0) - (BUTTON_PITCH / 2 + 6, BAR_HALF_HEIGHT)
         size = (BUTTON_PITCH * len(TOOLS) + 12, 2 * BAR_HALF_HEIGHT)
         canvas.draw_rect(corner, size, "#13334fee", radius=20, bottom_color=INK)
         canvas.draw_rect(corner, size, GOLD.with_alpha(0.5), radius=20, width=1.5)
         for index, tool in enumerate(TOOLS):
             center = tools.button_center(index)
-            if index in (sandbox.tool, hovered):
-                chosen, square = index == sandbox.tool, (center - (28, 28), (56, 56))
+            if index in (held, hovered):
+                chosen, square = index == held, (center - (28, 28), (56, 56))
                 canvas.draw_rect(*square, GOLD.with_alpha(0.25 if chosen else 0.1), radius=15)
                 canvas.draw_rect(*square, GOLD.with_alpha(chosen), radius=15, width=2)
             canvas.draw_texture(f"ui/tool_{tool.name}.png", center, (46, 46))
-            label = tw.Input.get_prompt(tool.name) or str(index + 1)
+            label = keys[index] or str(index + 1)
             canvas.draw_string(label, center + (-20, 19), 11, PARCHMENT, align="center", shadow=INK)
-        self._draw_help(canvas, sandbox)
-        self._draw_pointer(canvas, sandbox, over_bar=hovered is not None)
 
     def _draw_help(self, canvas: tw.Canvas, sandbox: Sandbox) -> None:
         tool, key = TOOLS[sandbox.tool], tw.Input.get_prompt

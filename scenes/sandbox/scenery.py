@@ -30,11 +30,14 @@ class Scenery(tw.Node2D):
         self.modulate = self.get_node("../Bay", Bay).modulate
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        bay, (x, y) = self.get_node("../Bay", Bay), terrain.DAM
+        canvas.draw_cached(self._draw_props, self.get_node("../Bay", Bay).dam_standing)
+
+    def _draw_props(self, canvas: tw.Canvas, dam_standing: bool) -> None:
+        x, y = terrain.DAM
         canvas.draw_texture("bay/jetty.png", (47.6, 11.0), (6.0, 1.6))
-        for offset in (-4.0, -2.0, 2.0, 4.0) if bay.dam_standing else (-4.0, 4.0):
+        for offset in (-4.0, -2.0, 2.0, 4.0) if dam_standing else (-4.0, 4.0):
             canvas.draw_texture("bay/dam.png", (x, y + offset), (1.5, 2.0))
-            if not bay.dam_standing:
+            if not dam_standing:
                 canvas.draw_texture("bay/rock_1.png", (x - 0.2, y + offset * 0.75), (1.3, 1.3))
         for picture, width, places in PROPS:
             for place in places:

@@ -57,7 +57,8 @@ def declared_uniforms(source: str) -> dict[str, Uniform]:
 def is_ready(value: Any, uniform: Uniform) -> bool:
     """Whether a parameter needs no converting, as most do not."""
     if uniform.length is not None:
-        return False
+        fits = isinstance(value, list | tuple) and uniform.length in (0, len(value))
+        return fits and uniform.kind == "float" and set(map(type, value)) <= _PLAIN
     if isinstance(value, tuple):
         return uniform.kind == f"vec{len(value)}" and set(map(type, value)) <= _PLAIN
     return uniform.kind == "float" and type(value) in _PLAIN
@@ -79,7 +80,7 @@ def converted(value: Any, uniform: Uniform, where: str) -> Any:
             and not (base == "u" and (numbers < 0).any())
         ):
             flat = numbers.astype(float if base == "f" else int).ravel().tolist()
-            return flat[0] if len(flat) == 1 else flat
+            return flat[0] if length is None and width == 1 else flat
     except (TypeError, ValueError):
         pass
     declared = kind if length is None else f"{kind}[{length or ''}]"

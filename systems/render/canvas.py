@@ -136,14 +136,14 @@ class Canvas:
             self.draw_string(text, below, size, shadow, align=align, bold=bold)
         self.draw_cached(_draw_text, text, position[0], position[1], size, _color(color), align, bold)
 
-    def draw_cached(self, draw: Callable[..., object], *args: Hashable) -> None:
+    def draw_cached(self, draw: Callable[..., object], *args: Hashable, key: Hashable = None) -> None:
         """Call `draw(canvas, *args)`, or repeat what it drew if the last frame made the same call.
 
-        So `draw` must depend on nothing that changes but its arguments, which are fixed values such as tuples.
+        Give as `key` whatever else it reads that can change. It and `args` are fixed values, such as tuples.
         """
-        key, atlas = (draw, args, self.pixels_per_unit), self._atlas
+        call, atlas = (draw, args, key, self.pixels_per_unit), self._atlas
         try:
-            items = atlas.earlier_drawings.get(key)
+            items = atlas.earlier_drawings.get(call)
         except TypeError as error:
             raise InvalidValueError(f"Give draw_cached fixed values, such as tuples ({error}).") from None
         if items is None:
@@ -152,7 +152,7 @@ class Canvas:
             items = bytes(self._items[start:])
         else:
             self._items += items
-        atlas.drawings[key] = items
+        atlas.drawings[call] = items
 
     def get_string_width(self, text: str, size: float, bold: bool = False) -> float:
         return glyphs.text_width(text, size, bold)

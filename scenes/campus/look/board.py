@@ -23,7 +23,10 @@ class Signs(tw.Node2D):
     chart: Chart
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        for sector in self.chart.sectors:
+        canvas.draw_cached(self._draw_signs, self.chart)
+
+    def _draw_signs(self, canvas: tw.Canvas, chart: Chart) -> None:
+        for sector in chart.sectors:
             (x, y), size = style.on_screen(sector.label), 13 if sector.landmark else 12
             half = canvas.get_string_width(sector.name, size, True) / 2 + 7
             if sector.landmark:

@@ -93,20 +93,29 @@ class Hud(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         view: Campus = self.table.view
-        for place, left in enumerate(CARD_LEFTS):
-            self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left)
-        self._draw_turn(canvas, view)
-        canvas.draw_rect((0, 0), (1280, 34), INK.with_alpha(0.82), bottom_color=INK.with_alpha(0.95))
+        standing = view.chart, tuple(view.owners), tuple(view.levels), tuple(view.out), view.ending
+        turn = view.round, view.first, view.seat, view.moves, self.table.own_turn
+        canvas.draw_cached(
+            self._draw_bars, key=(standing, turn, self.table.viewer, tuple(self.table.players))
+        )
         prompts = [(self._key(action), text) for action, text in self._prompts()]
         x = 12 + CONTROLS.draw(canvas, prompts, (12, 18))
-        size = min(14.0, 14 * (1034 - x) / max(canvas.get_string_width(self.advice, 14, True), 1))
-        canvas.draw_string(self.advice, (1034, 17), max(size, 8), GOLD, align="right", bold=True)
+        advice = self.advice
+        size = min(14.0, 14 * (1034 - x) / max(canvas.get_string_width(advice, 14, True), 1))
+        canvas.draw_string(advice, (1034, 17), max(size, 8), GOLD, align="right", bold=True)
         if self.notice_left > 0:
             self._draw_strip(canvas, self.notice, 190 if self.table.card.covers_foot else 56, PARCHMENT)
         if countdown := self.countdown:
             self._draw_strip(canvas, countdown, self.strip_y, GOLD if view.ending else EMBER)
         if self.banner_left > 0:
             self._draw_banner(canvas)
+
+    def _draw_bars(self, canvas: tw.Canvas) -> None:
+        view: Campus = self.table.view
+        for place, left in enumerate(CARD_LEFTS):
+            self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left)
+        self._draw_turn(canvas, view)
+        canvas.draw_rect((0, 0), (1280, 34), INK.with_alpha(0.82), bottom_color=INK.with_alpha(0.95))
 
     def _prompts(self) -> list[tuple[str, str]]:
         table = self.table

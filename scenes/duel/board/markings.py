@@ -36,15 +36,17 @@ class Markings(tw.Node2D):
                 self._draw_order(canvas, board, seat, order, order is choosing)
         if shot is not None:
             rolled = all(tw.get_time(self) - throw.thrown_at >= ROLL_SECONDS for throw in table.master.throws)
-            self._draw_ruler(canvas, shot.seat, shot.aim, shot.face * rolled)
+            canvas.draw_cached(self._draw_ruler, shot.seat, shot.aim, shot.face * rolled)
             lit |= {shot.cell: GOLD} if rolled else {}
         elif isinstance(choosing, Fire) and table.viewer is not None:
-            self._draw_ruler(canvas, table.viewer, choosing.cell)
-        self._draw_cells(canvas, board, lit)
+            canvas.draw_cached(self._draw_ruler, table.viewer, choosing.cell)
+        boats = tuple((boat.cell, boat.team) for boat in board.boats)
+        canvas.draw_cached(self._draw_cells, tuple(lit.items()), key=(board.round, tuple(board.floes), boats))
         for throw in table.master.throws:
             self._draw_throw(canvas, throw)
 
-    def _draw_cells(self, canvas: tw.Canvas, board: Board, lit: dict[int, tw.Color]) -> None:
+    def _draw_cells(self, canvas: tw.Canvas, colors: tuple[tuple[int, tw.Color], ...]) -> None:
+        board, lit = self.table.view, dict(colors)
         corner, size = (tuning.SHORE - 0.2, STRIP_Y - 0.62), (CELLS * CELL + 0.4, 1.24)
         canvas.draw_rect(corner, size, INK.with_alpha(0.6), radius=0.5, bottom_color=INK.with_alpha(0.82))
         canvas.draw_rect(corner, size, GOLD.lerp(INK, 0.35), radius=0.5, width=0.06)

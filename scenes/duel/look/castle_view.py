@@ -67,14 +67,7 @@ class CastleView(tw.Node2D):
         canvas.draw_texture("duel/cliff.png", (3.75, 8.625), (7.5, 4.25), light)
         self._draw_smoke(canvas)
         solid = light.with_alpha(tw.clamp(self.fallen_for * 2 - 0.6)) if damage == RUIN else light
-        canvas.draw_texture(f"duel/castle_{art}{f'_{damage}' if damage else ''}.png", MIDDLE, SIZE, solid)
-        for season, alpha in ((old, tw.clamp(2 - 2 * turning)), (new, tw.clamp(2 * turning))):
-            if alpha > 0:
-                name, tint = tuning.SEASONS[season], tw.Color().lerp(light, 0.4).with_alpha(alpha)
-                suffix = f"{art}_{damage}" if season == tuning.WINTER else damage + damage % 2
-                if damage < RUIN:
-                    canvas.draw_texture(f"duel/dress_{name}_{suffix}.png", MIDDLE, SIZE, tint)
-                canvas.draw_texture(f"duel/shore_{name}.png", (4.375, GROUND + 0.5), (8.75, 4.5), tint)
+        canvas.draw_cached(_draw_walls, art, damage, old, new, turning, solid)
         self._draw_lights(canvas, 1 - light.g)
         if damage < RUIN:
             self._draw_arms(canvas, art, light)
@@ -86,10 +79,13 @@ class CastleView(tw.Node2D):
         length = 1.7 + 0.1 * flutter
         place = (2.5 + length / 2, 19.8 + flutter * 0.04)
         canvas.draw_texture(f"duel/flag_{art}.png", place, (length, 0.9), rotation=flutter * 0.045)
-        _, velocity = trajectory(self.seat, self.aim)
+        canvas.draw_cached(self._draw_mortar, self.aim, self.recoil, light)
+
+    def _draw_mortar(self, canvas: tw.Canvas, aim: float, recoil: float, light: tw.Color) -> None:
+        _, velocity = trajectory(self.seat, aim)
         way = tw.Vector2(abs(velocity.x), velocity.y).normalized()
         pivot = tw.Vector2(tuning.MORTAR, tuning.MORTAR_HEIGHT)
-        barrel = pivot - way * (0.35 * self.recoil)
+        barrel = pivot - way * (0.35 * recoil)
         canvas.draw_texture("duel/mortar.png", barrel, (3, 1.2), light, rotation=way.angle())
         canvas.draw_texture("duel/carriage.png", pivot - (0, 0.3), (1.6, 1), light)
 
@@ -122,3 +118,16 @@ class CastleView(tw.Node2D):
             across = math.sin(puff * 2.4)
             place = MIDDLE.x + across * (2.4 + 1.8 * grown), GROUND + 0.3 + grown * (2.8 - puff * 0.26)
             canvas.draw_texture("fx/smoke.png", place, (size, size), dust, rotation=puff + life * across)
+
+
+def _draw_walls(
+    canvas: tw.Canvas, art: str, damage: int, old: int, new: int, turning: float, light: tw.Color
+) -> None:
+    canvas.draw_texture(f"duel/castle_{art}{f'_{damage}' if damage else ''}.png", MIDDLE, SIZE, light)
+    for season, alpha in ((old, tw.clamp(2 - 2 * turning)), (new, tw.clamp(2 * turning))):
+        if alpha > 0:
+            name, tint = tuning.SEASONS[season], tw.Color().lerp(light, 0.4).with_alpha(alpha)
+            suffix = f"{art}_{damage}" if season == tuning.WINTER else damage + damage % 2
+            if damage < RUIN:
+                canvas.draw_texture(f"duel/dress_{name}_{suffix}.png", MIDDLE, SIZE, tint)
+            canvas.draw_texture(f"duel/shore_{name}.png", (4.375, GROUND + 0.5), (8.75, 4.5), tint)

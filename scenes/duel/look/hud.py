@@ -41,7 +41,8 @@ class AimGuides(tw.Node2D):
         if (duel := self.duel) is not None and duel.phase != "over":
             for castle in duel.castles[:1] if duel.practice else duel.castles:
                 if castle.token:
-                    self._draw_reach(canvas, castle, duel.seasons.of_castle(castle.seat))
+                    season = duel.seasons.of_castle(castle.seat)
+                    canvas.draw_cached(self._draw_reach, castle.seat, castle.aim, season)
                 self._draw_arc(canvas, castle)
                 self._draw_sight(canvas, castle)
             for castle in duel.castles:
@@ -49,10 +50,10 @@ class AimGuides(tw.Node2D):
                     self._draw_label(canvas, castle, label)
 
     def _draw_arc(self, canvas: tw.Canvas, castle: Castle) -> None:
-        muzzle, velocity = trajectory(castle.seat, castle.aim)
-        step = tuning.flight_time(castle.seat, castle.aim) / ARC_DOTS
-        times = (np.arange(ARC_DOTS - 1) + tw.get_time(self) * 1.5 % 1)[:, None] * step
-        dots, alpha = times * velocity + times**2 * (0, -GRAVITY / 2) + muzzle, 0.45 if castle.reload else 1.0
+        (x, y), (across, up) = trajectory(castle.seat, castle.aim)
+        step, lead = tuning.flight_time(castle.seat, castle.aim) / ARC_DOTS, tw.get_time(self) * 1.5 % 1
+        times, alpha = [(dot + lead) * step for dot in range(ARC_DOTS - 1)], 0.45 if castle.reload else 1.0
+        dots = np.array([(x + across * time, y + (up - GRAVITY / 2 * time) * time) for time in times])
         canvas.draw_multiline(dots, dots, PARCHMENT.with_alpha(0.85 * alpha**1.5), 0.28)
         canvas.draw_multiline(dots, dots, TEAM_COLORS[castle.seat].with_alpha(alpha), 0.19)
 
@@ -60,10 +61,7 @@ class AimGuides(tw.Node2D):
         # Beneath the surface, each team at its own depth, so that neither hides the ships or the other.
         aim, color, ready = castle.aim, TEAM_COLORS[castle.seat], castle.reload == 0
         y, spread = _depth(castle.seat), tuning.scatter(castle.seat, aim)
-        band = [(aim - spread, y + 0.35), (aim - spread, y), (aim + spread, y), (aim + spread, y + 0.35)]
-        canvas.draw_polyline(band, INK.with_alpha(0.45), 0.25)
-        canvas.draw_polyline(band, color, 0.13)
-        canvas.draw_polygon([(aim - 0.3, y), (aim + 0.3, y), (aim, y + 0.55)], color)
+        canvas.draw_cached(_draw_band, aim, y, spread, color)
         badge, sweep = (aim, y - 0.9), math.tau * (1 - castle.reload / tuning.RELOAD)
         canvas.draw_circle(badge, 0.72, INK.with_alpha(0.75))
         canvas.draw_arc(badge, 0.72, math.pi / 2 - sweep, math.pi / 2, PARCHMENT if ready else color, 0.15)
@@ -76,16 +74,23 @@ class AimGuides(tw.Node2D):
         canvas.draw_rect((x - width / 2, y - 0.5), (width, 1.0), INK.with_alpha(0.85), radius=0.5)
         canvas.draw_string(label, (x, y), 0.6, PARCHMENT, align="center", bold=True)
 
-    def _draw_reach(self, canvas: tw.Canvas, castle: Castle, season: int) -> None:
-        color, half, y = CLIMATES[season].magic, specials.reach(season), _depth(castle.seat) - 2.35
-        canvas.draw_texture("duel/beam.png", (castle.aim, y + 3.6), (half * 2.6, 8), color.with_alpha(0.55))
+    def _draw_reach(self, canvas: tw.Canvas, seat: int, aim: float, season: int) -> None:
+        color, half, y = CLIMATES[season].magic, specials.reach(season), _depth(seat) - 2.35
+        canvas.draw_texture("duel/beam.png", (aim, y + 3.6), (half * 2.6, 8), color.with_alpha(0.55))
         for side in (-1, 1):
-            x = castle.aim + side * half
-            canvas.draw_line((castle.aim + side * 0.8, y), (x - side * 0.3, y), color, 0.09)
+            x = aim + side * half
+            canvas.draw_line((aim + side * 0.8, y), (x - side * 0.3, y), color, 0.09)
             canvas.draw_polygon([(x, y), (x - side * 0.4, y + 0.22), (x - side * 0.4, y - 0.22)], color)
-            dots = np.stack((np.full(9, x), np.linspace(y + 0.4, tuning.SEA_LEVEL, 9)), axis=1)
-            canvas.draw_multiline(dots, dots, color, 0.11)
-        canvas.draw_texture(f"duel/token_{tuning.SEASONS[season]}.png", (castle.aim, y), (1.25, 1.25))
+            for dot in range(9):
+                canvas.draw_circle((x, y + 0.4 + (tuning.SEA_LEVEL - y - 0.4) * dot / 8), 0.055, color)
+        canvas.draw_texture(f"duel/token_{tuning.SEASONS[season]}.png", (aim, y), (1.25, 1.25))
+
+
+def _draw_band(canvas: tw.Canvas, aim: float, y: float, spread: float, color: tw.Color) -> None:
+    band = [(aim - spread, y + 0.35), (aim - spread, y), (aim + spread, y), (aim + spread, y + 0.35)]
+    canvas.draw_polyline(band, INK.with_alpha(0.45), 0.25)
+    canvas.draw_polyline(band, color, 0.13)
+    canvas.draw_polygon([(aim - 0.3, y), (aim + 0.3, y), (aim, y + 0.55)], color)
 
 
 def _depth(seat: int) -> float:

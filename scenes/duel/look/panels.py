@@ -29,11 +29,14 @@ def draw_plate(canvas: tw.Canvas, ends: tw.Point, y: float, height: float, edge:
 
 def draw_lives(canvas: tw.Canvas, seat: int, lives: int, time: float, wins: int = 0, needed: int = 1) -> None:
     """A seat's arms and hearts in its top corner, and crowns for bouts if it needs more than one."""
-    crowns = needed if needed > 1 else 0
+    beat = 4 * abs(math.sin(time * 5)) if lives == 1 else 0.0
+    canvas.draw_cached(_draw_lives, seat, lives, beat, wins, needed if needed > 1 else 0)
+
+
+def _draw_lives(canvas: tw.Canvas, seat: int, lives: int, beat: float, wins: int, crowns: int) -> None:
     end = 296 + crowns * 30 if crowns else 286
     draw_plate(canvas, (_x(seat, 40), _x(seat, end)), TOP_ROW, 44, TEAM_COLORS[seat])
     canvas.draw_texture(f"ui/emblem_{tuning.TEAM_ART[seat]}.png", (_x(seat, 50), TOP_ROW - 2), (68, 68))
-    beat = 4 * abs(math.sin(time * 5)) if lives == 1 else 0.0
     for index in range(tuning.LIVES):
         picture, side = ("heart", 32 + beat) if index < lives else ("heart_empty", 32)
         canvas.draw_texture(f"ui/{picture}.png", (_x(seat, 108 + index * 36), TOP_ROW), (side, side))
@@ -61,17 +64,23 @@ def draw_token(canvas: tw.Canvas, seat: int, season: int, prompt: str = "", time
 
 def draw_calendar(canvas: tw.Canvas, season: int, progress: float, caption: str) -> None:
     """The season, and a bar that fills towards the sign of the next. `caption` is a clock or a round."""
+    left, width = MIDDLE - 72, 148
+    canvas.draw_cached(_draw_season, season, progress > 0.8, caption, left, width)
+    filled = max(width * tw.clamp(progress), 6)
+    canvas.draw_rect((left, TOP_ROW - 13), (filled, 6), CLIMATES[season].magic, radius=3)
+
+
+def _draw_season(
+    canvas: tw.Canvas, season: int, ending: bool, caption: str, left: float, width: float
+) -> None:
     coming = tuning.SEASONS[(season + 1) % len(tuning.SEASONS)]
     draw_plate(canvas, (MIDDLE - 122, MIDDLE + 122), TOP_ROW, 44, GOLD.lerp(INK, 0.35))
     canvas.draw_texture(f"duel/sign_{tuning.SEASONS[season]}.png", (MIDDLE - 97, TOP_ROW), (34, 34))
-    side, alpha = (30, 1.0) if progress > 0.8 else (24, 0.7)
+    side, alpha = (30, 1.0) if ending else (24, 0.7)
     canvas.draw_texture(f"duel/sign_{coming}.png", (MIDDLE + 98, TOP_ROW), (side, side), (1, 1, 1, alpha))
-    left, width = MIDDLE - 72, 148
     canvas.draw_string(tuning.SEASONS[season].title(), (left, TOP_ROW + 6), 17, PARCHMENT, bold=True)
     canvas.draw_string(caption, (left + width, TOP_ROW + 6), 14, PARCHMENT.with_alpha(0.8), align="right")
     canvas.draw_rect((left, TOP_ROW - 13), (width, 6), PARCHMENT.with_alpha(0.18), radius=3)
-    filled = max(width * tw.clamp(progress), 6)
-    canvas.draw_rect((left, TOP_ROW - 13), (filled, 6), CLIMATES[season].magic, radius=3)
 
 
 def draw_roll(

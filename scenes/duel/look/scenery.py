@@ -59,6 +59,8 @@ class Scenery(tw.Node2D):
 
     def share_at(self, x: float, *seasons: int) -> float:
         """How far it is one of these seasons at `x`, from 0 to 1."""
+        if self.left == self.right:
+            return float(self.left in seasons)
         turning = self.turning_at(x)
         return (self.left in seasons) * (1 - turning) + (self.right in seasons) * turning
 
@@ -76,6 +78,8 @@ class Scenery(tw.Node2D):
 
     def light_at(self, x: float) -> tw.Color:
         """The tint for something that stands at `x`."""
+        if self.left == self.right:
+            return CLIMATES[self.left].light
         return CLIMATES[self.left].light.lerp(CLIMATES[self.right].light, self.turning_at(x))
 
     def _add_panel(self, **look: Any) -> tw.Sprite2D:

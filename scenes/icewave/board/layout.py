@@ -47,6 +47,7 @@ def place_of(cell: Cell) -> tw.Vector2:
     return _on_river(tw.clamp(cell[0], 0.15, ROWS + 0.95), tw.clamp(cell[1], 0.16, COLUMNS + 0.84))
 
 
+@functools.cache
 def seen_at(cell: Cell) -> tw.Vector2:
     return lens.on_screen(*place_of(cell))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import tidewright as tw
 from tidewright.scenes.icewave.board import layout
 from tidewright.scenes.icewave.board.layout import REGION, Fate
-from tidewright.scenes.icewave.board.pieces import Card, Piece
+from tidewright.scenes.icewave.board.pieces import Piece
 from tidewright.scenes.icewave.board.rules import BOUTS_TO_WIN, NUMBERS
 from tidewright.scenes.icewave.look import style
 from tidewright.scenes.icewave.look.style import FROST, INK, MIDDLE, PARCHMENT, TOP_ROW, draw_plate, draw_text
@@ -53,15 +53,16 @@ class CardPanels(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         table, now = self.table, tw.get_time(self)
         for seat, won in enumerate(self.wins or table.view.wins):
-            style.draw_bouts(canvas, seat, NAMES[seat], won, BOUTS_TO_WIN)
+            canvas.draw_cached(style.draw_bouts, seat, NAMES[seat], won, BOUTS_TO_WIN)
             self._draw_surfboard(canvas, table.pieces[seat])
         caption = f"Bout {table.view.bout}" + f": {NAMES[table.mover]} to move" * bool(table.cards)
         if (most := max(wins := table.view.wins)) == BOUTS_TO_WIN:
             caption = f"{NAMES[wins.index(most)]} wins, {most} bouts to {min(wins)}"
-        _draw_note(canvas, caption, TOP_ROW + 14, style.TEAM_COLORS[table.mover] if table.cards else FROST)
+        edge = style.TEAM_COLORS[table.mover] if table.cards else FROST
+        canvas.draw_cached(_draw_note, caption, TOP_ROW + 14, edge)
         self._draw_landings(canvas)
         for card in table.cards:
-            self._draw_card(canvas, card)
+            canvas.draw_cached(_draw_card, card.number, card.slot, card.lift, card.turned, card.alpha)
         title, note, winner, start, end = self._banner
         style.draw_banner(canvas, title, note, min(now - start, end - now) * 6, winner)
         self._draw_advice(canvas, now)
@@ -83,17 +84,8 @@ class CardPanels(tw.Node2D):
     def _draw_surfboard(self, canvas: tw.Canvas, piece: Piece) -> None:
         table, seat = self.table, piece.seat
         centre, active = layout.surfboard_at(seat), seat == table.mover and bool(table.cards)
-        tint = tw.Color(1, 1, 1) if active else tw.Color(0.8, 0.76, 0.88)
-        canvas.draw_texture(f"icewave/surfboard_{style.TEAMS[seat]}.png", centre, (180, 400), tint)
         forces = table.forces or [card.number for card in table.cards if card.turned > 0.5]
-        for number in NUMBERS:
-            at, wet = layout.region_at(seat, number), active and number in forces
-            fill = DEEP if wet else INK.with_alpha(0.14)
-            square = at - (REGION / 2 - 2,) * 2, (REGION - 4, REGION - 4)
-            canvas.draw_rect(*square, fill, radius=8)
-            if wet:
-                canvas.draw_rect(*square, style.SHALLOWS, radius=8, width=2.5)
-            draw_text(canvas, str(number), at, 18, PARCHMENT if wet else INK.with_alpha(0.7))
+        canvas.draw_cached(_draw_regions, seat, active, tuple(forces))
         if active:
             token = centre + piece.token * REGION
             canvas.draw_circle(token - (1, 3), 17, INK.with_alpha(0.5), softness=3)
@@ -110,23 +102,36 @@ class CardPanels(tw.Node2D):
             taken.append(at)
             at += (0, 34 * (taken.count(at) - 1))
             text = str(force) if fate is Fate.SAFE else f"{force}: {fate.label.lower()}"
-            _draw_tag(canvas, text, at, fate.color)
+            canvas.draw_cached(_draw_tag, text, at, fate.color)
             card = next(card for card in table.cards if card.number == force)
             if card.turned == 1:
                 below = CARDS_AT + (card.slot * CARD_STEP, -78)
                 draw_plate(canvas, below, (98, 28), fate.color)
                 draw_text(canvas, fate.label, below, 15, fate.color)
 
-    def _draw_card(self, canvas: tw.Canvas, card: Card) -> None:
-        centre = CARDS_AT + (card.slot * CARD_STEP, card.lift * CARD.y)
-        facing = -math.cos(math.pi * card.turned)
-        picture = "icewave/card_face.png" if facing > 0 else "icewave/card_back.png"
-        canvas.draw_texture(picture, centre, CARD * (max(abs(facing), 0.05), 1), (1, 1, 1, card.alpha))
-        if facing < 0.6:
-            return
-        ink = DEEP.with_alpha(card.alpha)
-        draw_text(canvas, str(card.number), centre + (0, 29), 34, ink)
-        for number in NUMBERS:
-            at = centre + (layout.region_offset(number) * (16 * facing, 16)) + (0, -17)
-            alpha = ink.a * (1 if number == card.number else 0.16)
-            canvas.draw_rect(at - (6.5, 6.5), (13, 13), ink.with_alpha(alpha), radius=3)
+
+def _draw_regions(canvas: tw.Canvas, seat: int, active: bool, forces: tuple[int, ...]) -> None:
+    tint = tw.Color(1, 1, 1) if active else tw.Color(0.8, 0.76, 0.88)
+    canvas.draw_texture(
+        f"icewave/surfboard_{style.TEAMS[seat]}.png", layout.surfboard_at(seat), (180, 400), tint
+    )
+    for number in NUMBERS:
+        at, wet = layout.region_at(seat, number), active and number in forces
+        square = at - (REGION / 2 - 2,) * 2, (REGION - 4, REGION - 4)
+        canvas.draw_rect(*square, DEEP if wet else INK.with_alpha(0.14), radius=8)
+        if wet:
+            canvas.draw_rect(*square, style.SHALLOWS, radius=8, width=2.5)
+        draw_text(canvas, str(number), at, 18, PARCHMENT if wet else INK.with_alpha(0.7))
+
+
+def _draw_card(canvas: tw.Canvas, force: int, slot: float, lift: float, turned: float, alpha: float) -> None:
+    centre, facing = CARDS_AT + (slot * CARD_STEP, lift * CARD.y), -math.cos(math.pi * turned)
+    picture = "icewave/card_face.png" if facing > 0 else "icewave/card_back.png"
+    canvas.draw_texture(picture, centre, CARD * (max(abs(facing), 0.05), 1), (1, 1, 1, alpha))
+    if facing < 0.6:
+        return
+    draw_text(canvas, str(force), centre + (0, 29), 34, DEEP.with_alpha(alpha))
+    for number in NUMBERS:
+        at = centre + (layout.region_offset(number) * (16 * facing, 16)) + (0, -17)
+        ink = DEEP.with_alpha(alpha * (1 if number == force else 0.16))
+        canvas.draw_rect(at - (6.5, 6.5), (13, 13), ink, radius=3)

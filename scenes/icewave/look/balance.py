@@ -28,16 +28,22 @@ def centre_of(seat: int) -> tw.Vector2:
     return tw.Vector2(style.from_edge(seat, 72), 112)
 
 
-def draw_balance(canvas: tw.Canvas, surfer: Surfer) -> None:
-    centre = centre_of(surfer.seat)
-    team, danger = style.TEAM_COLORS[surfer.seat], tw.clamp(abs(surfer.roll) / TIPPING_ROLL * 2 - 0.8)
+def _draw_board(canvas: tw.Canvas, seat: int, centre: tw.Vector2, middle: tw.Vector2) -> None:
+    team, outline = style.TEAM_COLORS[seat], [middle + point for point in board_outline(seat, BOARD_SCALE)]
     style.draw_plate(canvas, centre, (116, 204), team)
-    middle = centre + (0, 19)
-    outline = board_outline(surfer.seat) * BOARD_SCALE + middle
-    canvas.draw_polygon(outline.tolist(), INK.lerp(team, 0.62).with_alpha(0.95))
+    canvas.draw_polygon(outline, INK.lerp(team, 0.62).with_alpha(0.95))
     canvas.draw_polyline([*outline, outline[0]], PARCHMENT.with_alpha(0.8), 1.5)
     canvas.draw_line(middle - (0, 68), middle + (0, 68), PARCHMENT.with_alpha(0.25), 1)
     canvas.draw_line(middle - (28, 14), middle + (28, -14), PARCHMENT.with_alpha(0.25), 1)
+    for label, draw, y in (("Weight", draw_weight, -68), ("Water", draw_water, -86)):
+        draw(canvas, centre + (-28, y), 5)
+        canvas.draw_string(label, centre + (-15, y), 14, PARCHMENT)
+
+
+def draw_balance(canvas: tw.Canvas, surfer: Surfer) -> None:
+    centre, danger = centre_of(surfer.seat), tw.clamp(abs(surfer.roll) / TIPPING_ROLL * 2 - 0.8)
+    middle = centre + (0, 19)
+    canvas.draw_cached(_draw_board, surfer.seat, centre, middle)
     if abs(surfer.roll) > 0.05 and surfer.afloat:  # the rail that is going under
         way, sweep = 0.0 if surfer.roll > 0 else math.pi, min(abs(surfer.roll) / TIPPING_ROLL, 1.0) * 0.8
         canvas.draw_arc(middle, 50, way - sweep, way + sweep, PARCHMENT.lerp(EMBER, danger), 4)
@@ -49,6 +55,3 @@ def draw_balance(canvas: tw.Canvas, surfer: Surfer) -> None:
         canvas.draw_line(water, weight, PARCHMENT, 2.5)
         draw_water(canvas, water, 12)
     draw_weight(canvas, weight, 6.5)
-    for label, draw, y in (("Weight", draw_weight, -68), ("Water", draw_water, -86)):
-        draw(canvas, centre + (-28, y), 5)
-        canvas.draw_string(label, centre + (-15, y), 14, PARCHMENT)

@@ -80,13 +80,8 @@ class Hud(tw.Node2D):
         style.CONTROLS.draw(canvas, prompts, (style.from_edge(seat, 140), 27), seat)
 
     def _draw_clock(self, canvas: tw.Canvas, seconds: float, caption: str = "") -> None:
-        if self.ride.practice:
-            return
-        left = math.ceil(seconds - 1e-6)
-        color, shift = EMBER if left <= HURRY_TIME else PARCHMENT, 42 * bool(caption)
-        style.draw_plate(canvas, (MIDDLE, TOP_ROW + 14), (96 + 2 * shift, 36))
-        style.draw_text(canvas, f"{left // 60}:{left % 60:02}", (MIDDLE + shift, TOP_ROW + 14), 23, color)
-        style.draw_text(canvas, caption, (MIDDLE - 38, TOP_ROW + 14), 17, FROST)
+        if not self.ride.practice:
+            canvas.draw_cached(_draw_clock, math.ceil(seconds - 1e-6), caption)
 
     def _draw_solo(self, canvas: tw.Canvas, ride: Solo) -> None:
         (score,) = ride.scores
@@ -152,7 +147,7 @@ class Hud(tw.Node2D):
 
     def _draw_versus(self, canvas: tw.Canvas, ride: Versus) -> None:
         for seat, wins in enumerate(ride.wins):
-            style.draw_bouts(canvas, seat, NAMES[seat], wins, BOUTS_TO_WIN)
+            canvas.draw_cached(style.draw_bouts, seat, NAMES[seat], wins, BOUTS_TO_WIN)
             if (strain := ride.surfers[seat].strain) and not self.get_tree().finished:
                 _draw_strain(canvas, style.from_edge(seat, 176), strain)
         coming = bool(ride.countdown)
@@ -160,6 +155,13 @@ class Hud(tw.Node2D):
         if ride.contested and ride.time_left <= HURRY_TIME:
             style.draw_plate(canvas, (MIDDLE, TOP_ROW - 24), (320, 28), EMBER)
             style.draw_text(canvas, "At 0:00, the nearest to the bridge wins", (MIDDLE, TOP_ROW - 24), 15)
+
+
+def _draw_clock(canvas: tw.Canvas, left: int, caption: str) -> None:
+    color, shift = EMBER if left <= HURRY_TIME else PARCHMENT, 42 * bool(caption)
+    style.draw_plate(canvas, (MIDDLE, TOP_ROW + 14), (96 + 2 * shift, 36))
+    style.draw_text(canvas, f"{left // 60}:{left % 60:02}", (MIDDLE + shift, TOP_ROW + 14), 23, color)
+    style.draw_text(canvas, caption, (MIDDLE - 38, TOP_ROW + 14), 17, FROST)
 
 
 def _draw_meter(canvas: tw.Canvas, corner: tw.Point, wide: float, tall: float, share: float) -> None:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 import tidewright as tw
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.surfer import Phase, Surfer
 
-Points = NDArray[np.float64]
+Point3 = tuple[float, float, float]
+"""Plain numbers, as numpy is several times slower for so few."""
+Axes = tuple[Point3, Point3, Point3]
 HIP, NECK, HEAD = 0, 1, 2
 ARMS, LEGS = ((3, 4, 5), (6, 7, 8)), ((0, 9, 10), (0, 11, 12))
 """From shoulder to hand and from hip to foot, the leading one first."""
@@ -21,7 +20,7 @@ OPENNESS = 0.95
 """How far the shoulders turn from the stance to face the nose."""
 PLUNGE_TIME = 0.32
 """From losing the board to hitting the water."""
-UP = np.array([0.0, 0.0, 1.0])
+UP = (0.0, 0.0, 1.0)
 
 
 class Stance(NamedTuple):
@@ -70,71 +69,97 @@ class Stance(NamedTuple):
         return math.copysign(1.0, self.roll)
 
 
-def _turn(angle: float, first: int, second: int) -> Points:
-    """A matrix for rows of points, which turns the first axis towards the second."""
-    matrix = np.eye(3)
-    matrix[first, first] = matrix[second, second] = math.cos(angle)
-    matrix[first, second], matrix[second, first] = math.sin(angle), -math.sin(angle)
-    return matrix
+def moved(point: Point3, way: Point3, distance: float = 1.0) -> Point3:
+    return point[0] + way[0] * distance, point[1] + way[1] * distance, point[2] + way[2] * distance
 
 
-def board_frame(stance: Stance) -> tuple[Points, Points]:
-    """The board's right, ahead and up as rows, and its offset. A lost board flips through the air."""
+def dot(one: Point3, other: Point3) -> float:
+    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
+
+
+def _axes(roll: float, pitch: float, heading: float) -> Axes:
+    """Right, ahead and up, after the three turns in that order."""
+    sin_roll, cos_roll, sin_pitch, cos_pitch = (
+        math.sin(roll),
+        math.cos(roll),
+        math.sin(pitch),
+        math.cos(pitch),
+    )
+    sin, cos, right_y, up_y = (
+        math.sin(heading),
+        math.cos(heading),
+        sin_roll * sin_pitch,
+        -cos_roll * sin_pitch,
+    )
+    return (
+        (cos_roll * cos - right_y * sin, cos_roll * sin + right_y * cos, -sin_roll * cos_pitch),
+        (-cos_pitch * sin, cos_pitch * cos, sin_pitch),
+        (sin_roll * cos - up_y * sin, sin_roll * sin + up_y * cos, cos_roll * cos_pitch),
+    )
+
+
+def _turned(points: list[Point3], axes: Axes) -> list[Point3]:
+    (a, b, c), (d, e, f), (g, h, i) = axes
+    return [(x * a + y * d + z * g, x * b + y * e + z * h, x * c + y * f + z * i) for x, y, z in points]
+
+
+def board_frame(stance: Stance) -> tuple[Axes, Point3]:
+    """The board's axes and its offset. A lost board flips through the air."""
     time, side = stance.fallen, stance.falling_side
     flown = tw.smoothstep(0, 0.6, time)
     roll = stance.roll * 1.3 * (1 - flown) + side * math.pi * flown
     pitch = stance.pitch + 1.1 * math.sin(math.pi * flown)
-    axes = _turn(roll, 2, 0) @ _turn(pitch, 1, 2) @ _turn(stance.heading + side * flown, 0, 1)
-    return axes, np.array([-side * 0.7 * flown, 0.0, max(time * (4.6 - 7.7 * time), 0.0)])
+    axes = _axes(roll, pitch, stance.heading + side * flown)
+    return axes, (-side * 0.7 * flown, 0.0, max(time * (4.6 - 7.7 * time), 0.0))
 
 
-def _bend(start: Points, end: Points, bone: float, towards: Points) -> Points:
+def _bend(start: Point3, end: Point3, bone: float, towards: Point3) -> Point3:
     """The knee or elbow between two joints."""
-    span = end - start
-    squared = max(float(span @ span), 1e-6)
-    out = towards - span * (float(towards @ span) / squared)
-    return (start + end) / 2 + out * math.sqrt(max(bone**2 - squared / 4, 0.0) / max(float(out @ out), 1e-6))
+    span = moved(end, start, -1)
+    squared = max(dot(span, span), 1e-6)
+    out = moved(towards, span, -dot(towards, span) / squared)
+    bulge = math.sqrt(max(bone**2 - squared / 4, 0.0) / max(dot(out, out), 1e-6))
+    return moved(moved(start, span, 0.5), out, bulge)
 
 
-def pose(stance: Stance, time: float) -> Points:
+def pose(stance: Stance, time: float) -> list[Point3]:
     """The joints, in metres from the middle of the board along the river's axes."""
     facing = 1.0 if bool(stance.seat) == (stance.switched > 0.5) else -1.0
     air, flail = stance.air, tw.clamp(stance.fallen * 8)
     bob = 0.05 * math.sin(time * 5.3 + stance.seat * 2)
     low = tw.clamp(0.8 * stance.crouch + 0.15 * abs(stance.carve) + 0.3 * air + bob + 0.08)
     low *= 1 - max(stance.joy, flail)
-    chest = np.array([facing * math.cos(OPENNESS), math.sin(OPENNESS), 0.0])
-    across = np.array([-facing * math.sin(OPENNESS), math.cos(OPENNESS), 0.0])
-    hip = np.array([-facing * (0.02 + 0.13 * low), -0.1 + 0.14 * stance.lean_y, 0.83 - 0.4 * low])
-    spine = np.array([facing * (0.13 + 0.24 * low), 0.03 + 0.12 * stance.lean_y, 0.52 - 0.16 * low])
-    joints = [hip, hip + spine, hip + spine * 1.2 + UP * 0.1]
+    chest = facing * math.cos(OPENNESS), math.sin(OPENNESS), 0.0
+    across = -facing * math.sin(OPENNESS), math.cos(OPENNESS), 0.0
+    hip = -facing * (0.02 + 0.13 * low), -0.1 + 0.14 * stance.lean_y, 0.83 - 0.4 * low
+    spine = facing * (0.13 + 0.24 * low), 0.03 + 0.12 * stance.lean_y, 0.52 - 0.16 * low
+    joints = [hip, moved(hip, spine), moved(moved(hip, spine, 1.2), UP, 0.1)]
     bank = tw.clamp(stance.roll * 0.6 + stance.lean_x * 0.22 + stance.carve * 0.16, -0.9, 0.9)
     bank *= 1 - 0.6 * air
     for side in (1, -1):
-        shoulder = hip + spine * 0.88 + across * (0.2 * side)
+        shoulder = moved(moved(hip, spine, 0.88), across, 0.2 * side)
         wave = math.sin(time * (3.1 + 16 * flail) + side * 1.7 + stance.seat) * (0.12 + 0.5 * flail)
         raised = -0.45 + wave + bank * side * across[0] * 0.5 + 0.8 * air + 1.5 * max(stance.joy, flail * 0.8)
-        hand = shoulder + (across * (side * math.cos(raised)) + UP * math.sin(raised)) * 0.53 + chest * 0.12
+        hand = moved(moved(shoulder, across, 0.53 * side * math.cos(raised)), UP, 0.53 * math.sin(raised))
+        hand = moved(hand, chest, 0.12)
         if side < 0:  # a tucked rider grabs the rail
-            hand += (np.array([facing * 0.28, -0.2, 0.1]) - hand) * air * stance.crouch
-        joints += [shoulder, _bend(shoulder, hand, ARM_BONE, -chest * 0.6 - UP * (0.5 - air)), hand]
-    heading = _turn(stance.heading, 0, 1)
-    body = np.array(joints) @ _turn(bank, 2, 0) @ heading
-    feet = np.array([[-facing * 0.11, 0.24, 0.07], [facing * 0.11, -0.45, 0.07]])
-    if stance.fallen:
-        feet[:, 0] += np.array([0.3, -0.3]) * math.cos(time * 13) * flail
-    feet = feet @ board_frame(stance._replace(fallen=0.0))[0]
-    knees = np.array([[-facing * 0.75, 1.0, 0.2], [facing, 0.1, 0.0]]) @ heading
-    legs = [(_bend(body[HIP], foot, LEG_BONE, knee), foot) for foot, knee in zip(feet, knees, strict=True)]
-    whole = np.concatenate([body, *legs])
-    return _wipe_out(whole, stance) if stance.fallen else whole
+            hand = moved(hand, moved((facing * 0.28, -0.2, 0.1), hand, -1), air * stance.crouch)
+        joints += [shoulder, _bend(shoulder, hand, ARM_BONE, moved((0, 0, air - 0.5), chest, -0.6)), hand]
+    joints = _turned(joints, _axes(bank, 0.0, stance.heading))
+    apart = facing * 0.11 - 0.3 * math.cos(time * 13) * flail
+    board = _axes(stance.roll * 1.3, stance.pitch, stance.heading)
+    feet = _turned([(-apart, 0.24, 0.07), (apart, -0.45, 0.07)], board)
+    knees = _turned([(-facing * 0.75, 1.0, 0.2), (facing, 0.1, 0.0)], _axes(0.0, 0.0, stance.heading))
+    for foot, knee in zip(feet, knees, strict=True):
+        joints += [_bend(joints[HIP], foot, LEG_BONE, knee), foot]
+    return _wipe_out(joints, stance) if stance.fallen else joints
 
 
-def _wipe_out(joints: Points, stance: Stance) -> Points:
+def _wipe_out(joints: list[Point3], stance: Stance) -> list[Point3]:
     """Thrown sideways and under, and then up again with only head and arms above the water."""
     time, side, hip = stance.fallen, stance.falling_side, joints[HIP]
     surfaced = tw.smoothstep(0.48, 0.78, time)
-    tumble = side * min(time * 4.6, 2.1) * (1 - surfaced)
+    tumble = _axes(side * min(time * 4.6, 2.1) * (1 - surfaced), 0.0, 0.0)
     drop = max(time * (2.4 - 11 * time), -1.2) + surfaced * (1.2 - hip[2] - 0.42)
-    thrown = side * 0.9 * tw.smoothstep(0, 0.5, time)
-    return np.asarray((joints - hip) @ _turn(tumble, 2, 0) + hip + (thrown, 0.0, drop))
+    thrown = moved(hip, (side * 0.9 * tw.smoothstep(0, 0.5, time), 0.0, drop))
+    return [moved(thrown, joint) for joint in _turned([moved(joint, hip, -1) for joint in joints], tumble)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import tidewright as tw
 from tidewright.scenes.playtime.rules.catalog import CARDS
-from tidewright.scenes.playtime.rules.state import Side
 from tidewright.scenes.playtime.table import paint
 from tidewright.scenes.playtime.table.controls import CHEAT_ACTIONS
 from tidewright.scenes.playtime.table.layout import BANNERS, COLORS, HANDS, NAMES, NOTE, PILES, TEAMS, Box
@@ -30,28 +29,30 @@ class Hands(Layer):
     def _draw(self, canvas: tw.Canvas) -> None:
         for far, seat in enumerate(self.table.seats):
             side = self.table.room.sides[seat]
-            self._banner(canvas, BANNERS[far], seat, side)
-            self._pile(canvas, PILES[far], seat, side)
+            canvas.draw_cached(self._banner, BANNERS[far], seat, side.knockouts, self._role(seat))
+            canvas.draw_cached(self._pile, PILES[far], seat, tuple(side.used))
             for slot, (name, box) in enumerate(zip(side.hand, HANDS[far], strict=True)):
                 if not name:
                     canvas.draw_rect(box.grown(-4).corner, box.grown(-4).size, "#33233f40", radius=9)
                 elif name in CARDS:
                     self._own_card(canvas, name, seat, slot, box)
                 else:
-                    draw_card(canvas, name, seat, box)
+                    canvas.draw_cached(draw_card, name, seat, box)
 
-    def _banner(self, canvas: tw.Canvas, box: Box, seat: int, side: Side) -> None:
-        paint.plaque(canvas, box, COLORS[seat])
-        paint.picture(canvas, f"badge_{TEAMS[seat]}", box.corner + (20, 23), 60)
+    def _role(self, seat: int) -> str:
         player = self.table.players[seat]
         role = f"{player[4:]} bot" if player.startswith("bot:") else "online" if player == "remote" else ""
-        role = "you" if seat == self.table.viewer else role
+        return "you" if seat == self.table.viewer else role
+
+    def _banner(self, canvas: tw.Canvas, box: Box, seat: int, knockouts: int, role: str) -> None:
+        paint.plaque(canvas, box, COLORS[seat])
+        paint.picture(canvas, f"badge_{TEAMS[seat]}", box.corner + (20, 23), 60)
         canvas.draw_string(NAMES[seat], box.corner + (54, 28 if role else 22), 18, PAPER, bold=True)
         canvas.draw_string(role, box.corner + (54, 12), 12, "#b9c4dc")
-        goal = max(self.table.rules.goal, side.knockouts)
+        goal = max(self.table.rules.goal, knockouts)
         for star in range(goal):
             spot = box.corner + (box.width - 24 - min(30, 150 / goal) * (goal - 1 - star), 22)
-            tint = "#ffffff" if star < side.knockouts else "#90a0ff58"
+            tint = "#ffffff" if star < knockouts else "#90a0ff58"
             canvas.draw_texture("playtime/star.png", spot, (30, 30), tint)
 
     def _own_card(self, canvas: tw.Canvas, name: str, seat: int, slot: int, box: Box) -> None:
@@ -59,18 +60,18 @@ class Hands(Layer):
         box = box._replace(y=box.y + (10 if slot == controls.held else 5 * (slot == controls.hovered_slot)))
         if slot == controls.held:
             canvas.draw_rect(box.grown(2).corner, box.grown(2).size, GOLD, radius=12)
-        draw_card(canvas, name, seat, box)
+        canvas.draw_cached(draw_card, name, seat, box)
         if key := paint.control(CHEAT_ACTIONS[slot]):
             canvas.draw_prompt(key, (box.centre.x - canvas.get_prompt_width(key, 13) / 2, box.y + 6), 13)
 
-    def _pile(self, canvas: tw.Canvas, box: Box, seat: int, side: Side) -> None:
-        if not side.used:
+    def _pile(self, canvas: tw.Canvas, box: Box, seat: int, used: tuple[str, ...]) -> None:
+        if not used:
             canvas.draw_rect(box.corner, box.size, "#33233f50", radius=8)
-        for height, name in enumerate(side.used[-3:]):
+        for height, name in enumerate(used[-3:]):
             draw_card(canvas, name, seat, box._replace(x=box.x + 2 * height - 2, y=box.y + 2 * height))
-        lift = 2 * max(min(len(side.used), 3) - 1, 0)
-        place = box.corner + (box.width / 2 + lift - 2, 16 + lift) if side.used else box.centre
-        paint.label(canvas, f"Used {len(side.used)}", place, 12, INK if side.used else PAPER)
+        lift = 2 * max(min(len(used), 3) - 1, 0)
+        place = box.corner + (box.width / 2 + lift - 2, 16 + lift) if used else box.centre
+        paint.label(canvas, f"Used {len(used)}", place, 12, INK if used else PAPER)
 
 
 class Notes(Layer):

@@ -53,9 +53,9 @@ class Hud(Layer):
         else:
             self._button(canvas, table.intent)
         if table.clock < table.warning_until:
-            self._strip(canvas, [("", table.warning)], EMBER)
+            canvas.draw_cached(self._strip, (("", table.warning),), EMBER)
         elif hints := self.hints:
-            self._strip(canvas, hints, "")
+            canvas.draw_cached(self._strip, tuple(hints), "")
 
     def _heading(self, canvas: tw.Canvas) -> None:
         room = self.table.room
@@ -78,6 +78,9 @@ class Hud(Layer):
         room = self.table.room
         over = room.phase == "over"
         lit = room.winner == seat if over else room.sides[seat].locked
+        canvas.draw_cached(self._lamp, box, over, lit)
+
+    def _lamp(self, canvas: tw.Canvas, box: Box, over: bool, lit: bool) -> None:
         top, bottom = ("#7ddc84", "#2f9a55") if lit else ("#a9a6b8", "#76738c")
         radius = box.height / 2
         canvas.draw_rect(box.corner - (0, 3), box.size, "#1c5a40" if lit else "#4a4762", radius=radius)
@@ -147,7 +150,7 @@ class Hud(Layer):
             hints.append((" ".join(map(control, CHEAT_ACTIONS)), "Hold to cheat"))
         return hints
 
-    def _strip(self, canvas: tw.Canvas, hints: list[tuple[str, str]], rim: str) -> None:
+    def _strip(self, canvas: tw.Canvas, hints: tuple[tuple[str, str], ...], rim: str) -> None:
         widths = [
             canvas.get_prompt_width(key, 13, text=text) if key else canvas.get_string_width(text, 16)
             for key, text in hints

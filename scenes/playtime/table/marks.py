@@ -14,7 +14,7 @@ from tidewright.scenes.playtime.rules.movement import destinations
 from tidewright.scenes.playtime.rules.rounds import victims
 from tidewright.scenes.playtime.rules.state import Cheat, Toy, Who
 from tidewright.scenes.playtime.table.intent import Intent
-from tidewright.scenes.playtime.table.layout import COLORS, NAMES, TEAMS, TILE
+from tidewright.scenes.playtime.table.layout import COLORS, NAMES, TEAMS, TILE, Rug
 from tidewright.scenes.playtime.table.paint import EMBER, INK, PAPER, arrow, fade, label, picture, swath
 from tidewright.scenes.playtime.table.pieces import ABOVE_FEET, FEET, FIGURE_SIZE
 
@@ -38,7 +38,8 @@ class Layer(tw.Node2D):
 class RugMarks(Layer):
     def _draw(self, canvas: tw.Canvas) -> None:
         table, intent = self.table, self.table.intent
-        self._furniture(canvas)
+        empty = [all(toy.tile for toy in side.toys) for side in table.room.sides]
+        canvas.draw_cached(self._furniture, table.rug, tuple(empty))
         if table.controls.held is not None:
             tiles = {cheat.tile for cheat in table.plays(table.controls.held)}
             for tile in tiles if len(tiles) <= 2 * TEAM else tiles & {table.controls.tile}:
@@ -61,15 +62,13 @@ class RugMarks(Layer):
             canvas.draw_rect(corner - (0.05, 0.05), (2.1, 2.1), INK, radius=0.3, width=0.16)
             canvas.draw_rect(corner, (2, 2), "#ffffff", radius=0.26, width=0.09)
 
-    def _furniture(self, canvas: tw.Canvas) -> None:
-        rug = self.table.rug
+    def _furniture(self, canvas: tw.Canvas, rug: Rug, empty: tuple[bool, ...]) -> None:
         for seat in range(len(TEAMS)):
             ends = [rug.place(seen_by(seat, (x, 0))) for x in (0, SIZE - 1)]
             edge = tw.Vector2(0, -1 if seat == rug.home else 1)
             outward = (ends[1] - ends[0]).normalized() * 0.85
             canvas.draw_line(ends[0] - outward + edge, ends[1] + outward + edge, COLORS[seat], 0.2)
-            empty = all(toy.tile for toy in self.table.room.sides[seat].toys)
-            text = f"{NAMES[seat]}'s toy box" if empty else "Back in the round shown"
+            text = f"{NAMES[seat]}'s toy box" if empty[seat] else "Back in the round shown"
             label(canvas, text, rug.chest(seat) - (0, 1.04), 0.38, PAPER)
 
     def _tile(self, canvas: tw.Canvas, tile: Tile | None, color: str, tint: str) -> None:
@@ -105,9 +104,12 @@ class Gauges(Layer):
             self._swath(canvas, toy, origin, aim, 0)
         for piece in table.pieces.by_toy.values():
             if piece.toy.tile:
-                self._badges(canvas, piece.toy, piece.position, piece.figure.eager)
+                toy, place = piece.toy, piece.position
+                canvas.draw_cached(self._badges, toy.who, place, key=tuple(vars(toy).values()))
+                if toy.tapped and not piece.figure.eager:
+                    self._snores(canvas, toy, place)
             elif not piece.legs:
-                self._tag(canvas, f"Rd {piece.toy.back}", piece.position - (0.1, 0.48), INK, 0.33)
+                canvas.draw_cached(self._tag, f"Rd {piece.toy.back}", piece.position - (0.1, 0.48), INK, 0.33)
         self._damage(canvas)
         if (slot := table.controls.held) is not None:
             name, cheat = table.room.sides[table.near].hand[slot], table.controls.cheat
@@ -129,9 +131,11 @@ class Gauges(Layer):
             piece = table.pieces.by_toy[who]
             text = f"-{max(damage - piece.toy.shield, 0)}"
             if who in friends:
-                self._tag(canvas, f"friend! {text}", piece.position + (-0.62, -0.7), "#c2410c", 0.34)
+                canvas.draw_cached(
+                    self._tag, f"friend! {text}", piece.position + (-0.62, -0.7), "#c2410c", 0.34
+                )
             else:
-                self._tag(canvas, text, piece.position + (-0.12, -0.7), INK, 0.44)
+                canvas.draw_cached(self._tag, text, piece.position + (-0.12, -0.7), INK, 0.44)
 
     def _ghost(self, canvas: tw.Canvas, kind: str, seat: int, tile: Tile | None) -> None:
         if tile is not None:
@@ -145,7 +149,8 @@ class Gauges(Layer):
         canvas.draw_rect(centre - half, half * 2, color, radius=size)
         label(canvas, text, centre, size, "#ffffff")
 
-    def _badges(self, canvas: tw.Canvas, toy: Toy, place: tw.Vector2, eager: bool) -> None:
+    def _badges(self, canvas: tw.Canvas, who: Who, place: tw.Vector2) -> None:
+        toy = self.table.pieces.by_toy[who].toy
         if toy.shield:
             picture(canvas, "cheat_shield", place + (0, 0.25), 2.5, 0.75)
             self._tag(canvas, str(toy.shield), place + (-0.76, -0.4), "#1f8aa6", 0.4)
@@ -160,12 +165,13 @@ class Gauges(Layer):
             canvas.draw_rect(spot - (0.27, 0.27), (1.02 if text else 0.54, 0.54), PAPER, radius=0.27)
             picture(canvas, f"cheat_{name}", spot, 0.58)
             label(canvas, text, spot + (0.46, 0), 0.35, INK)
-        if toy.tapped and not eager:
-            still = self.get_tree().reduced_motion
-            drift = 0.0 if still else 0.05 * math.sin(self.table.clock * 2 + toy.index)
-            for step, size in enumerate((0.4, 0.52)):
-                spot = place + (0.38 + 0.28 * step, 0.5 + 0.3 * step + drift)
-                canvas.draw_string("Z", spot, size, "#3b3f8c", bold=True, shadow=PAPER)
+
+    def _snores(self, canvas: tw.Canvas, toy: Toy, place: tw.Vector2) -> None:
+        still = self.get_tree().reduced_motion
+        drift = 0.0 if still else 0.05 * math.sin(self.table.clock * 2 + toy.index)
+        for step, size in enumerate((0.4, 0.52)):
+            spot = place + (0.38 + 0.28 * step, 0.5 + 0.3 * step + drift)
+            canvas.draw_string("Z", spot, size, "#3b3f8c", bold=True, shadow=PAPER)
 
     def _forecast(self, canvas: tw.Canvas, name: str, cheat: Cheat) -> None:
         table, card = self.table, CARDS[name]

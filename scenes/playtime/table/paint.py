@@ -21,7 +21,7 @@ def fade(color: str, alpha: float) -> tw.Color:
 def picture(
     canvas: tw.Canvas, name: str, centre: tw.Point, size: float, alpha: float = 1.0, turn: float = 0.0
 ) -> None:
-    canvas.draw_texture(f"playtime/{name}.png", centre, (size, size), tw.Color(1, 1, 1, alpha), rotation=turn)
+    canvas.draw_texture(f"playtime/{name}.png", centre, (size, size), (1, 1, 1, alpha), rotation=turn)
 
 
 def label(canvas: tw.Canvas, text: str, centre: tw.Point, size: float, color: str | tw.Color) -> None:
@@ -73,7 +73,14 @@ def swath(
     canvas: tw.Canvas, attack: Attack, origin: tw.Vector2, angle: float, tile: float, color: str, alpha: float
 ) -> None:
     """An attack's shape, where a tile is `tile` units across. With no `alpha`, only its edge."""
-    points = [origin + point.rotated(angle) * tile for point in _outline(attack)]
+    canvas.draw_cached(_draw_swath, attack, origin, angle, tile, color, alpha)
+
+
+def _draw_swath(
+    canvas: tw.Canvas, attack: Attack, origin: tw.Vector2, angle: float, tile: float, color: str, alpha: float
+) -> None:
+    sin, cos = math.sin(angle) * tile, math.cos(angle) * tile
+    points = [origin + (x * cos - y * sin, x * sin + y * cos) for x, y in _outline(attack)]
     if alpha:
         canvas.draw_polygon(points, fade(color, round(alpha, 2)))
     canvas.draw_polyline([*points, points[0]], color, max(tile / 26, 1.5 / canvas.pixels_per_unit))

@@ -21,6 +21,10 @@ class Sheet(Layer):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         toy = self.table.inspected
+        canvas.draw_cached(self._page, key=(*vars(toy).values(), self._standing(toy)))
+
+    def _page(self, canvas: tw.Canvas) -> None:
+        toy = self.table.inspected
         kind, color = TOYS[toy.kind], COLORS[toy.seat]
         paint.picture(canvas, f"base_{TEAMS[toy.seat]}", (72, 476), 62)
         paint.picture(canvas, f"toy_{toy.kind}", (72, 503), 84)

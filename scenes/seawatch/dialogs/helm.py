@@ -186,7 +186,11 @@ class Watch(AtTable):
             self.seat = season.seat
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        color, character = look.SHIP_COLORS[self.seat], self.table.view.ships[self.seat].character
+        character = self.table.view.ships[self.seat].character
+        canvas.draw_cached(self._draw_panel, character, key=(self.seat, self.sentence))
+
+    def _draw_panel(self, canvas: tw.Canvas, character: str) -> None:
+        color = look.SHIP_COLORS[self.seat]
         look.draw_panel(canvas, (WIDTH, 66), color)
         picture = look.portrait(character) if character else look.SHIP_PICTURES[self.seat]
         canvas.draw_texture(picture, (36, 33), (54, 54))

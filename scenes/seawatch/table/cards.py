@@ -18,6 +18,10 @@ class ShipCard(tw.Node2D):
         self.position = (GAP + self.seat * (WIDTH + GAP), 5)
 
     def _draw(self, canvas: tw.Canvas) -> None:
+        key = *vars(self.ship).values(), self.slot_size, self.active, self.role
+        canvas.draw_cached(self._draw_card, key=key)
+
+    def _draw_card(self, canvas: tw.Canvas) -> None:
         ship, color = self.ship, look.SHIP_COLORS[self.seat]
         rim, width = (color, 3.0) if self.active else (color.lerp(look.DEEP, 0.55), 1.5)
         look.draw_panel(canvas, (WIDTH, HEIGHT), rim, width)

@@ -17,13 +17,18 @@ class PortLog(tw.Node2D):
         self.position = (8, 712 - HEIGHT)
         self.title = ""
         self.answers: dict[int, list[Answer]] = {}
+        self._followed = 0
 
     def follow(self, season: Season) -> None:
+        self._followed += 1
         late = f" of {LAST_ROUND}" * (season.round > LAST_ROUND - 15)
         self.title = f"Round {season.round}{late}" if season.round else "Seawatch"
         self.answers = {port: [one for one in season.answers if one.port == port] for port in board.PORTS}
 
     def _draw(self, canvas: tw.Canvas) -> None:
+        canvas.draw_cached(self._draw_log, key=self._followed)
+
+    def _draw_log(self, canvas: tw.Canvas) -> None:
         look.draw_panel(canvas, (WIDTH, HEIGHT))
         canvas.draw_string(self.title, (13, HEIGHT - 20), 17, look.GOLD, bold=True)
         canvas.draw_string("Ports' answers", (WIDTH - 13, HEIGHT - 20), 12, look.DIM, align="right")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import re
 import weakref
@@ -93,19 +92,14 @@ def bind_parameters(
         if name not in interface.uniforms:
             hint = suggestion(name, interface.uniforms)
             raise InvalidValueError(f"{node!r}: {material.shader} has no uniform {name!r}.{hint}")
-        if authored.is_ready(value, interface.uniforms[name]):
-            values[name] = value
-            continue
-        where = f"{node.get_path()}: {name!r} of {material.shader}"
-        if interface.uniforms[name] != ("sampler2D", None):
-            values[name] = authored.converted(value, interface.uniforms[name], where)
-            if interface.uniforms[name].length is not None:
-                with contextlib.suppress(KeyError):  # the compiler drops an array's unused end, or all of it
-                    kept = np.resize(values[name], np.shape(program[name]))
-                    values[name] = kept.tolist()
-        else:
+        uniform = interface.uniforms[name]
+        if uniform == ("sampler2D", None):
             values[name] = first_unit + len(images)
-            images.append(_texture(kit, value, where))
+            images.append(_texture(kit, value) or _upload(kit, value, _where(node, material, name)))
+        elif authored.is_ready(value, uniform):
+            values[name] = value
+        else:
+            values[name] = authored.converted(value, uniform, _where(node, material, name))
     for unit, image in enumerate(images, first_unit):
         image.use(unit)
     return values
@@ -114,19 +108,31 @@ def bind_parameters(
 _uploaded: dict[int, gl.Texture2D] = {}
 
 
-def _texture(kit: Toolkit, value: object, where: str) -> gl.Texture2D:
-    """An array is uploaded once, and kept for as long as it lives."""
+def _where(node: Node, material: ShaderMaterial, name: str) -> str:
+    return f"{node.get_path()}: {name!r} of {material.shader}"
+
+
+def _texture(kit: Toolkit, value: object) -> gl.Texture2D | None:
     if isinstance(value, str):
         path = kit.atlas.files.find(value)
-        return _image(kit, path, path.stat().st_mtime_ns)
+        return _image(kit, path, _version(path, kit.atlas.edition))
+    return _uploaded.get(id(value))
+
+
+@functools.lru_cache(maxsize=32)
+def _version(path: Path, edition: int) -> int:
+    return path.stat().st_mtime_ns
+
+
+def _upload(kit: Toolkit, value: object, where: str) -> gl.Texture2D:
+    """An array is uploaded once, and kept for as long as it lives."""
     if not isinstance(value, np.ndarray):
         raise InvalidValueError(
             f"{where} is a sampler2D, so it takes an image's name or an array, not {value!r}."
         )
-    if id(value) not in _uploaded:
-        check_pixels(value, where)
-        _uploaded[id(value)] = kit.context.texture(value.shape[1::-1], data=value[::-1].tobytes())
-        weakref.finalize(value, _uploaded.pop, id(value))
+    check_pixels(value, where)
+    _uploaded[id(value)] = kit.context.texture(value.shape[1::-1], data=value[::-1].tobytes())
+    weakref.finalize(value, _uploaded.pop, id(value))
     return _uploaded[id(value)]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import weakref
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -11,15 +12,22 @@ import numpy as np
 from arcade import gl
 from pyglet import gl as raw
 
-_DIRECT = {
-    **{raw.GL_INT_VEC2: "glUniform2i", raw.GL_INT_VEC3: "glUniform3i"},
-    **{raw.GL_FLOAT: "glUniform1f", raw.GL_INT: "glUniform1i", raw.GL_SAMPLER_2D: "glUniform1i"},
-    **{raw.GL_FLOAT_VEC2: "glUniform2f", raw.GL_FLOAT_VEC3: "glUniform3f", raw.GL_FLOAT_VEC4: "glUniform4f"},
+_FAMILIES = {
+    "FLOAT": ("f", raw.GLfloat),
+    "INT": ("i", raw.GLint),
+    "BOOL": ("i", raw.GLint),
+    "UNSIGNED_INT": ("ui", raw.GLuint),
 }
+_VECTORS = {
+    getattr(raw, f"GL_{family}_VEC{width}" if width > 1 else f"GL_{family}"): (width, *how)
+    for family, how in _FAMILIES.items()
+    for width in range(1, 5)
+}
+_SAMPLER = 1, "i", raw.GLint
+_MATRICES = {raw.GL_FLOAT_MAT2: 2, raw.GL_FLOAT_MAT3: 3, raw.GL_FLOAT_MAT4: 4}
 _MUTABLE = frozenset((list, np.ndarray))
-_Matrix = raw.GLfloat * 9
 _Setter = Callable[[Any], None]
-_programs: weakref.WeakKeyDictionary[gl.Program, tuple[dict[str, _Setter | None], dict[str, Any]]]
+_programs: weakref.WeakKeyDictionary[gl.Program, tuple[dict[str, _Setter], dict[str, Any]]]
 _programs = weakref.WeakKeyDictionary()
 
 
@@ -36,33 +44,28 @@ def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
         if type(value) in _MUTABLE:
             value = tuple(value)
         if held.get(name) != value:
-            if setter := setters[name]:
-                setter(value)
-            else:
-                program[name] = value
+            setters[name](value)
             held[name] = value
 
 
-def _setters(program: gl.Program) -> dict[str, _Setter | None]:
-    """None leaves a rare type to Arcade."""
+def _setters(program: gl.Program) -> dict[str, _Setter]:
     count, length, kind, text = raw.GLint(), raw.GLint(), raw.GLenum(), ctypes.create_string_buffer(256)
     raw.glGetProgramiv(program.glo, raw.GL_ACTIVE_UNIFORMS, count)
     setters = {}
     for index in range(count.value):
         raw.glGetActiveUniform(program.glo, index, len(text), None, length, kind, text)
         name, place = text.value.decode(), raw.glGetUniformLocation(program.glo, text)
-        setters[name.replace("[0]", "")] = None if "[" in name else _setter(kind.value, place)
+        setters[name.replace("[0]", "")] = _setter(kind.value, place, "[" in name)
     return setters
 
 
-def _setter(kind: int, place: int) -> _Setter | None:
-    if kind == raw.GL_FLOAT_MAT3:
-        return lambda value: raw.glUniformMatrix3fv(place, 1, False, _Matrix(*value))
-    if kind not in _DIRECT:
-        return None
-    function = getattr(raw, _DIRECT[kind])
-    return (
-        (lambda value: function(place, value))
-        if "1" in _DIRECT[kind]
-        else lambda value: function(place, *value)
-    )
+def _setter(kind: int, place: int, is_array: bool) -> _Setter:
+    """An array takes flat numbers. OpenGL ignores those beyond the part that the compiler has kept."""
+    if side := _MATRICES.get(kind):
+        matrices, size = getattr(raw, f"glUniformMatrix{side}fv"), side * side
+        return lambda value: matrices(place, len(value) // size, False, (raw.GLfloat * len(value))(*value))
+    width, suffix, number = _VECTORS.get(kind, _SAMPLER)
+    function = getattr(raw, f"glUniform{width}{suffix}{'v' * is_array}")
+    if is_array:
+        return lambda value: function(place, len(value) // width, (number * len(value))(*value))
+    return functools.partial(function, place) if width == 1 else lambda value: function(place, *value)

@@ -68,7 +68,7 @@ def test_the_wave_is_dark_in_the_trough_bright_on_the_face_and_shows_a_surge():
 
 def test_a_rider_leans_crouches_and_spins_with_both_feet_on_the_board():
     def joints(**changes):
-        return skeleton.pose(UPRIGHT._replace(**changes), 0.0)
+        return np.array(skeleton.pose(UPRIGHT._replace(**changes), 0.0))
 
     assert joints(lean_x=1, roll=0.3)[HEAD, 0] > joints()[HEAD, 0] + 0.4
     assert joints(lean_x=-1, roll=-0.3)[HEAD, 0] < joints()[HEAD, 0] - 0.4
@@ -76,7 +76,7 @@ def test_a_rider_leans_crouches_and_spins_with_both_feet_on_the_board():
     assert joints(crouch=1)[HEAD, 2] < joints()[HEAD, 2] - 0.35
     assert joints(heading=math.pi) == pytest.approx(joints() * (-1, -1, 1))
     tipped = UPRIGHT._replace(roll=0.5, pitch=-0.3, heading=1.0)
-    feet = skeleton.pose(tipped, 0.0)[[leg[2] for leg in LEGS]]
+    feet = np.array(skeleton.pose(tipped, 0.0))[[leg[2] for leg in LEGS]]
     assert feet @ skeleton.board_frame(tipped)[0][2] == pytest.approx([0.07, 0.07])
     swimming = joints(fallen=0.9)
     assert swimming[HIP, 2] < 0 < swimming[HEAD, 2]
