@@ -172,7 +172,8 @@ def without_draw_calls() -> Iterator[None]:
     def skip(*arguments: object, **keywords: object) -> None:
         pass
 
-    with mock.patch.object(Geometry, "render", skip), mock.patch.object(gl, "glClear", skip):
+    calls = dict.fromkeys(("glClear", "glDrawArraysInstanced", "glDrawArraysInstancedBaseInstance"), skip)
+    with mock.patch.object(Geometry, "render", skip), mock.patch.multiple(gl, **calls):
         yield
 
 

@@ -23,7 +23,7 @@ from benchmarks.results import Result, report
 from tidewright.projects.catalog import listings
 from tidewright.projects.game import Game
 
-SECONDS, TURN_SECONDS = 30, 2
+SECONDS, TURN_SECONDS = 20, 2
 Frame = dict[str, float]
 Row = tuple[str, Callable[[Frame], float], float | None]
 """What is measured, its seconds in a frame, and the most that it may be of the first release's."""

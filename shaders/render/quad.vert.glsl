@@ -1,4 +1,4 @@
-// One instance is one sprite, glyph or shape, already placed in pixels. The layout is in canvas.py.
+// One instance is one sprite, glyph or shape, already placed in pixels. The layout is in item.py.
 in vec2 corner;   // -1 or 1 on each axis
 in vec4 box;      // centre, half size (negative when mirrored)
 in vec4 form;     // rotation, kind, and two numbers that depend on the kind

@@ -83,7 +83,8 @@ class Canvas:
         self, starts: ArrayLike, ends: ArrayLike, color: ColorLike | NDArray[np.floating], width: float
     ) -> None:
         """Many lines at once, from (n, 2) arrays. `color` may be an (n, 4) array."""
-        first, last = _rows(starts, 2), _rows(ends, 2)
+        first = _rows(starts, 2)
+        last = first if ends is starts else _rows(ends, 2)
         if len(first) != len(last):
             first, last = (_rows(one, 2) for one in np.broadcast_arrays(first, last))
         self._add_lines(first, last, color, width)
@@ -168,7 +169,7 @@ class Canvas:
     def _add_lines(
         self, starts: Any, ends: Any, color: ColorLike | NDArray[np.floating], width: float
     ) -> None:
-        colors = _rows(color if isinstance(color, np.ndarray) else _color(color), 4)
+        colors = _rows(color, 4) if isinstance(color, np.ndarray) else _one_color(_color(color))
         if len(colors) not in (1, len(starts)):
             raise InvalidValueError(f"{len(starts)} lines cannot take {len(colors)} colours.")
         items: Any = np.zeros((len(starts), ITEM_SIZE), np.float32)
@@ -184,6 +185,11 @@ def prompt_width(label: str, size: float, text: str) -> float:
 
 def _rows(values: ArrayLike, columns: int) -> Any:
     return np.array(values, float, order="C").reshape(-1, columns)
+
+
+@functools.lru_cache(maxsize=64)
+def _one_color(color: tuple[float, ...]) -> Any:
+    return _rows(color, 4)
 
 
 def _draw_text(

@@ -11,6 +11,7 @@ import numpy as np
 from arcade import gl
 from numpy.typing import NDArray
 
+from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import IDENTITY
@@ -44,7 +45,7 @@ def _window(water: Water2D, frame: Frame) -> CellWindow | None:
 def _has(water: Water, window: CellWindow, *masks: Mask) -> bool:
     """Whether there is ice, or an obstacle, in view."""
     basin = water._basin
-    return basin.backend.has("cover") and any(basin.grid.inner(mask)[window.slices].any() for mask in masks)
+    return basin.backend.has("cover") and any(some(basin.grid.inner(mask)[window.slices]) for mask in masks)
 
 
 def _look(water: Water2D) -> dict[str, object]:

@@ -13,16 +13,22 @@ import tidewright as tw
 from tidewright.scenes.icewave.look import lens
 
 KINDS, PICTURE, MIDDLE_HEIGHT = 10, tw.Vector2(1.3, 2.2), 0.9
-FLAKES = 90
+HOPS = (0.0, 0.05, 0.2)
+FLAKES, SCREEN = 90, np.array([1280.0, 720.0])
 
 
 class Person(NamedTuple):
-    kind: int
+    pictures: tuple[str, ...]
+    """Watching, clapping and cheering."""
     feet: tw.Vector2
     size: float
     """Screen units a metre."""
     reserve: float
     """The excitement at which they start to clap."""
+
+
+def _pictures(kind: int) -> tuple[str, ...]:
+    return tuple(f"icewave/crowd/{pose}_{kind}.png" for pose in ("watch", "clap", "cheer"))
 
 
 @functools.cache
@@ -41,7 +47,9 @@ def _people(on_bridge: bool) -> list[Person]:
                 size = lens.scale_at(y, lens.BANK_HEIGHT) * rng.uniform(0.66, 0.78) * stature
                 places.append((lens.on_screen(6 + side * (6 + out), y, lens.BANK_HEIGHT), size))
     kinds = [kind for _ in range(5) for kind in rng.sample(range(KINDS), KINDS)]
-    people = [Person(kinds[index], *place, rng.uniform(0.03, 0.55)) for index, place in enumerate(places)]
+    people = [
+        Person(_pictures(kinds[index]), *place, rng.uniform(0.03, 0.55)) for index, place in enumerate(places)
+    ]
     return sorted(people, key=lambda person: -person.feet.y)
 
 
@@ -55,26 +63,34 @@ class Crowd(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         time, still = tw.get_time(self), self.get_tree().reduced_motion
-        for kind, (x, y), size, reserve in _people(self.on_bridge):
-            beat, thrill = math.sin(time * (7 + 5 * reserve) + x), self.excitement - reserve
-            pose = "cheer" if thrill > 0.28 else "clap" if thrill > 0 else "watch"
-            hop = 0.0 if still else max(beat, 0.0) * (0.2 if pose == "cheer" else 0.05 * (pose == "clap"))
-            sway = 0.0 if still else 0.025 * math.sin(time * 1.3 + x) + 0.03 * beat * (thrill > 0)
-            wide = math.copysign(PICTURE.x * size, self.watching - x)
-            centre = x - sway * size, y + (MIDDLE_HEIGHT + hop) * size
-            picture = f"icewave/crowd/{pose}_{kind}.png"
-            canvas.draw_texture(picture, centre, (wide, PICTURE.y * size), rotation=sway)
+        (wide, tall), excitement, watching = PICTURE, self.excitement, self.watching
+        for pictures, (x, y), size, reserve in _people(self.on_bridge):
+            pose = 2 if excitement > reserve + 0.28 else 1 if excitement > reserve else 0
+            sway, rise = 0.0 if still else 0.025 * math.sin(time * 1.3 + x), MIDDLE_HEIGHT
+            if pose and not still:
+                beat = math.sin(time * (7 + 5 * reserve) + x)
+                sway, rise = sway + 0.03 * beat, rise + max(beat, 0.0) * HOPS[pose]
+            shape = (wide if watching >= x else -wide) * size, tall * size
+            canvas.draw_texture(pictures[pose], (x - sway * size, y + rise * size), shape, rotation=sway)
+
+
+@functools.lru_cache(maxsize=4)
+def _flakes(count: int) -> list[tuple[np.ndarray, np.ndarray, np.ndarray, float]]:
+    """For the far and the near ones: their starts, velocities, phases and width."""
+    x, y, near = np.random.default_rng(1).random((FLAKES, 3))[:count].T
+    starts, velocities = np.stack([x * 1280, y * 720], 1), -np.stack([8 + 14 * near, 22 + 36 * near], 1)
+    layers = (near < 0.7, 2.2), (near >= 0.7, 3.6)
+    return [(starts[layer], velocities[layer], 40 * y[layer], width) for layer, width in layers]
 
 
 class Snowfall(tw.Node2D):
     cosmetic = True
-    _flakes = np.random.default_rng(1).random((FLAKES, 3))
 
     def _draw(self, canvas: tw.Canvas) -> None:
         tree, time = self.get_tree(), tw.get_time(self)
         if not tree.reduced_motion:
-            x, y, near = self._flakes[: round(FLAKES * tree.quality)].T
-            across = (x * 1280 - time * (8 + 14 * near) + 12 * np.sin(time * 0.9 + y * 40)) % 1280
-            dots = np.stack([across, (y * 720 - time * (22 + 36 * near)) % 720], axis=1)
-            for layer, width in ((near < 0.7, 2.2), (near >= 0.7, 3.6)):
-                canvas.draw_multiline(dots[layer], dots[layer], "#ffffffb0", width)
+            for starts, velocities, phases, width in _flakes(round(FLAKES * tree.quality)):
+                dots = starts + velocities * time
+                dots[:, 0] += 12 * np.sin(phases + time * 0.9)
+                dots %= SCREEN
+                canvas.draw_multiline(dots, dots, "#ffffffb0", width)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
 import tidewright as tw
@@ -14,6 +15,7 @@ CENTRE, VIEW_HEIGHT = tw.Vector2(6.0, 9.0), 14.0
 """Of the flat `Camera2D`, in which the mouse moves."""
 UNIT = VIEW_HEIGHT / 720
 CORNER = CENTRE - tw.Vector2(640, 360) * UNIT
+_resting_surface = functools.lru_cache(maxsize=16)(river.resting_surface)
 _COS, _SIN = math.cos(TILT), math.sin(TILT)
 
 
@@ -25,7 +27,7 @@ def scale_at(y: float, height: float) -> float:
 
 def on_screen(x: float, y: float, height: float | None = None) -> tw.Vector2:
     """Where a point of the river is seen: at a height, or on the resting surface."""
-    height = river.resting_surface(y) if height is None else height
+    height = _resting_surface(y) if height is None else height
     up, scale = (y - FOCUS[1]) * _COS + (height - FOCUS[2]) * _SIN, scale_at(y, height)
     return tw.Vector2(FOCUS_AT[0] + (x - FOCUS[0]) * scale, FOCUS_AT[1] + up * scale)
 

@@ -17,7 +17,7 @@ from pyglet import gl as raw
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import item
 from tidewright.systems.render.gl.frame import Toolkit
-from tidewright.systems.render.gl.large_image import CELL
+from tidewright.systems.render.gl.large_image import CELL, FEWEST_OPAQUE
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.item import ITEM_BYTES, ITEM_SIZE, Items
 from tidewright.systems.render.kernels.batching import IMAGES, SHAPES, Draw, plan_draws
@@ -68,7 +68,7 @@ class Batch:
 
     def warm_up(self, viewport: Vector2) -> None:
         """Use each shader once, with and without blending as it will be."""
-        opaque_and_translucent = np.full((3, 3 * CELL - 1, 4), 255, np.uint8)
+        opaque_and_translucent = np.full((3, (FEWEST_OPAQUE + 2) * CELL - 1, 4), 255, np.uint8)
         opaque_and_translucent[:, -1] = 0
         large = self._kit.atlas.array_source(opaque_and_translucent)
         image, box = (item.IMAGE, 0, 0, 0, 0, 0, 0), (item.BOX, 0, 0, 0, 0, 0, 0)
@@ -107,11 +107,13 @@ class Batch:
     def _draw_large_image(self, number: int, one: list[float]) -> None:
         image, (red, green, blue, alpha) = self._kit.atlas.large_images[number], one[item.TOP]
         tint = red * alpha, green * alpha, blue * alpha, alpha * (1 - one[item.ADDITIVE])
-        program = self._kit.program("render/large_image.vert.glsl", _IMAGE, TINTED=int(tint != (1, 1, 1, 1)))
+        tinted = tint != (1, 1, 1, 1)
+        program = self._kit.program("render/large_image.vert.glsl", _IMAGE, TINTED=int(tinted))
         turn = math.cos(one[item.ROTATION]), math.sin(one[item.ROTATION])
         uniforms = {"box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint}
         set_uniforms(program, {"viewport": self._viewport, **uniforms})
-        self._kit.group(pictures=True)
+        if not tinted:
+            self._kit.group(pictures=True)
         opaque = image.opaque_vertices if tint[3] == 1 else 0
         if opaque:
             raw.glDisable(raw.GL_BLEND)

@@ -81,14 +81,14 @@ def _drawn_by_nodes(
     canvas, view, placed = Canvas(atlas), tree.world.resource(Display).view, placement.placed
     placement.scroll(view, time)
     rows, counts, drawn = [], [], canvas._items
+    visible, scales, on_screen = placed["visible"], placed["scale_x"], placed["on_screen"]
     node: Any
     for callback in (IN_BULK, "_draw"):
         for node in tree.index.callbacks[callback]:
             row = placement.row_of.get(entity := entity_of(node), len(placed))
             if row >= len(placed):  # another's `_draw` has added or freed it
                 continue
-            scale, _, on_screen, visible = placed.item(row)[3:7]
-            if not (visible and (scale := abs(scale) * zooms[on_screen]) > 0):
+            if not (visible.item(row) and (scale := abs(scales.item(row)) * zooms[on_screen.item(row)]) > 0):
                 continue
             canvas.pixels_per_unit, before = scale, len(drawn)
             if callback == IN_BULK:

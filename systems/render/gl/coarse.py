@@ -57,6 +57,7 @@ def through(kit: Toolkit, layer: Surface, painted: tuple[Cells, ...]) -> Iterato
     with layer.framebuffer.activate():
         clear(Color(0.0, 0.0, 0.0, 0.0))
         yield
+    kit.queued = None  # a change of target has flushed it
     stretch(kit, layer, _without_overlap(painted))
 
 

@@ -38,13 +38,15 @@ class Toolkit:
         self.quad = context.geometry([self.corners], mode=context.TRIANGLES)
         self.programs: dict[Any, gl.Program] = {}
         """The key of an author's shader starts with its path, by which a reload finds it."""
-        self._software, self._pictures = gpu().software, True
+        self._software = gpu().software
+        self.queued: bool | None = None
+        """Whether pictures or other things wait to be filled. None if nothing does."""
 
     def group(self, pictures: bool) -> None:
         """Say what is drawn next. llvmpipe takes its quick path only if nothing but pictures is queued."""
-        if self._software and pictures != self._pictures:
-            self._pictures = pictures
+        if self._software and self.queued is (not pictures):
             raw.glFlush()
+        self.queued = pictures
 
     def program(self, vertex: str, fragment: str | None, **defines: object) -> gl.Program:
         key = vertex, fragment, *defines.items()

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from arcade import gl
 from numpy.typing import NDArray
+from pyglet import gl as raw
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.scalars import clamp
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.height_material import private, surface_program
 from tidewright.systems.render.gl.material import bind_parameters
@@ -46,13 +48,14 @@ class HeightMesh(Painter[HeightField2D]):
             fields = frame.fluids.bind(fluid)
             if self._lowest[0] is not fluid.node:
                 self._lowest = fluid.node, fluid.lowest_bed()
-        cells = np.array(fields["water_cells"])
+        (columns, rows), side = fields["water_cells"], fields["water_cell_size"]
         # A vertex at the middle of each cell, or of each few, and a ring of them along the edges.
-        stride = math.ceil(math.sqrt(cells.prod() / (MAX_QUADS * frame.quality)))
-        counts = np.maximum(cells // stride, 1)
-        size = cells * fields["water_cell_size"]
-        eye = projection.focus + projection.axes[2] / max(projection.nearness, 1e-6)
-        sun = np.array(node.sun_direction, float)
+        stride = math.ceil(math.sqrt(columns * rows / (MAX_QUADS * frame.quality)))
+        counts, size = (max(columns // stride, 1), max(rows // stride, 1)), (columns * side, rows * side)
+        spacing = size[0] / counts[0], size[1] / counts[1]
+        focus, (right, up, towards) = projection.focus.tolist(), projection.axes.tolist()
+        eye = [focus[axis] + towards[axis] / max(projection.nearness, 1e-6) for axis in (0, 1)]
+        brightness = max(math.hypot(*node.sun_direction), 1e-9)
         uniforms = {
             **fields,
             **{name: Color.of(getattr(node, name))[:3] for name in COLORS},
@@ -60,24 +63,26 @@ class HeightMesh(Painter[HeightField2D]):
             "TIME": frame.time,
             "MODULATE": frame.modulate,
             "grain": GRAIN_UNIT,
-            "spacing": (size / counts).tolist(),
-            "columns": int(counts[0]) + 2,
-            "focus": projection.focus.tolist(),
-            "axes": projection.axes.T.ravel().tolist(),
+            "spacing": spacing,
+            "columns": counts[0] + 2,
+            "focus": focus,
+            "axes": [number for column in zip(right, up, towards, strict=True) for number in column],
             "nearness": projection.nearness,
             "nearest": NEAREST,
             "height_scale": node.height_scale,
-            "sun": (sun / max(float(np.linalg.norm(sun)), 1e-9)).tolist(),
+            "sun": [part / brightness for part in node.sun_direction],
             "grass_height": min(max(node.grass_height, -1e4), 1e4),
-            "base": self._lowest[1] - float(size.min()) / 16 if node.base is None else node.base,
+            "base": self._lowest[1] - min(size) / 16 if node.base is None else node.base,
         }
         _grain(self._kit).use(GRAIN_UNIT)
         program = self._surface_program(node, uniforms, foam=fluid is not None)
         context = self._kit.context
-        mesh = self._ordered(counts + 2, np.floor(eye[:2] / size * counts + 0.5))
-        flags = [context.BLEND] if frame.modulate.a < 1 else []  # blending costs software GL
-        with context.enabled_only(*flags):
-            mesh.render(program)
+        nearest = [clamp(math.floor(eye[axis] / spacing[axis] + 0.5), 0, counts[axis]) for axis in (0, 1)]
+        mesh = self._ordered((counts[0] + 2, counts[1] + 2, *nearest))
+        if frame.modulate.a >= 1:  # blending costs software GL
+            raw.glDisable(raw.GL_BLEND)
+        mesh.render(program)
+        raw.glEnable(raw.GL_BLEND)
         overlay = node.get_tree().world.resource(RenderRegistry).overlays.get(fluid.node) if fluid else None
         if overlay and (sheet := overlay(context)):
             self._paint_drape(sheet[0], mesh, uniforms)
@@ -87,7 +92,7 @@ class HeightMesh(Painter[HeightField2D]):
         for axis, outward in ((0, -1), (0, 1), (1, -1), (1, 1)):
             if eye[axis] < 0 if outward < 0 else eye[axis] > size[axis]:
                 set_uniforms(program, {"outward": (outward, 0) if axis == 0 else (0, outward)})
-                self._sides.render(program, vertices=2 * (int(counts[1 - axis]) + 2))
+                self._sides.render(program, vertices=2 * (counts[1 - axis] + 2))
 
     def _surface_program(self, node: HeightField2D, uniforms: dict[str, Any], foam: bool) -> gl.Program:
         kit, material = self._kit, node.material
@@ -107,15 +112,17 @@ class HeightMesh(Painter[HeightField2D]):
         texture.use(FIRST_IMAGE_UNIT)
         mesh.render(program)
 
-    def _ordered(self, vertices: NDArray[np.intp], beneath_eye: NDArray[np.float64]) -> gl.Geometry:
-        """The grid's triangles, with the rows and columns that are furthest from the eye first."""
-        key = (*vertices.tolist(), *np.clip(beneath_eye, 0, vertices - 2).tolist())
+    def _ordered(self, key: tuple[int, ...]) -> gl.Geometry:
+        """The grid's triangles, with the rows and columns that are furthest from the eye first.
+
+        `key` has how many vertices there are across and up, and then the one that is beneath the eye.
+        """
         if self._surface is None or self._surface[0] != key:
             across, up = (np.argsort(-np.abs(np.arange(key[axis] - 1) - key[2 + axis])) for axis in (0, 1))
             corners = (up[:, None] * key[0] + across)[..., None] + (0, 1, key[0], key[0], 1, key[0] + 1)
             context = self._kit.context
             indices = context.buffer(data=corners.astype(np.uint32).tobytes())
-            numbers = context.buffer(data=np.arange(vertices.prod(), dtype=np.float32).tobytes())
+            numbers = context.buffer(data=np.arange(key[0] * key[1], dtype=np.float32).tobytes())
             content = [gl.BufferDescription(numbers, "1f", ["number"])]
             self._surface = key, context.geometry(content, index_buffer=indices, mode=context.TRIANGLES)
         return self._surface[1]

@@ -11,6 +11,8 @@ from tidewright.systems.render.gl.bitmaps import bitmap, bottom_up
 
 CELL = 64
 """Pixels. On llvmpipe, finer cells cost more in vertices than they save in filling."""
+FEWEST_OPAQUE = 12
+"""Cells. Fewer do not repay a draw of their own, without blending."""
 CLEAR, TRANSLUCENT, OPAQUE = range(3)
 _CORNERS = [0, 1, 2, 1, 0, 3, 0, 3, 2, 1, 2, 3]
 """Two triangles, from left, bottom, right and top."""
@@ -22,6 +24,8 @@ class LargeImage:
         self.texels = image.width * image.height
         self.texture = bitmap(context, image.size, bottom_up(image))
         cover = coverage(np.asarray(image.getchannel(3))[::-1])
+        if np.count_nonzero(cover == OPAQUE) < FEWEST_OPAQUE:
+            cover = np.minimum(cover, TRANSLUCENT)
         opaque, translucent = (rectangles(cover == kind) for kind in (OPAQUE, TRANSLUCENT))
         pixels = np.array(opaque + translucent, float).reshape(-1, 4) * CELL
         corners = np.minimum(pixels / (image.size * 2), 1.0)

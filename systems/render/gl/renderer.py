@@ -116,7 +116,7 @@ class Renderer:
         context = self.context
         context.active_program = None  # a solver's passes may have changed it
         surface.framebuffer.use(force=True)
-        self.kit.group(pictures=True)
+        self.kit.queued = None
         clear(background)
         context.enable(context.BLEND)
         context.blend_func = context.ONE, context.ONE_MINUS_SRC_ALPHA

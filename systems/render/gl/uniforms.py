@@ -27,8 +27,8 @@ _SAMPLER = 1, "i", raw.GLint
 _MATRICES = {raw.GL_FLOAT_MAT2: 2, raw.GL_FLOAT_MAT3: 3, raw.GL_FLOAT_MAT4: 4}
 _MUTABLE = frozenset((list, np.ndarray))
 _Setter = Callable[[Any], None]
-_programs: weakref.WeakKeyDictionary[gl.Program, tuple[dict[str, _Setter], dict[str, Any]]]
-_programs = weakref.WeakKeyDictionary()
+_programs: dict[int, tuple[dict[str, _Setter], dict[str, Any]]] = {}
+"""By the id of each living program: its setters, and the values that it holds."""
 
 
 def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
@@ -36,14 +36,19 @@ def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
 
     So are those that the program lacks, as the compiler drops any that a shader does not use.
     """
-    setters, held = _programs.get(program) or _programs.setdefault(program, (_setters(program), {}))
-    program.use()
+    if id(program) not in _programs:
+        _programs[id(program)] = _setters(program), {}
+        weakref.finalize(program, _programs.pop, id(program))
+    (setters, held), in_use = _programs[id(program)], False
     for name, value in values.items():
         if name not in setters:
             continue
         if type(value) in _MUTABLE:
             value = tuple(value)
         if held.get(name) != value:
+            if not in_use:
+                program.use()
+                in_use = True
             setters[name](value)
             held[name] = value
 
