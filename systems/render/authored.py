@@ -16,6 +16,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 _PLACE = re.compile(r"(?:ERROR: )?\b\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\) ?): *(.*)")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _UNIFORMS = re.compile(r"\buniform\s+(?:(?:high|medium|low)p\s+)?(\w+)\s*(\[\w+\])?\s*([^;{]+);")
+_PLAIN = {float, int}
 _NUMBERS = re.compile(r"(float|int|uint|bool)|([iub]?)vec([234])|mat([234])")
 
 
@@ -53,6 +54,16 @@ def declared_uniforms(source: str) -> dict[str, Uniform]:
     return found
 
 
+def is_ready(value: Any, uniform: Uniform) -> bool:
+    """Whether a parameter needs no converting, as most do not."""
+    if uniform.length is not None:
+        fits = isinstance(value, list | tuple) and uniform.length in (0, len(value))
+        return fits and uniform.kind == "float" and set(map(type, value)) <= _PLAIN
+    if isinstance(value, tuple):
+        return uniform.kind == f"vec{len(value)}" and set(map(type, value)) <= _PLAIN
+    return uniform.kind == "float" and type(value) in _PLAIN
+
+
 def converted(value: Any, uniform: Uniform, where: str) -> Any:
     """A parameter as the flat numbers that its uniform takes."""
     kind, length = uniform
@@ -69,7 +80,7 @@ def converted(value: Any, uniform: Uniform, where: str) -> Any:
             and not (base == "u" and (numbers < 0).any())
         ):
             flat = numbers.astype(float if base == "f" else int).ravel().tolist()
-            return flat[0] if len(flat) == 1 else flat
+            return flat[0] if length is None and width == 1 else flat
     except (TypeError, ValueError):
         pass
     declared = kind if length is None else f"{kind}[{length or ''}]"
