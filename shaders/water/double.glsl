@@ -9,9 +9,9 @@ uniform float other_reach;  // of the coarser level, if that ends the octave tha
 vec3 sum_at(int number, int row) {
     ivec2 place = min(ivec2(max(number, 0), row), ivec2((fine.x - 1) >> 1, fine.y - 1));
 #ifdef PLANE
-    return LOAD(coarse, place.yx).yxz;
+    return FETCH(coarse, paged(place.yx, coarse_table)).yxz;
 #else
-    return LOAD(coarse, place).xyz;
+    return FETCH(coarse, place).xyz;
 #endif
 }
 

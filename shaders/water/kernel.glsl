@@ -1,7 +1,8 @@
 // Lets one body serve as a compute shader or as a fragment shader that is drawn over the whole grid.
 //
 // A kernel declares its layers with INPUT and OUTPUT, reads any cell with LOAD, and writes its own with
-// STORE. A LOAD must stay inside the texture. Where a kernel has two outputs, they are in slot order.
+// STORE. A LOAD must stay inside the grid, and FETCH reads a plain texel.
+// Where a kernel has two outputs, they are in slot order.
 // A TILED kernel works on only some tiles, which systems/water/solver/tiles.py explains.
 
 #if __VERSION__ >= 400
@@ -20,26 +21,32 @@ layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 #define OUTPUT(name, format, slot) layout(format) writeonly restrict uniform image2D name
 #ifdef TILED
 // A work group is a tile: its corner, and 1 if it is closing. Any groups that are left over repeat the last.
-INPUT(tiles, rgba32f);
+uniform sampler2D tiles;
+uniform ivec3 written_table;
 uniform ivec2 listed;  // the first, and how many
 int tile_number = listed.x + min(int(gl_WorkGroupID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x), listed.y - 1);
-vec4 this_tile = imageLoad(tiles, ivec2(tile_number % LIST_WIDTH, tile_number / LIST_WIDTH));
+vec4 this_tile = texelFetch(tiles, ivec2(tile_number % LIST_WIDTH, tile_number / LIST_WIDTH), 0);
 #define THIS_CELL (ivec2(this_tile.xy) + ivec2(gl_LocalInvocationID.xy))
+#define THIS_TEXEL paged(THIS_CELL, written_table)
 #define CLOSING (this_tile.z > 0.0)
 #else
 #define THIS_CELL ivec2(gl_GlobalInvocationID.xy)
+#define THIS_TEXEL THIS_CELL
 #endif
-#define LOAD(name, cell) imageLoad(name, cell)
-#define STORE(name, value) imageStore(name, THIS_CELL, value)  // does nothing outside the texture
+#define FETCH(name, texel) imageLoad(name, texel)
+#define STORE(name, value) imageStore(name, THIS_TEXEL, value)  // does nothing outside the texture
 #else
 #define INPUT(name, format) uniform sampler2D name
 #define OUTPUT(name, format, slot) layout(location = slot) out vec4 name
-#define THIS_CELL ivec2(gl_FragCoord.xy)
-#define LOAD(name, cell) texelFetch(name, cell, 0)
+#define FETCH(name, texel) texelFetch(name, texel, 0)
 #define STORE(name, value) name = value
 #ifdef TILED
 flat in float closing;
+flat in ivec2 to_cell;
+#define THIS_CELL (ivec2(gl_FragCoord.xy) + to_cell)
 #define CLOSING (closing > 0.0)
+#else
+#define THIS_CELL ivec2(gl_FragCoord.xy)
 #endif
 #endif
 #ifndef TILED
@@ -47,7 +54,8 @@ flat in float closing;
 #endif
 
 #include "arithmetic.glsl"
-#include "uniforms.glsl"
+#include "pages.glsl"
+#define LOAD(name, cell) FETCH(name, paged(cell, CELLS))
 
 // Two rings of ghost cells surround the grid, so that no stencil has to ask where the edge is.
 // A side view has no ghost rows.

@@ -57,7 +57,7 @@ float limited(float speed) {
 float relief_of(ivec2 cell, ivec2 next, vec4 low, vec4 high, float sill) {
 #ifdef DISPERSIVE
     ivec2 place = cell - FIRST, ahead = min(place + next, counts.xy - 1);
-    EXACT vec3 total = LOAD(sums, place).xyz + LOAD(sums, ahead).xyz;
+    EXACT vec3 total = FETCH(sums, paged(place, FOOT)).xyz + FETCH(sums, paged(ahead, FOOT)).xyz;
     EXACT float relief = 0.5 * (total[next.y] - total.z * weighted_slope(low, high, true));
     return ahead != place && is_linked(low, high, sill) ? relief : 0.0;
 #else
@@ -123,7 +123,7 @@ vec2 edge_face(bool near, vec4 near_edge, vec4 far_edge, vec4 here, float bed, v
 
 vec4 waves_at(int along) {
 #ifdef WAVES
-    return LOAD(incoming, ivec2(along, 0));
+    return FETCH(incoming, ivec2(along, 0));
 #else
     return vec4(0.0);
 #endif

@@ -17,6 +17,7 @@ INPUT(nodes, rgba32f);  // the finer level
 #define SHALLOWNESS w
 
 uniform ivec2 fine;   // its size
+uniform ivec3 fine_table, coarse_table;  // see pages.glsl
 uniform float ratio;  // of the coarser level's width to that
 uniform vec2 variances;  // of the shares of the two slopes
 uniform float reach;  // in cells, of the level that is written
@@ -30,7 +31,7 @@ struct Pair {
 };
 
 vec4 node_at(int column, int row) {
-    vec4 node = LOAD(nodes, clamp(ivec2(column, row), ivec2(0), fine - 1));
+    vec4 node = FETCH(nodes, paged(clamp(ivec2(column, row), ivec2(0), fine - 1), fine_table));
     return column >= 0 && column < fine.x && row >= 0 && row < fine.y ? node : vec4(0.0);
 }
 

@@ -22,7 +22,7 @@ from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, Rende
 from tidewright.systems.water.node import RIM_WIDTH, Water2D
 from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
-from tidewright.systems.water.solver.grid import BED, DEPTH, Mask
+from tidewright.systems.water.solver.grid import BED, DEPTH, GHOSTS, Mask, Rectangle
 from tidewright.systems.water.solver.rehearsal import rehearse_disturbances, rehearse_hulls
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.tiles import LEAST_CELLS
@@ -37,6 +37,17 @@ FILM = 0.02  # m: less water on top of a body is not drawn
 
 def _bind(water: Water2D, frame: Frame) -> Mapping[str, Any]:
     return frame.fluids.bind(frame.fluids.of(water))
+
+
+def _bind_window(water: Water2D, frame: Frame, window: CellWindow) -> Mapping[str, Any]:
+    """Of a large water, only what is in view need be in textures."""
+    basin = water.solver._basin
+    if not basin.tiles.enabled:
+        return _bind(water, frame)
+    (columns, rows, _), grid = window, basin.grid
+    left, bottom = max(columns.start - GHOSTS, 0), max(rows.start - GHOSTS, 0)  # the prepass reads beyond it
+    right, top = min(columns.stop + 3 * GHOSTS, grid.width), min(rows.stop + 3 * GHOSTS, grid.height)
+    return water.solver._bind(FIRST_FREE_UNIT, Rectangle(left, bottom, right - left, top - bottom))
 
 
 def _window(water: Water2D, frame: Frame) -> CellWindow | None:
@@ -221,7 +232,9 @@ class TopPainter(_WaterPainter):
         program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl", BODIES=bodies)
         first = window.columns.start, window.rows.start, window.columns.step
         with frame.offscreen(self._prepass):
-            frame.fill_target(program, {**_look(water), **_bind(water, frame), "window": first})
+            frame.fill_target(
+                program, {**_look(water), **_bind_window(water, frame, window), "window": first}
+            )
         return self._prepass.color_attachments
 
 

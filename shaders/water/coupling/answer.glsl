@@ -17,7 +17,7 @@ void run(int item) {
         for (int number = 0; number < BIN_CELLS; number++) {
             ivec2 cell = min(cell_of_bin(name, number), FIRST + counts.xy - 1);
             // A debt that has just left must be wiped from the claims, or it would be inherited twice.
-            flags |= int(LOAD(displaced, cell).x != 0.0 || FETCH(claims, cell).w > 0.0) << number;
+            flags |= int(LOAD(displaced, cell).x != 0.0 || LOAD(claims, cell).w > 0.0) << number;
         }
         found = found + vec4(equal(ivec4(bin - first), ivec4(0, 1, 2, 3))) * float(flags);
     }

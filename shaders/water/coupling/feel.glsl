@@ -34,7 +34,7 @@ void run(int item) {
     for (int row = box.z; row < box.w; row++) {
         for (int column = box.x; column < box.y; column++) {
             ivec2 cell = FIRST + ivec2(column, row);
-            vec4 water = LOAD(flow, cell), claimed = FETCH(claims, cell), tilt = FETCH(tilts, cell);
+            vec4 water = LOAD(flow, cell), claimed = LOAD(claims, cell), tilt = LOAD(tilts, cell);
             float share = claimed.w == OPEN ? room(level, ellipse.w, water.BED) : 0.0;
             float near = inside(ellipse, centre.xy, cell);
             EXACT float square = share * near * near, part = share * (near * near * near);

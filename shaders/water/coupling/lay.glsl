@@ -10,7 +10,7 @@ EDITED(froth, rg32f, 2);
 #endif
 
 void run(ivec2 cell, ivec3 list) {
-    vec4 water = LOAD(flow, cell), claimed = FETCH(claims, cell), over = cover_at(cell);
+    vec4 water = LOAD(flow, cell), claimed = LOAD(claims, cell), over = cover_at(cell);
     // The depth to lay before the step, and where the current will then have taken it.
     EXACT vec2 sums = vec2(0.0);
     for (int at = list.x; at < list.y; at++) {
@@ -25,7 +25,7 @@ void run(ivec2 cell, ivec3 list) {
     float before = LOAD(displaced, cell).x;
     EXACT float held = claimed.w > 0.0 ? 0.0 : before;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        vec4 beside = FETCH(claims, cell + SIDES[side]);
+        vec4 beside = LOAD(claims, cell + SIDES[side]);
         held = held + (beside.w == float((side ^ 1) + 1) ? beside.x : 0.0);
     }
     EXACT float change = laid - held, wanted = water.DEPTH + change;

@@ -14,15 +14,15 @@ uniform int covered;    // 0 if `cover` is only a blank
 uniform ivec4 span;     // a box's corner and size; else the first texel, the count, and the bins' first entry
 
 #ifdef COMPUTE
-#define FETCH(name, place) imageLoad(name, place)
 #define EDITED(name, format, slot) layout(format) restrict uniform image2D name
 #define WRITTEN(name, format, slot) layout(format) writeonly restrict uniform image2D name
-#define PUT(name, value) imageStore(name, cell, value)
+#define PUT(name, value) imageStore(name, paged(cell, CELLS), value)
 #else
-#define FETCH(name, place) texelFetch(name, place, 0)
 #define EDITED(name, format, slot) uniform sampler2D name; layout(location = slot) out vec4 new_##name
 #define WRITTEN(name, format, slot) layout(location = slot) out vec4 new_##name
 #define PUT(name, value) new_##name = value
+flat in ivec2 to_cell;
+#define DRAWN_CELL (ivec2(gl_FragCoord.xy) + to_cell)
 #endif
 
 // Lists are folded into textures.
@@ -33,7 +33,7 @@ bool is_real(ivec2 cell) {
     return all(greaterThanEqual(cell, FIRST)) && all(lessThan(cell, FIRST + counts.xy));
 }
 
-vec4 cover_at(ivec2 cell) { return LOAD(cover, cell * covered); }
+vec4 cover_at(ivec2 cell) { return FETCH(cover, paged(cell, CELLS) * covered); }
 
 // Neither ghost, ice nor obstacle.
 bool is_liquid(ivec2 cell) {
@@ -62,7 +62,7 @@ void main() {
     int row = invocation() / span.z;
     if (row < span.w) run(span.xy + ivec2(invocation() - row * span.z, row));
 #else
-    run(ivec2(gl_FragCoord.xy));
+    run(DRAWN_CELL);
 #endif
 }
 
@@ -84,8 +84,8 @@ void main() {
 flat in ivec3 bin_list;
 
 void main() {
-    if (!is_real(ivec2(gl_FragCoord.xy))) discard;
-    run(ivec2(gl_FragCoord.xy), bin_list);
+    if (!is_real(DRAWN_CELL)) discard;
+    run(DRAWN_CELL, bin_list);
 }
 #endif
 

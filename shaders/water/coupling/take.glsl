@@ -1,6 +1,6 @@
-// Copies chosen cells of a layer, to be read back in one go.
+// Copies chosen texels of a layer, to be read back in one go.
 #include "pass.glsl"
 
 INPUT(LAYER, FORMAT);
 
-void run(int item) { REPORT(0, LOAD(LAYER, ivec2(LISTED(table, item).xy))); }
+void run(int item) { REPORT(0, FETCH(LAYER, ivec2(LISTED(table, item).xy))); }

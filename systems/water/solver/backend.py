@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from tidewright.systems.water.solver.grid import F32, Cells, Names
+from tidewright.systems.water.solver.grid import F32, Cells, Mask, Names, Rectangle
 from tidewright.systems.water.solver.passes import Passes
 from tidewright.systems.water.solver.strips import Modes
 from tidewright.systems.water.solver.uniforms import StepUniforms
@@ -40,7 +40,10 @@ class Backend(Protocol):
     def fastest_signal(self) -> float:
         """The speed (m/s) that limits the step."""
 
-    def bind(self, layers: Names, first_unit: int) -> None:
-        """Bind layers to consecutive texture units. A missing layer reads as zero."""
+    def bind(self, layers: Names, first_unit: int, wanted: Rectangle, changed: Mask) -> Rectangle:
+        """Bind layers to consecutive texture units, and return the cells that they hold: at least those wanted.
+
+        A missing layer reads as zero. `changed` has the tiles that were stepped or edited since the last call.
+        """
 
     def release(self) -> None: ...

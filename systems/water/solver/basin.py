@@ -25,7 +25,7 @@ from tidewright.systems.water.solver.pyramid import octaves_for
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.sills import GROUND, THROAT
 from tidewright.systems.water.solver.state import ROUGHNESS, CpuState
-from tidewright.systems.water.solver.tiles import Tiles
+from tidewright.systems.water.solver.tiles import Tiles, first_state, is_tiled
 from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, StepUniforms, step_uniforms
 
 CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
@@ -59,6 +59,8 @@ class Basin:
         self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
         self.liquid = self._real
+        if cpu.tiles is None and is_tiled(self.grid):
+            cpu.tiles = first_state(self.grid, layers)
         self.tiles = Tiles(self.grid, cpu.tiles)
         self.edits = 0
         """Counts the changes to the bed, ice and obstacles, after which bodies must be placed again."""
@@ -93,7 +95,7 @@ class Basin:
             shape = len(LAYERS[layer]), self.grid.size
             self.backend.write(layer, np.zeros(shape, np.float32) if on else None)
             if on and layer == "froth":  # all the sand under water must get wet
-                self.tiles.touch_box(0, 0, self.grid.columns, self.grid.rows)
+                self.tiles.touch_water()
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""
@@ -287,6 +289,7 @@ class Basin:
         waves = any(isinstance(boundary.edge, WaveMaker) for boundary in cpu.boundaries)
         singly, middle = waves or cpu.settings.dispersive or self.tiles.enabled, cpu.time + dt * count / 2
         if not singly:
+            self.tiles.touch_box(0, 0, self.grid.columns, self.grid.rows)
             self.backend.step(self._uniforms_for(dt, middle), count, None)
         for _ in range(count):
             if surveying:
@@ -295,7 +298,7 @@ class Basin:
             cpu.time += dt  # step by step, so that step(2) is step() twice to the last bit
             if singly:
                 uniforms = self._uniforms_for(dt, middle)
-                if self.tiles.enabled and self.tiles.plan_step(uniforms, self.backend.passes.unrest):
+                if self.tiles.plan_step(uniforms, self.backend.passes.unrest):
                     self.backend.schedule(self.tiles.modes)
                 self.backend.step(uniforms, 1, self._incoming() if waves else None)
 

@@ -14,6 +14,7 @@ from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, Wall
 from tidewright.systems.water.solver.grid import F32, LAYERS, Grid
 from tidewright.systems.water.solver.numpy_backend import NumpyBackend
+from tidewright.systems.water.solver.pages import is_sparse
 from tidewright.systems.water.solver.rehearsal import rehearse_hulls
 from tidewright.systems.water.solver.uniforms import Settings, step_uniforms
 
@@ -43,8 +44,7 @@ def choose_backend(name: str = "auto") -> BackendChoice:
     return found
 
 
-def make_backend(name: str, grid: Grid) -> Backend:
-    """`name` is one that `choose_backend` returned."""
+def check_memory(grid: Grid) -> None:
     # The layers pass through main memory on every back end: 16 bytes a cell, several times over.
     needed, memory = 64 * grid.size, _main_memory()
     if 0 < memory < needed:
@@ -52,11 +52,17 @@ def make_backend(name: str, grid: Grid) -> Backend:
             f"A grid of {grid.rows} x {grid.columns} cells is too big for this machine: "
             f"it needs {needed >> 20} MB of memory, and there are {memory >> 20}."
         )
-    if name == "numpy":
-        return NumpyBackend(grid)
-    from tidewright.systems.water.solver.gl_backend import GlBackend
 
-    return GlBackend(grid, compute=name == "compute")
+
+def make_backend(name: str, grid: Grid, flow: F32 | None = None) -> Backend:
+    """`name` is one that `choose_backend` returned. `flow` is what the water will start as."""
+    sparse = flow is not None and is_sparse(grid, flow)
+    if name == "numpy":
+        return NumpyBackend(grid, sparse=sparse)
+    from tidewright.systems.water.solver.gl_backend import GlBackend
+    from tidewright.systems.water.solver.gl_paged import PagedBackend
+
+    return (PagedBackend if sparse else GlBackend)(grid, compute=name == "compute")
 
 
 def _main_memory() -> int:

@@ -1,5 +1,6 @@
 """Runs the filter of slopes on the CPU."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from tidewright.systems.water.solver.strips import Modes, coarser_modes, is_upri
 class CpuDispersion:
     """Its levels lie end to end in `nodes` and `sums`. The first is laid out as the grid is."""
 
-    def __init__(self, grid: Grid, levels: tuple[Level, ...]) -> None:
+    def __init__(self, grid: Grid, levels: tuple[Level, ...], zeros: Callable[..., Any]) -> None:
         self.levels, self._grid = levels, grid
         rungs, end = [(grid.first, 1, grid.up, *levels[0])], grid.size
         for index, level in enumerate(levels[1:], 1):
@@ -23,8 +24,8 @@ class CpuDispersion:
             rungs.append((end, *strides, *level))
             end += level.width * level.height
         self._rungs = np.array(rungs, Rung.dtype)
-        self.nodes: Any = np.zeros((4, end), np.float32)
-        self.sums: Any = np.zeros((3, end), np.float32)
+        self.nodes: Any = zeros((4, end), np.float32)
+        self.sums: Any = zeros((3, end), np.float32)
         self._stages: list[Shares] = []
 
     def schedule(self, modes: Modes) -> None:

@@ -11,7 +11,8 @@ import moderngl
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver.grid import Names
-from tidewright.systems.water.solver.strips import TILE
+from tidewright.systems.water.solver.pages import COLUMN_BITS
+from tidewright.systems.water.solver.strips import TILE, TILE_BITS
 from tidewright.systems.water.solver.uniforms import DEFINES
 
 gpu()  # pyglet must learn whether there is a display before its GL functions are imported
@@ -19,7 +20,15 @@ from pyglet import gl  # noqa: E402
 
 UNIFORM_BLOCK = 23  # a uniform block binding far from Arcade's camera, which has 0
 CFL_BLOCK = 8  # cells along the side of a block in cfl.glsl
-LIST_WIDTH = 256  # texels
+LIST_BITS = 8
+LIST_WIDTH = 1 << LIST_BITS  # texels
+LAYOUT = {
+    "TILE": TILE,
+    "TILE_BITS": TILE_BITS,
+    "LIST_WIDTH": LIST_WIDTH,
+    "LIST_BITS": LIST_BITS,
+    "COLUMN_BITS": COLUMN_BITS,
+}
 MAX_GROUPS = 65_535  # along one axis of a dispatch
 _SWITCHES = (gl.GL_BLEND, gl.GL_SCISSOR_TEST, gl.GL_CULL_FACE, gl.GL_RASTERIZER_DISCARD)
 
@@ -75,6 +84,11 @@ def spare_unit(index: int) -> int:
     return gpu().gl.default_texture_unit - 1 - index
 
 
+def pages_unit() -> int:
+    """Below those of any pass's layers."""
+    return spare_unit(8)
+
+
 @functools.cache
 def _framebuffer(outputs: int) -> int:
     # Not moderngl's, which would remember it as bound and bring it back during someone else's drawing.
@@ -123,6 +137,7 @@ class TileList(NamedTuple):
     texture: moderngl.Texture
     first: int
     length: int
+    table: tuple[int, int, int] = 0, 0, 0  # of what they are tiles of: see pages.glsl
 
 
 class Kernel:
@@ -133,11 +148,7 @@ class Kernel:
     ) -> None:
         context = gpu().gl
         defines: dict[str, object] = {key: f"{float(value):.9e}" for key, value in DEFINES.items()}
-        defines |= dict.fromkeys(sorted(switches), 1) | {
-            "CFL_BLOCK": CFL_BLOCK,
-            "TILE": TILE,
-            "LIST_WIDTH": LIST_WIDTH,
-        }
+        defines |= dict.fromkeys(sorted(switches), 1) | {"CFL_BLOCK": CFL_BLOCK} | LAYOUT
         self._group = _work_group(name, switches)
         self._runner: moderngl.ComputeShader | moderngl.VertexArray
         program: moderngl.ComputeShader | moderngl.Program
@@ -157,7 +168,9 @@ class Kernel:
             self._runner = context.vertex_array(program, [])
         self._program = program
         set_uniform(program, "StepUniforms", UNIFORM_BLOCK)
-        for index, layer in enumerate((*inputs, "tiles", *outputs)):
+        set_uniform(program, "pages", pages_unit())
+        set_uniform(program, "tiles", pages_unit() - 1)
+        for index, layer in enumerate(inputs + outputs):
             set_uniform(program, layer, index if compute else spare_unit(index))
 
     def set(self, values: Mapping[str, object]) -> None:
@@ -174,17 +187,23 @@ class Kernel:
         """The textures are in the order of their names. Call within `borrowed`."""
         if tiles and not tiles.length:
             return
-        reads = [*inputs, tiles.texture] if tiles else inputs
         if tiles:
-            self.set({"listed": (tiles.first, tiles.length), "target_size": outputs[0].size})
+            self.set(
+                {
+                    "listed": (tiles.first, tiles.length),
+                    "target_size": outputs[0].size,
+                    "written_table": tiles.table,
+                }
+            )
+            tiles.texture.use(pages_unit() - 1)
         if isinstance(self._runner, moderngl.VertexArray):
-            for index, texture in enumerate(reads):
+            for index, texture in enumerate(inputs):
                 texture.use(spare_unit(index))
             draw(self._runner, outputs, triangles=2 * tiles.length if tiles else 1)
             return
-        for index, texture in enumerate(reads):
+        for index, texture in enumerate(inputs):
             texture.bind_to_image(index, read=True, write=False)
-        for index, texture in enumerate(outputs, len(inputs) + 1):
+        for index, texture in enumerate(outputs, len(inputs)):
             texture.bind_to_image(index, read=False, write=True)
         if tiles:
             lines = -(-tiles.length // MAX_GROUPS)

@@ -73,17 +73,18 @@ class GlLayers:
 
     passes: GlPasses
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, size: tuple[int, int] | None = None) -> None:
+        """`size` is that of a layer's texture, unless that is as big as the grid."""
         release_abandoned()
-        context = gpu().gl
-        side, free = context.info["GL_MAX_TEXTURE_SIZE"], gl_kernels.free_memory()
-        if max(grid.width, grid.height) > side:
+        self._grid, self._size = grid, size or (grid.width, grid.height)
+        side, free = gpu().gl.info["GL_MAX_TEXTURE_SIZE"], gl_kernels.free_memory()
+        if max(self._size) > side:
             raise _too_big(grid, f"its textures end at {side} a side")
-        if free is not None and grid.size * 48 > free:
-            raise _too_big(grid, f"it has {free >> 20} MB free and would need {grid.size * 48 >> 20}")
-        self._grid = grid
-        across, up = (1 if side.bit_count() == 1 else 3 for side in (grid.width, grid.height))
-        self._blank_size = across, up  # a power of two where the grid's side is one
+        if free is not None and (needed := 48 * self._size[0] * self._size[1]) > free:
+            raise _too_big(grid, f"it has {free >> 20} MB free and would need {needed >> 20}")
+        across, up = (1 if side.bit_count() == 1 else 3 for side in self._size)
+        self._blank_size = across, up  # a power of two where a layer's side is one
+        self._layers: set[str] = set()  # the textures of that size
         self._textures: dict[str, moderngl.Texture] = {}
         self._copies: dict[str, _Copy] = {}  # until the GPU changes the layer
         self.changes = 0
@@ -92,11 +93,15 @@ class GlLayers:
         weakref.finalize(self, _abandoned.append, self._owned)
 
     def _texture(self, name: str, channels: int = 4, size: tuple[int, int] | None = None) -> moderngl.Texture:
-        """The texture of this name, made if it is missing. By default it is as big as the grid."""
+        """The texture of this name, made if it is missing. It starts as zeros, and by default is a layer."""
         if name not in self._textures:
-            size = size or (self._grid.width, self._grid.height)
+            if size is None:
+                size = self._size
+                self._layers.add(name)
             try:
-                texture = gpu().gl.texture(size, channels, dtype="f4")
+                texture = gpu().gl.texture(
+                    size, channels, np.zeros((*size, channels), np.float32), dtype="f4"
+                )
             except moderngl.Error as error:
                 raise _too_big(self._grid, str(error)) from None
             if gl_kernels.out_of_memory():
@@ -117,7 +122,16 @@ class GlLayers:
         for layer in layers:
             self._copies.pop(layer, None)
 
+    def enlarge(self, size: tuple[int, int]) -> None:
+        """Call within `borrowed`."""
+        self._size, old = size, self._size
+        for name in sorted(self._layers):
+            texels = download(self._textures[name])
+            self._drop(name)
+            self._texture(name, texels.shape[1]).write(texels, viewport=(0, 0, *old))
+
     def _drop(self, name: str) -> None:
+        self._layers.discard(name)
         if (texture := self._textures.pop(name, None)) is not None:
             self._owned[:] = [item for item in self._owned if item is not texture]
             texture.release()
@@ -134,7 +148,7 @@ class GlLayers:
         """One that holds this rectangle."""
         if (copy := self._copies.get(layer)) is None or not copy.holds(left, bottom, right, top):
             left, bottom = max(left - MARGIN, 0), max(bottom - MARGIN, 0)
-            right, top = min(right + MARGIN, self._grid.width), min(top + MARGIN, self._grid.height)
+            right, top = min(right + MARGIN, self._size[0]), min(top + MARGIN, self._size[1])
             texels = read_rectangle(self._textures[layer], left, bottom, right - left, top - bottom)
             copy = _Copy(left, bottom, texels)
             if (right - left) * (top - bottom) <= MOST_PICKED:
@@ -153,7 +167,7 @@ class GlLayers:
     def take(self, layer: str, cells: Cells) -> F32:
         channels, (rows, columns) = (
             self._textures[layer].components,
-            np.divmod(cells.ravel(), self._grid.width),
+            np.divmod(cells.ravel(), self._size[0]),
         )
         if not cells.size:
             return np.zeros((channels, *cells.shape), np.float32)
@@ -192,7 +206,7 @@ class GlLayers:
             gl.glColorMask(*(channel in channels for channel in range(4)))
             gl_kernels.draw(vertices, [texture], points=cells.size)
 
-    def bind(self, layers: Names, first_unit: int) -> None:
+    def use(self, layers: Names, first_unit: int) -> None:
         release_abandoned()
         with borrowed(drawing=False):
             for unit, layer in enumerate(layers, first_unit):

@@ -33,12 +33,7 @@ def _defines(switches: Names) -> dict[str, object]:
         name: getattr(module, name) for module, names in _FLOATS.items() for name in names.split()
     }
     defines: dict[str, object] = {name: f"{float(value):.9e}" for name, value in floats.items()}
-    defines |= {
-        "LIST_WIDTH": LIST_WIDTH,
-        "TILE": TILE,
-        "BIN_CELLS": bins.BIN_CELLS,
-        "MOST_BINS": bins.MOST_BINS,
-    }
+    defines |= gl_kernels.LAYOUT | {"BIN_CELLS": bins.BIN_CELLS, "MOST_BINS": bins.MOST_BINS}
     return defines | {name: value or 1 for name, _, value in (one.partition(" ") for one in switches)}
 
 
@@ -48,6 +43,7 @@ class Pass:
     def __init__(self, name: str, switches: Names, reads: Names, writes: Names, compute: bool) -> None:
         context, defines, path = gpu().gl, _defines(switches), f"water/coupling/{name}.glsl"
         self._over_bins, self._over_box = "OVER_BINS" in switches, "OVER_BOX" in switches
+        self._paged = "PAGED" in switches
         self._runner: moderngl.ComputeShader | moderngl.VertexArray
         program: moderngl.ComputeShader | moderngl.Program
         if compute:
@@ -66,6 +62,7 @@ class Pass:
             self._runner = context.vertex_array(program, [])
         self._uniforms: dict[str, Any] = {key: program[key] for key in program}
         set_uniform(program, "StepUniforms", UNIFORM_BLOCK)
+        set_uniform(program, "pages", gl_kernels.pages_unit())
         names = tuple(dict.fromkeys(reads + writes * compute))
         self._units = [
             (name, unit, name in reads, name in writes)
@@ -91,7 +88,10 @@ class Pass:
             first, last = span[0] // LIST_WIDTH, (span[0] + span[1] * parts - 1) // LIST_WIDTH
             rectangle = span if self._over_box else (0, first, LIST_WIDTH, last + 1 - first)
             self._set({"rectangle": rectangle, "target_size": targets[0].size})
-            gl_kernels.draw(self._runner, targets, triangles=2 * span[1] if self._over_bins else 2)
+            count = span[1] if self._over_bins else 1
+            if self._over_box and self._paged:
+                count = (span[2] // TILE + 2) * (span[3] // TILE + 2)  # at most
+            gl_kernels.draw(self._runner, targets, triangles=2 * count)
             return
         for name, unit, read, write in self._units:
             textures[name].bind_to_image(unit, read=read, write=write)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tidewright.systems.water.solver import discs, points
-from tidewright.systems.water.solver.bins import Bins
+from tidewright.systems.water.solver.bins import Bins, boxes_round
 from tidewright.systems.water.solver.gl_block import Block, list_texture, send
 from tidewright.systems.water.solver.gl_kernels import borrowed
 from tidewright.systems.water.solver.gl_pass import Span, compiled
@@ -28,7 +28,7 @@ _FORMATS = {1: "r32f", 2: "rg32f", 4: "rgba32f"}
 class GlPasses:
     def __init__(self, grid: Grid, backend: GlBackend, *, compute: bool) -> None:
         self._grid, self._backend, self._compute, self._block = grid, backend, compute, Block(backend)
-        self._plane = ("PLANE",) * (grid.dimensions == 2)
+        self._switches = ("PLANE",) * (grid.dimensions == 2) + backend.switches
         self._awash: tuple[int, Cells, Later] | None = None  # with the count of changes at the time
 
     @functools.cached_property
@@ -51,14 +51,14 @@ class GlPasses:
         """`switches` begin with what it is over."""
         backend, textures = self._backend, self._textures(reads + writes)
         values["covered"] = int(backend.has("cover"))
-        shader = compiled(name, switches + self._plane, ("cover", *reads), writes, self._compute)
+        shader = compiled(name, switches + self._switches, ("cover", *reads), writes, self._compute)
         backend.changed(*writes)
         if self._compute or writes[0] not in reads:
             shader.run(textures, [textures[layer] for layer in writes], span, values)
             return
         spares = [backend.texture(f"new_{layer}", textures[layer].components) for layer in writes]
         shader.run(textures, spares, span, values)
-        copy = compiled("copy", switches[:1] + self._plane, ("table", "spare"), (), False)
+        copy = compiled("copy", switches[:1] + self._switches, ("table", "spare"), (), False)
         for layer, spare in zip(writes, spares, strict=True):
             copy.run(textures | {"spare": spare}, [textures[layer]], span, {})
 
@@ -66,7 +66,7 @@ class GlPasses:
         self, name: str, switches: Names, span: Span, reads: Names, into: str, parts: int, **values: object
     ) -> None:
         textures = self._textures(reads) | {"results": self._backend.texture(into)}
-        switches = ("OVER_ITEMS", f"PARTS {parts}", *switches, *self._plane)
+        switches = ("OVER_ITEMS", f"PARTS {parts}", *switches, *self._switches)
         values["covered"] = int(self._backend.has("cover"))
         shader = compiled(name, switches, ("cover", *reads), ("results",), self._compute)
         shader.run(textures, [textures["results"]], span, values, parts)
@@ -95,19 +95,24 @@ class GlPasses:
         self._note(name, switches, rows, reads, 1, **values)
         return self._report("total", (), 1, ("notes",), 1, rows=rows)
 
-    def _columns_and_rows(self, cells: Cells, count: int, width: int) -> F32:
+    def _columns_and_rows(self, cells: Cells, count: int, width: int, row: int) -> F32:
         places = np.zeros((count, width), np.float32)
-        places[: cells.size, 1], places[: cells.size, 0] = np.divmod(cells.ravel(), self._grid.width)
+        places[: cells.size, 1], places[: cells.size, 0] = np.divmod(cells.ravel(), row)
         return places.reshape(-1, 4)
 
     def take(self, layer: str, cells: Cells) -> Later:
-        """A row for each cell."""
+        """A row for each of these texels."""
         switches = f"LAYER {layer}", f"FORMAT {_FORMATS[self._backend.texture(layer).components]}"
         with self._working():
-            send(self._backend, self._columns_and_rows(cells, cells.size, 4))
+            send(
+                self._backend,
+                self._columns_and_rows(cells, cells.size, 4, self._backend.texture(layer).width),
+            )
             return self._report("take", switches, cells.size, ("table", layer), 1)[1]
 
     def sample(self, places: F32) -> Later:
+        if self._backend.switches:
+            self._backend.reach(boxes_round(self._grid, places))
         with self._working():
             send(self._backend, places)
             per_cell = 1 / self._grid.cell_size
@@ -127,8 +132,9 @@ class GlPasses:
     def awash(self, cells: Cells, depth: float) -> Later:
         if self._awash is None or self._awash[0] != self._backend.changes or self._awash[1] is not cells:
             count = -(-len(cells) // 64)
+            self._backend.reach_cells(cells)
             with self._working():
-                send(self._backend, self._columns_and_rows(cells, 64 * count, 2))
+                send(self._backend, self._columns_and_rows(cells, 64 * count, 2, self._grid.width))
                 _, later = self._report("awash", (), count, ("table", "flow"), 1, least_depth=depth)
             self._awash = self._backend.changes, cells, later
         return self._awash[2]
@@ -152,6 +158,7 @@ class GlPasses:
 
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:
         left, bottom, columns, rows = disc.box
+        self._backend.reach(np.array([(left, left + columns, bottom, bottom + rows)], np.int32))
         box, switch = (left + GHOSTS, bottom + self._grid.ghost_rows, columns, rows), _DISCS[kind]
         values: dict[str, Any] = {"box": box, "placing": disc.placing, "amounts": disc.amounts}
         with self._working():
@@ -168,6 +175,7 @@ class GlPasses:
         edits = ("froth",) if kind == points.FOAM else ("flow",)
         if not self._backend.has(edits[0]):
             return
+        self._backend.reach(boxes)
         bins, entries = self._bins.sort(boxes, len(boxes), len(boxes))
         with self._working():
             _, first_bin, first_entry = send(self._backend, table.reshape(-1, 4), bins, entries)
@@ -180,10 +188,8 @@ class GlPasses:
         bins, entries = self._bins.sort(job.boxes, blots, blots + len(job.spots))
         if not len(bins):  # they have all left the grid
             return bins, Later(np.zeros((len(job.hulls), 4), np.float32))
-        if not backend.has("claims"):
-            backend.write("claims", np.zeros((4, self._grid.size), np.float32))
+        backend.reach(job.boxes)
         with self._working():
-            backend.texture("tilts", 4)
             texels = job.blots.view(np.float32).reshape(-1, 4)
             _, _, first_hull, first_bin, first_entry = send(
                 backend, texels, job.spots, job.hulls, bins, entries

@@ -1,54 +1,53 @@
 """Runs the filter of slopes on the GPU, from the texture `nodes` to the texture `sums`."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import moderngl
 
 from tidewright.systems.water.solver.gl_kernels import Kernel, TileList, kernel
+from tidewright.systems.water.solver.grid import Names
 from tidewright.systems.water.solver.pyramid import Level
 
-Textures = list[moderngl.Texture]
+
+class _Pass(NamedTuple):
+    program: Kernel
+    inputs: Names
+    output: str
+    fine: int  # the level that it halves or doubles,
+    written: int  # and that which it writes
+    values: dict[str, object]
 
 
 class GlPyramid:
-    """`texture` gives the one with a name, channels and size. Call this and `run` within `borrowed`."""
+    """A coarser level's textures have its number after their names. Call this and `run` within `borrowed`."""
 
-    def __init__(
-        self,
-        levels: tuple[Level, ...],
-        texture: Callable[[str, int, tuple[int, int]], moderngl.Texture],
-        *,
-        compute: bool,
-        tiled: bool = False,
-    ) -> None:
+    def __init__(self, levels: tuple[Level, ...], switches: Names, *, compute: bool) -> None:
         self.levels = levels
-        self._passes: list[tuple[Kernel, Textures, Textures, int, dict[str, object]]] = []
+        self._passes: list[_Pass] = []
         if not levels:
             return
-        switches = frozenset(("PLANE",) * (levels[0].height > 1) + ("TILED",) * tiled)
-        halve = kernel("halve", switches, ("nodes",), ("coarse",), compute)
-        double = kernel("double", switches, ("nodes", "coarse"), ("sums",), compute)
-        nodes, sums = (
-            [texture(f"{name}{index or ''}", 4, level[:2]) for index, level in enumerate(levels)]
-            for name in ("nodes", "sums")
-        )
+        switched = frozenset(switches + ("PLANE",) * (levels[0].height > 1))
+        halve = kernel("halve", switched, ("nodes",), ("coarse",), compute)
+        double = kernel("double", switched, ("nodes", "coarse"), ("sums",), compute)
+        nodes, sums = ([f"{name}{index or ''}" for index in range(len(levels))] for name in ("nodes", "sums"))
         down = []
         for index, (fine, coarse) in enumerate(itertools.pairwise(levels)):
-            top, both = (
-                index + 2 == len(levels),
-                {"fine": fine[:2], "ratio": coarse.ratio, "variances": (coarse.along, coarse.across)},
-            )
-            made = (sums if top else nodes)[index + 1]
-            self._passes.append(
-                (halve, [nodes[index]], [made], index + 1, both | {"reach": coarse.reach, "top": top})
-            )
-            reaches = {"reach": fine.reach, "other_reach": coarse.reach * fine.begins_octave}
-            down.append((double, [nodes[index], sums[index + 1]], [sums[index]], index, both | reaches))
+            both = {"fine": fine[:2], "ratio": coarse.ratio, "variances": (coarse.along, coarse.across)}
+            top = index + 2 == len(levels)
+            made, values = (sums if top else nodes)[index + 1], both | {"reach": coarse.reach, "top": top}
+            self._passes.append(_Pass(halve, (nodes[index],), made, index, index + 1, values))
+            values = both | {"reach": fine.reach, "other_reach": coarse.reach * fine.begins_octave}
+            down.append(_Pass(double, (nodes[index], sums[index + 1]), sums[index], index, index, values))
         self._passes += reversed(down)
 
-    def run(self, tiles: list[TileList]) -> None:
+    def run(self, textures: Mapping[str, moderngl.Texture], tiles: list[TileList]) -> None:
         """`tiles` has a list for each level, or none."""
-        for program, inputs, outputs, level, values in self._passes:
+        for program, inputs, output, fine, written, values in self._passes:
             program.set(values)
-            program.run(inputs, outputs, tiles[level] if tiles else None)
+            if tiles:
+                program.set({"fine_table": tiles[fine].table, "coarse_table": tiles[fine + 1].table})
+            program.run(
+                [textures[name] for name in inputs], [textures[output]], tiles[written] if tiles else None
+            )

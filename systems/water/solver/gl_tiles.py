@@ -18,18 +18,19 @@ def _entries(modes: Modes, offset: int = 0) -> F32:
     return entries
 
 
-def list_tiles(
-    layers: GlLayers, grid: Grid, levels: tuple[Level, ...], modes: Modes
-) -> tuple[TileList, list[TileList]]:
-    """For the layers, and for each level. Call within `borrowed`."""
+def level_modes(grid: Grid, levels: tuple[Level, ...], modes: Modes) -> list[Modes]:
+    """As each level lies in its texture."""
+    found = coarser_modes(grid, levels, modes) if levels else []
+    return [one.T if is_upright(grid, index) else one for index, one in enumerate(found)]
+
+
+def list_tiles(layers: GlLayers, grid: Grid, modes: Modes, levels: list[Modes]) -> list[TileList]:
+    """For the layers, and then for each level. Call within `borrowed`."""
     cells = _entries(np.pad(modes, 1, "edge"), GHOSTS - TILE)  # a ring of tiles has the ghosts
-    lists = [cells[(cells[:, 0] < grid.width) & (cells[:, 1] < grid.height)]]
-    for index, found in enumerate(coarser_modes(grid, levels, modes) if levels else ()):
-        lists.append(_entries(found.T if is_upright(grid, index) else found))
+    lists = [cells[(cells[:, 0] < grid.width) & (cells[:, 1] < grid.height)], *map(_entries, levels)]
     *firsts, total = np.cumsum([0, *map(len, lists)]).tolist()
     texels = np.zeros(((total // LIST_WIDTH + 1) * LIST_WIDTH, 4), np.float32)
     np.concatenate(lists, out=texels[:total])
     texture = list_texture(layers, "tiles", len(texels))
     texture.write(texels, viewport=(0, 0, LIST_WIDTH, len(texels) // LIST_WIDTH))
-    whole, *others = (TileList(texture, first, len(one)) for first, one in zip(firsts, lists, strict=True))
-    return whole, others
+    return [TileList(texture, first, len(one)) for first, one in zip(firsts, lists, strict=True)]

@@ -1,6 +1,6 @@
 """Where each cell lies in memory, and what is stored for it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,15 @@ DEPTH, U, V, BED = range(4)
 FOAM, WETNESS = range(2)
 ICE, SOLID, SUPPLY = range(3)
 NEW_DEPTH, FLUX, HEAD = 0, 1, 3  # what the mass pass hands on; there is a flux for each axis
+
+
+class Rectangle(NamedTuple):
+    """Of a layer, so counting from its first ghost."""
+
+    left: int
+    bottom: int
+    width: int
+    height: int
 
 
 class Grid:

@@ -14,13 +14,14 @@ from tidewright.systems.water.solver.cpu_mass import move_mass
 from tidewright.systems.water.solver.cpu_momentum import move_momentum
 from tidewright.systems.water.solver.cpu_slopes import find_slopes
 from tidewright.systems.water.solver.cpu_threads import Shares
-from tidewright.systems.water.solver.grid import F32, HEAD, Cells, Grid, Names
+from tidewright.systems.water.solver.grid import F32, HEAD, Cells, Grid, Mask, Names, Rectangle
+from tidewright.systems.water.solver.pages import copy_unless_zero, untouched_zeros
 from tidewright.systems.water.solver.strips import AWAKE, Modes, strips_of, tile_counts
 from tidewright.systems.water.solver.twin_passes import TwinPasses
 from tidewright.systems.water.solver.uniforms import BLOCKED, StepUniforms
 
 if TYPE_CHECKING:
-    from tidewright.systems.water.solver.gl_layers import GlLayers
+    from tidewright.systems.water.solver.gl_window import GlWindows
 
 _MISSING = np.zeros((0, 0), np.float32)
 
@@ -28,18 +29,18 @@ _MISSING = np.zeros((0, 0), np.float32)
 class NumpyBackend:
     """See `Backend`. It opens OpenGL only if asked to `bind`."""
 
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
+    def __init__(self, grid: Grid, *, sparse: bool) -> None:
+        self._grid, self._sparse = grid, sparse
+        self.zeros: Any = untouched_zeros if sparse else np.zeros
         self._layers: dict[str, F32] = {}
-        self._moved: Any = np.zeros((4, grid.size), np.float32)
+        self._moved: Any = self.zeros((4, grid.size), np.float32)
         self._moved[HEAD] = BLOCKED  # as ghosts and sleeping tiles stay
-        self._new: Any = np.zeros((4, grid.size), np.float32)  # of each layer in turn
+        self._new: Any = self.zeros((4, grid.size), np.float32)  # of each layer in turn
         self._edges: Any = np.zeros((8, max(grid.rows, grid.columns)), np.float32)
         self._dispersion: CpuDispersion | None = None
         self._uniforms: StepUniforms | None = None
-        self._textures: GlLayers | None = None
-        self._uploaded: set[str] = set()
-        self.passes = TwinPasses(grid, weakref.proxy(self), self._uploaded.discard)
+        self._windows: GlWindows | None = None
+        self.passes = TwinPasses(grid, weakref.proxy(self), self.zeros)
         self.schedule(np.full(tile_counts(grid.rows, grid.columns), AWAKE, np.uint8))
 
     def has(self, layer: str) -> bool:
@@ -49,9 +50,13 @@ class NumpyBackend:
         return self._layers[layer]
 
     def write(self, layer: str, values: F32 | None) -> None:
-        self._uploaded.discard(layer)
+        if self._windows:
+            self._windows.forget(layer)
         if values is None:
             self._layers.pop(layer, None)
+        elif self._sparse:
+            self._layers[layer] = untouched_zeros(values.shape)
+            copy_unless_zero(self._layers[layer], values)
         else:
             self._layers[layer] = np.array(values, np.float32, order="C")
 
@@ -59,7 +64,8 @@ class NumpyBackend:
         return self._layers[layer].take(cells, axis=1)
 
     def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
-        self._uploaded.discard(layer)
+        if self._windows and layer == "cover":
+            self._windows.forget(layer)
         self._layers[layer][first : first + len(values), cells] = values
 
     def schedule(self, modes: Modes) -> None:
@@ -69,7 +75,6 @@ class NumpyBackend:
             self._dispersion.schedule(modes)
 
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
-        self._uploaded &= {"cover"}
         if uniforms is not self._uniforms:
             self._prepare(uniforms)
         layers: Any = self._layers
@@ -88,7 +93,7 @@ class NumpyBackend:
         layout = {"columns": grid.columns, "rows": grid.rows, "first": grid.first, "up": grid.up}
         self._step = Step.one(**layout, features=uniforms.features, constants=uniforms.constants)
         if uniforms.levels != (self._dispersion.levels if self._dispersion else ()):
-            self._dispersion = CpuDispersion(grid, uniforms.levels) if uniforms.levels else None
+            self._dispersion = CpuDispersion(grid, uniforms.levels, self.zeros) if uniforms.levels else None
             self.schedule(self._modes)
 
     def _step_flow(self, edges: Any, incoming: Any) -> None:
@@ -109,18 +114,20 @@ class NumpyBackend:
         flow: Any = self._layers["flow"]
         return cpu_tracers.fastest_signal(flow, grid.first, grid.up, grid.columns, grid.rows)
 
-    def bind(self, layers: Names, first_unit: int) -> None:
-        if self._textures is None:
-            from tidewright.systems.water.solver.gl_layers import GlLayers
+    def bind(self, layers: Names, first_unit: int, wanted: Rectangle, changed: Mask) -> Rectangle:
+        if self._windows is None:
+            from tidewright.systems.water.solver.gl_window import GlWindows
 
-            self._textures = GlLayers(self._grid)
+            self._windows = GlWindows(self._grid)
+        window = self._windows.over(wanted, changed)
+        stale = window.stale_part()
         for layer in layers:
-            if layer not in self._uploaded:
-                self._textures.write(layer, self._layers.get(layer))
-                self._uploaded.add(layer)
-        self._textures.bind(layers, first_unit)
+            values = self._grid.unfold(self._layers[layer]) if layer in self._layers else None
+            if not window.load(layer, values) and stale and values is not None and layer != "cover":
+                window.send(layer, values, stale)
+        return window.finish(layers, first_unit)
 
     def release(self) -> None:
-        if self._textures is not None:
-            self._textures.release()
+        if self._windows:
+            self._windows.release()
         self._layers.clear()

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from tidewright.ecs.world.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
 from tidewright.systems.water.solver.basin import SAVED_LAYERS, Basin
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, U, V
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, Rectangle, U, V
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.state import SETTING_CHECKS, check_roughness, to_state
 
@@ -121,23 +121,31 @@ class ReadOnlyWater:
     def bind(self, first_unit: int = 0) -> dict[str, Any]:
         """Bind the fields to four texture units, and return the uniforms of `water/fields.glsl` by name.
 
-        Call it before each draw, since a step swaps the textures. Only the numpy back end copies anything.
+        Call it before each draw, since a step swaps the textures. What is not on the GPU is copied.
         """
-        first_unit = checks.whole("first_unit", first_unit, 0, 124)
         grid = self._basin.grid
-        self._basin.backend.bind(_DRAWN, first_unit)
+        return self._bind(
+            checks.whole("first_unit", first_unit, 0, 124), Rectangle(0, 0, grid.width, grid.height)
+        )
+
+    def _bind(self, first_unit: int, wanted: Rectangle) -> dict[str, Any]:
+        """A shader must then read no other cells."""
+        basin, grid = self._basin, self._basin.grid
+        left, bottom, width, height = basin.backend.bind(
+            _DRAWN, first_unit, wanted, basin.tiles.take_changes()
+        )
         units = {f"water_{layer}_map": unit for unit, layer in enumerate(_DRAWN, first_unit)}
         return units | {
             "water_cells": (grid.columns, grid.rows),
             "water_cell_size": grid.cell_size,
-            "water_layout": (float(GHOSTS), grid.ghost_rows, 1 / grid.width, 1 / grid.height),
+            "water_layout": (float(GHOSTS - left), grid.ghost_rows - bottom, 1 / width, 1 / height),
         }
 
     def get_state(self) -> dict[str, Any]:
         """Everything about the water, as JSON values and numpy arrays that are alike on every back end."""
         basin, backend = self._basin, self._basin.backend
         basin.heed_survey()
-        basin.cpu.tiles = basin.tiles.state()
+        basin.tiles.catch_up()
         layers = {layer: backend.read(layer) for layer in SAVED_LAYERS if backend.has(layer)}
         return to_state(basin.cpu, layers, basin.displacement.answers(keep=True))
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.world.kernels import Record
-from tidewright.systems.water.solver.grid import Grid
+from tidewright.systems.water.solver.grid import GHOSTS, Cells, Grid, Mask
 from tidewright.systems.water.solver.pyramid import Level
 
-TILE = 16  # cells or nodes a side
+TILE_BITS = 4
+TILE = 1 << TILE_BITS  # cells or nodes a side
 ASLEEP, CLOSING, AWAKE = range(3)
 Modes = NDArray[np.uint8]
 """One of those three for each tile, as (rows, columns). tiles.py explains them."""
@@ -28,6 +29,33 @@ class Strip(Record):
 
 def tile_counts(rows: int, columns: int) -> tuple[int, int]:
     return -(-rows // TILE), -(-columns // TILE)
+
+
+def tiles_over(grid: Grid, cells: Cells) -> tuple[Cells, Cells]:
+    """Their rows and columns. A ghost belongs to the nearest."""
+    rows, columns = np.divmod(cells, grid.width)
+    rows, columns = np.clip(rows - GHOSTS, 0, grid.rows - 1), np.clip(columns - GHOSTS, 0, grid.columns - 1)
+    return rows // TILE, columns // TILE
+
+
+def tiles_with(flags: Mask) -> Mask:
+    """Those that have any of these real cells."""
+    for axis in range(2):
+        flags = np.logical_or.reduceat(flags, np.arange(0, flags.shape[axis], TILE), axis)
+    return flags
+
+
+def spread(flags: Mask, reach: int) -> Mask:
+    """Each flag, and those within `reach` along both axes."""
+    flags = flags.copy()
+    for lines in (flags, flags.T):
+        done = 0
+        while done < reach:
+            shift = min(done + 1, reach - done)
+            lines[shift:] |= lines[:-shift]
+            lines[:-shift] |= lines[shift:]
+            done += shift
+    return flags
 
 
 def strips_of(modes: Modes, level: int, columns: int, rows: int) -> Any:

@@ -9,8 +9,9 @@ so that nothing waits for a GPU. All of this counts steps, and so is the same on
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,9 +20,17 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.kernels import Matrix, kernel
 from tidewright.systems.water.solver.bins import BOTTOM, LEFT, RIGHT, TOP
-from tidewright.systems.water.solver.grid import GHOSTS, Cells, Grid, Mask
+from tidewright.systems.water.solver.grid import BED, F32, GHOSTS, Cells, Grid, Mask
 from tidewright.systems.water.solver.passes import Later
-from tidewright.systems.water.solver.strips import AWAKE, TILE, Modes, tile_counts
+from tidewright.systems.water.solver.strips import (
+    AWAKE,
+    TILE,
+    Modes,
+    spread,
+    tile_counts,
+    tiles_over,
+    tiles_with,
+)
 from tidewright.systems.water.solver.uniforms import WALL, StepUniforms
 
 LEAST_CELLS = 1 << 16
@@ -47,6 +56,20 @@ def is_tiled(grid: Grid) -> bool:
     return grid.dimensions == 2 and grid.rows * grid.columns >= LEAST_CELLS
 
 
+def first_state(grid: Grid, layers: Mapping[str, F32]) -> TileState:
+    """For water that has not been surveyed: whatever is not bare land may be moving.
+
+    It clears the flow's corner ghosts, as a step would, since their tiles may never be stepped.
+    """
+    for rows, columns in itertools.product((slice(GHOSTS), slice(-GHOSTS, None)), repeat=2):
+        grid.unfold(layers["flow"])[:, rows, columns] = 0
+    used = np.zeros((grid.rows, grid.columns), bool)
+    for values in (*layers["flow"][:BED], *layers.get("froth", ())):
+        used |= grid.inner(values) != 0
+    seen = tiles_with(used) * np.uint8(WET | RESTLESS)
+    return TileState(np.zeros_like(seen), seen, seen.copy())
+
+
 @kernel
 def mark_boxes(boxes: Matrix[np.int32], marks: Matrix[bool]) -> None:
     for at in range(len(boxes)):
@@ -61,74 +84,68 @@ def mark_boxes(boxes: Matrix[np.int32], marks: Matrix[bool]) -> None:
                 marks[row, column] = True
 
 
-def _spread(flags: Mask, reach: int) -> Mask:
-    """Each flag, and those within `reach` along both axes."""
-    flags = flags.copy()
-    for lines in (flags, flags.T):
-        done = 0
-        while done < reach:
-            shift = min(done + 1, reach - done)
-            lines[shift:] |= lines[:-shift]
-            lines[:-shift] |= lines[shift:]
-            done += shift
-    return flags
-
-
 def _near_water(seen: Bytes) -> Mask:
     """The tiles that have a wet quarter, or touch one."""
     quarters = np.empty((2 * len(seen), 2 * seen.shape[1]), bool)
     for bit in range(4):
         quarters[bit >> 1 :: 2, bit & 1 :: 2] = seen & 1 << bit
-    near = _spread(quarters, 1)
+    near = spread(quarters, 1)
     near = near[::2] | near[1::2]
     return np.asarray(near[:, ::2] | near[:, 1::2])
 
 
 class Tiles:
-    """Whatever changes a cell must `touch` it. For a grid that is stepped whole, that does nothing."""
+    """Whatever changes a cell must `touch` it. A grid that is stepped whole has no `state`."""
 
     def __init__(self, grid: Grid, state: TileState | None) -> None:
-        self._grid, self.enabled = grid, is_tiled(grid)
+        self._grid, self.enabled = grid, state is not None
         shape = tile_counts(grid.rows, grid.columns)
-        unknown = (np.full(shape, value, np.uint8) for value in (LINGER, WET | RESTLESS, WET | RESTLESS))
-        self._state = state or TileState(*unknown)
+        self._state = state or TileState(*np.full((3, *shape), LINGER, np.uint8))
+        self._changed: Mask = np.zeros(shape, bool)  # since it was last drawn
+        self._stirred = False  # whether it has been stepped since then, or if it is stepped whole, touched
         self._touched: Any = np.zeros(shape, bool)
         self._fed: Mask = np.zeros(shape, bool)
         self._survey: tuple[Cells, Later] | None = None
         self._woken_for: object = None
-        self.modes: Modes = np.full(shape, AWAKE, np.uint8)
+        self.modes: Modes = np.minimum(self._state.ages, AWAKE)
 
     def touch(self, boxes: Any) -> None:
         """Rows of left, right, bottom and top, in real cells and within the grid."""
         if self.enabled:
             mark_boxes(boxes, self._touched)
+        else:
+            self._stirred = True
 
     def touch_box(self, left: int, bottom: int, columns: int, rows: int) -> None:
         self.touch(np.array([(left, left + columns, bottom, bottom + rows)], np.int32))
 
     def touch_cells(self, cells: Cells) -> None:
         if self.enabled:
-            self._touched[self._over(cells)] = True
+            self._touched[tiles_over(self._grid, cells)] = True
+        else:
+            self._stirred = True
+
+    def touch_water(self) -> None:
+        if self.enabled:
+            self._collect()
+            self._touched |= (self._state.seen | self._state.coming) & WET > 0
+
+    def take_changes(self) -> Mask:
+        """The tiles that may have changed since this was last called."""
+        changed = self._changed | self._touched | (self.modes > 0) & self._stirred
+        self._changed[:] = self._stirred = False
+        return changed
 
     def feed(self, cells: Cells) -> None:
         """These have a source, and never sleep."""
         self._fed, self._woken_for = np.zeros_like(self._fed), None
         if self.enabled:
-            self._fed[self._over(cells)] = True
+            self._fed[tiles_over(self._grid, cells)] = True
 
-    def _over(self, cells: Cells) -> tuple[Cells, Cells]:
-        grid = self._grid
-        rows, columns = np.divmod(cells, grid.width)
-        return np.clip(rows - GHOSTS, 0, grid.rows - 1) // TILE, np.clip(
-            columns - GHOSTS, 0, grid.columns - 1
-        ) // TILE
-
-    def state(self) -> TileState | None:
-        if not self.enabled:
-            return None
+    def catch_up(self) -> None:
+        """Call before reading its state."""
         self._note_touches()
         self._collect()
-        return self._state
 
     def _note_touches(self) -> None:
         if self._touched.any():
@@ -136,6 +153,7 @@ class Tiles:
             if (state.seen[touched] != WET | RESTLESS).any():
                 self._woken_for = None
             state.seen[touched] = state.coming[touched] = WET | RESTLESS
+            self._changed |= touched
             touched[:] = False
 
     def _collect(self) -> None:
@@ -145,7 +163,9 @@ class Tiles:
 
     def plan_step(self, uniforms: StepUniforms, survey: Callable[[Cells], Later]) -> bool:
         """Call before each step. Returns whether `modes` has changed."""
-        state, before = self._state, self.modes
+        state, before, self._stirred = self._state, self.modes, True
+        if not self.enabled:
+            return False
         self._note_touches()
         if state.steps == 0:
             self._collect()
@@ -156,6 +176,7 @@ class Tiles:
         rule = reach, bool(uniforms.features["wind"]), tuple(uniforms.edges[:, 0] != WALL)
         if rule != self._woken_for:
             self._wake(*rule)
+            self._changed |= before > 0
             self._woken_for, self.modes = rule, np.minimum(state.ages, AWAKE)
         if state.steps == 0 and (tiles := np.flatnonzero(state.ages)).size:
             state.coming.reshape(-1)[tiles] = 0
@@ -167,7 +188,7 @@ class Tiles:
         state = self._state
         stirred = (state.seen & (RESTLESS | WET * windy) > 0) | self._fed
         near = _near_water(state.seen | self._fed * np.uint8(WET))
-        wanted = stirred | _spread(stirred, reach) & near
+        wanted = stirred | spread(stirred, reach) & near
         for is_open, edge in zip(
             open_edges, (wanted[:, 0], wanted[:, -1], wanted[0], wanted[-1]), strict=True
         ):

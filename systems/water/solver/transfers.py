@@ -27,6 +27,7 @@ def _add(basin: Basin, cells: Cells, depths: F64) -> float:
 def run_drains(basin: Basin, seconds: float) -> None:
     for index, disc in basin.drains:
         fall = min(disc.amounts[0] * seconds, HUGE)
+        basin.tiles.touch_box(*disc.box)
         if taken := basin.backend.passes.edit_disc(DRAIN, disc._replace(amounts=(fall, 0, 0, 0))):
             basin.cpu.instruments.count_drained(index, taken, basin.grid.cell_area)
 

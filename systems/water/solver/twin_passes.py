@@ -21,10 +21,8 @@ _OFF = np.zeros((0, 0), np.float32)
 
 
 class TwinPasses:
-    """`edited` is told the name of each layer that is changed."""
-
-    def __init__(self, grid: Grid, backend: Backend, edited: Callable[[str], None]) -> None:
-        self._grid, self._backend, self._edited = grid, backend, edited
+    def __init__(self, grid: Grid, backend: Backend, zeros: Callable[..., Any]) -> None:
+        self._grid, self._backend, self._zeros = grid, backend, zeros
         self._shape = grid.columns, grid.rows, grid.width, grid.first
 
     @functools.cached_property
@@ -33,18 +31,16 @@ class TwinPasses:
 
     @functools.cached_property
     def _cells(self) -> Any:
-        return laying.Cell.zeros(self._grid.size)
+        return self._zeros((self._grid.size,), laying.Cell.dtype)
 
     @functools.cached_property
     def _sums(self) -> Any:
-        return np.zeros((self._grid.size, 2), np.float32)
+        return self._zeros((self._grid.size, 2), np.float32)
 
     def _layer(self, name: str) -> Any:
         return self._backend.read(name) if self._backend.has(name) else _OFF
 
-    def _lake(self, *edits: str) -> Lake:
-        for layer in edits:
-            self._edited(layer)
+    def _lake(self) -> Lake:
         return Lake(*self._shape, self._layer("flow"), self._layer("cover"), self._layer("froth"))
 
     def sample(self, places: F32) -> Later:
@@ -75,18 +71,18 @@ class TwinPasses:
         np.maximum(deepest, self._grid.inner(self._layer("flow")[DEPTH]), out=deepest)
 
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:
-        lake = self._lake("dye") if kind == discs.DYE else self._lake("flow", "froth")
+        lake = self._lake()
         box: Any = np.array(disc.box, np.int64)
         numbers: Any = np.array(disc.placing, np.float32), np.array(disc.amounts, np.float32)
         return _row(discs.edit_disc(lake, self._layer("dye"), kind, box, *numbers), 0)
 
     def spread(self, kind: int, table: Any, boxes: Any) -> None:
         if kind != points.FOAM or self._backend.has("froth"):
-            points.spread(self._lake("flow", "froth"), kind, table, boxes, self._sums)
+            points.spread(self._lake(), kind, table, boxes, self._sums)
 
     def lay(self, job: Laying) -> tuple[F32, Later]:
         bins: Any = self._bins.sort(job.boxes, 0, 0)[0]
-        lake, displaced = self._lake("flow", "froth"), self._layer("displaced")[0]
+        lake, displaced = self._lake(), self._layer("displaced")[0]
         cells, layout, half = self._cells, self._bins.layout, np.float32(0.5 / self._grid.cell_size)
         answers: Any = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
         tick: Any = np.array(job.tick, np.float32)

@@ -15,7 +15,7 @@ from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks, state, transfers
 from tidewright.systems.water.solver.basin import CFL_PERIOD, Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
-from tidewright.systems.water.solver.choice import choose_backend, make_backend
+from tidewright.systems.water.solver.choice import check_memory, choose_backend, make_backend
 from tidewright.systems.water.solver.disturbances import snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Edge, Gauge, Source, WaveMaker, check_edges
 from tidewright.systems.water.solver.footprints import step_aside
@@ -99,9 +99,11 @@ class Water(ReadOnlyWater):
         cpu = state.CpuState(grid, settings, 1 / 120, np.zeros(grid.size, bool), np.zeros(grid.size, bool))
         edges = check_edges({} if edges is None else edges, grid.dimensions)
         self._backend_name = choose_backend(backend).name
-        engine = make_backend(self._backend_name, grid)
+        check_memory(grid)
+        flow = initial_flow(grid, bed, depth, velocity, edges)
+        engine = make_backend(self._backend_name, grid, flow)
         try:
-            self._held = Basin(cpu, {"flow": initial_flow(grid, bed, depth, velocity, edges)}, engine)
+            self._held = Basin(cpu, {"flow": flow}, engine)
             if solid is not None:
                 self.solid = solid
             self.edges, self.friction, self.manning = edges, friction, manning
@@ -443,7 +445,7 @@ class Water(ReadOnlyWater):
 
     def _restore(self, saved: Mapping[str, Any]) -> None:
         cpu, layers, answers = state.from_state(saved)
-        self._held = Basin(cpu, layers, make_backend(self._backend_name, cpu.grid), answers)
+        self._held = Basin(cpu, layers, make_backend(self._backend_name, cpu.grid, layers["flow"]), answers)
 
     def release(self) -> None:
         """Free the water's memory now, rather than when it is collected. It cannot be used afterwards."""

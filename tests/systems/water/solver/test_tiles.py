@@ -1,12 +1,15 @@
 """Dry and still tiles are not stepped, and nothing shows it."""
 
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from pytest import approx
 
 import tidewright as tw
 from tests.systems.water.solver.scenarios import BACKENDS, centres, digest, pond
-from tidewright.systems.water.solver import Absorbing, Inflow, Source, Water, WaveMaker, tiles
+from tidewright.systems.water.solver import Absorbing, Inflow, Source, Water, WaveMaker, choice, pages, tiles
 
 
 @pytest.fixture(autouse=True)
@@ -72,9 +75,11 @@ def play(water, first, last, every=10):
 @pytest.mark.parametrize(
     "settings", [LIVELY, pytest.param({"damping": 0.3}, marks=pytest.mark.slow)], ids=["lively", "plain"]
 )
-def test_back_ends_are_identical_while_tiles_sleep_and_wake(settings, monkeypatch):
+@pytest.mark.parametrize("sparse", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_back_ends_are_identical_while_tiles_sleep_and_wake(settings, sparse, monkeypatch):
     from tidewright.systems.water.solver import gl_kernels
 
+    monkeypatch.setattr(choice, "is_sparse", lambda grid, flow: sparse)
     monkeypatch.setattr(gl_kernels, "MAX_GROUPS", 7)  # so that dispatches are folded
     (hashes, shares), *others = (play(ponds(backend, **settings), 0, 240) for backend in BACKENDS)
     assert others == [(hashes, shares)] * 2
@@ -177,16 +182,71 @@ def test_a_thaw_lets_sleeping_water_through():
 
 def harbour(backend):
     tree = tw.SceneTree(backend=backend)
-    lake = tree.root.add_child(tw.Water2D(size=(48, 12), level=1.0))
+    bed = np.tile(np.where(np.arange(160)[:, None] < 48, 0.0, 2.0), 192)
+    lake = tree.root.add_child(tw.Water2D(bed=bed, level=1.0))
     tree.step(80)
     assert stepped(lake.solver) == 0
     tree.root.add_child(tw.RigidBody2D(position=(4, 6), mass=200, linear_velocity=(3, 0)))
     tree.root.add_child(tw.StaticBody2D(position=(44, 6))).add_component(tw.Velocity(linear=(0, 1)))
     tree.step(30)
-    assert 0 < stepped(lake.solver) < 1 and np.ptp(lake.solver.surface[:, :48]) > 0.001
+    assert 0 < stepped(lake.solver) < 1 and np.ptp(lake.solver.surface[:48, :48]) > 0.001
     with tree:
         return tree.state_hash()
 
 
 def test_bodies_wake_the_water_round_them_alike_on_every_back_end():
     assert len({harbour(backend) for backend in BACKENDS}) == 1
+
+
+def plain_with_a_pool(backend, rows=290, columns=301):
+    depth = np.zeros((rows, columns))
+    depth[20:40, 20:40] = 1
+    bed = np.random.default_rng(0).uniform(0, 0.01, depth.shape) - depth
+    return Water(bed, depth, time_step=1 / 60, backend=backend, manning=0.02, marks_high_water=True, **LIVELY)
+
+
+def test_an_atlas_grows_as_water_is_poured_on_the_land():
+    places = np.random.default_rng(1).uniform(0, 72, (40, 2))
+
+    def history(backend):
+        water, found = plain_with_a_pool(backend), []
+        found.append(digest(vars(water.sample(places[:5]))))
+        for count in (2, 40):
+            water.sources = [Source(place, 0.5) for place in places[:count]]
+            water.step(7)
+            water.splash(places[1], 3, 0.1, foam=1)
+            water.sculpt(places[-count], 5, 0.3)
+            water.step(2)
+            found.append(digest(water.get_state()))
+        assert backend == "numpy" or water._basin.backend.texture("flow").width > pages.atlas_size(0)[0]
+        return found
+
+    assert history("numpy") == history("compute") == history("fragment")
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("backend", ["numpy", "compute"])
+def test_memory_follows_the_wet_area(backend):
+    def cost(wet_rows):
+        depth = np.zeros((1024, 1024), np.float32)
+        depth[:wet_rows] = 1
+        water = Water(-depth, depth, backend=backend, **LIVELY)
+        water.step()
+        if backend == "compute":
+            return (
+                sum(
+                    4 * one.components * one.width * one.height
+                    for one in water._basin.backend._textures.values()
+                )
+                / 1e6
+            )
+        held = resident_megabytes()
+        water.release()
+        return held - resident_megabytes()
+
+    little, more = cost(64), cost(320)
+    assert little < 45 and 20 < more - little < 60  # all water takes 130 MB
