@@ -37,8 +37,8 @@ class Backend(Protocol):
     def step(self, uniforms: StepUniforms, count: int, incoming: F32 | None) -> None:
         """`incoming` is the wave makers' height (m) at each cell along each side, as (length, 4)."""
 
-    def fastest_signal(self) -> float:
-        """The speed (m/s) that limits the step."""
+    def fastest_signal(self, changed: Mask | None = None) -> float:
+        """The speed (m/s) that limits the step. Only the `changed` tiles need be looked at again."""
 
     def bind(self, layers: Names, first_unit: int, wanted: Rectangle, changed: Mask) -> Rectangle:
         """Bind layers to consecutive texture units, and return the cells that they hold: at least those wanted.

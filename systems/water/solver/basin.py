@@ -18,7 +18,19 @@ from tidewright.systems.water.solver.displacement import NO_ANSWERS, Displacemen
 from tidewright.systems.water.solver.disturbances import KINDS, disturb, snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Absorbing, Boundary, Edge, Inflow, Wall, WaveMaker
 from tidewright.systems.water.solver.footprints import COVERED
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Cells, Grid, Mask, U
+from tidewright.systems.water.solver.grid import (
+    BED,
+    DEPTH,
+    F32,
+    F64,
+    GHOSTS,
+    LAYERS,
+    WETNESS,
+    Cells,
+    Grid,
+    Mask,
+    U,
+)
 from tidewright.systems.water.solver.obstacles import Boxes, Obstacles
 from tidewright.systems.water.solver.passes import Disc, Later
 from tidewright.systems.water.solver.pyramid import octaves_for
@@ -26,7 +38,7 @@ from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.sills import GROUND, THROAT
 from tidewright.systems.water.solver.state import ROUGHNESS, CpuState
 from tidewright.systems.water.solver.tiles import Tiles, first_state, is_tiled
-from tidewright.systems.water.solver.uniforms import COURANT, GRAVITY, StepUniforms, step_uniforms
+from tidewright.systems.water.solver.uniforms import COURANT, FILM, GRAVITY, StepUniforms, step_uniforms
 
 CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
 MAX_SUBSTEPS = 2000  # between two CFL checks; beyond that the solver's own limits slow the waves down
@@ -93,9 +105,12 @@ class Basin:
     def switch_layer(self, layer: str, on: bool) -> None:
         if on != self.backend.has(layer):
             shape = len(LAYERS[layer]), self.grid.size
-            self.backend.write(layer, np.zeros(shape, np.float32) if on else None)
-            if on and layer == "froth":  # all the sand under water must get wet
-                self.tiles.touch_water()
+            values = np.zeros(shape, np.float32) if on else None
+            if (
+                values is not None and layer == "froth" and self.tiles.enabled
+            ):  # sleeping water would not wet it
+                self.grid.inner(values[WETNESS])[:] = self.grid.inner(self.backend.read("flow")[DEPTH]) > FILM
+            self.backend.write(layer, values)
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""
@@ -317,7 +332,8 @@ class Basin:
         cpu = self.cpu
         if cpu.time >= cpu.cfl_due:
             self.heed_survey()
-            self._surveyed, cpu.cfl_due = self.backend.passes.fastest(), cpu.time + 0.99 * CFL_PERIOD
+            changed = self.tiles.take_changes("survey") if self.tiles.enabled else None
+            self._surveyed, cpu.cfl_due = self.backend.passes.fastest(changed), cpu.time + 0.99 * CFL_PERIOD
 
     def heed_survey(self) -> None:
         """Bring `cpu.fastest` up to date. Between calls of `Water.advance`, always do so before using it."""

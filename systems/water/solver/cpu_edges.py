@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from tidewright.ecs.world.kernels import inlined, jitable, kernel
+import numpy as np
+
+from tidewright.ecs.world.kernels import Matrix, inlined, jitable, kernel
 from tidewright.systems.water.solver import uniforms
 from tidewright.systems.water.solver.cpu_kernel import Layer, Step, as_float, cell_at
 from tidewright.systems.water.solver.grid import BED, DEPTH, GHOSTS, HEAD, NEW_DEPTH, U, V
@@ -19,6 +21,7 @@ from tidewright.systems.water.solver.scalars import (
     reciprocal,
     root,
 )
+from tidewright.systems.water.solver.strips import TILE_BITS
 from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, FIXED_LEVEL, INFLOW, OPEN_SEA, WALL
 
 GRAVITY = Float(uniforms.GRAVITY)
@@ -105,51 +108,57 @@ def _open_edge(
     return speed if passable else ZERO, beyond
 
 
+@inlined
+def _cell_beside(step: Step, modes: Matrix[np.uint8], side: int, along: int) -> int:
+    """Or -1 if it is asleep."""
+    column, row = (along, (side - 2) * (step.rows - 1)) if side > 1 else (side * (step.columns - 1), along)
+    return cell_at(step, column, row) if modes[row >> TILE_BITS, column >> TILE_BITS] else -1
+
+
 @kernel
-def find_edges(step: Step, edges: Layer, incoming: Layer, flow: Layer, moved: Layer, found: Layer) -> None:
+def find_edges(
+    step: Step,
+    modes: Matrix[np.uint8],
+    edges: Layer,
+    incoming: Layer,
+    flow: Layer,
+    moved: Layer,
+    found: Layer,
+) -> None:
     """From the old flow. `found` has two rows for each side: the speed through it, and the depth beyond."""
     for side in range(4 if step.up else 2):
         axis, far = side >> 1, side & 1
-        stride, sign = step.up if axis else 1, ONE if far else -ONE
-        for along in range(step.columns if axis else step.rows):
-            cell = _cell_beside(step, side, along)
+        stride, sign, most = step.up if axis else 1, ONE if far else -ONE, step.constants.max_speed
+        for along in range(0 if edges[side, KIND] == WALL else step.columns if axis else step.rows):
+            cell = _cell_beside(step, modes, side, along)  # an open edge never sleeps
             behind, ahead = flow[U + axis, cell - stride], flow[U + axis, cell]
             outward, inner = (ahead, behind) if far else (-behind, -ahead)
-            speed, beyond, most = ZERO, flow[DEPTH, cell], step.constants.max_speed
             depth, bed, head = moved[NEW_DEPTH, cell], flow[BED, cell], moved[HEAD, cell]
-            if edges[side, KIND] != WALL:
-                wave = incoming[along, side] if len(incoming) else ZERO
-                speed, beyond = _open_edge(step, edges, side, depth, bed, head, outward, inner, wave)
-            found[2 * side, along], found[2 * side + 1, along] = (
-                flush(bounded(sign * speed, -most, most)),
-                beyond,
-            )
-
-
-@inlined
-def _cell_beside(step: Step, side: int, along: int) -> int:
-    if side < 2:
-        return cell_at(step, side * (step.columns - 1), along)
-    return cell_at(step, along, (side - 2) * (step.rows - 1))
+            wave = incoming[along, side] if len(incoming) else ZERO
+            speed, beyond = _open_edge(step, edges, side, depth, bed, head, outward, inner, wave)
+            found[2 * side, along] = flush(bounded(sign * speed, -most, most))
+            found[2 * side + 1, along] = beyond
 
 
 @kernel
-def fill_ghosts(step: Step, edges: Layer, found: Layer, flow: Layer) -> None:
+def fill_ghosts(step: Step, modes: Matrix[np.uint8], edges: Layer, found: Layer, flow: Layer) -> None:
     """The last cell holds the far edge's face, and the ghosts the near edge's. They repeat all else."""
     sides = 4 if step.up else 2
     for side in range(1, sides, 2):
         for along in range(step.columns if side > 1 else step.rows):
-            flow[U + (side >> 1), _cell_beside(step, side, along)] = found[2 * side, along]
+            cell = _cell_beside(step, modes, side, along)
+            if cell >= 0:
+                flow[U + (side >> 1), cell] = ZERO if edges[side, KIND] == WALL else found[2 * side, along]
     for side in range(sides):
-        axis = side >> 1
+        axis, wall = side >> 1, edges[side, KIND] == WALL
         outwards = (step.up if axis else 1) * (1 if side & 1 else -1)
         for along in range(step.columns if axis else step.rows):
-            cell = _cell_beside(step, side, along)
-            depth = flow[DEPTH, cell] if edges[side, KIND] == WALL else found[2 * side + 1, along]
-            for ring in range(1, GHOSTS + 1):
+            cell = _cell_beside(step, modes, side, along)
+            for ring in range(1, GHOSTS + 1 if cell >= 0 else 0):
                 ghost = cell + ring * outwards
-                flow[DEPTH, ghost], flow[BED, ghost] = depth, flow[BED, cell]
-                flow[U + axis, ghost], flow[V - axis, ghost] = found[2 * side, along], flow[V - axis, cell]
+                flow[DEPTH, ghost] = flow[DEPTH, cell] if wall else found[2 * side + 1, along]
+                flow[U + axis, ghost] = ZERO if wall else found[2 * side, along]
+                flow[V - axis, ghost], flow[BED, ghost] = flow[V - axis, cell], flow[BED, cell]
     for corner in range(4 * GHOSTS * GHOSTS if step.up else 0):  # no stencil needs them
         x, y = corner % (2 * GHOSTS) - GHOSTS, corner // (2 * GHOSTS) - GHOSTS
         for channel in range(4):

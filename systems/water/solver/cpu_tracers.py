@@ -1,7 +1,5 @@
 """The twins of shaders/water/froth.glsl, dye.glsl and cfl.glsl."""
 
-import numpy as np
-
 from tidewright.ecs.world.kernels import Array, inlined, threaded
 from tidewright.systems.water.solver.cpu_edges import GRAVITY
 from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
@@ -18,7 +16,7 @@ from tidewright.systems.water.solver.scalars import (
     reciprocal,
     root,
 )
-from tidewright.systems.water.solver.strips import Strip
+from tidewright.systems.water.solver.strips import TILE, Strip
 from tidewright.systems.water.solver.uniforms import DRY, FILM
 
 DYE_LAG = Float(0.75)
@@ -112,15 +110,24 @@ def copy_strips(strips: Array[Strip], lines: Layer, step: Step, source: Layer, t
 
 
 @threaded
-def fastest_signal(flow: Layer, first: int, up: int, columns: int, rows: int) -> float:
+def find_fastest(strips: Array[Strip], lines: Layer, first: int, up: int, flow: Layer, tiles: Layer) -> None:
+    """For each tile of these strips."""
     gravity, margin = (GRAVITY + GRAVITY, Float(1.875)) if up else (GRAVITY, Float(1.25))
-    most = np.int32(
-        0
-    )  # positive floats sort as their bits do, and LLVM vectorises only a maximum of integers
-    for row in range(rows):
-        for cell in range(first + row * up, first + row * up + columns):
-            depth, u, v = load(flow, DEPTH, cell), abs(load(flow, U, cell)), abs(load(flow, V, cell))
-            waves = root(gravity * depth)
-            speed = greater(waves + (u + v), margin * greater(u, v)) if depth > FILM else waves
-            most = max(most, Float(speed).view(np.int32))
-    return float(np.int32(most).view(Float))
+    for number in range(len(strips)):
+        strip = strips[number]
+        count = strip.right - strip.left
+        for index in range(count):
+            store(lines, 0, index, ZERO)
+        for row in range(strip.bottom, strip.top):
+            start = first + row * up + strip.left
+            for index in range(count):
+                cell = start + index
+                depth, u, v = load(flow, DEPTH, cell), abs(load(flow, U, cell)), abs(load(flow, V, cell))
+                waves = root(gravity * depth)
+                speed = greater(waves + (u + v), margin * greater(u, v)) if depth > FILM else waves
+                store(lines, 0, index, greater(load(lines, 0, index), speed))
+        for left in range(0, count, TILE):
+            most = ZERO
+            for index in range(left, min(left + TILE, count)):
+                most = greater(most, load(lines, 0, index))
+            tiles[strip.bottom // TILE, (strip.left + left) // TILE] = most

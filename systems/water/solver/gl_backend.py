@@ -179,7 +179,7 @@ class GlBackend(GlLayers):
     def bind_uniforms(self) -> None:
         self._block.bind_to_uniform_block(UNIFORM_BLOCK)
 
-    def fastest_signal(self) -> float:
+    def fastest_signal(self, changed: Mask | None = None) -> float:
         return float(download(self.find_fastest()).max())
 
     def find_fastest(self) -> moderngl.Texture:

@@ -14,7 +14,7 @@ from tidewright.systems.water.solver.bins import Bins, boxes_round
 from tidewright.systems.water.solver.gl_block import Block, list_texture, send
 from tidewright.systems.water.solver.gl_kernels import borrowed
 from tidewright.systems.water.solver.gl_pass import Span, compiled
-from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Names
+from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, Names
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class GlPasses:
             per_cell = 1 / self._grid.cell_size
             return self._report("sample", (), len(places), ("table", "flow"), 2, per_cell=per_cell)[1]
 
-    def fastest(self) -> Later:
+    def fastest(self, changed: Mask | None) -> Later:
         columns, rows = self._backend.find_fastest().size
         with self._working():
             return self._total("greatest", (), rows, ("fastest",), columns=columns)[1]

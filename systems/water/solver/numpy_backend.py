@@ -41,7 +41,9 @@ class NumpyBackend:
         self._uniforms: StepUniforms | None = None
         self._windows: GlWindows | None = None
         self.passes = TwinPasses(grid, weakref.proxy(self), self.zeros)
-        self.schedule(np.full(tile_counts(grid.rows, grid.columns), AWAKE, np.uint8))
+        self._fastest: Any = np.zeros(tile_counts(grid.rows, grid.columns), np.float32)
+        self.schedule(np.full(self._fastest.shape, AWAKE, np.uint8))
+        self._whole = self._shares
 
     def has(self, layer: str) -> bool:
         return layer in self._layers
@@ -69,7 +71,7 @@ class NumpyBackend:
         self._layers[layer][first : first + len(values), cells] = values
 
     def schedule(self, modes: Modes) -> None:
-        self._modes = modes
+        self._modes: Any = modes
         self._shares = Shares(strips_of(modes, 0, self._grid.columns, self._grid.rows))
         if self._dispersion:
             self._dispersion.schedule(modes)
@@ -105,14 +107,16 @@ class NumpyBackend:
             self._dispersion.run()
             sums = self._dispersion.sums
         run(move_momentum, step, edges, flow, moved, sums, layers.get("roughness", _MISSING), self._new)
-        cpu_edges.find_edges(step, edges, incoming, flow, moved, self._edges)
+        cpu_edges.find_edges(step, self._modes, edges, incoming, flow, moved, self._edges)
         run(cpu_tracers.copy_strips, step, self._new[: 1 + self._grid.dimensions], flow)
-        cpu_edges.fill_ghosts(step, edges, self._edges, flow)
+        cpu_edges.fill_ghosts(step, self._modes, edges, self._edges, flow)
 
-    def fastest_signal(self) -> float:
-        grid = self._grid
-        flow: Any = self._layers["flow"]
-        return cpu_tracers.fastest_signal(flow, grid.first, grid.up, grid.columns, grid.rows)
+    def fastest_signal(self, changed: Mask | None = None) -> float:
+        grid, shares = self._grid, self._whole
+        if changed is not None and self._fastest.all():  # a tile that has been surveyed is above 0
+            shares = Shares(strips_of(changed * np.uint8(AWAKE), 0, grid.columns, grid.rows))
+        shares.run(cpu_tracers.find_fastest, grid.first, grid.up, self._layers["flow"], self._fastest)
+        return float(self._fastest.max())
 
     def bind(self, layers: Names, first_unit: int, wanted: Rectangle, changed: Mask) -> Rectangle:
         if self._windows is None:

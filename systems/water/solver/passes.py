@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from tidewright.systems.water.solver.grid import F32, Cells
+from tidewright.systems.water.solver.grid import F32, Cells, Mask
 
 
 class Later:
@@ -48,7 +48,7 @@ class Passes(Protocol):
     def sample(self, places: F32) -> Later:
         """Two rows for each of `sampling.locate`'s: level, depth, bed and ice; velocity and slope."""
 
-    def fastest(self) -> Later:
+    def fastest(self, changed: Mask | None) -> Later:
         """One row, whose third number is the speed (m/s) that limits the step."""
 
     def highest(self) -> Later:

@@ -132,7 +132,7 @@ class ReadOnlyWater:
         """A shader must then read no other cells."""
         basin, grid = self._basin, self._basin.grid
         left, bottom, width, height = basin.backend.bind(
-            _DRAWN, first_unit, wanted, basin.tiles.take_changes()
+            _DRAWN, first_unit, wanted, basin.tiles.take_changes("drawing")
         )
         units = {f"water_{layer}_map": unit for unit, layer in enumerate(_DRAWN, first_unit)}
         return units | {

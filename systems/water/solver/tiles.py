@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.kernels import Matrix, kernel
 from tidewright.systems.water.solver.bins import BOTTOM, LEFT, RIGHT, TOP
-from tidewright.systems.water.solver.grid import BED, F32, GHOSTS, Cells, Grid, Mask
+from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, U, V
 from tidewright.systems.water.solver.passes import Later
 from tidewright.systems.water.solver.strips import (
     AWAKE,
@@ -31,7 +31,9 @@ from tidewright.systems.water.solver.strips import (
     tiles_over,
     tiles_with,
 )
+from tidewright.systems.water.solver.twins import Lake
 from tidewright.systems.water.solver.uniforms import WALL, StepUniforms
+from tidewright.systems.water.solver.unrest import find_unrest
 
 LEAST_CELLS = 1 << 16
 """A smaller grid is stepped whole, and so is a side view."""
@@ -57,16 +59,19 @@ def is_tiled(grid: Grid) -> bool:
 
 
 def first_state(grid: Grid, layers: Mapping[str, F32]) -> TileState:
-    """For water that has not been surveyed: whatever is not bare land may be moving.
+    """For water that has not been surveyed. What is quite still and quite level starts asleep.
 
     It clears the flow's corner ghosts, as a step would, since their tiles may never be stepped.
     """
     for rows, columns in itertools.product((slice(GHOSTS), slice(-GHOSTS, None)), repeat=2):
         grid.unfold(layers["flow"])[:, rows, columns] = 0
-    used = np.zeros((grid.rows, grid.columns), bool)
-    for values in (*layers["flow"][:BED], *layers.get("froth", ())):
-        used |= grid.inner(values) != 0
-    seen = tiles_with(used) * np.uint8(WET | RESTLESS)
+    flow: Any = layers["flow"]
+    missing: Any = np.zeros((0, 0), np.float32)
+    lake = Lake(grid.columns, grid.rows, grid.width, grid.first, flow, missing, layers.get("froth", missing))
+    moving = tiles_with((grid.inner(flow[U]) != 0) | (grid.inner(flow[V]) != 0))
+    tiles, found = np.arange(moving.size), np.zeros(moving.size, np.float32)
+    find_unrest(lake, tiles, np.float32(0), found)  # type: ignore[arg-type]
+    seen = found.astype(np.uint8).reshape(moving.shape) | moving * np.uint8(RESTLESS)
     return TileState(np.zeros_like(seen), seen, seen.copy())
 
 
@@ -101,7 +106,8 @@ class Tiles:
         self._grid, self.enabled = grid, state is not None
         shape = tile_counts(grid.rows, grid.columns)
         self._state = state or TileState(*np.full((3, *shape), LINGER, np.uint8))
-        self._changed: Mask = np.zeros(shape, bool)  # since it was last drawn
+        self._changed: Mask = np.zeros(shape, bool)  # since anyone asked
+        self._untaken = {reader: np.zeros(shape, bool) for reader in ("drawing", "survey")}
         self._stirred = False  # whether it has been stepped since then, or if it is stepped whole, touched
         self._touched: Any = np.zeros(shape, bool)
         self._fed: Mask = np.zeros(shape, bool)
@@ -125,16 +131,14 @@ class Tiles:
         else:
             self._stirred = True
 
-    def touch_water(self) -> None:
-        if self.enabled:
-            self._collect()
-            self._touched |= (self._state.seen | self._state.coming) & WET > 0
-
-    def take_changes(self) -> Mask:
-        """The tiles that may have changed since this was last called."""
+    def take_changes(self, reader: str) -> Mask:
+        """The tiles that may have changed since this reader last asked."""
         changed = self._changed | self._touched | (self.modes > 0) & self._stirred
         self._changed[:] = self._stirred = False
-        return changed
+        for untaken in self._untaken.values():
+            untaken |= changed
+        found, self._untaken[reader] = self._untaken[reader], np.zeros_like(changed)
+        return found
 
     def feed(self, cells: Cells) -> None:
         """These have a source, and never sleep."""

@@ -11,11 +11,11 @@ import numpy as np
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bins import Bins
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
-from tidewright.systems.water.solver.unrest import find_unrest
+from tidewright.systems.water.solver.unrest import LEVEL, find_unrest
 
 _OFF = np.zeros((0, 0), np.float32)
 
@@ -49,8 +49,8 @@ class TwinPasses:
         sample_places(self._lake(), given, np.float32(1 / self._grid.cell_size), found)
         return Later(found)
 
-    def fastest(self) -> Later:
-        return _row(0, self._backend.fastest_signal())
+    def fastest(self, changed: Mask | None) -> Later:
+        return _row(0, self._backend.fastest_signal(changed))
 
     def highest(self) -> Later:
         flow = self._grid.inner(self._layer("flow"))
@@ -63,7 +63,7 @@ class TwinPasses:
 
     def unrest(self, tiles: Any) -> Later:
         found: Any = np.zeros(len(tiles), np.float32)
-        find_unrest(self._lake(), tiles, found)
+        find_unrest(self._lake(), tiles, LEVEL, found)
         return Later(found)
 
     def mark_high_water(self) -> None:

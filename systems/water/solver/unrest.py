@@ -17,15 +17,15 @@ LEVEL, ROUNDING = Float(2e-5), Float(3e-7)
 
 
 @inlined
-def _is_tilted(lake: Lake, cell: int, beside: int) -> bool:
+def _is_tilted(lake: Lake, cell: int, beside: int, level: Float) -> bool:
     depth, bed = load(lake.flow, DEPTH, cell), load(lake.flow, BED, cell)
     other = load(lake.flow, DEPTH, beside)
     drop = (depth - other) + (bed - load(lake.flow, BED, beside))
-    return bool(abs(drop) > LEVEL + ROUNDING * (abs(bed) + depth) and (depth if drop > 0 else other) > FILM)
+    return bool(abs(drop) > level + ROUNDING * (abs(bed) + depth) and (depth if drop > 0 else other) > FILM)
 
 
 @inlined
-def _is_restless(lake: Lake, x: int, y: int) -> bool:
+def _is_restless(lake: Lake, x: int, y: int, level: Float) -> bool:
     flow, cell = lake.flow, cell_at(lake, x, y)
     depth = load(flow, DEPTH, cell)
     across = greater(abs(load(flow, U, cell)), abs(load(flow, U, cell - 1)))
@@ -38,7 +38,7 @@ def _is_restless(lake: Lake, x: int, y: int) -> bool:
         return True
     for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1)):
         if (
-            _is_tilted(lake, cell, cell + dx + dy * lake.width)
+            _is_tilted(lake, cell, cell + dx + dy * lake.width, level)
             and is_liquid(lake, x, y)
             and is_liquid(lake, x + dx, y + dy)
         ):
@@ -47,7 +47,7 @@ def _is_restless(lake: Lake, x: int, y: int) -> bool:
 
 
 @kernel
-def find_unrest(lake: Lake, tiles: Array[int], found: Array[np.float32]) -> None:
+def find_unrest(lake: Lake, tiles: Array[int], level: Float, found: Array[np.float32]) -> None:
     across = (lake.columns + TILE - 1) // TILE
     for at in range(len(tiles)):
         left, bottom, wet, restless = tiles[at] % across * TILE, tiles[at] // across * TILE, 0, False
@@ -55,5 +55,5 @@ def find_unrest(lake: Lake, tiles: Array[int], found: Array[np.float32]) -> None
             for x in range(left, min(left + TILE, lake.columns)):
                 quarter = (2 * (y - bottom) >= TILE) * 2 + (2 * (x - left) >= TILE)
                 wet |= (load(lake.flow, DEPTH, cell_at(lake, x, y)) > DRY) << quarter
-                restless = restless or _is_restless(lake, x, y)
+                restless = restless or _is_restless(lake, x, y, level)
         found[at] = Float(wet + 16 * restless)

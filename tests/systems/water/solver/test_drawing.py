@@ -5,7 +5,9 @@ import gc
 import numpy as np
 import pytest
 
+import tidewright as tw
 from tests.systems.water.solver.scenarios import BACKENDS, centres, digest, everything, pond, stir
+from tests.systems.water.solver.test_tiles import plain_with_a_pool
 from tidewright import shaders
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
@@ -35,6 +37,22 @@ def draw(water, expression):
     gpu().window.ctx.active_framebuffer.use(force=True)  # Arcade caches which one is bound
     context.enable_direct(0x0C11)  # GL_SCISSOR_TEST, which Arcade keeps on
     return drawn
+
+
+@pytest.mark.parametrize("backend", ["numpy", "compute"])
+def test_shaders_keep_up_with_a_grid_that_is_mostly_asleep(backend):
+    water = plain_with_a_pool(backend)
+    for change in (
+        lambda: water.splash((7, 7), 1, 0.2) or water.step(3),
+        lambda: water.sculpt((60, 60), 3, 1.0),
+        lambda: water.freeze((8, 8), 1),
+        lambda: setattr(water, "sources", [tw.Source((40, 10), 2.0)]) or water.step(30),
+    ):
+        change()
+        drawn = draw(
+            water, "vec4(water_depth_at(cell), water_bed_at(cell), water_foam_at(cell), water_ice_at(cell))"
+        )
+        assert np.array_equal(drawn, np.stack((water.depth, water.bed, water.foam, water.frozen), axis=-1))
 
 
 @pytest.mark.parametrize("call", ["(position)", "_at(cell)"])
