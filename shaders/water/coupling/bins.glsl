@@ -1,8 +1,8 @@
 // Where a bin's cells lie. See systems/water/solver/bins.py.
 #ifdef PLANE
-const ivec2 BIN = ivec2(4, 4), FIRST_BINNED = ivec2(2, 2);
+const ivec2 BIN = ivec2(4, 2), FIRST_BINNED = ivec2(2, 2);
 #else
-const ivec2 BIN = ivec2(16, 1), FIRST_BINNED = ivec2(2, 0);
+const ivec2 BIN = ivec2(8, 1), FIRST_BINNED = ivec2(2, 0);
 #endif
 
 ivec2 cell_of_bin(int name, int number) {

@@ -12,7 +12,7 @@ import numpy as np
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
 from tidewright.systems.water.solver.grid import F32, Grid
 
-BIN_CELLS = 16
+BIN_CELLS = 8
 MOST_BINS = 4096  # along a side. A bin's name is its column, plus its row times this.
 LEFT, RIGHT, BOTTOM, TOP = range(4)  # of a box, in real cells. The right and the top are one beyond it.
 NAME, FIRST, MIDDLE, END = range(4)  # of a bin. The last three are places among the entries.
@@ -27,7 +27,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(grid: Grid) -> Layout:
-    wide, high = (2, 2) if grid.dimensions == 2 else (4, 0)
+    wide, high = (2, 1) if grid.dimensions == 2 else (3, 0)
     return Layout(grid.columns, grid.rows, (grid.columns >> wide) + 1, wide, high)
 
 

@@ -25,7 +25,6 @@ def history(water, ticks):
     return hashes
 
 
-# The biggest grid is read and written by picking cells out, not by copying it whole.
 @pytest.mark.parametrize(("rows", "columns", "ticks"), [(1, 50, 200), (36, 50, 200), (270, 280, 16)])
 def test_back_ends_are_identical_with_every_feature_on(rows, columns, ticks):
     reference, *others = (history(everything(backend, rows, columns), ticks) for backend in BACKENDS)

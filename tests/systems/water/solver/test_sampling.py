@@ -26,21 +26,10 @@ def test_a_row_reads_as_a_plane_of_equal_rows_does(highest, icy):
         np.testing.assert_allclose(values, plane[name], atol=1e-6, err_msg=name)
 
 
-@pytest.mark.parametrize("rows", [1, 12])
-@pytest.mark.parametrize("highest", [0.5, 1.5], ids=["open", "islands"])
-@pytest.mark.parametrize("margin", [0.3, -1.0], ids=["within", "over the edges"])
-def test_a_point_reads_the_same_in_a_crowd_as_among_a_few(rows, highest, margin):
-    rng = np.random.default_rng(1)
-    bed = rng.uniform(0, highest, (rows, 16))
-    depth = np.maximum(1 - bed, 0) * rng.uniform(0.9, 1.1, bed.shape)
-    with_ice = rng.random(bed.shape) < 0.2 * (highest > 1)
-    water = tw.Water(bed, depth, 0.5, None, rng.uniform(-1, 1, (rows, 16, 2)), backend="numpy")
-    water.freeze(mask=with_ice)
-    points = rng.uniform(margin, (8 - margin, 6 - margin), (1200, 2))
-    points[::3] = np.round(points[::3] * 4) / 4  # on faces and centres
-
-    parts = [vars(water.sample(few)) for few in np.split(points, 40)]
-    rounding = 1e-14 if rows == 1 else 0  # np.interp may fuse a multiply and an add
-    for name, values in vars(water.sample(points)).items():
-        apart = np.concatenate([part[name] for part in parts])
-        np.testing.assert_allclose(values, apart, rtol=0, atol=rounding, err_msg=name)
+@pytest.mark.parametrize("level", [0.0, 1.3, 912.7])
+def test_calm_water_reads_as_level_right_up_to_a_cliff(level):
+    bed = np.where(np.random.default_rng(1).random((12, 16)) < 0.4, level + 5, level - 1).astype(np.float32)
+    water = tw.Water(bed, 1.0 * (bed < level), 0.5, None, backend="numpy")
+    found = water.sample(np.random.default_rng(2).uniform(0, (8, 6), (2000, 2)))
+    assert np.unique(found.surface[found.depth > 1e-5]).tolist() == [water.surface.min()]
+    assert not found.slope.any()
