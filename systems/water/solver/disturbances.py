@@ -41,15 +41,23 @@ def stored(values: F64) -> F32:
     return np.where(np.abs(single) < TINY, np.float32(0), single)
 
 
+def crater(grid: Grid, radius: float) -> tuple[float, int]:
+    """Its rim's radius, and the k for which (1 - s)² (ks - 1) encloses no volume.
+
+    s is the distance squared over the rim's.
+    """
+    k, reach = (7, 2.6458) if grid.dimensions == 1 else (4, 2)
+    return max(radius, 1.5) * reach, k
+
+
 def disturb(grid: Grid, passes: Passes, kind: str, rows: F64) -> None:
     if kind in _SPREAD:
         _spread(grid, passes, _SPREAD[kind], rows)
         return
-    # (1 - s)² (ks - 1), s being the distance squared over the rim's, encloses no volume for this k.
-    k, reach = (7, 2.6458) if grid.dimensions == 1 else (4, 2)
     for x, y, radius, *amounts in rows.tolist():
         if kind == "splash":
-            disc = discs.disc_at(grid, x, y, max(radius, 1.5) * reach, amounts[0], k, amounts[1])
+            rim, k = crater(grid, radius)
+            disc = discs.disc_at(grid, x, y, rim, amounts[0], k, amounts[1])
         else:
             disc = discs.disc_at(grid, x, y, max(radius, 1.0), *amounts)
         if disc:
