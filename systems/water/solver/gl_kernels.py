@@ -70,6 +70,8 @@ def _borrowed_to_draw() -> Iterator[None]:
         with _Borrowed():
             yield
     finally:
+        if gpu().software:  # llvmpipe 22 lets a read overtake a draw, if an earlier draw reads that texture
+            gl.glFinish()
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, target)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
         gl.glBindVertexArray(vertices)
