@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 import tidewright as tw
 from benchmarks.results import Result, report
 from tests.systems.water.solver.cases import swashes
+from tidewright.systems.water.solver import choose_backend
 
 COLUMNS, ROWS, LENGTH, END = 256, 128, 10.0, 6.0
 CELL_SIZE = LENGTH / COLUMNS
@@ -35,8 +36,6 @@ class DamBreak(NamedTuple):
     name: str
     swashes: str
     downstream: float
-    steps: int
-    """Stoker's are as long as is stable. Ritter's thin front outruns the waves, so its are shorter."""
     riemann: str
     """For Stoker's, PyClaw's most accurate. For Ritter's, its only one in 2D that takes truly dry land."""
 
@@ -48,19 +47,17 @@ class DamBreak(NamedTuple):
 
 
 CASES = (
-    DamBreak("Stoker", "1 3 1 1", 0.001, 60, "shallow_roe_with_efix_2D"),
-    DamBreak("Ritter", "1 3 1 2", 0.0, 100, "sw_aug_2D"),
+    DamBreak("Stoker", "1 3 1 1", 0.001, "shallow_roe_with_efix_2D"),
+    DamBreak("Ritter", "1 3 1 2", 0.0, "sw_aug_2D"),
 )
 
 
-def tidewright(case: DamBreak, *, choose_steps: bool = False) -> Run:
-    water = tw.Water(np.zeros((ROWS, COLUMNS)), case.start(), CELL_SIZE, END / case.steps)
+def tidewright(case: DamBreak) -> Run:
+    """On the back end, and with the steps, that the engine chooses."""
+    water = tw.Water(np.zeros((ROWS, COLUMNS)), case.start(), CELL_SIZE)
 
     def run() -> Depths:
-        if choose_steps:
-            water.advance(END)
-        else:
-            water.step(case.steps)
+        water.advance(END)
         return water.depth
 
     return run
@@ -143,20 +140,19 @@ def race(case: DamBreak, entrants: list[Callable[[DamBreak], Run]]) -> list[Fini
 
 def results(case: DamBreak) -> list[Result]:
     title = f"{case.name}'s dam break at {COLUMNS}x{ROWS}"
-    entrants = [tidewright, functools.partial(tidewright, choose_steps=True)]
     if importlib.util.find_spec("clawpack") is None:
-        (ours,) = race(case, entrants[:1])
+        (ours,) = race(case, [tidewright])
         remedy = "no PyClaw: install gfortran, and run.py will build it"
-        return [Result(title, f"{ours.seconds:.3f} s, error {ours.error:.2%}", remedy, None, at_least=3)]
-    ours, chosen, peer = race(case, [*entrants, pyclaw])
+        return [Result(title, f"{ours.seconds:.3f} s, error {ours.error:.2%}", remedy, None, at_least=10)]
+    ours, peer = race(case, [tidewright, pyclaw])
     peer_time = f"PyClaw: {peer.seconds:.3f} s"
     return [
         Result(
-            f"{title} in {case.steps} steps: times as fast",
+            f"{title}, on {choose_backend().name}: times as fast",
             f"{ours.seconds:.3f} s",
             peer_time,
             peer.seconds / ours.seconds,
-            at_least=3,
+            at_least=10,
         ),
         Result(
             "Its L1 error, over PyClaw's",
@@ -164,12 +160,6 @@ def results(case: DamBreak) -> list[Result]:
             f"PyClaw: {peer.error:.3%}",
             ours.error / peer.error,
             at_most=1.5,
-        ),
-        Result(
-            "The same with steps that `advance` chooses: times as fast",
-            f"{chosen.seconds:.3f} s, error {chosen.error:.3%}",
-            peer_time,
-            peer.seconds / chosen.seconds,
         ),
     ]
 

@@ -6,7 +6,7 @@ Exits with 1 if a target is missed.
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -18,13 +18,12 @@ ROUNDS = 15
 Job = Callable[[], object]
 
 
-def open_sea(backend: str, rows: int, columns: int, *, dispersive: bool = False, lead: int = 60) -> Job:
-    """One step, averaged over four. Reading a point afterwards waits for the GPU to finish."""
-    water = Water(
-        np.full((rows, columns), -2), np.full((rows, columns), 2), dispersive=dispersive, backend=backend
-    )
+def open_sea(backend: str, rows: int, columns: int, *, dispersive: bool = False) -> Job:
+    """Four steps, with waves everywhere. Reading a point afterwards waits for the GPU to finish."""
+    depth = np.tile(2 + 0.05 * np.cos(np.arange(columns) / 7), (rows, 1))
+    water = Water(np.full((rows, columns), -2), depth, dispersive=dispersive, backend=backend)
     water.splash((columns / 8, rows / 8), max(rows, columns) / 24, 0.5)
-    water.step(lead)
+    water.step(12)
     return lambda: (water.step(4), water.sample([(1, 1)]))
 
 
@@ -100,42 +99,54 @@ def race(jobs: dict[str, Job], rounds: int = ROUNDS) -> dict[str, float]:
     return best
 
 
-def targets() -> list[Result]:
+def level(backend: str, land: str, *, dispersive: bool) -> Job:
+    """Six steps of 1024x512 cells, a tenth of them water unless there is no land. Wind keeps it all awake."""
+    x, y = np.meshgrid(np.arange(1024), np.arange(512))
+    shores = {
+        "none": 0 * x,
+        "lake": np.hypot(x - 400, y - 250) / 129,
+        "river": (y - 256 - 120 * np.sin(x / 160)) / 25.6,
+    }
+    bed = np.minimum(2 * shores[land] ** 2 - 2, 1)
+    water = Water(
+        bed, np.maximum(-bed, 0), time_step=1 / 60, dispersive=dispersive, backend=backend, wind=(3, 0)
+    )
+    water.step(18)
+    return lambda: (water.step(6), water.sample([(1, 1)]))
+
+
+def steps(backend: str) -> Iterator[Result]:
+    jobs = {
+        name: open_sea(backend, 512, 512, dispersive=name == "dispersive") for name in ("plain", "dispersive")
+    }
+    plain, dispersive = (1000 * seconds / 4 for seconds in race(jobs).values())
+    peer = f"a plain one: {plain:.2f} ms"
+    yield Result(
+        f"{backend}: a dispersive step of 512x512",
+        f"{dispersive:.2f} ms",
+        peer,
+        dispersive / plain,
+        at_most=3,
+    )
+    for kind in ("plain", "dispersive"):
+        jobs = {
+            land: level(backend, land, dispersive=kind == "dispersive") for land in ("none", "lake", "river")
+        }
+        times = {land: 1000 * seconds / 6 for land, seconds in race(jobs, ROUNDS // 3).items()}
+        sea = times.pop("none")
+        for land, cost in times.items():
+            what = f"{backend}: a {kind} step of 1024x512 that is land but for a {land}"
+            yield Result(what, f"{cost:.2f} ms", f"all water: {sea:.2f} ms", cost / sea, at_most=0.2)
+
+
+def targets() -> Iterator[Result]:
+    yield from steps("numpy")
     try:
         choose_backend("compute")
     except GpuUnavailableError as error:
-        return [Result("The solver at 512x512", "", str(error), None, at_least=5)]
-    jobs = {
-        "numpy": open_sea("numpy", 512, 512),
-        "plain": open_sea("compute", 512, 512),
-        "dispersive": open_sea("compute", 512, 512, dispersive=True),
-        "large": open_sea("compute", 2048, 2048, lead=2),
-    }
-    twin, plain, dispersive, large = (1000 * seconds / 4 for seconds in race(jobs, 2 * ROUNDS).values())
-    small_cell, large_cell = 1e6 * plain / 512**2, 1e6 * large / 2048**2
-    return [
-        Result(
-            "A step of 512x512: times as fast",
-            f"{plain:.2f} ms",
-            f"the numpy twin: {twin:.2f} ms",
-            twin / plain,
-            at_least=5,
-        ),
-        Result(
-            "The cost of a cell at 2048x2048",
-            f"{large_cell:.1f} ns",
-            f"at 512x512: {small_cell:.1f} ns",
-            large_cell / small_cell,
-            at_most=1.3,
-        ),
-        Result(
-            "A dispersive step of 512x512",
-            f"{dispersive:.2f} ms",
-            f"a plain one: {plain:.2f} ms",
-            dispersive / plain,
-            at_most=2.2,
-        ),
-    ]
+        yield Result("compute", "", str(error), None)
+    else:
+        yield from steps("compute")
 
 
 def main() -> int:

@@ -4,6 +4,7 @@ import ctypes
 import functools
 import os
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,6 +82,10 @@ def _choose(name: str) -> BackendChoice | str:
         return BackendChoice(name, "numpy was asked for by name.", exact=True)
     if name != "auto":
         return _try_gpu(name)
+    with suppress(GpuUnavailableError):
+        if gpu().software:
+            reason = f"{gpu().renderer} is software rendering, which is slower than the CPU's own kernels."
+            return BackendChoice("numpy", reason, exact=True)
     obstacles: list[str] = []
     for candidate in ("compute", "fragment"):
         found = _choose(candidate)

@@ -64,7 +64,20 @@ def test_back_ends_are_identical_where_ripples_fade_to_nothing():
     assert len({run(backend) for backend in BACKENDS}) == 1
 
 
-def test_auto_prefers_compute():
+@pytest.fixture
+def real_gpu(monkeypatch):
+    monkeypatch.setattr(type(gpu()), "software", False)
+    choice._choose.cache_clear()
+    yield
+    choice._choose.cache_clear()
+
+
+def test_auto_prefers_the_cpu_to_software_rendering(real_gpu, monkeypatch):
+    monkeypatch.setattr(type(gpu()), "software", True)
+    assert choose_backend("auto").name == "numpy" and "software" in choose_backend("auto").reason
+
+
+def test_auto_prefers_compute(real_gpu):
     found = choose_backend("auto")
     assert (found.name, found.exact) == ("compute", True)
     assert "bit for bit" in found.reason
@@ -78,14 +91,10 @@ def test_an_unknown_back_end_is_named():
 
 
 @pytest.mark.parametrize(("error", "kept"), [(1e-6, True), (0.1, False), (np.nan, False)])
-def test_a_gpu_that_is_close_is_kept_and_one_that_is_wrong_is_not(monkeypatch, error, kept):
+def test_a_gpu_that_is_close_is_kept_and_one_that_is_wrong_is_not(real_gpu, monkeypatch, error, kept):
     expected = choice._trial("numpy")
     monkeypatch.setattr(choice, "_trial", lambda name: expected if name == "numpy" else expected + error)
-    choice._choose.cache_clear()
-    try:
-        found = choose_backend("auto")
-    finally:
-        choice._choose.cache_clear()
+    found = choose_backend("auto")
     assert (found.name, found.exact) == (("compute", False) if kept else ("numpy", True))
     assert ("tied to this device" if kept else "wrong answers") in found.reason
 
@@ -113,7 +122,7 @@ def elsewhere(backend, prelude="", **environment):
     """What a new process with another driver finds, and whether it got the bytes that numpy gets here."""
     done = subprocess.run(
         [sys.executable, "-c", prelude + _ELSEWHERE, backend],
-        env=os.environ | environment,
+        env=os.environ | {"force_gl_renderer": "FakeGPU"} | environment,
         cwd=Path(__file__).parents[4],
         capture_output=True,
         text=True,
