@@ -1,5 +1,7 @@
 """A GPU back end that holds only the tiles that are wet, or have been used. pages.py explains it."""
 
+from typing import Any
+
 import numpy as np
 
 from tidewright.systems.water.solver.gl_backend import GlBackend
@@ -27,7 +29,7 @@ class PagedBackend(GlBackend):
 
     def __init__(self, grid: Grid, *, compute: bool) -> None:
         self._pages, self._written = Pages(grid), dict[str, F32]()
-        self._level_tables: list[Modes] = []
+        self._level_tables: list[Any] = []
         self._windows = GlWindows(grid)
         super().__init__(grid, compute=compute, size=atlas_size(0))
 
@@ -82,9 +84,9 @@ class PagedBackend(GlBackend):
         texels[: len(entries)] = entries
         self._texture("pages", 1, (LIST_WIDTH, rows)).write(texels, viewport=(0, 0, LIST_WIDTH, rows))
 
-    def reach(self, boxes: F32) -> None:
+    def reach(self, boxes: Any) -> None:
         marks = np.zeros_like(self._unprepared)
-        mark_boxes(boxes, marks)  # type: ignore[arg-type]
+        mark_boxes(boxes, marks)
         self._claim(marks)
 
     def reach_cells(self, cells: Cells) -> None:

@@ -23,7 +23,7 @@ SHIFT = TILE - GHOSTS
 
 def is_sparse(grid: Grid, flow: F32) -> bool:
     """With more water than this, looking pages up would cost more than it saves."""
-    return is_tiled(grid) and 3 * np.count_nonzero(flow[DEPTH]) < grid.size
+    return is_tiled(grid) and 3 * int(np.count_nonzero(flow[DEPTH])) < grid.size
 
 
 def untouched_zeros(shape: tuple[int, ...], dtype: Any = np.float32) -> Any:

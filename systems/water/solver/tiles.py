@@ -70,7 +70,7 @@ def first_state(grid: Grid, layers: Mapping[str, F32]) -> TileState:
     lake = Lake(grid.columns, grid.rows, grid.width, grid.first, flow, missing, layers.get("froth", missing))
     moving = tiles_with((grid.inner(flow[U]) != 0) | (grid.inner(flow[V]) != 0))
     tiles, found = np.arange(moving.size), np.zeros(moving.size, np.float32)
-    find_unrest(lake, tiles, np.float32(0), found)  # type: ignore[arg-type]
+    find_unrest(lake, tiles, np.float32(0), found)
     seen = found.astype(np.uint8).reshape(moving.shape) | moving * np.uint8(RESTLESS)
     return TileState(np.zeros_like(seen), seen, seen.copy())
 

@@ -54,6 +54,6 @@ def find_unrest(lake: Lake, tiles: Array[int], level: Float, found: Array[np.flo
         for y in range(bottom, min(bottom + TILE, lake.rows)):
             for x in range(left, min(left + TILE, lake.columns)):
                 quarter = (2 * (y - bottom) >= TILE) * 2 + (2 * (x - left) >= TILE)
-                wet |= (load(lake.flow, DEPTH, cell_at(lake, x, y)) > DRY) << quarter
+                wet |= 1 << quarter if load(lake.flow, DEPTH, cell_at(lake, x, y)) > DRY else 0
                 restless = restless or _is_restless(lake, x, y, level)
         found[at] = Float(wet + 16 * restless)
