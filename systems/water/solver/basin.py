@@ -13,6 +13,7 @@ import numpy as np
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
+from tidewright.systems.water.solver.craters import dig_crater
 from tidewright.systems.water.solver.discs import disc_at
 from tidewright.systems.water.solver.displacement import NO_ANSWERS, Displacement
 from tidewright.systems.water.solver.disturbances import KINDS, disturb, snap, stored
@@ -252,6 +253,9 @@ class Basin:
             return
         if "splash" in pending:
             self.cpu.cfl_due = 0.0
+            if not (self.cpu.settings.dispersive or self.cpu.settings.foaming):
+                for row in np.concatenate(pending.pop("splash")):
+                    dig_crater(self.grid, self.backend, self.liquid, row)
         for kind in KINDS:
             if kind in pending:
                 batches = pending.pop(kind)

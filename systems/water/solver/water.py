@@ -16,7 +16,6 @@ from tidewright.systems.water.solver import checks, state, transfers
 from tidewright.systems.water.solver.basin import CFL_PERIOD, Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.choice import choose_backend, make_backend
-from tidewright.systems.water.solver.craters import dig_craters
 from tidewright.systems.water.solver.disturbances import snap, stored
 from tidewright.systems.water.solver.edges import SIDES, Edge, Gauge, Source, WaveMaker, check_edges
 from tidewright.systems.water.solver.footprints import step_aside
@@ -119,8 +118,6 @@ class Water(ReadOnlyWater):
         """Take `n` steps of `time_step`."""
         n = checks.whole("n", n, 0, 10**9)
         self._basin.heed_survey()
-        if n:
-            dig_craters(self._basin)
         if not self._needs_tending():
             self._basin.step(self.time_step, n)
             return

@@ -7,18 +7,14 @@ from tests.systems.water.solver.scenarios import BACKENDS, centres, digest, pond
 from tidewright.systems.water.solver import Water
 
 INSTANT = 1e-6  # a step that applies disturbances and moves nothing
-BOTH_WAYS = pytest.mark.parametrize(
-    "apply", [Water.step, lambda water: water.advance(INSTANT)], ids=["step", "advance"]
-)
 
 
-@BOTH_WAYS
 @pytest.mark.parametrize("rows", [1, 60])
-def test_a_splash_is_a_crater_with_a_rim(rows, apply):
+def test_a_splash_is_a_crater_with_a_rim(rows):
     water = pond(rows, 60, time_step=INSTANT)
     water.splash((7.625, 7.625), 2, 0.8, foam=0.6)
     assert not water.surface.any()
-    apply(water)
+    water.step()
     line = water.surface[rows // 2]
     assert line[30] == pytest.approx(-0.8, abs=0.01)
     assert line[38] == pytest.approx(0, abs=0.01)
@@ -26,19 +22,28 @@ def test_a_splash_is_a_crater_with_a_rim(rows, apply):
     assert water.foam.max() == pytest.approx(0.6, abs=0.001)
 
 
-@BOTH_WAYS
+@pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize("position", [(3, 3), (0, 0), (-1, 3), (4.9, 3), (7, 3), (-50, 1e9)])
 @pytest.mark.parametrize("radius", [0, 1, 1e6])
-def test_a_splash_anywhere_keeps_the_volume_and_wets_no_land(position, radius, apply):
+def test_a_splash_anywhere_keeps_the_volume_and_wets_no_land(position, radius, plain):
     bed = np.tile(np.linspace(-1, 0.6, 32), (24, 1))
-    water = Water(bed, np.maximum(-bed, 0), time_step=INSTANT, dispersive=True, backend="numpy")
+    water = Water(bed, np.maximum(-bed, 0), time_step=INSTANT, dispersive=not plain, backend="numpy")
     volume = water.volume
-    water.splash(position, radius, 50, foam=1)
+    water.splash(position, radius, 50, foam=1 - plain)
     water.pour_dye(position, radius, (1, 1, 1))
-    apply(water)
+    water.step()
     assert water.volume == pytest.approx(volume, rel=1e-6)
     assert water.depth.min() >= 0
     assert not water.depth[bed > 0].any()
+
+
+@pytest.mark.parametrize("rows", [1, 20])
+def test_a_splash_in_plain_water_has_the_same_shape(rows):
+    plain, foaming = (pond(rows, 20, time_step=INSTANT, foaming=on) for on in (False, True))
+    for water in (plain, foaming):
+        water.splash((1.1, 0.7), 1, 3)
+        water.step()
+    assert np.ptp(plain.depth) > 1 and plain.depth == pytest.approx(foaming.depth, abs=1e-5)
 
 
 @pytest.mark.parametrize("rows", [1, 20])
