@@ -191,6 +191,7 @@ class GlLayers:
             buffer.write(points)
             gl.glColorMask(*(channel in channels for channel in range(4)))
             gl_kernels.draw(vertices, [texture], points=cells.size)
+        _finish_drawing()  # before a compute shader reads it
 
     def bind(self, layers: Names, first_unit: int) -> None:
         release_abandoned()
@@ -206,9 +207,16 @@ class GlLayers:
         release_abandoned()
 
 
+def _finish_drawing() -> None:
+    """llvmpipe 22.3 can let a texture be read while an earlier draw into it is still queued."""
+    if gpu().software:
+        gpu().gl.finish()
+
+
 def download(texture: moderngl.Texture) -> F32:
     """A texture's values as (texels, channels)."""
     values = np.empty((texture.width * texture.height, texture.components), np.float32)
+    _finish_drawing()
     with borrowed(drawing=False):
         texture.read_into(values)
     return values
@@ -230,6 +238,7 @@ def read_rectangle(texture: moderngl.Texture, left: int, bottom: int, width: int
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, _reading_framebuffer())
     gl.glFramebufferTexture2D(*slot, texture.glo, 0)
     gl.glPixelStorei(gl.GL_PACK_ALIGNMENT, 4)
+    _finish_drawing()
     gl.glReadPixels(left, bottom, width, height, channels, gl.GL_FLOAT, values.ctypes.data)
     gl.glFramebufferTexture2D(*slot, 0, 0)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, bound.value)
