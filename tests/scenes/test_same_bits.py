@@ -19,12 +19,12 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "ad959517c8912abd",
+    "duel-realtime": "b6ad3bc9e6ab5b4a",
     "functions": "fd4a66c310e255cc",
-    "icewave-solo": "f94275a7663aa008",
-    "icewave-versus": "f75be0a0b53cadd5",
+    "icewave-solo": "916373f1fecc5e43",
+    "icewave-versus": "2760d510f0af6c4f",
     "pile-with-joints": "a0eedbc05206afe0",
-    "sandbox-default": "8176cfef242bb6f2",
+    "sandbox-default": "185f3e2f39c5b926",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
