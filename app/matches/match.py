@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tidewright import terminal
 from tidewright.ecs.world import guard
@@ -76,6 +76,21 @@ class Resume:
     replay: Replay
     tick: int
     label: str = "Continued"
+
+
+class _Blaming(NamedTuple):
+    """A context. A tick enters three, for which generators would be slow."""
+
+    match: Match
+    source: str
+    tick: int | None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Exception):
+            self.match.blame(error, self.source, self.tick)
 
 
 class Match(AbstractContextManager["Match"]):
@@ -215,13 +230,8 @@ class Match(AbstractContextManager["Match"]):
                 if host.hosting is not None and self.tree.finished and self.recorder is not None:
                     host.hosting.share_replay(self.recorder.path)
 
-    @contextmanager
-    def blaming(self, source: str, tick: int | None = None) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self.blame(error, source, tick)
-            raise
+    def blaming(self, source: str, tick: int | None = None) -> _Blaming:
+        return _Blaming(self, source, tick)
 
     def blame(self, error: Exception, source: str = wire.SHOW, tick: int | None = None) -> None:
         """Unless the match goes on, `close` puts this crash in the replay, and a note on `error` says how."""

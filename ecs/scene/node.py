@@ -39,6 +39,9 @@ class ProcessMode(Enum):
     DISABLED = "disabled"
 
 
+_INHERIT, _IDLE_UNLESS_PAUSED = ProcessMode.INHERIT, (ProcessMode.DISABLED, ProcessMode.WHEN_PAUSED)
+
+
 class Node(Receiver):
     """The base of everything in a scene. Subclass it and override Godot's callbacks.
 
@@ -326,7 +329,7 @@ class Node(Receiver):
         mode = process_mode_of(self)
         if self._tree is not None and self._tree.paused:
             return mode in (ProcessMode.ALWAYS, ProcessMode.WHEN_PAUSED)
-        return mode not in (ProcessMode.DISABLED, ProcessMode.WHEN_PAUSED)
+        return mode not in _IDLE_UNLESS_PAUSED
 
     def set_physics_process(self, enabled: bool) -> None:
         check_writable(self)
@@ -382,7 +385,8 @@ class Node(Receiver):
     def get_component(self, kind: type[C]) -> C:
         if kind not in self._components:
             raise InvalidValueError(f"{self!r} has no {kind.__name__} component.")
-        return cast(C, self._components[kind])
+        component: C = self._components[kind]
+        return component
 
 
 _SLOTS = frozenset(Node.__slots__) - {"__dict__"}
@@ -413,7 +417,7 @@ def is_instance_valid(node: N | None) -> TypeGuard[N]:
 
 def process_mode_of(node: Node) -> ProcessMode:
     """Its own, or the one that it inherits."""
-    while node.process_mode is ProcessMode.INHERIT and node._parent is not None:
+    while node.process_mode is _INHERIT and node._parent is not None:
         node = node._parent
     return node.process_mode
 

@@ -24,6 +24,7 @@ from tidewright.ecs.world.transform import (
     Transform,
     handedness,
     may_move,
+    pose_of,
     rotated,
 )
 from tidewright.ecs.world.vector import Point, Vector2
@@ -62,7 +63,7 @@ class Node2D(Node):
         self._process_mode_changed()
 
     def _process_mode_changed(self) -> None:
-        DISABLED.__set__(self.get_component(Transform), process_mode_of(self) is ProcessMode.DISABLED)
+        DISABLED.__set__(self._components[Transform], process_mode_of(self) is ProcessMode.DISABLED)
 
     @property
     def global_position(self) -> Vector2:
@@ -109,7 +110,8 @@ def parent_pose(node: Node2D) -> Pose:
 
 
 def global_pose(node: Node2D) -> Pose:
-    return parent_pose(node).compose(Pose(node.position, node.rotation, node.scale))
+    own = pose_of(node._components[Transform])
+    return global_pose(node._parent).compose(own) if isinstance(node._parent, Node2D) else own
 
 
 class Poses(NamedTuple):

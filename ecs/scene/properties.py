@@ -17,12 +17,12 @@ import tokenize
 import types
 from collections.abc import Iterable, Iterator
 from dataclasses import MISSING
-from typing import TYPE_CHECKING, Any, Generic, Self, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeGuard, overload
 
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.units import Quantity, range_text
 from tidewright.ecs.scene.value_types import ANY, ValueType, declared_type, value_type
-from tidewright.ecs.world.component import Column, Get, Set
+from tidewright.ecs.world.component import Accessor, Column, Get, Set
 
 if TYPE_CHECKING:
     from tidewright.ecs.scene.node import Node
@@ -42,9 +42,9 @@ class PropertyInfo:
         """The class that first declares it."""
         nearest = next((_annotations(base)[name] for base in declaring if name in _annotations(base)), "")
         self.constant = "ClassVar" in str(nearest) and not inspect.isdatadescriptor(self._member)
-        self.computed = isinstance(self._member, property)
+        self.computed = _is_getter(self._member)
         """Whether a getter gives its value."""
-        self.editable = not (self.constant or (isinstance(self._member, property) and not self._member.fset))
+        self.editable = not (self.constant or (_is_getter(self._member) and not self._member.fset))
 
     @functools.cached_property
     def type(self) -> ValueType:
@@ -93,7 +93,7 @@ class PropertyInfo:
         """Its getter's docstring, or the string that follows it in its class."""
         for base in self._kind.__mro__:
             member = vars(base).get(self.name)
-            if text := member.__doc__ if isinstance(member, property) else _docstrings(base).get(self.name):
+            if text := member.__doc__ if _is_getter(member) else _docstrings(base).get(self.name):
                 return inspect.cleandoc(text)
         return ""
 
@@ -111,7 +111,7 @@ class PropertyInfo:
                 limits = (member.low, member.high) if isinstance(member, Forwarded) else ()
                 held = _type_of(column.default_as_read)
                 yield dataclasses.replace(held, quantity=Quantity(column.unit, *limits))
-            elif isinstance(member, property):
+            elif _is_getter(member):
                 taken = [one for key, one in _annotations(member.fset).items() if key not in _NOT_VALUES]
                 for annotation in (*taken[-1:], _annotations(member.fget).get("return", Any)):
                     yield declared_type(annotation, base)
@@ -160,6 +160,10 @@ def is_named_tuple(kind: type) -> bool:
     return issubclass(kind, tuple) and hasattr(kind, "_fields")  # they have no base class of their own
 
 
+def _is_getter(member: object) -> TypeGuard[property]:
+    return isinstance(member, property) and not _column_of(member)
+
+
 def _is_descriptor(member: object, owner: type) -> bool:
     """Other than Python's own for a slot, which says nothing of its type."""
     slot = inspect.ismemberdescriptor(member) or is_named_tuple(owner)
@@ -204,7 +208,7 @@ def _docstrings(kind: type) -> dict[str, str]:
     return found
 
 
-class Forwarded(Generic[Get, Set]):
+class Forwarded(Accessor, Generic[Get, Set]):
     """A node property that lives in one of the node's dense components."""
 
     low, high = -math.inf, math.inf
@@ -212,13 +216,21 @@ class Forwarded(Generic[Get, Set]):
 
     def __init__(self, field: Column[Get, Set]) -> None:
         self.field = field
+        kind, read, write = field.owner, field.read, field.write
 
-    @overload
-    def __get__(self, node: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, node: Node, owner: type) -> Get: ...
-    def __get__(self, node: Node | None, owner: type) -> Any:
-        return self if node is None else self.field.__get__(node._components[self.field.owner], owner)
+        def get(node: Node) -> Any:
+            return read(node._components[kind])
 
-    def __set__(self, node: Node, value: Set) -> None:
-        self.field.__set__(node._components[self.field.owner], value)
+        def put(node: Node, value: Any) -> None:
+            write(node._components[kind], value)
+
+        property.__init__(self, get, put)  # type: ignore[arg-type]
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, node: None, owner: type) -> Self: ...
+        @overload
+        def __get__(self, node: Node, owner: type) -> Get: ...
+        def __get__(self, node: Node | None, owner: type) -> Any: ...
+        def __set__(self, node: Node, value: Set) -> None: ...

@@ -41,5 +41,4 @@ class System(Processor):
         started = perf_counter()
         if self.runs_while_paused or not self.tree.paused:
             self.update(delta)
-            self.world.store.activate()  # in case it stepped another tree
         self.seconds = perf_counter() - started

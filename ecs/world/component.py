@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, overload
 
 import numpy as np
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Get = TypeVar("Get")
 Set = TypeVar("Set")
+_new_tuple: Any = tuple.__new__
+_set_attribute = object.__setattr__
 
 
 @dataclass_transform()
@@ -52,7 +54,7 @@ class Component:
     def __setattr__(self, name: str, value: object) -> None:
         if guard.reason and owner_of(self) > 0 and name not in self._transient:
             guard.refuse(f"{type(self).__name__}.{name}")
-        object.__setattr__(self, name, value)
+        _set_attribute(self, name, value)
 
 
 class Names:
@@ -72,7 +74,15 @@ class Names:
 NAMES = Names()
 
 
-class Column(Generic[Get, Set]):
+if TYPE_CHECKING:
+    Accessor = object
+else:
+
+    class Accessor(property):
+        """A descriptor whose look-up runs in C, and so costs nothing when it is read from its class."""
+
+
+class Column(Accessor, Generic[Get, Set]):
     """One field of a dense component. Make it with `column`."""
 
     owner: type[DenseComponent]
@@ -87,6 +97,8 @@ class Column(Generic[Get, Set]):
         self.dtype: type = {bool: np.bool_, int: np.int64, str: np.int32}.get(self.kind, np.float64)
         self.default = self.stored(default)
         self.default_as_read: Any = tuple.__new__(self.kind, self.default) if self.shape else default
+        self.read, self.write = self._reader(), self._writer()
+        property.__init__(self, self.read, self.write)  # type: ignore[arg-type]
 
     def __set_name__(self, owner: type[DenseComponent], name: str) -> None:
         self.owner, self.name = owner, name
@@ -111,29 +123,52 @@ class Column(Generic[Get, Set]):
         wanted = f"{self.shape[0]} numbers" if self.shape else f"a value of type {self.kind.__name__}"
         raise InvalidValueError(f"{self.owner.__name__}.{self.name} takes {wanted}, not {value!r}.")
 
-    @overload
-    def __get__(self, component: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, component: DenseComponent, owner: type) -> Get: ...
-    def __get__(self, component: DenseComponent | None, owner: type) -> Any:
-        if component is None:
-            return self
-        if (tables := component._tables) is None:
-            value = component._values.get(self.name, self.default)
-        else:
-            array = tables.arrays[self] if component._epoch == tables.epoch else component._array(self)
-            value = array[component._row].tolist() if self.shape else array.item(component._row)
-        if self.shape:
-            return tuple.__new__(self.kind, value)
-        return NAMES.texts[value] if self.kind is str else value
+    def _reader(self) -> Callable[[DenseComponent], Any]:
+        kind, is_row = self.kind, bool(self.shape)
 
-    def __set__(self, component: DenseComponent, value: Set) -> None:
-        if component._tables is None:
-            component._values[self.name] = self.stored(value)
-            return
-        if guard.reason and component._entity > 0 and not self.transient:
-            guard.refuse(f"{self.owner.__name__}.{self.name}")
-        component._array(self)[component._row] = self.stored(value)
+        def read(component: DenseComponent) -> Any:
+            if (tables := component._tables) is None:
+                value = component._values.get(self.name, self.default)
+            else:
+                array = tables.arrays[self] if component._epoch == tables.epoch else component._array(self)
+                row = component._row
+                if kind is Vector2:
+                    return _new_tuple(Vector2, (array.item(row, 0), array.item(row, 1)))
+                value = array[row].tolist() if is_row else array.item(row)
+            if is_row:
+                return _new_tuple(kind, value)
+            return NAMES.texts[value] if kind is str else value
+
+        return read
+
+    def _writer(self) -> Callable[[DenseComponent, Any], None]:
+        kind, as_given = self.kind, self.kind in (bool, int, float)
+
+        def write(component: DenseComponent, value: Any) -> None:
+            if (tables := component._tables) is None:
+                component._values[self.name] = self.stored(value)
+                return
+            if guard.reason and component._entity > 0 and not self.transient:
+                guard.refuse(f"{self.owner.__name__}.{self.name}")
+            array = tables.arrays[self] if component._epoch == tables.epoch else component._array(self)
+            row = component._row
+            if kind is Vector2:  # numpy is slow to take a tuple
+                pair = isinstance(value, tuple) and len(value) == 2
+                plain = pair and type(value[0]) is type(value[1]) is float
+                array[row, 0], array[row, 1] = value if plain else self.stored(value)
+            else:
+                array[row] = value if as_given and type(value) is kind else self.stored(value)
+
+        return write
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, component: None, owner: type) -> Self: ...
+        @overload
+        def __get__(self, component: DenseComponent, owner: type) -> Get: ...
+        def __get__(self, component: DenseComponent | None, owner: type) -> Any: ...
+        def __set__(self, component: DenseComponent, value: Set) -> None: ...
 
 
 @overload

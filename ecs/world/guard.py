@@ -38,17 +38,23 @@ def call(cosmetic: bool, callback: Callable[..., T], *args: Any) -> T:
         in_cosmetic_callback = not cosmetic
 
 
-@contextmanager
-def read_only(why: str) -> Iterator[None]:
-    global reason
-    before, reason = reason, "" if esper.current_world in for_show else why
-    try:
-        yield
-    except AttributeError as error:
-        missing_fields.explain(error)
-        raise
-    finally:
-        reason = before
+class read_only:
+    """A context. It is a class, since a generator's would cost each bot and tween four times as much."""
+
+    def __init__(self, why: str) -> None:
+        self._why = why
+
+    def __enter__(self) -> None:
+        global reason
+        self._before, reason = reason, "" if esper.current_world in for_show else self._why
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        global reason
+        try:
+            if isinstance(error, AttributeError):
+                missing_fields.explain(error)
+        finally:
+            reason = self._before
 
 
 @contextmanager

@@ -50,11 +50,22 @@ class Record:
 
     @classmethod
     def zeros(cls: type[Self], count: int) -> Any:
-        return np.zeros(count, cls.dtype)
+        # numpy takes five times as long to make a structured array's memory itself.
+        return np.ndarray(count, cls.dtype, np.zeros(count * cls.dtype.itemsize, np.uint8))
 
     @classmethod
     def empty(cls: type[Self], count: int) -> Any:
-        return np.empty(count, cls.dtype)
+        return np.ndarray(count, cls.dtype, np.empty(count * cls.dtype.itemsize, np.uint8))
+
+
+def lasting(bundle: T) -> T:
+    """A copy of a `NamedTuple` that is kept for many calls. Only the first checks its members' types."""
+    return cast(T, lasting_type(cast(Any, type(bundle)))._make(bundle))
+
+
+@functools.cache
+def lasting_type(kind: Any) -> Any:
+    return type(f"Lasting{kind.__name__}", (kind,), {"checked": False})
 
 
 def jitable(function: F) -> F:
@@ -85,10 +96,12 @@ class Kernel:
 
     @functools.cached_property
     def compiled(self) -> Any:
-        """numba's dispatcher. A kernel from outside the engine, such as a test's, is compiled on the spot."""
-        from tidewright.ecs.world.compiling import compiler, library
+        """Its code, to call. A kernel from outside the engine, such as a test's, is compiled on the spot."""
+        from tidewright.ecs.world.compiling import calls, compiler, library
 
-        return library.load()[self.name] if self.name in KERNELS else compiler.compile_kernel(self.function)
+        if self.name in KERNELS:
+            return library.load()[self.name]
+        return calls.checked_call(compiler.compile_kernel(self.function))
 
 
 def dtype_of(kind: Any) -> np.dtype[Any]:

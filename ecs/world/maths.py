@@ -123,6 +123,8 @@ def pow(base: Numbers, exponent: Numbers | float) -> Floats: ...
 def pow(base: float, exponent: Numbers) -> Floats: ...
 def pow(base: ArrayLike, exponent: ArrayLike) -> Any:
     """`base` to the power of `exponent`. It is NaN for a negative base, unless the exponent is whole."""
+    if type(base) is float and type(exponent) in _NUMBER and exponent == 2 and base == base:
+        return base * base
     return _apply(elementary.power, base, exponent)
 
 
@@ -143,6 +145,8 @@ def hypot(x: Numbers, y: Numbers | float) -> Floats: ...
 def hypot(x: float, y: Numbers) -> Floats: ...
 def hypot(x: ArrayLike, y: ArrayLike) -> Any:
     """The length of the vector (x, y)."""
+    if type(x) is type(y) is float and 1e-140 <= abs(x) + abs(y) <= 1e150:  # no need to scale them
+        return math.sqrt(x * x + y * y)
     return _apply(elementary.hypot, x, y)
 
 

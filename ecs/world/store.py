@@ -188,7 +188,11 @@ class Store:
         systems, index = esper._processors, 0
         while index < len(systems):
             (system := systems[index]).process(delta)
-            if system in systems:
+            if esper.current_world != self.name:  # it has stepped another tree
+                self.activate()
+            if index < len(systems) and systems[index] is system:
+                index += 1
+            elif system in systems:
                 index = systems.index(system) + 1
 
     def close(self) -> None:

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.world.arrays import every, some
+from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.component import DenseComponent, column
+from tidewright.ecs.world.kernels import Array, Matrix, kernel
 from tidewright.ecs.world.maths import sin_cos
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.ecs.world.world import World
 
 Floats = NDArray[np.float64]
-_BLOCK = 16384  # rows at a time, so that what is in between stays in the cache
 _FEW_PARENTS = 8
 
 
@@ -54,27 +54,38 @@ def enabled(view: View) -> View:
 
 
 def move(world: World, delta: float) -> None:
-    # Rows without a Velocity hold zeros, so a run of rows needs no selecting.
     tables = world.store.tables
-    span, arrays = tables.table(Velocity).span, tables.arrays
-    for first in range(span.start, span.stop, _BLOCK):
-        rows = slice(first, min(first + _BLOCK, span.stop))
-        elsewhere = arrays[MOVED_ELSEWHERE][rows] | arrays[DISABLED][rows]
-        if every(elsewhere):
-            continue
-        shift, turn = arrays[Velocity.linear][rows] * delta, arrays[Velocity.angular][rows] * delta
-        if some(elsewhere):
-            shift[elsewhere] = turn[elsewhere] = 0.0
-        position, rotation = arrays[Transform.position][rows], arrays[Transform.rotation][rows]
-        position += shift
-        rotation += turn
+    rows, arrays = tables.table(Velocity).span, tables.arrays
+    if rows.start < rows.stop:
+        poses = arrays[Transform.position], arrays[Transform.rotation], arrays[DISABLED]
+        velocities = arrays[Velocity.linear], arrays[Velocity.angular], arrays[MOVED_ELSEWHERE]
+        _move(*poses, *velocities, rows.start, rows.stop, delta)
+
+
+@kernel
+def _move(
+    position: Matrix[float],
+    rotation: Array[float],
+    disabled: Array[bool],
+    linear: Matrix[float],
+    angular: Array[float],
+    moved_elsewhere: Array[bool],
+    start: int,
+    stop: int,
+    delta: float,
+) -> None:
+    for row in range(start, stop):  # those without a Velocity hold zeros
+        if not (disabled[row] or moved_elsewhere[row]):
+            position[row, 0] += linear[row, 0] * delta
+            position[row, 1] += linear[row, 1] * delta
+            rotation[row] += angular[row] * delta
 
 
 def remember_poses(world: World) -> None:
     rows, arrays = world.store.tables.table(Transform).span, world.store.tables.arrays
-    arrays[Transform._last_position][rows] = arrays[Transform.position][rows]
-    arrays[Transform._last_rotation][rows] = arrays[Transform.rotation][rows]
-    arrays[Transform._has_last][rows] = True
+    arrays[LAST_POSITION][rows] = arrays[Transform.position][rows]
+    arrays[LAST_ROTATION][rows] = arrays[Transform.rotation][rows]
+    arrays[HAS_LAST][rows] = True
 
 
 def may_move(world: World, parents: NDArray[np.int64]) -> bool:
@@ -106,7 +117,7 @@ class Pose(NamedTuple):
 
     def to_outer(self, point: Point) -> Vector2:
         if self == IDENTITY:
-            return Vector2(point[0] + 0.0, point[1] + 0.0)
+            return tuple.__new__(Vector2, (point[0] + 0.0, point[1] + 0.0))
         return self.position + (self.scale * point).rotated(self.rotation)
 
     def to_inner(self, point: Point) -> Vector2:
@@ -121,6 +132,11 @@ class Pose(NamedTuple):
 
 
 IDENTITY = Pose()
+
+
+def pose_of(transform: Transform) -> Pose:
+    pose = transform.position, transform.rotation, transform.scale
+    return tuple.__new__(Pose, pose)  # twice as quick as calling the class
 
 
 def rotated(vectors: Floats, angles: Floats) -> Floats:

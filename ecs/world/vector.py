@@ -26,7 +26,7 @@ class Vector2(NamedTuple):
     def from_angle(angle: float) -> Vector2:
         """The unit vector `angle` radians counter-clockwise from +x."""
         sin, cos = sin_cos(angle)
-        return Vector2(cos, sin)
+        return _new(Vector2, (cos, sin))
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
@@ -47,12 +47,12 @@ class Vector2(NamedTuple):
         return _new(Vector2, (self.x - other[0], self.y - other[1]))
 
     def __rsub__(self, other: Point) -> Vector2:
-        return Vector2(other[0] - self.x, other[1] - self.y)
+        return _new(Vector2, (other[0] - self.x, other[1] - self.y))
 
     def __mul__(self, factor: float | Point) -> Vector2:  # type: ignore[override]
         if isinstance(factor, tuple):
-            return Vector2(self.x * factor[0], self.y * factor[1])
-        if getattr(factor, "ndim", 0):
+            return _new(Vector2, (self.x * factor[0], self.y * factor[1]))
+        if type(factor) is not float and getattr(factor, "ndim", 0):
             return NotImplemented
         return _new(Vector2, (self.x * factor, self.y * factor))
 
@@ -63,7 +63,7 @@ class Vector2(NamedTuple):
         return _new(Vector2, (self.x / divisor, self.y / divisor))
 
     def __neg__(self) -> Vector2:
-        return Vector2(-self.x, -self.y)
+        return _new(Vector2, (-self.x, -self.y))
 
     def __bool__(self) -> bool:
         return bool(self.x or self.y)
@@ -93,7 +93,7 @@ class Vector2(NamedTuple):
 
     def rotated(self, angle: float) -> Vector2:
         sin, cos = sin_cos(angle)
-        return Vector2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+        return _new(Vector2, (self.x * cos - self.y * sin, self.x * sin + self.y * cos))
 
     def dot(self, other: Point) -> float:
         return self.x * other[0] + self.y * other[1]

@@ -83,13 +83,14 @@ class JourneySystem(System):
     """Moves each entity that has a `Journey` and a `Transform`."""
 
     def update(self, delta: float) -> None:
-        for cosmetic in (False, True) if delta else ():
-            guard.call(cosmetic, self._advance, cosmetic, delta)
+        if delta and Journey in self.world.store.holders():
+            for cosmetic in (False, True):
+                guard.call(cosmetic, self._advance, cosmetic, delta)
 
     def _advance(self, cosmetic: bool, delta: float) -> None:
         arrivals = []
         for entity, journey, transform in self.world.query(Journey, Transform, cosmetic=cosmetic):
-            if DISABLED.__get__(transform, Transform):
+            if DISABLED.read(transform):
                 continue
             while len(journey.legs) > 1 and journey.progress == 1:
                 journey.elapsed, journey.legs = journey.elapsed - journey.legs[0].seconds, journey.legs[1:]

@@ -19,6 +19,7 @@ from tidewright.systems.input.seating import Seating
 
 SeatAction = tuple[int, str]
 LONGEST_RUMBLE = 30.0
+_NO_DIRECTION = Vector2()
 
 
 class ActionState(Component):
@@ -96,15 +97,16 @@ def _port() -> InputPort:
 
 def _state(action: str | None = None) -> ActionState:
     world = active_tree().world
-    if action is not None:
-        world.resource(InputPort).map.check(action)
+    if action is not None and action not in (known := world.resource(InputPort).map).actions:
+        known.check(action)
     return world.resource(ActionState)
 
 
 def _raw_strength(action: str, seat: int) -> float:
-    state = _state(action)
+    state, key = _state(action), (seat, action)
     # A tap that began and ended between two ticks is held for this one.
-    return max(state.held.get((seat, action), 0.0), state.pressed.get((seat, action), 0.0))
+    held, tapped = state.held.get(key, 0.0), state.pressed.get(key, 0.0)
+    return tapped if tapped > held else held
 
 
 class Input:
@@ -145,8 +147,10 @@ class Input:
             _raw_strength(positive_x, seat) - _raw_strength(negative_x, seat),
             _raw_strength(positive_y, seat) - _raw_strength(negative_y, seat),
         )
+        if not raw:
+            return _NO_DIRECTION
         strength = (min(raw.length(), 1.0) - DEAD_ZONE) / (1 - DEAD_ZONE)
-        return raw.normalized() * strength if strength > 0 else Vector2()
+        return raw.normalized() * strength if strength > 0 else _NO_DIRECTION
 
     @staticmethod
     def get_pointer(seat: int = 0) -> Vector2 | None:

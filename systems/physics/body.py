@@ -1,24 +1,13 @@
-"""Mass, gravity, and the step from forces to velocities."""
+"""Mass and gravity."""
 
 from __future__ import annotations
 
 from typing import Annotated
 
-import numpy as np
-
-from tidewright.ecs.scene.node2d import parent_poses
-from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Quantity
-from tidewright.ecs.world.arrays import ONE, every, least, some
 from tidewright.ecs.world.component import Component, DenseComponent, column
-from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.schedule import Stage
-from tidewright.ecs.world.tables import View
-from tidewright.ecs.world.transform import MOVED_ELSEWHERE, Transform, Velocity, enabled, rotated
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics.collider import Collider, in_world_axes
-from tidewright.systems.physics.hull import Hull
 from tidewright.systems.physics.kernels import hull_records
 from tidewright.systems.physics.shapes import pair
 
@@ -64,46 +53,3 @@ def gravity_of(tree: Tree) -> Vector2:
 def describe(tree: Tree, entity: int) -> str:
     """For an error's message."""
     return repr(node) if (node := tree.node_of(entity)) else f"entity {entity}"
-
-
-class AccelerationSystem(System):
-    """Turns gravity and each body's summed forces into velocity."""
-
-    stage = Stage.ACCELERATE
-
-    def update(self, delta: float) -> None:
-        every_body = self.world.view(Transform, Velocity, Body)
-        if len(bodies := enabled(every_body)):
-            self._accelerate(bodies, delta)
-        if len(every_body):
-            every_body[Body.force] = every_body[Body.torque] = 0.0
-
-    def _accelerate(self, bodies: View, delta: float) -> None:
-        mass = bodies[Body.mass]
-        if not least(mass) > 0:
-            who = describe(self.tree, int(bodies.entities[np.argmin(mass > 0)]))
-            raise InvalidValueError(f"The mass of {who} must be above 0 kg.")
-        inertia, chosen = mass * bodies[Body._gyration_squared], bodies[Body.inertia]
-        if some(chosen):
-            inertia = np.where(chosen > 0, chosen, inertia)
-        acceleration = bodies[Body.force] / mass.repeat(2).reshape(-1, 2)  # quicker than broadcasting
-        if gravity := gravity_of(self.tree):
-            acceleration[:, 0] += bodies[Body.gravity_scale] * gravity.x
-            acceleration[:, 1] += bodies[Body.gravity_scale] * gravity.y
-        hulls = bodies.including(Hull)
-        if some(carried := hulls[Hull._carried]):
-            acceleration /= ONE + carried / mass[:, None]
-        inertia = inertia + hulls[Hull._carried_inertia]
-        rigid = in_world_axes(bodies)
-        if not every(rigid) and (parents := parent_poses(self.tree, bodies)):
-            acceleration = rotated(acceleration, -parents.rotation * ~rigid)
-        linear, angular = bodies[Velocity.linear], bodies[Velocity.angular]
-        if some(damping := bodies[Body.linear_damp]):
-            linear = linear / (ONE + damping * delta)[:, None]
-        if some(damping := bodies[Body.angular_damp]):
-            angular = angular / (ONE + damping * delta)
-        bodies[Velocity.linear] = linear + acceleration * delta
-        bodies[Body._acceleration] = acceleration
-        bodies[Body._angular_acceleration] = bodies[Body.torque] / inertia
-        bodies[Velocity.angular] = angular + bodies[Body._angular_acceleration] * delta
-        bodies[MOVED_ELSEWHERE] = rigid | bodies.including(Collider)[Collider._character]

@@ -13,12 +13,14 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.component import Column, DenseComponent, columns_of
+from tidewright.ecs.world.kernels import lasting
 from tidewright.ecs.world.transform import DISABLED, MOVED_ELSEWHERE, PARENT, PARENT_ROW, Transform, Velocity
 from tidewright.systems.physics import terrain
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.footing import Footing
 from tidewright.systems.physics.hull import Drag, Hull, Planing, Wake, WaveDrift
+from tidewright.systems.physics.kernels.accelerating import Forces
 from tidewright.systems.physics.kernels.hull_records import Fittings, Hulls, Wakes
 from tidewright.systems.physics.kernels.queries import Hit, Scene
 from tidewright.systems.physics.kernels.records import (
@@ -35,6 +37,7 @@ from tidewright.systems.physics.library import ShapeLibrary
 from tidewright.systems.physics.protocols import Terrain, terrains_of
 
 NO_GROUND = Ground.zeros(0)
+_BUNDLES = "transforms", "colliders", "dynamics", "footings", "hulls", "wakes", "fittings", "forces"
 
 
 class Columns:
@@ -96,7 +99,7 @@ class Columns:
         scene = self._scene
         if scene is None or scene.grounds is not grounds or scene.library is not self.library.arrays:
             tables = self.transforms, self.colliders, self.library.arrays
-            scene = self._scene = Scene(*tables, grounds, *self._room, *self.span)
+            scene = self._scene = lasting(Scene(*tables, grounds, *self._room, *self.span))
         return scene
 
     def mend(self, failure: int) -> None:
@@ -143,3 +146,6 @@ class Columns:
             *arrays(Drag.along, Drag.across, Drag.quadratic, WaveDrift.gain, Planing.slope, Planing.trim),
             *arrays(Body.force, Body.torque),
         )
+        self.forces = Forces(*arrays(Body.force, Body.torque, Body.gravity_scale, Body.angular_damp))
+        for name in _BUNDLES:
+            setattr(self, name, lasting(getattr(self, name)))

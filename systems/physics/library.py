@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.component import NAMES
+from tidewright.ecs.world.kernels import lasting
 from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.kernels.records import Library, Shape, ShapePart
@@ -23,8 +24,8 @@ class ShapeLibrary:
 
     def _clear(self) -> None:
         self._slots: dict[int, int] = {}
-        self.arrays: Any = Library(
-            np.zeros(0, np.int64), Shape.zeros(0), ShapePart.zeros(0), np.zeros((0, 2))
+        self.arrays: Any = lasting(
+            Library(np.zeros(0, np.int64), Shape.zeros(0), ShapePart.zeros(0), np.zeros((0, 2)))
         )
         self.most_corners = 1
         """Of any one part."""

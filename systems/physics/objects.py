@@ -29,7 +29,8 @@ class Ranged(Forwarded[float, float]):
     """A forwarded number that is checked when it is set."""
 
     def __init__(self, field: Column[float, float], low: float, high: float) -> None:
-        self.field, self.low, self.high = field, low, high
+        super().__init__(field)
+        self.low, self.high = low, high
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name

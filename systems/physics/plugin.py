@@ -1,7 +1,8 @@
 """Adds physics to a tree."""
 
 from tidewright.ecs.scene.tree import Tree
-from tidewright.systems.physics.body import AccelerationSystem, Gravity
+from tidewright.systems.physics.acceleration import AccelerationSystem
+from tidewright.systems.physics.body import Gravity
 from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import Contacts, ContactSignalSystem
