@@ -208,7 +208,7 @@ class Node(Receiver):
         """Its own or an ancestor's has been set."""
 
     def _save_state(self) -> Any:
-        """Simulation state that is in neither fields nor components."""
+        """Simulation state that is in neither fields nor components. Its arrays must be copies."""
 
     def _load_state(self, state: Any) -> None:
         """Take back what `_save_state` gave."""

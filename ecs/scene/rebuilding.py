@@ -16,15 +16,24 @@ def bookkeeping(node: Node) -> dict[str, Any]:
     }
 
 
-def reset(node: Node, record: Mapping[str, Any]) -> dict[type, Any]:
-    """Give a node that is outside the tree a saved name and `bookkeeping`. Take and return its components."""
+def unhook(node: Node) -> None:
+    """As `lifecycle.detach`, for a node that keeps its entity. Its `_attached` must follow."""
+    node._detaching()
+    node._entering = False
+
+
+def reset(node: Node, record: Mapping[str, Any]) -> None:
+    """Give a node a saved name and `bookkeeping`."""
     node._name, node._is_ready, node._doomed = record["name"], True, False
-    node._groups = set(record.get("groups", ()))
+    if (groups := set(record.get("groups", ()))) != node._groups and node._tree is not None:
+        for group in node._groups - groups:
+            node._tree.index.groups.discard(group, node)
+        for group in groups - node._groups:
+            node._tree.index.groups.add(group, node)
+    node._groups = groups
     node._silenced = set(record.get("silenced", ())) | (node._silenced & {"_process"})
     node._name_serial = int(record.get("name_serial", 0)) + 1
     node._waiting_calls.clear()
-    components, node._components = node._components, {}
-    return components
 
 
 def set_children(parent: Node, children: list[Node]) -> None:

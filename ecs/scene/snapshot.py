@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 COSMETIC_WRITES, LINKS = "shown", "links"
@@ -35,5 +36,7 @@ class Snapshot:
         digest = hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode())
         for array in self.arrays[: self.document.get(LINKS, {}).get("hashed_arrays")]:
             digest.update(f"{array.dtype.str}{array.shape}".encode())
-            digest.update(array.tobytes())
+            digest.update(
+                np.ascontiguousarray(array).data
+            )  # `tobytes` would hold up other threads
         return digest.hexdigest()[:16]

@@ -12,9 +12,9 @@ import functools
 import json
 import math
 import types
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,7 @@ from tidewright.ecs.world.views import Blocks, owner_of_memory
 
 NUMERIC_KINDS = "biuf"
 _TUPLES: dict[str, Any] = {"vector": Vector2, "color": Color}
+_PLAIN, _COMMON = frozenset({type(None), bool, int, str}), frozenset({list, dict, set, np.ndarray})
 _REMEDY = "Mark it tw.transient(...), or give its class @tw.saved()."
 _CONTAINERS = (dict, list, set, frozenset, collections.deque, bytearray, np.ndarray)
 
@@ -59,6 +60,8 @@ class DataEncoder:
         """The fields that were left out because they hold a cosmetic node."""
         self.columns: dict[int, Any] = {}
         """The tree's columns, by the id of their arrays."""
+        self.adopting = False
+        """Whether the arrays that it meets are copies already, which nothing else holds."""
 
     def number(self, value: object) -> int:
         return self.met.setdefault(id(value), (len(self.met), value))[0]
@@ -98,15 +101,20 @@ class DataEncoder:
     def array(self, array: NDArray[Any]) -> list[Any]:
         if array.dtype.kind not in NUMERIC_KINDS:
             raise UnsavableError(f"it holds an array of {array.dtype}, not of numbers. {_REMEDY}")
-        self.arrays.append(np.array(array, dtype=array.dtype.newbyteorder("<"), order="C"))
+        if array.dtype.isnative and np.little_endian:
+            self.arrays.append(array if self.adopting and array.flags.c_contiguous else array.copy())
+        else:
+            self.arrays.append(np.array(array, dtype=array.dtype.newbyteorder("<"), order="C"))
         return ["array", len(self.arrays) - 1]
 
     def value(self, value: Any) -> Any:
         kind = type(value)
-        if value is None or kind in (bool, int, str):
+        if kind in _PLAIN:
             return value
         if kind is float:
             return value if math.isfinite(value) else ["float", str(value)]
+        if kind in _COMMON:
+            return self._mutable(value)
         if kind is tuple:
             return ["tuple", *map(self.value, value)]
         if kind in (Vector2, Color):
@@ -123,13 +131,15 @@ class DataEncoder:
             if extras := getattr(value, "__dict__", None):
                 raise UnsavableError(f"it holds a tuple with the attribute {min(extras)!r}. Use a dataclass.")
             return ["object", *self.type_of(kind), self.fields(getattr(value, "_asdict", dict)())]
-        return self.reference(value) or self._mutable(value)
+        if reference := self.reference(value):
+            return reference
+        if is_frozen(kind):
+            return ["object", *self.type_of(kind), self.record(value)]
+        return self._mutable(value)
 
     def _mutable(self, value: Any) -> list[Any]:
         """Mutable values are numbered, so that two fields which share one still do after a restore."""
         kind = type(value)
-        if is_frozen(kind):
-            return ["object", *self.type_of(kind), self.record(value)]
         if id(value) in self.met:
             return ["same", self.met[id(value)][0]]
         number = self.number(value)
@@ -137,7 +147,7 @@ class DataEncoder:
         if kind is list:
             body = ["list", *map(self.value, value)]
         elif kind in (dict, collections.Counter):
-            body = [kind.__name__, *([self.value(key), self.value(item)] for key, item in value.items())]
+            body = [kind.__name__, *[[self.value(key), self.value(item)] for key, item in value.items()]]
         elif kind is set:
             body = ["set", *sorted(map(self.value, value), key=json.dumps)]
         elif kind is collections.deque:
@@ -243,23 +253,38 @@ class DataDecoder:
     def fields(self, data: Mapping[str, Any]) -> dict[str, Any]:
         return {name: self.value(data[name]) for name in sorted(data)}
 
-    def value(self, data: Any, keep: Callable[[Any], Any] = lambda made: made) -> Any:
-        """`keep` is told of a container before it is filled, since its items may refer back to it."""
+    def array(self, data: Any) -> NDArray[Any]:
+        """One that is no mutable value, such as a column. It is the snapshot's own, and not a copy."""
+        match data:
+            case ["array", int(index)]:
+                return self.arrays[index]
+        return cast(NDArray[Any], self.value(data))
+
+    def value(self, data: Any, number: int | None = None) -> Any:
+        """A mutable value is noted under its `number` before it is filled, as its items may refer to it."""
         if not isinstance(data, list):
             return data
-        match data:
-            case ["new" | "same", int(number), *_] if number in self.met:
+        match data:  # the commonest come first
+            case ["new", int(number), body]:
+                if number in self.met:
+                    return self.met[number]
+                return self._hold(number, body) if number in self.held else self.value(body, number)
+            case ["array", int(index)]:
+                return self._keep(self.blocks.copy(number, self.arrays[index]), number)
+            case ["dict" | "Counter" as tag, *pairs]:
+                made = self._keep({} if tag == "dict" else collections.Counter(), number)
+                for key, item in pairs:
+                    key = self.value(key) if isinstance(key, list) else key
+                    made[key] = self.value(item) if isinstance(item, list) else item
+                return made
+            case ["list", *items]:
+                made = self._keep([], number)
+                made.extend(map(self.value, items))
+                return made
+            case ["same", int(number)] if number in self.met:
                 return self.met[number]
-            case ["new", int(number), ["array", int(index)]]:
-                return self.met.setdefault(number, self.blocks.copy(number, self.arrays[index]))
-            case ["new", int(number), ["object", _, _, dict(fields)]] if number in self.held:
-                self.met[number] = self.held[number]
-                self.fields(fields)  # it is filled from its own record, which shares these
-                return self.held[number]
             case ["same", int(number)] if number in self.held:
                 return self.held[number]
-            case ["new", int(number), body]:
-                return self.value(body, lambda made: self.met.setdefault(number, made))
             case ["same", int(number)]:
                 return self.value(self._shared[number])
             case ["float", str(text)]:
@@ -274,41 +299,40 @@ class DataDecoder:
                 return np.dtype(dtype).type(self.value(item))
             case ["bytes", str(text)]:
                 return bytes.fromhex(text)
-            case ["array", int(index)]:
-                return keep(self.arrays[index].copy())
-            case ["list", *items]:
-                made = keep([])
-                made.extend(map(self.value, items))
-                return made
             case ["deque", limit, *items]:
-                made = keep(collections.deque(maxlen=limit))
+                made = self._keep(collections.deque(maxlen=limit), number)
                 made.extend(map(self.value, items))
                 return made
             case ["set", *items]:
-                return keep(set(map(self.value, items)))
-            case ["dict" | "Counter" as tag, *pairs]:
-                made = keep({} if tag == "dict" else collections.Counter())
-                for key, item in pairs:
-                    decoded_key = self.value(key)
-                    made[decoded_key] = self.value(item)
-                return made
+                return self._keep(set(map(self.value, items)), number)
             case ["random", int(state)]:
-                made = keep(RandomNumberGenerator())
+                made = self._keep(RandomNumberGenerator(), number)
                 made.state = state
                 return made
             case ["enum", str(name), item] if issubclass(self.type_named(name), Enum):
                 return self.type_named(name)(self.value(item))
             case ["object", str(name), int(version), dict(fields)]:
-                return self._object(self.type_named(name), version, fields, keep)
+                return self._object(self.type_named(name), version, fields, number)
         return self._reference(data)
 
-    def _object(self, kind: Any, version: int, data: dict[str, Any], keep: Callable[[Any], Any]) -> Any:
+    def _keep(self, made: Any, number: int | None) -> Any:
+        return made if number is None else self.met.setdefault(number, made)
+
+    def _hold(self, number: int, body: Any) -> Any:
+        match body:
+            case ["object", _, _, dict(fields)]:
+                self.met[number] = self.held[number]
+                self.fields(fields)  # it is filled from its own record, which shares these
+                return self.held[number]
+        return self.value(body, number)
+
+    def _object(self, kind: Any, version: int, data: dict[str, Any], number: int | None) -> Any:
         if issubclass(kind, tuple):
             fields = registry.upgrade(kind, self.fields(data), version)
             return kind(**{name: fields[name] for name in kind._fields if name in fields})
         if not _is_record(kind):
             raise StateError(f"{kind.__name__} cannot be a saved value.")
-        made = keep(kind() if issubclass(kind, DenseComponent) else kind.__new__(kind))
+        made = self._keep(kind() if issubclass(kind, DenseComponent) else kind.__new__(kind), number)
         self.fill(made, version, data)
         return made
 

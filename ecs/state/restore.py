@@ -48,8 +48,9 @@ class _Restoration:
         self.store = tree.world.store
         # Where two modules have classes of one name, a snapshot still in memory knows which it meant.
         for name, kind in snapshot.types.items():
-            if registry.is_current(kind):
-                tree.saved_types.setdefault(name, kind)
+            if name not in tree.saved_types and registry.is_current(kind):
+                tree.saved_types[name] = kind
+        self._is_of_this_code = bool(snapshot.types) and snapshot.types.items() <= tree.saved_types.items()
         self.links = self.document.get(LINKS, {})
         self.decoder = Decoder(tree, snapshot.arrays, snapshot.shared, self.links.get("blocks", ()))
         self.grafts = snapshot.grafts
@@ -63,10 +64,12 @@ class _Restoration:
         for cause in schedule.lost.values():
             raise StateError(cause)
         self._choose_nodes()
-        self._check_names()  # refusals come before anything is lost
-        old_components = self._clear_entities()
+        if not self._is_of_this_code:  # refusals come before anything is lost
+            self._check_entities()
+            self._check_names()
+        self._drop_nodes()
         self._link_nodes()
-        self._create_entities(old_components)
+        self._match_entities()
         self._set_clock_and_streams()
         link_held(self.links, self.decoder)
         for record in document["nodes"]:
@@ -98,6 +101,11 @@ class _Restoration:
 
     def _kind(self, record: Record) -> Any:
         return self.decoder.type_named(record["type"][0])
+
+    def _check_entities(self) -> None:
+        entities = self.decoder.array(self.document["entities"]).tolist()
+        if entities != sorted({*entities, *self.nodes}) or entities[0] <= 0:
+            raise ValueError("its entities are out of order, or lack a node's")
 
     def _check_names(self) -> None:
         """The types, versions and methods that the snapshot needs of the game."""
@@ -149,21 +157,23 @@ class _Restoration:
             if missing := [template.get_node(path) for path in paths if not owner.has_node(path)]:
                 graft(template, owner, missing)
 
-    def _clear_entities(self) -> dict[int, dict[type, Any]]:
-        """Delete every simulated entity; return their components, to be used again where they fit."""
-        tree, kept = self.tree, set(self.nodes.values())
-        old_nodes = [node for node in walk(tree.root) if is_simulated(node)]
+    def _drop_nodes(self) -> None:
+        """Those that are kept under the same number keep their entities and components too."""
+        kept = set(self.nodes.values())
+        old_nodes = [node for node in walk(self.tree.root) if is_simulated(node)]
         for node in old_nodes:
             for child in node.get_children() if node not in kept else ():
                 if in_cosmetic(child):
                     child.free()
         for node in reversed(old_nodes):
+            if self.nodes.get(internal.entity_of(node)) is node:
+                rebuilding.unhook(node)
+                continue
             lifecycle.detach(node)
             if node not in kept:
                 rebuilding.discard(node)
-        self.store.delete(self.store.simulated())
-        records = self.document["nodes"]
-        return {one["entity"]: rebuilding.reset(self.nodes[one["entity"]], one) for one in records}
+        for record in self.document["nodes"]:
+            rebuilding.reset(self.nodes[record["entity"]], record)
 
     def _link_nodes(self) -> None:
         children: dict[int, list[Node]] = {entity: [] for entity in self.nodes}
@@ -174,23 +184,29 @@ class _Restoration:
             # Each cosmetic child stays behind the sibling that it followed, to keep the drawing order.
             rebuilding.set_children(parent, with_cosmetic_followers(children[entity], children_of(parent)))
 
-    def _create_entities(self, old: dict[int, dict[type, Any]]) -> None:
+    def _match_entities(self) -> None:
+        """Change only what differs, which after a few ticks is little."""
         store, document = self.store, self.document
-        store.create_numbered(self.decoder.value(document["entities"]).tolist())
+        entering = {entity: node for entity, node in self.nodes.items() if tree_of(node) is None}
+        store.delete([entity for entity in entering if entity in store.records()])
+        store.set_entities(self.decoder.array(document["entities"]).tolist())
         store.next_entity = int(document["next_entity"])
-        for entity, node in self.nodes.items():
+        for entity, node in entering.items():
             lifecycle.attach(node, self.tree, entity)
+        saved = {Node}
         for record in document["tables"]:
-            kind, entities = self._kind(record), self.decoder.value(record["entities"]).tolist()
-            rows = np.array([store.tables.row_of[entity] for entity in entities], np.intp)
-            store.tables.fill(kind(), rows)
-            handles = {one: old[one][kind] if kind in old.get(one, ()) else kind() for one in entities}
-            store.add_handles(kind, handles)
-            self._fill_table(kind, rows, record)
+            kind, entities = self._kind(record), self.decoder.array(record["entities"]).tolist()
+            store.tables.overwrite(kind, entities, self._columns(kind, record))
+            store.add_handles(kind, {entity: kind() for entity in store.set_holders(kind, entities)})
+            saved.add(kind)
         for record in document["components"]:
-            kind = self._kind(record)
-            for entity, _ in record["rows"]:
-                store.attach(entity, old.get(entity, {}).get(kind) or kind.__new__(kind))
+            kind, entities = self._kind(record), [entity for entity, _ in record["rows"]]
+            # An entity with no node may only share its number with the saved one.
+            for entity in store.set_holders(kind, entities) + [e for e in entities if e not in self.nodes]:
+                store.attach(entity, kind.__new__(kind))
+            saved.add(kind)
+        for kind in store.holders().keys() - saved:
+            store.set_holders(kind, [])
         self._choose_resources()
         for entity, node in self.nodes.items():
             for kind in rebuilding.required_components(node):
@@ -207,18 +223,17 @@ class _Restoration:
             if kind not in resources:
                 self.world.add_resource(kind.__new__(kind))
 
-    def _fill_table(self, kind: type[DenseComponent], rows: Any, record: Record) -> None:
-        columns = {}
+    def _columns(self, kind: type[DenseComponent], record: Record) -> dict[str, Any]:
+        columns, version = {}, record["type"][1]
         for name, data in record["columns"].items():
             if data[0] == "texts":
                 numbers = np.array([NAMES.number(text) for text in data[1]], np.int32)
-                columns[name] = numbers[self.decoder.value(data[2])]
+                columns[name] = numbers[self.decoder.array(data[2])]
             else:
-                columns[name] = self.decoder.value(data)
-        arrays = self.store.tables.table(kind).arrays
-        for name, values in registry.upgrade(kind, columns, record["type"][1]).items():
-            if name in arrays:
-                arrays[name][rows] = values
+                columns[name] = self.decoder.array(data)
+        if not self._is_of_this_code:  # a migration may change them in place
+            columns = {name: values.copy() for name, values in columns.items()}
+        return registry.upgrade(kind, columns, version)
 
     def _set_clock_and_streams(self) -> None:
         tree, document = self.tree, self.document

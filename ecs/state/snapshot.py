@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tidewright.ecs.scene.internal import (
     connections_by_signal,
@@ -99,13 +100,23 @@ def _node(node: Node, encoder: Encoder) -> dict[str, Any]:
     optional = {
         "fields": fields,
         "connections": encoder.fields(connections, node),
-        "state": encoder.fields({"state": node._save_state()}, node)["state"],
+        "state": _own_state(node, encoder),
         **bookkeeping(node),
     }
     parent = parent_of(node)
     above = 0 if parent is None else entity_of(parent)
     record = {"entity": entity_of(node), "type": kind, "name": name_of(node), "parent": above}
     return record | {key: value for key, value in optional.items() if value}
+
+
+def _own_state(node: Node, encoder: Encoder) -> Any:
+    if (state := node._save_state()) is None:
+        return None
+    encoder.adopting = True
+    try:
+        return encoder.fields({"state": state}, node)["state"]
+    finally:
+        encoder.adopting = False
 
 
 def _sorted_kinds(tree: Tree, encoder: Encoder) -> list[type]:
@@ -137,13 +148,19 @@ def _table(tree: Tree, kind: type[DenseComponent], encoder: Encoder) -> dict[str
         if column.transient:
             continue
         if column.kind is str:
-            numbers, indices = np.unique(view[column], return_inverse=True)
-            texts = np.array([NAMES.texts[number] for number in numbers], dtype=str)
-            sorted_indices = texts.argsort().argsort()[indices].astype(np.int32)
-            columns[name] = ["texts", sorted(texts.tolist()), encoder.array(sorted_indices)]
+            columns[name] = _texts(view[column], encoder)
         else:
             columns[name] = encoder.array(view[column])
     return {"type": encoder.type_of(kind), "entities": encoder.array(view.entities), "columns": columns}
+
+
+def _texts(numbers: NDArray[np.int32], encoder: Encoder) -> list[Any]:
+    """The numbers differ between runs, so each row has its text's place in alphabetical order."""
+    counts = np.bincount(numbers)
+    used = sorted(counts.nonzero()[0].tolist(), key=NAMES.texts.__getitem__)
+    places = np.empty(len(counts), np.int32)
+    places[used] = range(len(used))
+    return ["texts", [NAMES.texts[number] for number in used], encoder.array(places[numbers])]
 
 
 def _components(tree: Tree, kind: type, encoder: Encoder) -> dict[str, Any]:

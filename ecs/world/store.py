@@ -79,12 +79,30 @@ class Store:
         if guard.reason and not cosmetic:
             guard.refuse("The set of entities")
         entities = list(itertools.islice(self._cosmetic_numbers if cosmetic else esper._entity_count, count))
-        self.create_numbered(entities)
-        return entities
-
-    def create_numbered(self, entities: list[int]) -> None:
         esper._entities.update({entity: {} for entity in entities})
         self.tables.append(entities)
+        return entities
+
+    def set_entities(self, entities: list[int]) -> None:
+        """Make these the simulation's, in order of creation. Their dense values must then be overwritten."""
+        records, row_of = self.records(), self.tables.row_of
+        self.delete(list({entity for entity in records if entity > 0}.difference(entities)))
+        self.despawned = {entity: None for entity in self.despawned if entity < 0}
+        # One that comes back needs a new row, and so do all that were made after it.
+        later = list(itertools.dropwhile(row_of.__contains__, entities))
+        if later:
+            self.tables.remove(later)
+            self.tables.append(later)
+            records.update({entity: {} for entity in later if entity not in records})
+
+    def set_holders(self, kind: type, entities: list[int]) -> list[int]:
+        """Take a component from the simulation's other entities. Returns those of these that lack it."""
+        holders = self.holders().get(kind, set())
+        for entity in holders.difference(entities):
+            if entity > 0:
+                self.release(esper.remove_component(entity, kind))
+                self.tables.revision += 1
+        return [entity for entity in entities if entity not in holders]
 
     @property
     def next_entity(self) -> int:

@@ -6,13 +6,14 @@ line up without a join, and results never depend on where dead rows happen to li
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tidewright.ecs.world import guard
+from tidewright.ecs.world.arrays import every, some
 from tidewright.ecs.world.component import NAMES, Column, DenseComponent
 from tidewright.ecs.world.errors import InvalidValueError
 
@@ -78,11 +79,13 @@ class Tables:
         return rows
 
     def remove(self, entities: Iterable[int]) -> None:
-        rows = np.array([self.row_of.pop(entity) for entity in entities if entity in self.row_of], np.intp)
+        if not (gone := [self.row_of.pop(entity) for entity in entities if entity in self.row_of]):
+            return
+        rows = np.array(gone, np.intp)
         self.entities[rows] = 0
         for table in self.by_type.values():
-            if table.present[rows].any():
-                table.clear(rows)
+            if some(table.present[rows]):
+                table.clear(gone[0] if len(gone) == 1 else rows)
         self.epoch += 1
         self.revision += 1
 
@@ -118,6 +121,21 @@ class Tables:
         for name, field in component._columns.items():
             table.arrays[name][rows] = component._values.get(name, field.default)
         self.revision += 1
+
+    def overwrite(self, kind: type[DenseComponent], entities: list[int], columns: Mapping[str, Any]) -> None:
+        """Give entities a component's values. The columns that are not given take their defaults."""
+        rows, table = self.rows_of(entities), self.table(kind)
+        if not every(table.present[rows]):
+            table.present[rows] = True
+            table.widen(rows)
+            self.revision += 1
+        for name, field in kind._columns.items():
+            table.arrays[name][rows] = columns.get(name, field.default)
+
+    def rows_of(self, entities: list[int]) -> Rows:
+        rows = [self.row_of[entity] for entity in entities]
+        adjacent = rows and rows == list(range(rows[0], rows[0] + len(rows)))
+        return slice(rows[0], rows[-1] + 1) if adjacent else np.array(rows, np.intp)
 
     def bind(self, component: DenseComponent, entity: int) -> None:
         component._tables, component._entity, component._epoch = self, entity, 0

@@ -23,7 +23,8 @@ def owner_of_memory(array: Any) -> object:
 
 def blocks_of(arrays: Mapping[int, NDArray[Any]]) -> list[list[Any]]:
     """For each run of overlapping arrays, `[size, [number, offset, shape, strides], ...]` in bytes."""
-    if all(array.base is None and array.flags.c_contiguous for array in arrays.values()):
+    owners = {id(owner_of_memory(array)) for array in arrays.values() if array.flags.c_contiguous}
+    if len(owners) == len(arrays):
         return []
     runs: list[tuple[int, list[int]]] = []
     ends: list[int] = []
