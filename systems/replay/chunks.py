@@ -1,21 +1,25 @@
-"""Reads a replay's chunks from bytes that may be damaged. A checksum locates one flipped bit exactly."""
+"""Reads a replay's chunks from bytes that may be damaged. A checksum locates one damaged byte."""
 
 from __future__ import annotations
 
+import bisect
 import re
 import zlib
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
 from tidewright.systems.replay import format as wire
 
 MAX_MENDED = 4 * 2**20
-"""The largest payload in which a flipped bit is looked for."""
+"""The largest payload in which a damaged byte is looked for."""
 BLOCK = 2**20
 _SEARCH_BLOCK = 4096
 _KINDS = re.compile(b"(?=%s)" % b"|".join(wire.KINDS))
 _TABLE = [zlib.crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)]
 _UNDO = {entry >> 24: (entry << 8 & 0xFFFFFFFF) ^ byte for byte, entry in enumerate(_TABLE)}
-_ONE_BIT = {_TABLE[1 << bit]: 1 << bit for bit in range(8)}
+_ONE_BYTE = {_TABLE[flipped]: flipped for flipped in range(1, 256)}
 
 
 class Chunk(NamedTuple):
@@ -26,11 +30,47 @@ class Chunk(NamedTuple):
     crc: int
     offset: int
     mended: bool
-    """Whether a bit had flipped in its head."""
+    """Whether a byte of its head was damaged."""
 
     @property
     def end(self) -> int:
         return self.offset + wire.CHUNK_SIZE + self.packed
+
+
+class Index:
+    """Where the chunks of one kind lie, in order of tick: 16 bytes each."""
+
+    def __init__(self) -> None:
+        self.ticks, self.offsets = array("Q"), array("Q")
+
+    def __contains__(self, tick: int) -> bool:
+        return self.latest(tick) == tick
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.ticks)
+
+    def add(self, chunk: Chunk) -> None:
+        self.ticks.append(chunk.tick)
+        self.offsets.append(chunk.offset)
+
+    def drop_after(self, tick: int) -> None:
+        kept = bisect.bisect_right(self.ticks, tick)
+        del self.ticks[kept:], self.offsets[kept:]
+
+    def latest(self, tick: int) -> int:
+        """The last tick up to `tick` that has a chunk, or -1."""
+        after = bisect.bisect_right(self.ticks, tick)
+        return self.ticks[after - 1] if after else -1
+
+    def following(self, tick: int) -> int | None:
+        after = bisect.bisect_right(self.ticks, tick)
+        return self.ticks[after] if after < len(self.ticks) else None
+
+    def offset(self, tick: int) -> int:
+        return self.offsets[bisect.bisect_right(self.ticks, tick) - 1]
+
+    def offsets_at(self, tick: int) -> Sequence[int]:
+        return self.offsets[bisect.bisect_left(self.ticks, tick) : bisect.bisect_right(self.ticks, tick)]
 
 
 def chunk_at(file: BinaryIO, offset: int) -> Chunk | None:
@@ -40,12 +80,15 @@ def chunk_at(file: BinaryIO, offset: int) -> Chunk | None:
         return None
     fields, crc = head[: wire.CHUNK.size], int.from_bytes(head[wire.CHUNK.size :], "little")
     wrong = zlib.crc32(fields) ^ crc
-    sound = fields if wrong.bit_count() <= 1 else _mend(fields, crc)
-    if sound is None:
+    in_the_crc = wrong.to_bytes(4, "little").count(0) >= 3
+    if (sound := fields if in_the_crc else next(_mendings(fields, crc), None)) is None:
         return None
     chunk = Chunk._make((*wire.CHUNK.unpack(sound), offset, bool(wrong)))
     limit = wire.size_limit(chunk.kind)
-    if chunk.size > limit or chunk.packed > 2 * limit:
+    too_large = chunk.size > limit or chunk.packed > 2 * limit
+    if wrong and (too_large or not chunk.kind.isalpha()):  # noise can seem to be one byte from a head
+        return None
+    if too_large:
         raise ValueError(f"the chunk at byte {offset} would unpack past the limit of {limit >> 20} MB")
     return chunk
 
@@ -74,11 +117,10 @@ def is_intact(file: BinaryIO, chunk: Chunk) -> bool:
 def mended_content(file: BinaryIO, chunk: Chunk) -> bytes | None:
     """Of a chunk that is not intact. The payload's own Adler-32 must agree with the mending."""
     file.seek(chunk.offset + wire.CHUNK_SIZE)
-    payload = _mend(file.read(chunk.packed), chunk.crc) if chunk.packed <= MAX_MENDED else None
-    try:
-        return None if payload is None else wire.inflate(payload, chunk.size)
-    except (ValueError, zlib.error):
-        return None
+    for payload in _mendings(file.read(chunk.packed), chunk.crc) if chunk.packed <= MAX_MENDED else ():
+        with suppress(ValueError, zlib.error):
+            return wire.inflate(payload, chunk.size)
+    return None
 
 
 def content_at(file: BinaryIO, offset: int) -> bytes:
@@ -90,11 +132,10 @@ def content_at(file: BinaryIO, offset: int) -> bytes:
     raise ValueError(f"a checksum fails at byte {offset}")
 
 
-def _mend(data: bytes, crc: int) -> bytes | None:
-    """CRC-32 is linear, so its error is run backwards until it is that of one bit in the latest byte."""
+def _mendings(data: bytes, crc: int) -> Iterator[bytes]:
+    """CRC-32 is linear, so its error is run backwards, to each place where it is that of one byte."""
     error = zlib.crc32(data) ^ crc
     for place in reversed(range(len(data))):
-        if error in _ONE_BIT:
-            return data[:place] + bytes([data[place] ^ _ONE_BIT[error]]) + data[place + 1 :]
+        if error in _ONE_BYTE:
+            yield data[:place] + bytes([data[place] ^ _ONE_BYTE[error]]) + data[place + 1 :]
         error = (error << 8 & 0xFFFFFFFF) ^ _UNDO[error >> 24]
-    return None

@@ -23,12 +23,12 @@ PREAMBLE = struct.Struct("<8sI")
 CHUNK = struct.Struct("<4sIIII")  # kind, tick, packed length, unpacked length, CRC-32 of the payload
 CHUNK_SIZE = CHUNK.size + 4  # and then the CRC-32 of those, which tells a bad length from a short file
 HEAD, INPUTS, HASH, KEYFRAME, JUMP, END = b"HEAD", b"INPT", b"HASH", b"KEYF", b"JUMP", b"DONE"
-BASE = b"BASE"
+BASE, PART = b"BASE", b"PART"
 # A reader may skip a kind in lower case that it does not know.
 MARKS, SEATS, STRUCTURES, ORIGIN = b"mark", b"seat", b"made", b"from"
 SPARE_HEAD, GAP = b"head", b"lost"
 STATES = (KEYFRAME, JUMP, BASE)
-KINDS = (HEAD, INPUTS, HASH, *STATES, END, MARKS, SEATS, STRUCTURES, ORIGIN, SPARE_HEAD, GAP)
+KINDS = (HEAD, INPUTS, HASH, *STATES, PART, END, MARKS, SEATS, STRUCTURES, ORIGIN, SPARE_HEAD, GAP)
 
 MAX_STATE = 256 * 2**20
 MAX_STATE_TEXT = 64 * 2**20

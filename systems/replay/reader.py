@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import contextlib
+import functools
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -55,6 +56,7 @@ class Replay:
         """Stretches that are lost: from the last tick before each, to the jump that ends it."""
         self.damage = _describe_damage(scan, signed and numbered)
         """What is wrong with the file, if anything."""
+        self._parts = scan.parts
         self._indices, self._lost_bases, self._gap_starts = scan.indices, scan.lost_bases, list(self.gaps)
         self.hashes, self.keyframes = scan.indices[wire.HASH], scan.indices[wire.KEYFRAME]
         self.jumps = scan.indices[wire.JUMP]
@@ -95,8 +97,8 @@ class Replay:
 
     def state(self, kind: bytes, tick: int) -> Snapshot:
         """A keyframe, or the state after a jump."""
-        with self._content(kind, tick) as content:
-            snapshot = unpack_state(content)
+        with self._reading(f"the {kind.decode()} chunk of tick {tick}") as file:
+            snapshot = self._state_at(file, self._indices[kind].offset(tick))
             if snapshot.tick != tick:
                 raise ValueError(f"it holds tick {snapshot.tick}")
             return snapshot
@@ -109,7 +111,10 @@ class Replay:
 
     def base(self, offset: int) -> Snapshot:
         with self._reading("the game's initial state") as file:
-            return unpack_state(content_at(file, offset))
+            return self._state_at(file, offset)
+
+    def _state_at(self, file: BinaryIO, offset: int) -> Snapshot:
+        return unpack_state(content_at(file, offset), functools.partial(self._parts.content, file))
 
     def structures(self, kind: bytes, tick: int) -> dict[str, Structure]:
         """Those that the version which wrote a state had for the nodes in it."""
@@ -229,10 +234,10 @@ class Replay:
 
 
 def _describe_damage(scan: Scan, sound_preamble: bool) -> str:
-    bits = "a flipped bit was" if scan.flipped_bits == 1 else f"{scan.flipped_bits} flipped bits were"
+    mended = "a damaged byte was" if scan.mended_bytes == 1 else f"{scan.mended_bytes} damaged bytes were"
     faults = {
         "its first bytes are wrong": not sound_preamble,
-        f"{bits} put right": scan.flipped_bits,
+        f"{mended} put right": scan.mended_bytes,
         f"{scan.lost_bytes:,} bytes cannot be read": scan.lost_bytes,
         f"the file is cut off at byte {scan.end_offset}": not scan.ended,
     }

@@ -18,19 +18,19 @@ from tidewright.systems.input.actions import InputPort
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay import library, marks
 from tidewright.systems.replay.format import Header, Result
-from tidewright.systems.replay.keyframes import pack_snapshot
+from tidewright.systems.replay.keyframes import StatePacker
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.marks import Mark, MarkCollector
 from tidewright.systems.replay.origin import Origin
 from tidewright.systems.replay.reader import Replay
-from tidewright.systems.replay.writer import Writer
+from tidewright.systems.replay.writer import Job, Writer
 from tidewright.systems.storage.locks import Lock
 
 
 class Recorder(System):
     """Records inputs, a hash each second and a keyframe every five, until the match finishes.
 
-    A turn-based game has a hash for each command.
+    Large keyframes come less often, and a turn-based game has a hash for each command.
     Add it to a tree, call `begin` or `branch`, and then `publish`. The file is locked until `release`.
     """
 
@@ -38,6 +38,7 @@ class Recorder(System):
     runs_while_paused = True
     _collector: MarkCollector
     _header: Header
+    _packer: StatePacker
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -59,6 +60,8 @@ class Recorder(System):
         self._jump: Snapshot | None = None
         self._structures: set[str | None] = set()
         self._inputs_tick = self._state_tick = self._first_spawned = 0
+        self._offered: Job | None = None
+        """What writes this tick's keyframe, in case the file ends here and it was skipped."""
 
     @property
     def recording(self) -> bool:
@@ -70,7 +73,7 @@ class Recorder(System):
         self._start(Writer(self.path, [wire.PREAMBLE.pack(wire.SIGNATURE, wire.VERSION)]), header)
         self._first_spawned = self.world.store.next_entity
         self._write(wire.HEAD, header, wire.pack_header)
-        self._checkpoint(keyframe=True)
+        self._write_state(wire.KEYFRAME, self._checkpoint())
 
     def branch(self, replay: Replay, kind: bytes, initial: Snapshot, base: Snapshot | None) -> None:
         """Start with `replay` as far as its state of this tick, which the tree now holds.
@@ -103,12 +106,15 @@ class Recorder(System):
             return
         self._write_jump()
         tick = self.tick = self.tree.tick
+        self._offered = None
         self._events += [wire.pack_event(tick, event) for event in self.world.resource(InputPort).entered]
         self._marks += self._collector.take()
         if self.tree.finished and self._published:
             self.close()
-        elif (keyframe := tick % self._keyframe_period == 0) or tick % self._hash_period == 0:
-            self._checkpoint(keyframe)
+        elif tick % self._keyframe_period == 0:
+            self._offer_keyframe(self._checkpoint())
+        elif tick % self._hash_period == 0:
+            self._checkpoint()
         elif tick % wire.INPUT_PERIOD == 0:
             self._write_inputs()
 
@@ -151,8 +157,10 @@ class Recorder(System):
             self._write(wire.SPARE_HEAD, self._header, wire.pack_header)
             if self.tree.tick != self.tick:
                 self.failure = self.failure or "the tree's clock was moved"
-            if not self.failure and self._state_tick != self.tick:
-                self._checkpoint(keyframe=True)
+            if self._offered is not None:
+                self._writer.write(self._offered)
+            elif not self.failure and self._state_tick != self.tick:
+                self._write_state(wire.KEYFRAME, self._checkpoint())
         except BaseException as error:
             self.fail(error)
             raise
@@ -185,7 +193,7 @@ class Recorder(System):
         self.jump(reason)
 
     def _start(self, writer: Writer, header: Header) -> None:
-        self._writer, self._header = writer, header
+        self._writer, self._header, self._packer = writer, header, StatePacker()
         self._keyframe_period, self._hash_period = wire.KEYFRAME_PERIOD, wire.HASH_PERIOD
         if header.turn_based:
             self._keyframe_period, self._hash_period = wire.TURN_KEYFRAME_PERIOD, 1
@@ -196,33 +204,45 @@ class Recorder(System):
         assert self._writer is not None
         writer, self._writer, self._collector.listening = self._writer, None, False
         writer.close()
+        self._packer, self._offered = StatePacker(), None  # they hold copies of the state
         if cause := cause or writer.problem:
             self.problem = f"Recording stopped: {cause}."
             if self._published:
                 print(f"tidewright: {self.path}: {self.problem} It plays up to there.", file=sys.stderr)
 
-    def _checkpoint(self, keyframe: bool) -> None:
+    def _checkpoint(self) -> Snapshot:
         self._write_inputs()
         state = self.tree.snapshot()
         self._write(wire.HASH, state, lambda state: state.hash().encode())
-        if keyframe:
-            self._write_state(wire.KEYFRAME, state)
-            self._state_tick = self.tick
+        return state
+
+    def _offer_keyframe(self, state: Snapshot) -> None:
+        """Only the writer's thread knows how large the last ones were, so it decides."""
+        assert self._writer is not None
+        self._write_structures(state)
+        self._writer.write(functools.partial(self._packer.offer, self.tick, state))
+        self._offered = functools.partial(self._packer.make_up, self.tick, state)
 
     def _write_jump(self) -> None:
         if self._jump is not None and self._writer is not None:
             self._write_inputs()
             self._write_state(wire.JUMP, self._jump)
-            self._jump, self._state_tick = None, self.tick
+            self._jump = None
 
     def _write_state(self, kind: bytes, state: Snapshot) -> None:
-        nodes = () if kind == wire.BASE else state.document["nodes"]
+        assert self._writer is not None
+        if kind != wire.BASE:
+            self._write_structures(state)
+            self._state_tick, self._offered = self.tick, None
+        self._writer.write(functools.partial(self._packer.pack, kind, self.tick, state))
+
+    def _write_structures(self, state: Snapshot) -> None:
+        nodes = state.document["nodes"]
         origins = {origin_of(node) for node in nodes if node["entity"] >= self._first_spawned}
         fresh = sorted(filter(None, origins - self._structures))
         self._structures |= origins
         if structures := {origin: one for origin in fresh if (one := structure_of(origin, self.tree))}:
             self._write(wire.STRUCTURES, structures)
-        self._write(kind, state, pack_snapshot)
 
     def _write_inputs(self) -> None:
         if self.tick > self._inputs_tick:
@@ -234,4 +254,5 @@ class Recorder(System):
 
     def _write(self, kind: bytes, data: object, pack: Callable[[Any], bytes] = wire.to_json) -> None:
         if self._writer is not None:
-            self._writer.write(kind, self.tick, functools.partial(pack, data))
+            tick = self.tick
+            self._writer.write(lambda: wire.pack_chunk(kind, tick, pack(data)))

@@ -2,56 +2,23 @@
 
 from __future__ import annotations
 
-import bisect
 import json
 import os
-from array import array
-from collections.abc import Iterator
 from typing import BinaryIO
 
 from tidewright.systems.replay import chunks
 from tidewright.systems.replay import format as wire
-from tidewright.systems.replay.chunks import Chunk
+from tidewright.systems.replay.chunks import Chunk, Index
 from tidewright.systems.replay.format import Header, Result
+from tidewright.systems.replay.keyframes import parts_of
+from tidewright.systems.replay.parts import PartReader
 
-_INDEXED = (wire.INPUTS, wire.HASH, *wire.STATES, wire.MARKS, wire.SEATS, wire.STRUCTURES, wire.ORIGIN)
+_NOTES = (wire.MARKS, wire.SEATS, wire.STRUCTURES, wire.ORIGIN)
+_INDEXED = (wire.INPUTS, wire.HASH, *wire.STATES, wire.PART, *_NOTES)
 
 
 class NewerError(Exception):
     """The file has a kind of chunk that this release does not know, and may not skip."""
-
-
-class Index:
-    """Where the chunks of one kind lie, in order of tick: 16 bytes each."""
-
-    def __init__(self) -> None:
-        self.ticks, self.offsets = array("Q"), array("Q")
-
-    def __contains__(self, tick: int) -> bool:
-        return self.latest(tick) == tick
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self.ticks)
-
-    def add(self, chunk: Chunk) -> None:
-        self.ticks.append(chunk.tick)
-        self.offsets.append(chunk.offset)
-
-    def drop_after(self, tick: int) -> None:
-        kept = bisect.bisect_right(self.ticks, tick)
-        del self.ticks[kept:], self.offsets[kept:]
-
-    def latest(self, tick: int) -> int:
-        """The last tick up to `tick` that has a chunk, or -1."""
-        after = bisect.bisect_right(self.ticks, tick)
-        return self.ticks[after - 1] if after else -1
-
-    def following(self, tick: int) -> int | None:
-        after = bisect.bisect_right(self.ticks, tick)
-        return self.ticks[after] if after < len(self.ticks) else None
-
-    def offset(self, tick: int) -> int:
-        return self.offsets[bisect.bisect_right(self.ticks, tick) - 1]
 
 
 class Scan:
@@ -59,6 +26,7 @@ class Scan:
 
     def __init__(self, file: BinaryIO, checked: bool) -> None:
         self.indices = {kind: Index() for kind in _INDEXED}
+        self.parts = PartReader(self.indices[wire.PART])
         self.header: Header | None = None
         self.result: Result | None = None
         self.ticks = 0
@@ -66,7 +34,7 @@ class Scan:
         self.gaps: dict[int, int] = {}
         """From the last trusted tick before each, to the tick of the state that ends it."""
         self.lost_bases: set[int] = set()
-        self.flipped_bits = self.lost_bytes = 0
+        self.mended_bytes = self.lost_bytes = 0
         self.ended = False
         self.end_offset = wire.PREAMBLE.size
         self._file, self._checked = file, checked
@@ -116,7 +84,7 @@ class Scan:
         if kind not in wire.KINDS and not kind.islower():
             raise NewerError(wire.printable(kind.decode("latin-1")))
         self._tick, self._unseen = chunk.tick, 0
-        if not self._is_readable(chunk):
+        if not self._is_readable(chunk) or self._lacks_a_part(chunk):
             self._lose(chunk)
         elif kind == wire.GAP:
             self._trusted = False
@@ -139,13 +107,22 @@ class Scan:
             self.indices[kind].add(chunk)
 
     def _is_readable(self, chunk: Chunk) -> bool:
-        self.flipped_bits += chunk.mended
+        self.mended_bytes += chunk.mended
         needed_now = chunk.kind in (wire.HEAD, wire.SPARE_HEAD, wire.END)
         if not (self._checked or needed_now) or chunks.is_intact(self._file, chunk):
             return True
         mended = chunks.mended_content(self._file, chunk) is not None
-        self.flipped_bits += mended
+        self.mended_bytes += mended
         return mended
+
+    def _lacks_a_part(self, chunk: Chunk) -> bool:
+        if not (self.lost_bytes and chunk.kind in wire.STATES):
+            return False
+        try:
+            wanted = parts_of(chunks.content_at(self._file, chunk.offset))
+            return not all(self.parts.has(self._file, ticks, digest) for ticks, digest in wanted)
+        except wire.MALFORMED:  # which is reported when the state is used
+            return False
 
     def _lose(self, chunk: Chunk) -> None:
         self.lost_bytes += chunk.end - chunk.offset

@@ -16,7 +16,7 @@ from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.outputs import REPLAY
 
 MAX_WAITING = 16
-Job = tuple[bytes, int, Callable[[], bytes]]
+Job = Callable[[], bytes]
 
 
 class Writer:
@@ -46,9 +46,9 @@ class Writer:
             self.close()
             raise
 
-    def write(self, kind: bytes, tick: int, content: Callable[[], bytes]) -> None:
-        """`content` runs on the other thread, so it must not touch the tree."""
-        self._jobs.put((kind, tick, content))
+    def write(self, job: Job) -> None:
+        """`job` gives whole chunks. It runs on the other thread, so it must not touch the tree."""
+        self._jobs.put(job)
 
     def publish(self) -> None:
         """Put what has been written so far at `path`."""
@@ -77,10 +77,9 @@ class Writer:
 
     def _work(self) -> None:
         while (job := self._jobs.get()) is not None:
-            kind, tick, content = job
             try:
                 if not self.problem:
-                    self._attempt(wire.pack_chunk(kind, tick, content()))
+                    self._attempt(job())
             except Exception as error:  # were this thread to die, the game would wait for it for ever
                 self.problem = str(error) or type(error).__name__
             finally:
