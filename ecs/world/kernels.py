@@ -57,15 +57,10 @@ class Record:
     def empty(cls: type[Self], count: int) -> Any:
         return np.ndarray(count, cls.dtype, np.empty(count * cls.dtype.itemsize, np.uint8))
 
-
-def lasting(bundle: T) -> T:
-    """A copy of a `NamedTuple` that is kept for many calls. Only the first checks its members' types."""
-    return cast(T, lasting_type(cast(Any, type(bundle)))._make(bundle))
-
-
-@functools.cache
-def lasting_type(kind: Any) -> Any:
-    return type(f"Lasting{kind.__name__}", (kind,), {"checked": False})
+    @classmethod
+    def one(cls: type[Self], **fields: Any) -> Any:
+        """A single row, which a kernel takes as an argument of this type."""
+        return np.array([tuple(fields[name] for name in cls.dtype.names or ())], cls.dtype)[0]
 
 
 def jitable(function: F) -> F:
@@ -83,6 +78,12 @@ def inlined(function: F) -> F:
 def kernel(function: F) -> F:
     """A compiled function for Python to call."""
     return cast(F, Kernel(function))
+
+
+def threaded(function: F) -> F:
+    """A kernel that releases the GIL, so that several threads can run it at once."""
+    vars(function)["nogil"] = True
+    return kernel(function)
 
 
 class Kernel:
@@ -106,3 +107,13 @@ class Kernel:
 
 def dtype_of(kind: Any) -> np.dtype[Any]:
     return kind.dtype if issubclass(kind, Record) else np.dtype(np.int64 if kind is int else kind)
+
+
+def lasting(bundle: T) -> T:
+    """A copy of a `NamedTuple` that is kept for many calls. Only the first checks its members' types."""
+    return cast(T, lasting_type(cast(Any, type(bundle)))._make(bundle))
+
+
+@functools.cache
+def lasting_type(kind: Any) -> Any:
+    return type(f"Lasting{kind.__name__}", (kind,), {"checked": False})
