@@ -36,6 +36,17 @@ def claim_name(parent: Node, child: Node) -> None:
 
 
 def find(start: Node, path: str) -> Node:
+    node = start
+    for step in path.split("/"):
+        if step not in node._by_name:
+            return _follow(start, path)
+        node = node._by_name[step]
+    return node
+
+
+def _follow(start: Node, path: str) -> Node:
+    """Any path, and not only one of children's names."""
+
     def missing(cause: str) -> InvalidValueError:
         return InvalidValueError(f"{start!r} cannot reach {path!r}: {cause}")
 

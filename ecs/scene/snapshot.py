@@ -36,7 +36,5 @@ class Snapshot:
         digest = hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode())
         for array in self.arrays[: self.document.get(LINKS, {}).get("hashed_arrays")]:
             digest.update(f"{array.dtype.str}{array.shape}".encode())
-            digest.update(
-                np.ascontiguousarray(array).data
-            )  # `tobytes` would hold up other threads
+            digest.update(np.ascontiguousarray(array).data)  # `tobytes` would hold up other threads
         return digest.hexdigest()[:16]

@@ -193,20 +193,21 @@ class _Restoration:
         store.next_entity = int(document["next_entity"])
         for entity, node in entering.items():
             lifecycle.attach(node, self.tree, entity)
-        saved = {Node}
-        for record in document["tables"]:
+        holders: dict[Any, list[int]] = {kind: [] for kind in store.holders() if kind is not Node}
+        for record in document["tables"]:  # a migration may give a type two records
             kind, entities = self._kind(record), self.decoder.array(record["entities"]).tolist()
             store.tables.overwrite(kind, entities, self._columns(kind, record))
-            store.add_handles(kind, {entity: kind() for entity in store.set_holders(kind, entities)})
-            saved.add(kind)
+            holders.setdefault(kind, []).extend(entities)
         for record in document["components"]:
-            kind, entities = self._kind(record), [entity for entity, _ in record["rows"]]
+            holders.setdefault(self._kind(record), []).extend(entity for entity, _ in record["rows"])
+        for kind, entities in holders.items():
+            lacking = store.set_holders(kind, entities)
+            if issubclass(kind, DenseComponent):
+                store.add_handles(kind, {entity: kind() for entity in lacking})
+                continue
             # An entity with no node may only share its number with the saved one.
-            for entity in store.set_holders(kind, entities) + [e for e in entities if e not in self.nodes]:
+            for entity in {*lacking, *(entity for entity in entities if entity not in self.nodes)}:
                 store.attach(entity, kind.__new__(kind))
-            saved.add(kind)
-        for kind in store.holders().keys() - saved:
-            store.set_holders(kind, [])
         self._choose_resources()
         for entity, node in self.nodes.items():
             for kind in rebuilding.required_components(node):

@@ -52,7 +52,7 @@ class Vector2(NamedTuple):
     def __mul__(self, factor: float | Point) -> Vector2:  # type: ignore[override]
         if isinstance(factor, tuple):
             return _new(Vector2, (self.x * factor[0], self.y * factor[1]))
-        if type(factor) is not float and getattr(factor, "ndim", 0):
+        if type(factor) is not float and getattr(factor, "ndim", 0) > 0:
             return NotImplemented
         return _new(Vector2, (self.x * factor, self.y * factor))
 

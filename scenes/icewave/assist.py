@@ -34,7 +34,8 @@ def help_given(surfer: Surfer, assisted: bool) -> float:
 
 def counter_lean(surfer: Surfer) -> float:
     upright = -COUNTER_LEAN * tw.clamp(surfer.roll, -RAIL_BITES, RAIL_BITES) * (1 - abs(surfer.lean.x))
-    return upright + EASING * (surfer.course - tw.clamp(surfer.course, -WIDEST_COURSE, WIDEST_COURSE))
+    course = surfer.course
+    return upright + EASING * (course - tw.clamp(course, -WIDEST_COURSE, WIDEST_COURSE))
 
 
 def nose_guard(surfer: Surfer) -> float:

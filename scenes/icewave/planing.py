@@ -74,8 +74,9 @@ def water_load(surfer: Surfer, probes: Sequence[Probe]) -> Load:
             continue
         x, y = flow_x - velocity_x, flow_y - velocity_y
         across, along = x * cos + y * sin + ahead * surfer.turning, y * cos - x * sin
+        speed = tw.hypot(across, along)
         # Half the density, the wet area and the speed: what turns a speed of inflow into a force.
-        grip = 0.5 * DENSITY * PATCH * min(depth / WETTING_DEPTH, 1.6) * tw.hypot(across, along)
+        grip = 0.5 * DENSITY * PATCH * min(depth / WETTING_DEPTH, 1.6) * speed
         rising = surfer.climb + ahead * surfer.pitching - right * surfer.rolling
         scoop = SCOOP if ahead == PROBES[0][1] else 0.0
         inflow = flow_x * slope_x + flow_y * slope_y - rising - along * (pitch + scoop) + across * roll
@@ -89,7 +90,7 @@ def water_load(surfer: Surfer, probes: Sequence[Probe]) -> Load:
         force_right += SKIN_FRICTION * grip * across
         force_ahead += SKIN_FRICTION * grip * along - planing * scoop
         if ahead == PROBES[-1][1]:
-            fin = 0.25 * DENSITY * FIN * min(depth / THICKNESS, 1.0) * tw.hypot(across, along) * across
+            fin = 0.25 * DENSITY * FIN * min(depth / THICKNESS, 1.0) * speed * across
             force_right, yawing = force_right + fin, yawing + fin * FIN_ARM
 
     # Pressure acts square to the bottom. Tilted down the face, that is gravity's pull; banked, the turn.

@@ -81,7 +81,7 @@ class Contacts(Component, version=2):
 
 def records(rows: Floats, kind: type[Record]) -> Any:
     """Rows of floats as a kernel takes them."""
-    return rows.reshape(-1).view(kind.dtype)
+    return np.frombuffer(np.ascontiguousarray(rows), kind.dtype)  # `view` would check it in Python
 
 
 def _keys(pairs: Pairs) -> NDArray[np.int64]:

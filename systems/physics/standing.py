@@ -15,6 +15,7 @@ from tidewright.systems.physics.kernels.records import Box, Corner, Proxy
 from tidewright.systems.physics.kernels.standing import Stand, list_stands, place_stands
 
 _WHOLE_ROW = np.dtype((np.void, Stand.dtype.itemsize))
+_NO_STANDS = Stand.empty(0)
 
 
 class Outlines(NamedTuple):
@@ -55,9 +56,9 @@ class Standing:
 
 def _stands(tree: Tree, columns: Columns, origin: Point, size: Point, mask: int) -> Any:
     start, stop = columns.span
-    stands = Stand.empty(stop - start)
     if start == stop:
-        return stands
+        return _NO_STANDS
+    stands = Stand.empty(stop - start)
     table = tree.world.store.tables.table
     parting, floats = table(Collider).arrays["parts_water"], table(Hull).present
     tables = columns.transforms, columns.colliders, columns.dynamics, parting, floats

@@ -112,7 +112,9 @@ class Tick:
     def _hold(self, terrain: Terrain) -> None:
         """Note which bodies its walls hold, and keep them above its bed."""
         bodies, entity = self.bodies, entity_of(terrain.node)
-        covered = terrain.covers(np.column_stack((bodies["x"], bodies["y"])))
+        places = np.empty((len(bodies), 2))
+        places[:, 0], places[:, 1] = bodies["x"], bodies["y"]
+        covered = terrain.covers(places)
         bodies["holder"][covered] = entity
         if not terrain.side_view:
             return

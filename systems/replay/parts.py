@@ -12,7 +12,6 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.chunks import Index, content_at
 from tidewright.systems.replay.filters import MAX_ORDER, Bits, best_order, bits_of, filtered, unfiltered
 

@@ -6,7 +6,7 @@ For a tuple of columns that costs ten times what most kernels do. Here a `lastin
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from tidewright.ecs.world.kernels import lasting_type
 def checked_call(dispatcher: Any) -> Callable[..., Any]:
     """Whatever does not plainly fit goes to the dispatcher, to be refused."""
     ((types, result),) = dispatcher.overloads.items()
+    if not any(hasattr(one, "instance_class") for one in types):  # it is quick enough without tuples
+        return cast(Callable[..., Any], dispatcher)
     code, fits = result.entry_point, _checker(types)
 
     def call(*arguments: Any) -> Any:

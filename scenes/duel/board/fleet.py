@@ -42,11 +42,12 @@ class BerthSystem(tw.System):
         if len(ships):
             sea, x = self.tree.root.get_node("Board/Sea", tw.Water2D), ships[tw.Transform.position][:, 0]
             x = x + (ships[Berth.x] - x) * min(self.EASING * delta, 1.0)
-            ends = np.concatenate((x - 0.5, x + 0.5))
-            aft, fore = np.split(sea.solver.sample(np.stack((ends, 0 * ends), axis=1)).surface, 2)
+            ends = np.zeros((2, len(x), 2))
+            ends[0, :, 0], ends[1, :, 0] = x - 0.5, x + 0.5
+            aft, fore = sea.solver.sample(ends.reshape(-1, 2)).surface.reshape(2, -1)
             swell = np.sin(x * 1.3 + self.tree.tick / 28)
             y = sea.position.y + (aft + fore) / 2 + ships[Berth.rise] + 0.04 * swell
-            ships[tw.Transform.position] = np.stack((x, y), axis=1)
+            ships[tw.Transform.position] = np.array((x, y)).T
             ships[tw.Transform.rotation] = 0.7 * np.arctan(fore - aft) + 0.03 * swell
 
 

@@ -10,7 +10,7 @@ from tidewright.scenes.playtime.rules.state import Room, Toy, Who
 from tidewright.scenes.playtime.table.layout import MIDDLE, TEAMS, Rug
 
 FIGURE_SIZE = 1.95
-FEET = tw.Vector2(0, -0.22)
+FEET = tw.Vector2(0.0, -0.22)
 ABOVE_FEET = FIGURE_SIZE * 1.05 / 2.4
 ASLEEP, AWAKE = tw.Color.of("#8f90b8"), tw.Color()
 Hop = tuple[tw.Vector2, float, float]
@@ -62,7 +62,7 @@ class PoseSystem(tw.System):
 
     def update(self, delta: float) -> None:
         lively = 0.0 if self.tree.reduced_motion else 1.0
-        for _, figure, piece in self.world.query(Figure, tw.Node):
+        for _, figure, piece, place, look in self.world.query(Figure, tw.Node, tw.Transform, tw.Appearance):
             assert isinstance(piece, Piece)
             figure.clock += delta * figure.pace
             figure.wobble = max(figure.wobble - 1.8 * delta, 0.0)
@@ -72,10 +72,11 @@ class PoseSystem(tw.System):
             body, high, done = piece.body, 0.0, 1.0
             if piece.legs:
                 high, done = piece.legs[0].hop_height, piece.get_component(tw.Journey).progress
-            piece.z_index = 40 if high > 0.5 and done < 1 else depth(piece.position)
-            body.position = FEET + (0, 4 * high * done * (1 - done) + bounce)
-            body.scale = (1 - breath, 1 + breath)
-            body.rotation = droop + 0.45 * figure.wobble * math.sin(18 * figure.wobble)
+            look.z_index = 40 if high > 0.5 and done < 1 else depth(place.position)
+            pose = body.get_component(tw.Transform)
+            pose.position = (FEET.x, FEET.y + (4 * high * done * (1 - done) + bounce))
+            pose.scale = (1 - breath, 1 + breath)
+            pose.rotation = droop + 0.45 * figure.wobble * math.sin(18 * figure.wobble)
 
 
 def add_toy_systems(tree: tw.Tree) -> None:
