@@ -94,9 +94,8 @@ def rollback() -> Result:
             times.append((saving, restoring, restoring + milliseconds(tree.step, 8), plain))
     saving, restoring, whole, plain = map(statistics.median, zip(*times, strict=True))
     ours = f"{whole:.1f} ms, of which restoring {restoring:.1f}; a snapshot {saving:.1f}"
-    return Result(
-        "restoring the duel and playing eight ticks", ours, f"the ticks: {plain:.1f} ms", whole / plain
-    )
+    peer = f"the ticks alone: {plain:.1f} ms"
+    return Result("restoring the duel and playing eight ticks", ours, peer, whole / plain)
 
 
 def stall(path: Path) -> Result:
@@ -107,9 +106,7 @@ def stall(path: Path) -> Result:
             times.append(match.tree.get_system(Recorder).seconds * 1000)
     usual = statistics.median(times[HASH_PERIOD - 1 :: HASH_PERIOD])
     ours, frame = f"{max(times):.1f} ms on the wall clock; usually {usual:.1f}", 1000 / tw.TICK_RATE
-    return Result(
-        "the longest wait for recording 1024x512 cells", ours, "a tick at 60 Hz", max(times) / frame, 1
-    )
+    return Result("the longest wait to record 1024x512 cells", ours, "1/60 s", max(times) / frame, 1)
 
 
 def river(path: Path, minutes: float, fall: float) -> Iterator[Result]:
@@ -117,7 +114,8 @@ def river(path: Path, minutes: float, fall: float) -> Iterator[Result]:
     with Match(game, 1, ["bot:random"], "numpy", path) as match:
         for _ in range(round(minutes * MINUTE)):
             match.step()
-    replay, playback = open_replay(path, "numpy", game_finder(known=game))
+    _, playback = open_replay(path, "numpy", game_finder(known=game))
+    replay = playback.replay
     gap, end = max((end - start, end) for start, end in itertools.pairwise(replay.keyframes))
     with playback.tree:
         started = time.perf_counter()
