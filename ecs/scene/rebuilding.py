@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tidewright.ecs.scene import lifecycle
+from tidewright.ecs.scene import lifecycle, paths
 from tidewright.ecs.scene.node import Node
 
 
@@ -40,6 +40,10 @@ def set_children(parent: Node, children: list[Node]) -> None:
     for child in children:
         child._parent = parent
     parent._by_name = {child._name: child for child in children}
+    if len(parent._by_name) < len(children):  # a cosmetic one took a name while its owner was gone
+        parent._by_name = {}
+        for child in sorted(children, key=lambda child: child.cosmetic):
+            paths.claim_name(parent, child)
     lifecycle.rank(parent, children)
 
 
