@@ -433,12 +433,15 @@ class Water(ReadOnlyWater):
     def set_state(self, state: Mapping[str, Any]) -> None:
         """Become the water of a `get_state`, of any shape. A state that is refused changes nothing."""
         old = self._basin
-        self._restore(state)
-        old.backend.release()
+        self._restore(state, old)
+        if self._basin.backend is not old.backend:
+            old.backend.release()
 
-    def _restore(self, saved: Mapping[str, Any]) -> None:
+    def _restore(self, saved: Mapping[str, Any], old: Basin | None = None) -> None:
         cpu, layers = state.from_state(saved)
-        self._held = Basin(cpu, layers, make_backend(self._backend_name, cpu.grid))
+        # A side view's back end holds nothing but its layers, and takes many steps' time to make.
+        kept = old.backend if old and cpu.grid.dimensions == 1 and vars(old.grid) == vars(cpu.grid) else None
+        self._held = Basin(cpu, layers, kept or make_backend(self._backend_name, cpu.grid))
 
     def release(self) -> None:
         """Free the water's memory now, rather than when it is collected. It cannot be used afterwards."""
