@@ -71,7 +71,8 @@ def test_an_entity_takes_nothing_from_another_that_had_its_number():
         entity = tree.world.spawn(Cargo(1.0), Heat())
         saved = tree.snapshot()
         tree.restore(start)
-        assert tree.world.spawn(cargo := Cargo(2.0), Heat(glow=1.0)) == entity
+        cargo = Cargo(2.0)
+        assert tree.world.spawn(cargo, Heat(glow=1.0)) == entity
         cargo.label = "of another future"
         tree.restore(saved)
         assert (tree.world.get(entity, Cargo).label, tree.world.get(entity, Heat).glow) == ("", 0.0)
