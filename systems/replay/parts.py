@@ -63,7 +63,8 @@ class PartWriter:
                 part = before.get(key)
                 if part is None or (change := _change(part, bits)) is None:
                     part, change = _new_part(bits), b""
-                self._parts[key], part.latest = part, bits
+                self._parts[key] = part
+                part.latest[:] = bits  # keeping the snapshot's would make the next wait for new memory
                 if part.digest not in used:
                     used.add(part.digest)
                     self._count_use(part, tick, write)
@@ -85,7 +86,7 @@ def _packed(bits: Bits, order: int) -> bytes:
 
 def _new_part(bits: Bits) -> _Part:
     order, digits = best_order(bits)
-    return _Part(digest_of(_packed(bits, order)), bits.copy(), order, digits, bits)
+    return _Part(digest_of(_packed(bits, order)), bits.copy(), order, digits, bits.copy())
 
 
 def _change(part: _Part, bits: Bits) -> bytes | None:
