@@ -4,7 +4,7 @@ import platform
 import sys
 from collections.abc import Iterator
 
-from benchmarks import bodies, dam_breaks, floating, large_grids, scenes, solver, startup
+from benchmarks import bodies, dam_breaks, floating, large_grids, replay, scenes, solver, startup
 from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
 
@@ -12,6 +12,7 @@ from tidewright.systems.gpu.context import gpu
 def targets() -> Iterator[Result]:
     for benchmark in (dam_breaks, solver, large_grids, floating, bodies, startup, scenes):
         yield from benchmark.targets()
+    yield replay.rollback()
 
 
 if __name__ == "__main__":

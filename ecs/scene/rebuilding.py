@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tidewright.ecs.scene import lifecycle
+from tidewright.ecs.scene import lifecycle, paths
 from tidewright.ecs.scene.node import Node
 
 
@@ -16,21 +16,34 @@ def bookkeeping(node: Node) -> dict[str, Any]:
     }
 
 
-def reset(node: Node, record: Mapping[str, Any]) -> dict[type, Any]:
-    """Give a node that is outside the tree a saved name and `bookkeeping`. Take and return its components."""
+def unhook(node: Node) -> None:
+    """As `lifecycle.detach`, for a node that keeps its entity. Its `_attached` must follow."""
+    node._detaching()
+    node._entering = False
+
+
+def reset(node: Node, record: Mapping[str, Any]) -> None:
+    """Give a node a saved name and `bookkeeping`."""
     node._name, node._is_ready, node._doomed = record["name"], True, False
-    node._groups = set(record.get("groups", ()))
+    if (groups := set(record.get("groups", ()))) != node._groups and node._tree is not None:
+        for group in node._groups - groups:
+            node._tree.index.groups.discard(group, node)
+        for group in groups - node._groups:
+            node._tree.index.groups.add(group, node)
+    node._groups = groups
     node._silenced = set(record.get("silenced", ())) | (node._silenced & {"_process"})
     node._name_serial = int(record.get("name_serial", 0)) + 1
     node._waiting_calls.clear()
-    components, node._components = node._components, {}
-    return components
 
 
 def set_children(parent: Node, children: list[Node]) -> None:
     for child in children:
         child._parent = parent
     parent._by_name = {child._name: child for child in children}
+    if len(parent._by_name) < len(children):  # a cosmetic one took a name while its owner was gone
+        parent._by_name = {}
+        for child in sorted(children, key=lambda child: child.cosmetic):
+            paths.claim_name(parent, child)
     lifecycle.rank(parent, children)
 
 
