@@ -350,7 +350,7 @@ class Water2D(Node2D):
         return bed_from_image(path, *self.bed_range, shape=(rows, columns))
 
     def _save_state(self) -> Any:
-        return self.solver.get_state() | ({"top": self._top} if self._top < math.inf else {})
+        return self.solver._state(banded=True) | ({"top": self._top} if self._top < math.inf else {})
 
     def _load_state(self, state: Any) -> None:
         state = dict(state)

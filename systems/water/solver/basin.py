@@ -12,6 +12,7 @@ import numpy as np
 
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver.backend import Backend
+from tidewright.systems.water.solver.bands import Bands
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
 from tidewright.systems.water.solver.craters import dig_crater
 from tidewright.systems.water.solver.discs import disc_at
@@ -78,6 +79,7 @@ class Basin:
         self.edits = 0
         """Counts the changes to the bed, ice and obstacles, after which bodies must be placed again."""
         self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
+        self.bands = Bands(self.grid, backend)
         for layer in SAVED_LAYERS:
             backend.write(layer, layers.get(layer))
         sills = cpu.barriers if self.grid.dimensions == 1 else None
@@ -111,7 +113,12 @@ class Basin:
                 values is not None and layer == "froth" and self.tiles.enabled
             ):  # sleeping water would not wet it
                 self.grid.inner(values[WETNESS])[:] = self.grid.inner(self.backend.read("flow")[DEPTH]) > FILM
-            self.backend.write(layer, values)
+            self.write(layer, values)
+
+    def write(self, layer: str, values: F32 | None) -> None:
+        """As `Backend.write`, for a layer that is saved."""
+        self.backend.write(layer, values)
+        self.bands.forget(layer)
 
     def update_cover(self) -> None:
         """Call after changing the ice, the obstacles or the sources."""

@@ -143,11 +143,20 @@ class ReadOnlyWater:
 
     def get_state(self) -> dict[str, Any]:
         """Everything about the water, as JSON values and numpy arrays that are alike on every back end."""
+        return self._state(banded=False)
+
+    def _state(self, *, banded: bool) -> dict[str, Any]:
         basin, backend = self._basin, self._basin.backend
         basin.heed_survey()
         basin.tiles.catch_up()
-        layers = {layer: backend.read(layer) for layer in SAVED_LAYERS if backend.has(layer)}
-        return to_state(basin.cpu, layers, basin.displacement.answers(keep=True))
+        names, answers = (
+            [layer for layer in SAVED_LAYERS if backend.has(layer)],
+            basin.displacement.answers(keep=True),
+        )
+        if banded and basin.tiles.enabled:
+            bands = basin.bands.latest(names, basin.tiles.take_changes("snapshots"))
+            return to_state(basin.cpu, {}, answers) | {"bands": bands}
+        return to_state(basin.cpu, {layer: backend.read(layer) for layer in names}, answers)
 
 
 class Setting(Generic[T]):

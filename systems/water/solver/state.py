@@ -10,6 +10,7 @@ import numpy as np
 
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.water.solver import checks
+from tidewright.systems.water.solver.bands import joined
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED, flag, number
 from tidewright.systems.water.solver.disturbances import KINDS, stored
 from tidewright.systems.water.solver.edges import EDGE_TYPES, SIDES, Boundary, Source, Wall, check_edge
@@ -154,11 +155,14 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32], F64]:
     if isinstance(data, Mapping) and number("version", data.get("version")) != VERSION:
         raise InvalidValueError(f"it has version {data['version']}, and this release reads {VERSION}.")
     names = "version shape cell_size time_step time fastest survey_due settings edges sources pending fields"
-    state = _table("the state", data, names.split(), (*STATE_KEYS, "parted", "deepest", "answers", "tiles"))
+    state = _table(
+        "the state", data, names.split(), (*STATE_KEYS, "parted", "deepest", "answers", "tiles", "bands")
+    )
     sides = checks.field("shape", state["shape"], (2,), 0)
     if sides.dtype.kind not in "iu":
         raise InvalidValueError("shape must be two whole numbers.")
     grid = Grid(*checks.grid_shape("the grid", tuple(sides.tolist())), check_cell_size(state["cell_size"]))
+    state = joined(state, grid) if "bands" in state else state
     required = SETTING_CHECKS.keys() - {"manning"}
     settings = check_settings(
         {"manning": 0.0, **_table("settings", state["settings"], sorted(required), ["manning"])}
@@ -180,7 +184,8 @@ def _parse(data: object) -> tuple[CpuState, dict[str, F32], F64]:
     for name in channels:
         checks.field(name, fields[name], (grid.height, grid.width), *_RANGES.get(name, (0, 1)))
     layers = {
-        layer: np.array([np.ravel(fields[name]) for name in LAYERS[layer]], np.float32) for layer in present
+        layer: np.array([fields[name] for name in LAYERS[layer]], np.float32).reshape(-1, grid.size)
+        for layer in present
     }
     if grid.dimensions == 1 and np.any(fields["v"]):
         raise InvalidValueError("v must be zero in a side view.")

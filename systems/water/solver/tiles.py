@@ -107,7 +107,7 @@ class Tiles:
         shape = tile_counts(grid.rows, grid.columns)
         self._state = state or TileState(*np.full((3, *shape), LINGER, np.uint8))
         self._changed: Mask = np.zeros(shape, bool)  # since anyone asked
-        self._untaken = {reader: np.zeros(shape, bool) for reader in ("drawing", "survey")}
+        self._untaken = {reader: np.zeros(shape, bool) for reader in ("drawing", "survey", "snapshots")}
         self._stirred = False  # whether it has been stepped since then, or if it is stepped whole, touched
         self._touched: Any = np.zeros(shape, bool)
         self._fed: Mask = np.zeros(shape, bool)

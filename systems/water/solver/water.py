@@ -158,7 +158,7 @@ class Water(ReadOnlyWater):
         return self._basin.cpu.instruments.catch_up()
 
     def _start_high_water(self, on: bool) -> None:
-        self._basin.backend.write("deepest", self._basin.grid.padded(self.depth)[None] if on else None)
+        self._basin.write("deepest", self._basin.grid.padded(self.depth)[None] if on else None)
 
     def settle(self, max_seconds: float = 300.0) -> bool:
         """Run until the flow is steady, and return whether it became so. Its clock and gauges stand still.
@@ -390,7 +390,7 @@ class Water(ReadOnlyWater):
         """At once, take away `share` (0 to 1) of the dye in every cell."""
         kept, backend = 1 - checks.number("share", share, 0, 1), self._basin.backend
         if backend.has("dye"):
-            backend.write("dye", stored(backend.read("dye").astype(np.float64) * kept))
+            self._basin.write("dye", stored(backend.read("dye").astype(np.float64) * kept))
 
     def clear_dye(self) -> None:
         """Remove all dye, which then costs nothing again."""

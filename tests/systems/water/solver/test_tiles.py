@@ -9,7 +9,17 @@ from pytest import approx
 
 import tidewright as tw
 from tests.systems.water.solver.scenarios import BACKENDS, centres, digest, pond
-from tidewright.systems.water.solver import Absorbing, Inflow, Source, Water, WaveMaker, choice, pages, tiles
+from tidewright.systems.water.solver import (
+    Absorbing,
+    Inflow,
+    Source,
+    Water,
+    WaveMaker,
+    bands,
+    choice,
+    pages,
+    tiles,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -222,6 +232,28 @@ def test_an_atlas_grows_as_water_is_poured_on_the_land():
         return found
 
     assert history("numpy") == history("compute") == history("fragment")
+
+
+@pytest.mark.parametrize("backend", ["numpy", "compute"])
+@pytest.mark.parametrize("shape", [(290, 301), (330, 280)])
+def test_snapshots_share_the_bands_that_have_not_changed(backend, shape, monkeypatch):
+    monkeypatch.setattr(bands, "BAND_CELLS", 7000)
+    water, kept = plain_with_a_pool(backend, *shape), []
+    for change in (
+        lambda: water.splash((7, 7), 1, 0.2),
+        lambda: water.sculpt((0, 70), 3, 1.0),
+        lambda: water.pour_dye((7, 7), 2, (1, 0, 0)),
+        lambda: water.fade_dye(0.5),
+        lambda: setattr(water, "marks_high_water", False) or setattr(water, "marks_high_water", True),
+        lambda: setattr(water, "sources", [Source((69, 1), 1.0)]),
+    ):
+        for act in (change, lambda: water.step(5)):
+            act()
+            kept.append((water._state(banded=True), digest(water.get_state())))
+    for state, expected in kept:
+        assert digest(Water.from_state(state, "numpy").get_state()) == expected
+    before, after = (state["bands"]["flow"] for state, _ in kept[:2])
+    assert before[0] is not after[0] and before[-1] is after[-1]
 
 
 def resident_megabytes():
