@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from typing import ClassVar
 
@@ -54,7 +53,6 @@ def linear_to_db(volume: float) -> float:
     return 20 * elementary.log10(float(volume))
 
 
-@functools.lru_cache(maxsize=64)  # every player asks in every frame
 def db_to_linear(decibels: float) -> float:
     """The reverse of `linear_to_db`, up to 80 dB."""
     if not decibels <= 80:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,7 @@ from tidewright.systems.audio.buses import db_to_linear, gain
 from tidewright.systems.storage.files import Files
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
+_linear = functools.lru_cache(maxsize=64)(db_to_linear)  # every player asks in every frame
 _FOR_SHOW = "when a sound finishes, since that depends on the speaker. Use a Timer"
 
 
@@ -89,7 +91,7 @@ class AudioStreamPlayer(Node):
             self._voices.pop().stop()
 
     def _volume(self) -> float:
-        return db_to_linear(self.volume_db) * gain(self.bus)
+        return _linear(self.volume_db) * gain(self.bus)
 
     def _mix(self) -> None:
         if self.autoplay and not self._started and self.can_process():

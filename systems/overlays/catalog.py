@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.systems.overlays import colormaps
-from tidewright.systems.overlays.patch import Patch
 from tidewright.systems.physics.body import G
+from tidewright.systems.water.patch import Patch
 
 Grid = NDArray[np.floating[Any]]
 SHOWN_DEPTH = 0.005

@@ -16,7 +16,6 @@ from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.overlays.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
 from tidewright.systems.overlays.colormaps import colorize
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
-from tidewright.systems.overlays.patch import Patch
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D, project_cells
@@ -24,6 +23,7 @@ from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 from tidewright.systems.ui import theme
 from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.node import Water2D, all_waters
+from tidewright.systems.water.patch import Patch
 from tidewright.systems.water.window import CellWindow, cells_in_view, whole_grid
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class FieldOverlay(Overlay):
 
     @property
     def _readings(self) -> dict[Water2D, _Reading]:
-        """Of the waters in view. They are taken at a frame's first use, when the camera has found its place."""
+        """Of the waters in view. A frame takes them late, once the camera has found its place."""
         if self._read is None:
             self._read, field, view = {}, self.field, self._display().view
             for water in self._waters:

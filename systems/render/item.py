@@ -1,7 +1,14 @@
 """An item is one sprite, glyph or shape: 20 floats, in the order that shaders/render/quad.vert.glsl reads."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    Single = float  # kernels may store any number in one
+else:
+    Single = np.float32
 
 Items = NDArray[np.float32]
 ITEM_SIZE = 20

@@ -19,7 +19,7 @@ from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.protocols import RenderRegistry
 from tidewright.systems.render.sprites import Sprite2D
 
-_FIELDS = (
+_FIELDS: tuple[Any, ...] = (
     *(Transform.position, Transform.rotation, Transform.scale, HAS_LAST, LAST_POSITION, LAST_ROTATION),
     *(Appearance.visible, Appearance.modulate, Appearance.z_index),
 )

@@ -25,6 +25,7 @@ from tidewright.systems.water.solver import Source, Water
 from tidewright.systems.water.solver.gl_fused import LEAST_CELLS
 from tidewright.systems.water.solver.grid import BED, DEPTH, Mask
 from tidewright.systems.water.solver.sampling import WET
+from tidewright.systems.water.upload import WindowUpload, worth_uploading
 from tidewright.systems.water.window import CellWindow, cells_in_view
 
 DETAIL_SIZE = 256
@@ -182,7 +183,9 @@ class SidePainter(_WaterPainter):
 
 
 class TopPainter(_WaterPainter):
-    _prepass: gl.Framebuffer | None = None
+    def __init__(self) -> None:
+        self._prepass: gl.Framebuffer | None = None
+        self._upload = WindowUpload()
 
     def coarse_bounds(self, water: Water2D) -> Bounds:
         return 0, 0, *water.size
@@ -217,8 +220,12 @@ class TopPainter(_WaterPainter):
         bodies = int(water.solver._basin.cpu.barriers is not None)
         program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl", BODIES=bodies)
         first = window.columns.start, window.rows.start, window.columns.step
+        if worth_uploading(water.solver, window):
+            fields: Mapping[str, Any] = self._upload.bind(context, water.solver, window, FIRST_FREE_UNIT)
+        else:
+            fields = _bind(water, frame)
         with frame.offscreen(self._prepass):
-            frame.fill_target(program, {**_look(water), **_bind(water, frame), "window": first})
+            frame.fill_target(program, {**_look(water), **fields, "window": first})
         return self._prepass.color_attachments
 
 

@@ -154,7 +154,7 @@ class Figure:
             turn = stance.heading * 0.6 - side * (1.75 - 1.65 * min(thrown * 1.6, 1.0))
             ((x, y),) = self._on_board([(side * 0.14, 0.15 - 0.6 * min(thrown * 2, 1.0))])
             sin, cos = 0.4 * reach * math.sin(turn), 0.4 * reach * math.cos(turn)
-            centre = x + side * cos - sin, y + side * sin + cos
+            centre = tw.Vector2(x + side * cos - sin, y + side * sin + cos)
             self.canvas.draw_texture("icewave/spray.png", centre, (side * reach, reach), rotation=turn)
 
     def _draw_board(self) -> None:

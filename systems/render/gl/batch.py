@@ -27,12 +27,13 @@ _QUAD, _IMAGE = "render/quad.vert.glsl", "render/image.frag.glsl"
 
 class Batch:
     def __init__(self, kit: Toolkit) -> None:
-        self._kit, context = kit, kit.context
+        self._kit = kit
+        context: Any = kit.context
         self._buffer = context.buffer(reserve=ITEM_BYTES, usage="stream")
         names = ["box", "form", "extra", "top_color", "bottom_color"]
         instances = gl.BufferDescription(self._buffer, "4f 4f 4f 4f 4f", names, instanced=True)
         self._geometry = context.geometry([kit.corners, instances], mode=context.TRIANGLES)
-        self._shaders: dict[int, tuple[gl.Program, Any]] = {}
+        self._shaders: dict[int, tuple[Any, int]] = {}
         """By what a draw needs: a program that knows the viewport, and its vertex array."""
         self._viewport = Vector2()
         self.draws_from_anywhere = context.gl_version >= (4, 2)
@@ -96,7 +97,7 @@ class Batch:
             self._upload(self._items[start:end])
             raw.glDrawArraysInstanced(raw.GL_TRIANGLES, 0, 6, end - start)
 
-    def _shader(self, needs: int) -> tuple[gl.Program, Any]:
+    def _shader(self, needs: int) -> tuple[Any, int]:
         if needs & SHAPES:
             program = self._kit.program(_QUAD, "render/shape.frag.glsl", IMAGES=needs & IMAGES)
         else:

@@ -97,7 +97,7 @@ class ParticlePool(Painter[GPUParticles2D]):
         flags = bool(node.flow and gravity_y), bool(node.dies_in_water)
         emitter = Emitter._make((*map(float, (*numbers, gravity_x, gravity_y, node.lifetime)), *flags))
         aim, life = random((4 if node.spread >= math.pi else 5, total)), random((total, 3))
-        born: Any = np.empty((total, FLOATS), np.float32)
+        born: NDArray[Any] = np.empty((total, FLOATS), np.float32)
         give_birth(emitter, np.array(bursts, float).reshape(len(bursts), 11), aim, life, born)
         return born
 

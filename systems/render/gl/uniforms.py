@@ -9,10 +9,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from arcade import gl
 from pyglet import gl as raw
 
-_FAMILIES = {
+_FAMILIES: dict[str, tuple[str, Any]] = {
     "FLOAT": ("f", raw.GLfloat),
     "INT": ("i", raw.GLint),
     "BOOL": ("i", raw.GLint),
@@ -23,7 +22,7 @@ _VECTORS = {
     for family, how in _FAMILIES.items()
     for width in range(1, 5)
 }
-_SAMPLER = 1, "i", raw.GLint
+_SAMPLER = 1, *_FAMILIES["INT"]
 _MATRICES = {raw.GL_FLOAT_MAT2: 2, raw.GL_FLOAT_MAT3: 3, raw.GL_FLOAT_MAT4: 4}
 _MUTABLE = frozenset((list, np.ndarray))
 _Setter = Callable[[Any], None]
@@ -31,7 +30,7 @@ _programs: dict[int, tuple[dict[str, _Setter], dict[str, Any]]] = {}
 """By the id of each living program: its setters, and the values that it holds."""
 
 
-def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
+def set_uniforms(program: Any, values: Mapping[str, Any]) -> None:
     """Those that have not changed are skipped, so set them in no other way.
 
     So are those that the program lacks, as the compiler drops any that a shader does not use.
@@ -53,7 +52,7 @@ def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
             held[name] = value
 
 
-def _setters(program: gl.Program) -> dict[str, _Setter]:
+def _setters(program: Any) -> dict[str, _Setter]:
     count, length, kind, text = raw.GLint(), raw.GLint(), raw.GLenum(), ctypes.create_string_buffer(256)
     raw.glGetProgramiv(program.glo, raw.GL_ACTIVE_UNIFORMS, count)
     setters = {}

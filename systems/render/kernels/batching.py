@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, kernel
 from tidewright.systems.render.item import (
     ADDITIVE,
@@ -23,6 +21,7 @@ from tidewright.systems.render.item import (
     SOFTNESS,
     SOURCE,
     TRIANGLE,
+    Single,
     X,
     Y,
 )
@@ -44,7 +43,7 @@ class Draw(Record):
 
 @kernel
 def place_items(
-    own: Matrix[np.float32],
+    own: Matrix[Single],
     rows: Array[int],
     sequence: Array[int],
     placed: Array[Placed],
@@ -53,7 +52,7 @@ def place_items(
     world_rotation: float,
     world_zoom: float,
     screen_zoom: float,
-    items: Matrix[np.float32],
+    items: Matrix[Single],
 ) -> None:
     """Copy each of `own`, in `sequence`, from the units of its row into pixels."""
     world_sin, world_cos = math.sin(world_rotation) * world_zoom, math.cos(world_rotation) * world_zoom
@@ -87,7 +86,7 @@ def place_items(
 
 
 @kernel
-def keep_seen(items: Matrix[np.float32], order: Array[int], width: float, height: float) -> int:
+def keep_seen(items: Matrix[Single], order: Array[int], width: float, height: float) -> int:
     """Move to the front those that may colour a pixel, with their `order`. Returns how many."""
     kept = 0
     for index in range(len(items)):
@@ -113,7 +112,7 @@ def keep_seen(items: Matrix[np.float32], order: Array[int], width: float, height
 
 
 @kernel
-def plan_draws(items: Matrix[np.float32], start: int, end: int, draws: Array[Draw]) -> int:
+def plan_draws(items: Matrix[Single], start: int, end: int, draws: Array[Draw]) -> int:
     """A stretch of images or of shapes has a draw to itself if it is large. Returns how many there are."""
     count = 0
     while start < end:
@@ -137,12 +136,12 @@ def plan_draws(items: Matrix[np.float32], start: int, end: int, draws: Array[Dra
 
 
 @inlined
-def _source(items: Matrix[np.float32], index: int) -> int:
+def _source(items: Matrix[Single], index: int) -> int:
     return int(items[index, SOURCE]) if items[index, KIND] == IMAGE else 0
 
 
 @inlined
-def _area(items: Matrix[np.float32], index: int) -> float:
+def _area(items: Matrix[Single], index: int) -> float:
     box = abs(float(items[index, HALF_X]) * float(items[index, HALF_Y]))
     if items[index, KIND] != TRIANGLE:
         return 4 * box

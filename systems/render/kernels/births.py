@@ -3,9 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from tidewright.ecs.world.kernels import Matrix, kernel
+from tidewright.systems.render.item import Single
 
 LONGEST_STEP = 0.1
 COUNT, AGE, POWER, X, Y, VX, VY, COLOR = range(8)
@@ -28,9 +27,9 @@ class Emitter(NamedTuple):
 
 @kernel
 def give_birth(
-    emitter: Emitter, bursts: Matrix[float], aim: Matrix[float], life: Matrix[float], born: Matrix[np.float32]
+    emitter: Emitter, bursts: Matrix[float], aim: Matrix[float], life: Matrix[float], born: Matrix[Single]
 ) -> None:
-    """The rest is chance: rows of `aim` for the direction (one or two), speed and place; three for each life."""
+    """`aim` and `life` are random. `aim` has one or two rows for directions, then speeds and places."""
     rate, index, last = max(emitter.damping, 1e-3), 0, len(aim) - 1
     terminal_x, terminal_y = emitter.gravity_x / rate, emitter.gravity_y / rate
     for burst in range(len(bursts)):

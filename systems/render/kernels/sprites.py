@@ -15,6 +15,7 @@ from tidewright.systems.render.item import (
     KIND,
     ROTATION,
     SOURCE,
+    Single,
     X,
     Y,
 )
@@ -50,7 +51,7 @@ class Looks(NamedTuple):
     """A hash table of numbers of looks, which start at 1."""
     keys: Matrix[int]
     looks: Array[Look]
-    sources: Matrix[np.float32]
+    sources: Matrix[Single]
 
 
 class Sprites(NamedTuple):
@@ -76,7 +77,7 @@ def find_looks(
     for row in range(len(placed)):
         if sprites.texture[row] == 0 or placed[row].painted or not placed[row].visible:
             continue
-        keys[count, 0], keys[count, 1] = sprites.texture[row], sprites.hframes[row]
+        keys[count, 0], keys[count, 1] = int(sprites.texture[row]), sprites.hframes[row]
         keys[count, 2], keys[count, 3] = sprites.vframes[row], sprites.frame[row]
         for side in range(4):
             keys[count, 4 + side] = round(sprites.region_rect[row, side])
@@ -111,10 +112,10 @@ def size_sprites(
     world_zoom: float,
     screen_zoom: float,
     large_side: float,
-    items: Matrix[np.float32],
+    items: Matrix[Single],
     stale: Array[int],
 ) -> int:
-    """Fill in all but the sources. Returns how many looks are `stale`, as their size on screen has changed."""
+    """Fill in all but the sources. Returns how many looks are `stale`, as their size has changed."""
     for number in range(len(looks)):
         looks[number].widest, looks[number].small, looks[number].widest_small = 0.0, 0, 0.0
     for index in range(len(items)):
@@ -149,11 +150,11 @@ def size_sprites(
 
 @kernel
 def give_sources(
-    sources: Matrix[np.float32],
+    sources: Matrix[Single],
     nearest: Array[bool],
     rows: Array[int],
     which: Array[int],
-    items: Matrix[np.float32],
+    items: Matrix[Single],
 ) -> None:
     """Until now, an item's `SOURCE` has said whether it is small."""
     for index in range(len(items)):

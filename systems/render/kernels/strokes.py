@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from tidewright.ecs.world.kernels import Matrix, kernel
 from tidewright.systems.render.item import (
     BOX,
@@ -14,6 +12,7 @@ from tidewright.systems.render.item import (
     KIND,
     RADIUS,
     ROTATION,
+    Single,
     X,
     Y,
 )
@@ -21,7 +20,7 @@ from tidewright.systems.render.item import (
 
 @kernel
 def line_items(
-    starts: Matrix[float], ends: Matrix[float], colors: Matrix[float], width: float, items: Matrix[np.float32]
+    starts: Matrix[float], ends: Matrix[float], colors: Matrix[float], width: float, items: Matrix[Single]
 ) -> None:
     """`items` holds zeros. One colour may serve them all."""
     for line in range(len(items)):
@@ -39,7 +38,7 @@ def line_items(
 
 @kernel
 def place_glyphs(
-    items: Matrix[np.float32],
+    items: Matrix[Single],
     x: float,
     y: float,
     spacing: float,

@@ -9,9 +9,9 @@ from tidewright.systems.overlays import colormaps
 from tidewright.systems.overlays.catalog import FIELDS, OVERLAY_NAMES
 from tidewright.systems.overlays.force_overlay import KEY_LENGTH
 from tidewright.systems.overlays.overlays import Overlays
-from tidewright.systems.overlays.patch import Patch
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.water.patch import Patch
 from tidewright.systems.water.window import whole_grid
 from tidewright.tools.inspector.inspector import LEFT_WIDTH, Inspector
 

@@ -77,7 +77,7 @@ def test_a_sprite_that_failed_leaves_the_others_whole(tree):
 @pytest.mark.parametrize(
     "draw",
     [
-        lambda canvas: canvas.draw_polygon([(-90, 0), (-90, 9), (1, 5)], "#ff000099"),
+        lambda canvas: canvas.draw_polygon([(-90, 0), (-90, 9), (20, 5)], "#ff000099"),
         lambda canvas: canvas.draw_line((-9, -9), (1, 6), "#ff0000", 2),
         lambda canvas: canvas.draw_circle((-2, 5), 1.8, "#ff0000", softness=3),
         lambda canvas: canvas.draw_rect((-9, 4), (10, 2), "#ff000000", bottom_color="#ff0000"),

@@ -49,6 +49,7 @@ def test_from_the_side_the_far_surface_is_where_the_near_one_is_and_as_crisp(tre
 def test_a_window_shows_what_the_whole_grid_would(tree, monkeypatch, side_view):
     water, camera = long_water(tree, side_view)
     water.freeze((FAR, 3), 1)
+    water.pour_dye((FAR + 3, 3), 2, "#ff0000")
     camera.ignore_rotation, camera.rotation = False, 0.5
     through_window = seen_from(camera, FAR)
     monkeypatch.setattr(window, "MARGIN", 3000.0)
@@ -62,6 +63,18 @@ def test_the_textures_follow_the_screen_and_not_the_grid(tree):
         picture = seen_from(camera, 1000)
         assert tree.world.resource(RenderRegistry).made[water]._prepass.width <= most_columns
         assert picture[179:181, 30:-30].mean() > 90, "the background is far darker"
+
+
+def test_a_window_that_is_uploaded_looks_as_it_does_on_the_gpu():
+    pictures = []
+    for backend in ("numpy", "fragment"):
+        with tw.SceneTree(backend=backend) as tree:
+            water, camera = long_water(tree)
+            pictures.append(seen_from(camera, FAR))
+            uploaded = tree.world.resource(RenderRegistry).made[water]._upload._textures
+            assert all(texture.width < 100 for texture in uploaded.values())
+            assert bool(uploaded) == (backend == "numpy")
+    assert np.array_equal(*pictures)
 
 
 @pytest.mark.parametrize("side_view", [False, True])
