@@ -11,16 +11,17 @@ from tidewright.systems.render.gl.renderer import renderer
 @pytest.mark.slow
 @every_game
 def test_what_is_repeated_is_what_would_be_drawn_afresh(game, monkeypatch):
-    cached, repeats = Canvas.draw_cached, []
+    cached, seen = Canvas.draw_cached, set()
 
     def checked(canvas, draw, *args, key=None):
         start = len(canvas._items)
         cached(canvas, draw, *args, key=key)
         if draw.__module__.startswith("tidewright.scenes"):
-            repeats.append(canvas._items[start:])
+            repeated = canvas._items[start:]
+            seen.add(draw.__qualname__)
             del canvas._items[start:]
             draw(canvas, *args)
-            assert canvas._items[start:] == repeats[-1], draw
+            assert canvas._items[start:] == repeated, draw
 
     monkeypatch.setattr(Canvas, "draw_cached", checked)
     with Match(game, 2, [DEFAULT_BOT] * len(game.seats), "numpy") as match:
@@ -29,4 +30,4 @@ def test_what_is_repeated_is_what_would_be_drawn_afresh(game, monkeypatch):
             for _ in range(12):
                 match.step()
             renderer().draw(tree, (160, 90), 1.0, 0.2)
-    assert repeats
+    assert seen
