@@ -1,11 +1,6 @@
 uniform mat3 to_clip;
-uniform vec4 region;
-uniform vec2 size;     // at birth and at death
-uniform float aspect;  // the image's height over its width
-uniform float spin;
+uniform vec4 look[4];  // one uniform, as each costs a call for each pool
 uniform float additive;
-uniform vec4 color;
-uniform vec4 end_color;
 uniform vec4 MODULATE;
 
 in vec2 corner;
@@ -16,6 +11,9 @@ out vec2 point;
 out vec4 tint;
 
 void main() {
+    vec4 region = look[0], color = look[1], end_color = look[2];
+    vec2 size = look[3].xy;  // at birth and at death
+    float aspect = look[3].z, spin = look[3].w;  // the first is the image's height over its width
     float age = life.x / max(life.y, 1e-6);
     // A dead particle collapses to a point, which draws nothing.
     vec2 offset = corner * vec2(1.0, aspect) * mix(size.x, size.y, age) * life.z * 0.5 * step(age, 0.9999);

@@ -7,7 +7,6 @@ only a tenth of a sprite's time.
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -17,12 +16,12 @@ from pyglet import gl as raw
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import item
 from tidewright.systems.render.gl.frame import Toolkit
-from tidewright.systems.render.gl.large_image import CELL, FEWEST_OPAQUE
+from tidewright.systems.render.gl.large_image import CELL, FEWEST_OPAQUE, LargeImage
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.item import ITEM_BYTES, ITEM_SIZE, Items
-from tidewright.systems.render.kernels.batching import IMAGES, SHAPES, Draw, plan_draws
+from tidewright.systems.render.kernels.batching import IMAGES, SEE_THROUGH, SHAPES, TINTED, Draw, plan_draws
 
-_QUAD, _IMAGE = "render/quad.vert.glsl", "render/image.frag.glsl"
+_QUAD, _LARGE, _IMAGE = "render/quad.vert.glsl", "render/large_image.vert.glsl", "render/image.frag.glsl"
 
 
 class Batch:
@@ -31,10 +30,11 @@ class Batch:
         context: Any = kit.context
         self._buffer = context.buffer(reserve=ITEM_BYTES, usage="stream")
         names = ["box", "form", "extra", "top_color", "bottom_color"]
-        instances = gl.BufferDescription(self._buffer, "4f 4f 4f 4f 4f", names, instanced=True)
-        self._geometry = context.geometry([kit.corners, instances], mode=context.TRIANGLES)
-        self._shaders: dict[int, tuple[Any, int]] = {}
-        """By what a draw needs: a program that knows the viewport, and its vertex array."""
+        self._instances = gl.BufferDescription(self._buffer, "4f 4f 4f 4f 4f", names, instanced=True)
+        self._quads = context.geometry([kit.corners, self._instances])
+        self._programs: dict[tuple[str, int], Any] = {}
+        """Those that know the viewport, by vertex shader and what a draw needs."""
+        self._in_use: Any = None
         self._viewport = Vector2()
         self.draws_from_anywhere = context.gl_version >= (4, 2)
         """Whether a draw can start in the middle of the buffer. If not, each uploads its own items."""
@@ -43,7 +43,7 @@ class Batch:
     def load(self, items: Items, viewport: Vector2) -> None:
         """Take a frame's items, which are in pixels."""
         if viewport != self._viewport:
-            self._shaders.clear()
+            self._programs.clear()
         self._items, self._viewport, self._draws = items, viewport, Draw.empty(len(items))
         if self.draws_from_anywhere and len(items):
             self._upload(items)
@@ -51,7 +51,8 @@ class Batch:
     def draw(self, start: int, end: int) -> None:
         if start == end:
             return
-        atlas, count, bound = self._kit.atlas, plan_draws(self._items, start, end, self._draws), None
+        atlas, count = self._kit.atlas, plan_draws(self._items, start, end, self._draws)
+        bound, self._in_use = None, None
         for first, stop, source, needs, large in self._draws[:count].tolist():
             number, sharp = divmod(source, 2)
             texture = atlas.large_images[number].texture if number else atlas.texture
@@ -59,11 +60,13 @@ class Batch:
                 texture.filter = gl.NEAREST, gl.NEAREST
             if texture is not bound:
                 (bound := texture).use(0)
+            if needs & SHAPES or (large and needs == IMAGES):
+                self._kit.group(pictures=needs == IMAGES)
             if number:
-                for one in self._items[first:stop].tolist():
-                    self._draw_large_image(number, one)
+                self._draw_large_image(atlas.large_images[number], first, needs)
             else:
-                self._draw_from_atlas(first, stop, needs, large)
+                self._use(_QUAD, needs, self._quads)
+                self._draw_instances(0, 6, first, stop)
             if sharp:
                 texture.filter = gl.LINEAR, gl.LINEAR
 
@@ -79,46 +82,40 @@ class Batch:
                 self.load(np.array(items, np.float32), viewport)
                 self.draw(0, len(items))
 
+    def _draw_large_image(self, image: LargeImage, index: int, needs: int) -> None:
+        if image.geometry is None:
+            image.geometry = self._kit.context.geometry([image.corners, self._instances])
+        self._use(_LARGE, needs, image.geometry)
+        opaque = 0 if needs & SEE_THROUGH else image.opaque_vertices
+        if opaque:
+            raw.glDisable(raw.GL_BLEND)
+            self._draw_instances(0, opaque, index, index + 1)
+            raw.glEnable(raw.GL_BLEND)
+        if image.vertices > opaque:
+            self._draw_instances(opaque, image.vertices - opaque, index, index + 1)
+
+    def _use(self, vertex: str, needs: int, geometry: Any) -> None:
+        if (program := self._programs.get((vertex, needs))) is None:
+            if needs & SHAPES:
+                program = self._kit.program(vertex, "render/shape.frag.glsl", IMAGES=needs & IMAGES)
+            else:
+                program = self._kit.program(vertex, _IMAGE, TINTED=int(bool(needs & TINTED)))
+            set_uniforms(program, {"viewport": self._viewport})
+            self._programs[vertex, needs], self._in_use = program, None
+        if program is not self._in_use:
+            self._in_use = program
+            raw.glUseProgram(program.glo)
+        raw.glBindVertexArray(geometry.instance(program).glo)
+
+    def _draw_instances(self, first_vertex: int, vertices: int, start: int, end: int) -> None:
+        if self.draws_from_anywhere:
+            raw.glDrawArraysInstancedBaseInstance(
+                raw.GL_TRIANGLES, first_vertex, vertices, end - start, start
+            )
+        else:
+            self._upload(self._items[start:end])
+            raw.glDrawArraysInstanced(raw.GL_TRIANGLES, first_vertex, vertices, end - start)
+
     def _upload(self, items: Items) -> None:
         raw.glBindBuffer(raw.GL_ARRAY_BUFFER, self._buffer.glo)
         raw.glBufferData(raw.GL_ARRAY_BUFFER, items.nbytes, items.tobytes(), raw.GL_STREAM_DRAW)
-
-    def _draw_from_atlas(self, start: int, end: int, needs: int, large: bool) -> None:
-        program, vertex_array = self._shaders.get(needs) or self._shaders.setdefault(
-            needs, self._shader(needs)
-        )
-        if needs & SHAPES or (large and needs == IMAGES):
-            self._kit.group(pictures=needs == IMAGES)
-        program.use()
-        raw.glBindVertexArray(vertex_array)
-        if self.draws_from_anywhere:
-            raw.glDrawArraysInstancedBaseInstance(raw.GL_TRIANGLES, 0, 6, end - start, start)
-        else:
-            self._upload(self._items[start:end])
-            raw.glDrawArraysInstanced(raw.GL_TRIANGLES, 0, 6, end - start)
-
-    def _shader(self, needs: int) -> tuple[Any, int]:
-        if needs & SHAPES:
-            program = self._kit.program(_QUAD, "render/shape.frag.glsl", IMAGES=needs & IMAGES)
-        else:
-            program = self._kit.program(_QUAD, _IMAGE, TINTED=int(needs != IMAGES))
-        set_uniforms(program, {"viewport": self._viewport})
-        return program, self._geometry.instance(program).glo
-
-    def _draw_large_image(self, number: int, one: list[float]) -> None:
-        image, (red, green, blue, alpha) = self._kit.atlas.large_images[number], one[item.TOP]
-        tint = red * alpha, green * alpha, blue * alpha, alpha * (1 - one[item.ADDITIVE])
-        tinted = tint != (1, 1, 1, 1)
-        program = self._kit.program("render/large_image.vert.glsl", _IMAGE, TINTED=int(tinted))
-        turn = math.cos(one[item.ROTATION]), math.sin(one[item.ROTATION])
-        uniforms = {"box": one[:4], "turn": turn, "region": one[item.REGION], "color": tint}
-        set_uniforms(program, {"viewport": self._viewport, **uniforms})
-        if not tinted:
-            self._kit.group(pictures=True)
-        opaque = image.opaque_vertices if tint[3] == 1 else 0
-        if opaque:
-            raw.glDisable(raw.GL_BLEND)
-            image.geometry.render(program, vertices=opaque)
-            raw.glEnable(raw.GL_BLEND)
-        if image.vertices > opaque:
-            image.geometry.render(program, first=opaque, vertices=image.vertices - opaque)

@@ -31,7 +31,9 @@ class LargeImage:
         corners = np.minimum(pixels / (image.size * 2), 1.0)
         self.opaque_vertices, self.vertices = 6 * len(opaque), 6 * len(corners)
         buffer = context.buffer(data=corners[:, _CORNERS].astype(np.float32).tobytes() or bytes(8))
-        self.geometry = context.geometry([gl.BufferDescription(buffer, "2f", ["uv"])], mode=context.TRIANGLES)
+        self.corners = gl.BufferDescription(buffer, "2f", ["uv"])
+        self.geometry: gl.Geometry | None = None
+        """The batch makes it, as it reads the batch's items."""
 
 
 def coverage(alpha: NDArray[np.uint8]) -> NDArray[np.intp]:

@@ -44,8 +44,8 @@ class ParticlePool(Painter[GPUParticles2D]):
         """When each frame's births are all dead, and how many they are."""
         self._frame_time: float | None = None
         self._clock = 0.0
-        self._shown: object = None
-        self._image: dict[str, Any] = {}
+        self._given: object = None
+        self._look: tuple[float, ...] = ()
 
     def is_idle(self, node: GPUParticles2D, time: float) -> bool:
         if self.count or node.emitting or node._bursts:
@@ -136,22 +136,27 @@ class ParticlePool(Painter[GPUParticles2D]):
         return program
 
     def _draw(self, node: GPUParticles2D, frame: Frame) -> None:
-        atlas = self._kit.atlas
-        program = self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl", TINTED=1)
-        shown = node.texture, max(node.size) * frame.layer_to_pixels.scale.x, atlas.edition
-        if shown != self._shown:
+        atlas, color, end_color = (
+            self._kit.atlas,
+            Color.of(node.color),
+            Color.of(node.end_color or node.color),
+        )
+        given = (
+            node.texture,
+            *node.size,
+            node.spin,
+            color,
+            end_color,
+            frame.layer_to_pixels.scale.x,
+            atlas.edition,
+        )
+        if given != self._given:
             width, height = atlas.size_of(node.texture)
-            self._shown, self._image = shown, {"region": atlas.image(*shown[:2]), "aspect": height / width}
-        uniforms = {
-            "to_clip": frame.to_clip(IDENTITY),
-            **self._image,
-            "size": node.size,
-            "spin": node.spin,
-            "additive": float(node.additive),
-            "color": Color.of(node.color),
-            "end_color": Color.of(node.end_color or node.color),
-            "MODULATE": frame.modulate,
-        }
-        set_uniforms(program, uniforms)
+            region = atlas.image(node.texture, max(node.size) * frame.layer_to_pixels.scale.x)
+            self._look = *region, *color, *end_color, *node.size, height / width, node.spin
+            self._given = given
+        program = self._kit.program("render/particle.vert.glsl", "render/image.frag.glsl", TINTED=1)
+        uniforms = {"look": self._look, "additive": float(node.additive), "MODULATE": frame.modulate}
+        set_uniforms(program, {"to_clip": frame.to_clip(IDENTITY), **uniforms})
         atlas.texture.use(0)
         self._stores[0].to_draw.render(program, vertices=6, instances=self.count)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ctypes
 import functools
 import weakref
-from collections.abc import Callable, Mapping
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,13 +64,18 @@ def _setters(program: Any) -> dict[str, _Setter]:
     return setters
 
 
+def _packed(number: Any, values: Sequence[float]) -> Any:
+    """Several times quicker than giving ctypes the numbers."""
+    return (number * len(values)).from_buffer(array(number._type_, values))
+
+
 def _setter(kind: int, place: int, is_array: bool) -> _Setter:
     """An array takes flat numbers. OpenGL ignores those beyond the part that the compiler has kept."""
     if side := _MATRICES.get(kind):
         matrices, size = getattr(raw, f"glUniformMatrix{side}fv"), side * side
-        return lambda value: matrices(place, len(value) // size, False, (raw.GLfloat * len(value))(*value))
+        return lambda value: matrices(place, len(value) // size, False, _packed(raw.GLfloat, value))
     width, suffix, number = _VECTORS.get(kind, _SAMPLER)
     function = getattr(raw, f"glUniform{width}{suffix}{'v' * is_array}")
     if is_array:
-        return lambda value: function(place, len(value) // width, (number * len(value))(*value))
+        return lambda value: function(place, len(value) // width, _packed(number, value))
     return functools.partial(function, place) if width == 1 else lambda value: function(place, *value)

@@ -29,7 +29,7 @@ from tidewright.systems.render.kernels.placing import Placed
 
 WORTH_A_DRAW = 24_000
 """Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
-IMAGES, SHAPES, TINTED = 1, 2, 4
+IMAGES, SHAPES, TINTED, SEE_THROUGH = 1, 2, 4, 8
 
 
 class Draw(Record):
@@ -37,7 +37,7 @@ class Draw(Record):
     end: int
     source: int
     needs: int
-    """Of its shader: any of `IMAGES`, `SHAPES` and `TINTED`."""
+    """Any of `IMAGES`, `SHAPES`, `TINTED` and `SEE_THROUGH`."""
     large: bool
 
 
@@ -113,18 +113,22 @@ def keep_seen(items: Matrix[Single], order: Array[int], width: float, height: fl
 
 @kernel
 def plan_draws(items: Matrix[Single], start: int, end: int, draws: Array[Draw]) -> int:
-    """A stretch of images or of shapes has a draw to itself if it is large. Returns how many there are."""
+    """A large stretch of images or of shapes has its own draw, as has each large image. Returns how many."""
     count = 0
     while start < end:
         source, is_shape = _source(items, start), items[start, KIND] > GLYPH
         stop, area, needs = start, 0.0, SHAPES if is_shape else IMAGES
         while stop < end and _source(items, stop) == source and (items[stop, KIND] > GLYPH) == is_shape:
             area += _area(items, stop)
+            if items[stop, FIRST_TOP + 3] != 1 or items[stop, ADDITIVE] != 0:
+                needs |= TINTED | SEE_THROUGH
             for channel in range(FIRST_TOP, ITEM_SIZE):
-                if items[stop, channel] != 1 or items[stop, ADDITIVE] != 0:
+                if items[stop, channel] != 1:
                     needs |= TINTED
             stop += 1
-        last, large = draws[max(count - 1, 0)], area >= WORTH_A_DRAW
+            if source > 1:
+                break
+        last, large = draws[max(count - 1, 0)], area >= WORTH_A_DRAW or source > 1
         if count and last.source == source and not (large or last.large):
             last.end, last.needs = stop, last.needs | needs
         else:
