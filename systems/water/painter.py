@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.transform import IDENTITY
+from tidewright.ecs.world.transform import IDENTITY, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.uniforms import set_uniforms
@@ -95,7 +95,8 @@ class _WaterPainter(Painter[Water2D]):
     def warm_up(self, water: Water2D, frame: Frame) -> None:
         compile_ahead(water.solver)
         if water.visible:
-            in_view = frame._replace(layer_to_pixels=IDENTITY, pose=IDENTITY)  # wherever the camera starts
+            upright = Pose(scale=frame.layer_to_pixels.scale)  # its corner is in view, wherever the camera is
+            in_view = frame._replace(layer_to_pixels=upright, pose=IDENTITY)
             for icy in (False, True):
                 self.paint(water, in_view, icy=icy)
 

@@ -95,7 +95,8 @@ class Batch:
             self._draw_instances(opaque, image.vertices - opaque, index, index + 1)
 
     def _use(self, vertex: str, needs: int, geometry: Any) -> None:
-        if (program := self._programs.get((vertex, needs))) is None:
+        program: Any = self._programs.get((vertex, needs))
+        if program is None:
             if needs & SHAPES:
                 program = self._kit.program(vertex, "render/shape.frag.glsl", IMAGES=needs & IMAGES)
             else:
