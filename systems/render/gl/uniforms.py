@@ -5,14 +5,14 @@ from __future__ import annotations
 import ctypes
 import functools
 import weakref
-from collections.abc import Callable, Mapping
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from arcade import gl
 from pyglet import gl as raw
 
-_FAMILIES = {
+_FAMILIES: dict[str, tuple[str, Any]] = {
     "FLOAT": ("f", raw.GLfloat),
     "INT": ("i", raw.GLint),
     "BOOL": ("i", raw.GLint),
@@ -23,7 +23,7 @@ _VECTORS = {
     for family, how in _FAMILIES.items()
     for width in range(1, 5)
 }
-_SAMPLER = 1, "i", raw.GLint
+_SAMPLER = 1, *_FAMILIES["INT"]
 _MATRICES = {raw.GL_FLOAT_MAT2: 2, raw.GL_FLOAT_MAT3: 3, raw.GL_FLOAT_MAT4: 4}
 _MUTABLE = frozenset((list, np.ndarray))
 _Setter = Callable[[Any], None]
@@ -31,7 +31,7 @@ _programs: dict[int, tuple[dict[str, _Setter], dict[str, Any]]] = {}
 """By the id of each living program: its setters, and the values that it holds."""
 
 
-def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
+def set_uniforms(program: Any, values: Mapping[str, Any]) -> None:
     """Those that have not changed are skipped, so set them in no other way.
 
     So are those that the program lacks, as the compiler drops any that a shader does not use.
@@ -53,7 +53,7 @@ def set_uniforms(program: gl.Program, values: Mapping[str, Any]) -> None:
             held[name] = value
 
 
-def _setters(program: gl.Program) -> dict[str, _Setter]:
+def _setters(program: Any) -> dict[str, _Setter]:
     count, length, kind, text = raw.GLint(), raw.GLint(), raw.GLenum(), ctypes.create_string_buffer(256)
     raw.glGetProgramiv(program.glo, raw.GL_ACTIVE_UNIFORMS, count)
     setters = {}
@@ -64,13 +64,18 @@ def _setters(program: gl.Program) -> dict[str, _Setter]:
     return setters
 
 
+def _packed(number: Any, values: Sequence[float]) -> Any:
+    """Several times quicker than giving ctypes the numbers."""
+    return (number * len(values)).from_buffer(array(number._type_, values))
+
+
 def _setter(kind: int, place: int, is_array: bool) -> _Setter:
     """An array takes flat numbers. OpenGL ignores those beyond the part that the compiler has kept."""
     if side := _MATRICES.get(kind):
         matrices, size = getattr(raw, f"glUniformMatrix{side}fv"), side * side
-        return lambda value: matrices(place, len(value) // size, False, (raw.GLfloat * len(value))(*value))
+        return lambda value: matrices(place, len(value) // size, False, _packed(raw.GLfloat, value))
     width, suffix, number = _VECTORS.get(kind, _SAMPLER)
     function = getattr(raw, f"glUniform{width}{suffix}{'v' * is_array}")
     if is_array:
-        return lambda value: function(place, len(value) // width, (number * len(value))(*value))
+        return lambda value: function(place, len(value) // width, _packed(number, value))
     return functools.partial(function, place) if width == 1 else lambda value: function(place, *value)

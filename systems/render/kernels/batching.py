@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, kernel
 from tidewright.systems.render.item import (
     ADDITIVE,
@@ -23,6 +21,7 @@ from tidewright.systems.render.item import (
     SOFTNESS,
     SOURCE,
     TRIANGLE,
+    Single,
     X,
     Y,
 )
@@ -30,7 +29,7 @@ from tidewright.systems.render.kernels.placing import Placed
 
 WORTH_A_DRAW = 24_000
 """Pixels. Software GL pays for both sides of a branch, but a change of shader costs as much as these do."""
-IMAGES, SHAPES, TINTED = 1, 2, 4
+IMAGES, SHAPES, TINTED, SEE_THROUGH = 1, 2, 4, 8
 
 
 class Draw(Record):
@@ -38,13 +37,13 @@ class Draw(Record):
     end: int
     source: int
     needs: int
-    """Of its shader: any of `IMAGES`, `SHAPES` and `TINTED`."""
+    """Any of `IMAGES`, `SHAPES`, `TINTED` and `SEE_THROUGH`."""
     large: bool
 
 
 @kernel
 def place_items(
-    own: Matrix[np.float32],
+    own: Matrix[Single],
     rows: Array[int],
     sequence: Array[int],
     placed: Array[Placed],
@@ -53,7 +52,7 @@ def place_items(
     world_rotation: float,
     world_zoom: float,
     screen_zoom: float,
-    items: Matrix[np.float32],
+    items: Matrix[Single],
 ) -> None:
     """Copy each of `own`, in `sequence`, from the units of its row into pixels."""
     world_sin, world_cos = math.sin(world_rotation) * world_zoom, math.cos(world_rotation) * world_zoom
@@ -87,7 +86,7 @@ def place_items(
 
 
 @kernel
-def keep_seen(items: Matrix[np.float32], order: Array[int], width: float, height: float) -> int:
+def keep_seen(items: Matrix[Single], order: Array[int], width: float, height: float) -> int:
     """Move to the front those that may colour a pixel, with their `order`. Returns how many."""
     kept = 0
     for index in range(len(items)):
@@ -113,19 +112,23 @@ def keep_seen(items: Matrix[np.float32], order: Array[int], width: float, height
 
 
 @kernel
-def plan_draws(items: Matrix[np.float32], start: int, end: int, draws: Array[Draw]) -> int:
-    """A stretch of images or of shapes has a draw to itself if it is large. Returns how many there are."""
+def plan_draws(items: Matrix[Single], start: int, end: int, draws: Array[Draw]) -> int:
+    """A large stretch of images or of shapes has its own draw, as has each large image. Returns how many."""
     count = 0
     while start < end:
         source, is_shape = _source(items, start), items[start, KIND] > GLYPH
         stop, area, needs = start, 0.0, SHAPES if is_shape else IMAGES
         while stop < end and _source(items, stop) == source and (items[stop, KIND] > GLYPH) == is_shape:
             area += _area(items, stop)
+            if items[stop, FIRST_TOP + 3] != 1 or items[stop, ADDITIVE] != 0:
+                needs |= TINTED | SEE_THROUGH
             for channel in range(FIRST_TOP, ITEM_SIZE):
-                if items[stop, channel] != 1 or items[stop, ADDITIVE] != 0:
+                if items[stop, channel] != 1:
                     needs |= TINTED
             stop += 1
-        last, large = draws[max(count - 1, 0)], area >= WORTH_A_DRAW
+            if source > 1:
+                break
+        last, large = draws[max(count - 1, 0)], area >= WORTH_A_DRAW or source > 1
         if count and last.source == source and not (large or last.large):
             last.end, last.needs = stop, last.needs | needs
         else:
@@ -137,12 +140,12 @@ def plan_draws(items: Matrix[np.float32], start: int, end: int, draws: Array[Dra
 
 
 @inlined
-def _source(items: Matrix[np.float32], index: int) -> int:
+def _source(items: Matrix[Single], index: int) -> int:
     return int(items[index, SOURCE]) if items[index, KIND] == IMAGE else 0
 
 
 @inlined
-def _area(items: Matrix[np.float32], index: int) -> float:
+def _area(items: Matrix[Single], index: int) -> float:
     box = abs(float(items[index, HALF_X]) * float(items[index, HALF_Y]))
     if items[index, KIND] != TRIANGLE:
         return 4 * box

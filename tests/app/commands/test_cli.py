@@ -81,7 +81,10 @@ def test_a_named_back_end_that_is_missing_is_an_error():
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "compute" in refused.stderr
     assert "Traceback" not in refused.stderr
-    assert "Back end    fragment" in command("doctor", **mac).stdout
+    assert (
+        "Back end    fragment"
+        in command("doctor", force_gl_renderer="FakeGPU", LP_NUM_THREADS="0", **mac).stdout
+    )
 
 
 def test_doctor_reports_each_part(capsys):

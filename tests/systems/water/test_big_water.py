@@ -9,6 +9,7 @@ from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import RenderRegistry
 from tidewright.systems.water import window
+from tidewright.systems.water.solver import choice, tiles
 
 SIZE, NEAR, FAR = (640, 360), 37.3, 1937.3
 
@@ -49,6 +50,7 @@ def test_from_the_side_the_far_surface_is_where_the_near_one_is_and_as_crisp(tre
 def test_a_window_shows_what_the_whole_grid_would(tree, monkeypatch, side_view):
     water, camera = long_water(tree, side_view)
     water.freeze((FAR, 3), 1)
+    water.pour_dye((FAR + 3, 3), 2, "#ff0000")
     camera.ignore_rotation, camera.rotation = False, 0.5
     through_window = seen_from(camera, FAR)
     monkeypatch.setattr(window, "MARGIN", 3000.0)
@@ -62,6 +64,20 @@ def test_the_textures_follow_the_screen_and_not_the_grid(tree):
         picture = seen_from(camera, 1000)
         assert tree.world.resource(RenderRegistry).made[water]._prepass.width <= most_columns
         assert picture[179:181, 30:-30].mean() > 90, "the background is far darker"
+
+
+def test_a_window_that_is_copied_looks_as_the_gpus_own_textures_do(monkeypatch):
+    monkeypatch.setattr(tiles, "LEAST_CELLS", 0)
+    pictures = []
+    for backend, sparse in (("fragment", False), ("fragment", True), ("numpy", True)):
+        monkeypatch.setattr(choice, "is_sparse", lambda grid, flow, sparse=sparse: sparse)
+        with tw.SceneTree(backend=backend) as tree:
+            water, camera = long_water(tree)
+            pictures.append([seen_from(camera, x) for x in (FAR, FAR + 2)])
+            if sparse:
+                (window,) = water.solver._basin.backend._windows._windows.values()
+                assert window.texture("flow").width < 110
+    assert np.array_equal(pictures[0], pictures[1]) and np.array_equal(pictures[0], pictures[2])
 
 
 @pytest.mark.parametrize("side_view", [False, True])

@@ -11,6 +11,7 @@ import pytest
 
 from tests.systems.water.solver.scenarios import BACKENDS, digest, everything, pond, stir
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.systems.gpu.context import gpu
 from tidewright.systems.water.solver import Absorbing, Water, choice, choose_backend
 
 
@@ -122,7 +123,8 @@ def elsewhere(backend, prelude="", **environment):
     """What a new process with another driver finds, and whether it got the bytes that numpy gets here."""
     done = subprocess.run(
         [sys.executable, "-c", prelude + _ELSEWHERE, backend],
-        env=os.environ | {"force_gl_renderer": "FakeGPU"} | environment,
+        # Under another name, llvmpipe is not waited for, so it must not draw on other threads.
+        env=os.environ | {"force_gl_renderer": "FakeGPU", "LP_NUM_THREADS": "0"} | environment,
         cwd=Path(__file__).parents[4],
         capture_output=True,
         text=True,
