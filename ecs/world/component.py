@@ -81,6 +81,9 @@ else:
     class Accessor(property):
         """A descriptor whose look-up runs in C, and so costs nothing when it is read from its class."""
 
+        def __deepcopy__(self, memo: object) -> Self:
+            return self
+
 
 class Column(Accessor, Generic[Get, Set]):
     """One field of a dense component. Make it with `column`."""

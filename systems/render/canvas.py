@@ -135,7 +135,7 @@ class Canvas:
         if shadow is not None:
             below = (position[0], position[1] - max(size / 16, 1 / self.pixels_per_unit))
             self.draw_string(text, below, size, shadow, align=align, bold=bold)
-        self.draw_cached(_draw_text, text, position[0], position[1], size, _color(color), align, bold)
+        self.draw_cached(_draw_text, text, position[0], position[1], size, Color.of(color), align, bold)
 
     def draw_cached(self, draw: Callable[..., object], *args: Hashable, key: Hashable = None) -> None:
         """Call `draw(canvas, *args)`, or repeat what it drew if the last frame made the same call.
@@ -169,7 +169,7 @@ class Canvas:
     def _add_lines(
         self, starts: Any, ends: Any, color: ColorLike | NDArray[np.floating], width: float
     ) -> None:
-        colors = _rows(color, 4) if isinstance(color, np.ndarray) else _one_color(_color(color))
+        colors = _rows(color, 4) if isinstance(color, np.ndarray) else _one_color(Color.of(color))
         if len(colors) not in (1, len(starts)):
             raise InvalidValueError(f"{len(starts)} lines cannot take {len(colors)} colours.")
         items: Any = np.zeros((len(starts), ITEM_SIZE), np.float32)

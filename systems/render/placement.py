@@ -35,26 +35,27 @@ class Layout:
         """The nodes that are drawn by a `Painter`, with their rows."""
         self.parallax: list[tuple[Parallax2D, NDArray[np.intp]]] = []
         """Each such layer, with its own row and those that move with it."""
-        self.holders: list[CanvasLayer] = []
+        self.holders: dict[CanvasLayer, int] = {}
+        """Only those that hold a `Node2D`, since `fits` would not notice another being freed."""
         row_of, with_painters = tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
         links = []
-        stack: list[tuple[Node, int, int, int]] = [(tree.root, -1, 0, 0)]
+        stack: list[tuple[Node, int, CanvasLayer | None]] = [(tree.root, -1, None)]
         while stack:
-            node, parent, layer, holder = stack.pop()
+            node, parent, layer = stack.pop()
             row = -1
             if isinstance(node, Node2D):
                 row = row_of[entity_of(node)]
                 painted = isinstance(node, with_painters) or (isinstance(node, Sprite2D) and node._material)
-                links.append((row, parent, layer, holder, bool(painted)))
+                holder = self.holders.setdefault(layer, len(self.holders) + 1) if layer else 0
+                links.append((row, parent, layer.layer if layer else 0, holder, bool(painted)))
                 if painted:
                     self.painted.append((row, node))
                 if isinstance(node, Parallax2D):
                     self.parallax.append((node, np.array([row_of[entity_of(one)] for one in _carried(node)])))
             elif isinstance(node, CanvasLayer):
-                self.holders.append(node)
-                layer, holder = node.layer, len(self.holders)
+                layer = node
             for child in reversed(children_of(node)):
-                stack.append((child, row, layer, holder))
+                stack.append((child, row, layer))
         self.links: Any = np.array(links, Link.dtype)
         self._entities = tables.entities.take(self.links["row"])
 

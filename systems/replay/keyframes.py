@@ -31,6 +31,7 @@ class StatePacker:
     def __init__(self) -> None:
         self._parts = PartWriter()
         self._debt = self._skipped = 0
+        self._owed: tuple[int, Snapshot] | None = None
 
     def pack(self, kind: bytes, tick: int, state: Snapshot) -> bytes:
         """The state's chunk, after any new parts."""
@@ -41,20 +42,20 @@ class StatePacker:
             state.arrays, tick, lambda part: chunks.append(wire.pack_chunk(wire.PART, tick, part))
         )
         chunks.append(wire.pack_chunk(kind, tick, pack_snapshot(state, large)))
-        self._debt, self._skipped = self._debt + sum(map(len, chunks)), 0
+        self._debt, self._skipped, self._owed = self._debt + sum(map(len, chunks)), 0, None
         return b"".join(chunks)
 
     def offer(self, tick: int, state: Snapshot) -> bytes:
         """A keyframe that has fallen due, or nothing while those before it have taken too much."""
         self._debt = max(self._debt - BYTES_A_PERIOD, 0)
         if self._debt > ALLOWANCE and self._skipped < MOST_SKIPPED:
-            self._skipped += 1
+            self._skipped, self._owed = self._skipped + 1, (tick, state)
             return b""
         return self.pack(wire.KEYFRAME, tick, state)
 
-    def make_up(self, tick: int, state: Snapshot) -> bytes:
-        """The keyframe that was last offered, if that was skipped."""
-        return self.pack(wire.KEYFRAME, tick, state) if self._skipped else b""
+    def make_up(self) -> bytes:
+        """The keyframe that was last offered, if that was skipped and no state has followed."""
+        return self.pack(wire.KEYFRAME, *self._owed) if self._owed else b""
 
 
 def pack_snapshot(snapshot: Snapshot, large: Mapping[int, tuple[list[Any], bytes]] = {}) -> bytes:

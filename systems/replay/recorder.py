@@ -23,7 +23,7 @@ from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.marks import Mark, MarkCollector
 from tidewright.systems.replay.origin import Origin
 from tidewright.systems.replay.reader import Replay
-from tidewright.systems.replay.writer import Job, Writer
+from tidewright.systems.replay.writer import Writer
 from tidewright.systems.storage.locks import Lock
 
 
@@ -60,8 +60,6 @@ class Recorder(System):
         self._jump: Snapshot | None = None
         self._structures: set[str | None] = set()
         self._inputs_tick = self._state_tick = self._first_spawned = 0
-        self._offered: Job | None = None
-        """What writes this tick's keyframe, in case the file ends here and it was skipped."""
 
     @property
     def recording(self) -> bool:
@@ -106,7 +104,6 @@ class Recorder(System):
             return
         self._write_jump()
         tick = self.tick = self.tree.tick
-        self._offered = None
         self._events += [wire.pack_event(tick, event) for event in self.world.resource(InputPort).entered]
         self._marks += self._collector.take()
         if self.tree.finished and self._published:
@@ -157,9 +154,7 @@ class Recorder(System):
             self._write(wire.SPARE_HEAD, self._header, wire.pack_header)
             if self.tree.tick != self.tick:
                 self.failure = self.failure or "the tree's clock was moved"
-            if self._offered is not None:
-                self._writer.write(self._offered)
-            elif not self.failure and self._state_tick != self.tick:
+            if not self.failure and self._state_tick != self.tick:
                 self._write_state(wire.KEYFRAME, self._checkpoint())
         except BaseException as error:
             self.fail(error)
@@ -203,8 +198,9 @@ class Recorder(System):
     def _stop(self, cause: str) -> None:
         assert self._writer is not None
         writer, self._writer, self._collector.listening = self._writer, None, False
+        writer.insert(self._packer.make_up)
         writer.close()
-        self._packer, self._offered = StatePacker(), None  # they hold copies of the state
+        self._packer = StatePacker()  # the last holds copies of the state
         if cause := cause or writer.problem:
             self.problem = f"Recording stopped: {cause}."
             if self._published:
@@ -221,7 +217,8 @@ class Recorder(System):
         assert self._writer is not None
         self._write_structures(state)
         self._writer.write(functools.partial(self._packer.offer, self.tick, state))
-        self._offered = functools.partial(self._packer.make_up, self.tick, state)
+        self._writer.keep_place()
+        self._state_tick = self.tick
 
     def _write_jump(self) -> None:
         if self._jump is not None and self._writer is not None:
@@ -233,7 +230,7 @@ class Recorder(System):
         assert self._writer is not None
         if kind != wire.BASE:
             self._write_structures(state)
-            self._state_tick, self._offered = self.tick, None
+            self._state_tick = self.tick
         self._writer.write(functools.partial(self._packer.pack, kind, self.tick, state))
 
     def _write_structures(self, state: Snapshot) -> None:

@@ -7,6 +7,7 @@ import io
 import os
 import queue
 import secrets
+import stat
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -28,6 +29,8 @@ class Writer:
         """Why writing has stopped, if it has."""
         self._jobs: queue.Queue[Job | None] = queue.Queue(MAX_WAITING)
         self._draft: Path | None = None
+        self._tail: list[bytes] | None = None
+        """What has been written since the place that is kept."""
         try:
             self._target = Path(os.path.realpath(path))
             REPLAY.check(path)
@@ -50,6 +53,14 @@ class Writer:
         """`job` gives whole chunks. It runs on the other thread, so it must not touch the tree."""
         self._jobs.put(job)
 
+    def keep_place(self) -> None:
+        """Note where `insert` is to write: after the jobs so far."""
+        self._jobs.put(self._start_tail)
+
+    def insert(self, job: Job) -> None:
+        """As `write`, but at the place that was last kept. A device or a pipe goes without."""
+        self._jobs.put(lambda: self._insert(job()))
+
     def publish(self) -> None:
         """Put what has been written so far at `path`."""
         self._jobs.join()
@@ -59,7 +70,8 @@ class Writer:
             try:
                 self._file.close()  # Windows cannot rename an open file
                 self._draft.replace(self._target)
-                self._draft, self._file = None, io.FileIO(self._target, "a")
+                self._draft, self._file = None, io.FileIO(self._target, "r+")
+                self._file.seek(0, os.SEEK_END)
             except OSError as error:
                 raise wire.cannot_record(self.path, error.strerror) from None
 
@@ -85,7 +97,23 @@ class Writer:
             finally:
                 self._jobs.task_done()
 
+    def _start_tail(self) -> bytes:
+        self._tail = []
+        return b""
+
+    def _insert(self, data: bytes) -> bytes:
+        """Moves back to the place, and returns all that is to be written from there."""
+        if not data or self._tail is None or not stat.S_ISREG(os.fstat(self._file.fileno()).st_mode):
+            return b""
+        tail, self._tail = b"".join(self._tail), None
+        place = self._file.tell() - len(tail)
+        self._attempt(bytes(len(data)))  # if the disk is full, it says so before the tail is overwritten
+        self._file.seek(place)
+        return data + tail
+
     def _attempt(self, data: bytes) -> None:
+        if self._tail is not None:
+            self._tail.append(data)
         rest = memoryview(data)
         try:
             while rest and not self.problem:

@@ -97,3 +97,10 @@ def test_a_vector_combines_with_a_column_row_by_row():
     assert (vector - column).tolist() == [[9, 18], [7, 16]]
     assert (vector + column).tolist() == [[11, 22], [13, 24]]
     assert (vector * column).tolist() == [[10, 40], [30, 80]]
+
+
+def test_a_default_that_is_copied_for_each_node_may_hold_a_column():
+    class Gauge(tw.Node):
+        watched: list[object] = tw.transient([tw.Velocity.linear])
+
+    assert Gauge().watched[0] is tw.Velocity.linear

@@ -54,6 +54,22 @@ def test_cached_drawings_and_sprites_follow_their_pictures_to_new_places_in_the_
     assert shown.quarters(5, 5) == shown.quarters(15, 5) == [WHITE, BLUE, GREEN, RED]
 
 
+def test_a_layer_may_be_freed_while_it_holds_nothing(tree):
+    empty = tree.root.add_child(tw.CanvasLayer())
+    sprite = tw.Sprite2D(texture="four.png", position=(200, 200), size=(160, 160))
+    tree.root.add_child(tw.CanvasLayer(children=[sprite]))
+    Picture(tree)
+    empty.free()
+    assert Picture(tree).quarters(5, 5) == [RED, GREEN, BLUE, WHITE]
+
+
+def test_a_colour_may_hold_what_numpy_gives_for_one_number(tree):
+    red = np.where(True, 1.0, 0.0), 0, 0, 1
+    drawing(tree, lambda canvas: canvas.draw_polyline([(1, 5), (9, 5)], red, 2))
+    drawing(tree, lambda canvas: canvas.draw_string("Ahoy", (20, 5), 2, red))
+    assert Picture(tree).at(5, 5) == RED
+
+
 def test_sprites_may_show_more_looks_than_are_remembered(tree, monkeypatch):
     monkeypatch.setattr(sprite_items, "FEWEST_LOOKS", 0)
     renderer().kit.atlas.clear()

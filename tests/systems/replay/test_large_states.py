@@ -113,6 +113,20 @@ def test_large_keyframes_come_less_often(tmp_path, monkeypatch, budget, ticks, e
         assert playback.seek(900) and tree.state_hash() == hashes[900]
 
 
+@pytest.mark.parametrize("last", [600, 745])
+def test_a_crash_leaves_the_last_keyframe_that_fell_due(tmp_path, monkeypatch, last):
+    monkeypatch.setattr(keyframes, "BYTES_A_PERIOD", 1)
+    monkeypatch.setattr(keyframes, "ALLOWANCE", 0)
+    game = toy.game(lambda: Field(children=[toy.Tally(fails_at=last)]))
+    hashes = record(sound := tmp_path / "sound.replay", game, last)
+    with pytest.raises(ZeroDivisionError):
+        record(path := tmp_path / "a.replay", game)
+    replay = Replay(path)
+    assert keyframe_hashes(path) == {tick: hashes[tick] for tick in (0, 600)}
+    assert (replay.ticks, replay.events, replay.damage) == (last, Replay(sound).events, "")
+    assert replay.result.crash.tick == last + 1 and toy.difference(path, game) is None
+
+
 def test_one_damaged_byte_anywhere_loses_nothing(tmp_path):
     hashes = record(path := tmp_path / "a.replay", CALM, 600)
     whole, rng, events = path.read_bytes(), random.Random(1), Replay(path).events
