@@ -1,7 +1,7 @@
 """How much of a device the solver can use: `python run.py bench large_grids`.
 
 Run alone, it opens OpenGL through EGL even where there is a display, so a server's GPU needs no set-up.
-PYGLET_HEADLESS_DEVICE picks one of several. Software rendering gets a sixteenth of the cells and of the hulls.
+PYGLET_HEADLESS_DEVICE picks one of several. Software rendering gets a sixteenth of the cells and hulls.
 """
 
 import os
@@ -78,7 +78,7 @@ def results(backend: str) -> Iterator[Result]:
     steps, bandwidth = measure(backend, side)
     updates = steps * side * side
     yield Result(
-        f"{backend}: a plain step of {side}x{side}, as a share of the memory bandwidth at {BYTES_A_CELL} bytes a cell",
+        f"{backend}: a plain step of {side}x{side}, as a share of the memory bandwidth",
         f"{updates / 1e6:,.0f} million cell updates a second, {updates * BYTES_A_CELL / 1e9:,.1f} GB/s",
         f"a copy: {bandwidth / 1e9:,.1f} GB/s on {gpu().renderer}",
         updates * BYTES_A_CELL / bandwidth,

@@ -41,9 +41,9 @@ class Backend(Protocol):
         """The speed (m/s) that limits the step. Only the `changed` tiles need be looked at again."""
 
     def bind(self, layers: Names, first_unit: int, wanted: Rectangle, changed: Mask) -> Rectangle:
-        """Bind layers to consecutive texture units, and return the cells that they hold: at least those wanted.
+        """Bind layers to consecutive texture units. Returns the cells that they hold: those wanted, or more.
 
-        A missing layer reads as zero. `changed` has the tiles that were stepped or edited since the last call.
+        A missing layer reads as zero. `changed` has the tiles stepped or edited since the last call.
         """
 
     def release(self) -> None: ...

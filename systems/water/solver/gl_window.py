@@ -55,7 +55,7 @@ class GlWindow(GlLayers):
 
 
 class GlWindows:
-    """One for the whole grid, as a material needs, and one that follows the view. Each is made when first used."""
+    """One for the whole grid, as a material needs, and one that follows the view."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid, self._windows = grid, dict[bool, GlWindow]()

@@ -1,10 +1,10 @@
 """Decides which tiles of a large grid are stepped. The rest are dry or asleep, and cost nothing.
 
-To its neighbours such a tile is a wall, so no water is ever lost. Tiles wake well ahead of anything that moves.
-One that is about to sleep is first `CLOSING`: it is stepped as if it were ice, which stops the flow at its faces.
+To its neighbours such a tile is a wall, so no water is lost. Tiles wake well ahead of anything that moves.
+One that is to sleep is first `CLOSING`: it is stepped as if it were ice, which stops the flow at its faces.
 
-Every few steps the back end surveys the tiles that are stepped. What it finds is heeded only at the next survey,
-so that nothing waits for a GPU. All of this counts steps, and so is the same on every back end.
+Every few steps the back end surveys the tiles that are stepped. What it finds is heeded only at the next
+survey, so that nothing waits for a GPU. All of this counts steps, and so is the same on every back end.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ from tidewright.systems.water.solver.unrest import find_unrest
 LEAST_CELLS = 1 << 16
 """A smaller grid is stepped whole, and so is a side view."""
 PERIOD = 6
-"""Steps between surveys. In two of them, water runs less than half a tile, and a wave less than a whole one."""
+"""Steps between surveys. In two of them, water runs less than half a tile, and a wave less than one."""
 LINGER = 11
 """Surveys for which a tile stays awake, since a standing wave is still for a moment as it turns."""
 WET, RESTLESS = 15, 16

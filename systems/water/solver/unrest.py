@@ -13,7 +13,7 @@ from tidewright.systems.water.solver.uniforms import DRY, FILM
 STILL = Float(2e-4) * FILM
 """Water is still below 0.2 mm a second. A film that is thinner than `FILM` may creep faster."""
 LEVEL, ROUNDING = Float(2e-5), Float(3e-7)
-"""It is level if neighbours differ by less than these metres, plus this share of the bed's height and the depth."""
+"""It is level if neighbours differ by less than these metres, plus this share of the bed and the depth."""
 
 
 @inlined
