@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, Matrix, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
 from tidewright.systems.physics.kernels.from_above import from_middle
 from tidewright.systems.physics.kernels.hull_forces import bob_damping, clamp
 from tidewright.systems.physics.kernels.hull_records import (
@@ -111,7 +111,7 @@ def _footing(probe: Probe, wet: bool, fade: float) -> float:
     return clamp(1 + probe.immersion / fade, 0.0, 1.0) if wet else 0.0
 
 
-@jitable
+@inlined
 def _displace(
     body: Floater,
     hulls: Hulls,
@@ -171,7 +171,7 @@ def _displace(
     return count
 
 
-@jitable
+@inlined
 def _merge(
     body: Floater, water: Water, long: float, broad: float, loads: Array[Load], first: int, last: int
 ) -> None:
@@ -190,7 +190,7 @@ def _merge(
     load.long, load.broad = long, broad
 
 
-@jitable
+@inlined
 def _churn(
     body: Floater,
     hulls: Hulls,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
+from tidewright.ecs.world.kernels import Array, inlined, kernel
 from tidewright.systems.physics.kernels import from_above, side_view
 from tidewright.systems.physics.kernels.hull_forces import clamp, sum_forces
 from tidewright.systems.physics.kernels.hull_records import (
@@ -36,7 +36,7 @@ def _carry_nothing(hulls: Hulls, row: int) -> None:
     hulls.carried[row, 0] = hulls.carried[row, 1] = hulls.carried_inertia[row] = 0.0
 
 
-@jitable
+@inlined
 def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samples, water: Water) -> float:
     """Takes the means under a hull, and returns that of the slope along x."""
     row, shape = body.row, outlines.shapes[body.outline]
@@ -61,7 +61,7 @@ def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samp
     return slope / total
 
 
-@jitable
+@inlined
 def _float_sideways(
     body: Floater,
     hulls: Hulls,
@@ -91,7 +91,7 @@ def _float_sideways(
     return wetted.whole
 
 
-@jitable
+@inlined
 def _float_from_above(
     body: Floater,
     hulls: Hulls,

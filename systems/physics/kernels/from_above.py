@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, inlined, jitable
+from tidewright.ecs.world.kernels import Array, inlined
 from tidewright.systems.physics.kernels.hull_forces import (
     bob_damping,
     clamp,
@@ -49,7 +49,7 @@ def from_middle(body: Floater, probe: Probe) -> tuple[float, float]:
     return rotate(probe.x - body.arm_x, probe.y - body.arm_y, -body.sin, body.cos)
 
 
-@jitable
+@inlined
 def immerse(
     body: Floater, hulls: Hulls, outlines: Outlines, probes: Array[Probe], samples: Samples, water: Water
 ) -> bool:
@@ -76,7 +76,7 @@ def immerse(
     return whole
 
 
-@jitable
+@inlined
 def heave(
     body: Floater, hulls: Hulls, outlines: Outlines, probes: Array[Probe], known: bool, water: Water
 ) -> None:
@@ -106,7 +106,7 @@ def heave(
     hulls.carried_heave[row] = carried
 
 
-@jitable
+@inlined
 def ground_slope(body: Floater, probes: Array[Probe], samples: Samples) -> tuple[float, float]:
     """Towards the bow and to port, by least squares."""
     rise_ahead = rise_aside = spread_ahead = spread_aside = 0.0
@@ -127,7 +127,7 @@ def _swing(
     return clamp(angle, -STEEPEST_TILT, STEEPEST_TILT), rate if abs(angle) < STEEPEST_TILT else 0.0
 
 
-@jitable
+@inlined
 def tilt(
     body: Floater,
     hulls: Hulls,
@@ -167,7 +167,7 @@ def tilt(
     )
 
 
-@jitable
+@inlined
 def rest_on_ground(
     body: Floater, fittings: Fittings, dynamics: Dynamics, slope: tuple[float, float], delta: float
 ) -> None:

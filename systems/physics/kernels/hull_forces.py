@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, Matrix, inlined, jitable
+from tidewright.ecs.world.kernels import Array, Matrix, inlined
 from tidewright.systems.physics.kernels.hull_records import Fittings, Floater, G, Hulls, Probe, Samples, Water
 from tidewright.systems.physics.kernels.placing import length, rotate
 
@@ -102,7 +102,7 @@ def _plane(
     body.support += lift
 
 
-@jitable
+@inlined
 def sum_forces(
     body: Floater, hulls: Hulls, fittings: Fittings, probes: Array[Probe], samples: Samples, water: Water
 ) -> None:

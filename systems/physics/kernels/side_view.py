@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from tidewright.ecs.world.kernels import Array, inlined, jitable
+from tidewright.ecs.world.kernels import Array, inlined
 from tidewright.systems.physics.kernels.clipping import beneath, between, moments_over
 from tidewright.systems.physics.kernels.hull_forces import (
     bob_damping,
@@ -34,7 +34,7 @@ class Wetted(NamedTuple):
     whole: bool
 
 
-@jitable
+@inlined
 def immerse(
     body: Floater, thickness: float, outlines: Outlines, probes: Array[Probe], samples: Samples, water: Water
 ) -> Wetted:
@@ -97,7 +97,7 @@ def _take_up(before: float, now: float, slip: float, delta: float) -> float:
     return -max(now - before, 0.0) * slip / delta
 
 
-@jitable
+@inlined
 def carry(body: Floater, hulls: Hulls, wetted: Wetted, slope: float, known: bool, water: Water) -> None:
     """Finds the added mass along and up, and the forces that come with it. The surface halves it."""
     row, delta, thickness = body.row, water.delta, hulls.thickness[body.row]
@@ -117,7 +117,7 @@ def carry(body: Floater, hulls: Hulls, wetted: Wetted, slope: float, known: bool
     hulls.carried[row, 0], hulls.carried[row, 1] = along, up
 
 
-@jitable
+@inlined
 def damp_bobbing(body: Floater, hulls: Hulls, probes: Array[Probe], wetted: Wetted, water: Water) -> float:
     """Along the waterline, as the waves that it makes would. Returns the stiffness of turning, in N m."""
     row, waterplane, stiffness = body.row, wetted.waterline * hulls.thickness[body.row], 0.0

@@ -11,6 +11,7 @@ import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
 from tidewright.systems.water.solver.grid import F32, Grid
+from tidewright.systems.water.solver.scalars import unsigned
 
 BIN_CELLS = 8
 MOST_BINS = 4096  # along a side. A bin's name is its column, plus its row times this.
@@ -75,15 +76,14 @@ def sort_boxes(
         left, right, bottom, top = _reach(layout, boxes, index)
         for y in range(bottom, top):
             for x in range(left, right):
-                if not slots[y * layout.across + x]:
+                slot = unsigned(y * layout.across + x)
+                if not slots[slot]:
                     bins[count, NAME] = np.float32(x + y * MOST_BINS)
                     bins[count, MIDDLE] = bins[count, END] = np.float32(0)
                     count += 1
-                    slots[y * layout.across + x] = np.int32(count)
+                    slots[slot] = np.int32(count)
                 if index < end:
-                    bins[int(slots[y * layout.across + x]) - 1, MIDDLE if index < middle else END] += (
-                        np.float32(1)
-                    )
+                    bins[unsigned(slots[slot] - 1), MIDDLE if index < middle else END] += np.float32(1)
     for at in range(count):  # the middle and the end count on from where each part begins
         early, late = int(bins[at, MIDDLE]), int(bins[at, END])
         bins[at, FIRST] = bins[at, MIDDLE] = np.float32(used)
@@ -103,10 +103,10 @@ def sort_boxes(
 
 
 @inlined
-def cell_of_bin(layout: Layout, name: np.float32, number: int) -> tuple[int, int]:
-    """Its column and row, which may be beyond the grid."""
+def box_of_bin(layout: Layout, name: np.float32) -> tuple[int, int, int, int]:
+    """Those of its cells that are over the grid."""
     x, y = (int(name) & MOST_BINS - 1) << layout.wide, int(name) // MOST_BINS << layout.high
-    return x + (number & (1 << layout.wide) - 1), y + (number >> layout.wide)
+    return x, min(x + (1 << layout.wide), layout.columns), y, min(y + (1 << layout.high), layout.rows)
 
 
 @kernel
@@ -116,19 +116,17 @@ def box_flagged(
     """A box round the flagged cells of each bin and their neighbours. Returns how many there are."""
     count = 0
     for at in range(len(bins)):
-        left, right, bottom, top = layout.columns, 0, layout.rows, 0
-        for number in range(BIN_CELLS if flags[at] else 0):
-            if int(flags[at]) >> number & 1:
-                x, y = cell_of_bin(layout, bins[at, NAME], number)
-                left, right, bottom, top = (
-                    min(left, x - 1),
-                    max(right, x + 2),
-                    min(bottom, y - 1),
-                    max(top, y + 2),
-                )
-        if flags[at]:
-            put_box(layout, boxes, count, left, right, bottom, top)
-            count += 1
+        bits, width = np.int64(flags[at]), 1 << layout.wide
+        if not bits:
+            continue
+        low, high = bits & (1 << width) - 1, bits >> width  # a bin has one row or two
+        left, right = width, 0
+        for column in range(width):
+            if (low | high) >> column & 1:
+                left, right = min(left, column), column + 1
+        x, _, y, _ = box_of_bin(layout, bins[at, NAME])
+        put_box(layout, boxes, count, x + left - 1, x + right + 1, y - int(low > 0), y + 2 + int(high > 0))
+        count += 1
     return count
 
 

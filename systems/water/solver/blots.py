@@ -11,7 +11,7 @@ from tidewright.systems.physics.kernels.hull_forces import clamp
 from tidewright.systems.physics.kernels.hull_records import G, Load
 from tidewright.systems.water.solver.bins import Layout, put_box
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
-from tidewright.systems.water.solver.scalars import Float, flush
+from tidewright.systems.water.solver.scalars import ZERO, Float, bounded, flush
 
 FEEDBACK = 0.5
 """The share of a change in immersion that the water feels at once. All of it would be a rigid lid."""
@@ -82,8 +82,13 @@ class Pond(Record):
 
 
 @inlined
+def _tamed(value: Float) -> Float:
+    return flush(bounded(value, Float(-LARGEST), Float(LARGEST)))
+
+
+@inlined
 def _single(value: float) -> Float:
-    return flush(Float(min(value, LARGEST) if value > -LARGEST else -LARGEST))
+    return _tamed(Float(value))
 
 
 @inlined
@@ -100,12 +105,16 @@ def make_blots(
     ponds: Array[Pond],
     layout: Layout,
     blots: Array[Blot],
+    numbers: Array[Float],
     spots: Matrix[np.float32],
     hulls: Matrix[np.float32],
     entities: Array[int],
     boxes: Matrix[np.int32],
 ) -> int:
-    """A spot of foam is its place and amount, and a hull the range of its loads. Counts the hulls."""
+    """A spot of foam is its place and amount, and a hull the range of its loads. Counts the hulls.
+
+    `numbers` is a view of `blots`.
+    """
     pond, plane, count, first, volume = ponds[0], layout.rows > 1, 0, 0, 0.0
     per_cell, per_area, step = 1 / pond.cell_size, 1 / pond.cell_area, pond.delta / pond.cell_size
     for index in range(len(loads)):
@@ -127,25 +136,29 @@ def make_blots(
         bottom, top = _span(blot.y, blot.upstream_y, reach_y, layout.rows)
         put_box(layout, boxes, index, left, right, bottom, top)
         blot.left, blot.right, blot.bottom, blot.top = Float(left), Float(right), Float(bottom), Float(top)
-        blot.xx, blot.xy, blot.yy, blot.area = _single(xx), _single(xy), _single(yy), _single(area)
-        blot.per_draft, blot.level = _single(1 / load.draft), _single(load.level)
-        blot.lid = _single(min(load.waterplane * per_area / area, MAX_HEIGHT))
-        blot.heap = _single(min((load.volume + load.resting) / 2 * per_area / area, MAX_HEIGHT))
-        blot.vx, blot.vy, blot.climb = _single(load.vx), _single(load.vy), _single(load.climb)
-        blot.flow_x, blot.flow_y = _single(load.flow_x), _single(load.flow_y)
-        blot.volume, blot.resting = _single(load.volume * per_area), _single(load.resting * per_area)
-        blot.waterplane, blot.depth = _single(load.waterplane * per_area), _single(load.level - load.floor)
+        blot.xx, blot.xy, blot.yy, blot.area = Float(xx), Float(xy), Float(yy), Float(area)
+        blot.per_draft, blot.level = Float(1 / load.draft), Float(load.level)
+        blot.lid = Float(min(load.waterplane * per_area / area, MAX_HEIGHT))
+        blot.heap = Float(min((load.volume + load.resting) / 2 * per_area / area, MAX_HEIGHT))
+        blot.vx, blot.vy, blot.climb = Float(load.vx), Float(load.vy), Float(load.climb)
+        blot.flow_x, blot.flow_y = Float(load.flow_x), Float(load.flow_y)
+        blot.volume, blot.resting = Float(load.volume * per_area), Float(load.resting * per_area)
+        blot.waterplane, blot.depth = Float(load.waterplane * per_area), Float(load.level - load.floor)
         sharpness = 3.5 * (xx + yy) * per_cell * per_cell
-        blot.deepest = _single(1 / math.sqrt(sharpness) if pond.dispersive else LARGEST)
-        blot.stiffness = _single(FEEDBACK * G * sharpness * pond.delta)
-        blot.lead, blot.adds = _single(clamp(load.lead, 0.0, LONGEST_LEAD)), Float(not load.filled_round)
+        blot.deepest = Float(1 / math.sqrt(sharpness) if pond.dispersive else LARGEST)
+        blot.stiffness = Float(FEEDBACK * G * sharpness * pond.delta)
+        blot.lead, blot.adds = Float(clamp(load.lead, 0.0, LONGEST_LEAD)), Float(not load.filled_round)
+        blot.unused_z = blot.unused_w = ZERO
 
         volume += load.volume
         if index + 1 == len(loads) or loads[index + 1].entity != load.entity:
             for at in range(first, index + 1):
-                blots[at].share = _single(loads[at].volume / volume if volume > 0 else 0.0)
+                blots[at].share = Float(loads[at].volume / volume if volume > 0 else 0.0)
             hulls[count, 0], hulls[count, 1], entities[count] = Float(first), Float(index + 1), load.entity
             count, first, volume = count + (volume > 0), index + 1, 0.0
+
+    for index in range(len(numbers)):  # all at once, since this loop is vectorised
+        numbers[index] = _tamed(numbers[index])
 
     spread = per_area / (LEAST_REACH * LEAST_REACH * math.pi / 4 if plane else LEAST_REACH * 32 / 35)
     for index in range(len(foam)):

@@ -50,11 +50,11 @@ class Displacement:
         if not self._backend.has("displaced"):
             self._backend.write("displaced", np.zeros((1, grid.size), np.float32))
         pond: Any = np.array([(grid.cell_size, grid.cell_area, dispersive, delta)], Pond.dtype)
-        blots, entities = Blot.zeros(len(loads)), np.empty(len(loads), np.int64)
+        blots, entities = Blot.empty(len(loads)), np.empty(len(loads), np.int64)
         spots, hulls = np.zeros((len(foam), 4), np.float32), np.zeros((len(loads), 4), np.float32)
         boxes = np.empty((listed + len(self._held), 4), np.int32)
         boxes[listed:] = self._held
-        room: Any = blots, spots, hulls, entities, boxes
+        room: Any = blots, blots.view(np.float32), spots, hulls, entities, boxes
         count = make_blots(loads, foam, pond, self._layout, *room)
         overrun = delta * (substeps - 1) / (2 * substeps)  # the end of the substeps is later than their mean
         tick = delta, delta / (1 - FEEDBACK), overrun / grid.cell_size

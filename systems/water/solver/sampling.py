@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Grid, Mask, U, V
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, Grid, Mask, U
 from tidewright.systems.water.solver.passes import Passes
 from tidewright.systems.water.solver.scalars import HALF, ONE, ZERO, Float, flush
-from tidewright.systems.water.solver.twins import ICE, LEAST_SHARE, Lake, cell_at, is_wet, per
+from tidewright.systems.water.solver.twins import ICE, LEAST_SHARE, Lake, cell_at, is_clear, is_liquid, per
 from tidewright.systems.water.solver.twins import WET as WET
 
 MOST_POINTS = 1 << 18  # in one pass, so that its lists fit in textures
@@ -92,21 +92,22 @@ def locate_points(
 
 
 @inlined
-def _between_faces(lake: Lake, x: int, y: int, speed: int, part: Float) -> tuple[Float, Float]:
-    right, up = int(speed == U), int(speed == V)
-    flow, here, wet = lake.flow, cell_at(lake, x, y), is_wet(lake, x, y)
-    low, high = cell_at(lake, x - right, y - up), cell_at(lake, x + right, y + up)
+def _between_faces(lake: Lake, x: int, y: int, axis: int, part: Float, clear: bool) -> tuple[Float, Float]:
+    flow, right, up = lake.flow, 1 - axis, axis
+    low, here, high = cell_at(lake, x - right, y - up), cell_at(lake, x, y), cell_at(lake, x + right, y + up)
     behind = ahead = ZERO
-    if wet and is_wet(lake, x - right, y - up):
-        behind = (flow[DEPTH, here] - flow[DEPTH, low]) + (flow[BED, here] - flow[BED, low])
-    if wet and is_wet(lake, x + right, y + up):
-        ahead = (flow[DEPTH, high] - flow[DEPTH, here]) + (flow[BED, high] - flow[BED, here])
-    return flow[speed, low] + part * (flow[speed, here] - flow[speed, low]), behind + part * (ahead - behind)
+    if flow[DEPTH, here] > Float(WET) and (clear or is_liquid(lake, x, y)):
+        if flow[DEPTH, low] > Float(WET) and (clear or is_liquid(lake, x - right, y - up)):
+            behind = (flow[DEPTH, here] - flow[DEPTH, low]) + (flow[BED, here] - flow[BED, low])
+        if flow[DEPTH, high] > Float(WET) and (clear or is_liquid(lake, x + right, y + up)):
+            ahead = (flow[DEPTH, high] - flow[DEPTH, here]) + (flow[BED, high] - flow[BED, here])
+    before, after = flow[U + axis, low], flow[U + axis, here]
+    return before + part * (after - before), behind + part * (ahead - behind)
 
 
 @inlined
-def _ice(lake: Lake, cell: int) -> Float:
-    return lake.cover[ICE, cell] if len(lake.cover) else ZERO
+def _blended(near: tuple[Float, Float], far: tuple[Float, Float], blend: Float) -> tuple[Float, Float]:
+    return near[0] + blend * (far[0] - near[0]), near[1] + blend * (far[1] - near[1])
 
 
 @inlined
@@ -116,34 +117,38 @@ def _toward(own: int, offset: Float, count: int) -> int:
 
 @kernel
 def sample_places(lake: Lake, places: Matrix[np.float32], per_cell: Float, found: Matrix[np.float32]) -> None:
-    flow = lake.flow
+    flow, plane = lake.flow, lake.rows > 1
     for item in range(len(places)):
-        x, y = int(places[item, 0]), int(places[item, 1])
-        offset_x, offset_y = places[item, 2] - HALF, places[item, 3] - HALF
-        other_x, other_y = _toward(x, offset_x, lake.columns), _toward(y, offset_y, lake.rows)
-        blend_x, blend_y, own = abs(offset_x), abs(offset_y), cell_at(lake, x, y)
+        x, y, part_x, part_y = int(places[item, 0]), int(places[item, 1]), places[item, 2], places[item, 3]
+        other_x, other_y = _toward(x, part_x - HALF, lake.columns), _toward(y, part_y - HALF, lake.rows)
+        blend_x, blend_y, own = abs(part_x - HALF), abs(part_y - HALF), cell_at(lake, x, y)
 
         depth = bed = ice = wet_share = wet_base = wet_change = ZERO
-        for corner in range(4 if lake.rows > 1 else 2):
+        for corner in range(4):  # a fixed count, so that it is unrolled
             beside, above = corner & 1, corner > 1
+            if above and not plane:
+                continue
             cell = cell_at(lake, other_x if beside else x, other_y if above else y)
             weight = (blend_x if beside else ONE - blend_x) * (blend_y if above else ONE - blend_y)
             depth += weight * (flow[DEPTH, cell] - flow[DEPTH, own])
             bed += weight * (flow[BED, cell] - flow[BED, own])
-            ice += weight * (_ice(lake, cell) - _ice(lake, own))
+            if len(lake.cover):
+                ice += weight * (lake.cover[ICE, cell] - lake.cover[ICE, own])
             surface = flow[DEPTH, cell] + flow[BED, cell]
             if flow[DEPTH, cell] > Float(WET):
                 wet_base = wet_base if wet_share > 0 else surface
                 wet_change += weight * (surface - wet_base)
                 wet_share += weight
-        depth, bed, ice = flow[DEPTH, own] + depth, flow[BED, own] + bed, _ice(lake, own) + ice
+        depth, bed = flow[DEPTH, own] + depth, flow[BED, own] + bed
+        ice = lake.cover[ICE, own] + ice if len(lake.cover) else ZERO
         level = wet_base + wet_change * per(wet_share) if wet_share > LEAST_SHARE else depth + bed
-        found[2 * item, 0], found[2 * item, 1] = flush(level), flush(depth)
-        found[2 * item, 2], found[2 * item, 3] = flush(bed), flush(ice)
 
-        for axis in range(2 if lake.rows > 1 else 1):
-            part, blend = places[item, 2 + axis], blend_x if axis else blend_y
-            speed, rise = _between_faces(lake, x, y, U + axis, part)
-            far = _between_faces(lake, other_x if axis else x, y if axis else other_y, U + axis, part)
-            found[2 * item + 1, axis] = flush(speed + blend * (far[0] - speed))
-            found[2 * item + 1, 2 + axis] = flush((rise + blend * (far[1] - rise)) * per_cell)
+        clear, along_y = is_clear(lake, x, y), (ZERO, ZERO)
+        near = _between_faces(lake, x, y, 0, part_x, clear)
+        along_x = _blended(near, _between_faces(lake, x, other_y, 0, part_x, clear) if plane else near, blend_y)
+        if plane:
+            near = _between_faces(lake, x, y, 1, part_y, clear)
+            along_y = _blended(near, _between_faces(lake, other_x, y, 1, part_y, clear), blend_x)
+        found[item, 0], found[item, 1], found[item, 2], found[item, 3] = flush(level), flush(depth), flush(bed), flush(ice)
+        found[item, 4], found[item, 5] = flush(along_x[0]), flush(along_y[0])
+        found[item, 6], found[item, 7] = flush(along_x[1] * per_cell), flush(along_y[1] * per_cell)

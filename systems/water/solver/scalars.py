@@ -13,6 +13,12 @@ THIRD, FOUR, TINY = map(Float, (1 / 3, 4, 1e-12))
 
 
 @inlined
+def unsigned(index: int) -> int:
+    """A signed index might count from the end, and the test for that is slow."""
+    return np.uint64(index)  # type: ignore[return-value]
+
+
+@inlined
 def reciprocal(x: Float) -> Float:
     seed = np.int32(0x7EF311C7 - Float(x).view(np.int32)).view(Float)
     better = seed * (TWO - x * seed)

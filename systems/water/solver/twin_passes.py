@@ -37,6 +37,14 @@ class TwinPasses:
     def _sums(self) -> Any:
         return self._zeros((self._grid.size, 2), np.float32)
 
+    @functools.cached_property
+    def _claims(self) -> Any:
+        return self._zeros((3, self._grid.size + laying.LANES), np.float32)
+
+    @functools.cached_property
+    def _scratch(self) -> Any:
+        return np.zeros(laying.NOTES, np.float32), self._zeros((self._grid.size,), laying.Share.dtype)
+
     def _layer(self, name: str) -> Any:
         return self._backend.read(name) if self._backend.has(name) else _OFF
 
@@ -45,9 +53,9 @@ class TwinPasses:
 
     def sample(self, places: F32) -> Later:
         given: Any = places
-        found: Any = np.zeros((2 * len(places), 4), np.float32)
+        found: Any = np.empty((len(places), 8), np.float32)
         sample_places(self._lake(), given, np.float32(1 / self._grid.cell_size), found)
-        return Later(found)
+        return Later(found.reshape(-1, 4))
 
     def fastest(self, changed: Mask | None) -> Later:
         return _row(0, self._backend.fastest_signal(changed))
@@ -86,8 +94,8 @@ class TwinPasses:
         cells, layout, half = self._cells, self._bins.layout, np.float32(0.5 / self._grid.cell_size)
         answers: Any = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
         tick: Any = np.array(job.tick, np.float32)
-        laying.claim_cells(lake, displaced, cells, layout, bins, job.blots, job.spots, job.boxes, half)
-        laying.lay_loads(lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, answers)
+        laying.claim_cells(lake, displaced, self._claims, cells, layout, bins, job.blots, job.spots, job.boxes, half)
+        laying.lay_loads(lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, *self._scratch, answers)
         return bins, Later(answers)
 
 

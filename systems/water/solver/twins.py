@@ -9,7 +9,7 @@ import numpy as np
 from tidewright.ecs.world.kernels import Matrix, inlined
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.grid import DEPTH
-from tidewright.systems.water.solver.scalars import ONE, Float, reciprocal
+from tidewright.systems.water.solver.scalars import ONE, Float, reciprocal, unsigned
 
 WET = 1e-4  # m: a cell with less has no surface to speak of
 MAX_HEIGHT, MAX_SPEED = Float(checks.MAX_HEIGHT), Float(checks.MAX_SPEED)
@@ -31,7 +31,13 @@ class Lake(NamedTuple):
 
 @inlined
 def cell_at(lake: Lake, x: int, y: int) -> int:
-    return lake.first + y * lake.width + x
+    return unsigned(lake.first + y * lake.width + x)
+
+
+@inlined
+def is_clear(lake: Lake, x: int, y: int) -> bool:
+    """Whether a cell and the eight round it are sure to be liquid. It is only a short cut."""
+    return len(lake.cover) == 0 and 0 < x < lake.columns - 1 and (lake.rows == 1 or 0 < y < lake.rows - 1)
 
 
 @inlined
