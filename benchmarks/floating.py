@@ -2,11 +2,12 @@
 
 Crates are towed through waves, in both views. The time is all that passes between them and the water in a
 tick: their wakes, worked out and put into it; sampling it; reading that back; and the forces. It is the
-median by the wall clock, and the two trees take turns, a tick each.
+median by the wall clock, and the two trees take turns, a tick each. It is measured on the CPU's back end and
+on `compute`, where software GL does the passes on the processor too.
 
-The reads are counted in a sandbox that a bot plays. Its tools ask the water questions of their own, with
-`sample` and `freeze`, so the count is the median tick's, and the size is the greatest. The exit status
-is 1 if a target is missed.
+The reads are counted on `compute`, in a sandbox that a bot plays. Its tools ask the water questions of their
+own, with `sample` and `freeze`, so the count is the median tick's, and the size is the greatest. The exit
+status is 1 if a target is missed.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from __future__ import annotations
 import math
 import statistics
 import sys
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -21,10 +23,11 @@ import tidewright as tw
 from benchmarks.reads import counting_reads
 from benchmarks.results import Result, report
 from tidewright.scenes.sandbox import GAME as SANDBOX
-from tidewright.systems.gpu.context import gpu
+from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.probes import ProbeSystem
 from tidewright.systems.water.node import all_waters
+from tidewright.systems.water.solver import choose_backend
 from tidewright.systems.water.solver.checks import MAX_SIDE
 from tidewright.systems.water.wake import AnswerSystem, WakeSystem
 from tidewright.testing import GameRunner
@@ -60,14 +63,14 @@ class Waiting(tw.System):
 TIMED = (WakeSystem, ProbeSystem, AnswerSystem, BuoyancySystem)
 
 
-def afloat(count: int, side_view: bool) -> tw.SceneTree:
+def afloat(count: int, side_view: bool, backend: str) -> tw.SceneTree:
     """Crates with the hull, drag and wake of a `RigidBody2D`, and no contacts, scattered over a swell."""
     scale = max(count / FEW, 1)
     row, pond = min(ROW * scale, MAX_SIDE * CELL), np.multiply(POND, math.sqrt(scale))
     length, width = (row, CELL) if side_view else pond
     y, x = (np.indices((round(width / CELL), round(length / CELL))) + 0.5) * CELL
     depth = LEVEL + WAVE_HEIGHT * np.cos(x * np.pi / 4) * np.cos(y * np.pi / 6)
-    tree = tw.SceneTree()
+    tree = tw.SceneTree(backend=backend)
     tree.root.add_child(
         tw.Water2D(side_view=side_view, cell_size=CELL, level=LEVEL, bed=0 * depth, initial_depth=depth)
     )
@@ -82,9 +85,9 @@ def afloat(count: int, side_view: bool) -> tw.SceneTree:
     return tree
 
 
-def milliseconds(side_view: bool) -> tuple[float, float]:
+def milliseconds(side_view: bool, backend: str) -> tuple[float, float]:
     """The median cost of the few and of the many."""
-    with afloat(FEW, side_view) as few, afloat(MANY, side_view) as many:
+    with afloat(FEW, side_view, backend) as few, afloat(MANY, side_view, backend) as many:
         costs: dict[tw.SceneTree, list[float]] = {few: [], many: []}
         for _ in range(SETTLING_TICKS + TIMED_TICKS):
             for tree, seconds in costs.items():
@@ -94,10 +97,10 @@ def milliseconds(side_view: bool) -> tuple[float, float]:
     return little, much
 
 
-def sandbox_reads() -> list[list[int]]:
+def sandbox_reads(backend: str) -> list[list[int]]:
     """The bytes of each blocking read, in each tick."""
     ticks = []
-    with GameRunner(SANDBOX, seed=1, players="bot:hard") as game, counting_reads() as sizes:
+    with GameRunner(SANDBOX, seed=1, players="bot:hard", backend=backend) as game, counting_reads() as sizes:
         game.step(SETTLING_TICKS)
         for _ in range(COUNTED_TICKS):
             sizes.clear()
@@ -106,22 +109,32 @@ def sandbox_reads() -> list[list[int]]:
     return ticks
 
 
-def targets() -> list[Result]:
-    results = []
-    for side_view in (True, False):
-        few, many = milliseconds(side_view)
-        what = f"{MANY:,} floating bodies making wakes, {'from the side' if side_view else 'from above'}"
-        results.append(
-            Result(what, f"{many:.2f} ms", f"{FEW:,} bodies: {few:.2f} ms", many / few, MOST_RATIO)
-        )
-    ticks = sandbox_reads()
+def costs_on(backend: str) -> Iterator[Result]:
+    for side_view, view in ((True, "from the side"), (False, "from above")):
+        few, many = milliseconds(side_view, backend)
+        what = f"{backend}: {MANY:,} floating bodies making wakes, {view}"
+        yield Result(what, f"{many:.2f} ms", f"{FEW:,} bodies: {few:.2f} ms", many / few, MOST_RATIO)
+
+
+def reads_on(backend: str) -> Iterator[Result]:
+    ticks = sandbox_reads(backend)
     reads, most = statistics.median(map(len, ticks)), max(map(sum, ticks)) / 1e3
     more = f"more in {sum(len(sizes) > reads for sizes in ticks) / len(ticks):.0%} of ticks"
-    return [
-        *results,
-        Result("blocking reads in a sandbox tick", f"{reads:g}; {more}", "none", reads, 1),
-        Result("kilobytes read in a sandbox tick", f"{most:.1f} at most", "none", most, MOST_KILOBYTES),
-    ]
+    yield Result(f"{backend}: blocking reads in a sandbox tick", f"{reads:g}; {more}", "none", reads, 1, 1)
+    yield Result(
+        f"{backend}: kilobytes read in a sandbox tick", f"{most:.1f} at most", "none", most, MOST_KILOBYTES
+    )
+
+
+def targets() -> Iterator[Result]:
+    yield from costs_on("numpy")
+    try:
+        choose_backend("compute")
+    except (GpuUnavailableError, tw.InvalidValueError) as error:
+        yield Result("compute: floating bodies, and reads in a sandbox tick", "", str(error), None)
+        return
+    yield from costs_on("compute")
+    yield from reads_on("compute")
 
 
 if __name__ == "__main__":

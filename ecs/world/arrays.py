@@ -1,6 +1,6 @@
 """Quick forms of the numpy calls whose overhead is most of their cost on a few rows.
 
-`any`, `all`, `min`, `max` and `clip` each cost as much as three to six additions, and a Python float as an
+`any`, `all`, `min` and `max` each cost as much as three to six additions, and a Python float as an
 operand adds half of one.
 """
 
@@ -8,9 +8,9 @@ import functools
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-ZERO, HALF, ONE = np.array(0.0), np.array(0.5), np.array(1.0)
+ONE = np.array(1.0)
 _BOOL = np.dtype(bool)
 
 
@@ -30,10 +30,6 @@ def least(values: NDArray[Any]) -> float:
 def greatest(values: NDArray[Any]) -> float:
     """NaN if any is NaN. There must be at least one."""
     return float(values.item(values.argmax()))
-
-
-def clipped(values: NDArray[np.float64], low: ArrayLike, high: ArrayLike) -> NDArray[np.float64]:
-    return np.minimum(np.maximum(values, low), high)
 
 
 @functools.cache

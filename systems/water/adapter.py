@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.world.arrays import ZERO, some
+from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point
 from tidewright.systems.physics.geometry import Box
@@ -36,8 +36,8 @@ class WaterAdapter:
     def covers(self, points: Floats) -> NDArray[np.bool_]:
         (left, bottom), (width, height) = self.origin, self.size
         x, y = points[:, 0] - left, points[:, 1] - bottom
-        within = y > self.node._bottom - FLOOR_SLACK if self.side_view else (y >= ZERO) & (y <= height)
-        return np.asarray(within & (x >= ZERO) & (x <= width))
+        within = y > self.node._bottom - FLOOR_SLACK if self.side_view else (y >= 0) & (y <= height)
+        return np.asarray(within & (x >= 0) & (x <= width))
 
     def sample(self, points: Floats) -> FluidSample:
         found = self.node.solver._sample(points)

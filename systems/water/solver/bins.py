@@ -83,7 +83,7 @@ def sort_boxes(
                     count += 1
                     slots[slot] = np.int32(count)
                 if index < end:
-                    bins[unsigned(slots[slot] - 1), MIDDLE if index < middle else END] += np.float32(1)
+                    bins[unsigned(int(slots[slot]) - 1), MIDDLE if index < middle else END] += np.float32(1)
     for at in range(count):  # the middle and the end count on from where each part begins
         early, late = int(bins[at, MIDDLE]), int(bins[at, END])
         bins[at, FIRST] = bins[at, MIDDLE] = np.float32(used)
@@ -93,9 +93,12 @@ def sort_boxes(
         left, right, bottom, top = _reach(layout, boxes, index)
         for y in range(bottom, top):
             for x in range(left, right):
-                at, part = int(slots[y * layout.across + x]) - 1, MIDDLE if index < middle else END
-                entries[int(bins[at, part])] = np.float32(index)
-                bins[at, part] += np.float32(1)
+                own, part = (
+                    unsigned(int(slots[unsigned(y * layout.across + x)]) - 1),
+                    MIDDLE if index < middle else END,
+                )
+                entries[unsigned(int(bins[own, part]))] = np.float32(index)
+                bins[own, part] += np.float32(1)
     for at in range(count):
         name = int(bins[at, NAME])
         slots[name // MOST_BINS * layout.across + name % MOST_BINS] = np.int32(0)
@@ -141,5 +144,14 @@ def put_box(
 
 def boxes_round(grid: Grid, places: Any, behind: int = 1) -> Any:
     """For rows that begin with a column and a row: the cells next to each, and so many `behind`."""
-    reach = places[:, [0, 0, 1, 1]].astype(np.int32) + np.array((-behind, 2, -behind, 2), np.int32)
-    return np.clip(reach, 0, np.array((grid.columns,) * 2 + (grid.rows,) * 2, np.int32), order="C")
+    given: Any = np.ascontiguousarray(places, np.float32)
+    boxes: Any = np.empty((len(places), 4), np.int32)
+    box_places(layout_of(grid), given, behind, boxes)
+    return boxes
+
+
+@kernel
+def box_places(layout: Layout, places: Matrix[np.float32], behind: int, boxes: Matrix[np.int32]) -> None:
+    for at in range(len(places)):
+        x, y = int(places[at, 0]), int(places[at, 1])
+        put_box(layout, boxes, at, x - behind, x + 2, y - behind, y + 2)

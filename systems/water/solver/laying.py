@@ -21,7 +21,17 @@ from tidewright.systems.water.solver.bins import (
 from tidewright.systems.water.solver.blots import LEAST_REACH, Blot
 from tidewright.systems.water.solver.cpu_kernel import as_float
 from tidewright.systems.water.solver.grid import BED, DEPTH, U
-from tidewright.systems.water.solver.scalars import ONE, TWO, ZERO, Float, bounded, flush, greater, lesser, unsigned
+from tidewright.systems.water.solver.scalars import (
+    ONE,
+    TWO,
+    ZERO,
+    Float,
+    bounded,
+    flush,
+    greater,
+    lesser,
+    unsigned,
+)
 from tidewright.systems.water.solver.twins import (
     CLOSED,
     MAX_HEIGHT,
@@ -50,9 +60,11 @@ LIDS, HEAPS, FOAM = range(3)  # the rows of what is summed for each cell before 
 LANES = 8
 BATCH = 64
 """Blots are felt so many at a time, and then weighed in one vectorised loop."""
-TOTAL, UPSTREAM, HIGHER, PASSED, LID, HEAP, RISING, PULL_X, PULL_Y, PULLED_X, PULLED_Y = range(0, 11 * BATCH, BATCH)
+TOTAL, UPSTREAM, HIGHER, PASSED, LID, HEAP, RISING, PULL_X, PULL_Y, PULLED_X, PULLED_Y = range(
+    0, 11 * BATCH, BATCH
+)
 LAID, CARRIED, RISE, SLOPE_X, SLOPE_Y, NOTES = range(11 * BATCH, 17 * BATCH, BATCH)
-"""Where each row of a batch's notes begins, and their length: first what is felt, then what follows from it."""
+"""Where each row of a batch's notes begins: what is felt, and what follows from it. `NOTES` is the end."""
 
 
 class Cell(Record):
@@ -112,7 +124,13 @@ def _downhill(lake: Lake, x: int, y: int) -> int:
 
 @inlined
 def _claim(
-    lake: Lake, displaced: Array[Float], sums: Matrix[Float], cells: Array[Cell], x: int, y: int, half_per_cell: Float
+    lake: Lake,
+    displaced: Array[Float],
+    sums: Matrix[Float],
+    cells: Array[Cell],
+    x: int,
+    y: int,
+    half_per_cell: Float,
 ) -> None:
     flow, here, clear = lake.flow, cell_at(lake, x, y), is_clear(lake, x, y)
     cell, held, depth, bed = cells[here], displaced[here], flow[DEPTH, here], flow[BED, here]
@@ -155,7 +173,13 @@ def _pressed(blot: Blot, least: Float, higher: Float, depth: Float, sinking: Flo
 
 @inlined
 def _feel(
-    lake: Lake, blot: Blot, cells: Array[Cell], notes: Array[Float], slot: int, shares: Array[Share], used: int
+    lake: Lake,
+    blot: Blot,
+    cells: Array[Cell],
+    notes: Array[Float],
+    slot: int,
+    shares: Array[Share],
+    used: int,
 ) -> int:
     """Notes its sums, and adds a share for each cell of its box. Returns how many shares there then are."""
     xx, xy, yy, level, per_draft = blot.xx, blot.xy, blot.yy, blot.level, blot.per_draft
@@ -170,7 +194,11 @@ def _feel(
             room = bounded((level - cell.bed) * per_draft, ZERO, ONE) if cell.way == OPEN else ZERO
             near = _inside(xx, xy, yy, x, y)
             source = _inside(xx, xy, yy, Float(column) - source_x, Float(row) - source_y)
-            square, part, early = room * near * near, room * (near * near * near), room * (source * source * source)
+            square, part, early = (
+                room * near * near,
+                room * (near * near * near),
+                room * (source * source * source),
+            )
             total, upstream = total + part, upstream + early
             higher += part * (cell.depth + (cell.bed - level))
             passing = vx * cell.slope_x - slip_x * cell.load_slope_x
@@ -263,7 +291,7 @@ def claim_cells(
     boxes: Matrix[np.int32],
     half_per_cell: Float,
 ) -> None:
-    """It spreads the foam too. `sums` are zero between calls, and have `LANES` to spare after the last cell."""
+    """It spreads the foam too. `sums` are zero between calls, and have `LANES` to spare at the end."""
     for item in range(len(blots)):
         blot = blots[item]
         xx, xy, yy, middle_x, middle_y = blot.xx, blot.xy, blot.yy, blot.x, blot.y
@@ -271,12 +299,15 @@ def claim_cells(
         for y in range(int(blot.bottom), int(blot.top)):
             for x in range(left, _padded(left, right)):
                 near = _inside(xx, xy, yy, as_float(x) - middle_x, Float(y) - middle_y)
-                cell, weight = cell_at(lake, x, y), near * near * near if np.int32(x) < np.int32(right) else ZERO
+                cell, weight = (
+                    cell_at(lake, x, y),
+                    near * near * near if np.int32(x) < np.int32(right) else ZERO,
+                )
                 sums[LIDS, cell] += weight * lid
                 sums[HEAPS, cell] += weight * heap
     for spot in range(len(spots) if len(lake.froth) else 0):
         item, middle_x, middle_y, amount = len(blots) + spot, spots[spot, 0], spots[spot, 1], spots[spot, 2]
-        left, right = np.int64(boxes[item, LEFT]), np.int64(boxes[item, RIGHT])
+        left, right = int(boxes[item, LEFT]), int(boxes[item, RIGHT])
         for y in range(boxes[item, BOTTOM], boxes[item, TOP]):
             for x in range(left, _padded(left, right)):
                 near = _inside(SPOT, ZERO, SPOT, as_float(x) - middle_x, Float(y) - middle_y)

@@ -145,10 +145,17 @@ def sample_places(lake: Lake, places: Matrix[np.float32], per_cell: Float, found
 
         clear, along_y = is_clear(lake, x, y), (ZERO, ZERO)
         near = _between_faces(lake, x, y, 0, part_x, clear)
-        along_x = _blended(near, _between_faces(lake, x, other_y, 0, part_x, clear) if plane else near, blend_y)
+        along_x = _blended(
+            near, _between_faces(lake, x, other_y, 0, part_x, clear) if plane else near, blend_y
+        )
         if plane:
             near = _between_faces(lake, x, y, 1, part_y, clear)
             along_y = _blended(near, _between_faces(lake, other_x, y, 1, part_y, clear), blend_x)
-        found[item, 0], found[item, 1], found[item, 2], found[item, 3] = flush(level), flush(depth), flush(bed), flush(ice)
+        found[item, 0], found[item, 1], found[item, 2], found[item, 3] = (
+            flush(level),
+            flush(depth),
+            flush(bed),
+            flush(ice),
+        )
         found[item, 4], found[item, 5] = flush(along_x[0]), flush(along_y[0])
         found[item, 6], found[item, 7] = flush(along_x[1] * per_cell), flush(along_y[1] * per_cell)

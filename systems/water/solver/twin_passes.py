@@ -10,7 +10,7 @@ import numpy as np
 
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
-from tidewright.systems.water.solver.bins import Bins
+from tidewright.systems.water.solver.bins import NAME, Bins
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
@@ -42,7 +42,7 @@ class TwinPasses:
         return self._zeros((3, self._grid.size + laying.LANES), np.float32)
 
     @functools.cached_property
-    def _scratch(self) -> Any:
+    def _scratch(self) -> tuple[Any, Any]:
         return np.zeros(laying.NOTES, np.float32), self._zeros((self._grid.size,), laying.Share.dtype)
 
     def _layer(self, name: str) -> Any:
@@ -90,12 +90,17 @@ class TwinPasses:
 
     def lay(self, job: Laying) -> tuple[F32, Later]:
         bins: Any = self._bins.sort(job.boxes, 0, 0)[0]
+        bins[:, NAME].sort()  # they have no entries, and this is the order of their cells in memory
         lake, displaced = self._lake(), self._layer("displaced")[0]
         cells, layout, half = self._cells, self._bins.layout, np.float32(0.5 / self._grid.cell_size)
         answers: Any = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
         tick: Any = np.array(job.tick, np.float32)
-        laying.claim_cells(lake, displaced, self._claims, cells, layout, bins, job.blots, job.spots, job.boxes, half)
-        laying.lay_loads(lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, *self._scratch, answers)
+        laying.claim_cells(
+            lake, displaced, self._claims, cells, layout, bins, job.blots, job.spots, job.boxes, half
+        )
+        laying.lay_loads(
+            lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, *self._scratch, answers
+        )
         return bins, Later(answers)
 
 

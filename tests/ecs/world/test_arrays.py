@@ -3,14 +3,13 @@ import math
 import numpy as np
 
 import tidewright as tw
-from tidewright.ecs.world.arrays import clipped, every, greatest, least, some
+from tidewright.ecs.world.arrays import every, greatest, least, some
 
 
 def test_the_quick_forms_agree_with_numpy_on_any_layout():
     values = np.random.default_rng(1).normal(size=(5, 3))
     for array in (values, values.T, values[::2, 1], values.astype(np.float32)):
         assert (least(array), greatest(array)) == (array.min(), array.max())
-        assert np.array_equal(clipped(array, -0.5, 0.5), np.clip(array, -0.5, 0.5))
         for mask in (array > 9, array > 0, array > -9, array[:0] > 0):
             assert (some(mask), every(mask)) == (mask.any(), mask.all())
 

@@ -142,6 +142,23 @@ def test_back_ends_agree_on_a_beach_however_often_their_state_is_read(side_view)
 
 
 @VIEWS
+@pytest.mark.parametrize("size", [0.4, 3.0], ids=["many batches", "batches cut short"])
+def test_back_ends_agree_on_a_crowd_that_reaches_every_edge(side_view, size):
+    def play(backend):
+        with tw.SceneTree(backend=backend) as tree:
+            lake = add_water(tree, side_view=side_view, bed=np.zeros((1 if side_view else 23, 46)), level=2.0)
+            places = np.random.default_rng(1).uniform((0, 0), lake.size, (150, 2))
+            places[:, 1] = 2.0 if side_view else places[:, 1]
+            parts = tw.Velocity(linear=(2, 0)), tw.Body(mass=20), tw.Hull(size=(size, size)), tw.Wake()
+            tree.world.spawn_many(150, tw.Transform(), *parts, values={tw.Transform.position: places})
+            tree.step(6)
+            assert np.ptp(lake.solver.depth) > 0 and lake.solver.foam.any()
+            return tree.state_hash()
+
+    assert play("numpy") == play("compute")
+
+
+@VIEWS
 def test_a_restore_on_a_beach_carries_on_exactly(side_view):
     (tree, _, tick), (other, lake, other_tick) = beach("numpy", side_view), beach("compute", side_view)
     with tree, other:
