@@ -1,4 +1,7 @@
-"""From a fluid's samples to the forces on its hulls."""
+"""From a fluid's samples to the forces on its hulls.
+
+All that `float_hulls` calls is inlined, since a call would copy the description of every column.
+"""
 
 from __future__ import annotations
 

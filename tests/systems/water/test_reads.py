@@ -142,11 +142,12 @@ def test_back_ends_agree_on_a_beach_however_often_their_state_is_read(side_view)
 
 
 @VIEWS
-@pytest.mark.parametrize("size", [0.4, 3.0], ids=["many batches", "batches cut short"])
-def test_back_ends_agree_on_a_crowd_that_reaches_every_edge(side_view, size):
+@pytest.mark.parametrize(("size", "columns"), [(0.4, 402), (3.0, 46)], ids=["full batches", "cut short"])
+def test_back_ends_agree_on_a_crowd_that_reaches_every_edge(side_view, size, columns):
     def play(backend):
         with tw.SceneTree(backend=backend) as tree:
-            lake = add_water(tree, side_view=side_view, bed=np.zeros((1 if side_view else 23, 46)), level=2.0)
+            bed = np.zeros((1 if side_view else 23, columns))
+            lake = add_water(tree, side_view=side_view, bed=bed, level=2.0)
             places = np.random.default_rng(1).uniform((0, 0), lake.size, (150, 2))
             places[:, 1] = 2.0 if side_view else places[:, 1]
             parts = tw.Velocity(linear=(2, 0)), tw.Body(mass=20), tw.Hull(size=(size, size)), tw.Wake()
