@@ -23,6 +23,7 @@ from typing import Any
 
 import numpy as np
 
+from tidewright.ecs.world.compiling.calls import checked_call
 from tidewright.ecs.world.compiling.key import key_of
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.kernels import JITABLE, KERNELS, Array, Matrix, dtype_of
@@ -152,7 +153,7 @@ def main() -> None:
 
 
 def link(code: bytes) -> dict[str, Any]:
-    """A dispatcher for each kernel. These are the steps of numba's own cache."""
+    """Each kernel's code, to call. These are the steps of numba's own cache."""
     import numba
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
@@ -169,7 +170,7 @@ def link(code: bytes) -> dict[str, Any]:
             dispatcher = dispatchers[name] = CPUDispatcher(KERNELS[name])
             dispatcher.add_overload(CompileResult._rebuild(cpu_target.target_context, *result))
             dispatcher.disable_compile()
-    return dispatchers
+    return {name: checked_call(one) for name, one in dispatchers.items()}
 
 
 def _extensions() -> set[str]:

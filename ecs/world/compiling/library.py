@@ -9,7 +9,7 @@ import time
 from concurrent.futures import Future
 from typing import Any
 
-from tidewright.ecs.world.compiling import cache, calls, compiler
+from tidewright.ecs.world.compiling import cache, compiler
 from tidewright.ecs.world.kernels import KERNELS
 
 
@@ -56,7 +56,7 @@ def prepare() -> Library:
 @functools.cache
 def load() -> dict[str, Any]:
     """Each kernel's code, to call. The first call waits for the code, and imports numba."""
-    return {name: calls.checked_call(one) for name, one in compiler.link(prepare().code.result()).items()}
+    return compiler.link(prepare().code.result())
 
 
 def _say(message: str, passing: bool = False) -> None:

@@ -26,27 +26,41 @@ INPUT(flow, rgba32f);
 INPUT(froth, rg32f);
 #endif
 
-// Still water that is not level will not stay still.
-bool is_tilted(vec4 here, ivec2 beside, vec4 there) {
+const int SIDE = TILE / 2;
+
+bool is_tilted(vec4 here, vec4 there) {
     EXACT float drop = (here.DEPTH - there.DEPTH) + (here.BED - there.BED);
-    EXACT float most = LEVEL + ROUNDING * (abs(here.BED) + here.DEPTH);
-    return abs(drop) > most && (drop > 0.0 ? here.DEPTH : there.DEPTH) > FILM && is_liquid(beside);
+    EXACT float most = LEVEL + min(ROUNDING * ((abs(here.BED) + here.DEPTH) + (abs(there.BED) + there.DEPTH)), MOST_ROUNDING);
+    return abs(drop) > most && (drop > 0.0 ? here.DEPTH : there.DEPTH) > FILM;
 }
 
-bool is_restless(ivec2 cell, vec4 c) {
+// Still water that is not level will not stay still. Each cell is compared with the first of its run of wet ones,
+// since between neighbours a long wave is lost in rounding.
+bool is_line_tilted(ivec2 first, ivec2 next) {
+    vec4 base = vec4(0.0);
+    bool open_before = false, tilted = false;
+    for (int along = -1; along <= SIDE; along++) {
+        ivec2 cell = min(FIRST + first + along * next, FIRST + counts.xy);
+        bool liquid = is_liquid(cell);
+        vec4 water = LOAD(flow, cell);
+        tilted = tilted || (liquid && open_before && is_tilted(base, water));
+        if (liquid && !(open_before && min(base.DEPTH, water.DEPTH) > FILM)) base = water;
+        open_before = liquid;
+    }
+    return tilted;
+}
+
+bool is_moving(ivec2 cell, vec4 c) {
     vec4 w = LOAD(flow, cell - X), s = LOAD(flow, cell - Y);
     EXACT float moving = max(max(abs(c.y), abs(w.y)), max(abs(c.z), abs(s.z))) * min(c.DEPTH, FILM);
-    if (moving > STILL) return true;
 #ifdef FROTH
     vec2 frothed = LOAD(froth, cell).xy;
     if (frothed.x > 0.0 || frothed.y != float(c.DEPTH > FILM)) return true;
 #endif
-    bool ahead = is_tilted(c, cell + X, LOAD(flow, cell + X)) || is_tilted(c, cell + Y, LOAD(flow, cell + Y));
-    return (ahead || is_tilted(c, cell - X, w) || is_tilted(c, cell - Y, s)) && is_liquid(cell);
+    return moving > STILL;
 }
 
 void run(int item) {
-    const int SIDE = TILE / 2;
     int tile = int(LISTED(table, item >> 4)[item >> 2 & 3]), across = (counts.x + TILE - 1) / TILE;
     ivec2 corner = ivec2(tile % across, tile / across) * TILE + ivec2(item & 1, item >> 1 & 1) * SIDE;
     ivec2 end = min(corner + SIDE, counts.xy);
@@ -55,8 +69,11 @@ void run(int item) {
         for (int x = corner.x; x < end.x; x++) {
             vec4 water = LOAD(flow, FIRST + ivec2(x, y));
             wet = wet || water.DEPTH > DRY;
-            restless = restless || is_restless(FIRST + ivec2(x, y), water);
+            restless = restless || is_moving(FIRST + ivec2(x, y), water);
         }
+    }
+    for (int aside = 0; aside < SIDE && wet && !restless; aside++) {
+        restless = is_line_tilted(corner + aside * Y, X) || is_line_tilted(corner + aside * X, Y);
     }
     REPORT(0, vec4(wet, restless, 0.0, 0.0));
 }

@@ -11,8 +11,9 @@ import numpy as np
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.backend import Backend
-from tidewright.systems.water.solver.grid import F32, GHOSTS, LAYERS, Grid, Mask
-from tidewright.systems.water.solver.strips import TILE
+from tidewright.systems.water.solver.grid import F32, LAYERS, Grid, Mask
+from tidewright.systems.water.solver.pages import sparse_copy
+from tidewright.systems.water.solver.strips import cells_of
 
 BAND_CELLS = 1 << 16  # at least
 _SINGLES = ("displaced", "deepest")
@@ -43,19 +44,17 @@ class Bands:
         for name in layers:
             if name not in self._layers:
                 whole = self._grid.unfold(self._backend.read(name))
-                self._layers[name] = [band.copy() for band in np.split(whole, self._cuts, self._axis)]
+                self._layers[name] = list(
+                    map(sparse_copy if few else np.ndarray.copy, np.split(whole, self._cuts, self._axis))
+                )
         found = {name: list(self._layers[name]) for name in layers}
         if "displaced" in found and not any(band.any() for band in found["displaced"]):
             del found["displaced"]  # as after a restore
         return found
 
     def _renew(self, changed: Mask) -> None:
-        grid, within = self._grid, np.arange(TILE)
-        corners = np.argwhere(np.pad(changed, 1, "edge")) * TILE + GHOSTS - TILE  # with the ghosts
-        rows = np.clip(corners[:, :1, None] + within[:, None], 0, grid.height - 1)
-        columns = np.clip(corners[:, 1:, None] + within, 0, grid.width - 1)
-        places = [part.ravel() for part in np.broadcast_arrays(rows, columns)]
-        cells = places[0] * grid.width + places[1]
+        cells = cells_of(self._grid, changed)
+        places = list(np.divmod(cells, self._grid.width))
         numbers, places[self._axis - 1] = np.divmod(places[self._axis - 1], self._span)
         values = {name: self._backend.take(name, cells) for name in self._layers}
         for number in np.flatnonzero(np.bincount(numbers)).tolist():

@@ -27,6 +27,7 @@ from tidewright.systems.water.solver.grid import (
     F64,
     GHOSTS,
     LAYERS,
+    SUPPLY,
     WETNESS,
     Cells,
     Grid,
@@ -39,11 +40,13 @@ from tidewright.systems.water.solver.pyramid import octaves_for
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.sills import GROUND, THROAT
 from tidewright.systems.water.solver.state import ROUGHNESS, CpuState
+from tidewright.systems.water.solver.strips import cells_of, tiles_over, tiles_with
 from tidewright.systems.water.solver.tiles import Tiles, first_state, is_tiled
 from tidewright.systems.water.solver.uniforms import COURANT, FILM, GRAVITY, StepUniforms, step_uniforms
 
 CFL_PERIOD = 0.1  # s between CFL checks, which find the fastest signal
 MAX_SUBSTEPS = 2000  # between two CFL checks; beyond that the solver's own limits slow the waves down
+_NO_CELLS: Cells = np.zeros(0, np.intp)
 SAVED_LAYERS = ("flow", "froth", "dye", "displaced", "deepest")
 
 
@@ -72,12 +75,15 @@ class Basin:
     ) -> None:
         self.cpu, self.grid, self.backend = cpu, cpu.grid, backend
         self._real: Mask = self.grid.padded(np.ones((self.grid.rows, self.grid.columns), bool))
-        self.liquid = self._real
+        self.clear, self.liquid, self._supplied = self._real.copy(), self._real.copy(), _NO_CELLS
+        self.closed: Mask = np.zeros(self.grid.size, bool)
+        """By bodies. In a side view, only a sluice is."""
+        self.obstacles: Obstacles | None = None  # found when they are asked for
         if cpu.tiles is None and is_tiled(self.grid):
             cpu.tiles = first_state(self.grid, layers)
         self.tiles = Tiles(self.grid, cpu.tiles)
         self.edits = 0
-        """Counts the changes to the bed, ice and obstacles, after which bodies must be placed again."""
+        """Counts the changes to the ice, the obstacles and a side view's bed, after which bodies must be placed again."""
         self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
         self.bands = Bands(self.grid, backend)
         for layer in SAVED_LAYERS:
@@ -90,7 +96,12 @@ class Basin:
         self._highest: Later | None = None
         self._watching: set[str] = set()  # what has been asked for, and so is found after every `advance`
         self.update_layers()
-        self._find_cover()
+        covered = cpu.ice | cpu.solid
+        self._cover(np.flatnonzero(covered if cpu.barriers is None else covered | cpu.barriers.any(axis=0)))
+        self.tiles.survey_edges(self.grid.inner(self._ground))
+        self._dyed = np.zeros(self.tiles.modes.shape, bool)  # the tiles that had dye when it last faded
+        if "dye" in layers:
+            self._dyed = tiles_with(self.grid.inner(layers["dye"].any(axis=0)))
         self.update_roughness()
         if self.tiles.enabled:
             backend.schedule(self.tiles.modes)
@@ -120,44 +131,56 @@ class Basin:
         self.backend.write(layer, values)
         self.bands.forget(layer)
 
-    def update_cover(self) -> None:
-        """Call after changing the ice, the obstacles or the sources."""
-        liquid = self.liquid
-        self._find_cover()
-        self.tiles.touch_cells(np.flatnonzero(liquid != self.liquid))
+    def update_cover(self, cells: Cells) -> None:
+        """Call after changing the sources, or in these cells the ice, the obstacles or what bodies close."""
+        self.tiles.touch_cells(self._cover(cells))
+        if self.grid.dimensions == 1:
+            self.obstacles = None
 
-    def _find_cover(self) -> None:
-        cpu, grid = self.cpu, self.grid
-        self._uniforms = None
-        self.closed: Mask = np.zeros(grid.size, bool)
-        """By bodies. In a side view, only a sluice is."""
-        if cpu.barriers is not None:
-            self.closed = (cpu.barriers[COVERED if grid.dimensions == 2 else THROAT] > 0) & self._real
-        self.clear = self._real & ~(cpu.ice | cpu.solid)
-        self.liquid = self.clear & ~self.closed
-        self._supplied = np.zeros(grid.size, bool)
-        self.obstacles: Obstacles | None = None  # found when they are asked for
-        self.drains: list[tuple[int, Disc]] = []  # place in `sources`, and a disc that has m/s at its centre
-        self.tiles.feed(np.zeros(0, np.intp))
-        if not (cpu.sources or cpu.ice.any() or cpu.solid.any() or self.closed.any()):
+    def _cover(self, cells: Cells) -> Cells:
+        """Returns the cells whose cover may have changed."""
+        cpu, real = self.cpu, self._real[cells]
+        row = COVERED if self.grid.dimensions == 2 else THROAT
+        self.closed[cells] = cpu.barriers is not None and (cpu.barriers[row, cells] > 0) & real
+        self.clear[cells] = real & ~(cpu.ice[cells] | cpu.solid[cells])
+        self.liquid[cells] = self.clear[cells] & ~self.closed[cells]
+        before, (self._supplied, supply) = self._supplied, self._run_sources()
+        self.tiles.feed(self._supplied)
+        cells = np.union1d(cells, np.concatenate((before, self._supplied)))
+        ice, solid, closed = cpu.ice[cells], cpu.solid[cells], self.closed[cells]
+        cover = np.array((ice, solid | closed, np.zeros(len(cells)), closed & ~solid), np.float32)
+        cover[SUPPLY, np.searchsorted(cells, self._supplied)] = stored(np.clip(supply, -1000, 1000))
+        had = self.backend.has("cover")
+        if not (cpu.sources or cover.any() or cpu.ice.any() or cpu.solid.any() or self.closed.any()):
             self.backend.write("cover", None)
-            return
-        supply = np.zeros(grid.size)
+        elif had:
+            self.backend.put("cover", cells, cover)
+        else:
+            whole = np.zeros((4, self.grid.size), np.float32)
+            whole[:, cells] = cover
+            self.backend.write("cover", whole)
+        if had != self.backend.has("cover"):
+            self._uniforms = None
+        return cells
+
+    def _run_sources(self) -> tuple[Cells, F64]:
+        """Lists the `drains`. Returns the cells that any source covers, and the m/s that springs give each."""
+        cpu, grid = self.cpu, self.grid
+        self.drains: list[tuple[int, Disc]] = []  # place in `sources`, and a disc that has m/s at its centre
+        covered, supplies = [_NO_CELLS], [np.zeros(0)]
         for index, source in enumerate(cpu.sources):
             cells, reach = self.disc(source.position, source.radius, at_least=1.0)
             weights = snap(1 - reach, 24) * ~(cpu.solid[cells] | self.closed[cells])
-            self._supplied[cells] = True
             rate = float(snap(np.array(source.rate), 30))
             peak = rate / (max(float(weights.sum()), 1e-9) * grid.cell_area)
-            if rate >= 0:
-                supply[cells] += weights * peak
-            elif drain := disc_at(grid, *self._in_cells(source.position, source.radius, 1.0), -peak):
+            covered.append(cells)
+            supplies.append(weights * max(peak, 0.0))
+            if rate < 0 and (
+                drain := disc_at(grid, *self._in_cells(source.position, source.radius, 1.0), -peak)
+            ):
                 self.drains.append((index, drain))  # it runs between steps, where what it takes is measured
-        cover = np.zeros((4, grid.size), np.float32)
-        cover[0], cover[1], cover[3] = cpu.ice, cpu.solid | self.closed, self.closed & ~cpu.solid
-        cover[2] = stored(np.clip(supply, -1000, 1000))
-        self.backend.write("cover", cover)
-        self.tiles.feed(np.flatnonzero(self._supplied))
+        cells, slots = np.unique(np.concatenate(covered), return_inverse=True)
+        return cells, np.asarray(np.bincount(slots, np.concatenate(supplies)), np.float64)
 
     def put(self, layer: str, cells: Cells, values: F32, first: int = 0) -> None:
         """As `Backend.put`, and wakes the cells."""
@@ -166,15 +189,8 @@ class Basin:
 
     def flip(self, cells: Cells) -> None:
         """Call when bodies have closed or opened these cells, and `cpu.barriers` says so."""
-        cpu, closed = self.cpu, ~self.closed[cells]
-        self.block(cells[closed], empty=False)
-        if not self.backend.has("cover") or self._supplied[cells].any():
-            self.update_cover()
-            return
-        self.closed[cells], self.liquid[cells] = closed, self.clear[cells] & ~closed
-        solid = cpu.solid[cells]
-        cover = cpu.ice[cells], solid | closed, np.zeros(len(cells)), closed & ~solid
-        self.put("cover", cells, np.array(cover, np.float32))
+        self.block(cells[~self.closed[cells]], empty=False)
+        self.tiles.touch_cells(self._cover(cells))
 
     def ground(self) -> F32:
         """The author's bed. In a side view, the flow's has bodies on top."""
@@ -182,17 +198,32 @@ class Basin:
 
     def set_ground(self, cells: Cells, heights: F32) -> None:
         """Depths are kept. What stood on the bed stays as high, until bodies are next placed."""
-        grid, barriers, ground = self.grid, self.cpu.barriers, self._ground.copy()
-        ground[cells] = heights
-        ground = grid.padded(grid.inner(ground), repeat=True)
-        cells = np.flatnonzero(ground != self._ground)
-        heights = ground[cells]
-        if grid.dimensions == 1 and barriers is not None:
-            bed = self.backend.take("flow", cells)[BED]
-            heights = np.where(bed > self._ground[cells], np.maximum(bed, heights), heights)
-            barriers[GROUND] = ground
+        grid, barriers, ground = self.grid, self.cpu.barriers, self._ground
+        changed = (ground[cells] != heights) & self._real[cells]
+        cells, heights = grid.with_ghosts(cells[changed], heights[changed])
+        before, ground[cells], self._highest = ground[cells], heights, None
+        if grid.dimensions == 2:
+            self.tiles.survey_edges(grid.inner(ground))
+            if self.obstacles and cells.size:
+                self.obstacles.reshape(cells)
+        else:
+            self.obstacles, self.edits = None, self.edits + 1
+            if barriers is not None:
+                bed = self.backend.take("flow", cells)[BED]
+                heights = np.where(bed > before, np.maximum(bed, heights), heights)
+                barriers[GROUND] = ground
         self.put("flow", cells, heights[None], BED)
-        self._ground, self.obstacles, self._highest, self.edits = ground, None, None, self.edits + 1
+
+    def fade_dye(self, kept: float) -> None:
+        if not self.tiles.enabled:
+            self.write("dye", stored(self.backend.read("dye").astype(np.float64) * kept))
+            return
+        cells = np.unique(cells_of(self.grid, self._dyed | self.tiles.take_changes("dye")))
+        dye = self.backend.take("dye", cells)
+        cells, dye = cells[(dyed := dye.any(axis=0))], dye[:, dyed]
+        self._dyed[:] = False
+        self._dyed[tiles_over(self.grid, cells)] = True
+        self.put("dye", cells, stored(dye.astype(np.float64) * kept))
 
     def find_obstacles(self) -> Obstacles:
         self.obstacles = self.obstacles or Obstacles(
@@ -324,7 +355,7 @@ class Basin:
             cpu.time += dt  # step by step, so that step(2) is step() twice to the last bit
             if singly:
                 uniforms = self._uniforms_for(dt, middle)
-                if self.tiles.plan_step(uniforms, self.backend.passes.unrest):
+                if self.tiles.plan_step(uniforms, self.cpu.boundaries, self.backend.passes.unrest):
                     self.backend.schedule(self.tiles.modes)
                 self.backend.step(uniforms, 1, self._incoming() if waves else None)
 

@@ -130,7 +130,9 @@ def find_edges(
         axis, far = side >> 1, side & 1
         stride, sign, most = step.up if axis else 1, ONE if far else -ONE, step.constants.max_speed
         for along in range(0 if edges[side, KIND] == WALL else step.columns if axis else step.rows):
-            cell = _cell_beside(step, modes, side, along)  # an open edge never sleeps
+            cell = _cell_beside(step, modes, side, along)
+            if cell < 0:
+                continue
             behind, ahead = flow[U + axis, cell - stride], flow[U + axis, cell]
             outward, inner = (ahead, behind) if far else (-behind, -ahead)
             depth, bed, head = moved[NEW_DEPTH, cell], flow[BED, cell], moved[HEAD, cell]

@@ -32,6 +32,8 @@ class PagedBackend(GlBackend):
         self._level_tables: list[Any] = []
         self._windows = GlWindows(grid)
         super().__init__(grid, compute=compute, size=atlas_size(0))
+        with borrowed(drawing=False):
+            self._send_tables()
 
     def write(self, layer: str, values: F32 | None) -> None:
         if values is None or layer in self._written:

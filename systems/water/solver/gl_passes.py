@@ -14,7 +14,7 @@ from tidewright.systems.water.solver.bins import Bins, boxes_round
 from tidewright.systems.water.solver.gl_block import Block, list_texture, send
 from tidewright.systems.water.solver.gl_kernels import borrowed
 from tidewright.systems.water.solver.gl_pass import Span, compiled
-from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, Names
+from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, Names, Rectangle
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 
 if TYPE_CHECKING:
@@ -147,8 +147,9 @@ class GlPasses:
             self._note("unrest", frothy, 4 * len(tiles), ("table", "flow", *froth), 1)
             return self._report("unrest", ("PACK",), len(numbers), ("notes",), 1, tiles=len(tiles))[1]
 
-    def mark_high_water(self) -> None:
-        box = GHOSTS, self._grid.ghost_rows, self._grid.columns, self._grid.rows
+    def mark_high_water(self, box: Rectangle) -> None:
+        if not box.width:
+            return
         with self._working():
             self._over_cells("deepest", ("OVER_BOX",), box, ("flow", "deepest"), ("deepest",))
 

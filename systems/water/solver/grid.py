@@ -73,6 +73,16 @@ class Grid:
         rings = ((self.ghost_rows, self.ghost_rows), (GHOSTS, GHOSTS))
         return (np.pad(values, rings, mode="edge") if repeat else np.pad(values, rings)).ravel()
 
+    def with_ghosts(self, cells: Cells, values: F32) -> tuple[Cells, F32]:
+        """Real cells and their values, and then the ghosts that repeat them."""
+        for stride, count in zip(self.strides, (self.columns, self.rows), strict=False):
+            along = (cells // stride if stride > 1 else cells % self.width) - GHOSTS
+            parts = [(cells, values)]
+            for at_edge, way in ((along == 0, -stride), (along == count - 1, stride)):
+                parts += [(cells[at_edge] + ring * way, values[at_edge]) for ring in range(1, GHOSTS + 1)]
+            cells, values = map(np.concatenate, zip(*parts, strict=True))
+        return cells, values
+
     def disc(self, x: float, y: float, radius: float) -> tuple[Cells, F64]:
         """The cells within `radius` of a point, all in cells, and each one's (distance / radius) squared."""
 

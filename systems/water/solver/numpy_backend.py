@@ -15,7 +15,7 @@ from tidewright.systems.water.solver.cpu_momentum import move_momentum
 from tidewright.systems.water.solver.cpu_slopes import find_slopes
 from tidewright.systems.water.solver.cpu_threads import Shares
 from tidewright.systems.water.solver.grid import F32, HEAD, Cells, Grid, Mask, Names, Rectangle
-from tidewright.systems.water.solver.pages import copy_unless_zero, untouched_zeros
+from tidewright.systems.water.solver.pages import sparse_copy, untouched_zeros
 from tidewright.systems.water.solver.strips import AWAKE, Modes, strips_of, tile_counts
 from tidewright.systems.water.solver.twin_passes import TwinPasses
 from tidewright.systems.water.solver.uniforms import BLOCKED, StepUniforms
@@ -57,8 +57,7 @@ class NumpyBackend:
         if values is None:
             self._layers.pop(layer, None)
         elif self._sparse:
-            self._layers[layer] = untouched_zeros(values.shape)
-            copy_unless_zero(self._layers[layer], values)
+            self._layers[layer] = sparse_copy(values)
         else:
             self._layers[layer] = np.array(values, np.float32, order="C")
 

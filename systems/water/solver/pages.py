@@ -36,6 +36,13 @@ def copy_unless_zero(target: F32, values: F32) -> None:
     np.copyto(target, values, where=values.view(np.uint32) != 0)
 
 
+def sparse_copy(values: F32) -> F32:
+    """It takes no memory where there are only zeros."""
+    copy: F32 = untouched_zeros(values.shape)
+    copy_unless_zero(copy, values)
+    return copy
+
+
 def atlas_size(slots: int) -> tuple[int, int]:
     """With room to grow."""
     return (slots * 5 // 4 // COLUMN + 1) * TILE, COLUMN * TILE

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from tidewright.systems.water.solver.grid import F32, Cells, Mask
+from tidewright.systems.water.solver.grid import F32, Cells, Mask, Rectangle
 
 
 class Later:
@@ -60,7 +60,7 @@ class Passes(Protocol):
     def unrest(self, tiles: Cells) -> Later:
         """A number for each of these tiles, as unrest.glsl describes."""
 
-    def mark_high_water(self) -> None: ...
+    def mark_high_water(self, box: Rectangle) -> None: ...
 
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:
         """The first number of a drain's row is the sum of the depths that it took."""

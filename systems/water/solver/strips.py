@@ -38,6 +38,14 @@ def tiles_over(grid: Grid, cells: Cells) -> tuple[Cells, Cells]:
     return rows // TILE, columns // TILE
 
 
+def cells_of(grid: Grid, tiles: Mask) -> Cells:
+    """With their ghosts, which may come more than once."""
+    corners, within = np.argwhere(np.pad(tiles, 1, "edge")) * TILE + GHOSTS - TILE, np.arange(TILE)
+    rows = np.clip(corners[:, :1, None] + within[:, None], 0, grid.height - 1)
+    columns = np.clip(corners[:, 1:, None] + within, 0, grid.width - 1)
+    return np.ravel(rows * grid.width + columns)
+
+
 def tiles_with(flags: Mask) -> Mask:
     """Those that have any of these real cells."""
     for axis in range(2):

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.kernels import Matrix, kernel
 from tidewright.systems.water.solver.bins import BOTTOM, LEFT, RIGHT, TOP
-from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, U, V
+from tidewright.systems.water.solver.edges import Boundary, WaveMaker
+from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, Rectangle, U, V
 from tidewright.systems.water.solver.passes import Later
 from tidewright.systems.water.solver.strips import (
     AWAKE,
@@ -32,7 +33,7 @@ from tidewright.systems.water.solver.strips import (
     tiles_with,
 )
 from tidewright.systems.water.solver.twins import Lake
-from tidewright.systems.water.solver.uniforms import WALL, StepUniforms
+from tidewright.systems.water.solver.uniforms import DRY, WALL, StepUniforms
 from tidewright.systems.water.solver.unrest import find_unrest
 
 LEAST_CELLS = 1 << 16
@@ -70,7 +71,7 @@ def first_state(grid: Grid, layers: Mapping[str, F32]) -> TileState:
     lake = Lake(grid.columns, grid.rows, grid.width, grid.first, flow, missing, layers.get("froth", missing))
     moving = tiles_with((grid.inner(flow[U]) != 0) | (grid.inner(flow[V]) != 0))
     tiles, found = np.arange(moving.size), np.zeros(moving.size, np.float32)
-    find_unrest(lake, tiles, np.float32(0), found)
+    find_unrest(lake, tiles, np.float32(0), DRY, found)
     seen = found.astype(np.uint8).reshape(moving.shape) | moving * np.uint8(RESTLESS)
     return TileState(np.zeros_like(seen), seen, seen.copy())
 
@@ -99,6 +100,14 @@ def _near_water(seen: Bytes) -> Mask:
     return np.asarray(near[:, ::2] | near[:, 1::2])
 
 
+def _inlets(uniforms: StepUniforms, boundaries: Sequence[Boundary]) -> tuple[float, ...]:
+    """For each side, the height of the bed below which water may come in."""
+    return tuple(
+        -math.inf if kind == WALL else math.inf if isinstance(boundary.edge, WaveMaker) else level
+        for boundary, (kind, level, *_) in zip(boundaries, uniforms.edges.tolist(), strict=True)
+    )
+
+
 class Tiles:
     """Whatever changes a cell must `touch` it. A grid that is stepped whole has no `state`."""
 
@@ -107,7 +116,10 @@ class Tiles:
         shape = tile_counts(grid.rows, grid.columns)
         self._state = state or TileState(*np.full((3, *shape), LINGER, np.uint8))
         self._changed: Mask = np.zeros(shape, bool)  # since anyone asked
-        self._untaken = {reader: np.zeros(shape, bool) for reader in ("drawing", "survey", "snapshots")}
+        self._untaken = {
+            reader: np.zeros(shape, bool)
+            for reader in ("drawing", "survey", "snapshots", "dye", "high water")
+        }
         self._stirred = False  # whether it has been stepped since then, or if it is stepped whole, touched
         self._touched: Any = np.zeros(shape, bool)
         self._fed: Mask = np.zeros(shape, bool)
@@ -140,6 +152,28 @@ class Tiles:
         found, self._untaken[reader] = self._untaken[reader], np.zeros_like(changed)
         return found
 
+    def take_box(self, reader: str) -> Rectangle:
+        """Round the real cells of `take_changes`."""
+        grid = self._grid
+        if not self.enabled:
+            return Rectangle(GHOSTS, grid.ghost_rows, grid.columns, grid.rows)
+        rows, columns = self.take_changes(reader).nonzero()
+        if not rows.size:
+            return Rectangle(0, 0, 0, 0)
+        left, bottom = int(columns.min()) * TILE, int(rows.min()) * TILE
+        right, top = (
+            min(int(columns.max() + 1) * TILE, grid.columns),
+            min(int(rows.max() + 1) * TILE, grid.rows),
+        )
+        return Rectangle(left + GHOSTS, bottom + GHOSTS, right - left, top - bottom)
+
+    def survey_edges(self, bed: F32) -> None:
+        """Note its lowest cell in each tile along each side."""
+        if self.enabled:
+            sides = bed[:, 0], bed[:, -1], bed[0], bed[-1]
+            self._edge_beds = [np.minimum.reduceat(one, np.arange(0, len(one), TILE)) for one in sides]
+            self._woken_for = None
+
     def feed(self, cells: Cells) -> None:
         """These have a source, and never sleep."""
         self._fed, self._woken_for = np.zeros_like(self._fed), None
@@ -165,7 +199,9 @@ class Tiles:
             (tiles, later), self._survey = self._survey, None
             self._state.coming.reshape(-1)[tiles] |= later.get().ravel()[: len(tiles)].astype(np.uint8)
 
-    def plan_step(self, uniforms: StepUniforms, survey: Callable[[Cells], Later]) -> bool:
+    def plan_step(
+        self, uniforms: StepUniforms, boundaries: Sequence[Boundary], survey: Callable[[Cells], Later]
+    ) -> bool:
         """Call before each step. Returns whether `modes` has changed."""
         state, before, self._stirred = self._state, self.modes, True
         if not self.enabled:
@@ -177,7 +213,7 @@ class Tiles:
             state.ages -= state.ages > 0
         # The filter of slopes reaches at once over a few depths.
         reach = 1 + math.ceil(uniforms.levels[-1].reach / TILE) if uniforms.levels else 1
-        rule = reach, bool(uniforms.features["wind"]), tuple(uniforms.edges[:, 0] != WALL)
+        rule = reach, bool(uniforms.features["wind"]), _inlets(uniforms, boundaries)
         if rule != self._woken_for:
             self._wake(*rule)
             self._changed |= before > 0
@@ -188,15 +224,16 @@ class Tiles:
         state.steps = (state.steps + 1) % PERIOD
         return self.modes is not before and not np.array_equal(self.modes, before)
 
-    def _wake(self, reach: int, windy: bool, open_edges: tuple[bool, ...]) -> None:
+    def _wake(self, reach: int, windy: bool, inlets: tuple[float, ...]) -> None:
         state = self._state
         stirred = (state.seen & (RESTLESS | WET * windy) > 0) | self._fed
         near = _near_water(state.seen | self._fed * np.uint8(WET))
         wanted = stirred | spread(stirred, reach) & near
-        for is_open, edge in zip(
-            open_edges, (wanted[:, 0], wanted[:, -1], wanted[0], wanted[-1]), strict=True
-        ):
-            edge |= is_open
+        sides = (wanted.T, near.T), (wanted.T[::-1], near.T[::-1]), (wanted, near), (wanted[::-1], near[::-1])
+        for side, ((lines, wet), inlet, beds) in enumerate(zip(sides, inlets, self._edge_beds, strict=True)):
+            if inlet > -math.inf:  # what comes in must not meet a wall before the next survey is heeded
+                narrow = side % 2 and (self._grid.rows if side > 1 else self._grid.columns) % TILE
+                lines[: 2 if narrow else 1] |= spread((beds < inlet)[None], 1)[0] | wet[0]
         if state.steps == 0:  # dry land need not linger
             np.minimum(state.ages, 1, out=state.ages, where=~near)
         state.ages[wanted] = LINGER

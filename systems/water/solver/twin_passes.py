@@ -11,10 +11,11 @@ import numpy as np
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bins import NAME, Bins
-from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask
+from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask, Rectangle
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
+from tidewright.systems.water.solver.uniforms import FILM
 from tidewright.systems.water.solver.unrest import LEVEL, find_unrest
 
 _OFF = np.zeros((0, 0), np.float32)
@@ -71,12 +72,13 @@ class TwinPasses:
 
     def unrest(self, tiles: Any) -> Later:
         found: Any = np.zeros(len(tiles), np.float32)
-        find_unrest(self._lake(), tiles, LEVEL, found)
+        find_unrest(self._lake(), tiles, LEVEL, FILM, found)
         return Later(found)
 
-    def mark_high_water(self) -> None:
-        deepest = self._grid.inner(self._layer("deepest")[0])
-        np.maximum(deepest, self._grid.inner(self._layer("flow")[DEPTH]), out=deepest)
+    def mark_high_water(self, box: Rectangle) -> None:
+        part = slice(box.bottom, box.bottom + box.height), slice(box.left, box.left + box.width)
+        deepest, depth = (self._grid.unfold(self._layer(name)[0])[part] for name in ("deepest", "flow"))
+        np.maximum(deepest, depth, out=deepest)
 
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:
         lake = self._lake()

@@ -151,7 +151,7 @@ class Water(ReadOnlyWater):
         instruments = self._basin.cpu.instruments.catch_up(wait=False)
         instruments.read_gauges(self.time, lambda metres: passes.sample(locate(grid, self._aside(metres))[0]))
         if self.marks_high_water:
-            passes.mark_high_water()
+            passes.mark_high_water(self._basin.tiles.take_box("high water"))
 
     @property
     def _instruments(self) -> Instruments:
@@ -299,7 +299,7 @@ class Water(ReadOnlyWater):
                     raise off_grid("The source", source.position, basin.grid)
             self._instruments.keep_totals(self.sources, checked)
             basin.cpu.sources = checked
-            basin.update_cover()
+            basin.update_cover(np.zeros(0, np.intp))
 
     @property
     def bed(self) -> F32:
@@ -321,10 +321,11 @@ class Water(ReadOnlyWater):
     def solid(self, mask: ArrayLike) -> None:
         basin = self._basin
         solid = basin.grid.padded(checks.mask("solid", mask, self.shape))
-        basin.block(np.flatnonzero(solid & ~basin.cpu.solid), empty=True)
+        changed = np.flatnonzero(solid != basin.cpu.solid)
+        basin.block(changed[solid[changed]], empty=True)
         basin.cpu.solid, basin.cpu.ice = solid, basin.cpu.ice & ~solid
-        basin.edits += 1
-        basin.update_cover()
+        basin.obstacles, basin.edits = None, basin.edits + 1
+        basin.update_cover(changed)
 
     def sculpt(self, position: ArrayLike, radius: float, height: float) -> None:
         """Raise the bed now by a smooth mound `height` metres high, or dig if negative. Depths are kept."""
@@ -347,17 +348,17 @@ class Water(ReadOnlyWater):
         if cells.size:
             basin.block(cells, empty=False)
             basin.cpu.ice[cells] = True
-            basin.update_cover()
+            basin.update_cover(cells)
 
     def thaw(
         self, position: ArrayLike | None = None, radius: float | None = None, *, mask: ArrayLike | None = None
     ) -> None:
         """Melt the ice in a disc (m), under a `mask` or else everywhere, now."""
         basin, cells = self._basin, self._region(position, radius, mask)
-        if basin.cpu.ice[cells].any():
+        if (cells := cells[basin.cpu.ice[cells]]).size:
             basin.cpu.ice[cells] = False
             basin.edits += 1
-            basin.update_cover()
+            basin.update_cover(cells)
 
     def _region(self, position: ArrayLike | None, radius: float | None, mask: ArrayLike | None) -> Cells:
         if position is None and radius is None:
@@ -388,9 +389,9 @@ class Water(ReadOnlyWater):
 
     def fade_dye(self, share: float) -> None:
         """At once, take away `share` (0 to 1) of the dye in every cell."""
-        kept, backend = 1 - checks.number("share", share, 0, 1), self._basin.backend
-        if backend.has("dye"):
-            self._basin.write("dye", stored(backend.read("dye").astype(np.float64) * kept))
+        kept = 1 - checks.number("share", share, 0, 1)
+        if self._basin.backend.has("dye"):
+            self._basin.fade_dye(kept)
 
     def clear_dye(self) -> None:
         """Remove all dye, which then costs nothing again."""

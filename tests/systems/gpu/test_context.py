@@ -38,7 +38,8 @@ def test_a_driver_that_gives_only_what_is_asked_for_gives_its_best(best, backend
         pytest.skip("on Windows, pyglet asks for no version, and the driver gives its best")
     done = subprocess.run(
         [sys.executable, Path(__file__).with_name("drivers.py")],
-        env=os.environ | {"MESA_GL_VERSION_OVERRIDE": best},
+        env=os.environ
+        | {"MESA_GL_VERSION_OVERRIDE": best, "force_gl_renderer": "FakeGPU", "LP_NUM_THREADS": "0"},
         capture_output=True,
         text=True,
     )

@@ -1,5 +1,6 @@
 """Dry and still tiles are not stepped, and nothing shows it."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -108,9 +109,12 @@ def test_a_restore_at_any_step_carries_on_exactly(backend):
 def test_sleeping_and_waking_change_little_and_lose_no_water(monkeypatch):
     water, awake = ponds(**LIVELY), unsleeping(monkeypatch, lambda: ponds(**LIVELY))
     for one in (water, awake):
+        one.marks_high_water = True
         play(one, 0, 400, every=1000)
     assert water.surface == approx(awake.surface, abs=1e-4)
     assert water.volume == approx(awake.volume, rel=1e-6)
+    assert water.high_water == approx(awake.high_water, abs=1e-4)
+    assert water.dye[..., 3] == approx(awake.dye[..., 3], abs=0.01) and awake.dye[..., 3].max() > 0.3
 
 
 @pytest.mark.parametrize(
@@ -174,6 +178,66 @@ def test_the_gentlest_cause_wakes_a_lake(monkeypatch, change):
     assert water.surface == approx(awake.surface, abs=2e-4)
     assert water.volume == approx(awake.volume, rel=2e-6)
     assert np.array_equal(water.wetness, awake.wetness)
+
+
+@pytest.mark.parametrize(
+    ("height", "depth", "altitude", "cell_size", "time_step"),
+    [(0.3, 4000, 0, 100, 0.25), (0.05, 2, 1000, 0.25, 1 / 60), (0.005, 2, 0, 0.25, 1 / 60)],
+    ids=["tsunami", "mountain lake", "faint"],
+)
+def test_a_long_low_wave_is_not_taken_for_still_water(
+    monkeypatch, height, depth, altitude, cell_size, time_step
+):
+    def make():
+        hump = np.tile(height * np.exp(-((np.arange(400) / 120) ** 2)), (16, 1))
+        return Water(0 * hump + altitude - depth, depth + hump, cell_size, time_step, backend="numpy")
+
+    water, awake = make(), unsleeping(monkeypatch, make)
+    start = water.depth
+    for one in (water, awake):
+        one.step(400)
+    assert np.abs(awake.depth - start).max() > height / 2
+    assert np.abs(water.depth - awake.depth).max() < 0.01 * height
+
+
+def test_a_film_of_rain_runs_into_a_pond(monkeypatch):
+    def make():
+        bowl = np.tile(((np.arange(96) - 48) / 48) ** 2, (16, 1))
+        return Water(bowl, 0 * bowl + 0.001, time_step=1 / 30, friction=0.003, backend="numpy")
+
+    water, awake = make(), unsleeping(monkeypatch, make)
+    for one in (water, awake):
+        one.step(900)
+    assert awake.depth.max() > 0.005 and water.depth == approx(awake.depth, abs=1e-4)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("side", ["right", "top", "bottom"])
+def test_an_open_edge_floods_dry_land_only_where_that_is_low(monkeypatch, backend, side):
+    def make(backend):
+        bed = np.full((113, 114), 2.0)
+        bed[-30:, -30:] = bed[:20, :10] = 0
+        return Water(bed, 0 * bed, backend=backend, edges={side: tw.FixedLevel(1)})
+
+    water, awake = make(backend), unsleeping(monkeypatch, lambda: make("numpy"))
+    for one in (water, awake):
+        one.step(40)
+    assert awake.volume > 0.1 and np.array_equal(water.depth, awake.depth)
+    assert stepped(water) < 0.3
+
+
+def test_local_edits_give_what_a_fresh_water_would_have():
+    water, random = ponds(), np.random.default_rng(2)
+    water._basin.blocks()
+    for place in random.uniform(-1, (33, 20), (30, 2)):
+        water.sculpt(place, 1.5, random.uniform(-3, 3))
+        water.freeze(place + 1, 1)
+        water.thaw(place, 1)
+        water.sources = [Source(np.clip(place, 0, 18), 0.1), Source(np.clip(place, 1, 17), 0.2)]
+        edited, fresh = water._basin, Water.from_state(water.get_state(), "numpy")._basin
+        assert edited.blocks() == fresh.blocks() and np.array_equal(edited.ground(), fresh.ground())
+        assert np.array_equal(edited.backend.read("cover"), fresh.backend.read("cover"))
+    assert edited.blocks()
 
 
 def test_a_thaw_lets_sleeping_water_through():
@@ -276,8 +340,10 @@ def test_memory_follows_the_wet_area(backend):
                 )
                 / 1e6
             )
+        gc.collect()
         held = resident_megabytes()
-        water.release()
+        del water
+        gc.collect()
         return held - resident_megabytes()
 
     little, more = cost(64), cost(320)
