@@ -83,7 +83,7 @@ class Basin:
             cpu.tiles = first_state(self.grid, layers)
         self.tiles = Tiles(self.grid, cpu.tiles)
         self.edits = 0
-        """Counts the changes to the ice, the obstacles and a side view's bed, after which bodies must be placed again."""
+        """Counts changes to the ice, the obstacles or a side view's bed. Bodies are then placed again."""
         self._uniforms: tuple[tuple[float, int], StepUniforms] | None = None
         self.bands = Bands(self.grid, backend)
         for layer in SAVED_LAYERS:
@@ -101,7 +101,7 @@ class Basin:
         self.tiles.survey_edges(self.grid.inner(self._ground))
         self._dyed = np.zeros(self.tiles.modes.shape, bool)  # the tiles that had dye when it last faded
         if "dye" in layers:
-            self._dyed = tiles_with(self.grid.inner(layers["dye"].any(axis=0)))
+            self._dyed = tiles_with(self.grid.inner(np.maximum.reduce(layers["dye"]) > 0))
         self.update_roughness()
         if self.tiles.enabled:
             backend.schedule(self.tiles.modes)
@@ -164,7 +164,7 @@ class Basin:
         return cells
 
     def _run_sources(self) -> tuple[Cells, F64]:
-        """Lists the `drains`. Returns the cells that any source covers, and the m/s that springs give each."""
+        """Lists the `drains`. Returns the cells under any source, and the m/s that springs give each."""
         cpu, grid = self.cpu, self.grid
         self.drains: list[tuple[int, Disc]] = []  # place in `sources`, and a disc that has m/s at its centre
         covered, supplies = [_NO_CELLS], [np.zeros(0)]
