@@ -144,12 +144,25 @@ def main() -> None:
         (result,) = compile_kernel(KERNELS[name]).overloads.values()
         if result.library.has_dynamic_globals:
             raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
+        _keep_only_names(result.library)
         result = result._replace(type_annotation="")  # a listing, with this install's paths
         results[name + os.environ["NUMBA_CPU_FEATURES"]] = result._reduce()
         output.write(_STEP)
         output.flush()
     output.write(_END + key + dumps(results))
     output.flush()
+
+
+def _keep_only_names(library: Any) -> None:
+    """numba saves bitcode beside the machine code. It is slow to parse, and linking needs only its names."""
+    from llvmlite.binding import parse_assembly
+
+    module = library._get_module_for_linking()
+    lines = [
+        f'define void @"{one.name}"() {{ ret void }}' for one in module.functions if not one.is_declaration
+    ]
+    lines += [f'@"{one.name}" = global i8 0' for one in module.global_variables if "NumbaEnv" in one.name]
+    library._shared_module = parse_assembly("\n".join(lines))
 
 
 def link(code: bytes) -> dict[str, Any]:
