@@ -40,6 +40,7 @@ def aims_and_shots(replay):
 def test_two_people_play_the_duel_under_wine(windows, tmp_path):
     (python, desktop), path = windows, tmp_path / "match.replay"
     match = "duel", "--backend", "compute", "--players", "human,human", "--record", python.path(path)
+    assert python.run("-m", "tidewright", "compile").returncode == 0  # it may outlast the wait for a window
     desktop.launch("play", *match, title="Castle duel")
     desktop.wait_until(lambda: progress(path)[0] > tuning.READY_TIME * tw.TICK_RATE, "the bout to begin")
 
