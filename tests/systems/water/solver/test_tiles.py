@@ -1,6 +1,9 @@
 """Dry and still tiles are not stepped, and nothing shows it."""
 
 import gc
+import mmap
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -320,31 +323,32 @@ def test_snapshots_share_the_bands_that_have_not_changed(backend, shape, monkeyp
     assert before[0] is not after[0] and before[-1] is after[-1]
 
 
-def resident_megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+def megabytes_held(backend, wet_rows):
+    """By a grid of a million cells: its textures, or else what the process gives back when it goes."""
+    depth = np.zeros((1024, 1024), np.float32)
+    depth[:wet_rows] = 1
+    water = Water(-depth, depth, backend=backend, wind=(3, 0), **LIVELY)  # which keeps it awake
+    water.step()
+    if backend == "compute":
+        textures = water._basin.backend._textures.values()
+        return sum(4 * one.components * one.width * one.height for one in textures) / 1e6
+
+    def resident():
+        gc.collect()
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
+
+    held = resident()
+    del water
+    return held - resident()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc")
 @pytest.mark.parametrize("backend", ["numpy", "compute"])
 def test_memory_follows_the_wet_area(backend):
-    def cost(wet_rows):
-        depth = np.zeros((1024, 1024), np.float32)
-        depth[:wet_rows] = 1
-        water = Water(-depth, depth, backend=backend, **LIVELY)
-        water.step()
-        if backend == "compute":
-            return (
-                sum(
-                    4 * one.components * one.width * one.height
-                    for one in water._basin.backend._textures.values()
-                )
-                / 1e6
-            )
-        gc.collect()
-        held = resident_megabytes()
-        del water
-        gc.collect()
-        return held - resident_megabytes()
-
-    little, more = cost(64), cost(320)
+    script = f"from tests.systems.water.solver.test_tiles import megabytes_held as held; print(*(held({backend!r}, n) for n in (64, 320)))"
+    variables = os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"}  # or malloc keeps some of what is freed
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], env=variables, cwd=Path(__file__).parents[4]
+    )
+    little, more = map(float, printed.split())
     assert little < 45 and 20 < more - little < 60  # all water takes 130 MB
