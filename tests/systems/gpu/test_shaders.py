@@ -56,9 +56,8 @@ def test_the_reference_compiler_accepts_every_shader(drawn):
     for file in sources:
         text = file.read_text(encoding="utf-8")
         # Only some compilers take a macro that is not defined as 0.
-        tested = {
-            name for line in re.findall(r"^#if (.*)", text, re.M) for name in re.findall(r"\b[A-Z]\w+", line)
-        }
+        conditions = " ".join(re.findall(r"^#(?:el)?if (.*)", text, re.M))
+        tested = set(re.findall(r"(?<!defined\()\b[A-Z]\w+", conditions))
         assert tested <= set(re.findall(r"^#define (\w+)", text, re.M)), file
         done = subprocess.run([validator, file], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout

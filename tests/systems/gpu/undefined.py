@@ -63,7 +63,8 @@ def imitate(cruel, folder):
         plain_image(target, level, inner, width, height, border, layout, kind, data)
 
     def texture(self, size, channels, data=None, **rest):
-        return plain_texture(self, size, channels, data or rubbish(4 * size[0] * size[1] * channels), **rest)
+        data = rubbish(4 * size[0] * size[1] * channels) if data is None else data
+        return plain_texture(self, size, channels, data, **rest)
 
     plain_image, plain_texture, plain_compute = (
         gl.glTexImage2D,
@@ -84,6 +85,8 @@ def runners(folder):
             yield f"{game.name}-{game.mode}", {"target": game, "players": players, "backend": "compute"}
     for name in ("tilted", "beach", "boat", "flotsam"):
         yield name, {"target": EXAMPLES / f"{name}.py", "backend": "fragment"}
+    for backend in ("compute", "fragment"):  # its water is tiled and paged
+        yield f"river-{backend}", {"target": EXAMPLES / "river.py", "backend": backend}
     wrong = folder / "wrong.glsl"
     wrong.write_text(
         "vec4 fragment() { return vec4(vec3(smoothstep(1.0, 0.0, UV.x)), 1.0); }", encoding="utf-8"
