@@ -66,12 +66,14 @@ def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
     with ExitStack() as stack:
         for features, names in tasks:
             child = stack.enter_context(_start(features))
-            stack.callback(child.kill)  # if another fails
             atexit.register(child.kill)
             # Python would wait at exit for the threads of a pool.
-            threading.Thread(
+            thread = threading.Thread(
                 target=attend, args=[child, names, not features], name="kernels", daemon=True
-            ).start()
+            )
+            thread.start()
+            stack.callback(thread.join)  # so that what it passes on comes before the error
+            stack.callback(child.kill)  # if another fails
         while len(shares) < len(tasks):
             if (one := news.get()) is None:
                 step()

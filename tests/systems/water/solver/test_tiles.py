@@ -345,7 +345,8 @@ def megabytes_held(backend, wet_rows):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc")
 @pytest.mark.parametrize("backend", ["numpy", "compute"])
 def test_memory_follows_the_wet_area(backend):
-    script = f"from tests.systems.water.solver.test_tiles import megabytes_held as held; print(*(held({backend!r}, n) for n in (64, 320)))"
+    script = "from tests.systems.water.solver.test_tiles import megabytes_held as held\n"
+    script += f"print(held({backend!r}, 64), held({backend!r}, 320))"
     variables = os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"}  # or malloc keeps some of what is freed
     printed = subprocess.check_output(
         [sys.executable, "-c", script], env=variables, cwd=Path(__file__).parents[4]
