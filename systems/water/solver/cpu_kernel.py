@@ -4,14 +4,19 @@ A pass takes a row of cells through one short loop after another, none with a br
 LLVM works on several cells at once. Every sum keeps the order that it has in the shaders, which explain it.
 """
 
+from typing import Any
+
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, Record, inlined
-from tidewright.systems.water.solver.scalars import Float
+from tidewright.systems.water.solver.scalars import Float, unsigned
 from tidewright.systems.water.solver.uniforms import Constants, Features
 
 Layer = Matrix[Float]
 """(channels, cells). One that is switched off has no channels."""
+NO_LAYER: Any = np.zeros((0, 0), np.float32)
+LINES = 8  # of scratch, for each thread
+LANES = 8  # cells that a loop takes at once
 
 
 class Step(Record):
@@ -25,13 +30,12 @@ class Step(Record):
 
 @inlined
 def load(layer: Layer, channel: int, cell: int) -> Float:
-    """A signed index might count from the end, and the test for that keeps a loop from being vectorised."""
-    return layer[channel, np.uint64(cell)]  # type: ignore[index]
+    return layer[channel, unsigned(cell)]
 
 
 @inlined
 def store(layer: Layer, channel: int, cell: int, value: Float) -> None:
-    layer[channel, np.uint64(cell)] = value  # type: ignore[index]
+    layer[channel, unsigned(cell)] = value
 
 
 @inlined

@@ -7,7 +7,7 @@ whole rule, in cpu_pyramid.py. In open water both give the same bits.
 from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, threaded
-from tidewright.systems.water.solver.cpu_kernel import Layer, load, store
+from tidewright.systems.water.solver.cpu_kernel import LANES, Layer, load, store
 from tidewright.systems.water.solver.cpu_pyramid import (
     HELD,
     MASS,
@@ -34,7 +34,6 @@ from tidewright.systems.water.solver.cpu_pyramid import (
 from tidewright.systems.water.solver.scalars import ONE, ZERO, lesser
 from tidewright.systems.water.solver.strips import Strip
 
-LANES = 8  # nodes that a loop takes at once
 MARGIN = 2  # pairs that a node reads on either side
 
 

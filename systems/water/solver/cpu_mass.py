@@ -2,7 +2,7 @@
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, threaded
 from tidewright.systems.water.solver.cpu_edges import sponge_at, sponge_of
-from tidewright.systems.water.solver.cpu_kernel import Layer, Step, as_float, cell_at, load, store
+from tidewright.systems.water.solver.cpu_kernel import LINES, Layer, Step, as_float, cell_at, load, store
 from tidewright.systems.water.solver.cpu_slopes import stirring
 from tidewright.systems.water.solver.grid import BED, DEPTH, FLUX, HEAD, ICE, NEW_DEPTH, SOLID, SUPPLY, U
 from tidewright.systems.water.solver.scalars import (
@@ -22,7 +22,7 @@ from tidewright.systems.water.solver.strips import Strip
 from tidewright.systems.water.solver.uniforms import BLOCKED
 
 # Lines of scratch. Each set of faces has two: the depth that is carried, and that which is smoothed.
-ACROSS, BELOW, ABOVE, GAIN, SMOOTHED, LINES = 0, 2, 4, 6, 7, 8
+ACROSS, BELOW, ABOVE, GAIN, SMOOTHED = 0, 2, 4, 6, 7
 
 
 @inlined

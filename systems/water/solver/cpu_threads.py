@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.compiling.compiler import processors
+from tidewright.systems.water.solver.cpu_kernel import LINES
 
 THREADS = min(processors(), 8)  # more would only wait for memory
 LEAST_SHARE = 12_000  # cells: fewer take less time than waking a thread
-LINES = 8  # of scratch, for each thread
 
 
 @functools.cache

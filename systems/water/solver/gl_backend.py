@@ -65,8 +65,8 @@ class GlBackend(GlLayers):
         self.passes = GlPasses(grid, weakref.proxy(self), compute=compute)
         self._switches = {"PLANE"} if grid.dimensions == 2 else set()
         with borrowed(drawing=False):
-            self._texture("moved", 4)
-            self._texture("new_flow", 4)
+            self.texture("moved", 4)
+            self.texture("new_flow", 4)
 
     def write(self, layer: str, values: F32 | None) -> None:
         super().write(layer, values)
@@ -90,7 +90,7 @@ class GlBackend(GlLayers):
         self._unprepare("nodes")
         for index, level in enumerate(levels[:1] if self.switches else levels):
             for name in ("nodes", "sums"):
-                self._texture(f"{name}{index or ''}", 4, None if self.switches else level[:2])
+                self.texture(f"{name}{index or ''}", 4, None if self.switches else level[:2])
 
     def _list_tiles(self) -> None:
         if self._modes is None:
@@ -123,7 +123,7 @@ class GlBackend(GlLayers):
                 self._build_pyramid(uniforms.levels)
             self._switches.discard("WAVES")
             if incoming is not None:
-                self._texture("incoming", 4, (len(incoming), 1)).write(incoming)
+                self.texture("incoming", 4, (len(incoming), 1)).write(incoming)
                 self._switches.add("WAVES")
             cover, roughness = (("cover",) * self.has("cover"), ("roughness",) * self.has("roughness"))
             waves, sums = ("incoming",) * (incoming is not None), ("sums",) * bool(uniforms.levels)
@@ -158,7 +158,7 @@ class GlBackend(GlLayers):
             )
         for layer in renews:
             if _SPARES[layer] not in textures:
-                self._texture(_SPARES[layer], len(LAYERS[layer]))
+                self.texture(_SPARES[layer], len(LAYERS[layer]))
         program, outputs = self._kernels[key]
         program.run([textures[layer] for layer in reads], [textures[layer] for layer in outputs], tiles)
 
@@ -186,6 +186,6 @@ class GlBackend(GlLayers):
         blocks = -(-self._grid.columns // CFL_BLOCK), -(-self._grid.rows // CFL_BLOCK)
         with borrowed(drawing=not self._compute):
             self.bind_uniforms()
-            fastest = self._texture("fastest", 2, blocks)
+            fastest = self.texture("fastest", 2, blocks)
             self._run("cfl", ("flow",), ("fastest",), ())
         return fastest

@@ -92,7 +92,7 @@ class GlLayers:
         self._owned: list[_Releasable] = []
         weakref.finalize(self, _abandoned.append, self._owned)
 
-    def _texture(self, name: str, channels: int = 4, size: tuple[int, int] | None = None) -> moderngl.Texture:
+    def texture(self, name: str, channels: int = 4, size: tuple[int, int] | None = None) -> moderngl.Texture:
         """The texture of this name, made if it is missing. It starts as zeros, and by default is a layer."""
         if name not in self._textures:
             if size is None:
@@ -112,8 +112,6 @@ class GlLayers:
             self._textures[name] = texture
         return self._textures[name]
 
-    texture = _texture
-
     def texture_or_blank(self, layer: str) -> moderngl.Texture:
         return self._textures.get(layer) or _blank(layer, self._blank_size)
 
@@ -128,7 +126,7 @@ class GlLayers:
         for name in sorted(self._layers):
             texels = download(self._textures[name])
             self._drop(name)
-            self._texture(name, texels.shape[1]).write(texels, viewport=(0, 0, *old))
+            self.texture(name, texels.shape[1]).write(texels, viewport=(0, 0, *old))
 
     def _drop(self, name: str) -> None:
         self._layers.discard(name)
@@ -162,7 +160,7 @@ class GlLayers:
             self._drop(f"new_{layer}")
             return
         with borrowed(drawing=False):
-            self._texture(layer, len(values)).write(np.ascontiguousarray(values.T, np.float32))
+            self.texture(layer, len(values)).write(np.ascontiguousarray(values.T, np.float32))
 
     def take(self, layer: str, cells: Cells) -> F32:
         channels, (rows, columns) = (

@@ -48,7 +48,7 @@ class PagedBackend(GlBackend):
         self._written[layer] = untouched_zeros((len(values), rows * TILE, columns * TILE))
         copy_unless_zero(self._cropped(self._written[layer]), self._grid.unfold(values))
         with borrowed(drawing=False):
-            self._texture(layer, len(values))
+            self.texture(layer, len(values))
             self._send_pages(layer, 1)
         self._unprepare(layer)
 
@@ -84,7 +84,7 @@ class PagedBackend(GlBackend):
             self._drop("pages")
         texels = np.zeros(rows * LIST_WIDTH, np.float32)
         texels[: len(entries)] = entries
-        self._texture("pages", 1, (LIST_WIDTH, rows)).write(texels, viewport=(0, 0, LIST_WIDTH, rows))
+        self.texture("pages", 1, (LIST_WIDTH, rows)).write(texels, viewport=(0, 0, LIST_WIDTH, rows))
 
     def reach(self, boxes: Any) -> None:
         marks = np.zeros_like(self._unprepared)
@@ -117,7 +117,7 @@ class PagedBackend(GlBackend):
             for name in (f"nodes{index}", f"sums{index}"):
                 if name in self._textures and self._textures[name].width // TILE * COLUMN <= one.length:
                     self._drop(name)
-                self._texture(name, 4, atlas_size(one.length))
+                self.texture(name, 4, atlas_size(one.length))
         return placed
 
     def bind_uniforms(self) -> None:

@@ -34,7 +34,7 @@ class GlWindow(GlLayers):
             texels[..., channel] = plane[bottom : bottom + height, left : left + width]
         place = left - self.rectangle.left, bottom - self.rectangle.bottom, width, height
         with borrowed(drawing=False):
-            self._texture(layer, len(values)).write(texels, viewport=place)
+            self.texture(layer, len(values)).write(texels, viewport=place)
 
     def stale_part(self) -> Rectangle | None:
         if self.stale.all():

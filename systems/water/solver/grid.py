@@ -27,7 +27,7 @@ LAYERS = {
 }
 DEPTH, U, V, BED = range(4)
 FOAM, WETNESS = range(2)
-ICE, SOLID, SUPPLY = range(3)
+ICE, SOLID, SUPPLY, CLOSED = range(4)
 NEW_DEPTH, FLUX, HEAD = 0, 1, 3  # what the mass pass hands on; there is a flux for each axis
 
 

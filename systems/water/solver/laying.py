@@ -19,8 +19,8 @@ from tidewright.systems.water.solver.bins import (
     box_of_bin,
 )
 from tidewright.systems.water.solver.blots import LEAST_REACH, Blot
-from tidewright.systems.water.solver.cpu_kernel import as_float
-from tidewright.systems.water.solver.grid import BED, DEPTH, U
+from tidewright.systems.water.solver.cpu_kernel import LANES, as_float
+from tidewright.systems.water.solver.grid import BED, CLOSED, DEPTH, SOLID, U
 from tidewright.systems.water.solver.scalars import (
     ONE,
     TWO,
@@ -33,9 +33,7 @@ from tidewright.systems.water.solver.scalars import (
     unsigned,
 )
 from tidewright.systems.water.solver.twins import (
-    CLOSED,
     MAX_HEIGHT,
-    SOLID,
     WET,
     Lake,
     cell_at,
@@ -57,7 +55,6 @@ FRINGE = Float(1 / 256)
 SPOT = Float(1 / (LEAST_REACH * LEAST_REACH))  # both terms of a spot of foam's ellipse
 OPEN = -1
 LIDS, HEAPS, FOAM = range(3)  # the rows of what is summed for each cell before it is claimed
-LANES = 8
 BATCH = 64
 """Blots are felt so many at a time, and then weighed in one vectorised loop."""
 TOTAL, UPSTREAM, HIGHER, PASSED, LID, HEAP, RISING, PULL_X, PULL_Y, PULLED_X, PULLED_Y = range(

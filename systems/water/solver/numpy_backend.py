@@ -9,7 +9,7 @@ import numpy as np
 
 from tidewright.systems.water.solver import cpu_edges, cpu_tracers
 from tidewright.systems.water.solver.cpu_dispersion import CpuDispersion
-from tidewright.systems.water.solver.cpu_kernel import Step
+from tidewright.systems.water.solver.cpu_kernel import NO_LAYER, Step
 from tidewright.systems.water.solver.cpu_mass import move_mass
 from tidewright.systems.water.solver.cpu_momentum import move_momentum
 from tidewright.systems.water.solver.cpu_slopes import find_slopes
@@ -22,8 +22,6 @@ from tidewright.systems.water.solver.uniforms import BLOCKED, StepUniforms
 
 if TYPE_CHECKING:
     from tidewright.systems.water.solver.gl_window import GlWindows
-
-_MISSING = np.zeros((0, 0), np.float32)
 
 
 class NumpyBackend:
@@ -81,7 +79,7 @@ class NumpyBackend:
         layers: Any = self._layers
         run, step, moved, new = self._shares.run, self._step, self._moved, self._new
         for _ in range(count):
-            self._step_flow(uniforms.edges, _MISSING if incoming is None else incoming)
+            self._step_flow(uniforms.edges, NO_LAYER if incoming is None else incoming)
             if "froth" in layers:
                 run(cpu_tracers.carry_froth, step, layers["flow"], layers["froth"], new)
                 run(cpu_tracers.copy_strips, step, new[:2], layers["froth"])
@@ -99,13 +97,13 @@ class NumpyBackend:
 
     def _step_flow(self, edges: Any, incoming: Any) -> None:
         layers: Any = self._layers
-        run, step, flow, moved, sums = self._shares.run, self._step, layers["flow"], self._moved, _MISSING
-        run(move_mass, step, edges, flow, layers.get("cover", _MISSING), moved)
+        run, step, flow, moved, sums = self._shares.run, self._step, layers["flow"], self._moved, NO_LAYER
+        run(move_mass, step, edges, flow, layers.get("cover", NO_LAYER), moved)
         if self._dispersion:
             run(find_slopes, step, flow, moved, self._dispersion.nodes)
             self._dispersion.run()
             sums = self._dispersion.sums
-        run(move_momentum, step, edges, flow, moved, sums, layers.get("roughness", _MISSING), self._new)
+        run(move_momentum, step, edges, flow, moved, sums, layers.get("roughness", NO_LAYER), self._new)
         cpu_edges.find_edges(step, self._modes, edges, incoming, flow, moved, self._edges)
         run(cpu_tracers.copy_strips, step, self._new[: 1 + self._grid.dimensions], flow)
         cpu_edges.fill_ghosts(step, self._modes, edges, self._edges, flow)

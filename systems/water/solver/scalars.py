@@ -14,7 +14,7 @@ THIRD, FOUR, TINY = map(Float, (1 / 3, 4, 1e-12))
 
 @inlined
 def unsigned(index: int) -> int:
-    """A signed index might count from the end, and the test for that is slow."""
+    """A signed index might count from the end, and the test for that keeps a loop from being vectorised."""
     return np.uint64(index)  # type: ignore[return-value]
 
 

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.kernels import Matrix, kernel
 from tidewright.systems.water.solver.bins import BOTTOM, LEFT, RIGHT, TOP
+from tidewright.systems.water.solver.cpu_kernel import NO_LAYER
 from tidewright.systems.water.solver.edges import Boundary, WaveMaker
 from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, Rectangle, U, V
 from tidewright.systems.water.solver.passes import Later
@@ -67,8 +68,9 @@ def first_state(grid: Grid, layers: Mapping[str, F32]) -> TileState:
     for rows, columns in itertools.product((slice(GHOSTS), slice(-GHOSTS, None)), repeat=2):
         grid.unfold(layers["flow"])[:, rows, columns] = 0
     flow: Any = layers["flow"]
-    missing: Any = np.zeros((0, 0), np.float32)
-    lake = Lake(grid.columns, grid.rows, grid.width, grid.first, flow, missing, layers.get("froth", missing))
+    lake = Lake(
+        grid.columns, grid.rows, grid.width, grid.first, flow, NO_LAYER, layers.get("froth", NO_LAYER)
+    )
     moving = tiles_with((grid.inner(flow[U]) != 0) | (grid.inner(flow[V]) != 0))
     tiles, found = np.arange(moving.size), np.zeros(moving.size, np.float32)
     find_unrest(lake, tiles, np.float32(0), DRY, found)

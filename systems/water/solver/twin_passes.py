@@ -11,14 +11,13 @@ import numpy as np
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bins import NAME, Bins
+from tidewright.systems.water.solver.cpu_kernel import LANES, NO_LAYER
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask, Rectangle
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
 from tidewright.systems.water.solver.uniforms import FILM
 from tidewright.systems.water.solver.unrest import LEVEL, find_unrest
-
-_OFF = np.zeros((0, 0), np.float32)
 
 
 class TwinPasses:
@@ -40,14 +39,14 @@ class TwinPasses:
 
     @functools.cached_property
     def _claims(self) -> Any:
-        return self._zeros((3, self._grid.size + laying.LANES), np.float32)
+        return self._zeros((3, self._grid.size + LANES), np.float32)
 
     @functools.cached_property
     def _scratch(self) -> tuple[Any, Any]:
         return np.zeros(laying.NOTES, np.float32), self._zeros((self._grid.size,), laying.Share.dtype)
 
     def _layer(self, name: str) -> Any:
-        return self._backend.read(name) if self._backend.has(name) else _OFF
+        return self._backend.read(name) if self._backend.has(name) else NO_LAYER
 
     def _lake(self) -> Lake:
         return Lake(*self._shape, self._layer("flow"), self._layer("cover"), self._layer("froth"))

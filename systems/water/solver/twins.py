@@ -8,13 +8,12 @@ import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined
 from tidewright.systems.water.solver import checks
-from tidewright.systems.water.solver.grid import DEPTH
+from tidewright.systems.water.solver.grid import DEPTH, ICE, SOLID
 from tidewright.systems.water.solver.scalars import ONE, Float, reciprocal, unsigned
 
 WET = 1e-4  # m: a cell with less has no surface to speak of
 MAX_HEIGHT, MAX_SPEED = Float(checks.MAX_HEIGHT), Float(checks.MAX_SPEED)
 LEAST_SHARE = Float(1e-6)  # of a point's weights: with less on water, it is on land
-ICE, SOLID, _, CLOSED = range(4)  # the channels of the cover
 
 
 class Lake(NamedTuple):
