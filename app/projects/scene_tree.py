@@ -15,12 +15,12 @@ from tidewright.systems.animation.clock import animation_plugin
 from tidewright.systems.animation.timer import Timer, create_timer
 from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.player import audio_plugin
+from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.plugin import Display, render_plugin
 from tidewright.systems.storage.files import Files
-from tidewright.systems.water.node import WaterBackend
 from tidewright.systems.water.plugin import water_plugin
 
 BUILT_IN: tuple[Plugin, ...] = (
@@ -36,7 +36,7 @@ BUILT_IN: tuple[Plugin, ...] = (
 class SceneTree(Tree):
     """A world and its nodes. It needs no window: call `step()` to run a tick.
 
-    `backend` is the water's. `actions` is the input map. Files that nodes name are sought in `folder`.
+    `backend` is the fluids'. `actions` is the input map. Files that nodes name are sought in `folder`.
     """
 
     def __init__(
@@ -50,7 +50,7 @@ class SceneTree(Tree):
     ) -> None:
         input_map = InputMap(actions)
         super().__init__(seed, BUILT_IN)
-        self.world.resource(WaterBackend).name = backend
+        self.world.resource(FluidBackend).name = backend
         self.world.resource(InputPort).map = input_map
         files = self.world.add_resource(Files(None if folder is None else Path(folder)))
         self.world.add_resource(GameFolder(files.folders[0]))

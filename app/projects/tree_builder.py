@@ -11,10 +11,10 @@ from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
+from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.turns.plugin import TurnSystem, add_rules
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
-from tidewright.systems.water.node import WaterBackend
 
 
 def build_tree(
@@ -41,7 +41,7 @@ def display_tree_for(
     game: Game, tree: SceneTree, players: Sequence[str], send: Callable[[int, Command], None] | None = None
 ) -> SceneTree:
     """What people see of the turn-based game in `tree`. With no `send`, they only watch."""
-    turns, backend = tree.get_system(TurnSystem), tree.world.resource(WaterBackend).name
+    turns, backend = tree.get_system(TurnSystem), tree.world.resource(FluidBackend).name
     presenter = Presenter(lambda: turns.referee, game.seats, players, send)
     display_tree = build_display_tree(game, presenter, tree.seed, backend, tree.world.resource(DataFolder))
     turns.observers.append(presenter)

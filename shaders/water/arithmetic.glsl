@@ -1,4 +1,4 @@
-// Arithmetic that gives the same bits as the CPU's float32 (systems/water/solver/scalars.py).
+// Arithmetic that gives the same bits as the CPU's float32 (systems/gpu/scalars.py).
 //
 // GLSL rounds addition, subtraction and multiplication correctly, but not division or square roots, and may
 // treat denormal numbers as zero. So the solver uses only those three, and declares every result EXACT,

@@ -14,6 +14,7 @@ from tidewright.systems.physics.hull import Hull, Wake
 from tidewright.systems.physics.kernels.displacing import SPLASH_SPEED
 from tidewright.systems.physics.kernels.floating import dry_hulls, float_hulls
 from tidewright.systems.physics.kernels.hull_records import Probe
+from tidewright.systems.physics.pressures import press_hulls
 from tidewright.systems.physics.probes import Readings
 from tidewright.systems.physics.protocols import Fluid, Impact, notices
 
@@ -25,6 +26,7 @@ class BuoyancySystem(System):
 
     def update(self, delta: float) -> None:
         readings = self.world.resource(Readings)
+        pressures, readings.pressures = readings.pressures, {}
         if delta <= 0 or not len(bodies := readings.bodies):
             return
         columns, crossings = self.world.resource(Columns).current(), 0
@@ -33,6 +35,7 @@ class BuoyancySystem(System):
             probes = Probe.zeros(len(reading.samples.wet))
             crossings += float_hulls(bodies, *tables, reading.water, reading.samples, probes)
             readings.wetted[int(reading.water["entity"][0])] = reading, probes
+        crossings += sum(press_hulls(bodies, columns, *pressed) for pressed in pressures.items())
         if crossings + dry_hulls(bodies, columns.hulls):
             self._announce(bodies[bodies["crossed"]], columns, readings.fluids)
 

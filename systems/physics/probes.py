@@ -23,6 +23,7 @@ from tidewright.systems.physics.hull import Hull
 from tidewright.systems.physics.hull_library import HullLibrary
 from tidewright.systems.physics.kernels import probing
 from tidewright.systems.physics.kernels.hull_records import Floater, Samples, Water
+from tidewright.systems.physics.pressures import take_hulls
 from tidewright.systems.physics.protocols import Fluid, fluids_of
 
 NO_BODIES = Floater.zeros(0)
@@ -75,6 +76,8 @@ class Readings:
         self.latest: list[Reading] = []
         self.wetted: dict[int, tuple[Reading, Any]] = {}
         """By each fluid's entity, its reading and the `Probe`s that the forces came from."""
+        self.pressures: dict[int, Any] = {}
+        """By a fluid's entity, this tick's `Pressure`s. One that has any puts them here as it steps."""
 
 
 def load_hulls(tree: Tree) -> tuple[Any, Any, int]:
@@ -112,9 +115,12 @@ class ProbeSystem(System):
         entities: Any = np.array(list(readings.fluids), np.int64)
         probing.measure_boxes(bodies, columns.dynamics.gyration_squared)
         probing.find_orphans(bodies, columns.hulls, entities)
+        left = {entity: take_hulls(bodies, rows) for entity, rows in readings.pressures.items()}
         for entity, fluid in readings.fluids.items():
             side_view = bool(fluid.side_view)
             covered: Any = fluid.covers(positions)
+            if entity in left:
+                covered &= left[entity]
             if count := probing.claim_hulls(
                 bodies, outlines, covered, entity, fluid.collision_layer, side_view
             ):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
@@ -19,6 +18,7 @@ from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import register, transient
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.physics.collider import ALL_LAYERS
 from tidewright.systems.physics.objects import check_bits
@@ -48,11 +48,6 @@ FLOOR_SLACK = 0.02
 
 for _kind in (*EDGE_TYPES.values(), Source, Gauge):
     register(_kind)
-
-
-@dataclass
-class WaterBackend:
-    name: str = "auto"
 
 
 class _Values(NamedTuple):
@@ -324,7 +319,7 @@ class Water2D(Node2D):
         depth = np.maximum(self.level - bed, 0.0) if self.initial_depth is None else self.initial_depth
         names = [name for name, value in vars(Water2D).items() if isinstance(value, Setting)]
         settings = {name: getattr(self, name) for name in names}
-        backend = self.get_tree().world.resource(WaterBackend).name
+        backend = self.get_tree().world.resource(FluidBackend).name
         water = Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
         if self.rim is not None:
             self._check_rim(self.rim, water.bed)
@@ -356,7 +351,7 @@ class Water2D(Node2D):
         state = dict(state)
         self._top = number("top", state.pop("top", math.inf), high=math.inf)
         if self._solver is None:
-            self._solver = Water.from_state(state, self.get_tree().world.resource(WaterBackend).name)
+            self._solver = Water.from_state(state, self.get_tree().world.resource(FluidBackend).name)
         else:
             self._solver.set_state(state)
 

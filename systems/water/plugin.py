@@ -7,12 +7,13 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.arrays import keep_freed_memory
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.physics.protocols import PhysicsRegistry
 from tidewright.systems.physics.shifts import TOLERANCE, shift_with
 from tidewright.systems.render.protocols import Painter, RenderRegistry, fields_of
 from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.gates import PartingSystem
-from tidewright.systems.water.node import WATERS, Water2D, WaterBackend, all_waters
+from tidewright.systems.water.node import WATERS, Water2D, all_waters
 from tidewright.systems.water.spill import advance_and_spill
 from tidewright.systems.water.wake import AnswerSystem, WakeSystem
 
@@ -70,7 +71,7 @@ def water_plugin(tree: Tree) -> None:
     render.fluids.append(all_waters)
     fields_of.register(Water2D, WaterAdapter)
     render.painters[Water2D] = _painter
-    tree.world.add_resource(WaterBackend())
+    tree.world.add_resource(FluidBackend())
     tree.add_system(WaterPlacementSystem())
     tree.add_system(PartingSystem())
     tree.add_system(WakeSystem())

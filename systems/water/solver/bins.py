@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
+from tidewright.systems.gpu.scalars import unsigned
 from tidewright.systems.water.solver.grid import F32, Grid
-from tidewright.systems.water.solver.scalars import unsigned
 
 BIN_CELLS = 8
 MOST_BINS = 4096  # along a side. A bin's name is its column, plus its row times this.

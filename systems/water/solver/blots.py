@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, kernel
+from tidewright.systems.gpu.scalars import ZERO, Float, bounded, flush
 from tidewright.systems.physics.kernels.hull_forces import clamp
 from tidewright.systems.physics.kernels.hull_records import G, Load
 from tidewright.systems.water.solver.bins import Layout, put_box
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
-from tidewright.systems.water.solver.scalars import ZERO, Float, bounded, flush
 
 FEEDBACK = 0.5
 """The share of a change in immersion that the water feels at once. All of it would be a rigid lid."""

@@ -5,10 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined, jitable, kernel
-from tidewright.systems.water.solver import uniforms
-from tidewright.systems.water.solver.cpu_kernel import Layer, Step, as_float, cell_at
-from tidewright.systems.water.solver.grid import BED, DEPTH, GHOSTS, HEAD, NEW_DEPTH, U, V
-from tidewright.systems.water.solver.scalars import (
+from tidewright.systems.gpu.scalars import (
     HALF,
     ONE,
     TWO,
@@ -21,6 +18,9 @@ from tidewright.systems.water.solver.scalars import (
     reciprocal,
     root,
 )
+from tidewright.systems.water.solver import uniforms
+from tidewright.systems.water.solver.cpu_kernel import Layer, Step, as_float, cell_at
+from tidewright.systems.water.solver.grid import BED, DEPTH, GHOSTS, HEAD, NEW_DEPTH, U, V
 from tidewright.systems.water.solver.strips import TILE_BITS
 from tidewright.systems.water.solver.uniforms import BLOCKED, DRY, FIXED_LEVEL, INFLOW, OPEN_SEA, WALL
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, Record, inlined
-from tidewright.systems.water.solver.scalars import Float, unsigned
+from tidewright.systems.gpu.scalars import Float, unsigned
 from tidewright.systems.water.solver.uniforms import Constants, Features
 
 Layer = Matrix[Float]

@@ -7,6 +7,7 @@ whole rule, in cpu_pyramid.py. In open water both give the same bits.
 from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, threaded
+from tidewright.systems.gpu.scalars import ONE, ZERO, lesser
 from tidewright.systems.water.solver.cpu_kernel import LANES, Layer, load, store
 from tidewright.systems.water.solver.cpu_pyramid import (
     HELD,
@@ -31,7 +32,6 @@ from tidewright.systems.water.solver.cpu_pyramid import (
     sum_at,
     texel,
 )
-from tidewright.systems.water.solver.scalars import ONE, ZERO, lesser
 from tidewright.systems.water.solver.strips import Strip
 
 MARGIN = 2  # pairs that a node reads on either side

@@ -1,11 +1,7 @@
 """The twin of shaders/water/mass.glsl."""
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, threaded
-from tidewright.systems.water.solver.cpu_edges import sponge_at, sponge_of
-from tidewright.systems.water.solver.cpu_kernel import LINES, Layer, Step, as_float, cell_at, load, store
-from tidewright.systems.water.solver.cpu_slopes import stirring
-from tidewright.systems.water.solver.grid import BED, DEPTH, FLUX, HEAD, ICE, NEW_DEPTH, SOLID, SUPPLY, U
-from tidewright.systems.water.solver.scalars import (
+from tidewright.systems.gpu.scalars import (
     FOUR,
     HALF,
     ONE,
@@ -18,6 +14,10 @@ from tidewright.systems.water.solver.scalars import (
     half_slope,
     lesser,
 )
+from tidewright.systems.water.solver.cpu_edges import sponge_at, sponge_of
+from tidewright.systems.water.solver.cpu_kernel import LINES, Layer, Step, as_float, cell_at, load, store
+from tidewright.systems.water.solver.cpu_slopes import stirring
+from tidewright.systems.water.solver.grid import BED, DEPTH, FLUX, HEAD, ICE, NEW_DEPTH, SOLID, SUPPLY, U
 from tidewright.systems.water.solver.strips import Strip
 from tidewright.systems.water.solver.uniforms import BLOCKED
 

@@ -1,12 +1,7 @@
 """The twin of shaders/water/momentum.glsl."""
 
 from tidewright.ecs.world.kernels import Array, inlined, threaded
-from tidewright.systems.water.solver.cpu_edges import GRAVITY, sponge_at, sponge_of
-from tidewright.systems.water.solver.cpu_kernel import Layer, Step, as_float, cell_at, load, store
-from tidewright.systems.water.solver.cpu_pyramid import HELD
-from tidewright.systems.water.solver.cpu_slopes import face_between
-from tidewright.systems.water.solver.grid import BED, DEPTH, FLUX, HEAD, NEW_DEPTH, U
-from tidewright.systems.water.solver.scalars import (
+from tidewright.systems.gpu.scalars import (
     HALF,
     ONE,
     ZERO,
@@ -20,6 +15,11 @@ from tidewright.systems.water.solver.scalars import (
     reciprocal,
     root,
 )
+from tidewright.systems.water.solver.cpu_edges import GRAVITY, sponge_at, sponge_of
+from tidewright.systems.water.solver.cpu_kernel import Layer, Step, as_float, cell_at, load, store
+from tidewright.systems.water.solver.cpu_pyramid import HELD
+from tidewright.systems.water.solver.cpu_slopes import face_between
+from tidewright.systems.water.solver.grid import BED, DEPTH, FLUX, HEAD, NEW_DEPTH, U
 from tidewright.systems.water.solver.strips import Strip
 from tidewright.systems.water.solver.uniforms import BLOCKED, CLIFF_SLOPE, DRY
 

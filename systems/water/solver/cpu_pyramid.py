@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Record, inlined, jitable
-from tidewright.systems.water.solver import pyramid
-from tidewright.systems.water.solver.cpu_kernel import Layer, as_float, load, store
-from tidewright.systems.water.solver.scalars import (
+from tidewright.systems.gpu.scalars import (
     HALF,
     ONE,
     ZERO,
@@ -15,6 +13,8 @@ from tidewright.systems.water.solver.scalars import (
     greater,
     reciprocal,
 )
+from tidewright.systems.water.solver import pyramid
+from tidewright.systems.water.solver.cpu_kernel import Layer, as_float, load, store
 
 KNEE, BEND, WHOLE, LEAST_MASS = map(Float, (0.7, 0.8333333, pyramid.WHOLE, 1e-9))
 MASS, SHALLOWNESS = 2, 3  # of a node, after its two slopes

@@ -1,11 +1,7 @@
 """The twin of shaders/water/slopes.glsl, faces.glsl and stirring.glsl. Ghost cells count as blocked."""
 
 from tidewright.ecs.world.kernels import Array, inlined, threaded
-from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
-from tidewright.systems.water.solver.cpu_pyramid import MASS, SHALLOWNESS
-from tidewright.systems.water.solver.grid import BED, HEAD, NEW_DEPTH, U, V
-from tidewright.systems.water.solver.pyramid import SHALLOWNESS as RAMPS
-from tidewright.systems.water.solver.scalars import (
+from tidewright.systems.gpu.scalars import (
     HALF,
     ONE,
     QUARTER,
@@ -17,6 +13,10 @@ from tidewright.systems.water.solver.scalars import (
     reciprocal,
     root,
 )
+from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
+from tidewright.systems.water.solver.cpu_pyramid import MASS, SHALLOWNESS
+from tidewright.systems.water.solver.grid import BED, HEAD, NEW_DEPTH, U, V
+from tidewright.systems.water.solver.pyramid import SHALLOWNESS as RAMPS
 from tidewright.systems.water.solver.strips import Strip
 from tidewright.systems.water.solver.uniforms import BLOCKED, FILM
 

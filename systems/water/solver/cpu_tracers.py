@@ -1,10 +1,7 @@
 """The twins of shaders/water/froth.glsl, dye.glsl and cfl.glsl."""
 
 from tidewright.ecs.world.kernels import Array, inlined, threaded
-from tidewright.systems.water.solver.cpu_edges import GRAVITY
-from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
-from tidewright.systems.water.solver.grid import DEPTH, FLUX, FOAM, NEW_DEPTH, WETNESS, U, V
-from tidewright.systems.water.solver.scalars import (
+from tidewright.systems.gpu.scalars import (
     ONE,
     ZERO,
     Float,
@@ -16,6 +13,9 @@ from tidewright.systems.water.solver.scalars import (
     reciprocal,
     root,
 )
+from tidewright.systems.water.solver.cpu_edges import GRAVITY
+from tidewright.systems.water.solver.cpu_kernel import Layer, Step, cell_at, load, store
+from tidewright.systems.water.solver.grid import DEPTH, FLUX, FOAM, NEW_DEPTH, WETNESS, U, V
 from tidewright.systems.water.solver.strips import TILE, Strip
 from tidewright.systems.water.solver.uniforms import DRY, FILM
 

@@ -4,12 +4,12 @@ import functools
 
 import numpy as np
 
+from tidewright.systems.gpu.scalars import TINY
 from tidewright.systems.water.solver import discs, points
 from tidewright.systems.water.solver.bins import boxes_round
 from tidewright.systems.water.solver.checks import HUGE
 from tidewright.systems.water.solver.grid import F32, F64, Grid
 from tidewright.systems.water.solver.passes import Passes
-from tidewright.systems.water.solver.scalars import TINY
 from tidewright.systems.water.solver.tiles import Tiles
 
 # The columns of each kind's rows, in the order that the kinds are applied. Lengths are in cells.

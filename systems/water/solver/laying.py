@@ -8,6 +8,17 @@ from __future__ import annotations
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, kernel
+from tidewright.systems.gpu.scalars import (
+    ONE,
+    TWO,
+    ZERO,
+    Float,
+    bounded,
+    flush,
+    greater,
+    lesser,
+    unsigned,
+)
 from tidewright.systems.water.solver import blots as blotting
 from tidewright.systems.water.solver.bins import (
     BOTTOM,
@@ -21,17 +32,6 @@ from tidewright.systems.water.solver.bins import (
 from tidewright.systems.water.solver.blots import LEAST_REACH, Blot
 from tidewright.systems.water.solver.cpu_kernel import LANES, as_float
 from tidewright.systems.water.solver.grid import BED, CLOSED, DEPTH, SOLID, U
-from tidewright.systems.water.solver.scalars import (
-    ONE,
-    TWO,
-    ZERO,
-    Float,
-    bounded,
-    flush,
-    greater,
-    lesser,
-    unsigned,
-)
 from tidewright.systems.water.solver.twins import (
     MAX_HEIGHT,
     WET,

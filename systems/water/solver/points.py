@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined, kernel
+from tidewright.systems.gpu.scalars import HALF, ONE, ZERO, Float, bounded, flush
 from tidewright.systems.water.solver.bins import BOTTOM, LEFT, RIGHT, TOP
 from tidewright.systems.water.solver.grid import DEPTH, U
-from tidewright.systems.water.solver.scalars import HALF, ONE, ZERO, Float, bounded, flush
 from tidewright.systems.water.solver.twins import (
     LEAST_SHARE,
     MAX_HEIGHT,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined
+from tidewright.systems.gpu.scalars import ONE, Float, reciprocal, unsigned
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.grid import DEPTH, ICE, SOLID
-from tidewright.systems.water.solver.scalars import ONE, Float, reciprocal, unsigned
 
 WET = 1e-4  # m: a cell with less has no surface to speak of
 MAX_HEIGHT, MAX_SPEED = Float(checks.MAX_HEIGHT), Float(checks.MAX_SPEED)

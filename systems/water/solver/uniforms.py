@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.kernels import Record
+from tidewright.systems.gpu.scalars import Float
 from tidewright.systems.physics.body import G
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
 from tidewright.systems.water.solver.edges import Absorbing, Boundary, FixedLevel, Inflow, WaveMaker
 from tidewright.systems.water.solver.grid import F32, Grid
 from tidewright.systems.water.solver.pyramid import SHALLOWNESS, WHOLE, Level, levels_of
-from tidewright.systems.water.solver.scalars import Float
 
 GRAVITY = G  # or bodies and waves would fall differently
 COURANT = 0.9  # the share of a cell that the fastest signal may cross in a step

@@ -3,9 +3,9 @@
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, inlined, kernel
+from tidewright.systems.gpu.scalars import ONE, ZERO, Float, greater, lesser
 from tidewright.systems.water.solver.cpu_kernel import Layer, load
 from tidewright.systems.water.solver.grid import BED, DEPTH, FOAM, WETNESS, U, V
-from tidewright.systems.water.solver.scalars import ONE, ZERO, Float, greater, lesser
 from tidewright.systems.water.solver.strips import TILE
 from tidewright.systems.water.solver.twins import Lake, cell_at, is_liquid
 from tidewright.systems.water.solver.uniforms import DRY, FILM
