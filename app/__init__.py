@@ -77,6 +77,9 @@ from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
+from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.liquid.plumbing import LiquidDrain2D, LiquidTap2D
+from tidewright.systems.liquid.readings import LiquidReading
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
@@ -214,6 +217,10 @@ __all__ = [
     "Lesson",
     "Line2D",
     "LineEdit",
+    "Liquid2D",
+    "LiquidDrain2D",
+    "LiquidReading",
+    "LiquidTap2D",
     "MarginContainer",
     "MethodTrack",
     "Node",

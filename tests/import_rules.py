@@ -16,7 +16,7 @@ LAYERS = [
     "systems/net",
     "systems/turns systems/overlays",
     "systems/replay systems/ui",
-    "systems/water systems/sprite_animation",
+    "systems/water systems/liquid systems/sprite_animation",
     "systems/physics systems/render systems/animation",
     "systems/gpu systems/input systems/audio",
     "systems/storage",

@@ -18,6 +18,7 @@ from tidewright.systems.audio.player import audio_plugin
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
+from tidewright.systems.liquid.plugin import liquid_plugin
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.plugin import Display, render_plugin
 from tidewright.systems.storage.files import Files
@@ -29,6 +30,7 @@ BUILT_IN: tuple[Plugin, ...] = (
     physics_plugin,
     render_plugin,
     water_plugin,
+    liquid_plugin,
     audio_plugin,
 )
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+BACKENDS = ("auto", "compute", "fragment", "numpy")
+
 
 @dataclass
 class FluidBackend:
-    """A resource, which is not saved. `name` is `auto`, `compute`, `fragment` or `numpy`."""
+    """A resource, which is not saved. `name` is one of `BACKENDS`."""
 
     name: str = "auto"

@@ -18,7 +18,8 @@ class Pressure(Record):
     """What such a fluid does to one hull in this tick, in the world's axes."""
 
     entity: int
-    wet: bool  # if not, another fluid may have it
+    touched: bool  # if not, another fluid may have it
+    in_water: bool
     force_x: float
     force_y: float
     torque: float
@@ -33,23 +34,23 @@ class Pressure(Record):
 def take_hulls(bodies: Any, pressures: Any) -> NDArray[np.bool_]:
     """Returns which of the `Floater`s are left for that fluid to sample."""
     places, found = _match(bodies, pressures)
-    bodies["fluid"][places[found["wet"]]] = TAKEN
+    bodies["fluid"][places[found["touched"]]] = TAKEN
     left = np.ones(len(bodies), np.bool_)
     left[places] = False
     return left
 
 
 def press_hulls(bodies: Any, columns: Columns, fluid: int, pressures: Any) -> int:
-    """Adds to each wet body's force and torque. Counts those that entered."""
-    places, found = _match(bodies, pressures[pressures["wet"]])
+    """Adds to the force and torque of each that it touches. Counts those that entered or left."""
+    places, found = _match(bodies, pressures[pressures["touched"]])
     rows = bodies["row"][places]
     hulls: Any = columns.hulls
     fittings: Any = columns.fittings
     force = np.stack((found["force_x"], found["force_y"]), axis=1)
     fittings.force[rows] += force
     fittings.torque[rows] += found["torque"]
-    entered = ~hulls.in_water[rows]
-    bodies["fluid"][places], bodies["crossed"][places] = fluid, entered
+    crossed = hulls.in_water[rows] != found["in_water"]
+    bodies["fluid"][places], bodies["crossed"][places] = fluid, crossed
     for column, values in (
         (hulls.buoyancy, force),
         *((column, 0.0) for column in (hulls.drag, hulls.drift, hulls.lift)),
@@ -58,11 +59,11 @@ def press_hulls(bodies: Any, columns: Columns, fluid: int, pressures: Any) -> in
         (hulls.submerged, found["submerged"]),
         (hulls.water_level, found["level"]),
         (hulls.water_velocity, np.stack((found["flow_x"], found["flow_y"]), axis=1)),
-        (hulls.in_water, True),
+        (hulls.in_water, found["in_water"]),
         (hulls.water, fluid),
     ):
         column[rows] = values
-    return int(np.count_nonzero(entered))
+    return int(np.count_nonzero(crossed))
 
 
 def _match(bodies: Any, pressures: Any) -> tuple[NDArray[np.intp], Any]:

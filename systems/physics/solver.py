@@ -18,6 +18,7 @@ from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.contacts import NO_MANIFOLDS, NO_MEMORIES, Contacts
 from tidewright.systems.physics.kernels.bodies import FARTHEST
 from tidewright.systems.physics.kernels.records import AREA, RIGID
+from tidewright.systems.physics.motions import NO_STATES, Motions
 from tidewright.systems.physics.protocols import terrains_of
 from tidewright.systems.physics.shapes import number
 from tidewright.systems.physics.tick import NO_NUMBERS, Tick
@@ -30,6 +31,7 @@ class ContactSystem(System):
 
     def update(self, delta: float) -> None:
         contacts = self.world.resource(Contacts)
+        self.world.resource(Motions).bodies = NO_STATES
         if delta <= 0:
             return
         if len(self.world.view(Transform, Collider)):
@@ -50,6 +52,7 @@ class ContactSystem(System):
         events = [(entity, "sleeping_state_changed") for entity in tick.store()]
         events += [(entity, "broken") for entity in joints.store(self.tree, tick.joints, delta)]
         carry_characters(self.tree, delta)
+        self.world.resource(Motions).bodies = tick.bodies
         contacts._memories, contacts._manifolds, contacts._events = tick.memories, manifolds, events
         contacts._update(np.concatenate((touching, tick.overlaps())) if tick.has(AREA) else touching)
 

@@ -1,0 +1,1 @@
+"""Particles on a staggered grid, which docs/engine/liquid.md explains. tank.py runs the passes in order."""

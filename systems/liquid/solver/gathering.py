@@ -1,0 +1,79 @@
+"""Gives the particles their new velocities: mostly the grid's change, and a little of its own (FLIP)."""
+
+from __future__ import annotations
+
+from tidewright.ecs.world.kernels import Array, inlined, kernel
+from tidewright.systems.gpu.passes import Int, across, atomic_max
+from tidewright.systems.gpu.scalars import HALF, ONE, TINY, ZERO, Float, flush, greater, lesser, reciprocal
+from tidewright.systems.liquid.solver.records import TOP_SPEED, Cell, Face, Particle, Step
+from tidewright.systems.liquid.solver.weights import face_weights, limited
+
+WALL_SHARE = Float(0.02)
+"""A shut face's say in a velocity. With more, the steps that a slope makes of the grid would be rough."""
+FOAM_SECONDS = 1.6
+FOAM_FADE = Float(1 / FOAM_SECONDS)
+CALM, ROUGH = Float(0.5), Float(6)
+"""(m/s)² of slip between a particle and the flow, at which foam begins and is whole."""
+SPEED_UNIT = Float(1 << 16)
+
+
+@inlined
+def _blend(
+    faces: Array[Face],
+    at: int,
+    along: int,
+    aside: int,
+    a: Float,
+    b: Float,
+    c: Float,
+    d: Float,
+    velocity: Float,
+) -> tuple[Float, Float]:
+    """One component of its velocity, and of its next move, from four faces."""
+    say, new, move = TINY, TINY * velocity, TINY * velocity
+    for corner in range(4):
+        face = faces[at + (corner & 1) * along + (corner >> 1) * aside]
+        weight = (a if corner == 0 else b) if corner < 2 else (c if corner == 2 else d)
+        move += weight * face.move
+        weight = weight if face.gain > ZERO else WALL_SHARE * weight
+        say += weight
+        new += weight * (face.keep * velocity + face.change)
+    return new * reciprocal(say), move * reciprocal(a + b + c + d + TINY)
+
+
+@kernel
+def gather(
+    cells: Array[Cell], faces: Array[Face], particles: Array[Particle], tally: Array[Int], step: Step
+) -> None:
+    """One that sees no liquid cell is spray, and just falls."""
+    for index in across(step.particles):
+        particle = particles[index]
+        x, y, up, held, fill = particle.x, particle.y, int(step.columns), 0, ZERO
+        column, row = int(x - HALF), int(y - HALF)
+        for corner in range(4):
+            if particle.sees >> corner & 1 != 0:
+                cell = cells[(row + (corner >> 1)) * up + column + (corner & 1)]
+                held, fill = held | int(cell.wet) << corner, fill + cell.fill
+        vx, vy = particle.vx + step.gravity_x, particle.vy + step.gravity_y
+        dx, dy, slip = vx, vy, Float(0.1) * (vx * vx + vy * vy)
+        if held != 0:
+            a, b, c, d = face_weights(x, y - HALF - Float(row), held & 1, held & 2, held & 4, held & 8)
+            vx, dx = _blend(faces, 2 * (row * up + int(x)), 2, 2 * up, a, b, c, d, particle.vx)
+            a, b, c, d = face_weights(y, x - HALF - Float(column), held & 1, held & 4, held & 2, held & 8)
+            vy, dy = _blend(faces, 2 * (int(y) * up + column) + 1, 2 * up, 2, a, b, c, d, particle.vy)
+            slip = (vx - dx) * (vx - dx) + (vy - dy) * (vy - dy)
+        if particle.sees == 0 and y < Float(step.rows - 1):  # it is buried
+            vx, vy, dx, dy = ZERO, ZERO, ZERO, ZERO
+        vx, vy = limited(vx, vy)
+        dx, dy = limited(dx, dy)
+        particle.vx, particle.vy, particle.dx, particle.dy = flush(vx), flush(vy), flush(dx), flush(dy)
+        particle.held = held
+
+        foam = greater(particle.foam - FOAM_FADE * step.seconds, ZERO)
+        if particle.sees == 15 and fill < Float(3.4):  # air is near
+            frothing = (slip * step.speed_unit * step.speed_unit - CALM) * reciprocal(ROUGH)
+            foam = greater(foam, lesser(frothing, ONE))
+        particle.foam = foam
+        speed = int(SPEED_UNIT * (abs(particle.x - particle.from_x) + abs(particle.y - particle.from_y)))
+        if speed > tally[TOP_SPEED]:
+            atomic_max(tally, TOP_SPEED, speed)

@@ -1,0 +1,279 @@
+"""Moves the particles, stops them at solids, and adds them to the grid."""
+
+from __future__ import annotations
+
+from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
+from tidewright.systems.gpu.passes import Int, across, atomic_add
+from tidewright.systems.gpu.scalars import (
+    HALF,
+    ONE,
+    TWO,
+    ZERO,
+    Float,
+    flush,
+    greater,
+    lesser,
+    reciprocal,
+    root,
+)
+from tidewright.systems.liquid.solver.records import (
+    BLAST,
+    CAUSE_BITS,
+    DRAIN,
+    DYE,
+    LEAVERS,
+    OPEN,
+    STIR,
+    Body,
+    Cell,
+    Face,
+    Part,
+    Particle,
+    Plane,
+    Step,
+    Zone,
+)
+from tidewright.systems.liquid.solver.solids import (
+    bin_at,
+    bin_of,
+    bins_across,
+    cast,
+    clip,
+    height_over,
+    nearest_plane,
+)
+from tidewright.systems.liquid.solver.weights import (
+    HIT_UNIT,
+    MOMENTUM_UNIT,
+    WEIGHT_UNIT,
+    face_weights,
+    is_on_grid,
+    limited,
+)
+
+SKIN, THIN_SKIN, SLACK = Float(0.2), Float(0.02), Float(0.004)
+"""A particle keeps the first from solids, or the second if it is squeezed, to within the third."""
+TRIES = 4
+WALL_DRAG = Float(1.5)  # a second, on a drop that slides
+
+
+@inlined
+def carried(body: Body, x: Float, y: Float) -> tuple[Float, Float]:
+    """Where a point would be, had it moved with a body."""
+    if body.moved == 0:
+        return x, y
+    x, y = x - body.from_x, y - body.from_y
+    return body.x + body.cos * x - body.sin * y, body.y + body.sin * x + body.cos * y
+
+
+@jitable
+def _first_hit(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    bodies: Array[Body],
+    step: Step,
+    ax: Float,
+    ay: Float,
+    bx: Float,
+    by: Float,
+    skin: Float,
+) -> tuple[int, int, Float]:
+    """The body that a move meets first as that body sees it, the plane, and how far above it to end."""
+    soonest, body, plane, goal = TWO, OPEN, 0, skin
+    left, right = bin_of(lesser(ax, bx), step.columns), bin_of(greater(ax, bx), step.columns)
+    for row in range(bin_of(lesser(ay, by), step.rows), bin_of(greater(ay, by), step.rows) + 1):
+        for entry in range(bins[row * bins_across(step) + left], bins[row * bins_across(step) + right + 1]):
+            part = parts[bins[entry]]
+            x, y = carried(bodies[part.body], ax, ay)
+            enters, leaves, entrance = clip(planes, part, x, y, bx, by, skin - SLACK)
+            if enters > leaves or enters >= soonest:
+                continue
+            wanted = skin
+            if entrance < 0:  # one that is buried comes out gradually
+                height, entrance = nearest_plane(planes, part, x, y)
+                wanted = lesser(skin, height + HALF)
+            if height_over(planes[entrance], bx, by) < wanted - SLACK:
+                soonest, body, plane, goal = enters, int(part.body), entrance, wanted
+    return body, plane, goal
+
+
+@inlined
+def _strike(body: Body, plane: Plane, particle: Particle, is_spray: bool, step: Step) -> None:
+    """Takes away its speed into the plane. Pressure already tells a body of all but the spray."""
+    x, y = carried(body, particle.x, particle.y)
+    vx, vy = particle.vx - (x - particle.x), particle.vy - (y - particle.y)
+    closing = lesser(vx * plane.nx + vy * plane.ny, ZERO)
+    drag = lesser(WALL_DRAG * step.seconds, ONE) if is_spray else ZERO
+    lost_x = closing * plane.nx + drag * (vx - closing * plane.nx)
+    lost_y = closing * plane.ny + drag * (vy - closing * plane.ny)
+    particle.vx, particle.vy = particle.vx - lost_x, particle.vy - lost_y
+    if is_spray and body.mass > ZERO:
+        body.hits += 1
+        body.hit_x += int(HIT_UNIT * lost_x)
+        body.hit_y += int(HIT_UNIT * lost_y)
+        body.hit_turn += int(HIT_UNIT * ((x - body.x) * lost_y - (y - body.y) * lost_x))
+
+
+@inlined
+def _slide(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    bodies: Array[Body],
+    step: Step,
+    particle: Particle,
+    is_spray: bool,
+) -> tuple[Float, Float]:
+    """Where its move ends. If it can get nowhere it goes with what moves, and failing that it stays."""
+    x, y, skin, mover = particle.x + particle.dx, particle.y + particle.dy, SKIN, OPEN
+    for attempt in range(2 * TRIES + 1):
+        if attempt == TRIES:
+            x, y, skin = particle.x + particle.dx, particle.y + particle.dy, THIN_SKIN
+        if attempt == 2 * TRIES and mover != OPEN:
+            x, y = carried(bodies[mover], particle.x, particle.y)
+        body, index, goal = _first_hit(bins, parts, planes, bodies, step, particle.x, particle.y, x, y, skin)
+        if body == OPEN:
+            return x, y
+        plane = planes[index]
+        push = goal - height_over(plane, x, y)
+        x, y = x + push * plane.nx, y + push * plane.ny
+        _strike(bodies[body], plane, particle, is_spray, step)
+        if bodies[body].moved != 0:
+            mover = body
+    return particle.x, particle.y
+
+
+@inlined
+def _enter_zones(zones: Array[Zone], step: Step, particle: Particle) -> int:
+    """Returns the first drain that it is in, or -1."""
+    drain = -1
+    for index in range(step.zones):
+        zone = zones[index]
+        x, y = particle.x - zone.x, particle.y - zone.y
+        if x * x + y * y >= zone.radius * zone.radius:
+            continue
+        if zone.kind == DRAIN and drain < 0:
+            drain = index
+        elif zone.kind == DYE:
+            particle.dye = zone.dye
+        elif zone.kind == BLAST:
+            kick = zone.strength * reciprocal(root(x * x + y * y + Float(0.25)))
+            particle.vx, particle.vy, particle.foam = particle.vx + kick * x, particle.vy + kick * y, ONE
+        elif zone.kind == STIR:
+            particle.vx += zone.strength * (zone.vx - particle.vx)
+            particle.vy += zone.strength * (zone.vy - particle.vy)
+    return drain
+
+
+@inlined
+def _in_sight(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    cells: Array[Cell],
+    step: Step,
+    x: Float,
+    y: Float,
+) -> int:
+    near, sees = bin_at(step, x, y), 0
+    if bins[near] == bins[near + 1]:
+        return 15
+    for corner in range(4):
+        column, row = int(x - HALF) + (corner & 1), int(y - HALF) + (corner >> 1)
+        clearance = cells[row * step.columns + column].clearance
+        to_x, to_y = Float(column) + HALF, Float(row) + HALF
+        if clearance <= ZERO:
+            continue
+        body = OPEN
+        if (to_x - x) * (to_x - x) + (to_y - y) * (to_y - y) >= clearance * clearance:
+            _, body, _ = cast(bins, parts, planes, near, x, y, to_x, to_y)
+        sees |= int(body == OPEN) << corner
+    return sees
+
+
+@inlined
+def _add(face: Face, weight: Float, velocity: Float) -> None:
+    whole = int(WEIGHT_UNIT * weight)
+    face.weight += whole
+    face.momentum += int(MOMENTUM_UNIT * Float(whole) * velocity)
+
+
+@inlined
+def _scatter(cells: Array[Cell], faces: Array[Face], step: Step, particle: Particle, sees: int) -> None:
+    x, y, vx, vy, up = particle.x, particle.y, particle.vx, particle.vy, int(step.columns)
+    column, row = int(x - HALF), int(y - HALF)
+    right, above = x - HALF - Float(column), y - HALF - Float(row)
+    for corner in range(4):
+        weight = (ONE - right if corner & 1 == 0 else right) * (ONE - above if corner < 2 else above)
+        if sees >> corner & 1 != 0:
+            cells[(row + (corner >> 1)) * up + column + (corner & 1)].amount += int(WEIGHT_UNIT * weight)
+    at = 2 * (row * up + int(x))
+    a, b, c, d = face_weights(x, above, sees & 1, sees & 2, sees & 4, sees & 8)
+    _add(faces[at], a, vx)
+    _add(faces[at + 2], b, vx)
+    _add(faces[at + 2 * up], c, vx)
+    _add(faces[at + 2 * up + 2], d, vx)
+    at = 2 * (int(y) * up + column) + 1
+    a, b, c, d = face_weights(y, right, sees & 1, sees & 4, sees & 2, sees & 8)
+    _add(faces[at], a, vy)
+    _add(faces[at + 2 * up], b, vy)
+    _add(faces[at + 2], c, vy)
+    _add(faces[at + 2 * up + 2], d, vy)
+
+
+@kernel
+def move(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    bodies: Array[Body],
+    particles: Array[Particle],
+    step: Step,
+) -> None:
+    for index in across(step.particles):
+        particle = particles[index]
+        particle.vx, particle.vy = step.pace * particle.vx, step.pace * particle.vy
+        particle.dx, particle.dy = limited(step.pace * particle.dx, step.pace * particle.dy)
+        particle.from_x, particle.from_y = particle.x, particle.y
+        particle.x, particle.y = _slide(bins, parts, planes, bodies, step, particle, particle.held == 0)
+
+
+@kernel
+def visit_zones(
+    zones: Array[Zone], particles: Array[Particle], tally: Array[Int], leavers: Array[Int], step: Step
+) -> None:
+    """Lists those that are in a drain or beyond an open edge, in no order."""
+    for index in across(step.particles):
+        particle = particles[index]
+        cause = _enter_zones(zones, step, particle) + 1
+        inside = ONE <= particle.x < Float(step.columns - 1) and ONE <= particle.y < step.sky
+        if cause > 0 or not inside:
+            leavers[atomic_add(tally, LEAVERS, 1)] = Int(index << CAUSE_BITS | (cause if inside else 0))
+
+
+@kernel
+def close_up(leavers: Array[Int], particles: Array[Particle], step: Step, count: int) -> None:
+    """Here `leavers` has pairs: a place that is empty, and the particle to put there."""
+    for index in across(count):
+        particles[leavers[2 * index]] = particles[leavers[2 * index + 1]]
+
+
+@kernel
+def scatter(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    particles: Array[Particle],
+    cells: Array[Cell],
+    faces: Array[Face],
+    step: Step,
+) -> None:
+    """Each adds only to the cells and faces that it can see."""
+    for index in across(step.particles):
+        particle = particles[index]
+        vx, vy = limited(particle.vx, particle.vy)
+        particle.vx, particle.vy, particle.sees = flush(vx), flush(vy), 0
+        if is_on_grid(step, particle.x, particle.y):
+            particle.sees = _in_sight(bins, parts, planes, cells, step, particle.x, particle.y)
+            _scatter(cells, faces, step, particle, int(particle.sees))

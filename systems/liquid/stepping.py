@@ -1,0 +1,106 @@
+"""A liquid's part in a tick. It moves after the bodies, and they feel it in the next."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.node import is_instance_valid
+from tidewright.ecs.scene.system import System
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.schedule import Stage
+from tidewright.systems.liquid.node import LIQUIDS, Liquid2D
+from tidewright.systems.liquid.plumbing import DRAINS, TAPS, LiquidDrain2D, LiquidTap2D
+from tidewright.systems.liquid.solver.records import MOST_DRAINS
+from tidewright.systems.liquid.zones import lasting_on, with_hollows, zones_of
+from tidewright.systems.physics.body import gravity_of
+from tidewright.systems.physics.kernels.bodies import JUMP
+from tidewright.systems.physics.motions import Motions
+from tidewright.systems.physics.pressures import Pressure
+from tidewright.systems.physics.probes import Readings
+
+_SAME = [name for name in Pressure.dtype.names or () if name != "carried_inertia"]
+
+
+class LiquidForceSystem(System):
+    """Hands physics what each liquid's last step does to the rigid bodies."""
+
+    stage = Stage.STEP_WATER
+
+    def update(self, delta: float) -> None:
+        for liquid in self.tree.get_nodes_in_group(LIQUIDS):
+            if delta > 0 and len(floaters := liquid._finished().floaters):
+                pressures = Pressure.zeros(len(floaters))
+                for name in _SAME:
+                    pressures[name] = floaters[name]
+                pressures["carried_inertia"] = (
+                    floaters["carried"] * floaters["gyration"] * floaters["gyration"]
+                )
+                self.world.resource(Readings).pressures[entity_of(liquid)] = pressures
+
+
+class LiquidSystem(System):
+    """Works the taps and drains, and steps every `Liquid2D`."""
+
+    stage = Stage.MOVE
+
+    def update(self, delta: float) -> None:
+        if delta <= 0 or not (liquids := self.tree.get_nodes_in_group(LIQUIDS)):
+            return
+        taps, drains = self._share_out(TAPS, liquids), self._share_out(DRAINS, liquids)
+        for liquid in liquids:
+            if liquid.can_process():
+                self._step(liquid, taps.get(liquid, []), drains.get(liquid, []), delta)
+
+    def _share_out(self, group: str, liquids: list[Liquid2D]) -> dict[Liquid2D, list[Any]]:
+        """Each goes to the highest liquid that it is in or over. A drain may reach in from outside."""
+        shares: dict[Liquid2D, list[Any]] = {}
+        for fitting in self.tree.get_nodes_in_group(group):
+            if not (fitting.can_process() and (fitting.flowing if group == TAPS else fitting.open)):
+                continue
+            (x, y), reach = fitting.global_position, 0.0 if group == TAPS else fitting.radius
+            for liquid in sorted(liquids, key=lambda one: -one.global_position.y):
+                left, bottom = liquid.global_position
+                if left - reach <= x <= left + liquid.size[0] + reach and y >= bottom - reach:
+                    shares.setdefault(liquid, []).append(fitting)
+                    break
+        return shares
+
+    def _step(
+        self, liquid: Liquid2D, taps: list[LiquidTap2D], drains: list[LiquidDrain2D], delta: float
+    ) -> None:
+        tank, origin, before = liquid._finished(), liquid._origin(), liquid._last_origin
+        if len(drains) > MOST_DRAINS:
+            raise InvalidValueError(f"{liquid!r} has {len(drains)} open drains; the most is {MOST_DRAINS}.")
+        for drain, count in zip(liquid._drains, tank.drained, strict=False):
+            if is_instance_valid(drain):
+                drain.drained_volume += count * tank.particle_volume
+        if unplaced := liquid._unplaced:
+            kept = liquid._has_room(liquid.positions - origin)
+            liquid._keep(kept | (np.arange(len(kept)) >= unplaced))
+            liquid._unplaced = 0
+        for tap in taps:
+            if tap._pour(liquid, delta):
+                tap.call_deferred(tap.limit_reached.emit)
+                liquid.call_deferred(liquid.limit_reached.emit)
+        holes = [drain._zone(liquid, delta) for drain in drains]
+        disturbances = with_hollows(liquid._disturbances)
+        zones = zones_of([zone for zone, _ in holes] + disturbances, tank, delta)
+        if before is None or origin.distance_to(before) > JUMP:
+            before = origin
+        liquid._drains, liquid._disturbances, liquid._last_origin = (
+            drains,
+            lasting_on(disturbances, delta),
+            origin,
+        )
+        tank.density, tank.viscosity, tank.open_edges = (
+            liquid.density,
+            liquid.viscosity,
+            tuple(liquid.open_edges),
+        )
+        solids = liquid._solids(self.world.resource(Motions).bodies)
+        tank.step(
+            delta, gravity_of(self.tree), solids, (origin, before), zones, [quota for _, quota in holes]
+        )
