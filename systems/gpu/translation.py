@@ -116,8 +116,8 @@ class _Function:
         self.kinds = {name: _kind_of(hint) for name, hint in typing.get_type_hints(function).items()}
         self.result = self.kinds.pop("return")
         self.parameters = list(self.kinds)
-        self.tree: Any = ast.parse(inspect.getsource(function)).body[0]
-        self.body = self.tree.body[bool(ast.get_docstring(self.tree)) :]
+        tree = typing.cast(ast.FunctionDef, ast.parse(inspect.getsource(function)).body[0])
+        self.body: list[Any] = tree.body[bool(ast.get_docstring(tree)) :]
 
     def refusal(self, node: ast.AST, why: str = "has no GLSL") -> TypeError:
         return TypeError(f"In {self.function.__name__}, `{ast.unparse(node):.80}` {why}.")
@@ -261,7 +261,7 @@ class _Function:
 
     def call(self, node: ast.expr, called: Any, arguments: list[Any]) -> Value:
         if called is np.float32 and isinstance(arguments[0], ast.Constant):
-            return self.constant(node, called(arguments[0].value))
+            return self.constant(node, called(ast.literal_eval(arguments[0])))
         if called in _SCALARS:
             return Value(f"{_SCALARS[called]}({self.value(arguments[0]).code})", _SCALARS[called])
         if called is abs:

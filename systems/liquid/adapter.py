@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from tidewright.ecs.world.transform import Floats
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.solver.records import BLAST
-from tidewright.systems.liquid.solver.tank import EDGES
 from tidewright.systems.liquid.zones import Disturbance
 from tidewright.systems.physics.geometry import Box
 from tidewright.systems.physics.protocols import FluidSample, Impact
 
+FLOOR_THICKNESS = 0.25  # m
 SLACK = 0.02
 """Metres beneath the region that count as in it, for a body whose origin is at its feet."""
 
 
 class LiquidAdapter:
-    """A `Fluid`, for the hulls that it does not flow round, and a `Terrain` that is only walls."""
+    """A `Fluid`, for the hulls that it does not flow round, and a `Terrain` of walls and a floor."""
 
     side_view = True
 
@@ -53,11 +53,11 @@ class LiquidAdapter:
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
         """Its lid stops only liquid, so that things can be dropped in."""
-        left, bottom, right, _ = (edge not in self.node.open_edges for edge in EDGES)
-        return left, bottom, right, False
+        return "left" not in self.node.open_edges, False, "right" not in self.node.open_edges, False
 
     def bed(self) -> None:
         return None
 
     def blocks(self) -> tuple[Box, ...]:
-        return ()
+        """The floor, which unlike a wall has friction."""
+        return () if "bottom" in self.node.open_edges else ((0.0, -FLOOR_THICKNESS, self.size[0], 0.0),)

@@ -19,6 +19,8 @@ from tidewright.systems.physics.kernels.records import State
 
 LEARNING = 0.5
 """The share of a change in the holding force that is believed each tick."""
+EXTRA_SHARE, LAG_DRAG = 0.35, 0.25
+"""Of the liquid that leans on it; and per second, or giving back late would keep a pendulum swinging."""
 
 
 class Floater(Record):
@@ -91,9 +93,12 @@ def predict(
             now.held_turn = last.held_turn + LEARNING * _within(torque - last.held_turn, most * now.gyration)
             holding = length(now.held_x, now.held_y) + abs(now.held_turn) / max(now.gyration, cell)
             now.leaning, now.in_water = last.leaning, last.in_water
-            now.extra = min(holding, last.leaning) / G
-            now.force_x, now.force_y = last.extra * _within(ax, 2 * G), last.extra * _within(ay, 2 * G)
-            now.torque = last.extra * now.gyration * _within(turn * now.gyration, 2 * G)
+            now.extra = EXTRA_SHARE * min(holding, last.leaning) / G
+            now.force_x = last.extra * _within(ax - LAG_DRAG * now.vx, 2 * G)
+            now.force_y = last.extra * _within(ay - LAG_DRAG * now.vy, 2 * G)
+            now.torque = (
+                last.extra * now.gyration * _within((turn - LAG_DRAG * now.spin) * now.gyration, 2 * G)
+            )
         per_kg = 1 / (region.density * now.thickness * cell * cell)
         per_newton = per_kg * delta * delta / cell
         body.mass = Float(min(max((mass + now.extra) * per_kg, 1e-6), 1e12))

@@ -20,6 +20,7 @@ from tidewright.systems.gpu.scalars import (
     greater,
     lesser,
     reciprocal,
+    root,
 )
 from tidewright.systems.liquid.solver.records import (
     OPEN,
@@ -41,6 +42,10 @@ STAND_OFF = Float(0.02)
 SKIN_DRAG, FORM_DRAG = Float(0.01), Float(0.4)
 """Coefficients. The second is for a body that is too thin for the grid to flow round."""
 SLOW_DRAG = Float(0.03)  # m/s, at which skin drag would be the same
+SETTLING, SETTLED = Float(2), Float(0.04)
+"""More drag, per second, on the first so many m/s of a body's speed."""
+CLINGING = Float(0.4)
+"""However light a body is, it has the inertia of a layer this thick on its wet sides."""
 PER_HIT = Float(1 / (PER_CELL * HIT_UNIT))
 
 
@@ -103,6 +108,17 @@ def _seepage(probes: Array[Probe], body: Body, step: Step) -> Float:
     return least if least < FAR else -FAR
 
 
+@inlined
+def _settle(body: Body, step: Step) -> None:
+    """The grid's surface is a little rough, and would never let a light body lie still."""
+    afloat = lesser(body.mass, body.area * body.submerged) * (ONE + Float(4) * body.thinness) * step.seconds
+    most = SETTLED * reciprocal(step.speed_unit)
+    body.push_x += afloat * SETTLING * bounded(body.flow_x - body.vx, -most, most)
+    body.push_y += afloat * SETTLING * bounded(body.flow_y - body.vy, -most, most)
+    gyration = root(body.inertia * reciprocal(body.mass))
+    body.push_turn -= afloat * SETTLING * gyration * bounded(body.spin * gyration, -most, most)
+
+
 @kernel
 def weigh(probes: Array[Probe], bodies: Array[Body], step: Step) -> None:
     """Sums pressure, drag and spray, and gives each body the velocity that they would."""
@@ -154,7 +170,7 @@ def weigh(probes: Array[Probe], bodies: Array[Body], step: Step) -> None:
             lift = -(x * step.gravity_x + y * step.gravity_y) * reciprocal(weight * body.area + TINY * TINY)
             body.level += share * head * reciprocal(fall)
             body.submerged = flush(bounded(lift, ZERO, ONE)) if body.wetted < Float(0.99) else ONE
-        body.carried = flush(body.thinness * body.area * body.wetted)
+        body.carried = flush(greater(body.thinness * body.area * body.wetted, CLINGING * wetted - body.mass))
         mass = body.mass + body.carried
         body.inverse_mass, body.inverse_inertia = reciprocal(mass), ZERO
         if body.inertia > ZERO:
@@ -166,6 +182,7 @@ def weigh(probes: Array[Probe], bodies: Array[Body], step: Step) -> None:
         body.push_x = x + drag * drag_x + spray * Float(body.hit_x)
         body.push_y = y + drag * drag_y + spray * Float(body.hit_y)
         body.push_turn = turn + drag * drag_turn + spray * Float(body.hit_turn)
+        _settle(body, step)
         body.vx += (body.push_x + body.load_x) * body.inverse_mass
         body.vy += (body.push_y + body.load_y) * body.inverse_mass
         body.spin += (body.push_turn + body.load_turn) * body.inverse_inertia

@@ -6,7 +6,7 @@ from tidewright.ecs.world.kernels import Array, inlined, kernel
 from tidewright.systems.gpu.passes import Int, across, atomic_max
 from tidewright.systems.gpu.scalars import HALF, ONE, TINY, ZERO, Float, flush, greater, lesser, reciprocal
 from tidewright.systems.liquid.solver.records import TOP_SPEED, Cell, Face, Particle, Step
-from tidewright.systems.liquid.solver.weights import face_weights, limited
+from tidewright.systems.liquid.solver.weights import FULL, WEIGHT_UNIT, face_weights, limited, quarter_at
 
 WALL_SHARE = Float(0.02)
 """A shut face's say in a velocity. With more, the steps that a slope makes of the grid would be rough."""
@@ -14,6 +14,7 @@ FOAM_SECONDS = 1.6
 FOAM_FADE = Float(1 / FOAM_SECONDS)
 CALM, ROUGH = Float(0.5), Float(6)
 """(m/s)² of slip between a particle and the flow, at which foam begins and is whole."""
+JOSTLING, CRUSH = Float(2), Float(0.01)
 SPEED_UNIT = Float(1 << 16)
 
 
@@ -41,6 +42,33 @@ def _blend(
     return new * reciprocal(say), move * reciprocal(a + b + c + d + TINY)
 
 
+@inlined
+def _film_slope(cells: Array[Cell], step: Step, particle: Particle) -> Float:
+    """Of the other drops that lie on a solid, too shallow for the grid. They run off a deck by it."""
+    column, row, slope = int(particle.x - HALF), int(particle.y - HALF), ZERO
+    right, above = particle.x - HALF - Float(column), particle.y - HALF - Float(row)
+    for line in range(2):
+        at = (row + line) * step.columns + column
+        if particle.sees >> 2 * line & 3 == 3 and lesser(cells[at].clearance, cells[at + 1].clearance) < ONE:
+            own = WEIGHT_UNIT * (right + right - ONE) * (ONE - above if line == 0 else above)
+            slope += Float(cells[at + 1].amount - cells[at].amount) - own
+    return slope * reciprocal(FULL)
+
+
+@inlined
+def _jostle(
+    cells: Array[Cell], step: Step, index: int, x: Float, y: Float, speed: Float
+) -> tuple[Float, Float]:
+    """A random step out of a crowd. The grid cannot see clumps, and would never part two that coincide."""
+    others = (cells[int(y) * step.columns + int(x)].crowds >> quarter_at(x, y) & 127) - 1
+    reach = lesser(Float(others) * (JOSTLING * speed + (CRUSH if others > 3 else ZERO)), Float(0.15))
+    noise = (index & 4095) * 2531 + (Float(x + y).view(Int) & 4095) * 1723 & 32767
+    noise = noise * noise >> 8
+    return reach * (Float(noise & 31) * Float(0.0645) - ONE), reach * (
+        Float(noise >> 5 & 31) * Float(0.0645) - ONE
+    )
+
+
 @kernel
 def gather(
     cells: Array[Cell], faces: Array[Face], particles: Array[Particle], tally: Array[Int], step: Step
@@ -62,6 +90,11 @@ def gather(
             a, b, c, d = face_weights(y, x - HALF - Float(column), held & 1, held & 4, held & 2, held & 8)
             vy, dy = _blend(faces, 2 * (int(y) * up + column) + 1, 2 * up, 2, a, b, c, d, particle.vy)
             slip = (vx - dx) * (vx - dx) + (vy - dy) * (vy - dy)
+            aside_x, aside_y = _jostle(cells, step, index, x, y, abs(vx - dx) + abs(vy - dy))
+            dx, dy = dx + aside_x, dy + aside_y
+        elif particle.sees != 0:
+            vx -= abs(step.gravity_y) * _film_slope(cells, step, particle)
+            dx = vx
         if particle.sees == 0 and y < Float(step.rows - 1):  # it is buried
             vx, vy, dx, dy = ZERO, ZERO, ZERO, ZERO
         vx, vy = limited(vx, vy)

@@ -25,7 +25,6 @@ from tidewright.systems.liquid.solver.records import (
     FLOORED,
     HOLLOW,
     OPEN,
-    PER_CELL,
     SOLID,
     WET,
     Body,
@@ -37,9 +36,9 @@ from tidewright.systems.liquid.solver.records import (
     Step,
     Zone,
 )
-from tidewright.systems.liquid.solver.weights import MOMENTUM_UNIT, WEIGHT_UNIT
+from tidewright.systems.liquid.solver.weights import FULL, MOMENTUM_UNIT
 
-FULL, PER_MOMENTUM = Float(PER_CELL * WEIGHT_UNIT), Float(1 / MOMENTUM_UNIT)
+PER_MOMENTUM = Float(1 / MOMENTUM_UNIT)
 FEWEST_WEIGHTS = 16
 CRAMPED = Float(0.45)
 """A dry cell with less capacity is in a crack that particles cannot enter, and must not suck at them."""
@@ -52,6 +51,8 @@ EVENING, MOST_SHIFT = Float(18), Float(0.5)
 """How soon, per second, a density's error is mended, and the furthest that this moves a particle."""
 SETTLING, MOST_SETTLING = Float(0.25), Float(0.04)
 """Drag, per second and at most in m/s². It brings slow liquid to rest, and fast liquid hardly feels it."""
+ROUGHNESS, WETTING = Float(0.02), Float(0.3)
+"""The drag coefficients of a wall, on the cells along it, and on the edge that is wetting it."""
 SLOW_BLEND, FAST_BLEND, SLOW = Float(8), Float(1.5), Float(0.3)
 """How soon, per second, a particle takes the grid's velocity: when it is still, and far above `SLOW` m/s."""
 
@@ -113,7 +114,7 @@ def classify(
                 continue
             guess, wet = _guess(faces, fields, step, at), True
             if cell.clearance < ONE and cell.fill < Float(0.85):  # it lets go of a ceiling
-                wet = guess > -HALF * (abs(step.gravity_x) + abs(step.gravity_y))
+                wet = bool(guess > -HALF * (abs(step.gravity_x) + abs(step.gravity_y)))
             for index in range(step.zones):
                 zone = zones[index]
                 x, y = Float(column) + HALF - zone.x, Float(row) + HALF - zone.y
@@ -155,6 +156,9 @@ def connect(cells: Array[Cell], bodies: Array[Body], faces: Array[Face], step: S
                     opposite = 2 * (at - on if low.wet != 0 else at + on) + axis
                     face.old = _mean(faces[2 * at + axis if face.weight >= FEWEST_WEIGHTS else opposite])
                 face.now = face.old
+                if face.gain > ZERO and greater(low.clearance, high.clearance) < ONE:
+                    slip = face.old - _speed_of(bodies[high.nearest], axis, column, row)
+                    face.now -= lesser((ROUGHNESS if dry.wet != 0 else WETTING) * abs(slip), HALF) * slip
 
 
 @inlined
@@ -308,16 +312,15 @@ def record(
 
             excess = bounded(cell.fill - ONE, ZERO if node.anchor > HALF else Float(0.3) - HALF, ONE)
             node.residual = lesser(EVENING * step.seconds, HALF) * excess if node.inverse < TWO else ZERO
-            search.direction, search.image, search.total, search.floaters = ZERO, ZERO, ZERO, 0
 
 
 @kernel
-def shift(searches: Array[Search], faces: Array[Face], step: Step) -> None:
+def shift(nodes: Array[Node], faces: Array[Face], step: Step) -> None:
     for row in across(1, step.rows):
         for column in across(1, step.columns):
             at = row * step.columns + column
             for axis in range(2):
                 face = faces[2 * at + axis]
                 if face.gain > ZERO:
-                    push = face.gain * (searches[at - stride(step, axis)].total - searches[at].total)
+                    push = face.gain * (nodes[at - stride(step, axis)].value - nodes[at].value)
                     face.move += bounded(push, -MOST_SHIFT, MOST_SHIFT)

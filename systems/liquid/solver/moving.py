@@ -49,6 +49,7 @@ from tidewright.systems.liquid.solver.weights import (
     face_weights,
     is_on_grid,
     limited,
+    quarter_at,
 )
 
 SKIN, THIN_SKIN, SLACK = Float(0.2), Float(0.02), Float(0.004)
@@ -108,7 +109,8 @@ def _strike(body: Body, plane: Plane, particle: Particle, is_spray: bool, step: 
     lost_x = closing * plane.nx + drag * (vx - closing * plane.nx)
     lost_y = closing * plane.ny + drag * (vy - closing * plane.ny)
     particle.vx, particle.vy = particle.vx - lost_x, particle.vy - lost_y
-    if is_spray and body.mass > ZERO:
+    resting = closing > -TWO * (abs(step.gravity_x) + abs(step.gravity_y))
+    if is_spray and body.mass > ZERO and not resting:  # drops lie far thicker on a deck than real ones would
         body.hits += 1
         body.hit_x += int(HIT_UNIT * lost_x)
         body.hit_y += int(HIT_UNIT * lost_y)
@@ -208,6 +210,7 @@ def _scatter(cells: Array[Cell], faces: Array[Face], step: Step, particle: Parti
         weight = (ONE - right if corner & 1 == 0 else right) * (ONE - above if corner < 2 else above)
         if sees >> corner & 1 != 0:
             cells[(row + (corner >> 1)) * up + column + (corner & 1)].amount += int(WEIGHT_UNIT * weight)
+    cells[int(y) * up + int(x)].crowds += 1 << quarter_at(x, y)
     at = 2 * (row * up + int(x))
     a, b, c, d = face_weights(x, above, sees & 1, sees & 2, sees & 4, sees & 8)
     _add(faces[at], a, vx)

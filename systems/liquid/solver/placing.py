@@ -55,7 +55,7 @@ def _pose(state: State, region: Region, body: Body) -> Frame:
 @inlined
 def single(value: float | Float) -> Float:
     """Never a denormal, which a GPU would take as zero."""
-    return Float(value if abs(value) > 1e-12 else 0.0)
+    return Float(0.0 if -1e-12 < value < 1e-12 else value)
 
 
 @inlined

@@ -21,16 +21,16 @@ STEP_LENGTH, ENERGY, FIRST_ROW = range(3)
 """The places in the array `sums`. The bodies' rows follow the grid's."""
 
 
-def solve(device: Device, levels: list[Level], iterations: int, floating: bool) -> None:
+def solve(device: Device, levels: list[Level], floating: bool) -> None:
     """From the nodes' residuals to the searches' totals. A GPU idles through what is left once it is done."""
     tally = device.peek("tally")
-    for iteration in range(iterations):
+    for iteration in range(MOST_ITERATIONS):
         cycle(device, levels)
         device.run(sum_rows)
         if floating:
             device.run(press_rows, 0)
             device.run(press_bodies, 0)
-        device.run(choose_step, iteration, floating)
+        device.run(choose_step, iteration)
         device.run(take_step)
         if tally is not None and tally[SOLVED]:
             break
@@ -123,19 +123,19 @@ def press_bodies(sums: Array[Sums], bodies: Array[Body], step: Step, final: int)
 
 @kernel
 def choose_step(
-    bodies: Array[Body], sums: Array[Sums], tally: Array[Int], step: Step, iteration: int, floating: int
+    bodies: Array[Body], sums: Array[Sums], tally: Array[Int], step: Step, iteration: int
 ) -> None:
     """Leaves how far to go, and how much of the last direction to keep."""
     for _ in across(1):
         lengths = sums[STEP_LENGTH]
         last = sums[ENERGY]
         lengths.a, lengths.b = ZERO, ZERO
-        if iteration > 0 and tally[SOLVED] != 0:
+        if tally[SOLVED] != 0:
             continue
         error, energy, count = ZERO, ZERO, ZERO
         for row in range(FIRST_ROW + 1, FIRST_ROW + step.rows - 1):
             error, energy, count = error + sums[row].a, energy + sums[row].b, count + sums[row].c
-        for index in range(step.floaters * floating):
+        for index in range(step.floaters):
             energy += bodies[index].energy
         keep = ZERO
         if iteration == 0:

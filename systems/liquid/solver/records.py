@@ -65,6 +65,7 @@ class Cell(Record):
     nearest: Int  # that body
     capacity: Float  # the share of its weights' reach that it can see
     amount: Int  # the sum of particles' weights
+    crowds: Int  # seven bits for each quarter, which count its particles
     fill: Float  # 1 when the liquid round it has its proper density
     wet: Int
     guess: Float  # the pressure that the solver starts from

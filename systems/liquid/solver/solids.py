@@ -150,7 +150,7 @@ def survey(
             cell = cells[at]
             near = bin_at(step, x, y)
             cell.clearance, cell.nearest = _clearance(bins, parts, planes, near, x, y)
-            cell.capacity, cell.amount = ONE, 0
+            cell.capacity, cell.amount, cell.crowds = ONE, 0, 0
             if ZERO < cell.clearance < ONE:
                 cell.capacity = _capacity(bins, parts, planes, near, x, y)
             for axis in range(2):

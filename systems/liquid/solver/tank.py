@@ -167,10 +167,10 @@ class Tank:
             run(floating.weigh)
         run(grid.assemble)
         multigrid.prepare(device, self._levels)
-        pressure.solve(device, self._levels, pressure.MOST_ITERATIONS, floats)
+        pressure.solve(device, self._levels, floats)
         run(grid.project)
         run(grid.record)
-        pressure.solve(device, self._levels, 1, floating=False)
+        multigrid.cycle(device, self._levels)
         run(grid.shift)
         run(gather)
 
@@ -179,7 +179,7 @@ class Tank:
             return
         self._unfinished, tally = None, self.device.read("tally", TALLIES).tolist()
         self.top_speed = tally[TOP_SPEED] / float(SPEED_UNIT) * self.speed_unit
-        self.iterations, self.drained = tally[ITERATIONS] - 1, [0] * len(self._quotas)
+        self.iterations, self.drained = tally[ITERATIONS], [0] * len(self._quotas)
         if len(self.floaters):
             take_results(self.device.read("bodies", len(self.floaters)), region, self.floaters)
         if tally[LEAVERS]:

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from tidewright.ecs.world.kernels import inlined
 from tidewright.systems.gpu.scalars import HALF, ONE, ZERO, Float, reciprocal, root
-from tidewright.systems.liquid.solver.records import FASTEST, Step
+from tidewright.systems.liquid.solver.records import FASTEST, PER_CELL, Step
 
 WEIGHT_UNIT, MOMENTUM_UNIT, HIT_UNIT = Float(4096), Float(256), Float(16384)
 """Sums are whole numbers of these parts, so that their order does not matter."""
+FULL = Float(PER_CELL * WEIGHT_UNIT)
 
 
 @inlined
 def is_on_grid(step: Step, x: Float, y: Float) -> bool:
-    return ONE <= x < Float(step.columns - 1) and ONE <= y < Float(step.rows - 1)
+    return bool(ONE <= x < Float(step.columns - 1) and ONE <= y < Float(step.rows - 1))
+
+
+@inlined
+def quarter_at(x: Float, y: Float) -> int:
+    """The first of its bits in a cell's `crowds`."""
+    return 7 * ((int(x + x) & 1) + 2 * (int(y + y) & 1))
 
 
 @inlined
