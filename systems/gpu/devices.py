@@ -74,10 +74,14 @@ class CpuDevice:
         self._settings = settings
 
     def run(self, kernel: Any, *numbers: int) -> None:
-        if (call := self._calls.get(kernel)) is None:
-            arrays = (self._arrays[name] for name in _arrays_of(kernel))
-            call = self._calls[kernel] = functools.partial(kernel.compiled, *arrays)
-        call(self._settings, *numbers)
+        if call := self._calls.get(kernel):
+            call(self._settings, *numbers)
+            return
+        # numba checks the types once. That takes longer than most passes do on a coarse grid.
+        arrays = [self._arrays[name] for name in _arrays_of(kernel)]
+        kernel(*arrays, self._settings, *numbers)
+        (code,) = kernel.compiled.overloads.values()
+        self._calls[kernel] = functools.partial(code.entry_point, *arrays)
 
 
 class _Program:

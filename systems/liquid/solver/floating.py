@@ -23,6 +23,7 @@ from tidewright.systems.gpu.scalars import (
     root,
 )
 from tidewright.systems.liquid.solver.records import (
+    CRAMPED,
     OPEN,
     PER_CELL,
     Body,
@@ -73,7 +74,7 @@ def feel(
             column, row = int(x - HALF) + (corner & 1), int(y - HALF) + (corner >> 1)
             at, to_x, to_y = row * step.columns + column, Float(column) + HALF, Float(row) + HALF
             cell = cells[at]
-            if cell.clearance <= ZERO or (cell.wet == 0 and (seen or cell.capacity < Float(0.45))):
+            if cell.clearance <= ZERO or (cell.wet == 0 and (seen or cell.capacity < CRAMPED)):
                 continue
             _, body, _ = cast(bins, parts, planes, near, from_x, from_y, to_x, to_y)
             seen = seen or body == OPEN

@@ -10,6 +10,7 @@ from tidewright.systems.liquid.solver.weights import FULL, WEIGHT_UNIT, face_wei
 
 WALL_SHARE = Float(0.02)
 """A shut face's say in a velocity. With more, the steps that a slope makes of the grid would be rough."""
+WHOLE = Float(0.99999)
 FOAM_SECONDS = 1.6
 FOAM_FADE = Float(1 / FOAM_SECONDS)
 CALM, ROUGH = Float(0.5), Float(6)
@@ -39,6 +40,8 @@ def _blend(
         weight = weight if face.gain > ZERO else WALL_SHARE * weight
         say += weight
         new += weight * (face.keep * velocity + face.change)
+    if say > WHOLE:
+        return new, move
     return new * reciprocal(say), move * reciprocal(a + b + c + d + TINY)
 
 

@@ -7,7 +7,7 @@ equation moves particles towards an even density, and gives them no speed (Kugel
 from __future__ import annotations
 
 from tidewright.ecs.world.kernels import Array, inlined, kernel
-from tidewright.systems.gpu.passes import across
+from tidewright.systems.gpu.passes import Int, across
 from tidewright.systems.gpu.scalars import (
     HALF,
     ONE,
@@ -21,6 +21,7 @@ from tidewright.systems.gpu.scalars import (
     reciprocal,
 )
 from tidewright.systems.liquid.solver.records import (
+    CRAMPED,
     FASTEST,
     FLOORED,
     HOLLOW,
@@ -32,16 +33,17 @@ from tidewright.systems.liquid.solver.records import (
     Face,
     Field,
     Node,
+    Part,
+    Plane,
     Search,
     Step,
     Zone,
 )
+from tidewright.systems.liquid.solver.solids import capacity_at
 from tidewright.systems.liquid.solver.weights import FULL, MOMENTUM_UNIT
 
 PER_MOMENTUM = Float(1 / MOMENTUM_UNIT)
 FEWEST_WEIGHTS = 16
-CRAMPED = Float(0.45)
-"""A dry cell with less capacity is in a crack that particles cannot enter, and must not suck at them."""
 THINNEST = Float(0.02)
 """The surface is at least this far from a liquid cell's middle."""
 SPRING = Float(2**-15)
@@ -100,13 +102,24 @@ def _guess(faces: Array[Face], fields: Array[Field], step: Step, at: int) -> Flo
 
 @kernel
 def classify(
-    zones: Array[Zone], faces: Array[Face], fields: Array[Field], cells: Array[Cell], step: Step
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    zones: Array[Zone],
+    faces: Array[Face],
+    fields: Array[Field],
+    cells: Array[Cell],
+    step: Step,
 ) -> None:
     for row in across(step.rows):
         for column in across(step.columns):
             at = row * step.columns + column
             cell = cells[at]
-            cell.fill, cell.wet, cell.guess = ZERO, 0, ZERO
+            cell.fill, cell.wet, cell.guess, cell.capacity = ZERO, 0, ZERO, ONE
+            if ZERO < cell.clearance < (CRAMPED if cell.amount == 0 else ONE):
+                cell.capacity = capacity_at(
+                    bins, parts, planes, step, Float(column) + HALF, Float(row) + HALF
+                )
             if cell.amount == 0:
                 continue
             cell.fill = Float(cell.amount) * reciprocal(FULL * greater(cell.capacity, Float(0.1)))

@@ -15,7 +15,7 @@ from tidewright.systems.liquid.solver.multigrid import Level, cycle
 from tidewright.systems.liquid.solver.records import ITERATIONS, SOLVED, Body, Face, Node, Search, Step, Sums
 
 MOST_ITERATIONS = 10
-CLOSE, CLOSER = Float(0.01), Float(1e-3)
+CLOSE, CLOSER = Float(0.02), Float(3e-3)
 """One more iteration is the last when the error is below this many m/s, or its energy this much less."""
 STEP_LENGTH, ENERGY, FIRST_ROW = range(3)
 """The places in the array `sums`. The bodies' rows follow the grid's."""

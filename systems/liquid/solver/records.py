@@ -16,6 +16,8 @@ PER_CELL = 4
 BIN_BITS, BIN_MARGIN = 2, 1.5
 """A bin is four cells a side, and lists the parts that come this near it."""
 FASTEST = Float(8)
+CRAMPED = Float(0.45)
+"""A dry cell with less capacity is in a crack that particles cannot enter, and must not suck at them."""
 OPEN = -1
 WET, FLOORED, SOLID = 1, 2, 4
 """A `Field`'s bits: it is liquid; a solid is between it and the cell below; its middle is in a solid."""

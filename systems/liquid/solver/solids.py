@@ -122,10 +122,10 @@ def _clearance(
 
 
 @inlined
-def _capacity(
-    bins: Array[Int], parts: Array[Part], planes: Array[Plane], near: int, x: Float, y: Float
+def capacity_at(
+    bins: Array[Int], parts: Array[Part], planes: Array[Plane], step: Step, x: Float, y: Float
 ) -> Float:
-    seen = ZERO
+    near, seen = bin_at(step, x, y), ZERO
     for ray in range(8):
         dx, dy = (LONG_SIDE, SHORT_SIDE) if ray & 4 == 0 else (SHORT_SIDE, LONG_SIDE)
         dx, dy = dx if ray & 1 == 0 else -dx, dy if ray & 2 == 0 else -dy
@@ -150,9 +150,7 @@ def survey(
             cell = cells[at]
             near = bin_at(step, x, y)
             cell.clearance, cell.nearest = _clearance(bins, parts, planes, near, x, y)
-            cell.capacity, cell.amount, cell.crowds = ONE, 0, 0
-            if ZERO < cell.clearance < ONE:
-                cell.capacity = _capacity(bins, parts, planes, near, x, y)
+            cell.amount, cell.crowds = 0, 0
             for axis in range(2):
                 face = faces[2 * at + axis]
                 face.low, face.high, face.weight, face.momentum = OPEN, OPEN, 0, 0
