@@ -35,6 +35,7 @@ from tidewright.ecs.world.maths import (
     tanh,
 )
 from tidewright.ecs.world.random import RandomNumberGenerator
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import (
@@ -125,7 +126,6 @@ from tidewright.systems.render.timed_drawings import TimedDrawings
 from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.sprite_animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
 from tidewright.systems.ui.buttons import Button, CheckBox
-from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import (
     CenterContainer,
     GridContainer,

@@ -21,6 +21,7 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.liquid import settings
 from tidewright.systems.liquid.readings import LiquidReading, read
+from tidewright.systems.liquid.sleep import TIME_TO_SLEEP
 from tidewright.systems.liquid.solver import filling, saving
 from tidewright.systems.liquid.solver.choice import device_for
 from tidewright.systems.liquid.solver.records import (
@@ -82,6 +83,8 @@ class Liquid2D(Node2D):
     _drains: list[Any] = []  # those of the last step, in order
     _unplaced: int = 0  # the first particles, which `level` made, until the first tick
     _last_origin: Vector2 | None = None
+    _still: float = 0.0  # seconds
+    _surroundings: Floats | None = None  # as they were when it became still
 
     def __setattr__(self, name: str, value: Any) -> None:
         value = settings.checked(self, name, value)
@@ -90,6 +93,11 @@ class Liquid2D(Node2D):
         if self._tank is not None and name == "viscosity":
             settings.check_viscosity(self, value, self._tank.cell)
         super().__setattr__(name, value)
+
+    @property
+    def sleeping(self) -> bool:
+        """Whether it has come to rest, and so costs almost nothing. Whatever could move it wakes it."""
+        return self._still >= TIME_TO_SLEEP
 
     @property
     def particle_count(self) -> int:
@@ -180,6 +188,7 @@ class Liquid2D(Node2D):
         points = points[self._has_room(points)]
         if len(points) > self._room():
             raise self._too_many(tank.count + len(points))
+        self._still = 0.0
         tank.add(points, velocity, dye)
         filling.mark_wet(tank, points)
 
@@ -203,6 +212,7 @@ class Liquid2D(Node2D):
         return tank.has_room(points, solids, self._origin())
 
     def _keep(self, kept: Any) -> None:
+        self._still = 0.0
         self._unplaced = int(np.count_nonzero(kept[: self._unplaced]))
         self._finished().replace(self._finished().particles()[kept].view(Particle.dtype))
 

@@ -84,7 +84,7 @@ def corners(rect: Any) -> tuple[Vector2, Vector2]:
     try:
         position, size = rect
     except (TypeError, ValueError):
-        raise InvalidValueError(f"Give a tw.Rect2((x, y), (width, height)), not {rect!r:.60}.") from None
+        raise InvalidValueError(f"Give a tw.Rect2(x, y, width, height), not {rect!r:.60}.") from None
     low = pair("a rectangle's position", position)
     return low, low + pair("a rectangle's size", size, 0, 1e12, " m")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,21 @@ from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.liquid.node import LIQUIDS, Liquid2D
 from tidewright.systems.liquid.plumbing import DRAINS, TAPS, LiquidDrain2D, LiquidTap2D
-from tidewright.systems.liquid.solver.records import MOST_DRAINS
-from tidewright.systems.liquid.zones import lasting_on, with_hollows, zones_of
+from tidewright.systems.liquid.sleep import STILL, TIME_TO_SLEEP, is_unchanged, surroundings
+from tidewright.systems.liquid.solver.records import MOST_DRAINS, STIR
+from tidewright.systems.liquid.zones import Disturbance, lasting_on, with_hollows, zones_of
 from tidewright.systems.physics.body import gravity_of
+from tidewright.systems.physics.hull import Hull, Wake
 from tidewright.systems.physics.kernels.bodies import JUMP
 from tidewright.systems.physics.motions import Motions
 from tidewright.systems.physics.pressures import Pressure
 from tidewright.systems.physics.probes import Readings
+from tidewright.systems.physics.protocols import notices
 
+GRIP, SLOWEST_STROKE = 12.0, 0.3  # per second, and m/s
 _SAME = [name for name in Pressure.dtype.names or () if name != "carried_inertia"]
 
 
@@ -72,11 +78,12 @@ class LiquidSystem(System):
         self, liquid: Liquid2D, taps: list[LiquidTap2D], drains: list[LiquidDrain2D], delta: float
     ) -> None:
         tank, origin, before = liquid._finished(), liquid._origin(), liquid._last_origin
-        if len(drains) > MOST_DRAINS:
-            raise InvalidValueError(f"{liquid!r} has {len(drains)} open drains; the most is {MOST_DRAINS}.")
-        for drain, count in zip(liquid._drains, tank.drained, strict=False):
-            if is_instance_valid(drain):
-                drain.drained_volume += count * tank.particle_volume
+        tank.density, tank.viscosity, tank.open_edges = (
+            liquid.density,
+            liquid.viscosity,
+            tuple(liquid.open_edges),
+        )
+        count = tank.count
         if unplaced := liquid._unplaced:
             kept = liquid._has_room(liquid.positions - origin)
             liquid._keep(kept | (np.arange(len(kept)) >= unplaced))
@@ -85,22 +92,50 @@ class LiquidSystem(System):
             if tap._pour(liquid, delta):
                 tap.call_deferred(tap.limit_reached.emit)
                 liquid.call_deferred(liquid.limit_reached.emit)
-        holes = [drain._zone(liquid, delta) for drain in drains]
-        disturbances = with_hollows(liquid._disturbances)
-        zones = zones_of([zone for zone, _ in holes] + disturbances, tank, delta)
-        if before is None or origin.distance_to(before) > JUMP:
-            before = origin
-        liquid._drains, liquid._disturbances, liquid._last_origin = (
-            drains,
-            lasting_on(disturbances, delta),
-            origin,
-        )
-        tank.density, tank.viscosity, tank.open_edges = (
-            liquid.density,
-            liquid.viscosity,
-            tuple(liquid.open_edges),
-        )
-        solids = liquid._solids(self.world.resource(Motions).bodies)
-        tank.step(
-            delta, gravity_of(self.tree), solids, (origin, before), zones, [quota for _, quota in holes]
-        )
+        holes = _holes(liquid, drains, delta)
+        disturbances = with_hollows(liquid._disturbances) + self._strokes(liquid, delta)
+        liquid._disturbances, liquid._last_origin = lasting_on(disturbances, delta), origin
+        solids, gravity = liquid._solids(self.world.resource(Motions).bodies), gravity_of(self.tree)
+
+        if disturbances or count != tank.count or tank.top_speed > STILL * tank.cell:
+            liquid._still, liquid._surroundings = 0.0, None
+        elif is_unchanged(liquid._surroundings, now := surroundings(tank, solids, holes, origin, gravity)):
+            liquid._still = min(liquid._still + delta, TIME_TO_SLEEP)
+        else:
+            liquid._still, liquid._surroundings = 0.0, now
+        if not liquid.sleeping:
+            zones = zones_of([zone for zone, _ in holes] + disturbances, tank, delta)
+            origins = origin, origin if before is None or origin.distance_to(before) > JUMP else before
+            tank.step(delta, gravity, solids, origins, zones, [quota for _, quota in holes])
+
+    def _strokes(self, liquid: Liquid2D, delta: float) -> list[Disturbance]:
+        """A swimmer is not solid to the liquid, but drags a little of it along."""
+        bodies, strokes = self.world.resource(Readings).bodies, []
+        for body in bodies[bodies["character"] & (bodies["fluid"] == entity_of(liquid))]:
+            entity, velocity = int(body["entity"]), Vector2(float(body["vx"]), float(body["vy"]))
+            if not (
+                self.world.exists(entity) and self.world.has(entity, Wake) and self.world.has(entity, Hull)
+            ):
+                continue
+            hull, place = (
+                self.world.get(entity, Hull),
+                Vector2(float(body["pivot_x"]), float(body["pivot_y"])),
+            )
+            swimming = hull.in_water and velocity.distance_to(hull.water_velocity) > SLOWEST_STROKE
+            if swimming and notices(liquid.collision_mask, int(body["layer"])):
+                share = min(GRIP * self.world.get(entity, Wake).strength * delta, 1.0)
+                radius = math.sqrt(float(body["area"]) / math.pi)
+                strokes.append(Disturbance(STIR, place - liquid.global_position, radius, share, velocity))
+        return strokes
+
+
+def _holes(liquid: Liquid2D, drains: list[LiquidDrain2D], delta: float) -> list[tuple[Disturbance, int]]:
+    """Credits the last step's drains with what they took, and opens this step's."""
+    if len(drains) > MOST_DRAINS:
+        raise InvalidValueError(f"{liquid!r} has {len(drains)} open drains; the most is {MOST_DRAINS}.")
+    tank = liquid._finished()
+    for drain, count in zip(liquid._drains, tank.drained, strict=False):
+        if is_instance_valid(drain):
+            drain.drained_volume += count * tank.particle_volume
+    liquid._drains, tank.drained = drains, []
+    return [drain._zone(liquid, delta) for drain in drains]

@@ -3,38 +3,13 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
-from typing import NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.ecs.world.rect import Rect2
 from tidewright.systems.render import item
 from tidewright.systems.render.canvas import Canvas, rewriting
 from tidewright.systems.render.item import Items
-
-
-class Rect2(NamedTuple):
-    """A rectangle from its lower-left corner."""
-
-    position: Vector2
-    size: Vector2
-
-    @property
-    def end(self) -> Vector2:
-        """The upper-right corner."""
-        return self.position + self.size
-
-    def get_center(self) -> Vector2:
-        return self.position + self.size / 2
-
-    def has_point(self, point: Point) -> bool:
-        x, y = point - self.position
-        return 0 <= x < self.size.x and 0 <= y < self.size.y
-
-    def intersection(self, other: Rect2) -> Rect2:
-        """What both cover, which may have no area."""
-        low, high = Vector2(*map(max, self.position, other.position)), Vector2(*map(min, self.end, other.end))
-        return Rect2(low, Vector2(max(high.x - low.x, 0.0), max(high.y - low.y, 0.0)))
 
 
 def clipped(canvas: Canvas, area: Rect2) -> AbstractContextManager[None]:

@@ -12,6 +12,7 @@ from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal, emit
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.display_only import check_display_only
@@ -19,7 +20,7 @@ from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui.checks import checked, checked_properties
-from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.clipping import clipped
 from tidewright.systems.ui.gui import HANDLER, Gui, gui_of
 from tidewright.systems.ui.theme import Palette, Theme, palette_of
 

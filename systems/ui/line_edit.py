@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.layout import current_layout
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
-from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.clipping import clipped
 from tidewright.systems.ui.control import FocusMode, MouseFilter, SizeFlags
 from tidewright.systems.ui.labels import TextControl, one_line
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.checks import checked
-from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import fit, largest
 from tidewright.systems.ui.control import Control, MouseFilter
 

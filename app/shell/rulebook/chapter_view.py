@@ -7,12 +7,13 @@ from itertools import zip_longest
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.shell.rulebook.parser import Chapter, Gallery, Paragraph, Table
 from tidewright.shell.widgets.rich_text import Prompter, RichText, bold
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.clipping import clipped
 from tidewright.systems.ui.control import FocusMode
 from tidewright.systems.ui.labels import image_size
 from tidewright.systems.ui.scroll import Scrolling

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from tidewright.ecs.scene.node import ProcessMode, is_instance_valid
 from tidewright.ecs.world import guard
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.overlays.overlays import Overlays
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import Button
-from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import HBoxContainer, PanelContainer, VBoxContainer
 from tidewright.systems.ui.control import Control, Preset
 from tidewright.systems.ui.gui import gui_of

@@ -9,6 +9,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.transform import Pose, Transform
 from tidewright.ecs.world.vector import Vector2
@@ -18,7 +19,6 @@ from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.control import Control
 from tidewright.systems.ui.labels import elided
 from tidewright.tools.inspector.fields import TREE

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.clipping import Rect2, clipped
+from tidewright.systems.ui.clipping import clipped
 from tidewright.systems.ui.control import FocusMode, SizeFlags
 from tidewright.systems.ui.scroll import GUTTER, Scrolling
 

@@ -98,8 +98,6 @@ def gather(
         elif particle.sees != 0:
             vx -= abs(step.gravity_y) * _film_slope(cells, step, particle)
             dx = vx
-        if particle.sees == 0 and y < Float(step.rows - 1):  # it is buried
-            vx, vy, dx, dy = ZERO, ZERO, ZERO, ZERO
         vx, vy = limited(vx, vy)
         dx, dy = limited(dx, dy)
         particle.vx, particle.vy, particle.dx, particle.dy = flush(vx), flush(vy), flush(dx), flush(dy)

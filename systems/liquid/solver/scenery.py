@@ -29,6 +29,10 @@ class Solids(NamedTuple):
     masses: Any  # whole columns
     thicknesses: Any
 
+    def digests(self) -> list[int]:
+        """Of their shapes. Unlike the text numbers, they are the same in every run."""
+        return [geometry_of(number).digest for number in self.shapes.tolist()]
+
 
 NO_SOLIDS = Solids(State.zeros(0), _NO_NUMBERS, 0, _NO_NUMBERS, np.zeros(0), np.zeros(0))
 

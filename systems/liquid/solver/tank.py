@@ -183,6 +183,9 @@ class Tank:
         if len(self.floaters):
             take_results(self.device.read("bodies", len(self.floaters)), region, self.floaters)
         if tally[LEAVERS]:
+            self.top_speed = max(
+                self.top_speed, self.speed_unit
+            )  # it is not at rest while a drain is at work
             self._let_go(np.sort(self.device.read("leavers", tally[LEAVERS])))
 
     def _let_go(self, leavers: NDArray[np.int32]) -> None:

@@ -11,10 +11,6 @@ MARTIN_AND_MOYCE = {0.85: 1.25, 1.21: 1.44, 1.60: 1.88, 2.28: 2.69, 2.95: 3.73, 
 """The front x/a at t sqrt(2g/a), of a column twice as tall as its width a (Martin and Moyce, 1952)."""
 
 
-def rect(x, y, width, height):
-    return tw.Rect2(tw.Vector2(x, y), tw.Vector2(width, height))
-
-
 def tank(width, height, backend="numpy", **settings):
     tree = tw.SceneTree(backend=backend)
     settings.setdefault("cell_size", 0.25)
@@ -53,7 +49,7 @@ def speeds(liquid):
 def column_fronts(width=4.0, **settings):
     """Each over the laboratory's."""
     tree, liquid = tank(8 * width, 3 * width, **settings)
-    liquid.fill(rect(0, 0, width, 2 * width))
+    liquid.fill(tw.Rect2(0, 0, width, 2 * width))
     times, fronts = [0.0], [1.0]
     while times[-1] < max(MARTIN_AND_MOYCE):
         tree.step()
@@ -82,7 +78,7 @@ def jet_speed(hole=1.0):
     tree, liquid = tank(16, 10, open_edges=["right", "bottom"])
     line(tree, (0, 2), (10, 2), (10, 3))
     line(tree, (10, 3 + hole), (10, 10))
-    liquid.fill(rect(0, 2, 10, 7))
+    liquid.fill(tw.Rect2(0, 2, 10, 7))
     tree.step(90)
     ratios = []
     for _ in range(60):
@@ -97,7 +93,7 @@ def joined_levels():
     """Of a wide vessel and a narrow one, with a pipe between, and the true level."""
     tree, liquid = tank(12, 8)
     wall(tree, 7.5, 4.5, 3, 7)
-    liquid.fill(rect(0, 0, 6, 6))
+    liquid.fill(tw.Rect2(0, 0, 6, 6))
     tree.step(45 * tw.TICK_RATE)
     return level(liquid, 0, 6), level(liquid, 9, 12), (liquid.volume - 3) / 9
 
@@ -116,7 +112,7 @@ def draft(density, width=2.0, height=1.0, seconds=20):
 def violent_minute():
     """A dam break, and then a blast each second."""
     tree, liquid = tank(32, 18)
-    liquid.fill(rect(0, 0, 10, 15.625))
+    liquid.fill(tw.Rect2(0, 0, 10, 15.625))
     random = np.random.default_rng(1)
     for _ in range(60):
         tree.step(tw.TICK_RATE)
