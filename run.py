@@ -115,6 +115,7 @@ def extras_for(command: str, rest: list[str]) -> set[str]:
         "mp4": any(word.lower().endswith(".mp4") for word in rest),
         # PyClaw, which takes a few minutes to build.
         "bench": command == "bench" and rest[:1] in ([], ["dam_breaks"]) and shutil.which("gfortran"),
+        "sph": command == "bench" and rest[:1] in ([], ["liquid"]),
     }
     return {extra for extra, wanted in needed.items() if wanted}
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import tidewright as tw
+from benchmarks.liquid import dam_break, tick_time
 from benchmarks.results import Result, report
 from benchmarks.solver import race
 from tidewright.ecs.world.errors import InvalidValueError
@@ -110,7 +111,25 @@ def results(backend: str) -> Iterator[Result]:
     )
 
 
+def poured() -> Iterator[Result]:
+    """A million particles, or on software a sixteenth of that."""
+    times, hashes = 6.25 if gpu().software else 100, []
+    for backend in ("numpy", "compute"):
+        with dam_break(backend, times, bodies=20) as tree:
+            tree.step(CHECKED_TICKS)
+            hashes.append(tree.state_hash())
+    seconds = tick_time(dam_break("compute", times, bodies=20), 12 if gpu().software else 240, rounds=1)
+    what = f"compute: a tick of {times * 10_000:,.0f} liquid particles, as a share of real time"
+    yield Result(what, f"{1000 * seconds:.1f} ms", "1/60 s", 1 / (seconds * tw.TICK_RATE))
+    same = float(hashes[0] == hashes[1])
+    yield Result(f"its hash after {CHECKED_TICKS} ticks is the CPU's", hashes[1], hashes[0], same, at_least=1)
+
+
 def targets() -> Iterator[Result]:
+    try:
+        yield from poured()
+    except GpuUnavailableError as error:
+        yield Result("compute: liquid", "", str(error), None)
     for backend in ("compute", "fragment"):
         try:
             choose_backend(backend)

@@ -10,9 +10,9 @@ from tidewright.systems.liquid.solver.scenery import Solids
 from tidewright.systems.liquid.solver.tank import EDGES, Tank
 from tidewright.systems.liquid.zones import Disturbance
 
-STILL, TIME_TO_SLEEP = 0.02, 2.0
+STILL, TIME_TO_SLEEP = 0.05, 2.0
 """It sleeps when no particle has moved faster than this many cells a second, for this many seconds."""
-NUDGE = 0.02
+NUDGE = 0.05
 """Cells. A solid wakes it by moving this far."""
 
 

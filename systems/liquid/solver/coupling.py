@@ -1,8 +1,8 @@
 """Between the rigid bodies' solver and the liquid's, on the CPU.
 
 The liquid's solver takes each body as free. So it is told the force with which contacts and joints have been
-holding it, and a body that is held seems heavier to both, by the liquid that leans on it. That brings the two
-to agree within a few ticks, even for a light bucket. What the extra mass takes, it gives back a tick later.
+holding it, and a body that is held seems heavier to both, by a share of the liquid that leans on it. That
+brings the two to agree, even for a light bucket. To give that mass's momentum back would feed every swing.
 """
 
 from __future__ import annotations
@@ -19,8 +19,8 @@ from tidewright.systems.physics.kernels.records import State
 
 LEARNING = 0.5
 """The share of a change in the holding force that is believed each tick."""
-EXTRA_SHARE, LAG_DRAG = 0.35, 0.25
-"""Of the liquid that leans on it; and per second, or giving back late would keep a pendulum swinging."""
+EXTRA_SHARE = 0.15
+"""Of the liquid that leans on a body. With more they agree sooner, and a bucket swings too slowly."""
 
 
 class Floater(Record):
@@ -72,7 +72,8 @@ def predict(
         moving, mass, moved = 0.0 if state.asleep else 1.0, masses[state.row], 1 / state.inverse_mass
         now.entity, now.thickness = state.entity, thicknesses[state.row]
         now.vx, now.vy, now.spin = moving * state.vx, moving * state.vy, moving * state.spin
-        turned = 1 / state.inverse_inertia if state.inverse_inertia > 0 else 0.0
+        inverse_inertia = state.own_inverse_inertia or state.inverse_inertia
+        turned = 1 / inverse_inertia if inverse_inertia > 0 else 0.0
         now.gyration = math.sqrt(turned / moved)
         while cursor < len(before) and before[cursor].entity < state.entity:
             cursor += 1
@@ -93,12 +94,10 @@ def predict(
             now.held_turn = last.held_turn + LEARNING * _within(torque - last.held_turn, most * now.gyration)
             holding = length(now.held_x, now.held_y) + abs(now.held_turn) / max(now.gyration, cell)
             now.leaning, now.in_water = last.leaning, last.in_water
-            now.extra = EXTRA_SHARE * min(holding, last.leaning) / G
-            now.force_x = last.extra * _within(ax - LAG_DRAG * now.vx, 2 * G)
-            now.force_y = last.extra * _within(ay - LAG_DRAG * now.vy, 2 * G)
-            now.torque = (
-                last.extra * now.gyration * _within((turn - LAG_DRAG * now.spin) * now.gyration, 2 * G)
-            )
+            now.extra = last.extra + 0.1 * (EXTRA_SHARE * min(holding, last.leaning) / G - last.extra)
+            gained = max(now.extra - last.extra, 0.0) / delta  # it starts at rest, and so brings no energy
+            now.force_x, now.force_y = -gained * now.vx, -gained * now.vy
+            now.torque = -gained * now.gyration * now.gyration * now.spin
         per_kg = 1 / (region.density * now.thickness * cell * cell)
         per_newton = per_kg * delta * delta / cell
         body.mass = Float(min(max((mass + now.extra) * per_kg, 1e-6), 1e12))

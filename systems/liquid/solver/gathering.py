@@ -93,7 +93,8 @@ def gather(
             a, b, c, d = face_weights(y, x - HALF - Float(column), held & 1, held & 4, held & 2, held & 8)
             vy, dy = _blend(faces, 2 * (int(y) * up + column) + 1, 2 * up, 2, a, b, c, d, particle.vy)
             slip = (vx - dx) * (vx - dx) + (vy - dy) * (vy - dy)
-            aside_x, aside_y = _jostle(cells, step, index, x, y, abs(vx - dx) + abs(vy - dy))
+            unrest = abs(vx - dx) + abs(vy - dy) + Float(0.2) * (abs(dx) + abs(dy))
+            aside_x, aside_y = _jostle(cells, step, index, x, y, unrest)
             dx, dy = dx + aside_x, dy + aside_y
         elif particle.sees != 0:
             vx -= abs(step.gravity_y) * _film_slope(cells, step, particle)

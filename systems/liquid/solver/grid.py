@@ -97,7 +97,7 @@ def _guess(faces: Array[Face], fields: Array[Field], step: Step, at: int) -> Flo
             total, count = total + fields[at - on].pressure + gravity_along(step, axis), count + ONE
         if faces[2 * (at + on) + axis].low == OPEN and fields[at + on].kind & WET != 0:
             total, count = total + fields[at + on].pressure - gravity_along(step, axis), count + ONE
-    return greater(total, ZERO) * reciprocal(greater(count, ONE))
+    return total * reciprocal(greater(count, ONE))
 
 
 @kernel
@@ -126,7 +126,8 @@ def classify(
             if cell.fill < HALF or not is_inner(step, column, row):
                 continue
             guess, wet = _guess(faces, fields, step, at), True
-            if cell.clearance < ONE and cell.fill < Float(0.85):  # it lets go of a ceiling
+            # It lets go of a solid once air can get in, and of the region's lid at once. A siphon holds.
+            if (cell.clearance < ONE and cell.fill < Float(0.85)) or row == step.rows - 2:
                 wet = bool(guess > -HALF * (abs(step.gravity_x) + abs(step.gravity_y)))
             for index in range(step.zones):
                 zone = zones[index]
@@ -134,7 +135,7 @@ def classify(
                 if zone.kind == HOLLOW and x * x + y * y < zone.radius * zone.radius:
                     wet = False
             if wet:
-                cell.wet, cell.guess = 1, guess
+                cell.wet, cell.guess = 1, guess if fields[at].kind & WET != 0 else greater(guess, ZERO)
 
 
 @inlined

@@ -10,6 +10,7 @@ from tidewright.systems.gpu.scalars import (
     TWO,
     ZERO,
     Float,
+    bounded,
     flush,
     greater,
     lesser,
@@ -55,6 +56,7 @@ from tidewright.systems.liquid.solver.weights import (
 SKIN, THIN_SKIN, SLACK = Float(0.2), Float(0.02), Float(0.004)
 """A particle keeps the first from solids, or the second if it is squeezed, to within the third."""
 TRIES = 4
+LONGEST_SQUIRT = Float(32)
 WALL_DRAG = Float(1.5)  # a second, on a drop that slides
 
 
@@ -79,24 +81,29 @@ def _first_hit(
     bx: Float,
     by: Float,
     skin: Float,
+    waiting: int,
 ) -> tuple[int, int, Float]:
-    """The body that a move meets first as that body sees it, the plane, and how far above it to end."""
-    soonest, body, plane, goal = TWO, OPEN, 0, skin
+    """The part that a move meets first as that part sees it, the plane, and how far above it to end.
+
+    The body that is `waiting` moves only after it.
+    """
+    soonest, met, plane, goal = TWO, -1, 0, skin
     left, right = bin_of(lesser(ax, bx), step.columns), bin_of(greater(ax, bx), step.columns)
     for row in range(bin_of(lesser(ay, by), step.rows), bin_of(greater(ay, by), step.rows) + 1):
         for entry in range(bins[row * bins_across(step) + left], bins[row * bins_across(step) + right + 1]):
             part = parts[bins[entry]]
             x, y = carried(bodies[part.body], ax, ay)
-            enters, leaves, entrance = clip(planes, part, x, y, bx, by, skin - SLACK)
+            to_x, to_y = carried(bodies[part.body], bx, by) if part.body == waiting else (bx, by)
+            enters, leaves, entrance = clip(planes, part, x, y, to_x, to_y, skin - SLACK)
             if enters > leaves or enters >= soonest:
                 continue
             wanted = skin
             if entrance < 0:  # one that is buried comes out gradually
                 height, entrance = nearest_plane(planes, part, x, y)
                 wanted = lesser(skin, height + HALF)
-            if height_over(planes[entrance], bx, by) < wanted - SLACK:
-                soonest, body, plane, goal = enters, int(part.body), entrance, wanted
-    return body, plane, goal
+            if height_over(planes[entrance], to_x, to_y) < wanted - SLACK:
+                soonest, met, plane, goal = enters, int(bins[entry]), entrance, wanted
+    return met, plane, goal
 
 
 @inlined
@@ -105,7 +112,7 @@ def _strike(body: Body, plane: Plane, particle: Particle, is_spray: bool, step: 
     x, y = carried(body, particle.x, particle.y)
     vx, vy = particle.vx - (x - particle.x), particle.vy - (y - particle.y)
     closing = lesser(vx * plane.nx + vy * plane.ny, ZERO)
-    drag = lesser(WALL_DRAG * step.seconds, ONE) if is_spray else ZERO
+    drag = lesser(WALL_DRAG * step.seconds + TWO * step.viscosity, HALF) if is_spray else ZERO
     lost_x = closing * plane.nx + drag * (vx - closing * plane.nx)
     lost_y = closing * plane.ny + drag * (vy - closing * plane.ny)
     particle.vx, particle.vy = particle.vx - lost_x, particle.vy - lost_y
@@ -118,6 +125,19 @@ def _strike(body: Body, plane: Plane, particle: Particle, is_spray: bool, step: 
 
 
 @inlined
+def _beyond(part: Part, plane: Plane, x: Float, y: Float, nearer: bool) -> tuple[Float, Float]:
+    """Along a plane, and past one end of a part."""
+    along = plane.nx * (y - HALF * (part.bottom + part.top)) - plane.ny * (
+        x - HALF * (part.left + part.right)
+    )
+    half = HALF * (abs(plane.nx) * (part.top - part.bottom) + abs(plane.ny) * (part.right - part.left))
+    way = bounded(
+        (half + HALF if (along > ZERO) == nearer else -half - HALF) - along, -LONGEST_SQUIRT, LONGEST_SQUIRT
+    )
+    return x - way * plane.ny, y + way * plane.nx
+
+
+@inlined
 def _slide(
     bins: Array[Int],
     parts: Array[Part],
@@ -127,23 +147,37 @@ def _slide(
     particle: Particle,
     is_spray: bool,
 ) -> tuple[Float, Float]:
-    """Where its move ends. If it can get nowhere it goes with what moves, and failing that it stays."""
-    x, y, skin, mover = particle.x + particle.dx, particle.y + particle.dy, SKIN, OPEN
-    for attempt in range(2 * TRIES + 1):
+    """Where its move ends. If it is squeezed it goes nearer, then out sideways, then with what moves."""
+    from_x, from_y, skin, mover, facing = particle.x, particle.y, SKIN, -1, 0
+    x, y = from_x + particle.dx, from_y + particle.dy
+    for attempt in range(3 * TRIES + 1):
+        waiting = OPEN
         if attempt == TRIES:
-            x, y, skin = particle.x + particle.dx, particle.y + particle.dy, THIN_SKIN
-        if attempt == 2 * TRIES and mover != OPEN:
-            x, y = carried(bodies[mover], particle.x, particle.y)
-        body, index, goal = _first_hit(bins, parts, planes, bodies, step, particle.x, particle.y, x, y, skin)
-        if body == OPEN:
+            x, y, skin = from_x + particle.dx, from_y + particle.dy, THIN_SKIN
+        elif 2 * TRIES <= attempt <= 2 * TRIES + 1 and mover >= 0 and skin != SKIN:
+            x, y = _beyond(parts[mover], planes[facing], from_x, from_y, attempt == 2 * TRIES)
+            skin = ZERO
+            waiting = parts[mover].body
+        elif attempt == 3 * TRIES and mover >= 0:
+            x, y = carried(bodies[parts[mover].body], from_x, from_y)
+        met, index, goal = _first_hit(bins, parts, planes, bodies, step, from_x, from_y, x, y, skin, waiting)
+        if met < 0 and waiting == OPEN:
             return x, y
+        if met < 0:
+            from_x, from_y, skin = x, y, SKIN
+            continue
+        if waiting != OPEN:
+            continue
         plane = planes[index]
+        body = bodies[parts[met].body]
         push = goal - height_over(plane, x, y)
         x, y = x + push * plane.nx, y + push * plane.ny
-        _strike(bodies[body], plane, particle, is_spray, step)
-        if bodies[body].moved != 0:
-            mover = body
-    return particle.x, particle.y
+        _strike(body, plane, particle, is_spray, step)
+        if body.moved == 0 or mover < 0:
+            facing = index
+        if body.moved != 0 and attempt < 2 * TRIES:
+            mover = met
+    return from_x, from_y
 
 
 @inlined

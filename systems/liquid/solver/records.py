@@ -228,7 +228,7 @@ class Query(Record):
     wet: Int  # whether there is liquid at it or beneath it
     buried: Int  # in a solid
     surface: Float
-    level: Float  # to which its pressure would raise it, if that is lower
+    level: Float  # to which its pressure would raise it
     bottom: Float
     slope: Float
     pressure: Float

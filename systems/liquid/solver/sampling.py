@@ -76,9 +76,12 @@ def sample(fields: Array[Field], queries: Array[Query], step: Step, count: int) 
                 break
             bottom -= 1
         query.bottom = Float(bottom)
-        if step.gravity_y < -TINY:  # liquid that is falling holds nothing up
+        if step.gravity_y < -TINY:  # falling liquid holds nothing up, and a roof is no surface
             head = greater(fields[bottom * up + column].pressure, ZERO) * reciprocal(-step.gravity_y)
             query.level = lesser(query.surface, query.bottom + Float(1.5) * head + ONE)
+            roof = int(query.surface)
+            if Float(roof) == query.surface and fields[roof * up + column].kind & FLOORED != 0:
+                query.level = greater(query.level, query.bottom + HALF + head)
         for side in range(2):
             found, surface = _surface(fields, step, column + 2 * side - 1, row)
             if found > 0 and abs(surface - query.surface) < Float(2):

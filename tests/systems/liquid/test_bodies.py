@@ -153,23 +153,31 @@ class Swimmer(tw.CharacterBody2D):
         self.move_and_slide()
 
 
+def mean_height(body):
+    """Once it has surfaced."""
+    heights = []
+    for _ in range(50):
+        body.get_tree().step(12)
+        heights.append(body.position.y)
+    return np.mean(heights[25:])
+
+
 def test_a_character_floats_swims_under_a_roof_and_makes_waves():
     tree, liquid = tank(12, 7, level=3)
     wall(tree, 6, 4.5, 2, 5)
+    wall(tree, 12.5, 3, 1, 8)
     shape = tw.RectangleShape2D((0.6, 0.8))
     swimmer, heard = tree.root.add_child(Swimmer(position=(2, 5), shape=shape, floats=True, mass=336)), []
     for name, signal in (("in", swimmer.entered_water), ("out", swimmer.exited_water)):
         signal.connect(lambda name=name: heard.append(name), transient=True)
-    tree.step(600)
-    assert swimmer.position.y == pytest.approx(3 - 0.7 * 0.8 + 0.4, abs=0.08)
+    assert mean_height(swimmer) == pytest.approx(3 - 0.7 * 0.8 + 0.4, abs=0.05)
     swimmer.stroke = tw.Vector2(4, -7)
     tree.step(120)
     assert tanks.speeds(liquid).max() > 0.5
     tree.step(180)
     swimmer.stroke = tw.Vector2()
-    tree.step(400)
+    assert (mean_height(swimmer), heard) == (pytest.approx(2.84, abs=0.1), ["in"])
     assert swimmer.position.x > 7
-    assert (swimmer.position.y, heard) == (pytest.approx(2.84, abs=0.15), ["in"])
 
 
 def test_a_waterfall_does_not_float_a_character():

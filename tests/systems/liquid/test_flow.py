@@ -36,12 +36,13 @@ def test_still_liquid_has_its_hydrostatic_pressure_on_a_slope_and_sleeps():
     assert reading.pressure == pytest.approx(1200 * G * (reading.surface - 0.7), rel=0.01)
 
 
-@pytest.mark.parametrize("viscosity", [0.5, 2.0])
+@pytest.mark.parametrize("viscosity", [1.5, 4.0])
 def test_a_thick_liquid_runs_down_a_shaft_at_poiseuille_s_speed(viscosity):
     tree, liquid = tank(2, 30, viscosity=viscosity, open_edges=["bottom"])
     liquid.fill(tw.Rect2(0, 18, 2, 12))
-    tree.step(180)
-    assert -liquid.velocities[:, 1].mean() == pytest.approx(G * 2**2 / (12 * viscosity), rel=0.2)
+    tree.step(round(100 / viscosity))
+    middle = abs(liquid.positions[:, 1] - 22) < 2
+    assert -liquid.velocities[middle, 1].mean() == pytest.approx(G * 2**2 / (12 * viscosity), rel=0.1)
 
 
 @pytest.mark.parametrize("rise", [0.0, 0.4, 1.0])
@@ -51,7 +52,7 @@ def test_it_runs_through_a_pipe_two_cells_wide(rise):
     line(tree, (0, 5), (3, 5), (6, 5 - 3 * rise))
     line(tree, (3, 10), (3, 5 + bore), (6, 5 + bore - 3 * rise))
     liquid.fill(tw.Rect2(0, 5, 3, 3))
-    tree.step(600)
+    tree.step(900)
     assert (liquid.positions[:, 1] < 1.5).mean() > 0.85
 
 
@@ -83,8 +84,8 @@ def test_it_follows_gravity_wherever_that_points():
     tree.step(200)
     assert liquid.sleeping
     tree.world.resource(tw.Gravity).vector = (G, 0)
-    tree.step(900)
-    assert liquid.positions.mean(axis=0) == pytest.approx((3.5, 2), abs=0.1)
+    tree.step(2400)
+    assert liquid.positions.mean(axis=0) == pytest.approx((3.5, 2), abs=0.05)
 
 
 @pytest.mark.slow

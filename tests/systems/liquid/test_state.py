@@ -5,6 +5,7 @@ import pytest
 
 import tidewright as tw
 from tests.systems.liquid.tanks import bucket, crate, line, tank, wall
+from tidewright.systems.gpu.context import GpuUnavailableError
 from tidewright.systems.gpu.devices import CpuDevice, GlDevice
 from tidewright.systems.liquid.solver import choice
 
@@ -89,7 +90,7 @@ def test_a_gpu_that_gets_other_answers_is_not_used(monkeypatch):
     monkeypatch.setattr("tidewright.systems.gpu.context.Gpu.software", False)
     monkeypatch.setattr(choice, "_fault", choice._fault.__wrapped__)
     assert type(choice.device_for("auto")) is CpuDevice
-    with pytest.raises(tw.GpuUnavailableError, match="does not give the CPU's answers"):
+    with pytest.raises(GpuUnavailableError, match="does not give the CPU's answers"):
         choice.device_for("compute")
     monkeypatch.setattr(choice, "rehearse", lambda device: b"")
     assert [type(choice.device_for(name)) for name in ("auto", "fragment")] == [GlDevice, CpuDevice]

@@ -60,13 +60,13 @@ def test_it_slides_over_the_seams_of_tiles_as_over_one_floor():
 
 def test_a_gate_holds_it_until_it_is_raised():
     tree, liquid = tank(8, 6)
-    gate = wall(tree, 4, 3, 0.1, 6)
+    gate = wall(tree, 4.05, 3, 0.1, 6)
     liquid.fill(tw.Rect2(0, 0, 4, 3))
-    tree.step(200)
+    tree.step(400)
     assert liquid.sleeping
-    gate.create_tween().tween_property(gate, "position", (4, 7), 2.0)
-    tree.step(900)
-    assert level(liquid, 4.5, 8) == pytest.approx(liquid.volume / 8, rel=0.1)
+    gate.create_tween().tween_property(gate, "position", (4.05, 7), 2.0)
+    tree.step(1800)
+    assert level(liquid, 4.5, 8) == pytest.approx(liquid.volume / 8, rel=0.05)
 
 
 def test_a_piston_raises_it_by_what_it_sweeps():
@@ -102,13 +102,13 @@ def test_liquid_that_is_shut_in_comes_to_rest():
     assert liquid.volume == 12
 
 
-def test_a_bucket_that_lands_in_a_puddle_stays_dry_inside():
+@pytest.mark.parametrize("rotation", [0.0, 0.1])
+def test_a_bucket_that_lands_in_a_puddle_squeezes_it_out_and_stays_dry(rotation):
     tree, liquid = tank(6, 6, level=0.4)
-    pail = bucket(tree, 3, 1.5, mass=3000)
+    pail = bucket(tree, 3, 1.5, mass=3000, rotation=rotation)
     tree.step(180)
     x, y = (liquid.positions - pail.position).T
-    assert pail.position.y < 0.03
-    assert not ((abs(x) < 0.99) & (y > 0.02)).any()
+    assert (pail.position.y < 0.03, (abs(x) < 1).sum()) == (True, 0)
 
 
 @pytest.mark.parametrize(
