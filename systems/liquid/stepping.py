@@ -112,7 +112,7 @@ class LiquidSystem(System):
         """A swimmer is not solid to the liquid, but drags a little of it along."""
         bodies, strokes = self.world.resource(Readings).bodies, []
         for body in bodies[bodies["character"] & (bodies["fluid"] == entity_of(liquid))]:
-            entity, velocity = int(body["entity"]), Vector2(float(body["vx"]), float(body["vy"]))
+            entity = int(body["entity"])
             if not (
                 self.world.exists(entity) and self.world.has(entity, Wake) and self.world.has(entity, Hull)
             ):
@@ -121,6 +121,7 @@ class LiquidSystem(System):
                 self.world.get(entity, Hull),
                 Vector2(float(body["pivot_x"]), float(body["pivot_y"])),
             )
+            velocity = Vector2(float(body["vx"]), hull.water_velocity.y)  # or it would bob with its own wave
             swimming = hull.in_water and velocity.distance_to(hull.water_velocity) > SLOWEST_STROKE
             if swimming and notices(liquid.collision_mask, int(body["layer"])):
                 share = min(GRIP * self.world.get(entity, Wake).strength * delta, 1.0)

@@ -120,12 +120,11 @@ def violent_minute():
     return tree, liquid
 
 
-def mean_level(liquid):
-    """Twice the mean height, over that of a flat pool of its volume."""
-    return 2 * liquid.positions[:, 1].mean() / (liquid.volume / liquid.size[0])
-
-
 if __name__ == "__main__":
     print("fronts", np.round(column_fronts(), 3), "period", sloshing_period(), "jet", jet_speed())
     print("joined", joined_levels())
     print("drafts", np.round([draft(density) for density in range(100, 1000, 100)], 3))
+    tree, liquid = violent_minute()
+    while not liquid.sleeping:
+        tree.step(tw.TICK_RATE)
+    print(f"asleep {tree.tick / tw.TICK_RATE - 60:.0f} s later, at", level(liquid, 0, 32) * 32 / liquid.volume)
