@@ -139,6 +139,11 @@ class Liquid2D(Node2D):
         else:
             self._fill((*(low - self._origin()), *(high - self._origin())), dye, velocity)
 
+    def volume_in(self, rect: tuple[Point, Point]) -> float:
+        """The m³ within a `Rect2`."""
+        (low, high), places = settings.corners(rect), self.positions
+        return int(((places >= low) & (places < high)).all(axis=1).sum()) * self._finished().particle_volume
+
     def erase(self, rect: tuple[Point, Point] | None = None) -> None:
         """Take away the liquid in a `Rect2`, or all of it."""
         check_writable(self)
