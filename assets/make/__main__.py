@@ -1,6 +1,7 @@
 """Rebuild the images and sounds."""
 
 import argparse
+from pathlib import Path
 
 from tidewright.assets.make.catalogue import WRITERS
 
