@@ -69,6 +69,10 @@ class Liquid2D(Node2D):
 
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
+    show_sky: bool = True
+    """Whether a sky is drawn behind everything. Turn it off if you draw your own."""
+    show_walls: bool = True
+    """Whether the region's floor and sides are drawn, just outside it."""
 
     hull_entered = Signal[int]()
     """Carries the entity of a hull that has touched this liquid."""

@@ -63,7 +63,7 @@ class DrawPass:
     ) -> None:
         self.kit, self.batch, self.sprites, self.tree, self.placement = kit, batch, sprites, tree, placement
         self.registry, self.size = tree.world.resource(RenderRegistry), Vector2(*size)
-        self.time, self.fluids = (tree.tick - 1 + blend) / TICK_RATE, Fluids()
+        self.blend, self.time, self.fluids = blend, (tree.tick - 1 + blend) / TICK_RATE, Fluids()
         view, zoom = tree.world.resource(Display).view, self.size.y / SCREEN.y
         scale = Vector2(zoom, zoom) / view.scale.x
         world = Pose(-(view.position * scale).rotated(-view.rotation), -view.rotation, scale)
@@ -127,8 +127,8 @@ class DrawPass:
     def _frame(self, row: int) -> Frame:
         x, y, rotation, wide, tall, on_screen, _, _, _, *modulate = self.placement.placed.item(row)
         layer, pose = self.to_pixels[on_screen], Pose(Vector2(x, y), rotation, Vector2(wide, tall))
-        quality = self.tree.quality
-        return Frame(self.kit, self.fluids, self.size, self.time, quality, layer, pose, Color(*modulate))
+        shared = self.kit, self.fluids, self.size, self.time, self.tree.quality
+        return Frame(*shared, layer, pose, Color(*modulate), self.blend, self.placement.placed)
 
     def _painter(self, node: Node2D) -> Painter[Any]:
         """That of its nearest registered class. Any other painted node is a sprite with a material."""

@@ -106,6 +106,10 @@ class Frame(NamedTuple):
     pose: Pose
     """The node's, in its layer."""
     modulate: Color
+    blend: float
+    """How far it is from the tick before to the latest."""
+    placed: Any
+    """A `Placed` for each row of the world's tables: where this frame draws that entity."""
     resolution: float = 1.0
     """How many pixels are shaded along each of the frame's."""
 

@@ -1,0 +1,67 @@
+// The liquid, in the bands and colours of water/draw/side.frag.glsl. Its outline is where the density is a half.
+uniform sampler2D walls;
+uniform sampler2D body;
+uniform sampler2D dyes;
+uniform sampler2D drops;
+uniform sampler2D depths;
+uniform vec3 to_art;  // from texels to the metres in which the patterns are drawn
+uniform vec2 upwards;  // on the screen
+uniform float pixel;  // in texels
+uniform vec3 shallow_color;
+uniform vec3 deep_color;
+uniform float TIME;
+uniform vec4 MODULATE;
+
+in vec2 place;
+out vec4 result;
+
+const vec3 FOAM = vec3(0.96, 0.99, 0.97);
+
+float edge(float distance, float width) {
+    return clamp(distance / width + 0.5, 0.0, 1.0);
+}
+
+// A smooth zigzag from -1 to 1, cheaper than a sine.
+float wave(float x) {
+    float t = abs(fract(x) * 2.0 - 1.0);
+    return t * t * (6.0 - 4.0 * t) - 1.0;
+}
+
+void main() {
+    vec2 per_texel = 1.0 / vec2(textureSize(body, 0)), art = place * to_art.x + to_art.yz, at = place;
+#if !PLAIN
+    // Beside a wall it is read from a little way out, on this side, so that it runs right up to it.
+    vec4 wall = texelFetch(walls, ivec2(place), 0);
+    float height = wall.z + dot(wall.xy, fract(place) - 0.5), side = height + wall.w < 0.0 ? -1.0 : 1.0;
+    height = side * (height + wall.w) - wall.w;
+    at += side * wall.xy * clamp(0.7 - height, 0.0, 1.5);
+#endif
+    float under = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).x, soft = 1.5 * pixel * to_art.x;
+    float first = edge(under - 0.55 + 0.05 * wave(art.x * 0.21 + TIME * 0.11), soft);
+    float second = edge(under - 1.45 + 0.09 * wave(art.x * 0.13 - TIME * 0.07), soft);
+    float third = edge(under - 2.7 + 0.14 * wave(art.x * 0.085 + TIME * 0.04), soft);
+    float sunk = min(under / 6.0, 1.0), deepness = 0.1 + 0.13 * (first + second + third) + 0.45 * sunk;
+    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.88, 0.8, sunk));
+#if DYED
+    vec4 dye = textureLod(dyes, at * per_texel, 0.0);
+    color.rgb = color.rgb * (1.0 - 0.9 * dye.a) + 0.9 * dye.rgb * (1.05 - 0.6 * deepness);
+#endif
+    float slant = art.x - 0.35 * art.y;
+    float shafts = max(wave(slant * 0.23 + TIME * 0.03) + wave(slant * 0.37 - TIME * 0.05), 0.0);
+    color.rgb += vec3(0.05, 0.075, 0.06) * shafts * first * (1.0 - sunk);
+
+#if !PLAIN
+    vec2 liquid = textureLod(body, at * per_texel, 0.0).xy, fine = textureLod(drops, at * per_texel, 0.0).xy;
+    float density = liquid.x + fine.x;
+    vec2 gradient = vec2(dFdx(density), dFdy(density));
+    float slope = max(length(gradient), 0.12 * pixel), inside = (density - 0.5) / slope;  // in pixels
+    float lit = smoothstep(-0.5, 0.8, -dot(gradient, upwards) / slope);
+    color = mix(color, vec4(mix(shallow_color, FOAM, 0.5), 0.95), 0.6 * smoothstep(0.0, 0.8, liquid.y));
+    float froth = edge(fine.y - 0.42, max(fwidth(fine.y), 0.02)) * mix(1.0, 0.5, min(under, 1.0));
+    float rim = edge(mix(0.12, 0.55, lit) / pixel - inside, 1.0) * mix(0.45, 1.0, lit) * edge(0.85 - liquid.x, 0.1);
+    color = mix(color, vec4(FOAM, 1.0), max(rim, froth));
+    color.a *= edge(inside, 1.0) * edge(height + 0.5 * pixel, pixel);
+#endif
+    color *= MODULATE;
+    result = vec4(color.rgb * color.a, color.a);
+}
