@@ -14,11 +14,11 @@ void main() {
         float height = texelFetch(walls, there, 0).z, free = step(0.0, height) * step(0.4, liquid.z);
         wet += free * smoothstep(0.2, 0.8, liquid.x);
         room += free;
-        most = max(most, liquid.x);
+        most = max(most, max(liquid.x, liquid.w));
         least = min(least, liquid.x);
         foam = max(foam, liquid.y);
         clearance = min(clearance, height);
     }
     bool plain = least > 0.8 && foam < 0.01 && clearance > 0.75;
-    result = vec4(wet / max(room, 1.0), room / float(BLOCK * BLOCK), step(0.75, clearance), most < 0.004 ? 0.0 : plain ? 1.0 : 2.0);
+    result = vec4(wet / max(room, 1.0), room / float(BLOCK * BLOCK), step(0.75, clearance) * step(1.0, room), most < 0.004 ? 0.0 : plain ? 1.0 : 2.0);
 }

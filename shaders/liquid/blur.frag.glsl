@@ -5,7 +5,7 @@ uniform sampler2D sums;
 uniform sampler2D dyes;
 uniform vec2 window;
 
-layout(location = 0) out vec4 result;
+layout(location = 0) out vec4 result;  // at last: density, foam, room and speed
 layout(location = 1) out vec4 dye;
 
 const ivec2 AXIS = ivec2(1 - LAST, LAST);
@@ -14,7 +14,7 @@ const float WEIGHTS[4] = float[](1.0, 0.74, 0.3, 0.06);
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy), last = ivec2(window) - 1;
     vec4 wall = texelFetch(walls, here, 0);
-    float rise = dot(wall.xy, vec2(AXIS)), over_middle = wall.z + wall.w;
+    float rise = dot(wall.xy, vec2(AXIS)), over_middle = wall.z + abs(wall.w);
     result = dye = vec4(0.0);
     for (int tap = -3; tap <= 3; tap++) {
         ivec2 there = clamp(here + tap * AXIS, ivec2(0), last);
@@ -26,7 +26,7 @@ void main() {
     }
 #if LAST
     float amount = max(result.x, 1e-3);
-    dye /= amount;
+    dye /= max(result.z, 0.05);
     result = vec4(result.x / max(result.z, 0.05), result.y / amount, min(result.z / 4.0, 1.0), result.w / amount);
 #endif
 }

@@ -32,36 +32,49 @@ void main() {
 #if !PLAIN
     // Beside a wall it is read from a little way out, on this side, so that it runs right up to it.
     vec4 wall = texelFetch(walls, ivec2(place), 0);
-    float height = wall.z + dot(wall.xy, fract(place) - 0.5), side = height + wall.w < 0.0 ? -1.0 : 1.0;
-    height = side * (height + wall.w) - wall.w;
-    at += side * wall.xy * clamp(0.7 - height, 0.0, 1.5);
+    float over_middle = wall.z + dot(wall.xy, fract(place) - 0.5) + abs(wall.w), height = abs(over_middle) - abs(wall.w);
+    float free = edge(height + 0.5 * pixel, pixel);
+    at += sign(over_middle) * wall.xy * max(0.7 - height, 0.0) * step(-1.5 * pixel, height);
+    if (over_middle < 0.0) free *= step(0.0, texelFetch(walls, ivec2(at), 0).z);  // what it rests on
 #endif
-    float under = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).x, soft = 1.5 * pixel * to_art.x;
-    float first = edge(under - 0.55 + 0.05 * wave(art.x * 0.21 + TIME * 0.11), soft);
-    float second = edge(under - 1.45 + 0.09 * wave(art.x * 0.13 - TIME * 0.07), soft);
+    vec2 deep = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).xy;
+    float under = deep.x, soft = 1.5 * pixel * to_art.x;
+    float first = edge(under - 0.5 + 0.05 * wave(art.x * 0.21 + TIME * 0.11), soft);
+    float second = edge(under - 1.4 + 0.09 * wave(art.x * 0.13 - TIME * 0.07), soft);
     float third = edge(under - 2.7 + 0.14 * wave(art.x * 0.085 + TIME * 0.04), soft);
-    float sunk = min(under / 6.0, 1.0), deepness = 0.1 + 0.13 * (first + second + third) + 0.45 * sunk;
-    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.88, 0.8, sunk));
+    float sunk = min(under / 6.0, 1.0), deepness = 0.02 + 0.17 * first + 0.14 * (second + third) + 0.5 * sunk;
+    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.88, 0.68, sunk));
+    vec3 white = FOAM;
 #if DYED
     vec4 dye = textureLod(dyes, at * per_texel, 0.0);
-    color.rgb = color.rgb * (1.0 - 0.9 * dye.a) + 0.9 * dye.rgb * (1.05 - 0.6 * deepness);
+    float stain = dye.a * (2.0 - dye.a);  // so that it still shows when it is thinned
+    color = mix(color, vec4(dye.rgb / max(dye.a, 1e-3) * (1.0 - 0.45 * deepness), 0.92), 0.95 * stain);
+    white = mix(white, color.rgb, 0.3 * stain);
 #endif
     float slant = art.x - 0.35 * art.y;
     float shafts = max(wave(slant * 0.23 + TIME * 0.03) + wave(slant * 0.37 - TIME * 0.05), 0.0);
-    color.rgb += vec3(0.05, 0.075, 0.06) * shafts * first * (1.0 - sunk);
+    color.rgb += vec3(0.04, 0.06, 0.05) * shafts * first * (1.0 - sunk);
 
 #if !PLAIN
-    vec2 liquid = textureLod(body, at * per_texel, 0.0).xy, fine = textureLod(drops, at * per_texel, 0.0).xy;
+    vec4 liquid = textureLod(body, at * per_texel, 0.0);
+    vec2 fine = textureLod(drops, at * per_texel, 0.0).xy;
     float density = liquid.x + fine.x;
     vec2 gradient = vec2(dFdx(density), dFdy(density));
-    float slope = max(length(gradient), 0.12 * pixel), inside = (density - 0.5) / slope;  // in pixels
-    float lit = smoothstep(-0.5, 0.8, -dot(gradient, upwards) / slope);
-    color = mix(color, vec4(mix(shallow_color, FOAM, 0.5), 0.95), 0.6 * smoothstep(0.0, 0.8, liquid.y));
-    float froth = edge(fine.y - 0.42, max(fwidth(fine.y), 0.02)) * mix(1.0, 0.5, min(under, 1.0));
-    float rim = edge(mix(0.12, 0.55, lit) / pixel - inside, 1.0) * mix(0.45, 1.0, lit) * edge(0.85 - liquid.x, 0.1);
-    color = mix(color, vec4(FOAM, 1.0), max(rim, froth));
-    color.a *= edge(inside, 1.0) * edge(height + 0.5 * pixel, pixel);
-#endif
-    color *= MODULATE;
+    float slope = clamp(length(gradient), 0.15 * pixel, 1.5 * pixel), inside = (density - 0.5) / slope;  // in pixels
+    float lit = smoothstep(-0.6, 0.7, -dot(gradient, upwards) / slope);
+    vec4 cover = vec4(color.rgb, 0.5 * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
+
+    color = mix(color, vec4(mix(color.rgb, white, 0.6), 0.95), smoothstep(0.0, 1.3, liquid.y));
+    float froth = edge(fine.y - 0.4, max(fwidth(fine.y), 0.02)) * mix(0.95, 0.45, min(0.8 * under, 1.0));
+    float rim = edge(mix(0.16, 0.58, lit) / pixel - inside, 1.0) * mix(0.55, 1.0, lit) * edge(0.8 - liquid.x, 0.06);
+    color = mix(color, vec4(white, 1.0), max(rim, froth));
+
+    vec4 haze = vec4(mix(shallow_color, FOAM, 0.45), 0.9 * smoothstep(0.65, 0.9, deep.y));
+    float wet = edge(inside, 1.0);
+    color = mix(vec4(haze.rgb * haze.a, haze.a), vec4(color.rgb * color.a, color.a), wet);
+    result = mix(vec4(cover.rgb * cover.a, cover.a), color, free);
+#else
     result = vec4(color.rgb * color.a, color.a);
+#endif
+    result *= vec4(MODULATE.rgb * MODULATE.a, MODULATE.a);
 }

@@ -8,26 +8,38 @@ uniform float share;
 in float vx;
 in float vy;
 flat out vec2 middle;
-flat out vec4 axes;    // from texels to the unit disc
-flat out vec3 amounts;  // of liquid and of foam, and the bubble's size
+flat out vec4 axes;     // from texels to the unit disc
+flat out vec4 amounts;  // of liquid and of foam, and where the bubble lies across it, and its width
 flat out vec3 wall;
 
-const float RADIUS = 1.15, STRETCH = 2.4, LONGEST = 4.6;
+const float RADIUS = 1.0, STRETCH = 2.6, LONGEST = 4.6;
+
+float density(float right, float up) {
+    return textureLod(body, (middle + vec2(right, up)) / vec2(textureSize(body, 0)), 0.0).x;
+}
+
+// Three numbers from 0 to 1 that stay with a particle.
+vec3 lots() {
+    uint bits = uint(gl_VertexID) * 0x9e3779b1u;
+    bits = (bits ^ bits >> 15) * 0x85ebca6bu;
+    return vec3(uvec3(bits ^ bits >> 13) >> uvec3(0, 10, 20) & 1023u) / 1023.0;
+}
 
 void main() {
     middle = particle_place();
-    vec2 around = textureLod(body, middle / vec2(textureSize(body, 0)), 0.0).xy;
-    float lot = fract(float(gl_VertexID & 0xffff) * 0.618034);
-    float alone = 1.0 - smoothstep(0.3, 0.62, around.x), froth = smoothstep(0.0, 0.5, foam - 0.12 - 0.6 * lot);
-    amounts = vec3(alone, froth, 0.6 + 0.4 * fract(lot * 37.0)) * vec3(vec2(sqrt(share)), 1.0);
+    float near = max(max(density(-1.2, 0.0), density(1.2, 0.0)), max(density(0.0, -1.2), density(0.0, 1.2)));
+    float alone = 1.0 - smoothstep(0.4, 0.75, max(near, density(0.0, 0.0)));
+    vec3 lot = lots();
+    float froth = smoothstep(0.0, 0.4, foam - 0.1 - mix(0.75, 1.5, alone) * lot.x);
+    amounts = vec4(sqrt(share) * vec2(alone, froth), alone * (lot.y - 0.5), mix(0.6 + 0.6 * lot.z * lot.z, 0.6, alone));
 
     vec2 velocity = vec2(vx, vy) * to_window.x;
-    float speed = length(velocity), long_radius = min(RADIUS + STRETCH * speed * mix(0.3, 1.0, alone), LONGEST);
+    float speed = length(velocity), long_radius = min(RADIUS + STRETCH * speed * mix(0.12, 1.0, alone), LONGEST);
     vec2 along = speed > 1e-6 ? velocity / speed : vec2(0.0, 1.0);
     axes = vec4(along / long_radius, vec2(-along.y, along.x) / RADIUS);
 
-    vec4 near = wall_at(middle);
-    wall = vec3(near.xy, near.z + near.w + 0.3);
-    gl_PointSize = 2.0 * FINE * long_radius;
-    gl_Position = alone + froth > 0.0 && near.z > -0.3 ? in_clip(middle) : NOWHERE;
+    vec4 nearest = wall_at(middle);
+    wall = vec3(nearest.xy, nearest.z + abs(nearest.w) + 0.3);
+    gl_PointSize = 2.4 * FINE * long_radius;
+    gl_Position = alone + froth > 0.0 && nearest.z > -0.3 ? in_clip(middle) : NOWHERE;
 }

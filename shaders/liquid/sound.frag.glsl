@@ -15,5 +15,5 @@ void main() {
         depth = depth * mix(0.45, 1.0, min(2.0 * wet, 1.0)) + wet;
         trust = block.z < 0.5 && wet < 0.9 ? 0.02 : mix(mix(trust, 1.0, 0.4), trust, wet);
     }
-    result = vec4(depth, trust * (0.03 + wet), block.z, 0.0);
+    result = vec4(depth, trust * (0.03 + wet), block.z, wet);
 }

@@ -1,5 +1,5 @@
 // Each texel keeps the nearest side of any solid: its normal, the height over it, and half the solid's
-// thickness. From that line a pixel finds the wall exactly, however thin it is.
+// thickness, which is negative if it is rigid. From that line a pixel finds the wall exactly, however thin it is.
 uniform sampler2D planes;  // a normal, an offset and half the thickness
 
 flat in ivec2 sides;
@@ -13,6 +13,6 @@ void main() {
         plane.z = dot(plane.xy, gl_FragCoord.xy) - plane.z;
         if (plane.z > nearest.z) nearest = plane;
     }
-    result = vec4(nearest.xy, clamp(nearest.z, -FAR, FAR), min(nearest.w, 2.0 * FAR));
+    result = vec4(nearest.xy, clamp(nearest.z, -FAR, FAR), nearest.w);
     gl_FragDepth = 0.5 + 0.5 * result.z / FAR;
 }

@@ -12,13 +12,14 @@ from arcade import gl
 from pyglet import gl as raw
 
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import IDENTITY, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.points import Points
-from tidewright.systems.liquid.solver.tank import SKY
+from tidewright.systems.liquid.solver.tank import SKY, Tank
 from tidewright.systems.liquid.walls import Walls
+from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
+from tidewright.systems.render.gl.surface import clear
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.protocols import Bounds, Painter
 
@@ -45,6 +46,12 @@ class Window(NamedTuple):
     texel: float  # m
 
 
+def _tank(liquid: Liquid2D) -> Tank:
+    """Its last step may still be running."""
+    assert liquid._tank is not None
+    return liquid._tank
+
+
 def _bounds(liquid: Liquid2D) -> Bounds:
     return 0.0, 0.0, liquid.size[0], liquid.size[1] * (SKY if "top" in liquid.open_edges else 1)
 
@@ -55,7 +62,7 @@ def _deepest(liquid: Liquid2D, cell: float) -> float:
 
 def _window(liquid: Liquid2D, frame: Frame, cell: float, wet: Bounds) -> Window | None:
     """It takes in what is round the view, since that colours what is in it."""
-    finest = max(frame.size.x / MOST_TEXELS, 0.6) / frame.resolution / max(frame.pixels_per_unit, 1e-9)
+    finest = max(frame.size.x / MOST_TEXELS, 0.6) / coarse.resolution(frame.quality) / max(frame.pixels_per_unit, 1e-9)
     texel = cell / 2 * 2.0 ** max(math.ceil(math.log2(2 * finest / cell)), 0)
     seen, whole, tile = frame.seen(), _bounds(liquid), TILE * texel
     low = np.max([seen[:2], whole[:2], np.subtract(wet[:2], tile)], axis=0)
@@ -90,7 +97,7 @@ class _Targets:
         self.walls = target(texture(), depth_attachment=context.depth_texture(size))
         self.body, self.across = (target(texture(), texture()) for _ in range(2))
         self.drops = target(texture(FINE, 2))
-        self.blocks, self.soundings, self.depths = (target(texture(1 / BLOCK, n)) for n in (4, 4, 1))
+        self.blocks, self.soundings, self.depths = (target(texture(1 / BLOCK, n)) for n in (4, 4, 2))
 
 
 class LiquidPainter(Painter[Liquid2D]):
@@ -104,33 +111,49 @@ class LiquidPainter(Painter[Liquid2D]):
         self._tiles = context.geometry(mode=context.TRIANGLES)
         self._planes = context.texture((PLANES_ACROSS, 1), dtype="f4")
         self._drawn_walls: object = None
+        self._uniforms: dict[str, Any] = {}  # none, if there is no liquid in view
+        self._dyed = False
 
     def coarse_bounds(self, liquid: Liquid2D) -> Bounds:
         left, bottom, right, top = _bounds(liquid)
         return left - WALL_WIDTH, bottom - WALL_WIDTH, right + WALL_WIDTH, top
 
     def paint_backdrop(self, liquid: Liquid2D, frame: Frame) -> None:
-        if liquid.show_sky:
-            frame.fill_target(self._kit.program(_PANEL, "water/draw/sky.frag.glsl"), {})
-
-    def warm_up(self, liquid: Liquid2D, frame: Frame) -> None:
-        assert liquid._tank is not None
-        upright = Pose(scale=frame.layer_to_pixels.scale)  # its corner is in view, wherever the camera is
-        in_view = frame._replace(layer_to_pixels=upright, pose=IDENTITY)
-        self._points.load(liquid._tank)
-        for dyed in (False, True):
-            window = Window(Vector2(), (TILE, TILE), liquid._tank.cell / 2)
-            self._paint_liquid(liquid, in_view, window, dyed)
-
-    def paint(self, liquid: Liquid2D, frame: Frame) -> None:
-        tank = liquid._tank
-        assert tank is not None
+        """The sky, and opaque liquid to keep it from showing through the real one. Both need the maps."""
+        tank, self._uniforms = _tank(liquid), {}
         if tank.count:
             wet, dyed = self._points.load(tank)
             if window := _window(liquid, frame, tank.cell, wet):
-                self._paint_liquid(liquid, frame, window, dyed)
+                self._make_maps(liquid, frame, window, dyed)
+        if liquid.show_sky:
+            frame.fill_sky()
+            self._shade(frame, "backdrop")
+
+    def paint(self, liquid: Liquid2D, frame: Frame) -> None:
+        self._shade(frame, "body", DYED=int(self._dyed))
         if liquid.show_walls:
             self._paint_walls(liquid, frame)
+
+    def warm_up(self, liquid: Liquid2D, frame: Frame) -> None:
+        self._points.load(_tank(liquid))
+        for dyed in (False, True):
+            self._make_maps(liquid, frame, Window(Vector2(), (TILE, TILE), _tank(liquid).cell / 2), dyed)
+            self._shade(frame, "backdrop")
+            self.paint(liquid, frame)
+
+    def _shade(self, frame: Frame, shader: str, **defines: object) -> None:
+        if not self._uniforms:
+            return
+        targets, tiles = self._targets, math.prod(self._uniforms["window"]) // TILE**2
+        _use(targets.body, "body", "dyes")  # others have painted since
+        for name in ("walls", "drops", "blocks", "depths"):
+            _use(getattr(targets, name), name)
+        uniforms = {**self._uniforms, **frame.uniforms()}
+        uniforms["pixel"] = uniforms["PIXEL"] / uniforms["to_node"][0]
+        for plain in (1, 0):
+            program = self._program("liquid/body.vert.glsl", shader, PLAIN=plain, **defines)
+            set_uniforms(program, uniforms)
+            self._tiles.render(program, vertices=6 * tiles)
 
     def _paint_walls(self, liquid: Liquid2D, frame: Frame) -> None:
         (width, height), out = liquid.size, min(WALL_WIDTH, min(liquid.size) / 12)
@@ -143,42 +166,33 @@ class LiquidPainter(Painter[Liquid2D]):
             if edge not in liquid.open_edges:
                 frame.fill(self._kit.program(_PANEL, "water/draw/wall.frag.glsl"), block, {})
 
-    def _paint_liquid(self, liquid: Liquid2D, frame: Frame, window: Window, dyed: bool) -> None:
+    def _make_maps(self, liquid: Liquid2D, frame: Frame, window: Window, dyed: bool) -> None:
         if any(np.greater(window.size, self._targets.size)):
             columns, rows = (-(-np.maximum(window.size, self._targets.size) // 32) * 32).tolist()
             self._targets, self._drawn_walls = _Targets(self._kit.context, (columns, rows)), None
-        targets, uniforms = self._targets, {**frame.uniforms(), **_uniforms(liquid, frame, window)}
+        targets, uniforms = self._targets, _uniforms(liquid, frame, window)
+        self._uniforms, self._dyed = uniforms, dyed
 
-        def fill(target: Any, shader: str, scale: float = 1, **defines: object) -> None:
+        def fill(target: Any, shader: str, *names: str, scale: float = 1, **defines: object) -> None:
+            """Later passes know its textures by these names."""
             with self._into(frame, target, window, scale):
-                frame.fill_target(self._program(_PANEL, shader, **defines), own)
+                frame.fill_target(self._program(_PANEL, shader, **defines), uniforms)
+            _use(target, *names)
 
-        own = {name: value for name, value in uniforms.items() if name != "to_clip"}
-        self._find_walls(liquid, frame, window, own)
+        self._find_walls(liquid, frame, window, uniforms)
         _use(targets.walls, "walls")
-        fill(targets.body, "room")
-        with self._into(frame, targets.body, window), self._adding():
-            self._points.draw(self._program("liquid/splat.vert.glsl", "splat"), own)
-        _use(targets.body, "sums", "dyes")
-        fill(targets.across, "blur", LAST=0, DYED=int(dyed))
-        _use(targets.across, "sums", "dyes")
-        fill(targets.body, "blur", LAST=1, DYED=int(dyed))
-        _use(targets.body, "body", "dyes")
+        fill(targets.across, "room", "sums", "dyes")
+        with self._into(frame, targets.across, window), self._adding():
+            self._points.draw(self._program("liquid/splat.vert.glsl", "splat"), uniforms)
+        fill(targets.body, "blur", "sums", "dyes", LAST=0, DYED=int(dyed))
+        fill(targets.across, "blur", "sums", "dyes", LAST=1, DYED=int(dyed))
+        fill(targets.body, "level", "body", "dyes", DYED=int(dyed))
         with self._into(frame, targets.drops, window, FINE), self._adding():
-            raw.glClearColor(0, 0, 0, 0)
-            raw.glClear(raw.GL_COLOR_BUFFER_BIT)
-            self._points.draw(self._program("liquid/drop.vert.glsl", "drop"), own)
-        _use(targets.drops, "drops")
-        fill(targets.blocks, "block", 1 / BLOCK)
-        _use(targets.blocks, "blocks")
-        fill(targets.soundings, "sound", 1 / BLOCK)
-        _use(targets.soundings, "soundings")
-        fill(targets.depths, "depth", 1 / BLOCK)
-        _use(targets.depths, "depths")
-        for plain in (1, 0):
-            program = self._program("liquid/body.vert.glsl", "body", PLAIN=plain, DYED=int(dyed))
-            set_uniforms(program, uniforms)
-            self._tiles.render(program, vertices=6 * math.prod(window.size) // TILE**2)
+            clear(Color(0.0, 0.0, 0.0, 0.0))
+            self._points.draw(self._program("liquid/drop.vert.glsl", "drop"), uniforms)
+        fill(targets.blocks, "block", "blocks", scale=1 / BLOCK)
+        fill(targets.soundings, "sound", "soundings", scale=1 / BLOCK)
+        fill(targets.depths, "depth", "depths", scale=1 / BLOCK)
 
     def _find_walls(self, liquid: Liquid2D, frame: Frame, window: Window, uniforms: Mapping[str, Any]) -> None:
         origin = frame.pose.position + window.corner * window.texel
@@ -231,8 +245,7 @@ def _use(target: Any, *names: str) -> None:
 
 
 def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
-    tank, (corner, size, texel) = liquid._tank, window
-    assert tank is not None
+    tank, (corner, size, texel) = _tank(liquid), window
     scale, deepest = tank.cell / texel, _deepest(liquid, tank.cell)
     art = texel * DEEPEST / deepest
     moving = liquid.can_process() and liquid.get_tree().time_scale > 0
@@ -248,7 +261,6 @@ def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
         "speed_unit": tank.speed_unit,
         "reach": math.ceil(deepest / (BLOCK * texel)),
         "block_size": BLOCK * art,
-        "pixel": 1 / max(texel * frame.pixels_per_unit * frame.resolution, 1e-9),
         "upwards": up.normalized(),
         "shallow_color": Color.of(liquid.shallow_color)[:3],
         "deep_color": Color.of(liquid.deep_color)[:3],

@@ -38,7 +38,8 @@ class Walls:
     def place(self, liquid: Liquid2D, placed: Any, origin: Vector2, unit: float) -> tuple[Floats, Floats]:
         """Planes and convex parts, in lengths of `unit` from `origin`.
 
-        A plane is a normal, an offset and half the thickness. A part is a box, and its span of planes.
+        A plane is a normal, an offset and half the thickness, which is negative for a rigid body.
+        A part is a box, and its span of planes.
         """
         solids = liquid._solids(colliders_at_rest(liquid.get_tree()))
         if (geometries := [*map(geometry_of, solids.shapes.tolist())]) != self._geometries:
@@ -54,6 +55,7 @@ class Walls:
         middles = (poses["x"] - origin.x + 1j * (poses["y"] - origin.y))[owners] / unit
         corners, normals = middles + turns * (x * wide + 1j * y * tall), turns * (nx / wide + 1j * ny / tall)
         normals, thickness = normals / abs(normals), thickness / abs(normals)
+        thickness[owners < solids.floaters] *= -1
         planes = normals.real, normals.imag, (corners * normals.conj()).real, thickness
         firsts, axes = np.flatnonzero(starts), (corners.real, corners.imag)
         boxes = [end.reduceat(axis, firsts) for end in (np.minimum, np.maximum) for axis in axes]

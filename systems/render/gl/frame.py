@@ -80,6 +80,7 @@ class Fluids:
         self._known: dict[Node, FluidFields] = {}
         self._bound: Node | None = None
         self._uniforms: dict[str, Any] = {}
+        self.has_sky = False
 
     def find(self, node: Node2D, path: str = "") -> FluidFields | None:
         return fields_for(node, path, self.of)
@@ -159,6 +160,12 @@ class Frame(NamedTuple):
     def fill_target(self, program: gl.Program, uniforms: Mapping[str, Any]) -> None:
         """Like `fill`, over all that is being drawn into."""
         self.fill(program, (-1, -1, 1, 1), {"to_clip": _UNCHANGED, **uniforms})
+
+    def fill_sky(self) -> None:
+        """Once a frame, so that one fluid's does not hide another's backdrop."""
+        if not self.fluids.has_sky:
+            self.fluids.has_sky = True
+            self.fill_target(self.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
 
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:
