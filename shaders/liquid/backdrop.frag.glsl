@@ -1,5 +1,6 @@
 // Opaque liquid just in front of the sky, which keeps that from showing through the real one.
 uniform sampler2D body;
+uniform vec2 per_texel;
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
 uniform vec4 MODULATE;
@@ -9,9 +10,9 @@ in float depth;
 out vec4 result;
 
 void main() {
-    result = vec4(mix(shallow_color, deep_color, min(0.1 + 0.2 * depth, 1.0)), 1.0) * MODULATE;
+    result = vec4(mix(shallow_color, deep_color, min(0.1 + 1.2 * depth, 1.0)), 1.0) * MODULATE;
 #if !PLAIN
-    vec4 liquid = textureLod(body, place / vec2(textureSize(body, 0)), 0.0);
+    vec4 liquid = textureLod(body, place * per_texel, 0.0);
     result.a *= clamp(4.0 * max(liquid.x * step(0.2, liquid.z), liquid.w) - 2.3, 0.0, 1.0);
 #endif
     result.rgb *= result.a;

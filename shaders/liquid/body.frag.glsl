@@ -5,11 +5,11 @@ uniform sampler2D dyes;
 uniform sampler2D drops;
 uniform sampler2D depths;
 uniform vec3 to_art;  // from texels to the metres in which the patterns are drawn
+uniform vec2 per_texel;
 uniform vec2 upwards;  // on the screen
 uniform float pixel;  // in texels
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
-uniform float TIME;
 uniform vec4 MODULATE;
 
 in vec2 place;
@@ -21,14 +21,8 @@ float edge(float distance, float width) {
     return clamp(distance / width + 0.5, 0.0, 1.0);
 }
 
-// A smooth zigzag from -1 to 1, cheaper than a sine.
-float wave(float x) {
-    float t = abs(fract(x) * 2.0 - 1.0);
-    return t * t * (6.0 - 4.0 * t) - 1.0;
-}
-
 void main() {
-    vec2 per_texel = 1.0 / vec2(textureSize(body, 0)), art = place * to_art.x + to_art.yz, at = place;
+    vec2 at = place;
 #if !PLAIN
     // Beside a wall it is read from a little way out, on this side, so that it runs right up to it.
     vec4 wall = texelFetch(walls, ivec2(place), 0);
@@ -37,12 +31,10 @@ void main() {
     at += sign(over_middle) * wall.xy * max(0.7 - height, 0.0) * step(-1.5 * pixel, height);
     if (over_middle < 0.0) free *= step(0.0, texelFetch(walls, ivec2(at), 0).z);  // what it rests on
 #endif
-    vec2 deep = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).xy;
-    float under = deep.x, soft = 1.5 * pixel * to_art.x;
-    float first = edge(under - 0.5 + 0.05 * wave(art.x * 0.21 + TIME * 0.11), soft);
-    float second = edge(under - 1.4 + 0.09 * wave(art.x * 0.13 - TIME * 0.07), soft);
-    float third = edge(under - 2.7 + 0.14 * wave(art.x * 0.085 + TIME * 0.04), soft);
-    float sunk = min(under / 6.0, 1.0), deepness = 0.02 + 0.17 * first + 0.14 * (second + third) + 0.5 * sunk;
+    vec3 deep = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).xyz;
+    float sunk = deep.x;
+    vec3 bands = clamp((sunk - vec3(0.083, 0.23, 0.45)) / max(0.25 * pixel * to_art.x, 0.008) + 0.5, 0.0, 1.0);
+    float deepness = 0.02 + dot(bands, vec3(0.17, 0.14, 0.14)) + 0.5 * sunk;
     vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.88, 0.68, sunk));
     vec3 white = FOAM;
 #if DYED
@@ -51,9 +43,7 @@ void main() {
     color = mix(color, vec4(dye.rgb / max(dye.a, 1e-3) * (1.0 - 0.45 * deepness), 0.92), 0.95 * stain);
     white = mix(white, color.rgb, 0.3 * stain);
 #endif
-    float slant = art.x - 0.35 * art.y;
-    float shafts = max(wave(slant * 0.23 + TIME * 0.03) + wave(slant * 0.37 - TIME * 0.05), 0.0);
-    color.rgb += vec3(0.04, 0.06, 0.05) * shafts * first * (1.0 - sunk);
+    color.rgb += vec3(0.16, 0.24, 0.2) * max(deep.z - 0.5, 0.0) * bands.x * (1.0 - sunk);
 
 #if !PLAIN
     vec4 liquid = textureLod(body, at * per_texel, 0.0);
@@ -65,7 +55,7 @@ void main() {
     vec4 cover = vec4(color.rgb, 0.5 * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
 
     color = mix(color, vec4(mix(color.rgb, white, 0.6), 0.95), smoothstep(0.0, 1.3, liquid.y));
-    float froth = edge(fine.y - 0.4, max(fwidth(fine.y), 0.02)) * mix(0.95, 0.45, min(0.8 * under, 1.0));
+    float froth = edge(fine.y - 0.4, max(fwidth(fine.y), 0.02)) * mix(0.95, 0.45, min(4.8 * sunk, 1.0));
     float rim = edge(mix(0.16, 0.58, lit) / pixel - inside, 1.0) * mix(0.55, 1.0, lit) * edge(0.8 - liquid.x, 0.06);
     color = mix(color, vec4(white, 1.0), max(rim, froth));
 

@@ -2,9 +2,16 @@
 // light in too. It also finds how closely liquid surrounds each block, so that a hollow can be hazy.
 uniform sampler2D soundings;
 uniform vec2 window;
-uniform float block_size;  // in the art's metres
+uniform vec3 to_art;  // from texels to the metres in which the patterns are drawn
+uniform float TIME;
 
-out vec4 result;
+out vec4 result;  // the depth as a share of the deepest, that haze, and shafts of light
+
+// A smooth zigzag from -1 to 1.
+float wave(float x) {
+    float t = abs(fract(x) * 2.0 - 1.0);
+    return t * t * (6.0 - 4.0 * t) - 1.0;
+}
 
 vec4 sounding(int right, int up) {
     return texelFetch(soundings, clamp(ivec2(gl_FragCoord.xy) + ivec2(right, up), ivec2(0), ivec2(window) / BLOCK - 1), 0);
@@ -25,5 +32,9 @@ void main() {
     float depth = total.x / total.y, face = min(aside.x, aside.y) / (SPREAD + 0.5);
     float around = 0.0;
     for (int tap = 0; tap < 9; tap++) around += sounding(tap % 3 * 2 - 2, tap / 3 * 2 - 2).w;
-    result = vec4(block_size * depth * mix(0.25, 1.0, face * (2.0 - face)), (around - own.w) / 8.0, 0.0, 0.0);
+    vec2 art = gl_FragCoord.xy * BLOCK * to_art.x + to_art.yz;
+    depth *= BLOCK * to_art.x / 6.0 * mix(0.25, 1.0, face * (2.0 - face));
+    depth *= 1.0 + 0.06 * wave(art.x * 0.15 + 1.3 * depth + TIME * 0.08);
+    float slant = art.x - 0.35 * art.y, shafts = wave(slant * 0.17 + TIME * 0.03) + wave(slant * 0.27 - TIME * 0.05);
+    result = min(vec4(depth, (around - own.w) / 8.0, 0.5 + 0.25 * shafts, 0.0), 1.0);
 }

@@ -3,6 +3,7 @@
 #include "particle.glsl"
 
 uniform sampler2D body;
+uniform vec2 per_texel;
 uniform float share;
 
 in float vx;
@@ -15,7 +16,7 @@ flat out vec3 wall;
 const float RADIUS = 1.0, STRETCH = 2.6, LONGEST = 4.6;
 
 float density(float right, float up) {
-    return textureLod(body, (middle + vec2(right, up)) / vec2(textureSize(body, 0)), 0.0).x;
+    return textureLod(body, (middle + vec2(right, up)) * per_texel, 0.0).x;
 }
 
 // Three numbers from 0 to 1 that stay with a particle.

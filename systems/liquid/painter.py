@@ -33,7 +33,7 @@ DEEPEST, DEEPEST_CELLS = 6.0, 64
 WALL_WIDTH = 0.5
 PLANES_ACROSS = 256
 _DEFINES = {"BLOCK": BLOCK, "FINE": float(FINE), "FAR": FAR, "SPREAD": SPREAD}
-_SAMPLERS = "planes", "walls", "sums", "dyes", "body", "drops", "blocks", "soundings", "depths"
+_SAMPLERS = "planes", "walls", "sums", "dye_sums", "dyes", "body", "drops", "blocks", "soundings", "depths"
 _UNITS = {name: unit for unit, name in enumerate(_SAMPLERS, FIRST_FREE_UNIT)}
 _PANEL = "render/panel.vert.glsl"
 
@@ -82,22 +82,18 @@ class _Targets:
     """What the passes draw into. A smaller window uses their lower left."""
 
     def __init__(self, context: Any, size: tuple[int, int]) -> None:
-        def texture(scale: float = 1, channels: int = 4) -> Any:
+        def target(scale: float = 1, count: int = 1, **more: Any) -> Any:
             sides, clamp = (int(size[0] * scale), int(size[1] * scale)), context.CLAMP_TO_EDGE
-            made = context.texture(sides, components=channels, dtype="f4", wrap_x=clamp, wrap_y=clamp)
-            made.filter = gl.LINEAR, gl.LINEAR
-            return made
-
-        def target(*textures: Any, **more: Any) -> Any:
-            made = context.framebuffer(color_attachments=list(textures), **more)
+            manner = {"dtype": "f4", "wrap_x": clamp, "wrap_y": clamp, "filter": (gl.LINEAR, gl.LINEAR)}
+            made = context.framebuffer(color_attachments=[context.texture(sides, **manner) for _ in range(count)], **more)
             made.clear(color=(0, 0, 0, 0))
             return made
 
         self.size = size
-        self.walls = target(texture(), depth_attachment=context.depth_texture(size))
-        self.body, self.across = (target(texture(), texture()) for _ in range(2))
-        self.drops = target(texture(FINE, 2))
-        self.blocks, self.soundings, self.depths = (target(texture(1 / BLOCK, n)) for n in (4, 4, 2))
+        self.walls = target(depth_attachment=context.depth_texture(size))
+        self.sums, self.across, self.smooth = target(count=2), target(), target()
+        self.body, self.dyes, self.drops = self.across, target(1 / 2), target(FINE)
+        self.blocks, self.soundings, self.depths = (target(1 / BLOCK) for _ in range(3))
 
 
 class LiquidPainter(Painter[Liquid2D]):
@@ -144,9 +140,8 @@ class LiquidPainter(Painter[Liquid2D]):
     def _shade(self, frame: Frame, shader: str, **defines: object) -> None:
         if not self._uniforms:
             return
-        targets, tiles = self._targets, math.prod(self._uniforms["window"]) // TILE**2
-        _use(targets.body, "body", "dyes")  # others have painted since
-        for name in ("walls", "drops", "blocks", "depths"):
+        targets, tiles = self._targets, math.prod(self._uniforms["window"]) // BLOCK**2
+        for name in ("walls", "body", "dyes", "drops", "blocks", "depths"):  # others have painted since
             _use(getattr(targets, name), name)
         uniforms = {**self._uniforms, **frame.uniforms()}
         uniforms["pixel"] = uniforms["PIXEL"] / uniforms["to_node"][0]
@@ -171,6 +166,7 @@ class LiquidPainter(Painter[Liquid2D]):
             columns, rows = (-(-np.maximum(window.size, self._targets.size) // 32) * 32).tolist()
             self._targets, self._drawn_walls = _Targets(self._kit.context, (columns, rows)), None
         targets, uniforms = self._targets, _uniforms(liquid, frame, window)
+        uniforms["per_texel"] = 1 / targets.size[0], 1 / targets.size[1]
         self._uniforms, self._dyed = uniforms, dyed
 
         def fill(target: Any, shader: str, *names: str, scale: float = 1, **defines: object) -> None:
@@ -181,15 +177,20 @@ class LiquidPainter(Painter[Liquid2D]):
 
         self._find_walls(liquid, frame, window, uniforms)
         _use(targets.walls, "walls")
-        fill(targets.across, "room", "sums", "dyes")
-        with self._into(frame, targets.across, window), self._adding():
+        fill(targets.sums, "room", "sums", "dye_sums")
+        with self._into(frame, targets.sums, window), self._adding():
             self._points.draw(self._program("liquid/splat.vert.glsl", "splat"), uniforms)
-        fill(targets.body, "blur", "sums", "dyes", LAST=0, DYED=int(dyed))
-        fill(targets.across, "blur", "sums", "dyes", LAST=1, DYED=int(dyed))
-        fill(targets.body, "level", "body", "dyes", DYED=int(dyed))
+        if dyed:
+            fill(targets.dyes, "dye", "dyes", scale=1 / 2)
+        fill(targets.across, "blur", "sums", LAST=0)
+        fill(targets.smooth, "blur", "sums", LAST=1)
+        fill(targets.body, "level", "body")
+        with self._into(frame, targets.body, window), self._adding(raw.GL_MAX):
+            self._draw_boxes("shore", uniforms)
         with self._into(frame, targets.drops, window, FINE), self._adding():
             clear(Color(0.0, 0.0, 0.0, 0.0))
             self._points.draw(self._program("liquid/drop.vert.glsl", "drop"), uniforms)
+        _use(targets.drops, "drops")
         fill(targets.blocks, "block", "blocks", scale=1 / BLOCK)
         fill(targets.soundings, "sound", "soundings", scale=1 / BLOCK)
         fill(targets.depths, "depth", "depths", scale=1 / BLOCK)
@@ -202,6 +203,10 @@ class LiquidPainter(Painter[Liquid2D]):
         if self._drawn_walls == (key := (window, planes.tobytes())):
             return
         self._drawn_walls, context = key, self._kit.context
+        self._part_count = len(parts)
+        if len(parts):
+            self._parts.orphan(4 * parts.size)
+            self._parts.write(parts.astype(np.float32).tobytes())
         rows = len(planes) // PLANES_ACROSS + 1
         if rows > self._planes.height:
             self._planes = context.texture((PLANES_ACROSS, 2 * rows), dtype="f4")
@@ -212,13 +217,14 @@ class LiquidPainter(Painter[Liquid2D]):
         with self._into(frame, self._targets.walls, window):
             raw.glClearBufferfv(raw.GL_COLOR, 0, (raw.GLfloat * 4)(0, 0, FAR, 0))
             raw.glClearBufferfv(raw.GL_DEPTH, 0, raw.GLfloat(1))
-            if len(parts):
-                self._parts.orphan(4 * parts.size)
-                self._parts.write(parts.astype(np.float32).tobytes())
-                set_uniforms(program := self._program("liquid/wall.vert.glsl", "wall"), uniforms)
-                raw.glEnable(raw.GL_DEPTH_TEST)
-                self._boxes.render(program, vertices=6, instances=len(parts))
-                raw.glDisable(raw.GL_DEPTH_TEST)
+            raw.glEnable(raw.GL_DEPTH_TEST)
+            self._draw_boxes("wall", uniforms)
+            raw.glDisable(raw.GL_DEPTH_TEST)
+
+    def _draw_boxes(self, shader: str, uniforms: Mapping[str, Any]) -> None:
+        if self._part_count:
+            set_uniforms(program := self._program("liquid/wall.vert.glsl", shader), uniforms)
+            self._boxes.render(program, vertices=6, instances=self._part_count)
 
     def _program(self, vertex: str, fragment: str, **defines: object) -> gl.Program:
         return self._kit.program(vertex, f"liquid/{fragment}.frag.glsl", **_DEFINES, **defines)
@@ -230,12 +236,14 @@ class LiquidPainter(Painter[Liquid2D]):
             yield
 
     @contextlib.contextmanager
-    def _adding(self) -> Iterator[None]:
+    def _adding(self, equation: int = raw.GL_FUNC_ADD) -> Iterator[None]:
         raw.glEnable(raw.GL_BLEND)
         raw.glBlendFunc(raw.GL_ONE, raw.GL_ONE)
+        raw.glBlendEquation(equation)
         try:
             yield
         finally:
+            raw.glBlendEquation(raw.GL_FUNC_ADD)
             raw.glBlendFunc(raw.GL_ONE, raw.GL_ONE_MINUS_SRC_ALPHA)
 
 
@@ -260,7 +268,6 @@ def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
         "share": scale * scale / 4,
         "speed_unit": tank.speed_unit,
         "reach": math.ceil(deepest / (BLOCK * texel)),
-        "block_size": BLOCK * art,
         "upwards": up.normalized(),
         "shallow_color": Color.of(liquid.shallow_color)[:3],
         "deep_color": Color.of(liquid.deep_color)[:3],
