@@ -34,8 +34,8 @@ void main() {
     vec3 deep = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).xyz;
     float sunk = deep.x;
     vec3 bands = clamp((sunk - vec3(0.083, 0.23, 0.45)) / max(0.25 * pixel * to_art.x, 0.008) + 0.5, 0.0, 1.0);
-    float deepness = 0.02 + dot(bands, vec3(0.17, 0.14, 0.14)) + 0.5 * sunk;
-    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.88, 0.68, sunk));
+    float deepness = dot(bands, vec3(0.13, 0.14, 0.14)) + 0.59 * sunk;
+    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.9, 0.66, sunk));
     vec3 white = FOAM;
 #if DYED
     vec4 dye = textureLod(dyes, at * per_texel, 0.0);

@@ -1,11 +1,13 @@
 // Evens out the soundings sideways, and the more the deeper they are, as light spreads. A steep face lets
 // light in too. It also finds how closely liquid surrounds each block, so that a hollow can be hazy.
 uniform sampler2D soundings;
+uniform sampler2D blocks;
 uniform vec2 window;
+uniform int longest_run;
 uniform vec3 to_art;  // from texels to the metres in which the patterns are drawn
 uniform float TIME;
 
-out vec4 result;  // the depth as a share of the deepest, that haze, and shafts of light
+out vec4 result;  // the depth as a share of the deepest, that haze, shafts of light, and `run`
 
 // A smooth zigzag from -1 to 1.
 float wave(float x) {
@@ -15,6 +17,16 @@ float wave(float x) {
 
 vec4 sounding(int right, int up) {
     return texelFetch(soundings, clamp(ivec2(gl_FragCoord.xy) + ivec2(right, up), ivec2(0), ivec2(window) / BLOCK - 1), 0);
+}
+
+// How many like blocks start here, or minus that if they are plain.
+float run() {
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    float kind = texelFetch(blocks, here, 0).w, before = texelFetch(blocks, max(here - ivec2(1, 0), 0), 0).w;
+    if (kind == 0.0 || (kind == before && here.x % longest_run != 0)) return 0.0;
+    int count = 1, most = min(longest_run - here.x % longest_run, int(window.x) / BLOCK - here.x);
+    while (count < most && texelFetch(blocks, here + ivec2(count, 0), 0).w == kind) count++;
+    return float(kind == 1.0 ? -count : count);
 }
 
 void main() {
@@ -36,5 +48,5 @@ void main() {
     depth *= BLOCK * to_art.x / 6.0 * mix(0.25, 1.0, face * (2.0 - face));
     depth *= 1.0 + 0.06 * wave(art.x * 0.15 + 1.3 * depth + TIME * 0.08);
     float slant = art.x - 0.35 * art.y, shafts = wave(slant * 0.17 + TIME * 0.03) + wave(slant * 0.27 - TIME * 0.05);
-    result = min(vec4(depth, (around - own.w) / 8.0, 0.5 + 0.25 * shafts, 0.0), 1.0);
+    result = vec4(min(depth, 1.0), (around - own.w) / 8.0, 0.5 + 0.25 * shafts, run());
 }

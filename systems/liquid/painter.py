@@ -268,6 +268,7 @@ def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
         "share": scale * scale / 4,
         "speed_unit": tank.speed_unit,
         "reach": math.ceil(deepest / (BLOCK * texel)),
+        "longest_run": 1 if frame.layer_to_pixels.rotation else 64,  # aslant, long ones would leave cracks
         "upwards": up.normalized(),
         "shallow_color": Color.of(liquid.shallow_color)[:3],
         "deep_color": Color.of(liquid.deep_color)[:3],
