@@ -9,7 +9,7 @@ in vec2 place;
 out vec4 result;
 
 void main() {
-    result = vec4(mix(shallow_color, deep_color, 0.8), 1.0) * MODULATE;
+    result = vec4(mix(shallow_color, deep_color, 0.7), 1.0) * MODULATE;
 #if !PLAIN
     vec4 liquid = textureLod(body, place * per_texel, 0.0);
     result.a *= clamp(4.0 * max(liquid.x * step(0.2, liquid.z), liquid.w) - 2.3, 0.0, 1.0);

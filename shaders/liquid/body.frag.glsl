@@ -35,12 +35,12 @@ void main() {
     float sunk = deep.x;
     vec3 bands = clamp((sunk - vec3(0.083, 0.23, 0.45)) / max(0.25 * pixel * to_art.x, 0.008) + 0.5, 0.0, 1.0);
     float deepness = dot(bands, vec3(0.13, 0.14, 0.14)) + 0.59 * sunk;
-    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.9, 0.66, sunk));
-    vec3 white = FOAM;
+    vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.85, 0.62, sunk));
+    vec3 clear = color.rgb, white = FOAM;
 #if DYED
     vec4 dye = textureLod(dyes, at * per_texel, 0.0);
     float stain = dye.a * (2.0 - dye.a);  // so that it still shows when it is thinned
-    color = mix(color, vec4(dye.rgb / max(dye.a, 1e-3) * (1.0 - 0.45 * deepness), 0.92), 0.95 * stain);
+    color = mix(color, vec4(dye.rgb / max(dye.a, 1e-3) * (1.0 - 0.25 * deepness), 0.92), 0.95 * stain);
     white = mix(white, color.rgb, 0.3 * stain);
 #endif
     color.rgb += vec3(0.16, 0.24, 0.2) * max(deep.z - 0.5, 0.0) * bands.x * (1.0 - sunk);
@@ -50,13 +50,14 @@ void main() {
     vec2 fine = textureLod(drops, at * per_texel, 0.0).xy;
     float density = liquid.x + fine.x;
     vec2 gradient = vec2(dFdx(density), dFdy(density));
-    float slope = clamp(length(gradient), 0.15 * pixel, 1.5 * pixel), inside = (density - 0.5) / slope;  // in pixels
+    float slope = clamp(length(gradient), 0.12 * pixel, 1.5 * pixel), inside = (density - 0.5) / slope;  // in pixels
     float lit = smoothstep(-0.6, 0.7, -dot(gradient, upwards) / slope);
-    vec4 cover = vec4(color.rgb, 0.5 * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
+    vec4 cover = vec4(clear, 0.42 * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
 
     color = mix(color, vec4(mix(color.rgb, white, 0.6), 0.95), smoothstep(0.0, 1.3, liquid.y));
     float froth = edge(fine.y - 0.4, max(fwidth(fine.y), 0.02)) * mix(0.95, 0.45, min(4.8 * sunk, 1.0));
-    float rim = edge(mix(0.16, 0.58, lit) / pixel - inside, 1.0) * mix(0.55, 1.0, lit) * edge(0.8 - liquid.x, 0.06);
+    float width = clamp((mix(0.06, 0.16, lit) + 0.08 * liquid.y) * pixel / slope, mix(0.12, 0.36, lit), 0.9);  // texels
+    float rim = edge(max(width / pixel, 0.8) - inside, 1.0) * mix(0.6, 1.0, lit);
     color = mix(color, vec4(white, 1.0), max(rim, froth));
 
     vec4 haze = vec4(mix(shallow_color, FOAM, 0.45), 0.9 * smoothstep(0.65, 0.9, deep.y));

@@ -32,7 +32,7 @@ float run() {
 void main() {
     vec4 own = sounding(0, 0);
     float spread = 0.7 + 0.45 * min(own.x, 6.0) + 1.5 * (1.0 - own.y);
-    vec2 total = vec2(own.x, 1.0) * own.y, open = vec2(1.0), wet = own.ww, aside = 0.5 * own.ww;
+    vec2 total = vec2(own.x, 1.0) * own.y, open = vec2(1.0), wet = vec2(mix(1.0, own.w, own.z)), aside = 0.5 * wet;
     for (int tap = 1; tap <= SPREAD; tap++) {
         vec4 left = sounding(-tap, 0), right = sounding(tap, 0);
         vec2 weight = exp(-0.5 * float(tap * tap) / (spread * spread)) * open * vec2(left.y, right.y);

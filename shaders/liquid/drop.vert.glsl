@@ -5,6 +5,8 @@
 uniform sampler2D body;
 uniform vec2 per_texel;
 uniform float share;
+uniform float fine;   // texels of the target to one of the window
+uniform float rush;  // the speed, in cells a tick, at which a surface is torn white
 
 in float vx;
 in float vy;
@@ -30,8 +32,9 @@ void main() {
     middle = particle_place();
     float near = max(max(density(-1.2, 0.0), density(1.2, 0.0)), max(density(0.0, -1.2), density(0.0, 1.2)));
     float alone = 1.0 - smoothstep(0.4, 0.75, max(near, density(0.0, 0.0)));
+    float torn = smoothstep(0.4, 1.0, length(vec2(vx, vy)) / rush) * (1.0 - smoothstep(0.6, 0.95, near));
     vec3 lot = lots();
-    float froth = smoothstep(0.0, 0.4, foam - 0.1 - mix(0.75, 1.5, alone) * lot.x);
+    float froth = smoothstep(0.0, 0.4, max(foam, 0.9 * torn) - 0.1 - mix(0.75, 1.3, alone) * lot.x);
     amounts = vec4(sqrt(share) * vec2(alone, froth), alone * (lot.y - 0.5), mix(0.6 + 0.6 * lot.z * lot.z, 0.6, alone));
 
     vec2 velocity = vec2(vx, vy) * to_window.x;
@@ -41,6 +44,6 @@ void main() {
 
     vec4 nearest = wall_at(middle);
     wall = vec3(nearest.xy, nearest.z + abs(nearest.w) + 0.3);
-    gl_PointSize = 2.4 * FINE * long_radius;
+    gl_PointSize = 2.4 * fine * long_radius;
     gl_Position = alone + froth > 0.0 && nearest.z > -0.3 ? in_clip(middle) : NOWHERE;
 }

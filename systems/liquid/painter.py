@@ -17,14 +17,15 @@ from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.points import Points
 from tidewright.systems.liquid.solver.tank import SKY, Tank
 from tidewright.systems.liquid.walls import Walls
+from tidewright.systems.physics.body import G
 from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.surface import clear
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.protocols import Bounds, Painter
 
-BLOCK, FINE, FAR, SPREAD = 4, 2, 4.0, 7
-"""Texels to a block's side; the drops' texels to each; how far a wall is noticed; blocks that light spreads."""
+BLOCK, FAR, SPREAD = 4, 4.0, 7
+"""The texels to a block's side, and within which a wall is noticed, and the blocks by which light spreads."""
 TILE = 2 * BLOCK
 MOST_TEXELS = 540
 """Across the screen, at full quality. A texel is half a cell, or as many doublings as keep within this."""
@@ -32,9 +33,10 @@ DEEPEST, DEEPEST_CELLS = 6.0, 64
 """Metres down to the deep colour. It is less in a low region, or in one of small cells."""
 WALL_WIDTH = 0.5
 PLANES_ACROSS = 256
-_DEFINES = {"BLOCK": BLOCK, "FINE": float(FINE), "FAR": FAR, "SPREAD": SPREAD}
+_DEFINES = {"BLOCK": BLOCK, "FAR": FAR, "SPREAD": SPREAD}
 _SAMPLERS = "planes", "walls", "sums", "dye_sums", "dyes", "body", "drops", "blocks", "soundings", "depths"
 _UNITS = {name: unit for unit, name in enumerate(_SAMPLERS, FIRST_FREE_UNIT)}
+_NO_WALL = (raw.GLfloat * 4)(0, 0, FAR, 0)
 _PANEL = "render/panel.vert.glsl"
 
 
@@ -44,6 +46,7 @@ class Window(NamedTuple):
     corner: Vector2
     size: tuple[int, int]
     texel: float  # m
+    fine: int = 2  # the drops' texels along each
 
 
 def _tank(liquid: Liquid2D) -> Tank:
@@ -75,13 +78,13 @@ def _window(liquid: Liquid2D, frame: Frame, cell: float, wet: Bounds) -> Window 
     high[1] = min(high[1], wet[3] + 2 * tile)
     first, last = np.floor(low / tile), np.ceil(high / tile)
     columns, rows = ((last - first) * TILE).astype(int).tolist()
-    return Window(Vector2(*(first * TILE).tolist()), (columns, rows), texel)
+    return Window(Vector2(*(first * TILE).tolist()), (columns, rows), texel, 4 if texel > 4 * finest else 2)
 
 
 class _Targets:
     """What the passes draw into. A smaller window uses their lower left."""
 
-    def __init__(self, context: Any, size: tuple[int, int]) -> None:
+    def __init__(self, context: Any, size: tuple[int, int], fine: int = 2) -> None:
         def target(scale: float = 1, count: int = 1, **more: Any) -> Any:
             sides, clamp = (int(size[0] * scale), int(size[1] * scale)), context.CLAMP_TO_EDGE
             manner = {"dtype": "f4", "wrap_x": clamp, "wrap_y": clamp, "filter": (gl.LINEAR, gl.LINEAR)}
@@ -89,10 +92,10 @@ class _Targets:
             made.clear(color=(0, 0, 0, 0))
             return made
 
-        self.size = size
-        self.walls = target(depth_attachment=context.depth_texture(size))
+        self.size, self.fine = size, fine
+        self.nearest, self.walls = target(depth_attachment=context.depth_texture(size)), target()
         self.sums, self.across, self.smooth = target(count=2), target(), target()
-        self.body, self.dyes, self.drops = self.across, target(1 / 2), target(FINE)
+        self.body, self.dyes, self.drops = self.across, target(1 / 2), target(fine)
         self.blocks, self.soundings, self.depths = (target(1 / BLOCK) for _ in range(3))
 
 
@@ -162,9 +165,10 @@ class LiquidPainter(Painter[Liquid2D]):
                 frame.fill(self._kit.program(_PANEL, "water/draw/wall.frag.glsl"), block, {})
 
     def _make_maps(self, liquid: Liquid2D, frame: Frame, window: Window, dyed: bool) -> None:
-        if any(np.greater(window.size, self._targets.size)):
-            columns, rows = (-(-np.maximum(window.size, self._targets.size) // 32) * 32).tolist()
-            self._targets, self._drawn_walls = _Targets(self._kit.context, (columns, rows)), None
+        had = self._targets.size if window.fine == self._targets.fine else (0, 0)
+        if any(np.greater(window.size, had)):
+            columns, rows = (-(-np.maximum(window.size, had) // 32) * 32).tolist()
+            self._targets, self._drawn_walls = _Targets(self._kit.context, (columns, rows), window.fine), None
         targets, uniforms = self._targets, _uniforms(liquid, frame, window)
         uniforms["per_texel"] = 1 / targets.size[0], 1 / targets.size[1]
         self._uniforms, self._dyed = uniforms, dyed
@@ -187,7 +191,7 @@ class LiquidPainter(Painter[Liquid2D]):
         fill(targets.body, "level", "body")
         with self._into(frame, targets.body, window), self._adding(raw.GL_MAX):
             self._draw_boxes("shore", uniforms)
-        with self._into(frame, targets.drops, window, FINE), self._adding():
+        with self._into(frame, targets.drops, window, window.fine), self._adding():
             clear(Color(0.0, 0.0, 0.0, 0.0))
             self._points.draw(self._program("liquid/drop.vert.glsl", "drop"), uniforms)
         _use(targets.drops, "drops")
@@ -214,12 +218,16 @@ class LiquidPainter(Painter[Liquid2D]):
         texels[: len(planes)] = planes
         self._planes.write(texels.tobytes(), viewport=(0, 0, PLANES_ACROSS, rows))
         self._planes.use(_UNITS["planes"])
-        with self._into(frame, self._targets.walls, window):
-            raw.glClearBufferfv(raw.GL_COLOR, 0, (raw.GLfloat * 4)(0, 0, FAR, 0))
+        with self._into(frame, self._targets.nearest, window):
+            raw.glClearBufferfv(raw.GL_COLOR, 0, _NO_WALL)
             raw.glClearBufferfv(raw.GL_DEPTH, 0, raw.GLfloat(1))
             raw.glEnable(raw.GL_DEPTH_TEST)
             self._draw_boxes("wall", uniforms)
             raw.glDisable(raw.GL_DEPTH_TEST)
+        _use(self._targets.nearest, "walls")
+        with self._into(frame, self._targets.walls, window):
+            raw.glClearBufferfv(raw.GL_COLOR, 0, _NO_WALL)
+            self._draw_boxes("seam", uniforms)
 
     def _draw_boxes(self, shader: str, uniforms: Mapping[str, Any]) -> None:
         if self._part_count:
@@ -253,7 +261,7 @@ def _use(target: Any, *names: str) -> None:
 
 
 def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
-    tank, (corner, size, texel) = _tank(liquid), window
+    tank, (corner, size, texel, fine) = _tank(liquid), window
     scale, deepest = tank.cell / texel, _deepest(liquid, tank.cell)
     art = texel * DEEPEST / deepest
     moving = liquid.can_process() and liquid.get_tree().time_scale > 0
@@ -267,6 +275,8 @@ def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
         "blend": frame.blend if moving else 1.0,
         "share": scale * scale / 4,
         "speed_unit": tank.speed_unit,
+        "fine": fine,
+        "rush": 1.4 * math.sqrt(G * deepest) / tank.speed_unit,
         "reach": math.ceil(deepest / (BLOCK * texel)),
         "longest_run": 1 if frame.layer_to_pixels.rotation else 64,  # aslant, long ones would leave cracks
         "upwards": up.normalized(),
