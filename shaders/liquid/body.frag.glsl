@@ -4,6 +4,9 @@ uniform sampler2D body;
 uniform sampler2D dyes;
 uniform sampler2D drops;
 uniform sampler2D depths;
+uniform sampler2D sheet;  // an overlay's colours
+uniform vec4 sheet_area;
+uniform vec3 to_node;
 uniform vec3 to_art;  // from texels to the metres in which the patterns are drawn
 uniform vec2 per_texel;
 uniform vec2 upwards;  // on the screen
@@ -44,6 +47,15 @@ void main() {
     white = mix(white, color.rgb, 0.3 * stain);
 #endif
     color.rgb += vec3(0.16, 0.24, 0.2) * max(deep.z - 0.5, 0.0) * bands.x * (1.0 - sunk);
+#if OVERLAID
+    vec2 cell = 1.0 / vec2(textureSize(sheet, 0));
+    vec2 uv = (at * to_node.x + to_node.yz - sheet_area.xy) / (sheet_area.zw - sheet_area.xy);
+    vec4 shown = textureLod(sheet, uv, 0.0);
+    for (int tap = 0; tap < 4; tap++) {  // a stretched drop reaches into empty cells
+        shown += 0.01 * textureLod(sheet, uv + cell * vec2(tap % 2 * 2 - 1, tap / 2 * 2 - 1), 0.0);
+    }
+    color = mix(color, vec4(shown.rgb / max(shown.a, 1e-4), 1.0), step(1e-4, shown.a));
+#endif
 
 #if !PLAIN
     vec4 liquid = textureLod(body, at * per_texel, 0.0);
@@ -54,11 +66,13 @@ void main() {
     float lit = smoothstep(-0.6, 0.7, -dot(gradient, upwards) / slope);
     vec4 cover = vec4(clear, 0.42 * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
 
+#if !OVERLAID
     color = mix(color, vec4(mix(color.rgb, white, 0.6), 0.95), smoothstep(0.0, 1.3, liquid.y));
     float froth = edge(fine.y - 0.4, max(fwidth(fine.y), 0.02)) * mix(0.95, 0.45, min(4.8 * sunk, 1.0));
     float width = clamp((mix(0.06, 0.16, lit) + 0.08 * liquid.y) * pixel / slope, mix(0.12, 0.36, lit), 0.9);  // texels
     float rim = edge(max(width / pixel, 0.8) - inside, 1.0) * mix(0.6, 1.0, lit);
     color = mix(color, vec4(white, 1.0), max(rim, froth));
+#endif
 
     vec4 haze = vec4(mix(shallow_color, FOAM, 0.45), 0.9 * smoothstep(0.65, 0.9, deep.y));
     float wet = edge(inside, 1.0);

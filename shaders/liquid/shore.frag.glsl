@@ -6,13 +6,14 @@ uniform vec2 per_texel;
 
 out vec4 result;  // a density, and last whether the liquid passes in front
 
-// The density beyond the solids on one side, or 2 if they go on too far.
+// The density beyond the rigid bodies on one side, or 2 if they lean on a wall or go on too far.
 float beyond(int way) {
     ivec2 there = ivec2(gl_FragCoord.xy);
-    for (int steps = 0; steps < 24; steps++) {
-        float height = texelFetch(walls, there, 0).z;
-        if (height > 0.3) break;
-        there.x = clamp(there.x + way * (1 + int(max(-height, 0.0))), 0, int(window.x) - 1);
+    for (int steps = 0; steps < 40; steps++) {
+        vec4 wall = texelFetch(walls, there, 0);
+        if (wall.z > 0.3) break;
+        if (wall.w > 0.0) return 2.0;
+        there.x = clamp(there.x + way * (wall.x * float(way) > 0.3 ? 1 : 3), 0, int(window.x) - 1);
     }
     vec4 liquid = texelFetch(sums, there, 0);
     return liquid.z > 0.3 ? min(liquid.x, 1.0) : 2.0;

@@ -22,7 +22,7 @@ from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.surface import clear
 from tidewright.systems.render.gl.uniforms import set_uniforms
-from tidewright.systems.render.protocols import Bounds, Painter
+from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 
 BLOCK, FAR, SPREAD = 4, 4.0, 7
 """The texels to a block's side, and within which a wall is noticed, and the blocks by which light spreads."""
@@ -34,7 +34,7 @@ DEEPEST, DEEPEST_CELLS = 6.0, 64
 WALL_WIDTH = 0.5
 PLANES_ACROSS = 256
 _DEFINES = {"BLOCK": BLOCK, "FAR": FAR, "SPREAD": SPREAD}
-_SAMPLERS = "planes", "walls", "sums", "dye_sums", "dyes", "body", "drops", "blocks", "soundings", "depths"
+_SAMPLERS = "planes", "walls", "sums", "dye_sums", "dyes", "body", "drops", "blocks", "soundings", "depths", "sheet"
 _UNITS = {name: unit for unit, name in enumerate(_SAMPLERS, FIRST_FREE_UNIT)}
 _NO_WALL = (raw.GLfloat * 4)(0, 0, FAR, 0)
 _PANEL = "render/panel.vert.glsl"
@@ -129,7 +129,11 @@ class LiquidPainter(Painter[Liquid2D]):
             self._shade(frame, "backdrop")
 
     def paint(self, liquid: Liquid2D, frame: Frame) -> None:
-        self._shade(frame, "body", DYED=int(self._dyed))
+        overlay = liquid.get_tree().world.resource(RenderRegistry).overlays.get(liquid)
+        if sheet := self._uniforms and overlay and overlay(self._kit.context):
+            texture, self._uniforms["sheet_area"] = sheet
+            texture.use(_UNITS["sheet"])
+        self._shade(frame, "body", DYED=int(self._dyed), OVERLAID=int(bool(sheet)))
         if liquid.show_walls:
             self._paint_walls(liquid, frame)
 
@@ -204,13 +208,13 @@ class LiquidPainter(Painter[Liquid2D]):
         planes, parts = self._walls.place(liquid, frame.placed, origin, window.texel)
         parts[:, :4] += (-FAR, -FAR, FAR, FAR)
         parts = parts[(parts[:, :2] < window.size).all(axis=1) & (parts[:, 2:4] > 0).all(axis=1)]
-        if self._drawn_walls == (key := (window, planes.tobytes())):
+        if self._drawn_walls == (key := (window, uniforms["region"], planes.tobytes())):
             return
         self._drawn_walls, context = key, self._kit.context
+        parts = parts if len(parts) else np.zeros((1, 6))  # so that warming up uses their shaders
         self._part_count = len(parts)
-        if len(parts):
-            self._parts.orphan(4 * parts.size)
-            self._parts.write(parts.astype(np.float32).tobytes())
+        self._parts.orphan(4 * parts.size)
+        self._parts.write(parts.astype(np.float32).tobytes())
         rows = len(planes) // PLANES_ACROSS + 1
         if rows > self._planes.height:
             self._planes = context.texture((PLANES_ACROSS, 2 * rows), dtype="f4")
@@ -230,9 +234,8 @@ class LiquidPainter(Painter[Liquid2D]):
             self._draw_boxes("seam", uniforms)
 
     def _draw_boxes(self, shader: str, uniforms: Mapping[str, Any]) -> None:
-        if self._part_count:
-            set_uniforms(program := self._program("liquid/wall.vert.glsl", shader), uniforms)
-            self._boxes.render(program, vertices=6, instances=self._part_count)
+        set_uniforms(program := self._program("liquid/wall.vert.glsl", shader), uniforms)
+        self._boxes.render(program, vertices=6, instances=self._part_count)
 
     def _program(self, vertex: str, fragment: str, **defines: object) -> gl.Program:
         return self._kit.program(vertex, f"liquid/{fragment}.frag.glsl", **_DEFINES, **defines)
