@@ -1,4 +1,4 @@
-// A rectangle for each run of like blocks. Those with no liquid are dropped, and the plain have a cheaper shader.
+// A rectangle for each run of like blocks. Dry ones are dropped, and plain ones have a cheaper shader.
 uniform mat3 to_clip;
 uniform sampler2D depths;
 uniform vec2 window;

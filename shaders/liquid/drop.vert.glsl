@@ -30,9 +30,11 @@ vec3 lots() {
 
 void main() {
     middle = particle_place();
-    float near = max(max(density(-1.2, 0.0), density(1.2, 0.0)), max(density(0.0, -1.2), density(0.0, 1.2)));
+    float haste = length(vec2(vx, vy)) / rush;
+    float reach = max(2.4 - 20.0 * haste, 1.2);  // a slow one that perches on a surface is part of it
+    float near = max(max(density(-1.2, 0.0), density(1.2, 0.0)), max(density(0.0, -reach), density(0.0, 1.2)));
     float alone = 1.0 - smoothstep(0.4, 0.75, max(near, density(0.0, 0.0)));
-    float torn = smoothstep(0.4, 1.0, length(vec2(vx, vy)) / rush) * (1.0 - smoothstep(0.6, 0.95, near));
+    float torn = smoothstep(0.4, 1.0, haste) * (1.0 - smoothstep(0.6, 0.95, near));
     vec3 lot = lots();
     float froth = smoothstep(0.0, 0.4, max(foam, 0.9 * torn) - 0.1 - mix(0.75, 1.3, alone) * lot.x);
     amounts = vec4(sqrt(share) * vec2(alone, froth), alone * (lot.y - 0.5), mix(0.6 + 0.6 * lot.z * lot.z, 0.6, alone));

@@ -1,5 +1,5 @@
 // Each texel keeps the nearest side of any solid: its normal, the height over it, and half the solid's
-// thickness, which is negative if it is rigid. From that line a pixel finds the wall exactly, however thin it is.
+// thickness, negative if it is rigid. From that line a pixel finds the wall exactly, however thin it is.
 uniform sampler2D planes;  // a normal, an offset and half the thickness
 
 flat in ivec2 sides;

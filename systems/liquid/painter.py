@@ -1,4 +1,11 @@
-"""Draws a `Liquid2D` as one body. Its particles are summed and smoothed in small textures, and then shaded."""
+"""Draws a `Liquid2D` as one body, from maps with two texels to a cell. Each pass is in shaders/liquid.
+
+    wall, seam               the nearest side of a solid
+    room, splat, dye, blur   the particles' density, foam and dye
+    level, shore, drop       a calm surface; films and bodies; spray and bubbles
+    block, sound, depth      how deep each block lies, and which need shading
+    backdrop, body           the picture
+"""
 
 from __future__ import annotations
 
@@ -95,7 +102,7 @@ class _Targets:
         self.size, self.fine = size, fine
         self.nearest, self.walls = target(depth_attachment=context.depth_texture(size)), target()
         self.sums, self.across, self.smooth = target(count=2), target(), target()
-        self.body, self.dyes, self.drops = self.across, target(1 / 2), target(fine)
+        self.body, self.dyes, self.drops = target(), target(1 / 2), target(fine)
         self.blocks, self.soundings, self.depths = (target(1 / BLOCK) for _ in range(3))
 
 
@@ -110,6 +117,7 @@ class LiquidPainter(Painter[Liquid2D]):
         self._tiles = context.geometry(mode=context.TRIANGLES)
         self._planes = context.texture((PLANES_ACROSS, 1), dtype="f4")
         self._drawn_walls: object = None
+        self._part_count = 0
         self._uniforms: dict[str, Any] = {}  # none, if there is no liquid in view
         self._dyed = False
 
@@ -158,7 +166,9 @@ class LiquidPainter(Painter[Liquid2D]):
             self._tiles.render(program, vertices=6 * tiles)
 
     def _paint_walls(self, liquid: Liquid2D, frame: Frame) -> None:
-        (width, height), out = liquid.size, min(WALL_WIDTH, min(liquid.size) / 12)
+        scale = min(min(liquid.size) / (12 * WALL_WIDTH), 1.0)  # a small region has small stones
+        (width, height), out = Vector2(*liquid.size) / scale, WALL_WIDTH
+        frame = frame._replace(pose=frame.pose._replace(scale=frame.pose.scale * scale))
         blocks = {
             "bottom": (0, -out, width, 0),
             "left": (-out, -out, 0, height),
@@ -205,7 +215,7 @@ class LiquidPainter(Painter[Liquid2D]):
 
     def _find_walls(self, liquid: Liquid2D, frame: Frame, window: Window, uniforms: Mapping[str, Any]) -> None:
         origin = frame.pose.position + window.corner * window.texel
-        planes, parts = self._walls.place(liquid, frame.placed, origin, window.texel)
+        planes, parts = self._walls.place(liquid, frame.placed, origin, window.size, window.texel)
         parts[:, :4] += (-FAR, -FAR, FAR, FAR)
         parts = parts[(parts[:, :2] < window.size).all(axis=1) & (parts[:, 2:4] > 0).all(axis=1)]
         if self._drawn_walls == (key := (window, uniforms["region"], planes.tobytes())):
@@ -267,7 +277,7 @@ def _uniforms(liquid: Liquid2D, frame: Frame, window: Window) -> dict[str, Any]:
     tank, (corner, size, texel, fine) = _tank(liquid), window
     scale, deepest = tank.cell / texel, _deepest(liquid, tank.cell)
     art = texel * DEEPEST / deepest
-    moving = liquid.can_process() and liquid.get_tree().time_scale > 0
+    moving = liquid.can_process() and not liquid.sleeping and liquid.get_tree().time_scale > 0
     up = Vector2(*frame.to_clip(frame.pose)[3:5]) * frame.size
     return _UNITS | {
         "window": size,

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.transform import Floats
-from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.liquid.solver.scenery import solids_near
 from tidewright.systems.liquid.solver.shapes import shapes_of
 from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import Geometry
@@ -35,13 +36,15 @@ class Walls:
         self._geometries: list[Geometry] = []
         self._sides, self._owners = np.zeros((0, 6)), np.zeros(0, np.intp)
 
-    def place(self, liquid: Liquid2D, placed: Any, origin: Vector2, unit: float) -> tuple[Floats, Floats]:
-        """Planes and convex parts, in lengths of `unit` from `origin`.
+    def place(self, liquid: Liquid2D, placed: Any, origin: Vector2, size: Point, unit: float) -> tuple[Floats, Floats]:
+        """Planes and convex parts near a window of the world, in lengths of `unit` from its `origin`.
 
         A plane is a normal, an offset and half the thickness, which is negative for a rigid body.
         A part is a box, and its span of planes.
         """
-        solids = liquid._solids(colliders_at_rest(liquid.get_tree()))
+        tree, box = liquid.get_tree(), (*origin, *(origin + Vector2(*size) * unit))
+        layers = liquid.collision_layer, liquid.collision_mask
+        solids = solids_near(tree.world, colliders_at_rest(tree), box, *layers)
         if (geometries := [*map(geometry_of, solids.shapes.tolist())]) != self._geometries:
             each = [_sides(one) for one in geometries]
             self._geometries, self._sides = geometries, np.concatenate([self._sides[:0], *each])

@@ -34,8 +34,9 @@ def wet(pixels):
 
 
 def tops(pixels):
-    """The height of the highest liquid in each column, in metres."""
-    return (len(pixels) - wet(pixels)[::-1].argmax(axis=0)) / SCALE
+    """The height of the surface in each column, in metres. Its edge is white, so part of a pixel shows."""
+    rows = len(pixels) - 1 - wet(pixels)[::-1].argmax(axis=0)
+    return (rows + pixels[rows, np.arange(len(rows)), 1] / 252) / SCALE
 
 
 def test_a_pool_that_has_been_stirred_is_flat_at_its_true_level_and_whole():
@@ -43,7 +44,7 @@ def test_a_pool_that_has_been_stirred_is_flat_at_its_true_level_and_whole():
     liquid.explode((3, 2), 1.5, 8)
     tree.step(120)
     liquid.viscosity = 1.0
-    tree.step(900)
+    tree.step(600)
     pool = part(picture(tree), 0, 0, 6, 6)
     assert tops(pool) == pytest.approx(3.0, abs=0.06)
     body = part(pool, 0, 0, 6, 2.8)
@@ -158,9 +159,9 @@ def test_a_restore_is_drawn_as_it_was_and_drawing_changes_nothing():
 @pytest.mark.parametrize("zoom, rotation, quality", [(1, 0, 0.3), (0.1, 0, 1), (3, 0, 1), (0.7, 0.6, 1)])
 def test_two_liquids_fill_their_places_under_any_camera(zoom, rotation, quality):
     tree, _ = bare(16, 8, level=6, position=(1000, -50))
-    tree.root.add_child(tw.Liquid2D(size=(8, 8), cell_size=0.5, level=3, position=(1020, -50)))
-    tree.root.get_children()[-1].show_sky = tree.root.get_children()[-1].show_walls = False
-    tree.root.add_child(tw.Camera2D(position=(1017, -46), zoom=zoom, rotation=rotation))
+    other = tree.root.add_child(tw.Liquid2D(size=(8, 8), cell_size=0.5, level=3, position=(1020, -50)))
+    other.show_sky = other.show_walls = False
+    tree.root.add_child(tw.Camera2D(position=(1017, -46), zoom=zoom, rotation=rotation, ignore_rotation=False))
     tree.quality = quality
     y, x = (np.mgrid[-180:180, -320:320] + 0.5) / (SCALE * zoom)
     places = (x + 1j * y) * np.exp(1j * rotation) + 17 + 4j
