@@ -23,6 +23,7 @@ void main() {
         clearance = min(clearance, height);
     }
     // The margins allow for what the next block's texels bring to this one's rim.
-    float kind = least > 0.85 && foam < 0.04 && clearance > 0.75 ? 1.0 : most > (clearance > 0.75 ? 0.25 : 0.1) ? 2.0 : 0.0;
-    result = vec4(wet / max(room, 1.0), room / float(BLOCK * BLOCK), step(0.75, clearance) * step(1.0, room), kind);
+    bool open = clearance > 0.75, plain = open && least > 0.85 && foam < 0.04;
+    float kind = plain ? 1.0 : most > (open ? 0.25 : 0.1) ? 2.0 : 0.0;
+    result = vec4(wet / max(room, 1.0), room / float(BLOCK * BLOCK), float(open && room > 0.0), kind);
 }

@@ -29,7 +29,8 @@ void main() {
 #if !PLAIN
     // Beside a wall it is read from a little way out, on this side, so that it runs right up to it.
     vec4 wall = texelFetch(walls, ivec2(place), 0);
-    float over_middle = wall.z + dot(wall.xy, fract(place) - 0.5) + abs(wall.w), height = abs(over_middle) - abs(wall.w);
+    float over_middle = wall.z + dot(wall.xy, fract(place) - 0.5) + abs(wall.w);
+    float height = abs(over_middle) - abs(wall.w);
     float free = edge(height + 0.5 * pixel, pixel);
     at += sign(over_middle) * wall.xy * max(0.7 - height, 0.0) * step(-1.5 * pixel, height);
     if (over_middle < 0.0) free *= step(0.0, texelFetch(walls, ivec2(at), 0).z);  // what it rests on

@@ -16,7 +16,8 @@ float wave(float x) {
 }
 
 vec4 sounding(int right, int up) {
-    return texelFetch(soundings, clamp(ivec2(gl_FragCoord.xy) + ivec2(right, up), ivec2(0), ivec2(window) / BLOCK - 1), 0);
+    ivec2 there = ivec2(gl_FragCoord.xy) + ivec2(right, up);
+    return texelFetch(soundings, clamp(there, ivec2(0), ivec2(window) / BLOCK - 1), 0);
 }
 
 // How many like blocks start here, or minus that if they are plain.

@@ -13,7 +13,8 @@ void main() {
     result = vec4(0.0);
     for (int tap = 0; tap < 9; tap++) {
         vec2 offset = 2.2 * vec2(tap % 3 - 1, tap / 3 - 1), there = (here + offset) * per_texel;
-        float weight = (tap == 4 ? 2.0 : tap % 2 == 1 ? 1.4 : 1.0) * step(0.0, wall.z + abs(wall.w) + dot(wall.xy, offset));
+        float weight = tap == 4 ? 2.0 : tap % 2 == 1 ? 1.4 : 1.0;
+        weight *= step(0.0, wall.z + abs(wall.w) + dot(wall.xy, offset));
         result += weight * textureLod(dye_sums, there, 0.0);
         amount += weight * textureLod(sums, there, 0.0).x;
     }

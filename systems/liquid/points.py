@@ -32,7 +32,9 @@ class Points:
         self._copy.write(particles.view(np.uint8).data)
         self._buffer = self._copy.glo.value
         axes = [(particles[axis], particles[f"from_{axis}"]) for axis in "xy"]
-        box = [min(one.min() for one in axis) for axis in axes] + [max(one.max() for one in axis) for axis in axes]
+        box = [min(one.min() for one in axis) for axis in axes] + [
+            max(one.max() for one in axis) for axis in axes
+        ]
         return tuple(tank.to_metres(box).tolist()), bool(particles["dye"].any())
 
     def draw(self, program: Any, uniforms: Mapping[str, Any]) -> None:

@@ -36,7 +36,9 @@ class Walls:
         self._geometries: list[Geometry] = []
         self._sides, self._owners = np.zeros((0, 6)), np.zeros(0, np.intp)
 
-    def place(self, liquid: Liquid2D, placed: Any, origin: Vector2, size: Point, unit: float) -> tuple[Floats, Floats]:
+    def place(
+        self, liquid: Liquid2D, placed: Any, origin: Vector2, size: Point, unit: float
+    ) -> tuple[Floats, Floats]:
         """Planes and convex parts near a window of the world, in lengths of `unit` from its `origin`.
 
         A plane is a normal, an offset and half the thickness, which is negative for a rigid body.

@@ -64,10 +64,28 @@ FIELDS = {
     "height": Field("Height above rest", "m", _height, colormaps.DIVERGING, 0.1, signed=True),
     "velocity": Field("Velocity", "m/s", _speed, colormaps.SEQUENTIAL, 0.5, read_liquid=_speed),
     "depth": Field("Depth", "m", lambda patch: patch.depth, colormaps.SEQUENTIAL[::-1], 0.1),
-    "vorticity": Field("Vorticity", "1/s", _vorticity, colormaps.DIVERGING, 0.5, signed=True, read_liquid=attrgetter("vorticity")),
-    "pressure": Field("Pressure", "kPa", None, colormaps.SEQUENTIAL, 1.0, read_liquid=lambda patch: patch.pressure / 1000),
+    "vorticity": Field(
+        "Vorticity",
+        "1/s",
+        _vorticity,
+        colormaps.DIVERGING,
+        0.5,
+        signed=True,
+        read_liquid=attrgetter("vorticity"),
+    ),
+    "pressure": Field(
+        "Pressure", "kPa", None, colormaps.SEQUENTIAL, 1.0, read_liquid=lambda patch: patch.pressure / 1000
+    ),
     "froude": Field("Froude number", "", _froude, colormaps.DIVERGING, 2.0, fixed=True),
-    "foam": Field("Foam cover", "", attrgetter("foam"), colormaps.SEQUENTIAL, 1.0, fixed=True, read_liquid=attrgetter("foam")),
+    "foam": Field(
+        "Foam cover",
+        "",
+        attrgetter("foam"),
+        colormaps.SEQUENTIAL,
+        1.0,
+        fixed=True,
+        read_liquid=attrgetter("foam"),
+    ),
     "bed": Field("Bed above rest level", "m", _bed, colormaps.DIVERGING, 0.5, signed=True, on_land=True),
 }
 

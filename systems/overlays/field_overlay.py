@@ -267,8 +267,8 @@ class FieldOverlay(Overlay):
                     x, y = (point - water.global_position - (corner[0], corner[1])) / window.spacing
                     return water, min(max(int(y), 0), rows - 1), min(max(int(x), 0), columns - 1)
         for water, (*_, shown) in self._readings.items():
-            rows = shown.nonzero()[0] if isinstance(water, Liquid2D) else ()  # its middle row may be air
-            return water, int(np.median(rows)) if len(rows) else len(shown) // 2, None
+            wet = shown.nonzero()[0] if isinstance(water, Liquid2D) else ()  # its middle row may be air
+            return water, int(np.median(wet)) if len(wet) else len(shown) // 2, None
         return None
 
     def legend_height(self) -> float:

@@ -161,7 +161,9 @@ def test_two_liquids_fill_their_places_under_any_camera(zoom, rotation, quality)
     tree, _ = bare(16, 8, level=6, position=(1000, -50))
     other = tree.root.add_child(tw.Liquid2D(size=(8, 8), cell_size=0.5, level=3, position=(1020, -50)))
     other.show_sky = other.show_walls = False
-    tree.root.add_child(tw.Camera2D(position=(1017, -46), zoom=zoom, rotation=rotation, ignore_rotation=False))
+    tree.root.add_child(
+        tw.Camera2D(position=(1017, -46), zoom=zoom, rotation=rotation, ignore_rotation=False)
+    )
     tree.quality = quality
     y, x = (np.mgrid[-180:180, -320:320] + 0.5) / (SCALE * zoom)
     places = (x + 1j * y) * np.exp(1j * rotation) + 17 + 4j

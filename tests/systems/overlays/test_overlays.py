@@ -61,9 +61,7 @@ def test_fields_are_in_real_units(whirl):
     expected["froude"] = speed / np.sqrt(9.81 * 2)
     patch = Patch(whirl, whole_grid(whirl.solver))
     found = {name: field.read(patch)[row, column] for name, field in FIELDS.items() if field.read}
-    assert found == pytest.approx(
-        expected, abs=1e-4
-    )
+    assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_cursor_reads_its_cell_and_the_legend_gives_its_colour(tree, whirl):
