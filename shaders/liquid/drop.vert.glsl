@@ -31,7 +31,7 @@ vec3 lots() {
 void main() {
     middle = particle_place();
     float haste = length(vec2(vx, vy)) / rush;
-    float reach = max(2.4 - 20.0 * haste, 1.2);  // a slow one that perches on a surface is part of it
+    float reach = max(2.4 - 3.0 * abs(vy) / rush, 1.2);  // one that rides on a surface is part of it
     float near = max(max(density(-1.2, 0.0), density(1.2, 0.0)), max(density(0.0, -reach), density(0.0, 1.2)));
     float alone = 1.0 - smoothstep(0.4, 0.75, max(near, density(0.0, 0.0)));
     float torn = smoothstep(0.4, 1.0, haste) * (1.0 - smoothstep(0.6, 0.95, near));

@@ -17,7 +17,7 @@ from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 
-MOST_TEXELS = 540
+MOST_TEXELS = 500
 """Across the screen, at full quality. A texel is half a cell, or as many doublings as keep within this."""
 DEEPEST, DEEPEST_CELLS = 6.0, 64
 """Metres down to the deep colour. It is less in a low region, or in one of small cells."""
