@@ -1,5 +1,6 @@
 // The liquid, in the bands and colours of water/draw/side.frag.glsl. Its outline is where the density is a half.
-uniform sampler2D walls;
+#include "beside.glsl"
+
 uniform sampler2D body;
 uniform sampler2D dyes;
 uniform sampler2D drops;
@@ -10,7 +11,6 @@ uniform vec3 to_node;
 uniform vec3 to_art;  // from texels to the metres in which the patterns are drawn
 uniform vec2 per_texel;
 uniform vec2 upwards;  // on the screen
-uniform float pixel;  // in texels
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
 uniform vec4 MODULATE;
@@ -27,13 +27,11 @@ float edge(float distance, float width) {
 void main() {
     vec2 at = place;
 #if !PLAIN
-    // Beside a wall it is read from a little way out, on this side, so that it runs right up to it.
-    vec4 wall = texelFetch(walls, ivec2(place), 0);
-    float over_middle = wall.z + dot(wall.xy, fract(place) - 0.5) + abs(wall.w);
-    float height = abs(over_middle) - abs(wall.w);
+    float height;
+    bool across;
+    at = beside_wall(place, height, across);
     float free = edge(height + 0.5 * pixel, pixel);
-    at += sign(over_middle) * wall.xy * max(0.7 - height, 0.0) * step(-1.5 * pixel, height);
-    if (over_middle < 0.0) free *= step(0.0, texelFetch(walls, ivec2(at), 0).z);  // what it rests on
+    if (across) free *= step(0.0, texelFetch(walls, ivec2(at), 0).z);  // what that wall rests on
 #endif
     vec3 deep = textureLod(depths, (place + vec2(0.0, 0.5 * BLOCK)) * per_texel, 0.0).xyz;
     float sunk = deep.x;

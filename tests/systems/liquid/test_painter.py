@@ -66,6 +66,9 @@ def test_it_meets_a_wall_of_no_thickness_and_does_not_show_beyond(slant, zoom):
     beyond, shown = (x - 6.07 - slant * y / 8) * SCALE * zoom, wet(picture(tree))
     assert shown[(beyond < -1) & (x > 0.1) & (y > 0.05) & (y < 3.4)].all()
     assert not shown[beyond > 1].any()
+    liquid.show_sky = True
+    pixels = picture(tree)
+    assert (pixels == pixels[:, -1:])[beyond > 1].all()
 
 
 def test_it_fits_round_a_wall_of_many_blocks_and_keeps_out_of_their_seams():
