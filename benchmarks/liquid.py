@@ -1,7 +1,7 @@
 """Races SPlisHSPlasH through a dam break of 10,000 particles: `python run.py bench liquid`.
 
-Both run the same three seconds in the same tank, with the steps that they choose, on the wall clock and without
-set-up. The peer has both cores, and the solver and settings of its own 2D dam break: DFSPH.
+Both run the same three seconds in the same tank, with the steps that they choose, on the wall clock and
+without set-up. The peer has both cores, and the solver and settings of its own 2D dam break: DFSPH.
 """
 
 import importlib.util
@@ -24,7 +24,8 @@ import ctypes, sys, time
 ctypes.CDLL("libGL.so.1", ctypes.RTLD_GLOBAL)  # or the copy in its wheel crashes
 import pysplishsplash as sph
 base = sph.Exec.SimulatorBase()
-base.init(sceneFile=sys.argv[1], useGui=False, outputDir=sys.argv[2], stopAt=float(sys.argv[3]), useCache=False)
+_, scene, folder, seconds = sys.argv
+base.init(sceneFile=scene, useGui=False, outputDir=folder, stopAt=float(seconds), useCache=False)
 times, found = [], []
 def stepped():
     times.append(time.perf_counter())

@@ -18,6 +18,8 @@ from tidewright.systems.gpu.scalars import (
 )
 from tidewright.systems.liquid.solver.records import FLOORED, SOLID, WET, Field, Query, Step
 
+FALLING = Float(4)  # m/s
+
 
 @inlined
 def _is_wet(field: Field) -> bool:
@@ -44,6 +46,23 @@ def _surface(fields: Array[Field], step: Step, column: int, start: int) -> tuple
         if not _is_wet(above):
             return row, Float(top) + bounded(fields[top * up + column].fill + above.fill, HALF, ONE + HALF)
     return row, Float(step.rows - 1)
+
+
+@inlined
+def _level(fields: Array[Field], step: Step, column: int, bottom: int, surface: Float) -> Float:
+    """What a swimmer floats towards. Falling liquid holds nothing up, and a roof is no surface."""
+    if step.gravity_y > -TINY:
+        return surface
+    lowest = fields[bottom * step.columns + column]
+    head = Float(bottom) + HALF + greater(lowest.pressure, ZERO) * reciprocal(-step.gravity_y)
+    if Float(int(surface)) == surface and fields[int(surface) * step.columns + column].kind & FLOORED != 0:
+        return greater(surface, head)
+    standing = bottom
+    for row in range(bottom, int(surface) + 1 if lowest.kind & FLOORED != 0 else bottom):
+        if fields[row * step.columns + column].vy * step.speed_unit < -FALLING:
+            break
+        standing = row + 1
+    return lesser(surface, greater(Float(standing), head + HALF))
 
 
 @kernel
@@ -76,12 +95,7 @@ def sample(fields: Array[Field], queries: Array[Query], step: Step, count: int) 
                 break
             bottom -= 1
         query.bottom = Float(bottom)
-        if step.gravity_y < -TINY:  # falling liquid holds nothing up, and a roof is no surface
-            head = greater(fields[bottom * up + column].pressure, ZERO) * reciprocal(-step.gravity_y)
-            query.level = lesser(query.surface, query.bottom + Float(1.5) * head + ONE)
-            roof = int(query.surface)
-            if Float(roof) == query.surface and fields[roof * up + column].kind & FLOORED != 0:
-                query.level = greater(query.level, query.bottom + HALF + head)
+        query.level = _level(fields, step, column, bottom, query.surface)
         for side in range(2):
             found, surface = _surface(fields, step, column + 2 * side - 1, row)
             if found > 0 and abs(surface - query.surface) < Float(2):

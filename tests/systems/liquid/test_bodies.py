@@ -32,7 +32,7 @@ def test_a_hollow_boat_carries_more_than_its_planks_could():
 
 
 def test_a_stone_sinks_and_stays_where_it_lands():
-    tree, liquid = tank(6, 5, level=3)
+    tree, _ = tank(6, 5, level=3)
     stone = crate(tree, 3.1, 3.6, 1, 1, 2500)
     tree.step(400)
     landed = stone.position

@@ -179,7 +179,7 @@ def test_too_many_cells_or_particles_are_refused_before_allocating(tree):
     tree.root.add_child(tw.Liquid2D(size=(1, 1)))
     large = tree.root.add_child(tw.Liquid2D(size=(250, 150)))
     tracemalloc.start()
-    with pytest.raises(tw.InvalidValueError, match="40000x40000 cells. The most is 1,048,576"):
+    with pytest.raises(tw.InvalidValueError, match=r"40000x40000 cells\. The most is 1,048,576"):
         tree.root.add_child(tw.Liquid2D(size=(1e4, 1e4)))
     with pytest.raises(tw.InvalidValueError, match="2,400,000 particles, and may have 2,000,000"):
         large.fill(tw.Rect2(0, 0, 250, 150))

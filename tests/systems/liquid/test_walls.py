@@ -109,7 +109,7 @@ def test_a_bucket_that_lands_in_a_puddle_squeezes_it_out_and_stays_dry(rotation)
     tree, liquid = tank(6, 6, level=0.4)
     pail = bucket(tree, 3, 1.5, mass=3000, rotation=rotation)
     tree.step(180)
-    x, y = (liquid.positions - pail.position).T
+    x = liquid.positions[:, 0] - pail.position.x
     assert (pail.position.y < 0.03, (abs(x) < 1).sum()) == (True, 0)
 
 
