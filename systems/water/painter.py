@@ -147,7 +147,7 @@ class SidePainter(_WaterPainter):
     def paint_backdrop(self, water: Water2D, frame: Frame) -> None:
         """The sky, and opaque water to keep it from showing through the real one."""
         if water.show_sky:
-            frame.fill_target(frame.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
+            frame.fill_sky()
             self._paint_pool(water, frame, least_opacity=1.0)
 
     def coarse_bounds(self, water: Water2D) -> Bounds:
