@@ -29,7 +29,7 @@ from tidewright.systems.physics.probes import ProbeSystem
 from tidewright.systems.water.node import all_waters
 from tidewright.systems.water.solver import choose_backend
 from tidewright.systems.water.solver.checks import MAX_SIDE
-from tidewright.systems.water.wake import AnswerSystem, WakeSystem
+from tidewright.systems.water.wake import WakeSystem
 from tidewright.testing import GameRunner
 
 FEW, MANY, MOST_RATIO = 1000, 10_000, 10
@@ -60,7 +60,7 @@ class Waiting(tw.System):
             gpu().gl.finish()
 
 
-TIMED = (WakeSystem, ProbeSystem, AnswerSystem, BuoyancySystem)
+TIMED = (WakeSystem, ProbeSystem, BuoyancySystem)
 
 
 def afloat(count: int, side_view: bool, backend: str) -> tw.SceneTree:

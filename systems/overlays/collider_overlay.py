@@ -6,6 +6,7 @@ import functools
 
 import numpy as np
 
+from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.node2d import global_poses, parent_poses
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.transform import Floats, Pose, rotated
@@ -80,15 +81,18 @@ class ColliderOverlay(Overlay):
         outlines = readings.library.arrays
         for slot in np.unique(bodies["outline"]).tolist() if not fault else ():
             shape, alike = outlines.shapes[slot], bodies[bodies["outline"] == slot, None, None]
-            edges = outlines.edges[shape["first_edge"] : shape["last_edge"]].view(float).reshape(-1, 2, 2)
-            x = (edges[..., 0] - shape["x"]) * alike["scale_x"]
-            y = (edges[..., 1] - shape["y"]) * alike["scale_y"]
+            edges = outlines.texels[shape["first_edge"] : shape["last_edge"]].reshape(-1, 2, 2)
+            x = edges[..., 0] * shape["width"] * alike["scale_x"]
+            y = edges[..., 1] * shape["height"] * alike["scale_y"]
             across = alike["pivot_x"] + alike["arm_x"] + x * alike["cos"] - y * alike["sin"]
             up = alike["pivot_y"] + alike["arm_y"] + x * alike["sin"] + y * alike["cos"]
             lines = np.stack((across, up), axis=-1).reshape(-1, 2, 2)
             canvas.draw_multiline(lines[:, 0], lines[:, 1], theme.SHALLOWS, 1.5 / canvas.pixels_per_unit)
-        for points, (water,), samples in readings.latest:
-            ys = samples.level if water["side_view"] else points[1]
+        for (water,), hulls, _ in readings.latest:
+            fluid, points = readings.fluids[water["entity"]], hulls.points()
+            if not is_instance_valid(fluid.node):
+                continue
+            ys = fluid.sample(points).level if hulls.side_view else points[1]
             _draw_dots(
                 canvas, np.column_stack((points[0] + water["x"], ys + water["y"])), theme.SHALLOWS, 3.0
             )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.signal import emit
 from tidewright.ecs.scene.system import System
@@ -13,7 +15,7 @@ from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.hull import Hull, Wake
 from tidewright.systems.physics.kernels.displacing import SPLASH_SPEED
 from tidewright.systems.physics.kernels.floating import dry_hulls, float_hulls
-from tidewright.systems.physics.kernels.hull_records import Probe
+from tidewright.systems.physics.kernels.sum_records import Sums
 from tidewright.systems.physics.pressures import press_hulls
 from tidewright.systems.physics.probes import Readings
 from tidewright.systems.physics.protocols import Fluid, Impact, notices
@@ -30,11 +32,12 @@ class BuoyancySystem(System):
         if delta <= 0 or not len(bodies := readings.bodies):
             return
         columns, crossings = self.world.resource(Columns).current(), 0
-        tables = columns.hulls, columns.fittings, columns.dynamics, readings.library.arrays
+        tables = columns.hulls, columns.fittings, columns.dynamics, readings.library.arrays.shapes
         for reading in readings.latest:
-            probes = Probe.zeros(len(reading.samples.wet))
-            crossings += float_hulls(bodies, *tables, reading.water, reading.samples, probes)
-            readings.wetted[int(reading.water["entity"][0])] = reading, probes
+            poses = reading.hulls.poses
+            sums: Any = np.ndarray(len(poses), Sums.dtype, reading.sums())
+            crossings += float_hulls(bodies, *tables, reading.water, poses, sums)
+            readings.wetted[int(reading.water["entity"][0])] = reading
         crossings += sum(press_hulls(bodies, columns, *pressed) for pressed in pressures.items())
         if crossings + dry_hulls(bodies, columns.hulls):
             self._announce(bodies[bodies["crossed"]], columns, readings.fluids)

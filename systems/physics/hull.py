@@ -45,9 +45,6 @@ class Hull(DenseComponent, version=2):
     _boxed = column(False, transient=True)
     _rise = column(0.0)  # m/s, of the fluid that it carries
     _last_rise = column(0.0)  # of the surface
-    _told = column(False)  # a fluid has answered its loads, with the next two: see loads.py
-    _told_rise = column(0.0)
-    _told_slope = column(Vector2())
     _tilting = column(Vector2())  # the rates of pitch and roll
     _carried = column(Vector2())  # kg of added mass, along the world's x and y
     _carried_inertia = column(0.0)

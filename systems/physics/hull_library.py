@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.component import NAMES
+from tidewright.systems.gpu.scalars import TINY
+from tidewright.systems.physics.clipping import Line, beneath, between, moments_over
 from tidewright.systems.physics.collider import geometry_of
 from tidewright.systems.physics.geometry import NOTHING, Geometry, Moments
-from tidewright.systems.physics.kernels.clipping import Line, beneath, between, moments_over
-from tidewright.systems.physics.kernels.hull_records import PATCH_SIZE, Edge, Outline, Outlines, Patch
+from tidewright.systems.physics.kernels.hull_records import PATCH_SIZE, Outline, Outlines
 from tidewright.systems.physics.outline import outline_of
 
 FEWEST_PATCHES, MOST_PATCHES = 2, 8
@@ -22,9 +23,9 @@ FEWEST_PATCHES, MOST_PATCHES = 2, 8
 BOX_PATCHES = (4, 2), (2, 2)
 """Of the unit box, and of the small one."""
 ROOM = 50_000
-"""Edges. Past this the library forgets what is not in use, as it must when a shape is animated."""
+"""Texels. Past this the library forgets what is not in use, as it must when a shape is animated."""
 Rows = list[tuple[float, ...]]
-Survey = tuple[list[Line], Rows, tuple[float, ...]]
+Survey = tuple[Rows, Rows, tuple[float, ...]]
 
 
 class HullLibrary:
@@ -32,12 +33,12 @@ class HullLibrary:
         self._clear()
 
     def _clear(self) -> None:
-        self.arrays: Any = Outlines(np.zeros(0, np.int64), Outline.zeros(0), Edge.zeros(0), Patch.zeros(0))
+        self.arrays: Any = Outlines(np.zeros(0, np.int64), Outline.zeros(0), np.zeros((0, 4), np.float32))
         self._add(_survey(NOTHING, counts) for counts in BOX_PATCHES)  # its outline is the unit box
 
     def learn(self, numbers: list[int]) -> None:
         """Takes the text numbers of all the hulls' shapes."""
-        if len(self.arrays.edges) > ROOM:
+        if len(self.arrays.texels) > ROOM:
             self._clear()
         slots = np.full(len(NAMES.texts), -1, np.int64)
         slots[: len(self.arrays.slots)] = self.arrays.slots
@@ -49,22 +50,21 @@ class HullLibrary:
     def _add(self, surveys: Iterable[Survey]) -> None:
         old = self.arrays
         shapes: Rows = []
-        edges: Rows = []
-        patches: Rows = []
-        for lines, pieces, measures in surveys:
-            edge, patch = len(old.edges) + len(edges), len(old.patches) + len(patches)
-            shapes.append((edge, edge + len(lines), patch, patch + len(pieces), *measures))
-            edges += lines
-            patches += pieces
-        grown = zip(old[1:], (shapes, edges, patches), strict=True)
-        self.arrays = Outlines(
-            old.slots, *(np.append(had, np.array(rows, had.dtype)).view(had.dtype) for had, rows in grown)
-        )
+        texels: Rows = []
+        for edges, patches, measures in surveys:
+            first = len(old.texels) + len(texels)
+            middle = first + len(edges)
+            shapes.append((first, middle, middle, middle + len(patches), *measures))
+            texels += edges + patches
+        added = np.array(texels, np.float32).reshape(-1, 4)
+        added[abs(added) < TINY] = 0
+        grown = np.append(old.shapes, np.array(shapes, Outline.dtype)).view(Outline.dtype)
+        self.arrays = Outlines(old.slots, grown, np.concatenate((old.texels, added)))
 
 
 @functools.lru_cache(maxsize=1024)
 def _survey(geometry: Geometry, as_a_box: tuple[int, int] = BOX_PATCHES[0]) -> Survey:
-    """Its edges, its patches, and the rest of its `Outline`."""
+    """The texels of its edges and of its patches, and the rest of its `Outline`."""
     lines = [(ax, ay, bx, by) for (ax, ay), (bx, by) in outline_of(geometry)]
     xs, ys = [line[0] for line in lines], [line[1] for line in lines]
     width, height = max(xs) - min(xs), max(ys) - min(ys)
@@ -81,7 +81,17 @@ def _survey(geometry: Geometry, as_a_box: tuple[int, int] = BOX_PATCHES[0]) -> S
     patches = [_patch(cell) for cell in cells if cell.area > 1e-6 * whole.area]
     disc = len(geometry.parts) == 1 and len(geometry.parts[0].points) == 1
     size, offset = geometry.hull
-    return lines, patches, (disc, width, height, *size, *offset, *_patch(whole))
+    area, x, y, *spreads = _patch(whole)
+    across, up = 1 / (width or 1.0), 1 / (height or 1.0)
+    edges: Rows = [
+        ((ax - x) * across, (ay - y) * up, (bx - x) * across, (by - y) * up) for ax, ay, bx, by in lines
+    ]
+    texels: Rows = []
+    for part, middle_x, middle_y, spread_x, spread_y in patches:
+        place = (middle_x - x) * across, (middle_y - y) * up
+        texels += (*place, spread_x * across * across, spread_y * up * up), (part / area, 0.0, 0.0, 0.0)
+    sides = (math.sqrt(12 * max((patch[axis] for patch in patches), default=0.0)) for axis in (3, 4))
+    return edges, texels, (disc, width, height, *size, *offset, area, x, y, *spreads, *sides)
 
 
 def _below(lines: list[Line], level: float) -> Any:

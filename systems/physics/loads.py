@@ -8,15 +8,16 @@ import numpy as np
 
 from tidewright.ecs.world.world import World
 from tidewright.systems.physics.columns import Columns
+from tidewright.systems.physics.immersion import Immersion
 from tidewright.systems.physics.kernels import displacing
 from tidewright.systems.physics.kernels.hull_records import Load
 from tidewright.systems.physics.probes import Readings
 
-NO_LOADS = Load.zeros(0), np.zeros((0, 3))
+NO_LOADS = None, Load.zeros(0), np.zeros((0, 3))
 
 
-def loads_on(world: World, fluid: int, grain: float, starting: bool) -> tuple[Any, Any]:
-    """The `Load`s of the hulls with a `Wake` that this fluid's entity notices, and their foam: x, y and m².
+def loads_on(world: World, fluid: int, grain: float, starting: bool) -> tuple[Immersion | None, Any, Any]:
+    """This fluid's hulls, the `Load`s of those with a `Wake` that it notices, and their foam: x, y and m².
 
     Call it once a tick. A footprint no larger than `grain`, in metres, is one load.
     A fluid that is `starting` is filled round them.
@@ -24,22 +25,12 @@ def loads_on(world: World, fluid: int, grain: float, starting: bool) -> tuple[An
     readings = world.resource(Readings)
     if fluid not in readings.wetted:
         return NO_LOADS
-    (reading, probes), columns = readings.wetted[fluid], world.resource(Columns).current()
-    bodies, mask = readings.bodies, readings.fluids[fluid].collision_mask
-    displacing.catch_up(bodies, columns.transforms.entities, columns.dynamics, fluid)
-    tables = columns.hulls, columns.wakes, readings.library.arrays
-    loads = Load.empty(len(probes))
-    foam: Any = np.empty((displacing.FOAM_POINTS * min(len(bodies), len(probes)), 3))
-    wetted = reading.water, reading.samples, probes
-    count, spots = displacing.find_loads(bodies, *tables, *wetted, mask, grain, starting, loads, foam)
-    return loads[:count], foam[:spots]
-
-
-def answer(world: World, answers: Any) -> None:
-    """Before the forces, tell hulls of the fluid under their last loads.
-
-    A row is an entity, how fast the fluid's own surface was rising, and what to add to the sampled slope
-    for its mean over the tick.
-    """
-    if len(answers) and len(bodies := world.resource(Readings).bodies):
-        displacing.pass_on_answers(bodies, answers, world.resource(Columns).current().hulls)
+    (water, hulls, _), columns = readings.wetted[fluid], world.resource(Columns).current()
+    moved = columns.transforms.entities, columns.dynamics.linear, columns.dynamics.angular
+    tables = columns.hulls, columns.wakes, readings.library.arrays.shapes
+    room: Any = Load.empty(len(hulls.poses)), np.empty((displacing.FOAM_POINTS * len(hulls.poses), 3))
+    settings = readings.fluids[fluid].collision_mask, grain, starting
+    count, spots = displacing.find_loads(
+        readings.bodies, *moved, *tables, water, hulls.poses, *settings, *room
+    )
+    return hulls, room[0][:count], room[1][:spots]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,17 +17,21 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Floats, Velocity, rotated
+from tidewright.systems.gpu.scalars import Float
 from tidewright.systems.physics.body import describe
 from tidewright.systems.physics.collider import Collider, in_world_axes
 from tidewright.systems.physics.columns import Columns
 from tidewright.systems.physics.hull import Hull
 from tidewright.systems.physics.hull_library import HullLibrary
+from tidewright.systems.physics.immersion import Immersion
 from tidewright.systems.physics.kernels import probing
-from tidewright.systems.physics.kernels.hull_records import Floater, Samples, Water
+from tidewright.systems.physics.kernels.hull_records import Floater, Water
+from tidewright.systems.physics.kernels.posing import pose_hulls
+from tidewright.systems.physics.kernels.sum_records import LARGEST, Berth, Pose, Sample
 from tidewright.systems.physics.pressures import take_hulls
 from tidewright.systems.physics.protocols import Fluid, fluids_of
 
-NO_BODIES = Floater.zeros(0)
+NO_BODIES, NO_ANSWERS = Floater.zeros(0), np.zeros((0, 4), Float)
 NEEDS = {
     probing.MISPLACED: "a position and rotation that are neither NaN nor infinite",
     probing.TOO_SMALL: "a size and a thickness above 0 m",
@@ -59,11 +64,11 @@ class Motion:
 
 
 class Reading(NamedTuple):
-    """What the probes found in one fluid."""
+    """One fluid's hulls."""
 
-    points: Floats  # a row of x and a row of y, from its origin
     water: Any  # one `Water` record
-    samples: Samples
+    hulls: Immersion
+    sums: Callable[[], Any]  # it may wait for the GPU
 
 
 class Readings:
@@ -74,8 +79,8 @@ class Readings:
         self.bodies: Any = NO_BODIES
         self.fluids: dict[int, Fluid] = {}
         self.latest: list[Reading] = []
-        self.wetted: dict[int, tuple[Reading, Any]] = {}
-        """By each fluid's entity, its reading and the `Probe`s that the forces came from."""
+        self.wetted: dict[int, Reading] = {}
+        """By each fluid's entity, the reading that the forces came from."""
         self.pressures: dict[int, Any] = {}
         """By a fluid's entity, this tick's `Pressure`s. One that has any puts them here as it steps."""
 
@@ -96,7 +101,7 @@ def load_hulls(tree: Tree) -> tuple[Any, Any, int]:
 
 
 class ProbeSystem(System):
-    """Finds the fluid that each hull is over, and samples it."""
+    """Finds the fluid that each hull is over, and starts on the sums of its forces."""
 
     stage = Stage.SAMPLE_WATER
 
@@ -114,19 +119,33 @@ class ProbeSystem(System):
         columns = self.world.resource(Columns)
         entities: Any = np.array(list(readings.fluids), np.int64)
         probing.measure_boxes(bodies, columns.dynamics.gyration_squared)
-        probing.find_orphans(bodies, columns.hulls, entities)
+        tables = columns.hulls, columns.fittings, columns.dynamics.mass, outlines
         left = {entity: take_hulls(bodies, rows) for entity, rows in readings.pressures.items()}
         for entity, fluid in readings.fluids.items():
-            side_view = bool(fluid.side_view)
             covered: Any = fluid.covers(positions)
             if entity in left:
                 covered &= left[entity]
-            if count := probing.claim_hulls(
-                bodies, outlines, covered, entity, fluid.collision_layer, side_view
-            ):
-                facts = entity, side_view, fluid.density, fluid.rest_level, *fluid.origin, delta
-                water: Any = np.array([facts], Water.dtype)
-                points: Any = np.empty((2, count))
-                probing.place_probes(bodies, outlines, water, points)
-                samples: list[Any] = [np.ascontiguousarray(found) for found in fluid.sample(points)]
-                readings.latest.append(Reading(points, water, Samples(*samples)))
+            side_view = bool(fluid.side_view)
+            facts = entity, fluid.collision_layer, side_view, fluid.density, *fluid.origin, delta
+            water: Any = np.array([facts], Water.dtype)
+            poses, berths = Pose.empty(len(bodies)), Berth.empty(len(bodies))
+            count, probes = pose_hulls(
+                bodies, covered, *tables, water, entities, poses, poses.view(Float), berths
+            )
+            if count:
+                tick = side_view, Float(fluid.rest_level), Float(min(1 / delta, 1e9) if delta > 0 else 0)
+                hulls = Immersion(poses[:count], berths[:count], outlines.texels, probes, *tick)
+                immerse = getattr(fluid, "immerse", None)
+                readings.latest.append(
+                    Reading(water, hulls, immerse(hulls) if immerse else _sum(fluid, hulls))
+                )
+
+
+def _sum(fluid: Fluid, hulls: Immersion) -> Callable[[], Any]:
+    """For a fluid that can only be sampled."""
+    found, samples = fluid.sample(hulls.points()), Sample.zeros(hulls.probes)
+    numbers = samples.view(Float).reshape(hulls.probes, -1)
+    columns = found.level, found.wet, found.floor, np.zeros(hulls.probes), found.flow, found.slope
+    np.clip(np.column_stack(columns), -LARGEST, LARGEST, out=numbers)
+    _, sums = hulls.sum_on_cpu(samples, NO_ANSWERS)
+    return lambda: sums

@@ -17,6 +17,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.collider import ALL_LAYERS
+from tidewright.systems.physics.immersion import Immersion
 
 
 class Domain(Protocol):
@@ -39,7 +40,7 @@ class FluidSample(NamedTuple):
     wet: NDArray[np.bool_]
     level: Floats  # the height of the surface
     floor: Floats  # the height of what a hull would run aground on
-    flow: Floats  # (n, 2) in m/s
+    flow: Floats  # (n, 2) in m/s. In a side view, its y adds to the surface's rise.
     slope: Floats  # (n, 2) rise of the surface per metre
 
 
@@ -71,9 +72,16 @@ class Fluid(Domain, Protocol):
         """The layers whose hulls it `notices`."""
 
     def sample(self, points: Floats) -> FluidSample:
-        """Called once a tick, with every probe: a row of x and a row of y."""
+        """Called once a tick with every probe, and for an overlay: a row of x and a row of y."""
 
     def splash(self, impact: Impact) -> None: ...
+
+
+class SummingFluid(Fluid, Protocol):
+    """One that sums the forces on its hulls where it lies, and so is not sampled each tick."""
+
+    def immerse(self, hulls: Immersion) -> Callable[[], NDArray[np.float32]]:
+        """Starts on the `Sums`, as `Immersion.sum_on_cpu` has them. What it returns waits for them."""
 
 
 def notices(mask: int, layers: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,16 @@ from tidewright.ecs.world.arrays import some
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point
 from tidewright.systems.physics.geometry import Box
+from tidewright.systems.physics.immersion import Immersion
+from tidewright.systems.physics.kernels.wetting import WET_DEPTH
 from tidewright.systems.physics.protocols import Bed, FluidSample, Impact
 from tidewright.systems.water.node import FLOOR_SLACK, Water2D
 from tidewright.systems.water.solver import Wall
 from tidewright.systems.water.wake import DENSITY, make_crater
 
-WET_DEPTH = 1e-3
-
 
 class WaterAdapter:
-    """A `Fluid`, a `Terrain` and `FluidFields`, for as long as the node stays where it is."""
+    """A `SummingFluid`, a `Terrain` and `FluidFields`, for as long as the node stays where it is."""
 
     density = DENSITY
 
@@ -46,6 +47,9 @@ class WaterAdapter:
             frozen = found.frozen > 0.5
             floor, wet = np.where(frozen, found.surface, floor), wet & ~frozen
         return FluidSample(wet, found.surface, floor, found.velocity, found.slope)
+
+    def immerse(self, hulls: Immersion) -> Callable[[], NDArray[np.float32]]:
+        return self.node.solver._immerse(hulls)
 
     def splash(self, impact: Impact) -> None:
         make_crater(self.node, impact)

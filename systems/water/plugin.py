@@ -15,7 +15,7 @@ from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.gates import PartingSystem
 from tidewright.systems.water.node import WATERS, Water2D, all_waters
 from tidewright.systems.water.spill import advance_and_spill
-from tidewright.systems.water.wake import AnswerSystem, WakeSystem
+from tidewright.systems.water.wake import WakeSystem
 
 
 class WaterPlacementSystem(System):
@@ -76,4 +76,3 @@ def water_plugin(tree: Tree) -> None:
     tree.add_system(PartingSystem())
     tree.add_system(WakeSystem())
     tree.add_system(WaterSystem())
-    tree.add_system(AnswerSystem())

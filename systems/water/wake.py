@@ -8,7 +8,7 @@ from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.world.schedule import Stage
 from tidewright.systems.physics.body import G
-from tidewright.systems.physics.loads import answer, loads_on
+from tidewright.systems.physics.loads import loads_on
 from tidewright.systems.physics.protocols import Impact
 from tidewright.systems.water.node import WATERS, Water2D
 from tidewright.systems.water.solver.blots import LEAST_REACH
@@ -27,16 +27,6 @@ class WakeSystem(System):
                 starting = water._parting is not None and water._parting.starting
                 loads = loads_on(self.world, entity_of(water), LEAST_REACH * water.solver.cell_size, starting)
                 water.solver._basin.displace(*loads, delta)
-
-
-class AnswerSystem(System):
-    """Tells the hulls how each water answered their last loads. That came back with this tick's samples."""
-
-    stage = Stage.SAMPLE_WATER  # after the probes
-
-    def update(self, delta: float) -> None:
-        for water in self.tree.get_nodes_in_group(WATERS) if delta > 0 else ():
-            answer(self.world, water.solver._basin.displacement.answers(keep=False))
 
 
 def make_crater(water: Water2D, impact: Impact) -> None:

@@ -1,11 +1,10 @@
 // What the passes that lay hulls' loads share. docs/engine/bodies.md explains the method.
 //
-// The table has eight texels for each load's `Blot`, as in systems/water/solver/blots.py, and then one for each
-// spot of foam and each hull.
+// `blots` has eight texels for each load's `Blot`, as in systems/water/solver/blots.py.
 #include "pass.glsl"
 
-uniform int blots;  // how many there are
-#define BLOT(item, part) LISTED(table, 8 * (item) + part)
+INPUT(blots, rgba32f);
+#define BLOT(item, part) LISTED(blots, 8 * (item) + part)
 #define CENTRE 0
 #define ELLIPSE 1
 #define UPSTREAM 2

@@ -1,4 +1,4 @@
-// First, for each cell: what the loads over it claim, how its surface moves, and where a dry one's debt goes.
+// Second, for each cell: what the loads over it claim, how its surface moves, and where a dry one's debt goes.
 #include "blots.glsl"
 
 INPUT(flow, rgba32f);

@@ -1,4 +1,4 @@
-// Second, for each load: the depths to lay at its centre, and then the water's answer to it.
+// Third, for each load: the depths to lay at its centre, and then the water's answer to it.
 //
 // It feels the water with the weights that then spread the load, or the exchange could make energy.
 #include "blots.glsl"

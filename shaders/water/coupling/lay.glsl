@@ -1,4 +1,4 @@
-// Third, for each cell: changes its depth, and what is displaced in it, by the same amount. It adds the foam too.
+// Fourth, for each cell: changes its depth, and what is displaced in it, by the same amount. It adds the foam too.
 #include "blots.glsl"
 
 INPUT(claims, rgba32f);
@@ -7,6 +7,7 @@ EDITED(flow, rgba32f, 0);
 EDITED(displaced, r32f, 1);
 #ifdef FROTH
 EDITED(froth, rg32f, 2);
+uniform int spots;  // added to an entry, gives its spot of foam in the table
 #endif
 
 void run(ivec2 cell, ivec3 list) {
@@ -41,7 +42,7 @@ void run(ivec2 cell, ivec3 list) {
 #ifdef FROTH
     EXACT float foam = 0.0;
     for (int at = list.y; at < list.z; at++) {
-        vec4 spot = LISTED(table, 7 * blots + entry(at));
+        vec4 spot = LISTED(table, spots + entry(at));
         foam = foam + weight(vec4(SPOT, 0.0, SPOT, 0.0), spot.xy, cell) * spot.z;
     }
     vec4 old = LOAD(froth, cell);

@@ -50,6 +50,8 @@ float per(float x) {
     return result;
 }
 
+vec4 flushed(vec4 values) { return vec4(flush(values.x), flush(values.y), flush(values.z), flush(values.w)); }
+
 #ifdef COMPUTE
 int invocation() { return int(gl_GlobalInvocationID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x * GROUP_WIDTH); }
 #endif

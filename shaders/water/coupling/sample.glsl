@@ -1,5 +1,9 @@
 // The water at a point, interpolated. Each texel of the table is a cell, and how far through it the point is.
+// With PROBES the table has hulls' poses, which place the points, and then any `places` to be used instead.
 #include "pass.glsl"
+#ifdef PROBES
+#include "poses.glsl"
+#endif
 
 INPUT(flow, rgba32f);
 uniform float per_cell;
@@ -30,8 +34,36 @@ const int CORNERS = 4;
 const int CORNERS = 2;
 #endif
 
+#ifdef PROBES
+uniform int places;  // the first in the table, or 0
+
+vec4 place_of(int item) {
+    if (places > 0) return LISTED(table, places + item);
+    int hull = owner(item);
+    ivec4 ranges = ivec4(POSE(hull, RANGES));
+#ifdef PLANE
+    vec2 arm = placed(POSE(hull, SHAPE), PATCH(ranges, item, 0).xy);
+#else
+    vec4 strips = POSE(hull, STRIPS);
+    EXACT vec2 arm = vec2(strips.x + (float(item - ranges.x) + 0.5) * strips.y, 0.0);
+#endif
+    vec4 middle = POSE(hull, CELL);
+    vec2 last = vec2(counts.xy - 1);
+    EXACT vec2 ahead = middle.zw + arm * (POSE(hull, UNITS).x * per_cell);
+    EXACT vec2 cell = middle.xy + floor(ahead), part = ahead - floor(ahead);
+    vec4 place = vec4(bounded(cell, vec2(0.0), last), 0.5, 0.5);
+    place.z = cell.x < 0.0 ? 0.0 : cell.x > last.x ? 1.0 : flush(part.x);
+#ifdef PLANE
+    place.w = cell.y < 0.0 ? 0.0 : cell.y > last.y ? 1.0 : flush(part.y);
+#endif
+    return place;
+}
+#else
+vec4 place_of(int item) { return LISTED(table, item); }
+#endif
+
 void run(int item) {
-    vec4 place = LISTED(table, item);
+    vec4 place = place_of(item);
     ivec2 own = FIRST + ivec2(place.xy);
     EXACT vec2 offset = place.zw - 0.5;
     ivec2 other = clamp(own + ivec2(sign(offset)), FIRST, FIRST + counts.xy - 1);

@@ -1,29 +1,25 @@
-"""From a fluid's samples to the forces on its hulls.
+"""From the sums over each hull's probes to the forces on it.
 
 All that `float_hulls` calls is inlined, since a call would copy the description of every column.
 """
 
 from __future__ import annotations
 
-import math
-
 from tidewright.ecs.world.kernels import Array, inlined, kernel
 from tidewright.systems.physics.kernels import from_above, side_view
-from tidewright.systems.physics.kernels.hull_forces import clamp, sum_forces
+from tidewright.systems.physics.kernels.hull_forces import take_forces
 from tidewright.systems.physics.kernels.hull_records import (
     Fittings,
     Floater,
     Hulls,
-    Outlines,
-    Probe,
-    Samples,
+    Outline,
     Water,
 )
 from tidewright.systems.physics.kernels.records import Dynamics
+from tidewright.systems.physics.kernels.sum_records import Pose, Sums
 
 CLEARANCE_TO_LEAVE = 0.05
 """Metres. Without it, a skimming hull would enter and leave on every ripple."""
-FASTEST_RISE = 8.0  # m/s
 
 
 @inlined
@@ -40,81 +36,19 @@ def _carry_nothing(hulls: Hulls, row: int) -> None:
 
 
 @inlined
-def _read_surface(body: Floater, hulls: Hulls, outlines: Outlines, samples: Samples, water: Water) -> float:
-    """Takes the means under a hull, and returns that of the slope along x."""
-    row, shape = body.row, outlines.shapes[body.outline]
-    level = floor = flow_x = flow_y = slope = total = 0.0
-    for at in range(body.first, body.last):
-        weight = 1.0 if water.side_view else outlines.patches[shape.first_patch + at - body.first].area
-        level, floor = level + weight * samples.level[at], floor + weight * samples.floor[at]
-        flow_x, flow_y = flow_x + weight * samples.flow[at, 0], flow_y + weight * samples.flow[at, 1]
-        slope, total = slope + weight * samples.slope[at, 0], total + weight
-    base = water.y if water.side_view else 0.0
-    body.level, body.floor = base + level / total, base + floor / total
-    if body.orphan and abs(body.level - hulls.water_level[row]) < FASTEST_RISE * water.delta:
-        body.known = True
-    if body.known:
-        # The level includes what the hull displaces, and to follow that would be to chase itself.
-        seen = (body.level - hulls.water_level[row]) / water.delta
-        body.rise = clamp(hulls.told_rise[row] if hulls.told[row] else seen, -FASTEST_RISE, FASTEST_RISE)
-    body.displacing, hulls.told[row] = hulls.told[row], False
-    body.quickening, hulls.last_rise[row] = body.displacing * (body.rise - hulls.last_rise[row]), body.rise
-    hulls.water_level[row] = body.level
-    hulls.water_velocity[row, 0], hulls.water_velocity[row, 1] = flow_x / total, flow_y / total
-    return slope / total
-
-
-@inlined
-def _float_sideways(
-    body: Floater,
-    hulls: Hulls,
-    fittings: Fittings,
-    outlines: Outlines,
-    probes: Array[Probe],
-    samples: Samples,
-    water: Water,
-) -> bool:
-    slope = _read_surface(body, hulls, outlines, samples, water)
-    row, known = body.row, body.known
-    wetted = side_view.immerse(body, hulls.thickness[row], outlines, probes, samples, water)
-    body.fall = -body.vy
-    if body.character or not body.displaced:
-        _carry_nothing(hulls, row)
-        hulls.rise[row] = 0.0
-    if not body.displaced:
-        return False
-    if wetted.whole and body.level > body.floor:  # the fluid rises less, the nearer the bed
-        body.quickening = 0.0
-        body.rise *= clamp((body.pivot_y + body.top - body.floor) / (body.level - body.floor), 0.0, 1.0)
-    if not body.character:
-        side_view.carry(body, hulls, wetted, slope, known, water)
-    sum_forces(body, hulls, fittings, probes, samples, water)
-    stiffness = side_view.damp_bobbing(body, hulls, probes, wetted, water)
-    side_view.carry_round(body, hulls, wetted, stiffness, known, water.delta)
-    return wetted.whole
-
-
-@inlined
-def _float_from_above(
-    body: Floater,
-    hulls: Hulls,
-    fittings: Fittings,
-    outlines: Outlines,
-    probes: Array[Probe],
-    samples: Samples,
-    water: Water,
-) -> bool:
-    _read_surface(body, hulls, outlines, samples, water)
-    row, known = body.row, body.known
-    if not known:
-        from_above.launch(body, hulls, water)
-    whole = from_above.immerse(body, hulls, outlines, probes, samples, water)
-    body.fall = -hulls.climb[row]
-    _carry_nothing(hulls, row)
-    if body.displaced:
-        sum_forces(body, hulls, fittings, probes, samples, water)
-    from_above.heave(body, hulls, outlines, probes, known, water)
-    from_above.tilt(body, hulls, fittings, outlines, probes, samples, water)
+def _read_surface(body: Floater, hulls: Hulls, sums: Sums, water: Water) -> bool:
+    """Returns whether all of the hull is under."""
+    row, base, whole = body.row, water.y if water.side_view else 0.0, int(sums.flags) & 1 == 1
+    body.known, body.rise = bool(sums.flags > 1), float(sums.rise)
+    body.level, body.floor = base + float(sums.level), base + float(sums.floor)
+    if whole and sums.volume:  # so that what is as dense as the fluid hangs in it
+        body.bulk = body.volume / float(sums.volume)
+    body.displaced = water.density * body.bulk * float(sums.volume)
+    body.bottom, body.waterplane = body.plan * float(sums.bottom), body.plan * float(sums.waterplane)
+    if body.displacing and not (whole and water.side_view):
+        body.quickening = body.rise - hulls.last_rise[row]
+    hulls.water_level[row], hulls.last_rise[row] = body.level, body.rise
+    hulls.water_velocity[row, 0], hulls.water_velocity[row, 1] = float(sums.flow_x), float(sums.flow_y)
     return whole
 
 
@@ -124,34 +58,51 @@ def float_hulls(
     hulls: Hulls,
     fittings: Fittings,
     dynamics: Dynamics,
-    outlines: Outlines,
+    shapes: Array[Outline],
     waters: Array[Water],
-    samples: Samples,
-    probes: Array[Probe],
+    poses: Array[Pose],
+    results: Array[Sums],
 ) -> int:
-    """Adds to each body's force and torque. `probes` start as zeros. Counts those that entered or left."""
+    """Adds to each body's force and torque. Counts those that entered or left."""
     water, crossings = waters[0], 0
     for index in range(len(bodies)):
         body, row = bodies[index], bodies[index].row
         if body.fluid != water.entity or not (hulls.present[row] and dynamics.mass[row] > 0):
             continue
-        body.mass, body.immersion = dynamics.mass[row], -math.inf
-        body.known = hulls.water[row] == water.entity
+        sums, shape = results[body.pose], shapes[body.outline]
+        body.mass, body.displacing = dynamics.mass[row], bool(poses[body.pose].answer >= 0)
         body.inertia = dynamics.inertia[row] or body.mass * dynamics.gyration_squared[row]
         _clear_forces(hulls, row)
+        whole, footprint = _read_surface(body, hulls, sums, water), from_above.footprint_of(sums, body)
+        if body.character or not (body.displaced and water.side_view):
+            _carry_nothing(hulls, row)
         if water.side_view:
-            whole = _float_sideways(body, hulls, fittings, outlines, probes, samples, water)
+            body.fall, wetted = -body.vy, side_view.wetted_of(sums, body.unit)
+            if body.character or not body.displaced:
+                hulls.rise[row] = 0.0
+            else:
+                side_view.carry(body, hulls, wetted, water)
+            if body.displaced:
+                take_forces(body, hulls, sums, float(sums.support) - float(sums.lift_y), water)
+                stiffness = side_view.damp_bobbing(body, hulls, wetted, water)
+                side_view.carry_round(body, hulls, wetted, stiffness, water.delta)
         else:
-            whole = _float_from_above(body, hulls, fittings, outlines, probes, samples, water)
+            body.fall = -hulls.climb[row]
+            if not body.known:
+                hulls.elevation[row] = footprint.elevation
+            take_forces(body, hulls, sums, footprint.push_y, water)
+            from_above.heave(body, hulls, shape, water)
+            from_above.tilt(body, hulls, fittings, shape, footprint, water)
         for axis in range(2):
             pressure = hulls.buoyancy[row, axis] + hulls.lift[row, axis]
             fittings.force[row, axis] += pressure + hulls.drag[row, axis] + hulls.drift[row, axis]
         fittings.torque[row] += body.torque
         if hulls.aground[row] and not water.side_view:
-            slope = from_above.ground_slope(body, probes, samples)
-            from_above.rest_on_ground(body, fittings, dynamics, slope, water.delta)
-        hulls.submerged[row] = 1.0 if whole else min(body.displaced / (water.density * body.volume), 1.0)
-        immersed = body.displaced > 0 or (hulls.in_water[row] and body.immersion > -CLEARANCE_TO_LEAVE)
+            from_above.rest_on_ground(body, fittings, dynamics, footprint, water.delta)
+        hulls.submerged[row] = (
+            1.0 if whole and body.displaced else min(body.displaced / (water.density * body.volume), 1.0)
+        )
+        immersed = body.displaced > 0 or (hulls.in_water[row] and float(sums.immersion) > -CLEARANCE_TO_LEAVE)
         body.crossed = immersed != hulls.in_water[row]
         hulls.in_water[row], hulls.water[row] = immersed, water.entity
         crossings += body.crossed

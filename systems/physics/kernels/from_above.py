@@ -6,8 +6,9 @@ Its mass is spread evenly and ballasted low, so it floats level and never capsiz
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from tidewright.ecs.world.kernels import Array, inlined
+from tidewright.ecs.world.kernels import inlined
 from tidewright.systems.physics.kernels.hull_forces import (
     bob_damping,
     clamp,
@@ -20,14 +21,12 @@ from tidewright.systems.physics.kernels.hull_records import (
     Floater,
     G,
     Hulls,
-    Outlines,
-    Probe,
-    Samples,
+    Outline,
     Water,
 )
 from tidewright.systems.physics.kernels.placing import length, rotate
-from tidewright.systems.physics.kernels.probing import arm_to
 from tidewright.systems.physics.kernels.records import Dynamics
+from tidewright.systems.physics.kernels.sum_records import Sums
 
 GROUND_FRICTION = 0.4
 STEEPEST_TILT, STEEPEST_GROUND = 0.6, 2.0
@@ -35,55 +34,27 @@ SETTLING = 12.0
 """Per second: how soon it lies as the ground does, or comes level when it is under or in the air."""
 
 
-@inlined
-def launch(body: Floater, hulls: Hulls, water: Water) -> None:
-    """A hull that is new to a fluid starts afloat, or at its `drop_height`."""
-    row = body.row
-    drop, draft = hulls.drop_height[row], min(body.mass / (water.density * body.area), hulls.thickness[row])
-    hulls.elevation[row] = max(body.level if drop > 0 else body.level - draft, body.floor) + drop
+class Footprint(NamedTuple):
+    push_y: float  # of buoyancy, as in `Sums`
+    elevation: float  # at which it was wetted
+    pitching: float  # the moments of its upthrust, in m⁴
+    rolling: float
+    ground_ahead: float  # the ground's slope towards the bow, and to port
+    ground_aside: float
 
 
 @inlined
-def from_middle(body: Floater, probe: Probe) -> tuple[float, float]:
-    """How far a probe is towards the bow, and to port."""
-    return rotate(probe.x - body.arm_x, probe.y - body.arm_y, -body.sin, body.cos)
+def footprint_of(sums: Sums, body: Floater) -> Footprint:
+    moments = float(sums.c) * body.bulk * body.unit, float(sums.d) * body.bulk * body.unit
+    ahead = clamp(float(sums.e) / body.unit, -STEEPEST_GROUND, STEEPEST_GROUND)
+    aside = clamp(float(sums.f) / body.unit, -STEEPEST_GROUND, STEEPEST_GROUND)
+    return Footprint(float(sums.a), float(sums.b), *moments, ahead, aside)
 
 
 @inlined
-def immerse(
-    body: Floater, hulls: Hulls, outlines: Outlines, probes: Array[Probe], samples: Samples, water: Water
-) -> bool:
-    """Returns whether all of it is under."""
-    row, shape, whole = body.row, outlines.shapes[body.outline], True
-    for at in range(body.first, body.last):
-        probe, patch = probes[at], outlines.patches[shape.first_patch + at - body.first]
-        probe.x, probe.y = arm_to(body, shape, patch.x, patch.y)
-        probe.spread_x = patch.spread_x * body.scale_x * body.scale_x
-        probe.spread_y = patch.spread_y * body.scale_y * body.scale_y
-        ahead, aside = from_middle(body, probe)
-        probe.immersion = (
-            samples.level[at] - hulls.elevation[row] - hulls.pitch[row] * ahead - hulls.roll[row] * aside
-        )
-        under = probe.immersion >= hulls.thickness[row]
-        whole = whole and under and samples.wet[at]
-        if samples.wet[at]:
-            body.immersion = max(body.immersion, probe.immersion)
-        if samples.wet[at] and probe.immersion > 0:
-            probe.bottom = body.area * patch.area / shape.area
-            probe.volume = probe.bottom * min(probe.immersion, hulls.thickness[row])
-            probe.waterplane = 0.0 if under else probe.bottom
-            body.displaced += water.density * probe.volume
-    return whole
-
-
-@inlined
-def heave(
-    body: Floater, hulls: Hulls, outlines: Outlines, probes: Array[Probe], known: bool, water: Water
-) -> None:
+def heave(body: Floater, hulls: Hulls, shape: Outline, water: Water) -> None:
     """It carries what a plate would, or half of that at the surface, and shares its momentum on landing."""
-    row, delta, shape, bottom = body.row, water.delta, outlines.shapes[body.outline], 0.0
-    for at in range(body.first, body.last):
-        bottom += probes[at].bottom
+    row, delta, bottom = body.row, water.delta, body.bottom
     long, stiffness = math.sqrt(12 * shape.spread_x) * abs(body.scale_x), water.density * G * bottom
     cover = (body.level - hulls.elevation[row] - hulls.thickness[row]) / math.sqrt(body.area)
     density = water.density * hulls.added_mass[row] * (1 + clamp(cover, 0.0, 1.0)) / 2
@@ -95,7 +66,7 @@ def heave(
         - body.mass * G
         + carried * follow_surface(hulls, row, body.rise + body.quickening, delta)
     )
-    if known:
+    if body.known:
         climb -= max(carried - hulls.carried_heave[row], 0.0) * (climb - hulls.rise[row]) / mass
     damping = bob_damping(hulls.damping[row], body.displacing, mass, stiffness, delta)
     damping *= min(body.displaced / body.mass, 1.0)
@@ -104,18 +75,6 @@ def heave(
     hulls.aground[row] = elevation < body.floor
     hulls.elevation[row], hulls.climb[row] = max(elevation, body.floor), 0.0 if hulls.aground[row] else climb
     hulls.carried_heave[row] = carried
-
-
-@inlined
-def ground_slope(body: Floater, probes: Array[Probe], samples: Samples) -> tuple[float, float]:
-    """Towards the bow and to port, by least squares."""
-    rise_ahead = rise_aside = spread_ahead = spread_aside = 0.0
-    for at in range(body.first, body.last):
-        (ahead, aside), height = from_middle(body, probes[at]), samples.floor[at] - body.floor
-        rise_ahead, spread_ahead = rise_ahead + ahead * height, spread_ahead + ahead * ahead
-        rise_aside, spread_aside = rise_aside + aside * height, spread_aside + aside * aside
-    ahead, aside = rise_ahead / max(spread_ahead, 1e-9), rise_aside / max(spread_aside, 1e-9)
-    return clamp(ahead, -STEEPEST_GROUND, STEEPEST_GROUND), clamp(aside, -STEEPEST_GROUND, STEEPEST_GROUND)
 
 
 @inlined
@@ -129,24 +88,12 @@ def _swing(
 
 @inlined
 def tilt(
-    body: Floater,
-    hulls: Hulls,
-    fittings: Fittings,
-    outlines: Outlines,
-    probes: Array[Probe],
-    samples: Samples,
-    water: Water,
+    body: Floater, hulls: Hulls, fittings: Fittings, shape: Outline, footprint: Footprint, water: Water
 ) -> None:
     """Pitch and roll, by the moments of its upthrust. A keel grips low down, so it heels out of a turn."""
-    row, shape, weight = body.row, outlines.shapes[body.outline], water.density * G
-    pitch, roll, pitching, rolling, waterplane = hulls.pitch[row], hulls.roll[row], 0.0, 0.0, 0.0
-    for at in range(body.first, body.last):
-        probe = probes[at]
-        ahead, aside = from_middle(body, probe)
-        slope = rotate(samples.slope[at, 0], samples.slope[at, 1], -body.sin, body.cos)
-        pitching += weight * (probe.volume * ahead + probe.waterplane * probe.spread_x * (slope[0] - pitch))
-        rolling += weight * (probe.volume * aside + probe.waterplane * probe.spread_y * (slope[1] - roll))
-        waterplane += probe.waterplane
+    row, weight, waterplane = body.row, water.density * G, body.waterplane
+    pitch, roll = hulls.pitch[row], hulls.roll[row]
+    pitching, rolling = weight * footprint.pitching, weight * footprint.rolling
     if fittings.drag_across[row] > max(fittings.drag_along[row], 0.0):
         _, grip = rotate(hulls.drag[row, 0], hulls.drag[row, 1], -body.sin, body.cos)
         keel = 1 - fittings.drag_along[row] / fittings.drag_across[row]
@@ -156,7 +103,7 @@ def tilt(
     rolling /= mass * max(shape.spread_y * body.scale_y * body.scale_y, 1e-12)
     damping = bob_damping(hulls.damping[row], body.displacing, mass, weight * waterplane, water.delta) / mass
     if hulls.aground[row] or not waterplane:
-        ahead, aside = ground_slope(body, probes, samples) if hulls.aground[row] else (0.0, 0.0)
+        ahead, aside = (footprint.ground_ahead, footprint.ground_aside) if hulls.aground[row] else (0.0, 0.0)
         pitching, rolling = SETTLING * SETTLING * (ahead - pitch), SETTLING * SETTLING * (aside - roll)
         damping = 2 * SETTLING
     hulls.pitch[row], hulls.tilting[row, 0] = _swing(
@@ -169,11 +116,11 @@ def tilt(
 
 @inlined
 def rest_on_ground(
-    body: Floater, fittings: Fittings, dynamics: Dynamics, slope: tuple[float, float], delta: float
+    body: Floater, fittings: Fittings, dynamics: Dynamics, footprint: Footprint, delta: float
 ) -> None:
     """It slides downhill. Friction is whatever would stop it in this tick, up to Coulomb's limit."""
     row, load = body.row, max(body.mass * G - body.support, 0.0)
-    uphill_x, uphill_y = rotate(slope[0], slope[1], body.sin, body.cos)
+    uphill_x, uphill_y = rotate(footprint.ground_ahead, footprint.ground_aside, body.sin, body.cos)
     x, y = fittings.force[row, 0] - load * uphill_x, fittings.force[row, 1] - load * uphill_y
     stop_x, stop_y = x + body.vx * body.mass / delta, y + body.vy * body.mass / delta
     grip = min(GROUND_FRICTION * load / max(length(stop_x, stop_y), 1e-9), 1.0)

@@ -1,17 +1,12 @@
-"""What a fluid does to the wet part of a hull, in either view."""
+"""What a fluid does to a hull as a whole, in either view."""
 
 from __future__ import annotations
 
 import math
 
-from tidewright.ecs.world.kernels import Array, Matrix, inlined
-from tidewright.systems.physics.kernels.hull_records import Fittings, Floater, G, Hulls, Probe, Samples, Water
-from tidewright.systems.physics.kernels.placing import length, rotate
-
-PLANING_DEPTH = 0.1  # m, at which a bottom is wholly wetted
-STEEPEST_ATTACK = 0.5  # rad
-MOST_LIFT = 6.0
-"""In weights: of planing, and of the upthrust on a character, whose script sets its velocity."""
+from tidewright.ecs.world.kernels import inlined
+from tidewright.systems.physics.kernels.hull_records import Floater, G, Hulls, Water
+from tidewright.systems.physics.kernels.sum_records import Sums
 
 
 @inlined
@@ -49,88 +44,17 @@ def follow_surface(hulls: Hulls, row: int, rise: float, delta: float) -> float:
 
 
 @inlined
-def push(body: Floater, total: Matrix[float], probe: Probe, x: float, y: float) -> None:
-    total[body.row, 0] += x
-    total[body.row, 1] += y
-    body.torque += probe.x * y - probe.y * x
-
-
-@inlined
-def _drag(
-    body: Floater, hulls: Hulls, fittings: Fittings, probe: Probe, slip: tuple[float, float], water: Water
-) -> None:
-    """The quadratic part acts on all that it displaces, and the rest on no more than its own mass."""
-    row, displaced = body.row, water.density * probe.volume
-    share = displaced / body.displaced
-    own = share * min(body.mass, body.displaced)
-    most = share * (body.mass + min(hulls.carried[row, 0], hulls.carried[row, 1])) * 0.5 / water.delta
-    along, across = rotate(slip[0], slip[1], -body.sin, body.cos)
-    quadratic = displaced * fittings.drag_quadratic[row] * length(along, across)
-    resist_along = min(own * fittings.drag_along[row] + quadratic, most)
-    resist_across = min(own * fittings.drag_across[row] + quadratic, most)
-    x, y = rotate(-resist_along * along, -resist_across * across, body.sin, body.cos)
-    push(body, hulls.drag, probe, x, y)
-    turning = resist_across * probe.spread_x + resist_along * probe.spread_y
-    body.torque -= turning * body.spin
-    body.spin_damping += turning + max(resist_along, resist_across) * (probe.x * probe.x + probe.y * probe.y)
-
-
-@inlined
-def _plane(
-    body: Floater,
-    hulls: Hulls,
-    fittings: Fittings,
-    probe: Probe,
-    slip: tuple[float, float],
-    slope: tuple[float, float],
-    water: Water,
-) -> None:
-    """Lift, in proportion to the wetted area and the angle of attack, and the drag that it induces."""
-    if water.side_view:
-        speed, way_x, way_y = abs(slip[0]), math.copysign(1.0, slip[0]), 0.0
-        attack = (body.sin * math.copysign(1.0, body.cos) - slope[0]) * way_x
-    else:
-        forward = slip[0] * body.cos + slip[1] * body.sin
-        way = math.copysign(1.0, forward)
-        speed, way_x, way_y = abs(forward), way * body.cos, way * body.sin
-        attack = slope[0] * way_x + slope[1] * way_y
-    attack = clamp(fittings.trim[body.row] + attack, 0.0, STEEPEST_ATTACK)
-    wetted = probe.bottom * clamp(probe.immersion / PLANING_DEPTH, 0.0, 1.0)
-    lift = 0.5 * water.density * speed * speed * wetted * fittings.lift_slope[body.row] * attack
-    lift = min(lift, MOST_LIFT * G * body.mass / (body.last - body.first))
-    push(body, hulls.lift, probe, -lift * attack * way_x, lift if water.side_view else -lift * attack * way_y)
-    body.support += lift
-
-
-@inlined
-def sum_forces(
-    body: Floater, hulls: Hulls, fittings: Fittings, probes: Array[Probe], samples: Samples, water: Water
-) -> None:
-    """Buoyancy, drag, wave drift and planing lift, over a hull's probes."""
-    row, floating = body.row, min(body.mass / body.displaced, 1.0)
-    weight = water.density * G * (min(MOST_LIFT * body.mass / body.displaced, 1.0) if body.character else 1.0)
-    more_x, more_y = body.displacing * hulls.told_slope[row, 0], body.displacing * hulls.told_slope[row, 1]
-    for at in range(body.first, body.last):
-        probe = probes[at]
-        if probe.volume <= 0:
-            continue
-        flow_x, flow_y = samples.flow[at, 0], samples.flow[at, 1]
-        slope = samples.slope[at, 0] + more_x, samples.slope[at, 1] + more_y
-        # Pressure acts along the surface's normal, so a hull slides down the face of a wave.
-        upthrust = weight * probe.volume
-        push(
-            body,
-            hulls.buoyancy,
-            probe,
-            -upthrust * slope[0],
-            upthrust * (1.0 if water.side_view else -slope[1]),
-        )
-        body.support += upthrust
-        slip_x = body.vx - body.spin * probe.y - flow_x
-        slip_y = body.vy + body.spin * probe.x - (body.rise if water.side_view else flow_y)
-        _drag(body, hulls, fittings, probe, (slip_x, slip_y), water)
-        crest = samples.level[at] - water.rest_level
-        drift = fittings.drift_gain[row] * crest * floating * water.density * probe.volume
-        push(body, hulls.drift, probe, drift * flow_x, drift * flow_y)
-        if fittings.lift_slope[row]:
-            _plane(body, hulls, fittings, probe, (slip_x, slip_y), slope, water)
+def take_forces(body: Floater, hulls: Hulls, sums: Sums, push_y: float, water: Water) -> None:
+    """Drag was held to what last tick's added mass could bear, so it is cut if that has fallen."""
+    row, mass = body.row, water.density * body.bulk
+    most = (body.mass + min(hulls.carried[row, 0], hulls.carried[row, 1])) * 0.5 / water.delta
+    dragged = mass if mass * float(sums.resistance) <= most else most / float(sums.resistance)
+    hulls.buoyancy[row, 0] += mass * float(sums.push_x)
+    hulls.buoyancy[row, 1] += mass * push_y
+    hulls.drag[row, 0] += dragged * float(sums.drag_x)
+    hulls.drag[row, 1] += dragged * float(sums.drag_y)
+    hulls.drift[row, 0], hulls.drift[row, 1] = mass * float(sums.drift_x), mass * float(sums.drift_y)
+    hulls.lift[row, 0], hulls.lift[row, 1] = mass * float(sums.lift_x), mass * float(sums.lift_y)
+    body.support = mass * float(sums.support)
+    body.torque = (mass * float(sums.torque) + dragged * float(sums.drag_torque)) * body.unit
+    body.spin_damping = dragged * float(sums.spin_damping) * body.unit * body.unit

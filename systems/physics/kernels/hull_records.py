@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tidewright.ecs.world.kernels import Array, Matrix, Record
+from tidewright.systems.gpu.scalars import Float
 
 G = 9.81  # m/s²
 UNIT_BOX, SMALL_BOX = 0, 1
@@ -36,9 +37,6 @@ class Hulls(NamedTuple):
     boxed: Array[bool]
     rise: Array[float]
     last_rise: Array[float]
-    told: Array[bool]
-    told_rise: Array[float]
-    told_slope: Matrix[float]
     tilting: Matrix[float]
     carried: Matrix[float]
     carried_inertia: Array[float]
@@ -75,29 +73,10 @@ class Wakes(NamedTuple):
     most: Array[float]
 
 
-class Edge(Record):
-    """From a to b, with the inside on its left."""
-
-    ax: float
-    ay: float
-    bx: float
-    by: float
-
-
-class Patch(Record):
-    """A piece of an outline's area. A spread is the mean square of x or y about the centroid."""
-
-    area: float
-    x: float
-    y: float
-    spread_x: float
-    spread_y: float
-
-
 class Outline(Record):
-    """A hull in its own axes. The last five fields are those of a patch that is all of it."""
+    """A hull in its own axes. A spread is the mean square of x or y about the centroid."""
 
-    first_edge: int
+    first_edge: int  # these four are texels
     last_edge: int  # one beyond, as is `last_patch`
     first_patch: int
     last_patch: int
@@ -109,17 +88,24 @@ class Outline(Record):
     offset_x: float
     offset_y: float
     area: float
-    x: float
+    x: float  # its centroid
     y: float
     spread_x: float
     spread_y: float
+    patch_width: float  # of a box with the greatest spreads of any patch
+    patch_height: float
 
 
 class Outlines(NamedTuple):
+    """Texels are measured from an outline's centroid, in its width and its height.
+
+    An edge is one: its start and its end, with the inside on its left. A patch is two: its centroid and
+    spreads, and then its share of the area.
+    """
+
     slots: Array[int]  # for each text number, its place in `shapes`, or -1
     shapes: Array[Outline]
-    edges: Array[Edge]
-    patches: Array[Patch]
+    texels: Matrix[Float]
 
 
 class Floater(Record):
@@ -155,17 +141,18 @@ class Floater(Record):
     known: bool  # it was over that one last tick too
     displacing: bool  # and that one has yielded to it
     orphan: bool  # the entity of last tick's fluid is gone, as it is when a node is reparented
-    first: int  # of its probes
-    last: int
-    left: float  # in a side view, the arm to its first strip, and each strip's width
-    strip: float
-    top: float
+    pose: int  # its place among that fluid's
+    unit: float  # the m, m² and m³ of a unit of length, bottom and volume in its `Sums`
+    plan: float
+    bulk: float
+    top: float  # its height in the world, in a side view
     level: float  # means over its probes
     floor: float
     rise: float  # of the surface, in m/s
     quickening: float  # what the rise will gain by the next tick, if it is displacing
     displaced: float  # kg
-    immersion: float  # of its deepest point
+    bottom: float  # m² that face down, and are wet
+    waterplane: float  # m² that the surface cuts
     support: float  # newtons upwards
     torque: float
     spin_damping: float  # N m s
@@ -173,42 +160,28 @@ class Floater(Record):
     crossed: bool  # into the fluid, or out
 
 
-class Probe(Record):
-    """A strip of a hull in a side view, or a patch of it from above, with one sample of the fluid."""
-
-    x: float  # the arm to the middle of what is wet
-    y: float
-    spread_x: float
-    spread_y: float
-    volume: float  # that is wet
-    bottom: float  # m² that face down, and are wet
-    waterplane: float  # m² that the surface cuts
-    immersion: float  # below 0 if it is clear of the surface
-
-
 class Load(Record):
-    """What one probe asks of its fluid, from the fluid's origin."""
+    """What one hull asks of its fluid, which shares that among its probes."""
 
-    entity: int
-    x: float
-    y: float
-    vx: float
+    pose: int
+    merged: bool  # the probes make one load together
+    vx: float  # of its centroid
     vy: float
-    climb: float
-    flow_x: float  # of the fluid under the whole hull
+    spin: float  # from above
+    climb: float  # of its centroid, and what that gains for each metre along x and y
+    tilt_x: float
+    tilt_y: float
+    flow_x: float  # of the fluid under it
     flow_y: float
-    long: float  # its sides, which are turned by the next two
+    long: float  # the sides of each probe's load
     broad: float
-    sin: float
-    cos: float
-    volume: float  # that is wet, with the surface at `level`
-    resting: float  # its part of what the hull displaces at rest
-    waterplane: float
-    level: float
-    floor: float
+    bulk: float  # as in `Floater`, times the share of its displacement that counts
+    plan: float
+    resting: float  # m³ that it displaces at rest
+    fade: float  # m of clearance at which a probe has none of that
     draft: float
     cover: float  # m of fluid over a sunken hull
-    lead: float  # s: the hull's damping over its stiffness
+    lead: float  # s: its damping over its stiffness
     filled_round: bool  # it was there before the fluid, so it takes the place of some
 
 
@@ -216,19 +189,9 @@ class Water(Record):
     """A `Fluid` during one tick."""
 
     entity: int
+    layer: int
     side_view: bool
     density: float
-    rest_level: float
     x: float  # its origin
     y: float
     delta: float
-
-
-class Samples(NamedTuple):
-    """A `FluidSample`, with a row for each probe."""
-
-    wet: Array[bool]
-    level: Array[float]
-    floor: Array[float]
-    flow: Matrix[float]
-    slope: Matrix[float]

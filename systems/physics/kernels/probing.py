@@ -1,35 +1,29 @@
-"""Reads the hulls from the tables as a tick begins, and places the points at which they sample a fluid."""
+"""Reads the hulls from the tables as a tick begins."""
 
 from __future__ import annotations
 
 import math
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
-from tidewright.systems.physics.kernels.clipping import Line
 from tidewright.systems.physics.kernels.hull_records import (
     PATCH_SIZE,
     SMALL_BOX,
     UNIT_BOX,
-    Edge,
     Floater,
     Hulls,
-    Outline,
     Outlines,
     Wakes,
-    Water,
 )
 from tidewright.systems.physics.kernels.placing import (
     Frame,
     compose,
     frame_at,
     is_flat,
-    length,
     parent_frame,
     rotate,
 )
 from tidewright.systems.physics.kernels.records import UNKNOWN_SHAPE, Colliders, Dynamics, Transforms
 
-STRIP_WIDTH, FEWEST_STRIPS, MOST_STRIPS = 0.25, 4, 64
 HUGE = 1e12
 """Metres. A hull's measures are multiplied together, and below this no product overflows."""
 SOUND, MISPLACED, TOO_SMALL, TOO_LARGE, NEGATIVE, BAD_WAKE = range(6)
@@ -137,77 +131,3 @@ def measure_boxes(bodies: Array[Floater], gyration_squared: Array[float]) -> Non
     for index in range(len(bodies)):
         if bodies[index].outline <= SMALL_BOX:
             gyration_squared[bodies[index].row] = bodies[index].gyration_squared
-
-
-@kernel
-def find_orphans(bodies: Array[Floater], hulls: Hulls, fluids: Array[int]) -> None:
-    """Marks the hulls that were last over none of these entities, but over something."""
-    for index in range(len(bodies)):
-        body, last = bodies[index], hulls.water[bodies[index].row]
-        body.orphan = last != 0
-        for at in range(len(fluids)):
-            body.orphan = body.orphan and fluids[at] != last
-
-
-@inlined
-def arm_to(body: Floater, shape: Outline, x: float, y: float) -> tuple[float, float]:
-    """From the centre of mass to a point of the outline."""
-    x, y = rotate((x - shape.x) * body.scale_x, (y - shape.y) * body.scale_y, body.sin, body.cos)
-    return body.arm_x + x, body.arm_y + y
-
-
-@inlined
-def placed(body: Floater, shape: Outline, edge: Edge) -> Line:
-    """An edge's arms. A disc's polygon does not turn, or it would come to rest on one of its sides."""
-    if shape.disc and abs(body.scale_x) == abs(body.scale_y):
-        x, y, scale = body.arm_x, body.arm_y, abs(body.scale_x)
-        ax, ay = x + (edge.ax - shape.x) * scale, y + (edge.ay - shape.y) * scale
-        return ax, ay, x + (edge.bx - shape.x) * scale, y + (edge.by - shape.y) * scale
-    (ax, ay), (bx, by) = arm_to(body, shape, edge.ax, edge.ay), arm_to(body, shape, edge.bx, edge.by)
-    return (ax, ay, bx, by) if body.scale_x * body.scale_y > 0 else (bx, by, ax, ay)
-
-
-@kernel
-def claim_hulls(
-    bodies: Array[Floater], outlines: Outlines, covered: Array[bool], fluid: int, layer: int, side_view: bool
-) -> int:
-    """Gives a fluid the hulls that it covers, that notice it, and that have none. Counts their probes."""
-    probes = 0
-    for index in range(len(bodies)):
-        body = bodies[index]
-        if covered[index] and body.mask & layer and not body.fluid:
-            shape = outlines.shapes[body.outline]
-            count = shape.last_patch - shape.first_patch
-            if side_view:
-                span = length(shape.width * body.scale_x, shape.height * body.scale_y)
-                count = max(int(min(span / STRIP_WIDTH, MOST_STRIPS)), FEWEST_STRIPS)
-            body.fluid, body.first, body.last = fluid, probes, probes + count
-            probes += count
-    return probes
-
-
-@kernel
-def place_probes(
-    bodies: Array[Floater], outlines: Outlines, waters: Array[Water], points: Matrix[float]
-) -> None:
-    """A row of x and a row of y, from the fluid's origin: the middles of upright strips, or of patches."""
-    water = waters[0]
-    for index in range(len(bodies)):
-        body = bodies[index]
-        if body.fluid != water.entity:
-            continue
-        shape = outlines.shapes[body.outline]
-        if water.side_view:
-            left, right, top = math.inf, -math.inf, -math.inf
-            for number in range(shape.first_edge, shape.last_edge):
-                x, y, _, _ = placed(body, shape, outlines.edges[number])
-                left, right, top = min(left, x), max(right, x), max(top, y)
-            body.left, body.strip, body.top = left, max(right - left, 1e-12) / (body.last - body.first), top
-        for step in range(body.last - body.first):
-            if water.side_view:
-                x, y = body.left + (step + 0.5) * body.strip, 0.0
-            else:
-                patch = outlines.patches[shape.first_patch + step]
-                x, y = arm_to(body, shape, patch.x, patch.y)
-            points[0, body.first + step] = body.pivot_x - water.x + x
-            points[1, body.first + step] = body.pivot_y - water.y + y

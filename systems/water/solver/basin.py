@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.systems.physics.immersion import Immersion
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bands import Bands
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
@@ -411,11 +412,11 @@ class Basin:
             if ticking:
                 self._survey()
 
-    def displace(self, loads: Any, foam: Any, delta: float) -> None:
+    def displace(self, hulls: Immersion | None, loads: Any, foam: Any, delta: float) -> None:
         """Replace the last tick's loads with these, for a step of `delta`."""
         if len(loads):
             self.heed_survey()
-        self.displacement.lay(loads, foam, delta, self.substeps(delta), self.cpu.settings.dispersive)
+        self.displacement.lay(hulls, loads, foam, delta, self.substeps(delta), self.cpu.settings.dispersive)
 
 
 def check_stable(time_step: float, fastest: float, cell_size: float) -> None:

@@ -26,16 +26,22 @@ def list_texture(layers: GlLayers, name: str, texels: int) -> moderngl.Texture:
     return layers.texture(name)
 
 
-def send(layers: GlLayers, *lists: F32) -> list[int]:
-    """Fill the table with rows of four. Returns where each list starts. Call within `borrowed`."""
+def send(layers: GlLayers, *lists: F32, into: str = "table") -> list[int]:
+    """Fill a list's texture with rows of four. Returns where each list starts. Call within `borrowed`."""
     starts = [0]
     for rows in lists:
         starts.append(starts[-1] + len(rows))
     width, height = min(starts[-1], LIST_WIDTH), -(-starts[-1] // LIST_WIDTH)
     texels = np.empty((width * height, 4), np.float32)
     np.concatenate(lists, out=texels[: starts[-1]])
-    list_texture(layers, "table", len(texels)).write(texels, viewport=(0, 0, width, height))
+    list_texture(layers, into, len(texels)).write(texels, viewport=(0, 0, width, height))
     return starts[:-1]
+
+
+def read_list(layers: GlLayers, name: str, texels: int) -> F32:
+    """It waits for the GPU."""
+    size = min(texels, LIST_WIDTH), -(-texels // LIST_WIDTH)
+    return read_rectangle(layers.texture(name), 0, 0, *size).reshape(-1, 4)[:texels]
 
 
 class Block:
@@ -58,8 +64,7 @@ class Block:
     def _fetch(self) -> None:
         wanted = [(later, first, end) for one, first, end in self._waiting if (later := one())]
         if wanted:
-            size = min(self._used, LIST_WIDTH), -(-self._used // LIST_WIDTH)
-            values = read_rectangle(self._layers.texture("block"), 0, 0, *size).reshape(-1, 4)
+            values = read_list(self._layers, "block", self._used)
             for later, first, end in wanted:
                 later.values = values[first:end]
         self._used, self._waiting = 0, []

@@ -10,7 +10,8 @@ import moderngl
 
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.solver import bins, discs, gl_kernels, laying, points, twins, unrest
+from tidewright.systems.physics.kernels import sum_records, summing, wetting
+from tidewright.systems.water.solver import bins, blots, discs, gl_kernels, laying, points, twins, unrest
 from tidewright.systems.water.solver.gl_kernels import LIST_WIDTH, UNIFORM_BLOCK, set_uniform, spare_unit
 from tidewright.systems.water.solver.grid import Names
 from tidewright.systems.water.solver.strips import TILE
@@ -23,7 +24,11 @@ _FLOATS = {
     unrest: "STILL LEVEL ROUNDING MOST_ROUNDING",
     discs: "DEEPEST_CRATER",
     points: "SHALLOWEST_PUSHED",
-    laying: "FEEDBACK STIFFEST PER_MOST_LIDS DEEPEST_HEAP PER_HEAP_MARGIN HEAP_LAG SMALLEST FRINGE SPOT",
+    laying: "FEEDBACK STIFFEST PER_MOST_LIDS DEEPEST_HEAP PER_HEAP_MARGIN HEAP_LAG FRINGE SPOT",
+    blots: "LARGEST_TERM SMALLEST",
+    sum_records: "LARGEST STRANDED ORPHAN KNOWN",
+    wetting: "WET_DEPTH LEAST_VOLUME HEADROOM THIRD TWELFTH",
+    summing: "ONE_G FASTEST_RISE PER_PLANING_DEPTH STEEPEST_ATTACK MOST_LIFT MOST_PLANING",
 }
 
 

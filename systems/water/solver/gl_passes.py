@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tidewright.systems.physics.immersion import Immersion
 from tidewright.systems.water.solver import discs, points
 from tidewright.systems.water.solver.bins import Bins, boxes_round
-from tidewright.systems.water.solver.gl_block import Block, list_texture, send
+from tidewright.systems.water.solver.gl_block import Block, list_texture, read_list, send
 from tidewright.systems.water.solver.gl_kernels import borrowed
 from tidewright.systems.water.solver.gl_pass import Span, compiled
 from tidewright.systems.water.solver.grid import F32, GHOSTS, Cells, Grid, Mask, Names, Rectangle
+from tidewright.systems.water.solver.mooring import places_of
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ class GlPasses:
         self._grid, self._backend, self._compute, self._block = grid, backend, compute, Block(backend)
         self._switches = ("PLANE",) * (grid.dimensions == 2) + backend.switches
         self._awash: tuple[int, Cells, Later] | None = None  # with the count of changes at the time
+        self._outlines: F32 | None = None  # as they were last sent
 
     @functools.cached_property
     def _bins(self) -> Bins:
@@ -72,12 +75,19 @@ class GlPasses:
         shader.run(textures, [textures["results"]], span, values, parts)
 
     def _note(
-        self, name: str, switches: Names, count: int, reads: Names, parts: int, **values: object
+        self,
+        name: str,
+        switches: Names,
+        count: int,
+        reads: Names,
+        parts: int,
+        into: str = "notes",
+        **values: Any,
     ) -> None:
-        """Results that only the next pass reads."""
-        list_texture(self._backend, "notes", count * parts)
+        """Results that only other passes read."""
+        list_texture(self._backend, into, count * parts)
         if count:
-            self._over_items(name, switches, (0, count, 0, 0), reads, "notes", parts, **values)
+            self._over_items(name, switches, (0, count, 0, 0), reads, into, parts, **values)
 
     def _report(
         self, name: str, switches: Names, count: int, reads: Names, parts: int, **values: object
@@ -87,9 +97,7 @@ class GlPasses:
         self._over_items(name, switches, (first, count, 0, 0), reads, "block", parts, **values)
         return first, later
 
-    def _total(
-        self, name: str, switches: Names, rows: int, reads: Names, **values: object
-    ) -> tuple[int, Later]:
+    def _total(self, name: str, switches: Names, rows: int, reads: Names, **values: Any) -> tuple[int, Later]:
         if rows == 1:
             return self._report(name, switches, 1, reads, 1, **values)
         self._note(name, switches, rows, reads, 1, **values)
@@ -184,23 +192,50 @@ class GlPasses:
             span, reads = (first_bin, len(bins), first_entry, 0), ("table", "notes", "flow", *edits)
             self._over_cells("points", ("OVER_BINS", _POINTS[kind]), span, reads, edits)
 
+    def immerse(self, hulls: Immersion, places: F32 | None) -> Later:
+        backend, count, reads = self._backend, len(hulls.poses), ("table", "outlines")
+        if backend.switches:
+            backend.reach(boxes_round(self._grid, places_of(self._grid, hulls) if places is None else places))
+        with self._working():
+            if hulls.texels is not self._outlines:
+                send(backend, hulls.texels, into="outlines")
+                self._outlines = hulls.texels
+            list_texture(backend, "answers", 0)
+            starts = send(backend, _texels(hulls.poses), *(() if places is None else (places,)))
+            values: dict[str, Any] = {"hulls": count, "tick": (hulls.rest_level, hulls.per_delta)}
+            values |= {"places": starts[-1], "per_cell": 1 / self._grid.cell_size}
+            self._note("sample", ("PROBES",), hulls.probes, (*reads, "flow"), 2, "samples", **values)
+            self._note("wet", (), hulls.probes, (*reads, "samples"), 3, "probes", **values)
+            return self._report("sum", (), count, (*reads, "samples", "probes", "answers"), 7, **values)[1]
+
     def lay(self, job: Laying) -> tuple[F32, Later]:
-        backend, blots, (frothy, froth) = self._backend, len(job.blots), self._froth()
-        bins, entries = self._bins.sort(job.boxes, blots, blots + len(job.spots))
+        backend, count, (frothy, froth) = self._backend, len(job.marks), self._froth()
+        bins, entries = self._bins.sort(job.boxes, count, count + len(job.spots))
         if not len(bins):  # they have all left the grid
-            return bins, Later(np.zeros((len(job.hulls), 4), np.float32))
+            self.set_answers(np.zeros((len(job.stamps) + 1, 4), np.float32))
+            return bins, Later(np.zeros((0, 4), np.float32))
         backend.reach(job.boxes)
         with self._working():
-            texels = job.blots.view(np.float32).reshape(-1, 4)
-            _, _, first_hull, first_bin, first_entry = send(
-                backend, texels, job.spots, job.hulls, bins, entries
-            )
+            lists = _texels(job.marks), _texels(job.stamps), job.spots, bins, entries
+            _, stamps, spots, first_bin, first_entry = send(backend, *lists)
             span, half = (first_bin, len(bins), first_entry, 0), 0.5 / self._grid.cell_size
-            found, edits = ("claims", "tilts"), ("flow", "displaced", *froth)
-            self._over_cells("claim", ("OVER_BINS",), span, ("table", *edits[:2]), found, half_per_cell=half)
-            self._note("feel", (), blots, ("table", "flow", *found), 2, tick=job.tick)
-            reads = ("table", "notes", "claims")
-            self._over_cells("lay", ("OVER_BINS", *frothy), span, reads + edits, edits, blots=blots)
-            lists: dict[str, Any] = {"hulls": (first_hull, len(job.hulls)), "bins": (first_bin, len(bins))}
-            count = len(job.hulls) + (len(bins) + 3) // 4
-            return bins, self._report("answer", (), count, (*reads, "displaced"), 1, **lists)[1]
+            reads, found, edits = ("table", "blots"), ("claims", "tilts"), ("flow", "displaced", *froth)
+            self._note("load", (), count, ("table", "samples", "probes"), 8, "blots", stamps=stamps)
+            self._over_cells("claim", ("OVER_BINS",), span, (*reads, *edits[:2]), found, half_per_cell=half)
+            self._note("feel", (), count, ("blots", "flow", *found), 2, tick=job.tick)
+            wanted = (*reads, "notes", "claims", *edits)
+            self._over_cells("lay", ("OVER_BINS", *frothy), span, wanted, edits, spots=spots - count)
+            self._note("answer", (), len(job.stamps), ("table", "notes"), 1, "answers", stamps=stamps)
+            held = "held", (), (len(bins) + 3) // 4, ("table", "claims", "displaced"), 1
+            return bins, self._report(*held, bins=(first_bin, len(bins)))[1]
+
+    def get_answers(self, count: int) -> F32:
+        return read_list(self._backend, "answers", count)
+
+    def set_answers(self, rows: F32) -> None:
+        with self._working():
+            send(self._backend, rows, into="answers")
+
+
+def _texels(records: Any) -> Any:
+    return records.view(np.float32).reshape(-1, 4)

@@ -1,4 +1,4 @@
-"""Lays hulls' loads on the cells beneath them: the twins of claim.glsl, feel.glsl, lay.glsl and answer.glsl.
+"""Lays hulls' loads on the cells beneath them: the twins of claim, feel, lay, answer and held.glsl.
 
 Where a shader's cell gathers from its loads, a load here scatters to its cells. The sums have the same order.
 """
@@ -29,7 +29,7 @@ from tidewright.systems.water.solver.bins import (
     Layout,
     box_of_bin,
 )
-from tidewright.systems.water.solver.blots import LEAST_REACH, Blot
+from tidewright.systems.water.solver.blots import LEAST_REACH, SMALLEST, Blot, Stamp
 from tidewright.systems.water.solver.cpu_kernel import LANES, as_float
 from tidewright.systems.water.solver.grid import BED, CLOSED, DEPTH, SOLID, U
 from tidewright.systems.water.solver.twins import (
@@ -50,7 +50,6 @@ PER_MOST_LIDS, DEEPEST_HEAP = Float(1 / 1.2), Float(0.75)
 PER_HEAP_MARGIN = Float(1 / 0.2)
 """Within a fifth of the deepest heap, the damper comes to act on the water alone."""
 HEAP_LAG = Float(1 / (1 - 0.75))  # ticks
-SMALLEST = Float(1e-9)  # m
 FRINGE = Float(1 / 256)
 SPOT = Float(1 / (LEAST_REACH * LEAST_REACH))  # both terms of a spot of foam's ellipse
 OPEN = -1
@@ -325,11 +324,12 @@ def lay_loads(
     layout: Layout,
     bins: Matrix[Float],
     blots: Array[Blot],
-    hulls: Matrix[Float],
+    stamps: Array[Stamp],
     tick: Array[Float],
     notes: Array[Float],
     shares: Array[Share],
     answers: Matrix[Float],
+    held: Array[Float],
 ) -> None:
     """`answers` start as zeros. There must be as many `shares` as cells."""
     hull = first = 0
@@ -349,13 +349,12 @@ def lay_loads(
             if afloat:
                 _scatter(lake, blots[item], cells, notes[LAID + slot], notes[CARRIED + slot], shares, used)
             used += _area(blots[item])
-            if hull < len(hulls) and item >= hulls[hull, 0]:
-                for part in range(3 if afloat else 0):
-                    answers[hull, part] += notes[RISE + part * BATCH + slot]
-                if item + 1 == hulls[hull, 1]:
-                    for part in range(3):
-                        answers[hull, part] = flush(answers[hull, part])
-                    hull += 1
+            for part in range(3 if afloat else 0):
+                answers[hull, part] += notes[RISE + part * BATCH + slot]
+            if item + 1 == int(stamps[hull].last_blot):
+                for part in range(3):
+                    answers[hull, part] = flush(answers[hull, part])
+                hull += 1
         first += count
     for at in range(len(bins)):
         (left, right, bottom, top), flags = box_of_bin(layout, bins[at, NAME]), 0
@@ -364,4 +363,4 @@ def lay_loads(
                 _lay(lake, displaced, cells, x, y)
                 here, number = cell_at(lake, x, y), (y - bottom << layout.wide) + x - left
                 flags |= int(displaced[here] != 0 or cells[here].way > 0) << number
-        answers[len(hulls) + at // 4, at % 4] = Float(flags)
+        held[at] = Float(flags)

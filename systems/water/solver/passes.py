@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+from tidewright.systems.physics.immersion import Immersion
 from tidewright.systems.water.solver.grid import F32, Cells, Mask, Rectangle
 
 
@@ -35,15 +36,15 @@ class Disc(NamedTuple):
 class Laying(NamedTuple):
     """One tick's loads. `blots.py` describes the arrays."""
 
-    blots: Any
+    marks: Any
+    stamps: Any
     spots: Any
-    hulls: Any
-    boxes: Any  # round the blots, then the spots, then whatever else is displaced
+    boxes: Any  # round the marks, then the spots, then whatever else is displaced
     tick: tuple[float, float, float]  # as in feel.glsl
 
 
 class Passes(Protocol):
-    """Nothing here waits for the GPU."""
+    """Only `get_answers` waits for the GPU."""
 
     def sample(self, places: F32) -> Later:
         """Two rows for each of `sampling.locate`'s: level, depth, bed and ice; velocity and slope."""
@@ -67,5 +68,13 @@ class Passes(Protocol):
 
     def spread(self, kind: int, table: F32, boxes: Any) -> None: ...
 
+    def immerse(self, hulls: Immersion, places: F32 | None) -> Later:
+        """Seven rows for each hull: its `Sums`. What its probes found is kept for `lay`."""
+
     def lay(self, job: Laying) -> tuple[F32, Later]:
-        """The bins that it worked on, and the rows of answer.glsl."""
+        """The bins that it worked on, and the rows of held.glsl. The answers are kept for `immerse`."""
+
+    def get_answers(self, count: int) -> F32:
+        """The rows of answer.glsl."""
+
+    def set_answers(self, rows: F32) -> None: ...

@@ -151,7 +151,7 @@ class ReadOnlyWater:
         basin.tiles.catch_up()
         names, answers = (
             [layer for layer in SAVED_LAYERS if backend.has(layer)],
-            basin.displacement.answers(keep=True),
+            basin.displacement.answers(),
         )
         if banded and basin.tiles.enabled:
             bands = basin.bands.latest(names, basin.tiles.take_changes("snapshots"))

@@ -8,11 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from tidewright.systems.physics.immersion import Immersion
+from tidewright.systems.physics.kernels.sum_records import Probe, Sample
 from tidewright.systems.water.solver import discs, laying, points
 from tidewright.systems.water.solver.backend import Backend
 from tidewright.systems.water.solver.bins import NAME, Bins
+from tidewright.systems.water.solver.blots import Blot, make_blots
 from tidewright.systems.water.solver.cpu_kernel import LANES, NO_LAYER
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask, Rectangle
+from tidewright.systems.water.solver.mooring import places_of
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
@@ -24,6 +28,8 @@ class TwinPasses:
     def __init__(self, grid: Grid, backend: Backend, zeros: Callable[..., Any]) -> None:
         self._grid, self._backend, self._zeros = grid, backend, zeros
         self._shape = grid.columns, grid.rows, grid.width, grid.first
+        self._samples, self._probes = Sample.zeros(0), Probe.zeros(0)
+        self._answers: Any = np.zeros((0, 4), np.float32)
 
     @functools.cached_property
     def _bins(self) -> Bins:
@@ -89,20 +95,35 @@ class TwinPasses:
         if kind != points.FOAM or self._backend.has("froth"):
             points.spread(self._lake(), kind, table, boxes, self._sums)
 
+    def immerse(self, hulls: Immersion, places: F32 | None) -> Later:
+        found = self.sample(places_of(self._grid, hulls) if places is None else places).get()
+        self._samples = np.ndarray(hulls.probes, Sample.dtype, found)
+        self._probes, sums = hulls.sum_on_cpu(self._samples, self._answers)
+        return Later(sums)
+
     def lay(self, job: Laying) -> tuple[F32, Later]:
         bins: Any = self._bins.sort(job.boxes, 0, 0)[0]
         bins[:, NAME].sort()  # they have no entries, and this is the order of their cells in memory
         lake, displaced = self._lake(), self._layer("displaced")[0]
         cells, layout, half = self._cells, self._bins.layout, np.float32(0.5 / self._grid.cell_size)
-        answers: Any = np.zeros((len(job.hulls) + (len(bins) + 3) // 4, 4), np.float32)
+        blots, self._answers = Blot.empty(len(job.marks)), np.zeros((len(job.stamps), 4), np.float32)
+        flags: Any = np.empty(len(bins), np.float32)
         tick: Any = np.array(job.tick, np.float32)
+        make_blots(
+            job.marks, job.stamps, self._samples, self._probes, layout.rows > 1, blots, blots.view(np.float32)
+        )
         laying.claim_cells(
-            lake, displaced, self._claims, cells, layout, bins, job.blots, job.spots, job.boxes, half
+            lake, displaced, self._claims, cells, layout, bins, blots, job.spots, job.boxes, half
         )
-        laying.lay_loads(
-            lake, displaced, cells, layout, bins, job.blots, job.hulls, tick, *self._scratch, answers
-        )
-        return bins, Later(answers)
+        found = *self._scratch, self._answers, flags
+        laying.lay_loads(lake, displaced, cells, layout, bins, blots, job.stamps, tick, *found)
+        return bins, Later(flags)
+
+    def get_answers(self, count: int) -> F32:
+        return np.asarray(self._answers[:count])
+
+    def set_answers(self, rows: F32) -> None:
+        self._answers = np.ascontiguousarray(rows)
 
 
 def _row(total: float, greatest: float) -> Later:

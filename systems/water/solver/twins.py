@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined
-from tidewright.systems.gpu.scalars import ONE, Float, reciprocal, unsigned
+from tidewright.systems.gpu.scalars import Float, unsigned
+from tidewright.systems.physics.kernels.sum_records import per as per
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.grid import DEPTH, ICE, SOLID
 
@@ -50,9 +51,3 @@ def is_liquid(lake: Lake, x: int, y: int) -> bool:
 @inlined
 def is_wet(lake: Lake, x: int, y: int) -> bool:
     return is_liquid(lake, x, y) and bool(lake.flow[DEPTH, cell_at(lake, x, y)] > Float(WET))
-
-
-@inlined
-def per(x: Float) -> Float:
-    guess = reciprocal(x)
-    return guess + guess * (ONE - x * guess)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.systems.physics.immersion import Immersion
 from tidewright.systems.water.solver import checks, state, transfers
 from tidewright.systems.water.solver.basin import CFL_PERIOD, Basin, check_stable, initial_flow
 from tidewright.systems.water.solver.checks import HUGE, MAX_HEIGHT, MAX_SPEED
@@ -248,6 +249,12 @@ class Water(ReadOnlyWater):
 
     def _sample(self, metres: F64) -> WaterSample:
         return super()._sample(self._aside(metres))
+
+    def _immerse(self, hulls: Immersion) -> Callable[[], F32]:
+        """Only the CPU knows which cells bodies close, so if there are any it places the probes."""
+        basin = self._basin
+        places = None if basin.cpu.barriers is None else locate(basin.grid, self._aside(hulls.points()))[0]
+        return basin.displacement.immerse(hulls, places).get
 
     @property
     def volume(self) -> float:

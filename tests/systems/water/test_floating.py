@@ -170,8 +170,8 @@ def test_all_hulls_share_one_read_a_tick(tree, monkeypatch):
     sea, reads = add_sea(tree), []
     for x in range(5, 55, 5):
         add_hull(tree, (x, 2), 600)
-    sample = sea.solver._sample
-    monkeypatch.setattr(sea.solver, "_sample", lambda rows: reads.append(len(rows[0])) or sample(rows))
+    immerse = sea.solver._immerse
+    monkeypatch.setattr(sea.solver, "_immerse", lambda hulls: reads.append(hulls.probes) or immerse(hulls))
     tree.step(3)
     assert reads == [10 * 8] * 3
 

@@ -21,6 +21,7 @@ class Pool(tw.Node2D):
     side_view: bool = True
     slope: float = 0.0
     swell: float = 0.0
+    upwelling: float = 0.0
     density, rest_level, origin, collision_layer, collision_mask = 1000.0, LEVEL, tw.Vector2(), 1, 1
     node = property(lambda self: self)
 
@@ -33,7 +34,7 @@ class Pool(tw.Node2D):
     def sample(self, points):
         x = points[0]
         slope = np.column_stack((self.slope - 2 * self.swell * np.sin(2 * x), 0 * x))
-        return FluidSample(x == x, self.height(x), 0 * x - 50, 0 * slope, slope)
+        return FluidSample(x == x, self.height(x), 0 * x - 50, 0 * slope + (0, self.upwelling), slope)
 
     def splash(self, impact): ...
 
@@ -234,6 +235,21 @@ def test_a_sunken_cube_accelerates_as_its_added_mass_allows(tree, pool):
     assert cube.linear_velocity.y * 60 == approx(990 * G / (10 + 455), rel=0.05)
     cube.apply_central_impulse((465, 0))
     assert cube.linear_velocity.x == approx(1, rel=0.05)
+
+
+def test_in_a_side_view_drag_follows_the_vertical_flow(tree, pool):
+    pool.upwelling = 0.5
+    cube = add(tree, (0, -20), mass=1000)
+    tree.step(600)
+    assert cube.linear_velocity == approx((0, 0.5), abs=0.002)
+
+
+def test_drag_cannot_turn_back_a_hull_that_has_just_shed_what_it_carried(tree, pool):
+    cube = add(tree, (0, -20), mass=1, gravity_scale=0, components=[tw.Drag(along=1e6, across=1e6)])
+    tree.step()
+    hull_of(cube).added_mass, cube.linear_velocity = 0, (1, 0)
+    tree.step()
+    assert cube.linear_velocity.x == approx(0.5)
 
 
 def test_a_light_raft_bears_a_load_at_the_draft_of_both(tree, pool):

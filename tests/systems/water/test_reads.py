@@ -44,7 +44,7 @@ def test_a_full_sandbox_reads_one_small_block_a_tick(backend):
 
         ticks = reads_in(tick, 16)
     assert [len(sizes) for sizes in ticks] == [1] * 16
-    assert 16_000 < max(map(sum, ticks)) < 32_000
+    assert 112 * MOST_CRATES < max(map(sum, ticks)) < 16_000
 
 
 def harbour(backend, side_view, columns):

@@ -6,13 +6,10 @@ backwards, and so take away what lies above it (Green's theorem). The edges may 
 
 from __future__ import annotations
 
-from tidewright.ecs.world.kernels import inlined
-
 Line = tuple[float, float, float, float]
 """The x and y of an edge's start, and of its end."""
 
 
-@inlined
 def between(edge: Line, left: float, right: float) -> Line:
     """The part of an edge that is in a strip, which it must reach."""
     ax, ay, bx, by = edge
@@ -22,7 +19,6 @@ def between(edge: Line, left: float, right: float) -> Line:
     return start, ay + (start - ax) * gradient, end, by + (end - bx) * gradient
 
 
-@inlined
 def beneath(edge: Line, level: float, slope: float) -> Line:
     """The part of an edge that is under y = level + slope x. With none, it has no length."""
     ax, ay, bx, by = edge
@@ -36,7 +32,6 @@ def beneath(edge: Line, level: float, slope: float) -> Line:
     return (ax, ay, x, y) if depth_a > 0 else (x, y, bx, by)
 
 
-@inlined
 def moments_over(edge: Line, level: float, slope: float) -> tuple[float, float, float, float, float]:
     """The integrals of 1, x, y, x² and y² from an edge up to the line. Simpson's rule is exact for them."""
     ax, ay, bx, by = edge
