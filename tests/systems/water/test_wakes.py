@@ -150,6 +150,7 @@ def test_a_bobbing_hull_radiates_waves_and_so_comes_to_rest(tree):
         pytest.param({"density": 500, "dispersive": False}, marks=pytest.mark.slow),
         pytest.param({"density": 1}, marks=pytest.mark.slow),
         pytest.param({"density": 900, "size": (0.1, 0.1)}, marks=pytest.mark.slow),
+        pytest.param({"density": 400, "size": (0.4, 0.4), "count": 7}, marks=pytest.mark.slow),
         pytest.param({"density": 400, "size": (5, 1)}, marks=pytest.mark.slow),
         pytest.param({"density": 400, "count": 6}, marks=pytest.mark.slow),
         pytest.param({"density": 500, "freeze": True}, marks=pytest.mark.slow),
