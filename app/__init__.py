@@ -35,6 +35,7 @@ from tidewright.ecs.world.maths import (
     tanh,
 )
 from tidewright.ecs.world.random import RandomNumberGenerator
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import (
@@ -77,6 +78,9 @@ from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.bots import Bot
 from tidewright.systems.input.events import InputEvent
+from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.liquid.plumbing import LiquidDrain2D, LiquidTap2D
+from tidewright.systems.liquid.readings import LiquidReading
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
@@ -122,7 +126,6 @@ from tidewright.systems.render.timed_drawings import TimedDrawings
 from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.sprite_animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
 from tidewright.systems.ui.buttons import Button, CheckBox
-from tidewright.systems.ui.clipping import Rect2
 from tidewright.systems.ui.containers import (
     CenterContainer,
     GridContainer,
@@ -214,6 +217,10 @@ __all__ = [
     "Lesson",
     "Line2D",
     "LineEdit",
+    "Liquid2D",
+    "LiquidDrain2D",
+    "LiquidReading",
+    "LiquidTap2D",
     "MarginContainer",
     "MethodTrack",
     "Node",
