@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from tidewright.ecs.world.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
-from tidewright.systems.water.solver.basin import SAVED_LAYERS, Basin
+from tidewright.systems.water.solver.basin import Basin
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, Rectangle, U, V
+from tidewright.systems.water.solver.layers import SAVED_LAYERS
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.state import SETTING_CHECKS, check_roughness, to_state
 
