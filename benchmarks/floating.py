@@ -1,9 +1,9 @@
 """What floating bodies cost, and what a tick reads from the GPU: `python run.py bench floating`.
 
 Crates are towed through waves, in both views. The time is all that passes between them and the water in a
-tick: their wakes, worked out and put into it; sampling it; reading that back; and the forces. It is the
-median by the wall clock, and the two trees take turns, a tick each. It is measured on the CPU's back end and
-on `compute`, where software GL does the passes on the processor too.
+tick: their wakes, worked out and put into it; the sums of its forces; reading those; and applying them.
+It is the median by the wall clock, and the two trees take turns, a tick each. It is measured on the CPU's
+back end and on `compute`, where software GL does the passes on the processor too.
 
 The reads are counted on `compute`, in a sandbox that a bot plays. Its tools ask the water questions of their
 own, with `sample` and `freeze`, so the count is the median tick's, and the size is the greatest. The exit

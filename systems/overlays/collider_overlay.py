@@ -88,7 +88,7 @@ class ColliderOverlay(Overlay):
             up = alike["pivot_y"] + alike["arm_y"] + x * alike["sin"] + y * alike["cos"]
             lines = np.stack((across, up), axis=-1).reshape(-1, 2, 2)
             canvas.draw_multiline(lines[:, 0], lines[:, 1], theme.SHALLOWS, 1.5 / canvas.pixels_per_unit)
-        for (water,), hulls, _ in readings.latest:
+        for (water,), hulls in readings.latest:
             fluid, points = readings.fluids[water["entity"]], hulls.points()
             if not is_instance_valid(fluid.node):
                 continue

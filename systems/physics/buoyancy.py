@@ -33,9 +33,9 @@ class BuoyancySystem(System):
             return
         columns, crossings = self.world.resource(Columns).current(), 0
         tables = columns.hulls, columns.fittings, columns.dynamics, readings.library.arrays.shapes
-        for reading in readings.latest:
+        for reading, numbers in zip(readings.latest, readings.sums, strict=True):
             poses = reading.hulls.poses
-            sums: Any = np.ndarray(len(poses), Sums.dtype, reading.sums())
+            sums: Any = np.ndarray(len(poses), Sums.dtype, numbers)
             crossings += float_hulls(bodies, *tables, reading.water, poses, sums)
             readings.wetted[int(reading.water["entity"][0])] = reading
         crossings += sum(press_hulls(bodies, columns, *pressed) for pressed in pressures.items())

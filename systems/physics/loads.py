@@ -25,7 +25,7 @@ def loads_on(world: World, fluid: int, grain: float, starting: bool) -> tuple[Im
     readings = world.resource(Readings)
     if fluid not in readings.wetted:
         return NO_LOADS
-    (water, hulls, _), columns = readings.wetted[fluid], world.resource(Columns).current()
+    (water, hulls), columns = readings.wetted[fluid], world.resource(Columns).current()
     moved = columns.transforms.entities, columns.dynamics.linear, columns.dynamics.angular
     tables = columns.hulls, columns.wakes, readings.library.arrays.shapes
     room: Any = Load.empty(len(hulls.poses)), np.empty((displacing.FOAM_POINTS * len(hulls.poses), 3))

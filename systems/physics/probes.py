@@ -1,10 +1,10 @@
-"""Reads the fluid under every hull, in one batch a tick for each fluid."""
+"""Gives each fluid its hulls, in one batch a tick, to sum the forces on them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from tidewright.systems.physics.kernels.hull_records import Floater, Water
 from tidewright.systems.physics.kernels.posing import pose_hulls
 from tidewright.systems.physics.kernels.sum_records import LARGEST, Berth, Pose, Sample
 from tidewright.systems.physics.pressures import take_hulls
-from tidewright.systems.physics.protocols import Fluid, fluids_of
+from tidewright.systems.physics.protocols import Fluid, SummingFluid, fluids_of
 
 NO_BODIES, NO_ANSWERS = Floater.zeros(0), np.zeros((0, 4), Float)
 NEEDS = {
@@ -68,7 +68,6 @@ class Reading(NamedTuple):
 
     water: Any  # one `Water` record
     hulls: Immersion
-    sums: Callable[[], Any]  # it may wait for the GPU
 
 
 class Readings:
@@ -79,6 +78,8 @@ class Readings:
         self.bodies: Any = NO_BODIES
         self.fluids: dict[int, Fluid] = {}
         self.latest: list[Reading] = []
+        self.sums: list[Any] = []
+        """For each of those, the numbers of its `Sums`, unless time stands still."""
         self.wetted: dict[int, Reading] = {}
         """By each fluid's entity, the reading that the forces came from."""
         self.pressures: dict[int, Any] = {}
@@ -101,7 +102,7 @@ def load_hulls(tree: Tree) -> tuple[Any, Any, int]:
 
 
 class ProbeSystem(System):
-    """Finds the fluid that each hull is over, and starts on the sums of its forces."""
+    """Finds the fluid that each hull is over, and reads the sums of its forces."""
 
     stage = Stage.SAMPLE_WATER
 
@@ -121,6 +122,7 @@ class ProbeSystem(System):
         probing.measure_boxes(bodies, columns.dynamics.gyration_squared)
         tables = columns.hulls, columns.fittings, columns.dynamics.mass, outlines
         left = {entity: take_hulls(bodies, rows) for entity, rows in readings.pressures.items()}
+        started: list[Callable[[], Any]] = []
         for entity, fluid in readings.fluids.items():
             covered: Any = fluid.covers(positions)
             if entity in left:
@@ -133,16 +135,17 @@ class ProbeSystem(System):
                 bodies, covered, *tables, water, entities, poses, poses.view(Float), berths
             )
             if count:
-                tick = side_view, Float(fluid.rest_level), Float(min(1 / delta, 1e9) if delta > 0 else 0)
+                tick = side_view, Float(fluid.rest_level), Float(1 / max(delta, 1e-9))
                 hulls = Immersion(poses[:count], berths[:count], outlines.texels, probes, *tick)
-                immerse = getattr(fluid, "immerse", None)
-                readings.latest.append(
-                    Reading(water, hulls, immerse(hulls) if immerse else _sum(fluid, hulls))
-                )
+                readings.latest.append(Reading(water, hulls))
+                started += [_start(fluid, hulls)] if delta > 0 else []
+        readings.sums = [finish() for finish in started]
 
 
-def _sum(fluid: Fluid, hulls: Immersion) -> Callable[[], Any]:
-    """For a fluid that can only be sampled."""
+def _start(fluid: Fluid, hulls: Immersion) -> Callable[[], Any]:
+    """What it returns waits for the sums. A `SummingFluid` makes them itself."""
+    if hasattr(fluid, "immerse"):
+        return cast(SummingFluid, fluid).immerse(hulls)
     found, samples = fluid.sample(hulls.points()), Sample.zeros(hulls.probes)
     numbers = samples.view(Float).reshape(hulls.probes, -1)
     columns = found.level, found.wet, found.floor, np.zeros(hulls.probes), found.flow, found.slope

@@ -110,9 +110,10 @@ def pose_hulls(
 def place_probes(
     poses: Array[Pose], berths: Array[Berth], texels: Matrix[Float], side_view: bool, points: Matrix[float]
 ) -> None:
-    """A row of x and a row of y, from the fluid's origin."""
+    """A row of x and a row of y, from the fluid's origin. A strip's y is that of the centre of mass."""
     for index in range(len(poses)):
         pose, berth = poses[index], berths[index]
         for number in range(int(pose.last - pose.first)):
             (x, y), at = place_of(pose, texels, number, side_view), int(pose.first) + number
+            y = -pose.arm_y if side_view else y
             points[0, at], points[1, at] = berth.x + float(x * pose.unit), berth.y + float(y * pose.unit)

@@ -116,3 +116,15 @@ def test_a_signal_may_set_the_waters_state_between_the_sums_and_the_loads(side_v
             return water.solver.depth.tobytes(), water.solver.volume
 
     assert play("numpy", False) == play("numpy", True) == play("compute", True)
+
+
+def test_ticks_in_which_time_stands_still_keep_the_waters_answers():
+    def play(pause):
+        with tw.SceneTree(backend="numpy") as tree:
+            add_water(tree, side_view=True, size=(8, 4), level=2.0).splash((3, 2))
+            box = add_box(tree, (4, 2), 100)
+            for tree.time_scale, ticks in ((1, 5), (0, pause), (1, 5)):
+                tree.step(ticks)
+            return box.position
+
+    assert play(2) == play(0)
