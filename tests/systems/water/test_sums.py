@@ -63,6 +63,17 @@ def test_back_ends_agree_on_a_fleet(side_view):
     assert play("numpy") == play("compute") == play("fragment")
 
 
+def test_probes_find_land_that_has_no_page_yet(monkeypatch):
+    monkeypatch.setattr("tidewright.systems.water.solver.tiles.LEAST_CELLS", 0)
+    monkeypatch.setattr("tidewright.systems.water.solver.choice.is_sparse", lambda grid, flow: True)
+    with tw.SceneTree(backend="compute") as tree:
+        water = add_water(tree, bed=np.tile(np.arange(400) / 10, (8, 1)))
+        wreck = add_box(tree, (90, 1), 100).get_component(tw.Hull)
+        tree.step()
+        assert water.solver._basin.backend.switches == ("PAGED",)
+        assert (wreck.elevation, wreck.aground) == (approx(35.95), True)
+
+
 @VIEWS
 def test_water_that_is_only_sampled_gives_the_same_forces(side_view, monkeypatch):
     with fleet("numpy", side_view) as summed, fleet("numpy", side_view) as sampled:
