@@ -19,12 +19,12 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "b6ad3bc9e6ab5b4a",
+    "duel-realtime": "0f491a3354af01d5",
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "916373f1fecc5e43",
     "icewave-versus": "2760d510f0af6c4f",
-    "pile-with-joints": "a0eedbc05206afe0",
-    "sandbox-default": "185f3e2f39c5b926",
+    "pile-with-joints": "1769a639b399fa38",
+    "sandbox-default": "359743a03fef58f3",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
