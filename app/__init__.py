@@ -73,7 +73,10 @@ from tidewright.systems.animation.player import AnimationPlayer
 from tidewright.systems.animation.timer import Timer
 from tidewright.systems.animation.tween import Tween
 from tidewright.systems.audio.buses import AudioServer, db_to_linear, linear_to_db
-from tidewright.systems.audio.player import AudioStreamPlayer, play_sound
+from tidewright.systems.audio.music import MusicPlayer
+from tidewright.systems.audio.one_shots import play_sound
+from tidewright.systems.audio.player import AudioStreamPlayer
+from tidewright.systems.audio.positional import AudioListener2D, AudioStreamPlayer2D
 from tidewright.systems.input.actions import Input
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.bots import Bot
@@ -158,6 +161,9 @@ from tidewright.systems.water.solver import (
 )
 
 __all__ = [
+    "MusicPlayer",
+    "AudioListener2D",
+    "AudioStreamPlayer2D",
     "TICK_RATE",
     "Absorbing",
     "ActionPrompt",

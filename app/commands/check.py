@@ -20,6 +20,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
+from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.storage.files import Files
 
@@ -114,7 +115,7 @@ class _Description:
         return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
     def _check_file(self, name: str, node: Node, key: str) -> None:
-        if isinstance(node, AudioStreamPlayer) and key == "stream" and name:
+        if isinstance(node, AudioStreamPlayer | MusicPlayer) and key == "stream" and name:
             from tidewright.systems.audio.decoding import verify  # slow to import
 
             if (path := self.files.find(name)) not in self._playable:

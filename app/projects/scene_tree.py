@@ -11,15 +11,17 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import Plugin
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.animation.clock import animation_plugin
 from tidewright.systems.animation.timer import Timer, create_timer
 from tidewright.systems.animation.tween import Tween
-from tidewright.systems.audio.player import audio_plugin
+from tidewright.systems.audio.player import Mixer, audio_plugin
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
 from tidewright.systems.liquid.plugin import liquid_plugin
 from tidewright.systems.physics.plugin import physics_plugin
+from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.plugin import Display, render_plugin
 from tidewright.systems.storage.files import Files
 from tidewright.systems.water.plugin import water_plugin
@@ -54,6 +56,7 @@ class SceneTree(Tree):
         super().__init__(seed, BUILT_IN)
         self.world.resource(FluidBackend).name = backend
         self.world.resource(InputPort).map = input_map
+        self.world.resource(Mixer).view = self._view
         files = self.world.add_resource(Files(None if folder is None else Path(folder)))
         self.world.add_resource(GameFolder(files.folders[0]))
         for plugin in plugins:
@@ -86,6 +89,10 @@ class SceneTree(Tree):
     def create_tween(self) -> Tween:
         """A tween that belongs to the root, and so outlives a change of scene."""
         return Tween(self.root)
+
+    def _view(self) -> tuple[Vector2, float, float]:
+        view = self.world.resource(Display).view
+        return view.to_outer(SCREEN / 2), view.rotation, view.scale.x * SCREEN.x
 
     def _tween_for(self, node: Node) -> Tween:
         return Tween(node)

@@ -23,6 +23,7 @@ AHEAD = RATE // 2
 FADE = RATE // 100
 """How many frames a change of volume takes, so that it does not click."""
 MOST_TRACKS = 128
+SILENT = (0.0, 0.0)
 LATE = 1.0
 """A sound that began fewer seconds ago than this is played from its start, and an older one is joined."""
 
@@ -38,6 +39,12 @@ class Order(NamedTuple):
     paused: bool
     elapsed: float
     """Seconds for which it has played."""
+    pan: float = 0.0
+    """From -1, where the right is silent, to 1."""
+
+    @property
+    def gains(self) -> tuple[float, float]:
+        return self.volume * min(1 - self.pan, 1.0), self.volume * min(1 + self.pan, 1.0)
 
 
 class Mix:
@@ -77,12 +84,12 @@ class _Track:
         self._fed = self._taken = 0
         self._primed = self._exhausted = False
         # A sound's own attack is kept; one that is joined part of the way through fades in.
-        self._gain = self._goal = 0.0 if order.paused or order.elapsed >= LATE else order.volume
+        self._gain = self._goal = SILENT if order.paused or order.elapsed >= LATE else order.gains
         self._fade_left = 0
 
     @property
     def over(self) -> bool:
-        return (self.stopped and not self._gain) or (self._exhausted and not self._ready)
+        return (self.stopped and self._gain == SILENT) or (self._exhausted and not self._ready)
 
     def feed(self) -> None:
         while not self._exhausted and self._fed - self._taken < AHEAD:
@@ -97,14 +104,14 @@ class _Track:
         if not self._primed:
             return
         halting = self.stopped or self.order.paused
-        if (goal := 0.0 if halting else self.order.volume) != self._goal:
+        if (goal := SILENT if halting else self.order.gains) != self._goal:
             self._goal, self._fade_left = goal, FADE
         if fading := min(self._fade_left, len(mixed)):
-            gains = np.linspace(self._gain, goal, self._fade_left + 1)[1 : fading + 1, None]
+            gains = np.linspace(self._gain, goal, self._fade_left + 1)[1 : fading + 1]
             self._take(mixed[:fading], gains.astype(np.float32))
-            self._gain, self._fade_left = float(gains[-1, 0]), self._fade_left - fading
+            self._gain, self._fade_left = tuple(gains[-1].tolist()), self._fade_left - fading
         if not halting:
-            self._take(mixed[fading:], np.full((len(mixed) - fading, 1), goal, np.float32))
+            self._take(mixed[fading:], np.full((len(mixed) - fading, 2), goal, np.float32))
 
     def _take(self, mixed: Frames, gains: Frames) -> None:
         done = 0

@@ -1,21 +1,23 @@
-"""The node that plays sounds, and one-shot sounds that need no node."""
+"""The node that plays sounds, and where a tree's sounds go."""
 
 from __future__ import annotations
 
 import functools
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Protocol
 
-from tidewright.ecs.scene.node import Node, ProcessMode
+from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.system import System
-from tidewright.ecs.scene.tree import Tree, active_tree
+from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Quantity
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.audio.buses import db_to_linear, gain
 from tidewright.systems.storage.files import Files
 
@@ -32,12 +34,14 @@ class Voice(Protocol):
         """Whether it has yet to end. A paused sound has."""
 
     def set_volume(self, volume: float) -> None: ...
+    def set_pan(self, pan: float) -> None: ...
     def set_paused(self, paused: bool) -> None: ...
     def stop(self) -> None: ...
 
 
-Speaker = Callable[[Path, float, float, bool], Voice]
-"""Starts a file at a volume and pitch, looping or not."""
+class Speaker(Protocol):
+    def __call__(self, path: Path, volume: float, pitch: float, loop: bool, pan: float = 0.0, /) -> Voice:
+        """Starts a file. `pan` is from -1, the left, to 1."""
 
 
 @dataclass
@@ -47,6 +51,10 @@ class Mixer:
     speaker: Speaker | None = None
     players: dict[AudioStreamPlayer, None] = field(default_factory=dict)
     """An ordered set, as each restore attaches them again."""
+    view: Callable[[], tuple[Vector2, float, float]] = lambda: (Vector2(16.0, 9.0), 0.0, 32.0)
+    """The screen's centre, rotation and width, in the world."""
+    opening: deque[Callable[[], None]] = field(default_factory=lambda: deque(maxlen=32))
+    """What the first scene played as it was built, which is before a tree is given its speaker."""
 
 
 class AudioStreamPlayer(Node):
@@ -71,6 +79,8 @@ class AudioStreamPlayer(Node):
 
     _voices: list[Voice] = transient([])
     _started: bool = transient(False)
+    _waiting: bool = transient(False)
+    """Played with no speaker, and to be heard when there is one: a loop, or a sound of the opening."""
 
     @property
     def playing(self) -> bool:
@@ -79,26 +89,34 @@ class AudioStreamPlayer(Node):
     def play(self) -> None:
         world = self.get_tree().world
         path, speaker = world.resource(Files).find(self.stream), world.resource(Mixer).speaker
-        volume, self._started = self._volume(), speaker is not None
+        _linear(self.volume_db)  # fails with no speaker too
+        self._started = speaker is not None
+        self._waiting = speaker is None and (self.loop or is_opening(self.get_tree()))
         if speaker is not None:
-            self._voices.append(speaker(path, volume, self.pitch_scale, self.loop))
+            volume, pan = self._heard()
+            self._voices.append(speaker(path, volume, self.pitch_scale, self.loop, pan))
             while len(self._voices) > self.max_polyphony:
                 self._voices.pop(0).stop()
 
     def stop(self) -> None:
-        self._started = True
+        self._started, self._waiting = True, False
         while self._voices:
             self._voices.pop().stop()
 
-    def _volume(self) -> float:
-        return _linear(self.volume_db) * gain(self.bus)
+    def _heard(self) -> tuple[float, float]:
+        """Its volume and its pan."""
+        return _linear(self.volume_db) * gain(self.bus), 0.0
 
     def _mix(self) -> None:
-        if self.autoplay and not self._started and self.can_process():
+        if self._waiting and not self.loop and self.get_tree().tick > 1:
+            self._waiting = False
+        if (self._waiting or (self.autoplay and not self._started)) and self.can_process():
             self.play()
         for voice in list(self._voices):
             if voice.playing:
-                voice.set_volume(self._volume())
+                volume, pan = self._heard()
+                voice.set_volume(volume)
+                voice.set_pan(pan)
                 voice.set_paused(self.stream_paused or not self.can_process())
             else:
                 voice.stop()
@@ -111,40 +129,18 @@ class AudioStreamPlayer(Node):
         self._mix()  # for screens that draw without ticking
 
     def _attached(self) -> None:
+        super()._attached()
         self.get_tree().world.resource(Mixer).players[self] = None
 
     def _detaching(self) -> None:
         self.stop()
         self._started = False
         del self.get_tree().world.resource(Mixer).players[self]
+        super()._detaching()
 
 
-def play_sound(
-    stream: str,
-    volume_db: float = 0.0,
-    pitch_scale: float = 1.0,
-    *,
-    bus: str = "Effects",
-    max_polyphony: int = 4,
-) -> None:
-    """Play a sound once, in the running tree. It outlasts its caller. A name with no suffix is a WAV file's.
-
-    Beyond `max_polyphony` plays of one file, the oldest is cut off. A pause holds only earlier sounds.
-    """
-    tree, stream = active_tree(), stream if Path(stream).suffix else f"{stream}.wav"
-    # A wrong name or volume fails with no speaker too, so any test notices.
-    tree.world.resource(Files).find(stream)
-    db_to_linear(volume_db)
-    if tree.world.resource(Mixer).speaker is not None:
-        group = f"tw.one_shots:{stream}"
-        player = AudioStreamPlayer(
-            stream=stream, volume_db=volume_db, pitch_scale=pitch_scale, bus=bus, groups=[group]
-        )
-        player.process_mode = ProcessMode.ALWAYS if tree.paused else ProcessMode.INHERIT
-        player.finished.connect(player.queue_free)
-        tree.root.add_child(player).play()
-        for oldest in tree.get_nodes_in_group(group)[::-1][max_polyphony:]:
-            oldest.free()
+def is_opening(tree: Tree) -> bool:
+    return tree.tick == 0 and not tree.stepping
 
 
 class AudioSystem(System):
@@ -155,6 +151,10 @@ class AudioSystem(System):
 
     def update(self, delta: float) -> None:
         if (mixer := self.world.resource(Mixer)).speaker is not None:
+            while mixer.opening:
+                start = mixer.opening.popleft()
+                if self.tree.tick <= 1:  # or a saved match has taken the opening's place
+                    start()
             for player in list(mixer.players):
                 if player in mixer.players:  # a handler of `finished` may have freed it
                     player._mix()

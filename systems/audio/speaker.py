@@ -33,13 +33,13 @@ LONGEST_WAIT = 16.0
 class DeviceVoice:
     _numbers = itertools.count()
 
-    def __init__(self, path: Path, volume: float, pitch: float, loop: bool) -> None:
+    def __init__(self, path: Path, volume: float, pitch: float, loop: bool, pan: float = 0.0) -> None:
         pitch = 1.0 if math.isnan(pitch) else float(min(max(pitch, PITCHES[0]), PITCHES[1]))
         seconds = duration(path) / pitch
         self._length = math.inf if loop else seconds
         self._stopped = False
         order = Order(next(self._numbers), str(path.absolute()), pitch, bool(loop), _held(volume), False, 0.0)
-        self._state = order, time.monotonic()  # one value, since another thread reads it
+        self._state = order._replace(pan=_sided(pan)), time.monotonic()  # one value, since another thread reads it
         _link.add(self)
 
     @property
@@ -60,6 +60,12 @@ class DeviceVoice:
             self._state = order._replace(volume=_held(volume)), since
             _link.changed.set()
 
+    def set_pan(self, pan: float) -> None:
+        order, since = self._state
+        if _sided(pan) != order.pan:
+            self._state = order._replace(pan=_sided(pan)), since
+            _link.changed.set()
+
     def set_paused(self, paused: bool) -> None:
         if bool(paused) != self._state[0].paused and self.playing:
             self._state = self.order()._replace(paused=bool(paused)), time.monotonic()
@@ -73,6 +79,10 @@ class DeviceVoice:
 
 def _held(volume: float) -> float:
     return float(min(volume, LOUDEST)) if volume > 0 else 0.0
+
+
+def _sided(pan: float) -> float:
+    return 0.0 if math.isnan(pan) else float(min(max(pan, -1.0), 1.0))
 
 
 class _Link:

@@ -15,7 +15,7 @@ def listen(tree):
 
         def set_volume(self, value=None): ...
 
-        set_paused = stop = set_volume
+        set_pan = set_paused = stop = set_volume
 
     tree.world.resource(Mixer).speaker = Voice
     return names

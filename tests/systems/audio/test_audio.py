@@ -1,39 +1,7 @@
-from dataclasses import dataclass
-
 import pytest
 
 import tidewright as tw
 from tidewright.systems.audio.player import Mixer
-
-
-@dataclass(eq=False)
-class FakeVoice:
-    volume: float
-    playing: bool = True
-    paused: bool = False
-
-    def set_volume(self, volume):
-        self.volume = volume
-
-    def set_paused(self, paused):
-        self.paused = paused
-
-    def stop(self):
-        self.playing = False
-
-
-@pytest.fixture
-def voices(tree, monkeypatch):
-    monkeypatch.setattr(tw.AudioServer, "_volumes", {})
-    monkeypatch.setattr(tw.AudioServer, "_muted", set())
-    started = []
-
-    def speaker(path, volume, pitch, loop):
-        started.append(FakeVoice(volume))
-        return started[-1]
-
-    tree.world.resource(Mixer).speaker = speaker
-    return started
 
 
 def test_buses_multiply_and_reach_what_is_playing(tree, voices):
