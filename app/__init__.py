@@ -34,6 +34,7 @@ from tidewright.ecs.world.maths import (
     tan,
     tanh,
 )
+from tidewright.ecs.world.messages import tr, tr_n
 from tidewright.ecs.world.random import RandomNumberGenerator
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.registry import transient
@@ -128,6 +129,7 @@ from tidewright.systems.render.tile_map import TileMapLayer
 from tidewright.systems.render.timed_drawings import TimedDrawings
 from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.sprite_animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
+from tidewright.systems.translation.server import TranslationServer
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.containers import (
     CenterContainer,
@@ -161,9 +163,6 @@ from tidewright.systems.water.solver import (
 )
 
 __all__ = [
-    "MusicPlayer",
-    "AudioListener2D",
-    "AudioStreamPlayer2D",
     "TICK_RATE",
     "Absorbing",
     "ActionPrompt",
@@ -172,8 +171,10 @@ __all__ = [
     "AnimationPlayer",
     "Appearance",
     "Area2D",
+    "AudioListener2D",
     "AudioServer",
     "AudioStreamPlayer",
+    "AudioStreamPlayer2D",
     "Body",
     "Bot",
     "Button",
@@ -229,6 +230,7 @@ __all__ = [
     "LiquidTap2D",
     "MarginContainer",
     "MethodTrack",
+    "MusicPlayer",
     "Node",
     "Node2D",
     "Option",
@@ -276,6 +278,7 @@ __all__ = [
     "TimedDrawings",
     "Timer",
     "Transform",
+    "TranslationServer",
     "Tree",
     "Tutorial",
     "Tween",
@@ -338,6 +341,8 @@ __all__ = [
     "tan",
     "tanh",
     "testing",
+    "tr",
+    "tr_n",
     "transient",
     "turns",
     "wrap",

@@ -20,9 +20,12 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
+from tidewright.projects.tree_builder import load_translations
 from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.storage.files import Files
+from tidewright.systems.translation.placeholders import mismatches
+from tidewright.systems.ui.control import Control
 
 FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 
@@ -38,6 +41,7 @@ def run(options: Namespace) -> int:
         root = game.scene()
     file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
     _check_shell_files(game, Files(folder), options.scene)
+    _check_text_files(game, Files(folder), options.scene)
     described = _Description(root, file, Files(folder), options.scene).tree()
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
@@ -57,6 +61,23 @@ def _check_shell_files(game: Game, files: Files, target: str) -> None:
                 files.find(name)
         except TidewrightError as error:
             raise SceneError(f"{target}: key {key!r}: {error}") from None
+
+
+def _check_text_files(game: Game, files: Files, target: str) -> None:
+    try:
+        for name in filter(None, [game.font, *game.fallback_fonts]):
+            _check_font(files.find(name))
+        if faults := list(dict.fromkeys(mismatches(load_translations(game)))):
+            raise SceneError("\n".join(faults))
+    except TidewrightError as error:
+        raise SceneError(f"{target}: {error}") from None
+
+
+def _check_font(path: Path) -> None:
+    from tidewright.systems.text import fonts  # slow to import
+
+    for bold in (False, True):
+        fonts.load(path, bold)
 
 
 class _Description:
@@ -121,6 +142,8 @@ class _Description:
             if (path := self.files.find(name)) not in self._playable:
                 verify(path)
                 self._playable.add(path)
+        elif isinstance(node, Control) and key in ("font", "theme.font") and name:
+            _check_font(self.files.find(name))
         elif name.lower().endswith(FILE_SUFFIXES) and _is_the_engines(node, key):
             self.files.find(name)
 

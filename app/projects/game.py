@@ -97,8 +97,19 @@ class Game:
     rulebook: str = ""
     """A Markdown file in `folder`; see docs/playing/shell.md."""
     tutorial: Tutorial | None = None
+    translations: Sequence[str] = ()
+    """Its .po and .csv files, in `folder`."""
+    fallback_locale: str = "en"
+    """The language that it is written in, which is shown where there is no translation."""
+    font: str = ""
+    """The font file of its controls."""
+    fallback_fonts: Sequence[str] = ()
+    """Font files for the characters that a text's own font lacks. They come before the system's."""
 
     def __post_init__(self) -> None:
+        for name in ("translations", "fallback_fonts"):
+            if isinstance(getattr(self, name), str):
+                raise InvalidValueError(f"{name} is a list of files: write [{getattr(self, name)!r}].")
         if self.bot is not Bot and issubclass(self.bot, TurnBot) != (self.rules is not None):
             raise InvalidValueError("A game with rules needs a tw.turns.Bot, and any other a tw.Bot.")
         if self.fewest_seats is not None and not 1 <= self.fewest_seats <= len(self.seats):

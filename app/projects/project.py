@@ -28,6 +28,7 @@ KEYS: dict[str, Any] = {
     "actions": dict[str, list[str] | str], "autoloads": list[str], "plugins": list[str], "bot": str,
     "view": str, "simulate_ticks": int,
     "summary": str, "cover": str, "seat_icons": list[str], "rulebook": str,
+    "translations": list[str], "fallback_locale": str, "font": str, "fallback_fonts": list[str],
 }  # fmt: skip
 
 
@@ -75,7 +76,8 @@ class Project:
 
     def _settings(self) -> dict[str, Any]:
         plain = ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook")
-        settings = {key: self.keys[key] for key in plain if key in self.keys}
+        text = ("translations", "fallback_locale", "font", "fallback_fonts")
+        settings = {key: self.keys[key] for key in (*plain, *text) if key in self.keys}
         settings["name"] = self.keys.get("name", plain_name(self.folder.name))
         checks = {
             "name": (settings["name"] == plain_name(settings["name"]), "letters, digits, '-' and '_' only"),

@@ -12,6 +12,9 @@ from tidewright.projects.options import with_defaults
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
 from tidewright.systems.gpu.backend import FluidBackend
+from tidewright.systems.storage.files import Files
+from tidewright.systems.text.typeface import GameFonts
+from tidewright.systems.translation.server import Translations
 from tidewright.systems.turns.plugin import TurnSystem, add_rules
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
@@ -66,12 +69,20 @@ def _building(game: Game, seed: int, backend: str, plugins: Sequence[Plugin]) ->
     """Closes the tree if the game's code raises, since nobody else has it yet."""
     tree = SceneTree(seed, backend=backend, actions=game.actions, folder=game.folder)
     try:
+        tree.world.add_resource(GameFonts(game.font, tuple(game.fallback_fonts)))
+        translations = tree.world.add_resource(load_translations(game))
+        translations.building = True
         for plugin in plugins:
             plugin(tree)
         yield tree
+        translations.building = False
     except BaseException:
         tree.close()
         raise
+
+
+def load_translations(game: Game) -> Translations:
+    return Translations(map(Files(game.folder).find, game.translations), game.fallback_locale)
 
 
 def _add_scenes(tree: SceneTree, game: Game) -> None:

@@ -24,6 +24,8 @@ from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.replay.reader import Replay
+from tidewright.systems.translation.locales import standardized
+from tidewright.systems.translation.server import preference
 from tidewright.systems.ui import theme
 
 if TYPE_CHECKING:
@@ -46,6 +48,10 @@ class ShellContext:
         self.auto_quality = AutoQuality()
         self._message_age = self._until_save = 0.0
         self._volumes: dict[str, float] = {}
+        preference.follows_system = settings is not None
+        self._language = preference.chosen
+        if language := self.settings["text", "language"]:
+            self._language = preference.chosen = standardized(language)
 
     @property
     def connected(self) -> list[int]:
@@ -94,6 +100,9 @@ class ShellContext:
         settings = self.settings
         tree.quality = self.quality.detail
         tree.reduced_motion = settings["display", "reduced_motion"]
+        if preference.chosen != self._language:  # by the settings' page, or by the game's own menu
+            self._language = preference.chosen
+            settings["text", "language"] = self._language or None
         for bus, name in BUSES.items():
             volume = (settings["sound", name] / 100) ** 2  # closer to how loud it seems
             if volume != self._volumes.get(bus, 1.0):
@@ -113,6 +122,7 @@ class ShellContext:
     def close(self) -> None:
         self._save()
         self.cues.stop()
+        preference.follows_system = False
 
     def _save(self) -> None:
         self.settings.save()

@@ -23,6 +23,7 @@ from tidewright.shell.window.quality import AUTO, QUALITIES
 from tidewright.systems.input.bindings import CONTROLS, InputMap, by_position
 from tidewright.systems.net.addresses import DEFAULT_PORT, Invitation
 from tidewright.systems.replay import library
+from tidewright.systems.translation.locales import standardized
 
 VERSION = 1
 LONGEST_FILE = 256 * 1024
@@ -64,6 +65,12 @@ def _quality(value: Any) -> str:
     return "" if value in (AUTO, *QUALITIES) else '"auto", "low", "medium" or "high"'
 
 
+def _language(value: Any) -> str:
+    return (
+        "" if value == "" or (not _text(value) and standardized(value)) else 'a code such as "de" or "pt_BR"'
+    )
+
+
 def _controls(value: Any) -> str:
     if _texts(value):
         return 'a list of controls, such as ["key:space", "pad:a"]'
@@ -79,6 +86,7 @@ FIELDS: dict[Key, Field] = {
     ("display", "full_screen"): Field(False, _switch),
     ("display", "quality"): Field(AUTO, _quality),
     ("display", "reduced_motion"): Field(False, _switch),
+    ("text", "language"): Field("", _language),
     ("pads", "rumble"): Field(True, _switch),
     ("bindings", "*", "*", "*"): Field(None, _controls),
     ("controls", "*", "*", "*"): Field(None, _controls),  # the same, with keys named by what they type

@@ -14,6 +14,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.messages import Message
 from tidewright.ecs.world.vector import Vector2
 
 _SCALARS = (bool, int, float, str)
@@ -22,7 +23,7 @@ _SCALARS = (bool, int, float, str)
 def _plain(value: object) -> bool:
     if type(value) in (tuple, Vector2, Color):
         return all(type(item) in _SCALARS for item in value)  # type: ignore[attr-defined]
-    return type(value) in _SCALARS
+    return type(value) in _SCALARS or type(value) is Message
 
 
 class CosmeticWrites:

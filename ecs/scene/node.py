@@ -13,7 +13,7 @@ from tidewright.ecs.scene.internal import ancestors, check_writable, walk
 from tidewright.ecs.scene.properties import property_names
 from tidewright.ecs.scene.signal import Connection, Receiver, Signal
 from tidewright.ecs.scene.signatures import check_callbacks
-from tidewright.ecs.world import class_values, guard, registry
+from tidewright.ecs.world import class_values, guard, messages, registry
 from tidewright.ecs.world.errors import FreedError, InvalidValueError, suggestion
 from tidewright.ecs.world.fingerprints import slots_of
 from tidewright.ecs.world.handle import owner_of
@@ -323,6 +323,14 @@ class Node(Receiver):
     def create_tween(self) -> Any:
         """A `Tween` that pauses with this node, and ends when it leaves the tree."""
         return self.get_tree()._tween_for(self)
+
+    def tr(self, message: str, context: str = "") -> str:
+        """As `tw.tr`: `message` in the player's language, wherever it is shown."""
+        return messages.tr(message, context)
+
+    def tr_n(self, message: str, plural_message: str, n: int, context: str = "") -> str:
+        """As `tw.tr_n`: the form for `n` things."""
+        return messages.tr_n(message, plural_message, n, context)
 
     def can_process(self) -> bool:
         """Whether its process mode lets it run now."""

@@ -31,6 +31,7 @@ from tidewright.ecs.world.component import DenseComponent, fields_of
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.fingerprints import is_frozen
 from tidewright.ecs.world.handle import owner_of
+from tidewright.ecs.world.messages import Message
 from tidewright.ecs.world.random import RandomNumberGenerator, Stream
 from tidewright.ecs.world.vector import Vector2
 from tidewright.ecs.world.views import Blocks, owner_of_memory
@@ -121,6 +122,8 @@ class DataEncoder:
             return ["vector" if kind is Vector2 else "color", *map(self.value, value)]
         if isinstance(value, np.generic) and value.dtype.kind in NUMERIC_KINDS:
             return ["scalar", value.dtype.name, self.value(value.item())]
+        if kind is Message:
+            return ["message", self.value(value.recipe)]
         if kind is bytes:
             return ["bytes", value.hex()]
         if kind is frozenset:
@@ -291,6 +294,8 @@ class DataDecoder:
                 return float(text)
             case ["tuple", *items]:
                 return tuple(map(self.value, items))
+            case ["message", recipe]:
+                return Message(self.value(recipe), as_written=True)
             case ["frozenset", *items]:
                 return frozenset(map(self.value, items))
             case ["vector" | "color" as tag, *items]:

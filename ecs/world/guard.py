@@ -27,6 +27,11 @@ reopening = False
 """Whether a scene is being built only to take a saved state, which may hold what is now refused."""
 
 
+def is_for_show() -> bool:
+    """Whether the code that is running may read what a replay does not hold."""
+    return bool(reason) or in_cosmetic_callback or esper.current_world in for_show
+
+
 def call(cosmetic: bool, callback: Callable[..., T], *args: Any) -> T:
     global in_cosmetic_callback
     if cosmetic == in_cosmetic_callback:

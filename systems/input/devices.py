@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import sys
 import time
+import unicodedata
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -98,7 +99,7 @@ class Devices:
         return True  # or pyglet would close the window on Esc
 
     def on_text(self, text: str) -> None:
-        if text.isprintable():
+        if not any(unicodedata.category(one) == "Cc" for one in text):  # Persian needs its joiners
             self._events.append(TextTyped(text))
 
     def on_mouse_motion(self, x: float, y: float, *rest: object) -> None:

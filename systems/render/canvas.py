@@ -15,9 +15,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import glyphs
-from tidewright.systems.render.item import ARC, BOX, IMAGE, ITEM_SIZE, TRIANGLE, Items
+from tidewright.systems.render.item import ARC, BOTTOM, BOX, FIRST_TOP, IMAGE, ITEM_SIZE, TOP, TRIANGLE, Items
 from tidewright.systems.render.kernels.strokes import line_items, place_glyphs
 from tidewright.systems.render.triangulate import triangulate
 
@@ -130,12 +131,19 @@ class Canvas:
         align: Align = "left",
         bold: bool = False,
         shadow: ColorLike | None = None,
+        font: str = "",
     ) -> None:
-        """One line of text. `position` is level with the middle of its capitals, and `size` is its em."""
+        """One line of text. `position` is level with the middle of its capitals, and `size` is its em.
+
+        `font` names a file of the game's.
+        """
+        if type(text) is not str:
+            text = shown_text(text)
+        x, y = position[0], position[1]
         if shadow is not None:
-            below = (position[0], position[1] - max(size / 16, 1 / self.pixels_per_unit))
-            self.draw_string(text, below, size, shadow, align=align, bold=bold)
-        self.draw_cached(_draw_text, text, position[0], position[1], size, Color.of(color), align, bold)
+            below = y - max(size / 16, 1 / self.pixels_per_unit)
+            self.draw_cached(_draw_text, text, x, below, size, Color.of(shadow), align, bold, font, True)
+        self.draw_cached(_draw_text, text, x, y, size, Color.of(color), align, bold, font, False)
 
     def draw_cached(self, draw: Callable[..., object], *args: Hashable, key: Hashable = None) -> None:
         """Call `draw(canvas, *args)`, or repeat what it drew if the last frame made the same call.
@@ -155,12 +163,12 @@ class Canvas:
             self._items += items
         atlas.drawings[call] = items
 
-    def get_string_width(self, text: str, size: float, bold: bool = False) -> float:
-        return glyphs.text_width(text, size, bold)
+    def get_string_width(self, text: str, size: float, bold: bool = False, *, font: str = "") -> float:
+        return glyphs.text_width(text, size, bold, font)
 
     def draw_prompt(self, label: str, position: Point, size: float = 14.0, *, text: str = "") -> float:
         """A key cap, and `text` after it, from the middle of its left edge. Returns the width used."""
-        self.draw_cached(_draw_prompt, label, position[0], position[1], size, text)
+        self.draw_cached(_draw_prompt, label, position[0], position[1], size, shown_text(text))
         return self.get_prompt_width(label, size, text=text)
 
     def get_prompt_width(self, label: str, size: float = 14.0, *, text: str = "") -> float:
@@ -177,7 +185,6 @@ class Canvas:
         self._items += items.tobytes()
 
 
-@functools.lru_cache(maxsize=256)
 def prompt_width(label: str, size: float, text: str) -> float:
     cap = max(glyphs.text_width(label, size, True) + size, size * 1.7)
     return cap + (size / 2 + glyphs.text_width(text, size * 1.1) if text else 0.0)
@@ -201,14 +208,20 @@ def _draw_text(
     color: tuple[float, ...],
     align: Align,
     bold: bool,
+    font: str,
+    is_shadow: bool,
 ) -> None:
     exact = size * canvas.pixels_per_unit
     pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
-    items: Any = canvas._atlas.text(text, pixels, bold).copy()
+    laid_out = canvas._atlas.text(text, pixels, bold, font)
+    items: Any = laid_out.copy()
     crisp = size / exact if pixels == round(exact) else size / pixels
-    left = x - glyphs.text_width(text, size, bold) * _ANCHORS[align]
+    left = x - glyphs.text_width(text, size, bold, font) * _ANCHORS[align]
     # Glyphs keep their pixels, and the line its width.
     place_glyphs(items, left, y - 0.36 * size, size / pixels, crisp, *color)
+    if not is_shadow and (font or not text.isascii()):  # an emoji keeps its own colours
+        pictures = laid_out[:, FIRST_TOP] > 0
+        items[pictures, TOP] = items[pictures, BOTTOM] = 1, 1, 1, color[3]
     canvas._items += items.tobytes()
 
 

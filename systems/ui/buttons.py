@@ -8,10 +8,10 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.text.segments import one_line
 from tidewright.systems.ui.action_control import ActionControl
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.containers import Panel
-from tidewright.systems.ui.labels import one_line
 
 
 class Button(ActionControl):
@@ -77,11 +77,12 @@ class Button(ActionControl):
         self._emit("pressed")
 
     def _caption(self) -> str:
-        return one_line(self.text)
+        return one_line(self._shown(self.text))
 
     def _content_width(self) -> float:
         icon = (1.9 if self._caption() else 1.5) * self._em if self.icon else 0.0
-        return icon + glyphs.text_width(self._caption(), self._em, True)
+        font = self._font
+        return icon + glyphs.text_width(self._caption(), self._em, not font, font)
 
     def _get_minimum_size(self) -> Point:
         em = self._em
@@ -94,7 +95,8 @@ class Button(ActionControl):
             tint = Color(a=0.4 if self.disabled else 1.0)
             canvas.draw_texture(self.icon, (left + 0.75 * em, middle), (1.5 * em, 1.5 * em), tint)
             left += 1.9 * em
-        canvas.draw_string(self._caption(), (left, middle), em, color, bold=True)
+        font = self._font  # an author's is drawn in the weight that they chose
+        canvas.draw_string(self._caption(), (left, middle), em, color, bold=not font, font=font)
 
     def _sunk(self) -> bool:
         return self._down or (not self.toggle_mode and self._shown_strength > DEAD_ZONE)
@@ -133,7 +135,8 @@ class CheckBox(Button):
 
     def _get_minimum_size(self) -> Point:
         em = self._em
-        return 1.2 * em + (0.55 * em + glyphs.text_width(self._caption(), em) if self.text else 0), 1.6 * em
+        text = 0.55 * em + glyphs.text_width(self._caption(), em, font=self._font) if self.text else 0
+        return 1.2 * em + text, 1.6 * em
 
     def _draw(self, canvas: Canvas) -> None:
         palette, em, middle = self._palette, self._em, self._size.y / 2
@@ -150,7 +153,7 @@ class CheckBox(Button):
         if self._on:
             draw_tick(canvas, corner, box, palette.dim if self.disabled else palette.on_accent)
         color = palette.disabled_text if self.disabled else palette.accent_text if lit else palette.text
-        canvas.draw_string(self._caption(), (1.75 * em, middle), em, color)
+        canvas.draw_string(self._caption(), (1.75 * em, middle), em, color, font=self._font)
 
 
 def draw_tick(canvas: Canvas, corner: Vector2, box: Vector2, color: Color) -> None:

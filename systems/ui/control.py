@@ -6,12 +6,12 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order
+from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order, walk
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal, emit
 from tidewright.ecs.world import guard
-from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.errors import InvalidValueError, StateError
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Point, Vector2
@@ -19,6 +19,7 @@ from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
+from tidewright.systems.translation.server import is_simulating
 from tidewright.systems.ui.checks import checked, checked_properties
 from tidewright.systems.ui.clipping import clipped
 from tidewright.systems.ui.gui import HANDLER, Gui, gui_of
@@ -75,6 +76,8 @@ class Control(Node2D):
     """Whether clicks on it are kept from what is behind, the game included."""
     theme: Theme | None = None
     """None takes the parent control's."""
+    auto_translate_mode: Literal["inherit", "always", "disabled"] = "inherit"
+    """Whether its text, and that of the controls within it, is looked up in the game's translations."""
 
     focus_entered = Signal[()]()
     focus_exited = Signal[()]()
@@ -104,7 +107,8 @@ class Control(Node2D):
         kind: type = type(self)
         if base := checked_properties(kind).get(name):
             value = checked(self, base, name, value)
-            if vars(self).get(name, _UNSET) == value:
+            before = vars(self).get(name, _UNSET)
+            if before == value and getattr(before, "recipe", None) == getattr(value, "recipe", None):
                 return
         super().__setattr__(name, value)
         if name != "modulate":
@@ -116,6 +120,11 @@ class Control(Node2D):
         if self._tree is None:
             return self._wanted_size
         self._gui.lay_out()
+        if is_simulating(self._tree) and self._size_varies():
+            raise StateError(
+                f"The size of {self!r} depends on the player's language and fonts, so the simulation cannot "
+                "read it. Place it with anchors or a container, or read it in _process."
+            )
         return self._size
 
     @size.setter
@@ -167,6 +176,14 @@ class Control(Node2D):
     def _get_minimum_size(self) -> Point:
         """Override it to give a control of your own its natural size."""
         return Vector2()
+
+    def _size_varies(self) -> bool:
+        """Whether any text that is laid out with it may be of another size on another machine."""
+        outermost = [*self._lineage()][-1]
+        return any(one._text_varies() for one in walk(outermost) if isinstance(one, Control))
+
+    def _text_varies(self) -> bool:
+        return False
 
     # What the Gui calls. Points are in the control's own units.
 

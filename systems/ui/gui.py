@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from tidewright.ecs.scene.internal import tree_order
-from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.scene.tree import Tree, open_trees
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.bindings import CONTROLS
 from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.translation.server import on_change
 from tidewright.systems.ui.focus import WAYS, neighbour
 
 if TYPE_CHECKING:
@@ -61,6 +62,15 @@ class _PrivateClipboard:
 def gui_of(tree: Tree) -> Gui:
     world = tree.world
     return world.resource(Gui) if world.has_resource(Gui) else world.add_resource(Gui(tree))
+
+
+def _translate_again() -> None:
+    for tree in open_trees.values():
+        for control in tree.world.resource(Gui).controls if tree.world.has_resource(Gui) else ():
+            control._invalidate()
+
+
+on_change.append(_translate_again)
 
 
 class Gui:

@@ -9,33 +9,29 @@ from PIL import Image
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import ColorLike
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.render import glyphs
-from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.canvas import Align, Canvas
 from tidewright.systems.storage.files import Files
+from tidewright.systems.text.segments import is_right_to_left, one_line
+from tidewright.systems.text.typeface import GameFonts
+from tidewright.systems.translation.server import translated, translations_of
 from tidewright.systems.ui.containers import Panel
 from tidewright.systems.ui.control import Control, SizeFlags
 
 LINE_HEIGHT = 1.3
 _SHARES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
-
-
-def one_line(text: str) -> str:
-    """Control characters, which fonts draw as boxes, become spaces."""
-    return text if text.isprintable() else "".join(one if one.isprintable() else " " for one in text)
+_MIRRORED: dict[Align, Align] = {"left": "right", "center": "center", "right": "left"}
 
 
 def elided(text: str, size: float, width: float, bold: bool = False) -> str:
     """As much of a line as fits."""
-    text = one_line(text[:400])
+    text = one_line(shown_text(text)[:400])
     if glyphs.text_width(text, size, bold) <= width:
         return text
-    return text[: max(_fitting(text, size, width - size, bold), 0)].rstrip() + "…"
-
-
-def _fitting(text: str, size: float, width: float, bold: bool) -> int:
-    return sum(offset * size <= width for offset in glyphs.offsets(text, bold)) - 1
+    return text[: glyphs.fitting(text, size, width - size, bold)].rstrip() + "…"
 
 
 def image_size(tree: Tree, name: str) -> Vector2:
@@ -50,6 +46,27 @@ def image_size(tree: Tree, name: str) -> Vector2:
 class TextControl(Control):
     font_size: float | None = None
     """In screen units. None takes the theme's."""
+    font: str = ""
+    """A font file's name. "" takes the theme's, or else the game's."""
+
+    @property
+    def _font(self) -> str:
+        if (font := self.font or self._palette.font) or self._tree is None:
+            return font
+        world = self._tree.world
+        return world.resource(GameFonts).default if world.has_resource(GameFonts) else ""
+
+    def _shown(self, text: str) -> str:
+        """In the player's language."""
+        if not translations_of(self._tree).by_locale:
+            return shown_text(text)
+        modes = (one.auto_translate_mode for one in self._lineage())
+        disabled = next((mode for mode in modes if mode != "inherit"), "") == "disabled"
+        return shown_text(text) if disabled else translated(self._tree, text)
+
+    def _text_varies(self) -> bool:
+        is_translated = bool(translations_of(self._tree).by_locale)
+        return is_translated or not glyphs.is_plain(one_line(getattr(self, "text", "")))
 
     @property
     def _em(self) -> float:
@@ -64,6 +81,7 @@ class Label(TextControl):
     autowrap: bool = False
     """Whether lines break to fit the width, which must then come from a container, anchors or a size."""
     horizontal_alignment: Literal["left", "center", "right"] = "left"
+    """Left and right change places for a paragraph that runs right to left."""
     vertical_alignment: Literal["top", "center", "bottom"] = "top"
     font_color: ColorLike | None = None
     """None takes the theme's."""
@@ -71,23 +89,16 @@ class Label(TextControl):
     _lines: tuple[str, ...] = ()
 
     def _break_lines(self) -> tuple[str, ...]:
-        paragraphs = [one_line(line) for line in self.text.replace("\r\n", "\n").split("\n")]
-        width, em = self._size.x, self._em
+        paragraphs = [one_line(line) for line in self._shown(self.text).replace("\r\n", "\n").split("\n")]
+        width, em, font = self._size.x, self._em, self._font
         if not self.autowrap or width < em:
             return tuple(paragraphs)
-        lines = []
-        for line in glyphs.wrap("\n".join(paragraphs), em, width, self.bold):
-            # A word wider than the label is cut. No glyph is narrower than a tenth of an em.
-            while (count := max(_fitting(line[: int(10 * width / em)], em, width, self.bold), 1)) < len(line):
-                lines.append(line[:count])
-                line = line[count:]
-            lines.append(line)
-        return tuple(lines)
+        return tuple(line for one in paragraphs for line in glyphs.wrap(one, em, width, self.bold, font))
 
     def _get_minimum_size(self) -> Point:
-        self._lines, em = self._break_lines(), self._em
-        width = em if self.autowrap else max(glyphs.text_width(line, em, self.bold) for line in self._lines)
-        return width, len(self._lines) * LINE_HEIGHT * em
+        self._lines, em, font = self._break_lines(), self._em, self._font
+        widths = (glyphs.text_width(line, em, self.bold, font) for line in self._lines)
+        return em if self.autowrap else max(widths), len(self._lines) * LINE_HEIGHT * em
 
     def _place(self, position: Vector2, size: Vector2) -> None:
         if self.autowrap and size.x != self._size.x:
@@ -95,14 +106,17 @@ class Label(TextControl):
         super()._place(position, size)
 
     def _draw(self, canvas: Canvas) -> None:
-        em, (width, height), align = self._em, self._size, self.horizontal_alignment
+        em, (width, height), font = self._em, self._size, self._font
         pitch, color = LINE_HEIGHT * em, self.font_color or self._palette.text
         top = height - (height - pitch * len(self._lines)) * _SHARES[self.vertical_alignment]
         on_panel = any(isinstance(one, Panel) for one in self._lineage())
         shadow = None if on_panel else self._palette.panel.with_alpha(0.8)
         for index, line in enumerate(self._lines):
+            align = (
+                _MIRRORED[self.horizontal_alignment] if is_right_to_left(line) else self.horizontal_alignment
+            )
             place = width * _SHARES[align], top - (index + 0.5) * pitch
-            canvas.draw_string(line, place, em, color, align=align, bold=self.bold, shadow=shadow)
+            canvas.draw_string(line, place, em, color, align=align, bold=self.bold, shadow=shadow, font=font)
 
 
 class TextureRect(Control):
@@ -152,12 +166,15 @@ class ActionPrompt(TextControl):
     def _get_minimum_size(self) -> Point:
         self._label, size = self._current(), 0.75 * self._em
         cap = max(glyphs.text_width(self._label, size, True) + size, size * 1.7)
-        text = size / 2 + glyphs.text_width(one_line(self.text), size * 1.1) if self.text else 0.0
-        return (cap + text, 2 * size) if self._label else (0.0, 0.0)
+        text = one_line(self._shown(self.text))
+        rest = size / 2 + glyphs.text_width(text, size * 1.1, font=self._font) if text else 0.0
+        return (cap + rest, 2 * size) if self._label else (0.0, 0.0)
 
     def _draw(self, canvas: Canvas) -> None:
         if self._label:
             size, middle = 0.75 * self._em, self._size.y / 2
             left = canvas.draw_prompt(self._label, (0, middle), size) + size / 2
-            palette, text = self._palette, one_line(self.text)
-            canvas.draw_string(text, (left, middle), size * 1.1, palette.text, shadow=palette.panel)
+            palette, text, font = self._palette, one_line(self._shown(self.text)), self._font
+            canvas.draw_string(
+                text, (left, middle), size * 1.1, palette.text, shadow=palette.panel, font=font
+            )

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.layout import current_layout
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.text.line import Line
+from tidewright.systems.text.segments import boundaries, is_right_to_left, one_line
 from tidewright.systems.ui.checks import checked
 from tidewright.systems.ui.clipping import clipped
 from tidewright.systems.ui.control import FocusMode, MouseFilter, SizeFlags
-from tidewright.systems.ui.labels import TextControl, one_line
+from tidewright.systems.ui.labels import TextControl
 
 LONGEST = 4096
 BLINK_SECONDS = 0.55
@@ -45,7 +48,7 @@ class LineEdit(TextControl):
 
     @text.setter
     def text(self, text: str) -> None:
-        self._text = one_line(checked(self, LineEdit, "text", text))
+        self._text = one_line(shown_text(checked(self, LineEdit, "text", text)))
         self._caret = self._mark = len(self._text)
 
     def select_all(self) -> None:
@@ -54,8 +57,21 @@ class LineEdit(TextControl):
     def _get_minimum_size(self) -> Point:
         return 6 * self._em, 2 * self._em
 
+    def _text_varies(self) -> bool:
+        return False
+
+    def _beside(self, index: int, forwards: bool) -> int:
+        """The next place for the caret, which never stands within a grapheme."""
+        places = boundaries(self._text)
+        further = (
+            one
+            for one in (places if forwards else places[::-1])
+            if one != index and (one > index) == forwards
+        )
+        return next(further, index)
+
     def _move(self, index: int, selecting: bool) -> None:
-        self._caret, self._touched = min(max(index, 0), len(self._text)), self._gui.seconds
+        self._caret, self._touched = self._beside(index - 1, forwards=True), self._gui.seconds
         if not selecting:
             self._mark = self._caret
 
@@ -65,7 +81,8 @@ class LineEdit(TextControl):
             return
         (start, end), before = sorted((self._mark, self._caret)), self._text
         room = (self.max_length if self.max_length > 0 else LONGEST) - len(before) + end - start
-        text = one_line(text[: max(room, 0)])
+        text = one_line(text[: max(room, 0) + 1])
+        text = text[: max(end for end in boundaries(text) if end <= max(room, 0))]
         self._text = before[:start] + text + before[end:]
         self._move(start + len(text), selecting=False)
         if self._text != before:
@@ -75,16 +92,17 @@ class LineEdit(TextControl):
         gui, (start, end) = self._gui, sorted((self._mark, self._caret))
         if gui.is_down("lctrl", "rctrl", "lcommand", "rcommand") and not gui.is_down("ralt"):
             name = {f"key:{current_layout().key_for(one)}": f"ctrl+{one}" for one in "acvx"}.get(name, name)
+        forwards = (name == "right") != is_right_to_left(self._text)
         match name:
             case "left" | "right" if start < end and not gui.shift:
-                self._move(start if name == "left" else end, selecting=False)
+                self._move(end if forwards else start, selecting=False)
             case "left" | "right":
-                self._move(self._caret + (1 if name == "right" else -1), gui.shift)
+                self._move(self._beside(self._caret, forwards), gui.shift)
             case "key:home" | "key:end":
                 self._move(len(self._text) * (name == "key:end"), gui.shift)
             case "key:backspace" | "key:delete":
                 if start == end and self.editable:
-                    self._move(start + (1 if name == "key:delete" else -1), selecting=True)
+                    self._move(self._beside(start, name == "key:delete"), selecting=True)
                 self._type("")
             case "ctrl+a":
                 self.select_all()
@@ -98,9 +116,17 @@ class LineEdit(TextControl):
                 return False
         return True
 
+    def _line(self) -> Line:
+        return glyphs.lay_out(self._text, font=self._font)
+
+    def _left_of(self, text: str) -> float:
+        """Where it starts. Text that runs right to left keeps to the right."""
+        spare = self._size.x - self._em - glyphs.text_width(text, self._em, font=self._font)
+        return self._em / 2 - self._slide + (max(spare, 0.0) if is_right_to_left(text) else 0.0)
+
     def _index_at(self, point: Vector2) -> int:
-        x, offsets = (point.x - self._em / 2 + self._slide) / self._em, glyphs.offsets(self._text, False)
-        return min(range(len(offsets)), key=lambda index: abs(offsets[index] - x))
+        x, carets = (point.x - self._left_of(self._text)) / self._em, self._line().carets()
+        return min(carets, key=lambda index: abs(carets[index] - x))
 
     def _press(self, point: Vector2 | None) -> None:
         if point is None:
@@ -119,16 +145,16 @@ class LineEdit(TextControl):
         canvas.draw_rect((0, 0), size, palette.well.with_alpha(1.0), radius=radius)
         rim = palette.accent if focused else palette.dim if self._hovered else palette.faint
         canvas.draw_rect((0, 0), size, rim, radius=radius, width=1.5)
-        offsets = glyphs.offsets(self._text, False)
-        caret, mark = offsets[self._caret] * em, offsets[self._mark] * em
-        slide = min(max(self._slide, caret - room), caret, max(offsets[-1] * em - room, 0.0))
-        self._slide = slide if focused else 0.0
-        left, bottom = em / 2 - self._slide, size.y / 2 - 0.6 * em
+        line, text = self._line(), self._text or one_line(self._shown(self.placeholder_text))
+        caret, hidden = line.carets()[self._caret] * em, max(line.width * em - room, 0.0)
+        slide = min(max(self._slide, caret - room), caret, hidden)
+        self._slide = slide if focused else hidden * is_right_to_left(self._text)
+        left, bottom = self._left_of(self._text), size.y / 2 - 0.6 * em
         with clipped(canvas, Rect2(Vector2(em / 2 - 2, 0), Vector2(room + 4, size.y))):
-            if focused and caret != mark:
-                corner, span = (left + min(caret, mark), bottom), (abs(caret - mark), 1.2 * em)
+            for start, end in line.spans(*sorted((self._mark, self._caret))) if focused else ():
+                corner, span = (left + start * em, bottom), ((end - start) * em, 1.2 * em)
                 canvas.draw_rect(corner, span, palette.accent.with_alpha(0.3), radius=2)
             color = palette.text if self._text and self.editable else palette.dim
-            canvas.draw_string(self._text or one_line(self.placeholder_text), (left, size.y / 2), em, color)
+            canvas.draw_string(text, (self._left_of(text), size.y / 2), em, color, font=self._font)
             if focused and (self._gui.seconds - self._touched) / BLINK_SECONDS % 2 < 1:
                 canvas.draw_rect((left + caret - 0.75, bottom), (1.5, 1.2 * em), palette.accent)

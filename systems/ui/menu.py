@@ -26,7 +26,7 @@ class Menu(Control):
     _modal = True
 
     def __init__(self, title: str, choices: Sequence[Choice]) -> None:
-        super().__init__(anchors_preset="full_rect")
+        super().__init__(anchors_preset="full_rect", auto_translate_mode="disabled")
         self.choices = choices
         self._buttons = [Button(text=label, custom_minimum_size=(300, 46)) for label, _ in choices]
         for button, (_, choose) in zip(self._buttons, choices, strict=True):

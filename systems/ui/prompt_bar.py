@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.vector import Point
 from tidewright.systems.render.canvas import Canvas, prompt_width
+from tidewright.systems.translation.server import shown_locale
 
 Prompts = Sequence[tuple[str, str]]
 
@@ -25,18 +27,22 @@ class PromptBar:
     """Left and right."""
 
     def get_width(self, canvas: Canvas, prompts: Prompts) -> float:
-        return _width(self.font_size, self.separation, sum(self.margins), tuple(map(tuple, prompts)))
+        return _width(self.font_size, self.separation, sum(self.margins), _shown(prompts), shown_locale())
 
     def draw(self, canvas: Canvas, prompts: Prompts, position: Point, anchor: float = 0.0) -> float:
         """Returns its width. An `anchor` of 0 puts its left end at `position`, and 1 its right."""
-        pairs, width = tuple(map(tuple, prompts)), self.get_width(canvas, prompts)
+        pairs, width = _shown(prompts), self.get_width(canvas, prompts)
         color, look = self.color and Color.of(self.color), (self.font_size, self.separation, self.margins[0])
         canvas.draw_cached(_draw, pairs, position[0] - width * anchor, position[1], width, color, *look)
         return width
 
 
+def _shown(prompts: Prompts) -> Prompts:
+    return tuple([(key, shown_text(text)) for key, text in prompts])
+
+
 @functools.lru_cache(maxsize=64)
-def _width(em: float, separation: float, margins: float, prompts: Prompts) -> float:
+def _width(em: float, separation: float, margins: float, prompts: Prompts, _locale: str) -> float:
     widths = [prompt_width(key, em, text) for key, text in prompts if key]
     return sum(widths) + separation * (len(widths) - 1) + margins if widths else 0.0
 

@@ -77,7 +77,15 @@ class ProgressBar(Range):
             inside = filled.x > 2.6 * em
             place = filled.x + (-0.4 if inside else 0.5) * em, size.y / 2
             color, text = palette.on_accent if inside else palette.text, f"{self._ratio():.0%}"
-            canvas.draw_string(text, place, 0.7 * em, color, align="right" if inside else "left", bold=True)
+            canvas.draw_string(
+                text,
+                place,
+                0.7 * em,
+                color,
+                align="right" if inside else "left",
+                bold=not self._font,
+                font=self._font,
+            )
 
 
 class HSlider(Range, ActionControl):

@@ -42,7 +42,7 @@ class RemapButton(Button):
 
     def _caption(self) -> str:
         if self._listening:
-            return _ASKING[self.device]
+            return self._shown(_ASKING[self.device])
         controls = self._port.map.actions.get(self.action, ())
         labels = [label_of(one, exact=True) for one in controls if device_of(one) == self.device]
         listed = " or ".join(labels) or "None"

@@ -40,6 +40,8 @@ class Theme:
     font_size: Annotated[float, Quantity(low=1, high=400)] = 20.0
     """In screen units. Buttons, sliders and boxes scale with it."""
     corner_radius: Annotated[float, Quantity(low=0, high=400)] = 23.0
+    font: str = ""
+    """A font file's name. "" takes the game's."""
 
     def __post_init__(self) -> None:
         for name in record_fields(Theme):
@@ -53,6 +55,7 @@ class Palette:
 
     def __init__(self, theme: Theme) -> None:
         self.font_size, self.radius = theme.font_size, theme.corner_radius
+        self.font = theme.font
         self.text, self.accent = Color.of(theme.font_color), Color.of(theme.accent_color)
         self.panel = Color.of(theme.panel_color)
         self.faint, self.dim = self.text.with_alpha(0.18), self.text.with_alpha(0.52)

@@ -21,6 +21,11 @@ def boat(game):
     assert game.scene.get_node("Boat").rotation > 0.3
 
 
+def languages(game):
+    game.step(125)
+    assert game.scene.tally.text == "2 crates"
+
+
 def river(game):
     boat, water = game.scene.get_node("Boat"), game.scene.get_node("River")
     game.press("up")
@@ -125,6 +130,7 @@ CHECKS = (
     compass,
     tilted,
     last_crate,
+    languages,
 )
 
 

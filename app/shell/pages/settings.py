@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from tidewright.ecs.world.errors import TidewrightError
 from tidewright.projects.catalog import Listing
 from tidewright.projects.game import Game
+from tidewright.projects.tree_builder import load_translations
 from tidewright.shell.pages.controls import ControlsPage
 from tidewright.shell.pages.page import Page, PageStack
 from tidewright.shell.widgets.controls import Chooser, Percent, ShellButton, Switch, draw_page_panel
 from tidewright.shell.window.quality import AUTO, QUALITIES
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.translation import locales
+from tidewright.systems.translation.server import preference
 from tidewright.systems.ui.containers import VBoxContainer
 
 LEFT, WIDTH = 310.0, 660.0
+
+
+def _chosen_among(offered: list[str]) -> str:
+    """The setting serves every game, so it may be a language that these lack."""
+    return next(iter(locales.suiting(preference.chosen, offered)), "")
 
 
 class SettingsPage(Page):
@@ -37,9 +47,28 @@ class SettingsPage(Page):
             Switch("Reduced motion", *kept("display", "reduced_motion"), calmer),
             Switch("Rumble", kept("pads", "rumble")[0], self._set_rumble, "For pads that have motors."),
         ]
-        self.place(VBoxContainer(separation=8, children=rows), LEFT, 226, WIDTH, 370)
+        if offered := self._languages():
+            names = {"": "System"} | {locale: locales.own_name(locale) for locale in offered}
+            chosen, note = partial(_chosen_among, offered), "Of the game's own text."
+            rows.append(Chooser("Language", names, chosen, partial(setattr, preference, "chosen"), note))
+            for row in rows:
+                row.custom_minimum_size = (0, 41)
+        self.place(VBoxContainer(separation=6 if offered else 8, children=rows), LEFT, 226, WIDTH, 370)
         self.place(ShellButton("Controls", self._remap), 490, 166, 300, 46)
         self.add_hints(("Arrows", "D-pad", "Change"))
+
+    def _languages(self) -> list[str]:
+        """Of the games that are loaded already. One whose files are wrong says so when it is played."""
+        games = (
+            [self._games]
+            if isinstance(self._games, Game)
+            else [one for each in self._games for one in each.modes]
+        )
+        offered = []
+        for game in games:
+            with suppress(TidewrightError):
+                offered += load_translations(game).offered
+        return list(dict.fromkeys(offered))
 
     def _kept(self, *key: str) -> tuple[partial[Any], partial[None]]:
         """What reads the setting, and what writes it."""

@@ -60,7 +60,10 @@ class Clickable(Control):
 
 
 class ShellButton(Button):
-    """A button that acts as soon as it goes down."""
+    """A button that acts as soon as it goes down. Its page has measured it in the engine's words and font."""
+
+    auto_translate_mode = "disabled"
+    _font = ""
 
     def __init__(self, text: str, choose: Callable[[], object], **properties: Any) -> None:
         super().__init__(text=text, **properties)

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from tidewright.ecs.world.color import ColorLike
+from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.text import segments
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.labels import one_line
 
 Prompter = Callable[[str], str]
 """Names the player's control for an action."""
@@ -64,19 +65,28 @@ class RichText:
     def __init__(self, text: str, size: float, width: float, prompt: Prompter | None = None) -> None:
         """With no `prompt`, the text is plain: nothing in it is read as markup."""
         self.size, self.lines, self.widths = size, [list[Run]()], [0.0]
-        parts = [Span(one_line(text))] if prompt is None else _with_controls(spans(one_line(text)), prompt)
+        text = segments.one_line(shown_text(text))
+        parts = [Span(text)] if prompt is None else _with_controls(spans(text), prompt)
         word: list[Span] = []
+        spaced, plain = True, glyphs.is_plain(text)
         for span in parts:
             if span.style == "action":
                 word.append(span)
                 continue
             for piece in re.findall(r"[^ ]+| +", span.text):
                 if piece.isspace():
-                    self._add(word, width)
-                    word = []
-                else:
-                    word.append(Span(piece, span.style))
-        self._add(word, width)
+                    self._add(word, width, spaced)
+                    word, spaced = [], True
+                    continue
+                *breakable, last = [piece] if plain else segments.unbreakable_parts(piece)
+                for part in breakable:
+                    self._add([*word, Span(part, span.style)], width, spaced)
+                    word, spaced = [], False
+                word.append(Span(last, span.style))
+        self._add(word, width, spaced)
+        self._right_to_left = segments.is_right_to_left(
+            "".join(one.text for one in parts if one.style != "action")
+        )
 
     @property
     def width(self) -> float:
@@ -90,13 +100,18 @@ class RichText:
         self, canvas: Canvas, top_left: Point, color: ColorLike, strong: ColorLike, centred_in: float = 0.0
     ) -> None:
         for index, (line, width) in enumerate(zip(self.lines, self.widths, strict=True)):
-            start = top_left[0] + ((centred_in - width) / 2 if centred_in else 0.0)
+            margin = self.width - width if self._right_to_left else 0.0
+            start = top_left[0] + ((centred_in - width) / 2 if centred_in else margin)
             y = top_left[1] - (index + 0.5) * LEADING * self.size
-            for left, (text, style) in line:
+            for left, span in line:
+                text, style = span
+                if self._right_to_left:
+                    left = width - left - self._measure(span)
                 if style == "action":
                     self._draw_cap(canvas, text, Vector2(start + left + CAP_MARGIN, y))
                 else:
                     ink = strong if style == "bold" else color
+                    text = segments.directed(text, self._right_to_left)
                     canvas.draw_string(text, (start + left, y), self.size, ink, bold=style == "bold")
 
     def _draw_cap(self, canvas: Canvas, label: str, left: Vector2) -> None:
@@ -114,23 +129,24 @@ class RichText:
         size = CAP_SIZE * self.size
         return max(glyphs.text_width(span.text, size, True) + size, size * 1.7) + 2 * CAP_MARGIN
 
-    def _add(self, word: list[Span], width: float) -> None:
+    def _add(self, word: list[Span], width: float, spaced: bool) -> None:
         """A word may change style, as when a full stop follows a key cap, and still stays on one line."""
         if not word:
             return
-        length, space = sum(map(self._measure, word)), glyphs.text_width(" ", self.size)
-        if length > width and len(word) == 1 and word[0].style != "action" and len(word[0].text) > 1:
-            text, style = word[0]
-            step = max(int(len(text) * width / length * 0.9), 1)
-            for start in range(0, len(text), step):
-                self._add([Span(text[start : start + step], style)], width)
+        length, space = sum(map(self._measure, word)), glyphs.text_width(" ", self.size) * spaced
+        too_long = length > width and len(word) == 1 and word[0].style != "action"
+        if too_long and len(letters := segments.graphemes(word[0].text)) > 1:
+            step = max(int(len(letters) * width / length * 0.9), 1)
+            for start in range(0, len(letters), step):
+                part = Span("".join(letters[start : start + step]), word[0].style)
+                self._add([part], width, spaced and start == 0)
             return
         if self.lines[-1] and self.widths[-1] + space + length > width:
             self.lines.append([])
             self.widths.append(0.0)
         line = self.lines[-1]
         for index, span in enumerate(word):
-            gap = " " if line and index == 0 else ""
+            gap = " " if line and spaced and index == 0 else ""
             if line and line[-1].span.style == span.style != "action":
                 line[-1] = Run(line[-1].left, Span(line[-1].span.text + gap + span.text, span.style))
             else:

@@ -17,7 +17,7 @@ from tidewright.projects.scripts import PREFIX, file_of, project_files
 from tidewright.systems.replay.reader import stamp_of
 
 IMAGES = (".png", ".jpg", ".jpeg", ".webp")
-WATCHED = (".py", ".toml", ".glsl", ".tmx", ".tmj", ".tsx", ".tsj", *IMAGES)
+WATCHED = (".py", ".toml", ".po", ".csv", ".glsl", ".tmx", ".tmj", ".tsx", ".tsj", *IMAGES)
 
 
 class Watcher:

@@ -22,6 +22,8 @@ from tidewright.tools.shipping.bundle import Bundle
 TRIAL_TICKS = 60
 # The player's graphics driver is loaded into the same process, and may need newer ones than the author has.
 PLAYERS_OWN_LIBRARIES = ("libstdc++", "libgcc_s", "libX11", "libXau", "libXdmcp", "libxcb")
+PARENT_LANGUAGES = ("root", "en", "fr", "no")
+"""Those from which Babel's others inherit."""
 
 _START = (
     "import sys\n\nfrom tidewright.shipped import main\n\nsys.exit(main({name!r}, {entry!r}, {target!r}))\n"
@@ -120,6 +122,11 @@ def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
     for pattern in (authors_paths, *(f"{one}.so.*" for one in PLAYERS_OWN_LIBRARIES)):
         for unwanted in dist.glob(f"*/_internal/{pattern}"):
             unwanted.unlink()
+    if not any(module.partition(".")[0] == "babel" for module in imports):
+        kept = {*PARENT_LANGUAGES, *(locale.partition("_")[0] for locale in bundle.locales)}
+        for data_file in dist.glob("*/_internal/babel/locale-data/*.dat"):  # 30 MB in all
+            if data_file.stem.partition("_")[0] not in kept:
+                data_file.unlink()
     return dist / name if list(dist.iterdir()) == [dist / name] and (dist / name).is_dir() else dist
 
 

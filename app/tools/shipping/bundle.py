@@ -12,6 +12,7 @@ from tidewright.ecs.files.text import shown
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.catalog import entry_of, find_game
 from tidewright.projects.game import Game
+from tidewright.projects.tree_builder import load_translations
 from tidewright.tools.shipping.collector import FileCollector
 
 GAME_FOLDER = Path("game")
@@ -29,6 +30,8 @@ class Bundle:
     target: str = ""
     """Or else the path in the bundle of what to play."""
     packages: list[str] = field(default_factory=list)
+    locales: list[str] = field(default_factory=list)
+    """Those that the game is translated into."""
 
     @property
     def files(self) -> dict[Path, Path]:
@@ -41,12 +44,15 @@ def bundle_of(target: str, include: Sequence[Path] = (), exclude: Sequence[Path]
     game = find_game(target)
     try:
         if entry := entry_of(target):
-            return _package(game, entry, include, exclude)
-        return _project(game, Path(target).expanduser().resolve(), include, exclude)
+            bundle = _package(game, entry, include, exclude)
+        else:
+            bundle = _project(game, Path(target).expanduser().resolve(), include, exclude)
     except OSError as error:
         raise InvalidValueError(
             f"{error.filename} cannot be read ({error.strerror}). Leave it out with --exclude."
         ) from None
+    bundle.locales = load_translations(game).offered
+    return bundle
 
 
 def _project(game: Game, path: Path, include: Sequence[Path], exclude: Sequence[Path]) -> Bundle:

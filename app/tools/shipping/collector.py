@@ -30,7 +30,7 @@ NAMING = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".glsl")
 """What the engine follows to other files, as it does scenes."""
 MEDIA = (
     ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".wav", ".ogg", ".mp3",
-    ".flac", ".ttf", ".otf", ".woff", ".woff2", *NAMING,
+    ".flac", ".ttf", ".otf", ".ttc", ".po", ".woff", ".woff2", *NAMING,
 )  # fmt: skip
 
 

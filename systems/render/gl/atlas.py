@@ -27,6 +27,8 @@ from tidewright.systems.render.gl.large_image import LargeImage
 from tidewright.systems.render.item import GLYPH, ITEM_SIZE, Items
 from tidewright.systems.render.kernels.sprites import FINEST
 from tidewright.systems.storage.files import Files
+from tidewright.systems.text.line import Glyph
+from tidewright.systems.translation.server import shown_locale
 
 Region = tuple[float, float, float, float]
 PixelRect = tuple[int, int, int, int]
@@ -49,7 +51,7 @@ class Atlas:
     def __init__(self, context: ArcadeContext) -> None:
         self._context = context
         self.texture = bitmap(context, (SIZE, SIZE))
-        self.files = Files()
+        self.files, self._locale = Files(), ""
         self.large_side = LARGE_SIDE_IN_SOFTWARE if gpu().software else LARGE_SIDE
         self._sizes: dict[Path, Size] = {}
         self.edition = 0
@@ -60,8 +62,7 @@ class Atlas:
         self._forget_places()
         self._allocator = Allocator(SIZE, SIZE)
         self._images: dict[tuple[Path, PixelRect | None, int], Region] = {}
-        self._glyphs: dict[tuple[str, int, bool], tuple[float, ...]] = {}
-        self._layouts: dict[tuple[str, int, bool], Items] = {}
+        self._glyphs: dict[tuple[object, ...], tuple[float, ...]] = {}
         self.large_images: dict[int, LargeImage] = {}
         self._numbers: dict[tuple[Path, int], int] = {}
         self._arrays: dict[int, weakref.ref[NDArray[Any]]] = {}
@@ -74,6 +75,7 @@ class Atlas:
 
     def _forget_places(self) -> None:
         self.edition += 1
+        self._layouts: dict[tuple[str, int, bool, str], Items] = {}
         self._sources: dict[tuple[str, int, PixelRect | None], Source] = {}
         self.drawings: dict[tuple[object, ...], bytes] = {}
         """The items of this frame's text and cached drawings, most of which the next will repeat."""
@@ -83,8 +85,8 @@ class Atlas:
         freed = [number for number, array in self._arrays.items() if array() is None]
         for number in freed:
             del self._arrays[number], self.large_images[number]
-        if files is not self.files:
-            self.files = files
+        if files is not self.files or shown_locale() != self._locale:
+            self.files, self._locale = files, shown_locale()
             self._forget_places()
         if len(self._sources) > MAX_REMEMBERED:
             self._sources = {}
@@ -139,17 +141,19 @@ class Atlas:
             self._arrays[number] = weakref.ref(pixels)
         return 2.0 * number, *WHOLE
 
-    def text(self, text: str, pixels: int, bold: bool) -> Items:
-        """A line's glyphs as items, in pixels from the start of its baseline."""
-        key = text, pixels, bold
+    def text(self, text: str, pixels: int, bold: bool, font: str) -> Items:
+        """A line's glyphs as items, in pixels from the start of its baseline. Only emoji have a colour."""
+        key = text, pixels, bold, font
         if key not in self._layouts:
             if len(self._layouts) > MAX_REMEMBERED:
                 self._layouts.clear()
-            shown = [pair for pair in zip(text, glyphs.offsets(text, bold), strict=False) if pair[0].strip()]
+            shown = [
+                one for one in glyphs.lay_out(text, bold, font).glyphs if one.font or chr(one.number).strip()
+            ]
             items = np.zeros((len(shown), ITEM_SIZE), np.float32)
-            for item, (character, start) in zip(items, shown, strict=True):
-                item[:12] = self._glyph(character, pixels, bold)
-                item[0] += start * pixels
+            if shown:
+                items[:, :13] = [self._glyph(glyph, pixels, bold) for glyph in shown]
+                items[:, :2] += np.array([(one.x * pixels, one.y * pixels) for one in shown], np.float32)
             self._layouts[key] = items
         return self._layouts[key]
 
@@ -172,12 +176,12 @@ class Atlas:
         self.large_images[number] = LargeImage(self._context, image)
         return number
 
-    def _glyph(self, character: str, pixels: int, bold: bool) -> tuple[float, ...]:
-        key = character, pixels, bold
+    def _glyph(self, glyph: Glyph, pixels: int, bold: bool) -> tuple[float, ...]:
+        key = glyph.font, glyph.number, pixels, bold
         if key not in self._glyphs:
-            image, left, bottom = glyphs.render_glyph(character, pixels, bold)
+            image, left, bottom, colored = glyphs.render_glyph(glyph, pixels, bold)
             half_x, half_y = image.width / 2, image.height / 2
-            region = self._place(image, extend=False)
+            region = *self._place(image, extend=False), colored
             self._glyphs[key] = (left + half_x, bottom + half_y, half_x, half_y, 0, GLYPH, 0, 0, *region)
         return self._glyphs[key]
 

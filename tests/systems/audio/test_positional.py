@@ -69,7 +69,9 @@ def test_what_the_first_scene_plays_in_ready_is_heard(tree, voices, resumed, exp
 
 
 def test_the_mixer_pans_without_a_click(tmp_path):
-    order = Order(0, str(write(tmp_path / "a.wav", np.full(RATE, 0.5), RATE)), 1.0, False, 1.0, False, 0.0, -1.0)
+    order = Order(
+        0, str(write(tmp_path / "a.wav", np.full(RATE, 0.5), RATE)), 1.0, False, 1.0, False, 0.0, -1.0
+    )
     mix = Mix()
     mix.follow([order])
     mix.feed()
