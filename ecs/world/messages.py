@@ -45,8 +45,8 @@ class Message(str):
 
     def format(self, *args: Any, **named: Any) -> Message:
         """Takes Python's arguments, or Godot's one dictionary."""
-        if len(args) == 1 and isinstance(args[0], Mapping):
-            args, named = (), {**args[0], **named}
+        if len(args) == 1 and isinstance(values := args[0], Mapping):
+            args, named = (), {**values, **named}
         return Message(("format", self.recipe, tuple(map(_part, args)), _named_parts(named)))
 
     def __mod__(self, values: Any) -> Message:

@@ -140,7 +140,8 @@ def _read_csv(name: str, text: str) -> list[Catalog]:
         if not (known := title.lower() if title.lower() in (_CONTEXT, _PLURAL) else _locale(title)):
             raise SceneError(
                 f"{name}:{top}: column {column + 1} is headed {title!r}, which is not a language's code "
-                "such as de or pt_BR. Start the heading of a column of notes with _."
+                "such as de or pt_BR. The headings go in the first row, with the keys in the first column. "
+                "Start the heading of a column of notes with _."
             )
         if columns.setdefault(known, column) != column:
             raise SceneError(f"{name}:{top}: two columns are headed {known}.")
