@@ -9,6 +9,8 @@ from __future__ import annotations
 import functools
 import itertools
 import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -21,6 +23,9 @@ from tidewright.systems.text import segments
 from tidewright.systems.text.line import Bitmap, Cell, Glyph, Line
 from tidewright.systems.text.typeface import GameFonts, Typeface, liberation_sans
 from tidewright.systems.translation.server import shown_locale
+
+if TYPE_CHECKING:
+    from tidewright.systems.text.fonts import Font
 
 MAX_PIXELS = 400
 SPACE = 0.28
@@ -88,6 +93,13 @@ def lay_out(text: str, bold: bool = False, font: str = "") -> Line:
     return Line(glyphs, cells, edges[-1])
 
 
+def inked(text: str, bold: bool, font: str) -> Sequence[tuple[Font | None, int, float, float]]:
+    """Its glyphs but for spaces, with less work than `lay_out` if it is plain, as a score is each frame."""
+    if font or not is_plain(text):
+        return [one for one in lay_out(text, bold, font).glyphs if one.font or chr(one.number).strip()]
+    return [(None, ord(one), x, 0.0) for one, x in zip(text, _edges(text, bold), strict=False) if one.strip()]
+
+
 def text_width(text: str, size: float, bold: bool = False, font: str = "") -> float:
     if type(text) is not str:
         text = shown_text(text)
@@ -101,7 +113,7 @@ def _plain_width(text: str, bold: bool) -> float | None:
 
 
 def _edges(text: str, bold: bool) -> list[float]:
-    return list(itertools.accumulate((_advance(one, bold) for one in text), initial=0.0))
+    return list(itertools.accumulate(map(_advance, text, itertools.repeat(bold)), initial=0.0))
 
 
 def fitting(text: str, size: float, width: float, bold: bool = False, font: str = "") -> int:
@@ -145,10 +157,10 @@ def _broken(paragraph: str, size: float, width: float, bold: bool, font: str) ->
     return [*lines, paragraph[start:]]
 
 
-def render_glyph(glyph: Glyph, pixels: int, bold: bool) -> Bitmap:
-    if glyph.font is not None:
-        return glyph.font.draw(glyph.number, pixels)
-    character = chr(glyph.number)
+def render_glyph(shaped_in: Font | None, number: int, pixels: int, bold: bool) -> Bitmap:
+    if shaped_in is not None:
+        return shaped_in.draw(number, pixels)
+    character = chr(number)
     font = _font_for(character, pixels, bold)
     left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
     mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))

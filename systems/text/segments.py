@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 import unicodedata
@@ -38,6 +39,7 @@ def unbreakable_parts(text: str) -> list[str]:
     return unicode_segmentation_rs.line_break_units(text)
 
 
+@functools.lru_cache(maxsize=1024)
 def is_right_to_left(text: str) -> bool:
     """Whether its first letter is."""
     if not _has_turns(text):

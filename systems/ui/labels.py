@@ -48,25 +48,29 @@ class TextControl(Control):
     """In screen units. None takes the theme's."""
     font: str = ""
     """A font file's name. "" takes the theme's, or else the game's."""
+    _games_font = ""
+    _has_translations = False
+
+    def _attached(self) -> None:
+        super()._attached()
+        world = self.get_tree().world
+        self._games_font = world.resource(GameFonts).default if world.has_resource(GameFonts) else ""
+        self._has_translations = bool(translations_of(self._tree).by_locale)
 
     @property
     def _font(self) -> str:
-        if (font := self.font or self._palette.font) or self._tree is None:
-            return font
-        world = self._tree.world
-        return world.resource(GameFonts).default if world.has_resource(GameFonts) else ""
+        return self.font or self._palette.font or self._games_font
 
     def _shown(self, text: str) -> str:
         """In the player's language."""
-        if not translations_of(self._tree).by_locale:
+        if not self._has_translations:
             return shown_text(text)
         modes = (one.auto_translate_mode for one in self._lineage())
         disabled = next((mode for mode in modes if mode != "inherit"), "") == "disabled"
         return shown_text(text) if disabled else translated(self._tree, text)
 
     def _text_varies(self) -> bool:
-        is_translated = bool(translations_of(self._tree).by_locale)
-        return is_translated or not glyphs.is_plain(one_line(getattr(self, "text", "")))
+        return self._has_translations or not glyphs.is_plain(one_line(getattr(self, "text", "")))
 
     @property
     def _em(self) -> float:
@@ -106,15 +110,13 @@ class Label(TextControl):
         super()._place(position, size)
 
     def _draw(self, canvas: Canvas) -> None:
-        em, (width, height), font = self._em, self._size, self._font
+        em, (width, height), font, side = self._em, self._size, self._font, self.horizontal_alignment
         pitch, color = LINE_HEIGHT * em, self.font_color or self._palette.text
         top = height - (height - pitch * len(self._lines)) * _SHARES[self.vertical_alignment]
         on_panel = any(isinstance(one, Panel) for one in self._lineage())
         shadow = None if on_panel else self._palette.panel.with_alpha(0.8)
         for index, line in enumerate(self._lines):
-            align = (
-                _MIRRORED[self.horizontal_alignment] if is_right_to_left(line) else self.horizontal_alignment
-            )
+            align = _MIRRORED[side] if is_right_to_left(line) else side
             place = width * _SHARES[align], top - (index + 0.5) * pitch
             canvas.draw_string(line, place, em, color, align=align, bold=self.bold, shadow=shadow, font=font)
 

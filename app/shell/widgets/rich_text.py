@@ -67,6 +67,7 @@ class RichText:
         self.size, self.lines, self.widths = size, [list[Run]()], [0.0]
         text = segments.one_line(shown_text(text))
         parts = [Span(text)] if prompt is None else _with_controls(spans(text), prompt)
+        self._space = glyphs.text_width(" ", size)
         word: list[Span] = []
         spaced, plain = True, glyphs.is_plain(text)
         for span in parts:
@@ -78,15 +79,15 @@ class RichText:
                     self._add(word, width, spaced)
                     word, spaced = [], True
                     continue
-                *breakable, last = [piece] if plain else segments.unbreakable_parts(piece)
-                for part in breakable:
-                    self._add([*word, Span(part, span.style)], width, spaced)
-                    word, spaced = [], False
-                word.append(Span(last, span.style))
+                if not plain:  # Chinese, for one, breaks where there is no space
+                    *breakable, piece = segments.unbreakable_parts(piece)
+                    for part in breakable:
+                        self._add([*word, Span(part, span.style)], width, spaced)
+                        word, spaced = [], False
+                word.append(Span(piece, span.style))
         self._add(word, width, spaced)
-        self._right_to_left = segments.is_right_to_left(
-            "".join(one.text for one in parts if one.style != "action")
-        )
+        prose = (one.text for one in parts if one.style != "action")
+        self._right_to_left = not plain and segments.is_right_to_left("".join(prose))
 
     @property
     def width(self) -> float:
@@ -133,7 +134,7 @@ class RichText:
         """A word may change style, as when a full stop follows a key cap, and still stays on one line."""
         if not word:
             return
-        length, space = sum(map(self._measure, word)), glyphs.text_width(" ", self.size) * spaced
+        length, space = sum(map(self._measure, word)), self._space * spaced
         too_long = length > width and len(word) == 1 and word[0].style != "action"
         if too_long and len(letters := segments.graphemes(word[0].text)) > 1:
             step = max(int(len(letters) * width / length * 0.9), 1)

@@ -11,7 +11,7 @@ import itertools
 import math
 import weakref
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from arcade import ArcadeContext
@@ -27,8 +27,10 @@ from tidewright.systems.render.gl.large_image import LargeImage
 from tidewright.systems.render.item import GLYPH, ITEM_SIZE, Items
 from tidewright.systems.render.kernels.sprites import FINEST
 from tidewright.systems.storage.files import Files
-from tidewright.systems.text.line import Glyph
 from tidewright.systems.translation.server import shown_locale
+
+if TYPE_CHECKING:
+    from tidewright.systems.text.fonts import Font
 
 Region = tuple[float, float, float, float]
 PixelRect = tuple[int, int, int, int]
@@ -62,7 +64,7 @@ class Atlas:
         self._forget_places()
         self._allocator = Allocator(SIZE, SIZE)
         self._images: dict[tuple[Path, PixelRect | None, int], Region] = {}
-        self._glyphs: dict[tuple[object, ...], tuple[float, ...]] = {}
+        self._glyphs: dict[tuple[object, ...], bytes] = {}
         self.large_images: dict[int, LargeImage] = {}
         self._numbers: dict[tuple[Path, int], int] = {}
         self._arrays: dict[int, weakref.ref[NDArray[Any]]] = {}
@@ -147,14 +149,14 @@ class Atlas:
         if key not in self._layouts:
             if len(self._layouts) > MAX_REMEMBERED:
                 self._layouts.clear()
-            shown = [
-                one for one in glyphs.lay_out(text, bold, font).glyphs if one.font or chr(one.number).strip()
-            ]
-            items = np.zeros((len(shown), ITEM_SIZE), np.float32)
-            if shown:
-                items[:, :13] = [self._glyph(glyph, pixels, bold) for glyph in shown]
-                items[:, :2] += np.array([(one.x * pixels, one.y * pixels) for one in shown], np.float32)
-            self._layouts[key] = items
+            shown = glyphs.inked(text, bold, font)
+            packed = bytearray().join(
+                [self._glyph(face, number, pixels, bold) for face, number, _, _ in shown]
+            )
+            items = self._layouts[key] = np.frombuffer(packed, np.float32).reshape(-1, ITEM_SIZE)
+            items[:, 0] += np.array([one[2] * pixels for one in shown], np.float32)
+            if font or not text.isascii():
+                items[:, 1] += np.array([one[3] * pixels for one in shown], np.float32)
         return self._layouts[key]
 
     def _size(self, path: Path) -> Size:
@@ -176,13 +178,14 @@ class Atlas:
         self.large_images[number] = LargeImage(self._context, image)
         return number
 
-    def _glyph(self, glyph: Glyph, pixels: int, bold: bool) -> tuple[float, ...]:
-        key = glyph.font, glyph.number, pixels, bold
+    def _glyph(self, font: Font | None, number: int, pixels: int, bold: bool) -> bytes:
+        key = font, number, pixels, bold
         if key not in self._glyphs:
-            image, left, bottom, colored = glyphs.render_glyph(glyph, pixels, bold)
+            image, left, bottom, colored = glyphs.render_glyph(font, number, pixels, bold)
             half_x, half_y = image.width / 2, image.height / 2
-            region = *self._place(image, extend=False), colored
-            self._glyphs[key] = (left + half_x, bottom + half_y, half_x, half_y, 0, GLYPH, 0, 0, *region)
+            region = self._place(image, extend=False)
+            item = left + half_x, bottom + half_y, half_x, half_y, 0, GLYPH, 0, 0, *region, *[colored] * 8
+            self._glyphs[key] = np.array(item, np.float32).tobytes()
         return self._glyphs[key]
 
     def _place(self, image: Image.Image, extend: bool) -> Region:

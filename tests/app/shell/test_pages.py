@@ -25,6 +25,7 @@ from tidewright.shell.widgets.rich_text import spans
 from tidewright.shell.window.game_window import GameWindow
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.input.actions import InputPort
+from tidewright.systems.translation.server import preference
 
 
 def race():
@@ -67,6 +68,20 @@ def test_rumble_can_be_turned_off(sit):
     sitting.choose("Settings", "Rumble")
     sitting.tap("back", "back")
     assert (row(sitting, "pad:a"), pad.rumbles) == ([2, 0], 1)
+
+
+def test_a_game_with_translations_has_a_language_row(sit, monkeypatch):
+    monkeypatch.setattr(preference, "chosen", "")
+    examples = Path(__file__).parents[3] / "examples"
+    game = tw.Game("harbour", tw.Node, folder=examples, translations=["languages.csv"])
+    sitting = sit(LiveScreen(Setup(game, ["human"], 1, "numpy")), "keyboard", Settings(settings_path()))
+    sitting.pause()
+    sitting.choose("Settings")
+    sitting.turn("Language", 2)
+    sitting.look()
+    assert tw.TranslationServer.translate("Harbour") == "Hafen"
+    sitting.close()
+    assert Settings(settings_path())["text", "language"] == "de"
 
 
 @pytest.mark.parametrize(
