@@ -64,6 +64,7 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.ecs.world.world import World
 from tidewright.projects.game import Game
 from tidewright.projects.options import Option
+from tidewright.projects.progress import Progress
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tutorial import Coach, Lesson, Tutorial
 from tidewright.projects.user_data import UserData
@@ -235,6 +236,7 @@ __all__ = [
     "Point",
     "Polygon2D",
     "ProcessMode",
+    "Progress",
     "ProgressBar",
     "PromptBar",
     "PropertyTrack",

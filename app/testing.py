@@ -23,6 +23,7 @@ from tidewright.projects.options import choose_options
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tutorial import Lesson
 from tidewright.systems.input.events import action_event, pointer_event
+from tidewright.systems.render.camera import follow_camera
 from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.referee import Referee
 
@@ -35,7 +36,8 @@ class GameRunner:
     `target` is whatever `tidewright play` takes, or a `Game`, `PackedScene`, node or node class. The test
     plays every seat, unless `players` says otherwise: "human,bot:hard". `record` names a replay to write.
     With `tutorial`, the game's tutorial says who plays. With `user_data`, a folder, the game keeps its
-    `UserData` there, as in a live match. It never reads or writes the player's own files.
+    `Progress` and `UserData` there, as in a live match. It never reads or writes the player's own files.
+    `progress` gives fields of the game's `Progress` to begin with.
     """
 
     def __init__(
@@ -50,6 +52,7 @@ class GameRunner:
         options: Mapping[str, str | Path] | None = None,
         tutorial: bool = False,
         user_data: str | Path | None = None,
+        progress: Mapping[str, Any] | None = None,
     ) -> None:
         game = _game_of(target, mode)
         seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
@@ -57,10 +60,14 @@ class GameRunner:
         data = Path(user_data) if user_data else None
         # A match finds the player's data folder as it starts. A test must not depend on what is there.
         with TemporaryDirectory() as empty, isolated_dirs(empty):
+            if tutorial and progress:
+                raise InvalidValueError("A tutorial always begins with a new player's progress.")
             if tutorial:
                 self._match = Match.tutorial(game, backend, data)
             else:
-                self._match = Match(game, seed, seats, backend, path, options=chosen, user_data=data)
+                self._match = Match(
+                    game, seed, seats, backend, path, options=chosen, user_data=data, progress=progress
+                )
         self._match.display_tree.world.activate()
 
     @property
@@ -102,6 +109,7 @@ class GameRunner:
         for _ in range(ticks):
             self._match.step()
             self.tree.process_frame(1 / TICK_RATE)
+            follow_camera(self.tree, 1 / TICK_RATE)
 
     def step_until(self, condition: Callable[[], object], ticks: int = 10 * TICK_RATE) -> int:
         """Step until `condition()` holds, and return the ticks that it took. Fails the test after `ticks`."""

@@ -15,6 +15,7 @@ from tidewright.ecs.world.errors import TidewrightError
 from tidewright.projects.catalog import find_installed
 from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
+from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_display_tree
 from tidewright.projects.user_data import DataFolder, data_folder
@@ -109,6 +110,7 @@ class Guest:
     def close(self) -> None:
         self.client.close()
         if self.display_tree is not None:
+            self.progress.close()
             self.display_tree.close()
 
     @property
@@ -170,7 +172,8 @@ class Guest:
         referee = RemoteReferee(game.rules(len(self.players), self._options), self.seat, position)
         presenter = Presenter(lambda: referee, game.seats, self.players, self._submit)
         data = DataFolder(data_folder(game.name), writable=True)
-        self.display_tree = build_display_tree(game, presenter, secrets.randbelow(10**6), self.backend, data)
+        seed, self.progress = secrets.randbelow(10**6), ProgressKeeper(folder=data, saves=True, live=True)
+        self.display_tree = build_display_tree(game, presenter, seed, self.backend, data, self.progress)
         self._referee = referee
 
     def _submit(self, seat: int, command: Command) -> None:

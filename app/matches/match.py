@@ -18,6 +18,7 @@ from tidewright.matches.lessons import IDLE, Lessons
 from tidewright.projects.catalog import sources
 from tidewright.projects.game import Game
 from tidewright.projects.options import choose_options
+from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree
 from tidewright.projects.user_data import DataFolder
@@ -30,6 +31,7 @@ from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.crash import Trail, add_crash
 from tidewright.systems.replay.format import Crash, Header, RecordingError, ReplayError, describe
 from tidewright.systems.replay.library import Retention
+from tidewright.systems.replay.marks import SEATS
 from tidewright.systems.replay.origin import Origin
 from tidewright.systems.replay.playback import simulate_tick
 from tidewright.systems.replay.reader import Replay
@@ -40,6 +42,7 @@ from tidewright.systems.turns.presenter import REMOTE as REMOTE
 from tidewright.systems.water.solver import choose_backend
 
 DEFAULT_BOT = "bot:normal"
+CONTINUED, PLAYED_ON, PROGRESS_LOADED = "Continued", "Played on", "Progress loaded"
 
 
 def parse_players(text: str | None, game: Game, first: str, also: Sequence[str] = ()) -> list[str]:
@@ -69,13 +72,29 @@ def real_time_bots(game: Game, tree: SceneTree, players: Sequence[str]) -> list[
     return [seat_bot(seat) for seat, player in enumerate(players) if player.startswith("bot:")]
 
 
+def saved_tick(replay: Replay) -> int:
+    """Where Continue starts. A recording that was killed or crashed has inputs after its last state.
+
+    Another release's physics would make something else of those, which the player never saw.
+    """
+    if replay.header.turn_based or not replay.origin(replay.ticks).other_simulation:
+        return replay.ticks
+    return replay.latest_state(replay.ticks)[1]
+
+
 @dataclass(frozen=True)
 class Resume:
     """A moment of a replay to play on from. `label` marks it on the new replay's timeline."""
 
     replay: Replay
     tick: int
-    label: str = "Continued"
+    label: str = CONTINUED
+
+    @property
+    def continues(self) -> bool:
+        """Whether this is its players' own match from where they left it: never rewound, nor taken over."""
+        labels = {self.label, *(mark.label for mark in self.replay.marks() if mark.kind == SEATS)}
+        return labels == {CONTINUED} and self.tick >= saved_tick(self.replay)
 
 
 class _Blaming(NamedTuple):
@@ -107,13 +126,19 @@ class Match(AbstractContextManager["Match"]):
         options: Mapping[str, str] | None = None,
         user_data: Path | None = None,
         invitation: Invitation | None = None,
+        progress: Mapping[str, Any] | None = None,
+        keeper: ProgressKeeper | None = None,
     ) -> None:
+        """Its progress comes from `user_data`, with the fields in `progress` changed; or else from `keeper`."""
         choice = choose_backend(backend)
         self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
         options = options if resume is None else resume.replay.header.options
         data = None if user_data is None else DataFolder(user_data, resume is None and HUMAN in players)
+        begun = None if resume is None or game.rules else resume.replay.header.progress
+        saves = data is not None and data.writable
+        self.progress = keeper or ProgressKeeper(begun, data, saves=saves, live=True, given=progress)
         with guard.reopen(resume is not None):
-            self.tree = build_tree(game, seed, choice.name, options, len(players), data)
+            self.tree = build_tree(game, seed, choice.name, options, len(players), data, self.progress)
         self.humans = [seat for seat, player in enumerate(players) if player == HUMAN]
         self.recorder: Recorder | None = None
         self.host: Host | None = None
@@ -143,17 +168,24 @@ class Match(AbstractContextManager["Match"]):
         except BaseException as error:
             if self.recorder is not None:
                 self.recorder.fail(error)
+            self.progress.saves = False
             self.close()
             raise
 
     @classmethod
     def tutorial(cls, game: Game, backend: str = "auto", user_data: Path | None = None) -> Self:
-        """The game's tutorial, at its first lesson. It is not recorded, as its script may do anything."""
+        """The game's tutorial, at its first lesson. Its script may do anything, so it is not recorded.
+
+        For the same reason it has a new player's progress, and keeps none.
+        """
         if (tutorial := game.tutorial) is None:
             raise InvalidValueError(f"{game.title or game.name} has no tutorial.")
         players = parse_players(tutorial.players, game, HUMAN, also=[IDLE])
         options = choose_options(game.options, tutorial.options)
-        match = cls(game, tutorial.seed, players, backend, options=options, user_data=user_data)
+        keeper = ProgressKeeper(live=True)
+        match = cls(
+            game, tutorial.seed, players, backend, options=options, user_data=user_data, keeper=keeper
+        )
         try:
             match.lessons = Lessons(tutorial, match.display_tree, match.host)
         except BaseException:
@@ -170,6 +202,12 @@ class Match(AbstractContextManager["Match"]):
         """Call once it has caught up, as what the game would save on the way is stale."""
         self.tree.world.resource(DataFolder).writable = bool(self.humans)
 
+    def succeed(self, other: Match) -> None:
+        """Go on saving as `other` did, whose state this one has been given."""
+        self.allow_user_data()
+        if other.progress.saves:
+            self.progress.carry_on(self.tree.world.resource(DataFolder))
+
     def abandon(self) -> None:
         """Another match takes its place, so its recording is no save, unless it was one already."""
         if self.recorder is not None and self.recorder.retention is not None and not self.recorder.was_save:
@@ -179,7 +217,8 @@ class Match(AbstractContextManager["Match"]):
         game = self.game
         setup = game.name, game.mode, self.seed, self.players, self.backend, Origin.here()
         seats, options = tuple(game.seats[: len(self.players)]), dict(self.tree.options)
-        return Header(*setup, device, game.title, seats, options, game.rules is not None)
+        progress = dict(self.progress.begun or {})
+        return Header(*setup, device, game.title, seats, options, game.rules is not None, progress)
 
     def _catch_up(self, resume: Resume) -> None:
         """The new recording starts as a copy of the old, so that it holds the whole match."""
@@ -196,9 +235,24 @@ class Match(AbstractContextManager["Match"]):
             if recorder is not None and recorder.path.resolve() == replay.path.resolve():
                 raise RecordingError(f"{replay.path}: {restorer.note} So it will not be replaced.")
             self.tell(f"{restorer.note} The save is kept as it is.")
+        label = self._resume_progress(resume)
         if recorder is not None:
-            recorder.seat(self.players, resume.label)
+            recorder.seat(self.players, label)
         self.release_actions()
+
+    def _resume_progress(self, resume: Resume) -> str:
+        """Returns the label for the timeline, by which a later match knows whether it may save."""
+        keeper = self.progress
+        if keeper.kind is None and not self.game.rules:  # a table's is only known once it is built
+            return resume.label
+        if not resume.continues:
+            if keeper.kind is not None and keeper.folder is not None and self.humans:
+                self.tell("This match was taken over from a replay, so it leaves your progress as it is.")
+            return PLAYED_ON if resume.label == CONTINUED else resume.label
+        saves = keeper.folder if self.humans else None
+        if saves and keeper.carry_on(saves) and self.recorder is not None:
+            self.recorder.jump(PROGRESS_LOADED)
+        return resume.label
 
     def tell(self, notice: str) -> None:
         self.notice = f"{self.notice} {notice}".strip()
@@ -249,6 +303,8 @@ class Match(AbstractContextManager["Match"]):
         if recorder is not None and recorder.failure:
             recorder.jump("Error")  # no playback could repeat a tick that was half done
             self.trail.inputs.clear()
+        if self.host is None and self.progress.refresh() and recorder is not None:
+            recorder.jump(PROGRESS_LOADED)
         with self.blaming(wire.BOT):
             for bot in self._bots:
                 self.send(bot.events())
@@ -286,6 +342,7 @@ class Match(AbstractContextManager["Match"]):
     def close(self) -> None:
         recorder, crashed, self._crashed = self.recorder, self._crashed, None
         try:
+            self.progress.close()
             if recorder is not None and crashed is not None and recorder.failure:  # a jump has not mended it
                 crashed[0].add_note(self._keep_crash(recorder, *crashed))
             elif recorder is not None:

@@ -11,10 +11,11 @@ from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
-from tidewright.matches.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume
+from tidewright.matches.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume, saved_tick
 from tidewright.matches.playback import MatchPlayback, TurnPlayback
 from tidewright.projects.catalog import entry_of, find_game, find_installed, sources
 from tidewright.projects.game import Game
+from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree
 from tidewright.projects.user_data import data_folder
@@ -61,10 +62,13 @@ def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
     header = replay.header
     if header.turn_based != (game.rules is not None):
         raise ReplayError(f"{replay.path}: it was recorded in a different kind of game from {game.name}.")
+    backend, seats, keeper = (
+        choose_backend(backend).name,
+        seats_in(game, replay),
+        ProgressKeeper(header.progress),
+    )
     with guard.reopen():
-        return build_tree(
-            game, header.seed, choose_backend(backend).name, header.options, seats_in(game, replay)
-        )
+        return build_tree(game, header.seed, backend, header.options, seats, keeper=keeper)
 
 
 def seats_in(game: Game, replay: Replay) -> int:
@@ -214,16 +218,6 @@ def _reopened(resume: Resume) -> Resume:
     if replay.header != resume.replay.header or replay.ticks < resume.tick:
         raise ReplayError(f"{replay.path}: it has been recorded over since it was opened.")
     return replace(resume, replay=replay)
-
-
-def saved_tick(replay: Replay) -> int:
-    """Where Continue starts. A recording that was killed or crashed has inputs after its last state.
-
-    Another release's physics would make something else of those, which the player never saw.
-    """
-    if replay.header.turn_based or not replay.origin(replay.ticks).other_simulation:
-        return replay.ticks
-    return replay.latest_state(replay.ticks)[1]
 
 
 def resume_setup(

@@ -14,7 +14,7 @@ from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.text import SceneError, read_toml, shown
 from tidewright.ecs.files.values import BadValueError, Reader, blaming
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.scene.system import Plugin, System
+from tidewright.ecs.scene.system import Plugin
 from tidewright.ecs.scene.value_types import value_type
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.projects.game import Game
@@ -70,7 +70,7 @@ class Project:
             if key in keys:
                 with self._blaming(key):
                     settings[key] = self._member(keys[key], what, fits)
-        plugins = (self.scripts.plugin, *map(_as_plugin, members))
+        plugins = (self.scripts.plugin, *members)
         return Game(scene=main, plugins=plugins, folder=self.folder, **settings)
 
     def _settings(self) -> dict[str, Any]:
@@ -126,10 +126,6 @@ def plain_name(name: str) -> str:
 
 def _subclass_of(base: type) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, type) and issubclass(value, base)
-
-
-def _as_plugin(member: Any) -> Any:
-    return (lambda tree: tree.add_system(member())) if _subclass_of(System)(member) else member
 
 
 def load_script(file: Path) -> list[Game]:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 import tidewright.ecs.state  # noqa: F401  # it gives trees their serialiser
 from tidewright.ecs.files.folders import GameFolder
+from tidewright.ecs.files.packed import PackedScene, load_scene
+from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.node import Node
-from tidewright.ecs.scene.system import Plugin
+from tidewright.ecs.scene.system import Plugin, apply_plugin
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.animation.clock import animation_plugin
 from tidewright.systems.animation.timer import Timer, create_timer
 from tidewright.systems.animation.tween import Tween
@@ -35,6 +39,30 @@ BUILT_IN: tuple[Plugin, ...] = (
 )
 
 
+@dataclass
+class OpeningScene:
+    """A resource of a game's tree, which can make its main scene again."""
+
+    GROUP = "_opening"
+    """Marks a later making of it, in a way that a snapshot keeps."""
+
+    make: Callable[[], Node]
+    first: Node | None = None
+    entity: int = 0
+
+    def open(self, tree: Tree) -> None:
+        tree.change_scene(scene := self.make())
+        if tree.current_scene is scene:
+            self.first, self.entity = scene, entity_of(scene)
+
+    def again(self, scene: Node) -> Node | None:
+        """A new main scene, if `scene` is one."""
+        if not (scene is self.first or entity_of(scene) == self.entity or scene.is_in_group(self.GROUP)):
+            return None
+        (fresh := self.make()).add_to_group(self.GROUP)
+        return fresh
+
+
 class SceneTree(Tree):
     """A world and its nodes. It needs no window: call `step()` to run a tick.
 
@@ -57,7 +85,7 @@ class SceneTree(Tree):
         files = self.world.add_resource(Files(None if folder is None else Path(folder)))
         self.world.add_resource(GameFolder(files.folders[0]))
         for plugin in plugins:
-            plugin(self)
+            apply_plugin(self, plugin)
 
     @property
     def input_map(self) -> InputMap:
@@ -71,6 +99,35 @@ class SceneTree(Tree):
     @background_color.setter
     def background_color(self, color: ColorLike) -> None:
         self.world.resource(Display).background = Color.of(color)
+
+    def change_scene_to_file(self, path: str | Path) -> None:
+        """`change_scene` to a scene file, named from the game's folder."""
+        if not isinstance(path, str | Path):
+            raise InvalidValueError(f"change_scene_to_file needs the name of a scene file, not {path!r}.")
+        self.world.activate()
+        self.change_scene_to_packed(load_scene(str(path).removeprefix("res://")))
+
+    def change_scene_to_packed(self, packed_scene: PackedScene) -> None:
+        """`change_scene` to a new instance of what `load_scene` gave."""
+        if not isinstance(packed_scene, PackedScene):
+            raise InvalidValueError(f"change_scene_to_packed needs a tw.PackedScene, not {packed_scene!r}.")
+        self.world.activate()
+        self.change_scene(packed_scene.instantiate())
+
+    def reload_current_scene(self) -> None:
+        """`change_scene` to a new instance of the current one, which is from a file or is the main scene."""
+        if (scene := self.current_scene) is None:
+            raise InvalidValueError("There is no current scene to reload.")
+        world = self.world
+        if scene.scene_file_path:
+            self.change_scene_to_packed(PackedScene(scene.scene_file_path))
+        elif world.has_resource(OpeningScene) and (fresh := world.resource(OpeningScene).again(scene)):
+            self.change_scene(fresh)
+        else:
+            raise InvalidValueError(
+                f"{scene!r} is neither from a scene file nor the main scene, so only the game knows how to "
+                f"make it again: write change_scene({type(scene).__name__}(...))."
+            )
 
     def create_timer(
         self,

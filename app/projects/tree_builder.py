@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from tidewright.ecs.scene.system import Plugin
+from tidewright.ecs.scene.system import Plugin, apply_plugin
 from tidewright.ecs.world import guard
+from tidewright.projects import data_leaks
 from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
-from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.progress import Admitted
+from tidewright.projects.progress_keeper import ProgressKeeper
+from tidewright.projects.scene_tree import OpeningScene, SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.turns.plugin import TurnSystem, add_rules
@@ -24,14 +27,19 @@ def build_tree(
     options: Mapping[str, str] | None = None,
     seats: int | None = None,
     data: DataFolder | None = None,
+    keeper: ProgressKeeper | None = None,
 ) -> SceneTree:
-    """A game's simulation at tick 0. With no `data`, it may read its user data but not save it."""
+    """A game's simulation at tick 0. With no `data`, it may read its user data but not save it.
+
+    With no `keeper`, its progress is a new player's.
+    """
     with _building(game, seed, backend, () if game.rules else game.plugins) as tree:
         tree.options = with_defaults(game.options, options or {})
         tree.seats = len(game.seats) if seats is None else seats
         tree.world.add_resource(data or DataFolder(data_folder(game.name)))
+        keeper = tree.world.add_resource(keeper or ProgressKeeper())
         if game.rules is None:
-            _add_scenes(tree, game)
+            _add_scenes(tree, game, keeper)
         else:
             add_rules(tree, game.rules(tree.seats, tree.options))
     return tree
@@ -43,20 +51,21 @@ def display_tree_for(
     """What people see of the turn-based game in `tree`. With no `send`, they only watch."""
     turns, backend = tree.get_system(TurnSystem), tree.world.resource(FluidBackend).name
     presenter = Presenter(lambda: turns.referee, game.seats, players, send)
-    display_tree = build_display_tree(game, presenter, tree.seed, backend, tree.world.resource(DataFolder))
+    data, keeper = tree.world.resource(DataFolder), tree.world.resource(ProgressKeeper)
+    display_tree = build_display_tree(game, presenter, tree.seed, backend, data, keeper)
     turns.observers.append(presenter)
     return display_tree
 
 
 def build_display_tree(
-    game: Game, presenter: Presenter, seed: int, backend: str, data: DataFolder
+    game: Game, presenter: Presenter, seed: int, backend: str, data: DataFolder, keeper: ProgressKeeper
 ) -> SceneTree:
     with _building(game, seed, backend, game.plugins) as tree:
         guard.for_show.add(tree.world.store.name)
         tree.world.add_resource(data)
         tree.options, tree.seats = presenter.referee.rules.options, presenter.referee.rules.seats
         tree.world.add_resource(tree.add_system(presenter)).prepare()
-        _add_scenes(tree, game)
+        _add_scenes(tree, game, keeper)
         presenter.jump()
     return tree
 
@@ -67,14 +76,19 @@ def _building(game: Game, seed: int, backend: str, plugins: Sequence[Plugin]) ->
     tree = SceneTree(seed, backend=backend, actions=game.actions, folder=game.folder)
     try:
         for plugin in plugins:
-            plugin(tree)
+            apply_plugin(tree, plugin)
         yield tree
     except BaseException:
         tree.close()
         raise
 
 
-def _add_scenes(tree: SceneTree, game: Game) -> None:
-    for autoload in game.autoloads:
-        tree.root.add_child(autoload())
-    tree.change_scene(game.scene())
+def _add_scenes(tree: SceneTree, game: Game, keeper: ProgressKeeper) -> None:
+    tree.world.add_resource(Admitted())
+    with data_leaks.opening(tree):
+        for make in game.autoloads:
+            keeper.admit(tree, autoload := make())
+            tree.root.add_child(autoload)
+        keeper.check_given()
+        if tree.current_scene is None:  # or an autoload has chosen one
+            tree.world.add_resource(OpeningScene(game.scene)).open(tree)

@@ -16,6 +16,7 @@ from tidewright.ecs.files.atomic import write_whole
 from tidewright.ecs.scene import loaded_fields
 from tidewright.ecs.scene.tree import active_tree
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.projects import data_leaks
 from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.replay.library import replay_folder, unused_path
 from tidewright.systems.storage.locks import Lock
@@ -82,6 +83,7 @@ class UserData:
         """
         if (folder := self._folder()) is None:
             return None
+        data_leaks.follow_load()
         path, text = folder.path / f"{self._name}.json", None
         try:
             text = _read(path)
@@ -163,7 +165,7 @@ class UserData:
 
     def _folder(self) -> DataFolder | None:
         tree = active_tree()
-        check_display_only(tree, "User data", "Use it from a cosmetic node")
+        check_display_only(tree, "User data", "Use it from a cosmetic node, or keep it in a tw.Progress")
         return tree.world.resource(DataFolder) if tree.world.has_resource(DataFolder) else None
 
 

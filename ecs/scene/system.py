@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
-from tidewright.ecs.world import class_values, registry
+from tidewright.ecs.world import class_values, plain_esper, registry
 from tidewright.ecs.world.schedule import Processor, Stage
 from tidewright.ecs.world.world import World
 
 if TYPE_CHECKING:
     from tidewright.ecs.scene.tree import Tree
 
-Plugin = Callable[["Tree"], None]
-"""A function that adds one capability's systems and resources to a tree."""
+Plugin = Callable[["Tree"], None] | type[Processor]
+"""A function that adds one capability's systems and resources to a tree, or the class of one system."""
 
 
 class System(Processor):
@@ -42,3 +42,17 @@ class System(Processor):
         if self.runs_while_paused or not self.tree.paused:
             self.update(delta)
         self.seconds = perf_counter() - started
+
+
+def apply_plugin(tree: Tree, plugin: Plugin) -> None:
+    if isinstance(plugin, type) and issubclass(plugin, Processor):
+        tree.add_system(plugin())
+    else:
+        cast(Callable[["Tree"], None], plugin)(tree)
+
+
+def run_system(tree: Tree, delta: float, system: Processor) -> None:
+    if isinstance(system, System):
+        system.process(delta)
+    elif not tree.paused or getattr(system, "runs_while_paused", False):
+        plain_esper.run(tree.world.store, system, delta)

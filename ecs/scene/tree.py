@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, cast
 
 from tidewright.ecs.scene import lifecycle, loaded_fields
@@ -11,8 +13,8 @@ from tidewright.ecs.scene.deferred import MAX_ROUNDS, DeferredQueue
 from tidewright.ecs.scene.index import NodeIndex
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.snapshot import Snapshot
-from tidewright.ecs.scene.system import Plugin, System
-from tidewright.ecs.world import guard, missing_fields
+from tidewright.ecs.scene.system import Plugin, System, apply_plugin, run_system
+from tidewright.ecs.world import guard, missing_fields, plain_esper
 from tidewright.ecs.world.errors import InvalidValueError, StateError
 from tidewright.ecs.world.random import RandomNumberGenerator, Stream
 from tidewright.ecs.world.schedule import TICK_RATE, Processor, S, Stage
@@ -76,6 +78,7 @@ class Tree:
         self.known_by_path: frozenset[str] = frozenset()
         """Nodes that a restore keeps under any number, as its states are from an earlier version."""
         self._next_scene: Node | None = None
+        self._swapping = False
         self.world.store.free_node_of = self._free_node_of
         open_trees[self.world.store.name] = self
         self.root = Node("root")
@@ -85,7 +88,7 @@ class Tree:
             self.add_system(system)
         self._own_names = {*vars(self), *dir(type(self)), "_own_names"}
         for plugin in plugins:
-            plugin(self)
+            apply_plugin(self, plugin)
 
     def extras(self) -> dict[str, Any]:
         """What a game has put on the tree, where no snapshot would hold it."""
@@ -104,7 +107,7 @@ class Tree:
             for _ in range(ticks):
                 loaded_fields.unclaimed.clear()
                 remember_poses(self.world)
-                self.world.store.run_systems(self.time_scale / TICK_RATE)
+                self.world.store.run_systems(partial(run_system, self, self.time_scale / TICK_RATE))
         except AttributeError as error:
             missing_fields.explain(error)
             raise
@@ -161,6 +164,8 @@ class Tree:
             raise InvalidValueError(f"Pass a system, not its class: write {system.__name__}().")
         if self.world.store.system(type(system)) is not None:
             raise InvalidValueError(f"This tree already has a {type(system).__name__}.")
+        if not isinstance(system, System):
+            plain_esper.admit(system)
         self.world.store.add_system(system, stage or getattr(system, "stage", Stage.GAME))
         if isinstance(system, System):
             system.tree, system.world = self, self.world
@@ -205,8 +210,27 @@ class Tree:
         if not isinstance(scene, Node) or scene.get_parent() is not None:
             raise InvalidValueError(f"change_scene needs a node with no parent, not {scene!r}.")
         self._next_scene = scene
-        if not self.stepping:
-            self._swap_scene()
+        if self.stepping or self._swapping:  # a scene that leaves in its `_ready` first finishes entering
+            return
+        self._swapping = True
+        try:
+            for _ in range(MAX_ROUNDS):
+                self._swap_scene()
+                if self._next_scene is None:
+                    return
+            raise StateError("Each scene changes to another as it enters, so none can be played.")
+        finally:
+            self._swapping, self._next_scene = False, None
+
+    def change_scene_to_file(self, path: str | Path) -> None:
+        """See `SceneTree`, which has the files."""
+        raise InvalidValueError("Scene files need a tw.SceneTree.")
+
+    def change_scene_to_packed(self, packed_scene: Any) -> None:
+        raise InvalidValueError("Scene files need a tw.SceneTree.")
+
+    def reload_current_scene(self) -> None:
+        raise InvalidValueError("Scene files need a tw.SceneTree.")
 
     def set_input_as_handled(self) -> None:
         """Keep the current event from the nodes that have not yet seen it."""

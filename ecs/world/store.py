@@ -198,14 +198,14 @@ class Store:
         esper.remove_processor(kind)
         self.changes.remove_system(kind)
 
-    def run_systems(self, delta: float) -> None:
+    def run_systems(self, run: Callable[[esper.Processor], None]) -> None:
         """As `esper.process`, which would repeat or skip one if a script added or removed an earlier one."""
         self.activate()
         self.begin_play()
         esper.clear_dead_entities()
         systems, index = esper._processors, 0
         while index < len(systems):
-            (system := systems[index]).process(delta)
+            run(system := systems[index])
             if esper.current_world != self.name:  # it has stepped another tree
                 self.activate()
             if index < len(systems) and systems[index] is system:

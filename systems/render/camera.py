@@ -104,6 +104,12 @@ def current_camera(tree: Tree) -> Camera2D | None:
     return next((camera for camera in reversed(cameras) if camera.enabled), None)
 
 
+def follow_camera(tree: Tree, delta: float) -> None:
+    """Move the camera on by a frame that is not drawn."""
+    if (camera := current_camera(tree)) is not None:
+        camera._follow(global_pose(camera), delta)
+
+
 def opening_view(tree: Tree) -> Pose:
     """Where the screen lies in the world before any frame has been drawn."""
     if (camera := current_camera(tree)) is None:

@@ -75,6 +75,8 @@ class Header:
     options: dict[str, str] = field(default_factory=dict)
     turn_based: bool = False
     """Whether each tick is one command, rather than 1/60 s."""
+    progress: dict[str, Any] = field(default_factory=dict)
+    """What the game's `Progress` began with: its `version`, and its fields as `data`. Or nothing."""
 
 
 @dataclass(frozen=True)
@@ -157,11 +159,17 @@ def unpack_header(data: Any) -> Header:
     options, turn_based = data.get("options", {}), data.get("turn_based") is True
     if not isinstance(options, dict) or not all(isinstance(value, str) for value in options.values()):
         raise ValueError("its options are not text")
+    match data.get("progress"):
+        case {"version": int(version), "data": dict(fields)}:
+            to_json(fields)  # it must be fit to write again
+            names["progress"] = {"version": version, "data": fields}
+        case unusable if unusable:
+            raise ValueError("its progress has no version or no data")
     return Header(seed=seed, origin=unpack_origin(data), options=options, turn_based=turn_based, **names)
 
 
 def pack_header(header: Header) -> bytes:
-    entries = asdict(header)
+    entries = {key: value for key, value in asdict(header).items() if value or key != "progress"}
     return to_json(entries.pop("origin") | entries)
 
 

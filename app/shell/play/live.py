@@ -86,6 +86,8 @@ class LiveScreen(PlayScreen):
         if self._countdown > 0 and not paused:
             self._countdown -= seconds
             paused = True
+        if paused:  # the player may now restart, or leave it for hours
+            self.match.progress.store()
         self._run(0 if paused else self.ticks_due(seconds), self.match.step)
         for page in self.pages[-1:]:
             page.poll()

@@ -17,6 +17,7 @@ from tidewright.ecs.world.errors import StateError, TidewrightError
 from tidewright.matches.match import DEFAULT_BOT, Match
 from tidewright.matches.replays import Setup
 from tidewright.projects.game import Game
+from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.scripts import explain
 from tidewright.shell.loop import Loop
@@ -182,8 +183,10 @@ class ReloadingLoop(Loop):
             with suppress(StateError):
                 state = None if old.tree.finished else old.tree.snapshot()
         seed, before = old.match.seed, self._initial
+        with suppress(StateError):  # which may be the very mistake that this version mends
+            old.match.progress.store()
         with ExitStack() as trials:
-            trial = trials.enter_context(_unrecorded(setup, seed))
+            trial = trials.enter_context(_unrecorded(setup, old.match))
             initial = InitialState(trial.tree)
             if players != old.setup.players or not before or initial.shape != before.shape:
                 state, why = None, "its nodes have changed" if state else why
@@ -191,7 +194,7 @@ class ReloadingLoop(Loop):
                 try:
                     transfer_state(state, before, trial.tree, initial)
                 except StateError:
-                    trial, state = trials.enter_context(_unrecorded(setup, seed)), None
+                    trial, state = trials.enter_context(_unrecorded(setup, old.match)), None
             display_tree = trial.display_tree
             trial.step()
             trial.tree.snapshot()
@@ -199,12 +202,13 @@ class ReloadingLoop(Loop):
         if state is None or before is None:
             screen = screen_for(replace(setup.again(), seed=seed), old.overlays.shown)
             old.match.abandon()
+            initial = InitialState(screen.match.tree)  # it began with today's progress
         else:
-            match = _unrecorded(setup, seed)
+            match = _unrecorded(setup, old.match)
             transfer_state(state, before, match.tree, InitialState(match.tree))
             match.release_actions()
             _renew_later_scene(match.tree, initial, changed)
-            match.allow_user_data()
+            match.succeed(old.match)
             screen = LiveScreen(replace(setup, devices=old.seating.claims), old.overlays.shown, match)
             if (recorder := old.match.recorder) is not None and recorder.recording:
                 old.match.recorder, match.recorder = None, recorder
@@ -223,10 +227,12 @@ class ReloadingLoop(Loop):
         self.game_window.present()
 
 
-def _unrecorded(setup: Setup, seed: int) -> Match:
+def _unrecorded(setup: Setup, old: Match) -> Match:
+    """A match that begins as `old` did."""
     if setup.tutorial:
         return Match.tutorial(setup.game, setup.backend)
-    return Match(setup.game, seed, setup.players, setup.backend, options=setup.options)
+    keeper = ProgressKeeper(old.progress.begun, live=True)
+    return Match(setup.game, old.seed, setup.players, setup.backend, options=setup.options, keeper=keeper)
 
 
 def _check_scene(file: Path) -> None:

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from tidewright.cli import main
 from tidewright.ecs.scene import tree as trees
 from tidewright.matches.replays import Setup
 from tidewright.projects.catalog import find_game
+from tidewright.projects.user_data import data_folder
 from tidewright.shell.play.live import LiveScreen
 from tidewright.systems.replay.reader import Replay
 from tidewright.tools.reloading.loop import STILL_RUNNING, WAITING, ReloadingLoop
@@ -51,8 +53,8 @@ def make_project(folder):
 
 
 class Workbench:
-    def __init__(self, folder):
-        self.folder, self.replay = make_project(folder / "game"), folder / "a.replay"
+    def __init__(self, folder, project=None):
+        self.folder, self.replay = project or make_project(folder / "game"), folder / "a.replay"
         screen = LiveScreen(Setup(find_game(self.folder), ["human"], 1, "numpy", self.replay))
         self.loop = ReloadingLoop(screen, lambda: find_game(self.folder))
         self.status = self.loop.status
@@ -263,3 +265,30 @@ class Main(tw.Node):
     write(tmp_path, "bell.py", script)
     assert main(["simulate", str(tmp_path / "bell.py"), "--ticks", "5"]) == 2
     assert "Main.ring() missing 1 required positional argument" in capsys.readouterr().err
+
+
+def test_a_reload_or_a_restart_keeps_the_player_s_progress(tmp_path):
+    folder = make_project(tmp_path / "game")
+    script = SCRIPT.replace("pass", "[self.add_child(tw.Node()) for _ in range(save(self).steps % 5)]")
+    script = script.replace("self.steps += 1", "self.steps += 1; save(self).steps += 1")
+    script += (
+        "\nclass Save(tw.Progress):\n    steps: int = 0\n\nsave = lambda node: node.get_node('/root/Save')\n"
+    )
+    write(folder, "walker.py", script)
+    write(folder, "project.toml", "autoloads = ['Save']")
+    file = write(data_folder("game"), "progress.1.json", '{"steps": 1003}')
+    bench = Workbench(tmp_path, folder)
+    try:
+        for name, old, new, note in (
+            ("walker.py", "Progress):\n    steps: int = 0", "Progress):\n    steps: int = 7", "Reloaded"),
+            ("main.toml", "'Sky'", "'Air'", "Restarted"),
+            ("walker.py", "#fff", "#000", "Reloaded"),
+        ):
+            before = bench.loop.screen.tree.root.get_node("Save").steps
+            bench.edit(name, old, new)
+            assert (bench.status.error, bench.status.note[: len(note)]) == ("", note)
+            steps = bench.loop.screen.tree.root.get_node("Save").steps
+            assert before + 20 <= steps <= before + 30
+    finally:
+        bench.loop.close()
+    assert json.loads(file.read_text()) == {"steps": steps}
