@@ -129,7 +129,7 @@ class Match(AbstractContextManager["Match"]):
         progress: Mapping[str, Any] | None = None,
         keeper: ProgressKeeper | None = None,
     ) -> None:
-        """Its progress comes from `user_data`, with the fields in `progress` changed; or else from `keeper`."""
+        """Unless there is a `keeper`, its progress is that in `user_data`, changed by `progress`."""
         choice = choose_backend(backend)
         self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
         options = options if resume is None else resume.replay.header.options

@@ -16,7 +16,7 @@ from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.value_types import ValueType
 from tidewright.ecs.state.codec import DataDecoder, DataEncoder, UnsavableError
 from tidewright.ecs.world import registry
-from tidewright.ecs.world.class_values import annotations_of
+from tidewright.ecs.world.class_values import annotations_of, default_of
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError, StateError, suggestion
 from tidewright.ecs.world.vector import Vector2
@@ -38,7 +38,7 @@ class Progress(Node):
     """
 
     loaded = Signal[()]()
-    """Its fields have taken newer values from another match: on continuing a save, or from a second window."""
+    """Its fields have taken newer values: on continuing a save, or from a second window."""
 
     def __setattr__(self, name: str, value: object) -> None:
         kind: type = type(self)
@@ -55,7 +55,7 @@ class Progress(Node):
         world = self.get_tree().world
         if self._entering and world.has_resource(Admitted) and world.resource(Admitted).node is not self:
             raise InvalidValueError(
-                f"{type(self).__name__} is a tw.Progress, so list it in the game's `autoloads`. A game has one."
+                f"{type(self).__name__} is a tw.Progress, so list it in `autoloads`. A game has one."
             )
         if self._in_cosmetic:
             raise InvalidValueError(f"{type(self).__name__} is a tw.Progress, so it cannot be cosmetic.")
@@ -93,19 +93,26 @@ def version_of(kind: type) -> int:
 
 
 def values_of(node: Progress) -> Values:
+    """Without giving it its own copy of a class's list, which would show in the hash."""
     kind: type = type(node)
-    return {name: getattr(node, name) for name in fields_of(kind)}
+    own = vars(node)
+    return {
+        name: getattr(kind if name not in own and default_of(kind, name) else node, name)
+        for name in fields_of(kind)
+    }
 
 
 def assign(node: Progress, values: Values) -> None:
     """A list, dict or set is refilled, since a script may hold it in a field of its own."""
     for name, value in copy.deepcopy(values).items():
-        held = vars(node).get(name)
-        if type(held) is type(value) and isinstance(held, list | dict | set):
-            held.clear()
-            held.extend(value) if isinstance(held, list) else held.update(value)
-        else:
+        held: Any = vars(node).get(name)
+        if type(held) is not type(value) or not isinstance(held, list | dict | set):
             setattr(node, name, value)
+        elif isinstance(held, list):
+            held[:] = value
+        else:
+            held.clear()
+            held.update(value)
 
 
 def encode(kind: type, values: Mapping[str, Any]) -> Values:

@@ -95,7 +95,7 @@ class ProgressKeeper(System):
         try:
             progress.encode(type(node), values)
         except StateError:
-            self._write({name: one for name, one in values.items() if _can_keep(node, name)})
+            self._write({name: one for name, one in values.items() if _can_keep(node, name, one)})
             raise
         self._write(values)
         return True
@@ -110,7 +110,7 @@ class ProgressKeeper(System):
         )
 
     def carry_on(self, folder: DataFolder) -> bool:
-        """Begin saving, in a match that has been restored. What is stored is newer, so the node takes that."""
+        """Begin saving in a restored match, whose node takes what is stored, as that is newer."""
         self.folder, self.saves = folder, True
         if (node := self._node()) is None:
             return False
@@ -173,9 +173,9 @@ def _same(one: object, other: object) -> bool:
         return False
 
 
-def _can_keep(node: Progress, name: str) -> bool:
+def _can_keep(node: Progress, name: str, value: object) -> bool:
     try:
-        progress.encode(type(node), {name: getattr(node, name)})
+        progress.encode(type(node), {name: value})
     except StateError:
         return False
     return True

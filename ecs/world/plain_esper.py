@@ -20,26 +20,28 @@ class _Untouched:
 
 
 @functools.lru_cache(256)
-def _takes_delta(kind: Any) -> bool:
-    signature = inspect.signature(kind.process)
+def _takes_delta(process: Callable[..., object]) -> bool:
+    signature = inspect.signature(process)
     for arguments in (("self", "delta"), ("self",)):
         try:
             signature.bind(*arguments)
         except TypeError:
             continue
         return len(arguments) == 2
-    raise InvalidValueError(f"In {kind.__name__}, write `def process(self, delta)` or `def process(self)`.")
+    raise InvalidValueError(
+        f"Write {process.__qualname__} as `def process(self, delta)` or `def process(self)`."
+    )
 
 
 def admit(processor: esper.Processor) -> None:
-    _takes_delta(type(processor))
+    _takes_delta(type(processor).process)
     _sort_queries()
     esper.clear_cache()
 
 
 def run(store: Store, processor: esper.Processor, delta: float) -> None:
     first, untouched = store.next_entity, esper.get_component(_Untouched)
-    processor.process(*[delta] * _takes_delta(type(processor)))
+    processor.process(*[delta] * _takes_delta(type(processor).process))
     store.activate()
     if esper.get_component(_Untouched) is not untouched:
         _match_rows(store, first)
@@ -52,7 +54,8 @@ def _sort_queries() -> None:
     def in_order(query: Callable[..., Any]) -> Any:
         return lambda *kinds: sorted(query(*kinds), key=lambda row: row[0])
 
-    esper._get_component, esper._get_components = map(in_order, (esper._get_component, esper._get_components))
+    esper._get_component = in_order(esper._get_component)
+    esper._get_components = in_order(esper._get_components)
 
 
 def _match_rows(store: Store, first: int) -> None:

@@ -34,7 +34,9 @@ every_board = pytest.mark.parametrize("path", BOARDS, ids=lambda path: path.stem
 
 
 def game_of(replay):
-    folders = {"crossing": PROJECT, "yard": YARD, "cistern": FOLDER / "cistern", "walls": FOLDER / "walls"}
+    folders = {"crossing": PROJECT, "yard": YARD} | {
+        name: FOLDER / name for name in ("cistern", "walls", "purse")
+    }
     return game_finder(folders.get(replay.header.game))(replay)
 
 

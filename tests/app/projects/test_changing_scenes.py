@@ -70,6 +70,6 @@ def test_a_mistake_leaves_the_scene_as_it_is(run):
     with run(Room) as game:
         with pytest.raises(SceneError, match=r"tow\.toml"):
             game.tree.change_scene_to_file("tow.toml")
-        with pytest.raises(tw.InvalidValueError, match="needs a tw.PackedScene"):
+        with pytest.raises(tw.InvalidValueError, match=r"needs a tw\.PackedScene"):
             game.tree.change_scene_to_packed("two.toml")
         assert game.scene.number == 0

@@ -41,9 +41,9 @@ def runner(callback, use):
     ids=["direct", "unpacked", "worked out", "getter"],
 )
 def test_the_simulation_cannot_read_it_from_a_cosmetic_node(callback, use):
-    with pytest.raises(tw.StateError, match=r"Memory\.\w+ holds user data.*tw\.Progress"):
-        with runner(callback, use) as game:
-            game.step()
+    words = r"Memory\.\w+ holds user data.*tw\.Progress"
+    with pytest.raises(tw.StateError, match=words), runner(callback, use) as game:
+        game.step()
 
 
 def test_what_is_only_for_show_still_works():

@@ -1,5 +1,6 @@
 """No way of running a match loses a player's progress, or breaks a replay."""
 
+import contextlib
 import dataclasses
 import enum
 import json
@@ -11,7 +12,9 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tests.app.shell.monkey import fence_in
 from tests.app.shell.toys import CRATES
+from tests.systems.net.sitting import Sitting
 from tidewright.cli import main
 from tidewright.matches.match import Match
 from tidewright.matches.replays import Setup, game_finder, open_replay, resume_setup, tree_for
@@ -357,6 +360,16 @@ def test_a_table_keeps_its_player_s_progress_out_of_the_replay():
         assert stored()["coins"] == coins
 
 
+def test_a_guest_keeps_its_own_progress(tmp_path, monkeypatch):
+    fence_in(monkeypatch)
+    game = dataclasses.replace(CRATES, name="quay", autoloads=[Purse])
+    store({"coins": 1})
+    with contextlib.closing(Sitting(game, ["bot:easy", "remote"], tmp_path)) as host:
+        purse(host.join(1)).coins += 1
+        purse(host.match).coins = 50
+    assert stored()["coins"] == 2
+
+
 @pytest.mark.parametrize(
     ("name", "value", "words"),
     [
@@ -388,7 +401,7 @@ def test_mistakes_that_would_lose_progress_are_refused():
         level: int
 
     for autoloads, scene, words in (
-        ([], Purse, "list it in the game's `autoloads`"),
+        ([], Purse, "list it in `autoloads`"),
         ([Purse, Purse], tw.Node, "A game has one"),
         ([lambda: Purse(cosmetic=True)], tw.Node, "cannot be cosmetic"),
         ([Named], tw.Node, "`name` is the node's own"),
