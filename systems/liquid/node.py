@@ -268,7 +268,7 @@ class Liquid2D(Node2D):
             self.fill(*self._waiting.pop(0))
 
     def _build(self) -> Tank:
-        cell = settings.cell_for(self, self.size, self.cell_size)
+        cell = settings.cell_for(self, self.size, self.cell_size, self.viscosity)
         settings.check_viscosity(self, self.viscosity, cell)
         self.cell_size = cell
         device = device_for(self.get_tree().world.resource(FluidBackend).name)

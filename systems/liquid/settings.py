@@ -22,6 +22,7 @@ CELL_SIZES = 0.01, 0.02, 0.025, 0.05, 0.1, 0.125, 0.2, 0.25
 """Metres. Round lengths are whole numbers of them."""
 USUAL_CELLS, LONGEST_FALL = 10_000, 2.6
 """A default cell is the smallest that keeps to this many, and to this many a tick in a fall from the top."""
+THICKEST = STIFFEST_SWEEP * MOST_SWEEPS * TICK_RATE  # cells² a second
 _RANGES = {
     "cell_size": (0.001, 100, " m"),
     "level": (0, 1e6, " m"),
@@ -56,11 +57,11 @@ def checked(node: Any, name: str, value: Any) -> Any:
     return value
 
 
-def cell_for(node: object, size: Point, cell: float | None) -> float:
+def cell_for(node: object, size: Point, cell: float | None, viscosity: float) -> float:
     width, height = size
     if cell is None:
         fall = math.sqrt(2 * G * height) / TICK_RATE / LONGEST_FALL
-        least = max(math.sqrt(width * height / USUAL_CELLS), fall)
+        least = max(math.sqrt(width * height / USUAL_CELLS), fall, math.sqrt(viscosity / THICKEST))
         cell = next((one for one in CELL_SIZES if one >= least), CELL_SIZES[-1])
     columns, rows = (math.ceil(side / cell - 1e-6) for side in size)
     if max(columns, rows) > MOST_SIDE or columns * rows > MOST_CELLS:
@@ -74,9 +75,10 @@ def cell_for(node: object, size: Point, cell: float | None) -> float:
 
 
 def check_viscosity(node: object, viscosity: float, cell: float) -> None:
-    if viscosity > (most := STIFFEST_SWEEP * MOST_SWEEPS * cell * cell * TICK_RATE):
+    if viscosity > (most := THICKEST * cell * cell):
         raise InvalidValueError(
-            f"With {cell:g} m cells, the viscosity of {node!r} is at most {most:.3g} m²/s, not {viscosity:g}."
+            f"With {cell:g} m cells, the viscosity of {node!r} is at most {most:.3g} m²/s, not {viscosity:g}. "
+            "Give it a larger cell_size."
         )
 
 

@@ -48,6 +48,8 @@ THINNEST = Float(0.02)
 """The surface is at least this far from a liquid cell's middle."""
 SPRING = Float(2**-15)
 """The liquid gives this much to a change of pressure, so that even if it is shut in there is an answer."""
+VACUUM = Float(100)
+"""The air's pressure over water's density, in m²/s². More suction than this tears the liquid."""
 HIGHEST_PRESSURE = Float(256)
 EVENING, MOST_SHIFT = Float(18), Float(0.5)
 """How soon, per second, a density's error is mended, and the furthest that this moves a particle."""
@@ -100,6 +102,18 @@ def _guess(faces: Array[Face], fields: Array[Field], step: Step, at: int) -> Flo
     return total * reciprocal(greater(count, ONE))
 
 
+@inlined
+def _is_sealed(faces: Array[Face], fields: Array[Field], step: Step, at: int) -> bool:
+    """Whether it touched no air in the last tick."""
+    for axis in range(2):
+        on = stride(step, axis)
+        if faces[2 * at + axis].high == OPEN and fields[at - on].kind & (WET | SOLID) == 0:
+            return False
+        if faces[2 * (at + on) + axis].low == OPEN and fields[at + on].kind & (WET | SOLID) == 0:
+            return False
+    return True
+
+
 @kernel
 def classify(
     bins: Array[Int],
@@ -123,12 +137,18 @@ def classify(
             if cell.amount == 0:
                 continue
             cell.fill = Float(cell.amount) * reciprocal(FULL * greater(cell.capacity, Float(0.1)))
-            if cell.fill < HALF or not is_inner(step, column, row):
+            if not is_inner(step, column, row) or (cell.fill < HALF and fields[at].kind & WET == 0):
                 continue
-            guess, wet = _guess(faces, fields, step, at), True
-            # It lets go of a solid once air can get in, and of the region's lid at once. A siphon holds.
-            if (cell.clearance < ONE and cell.fill < Float(0.85)) or row == step.rows - 2:
-                wet = bool(guess > -HALF * (abs(step.gravity_x) + abs(step.gravity_y)))
+            guess, wet = _guess(faces, fields, step, at), bool(cell.fill >= HALF)
+            sucked = guess <= -HALF * (abs(step.gravity_x) + abs(step.gravity_y))
+            if row == step.rows - 2:  # nothing hangs from the region's lid
+                wet = wet and not sucked
+            elif sucked and cell.fill < Float(0.85):  # it lets go only if air can get in, so a siphon holds
+                sealed = (
+                    _is_sealed(faces, fields, step, at)
+                    and guess * step.speed_unit * step.speed_unit > -VACUUM
+                )
+                wet = bool(sealed or (wet and cell.clearance >= ONE))
             for index in range(step.zones):
                 zone = zones[index]
                 x, y = Float(column) + HALF - zone.x, Float(row) + HALF - zone.y
@@ -324,7 +344,7 @@ def record(
             field.vx = HALF * (faces[2 * at].move + faces[2 * at + 2].move)
             field.vy = HALF * (faces[2 * at + 1].move + faces[2 * (at + step.columns) + 1].move)
 
-            excess = bounded(cell.fill - ONE, ZERO if node.anchor > HALF else Float(0.3) - HALF, ONE)
+            excess = bounded(cell.fill - ONE, ZERO if node.anchor > HALF else -HALF, ONE)
             node.residual = lesser(EVENING * step.seconds, HALF) * excess if node.inverse < TWO else ZERO
 
 

@@ -15,8 +15,8 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.geometry import MOST_CACHED, Geometry, Part, convex_hull, edges_of
 from tidewright.systems.physics.outline import outline_of
 
-HAIR = 0.005
-"""Metres. Half the thickness of a line."""
+HAIR, RIGID_HAIR = 0.003, 0.009
+"""Metres. Half the thickness of a line. A bucket's floor must stand proud of a line that it rests on."""
 
 
 class Shapes(NamedTuple):
@@ -35,7 +35,7 @@ def shapes_of(geometries: Sequence[Geometry], rigid: int) -> Any:
     piece = edge = 0
     for index, geometry in enumerate(geometries):
         if (key := (geometry, index < rigid)) not in places:
-            lengths, rows = _sides(geometry)
+            lengths, rows = _sides(geometry, RIGID_HAIR if index < rigid else HAIR)
             outline = _edges(geometry) if index < rigid else edges[0]
             places[key] = piece, piece + len(lengths), edge, edge + len(outline)
             piece, edge = piece + len(lengths), edge + len(outline)
@@ -49,7 +49,7 @@ def shapes_of(geometries: Sequence[Geometry], rigid: int) -> Any:
 
 
 @functools.lru_cache(maxsize=MOST_CACHED)
-def _polygon(part: Part) -> tuple[Point, ...]:
+def _polygon(part: Part, hair: float) -> tuple[Point, ...]:
     if part.radius:
         count = 8 if part.radius < 0.15 else 16 if part.radius < 0.6 else 48
         swelling = math.sqrt(math.tau / count / sin(math.tau / count))  # to keep a circle's area
@@ -57,14 +57,14 @@ def _polygon(part: Part) -> tuple[Point, ...]:
     if len(part.points) > 2:
         return part.points
     a, b = Vector2(*part.points[0]), Vector2(*part.points[-1])
-    along = (a.direction_to(b) or Vector2(1, 0)) * HAIR
+    along = (a.direction_to(b) or Vector2(1, 0)) * hair
     aside = Vector2(-along.y, along.x)
     return convex_hull((a - along - aside, a - along + aside, b + along - aside, b + along + aside))
 
 
-def _polygons(geometry: Geometry) -> list[tuple[Point, ...]]:
+def _polygons(geometry: Geometry, hair: float) -> list[tuple[Point, ...]]:
     """Liquid runs through a one-way platform."""
-    return [_polygon(part) for part in geometry.parts if not any(part.up)]
+    return [_polygon(part, hair) for part in geometry.parts if not any(part.up)]
 
 
 @functools.lru_cache(maxsize=MOST_CACHED)
@@ -81,12 +81,12 @@ def _sides_of(polygon: tuple[Point, ...]) -> list[tuple[float, ...]]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _sides(geometry: Geometry) -> tuple[Any, Any]:
-    each = [_sides_of(polygon) for polygon in _polygons(geometry)]
+def _sides(geometry: Geometry, hair: float) -> tuple[Any, Any]:
+    each = [_sides_of(polygon) for polygon in _polygons(geometry, hair)]
     return np.array([len(rows) for rows in each]), np.reshape([row for rows in each for row in rows], (-1, 4))
 
 
 @functools.lru_cache(maxsize=4096)
 def _edges(geometry: Geometry) -> Any:
-    parts = tuple(map(Part, _polygons(geometry)))
+    parts = tuple(map(Part, _polygons(geometry, RIGID_HAIR)))
     return np.reshape(outline_of(Geometry(parts)) if parts else (), (-1, 4))

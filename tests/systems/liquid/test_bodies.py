@@ -106,6 +106,15 @@ def test_a_swinging_bucket_gains_no_energy():
     assert 0.2 * max(angles[:300]) < max(angles[600:]) < 0.9 * max(angles[:300])
 
 
+def test_a_tank_of_lines_rests_on_a_slope_that_is_a_line():
+    tree, liquid = tank(8, 7)
+    tanks.line(tree, (0, 3), (8, 1))
+    pail = bucket(tree, 4, 2.01, mass=200, rotation=-0.245)
+    liquid.fill(tw.Rect2(3.5, 2.25, 1.5, 1))
+    tree.step(900)
+    assert max(tanks.speeds(liquid).max(), pail.linear_velocity.length()) < 0.1
+
+
 def test_a_weight_on_a_piston_raises_the_other_vessel():
     tree, liquid = tank(8, 8)
     wall(tree, 4.1, 4.5, 0.2, 7)

@@ -56,6 +56,17 @@ def test_it_runs_through_a_pipe_two_cells_wide(rise):
     assert (liquid.positions[:, 1] < 1.5).mean() > 0.85
 
 
+def test_a_siphon_draws_a_tank_down_over_its_rim():
+    tree, liquid = tank(9, 9, open_edges=["bottom"], cell_size=0.2)
+    line(tree, (0, 4), (6, 4))
+    line(tree, (6, 1), (6, 7.5))
+    line(tree, (5, 4.6), (5, 8.5), (7, 8.5), (7, 1))
+    for box in ((0, 4, 6, 3), (5, 4, 1, 4.5), (6, 1, 1, 7.5)):
+        liquid.fill(tw.Rect2(*box))
+    tree.step(500)
+    assert liquid.sample((2, 4.1)).surface < 5.5
+
+
 def test_it_fills_a_cave_under_a_roof():
     tree, liquid = tank(8, 8)
     wall(tree, 5.5, 4.5, 5, 7)

@@ -55,6 +55,7 @@ def test_erase_takes_a_rectangle_or_all():
     ("size", "cell"), [((32, 18), 0.25), ((10, 6), 0.1), ((4, 3), 0.05), ((200, 20), 0.25)]
 )
 def test_the_default_cell_suits_the_size(tree, size, cell):
+    assert tree.root.add_child(tw.Liquid2D(size=size, viscosity=10)).cell_size == max(cell, 0.125)
     assert tree.root.add_child(tw.Liquid2D(size=size)).cell_size == cell
 
 
