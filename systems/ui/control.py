@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order, walk
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D, global_pose
+from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.scene.signal import Signal, emit
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, StateError
@@ -44,6 +45,21 @@ _UNSET = object()
 _MOST_MAGNIFIED = 8
 
 
+class _Position(Forwarded[Vector2, Point]):
+    """Where layout has chosen it, it tells of the size of text."""
+
+    def __init__(self) -> None:
+        super().__init__(Transform.position)
+        read = Transform.position.read
+
+        def get(control: Control) -> Vector2:
+            if control._was_moved and not guard.reason:
+                control._check_measured("position")
+            return cast(Vector2, read(control.get_component(Transform)))
+
+        property.__init__(self, get, self.fset)
+
+
 class Control(Node2D):
     """A rectangle beneath a `CanvasLayer`, in screen units (1280x720, y up) from its lower-left corner.
 
@@ -54,6 +70,8 @@ class Control(Node2D):
     cosmetic = True
     process_mode = ProcessMode.ALWAYS
 
+    position = _Position()
+    """Its lower-left corner, from its parent's."""
     anchor_left: float = 0.0
     """Where an edge is fixed, as a share of the parent from its left or bottom."""
     anchor_right: float = 0.0
@@ -90,6 +108,8 @@ class Control(Node2D):
     """The part of its own plane that the scroll containers above it show."""
     _modal = False
     """Whether it keeps focus from the controls behind it."""
+    _was_moved = False
+    """By an anchor or a container."""
     _takes_text = False
     _focus_on_click = False
 
@@ -120,11 +140,7 @@ class Control(Node2D):
         if self._tree is None:
             return self._wanted_size
         self._gui.lay_out()
-        if is_simulating(self._tree) and self._size_varies():
-            raise StateError(
-                f"The size of {self!r} depends on the player's language and fonts, so the simulation cannot "
-                "read it. Place it with anchors or a container, or read it in _process."
-            )
+        self._check_measured("size")
         return self._size
 
     @size.setter
@@ -177,10 +193,15 @@ class Control(Node2D):
         """Override it to give a control of your own its natural size."""
         return Vector2()
 
-    def _size_varies(self) -> bool:
-        """Whether any text that is laid out with it may be of another size on another machine."""
-        outermost = [*self._lineage()][-1]
-        return any(one._text_varies() for one in walk(outermost) if isinstance(one, Control))
+    def _check_measured(self, what: str) -> None:
+        """Any text that is laid out with it may be of another size on another machine."""
+        if is_simulating(self._tree) and not self._gui._laying_out:
+            family = walk([*self._lineage()][-1])
+            if any(one._text_varies() for one in family if isinstance(one, Control)):
+                raise StateError(
+                    f"The {what} of {self!r} depends on the player's language and fonts, so the simulation "
+                    "cannot read it. Place it with anchors or a container, or read it in _process."
+                )
 
     def _text_varies(self) -> bool:
         return False
@@ -237,7 +258,10 @@ class Control(Node2D):
         self._place(Vector2(*corner) if anchored else self.position, Vector2(*size))
 
     def _place(self, position: Vector2, size: Vector2) -> None:
-        self.get_component(Transform).position, self._size = position, size
+        transform = self.get_component(Transform)
+        if not self._was_moved and position != transform.position:
+            self._was_moved = True
+        transform.position, self._size = position, size
         self._arrange()
 
     def _arrange(self) -> None:

@@ -86,6 +86,7 @@ class RichText:
                         word, spaced = [], False
                 word.append(Span(piece, span.style))
         self._add(word, width, spaced)
+        self._plain = plain
         prose = (one.text for one in parts if one.style != "action")
         self._right_to_left = not plain and segments.is_right_to_left("".join(prose))
 
@@ -112,7 +113,7 @@ class RichText:
                     self._draw_cap(canvas, text, Vector2(start + left + CAP_MARGIN, y))
                 else:
                     ink = strong if style == "bold" else color
-                    text = segments.directed(text, self._right_to_left)
+                    text = text if self._plain else segments.directed(text, self._right_to_left)
                     canvas.draw_string(text, (start + left, y), self.size, ink, bold=style == "bold")
 
     def _draw_cap(self, canvas: Canvas, label: str, left: Vector2) -> None:

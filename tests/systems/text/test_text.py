@@ -185,15 +185,17 @@ def test_a_line_edit_of_right_to_left_text_starts_at_the_right(tree, edit):
     assert len(glyphs.lay_out(f"ab{A}{B}").spans(1, 3)) == 2
 
 
+@pytest.mark.parametrize("measure", ["size", "position", "global_position"])
 @pytest.mark.parametrize(("text", "allowed"), [("Tide", True), ("日本", False)])
-def test_the_simulation_cannot_read_a_size_that_depends_on_the_systems_fonts(tree, text, allowed):
-    box = tw.PanelContainer(children=[tw.Label(text=text)])
+def test_the_simulation_cannot_read_a_size_that_depends_on_the_systems_fonts(tree, measure, text, allowed):
+    box = tw.PanelContainer(anchors_preset="center", children=[tw.Label(text=text)])
 
     class Reader(tw.Node):
         def _physics_process(self, delta):
-            self.width = box.size.x
+            self.width = getattr(box, measure).x
 
     tree.change_scene(Reader(children=[tw.CanvasLayer(children=[box])]))
+    tree.process_frame(0)
     if allowed:
         tree.step()
     else:
