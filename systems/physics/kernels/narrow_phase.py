@@ -45,6 +45,8 @@ ONE_WAY_DEPTH = 0.01
 """What is deeper than this in a one-way shape is passing through it."""
 CHARACTER_MARGIN = 0.001
 """Metres that a character keeps from every surface, so that the seams between tiles catch nothing."""
+LINE_MARGIN = 0.005
+"""Metres that two lines keep apart. A contact gives a little, and they have no depth to give into."""
 NONE, NEAR, MEETING = range(3)
 
 
@@ -116,6 +118,7 @@ def _collide(
     if gap1 == FAR or passes(a, b, first, second, nx, ny, inside):
         return NONE
     closed = x * nx + y * ny + (CHARACTER_MARGIN if CHARACTER in (first.kind, second.kind) else 0.0)
+    closed += LINE_MARGIN if a.inner + b.inner == 0 else 0.0
     manifold.nx, manifold.ny, manifold.offset_x, manifold.offset_y = nx, ny, x, y
     manifold.x1, manifold.y1, manifold.gap1 = x1, y1, gap1 - closed
     manifold.x2, manifold.y2, manifold.gap2 = x2, y2, gap2 - closed if gap2 < FAR else FAR

@@ -121,3 +121,15 @@ def test_bodies_can_be_freed_inside_contact_signals(tree, how):
     about_victim = [signal for _, signal, other in log.heard if other == "Victim"]
     assert about_victim == ([] if how == "free" else ["body_entered", "body_exited"])
     assert [body.name for body in bystander.get_colliding_bodies()] == ["Floor"]
+
+
+def test_a_box_of_lines_slides_down_a_line_as_a_solid_one_would(tree):
+    corners, slope = ((-1, 0), (1, 0), (1, 1), (-1, 1)), 0.4
+    down = tw.Vector2.from_angle(-slope)
+    tree.root.add_child(tw.StaticBody2D(shape=tw.SegmentShape2D(down * -5, down * 50), friction=0.1))
+    shape = tw.ChainShape2D(corners, closed=True)
+    box = tree.root.add_child(
+        tw.RigidBody2D(shape=shape, position=(0, 0.05), rotation=0.02 - slope, mass=200, friction=0.1)
+    )
+    tree.step(120)
+    assert box.position.dot(down) == pytest.approx(9.81 * (tw.sin(slope) - 0.1 * tw.cos(slope)) * 2, rel=0.05)
