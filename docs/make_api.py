@@ -65,6 +65,7 @@ AREAS = {
     "systems.sprite_animation": "Time and animation",
     "systems.audio": "Sound",
     "systems.ui": "Controls",
+    "systems.translation": "Translation",
     "systems.turns": "Turn-based games",
     "": "Games, replays and tests",
 }

@@ -57,7 +57,7 @@ class _Position(Forwarded[Vector2, Point]):
                 control._check_measured("position")
             return cast(Vector2, read(control.get_component(Transform)))
 
-        property.__init__(self, get, self.fset)
+        property.__init__(self, get, self.fset)  # type: ignore[arg-type, attr-defined]
 
 
 class Control(Node2D):
