@@ -75,7 +75,9 @@ def _move(
     delta: float,
 ) -> None:
     for row in range(start, stop):  # those without a Velocity hold zeros
-        if not (disabled[row] or moved_elsewhere[row]):
+        # Adding zero would turn -0.0 into 0.0, and which rows lie in the span is not saved.
+        moving = linear[row, 0] != 0 or linear[row, 1] != 0 or angular[row] != 0
+        if moving and not (disabled[row] or moved_elsewhere[row]):
             position[row, 0] += linear[row, 0] * delta
             position[row, 1] += linear[row, 1] * delta
             rotation[row] += angular[row] * delta

@@ -26,8 +26,3 @@ def atomic_add(counters: Array[Int], index: int, value: int) -> int:
     before = int(counters[index])
     counters[index] = Int(before + value)
     return before
-
-
-@inlined
-def atomic_max(counters: Array[Int], index: int, value: int) -> None:
-    counters[index] = Int(max(int(counters[index]), value))

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Record
-from tidewright.systems.gpu.passes import across, atomic_add, atomic_max
+from tidewright.systems.gpu.passes import across, atomic_add
 
 _SCALARS: dict[Any, str] = {int: "int", np.int32: "int", np.float32: "float", bool: "bool"}
 _EXACT = {ast.Add: "sum", ast.Sub: "difference", ast.Mult: "product"}
@@ -39,7 +39,6 @@ _SIGNS = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
-_ATOMICS: dict[Any, str] = {atomic_add: "atomicAdd", atomic_max: "atomicMax"}
 GROUPS = (64, 1), (8, 8)
 """The invocations in a group, of a pass with one loop and with two."""
 
@@ -269,9 +268,9 @@ class _Function:
             return Value(f"abs({code})", kind)
         if called in (min, max):
             return Value(f"{called.__name__}({', '.join(self.typed(a, 'int') for a in arguments)})", "int")
-        if called in _ATOMICS:
+        if called is atomic_add:
             counter = self.typed(ast.Subscript(arguments[0], arguments[1]), "int")
-            return Value(f"{_ATOMICS[called]}({counter}, {self.typed(arguments[2], 'int')})", "int")
+            return Value(f"atomicAdd({counter}, {self.typed(arguments[2], 'int')})", "int")
         shader = self.shader
         if called not in shader.functions:
             helper, name = _Function(shader, called), f"{called.__name__.strip('_')}{len(shader.functions)}"

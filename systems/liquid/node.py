@@ -85,7 +85,7 @@ class Liquid2D(Node2D):
     _waiting: list[tuple[Any, ...]] = transient([])  # fills that were asked for outside a tree
     _disturbances: list[Disturbance] = []
     _drains: list[Any] = []  # those of the last step, in order
-    _unplaced: int = 0  # the first particles, which `level` made, until the first tick
+    _unplaced: int = 0  # the first particles, made before the rest of the scene may have entered
     _last_origin: Vector2 | None = None
     _still: float = 0.0  # seconds
     _surroundings: Floats | None = None  # as they were when it became still
@@ -138,7 +138,7 @@ class Liquid2D(Node2D):
         check_writable(self)
         low, high = settings.corners(rect)
         dye, velocity = settings.dye_of(color), pair("velocity", velocity, -1e3, 1e3, " m/s")
-        if self._tree is None:
+        if self._tank is None:
             self._waiting.append((rect, color, velocity))
         else:
             self._fill((*(low - self._origin()), *(high - self._origin())), dye, velocity)
@@ -263,9 +263,9 @@ class Liquid2D(Node2D):
         if self._tank is None:
             self._build()
             self._fill((0, 0, math.inf, self.level), 0, (0, 0))
+            while self._waiting:
+                self.fill(*self._waiting.pop(0))
             self._unplaced = self.particle_count
-        while self._waiting:
-            self.fill(*self._waiting.pop(0))
 
     def _build(self) -> Tank:
         cell = settings.cell_for(self, self.size, self.cell_size, self.viscosity)

@@ -67,14 +67,17 @@ class LiquidTap2D(_Fitting):
         lanes = max(round(self.rate / self.speed * 2 / tank.cell), 1)
         rows = self.rate * delta / (tank.particle_volume * lanes)
         self._owed, due = math.modf(self._owed + rows)
-        count = min(int(due) * lanes, liquid._room())
-        if count:
+        low, high = tank.cell / 4, tank.size - (tank.cell / 4,) * 2
+        mouth = np.clip(self.global_position - liquid._origin(), low, high)
+        if count := min(int(due) * lanes, liquid._room()):
             along = Vector2(0, -1).rotated(self.global_rotation)
-            row, lane = np.divmod(np.arange(count), lanes)
-            aside = (lane - (lanes - 1) / 2)[:, None] * (tank.cell / 2) * np.array([-along.y, along.x])
-            points = aside + (self.global_position - liquid._origin())
-            points = np.clip(points, tank.cell / 4, tank.size - (tank.cell / 4,) * 2)
-            tank.add(points, along * self.speed, dye_of(self.color), np.round((self._owed + row) / rows, 6))
+            row, lane = np.divmod(np.arange(count)[:, None], lanes)
+            # Each starts near the middle and moves to its lane, so that a wall within the jet stops it.
+            across, aside = np.array([-along.y, along.x]), (lane - (lanes - 1) / 2) * (tank.cell / 2)
+            sidestep = np.clip(aside, -4 * tank.cell, 4 * tank.cell)
+            moves = sidestep * across + (self._owed + row) / rows * np.array(along * (self.speed * delta))
+            points = np.clip(mouth + (aside - sidestep) * across, low, high)
+            tank.add(points, along * self.speed, dye_of(self.color), moves)
             self.poured_volume += count * tank.particle_volume
         was = self.at_limit
         if due:

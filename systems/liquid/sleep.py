@@ -10,8 +10,7 @@ from tidewright.systems.liquid.solver.scenery import Solids
 from tidewright.systems.liquid.solver.tank import EDGES, Tank
 from tidewright.systems.liquid.zones import Disturbance
 
-STILL, TIME_TO_SLEEP = 0.05, 2.0
-"""It sleeps when no particle has moved faster than this many cells a second, for this many seconds."""
+TIME_TO_SLEEP = 2.0  # s
 NUDGE = 0.05
 """Cells. A solid wakes it by moving this far."""
 

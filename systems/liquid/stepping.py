@@ -12,13 +12,15 @@ from tidewright.ecs.scene.node import is_instance_valid
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import Stage
+from tidewright.ecs.world.transform import Velocity
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.liquid.node import LIQUIDS, Liquid2D
 from tidewright.systems.liquid.plumbing import DRAINS, TAPS, LiquidDrain2D, LiquidTap2D
-from tidewright.systems.liquid.sleep import STILL, TIME_TO_SLEEP, is_unchanged, surroundings
+from tidewright.systems.liquid.sleep import TIME_TO_SLEEP, is_unchanged, surroundings
 from tidewright.systems.liquid.solver.records import MOST_DRAINS, STIR
 from tidewright.systems.liquid.zones import Disturbance, lasting_on, with_hollows, zones_of
 from tidewright.systems.physics.body import gravity_of
+from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.hull import Hull, Wake
 from tidewright.systems.physics.kernels.bodies import JUMP
 from tidewright.systems.physics.motions import Motions
@@ -97,9 +99,11 @@ class LiquidSystem(System):
         liquid._disturbances, liquid._last_origin = lasting_on(disturbances, delta), origin
         solids, gravity = liquid._solids(self.world.resource(Motions).bodies), gravity_of(self.tree)
 
-        if disturbances or count != tank.count or tank.top_speed > STILL * tank.cell:
+        if disturbances or count != tank.count or not tank.at_rest:
             liquid._still, liquid._surroundings = 0.0, None
         elif is_unchanged(liquid._surroundings, now := surroundings(tank, solids, holes, origin, gravity)):
+            if liquid._still < TIME_TO_SLEEP <= liquid._still + delta:
+                self._hold_still(tank.floaters)
             liquid._still = min(liquid._still + delta, TIME_TO_SLEEP)
         else:
             liquid._still, liquid._surroundings = 0.0, now
@@ -107,6 +111,13 @@ class LiquidSystem(System):
             zones = zones_of([zone for zone, _ in holes] + disturbances, tank, delta)
             origins = origin, origin if before is None or origin.distance_to(before) > JUMP else before
             tank.step(delta, gravity, solids, origins, zones, [quota for _, quota in holes])
+
+    def _hold_still(self, floaters: Any) -> None:
+        """Its last forces go on while it sleeps, and what they leave unbalanced would make bodies drift."""
+        for entity in floaters["entity"][floaters["touched"] > 0].astype(int).tolist():
+            if self.world.exists(entity) and (collider := self.world.get(entity, Collider)).can_sleep:
+                velocity = self.world.get(entity, Velocity)
+                collider.sleeping, velocity.linear, velocity.angular = True, Vector2(), 0.0
 
     def _strokes(self, liquid: Liquid2D, delta: float) -> list[Disturbance]:
         """A swimmer is not solid to the liquid, but drags a little of it along."""

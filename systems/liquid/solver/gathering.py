@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from tidewright.ecs.world.kernels import Array, inlined, kernel
-from tidewright.systems.gpu.passes import Int, across, atomic_max
+from tidewright.systems.gpu.passes import Int, across, atomic_add
 from tidewright.systems.gpu.scalars import HALF, ONE, TINY, ZERO, Float, flush, greater, lesser, reciprocal
-from tidewright.systems.liquid.solver.records import TOP_SPEED, Cell, Face, Particle, Step
+from tidewright.systems.liquid.solver.records import STIRRING, Cell, Face, Particle, Step
 from tidewright.systems.liquid.solver.weights import FULL, WEIGHT_UNIT, face_weights, limited, quarter_at
 
 WALL_SHARE = Float(0.02)
@@ -18,7 +18,8 @@ CALM, ROUGH = Float(0.5), Float(6)
 BLOW = Float(4)
 """A tick's change of velocity counts as this much more."""
 JOSTLING, CRUSH = Float(2), Float(0.01)
-SPEED_UNIT = Float(1 << 16)
+STILL, CREEPING = Float(0.05), Float(1.5)
+"""Cells a second. It is at rest if all but a few strays are slower than the first, and they than the second."""
 
 
 @inlined
@@ -110,8 +111,9 @@ def gather(
         foam = greater(particle.foam - FOAM_FADE * step.seconds, ZERO)
         if particle.sees == 15 and fill < Float(3.4):  # air is near
             frothing = (slip * step.speed_unit * step.speed_unit - CALM) * reciprocal(ROUGH)
-            foam = greater(foam, lesser(frothing, ONE))
+            thickness = step.viscosity * step.speed_unit * step.speed_unit * step.seconds  # m²/s
+            foam = greater(foam, lesser(frothing, ONE - Float(10) * thickness))
         particle.foam = foam
-        speed = int(SPEED_UNIT * (abs(particle.x - particle.from_x) + abs(particle.y - particle.from_y)))
-        if speed > tally[TOP_SPEED]:
-            atomic_max(tally, TOP_SPEED, speed)
+        moved = abs(particle.x - particle.from_x) + abs(particle.y - particle.from_y)
+        if moved > STILL * step.seconds and tally[STIRRING] <= step.strays:
+            atomic_add(tally, STIRRING, 1 if moved < CREEPING * step.seconds else step.strays + 1)

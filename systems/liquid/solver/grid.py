@@ -39,7 +39,7 @@ from tidewright.systems.liquid.solver.records import (
     Step,
     Zone,
 )
-from tidewright.systems.liquid.solver.solids import capacity_at
+from tidewright.systems.liquid.solver.solids import capacity_at, is_walled_off
 from tidewright.systems.liquid.solver.weights import FULL, MOMENTUM_UNIT
 
 PER_MOMENTUM = Float(1 / MOMENTUM_UNIT)
@@ -153,7 +153,9 @@ def classify(
                 zone = zones[index]
                 x, y = Float(column) + HALF - zone.x, Float(row) + HALF - zone.y
                 if zone.kind == HOLLOW and x * x + y * y < zone.radius * zone.radius:
-                    wet = False
+                    wet = wet and is_walled_off(
+                        bins, parts, planes, step, zone.x, zone.y, zone.x + x, zone.y + y, -1
+                    )
             if wet:
                 cell.wet, cell.guess = 1, guess if fields[at].kind & WET != 0 else greater(guess, ZERO)
 

@@ -35,12 +35,14 @@ from tidewright.systems.liquid.solver.records import (
     Zone,
 )
 from tidewright.systems.liquid.solver.solids import (
+    FAR,
     bin_at,
     bin_of,
     bins_across,
     cast,
     clip,
     height_over,
+    is_walled_off,
     nearest_plane,
 )
 from tidewright.systems.liquid.solver.weights import (
@@ -95,13 +97,17 @@ def _first_hit(
             x, y = carried(bodies[part.body], ax, ay)
             to_x, to_y = carried(bodies[part.body], bx, by) if part.body == waiting else (bx, by)
             enters, leaves, entrance = clip(planes, part, x, y, to_x, to_y, skin - SLACK)
+            if part.body == waiting:  # the end must be clear of where it is going, too
+                height, entrance = nearest_plane(planes, part, bx, by)
+                if height < THIN_SKIN or enters <= leaves:
+                    return int(bins[entry]), entrance, skin
             if enters > leaves or enters >= soonest:
                 continue
             wanted = skin
             if entrance < 0:  # one that is buried comes out gradually
                 height, entrance = nearest_plane(planes, part, x, y)
                 wanted = lesser(skin, height + HALF)
-            if height_over(planes[entrance], to_x, to_y) < wanted - SLACK:
+            if height_over(planes[entrance], bx, by) < wanted - SLACK:
                 soonest, met, plane, goal = enters, int(bins[entry]), entrance, wanted
     return met, plane, goal
 
@@ -183,13 +189,62 @@ def _slide(
 
 
 @inlined
-def _enter_zones(zones: Array[Zone], step: Step, particle: Particle) -> int:
+def _dig_out(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    bodies: Array[Body],
+    step: Step,
+    particle: Particle,
+) -> bool:
+    """If a still solid has been put over it, it makes for the nearest side that is free, or else upwards."""
+    x, y, buried, nearest, way_x, way_y = particle.x, particle.y, False, FAR, ZERO, ONE
+    near, last = bin_at(step, x, y), OPEN
+    for entry in range(bins[near], bins[near + 1]):
+        part = parts[bins[entry]]
+        height, _ = nearest_plane(planes, part, x, y)
+        if height > Float(0.1) or bodies[part.body].moved != 0:
+            continue
+        buried, last = (
+            bool(buried or height < -THIN_SKIN - THIN_SKIN or part.body == last),
+            part.body,
+        )  # or on a seam
+        for index in range(part.first, part.last):
+            plane = planes[index]
+            out = SKIN - height_over(plane, x, y)
+            to_x, to_y = x + out * plane.nx, y + out * plane.ny
+            ax, ay = to_x - Float(1.2) * SKIN * plane.nx, to_y - Float(1.2) * SKIN * plane.ny
+            height, _ = nearest_plane(planes, part, ax, ay)
+            if (
+                out < nearest
+                and height < THIN_SKIN
+                and not is_walled_off(bins, parts, planes, step, ax, ay, to_x, to_y, int(bins[entry]))
+            ):
+                nearest, way_x, way_y = out, plane.nx, plane.ny
+    if buried:
+        particle.x += lesser(nearest, HALF) * way_x
+        particle.y = lesser(y + lesser(nearest, HALF) * way_y, greater(y, Float(step.rows - 2)))
+        particle.vx, particle.vy = ZERO, ZERO
+    return buried
+
+
+@inlined
+def _enter_zones(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    zones: Array[Zone],
+    step: Step,
+    particle: Particle,
+) -> int:
     """Returns the first drain that it is in, or -1."""
     drain = -1
     for index in range(step.zones):
         zone = zones[index]
         x, y = particle.x - zone.x, particle.y - zone.y
         if x * x + y * y >= zone.radius * zone.radius:
+            continue
+        if is_walled_off(bins, parts, planes, step, zone.x, zone.y, particle.x, particle.y, -1):
             continue
         if zone.kind == DRAIN and drain < 0:
             drain = index
@@ -275,17 +330,25 @@ def move(
         particle.vx, particle.vy = step.pace * particle.vx, step.pace * particle.vy
         particle.dx, particle.dy = limited(step.pace * particle.dx, step.pace * particle.dy)
         particle.from_x, particle.from_y = particle.x, particle.y
-        particle.x, particle.y = _slide(bins, parts, planes, bodies, step, particle, particle.held == 0)
+        if particle.sees != 0 or not _dig_out(bins, parts, planes, bodies, step, particle):
+            particle.x, particle.y = _slide(bins, parts, planes, bodies, step, particle, particle.held == 0)
 
 
 @kernel
 def visit_zones(
-    zones: Array[Zone], particles: Array[Particle], tally: Array[Int], leavers: Array[Int], step: Step
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    zones: Array[Zone],
+    particles: Array[Particle],
+    tally: Array[Int],
+    leavers: Array[Int],
+    step: Step,
 ) -> None:
     """Lists those that are in a drain or beyond an open edge, in no order."""
     for index in across(step.particles):
         particle = particles[index]
-        cause = _enter_zones(zones, step, particle) + 1
+        cause = _enter_zones(bins, parts, planes, zones, step, particle) + 1
         inside = ONE <= particle.x < Float(step.columns - 1) and ONE <= particle.y < step.sky
         if cause > 0 or not inside:
             leavers[atomic_add(tally, LEAVERS, 1)] = Int(index << CAUSE_BITS | (cause if inside else 0))

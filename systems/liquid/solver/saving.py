@@ -28,7 +28,7 @@ def state_of(tank: Tank) -> dict[str, Any]:
         "floaters": tank.floaters.view(np.float64).reshape(-1, _FLOATS).copy(),
         "delta": tank.delta,
         "gravity": tank.gravity,
-        "top_speed": tank.top_speed,
+        "at_rest": tank.at_rest,
         "lost": tank.lost,
         "drained": list(tank.drained),
     }
@@ -56,7 +56,7 @@ def restore(tank: Tank, state: dict[str, Any]) -> None:
     tank.floaters = floaters.astype(np.float64).ravel().view(Floater.dtype)
     tank.delta = number("A liquid's last step", state["delta"], 1e-12, 1e3, " s")
     tank.gravity = Vector2(*pair("A liquid's gravity", state["gravity"]))
-    tank.top_speed = number("A liquid's top speed", state["top_speed"], 0, 1e30)
+    tank.at_rest = bool(state["at_rest"])
     tank.lost, tank.drained = int(state["lost"]), [int(one) for one in state["drained"]]
 
 

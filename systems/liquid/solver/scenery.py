@@ -38,7 +38,7 @@ NO_SOLIDS = Solids(State.zeros(0), _NO_NUMBERS, 0, _NO_NUMBERS, np.zeros(0), np.
 
 
 def solids_near(world: World, states: Any, box: tuple[float, ...], layer: int, mask: int) -> Solids:
-    """A body beneath a rigid one is left out, as its parent is not told what pushes it."""
+    """One with no hull feels nothing. One beneath a rigid body is left out, as its parent would not."""
     if not len(states):
         return NO_SOLIDS
     columns: Any = world.resource(Columns).current()
@@ -50,9 +50,10 @@ def solids_near(world: World, states: Any, box: tuple[float, ...], layer: int, m
     )
     near = (x + reach > box[0]) & (y + reach > box[1]) & (x - reach < box[2]) & (y - reach < box[3])
     near &= (rows >= 0) & (states["count"] > 0) & (states["layer"] & mask != 0)
-    rigid = near & (kinds == RIGID) & (states["mask"] & layer != 0) & table(Hull).present[rows]
+    free = near & (kinds == RIGID) & (states["mask"] & layer != 0)
+    rigid = free & table(Hull).present[rows]
     fixed = near & (kinds == STATIC) & (states["carrier"] == 0) & table(Collider).arrays["parts_water"][rows]
-    chosen = np.concatenate((rigid.nonzero()[0], fixed.nonzero()[0]))
+    chosen = np.concatenate((rigid.nonzero()[0], (fixed | (free & ~rigid)).nonzero()[0]))
     shapes = columns.colliders.shapes[rows[chosen]]
     return Solids(states, chosen, int(rigid.sum()), shapes, columns.dynamics.mass, columns.hulls.thickness)
 

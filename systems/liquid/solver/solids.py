@@ -107,6 +107,31 @@ def cast(
     return soonest, first, last
 
 
+@jitable
+def is_walled_off(
+    bins: Array[Int],
+    parts: Array[Part],
+    planes: Array[Plane],
+    step: Step,
+    ax: Float,
+    ay: Float,
+    bx: Float,
+    by: Float,
+    own: int,
+) -> bool:
+    """Whether a segment meets a part. That is any but `own`, or if it is -1, any that it does not start at."""
+    left, right = bin_of(lesser(ax, bx), step.columns), bin_of(greater(ax, bx), step.columns)
+    for row in range(bin_of(lesser(ay, by), step.rows), bin_of(greater(ay, by), step.rows) + 1):
+        for entry in range(bins[row * bins_across(step) + left], bins[row * bins_across(step) + right + 1]):
+            part = parts[bins[entry]]
+            enters, leaves, _ = clip(planes, part, ax, ay, bx, by, SEAL)
+            if enters <= leaves and bins[entry] != own:
+                height, _ = nearest_plane(planes, part, ax, ay)
+                if own >= 0 or height > Float(0.05):
+                    return True
+    return False
+
+
 @inlined
 def _clearance(
     bins: Array[Int], parts: Array[Part], planes: Array[Plane], near: int, x: Float, y: Float

@@ -17,15 +17,15 @@ from tidewright.systems.gpu.devices import Device
 from tidewright.systems.gpu.passes import Int
 from tidewright.systems.liquid.solver import floating, grid, moving, multigrid, pressure
 from tidewright.systems.liquid.solver.coupling import Floater, predict, take_results
-from tidewright.systems.liquid.solver.gathering import SPEED_UNIT, gather
+from tidewright.systems.liquid.solver.gathering import gather
 from tidewright.systems.liquid.solver.placing import Region
 from tidewright.systems.liquid.solver.records import (
     CAUSE_BITS,
     ITERATIONS,
     LEAVERS,
     PER_CELL,
+    STIRRING,
     TALLIES,
-    TOP_SPEED,
     Body,
     Cell,
     Face,
@@ -63,7 +63,7 @@ class Tank:
         self.delta, self.gravity = 1 / TICK_RATE, Vector2()
         """The last step's. The device's velocities are in cells for each such time."""
         self.count = self.lost = self.iterations = 0
-        self.top_speed = 0.0
+        self.at_rest = False
         self.floaters: Any = Floater.zeros(0)
         self.drained: list[int] = []
         """The particles that each of the last step's drains took."""
@@ -101,13 +101,15 @@ class Tank:
         self.count = 0
         self._append(particles)
 
-    def add(self, points: Floats, velocity: Any, dye: int, ages: Any = 1.0) -> None:
-        """In its next move, each goes for this share of a tick."""
+    def add(self, points: Floats, velocity: Any, dye: int, first_moves: Any = None) -> None:
+        """Their next moves, in metres, are by default those of their velocity."""
         self.finish()
         new = Particle.zeros(len(points))
         new["x"], new["y"] = new["from_x"], new["from_y"] = self.to_cells(points).T
         new["vx"], new["vy"] = np.round(np.transpose(velocity) / self.speed_unit, 9) + 0.0
-        new["dx"], new["dy"], new["dye"], new["sees"] = new["vx"] * ages, new["vy"] * ages, dye, 15
+        new["dx"], new["dy"], new["dye"], new["sees"] = new["vx"], new["vy"], dye, 15
+        if first_moves is not None:
+            new["dx"], new["dy"] = np.round(first_moves.T / self.cell, 9) + 0.0
         self._append(new)
 
     def has_room(self, points: Floats, solids: Solids, origin: Point) -> NDArray[np.bool_]:
@@ -178,14 +180,11 @@ class Tank:
         if (region := self._unfinished) is None:
             return
         self._unfinished, tally = None, self.device.read("tally", TALLIES).tolist()
-        self.top_speed = tally[TOP_SPEED] / float(SPEED_UNIT) * self.speed_unit
+        self.at_rest = tally[STIRRING] <= self._strays() and not tally[LEAVERS]
         self.iterations, self.drained = tally[ITERATIONS], [0] * len(self._quotas)
         if len(self.floaters):
             take_results(self.device.read("bodies", len(self.floaters)), region, self.floaters)
         if tally[LEAVERS]:
-            self.top_speed = max(
-                self.top_speed, self.speed_unit
-            )  # it is not at rest while a drain is at work
             self._let_go(np.sort(self.device.read("leavers", tally[LEAVERS])))
 
     def _let_go(self, leavers: NDArray[np.int32]) -> None:
@@ -217,12 +216,24 @@ class Tank:
         self.device.run(kernel, len(points))
         return self.device.read("queries", len(points))
 
+    def _strays(self) -> int:
+        return 2 + self.count // 400
+
     def _diffusion(self) -> float:
         return min(self.viscosity * self.delta / (self.cell * self.cell), STIFFEST_SWEEP * MOST_SWEEPS)
 
     def _configure(self, zones: int = 0, floaters: int = 0, tallest: int = 0, pace: float = 1.0) -> None:
         x, y = (round(one * self.delta / self.speed_unit, 12) + 0.0 for one in self.gravity)
-        counts = self.columns, self.rows, self.count, zones, floaters, tallest, self._scenery.probes
+        counts = (
+            self.columns,
+            self.rows,
+            self.count,
+            zones,
+            floaters,
+            tallest,
+            self._scenery.probes,
+            self._strays(),
+        )
         times = self.speed_unit, self.delta, pace, self._diffusion()
         self.device.configure(np.array([(*counts, x, y, SKY * self.rows, *times)], Step.dtype)[0])
 

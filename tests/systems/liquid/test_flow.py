@@ -101,7 +101,7 @@ def test_it_follows_gravity_wherever_that_points():
 
 @pytest.mark.slow
 def test_after_a_violent_minute_it_has_its_level_and_rests_for_ten(monkeypatch):
-    monkeypatch.setattr("tidewright.systems.liquid.stepping.STILL", -1.0)  # rest must not rely on sleep
+    monkeypatch.setattr("tidewright.systems.liquid.node.TIME_TO_SLEEP", 1e9)  # rest must not rely on sleep
     tree, liquid = tanks.violent_minute()
     assert liquid.particle_count == 10_000
     assert liquid.sample_points(liquid.positions).inside.all()

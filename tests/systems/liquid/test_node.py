@@ -30,10 +30,12 @@ def test_fill_leaves_out_bodies_liquid_and_what_is_beyond_the_region():
     assert liquid.volume == pytest.approx(11, abs=0.05)
 
 
-def test_a_fill_before_it_enters_a_tree_waits(tree):
+def test_a_fill_before_it_enters_a_tree_goes_round_the_whole_scene(tree):
     liquid = tw.Liquid2D(size=(4, 4))
     liquid.fill(tw.Rect2((0, 0), (2, 2)))
-    assert tree.root.add_child(liquid).volume == pytest.approx(4)
+    tree.root.add_child(tw.Node2D(children=[liquid, tw.StaticBody2D(position=(0.5, 0.5))]))
+    tree.step()
+    assert liquid.volume == pytest.approx(3)
 
 
 def test_its_level_is_filled_round_what_is_added_after_it():

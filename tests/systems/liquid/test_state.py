@@ -66,7 +66,9 @@ def test_a_restore_while_it_sleeps_wakes_the_same_way():
     tree, liquid = tank(4, 4, level=2)
     box = crate(tree, 2, 2, 1.5, 0.5, 500)
     tree.step(1500)
-    assert liquid.sleeping
+    place = box.position
+    tree.step(600)
+    assert (liquid.sleeping, box.sleeping, box.position) == (True, True, place)
     asleep, hashes = tree.snapshot(), []
     for _ in range(2):
         box.apply_central_impulse((300, 0))

@@ -147,3 +147,45 @@ def test_a_wall_that_is_put_in_it_pushes_it_out():
     x, y = liquid.positions.T
     assert (liquid.volume, ((abs(x - 3) < 1) & (y < 2)).sum()) == (12, 0)
     assert speeds(liquid).max() < 1
+
+
+@pytest.mark.parametrize("dent", [0.0, 1.0])
+def test_a_rock_that_is_put_on_its_floor_keeps_none_of_it(dent):
+    tree, liquid = tank(8, 6)
+    line(tree, (0, 1), (8, 1))
+    liquid.fill(tw.Rect2(0, 1, 8, 2))
+    tree.step(5)
+    outline = (2, 1), (6, 1), (6, 4), (4, 4.1 - 2 * dent), (2, 4)
+    tree.root.add_child(tw.StaticBody2D(shape=tw.ConcavePolygonShape2D(outline)))
+    tree.step(120)
+    assert (liquid.volume_in(tw.Rect2(2, 0, 4, 2)), liquid.volume_in(tw.Rect2(0, 1, 8, 5))) == (0, 16)
+
+
+def test_taps_drains_and_blasts_do_not_reach_through_a_wall():
+    tree, liquid = tank(8, 5)
+    line(tree, (4, 0), (4, 5))
+    liquid.fill(tw.Rect2(0, 0, 8, 2))
+    tree.root.add_child(tw.LiquidTap2D(position=(4.1, 4)))
+    tree.root.add_child(tw.LiquidDrain2D(position=(4.2, 0.5), radius=0.6))
+    liquid.explode((4.5, 1))
+    for _ in range(60):
+        tree.step()
+        assert speeds(liquid)[liquid.positions[:, 0] < 4].max() < 0.1
+    assert liquid.volume_in(tw.Rect2(0, 0, 4, 5)) == 8
+
+
+def test_a_tap_in_a_shut_box_bursts_nothing():
+    tree, liquid = tank(8, 6)
+    tree.root.add_child(tw.StaticBody2D(shape=tw.ChainShape2D(((1, 1), (3, 1), (3, 3), (1, 3)), closed=True)))
+    tree.root.add_child(tw.LiquidTap2D(position=(2, 2.5)))
+    tree.step(300)
+    assert liquid.volume_in(tw.Rect2(1, 1, 2, 2)) == pytest.approx(10, abs=0.07)
+    assert speeds(liquid).max() < 20
+
+
+def test_a_bucket_that_does_not_float_still_holds_it():
+    tree, liquid = tank(6, 4)
+    bucket(tree, 3, 0, floats=False)
+    liquid.fill(tw.Rect2(2, 0, 2, 1.5))
+    tree.step(90)
+    assert liquid.volume_in(tw.Rect2(2, 0, 2, 2)) == 3
