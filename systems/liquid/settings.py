@@ -77,8 +77,8 @@ def cell_for(node: object, size: Point, cell: float | None, viscosity: float) ->
 def check_viscosity(node: object, viscosity: float, cell: float) -> None:
     if viscosity > (most := THICKEST * cell * cell):
         raise InvalidValueError(
-            f"With {cell:g} m cells, the viscosity of {node!r} is at most {most:.3g} m²/s, not {viscosity:g}. "
-            "Give it a larger cell_size."
+            f"The viscosity of {node!r} is at most {most:.3g} m²/s, not {viscosity:g}. "
+            f"Give it a larger cell_size than {cell:g} m."
         )
 
 

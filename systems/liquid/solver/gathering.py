@@ -19,7 +19,7 @@ BLOW = Float(4)
 """A tick's change of velocity counts as this much more."""
 JOSTLING, CRUSH = Float(2), Float(0.01)
 STILL, CREEPING = Float(0.05), Float(1.5)
-"""Cells a second. It is at rest if all but a few strays are slower than the first, and they than the second."""
+"""Cells a second. At rest, all but a few strays are slower than the first, and they than the second."""
 
 
 @inlined

@@ -119,7 +119,7 @@ def is_walled_off(
     by: Float,
     own: int,
 ) -> bool:
-    """Whether a segment meets a part. That is any but `own`, or if it is -1, any that it does not start at."""
+    """Whether a segment meets any part but `own`; or if that is -1, any that it does not start at."""
     left, right = bin_of(lesser(ax, bx), step.columns), bin_of(greater(ax, bx), step.columns)
     for row in range(bin_of(lesser(ay, by), step.rows), bin_of(greater(ay, by), step.rows) + 1):
         for entry in range(bins[row * bins_across(step) + left], bins[row * bins_across(step) + right + 1]):
