@@ -20,7 +20,10 @@ class Rect2(_Corners):
 
     __slots__ = ()
 
-    def __new__(cls, position: Any = (0.0, 0.0), size: Any = (0.0, 0.0), *more: float) -> Self:
+    def __new__(
+        cls, position: Any = (0, 0), size: Any = (0, 0), width: Any = None, height: Any = None
+    ) -> Self:
+        more = [one for one in (width, height) if one is not None]
         try:
             (x, y), (width, height) = ((position, size), more) if more else (position, size)
         except (TypeError, ValueError):
