@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
-from tidewright.systems.gpu.scalars import ONE
 from tidewright.systems.physics.kernels.hull_forces import bob_damping, clamp
 from tidewright.systems.physics.kernels.hull_records import (
     Floater,
@@ -173,13 +172,9 @@ def find_loads(
         _displace(body, hulls, water, _resting_volume(body, hulls, wakes, water), share, load)
         long, broad = shape.width * abs(body.scale_x), shape.height * abs(body.scale_y)
         small = max(long, broad) <= grain
-        load.pose, load.merged, load.filled_round = body.pose, small, starting
+        load.pose, load.merged, load.filled_round = body.pose, small and not water.side_view, starting
         if water.side_view:
-            pose = poses[body.pose]
-            load.long, load.broad = (
-                float(pose.strip * (pose.last - pose.first if small else ONE)) * body.unit,
-                0.0,
-            )
+            load.long, load.broad = float(poses[body.pose].strip) * body.unit, 0.0
         elif small:
             load.long, load.broad = long, broad
         else:

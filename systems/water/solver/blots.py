@@ -157,13 +157,10 @@ def _stamp(load: Load, pose: Pose, pond: Pond, plane: bool, stamp: Stamp) -> tup
     """Returns the cells that each blot reaches along x and y."""
     per_cell, per_area, step = 1 / pond.cell_size, 1 / pond.cell_area, pond.delta / pond.cell_size
     blur = min(load.cover * per_cell, MOST_BLUR if plane else MOST_BLUR_SIDEWAYS)
-    side, least = load.long * per_cell, LEAST_REACH + blur
-    long = min(max(REACH * side + blur, least), MOST_REACH if plane else 1e9)
-    if load.merged and not plane:  # it has the variance that its strips' blots would have together
-        long = math.sqrt(least * least + 0.7 * side * side)
+    long = min(max(REACH * load.long * per_cell, LEAST_REACH) + blur, MOST_REACH if plane else 1e9)
     xx, xy, yy, area, reach_x, reach_y = 1 / (long * long), 0.0, 0.0, long * 32 / 35, long, 0.5
     if plane:
-        broad = min(max(REACH * load.broad * per_cell + blur, least), MOST_REACH)
+        broad = min(max(REACH * load.broad * per_cell, LEAST_REACH) + blur, MOST_REACH)
         along, across, area = xx, 1 / (broad * broad), long * broad * math.pi / 4
         sin, cos = float(pose.sin), float(pose.cos)
         xx = cos * cos * along + sin * sin * across
