@@ -16,6 +16,13 @@ float reciprocal(float x) {
     return best;
 }
 
+// 1 / x to the last bit or two, for x > 0: shares of a volume must add up to all of it.
+float per(float x) {
+    float guess = reciprocal(x);
+    EXACT float result = guess + guess * (1.0 - x * guess);
+    return result;
+}
+
 // The square root within 5 parts in a million, for x >= 0, by the same means.
 float root(float value) {
     EXACT float x = max(value, TINY);

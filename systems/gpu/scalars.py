@@ -26,6 +26,13 @@ def reciprocal(x: Float) -> Float:
 
 
 @inlined
+def per(x: Float) -> Float:
+    """1 / x to the last bit or two, for x > 0."""
+    guess = reciprocal(x)
+    return guess + guess * (ONE - x * guess)
+
+
+@inlined
 def root(value: Float) -> Float:
     x = greater(value, TINY)
     seed, half = np.int32(0x5F3759DF - (Float(x).view(np.int32) >> 1)).view(Float), HALF * x

@@ -43,13 +43,6 @@ bool is_liquid(ivec2 cell) {
 
 bool is_wet(ivec2 cell, vec4 water) { return is_liquid(cell) && water.DEPTH > WET; }
 
-// 1 / x to the last bit or two, for x > 0: shares of a volume must add up to all of it.
-float per(float x) {
-    float guess = reciprocal(x);
-    EXACT float result = guess + guess * (1.0 - x * guess);
-    return result;
-}
-
 vec4 flushed(vec4 values) { return vec4(flush(values.x), flush(values.y), flush(values.z), flush(values.w)); }
 
 #ifdef COMPUTE

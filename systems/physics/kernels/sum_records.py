@@ -7,7 +7,7 @@ outline. A force is over the mass of a unit of `volume`, so it reads as volume t
 from __future__ import annotations
 
 from tidewright.ecs.world.kernels import Record, inlined
-from tidewright.systems.gpu.scalars import ONE, Float, bounded, flush, reciprocal
+from tidewright.systems.gpu.scalars import Float, bounded, flush
 
 LARGEST = Float(1 << 24)
 """Of what is given. Below this no product overflows, and whole numbers are exact."""
@@ -15,13 +15,6 @@ STRANDED = Float(-1e20)
 """The immersion of a probe that has no fluid beneath it."""
 NEW, ORPHAN, KNOWN = map(Float, range(3))
 """Last tick a hull was elsewhere, over a fluid whose entity is gone, or over this one."""
-
-
-@inlined
-def per(x: Float) -> Float:
-    """1 / x to the last bit or two, for x > 0."""
-    guess = reciprocal(x)
-    return guess + guess * (ONE - x * guess)
 
 
 @inlined

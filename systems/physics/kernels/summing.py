@@ -13,6 +13,7 @@ from tidewright.systems.gpu.scalars import (
     flush,
     greater,
     lesser,
+    per,
     root,
     unsigned,
 )
@@ -25,7 +26,6 @@ from tidewright.systems.physics.kernels.sum_records import (
     Probe,
     Sample,
     Sums,
-    per,
 )
 from tidewright.systems.physics.kernels.wetting import (
     Edge,

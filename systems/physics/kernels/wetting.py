@@ -18,11 +18,12 @@ from tidewright.systems.gpu.scalars import (
     bounded,
     greater,
     lesser,
+    per,
     reciprocal,
     root,
     unsigned,
 )
-from tidewright.systems.physics.kernels.sum_records import LARGEST, STRANDED, Pose, Probe, Sample, per
+from tidewright.systems.physics.kernels.sum_records import LARGEST, STRANDED, Pose, Probe, Sample
 
 WET_DEPTH = Float(1e-3)  # m
 LEAST_VOLUME = Float(1e-9)

@@ -10,10 +10,21 @@ import math
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, Record, inlined, kernel
-from tidewright.systems.gpu.scalars import HALF, ONE, TINY, ZERO, Float, bounded, greater, lesser, unsigned
+from tidewright.systems.gpu.scalars import (
+    HALF,
+    ONE,
+    TINY,
+    ZERO,
+    Float,
+    bounded,
+    greater,
+    lesser,
+    per,
+    unsigned,
+)
 from tidewright.systems.physics.kernels.hull_forces import clamp
 from tidewright.systems.physics.kernels.hull_records import G, Load
-from tidewright.systems.physics.kernels.sum_records import Berth, Pose, Probe, Sample, per, tamed
+from tidewright.systems.physics.kernels.sum_records import Berth, Pose, Probe, Sample, tamed
 from tidewright.systems.physics.kernels.wetting import place_of
 from tidewright.systems.water.solver.bins import Layout, put_box
 from tidewright.systems.water.solver.twins import MAX_HEIGHT

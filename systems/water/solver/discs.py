@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
-from tidewright.systems.gpu.scalars import ONE, TINY, TWO, ZERO, Float, bounded, flush
+from tidewright.systems.gpu.scalars import ONE, TINY, TWO, ZERO, Float, bounded, flush, per
 from tidewright.systems.water.solver.grid import DEPTH, Grid
 from tidewright.systems.water.solver.passes import Disc
-from tidewright.systems.water.solver.twins import MAX_HEIGHT, Lake, cell_at, is_liquid, is_wet, per
+from tidewright.systems.water.solver.twins import MAX_HEIGHT, Lake, cell_at, is_liquid, is_wet
 
 SPLASH, DRAIN, DYE = range(3)
 DEEPEST_CRATER = Float(0.9)  # of the depth

@@ -17,6 +17,7 @@ from tidewright.systems.gpu.scalars import (
     flush,
     greater,
     lesser,
+    per,
     unsigned,
 )
 from tidewright.systems.water.solver import blots as blotting
@@ -39,7 +40,6 @@ from tidewright.systems.water.solver.twins import (
     cell_at,
     is_clear,
     is_liquid,
-    per,
 )
 
 FEEDBACK = Float(blotting.FEEDBACK)

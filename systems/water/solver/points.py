@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined, kernel
-from tidewright.systems.gpu.scalars import HALF, ONE, ZERO, Float, bounded, flush
+from tidewright.systems.gpu.scalars import HALF, ONE, ZERO, Float, bounded, flush, per
 from tidewright.systems.water.solver.bins import BOTTOM, LEFT, RIGHT, TOP
 from tidewright.systems.water.solver.grid import DEPTH, U
 from tidewright.systems.water.solver.twins import (
@@ -15,7 +15,6 @@ from tidewright.systems.water.solver.twins import (
     Lake,
     cell_at,
     is_wet,
-    per,
 )
 
 DISPLACE, PUSH, FOAM = range(3)

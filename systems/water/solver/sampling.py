@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.kernels import Array, Matrix, inlined, kernel
-from tidewright.systems.gpu.scalars import HALF, ONE, ZERO, Float, flush
+from tidewright.systems.gpu.scalars import HALF, ONE, ZERO, Float, flush, per
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, ICE, Grid, Mask, U
 from tidewright.systems.water.solver.passes import Passes
-from tidewright.systems.water.solver.twins import LEAST_SHARE, Lake, cell_at, is_clear, is_liquid, per
+from tidewright.systems.water.solver.twins import LEAST_SHARE, Lake, cell_at, is_clear, is_liquid
 from tidewright.systems.water.solver.twins import WET as WET
 
 MOST_POINTS = 1 << 18  # in one pass, so that its lists fit in textures

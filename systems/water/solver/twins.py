@@ -8,7 +8,6 @@ import numpy as np
 
 from tidewright.ecs.world.kernels import Matrix, inlined
 from tidewright.systems.gpu.scalars import Float, unsigned
-from tidewright.systems.physics.kernels.sum_records import per as per
 from tidewright.systems.water.solver import checks
 from tidewright.systems.water.solver.grid import DEPTH, ICE, SOLID
 
