@@ -26,7 +26,7 @@ class WakeSystem(System):
             if delta > 0 and water.can_process():
                 starting = water._parting is not None and water._parting.starting
                 loads = loads_on(self.world, entity_of(water), LEAST_REACH * water.solver.cell_size, starting)
-                water.solver._basin.displace(*loads, delta)
+                water.solver._lay(*loads, delta)
 
 
 def make_crater(water: Water2D, impact: Impact) -> None:

@@ -30,7 +30,7 @@ class Displacement:
         cells = np.zeros((0, 2)) if held is None else np.argwhere(grid.inner(held[0]))[:, ::-1]
         self._held = boxes_round(grid, cells)  # any that cover what is displaced would do as well
         self._waiting: tuple[F32, Later] | None = None  # the last laying's bins, and their flags
-        self._immersed: Immersion | None = None
+        self.immersed: Immersion | None = None  # the hulls whose probes the back end has
         self._answered: Any = NOBODY  # the entities whose loads were last laid
         if len(answers):
             rows = np.clip(answers, -LARGEST_TERM, LARGEST_TERM)[:, [1, 2, 3, 3]] * (1, 1, 1, 0)
@@ -46,13 +46,13 @@ class Displacement:
     def immerse(self, hulls: Immersion, places: F32 | None = None) -> Later:
         """Their `Sums`. This uses up the answers. `places` has the probes, if they are not where they lie."""
         moor_hulls(hulls.poses, hulls.berths, self._grid.cell_size, self._answered)
-        self._immersed, self._answered = hulls, NOBODY
+        self.immersed, self._answered = hulls, NOBODY
         return self._backend.passes.immerse(hulls, places)
 
     def lay(
         self, hulls: Immersion | None, loads: Any, foam: Any, delta: float, substeps: int, dispersive: bool
     ) -> None:
-        """Replace the last tick's loads with these, for a step of `delta`."""
+        """Replace the last tick's loads with these, of the `immersed` hulls, for a step of `delta`."""
         self._collect()
         grid, self._answered = self._grid, NOBODY
         if not (len(loads) or len(self._held)):
@@ -63,8 +63,6 @@ class Displacement:
         marks, stamps, spots = Mark.empty(most), Stamp.empty(len(loads)), np.zeros((len(foam), 4), np.float32)
         boxes, count = np.empty((most + len(foam) + len(self._held), 4), np.int32), 0
         if hulls and len(loads):
-            if hulls is not self._immersed:  # a script has set the water's state since then
-                self.immerse(hulls)
             pond: Any = np.array([(grid.cell_size, grid.cell_area, dispersive, delta)], Pond.dtype)
             self._answered = np.empty(len(loads), np.int64)
             room: Any = marks, stamps, stamps.view(np.float32), spots, self._answered, boxes

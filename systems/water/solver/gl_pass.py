@@ -69,6 +69,7 @@ class Pass:
         set_uniform(program, "StepUniforms", UNIFORM_BLOCK)
         set_uniform(program, "pages", gl_kernels.pages_unit())
         names = tuple(dict.fromkeys(reads + writes * compute))
+        assert len(names) <= 8, "OpenGL promises only eight images, and many GPUs have no more"
         self._units = [
             (name, unit, name in reads, name in writes)
             for unit, name in enumerate(names)

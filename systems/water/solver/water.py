@@ -252,8 +252,17 @@ class Water(EditableWater):
     def _immerse(self, hulls: Immersion) -> Callable[[], F32]:
         """Only the CPU knows which cells bodies close, so if there are any it places the probes."""
         basin = self._basin
+        if hulls.side_view != (basin.grid.rows == 1):
+            raise InvalidValueError(
+                "A Water2D has a state of the wrong view: a side view has one row, and any other has more."
+            )
         places = None if basin.cpu.barriers is None else locate(basin.grid, self._aside(hulls.points()))[0]
         return basin.displacement.immerse(hulls, places).get
+
+    def _lay(self, hulls: Immersion | None, loads: Any, foam: Any, delta: float) -> None:
+        if hulls and hulls is not self._basin.displacement.immersed:  # a script has set the state since then
+            self._immerse(hulls)
+        self._basin.displace(hulls, loads, foam, delta)
 
     @property
     def volume(self) -> float:

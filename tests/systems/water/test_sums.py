@@ -114,11 +114,14 @@ def test_a_small_hull_turns_as_slowly_however_deep_it_is(tree, depth):
 
 
 @VIEWS
-def test_a_signal_may_set_the_waters_state_between_the_sums_and_the_loads(side_view):
+@pytest.mark.parametrize("walled", [False, True])
+def test_a_signal_may_set_the_waters_state_between_the_sums_and_the_loads(side_view, walled):
     def play(backend, meddling):
         with tw.SceneTree(backend=backend) as tree:
             water = add_water(tree, side_view=side_view, size=(8, 4), level=2.0)
             add_box(tree, (4, 2), 100)
+            if walled:  # it reaches into the box, whose probes step aside
+                tree.root.add_child(tw.StaticBody2D(position=(4.4, 2), shape=tw.RectangleShape2D((1, 5))))
             if meddling:
                 water.hull_entered.connect(
                     lambda _: water.solver.set_state(water.solver.get_state()), transient=True
@@ -127,6 +130,28 @@ def test_a_signal_may_set_the_waters_state_between_the_sums_and_the_loads(side_v
             return water.solver.depth.tobytes(), water.solver.volume
 
     assert play("numpy", False) == play("numpy", True) == play("compute", True)
+
+
+@VIEWS
+def test_hulls_refuse_a_water_with_the_state_of_the_other_view(tree, side_view):
+    water = add_water(tree, side_view=side_view, size=(8, 4), level=2.0)
+    add_box(tree, (4, 2), 100)
+    bed = np.zeros((16 if side_view else 1, 32))
+    water.solver.set_state(tw.Water(bed, bed + 2, 0.25).get_state())
+    with pytest.raises(tw.InvalidValueError, match="wrong view"):
+        tree.step()
+
+
+@VIEWS
+@pytest.mark.parametrize("backend", ["compute", "fragment"])
+def test_the_waters_answers_pass_between_back_ends_in_a_snapshot(side_view, backend):
+    with fleet("numpy", side_view) as tree, tw.SceneTree(backend=backend) as other:
+        for giver, taker in ((tree, other), (other, tree), (tree, other)):
+            giver.step()
+            taker.restore(giver.snapshot())
+            giver.step(2)
+            taker.step(2)
+            assert taker.state_hash() == giver.state_hash()
 
 
 def test_ticks_in_which_time_stands_still_keep_the_waters_answers():
