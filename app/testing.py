@@ -24,6 +24,7 @@ from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tutorial import Lesson
 from tidewright.systems.input.events import action_event, pointer_event
 from tidewright.systems.render.camera import follow_camera
+from tidewright.systems.translation.server import preference
 from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.referee import Referee
 
@@ -57,7 +58,7 @@ class GameRunner:
         game = _game_of(target, mode)
         seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
         path, chosen = None if record is None else Path(record), choose_options(game.options, options or {})
-        data = Path(user_data) if user_data else None
+        data, self._language = Path(user_data) if user_data else None, preference.chosen
         # A match finds the player's data folder as it starts. A test must not depend on what is there.
         with TemporaryDirectory() as empty, isolated_dirs(empty):
             if tutorial and progress:
@@ -152,6 +153,7 @@ class GameRunner:
 
     def close(self) -> None:
         self._match.close()
+        preference.chosen = self._language  # or one test's language would be the next one's
 
     def __enter__(self) -> Self:
         return self

@@ -17,13 +17,13 @@ from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.messages import Message
 from tidewright.ecs.world.vector import Vector2
 
-_SCALARS = (bool, int, float, str)
+_SCALARS = (bool, int, float, str, Message)
 
 
 def _plain(value: object) -> bool:
     if type(value) in (tuple, Vector2, Color):
         return all(type(item) in _SCALARS for item in value)  # type: ignore[attr-defined]
-    return type(value) in _SCALARS or type(value) is Message
+    return type(value) in _SCALARS
 
 
 class CosmeticWrites:

@@ -23,6 +23,7 @@ from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.units import Quantity, range_text
 from tidewright.ecs.scene.value_types import ANY, ValueType, declared_type, value_type
 from tidewright.ecs.world.component import Accessor, Column, Get, Set
+from tidewright.ecs.world.messages import Message
 
 if TYPE_CHECKING:
     from tidewright.ecs.scene.node import Node
@@ -186,6 +187,8 @@ def _column_of(member: object) -> Column[Any, Any] | None:
 def _type_of(default: object) -> ValueType:
     if type(default) is tuple and default and all(type(item) is float for item in default):
         return value_type(types.GenericAlias(tuple, (float,) * len(default)))
+    if type(default) is Message:
+        return value_type(str)
     return ANY if default is None or default is MISSING else value_type(type(default))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import numbers
 import operator
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
@@ -15,7 +16,8 @@ Recipe = tuple[Any, ...]
 """How a message is made: the name of a step, and its arguments. These are scalars, or recipes."""
 Lookup = Callable[[str, str, str, int | None], str]
 """Takes a message, its context, its plural and the count, if it has one."""
-FORMAT_ERRORS = (LookupError, ValueError, TypeError, AttributeError)
+FORMAT_ERRORS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)
+_PLACEHOLDER = {"format": re.compile(r"\{.*\}"), "%": re.compile(r"%[-+#.\d]*[(sdifx]")}
 
 
 def untranslated(message: str, context: str = "", plural: str = "", count: int | None = None) -> str:
@@ -35,8 +37,9 @@ class Message(str):
     recipe: Recipe
 
     def __new__(cls, recipe: Recipe, as_written: bool = False) -> Self:
+        written = _written(recipe)  # first, so that the author's own mistake shows in every language
         shown = guard.is_for_show() and not as_written
-        made = super().__new__(cls, _translated(recipe) if shown else _written(recipe))
+        made = super().__new__(cls, _translated(recipe) if shown else written)
         made.recipe = recipe
         return made
 
@@ -150,8 +153,13 @@ def _made(part: Any, lookup: Lookup, strict: bool) -> Any:
                 # A form for one thing, such as "A coin", may leave the number out.
                 is_counted = isinstance(inner, tuple) and inner[0] == "tr" and inner[4] is not None
                 return template if is_counted and "%" not in template else template % (values or args)
-            except FORMAT_ERRORS:
+            except FORMAT_ERRORS as error:
                 if strict:
                     raise
+                if _PLACEHOLDER[step].search(template):
+                    raise InvalidValueError(
+                        f"{template!r} cannot take the values {values or args} ({error!r}). "
+                        "Give one number or text for each placeholder."
+                    ) from None
                 return " ".join(map(str, [template, *args, *values.values()]))  # a key has no placeholders
     return part

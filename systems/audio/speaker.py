@@ -39,10 +39,8 @@ class DeviceVoice:
         self._length = math.inf if loop else seconds
         self._stopped = False
         order = Order(next(self._numbers), str(path.absolute()), pitch, bool(loop), _held(volume), False, 0.0)
-        self._state = (
-            order._replace(pan=_sided(pan)),
-            time.monotonic(),
-        )  # one value, since another thread reads it
+        order = order._replace(pan=_sided(pan))
+        self._state = order, time.monotonic()  # one value, since another thread reads it
         _link.add(self)
 
     @property

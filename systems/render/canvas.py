@@ -212,7 +212,7 @@ def _draw_text(
     is_shadow: bool,
 ) -> None:
     exact = size * canvas.pixels_per_unit
-    pixels = min(max(round(exact), 1), glyphs.MAX_PIXELS)
+    pixels = min(max(round(exact), 1), glyphs.most_pixels(text))
     laid_out = canvas._atlas.text(text, pixels, bold, font)
     items: Any = laid_out.copy()
     crisp = size / exact if pixels == round(exact) else size / pixels

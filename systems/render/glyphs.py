@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -100,6 +101,11 @@ def inked(text: str, bold: bool, font: str) -> Sequence[tuple[Font | None, int, 
     return [(None, ord(one), x, 0.0) for one, x in zip(text, _edges(text, bold), strict=False) if one.strip()]
 
 
+def most_pixels(text: str) -> int:
+    """The size at which a line's glyphs take a quarter of the atlas. A player may paste in thousands."""
+    return MAX_PIXELS if text.isascii() else min(int(2048 / math.sqrt(len(set(text)))), MAX_PIXELS)
+
+
 def text_width(text: str, size: float, bold: bool = False, font: str = "") -> float:
     if type(text) is not str:
         text = shown_text(text)
@@ -126,14 +132,14 @@ def wrap(paragraph: str, size: float, width: float, bold: bool = False, font: st
     """Lines no wider than `width`. A word that is wider by itself is cut."""
     lines = []
     for line in _broken(paragraph, size, width, bold, font):
-        while text_width(line, size, bold, font) > width:
-            head = line[: int(20 * width / size)]  # more than fits, unless most of it has no width
-            count = fitting(head, size, width, bold, font) or segments.boundaries(line)[1]
-            if count == len(line):
-                break
-            lines.append(line[:count])
-            line = line[count:]
-        lines.append(line)
+        start = 0
+        if text_width(line, size, bold, font) > width:
+            lengths = lay_out(line, bold, font).lengths()
+            for last, end in itertools.pairwise(lengths):
+                if last > start and (lengths[end] - lengths[start]) * size > width:
+                    lines.append(line[start:last])
+                    start = last
+        lines.append(line[start:])
     return [segments.directed(line, segments.is_right_to_left(paragraph)) for line in lines]
 
 

@@ -24,6 +24,7 @@ THICKENING = 0.025
 """In ems, for a font with no bold of its own."""
 _LARGEST_GLYPH = 8
 """Ems. A damaged font may claim any size."""
+_BLANK = Bitmap(Image.new("RGBa", (1, 1)), 0, 0)
 
 
 class Font:
@@ -50,13 +51,16 @@ class Font:
             not box
             or not 0 < min(abs(box.width), abs(box.height)) <= max(map(abs, box)) < _LARGEST_GLYPH * EM
         ):
-            return Bitmap(Image.new("RGBa", (1, 1)), 0, 0)
+            return _BLANK
         left, right = math.floor(box.x_bearing * scale), math.ceil((box.x_bearing + box.width) * scale)
         bottom, top = math.floor((box.y_bearing + box.height) * scale), math.ceil(box.y_bearing * scale)
         size, face = (max(right - left, 1), max(top - bottom, 1)), self.shaper.face
         if face.has_color_png and (png := self.shaper.get_glyph_color_png(glyph)):
             size = max(round(box.width * scale), 1), max(round(-box.height * scale), 1)
-            image = Image.open(io.BytesIO(png.data)).convert("RGBA").convert("RGBa")
+            try:
+                image = Image.open(io.BytesIO(png.data)).convert("RGBA").convert("RGBa")
+            except (OSError, SyntaxError, ValueError):  # the font may be the system's, so play goes on
+                return _BLANK
             return Bitmap(image.resize(size, Image.Resampling.HAMMING), left, bottom, True)
         painted = self.colored and bool(
             face.glyph_has_color_paint(glyph) or face.get_glyph_color_layers(glyph)
@@ -86,7 +90,8 @@ def _face(path: Path) -> Any:
         data = path.read_bytes()
         if data.startswith(b"wOF2"):
             raise InvalidValueError(f"{shown(path)} is a WOFF2 font. Use its TTF or OTF file instead.")
-        face = hb.Face(_unpacked(data) if data.startswith(b"wOFF") else data)
+        data = _unpacked(data) if data.startswith(b"wOFF") else data
+        face = hb.Face(data) if _is_whole(data) else None
     except OSError as error:
         raise InvalidValueError(f"{shown(path)} cannot be read ({error.strerror}).") from None
     except (struct.error, zlib.error):
@@ -98,6 +103,14 @@ def _face(path: Path) -> Any:
 
 def can_be_drawn(face: Any) -> bool:
     return any(len(face.reference_table(tag)) for tag in ("glyf", "CFF ", "CFF2", "CBDT", "sbix"))
+
+
+def _is_whole(data: bytes) -> bool:
+    """HarfBuzz takes a file that is cut short, and draws nothing for the glyphs that are lost."""
+    start = struct.unpack_from(">I", data, 12)[0] if data.startswith(b"ttcf") else 0
+    (count,) = struct.unpack_from(">H", data, start + 4)
+    tables = struct.iter_unpack(">8x2I", data[start + 12 : start + 12 + 16 * count])
+    return all(offset + size <= len(data) for offset, size in tables)
 
 
 def _unpacked(woff: bytes) -> bytes:

@@ -61,6 +61,7 @@ def levels(text: str) -> list[int]:
         return [0] * len(text)
     import bidi
 
+    # The library's one way to give levels: a description of its result, with a level for each byte.
     described = bidi.get_display(text, debug=True)
     listed = described[described.rindex(" levels: [") : described.rindex(" paragraphs: [")]
     of_bytes = re.findall(r"\d+", listed)

@@ -1,16 +1,17 @@
 import subprocess
 import sys
 import unicodedata
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.text.made_fonts import FAMILY
+from tests.systems.text.made_fonts import FAMILY, write_font
 from tidewright.cli import main
 from tidewright.shell.widgets.rich_text import RichText
 from tidewright.systems.render import glyphs
-from tidewright.systems.text import segments
+from tidewright.systems.text import fonts, segments, shaping
 from tidewright.systems.text.fonts import EM
 from tidewright.systems.text.typeface import GameFonts
 from tidewright.systems.translation.server import preference
@@ -43,6 +44,7 @@ def picture(folder, control):
         return np.asarray(runner.screenshot().convert("RGB")).astype(int)
 
 
+@pytest.mark.slow
 def test_plain_text_loads_no_library():
     script = (
         "import sys, tidewright; from tidewright.systems.render import glyphs\n"
@@ -210,3 +212,35 @@ def test_check_reports_a_damaged_font(folder, tmp_path, capsys, project, label):
     (tmp_path / "main.toml").write_text(f'[[node]]\ntype = "Label"\n{label}\n')
     assert main(["check", str(tmp_path)]) == 2
     assert "bad.ttf is damaged" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["own.ttf", "own.woff"])
+def test_a_font_that_is_cut_short_is_refused(folder, tmp_path, name):
+    (tmp_path / name).write_bytes((folder / name).read_bytes()[:-12])
+    with pytest.raises(tw.InvalidValueError, match="damaged"):
+        fonts.load(tmp_path / name, False)
+
+
+def test_a_damaged_picture_in_a_font_is_left_blank(folder):
+    font = fonts.Font(fonts.load(folder / "own.ttf", False).shaper.face)
+    font.shaper = SimpleNamespace(
+        face=SimpleNamespace(has_color_png=True),
+        get_glyph_extents=font.shaper.get_glyph_extents,
+        get_glyph_color_png=lambda glyph: SimpleNamespace(data=b"\x89PNG"),
+    )
+    assert font.draw(1, 40).image.getbbox() is None
+
+
+def test_a_long_word_is_shaped_once_and_cut_between_graphemes():
+    shaping.shape.cache_clear()
+    assert glyphs.wrap(BEH * 400, 10, 20) == [BEH * 4] * 100
+    assert shaping.shape.cache_info().misses == 1
+    heaped = "q" + "\u0301" * 60
+    assert glyphs.wrap(heaped * 2, 10, 7) == [heaped] * 2
+
+
+def test_a_line_of_many_different_characters_fits_the_atlas(tmp_path):
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 200)))
+    write_font(tmp_path / "many.ttf", {one: f"han{ord(one)}" for one in text})
+    label = tw.Label(text=text, font="many.ttf", font_size=400, font_color="#0f0")
+    assert (picture(tmp_path, label) == (0, 255, 0)).all(axis=2).sum() == pytest.approx(1280 * 280, rel=0.04)

@@ -4,6 +4,7 @@ import pytest
 
 import tidewright as tw
 from tidewright.cli import main
+from tidewright.ecs.scene.properties import property_info
 from tidewright.shell.context import ShellContext
 from tidewright.shell.settings import Settings
 from tidewright.systems.translation import locales
@@ -172,3 +173,73 @@ def test_check_reports_a_translations_mistake(play, tmp_path, capsys):
     assert "text.csv:5: the de text 'Hallo {nom}'" in capsys.readouterr().err
     (tmp_path / "text.csv").write_text(TABLE.replace("{nom}", "{name}"), encoding="utf-8")
     assert main(["check", str(tmp_path)]) == 0
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda: tw.tr("Score {n}").format(m=1),
+        lambda: tw.tr("At {place.x:.1f}").format(place=tw.Vector2(1, 2)),
+        lambda: tw.tr("%d of %d") % 1,
+        lambda: tw.tr("%d m") % float("inf"),
+    ],
+)
+def test_a_message_that_cannot_take_its_own_values_is_refused(slip):
+    with pytest.raises(tw.InvalidValueError, match="cannot take"):
+        slip()
+
+
+def test_a_translation_that_overflows_gives_way(play):
+    with play():
+        assert tw.TranslationServer.translate(tw.tr_n("COIN", "COINS", 2) % float("inf")) == "COINS inf"
+
+
+def test_a_tests_language_ends_with_its_runner(play):
+    with play():
+        tw.TranslationServer.set_locale("de")
+    with play():
+        assert tw.TranslationServer.get_locale() == "en"
+
+
+def test_a_field_that_begins_as_a_message_takes_any_text():
+    class Notice(tw.Node):
+        words = tw.tr("START")
+
+    assert property_info(Notice, "words").type.kind is str
+
+
+def test_a_restore_returns_messages_within_a_cosmetic_nodes_tuple(play):
+    class Board(tw.Node):
+        cosmetic = True
+        rows = ()
+
+    class Scored(Level):
+        def _decorate(self):
+            self.board = self.add_child(Board())
+
+        def _physics_process(self, delta):
+            self.board.rows = self.tr("START"), self.get_tree().tick
+
+    with play(Scored) as game:
+        game.step(2)
+        saved, rows = game.tree.snapshot(), game.scene.board.rows
+        game.step(3)
+        game.tree.restore(saved)
+        assert game.scene.board.rows == rows
+
+
+def test_a_replay_with_a_change_of_language_verifies_in_another(play, tmp_path):
+    (tmp_path / "project.toml").write_text('translations = ["text.csv"]')
+    (tmp_path / "main.toml").write_text('[[node]]\ntype = "Tally"\n')
+    (tmp_path / "tally.py").write_text(
+        "import tidewright as tw\n"
+        "class Tally(tw.Node):\n"
+        "    def _physics_process(self, delta):\n"
+        "        self.said = self.tr('START')\n"
+        "        self.length = len(self.said)\n"
+    )
+    with tw.testing.GameRunner(tmp_path, backend="numpy", record=tmp_path / "a.replay") as game:
+        for locale in ("de", "zh_TW"):
+            tw.TranslationServer.set_locale(locale)
+            game.step(40)
+    assert main(["verify", str(tmp_path / "a.replay"), "--project", str(tmp_path)]) == 0
