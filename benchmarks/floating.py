@@ -22,7 +22,7 @@ import numpy as np
 import tidewright as tw
 from benchmarks.reads import counting_reads
 from benchmarks.results import Result, report
-from tidewright.scenes.sandbox import GAME as SANDBOX
+from tidewright.scenes.sandbox import BAY
 from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 from tidewright.systems.physics.buoyancy import BuoyancySystem
 from tidewright.systems.physics.probes import ProbeSystem
@@ -100,7 +100,7 @@ def milliseconds(side_view: bool, backend: str) -> tuple[float, float]:
 def sandbox_reads(backend: str) -> list[list[int]]:
     """The bytes of each blocking read, in each tick."""
     ticks = []
-    with GameRunner(SANDBOX, seed=1, players="bot:hard", backend=backend) as game, counting_reads() as sizes:
+    with GameRunner(BAY, seed=1, players="bot:hard", backend=backend) as game, counting_reads() as sizes:
         game.step(SETTLING_TICKS)
         for _ in range(COUNTED_TICKS):
             sizes.clear()

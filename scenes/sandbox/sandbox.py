@@ -1,4 +1,4 @@
-"""The sandbox's scene: a pointer, the tool in hand, and what each tool does."""
+"""The bay's scene, and what each of its tools does."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from tidewright.scenes.sandbox import terrain
 from tidewright.scenes.sandbox.bay import Bay
 from tidewright.scenes.sandbox.fireballs import throw_fireball
 from tidewright.scenes.sandbox.floaters import Boat, make_crate
-from tidewright.scenes.sandbox.tools import TOOLS, button_under
+from tidewright.scenes.sandbox.toolbox import Toolbox
+from tidewright.scenes.sandbox.tools import TOOLS
 
 POINTER_SPEED = 20.0
 MOST_CRATES = 60
@@ -15,60 +16,30 @@ SCULPT_RATE = 2.2
 """Metres a second, between the two limits below."""
 LOWEST_BED, HIGHEST_BED = -3.2, 3.0
 DYES = ("#ff4f8b", "#ffc629", "#8a4dff", "#ff6a2b", "#55e05a")
-REPEAT_TIME = 0.3
 
 
-def _in_the_bay(place: tw.Vector2, margin: float) -> tw.Vector2:
-    right, top = terrain.WIDTH - margin, terrain.HEIGHT - margin
-    return tw.Vector2(tw.clamp(place.x, margin, right), tw.clamp(place.y, margin, top))
+class Sandbox(Toolbox):
+    TOOLS, SIZE = TOOLS, tw.Vector2(terrain.WIDTH, terrain.HEIGHT)
 
-
-class Sandbox(tw.Node):
     pointer: tw.Vector2 = tw.Vector2(36.0, 17.0)
-    tool: int = 0
-    dye: int = 0
-    wait: float = 0.0
-    """Seconds until a held button throws or drops again."""
-    pressed_a_button: bool = False
 
     fireball_thrown = tw.Signal[()]()
     fireball_landed = tw.Signal[tw.Vector2, float, bool]()
     """Where, how hard, and whether in water."""
-    tool_used = tw.Signal[str, bool, bool]()
-    """Its name, whether that is its main use, and whether the press is new."""
 
     def _ready(self) -> None:
         self.bay, self.boat = self.get_node("Bay", Bay), self.get_node("Boat", Boat)
         for place in ((33.0, 20.5), (34.4, 21.2), (33.6, 22.3), (40.0, 8.0)):
             self._drop_crate(tw.Vector2(*place), 0.0)
 
-    def _input(self, event: tw.InputEvent) -> None:
-        if event.position is not None:
-            self.pointer = event.position
-        step = event.is_action_pressed("next") - event.is_action_pressed("previous")
-        self.tool = (self.tool + step) % len(TOOLS)
-        for index, tool in enumerate(TOOLS):
-            if event.is_action_pressed(tool.name):
-                self.tool = index
-        if event.is_action_pressed("fire"):
-            button = button_under(self.pointer)
-            self.pressed_a_button = button is not None
-            self.tool = self.tool if button is None else button
-
     def _physics_process(self, delta: float) -> None:
-        stick, steering = tw.Input.get_vector(), TOOLS[self.tool].name == "boat"
+        stick, steering = tw.Input.get_vector(), self.in_hand.name == "boat"
         self.boat.course = stick if steering else tw.Vector2()
-        self.pointer = _in_the_bay(self.pointer + stick * (0.0 if steering else POINTER_SPEED * delta), 0.0)
-        self.wait = max(self.wait - delta, 0.0)
-        for action in ("fire", "other"):
-            if tw.Input.is_action_pressed(action) and not (action == "fire" and self.pressed_a_button):
-                self._use(action == "fire", tw.Input.is_action_just_pressed(action), delta)
+        self.pointer = self.in_view(self.pointer + stick * (0.0 if steering else POINTER_SPEED * delta))
+        self._use_held_buttons(delta)
 
-    def _use(self, main: bool, fresh: bool, delta: float) -> None:
-        tool, bay, place = TOOLS[self.tool], self.bay, self.pointer
-        if ready := fresh or self.wait == 0:
-            self.wait = REPEAT_TIME
-            self.tool_used.emit(tool.name, main, fresh)
+    def _use(self, main: bool, fresh: bool, ready: bool, delta: float) -> None:
+        tool, bay, place = self.in_hand, self.bay, self.pointer
         match tool.name:
             case "fireball" if ready:
                 throw_fireball(self.get_tree().world, place, 1.0 if main else 1.7)
@@ -106,7 +77,7 @@ class Sandbox(tw.Node):
         tree = self.get_tree()
         for oldest in tree.get_nodes_in_group("crates")[: 1 - MOST_CRATES]:
             oldest.queue_free()
-        self.add_child(make_crate(_in_the_bay(place, 1.0), tree.rng.randf_range(0, 1.57), height))
+        self.add_child(make_crate(self.in_view(place, 1.0), tree.rng.randf_range(0, 1.57), height))
 
     def land_fireball(self, place: tw.Vector2, power: float) -> None:
         bay, radius = self.bay, TOOLS[0].radius * power

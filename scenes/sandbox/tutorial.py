@@ -7,21 +7,13 @@ from collections.abc import Iterator
 import tidewright as tw
 from tidewright.scenes.sandbox import terrain
 from tidewright.scenes.sandbox.sandbox import Sandbox
-from tidewright.scenes.sandbox.tools import SCREEN_UNITS_PER_METRE, TOOLS, button_center
 
 OPEN_WATER = tw.Vector2(28.0, 15.0)
 
 
 def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     sandbox: Sandbox = coach.scene
-    bay, names = sandbox.bay, [tool.name for tool in TOOLS]
-
-    def button(name: str) -> tw.Vector2:
-        return button_center(names.index(name)) / SCREEN_UNITS_PER_METRE
-
-    def guide(name: str, place: tw.Vector2 | None) -> tw.Vector2 | None:
-        """To the tool's button, until it is in hand."""
-        return place if names[sandbox.tool] == name else button(name)
+    bay, guide = sandbox.bay, sandbox.guide
 
     def crates() -> set[tw.Node]:
         return set(coach.tree.get_nodes_in_group("crates"))
@@ -34,14 +26,14 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     )
     yield tw.Lesson(
         "Throw a **fireball** with {fire}, and watch the waves bend round the island.",
-        until=lambda: names[sandbox.tool] == "fireball" and tw.Input.is_action_pressed("fire"),
-        point_at=lambda: guide("fireball", None),
+        until=lambda: sandbox.in_hand.name == "fireball" and tw.Input.is_action_pressed("fire"),
+        point_at=lambda: guide("fireball"),
     )
     afloat = crates()
     yield tw.Lesson(
         "Take the **crates** with {previous} and {next}, and drop one with {fire}.",
         until=lambda: crates() - afloat,
-        point_at=lambda: guide("crate", None),
+        point_at=lambda: guide("crate"),
     )
     bay.set_dam(True)
     yield tw.Lesson(
@@ -53,5 +45,5 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     yield tw.Lesson(
         "Last, take the **storm** and raise it with {fire}. Most tools have a second use, on {other}.",
         until=lambda: bay.storm > 0.5,
-        point_at=lambda: guide("storm", None),
+        point_at=lambda: guide("storm"),
     )

@@ -4,7 +4,7 @@ from tests.app.shell.sitting import Sitting
 from tidewright.scenes import duel, icewave, sandbox
 from tidewright.shell.rulebook.page import open_rulebook
 
-GAMES = [*duel.GAME, icewave.VERSUS, icewave.BOARD, sandbox.GAME]
+GAMES = [*duel.GAME, icewave.VERSUS, icewave.BOARD, *sandbox.GAME]
 
 
 @pytest.mark.parametrize("device", ["keyboard", "pad"])

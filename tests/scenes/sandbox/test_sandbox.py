@@ -4,16 +4,16 @@ import pytest
 import tidewright as tw
 from tests.scenes.listening import listen
 from tidewright.matches.match import Match
-from tidewright.scenes.sandbox import GAME, terrain
+from tidewright.scenes.sandbox import BAY, terrain
 from tidewright.scenes.sandbox.sandbox import MOST_CRATES
-from tidewright.scenes.sandbox.tools import SCREEN_UNITS_PER_METRE, TOOLS, button_center
+from tidewright.scenes.sandbox.tools import TOOLS
 
 OPEN_WATER = (34.0, 16.0)
 
 
 @pytest.fixture
 def sandbox():
-    with Match(GAME, 1, ["human"]) as match:
+    with Match(BAY, 1, ["human"]) as match:
         yield match.tree.current_scene
 
 
@@ -93,13 +93,13 @@ def test_a_storm_raises_the_sea(sandbox):
 
 
 def test_a_click_on_the_toolbar_picks_a_tool_without_using_it(sandbox):
-    use(sandbox, "fireball", button_center(6) / SCREEN_UNITS_PER_METRE, ticks=10)
+    use(sandbox, "fireball", sandbox.button_place("freeze"), ticks=10)
     assert sandbox.tool == 6
     assert not sandbox.bay.solver.frozen.any()
 
 
 def hash_after_tour(backend, ticks):
-    with Match(GAME, 1, ["bot:normal"], backend) as match:
+    with Match(BAY, 1, ["bot:normal"], backend) as match:
         for _ in range(ticks):
             match.step()
         return match.tree.state_hash()

@@ -6,7 +6,7 @@ import pytest
 import tidewright as tw
 from benchmarks.reads import counting_reads
 from tests.systems.water.test_wakes import VIEWS, add_box, add_water
-from tidewright.scenes.sandbox import GAME
+from tidewright.scenes.sandbox import BAY
 from tidewright.scenes.sandbox.floaters import make_crate
 from tidewright.scenes.sandbox.sandbox import MOST_CRATES
 from tidewright.testing import GameRunner
@@ -27,7 +27,7 @@ def reads_in(action, times):
 
 @ON_THE_GPU
 def test_a_full_sandbox_reads_one_small_block_a_tick(backend):
-    with GameRunner(GAME, backend=backend) as game:
+    with GameRunner(BAY, backend=backend) as game:
         sandbox = game.tree.current_scene
         for number in range(MOST_CRATES - len(game.tree.get_nodes_in_group("crates"))):
             sandbox.add_child(make_crate(tw.Vector2(3 + number % 14 * 2, 2 + number // 14 * 1.6), 0.3, 0.0))
