@@ -66,7 +66,8 @@ def _lateen_rig(canvas: Canvas) -> None:
     _pennant(canvas, "blue", 0.15, 2.48)
 
 
-def _vessel(canvas: Canvas, team: str) -> None:
+def vessel(canvas: Canvas, team: str) -> None:
+    """A whole ship, its waterline through the origin."""
     paint = TEAMS[team]
     (_square_rig if team == "red" else _lateen_rig)(canvas)
     canvas.solid(line((1.05, 0.5), (1.6, 0.78)).stroked(0.06), WOOD, 0.1)
@@ -100,7 +101,7 @@ def _vessel(canvas: Canvas, team: str) -> None:
 def ship(team: str) -> Canvas:
     """A ship bound right, its waterline through the image's centre."""
     canvas = Canvas(3.4, 5.6)
-    _vessel(canvas, team)
+    vessel(canvas, team)
     return canvas
 
 
@@ -110,7 +111,7 @@ def wreck(team: str, end: str) -> Canvas:
     tear = [(-0.2 + rng.uniform(0.03, 0.2) * (-1) ** step, y) for step, y in enumerate(spread(-0.5, 2.9, 25))]
     side = 2 if end == "bow" else -2
     with canvas.inside(polygon([(side, -0.5), *tear, (side, 2.9)])):
-        _vessel(canvas, team)
+        vessel(canvas, team)
     with canvas.atop():
         canvas.stroke(line(*tear), WOOD(-1, 0.85), 0.4, blur=0.12)
         canvas.stroke(line(*tear), FIRE(0.3), 0.06)

@@ -9,7 +9,7 @@ from tidewright.scenes.sandbox.flume.flume import DYES, MORTAR, Flume
 from tidewright.scenes.sandbox.flume.pieces import lob
 from tidewright.scenes.sandbox.flume.waterworks import Plug
 
-PINIONS, PINION_RADIUS = ((0.75, 7.32), (0.75, 3.08)), 0.62
+PINIONS, PINION_RADIUS = ((0.8, 7.25), (0.8, 3.15)), 0.62
 
 
 class Gulls(tw.Node2D):
@@ -39,7 +39,7 @@ class Machinery(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         turn = self.get_node("..", Flume).paddle.travel / PINION_RADIUS
         for (x, y), way in zip(PINIONS, (1, -1), strict=True):
-            canvas.draw_texture("flume/pinion.png", (x - 0.55, y), (1.5, 1.5), rotation=way * turn)
+            canvas.draw_texture("flume/pinion.png", (x, y), (1.5, 1.5), rotation=way * turn)
         canvas.draw_texture("duel/mortar.png", MORTAR, (2.1, 0.84), rotation=self.aim)
         canvas.draw_texture("duel/carriage.png", MORTAR - (0, 0.21), (1.12, 0.7))
 
@@ -73,6 +73,6 @@ class Jug(tw.Node2D):
         self.rotation = 0.3 + 1.25 * self.tip
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        place, size = (0.42, -0.55), (1.7, 1.7)
+        place, size = (0.5, -0.6), (1.7, 1.7)
         canvas.draw_texture("flume/jug.png", place, size)
-        canvas.draw_circle((0.4, -0.75), 0.2, DYES[self.get_node("..", Flume).dye] or "#6fd6cf")
+        canvas.draw_circle((0.48, -0.8), 0.2, DYES[self.get_node("..", Flume).dye] or "#6fd6cf")
