@@ -28,7 +28,7 @@ def undercroft(canvas: Canvas, rng: Random) -> None:
     board(canvas, rng, (5.0, AXLE[1]), AXLE, 0.3, -0.35)
     board(canvas, rng, (5.0, 11.9), (6.7, 13.5), 0.2, -0.3)
     for y in (13.75, 13.98):
-        board(canvas, rng, (5.1, y), (8.6, y - 0.3), 0.25, -0.45)
+        board(canvas, rng, (5.1, y), (7.8, y - 0.15), 0.25, -0.45)
     wall = box(-1, 1.9, 6.2, 8.4)
     stonework(canvas, rng, wall, -0.35, 0.1)
     for x in (1.6, 4.5):
@@ -52,7 +52,7 @@ def mill() -> Canvas:
     """From (0, 8): the pier, the tower that stands on it, and the chute."""
     canvas, rng = Canvas(9.5, 9, DENSITY, corner=True), Random(11)
     with canvas.at(0, -8):
-        board(canvas, rng, (5.0, 13.635), (8.7, 13.325), 0.26, 0.2)
+        board(canvas, rng, (5.0, 13.635), (7.9, 13.475), 0.26, 0.2)
         stonework(canvas, rng, box(-1, 8.7, 5.2, 14.3), -0.1, 0.45)
         canvas.shadow(box(-1, 14.0, 5.2, 14.4), 0.16, 0.5)
         stonework(canvas, rng, box(-1, 14.25, 5.25, 14.8) | battlements(2.9, 5.25, 14.3, 15.2, 3), 0.15, 0.3)

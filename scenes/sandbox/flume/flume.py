@@ -53,8 +53,8 @@ class Flume(Toolbox):
             self._remove(self.pieces(group))
         self.paddle.reset()
         self.launched = 0
-        self._launch(tw.Vector2(7.9, 5.2))
-        self._add("cargo", pieces.make_crate(tw.Vector2(4.6, 5.3), 0.0, heavy=False))
+        self._launch(tw.Vector2(4.4, 5.2))
+        self._add("cargo", pieces.make_crate(tw.Vector2(2.2, 5.3), 0.0, heavy=False))
         self.works.refill()
 
     def pieces(self, group: str) -> list[tw.Node2D]:
