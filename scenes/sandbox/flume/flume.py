@@ -53,8 +53,8 @@ class Flume(Toolbox):
             self._remove(self.pieces(group))
         self.paddle.reset()
         self.launched = 0
-        self._launch(tw.Vector2(4.4, 5.2))
-        self._add("cargo", pieces.make_crate(tw.Vector2(2.2, 5.3), 0.0, heavy=False))
+        pieces.moor(self._launch(tw.Vector2(4.9, 5.2)))
+        self._add("cargo", pieces.make_crate(tw.Vector2(27.7, 13.65), 0.0, heavy=False))
         self.works.refill()
 
     def pieces(self, group: str) -> list[tw.Node2D]:
@@ -125,10 +125,12 @@ class Flume(Toolbox):
             self.remove_child(node)  # at once, so that water can be filled in where it was
             node.queue_free()
 
-    def _launch(self, place: tw.Vector2) -> None:
+    def _launch(self, place: tw.Vector2) -> tw.RigidBody2D:
         team = ("red", "blue")[self.launched % 2]
         self.launched += 1
-        self._add("cargo", pieces.make_ship(self._room_for(pieces.HULL, place), team))
+        ship = pieces.make_ship(self._room_for(pieces.HULL, place), team)
+        self._add("cargo", ship)
+        return ship
 
     def _draw_wall(self, place: tw.Vector2, fresh: bool) -> None:
         if fresh or self.wall_end is None:

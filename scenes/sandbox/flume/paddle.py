@@ -10,10 +10,10 @@ from tidewright.scenes.sandbox.flume.waterworks import DEPTH, FLOOR
 
 HOME, STROKE = 1.0, 4.8
 """The x of its face when it is drawn back, and how far it goes from there."""
-TOP_SPEED, WIND_UP_SPEED = 3.7, 2.5
+TOP_SPEED, EASY_SPEED = 3.6, 2.0
 LEAST_RUN = 3.6
 """With fewer metres than this before it, it draws back first."""
-PERIOD, FIRST_WAIT = 12.0, 1.5
+PERIOD, FIRST_WAIT = 13.0, 1.5
 ABSORPTION = math.sqrt(9.81 / DEPTH)
 """A long wave moves the water at this many m/s for each metre of its height."""
 
@@ -24,6 +24,8 @@ class Paddle(tw.StaticBody2D):
 
     phase: Literal["absorbing", "winding", "pushing"] = "absorbing"
     speed: float = 0.0
+    start: float = 0.0
+    """Its travel when the push began."""
     automatic: bool = True
     wait: float = FIRST_WAIT
 
@@ -47,16 +49,16 @@ class Paddle(tw.StaticBody2D):
         if self.automatic and self.wait == 0:
             self.send_wave()
         if self.phase == "winding" and STROKE - self.travel >= LEAST_RUN:
-            self.phase, self.wait = "pushing", PERIOD
+            self.phase, self.start, self.wait = "pushing", self.travel, PERIOD
             self.pushed.emit()
         if self.phase == "pushing":
-            share = self.travel / STROKE
+            share = (self.travel - self.start) / (STROKE - self.start)
             wanted = TOP_SPEED * math.sqrt(max(4 * share * (1 - share), 0.02))
         elif self.phase == "winding":
-            wanted = -WIND_UP_SPEED
+            wanted = -EASY_SPEED
         else:
             surface = self.get_node("../Liquid", tw.Liquid2D).sample((self.position.x + 0.5, FLOOR + 1)).surface
-            wanted = tw.clamp(ABSORPTION * (FLOOR + DEPTH - surface), -WIND_UP_SPEED, 0.5)
+            wanted = tw.clamp(ABSORPTION * (FLOOR + DEPTH - surface), -TOP_SPEED, EASY_SPEED)
         self.speed += (wanted - self.speed) * 0.3
         self.position = tw.clamp(self.position.x + self.speed * delta, HOME, HOME + STROKE), self.position.y
         if self.phase == "pushing" and self.position.x == HOME + STROKE:

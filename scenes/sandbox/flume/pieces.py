@@ -10,6 +10,7 @@ STONE_PITCH, STONE_RADIUS = 0.5, 0.18
 STONE = tw.CapsuleShape2D(STONE_RADIUS, STONE_PITCH + 2 * STONE_RADIUS)
 CRATE = tw.RectangleShape2D((0.9, 0.9))
 HULL = tw.ConvexPolygonShape2D(((-0.55, -0.28), (0.5, -0.28), (0.86, -0.02), (1.04, 0.42), (-1.04, 0.42), (-0.9, -0.04)))
+MOORING_POST, STERN, MOORING_LENGTH = tw.Vector2(8.7, 7.4), tw.Vector2(-1.0, 0.45), 5.6
 GRAVITY = tw.Vector2(0.0, -9.81)
 FUSE_DEPTH = 0.6
 """A fireball goes through spray and streams, and bursts this far under a surface."""
@@ -52,6 +53,14 @@ def make_ship(position: tw.Vector2, team: str) -> tw.RigidBody2D:
         groups=["cargo"],
         components=[tw.Sprite(texture=f"duel/ship_{team}.png", size=(2.72, 4.48))],
     )
+
+
+def moor(ship: tw.RigidBody2D) -> None:
+    """Tie a level ship to the wheel's frame, which keeps it out of the surf."""
+    line = MOORING_POST - (ship.position + STERN)
+    rope = tw.RopeJoint2D("Mooring", position=STERN, rotation=line.angle() + math.pi / 2, groups=["moorings"])
+    rope.node_a, rope.length, rope.max_length = "..", line.length(), MOORING_LENGTH
+    ship.add_child(rope)
 
 
 def lob(start: tw.Vector2, target: tw.Vector2) -> tw.Vector2:

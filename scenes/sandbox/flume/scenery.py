@@ -6,7 +6,7 @@ import math
 
 import tidewright as tw
 from tidewright.scenes.sandbox.flume.flume import DYES, MORTAR, Flume
-from tidewright.scenes.sandbox.flume.pieces import lob
+from tidewright.scenes.sandbox.flume.pieces import MOORING_LENGTH, MOORING_POST, lob
 from tidewright.scenes.sandbox.flume.waterworks import Plug
 
 PINIONS, PINION_RADIUS = ((0.8, 7.25), (0.8, 3.15)), 0.62
@@ -42,6 +42,19 @@ class Machinery(tw.Node2D):
             canvas.draw_texture("flume/pinion.png", (x, y), (1.5, 1.5), rotation=way * turn)
         canvas.draw_texture("duel/mortar.png", MORTAR, (2.1, 0.84), rotation=self.aim)
         canvas.draw_texture("duel/carriage.png", MORTAR - (0, 0.21), (1.12, 0.7))
+
+
+class Moorings(tw.Node2D):
+    cosmetic = True
+
+    def _draw(self, canvas: tw.Canvas) -> None:
+        for rope in self.get_tree().get_nodes_in_group("moorings"):
+            end = rope.global_position
+            span = end.distance_to(MOORING_POST)
+            sag = 0.4 * math.sqrt(max(MOORING_LENGTH * MOORING_LENGTH - span * span, 0.0))
+            shares = (step / 16 for step in range(17))
+            points = [MOORING_POST.lerp(end, share) - (0, 4 * sag * share * (1 - share)) for share in shares]
+            canvas.draw_polyline(points, "#ebdccd", 0.05)
 
 
 class Cork(tw.Node2D):
