@@ -59,6 +59,13 @@ def _dunes(canvas: Canvas, rng: Random) -> None:
             tuft(canvas, rng, x, y - 0.05, rng.uniform(0.3, 0.55))
 
 
+def _crag(canvas: Canvas, rng: Random) -> None:
+    """What the run-up strikes, at the right of the view."""
+    for x, y, size in ((32.3, 9.7, 0.8), (32.1, 8.6, 0.9), (31.9, 7.5, 0.95), (31.3, 6.6, 0.8), (32.2, 6.6, 0.7)):
+        boulder(canvas, rng, lump(rng, x, y, size, size * 1.1), ROCK, 0.15)
+        tuft(canvas, rng, x - 0.3, y + size * 0.7, 0.35)
+
+
 def backdrop() -> Canvas:
     """All that lies behind the water, in one opaque picture of the whole view."""
     canvas, rng = Canvas(32, 18, DENSITY, corner=True), Random(3)
@@ -68,6 +75,7 @@ def backdrop() -> Canvas:
         hills(canvas, EVENING)
     _dunes(canvas, rng)
     undercroft(canvas, rng)
+    _crag(canvas, rng)
     trestle(canvas, rng)
     return canvas
 

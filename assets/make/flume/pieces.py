@@ -10,18 +10,18 @@ from tidewright.assets.make.canvas import Canvas, linear
 from tidewright.assets.make.fleet import vessel
 from tidewright.assets.make.flume.works import bung
 from tidewright.assets.make.motifs import board
-from tidewright.assets.make.palette import BRASS, FOAM, IRON, RED, STONE, WATER, WOOD
-from tidewright.assets.make.shapes import blob, box, jitter, line, outline, oval, polar, polygon, spread
+from tidewright.assets.make.palette import BRASS, FOAM, IRON, RED, ROCK, STONE, WATER, WOOD
+from tidewright.assets.make.shapes import box, line, outline, oval, polar, polygon, spread
 
 
 def stone(seed: int) -> Canvas:
-    """An upright length of wall, 0.36 by 0.86 m."""
+    """An upright length of wall, a little longer than its pitch of 0.5 m."""
     canvas, rng = Canvas(0.5, 1.0), Random(seed)
-    canvas.fill(box(-0.19, -0.43, 0.19, 0.43, 0.19), STONE(-0.75))
-    corners = [(-0.2, -0.3), (0, -0.3), (0.2, -0.3), (0.2, 0), (0.2, 0.42), (0, 0.42), (-0.2, 0.42), (-0.2, 0)]
-    canvas.solid(blob(jitter(rng, corners, 0.015)), STONE, (-0.1, 0.15, 0.35)[seed - 1], 0.035)
+    block = box(-0.21, -0.33, 0.21, 0.33, rng.uniform(0.1, 0.16))
+    canvas.solid(block, ROCK, (-0.05, 0.15, 0.35)[seed - 1], 0.04)
+    canvas.rim(block, -0.04, ROCK(-0.7))
     for _ in range(4):
-        canvas.fill(oval(rng.uniform(-0.1, 0.1), rng.uniform(-0.2, 0.3), 0.02, 0.035), STONE(-0.5, 0.4))
+        canvas.fill(oval(rng.uniform(-0.1, 0.1), rng.uniform(-0.15, 0.15), 0.02, 0.035), ROCK(-0.6, 0.4))
     return canvas
 
 

@@ -52,8 +52,8 @@ class Flume(Toolbox):
         for group in MOST:
             self._remove(self.pieces(group))
         self.paddle.reset()
-        self.launched = 0
-        pieces.moor(self._launch(tw.Vector2(4.9, 5.2)))
+        self.launched = self.dye = 0
+        pieces.moor(self._launch(tw.Vector2(3.6, 5.2)))
         self._add("cargo", pieces.make_crate(tw.Vector2(27.7, 13.65), 0.0, heavy=False))
         self.works.refill()
 

@@ -22,10 +22,10 @@ class FlumeBar(ToolboxView):
         stones, cargo = (len(flume.pieces(group)) / MOST[group] for group in ("stones", "cargo"))
         wave = flume.paddle.automatic * (1 - flume.paddle.wait / PERIOD)
         for x, title, share, color in (
-            (118, "Next wave" if flume.paddle.automatic else "Clock stopped", wave, GOLD),
-            (238, "Water", water, FULL if water > 0.98 else WATER),
-            (938, "Walls", stones, FULL if stones == 1 else PARCHMENT),
-            (1058, "Cargo", cargo, FULL if cargo == 1 else PARCHMENT),
+            (16, "Next wave" if flume.paddle.automatic else "Clock stopped", wave, GOLD),
+            (132, "Water", water, FULL if water > 0.98 else WATER),
+            (1044, "Walls", stones, FULL if stones == 1 else PARCHMENT),
+            (1160, "Cargo", cargo, FULL if cargo == 1 else PARCHMENT),
         ):
             canvas.draw_cached(_draw_gauge, x, title, round(share * GAUGE_LENGTH), color)
         super()._draw(canvas)
@@ -52,8 +52,8 @@ class FlumeBar(ToolboxView):
 
 
 def _draw_gauge(canvas: tw.Canvas, x: float, title: str, length: int, color: tw.ColorLike) -> None:
-    canvas.draw_rect((x, 20), (GAUGE_LENGTH + 24, 44), INK.with_alpha(0.85), radius=14)
-    canvas.draw_string(title, (x + 12 + GAUGE_LENGTH / 2, 50), 12, PARCHMENT, align="center")
-    canvas.draw_rect((x + 12, 30), (GAUGE_LENGTH, 7), PARCHMENT.with_alpha(0.18), radius=3.5)
+    canvas.draw_rect((x, 12), (GAUGE_LENGTH + 24, 44), INK.with_alpha(0.85), radius=14)
+    canvas.draw_string(title, (x + 12 + GAUGE_LENGTH / 2, 42), 12, PARCHMENT, align="center")
+    canvas.draw_rect((x + 12, 22), (GAUGE_LENGTH, 7), PARCHMENT.with_alpha(0.18), radius=3.5)
     if length:
-        canvas.draw_rect((x + 12, 30), (max(length, 7), 7), color, radius=3.5)
+        canvas.draw_rect((x + 12, 22), (max(length, 7), 7), color, radius=3.5)

@@ -10,7 +10,7 @@ STONE_PITCH, STONE_RADIUS = 0.5, 0.18
 STONE = tw.CapsuleShape2D(STONE_RADIUS, STONE_PITCH + 2 * STONE_RADIUS)
 CRATE = tw.RectangleShape2D((0.9, 0.9))
 HULL = tw.ConvexPolygonShape2D(((-0.55, -0.28), (0.5, -0.28), (0.86, -0.02), (1.04, 0.42), (-1.04, 0.42), (-0.9, -0.04)))
-MOORING_POST, STERN, MOORING_LENGTH = tw.Vector2(8.7, 7.4), tw.Vector2(-1.0, 0.45), 5.6
+MOORING_POST, STERN, MOORING_LENGTH = tw.Vector2(6.2, 8.4), tw.Vector2(-1.0, 0.45), 5.6
 GRAVITY = tw.Vector2(0.0, -9.81)
 FUSE_DEPTH = 0.6
 """A fireball goes through spray and streams, and bursts this far under a surface."""
@@ -56,7 +56,7 @@ def make_ship(position: tw.Vector2, team: str) -> tw.RigidBody2D:
 
 
 def moor(ship: tw.RigidBody2D) -> None:
-    """Tie a level ship to the wheel's frame, which keeps it out of the surf."""
+    """Tie a level ship to the pier, which keeps it out of the surf."""
     line = MOORING_POST - (ship.position + STERN)
     rope = tw.RopeJoint2D("Mooring", position=STERN, rotation=line.angle() + math.pi / 2, groups=["moorings"])
     rope.node_a, rope.length, rope.max_length = "..", line.length(), MOORING_LENGTH
@@ -70,7 +70,7 @@ def lob(start: tw.Vector2, target: tw.Vector2) -> tw.Vector2:
 
 
 class Shot(tw.Node2D):
-    """A fireball from the mill's mortar."""
+    """A fireball from the mill's mortar. It flies in front of the mill, which would hide half of the sea from it."""
 
     velocity: tw.Vector2 = tw.Vector2()
     power: float = 1.0
@@ -83,7 +83,8 @@ class Shot(tw.Node2D):
         self.position += (self.velocity + GRAVITY * (delta / 2)) * delta
         self.velocity += GRAVITY * delta
         self.rotation -= 6 * delta
-        hit = tw.intersect_ray(self.get_tree(), start, self.position)
+        tree = self.get_tree()
+        hit = tw.intersect_ray(tree, start, self.position, exclude=tree.get_nodes_in_group("mill"))
         here = self.get_node("../Liquid", tw.Liquid2D).sample(self.position)
         if hit or (here.wet and here.surface - self.position.y > FUSE_DEPTH) or self.position.y < 0:
             self.burst.emit(hit.position if hit else self.position, self.power, here.surface > self.position.y)

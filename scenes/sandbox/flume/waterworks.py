@@ -12,7 +12,7 @@ FLOOR, DEPTH = 2.0, 3.2
 SEA = tw.Rect2((0.0, FLOOR), (32.0, DEPTH))
 SEA_VOLUME, HIGHEST_WAVE = 43.4, 8.3
 """The m³ in a full sea, and the y beneath which water counts as sea."""
-CASK, CASK_DYE = tw.Rect2((26.6, 11.4), (4.0, 2.2)), "#ff4f8bd0"
+CASK, CASK_DYE = tw.Rect2((26.6, 11.4), (4.0, 2.2)), "#8a4dffc0"
 STREAM, SPATE = 0.6, 2.4
 """The millstream in m³/s, when the sea is full and when it is low."""
 MOST_OVERFLOW = 2.2
