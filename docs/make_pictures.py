@@ -170,6 +170,28 @@ def sandbox() -> None:
         save_cover(game.screenshot().crop((240, 60, 1280, 645)), "sandbox")
 
 
+def flume() -> None:
+    """The bot's tour, as its first wave curls."""
+    with tw.testing.GameRunner("sandbox", mode="flume", players="bot:normal") as game:
+        play(game, 5.05)
+        game.screenshot().save(IMAGES / "flume.png", optimize=True)
+        game.scene.get_node("Screen/Toolbar").visible = False
+        save_cover(game.screenshot(), "sandbox/flume")
+
+
+def breaker() -> None:
+    """An export of the flume's first wave, which comes with no input."""
+    with tempfile.TemporaryDirectory() as folder:
+        replay, film = f"{folder}/flume.replay", f"{folder}/breaker.webp"
+        with tw.testing.GameRunner("sandbox", mode="flume", record=replay) as game:
+            game.tap("paddle")
+            game.point((16.0, 18.0))
+            game.step(7 * tw.TICK_RATE)
+        command = ["export", replay, film, "--start=1.5", "--size=720x405", "--fps=20"]
+        subprocess.run([sys.executable, "-m", "tidewright", *command], check=True)
+        (IMAGES / "breaker.webp").write_bytes(Path(film).read_bytes())
+
+
 def wake() -> None:
     """A boat passes a moored one and some crates, off a beach."""
     y, x = np.mgrid[:108, :192] / 4
@@ -391,6 +413,8 @@ GAMES: dict[str, Callable[[], None]] = {
     "menu": menu,
     "seawatch": seawatch,
     "sandbox": sandbox,
+    "flume": flume,
+    "breaker": breaker,
     "duel": duel,
     "playtime": playtime,
     "wake": wake,

@@ -68,6 +68,8 @@ class Flume(Toolbox):
         if self.in_hand.name != "wall" or not tw.Input.is_action_pressed("fire"):
             self.wall_end = None
         self._use_held_buttons(delta)
+        if self.paddle.phase == "pushing":
+            self._break([stone for stone in self.pieces("stones") if self.paddle.reaches(stone.position)])
         self._remove([body for body in self.pieces("cargo") if body.position.y < 0])
 
     def _use(self, main: bool, fresh: bool, ready: bool, delta: float) -> None:
@@ -147,10 +149,12 @@ class Flume(Toolbox):
         self.stone_laid.emit(stone.position)
 
     def _break_walls(self, place: tw.Vector2, radius: float) -> None:
-        for stone in self.pieces("stones"):
-            if stone.position.distance_to(place) < radius:
-                self.stone_broken.emit(stone.position)
-                self._remove([stone])
+        self._break([stone for stone in self.pieces("stones") if stone.position.distance_to(place) < radius])
+
+    def _break(self, stones: list[tw.Node2D]) -> None:
+        for stone in stones:
+            self.stone_broken.emit(stone.position)
+        self._remove(stones)
 
     def _throw(self, target: tw.Vector2, power: float) -> None:
         muzzle = MORTAR + pieces.lob(MORTAR, target).normalized() * BARREL

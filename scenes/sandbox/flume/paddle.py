@@ -6,7 +6,7 @@ import math
 from typing import Literal
 
 import tidewright as tw
-from tidewright.scenes.sandbox.flume.waterworks import DEPTH, FLOOR
+from tidewright.scenes.sandbox.flume.waterworks import DEPTH, FLOOR, PIER
 
 HOME, STROKE = 1.0, 4.8
 """The x of its face when it is drawn back, and how far it goes from there."""
@@ -34,6 +34,10 @@ class Paddle(tw.StaticBody2D):
     @property
     def travel(self) -> float:
         return self.position.x - HOME
+
+    def reaches(self, place: tw.Vector2) -> bool:
+        """Whether a stone there is in its way."""
+        return place.x < self.position.x + 0.5 and place.y < PIER
 
     def send_wave(self) -> None:
         if self.phase == "absorbing":

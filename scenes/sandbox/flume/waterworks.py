@@ -8,10 +8,9 @@ import numpy as np
 
 import tidewright as tw
 
-FLOOR, DEPTH = 2.0, 3.2
-SEA = tw.Rect2((0.0, FLOOR), (32.0, DEPTH))
-SEA_VOLUME, HIGHEST_WAVE = 43.4, 8.3
-"""The m³ in a full sea, and the y beneath which water counts as sea."""
+FLOOR, DEPTH, PIER = 2.0, 3.2, 8.3
+"""No wave reaches the pier's underside, and all the water beneath that height counts as sea."""
+SEA, SEA_VOLUME = tw.Rect2((0.0, FLOOR), (32.0, DEPTH)), 43.4
 CASK, CASK_DYE = tw.Rect2((26.6, 11.4), (4.0, 2.2)), "#8a4dffc0"
 STREAM, SPATE = 0.6, 2.4
 """The millstream in m³/s, when the sea is full and when it is low."""
@@ -73,11 +72,11 @@ class Waterworks(tw.Node):
         if self.get_tree().tick % SURVEY_TICKS:
             return
         heights = self.liquid.positions[:, 1]
-        sea = self.liquid.volume * int(np.count_nonzero(heights < HIGHEST_WAVE)) / max(len(heights), 1)
+        sea = self.liquid.volume * int(np.count_nonzero(heights < PIER)) / max(len(heights), 1)
         excess = sea - SEA_VOLUME
         self.get_node("Overflow", tw.LiquidDrain2D).rate = tw.clamp(STREAM + excess / 2, 0.0, MOST_OVERFLOW)
         self.get_node("Millstream", tw.LiquidTap2D).rate = tw.clamp(-excess / 3, STREAM, SPATE)
         (left, bottom), (width, height) = CASK
         level = self.liquid.sample((left + width / 2, bottom + 0.2)).surface
-        stopped = not any(plug.pulled for plug in self.plugs if plug.position.y > HIGHEST_WAVE)
+        stopped = not any(plug.pulled for plug in self.plugs if plug.position.y > PIER)
         self.get_node("Spout", tw.LiquidTap2D).flowing = stopped and level < bottom + height - 0.3
