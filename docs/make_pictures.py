@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import tidewright as tw
 from tidewright.scenes.campus.bot import Strategist
@@ -180,16 +180,17 @@ def flume() -> None:
 
 
 def breaker() -> None:
-    """An export of the flume's first wave, which comes with no input."""
+    """An export of the flume's first wave, which comes with no input, cut down to leave out the HUD."""
     with tempfile.TemporaryDirectory() as folder:
         replay, film = f"{folder}/flume.replay", f"{folder}/breaker.webp"
         with tw.testing.GameRunner("sandbox", mode="flume", record=replay) as game:
-            game.tap("paddle")
-            game.point((16.0, 18.0))
-            game.step(7 * tw.TICK_RATE)
-        command = ["export", replay, film, "--start=1.5", "--size=720x405", "--fps=20"]
+            game.point(game.scene.button_place("pour"))
+            game.step(round(6.8 * tw.TICK_RATE))
+        command = ["export", replay, film, "--start=2", "--size=960x540", "--fps=20"]
         subprocess.run([sys.executable, "-m", "tidewright", *command], check=True)
-        (IMAGES / "breaker.webp").write_bytes(Path(film).read_bytes())
+        with Image.open(film) as whole:
+            first, *rest = (frame.crop((0, 45, 960, 482)) for frame in ImageSequence.Iterator(whole))
+        first.save(IMAGES / "breaker.webp", save_all=True, append_images=rest, duration=50, quality=70)
 
 
 def wake() -> None:

@@ -110,11 +110,20 @@ def tilted(game):
     game.step_until(lambda: ship.position.y > calm + 0.08)
 
 
+def pour(game):
+    liquid, bucket = game.scene.liquid, game.scene.find_children(tw.RigidBody2D)[0]
+    game.tap("fire")
+    game.step(20)
+    assert liquid.velocities[:, 1].max() > 3
+    assert game.step_until(lambda: bucket.rotation < -1) > 120, "it holds a good deal before it tips"
+
+
 CHECKS = (
     boat,
     crates,
     pools,
     lock,
+    pour,
     crane,
     beach,
     flotsam,

@@ -22,10 +22,10 @@ class FlumeBar(ToolboxView):
         stones, cargo = (len(flume.pieces(group)) / MOST[group] for group in ("stones", "cargo"))
         wave = flume.paddle.automatic * (1 - flume.paddle.wait / PERIOD)
         for x, title, share, color in (
-            (16, "Next wave" if flume.paddle.automatic else "Clock stopped", wave, GOLD),
-            (132, "Water", water, FULL if water > 0.98 else WATER),
-            (1044, "Walls", stones, FULL if stones == 1 else PARCHMENT),
-            (1160, "Cargo", cargo, FULL if cargo == 1 else PARCHMENT),
+            (24, "Next wave" if flume.paddle.automatic else "Clock stopped", wave, GOLD),
+            (140, "Water", water, FULL if water > 0.98 else WATER),
+            (996, "Walls", stones, FULL if stones == 1 else PARCHMENT),
+            (1112, "Cargo", cargo, FULL if cargo == 1 else PARCHMENT),
         ):
             canvas.draw_cached(_draw_gauge, x, title, round(share * GAUGE_LENGTH), color)
         super()._draw(canvas)

@@ -10,8 +10,8 @@ import tidewright as tw
 
 FLOOR, DEPTH, PIER = 2.0, 3.2, 8.3
 """No wave reaches the pier's underside, and all the water beneath that height counts as sea."""
-SEA, SEA_VOLUME = tw.Rect2((0.0, FLOOR), (32.0, DEPTH)), 43.4
-CASK, CASK_DYE = tw.Rect2((26.6, 11.4), (4.0, 2.2)), "#8a4dffc0"
+SEA, SEA_VOLUME = tw.Rect2(0.0, FLOOR, 32.0, DEPTH), 43.4
+CASK, CASK_DYE = tw.Rect2(26.6, 11.4, 4.0, 2.2), "#8a4dffc0"
 STREAM, SPATE = 0.6, 2.4
 """The millstream in m³/s, when the sea is full and when it is low."""
 MOST_OVERFLOW = 2.2

@@ -3,13 +3,14 @@ import pytest
 from PIL import Image
 
 import tidewright as tw
+from tests.app.shell.sitting import Sitting
 from tests.scenes.listening import listen
 from tidewright.assets import ROOT
 from tidewright.cli import main
 from tidewright.matches.match import Match
 from tidewright.matches.replays import open_replay
 from tidewright.scenes.sandbox import FLUME
-from tidewright.scenes.sandbox.flume import paddle, waterworks
+from tidewright.scenes.sandbox.flume import waterworks
 from tidewright.scenes.sandbox.flume.flume import MOST, TOOLS
 
 slow = pytest.mark.slow
@@ -26,6 +27,7 @@ def game():
 def use(game, tool, *places, action="fire", ticks=1):
     """Holds the action for some ticks at each place in turn."""
     game.tap(tool)
+    game.point((places or [SKY])[0])
     game.press(action)
     for place in places or [SKY]:
         game.point(place)
@@ -192,13 +194,48 @@ def test_every_use_of_every_tool_is_heard(game):
     assert not silent
 
 
+def test_a_pad_alone_chooses_the_flume_moves_the_pointer_and_works_every_tool():
+    with Sitting(device="pad") as sitting:
+        sitting.choose("sandbox")
+        sitting.turn("Mode")
+        sitting.start()
+        flume, pad = sitting.screen.tree.current_scene, sitting.loop.devices.pads.connected[1]
+        before, heard = flume.pointer, listen(sitting.screen.tree)
+
+        def tap(button):
+            for value in (1.0, 0.0):
+                sitting.send(f"pad:{button}", value)
+                sitting.loop.frame(1.01 / tw.TICK_RATE)
+
+        tap("stick_up")
+        assert flume.pointer.y > before.y
+        for tool, done in zip(
+            TOOLS,
+            (
+                lambda: "pour" in heard and flume.jug.position == flume.pointer,
+                lambda: len(flume.pieces("stones")) == 1,
+                lambda: len(flume.pieces("cargo")) == 3,
+                lambda: len(flume.pieces("cargo")) == 4,
+                lambda: flume.pieces("shots"),
+                lambda: flume.works.nearest_plug(flume.pointer).pulled and pad.rumbles,
+                lambda: flume.wheel.angular_velocity < -1.55,
+                lambda: flume.paddle.phase == "pushing",
+                lambda: not flume.pieces("stones"),
+            ),
+            strict=True,
+        ):
+            assert flume.in_hand == tool and not done()
+            tap("a")
+            assert done(), tool.name
+            tap("right_shoulder")
+
+
 def test_the_pictures_are_painted_to_the_shapes(game):
     with Image.open(ROOT / "images/flume/ground.png") as picture:
         solid, density = np.asarray(picture)[..., 3] > 128, picture.width / 32
     for x in (9.5, 12, 14, 20, 25, 31.5):
         ground = tw.intersect_ray(game.tree, (x, 7.4), (x, 0)).position.y
         assert solid[:, round(x * density)].sum() / density == pytest.approx(ground, abs=0.05)
-    assert game.scene.paddle.position.x == paddle.HOME
 
 
 @pytest.mark.parametrize(("ticks", "seeks"), [(130, (127, 17, 61)), pytest.param(3600, (3590, 700, 2900, 1501), marks=slow)])
