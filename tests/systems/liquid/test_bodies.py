@@ -32,7 +32,7 @@ def test_a_hollow_boat_carries_more_than_its_planks_could():
 
 
 def test_a_stone_sinks_and_stays_where_it_lands():
-    tree, liquid = tank(6, 5, level=3)
+    tree, _ = tank(6, 5, level=3)
     stone = crate(tree, 3.1, 3.6, 1, 1, 2500)
     tree.step(400)
     landed = stone.position
@@ -175,9 +175,9 @@ def test_a_character_floats_swims_under_a_roof_and_makes_waves():
     tree.step(120)
     assert tanks.speeds(liquid).max() > 0.5
     tree.step(180)
+    assert (swimmer.position.x > 7, heard) == (True, ["in"])
     swimmer.stroke = tw.Vector2()
-    assert (mean_height(swimmer), heard) == (pytest.approx(2.84, abs=0.1), ["in"])
-    assert swimmer.position.x > 7
+    assert mean_height(swimmer) == pytest.approx(2.84, abs=0.1)
 
 
 def test_a_waterfall_does_not_float_a_character():
