@@ -16,7 +16,7 @@ class Toolbar(ToolboxView):
             prompts.insert(0, (("" if all(len(way) < 2 for way in ways) else " ").join(ways), "Steer"))
         return prompts
 
-    def _pointer_color(self) -> tw.ColorLike:
+    def _pointer_color(self) -> tw.Color | str:
         return DYES[self.toolbox.dye] if self.toolbox.in_hand.name == "dye" else PARCHMENT
 
     def _targets(self) -> list[tuple[tw.Vector2, float]]:

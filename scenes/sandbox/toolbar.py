@@ -29,7 +29,7 @@ class ToolboxView(tw.Node2D):
         tool, key = self.toolbox.in_hand, tw.Input.get_prompt
         return [(key("fire"), tool.use), (key("other"), tool.other_use)]
 
-    def _pointer_color(self) -> tw.ColorLike:
+    def _pointer_color(self) -> tw.Color | str:
         return PARCHMENT
 
     def _targets(self) -> list[tuple[tw.Vector2, float]]:

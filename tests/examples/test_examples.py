@@ -115,7 +115,8 @@ def pour(game):
     game.tap("fire")
     game.step(20)
     assert liquid.velocities[:, 1].max() > 3
-    assert game.step_until(lambda: bucket.rotation < -1) > 120, "it holds a good deal before it tips"
+    game.step(50)
+    assert liquid.sample((12.5, 10.2)).wet and abs(bucket.rotation) < 0.1
 
 
 CHECKS = (
@@ -154,6 +155,14 @@ def test_the_river(length, tmp_path):
     before, after = (FOLDER / "river.py").read_text().split("2000.0")
     (script := tmp_path / "river.py").write_text(f"{before}{length}{after}")
     play(script, river, tmp_path / "example.replay")
+
+
+@pytest.mark.slow
+def test_the_bucket_fills_tips_and_rights_itself():
+    with tw.testing.GameRunner(FOLDER / "pour.py") as game:
+        bucket = game.scene.find_children(tw.RigidBody2D)[0]
+        assert game.step_until(lambda: bucket.rotation < -1) > 3 * tw.TICK_RATE
+        game.step_until(lambda: bucket.rotation > -0.4)
 
 
 def test_the_dam_break_meets_ritters_solution():

@@ -25,7 +25,8 @@ EVENING = replace(DUSK, haze=rgb("#f6cdb4"), lamps=True)
 
 
 def _bed(x: float) -> float:
-    return float(np.interp(x, *zip(*BED, strict=True)))
+    places, heights = zip(*BED, strict=True)
+    return float(np.interp(x, places, heights))
 
 
 def _sky(canvas: Canvas, rng: Random) -> None:
@@ -40,7 +41,12 @@ def _sky(canvas: Canvas, rng: Random) -> None:
     for _ in range(7):
         x, y, half = rng.uniform(8, 32), rng.uniform(11, 17), rng.uniform(1.5, 3.5)
         canvas.fill(blade((x - half, y), (x + half, y + 0.05), 0.12), CLOUD(0.3, 0.3), blur=0.05)
-    for number, x, y, scale in ((1, 13.5, 9.3, 0.95), (4, 30.0, 9.0, 0.85), (2, 13.0, 15.6, 0.42), (3, 23.0, 14.6, 0.36)):
+    for number, x, y, scale in (
+        (1, 13.5, 9.3, 0.95),
+        (4, 30.0, 9.0, 0.85),
+        (2, 13.0, 15.6, 0.42),
+        (3, 23.0, 14.6, 0.36),
+    ):
         with canvas.at(x, y, scale=scale), canvas.inside(box(-6, -2, 6, 2)), canvas.layer():
             cumulus(canvas, number, CLOUD)
 
@@ -48,7 +54,9 @@ def _sky(canvas: Canvas, rng: Random) -> None:
 def _dunes(canvas: Canvas, rng: Random) -> None:
     """The far side of the cove, which shows through the water and is left when it drains."""
     for top, light, phase in ((5.15, 0.15, 0.0), (4.3, -0.2, 2.0), (3.2, -0.45, 4.5)):
-        crest = [(x, top + 0.14 * math.sin(x * 0.7 + phase) + max(x - 24, 0) * 0.27) for x in spread(0, 32, 80)]
+        crest = [
+            (x, top + 0.14 * math.sin(x * 0.7 + phase) + max(x - 24, 0) * 0.27) for x in spread(0, 32, 80)
+        ]
         bank = polygon([(0, 0), *crest, (32, 0)])
         canvas.fill(bank, linear((0, top), (0, top - 1.6), SAND(light), SAND(light - 0.4)))
         canvas.rim(bank, 0.05, SAND(light + 0.5, 0.7))
@@ -61,7 +69,13 @@ def _dunes(canvas: Canvas, rng: Random) -> None:
 
 def _crag(canvas: Canvas, rng: Random) -> None:
     """What the run-up strikes, at the right of the view."""
-    for x, y, size in ((32.3, 9.7, 0.8), (32.1, 8.6, 0.9), (31.9, 7.5, 0.95), (31.3, 6.6, 0.8), (32.2, 6.6, 0.7)):
+    for x, y, size in (
+        (32.3, 9.7, 0.8),
+        (32.1, 8.6, 0.9),
+        (31.9, 7.5, 0.95),
+        (31.3, 6.6, 0.8),
+        (32.2, 6.6, 0.7),
+    ):
         boulder(canvas, rng, lump(rng, x, y, size, size * 1.1), ROCK, 0.15)
         tuft(canvas, rng, x - 0.3, y + size * 0.7, 0.35)
 
@@ -96,7 +110,12 @@ def ground() -> Canvas:
         canvas.wash(linear((0, 4), (0, 0), SHADOW.fade(0), SHADOW.fade(0.55)))
         for depth, light in ((1.25, -0.5), (0.85, -0.2), (0.42, 0.15)):
             under = [
-                (x, _bed(x) - depth * min((x - 11.5) / 5, 1 + (x - 16) / 22) + 0.07 * math.sin(x * 1.3 + depth * 9))
+                (
+                    x,
+                    _bed(x)
+                    - depth * min((x - 11.5) / 5, 1 + (x - 16) / 22)
+                    + 0.07 * math.sin(x * 1.3 + depth * 9),
+                )
                 for x in spread(11.5, 33, 70)
             ]
             layer = polygon([(11.5, 8), *under, (33, 8)])
@@ -104,7 +123,9 @@ def ground() -> Canvas:
             canvas.fill(layer, linear((12, 0), (32, 0), SAND(light - 0.15), SAND(light + 0.15)))
         for _ in range(260):
             x = rng.uniform(14, 32)
-            grain = oval(x, _bed(x) - rng.uniform(0.12, 1.0), rng.uniform(0.02, 0.07), rng.uniform(0.02, 0.04))
+            grain = oval(
+                x, _bed(x) - rng.uniform(0.12, 1.0), rng.uniform(0.02, 0.07), rng.uniform(0.02, 0.04)
+            )
             canvas.fill(grain, rng.choice((SAND(-0.7, 0.5), SAND(0.9, 0.7), CORAL(0.4, 0.5))))
         canvas.stroke(line(*BED[2:]), SAND(0.8), 0.12)
         canvas.stroke(line(*BED[1:3]), ROCK(0.7), 0.1)

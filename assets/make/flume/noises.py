@@ -6,7 +6,18 @@ import numpy as np
 from numpy.random import default_rng
 
 from tidewright.assets.make.sounds import EVENT, PEBBLE, QUIET, SMALL, TIMBER
-from tidewright.assets.make.synth import Signal, Track, bubble, burst, clock, drum, envelope, noise, struck, swept_noise
+from tidewright.assets.make.synth import (
+    Signal,
+    Track,
+    bubble,
+    burst,
+    clock,
+    drum,
+    envelope,
+    noise,
+    struck,
+    swept_noise,
+)
 
 
 def loop_race() -> Signal:

@@ -72,7 +72,9 @@ def pour() -> Canvas:
 def wall() -> Canvas:
     """Courses of stone."""
     canvas = Canvas(2, 2)
-    for row, joints in enumerate(((-0.86, -0.28, 0.3, 0.86), (-0.86, -0.56, 0.02, 0.6), (-0.86, -0.28, 0.3), (-0.56, 0.02))):
+    for row, joints in enumerate(
+        ((-0.86, -0.28, 0.3, 0.86), (-0.86, -0.56, 0.02, 0.6), (-0.86, -0.28, 0.3), (-0.56, 0.02))
+    ):
         for index, (left, right) in enumerate(pairwise(joints)):
             block = box(left + 0.02, -0.78 + row * 0.4, right - 0.02, -0.42 + row * 0.4, 0.08)
             canvas.solid(block, STONE, 0.1 + 0.15 * ((row + index) % 3), 0.04)
@@ -84,7 +86,11 @@ def ship() -> Canvas:
     canvas = Canvas(2, 2)
     with canvas.at(-0.04, -0.6, scale=0.55):
         vessel(canvas, "red")
-    canvas.stroke(outline("M -0.85 -0.76 Q -0.55 -0.6 -0.28 -0.76 Q 0 -0.88 0.28 -0.74 Q 0.55 -0.62 0.85 -0.78"), WATER(0.5), 0.15)
+    canvas.stroke(
+        outline("M -0.85 -0.76 Q -0.55 -0.6 -0.28 -0.76 Q 0 -0.88 0.28 -0.74 Q 0.55 -0.62 0.85 -0.78"),
+        WATER(0.5),
+        0.15,
+    )
     return canvas
 
 
@@ -113,7 +119,9 @@ def paddle() -> Canvas:
     """A curling wave."""
     canvas = Canvas(2, 2)
     crest = "M -0.88 -0.2 C -0.6 0.2 -0.35 0.72 0.2 0.72 C 0.6 0.72 0.8 0.4 0.72 0.1"
-    wave = outline(crest, "C 0.5 0.42 0.05 0.3 0.05 -0.08 C 0.05 -0.45 0.5 -0.5 0.88 -0.48 L 0.88 -0.76 L -0.88 -0.76 Z")
+    wave = outline(
+        crest, "C 0.5 0.42 0.05 0.3 0.05 -0.08 C 0.05 -0.45 0.5 -0.5 0.88 -0.48 L 0.88 -0.76 L -0.88 -0.76 Z"
+    )
     canvas.fill(wave, linear((0, -0.76), (0, 0.7), WATER(-0.2), WATER(0.2), WATER(0.6)))
     canvas.stroke(outline(crest), FOAM, 0.12)
     for drop in ((0.74, -0.12, 0.06), (0.56, -0.06, 0.045), (0.86, 0.46, 0.045)):

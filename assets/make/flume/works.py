@@ -69,7 +69,13 @@ def mill() -> Canvas:
                 board(canvas, rng, (x, 8.7), (x, 10.8), 0.3, -0.2)
             for y in (9.2, 10.0):
                 canvas.solid(box(3.1, y, 4.3, y + 0.09), IRON, 0.1)
-        for x, y, size in ((0.1, 9.2, 0.6), (0.0, 10.1, 0.45), (0.15, 11.0, 0.35), (1.9, 9.05, 0.45), (4.9, 9.1, 0.36)):
+        for x, y, size in (
+            (0.1, 9.2, 0.6),
+            (0.0, 10.1, 0.45),
+            (0.15, 11.0, 0.35),
+            (1.9, 9.05, 0.45),
+            (4.9, 9.1, 0.36),
+        ):
             foliage(canvas, rng, (x, y), size, size * 1.1, 0.18)
             for _ in range(5):
                 canvas.fill(oval(*polar(rng.uniform(0, size), rng.uniform(0, 6.3), (x, y)), 0.05), CORAL(0.5))
@@ -130,7 +136,10 @@ def paddle() -> Canvas:
     canvas, rng = Canvas(6.25, 6.5), Random(8)
     for side in (-1, 1):
         y = 1.32 * side
-        teeth = union(box(x, y + 0.14 * side - 0.12, x + 0.16, y + 0.14 * side + 0.12, 0.04) for x in spread(-3, 2.2, 17))
+        teeth = union(
+            box(x, y + 0.14 * side - 0.12, x + 0.16, y + 0.14 * side + 0.12, 0.04)
+            for x in spread(-3, 2.2, 17)
+        )
         canvas.solid(teeth, BRASS, -0.1)
         canvas.solid(box(-3.05, y - 0.14, 2.6, y + 0.14, 0.05), IRON, 0.35, 0.04)
     for x in (-2.6, -0.9, 0.8):
@@ -149,7 +158,9 @@ def paddle() -> Canvas:
 def pinion() -> Canvas:
     """A gear that rolls on a radius of 0.62 m."""
     canvas = Canvas(1.5, 1.5)
-    teeth = union(line(polar(0.4, angle), polar(0.62, angle)).stroked(0.16) for angle in spread(0, math.tau, 13)[:-1])
+    teeth = union(
+        line(polar(0.4, angle), polar(0.62, angle)).stroked(0.16) for angle in spread(0, math.tau, 13)[:-1]
+    )
     holes = union(oval(*polar(0.32, angle), 0.1) for angle in spread(0, math.tau, 6)[:-1])
     canvas.solid((teeth | oval(0, 0, 0.54)) - holes, BRASS, 0.15)
     canvas.solid(oval(0, 0, 0.13), IRON, 0.2)

@@ -46,7 +46,11 @@ class FlumeEffects(tw.Node2D):
             self._burst("Steam", shot.position, 0.4, 0.2)
         if self.get_tree().tick % 6 == 0:
             reef = flume.liquid.sample(REEF)
-            if reef.surface > SURF_HEIGHT and reef.velocity.x > 1 and self._play_spaced("flume/surf", SURF_GAP):
+            if (
+                reef.surface > SURF_HEIGHT
+                and reef.velocity.x > 1
+                and self._play_spaced("flume/surf", SURF_GAP)
+            ):
                 tw.Input.start_joy_vibration(0, 0.5, 0.3, 0.9)
         if self.last_tool != flume.tool:
             self.last_tool = flume.tool

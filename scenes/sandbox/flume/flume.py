@@ -25,7 +25,7 @@ MOST = {"stones": 160, "cargo": 20, "shots": 8}
 """Of each group. The oldest make way."""
 MORTAR, BARREL = tw.Vector2(1.7, 15.35), 1.0
 WHEEL_SPEED = 5.0
-JUG_MOUTH = tw.CircleShape2D(0.35)
+JUG_MOUTH = tw.RectangleShape2D((0.6, 0.6))
 
 
 class Flume(Toolbox):
@@ -111,7 +111,9 @@ class Flume(Toolbox):
                 self.paddle.reset()
                 self.works.refill()
 
-    def _room_for(self, shape: tw.Shape2D, place: tw.Vector2) -> tw.Vector2:
+    def _room_for(
+        self, shape: tw.RectangleShape2D | tw.ConvexPolygonShape2D, place: tw.Vector2
+    ) -> tw.Vector2:
         """The place, or the first one over it that is clear of the ground and of other things."""
         place = self.in_view(place, 1.1)
         while place.y < self.SIZE.y and tw.intersect_shape(self.get_tree(), shape, place):

@@ -36,7 +36,7 @@ class FlumeBar(ToolboxView):
             other = other[0], "Start its clock"
         return [use, other]
 
-    def _pointer_color(self) -> tw.ColorLike:
+    def _pointer_color(self) -> tw.Color | str:
         return (self.toolbox.in_hand.name == "pour" and DYES[self.toolbox.dye]) or PARCHMENT
 
     def _targets(self) -> list[tuple[tw.Vector2, float]]:
@@ -51,7 +51,7 @@ class FlumeBar(ToolboxView):
         return []
 
 
-def _draw_gauge(canvas: tw.Canvas, x: float, title: str, length: int, color: tw.ColorLike) -> None:
+def _draw_gauge(canvas: tw.Canvas, x: float, title: str, length: int, color: tw.Color | str) -> None:
     canvas.draw_rect((x, 12), (GAUGE_LENGTH + 24, 44), INK.with_alpha(0.85), radius=14)
     canvas.draw_string(title, (x + 12 + GAUGE_LENGTH / 2, 42), 12, PARCHMENT, align="center")
     canvas.draw_rect((x + 12, 22), (GAUGE_LENGTH, 7), PARCHMENT.with_alpha(0.18), radius=3.5)

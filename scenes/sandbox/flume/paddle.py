@@ -61,7 +61,9 @@ class Paddle(tw.StaticBody2D):
         elif self.phase == "winding":
             wanted = -EASY_SPEED
         else:
-            surface = self.get_node("../Liquid", tw.Liquid2D).sample((self.position.x + 0.5, FLOOR + 1)).surface
+            surface = (
+                self.get_node("../Liquid", tw.Liquid2D).sample((self.position.x + 0.5, FLOOR + 1)).surface
+            )
             wanted = tw.clamp(ABSORPTION * (FLOOR + DEPTH - surface), -TOP_SPEED, EASY_SPEED)
         self.speed += (wanted - self.speed) * 0.3
         self.position = tw.clamp(self.position.x + self.speed * delta, HOME, HOME + STROKE), self.position.y

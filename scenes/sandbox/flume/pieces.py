@@ -9,7 +9,9 @@ import tidewright as tw
 STONE_PITCH, STONE_RADIUS = 0.5, 0.18
 STONE = tw.CapsuleShape2D(STONE_RADIUS, STONE_PITCH + 2 * STONE_RADIUS)
 CRATE = tw.RectangleShape2D((0.9, 0.9))
-HULL = tw.ConvexPolygonShape2D(((-0.55, -0.28), (0.5, -0.28), (0.86, -0.02), (1.04, 0.42), (-1.04, 0.42), (-0.9, -0.04)))
+HULL = tw.ConvexPolygonShape2D(
+    ((-0.55, -0.28), (0.5, -0.28), (0.86, -0.02), (1.04, 0.42), (-1.04, 0.42), (-0.9, -0.04))
+)
 MOORING_POST, STERN, MOORING_LENGTH = tw.Vector2(6.2, 8.4), tw.Vector2(-1.0, 0.45), 5.6
 GRAVITY = tw.Vector2(0.0, -9.81)
 FUSE_DEPTH = 0.6
@@ -70,7 +72,7 @@ def lob(start: tw.Vector2, target: tw.Vector2) -> tw.Vector2:
 
 
 class Shot(tw.Node2D):
-    """A fireball from the mill's mortar. It flies in front of the mill, which would hide half of the sea from it."""
+    """A fireball from the mortar. It flies in front of the mill, which would shield much of the sea."""
 
     velocity: tw.Vector2 = tw.Vector2()
     power: float = 1.0
@@ -87,5 +89,7 @@ class Shot(tw.Node2D):
         hit = tw.intersect_ray(tree, start, self.position, exclude=tree.get_nodes_in_group("mill"))
         here = self.get_node("../Liquid", tw.Liquid2D).sample(self.position)
         if hit or (here.wet and here.surface - self.position.y > FUSE_DEPTH) or self.position.y < 0:
-            self.burst.emit(hit.position if hit else self.position, self.power, here.surface > self.position.y)
+            self.burst.emit(
+                hit.position if hit else self.position, self.power, here.surface > self.position.y
+            )
             self.queue_free()

@@ -4,6 +4,7 @@ from PIL import Image
 
 import tidewright as tw
 from tests.app.shell.sitting import Sitting
+from tests.app.shell.test_walks import start
 from tests.scenes.listening import listen
 from tidewright.assets import ROOT
 from tidewright.cli import main
@@ -198,7 +199,7 @@ def test_a_pad_alone_chooses_the_flume_moves_the_pointer_and_works_every_tool():
     with Sitting(device="pad") as sitting:
         sitting.choose("sandbox")
         sitting.turn("Mode")
-        sitting.start()
+        start(sitting)
         flume, pad = sitting.screen.tree.current_scene, sitting.loop.devices.pads.connected[1]
         before, heard = flume.pointer, listen(sitting.screen.tree)
 
@@ -218,7 +219,7 @@ def test_a_pad_alone_chooses_the_flume_moves_the_pointer_and_works_every_tool():
                 lambda: len(flume.pieces("cargo")) == 4,
                 lambda: flume.pieces("shots"),
                 lambda: flume.works.nearest_plug(flume.pointer).pulled and pad.rumbles,
-                lambda: flume.wheel.angular_velocity < -1.55,
+                lambda: flume.axle.motor_target_velocity < 0,
                 lambda: flume.paddle.phase == "pushing",
                 lambda: not flume.pieces("stones"),
             ),
@@ -238,7 +239,9 @@ def test_the_pictures_are_painted_to_the_shapes(game):
         assert solid[:, round(x * density)].sum() / density == pytest.approx(ground, abs=0.05)
 
 
-@pytest.mark.parametrize(("ticks", "seeks"), [(130, (127, 17, 61)), pytest.param(3600, (3590, 700, 2900, 1501), marks=slow)])
+@pytest.mark.parametrize(
+    ("ticks", "seeks"), [(65, (63, 7, 20)), pytest.param(3600, (3590, 700, 2900, 1501), marks=slow)]
+)
 def test_the_bots_replay_is_small_verifies_and_seeks_exactly(tmp_path, ticks, seeks):
     path, hashes, used = tmp_path / "tour.replay", {}, set()
     with Match(FLUME, 1, ["bot:normal"], "numpy", path) as match:

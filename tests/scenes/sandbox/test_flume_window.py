@@ -33,10 +33,27 @@ def test_the_mouse_the_keys_and_a_pad_work_the_tools(tmp_path):
         desktop.wait_until(lambda: presses(action) > before, action)
 
     def over(x, y):
-        return "mousemove", "--window", desktop.window, round(x * PIXELS_PER_METRE), round((18 - y) * PIXELS_PER_METRE)
+        return (
+            "mousemove",
+            "--window",
+            desktop.window,
+            round(x * PIXELS_PER_METRE),
+            round((18 - y) * PIXELS_PER_METRE),
+        )
 
     with Desktop() as desktop:
-        play = "play", "sandbox", "--mode", "flume", "--players", "human", "--backend", "numpy", "--record", path
+        play = (
+            "play",
+            "sandbox",
+            "--mode",
+            "flume",
+            "--players",
+            "human",
+            "--backend",
+            "numpy",
+            "--record",
+            path,
+        )
         root = Path(__file__).parents[3]
         desktop.launch(tmp_path / "event0", *play, module="tests.with_pad", cwd=root, title="Sandbox")
         desktop.xdotool("windowsize", "--sync", desktop.window, 32 * PIXELS_PER_METRE, 18 * PIXELS_PER_METRE)
@@ -61,7 +78,10 @@ def test_the_mouse_the_keys_and_a_pad_work_the_tools(tmp_path):
             playback.step()
             pressed = [one.action for one in playback.replay.events.get(tree.tick - 1, ()) if one.strength]
             used |= {(flume.in_hand.name, action) for action in pressed if action in ("fire", "other")}
-            most_stones, highest = max(most_stones, len(flume.pieces("stones"))), max(highest, flume.pointer.y)
+            most_stones, highest = (
+                max(most_stones, len(flume.pieces("stones"))),
+                max(highest, flume.pointer.y),
+            )
         assert playback.notes() == []
     assert used == {(tool.name, action) for tool in TOOLS for action in ("fire", "other")}
     assert 12 <= most_stones <= 14 and highest > 11
