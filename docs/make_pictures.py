@@ -173,7 +173,7 @@ def sandbox() -> None:
 def flume() -> None:
     """The bot's tour, as its first wave curls."""
     with tw.testing.GameRunner("sandbox", mode="flume", players="bot:normal") as game:
-        play(game, 5.05)
+        play(game, 5.15)
         game.screenshot().save(IMAGES / "flume.png", optimize=True)
         game.scene.get_node("Screen/Toolbar").visible = False
         save_cover(game.screenshot(), "sandbox/flume")
@@ -186,11 +186,11 @@ def breaker() -> None:
         with tw.testing.GameRunner("sandbox", mode="flume", record=replay) as game:
             game.point(game.scene.button_place("pour"))
             game.step(round(6.8 * tw.TICK_RATE))
-        command = ["export", replay, film, "--start=2", "--size=960x540", "--fps=20"]
+        command = ["export", replay, film, "--start=2", "--size=800x450", "--fps=20"]
         subprocess.run([sys.executable, "-m", "tidewright", *command], check=True)
         with Image.open(film) as whole:
-            first, *rest = (frame.crop((0, 45, 960, 482)) for frame in ImageSequence.Iterator(whole))
-        first.save(IMAGES / "breaker.webp", save_all=True, append_images=rest, duration=50, quality=70)
+            first, *rest = (frame.crop((0, 38, 800, 402)) for frame in ImageSequence.Iterator(whole))
+        first.save(IMAGES / "breaker.webp", save_all=True, append_images=rest, duration=50, quality=55)
 
 
 def wake() -> None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 import tidewright as tw
 
 FLOOR, DEPTH, PIER = 2.0, 3.2, 8.3
@@ -71,9 +69,7 @@ class Waterworks(tw.Node):
     def _physics_process(self, delta: float) -> None:
         if self.get_tree().tick % SURVEY_TICKS:
             return
-        heights = self.liquid.positions[:, 1]
-        sea = self.liquid.volume * int(np.count_nonzero(heights < PIER)) / max(len(heights), 1)
-        excess = sea - SEA_VOLUME
+        excess = self.liquid.volume_in(tw.Rect2(0.0, 0.0, 32.0, PIER)) - SEA_VOLUME
         self.get_node("Overflow", tw.LiquidDrain2D).rate = tw.clamp(STREAM + excess / 2, 0.0, MOST_OVERFLOW)
         self.get_node("Millstream", tw.LiquidTap2D).rate = tw.clamp(-excess / 3, STREAM, SPATE)
         (left, bottom), (width, height) = CASK

@@ -15,7 +15,7 @@ from tidewright.scenes.sandbox.flume import waterworks
 from tidewright.scenes.sandbox.flume.flume import MOST, TOOLS
 
 slow = pytest.mark.slow
-SKY = (18.0, 12.0)
+SKY, SEA = (18.0, 12.0), tw.Rect2(0, 0, 32, waterworks.PIER)
 BOWL = ((16.0, 12.0), (17.0, 10.0), (19.0, 10.0), (20.0, 12.0))
 
 
@@ -35,11 +35,6 @@ def use(game, tool, *places, action="fire", ticks=1):
         game.step(ticks)
     game.release(action)
     game.step()
-
-
-def volume_in(liquid, low, high):
-    places = liquid.positions
-    return liquid.volume * ((places > low) & (places < high)).all(axis=1).mean()
 
 
 def air_under_the_lip(liquid):
@@ -86,19 +81,19 @@ def test_wave_after_wave_plunges_and_the_sea_keeps_its_level(game):
     tubes = [watch_a_wave(game) for _ in range(8)]
     print(tubes)
     assert np.median(tubes) > 0.3
-    sea = volume_in(game.scene.liquid, (0, 0), (32, waterworks.PIER))
+    sea = game.scene.liquid.volume_in(SEA)
     assert sea == pytest.approx(waterworks.SEA_VOLUME, rel=0.05)
 
 
 def test_a_drawn_bowl_holds_what_is_poured_until_it_is_erased(game):
-    liquid, inside = game.scene.liquid, ((16, 10), (20, 13))
+    liquid, inside = game.scene.liquid, tw.Rect2(16, 10, 4, 3)
     use(game, "wall", *BOWL)
     use(game, "pour", (18.0, 11.0), ticks=30)
     game.step(20)
-    assert volume_in(liquid, *inside) == pytest.approx(game.scene.jug.poured_volume) == pytest.approx(1, 0.1)
+    assert liquid.volume_in(inside) == pytest.approx(game.scene.jug.poured_volume) == pytest.approx(1, 0.1)
     use(game, "wall", (17.3, 10.0), (18.0, 10.0), (18.7, 10.0), action="other")
     game.step(45)
-    assert volume_in(liquid, *inside) < 0.3 and game.scene.pieces("stones")
+    assert liquid.volume_in(inside) < 0.3 and game.scene.pieces("stones")
 
 
 def test_one_crate_floats_one_sinks_and_a_boat_is_lifted_out_of_the_ground(game):
@@ -115,16 +110,16 @@ def test_one_crate_floats_one_sinks_and_a_boat_is_lifted_out_of_the_ground(game)
 
 
 def test_plugs_let_out_the_cask_and_the_sea_and_stop_them_again(game):
-    liquid, jet, fall = game.scene.liquid, ((22, 8.5), (26, 12)), ((28, 8.5), (29.2, 11))
+    liquid, jet, fall = game.scene.liquid, tw.Rect2(22, 8.5, 4, 3.5), tw.Rect2(28, 8.5, 1.2, 2.5)
     use(game, "plug", (25.0, 12.0))
     game.step(30)
-    assert volume_in(liquid, *jet) > 0.2 and volume_in(liquid, *fall) == 0
+    assert liquid.volume_in(jet) > 0.2 and liquid.volume_in(fall) == 0
     use(game, "plug", action="other")
     assert not any(plug.pulled for plug in game.scene.works.plugs)
     full = liquid.volume
     use(game, "plug", action="other")
     game.step(30)
-    assert volume_in(liquid, *fall) > 0.2 and liquid.volume < full - 1
+    assert liquid.volume_in(fall) > 0.2 and liquid.volume < full - 1
 
 
 def test_fireballs_breach_a_wall_and_throw_up_the_sea_behind_the_wheel(game):
@@ -179,8 +174,8 @@ def test_the_jug_stops_at_the_limit_and_an_emptied_sea_fills_again(game):
     assert flume.liquid.volume < 25
     use(game, "plug", action="other")
     game.step(45 * tw.TICK_RATE)
-    assert volume_in(flume.liquid, (0, 0), (32, waterworks.PIER)) > 0.93 * waterworks.SEA_VOLUME
-    assert volume_in(flume.liquid, (26, 11), (31, 15)) > 7
+    assert flume.liquid.volume_in(SEA) > 0.93 * waterworks.SEA_VOLUME
+    assert flume.liquid.volume_in(waterworks.CASK) > 7
 
 
 def test_every_use_of_every_tool_is_heard(game):
