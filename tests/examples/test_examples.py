@@ -116,7 +116,7 @@ def pour(game):
     game.step(20)
     assert liquid.velocities[:, 1].max() > 3
     game.step(50)
-    assert liquid.sample((12.5, 10.2)).wet and abs(bucket.rotation) < 0.1
+    assert liquid.volume_in(tw.Rect2(10.4, 10, 3.8, 2)) > 0.5 and abs(bucket.rotation) < 0.1
 
 
 CHECKS = (

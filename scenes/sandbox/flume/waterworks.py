@@ -71,7 +71,8 @@ class Waterworks(tw.Node):
             return
         excess = self.liquid.volume_in(tw.Rect2(0.0, 0.0, 32.0, PIER)) - SEA_VOLUME
         self.get_node("Overflow", tw.LiquidDrain2D).rate = tw.clamp(STREAM + excess / 2, 0.0, MOST_OVERFLOW)
-        self.get_node("Millstream", tw.LiquidTap2D).rate = tw.clamp(-excess / 3, STREAM, SPATE)
+        most = STREAM if self.get_node("SeaPlug", Plug).pulled else SPATE
+        self.get_node("Millstream", tw.LiquidTap2D).rate = tw.clamp(-excess / 3, STREAM, most)
         (left, bottom), (width, height) = CASK
         level = self.liquid.sample((left + width / 2, bottom + 0.2)).surface
         stopped = not any(plug.pulled for plug in self.plugs if plug.position.y > PIER)

@@ -169,6 +169,7 @@ def test_the_jug_stops_at_the_limit_and_an_emptied_sea_fills_again(game):
     use(game, "pour", (19.0, 16.0), ticks=14 * tw.TICK_RATE)
     assert 13_900 < flume.liquid.particle_count <= 14_000
     use(game, "reset")
+    use(game, "ship", action="other")  # or it is sucked onto the plughole, and stops it
     use(game, "plug", action="other")
     game.step(12 * tw.TICK_RATE)
     assert flume.liquid.volume < 25
