@@ -110,11 +110,21 @@ def tilted(game):
     game.step_until(lambda: ship.position.y > calm + 0.08)
 
 
+def pour(game):
+    liquid, bucket = game.scene.liquid, game.scene.find_children(tw.RigidBody2D)[0]
+    game.tap("fire")
+    game.step(20)
+    assert liquid.velocities[:, 1].max() > 3
+    game.step(50)
+    assert liquid.volume_in(tw.Rect2(10.4, 10, 3.8, 2)) > 0.5 and abs(bucket.rotation) < 0.1
+
+
 CHECKS = (
     boat,
     crates,
     pools,
     lock,
+    pour,
     crane,
     beach,
     flotsam,
@@ -145,6 +155,14 @@ def test_the_river(length, tmp_path):
     before, after = (FOLDER / "river.py").read_text().split("2000.0")
     (script := tmp_path / "river.py").write_text(f"{before}{length}{after}")
     play(script, river, tmp_path / "example.replay")
+
+
+@pytest.mark.slow
+def test_the_bucket_fills_tips_and_rights_itself():
+    with tw.testing.GameRunner(FOLDER / "pour.py") as game:
+        bucket = game.scene.find_children(tw.RigidBody2D)[0]
+        assert game.step_until(lambda: bucket.rotation < -1) > 3 * tw.TICK_RATE
+        game.step_until(lambda: bucket.rotation > -0.4)
 
 
 def test_the_dam_break_meets_ritters_solution():
