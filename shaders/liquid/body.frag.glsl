@@ -38,13 +38,14 @@ void main() {
     vec3 bands = clamp((sunk - vec3(0.083, 0.23, 0.45)) / max(0.25 * pixel * to_art.x, 0.008) + 0.5, 0.0, 1.0);
     float deepness = dot(bands, vec3(0.13, 0.14, 0.14)) + 0.59 * sunk;
     vec4 color = vec4(mix(shallow_color, deep_color, deepness), mix(0.85, 0.62, sunk));
-    vec3 clear = color.rgb, white = FOAM;
+    vec3 white = FOAM;
 #if DYED
     vec4 dye = textureLod(dyes, at * per_texel, 0.0);
     float stain = dye.a * (2.0 - dye.a);  // so that it still shows when it is thinned
     color = mix(color, vec4(dye.rgb / max(dye.a, 1e-3) * (1.0 - 0.25 * deepness), 0.92), 0.95 * stain);
     white = mix(white, color.rgb, 0.3 * stain);
 #endif
+    vec3 clear = color.rgb;
     color.rgb += vec3(0.16, 0.24, 0.2) * max(deep.z - 0.5, 0.0) * bands.x * (1.0 - sunk);
 #if OVERLAID
     vec2 cell = 1.0 / vec2(textureSize(sheet, 0));
@@ -73,7 +74,7 @@ void main() {
     color = mix(color, vec4(white, 1.0), max(rim, froth));
 #endif
 
-    vec4 haze = vec4(mix(shallow_color, FOAM, 0.45), 0.9 * smoothstep(0.65, 0.9, deep.y));
+    vec4 haze = vec4(mix(clear, FOAM, 0.45), 0.9 * smoothstep(0.65, 0.9, deep.y));
     float wet = edge(inside, 1.0);
     color = mix(vec4(haze.rgb * haze.a, haze.a), vec4(color.rgb * color.a, color.a), wet);
     result = mix(vec4(cover.rgb * cover.a, cover.a), color, free);

@@ -18,5 +18,13 @@ void main() {
         result += weight * textureLod(dye_sums, there, 0.0);
         amount += weight * textureLod(sums, there, 0.0).x;
     }
+    // Within a body there are no particles, so it takes the colour of what is beside and beneath it.
+    for (float reach = 4.0; reach < 40.0 && amount < 0.5 && wall.z < 0.0; reach *= 1.7) {
+        for (int tap = -1; tap <= 1; tap++) {
+            vec2 there = (here + reach * vec2(tap, tap == 0 ? -1.0 : -0.3)) * per_texel;
+            result += textureLod(dye_sums, there, 0.0);
+            amount += textureLod(sums, there, 0.0).x;
+        }
+    }
     result /= amount;
 }
