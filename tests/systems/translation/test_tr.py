@@ -191,7 +191,7 @@ def test_a_message_that_cannot_take_its_own_values_is_refused(slip):
 
 def test_a_translation_that_overflows_gives_way(play):
     with play():
-        assert tw.TranslationServer.translate(tw.tr_n("COIN", "COINS", 2) % float("inf")) == "COINS inf"
+        assert tw.TranslationServer.translate(tw.tr_n("COIN", "COINS", 2) % float("inf")) == "COINS"
 
 
 def test_a_tests_language_ends_with_its_runner(play):
