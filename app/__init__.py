@@ -121,10 +121,12 @@ from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
-from tidewright.systems.render.tile_map import TileMapLayer
 from tidewright.systems.render.timed_drawings import TimedDrawings
 from tidewright.systems.replay.marks import mark_event
 from tidewright.systems.sprite_animation.animated_sprite import AnimatedSprite2D, SpriteAnimation
+from tidewright.systems.tiles.bodies import TileMapBody
+from tidewright.systems.tiles.level import TiledMap
+from tidewright.systems.tiles.tile_map import TileMapLayer
 from tidewright.systems.ui.buttons import Button, CheckBox
 from tidewright.systems.ui.containers import (
     CenterContainer,
@@ -266,7 +268,9 @@ __all__ = [
     "TextureRect",
     "Theme",
     "TidewrightError",
+    "TileMapBody",
     "TileMapLayer",
+    "TiledMap",
     "TimedDrawings",
     "Timer",
     "Transform",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tidewright import assets
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.systems.storage.images import split_key
 
 BUILT_IN = (assets.ROOT / "images", assets.ROOT / "sounds")
 
@@ -19,7 +20,8 @@ class Files:
 
     def find(self, name: str) -> Path:
         if name not in self._found:
-            path = next((folder / name for folder in self.folders if (folder / name).is_file()), None)
+            file = split_key(name)[0]
+            path = next((folder / name for folder in self.folders if (folder / file).is_file()), None)
             if path is None:
                 raise InvalidValueError(f"There is no file {name!r} in {self.folders[0]}.{self._hint(name)}")
             self._found[name] = path

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
-from PIL import Image
-
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import ColorLike
-from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.storage.files import Files
+from tidewright.systems.storage.images import size_of
 from tidewright.systems.ui.containers import Panel
 from tidewright.systems.ui.control import Control, SizeFlags
 
@@ -39,12 +37,7 @@ def _fitting(text: str, size: float, width: float, bold: bool) -> int:
 
 
 def image_size(tree: Tree, name: str) -> Vector2:
-    path = tree.world.resource(Files).find(name)
-    try:
-        with Image.open(path) as image:
-            return Vector2(*image.size)
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise InvalidValueError(f"{path} is not an image that can be read ({error}).") from None
+    return Vector2(*size_of(tree.world.resource(Files).find(name)))
 
 
 class TextControl(Control):

@@ -24,7 +24,6 @@ from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.router import screen_for
 from tidewright.shell.settings import Settings
 from tidewright.shell.widgets.badges import MUTED, draw_badge
-from tidewright.systems.render import tiled
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
@@ -134,7 +133,6 @@ class ReloadingLoop(Loop):
                 del kit.programs[key]
         if any(file.suffix.lower() in IMAGES for file in changed):
             kit.atlas.forget_files()
-        tiled.forget_maps()
         try:
             forget_modules(folder)
             version = Version(self._find(), folder)

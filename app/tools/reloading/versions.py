@@ -17,7 +17,8 @@ from tidewright.projects.scripts import PREFIX, file_of, project_files
 from tidewright.systems.replay.reader import stamp_of
 
 IMAGES = (".png", ".jpg", ".jpeg", ".webp")
-WATCHED = (".py", ".toml", ".glsl", ".tmx", ".tmj", ".tsx", ".tsj", *IMAGES)
+MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".tiled-project")
+WATCHED = (".py", ".toml", ".glsl", *MAPS, *IMAGES)
 
 
 class Watcher:

@@ -22,11 +22,12 @@ from pyglet.image.atlas import Allocator, AllocatorException
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render import glyphs
-from tidewright.systems.render.gl.bitmaps import Size, bitmap, bottom_up, open_image, write
+from tidewright.systems.render.gl.bitmaps import Size, bitmap, bottom_up, write
 from tidewright.systems.render.gl.large_image import LargeImage
 from tidewright.systems.render.item import GLYPH, ITEM_SIZE, Items
 from tidewright.systems.render.kernels.sprites import FINEST
 from tidewright.systems.storage.files import Files
+from tidewright.systems.storage.images import open_image, size_of
 
 Region = tuple[float, float, float, float]
 PixelRect = tuple[int, int, int, int]
@@ -155,7 +156,7 @@ class Atlas:
 
     def _size(self, path: Path) -> Size:
         if path not in self._sizes:
-            self._sizes[path] = open_image(path, decode=False).size
+            self._sizes[path] = size_of(path)
         return self._sizes[path]
 
     def _box(self, path: Path, rect: PixelRect) -> PixelRect:

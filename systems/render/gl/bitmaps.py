@@ -6,24 +6,11 @@ That path draws an upright, untinted picture two to five times as fast, if its t
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from arcade import ArcadeContext, gl
 from PIL import Image
 from pyglet import gl as raw
 
-from tidewright.ecs.world.errors import InvalidValueError
-
 Size = tuple[int, int]
-
-
-def open_image(path: Path, decode: bool = True) -> Image.Image:
-    try:
-        with Image.open(path) as image:
-            converted: Image.Image = image.convert("RGBA") if decode else image
-            return converted
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise InvalidValueError(f"{path} is not an image that can be read ({error}).") from None
 
 
 def bottom_up(image: Image.Image) -> bytes:

@@ -19,11 +19,11 @@ from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import authored
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.gl.atlas import check_pixels
-from tidewright.systems.render.gl.bitmaps import open_image
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.sprite_items import lone_sprite
 from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Bounds, Painter
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
+from tidewright.systems.storage.images import open_image
 
 FRAGMENT = re.compile(r"\bvec4\s+fragment\s*\(")
 WARM_UP_SHRINK = 64

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.systems.water.solver import checks
@@ -23,6 +23,7 @@ def bed_from_image(path: str | Path, low: float, high: float, shape: tuple[int, 
         shape = checks.grid_shape("The bed", tuple(map(int, checks.field("shape", shape, (2,), 0))))
     try:
         with Image.open(path) as image:
+            ImageOps.exif_transpose(image, in_place=True)
             if shape is None:
                 checks.grid_shape(str(path), (image.height, image.width))
             if image.mode == "F":
