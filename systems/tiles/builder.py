@@ -13,7 +13,7 @@ from typing import Any
 
 from tidewright.ecs.files.builder import new_node, settable_properties
 from tidewright.ecs.files.packed import PackedScene, load_scene
-from tidewright.ecs.files.values import BadValueError, Reader
+from tidewright.ecs.files.values import BadValueError, NotYetError, Reader
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.properties import PropertyInfo
@@ -55,6 +55,8 @@ class TiledSource(DenseComponent):
 def _blaming(where: str) -> Iterator[None]:
     try:
         yield
+    except NotYetError:
+        raise InvalidValueError(f"{where}: it holds a node, so give it the type 'object' in Tiled.") from None
     except (BadValueError, TidewrightError) as error:
         raise InvalidValueError(f"{where}{getattr(error, 'place', '')}: {error}") from None
 
@@ -128,7 +130,8 @@ class Builder:
                 made = self._objects[thing.id] = node.add_child(self._thing(thing, layer))
             made.add_component(TiledSource(layer=self.file.layers.index(layer), object=thing.id))
             self._assign(made, _inherited(layer, made) | thing.properties, where)
-        self._assign(node, _inherited(layer, node) | layer.properties, layer.where)
+        own = {key: value for key, value in layer.properties.items() if key not in ("layer", "map_file")}
+        self._assign(node, _inherited(layer, node) | own, layer.where)
         if isinstance(node, TileMapLayer) and layer.parallax != (1, 1):
             return self._parallax(layer, name=node.name, children=[node])
         return node  # type: ignore[no-any-return]
@@ -137,8 +140,6 @@ class Builder:
         if layer.kind == "tilelayer":
             with _blaming(layer.where):
                 tiles = (self._kind(layer.type, TileMapLayer) or TileMapLayer)()
-            if self.file.tile_layer(layer.path) is not layer:
-                raise InvalidValueError(f"{layer.where}: another tile layer has this name; rename one.")
             tiles.map_file, tiles.layer, tiles.tile_size, tiles._in_map = (
                 self.map_file,
                 layer.path,
@@ -169,23 +170,23 @@ class Builder:
     def _kind(self, name: str, base: type) -> Any:
         """The type of node that a class in Tiled stands for, if any."""
         if name not in self._kinds:
-            types = self._reader.types
-            if name in self.classes:
-                kind = types.find(self.classes[name], Node) if self.classes[name] else None
-            elif (kind := types.get(name)) is None or not issubclass(kind, Node):
-                kind, own = None, (one for one in registry.registered().values() if issubclass(one, Node))
-                known = [one.__name__ for one in own if types.get(one.__name__) is one]
-                if near := _near_miss(
-                    name, [one for one in known if one[-2:] == "2D" or _is_own(types.get(one))]
-                ):
-                    raise BadValueError(
-                        f"there is no type {name!r}. Did you mean {near!r}? If not, say so in the TiledMap's "
-                        f'classes: {{"{name}": ""}}.'
-                    )
-            self._kinds[name] = kind
+            self._kinds[name] = self._find_kind(name)
         if (kind := self._kinds[name]) and not issubclass(kind, base):
             raise BadValueError(f"its class must be a kind of {base.__name__}, which {name} is not.")
         return kind
+
+    def _find_kind(self, name: str) -> type | None:
+        types = self._reader.types
+        if name in self.classes:
+            return types.find(self.classes[name], Node) if self.classes[name] else None
+        if (kind := types.get(name)) or not name:
+            return kind if kind and issubclass(kind, Node) else None
+        kinds = (one for one in registry.registered().values() if issubclass(one, Node))
+        seen = [one for one in kinds if types.get(one.__name__) is one]
+        if near := _near_miss(name, [one.__name__ for one in seen if _is_own(one) or "2d" in name.lower()]):
+            fix = f'If not, give the TiledMap classes = {{"{name}": ""}}.'
+            raise BadValueError(f"there is no type {name!r}. Did you mean {near!r}? {fix}")
+        return None
 
     def _new(self, thing: MapObject, layer: Layer) -> Node:
         scene = thing.properties.get("scene")
@@ -341,10 +342,9 @@ def _has_shapes(node: CollisionObject2D) -> bool:
     return node.shape is not None or any(isinstance(child, ShapeHolder) for child in node.get_children())
 
 
-def _is_own(kind: Any) -> bool:
-    return not kind.__module__.startswith(
-        ("tidewright.ecs.", "tidewright.systems.", "tidewright.shell.", "tidewright.tools.")
-    )
+def _is_own(kind: type) -> bool:
+    """Whether it is the game's, and not the engine's."""
+    return not registry.default_name(kind).startswith(registry.ENGINE_PREFIX)
 
 
 def _near_miss(name: str, known: list[str]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files.folders import folder_of
@@ -106,6 +107,8 @@ class TiledMap(Node2D):
         super()._attached()
         self._file = None
         if not self._built:
+            if fixed := self._loaded().properties.keys() & _READ_ONCE:
+                raise InvalidValueError(f"{self.map_file}: set {min(fixed)} on the TiledMap, not in Tiled.")
             own, layers = self.get_children(), self._builder().build(self)
             for layer in layers:  # they enter with its other children, which are drawn over them
                 lifecycle.link(self, layer)
@@ -120,3 +123,8 @@ class TiledMap(Node2D):
         if self._covered and self._file and display.background == self._file.background:
             display.background = self._covered
         self._covered = None
+
+
+def files_of(level: TiledMap) -> set[Path]:
+    """Its map, and the tilesets, templates and project that this has read."""
+    return {path.resolve() for path in level._loaded().stamps}

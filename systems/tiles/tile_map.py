@@ -79,7 +79,8 @@ class TileMapLayer(BulkNode):
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, value)
         if name in _SHAPING and self._tree is not None:
-            self._fit_bodies()
+            for body in self._fit_bodies():
+                body.free()
 
     def get_cell(self, coords: Cell) -> int:
         """The number of the tile in a cell, or 0."""
@@ -179,22 +180,23 @@ class TileMapLayer(BulkNode):
             self._applied = dict(self._edits)
         return self._source
 
-    def _fit_bodies(self) -> None:
-        """Give it a body for each surface in each chunk. After a restore it has them, unless the map changed."""
+    def _fit_bodies(self) -> list[TileMapBody]:
+        """Give it a body for each surface in each chunk. Returns those that are left empty."""
         mesher = (
             self._new_mesher() if self.collision_enabled and self.map_file and is_simulated(self) else None
         )
         if mesher != self._mesher:
             self._mesher, self._meshes = mesher, {}
-        wanted = {}
+        wanted: set[TileMapBody] = set()
         if mesher:
             (left, bottom), (rows, columns) = self._corner, self._grid.shape
             for y in range(bottom // CHUNK, (bottom + rows - 1) // CHUNK + 1):
                 for x in range(left // CHUNK, (left + columns - 1) // CHUNK + 1):
-                    wanted |= {self._fit_body((x, y), one): None for one in self._meshes_of((x, y))}
-        for child in self.get_children():
-            if isinstance(child, TileMapBody) and child not in wanted:
-                child._take_shapes(None)
+                    wanted |= {self._fit_body((x, y), one) for one in self._meshes_of((x, y))}
+        spare = [one for one in self._ranked if isinstance(one, TileMapBody) and one not in wanted]
+        for body in spare:
+            body._take_shapes(None)
+        return spare
 
     def _new_mesher(self) -> Mesher:
         source = self._loaded()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -97,6 +98,9 @@ class Layer:
         self.file, self.raw, self.group = file, raw, group
         self.name = composed(raw.get("name"))
         self.path: str = f"{group.path}/{self.name}" if group else self.name
+        file.paths[self.path] += 1
+        if file.paths[self.path] > 1:
+            self.path += f" ({file.paths[self.path]})"
         self.where = f"{file.path}, layer {self.path!r}"
         with reading(f"layer {self.path!r}"):
             self.kind = choice(
@@ -142,7 +146,7 @@ class Layer:
 
     @functools.cached_property
     def grid(self) -> tuple[NDArray[np.uint32], Cell]:
-        """Tile numbers with their flips, as (rows, columns) from the lower left, and the cell of the first."""
+        """Tile numbers and flips, as (rows, columns) from the lower left, and the cell of the first."""
         with reading(self.where):
             parts = self.raw.get("chunks") or ([self.raw | {"x": 0, "y": 0}] if self.raw.get("data") else [])
             if not parts and not self.file.infinite:
@@ -168,6 +172,8 @@ class MapFile:
         self.path = path
         self.stamps: dict[Path, object] = {}
         """Of every file that it has read."""
+        self.paths: Counter[str] = Counter()
+        """Tiled lets layers share a name, so later ones are numbered."""
         self._templates: dict[Path, tuple[Raw, Properties]] = {}
         self._firsts: dict[Path, int] = {}
         self.tiles: dict[int, Tile] = {}
@@ -189,7 +195,9 @@ class MapFile:
             self.parallax_origin = Vector2(
                 number(raw, "parallaxoriginx", 0), number(raw, "parallaxoriginy", 0)
             )
-            self._classes = self._project()
+            project = project_of(path)
+            types = self._document(project, "project") if project else {}
+            self._classes = Classes(types, (project or path).parent)
             self.properties = self.properties_of(raw, raw.get("class", ""), path.parent)
             for tileset in sorted(tilesets, key=lambda one: whole(one, "firstgid")):
                 self._add_tileset(tileset)
@@ -259,14 +267,6 @@ class MapFile:
     def _document(self, path: Path, kind: str) -> Raw:
         self.stamps[path] = _stamp(path)
         return read_document(path, kind)
-
-    def _project(self) -> Classes:
-        """The nearest Tiled project, within the game's folder."""
-        path = self.path.absolute()
-        for folder in path.parents[: path.parents.index(home_of(path)) + 1]:
-            for file in sorted(folder.glob("*.tiled-project")):
-                return Classes(self._document(file, "project"), folder)
-        return Classes({}, path.parent)
 
     def _template(self, path: Path) -> tuple[Raw, Properties]:
         if path not in self._templates:
@@ -353,6 +353,13 @@ def _found(image: Path) -> Path:
     if not Path(file := split_key(str(image))[0]).is_file():
         raise InvalidValueError(f"it needs the image {file}, which is missing.")
     return image
+
+
+def project_of(path: Path) -> Path | None:
+    """The nearest Tiled project to a map, within the game's folder."""
+    path = path.absolute()
+    folders = path.parents[: path.parents.index(home_of(path)) + 1]
+    return next((file for folder in folders for file in sorted(folder.glob("*.tiled-project"))), None)
 
 
 def _descend(layers: list[Layer]) -> Iterator[Layer]:

@@ -10,8 +10,9 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tidewright.ecs.files.folders import folder_of
 from tidewright.ecs.files.packed import load_scene
-from tidewright.ecs.scene.internal import entity_of
+from tidewright.ecs.scene.internal import entity_of, walk
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.errors import StateError, TidewrightError
 from tidewright.matches.match import DEFAULT_BOT, Match
@@ -26,6 +27,7 @@ from tidewright.shell.settings import Settings
 from tidewright.shell.widgets.badges import MUTED, draw_badge
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.tiles.level import TiledMap, files_of
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.labels import elided
 from tidewright.tools.inspector.inspector import Inspector
@@ -241,3 +243,6 @@ def _renew_later_scene(tree: SceneTree, initial: InitialState, changed: Collecti
             if file.as_posix().endswith(f"/{scene.scene_file_path}"):
                 tree.change_scene(load_scene(file).instantiate())
                 return
+        maps = (node for node in walk(scene) if isinstance(node, TiledMap))
+        if any(files_of(one) & {file.resolve() for file in changed} for one in maps):
+            tree.change_scene(load_scene(folder_of(tree) / scene.scene_file_path).instantiate())

@@ -16,6 +16,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.scripts import NOT_THE_GAMES, has_module
 from tidewright.systems.replay.outputs import REPLAY, is_sealed
 from tidewright.tools.shipping.folder import MANIFEST
+from tidewright.systems.tiles.tiled import project_of
 from tidewright.tools.shipping.names import ANY, Script, names_in_data
 
 TOOL_FOLDERS = (".git", ".hg", ".svn", ".bzr", ".jj", "CVS", "__pycache__", "node_modules")
@@ -26,7 +27,7 @@ SECRETS = (
     "secrets.toml", "secrets.y*ml",
 )  # fmt: skip
 SECRET_FOLDERS = (".ssh", ".aws", ".gnupg", ".secrets")
-NAMING = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".glsl")
+NAMING = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".glsl")
 """What the engine follows to other files, as it does scenes."""
 MEDIA = (
     ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".wav", ".ogg", ".mp3",
@@ -89,6 +90,8 @@ class FileCollector:
                 self._read_script(place)
                 continue
             suffix, source = place.suffix.lower(), self.files[place]
+            if suffix in (".tmx", ".tmj", ".json") and (project := project_of(beside / place.name)):
+                self._seek(os.path.relpath(project, beside), place.parent, beside, place)
             for name in dict.fromkeys(names_in_data(source, suffix)):
                 if suffix not in NAMING:
                     self._seek(name, self.base, self.base, place)

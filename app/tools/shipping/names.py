@@ -18,7 +18,7 @@ from tidewright.shell.rulebook.parser import parse_rulebook
 ANY = "\0"
 """Stands for a part of a name that is only known when the game runs."""
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%(\(\w+\))?[-+0-9.]*[sd]")
-_JSON = (".json", ".tmj", ".tsj", ".tj")
+_JSON = (".json", ".tmj", ".tsj", ".tj", ".tiled-project")
 _JOINS = ("Path", "PurePath", "join", "joinpath", "glob", "rglob")
 _SAME = ("str", "fspath", "abspath", "realpath", "normpath", "resolve", "absolute", "as_posix", "format")
 _MODULES = ("os", "os.path", "path", "pathlib", "glob")
@@ -34,6 +34,8 @@ def names_in_data(file: Path, suffix: str) -> list[str]:
         if suffix not in (*_JSON, ".toml", ".md", ".glsl", ".frag", ".vert", ".csv", ".txt"):
             return []
         content = text.decode(file.read_bytes(), file)
+        if suffix == ".tiled-project":  # its folders are only those that the editor lists
+            return list(_strings(json.loads(content).get("propertyTypes")))
         if suffix in _JSON:
             return list(_strings(json.loads(content)))
         if suffix == ".toml":
@@ -43,7 +45,7 @@ def names_in_data(file: Path, suffix: str) -> list[str]:
         if suffix in (".csv", ".txt"):
             return [cell.strip() for row in csv.reader(content.splitlines()) for cell in row]
         return re.findall(r'#include\s+"([^"]+)"', content)
-    except (ValueError, SyntaxError, RecursionError, csv.Error):
+    except (ValueError, SyntaxError, AttributeError, RecursionError, csv.Error):
         return []
 
 
