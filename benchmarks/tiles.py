@@ -35,7 +35,7 @@ class Walker(tw.CharacterBody2D):
         self.move_and_slide()
 
 
-def write_caves(folder: Path, side: int, seed: int) -> str:
+def caves(folder: Path, side: int, seed: int) -> tw.TileMapLayer:
     coarse = np.random.default_rng(seed).random((side // 8, side // 8), np.float32)
     rock = np.asarray(Image.fromarray(coarse).resize((side, side), Image.Resampling.BICUBIC)) > 0.5
     rock[143:177, 138:182], rock[145:175, 140:180] = True, False
@@ -46,7 +46,7 @@ def write_caves(folder: Path, side: int, seed: int) -> str:
     Image.new("RGB", (16, 16), "#776655").save(folder / "rock.png")
     tiled = {"orientation": "orthogonal", "tilesets": [tileset], "layers": [layer | size], **size, **tile}
     (folder / (name := f"caves{side}-{seed}.tmj")).write_text(json.dumps(tiled))
-    return name
+    return tw.TileMapLayer(map_file=name, tile_size=(1, 1), collision_enabled=True, solid=True)
 
 
 def milliseconds(action: Callable[[], object], repeats: int = 1, turns: int = 7) -> float:
@@ -59,12 +59,21 @@ def milliseconds(action: Callable[[], object], repeats: int = 1, turns: int = 7)
     return 1000 * min(times) / repeats
 
 
-def costs(folder: Path, side: int) -> Iterator[tuple[str, float, float]]:
+def loading(folder: Path, side: int, seed: int) -> float:
+    """Each seed is another map, so that nothing is remembered."""
     with tw.SceneTree(backend="numpy", folder=folder) as tree:
-        name = write_caves(folder, side, seed=side)
-        tiles = tw.TileMapLayer(map_file=name, tile_size=(1, 1), collision_enabled=True, solid=True)
-        loading = milliseconds(lambda: (tree.root.add_child(tiles), tree.step()), turns=1)
-        yield "loading, and the first tick", loading, AS_THE_MAP
+        tiles = caves(folder, side, seed)
+        return milliseconds(lambda: (tree.root.add_child(tiles), tree.step()), turns=1)
+
+
+def costs(folder: Path, side: int) -> Iterator[tuple[str, float, float]]:
+    yield (
+        "loading, and the first tick",
+        min(loading(folder, side, side + seed) for seed in (1, 2, 3)),
+        AS_THE_MAP,
+    )
+    with tw.SceneTree(backend="numpy", folder=folder) as tree:
+        tiles = tree.root.add_child(caves(folder, side, side))
         for index in range(50):
             place = 142 + 2 * (index // 5), 145.5 + index % 5
             tree.root.add_child(tw.RigidBody2D(position=place, can_sleep=False))
@@ -100,8 +109,8 @@ def targets() -> Iterator[Result]:
         list(costs(Path(folder), 190))  # to warm up
         small, large = (list(costs(Path(folder), side)) for side in (SMALL, LARGE))
     for (what, few, most), (_, many, _) in zip(small, large, strict=True):
-        peer = f"{few:.3g} ms at {SMALL}x{SMALL}"
-        yield Result(f"{LARGE}x{LARGE} tiles: {what}", f"{many:.3g} ms", peer, many / few, at_most=most)
+        peer = f"{few:.4g} ms at {SMALL}x{SMALL}"
+        yield Result(f"{LARGE}x{LARGE} tiles: {what}", f"{many:.4g} ms", peer, many / few, at_most=most)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from tidewright.ecs.world.errors import InvalidValueError
 
@@ -24,8 +24,11 @@ def split_key(name: str) -> tuple[str, str]:
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     try:
-        with Image.open(split_key(str(path))[0]) as image:
+        # Given a name, Pillow maps the file, and then scrambles a TIFF that is on its side.
+        with Path(split_key(str(path))[0]).open("rb") as file, Image.open(file) as image:
             yield image
+    except UnidentifiedImageError:
+        raise InvalidValueError(f"{path} is not an image that can be read (its format is unknown).") from None
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise InvalidValueError(f"{path} is not an image that can be read ({error}).") from None
 

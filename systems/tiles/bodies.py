@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from tidewright.ecs.scene import lifecycle
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.registry import transient
 from tidewright.systems.physics.bodies import StaticBody2D
@@ -23,6 +24,10 @@ class TileMapBody(StaticBody2D):
     _shape: Any = transient(None)
     _source: Callable[[], Mesh | None] | None = transient(None)
     _mesh: Mesh = transient(NO_MESH)
+
+    def _attached(self) -> None:
+        super()._attached()
+        lifecycle.scripted.add(self)
 
     def _take_shapes(self, source: Callable[[], Mesh | None] | None) -> None:
         self._source = source

@@ -103,12 +103,15 @@ class Builder:
 
     def place(self, pixels: Vector2) -> Vector2:
         """From the map's lower left."""
-        return (pixels - (0, self.file.size[1] * self.file.tile_pixels.y)) * UP * self.pixel
+        return self._metres(pixels - (0, self.file.size[1] * self.file.tile_pixels.y))
 
     def outline(self, thing: MapObject) -> list[Vector2]:
         """An object's corners, in the axes of its node."""
         shift = self._middle(thing) if not thing.bits else thing.size / 2
-        return [(corner - shift) * UP * self.pixel for corner in corners_of(thing)]
+        return [self._metres(corner - shift) for corner in corners_of(thing)]
+
+    def _metres(self, pixels: Vector2) -> Vector2:
+        return Vector2(pixels.x, 0.0 - pixels.y) * self.pixel  # never -0.0
 
     def _object(self, number: int) -> Node | None:
         if number and number not in self._objects:
@@ -119,7 +122,7 @@ class Builder:
         node: Any = self._plain_layer(layer)
         node.name = _node_name(layer.name, layer.kind)
         node.add_component(TiledSource(layer=self.file.layers.index(layer)))
-        node.position, node.visible, node.modulate = layer.offset * UP * self.pixel, layer.visible, layer.tint
+        node.position, node.visible, node.modulate = self._metres(layer.offset), layer.visible, layer.tint
         if layer.type:
             node.add_to_group(layer.type)
         for child in layer.children:
@@ -133,7 +136,8 @@ class Builder:
         own = {key: value for key, value in layer.properties.items() if key not in ("layer", "map_file")}
         self._assign(node, _inherited(layer, node) | own, layer.where)
         if isinstance(node, TileMapLayer) and layer.parallax != (1, 1):
-            return self._parallax(layer, name=node.name, children=[node])
+            source = TiledSource(layer=self.file.layers.index(layer))
+            return self._parallax(layer, name=node.name, children=[node], components=[source])
         return node  # type: ignore[no-any-return]
 
     def _plain_layer(self, layer: Layer) -> Node2D:
@@ -153,7 +157,7 @@ class Builder:
             repeat = size * (flag(layer.raw, "repeatx"), flag(layer.raw, "repeaty"))
             if layer.kind != "group" and (repeat or layer.parallax != (1, 1)):
                 node: Any = self._parallax(layer, repeat_size=repeat)
-                node.origin -= layer.offset * UP * self.pixel
+                node.origin -= self._metres(layer.offset)
             else:
                 node = (self._kind(layer.type, Node2D) or Node2D)()
         if layer.image:

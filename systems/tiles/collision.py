@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.world.errors import StateError
+from tidewright.ecs.world.transform import IDENTITY, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.physics.collider import Placed, encode, geometry_from
 from tidewright.systems.physics.geometry import Part, rectangle
@@ -56,6 +57,20 @@ class Band(NamedTuple):
 
     bottom: float
     top: float
+
+
+class Block(Part):
+    """An upright box. Knowing so halves the time that physics takes to learn a large map."""
+
+    __slots__ = ()
+
+    def placed(self, pose: Pose) -> Part:
+        return self if pose == IDENTITY else super().placed(pose)
+
+    def circles(self) -> tuple[Vector2, float, float]:  # type: ignore[override]
+        (left, bottom), _, (right, top), _ = self.points
+        half = Vector2((right - left) / 2, (top - bottom) / 2)
+        return Vector2(left + half.x, bottom + half.y), min(half), half.length()
 
 
 class Mesh:
@@ -140,7 +155,7 @@ class Mesher:
             stacks = band == (0, 1) and not surface.one_way_collision
             for left, low, right, high in _boxes(np.isin(cells, kinds), stacks):
                 bottom, top = (low + band.bottom) * tall, (high + band.top) * tall
-                parts[surface].append(rectangle(left * wide, bottom, right * wide, top))
+                parts[surface].append(Block(rectangle(left * wide, bottom, right * wide, top).points))
         made = {surface: Mesh(some) for surface, some in sorted(parts.items())}
         return {surface: _meshes.setdefault(mesh.digest, mesh) for surface, mesh in made.items()}
 

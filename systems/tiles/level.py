@@ -114,6 +114,7 @@ class TiledMap(Node2D):
                 lifecycle.link(self, layer)
             lifecycle.rank(self, [*layers, *own])
             self._built = True
+        lifecycle.scripted.update(one for one in self._ranked if one.has_component(TiledSource))
         if background := self._loaded().background:
             display = self.get_tree().world.resource(Display)
             self._covered, display.background = display.background, background

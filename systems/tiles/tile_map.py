@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.scene import lifecycle
 from tidewright.ecs.scene.internal import check_writable, is_simulated
 from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.color import Color
@@ -169,7 +168,7 @@ class TileMapLayer(BulkNode):
                 raise InvalidValueError(f"{self!r} needs a map_file, which also gives it its tiles.")
             file = tiled.read_map(self.get_tree().world.resource(Files).find(self.map_file))
             source = file.tile_layer(self.layer)
-            cells, corner = source.grid
+            (cells, corner), _ = source.grid, source.additive  # either may be refused
             if unknown := {bits & NUMBER for bits in self._edits.values()} - file.tiles.keys() - {0}:
                 raise InvalidValueError(f"{self!r} was given the tile {min(unknown)}, which its map lacks.")
             if source is not self._source:
@@ -215,7 +214,6 @@ class TileMapLayer(BulkNode):
         )
         if not isinstance(body, TileMapBody):
             body = self.add_child(TileMapBody(name, position=place, **surface._asdict()))
-            lifecycle.scripted.add(body)
         body.position = place
         body._take_shapes(lambda: self._meshes_of(chunk).get(surface))
         return body

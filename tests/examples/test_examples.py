@@ -43,6 +43,14 @@ def pools(game):
     assert sum(water.solver.volume + water.falling_volume for water in waters) == pytest.approx(88, abs=1e-3)
 
 
+def cave(game):
+    hero, crate = (game.scene.get_node(f"Cave/Things/{name}") for name in ("Hero", "Crate"))
+    game.press("right")
+    game.step(100)
+    assert hero.position.y == pytest.approx(5.44, abs=0.05) and hero.position.x > 9
+    assert len(game.tree.get_nodes_in_group("Star")) == 1 and 3.5 < crate.position.y < 5.2
+
+
 def crane(game):
     sails, jib, swinging, bouncing, sliding = game.scene.find_children(tw.RigidBody2D)
     game.step(120)
@@ -115,6 +123,7 @@ CHECKS = (
     crates,
     pools,
     lock,
+    cave,
     crane,
     beach,
     flotsam,

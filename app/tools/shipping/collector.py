@@ -15,8 +15,8 @@ from tidewright.ecs.files.text import shown
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.scripts import NOT_THE_GAMES, has_module
 from tidewright.systems.replay.outputs import REPLAY, is_sealed
-from tidewright.tools.shipping.folder import MANIFEST
 from tidewright.systems.tiles.tiled import project_of
+from tidewright.tools.shipping.folder import MANIFEST
 from tidewright.tools.shipping.names import ANY, Script, names_in_data
 
 TOOL_FOLDERS = (".git", ".hg", ".svn", ".bzr", ".jj", "CVS", "__pycache__", "node_modules")

@@ -22,7 +22,7 @@ def bed_from_image(path: str | Path, low: float, high: float, shape: tuple[int, 
     if shape is not None:
         shape = checks.grid_shape("The bed", tuple(map(int, checks.field("shape", shape, (2,), 0))))
     try:
-        with Image.open(path) as image:
+        with Path(path).open("rb") as file, Image.open(file) as image:
             ImageOps.exif_transpose(image, in_place=True)
             if shape is None:
                 checks.grid_shape(str(path), (image.height, image.width))

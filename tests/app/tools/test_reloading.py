@@ -2,10 +2,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import tidewright as tw
 from tests.desktop import Desktop
 from tests.ecs.files.cast import nodes, write
+from tests.systems.tiles.maps import TILES, TILESET, objects, tile_layer, tmx
 from tidewright.cli import main
 from tidewright.ecs.scene import tree as trees
 from tidewright.matches.replays import Setup
@@ -263,3 +265,28 @@ class Main(tw.Node):
     write(tmp_path, "bell.py", script)
     assert main(["simulate", str(tmp_path / "bell.py"), "--ticks", "5"]) == 2
     assert "Main.ring() missing 1 required positional argument" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("later", [False, True], ids=["the first scene", "a later one"])
+def test_an_edited_map_or_tileset_takes_effect(bench, later):
+    Image.new("RGB", (128, 16)).save(bench.folder / "sheet.png")
+    write(bench.folder, "set.tsx", TILESET.format(TILES))
+    layers = tile_layer(["#. "]) + objects('<object id="1" name="Spot" x="16" y="0"><point/></object>')
+    write(bench.folder, "a.tmx", tmx(layers, (3, 1), tileset='<tileset firstgid="1" source="set.tsx"/>'))
+    level = "name = 'Map'; type = 'TiledMap'; map_file = 'a.tmx'; tile_size = [1, 1]; position = [0, 9]"
+    write(bench.folder, "level.toml" if later else "main.toml", nodes("name = 'Main'", level))
+    bench.play(5)
+    if later:
+        bench.loop.screen.tree.change_scene(tw.load_scene(bench.folder / "level.toml").instantiate())
+        bench.play(1)
+
+    def solid():
+        return [x for x in range(3) if tw.intersect_point(bench.loop.screen.tree, (x + 0.5, 9.5))]
+
+    assert solid() == [0]
+    bench.edit("a.tmx", "1,4,0", "0,4,1")
+    assert solid() == [2] and bench.status.note == "Reloaded"
+    bench.edit("set.tsx", '<tile id="0">', '<tile id="3">')
+    assert solid() == [1]
+    bench.edit("a.tmx", 'x="16"', 'x="48"')
+    assert bench.loop.screen.tree.current_scene.get_node("Map/Things/Spot").position == (3, 1)

@@ -122,6 +122,25 @@ def test_a_map_brings_its_tileset_and_that_its_picture(tmp_path, monkeypatch, li
     assert_draws_the_same_when_moved(tmp_path, monkeypatch)
 
 
+def test_a_level_brings_its_templates_backdrops_scenes_and_project(tmp_path, monkeypatch):
+    put("../shared/pictures/tiles.png", "../shared/pictures/sky.png", "../shared/pictures/spare.png")
+    write("../shared/sets/t.tsx", TILESET)
+    write("../shared/maps/own.tiled-project", '{"folders": ["../pictures"], "propertyTypes": []}')
+    write("../shared/door.toml", ROOT)
+    write(
+        "../shared/sets/door.tx",
+        '<template><object><properties><property name="scene" type="file" value="../door.toml"/>'
+        "</properties></object></template>",
+    )
+    layers = '<imagelayer><image source="../pictures/sky.png" trans="ff00ff"/></imagelayer>'
+    layers += '<objectgroup><object id="1" template="../sets/door.tx"/></objectgroup></map>'
+    write("../shared/maps/a.tmx", MAP.format("../sets/t.tsx").replace("</map>", layers))
+    write("main.toml", ROOT + '[[node]]\nname = "M"\ntype = "TiledMap"\nmap_file = "../shared/maps/a.tmx"\n')
+    names = "maps/a.tmx maps/own.tiled-project sets/t.tsx sets/door.tx door.toml pictures/tiles.png"
+    assert shipped() == {f"../shared/{name}" for name in (*names.split(), "pictures/sky.png")}
+    assert_draws_the_same_when_moved(tmp_path, monkeypatch)
+
+
 def test_shaders_rulebooks_and_data_bring_what_they_name():
     named = ["../lib/noise.glsl", "../book/page.png", "../a.ogg", ".sounds/b.mp3", "../c.flac", "../d.ttf"]
     put(*named, "../logo.png")
