@@ -6,6 +6,7 @@ import dataclasses
 import difflib
 import math
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -280,6 +281,11 @@ class Builder:
 
     def _text(self, thing: MapObject) -> TiledText:
         raw = thing.text
+        styles = [style for style in ("italic", "underline", "strikeout") if flag(raw, style)]
+        styles += ["fontfamily"] * ("fontfamily" in raw) + ["justify"] * (raw.get("halign") == "justify")
+        if styles:
+            lacking = ", ".join(styles)
+            warnings.warn(f"{self.map_file}: text {thing.id} is drawn without its {lacking}.", stacklevel=1)
         return TiledText(
             text=raw.get("text", ""),
             font_size=number(raw, "pixelsize", 16) * self.pixel.y,

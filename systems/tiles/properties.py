@@ -30,7 +30,9 @@ class Classes:
     def defaults(self, name: str) -> Properties:
         return self.read(self._members.get(name, []), self._folder)
 
-    def read(self, listed: list[Raw], folder: Path) -> Properties:
+    def read(self, listed: list[Raw] | Raw, folder: Path) -> Properties:
+        if isinstance(listed, dict):  # JSON from before Tiled 1.2
+            return dict(listed)
         found = {}
         for one in listed:
             with reading(f"property {one['name']!r}"):

@@ -289,7 +289,14 @@ class MapFile:
             self.tiles.update(self._tiles(raw, first, folder))
 
     def _tiles(self, raw: Raw, first: int, folder: Path) -> Iterator[tuple[int, Tile]]:
-        described = {whole(one, "id"): one for one in raw.get("tiles", ())}
+        listed = raw.get("tiles", {})
+        if isinstance(listed, dict):  # JSON from before Tiled 1.2
+            own_properties = raw.get("tileproperties", {})
+            keys = listed | own_properties
+            listed = [
+                {"id": key, "properties": own_properties.get(key, {})} | listed.get(key, {}) for key in keys
+            ]
+        described = {whole(one, "id"): one for one in listed}
         offset = Vector2(*(number(raw.get("tileoffset", {}), axis, 0) for axis in "xy"))
         anchor = Vector2(*_ANCHORS[choice(raw, "objectalignment", *_ANCHORS)])
         fills = choice(raw, "tilerendersize", "tile", "grid") == "grid"
@@ -304,7 +311,12 @@ class MapFile:
                 shapes = (
                     self.read_object(one, folder) for one in own.get("objectgroup", {}).get("objects", ())
                 )
-                extras = kind, self.properties_of(own, kind, folder), tuple(frames), tuple(shapes)
+                extras = (
+                    kind,
+                    self.properties_of(own, kind, folder),
+                    tuple(frames),
+                    tuple(s for s in shapes if s.size or s.points),
+                )
             yield first + index, Tile(image, rect, offset, anchor, fills, keeps, *extras)
 
 
@@ -339,6 +351,8 @@ def _collection(described: dict[int, Raw], folder: Path) -> Cuts:
             across, down = whole(own, "imagewidth", 0), whole(own, "imageheight", 0)
             across, down = (across, down) if across and down else size_of(_found(image))
             size = whole(own, "width", across), whole(own, "height", down)
+            if min(size) <= 0:
+                raise InvalidValueError(f"the size of tile {index} must be above 0.")
             yield index, image, (whole(own, "x", 0), whole(own, "y", 0), *size)
 
 

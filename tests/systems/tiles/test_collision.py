@@ -147,6 +147,14 @@ def test_tiles_part_water_seen_from_above(tree, level):
     assert water.sample((2, 2)).depth > 1.2 and water.sample((7, 2)).depth == pytest.approx(1, abs=0.01)
 
 
+def test_water_flows_through_tiles_that_do_not_part_it(tree, level):
+    level(drawn(*["    #   "] * 3, inside=properties(parts_water=False)))
+    water = tree.root.add_child(tw.Water2D(side_view=True, size=(8, 3), level=1))
+    water.sources = [tw.Source((1, 0), 1.0)]
+    tree.step(180)
+    assert water.sample((7, 0.5)).surface > 1.1 and tw.intersect_point(tree, (4.5, 0.5))
+
+
 def test_a_cup_of_tiles_across_two_bodies_holds_liquid(tree, level):
     level(drawn(*(" " * 62 + row for row in ("#  #", "#  #", "####", "    "))))
     liquid = tree.root.add_child(tw.Liquid2D(position=(61, 0), size=(6, 6), cell_size=0.25, level=0))

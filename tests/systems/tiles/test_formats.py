@@ -57,7 +57,7 @@ def encodings():
         yield tmj({"data": data, "encoding": "base64", "compression": name})
 
 
-@pytest.mark.parametrize("text", encodings(), ids=range(11))
+@pytest.mark.parametrize("text", [*encodings()], ids=range(11))
 def test_every_encoding(load, text):
     tiles = load(text, "utf-16")
     assert [tiles.get_cell(cell) for cell in [(0, 1), (1, 1), (0, 0), (1, 0)]] == [1, 0, 2, 4]
@@ -93,6 +93,12 @@ def test_every_type_of_property_reads_alike_from_both_formats(load, tmp_path):
     for text in both:
         data = load(text).get_cell_tile_data((0, 0))
         assert data == VALUES and (type(data["count"]), type(data["body"]["mass"])) == (int, float)
+
+
+def test_json_from_before_tiled_1_2(load):
+    old = tmj({"data": CELLS, "properties": {"a": 1}}, {})
+    old["tilesets"][0]["tileproperties"] = {"1": {"depth": 3}}
+    assert load(old).get_cell_tile_data((0, 0)) == {"depth": 3}
 
 
 def test_hidden_layers_transparent_colours_and_paths(tree, load):

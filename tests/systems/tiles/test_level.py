@@ -162,6 +162,11 @@ def test_text_and_water(tree, level):
     assert (Picture(tree).pixels[140:, :40] == GREEN).all(axis=2).sum() > 50
 
 
+def test_a_style_of_text_that_cannot_be_drawn_is_named(level):
+    with pytest.warns(UserWarning, match="text 1 is drawn without its italic, fontfamily"):
+        level(tmx(objects(thing('width="9" height="9"', '<text italic="1" fontfamily="Arial">Hi</text>'))))
+
+
 def test_objects_are_made_once_and_saved_as_any_node_is(tree, level, tmp_path):
     loaded = level(tmx(tile_layer(["#"]) + objects(thing('x="0" y="0"'), thing('x="0" y="0"', id=2))))
     loaded.get_object(1).free()
