@@ -152,7 +152,7 @@ class Builder:
                 True,
             )
             tiles.texture_filter, tiles.collision_enabled = self.texture_filter, self.collision_enabled
-            return tiles  # type: ignore[no-any-return]
+            return tiles
         size = Vector2(*size_of(layer.image)) * self.pixel if layer.image else Vector2()
         with _blaming(layer.where):
             repeat = size * (flag(layer.raw, "repeatx"), flag(layer.raw, "repeaty"))
@@ -226,7 +226,7 @@ class Builder:
         node.modulate = node.modulate.with_alpha(node.modulate.a * thing.opacity)
         if isinstance(node, Water2D | Liquid2D):
             node.position -= size / 2  # their origin is their lower left
-        known = settable_properties(type(node))
+        known = _properties_of(node)
         if size and "size" in known and not isinstance(known["size"].default, int | float):
             setattr(node, "size", size)  # noqa: B010
         for key in known.keys() & {"points", "polygon"} if thing.points else ():
@@ -298,7 +298,7 @@ class Builder:
 
     def _assign(self, node: Node, properties: Properties, where: str) -> None:
         """Those that the node has. The rest are for `get_properties`."""
-        known = settable_properties(type(node))
+        known = _properties_of(node)
         for key, value in properties.items():
             key = "one_way_collision" if key == "one_way" and key not in known else key
             place = f"{where}, property {key!r}"
@@ -313,6 +313,11 @@ class Builder:
                     self._references.append((place, node, known[key], value))
                 elif value is not None and (raw := converted(value, self.name_of, int)) != _unset(value):
                     setattr(node, key, self._reader.read_property(_as_written(raw, known[key]), known[key]))
+
+
+def _properties_of(node: Node) -> dict[str, PropertyInfo]:
+    kind: type = type(node)
+    return settable_properties(kind)
 
 
 def _unset(value: Any) -> Any:

@@ -99,7 +99,7 @@ class FarTileSystem(System):
             np.abs(dynamics.linear[movers]).max(initial=0.0)
         )  # it may pass its speed to any other
         far = np.empty(len(chunks), bool)
-        mark_far(*circles, MARGIN + 3 * fastest * delta, far)
+        mark_far(circles[0], circles[1], circles[2], MARGIN + 3 * fastest * delta, far)
         tables.arrays[DISABLED][chunks[far]] = tables.arrays[TileChunk._away][chunks[far]] = True
 
 
