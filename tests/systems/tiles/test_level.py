@@ -206,3 +206,11 @@ def test_mistakes_are_named(tree, level, layers, message):
     with pytest.raises(tw.InvalidValueError, match=rf"level\.tmx, layer .*{message}"):
         level(tmx(layers))
     assert not tree.root.get_children()
+
+
+def test_a_background_lasts_from_one_level_to_the_next(tree, tmp_path):
+    (tmp_path / "a.tmx").write_text(tmx("", attributes='backgroundcolor="#0000ff"'))
+    for scene, color in [*[(tw.TiledMap(map_file="a.tmx"), BLUE) for _ in range(2)], (tw.Node(), BLANK)]:
+        tree.change_scene(scene)
+        tree.step()
+        assert Picture(tree).at(1, 1) == color
