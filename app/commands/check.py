@@ -22,6 +22,7 @@ from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.storage.files import Files
+from tidewright.systems.tiles.level import open_maps
 
 FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 
@@ -35,6 +36,7 @@ def run(options: Namespace) -> int:
     folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
     with folders.importing(folder):
         root = game.scene()
+        open_maps(root, Files(folder), folder)
     file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
     _check_shell_files(game, Files(folder), options.scene)
     described = _Description(root, file, Files(folder), options.scene).tree()

@@ -26,14 +26,12 @@ from tidewright.systems.liquid.plugin import liquid_plugin
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.plugin import Display, render_plugin
 from tidewright.systems.storage.files import Files
-from tidewright.systems.tiles.nearby import tiles_plugin
 from tidewright.systems.water.plugin import water_plugin
 
 BUILT_IN: tuple[Plugin, ...] = (
     input_plugin,
     animation_plugin,
     physics_plugin,
-    tiles_plugin,
     render_plugin,
     water_plugin,
     liquid_plugin,

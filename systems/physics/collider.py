@@ -15,6 +15,7 @@ from tidewright.ecs.world.component import NAMES, DenseComponent, column
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.physics import meshes
 from tidewright.systems.physics.geometry import MOST_CACHED, Geometry, Part
 from tidewright.systems.physics.kernels import probing
 from tidewright.systems.physics.kernels.bodies import DEFAULT_FRICTION
@@ -47,7 +48,7 @@ def _encode_one(placed: Placed) -> str:
 
 
 def decode(text: str) -> list[Placed]:
-    return [_decode_one(row) for row in _rows(text)]
+    return [] if text.startswith(meshes.PREFIX) else [_decode_one(row) for row in _rows(text)]
 
 
 def _rows(text: str) -> list[str]:
@@ -67,9 +68,15 @@ def _parts_of(row: str) -> tuple[Part, ...]:
     return tuple(part._replace(up=(0.0, float(one_way))).placed(pose) for part in parts)
 
 
-@functools.lru_cache(maxsize=4096)
 def geometry_of(text_number: int) -> Geometry:
-    return geometry_from(NAMES.texts[text_number])
+    """Meshes stay out of the cache, where each one that digging has replaced would be kept."""
+    text = NAMES.texts[text_number]
+    return meshes.mesh_named(text) if text.startswith(meshes.PREFIX) else _cached_geometry(text)
+
+
+@functools.lru_cache(maxsize=4096)
+def _cached_geometry(text: str) -> Geometry:
+    return geometry_from(text)
 
 
 def geometry_from(text: str) -> Geometry:

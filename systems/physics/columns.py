@@ -34,6 +34,7 @@ from tidewright.systems.physics.kernels.records import (
     Transforms,
 )
 from tidewright.systems.physics.library import ShapeLibrary
+from tidewright.systems.physics.meshes import MeshCollider
 from tidewright.systems.physics.protocols import Terrain, terrains_of
 
 NO_GROUND = Ground.zeros(0)
@@ -135,8 +136,8 @@ class Columns:
             *arrays(Hull._boxed, Hull._carried, Hull._carried_inertia),
         )
         self.footings = Footings(*arrays(*(getattr(Footing, f"_{name}") for name in Footings._fields)))
-        self.in_water, self.monitoring, self.monitorable = arrays(
-            Hull.in_water, Collider.monitoring, Collider.monitorable
+        self.in_water, self.monitoring, self.monitorable, self.is_mesh = arrays(
+            Hull.in_water, Collider.monitoring, Collider.monitorable, MeshCollider
         )
         named = {name.lstrip("_"): column for name, column in columns_of(Hull).items()}
         self.hulls = Hulls(*arrays(Hull, *(named[name] for name in Hulls._fields[1:])))

@@ -19,6 +19,7 @@ from tidewright.systems.physics.kernels.contacts import Contact
 from tidewright.systems.physics.kernels.joints import attach_joints
 from tidewright.systems.physics.kernels.pairs import find_pairs, recall
 from tidewright.systems.physics.kernels.records import (
+    AREA,
     RIGID,
     Box,
     Corner,
@@ -30,6 +31,7 @@ from tidewright.systems.physics.kernels.records import (
     Space,
     State,
 )
+from tidewright.systems.physics.kernels.culling import hide_far_parts
 from tidewright.systems.physics.protocols import Terrain
 from tidewright.systems.physics.terrain import lift_buried
 
@@ -70,6 +72,7 @@ class Tick:
         if len(self.joints):  # what a joint with only one body holds it to
             world = np.array([(0, columns.library.slot_of(NOTHING), 0.0, 0.0, False)], Ground.dtype)
             grounds = np.append(world, grounds).view(Ground.dtype)
+        self._meshes = columns.is_mesh[rows].nonzero()[0]
         self.bodies = State.zeros(len(rows) + len(grounds))
         self.memories: Floats = rows_for(Memory, len(self.bodies))
         self._after = records(self.memories, Memory)
@@ -94,6 +97,7 @@ class Tick:
         joined = _numbers(len(joints))
         if len(joints):
             joined = _sorted(joined, attach_joints(bodies, joints, joined))
+        counts = self._hide_far_meshes(RIGID)
         space = self._place(joined, areas=False)
         kept, links = self._collide(space, records(last, Manifold))
         manifolds = records(kept, Manifold)
@@ -105,6 +109,7 @@ class Tick:
         room = Contact.empty(len(links)), joints.copy()
         step.solve(bodies, manifolds, links, joints, tasks, movers, delta, *room)
         continuous.finish_motion(space, self.columns.dynamics.linear_damp, delta)
+        bodies["count"][self._meshes] = counts
 
         pairs = _numbers(2 * len(links))
         return kept, pairs[: touching.list_contacts(bodies, manifolds, links, pairs)]
@@ -134,12 +139,21 @@ class Tick:
         """What each area notices."""
         columns = self.columns
         touching.look_back(columns.transforms, self.bodies, self._after)
+        counts = self._hide_far_meshes(AREA)
         space, count, room = self._place(NO_NUMBERS, areas=True), -1, self._parts + 1
         while count < 0:
             room *= 4
             pairs = _numbers(room)
             count = touching.list_overlaps(space, columns.monitoring, columns.monitorable, pairs)
+        self.bodies["count"][self._meshes] = counts
         return np.asarray(pairs[:count])
+
+    def _hide_far_meshes(self, kind: int) -> Any:
+        """From the bodies of a kind. Returns their counts of parts, to be put back."""
+        counts = self.bodies["count"][self._meshes]
+        if len(counts):
+            hide_far_parts(self.bodies, self._meshes, (self._kinds == kind).nonzero()[0])
+        return counts
 
     def _place(self, joined: Any, areas: bool) -> Space:
         library, leaves = self.columns.library, _numbers(self._parts)

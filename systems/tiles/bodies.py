@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tidewright.ecs.scene import lifecycle
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.registry import transient
 from tidewright.systems.physics.bodies import StaticBody2D
-from tidewright.systems.tiles.collision import NO_MESH, Mesh, TileShapes
-from tidewright.systems.tiles.nearby import TileChunk
+from tidewright.systems.physics.collider import Collider
+from tidewright.systems.physics.geometry import Geometry
+from tidewright.systems.physics.meshes import NO_MESH, MeshCollider, name_of
 
 
 class TileMapBody(StaticBody2D):
@@ -19,21 +20,19 @@ class TileMapBody(StaticBody2D):
     The layer makes one for each 64x64 cells, and keeps it up to date.
     """
 
-    _requires: ClassVar[tuple[type, ...]] = (TileChunk,)
+    _requires: ClassVar[tuple[type, ...]] = (MeshCollider,)
 
-    _shape: Any = transient(None)
-    _source: Callable[[], Mesh | None] | None = transient(None)
-    _mesh: Mesh = transient(NO_MESH)
+    _source: Callable[[], Geometry | None] | None = transient(None)
+    _mesh: Geometry = transient(NO_MESH)
 
     def _attached(self) -> None:
         super()._attached()
         lifecycle.scripted.add(self)
 
-    def _take_shapes(self, source: Callable[[], Mesh | None] | None) -> None:
+    def _take_shapes(self, source: Callable[[], Geometry | None] | None) -> None:
         self._source = source
         self._shapes_changed()
 
     def _gather_shapes(self, without: Node | None = None) -> None:
         self._mesh = (self._source and self._source()) or NO_MESH
-        self._shape = TileShapes(self._mesh.digest)
-        super()._gather_shapes(without)
+        self.get_component(Collider)._shapes = name_of(self._mesh)

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.world.errors import StateError
-from tidewright.ecs.world.transform import IDENTITY, Pose
-from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.collider import Placed, encode, geometry_from
-from tidewright.systems.physics.geometry import Part, rectangle
-from tidewright.systems.physics.shapes import SHAPES
+from tidewright.systems.physics.geometry import Geometry, Part, rectangle
+from tidewright.systems.physics.meshes import mesh_of
 from tidewright.systems.tiles.documents import flag, number, reading, whole
 from tidewright.systems.tiles.outlines import shape_through, tile_box, tile_outlines
 from tidewright.systems.tiles.properties import Properties
@@ -36,6 +32,11 @@ class Surface(NamedTuple):
     friction: float
     bounce: float
     parts_water: bool
+
+    @property
+    def up(self) -> Point:
+        """As a `Part` has it."""
+        return 0.0, float(self.one_way_collision)
 
     def given(self, properties: Properties) -> Surface:
         """With those that were set in Tiled."""
@@ -64,40 +65,10 @@ class Block(Part):
 
     __slots__ = ()
 
-    def placed(self, pose: Pose) -> Part:
-        return self if pose == IDENTITY else super().placed(pose)
-
     def circles(self) -> tuple[Vector2, float, float]:  # type: ignore[override]
         (left, bottom), _, (right, top), _ = self.points
         half = Vector2((right - left) / 2, (top - bottom) / 2)
         return Vector2(left + half.x, bottom + half.y), min(half), half.length()
-
-
-class Mesh:
-    def __init__(self, parts: list[Part]) -> None:
-        self.parts = parts
-        numbers = [value for part in parts for point in (*part.points, (np.inf, 0)) for value in point]
-        self.digest = hashlib.blake2b(np.array(numbers, "<f8").tobytes(), digest_size=8).hexdigest()
-
-
-NO_MESH = Mesh([])
-_meshes = WeakValueDictionary({NO_MESH.digest: NO_MESH})
-"""Each lasts as long as a layer or a body holds it."""
-
-
-@dataclass(frozen=True)
-class TileShapes:
-    """A collider's shape that only names its parts, so that a snapshot does not hold the map."""
-
-    digest: str
-
-    def _parts(self) -> list[Part]:
-        if (mesh := _meshes.get(self.digest)) is None:
-            raise StateError("A collider has the shapes of tiles that no TileMapLayer has now.")
-        return mesh.parts
-
-
-SHAPES[TileShapes.__name__] = TileShapes
 
 
 @dataclass
@@ -138,7 +109,7 @@ class Mesher:
                 pieces += [(own, part) for part in geometry_from(encode([Placed(shape)])).parts]
         return pieces
 
-    def meshes(self, cells: NDArray[np.uint32]) -> dict[Surface, Mesh]:
+    def meshes(self, cells: NDArray[np.uint32]) -> dict[Surface, Geometry]:
         """Of a chunk, round its middle, in an order that depends only on its cells."""
         parts: dict[Surface, list[Part]] = defaultdict(list)
         bands: dict[tuple[Surface, Band], list[int]] = defaultdict(list)
@@ -150,14 +121,14 @@ class Mesher:
                     continue
                 for row, column in (np.argwhere(cells == bits) - CHUNK // 2).tolist():
                     points = tuple((x + column * wide, y + row * tall) for x, y in piece.points)
-                    parts[surface].append(Part(points))
+                    parts[surface].append(Part(points, up=surface.up))
         for (surface, band), kinds in bands.items():
             stacks = band == (0, 1) and not surface.one_way_collision
             for left, low, right, high in _boxes(np.isin(cells, kinds), stacks):
                 bottom, top = (low + band.bottom) * tall, (high + band.top) * tall
-                parts[surface].append(Block(rectangle(left * wide, bottom, right * wide, top).points))
-        made = {surface: Mesh(some) for surface, some in sorted(parts.items())}
-        return {surface: _meshes.setdefault(mesh.digest, mesh) for surface, mesh in made.items()}
+                box = rectangle(left * wide, bottom, right * wide, top)
+                parts[surface].append(Block(box.points, up=surface.up))
+        return {surface: mesh_of(some) for surface, some in sorted(parts.items())}
 
 
 def _boxes(filled: NDArray[np.bool_], stacks: bool) -> list[list[int]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tidewright.ecs.files.folders import folder_of
 from tidewright.ecs.scene import lifecycle
-from tidewright.ecs.scene.internal import walk
+from tidewright.ecs.scene.internal import ancestors, walk
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.units import Metres
@@ -23,8 +23,11 @@ from tidewright.systems.render.sprites import TextureFilter
 from tidewright.systems.storage.files import Files
 from tidewright.systems.tiles.builder import Builder, TiledSource
 from tidewright.systems.tiles.properties import converted
+from tidewright.systems.tiles.tile_map import TileMapLayer
 from tidewright.systems.tiles.tiled import Layer, MapFile, MapObject, read_map
 
+MOST_NESTED = 3
+"""Times that a map may lie within itself, as a script may have it do."""
 _READ_ONCE = "map_file", "tile_size", "classes", "texture_filter", "collision_enabled"
 
 
@@ -88,32 +91,41 @@ class TiledMap(Node2D):
                     return found
         raise InvalidValueError(f"{node!r} is not a layer or an object of {self.map_file}.")
 
-    def _loaded(self) -> MapFile:
+    def _loaded(self, files: Files | None = None) -> MapFile:
         if self._file is None:
             if not self.map_file:
                 raise InvalidValueError(f"{self!r} needs a map_file before it enters a tree.")
-            self._file = read_map(self.get_tree().world.resource(Files).find(self.map_file))
+            self._file = read_map((files or self.get_tree().world.resource(Files)).find(self.map_file))
         return self._file
 
-    def _builder(self) -> Builder:
+    def _builder(self, folder: Path | None = None) -> Builder:
         file = self._loaded()
         cell = Vector2(*self.tile_size) or file.tile_pixels / PIXELS_PER_METRE
         if not all(0 < side < math.inf for side in cell):
             raise InvalidValueError(f"tile_size of {self!r} must be above 0 m, not {self.tile_size!r}.")
         settings = self.classes, self.texture_filter, self.collision_enabled
-        return Builder(file, self.map_file, cell, *settings, folder_of(self.get_tree()))
+        return Builder(file, self.map_file, cell, *settings, folder or folder_of(self.get_tree()))
+
+    def _build(self, folder: Path | None = None) -> None:
+        if fixed := self._loaded().properties.keys() & _READ_ONCE:
+            raise InvalidValueError(f"{self.map_file}: set {min(fixed)} on the TiledMap, not in Tiled.")
+        outer = [one._loaded().path for one in ancestors(self) if isinstance(one, TiledMap)]
+        if sum(map(self._loaded().path.samefile, outer)) >= MOST_NESTED:
+            raise InvalidValueError(
+                f"{self.map_file} would hold itself without end, through an object's scene. "
+                "If that property only says where a door leads, give it another name than 'scene'."
+            )
+        own, layers = self.get_children(), self._builder(folder).build(self)
+        for layer in layers:  # they enter with its other children, which are drawn over them
+            lifecycle.link(self, layer)
+        lifecycle.rank(self, [*layers, *own])
+        self._built = True
 
     def _attached(self) -> None:
         super()._attached()
         self._file = None
         if not self._built:
-            if fixed := self._loaded().properties.keys() & _READ_ONCE:
-                raise InvalidValueError(f"{self.map_file}: set {min(fixed)} on the TiledMap, not in Tiled.")
-            own, layers = self.get_children(), self._builder().build(self)
-            for layer in layers:  # they enter with its other children, which are drawn over them
-                lifecycle.link(self, layer)
-            lifecycle.rank(self, [*layers, *own])
-            self._built = True
+            self._build()
         lifecycle.scripted.update(one for one in self._ranked if one.has_component(TiledSource))
         if background := self._loaded().background:
             display = self.get_tree().world.resource(Display)
@@ -129,3 +141,14 @@ class TiledMap(Node2D):
 def files_of(level: TiledMap) -> set[Path]:
     """Its map, and the tilesets, templates and project that this has read."""
     return {path.resolve() for path in level._loaded().stamps}
+
+
+def open_maps(node: Node, files: Files, folder: Path) -> None:
+    """Give the maps of a scene that is in no tree their nodes, and raise what entering one would."""
+    if isinstance(node, TileMapLayer) and node.map_file:
+        node._check(files)
+    elif isinstance(node, TiledMap) and node.map_file and not node._built:
+        node._loaded(files)
+        node._build(folder)
+    for child in node.get_children():
+        open_maps(child, files, folder)

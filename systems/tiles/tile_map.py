@@ -15,6 +15,7 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.kernels.bodies import DEFAULT_FRICTION
 from tidewright.systems.physics.queries import KinematicCollision2D, RayHit
 from tidewright.systems.render import item
@@ -25,7 +26,7 @@ from tidewright.systems.render.sprites import TextureFilter, is_nearest
 from tidewright.systems.storage.files import Files
 from tidewright.systems.tiles import tiled
 from tidewright.systems.tiles.bodies import TileMapBody
-from tidewright.systems.tiles.collision import CHUNK, Mesh, Mesher, Surface
+from tidewright.systems.tiles.collision import CHUNK, Mesher, Surface
 from tidewright.systems.tiles.documents import flag, reading
 from tidewright.systems.tiles.outlines import UP, tile_box
 from tidewright.systems.tiles.properties import converted
@@ -73,7 +74,7 @@ class TileMapLayer(BulkNode):
     _corner: Cell = transient((0, 0))
     _applied: dict[Cell, int] = transient({})  # the edits that the grid holds
     _mesher: Mesher | None = transient(None)
-    _meshes: dict[Cell, dict[Surface, Mesh]] = transient({})
+    _meshes: dict[Cell, dict[Surface, Geometry]] = transient({})
 
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, value)
@@ -162,11 +163,11 @@ class TileMapLayer(BulkNode):
             self._loaded()
         self._fit_bodies()
 
-    def _loaded(self) -> Layer:
+    def _loaded(self, files: Files | None = None) -> Layer:
         if self._source is None or self._source_name != (self.map_file, self.layer):
             if not self.map_file:
                 raise InvalidValueError(f"{self!r} needs a map_file, which also gives it its tiles.")
-            file = tiled.read_map(self.get_tree().world.resource(Files).find(self.map_file))
+            file = tiled.read_map((files or self.get_tree().world.resource(Files)).find(self.map_file))
             source = file.tile_layer(self.layer)
             (cells, corner), _ = source.grid, source.additive  # either may be refused
             if unknown := {bits & NUMBER for bits in self._edits.values()} - file.tiles.keys() - {0}:
@@ -178,6 +179,14 @@ class TileMapLayer(BulkNode):
             self._source, self._source_name = source, (self.map_file, self.layer)
             self._applied = dict(self._edits)
         return self._source
+
+    def _check(self, files: Files) -> None:
+        """Outside a tree, raise what entering one would."""
+        self._loaded(files)
+        if self.collision_enabled:
+            mesher = self._new_mesher()
+            for surface in {one for bits in np.unique(self._grid).tolist() for one, _ in mesher.pieces(bits)}:
+                TileMapBody(**surface._asdict()).free()
 
     def _fit_bodies(self) -> list[TileMapBody]:
         """Give it a body for each surface in each chunk. Returns those that are left empty."""
@@ -218,7 +227,7 @@ class TileMapLayer(BulkNode):
         body._take_shapes(lambda: self._meshes_of(chunk).get(surface))
         return body
 
-    def _meshes_of(self, chunk: Cell) -> dict[Surface, Mesh]:
+    def _meshes_of(self, chunk: Cell) -> dict[Surface, Geometry]:
         if chunk not in self._meshes and self._mesher:
             x, y = chunk[0] * CHUNK - self._corner[0], chunk[1] * CHUNK - self._corner[1]
             window = self._grid[max(y, 0) : max(y + CHUNK, 0), max(x, 0) : max(x + CHUNK, 0)]

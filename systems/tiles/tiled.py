@@ -37,6 +37,8 @@ MAX_CELLS = 4096 * 4096
 MAX_TILES = 1 << 16
 MOST_KEPT = 8
 Cell = tuple[int, int]
+files_read: set[Path] = set()
+"""Every file that has been opened as one of Tiled's, which the name of a .json file does not tell."""
 _SHAPES = "gid", "text", "point", "ellipse", "capsule", "polygon", "polyline"
 _ANCHORS = {
     "unspecified": (0, 1), "topleft": (0, 0), "top": (0.5, 0), "topright": (1, 0), "left": (0, 0.5),
@@ -266,6 +268,7 @@ class MapFile:
 
     def _document(self, path: Path, kind: str) -> Raw:
         self.stamps[path] = _stamp(path)
+        files_read.add(path.resolve())
         return read_document(path, kind)
 
     def _template(self, path: Path) -> tuple[Raw, Properties]:

@@ -15,10 +15,12 @@ from tidewright.ecs.world import registry
 from tidewright.projects.game import Game
 from tidewright.projects.scripts import PREFIX, file_of, project_files
 from tidewright.systems.replay.reader import stamp_of
+from tidewright.systems.tiles.tiled import files_read
 
 IMAGES = (".png", ".jpg", ".jpeg", ".webp")
-MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".tiled-project")
+MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".tiled-project")
 WATCHED = (".py", ".toml", ".glsl", *MAPS, *IMAGES)
+Stamps = dict[Path, tuple[int, int]]
 
 
 class Watcher:
@@ -29,18 +31,24 @@ class Watcher:
     def changes(self) -> set[Path]:
         """Files are reported once two calls find them alike, since an editor may save in several steps."""
         before, self._latest = self._latest, self._stamps()
-        if self._latest != before:
+        if _differing(before, self._latest):
             return set()
         reported, self._reported = self._reported, self._latest
-        return {file for file, _ in reported.items() ^ self._latest.items()}
+        return _differing(reported, self._latest)
 
-    def _stamps(self) -> dict[Path, tuple[int, int]]:
+    def _stamps(self) -> Stamps:
         stamps = {}
         for file in project_files(self.folder):
             if file.suffix.lower() in WATCHED:
                 with suppress(OSError):  # gone since it was listed
                     stamps[file] = stamp_of(file.stat())
         return stamps
+
+
+def _differing(old: Stamps, new: Stamps) -> set[Path]:
+    """JSON counts only if it is a map's, since a game may write some of its own as it runs."""
+    files = {file for file, _ in old.items() ^ new.items()}
+    return {file for file in files if file.suffix.lower() != ".json" or file.resolve() in files_read}
 
 
 class Version:

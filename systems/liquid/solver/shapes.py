@@ -6,6 +6,7 @@ import functools
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -80,10 +81,17 @@ def _sides_of(polygon: tuple[Point, ...]) -> list[tuple[float, ...]]:
     return [row[1:] for row in sorted(rows, reverse=True)]
 
 
-@functools.lru_cache(maxsize=4096)
+_known_sides: WeakKeyDictionary[Geometry, dict[float, tuple[Any, Any]]] = WeakKeyDictionary()
+"""Weak, or it would keep each mesh of tiles that digging has replaced."""
+
+
 def _sides(geometry: Geometry, hair: float) -> tuple[Any, Any]:
-    each = [_sides_of(polygon) for polygon in _polygons(geometry, hair)]
-    return np.array([len(rows) for rows in each]), np.reshape([row for rows in each for row in rows], (-1, 4))
+    known = _known_sides.setdefault(geometry, {})
+    if hair not in known:
+        each = [_sides_of(polygon) for polygon in _polygons(geometry, hair)]
+        sides = np.reshape([row for rows in each for row in rows], (-1, 4))
+        known[hair] = np.array([len(rows) for rows in each]), sides
+    return known[hair]
 
 
 @functools.lru_cache(maxsize=4096)

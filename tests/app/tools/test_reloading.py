@@ -294,6 +294,23 @@ def test_an_edited_map_or_tileset_takes_effect(bench, later):
     assert bench.loop.screen.tree.current_scene.get_node("Map/Things/Spot").position == (3, 1)
 
 
+def test_a_map_named_json_is_reloaded_but_other_json_is_not(bench):
+    Image.new("RGB", (16, 16)).save(bench.folder / "sheet.png")
+    sizes = {"width": 2, "height": 1, "tilewidth": 16, "tileheight": 16}
+    tiles = {"tilesets": [{"firstgid": 1, "image": "sheet.png", **sizes}], "orientation": "orthogonal"}
+    layers = {"layers": [{"type": "tilelayer", "name": "Rock", "data": [1, 0], **sizes}]}
+    write(bench.folder, "a.json", json.dumps(sizes | tiles | layers))
+    level = "name = 'Map'; type = 'TiledMap'; map_file = 'a.json'"
+    write(bench.folder, "main.toml", nodes("name = 'Main'", level))
+    write(bench.folder, "scores.json", "[1]")
+    bench.play(5)
+    screen = bench.loop.screen
+    bench.edit("scores.json", "1", "12")
+    assert bench.loop.screen is screen
+    bench.edit("a.json", "[1, 0]", "[0,  1]")
+    assert bench.loop.screen.tree.current_scene.get_node("Map/Rock").get_used_cells() == [(1, 0)]
+
+
 def test_a_reload_or_a_restart_keeps_the_player_s_progress(tmp_path):
     folder = make_project(tmp_path / "game")
     script = SCRIPT.replace("pass", "[self.add_child(tw.Node()) for _ in range(save(self).steps % 5)]")

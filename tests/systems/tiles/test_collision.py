@@ -1,9 +1,11 @@
+import weakref
+
 import numpy as np
 import pytest
 
 import tidewright as tw
 from tests.systems.tiles.maps import D, H, V, drawn, properties
-from tidewright.systems.physics.motions import Motions
+from tidewright.systems.physics.kernels import broad_phase
 
 
 class TileWalker(tw.CharacterBody2D):
@@ -111,18 +113,49 @@ def test_digging_where_a_ray_hits_drops_what_slept_there(tree, level):
     assert crate.position.y == pytest.approx(1.5, abs=0.02)
 
 
-def test_far_tiles_are_left_out_of_the_solver_but_meet_whatever_comes(tree, level):
+def test_far_tiles_are_left_out_of_the_solver_but_meet_whatever_comes(tree, level, monkeypatch):
+    placed, build_tree = [], broad_phase.build_tree
+    monkeypatch.setattr(
+        broad_phase, "build_tree", lambda *given: (placed.append(len(given[1])), build_tree(*given))
+    )
     level(drawn(" " * 639 + "#", "#" * 640))
     bullet = tree.root.add_child(
         tw.RigidBody2D(position=(1, 1.7), shape=tw.CircleShape2D(0.1), gravity_scale=0)
     )
     area = tree.root.add_child(tw.Area2D(position=(300, 0.2)))
     tree.step()
-    assert len(tree.world.resource(Motions).bodies) <= 5 and len(area.get_overlapping_bodies()) == 1
+    assert max(placed) <= 4 and len(area.get_overlapping_bodies()) == 1
     assert tw.intersect_ray(tree, (5, 1.5), (1000, 1.5)).position == pytest.approx((639, 1.5))
     bullet.linear_velocity = (3000, 0)
     tree.step(30)
     assert bullet.position.x == pytest.approx(638.9, abs=0.05)
+
+
+def test_far_tiles_meet_a_body_that_is_teleported_to_them(tree, level):
+    level(drawn("#" * 640))
+    crate = tree.root.add_child(tw.RigidBody2D(position=(1, 1.5)))
+    tree.step(90)
+    crate.position = (600, 1.5)
+    tree.step(30)
+    assert crate.position == pytest.approx((600, 1.5), abs=0.02)
+
+
+def test_far_tiles_are_still_there_after_a_tick_that_failed(tree, level):
+    level(drawn("#" * 640))
+    tree.root.add_child(tw.RigidBody2D()).get_component(tw.Velocity).linear = (np.nan, 0)
+    with pytest.raises(tw.InvalidValueError, match="NaN"):
+        tree.step()
+    assert solid_at(tree, (600.5, 0.5)) == [True]
+
+
+def test_digging_by_a_liquid_does_not_keep_the_shapes_that_it_replaces(tree, level):
+    tiles = level(drawn("#.#.###.#", "#########")).get_node("Tiles")
+    tree.root.add_child(tw.Liquid2D(size=(9, 3), cell_size=0.5, level=2))
+    tree.step()
+    first = weakref.ref(tiles.get_children()[0]._mesh)
+    tiles.erase_cell((5, 1))
+    tree.step()
+    assert first() is None
 
 
 def test_tiles_part_water_until_they_are_dug_away(tree, level):
