@@ -5,8 +5,8 @@ The solver's own are a part of a tick ahead of that, and a restore does not brin
 
 from __future__ import annotations
 
-import functools
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.motions import colliders_at_rest
 
 
-@functools.lru_cache(maxsize=4096)
 def _sides(geometry: Geometry) -> Floats:
     """Each has a corner, a normal, half its part's thickness that way, and 1 if it is the part's first."""
     shapes = shapes_of([geometry], 0)
@@ -34,6 +33,7 @@ def _sides(geometry: Geometry) -> Floats:
 class Walls:
     def __init__(self) -> None:
         self._geometries: list[Geometry] = []
+        self._known: WeakKeyDictionary[Geometry, Floats] = WeakKeyDictionary()
         self._sides, self._owners = np.zeros((0, 6)), np.zeros(0, np.intp)
 
     def place(
@@ -48,7 +48,8 @@ class Walls:
         layers = liquid.collision_layer, liquid.collision_mask
         solids = solids_near(tree.world, colliders_at_rest(tree), box, *layers)
         if (geometries := [*map(geometry_of, solids.shapes.tolist())]) != self._geometries:
-            each = [_sides(one) for one in geometries]
+            self._known.update({one: _sides(one) for one in geometries if one not in self._known})
+            each = [self._known[one] for one in geometries]
             self._geometries, self._sides = geometries, np.concatenate([self._sides[:0], *each])
             self._owners = np.repeat(np.arange(len(each)), [len(one) for one in each])
         if not len(self._sides):

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from tidewright.ecs.scene import lifecycle
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
 from tidewright.systems.physics.bodies import StaticBody2D
 from tidewright.systems.physics.collider import Collider
@@ -17,13 +18,34 @@ from tidewright.systems.physics.meshes import NO_MESH, MeshCollider, name_of
 class TileMapBody(StaticBody2D):
     """What a ray, a character or an area meets when it meets tiles. Its parent is their `TileMapLayer`.
 
-    The layer makes one for each 64x64 cells, and keeps it up to date.
+    The layer makes one for each 64x64 cells, and keeps it up to date. It cannot be moved or freed by itself.
     """
 
     _requires: ClassVar[tuple[type, ...]] = (MeshCollider,)
 
     _source: Callable[[], Geometry | None] | None = transient(None)
     _mesh: Geometry = transient(NO_MESH)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == "position":
+            self._refuse("moved")
+        super().__setattr__(name, value)
+
+    def queue_free(self) -> None:
+        self._refuse("freed")
+        super().queue_free()
+
+    def free(self) -> None:
+        self._refuse("freed")
+        super().free()
+
+    def _refuse(self, what: str) -> None:
+        """Its layer would undo that at the next restore."""
+        if self._tree is not None and self._source:
+            raise InvalidValueError(
+                f"{self!r} stands for many tiles, and cannot be {what} without its layer. "
+                "To remove a tile that was hit, call the layer's erase_cell(hit_to_map(hit))."
+            )
 
     def _attached(self) -> None:
         super()._attached()

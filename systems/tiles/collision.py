@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics.collider import Placed, encode, geometry_from
+from tidewright.systems.physics import shapes
+from tidewright.systems.physics.collider import ALL_LAYERS, Placed, encode, geometry_from
 from tidewright.systems.physics.geometry import Geometry, Part, rectangle
 from tidewright.systems.physics.meshes import mesh_of
 from tidewright.systems.tiles.documents import flag, number, reading, whole
@@ -40,11 +41,12 @@ class Surface(NamedTuple):
 
     def given(self, properties: Properties) -> Surface:
         """With those that were set in Tiled."""
+        layer = whole(properties, "collision_layer", self.collision_layer)
         return Surface(
             is_one_way(properties, self.one_way_collision),
-            whole(properties, "collision_layer", self.collision_layer),
-            number(properties, "friction", self.friction),
-            number(properties, "bounce", self.bounce),
+            int(shapes.number("its collision_layer", layer, 0, ALL_LAYERS)),
+            shapes.number("its friction", number(properties, "friction", self.friction), 0, 100),
+            shapes.number("its bounce", number(properties, "bounce", self.bounce), 0, 1),
             flag(properties, "parts_water", self.parts_water),
         )
 

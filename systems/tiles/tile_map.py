@@ -14,6 +14,7 @@ from tidewright.ecs.scene.units import Metres
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
+from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.kernels.bodies import DEFAULT_FRICTION
@@ -185,8 +186,8 @@ class TileMapLayer(BulkNode):
         self._loaded(files)
         if self.collision_enabled:
             mesher = self._new_mesher()
-            for surface in {one for bits in np.unique(self._grid).tolist() for one, _ in mesher.pieces(bits)}:
-                TileMapBody(**surface._asdict()).free()
+            for bits in np.unique(self._grid).tolist():
+                mesher.pieces(bits)
 
     def _fit_bodies(self) -> list[TileMapBody]:
         """Give it a body for each surface in each chunk. Returns those that are left empty."""
@@ -216,14 +217,12 @@ class TileMapLayer(BulkNode):
 
     def _fit_body(self, chunk: Cell, surface: Surface) -> TileMapBody:
         """Its shapes wait until they are needed, so that many edits in a tick cost one meshing."""
-        name = f"Tiles {chunk[0]},{chunk[1]} {' '.join(f'{value:g}' for value in surface)}"
-        body, place = (
-            self._by_name.get(name),
-            self._origin() + self._cell_size() * (Vector2(*chunk) + (0.5, 0.5)) * CHUNK,
-        )
+        name = f"Tiles {chunk[0]},{chunk[1]} {' '.join(f'{value:.12g}' for value in surface)}"
+        place = self._origin() + self._cell_size() * (Vector2(*chunk) + (0.5, 0.5)) * CHUNK
+        body = self._by_name.get(name)
         if not isinstance(body, TileMapBody):
             body = self.add_child(TileMapBody(name, position=place, **surface._asdict()))
-        body.position = place
+        body.get_component(Transform).position = place
         body._take_shapes(lambda: self._meshes_of(chunk).get(surface))
         return body
 

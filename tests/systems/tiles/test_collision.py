@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.tiles.maps import D, H, V, drawn, properties
+from tests.systems.tiles.maps import D, H, V, TILES, drawn, properties, tile_layer, tmx
 from tidewright.systems.physics.kernels import broad_phase
 
 
@@ -156,6 +156,51 @@ def test_digging_by_a_liquid_does_not_keep_the_shapes_that_it_replaces(tree, lev
     tiles.erase_cell((5, 1))
     tree.step()
     assert first() is None
+
+
+def test_what_was_hit_cannot_be_freed_or_moved_without_its_layer(tree, level):
+    tiles = level(drawn("##")).get_node("Tiles")
+    body = tw.intersect_point(tree, (0.5, 0.5))[0].collider
+    for slip in (body.queue_free, body.free, lambda: setattr(body, "global_position", (0, 9))):
+        with pytest.raises(tw.InvalidValueError, match="erase_cell"):
+            slip()
+    tiles.queue_free()
+    tree.step()
+    assert solid_at(tree, (0.5, 0.5)) == [False]
+
+
+def test_tiles_on_nearly_the_same_high_layers_stay_apart(tree, level):
+    layers = 1 << 31, 1 << 31 | 1
+    tiles = (
+        f'<tile id="{index}">{properties(solid=True, collision_layer=one)}</tile>'
+        for index, one in enumerate(layers)
+    )
+    level(tmx(tile_layer([[1, 2]]), (2, 1), "".join(tiles)))
+    assert tuple(tw.intersect_point(tree, (x, 0.5))[0].collider.collision_layer for x in (0.5, 1.5)) == layers
+
+
+def test_a_tile_that_is_refused_leaves_its_cell_as_it_was(tree, level):
+    bad = f'<tile id="7">{properties(solid=True, friction=-1.0)}</tile>'
+    tiles = level(tmx(tile_layer(["#"]), (1, 1), TILES + bad)).get_node("Tiles")
+    before = tree.state_hash()
+    with pytest.raises(tw.InvalidValueError, match="tile 8: its friction"):
+        tiles.set_cell((0, 0), 8)
+    assert tree.state_hash() == before
+
+
+def test_leaving_far_tiles_out_changes_nothing(tree, level, monkeypatch):
+    rng = np.random.default_rng(1)
+    level(drawn(*(rng.random((140, 260)) < 0.01).astype(int).tolist()), rotation=0.3)
+    for x, velocity in enumerate(rng.uniform(-300, 300, (4, 2)).tolist()):
+        ball = tw.RigidBody2D(position=(60 + 3 * x, 60), linear_velocity=velocity, bounce=1)
+        tree.root.add_child(ball).add_child(tw.Area2D(position=(2, 0)))
+    start = tree.snapshot()
+    tree.step(80)
+    end = tree.state_hash()
+    monkeypatch.setattr("tidewright.systems.physics.tick.hide_far_parts", lambda *given: None)
+    tree.restore(start)
+    tree.step(80)
+    assert tree.state_hash() == end
 
 
 def test_tiles_part_water_until_they_are_dug_away(tree, level):
