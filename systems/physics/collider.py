@@ -136,6 +136,11 @@ class Collider(DenseComponent, version=2):
         self._shapes = encode(shapes)
 
 
+def give_mesh(collider: Collider, mesh: Geometry) -> None:
+    """One from `meshes.mesh_of`, in place of its shapes."""
+    collider._shapes = meshes.name_of(mesh)
+
+
 def in_world_axes(bodies: View) -> NDArray[np.bool_]:
     """Which of a view of bodies are rigid or frozen, and so have their velocities in the world's axes."""
     columns = bodies.including(Collider)

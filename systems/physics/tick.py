@@ -16,6 +16,7 @@ from tidewright.systems.physics.geometry import NOTHING
 from tidewright.systems.physics.kernels import broad_phase, continuous, islands, narrow_phase, step, touching
 from tidewright.systems.physics.kernels.bodies import TERRAIN_KEYS, first_unsound, load_bodies, store_bodies
 from tidewright.systems.physics.kernels.contacts import Contact
+from tidewright.systems.physics.kernels.culling import hide_far_parts
 from tidewright.systems.physics.kernels.joints import attach_joints
 from tidewright.systems.physics.kernels.pairs import find_pairs, recall
 from tidewright.systems.physics.kernels.records import (
@@ -31,7 +32,6 @@ from tidewright.systems.physics.kernels.records import (
     Space,
     State,
 )
-from tidewright.systems.physics.kernels.culling import hide_far_parts
 from tidewright.systems.physics.protocols import Terrain
 from tidewright.systems.physics.terrain import lift_buried
 

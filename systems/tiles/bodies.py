@@ -10,9 +10,9 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.registry import transient
 from tidewright.systems.physics.bodies import StaticBody2D
-from tidewright.systems.physics.collider import Collider
+from tidewright.systems.physics.collider import Collider, give_mesh
 from tidewright.systems.physics.geometry import Geometry
-from tidewright.systems.physics.meshes import NO_MESH, MeshCollider, name_of
+from tidewright.systems.physics.meshes import NO_MESH, MeshCollider
 
 
 class TileMapBody(StaticBody2D):
@@ -57,4 +57,4 @@ class TileMapBody(StaticBody2D):
 
     def _gather_shapes(self, without: Node | None = None) -> None:
         self._mesh = (self._source and self._source()) or NO_MESH
-        self.get_component(Collider)._shapes = name_of(self._mesh)
+        give_mesh(self.get_component(Collider), self._mesh)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.tiles.maps import D, H, V, TILES, drawn, properties, tile_layer, tmx
+from tests.systems.tiles.maps import TILES, D, H, V, drawn, properties, tile_layer, tmx
 from tidewright.systems.physics.kernels import broad_phase
 
 
