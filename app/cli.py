@@ -53,9 +53,10 @@ def _open_menu(options: argparse.Namespace) -> int:
     gc.disable()  # what is made while starting up lasts, so searching it for garbage only delays the window
     try:
         from tidewright.commands.window import make_loop
-        from tidewright.shell.compiling import once_compiled
+        from tidewright.shell.compiling import once_compiled, open_window_and_link
         from tidewright.shell.title.screen import TitleScreen
 
+        open_window_and_link()
         loop = make_loop(once_compiled(TitleScreen))
         gc.freeze()
     finally:

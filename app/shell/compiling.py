@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from tidewright.ecs.world.compiling import library
 from tidewright.ecs.world.kernels import KERNELS
@@ -12,12 +13,21 @@ from tidewright.shell.context import ShellContext
 from tidewright.shell.pages.page import MARGIN, Page, PageStack
 from tidewright.shell.screen import Screen
 from tidewright.shell.widgets.controls import draw_page_panel
+from tidewright.systems.gpu.context import gpu
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui.ranges import ProgressBar
 
 LEFT, WIDTH = 340.0, 600.0
 NOTE = "The engine is being compiled. This happens once, and takes up to a minute."
+
+
+def open_window_and_link() -> None:
+    """Opening the window waits on the driver and on other programs, so a thread imports numba meanwhile."""
+    with ThreadPoolExecutor(1, "kernels") as pool:
+        linking = pool.submit(lambda: library.prepare().ready and library.linker())
+        gpu()
+    linking.result()
 
 
 def once_compiled(make: Callable[[], Screen]) -> Screen:

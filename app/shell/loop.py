@@ -129,7 +129,7 @@ class Loop:
         if previous is not None:
             previous.close()
         if screen is not None:
-            if not isinstance(screen, CompilingScreen):  # so that no frame waits for numba
+            if screen.warms_up:  # so that no frame of play waits. The menu links only what it calls
                 library.load()
             screen.tree.world.resource(Mixer).speaker = self.context.cues.speaker = DeviceVoice
             if not gpu().headless:

@@ -103,7 +103,7 @@ class Kernel:
         from tidewright.ecs.world.compiling import calls, compiler, library
 
         if self.name in KERNELS:
-            return library.load()[self.name]
+            return library.linker().link(self.name)
         return calls.checked_call(compiler.compile_kernel(self.function))
 
 

@@ -105,7 +105,7 @@ def _open_window() -> Gpu:
         os.environ["ARCADE_HEADLESS"] = "True"
         if "PYGLET_HEADLESS_DEVICE" not in os.environ and not pyglet.options.headless_device:
             pyglet.options.headless_device = _first_real_gpu(_egl_devices())
-    pyglet.options.debug_gl = False
+    pyglet.options.debug_gl = pyglet.options.shadow_window = False
     # Polling for Cocoa's events through ctypes loses some, so AppKit's own loop must deliver them.
     pyglet.options.osx_alt_loop = True
     if sys.platform == "linux":

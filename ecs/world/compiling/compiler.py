@@ -1,4 +1,4 @@
-"""Compiles kernels in child processes, and links their code into this one. Both import numba, late.
+"""Compiles kernels in child processes, which import numba late.
 
 In a child, compiling holds up no frame, and neither sees nor changes an author's settings for numba.
 """
@@ -6,6 +6,7 @@ In a child, compiling holds up no frame, and neither sees nor changes an author'
 from __future__ import annotations
 
 import atexit
+import functools
 import gc
 import os
 import pickle
@@ -16,14 +17,13 @@ import subprocess
 import sys
 import threading
 import typing
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from tidewright.ecs.world.compiling.calls import checked_call
+from tidewright.ecs.world.compiling import machine_code
 from tidewright.ecs.world.compiling.key import key_of
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.kernels import JITABLE, KERNELS, Array, Matrix, dtype_of
@@ -51,26 +51,23 @@ def wide_names() -> list[str]:
 
 
 def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
-    """The code of every kernel. A child that is free takes the next, and `step` is called as each is done."""
-    tasks = [("", iter(sorted(KERNELS)))] * min(MOST_CHILDREN, processors(), len(KERNELS))
-    tasks += [(WIDE, iter(wide_names()))] * bool(wide_names())
+    """The code of every kernel. `step` is called as each is done."""
+    tasks = share_out(sorted(KERNELS), min(MOST_CHILDREN, processors(), len(KERNELS)))
     shares: list[bytes] = []
     news: queue.SimpleQueue[bytes | Exception | None] = queue.SimpleQueue()
 
-    def attend(child: subprocess.Popen[bytes], names: Iterator[str], counts: bool) -> None:
+    def attend(child: subprocess.Popen[bytes], names: Iterator[str]) -> None:
         try:
-            news.put(_code_of(child, key, names, lambda: news.put(None) if counts else None))
+            news.put(_code_of(child, key, names, lambda: news.put(None)))
         except Exception as error:
             news.put(error)
 
     with ExitStack() as stack:
-        for features, names in tasks:
-            child = stack.enter_context(_start(features))
+        for names in tasks:
+            child = stack.enter_context(_start())
             atexit.register(child.kill)
             # Python would wait at exit for the threads of a pool.
-            thread = threading.Thread(
-                target=attend, args=[child, names, not features], name="kernels", daemon=True
-            )
+            thread = threading.Thread(target=attend, args=[child, names], name="kernels", daemon=True)
             thread.start()
             stack.callback(thread.join)  # so that what it passes on comes before the error
             stack.callback(child.kill)  # if another fails
@@ -84,13 +81,26 @@ def compile_in_child(key: bytes, step: Callable[[], None]) -> bytes:
     return pickle.dumps(shares)
 
 
+def share_out(names: list[str], count: int) -> list[Iterator[str]]:
+    """Neighbours share helpers, so each child has a run of them. Then it takes the end of the longest."""
+    runs = [deque(names[len(names) * at // count : len(names) * (at + 1) // count]) for at in range(count)]
+    lock = threading.Lock()
+
+    def take(own: deque[str]) -> str | None:
+        with lock:
+            longest = max(runs, key=len)
+            return own.popleft() if own else longest.pop() if longest else None
+
+    return [iter(functools.partial(take, run), None) for run in runs]
+
+
 def processors() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _start(features: str) -> subprocess.Popen[bytes]:
+def _start() -> subprocess.Popen[bytes]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": features}
+    variables |= {"NUMBA_CPU_NAME": PROCESSOR, "NUMBA_CPU_FEATURES": ""}
     variables |= {"PYTHONPATH": _IMPORT_PATH, "PYTHONOPTIMIZE": str(sys.flags.optimize)}
     script = ["-P", "-c", f"from {__name__} import main; main()"]
     return subprocess.Popen(
@@ -141,56 +151,24 @@ def main() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C is the parent's to report
     gc.disable()  # it lives for seconds, and makes little garbage
-    key, results, output = current_key(), {}, sys.stdout.buffer
+    key, output = current_key(), sys.stdout.buffer
+    results: dict[str, Any] = {}
+    machine_code.only_translate()
     for name in map(str.strip, sys.stdin):
-        (result,) = compile_kernel(KERNELS[name]).overloads.values()
-        if result.library.has_dynamic_globals:
-            raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
-        _keep_only_names(result.library)
-        result = result._replace(type_annotation="")  # a listing, with this install's paths
-        results[name + os.environ["NUMBA_CPU_FEATURES"]] = result._reduce()
+        results |= code_for(name)
         output.write(_STEP)
         output.flush()
     output.write(_END + key + dumps(results))
     output.flush()
 
 
-def _keep_only_names(library: Any) -> None:
-    """numba saves bitcode beside the machine code. It is slow to parse, and linking needs only its names."""
-    from llvmlite.binding import parse_assembly
-
-    module = library._get_module_for_linking()
-    lines = [
-        f'define void @"{one.name}"() {{ ret void }}' for one in module.functions if not one.is_declaration
-    ]
-    lines += [f'@"{one.name}" = global i8 0' for one in module.global_variables if "NumbaEnv" in one.name]
-    library._shared_module = parse_assembly("\n".join(lines))
-
-
-def link(code: bytes) -> dict[str, Any]:
-    """Each kernel's code, to call. These are the steps of numba's own cache."""
-    import numba
-    from numba.core.compiler import CompileResult
-    from numba.core.compiler_lock import global_compiler_lock
-    from numba.core.registry import CPUDispatcher, cpu_target
-    from numba.core.runtime import rtsys
-
-    rtsys.initialize(cpu_target.target_context)
-    numba.typeof(np.zeros(1))  # it imports numpy.ma, which would otherwise hold up the first call
-    results = {name: one for share in pickle.loads(code) for name, one in pickle.loads(share).items()}
-    dispatchers, wide = {}, WIDE if "X86_V3" in _extensions() else ""
-    with global_compiler_lock:
-        for name in KERNELS:
-            result = results.get(name + wide, results[name])
-            dispatcher = dispatchers[name] = CPUDispatcher(KERNELS[name])
-            dispatcher.add_overload(CompileResult._rebuild(cpu_target.target_context, *result))
-            dispatcher.disable_compile()
-    return {name: checked_call(one) for name, one in dispatchers.items()}
-
-
-def _extensions() -> set[str]:
-    listed = np.show_config("dicts")["SIMD Extensions"]
-    return {*listed.get("baseline", ()), *listed.get("found", ())}
+def code_for(name: str) -> dict[str, Any]:
+    """A kernel's saved code, by its name and features."""
+    (result,) = compile_kernel(KERNELS[name]).overloads.values()
+    if result.library.has_dynamic_globals:
+        raise TidewrightError(f"{name} holds an address, such as a large array's. Pass that in instead.")
+    kinds = ["", WIDE] if name in wide_names() else [""]
+    return {name + features: machine_code.saved(result, features) for features in kinds}
 
 
 def compile_kernel(function: Callable[..., Any]) -> Any:

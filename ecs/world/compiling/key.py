@@ -10,7 +10,7 @@ import hashlib
 import platform
 import sys
 import typing
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from importlib.metadata import version
 from types import CodeType, FunctionType, ModuleType
@@ -22,42 +22,44 @@ from tidewright.ecs.world.kernels import JITABLE, Record
 
 _VERSIONED = {"numpy", *sys.stdlib_module_names}
 """Their versions stand for what is in them."""
+_NUMPYS, _PLAIN = (np.ndarray, np.generic), (int, float, complex, str, bytes, slice, Enum, np.dtype)
 
 
 def key_of(kernels: Mapping[str, Callable[..., Any]], *others: object) -> bytes:
     tools = sys.hexversion, sys.platform, platform.machine(), *map(version, ("numba", "llvmlite", "numpy"))
     signatures = {name: (kernels[name], typing.get_type_hints(kernels[name])) for name in sorted(kernels)}
-    words = _describe((tools, signatures, others), (), set())
-    return hashlib.sha256(ascii(list(words)).encode()).digest()
+    words: list[object] = []
+    _describe((tools, signatures, others), (), set(), words.append)
+    return hashlib.sha256(ascii(words).encode()).digest()
 
 
-def _describe(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[object]:
+def _describe(value: Any, names: tuple[str, ...], seen: set[object], say: Callable[[object], None]) -> None:
     """`names` are those in the code that reached `value`: the attributes that it may take from a module."""
     parts: Iterable[object] = ()
-    yield type(value).__name__
-    if isinstance(value, np.ndarray | np.generic):
-        yield value.dtype.descr, value.shape, value.tobytes()
-    elif isinstance(value, int | float | complex | str | bytes | slice | Enum | np.dtype):
-        yield value
+    say(type(value).__name__)
+    if isinstance(value, _NUMPYS):
+        say((value.dtype.descr, value.shape, value.tobytes()))
+    elif isinstance(value, _PLAIN):
+        say(value)
     elif isinstance(value, tuple):
-        yield getattr(value, "_fields", len(value))
+        say(getattr(value, "_fields", len(value)))
         parts = value
     elif isinstance(value, frozenset):
         parts = sorted(value, key=repr)
     elif isinstance(value, dict):
         parts = [item for item in value.items() if isinstance(item[0], str)]
     elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names, value.co_varnames, value.co_argcount, value.co_exceptiontable
+        say((value.co_code, value.co_names, value.co_varnames, value.co_argcount, value.co_exceptiontable))
         parts = value.co_consts
     elif isinstance(value, ModuleType):
-        yield value.__name__
+        say(value.__name__)
         if _is_new(value.__name__, (value, names), seen):
             parts = [(name, vars(value)[name]) for name in names if name in vars(value)]
     elif origin := typing.get_origin(value):
         parts = origin, *typing.get_args(value)
     elif callable(value):
         module = getattr(value, "__module__", None) or ""
-        yield module, getattr(value, "__name__", "")
+        say((module, getattr(value, "__name__", "")))
         if isinstance(value, FunctionType) and _is_new(module, value, seen):
             names = _names_in(value.__code__)
             cells = tuple(cell.cell_contents for cell in value.__closure__ or ())
@@ -67,7 +69,7 @@ def _describe(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator
         elif isinstance(value, type) and _is_new(module, value, seen):
             parts = _members_of(value)
     for part in parts:
-        yield from _describe(part, names, seen)
+        _describe(part, names, seen, say)
 
 
 def _is_new(module: str, value: object, seen: set[object]) -> bool:

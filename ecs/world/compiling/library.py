@@ -7,9 +7,9 @@ import sys
 import threading
 import time
 from concurrent.futures import Future
-from typing import Any
 
 from tidewright.ecs.world.compiling import cache, compiler
+from tidewright.ecs.world.compiling.linker import Linker
 from tidewright.ecs.world.kernels import KERNELS
 
 
@@ -54,9 +54,16 @@ def prepare() -> Library:
 
 
 @functools.cache
-def load() -> dict[str, Any]:
-    """Each kernel's code, to call. The first call waits for the code, and imports numba."""
-    return compiler.link(prepare().code.result())
+def linker() -> Linker:
+    """The first call waits for the code, and imports numba."""
+    return Linker(prepare().code.result())
+
+
+def load(package: str = "tidewright") -> None:
+    """Link every kernel in a package now, so that none waits for that at its first call."""
+    for name in KERNELS:
+        if name.startswith(f"{package}."):
+            linker().link(name)
 
 
 def _say(message: str, passing: bool = False) -> None:

@@ -6,7 +6,7 @@ from types import ModuleType
 import pytest
 
 from tidewright.ecs.world import kernels
-from tidewright.ecs.world.compiling import compiler, key
+from tidewright.ecs.world.compiling import compiler, key, machine_code
 
 SOURCES = {
     "constants": """
@@ -107,6 +107,7 @@ def test_one_that_does_not_costs_no_compiling(key_after, old, new):
         (key.sys, "platform", "plan9"),
         (key.platform, "machine", lambda: "vax"),
         (compiler, "PROCESSOR", "znver4"),
+        (machine_code, "_machine", lambda codegen, features: None),
         (compiler, "_OPTIONS", {"fastmath": True}),
     ],
 )

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[4]
 TOYS = """
 from typing import NamedTuple
 from tidewright.constants import GRAVITY
-from tidewright.ecs.world.kernels import Array, Record, jitable, kernel
+from tidewright.ecs.world.kernels import Array, Record, jitable, kernel, threaded
 
 class Ball(Record):
     speed: float
@@ -36,7 +36,7 @@ def fall(scene: Scene) -> tuple[int, float]:
     scene.balls[0].speed += gain(scene.seconds)
     return len(scene.balls), scene.balls[0].speed
 
-@kernel
+@threaded
 def multiply_add(a: float, b: float, c: float) -> float:
     return a * b + c
 """
@@ -126,6 +126,25 @@ before = set(sys.modules)
 print(tw.multiply_add(2, 3, True), set(sys.modules) - before)
 """
     assert install.run(script)[0] == "(3, 20.0)\n7.0 set()"
+
+
+def test_a_kernel_is_linked_at_its_first_call_or_with_its_package(install):
+    script = f"""
+from tidewright.ecs.world.compiling import library
+{FALL}
+for package in "tidewright.toy", "tidewright.toys":
+    library.load(package)
+    print(*library.linker().linked)
+"""
+    fall, both = "tidewright.toys.fall", "tidewright.toys.fall tidewright.toys.multiply_add"
+    assert install.run(script)[0].splitlines()[1:] == [fall, both]
+
+
+def test_children_keep_to_their_own_kernels_and_then_help_the_slowest():
+    first, second, third = compiler.share_out(list("abcdefghi"), 3)
+    assert [next(second), next(second), next(third)] == list("deg")
+    assert [next(second), next(second), next(first)] == list("fca")
+    assert (list(first), list(second), list(third)) == (list("bih"), [], [])
 
 
 @pytest.mark.slow
