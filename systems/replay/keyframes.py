@@ -17,8 +17,10 @@ from tidewright.systems.replay.filters import bits_of, filtered, unfiltered
 from tidewright.systems.replay.format import MAX_STATE, MAX_STATE_TEXT, to_json
 from tidewright.systems.replay.parts import Finder, PartWriter, joined
 
-BYTES_A_PERIOD, ALLOWANCE = 680_000, 8_000_000
-"""What states may take for each keyframe that falls due, and beyond that in all: 90 MB in ten minutes."""
+BYTES_A_PERIOD, ALLOWANCE = 730_000, 8_000_000
+"""What states may take for each keyframe that falls due, and beyond that in all: 96 MB in ten minutes."""
+HEAVY = 300_000
+"""A keyframe of this many bytes has so much in motion that the ticks after it are slow to seek through."""
 MOST_SKIPPED = 11
 """In a row, which leaves one a minute."""
 _DTYPES = re.compile(r"\|[biu]1|<[iuf][248]")
@@ -30,7 +32,7 @@ class StatePacker:
 
     def __init__(self) -> None:
         self._parts = PartWriter()
-        self._debt = self._skipped = 0
+        self._debt = self._skipped = self._latest = 0
         self._owed: tuple[int, Snapshot] | None = None
 
     def pack(self, kind: bytes, tick: int, state: Snapshot) -> bytes:
@@ -43,15 +45,23 @@ class StatePacker:
         )
         chunks.append(wire.pack_chunk(kind, tick, pack_snapshot(state, large)))
         self._debt, self._skipped, self._owed = self._debt + sum(map(len, chunks)), 0, None
+        self._latest = len(chunks[-1])
         return b"".join(chunks)
 
     def offer(self, tick: int, state: Snapshot) -> bytes:
         """A keyframe that has fallen due, or nothing while those before it have taken too much."""
-        self._debt = max(self._debt - BYTES_A_PERIOD, 0)
+        self._debt -= BYTES_A_PERIOD
         if self._debt > ALLOWANCE and self._skipped < MOST_SKIPPED:
             self._skipped, self._owed = self._skipped + 1, (tick, state)
             return b""
         return self.pack(wire.KEYFRAME, tick, state)
+
+    def offer_halfway(self, tick: int, state: Snapshot) -> bytes:
+        """One more keyframe, if they are heavy and earlier ones have left room for it."""
+        if self._latest >= HEAVY and self._debt + self._latest <= 0:
+            return self.pack(wire.KEYFRAME, tick, state)
+        self._owed = tick, state
+        return b""
 
     def make_up(self) -> bytes:
         """The keyframe that was last offered, if that was skipped and no state has followed."""
@@ -83,7 +93,7 @@ def _text_of(content: bytes) -> tuple[Any, int]:
 def parts_of(content: bytes) -> list[tuple[list[int], str]]:
     """The ticks and digest of each that a state needs."""
     large = [entry[2] for entry in _text_of(content)[0]["arrays"] if len(entry) > 2]
-    return [(ticks, digest) for entries in large for ticks, digest, _ in entries]
+    return [(ticks, digest) for entries in large for ticks, digest, *_ in entries]
 
 
 def unpack_snapshot(content: bytes, find: Finder | None = None) -> Snapshot:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.systems.replay.chunks import Index, content_at
+from tidewright.systems.replay.fields import packed_changes, with_changes
 from tidewright.systems.replay.filters import MAX_ORDER, Bits, best_order, bits_of, filtered, unfiltered
 
 LARGE = 2**16
@@ -61,14 +62,15 @@ class PartWriter:
             for start in range(0, array.size, PART_ITEMS):
                 key, bits = (kind, seen[kind], start), whole[start : start + PART_ITEMS]
                 part = before.get(key)
-                if part is None or (change := _change(part, bits)) is None:
+                width = min(array.shape[-1], len(bits)) if array.dtype == np.float32 else 0
+                if part is None or (change := _change(part, bits, width)) is None:
                     part, change = _new_part(bits), b""
                 self._parts[key] = part
                 part.latest[:] = bits  # keeping the snapshot's would make the next wait for new memory
                 if part.digest not in used:
                     used.add(part.digest)
                     self._count_use(part, tick, write)
-                entries.append([list(self._copies[part.digest]), part.digest, len(change)])
+                entries.append([list(self._copies[part.digest]), part.digest, len(change), width])
                 changes.append(change)
             found[index] = entries, b"".join(changes)
         return found
@@ -89,11 +91,18 @@ def _new_part(bits: Bits) -> _Part:
     return _Part(digest_of(_packed(bits, order)), bits.copy(), order, digits, bits.copy())
 
 
-def _change(part: _Part, bits: Bits) -> bytes | None:
+def _change(part: _Part, bits: Bits, width: int) -> bytes | None:
     """None once the items have drifted so far from the part that a new one pays for itself."""
     changed = bits != part.bits
     if not changed.any():
         return b""
+    if width:
+        if (change := packed_changes(part.bits, bits, width)) is None:
+            return None
+        settled = np.count_nonzero(changed & (bits == part.latest)) / np.count_nonzero(changed)
+        part.wasted += int(8 * len(change) * settled)
+        digits = 8 * len(change) + part.wasted
+        return change if digits < 0.9 * part.digits or digits < best_order(bits)[1] else None
     differences = bits[changed] - part.bits[changed]
     order, digits = best_order(differences)
     recent = bits != part.latest
@@ -106,10 +115,15 @@ def _change(part: _Part, bits: Bits) -> bytes | None:
 def joined(entries: Any, count: int, size: int, changes: memoryview, find: Finder) -> tuple[Bits, int]:
     """An array's `count` items of `size` bytes, and how many bytes of `changes` were its own."""
     whole, used = np.empty(count, f"<i{size}"), 0
-    for start, (ticks, digest, length) in zip(range(0, count, PART_ITEMS), entries, strict=True):
+    for start, (ticks, digest, length, *width) in zip(range(0, count, PART_ITEMS), entries, strict=True):
         bits = whole[start : start + PART_ITEMS]
         bits[:] = _unpacked(np.frombuffer(find(ticks, digest), np.uint8), len(bits), size)
-        if length:
+        if length and any(width):
+            if size != 4:
+                raise ValueError("only float32 is kept as a field")
+            bits[:] = with_changes(bits, bytes(changes[used : used + length]), width[0])
+            used += length
+        elif length:
             change, marks = np.frombuffer(changes[used : used + length], np.uint8), (len(bits) + 7) // 8
             changed = np.unpackbits(change[:marks], count=len(bits)).view(bool)
             bits[changed] += _unpacked(change[marks:], int(np.count_nonzero(changed)), size)

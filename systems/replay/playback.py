@@ -121,12 +121,13 @@ class Playback:
         while tree.tick < min(tick, self.ticks):
             if tick - tree.tick <= keep:
                 self._cache.add(tree.snapshot())
-            self._advance()
+            self._advance(checked=(self.replay.hashes.following(tree.tick + 1) or tick + 1) > tick)
             if tree.tick < tick and enough():
                 return False
         return True
 
-    def _advance(self) -> None:
+    def _advance(self, *, checked: bool = True) -> None:
+        """A seek checks only its last hash, since that alone decides whether it has drifted."""
         tick = self.tree.tick
         if tick in self.replay.gaps:
             self._restore(self.replay.gaps[tick])
@@ -134,7 +135,7 @@ class Playback:
             self.error = self.error or wire.describe(error)
             self._skip(tick)
         else:
-            self._arrive()
+            self._arrive(checked=checked)
 
     def _skip(self, tick: int) -> None:
         later = [at for index in (self.replay.keyframes, self.replay.jumps) if (at := index.following(tick))]
@@ -147,13 +148,13 @@ class Playback:
             while self.tree.tick < self.ticks:
                 self._advance()
 
-    def _arrive(self) -> None:
+    def _arrive(self, *, checked: bool = True) -> None:
         replay, tick = self.replay, self.tree.tick
         state: Snapshot | None = None
         if tick in replay.jumps:
             self._restore(tick)
             return
-        if tick in replay.hashes:
+        if tick in replay.hashes and (checked or tick in replay.keyframes):
             state = self.tree.snapshot()
             self.drifting = state.hash() != replay.hash(tick)
         if self.drifting and tick in replay.keyframes:

@@ -18,7 +18,7 @@ from tidewright.systems.input.actions import InputPort
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay import library, marks
 from tidewright.systems.replay.format import Header, Result
-from tidewright.systems.replay.keyframes import StatePacker
+from tidewright.systems.replay.keyframes import HEAVY, StatePacker
 from tidewright.systems.replay.library import Retention
 from tidewright.systems.replay.marks import Mark, MarkCollector
 from tidewright.systems.replay.origin import Origin
@@ -30,7 +30,8 @@ from tidewright.systems.storage.locks import Lock
 class Recorder(System):
     """Records inputs, a hash each second and a keyframe every five, until the match finishes.
 
-    Large keyframes come less often, and a turn-based game has a hash for each command.
+    Large keyframes come more often or less, as there is room, and a turn-based game has a hash for
+    each command.
     Add it to a tree, call `begin` or `branch`, and then `publish`. The file is locked until `release`.
     """
 
@@ -54,7 +55,7 @@ class Recorder(System):
         """Whether it extends a file that the player had kept."""
         self._lock: Lock | None = None
         self._writer: Writer | None = None
-        self._published = False
+        self._published = self._may_be_heavy = False
         self._events: list[list[Any]] = []
         self._marks: list[Mark] = []
         self._jump: Snapshot | None = None
@@ -109,7 +110,9 @@ class Recorder(System):
         if self.tree.finished and self._published:
             self.close()
         elif tick % self._keyframe_period == 0:
-            self._offer_keyframe(self._checkpoint())
+            self._offer_keyframe(self._packer.offer)
+        elif self._may_be_heavy and tick % (wire.KEYFRAME_PERIOD // 2) == 0:
+            self._offer_keyframe(self._packer.offer_halfway)
         elif tick % self._hash_period == 0:
             self._checkpoint()
         elif tick % wire.INPUT_PERIOD == 0:
@@ -212,11 +215,12 @@ class Recorder(System):
         self._write(wire.HASH, state, lambda state: state.hash().encode())
         return state
 
-    def _offer_keyframe(self, state: Snapshot) -> None:
+    def _offer_keyframe(self, offer: Callable[[int, Snapshot], bytes]) -> None:
         """Only the writer's thread knows how large the last ones were, so it decides."""
         assert self._writer is not None
-        self._write_structures(state)
-        self._writer.write(functools.partial(self._packer.offer, self.tick, state))
+        self._write_structures(state := self._checkpoint())
+        self._may_be_heavy = not self._header.turn_based and sum(one.nbytes for one in state.arrays) >= HEAVY
+        self._writer.write(functools.partial(offer, self.tick, state))
         self._writer.keep_place()
         self._state_tick = self.tick
 

@@ -14,6 +14,7 @@ from tidewright.systems.render.protocols import Painter, RenderRegistry, fields_
 from tidewright.systems.water.adapter import WaterAdapter
 from tidewright.systems.water.gates import PartingSystem
 from tidewright.systems.water.node import WATERS, Water2D, all_waters
+from tidewright.systems.water.solver.rounding import ROUNDING_TICKS
 from tidewright.systems.water.spill import advance_and_spill
 from tidewright.systems.water.wake import AnswerSystem, WakeSystem
 
@@ -50,6 +51,8 @@ class WaterSystem(System):
                 advance_and_spill(water, waters, delta)
             else:
                 water.solver.advance(delta)
+                if (self.tree.tick + 1) % ROUNDING_TICKS == 0:
+                    water.solver._basin.round_moving()
 
 
 def _simulated(tree: Tree) -> list[WaterAdapter]:

@@ -214,6 +214,11 @@ class Basin:
                 barriers[GROUND] = ground
         self.put("flow", cells, heights[None], BED)
 
+    def round_moving(self) -> None:
+        """Call just after a step. Only a grid in tiles is large enough to gain."""
+        if self.tiles.enabled and (box := self.tiles.stir_stepped()).width:
+            self.backend.passes.round_moving(box)
+
     def fade_dye(self, kept: float) -> None:
         if not self.tiles.enabled:
             self.write("dye", stored(self.backend.read("dye").astype(np.float64) * kept))
@@ -254,6 +259,11 @@ class Basin:
         self._uniforms = None
         if not (cpu.roughness or cpu.settings.manning):
             self.backend.write("roughness", None)
+            return
+        if not cpu.roughness:  # it is the same on every face
+            friction, manning = cpu.settings.friction, cpu.settings.manning
+            both = stored(np.array([[friction], [GRAVITY * manning * manning]] * 2))
+            self.backend.write("roughness", np.broadcast_to(both, (4, grid.size)))
             return
         drag, n = (
             np.broadcast_to(cpu.roughness.get(name, getattr(cpu.settings, name)), (grid.rows, grid.columns))

@@ -10,7 +10,7 @@ import moderngl
 
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
-from tidewright.systems.water.solver import bins, discs, gl_kernels, laying, points, twins, unrest
+from tidewright.systems.water.solver import bins, discs, gl_kernels, laying, points, rounding, twins, unrest
 from tidewright.systems.water.solver.gl_kernels import LIST_WIDTH, UNIFORM_BLOCK, set_uniform, spare_unit
 from tidewright.systems.water.solver.grid import Names
 from tidewright.systems.water.solver.strips import TILE
@@ -21,6 +21,7 @@ Span = tuple[int, int, int, int]
 _FLOATS = {
     twins: "WET MAX_HEIGHT MAX_SPEED LEAST_SHARE",
     unrest: "STILL LEVEL ROUNDING MOST_ROUNDING",
+    rounding: "GRAIN PER_GRAIN",
     discs: "DEEPEST_CRATER",
     points: "SHALLOWEST_PUSHED",
     laying: "FEEDBACK STIFFEST PER_MOST_LIDS DEEPEST_HEAP PER_HEAP_MARGIN HEAP_LAG SMALLEST FRINGE SPOT",

@@ -153,6 +153,11 @@ class GlPasses:
         with self._working():
             self._over_cells("deepest", ("OVER_BOX",), box, ("flow", "deepest"), ("deepest",))
 
+    def round_moving(self, box: Rectangle) -> None:
+        frothy, froth = self._froth()
+        with self._working():
+            self._over_cells("rounding", ("OVER_BOX", *frothy), box, ("flow", *froth), ("flow", *froth))
+
     def _froth(self) -> tuple[Names, Names]:
         """Its switch and its layer, if there is one."""
         return (("FROTH",), ("froth",)) if self._backend.has("froth") else ((), ())

@@ -62,6 +62,8 @@ class Passes(Protocol):
 
     def mark_high_water(self, box: Rectangle) -> None: ...
 
+    def round_moving(self, box: Rectangle) -> None: ...
+
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:
         """The first number of a drain's row is the sum of the depths that it took."""
 

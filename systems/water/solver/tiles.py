@@ -159,7 +159,15 @@ class Tiles:
         grid = self._grid
         if not self.enabled:
             return Rectangle(GHOSTS, grid.ghost_rows, grid.columns, grid.rows)
-        rows, columns = self.take_changes(reader).nonzero()
+        return self._box_round(self.take_changes(reader))
+
+    def stir_stepped(self) -> Rectangle:
+        """Note that the stepped tiles have changed, without waking them. Returns a box round them."""
+        self._stirred = True
+        return self._box_round(self.modes > 0)
+
+    def _box_round(self, tiles: Mask) -> Rectangle:
+        grid, (rows, columns) = self._grid, tiles.nonzero()
         if not rows.size:
             return Rectangle(0, 0, 0, 0)
         left, bottom = int(columns.min()) * TILE, int(rows.min()) * TILE

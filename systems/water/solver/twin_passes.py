@@ -14,6 +14,7 @@ from tidewright.systems.water.solver.bins import NAME, Bins
 from tidewright.systems.water.solver.cpu_kernel import LANES, NO_LAYER
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, Cells, Grid, Mask, Rectangle
 from tidewright.systems.water.solver.passes import Disc, Later, Laying
+from tidewright.systems.water.solver.rounding import round_moving
 from tidewright.systems.water.solver.sampling import sample_places
 from tidewright.systems.water.solver.twins import Lake
 from tidewright.systems.water.solver.uniforms import FILM
@@ -78,6 +79,9 @@ class TwinPasses:
         part = slice(box.bottom, box.bottom + box.height), slice(box.left, box.left + box.width)
         deepest, depth = (self._grid.unfold(self._layer(name)[0])[part] for name in ("deepest", "flow"))
         np.maximum(deepest, depth, out=deepest)
+
+    def round_moving(self, box: Rectangle) -> None:
+        round_moving(self._lake(), *box)
 
     def edit_disc(self, kind: int, disc: Disc) -> Later | None:
         lake = self._lake()

@@ -10,7 +10,7 @@ from tests.systems.replay import toy
 from tests.systems.replay.test_damage import layout, stored, zeroed
 from tidewright.matches.match import Match
 from tidewright.matches.replays import resume_setup
-from tidewright.systems.replay import filters, keyframes, parts
+from tidewright.systems.replay import filters, keyframes, parts, recorder
 from tidewright.systems.replay import format as wire
 from tidewright.systems.replay.reader import Replay
 
@@ -30,7 +30,7 @@ class Field(tw.Node):
             self.depth[: self.stirred] = np.random.default_rng(tick).random(self.stirred)
 
 
-CALM, WILD = toy.game(Field), toy.game(Field, stirred=ITEMS)
+CALM, STIRRED, WILD = toy.game(Field), toy.game(Field, stirred=500), toy.game(Field, stirred=ITEMS)
 
 
 @pytest.fixture(autouse=True)
@@ -39,13 +39,13 @@ def small_parts(monkeypatch):
     monkeypatch.setattr(parts, "PART_ITEMS", 1024)
 
 
-def record(path, game, ticks=TICKS):
+def record(path, game, ticks=TICKS, period=wire.KEYFRAME_PERIOD):
     """Returns the hash of each tick that may have a keyframe."""
     with Match(game, 1, toy.BOTS, "numpy", path) as match:
         hashes = {0: match.tree.state_hash()}
         while (tick := match.tree.tick + 1) <= ticks:
             match.step()
-            if tick % wire.KEYFRAME_PERIOD == 0 or tick == ticks:
+            if tick % period == 0 or tick == ticks:
                 hashes[tick] = match.tree.state_hash()
     return hashes
 
@@ -111,6 +111,23 @@ def test_large_keyframes_come_less_often(tmp_path, monkeypatch, budget, ticks, e
     playback = toy.playback(path, WILD)
     with playback.tree as tree:
         assert playback.seek(900) and tree.state_hash() == hashes[900]
+
+
+@pytest.mark.parametrize(
+    ("game", "budget", "expected"),
+    [
+        (STIRRED, 10**6, [0, 300, 450, 600, 750, 900]),
+        (STIRRED, 5000, [0, 300, 600, 900]),  # there is no room
+        (CALM, 10**6, [0, 300, 600, 900]),  # there is no need
+    ],
+)
+def test_heavy_keyframes_come_twice_as_often_if_there_is_room(tmp_path, monkeypatch, game, budget, expected):
+    for module in (keyframes, recorder):
+        monkeypatch.setattr(module, "HEAVY", 1500)
+    monkeypatch.setattr(keyframes, "BYTES_A_PERIOD", budget)
+    hashes = record(path := tmp_path / "a.replay", game, 900, 150)
+    assert keyframe_hashes(path) == {tick: hashes[tick] for tick in expected}
+    assert toy.difference(path, game) is None
 
 
 @pytest.mark.parametrize("last", [600, 745])
