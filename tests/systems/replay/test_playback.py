@@ -65,6 +65,16 @@ def test_a_seek_simulates_less_than_a_keyframe_and_steps_back_come_from_the_cach
         assert len(playback._cache.states) == 64
 
 
+def test_a_seek_takes_one_hash_and_notices_drift(tmp_path, monkeypatch):
+    toy.record(tmp_path / "a", 300)
+    monkeypatch.setattr(toy, "SPEED", 3.5)
+    playback, hashed, digest = toy.playback(tmp_path / "a"), [], tw.Snapshot.hash
+    monkeypatch.setattr(tw.Snapshot, "hash", lambda state: hashed.append(state.tick) or digest(state))
+    with playback.tree:
+        playback.seek(290)
+    assert hashed == [240] and playback.drifting
+
+
 def test_after_a_change_of_tuning_verify_names_the_field_and_playback_reaches_the_result(
     tmp_path, monkeypatch
 ):
