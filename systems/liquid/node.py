@@ -21,6 +21,7 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.liquid import settings
 from tidewright.systems.liquid.readings import LiquidReading, read
+from tidewright.systems.liquid.sleep import TIME_TO_SLEEP
 from tidewright.systems.liquid.solver import filling, saving
 from tidewright.systems.liquid.solver.choice import device_for
 from tidewright.systems.liquid.solver.records import (
@@ -69,6 +70,10 @@ class Liquid2D(Node2D):
 
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
+    show_sky: bool = True
+    """Whether a sky is drawn behind everything. Turn it off if you draw your own."""
+    show_walls: bool = True
+    """Whether the region's floor and sides are drawn, just outside it."""
 
     hull_entered = Signal[int]()
     """Carries the entity of a hull that has touched this liquid."""
@@ -82,6 +87,8 @@ class Liquid2D(Node2D):
     _drains: list[Any] = []  # those of the last step, in order
     _unplaced: int = 0  # the first particles, which `level` made, until the first tick
     _last_origin: Vector2 | None = None
+    _still: float = 0.0  # seconds
+    _surroundings: Floats | None = None  # as they were when it became still
 
     def __setattr__(self, name: str, value: Any) -> None:
         value = settings.checked(self, name, value)
@@ -90,6 +97,11 @@ class Liquid2D(Node2D):
         if self._tank is not None and name == "viscosity":
             settings.check_viscosity(self, value, self._tank.cell)
         super().__setattr__(name, value)
+
+    @property
+    def sleeping(self) -> bool:
+        """Whether it has come to rest, and so costs almost nothing. Whatever could move it wakes it."""
+        return self._still >= TIME_TO_SLEEP
 
     @property
     def particle_count(self) -> int:
@@ -130,6 +142,11 @@ class Liquid2D(Node2D):
             self._waiting.append((rect, color, velocity))
         else:
             self._fill((*(low - self._origin()), *(high - self._origin())), dye, velocity)
+
+    def volume_in(self, rect: tuple[Point, Point]) -> float:
+        """The m³ within a `Rect2`."""
+        (low, high), places = settings.corners(rect), self.positions
+        return int(((places >= low) & (places < high)).all(axis=1).sum()) * self._finished().particle_volume
 
     def erase(self, rect: tuple[Point, Point] | None = None) -> None:
         """Take away the liquid in a `Rect2`, or all of it."""
@@ -180,6 +197,7 @@ class Liquid2D(Node2D):
         points = points[self._has_room(points)]
         if len(points) > self._room():
             raise self._too_many(tank.count + len(points))
+        self._still = 0.0
         tank.add(points, velocity, dye)
         filling.mark_wet(tank, points)
 
@@ -203,6 +221,7 @@ class Liquid2D(Node2D):
         return tank.has_room(points, solids, self._origin())
 
     def _keep(self, kept: Any) -> None:
+        self._still = 0.0
         self._unplaced = int(np.count_nonzero(kept[: self._unplaced]))
         self._finished().replace(self._finished().particles()[kept].view(Particle.dtype))
 

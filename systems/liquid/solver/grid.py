@@ -53,7 +53,7 @@ EVENING, MOST_SHIFT = Float(18), Float(0.5)
 """How soon, per second, a density's error is mended, and the furthest that this moves a particle."""
 SETTLING, MOST_SETTLING = Float(0.25), Float(0.04)
 """Drag, per second and at most in m/s². It brings slow liquid to rest, and fast liquid hardly feels it."""
-ROUGHNESS, WETTING = Float(0.02), Float(0.3)
+ROUGHNESS, WETTING = Float(0.02), Float(0.8)
 """The drag coefficients of a wall, on the cells along it, and on the edge that is wetting it."""
 SLOW_BLEND, FAST_BLEND, SLOW = Float(8), Float(1.5), Float(0.3)
 """How soon, per second, a particle takes the grid's velocity: when it is still, and far above `SLOW` m/s."""
@@ -97,7 +97,7 @@ def _guess(faces: Array[Face], fields: Array[Field], step: Step, at: int) -> Flo
             total, count = total + fields[at - on].pressure + gravity_along(step, axis), count + ONE
         if faces[2 * (at + on) + axis].low == OPEN and fields[at + on].kind & WET != 0:
             total, count = total + fields[at + on].pressure - gravity_along(step, axis), count + ONE
-    return greater(total, ZERO) * reciprocal(greater(count, ONE))
+    return total * reciprocal(greater(count, ONE))
 
 
 @kernel
@@ -126,7 +126,8 @@ def classify(
             if cell.fill < HALF or not is_inner(step, column, row):
                 continue
             guess, wet = _guess(faces, fields, step, at), True
-            if cell.clearance < ONE and cell.fill < Float(0.85):  # it lets go of a ceiling
+            # It lets go of a solid once air can get in, and of the region's lid at once. A siphon holds.
+            if (cell.clearance < ONE and cell.fill < Float(0.85)) or row == step.rows - 2:
                 wet = bool(guess > -HALF * (abs(step.gravity_x) + abs(step.gravity_y)))
             for index in range(step.zones):
                 zone = zones[index]
@@ -134,7 +135,7 @@ def classify(
                 if zone.kind == HOLLOW and x * x + y * y < zone.radius * zone.radius:
                     wet = False
             if wet:
-                cell.wet, cell.guess = 1, guess
+                cell.wet, cell.guess = 1, guess if fields[at].kind & WET != 0 else greater(guess, ZERO)
 
 
 @inlined

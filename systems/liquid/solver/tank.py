@@ -183,6 +183,9 @@ class Tank:
         if len(self.floaters):
             take_results(self.device.read("bodies", len(self.floaters)), region, self.floaters)
         if tally[LEAVERS]:
+            self.top_speed = max(
+                self.top_speed, self.speed_unit
+            )  # it is not at rest while a drain is at work
             self._let_go(np.sort(self.device.read("leavers", tally[LEAVERS])))
 
     def _let_go(self, leavers: NDArray[np.int32]) -> None:
@@ -225,7 +228,8 @@ class Tank:
 
     def _region(self, solids: Solids, origin: Point, before: Point) -> Any:
         facts = self.cell, self.delta, self.density, self.columns, self.rows, solids.floaters
-        return np.array([(*origin, *before, *facts)], Region.dtype)[0]
+        ceiling = self.rows * (SKY if "top" in self.open_edges else 1)
+        return np.array([(*origin, *before, *facts, ceiling)], Region.dtype)[0]
 
     def _walls(self) -> Geometry:
         return _walls(self.size, self.cell, self.open_edges)

@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from tidewright.ecs.world.errors import FreedError
 from tidewright.systems.water.solver import checks, sampling
-from tidewright.systems.water.solver.basin import SAVED_LAYERS, Basin
+from tidewright.systems.water.solver.basin import Basin
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, F64, GHOSTS, LAYERS, Mask, Rectangle, U, V
+from tidewright.systems.water.solver.layers import SAVED_LAYERS
 from tidewright.systems.water.solver.sampling import WaterSample
 from tidewright.systems.water.solver.state import SETTING_CHECKS, check_roughness, to_state
 
@@ -151,7 +152,7 @@ class ReadOnlyWater:
         basin.tiles.catch_up()
         names, answers = (
             [layer for layer in SAVED_LAYERS if backend.has(layer)],
-            basin.displacement.answers(keep=True),
+            basin.displacement.answers(),
         )
         if banded and basin.tiles.enabled:
             bands = basin.bands.latest(names, basin.tiles.take_changes("snapshots"))
