@@ -116,11 +116,14 @@ def river(path: Path, minutes: float, fall: float) -> Iterator[Result]:
             match.step()
     _, playback = open_replay(path, "numpy", game_finder(known=game))
     replay = playback.replay
-    gap, end = max((end - start, end) for start, end in itertools.pairwise(replay.keyframes))
+    # Ticks slow down as the wake grows, so the slowest seek is the last of some length.
+    lasts, seeks = {end - start: end for start, end in itertools.pairwise(replay.keyframes)}, []
     with playback.tree:
-        started = time.perf_counter()
-        playback.seek(end - 1)
-        seconds = time.perf_counter() - started
+        for gap, end in lasts.items():
+            started = time.perf_counter()
+            playback.seek(end - 1)
+            seeks.append((time.perf_counter() - started, gap))
+    seconds, gap = max(seeks)
     name, size = f"{minutes:g} minutes of a {'flowing' if fall else 'still'} river", path.stat().st_size / 1e6
     yield Result(f"{name}: MB", f"{len(replay.keyframes.ticks)} keyframes", "", size, 100)
     yield Result(f"{name}: the longest seek, in seconds", f"{gap - 1} ticks", "", seconds, 2)
