@@ -18,6 +18,7 @@ from tidewright.systems.replay.range_coder import (
     Coder,
     code_bit,
     code_number,
+    is_read,
     reader,
     writer,
     written,
@@ -42,7 +43,9 @@ def packed_changes(base: Bits, bits: Bits, width: int) -> bytes | None:
 def with_changes(base: Bits, changes: bytes, width: int) -> Bits:
     if type(width) is not int or not 0 < width <= len(base):
         raise ValueError("a part's rows do not fit it")
-    _code(reader(changes, _CONTEXTS), base, bits := base.copy(), width)
+    _code(coder := reader(changes, _CONTEXTS), base, bits := base.copy(), width)
+    if not is_read(coder):
+        raise ValueError("a part's changes do not fit it")
     return bits
 
 

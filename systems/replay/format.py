@@ -16,8 +16,8 @@ from tidewright.systems.input.events import InputEvent
 from tidewright.systems.replay.origin import Origin
 
 SIGNATURE = b"\x89TIDE\r\n\x1a"
-VERSION = 2
-VERSIONS = range(1, VERSION + 1)
+VERSIONS = 1, 2, 4  # none is one bit from another
+VERSION = VERSIONS[-1]
 SUFFIX = ".replay"
 PREAMBLE = struct.Struct("<8sI")
 CHUNK = struct.Struct("<4sIIII")  # kind, tick, packed length, unpacked length, CRC-32 of the payload

@@ -118,16 +118,17 @@ def joined(entries: Any, count: int, size: int, changes: memoryview, find: Finde
     for start, (ticks, digest, length, *width) in zip(range(0, count, PART_ITEMS), entries, strict=True):
         bits = whole[start : start + PART_ITEMS]
         bits[:] = _unpacked(np.frombuffer(find(ticks, digest), np.uint8), len(bits), size)
-        if length and any(width):
+        if not 0 <= length <= len(changes) - used:
+            raise ValueError("a part's changes are cut short")
+        change, used = np.frombuffer(changes[used : used + length], np.uint8), used + length
+        if length and any(width):  # format 2 has no width
             if size != 4:
                 raise ValueError("only float32 is kept as a field")
-            bits[:] = with_changes(bits, bytes(changes[used : used + length]), width[0])
-            used += length
+            bits[:] = with_changes(bits, change.tobytes(), width[0])
         elif length:
-            change, marks = np.frombuffer(changes[used : used + length], np.uint8), (len(bits) + 7) // 8
+            marks = (len(bits) + 7) // 8
             changed = np.unpackbits(change[:marks], count=len(bits)).view(bool)
             bits[changed] += _unpacked(change[marks:], int(np.count_nonzero(changed)), size)
-            used += len(change)
     return whole, used
 
 

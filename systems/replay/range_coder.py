@@ -56,6 +56,12 @@ def written(coder: Coder) -> bytes | None:
     return bytes(np.asarray(coder.data)[:used]) + int(low).to_bytes(4) if used <= len(coder.data) else None
 
 
+def is_read(coder: Coder) -> bool:
+    """Whether a reader has ended as its writer did. One that has gone astray hardly ever does."""
+    _, low, _, window, used = np.asarray(coder.interval).item()
+    return bool(used == len(coder.data) and window == low)
+
+
 @inlined
 def code_by_chance(coder: Coder, chance: int, bit: int) -> int:
     interval, data = coder.interval[0], coder.data

@@ -7,8 +7,8 @@ EDITED(froth, rg32f, 1);
 #endif
 
 float rounded(float value) {
-    EXACT float result = floor(value * PER_GRAIN + 0.5) * GRAIN;
-    return result;
+    EXACT float result = roundEven(value * PER_GRAIN) * GRAIN;
+    return flush(result);
 }
 
 void run(ivec2 cell) {

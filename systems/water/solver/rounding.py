@@ -7,7 +7,7 @@ on the ticks that a replay keeps, by about as much as float32 has rounded it sin
 import numpy as np
 
 from tidewright.ecs.world.kernels import inlined, kernel
-from tidewright.systems.gpu.scalars import HALF, ZERO, Float
+from tidewright.systems.gpu.scalars import ZERO, Float, flush
 from tidewright.systems.water.solver.cpu_kernel import load, store
 from tidewright.systems.water.solver.grid import DEPTH, FOAM, U, V
 from tidewright.systems.water.solver.twins import Lake
@@ -19,7 +19,8 @@ GRAIN, PER_GRAIN = Float(2**-18), Float(2**18)  # in metres, metres a second, or
 
 @inlined
 def _rounded(value: Float) -> Float:
-    return Float(np.floor(value * PER_GRAIN + HALF) * GRAIN)
+    """Ties are common, and go to the even side, or the water would grow."""
+    return flush(Float(np.rint(value * PER_GRAIN) * GRAIN))
 
 
 @kernel

@@ -35,7 +35,7 @@ every_board = pytest.mark.parametrize("path", BOARDS, ids=lambda path: path.stem
 
 def game_of(replay):
     folders = {"crossing": PROJECT, "yard": YARD} | {
-        name: FOLDER / name for name in ("cistern", "walls", "purse")
+        name: FOLDER / name for name in ("cistern", "walls", "purse", "ripples")
     }
     return game_finder(folders.get(replay.header.game))(replay)
 
@@ -144,6 +144,12 @@ def test_an_old_replay_runs_on_from_each_keyframe(path):
             for _ in range(30):
                 playback.step()
             assert (playback.tree.tick, playback.error) == (min(tick + 30, playback.replay.ticks), "")
+
+
+@pytest.mark.parametrize("version", [2, 4])
+def test_large_arrays_open_to_the_bit(version):
+    replay = Replay(FOLDER / "ripples" / f"format{version}.replay")
+    assert [replay.state(KEYFRAME, tick).hash() for tick in (0, 67)] == [replay.hash(0), replay.hash(67)]
 
 
 def test_changed_rules_fail_the_hashes_and_verify_but_keep_the_result(monkeypatch, differing_moves, capsys):

@@ -55,10 +55,13 @@ def test_noise_does_not_fit():
 
 
 @pytest.mark.parametrize("length", [0, 3, 9000])
-def test_any_bytes_can_be_read(length):
-    rest, _ = waves()
-    for data in np.random.default_rng(0).bytes(length), bytes(length), b"\xff" * length:
-        assert fields.with_changes(rest, data, WIDTH).shape == rest.shape
+def test_other_bytes_are_refused(length):
+    rest, moving = waves()
+    packed = fields.packed_changes(rest, moving, WIDTH)
+    noise = np.random.default_rng(0).bytes(length)
+    for data in noise, bytes(length), b"\xff" * length, packed[:-1] + noise[:2] * 2, packed[1:]:
+        with pytest.raises(ValueError, match="changes do not fit"):
+            fields.with_changes(rest, data, WIDTH)
 
 
 @pytest.mark.parametrize("width", [0, -1, ROWS * WIDTH + 1, 2.0, "2"])

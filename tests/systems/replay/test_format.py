@@ -94,7 +94,7 @@ def test_foreign_newer_and_missing_files_are_refused(whole, file, tmp_path):
     for data, message in [
         (b"", "not a Tidewright replay"),
         (b"\x89PNG\r\n\x1a\n" + bytes(100), "not a Tidewright replay"),
-        (wire.PREAMBLE.pack(wire.SIGNATURE, 4) + whole[12:], "format 4 needs a newer"),
+        (wire.PREAMBLE.pack(wire.SIGNATURE, 7) + whole[12:], "format 7 needs a newer"),
         (joined([*parts[:3], (b"CMND", 0, b"[]"), *parts[3:]]), "CMND chunks need a newer"),
         (joined([*parts[:3], (wire.INPUTS, 4 * 10**9, b"[]")]), "tick 4000000000 follows tick 0"),
         (joined(parts[1:]), "header is missing"),

@@ -55,6 +55,23 @@ def test_back_ends_round_alike_and_a_snapshot_sees_it(monkeypatch, sparse, foami
     assert len(found) == 1
 
 
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_rounding_adds_no_water(backend):
+    """At this depth every other number is a tie."""
+    bed = np.random.default_rng(0).uniform(0, 0.02, (64, 64))
+    tree = tw.SceneTree(backend=backend)
+    with tree:
+        water = tree.root.add_child(tw.Water2D(bed=bed, level=20.0, dispersive=False))
+        water.splash((8, 8), 6, 0.5)
+        tree.step(20)
+        before = water.solver.depth.astype(float)
+        water.solver._basin.round_moving()
+        change = (water.solver.depth - before) / rounding.GRAIN
+        speeds = water.solver._basin.backend.read("flow")[1:3]
+    assert np.count_nonzero(change) > 1000 and abs(change.mean()) < 0.02
+    assert not np.signbit(speeds[speeds == 0]).any()
+
+
 def test_a_faint_wave_and_the_volume_are_as_they_would_have_been(monkeypatch):
     def after_ten_seconds():
         tree, water = canals(height=0.005)
