@@ -168,6 +168,11 @@ class Basin(Layers):
             if ticking:
                 self._survey()
 
+    def round_moving(self) -> None:
+        """Call just after a step. Only a grid in tiles is large enough to gain."""
+        if self.tiles.enabled and (box := self.tiles.stir_stepped()).width:
+            self.backend.passes.round_moving(box)
+
     def displace(self, hulls: Immersion | None, loads: Any, foam: Any, delta: float) -> None:
         """Replace the last tick's loads with these, for a step of `delta`."""
         if len(loads):
