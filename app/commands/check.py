@@ -24,6 +24,7 @@ from tidewright.projects.tree_builder import load_translations
 from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.storage.files import Files
+from tidewright.systems.tiles.level import open_maps
 from tidewright.systems.translation.placeholders import mismatches
 from tidewright.systems.ui.control import Control
 
@@ -39,6 +40,7 @@ def run(options: Namespace) -> int:
     folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
     with folders.importing(folder):
         root = game.scene()
+        open_maps(root, Files(folder), folder)
     file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
     _check_shell_files(game, Files(folder), options.scene)
     _check_text_files(game, Files(folder), options.scene)

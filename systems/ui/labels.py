@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from typing import Literal
 
-from PIL import Image
-
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import ColorLike
-from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.actions import InputPort
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.canvas import Align, Canvas
 from tidewright.systems.storage.files import Files
+from tidewright.systems.storage.images import size_of
 from tidewright.systems.text.segments import is_right_to_left, one_line
 from tidewright.systems.text.typeface import GameFonts
 from tidewright.systems.translation.server import translated, translations_of
@@ -35,12 +33,7 @@ def elided(text: str, size: float, width: float, bold: bool = False) -> str:
 
 
 def image_size(tree: Tree, name: str) -> Vector2:
-    path = tree.world.resource(Files).find(name)
-    try:
-        with Image.open(path) as image:
-            return Vector2(*image.size)
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise InvalidValueError(f"{path} is not an image that can be read ({error}).") from None
+    return Vector2(*size_of(tree.world.resource(Files).find(name)))
 
 
 class TextControl(Control):

@@ -11,7 +11,17 @@ import moderngl
 from tidewright import shaders
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.physics.kernels import sum_records, summing, wetting
-from tidewright.systems.water.solver import bins, blots, discs, gl_kernels, laying, points, twins, unrest
+from tidewright.systems.water.solver import (
+    bins,
+    blots,
+    discs,
+    gl_kernels,
+    laying,
+    points,
+    rounding,
+    twins,
+    unrest,
+)
 from tidewright.systems.water.solver.gl_kernels import LIST_WIDTH, UNIFORM_BLOCK, set_uniform, spare_unit
 from tidewright.systems.water.solver.grid import Names
 from tidewright.systems.water.solver.strips import TILE
@@ -22,6 +32,7 @@ Span = tuple[int, int, int, int]
 _FLOATS = {
     twins: "WET MAX_HEIGHT MAX_SPEED LEAST_SHARE",
     unrest: "STILL LEVEL ROUNDING MOST_ROUNDING",
+    rounding: "GRAIN PER_GRAIN",
     discs: "DEEPEST_CRATER",
     points: "SHALLOWEST_PUSHED",
     laying: "FEEDBACK STIFFEST PER_MOST_LIDS DEEPEST_HEAP PER_HEAP_MARGIN HEAP_LAG FRINGE SPOT",

@@ -241,6 +241,11 @@ class Layers:
         if not (cpu.roughness or cpu.settings.manning):
             self.backend.write("roughness", None)
             return
+        if not cpu.roughness:  # it is the same on every face
+            friction, manning = cpu.settings.friction, cpu.settings.manning
+            both = stored(np.array([[friction], [GRAVITY * manning * manning]] * 2))
+            self.backend.write("roughness", np.broadcast_to(both, (4, grid.size)))
+            return
         drag, n = (
             np.broadcast_to(cpu.roughness.get(name, getattr(cpu.settings, name)), (grid.rows, grid.columns))
             for name in ROUGHNESS

@@ -3,10 +3,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import tidewright as tw
 from tests.desktop import Desktop
 from tests.ecs.files.cast import nodes, write
+from tests.systems.tiles.maps import TILES, TILESET, objects, tile_layer, tmx
 from tidewright.cli import main
 from tidewright.ecs.scene import tree as trees
 from tidewright.matches.replays import Setup
@@ -265,6 +267,48 @@ class Main(tw.Node):
     write(tmp_path, "bell.py", script)
     assert main(["simulate", str(tmp_path / "bell.py"), "--ticks", "5"]) == 2
     assert "Main.ring() missing 1 required positional argument" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("later", [False, True], ids=["the first scene", "a later one"])
+def test_an_edited_map_or_tileset_takes_effect(bench, later):
+    Image.new("RGB", (128, 16)).save(bench.folder / "sheet.png")
+    write(bench.folder, "set.tsx", TILESET.format(TILES))
+    layers = tile_layer(["#. "]) + objects('<object id="1" name="Spot" x="16" y="0"><point/></object>')
+    write(bench.folder, "a.tmx", tmx(layers, (3, 1), tileset='<tileset firstgid="1" source="set.tsx"/>'))
+    level = "name = 'Map'; type = 'TiledMap'; map_file = 'a.tmx'; tile_size = [1, 1]; position = [0, 9]"
+    write(bench.folder, "level.toml" if later else "main.toml", nodes("name = 'Main'", level))
+    bench.play(5)
+    if later:
+        bench.loop.screen.tree.change_scene(tw.load_scene(bench.folder / "level.toml").instantiate())
+        bench.play(1)
+
+    def solid():
+        return [x for x in range(3) if tw.intersect_point(bench.loop.screen.tree, (x + 0.5, 9.5))]
+
+    assert solid() == [0]
+    bench.edit("a.tmx", "1,4,0", "0,4,1")
+    assert solid() == [2] and bench.status.note == "Reloaded"
+    bench.edit("set.tsx", '<tile id="0">', '<tile id="3">')
+    assert solid() == [1]
+    bench.edit("a.tmx", 'x="16"', 'x="48"')
+    assert bench.loop.screen.tree.current_scene.get_node("Map/Things/Spot").position == (3, 1)
+
+
+def test_a_map_named_json_is_reloaded_but_other_json_is_not(bench):
+    Image.new("RGB", (16, 16)).save(bench.folder / "sheet.png")
+    sizes = {"width": 2, "height": 1, "tilewidth": 16, "tileheight": 16}
+    tiles = {"tilesets": [{"firstgid": 1, "image": "sheet.png", **sizes}], "orientation": "orthogonal"}
+    layers = {"layers": [{"type": "tilelayer", "name": "Rock", "data": [1, 0], **sizes}]}
+    write(bench.folder, "a.json", json.dumps(sizes | tiles | layers))
+    level = "name = 'Map'; type = 'TiledMap'; map_file = 'a.json'"
+    write(bench.folder, "main.toml", nodes("name = 'Main'", level))
+    write(bench.folder, "scores.json", "[1]")
+    bench.play(5)
+    screen = bench.loop.screen
+    bench.edit("scores.json", "1", "12")
+    assert bench.loop.screen is screen
+    bench.edit("a.json", "[1, 0]", "[0,  1]")
+    assert bench.loop.screen.tree.current_scene.get_node("Map/Rock").get_used_cells() == [(1, 0)]
 
 
 def test_a_reload_or_a_restart_keeps_the_player_s_progress(tmp_path):
