@@ -41,6 +41,7 @@ from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import (
     angle_difference,
     clamp,
+    deg_to_rad,
     inverse_lerp,
     is_equal_approx,
     is_zero_approx,
@@ -48,6 +49,7 @@ from tidewright.ecs.world.scalars import (
     lerp_angle,
     move_toward,
     pingpong,
+    rad_to_deg,
     remap,
     rotate_toward,
     sign,
@@ -58,6 +60,7 @@ from tidewright.ecs.world.scalars import (
 )
 from tidewright.ecs.world.schedule import TICK_RATE, Stage
 from tidewright.ecs.world.search import distances_from
+from tidewright.ecs.world.slips import SlipWarning
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Transform, Velocity
 from tidewright.ecs.world.vector import Point, Vector2
@@ -254,6 +257,7 @@ __all__ = [
     "ShapeCast2D",
     "Signal",
     "SimulationView",
+    "SlipWarning",
     "Snapshot",
     "Source",
     "Sprite",
@@ -298,6 +302,7 @@ __all__ = [
     "column",
     "cos",
     "db_to_linear",
+    "deg_to_rad",
     "distances_from",
     "exp",
     "get_time",
@@ -320,6 +325,7 @@ __all__ = [
     "pingpong",
     "play_sound",
     "pow",
+    "rad_to_deg",
     "remap",
     "rotate_toward",
     "save_scene",

@@ -1,4 +1,4 @@
-"""Validate a scene file, and print its resolved tree as JSON."""
+"""Validate a scene file, warn of slips in its scripts, and print its resolved tree as JSON."""
 
 from __future__ import annotations
 
@@ -15,13 +15,19 @@ from tidewright.ecs.files.saver import connections_of, laid_out_properties, own_
 from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.files.values import BadValueError, is_record
 from tidewright.ecs.files.writer import Writer
-from tidewright.ecs.scene.internal import walk
+from tidewright.ecs.scene.internal import ancestors, walk
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.review import review
+from tidewright.ecs.world.clocks import review_system
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.schedule import Processor
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
+from tidewright.projects.scripts import Scripts
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
+from tidewright.systems.input.review import review_actions
 from tidewright.systems.storage.files import Files
+from tidewright.systems.turns.rules import Rules
 
 FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 
@@ -37,6 +43,7 @@ def run(options: Namespace) -> int:
         root = game.scene()
     file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
     _check_shell_files(game, Files(folder), options.scene)
+    _review_scripts(game, root)
     described = _Description(root, file, Files(folder), options.scene).tree()
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
@@ -45,6 +52,22 @@ def run(options: Namespace) -> int:
     finally:
         sys.setrecursionlimit(limit)
     return 0
+
+
+def _review_scripts(game: Game, root: Node) -> None:
+    """A class that the scene has no node of is taken to be simulated, unless it says that it is cosmetic."""
+    simulated: dict[type, bool] = {}
+    for node in walk(root):
+        for_show = any(one.cosmetic for one in (node, *ancestors(node)))
+        simulated[type(node)] = simulated.get(type(node), False) or not for_show
+    owners = (getattr(plugin, "__self__", None) for plugin in game.plugins)
+    scripted = [kind for owner in owners if isinstance(owner, Scripts) for kind in owner.classes()]
+    for kind in dict.fromkeys((*simulated, *scripted)):
+        review_actions(kind, game.actions)
+        if issubclass(kind, Node):
+            review(kind, game.rules is None and simulated.get(kind, not kind.cosmetic))
+        elif issubclass(kind, Processor if game.rules is None else Rules):
+            review_system(kind)
 
 
 def _check_shell_files(game: Game, files: Files, target: str) -> None:

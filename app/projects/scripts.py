@@ -108,6 +108,12 @@ class Scripts:
         tree.saved_types.update(self.types)
         tree.world.add_resource(OwnScripts(self._class_named))
 
+    def classes(self) -> list[type]:
+        """Those that the loaded scripts define."""
+        modules = [module for name, module in sys.modules.items() if name.startswith(f"{self.package}.")]
+        members = ((module, one) for module in modules for one in vars(module).values())
+        return [one for module, one in members if isinstance(one, type) and one.__module__ == module.__name__]
+
     def _class_named(self, name: str, saved_module: str) -> type | None:
         """A save can have a script imported only if it defines the class and the game's code imports it."""
         package, _, script = saved_module.partition(".")
@@ -185,6 +191,8 @@ def explain(error: BaseException) -> str | None:
     frames = traceback.extract_tb(error.__traceback__)
     modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
     own = [index for index, module in enumerate(modules) if module.startswith(PREFIX)]
+    if isinstance(error, TidewrightError | TypeError) and re.match(r"(.:)?[^:\n]+\.py:\d+: ", str(error)):
+        return str(error)  # it knows a better line than its traceback does
     # Calling a handler with the wrong arguments fails before it has a frame.
     miscalled = isinstance(error, TypeError) and re.search(r"\(\) (missing|takes) ", str(error))
     if miscalled and modules[-1].startswith("tidewright.ecs.") and not own:

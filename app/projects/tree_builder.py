@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from tidewright.ecs.scene.system import Plugin
 from tidewright.ecs.world import guard
+from tidewright.ecs.world.clocks import review_system
 from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
 from tidewright.projects.scene_tree import SceneTree
@@ -30,10 +31,14 @@ def build_tree(
         tree.options = with_defaults(game.options, options or {})
         tree.seats = len(game.seats) if seats is None else seats
         tree.world.add_resource(data or DataFolder(data_folder(game.name)))
+        guard.recorded.add(tree.world.store.name)
         if game.rules is None:
             _add_scenes(tree, game)
         else:
-            add_rules(tree, game.rules(tree.seats, tree.options))
+            add_rules(tree, rules := game.rules(tree.seats, tree.options))
+            review_system(type(rules))
+        for system in tree.get_systems():
+            review_system(type(system))
     return tree
 
 

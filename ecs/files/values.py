@@ -23,7 +23,8 @@ from tidewright.ecs.scene import paths
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.properties import PropertyInfo, is_named_tuple, record_fields
 from tidewright.ecs.scene.value_types import ANY, ValueType, value_type
-from tidewright.ecs.world.color import Color
+from tidewright.ecs.world import slips
+from tidewright.ecs.world.color import Color, scale_fault
 from tidewright.ecs.world.component import DenseComponent
 from tidewright.ecs.world.errors import TidewrightError, suggestion
 from tidewright.ecs.world.vector import Vector2
@@ -258,7 +259,11 @@ class Reader:
             numbers = self._from_list(raw, _NUMBERS)
             if not all(map(math.isfinite, numbers)):
                 raise BadValueError(f"needs finite numbers, not {raw!r}.")
-            return kind(*numbers)
+            if kind is Color and (fault := scale_fault(tuple(numbers))):
+                slips.warn(
+                    fault, slips.place_in(self.file, rf"\[\s*{numbers[0]:g}(\.0)?\s*,\s*{numbers[1]:g}\b")
+                )
+            return kind._make((*numbers, 1.0)[: len(kind._fields)])
         if kind not in SEQUENCES or len(item_types := option.items(len(raw))) != len(raw):
             raise _MismatchError
         items = []

@@ -61,6 +61,8 @@ class NodeIndex:
         self.input_handled = False
         self.moving: list[Node] = []
         """Those that `reparent` is taking from one place in the simulation to another."""
+        self.reviewed: set[tuple[type, bool]] = set()
+        """The classes that have been read for slips, and whether as cosmetic."""
 
     def add(self, node: Node) -> None:
         self._tree.world.store.attach(node._entity, node, alias=Node)

@@ -5,14 +5,16 @@ Any callback may edit the tree, so each step checks that its node is still where
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from tidewright.ecs.scene import paths
+from tidewright.ecs.scene import handlers, paths
 from tidewright.ecs.scene.internal import check_writable, is_simulated, walk
+from tidewright.ecs.scene.review import review
 from tidewright.ecs.scene.signal import Connection, Receiver, emit
-from tidewright.ecs.world import guard
+from tidewright.ecs.world import guard, missing_fields
 from tidewright.ecs.world.errors import FreedError, InvalidValueError
 
 if TYPE_CHECKING:
@@ -39,7 +41,11 @@ def add_child(parent: Node, child: Node) -> None:
         _withdraw(child)
         raise
     if not parent._entering:
-        make_ready(child)
+        try:
+            make_ready(child)
+        except AttributeError as error:
+            missing_fields.explain(error)
+            raise
     scripted.update(part for part in _parts(child) if part not in before)
 
 
@@ -61,7 +67,10 @@ def _withdraw(node: Node) -> None:
 
 def _check_adoptable(parent: Node, child: Node) -> None:
     if not isinstance(child, Receiver):
-        raise InvalidValueError(f"A child must be a node, not {child!r}.")
+        if inspect.isclass(child):
+            raise InvalidValueError(f"A child must be a node, not a class: write {child.__name__}().")
+        fix = " Call its instantiate()." * hasattr(child, "instantiate")
+        raise InvalidValueError(f"A child must be a node, not {child!r}.{fix}")
     if child._freed or parent._freed:
         raise FreedError(f"{child if child._freed else parent!r} cannot be part of a tree.")
     if child is parent or child.is_ancestor_of(parent):
@@ -135,6 +144,11 @@ def enter(node: Node, tree: Tree) -> None:
     node._in_cosmetic = node.cosmetic or (node._parent is not None and node._parent._in_cosmetic)
     (entity,) = tree.world.store.create(1, node._in_cosmetic)
     attach(node, tree, entity)
+    if (use := (type(node), node._in_cosmetic)) not in tree.index.reviewed:
+        tree.index.reviewed.add(use)
+        review(type(node), simulated=not (node._in_cosmetic or tree.world.store.name in guard.for_show))
+    if handlers.doubts:
+        handlers.settle_doubts(node)
     guard.call(node._in_cosmetic, node._attached)
     guard.call(node._in_cosmetic, node._enter_tree)
     if node._entity == entity:

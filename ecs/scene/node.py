@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import copy
+import fnmatch
 import functools
 from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard, TypeVar, cast, overload
 
-from tidewright.ecs.scene import lifecycle, loaded_fields, paths
+from tidewright.ecs.scene import assignments, handlers, lifecycle, loaded_fields, paths
 from tidewright.ecs.scene.internal import ancestors, check_writable, walk
-from tidewright.ecs.scene.properties import property_names
-from tidewright.ecs.scene.signal import Connection, Receiver, Signal
+from tidewright.ecs.scene.properties import node_properties, property_names
+from tidewright.ecs.scene.shorthands import give_way, shorthand
+from tidewright.ecs.scene.signal import Connection, Receiver, Signal, emit
 from tidewright.ecs.scene.signatures import check_callbacks
-from tidewright.ecs.world import class_values, guard, registry
+from tidewright.ecs.world import class_values, declared, godot_names, guard, registry
 from tidewright.ecs.world.errors import FreedError, InvalidValueError, suggestion
 from tidewright.ecs.world.fingerprints import slots_of
 from tidewright.ecs.world.handle import owner_of
@@ -26,6 +28,8 @@ C = TypeVar("C")
 N = TypeVar("N", bound="Node")
 
 CALLBACKS = ("_physics_process", "_process", "_input", "_unhandled_input", "_draw")
+_SCHEDULING = ("process_mode", "process_priority", "process_physics_priority")
+_set_attribute = object.__setattr__
 
 
 @saved()
@@ -79,6 +83,7 @@ class Node(Receiver):
     _mutable_defaults: ClassVar[tuple[str, ...]] = ()
     _requires: ClassVar[tuple[type, ...]] = ()
     _transient: ClassVar[frozenset[str]] = frozenset()
+    __passed__: ClassVar[dict[str, set[type]]] = {}  # the types that each name takes with no further look
 
     cosmetic: bool = False
     """Whether this subtree is only for show: neither saved nor hashed. Read on entering the tree."""
@@ -104,7 +109,11 @@ class Node(Receiver):
             raise InvalidValueError(
                 f"Remove __slots__ from {cls.__name__}: a node keeps {slots[0]!r} without it."
             )
+        cls.__passed__ = {}
         cls._transient = registry.take_transient_fields(cls)
+        registry.note_package(cls)
+        give_way(cls)
+        declared.convert_defaults(cls)
         cls._callbacks = tuple(n for n in CALLBACKS if getattr(cls, n, None) is not getattr(Node, n, None))
         required = (kind for base in reversed(cls.__mro__) for kind in vars(base).get("_requires", ()))
         cls._requires = tuple(dict.fromkeys(required))
@@ -146,7 +155,8 @@ class Node(Receiver):
         kind: type = type(self)
         for key, value in properties.items():
             if key not in (known := property_names(kind)):
-                raise InvalidValueError(f"{kind.__name__} has no property {key!r}.{suggestion(key, known)}")
+                unknown = f"{kind.__name__} has no property {key!r}.{suggestion(key, known)}"
+                raise InvalidValueError(godot_names.advice(kind, key) or unknown)
             setattr(self, key, value)
         self._groups.update([groups] if isinstance(groups, str) else groups)
         for child in children:
@@ -160,12 +170,19 @@ class Node(Receiver):
                 loaded_fields.claim(self, name, value)
             if self._entity < 0 and not guard.reason and self._tree and self._tree.stepping:
                 self._tree.cosmetic_writes.note(self, name, value)
-            if name in ("process_priority", "process_physics_priority") and self._tree:
-                self._tree.index.callbacks.reorder()
-        object.__setattr__(self, name, value)
-        if name == "process_mode" and self._tree:
+            if type(value) not in self.__passed__.get(name, ()):
+                if name in _SCHEDULING:
+                    return self.__reschedule(name, value)
+                value = assignments.vet(self, name, value, self.__passed__)
+        return _set_attribute(self, name, value)
+
+    def __reschedule(self, name: str, value: object) -> None:
+        _set_attribute(self, name, value)
+        if self._tree and name == "process_mode":
             for node in walk(self):
                 node._process_mode_changed()
+        elif self._tree:
+            self._tree.index.callbacks.reorder()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__} {self.get_path()!r}"
@@ -229,6 +246,16 @@ class Node(Receiver):
         lifecycle.add_child(self, child)
         return child
 
+    @shorthand
+    def add_sibling(self, sibling: N) -> N:
+        """Put `sibling` just after this node, and return it."""
+        if (parent := self._parent) is None:
+            raise InvalidValueError(f"{self!r} has no parent, so it cannot have a sibling.")
+        parent.add_child(sibling)
+        if sibling._parent is self._parent is parent:
+            parent.move_child(sibling, self.get_index() + 1)
+        return sibling
+
     def remove_child(self, child: Node) -> None:
         """Take `child` out without freeing it."""
         lifecycle.remove_child(self, child)
@@ -244,6 +271,19 @@ class Node(Receiver):
 
     def get_children(self) -> list[Node]:
         return list(self._ranked)
+
+    @shorthand
+    def get_child(self, index: int) -> Any:
+        """A negative index counts from the last."""
+        if not -len(self._ranked) <= index < len(self._ranked):
+            raise InvalidValueError(
+                f"{self!r} has {len(self._ranked)} children, so there is no child {index}."
+            )
+        return self.get_children()[index]
+
+    @shorthand
+    def get_child_count(self) -> int:
+        return len(self._ranked)
 
     def get_index(self) -> int:
         return self._parent.get_children().index(self) if self._parent else -1
@@ -275,14 +315,31 @@ class Node(Receiver):
         names = [self._name, *(ancestor._name for ancestor in ancestors(self))]
         return ("/" if self._tree else "") + "/".join(reversed(names))
 
-    def find_children(self, kind: type[N]) -> list[N]:
-        """All descendants of a type, in tree order."""
-        return [node for node in walk(self) if isinstance(node, kind) and node is not self]
+    def find_children(self, kind: type[N] | str) -> list[N]:
+        """All descendants of a type, or whose names fit a pattern such as "Coin*", in tree order."""
+        _, *beneath = walk(self)
+        if isinstance(kind, str):
+            return [cast(N, node) for node in beneath if fnmatch.fnmatchcase(node._name, kind)]
+        return [node for node in beneath if isinstance(node, kind)]
+
+    @shorthand
+    def find_child(self, pattern: str, recursive: bool = True) -> Any:
+        """The first descendant whose name fits a pattern such as "Coin*", or None."""
+        beneath = (node for node in (walk(self) if recursive else self._ranked) if node is not self)
+        return next((node for node in beneath if fnmatch.fnmatchcase(node._name, pattern)), None)
+
+    @shorthand
+    def find_parent(self, pattern: str) -> Any:
+        return next((node for node in ancestors(self) if fnmatch.fnmatchcase(node._name, pattern)), None)
 
     # The tree.
 
     def is_inside_tree(self) -> bool:
         return self._tree is not None
+
+    @shorthand
+    def is_node_ready(self) -> bool:
+        return self._is_ready
 
     def get_tree(self) -> Tree:
         if self._tree is None:
@@ -315,10 +372,38 @@ class Node(Receiver):
     def call_deferred(self, method: str | Callable[..., object], *args: object) -> None:
         """Call a method, given itself or by name, at the end of the tick and before frees."""
         call = functools.partial(getattr(self, method) if isinstance(method, str) else method, *args)
+        handlers.check_runs(call)
         if self._tree is None:
             self._waiting_calls.append(call)
         else:
             self._tree.deferred.add(call, cosmetic=self._in_cosmetic)
+
+    @shorthand
+    def set_deferred(self, name: str, value: object) -> None:
+        """Set a property at the end of the tick."""
+        if not hasattr(self, name):
+            kind: type = type(self)
+            hint = suggestion(name, node_properties(kind))
+            raise InvalidValueError(f"{kind.__name__} has no property {name!r}.{hint}")
+        self.call_deferred(self._set_when_deferred, name, value)
+
+    def _set_when_deferred(self, name: str, value: object) -> None:
+        setattr(self, name, value)
+
+    @shorthand
+    def has_method(self, name: str) -> bool:
+        return callable(getattr(type(self), name, None))
+
+    @shorthand
+    def has_signal(self, name: str) -> bool:
+        return isinstance(getattr(type(self), name, None), Signal)
+
+    @shorthand
+    def emit_signal(self, name: str, *args: object) -> None:
+        if not Node.has_signal(self, name):
+            signals = (one for one in dir(type(self)) if Node.has_signal(self, one))
+            raise InvalidValueError(f"{self!r} has no signal {name!r}.{suggestion(name, signals)}")
+        emit(self, name, *args)
 
     def create_tween(self) -> Any:
         """A `Tween` that pauses with this node, and ends when it leaves the tree."""
@@ -337,6 +422,19 @@ class Node(Receiver):
 
     def set_process(self, enabled: bool) -> None:
         (self._silenced.discard if enabled else self._silenced.add)("_process")
+
+    @shorthand
+    def is_physics_processing(self) -> bool:
+        return "_physics_process" in self._callbacks and "_physics_process" not in self._silenced
+
+    @shorthand
+    def is_processing(self) -> bool:
+        return "_process" in self._callbacks and "_process" not in self._silenced
+
+    @shorthand
+    def get_groups(self) -> list[str]:
+        """In alphabetical order."""
+        return sorted(group for group in self._groups if not group.startswith("_"))
 
     def add_to_group(self, group: str) -> None:
         check_writable(self)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, NamedTuple
+import math
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
+from tidewright.ecs.scene.internal import ancestors
 from tidewright.ecs.scene.node import Node, ProcessMode, process_mode_of
 from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.tree import Tree
-from tidewright.ecs.scene.units import Metres, Radians
+from tidewright.ecs.scene.units import Metres, Quantity, Radians
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.component import DenseComponent, column
 from tidewright.ecs.world.tables import View
@@ -81,6 +84,79 @@ class Node2D(Node):
     def global_rotation(self, angle: Radians[float]) -> None:
         parent = parent_pose(self)
         self.rotation = (angle - parent.rotation) * parent.handedness
+
+    @property
+    @shorthand
+    def rotation_degrees(self) -> float:
+        return math.degrees(self.rotation)
+
+    @rotation_degrees.setter
+    def rotation_degrees(self, degrees: Annotated[float, Quantity("°")]) -> None:
+        self.rotation = math.radians(degrees)
+
+    @property
+    @shorthand
+    def global_rotation_degrees(self) -> float:
+        return math.degrees(self.global_rotation)
+
+    @global_rotation_degrees.setter
+    def global_rotation_degrees(self, degrees: Annotated[float, Quantity("°")]) -> None:
+        self.global_rotation = math.radians(degrees)
+
+    @shorthand
+    def translate(self, offset: Point) -> None:
+        self.position += offset
+
+    @shorthand
+    def global_translate(self, offset: Point) -> None:
+        self.global_position += offset
+
+    @shorthand
+    def move_local_x(self, distance: float) -> None:
+        """The way that it faces."""
+        self.position += Vector2(distance, 0.0).rotated(self.rotation) * self.scale.sign().x
+
+    @shorthand
+    def move_local_y(self, distance: float) -> None:
+        self.position += Vector2(0.0, distance).rotated(self.rotation) * self.scale.sign().y
+
+    @shorthand
+    def rotate(self, angle: float) -> None:
+        self.rotation += angle
+
+    @shorthand
+    def apply_scale(self, ratio: Point) -> None:
+        self.scale *= ratio
+
+    @shorthand
+    def get_angle_to(self, point: Point) -> float:
+        """What to add to `rotation` to face a point of the world."""
+        return (self.to_local(point) * self.scale).angle()
+
+    @shorthand
+    def show(self) -> None:
+        self.visible = True
+
+    @shorthand
+    def hide(self) -> None:
+        self.visible = False
+
+    @shorthand
+    def is_visible_in_tree(self) -> bool:
+        """Whether it is in a tree, and neither it nor an ancestor is hidden."""
+        return self._tree is not None and all(
+            getattr(one, "visible", True) for one in (self, *ancestors(self))
+        )
+
+    @shorthand
+    def move_to_front(self) -> None:
+        """Make it the last of its siblings, and so the last drawn."""
+        if self._parent is not None:
+            self._parent.move_child(self, -1)
+
+    @shorthand
+    def queue_redraw(self) -> None:
+        """Not needed, since `_draw` runs every frame."""
 
     def to_global(self, point: Point) -> Vector2:
         return global_pose(self).to_outer(point)

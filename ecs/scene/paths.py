@@ -69,6 +69,8 @@ def _follow(start: Node, path: str) -> Node:
             node = unique[step[1:]]
         elif step in node._by_name:
             node = node._by_name[step]
+        elif step.startswith("$"):
+            raise missing("leave out the '$'.")
         else:
             raise missing(f"{node!r} has no child {step!r}.{suggestion(step, node._by_name)}")
     return node

@@ -19,6 +19,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import MISSING
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeGuard, overload
 
+from tidewright.ecs.scene.shorthands import is_shorthand
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.units import Quantity, range_text
 from tidewright.ecs.scene.value_types import ANY, ValueType, declared_type, value_type
@@ -81,6 +82,8 @@ class PropertyInfo:
         """Whether a saved scene holds it. A class lists in `_measured` what the engine writes each tick."""
         kind, name = self._kind, self.name
         if name in getattr(kind, "_measured", ()) or (self.computed and name.startswith("global_")):
+            return False
+        if is_shorthand(self._member):
             return False
         if name in getattr(kind, "_transient", ()):
             # The engine's own are what a node is built from, such as a bed; an author's are caches.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVarTuple, cast, overload
 
+from tidewright.ecs.scene import handlers
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.handle import Handle
@@ -94,11 +95,19 @@ class BoundSignal(Generic[*Args]):
         A deferred callback waits for the end of the tick.
         """
         if not callable(callback):
-            raise InvalidValueError(f"{self._name}.connect needs something to call, not {callback!r}.")
+            raise InvalidValueError(
+                f"{self._name}.connect needs something to call, not {callback!r}. "
+                "Give it the method with no brackets, as in `connect(self.go)`."
+            )
+        handlers.check_runs(callback)
         if self.is_connected(callback):
             raise InvalidValueError(f"{self._name} of {self._node!r} is already connected to that callback.")
         connection = Connection(callback, one_shot, deferred, transient)
         self._check_writable(connection)
+        if connection.saved and not (connection.receiver and callback is connection.function):
+            handlers.check_savable(
+                self._node, repr(self._name), callback, "pass transient=True", lambda: connection.alive
+            )
         self._node._connections[self._name] = [*live_connections(self), connection]
 
     def disconnect(self, callback: Callable[[*Args], object]) -> None:
@@ -132,7 +141,11 @@ def emit(node: Node, name: str, *args: object) -> None:
         connection.ended = connection.one_shot
         for_show = not connection.saved or (node._in_cosmetic and connection.receiver is None)
         if not connection.deferred:
-            guard.call(for_show, connection.callback, *args)
+            try:
+                guard.call(for_show, connection.callback, *args)
+            except TypeError as error:
+                handlers.explain_call(error, connection.callback, name, len(args))
+                raise
         elif tree := node._tree or (connection.receiver and connection.receiver._tree):
             tree.deferred.add(functools.partial(connection.callback, *args), cosmetic=for_show)
         else:

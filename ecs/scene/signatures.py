@@ -3,8 +3,10 @@
 import inspect
 from typing import get_origin
 
+from tidewright.ecs.scene.handlers import WAIT, suspends
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.slips import place_of
 
 ARGUMENTS = {
     "_enter_tree": (),
@@ -28,12 +30,13 @@ def check_callbacks(cls: type) -> None:
     for name, arguments in ARGUMENTS.items():
         if not inspect.isfunction(method := vars(cls).get(name)):
             continue
-        if inspect.iscoroutinefunction(method) or inspect.isgeneratorfunction(method):
+        if suspends(method):
             raise InvalidValueError(
-                f"{cls.__name__}.{name} cannot be async or yield. To wait, connect a method to a timer."
+                f"{place_of(method)}: {cls.__name__}.{name} cannot be async or yield. {WAIT}"
             )
         try:
             inspect.signature(method).bind("self", *arguments)
         except TypeError:
             wanted = ", ".join(("self", *arguments))
-            raise InvalidValueError(f"In {cls.__name__}, write `def {name}({wanted})`.") from None
+            fix = f"In {cls.__name__}, write `def {name}({wanted})`."
+            raise InvalidValueError(f"{place_of(method)}: {fix}") from None

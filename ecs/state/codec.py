@@ -27,7 +27,8 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.class_values import drop_copies
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.component import DenseComponent, fields_of
+from tidewright.ecs.world.component import Component, DenseComponent, fields_of
+from tidewright.ecs.world.declared import as_declared
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.fingerprints import is_frozen
 from tidewright.ecs.world.handle import owner_of
@@ -351,7 +352,9 @@ class DataDecoder:
             if name.startswith("__"):
                 raise StateError(f"{kind.__name__} cannot have a saved field {name!r}.")
             if hasattr(record, "__dict__") or hasattr(kind, name):  # a class with slots may have lost it
-                object.__setattr__(record, name, value)
+                object.__setattr__(
+                    record, name, as_declared(kind, name, value) if isinstance(record, Component) else value
+                )
 
     def _reference(self, data: list[Any]) -> Any:
         raise StateError(f"The saved value {str(data)[:60]} is not one that Tidewright writes.")

@@ -28,6 +28,7 @@ from tidewright.ecs.state.snapshot import saved_fields
 from tidewright.ecs.world import missing_fields, registry
 from tidewright.ecs.world.class_values import drop_copies
 from tidewright.ecs.world.component import NAMES, Component, DenseComponent
+from tidewright.ecs.world.declared import as_declared, declared_fields
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.random import Stream
 
@@ -248,7 +249,7 @@ class _Restoration:
             stream.state = int(document["streams"].get(name, stream.first_state))
 
     def _fill_node(self, node: Node, record: Record) -> None:
-        kind = type(node)
+        kind: type = type(node)
         fields = registry.upgrade(kind, self.decoder.fields(record.get("fields", {})), record["type"][1])
         drop_copies(node)
         if unsaved := saved_fields(node).keys() - fields.keys():
@@ -258,6 +259,8 @@ class _Restoration:
             for name in unsaved:
                 del vars(node)[name]
             fields = {name: defaults[name] for name in unsaved if name in defaults} | fields
+        for name in declared_fields(kind).keys() & fields.keys():
+            fields[name] = as_declared(kind, name, fields[name])
         vars(node).update(fields)
         connections = {
             name: [Connection(*parts) for parts in saved]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tidewright.ecs.world import guard, registry
 from tidewright.ecs.world.class_values import annotations_of, make_dataclass, own_fields
 from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.declared import STAND_INS, as_declared, convert_defaults
 from tidewright.ecs.world.errors import FreedError, InvalidValueError, suggestion
 from tidewright.ecs.world.handle import Handle, owner_of
 from tidewright.ecs.world.vector import Point, Vector2
@@ -48,13 +49,17 @@ class Component:
                 raise InvalidValueError(
                     f"In {cls.__name__}, give the field a type: `{name}: {type(value).__name__} = {value!r}`."
                 )
+        registry.note_package(cls)
+        convert_defaults(cls)
         make_dataclass(cls)
         registry.register(cls, saved_as, version, formerly)
 
     def __setattr__(self, name: str, value: object) -> None:
         if guard.reason and owner_of(self) > 0 and name not in self._transient:
             guard.refuse(f"{type(self).__name__}.{name}")
-        _set_attribute(self, name, value)
+        _set_attribute(
+            self, name, as_declared(type(self), name, value) if type(value) in STAND_INS else value
+        )
 
 
 class Names:

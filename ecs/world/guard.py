@@ -21,6 +21,8 @@ reason = ""
 """Why writing is forbidden now; empty when it is allowed."""
 for_show: set[str] = set()
 """The worlds that are never recorded, where anything may be written at any time."""
+recorded: set[str] = set()
+"""The worlds of a game's matches, which `play` records, so that all their state must be savable."""
 in_cosmetic_callback = False
 """Whether the innermost callback is only for show, and so may read what a replay does not hold."""
 reopening = False

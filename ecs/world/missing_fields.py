@@ -1,16 +1,20 @@
-"""Explains an AttributeError that comes of a field which only `_ready` sets, or which is not a column."""
+"""Explains an AttributeError that comes of a field which only `_ready` sets, which is not a column, or
+which only Godot has.
+"""
 
 from __future__ import annotations
 
 import dis
 import re
+from dataclasses import FrozenInstanceError
 from typing import Any
 from weakref import WeakSet
 
-from tidewright.ecs.world import registry
+from tidewright.ecs.world import godot_names, registry
 from tidewright.ecs.world.errors import StateError
 from tidewright.ecs.world.handle import Handle
 
+_FROZEN = "It cannot be changed. Assign a new one, as in `node.shape = tw.RectangleShape2D((2, 2))`."
 restored: WeakSet[Any] = WeakSet()
 """The nodes whose fields came from a snapshot, and not from `_ready`."""
 
@@ -24,6 +28,9 @@ def explain(error: AttributeError) -> None:
         if any(issubclass(one, Handle) and not one.__dictoffset__ for one in kinds):  # dense: no __dict__
             error.add_note(f"{owner}.{field} is not a column. Declare it with tw.column(...).")
     kind, name = type(error.obj), error.name
+    advice = _FROZEN if isinstance(error, FrozenInstanceError) else godot_names.advice(kind, name or "")
+    if advice and advice not in str(error):
+        error.args = (f"{error}. {advice}",)
     if not (issubclass(kind, Handle) and name and error.obj in restored):
         return
     if setter := _set_by(kind, name, ["_ready", "_enter_tree"]):

@@ -44,3 +44,34 @@ class Rect2(_Corners):
         """What both cover, which may have no area."""
         low, high = Vector2(*map(max, self.position, other.position)), Vector2(*map(min, self.end, other.end))
         return Rect2(low, Vector2(max(high.x - low.x, 0.0), max(high.y - low.y, 0.0)))
+
+    def get_area(self) -> float:
+        return self.size.x * self.size.y
+
+    def has_area(self) -> bool:
+        return self.size.x > 0 and self.size.y > 0
+
+    def intersects(self, other: Rect2, include_borders: bool = False) -> bool:
+        gap = max(*(self.position - other.end), *(other.position - self.end))
+        return gap <= 0 if include_borders else gap < 0
+
+    def encloses(self, other: Rect2) -> bool:
+        return max(*(self.position - other.position), *(other.end - self.end)) <= 0
+
+    def merge(self, other: Rect2) -> Rect2:
+        """The least that covers both."""
+        low = self.position.min(other.position)
+        return Rect2(low, self.end.max(other.end) - low)
+
+    def expand(self, point: Point) -> Rect2:
+        """The least that covers it and a point."""
+        return self.merge(Rect2(point))
+
+    def grow(self, amount: float) -> Rect2:
+        """By `amount` on every side."""
+        margin = Vector2(amount, amount)
+        return Rect2(self.position - margin, self.size + margin * 2)
+
+    def abs(self) -> Rect2:
+        """The same place, with a size that is not negative."""
+        return Rect2(self.position.min(self.end), self.size.abs())

@@ -98,3 +98,11 @@ def is_equal_approx(a: float, b: float) -> bool:
 def is_zero_approx(value: float) -> bool:
     """Whether it is within 0.00001 of zero."""
     return abs(value) < EPSILON
+
+
+def deg_to_rad(degrees: float) -> float:
+    return math.radians(degrees)
+
+
+def rad_to_deg(radians: float) -> float:
+    return math.degrees(radians)

@@ -218,6 +218,7 @@ class Store:
             esper.switch_world("default")
         esper.delete_world(self.name)
         guard.for_show.discard(self.name)
+        guard.recorded.discard(self.name)
         self.closed = True
         self.resources.clear()
         self.queries.clear()

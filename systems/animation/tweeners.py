@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any, ClassVar, Self
 
+from tidewright.ecs.scene import handlers
 from tidewright.ecs.scene.internal import in_cosmetic, is_simulated
 from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.world.errors import InvalidValueError
@@ -54,11 +55,15 @@ class Call:
     def of(callback: Callable[..., object], runner: Node) -> Call:
         if not callable(callback):
             raise InvalidValueError(f"A tween needs something to call, not {callback!r}.")
+        handlers.check_runs(callback)
         partial = functools.partial(callback)
         if isinstance(method := partial.func, MethodType) and isinstance(owner := method.__self__, Node):
             name = method.__name__
             if getattr(owner, name, None) == method:  # else a restore could not find it
                 return Call(Target.of(owner, runner), name, partial.args, partial.keywords)
+        handlers.check_savable(
+            runner, "a tween", callback, "make the tween from a cosmetic node", lambda: True
+        )
         return Call(function=callback)
 
     def run(self, runner: Node, *more: object) -> None:

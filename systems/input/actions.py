@@ -81,7 +81,8 @@ class InputSystem(System):
                 state.pressed[key] = event.strength
             elif was_down and not is_down:
                 state.released.add(key)
-            self.tree.index.send_input(dataclasses.replace(event, _crossed=was_down != is_down))
+            heard = dataclasses.replace(event, _crossed=was_down != is_down, _actions=port.map.actions)
+            self.tree.index.send_input(heard)
 
 
 def input_plugin(tree: Tree) -> None:

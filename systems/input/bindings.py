@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.systems.input.events import no_action
 from tidewright.systems.input.layout import INTERNATIONAL, PUNCTUATION, US_CHARACTERS, current_layout
 
 _KEYS = {
@@ -165,4 +166,4 @@ class InputMap:
     def check(self, action: str) -> None:
         """Raise an error that suggests the nearest name, unless the action exists."""
         if action not in self.actions:
-            raise InvalidValueError(f"There is no action {action!r}.{suggestion(str(action), self.actions)}")
+            raise InvalidValueError(no_action(action, self.actions))

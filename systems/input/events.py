@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world import slips
+from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.vector import Point, Vector2
 
 DEAD_ZONE = 0.2
@@ -26,13 +28,30 @@ class InputEvent:
     canceled: bool = field(default=False, compare=False, repr=False)
     """At a turn-based table: released by a menu, another window or a lost pad, and not by the player."""
     _crossed: bool = field(default=False, compare=False, repr=False)
+    _actions: Collection[str] = field(default=(), compare=False, repr=False)
+
+    def is_action(self, action: str) -> bool:
+        if action not in self._actions and self._actions:
+            slips.warn(no_action(action, self._actions))
+        return self.action == action
+
+    def is_pressed(self) -> bool:
+        """Whether this event is the one that pressed its action."""
+        return self._crossed and self.strength > DEAD_ZONE
+
+    def is_released(self) -> bool:
+        return self._crossed and self.strength <= DEAD_ZONE
 
     def is_action_pressed(self, action: str) -> bool:
         """Whether this event is the one that pressed `action`."""
-        return self.action == action and self._crossed and self.strength > DEAD_ZONE
+        return self.is_action(action) and self.is_pressed()
 
     def is_action_released(self, action: str) -> bool:
-        return self.action == action and self._crossed and self.strength <= DEAD_ZONE
+        return self.is_action(action) and self.is_released()
+
+
+def no_action(action: str, actions: Iterable[str]) -> str:
+    return f"There is no action {action!r}.{suggestion(str(action), actions)}"
 
 
 class InterfaceEvent(InputEvent):

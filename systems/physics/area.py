@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.signal import Signal
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.objects import CollisionObject2D
@@ -37,6 +38,14 @@ class Area2D(CollisionObject2D):
 
     def get_overlapping_areas(self) -> list[Node]:
         return self._touching(areas=True)
+
+    @shorthand
+    def has_overlapping_bodies(self) -> bool:
+        return bool(self._touching(areas=False))
+
+    @shorthand
+    def has_overlapping_areas(self) -> bool:
+        return bool(self._touching(areas=True))
 
     def overlaps_body(self, body: Node) -> bool:
         return body in self._touching(areas=False)

@@ -8,11 +8,12 @@ from typing import Annotated, Any, ClassVar, Self
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import global_pose, parent_pose
 from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.units import Metres, Quantity
 from tidewright.ecs.world.transform import Velocity
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.systems.physics.body import Body
+from tidewright.systems.physics.body import Body, gravity_of
 from tidewright.systems.physics.collider import Collider
 from tidewright.systems.physics.geometry import Geometry
 from tidewright.systems.physics.hull import Drag, Hull, Wake
@@ -94,6 +95,11 @@ class MovingBody2D(PhysicsBody2D):
                 self.add_component(component)
             elif not floats and self.has_component(type(component)):
                 self.remove_component(type(component))
+
+    @shorthand
+    def get_gravity(self) -> Vector2:
+        """The scene's, in m/s², before any `gravity_scale`."""
+        return gravity_of(self.get_tree())
 
     def is_in_water(self) -> bool:
         """Whether it floats, and touches water."""
@@ -185,6 +191,11 @@ class RigidBody2D(MovingBody2D):
     def get_colliding_bodies(self) -> list[Node]:
         """What it touched in the last tick, in order of creation."""
         return self._touching(areas=False)
+
+    @shorthand
+    def get_contact_count(self) -> int:
+        """How many bodies it touched in the last tick."""
+        return len(self._touching(areas=False))
 
     def apply_central_force(self, force: Point) -> None:
         """Push with `force` newtons for this tick."""

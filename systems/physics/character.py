@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Self, get_args
 
 from tidewright.ecs.scene.internal import check_writable
 from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Metres, Radians
 from tidewright.ecs.world.errors import InvalidValueError
@@ -114,6 +115,23 @@ class CharacterBody2D(MovingBody2D):
 
     def is_on_ceiling(self) -> bool:
         return self._on_ceiling
+
+    @shorthand
+    def is_on_floor_only(self) -> bool:
+        return self.is_on_floor() and not (self.is_on_wall() or self._on_ceiling)
+
+    @shorthand
+    def is_on_wall_only(self) -> bool:
+        return self.is_on_wall() and not (self.is_on_floor() or self._on_ceiling)
+
+    @shorthand
+    def get_floor_angle(self) -> float:
+        """The slope in radians, never negative. 0 off the floor."""
+        return abs(self._floor_normal.angle_to(self.up_direction)) if self._floor_normal else 0.0
+
+    @shorthand
+    def get_last_slide_collision(self) -> KinematicCollision2D | None:
+        return self.get_slide_collision(-1) if self._slides else None
 
     def get_floor_normal(self) -> Vector2:
         """Zero off the floor."""

@@ -10,6 +10,7 @@ from tidewright.ecs.scene.internal import is_moving, is_simulated
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.component import Column
 from tidewright.ecs.world.errors import InvalidValueError
@@ -122,6 +123,14 @@ class CollisionObject2D(Node2D):
     def set_collision_mask_value(self, layer: int, value: bool) -> None:
         """Notice or ignore one layer, numbered from 1."""
         self.collision_mask = self.collision_mask & ~_bit(layer) | _bit(layer) * bool(value)
+
+    @shorthand
+    def get_collision_layer_value(self, layer: int) -> bool:
+        return bool(self.collision_layer & _bit(layer))
+
+    @shorthand
+    def get_collision_mask_value(self, layer: int) -> bool:
+        return bool(self.collision_mask & _bit(layer))
 
     def _shape_nodes(self) -> list[ShapeHolder]:
         return [child for child in self._ranked if isinstance(child, ShapeHolder) and not child.cosmetic]

@@ -46,6 +46,21 @@ class KinematicCollision2D(NamedTuple):
     """The part of the motion that was made."""
     remainder: Vector2
 
+    def get_collider(self) -> Node | None:
+        return self.collider
+
+    def get_normal(self) -> Vector2:
+        return self.normal
+
+    def get_position(self) -> Vector2:
+        return self.position
+
+    def get_travel(self) -> Vector2:
+        return self.travel
+
+    def get_remainder(self) -> Vector2:
+        return self.remainder
+
 
 def collision_from(tree: Tree, hit: tuple[Any, ...]) -> KinematicCollision2D:
     """Takes the values of a kernel's `Hit`."""

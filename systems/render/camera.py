@@ -6,6 +6,7 @@ import math
 
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D, global_pose
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Metres, PerSecond
 from tidewright.ecs.world.registry import transient
@@ -25,6 +26,14 @@ class CanvasLayer(Node):
     layer: int = 1
     """Higher is drawn later. The world is layer 0. Read when the tree's layout changes."""
     visible: bool = True
+
+    @shorthand
+    def show(self) -> None:
+        self.visible = True
+
+    @shorthand
+    def hide(self) -> None:
+        self.visible = False
 
 
 class Camera2D(Node2D):

@@ -30,7 +30,7 @@ class ChapterView(Scrolling):
     focus_mode: FocusMode = "all"
     _strips: tuple[Strip, ...] = ()
 
-    def show(self, chapter: Chapter, prompt: Prompter, locate: Callable[[str], str]) -> None:
+    def open(self, chapter: Chapter, prompt: Prompter, locate: Callable[[str], str]) -> None:
         """Pictures take the room that the words leave, within limits."""
         width = self.size.x - 22
         strips: dict[int, Strip] = {}

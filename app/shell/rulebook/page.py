@@ -74,7 +74,7 @@ class RulebookPage(Page):
         if self._laid_out != (wanted := (self.number, self.context.device, current_layout())):
             self._laid_out = wanted
             prompt = partial(self.context.prompt, self._controls)
-            self.chapter_view.show(self.chapters[self.number], prompt, partial(locate, self._game))
+            self.chapter_view.open(self.chapters[self.number], prompt, partial(locate, self._game))
             self._scroll_hint.visible = self.chapter_view.can_scroll()
 
     def _draw(self, canvas: Canvas) -> None:

@@ -103,7 +103,7 @@ class Inspector(CanvasLayer):
     def _show(self, entity: int) -> None:
         if entity != NODELESS:
             self.marker.subject = entity
-            self.property_list.show(entity)
+            self.property_list.inspect(entity)
 
     def _report(self, problem: str) -> None:
         self.status.text = problem[:300] or self.property_list.help() or self._hint

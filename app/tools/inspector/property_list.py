@@ -66,7 +66,7 @@ class PropertyList(Rows):
         self._editor.text_submitted.connect(self._submit)
         self._editor.focus_exited.connect(self._stop_editing)
 
-    def show(self, entity: int) -> None:
+    def inspect(self, entity: int) -> None:
         self.subject, self._cursor, self._scroll = entity, None, 0.0
         self._stop_editing()
         self.refresh()

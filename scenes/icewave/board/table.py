@@ -134,7 +134,7 @@ class CardTable(turns.Table):
         surfaces = self.river.solver.sample([piece.place for piece in self.pieces]).surface.tolist()
         now = tw.get_time(self)
         stances = [piece.stance(surface, now) for piece, surface in zip(self.pieces, surfaces, strict=True)]
-        self.riverside.show(stances, 1.0 if self.get_tree().finished else self.excitement)
+        self.riverside.pose(stances, 1.0 if self.get_tree().finished else self.excitement)
 
     def _animate(self, event: turns.Event, after: Wave) -> turns.Animation | None:
         match event:

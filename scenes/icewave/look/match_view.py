@@ -83,7 +83,7 @@ class MatchView(tw.SimulationView):
         self.stances = stances = self._stances()
         self.catch_up()
         playing = not self.jumped
-        self.riverside.show(stances, 1.0 if tree.finished else max(score.excitement for score in ride.scores))
+        self.riverside.pose(stances, 1.0 if tree.finished else max(score.excitement for score in ride.scores))
         if self.records is not None:
             self.riverside.ghost.stance = self.records.follow(ride.clock, stances[0])
             if tree.finished:

@@ -48,7 +48,7 @@ class Riverside(tw.Node2D):
         }
         wave.material = tw.ShaderMaterial("look/river.glsl", parameters)
 
-    def show(self, stances: Sequence[Stance], excitement: float) -> None:
+    def pose(self, stances: Sequence[Stance], excitement: float) -> None:
         """Call it each frame."""
         self.riders.stances = stances
         watching = sum(lens.on_screen(one.x, one.y, one.surface).x for one in stances) / len(stances)

@@ -288,7 +288,7 @@ def test_an_edit_that_spoils_the_state_is_taken_back_with_all_that_it_spoiled():
     with Sitting(screen := LiveScreen(Setup(tw.Game("spoiling", Spoiling), ["human"]))) as sitting:
         sitting.tap("key:f1")
         scene, sheet = screen.tree.current_scene, screen.inspector.property_list
-        sheet.show(scene.entity)
+        sheet.inspect(scene.entity)
         sheet._write(next(line.field for line in sheet._lines if line.path[-1] == "rate"), -5.0)
         sitting.wait(0.5)
         assert scene.rate == 1 and scene.total > 0

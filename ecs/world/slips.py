@@ -1,0 +1,113 @@
+"""Warns of what is probably a slip, at the author's own line. What is certainly one is an error instead."""
+
+from __future__ import annotations
+
+import inspect
+import linecache
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+
+SILENCER = re.compile(r"#\s*slip:\s*ignore\b")
+
+
+class SlipWarning(UserWarning):
+    """A line that runs, but probably does not do what was meant. End it with `# slip: ignore` if it does."""
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    module: str
+
+    def __str__(self) -> str:
+        path = Path(self.file)
+        return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{self.line}"
+
+
+_shown: dict[str, dict[Any, Any]] = {}
+"""Python's record, for each module, of the warnings that it need not repeat."""
+
+
+def warn(message: str, place: Place | None = None) -> None:
+    """With no `place`, it is the author's line that is running."""
+    place = place or running_place()
+    if place and not SILENCER.search(linecache.getline(place.file, place.line)):
+        shown = _shown.setdefault(place.module, {})
+        warnings.warn_explicit(message, SlipWarning, place.file, place.line, place.module, shown)
+
+
+def is_ours(module: str) -> bool:
+    """Whether it is the engine's or Python's, and so nothing that an author could mend."""
+    package = module.partition(".")[0]
+    return package in ("tidewright", "esper") or package in sys.stdlib_module_names
+
+
+def authors_frames() -> Iterator[FrameType]:
+    """Innermost first."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        if not is_ours(frame.f_globals.get("__name__", "")):
+            yield frame
+        frame = frame.f_back
+
+
+def running_place() -> Place | None:
+    for frame in authors_frames():
+        return Place(frame.f_code.co_filename, frame.f_lineno, frame.f_globals.get("__name__", ""))
+    return None
+
+
+def place_of(function: Any) -> Place:
+    code = inspect.unwrap(function).__code__
+    return Place(code.co_filename, code.co_firstlineno, function.__module__)
+
+
+def place_in(file: Path, pattern: str) -> Place:
+    """The first line of a file that has a pattern."""
+    linecache.checkcache(str(file))
+    lines = enumerate(linecache.getlines(str(file)), start=1)
+    return Place(
+        str(file), next((number for number, line in lines if re.search(pattern, line)), 1), file.stem
+    )
+
+
+def is_used(name: str, module: str) -> bool:
+    """Whether the scripts of a module's package read an attribute, or they or its scene files quote it."""
+    use = re.compile(rf"""\.{name}\b(?!\s*(:[^=\n]+)?[-+*/]?=[^=])|["']{name}["']""")
+    return any(name in text and use.search(text) for text in texts_round(module))
+
+
+def texts_round(module: str) -> Iterator[str]:
+    """The loaded scripts of a module's package, or else of its folder, and the scene files beside them."""
+    package, home = module.partition(".")[0], _file_of(sys.modules.get(module)).parent
+    folders = set()
+    for name, other in list(sys.modules.items()):
+        near = name.partition(".")[0] == package or (package == module and _file_of(other).parent == home)
+        if near and (file := _file_of(other)).suffix == ".py":
+            folders.add(file.parent)
+            yield "".join(linecache.getlines(str(file)))
+    for file in (file for folder in folders for file in folder.glob("*.toml") if file.is_file()):
+        yield file.read_text("utf-8", "replace")
+
+
+def _file_of(module: object) -> Path:
+    return Path(vars(module).get("__file__") or "") if inspect.ismodule(module) else Path()
+
+
+def plain_spelling(name: str) -> str:
+    return name.lower().replace("_", "").replace("colour", "color").replace("centre", "center")
+
+
+def is_one_key_off(typed: str, meant: str) -> bool:
+    """Whether a letter is missing, extra or wrong, or two are swapped."""
+    if typed == meant or abs(len(typed) - len(meant)) > 1:
+        return False
+    same = next((i for i, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), len(meant))
+    typed, meant = typed[min(same, len(typed)) :], meant[min(same, len(typed)) :]
+    swapped = typed[1::-1] + typed[2:]
+    return typed[1:] in (meant, meant[1:]) or meant in (swapped, meant[:1] + typed)
