@@ -101,8 +101,10 @@ def is_zero_approx(value: float) -> bool:
 
 
 def deg_to_rad(degrees: float) -> float:
+    """As `math.radians`."""
     return math.radians(degrees)
 
 
 def rad_to_deg(radians: float) -> float:
+    """As `math.degrees`."""
     return math.degrees(radians)

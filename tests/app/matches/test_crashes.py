@@ -53,7 +53,7 @@ class Boat(tw.Node2D):
         if PLACE == "after the finish" and self.shots:
             self.get_tree().finish(0)
         if PLACE == "unsavable" and self.shots == 3:
-            self.note = lambda: None
+            self.note = object()
 
     def _on_fired(self):
         self.check("signal", self.shots == 3)
