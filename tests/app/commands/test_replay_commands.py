@@ -132,7 +132,7 @@ def test_bad_requests_get_one_message_and_leave_nothing(run, tmp_path):
 
 def test_a_scene_that_cannot_be_saved_from_the_start_says_so_once(run, tmp_path):
     (tmp_path / "odd.py").write_text(
-        SCRIPT.replace("    def _draw", "    def _ready(self):\n        self.f = lambda: 0\n\n    def _draw")
+        SCRIPT.replace("    def _draw", "    def _ready(self):\n        self.f = object()\n\n    def _draw")
     )
     status, said = run("simulate odd.py --backend numpy --ticks 2")
     assert (status, said.count("Cannot save")) == (2, 1)
