@@ -13,7 +13,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 
 ColorLike = str | tuple[float, ...]
 _new = tuple.__new__  # twice as quick as calling the class
-BRIGHTEST = 16
+BRIGHTEST = 16.0
 """A `modulate` above 1 brightens. Whole numbers above this are taken for a colour out of 255."""
 
 

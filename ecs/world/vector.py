@@ -76,6 +76,8 @@ class Vector2(_Pair):
         return _new(Vector2, (self.x * factor, self.y * factor))
 
     def __rmul__(self, factor: float | Point) -> Vector2:  # type: ignore[override]
+        if type(factor) is float:
+            return _new(Vector2, (self.x * factor, self.y * factor))
         return self * (factor.item() if isinstance(factor, np.generic) else factor)
 
     def __truediv__(self, divisor: float | Point) -> Vector2:
