@@ -32,7 +32,7 @@ def test_a_hollow_boat_carries_more_than_its_planks_could():
 
 
 def test_a_stone_sinks_and_stays_where_it_lands():
-    tree, liquid = tank(6, 5, level=3)
+    tree, _ = tank(6, 5, level=3)
     stone = crate(tree, 3.1, 3.6, 1, 1, 2500)
     tree.step(400)
     landed = stone.position
@@ -104,6 +104,15 @@ def test_a_swinging_bucket_gains_no_energy():
         tree.step()
         angles.append(abs(pail.rotation))
     assert 0.2 * max(angles[:300]) < max(angles[600:]) < 0.9 * max(angles[:300])
+
+
+def test_a_tank_of_lines_rests_on_a_slope_that_is_a_line():
+    tree, liquid = tank(8, 7)
+    tanks.line(tree, (0, 3), (8, 1))
+    pail = bucket(tree, 4, 2.01, mass=200, rotation=-0.245)
+    liquid.fill(tw.Rect2(3.5, 2.25, 1.5, 1))
+    tree.step(900)
+    assert max(tanks.speeds(liquid).max(), pail.linear_velocity.length()) < 0.1
 
 
 def test_a_weight_on_a_piston_raises_the_other_vessel():

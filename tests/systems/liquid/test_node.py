@@ -55,6 +55,7 @@ def test_erase_takes_a_rectangle_or_all():
     ("size", "cell"), [((32, 18), 0.25), ((10, 6), 0.1), ((4, 3), 0.05), ((200, 20), 0.25)]
 )
 def test_the_default_cell_suits_the_size(tree, size, cell):
+    assert tree.root.add_child(tw.Liquid2D(size=size, viscosity=10)).cell_size == max(cell, 0.125)
     assert tree.root.add_child(tw.Liquid2D(size=size)).cell_size == cell
 
 
@@ -179,7 +180,7 @@ def test_too_many_cells_or_particles_are_refused_before_allocating(tree):
     tree.root.add_child(tw.Liquid2D(size=(1, 1)))
     large = tree.root.add_child(tw.Liquid2D(size=(250, 150)))
     tracemalloc.start()
-    with pytest.raises(tw.InvalidValueError, match="40000x40000 cells. The most is 1,048,576"):
+    with pytest.raises(tw.InvalidValueError, match=r"40000x40000 cells\. The most is 1,048,576"):
         tree.root.add_child(tw.Liquid2D(size=(1e4, 1e4)))
     with pytest.raises(tw.InvalidValueError, match="2,400,000 particles, and may have 2,000,000"):
         large.fill(tw.Rect2(0, 0, 250, 150))
