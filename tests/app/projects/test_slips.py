@@ -1,4 +1,4 @@
-"""What a Godot user gets wrong is told with its line and its fix, and an author's own names are left alone."""
+"""A slip is told with its line and its fix, and an author's own names are left alone."""
 
 import re
 import textwrap
@@ -152,7 +152,7 @@ def test_a_certain_slip_fails_with_its_line_and_fix_though_nothing_records(tmp_p
         (READY + f"{TIMEOUT}.connect(lambda: 1) #!", "A lambda cannot be saved"),
         (READY + "self.f = lambda: 1 #!", "A lambda cannot be saved"),
         (READY + f"{TIMEOUT}.connect(self.go) #!\nasync def go(self): pass", "go is async"),
-        ("pass\n@@class Gale(tw.System):\n  def update(self, delta): random.random() #!", ".rng"),
+        ("pass\n@@class Zephyr(tw.System):\n  def update(self, delta): random.random() #!", ".rng"),
     ],
 )
 def test_check_finds_what_would_fail_without_running_it(tmp_path, body, fix):

@@ -22,26 +22,26 @@ class Dart(tw.Node2D):
         self.hits += count
 
 
-class Course(tw.Component):
+class Errand(tw.Component):
     goal: Vector2 = (1, 0)
 
 
 @pytest.mark.parametrize("pair", [(1, 0), [1, 0], np.array([1.0, 0.0]), (np.float64(1), 0)], ids=repr)
 def test_a_field_that_is_declared_a_vector_is_one(pair):
-    dart, course = Dart(heading=pair), Course()
-    assert course.goal * 2 == Dart().heading * 2 == Course(pair).goal * 2 == (2, 0)
+    dart, errand = Dart(heading=pair), Errand()
+    assert errand.goal * 2 == Dart().heading * 2 == Errand(pair).goal * 2 == (2, 0)
     for _ in range(2):
-        dart.target = dart.drift = course.goal = pair
-        assert dart.heading * 2 == dart.target * 2 == dart.drift * 2 == course.goal * 2 == (2, 0)
+        dart.target = dart.drift = errand.goal = pair
+        assert dart.heading * 2 == dart.target * 2 == dart.drift * 2 == errand.goal * 2 == (2, 0)
     dart.target, dart.cell = None, pair
     assert dart.target is None and dart.cell is pair and dart.tint == Color.RED
 
 
 def test_a_saved_tuple_becomes_a_vector(tree):
-    dart = tree.root.add_child(Dart(components=[Course()]))
-    vars(dart)["heading"] = vars(dart.get_component(Course))["goal"] = (0, 1)
+    dart = tree.root.add_child(Dart(components=[Errand()]))
+    vars(dart)["heading"] = vars(dart.get_component(Errand))["goal"] = (0, 1)
     tree.restore(tree.snapshot())
-    assert dart.heading * 2 == dart.get_component(Course).goal * 2 == (0, 2)
+    assert dart.heading * 2 == dart.get_component(Errand).goal * 2 == (0, 2)
 
 
 def test_a_number_that_godot_has_as_a_vector_is_refused_where_it_is_set():
