@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import tidewright as tw
 from tidewright.scenes.campus.bot import Strategist
@@ -168,6 +168,29 @@ def sandbox() -> None:
         game.step(50)
         game.scene.get_node("Screen/Toolbar").visible = False
         save_cover(game.screenshot().crop((240, 60, 1280, 645)), "sandbox")
+
+
+def flume() -> None:
+    """The bot's tour, as its first wave curls."""
+    with tw.testing.GameRunner("sandbox", mode="flume", players="bot:normal") as game:
+        play(game, 5.15)
+        game.screenshot().save(IMAGES / "flume.png", optimize=True)
+        game.scene.get_node("Screen/Toolbar").visible = False
+        save_cover(game.screenshot(), "sandbox/flume")
+
+
+def breaker() -> None:
+    """An export of the flume's first wave, which comes with no input, cut down to leave out the HUD."""
+    with tempfile.TemporaryDirectory() as folder:
+        replay, film = f"{folder}/flume.replay", f"{folder}/breaker.webp"
+        with tw.testing.GameRunner("sandbox", mode="flume", record=replay) as game:
+            game.point(game.scene.button_place("pour"))
+            game.step(round(6.8 * tw.TICK_RATE))
+        command = ["export", replay, film, "--start=2", "--size=800x450", "--fps=20"]
+        subprocess.run([sys.executable, "-m", "tidewright", *command], check=True)
+        with Image.open(film) as whole:
+            first, *rest = (frame.crop((0, 38, 800, 402)) for frame in ImageSequence.Iterator(whole))
+        first.save(IMAGES / "breaker.webp", save_all=True, append_images=rest, duration=50, quality=55)
 
 
 def wake() -> None:
@@ -391,6 +414,8 @@ GAMES: dict[str, Callable[[], None]] = {
     "menu": menu,
     "seawatch": seawatch,
     "sandbox": sandbox,
+    "flume": flume,
+    "breaker": breaker,
     "duel": duel,
     "playtime": playtime,
     "wake": wake,
