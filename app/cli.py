@@ -1,4 +1,4 @@
-"""The `tidewright` command. Exit status: 0 fine, 1 `verify` found a difference, 2 bad input."""
+"""The `tidewright` command. Exit status: 0 fine, 1 a difference or a slip was found, 2 bad input."""
 
 from __future__ import annotations
 

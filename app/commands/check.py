@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -21,11 +22,13 @@ from tidewright.ecs.scene.review import review
 from tidewright.ecs.world.clocks import review_system
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.schedule import Processor
+from tidewright.ecs.world.slips import SlipWarning
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
 from tidewright.projects.scripts import Scripts
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.input.review import review_actions
+from tidewright.systems.physics.objects import CollisionObject2D
 from tidewright.systems.storage.files import Files
 from tidewright.systems.turns.rules import Rules
 
@@ -37,6 +40,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            _check(options)
+    finally:  # after the tree, which would scroll them away
+        for one in caught:
+            warnings.showwarning(one.message, one.category, one.filename, one.lineno)
+    if count := len({(one.filename, one.lineno) for one in caught if one.category is SlipWarning}):
+        lines = "1 line looks like a slip" if count == 1 else f"{count} lines look like slips"
+        print(f"tidewright: {lines}. If a line is meant, end it with `# slip: ignore`.", file=sys.stderr)
+    return 1 if count else 0
+
+
+def _check(options: Namespace) -> None:
     game = find_game(options.scene)
     folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
     with folders.importing(folder):
@@ -48,14 +64,12 @@ def run(options: Namespace) -> int:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
     try:
-        print(json.dumps(described, indent=2, allow_nan=False))
+        print(json.dumps(described, indent=2, allow_nan=False), flush=True)
     finally:
         sys.setrecursionlimit(limit)
-    return 0
 
 
 def _review_scripts(game: Game, root: Node) -> None:
-    """A class that the scene has no node of is taken to be simulated, unless it says that it is cosmetic."""
     simulated: dict[type, bool] = {}
     for node in walk(root):
         for_show = any(one.cosmetic for one in (node, *ancestors(node)))
@@ -65,9 +79,16 @@ def _review_scripts(game: Game, root: Node) -> None:
     for kind in dict.fromkeys((*simulated, *scripted)):
         review_actions(kind, game.actions)
         if issubclass(kind, Node):
-            review(kind, game.rules is None and simulated.get(kind, not kind.cosmetic))
+            review(kind, game.rules is None and simulated.get(kind, _seems_simulated(kind)))
         elif issubclass(kind, Processor if game.rules is None else Rules):
             review_system(kind)
+
+
+def _seems_simulated(kind: type[Node]) -> bool:
+    """For a class that the scene has no node of. Any other may be meant for a cosmetic parent."""
+    return not kind.cosmetic and (
+        issubclass(kind, CollisionObject2D) or "_physics_process" in kind._callbacks
+    )
 
 
 def _check_shell_files(game: Game, files: Files, target: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any, Literal, Union
 
 import numpy as np
 
+from tidewright.ecs.scene import review
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.properties import node_properties, property_info
 from tidewright.ecs.scene.signal import Signal
@@ -59,6 +60,9 @@ class Progress(Node):
             )
         if self._in_cosmetic:
             raise InvalidValueError(f"{type(self).__name__} is a tw.Progress, so it cannot be cosmetic.")
+
+
+review.singletons.append(Progress)
 
 
 class Admitted:

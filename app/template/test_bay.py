@@ -1,8 +1,11 @@
 from pathlib import Path
 
+import pytest
+
 import tidewright as tw
 
 PROJECT = Path(__file__).parent
+pytestmark = pytest.mark.filterwarnings("error::tidewright.SlipWarning")  # a misspelt name fails a test
 
 
 def test_the_boat_goes_where_it_is_steered() -> None:

@@ -76,6 +76,8 @@ def nearest_property(kind: type, name: str) -> str:
         numbered = name[-1].isdigit() or known[-1].isdigit() or name.endswith("_")
         if numbered or len(meant) < 4 or typed[:-1] == meant or meant == typed + "s":
             continue
+        if len(typed) == len(meant) == 4 and typed[1:] == meant[1:] and typed != meant:  # `game`, not `name`
+            continue
         if typed == meant or slips.is_one_key_off(typed, meant):
             return known
     return ""

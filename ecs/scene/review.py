@@ -10,18 +10,20 @@ import functools
 import inspect
 import re
 from collections.abc import Iterator
+from types import FunctionType
 from typing import Any
 
 from tidewright.ecs.scene import handlers
 from tidewright.ecs.scene.assignments import name_fault, nearest_property
 from tidewright.ecs.scene.properties import node_properties
-from tidewright.ecs.scene.signal import Receiver, Signal
+from tidewright.ecs.scene.signal import BoundSignal, Receiver, Signal
 from tidewright.ecs.scene.signatures import ARGUMENTS
 from tidewright.ecs.world import godot_names, registry, slips
+from tidewright.ecs.world.class_values import annotations_of
 from tidewright.ecs.world.clocks import impure_calls
 from tidewright.ecs.world.color import Color, scale_fault
 from tidewright.ecs.world.slips import Place
-from tidewright.ecs.world.source import Source, methods_of, source_of
+from tidewright.ecs.world.source import Source, authors_function, methods_of, source_of
 
 Slip = tuple[Place, str]
 _IN_THE_TICK = (
@@ -35,10 +37,14 @@ _IN_THE_TICK = (
 )
 _TAKE_HANDLERS = ("connect", "call_deferred", "tween_callback", "tween_method")
 _SIMULATED_SIGNALS = ("body_entered", "body_exited", "area_entered", "area_exited")
+_GIVE_COPIES = ("normalized", "rotated", "move_toward", "limit_length", "lerp", "with_alpha")
+_TREE_SETTINGS = ("paused", "time_scale")
 _LAMBDA = (
     "A lambda cannot be saved or replayed. Use a node's method, or a functools.partial of one. "
     "If it is only for show, make it transient."
 )
+singletons: list[type] = []
+"""Classes of which a game has one node, as an autoload. Godot would give its name to the node."""
 
 
 def review(kind: type, simulated: bool) -> None:
@@ -65,12 +71,14 @@ def slips_in(kind: type, simulated: bool) -> list[Slip]:
 
 def _callback_fault(kind: type, name: str, module: str) -> str:
     """Why a method that is named like a callback will never be called; or ""."""
-    inherited = (vars(base).get(name) for base in kind.__mro__ if slips.is_ours(base.__module__))
+    inherited = [vars(base).get(name) for base in kind.__mro__ if slips.is_ours(base.__module__)]
     if name in ARGUMENTS or name.endswith("__") or any(map(inspect.isfunction, inherited)):
         return ""
-    if isinstance(inspect.getattr_static(kind, name, None), property):
-        return ""
+    if isinstance(member := inspect.getattr_static(kind, name, None), property):
+        return _unkept_fault(kind, name, member)
     advice, typed = godot_names.CALLBACKS.get(name), slips.plain_spelling(name)
+    if any(isinstance(one, Signal) for one in inherited):
+        advice = "It hides the signal of that name. Rename it, and connect the signal to it in `_ready`"
     defined = {own for own, _ in methods_of(kind)}
     for callback in ARGUMENTS.keys() - defined:
         meant = slips.plain_spelling(callback)
@@ -79,6 +87,18 @@ def _callback_fault(kind: type, name: str, module: str) -> str:
         ):
             advice = f"Write `def {callback}({', '.join(('self', *ARGUMENTS[callback]))})`"
     return f"Nothing calls {name!r}. {advice}." if advice and not slips.is_used(name, module) else ""
+
+
+def _unkept_fault(kind: type, name: str, member: property) -> str:
+    """Godot's way to signal a change is a setter, but progress keeps no field that begins with _."""
+    if not (issubclass(kind, tuple(singletons)) and (setter := authors_function(member.fset))):
+        return ""
+    source = source_of(setter)
+    stores = (one for one in source.nodes if isinstance(one, ast.Attribute) and type(one.ctx) is ast.Store)
+    fields = sorted({source.own(one) for one in stores})
+    if fields and all(field.startswith("_") for field in fields):
+        return f"{name!r} is not kept, since {fields[0]!r} begins with _. Give that field a name without it."
+    return ""
 
 
 class _Method:
@@ -100,11 +120,20 @@ class _Method:
 
     def _faults(self, node: ast.AST) -> Iterator[str]:
         match node:
+            case ast.Attribute(holder, name) if singleton := self._singleton(holder, name):
+                yield (
+                    f"This is not the autoload, and has only the default of {name!r}. "
+                    f'Write `self.get_node("/root/{singleton}").{name}`.'
+                )
+            case ast.Attribute(ast.Call(ast.Attribute(_, "get_tree")), name, ast.Store()):
+                for meant in _TREE_SETTINGS:
+                    if slips.is_one_key_off(name.lower(), meant):
+                        yield f"The tree has no {name!r}. Did you mean {meant!r}?"
             case ast.Attribute(_, name, context) if kind := self._holder_of(node):
                 stored = isinstance(context, ast.Store)
                 yield name_fault(kind, name, self.module) if stored else self._read_fault(kind, name)
             case ast.Assign([ast.Attribute(_, name) as target], value):
-                yield _color_fault(name, value)
+                yield _color_fault(name, value) * _is_built_in(self._holder_of(target), name)
                 if isinstance(value, ast.Lambda) and self.simulated and self.source.own(target):
                     plain = not inspect.isdatadescriptor(getattr(self.kind, name, None))
                     yield _LAMBDA * (plain and name not in registry.transient_fields(self.kind))
@@ -112,17 +141,19 @@ class _Method:
                 yield from self._call_faults(node)
             case ast.Expr(ast.Call(function)):
                 yield self._suspension_fault(function)
-            case ast.Expr(ast.Attribute(_, name) as value):
-                yield self._uncalled_fault(value) * inspect.isfunction(
-                    getattr(self._holder_of(value), name, None)
-                )
+                yield self._discard_fault(function)
+            case ast.Expr(ast.Attribute() as value):
+                yield self._idle_fault(value)
             case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test):
                 yield self._predicate_fault(test)
             case ast.BoolOp(_, tests):
                 yield from map(self._predicate_fault, tests)
 
     def _call_faults(self, call: ast.Call) -> Iterator[str]:
-        yield from (_color_fault(keyword.arg or "", keyword.value) for keyword in call.keywords)
+        # Only the engine's own colours, since Arcade's and Pillow's are out of 255.
+        for keyword in call.keywords:
+            if keyword.arg and _is_built_in(self._class_of(call), keyword.arg):
+                yield _color_fault(keyword.arg, keyword.value)
         if self.source.named(call.func) is Color:
             yield _color_fault("color", ast.Tuple(call.args))
         match call:
@@ -154,10 +185,37 @@ class _Method:
             return f"{name} is async or yields, and nothing here would run it. {handlers.WAIT}"
         return ""
 
+    def _singleton(self, holder: ast.expr, name: str) -> str:
+        """Its name, if `holder` is its class or a new node of it, and `name` is a field."""
+        kind: Any = self.source.named(holder.func if isinstance(holder, ast.Call) else holder)
+        if not (isinstance(kind, type) and issubclass(kind, tuple(singletons))) or issubclass(
+            self.kind, kind
+        ):
+            return ""
+        constant = name.isupper() or "ClassVar" in str(annotations_of(kind.__mro__).get(name))
+        return kind.__name__ if name in node_properties(kind) and not constant else ""
+
+    def _discard_fault(self, method: ast.expr) -> str:
+        match method:
+            case ast.Attribute(field, name) if name in _GIVE_COPIES and self.source.own(field):
+                if not self._is_authors(name):
+                    return f"{name} changes nothing. Assign what it gives to `{ast.unparse(field)}`."
+        return ""
+
+    def _idle_fault(self, line: ast.Attribute) -> str:
+        """For a line that is only an attribute. That may be meant to run a property."""
+        if line.attr in _members(Signal):
+            return f"This does not wait for {line.attr!r}. Connect a method to it."
+        known = inspect.isfunction(getattr(self._holder_of(line), line.attr, None))
+        return self._uncalled_fault(line) * (known or line.attr in _members(FunctionType))
+
     def _predicate_fault(self, test: ast.expr) -> str:
         match test:
-            case ast.Attribute(_, name) if name in _predicates() and not self._is_authors(name):
-                if self.source.own(test) == "" or inspect.isfunction(getattr(self.kind, name, None)):
+            case ast.Attribute(_, name) if name.startswith(("is_", "has_")) and name in _members(
+                FunctionType
+            ):
+                method = self.source.own(test) == "" or inspect.isfunction(getattr(self.kind, name, None))
+                if method and not self._is_authors(name):
                     return f"{self._uncalled_fault(test)} Without them it is always true."
         return ""
 
@@ -187,6 +245,10 @@ class _Method:
         return None
 
 
+def _is_built_in(kind: type | None, name: str) -> bool:
+    return any(slips.is_ours(base.__module__) and name in vars(base) for base in getattr(kind, "__mro__", ()))
+
+
 def _color_fault(name: str, value: ast.expr) -> str:
     if not (name.endswith(("color", "modulate")) and isinstance(value, ast.Tuple | ast.List)):
         return ""
@@ -196,9 +258,11 @@ def _color_fault(name: str, value: ast.expr) -> str:
 
 
 @functools.cache
-def _predicates() -> frozenset[str]:
-    """The methods of the engine's nodes that answer yes or no, and that nothing of its has as a field."""
+def _members(sort: type) -> frozenset[str]:
+    """The names that the engine's nodes, trees and signals give to that sort of member, and to no other."""
+    from tidewright.ecs.scene.tree import Tree  # which imports this module
+
     kinds = [kind for kind in registry.registered().values() if slips.is_ours(kind.__module__)]
-    members = [item for kind in kinds if issubclass(kind, Receiver) for item in vars(kind).items()]
-    names = {name for name, _ in members if name.startswith(("is_", "has_"))}
-    return frozenset(names - {name for name, member in members if not inspect.isfunction(member)})
+    kinds = [Tree, BoundSignal, *(kind for kind in kinds if issubclass(kind, Receiver))]
+    members = [item for kind in kinds for item in vars(kind).items()]
+    return frozenset(dict(members).keys() - {name for name, member in members if type(member) is not sort})

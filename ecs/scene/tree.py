@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -208,7 +209,9 @@ class Tree:
         if guard.reason:
             guard.refuse("The current scene")
         if not isinstance(scene, Node) or scene.get_parent() is not None:
-            raise InvalidValueError(f"change_scene needs a node with no parent, not {scene!r}.")
+            fix = " Use change_scene_to_file." * isinstance(scene, str | os.PathLike)
+            fix += " Use change_scene_to_packed." * hasattr(scene, "instantiate")
+            raise InvalidValueError(f"change_scene needs a node with no parent, not {scene!r}.{fix}")
         self._next_scene = scene
         if self.stepping or self._swapping:  # a scene that leaves in its `_ready` first finishes entering
             return

@@ -20,7 +20,10 @@ from tidewright.ecs.world.slips import Place, warn
 from tidewright.ecs.world.source import Source, authors_function, methods_of, source_of
 
 CLOCK = "reads a clock, so replays would differ. Add up `delta`, count `tree.tick`, or use a tw.Timer."
-CHANCE = "is randomness that no save holds, so replays would differ. Draw from `self.get_tree().rng`."
+CHANCE = (
+    "is randomness that no save holds, so replays would differ. Draw from `self.get_tree().rng`, "
+    "or from its `cosmetic_rng` for what is only shown or heard."
+)
 SLEEP = "stops the whole game. Connect a method to `self.get_tree().create_timer(seconds).timeout`."
 _CLOCKS = [
     *(

@@ -22,6 +22,7 @@ class Main(tw.Node2D):
 READY, TICK = "def _ready(self):\n    ", "def _physics_process(self, delta):\n    "
 TIMEOUT = "self.get_tree().create_timer(0.01).timeout"
 RIGID = READY + "b = self.add_child(tw.RigidBody2D())\n    "
+BANK = "\n@@class Bank(tw.Progress):\n  coins = 0\n  def reset(self): self.coins = Bank.coins"
 WARNINGS = {
     "def _physics_proces(self, delta): pass #!": "def _physics_process(self, delta)",
     "def physics_process(self, delta): pass #!": "def _physics_process(self, delta)",
@@ -54,6 +55,15 @@ WARNINGS = {
     TICK + "self.n = roll()\n@@def roll(): return random.random() #!": ".rng",
     TICK + "Die().roll()\n@@class Die:\n  def roll(self): return random.random() #!": ".rng",
     READY + "b = self.add_child(tw.CharacterBody2D())\n    if b.is_on_floor: pass #!": "`is_on_floor()`",
+    READY + "self.get_tree().reload_current_scene #!": "`reload_current_scene()`",
+    READY + "self.tree_exiting.emit #!": "`emit()`",
+    READY + f"{TIMEOUT} #!": "does not wait",
+    READY + "self.position.move_toward((1, 1), 1) #!": "Assign what it gives to `self.position`",
+    READY + "self.get_tree().pause = True #!": "'paused'",
+    READY + "self.add_child(tw.Node2D(modulate=(255, 0, 0))) #!": '"#ff0000"',
+    READY + "self.add_child(Door())\n@@class Door(tw.Area2D):\n  def body_entered(self, b): pass #!": "hides",
+    READY + "self.n = Bank.coins #!" + BANK: '`self.get_node("/root/Bank").coins`',
+    READY + "Bank().coins += 1 #!" + BANK: '`self.get_node("/root/Bank").coins`',
     READY + "self.queue_free #!": "`queue_free()`",
     "def later(self): self.go() #!\nasync def go(self): pass": "connect a method to a timer",
 }
@@ -91,6 +101,8 @@ def _ready(self):
     self.add_child(tw.Node2D(cosmetic=True)).add_child(spark)
     self.add_child(tw.Node2D(cosmetic=True)).add_child(Spark())
     self._init()
+    self.fame, self.ink_color, self.n = 1, (255, 0, 0), dict(color=(255, 0, 0))
+    self.add_child(Star(cosmetic=True))
     self.get_tree().input_map.bind("dash", ["key:q"])
 def _init(self): pass
 def _input(self, event): event.is_action_pressed("dash")
@@ -101,6 +113,8 @@ def twinkle(self): self.cache = random.random() + time.time()
 @@class Spark(tw.Node2D):
   cosmetic = True
   def _physics_process(self, delta): self.rotation = random.random()
+class Star(tw.Node2D):
+  def _ready(self): self.rotation = random.random()
 """
 
 
@@ -119,7 +133,7 @@ def play(file, **options):
 
 
 def check(file):
-    assert cli.main(["check", str(file)]) == 0
+    assert cli.main(["check", str(file)]) == ("#!" in file.read_text())
 
 
 def slips_from(run, file, **options):
@@ -150,6 +164,11 @@ def test_a_certain_slip_fails_with_its_line_and_fix_though_nothing_records(tmp_p
     [
         (TICK + "tw.Input.get_axis('left', 'rihgt') #!", "Did you mean 'right'?"),
         (READY + f"{TIMEOUT}.connect(lambda: 1) #!", "A lambda cannot be saved"),
+        (
+            "pass" + BANK + "\n  @property #!\n  def gems(self): return self._gems\n"
+            "  @gems.setter\n  def gems(self, value): self._gems = value",
+            "'gems' is not kept",
+        ),
         (READY + "self.f = lambda: 1 #!", "A lambda cannot be saved"),
         (READY + f"{TIMEOUT}.connect(self.go) #!\nasync def go(self): pass", "go is async"),
         ("pass\n@@class Zephyr(tw.System):\n  def update(self, delta): random.random() #!", ".rng"),
@@ -174,10 +193,26 @@ def test_a_near_miss_on_another_node_is_found_as_it_runs(tmp_path):
 
 def test_a_scene_files_colour_out_of_255_names_its_line(tmp_path):
     (file := tmp_path / "a.toml").write_text(
-        'format = 1\n[[node]]\nname = "A"\ntype = "Node2D"\nmodulate = [255, 0, 0]\n'
+        'format = 1\n[[node]]\nname = "A"\ntype = "Node2D"\nmodulate = [255, 0, 0] #!\n'
     )
     ((named, number, message),) = slips_from(check, file)
     assert (named, number) == (str(file), 5) and '"#ff0000"' in message
+
+
+def test_check_ends_with_a_count_of_the_slips(tmp_path, capsys):
+    slips_from(check, script(tmp_path, "def ready(self): pass #!\ndef _init(self): pass")[0])
+    assert "2 lines look like slips" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("error::tidewright.SlipWarning")
+def test_a_test_can_fail_on_a_slip(tmp_path):
+    with pytest.raises(tw.SlipWarning, match="_ready"):
+        play(script(tmp_path, "def ready(self): pass")[0])
+
+
+def test_change_scene_names_the_method_for_a_file(tmp_path):
+    with pytest.raises(tw.InvalidValueError, match="Use change_scene_to_file"):
+        play(script(tmp_path, TICK + "self.get_tree().change_scene('a.toml')")[0])
 
 
 def test_a_test_may_listen_to_a_game_with_any_function():

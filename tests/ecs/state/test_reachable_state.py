@@ -75,7 +75,7 @@ def given(**makers):
 
 @tw.saved()
 @dataclass
-class Purse:
+class Satchel:
     coins: int = 0
     notes = []
 
@@ -130,7 +130,7 @@ SAVED = {
         7,
     ),
     "changed back": (lambda: script(lambda s: s.items.pop() if s.items else grow(s.items), items=[]), 1),
-    "dataclass": (lambda: script(lambda s: grow(s.purse.notes), purse=Purse()), 7),
+    "dataclass": (lambda: script(lambda s: grow(s.purse.notes), purse=Satchel()), 7),
     "generator": (lambda: script(lambda s: s.dice.randi() > 0, dice=tw.RandomNumberGenerator(3)), True),
     "alias of a default": (
         lambda: script(
@@ -181,8 +181,8 @@ SAVED = {
     ),
     "plain component": (
         lambda: script(
-            lambda s: setattr(s.purse, "coins", s.purse.coins + 1) or s.get_component(Purse).coins,
-            given(purse=lambda s: s.add_component(Purse())),
+            lambda s: setattr(s.purse, "coins", s.purse.coins + 1) or s.get_component(Satchel).coins,
+            given(purse=lambda s: s.add_component(Satchel())),
         ),
         7,
     ),
