@@ -23,6 +23,7 @@ from tidewright.ecs.world.clocks import review_system
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.schedule import Processor
 from tidewright.ecs.world.slips import SlipWarning
+from tidewright.ecs.world.source import methods_of
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
 from tidewright.projects.scripts import Scripts
@@ -86,9 +87,8 @@ def _review_scripts(game: Game, root: Node) -> None:
 
 def _seems_simulated(kind: type[Node]) -> bool:
     """For a class that the scene has no node of. Any other may be meant for a cosmetic parent."""
-    return not kind.cosmetic and (
-        issubclass(kind, CollisionObject2D) or "_physics_process" in kind._callbacks
-    )
+    ticks = any(name == "_physics_process" for name, _ in methods_of(kind))
+    return not kind.cosmetic and (ticks or issubclass(kind, CollisionObject2D))
 
 
 def _check_shell_files(game: Game, files: Files, target: str) -> None:

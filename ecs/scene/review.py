@@ -91,7 +91,7 @@ def _callback_fault(kind: type, name: str, module: str) -> str:
 
 def _unkept_fault(kind: type, name: str, member: property) -> str:
     """Godot's way to signal a change is a setter, but progress keeps no field that begins with _."""
-    if not (issubclass(kind, tuple(singletons)) and (setter := authors_function(member.fset))):
+    if not (_is_singleton(kind) and (setter := authors_function(member.fset))):
         return ""
     source = source_of(setter)
     stores = (one for one in source.nodes if isinstance(one, ast.Attribute) and type(one.ctx) is ast.Store)
@@ -187,10 +187,8 @@ class _Method:
 
     def _singleton(self, holder: ast.expr, name: str) -> str:
         """Its name, if `holder` is its class or a new node of it, and `name` is a field."""
-        kind: Any = self.source.named(holder.func if isinstance(holder, ast.Call) else holder)
-        if not (isinstance(kind, type) and issubclass(kind, tuple(singletons))) or issubclass(
-            self.kind, kind
-        ):
+        kind = self.source.named(holder.func if isinstance(holder, ast.Call) else holder)
+        if not _is_singleton(kind) or issubclass(self.kind, kind):
             return ""
         constant = name.isupper() or "ClassVar" in str(annotations_of(kind.__mro__).get(name))
         return kind.__name__ if name in node_properties(kind) and not constant else ""
@@ -243,6 +241,10 @@ class _Method:
             case ast.Name(name):
                 return self.locals.get(name)
         return None
+
+
+def _is_singleton(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, tuple(singletons))
 
 
 def _is_built_in(kind: type | None, name: str) -> bool:
