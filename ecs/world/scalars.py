@@ -98,3 +98,13 @@ def is_equal_approx(a: float, b: float) -> bool:
 def is_zero_approx(value: float) -> bool:
     """Whether it is within 0.00001 of zero."""
     return abs(value) < EPSILON
+
+
+def deg_to_rad(degrees: float) -> float:
+    """As `math.radians`."""
+    return math.radians(degrees)
+
+
+def rad_to_deg(radians: float) -> float:
+    """As `math.degrees`."""
+    return math.degrees(radians)
