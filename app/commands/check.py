@@ -1,10 +1,11 @@
-"""Validate a scene file, and print its resolved tree as JSON."""
+"""Validate a scene file, warn of slips in its scripts, and print its resolved tree as JSON."""
 
 from __future__ import annotations
 
 import json
 import math
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -15,17 +16,26 @@ from tidewright.ecs.files.saver import connections_of, laid_out_properties, own_
 from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.files.values import BadValueError, is_record
 from tidewright.ecs.files.writer import Writer
-from tidewright.ecs.scene.internal import walk
+from tidewright.ecs.scene.internal import ancestors, walk
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.review import review
+from tidewright.ecs.world.clocks import review_system
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.schedule import Processor
+from tidewright.ecs.world.slips import SlipWarning
+from tidewright.ecs.world.source import methods_of
 from tidewright.projects.catalog import find_game
 from tidewright.projects.game import Game
+from tidewright.projects.scripts import Scripts
 from tidewright.projects.tree_builder import load_translations
 from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
+from tidewright.systems.input.review import review_actions
+from tidewright.systems.physics.objects import CollisionObject2D
 from tidewright.systems.storage.files import Files
 from tidewright.systems.tiles.level import open_maps
 from tidewright.systems.translation.placeholders import mismatches
+from tidewright.systems.turns.rules import Rules
 from tidewright.systems.ui.control import Control
 
 FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
@@ -36,6 +46,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            _check(options)
+    finally:  # after the tree, which would scroll them away
+        for one in caught:
+            warnings.showwarning(one.message, one.category, one.filename, one.lineno)
+    if count := len({(one.filename, one.lineno) for one in caught if one.category is SlipWarning}):
+        lines = "1 line looks like a slip" if count == 1 else f"{count} lines look like slips"
+        print(f"tidewright: {lines}. If a line is meant, end it with `# slip: ignore`.", file=sys.stderr)
+    return 1 if count else 0
+
+
+def _check(options: Namespace) -> None:
     game = find_game(options.scene)
     folder, target = Path(game.folder or Path.cwd()).resolve(), Path(options.scene).resolve()
     with folders.importing(folder):
@@ -44,14 +67,35 @@ def run(options: Namespace) -> int:
     file = target if target.is_file() else folder / (root.scene_file_path or folders.PROJECT_FILE)
     _check_shell_files(game, Files(folder), options.scene)
     _check_text_files(game, Files(folder), options.scene)
+    _review_scripts(game, root)
     described = _Description(root, file, Files(folder), options.scene).tree()
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 1000)  # json recurses twice for each level of the tree
     try:
-        print(json.dumps(described, indent=2, allow_nan=False))
+        print(json.dumps(described, indent=2, allow_nan=False), flush=True)
     finally:
         sys.setrecursionlimit(limit)
-    return 0
+
+
+def _review_scripts(game: Game, root: Node) -> None:
+    simulated: dict[type, bool] = {}
+    for node in walk(root):
+        for_show = any(one.cosmetic for one in (node, *ancestors(node)))
+        simulated[type(node)] = simulated.get(type(node), False) or not for_show
+    owners = (getattr(plugin, "__self__", None) for plugin in game.plugins)
+    scripted = [kind for owner in owners if isinstance(owner, Scripts) for kind in owner.classes()]
+    for kind in dict.fromkeys((*simulated, *scripted)):
+        review_actions(kind, game.actions)
+        if issubclass(kind, Node):
+            review(kind, game.rules is None and simulated.get(kind, _seems_simulated(kind)))
+        elif issubclass(kind, Processor if game.rules is None else Rules):
+            review_system(kind)
+
+
+def _seems_simulated(kind: type[Node]) -> bool:
+    """For a class that the scene has no node of. Any other may be meant for a cosmetic parent."""
+    ticks = any(name == "_physics_process" for name, _ in methods_of(kind))
+    return not kind.cosmetic and (ticks or issubclass(kind, CollisionObject2D))
 
 
 def _check_shell_files(game: Game, files: Files, target: str) -> None:
