@@ -409,10 +409,12 @@ class Node(Receiver):
         """A `Tween` that pauses with this node, and ends when it leaves the tree."""
         return self.get_tree()._tween_for(self)
 
+    @shorthand
     def tr(self, message: str, context: str = "") -> str:
         """As `tw.tr`: `message` in the player's language, wherever it is shown."""
         return messages.tr(message, context)
 
+    @shorthand
     def tr_n(self, message: str, plural_message: str, n: int, context: str = "") -> str:
         """As `tw.tr_n`: the form for `n` things."""
         return messages.tr_n(message, plural_message, n, context)

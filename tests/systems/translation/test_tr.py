@@ -243,3 +243,16 @@ def test_a_replay_with_a_change_of_language_verifies_in_another(play, tmp_path):
             tw.TranslationServer.set_locale(locale)
             game.step(40)
     assert main(["verify", str(tmp_path / "a.replay"), "--project", str(tmp_path)]) == 0
+
+
+def test_an_authors_own_tr_is_kept(play):
+    class Corners:
+        tr_n = 2
+
+    class Quad(tw.Node, Corners):
+        def _ready(self):
+            self.tr = (1, 1)
+
+    with play(Quad) as game:
+        game.tree.restore(game.tree.snapshot())
+        assert (game.scene.tr, game.scene.tr_n) == ((1, 1), 2)
