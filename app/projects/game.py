@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tidewright.ecs.files.packed import PackedScene, load_scene
 from tidewright.ecs.scene.node import Node
@@ -25,6 +25,7 @@ def _whole_scene(scene: Any, seat: int) -> Any:
 
 
 Maker = Callable[[], Node]
+StretchAspect = Literal["keep", "expand"]
 
 
 def _maker(scene: Maker | str | Path | PackedScene, folder: Path | None) -> Maker:
@@ -97,9 +98,13 @@ class Game:
     rulebook: str = ""
     """A Markdown file in `folder`; see docs/playing/shell.md."""
     tutorial: Tutorial | None = None
+    stretch_aspect: StretchAspect = "keep"
+    """What a window that is not 16:9 shows round the usual view: bars, or with "expand", more of the game."""
 
     def __post_init__(self) -> None:
         if self.bot is not Bot and issubclass(self.bot, TurnBot) != (self.rules is not None):
             raise InvalidValueError("A game with rules needs a tw.turns.Bot, and any other a tw.Bot.")
         if self.fewest_seats is not None and not 1 <= self.fewest_seats <= len(self.seats):
             raise InvalidValueError(f"fewest_seats is from 1 to {len(self.seats)}, not {self.fewest_seats}.")
+        if self.stretch_aspect not in ("keep", "expand"):
+            raise InvalidValueError(f'stretch_aspect is "keep" or "expand", not {self.stretch_aspect!r}.')

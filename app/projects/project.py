@@ -17,7 +17,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import Plugin, System
 from tidewright.ecs.scene.value_types import value_type
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
-from tidewright.projects.game import Game
+from tidewright.projects.game import Game, StretchAspect
 from tidewright.projects.scripts import Scripts, script_files
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
 from tidewright.systems.input.bots import Bot
@@ -26,7 +26,7 @@ FORMAT = 1
 KEYS: dict[str, Any] = {
     "format": int, "name": str, "title": str, "scene": str, "seats": list[str], "scripts": list[str],
     "actions": dict[str, list[str] | str], "autoloads": list[str], "plugins": list[str], "bot": str,
-    "view": str, "simulate_ticks": int,
+    "view": str, "simulate_ticks": int, "stretch_aspect": StretchAspect,
     "summary": str, "cover": str, "seat_icons": list[str], "rulebook": str,
 }  # fmt: skip
 
@@ -74,7 +74,7 @@ class Project:
         return Game(scene=main, plugins=plugins, folder=self.folder, **settings)
 
     def _settings(self) -> dict[str, Any]:
-        plain = ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook")
+        plain = ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook", "stretch_aspect")
         settings = {key: self.keys[key] for key in plain if key in self.keys}
         settings["name"] = self.keys.get("name", plain_name(self.folder.name))
         checks = {

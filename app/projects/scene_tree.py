@@ -18,6 +18,8 @@ from tidewright.systems.audio.player import audio_plugin
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
+from tidewright.ecs.world.rect import Rect2
+from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.liquid.plugin import liquid_plugin
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.plugin import Display, render_plugin
@@ -71,6 +73,11 @@ class SceneTree(Tree):
     @background_color.setter
     def background_color(self, color: ColorLike) -> None:
         self.world.resource(Display).background = Color.of(color)
+
+    def get_visible_rect(self) -> Rect2:
+        """What the window shows, in a `CanvasLayer`'s units. The simulation may not ask."""
+        check_display_only(self, "The window's shape", "Read it in _process or _draw")
+        return self.world.resource(Display).screen
 
     def create_timer(
         self,

@@ -12,6 +12,7 @@ from tidewright.projects.options import with_defaults
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
 from tidewright.systems.gpu.backend import FluidBackend
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.turns.plugin import TurnSystem, add_rules
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
@@ -65,6 +66,7 @@ def build_display_tree(
 def _building(game: Game, seed: int, backend: str, plugins: Sequence[Plugin]) -> Iterator[SceneTree]:
     """Closes the tree if the game's code raises, since nobody else has it yet."""
     tree = SceneTree(seed, backend=backend, actions=game.actions, folder=game.folder)
+    tree.world.resource(Display).expands = game.stretch_aspect == "expand"
     try:
         for plugin in plugins:
             plugin(tree)

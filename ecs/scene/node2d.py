@@ -53,6 +53,10 @@ class Node2D(Node):
     """Multiplies the colour of this node and its descendants."""
     z_index = Forwarded(Appearance.z_index)
     """Added to the parent's. Higher is drawn later; equals are drawn in tree order."""
+    y_sort_enabled: bool = False
+    """Whether, of itself and its children with one `z_index`, those that are lower are drawn later."""
+    unshaded: bool = False
+    """Whether it and its descendants are drawn over the rest of the world, untouched by light and dark."""
 
     def _attached(self) -> None:
         transform = self.get_component(Transform)

@@ -13,7 +13,7 @@ from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
 
 SCREEN = Vector2(1280.0, 720.0)
-"""The units of a `CanvasLayer`. A window of another shape is letterboxed."""
+"""The units of a `CanvasLayer`. A window of another shape has bars round these, or shows more on each side."""
 DEFAULT_VIEW_HEIGHT = 18.0
 CAMERAS = "_cameras"
 
@@ -23,7 +23,7 @@ class CanvasLayer(Node):
 
     cosmetic = True
     layer: int = 1
-    """Higher is drawn later. The world is layer 0. Read when the tree's layout changes."""
+    """Higher is drawn later. The world is layer 0."""
     visible: bool = True
 
 
@@ -36,7 +36,7 @@ class Camera2D(Node2D):
     cosmetic = True
     enabled: bool = True
     view_height: Metres[float] = DEFAULT_VIEW_HEIGHT
-    """Metres from the bottom of the screen to the top, at a zoom of 1."""
+    """Metres from the bottom of a 16:9 screen to the top, at a zoom of 1."""
     zoom: float = 1.0
     offset: Metres[Point] = Vector2()
     ignore_rotation: bool = True
@@ -73,13 +73,14 @@ class Camera2D(Node2D):
         """Where the view was centred in the latest frame, within its limits and before offset and shake."""
         return self.global_position if self._center is None else self._center
 
-    def _follow(self, target: Pose, delta: float) -> Pose:
-        """Advance by one frame; return the pose of the screen's units in the world."""
+    def _follow(self, target: Pose, delta: float, shown: Vector2 = SCREEN) -> Pose:
+        """Advance by one frame; return the pose in the world of the screen's units. So many are `shown`."""
         height = self.view_height / max(self.zoom, 1e-6)
         half = Vector2(height * SCREEN.x / SCREEN.y, height) / 2
+        reach = half * (shown.x / SCREEN.x, shown.y / SCREEN.y)
         wanted = Vector2(
-            _within(target.position.x, self.limit_left + half.x, self.limit_right - half.x),
-            _within(target.position.y, self.limit_bottom + half.y, self.limit_top - half.y),
+            _within(target.position.x, self.limit_left + reach.x, self.limit_right - reach.x),
+            _within(target.position.y, self.limit_bottom + reach.y, self.limit_top - reach.y),
         )
         if self._center is not None and self.position_smoothing_speed > 0:
             wanted = wanted.lerp(self._center, math.exp(-self.position_smoothing_speed * delta))

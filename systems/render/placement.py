@@ -16,13 +16,16 @@ from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.kernels.placing import Columns, Link, Placed, place_rows
 from tidewright.systems.render.parallax import Parallax2D
-from tidewright.systems.render.protocols import RenderRegistry
+from tidewright.systems.render.protocols import RenderRegistry, SometimesPainted
 from tidewright.systems.render.sprites import Sprite2D
+from tidewright.systems.render.y_sort import y_sorts
 
 _FIELDS: tuple[Any, ...] = (
     *(Transform.position, Transform.rotation, Transform.scale, HAS_LAST, LAST_POSITION, LAST_ROTATION),
     *(Appearance.visible, Appearance.modulate, Appearance.z_index),
 )
+UNSHADED = 1
+"""The layer of the world's unshaded nodes. Each `CanvasLayer` above the world makes room for it."""
 
 
 class Layout:
@@ -38,30 +41,38 @@ class Layout:
         self.holders: dict[CanvasLayer, int] = {}
         """Only those that hold a `Node2D`, since `fits` would not notice another being freed."""
         row_of, with_painters = tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
-        links = []
-        stack: list[tuple[Node, int, CanvasLayer | None]] = [(tree.root, -1, None)]
+        links, sorting, any_sorts = [], [], False
+        stack: list[tuple[Node, int, int, CanvasLayer | None, int]] = [(tree.root, -1, -1, None, 0)]
         while stack:
-            node, parent, layer = stack.pop()
+            node, parent, above, layer, depth = stack.pop()
             row = -1
             if isinstance(node, Node2D):
                 row = row_of[entity_of(node)]
-                painted = isinstance(node, with_painters) or (isinstance(node, Sprite2D) and node._material)
+                if isinstance(node, with_painters):
+                    painted = not isinstance(node, SometimesPainted) or getattr(node, node._painted_for)
+                else:
+                    painted = isinstance(node, Sprite2D) and node._material
                 holder = self.holders.setdefault(layer, len(self.holders) + 1) if layer else 0
-                links.append((row, parent, layer.layer if layer else 0, holder, bool(painted)))
+                depth = UNSHADED if node.unshaded and not layer else depth
+                sorting.append((row, above, sorts := node.y_sort_enabled))
+                above, any_sorts = len(links), any_sorts or sorts
+                links.append((row, parent, depth, holder, bool(painted)))
                 if painted:
                     self.painted.append((row, node))
                 if isinstance(node, Parallax2D):
                     self.parallax.append((node, np.array([row_of[entity_of(one)] for one in _carried(node)])))
             elif isinstance(node, CanvasLayer):
-                layer = node
+                layer, above, depth = node, -1, node.layer + UNSHADED * (node.layer > 0)
             for child in reversed(children_of(node)):
-                stack.append((child, row, layer))
+                stack.append((child, row, above, layer, depth))
         self.links: Any = np.array(links, Link.dtype)
         self._entities = tables.entities.take(self.links["row"])
+        self.y_sorts = y_sorts(sorting) if any_sorts else []
+        self._layers = [holder.layer for holder in self.holders]
 
     def fits(self, tree: Tree) -> bool:
         tables = tree.world.store.tables
-        if self._revision != tree.index.revision:
+        if self._revision != tree.index.revision or self._layers != [one.layer for one in self.holders]:
             return False
         if self._epoch != tables.epoch:
             if not np.array_equal(tables.entities.take(self.links["row"], mode="clip"), self._entities):
@@ -89,6 +100,8 @@ class Placement:
         columns = Columns._make((tables.entities, *present, *map(tables.arrays.__getitem__, _FIELDS)))
         shown = np.array([True, *[holder.visible for holder in layout.holders]], bool)
         place_rows(columns, layout.links, shown, 1.0 - blend, self.placed, self.order)
+        for y_sort in layout.y_sorts:
+            y_sort.apply(self.placed["y"], self.order)
 
     def scroll(self, view: Pose, time: float) -> None:
         """Shift the parallax layers, once the camera has found its place."""

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.render.camera import DEFAULT_VIEW
+from tidewright.systems.render.camera import DEFAULT_VIEW, SCREEN
 from tidewright.systems.render.height_field import HeightField2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.placement import Layout
@@ -27,6 +29,25 @@ class Display:
     layout: Layout | None = None
     wants_warm_up: bool = False
     """Whether the next frame should first load what hidden and idle nodes will need."""
+    expands: bool = False
+    """Whether a window that is not 16:9 shows more, instead of bars."""
+    screen: Rect2 = Rect2(Vector2(), SCREEN)
+    """What the latest frame showed, in screen units. The usual 1280x720 are in its middle."""
+    on_resize: list[Callable[[], None]] = field(default_factory=list)
+
+    def fit(self, width: int, height: int) -> None:
+        """To a frame of so many pixels."""
+        size = SCREEN
+        if self.expands:
+            size = Vector2(max(SCREEN.y * width / height, SCREEN.x), max(SCREEN.x * height / width, SCREEN.y))
+        if size != self.screen.size:
+            self.screen = Rect2((SCREEN - size) / 2, size)
+            for resized in self.on_resize:
+                resized()
+
+    def corners(self) -> list[Vector2]:
+        """Of `screen`."""
+        return [self.screen.position + self.screen.size * (x, y) for x in (0, 1) for y in (0, 1)]
 
 
 def _painter(node: GPUParticles2D | HeightField2D, kit: Any) -> Painter[Any]:

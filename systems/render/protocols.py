@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -50,6 +50,17 @@ class Painter(Protocol[N]):
     def coarse_bounds(self, node: N, /) -> Bounds | None:
         """Where it paints, if it may be shaded at fewer pixels below full quality. None keeps it sharp."""
         return None
+
+
+class SometimesPainted(Node2D):
+    """A node that needs its `Painter` only while one of its properties is set."""
+
+    _painted_for: ClassVar[str]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == self._painted_for and self._tree and bool(value) != bool(getattr(self, name)):
+            self._tree.index.revision += 1
+        super().__setattr__(name, value)
 
 
 class FluidFields(Protocol):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Menu
@@ -14,9 +14,9 @@ LAYER = 900
 
 class _Prompt(Menu):
     def _draw(self, canvas: Canvas) -> None:
-        canvas.draw_texture("shell/curtain.png", SCREEN / 2, SCREEN + (8, 8))
+        canvas.draw_texture("shell/curtain.png", self._size / 2, self._size + (8, 8))
         advice = "Everyone else, look away."
-        canvas.draw_string(advice, (SCREEN.x / 2, 262), 20, theme.PARCHMENT, align="center", shadow=theme.INK)
+        canvas.draw_string(advice, self._size / 2 - (0, 98), 20, theme.PARCHMENT, align="center", shadow=theme.INK)
 
 
 class Handover(CanvasLayer):

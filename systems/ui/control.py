@@ -16,7 +16,7 @@ from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.display_only import check_display_only
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui.checks import checked, checked_properties
@@ -196,7 +196,7 @@ class Control(Node2D):
 
     def _lay_out(self) -> None:
         self._measure(palette_of(None))
-        self._anchor(SCREEN)
+        self._anchor(self.get_tree().world.resource(Display).screen)
         self._set_window(None)
 
     def _measure(self, palette: Palette) -> None:
@@ -205,13 +205,13 @@ class Control(Node2D):
             child._measure(self._palette)
         self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
 
-    def _anchor(self, outer: Vector2) -> None:
+    def _anchor(self, outer: Rect2) -> None:
         anchors = [getattr(self, name) for name in _ANCHORS]
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
         margin, corner, size = self.anchor_margin, [], []
         for axis in (0, 1):
-            room = outer[axis] - 2 * margin
-            low, high = (margin + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
+            start, room = outer.position[axis] + margin, outer.size[axis] - 2 * margin
+            low, high = (start + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
             stretched = anchors[axis] != anchors[axis + 2]
             size.append(max(high - low, self._minimum[axis], 0.0 if stretched else self._wanted_size[axis]))
             # It grows away from the edge to which it is anchored.
@@ -225,7 +225,7 @@ class Control(Node2D):
 
     def _arrange(self) -> None:
         for child in self._shown_children():
-            child._anchor(self._size)
+            child._anchor(Rect2(Vector2(), self._size))
 
     def _set_window(self, window: Rect2 | None) -> None:
         self._window = window

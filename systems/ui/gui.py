@@ -15,6 +15,7 @@ from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.bindings import CONTROLS
 from tidewright.systems.input.events import DEAD_ZONE
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui.focus import WAYS, neighbour
 
 if TYPE_CHECKING:
@@ -83,6 +84,7 @@ class Gui:
         self._skip_text = False
         self._stale: dict[Control, None] = {}
         self._laying_out = self._layout_queued = False
+        tree.world.resource(Display).on_resize.append(self._invalidate_all)
 
     # Events. Those that return a bool say whether the game must not have the event.
 
@@ -333,6 +335,10 @@ class Gui:
         if not self._layout_queued:
             self._layout_queued = True
             self.tree.deferred.add(self._lay_out_queued, cosmetic=True)
+
+    def _invalidate_all(self) -> None:
+        for control in self.controls:
+            control._invalidate()
 
     def _lay_out_queued(self) -> None:
         try:

@@ -18,6 +18,8 @@ from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.plugin import Display
+from tidewright.ecs.world.color import Color
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.control import Control, MouseFilter
 from tidewright.systems.ui.labels import elided
@@ -79,7 +81,7 @@ class Page(Control):
     _modal = True
 
     def __init__(self, screen: PageStack, title: str) -> None:
-        super().__init__(anchors_preset="full_rect")
+        super().__init__(size=SCREEN)
         self.screen, self.title, self.caption = screen, title, title
         self._default_focus: Control | None = None
         """Where focus goes when the page is shown."""
@@ -148,8 +150,12 @@ class Page(Control):
 
     def _draw(self, canvas: Canvas) -> None:
         top, bottom = map(theme.INK.with_alpha, self.screen.dimming)
-        canvas.draw_rect((-2, -2), SCREEN + (4, 4), top, bottom_color=bottom)
+        self._dim(canvas, top, bottom)
         draw_heading(canvas, self.title)
+
+    def _dim(self, canvas: Canvas, top: Color, bottom: Color | None = None) -> None:
+        corner, size = self.get_tree().world.resource(Display).screen
+        canvas.draw_rect(corner - (2, 2), size + (4, 4), top, bottom_color=bottom)
 
     def _draw_note(self, canvas: Canvas, top_left: Point, width: float, note: str = "") -> None:
         """What is wrong, or else help for the row that has focus."""

@@ -54,7 +54,7 @@ class PauseMenu(MatchMenu):
 
     def _draw(self, canvas: Canvas) -> None:
         top = Vector2(SCREEN.x / 2, self._corner.y + self._tall)
-        canvas.draw_rect((-2, -2), SCREEN + (4, 4), theme.INK.with_alpha(0.45))
+        self._dim(canvas, theme.INK.with_alpha(0.45))
         draw_page_panel(canvas, self._corner, (self.WIDTH, self._tall))
         canvas.draw_texture("shell/crest.png", top + (0, 8), (300, 90))
         canvas.draw_string(self.title, top - (0, 68), 34, theme.PARCHMENT, align="center", bold=True)

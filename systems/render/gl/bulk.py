@@ -15,7 +15,6 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import Floats, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import item
-from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.gl.atlas import Atlas
 from tidewright.systems.render.gl.sprite_items import SpriteItems
@@ -37,15 +36,15 @@ class DrawInfo:
     atlas: Atlas
     placement: Placement
     entity: int
-    view: Pose
+    display: Display
 
     def seen(self) -> Floats | None:
         """The screen's corners in the node's own units; None if the node repeats, and so is all needed."""
         row, pose = self.placement.row_of[self.entity], self.placement.pose(self.entity)
         if any(any(layer.repeat_size) and row in rows for layer, rows in self.placement.layout.parallax):
             return None
-        view = Pose() if self.placement.on_screen(row) else self.view
-        return np.array([pose.to_inner(view.to_outer(SCREEN * (x, y))) for x in (0, 1) for y in (0, 1)])
+        view = Pose() if self.placement.on_screen(row) else self.display.view
+        return np.array([pose.to_inner(view.to_outer(corner)) for corner in self.display.corners()])
 
 
 def frame_items(
@@ -56,7 +55,7 @@ def frame_items(
     `to_pixels` is for the world and for the screen.
     """
     (world, screen), placed = to_pixels, placement.placed
-    zooms, size = (world.scale.x, screen.scale.x), screen.scale * SCREEN
+    zooms, size = (world.scale.x, screen.scale.x), screen.scale * tree.world.resource(Display).screen.size
     drawn, drawn_rows = _drawn_by_nodes(tree, placement, sprites.atlas, zooms, time)
     own, rows = sprites.gather(tree.world.store.tables, placed, *zooms)
     if len(drawn):
@@ -64,7 +63,7 @@ def frame_items(
     order = placement.order.take(rows)
     sequence = order.argsort(kind="stable")
     items, order = np.empty_like(own), order.take(sequence)
-    place_items(own, rows, sequence, placed, *world.position, world.rotation, *zooms, items)
+    place_items(own, rows, sequence, placed, *world.position, world.rotation, *screen.position, *zooms, items)
     for layer, members in placement.layout.parallax:
         if any(layer.repeat_size):
             repeated = np.isin(order, placement.order.take(members))
@@ -78,8 +77,8 @@ def _drawn_by_nodes(
     tree: Tree, placement: Placement, atlas: Atlas, zooms: tuple[float, float], time: float
 ) -> tuple[Items, NDArray[np.int64]]:
     """The items of the engine's shapes and then of every `_draw`, in their own units, and their rows."""
-    canvas, view, placed = Canvas(atlas), tree.world.resource(Display).view, placement.placed
-    placement.scroll(view, time)
+    canvas, display, placed = Canvas(atlas), tree.world.resource(Display), placement.placed
+    placement.scroll(display.view, time)
     rows, counts, drawn = [], [], canvas._items
     visible, scales, on_screen = placed["visible"], placed["scale_x"], placed["on_screen"]
     node: Any
@@ -92,7 +91,7 @@ def _drawn_by_nodes(
                 continue
             canvas.pixels_per_unit, before = scale, len(drawn)
             if callback == IN_BULK:
-                drawn += node._items(DrawInfo(scale, time, atlas, placement, entity, view)).tobytes()
+                drawn += node._items(DrawInfo(scale, time, atlas, placement, entity, display)).tobytes()
             else:
                 node._draw(canvas)
             rows.append(row)

@@ -17,7 +17,6 @@ from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.atlas import MOST_LARGE_TEXELS
 from tidewright.systems.render.gl.batch import Batch
@@ -64,10 +63,11 @@ class DrawPass:
         self.kit, self.batch, self.sprites, self.tree, self.placement = kit, batch, sprites, tree, placement
         self.registry, self.size = tree.world.resource(RenderRegistry), Vector2(*size)
         self.time, self.fluids = (tree.tick - 1 + blend) / TICK_RATE, Fluids()
-        view, zoom = tree.world.resource(Display).view, self.size.y / SCREEN.y
-        scale = Vector2(zoom, zoom) / view.scale.x
-        world = Pose(-(view.position * scale).rotated(-view.rotation), -view.rotation, scale)
-        self.to_pixels = world, Pose(scale=Vector2(zoom, zoom))
+        display = tree.world.resource(Display)
+        view, zoom = display.view, self.size.y / display.screen.size.y
+        scale, origin = Vector2(zoom, zoom) / view.scale.x, display.screen.position * -zoom
+        world = Pose(origin - (view.position * scale).rotated(-view.rotation), -view.rotation, scale)
+        self.to_pixels = world, Pose(origin, 0.0, Vector2(zoom, zoom))
         """From the world, and from the screen."""
 
     def run(self, layer: Surface | None) -> None:

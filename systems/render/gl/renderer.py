@@ -29,6 +29,9 @@ from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import RenderRegistry
 from tidewright.systems.storage.files import Files
 
+MOST_EXPANDED = 4
+"""A window that is more than so many times too wide or too tall has bars after all."""
+
 
 @functools.cache
 def renderer() -> Renderer:
@@ -43,6 +46,15 @@ def letterbox(width: int, height: int) -> Viewport:
     return (width - inner_width) // 2, (height - inner_height) // 2, inner_width, inner_height
 
 
+def _area(tree: Tree, width: int, height: int) -> Viewport:
+    """The part of a window that a tree is drawn in."""
+    area = letterbox(width, height)
+    if not tree.world.resource(Display).expands:
+        return area
+    wide, tall = (max(min(side, MOST_EXPANDED * inner), 1) for side, inner in zip((width, height), area[2:], strict=True))
+    return (width - wide) // 2, (height - tall) // 2, wide, tall
+
+
 class Renderer:
     def __init__(self) -> None:
         self.context = gpu().window.ctx
@@ -51,10 +63,12 @@ class Renderer:
         self._surfaces: dict[str, Surface] = {}
 
     def draw_to_window(self, tree: Tree, blend: float, delta: float, most_rows: int = sys.maxsize) -> None:
-        """A picture that would be taller than `most_rows` is drawn at that height, and stretched."""
+        """If 720 screen units would be more than `most_rows` pixels, it is drawn smaller, and stretched."""
         pixels = gpu().window.get_framebuffer_size()
-        area = letterbox(*pixels)
-        size = area[2:] if area[3] <= most_rows else letterbox(sys.maxsize, most_rows)[2:]
+        area, rows = _area(tree, *pixels), letterbox(*pixels)[3]
+        size = area[2:]
+        if rows > most_rows:
+            size = round(size[0] * most_rows / rows), round(size[1] * most_rows / rows)
         surface = self.draw(tree, size, blend, delta)
         if size != area[2:] and gpu().software:  # there, a copy that stretches is several times slower
             small, surface = surface, self._surface("stretched", area[2:])
@@ -64,23 +78,25 @@ class Renderer:
 
     def capture(self, tree: Tree, size: Size = (1280, 720), delta: float = 0.0) -> Image.Image:
         """The latest tick as a picture. It needs no display."""
-        left, bottom, width, height = letterbox(*size)
+        left, bottom, width, height = _area(tree, *size)
         picture = self.draw(tree, (width, height), 1.0, delta).image()
         self.context.gc()
         top = size[1] - bottom - height
         return picture if picture.size == size else picture.crop((-left, -top, size[0] - left, size[1] - top))
 
     def draw(self, tree: Tree, size: Size, blend: float, delta: float) -> Surface:
-        """One 16:9 frame, `blend` of the way from the tick before to the latest. Runs `_process` first."""
-        tree.process_frame(delta)
+        """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first."""
         display = tree.world.resource(Display)
+        display.fit(*size)
+        tree.process_frame(delta)
         if display.layout is None or not display.layout.fits(tree):
             display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
             for gone in [node for node in made if not is_instance_valid(node)]:
                 del made[gone]
         placement = Placement(tree, display.layout, blend)
-        camera = current_camera(tree)
-        display.view = camera._follow(placement.pose(entity_of(camera)), delta) if camera else DEFAULT_VIEW
+        display.view = DEFAULT_VIEW
+        if camera := current_camera(tree):
+            display.view = camera._follow(placement.pose(entity_of(camera)), delta, display.screen.size)
         self.kit.atlas.begin_frame(tree.world.resource(Files))
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:

@@ -50,6 +50,8 @@ def place_items(
     world_x: float,
     world_y: float,
     world_rotation: float,
+    screen_x: float,
+    screen_y: float,
     world_zoom: float,
     screen_zoom: float,
     items: Matrix[Single],
@@ -68,7 +70,7 @@ def place_items(
         turn = items[index, ROTATION]
         rotation = node.rotation + (-turn if node.scale_x * node.scale_y < 0 else turn)
         if node.on_screen:
-            x, y, zoom = x * screen_zoom, y * screen_zoom, screen_zoom
+            x, y, zoom = screen_x + x * screen_zoom, screen_y + y * screen_zoom, screen_zoom
         else:
             x, y = world_x + x * world_cos - y * world_sin, world_y + x * world_sin + y * world_cos
             rotation, zoom = rotation + world_rotation, world_zoom

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from tidewright.ecs.world.kernels import Array, Matrix, Record, kernel
 
 Z_LIMIT = 2**15
+LAYER_STEP = 2**48
+"""How far apart two layers begin in the order."""
 
 
 class Link(Record):
@@ -87,7 +89,7 @@ def place_rows(
         own = placed[link.row]
         own.on_screen, own.painted = link.holder > 0, link.painted
         own.visible &= holder_visible[link.holder]
-        order[link.row] = (link.layer << 48) + index
+        order[link.row] = link.layer * LAYER_STEP + index
         if link.parent < 0:
             continue
         parent = placed[link.parent]
