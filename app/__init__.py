@@ -114,9 +114,11 @@ from tidewright.systems.physics.shapes import (
     RectangleShape2D,
     SegmentShape2D,
 )
+from tidewright.systems.render.arcade_node import Arcade2D
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D
+from tidewright.systems.render.lights import CanvasModulate, LightOccluder2D, OccluderPolygon2D, PointLight2D
 from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
@@ -140,6 +142,7 @@ from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.prompt_bar import PromptBar
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
+from tidewright.systems.ui.rects import ColorRect, NinePatchRect
 from tidewright.systems.ui.remap import RemapButton
 from tidewright.systems.ui.scroll import ScrollContainer
 from tidewright.systems.ui.theme import Theme
@@ -165,6 +168,7 @@ __all__ = [
     "Animation",
     "AnimationPlayer",
     "Appearance",
+    "Arcade2D",
     "Area2D",
     "AudioServer",
     "AudioStreamPlayer",
@@ -174,6 +178,7 @@ __all__ = [
     "Camera2D",
     "Canvas",
     "CanvasLayer",
+    "CanvasModulate",
     "CapsuleShape2D",
     "CenterContainer",
     "ChainShape2D",
@@ -185,6 +190,7 @@ __all__ = [
     "CollisionPolygon2D",
     "CollisionShape2D",
     "Color",
+    "ColorRect",
     "Component",
     "ConcavePolygonShape2D",
     "Contacts",
@@ -215,6 +221,7 @@ __all__ = [
     "Label",
     "Leg",
     "Lesson",
+    "LightOccluder2D",
     "Line2D",
     "LineEdit",
     "Liquid2D",
@@ -223,8 +230,10 @@ __all__ = [
     "LiquidTap2D",
     "MarginContainer",
     "MethodTrack",
+    "NinePatchRect",
     "Node",
     "Node2D",
+    "OccluderPolygon2D",
     "Option",
     "PackedScene",
     "Panel",
@@ -233,6 +242,7 @@ __all__ = [
     "PinJoint2D",
     "Planing",
     "Point",
+    "PointLight2D",
     "Polygon2D",
     "ProcessMode",
     "ProgressBar",

@@ -74,7 +74,16 @@ class Project:
         return Game(scene=main, plugins=plugins, folder=self.folder, **settings)
 
     def _settings(self) -> dict[str, Any]:
-        plain = ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook", "stretch_aspect")
+        plain = (
+            "title",
+            "seats",
+            "simulate_ticks",
+            "summary",
+            "cover",
+            "seat_icons",
+            "rulebook",
+            "stretch_aspect",
+        )
         settings = {key: self.keys[key] for key in plain if key in self.keys}
         settings["name"] = self.keys.get("name", plain_name(self.folder.name))
         checks = {

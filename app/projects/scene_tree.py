@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import tidewright.ecs.state  # noqa: F401  # it gives trees their serialiser
+import tidewright.ecs.state  # it gives trees their serialiser
+import tidewright.projects.occluders  # noqa: F401
 from tidewright.ecs.files.folders import GameFolder
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import Plugin
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color, ColorLike
+from tidewright.ecs.world.rect import Rect2
 from tidewright.systems.animation.clock import animation_plugin
 from tidewright.systems.animation.timer import Timer, create_timer
 from tidewright.systems.animation.tween import Tween
@@ -18,7 +20,6 @@ from tidewright.systems.audio.player import audio_plugin
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
-from tidewright.ecs.world.rect import Rect2
 from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.liquid.plugin import liquid_plugin
 from tidewright.systems.physics.plugin import physics_plugin

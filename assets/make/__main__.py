@@ -1,9 +1,12 @@
 """Rebuild the images and sounds."""
 
 import argparse
+from pathlib import Path
 
-from tidewright.assets import ROOT
 from tidewright.assets.make.catalogue import WRITERS
+
+SOURCE = Path(__file__).resolve().parents[1]
+"""Past the links of an editable install, whose folder is made afresh."""
 
 
 def main() -> None:
@@ -16,7 +19,7 @@ def main() -> None:
             parser.error(f"no asset's path contains {word!r}")
     for name, write in WRITERS.items():
         if not words or any(word in name for word in words):
-            path = ROOT / name
+            path = SOURCE / name
             path.parent.mkdir(parents=True, exist_ok=True)
             write(path)
             print(name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import typing
+import weakref
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, Protocol
@@ -97,6 +98,8 @@ class _Program:
 
 
 _program = functools.cache(_Program)
+_abandoned: list[dict[str, Any]] = []
+"""The next device frees them, since garbage may be collected on a thread that has no context."""
 
 
 class GlDevice:
@@ -105,7 +108,11 @@ class GlDevice:
         self._types: dict[str, np.dtype[Any]] = {}
         self._settings = SimpleNamespace()
         self._block = self._gl.buffer(reserve=256)
-        self.buffers: dict[str, Any] = {}
+        self.buffers: dict[str, Any] = {"": self._block}
+        while _abandoned:
+            for buffer in _abandoned.pop().values():
+                buffer.release()
+        weakref.finalize(self, _abandoned.append, self.buffers)
 
     def reserve(self, name: str, item: Any, count: int) -> None:
         self._types[name], old = dtype_of(item), self.buffers.get(name)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.world.transform import Floats
 from tidewright.systems.liquid.node import Liquid2D
-from tidewright.systems.liquid.solver.records import BLAST
+from tidewright.systems.liquid.solver.records import STIR
 from tidewright.systems.liquid.zones import Disturbance
 from tidewright.systems.physics.geometry import Box
 from tidewright.systems.physics.protocols import FluidSample, Impact
@@ -43,13 +43,13 @@ class LiquidAdapter:
         return FluidSample(found["wet"] != 0, level, floor, flow, slope)
 
     def splash(self, impact: Impact) -> None:
-        """A shallow blast, as broad as the hull."""
-        radius = max(0.75 * math.sqrt(impact.size.x * impact.size.y), self.node._finished().cell)
+        """It throws some up on either side. A hollow beneath would have it leave the liquid again."""
+        radius = max(0.5 * math.sqrt(impact.size.x * impact.size.y), self.node._finished().cell)
         heft = min(impact.mass / (self.density * impact.size.x * impact.size.y), 1.0)
-        place = impact.position - self.origin - (0, impact.size.y / 2)
-        self.node._disturbances.append(
-            Disturbance(BLAST, place, radius, impact.strength * heft * impact.speed)
-        )
+        speed = min(2 * impact.strength * heft, 1.5) * impact.speed
+        for side in (-1, 1):
+            place = impact.position - self.origin + (side * (impact.size.x / 2 + radius), -impact.size.y / 2)
+            self.node._disturbances.append(Disturbance(STIR, place, radius, 1.0, (0.4 * side * speed, speed)))
 
     def walls(self) -> tuple[bool, bool, bool, bool]:
         """Its lid stops only liquid, so that things can be dropped in."""

@@ -70,6 +70,10 @@ class Liquid2D(Node2D):
 
     shallow_color: ColorLike = "#6fd6cf"
     deep_color: ColorLike = "#12476b"
+    show_sky: bool = True
+    """Whether a sky is drawn behind everything. Turn it off if you draw your own."""
+    show_walls: bool = True
+    """Whether the region's floor and sides are drawn, just outside it."""
 
     hull_entered = Signal[int]()
     """Carries the entity of a hull that has touched this liquid."""
@@ -138,6 +142,11 @@ class Liquid2D(Node2D):
             self._waiting.append((rect, color, velocity))
         else:
             self._fill((*(low - self._origin()), *(high - self._origin())), dye, velocity)
+
+    def volume_in(self, rect: tuple[Point, Point]) -> float:
+        """The m³ within a `Rect2`."""
+        (low, high), places = settings.corners(rect), self.positions
+        return int(((places >= low) & (places < high)).all(axis=1).sum()) * self._finished().particle_volume
 
     def erase(self, rect: tuple[Point, Point] | None = None) -> None:
         """Take away the liquid in a `Rect2`, or all of it."""

@@ -37,7 +37,7 @@ class LiquidForceSystem(System):
 
     def update(self, delta: float) -> None:
         for liquid in self.tree.get_nodes_in_group(LIQUIDS):
-            if delta > 0 and len(floaters := liquid._finished().floaters):
+            if delta > 0 and liquid.can_process() and len(floaters := liquid._finished().floaters):
                 pressures = Pressure.zeros(len(floaters))
                 for name in _SAME:
                     pressures[name] = floaters[name]

@@ -1,4 +1,4 @@
-"""Shows one of the water's fields: colours, the values under the cursor, and a cross-section."""
+"""Shows one field of the waters and liquids: colours, the values under the cursor, and a cross-section."""
 
 from __future__ import annotations
 
@@ -11,14 +11,18 @@ import numpy as np
 from tidewright.ecs.scene.internal import ancestors
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import Floats, Pose
+from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.liquid.adapter import LiquidAdapter
+from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.liquid.patch import LiquidPatch, all_liquids, lattice_of
 from tidewright.systems.overlays.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
 from tidewright.systems.overlays.colormaps import colorize
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D, project_cells
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 from tidewright.systems.ui import theme
 from tidewright.systems.water.adapter import WaterAdapter
@@ -36,21 +40,33 @@ LONGEST_ARROW = 1.5
 PLOT_HEIGHT = 64.0
 RANGE_MEMORY = 6.0
 """Seconds. The range widens at once and narrows slowly, so that the legend does not flicker."""
+Fluid = Water2D | Liquid2D
 
 
 class _Reading(NamedTuple):
-    patch: Patch
+    patch: Any
+    """A `Patch` or a `LiquidPatch`."""
+    window: CellWindow
     values: Grid
     shown: Grid
     """How visible each cell is."""
 
 
-def _window(water: Water2D, view: Pose) -> CellWindow | None:
-    pose = global_pose(water)
-    xs, ys = zip(
-        *(pose.to_inner(view.to_outer(SCREEN * (x, y))) for x in (0, 1) for y in (0, 1)), strict=True
-    )
-    return cells_in_view(water.solver, (min(xs), min(ys), max(xs), max(ys)), abs(pose.scale.x) / view.scale.x)
+def _is_row(water: Fluid) -> bool:
+    """Whether its cells are one row of columns. Any other's are a grid that lies flat on the screen."""
+    return isinstance(water, Water2D) and water.side_view
+
+
+def _covers(water: Fluid, point: Vector2) -> bool:
+    adapter = WaterAdapter(water) if isinstance(water, Water2D) else LiquidAdapter(water)
+    return bool(adapter.covers(np.array([point]))[0])
+
+
+def _window(water: Fluid, display: Display) -> CellWindow | None:
+    pose, view = global_pose(water), display.view
+    xs, ys = zip(*(pose.to_inner(view.to_outer(corner)) for corner in display.corners()), strict=True)
+    grid: Any = water.solver if isinstance(water, Water2D) else lattice_of(water)
+    return cells_in_view(grid, (min(xs), min(ys), max(xs), max(ys)), abs(pose.scale.x) / view.scale.x)
 
 
 def _cell_at(places: Floats, point: Vector2) -> tuple[int, int] | None:
@@ -67,7 +83,7 @@ def _middle(window: CellWindow, row: int) -> float:
     return (window.rows[row] + 0.5) * window.cell_size
 
 
-def _hidden_alone(water: Water2D) -> bool:
+def _hidden_alone(water: Fluid) -> bool:
     """If what holds it is hidden too, nothing else is drawing it."""
     holders = [one for one in ancestors(water) if isinstance(one, Node2D | CanvasLayer)]
     return not water.visible and all(one.visible for one in holders)
@@ -87,7 +103,7 @@ class _Sheet(Node2D):
     """The colours of a hidden water, which its game draws with a shader of its own."""
 
     overlay: FieldOverlay
-    water: Water2D
+    water: Fluid
 
 
 class _SheetPainter(Painter[_Sheet]):
@@ -99,11 +115,11 @@ class _SheetPainter(Painter[_Sheet]):
 class FieldOverlay(Overlay):
     field: Field
     limit = _peak = 0.0
-    _waters: list[Water2D] = []
-    _read: dict[Water2D, _Reading] | None = None
-    _tilted: dict[Water2D, Floats] = {}  # where a HeightField2D shows each cell
-    _textures: dict[Water2D, Any] = {}
-    _layers: dict[Water2D, _Columns | _Sheet] = {}
+    _waters: list[Fluid] = []
+    _read: dict[Fluid, _Reading] | None = None
+    _tilted: dict[Fluid, Floats] = {}  # where a HeightField2D shows each cell
+    _textures: dict[Fluid, Any] = {}
+    _layers: dict[Fluid, _Columns | _Sheet] = {}
 
     def _enter_tree(self) -> None:
         self._registry().painters[_Sheet] = lambda sheet, kit: _SheetPainter()
@@ -119,60 +135,70 @@ class FieldOverlay(Overlay):
         return -self.limit if self.field.signed else 0.0
 
     def _process(self, delta: float) -> None:
-        self._waters, self._read = all_waters(self.get_tree()), None
+        self._waters, self._read = [*all_waters(self.get_tree()), *all_liquids(self.get_tree())], None
         self._peak *= math.exp(-delta / RANGE_MEMORY)
         # They are drawn with the water, so that what floats on it stays in sight.
         self._registry().overlays = {water: functools.partial(self._texture, water) for water in self._waters}
         self._textures = {water: one for water, one in self._textures.items() if water in self._waters}
         self._tilted = {}
         for view in self.get_tree().root.find_children(HeightField2D):
-            if view.visible and view.water and (drawn := view.get_node(view.water)) in self._waters:
+            drawn = view.visible and view.water and view.get_node(view.water)
+            if isinstance(drawn, Water2D):
                 self._tilted[drawn] = project_cells(view, drawn.solver.surface, drawn.cell_size)
         self._place_layers()
 
     @property
-    def _readings(self) -> dict[Water2D, _Reading]:
+    def _readings(self) -> dict[Fluid, _Reading]:
         """Of the waters in view. A frame takes them late, once the camera has found its place."""
         if self._read is None:
-            self._read, field, view = {}, self.field, self._display().view
+            self._read, field = {}, self.field
             for water in self._waters:
-                window = whole_grid(water.solver) if water in self._tilted else _window(water, view)
-                if window is None:
+                if (reading := self._take_reading(water)) is None:
                     continue
-                patch = Patch(water, window)
-                values, shown = field.read(patch), (patch.depth > SHOWN_DEPTH) | field.on_land
-                self._read[water] = _Reading(patch, values, shown.astype(np.float32))
-                if shown.any() and not field.fixed:
-                    # Seen from above, one waterfall should not wash out a whole sea.
-                    usual, most = np.quantile(np.abs(values[shown]), (1.0 if water.side_view else 0.85, 1.0))
+                self._read[water], sizes = reading, np.abs(reading.values[reading.shown > 0])
+                if len(sizes) and not field.fixed:
+                    # In a grid, one waterfall should not wash out a whole sea.
+                    usual, most = np.quantile(sizes, (1.0 if _is_row(water) else 0.85, 1.0))
                     self._peak = max(self._peak, float(min(2 * usual, most)))
             self.limit = round_up(max(self._peak, field.least_range))
         return self._read
 
+    def _take_reading(self, water: Fluid) -> _Reading | None:
+        field, tilted = self.field, isinstance(water, Water2D) and water in self._tilted and water.solver
+        window = whole_grid(tilted) if tilted else _window(water, self._display())
+        if window and isinstance(water, Water2D) and field.read:
+            patch = Patch(water, window)
+            shown = (patch.depth > SHOWN_DEPTH) | field.on_land
+            return _Reading(patch, window, field.read(patch), shown.astype(np.float32))
+        if window and isinstance(water, Liquid2D) and field.read_liquid:
+            cells = LiquidPatch(water, *window.slices)
+            return _Reading(cells, window, field.read_liquid(cells), cells.shown.astype(np.float32))
+        return None
+
     def _place_layers(self) -> None:
         hidden = {one for one in self._waters if _hidden_alone(one)} - self._tilted.keys()
-        waters = [one for one in self._waters if one.side_view or one in hidden]
+        waters = [one for one in self._waters if _is_row(one) or one in hidden]
         for gone in self._layers.keys() - set(waters):
             self._layers.pop(gone).free()
         for water in waters:
             if water not in self._layers:
-                kind = _Columns if water.side_view else _Sheet
+                kind = _Columns if _is_row(water) else _Sheet
                 self._layers[water] = self.add_child(kind(overlay=self, water=water))
-            if not water.side_view:
+            if not _is_row(water):
                 self._layers[water].global_position = water.global_position
             z_index = sum(one.z_index for one in (water, *ancestors(water)) if isinstance(one, Node2D))
             self._layers[water].z_index = z_index - self.z_index
 
-    def _colors(self, water: Water2D) -> Grid:
-        _, values, shown = self._readings[water]
+    def _colors(self, water: Fluid) -> Grid:
+        *_, values, shown = self._readings[water]
         colors = colorize(values, self.low, self.limit, self.field.colors)
         colors[..., 3] = shown * OPACITY
         return colors
 
-    def _texture(self, water: Water2D, context: Any) -> tuple[Any, Bounds] | None:
+    def _texture(self, water: Fluid, context: Any) -> tuple[Any, Bounds] | None:
         if water not in self._readings:
             return None
-        colors, window, clamp = self._colors(water), self._readings[water].patch.window, context.CLAMP_TO_EDGE
+        colors, window, clamp = self._colors(water), self._readings[water].window, context.CLAMP_TO_EDGE
         if water not in self._textures or self._textures[water].size != window.size:
             self._textures[water] = context.texture(window.size, wrap_x=clamp, wrap_y=clamp)
         colors[..., :3] *= colors[..., 3:]
@@ -186,9 +212,9 @@ class FieldOverlay(Overlay):
         if self.field is FIELDS["velocity"]:
             for water in self._readings:
                 self._draw_flow(canvas, water)
-        if (cut := self._cut()) and not cut[0].side_view:
+        if (cut := self._cut()) and not _is_row(cut[0]):
             water, row, _ = cut
-            window = self._readings[water].patch.window
+            window = self._readings[water].window
             ends = [water.global_position + (x, _middle(window, row)) for x in window.area[::2]]
             line = self._tilted[water][row] if water in self._tilted else ends
             canvas.draw_polyline(line, theme.INK.with_alpha(0.6), 1 / canvas.pixels_per_unit)
@@ -205,16 +231,16 @@ class FieldOverlay(Overlay):
         ends = np.stack((x, np.maximum(top - width * 0.7, bottom)), axis=1)
         canvas.draw_multiline(np.stack((x, bottom), axis=1), ends, colors, width * 1.4)
 
-    def _draw_flow(self, canvas: Canvas, water: Water2D) -> None:
+    def _draw_flow(self, canvas: Canvas, water: Fluid) -> None:
         spacing = ARROW_SPACING * self._display().view.scale.x
-        patch, _, shown = self._readings[water]
-        (left, bottom, *_), side = patch.window.area, patch.window.spacing
+        patch, window, _, shown = self._readings[water]
+        (left, bottom, *_), side = window.area, window.spacing
         stride, (rows, columns) = max(1, round(spacing / side)), shown.shape
         # They are counted from the water's corner, so that they keep their places as the view moves.
         first_column, first_row = ((stride // 2 - round(edge / side)) % stride for edge in (left, bottom))
         j, i = np.mgrid[min(first_row, rows - 1) : rows : stride, first_column:columns:stride].reshape(2, -1)
         starts = np.stack((i + 0.5, j + 0.5), axis=1) * side + (left, bottom)
-        if water.side_view:
+        if _is_row(water):
             starts[:, 1] = patch.surface[j, i] - patch.depth[j, i] / 2
         vectors = patch.velocity[j, i] * shown[j, i, None] * (spacing / self.limit)
         vectors /= np.maximum(np.hypot(*vectors.T) / (LONGEST_ARROW * spacing), 1.0)[:, None]
@@ -226,20 +252,23 @@ class FieldOverlay(Overlay):
             starts, vectors = places[j, i], turned * lengths / np.maximum(np.hypot(*turned.T), 1e-9)[:, None]
         draw_arrows(canvas, starts - vectors / 2, vectors, theme.PARCHMENT, 1.6)
 
-    def _cut(self) -> tuple[Water2D, int, int | None] | None:
+    def _cut(self) -> tuple[Fluid, int, int | None] | None:
         """The water under the cursor, and its reading's row and column; or else the first's middle row."""
         display = self._display()
         if display.pointer is not None:
             point = display.view.to_outer(display.pointer)
-            for water, (patch, *_) in self._readings.items():
+            for water, (_, window, *_) in self._readings.items():
                 if water in self._tilted:
                     if cell := _cell_at(self._tilted[water], point):
                         return water, *cell
-                elif WaterAdapter(water).covers(np.array([point]))[0]:
-                    (columns, rows), corner = patch.window.size, patch.window.area[:2]
-                    x, y = (point - water.global_position - (corner[0], corner[1])) / patch.window.spacing
+                elif _covers(water, point):
+                    (columns, rows), corner = window.size, window.area[:2]
+                    x, y = (point - water.global_position - (corner[0], corner[1])) / window.spacing
                     return water, min(max(int(y), 0), rows - 1), min(max(int(x), 0), columns - 1)
-        return next(((water, len(one.values) // 2, None) for water, one in self._readings.items()), None)
+        for water, (*_, shown) in self._readings.items():
+            wet = shown.nonzero()[0] if isinstance(water, Liquid2D) else ()  # its middle row may be air
+            return water, int(np.median(wet)) if len(wet) else len(shown) // 2, None
+        return None
 
     def legend_height(self) -> float:
         return 66 + PLOT_HEIGHT
@@ -256,12 +285,13 @@ class FieldOverlay(Overlay):
         if cut:
             self._draw_section(canvas, top_left - (0, 38 + PLOT_HEIGHT), *cut)
         else:
-            canvas.draw_string("There is no water here now.", top_left - (0, 70), 15, theme.SHALLOWS)
+            missing = f"There is no {'water' if self.field.read else 'liquid'} here now."
+            canvas.draw_string(missing, top_left - (0, 70), 15, theme.SHALLOWS)
 
     def _draw_section(
-        self, canvas: Canvas, corner: Vector2, water: Water2D, row: int, column: int | None
+        self, canvas: Canvas, corner: Vector2, water: Fluid, row: int, column: int | None
     ) -> None:
-        patch, *grids = self._readings[water]
+        _, window, *grids = self._readings[water]
         values, shown = (grid[row] for grid in grids)
         canvas.draw_rect(corner, (self.WIDTH, PLOT_HEIGHT), Color(0, 0, 0, 0.28), radius=5)
         high = round_up(max(float(np.abs(values * shown).max()), self.limit))
@@ -275,9 +305,9 @@ class FieldOverlay(Overlay):
         canvas.draw_string(f"{high:g}", corner + (5, PLOT_HEIGHT - 9), 11, theme.PARCHMENT)
         if column is not None:
             canvas.draw_circle(tuple(points[column]), 3.5, theme.GOLD)
-        caption = " to ".join(f"{round(x, 2 if x < 100 else 0):g}" for x in patch.window.area[::2]) + " m"
-        caption += "" if water.side_view else f", at y = {_middle(patch.window, row):.1f} m"
-        if water.side_view and self.field is FIELDS["vorticity"]:
+        caption = " to ".join(f"{round(x, 2 if x < 100 else 0):g}" for x in window.area[::2]) + " m"
+        caption += "" if _is_row(water) else f", at y = {_middle(window, row):.1f} m"
+        if _is_row(water) and self.field is FIELDS["vorticity"]:
             caption = "A side view has none"
         draw_label(canvas, caption, corner - (0, 14))
         if self.field is FIELDS["velocity"]:
@@ -289,11 +319,14 @@ class FieldOverlay(Overlay):
         water, row, column = self._cut() or (None, 0, None)
         if water is None or column is None:
             return []
-        patch, values, _ = self._readings[water]
-        value, depth, (u, v) = values[row, column], patch.depth[row, column], patch.velocity[row, column]
-        flow = f"{u:+.2f}" if water.side_view else f"({u:+.2f}, {v:+.2f})"
-        reading = f"{self.field.title}: {value:.3f} {self.field.unit}"
-        return [reading, f"{depth:.2f} m deep, flowing at {flow} m/s"]
+        patch, _, values, shown = self._readings[water]
+        u, v = patch.velocity[row, column]
+        flow = f"{u:+.2f}" if _is_row(water) else f"({u:+.2f}, {v:+.2f})"
+        reading = f"{self.field.title}: {values[row, column]:.3f} {self.field.unit}"
+        if isinstance(water, Water2D):
+            return [reading, f"{patch.depth[row, column]:.2f} m deep, flowing at {flow} m/s"]
+        pressure = patch.pressure[row, column] / 1000
+        return [reading, f"{pressure:.1f} kPa, flowing at {flow} m/s"] if shown[row, column] else []
 
     def draw_cursor(self, canvas: Canvas) -> None:
         pointer = self._display().pointer

@@ -12,6 +12,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Floats, Transform, Velocity
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.liquid.patch import all_liquids, pressed_by
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
 from tidewright.systems.physics.body import Body, G, gravity_of
 from tidewright.systems.physics.hull import FORCES, Hull
@@ -21,6 +22,7 @@ from tidewright.systems.ui import theme
 
 KEY_LENGTH = 60.0
 COLORS = dict(zip(("Weight", *FORCES), ("#fbf1dc", "#6fd6cf", "#ff7a3c", "#ffe14d", "#e29bff"), strict=True))
+COLORS["Pressure"] = "#ff5c7a"
 OTHER_COLORS = ("#a6f05a", "#ff8fb8", "#8fb8ff")
 GROUP = "forces"
 Arrows = tuple[str, Floats, Floats]
@@ -66,6 +68,10 @@ class ForceOverlay(Overlay):
         self.key_newtons = round_up(float(np.median(hulls[Body.mass])) * G * (1.0 if weight.any() else 0.1))
         centers = Motion.of(tree, hulls).position
         forces = {"Weight": weight} | {name: hulls[field] for name, field in FORCES.items()}
+        if liquids := all_liquids(tree):  # its whole force on a rigid body is kept as buoyancy
+            pressed = np.isin(hulls.entities, np.concatenate([pressed_by(one) for one in liquids]))[:, None]
+            forces |= {"Buoyancy": forces["Buoyancy"] * ~pressed, "Pressure": forces["Buoyancy"] * pressed}
+            forces = {name: newtons for name, newtons in forces.items() if newtons.any()}
         return [(name, centers, newtons) for name, newtons in forces.items()]
 
     def _on_others(self) -> list[Arrows]:

@@ -10,6 +10,7 @@ from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.color import ColorLike
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.liquid.patch import all_liquids
 from tidewright.systems.render.canvas import Align, Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
@@ -43,7 +44,8 @@ class Overlay(Node2D):
 
     def over_sky(self) -> bool:
         """Whether the top middle of the screen is likely to be free for the legend."""
-        return any(water.side_view for water in all_waters(self.get_tree()))
+        tree = self.get_tree()
+        return bool(all_liquids(tree)) or any(water.side_view for water in all_waters(tree))
 
 
 def round_up(value: float) -> float:

@@ -7,21 +7,25 @@ from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.seating import ControlEvent
-from tidewright.systems.overlays.catalog import FIELDS, OVERLAY_NAMES
+from tidewright.systems.liquid.patch import all_liquids
+from tidewright.systems.overlays.catalog import FIELDS, OF_LIQUID, OF_WATER, OVERLAY_NAMES
 from tidewright.systems.overlays.collider_overlay import ColliderOverlay
 from tidewright.systems.overlays.field_overlay import FieldOverlay
 from tidewright.systems.overlays.force_overlay import ForceOverlay
 from tidewright.systems.overlays.overlay import Overlay
+from tidewright.systems.overlays.particle_overlay import ParticleOverlay
 from tidewright.systems.overlays.timing_overlay import TimingOverlay
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
+from tidewright.systems.water.node import all_waters
 
 LEGEND_LAYER = 900
 CURSOR_SPEED = 700.0
 _OTHERS: dict[str, type[Overlay]] = {
     "forces": ForceOverlay,
+    "particles": ParticleOverlay,
     "colliders": ColliderOverlay,
     "timings": TimingOverlay,
 }
@@ -56,12 +60,17 @@ class Overlays(Node):
             self.overlay = self.add_child(overlay)
             self.add_child(CanvasLayer(layer=LEGEND_LAYER, children=[Legend(overlays=self)]))
 
+    def show_next(self) -> None:
+        """Or none after the last. It passes over those of a kind of fluid that the scene does not use."""
+        tree, cycle = self.get_tree(), (None, *OVERLAY_NAMES, None)
+        unused = OF_LIQUID if not all_liquids(tree) else set() if all_waters(tree) else OF_WATER
+        self.show(next(name for name in cycle[cycle.index(self.shown) + 1 :] if name not in unused))
+
     def control(self, event: ControlEvent) -> bool:
         """Act on an overlay control, and say whether it was one."""
         if event.control in ("key:f3", "pad:back"):
             if event.value:
-                cycle = (None, *OVERLAY_NAMES, None)
-                self.show(cycle[cycle.index(self.shown) + 1])
+                self.show_next()
                 self.by_pad = bool(event.pad)
             return True
         if self.shown is None:

@@ -13,7 +13,7 @@ from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
 
 SCREEN = Vector2(1280.0, 720.0)
-"""The units of a `CanvasLayer`. A window of another shape has bars round these, or shows more on each side."""
+"""The units of a `CanvasLayer`. A window of another shape has bars round them, or shows more."""
 DEFAULT_VIEW_HEIGHT = 18.0
 CAMERAS = "_cameras"
 

@@ -111,10 +111,19 @@ class Canvas:
         *,
         rotation: float = 0.0,
         additive: bool = False,
+        region: tuple[int, int, int, int] | None = None,
     ) -> None:
-        """An image, by file name, or as RGBA bytes that are read once. A negative size mirrors it."""
+        """An image, by file name, or as RGBA bytes that are read once. A negative size mirrors it.
+
+        `region` is a part of a file's: x, y, width and height in pixels from its top left.
+        """
         if isinstance(texture, np.ndarray):
+            if region:
+                raise InvalidValueError("draw_texture takes a region only of a file. Slice an array instead.")
             source = self._atlas.array_source(texture)
+        elif region:
+            pixels, path = abs(size[0]) * self.pixels_per_unit, self._atlas.files.find(texture)
+            source = 0.0, *self._atlas.cell(path, region, pixels)
         else:
             source = self._atlas.source(texture, abs(size[0]) * self.pixels_per_unit)
         half_x, half_y, tint = size[0] / 2, size[1] / 2, _color(color)

@@ -45,7 +45,7 @@ class CanvasModulate(_Listed):
 
 
 class PointLight2D(_Listed):
-    """A pool of light in the world, which casts shadows and glints on water. Scaling the node stretches it."""
+    """A pool of light in the world, which casts shadows and glints on water. Scaling stretches it."""
 
     _listed_as = LIGHTS
     enabled: bool = True
@@ -93,7 +93,7 @@ class LightOccluder2D(_Listed):
             return edges_of(parent_of(self))
         if not isinstance(self.occluder, OccluderPolygon2D):
             raise InvalidValueError(
-                f"The occluder of {self!r} must be a tw.OccluderPolygon2D(polygon), not {self.occluder!r:.60}."
+                f"The occluder of {self!r} must be a tw.OccluderPolygon2D, not {self.occluder!r:.60}."
             )
         return _outline(corners_of(self, self.occluder.polygon), self.occluder.closed)
 
@@ -102,7 +102,7 @@ class LightOccluder2D(_Listed):
 def edges_of(node: Node | None) -> Floats:
     """The (n, 2, 2) edges of a node's shape, each with the inside on its left. Other kinds may register."""
     raise InvalidValueError(
-        f"{node!r} has no shape for its LightOccluder2D to take. Give that an occluder=tw.OccluderPolygon2D(...)."
+        f"{node!r} has no shape for its LightOccluder2D to take. Give that a tw.OccluderPolygon2D."
     )
 
 

@@ -11,6 +11,7 @@ from tidewright.ecs.scene.internal import children_of, entity_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Appearance, Node2D
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.transform import HAS_LAST, LAST_POSITION, LAST_ROTATION, Pose, Transform
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import CanvasLayer
@@ -110,6 +111,12 @@ class Placement:
             self.placed["x"][rows] += shift.x
             self.placed["y"][rows] += shift.y
         self._scrolled = True
+
+    def tint(self, holder: int, color: Color) -> None:
+        """All that one `CanvasLayer` holds."""
+        links = self.layout.links
+        for channel, share in zip(("red", "green", "blue", "alpha"), color, strict=True):
+            self.placed[channel][links["row"][links["holder"] == holder]] *= share
 
     def on_screen(self, row: int) -> bool:
         return bool(self.placed["on_screen"][row])

@@ -6,16 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.render.arcade_node import Arcade2D
 from tidewright.systems.render.camera import DEFAULT_VIEW, SCREEN
 from tidewright.systems.render.height_field import HeightField2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.placement import Layout
 from tidewright.systems.render.protocols import Painter, RenderRegistry
+from tidewright.systems.render.shapes import Textured
+from tidewright.systems.render.sprites import ShadedRect
 from tidewright.systems.storage.files import Files
 
 
@@ -50,10 +54,20 @@ class Display:
         return [self.screen.position + self.screen.size * (x, y) for x in (0, 1) for y in (0, 1)]
 
 
-def _painter(node: GPUParticles2D | HeightField2D, kit: Any) -> Painter[Any]:
-    from tidewright.systems.render.gl import height_mesh, particle_pool  # they load graphics
+def _painter(node: Node2D, kit: Any) -> Painter[Any]:
+    # These load graphics.
+    from tidewright.systems.render.gl import arcade_painter, height_mesh, material, particle_pool, textured
 
-    return height_mesh.HeightMesh(kit) if isinstance(node, HeightField2D) else particle_pool.ParticlePool(kit)
+    match node:
+        case HeightField2D():
+            return height_mesh.HeightMesh(kit)
+        case Textured():
+            return textured.TexturedPainter(kit)
+        case ShadedRect():
+            return material.RectPainter()
+        case Arcade2D():
+            return arcade_painter.ArcadePainter()
+    return particle_pool.ParticlePool(kit)
 
 
 def render_plugin(tree: Tree) -> None:
@@ -61,4 +75,6 @@ def render_plugin(tree: Tree) -> None:
     tree.world.add_resource(Display())
     tree.world.add_resource(Files())
     tree.world.add_resource(registry := RenderRegistry())
-    registry.painters |= {GPUParticles2D: _painter, HeightField2D: _painter}
+    registry.painters |= dict.fromkeys(
+        (GPUParticles2D, HeightField2D, Textured, ShadedRect, Arcade2D), _painter
+    )

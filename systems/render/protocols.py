@@ -32,6 +32,9 @@ FIELDS_GLSL = "water/fields.glsl"
 class Painter(Protocol[N]):
     """Draws one node with shaders of its own. A subclass needs only `paint`."""
 
+    glints: bool = False
+    """Whether it asks for `Frame.glints`."""
+
     def paint(self, node: N, frame: Frame, /) -> None:
         """Called at the node's place in the drawing order."""
 

@@ -1,22 +1,24 @@
-"""Polygons and lines. They become triangles in the same draw as the sprites."""
+"""Polygons and lines. They become triangles in the same draw as the sprites, unless they have a texture."""
 
 from __future__ import annotations
 
 import functools
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tidewright.ecs.scene.node2d import Node2D
-from tidewright.ecs.scene.units import Metres
+from tidewright.ecs.scene.units import Metres, Quantity, Radians
 from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render import item
 from tidewright.systems.render.item import ITEM_SIZE, Items
+from tidewright.systems.render.protocols import SometimesPainted
+from tidewright.systems.render.sprites import TextureFilter
 from tidewright.systems.render.triangulate import triangulate
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ IN_BULK = "_items"
 MITRE_LIMIT = 3.0
 SHADING_STEPS = 33
 Corners = tuple[Point, ...]
+_NOTHING = np.zeros((0, ITEM_SIZE), np.float32)
 
 
 class BulkNode(Node2D):
@@ -42,18 +45,34 @@ class BulkNode(Node2D):
         self.get_tree().index.callbacks.discard(IN_BULK, self)
 
 
-class Polygon2D(BulkNode):
+class Textured(BulkNode, SometimesPainted):
+    _painted_for = "texture"
+    texture: str = ""
+    """An image's name. It repeats, and the node's colour tints it."""
+    texture_filter: TextureFilter = "linear"
+
+
+class Polygon2D(Textured):
     """A filled outline, which may be concave but must not cross itself."""
 
     polygon: list[Point] = []
     """Corners, in metres from the node."""
     color: ColorLike = Color()
+    texture_offset: Annotated[Point, Quantity("px")] = Vector2()
+    """The pixel of the image, from its top left, that lies at the node."""
+    texture_scale: Point = Vector2(1.0, 1.0)
+    """2 fits the image in twice as often."""
+    texture_rotation: Radians[float] = 0.0
+    uv: list[Point] = []
+    """If given, the pixel of the image, from its top left, at each corner."""
 
     def _items(self, info: DrawInfo) -> Items:
-        return _fill(_corners(self, self.polygon), Color.of(self.color), _pixel(info))
+        if self.texture:
+            return _NOTHING
+        return _fill(corners_of(self, self.polygon), Color.of(self.color), pixel_size(info.pixels_per_unit))
 
 
-class Line2D(BulkNode):
+class Line2D(Textured):
     """A line through points, with mitred joints and square ends. It can taper and fade, as a trail does."""
 
     points: list[Point] = []
@@ -65,6 +84,8 @@ class Line2D(BulkNode):
     end_width: Metres[float | None] = None
     """The width at the last point, if it differs from that at the first."""
     end_color: ColorLike | None = None
+    texture_mode: Literal["tile", "stretch"] = "tile"
+    """The image's height spans the line's width. It repeats along the line, or is stretched to its length."""
 
     def add_point(self, position: Point, index: int = -1) -> None:
         """Add a point at the end, or before `index`."""
@@ -86,12 +107,15 @@ class Line2D(BulkNode):
         return len(self.points)
 
     def _items(self, info: DrawInfo) -> Items:
+        return _NOTHING if self.texture else _stroke(*self._form(), pixel_size(info.pixels_per_unit))
+
+    def _form(self) -> tuple[Corners, bool, Point, tuple[Color, Color]]:
         widths = self.width, self.width if self.end_width is None else self.end_width
         colors = Color.of(self.default_color), Color.of(self.end_color or self.default_color)
-        return _stroke(_corners(self, self.points), self.closed, widths, colors, _pixel(info))
+        return corners_of(self, self.points), self.closed, widths, colors
 
 
-def _corners(node: Node2D, points: list[Point]) -> Corners:
+def corners_of(node: Node2D, points: list[Point]) -> Corners:
     try:
         corners = tuple((float(x), float(y)) for x, y in points)
         if math.isfinite(sum(map(sum, corners))):
@@ -101,33 +125,49 @@ def _corners(node: Node2D, points: list[Point]) -> Corners:
     raise InvalidValueError(f"The points of {node!r} must be finite (x, y) pairs, not {str(points)[:60]}.")
 
 
-def _pixel(info: DrawInfo) -> float:
+def pixel_size(pixels_per_unit: float) -> float:
     """About one pixel, in steps, so that a zooming camera does not rebuild every shape."""
-    return math.pow(2, round(-4 * math.log2(info.pixels_per_unit)) / 4)
+    return math.pow(2, round(-4 * math.log2(pixels_per_unit)) / 4)
+
+
+def counter_clockwise(corners: ArrayLike, columns: int = 2) -> Floats:
+    """An outline's distinct corners, or none if it has no area. Columns after x and y are carried along."""
+    ring = _distinct(np.array(corners, float).reshape(-1, columns), closed=True)
+    following = np.roll(ring, -1, axis=0)
+    area = float((ring[:, 0] * following[:, 1] - ring[:, 1] * following[:, 0]).sum())
+    return ring[:0] if len(ring) < 3 or area == 0 else ring if area > 0 else ring[::-1]
 
 
 @functools.lru_cache(maxsize=2048)
 def _fill(corners: Corners, color: Color, pixel: float) -> Items:
-    ring = _distinct(corners, closed=True)
-    following = np.roll(ring, -1, axis=0)
-    area = float((ring[:, 0] * following[:, 1] - ring[:, 1] * following[:, 0]).sum())
-    if len(ring) < 3 or area == 0:
-        return np.zeros((0, ITEM_SIZE), np.float32)
-    ring = ring if area > 0 else ring[::-1]
+    if not len(ring := counter_clockwise(corners)):
+        return _NOTHING
     inside = np.array(triangulate(tuple(map(tuple, ring.tolist())))).reshape(-1, 3, 2)
-    ring, left = _closed(ring), _closed(_mitres(ring, closed=True))
+    ring, left = _closed(ring), _closed(mitres_of(ring, closed=True))
     colors = np.tile(color, (len(ring), 1))
     # The soft edge lies outside, so that polygons which touch leave no seam.
     fringe = _band(ring, ring - left * pixel, colors, colors * (1, 1, 1, 0))
     return np.concatenate((_triangles(inside[:, 0], inside[:, 1], inside[:, 2], color, color), fringe))
 
 
-@functools.lru_cache(maxsize=512)
-def _stroke(corners: Corners, closed: bool, widths: Point, ends: tuple[Color, Color], pixel: float) -> Items:
-    path = _distinct(corners, closed)
+class Spine(NamedTuple):
+    """A line, with a row for each point."""
+
+    path: Floats
+    inner: Floats
+    """The step to the left side of its solid core."""
+    outer: Floats
+    """The step to where its soft edge ends."""
+    colors: Floats
+
+
+def spine_of(
+    corners: Corners, closed: bool, widths: Point, ends: tuple[Color, Color], pixel: float
+) -> Spine | None:
+    path = _distinct(np.array(corners, float).reshape(-1, 2), closed)
     if len(path) < 2:
-        return np.zeros((0, ITEM_SIZE), np.float32)
-    left = _mitres(path, closed)
+        return None
+    left = mitres_of(path, closed)
     if closed:
         path, left = _closed(path), _closed(left)
     along = np.concatenate(([0.0], np.hypot(*np.diff(path, axis=0).T).cumsum()))[:, None]
@@ -140,17 +180,23 @@ def _stroke(corners: Corners, closed: bool, widths: Point, ends: tuple[Color, Co
     colors = np.array(ends[0]) * (1 - along) + np.array(ends[1]) * along
     colors[:, 3:] *= np.minimum(width / pixel, 1.0)  # what is thinner than a pixel fades instead
     core = np.maximum(width - pixel, 0.0) / 2
-    inner, outer, clear = left * core, left * (core + pixel), colors * (1, 1, 1, 0)
-    a, b = path + inner, path - inner
+    return Spine(path, left * core, left * (core + pixel), colors)
+
+
+@functools.lru_cache(maxsize=512)
+def _stroke(corners: Corners, closed: bool, widths: Point, ends: tuple[Color, Color], pixel: float) -> Items:
+    if (spine := spine_of(corners, closed, widths, ends, pixel)) is None:
+        return _NOTHING
+    path, inner, outer, colors = spine
+    a, b, clear = path + inner, path - inner, colors * (1, 1, 1, 0)
     one_half = _triangles(a[1:], a[:-1], b[:-1], colors[1:], colors[:-1])
     other_half = _triangles(b[:-1], a[1:], b[1:], colors[:-1], colors[1:])
     edges = _band(a, path + outer, colors, clear), _band(b, path - outer, colors, clear)
     return np.concatenate((one_half, other_half, *edges))
 
 
-def _distinct(corners: Corners, closed: bool) -> Floats:
-    points = np.array(corners, float).reshape(-1, 2)
-    kept = (points != np.roll(points, 1, axis=0)).any(axis=1)
+def _distinct(points: Floats, closed: bool) -> Floats:
+    kept = (points != np.roll(points, 1, axis=0))[:, :2].any(axis=1)
     kept[:1] |= not closed
     return np.compress(kept, points, axis=0)
 
@@ -159,7 +205,7 @@ def _closed(points: Floats) -> Floats:
     return np.concatenate((points, points[:1]))
 
 
-def _mitres(path: Floats, closed: bool) -> Floats:
+def mitres_of(path: Floats, closed: bool) -> Floats:
     """At each point, the step that moves both of its edges one unit to their left."""
     edges = np.diff(_closed(path) if closed else path, axis=0)
     normals = edges[:, ::-1] * (-1, 1) / np.hypot(*edges.T)[:, None]

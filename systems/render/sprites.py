@@ -9,10 +9,12 @@ from tidewright.ecs.scene.internal import is_simulated
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.world import guard
+from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.component import Column, DenseComponent, column
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.vector import Vector2
+from tidewright.systems.render.protocols import SometimesPainted
 
 TextureFilter = Literal["linear", "nearest"]
 Rect = tuple[float, float, float, float]
@@ -67,6 +69,15 @@ def is_nearest(texture_filter: str) -> bool:
     if texture_filter not in ("linear", "nearest"):
         raise InvalidValueError(f'texture_filter is "linear" or "nearest", not {texture_filter!r}.')
     return texture_filter == "nearest"
+
+
+class ShadedRect(SometimesPainted):
+    """What drawing knows of a `ColorRect`, which also has a `size`."""
+
+    _painted_for = "material"
+    color: ColorLike = Color()
+    material: ShaderMaterial | None = None
+    """It shades the rectangle, and `color` tints what it returns."""
 
 
 class Sprite2D(Node2D):

@@ -30,7 +30,7 @@ class YSort(NamedTuple):
 
 
 def y_sorts(nodes: Sequence[tuple[int, int, bool]]) -> list[YSort]:
-    """From each `Node2D` in tree order: its row, the index of the nearest above it or -1, and whether it sorts.
+    """Given each `Node2D` in tree order: its row, the index of the one above or -1, and whether it sorts.
 
     A child that sorts too has its children sorted among its siblings.
     """

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from tidewright import assets
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 
 BUILT_IN = (assets.ROOT / "images", assets.ROOT / "sounds")
+RESOURCES = ":resources:"
+
+
+def arcade_folders() -> tuple[Path, ...]:
+    """Found without importing Arcade, which loads graphics."""
+    spec = find_spec("arcade")
+    assert spec and spec.origin
+    return tuple(Path(spec.origin).parent / "resources" / name for name in ("assets", "system"))
 
 
 class Files:
-    """A name is relative to the game's folder, or else to the engine's own art and sound."""
+    """A name is relative to the game's folder, or else to the engine's own art and sound.
+
+    One that starts with ":resources:" is Arcade's.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folders = (folder or Path.cwd(), *BUILT_IN)
@@ -19,20 +31,24 @@ class Files:
 
     def find(self, name: str) -> Path:
         if name not in self._found:
-            path = next((folder / name for folder in self.folders if (folder / name).is_file()), None)
+            folders: tuple[Path, ...] = self.folders
+            rest = name
+            if name.startswith(RESOURCES):
+                folders, rest = arcade_folders(), name.removeprefix(RESOURCES).lstrip("/")
+            path = next((folder / rest for folder in folders if (folder / rest).is_file()), None)
             if path is None:
-                raise InvalidValueError(f"There is no file {name!r} in {self.folders[0]}.{self._hint(name)}")
+                raise InvalidValueError(
+                    f"There is no file {name!r} in {folders[0]}.{self._hint(rest, folders)}"
+                )
             self._found[name] = path
         return self._found[name]
 
-    def _hint(self, name: str) -> str:
+    def _hint(self, name: str, folders: tuple[Path, ...]) -> str:
         wanted = Path(name)
         if name.startswith("res://"):
             return ' Leave out "res://".'
         for folder in BUILT_IN:
             for found in (path for path in folder.glob("*/*") if path.name == wanted.name):
                 return f" Did you mean {found.relative_to(folder).as_posix()!r}?"
-        nearby = [
-            path for folder in self.folders for path in (folder / wanted.parent).glob(f"*{wanted.suffix}")
-        ]
+        nearby = [path for folder in folders for path in (folder / wanted.parent).glob(f"*{wanted.suffix}")]
         return suggestion(name, {(wanted.parent / path.name).as_posix() for path in nearby})

@@ -16,7 +16,9 @@ class _Prompt(Menu):
     def _draw(self, canvas: Canvas) -> None:
         canvas.draw_texture("shell/curtain.png", self._size / 2, self._size + (8, 8))
         advice = "Everyone else, look away."
-        canvas.draw_string(advice, self._size / 2 - (0, 98), 20, theme.PARCHMENT, align="center", shadow=theme.INK)
+        canvas.draw_string(
+            advice, self._size / 2 - (0, 98), 20, theme.PARCHMENT, align="center", shadow=theme.INK
+        )
 
 
 class Handover(CanvasLayer):

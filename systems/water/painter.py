@@ -102,6 +102,8 @@ def compile_ahead(water: Water) -> None:
 
 
 class _WaterPainter(Painter[Water2D]):
+    glints = True
+
     def paint(self, water: Water2D, frame: Frame, *, icy: bool = False) -> None:
         """`icy` uses the shader for ice, even if there is none."""
 
@@ -190,8 +192,9 @@ class SidePainter(_WaterPainter):
             self._flow.write(flow.tobytes())
             self._flow.use(FIRST_FREE_UNIT)
             uniforms["water_flow_map"] = FIRST_FREE_UNIT
+        uniforms |= (glints := frame.glints())
         for froth in (0, 1):  # foam is the dearest part, so the depths are drawn without it
-            program = frame.kit.program(vertex, fragment, FROTH=froth, **defines)
+            program = frame.kit.program(vertex, fragment, FROTH=froth, GLINTS=froth * bool(glints), **defines)
             set_uniforms(program, uniforms)
             self._strip.render(program, vertices=2 * (len(window.columns) + 2))
 
@@ -208,12 +211,15 @@ class TopPainter(_WaterPainter):
             return
         kit, cpu = frame.kit, water.solver._basin.cpu
         maps = *self._run_prepass(water, frame, window), _detail_texture(kit)
-        uniforms: dict[str, Any] = {}
+        uniforms = frame.glints()
+        glints = int(bool(uniforms))
         for unit, (name, texture) in enumerate(zip(_MAPS, maps, strict=True), FIRST_FREE_UNIT):
             texture.use(unit)
             uniforms[name] = unit
         covered = icy or _has(water.solver, window, cpu.ice, cpu.solid)
-        program = kit.program("render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=int(covered))
+        program = kit.program(
+            "render/panel.vert.glsl", "water/draw/top.frag.glsl", COVER=int(covered), GLINTS=glints
+        )
         left, bottom, right, top = window.area
         uniforms["per_size"] = 1 / (right - left), 1 / (top - bottom)
         # Measured from nearby, the detail is as fine far from the origin as it is there.

@@ -19,7 +19,6 @@ from tidewright.systems.render import glyphs
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
-from tidewright.ecs.world.color import Color
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.control import Control, MouseFilter
 from tidewright.systems.ui.labels import elided

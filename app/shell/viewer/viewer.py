@@ -24,7 +24,6 @@ from tidewright.shell.viewer.transport import Transport
 from tidewright.shell.widgets.badges import Notice
 from tidewright.systems.input.bindings import label_of
 from tidewright.systems.input.seating import ControlEvent
-from tidewright.systems.overlays.catalog import OVERLAY_NAMES
 from tidewright.systems.replay.marks import FINISH, Mark, worth_showing
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.menu import Choice, Menu
@@ -172,8 +171,7 @@ class ViewerScreen(ReplayScreen):
                 case "start" | "end":
                     transport.seek(0 if command == "start" else self.playback.ticks)
                 case "overlay":
-                    cycle = (None, *OVERLAY_NAMES, None)
-                    self.overlays.show(cycle[cycle.index(self.overlays.shown) + 1])
+                    self.overlays.show_next()
                 case "inputs":
                     self.inputs.visible = not (self.inputs.visible or self.game.rules)
                 case "camera":

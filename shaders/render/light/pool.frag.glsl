@@ -7,12 +7,13 @@ flat in vec4 own_tile;
 flat in vec4 own_region;
 flat in vec3 lit;
 flat in vec3 shaded;
+flat in float blueness;
 layout(location = 0) out vec4 brightness;
 layout(location = 1) out vec4 bearing;
 
 void main() {
     float square = min(dot(place.xy, place.xy), 1.0), fade = 1.0 - square;
-    vec3 pool = vec3(1.5 * fade * fade / (1.0 + 5.0 * square));
+    vec3 pool = vec3(1.1 * fade * fade / (1.0 + 4.0 * square));
 #if TEXTURED
     vec3 image = textureLod(atlas, mix(own_region.xy, own_region.zw, place.xy * 0.5 + 0.5), 0.0).rgb;
     if (own_region.z > 0.0) pool = image * step(max(abs(place.x), abs(place.y)), 1.0);
@@ -22,5 +23,6 @@ void main() {
     brightness = vec4(pool * mix(lit, shaded, shadow), 0.0);
     // A glint is an image of the lamp itself, so it fades more slowly than the pool does.
     float glare = sqrt(max(dot(pool * lit, vec3(0.3, 0.5, 0.2)), 0.0)) * (1.0 - shadow);
-    bearing = glare * vec4(place.zw * inversesqrt(dot(place.zw, place.zw) + own_tile.z * own_tile.z), 1.0, 0.0);
+    vec2 way = place.zw * inversesqrt(dot(place.zw, place.zw) + own_tile.z * own_tile.z);
+    bearing = glare * vec4(way, 1.0, blueness);
 }

@@ -14,6 +14,7 @@ flat out vec4 own_tile;
 flat out vec4 own_region;
 flat out vec3 lit;
 flat out vec3 shaded;
+flat out float blueness;
 
 void main() {
     vec2 at = mix(box.xy, box.zw, corner * 0.5 + 0.5);
@@ -22,5 +23,6 @@ void main() {
     own_region = region;
     lit = color;
     shaded = shadow_color;
+    blueness = clamp(color.b / max(color.r, 1e-3), 0.0, 1.0);
     gl_Position = vec4(at / map_size * 2.0 - 1.0, 0.0, 1.0);
 }

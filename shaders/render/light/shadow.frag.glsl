@@ -16,8 +16,9 @@ void main() {
     // Half the width, at each end, of the cone from here to the disc.
     vec2 cone = light.z * clamp(1.0 - along * per_range, 0.0, 1.0) + 0.7;
     vec2 hidden = smoothstep(-1.0, 1.0, aside / cone);
-    float past_line = dot(line.xy, here) + line.z;
-    float depth = max(past_line, 1.0 / per_range - max(along.x, along.y));
+    float meets = clamp(-line.z / max(dot(line.xy, ray), 1e-4), min(along.x, along.y), max(along.x, along.y));
+    float depth = 1.0 / per_range - meets;
     float share = max(hidden.y - hidden.x, 0.0);
-    result = share * vec4(1.0 - light.w, light.w * smoothstep(0.0, sinks, depth), 0.0, 0.0);
+    float sunk = clamp(depth / sinks, 0.0, 1.0);
+    result = share * vec4(1.0 - light.w, light.w * sunk * (2.0 - sunk), 0.0, 0.0);
 }

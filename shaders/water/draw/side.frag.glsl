@@ -1,5 +1,8 @@
 // Water seen from the side: bands that deepen in colour and follow the waves less the lower they lie.
 #include "noise.glsl"
+#if GLINTS
+#include "render/light/glint.glsl"
+#endif
 
 uniform float rest_level;
 uniform float least_opacity;
@@ -54,6 +57,9 @@ void main() {
     float crest = edge(0.07 + foam * (0.1 + 0.35 * grain) - under, pixel);
     float bubbles = edge(grain * foam * (1.6 - under) - 0.5, 0.08) * 0.6;
     color = mix(color, vec4(FOAM, 1.0), max(crest, bubbles) * FROTH);
+#if GLINTS
+    color = with_glimmer(color, vec2(place.x, under - 0.5 * surface), under, slope, TIME);
+#endif
 #if ICE
     // A faceted berg under a crust of snow. It narrows towards the bed, where it ends in teeth.
     vec2 lattice = vec2(place.x * 1.15 + under * 0.33, under * 0.66) + 0.3 * abs(fract(place.yx * 0.57) - 0.5);

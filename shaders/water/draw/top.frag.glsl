@@ -7,6 +7,10 @@ uniform vec2 per_size;
 uniform float TIME;
 uniform vec4 MODULATE;
 
+#if GLINTS
+#include "render/light/glint.glsl"
+#endif
+
 in vec2 UV;
 in vec2 POSITION;
 out vec4 result;
@@ -46,6 +50,15 @@ void main() {
     color += net * fluid * 0.075 * ramp(0.2, 0.5, depth) * ramp(0.93, 0.7, depth);
     float glint = ramp(0.33, 0.42, -dot(slope * 0.36 + ripple * 0.75, SUN)) * ramp(0.24, 0.1, detail.z);
     color = mix(color, vec3(1.0, 0.98, 0.88), glint * fluid * 0.85);
+#if GLINTS
+    // A facet glints if it is tilted halfway between a lamp and the eye. The rest scatters little of that light.
+    Lamps near = lamps();
+    vec2 fine = textureLod(detail_map, POSITION * vec2(0.17, 0.33) + 3.0 * drift.yx + ripple * 0.03, 0.0).xy - 0.5;
+    vec2 miss = slope * 0.4 + ripple * 0.45 + fine * 1.15 + near.way * 0.5;
+    float sheen = ramp(0.3, 0.0, dot(miss, miss)), glare = near.strength * fluid;
+    color *= 1.0 - 0.35 * near.brightness * fluid * ramp(0.0, 0.7, depth);
+    color = mix(color, near.color, glare * (0.75 * ramp(0.93, 0.985, sheen) + 0.25 * sheen * sheen * sheen));
+#endif
 
     float shore = ramp(0.24, 0.02, depth);
     float foam = ramp(0.0, 0.22, max(shape.w * (1.25 - 0.55 * shape.w), shore * 0.8) - detail.z - 0.06);

@@ -11,10 +11,12 @@ from tidewright.systems.liquid.solver.weights import FULL, WEIGHT_UNIT, face_wei
 WALL_SHARE = Float(0.02)
 """A shut face's say in a velocity. With more, the steps that a slope makes of the grid would be rough."""
 WHOLE = Float(0.99999)
-FOAM_SECONDS = 1.6
+FOAM_SECONDS = 2.2
 FOAM_FADE = Float(1 / FOAM_SECONDS)
 CALM, ROUGH = Float(0.5), Float(6)
 """(m/s)² of slip between a particle and the flow, at which foam begins and is whole."""
+BLOW = Float(4)
+"""A tick's change of velocity counts as this much more."""
 JOSTLING, CRUSH = Float(2), Float(0.01)
 SPEED_UNIT = Float(1 << 16)
 
@@ -92,7 +94,8 @@ def gather(
             vx, dx = _blend(faces, 2 * (row * up + int(x)), 2, 2 * up, a, b, c, d, particle.vx)
             a, b, c, d = face_weights(y, x - HALF - Float(column), held & 1, held & 4, held & 2, held & 8)
             vy, dy = _blend(faces, 2 * (int(y) * up + column) + 1, 2 * up, 2, a, b, c, d, particle.vy)
-            slip = (vx - dx) * (vx - dx) + (vy - dy) * (vy - dy)
+            blow_x, blow_y = vx - particle.vx, vy - particle.vy
+            slip = (vx - dx) * (vx - dx) + (vy - dy) * (vy - dy) + BLOW * (blow_x * blow_x + blow_y * blow_y)
             unrest = abs(vx - dx) + abs(vy - dy) + Float(0.2) * (abs(dx) + abs(dy))
             aside_x, aside_y = _jostle(cells, step, index, x, y, unrest)
             dx, dy = dx + aside_x, dy + aside_y

@@ -53,7 +53,7 @@ EVENING, MOST_SHIFT = Float(18), Float(0.5)
 """How soon, per second, a density's error is mended, and the furthest that this moves a particle."""
 SETTLING, MOST_SETTLING = Float(0.25), Float(0.04)
 """Drag, per second and at most in m/s². It brings slow liquid to rest, and fast liquid hardly feels it."""
-ROUGHNESS, WETTING = Float(0.02), Float(0.3)
+ROUGHNESS, WETTING = Float(0.02), Float(0.8)
 """The drag coefficients of a wall, on the cells along it, and on the edge that is wetting it."""
 SLOW_BLEND, FAST_BLEND, SLOW = Float(8), Float(1.5), Float(0.3)
 """How soon, per second, a particle takes the grid's velocity: when it is still, and far above `SLOW` m/s."""

@@ -148,35 +148,37 @@ def _slide(
     is_spray: bool,
 ) -> tuple[Float, Float]:
     """Where its move ends. If it is squeezed it goes nearer, then out sideways, then with what moves."""
-    from_x, from_y, skin, mover, facing = particle.x, particle.y, SKIN, -1, 0
+    from_x, from_y, skin = particle.x, particle.y, SKIN
     x, y = from_x + particle.dx, from_y + particle.dy
+    mover, jaw, first, pinched = -1, 0, OPEN, False
     for attempt in range(3 * TRIES + 1):
         waiting = OPEN
         if attempt == TRIES:
             x, y, skin = from_x + particle.dx, from_y + particle.dy, THIN_SKIN
-        elif 2 * TRIES <= attempt <= 2 * TRIES + 1 and mover >= 0 and skin != SKIN:
-            x, y = _beyond(parts[mover], planes[facing], from_x, from_y, attempt == 2 * TRIES)
-            skin = ZERO
-            waiting = parts[mover].body
+        elif 2 * TRIES <= attempt <= 2 * TRIES + 1 and mover >= 0 and pinched:
+            x, y = _beyond(parts[mover], planes[jaw], from_x, from_y, attempt == 2 * TRIES)
+            waiting, skin = parts[mover].body, ZERO
         elif attempt == 3 * TRIES and mover >= 0:
             x, y = carried(bodies[parts[mover].body], from_x, from_y)
+            skin = ZERO
         met, index, goal = _first_hit(bins, parts, planes, bodies, step, from_x, from_y, x, y, skin, waiting)
-        if met < 0 and waiting == OPEN:
-            return x, y
-        if met < 0:
-            from_x, from_y, skin = x, y, SKIN
-            continue
         if waiting != OPEN:
+            if met < 0:
+                from_x, from_y, pinched = x, y, False
+            x, y, skin = from_x, from_y, THIN_SKIN
             continue
+        if met < 0:
+            return x, y
         plane = planes[index]
         body = bodies[parts[met].body]
         push = goal - height_over(plane, x, y)
         x, y = x + push * plane.nx, y + push * plane.ny
         _strike(body, plane, particle, is_spray, step)
-        if body.moved == 0 or mover < 0:
-            facing = index
-        if body.moved != 0 and attempt < 2 * TRIES:
-            mover = met
+        if attempt < 2 * TRIES:
+            first = parts[met].body if first == OPEN else first
+            pinched = pinched or parts[met].body != first
+            jaw = index if body.moved == 0 or mover < 0 else jaw
+            mover = met if body.moved != 0 else mover
     return from_x, from_y
 
 

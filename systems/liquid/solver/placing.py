@@ -31,6 +31,7 @@ class Region(Record):
     columns: int
     rows: int
     floaters: int
+    ceiling: int  # no particle is higher
 
 
 @inlined
@@ -107,7 +108,7 @@ def place_solids(
                 Float(top),
             )
             margin = _travel(body, part)
-            if min(right, top) < -margin or left > region.columns + margin:
+            if min(right, top) < -margin or max(left - region.columns, bottom - region.ceiling) > margin:
                 continue
             part.first, part.body = Int(plane_count), Int(index)
             part_count, plane_count = part_count + 1, plane_count + shapes.pieces[piece, 1] - first

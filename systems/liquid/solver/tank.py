@@ -228,7 +228,8 @@ class Tank:
 
     def _region(self, solids: Solids, origin: Point, before: Point) -> Any:
         facts = self.cell, self.delta, self.density, self.columns, self.rows, solids.floaters
-        return np.array([(*origin, *before, *facts)], Region.dtype)[0]
+        ceiling = self.rows * (SKY if "top" in self.open_edges else 1)
+        return np.array([(*origin, *before, *facts, ceiling)], Region.dtype)[0]
 
     def _walls(self) -> Geometry:
         return _walls(self.size, self.cell, self.open_edges)

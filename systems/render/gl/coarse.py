@@ -41,11 +41,13 @@ def cells_of(bounds: Bounds, frame: Frame) -> Cells:
     return left, top, right, bottom
 
 
-def stretch(kit: Toolkit, source: Surface, blocks: Sequence[Sequence[int]] = (EVERYWHERE,)) -> None:
-    """Draw parts of `source` over the same parts of the current target."""
+def stretch(
+    kit: Toolkit, source: Surface, blocks: Sequence[Sequence[int]] = (EVERYWHERE,), *, pictures: bool = True
+) -> None:
+    """Draw parts of `source` over the same parts of the current target. `pictures` blend in the usual way."""
     program = kit.program("render/stretch.vert.glsl", "render/image.frag.glsl", TINTED=0)
     source.texture.use(0)
-    kit.group(pictures=True)
+    kit.group(pictures)
     for left, top, right, bottom in blocks:
         set_uniforms(program, {"area": (left / COLUMNS, top / ROWS, right / COLUMNS, bottom / ROWS)})
         kit.quad.render(program)

@@ -23,9 +23,12 @@ from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.gl.bulk import frame_items
 from tidewright.systems.render.gl.frame import Fluids, Frame, Toolkit
+from tidewright.systems.render.gl.lighting import Lighting
 from tidewright.systems.render.gl.material import MaterialPainter
 from tidewright.systems.render.gl.sprite_items import SpriteItems, lone_sprite
 from tidewright.systems.render.gl.surface import Surface
+from tidewright.systems.render.kernels.placing import LAYER_STEP
+from tidewright.systems.render.lights import LIGHTS
 from tidewright.systems.render.placement import Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import Painter, RenderRegistry
@@ -41,6 +44,7 @@ class _Job(NamedTuple):
     before: int
     """How many items come before it."""
     is_coarse: bool
+    key: int
     painter: Painter[Any]
     node: Node2D
     frame: Frame
@@ -60,9 +64,10 @@ class DrawPass:
         size: Size,
         blend: float,
     ) -> None:
+        self.lighting: Lighting | None = None
         self.kit, self.batch, self.sprites, self.tree, self.placement = kit, batch, sprites, tree, placement
         self.registry, self.size = tree.world.resource(RenderRegistry), Vector2(*size)
-        self.time, self.fluids = (tree.tick - 1 + blend) / TICK_RATE, Fluids()
+        self.blend, self.time, self.fluids = blend, (tree.tick - 1 + blend) / TICK_RATE, Fluids()
         display = tree.world.resource(Display)
         view, zoom = display.view, self.size.y / display.screen.size.y
         scale, origin = Vector2(zoom, zoom) / view.scale.x, display.screen.position * -zoom
@@ -70,11 +75,20 @@ class DrawPass:
         self.to_pixels = world, Pose(origin, 0.0, Vector2(zoom, zoom))
         """From the world, and from the screen."""
 
+    def light(self, lighting: Lighting, ambient: Color) -> None:
+        """Call it first, if the scene has light or darkness."""
+        painters = (self._painter(node) for _, node in self.placement.layout.painted)
+        glints = bool(self.tree.index.callbacks[LIGHTS]) and any(painter.glints for painter in painters)
+        self.lighting = lighting
+        lighting.begin_frame(self.tree, self.size, ambient, glints)
+
     def run(self, layer: Surface | None) -> None:
         """Below full quality, there is a coarse `layer`."""
         placement, visible = self.placement, self.placement.placed["visible"]
         painted = [(placement.order.item(row), row, node) for row, node in placement.layout.painted]
-        items, order = frame_items(self.tree, placement, self.sprites, self.to_pixels, self.time)
+        items, self._order = frame_items(self.tree, placement, self.sprites, self.to_pixels, self.time)
+        if self.lighting:
+            self.lighting.prepare(self.tree, placement, self.to_pixels[0], self.size, self.time)
         jobs = []
         for key, row, node in sorted(painted):
             if visible.item(row) and not (painter := self._painter(node)).is_idle(node, self.time):
@@ -83,11 +97,27 @@ class DrawPass:
                 if layer and (bounds := painter.coarse_bounds(node)):
                     frame = frame._replace(resolution=layer.size[1] / self.size.y)
                     cells = coarse.cells_of(bounds, frame)
-                jobs.append(
-                    _Job(int(order.searchsorted(key)), cells is not None, painter, node, frame, cells)
-                )
+                before = int(self._order.searchsorted(key))
+                jobs.append(_Job(before, cells is not None, key, painter, node, frame, cells))
         self.batch.load(items, self.size)
-        done = 0
+        if self.lighting:
+            self._draw_lit(self.lighting, jobs, layer)
+        else:
+            self._draw(jobs, layer, 0, len(items))
+
+    def _draw_lit(self, lighting: Lighting, jobs: list[_Job], layer: Surface | None) -> None:
+        """The world, its sky and the background are lit. The layers behind and before it are not."""
+        first, end = self._order.searchsorted((0, LAYER_STEP)).tolist()
+        if behind := first or (jobs and jobs[0].key < 0):
+            lighting.apply()
+            self._draw([job for job in jobs if job.key < 0], layer, 0, first)
+        with lighting.apart((int(self.size.x), int(self.size.y))) if behind else contextlib.nullcontext():
+            self._draw([job for job in jobs if 0 <= job.key < LAYER_STEP], layer, first, end)
+            lighting.apply()
+        self._draw([job for job in jobs if job.key >= LAYER_STEP], layer, end, len(self._order))
+
+    def _draw(self, jobs: list[_Job], layer: Surface | None, done: int, end: int) -> None:
+        """The items from `done` to `end`, with the jobs among them."""
         for (before, is_coarse), group in itertools.groupby(jobs, lambda job: job[:2]):
             self.batch.draw(done, before)
             done = before
@@ -97,7 +127,7 @@ class DrawPass:
                     self._paint(together)
             else:
                 self._paint(group)
-        self.batch.draw(done, len(items))
+        self.batch.draw(done, end)
 
     def warm_up(self) -> None:
         """Read images and compile shaders that would otherwise stall play. Clear the surface after it.
@@ -117,6 +147,8 @@ class DrawPass:
                 room -= texels
                 scale, on_screen = self._frame(row).pixels_per_unit, self.placement.on_screen(row)
                 lone_sprite(self.kit.atlas, sprite, scale, on_screen, may_be_large=True)
+        if self.lighting:
+            self.lighting.warm_up()
         for row, node in self.placement.layout.painted:
             with contextlib.suppress(*_NOT_SET_UP):
                 if not (isinstance(node, Sprite2D) and node.texture in unread):
@@ -127,8 +159,9 @@ class DrawPass:
     def _frame(self, row: int) -> Frame:
         x, y, rotation, wide, tall, on_screen, _, _, _, *modulate = self.placement.placed.item(row)
         layer, pose = self.to_pixels[on_screen], Pose(Vector2(x, y), rotation, Vector2(wide, tall))
-        quality = self.tree.quality
-        return Frame(self.kit, self.fluids, self.size, self.time, quality, layer, pose, Color(*modulate))
+        shared = self.kit, self.fluids, self.size, self.time, self.tree.quality
+        bearings = self.lighting.bearings if self.lighting and not on_screen else None
+        return Frame(*shared, layer, pose, Color(*modulate), self.blend, self.placement.placed, bearings)
 
     def _painter(self, node: Node2D) -> Painter[Any]:
         """That of its nearest registered class. Any other painted node is a sprite with a material."""

@@ -24,6 +24,7 @@ from tidewright.systems.render.protocols import Bounds, FluidFields, fields_for,
 
 FIRST_FLUID_UNIT, FIRST_FREE_UNIT = 1, 5
 """Texture units. A painter may use 0 and the free ones, but only `Fluids` may use those between."""
+GLINT_UNIT = 14
 
 
 class Toolkit:
@@ -80,6 +81,7 @@ class Fluids:
         self._known: dict[Node, FluidFields] = {}
         self._bound: Node | None = None
         self._uniforms: dict[str, Any] = {}
+        self.has_sky = False
 
     def find(self, node: Node2D, path: str = "") -> FluidFields | None:
         return fields_for(node, path, self.of)
@@ -89,6 +91,10 @@ class Fluids:
         if fluid.node is not self._bound:
             self._bound, self._uniforms = fluid.node, fluid.bind(FIRST_FLUID_UNIT)
         return self._uniforms
+
+    def forget_binding(self) -> None:
+        """Code that knows nothing of the units has drawn."""
+        self._bound = None
 
     def of(self, node: Node) -> FluidFields:
         return self._known.get(node) or self._known.setdefault(node, fields_of(node))
@@ -106,6 +112,12 @@ class Frame(NamedTuple):
     pose: Pose
     """The node's, in its layer."""
     modulate: Color
+    blend: float
+    """How far it is from the tick before to the latest."""
+    placed: Any
+    """A `Placed` for each row of the world's tables: where this frame draws that entity."""
+    bearings: gl.Texture2D | None = None
+    """Where the light comes from, in a scene with lights."""
     resolution: float = 1.0
     """How many pixels are shaded along each of the frame's."""
 
@@ -143,6 +155,20 @@ class Frame(NamedTuple):
             "PIXEL": 1 / max(self.pixels_per_unit * self.resolution, 1e-9),
         }
 
+    def glints(self) -> dict[str, Any]:
+        """The uniforms of render/light/glint.glsl. With no lights there are none: leave it out."""
+        if self.bearings is None:
+            return {}
+        self.bearings.use(GLINT_UNIT)
+        a, b, _, c, d, *_ = self.to_clip(self.pose)
+        across, up = (Vector2(*axis) * self.size for axis in ((a, b), (c, d)))
+        per_pixel = 1 / (self.size.x * self.resolution), 1 / (self.size.y * self.resolution)
+        return {
+            "bearings": GLINT_UNIT,
+            "per_pixel": per_pixel,
+            "axes": (*across.normalized(), *up.normalized()),
+        }
+
     def fill(self, program: gl.Program, area: tuple[float, ...], uniforms: Mapping[str, Any]) -> None:
         """Run a program made with render/panel.vert.glsl over (left, bottom, right, top) of the node."""
         set_uniforms(program, {**self.uniforms(), "area": area, **uniforms})
@@ -155,6 +181,12 @@ class Frame(NamedTuple):
     def fill_target(self, program: gl.Program, uniforms: Mapping[str, Any]) -> None:
         """Like `fill`, over all that is being drawn into."""
         self.fill(program, (-1, -1, 1, 1), {"to_clip": _UNCHANGED, **uniforms})
+
+    def fill_sky(self) -> None:
+        """Once a frame, so that one fluid's does not hide another's backdrop."""
+        if not self.fluids.has_sky:
+            self.fluids.has_sky = True
+            self.fill_target(self.kit.program("render/panel.vert.glsl", "water/draw/sky.frag.glsl"), {})
 
     @contextlib.contextmanager
     def offscreen(self, target: gl.Framebuffer) -> Iterator[None]:

@@ -48,13 +48,10 @@ def shown(tree: Tree, placement: Placement, key: str) -> list[tuple[int, Any]]:
 
 def _frames(placed: Any, to_map: Floats) -> tuple[Floats, Floats]:
     """The origin and the (2, 2) axes of each row. `to_map` is the world's (2, 3) matrix."""
-    cos, sin, wide, tall = np.cos(placed["rotation"]), np.sin(placed["rotation"]), *_scales(placed)
+    cos, sin = np.cos(placed["rotation"]), np.sin(placed["rotation"])
+    wide, tall = placed["scale_x"], placed["scale_y"]
     axes = np.stack((cos * wide, -sin * tall, sin * wide, cos * tall), axis=1).reshape(-1, 2, 2)
     return np.column_stack((placed["x"], placed["y"])) @ to_map[:, :2].T + to_map[:, 2], to_map[:, :2] @ axes
-
-
-def _scales(placed: Any) -> tuple[Floats, Floats]:
-    return placed["scale_x"], placed["scale_y"]
 
 
 def _flame(time: float, entity: int) -> float:
@@ -69,7 +66,9 @@ def _numbers(light: PointLight2D, atlas: Atlas, per_metre: float, time: float) -
     half_x = half_y = light.radius * light.texture_scale
     region = _NO_TEXTURE
     if light.texture:
-        half_x, half_y = (side * light.texture_scale / PIXELS_PER_METRE / 2 for side in atlas.size_of(light.texture))
+        half_x, half_y = (
+            side * light.texture_scale / PIXELS_PER_METRE / 2 for side in atlas.size_of(light.texture)
+        )
         region = atlas.image(light.texture, 2 * half_x * per_metre)
     color, shade = Color.of(light.color), Color.of(light.shadow_color)
     energy = light.energy * color.a * _SIGNS[light.blend_mode]
@@ -92,7 +91,9 @@ def lamps_of(
     numbers = np.array([_numbers(light, atlas, per_metre, time) for _, light in lights], float)
     if not (finite := np.isfinite(numbers).all(axis=1)).all():
         raise InvalidValueError(f"The sizes and energy of {lights[finite.argmin()][1]!r} must be finite.")
-    half, offset, height, radius, region, energy, color, shade = np.split(numbers, [2, 4, 5, 6, 10, 11, 14], 1)
+    half, offset, height, radius, region, energy, color, shade = np.split(
+        numbers, [2, 4, 5, 6, 10, 11, 14], 1
+    )
     source, axes = _frames(placed, to_map)
     middle, axes = source + (axes @ offset[..., None])[..., 0], axes * half[:, None]
     reach = np.where(region[:, 2:3] > 0, np.abs(axes).sum(axis=2), np.linalg.norm(axes, axis=2))
@@ -100,7 +101,9 @@ def lamps_of(
     seen = (box[:, :2] < box[:, 2:]).all(axis=1) & (np.abs(np.linalg.det(axes)) > 1e-6)
     if not seen.any():
         return None
-    tint = np.column_stack((placed["red"], placed["green"], placed["blue"])) * placed["alpha"][:, None] * energy
+    tint = (
+        np.column_stack((placed["red"], placed["green"], placed["blue"])) * placed["alpha"][:, None] * energy
+    )
     masks = np.array([light.shadow_item_cull_mask * light.shadow_enabled for _, light in lights], np.int64)
     inverse = np.linalg.inv(axes[seen]).transpose(0, 2, 1).reshape(-1, 4)
     others = middle, height * per_metre + 0.5, region, color * tint, shade[:, :3] * shade[:, 3:] * tint
@@ -111,7 +114,7 @@ def lamps_of(
 def shading_edges(
     tree: Tree, placement: Placement, to_map: Floats, lamps: Lamps
 ) -> tuple[NDArray[np.intp], Floats]:
-    """For each edge that may shade a lamp: the lamp's row, in order, and the edge's two ends from the lamp."""
+    """For each edge that may shade a lamp: the lamp's row, in order, and the edge's ends from the lamp."""
     occluders = shown(tree, placement, OCCLUDERS) if lamps.mask.any() else []
     occluders = [(row, node) for row, node in occluders if not placement.on_screen(row)]
     if not occluders:
@@ -122,14 +125,18 @@ def shading_edges(
     owner = np.arange(len(rows)).repeat([len(outline) for outline in outlines])
     own, mirrored = np.concatenate(outlines), (np.linalg.det(axes) < 0)[owner]
     own[mirrored] = own[mirrored, ::-1]
-    ends = origin[owner, None] + own[..., :1] * axes[owner, None, :, 0] + own[..., 1:] * axes[owner, None, :, 1]
+    ends = (
+        origin[owner, None] + own[..., :1] * axes[owner, None, :, 0] + own[..., 1:] * axes[owner, None, :, 1]
+    )
     masks = np.array([node.occluder_light_mask for _, node in occluders], np.int64)[owner]
 
     # An edge matters if it lies between a lamp, which may be out of view, and the texels that it lights.
     low = np.minimum(lamps.box[:, :2], lamps.source) - lamps.source_radius
     high = np.maximum(lamps.box[:, 2:], lamps.source) + lamps.source_radius
     least, most = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
-    near = ((least < high.max(axis=0)) & (most > low.min(axis=0))).all(axis=1) & ((most - least).sum(axis=1) > 1e-3)
+    near = ((least < high.max(axis=0)) & (most > low.min(axis=0))).all(axis=1) & (
+        (most - least).sum(axis=1) > 1e-3
+    )
     ends, least, most, masks = ends[near], least[near], most[near], masks[near]
     meets = (lamps.mask[:, None] & masks) != 0
     for axis in (0, 1):

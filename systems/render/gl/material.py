@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 import re
 import weakref
 from pathlib import Path
@@ -10,18 +11,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from arcade import gl
+from pyglet import gl as raw
 
 from tidewright import shaders
 from tidewright.ecs.scene.internal import ancestors
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import authored
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.gl.atlas import check_pixels
-from tidewright.systems.render.gl.bitmaps import open_image
+from tidewright.systems.render.gl.bitmaps import Size, open_image
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.sprite_items import lone_sprite
+from tidewright.systems.render.gl.surface import Surface
 from tidewright.systems.render.protocols import ANYWHERE, FIELDS_GLSL, Bounds, Painter
 from tidewright.systems.render.sprites import ShaderMaterial, Sprite, Sprite2D
 
@@ -33,6 +38,7 @@ WARM_UP_SHRINK = 64
 class Interface(NamedTuple):
     uniforms: dict[str, authored.Uniform]
     reads_fluid: bool
+    reads_screen: bool = False
 
 
 interfaces: weakref.WeakKeyDictionary[gl.Program, Interface] = weakref.WeakKeyDictionary()
@@ -45,14 +51,7 @@ class MaterialPainter(Painter[Sprite2D]):
     def paint(self, sprite: Sprite2D, frame: Frame) -> None:
         material, atlas = sprite.material, frame.kit.atlas
         assert material is not None
-        program = _program(frame.kit, material)
-        uniforms = bind_parameters(sprite, material, program, frame.kit, FIRST_FREE_UNIT)
-        if interfaces[program].reads_fluid:
-            if (fluid := frame.fluids.find(sprite, material.water)) is None:
-                raise InvalidValueError(
-                    f"{sprite!r}: {material.shader} reads water, but there is no Water2D."
-                )
-            uniforms |= {"water_origin": fluid.origin, **frame.fluids.bind(fluid)}
+        program, uniforms = _bind(sprite, material, frame)
         own = sprite.get_component(Sprite)
         if own.texture:
             on_screen = any(isinstance(node, CanvasLayer) for node in ancestors(sprite))
@@ -76,10 +75,54 @@ class MaterialPainter(Painter[Sprite2D]):
 
     def coarse_bounds(self, sprite: Sprite2D) -> Bounds | None:
         assert sprite.material is not None
-        if not interfaces[_program(self._kit, sprite.material)].reads_fluid:
+        interface = interfaces[_program(self._kit, sprite.material)]
+        if interface.reads_screen or not interface.reads_fluid:
             return None
         half = sprite.size / 2
         return (*(sprite.offset - half), *(sprite.offset + half)) if half.x else ANYWHERE
+
+
+class RectPainter(Painter[Any]):
+    """Of a `ShadedRect`."""
+
+    def paint(self, rect: Any, frame: Frame) -> None:
+        program, uniforms = _bind(rect, rect.material, frame)
+        tint = tuple(map(operator.mul, frame.modulate, Color.of(rect.color)))
+        frame.fill(program, (0, 0, *rect.size), {**uniforms, "MODULATE": tint, "light_only_": 0.0})
+
+    def warm_up(self, rect: Any, frame: Frame) -> None:
+        self.paint(rect, frame._replace(size=frame.size * WARM_UP_SHRINK))
+
+
+def _bind(node: Node2D, material: ShaderMaterial, frame: Frame) -> tuple[gl.Program, dict[str, Any]]:
+    """A material's program, and the uniforms for its parameters and for what it includes."""
+    program, uniforms = _program(frame.kit, material), {}
+    if reads_screen := interfaces[program].reads_screen:
+        screen = _copy_of_screen(frame.kit)
+        screen.texture.use(FIRST_FREE_UNIT)
+        uniforms = {"screen_": FIRST_FREE_UNIT, "SCREEN_PIXEL_SIZE": (1 / screen.size[0], 1 / screen.size[1])}
+    uniforms |= bind_parameters(node, material, program, frame.kit, FIRST_FREE_UNIT + reads_screen)
+    if interfaces[program].reads_fluid:
+        if (fluid := frame.fluids.find(node, material.water)) is None:
+            raise InvalidValueError(f"{node!r}: {material.shader} reads water, but there is no Water2D.")
+        uniforms |= {"water_origin": fluid.origin, **frame.fluids.bind(fluid)}
+    return program, uniforms
+
+
+def _copy_of_screen(kit: Toolkit) -> Surface:
+    """What has been drawn so far, since a shader cannot read its own target."""
+    target: Any = kit.context.active
+    size = target.viewport[2:]
+    copy = _spare_surface(kit, size)
+    with copy.framebuffer.activate():
+        raw.glBindFramebuffer(raw.GL_READ_FRAMEBUFFER, target.glo)
+        raw.glBlitFramebuffer(0, 0, *size, 0, 0, *size, raw.GL_COLOR_BUFFER_BIT, raw.GL_NEAREST)
+    return copy
+
+
+@functools.lru_cache(maxsize=1)
+def _spare_surface(kit: Toolkit, size: Size) -> Surface:
+    return Surface(kit.context, size)
 
 
 def bind_parameters(
@@ -115,12 +158,12 @@ def _where(node: Node, material: ShaderMaterial, name: str) -> str:
 def _texture(kit: Toolkit, value: object) -> gl.Texture2D | None:
     if isinstance(value, str):
         path = kit.atlas.files.find(value)
-        return _image(kit, path, _version(path, kit.atlas.edition))
+        return _image(kit, path, version_of(path, kit.atlas.edition))
     return _uploaded.get(id(value))
 
 
 @functools.lru_cache(maxsize=32)
-def _version(path: Path, edition: int) -> int:
+def version_of(path: Path, edition: int) -> int:
     return path.stat().st_mtime_ns
 
 
@@ -171,6 +214,8 @@ def _program(kit: Toolkit, material: ShaderMaterial) -> gl.Program:
         if wet := "water_flow_map" in uniforms:
             for name in authored.declared_uniforms(shaders.load(FIELDS_GLSL)):
                 uniforms.pop(name, None)
-        interfaces[program] = Interface(uniforms, wet)
+        if reads_screen := "screen_" in uniforms:
+            del uniforms["screen_"], uniforms["SCREEN_PIXEL_SIZE"]
+        interfaces[program] = Interface(uniforms, wet, reads_screen)
         kit.programs[key] = program
     return kit.programs[key]

@@ -22,8 +22,10 @@ from tidewright.systems.render.gl.batch import Batch
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.gl.draw_pass import DrawPass
 from tidewright.systems.render.gl.frame import Toolkit
+from tidewright.systems.render.gl.lighting import Lighting, modulate_canvases
 from tidewright.systems.render.gl.sprite_items import SpriteItems
 from tidewright.systems.render.gl.surface import Surface, Viewport, clear
+from tidewright.systems.render.lights import LIGHTS
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import RenderRegistry
@@ -51,7 +53,10 @@ def _area(tree: Tree, width: int, height: int) -> Viewport:
     area = letterbox(width, height)
     if not tree.world.resource(Display).expands:
         return area
-    wide, tall = (max(min(side, MOST_EXPANDED * inner), 1) for side, inner in zip((width, height), area[2:], strict=True))
+    wide, tall = (
+        max(min(side, MOST_EXPANDED * inner), 1)
+        for side, inner in zip((width, height), area[2:], strict=True)
+    )
     return (width - wide) // 2, (height - tall) // 2, wide, tall
 
 
@@ -102,10 +107,14 @@ class Renderer:
         if (resolution := coarse.resolution(tree.quality)) < 1:
             width, height = (math.ceil(side * resolution) for side in size)
             layer = self._surface("coarse", (width, height))
+        ambient = modulate_canvases(tree, placement)
+        lighting = self._lighting if ambient != Color() or tree.index.callbacks[LIGHTS] else None
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
             for _ in range(2):
                 try:
                     attempt = DrawPass(self.kit, self._batch, self._sprites, tree, placement, size, blend)
+                    if lighting:
+                        attempt.light(lighting, ambient)
                     if display.wants_warm_up:
                         display.wants_warm_up = False
                         self._begin(surface, display.background)
@@ -122,6 +131,10 @@ class Renderer:
             "One frame's small images need more than a 4096x4096 texture, or its large ones more than four; "
             "shrink some."
         )
+
+    @functools.cached_property
+    def _lighting(self) -> Lighting:
+        return Lighting(self.kit)
 
     def _surface(self, use: str, size: Size) -> Surface:
         if use not in self._surfaces or self._surfaces[use].size != size:

@@ -1,5 +1,6 @@
 """A pass gives the same bits as a kernel and as a compute shader, and what could not is refused."""
 
+import moderngl
 import numpy as np
 import pytest
 
@@ -92,3 +93,12 @@ def guesses(pairs: Array[Pair], size: Size) -> None:
 def test_what_would_differ_is_refused(function, message):
     with pytest.raises(TypeError, match=message):
         Shader(function)
+
+
+def test_an_abandoned_device_s_buffers_are_freed():
+    device = GlDevice()
+    device.reserve("counts", Int, 4)
+    buffer = device.buffers["counts"]
+    del device
+    GlDevice()
+    assert isinstance(buffer.mglo, moderngl.InvalidObject)

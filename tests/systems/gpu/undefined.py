@@ -87,6 +87,11 @@ def runners(folder):
         yield name, {"target": EXAMPLES / f"{name}.py", "backend": "fragment"}
     for backend in ("compute", "fragment"):  # its water is tiled and paged
         yield f"river-{backend}", {"target": EXAMPLES / "river.py", "backend": backend}
+    for backend in ("compute", "numpy"):  # only on the CPU does it know that there is no dye
+        crate = tw.RigidBody2D(position=(8, 4), shape=tw.RectangleShape2D((2, 1)), mass=900)
+        fittings = [crate, tw.LiquidTap2D(position=(4, 7))]
+        liquid = tw.Liquid2D(size=(12, 8), cell_size=0.25, level=3, children=fittings)
+        yield f"liquid-{backend}", {"target": liquid, "backend": backend}
     wrong = folder / "wrong.glsl"
     wrong.write_text(
         "vec4 fragment() { return vec4(vec3(smoothstep(1.0, 0.0, UV.x)), 1.0); }", encoding="utf-8"

@@ -127,4 +127,6 @@ if __name__ == "__main__":
     tree, liquid = violent_minute()
     while not liquid.sleeping:
         tree.step(tw.TICK_RATE)
-    print(f"asleep {tree.tick / tw.TICK_RATE - 60:.0f} s later, at", level(liquid, 0, 32) * 32 / liquid.volume)
+    print(
+        f"asleep {tree.tick / tw.TICK_RATE - 60:.0f} s later, at", level(liquid, 0, 32) * 32 / liquid.volume
+    )

@@ -175,9 +175,9 @@ def test_a_character_floats_swims_under_a_roof_and_makes_waves():
     tree.step(120)
     assert tanks.speeds(liquid).max() > 0.5
     tree.step(180)
+    assert (swimmer.position.x > 7, heard) == (True, ["in"])
     swimmer.stroke = tw.Vector2()
-    assert (mean_height(swimmer), heard) == (pytest.approx(2.84, abs=0.1), ["in"])
-    assert swimmer.position.x > 7
+    assert mean_height(swimmer) == pytest.approx(2.84, abs=0.1)
 
 
 def test_a_waterfall_does_not_float_a_character():

@@ -14,6 +14,7 @@ def test_fill_adds_its_volume_at_points_of_the_world():
     liquid.fill(tw.Rect2(11, -2, 4, 3))
     assert (liquid.volume, liquid.positions.shape) == (12, (768, 2))
     assert liquid.positions.mean(axis=0) == pytest.approx((13, -0.5))
+    assert liquid.volume_in(tw.Rect2(0, 0, 13, 9)) == 2
     assert liquid.sample((13, 0))[:3] == (True, pytest.approx(1), pytest.approx(3))
     assert [liquid.sample(point).wet for point in ((13, 1.5), (17, 0), (9, 0))] == [False] * 3
     assert not liquid.sample((9, 0)).inside

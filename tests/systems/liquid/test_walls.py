@@ -14,10 +14,12 @@ def inside(points, polygon):
     return (edges[:, 0] * arms[..., 1] - edges[:, 1] * arms[..., 0] > 0).all(axis=1)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 40))]
+)
 def test_a_drum_of_lines_keeps_its_liquid_as_it_is_spun_shaken_and_blasted(seed):
     random, (tree, liquid) = np.random.default_rng(seed), tank(12, 12)
-    sides = 3 + seed
+    sides = 3 + seed % 4
     corners = [tw.Vector2.from_angle(np.pi * (2 * index / sides + 0.1)) * 3.5 for index in range(sides)]
     drum = tree.root.add_child(tw.StaticBody2D(position=(6, 6), shape=tw.ChainShape2D(corners, closed=True)))
     liquid.fill(tw.Rect2(4.9, 4.9, 2.2, 2.2))

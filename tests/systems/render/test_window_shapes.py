@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+import tidewright as tw
+from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED
+from tidewright.systems.render.gl.renderer import renderer
+
+
+def square(color, x, y):
+    return tw.Polygon2D(polygon=[(-1, -1), (1, -1), (1, 1), (-1, 1)], color=color, position=(x, y))
+
+
+class Main(tw.Node):
+    def _ready(self):
+        for color, x, y in ("#f00", 16, 9), ("#0f0", -4, 9), ("#0f0", 16, 22):
+            self.add_child(square(color, x, y))
+        self.button = tw.Button(action="fire", size=(80, 80), anchors_preset="top_right")
+        corner = tw.ColorRect(color="#00f", size=(80, 80), anchors_preset="bottom_left")
+        self.add_child(tw.CanvasLayer(children=[corner, self.button]))
+
+
+def played(aspect):
+    return tw.testing.GameRunner(tw.Game("shapes", Main, stretch_aspect=aspect), backend="numpy")
+
+
+def picture(game, width, height):
+    pixels = np.asarray(renderer().capture(game.tree, (width, height)))[::-1]
+    return lambda x, y: tuple(pixels[y, x].tolist())
+
+
+def test_a_window_of_any_shape_is_filled_round_the_usual_view_and_anchors_follow_it():
+    with played("expand") as game:
+        at = picture(game, 480, 180)
+        assert [at(240, 90), at(40, 90), at(5, 5), at(5, 170)] == [RED, GREEN, BLUE, BLANK]
+        assert game.tree.get_visible_rect() == tw.Rect2(-320, 0, 1920, 720)
+        assert game.scene.button.get_global_rect().end == (1600, 720)
+        at = picture(game, 320, 320)
+        assert [at(160, 160), at(160, 290), at(5, 5), at(5, 75)] == [RED, GREEN, BLUE, BLANK]
+
+
+def test_by_default_there_are_bars():
+    with played("keep") as game:
+        at = picture(game, 480, 180)
+        assert [at(240, 90), at(40, 90), at(85, 5)] == [RED, (0, 0, 0), BLUE]
+        assert game.tree.get_visible_rect() == tw.Rect2(0, 0, 1280, 720)
+
+
+def test_a_cameras_limits_hold_at_the_windows_own_edge():
+    with played("expand") as game:
+        game.scene.add_child(tw.Camera2D(limit_left=-5, position=(0, 9)))
+        at = picture(game, 480, 180)
+        assert [at(1, 90), at(21, 90), at(210, 90)] == [GREEN, BLANK, RED]
+
+
+def test_the_simulation_cannot_read_the_windows_shape():
+    class Nosy(tw.Node):
+        def _physics_process(self, delta):
+            self.get_tree().get_visible_rect()
+
+    with tw.testing.GameRunner(Nosy) as game, pytest.raises(tw.StateError, match="window's shape"):
+        game.step()
+
+
+def test_a_project_chooses_it(tmp_path):
+    (tmp_path / "main.py").write_text("import tidewright as tw\nclass Empty(tw.Node): pass\n")
+    (tmp_path / "project.toml").write_text('scene = "Empty"\nstretch_aspect = "expand"\n')
+    with tw.testing.GameRunner(tmp_path) as game:
+        assert picture(game, 100, 100)(0, 0) == BLANK
+    (tmp_path / "project.toml").write_text('scene = "Empty"\nstretch_aspect = "expnad"\n')
+    with pytest.raises(tw.TidewrightError, match="expand"):
+        tw.testing.GameRunner(tmp_path)
