@@ -8,7 +8,8 @@ import numpy as np
 
 from tidewright.ecs.world.transform import Floats
 from tidewright.systems.physics import geometry
-from tidewright.systems.physics.collider import Collider, geometry_of, shapes_number
+from tidewright.systems.physics.collider import geometry_of
+from tidewright.systems.physics.inspection import shapes_of
 from tidewright.systems.physics.objects import CollisionObject2D
 from tidewright.systems.render.lights import edges_of
 
@@ -17,7 +18,7 @@ ROUND_CORNERS = 20
 
 @edges_of.register
 def _of_body(node: CollisionObject2D) -> Floats:
-    return _edges(shapes_number(node.get_component(Collider)))
+    return _edges(shapes_of(node))
 
 
 @functools.lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import importlib
 import itertools
 import linecache
@@ -26,6 +27,7 @@ from typing import Any
 from tidewright.ecs.files import folders
 from tidewright.ecs.files.text import shown
 from tidewright.ecs.scene.tree import Tree
+from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 from tidewright.ecs.state.schedule import OwnScripts
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import TidewrightError
@@ -136,6 +138,9 @@ class Scripts:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
+        if top in ("arcade", "pyglet") and not level:  # they must learn first whether there is a display
+            with contextlib.suppress(GpuUnavailableError):
+                gpu()
         if level or top in ("", "tidewright") or not has_module(self.folder, top):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)

@@ -129,11 +129,6 @@ class Collider(DenseComponent, version=2):
         self._shapes = encode(shapes)
 
 
-def shapes_number(collider: Collider) -> int:
-    """For `geometry_of`."""
-    return NAMES.number(collider._shapes)
-
-
 def in_world_axes(bodies: View) -> NDArray[np.bool_]:
     """Which of a view of bodies are rigid or frozen, and so have their velocities in the world's axes."""
     columns = bodies.including(Collider)

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.scene.node import is_instance_valid
+from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.component import NAMES
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import DISABLED, Floats, Transform, Velocity, enabled
 from tidewright.ecs.world.vector import Vector2
@@ -32,6 +34,12 @@ def survey(tree: Tree) -> tuple[View, NDArray[np.int64], NDArray[np.int64]]:
     rigid = view.having(Velocity) & view.having(Body) & ~view[Collider.freeze]
     cases = view[Collider.sensor], view[Collider._character], rigid & view[Collider.sleeping], rigid
     return view, np.select(cases, (AREA, CHARACTER, ASLEEP, RIGID), STATIC), view[Collider._shapes]
+
+
+def shapes_of(node: Node) -> int:
+    """The number that `geometry_of` takes, for a body or an area."""
+    node.get_tree().world.resource(Columns).gather_stale()
+    return NAMES.number(node.get_component(Collider)._shapes)
 
 
 def contact_points(tree: Tree) -> Floats:

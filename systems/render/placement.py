@@ -73,13 +73,13 @@ class Layout:
 
     def fits(self, tree: Tree) -> bool:
         tables = tree.world.store.tables
-        if self._revision != tree.index.revision or self._layers != [one.layer for one in self.holders]:
+        if self._revision != tree.index.revision:
             return False
         if self._epoch != tables.epoch:
             if not np.array_equal(tables.entities.take(self.links["row"], mode="clip"), self._entities):
                 return False
             self._epoch = tables.epoch
-        return True
+        return self._layers == [holder.layer for holder in self.holders]
 
 
 def _carried(node: Node) -> list[Node]:

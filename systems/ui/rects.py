@@ -29,9 +29,8 @@ class ColorRect(Control, ShadedRect):
         super().__setattr__(name, value)
 
     def _draw(self, canvas: Canvas) -> None:
-        if self.material is None:  # out by half a pixel, which is as far as its soft edge reaches in
-            out = 0.5 / canvas.pixels_per_unit
-            canvas.draw_rect((-out, -out), self._size + (2 * out, 2 * out), self.color)
+        if self.material is None:  # sharper than usual, so that it fills its last pixels
+            canvas.draw_rect((0, 0), self._size, self.color, softness=-0.3 / canvas.pixels_per_unit)
 
 
 class _Span(NamedTuple):

@@ -54,6 +54,7 @@ datas = collect_data_files("arcade", includes=[
     "resources/system/fonts/ttf/Liberation/LICENSE*",
 ])
 """
+_ARCADES_ART = 'datas += collect_data_files("arcade", includes=["resources"])\n'
 
 
 def program_of(bundle: Bundle) -> str:
@@ -107,7 +108,7 @@ def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
     written = {
         "_start.py": _START.format(name=bundle.name, entry=bundle.entry, target=bundle.target),
         "hook-tidewright.py": hook,
-        "hook-arcade.py": _ARCADE_HOOK,
+        "hook-arcade.py": _ARCADE_HOOK + _ARCADES_ART * _uses_arcade(bundle),
     }
     for file, content in written.items():
         (scratch / file).write_text(content, encoding="utf-8")
@@ -121,6 +122,11 @@ def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
         for unwanted in dist.glob(f"*/_internal/{pattern}"):
             unwanted.unlink()
     return dist / name if list(dist.iterdir()) == [dist / name] and (dist / name).is_dir() else dist
+
+
+def _uses_arcade(bundle: Bundle) -> bool:
+    collector = bundle.collector
+    return collector.names_arcades_art or any(name.split(".")[0] == "arcade" for name in collector.imports)
 
 
 def _call(command: list[str], failure: str, cwd: Path | None = None) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.saver import SCENE
 from tidewright.ecs.files.text import shown
+from tidewright.systems.storage.files import RESOURCES
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.scripts import NOT_THE_GAMES, has_module
 from tidewright.systems.replay.outputs import REPLAY, is_sealed
@@ -52,6 +53,7 @@ class FileCollector:
         self.top = folder
         """The folder that holds every place."""
         self.imports: set[str] = set()
+        self.names_arcades_art = False
         self._exclude = [_tidy(path) for path in exclude] + [path.resolve() for path in exclude]
         self._passed: set[Path] = set()
         self._read: set[Path] = set()
@@ -140,6 +142,7 @@ class FileCollector:
         if (start, real_start, name) in self._sought or not 0 < len(name) < 1000 or "\n" in name:
             return
         self._sought.add((start, real_start, name))
+        self.names_arcades_art |= name.startswith(RESOURCES)
         name = re.sub(f"{ANY}+", ANY, name.replace("\\", "/"))
         if name.startswith("/") or PureWindowsPath(name).drive:
             self._refuse_absolute(name, by)

@@ -10,12 +10,13 @@ flat out vec3 line;   // the edge's, with the shadow on its positive side
 
 // The way that the penumbra's outer side runs from an end, but never in front of the edge.
 vec2 past(vec2 end, float turn, vec2 behind) {
-    vec2 way = end + vec2(-end.y, end.x) * turn * (source.z + 1.0) / max(length(end), 1e-3);
+    vec2 way = end + vec2(-end.y, end.x) * turn * 1.5 * (source.z + 1.0) / max(length(end), 1e-3);
     return normalize(way + behind * (max(-dot(way, behind), 0.0) + 1e-3));
 }
 
 void main() {
-    bool faces = edge.x * edge.w < edge.y * edge.z;
+    // A light that is right on a wall counts as outside it.
+    bool faces = edge.x * edge.w - edge.y * edge.z < 0.05 * distance(edge.xy, edge.zw);
     ends = faces ? edge.zwxy : edge;  // counter-clockwise round the light
     vec2 along = normalize(ends.zw - ends.xy), behind = vec2(along.y, -along.x);
     light = vec4(source.xyz, float(faces));

@@ -31,7 +31,7 @@ class ArcadePainter(Painter[Arcade2D]):
         across, up = abs(a) + abs(c) or 1.0, abs(b) + abs(d) or 1.0
         projection = Mat4(across, 0, 0, 0, 0, up, 0, 0, 0, 0, -1 / DEPTH, 0, x, y, 0, 1)
         view = Mat4(a / across, b / up, 0, 0, c / across, d / up, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
-        target, before = context.active, (context.projection_matrix, context.view_matrix)
+        target, before = context.active_framebuffer, (context.projection_matrix, context.view_matrix)
         viewport = target.viewport
         context.projection_matrix, context.view_matrix = projection, view
         context.bind_window_block()

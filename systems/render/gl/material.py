@@ -111,7 +111,7 @@ def _bind(node: Node2D, material: ShaderMaterial, frame: Frame) -> tuple[gl.Prog
 
 def _copy_of_screen(kit: Toolkit) -> Surface:
     """What has been drawn so far, since a shader cannot read its own target."""
-    target: Any = kit.context.active
+    target: Any = kit.context.active_framebuffer
     size = target.viewport[2:]
     copy = _spare_surface(kit, size)
     with copy.framebuffer.activate():

@@ -201,7 +201,7 @@ def test_a_flame_flickers_by_the_ticks_and_lights_come_back_with_a_restore(cave)
 
 FLUIDS = {
     "above": lambda: tw.Water2D(),
-    "side": lambda: tw.Water2D(view="side", level=6),
+    "side": lambda: tw.Water2D(side_view=True, level=6),
     "liquid": lambda: tw.Liquid2D(level=6, cell_size=0.5),
 }
 

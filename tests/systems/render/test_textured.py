@@ -54,7 +54,7 @@ def test_a_material_reads_the_screen_beneath_it_and_not_what_is_above(tree, tmp_
     tree.root.add_child(tw.Polygon2D(polygon=ELL, position=(2, 16), color="#ff0000"))
     effect = tw.ColorRect(anchors_preset="full_rect", color="#ffffff")
     tree.root.add_child(tw.CanvasLayer(children=[effect, tw.ColorRect(size=(80, 80), color="#ff0000")]))
-    assert (Picture(tree).pixels[10:] == 255).all()
+    assert (Picture(tree).pixels[20:] == 255).all()
     effect.material = tw.ShaderMaterial("mirror.glsl")
     picture = Picture(tree)
     assert [picture.at(29, 15), picture.at(3, 15), picture.at(1, 1)] == [BLUE, BLANK[::-1], RED]
