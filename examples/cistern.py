@@ -41,14 +41,16 @@ class Main(tw.Node2D):
 
     def _ready(self) -> None:
         self.add_child(tw.CanvasModulate(color="#26345a"))
-        for place in (4.8, 8.2), (19.5, 7.2), (27.5, 11):
+        for place in (4.8, 8.2), (19.5, 7.2), (27.5, 11), (11.5, 14):
             self.add_child(Torch(position=place))
         self.add_child(masonry([(0, 0), (32, 0), (32, 8), (30, 8), (29, 1.2), (4, 1.2), (3, 6), (0, 6)]))
         self.add_child(masonry([(0, 18), (0, 14), (3, 16.5), (12, 17), (29, 16.5), (32, 14), (32, 18)]))
         self.add_child(masonry([(6, 12.6), (6, 12), (10, 10), (10, 10.6)]))
         self.add_child(masonry(box(19.5, 10.5, 23, 11.3)))
         for x in 8, 16.5, 23:
-            crate = self.add_child(tw.RigidBody2D(position=(x, 5.5), shape=tw.RectangleShape2D((1.3, 1.3)), mass=600))
+            crate = self.add_child(
+                tw.RigidBody2D(position=(x, 5.5), shape=tw.RectangleShape2D((1.3, 1.3)), mass=600)
+            )
             crate.add_child(tw.Sprite2D(texture="bay/crate.png", size=(1.4, 1.4)))
             crate.add_child(tw.LightOccluder2D())
         self.add_child(tw.Liquid2D("Liquid", level=4.5, show_sky=False, show_walls=False))

@@ -27,10 +27,10 @@ from typing import Any
 from tidewright.ecs.files import folders
 from tidewright.ecs.files.text import shown
 from tidewright.ecs.scene.tree import Tree
-from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 from tidewright.ecs.state.schedule import OwnScripts
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 
 PREFIX = "_tidewright_project_"
 NOT_THE_GAMES = ("build", "dist", "node_modules", "out", "test", "tests", "__pycache__")

@@ -7,8 +7,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.scene.node import is_instance_valid
-from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.component import NAMES
 from tidewright.ecs.world.tables import View

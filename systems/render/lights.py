@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from tidewright.ecs.scene.internal import parent_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.units import Metres, Quantity
@@ -17,6 +16,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.render.protocols import Bounds
 from tidewright.systems.render.shapes import Corners, Line2D, Polygon2D, corners_of, counter_clockwise
 
 MODULATES, LIGHTS, OCCLUDERS = "_canvas_modulates", "_lights", "_light_occluders"
@@ -88,31 +88,34 @@ class LightOccluder2D(_Listed):
     occluder: OccluderPolygon2D | None = None
     occluder_light_mask: int = 1
 
-    def _edges(self) -> Floats:
-        if self.occluder is None:
-            return edges_of(parent_of(self))
-        if not isinstance(self.occluder, OccluderPolygon2D):
-            raise InvalidValueError(
-                f"The occluder of {self!r} must be a tw.OccluderPolygon2D, not {self.occluder!r:.60}."
-            )
-        return _outline(corners_of(self, self.occluder.polygon), self.occluder.closed)
-
 
 @functools.singledispatch
-def edges_of(node: Node | None) -> Floats:
-    """The (n, 2, 2) edges of a node's shape, each with the inside on its left. Other kinds may register."""
+def edges_of(node: Node | None, near: Bounds) -> Floats:
+    """The (n, 2, 2) edges of a node's shape, each with the inside on its left. Other kinds may register.
+
+    Only what lies within `near` can cast a shadow that is seen.
+    """
     raise InvalidValueError(
         f"{node!r} has no shape for its LightOccluder2D to take. Give that a tw.OccluderPolygon2D."
     )
 
 
 @edges_of.register
-def _of_polygon(node: Polygon2D) -> Floats:
+def _of_occluder(node: LightOccluder2D, near: Bounds) -> Floats:
+    if not isinstance(outline := node.occluder, OccluderPolygon2D):
+        raise InvalidValueError(
+            f"The occluder of {node!r} must be a tw.OccluderPolygon2D, not {outline!r:.60}."
+        )
+    return _outline(corners_of(node, outline.polygon), outline.closed)
+
+
+@edges_of.register
+def _of_polygon(node: Polygon2D, near: Bounds) -> Floats:
     return _outline(corners_of(node, node.polygon), True)
 
 
 @edges_of.register
-def _of_line(node: Line2D) -> Floats:
+def _of_line(node: Line2D, near: Bounds) -> Floats:
     points = corners_of(node, node.points)
     return _outline(points + points[: node.closed], False)
 

@@ -107,12 +107,14 @@ class Line2D(Textured):
         return len(self.points)
 
     def _items(self, info: DrawInfo) -> Items:
-        return _NOTHING if self.texture else _stroke(*self._form(), pixel_size(info.pixels_per_unit))
+        return _NOTHING if self.texture else _stroke(*form_of(self), pixel_size(info.pixels_per_unit))
 
-    def _form(self) -> tuple[Corners, bool, Point, tuple[Color, Color]]:
-        widths = self.width, self.width if self.end_width is None else self.end_width
-        colors = Color.of(self.default_color), Color.of(self.end_color or self.default_color)
-        return corners_of(self, self.points), self.closed, widths, colors
+
+def form_of(line: Line2D) -> tuple[Corners, bool, Point, tuple[Color, Color]]:
+    """What `spine_of` takes."""
+    widths = line.width, line.width if line.end_width is None else line.end_width
+    colors = Color.of(line.default_color), Color.of(line.end_color or line.default_color)
+    return corners_of(line, line.points), line.closed, widths, colors
 
 
 def corners_of(node: Node2D, points: list[Point]) -> Corners:

@@ -85,7 +85,7 @@ class Control(Node2D):
     _palette: Palette = palette_of(None)
     _window: Rect2 | None = None
     """The part of its own plane that the scroll containers above it show."""
-    _corner: Vector2 | None = None
+    _screen_corner: Vector2 | None = None
     """If it is anchored at the bottom left, by name: where that corner of the screen last was."""
     _modal = False
     """Whether it keeps focus from the controls behind it."""
@@ -135,7 +135,7 @@ class Control(Node2D):
         if checked(self, Control, "anchors_preset", preset):
             for name, value in zip(_ANCHORS, _PRESETS[preset], strict=True):
                 setattr(self, name, value)
-            self._corner = self._corner or Vector2()
+            self._screen_corner = self._screen_corner or Vector2()
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
@@ -221,8 +221,8 @@ class Control(Node2D):
             corner.append(low - (size[axis] - high + low) * (anchors[axis] + anchors[axis + 2]) / 2)
         anchored = margin or any(anchors) or any(offsets)
         position = Vector2(*corner) if anchored else self.position
-        if not anchored and self._corner is not None:
-            position, self._corner = position + (outer.position - self._corner), outer.position
+        if not anchored and self._screen_corner is not None:
+            position, self._screen_corner = position + (outer.position - self._screen_corner), outer.position
         self._place(position, Vector2(*size))
 
     def _place(self, position: Vector2, size: Vector2) -> None:

@@ -110,7 +110,22 @@ def tilted(game):
     game.step_until(lambda: ship.position.y > calm + 0.08)
 
 
+def cistern(game):
+    game.step(10)
+    picture = game.screenshot()
+    assert picture.getpixel((820, 420))[0] > 4 * picture.getpixel((850, 200))[0], "a ledge shades the wall"
+
+
+def night(game):
+    before = game.screenshot().getpixel((420, 260))
+    game.press("up")
+    game.step(120)
+    assert game.screenshot().getpixel((420, 260))[1] > 1.3 * before[1], "the lantern goes with the boat"
+
+
 CHECKS = (
+    cistern,
+    night,
     boat,
     crates,
     pools,

@@ -12,10 +12,10 @@ from pathlib import Path, PureWindowsPath
 from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.saver import SCENE
 from tidewright.ecs.files.text import shown
-from tidewright.systems.storage.files import RESOURCES
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.scripts import NOT_THE_GAMES, has_module
 from tidewright.systems.replay.outputs import REPLAY, is_sealed
+from tidewright.systems.storage.files import RESOURCES
 from tidewright.tools.shipping.folder import MANIFEST
 from tidewright.tools.shipping.names import ANY, Script, names_in_data
 

@@ -25,6 +25,7 @@ float sway(float x) {
 vec4 with_glimmer(vec4 color, vec2 place, float under, float slope, float time) {
     Lamps near = lamps();
     float path = max(1.0 - 1.25 * abs(near.way.x + 0.6 * slope), 0.0) * clamp(1.0 - under / 1.2, 0.0, 1.0);
+    path *= clamp(2.5 * abs(near.way.y) - 0.4, 0.0, 1.0);  // not midway between two lights, whose ways cancel
     float row = place.y * 5.5 + 0.12 * sway(place.x * 0.4 + time * 0.3), shift = fract(floor(row) * 0.618);
     float dash = sway(place.x * 0.9 + 7.0 * shift + time * (shift - 0.5)) + sway(place.x * 0.37 - 3.0 * shift + time * 0.23);
     float streak = 0.2 * dash + 0.9 * path - 0.2 - 1.7 * abs(fract(row) - 0.5);

@@ -23,7 +23,7 @@ void main() {
     line = vec3(behind, -dot(behind, ends.xy));
 
     vec2 first = past(ends.xy, -1.0, behind), last = past(ends.zw, 1.0, behind);
-    vec2 from = ends.xy - along, to = ends.zw + along;
+    vec2 from = ends.xy - along - behind, to = ends.zw + along - behind;  // room to smooth the edge
     float far = 3.0 * source.w;
     vec2 middle = 0.5 * (from + to) + far * normalize(first + last + 1e-3 * behind);
     vec2 place = source.xy + vec2[](from, to, from + far * first, to + far * last, middle)[gl_VertexID];

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidewright.ecs.scene.internal import entity_of, parent_of
+from tidewright.ecs.scene.internal import entity_of
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
@@ -16,7 +16,7 @@ from tidewright.ecs.world.transform import Floats
 from tidewright.systems.render.gl.atlas import Atlas
 from tidewright.systems.render.gl.bitmaps import Size
 from tidewright.systems.render.kernels.sprites import PIXELS_PER_METRE
-from tidewright.systems.render.lights import LIGHTS, OCCLUDERS, PointLight2D
+from tidewright.systems.render.lights import LIGHTS, OCCLUDERS, PointLight2D, edges_of
 from tidewright.systems.render.placement import Placement
 
 _SIGNS = {"add": 1.0, "sub": -1.0}
@@ -52,6 +52,14 @@ def _frames(placed: Any, to_map: Floats) -> tuple[Floats, Floats]:
     wide, tall = placed["scale_x"], placed["scale_y"]
     axes = np.stack((cos * wide, -sin * tall, sin * wide, cos * tall), axis=1).reshape(-1, 2, 2)
     return np.column_stack((placed["x"], placed["y"])) @ to_map[:, :2].T + to_map[:, 2], to_map[:, :2] @ axes
+
+
+def _within(low: Floats, high: Floats, origin: Floats, axes: Floats) -> Floats:
+    """The bounds of a box of the map, in the units of each frame."""
+    inverse = np.linalg.inv(np.where(np.abs(np.linalg.det(axes))[:, None, None] > 1e-12, axes, np.eye(2)))
+    middle = (inverse @ ((low + high) / 2 - origin)[..., None])[..., 0]
+    half = np.abs(inverse) @ (high - low) / 2
+    return np.hstack((middle - half, middle + half))
 
 
 def _flame(time: float, entity: int) -> float:
@@ -119,9 +127,14 @@ def shading_edges(
     occluders = [(row, node) for row, node in occluders if not placement.on_screen(row)]
     if not occluders:
         return np.zeros(0, np.intp), np.zeros((0, 4))
-    outlines = [node._edges() for _, node in occluders]
-    rows = [row if node.occluder else placement.row_of[entity_of(parent_of(node))] for row, node in occluders]
+    # An edge matters if it lies between a lamp, which may be out of view, and the texels that it lights.
+    low = np.minimum(lamps.box[:, :2], lamps.source) - lamps.source_radius
+    high = np.maximum(lamps.box[:, 2:], lamps.source) + lamps.source_radius
+    shaped = [node.get_parent() if node.occluder is None else node for _, node in occluders]
+    rows = [placement.row_of[entity_of(node)] for node in shaped]
     origin, axes = _frames(placement.placed.take(rows), to_map)
+    nears = _within(low.min(axis=0), high.max(axis=0), origin, axes).tolist()
+    outlines = list(map(edges_of, shaped, nears))
     owner = np.arange(len(rows)).repeat([len(outline) for outline in outlines])
     own, mirrored = np.concatenate(outlines), (np.linalg.det(axes) < 0)[owner]
     own[mirrored] = own[mirrored, ::-1]
@@ -129,10 +142,6 @@ def shading_edges(
         origin[owner, None] + own[..., :1] * axes[owner, None, :, 0] + own[..., 1:] * axes[owner, None, :, 1]
     )
     masks = np.array([node.occluder_light_mask for _, node in occluders], np.int64)[owner]
-
-    # An edge matters if it lies between a lamp, which may be out of view, and the texels that it lights.
-    low = np.minimum(lamps.box[:, :2], lamps.source) - lamps.source_radius
-    high = np.maximum(lamps.box[:, 2:], lamps.source) + lamps.source_radius
     least, most = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
     near = ((least < high.max(axis=0)) & (most > low.min(axis=0))).all(axis=1) & (
         (most - least).sum(axis=1) > 1e-3

@@ -64,7 +64,9 @@ class Lighting:
         lamps = gl.BufferDescription(self._lamps, "4f 4f 4f 4f 4f 3f 3f", _POOL, instanced=True)
         self._shadows = context.geometry([edges], mode=context.TRIANGLE_STRIP)
         self._pools = context.geometry([kit.corners, lamps], mode=context.TRIANGLES)
-        self._sheet: Any = context.framebuffer(color_attachments=[context.texture((SHEET, SHEET), components=2)])
+        self._sheet: Any = context.framebuffer(
+            color_attachments=[context.texture((SHEET, SHEET), components=2)]
+        )
         self._apart: Surface | None = None
         self._resize((1, 1))
         self.bearings: gl.Texture2D | None = None
@@ -73,7 +75,10 @@ class Lighting:
     def _resize(self, size: Size) -> None:
         context, clamp = self._kit.context, self._kit.context.CLAMP_TO_EDGE
         sums = [context.texture(size, dtype="f2", wrap_x=clamp, wrap_y=clamp) for _ in range(2)]
-        self._sums: list[Any] = [context.framebuffer(color_attachments=sums[:1]), context.framebuffer(color_attachments=sums)]
+        self._sums: list[Any] = [
+            context.framebuffer(color_attachments=sums[:1]),
+            context.framebuffer(color_attachments=sums),
+        ]
         self._map = Surface(context, size)
 
     def begin_frame(self, tree: Tree, size: Vector2, ambient: Color, glints: bool) -> None:
@@ -174,7 +179,7 @@ def _blending(*factors: int) -> Iterator[None]:
         raw.glBlendFunc(raw.GL_ONE, raw.GL_ONE_MINUS_SRC_ALPHA)
 
 
-def _write(buffer: Any, rows: Floats) -> None:
+def _write(buffer: Any, rows: Any) -> None:
     buffer.orphan(4 * rows.size)
     buffer.write(rows.astype(np.float32).tobytes())
 

@@ -112,11 +112,13 @@ def _bind(node: Node2D, material: ShaderMaterial, frame: Frame) -> tuple[gl.Prog
 def _copy_of_screen(kit: Toolkit) -> Surface:
     """What has been drawn so far, since a shader cannot read its own target."""
     target: Any = kit.context.active_framebuffer
-    size = target.viewport[2:]
-    copy = _spare_surface(kit, size)
+    width, height = target.viewport[2:]
+    copy = _spare_surface(kit, (width, height))
     with copy.framebuffer.activate():
         raw.glBindFramebuffer(raw.GL_READ_FRAMEBUFFER, target.glo)
-        raw.glBlitFramebuffer(0, 0, *size, 0, 0, *size, raw.GL_COLOR_BUFFER_BIT, raw.GL_NEAREST)
+        raw.glBlitFramebuffer(
+            0, 0, width, height, 0, 0, width, height, raw.GL_COLOR_BUFFER_BIT, raw.GL_NEAREST
+        )
     return copy
 
 

@@ -27,6 +27,7 @@ from tidewright.systems.render.shapes import (
     Polygon2D,
     corners_of,
     counter_clockwise,
+    form_of,
     mitres_of,
     pixel_size,
     spine_of,
@@ -56,7 +57,7 @@ class TexturedPainter(Painter[Polygon2D | Line2D]):
         if isinstance(node, Line2D):
             if node.texture_mode not in ("tile", "stretch"):
                 raise InvalidValueError(f'texture_mode is "tile" or "stretch", not {node.texture_mode!r}.')
-            self._load(_line, node._form(), pixel, node.texture_mode == "stretch")
+            self._load(_line, form_of(node), pixel, node.texture_mode == "stretch")
             repeats = image.height / image.width if node.texture_mode == "tile" else 1.0
             to_texture: tuple[float, ...] = repeats, 0, 0, 0, 1, 0, 0, 0, 1
         else:

@@ -28,7 +28,9 @@ class Guest(tw.Arcade2D):
 
 def test_arcade_draws_in_order_under_the_node_and_the_camera(tree):
     guest = tree.root.add_child(Guest(position=(16, 9)))
-    tree.root.add_child(tw.Sprite2D(texture="four.png", position=(11, 10), size=(2, 2), modulate=(1, 1, 1, 0.5)))
+    tree.root.add_child(
+        tw.Sprite2D(texture="four.png", position=(11, 10), size=(2, 2), modulate=(1, 1, 1, 0.5))
+    )
     picture = Picture(tree)
     assert picture.quarters(16, 9, 1) == [RED, GREEN, BLUE, WHITE] and picture.at(11, 8.5) == GREEN
     assert picture.at(10.5, 9.5) == pytest.approx((0, 128, 128), abs=2)
@@ -53,7 +55,9 @@ def test_in_a_canvas_layer_a_pixel_is_a_screen_unit_and_the_rest_of_the_frame_is
 
 
 def test_arcades_resources_are_named_as_in_arcade(tree):
-    sprite = tree.root.add_child(tw.Sprite2D(texture=":resources:images/items/coinGold.png", position=(16, 9)))
+    sprite = tree.root.add_child(
+        tw.Sprite2D(texture=":resources:images/items/coinGold.png", position=(16, 9))
+    )
     assert Picture(tree).at(16, 9) != BLANK
     sprite.texture = ":resources:/images/items/coinGolf.png"
     with pytest.raises(tw.InvalidValueError, match="coinGold"):

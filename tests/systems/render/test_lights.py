@@ -41,12 +41,16 @@ def light(tree):
 def test_darkness_tints_the_world_but_not_the_layers_before_or_behind_it(cave):
     cave.root.get_node("Dark").color = (0.5, 0.25, 1.0)
     cave.root.add_child(square("#ffffff", position=(4, 4)))
-    cave.root.add_child(square("#ffffff", position=(8, 4), unshaded=True, children=[square("#f00", position=(0, 3))]))
+    cave.root.add_child(
+        square("#ffffff", position=(8, 4), unshaded=True, children=[square("#f00", position=(0, 3))])
+    )
     cave.root.add_child(tw.CanvasLayer(children=[square("#ffffff", position=(480, 160), scale=(40, 40))]))
     places = (4, 4), (8, 4), (8, 7), (12, 4), (20, 12)
     tinted = pytest.approx((128, 64, 255), abs=2)
     assert [Picture(cave).at(*place) for place in places] == [tinted, WHITE, RED, WHITE, tinted]
-    cave.root.add_child(tw.CanvasLayer(layer=-1, children=[square("#f00", position=(160, 160), scale=(99, 99))]))
+    cave.root.add_child(
+        tw.CanvasLayer(layer=-1, children=[square("#f00", position=(160, 160), scale=(99, 99))])
+    )
     picture = Picture(cave)
     assert [picture.at(*place) for place in places] == [tinted, WHITE, RED, WHITE, tinted]
     assert picture.at(5.8, 4) == RED
@@ -147,7 +151,9 @@ def test_masks_and_the_shadows_colour(cave):
         lambda: tw.StaticBody2D(shape=tw.RectangleShape2D((2, 2))),
         lambda: tw.Area2D(children=[tw.CollisionPolygon2D(polygon=SQUARE)]),
         lambda: tw.StaticBody2D(
-            children=[tw.CollisionShape2D(shape=tw.RectangleShape2D((1, 2)), position=(x, 0)) for x in (-0.5, 0.5)]
+            children=[
+                tw.CollisionShape2D(shape=tw.RectangleShape2D((1, 2)), position=(x, 0)) for x in (-0.5, 0.5)
+            ]
         ),
         lambda: square("#ffffff"),
     ],

@@ -36,7 +36,11 @@ def test_y_sort_in_random_trees_is_godots(tree):
     random = np.random.default_rng(3)
 
     def flattened(node):
-        return [node, *(one for child in node.get_children() for one in flattened(child))] if node.y_sort_enabled else [node]
+        return (
+            [node, *(one for child in node.get_children() for one in flattened(child))]
+            if node.y_sort_enabled
+            else [node]
+        )
 
     def drawn(node):
         if not node.y_sort_enabled:
@@ -56,5 +60,7 @@ def test_y_sort_in_random_trees_is_godots(tree):
 
 def test_y_sort_leaves_a_canvas_layer_beneath_it_alone(tree):
     shown = [square("#f00", 0, scale=(999, 999)), square("#0f0", 9, scale=(999, 999))]
-    tree.root.add_child(tw.Node2D(y_sort_enabled=True, children=[tw.CanvasLayer(children=shown), square("#00f")]))
+    tree.root.add_child(
+        tw.Node2D(y_sort_enabled=True, children=[tw.CanvasLayer(children=shown), square("#00f")])
+    )
     assert Picture(tree).at(16, 9) == GREEN

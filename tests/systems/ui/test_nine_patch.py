@@ -19,7 +19,9 @@ def draw(tmp_path):
 
     def drawn(size, **more):
         with tw.SceneTree(folder=tmp_path) as tree:
-            frame = tw.NinePatchRect(texture="frame.png", size=size, anchors_preset="top_left", **MARGINS | more)
+            frame = tw.NinePatchRect(
+                texture="frame.png", size=size, anchors_preset="top_left", **MARGINS | more
+            )
             tree.root.add_child(tw.CanvasLayer(children=[frame]))
             return np.asarray(renderer().capture(tree))[: size[1], : size[0]]
 
