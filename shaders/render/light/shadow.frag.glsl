@@ -20,6 +20,6 @@ void main() {
     float depth = 1.0 / per_range - meets;
     float share = max(hidden.y - hidden.x, 0.0);
     float sunk = clamp(depth / sinks, 0.0, 1.0);
-    float past = clamp(0.6 * (dot(line.xy, here) + line.z + 1.0), 0.0, 1.0);
+    float past = clamp(0.6 * (max(dot(line.xy, here) + line.z, depth) + 1.0), 0.0, 1.0);
     result = share * vec4((1.0 - light.w) * past, light.w * sunk * (2.0 - sunk), 0.0, 0.0);
 }

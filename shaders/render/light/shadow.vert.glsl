@@ -23,10 +23,12 @@ void main() {
     line = vec3(behind, -dot(behind, ends.xy));
 
     vec2 first = past(ends.xy, -1.0, behind), last = past(ends.zw, 1.0, behind);
-    vec2 from = ends.xy - along - behind, to = ends.zw + along - behind;  // room to smooth the edge
+    vec2 from = ends.xy - along, to = ends.zw + along;
     float far = 3.0 * source.w;
     vec2 middle = 0.5 * (from + to) + far * normalize(first + last + 1e-3 * behind);
-    vec2 place = source.xy + vec2[](from, to, from + far * first, to + far * last, middle)[gl_VertexID];
+    // It starts a texel early, so that the edge can be smoothed.
+    vec2 strip[7] = vec2[](from - behind, to - behind, from, to, from + far * first, to + far * last, middle);
+    vec2 place = source.xy + strip[gl_VertexID];
     gl_ClipDistance[0] = place.x - tile.x;
     gl_ClipDistance[1] = place.y - tile.y;
     gl_ClipDistance[2] = tile.z - place.x;

@@ -157,7 +157,7 @@ class Lighting:
             clear(CLEAR)
             for plane in _CLIP_PLANES:
                 raw.glEnable(plane)
-            self._shadows.render(program, vertices=5, instances=len(rows))
+            self._shadows.render(program, vertices=7, instances=len(rows))
             for plane in _CLIP_PLANES:
                 raw.glDisable(plane)
 

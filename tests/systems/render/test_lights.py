@@ -166,7 +166,9 @@ def test_an_occluder_with_no_polygon_takes_its_parents_shape(cave, parent):
     body = cave.root.add_child(parent())
     body.position, body.rotation = (14, 9), 0.4
     body.add_child(tw.LightOccluder2D())
-    assert np.abs(light(cave) - wanted).max() <= 12
+    y, x = np.mgrid[:180, :320]
+    differences = np.abs(light(cave) - wanted)
+    assert differences[np.hypot(x - 140, y - 90) > 16].max() <= 4 and differences[83:97, 133:147].mean() < 2
 
 
 def test_lights_that_fill_several_sheets_are_the_same(cave, monkeypatch):
