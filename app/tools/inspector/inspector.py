@@ -43,7 +43,7 @@ class Inspector(CanvasLayer):
         self._hint = HINT if editable else f"{READ_ONLY} F1 closes."
         self.outline, self.property_list = Outline(self), PropertyList()
         self.timings = Timings(size_flags_stretch_ratio=0.36)
-        self.marker = Marker(anchors_preset="full_rect", in_sight=BETWEEN_PANELS)
+        self.marker = Marker(size=SCREEN, in_sight=BETWEEN_PANELS)
         self.property_list.editable = editable
         self.search = LineEdit(placeholder_text="Search names, classes, components")
         self.hold, self.step = Button(text="Hold", toggle_mode=True), Button(text="Step")

@@ -83,7 +83,7 @@ def runners(folder):
         for game in [offered] if isinstance(offered, tw.Game) else offered:
             players = ",".join(["bot:easy"] * len(game.seats))
             yield f"{game.name}-{game.mode}", {"target": game, "players": players, "backend": "compute"}
-    for name in ("tilted", "beach", "boat", "flotsam"):
+    for name in ("tilted", "beach", "boat", "flotsam", "night"):
         yield name, {"target": EXAMPLES / f"{name}.py", "backend": "fragment"}
     for backend in ("compute", "fragment"):  # its water is tiled and paged
         yield f"river-{backend}", {"target": EXAMPLES / "river.py", "backend": backend}
@@ -92,6 +92,7 @@ def runners(folder):
         fittings = [crate, tw.LiquidTap2D(position=(4, 7))]
         liquid = tw.Liquid2D(size=(12, 8), cell_size=0.25, level=3, children=fittings)
         yield f"liquid-{backend}", {"target": liquid, "backend": backend}
+    yield "cistern", {"target": EXAMPLES / "cistern.py", "backend": "compute"}
     wrong = folder / "wrong.glsl"
     wrong.write_text(
         "vec4 fragment() { return vec4(vec3(smoothstep(1.0, 0.0, UV.x)), 1.0); }", encoding="utf-8"
