@@ -15,8 +15,8 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import Plugin, apply_plugin
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color, ColorLike
-from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.rect import Rect2
 from tidewright.systems.animation.clock import animation_plugin
 from tidewright.systems.animation.timer import Timer, create_timer
 from tidewright.systems.animation.tween import Tween

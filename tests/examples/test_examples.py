@@ -112,8 +112,10 @@ def tilted(game):
 
 def cistern(game):
     game.step(10)
-    picture = game.screenshot()
-    assert picture.getpixel((820, 420))[0] > 4 * picture.getpixel((850, 200))[0], "a ledge shades the wall"
+    over_the_ledge = game.screenshot().getpixel((820, 255))
+    for torch in game.scene.find_children(tw.PointLight2D):
+        torch.shadow_enabled = False
+    assert game.screenshot().getpixel((820, 255))[0] > 1.5 * over_the_ledge[0]
 
 
 def night(game):

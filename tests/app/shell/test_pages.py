@@ -223,15 +223,20 @@ def test_the_mouse_points_through_the_games_camera_before_the_first_frame(sit):
     assert event.position == pytest.approx((30, 13.5), abs=0.3)
 
 
-def test_in_an_expanded_window_the_mouse_reaches_its_corner_and_the_pause_menu_stays_in_the_middle(sit, monkeypatch):
-    sitting = sit(LiveScreen(Setup(replace(toys.CRATES, stretch_aspect="expand"), ["human", "human"], 1, "numpy")))
+def test_in_an_expanded_window_the_mouse_reaches_its_corner_and_the_pause_menu_stays_in_the_middle(
+    sit, monkeypatch
+):
+    sitting = sit(
+        LiveScreen(Setup(replace(toys.CRATES, stretch_aspect="expand"), ["human", "human"], 1, "numpy"))
+    )
     corner, clicks = tw.Button(size=(60, 60), anchors_preset="top_left"), []
     corner.pressed.connect(lambda: clicks.append(corner))
     sitting.screen.interface.add_child(corner)
     monkeypatch.setattr(sitting.loop.window, "get_framebuffer_size", lambda: (480, 180))
     monkeypatch.setattr(sitting.loop.window, "get_size", lambda: (480, 180))
-    sitting.loop.frame(0.0)
-    tw.VirtualDevices(sitting.screen.tree).click(sitting.loop.game_window.to_screen(5, 175))
+    sitting.loop.renderer.draw_to_window(sitting.screen.tree, 1.0, 0.0, most_rows=90)
+    sitting.point(tw.Vector2(-300, 700))
+    sitting.tap("mouse:left")
     assert clicks == [corner]
     sitting.pause()
     assert sitting.page.buttons[0].get_global_rect().get_center().x == 640
