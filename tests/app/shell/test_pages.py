@@ -239,4 +239,4 @@ def test_in_an_expanded_window_the_mouse_reaches_its_corner_and_the_pause_menu_s
     sitting.tap("mouse:left")
     assert clicks == [corner]
     sitting.pause()
-    assert sitting.page.buttons[0].get_global_rect().get_center().x == 640
+    assert sitting.screen.gui.focus.get_global_rect().get_center().x == 640
