@@ -25,7 +25,7 @@ def draw_bricks(canvas: tw.Canvas) -> None:
 
 class Torch(tw.Node2D):
     def _decorate(self) -> None:
-        self.add_child(tw.PointLight2D(cosmetic=True, color="#ffb050", energy=1.45, radius=10.5, flicker=0.2))
+        self.add_child(tw.PointLight2D(cosmetic=True, color="#ffb050", energy=1.45, radius=9.5, flicker=0.2))
         fire = {"color": "#ffd070", "end_color": "#ff401000", "size": (0.55, 0.15), "lifetime": 0.6}
         rising = {"direction": 1.57, "spread": 0.3, "speed": (0.7, 1.5), "emission_radius": 0.08}
         shown = {"emitting": True, "additive": True, "unshaded": True}
