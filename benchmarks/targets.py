@@ -15,13 +15,15 @@ from benchmarks import (
     scenes,
     solver,
     startup,
+    tiles,
 )
 from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
 
 
 def targets() -> Iterator[Result]:
-    for benchmark in (dam_breaks, solver, large_grids, floating, liquid, bodies, lights, startup, scenes):
+    waters = dam_breaks, solver, large_grids, floating, liquid
+    for benchmark in (*waters, bodies, tiles, lights, startup, scenes):
         yield from benchmark.targets()
     yield replay.rollback()
 

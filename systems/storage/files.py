@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tidewright import assets
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
+from tidewright.systems.storage.images import split_key
 
 BUILT_IN = (assets.ROOT / "images", assets.ROOT / "sounds")
 RESOURCES = ":resources:"
@@ -35,7 +36,8 @@ class Files:
             rest = name
             if name.startswith(RESOURCES):
                 folders, rest = arcade_folders(), name.removeprefix(RESOURCES).lstrip("/")
-            path = next((folder / rest for folder in folders if (folder / rest).is_file()), None)
+            file = split_key(rest)[0]
+            path = next((folder / rest for folder in folders if (folder / file).is_file()), None)
             if path is None:
                 raise InvalidValueError(
                     f"There is no file {name!r} in {folders[0]}.{self._hint(rest, folders)}"

@@ -15,7 +15,6 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import Floats
 from tidewright.systems.render.camera import CanvasLayer
-from tidewright.systems.render.gl.bitmaps import open_image
 from tidewright.systems.render.gl.frame import Frame, Toolkit
 from tidewright.systems.render.gl.material import version_of
 from tidewright.systems.render.gl.uniforms import set_uniforms
@@ -34,6 +33,7 @@ from tidewright.systems.render.shapes import (
 )
 from tidewright.systems.render.sprites import is_nearest
 from tidewright.systems.render.triangulate import clip_ears
+from tidewright.systems.storage.images import open_image
 
 COLUMNS = 8
 """Of a vertex: x, y, u, v and a colour."""
