@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import tidewright.ecs.state  # it gives trees their serialiser
-import tidewright.projects.occluders  # noqa: F401  # and this lets an occluder take a body's shape
+import tidewright.projects.occluders  # these two let an occluder take the shape of a body, or of tiles
+import tidewright.systems.tiles.shadows  # noqa: F401
 from tidewright.ecs.files.folders import GameFolder
 from tidewright.ecs.files.packed import PackedScene, load_scene
 from tidewright.ecs.scene.internal import entity_of
