@@ -35,7 +35,7 @@ def _of_tiles(layer: TileMapLayer, near: Bounds) -> Floats:
             else:
                 ring = np.array(piece.points) / size
             edges = np.stack((ring, np.roll(ring, -1, axis=0)), axis=1)
-            found.append((np.argwhere(cells.T == bits)[:, None, None] + edges).reshape(-1, 2, 2))
+            found.append((np.argwhere(bits == cells.T)[:, None, None] + edges).reshape(-1, 2, 2))
     filled = np.isin(cells, whole)
     found += [_level_edges(filled), _level_edges(filled.T)[:, ::-1, ::-1]]
     return np.asarray((np.concatenate(found) + (left, bottom)) * size + corner)
