@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,7 @@ class Layout:
         self.holders: dict[CanvasLayer, int] = {}
         """Only those that hold a `Node2D`, since `fits` would not notice another being freed."""
         row_of, with_painters = tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
+        has_painter = functools.cache(lambda kind: issubclass(kind, with_painters))
         links: list[tuple[int, int, int, int, bool]] = []
         sorting, any_sorts = [], False
         stack: list[tuple[Node, int, int, CanvasLayer | None, int]] = [(tree.root, -1, -1, None, 0)]
@@ -50,7 +52,7 @@ class Layout:
             row = -1
             if isinstance(node, Node2D):
                 row = row_of[entity_of(node)]
-                if isinstance(node, with_painters):
+                if has_painter(type(node)):
                     painted = not isinstance(node, SometimesPainted) or getattr(node, node._painted_for)
                 else:
                     painted = isinstance(node, Sprite2D) and node._material
@@ -65,8 +67,9 @@ class Layout:
                     self.parallax.append((node, np.array([row_of[entity_of(one)] for one in _carried(node)])))
             elif isinstance(node, CanvasLayer):
                 layer, above, depth = node, -1, node.layer + UNSHADED * (node.layer > 0)
-            for child in reversed(children_of(node)):
-                stack.append((child, row, above, layer, depth))
+            if children := children_of(node):
+                for child in reversed(children):
+                    stack.append((child, row, above, layer, depth))
         self.links: Any = np.array(links, Link.dtype)
         self._entities = tables.entities.take(self.links["row"])
         self.y_sorts = y_sorts(sorting) if any_sorts else []
