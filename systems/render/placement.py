@@ -43,7 +43,7 @@ class Layout:
         self.holders: dict[CanvasLayer, int] = {}
         """Only those that hold a `Node2D`, since `fits` would not notice another being freed."""
         row_of, with_painters = tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
-        has_painter = functools.cache(lambda kind: issubclass(kind, with_painters))
+        has_painter: Any = functools.cache(lambda kind: issubclass(kind, with_painters))
         links: list[tuple[int, int, int, int, bool]] = []
         sorting, any_sorts = [], False
         stack: list[tuple[Node, int, int, CanvasLayer | None, int]] = [(tree.root, -1, -1, None, 0)]
