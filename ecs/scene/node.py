@@ -162,7 +162,7 @@ class Node(Receiver):
                 self._tree.cosmetic_writes.note(self, name, value)
             if name in ("process_priority", "process_physics_priority") and self._tree:
                 self._tree.index.callbacks.reorder()
-            if name in ("y_sort_enabled", "unshaded") and self._tree and getattr(self, name, None) != value:
+            if name in ("y_sort_enabled", "unshaded") and self._tree and vars(self).get(name) is not value:
                 self._tree.index.revision += 1
         object.__setattr__(self, name, value)
         if name == "process_mode" and self._tree:

@@ -6,5 +6,6 @@ uniform vec2 SCREEN_PIXEL_SIZE;
 #define SCREEN_UV (vec2(0.0, 1.0) + vec2(1.0, -1.0) * gl_FragCoord.xy * SCREEN_PIXEL_SIZE)
 
 vec4 screen_texture(vec2 uv) {
-    return vec4(textureLod(screen_, vec2(uv.x, 1.0 - uv.y), 0.0).rgb, 1.0);
+    vec4 color = textureLod(screen_, vec2(uv.x, 1.0 - uv.y), 0.0);
+    return vec4(color.rgb / max(color.a, 1e-3), color.a);
 }

@@ -19,7 +19,7 @@ from tidewright.systems.liquid.patch import LiquidPatch, all_liquids, lattice_of
 from tidewright.systems.overlays.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
 from tidewright.systems.overlays.colormaps import colorize
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D, project_cells
 from tidewright.systems.render.plugin import Display
@@ -335,7 +335,8 @@ class FieldOverlay(Overlay):
         canvas.draw_circle(pointer, 7, theme.INK, width=4)
         canvas.draw_circle(pointer, 6, theme.GOLD, width=2)
         size = Vector2(max(canvas.get_string_width(line, 13) for line in lines) + 20, 46)
-        corner = Vector2(min(pointer.x + 14, SCREEN.x - size.x - 4), max(pointer.y - 14 - size.y, 4))
+        (_, bottom), (right, _) = self._display().screen.position, self._display().screen.end
+        corner = Vector2(min(pointer.x + 14, right - size.x - 4), max(pointer.y - 14 - size.y, bottom + 4))
         theme.draw_panel(canvas, corner, size, radius=8)
         for index, line in enumerate(lines):
             canvas.draw_string(line, corner + (10, 32 - 18 * index), 13, (theme.GOLD, theme.PARCHMENT)[index])

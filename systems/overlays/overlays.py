@@ -98,8 +98,8 @@ class Overlays(Node):
         push = sum((Vector2(*_CURSOR_WAYS[way]) * amount for way, amount in self._stick.items()), Vector2())
         if push.length() > 0.2:
             display = self.get_tree().world.resource(Display)
-            x, y = (display.pointer or SCREEN / 2) + push * (push.length() * CURSOR_SPEED * delta)
-            display.pointer = Vector2(min(max(x, 0), SCREEN.x), min(max(y, 0), SCREEN.y))
+            step = push * (push.length() * CURSOR_SPEED * delta)
+            display.pointer = display.nearest((display.pointer or SCREEN / 2) + step)
 
 
 class Legend(Node2D):

@@ -28,6 +28,8 @@ _FIELDS: tuple[Any, ...] = (
 )
 UNSHADED = 1
 """The layer of the world's unshaded nodes. Each `CanvasLayer` above the world makes room for it."""
+LAYER_LIMIT = 2**15 - 1
+"""Beyond it, the order's numbers would overflow."""
 
 
 class Layout:
@@ -53,12 +55,12 @@ class Layout:
             if isinstance(node, Node2D):
                 row = row_of[entity_of(node)]
                 if has_painter(type(node)):
-                    painted = not isinstance(node, SometimesPainted) or getattr(node, node._painted_for)
+                    painted = not isinstance(node, SometimesPainted) or node._needs_painter()
                 else:
                     painted = isinstance(node, Sprite2D) and node._material
                 holder = self.holders.setdefault(layer, len(self.holders) + 1) if layer else 0
-                depth = UNSHADED if node.unshaded and not layer else depth
-                sorting.append((row, above, sorts := node.y_sort_enabled))
+                depth = UNSHADED if _is_on(node.unshaded) and not layer else depth
+                sorting.append((row, above, sorts := _is_on(node.y_sort_enabled)))
                 above, any_sorts = len(links), any_sorts or sorts
                 links.append((row, parent, depth, holder, bool(painted)))
                 if painted:
@@ -66,7 +68,8 @@ class Layout:
                 if isinstance(node, Parallax2D):
                     self.parallax.append((node, np.array([row_of[entity_of(one)] for one in _carried(node)])))
             elif isinstance(node, CanvasLayer):
-                layer, above, depth = node, -1, node.layer + UNSHADED * (node.layer > 0)
+                layer, above = node, -1
+                depth = max(-LAYER_LIMIT, min(node.layer + UNSHADED * (node.layer > 0), LAYER_LIMIT))
             if children := children_of(node):
                 for child in reversed(children):
                     stack.append((child, row, above, layer, depth))
@@ -84,6 +87,11 @@ class Layout:
                 return False
             self._epoch = tables.epoch
         return self._layers == [holder.layer for holder in self.holders]
+
+
+def _is_on(flag: object) -> bool:
+    """Anything but a flag is a script's own field of the same name."""
+    return flag is True or flag is np.True_
 
 
 def _carried(node: Node) -> list[Node]:

@@ -10,6 +10,7 @@ from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.rect import Rect2
+from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.arcade_node import Arcade2D
@@ -48,6 +49,11 @@ class Display:
             self.screen = Rect2((SCREEN - size) / 2, size)
             for resized in self.on_resize:
                 resized()
+
+    def nearest(self, point: Vector2, margin: float = 0.0) -> Vector2:
+        """The nearest point that is at least `margin` inside `screen`."""
+        low, high = self.screen.position + (margin, margin), self.screen.end - (margin, margin)
+        return Vector2(clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y))
 
     def corners(self) -> list[Vector2]:
         """Of `screen`."""

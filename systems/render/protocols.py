@@ -60,10 +60,15 @@ class SometimesPainted(Node2D):
 
     _painted_for: ClassVar[str]
 
+    def _needs_painter(self) -> bool:
+        raise NotImplementedError
+
     def __setattr__(self, name: str, value: object) -> None:
-        if name == self._painted_for and self._tree and bool(value) != bool(getattr(self, name)):
-            self._tree.index.revision += 1
+        tree = self._tree if name == self._painted_for else None
+        before = tree and self._needs_painter()
         super().__setattr__(name, value)
+        if tree and before != self._needs_painter():
+            tree.index.revision += 1
 
 
 class FluidFields(Protocol):

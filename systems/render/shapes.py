@@ -51,6 +51,9 @@ class Textured(BulkNode, SometimesPainted):
     """An image's name. It repeats, and the node's colour tints it."""
     texture_filter: TextureFilter = "linear"
 
+    def _needs_painter(self) -> bool:
+        return isinstance(self.texture, str) and self.texture != ""  # any other is a script's own field
+
 
 class Polygon2D(Textured):
     """A filled outline, which may be concave but must not cross itself."""
@@ -67,7 +70,7 @@ class Polygon2D(Textured):
     """If given, the pixel of the image, from its top left, at each corner."""
 
     def _items(self, info: DrawInfo) -> Items:
-        if self.texture:
+        if self._needs_painter():
             return _NOTHING
         return _fill(corners_of(self, self.polygon), Color.of(self.color), pixel_size(info.pixels_per_unit))
 
@@ -107,7 +110,9 @@ class Line2D(Textured):
         return len(self.points)
 
     def _items(self, info: DrawInfo) -> Items:
-        return _NOTHING if self.texture else _stroke(*form_of(self), pixel_size(info.pixels_per_unit))
+        if self._needs_painter():
+            return _NOTHING
+        return _stroke(*form_of(self), pixel_size(info.pixels_per_unit))
 
 
 def form_of(line: Line2D) -> tuple[Corners, bool, Point, tuple[Color, Color]]:

@@ -79,6 +79,9 @@ class ShadedRect(SometimesPainted):
     material: ShaderMaterial | None = None
     """It shades the rectangle, and `color` tints what it returns."""
 
+    def _needs_painter(self) -> bool:
+        return self.material is not None
+
 
 class Sprite2D(Node2D):
     """An image, centred on the node."""

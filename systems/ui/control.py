@@ -10,6 +10,7 @@ from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_or
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal, emit
+from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.rect import Rect2
@@ -41,6 +42,15 @@ _PRESETS: dict[Preset, tuple[float, float, float, float]] = {
 }  # fmt: skip
 _UNSET = object()
 _MOST_MAGNIFIED = 8
+
+
+class _Place(Forwarded[Vector2, Point]):
+    """A control's position, which the simulation may not always read."""
+
+    def __get__(self, node: Any, owner: Any = None) -> Any:
+        if node is not None:
+            node._check_place("position")
+        return super().__get__(node, owner)
 
 
 class Control(Node2D):
@@ -83,6 +93,8 @@ class Control(Node2D):
 
     _size = _wanted_size = _minimum = Vector2()
     _palette: Palette = palette_of(None)
+    position = _Place(Transform.position)
+    """Its lower left corner, from its parent's."""
     _window: Rect2 | None = None
     """The part of its own plane that the scroll containers above it show."""
     _screen_corner: Vector2 | None = None
@@ -117,6 +129,7 @@ class Control(Node2D):
         """Never less than the minimum size. A container, or anchors that are apart, decide it instead."""
         if self._tree is None:
             return self._wanted_size
+        self._check_place("size")
         self._gui.lay_out()
         return self._size
 
@@ -208,6 +221,10 @@ class Control(Node2D):
             child._measure(self._palette)
         self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
 
+    def _is_anchored(self) -> bool:
+        offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
+        return any((self.anchor_margin, *offsets, *(getattr(self, name) for name in _ANCHORS)))
+
     def _anchor(self, outer: Rect2) -> None:
         anchors = [getattr(self, name) for name in _ANCHORS]
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
@@ -219,7 +236,7 @@ class Control(Node2D):
             size.append(max(high - low, self._minimum[axis], 0.0 if stretched else self._wanted_size[axis]))
             # It grows away from the edge to which it is anchored.
             corner.append(low - (size[axis] - high + low) * (anchors[axis] + anchors[axis + 2]) / 2)
-        anchored = margin or any(anchors) or any(offsets)
+        anchored = self._is_anchored()
         position = Vector2(*corner) if anchored else self.position
         if not anchored and self._screen_corner is not None:
             position, self._screen_corner = position + (outer.position - self._screen_corner), outer.position
@@ -299,6 +316,17 @@ class Control(Node2D):
         if self._tree is not None and self._tree.stepping:
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
+
+    def _check_place(self, what: str) -> None:
+        """Anchors to an expanded screen follow the window."""
+        tree = self._tree
+        if tree is None or not tree.stepping or not tree.world.resource(Display).expands:
+            return
+        *_, top = self._lineage()
+        anchored = top._screen_corner is not None or top._is_anchored()
+        if anchored and not self._gui._laying_out:
+            remedy = "It follows the window's shape, so read it in _process or _draw"
+            check_display_only(tree, f"The {what} of {self!r}", remedy)
 
     def _attached(self) -> None:
         super()._attached()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tidewright.ecs.scene.node2d import global_pose
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.canvas import Canvas
@@ -34,7 +35,8 @@ class Scrolling(Control):
 
     def can_scroll(self) -> bool:
         """Whether its content is taller than it is."""
-        return self._content_height() > self.size.y
+        self._gui.lay_out()
+        return self._content_height() > self._size.y
 
     def _content_height(self) -> float:
         raise NotImplementedError
@@ -111,6 +113,7 @@ class ScrollContainer(Scrolling):
         return own.intersection(self._window) if self._window else own
 
     def _reveal(self, control: Control) -> None:
-        height = control.size.y
-        bottom = self._scroll + self._size.y - self.to_local(control.global_position).y
+        self._gui.lay_out()
+        height = control._size.y
+        bottom = self._scroll + self._size.y - self.to_local(global_pose(control).position).y
         self._scroll_into_view(bottom - height - GLOW, bottom + GLOW)

@@ -6,9 +6,8 @@ import math
 from functools import partial
 
 from tidewright.ecs.scene.node2d import Node2D
-from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
-from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.matches.replays import Setup
 from tidewright.projects.tutorial import Lesson
 from tidewright.shell.play.base import PAUSE_CONTROLS
@@ -101,17 +100,18 @@ class LessonCard(Node2D):
         screen = self._screen
         if screen.shown is not None and not screen.pages:
             if screen.target is not None:
-                self._draw_marker(canvas, screen.tree.world.resource(Display).view.to_inner(screen.target))
+                self._draw_marker(canvas, screen.target)
             self._draw_card(canvas, screen.shown)
 
-    def _draw_marker(self, canvas: Canvas, place: Vector2) -> None:
-        center = Vector2(clamp(place.x, 12, SCREEN.x - 12), clamp(place.y, 12, SCREEN.y - 12))
+    def _draw_marker(self, canvas: Canvas, target: Point) -> None:
+        display = self._screen.tree.world.resource(Display)
+        center = display.nearest(display.view.to_inner(target), 12)
         # The ring spreads and fades, since one that stood still would hide what it marks.
         age = 0.5 if self.get_tree().reduced_motion else self._screen.gui.seconds / RIPPLE_SECONDS % 1
         beat, radius, alpha = math.sin(math.tau * age), 32 + 20 * age, math.sin(math.pi * age)
         canvas.draw_circle(center, radius + 1.5, theme.INK.with_alpha(0.5 * alpha), width=6)
         canvas.draw_circle(center, radius, theme.GOLD.with_alpha(alpha), width=3)
-        way = -1 if center.y > SCREEN.y - 110 else 1
+        way = -1 if center.y > display.screen.end.y - 110 else 1
         canvas.draw_texture("shell/pointer.png", center + (0, way * (68 + 6 * beat)), (48, 48 * way))
 
     def _draw_card(self, canvas: Canvas, lesson: Lesson) -> None:

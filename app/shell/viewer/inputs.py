@@ -50,7 +50,7 @@ class SeatInputs(Node2D):
                 canvas.draw_string(label, area.center, FONT, color, align="center", bold=True)
             if seat in state.pointers:
                 point = view.to_inner(state.pointers[seat])
-                if Area(0, 0, *SCREEN).holds(point):
+                if world.resource(Display).screen.has_point(point):
                     canvas.draw_circle(point, 9, theme.GOLD, width=2.5)
                     draw_badge(canvas, name, point + (0, 26), 11, theme.GOLD)
 

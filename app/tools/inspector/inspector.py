@@ -6,10 +6,8 @@ from collections.abc import Callable
 
 from tidewright.ecs.scene.node import ProcessMode, is_instance_valid
 from tidewright.ecs.world import guard
-from tidewright.ecs.world.rect import Rect2
-from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.overlays.overlays import Overlays
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.buttons import Button
@@ -26,7 +24,6 @@ from tidewright.tools.inspector.timings import Timings
 
 LAYER = 2000
 LEFT_WIDTH, RIGHT_WIDTH, MARGIN = 290, 340, 12
-BETWEEN_PANELS = Rect2(Vector2(LEFT_WIDTH + 36, 16), SCREEN - (LEFT_WIDTH + RIGHT_WIDTH + 72, 32))
 STYLE = theme.Theme(font_size=13, corner_radius=14)
 HINT = "Click a value to edit it. F1 closes."
 
@@ -43,7 +40,7 @@ class Inspector(CanvasLayer):
         self._hint = HINT if editable else f"{READ_ONLY} F1 closes."
         self.outline, self.property_list = Outline(self), PropertyList()
         self.timings = Timings(size_flags_stretch_ratio=0.36)
-        self.marker = Marker(size=SCREEN, in_sight=BETWEEN_PANELS)
+        self.marker = Marker(covered=(LEFT_WIDTH + 36, RIGHT_WIDTH + 36))
         self.property_list.editable = editable
         self.search = LineEdit(placeholder_text="Search names, classes, components")
         self.hold, self.step = Button(text="Hold", toggle_mode=True), Button(text="Step")

@@ -9,12 +9,11 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.tree import Tree
-from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.transform import Pose, Transform
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render import glyphs
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
@@ -57,9 +56,12 @@ class Marker(Control):
     """Covers the screen, and takes a click only while its `mouse_filter` is "stop"."""
 
     subject: int = TREE
-    in_sight: Rect2 = Rect2(Vector2(), SCREEN)
-    """Beyond this, the mark stays at the edge and points the way."""
+    covered: tuple[float, float] = (0.0, 0.0)
+    """How much of the screen's left and right is hidden. The mark stays between, and points the way."""
     picked = Signal[int]()
+
+    def _covers(self, point: Vector2) -> bool:
+        return self.get_tree().world.resource(Display).screen.has_point(point)
 
     def _press(self, point: Vector2 | None) -> None:
         if point is not None and (entity := nearest_entity(self.get_tree(), point)) is not None:
@@ -77,7 +79,9 @@ class Marker(Control):
             size = node.size * pose.scale
             canvas.draw_rect(pose.position - (3, 3), size + (6, 6), theme.GOLD, radius=5, width=2)
             return
-        center = Vector2(*np.clip(pose.position, self.in_sight.position, self.in_sight.end).tolist())
+        screen = tree.world.resource(Display).screen
+        low, high = screen.position + (self.covered[0], 16), screen.end - (self.covered[1], 16)
+        center = Vector2(*np.clip(pose.position, low, high).tolist())
         if outside := center != pose.position:
             ways = [(center.direction_to(pose.position), theme.GOLD)]
         else:
@@ -90,7 +94,7 @@ class Marker(Control):
             canvas.draw_line(center, center + way * (RING + 11), color, 2.5)
         name = elided(describe(tree, self.subject)[0], 12, 200, True) + " (out of view)" * outside
         width = glyphs.text_width(name, 12, True) + 16
-        left = clamp(center.x - width / 2, self.in_sight.position.x, self.in_sight.end.x - width)
-        bottom = center.y - RING - 28 if center.y > 60 else center.y + RING + 16
+        left = clamp(center.x - width / 2, low.x, high.x - width)
+        bottom = center.y - RING - 28 if center.y > low.y + 44 else center.y + RING + 16
         canvas.draw_rect((left, bottom), (width, 20), theme.INK.with_alpha(0.9), radius=10)
         canvas.draw_string(name, (left + 8, bottom + 10), 12, theme.GOLD, bold=True)

@@ -17,6 +17,8 @@ from tidewright.systems.render.protocols import Painter
 
 DEPTH = 100
 """Arcade's own cameras show a sprite's `depth` this far either way."""
+OVER = raw.GL_SRC_ALPHA, raw.GL_ONE_MINUS_SRC_ALPHA, raw.GL_ONE, raw.GL_ONE_MINUS_SRC_ALPHA
+"""Arcade's usual blending squares alpha, which would let a layer behind a lit world show through."""
 
 
 class ArcadePainter(Painter[Arcade2D]):
@@ -35,10 +37,11 @@ class ArcadePainter(Painter[Arcade2D]):
         viewport = target.viewport
         context.projection_matrix, context.view_matrix = projection, view
         context.bind_window_block()
-        context.blend_func = context.BLEND_DEFAULT
+        context.blend_func = context.BLEND_DEFAULT = OVER  # its sprite lists go back to the default
         try:
             node._draw_arcade()
         finally:
+            del context.BLEND_DEFAULT
             context.projection_matrix, context.view_matrix = before
             context.active_program = None  # pyglet's text uses programs behind Arcade's back
             target.use(force=True)

@@ -42,6 +42,8 @@ class Toolkit:
         self._software = gpu().software
         self.queued: bool | None = None
         """Whether pictures or other things wait to be filled. None if nothing does."""
+        self.see_through = False
+        """Whether the target's alpha counts, as it will be laid over what was drawn before."""
 
     def group(self, pictures: bool) -> None:
         """Say what is drawn next. llvmpipe takes its quick path only if nothing but pictures is queued."""

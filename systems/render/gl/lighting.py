@@ -123,7 +123,9 @@ class Lighting:
             self._apart = Surface(self._kit.context, size)
         with self._apart.framebuffer.activate():
             clear(CLEAR)
+            self._kit.see_through = True
             yield
+        self._kit.see_through = False
         self._kit.queued = None
         coarse.stretch(self._kit, self._apart)
 

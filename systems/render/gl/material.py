@@ -115,6 +115,7 @@ def _copy_of_screen(kit: Toolkit) -> Surface:
     target: Any = kit.context.active_framebuffer
     width, height = target.viewport[2:]
     copy = _spare_surface(kit, (width, height))
+    copy.texture.swizzle = "RGBA" if kit.see_through else "RGB1"
     with copy.framebuffer.activate():
         raw.glBindFramebuffer(raw.GL_READ_FRAMEBUFFER, target.glo)
         raw.glBlitFramebuffer(

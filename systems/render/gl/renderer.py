@@ -145,7 +145,7 @@ class Renderer:
         context = self.context
         context.active_program = None  # a solver's passes may have changed it
         surface.framebuffer.use(force=True)
-        self.kit.queued = None
+        self.kit.queued, self.kit.see_through = None, False
         clear(background)
         context.enable(context.BLEND)
         context.blend_func = context.ONE, context.ONE_MINUS_SRC_ALPHA

@@ -49,7 +49,7 @@ class TexturedPainter(Painter[Polygon2D | Line2D]):
         self._count = 0
 
     def paint(self, node: Polygon2D | Line2D, frame: Frame) -> None:
-        if not (node.texture and frame.pixels_per_unit > 0):
+        if not (node._needs_painter() and frame.pixels_per_unit > 0):
             return
         kit, pixel = frame.kit, pixel_size(frame.pixels_per_unit)
         path = kit.atlas.files.find(node.texture)

@@ -1,6 +1,7 @@
+import contextlib
 import enum
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -253,6 +254,20 @@ def test_the_selection_is_marked_picked_and_live(screen, user):
     assert tuple(marked[360, 626]) == pytest.approx((255, 200, 87), abs=12) != tuple(unmarked[360, 626])
     screen.tree.current_scene.get_node("Sloop").motto = "Avast"
     assert (user.look()[:, 940:] != marked[:, 940:]).any()
+
+
+def test_it_picks_and_marks_beyond_the_middle_of_an_expanded_window():
+    screen = LiveScreen(Setup(replace(GAME, stretch_aspect="expand"), ["human"], 1, "numpy"))
+    with contextlib.closing(screen):
+        user = User(screen)
+        screen.tree.current_scene.get_node("Sloop").position = 16, 22
+        user.tap("key:f1")
+        renderer().capture(screen.tree, (64, 64))
+        user.click(screen.inspector.pick)
+        user.click((650, 880))
+        marked = np.asarray(renderer().capture(screen.tree, (1280, 1280)))
+        assert screen.inspector.title.text == "Sloop"
+        assert tuple(marked[120, 626]) == pytest.approx((255, 200, 87), abs=12)
 
 
 def test_a_selection_freed_while_being_edited(screen, user):

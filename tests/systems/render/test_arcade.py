@@ -54,6 +54,20 @@ def test_in_a_canvas_layer_a_pixel_is_a_screen_unit_and_the_rest_of_the_frame_is
     assert np.array_equal(Picture(tree).pixels, before.pixels)
 
 
+def test_what_is_half_clear_hides_half_of_a_layer_behind_a_lit_world(tree):
+    class Shade(tw.Arcade2D):
+        def _draw_arcade(self):
+            import arcade
+
+            arcade.draw_lbwh_rectangle_filled(0, 0, 256, 256, (0, 0, 0, 128))
+            arcade.draw_sprite(arcade.SpriteSolidColor(128, 128, 512, 128, (0, 0, 0, 128)))
+
+    tree.root.add_child(tw.CanvasLayer(layer=-1, children=[tw.ColorRect(anchors_preset="full_rect")]))
+    tree.root.add_child(tw.CanvasModulate(color="#888", children=[Shade()]))
+    picture = Picture(tree)
+    assert [picture.at(2, 2), picture.at(8, 2)] == [pytest.approx((127, 127, 127), abs=2)] * 2
+
+
 def test_arcades_resources_are_named_as_in_arcade(tree):
     sprite = tree.root.add_child(
         tw.Sprite2D(texture=":resources:images/items/coinGold.png", position=(16, 9))
@@ -74,9 +88,14 @@ class Main(tw.Arcade2D):
 """
 
 
-def test_a_script_may_import_arcade_first_with_no_display(tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["'game.py'", "own.Main"])
+def test_a_script_may_import_arcade_first_with_no_display(tmp_path, target):
     (tmp_path / "game.py").write_text(SCRIPT)
-    code = "import tidewright as tw; print(tw.testing.GameRunner('game.py').screenshot().getpixel((9, 700)))"
+    late = "    def _ready(self):\n        global arcade\n        import arcade\n"
+    (tmp_path / "own.py").write_text(SCRIPT.replace("import arcade", "") + late)
+    runner = f"tw.testing.GameRunner({target}, backend='numpy')"
+    code = f"import own, tidewright as tw; print({runner}.screenshot().getpixel((9, 700)))"
     env = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "ARCADE_HEADLESS")}
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.stdout.strip() == str(RED), done.stderr

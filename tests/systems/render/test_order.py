@@ -15,9 +15,9 @@ def test_a_layers_order_changes_at_once(tree):
     layers = [tw.CanvasLayer(children=[square(color, scale=(999, 999))]) for color in ("#f00", "#0f0")]
     tree.root.add_child(square("#00f", 9, scale=(99, 99), children=layers))
     tops = []
-    for layers[0].layer, layers[1].layer in (1, 1), (5, 1), (-1, -2):
+    for layers[0].layer, layers[1].layer in (1, 1), (5, 1), (-1, -2), (32767, 1), (1, 99999):
         tops.append(Picture(tree).at(16, 9))
-    assert tops == [GREEN, RED, BLUE]
+    assert tops == [GREEN, RED, BLUE, RED, GREEN]
 
 
 def test_y_sort_follows_moves_and_the_switch_but_z_index_counts_first(tree):

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 import tidewright as tw
@@ -60,3 +61,28 @@ def test_a_material_reads_the_screen_beneath_it_and_not_what_is_above(tree, tmp_
     assert [picture.at(29, 15), picture.at(3, 15), picture.at(1, 1)] == [BLUE, BLANK[::-1], RED]
     with pytest.raises(tw.InvalidValueError, match="ShaderMaterial"):
         effect.material = "mirror.glsl"
+
+
+def test_a_haze_in_a_lit_world_leaves_the_layer_behind_it_in_sight(tree, tmp_path):
+    source = "vec4 fragment() { return screen_texture(SCREEN_UV + vec2(0.125, 0.0)); }"
+    (tmp_path / "haze.glsl").write_text(f'#include "render/screen.glsl"\n{source}')
+    sky = tw.ColorRect(anchors_preset="full_rect", color="#00f")
+    tree.root.add_child(tw.CanvasLayer(layer=-1, children=[sky]))
+    tree.root.add_child(tw.CanvasModulate(color="#0f0"))
+    tree.root.add_child(tw.Polygon2D(polygon=ELL, position=(16, 12)))
+    tree.root.add_child(tw.Sprite2D(position=(16, 9), size=(16, 16), material=tw.ShaderMaterial("haze.glsl")))
+    picture = Picture(tree)
+    assert [picture.at(14, 10), picture.at(14, 14)] == [pytest.approx(GREEN, abs=2), BLUE]
+
+
+@pytest.mark.parametrize("own", [3, 0.5, np.ones((2, 2, 4)), print])
+def test_a_scripts_own_fields_of_the_same_names_change_nothing(tree, own):
+    class Plot(tw.Polygon2D):
+        def _ready(self):
+            self.texture = self.uv = self.unshaded = self.y_sort_enabled = own
+
+    roof = tw.Polygon2D(polygon=ELL, position=(0, 2), color="#0f0")
+    tree.root.add_child(Plot(polygon=ELL, position=(4, 12), color="#f00", children=[roof]))
+    tree.root.add_child(tw.Polygon2D(polygon=ELL, position=(10, 12), color="#00f"))
+    picture = Picture(tree)
+    assert [picture.at(5, 5), picture.at(5, 11), picture.at(11, 9)] == [RED, GREEN, BLUE]

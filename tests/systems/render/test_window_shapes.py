@@ -1,3 +1,5 @@
+import contextlib
+
 import numpy as np
 import pytest
 
@@ -59,6 +61,25 @@ def test_the_simulation_cannot_read_the_windows_shape():
 
     with tw.testing.GameRunner(Nosy) as game, pytest.raises(tw.StateError, match="window's shape"):
         game.step()
+
+
+@pytest.mark.parametrize("what", ["size", "position", "global_position"])
+def test_nor_through_an_anchored_control(what):
+    class Nosy(tw.Node):
+        def _physics_process(self, delta):
+            getattr(self.get_node(self.path), what)
+
+    for aspect in ("keep", "expand"):
+        with played(aspect) as game:
+            inner = game.scene.button.add_child(tw.Label("Inner"))
+            free = game.scene.button.get_parent().add_child(tw.Label("Free"))
+            nosy = game.scene.add_child(Nosy())
+            nosy.path = free.get_path()
+            game.step()
+            nosy.path = inner.get_path()
+            refused = pytest.raises(tw.StateError, match="window's shape")
+            with refused if aspect == "expand" else contextlib.nullcontext():
+                game.step()
 
 
 def test_a_project_chooses_it(tmp_path):
