@@ -57,12 +57,12 @@ class Layout:
                 if has_painter(type(node)):
                     painted = not isinstance(node, SometimesPainted) or node._needs_painter()
                 else:
-                    painted = isinstance(node, Sprite2D) and node._material
+                    painted = isinstance(node, Sprite2D) and node._material is not None
                 holder = self.holders.setdefault(layer, len(self.holders) + 1) if layer else 0
                 depth = UNSHADED if _is_on(node.unshaded) and not layer else depth
                 sorting.append((row, above, sorts := _is_on(node.y_sort_enabled)))
                 above, any_sorts = len(links), any_sorts or sorts
-                links.append((row, parent, depth, holder, bool(painted)))
+                links.append((row, parent, depth, holder, painted))
                 if painted:
                     self.painted.append((row, node))
                 if isinstance(node, Parallax2D):

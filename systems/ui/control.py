@@ -9,8 +9,8 @@ from typing import Any, Literal
 from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D, global_pose
-from tidewright.ecs.scene.signal import Signal, emit
 from tidewright.ecs.scene.properties import Forwarded
+from tidewright.ecs.scene.signal import Signal, emit
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.rect import Rect2
