@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import tidewright.ecs.state  # noqa: F401  # it gives trees their serialiser
+import tidewright.ecs.state  # it gives trees their serialiser
+import tidewright.projects.occluders  # these two let an occluder take the shape of a body, or of tiles
+import tidewright.systems.tiles.shadows  # noqa: F401
 from tidewright.ecs.files.folders import GameFolder
 from tidewright.ecs.files.packed import PackedScene, load_scene
 from tidewright.ecs.scene.internal import entity_of
@@ -15,6 +17,7 @@ from tidewright.ecs.scene.system import Plugin, apply_plugin
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.color import Color, ColorLike
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.ecs.world.rect import Rect2
 from tidewright.systems.animation.clock import animation_plugin
 from tidewright.systems.animation.timer import Timer, create_timer
 from tidewright.systems.animation.tween import Tween
@@ -22,6 +25,7 @@ from tidewright.systems.audio.player import audio_plugin
 from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
+from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.liquid.plugin import liquid_plugin
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.plugin import Display, render_plugin
@@ -99,6 +103,11 @@ class SceneTree(Tree):
     @background_color.setter
     def background_color(self, color: ColorLike) -> None:
         self.world.resource(Display).background = Color.of(color)
+
+    def get_visible_rect(self) -> Rect2:
+        """What the window shows, in a `CanvasLayer`'s units. The simulation may not ask."""
+        check_display_only(self, "The window's shape", "Read it in _process or _draw")
+        return self.world.resource(Display).screen
 
     def change_scene_to_file(self, path: str | Path) -> None:
         """`change_scene` to a scene file, named from the game's folder."""

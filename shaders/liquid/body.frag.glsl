@@ -14,6 +14,10 @@ uniform vec2 upwards;  // on the screen
 uniform vec3 shallow_color;
 uniform vec3 deep_color;
 uniform vec4 MODULATE;
+#if GLINTS
+uniform float TIME;
+#include "render/light/glint.glsl"
+#endif
 
 in vec2 place;
 out vec4 result;
@@ -47,6 +51,9 @@ void main() {
 #endif
     vec3 clear = color.rgb;
     color.rgb += vec3(0.16, 0.24, 0.2) * max(deep.z - 0.5, 0.0) * bands.x * (1.0 - sunk);
+#if GLINTS
+    color = with_glimmer(color, place * to_art.x + to_art.yz, 4.0 * sunk, 0.0, TIME);
+#endif
 #if OVERLAID
     vec2 cell = 1.0 / vec2(textureSize(sheet, 0));
     vec2 uv = (at * to_node.x + to_node.yz - sheet_area.xy) / (sheet_area.zw - sheet_area.xy);

@@ -125,7 +125,8 @@ class Maps:
         targets, tiles = self._targets, math.prod(self._uniforms["window"]) // BLOCK**2
         for name in ("walls", "body", "dyes", "drops", "blocks", "depths"):  # others have painted since
             _use(getattr(targets, name), name)
-        uniforms = {**self._uniforms, **frame.uniforms()}
+        uniforms = {**self._uniforms, **frame.uniforms(), **(glints := frame.glints())}
+        defines["GLINTS"] = int(bool(glints))
         uniforms["pixel"] = uniforms["PIXEL"] / uniforms["to_node"][0]
         if sheet:
             sheet[0].use(0)

@@ -58,6 +58,8 @@ def _window(liquid: Liquid2D, frame: Frame, cell: float, wet: Bounds) -> Window 
 
 
 class LiquidPainter(Painter[Liquid2D]):
+    glints = True
+
     def __init__(self, kit: Toolkit) -> None:
         self._maps, self._in_view, self._dyed = Maps(kit), False, False
 

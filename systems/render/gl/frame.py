@@ -24,6 +24,7 @@ from tidewright.systems.render.protocols import Bounds, FluidFields, fields_for,
 
 FIRST_FLUID_UNIT, FIRST_FREE_UNIT = 1, 5
 """Texture units. A painter may use 0 and the free ones, but only `Fluids` may use those between."""
+GLINT_UNIT = 14
 
 
 class Toolkit:
@@ -41,6 +42,8 @@ class Toolkit:
         self._software = gpu().software
         self.queued: bool | None = None
         """Whether pictures or other things wait to be filled. None if nothing does."""
+        self.see_through = False
+        """Whether the target's alpha counts, as it will be laid over what was drawn before."""
 
     def group(self, pictures: bool) -> None:
         """Say what is drawn next. llvmpipe takes its quick path only if nothing but pictures is queued."""
@@ -91,6 +94,10 @@ class Fluids:
             self._bound, self._uniforms = fluid.node, fluid.bind(FIRST_FLUID_UNIT)
         return self._uniforms
 
+    def forget_binding(self) -> None:
+        """Code that knows nothing of the units has drawn."""
+        self._bound = None
+
     def of(self, node: Node) -> FluidFields:
         return self._known.get(node) or self._known.setdefault(node, fields_of(node))
 
@@ -111,6 +118,8 @@ class Frame(NamedTuple):
     """How far it is from the tick before to the latest."""
     placed: Any
     """A `Placed` for each row of the world's tables: where this frame draws that entity."""
+    bearings: gl.Texture2D | None = None
+    """Where the light comes from, in a scene with lights."""
     resolution: float = 1.0
     """How many pixels are shaded along each of the frame's."""
 
@@ -146,6 +155,20 @@ class Frame(NamedTuple):
             "TIME": self.time,
             "MODULATE": self.modulate,
             "PIXEL": 1 / max(self.pixels_per_unit * self.resolution, 1e-9),
+        }
+
+    def glints(self) -> dict[str, Any]:
+        """The uniforms of render/light/glint.glsl. With no lights there are none: leave it out."""
+        if self.bearings is None:
+            return {}
+        self.bearings.use(GLINT_UNIT)
+        a, b, _, c, d, *_ = self.to_clip(self.pose)
+        across, up = (Vector2(*axis) * self.size for axis in ((a, b), (c, d)))
+        per_pixel = 1 / (self.size.x * self.resolution), 1 / (self.size.y * self.resolution)
+        return {
+            "bearings": GLINT_UNIT,
+            "per_pixel": per_pixel,
+            "axes": (*across.normalized(), *up.normalized()),
         }
 
     def fill(self, program: gl.Program, area: tuple[float, ...], uniforms: Mapping[str, Any]) -> None:
