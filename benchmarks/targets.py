@@ -9,6 +9,7 @@ from benchmarks import (
     dam_breaks,
     floating,
     large_grids,
+    lights,
     liquid,
     replay,
     scenes,
@@ -21,7 +22,8 @@ from tidewright.systems.gpu.context import gpu
 
 
 def targets() -> Iterator[Result]:
-    for benchmark in (dam_breaks, solver, large_grids, floating, liquid, bodies, tiles, startup, scenes):
+    waters = dam_breaks, solver, large_grids, floating, liquid
+    for benchmark in (*waters, bodies, tiles, lights, startup, scenes):
         yield from benchmark.targets()
     yield replay.rollback()
 

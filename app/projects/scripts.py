@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import importlib
 import itertools
 import linecache
@@ -29,6 +30,7 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.state.schedule import OwnScripts
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.systems.gpu.context import GpuUnavailableError, gpu
 
 PREFIX = "_tidewright_project_"
 NOT_THE_GAMES = ("build", "dist", "node_modules", "out", "test", "tests", "__pycache__")
@@ -142,6 +144,9 @@ class Scripts:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
+        if top in ("arcade", "pyglet") and not level:  # they must learn first whether there is a display
+            with contextlib.suppress(GpuUnavailableError):
+                gpu()
         if level or top in ("", "tidewright") or not has_module(self.folder, top):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)

@@ -16,6 +16,7 @@ from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import OpeningScene, SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
 from tidewright.systems.gpu.backend import FluidBackend
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.storage.files import Files
 from tidewright.systems.text.typeface import GameFonts
 from tidewright.systems.translation.server import Translations
@@ -82,6 +83,7 @@ def build_display_tree(
 def _building(game: Game, seed: int, backend: str, plugins: Sequence[Plugin]) -> Iterator[SceneTree]:
     """Closes the tree if the game's code raises, since nobody else has it yet."""
     tree = SceneTree(seed, backend=backend, actions=game.actions, folder=game.folder)
+    tree.world.resource(Display).expands = game.stretch_aspect == "expand"
     try:
         tree.world.add_resource(GameFonts(game.font, tuple(game.fallback_fonts)))
         translations = tree.world.add_resource(load_translations(game))

@@ -28,7 +28,8 @@ C = TypeVar("C")
 N = TypeVar("N", bound="Node")
 
 CALLBACKS = ("_physics_process", "_process", "_input", "_unhandled_input", "_draw")
-_SCHEDULING = ("process_mode", "process_priority", "process_physics_priority")
+_DRAWING = ("y_sort_enabled", "unshaded")
+_SCHEDULING = ("process_mode", "process_priority", "process_physics_priority", *_DRAWING)
 _set_attribute = object.__setattr__
 
 
@@ -177,8 +178,11 @@ class Node(Receiver):
         return _set_attribute(self, name, value)
 
     def __reschedule(self, name: str, value: object) -> None:
+        changed = vars(self).get(name) is not value
         _set_attribute(self, name, value)
-        if self._tree and name == "process_mode":
+        if self._tree and name in _DRAWING:
+            self._tree.index.revision += changed
+        elif self._tree and name == "process_mode":
             for node in walk(self):
                 node._process_mode_changed()
         elif self._tree:

@@ -11,7 +11,7 @@ import numpy as np
 from tidewright.ecs.scene.internal import ancestors
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.world.color import Color
-from tidewright.ecs.world.transform import Floats, Pose
+from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.liquid.adapter import LiquidAdapter
 from tidewright.systems.liquid.node import Liquid2D
@@ -19,9 +19,10 @@ from tidewright.systems.liquid.patch import LiquidPatch, all_liquids, lattice_of
 from tidewright.systems.overlays.catalog import FIELDS, SHOWN_DEPTH, Field, Grid
 from tidewright.systems.overlays.colormaps import colorize
 from tidewright.systems.overlays.overlay import Overlay, draw_arrows, draw_key, draw_label, round_up
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D, project_cells
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.protocols import Bounds, Painter, RenderRegistry
 from tidewright.systems.ui import theme
 from tidewright.systems.water.adapter import WaterAdapter
@@ -61,11 +62,9 @@ def _covers(water: Fluid, point: Vector2) -> bool:
     return bool(adapter.covers(np.array([point]))[0])
 
 
-def _window(water: Fluid, view: Pose) -> CellWindow | None:
-    pose = global_pose(water)
-    xs, ys = zip(
-        *(pose.to_inner(view.to_outer(SCREEN * (x, y))) for x in (0, 1) for y in (0, 1)), strict=True
-    )
+def _window(water: Fluid, display: Display) -> CellWindow | None:
+    pose, view = global_pose(water), display.view
+    xs, ys = zip(*(pose.to_inner(view.to_outer(corner)) for corner in display.corners()), strict=True)
     grid: Any = water.solver if isinstance(water, Water2D) else lattice_of(water)
     return cells_in_view(grid, (min(xs), min(ys), max(xs), max(ys)), abs(pose.scale.x) / view.scale.x)
 
@@ -166,7 +165,7 @@ class FieldOverlay(Overlay):
 
     def _take_reading(self, water: Fluid) -> _Reading | None:
         field, tilted = self.field, isinstance(water, Water2D) and water in self._tilted and water.solver
-        window = whole_grid(tilted) if tilted else _window(water, self._display().view)
+        window = whole_grid(tilted) if tilted else _window(water, self._display())
         if window and isinstance(water, Water2D) and field.read:
             patch = Patch(water, window)
             shown = (patch.depth > SHOWN_DEPTH) | field.on_land
@@ -336,7 +335,8 @@ class FieldOverlay(Overlay):
         canvas.draw_circle(pointer, 7, theme.INK, width=4)
         canvas.draw_circle(pointer, 6, theme.GOLD, width=2)
         size = Vector2(max(canvas.get_string_width(line, 13) for line in lines) + 20, 46)
-        corner = Vector2(min(pointer.x + 14, SCREEN.x - size.x - 4), max(pointer.y - 14 - size.y, 4))
+        (_, bottom), (right, _) = self._display().screen.position, self._display().screen.end
+        corner = Vector2(min(pointer.x + 14, right - size.x - 4), max(pointer.y - 14 - size.y, bottom + 4))
         theme.draw_panel(canvas, corner, size, radius=8)
         for index, line in enumerate(lines):
             canvas.draw_string(line, corner + (10, 32 - 18 * index), 13, (theme.GOLD, theme.PARCHMENT)[index])

@@ -9,7 +9,6 @@ import numpy as np
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.liquid.patch import all_liquids, lattice_of, spray_of
 from tidewright.systems.overlays.overlay import Overlay, draw_label
-from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 
@@ -28,7 +27,7 @@ class ParticleOverlay(Overlay):
 
     def _draw(self, canvas: Canvas) -> None:
         view, self.counts, dots = self._display().view, dict.fromkeys(COLORS, 0), []
-        corners = np.array([view.to_outer(SCREEN * (x, y)) for x in (0, 1) for y in (0, 1)])
+        corners = np.array([view.to_outer(corner) for corner in self._display().corners()])
         for liquid in all_liquids(self.get_tree()):
             places, spray = liquid.positions, spray_of(liquid)
             seen = ((places >= corners.min(axis=0)) & (places <= corners.max(axis=0))).all(axis=1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order, walk
 from tidewright.ecs.scene.node import Node, ProcessMode
@@ -17,7 +17,7 @@ from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.display_only import check_display_only
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.translation.server import is_simulating
@@ -45,19 +45,15 @@ _UNSET = object()
 _MOST_MAGNIFIED = 8
 
 
-class _Position(Forwarded[Vector2, Point]):
-    """Where layout has chosen it, it tells of the size of text."""
+class _Place(Forwarded[Vector2, Point]):
+    """A control's position, which the simulation may not always read."""
 
-    def __init__(self) -> None:
-        super().__init__(Transform.position)
-        read = Transform.position.read
-
-        def get(control: Control) -> Vector2:
-            if control._was_moved and not guard.reason:
-                control._check_measured("position")
-            return cast(Vector2, read(control.get_component(Transform)))
-
-        property.__init__(self, get, self.fset)  # type: ignore[arg-type, attr-defined]
+    def __get__(self, node: Any, owner: Any = None) -> Any:
+        if node is not None:
+            node._check_place("position")
+            if node._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
+                node._check_measured("position")
+        return super().__get__(node, owner)
 
 
 class Control(Node2D):
@@ -70,8 +66,6 @@ class Control(Node2D):
     cosmetic = True
     process_mode = ProcessMode.ALWAYS
 
-    position = _Position()
-    """Its lower-left corner, from its parent's."""
     anchor_left: float = 0.0
     """Where an edge is fixed, as a share of the parent from its left or bottom."""
     anchor_right: float = 0.0
@@ -104,8 +98,12 @@ class Control(Node2D):
 
     _size = _wanted_size = _minimum = Vector2()
     _palette: Palette = palette_of(None)
+    position = _Place(Transform.position)
+    """Its lower left corner, from its parent's."""
     _window: Rect2 | None = None
     """The part of its own plane that the scroll containers above it show."""
+    _screen_corner: Vector2 | None = None
+    """If it is anchored at the bottom left, by name: where that corner of the screen last was."""
     _modal = False
     """Whether it keeps focus from the controls behind it."""
     _was_moved = False
@@ -139,6 +137,7 @@ class Control(Node2D):
         """Never less than the minimum size. A container, or anchors that are apart, decide it instead."""
         if self._tree is None:
             return self._wanted_size
+        self._check_place("size")
         self._gui.lay_out()
         self._check_measured("size")
         return self._size
@@ -158,6 +157,7 @@ class Control(Node2D):
         if checked(self, Control, "anchors_preset", preset):
             for name, value in zip(_ANCHORS, _PRESETS[preset], strict=True):
                 setattr(self, name, value)
+            self._screen_corner = self._screen_corner or Vector2()
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
@@ -234,7 +234,7 @@ class Control(Node2D):
 
     def _lay_out(self) -> None:
         self._measure(palette_of(None))
-        self._anchor(SCREEN)
+        self._anchor(self.get_tree().world.resource(Display).screen)
         self._set_window(None)
 
     def _measure(self, palette: Palette) -> None:
@@ -243,19 +243,26 @@ class Control(Node2D):
             child._measure(self._palette)
         self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
 
-    def _anchor(self, outer: Vector2) -> None:
+    def _is_anchored(self) -> bool:
+        offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
+        return any((self.anchor_margin, *offsets, *(getattr(self, name) for name in _ANCHORS)))
+
+    def _anchor(self, outer: Rect2) -> None:
         anchors = [getattr(self, name) for name in _ANCHORS]
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
         margin, corner, size = self.anchor_margin, [], []
         for axis in (0, 1):
-            room = outer[axis] - 2 * margin
-            low, high = (margin + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
+            start, room = outer.position[axis] + margin, outer.size[axis] - 2 * margin
+            low, high = (start + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
             stretched = anchors[axis] != anchors[axis + 2]
             size.append(max(high - low, self._minimum[axis], 0.0 if stretched else self._wanted_size[axis]))
             # It grows away from the edge to which it is anchored.
             corner.append(low - (size[axis] - high + low) * (anchors[axis] + anchors[axis + 2]) / 2)
-        anchored = margin or any(anchors) or any(offsets)
-        self._place(Vector2(*corner) if anchored else self.position, Vector2(*size))
+        anchored = self._is_anchored()
+        position = Vector2(*corner) if anchored else self.position
+        if not anchored and self._screen_corner is not None:
+            position, self._screen_corner = position + (outer.position - self._screen_corner), outer.position
+        self._place(position, Vector2(*size))
 
     def _place(self, position: Vector2, size: Vector2) -> None:
         transform = self.get_component(Transform)
@@ -266,7 +273,7 @@ class Control(Node2D):
 
     def _arrange(self) -> None:
         for child in self._shown_children():
-            child._anchor(self._size)
+            child._anchor(Rect2(Vector2(), self._size))
 
     def _set_window(self, window: Rect2 | None) -> None:
         self._window = window
@@ -334,6 +341,17 @@ class Control(Node2D):
         if self._tree is not None and self._tree.stepping:
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
+
+    def _check_place(self, what: str) -> None:
+        """Anchors to an expanded screen follow the window."""
+        tree = self._tree
+        if tree is None or not tree.stepping or not tree.world.resource(Display).expands:
+            return
+        *_, top = self._lineage()
+        anchored = top._screen_corner is not None or top._is_anchored()
+        if anchored and not self._gui._laying_out:
+            remedy = "It follows the window's shape, so read it in _process or _draw"
+            check_display_only(tree, f"The {what} of {self!r}", remedy)
 
     def _attached(self) -> None:
         super()._attached()

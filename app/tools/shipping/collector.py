@@ -15,6 +15,7 @@ from tidewright.ecs.files.text import shown
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.scripts import NOT_THE_GAMES, has_module
 from tidewright.systems.replay.outputs import REPLAY, is_sealed
+from tidewright.systems.storage.files import RESOURCES
 from tidewright.systems.tiles.tiled import project_of
 from tidewright.tools.shipping.folder import MANIFEST
 from tidewright.tools.shipping.names import ANY, Script, names_in_data
@@ -53,6 +54,7 @@ class FileCollector:
         self.top = folder
         """The folder that holds every place."""
         self.imports: set[str] = set()
+        self.names_arcades_art = False
         self._exclude = [_tidy(path) for path in exclude] + [path.resolve() for path in exclude]
         self._passed: set[Path] = set()
         self._read: set[Path] = set()
@@ -143,6 +145,7 @@ class FileCollector:
         if (start, real_start, name) in self._sought or not 0 < len(name) < 1000 or "\n" in name:
             return
         self._sought.add((start, real_start, name))
+        self.names_arcades_art |= name.startswith(RESOURCES)
         name = re.sub(f"{ANY}+", ANY, name.replace("\\", "/"))
         if name.startswith("/") or PureWindowsPath(name).drive:
             self._refuse_absolute(name, by)

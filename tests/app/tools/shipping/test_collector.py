@@ -280,3 +280,11 @@ def test_a_scene_that_dos_ended_with_ctrl_z_still_names_its_pictures():
     put("../shared/a.png")
     write("main.toml", ROOT + sprite("../shared/a.png") + "\x1a")
     assert shipped() == {"../shared/a.png"}
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"), [("'rock.png'", False), ("':resources:images/items/star.png'", True)]
+)
+def test_arcades_art_ships_only_with_a_game_that_names_it(line, wanted):
+    script(f"self.texture = {line}")
+    assert bundle_of("town").collector.names_arcades_art == wanted
