@@ -82,6 +82,11 @@ from tidewright.systems.input.events import InputEvent
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.plumbing import LiquidDrain2D, LiquidTap2D
 from tidewright.systems.liquid.readings import LiquidReading
+from tidewright.systems.navigation.agent import NavigationAgent2D
+from tidewright.systems.navigation.curve import Curve2D
+from tidewright.systems.navigation.grid import AStarGrid2D
+from tidewright.systems.navigation.path import Path2D, PathFollow2D
+from tidewright.systems.navigation.planner import map_get_path
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
@@ -160,6 +165,7 @@ from tidewright.systems.water.solver import (
 
 __all__ = [
     "TICK_RATE",
+    "AStarGrid2D",
     "Absorbing",
     "ActionPrompt",
     "AnimatedSprite2D",
@@ -191,6 +197,7 @@ __all__ = [
     "Contacts",
     "Control",
     "ConvexPolygonShape2D",
+    "Curve2D",
     "DampedSpringJoint2D",
     "DenseComponent",
     "Drag",
@@ -224,6 +231,7 @@ __all__ = [
     "LiquidTap2D",
     "MarginContainer",
     "MethodTrack",
+    "NavigationAgent2D",
     "Node",
     "Node2D",
     "Option",
@@ -231,6 +239,8 @@ __all__ = [
     "Panel",
     "PanelContainer",
     "Parallax2D",
+    "Path2D",
+    "PathFollow2D",
     "PinJoint2D",
     "Planing",
     "Point",
@@ -317,6 +327,7 @@ __all__ = [
     "linear_to_db",
     "load_scene",
     "log",
+    "map_get_path",
     "mark_event",
     "move_toward",
     "pingpong",

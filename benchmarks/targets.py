@@ -4,13 +4,13 @@ import platform
 import sys
 from collections.abc import Iterator
 
-from benchmarks import bodies, dam_breaks, floating, large_grids, liquid, replay, scenes, solver, startup
+from benchmarks import bodies, dam_breaks, floating, large_grids, liquid, navigation, replay, scenes, solver, startup
 from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
 
 
 def targets() -> Iterator[Result]:
-    for benchmark in (dam_breaks, solver, large_grids, floating, liquid, bodies, startup, scenes):
+    for benchmark in (dam_breaks, solver, large_grids, floating, liquid, bodies, navigation, startup, scenes):
         yield from benchmark.targets()
     yield replay.rollback()
 

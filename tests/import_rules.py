@@ -15,7 +15,7 @@ LAYERS = [
     "app/projects app/terminal",
     "systems/net",
     "systems/turns systems/overlays",
-    "systems/replay systems/ui",
+    "systems/replay systems/ui systems/navigation",
     "systems/water systems/liquid systems/sprite_animation",
     "systems/physics systems/render systems/animation",
     "systems/gpu systems/input systems/audio",

@@ -23,6 +23,7 @@ from tidewright.systems.gpu.backend import FluidBackend
 from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
 from tidewright.systems.liquid.plugin import liquid_plugin
+from tidewright.systems.navigation.plugin import navigation_plugin
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.plugin import Display, render_plugin
 from tidewright.systems.storage.files import Files
@@ -35,6 +36,7 @@ BUILT_IN: tuple[Plugin, ...] = (
     render_plugin,
     water_plugin,
     liquid_plugin,
+    navigation_plugin,
     audio_plugin,
 )
 

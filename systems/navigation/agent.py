@@ -117,13 +117,16 @@ class NavigationAgent2D(Node):
             self._index, self._finished, self._reached = 0, False, False
             return
         target = pair(f"target_position of {self!r}", point, -FARTHEST, FARTHEST, " m")
-        if target == self._target and not (self._finished and self._has_left()):
+        if target == self._target and not (self._finished and self._has_left(target)):
             return
         aim, was_finished = self._aim, self._finished
         self._target, self._finished, self._reached = target, False, False
-        if aim is None or was_finished or not self._tree:
-            self._plan_again()
-        elif aim.distance_to(target) > 0.2 * self._place().distance_to(target):
+        if (
+            aim is None
+            or was_finished
+            or not self._tree
+            or aim.distance_to(target) > 0.2 * self._place().distance_to(target)
+        ):
             self._plan_again()
         else:  # the path will do for a little longer
             self._due = min(self._due, self._planned + CHASE_TICKS)
@@ -196,12 +199,11 @@ class NavigationAgent2D(Node):
         assert self._path is not None
         return Vector2(self._path.item(index, 0), self._path.item(index, 1))
 
-    def _has_left(self) -> bool:
-        end = self._target if self._reached else self._waypoint(-1)
-        return end is None or self._place().distance_to(end) > self._last_distance()
-
-    def _last_distance(self) -> float:
-        return self.target_desired_distance if self._reached else self._ending_distance()
+    def _has_left(self, target: Vector2) -> bool:
+        """Whether it is no longer where it finished."""
+        if self._reached:
+            return self._place().distance_to(target) > self.target_desired_distance
+        return self._place().distance_to(self._waypoint(-1)) > self._ending_distance()
 
     def _ending_distance(self) -> float:
         return max(self.path_desired_distance, self.target_desired_distance)
@@ -283,7 +285,9 @@ class NavigationAgent2D(Node):
             end = self._waypoint(-1)
             if here.distance_to(end) > self._ending_distance():
                 return
-            if self._aim != self._target or (self._cut_short and self.get_path_length() > 2 * self._ending_distance()):
+            if self._aim != self._target or (
+                self._cut_short and self.get_path_length() > 2 * self._ending_distance()
+            ):
                 self._plan_again()
             elif end.distance_to(self._target) > self.target_desired_distance:
                 self._finish(reached=False)
@@ -302,14 +306,14 @@ class NavigationAgent2D(Node):
         waypoint = self._waypoint(self._index)
         if not self._index or here.distance_to(waypoint) <= self.path_desired_distance:
             return True
-        before, after = self._waypoint(self._index - 1), self._waypoint(self._index + 1)
-        return (here - waypoint).dot(before.direction_to(waypoint) + waypoint.direction_to(after)) > 0 and (
-            (here - waypoint).dot(waypoint - before) > 0
-        )
+        behind = self._waypoint(self._index - 1).direction_to(waypoint)
+        ahead, past = waypoint.direction_to(self._waypoint(self._index + 1)), here - waypoint
+        return past.dot(behind + ahead) > 0 and past.dot(behind) > 0
 
     def _has_strayed(self, here: Vector2) -> bool:
+        assert self._path is not None
         start = self._waypoint(max(self._index - 1, 0))
-        leg = self._waypoint(max(self._index, min(1, len(self._path) - 1))) - start  # type: ignore[arg-type]
+        leg = self._waypoint(min(max(self._index, 1), len(self._path) - 1)) - start
         share = min(max((here - start).dot(leg) / (leg.dot(leg) or 1.0), 0.0), 1.0)
         return here.distance_to(start + leg * share) > self.path_max_distance
 
@@ -317,6 +321,6 @@ class NavigationAgent2D(Node):
 def plan_for(agents: list[NavigationAgent2D]) -> None:
     """Those that have waited longest come first, while the budget lasts."""
     waiting = [agent for agent in agents if agent._is_due() and agent.can_process()]
-    for agent in sorted(waiting, key=lambda agent: (agent._due - REVIEW_TICKS * (agent._aim is None))):
+    for agent in sorted(waiting, key=lambda agent: agent._due - REVIEW_TICKS * (agent._aim is None)):
         if agent._tree and agent._is_due() and agent._may_plan():
             agent._plan()

@@ -91,27 +91,29 @@ def cost_of(field: Field, points: Matrix[float]) -> float:
     """Of following a path, which is infinite if it is blocked."""
     cost = 0.0
     for index in range(len(points) - 1):
-        cost += _leg(field, points, index, index + 1, len(points) > 0)
+        cost += _leg(field, points, index, index + 1, True)
     return cost
 
 
 @kernel
-def pull_string(field: Field, points: Matrix[float], way: int, costs: Array[float], kept: Array[bool]) -> None:
+def pull_string(
+    field: Field, points: Matrix[float], way: int, costs: Array[float], kept: Array[bool]
+) -> None:
     """Keeps the points that no straight line can skip at no more cost, from the start or (-1) the end."""
     last = len(points) - 1
     costs[0] = 0.0
     for index in range(last):
-        costs[index + 1] = costs[index] + _leg(field, points, index, index + 1, last < 0)
-    anchor = 0 if way > 0 else last
+        costs[index + 1] = costs[index] + _leg(field, points, index, index + 1, False)
+    anchor, left = 0 if way > 0 else last, last
     kept[anchor] = True
-    while left := (last - anchor if way > 0 else anchor):
+    while left:
         good, bad = 1, left + 1
         while good + 1 < bad:  # doubling, and then halving
             trial = min(2 * good, left) if bad > left else (good + bad) >> 1
             start, end = min(anchor, anchor + way * trial), max(anchor, anchor + way * trial)
-            if _leg(field, points, start, end, last > 0) <= (costs[end] - costs[start]) * 1.002:
+            if _leg(field, points, start, end, True) <= (costs[end] - costs[start]) * 1.002:
                 good = trial
             else:
                 bad = trial
-        anchor += way * good
+        anchor, left = anchor + way * good, left - good
         kept[anchor] = True

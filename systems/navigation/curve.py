@@ -137,7 +137,9 @@ class Curve2D:
 
     def _checked(self, index: int) -> int:
         if index not in range(len(self.points)):
-            raise InvalidValueError(f"This Curve2D has {len(self.points)} points, so there is no point {index!r}.")
+            raise InvalidValueError(
+                f"This Curve2D has {len(self.points)} points, so there is no point {index!r}."
+            )
         return index
 
     def _rows(self) -> list[list[Vector2]]:

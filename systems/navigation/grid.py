@@ -60,7 +60,7 @@ class AStarGrid2D:
     def __init_subclass__(cls) -> None:
         if name := next((name for name in ("_compute_cost", "_estimate_cost") if name in vars(cls)), None):
             raise InvalidValueError(
-                f"The search is compiled, and would not call {cls.__name__}.{name}. Use set_point_weight_scale."
+                f"The compiled search cannot call {cls.__name__}.{name}. Use set_point_weight_scale."
             )
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -84,7 +84,9 @@ class AStarGrid2D:
         if self.is_dirty():
             _, _, columns, rows = built = _whole(self.region)
             if columns * rows > MOST_CELLS:
-                raise InvalidValueError(f"An AStarGrid2D has at most {MOST_CELLS:,} cells, not {columns}x{rows}.")
+                raise InvalidValueError(
+                    f"An AStarGrid2D has at most {MOST_CELLS:,} cells, not {columns}x{rows}."
+                )
             self._built = built
             self._open, self._weights = (np.ones((rows, columns), np.float32) for _ in range(2))
 
@@ -176,4 +178,6 @@ def _whole(region: Any) -> tuple[int, ...]:
             return tuple(map(int, (*position, *size)))
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InvalidValueError(f"A region is a Rect2 of whole cells, such as Rect2(0, 0, 8, 8), not {region!r:.60}.")
+    raise InvalidValueError(
+        f"A region is a Rect2 of whole cells, such as Rect2(0, 0, 8, 8), not {region!r:.60}."
+    )

@@ -11,9 +11,10 @@ from tidewright.systems.navigation.planner import Navigation, Planner, top_down_
 
 
 class NavigationSystem(System):
-    """Keeps the soundings fresh, plans for the agents that are waiting, and keeps followers on their paths."""
+    """Keeps the soundings fresh, plans for the agents that wait, and keeps followers on their paths."""
 
     stage = Stage.INPUT  # ahead of the scripts, which plan at once with whatever budget is left
+    runs_while_paused = True
 
     def update(self, delta: float) -> None:
         agents = list(filter(is_simulated, self.tree.get_nodes_in_group(AGENTS)))
@@ -21,7 +22,7 @@ class NavigationSystem(System):
             state = self.world.resource(Navigation)
             state.spent = max(state.spent - BUDGET, 0)
             if state.soundings and self.tree.tick % soundings.PERIOD == 0:
-                afloat = any(agent.draft and agent.target_position is not None for agent in agents)
+                afloat = any(agent.draft for agent in agents)
                 state.soundings = {
                     entity_of(water): soundings.sound_again(water, old)
                     for water in top_down_waters(self.tree)

@@ -80,8 +80,8 @@ def _push(heap: Array[Entry], at: int, estimate: float, cell: int) -> None:
 @jitable
 def _pop(heap: Array[Entry], left: int) -> int:
     cell, at = heap[0].cell, 0
-    while (below := 2 * at + 1) < left:
-        below += int(heap[below + 1].estimate < heap[below].estimate)
+    while 2 * at + 1 < left:
+        below = 2 * at + 1 + int(heap[2 * at + 2].estimate < heap[2 * at + 1].estimate)
         heap[at].estimate, heap[at].cell, at = heap[below].estimate, heap[below].cell, below
     _push(heap, at, heap[left].estimate, heap[left].cell)
     return cell

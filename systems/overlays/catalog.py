@@ -91,7 +91,7 @@ FIELDS = {
 
 OVERLAY_NAMES = (
     "height", "velocity", "forces", "depth", "pressure", "vorticity", "froude", "foam", "bed", "particles",
-    "colliders", "timings",
+    "colliders", "paths", "timings",
 )  # fmt: skip
 OF_WATER = {name for name, field in FIELDS.items() if field.read_liquid is None}
 OF_LIQUID = {name for name, field in FIELDS.items() if field.read is None} | {"particles"}

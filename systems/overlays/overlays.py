@@ -14,6 +14,7 @@ from tidewright.systems.overlays.field_overlay import FieldOverlay
 from tidewright.systems.overlays.force_overlay import ForceOverlay
 from tidewright.systems.overlays.overlay import Overlay
 from tidewright.systems.overlays.particle_overlay import ParticleOverlay
+from tidewright.systems.overlays.path_overlay import PathOverlay, has_paths
 from tidewright.systems.overlays.timing_overlay import TimingOverlay
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
@@ -27,6 +28,7 @@ _OTHERS: dict[str, type[Overlay]] = {
     "forces": ForceOverlay,
     "particles": ParticleOverlay,
     "colliders": ColliderOverlay,
+    "paths": PathOverlay,
     "timings": TimingOverlay,
 }
 _CURSOR_WAYS = {"left": (-1, 0), "right": (1, 0), "down": (0, -1), "up": (0, 1)}
@@ -61,9 +63,10 @@ class Overlays(Node):
             self.add_child(CanvasLayer(layer=LEGEND_LAYER, children=[Legend(overlays=self)]))
 
     def show_next(self) -> None:
-        """Or none after the last. It passes over those of a kind of fluid that the scene does not use."""
+        """Or none after the last. It passes over those of a fluid, or of paths, that the scene lacks."""
         tree, cycle = self.get_tree(), (None, *OVERLAY_NAMES, None)
         unused = OF_LIQUID if not all_liquids(tree) else set() if all_waters(tree) else OF_WATER
+        unused = unused if has_paths(tree) else unused | {"paths"}
         self.show(next(name for name in cycle[cycle.index(self.shown) + 1 :] if name not in unused))
 
     def control(self, event: ControlEvent) -> bool:

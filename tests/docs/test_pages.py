@@ -34,7 +34,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
 
 
-@pytest.mark.parametrize("name", ["making/tree.md", "making/floating.md"])
+@pytest.mark.parametrize("name", ["making/tree.md", "making/floating.md", "making/navigation.md"])
 def test_a_pages_python_runs_from_top_to_bottom(name):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
     names = {"__name__": __name__}

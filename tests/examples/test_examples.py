@@ -60,6 +60,17 @@ def lock(game):
     game.step_until(lambda: crate.position.y > 5, 900)
 
 
+def ferry(game):
+    boat, buoy = game.scene.get_node("Ferry"), game.scene.get_node("Round/Buoy")
+    game.step(2)
+    assert min(point.y for point in boat.agent.get_current_navigation_path()) < 8
+    game.tap("fire")
+    game.step(60)
+    assert min(point.y for point in boat.agent.get_current_navigation_path()) > 10
+    game.step_until(lambda: boat.crossings == 1, 900)
+    assert boat.position.x > 27 and buoy.progress > 0
+
+
 def beach(game):
     game.step_until(lambda: game.scene.get_node("Sea").sample((12, 9)).surface > 1.6)
 
@@ -117,6 +128,7 @@ CHECKS = (
     lock,
     crane,
     beach,
+    ferry,
     flotsam,
     signals,
     shoal,

@@ -21,7 +21,7 @@ SIZE = (320, 180)
 def test_each_overlay_draws_something_new_and_changes_no_hash():
     with Match(GAME, 1, ["bot:random"] * 2) as watched, Match(GAME, 1, ["bot:random"] * 2) as plain:
         overlays, shown = watched.tree.root.add_child(Overlays()), []
-        names = [name for name in OVERLAY_NAMES if name not in ("pressure", "particles")]
+        names = [name for name in OVERLAY_NAMES if name not in ("pressure", "particles", "paths")]
         for _ in names:
             for _ in range(25):
                 watched.step()
