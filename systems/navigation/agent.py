@@ -17,6 +17,7 @@ from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.systems.navigation.following import distance_from_leg, has_passed
 from tidewright.systems.navigation.planner import (
     FARTHEST,
     SEARCH_CELLS,
@@ -270,11 +271,12 @@ class NavigationAgent2D(Node):
         if self._target is None or self._reached or (guard.reason and is_simulated(self)):
             return
         here = self._place()
-        if self._aim is not None and not self._finished and self._has_strayed(here):
+        path = None if self._aim is None or self._finished else self._path
+        if path is not None and distance_from_leg(path, self._index, here) > self.path_max_distance:
             self._plan_again()
         if self._is_due() and self._may_plan():
             self._plan()
-        while (path := self._path) is not None and self._index < len(path) - 1 and self._has_passed(here):
+        while self._path is not None and has_passed(self._path, self._index, here, self.path_desired_distance):
             self._index += 1
             self.waypoint_reached.emit({"position": self._waypoint(self._index - 1)})
         if self._target is None or self._reached or self._path is None:  # a callback may have done that
@@ -282,12 +284,10 @@ class NavigationAgent2D(Node):
         if here.distance_to(self._target) <= self.target_desired_distance:
             self._finish(reached=True)
         elif self._aim is not None and not self._finished and self._index == len(self._path) - 1:
-            end = self._waypoint(-1)
-            if here.distance_to(end) > self._ending_distance():
+            end, near = self._waypoint(-1), self._ending_distance()
+            if here.distance_to(end) > near:
                 return
-            if self._aim != self._target or (
-                self._cut_short and self.get_path_length() > 2 * self._ending_distance()
-            ):
+            if self._aim != self._target or (self._cut_short and self.get_path_length() > 2 * near):
                 self._plan_again()
             elif end.distance_to(self._target) > self.target_desired_distance:
                 self._finish(reached=False)
@@ -301,21 +301,6 @@ class NavigationAgent2D(Node):
             self.target_reached.emit()
         if first:
             self.navigation_finished.emit()
-
-    def _has_passed(self, here: Vector2) -> bool:
-        waypoint = self._waypoint(self._index)
-        if not self._index or here.distance_to(waypoint) <= self.path_desired_distance:
-            return True
-        behind = self._waypoint(self._index - 1).direction_to(waypoint)
-        ahead, past = waypoint.direction_to(self._waypoint(self._index + 1)), here - waypoint
-        return past.dot(behind + ahead) > 0 and past.dot(behind) > 0
-
-    def _has_strayed(self, here: Vector2) -> bool:
-        assert self._path is not None
-        start = self._waypoint(max(self._index - 1, 0))
-        leg = self._waypoint(min(max(self._index, 1), len(self._path) - 1)) - start
-        share = min(max((here - start).dot(leg) / (leg.dot(leg) or 1.0), 0.0), 1.0)
-        return here.distance_to(start + leg * share) > self.path_max_distance
 
 
 def plan_for(agents: list[NavigationAgent2D]) -> None:
