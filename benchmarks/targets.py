@@ -4,7 +4,18 @@ import platform
 import sys
 from collections.abc import Iterator
 
-from benchmarks import bodies, dam_breaks, floating, large_grids, liquid, navigation, replay, scenes, solver, startup
+from benchmarks import (
+    bodies,
+    dam_breaks,
+    floating,
+    large_grids,
+    liquid,
+    navigation,
+    replay,
+    scenes,
+    solver,
+    startup,
+)
 from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from tidewright.ecs.scene.internal import entity_of, is_simulated
+from tidewright.ecs.scene.internal import entity_of, is_simulated, tree_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.properties import property_info
@@ -243,8 +243,8 @@ class NavigationAgent2D(Node):
         obstacles = planner.obstacles(who)
         work, seen = OVERHEAD, obstacles.digest
         if not reviewing or self.draft or seen != self._seen:
-            survey = planner.survey(who, obstacles, keep=simulated)
-            route = survey.route(self._place(), target, self.path_search_max_cells)
+            survey = planner.survey(who, obstacles, (here := self._place(), target), keep=simulated)
+            route = survey.route(here, target, self.path_search_max_cells)
             work += route.work
             if reviewing and not self._is_better(survey, route):
                 route = None
@@ -276,7 +276,9 @@ class NavigationAgent2D(Node):
             self._plan_again()
         if self._is_due() and self._may_plan():
             self._plan()
-        while self._path is not None and has_passed(self._path, self._index, here, self.path_desired_distance):
+        while self._path is not None and has_passed(
+            self._path, self._index, here, self.path_desired_distance
+        ):
             self._index += 1
             self.waypoint_reached.emit({"position": self._waypoint(self._index - 1)})
         if self._target is None or self._reached or self._path is None:  # a callback may have done that
@@ -307,5 +309,5 @@ def plan_for(agents: list[NavigationAgent2D]) -> None:
     """Those that have waited longest come first, while the budget lasts."""
     waiting = [agent for agent in agents if agent._is_due() and agent.can_process()]
     for agent in sorted(waiting, key=lambda agent: agent._due - REVIEW_TICKS * (agent._aim is None)):
-        if agent._tree and agent._is_due() and agent._may_plan():
+        if tree_of(agent) and agent._is_due() and agent._may_plan():
             agent._plan()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.navigation.clearance import draw_parts
 from tidewright.systems.navigation.obstacles import Obstacles
 from tidewright.systems.navigation.soundings import CENTIMETRE, Soundings
@@ -34,8 +34,19 @@ class Layout(NamedTuple):
     reach: int  # the most room that it records, in cells
 
 
-def lay_out(bounds: tuple[float, ...], radius: float, most: int) -> Layout:
-    """With open cells all round the bounds."""
+def lay_out(bounds: tuple[float, ...], trip: tuple[Point, Point], radius: float, most: int) -> Layout:
+    """Over the whole level; or, if that would be too coarse, over the part of it round the trip."""
+    coarsest = max(2 * radius, 0.5)
+    if (whole := _cover(bounds, radius, most)).cell <= coarsest:
+        return whole
+    block = math.isqrt(most) * coarsest / 16
+    low, high = np.floor(np.min(trip, 0) / block) - 1, np.floor(np.max(trip, 0) / block) + 2
+    near = np.clip(np.array((low, high)) * block, bounds[:2], bounds[2:])
+    return _cover(tuple(near.ravel().tolist()), radius, most)
+
+
+def _cover(bounds: tuple[float, ...], radius: float, most: int) -> Layout:
+    """With a margin that is wide enough to go round by."""
     cell = math.ldexp(1.0, math.frexp(max(radius, 0.125))[1] - 2)
     limit = FINE_CELLS
     while True:

@@ -72,7 +72,7 @@ class Planner:
         key = who.mask, who.own
         return _keep(self._obstacles, key, find_obstacles(self._tree, *key, self._obstacles.get(key)))
 
-    def survey(self, who: Traveller, obstacles: Obstacles, keep: bool) -> Survey:
+    def survey(self, who: Traveller, obstacles: Obstacles, trip: tuple[Point, Point], keep: bool) -> Survey:
         """`keep` says whether new soundings may become simulation state."""
         bounds, most = obstacles.bounds, charts.MOST_CELLS
         sea = self._sea(keep) if who.draft else ()
@@ -80,7 +80,7 @@ class Planner:
             ends = [(*origin, *origin + one.spacing * one.values.shape[1::-1]) for origin, one in sea]
             bounds = (*np.min(ends, 0)[:2].tolist(), *np.max(ends, 0)[2:].tolist())
             most = charts.MOST_WATER_CELLS
-        layout = charts.lay_out(bounds, who.radius, most)
+        layout = charts.lay_out(bounds, trip, who.radius, most)
         key = who.mask, who.own, layout
         chart = _keep(self._charts, key, self._charts.get(key) or Chart(layout))
         chart.show(obstacles)
@@ -201,5 +201,6 @@ def map_get_path(
     start = pair("origin", origin, -FARTHEST, FARTHEST, " m")
     end = pair("destination", destination, -FARTHEST, FARTHEST, " m")
     planner = tree.world.resource(Planner)
-    route = planner.survey(who, planner.obstacles(who), keep=False).route(start, end, SEARCH_CELLS)
+    survey = planner.survey(who, planner.obstacles(who), (start, end), keep=False)
+    route = survey.route(start, end, SEARCH_CELLS)
     return [Vector2(*point) for point in route.points.tolist()]

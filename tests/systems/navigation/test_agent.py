@@ -48,7 +48,9 @@ def walker(tree, start, target, size=0.4, **settings):
 
 
 def wall(tree, position, size, **settings):
-    return tree.root.add_child(tw.StaticBody2D(position=position, shape=tw.RectangleShape2D(size), **settings))
+    return tree.root.add_child(
+        tw.StaticBody2D(position=position, shape=tw.RectangleShape2D(size), **settings)
+    )
 
 
 def pen(tree):
@@ -71,7 +73,9 @@ def length(points):
 
 
 def along(points):
-    return [a.lerp(b, share) for a, b in itertools.pairwise(points) for share in np.linspace(0, 1, 25).tolist()]
+    return [
+        a.lerp(b, share) for a, b in itertools.pairwise(points) for share in np.linspace(0, 1, 25).tolist()
+    ]
 
 
 def barred(tree, **settings):
@@ -98,8 +102,8 @@ def test_it_goes_round_a_wall_by_nearly_the_shortest_way_and_signals_in_godots_o
 def test_paths_keep_their_radius_from_shapes_of_every_kind_and_a_body_can_follow_them(tree, seed):
     rng = np.random.default_rng(seed)
     shapes = itertools.cycle([
-        tw.CircleShape2D(1), tw.RectangleShape2D((4, 0.5)), tw.CapsuleShape2D(0.4, 3), tw.SegmentShape2D((-2, 0), (2, 0)),
-        tw.ConcavePolygonShape2D([(-1, -1), (2, -1), (0, 0), (-1, 2)]),
+        tw.CircleShape2D(1), tw.RectangleShape2D((4, 0.5)), tw.CapsuleShape2D(0.4, 3),
+        tw.SegmentShape2D((-2, 0), (2, 0)), tw.ConcavePolygonShape2D([(-1, -1), (2, -1), (0, 0), (-1, 2)]),
     ])  # fmt: skip
     for (x, y, turn), shape in zip(rng.random((25, 3)).tolist(), shapes, strict=False):
         pose = {"position": (24 * x, 16 * y), "rotation": 6 * turn, "scale": (1 if x < 0.5 else -1, 1)}
@@ -122,6 +126,14 @@ def test_its_radius_and_layers_are_its_parents_until_they_are_set(tree):
     large.radius, small.collision_mask = 0.5, 3
     assert large.is_target_reachable() and large.get_path_length() == 10
     assert small.is_target_reachable() and small.get_path_length() > 30
+
+
+def test_a_vast_level_does_not_blur_a_door(tree):
+    for y in (50_000.7, -50_000.7):
+        wall(tree, (5, y), (0.2, 100_000))
+    wall(tree, (-90_000, 0), (1, 1))
+    path = tw.map_get_path(tree, (0, 4), (10, 4), radius=0.4)
+    assert path[-1] == (10, 4) and 12 < length(path) < 13
 
 
 def test_a_static_parent_is_not_in_its_own_way(tree):

@@ -45,7 +45,9 @@ def test_paths_cost_what_dijkstras_do(mode):
         path = grid.get_id_path((2, 2), cell)
         if cell in costs:
             assert (path[0], path[-1]) == ((2, 2), cell)
-            assert sum(dict(steps(grid, a))[b] for a, b in itertools.pairwise(path)) == pytest.approx(costs[cell])
+            assert sum(dict(steps(grid, a))[b] for a, b in itertools.pairwise(path)) == pytest.approx(
+                costs[cell]
+            )
         else:
             end = grid.get_id_path((2, 2), cell, allow_partial_path=True)[-1]
             assert path == [] and math.dist(end, cell) == min(math.dist(one, cell) for one in costs)
