@@ -59,6 +59,7 @@ AREAS = {
     "systems.water": "Water",
     "systems.physics.hull": "Water",
     "systems.physics": "Physics",
+    "systems.navigation": "Navigation",
     "systems.input": "Input",
     "systems.render": "Drawing",
     "systems.animation": "Time and animation",
