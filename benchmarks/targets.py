@@ -15,13 +15,15 @@ from benchmarks import (
     scenes,
     solver,
     startup,
+    tiles,
 )
 from benchmarks.results import Result, report
 from tidewright.systems.gpu.context import gpu
 
 
 def targets() -> Iterator[Result]:
-    for benchmark in (dam_breaks, solver, large_grids, floating, liquid, bodies, navigation, startup, scenes):
+    groups = dam_breaks, solver, large_grids, floating, liquid, bodies, tiles, navigation, startup, scenes
+    for benchmark in groups:
         yield from benchmark.targets()
     yield replay.rollback()
 
