@@ -76,6 +76,8 @@ class Footprints:
         old[:, cells], cpu.barriers = new[:, cells], old
         if flipped.size:
             self._basin.flip(flipped)
+        if not (new[:, cells].any() or old.any()):  # as a restore would have it
+            cpu.barriers = None
 
     def _move_water(self, old: F32, cells: Cells) -> None:
         before, after = old[:, cells].astype(np.float64), self._new[:, cells].astype(np.float64)

@@ -455,3 +455,20 @@ def test_every_back_end_gives_the_same_bits(side_view):
             tree.step(40)
             depths.add(water.solver.depth.tobytes())
     assert len(depths) == 1
+
+
+def test_a_restore_is_exact_once_the_last_body_has_left_the_water(tree):
+    y, x = (np.mgrid[:72, :128] + 0.5) * 0.25
+    bed = np.clip(3.2 - 0.8 * tw.hypot(0.6 * (x - 16), y - 9), 0, 2.4)
+    tree.root.add_child(tw.Water2D(dispersive=False, bed=bed))
+    gate = box(tree, (16, 14.5), (0.5, 7))
+    tree.root.add_child(tw.RigidBody2D(position=(10, 8), linear_velocity=(3, 0)))
+    tree.step(3)
+    gate.collision_layer = 0
+    tree.step()
+    snapshot = tree.snapshot()
+    tree.step(8)
+    expected = tree.state_hash()
+    tree.restore(snapshot)
+    tree.step(8)
+    assert tree.state_hash() == expected
