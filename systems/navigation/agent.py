@@ -120,11 +120,11 @@ class NavigationAgent2D(Node):
         target = pair(f"target_position of {self!r}", point, -FARTHEST, FARTHEST, " m")
         if target == self._target and not (self._finished and self._has_left(target)):
             return
-        aim, was_finished = self._aim, self._finished
-        self._target, self._finished, self._reached = target, False, False
+        aim, afresh = self._aim, self._reached or target == self._target
+        self._target, self._reached = target, False
         if (
             aim is None
-            or was_finished
+            or afresh
             or not self._tree
             or aim.distance_to(target) > 0.2 * self._place().distance_to(target)
         ):
@@ -206,6 +206,12 @@ class NavigationAgent2D(Node):
             return self._place().distance_to(target) > self.target_desired_distance
         return self._place().distance_to(self._waypoint(-1)) > self._ending_distance()
 
+    def _off_path(self, here: Vector2) -> float:
+        """How far it is from the path that it is following, if any."""
+        if self._path is None or self._aim is None or self._finished:
+            return 0.0
+        return distance_from_leg(self._path, self._index, here)
+
     def _ending_distance(self) -> float:
         return max(self.path_desired_distance, self.target_desired_distance)
 
@@ -242,8 +248,9 @@ class NavigationAgent2D(Node):
         planner, reviewing, route = tree.world.resource(Planner), self._aim == target, None
         obstacles = planner.obstacles(who)
         work, seen = OVERHEAD, obstacles.digest
-        if not reviewing or self.draft or seen != self._seen:
-            survey = planner.survey(who, obstacles, (here := self._place(), target), keep=simulated)
+        here = self._place()
+        if not reviewing or self.draft or seen != self._seen or self._off_path(here) > who.radius:
+            survey = planner.survey(who, obstacles, (here, target), keep=simulated)
             route = survey.route(here, target, self.path_search_max_cells)
             work += route.work
             if reviewing and not self._is_better(survey, route):
@@ -271,8 +278,7 @@ class NavigationAgent2D(Node):
         if self._target is None or self._reached or (guard.reason and is_simulated(self)):
             return
         here = self._place()
-        path = None if self._aim is None or self._finished else self._path
-        if path is not None and distance_from_leg(path, self._index, here) > self.path_max_distance:
+        if self._off_path(here) > self.path_max_distance:
             self._plan_again()
         if self._is_due() and self._may_plan():
             self._plan()
@@ -289,7 +295,8 @@ class NavigationAgent2D(Node):
             end, near = self._waypoint(-1), self._ending_distance()
             if here.distance_to(end) > near:
                 return
-            if self._aim != self._target or (self._cut_short and self.get_path_length() > 2 * near):
+            has_moved_on = self._aim != self._target and end.distance_to(self._aim) <= near
+            if has_moved_on or (self._cut_short and self.get_path_length() > 2 * near):
                 self._plan_again()
             elif end.distance_to(self._target) > self.target_desired_distance:
                 self._finish(reached=False)

@@ -53,12 +53,15 @@ class Curve2D:
     bake_interval: Annotated[float, Quantity("m", 0.001, 1e6)] = 0.1
     """The length of the straight pieces that stand for a bend."""
 
+    _transient = frozenset({"_baked"})
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "bake_interval":
             value = number("Curve2D.bake_interval", value, 0.001, 1e6, " m")
         elif name in ("points", "handles_in", "handles_out"):
             value = tuple(pair(f"each of Curve2D.{name}", point) for point in value)
         super().__setattr__(name, value)
+        vars(self).pop("_baked", None)
 
     @property
     def point_count(self) -> int:
@@ -109,18 +112,18 @@ class Curve2D:
         return self.sample(math.floor(fofs), fofs % 1)
 
     def get_baked_length(self) -> float:
-        return float(self._baked().offsets[-1]) if self.points else 0.0
+        return float(self._baked.offsets[-1]) if self.points else 0.0
 
     def get_baked_points(self) -> list[Vector2]:
-        return [Vector2(*point) for point in self._baked().points.tolist()] if self.points else []
+        return [Vector2(*point) for point in self._baked.points.tolist()] if self.points else []
 
     def sample_baked(self, offset: float = 0.0) -> Vector2:
         """The point `offset` metres along it."""
-        return self._baked().at(number("offset", offset, -math.inf, math.inf))[0]
+        return self._baked.at(number("offset", offset, -math.inf, math.inf))[0]
 
     def get_closest_offset(self, to_point: Point) -> float:
         """How far along it the nearest point is."""
-        points, offsets, _ = self._baked()
+        points, offsets, _ = self._baked
         if len(points) < 2:
             return 0.0
         legs, off = np.diff(points, axis=0), np.array(pair("to_point", to_point)) - points[:-1]
@@ -131,6 +134,7 @@ class Curve2D:
     def get_closest_point(self, to_point: Point) -> Vector2:
         return self.sample_baked(self.get_closest_offset(to_point))
 
+    @functools.cached_property
     def _baked(self) -> Baked:
         self._checked(0)
         return _bake(self.points, self.handles_in, self.handles_out, self.bake_interval)
@@ -166,7 +170,7 @@ def _bezier(start: list[Vector2], end: list[Vector2], t: Any) -> Floats:
     return np.asarray(s * s * s * a + 3 * s * s * t * b + 3 * s * t * t * c + t * t * t * d)
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=256)  # so that a restore need not bake them again
 def _bake(points: Points, handles_in: Points, handles_out: Points, interval: float) -> Baked:
     pieces = [np.array(points[:1])]
     for start, end in itertools.pairwise(_rows(points, handles_in, handles_out)):
@@ -174,7 +178,7 @@ def _bake(points: Points, handles_in: Points, handles_out: Points, interval: flo
         most = out.length() + (start[0] + out).distance_to(end[0] + back) + back.length()
         count = min(math.ceil(most / interval), MOST_PIECES) if out or back else 1
         pieces.append(_bezier(start, end, np.arange(1, count + 1) / count))
-    line = np.concatenate(pieces)
+    line = np.concatenate(pieces) + 0.0  # no -0.0, which the cache cannot tell from 0.0
     offsets = np.concatenate(([0.0], np.cumsum(np.sqrt((np.diff(line, axis=0) ** 2).sum(axis=1)))))
     moved = np.diff(offsets, prepend=-1.0) > 0
     return Baked(line[moved], offsets[moved], zlib.crc32(line.astype("<f8").tobytes()))

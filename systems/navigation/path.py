@@ -8,7 +8,7 @@ from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.units import Metres, Quantity
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.vector import Vector2
-from tidewright.systems.navigation.curve import Curve2D
+from tidewright.systems.navigation.curve import Curve2D, Points
 from tidewright.systems.physics.shapes import number
 
 PATHS = "_paths"
@@ -20,6 +20,7 @@ class Path2D(Node2D):
 
     curve: Curve2D = Curve2D()
 
+    _measured = ("points",)
     _digest: int = 0  # of the curve that its followers were last placed on
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -29,12 +30,21 @@ class Path2D(Node2D):
         if name == "curve" and self._tree:
             self._heed_curve()
 
+    @property
+    def points(self) -> Points:
+        """The curve's. Setting them, as a polyline in Tiled does, makes a new curve of straight pieces."""
+        return self.curve.points
+
+    @points.setter
+    def points(self, points: Metres[Points]) -> None:
+        self.curve = Curve2D(points)
+
     def _attached(self) -> None:
         super()._attached()
         self.add_to_group(PATHS)
 
     def _heed_curve(self) -> None:
-        if self.curve.points and (digest := self.curve._baked().digest) != self._digest:
+        if self.curve.points and (digest := self.curve._baked.digest) != self._digest:
             self._digest = digest
             for child in self.get_children():
                 if isinstance(child, PathFollow2D):
@@ -99,7 +109,7 @@ class PathFollow2D(Node2D):
     def _place(self) -> None:
         if (curve := self._curve()) is None:
             return
-        baked = curve._baked()
+        baked = curve._baked
         length = baked.offsets.item(-1)
         wanted = self._progress if self._ratio is None else self._ratio * length
         progress = min(max(wanted, 0.0), length)

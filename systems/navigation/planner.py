@@ -13,7 +13,7 @@ from tidewright.ecs.world.component import Component
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.navigation import chart as charts
-from tidewright.systems.navigation.chart import Chart, Layout, Sea, SeaChart
+from tidewright.systems.navigation.chart import Chart, Sea, SeaChart
 from tidewright.systems.navigation.clearance import SLACK, cost_of, pull_string, room_at
 from tidewright.systems.navigation.obstacles import Obstacles, find_obstacles
 from tidewright.systems.navigation.search import EUCLIDEAN, NO_FLOW, NO_WEIGHTS, OCTILE, Field, search
@@ -26,6 +26,7 @@ T = TypeVar("T")
 SEARCH_CELLS = 250_000
 MOST_CACHED = 8
 FARTHEST = 1e7
+RULES = {"sides": 2, "metric": EUCLIDEAN, "heuristic": OCTILE}
 
 
 class Navigation(Component):
@@ -85,12 +86,12 @@ class Planner:
         chart = _keep(self._charts, key, self._charts.get(key) or Chart(layout))
         chart.show(obstacles)
         if not who.draft:
-            return Survey(who, layout, chart.room, NO_FLOW, 0.0)
+            return Survey(who, chart, chart.room, NO_FLOW, 0.0)
         known = self._seas.get((key, who.draft))
         if known is None or known.obstacles is not obstacles or known.sea != sea:
             known = SeaChart(chart, sea, who.draft)
         _keep(self._seas, (key, who.draft), known)
-        return Survey(who, layout, known.room, known.flow if known.fastest else NO_FLOW, known.fastest)
+        return Survey(who, chart, known.room, known.flow if known.fastest else NO_FLOW, known.fastest)
 
     def _sea(self, keep: bool) -> Sea:
         kept, sea = kept_soundings(self._tree), []
@@ -113,8 +114,9 @@ def _keep(cache: dict[object, T], key: object, value: T) -> T:
 class Survey:
     """The level as one traveller finds it now."""
 
-    def __init__(self, who: Traveller, layout: Layout, room: Any, flow: Any, fastest: float) -> None:
-        self._room, self._cell, self._corner = room, layout.cell, np.array((layout.x, layout.y))
+    def __init__(self, who: Traveller, chart: Chart, room: Any, flow: Any, fastest: float) -> None:
+        layout, self._walls = chart.layout, chart.room
+        self._cell, self._corner = layout.cell, np.array((layout.x, layout.y))
         least = max(who.radius / layout.cell, charts.LEAST_RADIUS) - 1e-4
         weights: Any = NO_WEIGHTS
         self._field = Field(layout.columns, layout.rows, room.reshape(-1), least, weights, flow, who.speed)
@@ -131,45 +133,65 @@ class Survey:
         fits = room_at(field, *goal) >= field.least * (1 - SLACK)
         if fits and not len(field.flow) and cost_of(field, ends) < math.inf:
             return Route(np.array((origin, target), np.float64), 0)
-        if (first := self._nearest_open(*start)) is None:
-            return Route(np.array((origin,), np.float64), 0)
-        last = self._nearest_open(*goal)
-        rules = {"sides": 2, "metric": EUCLIDEAN, "heuristic": OCTILE, "haste": self._haste, "limit": limit}
+        way_out, spent = self._way_out(start, limit)
+        if not len(way_out):
+            return Route(np.array((origin,), np.float64), spent)
+        first, last = way_out[-1, 1] * field.columns + way_out[-1, 0], _nearest_open(field, *goal)
+        rules = RULES | {"haste": self._haste, "limit": limit}
         cells, work = search(field, start=first, goal=last, aim_x=goal[0], aim_y=goal[1], **rules)
         found = cells[-1, 1] * field.columns + cells[-1, 0] == last
-        points = self._pulled(np.concatenate((ends[:1], cells, ends[1:][: int(found and fits)])), 1)
+        points = np.concatenate((ends[:1], way_out[:-1], cells, ends[1:][: int(found and fits)]))
+        points = self._pulled(points, 1)
         if len(points) > 2:  # each corner overshoots, until it is pulled from the other end too
             points = self._pulled(_divided(points), -1)
         metres = (points + self._corner) * self._cell
         metres[0] = origin
         if found and fits:
             metres[-1] = target
-        return Route(metres, work + len(cells), not found and work >= limit)
+        return Route(metres, spent + work + len(cells), not found and work >= limit)
 
     def _to_cells(self, points: Any) -> Any:
         return np.array(points, np.float64) / self._cell - self._corner
 
-    def _nearest_open(self, x: float, y: float) -> int | None:
-        (rows, columns), least, span = self._room.shape, np.float64(self._field.least), 2
-        column, row = min(max(round(x), 0), columns - 1), min(max(round(y), 0), rows - 1)
-        if self._room[row, column] >= least:
-            return int(row * columns + column)
-        while True:
-            left, bottom = max(column - span, 0), max(row - span, 0)
-            ys, xs = (self._room[bottom : row + span + 1, left : column + span + 1] >= least).nonzero()
-            xs, ys, whole = xs + left, ys + bottom, span > rows + columns
-            if len(xs):
-                best = ((xs - x) ** 2 + (ys - y) ** 2).argmin()
-                if whole or (xs[best] - column) ** 2 + (ys[best] - row) ** 2 < span * span:
-                    return int(ys[best] * columns + xs[best])
-            elif whole:
-                return None
-            span *= 2
+    def _way_out(self, start: list[float], limit: int) -> tuple[Any, int]:
+        """The cells up to the nearest open one that is not behind a wall, if any; and the work of that."""
+        field, nowhere = self._field, np.zeros((0, 2), np.int64)
+        if (first := _nearest_open(field, *start)) is None:
+            return nowhere, 0
+        walls = field._replace(room=self._walls.reshape(-1), flow=NO_FLOW)
+        # Squeezed or aground, it can pass wherever there is about as much room as it has now.
+        walls = walls._replace(least=min(max(room_at(walls, *start) - 1, charts.LEAST_RADIUS), field.least))
+        place = first % field.columns, first // field.columns
+        if cost_of(walls, np.array((start, place))) < math.inf:
+            return np.array([place]), 0
+        first = _nearest_open(walls, *start)
+        walls = walls._replace(room=np.where(field.room >= np.float64(field.least), np.inf, walls.room))
+        cells, work = search(walls, start=first, goal=-1, aim_x=0, aim_y=0, haste=0.0, limit=limit, **RULES)
+        return cells if walls.room[cells[-1, 1] * field.columns + cells[-1, 0]] == np.inf else nowhere, work
 
     def _pulled(self, points: Any, way: int) -> Any:
         room: Any = np.empty(len(points)), np.zeros(len(points), bool)
         pull_string(self._field, points, way, *room)
         return points[room[1]]
+
+
+def _nearest_open(field: Field, x: float, y: float) -> int | None:
+    rows, columns, least, span = field.rows, field.columns, np.float64(field.least), 2
+    room = np.reshape(field.room, (rows, columns))
+    column, row = min(max(round(x), 0), columns - 1), min(max(round(y), 0), rows - 1)
+    if room[row, column] >= least:
+        return int(row * columns + column)
+    while True:
+        left, bottom = max(column - span, 0), max(row - span, 0)
+        ys, xs = (room[bottom : row + span + 1, left : column + span + 1] >= least).nonzero()
+        xs, ys, whole = xs + left, ys + bottom, span > rows + columns
+        if len(xs):
+            best = ((xs - x) ** 2 + (ys - y) ** 2).argmin()
+            if whole or (xs[best] - column) ** 2 + (ys[best] - row) ** 2 < span * span:
+                return int(ys[best] * columns + xs[best])
+        elif whole:
+            return None
+        span *= 2
 
 
 def _divided(points: Floats) -> Floats:

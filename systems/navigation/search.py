@@ -18,7 +18,7 @@ NO_WEIGHTS, NO_FLOW = np.zeros(0, np.float32), np.zeros((0, 2), np.float32)
 
 
 class Field(NamedTuple):
-    """Cells, row by row. One is open if its `room` is `least` or more."""
+    """Cells, row by row. One is open if its `room` is `least` or more, and a goal too if that is infinite."""
 
     columns: int
     rows: int
@@ -106,7 +106,7 @@ def a_star(
             continue
         here.stamp, work, x, y = np.int32(stamp + 1), work + 1, cell % columns, cell // columns
         away = distance(query.metric, x - query.aim_x, y - query.aim_y)
-        if cell == query.goal:
+        if cell == query.goal or room[cell] == math.inf:
             best = cell
             break
         if away < nearest or (away == nearest and here.cost < visits[best].cost):

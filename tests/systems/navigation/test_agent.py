@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import tidewright as tw
 from benchmarks.reads import counting_reads
@@ -193,6 +194,75 @@ def test_it_plans_again_when_it_is_thrown_off_its_path_and_keeps_up_with_a_movin
     assert body.position.distance_to((20, 59 / 30)) <= 0.5
 
 
+def test_a_chaser_that_is_shut_out_plans_a_few_times_a_second_and_not_every_tick(tree):
+    pen(tree)
+    body = walker(tree, (5, 0), (10, 0))
+    for tick in range(75):
+        body.agent.target_position = 10, tick / 1000
+        tree.step()
+    assert body.agent.is_navigation_finished() and 2 <= body.heard.count("changed") <= 6
+    body.agent.target_position = 4, 0
+    assert not body.agent.is_navigation_finished()
+
+
+def test_one_that_is_knocked_a_little_way_into_a_dead_end_comes_out(tree):
+    for position, size in (((3, 1), (3, 0.2)), ((4.5, 2), (0.2, 2.2))):
+        wall(tree, position, size)
+    body = walker(tree, (0, 0), (10, 0))
+    tree.step(2)
+    body.position = 3.9, 1.6
+    run(tree, body, 200)
+    assert body.agent.is_target_reached()
+
+
+def test_one_that_is_squeezed_leaves_by_the_corridor_and_not_through_its_wall(tree):
+    for y in (0.6, -0.6):
+        wall(tree, (0, y), (10, 0.2))
+    path = tw.map_get_path(tree, (1, 0), (1, 4), radius=0.6)
+    assert path[-1] == (1, 4)
+    assert not any(tw.intersect_shape(tree, tw.CircleShape2D(0.1), point) for point in along(path))
+    for x in (5, -5):
+        wall(tree, (x, 0), (0.2, 1.2))
+    assert tw.map_get_path(tree, (1, 0), (1, 4), radius=0.6) == [(1, 0)]
+
+
+def test_one_that_is_aground_does_not_head_for_deep_water_through_a_wall(tree):
+    barred(tree)
+    wall(tree, (14.4, 4), (0.4, 12))
+    path = tw.map_get_path(tree, (15.2, 4), (4, 4), draft=0.8)
+    assert path[-1] == (4, 4)
+    assert not any(tw.intersect_shape(tree, tw.CircleShape2D(0.2), point) for point in along(path))
+
+
+MAP = """<map orientation="orthogonal" width="200" height="5" tilewidth="8" tileheight="8">
+<tileset firstgid="1" tilewidth="8" tileheight="8" tilecount="1" columns="1">
+<image source="rock.png" width="8" height="8"/></tileset>
+<layer name="Rock" width="200" height="5"><data encoding="csv">{}</data>
+<properties><property name="solid" type="bool" value="true"/></properties></layer>
+<objectgroup name="Things"><object id="1" name="Beat" type="Path2D" x="12" y="28">
+<polyline points="0,0 32,0"/></object></objectgroup></map>"""
+
+
+def test_it_heeds_tiles_that_are_far_from_every_body_and_those_that_are_dug_away(tree, tmp_path):
+    rock = np.ones((5, 200), int)
+    rock[1, 1:-1] = rock[3, 1:-1] = rock[2, -2] = 0  # a hairpin
+    Image.new("RGB", (8, 8)).save(tmp_path / "rock.png")
+    (tmp_path / "mine.tmx").write_text(MAP.format(",".join(map(str, rock.ravel()))))
+    level = tree.root.add_child(tw.TiledMap(map_file=str(tmp_path / "mine.tmx"), tile_size=(1, 1)))
+    assert level.get_node("Things/Beat").curve.points == ((0, 0), (4, 0))
+    body = walker(tree, (1.5, 1.5), (1.5, 3.5))
+    tree.step(2)
+    assert body.agent.get_path_length() == pytest.approx(395.5, abs=1) and body.agent.is_target_reachable()
+    level.get_node("Rock").erase_cell((7, 2))
+    snapshot = tree.snapshot()
+    tree.step(110)
+    expected = tree.state_hash()
+    assert body.agent.is_target_reached()
+    tree.restore(snapshot)
+    tree.step(110)
+    assert tree.state_hash() == expected
+
+
 def test_a_search_that_is_cut_short_goes_on_from_where_it_ended(tree):
     for x in range(4, 60, 4):
         wall(tree, (x, 0), (0.2, 2))
@@ -270,13 +340,14 @@ def harbour(backend="numpy"):
     return tree
 
 
-def test_a_restore_at_any_tick_plays_on_exactly_in_the_same_tree_or_a_new_one():
+@pytest.mark.parametrize("ticks", [(34,), pytest.param((0, 1, 16), marks=pytest.mark.slow)], ids=str)
+def test_a_restore_at_any_tick_plays_on_exactly_in_the_same_tree_or_a_new_one(ticks):
     tree, snapshots, hashes = harbour(), [], []
     for _ in range(50):
         snapshots.append(tree.snapshot())
         tree.step()
         hashes.append(tree.state_hash())
-    for tick in (0, 1, 16, 34):
+    for tick in ticks:
         for other in (tree, fresh := tw.SceneTree(backend="numpy")):
             other.restore(snapshots[tick])
             tw.map_get_path(other, (3, 3), (20, 15), draft=0.4, radius=0.4)
@@ -286,6 +357,7 @@ def test_a_restore_at_any_tick_plays_on_exactly_in_the_same_tree_or_a_new_one():
     tree.close()
 
 
+@pytest.mark.slow
 def test_the_gpu_gives_the_same_paths_and_is_seldom_read():
     trees = harbour("numpy"), harbour("fragment")
     for tree in trees:

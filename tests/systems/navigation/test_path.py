@@ -6,6 +6,7 @@ import tidewright as tw
 from tests.app.tools.test_inspector import User
 from tidewright.matches.replays import Setup
 from tidewright.shell.play.live import LiveScreen
+from tidewright.systems.navigation import curve as curves
 
 CORNER = [(0, 0), (4, 0), (4, 3)]
 SCENE = """
@@ -111,3 +112,25 @@ def test_the_inspector_edits_them(tmp_path):
     assert cart.position == pytest.approx((4, 2))
     assert (agent.get_final_position(), agent.radius) == ((3, -4.5), 0.3)
     screen.close()
+
+
+def test_a_followers_state_does_not_depend_on_what_was_baked_before():
+    hashes = set()
+    for zero in (0.0, -0.0):
+        curves._bake.cache_clear()
+        tw.Curve2D([(4, zero), (1, zero)]).get_baked_length()
+        with tw.SceneTree() as tree:
+            tree.root.add_child(tw.Path2D(points=[(4, 0), (1, 0)], children=[tw.PathFollow2D()]))
+            tree.step()
+            hashes.add(tree.state_hash())
+    assert len(hashes) == 1
+
+
+def test_many_paths_are_not_baked_every_tick_and_baking_is_not_state(tree):
+    paths = [tree.root.add_child(tw.Path2D(points=[(0, 0), (1, number)])) for number in range(300)]
+    tree.step()
+    before, baked = tree.state_hash(), curves._bake.cache_info().misses
+    paths[0].curve.bake_interval = 0.1
+    assert tree.state_hash() == before
+    tree.step()
+    assert curves._bake.cache_info().misses <= baked + 1
