@@ -165,9 +165,10 @@ class Survey:
         if cost_of(walls, np.array((start, place))) < math.inf:
             return np.array([place]), 0
         first = _nearest_open(walls, *start)
-        walls = walls._replace(room=np.where(field.room >= np.float64(field.least), np.inf, walls.room))
+        goals = np.asarray(field.room) >= np.float64(field.least)
+        walls = walls._replace(room=np.where(goals, np.inf, self._walls.reshape(-1)))
         cells, work = search(walls, start=first, goal=-1, aim_x=0, aim_y=0, haste=0.0, limit=limit, **RULES)
-        return cells if walls.room[cells[-1, 1] * field.columns + cells[-1, 0]] == np.inf else nowhere, work
+        return cells if goals[cells[-1, 1] * field.columns + cells[-1, 0]] else nowhere, work
 
     def _pulled(self, points: Any, way: int) -> Any:
         room: Any = np.empty(len(points)), np.zeros(len(points), bool)
@@ -177,7 +178,7 @@ class Survey:
 
 def _nearest_open(field: Field, x: float, y: float) -> int | None:
     rows, columns, least, span = field.rows, field.columns, np.float64(field.least), 2
-    room = np.reshape(field.room, (rows, columns))
+    room = np.asarray(field.room).reshape(rows, columns)
     column, row = min(max(round(x), 0), columns - 1), min(max(round(y), 0), rows - 1)
     if room[row, column] >= least:
         return int(row * columns + column)
