@@ -41,6 +41,7 @@ from tidewright.ecs.world.saved import saved
 from tidewright.ecs.world.scalars import (
     angle_difference,
     clamp,
+    deg_to_rad,
     inverse_lerp,
     is_equal_approx,
     is_zero_approx,
@@ -48,6 +49,7 @@ from tidewright.ecs.world.scalars import (
     lerp_angle,
     move_toward,
     pingpong,
+    rad_to_deg,
     remap,
     rotate_toward,
     sign,
@@ -58,6 +60,7 @@ from tidewright.ecs.world.scalars import (
 )
 from tidewright.ecs.world.schedule import TICK_RATE, Stage
 from tidewright.ecs.world.search import distances_from
+from tidewright.ecs.world.slips import SlipWarning
 from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Transform, Velocity
 from tidewright.ecs.world.vector import Point, Vector2
@@ -120,9 +123,11 @@ from tidewright.systems.physics.shapes import (
     RectangleShape2D,
     SegmentShape2D,
 )
+from tidewright.systems.render.arcade_node import Arcade2D
 from tidewright.systems.render.camera import Camera2D, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.height_field import HeightField2D
+from tidewright.systems.render.lights import CanvasModulate, LightOccluder2D, OccluderPolygon2D, PointLight2D
 from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.particles import GPUParticles2D
 from tidewright.systems.render.shapes import Line2D, Polygon2D
@@ -148,6 +153,7 @@ from tidewright.systems.ui.labels import ActionPrompt, Label, TextureRect
 from tidewright.systems.ui.line_edit import LineEdit
 from tidewright.systems.ui.prompt_bar import PromptBar
 from tidewright.systems.ui.ranges import HSlider, ProgressBar
+from tidewright.systems.ui.rects import ColorRect, NinePatchRect
 from tidewright.systems.ui.remap import RemapButton
 from tidewright.systems.ui.scroll import ScrollContainer
 from tidewright.systems.ui.theme import Theme
@@ -174,6 +180,7 @@ __all__ = [
     "Animation",
     "AnimationPlayer",
     "Appearance",
+    "Arcade2D",
     "Area2D",
     "AudioServer",
     "AudioStreamPlayer",
@@ -183,6 +190,7 @@ __all__ = [
     "Camera2D",
     "Canvas",
     "CanvasLayer",
+    "CanvasModulate",
     "CapsuleShape2D",
     "CenterContainer",
     "ChainShape2D",
@@ -194,6 +202,7 @@ __all__ = [
     "CollisionPolygon2D",
     "CollisionShape2D",
     "Color",
+    "ColorRect",
     "Component",
     "ConcavePolygonShape2D",
     "Contacts",
@@ -225,6 +234,7 @@ __all__ = [
     "Label",
     "Leg",
     "Lesson",
+    "LightOccluder2D",
     "Line2D",
     "LineEdit",
     "Liquid2D",
@@ -234,8 +244,10 @@ __all__ = [
     "MarginContainer",
     "MethodTrack",
     "NavigationAgent2D",
+    "NinePatchRect",
     "Node",
     "Node2D",
+    "OccluderPolygon2D",
     "Option",
     "PackedScene",
     "Panel",
@@ -246,6 +258,7 @@ __all__ = [
     "PinJoint2D",
     "Planing",
     "Point",
+    "PointLight2D",
     "Polygon2D",
     "ProcessMode",
     "Progress",
@@ -268,6 +281,7 @@ __all__ = [
     "ShapeCast2D",
     "Signal",
     "SimulationView",
+    "SlipWarning",
     "Snapshot",
     "Source",
     "Sprite",
@@ -314,6 +328,7 @@ __all__ = [
     "column",
     "cos",
     "db_to_linear",
+    "deg_to_rad",
     "distances_from",
     "exp",
     "get_time",
@@ -337,6 +352,7 @@ __all__ = [
     "pingpong",
     "play_sound",
     "pow",
+    "rad_to_deg",
     "remap",
     "rotate_toward",
     "save_scene",

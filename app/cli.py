@@ -1,4 +1,4 @@
-"""The `tidewright` command. Exit status: 0 fine, 1 `verify` found a difference, 2 bad input."""
+"""The `tidewright` command. Exit status: 0 fine, 1 a difference or a slip was found, 2 bad input."""
 
 from __future__ import annotations
 
@@ -53,9 +53,10 @@ def _open_menu(options: argparse.Namespace) -> int:
     gc.disable()  # what is made while starting up lasts, so searching it for garbage only delays the window
     try:
         from tidewright.commands.window import make_loop
-        from tidewright.shell.compiling import once_compiled
+        from tidewright.shell.compiling import once_compiled, open_window_and_link
         from tidewright.shell.title.screen import TitleScreen
 
+        open_window_and_link()
         loop = make_loop(once_compiled(TitleScreen))
         gc.freeze()
     finally:

@@ -9,6 +9,7 @@ from benchmarks import (
     dam_breaks,
     floating,
     large_grids,
+    lights,
     liquid,
     navigation,
     replay,
@@ -22,8 +23,8 @@ from tidewright.systems.gpu.context import gpu
 
 
 def targets() -> Iterator[Result]:
-    groups = dam_breaks, solver, large_grids, floating, liquid, bodies, tiles, navigation, startup, scenes
-    for benchmark in groups:
+    waters = dam_breaks, solver, large_grids, floating, liquid
+    for benchmark in (*waters, bodies, tiles, lights, navigation, startup, scenes):
         yield from benchmark.targets()
     yield replay.rollback()
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from tidewright.ecs.scene.system import Plugin, apply_plugin
 from tidewright.ecs.world import guard
+from tidewright.ecs.world.clocks import review_system
 from tidewright.projects import data_leaks
 from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
@@ -15,6 +16,7 @@ from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import OpeningScene, SceneTree
 from tidewright.projects.user_data import DataFolder, data_folder
 from tidewright.systems.gpu.backend import FluidBackend
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.turns.plugin import TurnSystem, add_rules
 from tidewright.systems.turns.presenter import Presenter
 from tidewright.systems.turns.records import Command
@@ -37,11 +39,15 @@ def build_tree(
         tree.options = with_defaults(game.options, options or {})
         tree.seats = len(game.seats) if seats is None else seats
         tree.world.add_resource(data or DataFolder(data_folder(game.name)))
+        guard.recorded.add(tree.world.store.name)
         keeper = tree.world.add_resource(keeper or ProgressKeeper())
         if game.rules is None:
             _add_scenes(tree, game, keeper)
         else:
-            add_rules(tree, game.rules(tree.seats, tree.options))
+            add_rules(tree, rules := game.rules(tree.seats, tree.options))
+            review_system(type(rules))
+        for system in tree.get_systems():
+            review_system(type(system))
     return tree
 
 
@@ -74,6 +80,7 @@ def build_display_tree(
 def _building(game: Game, seed: int, backend: str, plugins: Sequence[Plugin]) -> Iterator[SceneTree]:
     """Closes the tree if the game's code raises, since nobody else has it yet."""
     tree = SceneTree(seed, backend=backend, actions=game.actions, folder=game.folder)
+    tree.world.resource(Display).expands = game.stretch_aspect == "expand"
     try:
         for plugin in plugins:
             apply_plugin(tree, plugin)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,24 @@ from tidewright.ecs.scene.internal import children_of, entity_of
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Appearance, Node2D
 from tidewright.ecs.scene.tree import Tree
+from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.transform import HAS_LAST, LAST_POSITION, LAST_ROTATION, Pose, Transform
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.kernels.placing import Columns, Link, Placed, place_rows
 from tidewright.systems.render.parallax import Parallax2D
-from tidewright.systems.render.protocols import RenderRegistry
+from tidewright.systems.render.protocols import RenderRegistry, SometimesPainted
 from tidewright.systems.render.sprites import Sprite2D
+from tidewright.systems.render.y_sort import y_sorts
 
 _FIELDS: tuple[Any, ...] = (
     *(Transform.position, Transform.rotation, Transform.scale, HAS_LAST, LAST_POSITION, LAST_ROTATION),
     *(Appearance.visible, Appearance.modulate, Appearance.z_index),
 )
+UNSHADED = 1
+"""The layer of the world's unshaded nodes. Each `CanvasLayer` above the world makes room for it."""
+LAYER_LIMIT = 2**15 - 1
+"""Beyond it, the order's numbers would overflow."""
 
 
 class Layout:
@@ -38,26 +45,38 @@ class Layout:
         self.holders: dict[CanvasLayer, int] = {}
         """Only those that hold a `Node2D`, since `fits` would not notice another being freed."""
         row_of, with_painters = tables.row_of, tuple(tree.world.resource(RenderRegistry).painters)
-        links = []
-        stack: list[tuple[Node, int, CanvasLayer | None]] = [(tree.root, -1, None)]
+        has_painter: Any = functools.cache(lambda kind: issubclass(kind, with_painters))
+        links: list[tuple[int, int, int, int, bool]] = []
+        sorting, any_sorts = [], False
+        stack: list[tuple[Node, int, int, CanvasLayer | None, int]] = [(tree.root, -1, -1, None, 0)]
         while stack:
-            node, parent, layer = stack.pop()
+            node, parent, above, layer, depth = stack.pop()
             row = -1
             if isinstance(node, Node2D):
                 row = row_of[entity_of(node)]
-                painted = isinstance(node, with_painters) or (isinstance(node, Sprite2D) and node._material)
+                if has_painter(type(node)):
+                    painted = not isinstance(node, SometimesPainted) or node._needs_painter()
+                else:
+                    painted = isinstance(node, Sprite2D) and node._material is not None
                 holder = self.holders.setdefault(layer, len(self.holders) + 1) if layer else 0
-                links.append((row, parent, layer.layer if layer else 0, holder, bool(painted)))
+                depth = UNSHADED if _is_on(node.unshaded) and not layer else depth
+                sorting.append((row, above, sorts := _is_on(node.y_sort_enabled)))
+                above, any_sorts = len(links), any_sorts or sorts
+                links.append((row, parent, depth, holder, painted))
                 if painted:
                     self.painted.append((row, node))
                 if isinstance(node, Parallax2D):
                     self.parallax.append((node, np.array([row_of[entity_of(one)] for one in _carried(node)])))
             elif isinstance(node, CanvasLayer):
-                layer = node
-            for child in reversed(children_of(node)):
-                stack.append((child, row, layer))
+                layer, above = node, -1
+                depth = max(-LAYER_LIMIT, min(node.layer + UNSHADED * (node.layer > 0), LAYER_LIMIT))
+            if children := children_of(node):
+                for child in reversed(children):
+                    stack.append((child, row, above, layer, depth))
         self.links: Any = np.array(links, Link.dtype)
         self._entities = tables.entities.take(self.links["row"])
+        self.y_sorts = y_sorts(sorting) if any_sorts else []
+        self._layers = [holder.layer for holder in self.holders]
 
     def fits(self, tree: Tree) -> bool:
         tables = tree.world.store.tables
@@ -67,7 +86,12 @@ class Layout:
             if not np.array_equal(tables.entities.take(self.links["row"], mode="clip"), self._entities):
                 return False
             self._epoch = tables.epoch
-        return True
+        return self._layers == [holder.layer for holder in self.holders]
+
+
+def _is_on(flag: object) -> bool:
+    """Anything but a flag is a script's own field of the same name."""
+    return flag is True or flag is np.True_
 
 
 def _carried(node: Node) -> list[Node]:
@@ -89,6 +113,8 @@ class Placement:
         columns = Columns._make((tables.entities, *present, *map(tables.arrays.__getitem__, _FIELDS)))
         shown = np.array([True, *[holder.visible for holder in layout.holders]], bool)
         place_rows(columns, layout.links, shown, 1.0 - blend, self.placed, self.order)
+        for y_sort in layout.y_sorts:
+            y_sort.apply(self.placed["y"], self.order)
 
     def scroll(self, view: Pose, time: float) -> None:
         """Shift the parallax layers, once the camera has found its place."""
@@ -97,6 +123,12 @@ class Placement:
             self.placed["x"][rows] += shift.x
             self.placed["y"][rows] += shift.y
         self._scrolled = True
+
+    def tint(self, holder: int, color: Color) -> None:
+        """All that one `CanvasLayer` holds."""
+        links = self.layout.links
+        for channel, share in zip(("red", "green", "blue", "alpha"), color, strict=True):
+            self.placed[channel][links["row"][links["holder"] == holder]] *= share
 
     def on_screen(self, row: int) -> bool:
         return bool(self.placed["on_screen"][row])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -32,6 +32,9 @@ FIELDS_GLSL = "water/fields.glsl"
 class Painter(Protocol[N]):
     """Draws one node with shaders of its own. A subclass needs only `paint`."""
 
+    glints: bool = False
+    """Whether it asks for `Frame.glints`."""
+
     def paint(self, node: N, frame: Frame, /) -> None:
         """Called at the node's place in the drawing order."""
 
@@ -50,6 +53,22 @@ class Painter(Protocol[N]):
     def coarse_bounds(self, node: N, /) -> Bounds | None:
         """Where it paints, if it may be shaded at fewer pixels below full quality. None keeps it sharp."""
         return None
+
+
+class SometimesPainted(Node2D):
+    """A node that needs its `Painter` only while one of its properties is set."""
+
+    _painted_for: ClassVar[str]
+
+    def _needs_painter(self) -> bool:
+        raise NotImplementedError
+
+    def __setattr__(self, name: str, value: object) -> None:
+        tree = self._tree if name == self._painted_for else None
+        before = tree and self._needs_painter()
+        super().__setattr__(name, value)
+        if tree and before != self._needs_painter():
+            tree.index.revision += 1
 
 
 class FluidFields(Protocol):

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from tidewright.ecs.scene.internal import ancestors, parent_of, tree_of, tree_order
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D, global_pose
+from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.scene.signal import Signal, emit
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError
@@ -16,7 +17,7 @@ from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.transform import Transform
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.input.display_only import check_display_only
-from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui.checks import checked, checked_properties
@@ -41,6 +42,15 @@ _PRESETS: dict[Preset, tuple[float, float, float, float]] = {
 }  # fmt: skip
 _UNSET = object()
 _MOST_MAGNIFIED = 8
+
+
+class _Place(Forwarded[Vector2, Point]):
+    """A control's position, which the simulation may not always read."""
+
+    def __get__(self, node: Any, owner: Any = None) -> Any:
+        if node is not None:
+            node._check_place("position")
+        return super().__get__(node, owner)
 
 
 class Control(Node2D):
@@ -83,8 +93,12 @@ class Control(Node2D):
 
     _size = _wanted_size = _minimum = Vector2()
     _palette: Palette = palette_of(None)
+    position = _Place(Transform.position)
+    """Its lower left corner, from its parent's."""
     _window: Rect2 | None = None
     """The part of its own plane that the scroll containers above it show."""
+    _screen_corner: Vector2 | None = None
+    """If it is anchored at the bottom left, by name: where that corner of the screen last was."""
     _modal = False
     """Whether it keeps focus from the controls behind it."""
     _takes_text = False
@@ -115,6 +129,7 @@ class Control(Node2D):
         """Never less than the minimum size. A container, or anchors that are apart, decide it instead."""
         if self._tree is None:
             return self._wanted_size
+        self._check_place("size")
         self._gui.lay_out()
         return self._size
 
@@ -133,6 +148,7 @@ class Control(Node2D):
         if checked(self, Control, "anchors_preset", preset):
             for name, value in zip(_ANCHORS, _PRESETS[preset], strict=True):
                 setattr(self, name, value)
+            self._screen_corner = self._screen_corner or Vector2()
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
@@ -196,7 +212,7 @@ class Control(Node2D):
 
     def _lay_out(self) -> None:
         self._measure(palette_of(None))
-        self._anchor(SCREEN)
+        self._anchor(self.get_tree().world.resource(Display).screen)
         self._set_window(None)
 
     def _measure(self, palette: Palette) -> None:
@@ -205,19 +221,26 @@ class Control(Node2D):
             child._measure(self._palette)
         self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
 
-    def _anchor(self, outer: Vector2) -> None:
+    def _is_anchored(self) -> bool:
+        offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
+        return any((self.anchor_margin, *offsets, *(getattr(self, name) for name in _ANCHORS)))
+
+    def _anchor(self, outer: Rect2) -> None:
         anchors = [getattr(self, name) for name in _ANCHORS]
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
         margin, corner, size = self.anchor_margin, [], []
         for axis in (0, 1):
-            room = outer[axis] - 2 * margin
-            low, high = (margin + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
+            start, room = outer.position[axis] + margin, outer.size[axis] - 2 * margin
+            low, high = (start + anchors[edge] * room + offsets[edge] for edge in (axis, axis + 2))
             stretched = anchors[axis] != anchors[axis + 2]
             size.append(max(high - low, self._minimum[axis], 0.0 if stretched else self._wanted_size[axis]))
             # It grows away from the edge to which it is anchored.
             corner.append(low - (size[axis] - high + low) * (anchors[axis] + anchors[axis + 2]) / 2)
-        anchored = margin or any(anchors) or any(offsets)
-        self._place(Vector2(*corner) if anchored else self.position, Vector2(*size))
+        anchored = self._is_anchored()
+        position = Vector2(*corner) if anchored else self.position
+        if not anchored and self._screen_corner is not None:
+            position, self._screen_corner = position + (outer.position - self._screen_corner), outer.position
+        self._place(position, Vector2(*size))
 
     def _place(self, position: Vector2, size: Vector2) -> None:
         self.get_component(Transform).position, self._size = position, size
@@ -225,7 +248,7 @@ class Control(Node2D):
 
     def _arrange(self) -> None:
         for child in self._shown_children():
-            child._anchor(self._size)
+            child._anchor(Rect2(Vector2(), self._size))
 
     def _set_window(self, window: Rect2 | None) -> None:
         self._window = window
@@ -293,6 +316,17 @@ class Control(Node2D):
         if self._tree is not None and self._tree.stepping:
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
+
+    def _check_place(self, what: str) -> None:
+        """Anchors to an expanded screen follow the window."""
+        tree = self._tree
+        if tree is None or not tree.stepping or not tree.world.resource(Display).expands:
+            return
+        *_, top = self._lineage()
+        anchored = top._screen_corner is not None or top._is_anchored()
+        if anchored and not self._gui._laying_out:
+            remedy = "It follows the window's shape, so read it in _process or _draw"
+            check_display_only(tree, f"The {what} of {self!r}", remedy)
 
     def _attached(self) -> None:
         super()._attached()

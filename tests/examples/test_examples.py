@@ -129,6 +129,21 @@ def tilted(game):
     game.step_until(lambda: ship.position.y > calm + 0.08)
 
 
+def cistern(game):
+    game.step(10)
+    over_the_ledge = game.screenshot().getpixel((820, 255))
+    for torch in game.scene.find_children(tw.PointLight2D):
+        torch.shadow_enabled = False
+    assert game.screenshot().getpixel((820, 255))[0] > 1.5 * over_the_ledge[0]
+
+
+def night(game):
+    before = game.screenshot().getpixel((420, 260))
+    game.press("up")
+    game.step(120)
+    assert game.screenshot().getpixel((420, 260))[1] > 1.3 * before[1], "the lantern goes with the boat"
+
+
 def pour(game):
     liquid, bucket = game.scene.liquid, game.scene.find_children(tw.RigidBody2D)[0]
     game.tap("fire")
@@ -139,12 +154,14 @@ def pour(game):
 
 
 CHECKS = (
+    cistern,
+    night,
     boat,
     crates,
     pools,
     lock,
-    pour,
     cave,
+    pour,
     crane,
     beach,
     ferry,

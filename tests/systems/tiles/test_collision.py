@@ -1,9 +1,11 @@
+import weakref
+
 import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.systems.tiles.maps import D, H, V, drawn, properties
-from tidewright.systems.physics.motions import Motions
+from tests.systems.tiles.maps import TILES, D, H, V, drawn, properties, tile_layer, tmx
+from tidewright.systems.physics.kernels import broad_phase
 
 
 class TileWalker(tw.CharacterBody2D):
@@ -111,18 +113,94 @@ def test_digging_where_a_ray_hits_drops_what_slept_there(tree, level):
     assert crate.position.y == pytest.approx(1.5, abs=0.02)
 
 
-def test_far_tiles_are_left_out_of_the_solver_but_meet_whatever_comes(tree, level):
+def test_far_tiles_are_left_out_of_the_solver_but_meet_whatever_comes(tree, level, monkeypatch):
+    placed, build_tree = [], broad_phase.build_tree
+    monkeypatch.setattr(
+        broad_phase, "build_tree", lambda *given: (placed.append(len(given[1])), build_tree(*given))
+    )
     level(drawn(" " * 639 + "#", "#" * 640))
     bullet = tree.root.add_child(
         tw.RigidBody2D(position=(1, 1.7), shape=tw.CircleShape2D(0.1), gravity_scale=0)
     )
     area = tree.root.add_child(tw.Area2D(position=(300, 0.2)))
     tree.step()
-    assert len(tree.world.resource(Motions).bodies) <= 5 and len(area.get_overlapping_bodies()) == 1
+    assert max(placed) <= 4 and len(area.get_overlapping_bodies()) == 1
     assert tw.intersect_ray(tree, (5, 1.5), (1000, 1.5)).position == pytest.approx((639, 1.5))
     bullet.linear_velocity = (3000, 0)
     tree.step(30)
     assert bullet.position.x == pytest.approx(638.9, abs=0.05)
+
+
+def test_far_tiles_meet_a_body_that_is_teleported_to_them(tree, level):
+    level(drawn("#" * 640))
+    crate = tree.root.add_child(tw.RigidBody2D(position=(1, 1.5)))
+    tree.step(90)
+    crate.position = (600, 1.5)
+    tree.step(30)
+    assert crate.position == pytest.approx((600, 1.5), abs=0.02)
+
+
+def test_far_tiles_are_still_there_after_a_tick_that_failed(tree, level):
+    level(drawn("#" * 640))
+    tree.root.add_child(tw.RigidBody2D()).get_component(tw.Velocity).linear = (np.nan, 0)
+    with pytest.raises(tw.InvalidValueError, match="NaN"):
+        tree.step()
+    assert solid_at(tree, (600.5, 0.5)) == [True]
+
+
+def test_digging_by_a_liquid_does_not_keep_the_shapes_that_it_replaces(tree, level):
+    tiles = level(drawn("#.#.###.#", "#########")).get_node("Tiles")
+    tree.root.add_child(tw.Liquid2D(size=(9, 3), cell_size=0.5, level=2))
+    tree.step()
+    first = weakref.ref(tiles.get_children()[0]._mesh)
+    tiles.erase_cell((5, 1))
+    tree.step()
+    assert first() is None
+
+
+def test_what_was_hit_cannot_be_freed_or_moved_without_its_layer(tree, level):
+    tiles = level(drawn("##")).get_node("Tiles")
+    body = tw.intersect_point(tree, (0.5, 0.5))[0].collider
+    for slip in (body.queue_free, body.free, lambda: setattr(body, "global_position", (0, 9))):
+        with pytest.raises(tw.InvalidValueError, match="erase_cell"):
+            slip()
+    tiles.queue_free()
+    tree.step()
+    assert solid_at(tree, (0.5, 0.5)) == [False]
+
+
+def test_tiles_on_nearly_the_same_high_layers_stay_apart(tree, level):
+    layers = 1 << 31, 1 << 31 | 1
+    tiles = (
+        f'<tile id="{index}">{properties(solid=True, collision_layer=one)}</tile>'
+        for index, one in enumerate(layers)
+    )
+    level(tmx(tile_layer([[1, 2]]), (2, 1), "".join(tiles)))
+    assert tuple(tw.intersect_point(tree, (x, 0.5))[0].collider.collision_layer for x in (0.5, 1.5)) == layers
+
+
+def test_a_tile_that_is_refused_leaves_its_cell_as_it_was(tree, level):
+    bad = f'<tile id="7">{properties(solid=True, friction=-1.0)}</tile>'
+    tiles = level(tmx(tile_layer(["#"]), (1, 1), TILES + bad)).get_node("Tiles")
+    before = tree.state_hash()
+    with pytest.raises(tw.InvalidValueError, match="tile 8: its friction"):
+        tiles.set_cell((0, 0), 8)
+    assert tree.state_hash() == before
+
+
+def test_leaving_far_tiles_out_changes_nothing(tree, level, monkeypatch):
+    rng = np.random.default_rng(1)
+    level(drawn(*(rng.random((140, 260)) < 0.01).astype(int).tolist()), rotation=0.3)
+    for x, velocity in enumerate(rng.uniform(-300, 300, (4, 2)).tolist()):
+        ball = tw.RigidBody2D(position=(60 + 3 * x, 60), linear_velocity=velocity, bounce=1)
+        tree.root.add_child(ball).add_child(tw.Area2D(position=(2, 0)))
+    start = tree.snapshot()
+    tree.step(80)
+    end = tree.state_hash()
+    monkeypatch.setattr("tidewright.systems.physics.tick.hide_far_parts", lambda *given: None)
+    tree.restore(start)
+    tree.step(80)
+    assert tree.state_hash() == end
 
 
 def test_tiles_part_water_until_they_are_dug_away(tree, level):
