@@ -89,6 +89,11 @@ from tidewright.systems.input.events import InputEvent
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.plumbing import LiquidDrain2D, LiquidTap2D
 from tidewright.systems.liquid.readings import LiquidReading
+from tidewright.systems.navigation.agent import NavigationAgent2D
+from tidewright.systems.navigation.curve import Curve2D
+from tidewright.systems.navigation.grid import AStarGrid2D
+from tidewright.systems.navigation.path import Path2D, PathFollow2D
+from tidewright.systems.navigation.planner import map_get_path
 from tidewright.systems.physics.area import Area2D
 from tidewright.systems.physics.bodies import RigidBody2D, StaticBody2D
 from tidewright.systems.physics.body import Body, Gravity
@@ -173,6 +178,7 @@ from tidewright.systems.water.solver import (
 
 __all__ = [
     "TICK_RATE",
+    "AStarGrid2D",
     "Absorbing",
     "ActionPrompt",
     "AnimatedSprite2D",
@@ -209,6 +215,7 @@ __all__ = [
     "Contacts",
     "Control",
     "ConvexPolygonShape2D",
+    "Curve2D",
     "DampedSpringJoint2D",
     "DenseComponent",
     "Drag",
@@ -244,6 +251,7 @@ __all__ = [
     "MarginContainer",
     "MethodTrack",
     "MusicPlayer",
+    "NavigationAgent2D",
     "NinePatchRect",
     "Node",
     "Node2D",
@@ -253,6 +261,8 @@ __all__ = [
     "Panel",
     "PanelContainer",
     "Parallax2D",
+    "Path2D",
+    "PathFollow2D",
     "PinJoint2D",
     "Planing",
     "Point",
@@ -345,6 +355,7 @@ __all__ = [
     "linear_to_db",
     "load_scene",
     "log",
+    "map_get_path",
     "mark_event",
     "move_toward",
     "pingpong",

@@ -11,6 +11,7 @@ from benchmarks import (
     large_grids,
     lights,
     liquid,
+    navigation,
     replay,
     scenes,
     solver,
@@ -23,7 +24,7 @@ from tidewright.systems.gpu.context import gpu
 
 def targets() -> Iterator[Result]:
     waters = dam_breaks, solver, large_grids, floating, liquid
-    for benchmark in (*waters, bodies, tiles, lights, startup, scenes):
+    for benchmark in (*waters, bodies, tiles, lights, navigation, startup, scenes):
         yield from benchmark.targets()
     yield replay.rollback()
 

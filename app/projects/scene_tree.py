@@ -28,6 +28,7 @@ from tidewright.systems.input.actions import InputPort, input_plugin
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS, InputMap
 from tidewright.systems.input.display_only import check_display_only
 from tidewright.systems.liquid.plugin import liquid_plugin
+from tidewright.systems.navigation.plugin import navigation_plugin
 from tidewright.systems.physics.plugin import physics_plugin
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.plugin import Display, render_plugin
@@ -41,6 +42,7 @@ BUILT_IN: tuple[Plugin, ...] = (
     render_plugin,
     water_plugin,
     liquid_plugin,
+    navigation_plugin,
     audio_plugin,
 )
 
