@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-SIMULATION = "bab6b63f"
+SIMULATION = "2e715084"
 """A digest of how this engine plays some stored matches. tests/app/matches/test_origin.py computes it."""
 
 

@@ -25,7 +25,7 @@ PINNED = {
     "icewave-versus": "2760d510f0af6c4f",
     "pile-with-joints": "1769a639b399fa38",
     "sandbox-default": "359743a03fef58f3",
-    "sandbox-flume": "0",
+    "sandbox-flume": "5141432f572656c8",
 }
 OLD_PROCESSOR = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
