@@ -363,7 +363,8 @@ def _is_own(kind: type) -> bool:
 
 
 def _near_miss(name: str, known: list[str]) -> str:
-    by_lower = {one.lower(): one for one in sorted(known)}
+    """A short name is too often near another word, as "Star" is near "start"."""
+    by_lower = {one.lower(): one for one in sorted(known) if len(one) > 5 or one.lower() == name.lower()}
     return next(
         (by_lower[one] for one in difflib.get_close_matches(name.lower(), by_lower, 1, NEAR_MISS)), ""
     )

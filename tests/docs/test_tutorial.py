@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.desktop import Desktop
 
 PAGE = Path(__file__).parents[2] / "docs" / "making" / "tutorial.md"
@@ -33,6 +35,7 @@ def run(words, folder):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_tutorial_works_as_written(tmp_path):
     folder, printed = tmp_path, ""
     for verb, name, anchor, language, code in BLOCK.findall(PAGE.read_text("utf-8")):

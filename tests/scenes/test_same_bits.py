@@ -72,6 +72,7 @@ def test_this_machine_gets_the_pinned_hash(name):
     (sys.platform, platform.machine()) != ("linux", "x86_64"),
     reason="an old processor is imitated through glibc",
 )
+@pytest.mark.slow
 def test_an_old_processor_gets_them_too():
     command, root = [sys.executable, "-m", "tests.scenes.test_same_bits"], Path(__file__).parents[2]
     assert json.loads(subprocess.check_output(command, cwd=root, env=os.environ | OLD_PROCESSOR)) == PINNED
@@ -82,7 +83,9 @@ class EngineAndBotsToo(PlatformCalls):
         return module.startswith("tidewright.") and file.endswith(".py")
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(one, marks=[pytest.mark.slow] * one.startswith("sandbox")) for one in GAMES]
+)
 def test_no_part_of_a_match_uses_the_platforms_maths(name):
     calls = EngineAndBotsToo(None)
     with calls.watching():

@@ -121,7 +121,7 @@ class Controls(tw.Node):
             self.pointing, self.spot = True, event.position
         elif action in WAYS:
             self._steer(action, event.strength)
-        elif event.is_action_released(self._held_by):
+        elif self._held_by and event.is_action_released(self._held_by):
             self._let_go(event.canceled)
         elif not event.is_action_pressed(action) or (intent := self.table.intent) is None:
             if event.is_action_pressed("confirm"):

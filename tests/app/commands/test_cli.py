@@ -22,6 +22,7 @@ def simulate(capsys, *arguments):
     return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
 
+@pytest.mark.slow
 def test_a_whole_duel_has_one_result_on_compute_and_numpy(capsys):
     match = "--seed", 1, "--option", "bouts=1", "--players", "bot:normal,bot:random"
     (compute,), (numpy,) = (simulate(capsys, "--backend", name, *match) for name in ("compute", "numpy"))

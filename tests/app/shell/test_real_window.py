@@ -32,7 +32,7 @@ def shots():
     return [event for event in events if (event.seat, event.action) == (0, "fire") and event.strength]
 
 
-@pytest.mark.parametrize("device", ["keyboard", "pad"])
+@pytest.mark.parametrize("device", ["keyboard", pytest.param("pad", marks=pytest.mark.slow)])
 def test_from_the_menu_through_a_duel_to_its_replay(tmp_path, device):
     pad = VirtualPad(tmp_path / "event0") if device == "pad" else None
     options = [option.name for option in find_installed("duel").options]

@@ -3,6 +3,8 @@
 import time
 from pathlib import Path
 
+import pytest
+
 from tests.desktop import Desktop, commands_so_far
 from tests.virtual_pad import VirtualPad
 from tidewright.cli import main
@@ -75,6 +77,7 @@ class Pad:
             self.pad.tap(button)
 
 
+@pytest.mark.slow
 def test_a_turn_with_a_cheat_by_mouse_and_another_by_pad(tmp_path):
     path, device = tmp_path / "match.replay", VirtualPad(tmp_path / "event0")
 

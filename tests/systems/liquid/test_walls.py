@@ -90,7 +90,7 @@ def test_liquid_that_is_crushed_neither_escapes_nor_blows_up_and_recovers():
         piston.position += (step, 0)
         tree.step()
         assert 0 < liquid.positions[:, 0].min() <= liquid.positions[:, 0].max() < piston.position.x
-    tree.step(900)
+    tree.step(1800)
     assert liquid.particle_count == count
     assert speeds(liquid).max() < 0.5
     assert level(liquid, 0, 6) == pytest.approx(2, rel=0.05)

@@ -143,7 +143,10 @@ def test_it_names_each_use_by_the_simulation_and_no_other(tmp_path, capsys):
     ]
 
 
-@pytest.mark.parametrize("script", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "script",
+    [pytest.param(one, id=one.stem, marks=[pytest.mark.slow] * (one.stem == "river")) for one in PLAYABLE],
+)
 def test_the_examples_pass(script):
     assert main(["synctest", str(script), "--ticks", "1", "--backend", "numpy"]) == 0
 

@@ -23,7 +23,7 @@ class Leaky(tw.Node):
             SEEN.append(1)
             self.total = len(SEEN)
         elif self.leak == "random":
-            self.total = random.random()
+            self.total = random.random()  # slip: ignore
         elif self.leak == "transient":  # written once and read much later, so only a new tree shows it
             self.memo = 1.0 if tick == 0 else self.memo
             self.total += self.memo * (tick >= 70)

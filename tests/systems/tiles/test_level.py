@@ -54,6 +54,10 @@ def test_objects_become_their_classes_with_their_properties(tree, level, tmp_pat
     assert [child.name for child in loaded.get_children()] == ["Things", "Own"]
 
 
+class Star(tw.Node2D, saved_as="Star"):
+    """Not what an object of the type "start" means."""
+
+
 def test_objects_with_no_type_of_node(tree, level):
     loaded = level(
         tmx(
