@@ -188,7 +188,9 @@ class Builder:
             return kind if kind and issubclass(kind, Node) else None
         kinds = (one for one in registry.registered().values() if issubclass(one, Node))
         seen = [one for one in kinds if types.get(one.__name__) is one]
-        if near := _near_miss(name, [one.__name__ for one in seen if _is_own(one) or "2d" in name.lower()]):
+        names = [one.__name__ for one in seen if _is_own(one) or "2d" in name.lower()]
+        # A short name is too often near another word, as "Star" is near "start".
+        if near := _near_miss(name, [one for one in names if len(one) > 5 or one.lower() == name.lower()]):
             fix = f'If not, give the TiledMap classes = {{"{name}": ""}}.'
             raise BadValueError(f"there is no type {name!r}. Did you mean {near!r}? {fix}")
         return None
@@ -363,8 +365,7 @@ def _is_own(kind: type) -> bool:
 
 
 def _near_miss(name: str, known: list[str]) -> str:
-    """A short name is too often near another word, as "Star" is near "start"."""
-    by_lower = {one.lower(): one for one in sorted(known) if len(one) > 5 or one.lower() == name.lower()}
+    by_lower = {one.lower(): one for one in sorted(known)}
     return next(
         (by_lower[one] for one in difflib.get_close_matches(name.lower(), by_lower, 1, NEAR_MISS)), ""
     )
