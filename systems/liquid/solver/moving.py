@@ -1,9 +1,9 @@
-"""Moves the particles, stops them at solids, and adds them to the grid."""
+"""Moves the particles, and stops them at solids."""
 
 from __future__ import annotations
 
 from tidewright.ecs.world.kernels import Array, inlined, jitable, kernel
-from tidewright.systems.gpu.passes import Int, across, atomic_add
+from tidewright.systems.gpu.passes import Int, across
 from tidewright.systems.gpu.scalars import (
     HALF,
     ONE,
@@ -11,35 +11,22 @@ from tidewright.systems.gpu.scalars import (
     ZERO,
     Float,
     bounded,
-    flush,
     greater,
     lesser,
-    reciprocal,
-    root,
 )
 from tidewright.systems.liquid.solver.records import (
-    BLAST,
-    CAUSE_BITS,
-    DRAIN,
-    DYE,
-    LEAVERS,
     OPEN,
-    STIR,
     Body,
-    Cell,
-    Face,
     Part,
     Particle,
     Plane,
     Step,
-    Zone,
 )
 from tidewright.systems.liquid.solver.solids import (
     FAR,
     bin_at,
     bin_of,
     bins_across,
-    cast,
     clip,
     height_over,
     is_walled_off,
@@ -47,12 +34,7 @@ from tidewright.systems.liquid.solver.solids import (
 )
 from tidewright.systems.liquid.solver.weights import (
     HIT_UNIT,
-    MOMENTUM_UNIT,
-    WEIGHT_UNIT,
-    face_weights,
-    is_on_grid,
     limited,
-    quarter_at,
 )
 
 SKIN, THIN_SKIN, SLACK = Float(0.2), Float(0.02), Float(0.004)
@@ -228,94 +210,6 @@ def _dig_out(
     return buried
 
 
-@inlined
-def _enter_zones(
-    bins: Array[Int],
-    parts: Array[Part],
-    planes: Array[Plane],
-    zones: Array[Zone],
-    step: Step,
-    particle: Particle,
-) -> int:
-    """Returns the first drain that it is in, or -1."""
-    drain = -1
-    for index in range(step.zones):
-        zone = zones[index]
-        x, y = particle.x - zone.x, particle.y - zone.y
-        if x * x + y * y >= zone.radius * zone.radius:
-            continue
-        if is_walled_off(bins, parts, planes, step, zone.x, zone.y, particle.x, particle.y, -1):
-            continue
-        if zone.kind == DRAIN and drain < 0:
-            drain = index
-        elif zone.kind == DYE:
-            particle.dye = zone.dye
-        elif zone.kind == BLAST:
-            kick = zone.strength * reciprocal(root(x * x + y * y + Float(0.25)))
-            particle.vx, particle.vy, particle.foam = particle.vx + kick * x, particle.vy + kick * y, ONE
-        elif zone.kind == STIR:
-            particle.vx += zone.strength * (zone.vx - particle.vx)
-            particle.vy += zone.strength * (zone.vy - particle.vy)
-    return drain
-
-
-@inlined
-def _in_sight(
-    bins: Array[Int],
-    parts: Array[Part],
-    planes: Array[Plane],
-    cells: Array[Cell],
-    step: Step,
-    x: Float,
-    y: Float,
-) -> int:
-    near, sees = bin_at(step, x, y), 0
-    if bins[near] == bins[near + 1]:
-        return 15
-    for corner in range(4):
-        column, row = int(x - HALF) + (corner & 1), int(y - HALF) + (corner >> 1)
-        clearance = cells[row * step.columns + column].clearance
-        to_x, to_y = Float(column) + HALF, Float(row) + HALF
-        if clearance <= ZERO:
-            continue
-        body = OPEN
-        if (to_x - x) * (to_x - x) + (to_y - y) * (to_y - y) >= clearance * clearance:
-            _, body, _ = cast(bins, parts, planes, near, x, y, to_x, to_y)
-        sees |= int(body == OPEN) << corner
-    return sees
-
-
-@inlined
-def _add(face: Face, weight: Float, velocity: Float) -> None:
-    whole = int(WEIGHT_UNIT * weight)
-    face.weight += whole
-    face.momentum += int(MOMENTUM_UNIT * Float(whole) * velocity)
-
-
-@inlined
-def _scatter(cells: Array[Cell], faces: Array[Face], step: Step, particle: Particle, sees: int) -> None:
-    x, y, vx, vy, up = particle.x, particle.y, particle.vx, particle.vy, int(step.columns)
-    column, row = int(x - HALF), int(y - HALF)
-    right, above = x - HALF - Float(column), y - HALF - Float(row)
-    for corner in range(4):
-        weight = (ONE - right if corner & 1 == 0 else right) * (ONE - above if corner < 2 else above)
-        if sees >> corner & 1 != 0:
-            cells[(row + (corner >> 1)) * up + column + (corner & 1)].amount += int(WEIGHT_UNIT * weight)
-    cells[int(y) * up + int(x)].crowds += 1 << quarter_at(x, y)
-    at = 2 * (row * up + int(x))
-    a, b, c, d = face_weights(x, above, sees & 1, sees & 2, sees & 4, sees & 8)
-    _add(faces[at], a, vx)
-    _add(faces[at + 2], b, vx)
-    _add(faces[at + 2 * up], c, vx)
-    _add(faces[at + 2 * up + 2], d, vx)
-    at = 2 * (int(y) * up + column) + 1
-    a, b, c, d = face_weights(y, right, sees & 1, sees & 4, sees & 2, sees & 8)
-    _add(faces[at], a, vy)
-    _add(faces[at + 2 * up], b, vy)
-    _add(faces[at + 2], c, vy)
-    _add(faces[at + 2 * up + 2], d, vy)
-
-
 @kernel
 def move(
     bins: Array[Int],
@@ -332,50 +226,3 @@ def move(
         particle.from_x, particle.from_y = particle.x, particle.y
         if particle.sees != 0 or not _dig_out(bins, parts, planes, bodies, step, particle):
             particle.x, particle.y = _slide(bins, parts, planes, bodies, step, particle, particle.held == 0)
-
-
-@kernel
-def visit_zones(
-    bins: Array[Int],
-    parts: Array[Part],
-    planes: Array[Plane],
-    zones: Array[Zone],
-    particles: Array[Particle],
-    tally: Array[Int],
-    leavers: Array[Int],
-    step: Step,
-) -> None:
-    """Lists those that are in a drain or beyond an open edge, in no order."""
-    for index in across(step.particles):
-        particle = particles[index]
-        cause = _enter_zones(bins, parts, planes, zones, step, particle) + 1
-        inside = ONE <= particle.x < Float(step.columns - 1) and ONE <= particle.y < step.sky
-        if cause > 0 or not inside:
-            leavers[atomic_add(tally, LEAVERS, 1)] = Int(index << CAUSE_BITS | (cause if inside else 0))
-
-
-@kernel
-def close_up(leavers: Array[Int], particles: Array[Particle], step: Step, count: int) -> None:
-    """Here `leavers` has pairs: a place that is empty, and the particle to put there."""
-    for index in across(count):
-        particles[leavers[2 * index]] = particles[leavers[2 * index + 1]]
-
-
-@kernel
-def scatter(
-    bins: Array[Int],
-    parts: Array[Part],
-    planes: Array[Plane],
-    particles: Array[Particle],
-    cells: Array[Cell],
-    faces: Array[Face],
-    step: Step,
-) -> None:
-    """Each adds only to the cells and faces that it can see."""
-    for index in across(step.particles):
-        particle = particles[index]
-        vx, vy = limited(particle.vx, particle.vy)
-        particle.vx, particle.vy, particle.sees = flush(vx), flush(vy), 0
-        if is_on_grid(step, particle.x, particle.y):
-            particle.sees = _in_sight(bins, parts, planes, cells, step, particle.x, particle.y)
-            _scatter(cells, faces, step, particle, int(particle.sees))

@@ -15,7 +15,7 @@ from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.gpu.devices import Device
 from tidewright.systems.gpu.passes import Int
-from tidewright.systems.liquid.solver import floating, grid, moving, multigrid, pressure
+from tidewright.systems.liquid.solver import floating, grid, moving, multigrid, pressure, scattering, visiting
 from tidewright.systems.liquid.solver.coupling import Floater, predict, take_results
 from tidewright.systems.liquid.solver.gathering import gather
 from tidewright.systems.liquid.solver.placing import Region
@@ -157,8 +157,8 @@ class Tank:
         run(survey)
         run(moving.move)
         if leaving:
-            run(moving.visit_zones)
-        run(moving.scatter)
+            run(visiting.visit_zones)
+        run(scattering.scatter)
         run(grid.classify)
         run(grid.connect)
         sweeps = 2 * math.ceil(self._diffusion() / STIFFEST_SWEEP / 2)
@@ -197,7 +197,7 @@ class Tank:
         holes = gone[gone < self.count]
         fillers = np.setdiff1d(np.arange(self.count, self.count + len(gone)), gone, assume_unique=True)
         self.device.write("leavers", np.stack((holes, fillers), axis=1).astype(Int).ravel())
-        self.device.run(moving.close_up, len(holes))
+        self.device.run(visiting.close_up, len(holes))
 
     def _append(self, particles: Any) -> None:
         self._reserve(self.count + len(particles))
