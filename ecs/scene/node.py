@@ -29,7 +29,7 @@ N = TypeVar("N", bound="Node")
 
 CALLBACKS = ("_physics_process", "_process", "_input", "_unhandled_input", "_draw")
 _DRAWING = ("y_sort_enabled", "unshaded")
-_SCHEDULING = ("process_mode", "process_priority", "process_physics_priority", *_DRAWING)
+_ORDERING = ("process_mode", "process_priority", "process_physics_priority", *_DRAWING)
 _set_attribute = object.__setattr__
 
 
@@ -172,12 +172,12 @@ class Node(Receiver):
             if self._entity < 0 and not guard.reason and self._tree and self._tree.stepping:
                 self._tree.cosmetic_writes.note(self, name, value)
             if type(value) not in self.__passed__.get(name, ()):
-                if name in _SCHEDULING:
-                    return self.__reschedule(name, value)
+                if name in _ORDERING:
+                    return self.__reorder(name, value)
                 value = assignments.vet(self, name, value, self.__passed__)
         return _set_attribute(self, name, value)
 
-    def __reschedule(self, name: str, value: object) -> None:
+    def __reorder(self, name: str, value: object) -> None:
         changed = vars(self).get(name) is not value
         _set_attribute(self, name, value)
         if self._tree and name in _DRAWING:

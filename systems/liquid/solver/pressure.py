@@ -12,7 +12,7 @@ from tidewright.systems.gpu.passes import Int, across
 from tidewright.systems.gpu.scalars import ONE, TINY, ZERO, Float, flush, reciprocal
 from tidewright.systems.liquid.solver.grid import lever, stride
 from tidewright.systems.liquid.solver.multigrid import Level, cycle
-from tidewright.systems.liquid.solver.records import ITERATIONS, SOLVED, Body, Face, Node, Search, Step, Sums
+from tidewright.systems.liquid.solver.records import SOLVED, Body, Face, Node, Search, Step, Sums
 
 MOST_ITERATIONS = 10
 CLOSE, CLOSER = Float(0.02), Float(3e-3)
@@ -147,7 +147,6 @@ def choose_step(
         close = CLOSE * reciprocal(step.speed_unit)
         sound = error > TINY and energy > Float(0.01) * error
         tally[SOLVED] = Int(not sound or error < close * close * count + CLOSER * last.c)
-        tally[ITERATIONS] = Int(tally[ITERATIONS] + 1)
         if sound:
             lengths.a, lengths.b = error * reciprocal(energy), keep
 

@@ -22,7 +22,7 @@ OPEN = -1
 WET, FLOORED, SOLID = 1, 2, 4
 """A `Field`'s bits: it is liquid; a solid is between it and the cell below; its middle is in a solid."""
 DRAIN, BLAST, HOLLOW, DYE, STIR = range(5)
-LEAVERS, STIRRING, SOLVED, ITERATIONS, TALLIES = range(5)
+LEAVERS, STIRRING, SOLVED, TALLIES = range(4)
 """The places in the array `tally`."""
 CAUSE_BITS = 10
 """A leaver is a particle's index, and below it the number of its zone plus one, or 0 for an open edge."""

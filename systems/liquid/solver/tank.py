@@ -21,7 +21,6 @@ from tidewright.systems.liquid.solver.gathering import gather
 from tidewright.systems.liquid.solver.placing import Region
 from tidewright.systems.liquid.solver.records import (
     CAUSE_BITS,
-    ITERATIONS,
     LEAVERS,
     PER_CELL,
     STIRRING,
@@ -62,7 +61,7 @@ class Tank:
         self.open_edges: tuple[str, ...] = ()
         self.delta, self.gravity = 1 / TICK_RATE, Vector2()
         """The last step's. The device's velocities are in cells for each such time."""
-        self.count = self.lost = self.iterations = 0
+        self.count = self.lost = 0
         self.at_rest = False
         self.floaters: Any = Floater.zeros(0)
         self.drained: list[int] = []
@@ -181,7 +180,7 @@ class Tank:
             return
         self._unfinished, tally = None, self.device.read("tally", TALLIES).tolist()
         self.at_rest = tally[STIRRING] <= self._strays() and not tally[LEAVERS]
-        self.iterations, self.drained = tally[ITERATIONS], [0] * len(self._quotas)
+        self.drained = [0] * len(self._quotas)
         if len(self.floaters):
             take_results(self.device.read("bodies", len(self.floaters)), region, self.floaters)
         if tally[LEAVERS]:
