@@ -66,6 +66,7 @@ from tidewright.ecs.world.tables import View
 from tidewright.ecs.world.transform import Transform, Velocity
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.ecs.world.world import World
+from tidewright.projects.challenge import Challenge
 from tidewright.projects.game import Game
 from tidewright.projects.options import Option
 from tidewright.projects.progress import Progress
@@ -201,6 +202,7 @@ __all__ = [
     "CapsuleShape2D",
     "CenterContainer",
     "ChainShape2D",
+    "Challenge",
     "CharacterBody2D",
     "CheckBox",
     "CircleShape2D",

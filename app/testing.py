@@ -15,6 +15,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.vector import Point
+from tidewright.matches.challenges import find_challenge, options_of, players_of, score_of
 from tidewright.matches.host import Host
 from tidewright.matches.match import HUMAN, Match, parse_players
 from tidewright.projects.catalog import find_game
@@ -38,7 +39,8 @@ class GameRunner:
     plays every seat, unless `players` says otherwise: "human,bot:hard". `record` names a replay to write.
     With `tutorial`, the game's tutorial says who plays. With `user_data`, a folder, the game keeps its
     `Progress` and `UserData` there, as in a live match. It never reads or writes the player's own files.
-    `progress` gives fields of the game's `Progress` to begin with.
+    `progress` gives fields of the game's `Progress` to begin with. A `challenge` sets the seed, the options
+    and the seats; `players` then names who has the person's.
     """
 
     def __init__(
@@ -54,10 +56,15 @@ class GameRunner:
         tutorial: bool = False,
         user_data: str | Path | None = None,
         progress: Mapping[str, Any] | None = None,
+        challenge: str | None = None,
     ) -> None:
         game = _game_of(target, mode)
-        seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
         path, chosen = None if record is None else Path(record), choose_options(game.options, options or {})
+        if challenge is None:
+            seats = parse_players(players, game, HUMAN) if players else [HUMAN] * len(game.seats)
+        else:
+            found, player = find_challenge(game, challenge), parse_players(players, game, HUMAN)[0]
+            seats, seed, chosen = players_of(game, found, player), found.seed, options_of(game, found)
         data, self._language = Path(user_data) if user_data else None, preference.chosen
         # A match finds the player's data folder as it starts. A test must not depend on what is there.
         with TemporaryDirectory() as empty, isolated_dirs(empty):
@@ -88,6 +95,11 @@ class GameRunner:
     def play(self, command: Command, *, seat: int = 0) -> None:
         """Give a turn-based game's command, which the next ticks animate. An illegal one raises."""
         self._host.play(seat, command)
+
+    @property
+    def score(self) -> float | None:
+        """The challenge's, once it is finished; None if it was failed."""
+        return score_of(self._match)
 
     @property
     def lesson(self) -> Lesson | None:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.matches.challenges import find_challenge
 from tidewright.matches.match import DEFAULT_BOT, parse_players
+from tidewright.matches.replays import Setup
 from tidewright.projects.game import Game
 from tidewright.projects.options import choose_options
 from tidewright.systems.overlays.catalog import OVERLAY_NAMES
@@ -63,7 +66,19 @@ def add_match(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--players", help="such as human,bot:hard; levels: random, easy, normal, hard")
     parser.add_argument("--seed", type=int, help="the same seed and inputs give the same match")
     parser.add_argument("--record", type=Path, metavar="FILE", help="write the replay here")
+    parser.add_argument("--challenge", metavar="NAME", help="one of the game's challenges")
     add_overlay(parser)
+
+
+def challenge_setup(game: Game, options: argparse.Namespace, player: str) -> Setup:
+    """`--players` may name another for the person's seat."""
+    if options.seed is not None or options.option or "," in (options.players or ""):
+        raise InvalidValueError("--challenge sets the seed, the options and the other seats itself.")
+    challenge, player = (
+        find_challenge(game, options.challenge),
+        parse_players(options.players, game, player)[0],
+    )
+    return replace(Setup.of_challenge(game, challenge, options.backend, player), record=options.record)
 
 
 def bot_players(game: Game, options: argparse.Namespace) -> list[str]:

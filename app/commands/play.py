@@ -43,6 +43,8 @@ def run(options: Namespace) -> int:
         tutorial=options.tutorial,
         invitation=network.invitation(options),
     )
+    if options.challenge is not None:
+        setup = flags.challenge_setup(game, options, HUMAN)
     if options.tutorial:
         _check_tutorial(game, options)
     require_display(f"{terminal.inline(terminal.engine('simulate', options.target))} plays without one")
@@ -58,6 +60,6 @@ def run(options: Namespace) -> int:
 def _check_tutorial(game: Game, options: Namespace) -> None:
     if game.tutorial is None:
         raise InvalidValueError(f"{game.title or game.name} has no tutorial.")
-    for flag in ("players", "seed", "record", "option"):
+    for flag in ("players", "seed", "record", "option", "challenge"):
         if getattr(options, flag) not in (None, []):
             raise InvalidValueError(f"--{flag} does not go with --tutorial, which sets up its own match.")

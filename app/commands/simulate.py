@@ -9,7 +9,7 @@ import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,8 @@ from tidewright import terminal
 from tidewright.commands import flags
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import TICK_RATE
-from tidewright.matches.match import Match
+from tidewright.matches.challenges import challenge_in, score_of
+from tidewright.matches.match import DEFAULT_BOT, Match
 from tidewright.projects.catalog import find_game
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.overlays.overlays import Overlays
@@ -44,10 +45,13 @@ def run(options: Namespace) -> int:
     game = find_game(options.target, options.mode)
     players = flags.bot_players(game, options)
     seeds = range(options.seed or 0, (options.seed or 0) + options.matches)
+    chosen: Mapping[str, str] | None = flags.chosen(game, options)
+    if options.challenge is not None:
+        setup = flags.challenge_setup(game, options, DEFAULT_BOT)
+        players, chosen, seeds = setup.players, setup.options, range(setup.seed or 0, (setup.seed or 0) + 1)
     if options.record or options.screenshot:
         for seed in seeds:  # fail before the first match, not after it
             _checked_outputs(options, seed)
-    chosen = flags.chosen(game, options)
     limit = game.simulate_ticks if options.ticks is None else options.ticks
     for number, seed in enumerate(seeds, 1):
         record, picture = _checked_outputs(options, seed)
@@ -104,7 +108,10 @@ def _play(match: Match, limit: int, label: str, picture: Path | None, overlay: s
             frame = video.capture(match.display_tree)
         video.save_picture(picture, frame, "PNG")
     with match.blaming(TICK):  # state that cannot be saved
-        return match.summary()
+        summary = match.summary()
+    if challenge := challenge_in(match.game, match.tree.options):
+        summary |= {"score": (score := score_of(match)), "medal": challenge.medal(score)}
+    return summary
 
 
 def _checked_outputs(options: Namespace, seed: int) -> tuple[Path | None, Path | None]:

@@ -11,9 +11,11 @@ from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.matches.challenges import challenge_in, options_of, players_of
 from tidewright.matches.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume, saved_tick
 from tidewright.matches.playback import MatchPlayback, TurnPlayback
 from tidewright.projects.catalog import entry_of, find_game, find_installed, sources
+from tidewright.projects.challenge import Challenge
 from tidewright.projects.game import Game
 from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
@@ -129,6 +131,17 @@ class Setup:
     invitation: Invitation = field(default_factory=Invitation)
     """Where the match is hosted, if any player is remote."""
 
+    @classmethod
+    def of_challenge(
+        cls, game: Game, challenge: Challenge, backend: str = "auto", player: str = HUMAN
+    ) -> Setup:
+        players = players_of(game, challenge, player)
+        return cls(game, players, challenge.seed, backend, options=options_of(game, challenge))
+
+    @property
+    def challenge(self) -> Challenge | None:
+        return challenge_in(self.game, self.options)
+
     def start(self) -> Match:
         if self.tutorial:
             return Match.tutorial(self.game, self.backend, data_folder(self.game.name))
@@ -207,6 +220,8 @@ class Setup:
 
     def again(self) -> Setup:
         seed = None if self.seed is None else self.seed + 1
+        if challenge := self.challenge:
+            return replace(Setup.of_challenge(self.game, challenge, self.backend), devices=self.devices)
         return replace(self, seed=seed, record=self.record and library.unused_path(self.record), resume=None)
 
 

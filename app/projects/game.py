@@ -12,6 +12,7 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.system import Plugin
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.projects.challenge import OPTION, Challenge
 from tidewright.projects.options import Option
 from tidewright.projects.tutorial import Tutorial
 from tidewright.systems.input.bindings import DEFAULT_ACTIONS
@@ -98,6 +99,8 @@ class Game:
     rulebook: str = ""
     """A Markdown file in `folder`; see docs/playing/shell.md."""
     tutorial: Tutorial | None = None
+    challenges: Sequence[Challenge] = ()
+    """Its ladder, from the easiest."""
     stretch_aspect: StretchAspect = "keep"
     """What a window that is not 16:9 shows round the usual view: bars, or with "expand", more of the game."""
     translations: Sequence[str] = ()
@@ -117,5 +120,11 @@ class Game:
             raise InvalidValueError("A game with rules needs a tw.turns.Bot, and any other a tw.Bot.")
         if self.fewest_seats is not None and not 1 <= self.fewest_seats <= len(self.seats):
             raise InvalidValueError(f"fewest_seats is from 1 to {len(self.seats)}, not {self.fewest_seats}.")
+        if len({challenge.name for challenge in self.challenges}) < len(self.challenges):
+            raise InvalidValueError(f"Two of {self.name}'s challenges have the same name.")
+        if self.challenges and any(option.name == OPTION for option in self.options):
+            raise InvalidValueError(
+                f"A game with challenges cannot have an option of its own named {OPTION!r}."
+            )
         if self.stretch_aspect not in ("keep", "expand"):
             raise InvalidValueError(f'stretch_aspect is "keep" or "expand", not {self.stretch_aspect!r}.')

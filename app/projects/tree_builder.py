@@ -9,6 +9,7 @@ from tidewright.ecs.scene.system import Plugin, apply_plugin
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.clocks import review_system
 from tidewright.projects import data_leaks
+from tidewright.projects.challenge import OPTION
 from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
 from tidewright.projects.progress import Admitted
@@ -40,6 +41,8 @@ def build_tree(
     """
     with _building(game, seed, backend, () if game.rules else game.plugins) as tree:
         tree.options = with_defaults(game.options, options or {})
+        if options and any(one.name == options.get(OPTION) for one in game.challenges):
+            tree.options = {**tree.options, OPTION: options[OPTION]}
         tree.seats = len(game.seats) if seats is None else seats
         tree.world.add_resource(data or DataFolder(data_folder(game.name)))
         guard.recorded.add(tree.world.store.name)

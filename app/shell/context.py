@@ -31,7 +31,7 @@ from tidewright.systems.ui import theme
 if TYPE_CHECKING:
     from tidewright.systems.input.pads import Pads
 
-BUSES = {MASTER: "master", "Effects": "effects", "Ambience": "ambience", "Music": "ambience"}
+BUSES = {MASTER: "master", "Effects": "effects", "Ambience": "ambience", "Music": "music"}
 MESSAGE_SECONDS, SAVE_SECONDS = 12.0, 1.0
 _PREFERRED = {"pad": ("pad", "key", "key2", "mouse"), "mouse": ("mouse", "key", "key2", "pad")}
 
@@ -100,11 +100,12 @@ class ShellContext:
         settings = self.settings
         tree.quality = self.quality.detail
         tree.reduced_motion = settings["display", "reduced_motion"]
+        tree.text_scale, tree.color_blind = settings["text", "size"] / 100, settings["display", "color_blind"]
         if preference.chosen != self._language:  # by the settings' page, or by the game's own menu
             self._language = preference.chosen
             settings["text", "language"] = self._language or None
         for bus, name in BUSES.items():
-            volume = (settings["sound", name] / 100) ** 2  # closer to how loud it seems
+            volume = (settings.volume(name) / 100) ** 2  # closer to how loud it seems
             if volume != self._volumes.get(bus, 1.0):
                 AudioServer.set_bus_volume_linear(bus, volume)
                 self._volumes[bus] = volume

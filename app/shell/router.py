@@ -4,6 +4,7 @@ from tidewright.ecs.world.compiling import library
 from tidewright.matches.replays import Setup, open_replay, resume_setup
 from tidewright.shell import routes
 from tidewright.shell.compiling import CompilingScreen
+from tidewright.shell.play.challenge import ChallengeScreen
 from tidewright.shell.play.guest import GuestScreen
 from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.play.tutorial import TutorialScreen
@@ -15,7 +16,9 @@ from tidewright.systems.replay.reader import Replay
 
 
 def screen_for(setup: Setup, overlay: str | None = None) -> LiveScreen:
-    return (TutorialScreen if setup.tutorial else LiveScreen)(setup, overlay)
+    return (TutorialScreen if setup.tutorial else ChallengeScreen if setup.challenge else LiveScreen)(
+        setup, overlay
+    )
 
 
 def follow_route(screen: Screen) -> Screen | None:
@@ -34,7 +37,7 @@ def follow_route(screen: Screen) -> Screen | None:
             case routes.Resume(save, find, overlay):
                 replay = Replay(save)
                 setup = resume_setup(find(replay), replay, backend)
-                return LiveScreen(screen.context.settings.with_invitation(setup), overlay)
+                return screen_for(screen.context.settings.with_invitation(setup), overlay)
             case routes.Join(guest, overlay):
                 return GuestScreen(guest, overlay)
             case routes.Watch(path, find, overlay, back):

@@ -27,6 +27,8 @@ from tidewright.systems.translation.locales import standardized
 
 VERSION = 1
 LONGEST_FILE = 256 * 1024
+SPEEDS, TEXT_SIZES = (50, 70, 85, 100, 125, 150), (100, 115, 130)
+"""In per cent."""
 Key = tuple[str, ...]
 Table = dict[str, Any]
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -43,6 +45,10 @@ class Field(NamedTuple):
 
 def _percent(value: Any) -> str:
     return "" if type(value) in (int, float) and value in range(101) else "a whole number from 0 to 100"
+
+
+def _one_of(choices: tuple[int, ...]) -> Callable[[Any], str]:
+    return lambda value: "" if value in choices else f"one of {', '.join(map(str, choices))}"
 
 
 def _port(value: Any) -> str:
@@ -83,6 +89,10 @@ FIELDS: dict[Key, Field] = {
     ("sound", "master"): Field(100, _percent),
     ("sound", "effects"): Field(100, _percent),
     ("sound", "ambience"): Field(100, _percent),
+    ("sound", "music"): Field(None, _percent),  # until it is set, it follows the ambience
+    ("play", "speed"): Field(100, _one_of(SPEEDS)),
+    ("text", "size"): Field(100, _one_of(TEXT_SIZES)),
+    ("display", "color_blind"): Field(False, _switch),
     ("display", "full_screen"): Field(False, _switch),
     ("display", "quality"): Field(AUTO, _quality),
     ("display", "reduced_motion"): Field(False, _switch),
@@ -136,6 +146,11 @@ class Settings:
                 self._unwritable[key], value = value, None
             self._changes[key] = value
             _put(self._document, key, value)
+
+    def volume(self, name: str) -> float:
+        """In per cent."""
+        volume = self["sound", name]
+        return float(self["sound", "ambience"] if volume is None else volume)
 
     def apply_controls(self, game: str, mode: str, input_map: InputMap) -> None:
         def stored(table: str) -> dict[str, list[str]]:

@@ -65,6 +65,10 @@ class Tree:
         """From 0 to 1: how much is drawn, such as the share of particles. Only for cosmetic code."""
         self.reduced_motion = False
         """Whether the player wants no shaking or flashing. Only for cosmetic code."""
+        self.text_scale = 1.0
+        """From 1 to 1.3: how much larger the player wants small text. Only for cosmetic code."""
+        self.color_blind = False
+        """Whether the player wants colours that suit colour blindness. Only for cosmetic code."""
         self.current_scene: Node | None = None
         self.cosmetic_rng = RandomNumberGenerator(seed, "cosmetic")
         """Randomness for show, which may be drawn at any time."""

@@ -13,14 +13,16 @@ from tidewright.projects.game import Game
 from tidewright.projects.tree_builder import load_translations
 from tidewright.shell.pages.controls import ControlsPage
 from tidewright.shell.pages.page import Page, PageStack
+from tidewright.shell.settings import SPEEDS, TEXT_SIZES
 from tidewright.shell.widgets.controls import Chooser, Percent, ShellButton, Switch, draw_page_panel
 from tidewright.shell.window.quality import AUTO, QUALITIES
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.translation import locales
 from tidewright.systems.translation.server import preference
 from tidewright.systems.ui.containers import VBoxContainer
+from tidewright.systems.ui.control import Control
 
-LEFT, WIDTH = 310.0, 660.0
+LEFT, WIDTH, GAP = 110.0, 1060.0, 28.0
 
 
 def _chosen_among(offered: list[str]) -> str:
@@ -38,24 +40,50 @@ class SettingsPage(Page):
         kept = self._kept
         softer = "Lower means softer water and less spray. Auto follows the frame rate."
         calmer = "No shaking or flashing, and calm menus."
-        rows = [
+        speeds, sizes = ({percent: f"{percent}%" for percent in each} for each in (SPEEDS, TEXT_SIZES))
+        music = partial(self.context.settings.volume, "music")
+        left: list[Control] = [
             Percent("Volume", *kept("sound", "master"), "All sound."),
             Percent("Effects", *kept("sound", "effects"), "Shots, splashes, dice and menus."),
-            Percent("Ambience and music", *kept("sound", "ambience"), "The sea, the wind and any music."),
+            Percent("Ambience", kept("sound", "ambience")[0], self._set_ambience, "The sea and the wind."),
+            Percent("Music", music, kept("sound", "music")[1], "Each game has its own."),
+            Switch("Rumble", kept("pads", "rumble")[0], self._set_rumble, "For pads that have motors."),
+            Chooser("Game speed", speeds, *kept("play", "speed"), "Of any match on this computer alone."),
+        ]
+        right: list[Control] = [
             Switch("Full screen", *kept("display", "full_screen"), "F11 does this too, at any time."),
             Chooser("Quality", qualities, *kept("display", "quality"), softer),
+            Chooser("Text size", sizes, *kept("text", "size"), "Of prompts, cards, scores and rulebooks."),
+            Switch(
+                "Colour-blind palette",
+                *kept("display", "color_blind"),
+                "Teams in colours that all can tell apart.",
+            ),
             Switch("Reduced motion", *kept("display", "reduced_motion"), calmer),
-            Switch("Rumble", kept("pads", "rumble")[0], self._set_rumble, "For pads that have motors."),
         ]
         if offered := self._languages():
             names = {"": "System"} | {locale: locales.own_name(locale) for locale in offered}
             chosen, note = partial(_chosen_among, offered), "Of the game's own text."
-            rows.append(Chooser("Language", names, chosen, partial(setattr, preference, "chosen"), note))
-            for row in rows:
-                row.custom_minimum_size = (0, 41)
-        self.place(VBoxContainer(separation=6 if offered else 8, children=rows), LEFT, 226, WIDTH, 370)
-        self.place(ShellButton("Controls", self._remap), 490, 166, 300, 46)
+            right.append(Chooser("Language", names, chosen, partial(setattr, preference, "chosen"), note))
+        controls = ShellButton("Controls", self._remap)
+        self._rows: list[Control] = [*left, *right, controls]
+        for column, rows in enumerate((left, right)):
+            place = LEFT + column * (WIDTH + GAP) / 2, 256, (WIDTH - GAP) / 2, 340
+            self.place(VBoxContainer(separation=10, children=rows), *place)
+        self.place(controls, 490, 176, 300, 46)
         self.add_hints(("Arrows", "D-pad", "Change"))
+
+    def _command(self, name: str) -> bool:
+        """Left and right change a value, so up and down go through both columns."""
+        if name in ("up", "down") and self._gui.focus in self._rows:
+            index = self._rows.index(self._gui.focus) + (1 if name == "down" else -1)
+            self._rows[index % len(self._rows)].grab_focus()
+            return True
+        return super()._command(name)
+
+    def _set_ambience(self, percent: int) -> None:
+        settings = self.context.settings
+        settings["sound", "music"], settings["sound", "ambience"] = int(settings.volume("music")), percent
 
     def _languages(self) -> list[str]:
         """Of the games that are loaded already. One whose files are wrong says so when it is played."""

@@ -88,7 +88,8 @@ class LiveScreen(PlayScreen):
             paused = True
         if paused:  # the player may now restart, or leave it for hours
             self.match.progress.store()
-        self._run(0 if paused else self.ticks_due(seconds), self.match.step)
+        speed = 1.0 if self.networked else self.context.settings["play", "speed"] / 100
+        self._run(0 if paused else self.ticks_due(seconds * speed), self.match.step)
         for page in self.pages[-1:]:
             page.poll()
         if self.hosting is not None and self.match.recorder is not None:
@@ -121,12 +122,19 @@ class LiveScreen(PlayScreen):
         ]
 
     def _ending_choices(self) -> list[Choice]:
-        recorder = self.match.recorder
-        choices: list[Choice] = [("Rematch" if len(self.match.players) > 1 else "Play again", self._restart)]
-        if recorder is not None and recorder.path.is_file():
-            choices.append(("Watch the replay", lambda: self._watch(recorder.path, self._again())))
+        again = "Rematch" if len(self.match.players) > 1 else "Play again"
         change = "Change seats" if len(self._game.seats) > 1 else "Options"
-        return [*choices, (change, self._change_seats), ("Menu", self._leave)]
+        return [
+            (again, self._restart),
+            *self._replay_choice(),
+            (change, self._change_seats),
+            ("Menu", self._leave),
+        ]
+
+    def _replay_choice(self) -> list[Choice]:
+        if (recorder := self.match.recorder) is None or not recorder.path.is_file():
+            return []
+        return [("Watch the replay", lambda: self._watch(recorder.path, self._again()))]
 
     def _again(self) -> Setup:
         """The same seats and devices, with any pad that has taken the place of another."""

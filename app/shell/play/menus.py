@@ -86,6 +86,9 @@ class EndingMenu(MatchMenu):
     def _draw(self, canvas: Canvas) -> None:
         corner = Vector2((SCREEN.x - self._wide) / 2, 20)
         draw_page_panel(canvas, corner, (self._wide, 148))
-        canvas.draw_texture(self._icon or "shell/flourish.png", corner + (60, 109), (56, 56))
+        self._draw_icon(canvas, corner + (60, 109))
         title = elided(self.title, 32, self._room, True)
         canvas.draw_string(title, corner + (100, 108), 32, theme.PARCHMENT, bold=True)
+
+    def _draw_icon(self, canvas: Canvas, middle: Vector2) -> None:
+        canvas.draw_texture(self._icon or "shell/flourish.png", middle, (56, 56))

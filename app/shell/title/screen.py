@@ -11,6 +11,7 @@ from tidewright.shell.context import ShellContext
 from tidewright.shell.screen import Screen
 from tidewright.shell.title.background import TitleBackground
 from tidewright.shell.title.home import HomePage
+from tidewright.shell.title.ladder import LadderPage
 from tidewright.shell.title.seats import SeatsPage
 from tidewright.shell.viewer.listing import unfinished
 from tidewright.systems.input.seating import ControlEvent
@@ -41,6 +42,8 @@ class TitleScreen(Screen):
         self.push(HomePage(self, self.background, self.listings, save))
         if self._last is not None and self._last.game.name in named:
             self.push(SeatsPage(self, self.background, named[self._last.game.name].load(), self._last))
+            if self._last.challenge:
+                self.push(LadderPage(self, self._last.game))
         self.on_opening()
 
     def deliver(self, event: ControlEvent) -> None:

@@ -17,6 +17,7 @@ from tidewright.shell.pages.page import MARGIN, Page, PageStack
 from tidewright.shell.rulebook.page import open_rulebook
 from tidewright.shell.title.assignment import SeatAssignment
 from tidewright.shell.title.background import TitleBackground
+from tidewright.shell.title.ladder import LadderPage
 from tidewright.shell.title.saves import SavesPage, saves_of
 from tidewright.shell.title.seat_rows import SeatRow, option_choices, option_note
 from tidewright.shell.widgets.controls import Chooser, ShellButton, draw_cover, draw_page_panel
@@ -124,6 +125,7 @@ class SeatsPage(Page):
     def _fill(self, last: Setup | None) -> None:
         game, settings, joined = self.game, self.context.settings, self.assignment.claims
         players = settings["matches", game.name, game.mode, "players"]
+        last = None if last and last.challenge else last
         if last is not None and not last.tutorial:
             players, joined = last.players, dict(last.devices or {})
         seats = len(game.seats)
@@ -151,7 +153,7 @@ class SeatsPage(Page):
         self._made = [self._column.add_child(row) for row in rows]
         for index, (label, choose) in enumerate(reversed(self._side_choices())):
             button = ShellButton(label, choose)
-            self._made.append(self.place(button, MARGIN + 22, 96 + 56 * index, COVER.x, 46))
+            self._made.append(self.place(button, MARGIN + 22, 90 + 48 * index, COVER.x, 42))
 
     def _side_choices(self) -> list[Choice]:
         """The other things that can be done with this game."""
@@ -159,6 +161,8 @@ class SeatsPage(Page):
         choices: list[Choice] = []
         if game.tutorial is not None:
             choices.append(("Tutorial", partial(self.start, tutorial=True)))
+        if game.challenges:
+            choices.append(("Challenges", lambda: screen.push(LadderPage(screen, game))))
         if game.rulebook:
             choices.append(("Rulebook", lambda: open_rulebook(screen, game, self.context.controls(game))))
         if game.rules and len(game.seats) > 1:

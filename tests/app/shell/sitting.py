@@ -1,6 +1,7 @@
 """A person at the shell: the real main loop with no window, and devices that a test presses."""
 
 from tidewright.shell.loop import Loop
+from tidewright.shell.pages.settings import SettingsPage
 from tidewright.shell.title.screen import TitleScreen
 from tidewright.shell.widgets.controls import Row, ShellButton
 from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
@@ -106,6 +107,7 @@ class Sitting:
                 isinstance(control, ShellButton) and isinstance(gui.focus, ShellButton) and abs(apart.x) > 400
             )
             down = apart.y < 0 or (isinstance(gui.focus, Row) and isinstance(control, ShellButton))
+            down |= isinstance(self.page, SettingsPage)  # its two columns make one ring
             last = gui.focus
             self.tap(("right" if apart.x > 0 else "left") if across else ("down" if down else "up"))
         raise AssertionError(f"{control!r} cannot be reached")

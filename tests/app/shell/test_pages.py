@@ -57,7 +57,12 @@ def test_settings_apply_at_once_to_every_screen_and_last(sit, device):
     sitting.tap("key:f11")
     sitting.close()
     kept = tomllib.loads(settings_path().read_text())
-    assert kept["display"] == {"full_screen": True, "quality": "medium", "reduced_motion": True}
+    assert kept["display"] == {
+        "full_screen": True,
+        "quality": "medium",
+        "reduced_motion": True,
+        "color_blind": False,
+    }
 
 
 def test_rumble_can_be_turned_off(sit):
