@@ -27,7 +27,7 @@ def aim(action, ticks):
 
 
 def habits(actions, opposites, count, seed):
-    """Doing nothing, holding each button, and then seeded mixtures of holds, rhythms, rocking and fixed aims."""
+    """Doing nothing, holding each button, then seeded mixtures of holds, rhythms, rocking and fixed aims."""
     rng, buttons = random.Random(seed), [one for one in actions if not any(one in pair for pair in opposites)]
     found = [(), *((Beat(button),) for button in buttons)]
     while len(found) < count:
