@@ -22,8 +22,8 @@ from tidewright.systems.net.addresses import DEFAULT_PORT, Invitation, parse_add
 from tidewright.systems.replay.library import check_record
 
 _NOT_WITH = {
-    "join": ("host", "players", "seed", "option", "tutorial", "reload"),
-    "host": ("tutorial", "reload"),
+    "join": ("host", "players", "seed", "option", "tutorial", "challenge", "reload"),
+    "host": ("tutorial", "challenge", "reload"),
 }
 
 

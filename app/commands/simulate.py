@@ -47,6 +47,8 @@ def run(options: Namespace) -> int:
     seeds = range(options.seed or 0, (options.seed or 0) + options.matches)
     chosen: Mapping[str, str] | None = flags.chosen(game, options)
     if options.challenge is not None:
+        if options.matches > 1:
+            raise InvalidValueError("--matches does not go with --challenge, which is the same each time.")
         setup = flags.challenge_setup(game, options, DEFAULT_BOT)
         players, chosen, seeds = setup.players, setup.options, range(setup.seed or 0, (setup.seed or 0) + 1)
     if options.record or options.screenshot:

@@ -60,7 +60,10 @@ class _Scores(UserData):
 
 
 def _checked(data: Any, version: int) -> dict[str, float]:
-    return {name: float(score) for name, score in dict(data).items()}
+    scores = {name: float(score) for name, score in dict(data).items()}
+    if not all(map(math.isfinite, scores.values())):
+        raise ValueError("a score is not a number")
+    return scores
 
 
 class Ladder:

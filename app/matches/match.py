@@ -241,9 +241,10 @@ class Match(AbstractContextManager["Match"]):
         self.release_actions()
 
     def _resume_progress(self, resume: Resume) -> str:
-        """Returns the label for the timeline, by which a later match knows whether it may save."""
+        """Returns the label for the timeline, by which a later match knows if it may save or score."""
         keeper = self.progress
-        if keeper.kind is None and not self.game.rules:  # a table's is only known once it is built
+        # A table's progress is only known once it is built.
+        if keeper.kind is None and not (self.game.rules or self.game.challenges):
             return resume.label
         if not resume.continues:
             if keeper.kind is not None and keeper.folder is not None and self.humans:

@@ -48,4 +48,4 @@ class Challenge:
         return 0 if score is None else sum(self.best(score, mark) == score for mark in self.medals)
 
     def shown(self, score: float) -> str:
-        return f"{round(score, 1):,g} {self.unit}".strip()
+        return f"{round(score, 2):,.15g} {self.unit}".strip()

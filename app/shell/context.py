@@ -62,6 +62,10 @@ class ShellContext:
         name = self.settings["display", "quality"]
         return QUALITIES[self.auto_quality.choice if name == AUTO else name]
 
+    @property
+    def text_scale(self) -> float:
+        return float(self.settings["text", "size"] / 100)
+
     def track_device(self, event: ControlEvent) -> None:
         if event.value > 0.5:
             self.device = device_of(event.control)
@@ -100,7 +104,7 @@ class ShellContext:
         settings = self.settings
         tree.quality = self.quality.detail
         tree.reduced_motion = settings["display", "reduced_motion"]
-        tree.text_scale, tree.color_blind = settings["text", "size"] / 100, settings["display", "color_blind"]
+        tree.text_scale, tree.color_blind = self.text_scale, settings["display", "color_blind"]
         if preference.chosen != self._language:  # by the settings' page, or by the game's own menu
             self._language = preference.chosen
             settings["text", "language"] = self._language or None
@@ -141,7 +145,7 @@ class Toast(Node2D):
 
     def _draw(self, canvas: Canvas) -> None:
         for message in self._context.messages[:1]:
-            label = RichText(message[:600], 17, 960)
+            label = RichText(message[:600], 17 * canvas.text_scale, 960)
             size = label.width + 44, label.height + 22
             left, bottom = (SCREEN.x - size[0]) / 2, SCREEN.y - 14 - size[1]
             canvas.draw_rect((left, bottom), size, theme.INK.with_alpha(0.97), radius=16)

@@ -1,6 +1,7 @@
 """Makes the screen that a route leads to. It is the only module that knows every screen."""
 
 from tidewright.ecs.world.compiling import library
+from tidewright.matches.match import Match
 from tidewright.matches.replays import Setup, open_replay, resume_setup
 from tidewright.shell import routes
 from tidewright.shell.compiling import CompilingScreen
@@ -15,10 +16,11 @@ from tidewright.shell.viewer.viewer import ViewerScreen
 from tidewright.systems.replay.reader import Replay
 
 
-def screen_for(setup: Setup, overlay: str | None = None) -> LiveScreen:
-    return (TutorialScreen if setup.tutorial else ChallengeScreen if setup.challenge else LiveScreen)(
-        setup, overlay
-    )
+def screen_for(setup: Setup, overlay: str | None = None, match: Match | None = None) -> LiveScreen:
+    """With no `match`, it starts one, as a tutorial always does."""
+    if setup.tutorial:
+        return TutorialScreen(setup, overlay)
+    return (ChallengeScreen if setup.challenge else LiveScreen)(setup, overlay, match)
 
 
 def follow_route(screen: Screen) -> Screen | None:

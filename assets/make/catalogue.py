@@ -1,4 +1,4 @@
-"""Every file the scripts make, by its path under assets/. A script lists its own in PICTURES or SOUNDS."""
+"""Every file the scripts make, by its path under assets/. A script lists PICTURES, SOUNDS or LONG_LOOPS."""
 
 import importlib
 import pkgutil
@@ -8,15 +8,15 @@ from pathlib import Path
 
 from tidewright.assets import make
 from tidewright.assets.make.canvas import Canvas
-from tidewright.assets.make.synth import Signal, write_wav
+from tidewright.assets.make.synth import Signal, write_ogg, write_wav
 
 
 def _write_picture(paint: Callable[[], Canvas], path: Path) -> None:
     paint().image().save(path, optimize=True)
 
 
-def _write_sound(play: Callable[[], Signal], path: Path) -> None:
-    write_wav(play(), path)
+def _write_sound(write: Callable[[Signal, Path], None], play: Callable[[], Signal], path: Path) -> None:
+    write(play(), path)
 
 
 def _writers() -> dict[str, Callable[[Path], None]]:
@@ -27,7 +27,9 @@ def _writers() -> dict[str, Callable[[Path], None]]:
             for name, paint in getattr(script, "PICTURES", {}).items():
                 writers[f"images/{name}.png"] = partial(_write_picture, paint)
             for name, play in getattr(script, "SOUNDS", {}).items():
-                writers[f"sounds/{name}.wav"] = partial(_write_sound, play)
+                writers[f"sounds/{name}.wav"] = partial(_write_sound, write_wav, play)
+            for name, play in getattr(script, "LONG_LOOPS", {}).items():
+                writers[f"sounds/{name}.ogg"] = partial(_write_sound, write_ogg, play)
     return writers
 
 

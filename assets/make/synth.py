@@ -4,6 +4,7 @@ import wave
 from pathlib import Path
 
 import numpy as np
+import soundfile
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -111,6 +112,25 @@ def brass(rng: Generator, pitch: float, seconds: float) -> Signal:
     return signal * breath
 
 
+def circular_reverb(rng: Generator, signal: Signal, decay: float) -> Signal:
+    """A hall's answer to a loop, about as loud as the loop. Its treble dies first."""
+    response = np.zeros(len(signal))
+    for low, high, share, gain in ((150, 1200, 1.0, 1.0), (1200, 3000, 0.7, 0.6), (3000, 7000, 0.4, 0.35)):
+        band = burst(rng, low, high, decay * share, attack=0.04)
+        response[: len(band)] += gain * band
+    answer = np.fft.rfft(signal) * np.fft.rfft(response)
+    wet = np.fft.irfft(answer, len(signal))
+    return wet * float(signal.std() / wet.std())
+
+
+def heard(signal: Signal) -> Signal:
+    """Weighted as a loudness meter does: less of the bass, and 4 dB more of the treble."""
+    pitch = np.fft.rfftfreq(len(signal), 1 / RATE)
+    shelf = (pitch / 1340) ** 4
+    weight = pitch**2 / (pitch**2 + 38**2) * np.sqrt((1 + 2.5 * shelf) / (1 + shelf))
+    return np.fft.irfft(np.fft.rfft(signal) * weight, len(signal))
+
+
 class Track:
     """A stretch of time to mix sounds into. In a `loop`, what runs off the end comes in at the start."""
 
@@ -129,6 +149,11 @@ class Track:
         response = burst(rng, 250, 4000, decay, attack=0.03)
         self.add(np.convolve(self._samples, response / np.linalg.norm(response)), gain * 0.4, at=0.02)
 
+    def bed(self, rng: Generator, loudness: float, reverb: float = 0.0) -> Signal:
+        """A long loop's mix, at `loudness` on average, as it is `heard`."""
+        signal = self._samples + reverb * circular_reverb(rng, self._samples, 0.2)
+        return signal * float(10 ** (loudness / 20) / heard(signal).std())
+
     def master(self, loudness: float) -> Signal:
         """The mix, its loudest 0.2 s at `loudness` (dB RMS of full scale) unless that would clip."""
         signal = self._samples
@@ -146,3 +171,24 @@ def write_wav(signal: Signal, path: Path) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, len(signal), "NONE", ""))
         file.writeframes(np.round(signal * 32767).astype("<i2").tobytes())
+
+
+def write_ogg(signal: Signal, path: Path) -> None:
+    """Save a loop as Vorbis. One channel is ambience, which does with fewer bits than music's two.
+
+    The codec's error differs at the two ends, so the seam is moved a little until that leaves no step.
+    """
+    rate, compression = (16_000, 1.0) if signal.ndim == 1 else (RATE, 0.9)
+    length = len(signal) * rate // RATE
+    samples = np.fft.irfft(np.fft.rfft(signal, axis=0), length, axis=0) * rate / RATE
+    for shift in range(0, rate // 10, 37):
+        with soundfile.SoundFile(
+            path, "w", rate, signal.ndim, "VORBIS", compression_level=compression
+        ) as file:
+            for block in np.array_split(np.roll(samples, shift, axis=0), 64):  # a long one can crash it
+                file.write(block)
+        decoded = soundfile.read(path)[0]
+        bends = np.abs(np.diff(np.concatenate([decoded[-200:], decoded[:200]]), 2, axis=0))
+        if bends[198:200].max() <= max(bends[:198].max(), bends[200:].max()):
+            return
+    raise ValueError(f"{path} does not loop.")

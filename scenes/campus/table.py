@@ -30,6 +30,10 @@ class CampusTable(turns.Table):
         self.add_child(Guides(table=self, scale=IN_PIXELS, z_index=CHIPS))
         self.hud, self.card = Hud(table=self), ConflictCard(table=self)
         self.add_child(tw.CanvasLayer(children=[self.hud, self.card]))
+        self.add_child(tw.MusicPlayer(stream="music/campus.ogg"))
+        self.add_child(
+            tw.AudioStreamPlayer(stream="ambience/park.ogg", bus="Ambience", loop=True, autoplay=True)
+        )
         self.refused.connect(self.hud.tell)
         drift = DriftSystem(lambda point: self.board.lake.wander(point))
         for system in (UnitSystem(), drift):
@@ -132,7 +136,7 @@ class CampusTable(turns.Table):
     def _fight(self, fight: s.Fought) -> turns.Animation:
         yield from self.troops.travel(fight.source, fight.target, attack=True)
         self.card.roll(fight)
-        tw.play_sound("dice")
+        tw.play_sound("dice", random_pitch=1.08, random_volume_offset_db=2)
         yield ROLLING + 0.45
         yield self.troops.lunge(fight.source, fight.target) / 2
         for seat in fight.seats:

@@ -45,13 +45,13 @@ class Effects(tw.Node2D):
             tw.play_sound("ui_move")
 
     def on_fireball_thrown(self) -> None:
-        tw.play_sound("launch")
+        tw.play_sound("launch", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_fireball_landed(self, place: tw.Vector2, power: float, in_water: bool) -> None:
         self._burst("Flames", place, 30 * power, 5.0 * power)
         self._burst("Steam", place, 9 * power, power)
         self._burst("Spray" if in_water else "Stones", place, (240 if in_water else 14) * power, power)
-        tw.play_sound("splash" if in_water else "crumble")
+        tw.play_sound("splash" if in_water else "crumble", random_pitch=1.08, random_volume_offset_db=2)
         tw.Input.start_joy_vibration(0, 0.4, 0.4 * power, 0.2)
 
     def on_tool_used(self, tool: str, main: bool, fresh: bool) -> None:
@@ -63,7 +63,7 @@ class Effects(tw.Node2D):
         world = self.get_tree().world
         if world.get(entity, tw.Hull).climb < -1:  # the landing has already halved it
             self._burst("Spray", world.get(entity, tw.Transform).position, 50, 0.5)
-            tw.play_sound("splash_small")
+            tw.play_sound("splash_small", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_dam_changed(self, standing: bool) -> None:
         tw.play_sound("thud" if standing else "crumble")

@@ -6,8 +6,11 @@ from tidewright import assets
 from tidewright.ecs.scene.node import Node
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.audio.player import Speaker, Voice
+from tidewright.systems.audio.variation import varied
 
 MOST_VOICES = 6
+RANDOM_PITCH, RANDOM_VOLUME_DB = 1.012, 2.0
+"""Slight, as they are notes in the key of the menu's music."""
 
 
 class Cues:
@@ -24,7 +27,8 @@ class Cues:
     def mix(self) -> None:
         sound, self.wanted = self.wanted, ""
         if sound and self.speaker is not None:
-            self._voices.append(self.speaker(assets.ROOT / "sounds" / sound, gain("Effects"), 1.0, False))
+            path, (pitch, share) = assets.ROOT / "sounds" / sound, varied(RANDOM_PITCH, RANDOM_VOLUME_DB)
+            self._voices.append(self.speaker(path, gain("Effects") * share, pitch, False))
         while self._voices and (len(self._voices) > MOST_VOICES or not self._voices[0].playing):
             self._voices.pop(0).stop()
 

@@ -11,6 +11,7 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.audio.buses import db_to_linear
 from tidewright.systems.audio.player import AudioStreamPlayer, Mixer, is_opening
 from tidewright.systems.audio.positional import MAX_DISTANCE, AudioStreamPlayer2D, from_listener
+from tidewright.systems.audio.variation import check_variation
 from tidewright.systems.storage.files import Files
 
 
@@ -23,6 +24,8 @@ def play_sound(
     max_distance: float = MAX_DISTANCE,
     bus: str = "Effects",
     max_polyphony: int = 4,
+    random_pitch: float = 1.0,
+    random_volume_offset_db: float = 0.0,
 ) -> None:
     """Play a sound once, in the running tree. It outlasts its caller. A name with no suffix is a WAV file's.
 
@@ -33,6 +36,7 @@ def play_sound(
     # A wrong name, volume or place fails with no speaker too, so any test notices.
     tree.world.resource(Files).find(stream)
     db_to_linear(volume_db)
+    check_variation(random_pitch, random_volume_offset_db)
     try:
         place = None if position is None else Vector2(float(position[0]), float(position[1]))
     except (TypeError, ValueError, LookupError):
@@ -47,6 +51,7 @@ def play_sound(
             return  # or it would cut off one that is heard
         group = f"tw.one_shots:{stream}"
         player.stream, player.volume_db, player.pitch_scale, player.bus = stream, volume_db, pitch_scale, bus
+        player.random_pitch, player.random_volume_offset_db = random_pitch, random_volume_offset_db
         player.process_mode = ProcessMode.ALWAYS if tree.paused else ProcessMode.INHERIT
         player.add_to_group(group)
         player.finished.connect(player.queue_free)

@@ -19,6 +19,7 @@ from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.schedule import Stage
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.audio.buses import db_to_linear, gain
+from tidewright.systems.audio.variation import check_variation, varied
 from tidewright.systems.storage.files import Files
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
@@ -65,6 +66,10 @@ class AudioStreamPlayer(Node):
     volume_db: Annotated[float, Quantity("dB")] = 0.0
     pitch_scale: float = 1.0
     """The speed of the next `play()`. It is held between 1/16 and 16."""
+    random_pitch: Annotated[float, Quantity(low=1)] = 1.0
+    """Each play's pitch is multiplied or divided by up to this."""
+    random_volume_offset_db: Annotated[float, Quantity("dB", low=0)] = 0.0
+    """Each play is louder or quieter by up to this."""
     bus: str = "Effects"
     """Any name. `AudioServer` sets its volume."""
     autoplay: bool = False
@@ -77,31 +82,35 @@ class AudioStreamPlayer(Node):
     finished = Signal[()]()
     """The last sound has run to its end."""
 
-    _voices: list[Voice] = transient([])
+    _voices: list[tuple[Voice, float]] = transient([])
+    """Each with its own share of the volume."""
     _started: bool = transient(False)
     _waiting: bool = transient(False)
     """Played with no speaker, and to be heard when there is one: a loop, or a sound of the opening."""
 
     @property
     def playing(self) -> bool:
-        return any(voice.playing for voice in self._voices)
+        return any(voice.playing for voice, _ in self._voices)
 
     def play(self) -> None:
         world = self.get_tree().world
         path, speaker = world.resource(Files).find(self.stream), world.resource(Mixer).speaker
         _linear(self.volume_db)  # fails with no speaker too
+        check_variation(self.random_pitch, self.random_volume_offset_db)
         self._started = speaker is not None
         self._waiting = speaker is None and (self.loop or is_opening(self.get_tree()))
         if speaker is not None:
             volume, pan = self._heard()
-            self._voices.append(speaker(path, volume, self.pitch_scale, self.loop, pan))
+            pitch, share = varied(self.random_pitch, self.random_volume_offset_db)
+            voice = speaker(path, volume * share, self.pitch_scale * pitch, self.loop, pan)
+            self._voices.append((voice, share))
             while len(self._voices) > self.max_polyphony:
-                self._voices.pop(0).stop()
+                self._voices.pop(0)[0].stop()
 
     def stop(self) -> None:
         self._started, self._waiting = True, False
         while self._voices:
-            self._voices.pop().stop()
+            self._voices.pop()[0].stop()
 
     def _heard(self) -> tuple[float, float]:
         """Its volume and its pan."""
@@ -112,15 +121,15 @@ class AudioStreamPlayer(Node):
             self._waiting = False
         if (self._waiting or (self.autoplay and not self._started)) and self.can_process():
             self.play()
-        for voice in list(self._voices):
+        for voice, share in list(self._voices):
             if voice.playing:
                 volume, pan = self._heard()
-                voice.set_volume(volume)
+                voice.set_volume(volume * share)
                 voice.set_pan(pan)
                 voice.set_paused(self.stream_paused or not self.can_process())
             else:
                 voice.stop()
-                self._voices.remove(voice)
+                self._voices.remove((voice, share))
                 if not self._voices:
                     with guard.read_only(_FOR_SHOW):
                         self.finished.emit()

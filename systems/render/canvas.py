@@ -37,8 +37,10 @@ def _color(color: ColorLike) -> tuple[float, ...]:
 class Canvas:
     """Draws in the node's own units: metres in the world, or 1280x720 with y up under a `CanvasLayer`."""
 
-    def __init__(self, atlas: Atlas) -> None:
+    def __init__(self, atlas: Atlas, text_scale: float = 1.0) -> None:
         self._atlas = atlas
+        self.text_scale = text_scale
+        """The tree's. `draw_string` does not apply it, and a `PromptBar` does."""
         self._items = bytearray()
         self.pixels_per_unit = 1.0
         """How large one unit is on screen, for lines that should stay one pixel wide."""
@@ -159,7 +161,7 @@ class Canvas:
 
         Give as `key` whatever else it reads that can change. It and `args` are fixed values, such as tuples.
         """
-        call, atlas = (draw, args, key, self.pixels_per_unit), self._atlas
+        call, atlas = (draw, args, key, self.pixels_per_unit, self.text_scale), self._atlas
         try:
             items = atlas.earlier_drawings.get(call)
         except TypeError as error:

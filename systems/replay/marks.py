@@ -14,6 +14,8 @@ from tidewright.ecs.scene.tree import Tree, active_tree
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.schedule import TICK_RATE
 
+EDITED, RELOADED = "Edited", "Reloaded"
+"""Labels of jumps."""
 MAX_LABELS = 256
 EVENT, SIGNAL, JUMP, SEATS, FINISH = "event", "signal", "jump", "seats", "finish"
 

@@ -118,7 +118,7 @@ class Recorder(System):
         elif tick % wire.INPUT_PERIOD == 0:
             self._write_inputs()
 
-    def jump(self, reason: str = "Edited") -> None:
+    def jump(self, reason: str = marks.EDITED) -> None:
         """Call after changing the state between ticks, as the inspector and a reload do.
 
         `reason` goes on the timeline. Of several jumps between two ticks, only the last is written.

@@ -108,6 +108,8 @@ class Control(Node2D):
     """Whether it keeps focus from the controls behind it."""
     _was_moved = False
     """By an anchor or a container."""
+    _read_by_simulation = False
+    """Whether its layout has been. Its text then ignores the player's Text size, or replays would differ."""
     _takes_text = False
     _focus_on_click = False
 
@@ -196,12 +198,16 @@ class Control(Node2D):
     def _check_measured(self, what: str) -> None:
         """Any text that is laid out with it may be of another size on another machine."""
         if is_simulating(self._tree) and not self._gui._laying_out:
-            family = walk([*self._lineage()][-1])
-            if any(one._text_varies() for one in family if isinstance(one, Control)):
+            *_, top = self._lineage()
+            if any(one._text_varies() for one in walk(top) if isinstance(one, Control)):
                 raise StateError(
                     f"The {what} of {self!r} depends on the player's language and fonts, so the simulation "
                     "cannot read it. Place it with anchors or a container, or read it in _process."
                 )
+            if not top._read_by_simulation:
+                top._read_by_simulation = True
+                top._invalidate()
+                self._gui.lay_out()
 
     def _text_varies(self) -> bool:
         return False
@@ -233,15 +239,23 @@ class Control(Node2D):
     # Layout: minimum sizes pass up, then rectangles pass down.
 
     def _lay_out(self) -> None:
-        self._measure(palette_of(None))
-        self._anchor(self.get_tree().world.resource(Display).screen)
+        tree = self.get_tree()
+        screen = tree.world.resource(Display).screen
+        self._measure(None, 1.0 if self._read_by_simulation else tree.text_scale, screen.size)
+        self._anchor(screen)
         self._set_window(None)
 
-    def _measure(self, palette: Palette) -> None:
-        self._palette = palette_of(self.theme) if self.theme else palette
+    def _measure(self, theme: Theme | None, scale: float, room: Point = (0, 0)) -> None:
+        """Text grows by `scale`, or by less if that would take it past the `size` that it was given."""
+        theme = self.theme or theme
+        self._palette = palette_of(theme, scale)
         for child in self._shown_children():
-            child._measure(self._palette)
+            child._measure(theme, scale)
         self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
+        if scale > 1:
+            limits = (wanted or most for wanted, most in zip(self._wanted_size, room, strict=True))
+            if any(0 < limit < least for limit, least in zip(limits, self._minimum, strict=True)):
+                self._measure(theme, max(round(scale - 0.1, 2), 1.0), room)
 
     def _is_anchored(self) -> bool:
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top

@@ -92,6 +92,7 @@ class Gui:
         self._games: set[Source] = set()
         self._repeat: tuple[Source, float] | None = None
         self._skip_text = False
+        self._text_scale = tree.text_scale
         self._stale: dict[Control, None] = {}
         self._laying_out = self._layout_queued = False
         tree.world.resource(Display).on_resize.append(self._invalidate_all)
@@ -143,6 +144,9 @@ class Gui:
     def update(self, seconds: float) -> None:
         """Once a frame: repeats what is held, and drops controls that have been hidden."""
         self.seconds += seconds
+        if self._text_scale != self.tree.text_scale:
+            self._text_scale = self.tree.text_scale
+            self._invalidate_all()
         with self._handling():
             if self._repeat and self.seconds >= self._repeat[1]:
                 source = self._repeat[0]

@@ -18,6 +18,7 @@ from tidewright.systems.text.typeface import GameFonts
 from tidewright.systems.translation.server import translated, translations_of
 from tidewright.systems.ui.containers import Panel
 from tidewright.systems.ui.control import Control, SizeFlags
+from tidewright.systems.ui.theme import enlarged
 
 LINE_HEIGHT = 1.3
 _SHARES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
@@ -30,6 +31,12 @@ def elided(text: str, size: float, width: float, bold: bool = False) -> str:
     if glyphs.text_width(text, size, bold) <= width:
         return text
     return text[: glyphs.fitting(text, size, width - size, bold)].rstrip() + "…"
+
+
+def size_within(text: str, size: float, scale: float, width: float, bold: bool = False) -> float:
+    """A line's font size, enlarged as far as its room allows."""
+    fitting = 0.99 * size * width / max(glyphs.text_width(one_line(text[:400]), size, bold), 1.0)
+    return max(size, min(enlarged(size, scale), fitting))
 
 
 def image_size(tree: Tree, name: str) -> Vector2:
@@ -67,7 +74,8 @@ class TextControl(Control):
 
     @property
     def _em(self) -> float:
-        return self._palette.font_size if self.font_size is None else max(self.font_size, 1.0)
+        size, palette = self.font_size, self._palette
+        return palette.font_size if size is None else enlarged(max(size, 1.0), palette.scale)
 
 
 class Label(TextControl):

@@ -11,6 +11,7 @@ from tidewright.ecs.world.messages import shown_text
 from tidewright.ecs.world.vector import Point
 from tidewright.systems.render.canvas import Canvas, prompt_width
 from tidewright.systems.translation.server import shown_locale
+from tidewright.systems.ui.theme import enlarged
 
 Prompts = Sequence[tuple[str, str]]
 
@@ -25,16 +26,26 @@ class PromptBar:
     separation: float = 14.0
     margins: Point = (14.0, 14.0)
     """Left and right."""
+    max_width: float = 1240.0
+    """The player's Text size enlarges it no further."""
 
     def get_width(self, canvas: Canvas, prompts: Prompts) -> float:
-        return _width(self.font_size, self.separation, sum(self.margins), _shown(prompts), shown_locale())
+        return self._fitted(canvas, _shown(prompts))[1]
 
     def draw(self, canvas: Canvas, prompts: Prompts, position: Point, anchor: float = 0.0) -> float:
         """Returns its width. An `anchor` of 0 puts its left end at `position`, and 1 its right."""
-        pairs, width = _shown(prompts), self.get_width(canvas, prompts)
-        color, look = self.color and Color.of(self.color), (self.font_size, self.separation, self.margins[0])
+        em, width = self._fitted(canvas, pairs := _shown(prompts))
+        color, look = self.color and Color.of(self.color), (em, self.separation, self.margins[0])
         canvas.draw_cached(_draw, pairs, position[0] - width * anchor, position[1], width, color, *look)
         return width
+
+    def _fitted(self, canvas: Canvas, prompts: Prompts) -> tuple[float, float]:
+        """Its font size and its width."""
+        rest = self.separation, sum(self.margins), prompts, shown_locale()
+        em = enlarged(self.font_size, canvas.text_scale)
+        while (width := _width(em, *rest)) > self.max_width and em > self.font_size:
+            em = max(em - 0.5, self.font_size)
+        return em, width
 
 
 def _shown(prompts: Prompts) -> Prompts:

@@ -20,6 +20,12 @@ PARCHMENT = Color.of("#fbf1dc")
 GOLD = Color.of("#ffc857")
 EMBER = Color.of("#ff7a3c")
 FAINT = PARCHMENT.with_alpha(0.18)
+LARGE_TEXT = 32.0
+
+
+def enlarged(size: float, scale: float) -> float:
+    """A font size at the player's Text size, which leaves headings as they are."""
+    return max(size, min(size * scale, LARGE_TEXT))
 
 
 def draw_panel(canvas: Canvas, position: Point, size: Point, radius: float = 14.0) -> None:
@@ -42,6 +48,8 @@ class Theme:
     corner_radius: Annotated[float, Quantity(low=0, high=400)] = 23.0
     font: str = ""
     """A font file's name. "" takes the game's."""
+    follows_text_size: bool = True
+    """Whether small text grows with the player's Text size."""
 
     def __post_init__(self) -> None:
         for name in record_fields(Theme):
@@ -53,8 +61,9 @@ class Theme:
 class Palette:
     """The shades in which a theme's controls are drawn."""
 
-    def __init__(self, theme: Theme) -> None:
-        self.font_size, self.radius = theme.font_size, theme.corner_radius
+    def __init__(self, theme: Theme, scale: float) -> None:
+        self.scale = scale if theme.follows_text_size else 1.0
+        self.font_size, self.radius = enlarged(theme.font_size, self.scale), theme.corner_radius
         self.font = theme.font
         self.text, self.accent = Color.of(theme.font_color), Color.of(theme.accent_color)
         self.panel = Color.of(theme.panel_color)
@@ -91,5 +100,5 @@ def _shifted(color: Color, hue: float, saturation: float, value: float = 0.0) ->
 
 
 @functools.lru_cache(maxsize=64)
-def palette_of(theme: Theme | None) -> Palette:
-    return Palette(theme or Theme())
+def palette_of(theme: Theme | None, scale: float = 1.0) -> Palette:
+    return Palette(theme or Theme(), scale)

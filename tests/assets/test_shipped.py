@@ -5,6 +5,7 @@ import wave
 
 import numpy as np
 import pytest
+import soundfile
 from PIL import Image, ImageFont
 
 from tidewright.assets import ROOT
@@ -79,6 +80,9 @@ def test_the_scripts_make_what_is_committed(name, tmp_path):
     WRITERS[name](fresh)
     if name in SOUNDS:
         np.testing.assert_allclose(samples(fresh), samples(ROOT / name), atol=1e-4)
+    elif name.endswith(".ogg"):  # a codec magnifies any difference in rounding
+        made, shipped = (np.abs(np.fft.rfft(soundfile.read(one)[0], axis=0)) for one in (fresh, ROOT / name))
+        assert np.linalg.norm(made - shipped) < 0.4 * np.linalg.norm(shipped)
     else:
         # Skia rounds differently from one processor to another.
         made, shipped = (image * image[..., 3:] for image in (pixels(fresh), pixels(ROOT / name)))

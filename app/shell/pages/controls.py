@@ -93,4 +93,4 @@ class ControlsPage(Page):
             canvas.draw_string(heading, (middle, 526), 17, theme.GOLD, align="center", bold=True)
         advice = "Two players share a keyboard by its left and right keys. One player has both." * shared
         waiting = "Press the new control. Esc, Start or another device cancels."
-        self._draw_note(canvas, (LEFT, 172), 1020, waiting if self._port.listener else self._news or advice)
+        self._draw_note(canvas, (LEFT, 180), 1020, waiting if self._port.listener else self._news or advice)

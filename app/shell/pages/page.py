@@ -13,19 +13,20 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.shell.context import ShellContext
 from tidewright.shell.routes import Route
 from tidewright.shell.widgets.controls import MUTED, WARNING, Clickable, Row
-from tidewright.shell.widgets.rich_text import RichText
+from tidewright.shell.widgets.rich_text import fitted
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
+from tidewright.systems.ui.containers import HBoxContainer
 from tidewright.systems.ui.control import Control, MouseFilter
 from tidewright.systems.ui.labels import elided
 
 C = TypeVar("C", bound=Control)
 FADE_SECONDS = 0.14
-MARGIN = 70.0
+MARGIN, NOTE_HEIGHT = 70.0, 50.0
 _LEFT_HAND = {"key:w": "up", "key:a": "left", "key:s": "down", "key:d": "right"}
 
 
@@ -46,7 +47,7 @@ class Hint(Clickable):
         self._cap = max(glyphs.text_width(label, 13, True) + 13 for label in (key, pad, "M"))
 
     def _get_minimum_size(self) -> Point:
-        return self._cap + glyphs.text_width(self._text, 16) + 32, 36
+        return (self._cap + glyphs.text_width(self._text, 16)) * self._palette.scale + 32, 36
 
     def _draw(self, canvas: Canvas) -> None:
         label = self._pad if self._context.device == "pad" else self._key
@@ -54,9 +55,10 @@ class Hint(Clickable):
             canvas.draw_rect((0, 0), self._size, theme.INK.with_alpha(0.7), radius=18)
             edge = theme.GOLD if self._hovered else theme.FAINT
             canvas.draw_rect((0, 0), self._size, edge, radius=18, width=1.3)
-        left = 12 + (self._cap - canvas.get_prompt_width(label, 13)) / 2
-        left += canvas.draw_prompt(label, (left, 19), 13) + 8
-        canvas.draw_string(self._text, (left, 18), 16, theme.PARCHMENT, shadow=theme.INK)
+        scale = self._palette.scale
+        left = 12 + (self._cap - canvas.get_prompt_width(label, 13)) * scale / 2
+        left += canvas.draw_prompt(label, (left, 19), 13 * scale) + 8
+        canvas.draw_string(self._text, (left, 18), 16 * scale, theme.PARCHMENT, shadow=theme.INK)
 
 
 class PageStack(Protocol):
@@ -101,9 +103,8 @@ class Page(Control):
 
     def add_hints(self, *hints: tuple[Any, ...]) -> list[Hint]:
         """Along the foot of the screen, after the way back."""
-        made = [self.place_hint((MARGIN, 16), "Esc", "B", "Back", self.back)]
-        for hint in hints:
-            made.append(self.place_hint(made[-1].position + (made[-1].size.x + 10, 0), *hint))
+        made = [Hint(self.context, *hint) for hint in (("Esc", "B", "Back", self.back), *hints)]
+        self.place(HBoxContainer(separation=10, children=made), MARGIN, 16, SCREEN.x - 2 * MARGIN, 36)
         return made
 
     def cover(self) -> None:
@@ -160,7 +161,5 @@ class Page(Control):
         """What is wrong, or else help for the row that has focus."""
         focus = self._gui.focus
         text = (self._problem or (focus.note if isinstance(focus, Row) else "") or note)[:340]
-        label = RichText(text, 16, width)
-        if len(label.lines) > 2:
-            label = RichText(text, 12.5, width)
+        label = fitted(text, 16 * canvas.text_scale, (width, NOTE_HEIGHT))
         label.draw(canvas, top_left, WARNING if self._problem else MUTED, theme.GOLD, width)

@@ -53,7 +53,7 @@ class SettingsPage(Page):
         right: list[Control] = [
             Switch("Full screen", *kept("display", "full_screen"), "F11 does this too, at any time."),
             Chooser("Quality", qualities, *kept("display", "quality"), softer),
-            Chooser("Text size", sizes, *kept("text", "size"), "Of prompts, cards, scores and rulebooks."),
+            Chooser("Text size", sizes, *kept("text", "size"), "Of prompts, cards, notes and rulebooks."),
             Switch(
                 "Colour-blind palette",
                 *kept("display", "color_blind"),

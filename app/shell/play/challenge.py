@@ -6,6 +6,7 @@ from functools import partial
 
 from tidewright.ecs.world.vector import Vector2
 from tidewright.matches.challenges import Ladder, score_of
+from tidewright.matches.match import Match, Resume
 from tidewright.matches.replays import Setup
 from tidewright.projects.challenge import MEDALS, Challenge
 from tidewright.projects.user_data import DataFolder
@@ -16,22 +17,31 @@ from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.play.menus import EndingMenu
 from tidewright.shell.widgets.controls import MUTED, ShellButton, draw_page_panel
 from tidewright.shell.widgets.medals import draw_medal
-from tidewright.shell.widgets.rich_text import RichText
+from tidewright.shell.widgets.rich_text import fitted
 from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.replay.marks import EDITED, JUMP, RELOADED
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.labels import elided
+from tidewright.systems.ui.labels import elided, size_within
 from tidewright.systems.ui.menu import Choice
 
 WIDTH = 620.0
+
+
+def _untouched(resume: Resume | None) -> bool:
+    if resume is None:
+        return True
+    jumps = {mark.label for mark in resume.replay.marks() if mark.kind == JUMP}
+    return resume.continues and not jumps & {EDITED, RELOADED}
 
 
 class GoalPage(Page):
     def __init__(self, screen: PageStack, challenge: Challenge, controls: InputMap) -> None:
         super().__init__(screen, challenge.title)
         self._challenge = challenge
-        self._body = RichText(challenge.text, 20, WIDTH, partial(self.context.prompt, controls))
+        size, prompt = 20 * self.context.text_scale, partial(self.context.prompt, controls)
+        self._body = fitted(challenge.text, size, (WIDTH, 440), prompt)
         self._tall = self._body.height + 236
         self._corner = (SCREEN - (WIDTH + 60, self._tall)) / 2
         self._default_focus = self.place(ShellButton("Go", screen.pop), 540, self._corner.y + 26, 200, 46)
@@ -44,10 +54,13 @@ class GoalPage(Page):
             elided(self.title, 30, WIDTH, True), top - (0, 46), 30, theme.GOLD, align="center", bold=True
         )
         self._body.draw(canvas, top - (WIDTH / 2, 78), theme.PARCHMENT, theme.GOLD, WIDTH)
-        for medal, mark in enumerate(challenge.medals, start=1):
-            place = Vector2(top.x + 190 * (medal - 2) - 50, self._corner.y + 112)
+        marks = [challenge.shown(mark) for mark in challenge.medals]
+        size = min(size_within(mark, 18, canvas.text_scale, 150, True) for mark in marks)
+        for medal, mark in enumerate(marks, start=1):
+            left = top.x + 210 * (medal - 2) - canvas.get_string_width(mark, size, True) / 2
+            place = Vector2(left - 5, self._corner.y + 112)
             draw_medal(canvas, place, 18, medal)
-            canvas.draw_string(challenge.shown(mark), place + (28, 0), 18, MUTED, bold=True)
+            canvas.draw_string(mark, place + (28, 0), size, MUTED, bold=True)
 
 
 class MedalMenu(EndingMenu):
@@ -58,20 +71,21 @@ class MedalMenu(EndingMenu):
 
 
 class ChallengeScreen(LiveScreen):
-    """A match that was rewound or taken over from a replay earns no medal."""
+    """A match that was ever rewound, taken over from a replay, edited or reloaded earns no medal."""
 
-    def __init__(self, setup: Setup, overlay: str | None = None) -> None:
-        super().__init__(setup, overlay)
+    def __init__(self, setup: Setup, overlay: str | None = None, match: Match | None = None) -> None:
+        super().__init__(setup, overlay, match)
         assert setup.challenge is not None
         self.challenge = setup.challenge
         self.ladder = Ladder(setup.game, self.match.tree.world.resource(DataFolder))
-        self._counts = bool(self.match.humans) and (setup.resume is None or setup.resume.continues)
+        self._counts = bool(self.match.humans) and match is None and _untouched(setup.resume)
+        self._begins = setup.resume is None and match is None
         self._finished = False
         self._score: float | None = None
 
     def open(self, context: ShellContext) -> None:
         super().open(context)
-        if self.match.humans and self.setup.resume is None:
+        if self.match.humans and self._begins:
             self._show_goal()
 
     def edited(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tidewright.ecs.world.vector import Vector2
 from tidewright.shell.pages.page import Hint, Page, PageStack
 from tidewright.shell.widgets.controls import WARNING, ShellButton, draw_page_panel
-from tidewright.shell.widgets.rich_text import RichText
+from tidewright.shell.widgets.rich_text import fitted
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.camera import SCREEN
@@ -59,7 +59,7 @@ class PauseMenu(MatchMenu):
         canvas.draw_texture("shell/crest.png", top + (0, 8), (300, 90))
         canvas.draw_string(self.title, top - (0, 68), 34, theme.PARCHMENT, align="center", bold=True)
         if self.reason:
-            label = RichText(self.reason, 19, 1100)
+            label = fitted(self.reason, 19 * canvas.text_scale, (1100, self._corner.y - 36))
             low = Vector2((SCREEN.x - label.width) / 2 - 24, self._corner.y - label.height - 34)
             canvas.draw_rect(low, (label.width + 48, label.height + 18), theme.INK, radius=22)
             canvas.draw_rect(low, (label.width + 48, label.height + 18), WARNING, radius=22, width=2)

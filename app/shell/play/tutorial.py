@@ -116,8 +116,9 @@ class LessonCard(Node2D):
 
     def _draw_card(self, canvas: Canvas, lesson: Lesson) -> None:
         screen, context = self._screen, self._screen.context
-        body = RichText(lesson.text, TEXT_SIZE, TEXT_WIDTH, partial(context.prompt, screen.seating.map))
-        size = Vector2(max(body.width, 330) + 96, max(body.height, 36) + 2 * PADDING)
+        scale, prompt = canvas.text_scale, partial(context.prompt, screen.seating.map)
+        body = RichText(lesson.text, TEXT_SIZE * scale, TEXT_WIDTH, prompt)
+        size = Vector2(max(body.width, 330 * scale) + 96, max(body.height, 36) + 2 * PADDING)
         bottom = {"top": SCREEN.y - 84 - size.y, "foot": 52.0}.get(lesson.place, 100.0)
         corner = Vector2((SCREEN.x - size.x) / 2, bottom)
         canvas.draw_rect(corner - (0, 5), size, theme.INK.with_alpha(0.5), radius=18, softness=12)
@@ -135,5 +136,5 @@ class LessonCard(Node2D):
             prompts.append(({"pad": "A", "mouse": "Click"}.get(context.device, "Enter"), "Go on"))
         width = PROMPTS.get_width(canvas, prompts)
         left = corner + (size.x - width - 18, -7)
-        canvas.draw_rect(left - (0, 15), (width, 29), theme.INK, radius=14)
+        canvas.draw_rect(left - (0, 15 * scale), (width, 29 * scale), theme.INK, radius=14)
         PROMPTS.draw(canvas, prompts, left)

@@ -32,17 +32,17 @@ class ChapterView(Scrolling):
 
     def open(self, chapter: Chapter, prompt: Prompter, locate: Callable[[str], str]) -> None:
         """Pictures take the room that the words leave, within limits."""
-        width = self.size.x - 22
+        width, scale = self.size.x - 22, self.get_tree().text_scale
         strips: dict[int, Strip] = {}
         galleries: dict[int, Gallery] = {}
         for index, (block, after) in enumerate(zip_longest(chapter.blocks, chapter.blocks[1:])):
             if isinstance(block, Gallery):
                 galleries[index] = block
             elif isinstance(block, Table):
-                strips[index] = _table(block, width, prompt)
+                strips[index] = _table(block, width, prompt, scale)
             else:
                 listing = block.marker and isinstance(after, Paragraph) and after.marker
-                strips[index] = _paragraph(block, width, prompt, GAP / 2 if listing else GAP)
+                strips[index] = _paragraph(block, width, prompt, scale, GAP / 2 if listing else GAP)
         spare = self.size.y - sum(height for height, _ in strips.values())
         for index, gallery in galleries.items():
             strips[index] = self._gallery(gallery, width, spare / len(galleries), prompt, locate)
@@ -52,14 +52,15 @@ class ChapterView(Scrolling):
     def _gallery(
         self, gallery: Gallery, width: float, room: float, prompt: Prompter, locate: Callable[[str], str]
     ) -> Strip:
+        scale = self.get_tree().text_scale
         try:
             files = [locate(picture.file) for picture in gallery.pictures]
             naturals = [image_size(self.get_tree(), file) for file in files]
         except InvalidValueError as error:
-            return _paragraph(Paragraph(bold(str(error))), width, prompt)
+            return _paragraph(Paragraph(bold(str(error))), width, prompt, scale)
         column = width / len(files)
         wide = column - GAP * (len(files) > 1)
-        captions = [RichText(picture.caption, 15, wide, prompt) for picture in gallery.pictures]
+        captions = [RichText(picture.caption, 15 * scale, wide, prompt) for picture in gallery.pictures]
         below = max(caption.height * bool(caption.width) for caption in captions) + GAP + 6
         free = room - below + GAP - 1
         shortest = SHORTEST_PICTURE if len(files) == 1 else SHORTEST_PICTURE / 2
@@ -93,14 +94,14 @@ class ChapterView(Scrolling):
             canvas.draw_rect((-4, -1), (width - 8, 26), paper.with_alpha(0), bottom_color=paper)
 
 
-def _paragraph(paragraph: Paragraph, width: float, prompt: Prompter, gap: float = GAP) -> Strip:
-    indent = 28.0 if paragraph.marker else 0.0
-    label = RichText(paragraph.text, BODY, width - indent, prompt)
+def _paragraph(paragraph: Paragraph, width: float, prompt: Prompter, scale: float, gap: float = GAP) -> Strip:
+    indent = 28 * scale if paragraph.marker else 0.0
+    label = RichText(paragraph.text, BODY * scale, width - indent, prompt)
 
     def draw(canvas: Canvas, top: float) -> None:
-        middle = Vector2(10, top - label.height / len(label.lines) / 2)
+        middle = Vector2(10 * scale, top - label.height / len(label.lines) / 2)
         if paragraph.marker[:1].isdigit():
-            canvas.draw_string(paragraph.marker, middle, BODY, RULE, align="center", bold=True)
+            canvas.draw_string(paragraph.marker, middle, label.size, RULE, align="center", bold=True)
         elif paragraph.marker:
             canvas.draw_circle(middle, 4, RULE)
         label.draw(canvas, (indent, top), TEXT, STRONG)
@@ -108,21 +109,21 @@ def _paragraph(paragraph: Paragraph, width: float, prompt: Prompter, gap: float 
     return label.height + gap, draw
 
 
-def _table(table: Table, width: float, prompt: Prompter) -> Strip:
-    count = max(map(len, table.rows))
+def _table(table: Table, width: float, prompt: Prompter, scale: float) -> Strip:
+    count, size = max(map(len, table.rows)), SMALL * scale
     rows = [row + [""] * (count - len(row)) for row in table.rows]
     if table.headed:
         rows[0] = list(map(bold, rows[0]))
     wanted = [
-        max(RichText(row[n], SMALL, 1e6, prompt).width for row in rows) + 2 * CELL.x + 1 for n in range(count)
+        max(RichText(row[n], size, 1e6, prompt).width for row in rows) + 2 * CELL.x + 1 for n in range(count)
     ]
     widths, left = list(wanted), width
     for done, column in enumerate(sorted(range(count), key=wanted.__getitem__)):  # the narrow ones never wrap
         widths[column] = min(wanted[column], left / (count - done))
         left -= widths[column]
     widths = [one + left / count for one in widths]
-    rooms = [max(wide - 2 * CELL.x, SMALL) for wide in widths]
-    cells = [[RichText(cell, SMALL, rooms[n], prompt) for n, cell in enumerate(row)] for row in rows]
+    rooms = [max(wide - 2 * CELL.x, size) for wide in widths]
+    cells = [[RichText(cell, size, rooms[n], prompt) for n, cell in enumerate(row)] for row in rows]
     heights = [max(cell.height for cell in row) + 2 * CELL.y for row in cells]
 
     def draw(canvas: Canvas, top: float) -> None:

@@ -16,7 +16,7 @@ from tidewright.systems.input.bindings import InputMap
 from tidewright.systems.input.layout import Layout, current_layout
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.labels import elided
+from tidewright.systems.ui.labels import elided, size_within
 
 CONTENTS_WIDTH, CONTENTS_TOP, CONTENTS_LINES, LINE = 270.0, 598.0, 13, 39.0
 PAPER_LEFT, PAPER = MARGIN + CONTENTS_WIDTH + 14, Vector2(842, 526)
@@ -35,7 +35,7 @@ class RulebookPage(Page):
         super().__init__(screen, f"{game_title(game)} rulebook")
         self.chapters, self.number, self._game, self._controls = chapters, 0, game, controls
         self.chapter_view = self.place(ChapterView(), PAPER_LEFT + 40, 102, PAPER.x - 62, 424)
-        self._laid_out: tuple[int, str, Layout] | None = None
+        self._laid_out: tuple[int, str, Layout, float] | None = None
         *_, self._scroll_hint = self.add_hints(
             ("Left", "LB", "Previous page", partial(self.turn, -1)),
             ("Right", "RB", "Next page", partial(self.turn, 1)),
@@ -71,7 +71,8 @@ class RulebookPage(Page):
 
     def _process(self, delta: float) -> None:
         super()._process(delta)
-        if self._laid_out != (wanted := (self.number, self.context.device, current_layout())):
+        wanted = self.number, self.context.device, current_layout(), self.get_tree().text_scale
+        if self._laid_out != wanted:
             self._laid_out = wanted
             prompt = partial(self.context.prompt, self._controls)
             self.chapter_view.open(self.chapters[self.number], prompt, partial(locate, self._game))
@@ -80,6 +81,8 @@ class RulebookPage(Page):
     def _draw(self, canvas: Canvas) -> None:
         super()._draw(canvas)
         draw_page_panel(canvas, (MARGIN, 70), (1140, 554))
+        room = CONTENTS_WIDTH - 50
+        size = min(size_within(one.title, 17, canvas.text_scale, room, True) for one in self.chapters)
         for line, number in enumerate(self._listed):
             middle, chosen = Vector2(MARGIN + 16, CONTENTS_TOP - LINE * (line + 0.5)), number == self.number
             if chosen or number == self._listed_at(self._gui.pointer):
@@ -87,8 +90,8 @@ class RulebookPage(Page):
                 canvas.draw_rect(middle - (0, 17), (CONTENTS_WIDTH + 20, 34), fill, radius=12)
             faint, ink = (RULE, theme.INK) if chosen else (MUTED, theme.PARCHMENT)
             canvas.draw_string(str(number + 1), middle + (20, 0), 14, faint, align="center")
-            title = elided(self.chapters[number].title, 17, CONTENTS_WIDTH - 50, chosen)
-            canvas.draw_string(title, middle + (40, 0), 17, ink, bold=chosen)
+            title = elided(self.chapters[number].title, size, room, chosen)
+            canvas.draw_string(title, middle + (40, 0), size, ink, bold=chosen)
         paper = theme.PARCHMENT
         canvas.draw_rect((PAPER_LEFT, 84), PAPER, paper, radius=14, bottom_color=paper.lerp("#ecd3a0", 0.38))
         left, right = PAPER_LEFT + 40, PAPER_LEFT + PAPER.x - 44

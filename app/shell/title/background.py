@@ -63,7 +63,7 @@ class TitleBackground(Node2D):
             z_index=4,
         )
         self.add_child(self.spray)
-        self.add_child(AudioStreamPlayer(stream="sea.wav", bus="Ambience", loop=True, autoplay=True))
+        self.add_child(AudioStreamPlayer(stream="ambience/sea.ogg", bus="Ambience", loop=True, autoplay=True))
         self.ships = [self._launch(*ship) for ship in FLEET]
         self._calm, self._drift = False, 0.0
         for x in (6.0, 17.0, 25.0):  # the swell takes a while to cross

@@ -19,7 +19,7 @@ from tidewright.shell.title.background import TitleBackground
 from tidewright.shell.title.join import JoinPage
 from tidewright.shell.title.seats import SeatsPage
 from tidewright.shell.widgets.controls import WARNING, Clickable, ShellButton, draw_chevron, draw_cover
-from tidewright.shell.widgets.rich_text import RichText
+from tidewright.shell.widgets.rich_text import RichText, fitted
 from tidewright.systems.render import glyphs
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
@@ -196,6 +196,6 @@ class HomePage(Page):
             return
         listing = self._card.listing
         text = (listing.problem or (listing.modes[0].summary if listing.modes else ""))[:260]
-        label = RichText(text, 20 if len(text) < 120 else 16, 1160)
+        label = fitted(text, 20 * canvas.text_scale, (1160, 50))
         for drop, color in ((1.5, theme.INK), (0.0, WARNING if listing.problem else theme.PARCHMENT)):
             label.draw(canvas, (0, 116 + label.height / 2 - drop), color, color, SCREEN.x)

@@ -15,12 +15,12 @@ from tidewright.shell.pages.art import game_title
 from tidewright.shell.pages.page import MARGIN, Page, PageStack
 from tidewright.shell.widgets.controls import MUTED, Clickable, draw_page_panel
 from tidewright.shell.widgets.medals import draw_medal
-from tidewright.shell.widgets.rich_text import RichText
+from tidewright.shell.widgets.rich_text import fitted
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.containers import VBoxContainer
 from tidewright.systems.ui.control import FocusMode
-from tidewright.systems.ui.labels import elided
+from tidewright.systems.ui.labels import elided, size_within
 from tidewright.systems.ui.scroll import ScrollContainer
 
 LIST_WIDTH, CARD_LEFT, CARD_WIDTH = 560.0, 720.0, 460.0
@@ -41,12 +41,13 @@ class ChallengeRow(Clickable):
         if self._focused:
             canvas.draw_rect((0, 0), self._size, theme.GOLD, radius=14, width=2)
         ink = theme.PARCHMENT.with_alpha(1.0 if ladder.is_open(challenge) else 0.35)
-        canvas.draw_string(str(self._number), (26, height / 2), 17, MUTED, align="center", bold=True)
-        canvas.draw_string(
-            elided(challenge.title, 19, width - 240, True), (52, height / 2), 19, ink, bold=True
-        )
-        if (best := ladder.best(challenge)) is not None:
-            canvas.draw_string(challenge.shown(best), (width - 56, height / 2), 16, MUTED, align="right")
+        scale, best = canvas.text_scale, ladder.best(challenge)
+        canvas.draw_string(str(self._number), (26, height / 2), 17 * scale, MUTED, align="center", bold=True)
+        score = "" if best is None else challenge.shown(best)
+        canvas.draw_string(score, (width - 56, height / 2), 16 * scale, MUTED, align="right")
+        room = width - 120 - canvas.get_string_width(score, 16 * scale)
+        size = size_within(challenge.title, 19, scale, room, True)
+        canvas.draw_string(elided(challenge.title, size, room, True), (52, height / 2), size, ink, bold=True)
         if ladder.is_open(challenge):
             draw_medal(canvas, Vector2(width - 28, height / 2), 16, ladder.medal(challenge))
 
@@ -77,19 +78,19 @@ class LadderPage(Page):
         super()._draw(canvas)
         draw_page_panel(canvas, (MARGIN, 70), (LIST_WIDTH + 44, 554))
         draw_page_panel(canvas, (CARD_LEFT - 30, 70), (CARD_WIDTH + 60, 554))
-        challenge, ladder = self._row.challenge, self.ladder
+        challenge, ladder, scale = self._row.challenge, self.ladder, canvas.text_scale
         canvas.draw_string(
             elided(challenge.title, 30, CARD_WIDTH, True), (CARD_LEFT, 574), 30, theme.GOLD, bold=True
         )
         text = challenge.text if ladder.is_open(challenge) else LOCKED
-        body = RichText(text, 20, CARD_WIDTH, partial(self.context.prompt, self._controls))
+        body = fitted(text, 20 * scale, (CARD_WIDTH, 260), partial(self.context.prompt, self._controls))
         body.draw(canvas, (CARD_LEFT, 540), theme.PARCHMENT, theme.GOLD)
-        for medal, mark in enumerate(challenge.medals, start=1):
+        marks = [challenge.shown(mark) for mark in challenge.medals]
+        size = min(size_within(mark, 16, 1.25 * scale, CARD_WIDTH / 3 - 12, True) for mark in marks)
+        for medal, mark in enumerate(marks, start=1):
             middle = Vector2(CARD_LEFT + CARD_WIDTH * (medal - 0.5) / 3, 226)
             draw_medal(canvas, middle, 38, medal)
             if medal > ladder.medal(challenge):
                 canvas.draw_circle(middle - (0, 1), 41, theme.INK.with_alpha(0.6))
-            canvas.draw_string(MEDALS[medal], middle - (0, 62), 16, MUTED, align="center")
-            canvas.draw_string(
-                challenge.shown(mark), middle - (0, 88), 20, theme.PARCHMENT, align="center", bold=True
-            )
+            canvas.draw_string(MEDALS[medal], middle - (0, 62), 16 * scale, MUTED, align="center")
+            canvas.draw_string(mark, middle - (0, 92), size, theme.PARCHMENT, align="center", bold=True)

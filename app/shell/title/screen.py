@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tidewright.matches.replays import Setup
-from tidewright.projects.catalog import Listing, is_installed, listings
+from tidewright.projects.catalog import Listing, is_installed, listings, shipped_title
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.shell.context import ShellContext
 from tidewright.shell.screen import Screen
@@ -14,6 +14,7 @@ from tidewright.shell.title.home import HomePage
 from tidewright.shell.title.ladder import LadderPage
 from tidewright.shell.title.seats import SeatsPage
 from tidewright.shell.viewer.listing import unfinished
+from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.input.seating import ControlEvent
 
 
@@ -54,6 +55,10 @@ class TitleScreen(Screen):
     def update(self, seconds: float) -> None:
         """The games are imported one a frame, once the window is up."""
         self._frames += 1
+        if (
+            self._frames == 2 and not shipped_title()
+        ):  # a shipped game has only the music that its author chose
+            self.tree.root.add_child(MusicPlayer(stream="music/menu.ogg"))
         waiting = [listing for listing in self.listings if not listing.loaded]
         if waiting and self._frames > 2:
             waiting[0].load()

@@ -21,7 +21,7 @@ from tidewright.shell.title.ladder import LadderPage
 from tidewright.shell.title.saves import SavesPage, saves_of
 from tidewright.shell.title.seat_rows import SeatRow, option_choices, option_note
 from tidewright.shell.widgets.controls import Chooser, ShellButton, draw_cover, draw_page_panel
-from tidewright.shell.widgets.rich_text import RichText
+from tidewright.shell.widgets.rich_text import fitted
 from tidewright.systems.input.seating import HALVES, ControlEvent, Device
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
@@ -60,10 +60,12 @@ class SeatsPage(Page):
         if saves := saves_of(modes):
             offer = ShellButton(f"Saves ({len(saves)})", lambda: screen.push(SavesPage(screen, modes, saves)))
             self.place(offer, 1006, 97, 180, 46)
-        _, _, *self._seat_hints = self.add_hints(
-            ("Arrows", "D-pad", "Change"), ("Space / Enter", "A", "Join"), ("Backspace", "B", "Leave a seat")
+        _, _, *self._seat_hints, self._lone_hint = self.add_hints(
+            ("Arrows", "D-pad", "Change"),
+            ("Space / Enter", "A", "Join"),
+            ("Backspace", "B", "Leave a seat"),
+            ("Enter", "A", "Choose"),
         )
-        self._lone_hint = self.place_hint(self._seat_hints[0].position, "Enter", "A", "Choose")
         self._fill(last)
 
     def start(self, tutorial: bool = False) -> None:
@@ -151,9 +153,11 @@ class SeatsPage(Page):
             get, put = partial(self.chosen.get, option.name), partial(self._choose, option.name)
             rows.append(Chooser(option.label, choices, get, put, option_note(game, option)))
         self._made = [self._column.add_child(row) for row in rows]
-        for index, (label, choose) in enumerate(reversed(self._side_choices())):
-            button = ShellButton(label, choose)
-            self._made.append(self.place(button, MARGIN + 22, 90 + 48 * index, COVER.x, 42))
+        self._buttons_top = 90.0
+        for label, choose in reversed(self._side_choices()):
+            button = ShellButton(label, choose, font_size=18)
+            self._made.append(self.place(button, MARGIN + 22, self._buttons_top, COVER.x, 42))
+            self._buttons_top += 48
 
     def _side_choices(self) -> list[Choice]:
         """The other things that can be done with this game."""
@@ -221,8 +225,9 @@ class SeatsPage(Page):
         super()._draw(canvas)
         draw_page_panel(canvas, (MARGIN, 70), (COVER.x + 44, 554))
         draw_cover(canvas, self._cover, Vector2(MARGIN + 22, FORM_TOP - COVER.y), COVER, theme.GOLD)
-        summary = RichText((self.game.summary or next(iter(self._modes.values())).summary)[:220], 18, COVER.x)
-        summary.draw(canvas, (MARGIN + 22, FORM_TOP - COVER.y - 20), theme.PARCHMENT, theme.GOLD, COVER.x)
+        text, top = self.game.summary or next(iter(self._modes.values())).summary, FORM_TOP - COVER.y - 14
+        summary = fitted(text[:400], 18 * canvas.text_scale, (COVER.x, top - self._buttons_top))
+        summary.draw(canvas, (MARGIN + 22, top), theme.PARCHMENT, theme.GOLD, COVER.x)
         draw_page_panel(canvas, (FORM_LEFT - 18, 70), (FORM_WIDTH + 42, 554))
         self._draw_note(canvas, (FORM_LEFT, 204), FORM_WIDTH, self._advice())
 

@@ -13,7 +13,7 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.ui import theme
-from tidewright.systems.ui.labels import elided
+from tidewright.systems.ui.labels import elided, size_within
 
 MUTED = theme.PARCHMENT.with_alpha(0.62)
 
@@ -74,4 +74,5 @@ class Notice(Node2D):
 
     def _draw(self, canvas: Canvas) -> None:
         if text := self.text():
-            draw_badge(canvas, text, (SCREEN.x / 2, self.height), self.font_size, self.color)
+            size = size_within(text, self.font_size, canvas.text_scale, SCREEN.x - 120, bold=True)
+            draw_badge(canvas, text, (SCREEN.x / 2, self.height), size, self.color)

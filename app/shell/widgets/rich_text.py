@@ -17,6 +17,7 @@ from tidewright.systems.ui import theme
 Prompter = Callable[[str], str]
 """Names the player's control for an action."""
 LEADING, CAP_SIZE, CAP_MARGIN = 1.48, 0.7, 2.0
+SMALLEST = 11.0
 _DIRECTIONAL = ("Stick", "R stick", "D-pad", "Wheel")
 
 
@@ -154,3 +155,10 @@ class RichText:
             else:
                 line.append(Run(self.widths[-1] + space * len(gap), span))
             self.widths[-1] = line[-1].left + self._measure(line[-1].span)
+
+
+def fitted(text: str, size: float, room: Point, prompt: Prompter | None = None) -> RichText:
+    """At `size`, or as much smaller as it must be to fit."""
+    while (label := RichText(text, size, room[0], prompt)).height > room[1] and size > SMALLEST:
+        size -= 1
+    return label

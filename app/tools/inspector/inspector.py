@@ -24,7 +24,7 @@ from tidewright.tools.inspector.timings import Timings
 
 LAYER = 2000
 LEFT_WIDTH, RIGHT_WIDTH, MARGIN = 290, 340, 12
-STYLE = theme.Theme(font_size=13, corner_radius=14)
+STYLE = theme.Theme(font_size=13, corner_radius=14, follows_text_size=False)
 HINT = "Click a value to edit it. F1 closes."
 
 

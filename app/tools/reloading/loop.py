@@ -28,6 +28,7 @@ from tidewright.shell.settings import Settings
 from tidewright.shell.widgets.badges import MUTED, draw_badge
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.replay.marks import RELOADED
 from tidewright.systems.tiles.level import TiledMap, files_of
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.labels import elided
@@ -209,10 +210,10 @@ class ReloadingLoop(Loop):
             match.release_actions()
             _renew_later_scene(match.tree, initial, changed)
             match.succeed(old.match)
-            screen = LiveScreen(replace(setup, devices=old.seating.claims), old.overlays.shown, match)
+            screen = screen_for(replace(setup, devices=old.seating.claims), old.overlays.shown, match)
             if (recorder := old.match.recorder) is not None and recorder.recording:
                 old.match.recorder, match.recorder = None, recorder
-                recorder.move_to(match.tree, "Reloaded")
+                recorder.move_to(match.tree, RELOADED)
         screen.setup, self._version = setup, version
         self._adopt(screen, initial)
         self.switch_to(screen)

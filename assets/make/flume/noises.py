@@ -20,18 +20,6 @@ from tidewright.assets.make.synth import (
 )
 
 
-def loop_race() -> Signal:
-    """The millstream, and the knock of the wheel: a four-second loop."""
-    rng, track = default_rng(1), Track(4, loop=True)
-    track.add(noise(rng, 4, 500, 4500), 0.16)
-    track.add(noise(rng, 4, 90, 500), 0.1)
-    for when in rng.uniform(0, 4, 320):
-        track.add(bubble(rng.uniform(350, 2000)), rng.uniform(0.05, 0.3), when)
-    for when in np.arange(0, 4, 0.8):
-        track.add(struck(rng.uniform(120, 140), 0.05, TIMBER), 0.3, when)
-    return track.master(QUIET - 3)
-
-
 def surf() -> Signal:
     """A wave rearing, plunging, and hissing up the sand."""
     rng, track = default_rng(2), Track(3.2)
@@ -79,5 +67,5 @@ def ratchet() -> Signal:
 
 
 SOUNDS: dict[str, Callable[[], Signal]] = {
-    f"flume/{play.__name__}": play for play in (loop_race, surf, heave, pop, clack, ratchet)
+    f"flume/{play.__name__}": play for play in (surf, heave, pop, clack, ratchet)
 }

@@ -24,7 +24,7 @@ class Effects(tw.Node2D):
 
     def puff(self, place: tw.Vector2) -> None:
         self.dust.burst(place + (0, 0.5), 12)
-        tw.play_sound("thud")
+        tw.play_sound("thud", random_pitch=1.08, random_volume_offset_db=2)
 
     def splash(self, place: tw.Vector2) -> None:
         self.spray.burst(place, 70)

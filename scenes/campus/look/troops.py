@@ -67,10 +67,10 @@ class Troops:
             yield max(self.walk(entity, way[::sense][0].tolist()) for entity, sense in walkers)
             if crossing.by_boat:
                 seconds, hops = self.lake.launch(crossing, way), 0
-                tw.play_sound("splash_small")
+                tw.play_sound("splash_small", random_pitch=1.08, random_volume_offset_db=2)
             else:
                 seconds, hops = 0.5, 4
-                tw.play_sound("campus/step")
+                tw.play_sound("campus/step", random_pitch=1.08, random_volume_offset_db=2)
             for entity, sense in walkers:
                 send(self.world, entity, tw.Leg(way[::sense].tolist(), seconds, hops, hop_height=0.15))
             for _ in range(4):
@@ -90,7 +90,7 @@ class Troops:
     def walk(self, entity: int, end: tw.Point) -> float:
         start = self.position(entity)
         far = start.distance_to(end)
-        tw.play_sound("campus/step")
+        tw.play_sound("campus/step", random_pitch=1.08, random_volume_offset_db=2)
         leg = tw.Leg((start, end), 0.12 + far / WALKING_SPEED, hops=max(1, round(far / 1.4)))
         return send(self.world, entity, leg)
 

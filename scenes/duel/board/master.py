@@ -108,7 +108,7 @@ class GameMaster(tw.Node):
         effects, name, place = self.strait.effects, TEAM_NAMES[shot.seat], place_of(shot.cell)
         self.caption, self.shot = f"{name} fires at {shot.aim}", shot
         self.throws = [Throw(place_of(shot.aim), shot.face, shot.seat, tw.get_time(self))]
-        tw.play_sound("dice")
+        tw.play_sound("dice", random_pitch=1.08, random_volume_offset_db=2)
         yield ROLL_SECONDS
         landing = "it falls off the board" if shot.outcome == "lost" else f"it lands on {shot.cell}"
         self.caption += f" and rolls {shot.face}: {landing}"
@@ -162,7 +162,7 @@ class GameMaster(tw.Node):
                 place = place_of(move.start) + (0, 1.75 * min(above, 5))
                 way = -1 if move.face <= 3 else 1
                 self.throws.append(Throw(place, move.face, teams[move.boat], tw.get_time(self), way))
-            tw.play_sound("dice")
+            tw.play_sound("dice", random_pitch=1.08, random_volume_offset_db=2)
             yield ROLL_SECONDS + 0.6
         self.fleet.follow(after)
         yield 0.65
@@ -186,7 +186,7 @@ class GameMaster(tw.Node):
             for seat in (0, 1):
                 place = tw.Vector2(tuning.WIDTH / 2 - tuning.heading(seat) * 1.2, 10.0)
                 self.throws.append(Throw(place, roll.faces[0], seat, tw.get_time(self)))
-            tw.play_sound("dice")
+            tw.play_sound("dice", random_pitch=1.08, random_volume_offset_db=2)
             yield ROLL_SECONDS
             self.caption = "A tie for the token: roll again"
             yield 0.7

@@ -38,14 +38,14 @@ class Effects(tw.Node2D):
     def on_fired(self, place: tw.Vector2, team: int) -> None:
         self._burst(place, 3.0, Flames=14)
         self._burst(place, 0.5, Steam=4)
-        tw.play_sound("launch")
+        tw.play_sound("launch", random_pitch=1.08, random_volume_offset_db=2)
         tw.Input.start_joy_vibration(team, 0.4, 0.1, 0.12)
 
     def on_splashed(self, place: tw.Vector2, team: int) -> None:
         self._behind.start(0.75, flashes.splash, place, team)
         self._burst(place + (0, 0.3), Spray=150, Steam=4)
         self._burst(place, 0.6, Vapour=5)
-        tw.play_sound("splash")
+        tw.play_sound("splash", random_pitch=1.08, random_volume_offset_db=2)
         self._jolt(0.12)
 
     def on_fizzled(self, place: tw.Vector2, team: int) -> None:
@@ -56,18 +56,18 @@ class Effects(tw.Node2D):
         self._explode(place + (0, 0.6))
         self._burst(place + (0, 0.5), Planks=12, Vapour=2)
         self._burst(place + (0, 0.3), 0.6, Spray=40)
-        tw.play_sound("hit")
+        tw.play_sound("hit", random_pitch=1.08, random_volume_offset_db=2)
         self._jolt(0.3, team)
 
     def on_flooded(self, place: tw.Vector2, team: int) -> None:
         self._burst(place + (tuning.heading(team), 0.5), 0.55, Spray=35)
-        tw.play_sound("splash_small")
+        tw.play_sound("splash_small", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_ship_swamped(self, place: tw.Vector2, team: int) -> None:
         """In place of `on_ship_sank`, for a ship that a wave or ice has broken with no fire."""
         self._in_front.start(0.6, flashes.splash, place, team)
         self._burst(place + (0, 0.5), 0.7, Planks=9, Spray=70)
-        tw.play_sound("hit")
+        tw.play_sound("hit", random_pitch=1.08, random_volume_offset_db=2)
         self._jolt(0.2, team)
 
     def on_backfired(self, place: tw.Vector2, team: int) -> None:
@@ -81,7 +81,7 @@ class Effects(tw.Node2D):
         self._in_front.start(1.4, flashes.life_lost, keep, 1 - team)
         self._burst(keep, Stones=26)
         self._burst(place + (0, 0.5), Planks=8)
-        tw.play_sound("crumble")
+        tw.play_sound("crumble", random_pitch=1.08, random_volume_offset_db=2)
         self._jolt(0.8, 1 - team)
 
     def on_castle_fell(self, seat: int) -> None:
@@ -129,7 +129,7 @@ class Effects(tw.Node2D):
         tw.play_sound("duel/thaw")
 
     def on_token_rolled(self, left: int, right: int, winner: int, wasted: bool) -> None:
-        tw.play_sound("dice")
+        tw.play_sound("dice", random_pitch=1.08, random_volume_offset_db=2)
         if not wasted:
             tw.play_sound("duel/token")
             tw.Input.start_joy_vibration(winner, 0.3, 0.0, 0.15)

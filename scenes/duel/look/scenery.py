@@ -14,7 +14,7 @@ SOFT = 5.0
 """Metres on each side of the front over which one season fades into the next."""
 LEFT, RIGHT, HEIGHT = -0.5, tuning.WIDTH + 0.5, tuning.HEIGHT + 1
 TEXELS_A_METRE = 32
-AMBIENCE = ("duel/loop_summer.wav", "duel/loop_fall.wav", "wind.wav", "duel/loop_spring.wav")
+AMBIENCE = ("ambience/gulls.ogg", "ambience/rain.ogg", "ambience/wind.ogg", "ambience/birds.ogg")
 # Picture, starting x, height, scale and speed.
 CLOUDS = ((2, 11, 21.6, 0.75, 0.2), (3, 39, 19.4, 0.65, 0.13), (3, 53, 23.2, 0.85, 0.26))
 
@@ -46,7 +46,7 @@ class Scenery(tw.Node2D):
             self._fronts.append(self._add_panel(material=tw.ShaderMaterial("look/front.glsl", uniforms)))
         self._loops = [
             self.add_child(tw.AudioStreamPlayer(stream=stream, loop=True, autoplay=True, bus="Ambience"))
-            for stream in (*AMBIENCE, "sea.wav")
+            for stream in (*AMBIENCE, "ambience/sea.ogg")
         ]
         self.add_child(Weather(scenery=self, z_index=7))
         self.add_child(Reef(scenery=self, z_index=4))

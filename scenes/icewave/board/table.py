@@ -155,7 +155,7 @@ class CardTable(turns.Table):
     def _deal(self, event: rules.Dealt) -> turns.Animation:
         self.mover, self.pieces[event.seat].weight = event.seat, 5
         self.cards = [Card(number, 0.0, turned=0.0) for number in event.cards]
-        tw.play_sound("icewave/card")
+        tw.play_sound("icewave/card", random_pitch=1.08, random_volume_offset_db=2)
         for share in _during(0.45):
             for slot, card in enumerate(self.cards, -1):
                 card.alpha = tw.smoothstep(0, 0.25, share)
@@ -169,7 +169,7 @@ class CardTable(turns.Table):
         if self.viewer != event.seat:
             yield 0.9  # to take in somebody else's choice
         starts = [card.slot for card in self.cards]
-        tw.play_sound("icewave/card")
+        tw.play_sound("icewave/card", random_pitch=1.08, random_volume_offset_db=2)
         for share in _during(0.65):
             for start, card in zip(starts, self.cards, strict=True):
                 card.turned = 1 - tw.smoothstep(0, 0.25, share)

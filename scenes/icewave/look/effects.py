@@ -61,7 +61,7 @@ class Effects(tw.SimulationView):
                 self._carve(stance, ticks)
             elif 0 <= stance.fallen - PLUNGE_TIME < ticks / tw.TICK_RATE:
                 self._splash(_place(stance, stance.falling_side * 0.9), 1.0)
-                tw.play_sound("splash")
+                tw.play_sound("splash", random_pitch=1.08, random_volume_offset_db=2)
                 self._jolt(stance.seat, 1.0)
 
     def _carve(self, stance: Stance, ticks: int) -> None:
@@ -87,12 +87,12 @@ class Effects(tw.SimulationView):
 
     def jump(self, stance: Stance) -> None:
         self._splash(_place(stance), 0.2)
-        tw.play_sound("icewave/leap")
+        tw.play_sound("icewave/leap", random_pitch=1.08, random_volume_offset_db=2)
 
     def land(self, stance: Stance, flight: float) -> None:
         force = min(flight * 0.6, 0.7)
         self._splash(_place(stance), force)
-        tw.play_sound("icewave/landing", -10 + 14 * force)
+        tw.play_sound("icewave/landing", -10 + 14 * force, random_pitch=1.08, random_volume_offset_db=2)
         self._jolt(stance.seat, force * 0.8)
 
     def bump(self, point: tw.Point, speed: float, seats: Sequence[int]) -> None:
@@ -112,5 +112,4 @@ class Effects(tw.SimulationView):
         now = tw.get_time(self)
         if strength >= 1 or not 0 <= now - self._cheered < CHEER_REST:
             self._cheered = now
-            pitch = self.get_tree().cosmetic_rng.randf_range(0.94, 1.08)
-            tw.play_sound("icewave/cheer", -12 + 14 * strength, pitch)
+            tw.play_sound("icewave/cheer", -12 + 14 * strength, random_pitch=1.07)

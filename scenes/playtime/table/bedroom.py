@@ -52,6 +52,10 @@ class Bedroom(turns.Table):
         for seat, team in enumerate(TEAMS):
             chest = f"playtime/chest_{team}.png"
             self.add_child(tw.Sprite2D(texture=chest, position=self.rug.chest(seat), size=(7.4, 2.9)))
+        self.add_child(tw.MusicPlayer(stream="music/playtime.ogg"))
+        self.add_child(
+            tw.AudioStreamPlayer(stream="ambience/bedroom.ogg", bus="Ambience", loop=True, autoplay=True)
+        )
         self.controls = self.add_child(Controls(table=self))
         self.add_child(RugMarks(table=self, z_index=3))
         self.pieces = self.add_child(Pieces())

@@ -59,7 +59,7 @@ class Effects(tw.TimedDrawings):
         return self.add_child(pool)
 
     def play(self, sound: str, pitch: float = 1.0) -> None:
-        tw.play_sound(f"playtime/{sound}", pitch_scale=pitch, max_polyphony=2)
+        tw.play_sound(f"playtime/{sound}", pitch_scale=pitch, max_polyphony=2, random_pitch=1.04)
 
     def word(self, text: str, place: tw.Vector2, color: str, size: float = 0.8) -> None:
         def draw(canvas: tw.Canvas, done: float) -> None:

@@ -72,12 +72,12 @@ class FlumeEffects(tw.Node2D):
 
     def on_fireball_thrown(self) -> None:
         self._burst("Steam", MORTAR + (0.8, 0.5), 4, 0.6)
-        tw.play_sound("launch")
+        tw.play_sound("launch", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_fireball_landed(self, place: tw.Vector2, power: float, in_water: bool) -> None:
         self._burst("Flames", place, 30 * power, 5.0 * power)
         self._burst("Steam", place, 9 * power, power)
-        tw.play_sound("splash" if in_water else "crumble")
+        tw.play_sound("splash" if in_water else "crumble", random_pitch=1.08, random_volume_offset_db=2)
         tw.Input.start_joy_vibration(0, 0.4, 0.4 * power, 0.2)
 
     def on_plug_moved(self, place: tw.Vector2, pulled: bool) -> None:

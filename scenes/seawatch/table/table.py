@@ -52,7 +52,10 @@ class SeaTable(turns.Table):
         self.watch = self.screen.add_child(Watch())
         self.dialog: Dialog | None = None
         self._shown: Season | None = None
-        self.add_child(tw.AudioStreamPlayer(stream="sea.wav", loop=True, autoplay=True, volume_db=-5))
+        self.add_child(tw.MusicPlayer(stream="music/seawatch.ogg"))
+        self.add_child(
+            tw.AudioStreamPlayer(stream="ambience/sea.ogg", bus="Ambience", loop=True, autoplay=True)
+        )
         self.refused.connect(self._say_why)
 
     @property

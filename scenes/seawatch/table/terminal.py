@@ -24,7 +24,9 @@ class Terminal(tw.Node2D):
             return self.add_child(letter)
 
         self._cells = [[cell(column, row) for column in range(COLUMNS)] for row in range(ROWS)]
-        self._key = self.add_child(tw.AudioStreamPlayer(stream="seawatch/key.wav", max_polyphony=3))
+        self._key = self.add_child(
+            tw.AudioStreamPlayer(stream="seawatch/key.wav", max_polyphony=3, random_pitch=1.06)
+        )
         self._drawn = [("", BLUE)] * ROWS
         self.reset()
 

@@ -77,7 +77,7 @@ def _drawn_by_nodes(
     tree: Tree, placement: Placement, atlas: Atlas, zooms: tuple[float, float], time: float
 ) -> tuple[Items, NDArray[np.int64]]:
     """The items of the engine's shapes and then of every `_draw`, in their own units, and their rows."""
-    canvas, display, placed = Canvas(atlas), tree.world.resource(Display), placement.placed
+    canvas, display, placed = Canvas(atlas, tree.text_scale), tree.world.resource(Display), placement.placed
     placement.scroll(display.view, time)
     rows, counts, drawn = [], [], canvas._items
     visible, scales, on_screen = placed["visible"], placed["scale_x"], placed["on_screen"]

@@ -1,13 +1,17 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 import tidewright as tw
+from examples import last_crate
 from tidewright import cli
 from tidewright.matches.replays import Setup, open_replay, resume_setup
 from tidewright.projects.user_data import data_folder
 from tidewright.shell.router import screen_for
 from tidewright.shell.title.ladder import LadderPage
+from tidewright.shell.widgets.rich_text import RichText
+from tidewright.systems.replay.reader import Replay
 
 
 class Sprint(tw.Node):
@@ -40,6 +44,14 @@ LADDER = [
     for n in range(1, 6)
 ]
 GAME = tw.Game("sprint", Sprint, challenges=LADDER)
+BUSY = replace(
+    last_crate.GAME,
+    name="busy",
+    summary="Take the last crate. " * 11,
+    challenges=LADDER,
+    rulebook="rulebook.md",
+    tutorial=tw.Tutorial(lambda coach: iter(())),
+)
 
 
 def finish_after(sitting, seconds):
@@ -108,3 +120,72 @@ def test_game_speed_changes_only_the_pace(sit):
     sitting.context.settings["play", "speed"] = 50
     sitting.wait(1)
     assert sitting.screen.tree.tick in (29, 30)
+
+
+@pytest.mark.parametrize("change", ["none", "rewound", "edited"])
+def test_a_continued_save_earns_a_medal_unless_it_was_ever_changed(sit, change):
+    def play_on(save, tick=None):
+        return sit(screen_for(resume_setup(GAME, Replay(save), "numpy", tick)))
+
+    def leave(sitting):
+        save = sitting.screen.match.recorder.path
+        sitting.loop.switch_to(None)
+        return save
+
+    sitting = sit(screen_for(Setup.of_challenge(GAME, LADDER[0])))
+    sitting.choose("Go")
+    sitting.wait(0.3)
+    if change == "edited":
+        sitting.screen.edited()
+    save = leave(sitting)
+    if change == "rewound":
+        save = leave(play_on(save, tick=2))
+    sitting = play_on(save)
+    sitting.send("key:space", 1.0)
+    sitting.wait(6)
+    assert sitting.page.medal and sitting.page.title.endswith("(not kept)") == (change != "none")
+
+
+@pytest.mark.parametrize("data", ['{"default/c2": NaN}', '{"default/c2": 1e999}', '{"a": "b"}', "[1]", "{"])
+def test_a_damaged_file_of_scores_is_set_aside(sit, data):
+    (folder := data_folder("sprint")).mkdir(parents=True)
+    (folder / "challenge-scores.json").write_text(f'{{"version": 1, "data": {data}}}')
+    sitting = sit(screen_for(Setup.of_challenge(GAME, LADDER[0])))
+    finish_after(sitting, 0.1)
+    assert list(kept()) == ["default/c1"] and "challenge-scores.broken" in sitting.context.messages[0]
+
+
+def test_a_turn_based_challenge_is_scored_from_the_rule_state(sit):
+    clear = tw.Challenge("clear", "Clear", "Press {1}.", lambda quay: 12 - quay.crates, (1, 12, 13))
+    game = replace(last_crate.GAME, name="sprint", challenges=[clear])
+    sitting = sit(screen_for(Setup.of_challenge(game, clear)))
+    sitting.choose("Go")
+    for _ in range(60):
+        if not sitting.page:
+            sitting.tap("key:1")
+            sitting.wait(0.6)
+    assert sitting.page.title == "Silver: 12" and kept() == {"default/clear": 12}
+
+
+def test_a_score_is_shown_well_enough_to_explain_its_medal():
+    shown = [LADDER[0].shown(score) for score in (10, 10.02, 123456.5, 2_000_000)]
+    assert shown == ["10 ticks", "10.02 ticks", "123,456.5 ticks", "2,000,000 ticks"]
+
+
+@pytest.mark.parametrize("command", ["simulate --matches 2", "play --host"])
+def test_flags_that_a_challenge_would_ignore_are_refused(install, capsys, command):
+    install(sprint=f"{__name__}:GAME")
+    name, flag, *value = command.split()
+    assert cli.main([name, "sprint", "--challenge", "c1", flag, *value]) == 2
+    error = capsys.readouterr().err
+    assert flag in error and "--challenge" in error
+
+
+def test_a_long_summary_stays_clear_of_four_buttons(sit, install, monkeypatch):
+    install(busy=f"{__name__}:BUSY")
+    sitting, feet = sit(), []
+    sitting.context.settings["text", "size"] = 130
+    sitting.choose("busy")
+    monkeypatch.setattr(RichText, "draw", lambda text, canvas, top, *rest: feet.append(top[1] - text.height))
+    sitting.look()
+    assert feet[0] > sitting.find("Tutorial").get_global_rect().end.y

@@ -143,7 +143,7 @@ def test_the_rulebook_turns_scrolls_and_names_the_devices_controls(sit, device, 
     book = sitting.page
     assert sitting.context.prompt(book._controls, "fire") == cap and not book.chapter_view._travel()
     if device == "mouse":
-        sitting.click(next(one for one in book.get_children() if getattr(one, "_text", "") == "Next page"))
+        sitting.click(next(one for one in book.find_children(Hint) if one._text == "Next page"))
         sitting.click(book.chapter_view)
     else:
         sitting.tap("right")
@@ -260,3 +260,22 @@ def test_in_an_expanded_window_the_mouse_reaches_its_corner_and_the_pause_menu_s
     assert clicks == [corner]
     sitting.pause()
     assert sitting.screen.gui.focus.get_global_rect().get_center().x == 640
+
+
+@pytest.mark.parametrize("shipped", ["", "Regatta"])
+def test_the_menu_has_music_once_it_is_up_unless_the_game_is_shipped(sit, monkeypatch, shipped):
+    monkeypatch.setattr("tidewright.shell.title.screen.shipped_title", lambda: shipped)
+    sitting = sit()
+    assert not sitting.screen.tree.root.find_children(tw.MusicPlayer)
+    sitting.wait(0.3)
+    assert len(sitting.screen.tree.root.find_children(tw.MusicPlayer)) == (not shipped)
+
+
+def test_an_open_rulebook_follows_the_text_size(sit):
+    sitting, sizes = sit(), []
+    sitting.choose("regatta", "Rulebook")
+    for percent in (100, 130):
+        sitting.context.settings["text", "size"] = percent
+        sitting.wait(0.2)
+        sizes.append(sitting.page.chapter_view._strips[0][0])
+    assert sizes[1] > 1.15 * sizes[0]

@@ -15,6 +15,7 @@ from tidewright.matches.replays import Setup
 from tidewright.projects.catalog import find_game
 from tidewright.projects.user_data import data_folder
 from tidewright.shell.play.live import LiveScreen
+from tidewright.shell.router import screen_for
 from tidewright.systems.replay.reader import Replay
 from tidewright.tools.reloading.loop import STILL_RUNNING, WAITING, ReloadingLoop
 
@@ -336,3 +337,31 @@ def test_a_reload_or_a_restart_keeps_the_player_s_progress(tmp_path):
     finally:
         bench.loop.close()
     assert json.loads(file.read_text()) == {"steps": steps}
+
+
+CHALLENGE = """import tidewright as tw
+
+class Wait(tw.Node):
+    def _physics_process(self, delta):
+        if self.get_tree().tick == 90:
+            self.get_tree().finish()
+
+GAME = tw.Game("wait", Wait, challenges=[tw.Challenge("one", "One", "Wait.", lambda scene: 1, (1, 2, 3))])
+"""
+
+
+def test_a_reloaded_challenge_is_still_one_but_keeps_no_medal(tmp_path):
+    write(tmp_path, "wait.py", CHALLENGE)
+    game = find_game(tmp_path / "wait.py")
+    screen = screen_for(Setup.of_challenge(game, game.challenges[0], "numpy"))
+    loop = ReloadingLoop(screen, lambda: find_game(tmp_path / "wait.py"))
+    loop.game_window.draw = lambda tree, blend, seconds: tree.process_frame(seconds)
+    try:
+        screen.pop()
+        loop.frame(0.1)
+        write(tmp_path, "wait.py", CHALLENGE.replace("scene: 1", "scene: 2.0"))
+        for _ in range(60):
+            loop.frame(0.1)
+        assert loop.screen.pages[-1].title == "Silver: 2 (not kept)"
+    finally:
+        loop.close()

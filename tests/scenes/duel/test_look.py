@@ -242,8 +242,10 @@ def test_the_ambience_crosses_over_with_the_front(game, heard):
     game.step()
     loops = game.scene.get_node("Look/Strait/Scenery").find_children(tw.AudioStreamPlayer)
     powers = {loop.stream: 10 ** (loop.volume_db / 10) for loop in loops if not loop.stream_paused}
-    assert powers == pytest.approx({"duel/loop_summer.wav": 0.25, "duel/loop_fall.wav": 0.75, "sea.wav": 1})
-    assert {"loop_summer", "loop_fall", "sea"} <= set(heard)
+    assert powers == pytest.approx(
+        {"ambience/gulls.ogg": 0.25, "ambience/rain.ogg": 0.75, "ambience/sea.ogg": 1}
+    )
+    assert {"gulls", "rain", "sea"} <= set(heard)
 
 
 def test_a_thawing_floe_topples_before_it_goes(strait):

@@ -11,6 +11,7 @@ class FakeVoice:
     volume: float
     pan: float
     name: str
+    pitch: float
     playing: bool = True
     paused: bool = False
 
@@ -34,7 +35,7 @@ def voices(tree, monkeypatch):
     started = []
 
     def speaker(path, volume, pitch, loop, pan=0.0):
-        started.append(FakeVoice(volume, pan, path.stem))
+        started.append(FakeVoice(volume, pan, path.stem, pitch))
         return started[-1]
 
     tree.world.resource(Mixer).speaker = speaker

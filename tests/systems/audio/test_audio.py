@@ -128,3 +128,21 @@ def test_a_one_shot_from_a_pause_menu_is_heard(tree, voices):
 def test_a_one_shot_that_is_too_loud_fails_with_no_speaker_too(tree):
     with pytest.raises(tw.InvalidValueError, match="at most 80 dB"):
         tw.play_sound("hit", 100)
+
+
+def test_each_play_keeps_a_pitch_and_volume_of_its_own_only_if_asked(tree, voices):
+    tw.play_sound("splash", pitch_scale=2)
+    for _ in range(60):
+        tw.play_sound("thud", pitch_scale=2, max_polyphony=60, random_pitch=1.25, random_volume_offset_db=6)
+    plain, *others = voices
+    pitches, volumes = [voice.pitch for voice in others], [voice.volume for voice in others]
+    tree.step()
+    assert (plain.pitch, plain.volume) == (2, 1) and [voice.volume for voice in others] == volumes
+    assert 1.6 <= min(pitches) < 1.9 < 2.1 < max(pitches) <= 2.5
+    assert 0.5 < min(volumes) < 0.85 < 1.15 < max(volumes) < 2
+
+
+@pytest.mark.parametrize("wrong", [{"random_pitch": 0.1}, {"random_volume_offset_db": -3}])
+def test_a_wrong_variation_is_refused_with_no_speaker(tree, wrong):
+    with pytest.raises(tw.InvalidValueError, match=next(iter(wrong))):
+        tw.play_sound("splash", **wrong)

@@ -171,3 +171,31 @@ def test_controls_look_the_same_after_a_trip_through_a_scene_file(tree, show, tm
     assert renderer().capture(tree) != before
     show(tw.load_scene(tmp_path / "panel.toml").instantiate())
     assert renderer().capture(tree) == before
+
+
+def test_small_text_follows_the_players_size_as_far_as_it_has_room(tree, show, devices):
+    labels = [tw.Label(text="Wind", **one) for one in ({}, {"font_size": 10}, {"font_size": 40})]
+    fixed = tw.Label(text="Wind", theme=tw.Theme(follows_text_size=False))
+    boxed = tw.Button(text="Restart", size=(200, 52))
+    show(*labels, fixed, boxed)
+    before = [one.size.y for one in (*labels, fixed, boxed)]
+    tree.text_scale = 1.3
+    devices.wait(0.1)
+    after = [one.size.y for one in (*labels, fixed, boxed)]
+    assert [new / old for new, old in zip(after, before, strict=True)] == pytest.approx([1.3, 1.3, 1, 1, 1])
+    assert boxed._em == pytest.approx(22)
+
+
+def test_the_simulation_reads_the_same_sizes_at_any_text_size(tree, show, devices):
+    label, read = show(tw.Label(text="Wind", anchors_preset="center")), []
+    usual = label.get_global_rect()
+    tree.text_scale = 1.3
+    devices.wait(0.1)
+
+    class Reader(tw.Node):
+        def _physics_process(self, delta):
+            read.append((label.position, label.size))
+
+    tree.root.add_child(Reader())
+    tree.step()
+    assert read == [tuple(usual)]

@@ -1,0 +1,1 @@
+"""The music. `pieces.py` has the notes, which `score.py` plays on `instruments.py`."""
