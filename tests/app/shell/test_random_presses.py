@@ -9,7 +9,7 @@ import shutil
 
 import pytest
 
-from tests.app.shell import toys
+from tests.app.shell import test_challenges, toys
 from tests.app.shell.monkey import Monkey, fence_in
 from tests.fixtures.record import shipped_games
 from tests.systems.net import sitting as net
@@ -151,6 +151,18 @@ def visit_a_game(monkey, game, replay, acts):
         monkey.visit("EndingMenu", (nearly_over, until_a_page_opens), acts // 4)
 
 
+def visit_the_challenges(monkey, game, acts):
+    def begun(player="human"):
+        return screen_for(Setup.of_challenge(game, game.challenges[0], "numpy", player))
+
+    monkey.visit(
+        "LadderPage", (lambda: TitleScreen(last=Setup.of_challenge(game, game.challenges[0])),), acts
+    )
+    monkey.visit("GoalPage", (begun,), acts // 2)
+    monkey.visit("ChallengeScreen", (begun, choosing("Go")), acts)
+    monkey.visit("MedalMenu", (lambda: begun("bot:easy"), until_a_page_opens), acts // 2)
+
+
 def visit_the_network(monkey, game, folder, acts):
     players = ["bot:easy", "remote", *["bot:easy"] * (len(game.seats) - 2)]
     monkey.visit("LobbyPage", (lambda: screen_for(Setup(game, ["human", *players[1:]])),), acts // 2)
@@ -164,7 +176,7 @@ def visit_the_network(monkey, game, folder, acts):
         monkey.visit("GuestScreen", (guest,), acts, beside=lambda: [host.step() for _ in range(3)])
 
 
-def test_random_input_on_every_screen_of_two_toy_games(monkey, sit, tmp_path):
+def test_random_input_on_every_screen_of_two_toy_games(monkey, sit, install, tmp_path):
     monkey.drawn = 40
     crates = bot_match(toys.CRATES, tmp_path / "crates.replay")
     visit_the_menus(monkey, toys.CRATES, crates, 16)
@@ -172,6 +184,8 @@ def test_random_input_on_every_screen_of_two_toy_games(monkey, sit, tmp_path):
     visit_the_network(monkey, toys.CRATES, tmp_path, 16)
     ending = lambda: screen_for(Setup(toys.CRATES, ["bot:easy"] * 2, backend="numpy"))  # noqa: E731
     monkey.visit("EndingMenu", (ending, until_a_page_opens), 4)
+    install(sprint=f"{test_challenges.__name__}:GAME")
+    visit_the_challenges(monkey, test_challenges.GAME, 8)
     assert (
         every_screen_and_page() | {"Inspector", *OVERLAY_NAMES} <= monkey.acts.keys() & monkey.frames.keys()
     )

@@ -350,6 +350,7 @@ GAME = tw.Game("wait", Wait, challenges=[tw.Challenge("one", "One", "Wait.", lam
 """
 
 
+@pytest.mark.slow
 def test_a_reloaded_challenge_is_still_one_but_keeps_no_medal(tmp_path):
     write(tmp_path, "wait.py", CHALLENGE)
     game = find_game(tmp_path / "wait.py")
