@@ -111,6 +111,7 @@ def extras_for(command: str, rest: list[str]) -> set[str]:
     needed = {
         "test": True,
         "dev": command in ("test", "lint", "validate", "bench"),
+        "editor": command == "edit",
         "ship": command == "ship",
         "mp4": any(word.lower().endswith(".mp4") for word in rest),
         # PyClaw, which takes a few minutes to build.

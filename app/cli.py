@@ -22,8 +22,8 @@ from tidewright.systems.gpu.context import has_display
 from tidewright.systems.replay.outputs import REPLAY, sealed_kind
 
 COMMANDS = (
-    "check", "compile", "doctor", "export", "new", "play", "resume", "ship", "simulate", "synctest", "verify",
-    "watch",
+    "check", "compile", "doctor", "edit", "export", "new", "play", "resume", "ship", "simulate", "synctest",
+    "verify", "watch",
 )  # fmt: skip
 INTERNAL_ERROR = 70
 """Not Python's own 1, which means that `verify` found a difference."""

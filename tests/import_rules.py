@@ -9,6 +9,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "app",  # the public names, and the program's two entry points
     "app/commands",
+    "app/editor",
     "app/tools",
     "app/shell",
     "app/matches",

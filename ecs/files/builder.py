@@ -7,7 +7,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from tidewright.ecs.files.document import NODE_KEYS, Document, Entry
@@ -25,11 +25,14 @@ from tidewright.ecs.files.values import (
 from tidewright.ecs.scene import lifecycle, paths
 from tidewright.ecs.scene.internal import children_by_name, groups_of
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.properties import PropertyInfo, node_properties
 from tidewright.ecs.scene.signal import BoundSignal, Signal, live_connections
 from tidewright.ecs.world.errors import TidewrightError, suggestion
 from tidewright.ecs.world.fingerprints import is_frozen
 from tidewright.ecs.world.registry import transient_fields
+
+T = TypeVar("T")
 
 documents: WeakKeyDictionary[Node, Document] = WeakKeyDictionary()
 """For the root of each instance."""
@@ -37,9 +40,31 @@ laid_out: WeakKeyDictionary[Node, set[str]] = WeakKeyDictionary()
 """The transient properties that a scene file set."""
 
 
-def build(document: Document) -> Node:
+@dataclasses.dataclass
+class Leniency:
+    """Lets the editor show what it can of a broken scene. A node that cannot be made has a stand-in."""
+
+    plain: bool = False
+    """Whether the engine's own classes stand in for every script's."""
+    faults: list[tuple[Entry, Exception]] = dataclasses.field(default_factory=list)
+    meant: dict[Node, type[Node] | None] = dataclasses.field(default_factory=dict)
+    """The class of the node that each stands in for, if that is known."""
+
+    def stand_in(self, kind: type[Node] | None) -> Node:
+        bases = kind.__mro__ if kind else [Node2D]
+        node = new_node(next(base for base in bases if issubclass(base, Node) and _is_built_in(base)))
+        self.meant[node] = kind
+        return node
+
+
+def _is_built_in(kind: type) -> bool:
+    return kind.__module__.startswith(("tidewright.ecs.", "tidewright.systems."))
+
+
+def build(document: Document, leniency: Leniency | None = None) -> Node:
     """It recurses once for each nested file, which `MAX_NESTING` bounds."""
-    builder_of = functools.cache(_Builder)  # a file may be instanced thousands of times
+    # A file may be instanced thousands of times.
+    builder_of = functools.cache(lambda document: _Builder(document, leniency))
     return builder_of(document).run(builder_of)
 
 
@@ -100,45 +125,82 @@ def set_component(reader: Reader, node: Node, name: str, raw: Any) -> None:
 
 
 class _Builder:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, leniency: Leniency | None) -> None:
         self.document, self.name = document, name_of(document.source.path)
-        self.reader = Reader(document.source.path)
+        self.reader, self.leniency = Reader(document.source.path), leniency
+
+    def _attempt(self, entry: Entry, step: Callable[..., T], *arguments: Any) -> T | None:
+        """A step that leniency lets fail."""
+        try:
+            return step(entry, *arguments)
+        except Exception as error:
+            if self.leniency is None or isinstance(error, NotYetError):
+                raise
+            # Where a stand-in lacks a script's members, that is no fault of the file's.
+            if not (
+                self.leniency.plain or (self.leniency.meant and self._names_stand_in(entry, arguments[0]))
+            ):
+                self.leniency.faults.append((entry, error))
+            return None
+
+    def _names_stand_in(self, entry: Entry, node: object) -> bool:
+        assert self.leniency is not None
+        return entry.section == "connection" or node in self.leniency.meant
 
     def run(self, builder_of: Callable[[Document], _Builder]) -> Node:
         nodes: list[tuple[Entry, Node]] = []
         waiting: list[tuple[Entry, str, Node, Callable[[], None]]] = []
         self.reader.holder = None
         for entry in self.document.source.nodes:
-            inner = self.document.instances[entry.instance] if entry.instance else None
-            instance = builder_of(inner).run(builder_of) if inner else None
-            node = self._place(entry, nodes[0][1] if nodes else None, instance)
+            inner = self.document.instances.get(entry.instance) if entry.instance else None
+            made = builder_of(inner).run(builder_of) if inner else self._make(entry)
+            node = self._attempt(entry, self._place, nodes[0][1] if nodes else None, made)
+            if node is None and nodes:
+                continue
+            node = node or made
+            assert node is not None
             nodes.append((entry, node))
-            self._strip(entry, node)
+            self._attempt(entry, self._strip, node)
             groups_of(node).update(entry.keys.get("groups", ()))
             for key, assign in self._assignments(entry, node):
                 try:
-                    with _blaming(entry, key):
-                        assign()
+                    self._attempt(entry, _assign, node, key, assign)
                 except NotYetError:
                     waiting.append((entry, key, node, assign))
         root = nodes[0][1]
         root.scene_file_path, documents[root] = self.name, self.document
         for entry, node in nodes:
             if "child_order" in entry.keys:
-                self._order(entry, node)
+                self._attempt(entry, self._order, node)
         for entry, key, node, assign in waiting:
             self.reader.holder = node
-            with _blaming(entry, key):
-                assign()
+            self._attempt(entry, _assign, node, key, assign)
         self.reader.holder = root
         for entry in self.document.source.connections:
-            self._connect(entry, root)
+            self._attempt(entry, self._connect, root)
         return root
 
-    def _place(self, entry: Entry, root: Node | None, node: Node | None) -> Node:
-        if node is None and ("type" in entry.keys or root is None):
+    def _make(self, entry: Entry) -> Node | None:
+        """None if it changes a node that is already there."""
+        leniency, kind = self.leniency, None
+        if leniency and entry.instance:
+            return leniency.stand_in(None)
+        if entry.number and "type" not in entry.keys:
+            return None
+        try:
             with _blaming(entry, "type"):
-                node = new_node(self.reader.types.find(entry.keys.get("type", "tw.Node"), Node))
+                found = self.reader.types.find(entry.keys.get("type", "tw.Node"), Node)
+                kind = found if issubclass(found, Node) else None
+                if leniency and leniency.plain and kind and not _is_built_in(kind):
+                    return leniency.stand_in(kind)
+                return new_node(found)
+        except Exception as error:
+            if leniency is None:
+                raise
+            leniency.faults.append((entry, error))
+            return leniency.stand_in(kind)
+
+    def _place(self, entry: Entry, root: Node | None, node: Node | None) -> Node:
         if root is None:
             assert node is not None
             with _blaming(entry, "name"):
@@ -218,6 +280,11 @@ class _Builder:
         one_shot, deferred = keys.get("one_shot", False), keys.get("deferred", False)
         with _blaming(entry, "method"):
             signal.connect(callback, one_shot=one_shot, deferred=deferred)
+
+
+def _assign(entry: Entry, node: Node, key: str, assign: Callable[[], None]) -> None:
+    with _blaming(entry, key):
+        assign()
 
 
 def _no_parent(root: Node, parent: Node, step: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files import text
+from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.files.text import SceneError, shown
 from tidewright.ecs.world.errors import suggestion
 
@@ -216,7 +217,7 @@ def _read(chain: list[Path], data: bytes, finished: dict[Path, Document]) -> Doc
 
 def read_scene_bytes(path: Path) -> bytes:
     try:
-        if not path.exists():
+        if not draft_or(path).exists():
             hint = suggestion(path.name, (other.name for other in path.parent.glob("*.toml")))
             raise SceneError(f"There is no scene file {shown(path)}.{hint}")
     except OSError as error:

@@ -6,13 +6,14 @@ import functools
 import io
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from tidewright.ecs.files.atomic import write_whole
+from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.world.errors import InvalidValueError
 
 MAX_BYTES = 8 * 2**20
@@ -33,11 +34,11 @@ def shown(path: Path) -> str:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        if not path.is_file():
+        if not (file := draft_or(path)).is_file():
             raise SceneError(f"{shown(path)} is not a file.")
-        if path.stat().st_size > MAX_BYTES:
+        if file.stat().st_size > MAX_BYTES:
             raise SceneError(f"{shown(path)} is larger than the limit of 8 MB.")
-        return path.read_bytes()
+        return file.read_bytes()
     except OSError as error:
         raise SceneError(f"{shown(path)} cannot be read ({error.strerror}).") from None
 
@@ -81,17 +82,21 @@ def table(header: str, items: Mapping[str, Any]) -> str:
     """A table with a line for each value, so that a change to one touches one line."""
     lines = [header]
     for key, value in items.items():
-        lines += _lines(_key(key), value, spread=key in ("components", "properties", "without"))
+        lines += assignment(_key(key), value, spread=key in ("components", "properties", "without"))
     return "\n".join(lines) + "\n"
 
 
-def _lines(key: str, value: Any, spread: bool = False) -> list[str]:
-    line = f"{key} = {_inline(value)}"
+def assignment(key: str, value: Any, spread: bool = False) -> list[str]:
+    line = f"{key} = {inline(value)}"
     if isinstance(value, dict) and value and (spread or len(line) > LINE_WIDTH):
-        return [line for inner, item in value.items() for line in _lines(f"{key}.{_key(inner)}", item)]
+        return [line for inner, item in value.items() for line in assignment(f"{key}.{_key(inner)}", item)]
     if isinstance(value, list) and len(line) > LINE_WIDTH:
-        return [f"{key} = [", *(f"    {_inline(item)}," for item in value), "]"]
+        return [f"{key} = [", *(f"    {inline(item)}," for item in value), "]"]
     return [line]
+
+
+def dotted(steps: Iterable[str]) -> str:
+    return ".".join(map(_key, steps))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -99,12 +104,12 @@ def _key(key: str) -> str:
     return tomlkit.key(key).as_string()
 
 
-def _inline(value: Any) -> str:
+def inline(value: Any) -> str:
     if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(key)} = {_inline(item)}" for key, item in value.items())
+        pairs = ", ".join(f"{_key(key)} = {inline(item)}" for key, item in value.items())
         return f"{{ {pairs} }}" if value else "{}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
+        return f"[{', '.join(map(inline, value))}]"
     written: str = tomlkit.item(value).as_string()
     return written
 

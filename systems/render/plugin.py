@@ -38,6 +38,8 @@ class Display:
     """Whether a window that is not 16:9 shows more, instead of bars."""
     screen: Rect2 = Rect2(Vector2(), SCREEN)
     """What the latest frame showed, in screen units. The usual 1280x720 are in its middle."""
+    drawn: Rect2 = Rect2(Vector2(), SCREEN)
+    """The same, unless the editor looks at more or less than the screen."""
     on_resize: list[Callable[[], None]] = field(default_factory=list)
 
     def fit(self, width: int, height: int) -> None:
@@ -49,6 +51,7 @@ class Display:
             self.screen = Rect2((SCREEN - size) / 2, size)
             for resized in self.on_resize:
                 resized()
+        self.drawn = self.screen
 
     def nearest(self, point: Vector2, margin: float = 0.0) -> Vector2:
         """The nearest point that is at least `margin` inside `screen`."""
@@ -56,8 +59,8 @@ class Display:
         return Vector2(clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y))
 
     def corners(self) -> list[Vector2]:
-        """Of `screen`."""
-        return [self.screen.position + self.screen.size * (x, y) for x in (0, 1) for y in (0, 1)]
+        """Of what is drawn."""
+        return [self.drawn.position + self.drawn.size * (x, y) for x in (0, 1) for y in (0, 1)]
 
 
 def _painter(node: Node2D, kit: Any) -> Painter[Any]:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tidewright import assets
+from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.systems.storage.images import split_key
 
@@ -37,12 +38,12 @@ class Files:
             if name.startswith(RESOURCES):
                 folders, rest = arcade_folders(), name.removeprefix(RESOURCES).lstrip("/")
             file = split_key(rest)[0]
-            path = next((folder / rest for folder in folders if (folder / file).is_file()), None)
-            if path is None:
+            folder = next((one for one in folders if draft_or(one / file).is_file()), None)
+            if folder is None:
                 raise InvalidValueError(
                     f"There is no file {name!r} in {folders[0]}.{self._hint(rest, folders)}"
                 )
-            self._found[name] = path
+            self._found[name] = draft_or(folder / rest)
         return self._found[name]
 
     def _hint(self, name: str, folders: tuple[Path, ...]) -> str:

@@ -131,11 +131,7 @@ class ReloadingLoop(Loop):
     def _reload(self, changed: set[Path]) -> None:
         kit, folder = self.renderer.kit, self._version.folder
         programs = dict(kit.programs)
-        for key in programs:
-            if isinstance(key[0], Path):  # an author's; the engine's are named by text
-                del kit.programs[key]
-        if any(file.suffix.lower() in IMAGES for file in changed):
-            kit.atlas.forget_files()
+        self.renderer.forget_authors_files(pictures=any(file.suffix.lower() in IMAGES for file in changed))
         try:
             forget_modules(folder)
             version = Version(self._find(), folder)

@@ -55,7 +55,7 @@ def frame_items(
     `to_pixels` is for the world and for the screen.
     """
     (world, screen), placed = to_pixels, placement.placed
-    zooms, size = (world.scale.x, screen.scale.x), screen.scale * tree.world.resource(Display).screen.size
+    zooms, size = (world.scale.x, screen.scale.x), screen.scale * tree.world.resource(Display).drawn.size
     drawn, drawn_rows = _drawn_by_nodes(tree, placement, sprites.atlas, zooms, time)
     own, rows = sprites.gather(tree.world.store.tables, placed, *zooms)
     if len(drawn):

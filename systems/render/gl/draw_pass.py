@@ -69,8 +69,8 @@ class DrawPass:
         self.registry, self.size = tree.world.resource(RenderRegistry), Vector2(*size)
         self.blend, self.time, self.fluids = blend, (tree.tick - 1 + blend) / TICK_RATE, Fluids()
         display = tree.world.resource(Display)
-        view, zoom = display.view, self.size.y / display.screen.size.y
-        scale, origin = Vector2(zoom, zoom) / view.scale.x, display.screen.position * -zoom
+        view, zoom = display.view, self.size.y / display.drawn.size.y
+        scale, origin = Vector2(zoom, zoom) / view.scale.x, display.drawn.position * -zoom
         world = Pose(origin - (view.position * scale).rotated(-view.rotation), -view.rotation, scale)
         self.to_pixels = world, Pose(origin, 0.0, Vector2(zoom, zoom))
         """From the world, and from the screen."""

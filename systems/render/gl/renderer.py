@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import sys
+from pathlib import Path
 
 from PIL import Image
 
@@ -14,7 +15,8 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.gpu.context import gpu
+from tidewright.ecs.world.rect import Rect2
+from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
 from tidewright.systems.render.camera import DEFAULT_VIEW, SCREEN, current_camera
 from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.atlas import AtlasFullError
@@ -89,10 +91,15 @@ class Renderer:
         top = size[1] - bottom - height
         return picture if picture.size == size else picture.crop((-left, -top, size[0] - left, size[1] - top))
 
-    def draw(self, tree: Tree, size: Size, blend: float, delta: float) -> Surface:
-        """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first."""
+    def draw(
+        self, tree: Tree, size: Size, blend: float, delta: float, region: Rect2 | None = None
+    ) -> Surface:
+        """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first.
+
+        With a `region` of the world, it shows that, and the screen's layers lie where the camera looks.
+        """
         display = tree.world.resource(Display)
-        display.fit(*size)
+        display.fit(*(size if region is None else WINDOW_SIZE))
         tree.process_frame(delta)
         if display.layout is None or not display.layout.fits(tree):
             display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
@@ -101,7 +108,12 @@ class Renderer:
         placement = Placement(tree, display.layout, blend)
         display.view = DEFAULT_VIEW
         if camera := current_camera(tree):
+            if region is not None:
+                camera.reset_smoothing()
             display.view = camera._follow(placement.pose(entity_of(camera)), delta, display.screen.size)
+        if region is not None:
+            display.view = view = display.view._replace(rotation=0.0)
+            display.drawn = Rect2(view.to_inner(region.position), region.size / view.scale.x)
         self.kit.atlas.begin_frame(tree.world.resource(Files))
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:
@@ -131,6 +143,13 @@ class Renderer:
             "One frame's small images need more than a 4096x4096 texture, or its large ones more than four; "
             "shrink some."
         )
+
+    def forget_authors_files(self, pictures: bool = True) -> None:
+        """Their shaders and pictures are read again when next drawn."""
+        for key in [key for key in self.kit.programs if isinstance(key[0], Path)]:
+            del self.kit.programs[key]
+        if pictures:
+            self.kit.atlas.forget_files()
 
     @functools.cached_property
     def _lighting(self) -> Lighting:

@@ -1,0 +1,7 @@
+"""project.toml, and its action map."""
+
+from tidewright.editor.workbench import Workbench
+
+
+def install(bench: Workbench) -> None:
+    pass

@@ -1,0 +1,252 @@
+"""What the docks share: the open scene, the selection, and the one way to change a file."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tidewright.ecs.files.document import Source
+from tidewright.ecs.files.folders import home_of
+from tidewright.ecs.files.text import SceneError, shown
+from tidewright.editor.files.history import Edit
+from tidewright.editor.files.scene_text import NodePath, SceneText
+from tidewright.editor.files.toml_spans import Key
+from tidewright.editor.files.workspace import Workspace
+from tidewright.editor.problems import Problem, problem_of
+from tidewright.editor.stage import PIECEMEAL, SCRIPTED, Stage
+from tidewright.editor.target import EMPTY_SCENE
+from tidewright.projects.catalog import games_at
+from tidewright.projects.game import Game
+from tidewright.projects.project import plain_name
+from tidewright.projects.scene_tree import SceneTree
+from tidewright.systems.render.gl.renderer import renderer
+from tidewright.tools.reloading.versions import IMAGES, Version, Watcher, forget_modules
+
+_UNREADABLE = SceneText.read(Path(), EMPTY_SCENE.format(name="Unreadable").encode())
+
+
+class Place(NamedTuple):
+    scene: Path
+    selection: tuple[NodePath, ...]
+
+
+@dataclass
+class Hooks:
+    """The parts of the editor add to these."""
+
+    staged: list[Callable[[Stage | None, Stage], None]] = field(default_factory=list)
+    """Given the old stage, still open, if it was of the same scene; and the new one."""
+    files_changed: list[Callable[[set[Path]], None]] = field(default_factory=list)
+
+
+class Editor:
+    """It draws nothing, and needs no window."""
+
+    def __init__(self, scene: Path, backend: str = "auto") -> None:
+        self.folder, self.backend = home_of(scene), backend
+        self.workspace = Workspace(self.folder)
+        self.hooks = Hooks()
+        self.scenes = [scene]
+        """Those that have a tab."""
+        self.scene = scene
+        self.selection: list[NodePath] = []
+        self.log: list[Problem] = []
+        """What went wrong in a run."""
+        self.messages: list[Problem] = []
+        """For the status bar, which takes them."""
+        self.run_tree: SceneTree | None = None
+        """While a run is played or scrubbed, the docks show this tree, and change nothing."""
+        self.run_entity = 0
+        """What is selected in it."""
+        self.games: list[Game] = []
+        self._watcher = Watcher(self.folder)
+        self._version: Version | None = None
+        self._unloaded: list[Problem] = []
+        self._unreadable: Problem | None = None
+        self._texts: dict[Path, SceneText] = {}
+        self._stage: Stage | None = None
+        self._load_game()
+        self.restage()
+        self.workspace.changed.clear()
+        if names := ", ".join(file.name for file in self.workspace.unsaved):
+            self.say(f"Recovered unsaved work on {names}. Undo takes it back.")
+
+    @property
+    def stage(self) -> Stage:
+        assert self._stage is not None
+        return self._stage
+
+    @property
+    def text(self) -> SceneText:
+        return self.stage.text
+
+    @property
+    def readable(self) -> bool:
+        return self._unreadable is None
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = [*self._unloaded, *filter(None, [self._unreadable]), *self.stage.problems, *self.log]
+        return list(dict.fromkeys(found))
+
+    def say(self, message: str) -> None:
+        self.messages.append(Problem(message, is_warning=True))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Round anything that may be refused: the cause is shown, and the editor goes on."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            self.messages.append(problem_of(error, self.folder))
+
+    def select(self, paths: Iterable[NodePath]) -> None:
+        self.selection = [path for path in dict.fromkeys(paths) if path in self.stage.nodes]
+
+    # Edits.
+
+    def set_values(
+        self,
+        label: str,
+        values: Iterable[tuple[NodePath, Key, Any]],
+        files: Mapping[Path, bytes] | None = None,
+    ) -> None:
+        """Set keys of the open scene's nodes to TOML values. `dataclasses.MISSING` removes one."""
+        self.edit(label, self.text.with_values(values), files)
+
+    def edit(
+        self,
+        label: str,
+        text: SceneText | None = None,
+        files: Mapping[Path, bytes] | None = None,
+        select: Sequence[NodePath] | None = None,
+    ) -> None:
+        """One step of the history: a new `text` for the open scene, and new contents for other `files`."""
+        if self.run_tree is not None:
+            raise SceneError("Close the run to edit the scene.")
+        contents = dict(files or {})
+        if text is not None:
+            if not self.readable:
+                raise SceneError(f"{shown(self.scene)} cannot be edited until its error is mended.")
+            if list(text.nodes) != list(self.text.nodes) or len(text.blocks) != len(self.text.blocks):
+                Source(self.scene, text.data)  # refuses what would not open again
+            self._texts[self.scene], contents[self.scene] = text, text.data
+        before = self._place()
+        edit = self.workspace.edit(label, contents)
+        self.refresh()
+        if select is not None:
+            self.select(select)
+        if edit:
+            edit.before, edit.after = before, self._place()
+
+    def undo(self) -> None:
+        self._show(self.workspace.undo(), "Undid")
+
+    def redo(self) -> None:
+        self._show(self.workspace.redo(), "Redid")
+
+    def save(self) -> None:
+        names = ", ".join(file.name for file in self.workspace.unsaved)
+        self.workspace.save()
+        if not self.workspace.conflicts:
+            self.say(f"Saved {names}." if names else "There is nothing to save.")
+
+    # Scenes.
+
+    def open_scene(self, scene: Path) -> None:
+        if scene not in self.scenes:
+            self.scenes.append(scene)
+        if scene != self.scene:
+            self.scene, self.selection = scene, []
+            self._load_game()
+            self.restage()
+
+    def close_scene(self, scene: Path) -> None:
+        """Its unsaved edits stay, and are saved with the rest. The last tab stays open."""
+        if others := [one for one in self.scenes if one != scene]:
+            self.scenes = others
+            if scene == self.scene:
+                self.open_scene(others[-1])
+
+    def poll(self) -> None:
+        """Take up what has been saved by other programs."""
+        if changed := self._watcher.changes():
+            self.workspace.notice(file.resolve() for file in changed)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Make the stage match the files."""
+        changed, self.workspace.changed = self.workspace.changed, set()
+        if not changed:
+            return
+        if any(file.suffix == ".py" or file.name == "project.toml" for file in changed) or self._unloaded:
+            self._load_game()
+        if any(file.suffix.lower() in (*IMAGES, ".glsl") for file in changed):
+            renderer().forget_authors_files()
+        if changed != {self.scene} or not self.readable or not self.stage.follow(self._read_text()):
+            self.restage()
+        for hook in self.hooks.files_changed:
+            hook(changed)
+
+    def restage(self, way: int = SCRIPTED) -> None:
+        old, text = self._stage, self._read_text()
+        self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, way)
+        self.games.sort(key=lambda game: game is not self.stage.game)  # so that it is tried first next time
+        self.select(self.selection)
+        try:
+            for hook in self.hooks.staged:
+                hook(old if old and old.file == self.scene else None, self.stage)
+        finally:
+            if old is not None:
+                old.close()
+            self.stage.tree.world.activate()
+
+    def stage_failed(self, error: Exception) -> None:
+        """Drawing or running it raised this. It is shown in a plainer way."""
+        problems = [*self.stage.problems, problem_of(error, self.folder)]
+        self.restage(min(self.stage.way + 1, PIECEMEAL))
+        self.stage.problems = list(dict.fromkeys([*problems, *self.stage.problems]))
+
+    def close(self) -> None:
+        self.stage.close()
+        self.workspace.close()
+
+    def _place(self) -> Place:
+        return Place(self.scene, tuple(self.selection))
+
+    def _show(self, edit: Edit, verb: str) -> None:
+        if edit.after is not None:
+            self.open_scene(edit.after.scene)
+        self.refresh()
+        if edit.after is not None:
+            self.select(edit.after.selection)
+        self.say(f"{verb}: {edit.label}.")
+
+    def _read_text(self) -> SceneText:
+        self._unreadable = None
+        try:
+            if (data := self.workspace.read(self.scene)) is None:
+                raise SceneError(f"{shown(self.scene)} is no longer there. Undo brings it back.")
+            if self.scene not in self._texts or self._texts[self.scene].data != data:
+                self._texts[self.scene] = SceneText.read(self.scene, data)
+        except SceneError as error:
+            self._unreadable = problem_of(error, self.folder)
+            return _UNREADABLE
+        return self._texts[self.scene]
+
+    def _load_game(self) -> None:
+        """If the scripts are broken, the last that worked stay in use."""
+        try:
+            forget_modules(self.folder)
+            self.games, self._unloaded = games_at(self.scene), []
+            self._version = Version(self.games[0], self.folder)
+        except (Exception, SystemExit) as error:
+            self._unloaded = [problem_of(error, self.folder)]
+            if self._version is not None:
+                self._version.reinstate()
+            plain = Game(plain_name(self.folder.name), self.scene, folder=self.folder)
+            self.games = [dataclasses.replace(game, scene=self.scene) for game in self.games] or [plain]

@@ -1,0 +1,1 @@
+"""The files being edited: their text, their history and their safety. Start with workspace.py."""

@@ -1,0 +1,1 @@
+"""Dear ImGui in the engine's window, and the widgets that the docks share."""

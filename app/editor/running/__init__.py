@@ -1,0 +1,1 @@
+"""Playing a scene inside the editor, and scrubbing through the run."""

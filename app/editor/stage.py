@@ -1,0 +1,228 @@
+"""The open scene as nodes in a tree, as its game would have it at tick 0. No tick of the game's runs here."""
+
+from __future__ import annotations
+
+import dataclasses
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import MISSING
+from pathlib import Path
+from typing import Any
+
+from tidewright.ecs.files import builder, folders
+from tidewright.ecs.files.document import Document, Entry, Source, read_document
+from tidewright.ecs.files.text import SceneError
+from tidewright.ecs.files.values import BadValueError, Reader
+from tidewright.ecs.scene.internal import children_by_name, name_of, tree_of, walk
+from tidewright.ecs.scene.node import Node, is_instance_valid
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.slips import SlipWarning
+from tidewright.editor.files.scene_text import NodePath, SceneText
+from tidewright.editor.files.toml_patch import is_same
+from tidewright.editor.problems import Problem, problem_of
+from tidewright.matches.match import DEFAULT_BOT
+from tidewright.projects.game import Game
+from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.tree_builder import build_tree, display_tree_for
+from tidewright.systems.render.gl.renderer import renderer
+
+IN_PLACE = frozenset({"position", "rotation", "scale", "z_index", "modulate", "visible"})
+"""A change to one of these is made to the node as it stands. Any other builds the stage again."""
+SCRIPTED, PLAIN, PIECEMEAL = range(3)
+"""Each way of building is tried if the last fails: with no scripts, then without the nodes that fail."""
+
+
+class Stage:
+    def __init__(
+        self,
+        file: Path,
+        text: SceneText,
+        games: Sequence[Game],
+        folder: Path,
+        backend: str = "auto",
+        way: int = SCRIPTED,
+    ) -> None:
+        """It is built in the first of the `games`, which are modes, that can hold it."""
+        self.file, self.text, self.folder, self.backend = file, text, folder, backend
+        self.reader = Reader(file)
+        self.problems: list[Problem] = []
+        self.nodes: dict[NodePath, Node] = {}
+        """Those that files and constructors lay out, in tree order. A script may since have freed one."""
+        self.kinds: dict[NodePath, type[Node]] = {}
+        """The class that each was meant to have. A node whose class is unknown has none."""
+        self.revision = 0
+        """Changes whenever it may look different."""
+        self.document = self._document()
+        self._trees: list[SceneTree] = []
+        self._inherited: dict[object, Node] = {}
+        self.game, self.way = games[0], way
+        attempts = [(SCRIPTED, game) for game in games] + [(PLAIN, games[0]), (PIECEMEAL, games[0])]
+        failure: list[Problem] = []
+        with self._noting_slips():
+            for self.way, self.game in (attempt for attempt in attempts if attempt[0] >= way):
+                try:
+                    self._build()
+                    break
+                except (Exception, SystemExit) as error:
+                    self.close()
+                    failure = failure or [problem_of(error, folder)]
+        placed = {problem.message for problem in self.problems}
+        self.problems = list(
+            dict.fromkeys([one for one in failure if one.message not in placed] + self.problems)
+        )
+        self.paths = {node: path for path, node in self.nodes.items()}
+        self.children: dict[NodePath, list[NodePath]] = {path: [] for path in self.nodes}
+        for path in list(self.nodes)[1:]:
+            self.children[path[:-1]].append(path)
+
+    @property
+    def tree(self) -> SceneTree:
+        return self._trees[-1]
+
+    def live(self, path: NodePath) -> Node | None:
+        """The node, if it is in the tree."""
+        node = self.nodes.get(path)
+        return node if is_instance_valid(node) and tree_of(node) is self.tree else None
+
+    def is_own(self, path: NodePath) -> bool:
+        """Whether this file makes the node, and not an instance or a constructor."""
+        return not path or not self.text.keys(path).keys().isdisjoint(("type", "instance"))
+
+    def inherited(self, path: NodePath) -> Node | None:
+        """A node outside any tree, as this one would be if the file set nothing on it. Do not change it."""
+        count = next(count for count in range(len(path), -1, -1) if self.is_own(path[:count]))
+        keys, kind = self.text.keys(path[:count]), self.kinds.get(path[:count])
+        if kind is None:
+            return None
+        if (origin := keys.get("instance", kind)) not in self._inherited:
+            try:
+                if isinstance(origin, str):
+                    document = read_document((self.file.parent / origin.replace("\\", "/")).resolve())
+                    self._inherited[origin] = builder.build(document, builder.Leniency())
+                else:
+                    self._inherited[origin] = builder.new_node(kind)
+            except Exception:  # it is among the problems already
+                return None
+        node: Node | None = self._inherited[origin]
+        for step in path[count:]:
+            node = node and children_by_name(node).get(step)
+        return node
+
+    def preview(self, path: NodePath, name: str, raw: Any) -> None:
+        """Show a property's value during a drag, if the node can take it. The file is not changed."""
+        with suppress(Exception):
+            self._set(path, name, raw)
+
+    def follow(self, text: SceneText) -> bool:
+        """Change the nodes to match `text`. False if that takes a new stage."""
+        before, after = self.text, text
+        if self.problems or list(before.nodes) != list(after.nodes):
+            return False
+        if [one.text for one in before.connections] != [one.text for one in after.connections]:
+            return False
+        for path, block in after.nodes.items():
+            if block.text == (old := before.nodes[path]).text:
+                continue
+            for name in old.keys.keys() | block.keys.keys():
+                raw = block.keys.get(name, MISSING)
+                if is_same(old.keys.get(name, MISSING), raw):
+                    continue
+                if name not in IN_PLACE or raw is MISSING:
+                    return False
+                try:
+                    self._set(path, name, raw)
+                except Exception:  # the new stage will say why
+                    return False
+        self.text = text
+        return True
+
+    def close(self) -> None:
+        while self._trees:
+            with suppress(Exception):  # a script's `_exit_tree`
+                self._trees.pop().close()
+
+    def _set(self, path: NodePath, name: str, raw: Any) -> None:
+        if (node := self.live(path)) is None:
+            raise BadValueError("it is not in the tree.")
+        self.tree.world.activate()
+        self.reader.holder = node
+        self.revision += 1
+        builder.set_property(self.reader, node, name, raw)
+
+    def _document(self) -> Document:
+        """Without the instances that cannot be read."""
+        document = Document(Source(self.file, self.text.data))
+        faults: dict[Path, SceneError] = {}
+        for entry in document.source.nodes:
+            if entry.instance and entry.instance not in document.instances:
+                try:
+                    if entry.instance in faults:
+                        raise faults[entry.instance]
+                    document.instances[entry.instance] = read_document(entry.instance)
+                except SceneError as error:
+                    faults[entry.instance] = error
+                    self._note(entry, entry.error("instance", error))
+        return document
+
+    def _note(self, entry: Entry, error: BaseException) -> None:
+        here = entry.source.path == self.file and entry.section == "node"
+        self.problems.append(problem_of(error, self.folder, entry.path if here else None))
+
+    @contextmanager
+    def _noting_slips(self) -> Iterator[None]:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", SlipWarning)
+            yield
+        for one in (one for one in caught if one.category is SlipWarning):
+            self.problems.append(Problem(str(one.message), Path(one.filename), one.lineno, is_warning=True))
+
+    def _build(self) -> None:
+        if self.way == SCRIPTED:
+            game = dataclasses.replace(self.game, scene=self._lay_out)
+            self._trees.append(build_tree(game, 0, self.backend))
+            if game.rules:
+                self._trees.append(display_tree_for(game, self.tree, [DEFAULT_BOT] * self.tree.seats))
+            if self.live(()) is None:
+                raise SceneError("A script left this scene as it opened, so it is shown without scripts.")
+        else:
+            self._trees.append(SceneTree(backend=self.backend, folder=self.game.folder))
+            root = self._lay_out()
+            if self.way == PLAIN:
+                self.tree.change_scene(root)
+            else:
+                self._enter_piecemeal(root)
+        if self.way != PIECEMEAL:
+            renderer().capture(self.tree, (32, 18))  # a script's drawing may fail too
+
+    def _lay_out(self) -> Node:
+        leniency = builder.Leniency(plain=self.way != SCRIPTED)
+        with folders.importing(self.game.folder or self.folder):
+            root = builder.build(self.document, leniency)
+        for entry, error in leniency.faults:
+            self._note(entry, error)
+        paths: dict[Node, NodePath] = {root: ()}
+        for node in walk(root):
+            paths.update((child, (*paths[node], name_of(child))) for child in node.get_children())
+        self.nodes = {paths[node]: node for node in walk(root)}
+        meant = ((path, leniency.meant.get(node, type(node))) for path, node in self.nodes.items())
+        self.kinds = {path: kind for path, kind in meant if kind is not None}
+        return root
+
+    def _enter_piecemeal(self, root: Node) -> None:
+        """A node that cannot enter the tree or be drawn gives way to an empty one."""
+        for path, node in list(self.nodes.items())[1:]:
+            self.nodes[path[:-1]].remove_child(node)
+        for path, node in self.nodes.items():
+            parent = self.nodes[path[:-1]] if path else self.tree.root
+            try:
+                parent.add_child(node)
+                if type(node) not in (Node, Node2D):
+                    renderer().capture(self.tree, (32, 18))
+            except Exception as error:
+                self.problems.append(problem_of(error, self.folder, path))
+                if node.get_parent() is parent:
+                    parent.remove_child(node)
+                self.nodes[path] = parent.add_child(
+                    Node2D(name_of(node), position=getattr(node, "position", (0, 0)))
+                )

@@ -1,0 +1,1 @@
+"""Sculpting, filling and running water while it is edited."""

@@ -1,0 +1,7 @@
+"""The water's tools."""
+
+from tidewright.editor.workbench import Workbench
+
+
+def install(bench: Workbench) -> None:
+    pass
