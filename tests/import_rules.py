@@ -27,7 +27,7 @@ LAYERS = [
 ]
 """A folder imports only from the rows beneath its own, even for types."""
 DEPTH = {folder: depth for depth, row in enumerate(LAYERS) for folder in row.split()}
-GAMES = ("scenes", "examples", "app/template")
+GAMES = ("scenes", "examples", "app/templates")
 """These use only the public API, and their own folder."""
 NODE = "ecs/scene/node.py"
 NO_CIRCLES = "app/shell/"

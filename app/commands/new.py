@@ -1,27 +1,24 @@
-"""Make a small working game, with a test, in a new folder."""
+"""Make a working game, with tests, in a new folder."""
 
 from __future__ import annotations
 
+import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-
-import numpy as np
-from PIL import Image
 
 from tidewright import terminal
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.project import plain_name
 
-TEMPLATE = Path(__file__).parents[1] / "template"
-# The x, y, radius (m) and height (m) of each mound on a bed that is 40 x 22.5 m.
-MOUNDS = (
-    (1.0, 21.5, 7.5, 2.2), (9.0, 24.0, 5.5, 1.7), (-1.5, 14.0, 4.0, 1.3), (39.0, 0.5, 6.0, 2.3),
-    (32.5, -1.5, 4.0, 1.3), (22.5, 12.0, 3.3, 2.0), (24.8, 13.2, 2.2, 0.9),
-)  # fmt: skip
+TEMPLATES = Path(__file__).parents[1] / "templates"
+NAMED = ("project.toml", "README.md")
+"""The files in which "my-game" and "My game" stand for the new game's name and title."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    names = sorted(project.parent.name for project in TEMPLATES.glob("*/project.toml"))
     parser.add_argument("folder", type=Path, metavar="DIR", help="a folder that is new or empty")
+    parser.add_argument("--template", choices=names, default="bay", help="the game to copy (default: bay)")
 
 
 def run(options: Namespace) -> int:
@@ -31,12 +28,10 @@ def run(options: Namespace) -> int:
     try:
         if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
             raise InvalidValueError(f"{folder} exists and is not an empty folder; nothing was changed.")
-        folder.mkdir(parents=True, exist_ok=True)
-        for source in sorted(TEMPLATE.glob("[a-zA-Z]*.*")):
-            content = source.read_text(encoding="utf-8-sig")
-            content = content.replace("my-game", name).replace("My game", title)
-            (folder / source.name).write_text(content, encoding="utf-8")
-        _sea_bed().save(folder / "bed.png")
+        _copy(TEMPLATES / options.template, folder)
+        for file in (folder / one for one in NAMED):
+            content = file.read_text(encoding="utf-8-sig")
+            file.write_text(content.replace("my-game", name).replace("My game", title), encoding="utf-8")
     except OSError as error:
         raise InvalidValueError(f"{folder}: cannot make a project there ({error.strerror}).") from None
     steps = terminal.block(["cd", folder], terminal.engine("play", ".", "--reload"), ["pytest"])
@@ -44,11 +39,11 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _sea_bed() -> Image.Image:
-    """Black is 0 m and white is 3 m."""
-    y, x = np.mgrid[22.5:0:180j, 0:40:320j]
-    x, y = x + 0.45 * np.sin(y * 0.9 + x * 0.3), y + 0.45 * np.sin(x * 0.8 - y * 0.2)
-    heights = 0.12 + 0.1 * np.sin(x * 0.35) * np.sin(y * 0.45)
-    for middle_x, middle_y, radius, height in MOUNDS:
-        heights += height * np.exp(-((x - middle_x) ** 2 + (y - middle_y) ** 2) / radius**2)
-    return Image.fromarray(np.rint(heights.clip(0, 3) * 85).astype(np.uint8))
+def _copy(source: Path, folder: Path) -> None:
+    """Not `copytree`, which would also copy the permissions of a read-only installation."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in source.glob("[!_.]*"):
+        if path.is_dir():
+            _copy(path, folder / path.name)
+        else:
+            shutil.copyfile(path, folder / path.name)

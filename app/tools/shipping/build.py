@@ -33,13 +33,13 @@ _HOOK = """
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 def wanted(name):
-    return not name.startswith(("tidewright.scenes.", "tidewright.assets.make", "tidewright.template"))
+    return not name.startswith(("tidewright.scenes.", "tidewright.assets.make", "tidewright.templates"))
 
 hiddenimports = {imports!r} + collect_submodules("tidewright", wanted) + collect_submodules("glcontext")
 hiddenimports += ["_cffi_backend"]  # the sound libraries import it from C, where PyInstaller cannot see
 datas = [({data!r}, ".")] + copy_metadata("tidewright", recursive=True)
 datas += [({kernels!r}, "tidewright/ecs/world/compiling/__pycache__")]
-datas += collect_data_files("tidewright", excludes=["scenes", "template", "assets/make", "**/*.kernels"])
+datas += collect_data_files("tidewright", excludes=["scenes", "templates", "assets/make", "**/*.kernels"])
 module_collection_mode = dict(tidewright="pyz+py")
 for package in {packages!r}:
     hiddenimports += collect_submodules(package)

@@ -1,0 +1,1 @@
+"""The games that `tidewright new` copies, a folder each."""
