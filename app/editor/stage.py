@@ -89,22 +89,26 @@ class Stage:
         """Whether this file makes the node, and not an instance or a constructor."""
         return not path or not self.text.keys(path).keys().isdisjoint(("type", "instance"))
 
-    def inherited(self, path: NodePath) -> Node | None:
-        """A node outside any tree, as this one would be if the file set nothing on it. Do not change it."""
+    def inherited(self, path: NodePath, fresh: bool = False) -> Node | None:
+        """A node outside any tree, as this one would be if the file set nothing on it.
+
+        It is shared, so change only a `fresh` one.
+        """
         count = next(count for count in range(len(path), -1, -1) if self.is_own(path[:count]))
         keys, kind = self.text.keys(path[:count]), self.kinds.get(path[:count])
         if kind is None:
             return None
-        if (origin := keys.get("instance", kind)) not in self._inherited:
+        made = {} if fresh else self._inherited
+        if (origin := keys.get("instance", kind)) not in made:
             try:
                 if isinstance(origin, str):
                     document = read_document((self.file.parent / origin.replace("\\", "/")).resolve())
-                    self._inherited[origin] = builder.build(document, builder.Leniency())
+                    made[origin] = builder.build(document, builder.Leniency())
                 else:
-                    self._inherited[origin] = builder.new_node(kind)
+                    made[origin] = builder.new_node(kind)
             except Exception:  # it is among the problems already
                 return None
-        node: Node | None = self._inherited[origin]
+        node: Node | None = made[origin]
         for step in path[count:]:
             node = node and children_by_name(node).get(step)
         return node
