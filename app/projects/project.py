@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files.document import read_scene_bytes
+from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.text import SceneError, read_toml, shown
 from tidewright.ecs.files.values import BadValueError, Reader, blaming
@@ -94,7 +95,7 @@ class Project:
 
     def _script(self, name: str) -> Path:
         file = (self.folder / name).resolve()
-        if not (file.suffix == ".py" and file.is_file() and file.is_relative_to(self.folder)):
+        if not (file.suffix == ".py" and draft_or(file).is_file() and file.is_relative_to(self.folder)):
             known = (one.relative_to(self.folder).as_posix() for one in script_files(self.folder))
             raise BadValueError(f"the project has no script {name!r}.{suggestion(name, known)}")
         return file

@@ -19,12 +19,13 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import spec_from_file_location
+from importlib.util import decode_source, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from tidewright.ecs.files import folders
+from tidewright.ecs.files.drafts import draft_or, drafts
 from tidewright.ecs.files.text import shown
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.state.schedule import OwnScripts
@@ -49,9 +50,10 @@ def project_files(folder: Path) -> Iterator[Path]:
 
 
 def script_files(folder: Path) -> list[Path]:
+    unsaved = sorted(file for file in drafts if file.parent == folder and not file.exists())
     return [
         file
-        for file in project_files(folder)
+        for file in (*project_files(folder), *unsaved)
         if file.suffix == ".py"
         and not file.name.startswith(("test_", "_"))
         and file.stem not in ("conftest", "setup")
@@ -59,7 +61,7 @@ def script_files(folder: Path) -> list[Path]:
 
 
 def has_module(folder: Path, name: str) -> bool:
-    return (folder / f"{name}.py").is_file() or any((folder / name).glob("*.py"))
+    return draft_or(folder / f"{name}.py").is_file() or any((folder / name).glob("*.py"))
 
 
 def file_of(module: object) -> Path:
@@ -155,7 +157,7 @@ class Scripts:
     def spec(self, name: str) -> ModuleSpec | None:
         place, full = self.folder.joinpath(*name.split(".")), f"{self.package}.{name}"
         for file in (place / "__init__.py", self._files.get(name, place.with_name(f"{place.name}.py"))):
-            if file.is_file():
+            if draft_or(file).is_file():
                 return spec_from_file_location(full, file, loader=_Loader(full, file, self._builtins))
         return None  # Python's own finder makes a package of a plain folder
 
@@ -172,7 +174,13 @@ class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         # No cached bytecode, which misses an edit of the same size in the same second.
         vars(module)["__builtins__"] = self._builtins
-        exec(compile(self.get_data(self.path), self.path, "exec", dont_inherit=True), vars(module))
+        file = draft_or(Path(self.path))
+        source = file.read_bytes()
+        linecache.cache.pop(self.path, None)
+        if file != Path(self.path):  # so that tracebacks quote the draft's lines
+            lines = decode_source(source).splitlines(keepends=True)
+            linecache.cache[self.path] = len(source), None, lines, self.path
+        exec(compile(source, self.path, "exec", dont_inherit=True), vars(module))
 
 
 class _Finder:
