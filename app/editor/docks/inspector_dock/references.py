@@ -1,0 +1,140 @@
+"""Values that name a file or a node."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+from imgui_bundle import imgui
+from PIL import Image
+
+from tidewright.ecs.files.drafts import draft_or, drafts
+from tidewright.ecs.files.writer import relative_name
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.editor.docks.inspector_dock import rows
+from tidewright.editor.docks.inspector_dock.entries import Entries
+from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
+from tidewright.editor.docks.inspector_dock.slots import NONE, Slot
+from tidewright.editor.files.scene_text import NodePath, path_text
+from tidewright.editor.gui import dragging, style
+from tidewright.editor.gui.widgets import tip
+from tidewright.editor.placing import asset_name
+from tidewright.editor.stage import Stage
+from tidewright.editor.target import is_scene
+from tidewright.editor.workbench import Workbench
+from tidewright.projects.scripts import project_files
+from tidewright.systems.audio.player import SOUND_SUFFIXES
+from tidewright.systems.storage.files import BUILT_IN, Files
+from tidewright.tools.reloading.versions import IMAGES
+
+SCENES = (".toml",)
+THUMBNAIL = 64
+_SUFFIXES = {
+    **dict.fromkeys(("texture", "icon", "frames", "bed", "heights"), IMAGES),
+    "stream": tuple(SOUND_SUFFIXES),
+    "shader": (".glsl",),
+    "map_file": (".tmx", ".tmj"),
+    "font": (".ttf", ".otf", ".woff", ".woff2"),
+}
+
+
+def suffixes_of(slot: Slot) -> tuple[str, ...]:
+    """Those of the files that a text names. No type says so: its name, its value or its default does."""
+    texts = (slot.raw, slot.info.default if slot.info else None)
+    held = [PurePath(text).suffix.lower() for text in texts if isinstance(text, str)]
+    by_value = (suffixes for suffixes in _SUFFIXES.values() if any(one in suffixes for one in held))
+    by_name = _SUFFIXES.get(slot.name) or _SUFFIXES.get(slot.name.rpartition("_")[2], ())
+    return next(by_value, by_name)
+
+
+def relative_path(start: NodePath, end: NodePath) -> str:
+    shared = next((n for n, pair in enumerate(zip(start, end, strict=False)) if pair[0] != pair[1]), None)
+    shared = min(len(start), len(end)) if shared is None else shared
+    return path_text(("..",) * (len(start) - shared) + end[shared:])
+
+
+def node_label(stage: Stage, path: NodePath) -> str:
+    return "/".join(path) or stage.text.keys(()).get("name") or type(stage.nodes[()]).__name__
+
+
+def node_choices(stage: Stage, base: type) -> Iterator[Choice]:
+    for path, kind in stage.kinds.items():
+        if issubclass(kind, base):
+            yield Choice(node_label(stage, path), path, kind.__name__)
+
+
+class References:
+    def __init__(self, bench: Workbench, entries: Entries, popups: Popups) -> None:
+        self.bench, self.editor, self.entries, self.popups = bench, bench.editor, entries, popups
+        self._thumbnails: dict[Path, tuple[imgui.ImTextureRef, tuple[int, int]] | None] = {}
+
+    def node(self, slot: Slot, base: type, width: float) -> None:
+        def choices() -> Iterator[Choice]:
+            if slot.type.optional:
+                yield Choice("None", None)
+            yield from node_choices(self.editor.stage, base)
+
+        text = slot.raw if isinstance(slot.raw, str) else ""
+        color, icon = style.WATER if text else style.DIM, style.icon("crosshairs")
+        opened = rows.well(slot.id, text or f"Choose a {base.__name__}", width, color, icon)
+        tip(f"{text}\nClick to choose a {base.__name__}, or drop one here from the Scene dock.".strip())
+        dropped = dragging.dropped("nodes")
+        choice = self.popups.pick(slot.id, opened, choices)
+        if choice and choice.value is None:
+            slot.put(NONE)
+        elif choice or dropped:
+            target = choice.value if choice else dropped[0]
+            slot.apply(lambda old, holder: relative_path(holder, target), True)
+
+    def file(self, slot: Slot, suffixes: tuple[str, ...], width: float) -> None:
+        def parse(text: str) -> object:
+            if text and suffixes != SCENES and (PurePath(text).suffix or slot.name in _SUFFIXES):
+                Files(self.editor.folder).find(text)
+            return NONE if slot.type.optional and not text else text
+
+        text = slot.raw if isinstance(slot.raw, str) else ""
+        imgui.begin_group()
+        self.entries.text(slot, width - imgui.get_frame_height() + 4, text, parse)
+        imgui.same_line(0, 0)
+        opened = rows.small("folder-open", f"Choose {slot.id}", "Choose a file, or drop one here.")
+        imgui.end_group()
+        dropped = dragging.dropped("file")
+        if choice := self.popups.pick(slot.id, opened, lambda: self._files(suffixes)):
+            slot.put(choice.value)
+        elif dropped and dropped.suffix.lower() not in suffixes:
+            raise InvalidValueError(f"{slot.label} takes a {' or '.join(suffixes)} file, not {dropped.name}.")
+        elif dropped:
+            slot.put(self._name(dropped))
+
+    def _name(self, file: Path) -> str:
+        editor = self.editor
+        return relative_name(file, editor.scene) if file.suffix in SCENES else asset_name(editor, file)
+
+    def _files(self, suffixes: tuple[str, ...]) -> Iterator[Choice]:
+        for thumbnail in filter(None, self._thumbnails.values()):
+            self.bench.painter.forget(thumbnail[0])
+        self._thumbnails.clear()
+        own = dict.fromkeys([*project_files(self.editor.folder), *drafts])
+        engines = (file for folder in BUILT_IN for file in project_files(folder.resolve()))
+        for file in (*own, *engines):
+            if file.suffix.lower() in suffixes and (suffixes != SCENES or is_scene(draft_or(file))):
+                draw = functools.partial(self._draw_thumbnail, file) if suffixes == IMAGES else None
+                name = self._name(file)
+                yield Choice(name, name, "" if file in own else "built in", decorate=draw)
+
+    def _draw_thumbnail(self, file: Path) -> None:
+        if file not in self._thumbnails:
+            try:
+                with Image.open(draft_or(file)) as opened:
+                    deep = opened.mode.startswith("I")  # a bed of 16 bits
+                    image = (opened.point(lambda level: level / 256) if deep else opened).convert("RGBA")
+                image.thumbnail((THUMBNAIL, THUMBNAIL))
+                self._thumbnails[file] = self.bench.painter.picture(image), image.size
+            except (OSError, ValueError, Image.DecompressionBombError):
+                self._thumbnails[file] = None
+        if thumbnail := self._thumbnails[file]:
+            side, corner = imgui.get_frame_height(), imgui.get_item_rect_max()
+            half = imgui.ImVec2(*thumbnail[1]) * (side / 2 / max(thumbnail[1]))
+            middle = corner - imgui.ImVec2(side / 2 + rows.PAD, side / 2 + 1)
+            imgui.get_window_draw_list().add_image(thumbnail[0], middle - half, middle + half)
