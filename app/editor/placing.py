@@ -23,13 +23,13 @@ from tidewright.tools.reloading.versions import IMAGES
 _HOLDERS = {
     **dict.fromkeys(IMAGES, ("Sprite2D", "texture")),
     **dict.fromkeys(SOUND_SUFFIXES, ("AudioStreamPlayer", "stream")),
-    **dict.fromkeys((".tmx", ".tmj"), ("TiledMap", "file")),
+    **dict.fromkeys((".tmx", ".tmj"), ("TiledMap", "map_file")),
 }
 
 
 def asset_name(editor: Editor, file: Path) -> str:
     """How a property names a picture, a sound or a map."""
-    for folder in (editor.folder, *(built_in.resolve() for built_in in BUILT_IN)):
+    for folder in (editor.folder, *BUILT_IN):
         if file.is_relative_to(folder):
             return file.relative_to(folder).as_posix()
     return relative_name(file, editor.folder / file.name)
@@ -52,8 +52,11 @@ def place_file(editor: Editor, file: Path, parent: NodePath, position: Vector2 |
         if isinstance(holder := editor.stage.live(parent), Node2D):
             position = global_pose(holder).to_inner(position)
         keys["position"] = [round(part, 3) for part in position]
-    name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.stem))
-    return add_node(editor, parent, name or "Node", keys)
+    return add_node(editor, parent, node_name(file), keys)
+
+
+def node_name(file: Path) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", file.stem)) or "Node"
 
 
 def _root_is_2d(file: Path) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files import builder, folders
-from tidewright.ecs.files.document import Document, Entry, Source, read_document
+from tidewright.ecs.files.document import Document, Entry, Source, read_document, read_scene_bytes
 from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.files.values import BadValueError, Reader
 from tidewright.ecs.scene.internal import children_by_name, name_of, tree_of, walk
@@ -25,7 +25,9 @@ from tidewright.matches.match import DEFAULT_BOT
 from tidewright.projects.game import Game
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree, display_tree_for
+from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.water.node import Water2D
 
 IN_PLACE = frozenset({"position", "rotation", "scale", "z_index", "modulate", "visible"})
 """A change to one of these is made to the node as it stands. Any other builds the stage again."""
@@ -128,7 +130,7 @@ class Stage:
                 raw = block.keys.get(name, MISSING)
                 if is_same(old.keys.get(name, MISSING), raw):
                     continue
-                if name not in IN_PLACE or raw is MISSING:
+                if name not in IN_PLACE or raw is MISSING or self._holds_fluid(path):
                     return False
                 try:
                     self._set(path, name, raw)
@@ -141,6 +143,12 @@ class Stage:
         while self._trees:
             with suppress(Exception):  # a script's `_exit_tree`
                 self._trees.pop().close()
+
+    def _holds_fluid(self, path: NodePath) -> bool:
+        """A fluid checks its place only as it enters."""
+        return path in self.nodes and any(
+            isinstance(one, Water2D | Liquid2D) for one in walk(self.nodes[path])
+        )
 
     def _set(self, path: NodePath, name: str, raw: Any) -> None:
         if (node := self.live(path)) is None:
@@ -159,7 +167,9 @@ class Stage:
                 try:
                     if entry.instance in faults:
                         raise faults[entry.instance]
-                    document.instances[entry.instance] = read_document(entry.instance)
+                    document.instances[entry.instance] = read_document(
+                        entry.instance, read_scene_bytes(entry.instance)
+                    )
                 except SceneError as error:
                     faults[entry.instance] = error
                     self._note(entry, entry.error("instance", error))

@@ -35,11 +35,12 @@ KEYS: dict[str, Any] = {
 class Project:
     """The project in a resolved folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, document: dict[str, Any] | None = None) -> None:
+        """`document` stands in for its parsed file."""
         self.folder, self.file = folder, folder / PROJECT_FILE
         if not self.file.is_file():
             raise SceneError(f"{shown(folder)} has no {PROJECT_FILE}; `tidewright new DIR` makes a project.")
-        document = read_toml(self.file)
+        document = read_toml(self.file) if document is None else document
         self.keys: dict[str, Any] = {}
         for key in sorted(document, key=lambda key: key != "format"):
             with self._blaming(key):
@@ -57,7 +58,7 @@ class Project:
 
     def game(self, scene: Path | None = None) -> Game:
         """With `scene` in place of its main one, if given."""
-        keys, settings = self.keys, self._settings()
+        keys, settings = self.keys, self.settings()
         with self._blaming("scripts"):
             files = [self._script(name) for name in keys.get("scripts", ())]
         self.scripts.load(files if "scripts" in keys else script_files(self.folder))
@@ -74,7 +75,8 @@ class Project:
         plugins = (self.scripts.plugin, *members)
         return Game(scene=main, plugins=plugins, folder=self.folder, **settings)
 
-    def _settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
+        """Those that need no script."""
         plain = ("title", "seats", "simulate_ticks", "summary", "cover", "seat_icons", "rulebook")
         look = ("stretch_aspect", "translations", "fallback_locale", "font", "fallback_fonts")
         settings = {key: self.keys[key] for key in (*plain, *look) if key in self.keys}

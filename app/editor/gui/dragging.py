@@ -7,7 +7,7 @@ from typing import Any, Literal
 from imgui_bundle import imgui
 
 Cargo = Literal["file", "nodes"]
-"""A file is its resolved `Path`, and nodes are a list of their paths."""
+"""A file is its `Path`, and nodes are a list of their paths."""
 _carried: dict[Cargo, Any] = {}
 
 

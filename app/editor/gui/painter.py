@@ -31,6 +31,7 @@ class GuiPainter:
         self._geometry = context.geometry([layout], self._indices, index_element_size=imgui.INDEX_SIZE)
         self._textures: dict[int, gl.Texture2D] = {}
         self._frames: dict[int, gl.Texture2D] = {}
+        self._forgotten: list[int] = []
         self.surface = Surface(context, (1, 1))
         """The whole window's latest picture."""
 
@@ -39,7 +40,7 @@ class GuiPainter:
         return imgui.ImTextureRef(self._upload(image.size, image.convert("RGBA").tobytes()))
 
     def forget(self, picture: imgui.ImTextureRef) -> None:
-        del self._textures[picture.get_tex_id()]
+        self._forgotten.append(picture.get_tex_id())  # this frame may still draw it
 
     def frame(self, surface: Surface) -> imgui.ImTextureRef:
         """One of the engine's, for this frame only."""
@@ -48,6 +49,8 @@ class GuiPainter:
 
     def begin_frame(self) -> None:
         self._frames.clear()
+        while self._forgotten:
+            del self._textures[self._forgotten.pop()]
 
     def paint(self, size: Size, background: Color) -> None:
         context, data = self._context, imgui.get_draw_data()

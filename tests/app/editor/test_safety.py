@@ -1,0 +1,117 @@
+"""The author's files stay the author's, whatever goes wrong."""
+
+import pytest
+
+from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.editor.editor import Editor
+
+BOAT = ("Boat",)
+
+
+def move_boat(user, x=9):
+    user.editor.set_values("Move", [(BOAT, ("position",), [x, 5])])
+
+
+def rewrite(user, file, old, new):
+    file.write_text(file.read_text().replace(old, new))
+    user.wait(3, seconds=0.4)
+
+
+def files_of(folder):
+    return {
+        file: (file.read_bytes(), file.stat().st_mtime_ns) for file in folder.rglob("*") if file.is_file()
+    }
+
+
+def test_only_saving_an_edit_writes_to_the_project(open_editor, bay):
+    before, user = files_of(bay), open_editor(bay)
+    move_boat(user)
+    user.press("ctrl+z")
+    user.press("ctrl+s")
+    assert files_of(bay) == before
+    user.press("ctrl+shift+z")
+    user.press("ctrl+s")
+    assert (bay / "main.toml").read_bytes() == before[bay / "main.toml"][0].replace(b"[6, 5]", b"[9, 5]")
+
+
+def test_unsaved_work_is_there_again_after_a_kill(open_editor, bay):
+    user = open_editor(bay)
+    move_boat(user)
+    with pytest.raises(InvalidValueError, match="already open"):
+        Editor(bay / "main.toml")
+    user = open_editor(bay)  # closing writes no draft: each edit did
+    assert user.editor.stage.nodes[BOAT].position.x == 9 and "Recovered" in user.status
+    user = open_editor(bay / "crate.toml")
+    (bay / "main.toml").write_text((bay / "main.toml").read_text() + "# meanwhile\n")
+    assert open_editor(bay).sees("Keep mine")
+
+
+def test_quitting_asks_first(open_editor, bay):
+    user = open_editor(bay)
+    move_boat(user)
+    user.app.events.on_close()
+    user.wait()
+    user.click("Cancel")
+    assert not user.app.saving.has_quit
+    user.press("ctrl+q")
+    user.click("Quit without saving")
+    assert user.app.saving.has_quit
+    assert open_editor(bay).editor.stage.nodes[BOAT].position.x == 6
+
+
+def test_a_change_on_disk_is_reloaded_or_queried_and_never_overwritten(open_editor, bay):
+    user, scene = open_editor(bay), bay / "main.toml"
+    rewrite(user, scene, "mass = 600", "mass = 700")
+    assert user.editor.stage.nodes[BOAT].mass == 700 and not user.editor.workspace.unsaved
+    move_boat(user)
+    scene.write_text(theirs := scene.read_text().replace("700", "800"))
+    user.press("ctrl+s")  # before any poll
+    assert scene.read_text() == theirs
+    user.click("Load theirs")
+    user.wait(2, seconds=0.4)
+    assert (user.editor.stage.nodes[BOAT].mass, user.editor.stage.nodes[BOAT].position.x) == (800, 6)
+    user.press("ctrl+z")
+    assert user.editor.stage.nodes[BOAT].position.x == 9
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("class Odd(tw.Node2D:\n", "SyntaxError"),
+        ("class Odd(tw.Node2D):\n    def __init__(self):\n        raise KeyError(7)\n", "KeyError: 7"),
+        ("class Odd(tw.Node2D):\n    def _ready(self):\n        raise SystemExit(7)\n", "SystemExit: 7"),
+        ("class Odd(tw.Node2D):\n    def _draw(self, canvas):\n        raise KeyError(7)\n", "KeyError: 7"),
+    ],
+)
+def test_a_broken_script_is_shown_and_its_node_is_kept(open_editor, bay, script, told):
+    (bay / "odd.py").write_text(f"import tidewright as tw\n{script}")
+    scene = bay / "main.toml"
+    scene.write_text(before := scene.read_text() + '\n[[node]]\ntype = "Odd"\nposition = [1, 2]\nown = 3\n')
+    user = open_editor(bay)
+    assert any(told in one.message and one.file == bay / "odd.py" for one in user.editor.problems)
+    assert user.editor.stage.live(("Odd",)).position == (1, 2) and user.editor.stage.live(("Sea",))
+    move_boat(user)
+    user.press("ctrl+s")
+    assert scene.read_text() == before.replace("[6, 5]", "[9, 5]")
+    (bay / "odd.py").write_text("import tidewright as tw\nclass Odd(tw.Node2D):\n    own = 0\n")
+    user.wait(3, seconds=0.4)
+    assert not user.editor.problems and user.editor.stage.nodes[("Odd",)].own == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told", "shows_boat"),
+    [
+        ("mass = 600", "mass = ", "not valid TOML", False),
+        ('"crate.toml"', '"gone.toml"', "no scene file", True),
+        ('"crate.toml"', '"main.toml"', "cycle", True),
+        ("level = 1.5", "level = 1.5\nrotation = 1", "cannot be rotated", True),
+        ("bay/hut.png", "bay/hat.png", "hat.png", True),
+    ],
+)
+def test_a_broken_scene_is_shown_until_it_is_mended(open_editor, bay, old, new, told, shows_boat):
+    user = open_editor(bay)
+    rewrite(user, bay / "main.toml", old, new)
+    assert any(told in one.message for one in user.editor.problems)
+    assert bool(user.editor.stage.live(BOAT)) == shows_boat
+    user.press("ctrl+z")
+    assert not user.editor.problems and user.editor.stage.live(BOAT)
