@@ -208,7 +208,8 @@ class Editor:
     def stage_failed(self, error: Exception) -> None:
         """Drawing or running it raised this. It is shown in a plainer way."""
         problems = [*self.stage.problems, problem_of(error, self.folder)]
-        self.restage(min(self.stage.way + 1, PIECEMEAL))
+        if self.stage.way < PIECEMEAL:  # or it would be built again in every frame
+            self.restage(self.stage.way + 1)
         self.stage.problems = list(dict.fromkeys([*problems, *self.stage.problems]))
 
     def close(self) -> None:
