@@ -71,7 +71,7 @@ def named(types: Sequence[ValueType], name: str = "") -> list[tuple[str, ValueTy
 
 
 def methods_of(kind: type) -> Iterator[tuple[str, Any, bool]]:
-    """Each that a signal might call, nearest first, and whether it is a script's. The engine's are commands."""
+    """Nearest first, with whether it is a script's. Of the engine's, only those that give no result."""
     seen = set(ARGUMENTS)
     for base in kind.__mro__:
         for name, member in vars(base).items():

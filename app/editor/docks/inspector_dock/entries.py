@@ -82,7 +82,7 @@ class Entries:
         return self._drag is not None
 
     def settle(self) -> None:
-        """Call once a frame. What was typed counts even if its row has gone, as when another node is chosen."""
+        """Call once a frame. What was typed counts even if its row has gone with the selection."""
         if self._typing and self._typing.frame < imgui.get_frame_count() - 1:
             self._accept()
         if self._drag and not (imgui.is_any_item_active() or imgui.is_mouse_released(0)):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING
@@ -215,7 +214,7 @@ class Form:
                 if index:
                     imgui.same_line()
                 self.entries.number(part, quantity, False, (width - rows.GAP) / 2, AXES[index])
-        elif (kind is Color and isinstance(raw, list)) or (kind in (Color, str) and _color(raw, kind)):
+        elif _is_color(slot, kind):
             self.entries.color(slot, Color.of(raw if isinstance(raw, str) else tuple(raw)), width)
         elif extends(kind, Node):
             self.references.node(slot, kind, width)
@@ -345,10 +344,12 @@ class Form:
                     self._pages[slot.id] = (page + way) % (last + 1)
 
 
-@functools.lru_cache(maxsize=256)
-def _color(text: str, kind: type) -> bool:
+def _is_color(slot: Slot, kind: Any) -> bool:
+    """A script's plain text counts if its default is a colour too."""
+    if kind is str:
+        return bool(slot.info and values.as_color(slot.raw) and values.as_color(slot.info.default))
     try:
-        return bool(Color.of(text) if kind is Color else values.as_color(text))
+        return kind is Color and (isinstance(slot.raw, list) or bool(Color.of(slot.raw)))
     except InvalidValueError:
         return False
 

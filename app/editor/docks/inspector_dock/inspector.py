@@ -187,7 +187,7 @@ class Inspector:
                     yield Choice(kind.__name__, kind, classes.summary(kind), classes.summary(kind))
 
         imgui.spacing()
-        opened = imgui.button(f"{style.icon('plus')} Add component", (-1, 0))
+        opened = imgui.button(f"{style.icon('plus')} Add component###Add component", (-1, 0))
         tip("A component is data that systems act on. A Hull floats, and a Sprite is drawn.")
         if choice := self.form.popups.pick("Components", opened, choices):
             raw = slots.blank(value_type(choice.value), sheet.stage.reader.types)

@@ -121,7 +121,7 @@ class NodeDock:
             self._line(name, name, style.TEXT, 1)
             if rows.small("xmark", f"Leave {name}", "Leave this group"):
                 self._waiting = functools.partial(self._set_group, name, False)
-        opened = imgui.button(f"{style.icon('plus')} Add to a group", (-1, 0))
+        opened = imgui.button(f"{style.icon('plus')} Add to a group###Add to a group", (-1, 0))
         tip("A script finds a group's nodes with get_tree().get_nodes_in_group(name).")
         if choice := self._popups.pick("Groups", opened, choices, takes_text=True):
             self._waiting = functools.partial(self._set_group, choice.value, True)

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from imgui_bundle import imgui
-from PIL import Image
 
 from tidewright.ecs.files.drafts import draft_or, drafts
 from tidewright.ecs.files.writer import relative_name
+from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.editor.docks.inspector_dock import rows
 from tidewright.editor.docks.inspector_dock.entries import Entries
 from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
 from tidewright.editor.docks.inspector_dock.slots import NONE, Slot
+from tidewright.editor.docks.thumbnails import Thumbnails
 from tidewright.editor.files.scene_text import NodePath, path_text
 from tidewright.editor.gui import dragging, style
 from tidewright.editor.gui.widgets import tip
@@ -29,7 +30,6 @@ from tidewright.systems.storage.files import BUILT_IN, Files
 from tidewright.tools.reloading.versions import IMAGES
 
 SCENES = (".toml",)
-THUMBNAIL = 64
 _SUFFIXES = {
     **dict.fromkeys(("texture", "icon", "frames", "bed", "heights"), IMAGES),
     "stream": tuple(SOUND_SUFFIXES),
@@ -67,7 +67,7 @@ def node_choices(stage: Stage, base: type) -> Iterator[Choice]:
 class References:
     def __init__(self, bench: Workbench, entries: Entries, popups: Popups) -> None:
         self.bench, self.editor, self.entries, self.popups = bench, bench.editor, entries, popups
-        self._thumbnails: dict[Path, tuple[imgui.ImTextureRef, tuple[int, int]] | None] = {}
+        self._thumbnails = Thumbnails(bench)
 
     def node(self, slot: Slot, base: type, width: float) -> None:
         def choices() -> Iterator[Choice]:
@@ -89,7 +89,8 @@ class References:
 
     def file(self, slot: Slot, suffixes: tuple[str, ...], width: float) -> None:
         def parse(text: str) -> object:
-            if text and suffixes != SCENES and (PurePath(text).suffix or slot.name in _SUFFIXES):
+            guessed = slot.info is None or registry.is_authors(slot.info.owner)  # its `icon` may be a letter
+            if text and suffixes != SCENES and (PurePath(text).suffix or not guessed):
                 Files(self.editor.folder).find(text)
             return NONE if slot.type.optional and not text else text
 
@@ -112,11 +113,9 @@ class References:
         return relative_name(file, editor.scene) if file.suffix in SCENES else asset_name(editor, file)
 
     def _files(self, suffixes: tuple[str, ...]) -> Iterator[Choice]:
-        for thumbnail in filter(None, self._thumbnails.values()):
-            self.bench.painter.forget(thumbnail[0])
-        self._thumbnails.clear()
         own = dict.fromkeys([*project_files(self.editor.folder), *drafts])
-        engines = (file for folder in BUILT_IN for file in project_files(folder.resolve()))
+        engines = (file for folder in BUILT_IN for file in project_files(folder))
+        self._thumbnails.forget({*own})  # they may have changed
         for file in (*own, *engines):
             if file.suffix.lower() in suffixes and (suffixes != SCENES or is_scene(draft_or(file))):
                 draw = functools.partial(self._draw_thumbnail, file) if suffixes == IMAGES else None
@@ -124,17 +123,8 @@ class References:
                 yield Choice(name, name, "" if file in own else "built in", decorate=draw)
 
     def _draw_thumbnail(self, file: Path) -> None:
-        if file not in self._thumbnails:
-            try:
-                with Image.open(draft_or(file)) as opened:
-                    deep = opened.mode.startswith("I")  # a bed of 16 bits
-                    image = (opened.point(lambda level: level / 256) if deep else opened).convert("RGBA")
-                image.thumbnail((THUMBNAIL, THUMBNAIL))
-                self._thumbnails[file] = self.bench.painter.picture(image), image.size
-            except (OSError, ValueError, Image.DecompressionBombError):
-                self._thumbnails[file] = None
-        if thumbnail := self._thumbnails[file]:
+        if thumbnail := self._thumbnails.of(file):
             side, corner = imgui.get_frame_height(), imgui.get_item_rect_max()
-            half = imgui.ImVec2(*thumbnail[1]) * (side / 2 / max(thumbnail[1]))
+            half = imgui.ImVec2(*thumbnail.size) * (side / 2 / max(thumbnail.size))
             middle = corner - imgui.ImVec2(side / 2 + rows.PAD, side / 2 + 1)
-            imgui.get_window_draw_list().add_image(thumbnail[0], middle - half, middle + half)
+            imgui.get_window_draw_list().add_image(thumbnail.picture, middle - half, middle + half)

@@ -78,7 +78,7 @@ def to_right(buttons: int) -> None:
 def well(
     id: str, text: str, width: float, color: Color = style.TEXT, after: str = "", fill: Color | None = None
 ) -> bool:
-    """A button that looks like a text box. `after` is a unit or an icon, and is left out if it has no room."""
+    """A button that looks like a text box. `after` is a unit or an icon. A unit gives way to long text."""
     pressed = imgui.invisible_button(f"##{id}", (max(width, 1), imgui.get_frame_height()))
     if imgui.is_item_visible():
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()

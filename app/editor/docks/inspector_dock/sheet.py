@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from dataclasses import MISSING, dataclass
 from typing import Any
@@ -176,8 +176,8 @@ class Sheet:
     def add_component(self, kind: type, raw: Table) -> None:
         text, values = self.editor.text, []
         for path in self.paths:
-            key, inherited = self._component_key(path, kind), self.editor.stage.inherited(path)
-            if inherited and inherited.has_component(kind):
+            key = self._component_key(path, kind)
+            if key[1] in text.keys(path).get("without", {}).get("components", ()):
                 values.append(with_name(text, path, ("without", "components"), str(key[1]), False))
             elif text.get(path, key) is MISSING:
                 values.append((path, key, raw))
