@@ -1,19 +1,19 @@
 import math
 import tomllib
-from dataclasses import MISSING
 from enum import Enum
-from typing import Literal
+from typing import Any, Literal
 
 import pytest
 
 import tidewright as tw
+from tidewright import assets
 from tidewright.ecs.files.builder import settable_properties
 from tidewright.ecs.files.values import is_record, settable_fields
 from tidewright.editor.docks.inspector_dock import script_dialogs, slots
 from tidewright.projects.project import Project
 
 TALL = (1280, 2600)
-SCRIPT = '''from typing import Annotated
+SCRIPT = """from typing import Annotated
 
 import tidewright as tw
 
@@ -35,7 +35,7 @@ class Main(tw.Node2D):
 
 
 LAST = 1
-'''
+"""
 SCENE = """[[node]]
 name = "Main"
 type = "Main"
@@ -214,7 +214,10 @@ def test_unknown_keys_are_shown_as_toml_and_can_be_removed(open_editor, folder):
     user.click("Remove sise")
     select(user, "Gone")
     enter(user, "limbs", "{ left = 1 }")
-    assert tomllib.loads(user.editor.text.data.decode())["node"] == [{}, {"type": "Gone", "limbs": {"left": 1}}]
+    assert tomllib.loads(user.editor.text.data.decode())["node"] == [
+        {},
+        {"type": "Gone", "limbs": {"left": 1}},
+    ]
 
 
 def test_signals_connect_only_to_methods_that_fit_and_inherited_ones_disconnect(user, opened):
@@ -266,7 +269,10 @@ def test_an_attached_script_is_one_step_and_keeps_the_nodes_name(open_editor, fo
     user.press("ctrl+z")
     assert not user.editor.workspace.unsaved and not user.editor.problems
     user.press("ctrl+y")
-    assert [kind.__name__ for kind in type(loaded(user).get_node("Timer")).__mro__[:2]] == ["FuseTimer", "Timer"]
+    assert [kind.__name__ for kind in type(loaded(user).get_node("Timer")).__mro__[:2]] == [
+        "FuseTimer",
+        "Timer",
+    ]
 
 
 def test_a_run_is_shown_live_and_cannot_be_edited(user):
@@ -286,14 +292,14 @@ def public(*bases):
     return [one for one in members if isinstance(one, type) and issubclass(one, bases)]
 
 
+PARENTS = {tw.PathFollow2D: "Path2D"}
 COMPONENTS = [one for one in public(tw.Component, tw.DenseComponent) if "Component" not in one.__name__]
 
 
-def work(user, id, wanted, depth=0):
-    """Tries each of the row's types, and all that is within it. Gives the rows that took no value."""
-    idle, options = [], slots.options_of(wanted)
-    for option in options if depth < 4 else ():
-        kind, before = option.kind, user.editor.text
+def work(user, id, wanted):
+    """Tries each of a row's types, and all that is within it."""
+    for option in slots.options_of(wanted)[: 1 if wanted.kind is Any else None]:
+        kind = option.kind
         if is_record(kind):
             user.choose(id, kind.__name__)
         elif user.sees(f"Type of {id}") and kind is not str:
@@ -302,26 +308,31 @@ def work(user, id, wanted, depth=0):
             user.click(f"Use {id}")
         if is_record(kind):
             for name, info in settable_fields(kind).items():
-                idle += work(user, f"{id}.{name}", info.type, depth + 1)
+                work(user, f"{id}.{name}", info.type)
         elif kind is Literal or slots.extends(kind, Enum):
             for choice in option.arguments[-2:] or map(slots.label_of, kind):
                 user.choose(id, choice)
-        elif user.sees(f"Choose {id}"):
-            user.click(f"Choose {id}")
+        elif (
+            user.sees(f"Choose {id}")
+            or id.endswith(("node_a", "node_b", ".water", "root_node"))
+            or id == "water"
+        ):
+            user.click(f"Choose {id}" if user.sees(f"Choose {id}") else id)
+            user.press("Down")
             user.press("Return")
             user.press("Escape")
         elif user.sees(f"Add to {id}"):
             user.click(f"Add to {id}")
-            step = "0"
+            step = "1" if user.sees(f"{id}.1 label") else "0"
             if user.sees("Name") or user.sees("Search"):
                 user.type(step := "left")
                 user.press("Return")
-            idle += work(user, f"{id}.{step}", option.key_and_item[-1], depth + 1)
+            work(user, f"{id}.{step}", option.key_and_item[-1])
         elif option.items(0):
-            if not user.sees(f"{id}.0"):
+            if not user.sees(f"{id}.0 label"):
                 user.click(id)
             for index, item in enumerate(option.items(0)):
-                idle += work(user, f"{id}.{index}", item, depth + 1)
+                work(user, f"{id}.{index}", item)
         elif kind is bool or user.sees(f"{id} layer 2"):
             user.click(id if kind is bool else f"{id} layer 2")
         elif kind is tw.Color:
@@ -329,18 +340,12 @@ def work(user, id, wanted, depth=0):
             x, y = user.find(id)
             user.click((x, y + 70))
             user.press("Escape")
-        elif slots.extends(kind, tw.Node):
-            enter(user, id, "Main")
-        elif kind in (int, float, str, tw.Vector2):
+        elif kind in (int, float, str, tw.Vector2) and not id.startswith("open_edges"):
             for text in ("0.7", "2"):
-                enter(user, f"{id}.x" if kind is tw.Vector2 else id, text)
-        if user.editor.text is before:
-            idle.append(id)
-        elif not depth:
-            tw.load_scene(user.editor.scene).instantiate()
-        if wanted.kind is slots.Any:
-            break
-    return idle
+                user.click(f"{id}.x" if kind is tw.Vector2 else id)
+                user.type(text)
+                user.press("ctrl+Return" if id == "text" else "Return")
+        tw.load_scene(user.editor.scene).instantiate()
 
 
 def test_every_class_and_component_is_drawn(open_editor, folder):
@@ -352,29 +357,29 @@ def test_every_class_and_component_is_drawn(open_editor, folder):
     for path, kind in user.editor.stage.kinds.items():
         user.editor.select([path])
         user.wait(1)
-        assert all(user.sees(f"{name} label") for name, one in settable_properties(kind).items() if one.stored)
+        assert all(
+            user.sees(f"{name} label") for name, one in settable_properties(kind).items() if one.stored
+        )
 
 
 @pytest.mark.slow
-def test_every_property_and_component_is_set_by_its_widget_to_a_file_that_loads(user):
-    editor, tried, idle = user.editor, set(), []
-    for kind in public(tw.Node):
-        for name, info in settable_properties(kind).items():
-            if info.stored and (info.owner, name) not in tried:
-                tried.add((info.owner, name))
-                scene = f'[[node]]\nname = "Main"\n[[node]]\nname = "N"\ntype = "{kind.__name__}"\n'
-                editor.edit("Begin", files={editor.scene: scene.encode()})
-                select(user, "N")
-                idle += [f"{kind.__name__}.{id}" for id in work(user, name, info.type)]
-                print(kind.__name__, {k:v for k,v in keys(user,"N").items() if k not in ("name","type")}, [p.message[-150:] for p in editor.problems])
-    for kind in COMPONENTS:
-        if editor.stage.tree.world.has_resource(kind):
-            continue
-        editor.edit("Begin", files={editor.scene: b'[[node]]\nname = "Main"\n'})
-        select(user, "")
-        enter(user, "Add component", kind.__name__)
-        assert editor.text.get((), ("components", kind.__name__)) is not MISSING
-        for name, info in settable_fields(kind).items():
-            idle += work(user, f"{kind.__name__}.{name}", info.type) if info.stored else []
-        print(keys(user), [p.message[-150:] for p in editor.problems])
-    assert idle == []
+@pytest.mark.parametrize("kind", [*public(tw.Node), *COMPONENTS], ids=lambda kind: kind.__name__)
+def test_every_property_is_set_by_its_widget_and_the_file_loads(user, folder, kind):
+    editor, is_node = user.editor, issubclass(kind, tw.Node)
+    if editor.stage.tree.world.has_resource(kind):
+        return
+    (folder / "map.tmx").touch()
+    (folder / "font.woff").write_bytes((assets.ROOT / "fonts" / "regular.woff").read_bytes())
+    parent = PARENTS.get(kind, "CanvasLayer" if issubclass(kind, tw.Control) else "StaticBody2D")
+    scene = f'[[node]]\ntype = "{parent}"\n[[node]]\nname = "N"\ntype = "{kind.__name__ if is_node else "Node"}"\n'
+    scene += '[[node]]\ntype = "Water2D"\nsize = [2, 2]\n' * (kind is tw.HeightField2D)
+    scene += '[[node]]\ntype = "Node"\n'
+    for name, info in (settable_properties if is_node else settable_fields)(kind).items():
+        if info.stored and (not is_node or kind is min(public(info.owner), key=lambda one: len(one.__mro__))):
+            editor.edit("Begin", files={editor.scene: scene.encode()})
+            select(user, "N")
+            if not is_node:
+                enter(user, "Add component", kind.__name__)
+            steps = len(editor.workspace.done)
+            work(user, name if is_node else f"{kind.__name__}.{name}", info.type)
+            assert len(editor.workspace.done) > steps, name

@@ -14,7 +14,7 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.scalars import clamp
 from tidewright.editor.docks.inspector_dock import rows
-from tidewright.editor.docks.inspector_dock.slots import Slot
+from tidewright.editor.docks.inspector_dock.slots import Slot, tidy
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import tip
 from tidewright.tools.inspector import values
@@ -56,10 +56,6 @@ def _step(value: float, unit: str, quantity: Quantity, whole: bool) -> float:
     return max(step, 0.1) if whole else clamp(step, 0.01, 0.1) if unit == "m" else step
 
 
-def _tidy(number: float, whole: bool) -> float:
-    return round(number) if math.isfinite(number) and (whole or number % 1 == 0) else number
-
-
 def _color_raw(channels: list[float]) -> Any:
     if all(0 <= part <= 1 for part in channels):
         return values.show(Color(*channels))
@@ -93,14 +89,14 @@ class Entries:
         unit, value = _ANGLES.get(quantity.unit, quantity.unit), math.degrees(slot.raw) if angle else slot.raw
 
         def stored(shown: float) -> float:
-            return _tidy(clamp(math.radians(shown) if angle else shown, quantity.low, quantity.high), whole)
+            return tidy(clamp(math.radians(shown) if angle else shown, quantity.low, quantity.high), whole)
 
         def parse(text: str) -> float:
             default = slot.info.default if slot.info else None
             unbounded = any(isinstance(one, float) and math.isinf(one) for one in (slot.raw, default))
             return stored(values.parse(text.strip().removesuffix(unit), 0 if whole else 0.0, unbounded))
 
-        exact = f"{value:.12g}" if angle else repr(_tidy(value, whole))
+        exact = f"{value:.12g}" if angle else repr(tidy(value, whole))
         if self._takes_tab():
             self._begin(_Typing(id, slot, exact, exact, parse, begun=False))
         if self._typing and self._typing.id == id:

@@ -30,7 +30,7 @@ from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.docks.inspector_dock import classes, rows, slots
 from tidewright.editor.docks.inspector_dock.entries import Entries
 from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
-from tidewright.editor.docks.inspector_dock.references import SCENES, References, suffixes_of
+from tidewright.editor.docks.inspector_dock.references import SCENES, References, node_base_of, suffixes_of
 from tidewright.editor.docks.inspector_dock.sheet import raw_of
 from tidewright.editor.docks.inspector_dock.slots import NONE, Slot, extends, is_number
 from tidewright.editor.gui import style
@@ -216,8 +216,8 @@ class Form:
                 self.entries.number(part, quantity, False, (width - rows.GAP) / 2, AXES[index])
         elif _is_color(slot, kind):
             self.entries.color(slot, Color.of(raw if isinstance(raw, str) else tuple(raw)), width)
-        elif extends(kind, Node):
-            self.references.node(slot, kind, width)
+        elif (base := node_base_of(slot, kind)) is not None:
+            self.references.node(slot, base, width)
         elif kind is PackedScene:
             self.references.file(slot, SCENES, width)
         elif isinstance(raw, str):
@@ -296,7 +296,7 @@ class Form:
         imgui.same_line(0, 0)
         pressed = rows.small("plus", f"Add to {slot.id}", "Add an item", style.TEXT)
         if isinstance(raw, list) and pressed:
-            self._add(slot, len(raw), [*raw, self._next_item(slot, option.items(1)[0])])
+            self._add(slot, len(raw), [*raw, *self._next_items(slot, option.items(1)[0])])
         elif isinstance(raw, dict):
             key_type, item_type = option.key_and_item
             known = key_type.arguments if key_type.kind is Literal else _WORDS.get(slot.name, ())
@@ -313,18 +313,18 @@ class Form:
         self._pages[slot.id] = (len(raw) - 1) // PAGE
         slot.put(raw)
 
-    def _next_item(self, slot: Slot, item: ValueType) -> Any:
-        """A point goes beside the last, or on a polygon's closing side, which leaves its shape alone."""
+    def _next_items(self, slot: Slot, item: ValueType) -> list[Any]:
+        """A polygon starts as a triangle, and then gains a point on its closing side, which keeps its shape."""
         raw = slot.raw
         if unused := [word for word in _WORDS.get(slot.name, ()) if word not in raw]:
-            return unused[0]
-        if raw and item.single.kind is Vector2 and all(slots.fits(one, item.single) for one in raw):
-            (first_x, first_y), (x, y) = raw[0], raw[-1]
-            polygon = slot.info and (slot.name == "polygon" or "Polygon" in slot.info.owner.__name__)
-            if polygon and len(raw) > 2:
-                return [round((x + first_x) / 2, 6), round((y + first_y) / 2, 6)]
-            return [x, round(y + 1, 6)] if polygon and len(raw) == 2 else [round(x + 1, 6), y]
-        return raw[-1] if raw else self._blank(slot, item)
+            return unused[:1]
+        if item.single.kind is Vector2 and all(slots.fits(one, item.single) for one in raw):
+            polygon = slot.info and (slot.name == "polygon" or "PolygonShape" in slot.info.owner.__name__)
+            if not raw:
+                return slots.TRIANGLE if polygon else [[0, 0]]
+            point = Vector2(*raw[-1]).lerp(raw[0], 0.5) if polygon else Vector2(*raw[-1]) + (1, 0)
+            return [[slots.tidy(round(part, 6)) for part in point]]
+        return raw[-1:] or [self._blank(slot, item)]
 
     def _items(self, slot: Slot, option: ValueType, depth: int) -> None:
         raw, fixed = slot.raw, option.items(0) if option.kind in SEQUENCES else ()

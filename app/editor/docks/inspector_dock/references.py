@@ -5,17 +5,19 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator
 from pathlib import Path, PurePath
+from typing import Any
 
 from imgui_bundle import imgui
 
 from tidewright.ecs.files.drafts import draft_or, drafts
 from tidewright.ecs.files.writer import relative_name
+from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.editor.docks.inspector_dock import rows
 from tidewright.editor.docks.inspector_dock.entries import Entries
 from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
-from tidewright.editor.docks.inspector_dock.slots import NONE, Slot
+from tidewright.editor.docks.inspector_dock.slots import NONE, Slot, extends
 from tidewright.editor.docks.thumbnails import Thumbnails
 from tidewright.editor.files.scene_text import NodePath, path_text
 from tidewright.editor.gui import dragging, style
@@ -26,7 +28,9 @@ from tidewright.editor.target import is_scene
 from tidewright.editor.workbench import Workbench
 from tidewright.projects.scripts import project_files
 from tidewright.systems.audio.player import SOUND_SUFFIXES
+from tidewright.systems.physics.bodies import PhysicsBody2D
 from tidewright.systems.storage.files import BUILT_IN, Files
+from tidewright.systems.water.node import Water2D
 from tidewright.tools.reloading.versions import IMAGES
 
 SCENES = (".toml",)
@@ -37,6 +41,8 @@ _SUFFIXES = {
     "map_file": (".tmx", ".tmj"),
     "font": (".ttf", ".otf", ".woff", ".woff2"),
 }
+_NODES = {"water": Water2D, "node_a": PhysicsBody2D, "node_b": PhysicsBody2D, "root_node": Node}
+"""The engine's paths, whose types say only that they are text."""
 
 
 def suffixes_of(slot: Slot) -> tuple[str, ...]:
@@ -46,6 +52,13 @@ def suffixes_of(slot: Slot) -> tuple[str, ...]:
     by_value = (suffixes for suffixes in _SUFFIXES.values() if any(one in suffixes for one in held))
     by_name = _SUFFIXES.get(slot.name) or _SUFFIXES.get(slot.name.rpartition("_")[2], ())
     return next(by_value, by_name)
+
+
+def node_base_of(slot: Slot, kind: Any) -> type | None:
+    """The class of the node that it names, if it does."""
+    if kind in (str, Node) and slot.name in _NODES and slot.info and not registry.is_authors(slot.info.owner):
+        return _NODES[slot.name]
+    return kind if extends(kind, Node) else None
 
 
 def relative_path(start: NodePath, end: NodePath) -> str:

@@ -17,7 +17,8 @@ from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.properties import PropertyInfo
 from tidewright.ecs.scene.rebuilding import required_components
 from tidewright.ecs.scene.value_types import value_type
-from tidewright.editor.docks.inspector_dock.slots import UNKNOWN, Change, Slot, is_number, title
+from tidewright.ecs.world.vector import Vector2
+from tidewright.editor.docks.inspector_dock.slots import UNKNOWN, Change, Slot, is_number, tidy, title
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText, property_key
 from tidewright.editor.files.toml_patch import Table, is_same
@@ -36,7 +37,9 @@ class _Anywhere(Container[Node]):
 def raw_of(stage: Stage, info: PropertyInfo, value: Any, holder: Node | None = None) -> Any:
     """As a file would have it, or `MISSING`."""
     with suppress(Exception):  # it may be anything of a script's
-        return Writer(stage.file, _Anywhere()).write(value, info.type, holder or stage.nodes[()])
+        raw = Writer(stage.file, _Anywhere()).write(value, info.type, holder or stage.nodes[()])
+        is_vector = info.type.single.kind is Vector2 and isinstance(raw, list)
+        return [tidy(part) for part in raw] if is_vector else raw
     return MISSING
 
 
@@ -196,7 +199,10 @@ class Sheet:
         self, name: str, setting: Callable[[NodePath, Change], tuple[Key, Any]], change: Change, final: bool
     ) -> None:
         def edit() -> None:
-            if self.editor.scene != self.stage.file or not self.editor.stage.nodes.keys() >= {*self.paths}:
+            now = self.editor.stage
+            if now.file != self.stage.file or any(
+                _class(now, one) != _class(self.stage, one) for one in self.paths
+            ):
                 return
             values = [(path, *setting(path, change)) for path in self.paths]
             if final:
@@ -287,6 +293,11 @@ class Sheet:
             ("components", name): raw for name, raw in keys.get("components", {}).items()
         }
         return node, self._refusals(path, _properties(keys) | components, node)
+
+
+def _class(stage: Stage, path: NodePath) -> str | None:
+    """By name, since scripts are imported afresh."""
+    return getattr(stage.kinds.get(path), "__name__", "") if path in stage.nodes else None
 
 
 def _alike(first: PropertyInfo, second: PropertyInfo | None) -> bool:

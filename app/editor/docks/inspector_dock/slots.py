@@ -32,10 +32,10 @@ UNKNOWN = value_type(None)
 _ANYTHING = tuple(map(value_type, (float, int, bool, str, Vector2, Color, list, dict[str, Any])))
 _SHAPES: tuple[Any, ...] = ("", False, 0, {}, [0, 0])
 _BLANKS = {bool: False, Vector2: [0, 0], Color: "#ffffff", np.ndarray: [[0, 0], [0, 0]], Path: "."}
-_TRIANGLE = [[-0.5, -0.5], [0.5, -0.5], [0, 0.5]]
+TRIANGLE = [[-0.5, -0.5], [0.5, -0.5], [0, 0.5]]
 _STARTS: dict[str, Any] = {
-    "ConvexPolygonShape2D.points": _TRIANGLE,
-    "ConcavePolygonShape2D.points": _TRIANGLE,
+    "ConvexPolygonShape2D.points": TRIANGLE,
+    "ConcavePolygonShape2D.points": TRIANGLE,
     "ChainShape2D.points": [[-1, 0], [0, -0.5], [1, 0]],
     "Source.position": [1, 1],
     "Source.rate": 1,
@@ -129,6 +129,11 @@ def is_number(raw: Any) -> bool:
     return type(raw) in (int, float)
 
 
+def tidy(number: float, whole: bool = False) -> float:
+    """3.0 is written as 3."""
+    return round(number) if abs(number) < 2**53 and (whole or number % 1 == 0) else number
+
+
 @functools.lru_cache(maxsize=1024)
 def options_of(wanted: ValueType) -> tuple[ValueType, ...]:
     """What to choose among, other than None. Beside a node, text is only its path."""
@@ -193,7 +198,8 @@ def blank(
         name = kind.__name__ if kind in wanted.kinds else types.name_of(kind)
         return fields if [one.kind for one in options] == [kind] else {"type": name, **fields}
     if kind in (int, float):
-        return kind(0 if quantity.low <= 0 <= quantity.high else clamp(1, quantity.low, quantity.high))
+        zero = quantity.low <= 0 <= quantity.high and not wanted.optional  # None often stands for a size
+        return kind(0 if zero else clamp(1, quantity.low, quantity.high))
     if kind is Literal:
         return option.arguments[0]
     if kind in SEQUENCES:
