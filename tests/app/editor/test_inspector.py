@@ -12,7 +12,7 @@ from tidewright.ecs.files.values import is_record, settable_fields
 from tidewright.editor.docks.inspector_dock import script_dialogs, slots
 from tidewright.projects.project import Project
 
-TALL = (1280, 2600)
+TALL = (700, 2600)
 SCRIPT = """from typing import Annotated
 
 import tidewright as tw
@@ -244,8 +244,8 @@ def test_signals_connect_only_to_methods_that_fit_and_inherited_ones_disconnect(
 def test_a_new_handler_is_written_with_its_connection_and_undone_with_it(user, folder, opened):
     select(user, "B", dock="Node")
     user.choose("Connect body_entered", "Add to args", "Connect", "Later")
-    handler = "\n    def on_b_body_entered(self, argument: int, body: tw.Node) -> None:\n        pass\n"
-    script = SCRIPT.replace("word.\n", f"word.\n{handler}".replace("int", "float"))
+    handler = "\n    def on_b_body_entered(self, argument: float, body: tw.Node) -> None:\n        pass\n"
+    script = SCRIPT.replace("word.\n", f"word.\n{handler}")
     assert user.editor.workspace.read(folder / "main.py").decode() == script
     assert (folder / "main.py").read_text() == SCRIPT and not user.editor.problems
     user.press("ctrl+z")
@@ -371,11 +371,13 @@ def test_every_property_is_set_by_its_widget_and_the_file_loads(user, folder, ki
     (folder / "map.tmx").touch()
     (folder / "font.woff").write_bytes((assets.ROOT / "fonts" / "regular.woff").read_bytes())
     parent = PARENTS.get(kind, "CanvasLayer" if issubclass(kind, tw.Control) else "StaticBody2D")
-    scene = f'[[node]]\ntype = "{parent}"\n[[node]]\nname = "N"\ntype = "{kind.__name__ if is_node else "Node"}"\n'
+    child = kind.__name__ if is_node else "Node"
+    scene = f'[[node]]\ntype = "{parent}"\n[[node]]\nname = "N"\ntype = "{child}"\n'
     scene += '[[node]]\ntype = "Water2D"\nsize = [2, 2]\n' * (kind is tw.HeightField2D)
     scene += '[[node]]\ntype = "Node"\n'
     for name, info in (settable_properties if is_node else settable_fields)(kind).items():
-        if info.stored and (not is_node or kind is min(public(info.owner), key=lambda one: len(one.__mro__))):
+        declares = not is_node or kind is min(public(info.owner), key=lambda one: len(one.__mro__))
+        if info.stored and declares and name != "arrived":  # a function
             editor.edit("Begin", files={editor.scene: scene.encode()})
             select(user, "N")
             if not is_node:

@@ -16,7 +16,7 @@ from tidewright.ecs.scene.internal import connections_by_signal
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.signatures import ARGUMENTS
-from tidewright.ecs.scene.value_types import ValueType, declared_type, value_type
+from tidewright.ecs.scene.value_types import ANY, ValueType, declared_type, value_type
 from tidewright.ecs.world import registry
 from tidewright.editor.docks.inspector_dock.scripting import snake_case
 from tidewright.editor.docks.inspector_dock.slots import extends
@@ -118,7 +118,7 @@ def _suits(given: Any, wanted: Any) -> bool:
 
 def bound_types(stage: Stage, args: Sequence[Any]) -> list[ValueType]:
     stage.reader.holder = stage.nodes[()]
-    return [value_type(type(stage.reader.read(raw, value_type(Any)))) for raw in args]
+    return [value_type(type(stage.reader.read(raw, ANY))) for raw in args]
 
 
 def links_from(stage: Stage, sender: NodePath) -> list[Link]:

@@ -132,6 +132,9 @@ class Entries:
         if (typing and not typing.begun) or self._takes_tab():
             imgui.set_keyboard_focus_here()
         shown = typing.text if typing else text
+        imgui.push_style_color(
+            imgui.Col_.text, style.rgba(style.DIM if slot.mixed and not typing else style.TEXT)
+        )
         if lines > 1:
             height = imgui.get_frame_height() + (lines - 1) * imgui.get_text_line_height()
             shown = imgui.input_text_multiline(
@@ -141,6 +144,7 @@ class Entries:
             imgui.set_next_item_width(width)
             flags = imgui.InputTextFlags_.auto_select_all | imgui.InputTextFlags_.elide_left
             shown = imgui.input_text(label, shown, flags)[1]
+        imgui.pop_style_color()
         if imgui.is_item_active():
             typing = typing or self._begin(_Typing(id, slot, text, text, parse))
             typing.begun = True
@@ -162,22 +166,19 @@ class Entries:
         color = Color(*drag.value) if drag else color
         fill = style.WELL.lerp(Color(*(min(part, 1.0) for part in color[:3])), min(color.a, 1.0))
         ink = style.BACKGROUND if 0.3 * fill.r + 0.6 * fill.g + 0.1 * fill.b > 0.5 else style.TEXT
-        if rows.well(slot.id, values.show(color), width, ink, fill=fill):
-            imgui.open_popup(slot.id)
-        tip("Click to pick a colour.")
-        if not imgui.begin_popup(slot.id):
+        opened = rows.well(slot.id, values.show(color), width, ink, fill=fill)
+        if not rows.begin_dropdown(slot.id, opened, 11):
             return
         imgui.set_next_item_width(250)
         moved, channels = imgui.color_picker4("##Colour", list(color), _PICKER)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             self._abandon()
-            imgui.close_current_popup()
         elif moved or drag:
             raw, done = _color_raw(list(channels)), not imgui.is_any_item_active()
             self._drag = None if done else _Drag(id, list(channels), raw=raw)
             if done or not drag or raw != drag.raw:
                 slot.put(raw, final=done)
-        imgui.end_popup()
+        rows.end_dropdown()
 
     def _dragged(self, drag: _Drag, slot: Slot, stored: Callable[[float], float], first: bool) -> None:
         io = imgui.get_io()

@@ -69,7 +69,7 @@ class Form:
         self._pages: dict[str, int] = {}
 
     def refuse(self, id: str, cause: str) -> None:
-        self.refused = id, cause[:1].upper() + cause[1:]
+        self.refused = id, (cause[:1].upper() + cause[1:]).replace(str(self.editor.folder), "the project")
 
     def row(self, slot: Slot, depth: int = 0) -> None:
         inner, option = self._resolve(slot)
@@ -107,7 +107,7 @@ class Form:
         """`defaults` are those of a component that is there already, so that it requires no field."""
         known, required = settable_fields(kind), () if defaults else required_arguments(kind)
         for name, info in known.items():
-            if (info.stored or name in slot.raw) and rows.matches(query, name):
+            if (slots.is_offered(info) or name in slot.raw) and rows.matches(query, name):
                 default = defaults[name] if defaults else raw_of(self.editor.stage, info, info.default)
                 self.row(slot.field(info, default, name in required), depth)
         for name in slot.raw:
@@ -172,9 +172,7 @@ class Form:
             self._toml(slot, width)
 
     def _choose_type(self, slot: Slot, current: ValueType | None, opened: bool) -> None:
-        if opened:
-            imgui.open_popup(f"{slot.id} type")
-        if not imgui.begin_popup(f"{slot.id} type"):
+        if not rows.begin_dropdown(f"{slot.id} type", opened, len(slots.options_of(slot.type)) + 1):
             return
         options = list(slots.options_of(slot.type))
         kinds = [one.kind for one in options]
@@ -193,7 +191,7 @@ class Form:
             ):
                 slot.put(self._blank(slot, slot.type, option))
             tip(classes.summary(option.kind) if is_record(option.kind) else "")
-        _end_menu()
+        rows.end_dropdown()
 
     def _widget(self, slot: Slot, option: ValueType, width: float) -> None:
         kind, raw, quantity = option.kind, slot.raw, option.quantity or slot.quantity
@@ -249,13 +247,12 @@ class Form:
             tip("As the scene file has it, in TOML.")
 
     def _choice(self, slot: Slot, choices: Sequence[Any], width: float) -> None:
-        if rows.well(slot.id, slots.title(str(slot.raw)), width, after=style.icon("angle-down")):
-            imgui.open_popup(slot.id)
-        if imgui.begin_popup(slot.id):
+        opened = rows.well(slot.id, slots.title(str(slot.raw)), width, after=style.icon("angle-down"))
+        if rows.begin_dropdown(slot.id, opened, len(choices)):
             for choice in choices:
                 if imgui.menu_item(f"{slots.title(str(choice))}##{choice}", "", choice == slot.raw)[0]:
                     slot.put(choice)
-            _end_menu()
+            rows.end_dropdown()
 
     def _bits(self, slot: Slot, width: float) -> None:
         bits, side = int(slot.raw), imgui.get_frame_height()
@@ -276,14 +273,13 @@ class Form:
         for bit in range(count):
             toggle(bit, room / count - 1, "layer")
             imgui.same_line(0, 1)
-        if rows.small("ellipsis", slot.id, "All 32 layers", style.WATER if bits >> count else style.DIM):
-            imgui.open_popup(slot.id)
-        if imgui.begin_popup(slot.id):
+        opened = rows.small("ellipsis", slot.id, "All 32 layers", style.WATER if bits >> count else style.DIM)
+        if rows.begin_dropdown(slot.id, opened, 4):
             for bit in range(32):
                 if bit % 8:
                     imgui.same_line()
                 toggle(bit, side + 4, "bit")
-            _end_menu()
+            rows.end_dropdown()
 
     def _collection(self, slot: Slot, option: ValueType, width: float) -> None:
         raw, fixed = slot.raw, option.kind in SEQUENCES and bool(option.items(0))
@@ -314,7 +310,7 @@ class Form:
         slot.put(raw)
 
     def _next_items(self, slot: Slot, item: ValueType) -> list[Any]:
-        """A polygon starts as a triangle, and then gains a point on its closing side, which keeps its shape."""
+        """A polygon starts as a triangle. Its next point is on its closing side, which keeps its shape."""
         raw = slot.raw
         if unused := [word for word in _WORDS.get(slot.name, ()) if word not in raw]:
             return unused[:1]
@@ -352,9 +348,3 @@ def _is_color(slot: Slot, kind: Any) -> bool:
         return kind is Color and (isinstance(slot.raw, list) or bool(Color.of(slot.raw)))
     except InvalidValueError:
         return False
-
-
-def _end_menu() -> None:
-    if imgui.is_key_pressed(imgui.Key.escape, False):
-        imgui.close_current_popup()
-    imgui.end_popup()

@@ -11,7 +11,7 @@ from tidewright.editor.docks.inspector_dock import rows
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import tip
 
-WIDTH, MOST_ROWS = 340.0, 12
+WIDTH, MOST_ROWS = 320.0, 12
 
 
 class Choice(NamedTuple):
@@ -93,16 +93,10 @@ class Popups:
             listed = list(choices())
             self._picker = Picker(listed, "Name" if takes_text else "Search")
             self._height = min(len(listed) + takes_text, MOST_ROWS)
-            imgui.open_popup(id)
-        if not imgui.is_popup_open(id):
+        if not rows.begin_dropdown(id, opened, self._height + 1, WIDTH):
             return None
-        imgui.set_next_window_size((WIDTH, 0))
-        result = None
-        if imgui.begin_popup(id):
-            if imgui.is_window_appearing():
-                imgui.set_keyboard_focus_here()
-            result = self._picker.draw(max(self._height, 2), takes_text=takes_text)
-            if result or imgui.is_key_pressed(imgui.Key.escape, False):
-                imgui.close_current_popup()
-            imgui.end_popup()
+        if imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        result = self._picker.draw(max(self._height, 2), takes_text=takes_text)
+        rows.end_dropdown(result is not None)
         return result

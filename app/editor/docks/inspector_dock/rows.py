@@ -93,6 +93,28 @@ def well(
     return pressed
 
 
+def begin_dropdown(id: str, opened: bool, lines: float, width: float = 0.0) -> bool:
+    """A popup beneath the last item, or above it if so many lines would not fit. `end_dropdown` ends it."""
+    if opened:
+        imgui.open_popup(id)
+    if not imgui.is_popup_open(id):
+        return False
+    low, high, screen = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_io().display_size
+    above = high.y + lines * imgui.get_frame_height_with_spacing() + 16 > screen.y and low.y > screen.y / 2
+    right = imgui.get_cursor_screen_pos().x + imgui.get_content_region_avail().x
+    flush = bool(width) or right - high.x < 60  # with the dock's right side, or else with the item's left
+    corner = max(right, width) if flush else low.x, low.y if above else high.y
+    imgui.set_next_window_pos(corner, 0, (float(flush), float(above)))
+    imgui.set_next_window_size_constraints((width or high.x - low.x, 0), (width or screen.x, screen.y / 1.5))
+    return imgui.begin_popup(id)
+
+
+def end_dropdown(done: bool = False) -> None:
+    if done or imgui.is_key_pressed(imgui.Key.escape, False):
+        imgui.close_current_popup()
+    imgui.end_popup()
+
+
 def note(text: str, color: Color = style.DIM) -> None:
     imgui.spacing()
     colored(text, color, wrapped=True)

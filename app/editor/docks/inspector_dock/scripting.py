@@ -68,7 +68,7 @@ def _definition(editor: Editor, kind: type) -> tuple[Path, bytes, ast.ClassDef]:
 
 def _annotation(wanted: ValueType, names: dict[str, Any]) -> str:
     """In the names that a script has, or "" if it lacks one."""
-    kind = wanted.kind
+    kind: Any = wanted.kind
     if not isinstance(kind, type):
         return ""
     if kind.__module__ == "builtins":
@@ -78,7 +78,7 @@ def _annotation(wanted: ValueType, names: dict[str, Any]) -> str:
     api = next((name for name, value in names.items() if value is sys.modules["tidewright"]), "")
     if api and is_public(kind):
         return f"{api}.{kind.__name__}"
-    if names.get(kind.__name__) is kind:  # one of the same script may be defined further down
+    if names.get(kind.__name__, ...) is kind:  # one of the same script may be defined further down
         return f'"{kind.__name__}"' if kind.__module__ == names["__name__"] else kind.__name__
     return ""
 

@@ -18,7 +18,15 @@ from tidewright.ecs.scene.properties import PropertyInfo
 from tidewright.ecs.scene.rebuilding import required_components
 from tidewright.ecs.scene.value_types import value_type
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.docks.inspector_dock.slots import UNKNOWN, Change, Slot, is_number, tidy, title
+from tidewright.editor.docks.inspector_dock.slots import (
+    UNKNOWN,
+    Change,
+    Slot,
+    is_number,
+    is_offered,
+    tidy,
+    title,
+)
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText, property_key
 from tidewright.editor.files.toml_patch import Table, is_same
@@ -52,6 +60,10 @@ def with_name(
     return path, key, new or MISSING
 
 
+def _settable(kind: Any) -> dict[str, PropertyInfo]:
+    return builder.settable_properties(kind) if kind else {}
+
+
 def _properties(keys: Table) -> dict[Key, Any]:
     plain: dict[Key, Any] = {(name,): raw for name, raw in keys.items() if name not in NODE_KEYS}
     return plain | {("properties", name): raw for name, raw in keys.get("properties", {}).items()}
@@ -78,6 +90,7 @@ class Sheet:
         self.stage, self.text, self.paths = editor.stage, editor.text, list(editor.selection)
         self.kinds = list(dict.fromkeys(self.stage.kinds.get(path) for path in self.paths))
         self._node = self._laid_out(self.paths[0], self.text.keys(self.paths[0]))[0]
+        self._read = functools.cache(self._value_of)  # thousands of nodes may inherit from one
         self.sections = self._sections()
         self.parts = list(self._parts())
         self.strays = list(self._strays()) if len(self.paths) == 1 else []
@@ -93,13 +106,13 @@ class Sheet:
         """By the class that declares them, nearest first."""
         if None in self.kinds:
             return {}
-        first, *others = (builder.settable_properties(kind) for kind in self.kinds)
+        first, *others = (_settable(kind) for kind in self.kinds)
         found: dict[type, list[Slot]] = {}
         for name, info in first.items():
             key = self._key(self.paths[0], name)
             given = [self.text.get(path, key) for path in self.paths]
             changed = any(raw is not MISSING for raw in given)
-            if all(_alike(info, other.get(name)) for other in others) and (info.stored or changed):
+            if all(_alike(info, other.get(name)) for other in others) and (is_offered(info) or changed):
                 raw = self._unset(info) if given[0] is MISSING else given[0]
                 apply = functools.partial(
                     self._change, name, functools.partial(self._set_property, info, raw)
@@ -114,7 +127,7 @@ class Sheet:
         live = self.stage.live(self.paths[0])
         return self._read(live if info.computed and type(live) is self.kinds[0] else self._node, info)
 
-    def _read(self, node: Node | None, info: PropertyInfo) -> Any:
+    def _value_of(self, node: Node | None, info: PropertyInfo) -> Any:
         with suppress(Exception):  # a script's getter
             return raw_of(self.stage, info, getattr(node, info.name) if node else info.default, node)
         return MISSING
@@ -164,7 +177,7 @@ class Sheet:
 
     def _strays(self) -> Iterator[Slot]:
         keys, kind = self.text.keys(self.paths[0]), self.kinds[0]
-        known, shown = builder.settable_properties(kind) if kind else {}, {part.kind for part in self.parts}
+        known, shown = _settable(kind), {part.kind for part in self.parts}
         found = {key: raw for key, raw in _properties(keys).items() if key[-1] not in known}
         for name, raw in keys.get("components", {}).items():
             if self.stage.reader.types.get(name) not in shown:
@@ -235,7 +248,7 @@ class Sheet:
         stage = self.editor.stage
         for path, key, raw in values:
             if key[0] != "components":
-                info = builder.settable_properties(stage.kinds[path])[str(key[-1])]
+                info = _settable(stage.kinds[path])[str(key[-1])]
                 stage.preview(
                     path, info.name, self._read(stage.inherited(path), info) if raw is MISSING else raw
                 )
@@ -255,7 +268,7 @@ class Sheet:
             else:
                 faults, old = (self._laid_out(path, text.keys(path))[1] for text in (after, before))
                 faults = {one: fault for one, fault in faults.items() if one == key or one not in old}
-            known = key[-1] in builder.settable_properties(stage.kinds[path]) or len(key) > 1
+            known = key[-1] in _settable(stage.kinds[path]) or len(key) > 1
             if faults and known:
                 raise BadValueError(next(iter(faults.values())))
         self.editor.edit(label, after)
@@ -272,10 +285,11 @@ class Sheet:
                     builder.set_component(stage.reader, node, name, raw)
                 elif node:
                     builder.set_property(stage.reader, node, name, raw)
-                elif info := builder.settable_properties(stage.kinds[path]).get(name):
+                elif info := _settable(stage.kinds[path]).get(name):
                     stage.reader.read_property(raw, info)
             except BadValueError as error:
-                faults[key] = f"{name}{error.place}: {error}"
+                whole = error.place or not str(error)[:1].isupper()  # or it is a sentence already
+                faults[key] = f"{name}{error.place}: {error}" if whole else str(error)
             except Exception as error:
                 faults[key] = problem_of(error, stage.folder).message
         return faults

@@ -29,7 +29,7 @@ Change = Callable[[Any, NodePath], Any]
 NONE = {"type": "None"}
 UNKNOWN = value_type(None)
 """The type of a key that nothing declares. It has no options, so it is shown as TOML."""
-_ANYTHING = tuple(map(value_type, (float, int, bool, str, Vector2, Color, list, dict[str, Any])))
+_ANYTHING = tuple(map(value_type, (float, bool, str, Vector2, Color, list, dict[str, Any])))
 _SHAPES: tuple[Any, ...] = ("", False, 0, {}, [0, 0])
 _BLANKS = {bool: False, Vector2: [0, 0], Color: "#ffffff", np.ndarray: [[0, 0], [0, 0]], Path: "."}
 TRIANGLE = [[-0.5, -0.5], [0.5, -0.5], [0, 0.5]]
@@ -136,13 +136,22 @@ def tidy(number: float, whole: bool = False) -> float:
 
 @functools.lru_cache(maxsize=1024)
 def options_of(wanted: ValueType) -> tuple[ValueType, ...]:
-    """What to choose among, other than None. Beside a node, text is only its path."""
+    """What to choose among, other than None.
+
+    Beside a node, text is only its path, and a float may be whole.
+    """
     if Any in wanted.kinds:
         return _ANYTHING
     has_node = any(extends(kind, Node) for kind in wanted.kinds)
+    covered = (has_node and str, float in wanted.kinds and int)
     writable = (one for one in wanted.options if any(fits(raw, one) for raw in _SHAPES) or one.items(0))
     literals = (one for one in wanted.options if one.kind is Literal)
-    return tuple(dict.fromkeys(one for one in (*writable, *literals) if not (has_node and one.kind is str)))
+    return tuple(dict.fromkeys(one for one in (*writable, *literals) if one.kind not in covered))
+
+
+def is_offered(info: PropertyInfo) -> bool:
+    """Whether a scene file can hold it, and is meant to."""
+    return info.stored and bool(options_of(info.type))
 
 
 def fits(raw: Any, option: ValueType) -> bool:
