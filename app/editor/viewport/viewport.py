@@ -60,6 +60,10 @@ class Viewport:
         self.takeover: Callable[[], None] | None = None
         """Draws in place of all this, as a run does."""
         self.views: dict[Path, View] = {}
+        self.shows_layers = True
+        """Whether the screen's layers are drawn."""
+        self.pictures = 0
+        """How often the stage has been drawn."""
         self._drawn: object = None
         self._surface: Surface | None = None
         self._held = False
@@ -152,10 +156,11 @@ class Viewport:
         """The stage is drawn again only when it or the view has changed."""
         stage, scale = self.editor.stage, imgui.get_io().display_framebuffer_scale.x
         size = max(round(view.area.size.x * scale), 1), max(round(view.area.size.y * scale), 1)
-        if (wanted := (stage, stage.revision, view.region, size)) != self._drawn:
+        if (wanted := (stage, stage.revision, view.region, size, self.shows_layers)) != self._drawn:
             self._drawn, self._surface = wanted, None
+            self.pictures += 1
             try:
-                self._surface = renderer().draw(stage.tree, size, 1.0, 0.0, view.region)
+                self._surface = renderer().draw(stage.tree, size, 1.0, 0.0, view.region, self.shows_layers)
             except Exception as error:
                 self.editor.stage_failed(error)
         return self._surface

@@ -56,7 +56,7 @@ def frame_items(
     """
     (world, screen), placed = to_pixels, placement.placed
     zooms, size = (world.scale.x, screen.scale.x), screen.scale * tree.world.resource(Display).drawn.size
-    drawn, drawn_rows = _drawn_by_nodes(tree, placement, sprites.atlas, zooms, time)
+    drawn, drawn_rows = drawn_by_nodes(tree, placement, sprites.atlas, zooms, time)
     own, rows = sprites.gather(tree.world.store.tables, placed, *zooms)
     if len(drawn):
         own, rows = np.concatenate((own, drawn)), np.concatenate((rows, drawn_rows))
@@ -73,7 +73,7 @@ def frame_items(
     return items[:seen], order[:seen]
 
 
-def _drawn_by_nodes(
+def drawn_by_nodes(
     tree: Tree, placement: Placement, atlas: Atlas, zooms: tuple[float, float], time: float
 ) -> tuple[Items, NDArray[np.int64]]:
     """The items of the engine's shapes and then of every `_draw`, in their own units, and their rows."""
