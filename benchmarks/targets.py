@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from benchmarks import (
     bodies,
     dam_breaks,
+    editor,
     floating,
     large_grids,
     lights,
@@ -24,7 +25,7 @@ from tidewright.systems.gpu.context import gpu
 
 def targets() -> Iterator[Result]:
     waters = dam_breaks, solver, large_grids, floating, liquid
-    for benchmark in (*waters, bodies, tiles, lights, navigation, startup, scenes):
+    for benchmark in (*waters, bodies, tiles, lights, navigation, startup, scenes, editor):
         yield from benchmark.targets()
     yield replay.rollback()
 
