@@ -78,7 +78,8 @@ def costs(sprites: int) -> Costs:
                 button(True)
                 drag = statistics.median([move(start + way * step) for step in range(1, FRAMES + 1)])
                 rounds.append(Costs(drag, click, button(False)))
-                assert len(app.editor.workspace.done) == number + 1 and not app.bench.faults
+                labels = [edit.label for edit in app.editor.workspace.done]
+                assert labels == [f"Move Sprite{sprites - 1}"] * (number + 1) and not app.bench.faults
         finally:
             app.close()
             shutil.rmtree(app.editor.workspace.recovery.folder)

@@ -10,6 +10,7 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.gui import style
 from tidewright.editor.viewport import ink
+from tidewright.editor.viewport.plane import ring
 from tidewright.editor.viewport.snapping import digits_at
 from tidewright.editor.viewport.view import View
 from tidewright.editor.viewport.viewport import Viewport
@@ -49,12 +50,7 @@ def draw_grid(view: View) -> None:
 
 def draw_frame(viewport: Viewport) -> None:
     """What the game shows first."""
-    region, view = viewport.camera_region(), viewport.view
-    corner, end = (
-        view.to_window((region.position.x, region.end.y)),
-        view.to_window((region.end.x, region.position.y)),
-    )
-    imgui.get_window_draw_list().add_rect(corner, end, ink.packed(ink.CAMERA.with_alpha(0.85)), 0, 1.5)
+    ink.stroke(ink.path_of(ink.in_window(viewport.view, ring(viewport.camera_region()))), ink.CAMERA)
 
 
 def draw_rulers(view: View) -> None:

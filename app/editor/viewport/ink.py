@@ -31,7 +31,7 @@ def stroke(path: Path, color: Color, width: float = 1.5, shadow: bool = True) ->
     """The shadow keeps it clear on light ground."""
     canvas = imgui.get_window_draw_list()
     if shadow:
-        canvas.add_polyline(path, packed(SHADOW), width + 2, 0)
+        canvas.add_polyline(path, packed(SHADOW), width + 1.5, 0)
     canvas.add_polyline(path, packed(color), width, 0)
 
 

@@ -22,6 +22,8 @@ from tidewright.editor.viewport.viewport import Pointer
 from tidewright.systems.ui.control import Control
 
 MOST_HANDLES = 300
+BACKDROP = 0.6
+"""Of the game's frame."""
 LEAST_SPREAD, EXTENSION = 30.0, 26.0
 """Points. Handles that lie closer together would leave nothing of the node to take hold of."""
 
@@ -142,7 +144,7 @@ class SelectTool(NodeTool):
         if imgui.get_io().key_shift:
             return None
         if not self._is_on_selection(press, hits := self.hits(press)):
-            if not hits or hits[0].kind == picking.WATER:  # it lies behind everything, where boxes begin
+            if not hits or self._is_backdrop(hits[0]):
                 return None
             self.editor.select([hits[0].path])
         return self.make(drags.Move, press.world)
@@ -168,6 +170,14 @@ class SelectTool(NodeTool):
         drag = self.make(drags.Reshape, press.world)
         drag.handle, drag.place, self._chosen = handle, handle.place, handle.name
         return drag
+
+    def _is_backdrop(self, hit: picking.Hit) -> bool:
+        """Water, and what fills most of the game's frame, leave nowhere else for a box to begin."""
+        frame, nodes = self.viewport.camera_region(), self.survey.nodes([hit.path]).values()
+        if hit.kind not in (picking.PICTURE, picking.SHAPE):
+            return hit.kind == picking.WATER
+        boxes = (plane.bounds(self.survey.extents(self.survey.family(node))[1]) for node in nodes)
+        return any(box and box.intersection(frame).get_area() > BACKDROP * frame.get_area() for box in boxes)
 
     def _is_on_selection(self, press: Pointer, hits: list[picking.Hit]) -> bool:
         """A selected node is held by its origin, by what it carries, and where it was just clicked."""

@@ -118,6 +118,5 @@ def frame_selection(kit: Kit) -> None:
 
 
 def frame_everything(kit: Kit) -> None:
-    viewport = kit.bench.viewport
-    region = viewport.camera_region()
-    viewport.view.fit(region.merge(plane.bounds(kit.surveyor.survey.extents()[1]) or region))
+    viewport, box = kit.bench.viewport, plane.bounds(kit.surveyor.survey.extents()[1])
+    viewport.view.fit(box if box and max(box.size) > 1e-6 else viewport.camera_region())

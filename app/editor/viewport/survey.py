@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tidewright.ecs.scene.internal import entity_of, parent_of, walk
+from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.rect import Rect2
@@ -27,6 +28,7 @@ from tidewright.systems.render.gl.sprite_items import SpriteItems
 from tidewright.systems.render.placement import Layout, Placement
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.storage.files import Files
+from tidewright.systems.ui.control import Control
 
 Rows = NDArray[np.int64]
 
@@ -45,36 +47,38 @@ class Figures:
     def __init__(self, stage: Stage, layout: Layout, earlier: Figures | None) -> None:
         self.stage, self.layout = stage, layout
         self.text: SceneText = stage.text
-        self.made: dict[Node2D, Figure | None] = {}
+        self.made: dict[Node, tuple[Figure, Points] | None] = {}
+        """Each with the corners of the box round it."""
         if earlier and earlier.stage is stage:
             self.made, before = earlier.made, earlier.text.nodes
             for path, block in self.text.nodes.items():
                 if (path not in before or before[path].text != block.text) and path in stage.nodes:
-                    self.made.pop(stage.nodes[path], None)  # type: ignore[call-overload]
+                    self.made.pop(stage.nodes[path], None)
+        self.families: dict[Node2D, Rows] = {}
+        """The rows beneath each node that has been asked for."""
         self.by_row: dict[int, tuple[Node2D, Figure]] = {}
+        corners: list[Points] = []
         rows, entities = layout.links["row"], stage.tree.world.store.tables.entities
         for row, node in zip(
             rows.tolist(), map(stage.tree.node_of, entities.take(rows).tolist()), strict=True
         ):
             if isinstance(node, Node2D):
-                if node not in self.made:
+                if node not in self.made or isinstance(node, Control):  # its neighbours may resize it
                     self.made[node] = self._figure(node)
-                if figure := self.made[node]:
-                    self.by_row[row] = node, figure
+                if made := self.made[node]:
+                    self.by_row[row] = node, made[0]
+                    corners.append(made[1])
         figures = [figure for _, figure in self.by_row.values()]
         self.rows: Rows = np.array(list(self.by_row), np.int64)
         self.shown = np.array([figure.color is not None for figure in figures], bool)
-        self.corners: Points = np.array([_corners(figure) for figure in figures], complex).reshape(-1, 4)
+        self.corners: Points = np.array(corners, complex).reshape(-1, 4)
 
-    def _figure(self, node: Node2D) -> Figure | None:
+    def _figure(self, node: Node2D) -> tuple[Figure, Points] | None:
         """What a script has made needs no marker, since it cannot be selected."""
-        figure = figure_of(node)
-        return figure if figure is None or node in self.stage.paths or not figure.icon else None
-
-
-def _corners(figure: Figure) -> Points:
-    box = plane.bounds(np.concatenate(figure.lines)) if figure.lines else None
-    return plane.ring(box)[:4] if box else np.zeros(4, complex)
+        if (figure := figure_of(node)) is None or (figure.icon and node not in self.stage.paths):
+            return None
+        box = plane.bounds(np.concatenate(figure.lines)) if figure.lines else None
+        return figure, plane.ring(box)[:4] if box else np.zeros(4, complex)
 
 
 class Survey:
@@ -152,8 +156,10 @@ class Survey:
 
     def family(self, node: Node2D) -> NDArray[np.bool_]:
         """The rows of it and its descendants, less any that are on the screen while it is not."""
-        among = np.zeros(len(self.placed), bool)
-        among[[self.row(one) for one in walk(node) if isinstance(one, Node2D)]] = True
+        families, among = self.figures.families, np.zeros(len(self.placed), bool)
+        if node not in families:
+            families[node] = np.array([self.row(one) for one in walk(node) if isinstance(one, Node2D)])
+        among[families[node]] = True
         return np.asarray(among & (self.placed["on_screen"] == self.on_screen(node)))
 
     def own_bounds(self, node: Node2D) -> Rect2 | None:

@@ -217,16 +217,20 @@ class NodeTool(Tool):
 class TransformTool(NodeTool):
     """A drag anywhere works on the selection. With none, it takes what it began on."""
 
+    _measured: object = None
+    _pivot: tuple[Vector2, tuple[Vector2, ...]] | None = None
+
     def pivot(self) -> tuple[Vector2, tuple[Vector2, ...]] | None:
         """Where the gizmo is in the window, and the ways of its arms there."""
         survey = self.survey
         if self.drag and not isinstance(self.drag, drags.Move) and len(self.drag.held) > 1:
             return self.viewport.view.to_window(self.drag.pivot), self.arms([])
-        if not (nodes := drags.leaders(survey, self.editor.selection[: 10 * MOST_MARKED])):
-            return None
-        poses = [survey.pose(node) for node in nodes.values()]
-        middle = sum((pose.position for pose in poses), Vector2()) / len(poses)
-        return self.viewport.view.to_window(middle), self.arms([pose.rotation for pose in poses])
+        if (wanted := (survey, list(self.editor.selection))) != self._measured:
+            poses = [survey.pose(node) for node in drags.leaders(survey, self.editor.selection).values()]
+            middle = sum((pose.position for pose in poses), Vector2()) / max(len(poses), 1)
+            self._measured = wanted
+            self._pivot = (middle, self.arms([pose.rotation for pose in poses])) if poses else None
+        return self._pivot and (self.viewport.view.to_window(self._pivot[0]), self._pivot[1])
 
     def arms(self, rotations: list[float]) -> tuple[Vector2, ...]:
         return ()

@@ -7,7 +7,9 @@ import pytest
 
 import tidewright as tw
 from tidewright.ecs.scene.node2d import global_pose
+from tidewright.editor.gui.commands import Command
 from tidewright.editor.viewport import outlines
+from tidewright.editor.viewport.figures import BODY
 from tidewright.editor.viewport.guides import LEAST_GAP, grid_steps
 
 CRATE = 'texture = "bay/crate.png"; size = [4, 4]'
@@ -96,7 +98,8 @@ def test_a_click_finds_what_is_really_there_from_the_front(scene):
 
 def test_a_part_selects_its_instance_and_a_picture_its_body_first(scene, tmp_path):
     (tmp_path / "hut.toml").write_text(
-        '[[node]]\ntype = "Node2D"\n[[node]]\ntype = "Sprite2D"\ntexture = "bay/crate.png"\nposition = [3, 0]\n'
+        '[[node]]\ntype = "Node2D"\n'
+        '[[node]]\ntype = "Sprite2D"\ntexture = "bay/crate.png"\nposition = [3, 0]\n'
     )
     user = scene(
         Hut="hut.toml; position = [5, 5]",
@@ -109,6 +112,18 @@ def test_a_part_selects_its_instance_and_a_picture_its_body_first(scene, tmp_pat
     assert selected(user) == ["Box"]
     click(user, 21.2, 10)
     assert selected(user) == ["Box_Look"]
+
+
+def test_a_backdrop_is_dragged_only_once_it_is_selected(scene):
+    user = scene(
+        Sky="Polygon2D; polygon = [[0, 0], [32, 0], [32, 18], [0, 18]]",
+        Crate=f"Sprite2D; position = [10, 9]; {CRATE}",
+    )
+    drag(user, (5, 5), (15, 15))
+    assert selected(user) == ["Crate"] and not user.editor.workspace.done
+    click(user, 20, 5)
+    drag(user, (25, 5), (27, 6))
+    assert keys(user, "Sky")["position"] == near([2, 1])
 
 
 def test_a_drag_is_one_tidy_edit_and_escape_cancels_it(scene):
@@ -193,8 +208,10 @@ def shaped(kind, **fields):
 
 
 HANDLES = {
-    "Wall": ("StaticBody2D; scale = [4, 4]", (2, 0), (4, 1), {"position": [17, 9], **shaped("Rectangle", size=[1.5, 1])}),
-    "Ball": ('RigidBody2D; shape = { type = "CircleShape2D", radius = 2 }', (0, 2), (1, 3), shaped("Circle", radius=3)),
+    "Wall": ("StaticBody2D; scale = [4, 4]", (2, 0), (4, 1),
+             {"position": [17, 9], **shaped("Rectangle", size=[1.5, 1])}),
+    "Ball": ('RigidBody2D; shape = { type = "CircleShape2D", radius = 2 }', (0, 2), (1, 3),
+             shaped("Circle", radius=3)),
     "Pill": (
         'Area2D; shape = { type = "CapsuleShape2D", radius = 1, height = 4 }',
         (1, 0), (3, 0), shaped("Capsule", radius=3, height=6),
@@ -206,9 +223,11 @@ HANDLES = {
     "Horn": ("AudioStreamPlayer2D; max_distance = 3; scale = [2, 2]", (3, 0), (5, 0), {"max_distance": 5}),
     "Ray": ("RayCast2D; scale = [-1, 2]", (0, -2), (3, 4), {"target_position": [-3, 2]}),
     "Rope": ("RopeJoint2D; length = 3", (0, -3), (4, 0), {"length": 4, "rotation": 1.570796}),
-    "Tank": ("Liquid2D; size = [4, 4]; cell_size = 1", (0, 4), (-2, 5), {"size": [6, 5], "position": [14, 9]}),
+    "Tank": ("Liquid2D; size = [4, 4]; cell_size = 1", (0, 4), (-2, 5),
+             {"size": [6, 5], "position": [14, 9]}),
     "Eye": ("Camera2D; view_height = 9; enabled = false", (8, 4.5), (4, 1), {"view_height": 4.5}),
-    "Fence": ("Camera2D; view_height = 9; limit_left = 5; enabled = false", (-11, 0), (-12, 2), {"limit_left": 4}),
+    "Fence": ("Camera2D; view_height = 9; limit_left = 5; enabled = false", (-11, 0), (-12, 2),
+              {"limit_left": 4}),
 }  # fmt: skip
 
 
@@ -241,7 +260,9 @@ def test_a_polygon_is_drawn_from_nothing_and_its_corners_are_edited(scene):
     click(user, 13, 8, button="right")
     click(user, 10, 11)
     user.move(user.at(25, 3))
+    user.bench.commands.append(Command("Edit", "Delete the node", lambda: user.editor.select([]), "Delete"))
     user.press("Delete")
+    assert selected(user) == ["Rock_Edge"]
     assert keys(user, "Rock_Edge")["polygon"] == [[0, 0], [6, 0], [6, 6]]
     click(user, 16, 11, button="right")
     assert "needs 3 points" in user.status and len(node(user, "Rock_Edge").polygon) == 3
@@ -298,7 +319,7 @@ def test_controls_are_laid_out_in_screen_units(scene):
 
 
 def test_framing_shows_the_selection_or_everything(scene):
-    user = scene(Far=f"Sprite2D; position = [300, -40]; {CRATE}")
+    user = scene(Far=f"Sprite2D; position = [300, -40]; {CRATE}", Mark="Node2D; position = [0, 18]")
     select(user, "Far")
     user.press("f")
     view = user.bench.viewport.view
@@ -310,15 +331,15 @@ def test_framing_shows_the_selection_or_everything(scene):
 def test_no_more_than_so_many_outlines_are_drawn(scene, monkeypatch):
     user = scene(**{f"Wall{x}": f"StaticBody2D; position = [{x}, 9]" for x in range(30)})
     strokes = []
-    monkeypatch.setattr(outlines.ink, "stroke", lambda path, *rest, **options: strokes.append(path))
+    monkeypatch.setattr(outlines.ink, "stroke", lambda path, color, *rest: strokes.append(color))
     user.wait(1)
-    assert len(strokes) == 30
+    assert strokes.count(BODY) == 30
     monkeypatch.setattr(outlines, "MOST_OUTLINES", 5)
     user.move(user.at(16, 9))
     user.scroll(-1)
     strokes.clear()
     user.wait(1)
-    assert len(strokes) == 5
+    assert strokes.count(BODY) == 5
 
 
 def test_the_grid_keeps_its_lines_apart_at_any_zoom():
