@@ -91,7 +91,7 @@ def definition(thing):
 
 
 def signature(name, function):
-    arguments = re.sub(r"^(self|cls)(, )?", "", ast.unparse(function.args))
+    arguments = re.sub(r"^(self|cls)(: Node)?(, )?", "", ast.unparse(function.args))
     returns = ast.unparse(function.returns) if function.returns else "None"
     line = f"{name}({arguments})" + ("" if returns == "None" else f" -> {returns}")
     return line.replace("[Processor]", "[esper.Processor]")

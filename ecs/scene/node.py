@@ -1,33 +1,29 @@
-"""The node: a handle on an entity, with a place in the tree."""
+"""The node: a handle on an entity, with a place in the tree. family.py and membership.py have more of it."""
 
 from __future__ import annotations
 
 import copy
-import fnmatch
 import functools
 from collections.abc import Callable, Iterable
 from enum import Enum
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard, TypeVar
 
-from tidewright.ecs.scene import assignments, handlers, lifecycle, loaded_fields, paths
-from tidewright.ecs.scene.internal import ancestors, check_writable, walk
+from tidewright.ecs.scene import assignments, handlers, lifecycle, loaded_fields, node_class, paths
+from tidewright.ecs.scene.family import Family
+from tidewright.ecs.scene.internal import check_writable, walk
+from tidewright.ecs.scene.membership import Membership
 from tidewright.ecs.scene.properties import node_properties, property_names
-from tidewright.ecs.scene.shorthands import give_way, shorthand
+from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.signal import Connection, Receiver, Signal, emit
-from tidewright.ecs.scene.signatures import check_callbacks
-from tidewright.ecs.world import class_values, declared, godot_names, guard, messages, registry
+from tidewright.ecs.world import godot_names, guard, messages, registry
 from tidewright.ecs.world.errors import FreedError, InvalidValueError, suggestion
-from tidewright.ecs.world.fingerprints import slots_of
-from tidewright.ecs.world.handle import owner_of
 from tidewright.ecs.world.saved import saved
 
 if TYPE_CHECKING:
     from tidewright.ecs.scene.tree import Tree
 
-C = TypeVar("C")
 N = TypeVar("N", bound="Node")
 
-CALLBACKS = ("_physics_process", "_process", "_input", "_unhandled_input", "_draw")
 _DRAWING = ("y_sort_enabled", "unshaded")
 _ORDERING = ("process_mode", "process_priority", "process_physics_priority", *_DRAWING)
 _set_attribute = object.__setattr__
@@ -47,7 +43,7 @@ class ProcessMode(Enum):
 _INHERIT, _IDLE_UNLESS_PAUSED = ProcessMode.INHERIT, (ProcessMode.DISABLED, ProcessMode.WHEN_PAUSED)
 
 
-class Node(Receiver):
+class Node(Family, Membership, Receiver):
     """The base of everything in a scene. Subclass it and override Godot's callbacks.
 
     Keyword arguments set properties, which are the attributes that the class declares. Whatever a script
@@ -105,24 +101,7 @@ class Node(Receiver):
     def __init_subclass__(
         cls, saved_as: str | None = None, version: int = 1, formerly: Iterable[str] = ()
     ) -> None:
-        check_callbacks(cls)
-        if slots := slots_of(cast(type, cls)):
-            raise InvalidValueError(
-                f"Remove __slots__ from {cls.__name__}: a node keeps {slots[0]!r} without it."
-            )
-        cls.__passed__ = {}
-        cls._transient = registry.take_transient_fields(cls)
-        registry.note_package(cls)
-        give_way(cls)
-        declared.convert_defaults(cls)
-        cls._callbacks = tuple(n for n in CALLBACKS if getattr(cls, n, None) is not getattr(Node, n, None))
-        required = (kind for base in reversed(cls.__mro__) for kind in vars(base).get("_requires", ()))
-        cls._requires = tuple(dict.fromkeys(required))
-        annotated = class_values.annotations_of(cls.__mro__)
-        fields = (name for name, annotation in annotated.items() if "ClassVar" not in str(annotation))
-        mutable = (name for name in fields if isinstance(getattr(cls, name, None), list | dict | set))
-        cls._mutable_defaults = tuple(mutable)
-        class_values.prepare(cls)
+        node_class.prepare(cls, Node)
         registry.register(cls, saved_as, version, formerly)
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -234,7 +213,7 @@ class Node(Receiver):
     def _load_state(self, state: Any) -> None:
         """Take back what `_save_state` gave."""
 
-    # The family.
+    # The tree.
 
     @property
     def name(self) -> str:
@@ -244,99 +223,6 @@ class Node(Receiver):
     @name.setter
     def name(self, name: str) -> None:
         paths.rename(self, name)
-
-    def add_child(self, child: N) -> N:
-        """Append `child`, and return it."""
-        lifecycle.add_child(self, child)
-        return child
-
-    @shorthand
-    def add_sibling(self, sibling: N) -> N:
-        """Put `sibling` just after this node, and return it."""
-        if (parent := self._parent) is None:
-            raise InvalidValueError(f"{self!r} has no parent, so it cannot have a sibling.")
-        parent.add_child(sibling)
-        if sibling._parent is self._parent is parent:
-            parent.move_child(sibling, self.get_index() + 1)
-        return sibling
-
-    def remove_child(self, child: Node) -> None:
-        """Take `child` out without freeing it."""
-        lifecycle.remove_child(self, child)
-
-    def move_child(self, child: Node, index: int) -> None:
-        lifecycle.move_child(self, child, index)
-
-    def reparent(self, new_parent: Node, keep_global_transform: bool = True) -> None:
-        lifecycle.reparent(self, new_parent)
-
-    def get_parent(self) -> Node | None:
-        return self._parent
-
-    def get_children(self) -> list[Node]:
-        return list(self._ranked)
-
-    @shorthand
-    def get_child(self, index: int) -> Any:
-        """A negative index counts from the last."""
-        if not -len(self._ranked) <= index < len(self._ranked):
-            raise InvalidValueError(
-                f"{self!r} has {len(self._ranked)} children, so there is no child {index}."
-            )
-        return self.get_children()[index]
-
-    @shorthand
-    def get_child_count(self) -> int:
-        return len(self._ranked)
-
-    def get_index(self) -> int:
-        return self._parent.get_children().index(self) if self._parent else -1
-
-    def is_ancestor_of(self, node: Node) -> bool:
-        return any(ancestor is self for ancestor in ancestors(node))
-
-    @overload
-    def get_node(self, path: str) -> Any: ...
-    @overload
-    def get_node(self, path: str, kind: type[N]) -> N: ...
-    def get_node(self, path: str, kind: type[Node] | None = None) -> Any:
-        """The node at `A/B`, `..`, `/root/X` or `%Unique`. Give `kind` to have its type checked."""
-        node = paths.find(self, path)
-        if kind is not None and not isinstance(node, kind):
-            raise InvalidValueError(f"{node!r} is not a {kind.__name__}.")
-        return node
-
-    def get_node_or_null(self, path: str) -> Any:
-        try:
-            return paths.find(self, path)
-        except InvalidValueError:
-            return None
-
-    def has_node(self, path: str) -> bool:
-        return self.get_node_or_null(path) is not None
-
-    def get_path(self) -> str:
-        names = [self._name, *(ancestor._name for ancestor in ancestors(self))]
-        return ("/" if self._tree else "") + "/".join(reversed(names))
-
-    def find_children(self, kind: type[N] | str) -> list[N]:
-        """All descendants of a type, or whose names fit a pattern such as "Coin*", in tree order."""
-        _, *beneath = walk(self)
-        if isinstance(kind, str):
-            return [cast(N, node) for node in beneath if fnmatch.fnmatchcase(node._name, kind)]
-        return [node for node in beneath if isinstance(node, kind)]
-
-    @shorthand
-    def find_child(self, pattern: str, recursive: bool = True) -> Any:
-        """The first descendant whose name fits a pattern such as "Coin*", or None."""
-        beneath = (node for node in (walk(self) if recursive else self._ranked) if node is not self)
-        return next((node for node in beneath if fnmatch.fnmatchcase(node._name, pattern)), None)
-
-    @shorthand
-    def find_parent(self, pattern: str) -> Any:
-        return next((node for node in ancestors(self) if fnmatch.fnmatchcase(node._name, pattern)), None)
-
-    # The tree.
 
     def is_inside_tree(self) -> bool:
         return self._tree is not None
@@ -445,60 +331,11 @@ class Node(Receiver):
     def is_processing(self) -> bool:
         return "_process" in self._callbacks and "_process" not in self._silenced
 
-    @shorthand
-    def get_groups(self) -> list[str]:
-        """In alphabetical order."""
-        return sorted(group for group in self._groups if not group.startswith("_"))
-
-    def add_to_group(self, group: str) -> None:
-        check_writable(self)
-        self._groups.add(group)
-        if self._tree:
-            self._tree.index.groups.add(group, self)
-
-    def remove_from_group(self, group: str) -> None:
-        check_writable(self)
-        self._groups.discard(group)
-        if self._tree:
-            self._tree.index.groups.discard(group, self)
-
-    def is_in_group(self, group: str) -> bool:
-        return group in self._groups
-
-    # The entity.
-
     @property
     def entity(self) -> int:
         """This node's esper entity. It gets a new one each time that it enters a tree."""
         self.get_tree()
         return self._entity
-
-    def add_component(self, component: C) -> C:
-        """Add a component, in place of any of the same type, and return it."""
-        if self._tree is not None:
-            return self._tree.world.add(self._entity, component)
-        if isinstance(component, type) or owner_of(component):
-            raise InvalidValueError(f"{self!r} needs a new component of its own, not {component!r}.")
-        self._components[type(component)] = component
-        return component
-
-    def remove_component(self, kind: type[C]) -> C:
-        component = self.get_component(kind)
-        if kind in self._requires:
-            raise InvalidValueError(f"{self!r} cannot work without its {kind.__name__}.")
-        if self._tree is not None:
-            return self._tree.world.remove(self._entity, kind)
-        del self._components[kind]
-        return component
-
-    def has_component(self, kind: type) -> bool:
-        return kind in self._components
-
-    def get_component(self, kind: type[C]) -> C:
-        if kind not in self._components:
-            raise InvalidValueError(f"{self!r} has no {kind.__name__} component.")
-        component: C = self._components[kind]
-        return component
 
 
 _SLOTS = frozenset(Node.__slots__) - {"__dict__"}

@@ -266,5 +266,6 @@ def _members(sort: type) -> frozenset[str]:
 
     kinds = [kind for kind in registry.registered().values() if slips.is_ours(kind.__module__)]
     kinds = [Tree, BoundSignal, *(kind for kind in kinds if issubclass(kind, Receiver))]
-    members = [item for kind in kinds for item in vars(kind).items()]
+    bases = {base for kind in kinds for base in kind.__mro__[:-1]}
+    members = [item for base in bases for item in vars(base).items()]
     return frozenset(dict(members).keys() - {name for name, member in members if type(member) is not sort})
