@@ -59,9 +59,10 @@ class OpeningScene:
     entity: int = 0
 
     def open(self, tree: Tree) -> None:
-        tree.change_scene(scene := self.make())
+        self.first = scene = self.make()
+        tree.change_scene(scene)
         if tree.current_scene is scene:
-            self.first, self.entity = scene, entity_of(scene)
+            self.entity = entity_of(scene)
 
     def again(self, scene: Node) -> Node | None:
         """A new main scene, if `scene` is one."""

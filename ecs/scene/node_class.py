@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
+from tidewright.ecs.scene import starting_values
 from tidewright.ecs.scene.shorthands import give_way
 from tidewright.ecs.scene.signatures import check_callbacks
 from tidewright.ecs.world import class_values, declared, registry
@@ -27,6 +28,7 @@ def prepare(cls: type[Node], root: type[Node]) -> None:
     cls._transient = registry.take_transient_fields(cls)
     registry.note_package(cls)
     give_way(cls)
+    starting_values.take(cls)
     declared.convert_defaults(cls)
     cls._callbacks = tuple(n for n in CALLBACKS if getattr(cls, n, None) is not getattr(root, n, None))
     required = (kind for base in reversed(cls.__mro__) for kind in vars(base).get("_requires", ()))

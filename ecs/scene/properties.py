@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeGuard, overload
 
 from tidewright.ecs.scene.shorthands import is_shorthand
 from tidewright.ecs.scene.signal import Signal
+from tidewright.ecs.scene.starting_values import starting_values
 from tidewright.ecs.scene.units import Quantity, range_text
 from tidewright.ecs.scene.value_types import ANY, ValueType, declared_type, value_type
 from tidewright.ecs.world.component import Accessor, Column, Get, Set
@@ -68,6 +69,8 @@ class PropertyInfo:
     def default(self) -> Any:
         """`dataclasses.MISSING` if it has none, or only a getter knows."""
         kind: Any = self._kind
+        if self.name in (starts := starting_values(kind)):
+            return starts[self.name]
         if column := _column_of(self._member):
             return column.default_as_read
         if field := _dataclass_fields(kind).get(self.name):

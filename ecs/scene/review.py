@@ -18,6 +18,7 @@ from tidewright.ecs.scene.assignments import name_fault, nearest_property
 from tidewright.ecs.scene.properties import node_properties
 from tidewright.ecs.scene.signal import BoundSignal, Receiver, Signal
 from tidewright.ecs.scene.signatures import ARGUMENTS
+from tidewright.ecs.scene.unreached import unreached
 from tidewright.ecs.world import godot_names, registry, slips
 from tidewright.ecs.world.class_values import annotations_of
 from tidewright.ecs.world.clocks import impure_calls
@@ -55,7 +56,7 @@ def review(kind: type, simulated: bool) -> None:
 
 @functools.lru_cache(maxsize=512)
 def slips_in(kind: type, simulated: bool) -> list[Slip]:
-    found: list[Slip] = []
+    found = list(unreached(kind))
     methods = methods_of(kind)
     for name, function in methods:
         if fault := _callback_fault(kind, name, function.__module__):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import linecache
+import os
 import re
 import sys
 import warnings
@@ -13,6 +14,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 SILENCER = re.compile(r"#\s*slip:\s*ignore\b")
+MOST_FILES = 2000
 
 
 class SlipWarning(UserWarning):
@@ -76,6 +78,14 @@ def place_in(file: Path, pattern: str) -> Place:
     )
 
 
+def place_of_field(owner: type, name: str) -> Place:
+    file = str(_file_of(sys.modules.get(owner.__module__)))
+    lines = list(enumerate(linecache.getlines(file), start=1))
+    first = next((number for number, line in lines if re.match(rf"\s*class {owner.__name__}\b", line)), 1)
+    found = (number for number, line in lines[first:] if re.match(rf"\s+{name}\s*[:=,]", line))
+    return Place(file, next(found, first), owner.__module__)
+
+
 def is_used(name: str, module: str) -> bool:
     """Whether the scripts of a module's package read an attribute, or they or its scene files quote it."""
     use = re.compile(rf"""\.{name}\b(?!\s*(:[^=\n]+)?[-+*/]?=[^=])|["']{name}["']""")
@@ -93,6 +103,25 @@ def texts_round(module: str) -> Iterator[str]:
             yield "".join(linecache.getlines(str(file)))
     for file in (file for folder in folders for file in folder.glob("*.toml") if file.is_file()):
         yield file.read_text("utf-8", "replace")
+
+
+def project_texts(module: str) -> Iterator[str | None]:
+    """`texts_round`, then the project's other scripts and scenes. It ends with None if there are too many."""
+    yield from texts_round(module)
+    folders = _file_of(sys.modules.get(module)).resolve().parents
+    project = next((one for one in folders if (one / "project.toml").is_file()), None)
+    top = project or folders[min(module.count("."), len(folders) - 1)]  # where its package is imported from
+    count = 0
+    for folder, inner, names in os.walk(top):
+        inner[:] = [] if "pyvenv.cfg" in names else [one for one in inner if not one.startswith(".")]
+        if (count := count + 1 + len(names)) > MOST_FILES:
+            yield None
+            return
+        for file in (Path(folder, name) for name in names if name.endswith((".py", ".toml"))):
+            try:
+                yield file.read_text("utf-8", "replace") if file.is_file() else ""
+            except OSError:
+                yield None
 
 
 def _file_of(module: object) -> Path:

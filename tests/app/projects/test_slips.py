@@ -65,6 +65,12 @@ WARNINGS = {
     READY + "self.n = Bank.coins #!" + BANK: '`self.get_node("/root/Bank").coins`',
     READY + "Bank().coins += 1 #!" + BANK: '`self.get_node("/root/Bank").coins`',
     READY + "self.queue_free #!": "`queue_free()`",
+    "def _on_coin_taken(self): pass #!": "Nothing connects",
+    "postion = (1, 1) #!": "'position'",
+    READY + "self.add_child(B())\n@@class B(tw.RigidBody2D):\n  contact_monitor = True #!": "Leave it out",
+    "scale = 'big' #!": "hides the property",
+    READY + "self.n = 1\n    def _physics_process(self, delta): pass #!": "inside `_ready`",
+    "pass\n@@def _process(self, delta): pass #!": "outside any class",
     "def later(self): self.go() #!\nasync def go(self): pass": "connect a method to a timer",
 }
 ERRORS = {
@@ -86,6 +92,7 @@ INNOCENT = """
 ready = False
 velocity = (1, 0)
 cache = tw.transient(None)
+SCALE, rotations, notation = 2, 3, 4
 def _ready(self):
     self.positions, self.position2, self.scaled, self.speed = [], 1, True, 2
     self.ready, self.hide, self.owner, self.game, self.notation = True, True, "me", 1, 2
@@ -104,7 +111,13 @@ def _ready(self):
     self.fame, self.ink_color, self.n = 1, (255, 0, 0), dict(color=(255, 0, 0))
     self.add_child(Star(cosmetic=True))
     self.get_tree().input_map.bind("dash", ["key:q"])
-def _init(self): pass
+def _init(self):
+    def _process(self, delta): pass
+    class Inner(tw.Node):
+        def _ready(self): pass
+    return _process, Inner, getattr(self, f"_on_key_{1}"), self._on_hit
+def _on_key_1(self): pass
+def _on_hit(self): pass
 def _input(self, event): event.is_action_pressed("dash")
 def show(self, times): return times
 def _process_hit(self): pass
@@ -229,3 +242,17 @@ def test_the_command_prints_one_place_for_an_error(tmp_path, capsys):
     with pytest.warns(tw.SlipWarning):
         assert cli.main(["simulate", str(file), "--ticks", "1", "--backend", "numpy"]) == 2
     assert re.findall(r"game.py:(\d+)", capsys.readouterr().err) == [str(line)]
+
+
+def test_a_handler_may_be_connected_by_any_file_of_the_project(tmp_path):
+    for folder in ("scripts", "levels"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "project.toml").write_text("")
+    (tmp_path / "levels/two.toml").write_text("method = '_on_bell_rang'")
+    assert not slips_from(play, script(tmp_path / "scripts", "def _on_bell_rang(self): pass")[0])
+
+
+def test_the_main_scene_may_reload_itself_as_it_opens(tmp_path):
+    file, _ = script(tmp_path, READY + "self.get_tree().reload_current_scene()")
+    with pytest.raises(tw.StateError, match="changes to another as it enters"):
+        play(file)

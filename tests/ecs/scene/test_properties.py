@@ -12,6 +12,7 @@ import pytest
 import tidewright as tw
 from tests.ecs.files.cast import nodes, write
 from tidewright import scenes, turns
+from tidewright.ecs.scene.node2d import Appearance
 from tidewright.ecs.scene.properties import node_properties, property_info, record_fields
 from tidewright.ecs.scene.units import range_text
 from tidewright.ecs.world import registry
@@ -342,3 +343,36 @@ class Soundings(tw.Node):
 def test_a_range_holds_for_a_dicts_values():
     fault = property_info(Soundings, "depths").range_fault
     assert (fault({"bar": 20.0}), "from 0 to 20 m" in fault({"bar": 30.0})) == ("", True)
+
+
+class Heavy:
+    mass = 40.0
+
+
+class Doubled(tw.Node2D):
+    z_index: int = 2
+    scale = (2, 2)
+
+
+class Anvil(Heavy, Doubled, tw.RigidBody2D):
+    z_index = 3
+    shape = tw.CircleShape2D(2.0)
+
+
+def test_a_value_in_the_class_is_where_a_built_in_property_starts(tmp_path):
+    anvil = Anvil(scale=(3, 3))
+    assert Doubled().to_global((1, 1)) == (2, 2) and anvil.to_global((1, 1)) == (3, 3)
+    assert (anvil.get_component(Appearance).z_index, anvil.get_component(tw.Body).mass) == (3, 40)
+    assert property_info(Anvil, "z_index").default == 3 and Heavy.mass == 40
+    anvil.z_index = 0
+    tw.save_scene(anvil, tmp_path / "anvil.toml")
+    assert "mass" not in (tmp_path / "anvil.toml").read_text()
+    assert tw.load_scene(tmp_path / "anvil.toml").instantiate().get_component(Appearance).z_index == 0
+
+
+def test_a_value_that_the_property_cannot_take_is_the_authors_own():
+    class Coin(tw.Sprite2D):
+        size = "large"  # slip: ignore
+        name = "Penny"
+
+    assert (Coin().size, Coin().name, Coin().get_path()) == ("large", "Penny", "Coin")
