@@ -32,7 +32,8 @@ class CosmeticWrites:
 
     def note(self, node: Node, name: str, value: object) -> None:
         """Call before the write, so that the value which it replaces can be put back."""
-        if not _plain(value) or name.startswith("_") or name in loaded_fields.by_node.get(node, ()):
+        private = name.startswith("_") and name not in getattr(node, "_kept_by_seeks", ())
+        if not _plain(value) or private or name in loaded_fields.by_node.get(node, ()):
             return
         if _plain(before := guard.call(True, getattr, node, name, None)):
             values = self._written.setdefault(node, {})

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Protocol
+from typing import Annotated, ClassVar, Protocol
 
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.signal import Signal
@@ -24,6 +24,7 @@ from tidewright.systems.storage.files import Files
 SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac")
 _linear = functools.lru_cache(maxsize=64)(db_to_linear)  # every player asks in every frame
 _FOR_SHOW = "when a sound finishes, since that depends on the speaker. Use a Timer"
+_STOPPED = "/"
 
 
 class Voice(Protocol):
@@ -81,12 +82,30 @@ class AudioStreamPlayer(Node):
     _started: bool = transient(False)
     _waiting: bool = transient(False)
     """Played with no speaker, and to be heard when there is one: a loop, or a sound of the opening."""
+    _loop_asked: str = transient("")
+    """The stream that a script last played as a loop, or `_STOPPED`. A restore brings back its tick's."""
+    _loop_heard: str = transient("")
+    _kept_by_seeks: ClassVar[tuple[str, ...]] = ("_loop_asked",)
 
     @property
     def playing(self) -> bool:
         return any(voice.playing for voice in self._voices)
 
     def play(self) -> None:
+        if self.loop:
+            self._loop_asked = self.stream
+            if self._voices and self.get_tree().world.resource(Mixer).speaker is None:
+                return  # a seek is passing the start of a loop that may still be the right one
+            self._loop_heard = self.stream
+        self._start()
+
+    def stop(self) -> None:
+        if self.loop or self._loop_asked:
+            self._loop_asked = _STOPPED
+        self._loop_heard = self._loop_asked
+        self._silence()
+
+    def _start(self) -> None:
         world = self.get_tree().world
         path, speaker = world.resource(Files).find(self.stream), world.resource(Mixer).speaker
         _linear(self.volume_db)  # fails with no speaker too
@@ -98,7 +117,7 @@ class AudioStreamPlayer(Node):
             while len(self._voices) > self.max_polyphony:
                 self._voices.pop(0).stop()
 
-    def stop(self) -> None:
+    def _silence(self) -> None:
         self._started, self._waiting = True, False
         while self._voices:
             self._voices.pop().stop()
@@ -108,10 +127,14 @@ class AudioStreamPlayer(Node):
         return _linear(self.volume_db) * gain(self.bus), 0.0
 
     def _mix(self) -> None:
+        if self._loop_asked != self._loop_heard:
+            self._silence()
+            self._loop_heard, self._started = self._loop_asked, bool(self._loop_asked)
+            self._waiting = self.loop and self._loop_asked not in ("", _STOPPED)
         if self._waiting and not self.loop and self.get_tree().tick > 1:
             self._waiting = False
         if (self._waiting or (self.autoplay and not self._started)) and self.can_process():
-            self.play()
+            self._start()
         for voice in list(self._voices):
             if voice.playing:
                 volume, pan = self._heard()
@@ -131,10 +154,13 @@ class AudioStreamPlayer(Node):
     def _attached(self) -> None:
         super()._attached()
         self.get_tree().world.resource(Mixer).players[self] = None
+        if self.autoplay and self.loop and self.get_tree().stepping:
+            vars(self)["_loop_asked"] = _STOPPED  # what a seek to before this tick brings back
+            self._loop_asked = self.stream
 
     def _detaching(self) -> None:
-        self.stop()
-        self._started = False
+        self._silence()
+        self._started, self._loop_heard = False, self._loop_asked
         del self.get_tree().world.resource(Mixer).players[self]
         super()._detaching()
 

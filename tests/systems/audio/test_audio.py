@@ -128,3 +128,41 @@ def test_a_one_shot_from_a_pause_menu_is_heard(tree, voices):
 def test_a_one_shot_that_is_too_loud_fails_with_no_speaker_too(tree):
     with pytest.raises(tw.InvalidValueError, match="at most 80 dB"):
         tw.play_sound("hit", 100)
+
+
+class Siren(tw.Node):
+    """Sounds from the third tick to the sixth, when splashing takes over from it and from the sea."""
+
+    def _ready(self):
+        self.add_child(tw.AudioStreamPlayer("Horn", stream="hit.wav", loop=True))
+        self.add_child(tw.AudioStreamPlayer("Sea", stream="sea.wav", loop=True, autoplay=True))
+
+    def _physics_process(self, delta):
+        if self.get_tree().tick == 2:
+            self.get_node("Horn").play()
+        if self.get_tree().tick == 5:
+            self.get_node("Horn").stop()
+            self.get_node("Sea").stop()
+            self.add_child(tw.AudioStreamPlayer(stream="splash.wav", loop=True, autoplay=True))
+
+
+def test_after_a_seek_the_loops_are_those_of_that_tick(tree, voices):
+    def heard():
+        tree.process_frame(0)
+        return sorted(voice.name for voice in voices if voice.playing)
+
+    mixer, states = tree.world.resource(Mixer), []
+    speaker, mixer.speaker = mixer.speaker, None
+    tree.root.add_child(Siren())
+    for _ in range(3):
+        states.append(tree.snapshot())
+        tree.step(3)
+    mixer.speaker = speaker
+    for index in (1, 0, 2, 0, 1, 2, 1):
+        tree.restore(states[index])
+        assert heard() == [["sea"], ["hit", "sea"], ["splash"]][index]
+    started, mixer.speaker = len(voices), None  # as the viewer goes a little way back
+    tree.restore(states[0])
+    tree.step(4)
+    mixer.speaker = speaker
+    assert heard() == ["hit", "sea"] and len(voices) == started
