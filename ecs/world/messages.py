@@ -6,7 +6,8 @@ import contextlib
 import numbers
 import operator
 import re
-from collections.abc import Callable, Mapping
+import string
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 from tidewright.ecs.world import guard
@@ -18,6 +19,9 @@ Lookup = Callable[[str, str, str, int | None], str]
 """Takes a message, its context, its plural and the count, if it has one."""
 FORMAT_ERRORS = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)
 _PLACEHOLDER = {"format": re.compile(r"\{.*\}"), "%": re.compile(r"%[-+#.\d]*[(sdifx]")}
+WIDEST = 999
+"""Characters, or decimal places, to which a translation may pad a value."""
+_PERCENT_SPEC = re.compile(r"%(?:\(.*?\))?([-+#0 ]*[\d*]*\.?[\d*]*)[a-zA-Z%]")
 
 
 def untranslated(message: str, context: str = "", plural: str = "", count: int | None = None) -> str:
@@ -124,6 +128,17 @@ def _named_parts(values: Mapping[Any, Any]) -> Recipe:
     return tuple((str(name), _part(value)) for name, value in values.items())
 
 
+def pads_too_far(template: str, values: Iterable[Any] = ()) -> bool:
+    """Whether a width or a precision is over `WIDEST`, or could be given one that is by `values`."""
+    specs = _PERCENT_SPEC.findall(template) if "%" in template else []
+    with contextlib.suppress(ValueError):
+        specs += [spec for _, _, spec, _ in string.Formatter().parse(template) if spec]
+    if any("{" in spec or "*" in spec for spec in specs):
+        widest = max(re.findall(r"\d+", " ".join(map(str, values))), key=float, default="")
+        specs = [re.sub(r"\{.*?\}|\*", lambda _: widest, spec) for spec in specs]
+    return any(float(digits) > WIDEST for spec in specs for digits in re.findall(r"\d+", spec))
+
+
 def _translated(recipe: Recipe) -> str:
     """A translator's mistake must not end a match, so a text that cannot take its values gives way."""
     for lookup in lookups():
@@ -147,6 +162,8 @@ def _made(part: Any, lookup: Lookup, strict: bool) -> Any:
         case (step, inner, listed, named):
             template, args = _made(inner, lookup, strict), tuple(_made(one, lookup, strict) for one in listed)
             values = {name: _made(one, lookup, strict) for name, one in named}
+            if strict and pads_too_far(template, (*args, *values.values())):
+                raise ValueError(template)
             try:
                 if step == "format":
                     return template.format(*args, **values)

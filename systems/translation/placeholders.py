@@ -6,6 +6,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from tidewright.ecs.world.messages import WIDEST, pads_too_far
 from tidewright.systems.translation import locales
 from tidewright.systems.translation.server import Translations
 
@@ -22,6 +23,8 @@ def mismatches(translations: Translations) -> Iterator[str]:
             model = next((one.entries[key].forms for one in models if key in one.entries), entry.source)
             wanted = max(map(_placeholders, model), key=len)
             for form in entry.forms:
+                if wanted and pads_too_far(form):
+                    yield f"{entry.place}: the {catalog.locale} text {form!r} has a width of over {WIDEST}."
                 found = _placeholders(form)
                 # A plural form may say "a coin" for "1 coins".
                 fits = found == wanted or (len(model) > 1 and (not found or _is_named_part(found, wanted)))

@@ -137,6 +137,8 @@ def test_placeholders_must_match_those_of_the_first_language(tmp_path):
         "C,%d %s,%s %d",
         "D,50% sure,sicher",
         "E,{n},{n",
+        "F,{n:>8},{n:999999999}",
+        "G,%5d 10000,%5d 10000",
     ]
     faults = mismatches(Translations([written(tmp_path, "a.csv", "\n".join(rows))]))
-    assert [fault.partition("a.csv:")[2][0] for fault in faults] == ["3", "4", "6"]
+    assert [fault.partition("a.csv:")[2][0] for fault in faults] == ["3", "4", "6", "7"]

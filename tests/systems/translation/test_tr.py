@@ -5,6 +5,7 @@ import pytest
 import tidewright as tw
 from tidewright.cli import main
 from tidewright.ecs.scene.properties import property_info
+from tidewright.ecs.world import messages
 from tidewright.shell.context import ShellContext
 from tidewright.shell.settings import Settings
 from tidewright.systems.translation import locales
@@ -256,3 +257,11 @@ def test_an_authors_own_tr_is_kept(play):
     with play(Quad) as game:
         game.tree.restore(game.tree.snapshot())
         assert (game.scene.tr, game.scene.tr_n) == ((1, 1), 2)
+
+
+@pytest.mark.parametrize("text", ["{n:9999999}", "{n:.9999999f}", "{n:{n}}", "%(n)9999999d", "%(n).9999999f"])
+def test_a_translation_cannot_pad_a_value_without_end(monkeypatch, text):
+    monkeypatch.setattr(messages, "lookups", lambda: [lambda *_: text])
+    values = {"n": 9999999}
+    made = tw.tr("{n} m").format(values) if "{" in text else tw.tr("%(n)d m") % values
+    assert messages.shown_text(made)[:20] == "9999999 m"
