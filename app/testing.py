@@ -29,6 +29,7 @@ from tidewright.systems.turns.records import Command
 from tidewright.systems.turns.referee import Referee
 
 __all__ = ["GameRunner"]
+MOST_PIXELS = 8192
 
 
 class GameRunner:
@@ -139,14 +140,19 @@ class GameRunner:
         """Move a seat's pointer to a point of the world, in metres."""
         self._match.send([pointer_event(self._checked(seat), position)])
 
-    def screenshot(self, path: str | Path | None = None) -> Image:
-        """The latest tick as a 1280x720 Pillow image, also saved if there is a `path`.
+    def screenshot(self, path: str | Path | None = None, *, size: tuple[int, int] = (1280, 720)) -> Image:
+        """The latest tick as a Pillow image, also saved if there is a `path`.
 
+        It is what a window of `size` pixels would show, with any bars.
         It replaces only a picture that the engine made, and nobody has edited.
         """
         from tidewright.systems.replay.video import capture, save_picture  # slow to import
 
-        picture = capture(self.tree)
+        match size:
+            case (int(width), int(height)) if 0 < min(size) <= max(size) <= MOST_PIXELS:
+                picture = capture(self.tree, (width, height))
+            case _:
+                raise InvalidValueError(f"size is two whole numbers from 1 to {MOST_PIXELS}, not {size!r}.")
         if path is not None:
             save_picture(Path(path), picture)
         return picture

@@ -13,6 +13,7 @@ from tidewright.ecs.scene.properties import Forwarded
 from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Metres, Quantity, Radians
+from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.component import DenseComponent, column
 from tidewright.ecs.world.tables import View
@@ -72,8 +73,13 @@ class Node2D(Node):
     def _process_mode_changed(self) -> None:
         DISABLED.__set__(self._components[Transform], process_mode_of(self) is ProcessMode.DISABLED)
 
+    def _check_position_read(self) -> None:
+        """Raises if the code that is running may not know where it is."""
+
     @property
     def global_position(self) -> Vector2:
+        if self._entity < 0:
+            _check_placing(self)
         return parent_pose(self).to_outer(self.position)
 
     @global_position.setter
@@ -163,9 +169,13 @@ class Node2D(Node):
         """Not needed, since `_draw` runs every frame."""
 
     def to_global(self, point: Point) -> Vector2:
+        if self._entity < 0:
+            _check_placing(self)
         return global_pose(self).to_outer(point)
 
     def to_local(self, point: Point) -> Vector2:
+        if self._entity < 0:
+            _check_placing(self)
         return global_pose(self).to_inner(point)
 
     def look_at(self, point: Point) -> None:
@@ -183,6 +193,14 @@ class Node2D(Node):
             outer = parent_pose(self).scale
             self.global_position, self.global_rotation = before.position, before.rotation
             self.scale = (before.scale.x / (outer.x or 1.0), before.scale.y / (outer.y or 1.0))
+
+
+def _check_placing(node: Node | None) -> None:
+    """A cosmetic node's place in the world tells of all those above it."""
+    if not guard.is_for_show():
+        while isinstance(node, Node2D):
+            node._check_position_read()
+            node = node._parent
 
 
 def parent_pose(node: Node2D) -> Pose:

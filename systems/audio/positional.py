@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Metres, Quantity
 from tidewright.ecs.world.scalars import clamp
@@ -49,7 +49,7 @@ class AudioStreamPlayer2D(AudioStreamPlayer, Node2D):
     """At 1, a sound at the edge of the screen is half as loud in the other ear. At 0, it has no side."""
 
     def _heard(self) -> tuple[float, float]:
-        offset, width = from_listener(self.get_tree(), self.global_position)
+        offset, width = from_listener(self.get_tree(), global_pose(self).position)
         if not offset.length() < self.max_distance:
             return 0.0, 0.0
         share = (1 - offset.length() / self.max_distance) ** max(self.attenuation, 0.0)
@@ -61,5 +61,5 @@ def from_listener(tree: Tree, point: Point) -> tuple[Vector2, float]:
     center, rotation, width = tree.world.resource(Mixer).view()
     for listener in tree.get_nodes_in_group(LISTENERS):
         if listener.current:
-            center, rotation = listener.global_position, listener.global_rotation
+            center, rotation, _ = global_pose(listener)
     return (Vector2(*point) - center).rotated(-rotation), max(width, 1e-9)

@@ -9,6 +9,7 @@ from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.scene.shorthands import shorthand
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Metres, PerSecond
+from tidewright.ecs.world import guard
 from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.transform import Pose
 from tidewright.ecs.world.vector import Point, Vector2
@@ -79,18 +80,26 @@ class Camera2D(Node2D):
         self._center = None
 
     def get_screen_center_position(self) -> Vector2:
-        """Where the view was centred in the latest frame, within its limits and before offset and shake."""
+        """Where the view was centred in the latest frame, within its limits and before offset and shake.
+
+        The simulation gets the same for a 16:9 window with no smoothing, since it must not depend on frames.
+        """
+        if self._tree is not None and self._tree.stepping and not guard.is_for_show():
+            return self._limited(self.global_position, SCREEN)
         return self.global_position if self._center is None else self._center
+
+    def _limited(self, center: Vector2, shown: Vector2) -> Vector2:
+        reach = shown * (self.view_height / max(self.zoom, 1e-6)) / (2 * SCREEN.y)
+        return Vector2(
+            _within(center.x, self.limit_left + reach.x, self.limit_right - reach.x),
+            _within(center.y, self.limit_bottom + reach.y, self.limit_top - reach.y),
+        )
 
     def _follow(self, target: Pose, delta: float, shown: Vector2 = SCREEN) -> Pose:
         """Advance by one frame; return the pose in the world of the screen's units. So many are `shown`."""
         height = self.view_height / max(self.zoom, 1e-6)
         half = Vector2(height * SCREEN.x / SCREEN.y, height) / 2
-        reach = half * (shown.x / SCREEN.x, shown.y / SCREEN.y)
-        wanted = Vector2(
-            _within(target.position.x, self.limit_left + reach.x, self.limit_right - reach.x),
-            _within(target.position.y, self.limit_bottom + reach.y, self.limit_top - reach.y),
-        )
+        wanted = self._limited(target.position, shown)
         if self._center is not None and self.position_smoothing_speed > 0:
             wanted = wanted.lerp(self._center, math.exp(-self.position_smoothing_speed * delta))
         self._center = wanted

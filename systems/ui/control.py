@@ -50,9 +50,7 @@ class _Place(Forwarded[Vector2, Point]):
 
     def __get__(self, node: Any, owner: Any = None) -> Any:
         if node is not None:
-            node._check_place("position")
-            if node._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
-                node._check_measured("position")
+            node._check_position_read()
         return super().__get__(node, owner)
 
 
@@ -161,8 +159,8 @@ class Control(Node2D):
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
-        size, pose = self.size, global_pose(self)
-        return Rect2(pose.position, size * pose.scale)
+        size = self.size  # first, as it brings the layout up to date
+        return Rect2(self.global_position, size * global_pose(self).scale)
 
     def is_visible_in_tree(self) -> bool:
         family = (self, *ancestors(self))
@@ -341,6 +339,11 @@ class Control(Node2D):
         if self._tree is not None and self._tree.stepping:
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
+
+    def _check_position_read(self) -> None:
+        self._check_place("position")
+        if self._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
+            self._check_measured("position")
 
     def _check_place(self, what: str) -> None:
         """Anchors to an expanded screen follow the window."""

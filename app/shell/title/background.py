@@ -14,9 +14,10 @@ from tidewright.shell.window.clock import MAX_CATCH_UP
 from tidewright.systems.audio.player import AudioStreamPlayer
 from tidewright.systems.physics.body import Body
 from tidewright.systems.physics.hull import Drag, Hull
-from tidewright.systems.render.camera import DEFAULT_VIEW
+from tidewright.systems.render.camera import SCREEN, Camera2D
 from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.particles import GPUParticles2D
+from tidewright.systems.render.plugin import Display
 from tidewright.systems.render.sprites import Sprite
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver.edges import Absorbing, WaveMaker
@@ -64,13 +65,14 @@ class TitleBackground(Node2D):
         )
         self.add_child(self.spray)
         self.add_child(AudioStreamPlayer(stream="sea.wav", bus="Ambience", loop=True, autoplay=True))
+        self.camera = self.add_child(Camera2D(position=(WIDTH / 2, HEIGHT / 2), view_height=HEIGHT))
         self.ships = [self._launch(*ship) for ship in FLEET]
         self._calm, self._drift = False, 0.0
         for x in (6.0, 17.0, 25.0):  # the swell takes a while to cross
             self.water.splash((x, SEA_LEVEL), 2.4, 0.2)
 
     def ripple(self, screen_x: float, power: float = 1.0) -> None:
-        place = Vector2(DEFAULT_VIEW.to_outer(Vector2(screen_x, 0)).x, SEA_LEVEL)
+        place = Vector2(WIDTH / 2 + (screen_x / SCREEN.x - 0.5) * WIDTH / self.camera.zoom, SEA_LEVEL)
         if not self.get_tree().reduced_motion and self.get_tree().tick:
             with guard.read_only(""):
                 if self.water.sample(place).surface > SEA_LEVEL - 0.5:  # or a held key would dig a pit
@@ -101,6 +103,11 @@ class TitleBackground(Node2D):
             body.torque -= place.rotation**3 * body.mass * 14
             if (x - WIDTH / 2) * way > WIDTH / 2 + 2.2:  # out of sight, it comes about
                 place.scale = Vector2(-way, 1.0)
+
+    def _process(self, delta: float) -> None:
+        """The picture is no larger than the usual view, so it is enlarged to cover a wider or taller one."""
+        shown = self.get_tree().world.resource(Display).screen.size
+        self.camera.zoom = max(shown.x / SCREEN.x, shown.y / SCREEN.y)
 
     def _draw(self, canvas: Canvas) -> None:
         for (low, under), (high, over) in itertools.pairwise(SKY):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tidewright.matches.replays import Setup
-from tidewright.projects.catalog import Listing, is_installed, listings
+from tidewright.projects.catalog import Listing, is_installed, listings, shipped_modes
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.shell.context import ShellContext
 from tidewright.shell.screen import Screen
@@ -14,6 +14,7 @@ from tidewright.shell.title.home import HomePage
 from tidewright.shell.title.seats import SeatsPage
 from tidewright.shell.viewer.listing import unfinished
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render.plugin import Display
 
 
 class TitleScreen(Screen):
@@ -36,6 +37,8 @@ class TitleScreen(Screen):
         super().open(context)
         own = {name: Listing(name, [game]) for name, game in context.played.items() if not is_installed(game)}
         self.listings = [*own.values(), *(one for one in listings() if one.name not in own)]
+        games = [*context.played.values(), *shipped_modes()]
+        self.tree.world.resource(Display).expands = any(game.stretch_aspect == "expand" for game in games)
         named = {listing.name: listing for listing in self.listings}
         save = next((replay for replay in unfinished() if replay.header.game in named), None)
         self.push(HomePage(self, self.background, self.listings, save))

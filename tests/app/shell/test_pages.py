@@ -14,6 +14,7 @@ from tests.app.shell.test_walks import DEVICES, FIRE, row, start
 from tidewright.cli import main
 from tidewright.matches.replays import Setup
 from tidewright.projects.catalog import listings
+from tidewright.shell import routes
 from tidewright.shell.pages.art import locate, picture_of
 from tidewright.shell.pages.page import Hint
 from tidewright.shell.play.live import LiveScreen
@@ -25,6 +26,7 @@ from tidewright.shell.widgets.rich_text import spans
 from tidewright.shell.window.game_window import GameWindow
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.input.actions import InputPort
+from tidewright.systems.replay.video import capture
 from tidewright.systems.translation.server import preference
 
 
@@ -255,3 +257,13 @@ def test_in_an_expanded_window_the_mouse_reaches_its_corner_and_the_pause_menu_s
     assert clicks == [corner]
     sitting.pause()
     assert sitting.screen.gui.focus.get_global_rect().get_center().x == 640
+
+
+@pytest.mark.parametrize("aspect", ["keep", "expand"])
+def test_the_menu_fills_the_window_if_the_game_does(sit, aspect):
+    sitting = sit(LiveScreen(Setup(replace(toys.CRATES, stretch_aspect=aspect), ["human"] * 2, 1, "numpy")))
+    sitting.screen.go(routes.Title())
+    sitting.wait(0.3)
+    for width, height in ((320, 100), (160, 200)):
+        corners = np.asarray(capture(sitting.screen.tree, (width, height)))[:: height - 1, :: width - 1]
+        assert ((corners[..., 2] > 80) == (aspect == "expand")).all()

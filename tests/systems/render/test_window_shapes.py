@@ -5,7 +5,6 @@ import pytest
 
 import tidewright as tw
 from tests.systems.render.pictures import BLANK, BLUE, GREEN, RED
-from tidewright.systems.render.gl.renderer import renderer
 
 
 def square(color, x, y):
@@ -26,7 +25,7 @@ def played(aspect):
 
 
 def picture(game, width, height):
-    pixels = np.asarray(renderer().capture(game.tree, (width, height)))[::-1]
+    pixels = np.asarray(game.screenshot(size=(width, height)))[::-1]
     return lambda x, y: tuple(pixels[y, x].tolist())
 
 
@@ -63,16 +62,26 @@ def test_the_simulation_cannot_read_the_windows_shape():
         game.step()
 
 
-@pytest.mark.parametrize("what", ["size", "position", "global_position"])
-def test_nor_through_an_anchored_control(what):
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda label: label.size,
+        lambda label: label.position,
+        lambda label: label.global_position,
+        lambda label: label.to_global((0, 0)),
+        lambda label: label.to_local((0, 0)),
+        lambda label: label.get_child(0).global_position,
+    ],
+)
+def test_nor_through_an_anchored_control(read):
     class Nosy(tw.Node):
         def _physics_process(self, delta):
-            getattr(self.get_node(self.path), what)
+            read(self.get_node(self.path))
 
     for aspect in ("keep", "expand"):
         with played(aspect) as game:
-            inner = game.scene.button.add_child(tw.Label("Inner"))
-            free = game.scene.button.get_parent().add_child(tw.Label("Free"))
+            inner = game.scene.button.add_child(tw.Label("Inner", children=[tw.Node2D()]))
+            free = game.scene.button.get_parent().add_child(tw.Label("Free", children=[tw.Node2D()]))
             nosy = game.scene.add_child(Nosy())
             nosy.path = free.get_path()
             game.step()
@@ -80,6 +89,27 @@ def test_nor_through_an_anchored_control(what):
             refused = pytest.raises(tw.StateError, match="window's shape")
             with refused if aspect == "expand" else contextlib.nullcontext():
                 game.step()
+
+
+def test_to_the_simulation_a_cameras_centre_depends_on_no_frame():
+    class Tracker(tw.Node2D):
+        def _physics_process(self, delta):
+            self.position += (5, 0)
+            self.seen = [*getattr(self, "seen", ()), self.get_child(0).get_screen_center_position().x]
+
+    with played("expand") as game:
+        camera = tw.Camera2D(limit_left=-8, position_smoothing_speed=1)
+        tracker = game.scene.add_child(Tracker(children=[camera]))
+        for _ in range(3):
+            game.step()
+            picture(game, 480, 180)
+        assert tracker.seen == [8, 10, 15] and camera.get_screen_center_position().x < 9
+
+
+@pytest.mark.parametrize("size", [(0, 10), (10.5, 10), 100, (10, 10**6)])
+def test_a_screenshots_size_is_checked(size):
+    with played("keep") as game, pytest.raises(tw.InvalidValueError, match="size"):
+        game.screenshot(size=size)
 
 
 def test_a_project_chooses_it(tmp_path):
