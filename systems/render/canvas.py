@@ -221,7 +221,7 @@ def _draw_text(
     is_shadow: bool,
 ) -> None:
     exact = size * canvas.pixels_per_unit
-    pixels = min(max(round(exact), 1), glyphs.most_pixels(text))
+    pixels = min(max(round(exact), 1), glyphs.most_pixels(text), canvas._atlas.most_glyph_pixels)
     laid_out = canvas._atlas.text(text, pixels, bold, font)
     items: Any = laid_out.copy()
     crisp = size / exact if pixels == round(exact) else size / pixels

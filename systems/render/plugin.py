@@ -27,6 +27,8 @@ from tidewright.systems.storage.files import Files
 @dataclass
 class Display:
     background: Color = Color(0.078, 0.137, 0.235)
+    sky_givers: set[Node2D] = field(default_factory=set)
+    """The nodes that have made the background their sky, so that no fluid draws its own over it."""
     view: Pose = DEFAULT_VIEW
     """Where the screen lay in the world in the latest frame."""
     pointer: Vector2 | None = None

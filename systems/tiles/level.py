@@ -130,12 +130,14 @@ class TiledMap(Node2D):
         if background := self._loaded().background:
             display = self.get_tree().world.resource(Display)
             self._covered, display.background = display.background, background
+            display.sky_givers.add(self)
 
     def _detaching(self) -> None:
         display = self.get_tree().world.resource(Display)
         if self._covered and self._file and display.background == self._file.background:
             display.background = self._covered
         self._covered = None
+        display.sky_givers.discard(self)
 
 
 def files_of(level: TiledMap) -> set[Path]:

@@ -156,7 +156,10 @@ class Water2D(Node2D):
     It is only for show, so `_process` may set it.
     """
     show_sky: bool = True
-    """In a side view, whether a sky is drawn behind everything. Turn it off if you draw your own."""
+    """In a side view, whether a sky is drawn behind everything. A Tiled map's background colour replaces it.
+
+    Turn it off if you draw your own, or to see the tree's `background_color`.
+    """
     show_bed: bool = True
     """In a side view, whether ground and walls are drawn. If not, the water goes on down, over your art."""
     draw_below: Metres[float] = 0.0

@@ -43,6 +43,7 @@ MAX_REMEMBERED = 2048
 LARGE_SIDE_IN_SOFTWARE, LARGE_SIDE = 160, 700
 """Pixels. Skipping clear parts soon repays a draw call on software GL. A GPU gains only room in the atlas."""
 MOST_LARGE_TEXELS = 4 * SIZE * SIZE
+LEAST_GLYPH_PIXELS = 8
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 
@@ -59,6 +60,8 @@ class Atlas:
         self._sizes: dict[Path, Size] = {}
         self.edition = 0
         """Changes whenever a name may have come to mean another place."""
+        self.most_glyph_pixels = glyphs.MAX_PIXELS
+        self._crowd = 0  # bytes of drawings, in the fullest frame since glyphs were shrunk
         self.clear()
 
     def clear(self) -> None:
@@ -66,10 +69,18 @@ class Atlas:
         self._allocator = Allocator(SIZE, SIZE)
         self._images: dict[tuple[Path, PixelRect | None, int], Region] = {}
         self._glyphs: dict[tuple[object, ...], bytes] = {}
+        self._glyph_texels = self._largest_glyph = 0
         self.large_images: dict[int, LargeImage] = {}
         self._numbers: dict[tuple[Path, int], int] = {}
         self._arrays: dict[int, weakref.ref[NDArray[Any]]] = {}
         self._sheet = functools.lru_cache(maxsize=4)(_premultiplied)
+
+    def shrink_glyphs(self) -> bool:
+        """For a frame that an empty atlas could not hold. Says whether that may help."""
+        if self._glyph_texels < SIZE * SIZE // 8 or self._largest_glyph <= LEAST_GLYPH_PIXELS:
+            return False
+        self.most_glyph_pixels = self._largest_glyph // 2
+        return True
 
     def forget_files(self) -> None:
         """Read every image again, as some have changed."""
@@ -91,6 +102,12 @@ class Atlas:
         if files is not self.files or shown_locale() != self._locale:
             self.files, self._locale = files, shown_locale()
             self._forget_places()
+        if self.most_glyph_pixels < glyphs.MAX_PIXELS:
+            drawn = sum(map(len, self.drawings.values()))
+            self._crowd = max(self._crowd, drawn)
+            if 2 * drawn <= self._crowd:  # much of the text has gone
+                self.most_glyph_pixels, self._crowd = glyphs.MAX_PIXELS, 0
+                self._forget_places()
         if len(self._sources) > MAX_REMEMBERED:
             self._sources = {}
         self.earlier_drawings, self.drawings = {} if freed else self.drawings, {}
@@ -184,6 +201,8 @@ class Atlas:
         if key not in self._glyphs:
             image, left, bottom, colored = glyphs.render_glyph(font, number, pixels, bold)
             half_x, half_y = image.width / 2, image.height / 2
+            self._glyph_texels += image.width * image.height
+            self._largest_glyph = max(self._largest_glyph, pixels)
             region = self._place(image, extend=False)
             item = left + half_x, bottom + half_y, half_x, half_y, 0, GLYPH, 0, 0, *region, *[colored] * 8
             self._glyphs[key] = np.array(item, np.float32).tobytes()

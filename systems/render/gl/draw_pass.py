@@ -69,6 +69,7 @@ class DrawPass:
         self.registry, self.size = tree.world.resource(RenderRegistry), Vector2(*size)
         self.blend, self.time, self.fluids = blend, (tree.tick - 1 + blend) / TICK_RATE, Fluids()
         display = tree.world.resource(Display)
+        self.fluids.has_sky = bool(display.sky_givers)
         view, zoom = display.view, self.size.y / display.screen.size.y
         scale, origin = Vector2(zoom, zoom) / view.scale.x, display.screen.position * -zoom
         world = Pose(origin - (view.position * scale).rotated(-view.rotation), -view.rotation, scale)

@@ -19,6 +19,7 @@ from tidewright.ecs.world.transform import IDENTITY, Floats, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.gpu.context import gpu
 from tidewright.systems.render.gl.atlas import Atlas
+from tidewright.systems.render.gl.image_textures import ImageTextures
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.protocols import Bounds, FluidFields, fields_for, fields_of
 
@@ -32,7 +33,7 @@ class Toolkit:
 
     def __init__(self, context: ArcadeContext) -> None:
         self.context = context
-        self.atlas = Atlas(context)
+        self.atlas, self.images = Atlas(context), ImageTextures(context)
         # llvmpipe sees a rectangle in two separate triangles, but not in a strip.
         corners = np.array([-1, -1, 1, -1, -1, 1, -1, 1, 1, -1, 1, 1], np.float32)
         self.corners = gl.BufferDescription(context.buffer(data=corners.tobytes()), "2f", ["corner"])

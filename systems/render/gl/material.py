@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from arcade import gl
+from arcade import ArcadeContext, gl
 from pyglet import gl as raw
 
 from tidewright import shaders
@@ -161,14 +161,8 @@ def _where(node: Node, material: ShaderMaterial, name: str) -> str:
 
 def _texture(kit: Toolkit, value: object) -> gl.Texture2D | None:
     if isinstance(value, str):
-        path = kit.atlas.files.find(value)
-        return _image(kit, path, version_of(path, kit.atlas.edition))
+        return kit.images.get(_image, kit.atlas.files.find(value), kit.atlas.edition)
     return _uploaded.get(id(value))
-
-
-@functools.lru_cache(maxsize=32)
-def version_of(path: Path, edition: int) -> int:
-    return path.stat().st_mtime_ns
 
 
 def _upload(kit: Toolkit, value: object, where: str) -> gl.Texture2D:
@@ -183,10 +177,9 @@ def _upload(kit: Toolkit, value: object, where: str) -> gl.Texture2D:
     return _uploaded[id(value)]
 
 
-@functools.lru_cache(maxsize=32)
-def _image(kit: Toolkit, path: Path, version: int) -> gl.Texture2D:
+def _image(context: ArcadeContext, path: Path) -> gl.Texture2D:
     image = open_image(path)
-    return kit.context.texture(image.size, data=np.asarray(image)[::-1].tobytes())
+    return context.texture(image.size, data=np.asarray(image)[::-1].tobytes())
 
 
 def own_source(path: Path) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import sys
 
@@ -103,6 +104,7 @@ class Renderer:
         if camera := current_camera(tree):
             display.view = camera._follow(placement.pose(entity_of(camera)), delta, display.screen.size)
         self.kit.atlas.begin_frame(tree.world.resource(Files))
+        self.kit.images.begin_frame()
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:
             width, height = (math.ceil(side * resolution) for side in size)
@@ -110,7 +112,7 @@ class Renderer:
         ambient = modulate_canvases(tree, placement)
         lighting = self._lighting if ambient != Color() or tree.index.callbacks[LIGHTS] else None
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
-            for _ in range(2):
+            for emptied in itertools.count():
                 try:
                     attempt = DrawPass(self.kit, self._batch, self._sprites, tree, placement, size, blend)
                     if lighting:
@@ -123,7 +125,10 @@ class Renderer:
                     attempt.run(layer)
                     return surface
                 except AtlasFullError:
+                    may_fit = not emptied or self.kit.atlas.shrink_glyphs()
                     self.kit.atlas.clear()
+                    if not may_fit:
+                        break
                 finally:  # as Arcade's own drawing expects to find it
                     self.context.blend_func = self.context.BLEND_DEFAULT
                     self.context.enable_only()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from arcade import gl
+from arcade import ArcadeContext, gl
 
 from tidewright.ecs.scene.internal import ancestors
 from tidewright.ecs.world.color import Color
@@ -16,7 +15,6 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.transform import Floats
 from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.gl.frame import Frame, Toolkit
-from tidewright.systems.render.gl.material import version_of
 from tidewright.systems.render.gl.uniforms import set_uniforms
 from tidewright.systems.render.kernels.sprites import PIXELS_PER_METRE
 from tidewright.systems.render.protocols import Painter
@@ -52,8 +50,7 @@ class TexturedPainter(Painter[Polygon2D | Line2D]):
         if not (node._needs_painter() and frame.pixels_per_unit > 0):
             return
         kit, pixel = frame.kit, pixel_size(frame.pixels_per_unit)
-        path = kit.atlas.files.find(node.texture)
-        image = _image(kit, path, version_of(path, kit.atlas.edition))
+        image = kit.images.get(_image, kit.atlas.files.find(node.texture), kit.atlas.edition)
         if isinstance(node, Line2D):
             if node.texture_mode not in ("tile", "stretch"):
                 raise InvalidValueError(f'texture_mode is "tile" or "stretch", not {node.texture_mode!r}.')
@@ -93,11 +90,10 @@ class TexturedPainter(Painter[Polygon2D | Line2D]):
                 self._vertices.write(vertices.tobytes())
 
 
-@functools.lru_cache(maxsize=64)
-def _image(kit: Toolkit, path: Path, version: int) -> gl.Texture2D:
+def _image(context: ArcadeContext, path: Path) -> gl.Texture2D:
     """Premultiplied, with its top row first."""
     image = open_image(path).convert("RGBa")
-    texture = kit.context.texture(image.size, data=image.tobytes())
+    texture = context.texture(image.size, data=image.tobytes())
     texture.build_mipmaps()
     return texture
 

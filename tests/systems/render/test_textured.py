@@ -86,3 +86,12 @@ def test_a_scripts_own_fields_of_the_same_names_change_nothing(tree, own):
     tree.root.add_child(tw.Polygon2D(polygon=ELL, position=(10, 12), color="#00f"))
     picture = Picture(tree)
     assert [picture.at(5, 5), picture.at(5, 11), picture.at(11, 9)] == [RED, GREEN, BLUE]
+
+
+def test_however_many_images_a_frame_uses_each_is_read_once(tree, tmp_path, monkeypatch):
+    for number in range(70):
+        (tmp_path / f"{number}.png").write_bytes((tmp_path / "four.png").read_bytes())
+        tree.root.add_child(tw.Polygon2D(polygon=ELL, position=(4, 12), texture=f"{number}.png"))
+    first = Picture(tree).pixels
+    monkeypatch.delattr("PIL.Image.open")
+    assert (Picture(tree).pixels == first).all()

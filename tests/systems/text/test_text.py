@@ -11,6 +11,7 @@ from tests.systems.text.made_fonts import FAMILY, write_font
 from tidewright.cli import main
 from tidewright.shell.widgets.rich_text import RichText
 from tidewright.systems.render import glyphs
+from tidewright.systems.replay.video import capture
 from tidewright.systems.text import fonts, segments, shaping
 from tidewright.systems.text.fonts import EM
 from tidewright.systems.text.typeface import GameFonts
@@ -244,3 +245,20 @@ def test_a_line_of_many_different_characters_fits_the_atlas(tmp_path):
     write_font(tmp_path / "many.ttf", {one: f"han{ord(one)}" for one in text})
     label = tw.Label(text=text, font="many.ttf", font_size=400, font_color="#0f0")
     assert (picture(tmp_path, label) == (0, 255, 0)).all(axis=2).sum() == pytest.approx(1280 * 280, rel=0.04)
+
+
+def test_so_do_many_lines_and_text_is_sharp_again_when_they_go(tmp_path):
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 200)))
+    write_font(tmp_path / "many.ttf", {one: f"han{ord(one)}" for one in text})
+    label = tw.Label(
+        text=text, font="many.ttf", font_size=400, font_color="#0f0", autowrap=True, size=(1280, 0)
+    )
+    with tw.SceneTree(backend="numpy", folder=tmp_path) as tree:
+        tree.root.add_child(tw.CanvasLayer(children=[label, tw.Label(text="Sharp", font_size=300)]))
+        label.hide()
+        before = capture(tree)
+        label.show()
+        assert (np.asarray(capture(tree)) == (0, 255, 0)).all(axis=2).mean() > 0.1
+        label.hide()
+        capture(tree)
+        assert capture(tree) == before

@@ -218,3 +218,16 @@ def test_a_background_lasts_from_one_level_to_the_next(tree, tmp_path):
         tree.change_scene(scene)
         tree.step()
         assert Picture(tree).at(1, 1) == color
+
+
+@pytest.mark.parametrize("fluid", [lambda: tw.Water2D(side_view=True), lambda: tw.Liquid2D(size=(2, 2))])
+def test_a_background_takes_the_place_of_a_side_views_sky(tree, level, fluid):
+    tree.root.add_child(fluid())
+    sky = Picture(tree).at(9, 16)
+    level(tmx(""))
+    assert Picture(tree).at(9, 16) == sky != BLANK
+    blue = level(tmx("", attributes='backgroundcolor="#0000ff"'), "blue.tmx")
+    tree.restore(tree.snapshot())
+    assert Picture(tree).at(9, 16) == BLUE
+    blue.free()
+    assert Picture(tree).at(9, 16) == sky
