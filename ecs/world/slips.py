@@ -110,7 +110,8 @@ def project_texts(module: str) -> Iterator[str | None]:
     yield from texts_round(module)
     folders = _file_of(sys.modules.get(module)).resolve().parents
     project = next((one for one in folders if (one / "project.toml").is_file()), None)
-    top = project or folders[min(module.count("."), len(folders) - 1)]  # where its package is imported from
+    depth = (getattr(sys.modules.get(module), "__package__", None) or "").count(".")
+    top = project or folders[min(depth, len(folders) - 1)]
     count = 0
     for folder, inner, names in os.walk(top):
         inner[:] = [] if "pyvenv.cfg" in names else [one for one in inner if not one.startswith(".")]

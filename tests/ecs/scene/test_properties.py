@@ -371,8 +371,8 @@ def test_a_value_in_the_class_is_where_a_built_in_property_starts(tmp_path):
 
 
 def test_a_value_that_the_property_cannot_take_is_the_authors_own():
-    class Coin(tw.Sprite2D):
+    class Penny(tw.Sprite2D):
         size = "large"  # slip: ignore
-        name = "Penny"
+        name = "Old"
 
-    assert (Coin().size, Coin().name, Coin().get_path()) == ("large", "Penny", "Coin")
+    assert (Penny().size, Penny().name, Penny().get_path()) == ("large", "Old", "Penny")
