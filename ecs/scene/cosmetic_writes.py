@@ -32,7 +32,7 @@ class CosmeticWrites:
 
     def note(self, node: Node, name: str, value: object) -> None:
         """Call before the write, so that the value which it replaces can be put back."""
-        private = name.startswith("_") and name not in getattr(node, "_kept_by_seeks", ())
+        private = name.startswith("_") and name not in node._kept_by_seeks
         if not _plain(value) or private or name in loaded_fields.by_node.get(node, ()):
             return
         if _plain(before := guard.call(True, getattr, node, name, None)):

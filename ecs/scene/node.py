@@ -77,6 +77,7 @@ class Node(Family, Membership, Receiver):
     _waiting_calls: list[Callable[[], object]]
 
     _callbacks: ClassVar[tuple[str, ...]] = ()
+    _kept_by_seeks: ClassVar[tuple[str, ...]] = ()  # private fields that cosmetic_writes.py notes too
     _mutable_defaults: ClassVar[tuple[str, ...]] = ()
     _requires: ClassVar[tuple[type, ...]] = ()
     _transient: ClassVar[frozenset[str]] = frozenset()
