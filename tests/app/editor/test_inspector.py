@@ -338,7 +338,7 @@ def work(user, id, wanted):
         elif kind is tw.Color:
             user.click(id)
             x, y = user.find(id)
-            user.click((x, y + 70))
+            user.click((x - 80, y + 70))
             user.press("Escape")
         elif kind in (int, float, str, tw.Vector2) and not id.startswith("open_edges"):
             for text in ("0.7", "2"):

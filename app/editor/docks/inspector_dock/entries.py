@@ -16,7 +16,6 @@ from tidewright.ecs.world.scalars import clamp
 from tidewright.editor.docks.inspector_dock import rows
 from tidewright.editor.docks.inspector_dock.slots import Slot, tidy
 from tidewright.editor.gui import style
-from tidewright.editor.gui.widgets import tip
 from tidewright.tools.inspector import values
 
 _ANGLES = {"rad": "°", "rad/s": "°/s"}
