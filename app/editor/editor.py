@@ -211,6 +211,11 @@ class Editor:
         self.restage(min(self.stage.way + 1, PIECEMEAL))
         self.stage.problems = list(dict.fromkeys([*problems, *self.stage.problems]))
 
+    def reinstate_scripts(self) -> None:
+        """After another import of them, their classes' names mean the stage's classes again."""
+        if self._version is not None:
+            self._version.reinstate()
+
     def close(self) -> None:
         self.stage.close()
         self.workspace.close()
@@ -246,7 +251,6 @@ class Editor:
             self._version = Version(self.games[0], self.folder)
         except (Exception, SystemExit) as error:
             self._unloaded = [problem_of(error, self.folder)]
-            if self._version is not None:
-                self._version.reinstate()
+            self.reinstate_scripts()
             plain = Game(plain_name(self.folder.name), self.scene, folder=self.folder)
             self.games = [dataclasses.replace(game, scene=self.scene) for game in self.games] or [plain]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import MISSING
 from pathlib import Path
 from typing import Any
@@ -17,10 +16,9 @@ from tidewright.ecs.files.values import BadValueError, Reader
 from tidewright.ecs.scene.internal import children_by_name, name_of, tree_of, walk
 from tidewright.ecs.scene.node import Node, is_instance_valid
 from tidewright.ecs.scene.node2d import Node2D
-from tidewright.ecs.world.slips import SlipWarning
 from tidewright.editor.files.scene_text import NodePath, SceneText
 from tidewright.editor.files.toml_patch import is_same
-from tidewright.editor.problems import Problem, problem_of
+from tidewright.editor.problems import Problem, noting_slips, problem_of
 from tidewright.matches.match import DEFAULT_BOT
 from tidewright.projects.game import Game
 from tidewright.projects.scene_tree import SceneTree
@@ -59,7 +57,7 @@ class Stage:
         self.game, self.way = games[0], way
         attempts = [(SCRIPTED, game) for game in games] + [(PLAIN, games[0]), (PIECEMEAL, games[0])]
         failure: list[Problem] = []
-        with self._noting_slips():
+        with noting_slips(self.problems):
             for self.way, self.game in (attempt for attempt in attempts if attempt[0] >= way):
                 try:
                     self._build()
@@ -168,14 +166,6 @@ class Stage:
     def _note(self, entry: Entry, error: BaseException) -> None:
         here = entry.source.path == self.file and entry.section == "node"
         self.problems.append(problem_of(error, self.folder, entry.path if here else None))
-
-    @contextmanager
-    def _noting_slips(self) -> Iterator[None]:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", SlipWarning)
-            yield
-        for one in (one for one in caught if one.category is SlipWarning):
-            self.problems.append(Problem(str(one.message), Path(one.filename), one.lineno, is_warning=True))
 
     def _build(self) -> None:
         if self.way == SCRIPTED:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tidewright.ecs.world.compiling import library
 from tidewright.ecs.world.kernels import interpreted
@@ -23,6 +22,10 @@ from tidewright.systems.render.camera import opening_view
 from tidewright.systems.render.glyphs import can_draw
 from tidewright.systems.render.plugin import Display
 
+if TYPE_CHECKING:
+    from tidewright.shell.window.game_window import GameWindow
+    from tidewright.systems.input.devices import Devices
+
 LONGEST_FRAME = 0.25
 FULL_SCREEN = ("display", "full_screen")
 
@@ -34,55 +37,30 @@ def settle_memory() -> None:
     gc.freeze()
 
 
-class Loop:
+def _open_sound() -> None:
+    from tidewright.systems.audio.speaker import open_device
+
+    if not gpu().headless:
+        open_device()
+
+
+class BaseLoop:
+    """Plays screens a frame at a time, with a window and devices that someone else keeps."""
+
     def __init__(
-        self, screen: Screen, settings: Settings | None = None, inspector: MakeInspector | None = None
+        self,
+        game_window: GameWindow,
+        devices: Devices,
+        settings: Settings | None,
+        inspector: MakeInspector | None,
     ) -> None:
         """With no `settings`, it has the defaults, and touches no file. With no `inspector`, F1 is idle."""
         self.window: Any = gpu().window
-        from tidewright.shell.window.game_window import GameWindow
-        from tidewright.systems.audio.speaker import open_device
-        from tidewright.systems.input.devices import Devices
-        from tidewright.systems.render.gl.renderer import renderer
-
-        self._open_device: Callable[[], None] = (lambda: None) if gpu().headless else open_device
-        if screen.warms_up:  # it starts while a match's shaders compile, but would hold up the menu
-            self._open_device()
-        self.renderer = renderer()
-        self.devices = Devices(self.window, can_draw)
-        self.game_window = GameWindow(self.window)
-        self.context = ShellContext(settings, self.devices.pads)
+        self.game_window, self.devices = game_window, devices
+        self.context = ShellContext(settings, devices.pads)
         self.context.make_inspector = inspector
         self.screen: Screen | None = None
-        self.switch_to(screen)
-        self._unsettled = screen.warms_up  # the menu's first frame does not wait for a collection
-        if not gpu().headless:
-            self.game_window.reveal()
-
-    def run(self) -> None:
-        from tidewright.shell.window.event_loop import run_frames
-
-        pacer = Pacer()
-
-        def next_frame() -> bool:
-            if self._unsettled:
-                self._unsettled = False
-                settle_memory()
-            seconds = pacer.wait(self.game_window.frame_rate)
-            if not self.game_window.minimised:
-                self.context.auto_quality.observe(seconds)
-            self.frame(min(seconds, LONGEST_FRAME))
-            return self.screen is not None
-
-        try:
-            run_frames(next_frame, self.devices.on_close, self.close)
-        except Exception as error:
-            if self.screen is not None:
-                self.screen.crashed(error)
-            raise
-        finally:
-            gc.unfreeze()
-            self.close()
+        self._unsettled = False
 
     def frame(self, seconds: float) -> None:
         screen = self.screen
@@ -112,15 +90,14 @@ class Loop:
                 raise
         else:
             self.game_window.present()
-            self._open_device()
+            _open_sound()
 
     def close(self) -> None:
-        self.switch_to(None)
-        self.context.close()
-        self.game_window.close()
-        self.devices.close()
-        if not gpu().headless:  # or the next loop would take the window for minimised
-            self.window.set_visible(False)
+        try:
+            self.switch_to(None)
+        finally:
+            self.context.close()
+            self.game_window.close()
 
     def switch_to(self, screen: Screen | None) -> None:
         from tidewright.systems.audio.speaker import DeviceVoice
@@ -162,3 +139,56 @@ class Loop:
             else:
                 self.context.track_device(event)
                 screen.deliver(event)
+
+
+class Loop(BaseLoop):
+    """Has the whole window, and runs until a screen quits."""
+
+    def __init__(
+        self, screen: Screen, settings: Settings | None = None, inspector: MakeInspector | None = None
+    ) -> None:
+        window = gpu().window
+        from tidewright.shell.window.game_window import GameWindow
+        from tidewright.systems.input.devices import Devices
+        from tidewright.systems.render.gl.renderer import renderer
+
+        if screen.warms_up:  # it starts while a match's shaders compile, but would hold up the menu
+            _open_sound()
+        self.renderer = renderer()
+        devices = Devices(window, can_draw)
+        super().__init__(GameWindow(window), devices, settings, inspector)
+        self.switch_to(screen)
+        self._unsettled = screen.warms_up  # the menu's first frame does not wait for a collection
+        if not gpu().headless:
+            self.game_window.reveal()
+
+    def run(self) -> None:
+        from tidewright.shell.window.event_loop import run_frames
+
+        pacer = Pacer()
+
+        def next_frame() -> bool:
+            if self._unsettled:
+                self._unsettled = False
+                settle_memory()
+            seconds = pacer.wait(self.game_window.frame_rate)
+            if not self.game_window.minimised:
+                self.context.auto_quality.observe(seconds)
+            self.frame(min(seconds, LONGEST_FRAME))
+            return self.screen is not None
+
+        try:
+            run_frames(next_frame, self.devices.on_close, self.close)
+        except Exception as error:
+            if self.screen is not None:
+                self.screen.crashed(error)
+            raise
+        finally:
+            gc.unfreeze()
+            self.close()
+
+    def close(self) -> None:
+        super().close()
+        self.devices.close()
+        if not gpu().headless:  # or the next loop would take the window for minimised
+            self.window.set_visible(False)

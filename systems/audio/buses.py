@@ -60,6 +60,12 @@ def db_to_linear(decibels: float) -> float:
     return maths.pow(10, decibels / 20)
 
 
+def reset_buses() -> None:
+    """As they are when a program starts."""
+    AudioServer._volumes.clear()
+    AudioServer._muted.clear()
+
+
 def gain(bus: str) -> float:
     """What reaches the speaker of a sound on `bus`."""
     return math.prod(

@@ -45,6 +45,8 @@ class Overlays(Node):
     by_pad = False
     covered = 0.0
     """How much of the left of the screen the inspector takes."""
+    step_key = "F5"
+    """For the legend. In the editor, F5 plays."""
     _steps_wanted = 0
     _stick: dict[str, float] = {}
 
@@ -62,12 +64,17 @@ class Overlays(Node):
             self.overlay = self.add_child(overlay)
             self.add_child(CanvasLayer(layer=LEGEND_LAYER, children=[Legend(overlays=self)]))
 
-    def show_next(self) -> None:
-        """Or none after the last. It passes over those of a fluid, or of paths, that the scene lacks."""
-        tree, cycle = self.get_tree(), (None, *OVERLAY_NAMES, None)
+    def offered(self) -> list[str]:
+        """All but those of a fluid, or of paths, that the scene lacks."""
+        tree = self.get_tree()
         unused = OF_LIQUID if not all_liquids(tree) else set() if all_waters(tree) else OF_WATER
         unused = unused if has_paths(tree) else unused | {"paths"}
-        self.show(next(name for name in cycle[cycle.index(self.shown) + 1 :] if name not in unused))
+        return [name for name in OVERLAY_NAMES if name not in unused]
+
+    def show_next(self) -> None:
+        """Or none after the last that is offered."""
+        later, offered = OVERLAY_NAMES[(None, *OVERLAY_NAMES).index(self.shown) :], self.offered()
+        self.show(next((name for name in later if name in offered), None))
 
     def control(self, event: ControlEvent) -> bool:
         """Act on an overlay control, and say whether it was one."""
@@ -87,10 +94,14 @@ class Overlays(Node):
             case "key:f4" | "pad:left_shoulder":
                 self.paused = not self.paused
             case "key:f5" | "pad:right_shoulder":
-                self.paused, self._steps_wanted = True, self._steps_wanted + 1
+                self.step()
             case _:
                 return False
         return True
+
+    def step(self) -> None:
+        """Pause, and ask for one tick."""
+        self.paused, self._steps_wanted = True, self._steps_wanted + 1
 
     def take_steps(self) -> int:
         """How many single steps have been asked for since the last call."""
@@ -124,7 +135,7 @@ class Legend(Node2D):
             status = f"tick {self.get_tree().tick}"
             canvas.draw_string(status, top + (overlay.WIDTH, 0), 13, theme.SHALLOWS, align="right")
         overlay.draw_legend(canvas, top - (0, 20))
-        keys = ("Back", "LB", "RB") if overlays.by_pad else ("F3", "F4", "F5", "F2")
+        keys = ("Back", "LB", "RB") if overlays.by_pad else ("F3", "F4", overlays.step_key, "F2")
         place = corner + (16, 22)
         texts = "Next", "Run" if overlays.paused else "Pause", "Step", "Hide"
         for key, text in zip(keys, texts, strict=False):

@@ -50,7 +50,7 @@ def letterbox(width: int, height: int) -> Viewport:
     return (width - inner_width) // 2, (height - inner_height) // 2, inner_width, inner_height
 
 
-def _area(tree: Tree, width: int, height: int) -> Viewport:
+def drawn_area(tree: Tree, width: int, height: int) -> Viewport:
     """The part of a window that a tree is drawn in."""
     area = letterbox(width, height)
     if not tree.world.resource(Display).expands:
@@ -72,7 +72,7 @@ class Renderer:
     def draw_to_window(self, tree: Tree, blend: float, delta: float, most_rows: int = sys.maxsize) -> None:
         """If 720 screen units would be more than `most_rows` pixels, it is drawn smaller, and stretched."""
         pixels = gpu().window.get_framebuffer_size()
-        area, rows = _area(tree, *pixels), letterbox(*pixels)[3]
+        area, rows = drawn_area(tree, *pixels), letterbox(*pixels)[3]
         size = area[2:]
         if rows > most_rows:
             size = round(size[0] * most_rows / rows), round(size[1] * most_rows / rows)
@@ -85,7 +85,7 @@ class Renderer:
 
     def capture(self, tree: Tree, size: Size = (1280, 720), delta: float = 0.0) -> Image.Image:
         """The latest tick as a picture. It needs no display."""
-        left, bottom, width, height = _area(tree, *size)
+        left, bottom, width, height = drawn_area(tree, *size)
         picture = self.draw(tree, (width, height), 1.0, delta).image()
         self.context.gc()
         top = size[1] - bottom - height
