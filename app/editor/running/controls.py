@@ -20,8 +20,8 @@ from tidewright.editor.running.subject import Subject
 from tidewright.editor.running.timeline import Timeline
 from tidewright.editor.workbench import Workbench
 from tidewright.projects.scene_tree import SceneTree
-from tidewright.systems.translation.server import preference
 from tidewright.systems.audio.buses import reset_buses
+from tidewright.systems.translation.server import preference
 
 
 class Controls:
@@ -124,6 +124,10 @@ class Controls:
         if self._devices is not None:
             self._devices.close()
         sweep(self.editor)
+
+    def update(self, seconds: float) -> None:
+        if self._devices is not None and self.playing is None:
+            self._devices.drain()
 
     def files_changed(self, files: set[Path]) -> None:
         if self.run is not None:
@@ -232,6 +236,7 @@ def install(bench: Workbench) -> None:
     controls, editor = Controls(bench), bench.editor
     sweep(editor)
     bench.corner.append(controls.draw_buttons)
+    bench.each_frame.append(controls.update)
     bench.on_close.append(controls.close)
     editor.hooks.files_changed.append(controls.files_changed)
 

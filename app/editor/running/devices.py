@@ -24,8 +24,8 @@ class SharedDevices(Devices):
         self._pointer: Vector2 | None = None
         self._held: set[int] = set()
 
-    def reset(self) -> None:
-        """A run is starting. What happened before it is not its own."""
+    def drain(self) -> None:
+        """Between runs, so that the next gets nothing stale."""
         super().poll()
         self._pointer, self._held = None, set()
 
@@ -55,7 +55,7 @@ class SharedDevices(Devices):
             return self._has_keys and event.control not in _WITHHELD
         return self._has_keys or not isinstance(event, TextTyped)
 
-    def _pass_on(self, *arguments: Any) -> Any:
+    def _pass_on(self, *arguments: Any, **named: Any) -> Any:
         """To ImGui."""
 
     on_key_press = on_close = on_mouse_scroll = _pass_on

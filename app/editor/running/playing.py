@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any, Literal
 
 from imgui_bundle import imgui
@@ -18,11 +19,12 @@ from tidewright.editor.workbench import Workbench
 from tidewright.matches.match import Match
 from tidewright.matches.replays import Setup
 from tidewright.shell.context import ShellContext
-from tidewright.shell.loop import LONGEST_FRAME, BaseLoop
+from tidewright.shell.loop import LONGEST_FRAME, BaseLoop, settle_memory
 from tidewright.shell.play.live import LiveScreen
 from tidewright.shell.settings import Settings
 from tidewright.shell.window.game_window import GameWindow
 from tidewright.systems.audio.player import Mixer
+from tidewright.systems.gpu.context import gpu
 from tidewright.systems.input.seating import ControlEvent
 from tidewright.systems.ui.menu import Choice
 from tidewright.tools.inspector.inspector import Inspector
@@ -90,7 +92,7 @@ class Playing:
         self, bench: Workbench, screen: RunScreen, devices: SharedDevices, settings: Settings
     ) -> None:
         self._bench, self.screen, self.devices = bench, screen, devices
-        self.tree, self.overlays = screen.tree, screen.overlays
+        self.tree, self.overlays = screen.match.display_tree, screen.overlays
         self.picture = Picture(self.tree, bench.painter)
         self._focused = self._wants_focus = True
         self._frames = 0
@@ -101,8 +103,10 @@ class Playing:
         return self.overlays.paused or (self.screen.in_menu and not self.screen.over)
 
     def open(self) -> None:
-        self.devices.reset()
+        self.devices.drain()
         self._loop.switch_to(self.screen)
+        if not gpu().headless:  # offscreen, there is no frame rate to keep
+            settle_memory()
 
     def resume(self) -> None:
         self.overlays.paused, self._wants_focus = False, True
@@ -153,6 +157,7 @@ class Playing:
 
     def close(self) -> None:
         self._bench.game_has_keys = False
+        gc.unfreeze()
         self._loop.close()
 
     def _close_menus(self) -> None:

@@ -14,7 +14,7 @@ from tidewright.editor.running.scrubbing import Scrubbing
 from tidewright.editor.running.track import HEIGHT, Track
 from tidewright.shell.viewer.transport import SPEEDS
 
-SPEED_WIDTH = 70.0
+SPEED_WIDTH = 50.0
 
 
 class Timeline:
@@ -75,13 +75,14 @@ class Timeline:
         transport, track, turn_based = self.transport, self.track, self._playback.replay.header.turn_based
         unit, playing = "move" if turn_based else "tick", transport.playing
         widgets.begin_row()
-        for icon, name, help, act in (
+        buttons: tuple[tuple[str, str, str, Callable[[], None]], ...] = (
             ("backward-fast", "Previous mark", "Page Up. Home goes to the start.", lambda: self._to_mark(-1)),
             ("backward-step", "Step back", f"One {unit}. (Left or comma)", lambda: transport.step(-1)),
             ("pause" if playing else "play", "Watch", "Plays or pauses the run. (Space)", transport.toggle),
             ("forward-step", "Step on", f"One {unit}. (Right or period)", lambda: transport.step(1)),
             ("forward-fast", "Next mark", "Page Down. End goes to the end.", lambda: self._to_mark(1)),
-        ):
+        )
+        for icon, name, help, act in buttons:
             imgui.push_item_flag(imgui.ItemFlags_.button_repeat, name.startswith("Step"))
             pressed = icon_button(icon, name, help, on=name == "Watch" and playing)
             imgui.pop_item_flag()
@@ -114,7 +115,7 @@ class Timeline:
     def _choose_speed(self) -> None:
         transport = self.transport
         imgui.set_next_item_width(SPEED_WIDTH)
-        if not imgui.begin_combo("##Speed", f"{transport.speed:g}x"):
+        if not imgui.begin_combo("##Speed", f"{transport.speed:g}x", widgets.BARE_COMBO):
             tip(f"Speed\nThis machine reaches {transport.rate:.2g}x. (- and =)")
             return
         for index, speed in enumerate(SPEEDS):

@@ -11,7 +11,8 @@ from tidewright.editor.gui.widgets import colored, tip
 from tidewright.matches.replays import clock
 from tidewright.systems.overlays.overlays import Overlays
 
-OVERLAYS_WIDTH = 124.0
+OVERLAYS_WIDTH = 102.0
+BARE_COMBO = imgui.ComboFlags_.no_arrow_button | imgui.ComboFlags_.height_largest
 
 
 def time_text(tick: int, turn_based: bool) -> str:
@@ -38,7 +39,7 @@ def keep_right(width: float) -> None:
 def choose_overlay(overlays: Overlays) -> None:
     imgui.set_next_item_width(OVERLAYS_WIDTH)
     shown = f"{style.icon('layer-group')} {(overlays.shown or 'No overlay').capitalize()}"
-    if not imgui.begin_combo("##Overlay", shown, imgui.ComboFlags_.height_largest):
+    if not imgui.begin_combo("##Overlay", shown, BARE_COMBO):
         tip("Overlay\nShows the water's fields, forces or colliders. (F3)")
         return
     overlays.get_tree().world.activate()

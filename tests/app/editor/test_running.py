@@ -441,6 +441,8 @@ def test_a_turn_based_game_is_played_scrubbed_and_played_on(tmp_path, monkeypatc
 
 
 def play_in_a_real_window(folder):
+    from tests.virtual_pad import VirtualPad  # which only Linux has
+
     with Player(folder, size=None) as user:
         user.press("F5")
         walker = user.node("Walker")
@@ -455,7 +457,11 @@ def play_in_a_real_window(folder):
         user.press("F5")
         user.wait(3)
         assert walker.position == stopped and stopped.x > 4 and user.bench.game_has_keys
-        user.press("d")
+        pad = VirtualPad(Path(folder).parent / "event0")
+        user.controls.playing.devices.pads.on_connect(pad.controller)
+        pad.axis("hat_x", 1)
+        user.wait(4)
+        assert walker.position.x > stopped.x
         user.press("Escape")
         assert user.controls.playing.screen.menu
         user.press("F8")
