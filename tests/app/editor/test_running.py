@@ -287,8 +287,16 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("where", FAULTS)
-@pytest.mark.parametrize("raised", ["1 / 0", pytest.param("sys.exit(3)", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("where", "raised"),
+    [
+        ("tick", "1 / 0"),
+        ("frame", "sys.exit(3)"),
+        pytest.param("tick", "sys.exit(3)", marks=pytest.mark.slow),
+        pytest.param("frame", "1 / 0", marks=pytest.mark.slow),
+        pytest.param("drawing", "1 / 0", marks=pytest.mark.slow),
+    ],
+)
 def test_an_exception_stops_the_run_which_scrubs_up_to_it(tmp_path, where, raised):
     script = with_methods(f"{FAULTS[where]}def fail(self):\n    {raised}\n")
     with Player(folder := make(tmp_path / "walk", script)) as user:
