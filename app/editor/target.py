@@ -28,10 +28,9 @@ def find_scene(target: str) -> Path:
     """The scene to open first. An empty folder becomes a project."""
     path = Path(target).expanduser().resolve()
     if not path.exists() and entry_of(target):
-        game = find_installed(target)
-        if game.folder is None or not isinstance(name := vars(game)["_scene"], str | Path):
+        if (scene := find_installed(target).scene_file) is None:
             raise InvalidValueError(f"{target} has no scene file: its script lays it out.")
-        return (game.folder / name).resolve()
+        return scene
     if not path.exists():
         hint = suggestion(path.name, (other.name for other in path.parent.glob("*")))
         raise InvalidValueError(
