@@ -220,6 +220,18 @@ def test_unknown_keys_are_shown_as_toml_and_can_be_removed(open_editor, folder):
     ]
 
 
+def test_a_node_is_chosen_while_its_absence_stops_the_scripts(open_editor, folder):
+    script = "class Hud(tw.Node):\n    main: Main\n\n    def _ready(self):\n        self.main.speed = 1\n"
+    (folder / "main.py").write_text(f"{SCRIPT}{script}")
+    (folder / "main.toml").write_text(f'{SCENE}\n[[node]]\ntype = "Hud"\n')
+    user = open_editor(folder, backend="numpy")
+    assert user.editor.problems
+    select(user, "Hud")
+    user.click("main", within="Inspector")
+    user.click("Main")
+    assert keys(user, "Hud")["main"] == ".." and not user.editor.problems
+
+
 def test_signals_connect_only_to_methods_that_fit_and_inherited_ones_disconnect(user, opened):
     select(user, "", dock="Node")
     user.click("Connect scored")

@@ -117,7 +117,7 @@ class References:
         if choice := self.popups.pick(slot.id, opened, lambda: self._files(suffixes)):
             slot.put(choice.value)
         elif dropped and dropped.suffix.lower() not in suffixes:
-            raise InvalidValueError(f"{slot.label} takes a {' or '.join(suffixes)} file, not {dropped.name}.")
+            raise InvalidValueError(f"{slot.label} takes {', '.join(suffixes)} files, not {dropped.name}.")
         elif dropped:
             slot.put(self._name(dropped))
 

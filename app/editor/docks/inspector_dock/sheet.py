@@ -28,11 +28,11 @@ from tidewright.editor.docks.inspector_dock.slots import (
     title,
 )
 from tidewright.editor.editor import Editor
-from tidewright.editor.files.scene_text import NodePath, SceneText, property_key
+from tidewright.editor.files.scene_text import NodePath, SceneText, path_text, property_key
 from tidewright.editor.files.toml_patch import Table, is_same
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.problems import problem_of
-from tidewright.editor.stage import IN_PLACE, Stage
+from tidewright.editor.stage import IN_PLACE, SCRIPTED, Stage
 
 Values = list[tuple[NodePath, Key, Any]]
 
@@ -273,11 +273,21 @@ class Sheet:
                 raise BadValueError(next(iter(faults.values())))
         self.editor.edit(label, after)
 
+    @functools.cached_property
+    def _scripted_root(self) -> Node:
+        return builder.build(self.editor.stage.document, builder.Leniency())
+
+    def _holder(self, path: NodePath) -> Node:
+        """Where paths start. Stand-ins will not do, as a path must lead to a node of the right class."""
+        stage = self.editor.stage
+        scripted = stage.way != SCRIPTED and self._scripted_root.get_node_or_null(path_text(path))
+        return scripted or stage.nodes[path]
+
     def _refusals(self, path: NodePath, settings: dict[Key, Any], node: Node | None = None) -> dict[Key, str]:
         """Why the file would not load, by key. They are set on the node; without one they are only read."""
         stage, faults = self.editor.stage, {}
         stage.tree.world.activate()
-        stage.reader.holder = stage.nodes[path]
+        stage.reader.holder = self._holder(path)
         for key, raw in settings.items():
             name = str(key[-1])
             try:
