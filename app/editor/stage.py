@@ -23,8 +23,11 @@ from tidewright.matches.match import DEFAULT_BOT
 from tidewright.projects.game import Game
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree, display_tree_for
+from tidewright.systems.gpu.context import WINDOW_SIZE
 from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.render.camera import CanvasLayer
 from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.ui.control import Control
 from tidewright.systems.water.node import Water2D
 
 IN_PLACE = frozenset({"position", "rotation", "scale", "z_index", "modulate", "visible"})
@@ -211,18 +214,24 @@ class Stage:
         self.nodes = {paths[node]: node for node in walk(root)}
         meant = ((path, leniency.meant.get(node, type(node))) for path, node in self.nodes.items())
         self.kinds = {path: kind for path, kind in meant if kind is not None}
-        return root
+        # A scene of controls is meant to be instanced beneath a layer.
+        return CanvasLayer(children=[root]) if isinstance(root, Control) else root
 
     def _enter_piecemeal(self, root: Node) -> None:
         """A node that cannot enter the tree or be drawn gives way to an empty one."""
         for path, node in list(self.nodes.items())[1:]:
             self.nodes[path[:-1]].remove_child(node)
+        top = self.tree.root
+        if root is not self.nodes[()]:
+            root.remove_child(self.nodes[()])
+            top = top.add_child(root)
         for path, node in self.nodes.items():
-            parent = self.nodes[path[:-1]] if path else self.tree.root
+            parent = self.nodes[path[:-1]] if path else top
             try:
                 parent.add_child(node)
                 if type(node) not in (Node, Node2D):
-                    renderer().capture(self.tree, (32, 18))
+                    # Only at full size is a control found to be outside any layer.
+                    renderer().capture(self.tree, WINDOW_SIZE if isinstance(node, Control) else (32, 18))
             except Exception as error:
                 self.problems.append(problem_of(error, self.folder, path))
                 if node.get_parent() is parent:

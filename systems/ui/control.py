@@ -366,10 +366,17 @@ class Control(Node2D):
         self._gui.forget(self)
 
 
+def _is_in_metres(control: Control, canvas: Canvas) -> bool:
+    """The editor's zoom does not count."""
+    display = control.get_tree().world.resource(Display)
+    zoom = display.screen.size.y / display.drawn.size.y
+    return control._layer() is None and canvas.pixels_per_unit > _MOST_MAGNIFIED * max(zoom, 1.0)
+
+
 def _within_window(draw: Callable[[Any, Canvas], None]) -> Callable[[Any, Canvas], None]:
     @functools.wraps(draw)
     def wrapper(control: Control, canvas: Canvas) -> None:
-        if canvas.pixels_per_unit > _MOST_MAGNIFIED and control._layer() is None:
+        if canvas.pixels_per_unit > _MOST_MAGNIFIED and _is_in_metres(control, canvas):
             raise InvalidValueError(
                 f"{control!r} would be drawn in metres. Put it beneath a tw.CanvasLayer, or scale it down."
             )

@@ -115,3 +115,11 @@ def test_a_broken_scene_is_shown_until_it_is_mended(open_editor, bay, old, new, 
     assert bool(user.editor.stage.live(BOAT)) == shows_boat
     user.press("ctrl+z")
     assert not user.editor.problems and user.editor.stage.live(BOAT)
+
+
+@pytest.mark.parametrize(("root", "faulty"), [("Panel", []), ("Node2D", [("Label",)])])
+def test_a_control_needs_a_layer_unless_it_is_the_root(open_editor, tmp_path, root, faulty):
+    (tmp_path / "hud.toml").write_text(f'[[node]]\ntype = "{root}"\n[[node]]\ntype = "Label"\ntext = "Hi"\n')
+    user = open_editor(tmp_path / "hud.toml")
+    assert [one.node for one in user.editor.problems if one.node is not None] == faulty
+    assert bool(user.editor.problems) == bool(faulty)
