@@ -31,12 +31,16 @@ from tidewright.projects.tree_builder import load_translations
 from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.audio.player import SOUND_SUFFIXES, AudioStreamPlayer
 from tidewright.systems.input.review import review_actions
+from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.liquid.starts import read_liquid
 from tidewright.systems.physics.objects import CollisionObject2D
 from tidewright.systems.storage.files import Files
 from tidewright.systems.tiles.level import open_maps
 from tidewright.systems.translation.placeholders import mismatches
 from tidewright.systems.turns.rules import Rules
 from tidewright.systems.ui.control import Control
+from tidewright.systems.water.node import Water2D
+from tidewright.systems.water.starts import read_water
 
 FILE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".glsl", ".tmx", ".tmj", *SOUND_SUFFIXES)
 
@@ -190,6 +194,10 @@ class _Description:
                 self._playable.add(path)
         elif isinstance(node, Control) and key in ("font", "theme.font") and name:
             _check_font(self.files.find(name))
+        elif isinstance(node, Water2D) and key == "start_file" and name:
+            read_water(self.files.find(name), name, node.side_view)
+        elif isinstance(node, Liquid2D) and key == "start_file" and name:
+            read_liquid(self.files.find(name), name)
         elif name.lower().endswith(FILE_SUFFIXES) and _is_the_engines(node, key):
             self.files.find(name)
 

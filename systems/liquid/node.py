@@ -19,7 +19,7 @@ from tidewright.ecs.world.registry import transient
 from tidewright.ecs.world.transform import Floats
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.systems.gpu.backend import FluidBackend
-from tidewright.systems.liquid import settings
+from tidewright.systems.liquid import settings, starts
 from tidewright.systems.liquid.readings import LiquidReading, read
 from tidewright.systems.liquid.sleep import TIME_TO_SLEEP
 from tidewright.systems.liquid.solver import filling, saving
@@ -38,9 +38,10 @@ from tidewright.systems.liquid.zones import Disturbance
 from tidewright.systems.physics.collider import ALL_LAYERS
 from tidewright.systems.physics.motions import colliders_at_rest
 from tidewright.systems.physics.shapes import number, pair
+from tidewright.systems.storage.files import Files
 
 LIQUIDS = "_liquids"
-GRID_PROPERTIES = "size", "cell_size", "level"
+GRID_PROPERTIES = "size", "cell_size", "start_file", "level"
 
 
 class Liquid2D(Node2D):
@@ -53,6 +54,8 @@ class Liquid2D(Node2D):
     size: Metres[Point] = Vector2(32.0, 18.0)
     cell_size: Metres[float | None] = None
     """A cell holds four particles. By default it suits the size, and is at most 0.25 m."""
+    start_file: str | None = None
+    """Liquid that the editor kept, in place of filling up to `level`."""
     level: Metres[float] = 0.0
     """It starts filled to this height, round whatever is there on its first tick."""
 
@@ -261,8 +264,12 @@ class Liquid2D(Node2D):
             return
         self._origin()
         if self._tank is None:
-            self._build()
-            self._fill((0, 0, math.inf, self.level), 0, (0, 0))
+            tank = self._build()
+            if self.start_file:
+                path = self.get_tree().world.resource(Files).find(self.start_file)
+                starts.begin_from(tank, starts.read_liquid(path, self.start_file), self._limit())
+            else:
+                self._fill((0, 0, math.inf, self.level), 0, (0, 0))
             while self._waiting:
                 self.fill(*self._waiting.pop(0))
             self._unplaced = self.particle_count

@@ -232,7 +232,7 @@ class FieldOverlay(Overlay):
         canvas.draw_multiline(np.stack((x, bottom), axis=1), ends, colors, width * 1.4)
 
     def _draw_flow(self, canvas: Canvas, water: Fluid) -> None:
-        spacing = ARROW_SPACING * self._display().view.scale.x
+        spacing = ARROW_SPACING * self._metres_per_unit()
         patch, window, _, shown = self._readings[water]
         (left, bottom, *_), side = window.area, window.spacing
         stride, (rows, columns) = max(1, round(spacing / side)), shown.shape

@@ -52,7 +52,7 @@ class ForceOverlay(Overlay):
         arrows = [*self._on_hulls(), *self._on_others()]
         if not self.key_newtons:
             return
-        metres_per_newton = KEY_LENGTH * self._display().view.scale.x / self.key_newtons
+        metres_per_newton = KEY_LENGTH * self._metres_per_unit() / self.key_newtons
         for name, places, newtons in arrows:
             if name not in self.colors:
                 others = len(self.colors.keys() - COLORS.keys())

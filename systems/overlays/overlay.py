@@ -23,12 +23,17 @@ class Overlay(Node2D):
     """Draws on the world in `_draw`, and fills the legend's panel."""
 
     WIDTH = 300.0
+    unit = 1.0
+    """The screen units in one of its arrows'. The editor sets it, as it shows more or less than the screen."""
 
     def _ready(self) -> None:
         self.z_index = ABOVE_THE_GAME
 
     def _display(self) -> Display:
         return self.get_tree().world.resource(Display)
+
+    def _metres_per_unit(self) -> float:
+        return self._display().view.scale.x * self.unit
 
     def title(self) -> str:
         raise NotImplementedError

@@ -50,7 +50,7 @@ class PartingSystem(System):
                 cpu = water.solver._basin.cpu
                 starting = not cpu.parted and cpu.time == 0
                 _part(water, delta)
-                if starting and water.start_flowing and cpu.barriers is not None:
+                if starting and water.start_flowing and not water.start_file and cpu.barriers is not None:
                     _settle_again(water, delta)
 
 

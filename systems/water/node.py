@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
@@ -26,6 +28,7 @@ from tidewright.systems.storage.files import Files
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SIDE, flag, number, pair
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Gauge, Source, Wall
+from tidewright.systems.water.starts import begin_from, read_water
 
 T = TypeVar("T")
 GRID_PROPERTIES = (
@@ -37,6 +40,7 @@ GRID_PROPERTIES = (
     "bed_range",
     "initial_depth",
     "initial_velocity",
+    "start_file",
     "start_flowing",
 )
 WATERS, COSMETIC_WATERS = "_waters", "_cosmetic_waters"
@@ -45,6 +49,7 @@ RIM_WIDTH = 0.2
 """Metres. A rim's walls stand outside the grid."""
 FLOOR_SLACK = 0.02
 """Metres beneath a side view that count as in it, for a body whose origin is at its feet."""
+_settles = ContextVar("settles", default=True)
 
 for _kind in (*EDGE_TYPES.values(), Source, Gauge):
     register(_kind)
@@ -92,6 +97,34 @@ class Setting(Generic[T]):
             node._settings[self.name] = value
 
 
+class Roughness(Setting[Any], Generic[T]):
+    """A setting that may also name an image. As `bed` does, it then reads as the name."""
+
+    def __get__(self, node: Water2D | None, owner: type) -> Any:
+        if node is not None and node._images and self.name in node._images:
+            return node._images[self.name]
+        return super().__get__(node, owner)
+
+    def __set__(self, node: Water2D, value: Any) -> None:
+        images = {name: image for name, image in (node._images or {}).items() if name != self.name}
+        if isinstance(value, str):
+            images[self.name] = value
+            value = node._shades(value, self.name, node._solver.shape) if node._solver else self.default
+        super().__set__(node, value)
+        if images or node._images:
+            node._images = images
+
+
+@contextmanager
+def unsettled() -> Iterator[None]:
+    """Waters that are made meanwhile skip `start_flowing`. The editor has their flow already."""
+    token = _settles.set(False)
+    try:
+        yield
+    finally:
+        _settles.reset(token)
+
+
 class Water2D(Node2D):
     """Simulated water, seen from above or from the side. Every `Hull` over it floats on it.
 
@@ -112,6 +145,8 @@ class Water2D(Node2D):
     initial_depth: ArrayLike | None = transient(None)
     """In metres, in place of filling up to `level`."""
     initial_velocity: ArrayLike | None = transient(None)
+    start_file: str | None = None
+    """Water that the editor kept, in place of `level`'s, the initial arrays' and `start_flowing`'s."""
     start_flowing: bool = False
     """Whether its rivers, springs and wind have already made a steady flow."""
 
@@ -122,10 +157,14 @@ class Water2D(Node2D):
 
     dispersive = Setting(True)
     """Whether an impact spreads as a train of ripples, and a boat trails a V."""
-    friction = Setting(0.003)
-    """The bed's quadratic friction coefficient, or an array of them as (rows, columns)."""
-    manning = Setting(0.0)
-    """Manning's n, or an array of them. Its drag adds to `friction`."""
+    friction = Roughness[float | NDArray[np.float64] | str](0.003)
+    """The bed's quadratic friction coefficient, an array of them as (rows, columns), or a greyscale image."""
+    friction_range: Point = (0.0, 1.0)
+    """The friction of an image's black and white."""
+    manning = Roughness[float | NDArray[np.float64] | str](0.0)
+    """Manning's n, an array of them, or a greyscale image. Its drag adds to `friction`."""
+    manning_range: Point = (0.0, 0.2)
+    """The n of an image's black and white."""
     damping = Setting[Annotated[float, Quantity("m²/s")]](0.01)
     """How quickly the shortest ripples fade, in m²/s."""
     wind = Setting[MetresPerSecond[Point]]((0.0, 0.0))
@@ -168,6 +207,7 @@ class Water2D(Node2D):
 
     _solver: Water | None = transient(None)
     _settings: dict[str, Any] = transient({})
+    _images: dict[str, str] | None = None  # of `friction` and `manning`
     _falling: NDArray[np.float64] | None = None  # see spill.py
     _top: float = transient(math.inf)  # of a side view's walls, if it has no rim
     _parting: Any = transient(None)  # see gates.py
@@ -319,11 +359,15 @@ class Water2D(Node2D):
         depth = np.maximum(self.level - bed, 0.0) if self.initial_depth is None else self.initial_depth
         names = [name for name, value in vars(Water2D).items() if isinstance(value, Setting)]
         settings = {name: getattr(self, name) for name in names}
+        settings |= {name: self._shades(one, name, bed.shape) for name, one in (self._images or {}).items()}
         backend = self.get_tree().world.resource(FluidBackend).name
         water = Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
         if self.rim is not None:
             self._check_rim(self.rim, water.bed)
-        if flag("start_flowing", self.start_flowing):
+        if self.start_file:
+            path = self.get_tree().world.resource(Files).find(self.start_file)
+            begin_from(water, read_water(path, self.start_file, self.side_view))
+        elif flag("start_flowing", self.start_flowing) and _settles.get():
             water.settle()
         return water
 
@@ -341,8 +385,12 @@ class Water2D(Node2D):
             )
         if self.bed is None:
             return np.zeros((rows, columns), np.float32)
-        path = self.get_tree().world.resource(Files).find(self.bed)
-        return bed_from_image(path, *self.bed_range, shape=(rows, columns))
+        return self._shades(self.bed, "bed", (rows, columns))
+
+    def _shades(self, image: str, name: str, shape: tuple[int, ...]) -> NDArray[np.floating]:
+        low, high = pair(f"{name}_range", getattr(self, f"{name}_range"))
+        path = self.get_tree().world.resource(Files).find(image)
+        return bed_from_image(path, low, high, shape=(shape[0], shape[1]))
 
     def _save_state(self) -> Any:
         return self.solver._state(banded=True) | ({"top": self._top} if self._top < math.inf else {})

@@ -15,11 +15,12 @@ from tidewright.ecs.world import registry
 from tidewright.projects.game import Game
 from tidewright.projects.scripts import PREFIX, file_of, project_files
 from tidewright.systems.replay.reader import stamp_of
+from tidewright.systems.storage import start_files
 from tidewright.systems.tiles.tiled import files_read
 
 IMAGES = (".png", ".jpg", ".jpeg", ".webp")
 MAPS = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".tiled-project")
-WATCHED = (".py", ".toml", ".po", ".csv", ".glsl", *MAPS, *IMAGES)
+WATCHED = (".py", ".toml", ".po", ".csv", ".glsl", *MAPS, *IMAGES, *start_files.SUFFIXES)
 Stamps = dict[Path, tuple[int, int]]
 
 

@@ -15,6 +15,7 @@ from tidewright.ecs.files.text import shown
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.projects.scripts import NOT_THE_GAMES, has_module
 from tidewright.systems.replay.outputs import REPLAY, is_sealed
+from tidewright.systems.storage import start_files
 from tidewright.systems.storage.files import RESOURCES
 from tidewright.systems.tiles.tiled import project_of
 from tidewright.tools.shipping.folder import MANIFEST
@@ -32,7 +33,7 @@ NAMING = (".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".glsl
 """What the engine follows to other files, as it does scenes."""
 MEDIA = (
     ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".wav", ".ogg", ".mp3",
-    ".flac", ".ttf", ".otf", ".ttc", ".po", ".woff", ".woff2", *NAMING,
+    ".flac", ".ttf", ".otf", ".ttc", ".po", ".woff", ".woff2", *start_files.SUFFIXES, *NAMING,
 )  # fmt: skip
 
 

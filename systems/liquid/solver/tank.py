@@ -100,7 +100,7 @@ class Tank:
         self.count = 0
         self._append(particles)
 
-    def add(self, points: Floats, velocity: Any, dye: int, first_moves: Any = None) -> None:
+    def add(self, points: Floats, velocity: Any, dye: Any, first_moves: Any = None) -> None:
         """Their next moves, in metres, are by default those of their velocity."""
         self.finish()
         new = Particle.zeros(len(points))

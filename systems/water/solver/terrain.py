@@ -21,18 +21,26 @@ def bed_from_image(path: str | Path, low: float, high: float, shape: tuple[int, 
     high = checks.number("high", high, -MAX_HEIGHT, MAX_HEIGHT, "m")
     if shape is not None:
         shape = checks.grid_shape("The bed", tuple(map(int, checks.field("shape", shape, (2,), 0))))
+    shades = shades_of(path, resampled=shape is not None)
+    return low + (high - low) * (shades if shape is None else resample(shades, shape))[::-1]
+
+
+def shades_of(path: str | Path, *, resampled: bool = True) -> F64:
+    """From 0 to 1, with the top row first. Unless it is to be `resampled`, it must fit a grid."""
     try:
         with Path(path).open("rb") as file, Image.open(file) as image:
             ImageOps.exif_transpose(image, in_place=True)
-            if shape is None:
+            if not resampled:
                 checks.grid_shape(str(path), (image.height, image.width))
             if image.mode == "F":
                 raise InvalidValueError(f"{path} holds floats, not 8 or 16 bit greys. Pass them as an array.")
             deep = image.mode.startswith("I")
-            shades = np.asarray(image if deep else image.convert("L"), np.float64) / (65535 if deep else 255)
+            return np.asarray(image if deep else image.convert("L"), np.float64) / (65535 if deep else 255)
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise InvalidValueError(f"{path} cannot be read as an image: {error}") from None
-    if shape is not None:
-        resized = Image.fromarray(shades.astype(np.float32)).resize(shape[::-1], Image.Resampling.BILINEAR)
-        shades = np.asarray(resized, np.float64)
-    return low + (high - low) * shades[::-1]
+
+
+def resample(values: F64, shape: tuple[int, int], box: tuple[float, float, float, float] | None = None) -> F64:
+    """All of it, or a `box` of its pixels."""
+    image = Image.fromarray(values.astype(np.float32))
+    return np.asarray(image.resize(shape[::-1], Image.Resampling.BILINEAR, box), np.float64)
