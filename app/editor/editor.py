@@ -113,7 +113,7 @@ class Editor:
         self,
         label: str,
         values: Iterable[tuple[NodePath, Key, Any]],
-        files: Mapping[Path, bytes] | None = None,
+        files: Mapping[Path, bytes | None] | None = None,
     ) -> None:
         """Set keys of the open scene's nodes to TOML values. `dataclasses.MISSING` removes one."""
         self.edit(label, self.text.with_values(values), files)
@@ -122,7 +122,7 @@ class Editor:
         self,
         label: str,
         text: SceneText | None = None,
-        files: Mapping[Path, bytes] | None = None,
+        files: Mapping[Path, bytes | None] | None = None,
         select: Sequence[NodePath] | None = None,
     ) -> None:
         """One step of the history: a new `text` for the open scene, and new contents for other `files`."""

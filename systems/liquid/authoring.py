@@ -21,7 +21,7 @@ def carry_liquid_over(old: Liquid2D, new: Liquid2D) -> None:
 
 
 def hold_bodies_still(tree: Tree) -> None:
-    """For steps in which only the fluids move: a liquid then flows round a rigid body as round a static one."""
+    """For steps in which only the fluids move: a rigid body is then as solid as a static one."""
     states = tree.world.resource(Motions).bodies = colliders_at_rest(tree)
     states["kind"][states["kind"] == RIGID] = STATIC
     states["vx"] = states["vy"] = states["spin"] = 0.0

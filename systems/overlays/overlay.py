@@ -24,7 +24,7 @@ class Overlay(Node2D):
 
     WIDTH = 300.0
     unit = 1.0
-    """The screen units in one of its arrows'. The editor sets it, as it shows more or less than the screen."""
+    """Scales its arrows. The editor sets it, as it shows more or less than the screen."""
 
     def _ready(self) -> None:
         self.z_index = ABOVE_THE_GAME

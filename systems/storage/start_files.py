@@ -48,7 +48,9 @@ def read_start(path: Path, kind: str) -> Start:
     if not isinstance(heading, dict) or heading.get("tidewright") != kind:
         raise InvalidValueError(f"it is not a {kind}'s start, as the editor keeps one.")
     if heading.get("format") != FORMAT:
-        raise InvalidValueError(f"it has format {heading.get('format')!r:.20}, and this release reads {FORMAT}.")
+        raise InvalidValueError(
+            f"it has format {heading.get('format')!r:.20}, and this release reads {FORMAT}."
+        )
     cell_size, shapes = heading.get("cell_size"), heading.get("arrays")
     sized = isinstance(cell_size, int | float) and 1e-4 <= cell_size <= 1e5
     if not (sized and isinstance(shapes, dict) and all(map(_is_shape, shapes.values()))):

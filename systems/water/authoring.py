@@ -39,6 +39,13 @@ def reshape_bed(water: Water2D, window: Window, heights: F64, *, stirred: bool, 
         basin.put("flow", cells, stored(depth * basin.liquid[cells])[None])
 
 
+def heights_of(water: Water2D) -> tuple[float, float]:
+    """A side view's underside, and the highest of its level and its ground."""
+    return water._bottom, max(
+        water.level or 0.0, float(water.solver._basin.ground().max()), water._bottom + 1
+    )
+
+
 def cell_at(water: Water2D, x: float, y: float) -> tuple[int, int]:
     """The nearest row and column to a point in its own metres."""
     row, column = (

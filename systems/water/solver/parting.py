@@ -72,7 +72,9 @@ class Footprints:
             self._move_water(old, wettable)
         elif cpu.time == 0:  # it was filled round them; a kept start, round some of them already
             had, has = old[COVERED, wettable], new[COVERED, wettable]
-            self._add(wettable, -self._depths(wettable) * (np.maximum(has - had, 0) / np.maximum(1 - had, 1e-6)))
+            self._add(
+                wettable, -self._depths(wettable) * (np.maximum(has - had, 0) / np.maximum(1 - had, 1e-6))
+            )
         flipped = cells[(old[COVERED, cells] > 0) != (new[COVERED, cells] > 0)]
         old[:, cells], cpu.barriers = new[:, cells], old
         if flipped.size:

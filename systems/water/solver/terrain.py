@@ -40,7 +40,9 @@ def shades_of(path: str | Path, *, resampled: bool = True) -> F64:
         raise InvalidValueError(f"{path} cannot be read as an image: {error}") from None
 
 
-def resample(values: F64, shape: tuple[int, int], box: tuple[float, float, float, float] | None = None) -> F64:
+def resample(
+    values: F64, shape: tuple[int, int], box: tuple[float, float, float, float] | None = None
+) -> F64:
     """All of it, or a `box` of its pixels."""
     image = Image.fromarray(values.astype(np.float32))
     return np.asarray(image.resize(shape[::-1], Image.Resampling.BILINEAR, box), np.float64)

@@ -1,0 +1,154 @@
+"""What the water's tools draw over the stage, and the widgets that they share."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from imgui_bundle import imgui
+from numpy.typing import NDArray
+from PIL import Image
+
+from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.rect import Rect2
+from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.editor.gui import style
+from tidewright.editor.gui.widgets import colored, tip
+from tidewright.editor.viewport.view import View
+from tidewright.editor.viewport.viewport import Tool
+from tidewright.editor.workbench import Workbench
+
+BADGE = 11.0
+"""A marker's radius, in points."""
+SHADE = style.BACKGROUND.with_alpha(0.82)
+LARGEST_TINT = 1024
+CLICK = 4.0
+"""The points that the mouse may move in a click."""
+
+
+class WaterTool(Tool):
+    group = 10
+
+    def __init__(self, bench: Workbench) -> None:
+        self.bench, self.editor = bench, bench.editor
+
+    @property
+    def view(self) -> View:
+        return self.bench.viewport.view
+
+
+def is_cancelled() -> bool:
+    return imgui.is_key_pressed(imgui.Key.escape, False)
+
+
+def is_right_click() -> bool:
+    """And not the end of a pan."""
+    return imgui.is_mouse_released(1) and imgui.get_io().mouse_drag_max_distance_sqr[1] < CLICK * CLICK
+
+
+def label(view: View, place: Point, *lines: str, color: Color = style.TEXT) -> None:
+    """With its top left at a place in the window, or as near as fits."""
+    canvas, text = imgui.get_window_draw_list(), "\n".join(lines)
+    size = Vector2(*imgui.calc_text_size(text)) + (14, 8)
+    (left, top), (right, bottom) = view.area.position, view.area.end - size - (4, 4)
+    corner = Vector2(round(max(min(place[0], right), left + 4)), round(max(min(place[1], bottom), top + 4)))
+    canvas.add_rect_filled(corner, corner + size, style.packed(SHADE), 5)
+    canvas.add_text(corner + (7, 4), style.packed(color), text)
+
+
+def ring(place: Point, radius: float, color: Color, width: float = 1.5) -> None:
+    canvas = imgui.get_window_draw_list()
+    canvas.add_circle(place, radius, style.packed(SHADE.with_alpha(0.45 * color.a)), 0, width + 2)
+    canvas.add_circle(place, radius, style.packed(color), 0, width)
+
+
+def line(start: Point, end: Point, color: Color, width: float = 1.5) -> None:
+    canvas = imgui.get_window_draw_list()
+    canvas.add_line(start, end, style.packed(SHADE.with_alpha(0.45 * color.a)), width + 2)
+    canvas.add_line(start, end, style.packed(color), width)
+
+
+def outline(view: View, area: Rect2, color: Color) -> None:
+    corners = [view.to_window(area.position + area.size * way) for way in ((0, 0), (1, 0), (1, 1), (0, 1))]
+    for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
+        line(start, end, color)
+
+
+def badge(place: Vector2, icon: str, color: Color, lit: bool = False) -> None:
+    canvas, text = imgui.get_window_draw_list(), style.icon(icon)
+    canvas.add_circle_filled(place, BADGE, style.packed(color if lit else SHADE))
+    canvas.add_circle(place, BADGE, style.packed(color), 0, 1.5)
+    corner = place - Vector2(*imgui.calc_text_size(text)) / 2
+    canvas.add_text(corner, style.packed(style.BACKGROUND if lit else color), text)
+
+
+def number(
+    name: str,
+    value: float,
+    low: float,
+    high: float,
+    unit: str,
+    help: str,
+    speed: float = 0.0,
+    column: float = 0.0,
+) -> float:
+    """A field in a tool's row. With no `speed`, dragging it multiplies it."""
+    colored(name, style.TEXT)
+    imgui.same_line(column)
+    imgui.set_next_item_width(80)
+    places = 0 if unit == "%%" else 3 if 0 < abs(value) < 0.1 else 2
+    speed = speed or max(abs(value), 0.01) / 80
+    flags = imgui.SliderFlags_.always_clamp
+    changed, new = imgui.drag_float(
+        f"##{name}", value, speed, low, high, f"%.{places}f {unit}".strip(), flags
+    )
+    tip(help)
+    imgui.same_line(0, 12)
+    return round(new, 3) if changed and math.isfinite(new) else value
+
+
+def choice(chosen: str, options: dict[str, str]) -> str:
+    """A row of radio buttons, each with its tip."""
+    for option, help in options.items():
+        if imgui.radio_button(option, option == chosen):
+            chosen = option
+        tip(help)
+        imgui.same_line(0, 12)
+    return chosen
+
+
+class Tint:
+    """A colour over a water, whose opacity varies by cell."""
+
+    def __init__(self, bench: Workbench, color: Color) -> None:
+        self.bench, self.color = bench, color
+        self._picture: imgui.ImTextureRef | None = None
+
+    def set(self, opacity: NDArray[Any]) -> None:
+        """Its lowest row comes first. Call it before `draw` in a frame."""
+        step = math.ceil(max(opacity.shape) / LARGEST_TINT)
+        opacity = opacity[::step, ::step][::-1]
+        pixels = np.empty((*opacity.shape, 4), np.uint8)
+        pixels[..., :3], pixels[..., 3] = np.multiply(self.color[:3], 255), opacity * 255
+        if self._picture is not None:
+            self.bench.painter.forget(self._picture)
+        self._picture = self.bench.painter.picture(Image.fromarray(pixels))
+
+    def draw(self, area: Rect2) -> None:
+        if self._picture is not None:
+            view = self.bench.viewport.view
+            corners = (view.to_window(area.position + area.size * way) for way in ((0, 1), (1, 0)))
+            imgui.get_window_draw_list().add_image(self._picture, *corners)
+
+
+def band(view: View, origin: Vector2, cell: float, lows: Any, highs: Any, opacity: Any, color: Color) -> None:
+    """A side view's tint: a column for each cell in view, or for each few points."""
+    canvas, region = imgui.get_window_draw_list(), view.region
+    step = max(int(2 / (cell * view.zoom)), 1)
+    first, last = (int((x - origin.x) / cell) for x in (region.position.x, region.end.x))
+    for column in range(max(first, 0), min(last + 1, len(lows)), step):
+        if opacity[column] > 0:
+            start = view.to_window(origin + (column * cell, float(highs[column])))
+            end = view.to_window(origin + ((column + step) * cell, float(lows[column])))
+            canvas.add_rect_filled(start, end, style.packed(color.with_alpha(float(opacity[column]))))

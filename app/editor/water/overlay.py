@@ -1,0 +1,97 @@
+"""Shows one of the engine's overlays on the stage, with its legend in the viewport's corner."""
+
+from __future__ import annotations
+
+from imgui_bundle import imgui
+
+from tidewright.ecs.scene.node import Node, ProcessMode
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.world.vector import Vector2
+from tidewright.editor.gui import style
+from tidewright.editor.stage import Stage
+from tidewright.editor.viewport.viewport import Viewport
+from tidewright.editor.water import marks
+from tidewright.editor.workbench import Workbench
+from tidewright.systems.overlays.catalog import FIELDS, OVERLAY_NAMES
+from tidewright.systems.overlays.field_overlay import FieldOverlay
+from tidewright.systems.overlays.overlay import Overlay
+from tidewright.systems.overlays.overlays import LEGEND_LAYER, overlay_after, overlay_named
+from tidewright.systems.render.camera import CanvasLayer
+from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.render.plugin import Display
+from tidewright.systems.ui import theme
+
+LEGEND_SCALE, MARGIN = 0.9, 10.0
+
+
+class _Legend(Node2D):
+    """The screen's units follow the game's camera, so it undoes that to keep its place and its size."""
+
+    cosmetic = True
+    process_mode = ProcessMode.ALWAYS
+    overlay: Overlay
+    viewport: Viewport
+
+    def _process(self, delta: float) -> None:
+        view, screen = self.viewport.view, self.get_tree().world.resource(Display).view
+        self.overlay.unit = unit = LEGEND_SCALE / view.zoom / screen.scale.x
+        self.position = screen.to_inner(view.to_world(view.area.position + (MARGIN, MARGIN)))
+        self.scale = Vector2(unit, unit)
+
+    def _draw(self, canvas: Canvas) -> None:
+        size = Vector2(self.overlay.WIDTH + 32, self.overlay.legend_height() + 50)
+        theme.draw_panel(canvas, (0, -size.y), size, radius=8)
+        canvas.draw_string(self.overlay.title(), (16, -22), 17, theme.GOLD, bold=True)
+        self.overlay.draw_legend(canvas, Vector2(16, -42))
+
+
+class StageOverlay:
+    def __init__(self, bench: Workbench) -> None:
+        self.bench, self.editor = bench, bench.editor
+        self.shown: str | None = None
+        self.overlay: Overlay | None = None
+        self._holder: Node | None = None
+        self._unheeded = 0.0
+        self.editor.hooks.staged.append(self._staged)
+
+    def show(self, name: str | None) -> None:
+        stage, self.shown = self.editor.stage, name
+        stage.tree.world.activate()
+        if self._holder is not None:
+            self._holder.free()
+        self._holder = self.overlay = None
+        stage.revision += 1
+        if name is not None:
+            self.overlay = overlay_named(name)
+            legend = _Legend(overlay=self.overlay, viewport=self.bench.viewport)
+            children = [self.overlay, CanvasLayer(layer=LEGEND_LAYER, children=[legend])]
+            holder = Node("EditorOverlay", cosmetic=True, process_mode=ProcessMode.ALWAYS, children=children)
+            self._holder = stage.tree.root.add_child(holder)
+
+    def show_next(self) -> None:
+        self.show(overlay_after(self.shown, self.editor.stage.tree))
+
+    def draw_menu(self) -> None:
+        for name in (None, *OVERLAY_NAMES):
+            title = FIELDS[name].title if name in FIELDS else (name or "no overlay").capitalize()
+            if imgui.menu_item(title, "", name == self.shown)[0]:
+                self.show(name)
+
+    def draw_readout(self) -> None:
+        """A marking. The cross-section follows the pointer too."""
+        if not isinstance(overlay := self.overlay, FieldOverlay):
+            return
+        stage, view, io = self.editor.stage, self.bench.viewport.view, imgui.get_io()
+        display, mouse = stage.tree.world.resource(Display), Vector2(*io.mouse_pos)
+        pointer = display.view.to_inner(view.to_world(mouse)) if imgui.is_item_hovered() else None
+        if pointer != display.pointer:
+            display.pointer, stage.revision = pointer, stage.revision + 1
+        if pointer is not None and (lines := overlay.readout()):
+            marks.label(view, mouse + (16, -52), *lines, color=style.ACCENT)
+        if (unheeded := self._unheeded + io.delta_time * self.bench.busy) > 1:
+            overlay._process(unheeded)  # the stage's frames take no time, so its range would never narrow
+        self._unheeded = unheeded if unheeded <= 1 else 0.0
+
+    def _staged(self, old: Stage | None, stage: Stage) -> None:
+        self._holder = None
+        self.show(self.shown)
