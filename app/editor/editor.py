@@ -24,6 +24,7 @@ from tidewright.projects.game import Game
 from tidewright.projects.project import plain_name
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.water.node import unsettled
 from tidewright.tools.reloading.versions import IMAGES, Version, Watcher, forget_modules
 
 _UNREADABLE = SceneText.read(Path(), EMPTY_SCENE.format(name="Unreadable").encode())
@@ -194,7 +195,8 @@ class Editor:
 
     def restage(self, way: int = SCRIPTED) -> None:
         old, text = self._stage, self._read_text()
-        self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, way)
+        with unsettled():  # water/flow.py carries the old stage's flow over, or else settles it
+            self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, way)
         self.games.sort(key=lambda game: game is not self.stage.game)  # so that it is tried first next time
         self.select(self.selection)
         try:

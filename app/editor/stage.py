@@ -27,7 +27,7 @@ from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree, display_tree_for
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.render.gl.renderer import renderer
-from tidewright.systems.water.node import Water2D, unsettled
+from tidewright.systems.water.node import Water2D
 
 IN_PLACE = frozenset({"position", "rotation", "scale", "z_index", "modulate", "visible"})
 """A change to one of these is made to the node as it stands. Any other builds the stage again."""
@@ -61,7 +61,7 @@ class Stage:
         self.game, self.way = games[0], way
         attempts = [(SCRIPTED, game) for game in games] + [(PLAIN, games[0]), (PIECEMEAL, games[0])]
         failure: list[Problem] = []
-        with self._noting_slips(), unsettled():  # see water/flow.py
+        with self._noting_slips():
             for self.way, self.game in (attempt for attempt in attempts if attempt[0] >= way):
                 try:
                     self._build()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from tidewright.ecs.scene.node import Node, ProcessMode
 from tidewright.ecs.scene.node2d import Node2D
-from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.input.seating import ControlEvent
@@ -35,18 +34,6 @@ _OTHERS: dict[str, type[Overlay]] = {
 _CURSOR_WAYS = {"left": (-1, 0), "right": (1, 0), "down": (0, -1), "up": (0, 1)}
 
 
-def overlay_named(name: str) -> Overlay:
-    return FieldOverlay(field=FIELDS[name]) if name in FIELDS else _OTHERS[name]()
-
-
-def overlay_after(shown: str | None, tree: Tree) -> str | None:
-    """Or none after the last. It passes over those of a fluid, or of paths, that the scene lacks."""
-    cycle = None, *OVERLAY_NAMES, None
-    unused = OF_LIQUID if not all_liquids(tree) else set() if all_waters(tree) else OF_WATER
-    unused = unused if has_paths(tree) else unused | {"paths"}
-    return next(name for name in cycle[cycle.index(shown) + 1 :] if name not in unused)
-
-
 class Overlays(Node):
     """F3 or a pad's Back cycles. While one is shown, F4 or LB pauses, F5 or RB steps, F2 hides it."""
 
@@ -71,11 +58,16 @@ class Overlays(Node):
             self.paused = False
             self._stick.clear()
         else:
-            self.overlay = self.add_child(overlay_named(name))
+            overlay = FieldOverlay(field=FIELDS[name]) if name in FIELDS else _OTHERS[name]()
+            self.overlay = self.add_child(overlay)
             self.add_child(CanvasLayer(layer=LEGEND_LAYER, children=[Legend(overlays=self)]))
 
     def show_next(self) -> None:
-        self.show(overlay_after(self.shown, self.get_tree()))
+        """Or none after the last. It passes over those of a fluid, or of paths, that the scene lacks."""
+        tree, cycle = self.get_tree(), (None, *OVERLAY_NAMES, None)
+        unused = OF_LIQUID if not all_liquids(tree) else set() if all_waters(tree) else OF_WATER
+        unused = unused if has_paths(tree) else unused | {"paths"}
+        self.show(next(name for name in cycle[cycle.index(self.shown) + 1 :] if name not in unused))
 
     def control(self, event: ControlEvent) -> bool:
         """Act on an overlay control, and say whether it was one."""

@@ -81,8 +81,10 @@ def fill(water: Water2D, mask: Mask, level: float) -> None:
 
 def _connected(free: Mask, row: int, column: int) -> Mask:
     """It spreads along whole runs of free cells, across and then up, until it finds no more."""
-    across, up = _runs(free)[free], _runs(free.T).T[free]
     found = np.zeros_like(free)
+    if not free[row, column]:
+        return found
+    across, up = _runs(free)[free], _runs(free.T).T[free]
     found[row, column] = True
     reached, count = found[free], 0
     while count != (count := int(reached.sum())):

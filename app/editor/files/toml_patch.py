@@ -16,7 +16,7 @@ from tidewright.ecs.files.text import LINE_WIDTH, assignment, dotted, inline
 from tidewright.editor.files.toml_spans import Key, Line, Span, lines_of
 
 Table = dict[str, Any]
-_SPREAD = ("components", "properties", "without", "actions")
+_SPREAD = ("components", "properties", "without", "actions", "edges")
 """Tables that get a line for each key."""
 _NEWLINE = re.compile(r"\r\n|\r|\n")
 

@@ -72,6 +72,13 @@ class Viewport:
         self.tool.put_down()
         self.tool = tool
 
+    def uncover(self, part: Rect2) -> None:
+        """Draw a part of the stage again, over the markings so far. It is in the window's points."""
+        if self._surface is not None:
+            area, canvas = self.view.area, imgui.get_window_draw_list()
+            low, high = ((corner - area.position) / area.size for corner in (part.position, part.end))
+            canvas.add_image(self._painter.frame(self._surface), part.position, part.end, low, high)
+
     def camera_region(self) -> Rect2:
         """What the game would show first."""
         pose = opening_view(self.editor.stage.tree)

@@ -14,7 +14,7 @@ from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import colored
 from tidewright.editor.structure import free_name
 from tidewright.editor.water import marks
-from tidewright.editor.water.fluids import placed, selected, tidy, upright
+from tidewright.editor.water.fluids import Value, placed, selected, tidy, upright
 from tidewright.editor.water.own_files import file_named, new_name
 from tidewright.editor.water.relief import Relief, image_of, range_round, with_images
 from tidewright.editor.workbench import Workbench
@@ -28,7 +28,7 @@ PRESETS = {
 }
 WAYS = {"Right": (1, 0), "Left": (-1, 0), "Down": (0, -1), "Up": (0, 1)}
 CELL_SIZES, MOST_CELLS = (0.25, 0.5, 1, 2, 5, 10, 20, 50), 40_000
-GRADIENT, WATER_TABLE = 1 / 32, -2
+GRADIENT, WATER_TABLE = 1 / 128, -2
 """A hillside's, and the `level` of dry land, whose lowest part is at 0."""
 
 
@@ -65,18 +65,21 @@ def add_water(bench: Workbench, preset: str) -> None:
     if preset == "Side view":
         keys |= {"side_view": True, "level": tidy(area.size.y / 3.6, 1)}
     elif preset != "Sea":
-        keys |= {"level": WATER_TABLE, "manning": 0.03}
+        keys |= {"level": WATER_TABLE, "manning": 0.04}
+    outlets: list[Value] = []
     if preset == "Hillside":
         bed = np.tile(np.linspace(min(columns * cell * GRADIENT, 3), 0, columns), (rows, 1))
         keys["bed"], keys["bed_range"] = (
             new_name(editor, (name,), "-bed.png"),
             list(range_round(-3, bed.max())),
         )
-        keys["edges"] = {"right": {"type": "FixedLevel", "level": WATER_TABLE}}
+        outlets = [((name,), ("edges",), {"right": {"type": "FixedLevel", "level": WATER_TABLE}})]
         files[file_named(editor, keys["bed"])] = image_of(bed, *keys["bed_range"])
     blocks, block = list(editor.text.blocks), Block.of("node", keys, editor.text.newline)
     blocks.insert(blocks.index(editor.text.nodes[()]) + 1, block)
-    editor.edit(f"Add {name}", editor.text.with_blocks(blocks), files, select=[block.path])
+    editor.edit(
+        f"Add {name}", editor.text.with_blocks(blocks).with_values(outlets), files, select=[block.path]
+    )
 
 
 def water_in_hand(bench: Workbench) -> Water2D | None:
@@ -90,7 +93,7 @@ def ask_to_tilt(bench: Workbench) -> None:
         nonlocal way, fall
         if (water := water_in_hand(bench)) is None:
             return True
-        colored(f"Raises the far side of {water.name}'s bed, so that water runs this way:", style.TEXT, True)
+        colored(f"Raises one side of {water.name}'s bed, so that water runs:", style.TEXT, True)
         way = marks.choice(way, dict.fromkeys(list(WAYS)[: 2 if water.side_view else 4], ""))
         imgui.new_line()
         imgui.align_text_to_frame_padding()

@@ -21,8 +21,10 @@ from tidewright.editor.water.fluids import (
     bounds_of,
     fluid_at,
     path_of,
+    selected,
     setting,
     tidy,
+    upright,
 )
 from tidewright.editor.water.own_files import file_named, new_name, own_name
 from tidewright.editor.workbench import Workbench
@@ -80,38 +82,40 @@ class Fill(marks.WaterTool):
     def __init__(self, bench: Workbench, flow: Flow) -> None:
         super().__init__(bench)
         self.flow, self.way = flow, "Basin"
-        self.level: float | None = None
+        self._levels: dict[tuple[Path, str], float] = {}
+        self._water: Water2D | None = None
         self._tint = marks.Tint(bench, style.WATER)
-        self._found: tuple[object, Mask] | None = None
+        self._asked: object = None
+        self._cell, self._mask = (0, 0), np.zeros((1, 1), bool)
 
     def draw_options(self) -> None:
         self.way = marks.choice(self.way, self.WAYS)
-        from_above = [
-            one for one in chosen_fluids(self.editor) if isinstance(one, Water2D) and not one.side_view
-        ]
-        if from_above:
-            level = _usual_level(from_above[0]) if self.level is None else self.level
-            self.level = marks.number(
-                "Level", level, -MAX_HEIGHT, MAX_HEIGHT, "m", "The surface's height", 0.01
+        waters = upright(self.editor.stage, Water2D)
+        water = selected(self.editor, Water2D) or (
+            self._water if self._water in waters else next(iter(waters), None)
+        )
+        if water and not water.side_view:  # there, it is the pointer's height
+            limits, level = (-MAX_HEIGHT, MAX_HEIGHT), self._level_for(water)
+            self._levels[self._key(water)] = marks.number(
+                "Level", level, *limits, "m", "The surface's height", 0.01
             )
 
     def put_down(self) -> None:
-        self._found = None
+        self._asked = None
 
     def update(self, pointer: Pointer) -> None:
         water = fluid_at(self.editor, pointer.world, Water2D)
         if water is None or not pointer.over or not self.bench.is_editing():
             return
         point, place = pointer.world - water.global_position, pointer.window + (16, 16)
-        cell = cell_at(water, *point)
+        self._water, cell = water, cell_at(water, *point)
         bed, depth = bed_and_depth(water, *cell)
         if imgui.get_io().key_ctrl and not water.side_view:
             marks.label(self.view, place, f"Take the level: {bed + depth:.2f} m")
-            self.level = round(bed + depth, 2) if pointer.pressed else self.level
+            if pointer.pressed:
+                self._levels[self._key(water)] = round(bed + depth, 2)
             return
-        level = tidy(
-            point.y if water.side_view else _usual_level(water) if self.level is None else self.level
-        )
+        level = tidy(point.y if water.side_view else self._level_for(water))
         mask = self._reach(water, cell, level)
         self._draw(water, mask, level)
         if self.way == "Basin" and not mask[cell]:
@@ -138,15 +142,24 @@ class Fill(marks.WaterTool):
 
     def _reach(self, water: Water2D, cell: tuple[int, int], level: float) -> Mask:
         """It is found again only when the pointer leaves it."""
-        key = water, level, self.way
-        if self._found is None or self._found[0] != key or (self.way == "Basin" and not self._found[1][cell]):
-            if self._found is None or self._found[0] != key:
-                self.flow.part()
-            mask = basin_at(water, *cell, level) if self.way == "Basin" else water.solver.bed < level
-            if self._found is None or not np.array_equal(mask, self._found[1]):
-                self._tint.set(mask * 0.55)
-            self._found = key, mask
-        return self._found[1]
+        if is_new := self._asked != (water, level, self.way):
+            self._asked = water, level, self.way
+            self.flow.part()
+        if is_new or (self.way == "Basin" and cell != self._cell and not self._mask[cell]):
+            self._cell = cell
+            self._mask = basin_at(water, *cell, level) if self.way == "Basin" else water.solver.bed < level
+            self._tint.set(self._mask * 0.55)
+        return self._mask
+
+    def _level_for(self, water: Water2D) -> float:
+        """At first its own if that wets anything, or else a little beneath most of the land."""
+        if (key := self._key(water)) not in self._levels:
+            bed, level = water.solver.bed, water.level or 0.0
+            self._levels[key] = level if bed.min() < level else round(float(np.median(bed)) - 0.2, 1)
+        return self._levels[key]
+
+    def _key(self, water: Water2D) -> tuple[Path, str]:
+        return self.editor.scene, water.get_path()
 
     def _draw(self, water: Water2D, mask: Mask, level: float) -> None:
         if water.side_view:
@@ -157,9 +170,3 @@ class Fill(marks.WaterTool):
             )
         else:
             self._tint.draw(bounds_of(water))
-
-
-def _usual_level(water: Water2D) -> float:
-    """Its own if that wets anything, or else a little beneath most of the land."""
-    bed, level = water.solver.bed, water.level or 0.0
-    return level if bed.min() < level else round(float(np.median(bed)) - 0.2, 1)

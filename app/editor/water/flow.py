@@ -98,7 +98,10 @@ class Flow:
 
     def _staged(self, old: Stage | None, stage: Stage) -> None:
         starts, self._starts = self._starts, {fluid: self._start_of(fluid) for fluid in all_fluids(stage)}
-        pairs = _pairs(list(starts), list(self._starts)) if old and not self._resetting else {}
+        before = (
+            [fluid for fluid in all_fluids(old) if fluid in starts] if old and not self._resetting else []
+        )
+        pairs = _pairs(before, list(self._starts))
         pairs = {new: was for new, was in pairs.items() if starts[was] == self._starts[new]}
         self.running, self.ticks = self.running and old is not None, self.ticks if pairs else 0
         stage.tree.tick += self.ticks

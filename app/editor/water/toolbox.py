@@ -90,7 +90,11 @@ class Toolbox:
             return
         help = "Only the fluids move, and you can edit meanwhile (P)"
         if icon_button(
-            "pause" if flow.running else "water", "Run the water", help, flow.running, flow.can_run()
+            "circle-pause" if flow.running else "circle-play",
+            "Run the water",
+            help,
+            flow.running,
+            flow.can_run(),
         ):
             flow.toggle()
         for icon, name, help, run, enabled in (

@@ -152,7 +152,8 @@ def test_smooth_flatten_friction_and_escape(open_editor, folder):
     stroke(user, "1", (4, 0), (4, 9))
     ridge = node(user).solver.bed
     stroke(user, "3", (4, 0), (4, 9))
-    assert np.diff(node(user).solver.bed[18]).max() < 0.8 * np.diff(ridge[18]).max()
+    bends = (np.abs(np.diff(bed[18], 2)).sum() for bed in (node(user).solver.bed, ridge))
+    assert next(bends) < 0.8 * next(bends)
     stroke(user, "4", (12, 4.5), (1, 4.5))
     assert np.abs(node(user).solver.bed[18, 4:]).max() < 1e-3
     user.press("bracketleft")
@@ -177,7 +178,7 @@ def test_an_array_becomes_an_image_only_when_asked(open_editor, folder):
     user.click("Make the image")
     stroke(user, "2", (7, 3), (7, 4))
     assert (keys(user)["bed"], keys(user)["size"]) == ("main-water-bed.png", [16, 18])
-    assert node(user).solver.bed[0, [0, 1, 3, 6]].tolist() == [0, 1, 2, 0]
+    assert node(user).solver.bed[0, [0, 1, 3, 6]] == pytest.approx([0, 1, 2, 0], abs=1e-6)
 
 
 def test_a_bed_that_a_script_overrules_is_refused(open_editor, folder):
