@@ -144,7 +144,7 @@ def games_at(path: Path) -> list[Game]:
         if name in home.parts or f'"{name}.' in content or f"'{name}." in content:
             games = [game for game in _offered(entry) if _holds(game, path, home)]
             if games:
-                return [dataclasses.replace(game, scene=path) for game in games]
+                return [dataclasses.replace(game, scene=path, folder=home) for game in games]
     return [load_lone_scene(path)]
 
 
