@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.ecs.world.transform import Floats
 from tidewright.systems.liquid.solver import filling, saving
 from tidewright.systems.liquid.solver.records import FASTEST, MOST_PARTICLES, MOST_SIDE, PER_CELL
 from tidewright.systems.liquid.solver.tank import SKY, Tank
@@ -65,6 +65,6 @@ def begin_from(tank: Tank, start: Start, most: int) -> None:
     filling.mark_wet(tank, points[chosen])
 
 
-def _cells(places: Floats) -> np.ndarray:
+def _cells(places: NDArray[np.floating]) -> NDArray[np.int64]:
     x, y = np.floor(places).astype(np.int64).T
     return np.asarray((y << 32) + x)

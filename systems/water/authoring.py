@@ -99,4 +99,4 @@ def _connected(free: Mask, row: int, column: int) -> Mask:
 
 def _runs(free: Mask) -> NDArray[np.intp]:
     begins = free & ~np.pad(free, ((0, 0), (1, 0)))[:, :-1]
-    return np.cumsum(begins).reshape(free.shape)
+    return np.cumsum(begins, dtype=np.intp).reshape(free.shape)

@@ -57,13 +57,14 @@ def add_water(bench: Workbench, preset: str) -> None:
     cell = next((one for one in CELL_SIZES if area.get_area() / one**2 <= MOST_CELLS), CELL_SIZES[-1])
     columns, rows = (max(math.ceil(side / cell - 1e-6), 2) for side in area.size)
     keys: Table = {"name": name, "type": "Water2D"}
-    if any(position := placed(editor.stage.live(()), area.position)):
+    ground = tidy(area.size.y / 9, 1) if preset == "Side view" else 0
+    if any(position := placed(editor.stage.live(()), area.position + (0, ground))):
         keys["position"] = position
     keys |= {"size": [tidy(columns * cell), tidy(rows * cell)]} | (
         {"cell_size": cell} if cell != 0.25 else {}
     )
     if preset == "Side view":
-        keys |= {"side_view": True, "level": tidy(area.size.y / 3.6, 1)}
+        keys |= {"side_view": True, "level": 2 * ground, "draw_below": ground}
     elif preset != "Sea":
         keys |= {"level": WATER_TABLE, "manning": 0.04}
     outlets: list[Value] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from imgui_bundle import imgui
@@ -88,11 +89,12 @@ class Brush(marks.WaterTool):
 
     def update(self, pointer: Pointer) -> None:
         water = fluid_at(self.editor, pointer.world, Water2D, reach=self.size.metres / 2)
+        water = water if selected(self.editor, Water2D) in (water, None) else None
         if self._stroke and (marks.is_cancelled() or self._stroke.stage is not self.editor.stage):
             self.put_down()
             return
         if water and pointer.pressed and self.bench.is_editing():
-            with_images(self.bench, water, (self.key,), lambda: self._begin(water, pointer))
+            with_images(self.bench, water, (self.key,), partial(self._begin, water, pointer))
         if stroke := self._stroke:
             water = stroke.relief.water
             self._paint(stroke, pointer.world - water.global_position)
@@ -148,7 +150,7 @@ class Brush(marks.WaterTool):
         if water is None:
             chosen = selected(self.editor, Water2D)
             text = f"{chosen.name} is selected, and is not here" if chosen else "There is no water here"
-            text = text if upright(self.editor.stage, Water2D) else "Begin with Add water, above"
+            text = text if upright(self.editor.stage, Water2D) else "Begin with Water > Add water"
             marks.label(view, place, text, color=style.DIM)
             return
         marks.ring(pointer.window, radius * CORE, style.ACCENT.with_alpha(0.5), 1)
@@ -172,9 +174,8 @@ class Raise(Brush):
         )
 
     def wanted(self, stroke: Stroke, pixels: Window) -> F64:
-        return stroke.relief.before[pixels] + self.strength * (
-            -self.sign if stroke.is_reversed else self.sign
-        )
+        sign = -self.sign if stroke.is_reversed else self.sign
+        return np.asarray(stroke.relief.before[pixels] + sign * self.strength)
 
 
 class Dig(Raise):
@@ -244,7 +245,7 @@ class Friction(Brush):
 
     def wanted(self, stroke: Stroke, pixels: Window) -> F64:
         before = stroke.relief.before[pixels]
-        return before + (self.values[self.key] - before) * self.strength
+        return np.asarray(before + (self.values[self.key] - before) * self.strength)
 
     def show(self, water: Water2D, cells: Window, values: F64) -> None:
         field = self._read(water)

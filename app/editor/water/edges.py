@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -13,7 +13,7 @@ from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.scene.properties import record_fields
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.scalars import clamp
-from tidewright.ecs.world.vector import Vector2
+from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_patch import Table
@@ -45,7 +45,7 @@ REACH, HANDLE = 12.0, 5.0
 TIDE_PERIOD = 20.0
 """Seconds. A wave maker that is slower is called a tide."""
 LAYERS = ("bed", "friction", "manning")
-_SIDES = {
+_SIDES: dict[str, tuple[Point, Point, Any]] = {
     "left": ((0, 0), (0, 1), np.s_[:, 0]),
     "right": ((1, 0), (1, 1), np.s_[:, -1]),
     "bottom": ((0, 0), (1, 0), np.s_[0]),
@@ -282,7 +282,7 @@ class Edges(marks.WaterTool):
     def _size(self, fluid: Fluid, pointer: Pointer) -> None:
         """In whole cells, and never so small that a source or a gauge is left off."""
         cell, area = fluid.cell_size or 1.0, bounds_of(fluid)
-        held = [*fluid.sources, *fluid.gauges.values()] if isinstance(fluid, Water2D) else []
+        held: list[Any] = [*fluid.sources, *fluid.gauges.values()] if isinstance(fluid, Water2D) else []
         least = np.max([(2 * cell, 2 * cell), *(one.position for one in held)], axis=0)
         wanted = np.rint(np.divide(pointer.world - fluid.global_position, cell))
         columns, rows = np.clip(wanted, np.ceil(least / cell), MAX_SIDE).astype(int).tolist()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Hashable
+from operator import attrgetter, methodcaller
 
 import numpy as np
 
@@ -132,7 +133,7 @@ class Flow:
 def _pairs(old: list[Fluid], new: list[Fluid]) -> dict[Fluid, Fluid]:
     """Each new one's old self: by its path, or by its place in the world if it was renamed or moved."""
     pairs: dict[Fluid, Fluid] = {}
-    for mark in (lambda one: one.get_path(), lambda one: one.global_position):
+    for mark in (methodcaller("get_path"), attrgetter("global_position")):
         free = {(mark(one), *_kind(one)): one for one in old if one not in pairs.values()}
         for one in new:
             if one not in pairs and (key := (mark(one), *_kind(one))) in free:

@@ -56,7 +56,7 @@ def selected(editor: Editor, *kinds: type[F]) -> F | None:
 
 
 def fluid_at(editor: Editor, point: Vector2, *kinds: type[F], reach: float = 0.0) -> F | None:
-    """The selected one, or else the smallest within `reach` of the point. A side view has its sky too."""
+    """Of those within `reach`, the selected one or else the smallest. A side view has its sky too."""
 
     def holds(fluid: Fluid) -> bool:
         area = bounds_of(fluid).grow(reach)
@@ -68,7 +68,7 @@ def fluid_at(editor: Editor, point: Vector2, *kinds: type[F], reach: float = 0.0
 
     near = [one for one in upright(editor.stage, *kinds) if holds(one)]
     chosen = selected(editor, *kinds)
-    return min(near, key=distance, default=None) if chosen is None else chosen if chosen in near else None
+    return chosen if chosen in near else min(near, key=distance, default=None)
 
 
 def path_of(editor: Editor, node: Node) -> NodePath:
@@ -83,7 +83,8 @@ def written(editor: Editor, node: Node, name: str) -> Any:
     if (raw := editor.text.get(path, (name,))) is not MISSING:
         return raw
     base = editor.stage.inherited(path) or node
-    return Writer(editor.scene, set()).write(getattr(base, name), property_info(type(base), name).type, base)
+    kind: type = type(base)
+    return Writer(editor.scene, set()).write(getattr(base, name), property_info(kind, name).type, base)
 
 
 def setting(editor: Editor, node: Node, name: str, raw: Any) -> Value:

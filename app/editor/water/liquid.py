@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
+from tidewright.editor.files.toml_patch import Table
 from tidewright.editor.gui import style
 from tidewright.editor.structure import add_node
 from tidewright.editor.viewport.viewport import Pointer
@@ -50,7 +51,7 @@ class LiquidBox(marks.WaterTool):
         area, emptying = Rect2(start, end - start).abs(), liquid is not None and imgui.get_io().key_shift
         area = area.intersection(bounds_of(liquid)) if liquid else area
         wet = area.size * (1, 1 if liquid else self.full / 100)
-        corners = (self.view.to_window(area.position + wet * way) for way in ((0, 1), (1, 0)))
+        corners = marks.corners_of(self.view, Rect2(area.position, wet))
         color = style.ERROR if emptying else style.WATER
         imgui.get_window_draw_list().add_rect_filled(*corners, style.packed(color.with_alpha(0.45)))
         marks.outline(self.view, area, style.ACCENT)
@@ -70,6 +71,6 @@ class LiquidBox(marks.WaterTool):
 
     def _add(self, area: Rect2, level: float) -> None:
         stage = self.editor.stage
-        keys = {"type": "Liquid2D", "position": placed(stage.live(()), area.position)}
+        keys: Table = {"type": "Liquid2D", "position": placed(stage.live(()), area.position)}
         keys |= {"size": [tidy(side) for side in area.size], "level": tidy(level)}
         add_node(self.editor, (), "Liquid", keys | ({"show_sky": False} if all_fluids(stage) else {}))

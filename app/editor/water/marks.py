@@ -59,14 +59,19 @@ def label(view: View, place: Point, *lines: str, color: Color = style.TEXT) -> N
 
 def ring(place: Point, radius: float, color: Color, width: float = 1.5) -> None:
     canvas = imgui.get_window_draw_list()
-    canvas.add_circle(place, radius, style.packed(SHADE.with_alpha(0.45 * color.a)), 0, width + 2)
+    canvas.add_circle(place, radius, style.packed(SHADE.with_alpha(0.6 * color.a)), 0, width + 2)
     canvas.add_circle(place, radius, style.packed(color), 0, width)
 
 
 def line(start: Point, end: Point, color: Color, width: float = 1.5) -> None:
     canvas = imgui.get_window_draw_list()
-    canvas.add_line(start, end, style.packed(SHADE.with_alpha(0.45 * color.a)), width + 2)
+    canvas.add_line(start, end, style.packed(SHADE.with_alpha(0.6 * color.a)), width + 2)
     canvas.add_line(start, end, style.packed(color), width)
+
+
+def corners_of(view: View, area: Rect2) -> tuple[Vector2, Vector2]:
+    """Its top left and its bottom right, in the window."""
+    return view.to_window((area.position.x, area.end.y)), view.to_window((area.end.x, area.position.y))
 
 
 def outline(view: View, area: Rect2, color: Color) -> None:
@@ -137,9 +142,7 @@ class Tint:
 
     def draw(self, area: Rect2) -> None:
         if self._picture is not None:
-            view = self.bench.viewport.view
-            corners = (view.to_window(area.position + area.size * way) for way in ((0, 1), (1, 0)))
-            imgui.get_window_draw_list().add_image(self._picture, *corners)
+            imgui.get_window_draw_list().add_image(self._picture, *corners_of(self.bench.viewport.view, area))
 
 
 def band(view: View, origin: Vector2, cell: float, lows: Any, highs: Any, opacity: Any, color: Color) -> None:

@@ -54,7 +54,7 @@ class Relief:
     def places(self, axis: int) -> F64:
         """Of the pixels' centres, in the water's metres: y for axis 0, and x for 1."""
         count = self.values.shape[axis]
-        return (np.arange(count) + 0.5) * (self.shape[axis] * self.water.cell_size / count)
+        return np.asarray((np.arange(count) + 0.5) * (self.shape[axis] * self.water.cell_size / count))
 
     def cells(self, pixels: Window) -> tuple[Window, F64]:
         """The cells that these pixels bear on, and their values."""
@@ -93,7 +93,7 @@ class Relief:
             values.append(sized(editor, self.water, self.shape))
         if isinstance(self.source, str) and name != self.source:
             editor.say(
-                f"{self.source} is not {self.water.name}'s alone, so it stays as it is. The copy is {name}."
+                f"{self.source} is shared, or no greyscale PNG, so the change is made to a copy, {name}."
             )
         return values, {file_named(editor, name): image_of(self.values, low, high)}
 

@@ -12,6 +12,7 @@ from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.files.scene_text import NodePath, parse_path
+from tidewright.editor.files.toml_patch import Table
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import icon_button
 from tidewright.editor.stage import Stage
@@ -19,7 +20,7 @@ from tidewright.editor.structure import add_node
 from tidewright.editor.viewport.view import View
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.editor.water import marks
-from tidewright.editor.water.edges import nearest_side, set_edges, usual_edge
+from tidewright.editor.water.edges import draw_side, nearest_side, set_edges, usual_edge
 from tidewright.editor.water.fluids import Fluid, fluid_at, path_of, placed, setting, tidy, upright, written
 from tidewright.editor.workbench import Workbench
 from tidewright.systems.liquid.node import Liquid2D
@@ -160,7 +161,7 @@ class Sources(marks.WaterTool):
             marks.label(self.view, pointer.window + (16, 16), "There is no water here", color=style.DIM)
         elif self.kind == "Waves" and isinstance(fluid, Water2D):
             side = nearest_side(fluid, pointer.world)
-            marks.line(*map(self.view.to_window, side.ends), style.WATER, 3)
+            draw_side(self.view, side, lit=True)
             if pointer.pressed:
                 set_edges(self.editor, fluid, "Add a wave maker", {side.name: usual_edge("Waves", side)})
         else:
@@ -176,7 +177,7 @@ class Sources(marks.WaterTool):
             sources = [*written(editor, fluid, "sources"), source]
             editor.set_values(f"Add a {self.kind.lower()}", [setting(editor, fluid, "sources", sources)])
             return
-        keys = {"type": "LiquidDrain2D" if drains else "LiquidTap2D", "position": placed(fluid, point)}
+        keys: Table = {"type": "LiquidDrain2D" if drains else "LiquidTap2D", "position": placed(fluid, point)}
         keys |= {"rate": tidy(self.rate, 3)} | ({"radius": tidy(self.radius)} if drains else {})
         add_node(editor, path_of(editor, fluid), "Drain" if drains else "Tap", keys)
 

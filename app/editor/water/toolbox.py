@@ -122,6 +122,7 @@ class Toolbox:
             "layer-group", "Overlay", "Shows the water's fields (F3)", on=bool(self.overlay.shown)
         ):
             imgui.open_popup("Overlays")
+        imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 2))
         imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(8, 8))
         if imgui.begin_popup("Overlays"):
             self.overlay.draw_menu()

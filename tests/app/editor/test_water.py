@@ -151,12 +151,15 @@ def test_smooth_flatten_friction_and_escape(open_editor, folder):
     user = open_editor(project(folder, LAND), size=SIZE)
     stroke(user, "1", (4, 0), (4, 9))
     ridge = node(user).solver.bed
+    for _ in range(3):
+        user.press("bracketright")
     stroke(user, "3", (4, 0), (4, 9))
     bends = (np.abs(np.diff(bed[18], 2)).sum() for bed in (node(user).solver.bed, ridge))
     assert next(bends) < 0.8 * next(bends)
     stroke(user, "4", (12, 4.5), (1, 4.5))
     assert np.abs(node(user).solver.bed[18, 4:]).max() < 1e-3
-    user.press("bracketleft")
+    for _ in range(4):
+        user.press("bracketleft")
     stroke(user, "5", (10, 2), (14, 2))
     friction = node(user).solver.friction
     assert keys(user)["friction"] == "main-water-friction.png"
@@ -293,3 +296,38 @@ def test_an_overlays_legend_stays_in_the_corner(open_editor, bay):
     for _ in range(13):
         user.press("F3")
     assert not user.editor.problems
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "backend"), [(1, "numpy"), (2, "compute"), (3, "numpy")])
+def test_any_work_on_running_water_undoes_to_the_same_bytes(open_editor, folder, seed, backend):
+    random = np.random.default_rng(seed)
+    liquid = '\n[[node]]\nname = "Tank"\ntype = "Liquid2D"\nposition = [20, 2]\nsize = [4, 4]\nlevel = 1\n'
+    water = "size = [16, 9]\n" + ("side_view = true\nlevel = 3\nrim = 4\n" if seed > 2 else "level = 0.3\n")
+    user = open_editor(project(folder, water, GATE + liquid), size=SIZE, backend=backend)
+    original, workspace = user.editor.text.data, user.editor.workspace
+    user.press("p")
+    for _ in range(40):
+        tool = random.choice([*"1234567789", "8", "p", "F3", "ctrl+z", "ctrl+y", "bracketright", "keep"])
+        user.click("Keep as the start") if tool == "keep" else user.press(tool)
+        if tool == "8":
+            user.click(user.at(0, 1))
+            if user.sees(
+                kind := random.choice(["Wall", "Inflow", "Outflow", "Open sea", "Waves", "Tide"]), None
+            ):
+                user.click(kind)
+            user.press("Escape")
+        elif tool.isdigit():
+            user.drag(*(user.at(*point) for point in random.uniform((-1, -1), (25, 10), (2, 2))), steps=2)
+        assert not user.editor.problems
+        assert np.isfinite(node(user).solver.depth).all()
+    assert len(workspace.done) > 10
+    while workspace.done:
+        user.editor.undo()
+    assert user.editor.text.data == original
+    assert not workspace.unsaved
+    while workspace.undone:
+        user.editor.redo()
+    user.editor.save()
+    with played(folder) as tree:
+        np.testing.assert_array_equal(tree.current_scene.get_node("Water").solver.bed, node(user).solver.bed)
