@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tidewright.ecs.files.document import Source
-from tidewright.ecs.files.folders import home_of
 from tidewright.ecs.files.text import SceneError, shown
 from tidewright.editor.files.history import Edit
 from tidewright.editor.files.scene_text import NodePath, SceneText
@@ -19,7 +18,7 @@ from tidewright.editor.files.workspace import Workspace
 from tidewright.editor.problems import Problem, problem_of
 from tidewright.editor.stage import PIECEMEAL, SCRIPTED, Stage
 from tidewright.editor.target import EMPTY_SCENE
-from tidewright.projects.catalog import games_at
+from tidewright.projects.catalog import game_folder_of, games_at
 from tidewright.projects.game import Game
 from tidewright.projects.project import plain_name
 from tidewright.projects.scene_tree import SceneTree
@@ -48,7 +47,7 @@ class Editor:
     """It draws nothing, and needs no window."""
 
     def __init__(self, scene: Path, backend: str = "auto") -> None:
-        self.folder, self.backend = home_of(scene), backend
+        self.folder, self.backend = game_folder_of(scene), backend
         self.workspace = Workspace(self.folder)
         self.hooks = Hooks()
         self.scenes = [scene]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import sys
 from pathlib import Path
@@ -92,11 +93,18 @@ class Renderer:
         return picture if picture.size == size else picture.crop((-left, -top, size[0] - left, size[1] - top))
 
     def draw(
-        self, tree: Tree, size: Size, blend: float, delta: float, region: Rect2 | None = None
+        self,
+        tree: Tree,
+        size: Size,
+        blend: float,
+        delta: float,
+        region: Rect2 | None = None,
+        layers: bool = True,
     ) -> Surface:
         """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first.
 
         With a `region` of the world, it shows that, and the screen's layers lie where the camera looks.
+        Without `layers`, they are left out.
         """
         display = tree.world.resource(Display)
         display.fit(*(size if region is None else WINDOW_SIZE))
@@ -105,7 +113,7 @@ class Renderer:
             display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
             for gone in [node for node in made if not is_instance_valid(node)]:
                 del made[gone]
-        placement = Placement(tree, display.layout, blend)
+        placement = Placement(tree, display.layout, blend, layers)
         display.view = DEFAULT_VIEW
         if camera := current_camera(tree):
             if region is not None:
@@ -115,6 +123,7 @@ class Renderer:
             display.view = view = display.view._replace(rotation=0.0)
             display.drawn = Rect2(view.to_inner(region.position), region.size / view.scale.x)
         self.kit.atlas.begin_frame(tree.world.resource(Files))
+        self.kit.images.begin_frame()
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:
             width, height = (math.ceil(side * resolution) for side in size)
@@ -122,7 +131,7 @@ class Renderer:
         ambient = modulate_canvases(tree, placement)
         lighting = self._lighting if ambient != Color() or tree.index.callbacks[LIGHTS] else None
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
-            for _ in range(2):
+            for emptied in itertools.count():
                 try:
                     attempt = DrawPass(self.kit, self._batch, self._sprites, tree, placement, size, blend)
                     if lighting:
@@ -135,7 +144,10 @@ class Renderer:
                     attempt.run(layer)
                     return surface
                 except AtlasFullError:
+                    may_fit = not emptied or self.kit.atlas.shrink_glyphs()
                     self.kit.atlas.clear()
+                    if not may_fit:
+                        break
                 finally:  # as Arcade's own drawing expects to find it
                     self.context.blend_func = self.context.BLEND_DEFAULT
                     self.context.enable_only()
