@@ -9,6 +9,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from tidewright.ecs.files.text import SceneError
+from tidewright.ecs.scene.node import Node
 from tidewright.editor.editor import Editor
 from tidewright.editor.gui import style
 from tidewright.editor.viewport.viewport import Pointer
@@ -29,7 +30,7 @@ from tidewright.editor.water.fluids import (
 from tidewright.editor.water.own_files import file_named, new_name, own_name
 from tidewright.editor.workbench import Workbench
 from tidewright.systems.liquid.authoring import liquid_start
-from tidewright.systems.storage.start_files import packed
+from tidewright.systems.storage.start_files import Start, packed
 from tidewright.systems.water.authoring import basin_at, bed_and_depth, cell_at, fill
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.solver.checks import MAX_HEIGHT
@@ -48,10 +49,9 @@ def keep_starts(editor: Editor, fluids: Sequence[Fluid], label: str) -> None:
     values: list[Value] = []
     files: dict[Path, bytes] = {}
     stage, names = editor.stage, " and ".join(fluid.name for fluid in fluids)
+    kept = {path_of(editor, fluid): _start_of(fluid) for fluid in fluids}
     try:
-        for fluid in fluids:
-            path = path_of(editor, fluid)
-            start = start_of(fluid.solver) if isinstance(fluid, Water2D) else liquid_start(fluid)
+        for fluid, (path, start) in zip(fluids, kept.items(), strict=True):
             name = own_name(editor, path, "start_file")
             name = name or new_name(editor, path, f".{start.kind}", taken=files)
             files[file_named(editor, name)] = packed(start)
@@ -60,7 +60,19 @@ def keep_starts(editor: Editor, fluids: Sequence[Fluid], label: str) -> None:
     finally:
         if editor.stage is stage:
             editor.restage()
-    editor.say(f"The scene now starts with {names} as you see {'it' if len(fluids) == 1 else 'them'}.")
+    if all(_begins_with(editor.stage.live(path), start) for path, start in kept.items()):
+        editor.say(f"The scene now starts with {names} as you see {'it' if len(fluids) == 1 else 'them'}.")
+    else:
+        editor.say(f"Kept {names}, but a script changes that as the scene opens.")
+
+
+def _start_of(fluid: Fluid) -> Start:
+    return start_of(fluid.solver) if isinstance(fluid, Water2D) else liquid_start(fluid)
+
+
+def _begins_with(node: Node | None, start: Start) -> bool:
+    main = "depth" if start.kind == "water" else "motion"
+    return isinstance(node, Fluid) and np.array_equal(_start_of(node).arrays[main], start.arrays[main])
 
 
 def drop_starts(editor: Editor, fluids: Sequence[Fluid], label: str, values: Sequence[Value] = ()) -> None:

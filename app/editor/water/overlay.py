@@ -9,6 +9,7 @@ from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.gui import style
 from tidewright.editor.stage import Stage
+from tidewright.editor.viewport.guides import RULER
 from tidewright.editor.viewport.viewport import Viewport
 from tidewright.editor.water import marks
 from tidewright.editor.workbench import Workbench
@@ -20,7 +21,7 @@ from tidewright.systems.render.canvas import Canvas
 from tidewright.systems.render.plugin import Display
 from tidewright.systems.ui import theme
 
-LEGEND_SCALE, MARGIN = 0.9, 10.0
+LEGEND_SCALE, MARGIN = 0.9, RULER + 8
 
 
 class _Legend(Node2D):

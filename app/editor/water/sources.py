@@ -68,7 +68,9 @@ def draw_spot(view: View, spot: Spot, lit: bool = False) -> None:
     if is_tap := isinstance(spot.node, LiquidTap2D):
         way = Vector2(0, 1).rotated(-spot.node.global_rotation)
         marks.line(place + way * marks.BADGE, place + way * (marks.BADGE + 12), color, 2)
-    marks.badge(place, "arrows-to-dot" if spot.drains else "faucet" if is_tap else "droplet", color, lit)
+    marks.badge(
+        place, "arrows-to-circle" if spot.drains else "faucet-drip" if is_tap else "droplet", color, lit
+    )
 
 
 class Sources(marks.WaterTool):

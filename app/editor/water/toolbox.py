@@ -8,6 +8,8 @@ from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.editor.gui import style
 from tidewright.editor.gui.commands import Command
 from tidewright.editor.gui.widgets import icon_button, tip
+from tidewright.editor.viewport.anchoring import begin_dropdown
+from tidewright.editor.viewport.guides import RULER
 from tidewright.editor.water import adding, brushes, marks
 from tidewright.editor.water.edges import Edges, draw_side, sides_of
 from tidewright.editor.water.filling import Fill, chosen_fluids, drop_starts, keep_starts
@@ -122,9 +124,8 @@ class Toolbox:
             "layer-group", "Overlay", "Shows the water's fields (F3)", on=bool(self.overlay.shown)
         ):
             imgui.open_popup("Overlays")
-        imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 2))
         imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(8, 8))
-        if imgui.begin_popup("Overlays"):
+        if begin_dropdown("Overlays"):
             self.overlay.draw_menu()
             imgui.end_popup()
         imgui.pop_style_var()
@@ -136,8 +137,11 @@ class Toolbox:
                 if side.kind != "Wall":
                     draw_side(view, side)
         for spot in spots_of(stage):
-            draw_spot(view, spot)
+            if isinstance(spot.node, Water2D) or isinstance(self.bench.viewport.tool, Sources):
+                draw_spot(view, spot)  # otherwise, a tap or a drain has its node's own marking
         if flow.ticks:
             state = "is paused" if not flow.running else "runs fast" if flow.fast else "runs"
             text = f"{style.icon('water')}  The water {state}: {flow.ticks / TICK_RATE:.1f} s"
-            marks.label(view, (view.area.position.x + 10, view.area.end.y - 34), text, color=style.WATER)
+            marks.label(
+                view, (view.area.position.x + RULER + 8, view.area.end.y - 34), text, color=style.WATER
+            )

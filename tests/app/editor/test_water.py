@@ -193,6 +193,31 @@ def test_a_bed_that_a_script_overrules_is_refused(open_editor, folder):
     assert (node(user).solver.bed == 1).all()
 
 
+def test_a_start_that_a_script_overrules_is_reported(open_editor, folder):
+    script = "class Tank(tw.Liquid2D):\n    def _ready(self):\n        self.erase()\n"
+    user = open_editor(project(folder, "size = [3, 3]\ncell_size = 0.25\n", kind="Tank", script=script))
+    stroke(user, "9", (0.5, 0.5), (2, 2))
+    assert "a script changes that" in user.status
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", ["numpy", "compute"])
+def test_a_large_sleeping_lake_wakes_when_its_bank_is_dug(open_editor, folder, backend):
+    shades = np.full((256, 320), 255, np.uint8)
+    shades[100:150, 20:70] = 0
+    Image.fromarray(shades).save(folder / "bed.png")
+    lake = 'size = [80, 64]\nbed = "bed.png"\nbed_range = [-2, 0]\nlevel = -0.1\n'
+    user = open_editor(project(folder, lake), size=SIZE, backend=backend)
+    user.bench.viewport.view.fit(tw.Rect2(0, 0, 80, 64))
+    volume = node(user).solver.volume
+    run(user, 8)
+    stroke(user, "2", (40, 31), (19, 31))
+    assert node(user).solver.depth[124, 100] == 0
+    run(user, 160)
+    assert node(user).solver.depth[124, 100] > 0.05
+    assert node(user).solver.volume == pytest.approx(volume, rel=0.01)
+
+
 def test_a_basin_is_filled_as_far_as_a_gate(open_editor, folder):
     user = open_editor(project(folder, LAND, GATE), size=SIZE)
     stroke(user, "2", (3, 3), (13, 3))
@@ -273,6 +298,7 @@ def test_liquid_is_placed_poured_and_kept(open_editor, folder):
     positions, velocities = node(user, "Liquid").positions, node(user, "Liquid").velocities
     assert node(user, "Liquid").volume > 2.5
     user.click("Keep as the start")
+    assert "as you see it" in user.status
     user.press("ctrl+s")
     with played(folder) as tree:
         np.testing.assert_array_equal(tree.current_scene.get_node("Liquid").positions, positions)
@@ -287,7 +313,7 @@ def test_an_overlays_legend_stays_in_the_corner(open_editor, bay):
     user.press("F3")
     user.editor.set_values("Set", [(("Sea",), ("damping",), 0.02)])
     left, top = map(int, user.bench.viewport.view.area.position)
-    title = (left + 20, top + 18, left + 200, top + 40)
+    title = (left + 35, top + 33, left + 215, top + 55)
     before = np.asarray(user.screenshot().crop(title), float)
     assert before[..., 0].max() > 200 > 60 > np.median(before[..., 0])
     user.move(user.at(30, 5))
