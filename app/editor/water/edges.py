@@ -69,7 +69,7 @@ KINDS = {
     ),
     "Open sea": Kind("wind", "Calm sea, into which waves leave.", ("level",)),
     "Waves": Kind("water", "A wave maker: open sea that sends a swell in.", ("height", "period")),
-    "Tide": Kind("moon", "Open sea that slowly rises and falls.", ("height", "period")),
+    "Tide": Kind("moon", "A slow rise and fall. A closed bay doubles its height.", ("height", "period")),
     "Open": Kind("right-from-bracket", "Liquid that leaves is lost."),
 }
 
@@ -133,7 +133,7 @@ def usual_edge(kind: str, side: Side) -> Table | None:
         "Outflow": {"type": "FixedLevel", "level": tidy(rest)},
         "Open sea": {"type": "Absorbing"} | sea,
         "Waves": {"type": "WaveMaker", "height": 0.3, "period": 3} | sea,
-        "Tide": {"type": "WaveMaker", "height": 1, "period": 60} | sea,
+        "Tide": {"type": "WaveMaker", "height": 0.5, "period": 60} | sea,
     }.get(kind)
 
 

@@ -147,6 +147,7 @@ def test_a_shared_image_is_copied(open_editor, folder, other):
     assert {file.name for file in user.editor.workspace.unsaved} == {"main.toml", "main-water-bed.png"}
 
 
+@pytest.mark.slow
 def test_smooth_flatten_friction_and_escape(open_editor, folder):
     user = open_editor(project(folder, LAND), size=SIZE)
     stroke(user, "1", (4, 0), (4, 9))
@@ -172,6 +173,12 @@ def test_smooth_flatten_friction_and_escape(open_editor, folder):
     user.button(False)
     np.testing.assert_array_equal(node(user).solver.bed, bed)
     assert len(user.editor.workspace.done) == edits == 4
+
+
+def test_dry_land_is_tilted(open_editor, folder):
+    user = open_editor(folder, size=SIZE)
+    user.choose("Add water", "Dry land", "Water", "Tilt the bed...", "Down", "Tilt")
+    assert node(user).solver.bed[[0, -1], 5] == pytest.approx([0, 1], abs=1e-4)
 
 
 def test_an_array_becomes_an_image_only_when_asked(open_editor, folder):
@@ -257,6 +264,7 @@ def test_sources_and_edges(open_editor, folder):
     assert keys(user)["edges"] == {"right": {"type": "WaveMaker", "height": 0.4, "period": 60}}
 
 
+@pytest.mark.slow
 def test_resizing_keeps_the_bed_and_the_start(open_editor, folder):
     user = open_editor(project(folder, LAND), size=SIZE)
     stroke(user, "2", (3, 3), (9, 5))
