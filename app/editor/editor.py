@@ -23,6 +23,7 @@ from tidewright.projects.game import Game
 from tidewright.projects.project import plain_name
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.systems.render.gl.renderer import renderer
+from tidewright.systems.water.node import unsettled
 from tidewright.tools.reloading.versions import IMAGES, Version, Watcher, forget_modules
 
 _UNREADABLE = SceneText.read(Path(), EMPTY_SCENE.format(name="Unreadable").encode())
@@ -112,7 +113,7 @@ class Editor:
         self,
         label: str,
         values: Iterable[tuple[NodePath, Key, Any]],
-        files: Mapping[Path, bytes] | None = None,
+        files: Mapping[Path, bytes | None] | None = None,
     ) -> None:
         """Set keys of the open scene's nodes to TOML values. `dataclasses.MISSING` removes one."""
         self.edit(label, self.text.with_values(values), files)
@@ -121,7 +122,7 @@ class Editor:
         self,
         label: str,
         text: SceneText | None = None,
-        files: Mapping[Path, bytes] | None = None,
+        files: Mapping[Path, bytes | None] | None = None,
         select: Sequence[NodePath] | None = None,
     ) -> None:
         """One step of the history: a new `text` for the open scene, and new contents for other `files`."""
@@ -193,7 +194,8 @@ class Editor:
 
     def restage(self, way: int = SCRIPTED) -> None:
         old, text = self._stage, self._read_text()
-        self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, way)
+        with unsettled():  # water/flow.py carries the old stage's flow over, or else settles it
+            self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, way)
         self.games.sort(key=lambda game: game is not self.stage.game)  # so that it is tried first next time
         self.select(self.selection)
         try:

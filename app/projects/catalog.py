@@ -139,7 +139,8 @@ def games_at(path: Path) -> list[Game]:
     if (home / PROJECT_FILE).is_file():
         return [Project(home).game(path)]
     games = _installed_holders(path, read_document(path).source.content)
-    return [dataclasses.replace(game, scene=path) for game in games] or [load_lone_scene(path)]
+    games = [dataclasses.replace(game, scene=path, folder=_real_folder(game, path)) for game in games]
+    return games or [load_lone_scene(path)]
 
 
 def game_folder_of(scene: Path) -> Path:
