@@ -1,0 +1,129 @@
+"""The steps that structural edits share, and their one step of the history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import MISSING
+from pathlib import Path
+
+from tidewright.ecs.files.text import SceneError
+from tidewright.ecs.scene.internal import name_of
+from tidewright.editor.editor import Editor
+from tidewright.editor.files.scene_text import NodePath, SceneText, path_text
+from tidewright.editor.stage import Stage
+from tidewright.editor.structure.dependents import mended_dependents
+from tidewright.editor.structure.outline import Outline, Where, following
+from tidewright.editor.structure.relocation import Relocation
+from tidewright.editor.structure.sheet import Part, Sheet
+
+
+def name_at(stage: Stage, path: NodePath) -> str:
+    return path[-1] if path else stage.text.keys(()).get("name") or name_of(stage.nodes[()])
+
+
+def child_names(stage: Stage, parent: NodePath) -> list[str]:
+    return [path[-1] for path in stage.children[parent]]
+
+
+def outermost(stage: Stage, paths: Iterable[NodePath]) -> list[NodePath]:
+    """Those that are not beneath another of them, in tree order."""
+    chosen = set(paths)
+    ordered = (path for path in stage.nodes if path in chosen)
+    return [path for path in ordered if not any(path[:count] in chosen for count in range(len(path)))]
+
+
+def maker_of(stage: Stage, path: NodePath) -> str:
+    """The scene file or the class that makes a node which is not the open scene's own."""
+    while not stage.is_own(path):
+        path = path[:-1]
+    keys = stage.text.keys(path)
+    return str(keys["instance"] if "instance" in keys else f"the class {keys.get('type', 'Node')}")
+
+
+def check_own(stage: Stage, paths: Iterable[NodePath], done: str) -> None:
+    for path in paths:
+        if not path:
+            raise SceneError(f"A scene's root cannot be {done}.")
+        if not stage.is_own(path):
+            raise SceneError(f"{path[-1]} comes from {maker_of(stage, path)}, so it cannot be {done} here.")
+
+
+def label_of(verb: str, paths: Sequence[NodePath]) -> str:
+    return f"{verb} {paths[0][-1]}" if len(paths) == 1 else f"{verb} {len(paths)} nodes"
+
+
+class Change:
+    """Change `after` to say what the scene will have, then `relocate`, then `commit`."""
+
+    def __init__(
+        self,
+        editor: Editor,
+        moves: Mapping[NodePath, NodePath | None] | None = None,
+        text: SceneText | None = None,
+    ) -> None:
+        self.editor, self.stage, self.moves = editor, editor.stage, moves or {}
+        self.sheet, self.where = Sheet(text or editor.text), following(self.moves)
+        self.before = Outline.of(self.stage)
+        self.after = self.before.moved(self.where)
+        self.orders: dict[NodePath, list[str]] = {}
+        """The children of each node that gains one, or whose own change places."""
+        self._relocations: list[Relocation] = []
+
+    def relocation(self, before: Outline, where: Where, source: Path, strict: bool = False) -> Relocation:
+        """Of blocks that come into this scene."""
+        self._relocations.append(Relocation(before, self.after, where, source, self.editor.scene, strict))
+        return self._relocations[-1]
+
+    def relocate(self) -> None:
+        self.after = self.after.ordered(self.orders)
+        self.sheet.rewrite(self.relocation(self.before, self.where, self.editor.scene).block)
+
+    def insert(self, top: NodePath, parts: Sequence[Part]) -> None:
+        """A branch goes where `orders` has it, as nearly as the order of blocks can say."""
+        parent, made = top[:-1], {part.path for part in self.sheet.parts if _makes(part.block.keys)}
+        later = ((*parent, name) for name in self.orders[parent][self.orders[parent].index(top[-1]) + 1 :])
+        self.sheet.insert(parts, parent, next((path for path in later if path in made), None))
+
+    def text(self) -> SceneText:
+        text = self.sheet.text()
+        orders = ((parent, self._child_order(text, parent)) for parent in self.orders)
+        changed = [(path, names) for path, names in orders if names != text.keys(path).get("child_order", [])]
+        return text.with_values((path, ("child_order",), names or MISSING) for path, names in changed)
+
+    def commit(
+        self,
+        label: str,
+        select: Sequence[NodePath],
+        text: SceneText | None = None,
+        files: Mapping[Path, bytes] | None = None,
+        dropped: Sequence[str] = (),
+    ) -> None:
+        """It tells of whatever else it had to change."""
+        editor, moved = self.editor, {old: new for old, new in self.moves.items() if old != new}
+        others = mended_dependents(editor, moved) if moved else {}
+        editor.edit(label, text or self.text(), {**others, **(files or {})}, select)
+        lost = (place for relocation in self._relocations for place in relocation.lost)
+        names = [f"{'.'.join(map(str, key))} of {path_text(path)}" for path, key in lost]
+        notes = [f"Dropped {', '.join([*dropped, *names])}."] if dropped or names else []
+        notes += [f"Changed {', '.join(file.name for file in others)} to match."] if others else []
+        if notes:
+            editor.say(" ".join(notes))
+
+    def _child_order(self, text: SceneText, parent: NodePath) -> list[str]:
+        """The one in the file if that will do, or else the shortest."""
+        wanted, base = self.orders[parent], self.stage.inherited(parent)
+        own = [path[-1] for path, block in text.nodes.items() if path and path[:-1] == parent and _makes(block.keys)]
+        inherited = set(wanted).difference(own)
+        given = [name_of(child) for child in base.get_children()] if base else []
+        natural = [name for name in dict.fromkeys([*given, *wanted]) if name in inherited] + own
+        present: list[str] = text.keys(parent).get("child_order", [])
+        if list(dict.fromkeys([*present, *natural]))[: len(wanted)] == wanted:
+            return present
+        rank, count = {name: index for index, name in enumerate(natural)}, len(wanted) - 1
+        while count and rank[wanted[count - 1]] < rank[wanted[count]]:
+            count -= 1
+        return wanted[:count]
+
+
+def _makes(keys: Mapping[str, object]) -> bool:
+    return "type" in keys or "instance" in keys

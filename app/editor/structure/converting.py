@@ -1,0 +1,116 @@
+"""Turns a node into one of another class, or a branch into an instance of a new scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import MISSING
+from pathlib import Path
+from typing import Any
+
+from tidewright.ecs.files import builder, folders
+from tidewright.ecs.files.document import NODE_KEYS
+from tidewright.ecs.files.text import SceneError
+from tidewright.ecs.files.values import NotYetError, Reader
+from tidewright.ecs.files.writer import relative_name
+from tidewright.ecs.scene.internal import children_by_name, groups_of
+from tidewright.ecs.scene.node import Node
+from tidewright.editor.editor import Editor
+from tidewright.editor.files.scene_text import Block, NodePath, SceneText
+from tidewright.editor.files.toml_patch import Table, parse
+from tidewright.editor.files.toml_spans import Key, lines_of
+from tidewright.editor.structure.change import Change, check_own, name_at
+from tidewright.editor.structure.outline import Member, Outline, following, is_within
+from tidewright.editor.structure.relocation import Relocation
+from tidewright.editor.structure.sheet import spaced, with_keys
+
+_PLACEMENT = ("position", "rotation", "rotation_degrees")
+"""These stay with the instance, so that the new scene lies at its origin."""
+
+
+def change_type(editor: Editor, path: NodePath, kind: type[Node]) -> None:
+    """What the new class cannot take is dropped: properties, connections, and others' references to it."""
+    stage, keys = editor.stage, editor.text.keys(path)
+    check_own(stage, filter(None, [path]), "given another type")
+    if "instance" in keys:
+        raise SceneError(f"{name_at(stage, path)} has the type of the root of {keys['instance']}.")
+    if kind is stage.kinds.get(path):
+        return
+    with folders.importing(editor.folder):
+        trial = builder.new_node(kind)
+    made = children_by_name(trial)
+    own = [child[-1] for child in stage.children[path] if stage.is_own(child)]
+    if clashes := set(own).intersection(made).difference(keys.get("without", {}).get("children", ())):
+        raise SceneError(f"A {kind.__name__} makes its own {min(clashes)}. Rename this one first.")
+    gone = [child for child in stage.children[path] if child[-1] not in own and child[-1] not in made]
+    unfit = list(_unfit(Reader(editor.scene), keys, trial))
+    change = Change(editor, dict.fromkeys(gone), editor.text.with_values((path, *one) for one in unfit))
+    heading = {"name": name_at(stage, path), "type": stage.reader.types.name_of(kind)}
+    change.sheet.rewrite(lambda block, at: with_keys(block, block.keys | heading) if at == path else block)
+    change.after.members[path] = change.after.members[path]._replace(kind=kind)
+    change.relocate()
+    text, dropped = change.text(), [".".join(map(str, key)) for key, _ in unfit]
+    if count := len(editor.text.connections) - len(text.connections):
+        dropped.append(f"{count} connection{'s' * (count > 1)}")
+    change.commit(f"Make {heading['name']} a {kind.__name__}", [path], text, dropped=dropped)
+
+
+def _unfit(reader: Reader, keys: Table, trial: Node) -> Iterator[tuple[Key, Any]]:
+    """Each key that `trial` cannot take, with what can stay of its value."""
+    properties = {name: raw for name, raw in keys.items() if name not in NODE_KEYS}
+    for name, raw in (properties | keys.get("properties", {})).items():
+        try:
+            builder.set_property(reader, trial, name, raw)
+        except NotYetError:
+            pass
+        except Exception:  # a script's setter may raise anything
+            yield (name,) if name in properties else ("properties", name), MISSING
+    has = {
+        "children": children_by_name(trial).__contains__,
+        "groups": groups_of(trial).__contains__,
+        "components": lambda name: trial.has_component(reader.types.get(name) or object),
+    }
+    for what, names in keys.get("without", {}).items():
+        if (kept := list(filter(has[what], names))) != names:
+            yield ("without", what), kept or MISSING
+
+
+def save_branch(editor: Editor, top: NodePath, file: Path) -> None:
+    """What links the branch to the rest stays in this scene, as connections and as changes to the instance."""
+    check_own(editor.stage, [top], "saved as another scene")
+    if editor.workspace.read(file) is not None or file.exists():
+        raise SceneError(f"There is already a {file.name}.")
+    change, newline = Change(editor), editor.text.newline
+    change.after.members[top] = change.after.members[top]._replace(is_instance=True)
+    change.relocate()
+    inward = following({top: (), (): None})
+    inside = Outline(top[-1], change.before.moved(inward).members)
+    inside.members[()] = Member(inside.kind_of(()), inside.members[()].is_unique, True)
+    relocation = Relocation(change.after, inside, inward, editor.scene, file)
+    blocks: list[Block] = []
+
+    def take(block: Block, path: NodePath | None) -> Block | None:
+        if (path is not None and not is_within(path, top)) or not (moved := relocation.block(block, path)):
+            return block
+        if path != top:
+            blocks.append(moved)
+            return None
+        lead, stays = _split(block, ("name", "parent", *_PLACEMENT))
+        keys = {name: value for name, value in moved.keys.items() if name not in _PLACEMENT}
+        blocks.insert(0, with_keys(Block("node", moved.text[lead:], moved.keys), keys))
+        return with_keys(stays, stays.keys | {"name": top[-1], "instance": relative_name(file, editor.scene)})
+
+    whole = change.text()
+    change.sheet.rewrite(take)
+    text = change.text().with_values((path, key, whole.get(path, key)) for path, key in relocation.lost)
+    saved = SceneText(f"format = 1{newline}", tuple(spaced(block, newline) for block in blocks))
+    change.commit(f"Save {top[-1]} as {file.name}", [top], text, {file: saved.data})
+
+
+def _split(block: Block, names: tuple[str, ...]) -> tuple[int, Block]:
+    """Where its header starts; and a block of what leads up to that, with the lines of these keys."""
+    lines = list(lines_of(block.text))
+    header, *inner = (line for line in lines if line.header)
+    own = (line for line in lines if line.value and not (inner and line.start > inner[0].start))
+    kept = (line for line in own if line.value and line.value.key[0] in names)
+    text = block.text[: header.end] + "".join(block.text[line.start : line.end] for line in kept)
+    return header.start, Block("node", text, parse(text)["node"][0])
