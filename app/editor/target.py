@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.files.folders import PROJECT_FILE, home_of
 from tidewright.ecs.files.text import SceneError, read_toml, shown, write_atomically
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
@@ -19,8 +20,8 @@ def is_scene(file: Path) -> bool:
     """By its look alone, since a broken one must be opened too."""
     return (
         file.suffix.lower() == ".toml"
-        and file.is_file()
-        and b"[[node]]" in file.read_bytes().replace(b" ", b"")
+        and (draft := draft_or(file)).is_file()
+        and b"[[node]]" in draft.read_bytes().replace(b" ", b"")
     )
 
 

@@ -14,6 +14,8 @@ _KEY_NAMES = {
     "ctrl": "mod_ctrl",
     "shift": "mod_shift",
     "alt": "mod_alt",
+    "up": "up_arrow",
+    "down": "down_arrow",
     "=": "equal",
     "-": "minus",
     "[": "left_bracket",
