@@ -23,12 +23,17 @@ from tidewright.projects.scripts import project_files
 ROOTS = {"Level": "Node2D", "Body": "RigidBody2D", "Character": "CharacterBody2D", "Interface": "CanvasLayer"}
 
 
-def new_scene(editor: Editor, name: str, kind: str, base: Path | None = None) -> None:
-    """It is written at once, so that other scenes can instance it."""
+def new_scene_file(editor: Editor, name: str) -> Path:
     if not re.fullmatch(r"[\w -]+(/[\w -]+)*", stem := name.strip().removesuffix(".toml")):
         raise SceneError("A scene's name has letters, digits, '-' and '_', and '/' after a folder.")
     if (file := (editor.folder / f"{stem}.toml").resolve()).exists() or file.name == "project.toml":
         raise SceneError(f"{stem}.toml is taken.")
+    return file
+
+
+def new_scene(editor: Editor, name: str, kind: str, base: Path | None = None) -> None:
+    """It is written at once, so that other scenes can instance it."""
+    file = new_scene_file(editor, name)
     root = {"name": node_name(file)} | ({"instance": relative_name(base, file)} if base else {"type": kind})
     text.write_atomically(file, f"format = {FORMAT}\n\n{text.table('[[node]]', root)}".encode())
     editor.open_scene(file)

@@ -18,6 +18,7 @@ from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import Block, NodePath, SceneText
 from tidewright.editor.files.toml_patch import Table, parse
 from tidewright.editor.files.toml_spans import Key, lines_of
+from tidewright.editor.stage import Stage
 from tidewright.editor.structure.change import Change, check_own, name_at
 from tidewright.editor.structure.outline import Member, Outline, following, is_within
 from tidewright.editor.structure.relocation import Relocation
@@ -27,12 +28,16 @@ _PLACEMENT = ("position", "rotation", "rotation_degrees")
 """These stay with the instance, so that the new scene lies at its origin."""
 
 
+def check_changeable(stage: Stage, path: NodePath) -> None:
+    check_own(stage, filter(None, [path]), "given another type")
+    if instance := stage.text.keys(path).get("instance"):
+        raise SceneError(f"{name_at(stage, path)} has the type of the root of {instance}. Change it there.")
+
+
 def change_type(editor: Editor, path: NodePath, kind: type[Node]) -> None:
     """What the new class cannot take is dropped: properties, connections, and others' references to it."""
     stage, keys = editor.stage, editor.text.keys(path)
-    check_own(stage, filter(None, [path]), "given another type")
-    if "instance" in keys:
-        raise SceneError(f"{name_at(stage, path)} has the type of the root of {keys['instance']}.")
+    check_changeable(stage, path)
     if kind is stage.kinds.get(path):
         return
     with folders.importing(editor.folder):

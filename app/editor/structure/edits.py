@@ -13,11 +13,11 @@ from tidewright.ecs.scene.node2d import Node2D, global_pose
 from tidewright.ecs.world.transform import IDENTITY, Pose
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.editor import Editor
-from tidewright.editor.files.scene_text import Block, NodePath, path_text
+from tidewright.editor.files.scene_text import Block, NodePath, SceneText, path_text
 from tidewright.editor.files.toml_patch import Table, is_same
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.stage import Stage
-from tidewright.editor.structure.change import Change, check_own, child_names, label_of, outermost
+from tidewright.editor.structure.change import Change, check_own, child_names, label_of, name_at, outermost
 from tidewright.editor.structure.outline import is_within
 from tidewright.editor.structure.sheet import Part, Sheet, branches, with_keys
 from tidewright.systems.ui.control import Control
@@ -34,12 +34,20 @@ def free_name(wanted: str, taken: Container[str]) -> str:
 
 def add_node(editor: Editor, parent: NodePath, name: str, keys: Table) -> NodePath:
     """`keys` has its `type` or `instance`, and any properties. It becomes the selection."""
-    name = free_name(name, set(child_names(editor.stage, parent)))
-    heading = {"name": name} | ({"parent": path_text(parent)} if parent else {})
-    block, sheet = Block.of("node", heading | keys, editor.text.newline), Sheet(editor.text)
-    sheet.insert([Part(block, block.path)], parent)
-    editor.edit(f"Add {name}", sheet.text(), select=[block.path])
-    return block.path
+    path = free_path(editor.stage, parent, name)
+    editor.edit(f"Add {path[-1]}", with_new_node(editor.text, path, keys), select=[path])
+    return path
+
+
+def free_path(stage: Stage, parent: NodePath, name: str) -> NodePath:
+    return (*parent, free_name(name, set(child_names(stage, parent))))
+
+
+def with_new_node(text: SceneText, path: NodePath, keys: Table) -> SceneText:
+    heading = {"name": path[-1]} | ({"parent": path_text(path[:-1])} if path[:-1] else {})
+    sheet = Sheet(text)
+    sheet.insert([Part(Block.of("node", heading | keys, text.newline), path)], path[:-1])
+    return sheet.text()
 
 
 def rename(editor: Editor, path: NodePath, name: str) -> NodePath:
@@ -54,6 +62,16 @@ def rename(editor: Editor, path: NodePath, name: str) -> NodePath:
     change.relocate()
     change.commit(f"Rename to {name}", [new])
     return new
+
+
+def set_unique(editor: Editor, path: NodePath, is_unique: bool) -> None:
+    """A %Name that would no longer lead where it did becomes a plain path."""
+    usual = getattr(editor.stage.inherited(path), "unique_name_in_owner", False)
+    value = path, ("unique_name_in_owner",), MISSING if is_unique == usual else is_unique
+    change = Change(editor, text=editor.text.with_values([value]))
+    change.after.members[path] = change.after.members[path]._replace(is_unique=is_unique)
+    change.relocate()
+    change.commit(f"Change the unique name of {name_at(editor.stage, path)}", editor.selection)
 
 
 def move(
