@@ -46,7 +46,9 @@ class SceneView(TreeView[NodePath]):
     def accept(self, key: NodePath | None, zone: Zone) -> None:
         flags = imgui.DragDropFlags_.accept_no_draw_default_rect
         if (paths := dragging.dropped("nodes", flags)) is not None:
-            self.later(lambda: self._keep_folds(edits.move(self.editor, paths, *self._place(key or (), zone))))
+            self.later(
+                lambda: self._keep_folds(edits.move(self.editor, paths, *self._place(key or (), zone)))
+            )
         elif (file := dragging.dropped("file", flags)) is not None:
             self.later(lambda: self.dock.place(file, self._place(key or (), zone)[0]))
 
@@ -95,18 +97,29 @@ class SceneDock:
             command("Cut", self._cut, "Ctrl+X", self._is_branch, starts_group=True),
             command("Copy", self._copy, "Ctrl+C", self._is_branch),
             command("Paste", self._paste, "Ctrl+V"),
-            command("Duplicate", lambda: copying.duplicate(editor, editor.selection), "Ctrl+D", self._is_branch),
+            command(
+                "Duplicate", lambda: copying.duplicate(editor, editor.selection), "Ctrl+D", self._is_branch
+            ),
             command("Delete", lambda: edits.delete(editor, editor.selection), "Delete", self._is_branch),
             command("Rename", self._rename, "F2", self._is_one, starts_group=True),
             command("Change type...", self._change_type, "", self._is_one),
             command("Move up", lambda: self._shift(-1), "Ctrl+Up", self._is_branch),
             command("Move down", lambda: self._shift(1), "Ctrl+Down", self._is_branch),
-            command("Save the branch as a scene...", self._save_branch, "", lambda: self._is_one() and self._is_branch()),
+            command(
+                "Save the branch as a scene...",
+                self._save_branch,
+                "",
+                lambda: self._is_one() and self._is_branch(),
+            ),
         ]
         self.extras = [
             command("Access by unique name", self._toggle_unique, "", self._is_one, starts_group=True),
-            command("Copy its path", lambda: imgui.set_clipboard_text(path_text(self._path)), "", self._is_one),
-            command("Open as text", lambda: outside.open_outside(editor.scene, editor.text.line_of(self._path))),
+            command(
+                "Copy its path", lambda: imgui.set_clipboard_text(path_text(self._path)), "", self._is_one
+            ),
+            command(
+                "Open as text", lambda: outside.open_outside(editor.scene, editor.text.line_of(self._path))
+            ),
         ]
         """Only the context menu has these."""
         self.extras[0].checked = self._is_unique
@@ -178,7 +191,9 @@ class SceneDock:
     def _add(self) -> None:
         editor, parent, middle = self.editor, self._path, self.bench.viewport.view.center
         title = f"Add a node to {name_at(editor.stage, parent)}"
-        class_picker(editor, "Add").show(self.bench, title, lambda kind: add_new(editor, parent, kind, middle))
+        class_picker(editor, "Add").show(
+            self.bench, title, lambda kind: add_new(editor, parent, kind, middle)
+        )
 
     def _instance(self) -> None:
         title = f"Instance a scene in {name_at(self.editor.stage, self._path)}"

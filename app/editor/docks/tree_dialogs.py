@@ -104,7 +104,9 @@ class Picker(Generic[T]):
 
     def _draw_list(self, follows: bool) -> bool:
         """Whether a row was double clicked."""
-        height = min(ROW * (len(self._all) + 2), imgui.get_main_viewport().size.y * 0.85 - HELP_HEIGHT - 130, 560)
+        height = min(
+            ROW * (len(self._all) + 2), imgui.get_main_viewport().size.y * 0.85 - HELP_HEIGHT - 130, 560
+        )
         imgui.push_style_color(imgui.Col_.child_bg, style.rgba(style.WELL))
         imgui.begin_child("Choices", (0, max(height, 3 * ROW)), imgui.ChildFlags_.always_use_window_padding)
         imgui.pop_style_color()
@@ -144,7 +146,9 @@ def class_picker(editor: Editor, verb: str) -> Picker[type[Node]]:
 
     def family(kind: type[Node], depth: int) -> Iterator[Choice[type[Node]]]:
         yield choice(kind, depth)
-        heirs = [one for one in public if next((base for base in one.__mro__[1:] if base in public), 0) is kind]
+        heirs = [
+            one for one in public if next((base for base in one.__mro__[1:] if base in public), 0) is kind
+        ]
         for heir in sorted(heirs, key=lambda heir: (heir is not Node2D, heir is Control)):
             yield from family(heir, depth + 1)
 

@@ -190,7 +190,9 @@ class SceneRows(Rows[NodePath]):
             color = style.ACCENT if all(problem.is_warning for problem in problems) else style.ERROR
             yield Mark("triangle-exclamation", f"Problems of {name}", told, self._show_problems, color)
         if node and node.unique_name_in_owner:
-            yield Mark("percent", f"{name} is unique", f'get_node("%{name}") finds it from anywhere in its scene.')
+            yield Mark(
+                "percent", f"{name} is unique", f'get_node("%{name}") finds it from anywhere in its scene.'
+            )
         if isinstance(instance := stage.text.keys(key).get("instance"), str):
 
             def open_instance() -> None:
@@ -212,7 +214,11 @@ class SceneRows(Rows[NodePath]):
         stage, visible = self.editor.stage, verb == "Show"
         paths = self.editor.selection if key in self.editor.selection else [key]
         values = (
-            (path, ("visible",), MISSING if getattr(stage.inherited(path), "visible", None) == visible else visible)
+            (
+                path,
+                ("visible",),
+                MISSING if getattr(stage.inherited(path), "visible", None) == visible else visible,
+            )
             for path in paths
             if issubclass(stage.kinds.get(path, object), Node2D)
         )

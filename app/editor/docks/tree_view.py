@@ -178,7 +178,9 @@ class TreeView(Generic[K]):
             imgui.set_cursor_screen_pos((left, corner.y))
             if imgui.invisible_button(f"{'Fold' if is_open else 'Unfold'} {look.name}", (ARROW, ROW)):
                 rows.fold(key, not is_open, deep=imgui.get_io().key_shift)
-            _draw_icon(style.icon("angle-down" if is_open else "angle-right"), left, ARROW, corner.y, style.DIM)
+            _draw_icon(
+                style.icon("angle-down" if is_open else "angle-right"), left, ARROW, corner.y, style.DIM
+            )
         left += ARROW
         is_dim = look.is_dim or (bool(rows.search) and not rows.matches(key))
         _draw_icon(look.icon[0], left, ICON - 4, corner.y, look.icon[1].with_alpha(0.55 if is_dim else 1.0))
@@ -261,7 +263,9 @@ class TreeView(Generic[K]):
             self.accept(None, "into")
         if hint := self.hint():
             font, color = imgui.get_font(), style.packed(style.DIM)
-            imgui.get_window_draw_list().add_text(font, style.FONT_SIZE, corner + (4, 8), color, hint, None, room.x - 8)
+            imgui.get_window_draw_list().add_text(
+                font, style.FONT_SIZE, corner + (4, 8), color, hint, None, room.x - 8
+            )
 
     def hint(self) -> str:
         return "No node has that in its name or its class." * (bool(self.rows.search) and not self.rows.rows)

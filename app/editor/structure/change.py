@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING
 from pathlib import Path
+from typing import Any
 
+from tidewright.ecs.files.builder import settable_properties
+from tidewright.ecs.files.document import Document, Entry
 from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.scene.internal import name_of
+from tidewright.ecs.scene.node import Node
 from tidewright.editor.editor import Editor
-from tidewright.editor.files.scene_text import NodePath, SceneText, path_text
+from tidewright.editor.files.scene_text import NodePath, SceneText, path_text, property_key
+from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.stage import Stage
 from tidewright.editor.structure.dependents import mended_dependents
 from tidewright.editor.structure.outline import Outline, Where, following
@@ -61,7 +67,8 @@ class Change:
         moves: Mapping[NodePath, NodePath | None] | None = None,
         text: SceneText | None = None,
     ) -> None:
-        self.editor, self.stage, self.moves = editor, editor.stage, moves or {}
+        self.editor, self.stage = editor, editor.stage
+        self.moves = {old: new for old, new in (moves or {}).items() if old != new}
         self.sheet, self.where = Sheet(text or editor.text), following(self.moves)
         self.before = Outline.of(self.stage)
         self.after = self.before.moved(self.where)
@@ -88,7 +95,8 @@ class Change:
         text = self.sheet.text()
         orders = ((parent, self._child_order(text, parent)) for parent in self.orders)
         changed = [(path, names) for path, names in orders if names != text.keys(path).get("child_order", [])]
-        return text.with_values((path, ("child_order",), names or MISSING) for path, names in changed)
+        text = text.with_values((path, ("child_order",), names or MISSING) for path, names in changed)
+        return text.with_values(self._overrides(text)) if self.moves else text
 
     def commit(
         self,
@@ -99,8 +107,10 @@ class Change:
         dropped: Sequence[str] = (),
     ) -> None:
         """It tells of whatever else it had to change."""
-        editor, moved = self.editor, {old: new for old, new in self.moves.items() if old != new}
-        others = mended_dependents(editor, moved) if moved else {}
+        editor, old = self.editor, self.before.members
+        changed = {path: one for path, one in self.after.members.items() if old.get(path, one) != one}
+        changed = {} if any(self.moves.values()) else changed  # there, another node has taken the path
+        others = mended_dependents(editor, self.moves, changed) if self.moves or changed else {}
         editor.edit(label, text or self.text(), {**others, **(files or {})}, select)
         lost = (place for relocation in self._relocations for place in relocation.lost)
         names = [f"{'.'.join(map(str, key))} of {path_text(path)}" for path, key in lost]
@@ -109,10 +119,36 @@ class Change:
         if notes:
             editor.say(" ".join(notes))
 
+    def _overrides(self, text: SceneText) -> Iterator[tuple[NodePath, Key, Any]]:
+        """An instance's own file may name a node that has moved or gone. This one then has the last word."""
+        values: dict[tuple[NodePath, Key], Any] = {}
+        relocation_of = functools.cache(
+            lambda file: Relocation(self.before, self.after, self.where, file, file)
+        )
+        for old, entry in _inner_entries(self.stage.document, ()):
+            if (new := self.where(old)) is None or entry.source.path == self.editor.scene:
+                continue
+            for name in entry.properties:
+                values.pop((new, property_key(name)), None)
+            if stale := dict(relocation_of(entry.source.path).changes(entry.keys, old, new)):
+                relocation = self.relocation(self.before, self.where, entry.source.path)
+                changes = relocation.changes(entry.keys, old, new)
+                values |= {(new, key): value for key, value in changes if key in stale}
+        for (path, key), value in values.items():
+            info = settable_properties(self.after.kind_of(path) or Node).get(str(key[-1]))
+            if value is MISSING and info and (str in info.type.kinds or info.type.optional):
+                value = "" if str in info.type.kinds else {"type": "None"}
+            if value is not MISSING and text.get(path, key) is MISSING:
+                yield path, key, value
+
     def _child_order(self, text: SceneText, parent: NodePath) -> list[str]:
         """The one in the file if that will do, or else the shortest."""
         wanted, base = self.orders[parent], self.stage.inherited(parent)
-        own = [path[-1] for path, block in text.nodes.items() if path and path[:-1] == parent and _makes(block.keys)]
+        own = [
+            path[-1]
+            for path, block in text.nodes.items()
+            if path and path[:-1] == parent and _makes(block.keys)
+        ]
         inherited = set(wanted).difference(own)
         given = [name_of(child) for child in base.get_children()] if base else []
         natural = [name for name in dict.fromkeys([*given, *wanted]) if name in inherited] + own
@@ -123,6 +159,14 @@ class Change:
         while count and rank[wanted[count - 1]] < rank[wanted[count]]:
             count -= 1
         return wanted[:count]
+
+
+def _inner_entries(document: Document, place: NodePath) -> Iterator[tuple[NodePath, Entry]]:
+    """With its path in the whole scene, in the order in which they take effect."""
+    for entry in document.source.nodes:
+        if entry.instance and (inner := document.instances.get(entry.instance)):
+            yield from _inner_entries(inner, (*place, *entry.path))
+        yield (*place, *entry.path), entry
 
 
 def _makes(keys: Mapping[str, object]) -> bool:

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import MISSING
 from pathlib import Path
-from typing import Any
 
 from tidewright.ecs.files import builder, folders
-from tidewright.ecs.files.document import NODE_KEYS
 from tidewright.ecs.files.text import SceneError
-from tidewright.ecs.files.values import NotYetError, Reader
+from tidewright.ecs.files.values import Reader
 from tidewright.ecs.files.writer import relative_name
-from tidewright.ecs.scene.internal import children_by_name, groups_of
+from tidewright.ecs.scene.internal import children_by_name
 from tidewright.ecs.scene.node import Node
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import Block, NodePath, SceneText
-from tidewright.editor.files.toml_patch import Table, parse
-from tidewright.editor.files.toml_spans import Key, lines_of
+from tidewright.editor.files.toml_patch import parse
+from tidewright.editor.files.toml_spans import lines_of
 from tidewright.editor.stage import Stage
 from tidewright.editor.structure.change import Change, check_own, name_at
 from tidewright.editor.structure.outline import Member, Outline, following, is_within
-from tidewright.editor.structure.relocation import Relocation
+from tidewright.editor.structure.relocation import Relocation, unfit_keys
 from tidewright.editor.structure.sheet import spaced, with_keys
 
 _PLACEMENT = ("position", "rotation", "rotation_degrees")
@@ -47,7 +43,7 @@ def change_type(editor: Editor, path: NodePath, kind: type[Node]) -> None:
     if clashes := set(own).intersection(made).difference(keys.get("without", {}).get("children", ())):
         raise SceneError(f"A {kind.__name__} makes its own {min(clashes)}. Rename this one first.")
     gone = [child for child in stage.children[path] if child[-1] not in own and child[-1] not in made]
-    unfit = list(_unfit(Reader(editor.scene), keys, trial))
+    unfit = list(unfit_keys(Reader(editor.scene), keys, trial))
     change = Change(editor, dict.fromkeys(gone), editor.text.with_values((path, *one) for one in unfit))
     heading = {"name": name_at(stage, path), "type": stage.reader.types.name_of(kind)}
     change.sheet.rewrite(lambda block, at: with_keys(block, block.keys | heading) if at == path else block)
@@ -57,26 +53,6 @@ def change_type(editor: Editor, path: NodePath, kind: type[Node]) -> None:
     if count := len(editor.text.connections) - len(text.connections):
         dropped.append(f"{count} connection{'s' * (count > 1)}")
     change.commit(f"Make {heading['name']} a {kind.__name__}", [path], text, dropped=dropped)
-
-
-def _unfit(reader: Reader, keys: Table, trial: Node) -> Iterator[tuple[Key, Any]]:
-    """Each key that `trial` cannot take, with what can stay of its value."""
-    properties = {name: raw for name, raw in keys.items() if name not in NODE_KEYS}
-    for name, raw in (properties | keys.get("properties", {})).items():
-        try:
-            builder.set_property(reader, trial, name, raw)
-        except NotYetError:
-            pass
-        except Exception:  # a script's setter may raise anything
-            yield (name,) if name in properties else ("properties", name), MISSING
-    has = {
-        "children": children_by_name(trial).__contains__,
-        "groups": groups_of(trial).__contains__,
-        "components": lambda name: trial.has_component(reader.types.get(name) or object),
-    }
-    for what, names in keys.get("without", {}).items():
-        if (kept := list(filter(has[what], names))) != names:
-            yield ("without", what), kept or MISSING
 
 
 def save_branch(editor: Editor, top: NodePath, file: Path) -> None:

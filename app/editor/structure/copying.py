@@ -105,7 +105,9 @@ def _add(
     }
     change.relocate()
     relocation = change.relocation(outline, where, source, strict=source != change.editor.scene)
-    parts = [Part(spaced(part.block, newline), part.path) for part in rewritten_parts(parts, relocation.block)]
+    parts = [
+        Part(spaced(part.block, newline), part.path) for part in rewritten_parts(parts, relocation.block)
+    ]
     for top in copies.values():
         change.insert(top, branches(parts, {top}))
     change.sheet.connect([part for part in parts if part.path is None])

@@ -8,12 +8,14 @@ from dataclasses import MISSING
 from pathlib import Path
 
 from tidewright.ecs.files import folders
+from tidewright.ecs.files.builder import new_node
 from tidewright.ecs.files.document import Document, read_document
 from tidewright.ecs.files.text import SceneError, read_bytes
+from tidewright.ecs.files.values import Reader
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText
-from tidewright.editor.structure.outline import Outline, Where, following
-from tidewright.editor.structure.relocation import Relocation
+from tidewright.editor.structure.outline import Member, Outline, Where, following
+from tidewright.editor.structure.relocation import Relocation, unfit_keys
 from tidewright.editor.structure.sheet import Sheet
 from tidewright.editor.target import is_scene
 from tidewright.projects.scripts import project_files
@@ -34,29 +36,35 @@ def places_of(scene: Path, document: Document) -> Iterator[NodePath]:
         yield from ((*entry.path, *path) for path in (inner[entry.instance] if entry.instance else ()))
 
 
-def mended_dependents(editor: Editor, moves: Mapping[NodePath, NodePath | None]) -> dict[Path, bytes]:
-    """New contents for those that name a node which is about to move or go."""
+def mended_dependents(
+    editor: Editor, moves: Mapping[NodePath, NodePath | None], changed: Mapping[NodePath, Member]
+) -> dict[Path, bytes]:
+    """New contents for those that name a node which is about to move, go or change."""
     mended = {}
     for file in (file for file in project_scenes(editor) if file != editor.scene):
-        with suppress(SceneError):  # it was broken already
+        with suppress(SceneError), folders.importing(editor.folder):  # it may be broken already
             document = read_document(file)
-            there = {
-                (*place, *old): None if new is None else (*place, *new)
-                for place in places_of(editor.scene, document)
-                for old, new in moves.items()
-            }
-            if there:
-                with folders.importing(editor.folder):
-                    before = Outline.built(document)
+            if places := list(places_of(editor.scene, document)):
+                tops = {(*at, *old): new and (*at, *new) for at in places for old, new in moves.items()}
+                members = {(*at, *path): member for at in places for path, member in changed.items()}
                 text = SceneText.read(file, read_bytes(file))
-                if (data := _mended(file, text, before, following(there)).data) != text.data:
+                data = _mended(file, text, Outline.built(document), following(tops), members).data
+                if data != text.data:
                     mended[file] = data
     return mended
 
 
-def _mended(file: Path, text: SceneText, before: Outline, where: Where) -> SceneText:
+def _mended(
+    file: Path, text: SceneText, before: Outline, where: Where, changed: Mapping[NodePath, Member]
+) -> SceneText:
+    after = before.moved(where)
+    for path in changed.keys() & after.members.keys():
+        after.members[path] = changed[path]
+        if (kind := changed[path].kind) and kind is not before.kind_of(path):
+            unfit = unfit_keys(Reader(file), text.keys(path), new_node(kind))
+            text = text.with_values((path, key, value) for key, value in unfit if key[0] != "without")
     sheet = Sheet(text)
-    sheet.rewrite(Relocation(before, before.moved(where), where, file, file).block)
+    sheet.rewrite(Relocation(before, after, where, file, file).block)
     new, key = sheet.text(), ("without", "children")
     dropped: dict[NodePath, list[str]] = {path: [] for path in new.nodes if new.get(path, key) is not MISSING}
     for path, block in text.nodes.items():

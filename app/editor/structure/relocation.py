@@ -9,10 +9,13 @@ from dataclasses import MISSING, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tidewright.ecs.files.builder import settable_properties
+from tidewright.ecs.files.builder import set_property, settable_properties
 from tidewright.ecs.files.document import NODE_KEYS
 from tidewright.ecs.files.folders import TypeNames
+from tidewright.ecs.files.values import NotYetError, Reader
 from tidewright.ecs.files.writer import relative_name
+from tidewright.ecs.scene.internal import children_by_name, groups_of
+from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.signal import Signal
 from tidewright.ecs.scene.value_types import ANY
 from tidewright.editor.files.scene_text import Block, NodePath
@@ -48,17 +51,8 @@ class Relocation:
             return None
         block = block if new == path else placed(block, new, path[-1] if path else None)
         keys = block.keys
-        replacer = Replacer(self._types, functools.partial(self._in_node, path, new, keys), self._file)
-        for key, replace in self._values(replacer, keys, self.after.kind_of(new)):
-            old, losses = value_at(keys, key), self._losses
-            try:
-                value = replace(old)
-            except LostError:
-                value = MISSING
-            if self._losses > losses:
-                self.lost[path, key] = None
-            if not is_same(old, value):
-                keys = with_value(keys, key, value)
+        for key, value in self.changes(block.keys, path, new):
+            keys = with_value(keys, key, value)
         if "instance" in keys:
             keys = keys | {"instance": self._file(keys["instance"])}
         if "child_order" in keys:
@@ -67,6 +61,20 @@ class Relocation:
             if names != keys["child_order"]:
                 keys = with_value(keys, ("child_order",), names or MISSING)
         return with_keys(block, keys)
+
+    def changes(self, keys: Table, old: NodePath, new: NodePath) -> Iterator[tuple[Key, Any]]:
+        """The properties and components of a node that need another value, or `MISSING`."""
+        replacer = Replacer(self._types, functools.partial(self._in_node, old, new, keys), self._file)
+        for key, replace in self._values(replacer, keys, self.after.kind_of(new)):
+            raw, losses = value_at(keys, key), self._losses
+            try:
+                value = replace(raw)
+            except LostError:
+                value = MISSING
+            if self._losses > losses:
+                self.lost[old, key] = None
+            if not is_same(raw, value):
+                yield key, value
 
     def _values(
         self, replacer: Replacer, keys: Table, kind: type | None
@@ -138,3 +146,23 @@ class Relocation:
 def _fits(outline: Outline, path: NodePath, reference: Reference) -> bool:
     kind = outline.kind_of(path)
     return path in outline.members and (kind is None or issubclass(kind, reference.needs))
+
+
+def unfit_keys(reader: Reader, keys: Table, trial: Node) -> Iterator[tuple[Key, Any]]:
+    """Each key that `trial` cannot take, with what can stay of its value."""
+    properties = {name: raw for name, raw in keys.items() if name not in NODE_KEYS}
+    for name, raw in (properties | keys.get("properties", {})).items():
+        try:
+            set_property(reader, trial, name, raw)
+        except NotYetError:
+            pass
+        except Exception:  # a script's setter may raise anything
+            yield (name,) if name in properties else ("properties", name), MISSING
+    has = {
+        "children": children_by_name(trial).__contains__,
+        "groups": groups_of(trial).__contains__,
+        "components": lambda name: trial.has_component(reader.types.get(name) or object),
+    }
+    for what, names in keys.get("without", {}).items():
+        if (kept := list(filter(has[what], names))) != names:
+            yield ("without", what), kept or MISSING

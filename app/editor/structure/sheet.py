@@ -115,8 +115,12 @@ class Sheet:
                 blocks[-1] = Block(blocks[-1].section, above + joint + block.text, blocks[-1].keys)
             elif part.is_loose:
                 opening += block.text
-            elif _last_line(above).startswith("#") and _BLANK_LINES.sub("", block.text, count=1) == block.text:
-                blocks.append(Block(block.section, newline + block.text, block.keys))  # or it takes the comment
+            elif (
+                _last_line(above).startswith("#") and _BLANK_LINES.sub("", block.text, count=1) == block.text
+            ):
+                blocks.append(
+                    Block(block.section, newline + block.text, block.keys)
+                )  # or it takes the comment
             else:
                 blocks.append(block)
         return SceneText(opening, tuple(blocks), original.ending)

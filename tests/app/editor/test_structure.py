@@ -74,6 +74,14 @@ def test_a_deletion_drops_what_named_the_node_and_says_so(opened):
     assert "node_b of Quay/PinJoint2D" in editor.messages[-1].message
 
 
+def test_what_an_inherited_file_says_of_a_deleted_node_is_overridden(opened):
+    editor = opened("night.toml")
+    edits.delete(editor, [HULL])
+    assert editor.text.keys((*QUAY, "PinJoint2D"))["node_b"] == ""
+    assert editor.text.keys(("Player",))["animations"] == {"swing": {"tracks": []}}
+    assert editor.workspace.unsaved == [editor.scene] and not editor.problems
+
+
 def test_a_dropped_child_can_be_replaced(opened):
     editor = opened()
     edits.delete(editor, [(*FERRY, "Mast", "Flag")])
@@ -91,7 +99,10 @@ def test_a_dropped_child_can_be_replaced(opened):
         (lambda editor: edits.rename(editor, QUAY, "a/b"), "cannot name a node"),
         (lambda editor: edits.delete(editor, [()]), "root cannot be deleted"),
         (lambda editor: copying.paste(editor, "a shopping list", ()), "no nodes"),
-        (lambda editor: copying.paste(editor, '[[node]]\nname="N"\ninstance="night.toml"', ()), "hold itself"),
+        (
+            lambda editor: copying.paste(editor, '[[node]]\nname="N"\ninstance="night.toml"', ()),
+            "hold itself",
+        ),
         (lambda editor: converting.save_branch(editor, QUAY, editor.folder / "night.toml"), "already"),
     ],
 )
@@ -108,7 +119,9 @@ def test_a_copy_goes_to_a_scene_in_another_folder(opened):
     editor.open_scene(editor.folder / "parts/boat.toml")
     copying.paste(editor, copied, ("Anchor",))
     quay, crane = ("Anchor", "Quay"), ("Anchor", "Quay", "Crane")
-    assert editor.text.keys(quay)["shot"] == "boat.toml" and editor.text.keys(quay)["posts"] == {"north": "Crane"}
+    assert editor.text.keys(quay)["shot"] == "boat.toml" and editor.text.keys(quay)["posts"] == {
+        "north": "Crane"
+    }
     assert {(crane, "signal", quay), (crane, "anything", ("Anchor", "Hull"))} < links(load(editor.scene))
     assert "# about Crane" in text_of(editor) and "# free" not in text_of(editor) and not editor.problems
 
@@ -157,7 +170,9 @@ def test_each_of_the_engines_classes_works_as_it_is_added(opened):
 
 
 def _some(editor, rng):
-    return rng.sample(list(editor.stage.nodes)[1:], min(rng.choice([1, 1, 2, 3]), len(editor.stage.nodes) - 1))
+    return rng.sample(
+        list(editor.stage.nodes)[1:], min(rng.choice([1, 1, 2, 3]), len(editor.stage.nodes) - 1)
+    )
 
 
 def _any(editor, rng):
@@ -173,7 +188,9 @@ def _move(editor, rng):
     parent = _any(editor, rng)
     children, index = editor.stage.children[parent], rng.randint(0, len(editor.stage.children[parent]))
     moves = edits.move(editor, _some(editor, rng), parent, index)
-    earlier, later = ([one for one in part if one not in moves] for part in (children[:index], children[index:]))
+    earlier, later = (
+        [one for one in part if one not in moves] for part in (children[:index], children[index:])
+    )
     assert editor.stage.children[parent] == [*earlier, *moves.values(), *later]
     return moves
 
@@ -201,7 +218,9 @@ def _copy(editor, rng):
         copying.paste(editor, copying.copy(editor, [top]), _any(editor, rng))
     where = following({top: editor.selection[0]})
     made_here = editor.stage.is_own  # an inherited scene's links to the original are not the copy's
-    wanted = {(where(one), how, where(other)) for one, how, other in before if where(one) != one and made_here(one)}
+    wanted = {
+        (where(one), how, where(other)) for one, how, other in before if where(one) != one and made_here(one)
+    }
     assert wanted <= links(load(editor.scene))
     return {}
 
@@ -238,7 +257,20 @@ def _set_value(editor, rng):
         editor.set_values("Set", [(path, (key,), value)])
 
 
-EDITS = [_rename, _rename, _move, _move, _move, _shift, _delete, _copy, _copy, _add, _save_branch, _set_unique]
+EDITS = [
+    _rename,
+    _rename,
+    _move,
+    _move,
+    _move,
+    _shift,
+    _delete,
+    _copy,
+    _copy,
+    _add,
+    _save_branch,
+    _set_unique,
+]
 EDITS += [_change_type, _set_value]
 
 
@@ -248,7 +280,11 @@ def check_meaning(before, after, moves):
     assert kept <= set(layout(after))
     moved = {(where(one), how, where(other)) for one, how, other in links(before)}
     spoilt = {one for one, how, other in moved if how in ("call", "argument") and other is None}
-    wanted = {link for link in moved if None not in link and not (link[0] in spoilt and link[1] in ("call", "argument"))}
+    wanted = {
+        link
+        for link in moved
+        if None not in link and not (link[0] in spoilt and link[1] in ("call", "argument"))
+    }
     assert wanted <= links(after)
     if None in moves.values():
         assert len(kept) == len(layout(after))
@@ -290,7 +326,9 @@ def test_any_run_of_edits_keeps_the_meaning_and_can_be_undone(opened, seed):
 
 
 def shipped_scenes():
-    files = (file for folder in ("scenes", "app/templates", "examples") for file in (ROOT / folder).rglob("*.toml"))
+    files = (
+        file for folder in ("scenes", "app/templates", "examples") for file in (ROOT / folder).rglob("*.toml")
+    )
     return sorted(file.relative_to(ROOT).as_posix() for file in files if is_scene(file))
 
 
