@@ -69,6 +69,7 @@ class Stage:
                 except (Exception, SystemExit) as error:
                     self.close()
                     failure = failure or [problem_of(error, folder)]
+        failure = [] if self.way == SCRIPTED else failure  # another mode could hold it
         placed = {problem.message for problem in self.problems}
         self.problems = list(
             dict.fromkeys([one for one in failure if one.message not in placed] + self.problems)

@@ -138,6 +138,8 @@ def games_at(path: Path) -> list[Game]:
     home = home_of(path)
     if (home / PROJECT_FILE).is_file():
         return [Project(home).game(path)]
+    packages = (folder for folder in path.parents if (folder / "__init__.py").is_file())
+    home = next((folder for folder in packages if folder.name in _installed()), home)  # not a subpackage
     content = read_document(path).source.content
     for name, entry in _installed().items():
         # Its own scene plays with its actions and systems; any other may borrow its types.
