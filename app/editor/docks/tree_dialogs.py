@@ -85,7 +85,7 @@ class Picker(Generic[T]):
         self._cursor = max(min(self._cursor + step, len(self._shown) - 1), 0)
         taken = self._draw_list(follows=typed or bool(step))
         choice = self._shown[self._cursor] if self._shown else None
-        imgui.begin_child("Help", (0, HELP_HEIGHT))
+        imgui.begin_child("Help", (0, HELP_HEIGHT if len(self._all) > 20 else HELP_HEIGHT / 2))
         if choice:
             colored(choice.name, style.ACCENT)
             colored(choice.help, style.ERROR if choice.is_refused else style.TEXT, wrapped=True)

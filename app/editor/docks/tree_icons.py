@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.color import Color
 from tidewright.editor.gui import style
@@ -11,7 +9,7 @@ from tidewright.systems.ui.control import Control
 
 WORLD, INTERFACE = Color.of("#8fb0f5"), Color.of("#9be39f")
 _CLASSES = {
-    "circle": "Node", "circle-dot": "Node2D", "water": "Water2D", "droplet": "Liquid2D",
+    "circle-dot": "Node", "water": "Water2D", "droplet": "Liquid2D",
     "faucet-drip": "LiquidTap2D", "circle-down": "LiquidDrain2D", "mountain": "HeightField2D",
     "image": "Sprite2D TextureRect NinePatchRect", "film": "AnimatedSprite2D AnimationPlayer",
     "video": "Camera2D", "layer-group": "CanvasLayer Parallax2D", "circle-half-stroke": "CanvasModulate",
@@ -25,13 +23,13 @@ _CLASSES = {
     "window-maximize": "Control", "font": "Label", "hand-pointer": "Button", "square-check": "CheckBox",
     "i-cursor": "LineEdit", "sliders": "HSlider", "bars-progress": "ProgressBar", "keyboard": "ActionPrompt",
     "square": "Panel ColorRect", "table-columns": "HBoxContainer", "bars": "VBoxContainer",
-    "table-cells": "GridContainer", "compress": "CenterContainer MarginContainer", "scroll": "ScrollContainer",
+    "table-cells": "GridContainer", "compress": "CenterContainer MarginContainer",
+    "scroll": "ScrollContainer",
 }  # fmt: skip
 _ICONS = {name: icon for icon, names in _CLASSES.items() for name in names.split()}
 _FLUIDS = ("Water2D", "Liquid2D", "LiquidTap2D", "LiquidDrain2D")
 
 
-@functools.lru_cache(maxsize=512)
 def class_icon(kind: type | None) -> tuple[str, Color]:
     """That of its nearest base that has one. None is a class that is unknown."""
     if kind is None:

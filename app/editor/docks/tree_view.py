@@ -33,7 +33,7 @@ class TreeView(Generic[K]):
         self._anchor: K | None = None
         """Where a range starts. It ends at the last of the selection."""
         self._sought: K | None = None
-        self._doubled = False
+        self._doubled, self._drawn = False, 0
         self._lingering: tuple[K | None, float] = None, 0.0
         self._later: list[Callable[[], object]] = []
 
@@ -69,7 +69,8 @@ class TreeView(Generic[K]):
         self._take_keys()
         self._follow_selection()
         rows.refresh()
-        if self.renaming not in rows.index:
+        was_hidden, self._drawn = self._drawn < imgui.get_frame_count() - 1, imgui.get_frame_count()
+        if self.renaming not in rows.index or (was_hidden and self._draft is not None):
             self.renaming = None
         self._scroll()
         top, clipper = imgui.get_cursor_pos_y(), imgui.ListClipper()
@@ -264,7 +265,7 @@ class TreeView(Generic[K]):
         if hint := self.hint():
             font, color = imgui.get_font(), style.packed(style.DIM)
             imgui.get_window_draw_list().add_text(
-                font, style.FONT_SIZE, corner + (4, 8), color, hint, None, room.x - 8
+                font, style.FONT_SIZE, corner + (4, 8), color, hint, wrap_width=room.x - 8
             )
 
     def hint(self) -> str:

@@ -17,7 +17,7 @@ from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText, path_text, property_key
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.stage import Stage
-from tidewright.editor.structure.dependents import mended_dependents
+from tidewright.editor.structure.dependents import mended_dependents, scripts_naming
 from tidewright.editor.structure.outline import Outline, Where, following
 from tidewright.editor.structure.relocation import Relocation
 from tidewright.editor.structure.sheet import Part, Sheet
@@ -76,6 +76,12 @@ class Change:
         """The children of each node that gains one, or whose own change places."""
         self._relocations: list[Relocation] = []
 
+    def order_of(self, parent: NodePath) -> list[str]:
+        """To be changed in place."""
+        if parent not in self.orders:
+            self.orders[parent] = child_names(self.stage, parent)
+        return self.orders[parent]
+
     def relocation(self, before: Outline, where: Where, source: Path, strict: bool = False) -> Relocation:
         """Of blocks that come into this scene."""
         self._relocations.append(Relocation(before, self.after, where, source, self.editor.scene, strict))
@@ -85,11 +91,24 @@ class Change:
         self.after = self.after.ordered(self.orders)
         self.sheet.rewrite(self.relocation(self.before, self.where, self.editor.scene).block)
 
-    def insert(self, top: NodePath, parts: Sequence[Part]) -> None:
-        """A branch goes where `orders` has it, as nearly as the order of blocks can say."""
-        parent, made = top[:-1], {part.path for part in self.sheet.parts if _makes(part.block.keys)}
-        later = ((*parent, name) for name in self.orders[parent][self.orders[parent].index(top[-1]) + 1 :])
-        self.sheet.insert(parts, parent, next((path for path in later if path in made), None))
+    def insert(self, tops: Iterable[NodePath], parts: Sequence[Part]) -> None:
+        """Each branch goes where `orders` has it, as nearly as the order of blocks can say."""
+        branches: dict[NodePath, list[Part]] = {top: [] for top in tops}
+        for part in parts:
+            above = (part.path[: count + 1] for count in range(len(part.path))) if part.path else ()
+            if top := next((path for path in above if path in branches), None):
+                branches[top].append(part)
+        made = {part.path for part in self.sheet.parts if _makes(part.block.keys)}
+        before: dict[NodePath | None, list[Part]] = {}
+        for parent, names in self.orders.items():
+            waiting: list[Part] = []
+            for path in ((*parent, name) for name in names):
+                waiting += branches.get(path, ())
+                if path in made:
+                    before[path], waiting = waiting, []
+            if waiting:
+                self.sheet.append(waiting, parent)
+        self.sheet.insert(before)
 
     def text(self) -> SceneText:
         text = self.sheet.text()
@@ -116,6 +135,8 @@ class Change:
         names = [f"{'.'.join(map(str, key))} of {path_text(path)}" for path, key in lost]
         notes = [f"Dropped {', '.join([*dropped, *names])}."] if dropped or names else []
         notes += [f"Changed {', '.join(file.name for file in others)} to match."] if others else []
+        if scripts := scripts_naming(editor, self.moves):
+            notes.append(f"Check get_node in {', '.join(scripts)}, which may still use the old path.")
         if notes:
             editor.say(" ".join(notes))
 
@@ -135,7 +156,8 @@ class Change:
                 changes = relocation.changes(entry.keys, old, new)
                 values |= {(new, key): value for key, value in changes if key in stale}
         for (path, key), value in values.items():
-            info = settable_properties(self.after.kind_of(path) or Node).get(str(key[-1]))
+            kind: type = self.after.kind_of(path) or Node
+            info = settable_properties(kind).get(str(key[-1]))
             if value is MISSING and info and (str in info.type.kinds or info.type.optional):
                 value = "" if str in info.type.kinds else {"type": "None"}
             if value is not MISSING and text.get(path, key) is MISSING:

@@ -9,46 +9,69 @@ from collections.abc import Sized
 from pathlib import Path
 from typing import Any
 
-import tidewright as tw
 from tidewright.ecs.files import builder, folders
 from tidewright.ecs.files.values import required_arguments
+from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.simulation_view import SimulationView
 from tidewright.ecs.world import registry
+from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_patch import Table
 from tidewright.editor.stage import Stage
 from tidewright.editor.structure.edits import free_path, with_new_node
 from tidewright.editor.structure.outline import Outline
+from tidewright.projects.progress import Progress
 from tidewright.projects.scripts import project_files
+from tidewright.systems.liquid.node import Liquid2D
+from tidewright.systems.navigation.path import Path2D
 from tidewright.systems.physics.objects import CollisionObject2D
-from tidewright.systems.render.camera import SCREEN
+from tidewright.systems.physics.shape_nodes import CollisionPolygon2D
+from tidewright.systems.render.arcade_node import Arcade2D
+from tidewright.systems.render.camera import SCREEN, CanvasLayer
+from tidewright.systems.render.height_field import HeightField2D
+from tidewright.systems.render.lights import CanvasModulate
+from tidewright.systems.render.parallax import Parallax2D
+from tidewright.systems.render.shapes import Line2D, Polygon2D
+from tidewright.systems.render.timed_drawings import TimedDrawings
+from tidewright.systems.tiles.bodies import TileMapBody
+from tidewright.systems.tiles.level import TiledMap
+from tidewright.systems.tiles.tile_map import TileMapLayer
+from tidewright.systems.ui.buttons import Button
+from tidewright.systems.ui.containers import Panel
+from tidewright.systems.ui.control import Control
+from tidewright.systems.ui.labels import Label, TextureRect
+from tidewright.systems.ui.rects import ColorRect, NinePatchRect
+from tidewright.systems.water.node import Water2D
 
 _SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]]
 _BEND = [[-2, 0], [0, 1], [2, 0]]
 _STARTS: list[tuple[Any, str, Any]] = [
     (CollisionObject2D, "shape", {"type": "RectangleShape2D", "size": [1, 1]}),
-    (tw.CollisionPolygon2D | tw.Polygon2D, "polygon", _SQUARE),
-    (tw.Line2D | tw.Path2D, "points", _BEND),
-    (tw.Label, "text", "Label"),
-    (tw.Button, "text", "Button"),
-    (tw.ColorRect | tw.Panel | tw.NinePatchRect | tw.TextureRect, "size", [200, 120]),
+    (CollisionPolygon2D | Polygon2D, "polygon", _SQUARE),
+    (Line2D | Path2D, "points", _BEND),
+    (Label, "text", "Label"),
+    (Button, "text", "Button"),
+    (ColorRect | Panel | NinePatchRect | TextureRect, "size", [200, 120]),
 ]
 _AT_ORIGIN = (
-    tw.Water2D, tw.Liquid2D, tw.TiledMap, tw.TileMapLayer, tw.Parallax2D, tw.CanvasModulate,
-    tw.SimulationView, tw.TimedDrawings, tw.Arcade2D,
+    Water2D, Liquid2D, TiledMap, TileMapLayer, Parallax2D, CanvasModulate,
+    SimulationView, TimedDrawings, Arcade2D,
 )  # fmt: skip
 
 
 def _can_be_added(kind: Any) -> bool:
-    is_node = isinstance(kind, type) and issubclass(kind, tw.Node)
-    if not is_node or issubclass(kind, tw.Progress | tw.TileMapBody):  # the engine makes these itself
+    is_node = isinstance(kind, type) and issubclass(kind, Node)
+    if not is_node or issubclass(kind, Progress | TileMapBody):  # the engine makes these itself
         return False
     return not (inspect.isabstract(kind) or required_arguments(kind) or kind.__name__.startswith("_"))
 
 
 @functools.cache
-def engine_classes() -> list[type[tw.Node]]:
-    return [kind for name in sorted(tw.__all__) if _can_be_added(kind := getattr(tw, name))]
+def engine_classes() -> list[type[Node]]:
+    api = sys.modules["tidewright"]  # only its list of names says which are public
+    return [kind for name in sorted(api.__all__) if _can_be_added(kind := getattr(api, name))]
 
 
 def script_of(kind: type | None) -> Path | None:
@@ -57,7 +80,7 @@ def script_of(kind: type | None) -> Path | None:
     return Path(file).resolve() if file and kind and registry.is_authors(kind) else None
 
 
-def project_classes(editor: Editor) -> list[type[tw.Node]]:
+def project_classes(editor: Editor) -> list[type[Node]]:
     types = folders.TypeNames(editor.scene)
     names = (*registry.registered(), *folders.own_types.get(editor.folder, ()))
     kinds = {kind for name in names if (kind := types.get(name)) and _can_be_added(kind)}
@@ -65,29 +88,29 @@ def project_classes(editor: Editor) -> list[type[tw.Node]]:
     return sorted(own, key=lambda kind: kind.__name__)
 
 
-def middle_for(stage: Stage, parent: NodePath, middle: tw.Vector2) -> tw.Vector2 | None:
+def middle_for(stage: Stage, parent: NodePath, middle: Vector2) -> Vector2 | None:
     """A level's new node goes where the author is looking. A part of a thing starts at the thing's origin."""
-    is_thing = issubclass(stage.kinds.get((), tw.Node), CollisionObject2D | tw.Control | tw.CanvasLayer)
+    is_thing = issubclass(stage.kinds.get((), Node), CollisionObject2D | Control | CanvasLayer)
     return None if parent or is_thing else middle.snapped((0.1, 0.1))
 
 
-def add_new(editor: Editor, parent: NodePath, kind: type[tw.Node], middle: tw.Vector2) -> NodePath:
+def add_new(editor: Editor, parent: NodePath, kind: type[Node], middle: Vector2) -> NodePath:
     """Beneath the root, it appears at `middle`, in the world; and a control, in the middle of the screen."""
     stage, text = editor.stage, editor.text
     with folders.importing(editor.folder):
         trial = builder.new_node(kind)
-    holder: type = stage.kinds.get(parent, tw.Node)
-    if isinstance(trial, tw.Control) and not (parent or issubclass(holder, tw.Control | tw.CanvasLayer)):
-        layer, holder = _first(stage, tw.CanvasLayer), tw.CanvasLayer
+    holder: type = stage.kinds.get(parent, Node)
+    if isinstance(trial, Control) and not (parent or issubclass(holder, Control | CanvasLayer)):
+        layer, holder = _first(stage, CanvasLayer), CanvasLayer
         parent = layer or free_path(stage, (), "Screen")
         text = text if layer else with_new_node(text, parent, {"type": stage.reader.types.name_of(holder)})
     path = free_path(stage, parent, kind.__name__) if parent in stage.nodes else (*parent, kind.__name__)
     keys: Table = {"type": stage.reader.types.name_of(kind)} | _first_values(editor, path, trial)
-    if isinstance(trial, tw.Node2D) and not isinstance(trial, _AT_ORIGIN) and trial.position == (0, 0):
-        if issubclass(holder, tw.CanvasLayer):
+    if isinstance(trial, Node2D) and not isinstance(trial, _AT_ORIGIN) and trial.position == (0, 0):
+        if issubclass(holder, CanvasLayer):
             keys["position"] = [round(part) for part in SCREEN / 2]
         elif (spot := middle_for(stage, parent, middle)) is not None:
-            inner = root.to_local(spot) if isinstance(root := stage.live(()), tw.Node2D) else spot
+            inner = root.to_local(spot) if isinstance(root := stage.live(()), Node2D) else spot
             keys["position"] = [round(part, 1) for part in inner]
     editor.edit(f"Add {path[-1]}", with_new_node(text, path, keys), select=[path])
     return path
@@ -97,22 +120,22 @@ def _first(stage: Stage, wanted: type) -> NodePath | None:
     return next((path for path, kind in stage.kinds.items() if issubclass(kind, wanted)), None)
 
 
-def _first_values(editor: Editor, path: NodePath, trial: tw.Node) -> Table:
+def _first_values(editor: Editor, path: NodePath, trial: Node) -> Table:
     """For those of its properties that its class leaves empty."""
     if trial.get_children():  # a script has dressed it
         return {}
-    if isinstance(trial, tw.HeightField2D) and not trial.water and trial.heights is None:
-        if (water := _first(editor.stage, tw.Water2D)) is None:
+    if isinstance(trial, HeightField2D) and not trial.water and trial.heights is None:
+        if (water := _first(editor.stage, Water2D)) is None:
             return {"heights": [[0, 0], [0, 1]]}
         return {"water": Outline.of(editor.stage).spell(path, water, "")}
-    if isinstance(trial, tw.TiledMap) and not trial.map_file:
+    if isinstance(trial, TiledMap) and not trial.map_file:
         maps = [file for file in project_files(editor.folder) if file.suffix in (".tmx", ".tmj")]
-        return {"map_file": file.relative_to(editor.folder).as_posix() for file in maps[:1]}
+        return {"map_file": maps[0].relative_to(editor.folder).as_posix()} if maps else {}
     starts = ((name, value) for kinds, name, value in _STARTS if isinstance(trial, kinds))
     return {name: value for name, value in starts if _is_empty(getattr(trial, name))}
 
 
 def _is_empty(value: Any) -> bool:
-    if isinstance(value, tw.Vector2):
+    if isinstance(value, Vector2):
         return value == (0, 0)
     return value is None or (isinstance(value, Sized) and not len(value))

@@ -56,7 +56,7 @@ def change_type(editor: Editor, path: NodePath, kind: type[Node]) -> None:
 
 
 def save_branch(editor: Editor, top: NodePath, file: Path) -> None:
-    """What links the branch to the rest stays in this scene, as connections and as changes to the instance."""
+    """What links the branch to the rest stays here, as connections and as changes to the instance."""
     check_own(editor.stage, [top], "saved as another scene")
     if editor.workspace.read(file) is not None or file.exists():
         raise SceneError(f"There is already a {file.name}.")

@@ -11,7 +11,7 @@ from tidewright.ecs.files.document import Document, Source, read_document
 from tidewright.ecs.files.text import SceneError
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText
-from tidewright.editor.structure.change import Change, check_own, child_names, label_of, outermost
+from tidewright.editor.structure.change import Change, check_own, label_of, outermost
 from tidewright.editor.structure.dependents import places_of
 from tidewright.editor.structure.edits import free_name
 from tidewright.editor.structure.outline import Outline, following, is_within
@@ -43,13 +43,11 @@ def paste(editor: Editor, copied: str, parent: NodePath) -> None:
         raise SceneError(_EMPTY)
     if lone := [top for top in tops if text.keys(top).keys().isdisjoint(("type", "instance"))]:
         raise SceneError(f"{lone[0][-1]} has no type or instance, so it cannot be pasted.")
-    sheet, order = Sheet(text), child_names(editor.stage, parent)
-    outline = _outline_of(editor, sheet, tops)
-    change, copies = Change(editor), {}
+    sheet, change, copies = Sheet(text), Change(editor), {}
+    outline, order = _outline_of(editor, sheet, tops), change.order_of(parent)
     for top in tops:
         order.append(free_name(top[-1], order))
         copies[top] = (*parent, order[-1])
-    change.orders[parent] = order
     _add(change, _taken(sheet, outline, tops), outline, copies, _clipboard(editor))
     change.commit(label_of("Paste", tops), list(copies.values()))
 
@@ -59,7 +57,7 @@ def duplicate(editor: Editor, paths: Iterable[NodePath]) -> None:
     tops, change, copies = outermost(editor.stage, paths), Change(editor), {}
     check_own(editor.stage, tops, "duplicated")
     for top in tops:
-        order = change.orders.setdefault(top[:-1], child_names(editor.stage, top[:-1]))
+        order = change.order_of(top[:-1])
         copies[top] = (*top[:-1], free_name(top[-1], set(order)))
         order.insert(order.index(top[-1]) + 1, copies[top][-1])
     _add(change, _taken(change.sheet, change.before, tops), change.before, copies, editor.scene)
@@ -108,6 +106,5 @@ def _add(
     parts = [
         Part(spaced(part.block, newline), part.path) for part in rewritten_parts(parts, relocation.block)
     ]
-    for top in copies.values():
-        change.insert(top, branches(parts, {top}))
+    change.insert(copies.values(), parts)
     change.sheet.connect([part for part in parts if part.path is None])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import MISSING
 from pathlib import Path
@@ -71,5 +72,13 @@ def _mended(
         for name in block.keys.get("without", {}).get("children", ()):
             if child := where((*path, name)):
                 dropped.setdefault(child[:-1], []).append(child[-1])
-    changed = ((path, names) for path, names in dropped.items() if names != new.get(path, key))
-    return new.with_values((path, key, names or MISSING) for path, names in changed)
+    stale = ((path, names) for path, names in dropped.items() if names != new.get(path, key))
+    return new.with_values((path, key, names or MISSING) for path, names in stale)
+
+
+def scripts_naming(editor: Editor, paths: Iterable[NodePath]) -> list[str]:
+    """Those that seem to look one of these nodes up. They are the author's to change."""
+    names = "|".join(re.escape(name) for name in {path[-1] for path in paths})
+    lookup = re.compile(rf"""_node\w*\(\s*["']([^"']*[/%])?({names})["'/]""".encode())
+    scripts = (file for file in project_files(editor.folder) if names and file.suffix == ".py")
+    return [file.name for file in scripts if file.is_file() and lookup.search(file.read_bytes())]

@@ -19,7 +19,7 @@ from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.stage import Stage
 from tidewright.editor.structure.change import Change, check_own, child_names, label_of, name_at, outermost
 from tidewright.editor.structure.outline import is_within
-from tidewright.editor.structure.sheet import Part, Sheet, branches, with_keys
+from tidewright.editor.structure.sheet import Part, Sheet, with_keys
 from tidewright.systems.ui.control import Control
 
 
@@ -46,7 +46,7 @@ def free_path(stage: Stage, parent: NodePath, name: str) -> NodePath:
 def with_new_node(text: SceneText, path: NodePath, keys: Table) -> SceneText:
     heading = {"name": path[-1]} | ({"parent": path_text(path[:-1])} if path[:-1] else {})
     sheet = Sheet(text)
-    sheet.insert([Part(Block.of("node", heading | keys, text.newline), path)], path[:-1])
+    sheet.append([Part(Block.of("node", heading | keys, text.newline), path)], path[:-1])
     return sheet.text()
 
 
@@ -77,7 +77,7 @@ def set_unique(editor: Editor, path: NodePath, is_unique: bool) -> None:
 def move(
     editor: Editor, paths: Iterable[NodePath], parent: NodePath, index: int | None = None
 ) -> dict[NodePath, NodePath]:
-    """Before the child of `parent` that is now at `index`, or else last. Each keeps its place in the world."""
+    """Before the child that is now at `index`, or else last. Each keeps its place in the world."""
     stage = editor.stage
     tops, children = outermost(stage, paths), child_names(stage, parent)
     check_own(stage, (top for top in tops if not top or top[:-1] != parent), "moved")
@@ -107,13 +107,13 @@ def shift(editor: Editor, paths: Iterable[NodePath], step: int) -> None:
     tops = outermost(stage, filter(None, paths))
     chosen = set(tops)
     for top in tops[::-step]:
-        order = change.orders.setdefault(top[:-1], child_names(stage, top[:-1]))
+        order = change.order_of(top[:-1])
         here = order.index(top[-1])
         if 0 <= here + step < len(order) and (*top[:-1], order[here + step]) not in chosen:
             order.insert(here + step, order.pop(here))
             shifted.append(top)
     if shifted:
-        _rearrange(change, list(filter(stage.is_own, shifted[::-step])))
+        _rearrange(change, list(filter(stage.is_own, shifted)))
         change.commit(label_of("Move", shifted), editor.selection)
 
 
@@ -132,11 +132,8 @@ def delete(editor: Editor, paths: Iterable[NodePath]) -> None:
 
 
 def _rearrange(change: Change, tops: list[NodePath]) -> None:
-    """`tops` are in the order that they will have."""
     change.relocate()
-    lifted = change.sheet.lift(set(tops))
-    for top in tops:
-        change.insert(top, branches(lifted, {top}))
+    change.insert(tops, change.sheet.lift(set(tops)))
 
 
 def _kept_pose(stage: Stage, path: NodePath, parent: NodePath) -> Iterator[tuple[NodePath, Key, Any]]:

@@ -111,7 +111,7 @@ class Outline:
     @functools.cached_property
     def _nodes(self) -> dict[NodePath, Node]:
         """Bare ones, so that the engine's own rule finds a unique name."""
-        nodes = {(): Node()}
+        nodes: dict[NodePath, Node] = {(): Node()}
         for path in sorted(self.members, key=len):
             for count in range(1, len(path) + 1):
                 if path[:count] not in nodes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import MISSING
 from typing import NamedTuple
 
@@ -83,14 +83,16 @@ class Sheet:
     def rewrite(self, rewritten: Callable[[Block, NodePath | None], Block | None]) -> None:
         self.parts = rewritten_parts(self.parts, rewritten)
 
-    def insert(self, parts: Sequence[Part], parent: NodePath, before: NodePath | None = None) -> None:
-        """Nodes go before the block of the sibling `before`, or else last beneath `parent`."""
-        paths = [part.path for part in self.parts]
+    def append(self, parts: Sequence[Part], parent: NodePath) -> None:
+        """After all that is beneath `parent`, or its nearest ancestor that has a block."""
+        paths = {part.path for part in self.parts}
         while parent not in paths:
             parent = parent[:-1]
-        last = max(index for index, part in enumerate(self.parts) if part.is_within(parent))
-        place = last + 1 if before is None else paths.index(before)
+        place = 1 + max(index for index, part in enumerate(self.parts) if part.is_within(parent))
         self.parts[place:place] = parts
+
+    def insert(self, before: Mapping[NodePath | None, Sequence[Part]]) -> None:
+        self.parts = [one for part in self.parts for one in (*before.get(part.path, ()), part)]
 
     def connect(self, parts: Sequence[Part]) -> None:
         place = len(self.parts)
