@@ -71,6 +71,7 @@ class DrawPass:
         display = tree.world.resource(Display)
         view, zoom = display.view, self.size.y / display.drawn.size.y
         scale, origin = Vector2(zoom, zoom) / view.scale.x, display.drawn.position * -zoom
+        self.fluids.has_sky = bool(display.sky_givers)
         world = Pose(origin - (view.position * scale).rotated(-view.rotation), -view.rotation, scale)
         self.to_pixels = world, Pose(origin, 0.0, Vector2(zoom, zoom))
         """From the world, and from the screen."""
