@@ -173,7 +173,7 @@ class SceneRows(Rows[NodePath]):
 
     def look(self, key: NodePath) -> Look:
         stage = self.editor.stage
-        name, is_own, help = name_at(stage, key), stage.is_own(key), self._class_name(key)
+        name, is_own, help = name_at(stage, key), stage.is_own(key), f"Type: {self._class_name(key)}"
         if not is_own:
             help += f"\nIt comes from {maker_of(stage, key)}. What you change is kept in this scene."
         return Look(name, class_icon(stage.kinds.get(key)), help, not is_own, marks=[*self._marks(key, name)])
@@ -291,7 +291,7 @@ class RunRows(Rows[int]):
 
     def look(self, key: int) -> Look:
         if node := self.tree.node_of(key):
-            help = type(node).__name__ + ", only for show" * (key < 0)
+            help = f"Type: {type(node).__name__}" + "\nIt is cosmetic." * (key < 0)
             return Look(name_of(node), class_icon(type(node)), help, is_dim=key < 0)
         if key == NODELESS:
             icon = style.icon("shapes"), style.DIM

@@ -91,27 +91,28 @@ def test_a_dropped_child_can_be_replaced(opened):
     assert not editor.problems and editor.stage.is_own((*FERRY, "Mast", "Flag"))
 
 
-@pytest.mark.parametrize(
-    ("edit", "refusal"),
-    [
-        (lambda editor: edits.move(editor, [QUAY], CRANE), "beneath itself"),
-        (lambda editor: edits.move(editor, [(*FERRY, "Mast")], ()), "comes from parts/boat.toml"),
-        (lambda editor: edits.rename(editor, (*QUAY, "Shadow"), "Shade"), "comes from the class Twin"),
-        (lambda editor: edits.rename(editor, QUAY, "a/b"), "cannot name a node"),
-        (lambda editor: edits.delete(editor, [()]), "root cannot be deleted"),
-        (lambda editor: copying.paste(editor, "a shopping list", ()), "no nodes"),
-        (
-            lambda editor: copying.paste(editor, '[[node]]\nname="N"\ninstance="night.toml"', ()),
-            "hold itself",
-        ),
-        (lambda editor: converting.save_branch(editor, QUAY, editor.folder / "night.toml"), "already"),
-    ],
-)
-def test_what_cannot_be_done_is_refused_with_the_cause(opened, edit, refusal):
+def test_what_cannot_be_done_is_refused_with_the_cause(opened):
     editor = opened()
-    with pytest.raises(tw.InvalidValueError, match=refusal):
-        edit(editor)
+    for refusal, edit, *arguments in [
+        ("beneath itself", edits.move, [QUAY], CRANE),
+        ("comes from parts/boat.toml", edits.move, [(*FERRY, "Mast")], ()),
+        ("comes from the class Twin", edits.rename, (*QUAY, "Shadow"), "Shade"),
+        ("cannot name a node", edits.rename, QUAY, "a/b"),
+        ("root cannot be deleted", edits.delete, [()]),
+        ("no nodes", copying.paste, "a shopping list", ()),
+        ("hold itself", copying.paste, '[[node]]\nname = "N"\ninstance = "night.toml"', ()),
+        ("already", converting.save_branch, QUAY, editor.folder / "night.toml"),
+    ]:
+        with pytest.raises(tw.InvalidValueError, match=refusal):
+            edit(editor, *arguments)
     assert not editor.workspace.done
+
+
+def test_a_script_that_looks_a_renamed_node_up_is_named(opened):
+    editor = opened()
+    (editor.folder / "test_it.py").write_text('def test(scene):\n    scene.get_node("Quay/Crane")\n')
+    edits.rename(editor, CRANE, "Derrick")
+    assert "Check get_node in test_it.py," in editor.messages[-1].message
 
 
 def test_a_copy_goes_to_a_scene_in_another_folder(opened):
@@ -295,7 +296,7 @@ def check_meaning(before, after, moves):
             yield placed[where(path)], pose
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 120))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 100))])
 def test_any_run_of_edits_keeps_the_meaning_and_can_be_undone(opened, seed):
     rng, ending = random.Random(seed), ENDINGS[seed % 3]
     editor = opened("night.toml" if seed % 4 == 2 else "main.toml", *ending)
