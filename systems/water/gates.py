@@ -11,6 +11,7 @@ from tidewright.systems.water.node import WATERS, Water2D
 from tidewright.systems.water.solver.parting import Footprints, Sills
 
 SETTLING_MINUTES = 5
+FITTING_SECONDS = 4.0  # in which a rough flow fits itself to the true banks, and to the bodies
 LEAST_FLOOD = 0.01  # m a minute
 
 
@@ -50,7 +51,9 @@ class PartingSystem(System):
                 cpu = water.solver._basin.cpu
                 starting = not cpu.parted and cpu.time == 0
                 _part(water, delta)
-                if starting and water.start_flowing and cpu.barriers is not None:
+                if starting and water.start_flowing and water.settling_cell_size is not None:
+                    water.solver.settle(FITTING_SECONDS)
+                elif starting and water.start_flowing and cpu.barriers is not None:
                     _settle_again(water, delta)
 
 

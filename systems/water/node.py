@@ -23,6 +23,7 @@ from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.physics.collider import ALL_LAYERS
 from tidewright.systems.physics.objects import check_bits
 from tidewright.systems.storage.files import Files
+from tidewright.systems.water.settling import rough_flow
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SIDE, flag, number, pair
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Gauge, Source, Wall
@@ -38,6 +39,7 @@ GRID_PROPERTIES = (
     "initial_depth",
     "initial_velocity",
     "start_flowing",
+    "settling_cell_size",
 )
 WATERS, COSMETIC_WATERS = "_waters", "_cosmetic_waters"
 SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
@@ -96,7 +98,7 @@ class Water2D(Node2D):
     """Simulated water, seen from above or from the side. Every `Hull` over it floats on it.
 
     The node is at the water's lower left. It may be moved, but not rotated or scaled. Methods take points
-    of the world. The grid is made on entering a tree, from the properties up to `start_flowing`.
+    of the world. The grid is made on entering a tree, from the properties up to `settling_cell_size`.
     """
 
     side_view: bool = False
@@ -114,6 +116,8 @@ class Water2D(Node2D):
     initial_velocity: ArrayLike | None = transient(None)
     start_flowing: bool = False
     """Whether its rivers, springs and wind have already made a steady flow."""
+    settling_cell_size: Metres[float | None] = None
+    """Larger cells in which `start_flowing` finds the flow, roughly but far sooner. None is `cell_size`."""
 
     rim: Metres[float | Point | None] = None
     """In a side view, the height of solid walls over which water spills: one, or the left and the right."""
@@ -323,9 +327,15 @@ class Water2D(Node2D):
         water = Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
         if self.rim is not None:
             self._check_rim(self.rim, water.bed)
-        if flag("start_flowing", self.start_flowing):
+        if not flag("start_flowing", self.start_flowing):
+            return water
+        if self.settling_cell_size is None:
             water.settle()
-        return water
+            return water
+        coarse = number("settling_cell_size", self.settling_cell_size, self.cell_size, 1e6, "m")
+        depth, velocity = rough_flow(water, round(coarse / self.cell_size))
+        water.release()
+        return Water(bed, depth, self.cell_size, None, velocity, backend=backend, **settings)
 
     def _bed_heights(self) -> NDArray[np.floating]:
         if self.bed is not None and not isinstance(self.bed, str):

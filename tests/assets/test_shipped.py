@@ -39,6 +39,7 @@ TOUCHING = {
     "shell/curtain": "lrtb",
     "bay/crate": "lrtb",
     "bay/dam": "lrtb",
+    "river/floats": "lr",
 }
 
 
