@@ -138,7 +138,7 @@ def pirate() -> Canvas:
 
 def grove(seed: int, paints: tuple[Material, ...]) -> Canvas:
     """A tree of each paint, over their shadows. The first is the tallest."""
-    canvas, rng = Canvas(9, 8, 40), Random(seed)
+    canvas, rng = Canvas(9, 8), Random(seed)
     trees = [((0.3, 0.3), 1.9, paints[0])]
     for index, paint in enumerate(paints[1:]):
         angle = seed + index * math.tau / (len(paints) - 0.6)
@@ -160,7 +160,9 @@ def reeds() -> Canvas:
     for x, y, radius in ((0.95, -0.55, 0.26), (0.4, -0.75, 0.2), (-1.0, -0.6, 0.22)):
         notch = blade((x, y), polar(0.6, rng.uniform(0, math.tau), (x, y)), 0.2)
         canvas.solid(oval(x, y, radius) - notch, WEED, 0.35)
-    canvas.solid(union(oval(*polar(0.08, petal * 1.05, (0.9, -0.5)), 0.055) for petal in range(6)), CORAL, 0.7)
+    canvas.solid(
+        union(oval(*polar(0.08, petal * 1.05, (0.9, -0.5)), 0.055) for petal in range(6)), CORAL, 0.7
+    )
     for centre in ((-0.7, 0.25), (0.7, 0.3), (0, 0.05)):
         canvas.fill(oval(centre[0] - 0.08, centre[1] - 0.08, 0.36), SHADOW.fade(0.35), blur=0.08)
         for stem in range(30):
@@ -194,7 +196,9 @@ def gatehouse() -> Canvas:
         for row, y in enumerate(spread(-3.6, 3.15, 16)):
             for x in spread(-1.875, 1.125, 5):
                 left = x + 0.375 * (row % 2)
-                canvas.solid(box(left, y + 0.015, left + 0.72, y + 0.435, 0.06), STONE, rng.uniform(-0.1, 0.3))
+                canvas.solid(
+                    box(left, y + 0.015, left + 0.72, y + 0.435, 0.06), STONE, rng.uniform(-0.1, 0.3)
+                )
     canvas.stroke(pier, STONE(0.5), 0.16)
     spokes = union(line((0, 0), polar(1.05, spoke * math.tau / 6)).stroked(0.13) for spoke in range(6))
     _fitting(canvas, spokes | oval(0, 0, 0.75).stroked(0.16), WOOD, 0.1, 0.14)

@@ -38,7 +38,9 @@ def rough_flow(water: Water, factor: int) -> tuple[NDArray[np.floating], NDArray
     rough.release()
     # A coarse cell on the bank is dry, though part of it lies under the water beside it.
     wide = np.pad(surface, 1, "edge")
-    beside = np.max([wide[j : j + len(surface), i : i + surface.shape[1]] for j, i in np.ndindex(3, 3)], axis=0)
+    beside = np.max(
+        [wide[j : j + len(surface), i : i + surface.shape[1]] for j, i in np.ndindex(3, 3)], axis=0
+    )
     surface = fine(np.where(np.isfinite(surface), surface, beside))
     depth = np.where(np.isfinite(surface), np.maximum(surface - bed, 0), water.depth)
     return depth, fine(velocity) * (depth > WET)[..., None]

@@ -36,10 +36,16 @@ class Barge(tw.RigidBody2D):
     emptied = tw.Signal[()]()
     crates: int = 3
 
+    def salvage(self, body: tw.Node) -> None:
+        if body.is_in_group("crates") and not body.is_queued_for_deletion() and self.crates < HOLD:
+            self.crates += 1
+            body.queue_free()
+            tw.play_sound("duel/token")
+
     def on_struck(self, body: tw.Node) -> None:
         if body.is_in_group("hazards") and self.lose_crate():
             crate = tw.load_scene("parts/crate.toml").instantiate(tw.RigidBody2D)
-            crate.position = self.to_global((-3.3, 0))
+            crate.position = self.to_global((-4.5, 0))
             self.add_sibling(crate)
 
     def lose_crate(self) -> bool:
@@ -57,7 +63,8 @@ class Barge(tw.RigidBody2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         for place in range(self.crates):
-            canvas.draw_texture("bay/crate.png", (place // 2 * 0.92 - 0.92, place % 2 * 0.9 - 0.45), (0.84, 0.84))
+            column, row = divmod(place, 2)
+            canvas.draw_texture("bay/crate.png", (0.92 * (column - 1), 0.9 * (row - 0.5)), (0.84, 0.84))
 
 
 class Tug(Boat):
@@ -72,16 +79,10 @@ class Tug(Boat):
         self.get_node("Engine").volume_db = 10 * tw.Input.get_vector().length() - 10
         if tw.Input.is_action_just_pressed("wave") and self.get_node("%Boiler").is_stopped():
             self.get_node("%Boiler").start()
-            self.get_node("%River").splash(self.barge.position, radius=4.0, depth=0.7)
+            self.get_node("%River").splash(self.barge.position, radius=4.0, depth=0.6)
             self.get_node("%Spray").burst(self.barge.position, 260)
             self.get_tree().call_group("pirates", "on_wave", self.barge.position)
             tw.play_sound("splash", position=self.barge.position)
-
-    def on_touched(self, body: tw.Node) -> None:
-        if body.is_in_group("crates") and self.barge.crates < HOLD:
-            self.barge.crates += 1
-            body.queue_free()
-            tw.play_sound("duel/token")
 
     def _draw(self, canvas: tw.Canvas) -> None:
         post, bow = tw.Vector2(-1.1, 0), self.to_local(self.barge.to_global((2.2, 0)))
@@ -92,30 +93,28 @@ class Tug(Boat):
 
 
 class Pirate(Boat):
-    sight: float = 18.0  # m
-    hunting: bool = False
+    """It lies moored until it sees the barge, and then never gives up."""
 
-    def _ready(self) -> None:
-        self.lair = self.position
+    sight: float = 16.0  # m
 
     def _physics_process(self, delta: float) -> None:
         barge, agent = self.get_node("../Barge", Barge), self.get_node("Agent", tw.NavigationAgent2D)
-        hunting = self.get_node("Flight").is_stopped() and self.position.distance_to(barge.position) < self.sight
-        if hunting and not self.hunting:
+        if self.freeze and self.position.distance_to(barge.position) < self.sight:
+            self.freeze = False
             tw.play_sound("horn", position=self.position)
-        self.hunting = self.get_node("Alarm").visible = hunting
-        agent.target_position = barge.position if hunting else self.lair
-        self.steer(agent.get_next_velocity().normalized())
-
-    def on_touched(self, body: tw.Node) -> None:
-        if isinstance(body, Barge) and self.hunting and body.lose_crate():
-            self.get_node("Loot").show()
-            self.get_node("Flight").start()
+        resting = not self.get_node("Rest").is_stopped()
+        self.modulate = "#8fb4dc" if resting else "#ffffff"
+        if not self.freeze and not resting:
+            agent.target_position = barge.position
+            self.steer(agent.get_next_velocity().normalized())
+            if barge in self.get_colliding_bodies() and barge.lose_crate():
+                self.get_node("Loot").show()
+                self.get_node("Rest").start(9)
 
     def on_wave(self, middle: tw.Vector2) -> None:
-        if self.position.distance_to(middle) < 7:
+        if self.position.distance_to(middle) < 7.5:
             self.apply_central_impulse(middle.direction_to(self.position) * (6 * self.mass))
-            self.get_node("Flight").start()
+            self.get_node("Rest").start(max(self.get_node("Rest").time_left, 4.5))
 
 
 class Level(tw.Node2D):
@@ -176,7 +175,7 @@ class Chart(tw.Node2D):
 
 
 class Skipper(tw.Bot):
-    """Plays in `tidewright simulate` and the tests: it takes the quickest water that floats the barge."""
+    """Plays in `tidewright simulate` and in the tests: it follows each level's Fairway."""
 
     def think(self, look: Callable[[], Level | Chart]) -> dict[str, float]:
         level = look()
@@ -184,9 +183,8 @@ class Skipper(tw.Bot):
             return {level.save.unlocked()[-1]: 1}
         if level.outcome:
             return {"chart" if level.outcome == "Won" else "retry": 1}
-        tree, tug, quay = level.get_tree(), level.get_node("Tug").position, level.get_node("Quay").position
-        path = tw.map_get_path(tree, tug, quay + (8, 0), radius=2, draft=0.6)
-        x, y = tug.direction_to(next((point for point in path if tug.distance_to(point) > 2), quay))
-        gaps = [level.barge.position.distance_to(one.position) for one in tree.get_nodes_in_group("pirates")]
+        tug, fairway = level.get_node("Tug").position, level.get_node("Fairway").curve
+        x, y = tug.direction_to(fairway.sample_baked(fairway.get_closest_offset(tug) + 4))
         helm = {"right": max(x, 0), "left": max(-x, 0), "up": max(y, 0), "down": max(-y, 0)}
-        return helm | {"wave": any(gap < 6 for gap in gaps)}
+        pirates = level.get_tree().get_nodes_in_group("pirates")
+        return helm | {"wave": any(level.barge.position.distance_to(one.position) < 6 for one in pirates)}
