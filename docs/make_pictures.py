@@ -221,6 +221,14 @@ def wake() -> None:
         capture(tree).crop((0, 100, 1280, 720)).save(IMAGES / "wake.png", optimize=True)
 
 
+def river() -> None:
+    """The river template's bot, with a pirate closing on it."""
+    with tw.testing.GameRunner(ROOT / "app/templates/river/levels/rapids.toml", players="bot") as game:
+        play(game, 24.6)
+        game.scene.get_node("Hud/Bottom").visible = False  # a bot has no keys to show
+        game.screenshot().save(IMAGES / "river.png", optimize=True)
+
+
 def menu() -> None:
     from tidewright.shell.loop import Loop
     from tidewright.shell.title.screen import TitleScreen
@@ -419,6 +427,7 @@ GAMES: dict[str, Callable[[], None]] = {
     "duel": duel,
     "playtime": playtime,
     "wake": wake,
+    "river": river,
     "duel-pages": duel_pages,
     "duel-board": duel_board,
     "icewave": icewave,

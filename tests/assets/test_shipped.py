@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageFont
 
 from tidewright.assets import ROOT
+from tidewright.assets.make.beds import BEDS, TEMPLATES
 from tidewright.assets.make.catalogue import WRITERS
 
 IMAGES = [name for name in WRITERS if name.endswith(".png")]
@@ -84,6 +85,13 @@ def test_the_scripts_make_what_is_committed(name, tmp_path):
         # Skia rounds differently from one processor to another.
         made, shipped = (image * image[..., 3:] for image in (pixels(fresh), pixels(ROOT / name)))
         assert (np.abs(made - shipped) > 0.04).mean() < 0.001
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BEDS)
+def test_the_templates_beds_are_what_their_script_makes(name):
+    with Image.open(TEMPLATES / name) as committed:
+        assert np.abs(np.asarray(BEDS[name](), int) - np.asarray(committed)).max() <= 1
 
 
 @pytest.mark.parametrize("name", IMAGES)
