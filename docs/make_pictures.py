@@ -224,7 +224,7 @@ def wake() -> None:
 def river() -> None:
     """The river template's bot, with a pirate closing on it."""
     with tw.testing.GameRunner(ROOT / "app/templates/river/levels/rapids.toml", players="bot") as game:
-        play(game, 24.6)
+        play(game, 25.3)
         game.scene.get_node("Hud/Bottom").visible = False  # a bot has no keys to show
         game.screenshot().save(IMAGES / "river.png", optimize=True)
 

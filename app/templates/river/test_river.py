@@ -30,8 +30,7 @@ def test_a_rock_knocks_a_crate_overboard_and_the_tug_picks_it_up() -> None:
         barge = game.scene.barge
         game.scene.get_node("Rock1").position = barge.position + (3.6, 0)
         game.step_until(lambda: barge.crates == 2)
-        game.scene.get_node("Crate").position = game.scene.get_node("Tug").position + (2.6, 0)
-        game.press("right")
+        game.scene.get_node("Crate").position = game.scene.get_node("Tug").position + (2.2, 0)
         game.step_until(lambda: barge.crates == 3)
 
 
@@ -43,6 +42,9 @@ def test_a_pirate_takes_the_last_crate_unless_a_wave_swamps_it(action: str, outc
         game.tap(action)
         game.step(120)
         assert game.scene.outcome == outcome
+        game.tap("retry")
+        game.step()
+        assert (game.scene.outcome, game.scene.barge.crates) == ("", 3)
 
 
 def test_a_landed_cargo_opens_the_next_river_for_good(tmp_path: Path) -> None:
