@@ -274,6 +274,23 @@ def icewave() -> None:
         _icewave_cover(game, "solo_cover.png", 20, 105, 1000)
 
 
+def platformer() -> None:
+    """The platformer template's last level, as the tank empties on to the wheel."""
+    with tw.testing.GameRunner(ROOT / "app/templates/platformer/levels/flood.toml") as game:
+        things, hero = game.scene.get_node("Map/Things"), game.scene.get_node("Hero")
+        things.get_node("DamLever").use()
+        things.get_node("HatchLever").use()
+        hero.position = things.get_node("Checkpoint1").position + (0, 0.2)
+        game.step(1200)
+        things.get_node("HatchLever").use()
+        game.step(50)
+        game.press("right")
+        game.step_until(lambda: hero.position.x > 26.5)
+        game.press("jump")
+        game.step(8)
+        game.screenshot().save(IMAGES / "platformer.png", optimize=True)
+
+
 def icewave_board() -> None:
     with tw.testing.GameRunner("icewave", mode="board", seed=2) as game:
         wave = game.referee.state
@@ -421,6 +438,7 @@ GAMES: dict[str, Callable[[], None]] = {
     "wake": wake,
     "duel-pages": duel_pages,
     "duel-board": duel_board,
+    "platformer": platformer,
     "icewave": icewave,
     "icewave-board": icewave_board,
 }

@@ -12,9 +12,10 @@ from tidewright.assets.make.synth import RATE, write_wav
 
 TEMPLATE = Path(__file__).resolve().parents[3] / "app" / "templates" / "platformer"
 PAINTERS: tuple[Callable[[], Canvas], ...] = (
-    stone.stone, stone.wall, stone.vaults, works.wheel, works.wheel_back, things.hero, things.eel, things.coin,
-    things.flame, things.torch, things.brazier, things.lever, things.door, things.gate, things.lift, things.raft,
-    things.spout, things.drain, things.chain, things.coin_icon,
+    stone.stone, stone.wall, stone.vaults, works.wheel, works.wheel_back,
+    things.hero, things.eel, things.coin, things.coin_icon, things.flame, things.torch, things.brazier,
+    things.lever, things.door, things.gate, things.lift, things.raft, things.spout, things.drain,
+    things.chain,
 )  # fmt: skip
 
 

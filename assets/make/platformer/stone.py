@@ -1,5 +1,6 @@
 """The cistern's tiles, and the vaults behind them. A tile is 1 m square."""
 
+from itertools import pairwise
 from random import Random
 
 from tidewright.assets.make.canvas import Canvas, linear
@@ -21,7 +22,7 @@ def _courses(canvas: Canvas, rng: Random, paint: Material, light: float, rows: i
         low, high = row / rows + 0.018, (row + 1) / rows - 0.018
         middle = rng.uniform(0.35, 0.65)
         joints = (-0.4, middle, 1.4) if row % 2 else rng.choice(((0, 1), (0, 1), (0, middle, 1)))
-        for left, right in zip(joints, joints[1:], strict=False):
+        for left, right in pairwise(joints):
             tone = light + (0 if row % 2 else rng.gauss(0, 0.09))
             stone = box(left + 0.018, low, right - 0.018, high, 0.07)
             canvas.fill(stone, linear((0, low), (0, high), paint(tone - 0.12), paint(tone + 0.08)))
@@ -39,7 +40,13 @@ def _block(canvas: Canvas, rng: Random, bare: int) -> None:
     for side, left in ((LEFT, 0.0), (RIGHT, 0.62)):
         if bare & side:
             for y, more in ((0, 0.14), (0.5, 0)):
-                quoin = box(left - more * (side == RIGHT), y + 0.01, left + 0.38 + more * (side == LEFT), y + 0.49, 0.05)
+                quoin = box(
+                    left - more * (side == RIGHT),
+                    y + 0.01,
+                    left + 0.38 + more * (side == LEFT),
+                    y + 0.49,
+                    0.05,
+                )
                 canvas.stroke(quoin, STONE(-0.6), 0.04)
                 canvas.solid(quoin, STONE, 0.12 + rng.gauss(0, 0.05), 0.035)
     if bare & TOP:
@@ -62,7 +69,10 @@ def _ledge(canvas: Canvas, rng: Random, end: int) -> None:
 
 def _spikes(canvas: Canvas) -> None:
     for x, tall in zip(spread(0.13, 0.87, 4), (0.62, 0.8, 0.58, 0.74), strict=True):
-        canvas.fill(polygon([(x - 0.12, 0), (x + 0.12, 0), (x, tall)]), linear((0, 0), (0, tall), IRON(0), IRON(0.7), CORAL(0)))
+        canvas.fill(
+            polygon([(x - 0.12, 0), (x + 0.12, 0), (x, tall)]),
+            linear((0, 0), (0, tall), IRON(0), IRON(0.7), CORAL(0)),
+        )
         canvas.fill(polygon([(x + 0.02, 0), (x + 0.12, 0), (x, tall)]), IRON(1, 0.65))
     canvas.solid(box(0, 0, 1, 0.1), IRON, 0.1)
 
@@ -72,7 +82,9 @@ def _ivy(canvas: Canvas, rng: Random, length: float) -> None:
         end = 1 - length * rng.uniform(0.55, 1)
         canvas.stroke(line((x, 1), (x, end + 0.1)), WEED(-0.3), 0.025)
         for y in spread(1, end + 0.14, 8):
-            canvas.fill(blade((x, y), (x + rng.uniform(-0.16, 0.16), y - 0.15), 0.09), WEED(rng.uniform(-0.1, 0.7)))
+            canvas.fill(
+                blade((x, y), (x + rng.uniform(-0.16, 0.16), y - 0.15), 0.09), WEED(rng.uniform(-0.1, 0.7))
+            )
 
 
 def _toadstools(canvas: Canvas) -> None:

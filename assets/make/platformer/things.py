@@ -6,14 +6,41 @@ from random import Random
 from tidewright.assets.make.canvas import Canvas, linear
 from tidewright.assets.make.masonry import voussoirs
 from tidewright.assets.make.motifs import board, flame_shape
-from tidewright.assets.make.palette import BLUE, BRASS, CLOTH, CORAL, FIRE, GOLD, INK, IRON, RED, STONE, WOOD, Material
-from tidewright.assets.make.shapes import Point, arch, blade, box, line, outline, oval, polar, polygon, spread, union
+from tidewright.assets.make.palette import (
+    BLUE,
+    BRASS,
+    CLOTH,
+    CORAL,
+    FIRE,
+    GOLD,
+    INK,
+    IRON,
+    RED,
+    STONE,
+    WOOD,
+    Material,
+)
+from tidewright.assets.make.shapes import (
+    Point,
+    arch,
+    blade,
+    box,
+    line,
+    outline,
+    oval,
+    polar,
+    polygon,
+    spread,
+    union,
+)
 
 SKIN = Material("#7a4a5c", "#c27e6c", "#eeb08a", "#ffd6ab", "#fff0d4")
 DOWN = -math.pi / 2
 
 
-def _limb(canvas: Canvas, root: Point, swing: float, bend: float, length: float, paint: Material, light: float) -> Point:
+def _limb(
+    canvas: Canvas, root: Point, swing: float, bend: float, length: float, paint: Material, light: float
+) -> Point:
     joint = polar(length, DOWN + swing, root)
     end = polar(length, DOWN + swing + bend, joint)
     canvas.solid(line(root, joint, end).stroked(0.14), paint, light)
@@ -35,7 +62,9 @@ def _figure(canvas: Canvas, stride: float, knees: Point, arm: float, stream: flo
     canvas.solid(outline("M -0.14 0.2 L 0.14 0.2 Q 0.22 0 0.22 -0.3 Q 0 -0.36 -0.2 -0.3 Z"), CLOTH, 0.2)
     canvas.solid(box(-0.18, -0.16, 0.21, -0.09, 0.02), WOOD, -0.2)
     tip = -0.46, 0.5 + 0.16 * stream
-    hood = oval(0, 0.43, 0.29, 0.28) | outline(f"M 0 0.71 Q -0.25 0.72 {tip[0]} {tip[1]} Q -0.3 0.42 -0.2 0.25 Z")
+    hood = oval(0, 0.43, 0.29, 0.28) | outline(
+        f"M 0 0.71 Q -0.25 0.72 {tip[0]} {tip[1]} Q -0.3 0.42 -0.2 0.25 Z"
+    )
     canvas.solid(hood | oval(0, 0.17, 0.23, 0.1), RED, 0.15, 0.035)
     face = oval(0.1, 0.41, 0.19, 0.19)
     canvas.stroke(face, RED(-0.5), 0.045)
@@ -46,25 +75,28 @@ def _figure(canvas: Canvas, stride: float, knees: Point, arm: float, stream: flo
     canvas.fill(oval(0.04, 0.33, 0.045, 0.028), CORAL(0.1, 0.6))
     x, y = _limb(canvas, (0.02, 0.08), arm, 0.6, 0.17, RED, 0.3)
     canvas.solid(polygon([(x - 0.11, y - 0.13), (x + 0.11, y - 0.13), (x, y - 0.02)]), BRASS, 0.1)
-    canvas.fill(box(x - 0.085, y - 0.31, x + 0.085, y - 0.13, 0.03), linear((0, y - 0.3), (0, y), FIRE(1), FIRE(0.4)))
+    canvas.fill(
+        box(x - 0.085, y - 0.31, x + 0.085, y - 0.13, 0.03), linear((0, y - 0.3), (0, y), FIRE(1), FIRE(0.4))
+    )
     canvas.solid(box(x - 0.1, y - 0.35, x + 0.1, y - 0.3, 0.02), BRASS, 0.0)
     canvas.solid(oval(x, y, 0.06), SKIN, 0.3)
 
 
 def hero() -> Canvas:
-    """Eight by two cells of 1.75 m: the run; then standing, blinking, rising, falling and four of swimming."""
+    """Eight by two cells of 1.75 m: running; then standing, blinking, rising, falling and swimming."""
     canvas = Canvas(14, 3.5, corner=True)
     for frame in range(8):
         sin, cos = math.sin(frame * math.tau / 8), math.cos(frame * math.tau / 8)
         with canvas.at(1.75 * frame + 0.875, 2.625 + 0.04 * abs(sin) - 0.02, -0.14):
             knees = 0.25 + max(-cos, 0) * 1.2, 0.25 + max(cos, 0) * 1.2
-            _figure(canvas, 0.95 * sin, knees, 1.0 - 0.25 * sin, 0.75 + 0.3 * sin * cos, False)
-    poses = [(0.0, 0.16, (0.0, 0.2), 0.7, 0.0), (0.0, 0.16, (0.0, 0.2), 0.7, 0.0)]
-    poses += [(-0.08, 0.8, (0.3, 1.5), 1.5, 0.1), (0.05, 0.45, (0.7, 0.3), 1.7, 1.15)]
-    poses += [(-0.8, 0.5 * beat, (0.3, 0.3), 1.9 + 0.25 * beat, 0.35 + 0.15 * beat) for beat in (1, 0.2, -1, -0.2)]
-    for frame, (lean, *pose) in enumerate(poses):
+            _figure(canvas, 0.95 * sin, knees, 1.0 - 0.25 * sin, 0.75 + 0.3 * sin * cos, blink=False)
+    standing = 0.0, 0.16, (0.0, 0.2), 0.7, 0.0
+    poses = [standing, standing, (-0.08, 0.8, (0.3, 1.5), 1.5, 0.1), (0.05, 0.45, (0.7, 0.3), 1.7, 1.15)]
+    for beat in (1, 0.2, -1, -0.2):
+        poses.append((-0.8, 0.5 * beat, (0.3, 0.3), 1.9 + 0.25 * beat, 0.35 + 0.15 * beat))
+    for frame, (lean, stride, knees, arm, stream) in enumerate(poses):
         with canvas.at(1.75 * frame + 0.875, 0.875, lean):
-            _figure(canvas, *pose, frame == 1)  # type: ignore
+            _figure(canvas, stride, knees, arm, stream, blink=frame == 1)
     return canvas
 
 
@@ -73,7 +105,9 @@ def eel() -> Canvas:
     canvas = Canvas(2, 4, corner=True)
     for frame in range(4):
         with canvas.at(1, 3.5 - frame):
-            spine = [(x, 0.13 * (0.7 - x) * math.sin(5 * x + frame * math.pi / 2)) for x in spread(-0.88, 0.6, 30)]
+            spine = [
+                (x, 0.13 * (0.7 - x) * math.sin(5 * x + frame * math.pi / 2)) for x in spread(-0.88, 0.6, 30)
+            ]
             for x, y in spine[4:-2:3]:
                 canvas.fill(polygon([(x - 0.1, y), (x + 0.12, y), (x - 0.12, y + 0.27 + 0.1 * x)]), FIRE(0.4))
             body = union(oval(x, y, 0.14 + 0.11 * x) for x, y in spine) | oval(0.66, 0, 0.27, 0.2)
@@ -126,7 +160,9 @@ def torch() -> Canvas:
 def brazier() -> Canvas:
     """Its bowl's lip is 0.3 m above the centre."""
     canvas = Canvas(1, 1)
-    canvas.solid(polygon([(-0.3, -0.5), (0.3, -0.5), (0.1, -0.3), (0.1, 0), (-0.1, 0), (-0.1, -0.3)]), STONE, 0.3)
+    canvas.solid(
+        polygon([(-0.3, -0.5), (0.3, -0.5), (0.1, -0.3), (0.1, 0), (-0.1, 0), (-0.1, -0.3)]), STONE, 0.3
+    )
     canvas.solid(oval(0, 0.3, 0.42, 0.38) & box(-1, -1, 1, 0.3), BRASS, 0.05, 0.04)
     canvas.solid(box(-0.46, 0.24, 0.46, 0.34, 0.04), BRASS, 0.45)
     return canvas
