@@ -17,7 +17,7 @@ class Level(tw.Node2D):
 
     def _process(self, delta: float) -> None:
         taken, left = self.get_node("/root/Save").coins, self.get_tree().get_nodes_in_group("Coin")
-        self.get_node("%Coins").text = f"{len(taken)}, and {len(left)} left here" if left else str(len(taken))
+        self.get_node("%Coins").text = f"{len(taken)}  ({len(left)} left here)"
         self.get_node("%Breath").value = self.get_node("Hero").breath
         self.get_node("%Use").visible = bool(self.get_node("Hero/Reach").get_overlapping_areas())
 
