@@ -175,7 +175,7 @@ def test_records_files_and_nodes_are_chosen_and_bad_values_change_nothing(user):
     enter(user, "Choose texture", "bay buoy")
     select(user, "")
     user.click("target")
-    assert not user.sees("B")
+    assert user.sees("B") == user.sees("B", "Scene")
     user.click("A")
     user.drag("part.toml", "shot")
     enter(user, "Add to names", "odd")

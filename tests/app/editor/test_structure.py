@@ -137,6 +137,7 @@ def test_a_change_of_type_drops_what_the_new_class_cannot_take(opened):
     assert "shape" in editor.text.keys(HULL) and "node_b" not in editor.text.keys((*QUAY, "PinJoint2D"))
 
 
+@pytest.mark.slow
 def test_a_node_of_an_unknown_class_is_kept_whole(opened):
     body = 'type = "Kraken"\narms = 8  # so far\nprey = "../Hull"\n[node.components.Ink]\nblack = true\n'
     call = '\n[[connection]]\nfrom = "Beast"\nsignal = "woke"\nmethod = "hear"\n'

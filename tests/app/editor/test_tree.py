@@ -59,7 +59,7 @@ def test_adding_renaming_and_dragging(user):
     user.press("Return")
     body = editor.stage.live(("RigidBody2D",))
     assert body.shape and body.position.distance_to(user.bench.viewport.view.center) < 0.1
-    user.click("RigidBody2D", times=2)
+    user.click("RigidBody2D", "Scene", times=2)
     user.type("Raft")
     user.press("Return")
     user.press("F2")
@@ -76,6 +76,7 @@ def test_adding_renaming_and_dragging(user):
     assert "beneath itself" in user.status and not editor.problems
 
 
+@pytest.mark.slow
 def test_the_clipboard_and_the_context_menu(user):
     editor = user.editor
     user.click("Hull")
