@@ -189,9 +189,9 @@ class User:
         self.wait(2 + 2 * len(text) * self.real)
 
     def choose(self, *labels):
-        """A menu and its item."""
+        """A menu and its item. A node may have the menu's name."""
         for label in labels:
-            self.click(label)
+            self.click(label, "MainMenuBar" if self.sees(label, "MainMenuBar") else None)
 
     def _send(self, event, *arguments):
         self.window._allow_dispatch_event = True
