@@ -138,16 +138,31 @@ def games_at(path: Path) -> list[Game]:
     home = home_of(path)
     if (home / PROJECT_FILE).is_file():
         return [Project(home).game(path)]
-    content = read_document(path).source.content
+    games = _installed_holders(path, read_document(path).source.content)
+    games = [dataclasses.replace(game, scene=path, folder=_real_folder(game, path)) for game in games]
+    return games or [load_lone_scene(path)]
+
+
+def game_folder_of(scene: Path) -> Path:
+    """Where the game's files begin. An installed game's scene may lie in a package within it."""
+    games = [] if (home_of(scene) / PROJECT_FILE).is_file() else _installed_holders(scene, "")
+    return next(filter(None, (_real_folder(game, scene) for game in games)), home_of(scene))
+
+
+def _installed_holders(file: Path, content: str) -> list[Game]:
+    """The modes of the installed game that has this scene, from the one that opens with it."""
     for name, entry in _installed().items():
         # Its own scene plays with its actions and systems; any other may borrow its types.
-        if name in home.parts or f'"{name}.' in content or f"'{name}." in content:
-            games = [game for game in _offered(entry) if _holds(game, path, home)]
+        if name in file.parent.parts or f'"{name}.' in content or f"'{name}." in content:
+            games = [game for game in _offered(entry) if _real_folder(game, file)]
             if games:
-                return [dataclasses.replace(game, scene=path) for game in games]
-    return [load_lone_scene(path)]
+                return sorted(games, key=lambda game: game.scene_file != file)
+    return []
 
 
-def _holds(game: Game, file: Path, home: Path) -> bool:
-    """An editable install may be a folder of links to the real files."""
-    return game.folder is not None and (game.folder / file.relative_to(home)).resolve() == file
+def _real_folder(game: Game, file: Path) -> Path | None:
+    """None unless it holds the file. An editable install may be a folder of links to the real files."""
+    for folder in file.parents:
+        if game.folder is not None and (game.folder / file.relative_to(folder)).resolve() == file:
+            return folder
+    return None

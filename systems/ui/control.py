@@ -50,9 +50,7 @@ class _Place(Forwarded[Vector2, Point]):
 
     def __get__(self, node: Any, owner: Any = None) -> Any:
         if node is not None:
-            node._check_place("position")
-            if node._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
-                node._check_measured("position")
+            node._check_position_read()
         return super().__get__(node, owner)
 
 
@@ -163,8 +161,8 @@ class Control(Node2D):
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
-        size, pose = self.size, global_pose(self)
-        return Rect2(pose.position, size * pose.scale)
+        size = self.size  # first, as it brings the layout up to date
+        return Rect2(self.global_position, size * global_pose(self).scale)
 
     def is_visible_in_tree(self) -> bool:
         family = (self, *ancestors(self))
@@ -356,6 +354,11 @@ class Control(Node2D):
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
 
+    def _check_position_read(self) -> None:
+        self._check_place("position")
+        if self._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
+            self._check_measured("position")
+
     def _check_place(self, what: str) -> None:
         """Anchors to an expanded screen follow the window."""
         tree = self._tree
@@ -377,10 +380,17 @@ class Control(Node2D):
         self._gui.forget(self)
 
 
+def _is_in_metres(control: Control, canvas: Canvas) -> bool:
+    """The editor's zoom does not count."""
+    display = control.get_tree().world.resource(Display)
+    zoom = display.screen.size.y / display.drawn.size.y
+    return control._layer() is None and canvas.pixels_per_unit > _MOST_MAGNIFIED * max(zoom, 1.0)
+
+
 def _within_window(draw: Callable[[Any, Canvas], None]) -> Callable[[Any, Canvas], None]:
     @functools.wraps(draw)
     def wrapper(control: Control, canvas: Canvas) -> None:
-        if canvas.pixels_per_unit > _MOST_MAGNIFIED and control._layer() is None:
+        if canvas.pixels_per_unit > _MOST_MAGNIFIED and _is_in_metres(control, canvas):
             raise InvalidValueError(
                 f"{control!r} would be drawn in metres. Put it beneath a tw.CanvasLayer, or scale it down."
             )
