@@ -14,12 +14,12 @@ void main() {
         ivec2 there = ivec2(corner) + ivec2(texel % BLOCK, texel / BLOCK);
         vec4 liquid = texelFetch(body, there, 0);
         float height = texelFetch(walls, there, 0).z, free = step(0.0, height) * step(0.4, liquid.z);
-        vec2 fine = textureLod(drops, (vec2(there) + 0.5) * per_texel, 0.0).xy;
+        vec3 fine = textureLod(drops, (vec2(there) + 0.5) * per_texel, 0.0).xyz;
         wet += free * smoothstep(0.2, 0.8, liquid.x);
         room += free;
         most = max(most, max(liquid.x + 8.0 * fine.x, 2.0 * liquid.w));
         least = min(least, liquid.x);
-        foam = max(foam, liquid.y + fine.y);
+        foam = max(foam, liquid.y + fine.y + fine.z);
         clearance = min(clearance, height);
     }
     // The margins allow for what the next block's texels bring to this one's rim.

@@ -23,6 +23,7 @@ in vec2 place;
 out vec4 result;
 
 const vec3 FOAM = vec3(0.96, 0.99, 0.97);
+const float OVER_A_BODY = 0.42;  // its opacity
 
 float edge(float distance, float width) {
     return clamp(distance / width + 0.5, 0.0, 1.0);
@@ -66,14 +67,15 @@ void main() {
 
 #if !PLAIN
     vec4 liquid = textureLod(body, at * per_texel, 0.0);
-    vec2 fine = textureLod(drops, at * per_texel, 0.0).xy;
+    vec3 fine = textureLod(drops, at * per_texel, 0.0).xyz;
     float density = liquid.x + fine.x;
     vec2 gradient = vec2(dFdx(density), dFdy(density));
     float slope = clamp(length(gradient), 0.12 * pixel, 1.5 * pixel), inside = (density - 0.5) / slope;  // in pixels
     float lit = smoothstep(-0.6, 0.7, -dot(gradient, upwards) / slope);
-    vec4 cover = vec4(clear, 0.42 * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
+    vec4 cover = vec4(clear, OVER_A_BODY * edge(liquid.w - 0.5, 0.3 * pixel + 0.05));
 
 #if !OVERLAID
+    color.a = mix(color.a, OVER_A_BODY, min(fine.z, 1.0));
     color = mix(color, vec4(mix(color.rgb, white, 0.6), 0.95), smoothstep(0.0, 1.3, liquid.y));
     float froth = edge(fine.y - 0.4, max(fwidth(fine.y), 0.02)) * mix(0.95, 0.45, min(4.8 * sunk, 1.0));
     float width = clamp((mix(0.06, 0.16, lit) + 0.08 * liquid.y) * pixel / slope, mix(0.12, 0.36, lit), 0.9);  // texels

@@ -3,6 +3,7 @@
 wall, seam               the nearest side of a solid
 room, splat, dye, blur   the particles' density, foam and dye
 level, shore, drop       a calm surface; films and bodies; spray and bubbles
+clearing                 where it is clearer, so that a swimmer shows
 block, sound, depth      how deep each block lies, and which need shading
 """
 
@@ -21,6 +22,7 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.vector import Vector2
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.points import Points
+from tidewright.systems.liquid.swimmers import swimmers
 from tidewright.systems.liquid.walls import Walls
 from tidewright.systems.render.gl.frame import FIRST_FREE_UNIT, Frame, Toolkit
 from tidewright.systems.render.gl.surface import clear
@@ -75,6 +77,9 @@ class Maps:
         self._parts = context.buffer(reserve=24, usage="stream")
         layout = gl.BufferDescription(self._parts, "4f 2f", ["box", "span"], instanced=True)
         self._boxes = context.geometry([kit.corners, layout], mode=context.TRIANGLES)
+        self._discs = context.buffer(reserve=12, usage="stream")
+        layout = gl.BufferDescription(self._discs, "3f", ["disc"], instanced=True)
+        self._clearings = context.geometry([kit.corners, layout], mode=context.TRIANGLES)
         self._tiles = context.geometry(mode=context.TRIANGLES)
         self._planes = context.texture((PLANES_ACROSS, 1), dtype="f4")
         self._drawn_walls: object = None
@@ -113,6 +118,7 @@ class Maps:
         with self._into(frame, targets.drops, window, window.fine), self._adding():
             clear(Color(0.0, 0.0, 0.0, 0.0))
             self.points.draw(self._program("liquid/drop.vert.glsl", "drop"), uniforms)
+            self._draw_clearings(liquid, frame, window)
         _use(targets.drops, "drops")
         fill(targets.blocks, "block", "blocks", scale=1 / BLOCK)
         fill(targets.soundings, "sound", "soundings", scale=1 / BLOCK)
@@ -169,6 +175,16 @@ class Maps:
         with self._into(frame, self._targets.walls, window):
             raw.glClearBufferfv(raw.GL_COLOR, 0, _NO_WALL)
             self._draw_boxes("seam", uniforms)
+
+    def _draw_clearings(self, liquid: Liquid2D, frame: Frame, window: Window) -> None:
+        origin = frame.pose.position + window.corner * window.texel
+        discs = (swimmers(liquid.get_tree().world, frame.placed) - (*origin, 0)) / window.texel
+        discs = discs if len(discs) else np.zeros((1, 3))  # so that warming up uses their shader
+        self._discs.orphan(4 * discs.size)
+        self._discs.write(discs.astype(np.float32).tobytes())
+        program = self._program("liquid/clearing.vert.glsl", "clearing")
+        set_uniforms(program, {"window": window.size})
+        self._clearings.render(program, vertices=6, instances=len(discs))
 
     def _draw_boxes(self, shader: str, uniforms: Mapping[str, Any]) -> None:
         set_uniforms(program := self._program("liquid/wall.vert.glsl", shader), uniforms)

@@ -94,6 +94,18 @@ def test_a_floating_crate_is_tinted_up_to_the_waterline():
     assert sunk[..., 0].min() > 140 and sunk[..., 2].min() > 40
 
 
+@pytest.mark.parametrize("height", [1, 4])
+def test_whatever_swims_shows_as_clearly_as_a_crate_and_the_scenery_does_not(height):
+    tree, _ = bare(16, level=5, position=(1, 0))
+    tree.root.add_child(tw.Polygon2D(polygon=[(0, 0), (18, 0), (18, 8), (0, 8)], color="#ff0000", z_index=-1))
+    crate(tree, 3, height, 1, 1, 1000)
+    tree.root.add_child(tw.CharacterBody2D(position=(7, height)))
+    tree.world.spawn(tw.Transform(position=(11, height)), tw.Velocity(), tw.Body(), tw.Hull())
+    tree.step()
+    rigid, character, hull, scenery = picture(tree)[height * SCALE, 3 * SCALE : 16 * SCALE : 4 * SCALE, 0]
+    assert abs(character - rigid) < 10 and abs(hull - rigid) < 10 and scenery < rigid - 25
+
+
 @pytest.mark.parametrize("rate", [0.5, 2.0])
 def test_a_jet_is_one_stream_all_the_way_down(rate):
     tree, _ = bare(6, 14, open_edges=["bottom"])
