@@ -87,6 +87,8 @@ def _unique_names(start: Node, wanted: str) -> dict[str, Node]:
         for node in stack:
             if node.unique_name_in_owner:
                 found.setdefault(node._name, node)
+                if wanted in found:
+                    return found
             if not node.scene_file_path:
                 stack.extend(node._ranked)
         if wanted in found or (scope.scene_file_path and scope is not start):

@@ -106,6 +106,8 @@ class Control(Node2D):
     """Whether it keeps focus from the controls behind it."""
     _was_moved = False
     """By an anchor or a container."""
+    _only_drawn: tuple[str, ...] = ("modulate",)
+    """The properties on which no layout depends."""
     _takes_text = False
     _focus_on_click = False
 
@@ -126,8 +128,9 @@ class Control(Node2D):
             before = vars(self).get(name, _UNSET)
             if before == value and getattr(before, "recipe", None) == getattr(value, "recipe", None):
                 return
+        unchanged = name == "visible" and value == self.visible
         super().__setattr__(name, value)
-        if name != "modulate":
+        if not (unchanged or name in self._only_drawn):
             self._invalidate()
 
     @property

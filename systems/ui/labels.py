@@ -84,6 +84,7 @@ class Label(TextControl):
     """None takes the theme's."""
     bold: bool = False
     _lines: tuple[str, ...] = ()
+    _only_drawn = ("modulate", "font_color")
 
     def _break_lines(self) -> tuple[str, ...]:
         paragraphs = [one_line(line) for line in self._shown(self.text).replace("\r\n", "\n").split("\n")]

@@ -22,6 +22,7 @@ class Range(TextControl):
 
     value_changed = Signal[float]()
     _asked = 0.0  # before limits, so that the value and its limits may be set in any order
+    _only_drawn = ("modulate", "value")
 
     @property
     def value(self) -> float:

@@ -171,3 +171,23 @@ def test_controls_look_the_same_after_a_trip_through_a_scene_file(tree, show, tm
     assert renderer().capture(tree) != before
     show(tw.load_scene(tmp_path / "panel.toml").instantiate())
     assert renderer().capture(tree) == before
+
+
+def test_a_hud_that_is_filled_in_every_frame_is_laid_out_only_when_its_text_changes(tree, show):
+    measured = []
+
+    class Witness(tw.Control):
+        def _get_minimum_size(self):
+            measured.append(tree.tick)
+            return 10, 10
+
+    label, bar = tw.Label(text="3 crates"), tw.ProgressBar()
+    panel = show(tw.HBoxContainer(children=[label, bar, Witness()]))
+    before, width = renderer().capture(tree), panel.size.x
+    measured.clear()
+    label.text, label.visible, label.font_color, bar.value = "3 crates", True, "#ff0000", 60
+    assert renderer().capture(tree) != before and not measured
+    label.text = "300 crates"
+    assert panel.size.x > width
+    label.visible = False
+    assert panel.size.x < width
