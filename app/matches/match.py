@@ -13,6 +13,7 @@ from tidewright import terminal
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.ecs.world.random import RandomNumberGenerator
+from tidewright.matches.first_scene import check_first_scene
 from tidewright.matches.host import Host
 from tidewright.matches.lessons import IDLE, Lessons
 from tidewright.projects.catalog import sources
@@ -223,6 +224,7 @@ class Match(AbstractContextManager["Match"]):
     def _catch_up(self, resume: Resume) -> None:
         """The new recording starts as a copy of the old, so that it holds the whole match."""
         replay, tick, tree, recorder = resume.replay, resume.tick, self.tree, self.recorder
+        check_first_scene(self.game, replay, tree)
         restorer, (kind, start) = Restorer(replay, tree), replay.latest_state(tick)
         restorer.restore(kind, start)
         if recorder is not None:

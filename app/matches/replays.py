@@ -11,6 +11,7 @@ from tidewright.ecs.world import guard
 from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
+from tidewright.matches.first_scene import check_first_scene
 from tidewright.matches.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume, saved_tick
 from tidewright.matches.playback import MatchPlayback, TurnPlayback
 from tidewright.projects.catalog import entry_of, find_game, find_installed, sources
@@ -68,7 +69,13 @@ def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
         ProgressKeeper(header.progress),
     )
     with guard.reopen():
-        return build_tree(game, header.seed, backend, header.options, seats, keeper=keeper)
+        tree = build_tree(game, header.seed, backend, header.options, seats, keeper=keeper)
+    try:
+        check_first_scene(game, replay, tree)
+    except ReplayError:
+        tree.close()
+        raise
+    return tree
 
 
 def seats_in(game: Game, replay: Replay) -> int:

@@ -7,7 +7,11 @@ from PIL import Image
 
 from tidewright.cli import main
 from tidewright.commands.export import frame_ticks
+from tidewright.matches.replays import resume_setup
+from tidewright.projects.catalog import find_game
 from tidewright.systems.replay import library
+from tidewright.systems.replay.format import ReplayError
+from tidewright.systems.replay.reader import Replay
 
 SCRIPT = """
 import tidewright as tw
@@ -54,6 +58,22 @@ def test_an_authors_replay_needs_its_project(run):
     status, said = run("verify race.replay --project race.py")
     assert status == 0 and "all 90 ticks agree" in said
     assert run("synctest race.py")[0] == 0
+
+
+def test_a_replay_of_one_level_names_the_scene_that_opens_it(run, tmp_path):
+    (tmp_path / "project.toml").write_text("")
+    for name in "main", "second":
+        (tmp_path / f"{name}.toml").write_text(f'format = 1\n[[node]]\nname = "{name}"\ntype = "Runner"')
+    assert run("simulate second.toml --backend numpy --ticks 5 --record second.replay")[0] == 0
+    for command in "verify second.replay", "export second.replay last.png":
+        status, said = run(f"{command} --project .")
+        assert status == 2 and "began in second.toml, not main.toml" in said
+        assert "--project second.toml" in said
+    with pytest.raises(ReplayError, match="began in second"):
+        resume_setup(find_game(tmp_path), Replay(tmp_path / "second.replay"), "numpy").start()
+    assert run("verify second.replay --project second.toml")[0] == 0
+    (tmp_path / "second.toml").rename(tmp_path / "main.toml")
+    assert run("export second.replay last.png --project .")[0] == 0
 
 
 def test_resume_asks_for_the_project_of_an_authors_save(run):
