@@ -337,8 +337,10 @@ class Water2D(Node2D):
             return water
         coarse = number("settling_cell_size", self.settling_cell_size, self.cell_size, 1e6, "m")
         depth, velocity = rough_flow(water, round(coarse / self.cell_size))
+        flowing = Water(bed, depth, self.cell_size, None, velocity, backend=backend, **settings)
+        flowing._basin.cpu.boundaries = water._basin.cpu.boundaries  # a sea rests at the still level
         water.release()
-        return Water(bed, depth, self.cell_size, None, velocity, backend=backend, **settings)
+        return flowing
 
     def _bed_heights(self) -> NDArray[np.floating]:
         if self.bed is not None and not isinstance(self.bed, str):

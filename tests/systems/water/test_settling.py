@@ -62,3 +62,14 @@ def test_the_coarse_cells_are_no_smaller_than_the_waters_own(size):
         pytest.raises(tw.InvalidValueError, match="settling_cell_size"),
     ):
         river(tree, settling_cell_size=size)
+
+
+@pytest.mark.parametrize("sea", [tw.Absorbing(), tw.WaveMaker()])
+def test_a_rough_start_does_not_raise_the_sea_into_which_it_runs(sea):
+    with tw.SceneTree(backend="numpy") as tree:
+        given = {"cell_size": 0.5, "level": 0, "edges": {"left": tw.Inflow(1), "right": sea}}
+        water = tw.Water2D(bed=np.full((8, 40), -1.5), start_flowing=True, settling_cell_size=2, **given)
+        solver = tree.root.add_child(water).solver
+        start = solver.surface[4, 20]
+        solver.advance(20)
+        assert solver.surface[4, 20] == approx(start, abs=0.05)
