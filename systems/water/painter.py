@@ -22,10 +22,12 @@ from tidewright.systems.render.protocols import ANYWHERE, Bounds, Painter, Rende
 from tidewright.systems.water.node import RIM_WIDTH, Water2D
 from tidewright.systems.water.ribbons import ribbons
 from tidewright.systems.water.solver import Source, Water
+from tidewright.systems.water.solver.edges import Absorbing, Inflow
 from tidewright.systems.water.solver.grid import BED, DEPTH, GHOSTS, Mask, Rectangle
 from tidewright.systems.water.solver.rehearsal import rehearse_disturbances, rehearse_hulls
 from tidewright.systems.water.solver.sampling import WET
 from tidewright.systems.water.solver.tiles import LEAST_CELLS
+from tidewright.systems.water.solver.uniforms import sponge_widths
 from tidewright.systems.water.window import CellWindow, cells_in_view
 
 DETAIL_SIZE = 256
@@ -66,6 +68,16 @@ def _look(water: Water2D) -> dict[str, object]:
         "deep_color": Color.of(water.deep_color)[:3],
         "rest_level": water.level or 0.0,
     }
+
+
+def _outflows(water: Water) -> tuple[int, ...]:
+    """For each side, the cells of the sponge into which a river runs, or 0."""
+    basin, edges = water._basin, water.edges.values()
+    fed = any(isinstance(edge, Inflow) for edge in edges) or any(one.rate > 0 for one in water.sources)
+    if not (fed and water.dispersive):
+        return 0, 0, 0, 0
+    widths = sponge_widths(basin.grid, basin.cpu.boundaries)
+    return tuple(widths[side // 2] * isinstance(edge, Absorbing) for side, edge in enumerate(edges))
 
 
 def _stops(water: Water2D) -> dict[str, object]:
@@ -239,10 +251,9 @@ class TopPainter(_WaterPainter):
         bodies = int(water.solver._basin.cpu.barriers is not None)
         program = kit.program("render/panel.vert.glsl", "water/draw/prepass.frag.glsl", BODIES=bodies)
         first = window.columns.start, window.rows.start, window.columns.step
+        uniforms = {**_look(water), "window": first, "outflows": _outflows(water.solver)}
         with frame.offscreen(self._prepass):
-            frame.fill_target(
-                program, {**_look(water), **_bind_window(water, frame, window), "window": first}
-            )
+            frame.fill_target(program, {**uniforms, **_bind_window(water, frame, window)})
         return self._prepass.color_attachments
 
 

@@ -7,6 +7,7 @@ uniform vec3 shallow_color;
 uniform vec3 deep_color;
 uniform float rest_level;
 uniform ivec3 window;  // its first column and row, and the step from one to the next
+uniform ivec4 outflows;  // the cells of the sponge on each side, if a river runs into it
 
 layout(location = 0) out vec4 ground;  // what lies beneath the surface, lit and tinted; the sun's focusing
 layout(location = 1) out vec4 shape;   // slope of the surface; distance above or below the shore; foam
@@ -15,6 +16,23 @@ layout(location = 2) out vec4 cover;   // ice; obstacle; greenness; speed
 const vec2 SUN = vec2(0.62, 0.78);
 const float WET = 0.004;
 const ivec2 WAYS[4] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));
+
+// A sponge stops a current, which heaps up, foams and falls away there. The river is drawn as if it ran on.
+const float REACH = 1.8;  // of the heap, in the sponge's widths
+
+vec2 share_of_waves(ivec2 cell) {
+    vec4 inwards = vec4(cell.x, water_cells.x - 1 - cell.x, cell.y, water_cells.y - 1 - cell.y);
+    vec4 widths = vec4(outflows), share = smoothstep(1.0, REACH, inwards / max(widths, 1.0));
+    share = max(share, step(widths, vec4(0.0)));
+    return min(share.xz, share.yw);
+}
+
+float depth_if_it_ran_on(ivec2 cell, WaterFlow here, float share) {
+    if (share == 1.0 || here.depth <= WET) return here.depth;
+    ivec4 reach = ivec4(REACH * vec4(outflows));
+    WaterFlow before = drawn_flow_at(clamp(cell, reach.xz, water_cells - 1 - reach.yw));
+    return before.depth > WET ? mix(max(before.surface - here.bed, 0.0), here.depth, share) : here.depth;
+}
 
 void main() {
     ivec2 cell = window.xy + window.z * ivec2(gl_FragCoord.xy);
@@ -31,10 +49,12 @@ void main() {
         nearest_water = max(nearest_water, wet ? next.surface : -1e6);
     }
     float per_metre = 1.0 / water_cell_size, is_wet = step(WET, here.depth);
-    vec2 slope = (levels.xz - levels.yw) * 0.5 * per_metre * is_wet;
+    vec2 waves = share_of_waves(cell);
+    float share = min(waves.x, waves.y), seen_depth = depth_if_it_ran_on(cell, here, share);
+    vec2 slope = (levels.xz - levels.yw) * 0.5 * per_metre * waves * is_wet;
     vec2 bed_slope = (beds.xz - beds.yw) * 0.5 * per_metre;
     // Over two cells, or the finest ripples would mottle the crests.
-    float curvature = (dot(further, vec4(0.25)) - here.surface) * per_metre * per_metre * is_wet;
+    float curvature = dot(further - here.surface, 0.25 * waves.xxyy) * per_metre * per_metre * is_wet;
     // Carried on below zero up the bank, so that the shore falls smoothly between cells.
     float depth = here.depth > WET ? here.depth : min(max(nearest_water - here.bed, -0.25), -0.004);
 
@@ -47,14 +67,14 @@ void main() {
     float light = clamp(-dot(bed_slope, SUN), -0.9, 0.9);
     land *= 1.0 + light * vec3(0.36, 0.32, 0.2);
 
-    vec3 water = mix(shallow_color, deep_color, 1.0 - exp(-max(here.depth - 0.25, 0.0) * 0.62));
-    water = mix(water, water * vec3(0.62, 1.12, 1.16), 0.6 * smoothstep(0.3, 1.2, here.depth));
-    vec3 color = mix(land, water, is_wet * (1.0 - 0.86 * exp(-here.depth * 2.3)));
+    vec3 water = mix(shallow_color, deep_color, 1.0 - exp(-max(seen_depth - 0.25, 0.0) * 0.62));
+    water = mix(water, water * vec3(0.62, 1.12, 1.16), 0.6 * smoothstep(0.3, 1.2, seen_depth));
+    vec3 color = mix(land, water, is_wet * (1.0 - 0.86 * exp(-seen_depth * 2.3)));
     vec4 dye = water_dye_at(cell);
     color = mix(color, dye.rgb, 0.92 * sqrt(dye.a) * smoothstep(0.0, 0.06, here.depth));
 
     // Both are squeezed, so that a wake a few centimetres high shows beside a breaker.
     ground = vec4(color, 0.5 - 0.5 * curvature / (0.16 + abs(curvature)));
-    shape = vec4(0.5 + 0.5 * slope / (0.11 + length(slope)), 0.5 + 0.5 * depth / (0.25 + abs(depth)), water_foam_at(cell));
+    shape = vec4(0.5 + 0.5 * slope / (0.11 + length(slope)), 0.5 + 0.5 * depth / (0.25 + abs(depth)), share * water_foam_at(cell));
     cover = vec4(water_ice_at(cell), water_solid_at(cell), green, 0.25 * length(here.velocity));
 }

@@ -116,10 +116,7 @@ def step_uniforms(
     wind_x, wind_y = settings.wind
     wind_speed = math.sqrt(wind_x * wind_x + wind_y * wind_y)
     stress = AIR_DENSITY * settings.wind_drag * wind_speed * dt
-    deepest = max((one.depth for one in boundaries if isinstance(one.edge, Absorbing)), default=0.0)
-    widths = [
-        max(min(max(SPONGE_CELLS, int(deepest / dx)), count // 4), 1) for count in (grid.columns, grid.rows)
-    ]
+    widths = sponge_widths(grid, boundaries)
     constants = {
         "dt": dt,
         "dx": dx,
@@ -161,6 +158,13 @@ def step_uniforms(
     constants = {name: value if abs(value) > 1e-30 else 0 for name, value in constants.items()}
     levels = levels_of(grid, octaves) if octaves else ()
     return StepUniforms(features, Constants.one(**constants), edges, levels)
+
+
+def sponge_widths(grid: Grid, boundaries: Sequence[Boundary]) -> list[int]:
+    """In columns, and in rows."""
+    deepest = max((one.depth for one in boundaries if isinstance(one.edge, Absorbing)), default=0.0)
+    wanted = max(SPONGE_CELLS, int(deepest / grid.cell_size))
+    return [max(min(wanted, count // 4), 1) for count in (grid.columns, grid.rows)]
 
 
 def _edge_row(boundary: Boundary, dispersive: bool, wave_number: float, width: int) -> tuple[float, ...]:

@@ -142,3 +142,16 @@ def test_after_a_warm_up_foam_dye_ice_and_wind_compile_nothing():
         change()
         water.advance(0.1)
     assert kernel.cache_info().misses == compiled
+
+
+def test_a_river_is_drawn_evenly_where_it_runs_into_an_absorbing_edge():
+    def river():
+        edges = {"left": tw.Inflow(2.4), "right": tw.Absorbing(-0.3)}
+        bed = np.full((36, 64), -2.0)
+        return tw.Water2D(bed=bed, cell_size=0.5, level=0, edges=edges, damping=0.04)
+
+    with tw.testing.GameRunner(river, backend="numpy") as game:
+        game.scene.solver.advance(30)
+        columns = np.asarray(game.screenshot(size=(320, 180)))[..., 1].mean(axis=0)
+        assert np.ptp(game.scene.solver.surface[18, -16:]) > 0.2
+    assert np.abs(columns[240:] - columns[100:200].mean()).max() < 12
