@@ -14,6 +14,7 @@ from tidewright.systems.render.camera import SCREEN
 from tidewright.systems.render.canvas import Align, Canvas
 from tidewright.systems.render.parallax import Parallax2D
 from tidewright.systems.render.sprites import Rect, Sprite2D
+from tidewright.systems.translation.server import translated
 
 LINE_HEIGHT = 1.2
 
@@ -61,7 +62,8 @@ class TiledText(Node2D):
 
     def _draw(self, canvas: Canvas) -> None:
         (width, height), em = self.size, self.font_size
-        lines = glyphs.wrap(self.text, em, width if self.wrap else math.inf, self.bold)
+        text = translated(self.get_tree(), self.text)
+        lines = glyphs.wrap(text, em, width if self.wrap else math.inf, self.bold)
         x = {"left": -0.5, "center": 0.0, "right": 0.5}[self.align] * width
         top = height / 2 - self.drop * (height - len(lines) * em * LINE_HEIGHT)
         for index, line in enumerate(lines):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -280,29 +281,31 @@ class TileMapLayer(BulkNode):
         window = self._grid[first[1] : last[1], first[0] : last[0]][::up, ::across]
         rows, columns = np.nonzero(window)
         kinds, which = np.unique(window[rows, columns], return_inverse=True)
-        templates = np.array([self._template(bits, info) for bits in kinds.tolist()], np.float32)
+        templates = np.array(list(self._templates(kinds.tolist(), info)), np.float32)
         items = templates.reshape(-1, ITEM_SIZE).take(which, axis=0)
         items[:, item.X] += corner.x + np.arange(first[0], last[0])[::across][columns] * size.x
         items[:, item.Y] += corner.y + np.arange(first[1], last[1])[::up][rows] * size.y
         return items
 
-    def _template(self, bits: int, info: DrawInfo) -> tuple[float, ...]:
-        """The item of a tile whose cell has its lower left at the origin."""
+    def _templates(self, kinds: list[int], info: DrawInfo) -> Iterator[tuple[float, ...]]:
+        """The item of each kind of tile, in a cell that has its lower left at the origin."""
         source, pixel, nearest = self._loaded(), self._pixel_size(), is_nearest(self.texture_filter)
-        tiles, tint = source.file.tiles, Color()
+        tiles, tint, overlap = source.file.tiles, Color(), OVERLAP / info.pixels_per_unit
         for layer in () if self._in_map else source.lineage:
             tint = Color(*map(operator.mul, tint, layer.tint))
-        tile = tiles[tiles[bits & NUMBER].shown_at(info.time) or bits & NUMBER]
-        corner, size = tile_box(tile, bits, source.file.tile_pixels)
-        half, width = pixel * size / 2, size.y if bits & TRANSPOSE else size.x
-        center = half + pixel * corner
-        half += Vector2(OVERLAP, OVERLAP) / info.pixels_per_unit
-        half *= (-1.0 if bits & FLIP_H else 1.0, -1.0 if bits & FLIP_V else 1.0)
-        # Transposing is a mirror image and a quarter turn.
-        box = (-half.y, half.x, math.pi / 2) if bits & TRANSPOSE else (*half, 0.0)
-        pixels_wide = math.inf if nearest else width * pixel.x * info.pixels_per_unit
-        region = info.atlas.cell(tile.image, tile.rect, pixels_wide)
-        return (*center, *box, item.IMAGE, source.additive, float(nearest), *region, *tint, *tint)
+        manner = item.IMAGE, source.additive, float(nearest)
+        for bits in kinds:
+            tile = tiles[tiles[bits & NUMBER].shown_at(info.time) or bits & NUMBER]
+            corner, size = tile_box(tile, bits, source.file.tile_pixels)
+            half_x, half_y = pixel.x * size.x / 2, pixel.y * size.y / 2
+            center = half_x + pixel.x * corner.x, half_y + pixel.y * corner.y
+            half_x = (half_x + overlap) * (-1.0 if bits & FLIP_H else 1.0)
+            half_y = (half_y + overlap) * (-1.0 if bits & FLIP_V else 1.0)
+            # Transposing is a mirror image and a quarter turn.
+            box = (-half_y, half_x, math.pi / 2) if bits & TRANSPOSE else (half_x, half_y, 0.0)
+            width = size.y if bits & TRANSPOSE else size.x
+            pixels_wide = math.inf if nearest else width * pixel.x * info.pixels_per_unit
+            yield *center, *box, *manner, *info.atlas.cell(tile.image, tile.rect, pixels_wide), *tint, *tint
 
 
 def _whole(coords: Cell) -> Cell:

@@ -3,6 +3,7 @@ import copy
 import pytest
 
 import tidewright as tw
+from tests.systems.tiles.maps import objects, tmx
 from tidewright.cli import main
 from tidewright.ecs.scene.properties import property_info
 from tidewright.ecs.world import messages
@@ -265,3 +266,16 @@ def test_a_translation_cannot_pad_a_value_without_end(monkeypatch, text):
     values = {"n": 9999999}
     made = tw.tr("{n} m").format(values) if "{" in text else tw.tr("%(n)d m") % values
     assert messages.shown_text(made)[:20] == "9999999 m"
+
+
+def test_a_tiled_maps_text_is_translated(play, tmp_path):
+    for name in "START", "Anfangen":
+        sign = f'<object id="1" width="256" height="64"><text color="#00ff00">{name}</text></object>'
+        (tmp_path / f"{name}.tmx").write_text(tmx(objects(sign)))
+
+    def picture(name, locale):
+        with play(lambda: tw.TiledMap(map_file=f"{name}.tmx", tile_size=(1, 1))) as game:
+            tw.TranslationServer.set_locale(locale)
+            return game.screenshot(size=(320, 180))
+
+    assert picture("START", "en") != picture("START", "de") == picture("Anfangen", "en")
