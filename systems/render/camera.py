@@ -57,6 +57,7 @@ class Camera2D(Node2D):
     limit_bottom: Metres[float] = -math.inf
     limit_top: Metres[float] = math.inf
     _center: Vector2 | None = transient(None)
+    _shown: Vector2 = transient(SCREEN)
     _shake: float = transient(0.0)
     _shake_fade: float = transient(0.0)
     _clock: float = transient(0.0)
@@ -102,7 +103,9 @@ class Camera2D(Node2D):
         wanted = self._limited(target.position, shown)
         if self._center is not None and self.position_smoothing_speed > 0:
             wanted = wanted.lerp(self._center, math.exp(-self.position_smoothing_speed * delta))
-        self._center = wanted
+        if shown != self._shown:  # a window of a new shape must not see past the limits while it eases
+            wanted = self._limited(wanted, shown)
+        self._center, self._shown = wanted, shown
         self._clock += delta
         self._shake = max(0.0, self._shake - self._shake_fade * delta)
         rattle = Vector2(math.sin(self._clock * 71), math.sin(self._clock * 53 + 1)) * self._shake

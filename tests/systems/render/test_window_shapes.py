@@ -106,6 +106,14 @@ def test_to_the_simulation_a_cameras_centre_depends_on_no_frame():
         assert tracker.seen == [8, 10, 15] and camera.get_screen_center_position().x < 9
 
 
+def test_a_smoothed_camera_keeps_to_its_limits_as_the_window_changes_shape():
+    with played("expand") as game:
+        camera = game.scene.add_child(tw.Camera2D(limit_bottom=0, position_smoothing_speed=1))
+        game.step(2)
+        picture(game, 320, 200)
+        assert camera.get_screen_center_position().y == pytest.approx(10)
+
+
 @pytest.mark.parametrize("size", [(0, 10), (10.5, 10), 100, (10, 10**6)])
 def test_a_screenshots_size_is_checked(size):
     with played("keep") as game, pytest.raises(tw.InvalidValueError, match="size"):
