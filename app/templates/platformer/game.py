@@ -17,7 +17,7 @@ class Level(tw.Node2D):
 
     def _process(self, delta: float) -> None:
         taken, left = self.get_node("/root/Save").coins, self.get_tree().get_nodes_in_group("Coin")
-        self.get_node("%Coins").text = f"{len(taken)}  ({len(left)} left here)"
+        self.get_node("%Coins").text = self.tr("{}  ({} left here)").format(len(taken), len(left))
         self.get_node("%Breath").value = self.get_node("Hero").breath
         self.get_node("%Use").visible = bool(self.get_node("Hero/Reach").get_overlapping_areas())
 
@@ -64,9 +64,14 @@ class Hero(tw.CharacterBody2D):
 
     def animate(self, swimming: bool, heading: float) -> None:
         picture = self.get_node("Picture")
-        on_foot, aloft = "run" if heading else "stand", "rise" if self.velocity.y > 0 else "fall"
-        picture.play("swim" if swimming else on_foot if self.is_on_floor() else aloft)
-        picture.flip_h = heading < 0 if heading else picture.flip_h
+        if swimming:
+            picture.play("swim")
+        elif self.is_on_floor():
+            picture.play("run" if heading else "stand")
+        else:
+            picture.play("rise" if self.velocity.y > 0 else "fall")
+        if heading:
+            picture.flip_h = heading < 0
 
     def on_hurt(self, cause: tw.Node) -> None:
         tw.play_sound("hit")
@@ -112,7 +117,7 @@ class Door(tw.Area2D):
     def use(self) -> None:
         tw.play_sound("victory" if self.is_exit else "thud")
         if self.is_exit:
-            self.get_node("/root/Save").checkpoints.clear()
+            self.get_node("/root/Save").checkpoints.pop(self.find_parent("Map").get_parent().name, None)
         if self.leads_to:
             self.get_node("/root/Save").unlocked.add(self.leads_to)
             self.get_tree().change_scene_to_file(f"levels/{self.leads_to}.toml")

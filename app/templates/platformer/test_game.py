@@ -122,6 +122,13 @@ def test_coins_and_checkpoints_are_there_next_time(tmp_path: Path) -> None:
         assert player.hero.position.distance_to(player.thing("Checkpoint1").position) < 0.5
 
 
+def test_leaving_a_level_forgets_only_its_own_checkpoint() -> None:
+    lit = {"Millrace": tw.Vector2(21.5, 8.7), "Fork": tw.Vector2(21, 7.7)}
+    with Player("millrace", progress={"checkpoints": lit}) as player:
+        player.thing("Exit").use()
+        assert list(player.save.checkpoints) == ["Fork"]
+
+
 def play_millrace(player: Player) -> None:
     player.walk(8)
     for x in 8, 6, 9.5:

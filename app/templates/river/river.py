@@ -13,7 +13,8 @@ class Save(tw.Progress):
     seconds: dict[str, float] = {}  # the quickest run with that many
 
     def record(self, river: str, crates: int, seconds: float) -> None:
-        if river not in self.crates or (crates, -seconds) > (self.crates[river], -self.seconds[river]):
+        most = self.crates.get(river, 0)
+        if crates > most or (crates == most and seconds < self.seconds[river]):
             self.crates[river], self.seconds[river] = crates, seconds
 
     def unlocked(self) -> tuple[str, ...]:
@@ -86,7 +87,8 @@ class Tug(Boat):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         post, bow = tw.Vector2(-1.1, 0), self.to_local(self.barge.to_global((2.2, 0)))
-        bight = post.direction_to(bow).orthogonal() * max(self.rope.max_length - post.distance_to(bow), 0)
+        slack = max(self.rope.max_length - post.distance_to(bow), 0)
+        bight = post.direction_to(bow).orthogonal() * slack  # the rope curves aside, in a parabola
         points = [post.lerp(bow, step / 12) + bight * (step * (12 - step) / 70) for step in range(13)]
         canvas.draw_polyline(points, "#653e44", 0.16)
         canvas.draw_polyline(points, "#f8e5b8", 0.09)
@@ -166,7 +168,8 @@ class Chart(tw.Node2D):
             button.disabled, best.text = False, "New"
             button.grab_focus()
             if river in self.save.crates:
-                best.text = f"{self.save.crates[river]} of {HOLD} in {self.save.seconds[river]} s"
+                crates, seconds = self.save.crates[river], self.save.seconds[river]
+                best.text = self.tr("{} of {} in {} s").format(crates, HOLD, seconds)
 
     def _physics_process(self, delta: float) -> None:
         for river in self.save.unlocked():

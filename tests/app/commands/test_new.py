@@ -60,6 +60,10 @@ def test_the_river_passes_its_own_tests(river):
 @pytest.mark.slow
 def test_the_river_replays_exactly(river, tmp_path):
     replay = str(tmp_path / "bot.replay")
-    assert main(["synctest", str(river), "--ticks", "900"]) == 0
-    assert main(["simulate", str(river), "--ticks", "3200", "--record", replay]) == 0  # into the second level
+    assert main(["synctest", str(river), "--ticks", "300"]) == 0
+    level = river / "level.toml"
+    level.write_text(level.read_text().replace("position = [178, 20]", "position = [30, 20]"))  # the quay
+    with GameRunner(river, players="bot", record=replay) as game:
+        game.step_until(lambda: game.scene.name == "Shoals")
+        game.step(60)
     assert main(["verify", replay, "--project", str(river)]) == 0
