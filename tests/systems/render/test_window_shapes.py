@@ -103,7 +103,7 @@ def test_to_the_simulation_a_cameras_centre_depends_on_no_frame():
         for _ in range(3):
             game.step()
             picture(game, 480, 180)
-        assert tracker.seen == [8, 10, 15] and camera.get_screen_center_position().x < 9
+        assert tracker.seen == [8, 10, 15] and camera.get_screen_center_position().x == 16
 
 
 def test_a_smoothed_camera_keeps_to_its_limits_as_the_window_changes_shape():
