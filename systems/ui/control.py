@@ -108,6 +108,8 @@ class Control(Node2D):
     """By an anchor or a container."""
     _read_by_simulation = False
     """Whether its layout has been. Its text then ignores the player's Text size, or replays would differ."""
+    _only_drawn: tuple[str, ...] = ("modulate",)
+    """The properties on which no layout depends."""
     _takes_text = False
     _focus_on_click = False
 
@@ -128,8 +130,9 @@ class Control(Node2D):
             before = vars(self).get(name, _UNSET)
             if before == value and getattr(before, "recipe", None) == getattr(value, "recipe", None):
                 return
+        unchanged = name == "visible" and value == self.visible
         super().__setattr__(name, value)
-        if name != "modulate":
+        if not (unchanged or name in self._only_drawn):
             self._invalidate()
 
     @property
