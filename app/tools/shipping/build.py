@@ -33,7 +33,7 @@ _HOOK = """
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 def wanted(name):
-    return not name.startswith(("tidewright.scenes.", "tidewright.assets.make", "tidewright.templates"))
+    return not name.removeprefix("tidewright.").startswith(("scenes.", "assets.make", "templates", "editor"))
 
 hiddenimports = {imports!r} + collect_submodules("tidewright", wanted) + collect_submodules("glcontext")
 hiddenimports += ["_cffi_backend"]  # the sound libraries import it from C, where PyInstaller cannot see
@@ -118,6 +118,7 @@ def _build(bundle: Bundle, scratch: Path, arguments: Sequence[str]) -> Path:
     command += [f"--distpath={dist}", f"--workpath={scratch / 'work'}", f"--specpath={scratch}"]
     command.append(f"--additional-hooks-dir={scratch}")
     command.append("--exclude-module=readline")  # no game needs it, and its licence is the GPL
+    command.append("--exclude-module=tidewright.editor")  # nor the editor, which would bring Dear ImGui
     _call([*command, *arguments], "PyInstaller failed")
     authors_paths = "*.dist-info/direct_url.json"
     for pattern in (authors_paths, *(f"{one}.so.*" for one in PLAYERS_OWN_LIBRARIES)):
