@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from imgui_bundle import imgui
 from PIL import Image
@@ -14,6 +14,7 @@ from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.editor.files.recovery import digest
 from tidewright.editor.workbench import Workbench
+from tidewright.systems.overlays.overlays import Overlays
 from tidewright.systems.render.camera import current_camera
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.storage.files import Files
@@ -65,7 +66,16 @@ class Thumbnails:
             and not self._editor.run_tree
             and (current_camera(tree) or all_waters(tree))
         ):
-            renderer().capture(tree, SIZE).save(kept)
+            overlay: list[Any] = [
+                part for one in tree.root.find_children(Overlays) for part in one.get_children()
+            ]
+            for part in overlay:
+                part.hide()
+            try:
+                renderer().capture(tree, SIZE).save(kept)
+            finally:
+                for part in overlay:
+                    part.show()
             self._editor.stage.revision += 1  # the viewport's picture was drawn over
         if kept.is_file():
             return open_image(kept)
