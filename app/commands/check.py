@@ -195,7 +195,8 @@ class _Description:
         elif isinstance(node, Control) and key in ("font", "theme.font") and name:
             _check_font(self.files.find(name))
         elif isinstance(node, Water2D) and key == "start_file" and name:
-            read_water(self.files.find(name), name, node.side_view)
+            cells = node.size[0] * node.size[1] / max(node.cell_size, 1e-4) ** 2
+            read_water(self.files.find(name), name, node.side_view, cells)
         elif isinstance(node, Liquid2D) and key == "start_file" and name:
             read_liquid(self.files.find(name), name)
         elif name.lower().endswith(FILE_SUFFIXES) and _is_the_engines(node, key):

@@ -16,7 +16,8 @@ from tidewright.ecs.world.errors import InvalidValueError
 
 FORMAT = 1
 SUFFIXES = (".water", ".liquid")
-MOST_NUMBERS = 2**30
+MOST_NUMBERS = 2**25
+"""Enough for any liquid. A small file could otherwise unpack to gigabytes."""
 LONGEST_HEADING = 4096
 
 
@@ -35,14 +36,15 @@ def packed(start: Start) -> bytes:
     return json.dumps(heading).encode() + b"\n" + zlib.compress(planes.tobytes())
 
 
-def read_start(path: Path, kind: str) -> Start:
+def read_start(path: Path, kind: str, most: int = MOST_NUMBERS) -> Start:
     """Every number is finite. Its reader names the file in an error, and checks what the arrays mean."""
     try:
-        line, _, body = path.read_bytes().partition(b"\n")
+        with path.open("rb") as file:
+            line, body = file.readline(LONGEST_HEADING), file.read(min(path.stat().st_size, 5 * most))
     except OSError as error:
         raise InvalidValueError(f"it cannot be read ({error.strerror}).") from None
     try:
-        heading = json.loads(line[:LONGEST_HEADING])
+        heading = json.loads(line)
     except (ValueError, RecursionError):
         heading = None
     if not isinstance(heading, dict) or heading.get("tidewright") != kind:
@@ -56,6 +58,8 @@ def read_start(path: Path, kind: str) -> Start:
     if not (sized and isinstance(shapes, dict) and all(map(_is_shape, shapes.values()))):
         raise InvalidValueError("its first line is damaged.")
     counts = [math.prod(shape) for shape in shapes.values()]
+    if sum(counts) > most:
+        raise InvalidValueError(f"it is far larger than this {kind}, or else damaged.")
     parts = np.split(_numbers(body, sum(counts)), np.cumsum(counts, dtype=np.int64))
     arrays = {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=False)}
     return Start(kind, float(heading["cell_size"]), arrays)
@@ -69,12 +73,12 @@ def _is_shape(shape: Any) -> bool:
 def _numbers(body: bytes, count: int) -> NDArray[np.float32]:
     stream = zlib.decompressobj()
     try:
-        planes = stream.decompress(body, 4 * min(count, MOST_NUMBERS) + 1)
+        planes = stream.decompress(body, 4 * count + 1)
     except zlib.error:
         planes = b""
     if len(planes) != 4 * count or not stream.eof:
         raise InvalidValueError("it is damaged, or cut short.")
-    numbers = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<f4").ravel().astype(np.float32)
+    numbers = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<f4").ravel()
     if not np.isfinite(numbers).all():
         raise InvalidValueError("it holds a number that is not finite.")
     return numbers

@@ -373,13 +373,17 @@ class Water2D(Node2D):
             self._check_rim(self.rim, water.bed)
         if self.start_file:
             path = self.get_tree().world.resource(Files).find(self.start_file)
-            begin_from(water, read_water(path, self.start_file, self.side_view))
-        if self.start_file or not (flag("start_flowing", self.start_flowing) and _settles.get()):
+            begin_from(water, read_water(path, self.start_file, self.side_view, bed.size))
             return water
-        if self.settling_cell_size is None:
+        if not flag("start_flowing", self.start_flowing):
+            return water
+        coarse = self.settling_cell_size
+        coarse = None if coarse is None else number("settling_cell_size", coarse, self.cell_size, 1e6, "m")
+        if not _settles.get():
+            return water
+        if coarse is None:
             water.settle()
             return water
-        coarse = number("settling_cell_size", self.settling_cell_size, self.cell_size, 1e6, "m")
         depth, velocity = rough_flow(water, round(coarse / self.cell_size))
         water.release()
         return Water(bed, depth, self.cell_size, None, velocity, backend=backend, **settings)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.storage.start_files import Start, read_start
+from tidewright.systems.storage.start_files import MOST_NUMBERS, Start, read_start
 from tidewright.systems.water.solver import Water, checks
-from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SPEED
+from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SIDE, MAX_SPEED
 from tidewright.systems.water.solver.disturbances import stored
 from tidewright.systems.water.solver.footprints import AWAY_Y
 from tidewright.systems.water.solver.grid import BED, DEPTH, F32, GHOSTS, Cells, Grid
@@ -35,12 +35,14 @@ def start_of(water: Water) -> Start:
     return Start("water", water.cell_size, arrays)
 
 
-def read_water(path: Path, name: str, side_view: bool) -> Start:
-    """`name` is the file's in the scene."""
+def read_water(path: Path, name: str, side_view: bool, cells: float) -> Start:
+    """`name` is the file's in the scene. The water that it will start has about so many `cells`."""
     try:
-        start = read_start(path, "water")
+        start = read_start(path, "water", max(MOST_NUMBERS, int(64 * min(cells, MAX_SIDE**2))))
         if missing := _FLOW.keys() - start.arrays.keys():
             raise InvalidValueError(f"it lacks {min(missing)!r}.")
+        if unknown := start.arrays.keys() - {*_RANGES, "barriers"}:
+            raise InvalidValueError(f"it has an unknown array, {min(unknown)!r:.40}.")
         grid = _grid_of(start)
         for field, limits in _RANGES.items():
             if field in start.arrays:
