@@ -43,7 +43,9 @@ class Files:
                 raise InvalidValueError(
                     f"There is no file {name!r} in {folders[0]}.{self._hint(rest, folders)}"
                 )
-            self._found[name] = draft_or(folder / rest)
+            if (draft := draft_or(folder / rest)) != folder / rest:
+                return draft  # it goes when it is saved, so it is not remembered
+            self._found[name] = folder / rest
         return self._found[name]
 
     def _hint(self, name: str, folders: tuple[Path, ...]) -> str:
