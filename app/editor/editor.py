@@ -124,8 +124,12 @@ class Editor:
         text: SceneText | None = None,
         files: Mapping[Path, bytes | None] | None = None,
         select: Sequence[NodePath] | None = None,
+        on_stage: bool = False,
     ) -> None:
-        """One step of the history: a new `text` for the open scene, and new contents for other `files`."""
+        """One step of the history: a new `text` for the open scene, and new contents for other `files`.
+
+        If those are `on_stage` already, it is not built again.
+        """
         if self.run_tree is not None:
             raise SceneError("Close the run to edit the scene.")
         contents = dict(files or {})
@@ -137,7 +141,7 @@ class Editor:
             self._texts[self.scene], contents[self.scene] = text, text.data
         before = self._place()
         edit = self.workspace.edit(label, contents)
-        self.refresh()
+        self.refresh(on_stage)
         if select is not None:
             self.select(select)
         if edit:
@@ -178,7 +182,7 @@ class Editor:
             self.workspace.notice(file.resolve() for file in changed)
         self.refresh()
 
-    def refresh(self) -> None:
+    def refresh(self, on_stage: bool = False) -> None:
         """Make the stage match the files."""
         changed, self.workspace.changed = self.workspace.changed, set()
         if not changed:
@@ -187,7 +191,9 @@ class Editor:
             self._load_game()
         if any(file.suffix.lower() in (*IMAGES, ".glsl") for file in changed):
             renderer().forget_authors_files()
-        if changed != {self.scene} or not self.readable or not self.stage.follow(self._read_text()):
+        if on_stage and self.scene not in changed:
+            self.stage.is_behind = True
+        elif changed != {self.scene} or not self.readable or not self.stage.follow(self._read_text()):
             self.restage()
         for hook in self.hooks.files_changed:
             hook(changed)

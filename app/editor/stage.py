@@ -56,6 +56,8 @@ class Stage:
         """The class that each was meant to have. A node whose class is unknown has none."""
         self.revision = 0
         """Changes whenever it may look different."""
+        self.is_behind = False
+        """Whether a file has changed in a way that it shows, but that its scripts have not seen."""
         self.document = self._document()
         self._trees: list[SceneTree] = []
         self._inherited: dict[object, Node] = {}
