@@ -104,15 +104,15 @@ def _carried(node: Node) -> list[Node]:
 class Placement:
     """`placed` and `order` have an entry for each row that the world's tables had when it was made."""
 
-    def __init__(self, tree: Tree, layout: Layout, blend: float, layers: bool = True) -> None:
-        """Without `layers`, all that is in a `CanvasLayer` is hidden."""
+    def __init__(self, tree: Tree, layout: Layout, blend: float, lowest_layer: float = -np.inf) -> None:
+        """A `CanvasLayer` beneath `lowest_layer` is hidden."""
         tables = tree.world.store.tables
         self.layout, self.row_of, self._scrolled = layout, tables.row_of, False
         self.placed = Placed.empty(tables.count)
         self.order: NDArray[np.int64] = np.empty(tables.count, np.int64)
         present = tables.table(Transform).present, tables.table(Appearance).present
         columns = Columns._make((tables.entities, *present, *map(tables.arrays.__getitem__, _FIELDS)))
-        shown = np.array([True, *[layers and holder.visible for holder in layout.holders]], bool)
+        shown = np.array([True, *[one.visible and one.layer >= lowest_layer for one in layout.holders]], bool)
         place_rows(columns, layout.links, shown, 1.0 - blend, self.placed, self.order)
         for y_sort in layout.y_sorts:
             y_sort.apply(self.placed["y"], self.order)

@@ -25,6 +25,13 @@ def carry_over(old: Water2D, new: Water2D) -> None:
     new._falling = old._falling
 
 
+def settle(water: Water2D) -> None:
+    """Give a water that was made `unsettled` the flow that its game starts with."""
+    settled = water._build()
+    begin_from(water.solver, start_of(settled))
+    settled.release()
+
+
 def reshape_bed(water: Water2D, window: Window, heights: F64, *, stirred: bool, running: bool) -> None:
     """Water that has not been `stirred` is left as the scene would start it."""
     basin, (rows, columns) = water.solver._basin, window

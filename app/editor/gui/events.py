@@ -96,11 +96,15 @@ class GuiEvents:
         self.stirred = True
 
     def on_activate(self) -> None:
-        self._io.add_focus_event(True)
         self.stirred = True
 
     def on_deactivate(self) -> None:
-        self._io.add_focus_event(False)
+        """Everything is let go where it is. ImGui's own way sends the mouse, and any drag, to infinity."""
+        for one in (*_MODIFIERS, *KEYS.values()):
+            self._io.add_key_event(one, False)
+        for button in _BUTTONS.values():
+            self._io.add_mouse_button_event(button, False)
+        self.stirred = True
 
     def on_hide(self) -> None:
         self.minimised = True

@@ -48,6 +48,12 @@ def divider() -> None:
     imgui.same_line()
 
 
+def begin_dropdown(name: str) -> bool:
+    """A popup beneath the last item."""
+    imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 2))
+    return imgui.begin_popup(name)
+
+
 def searched_list(hint: str, search: str, names: Sequence[str], height: float = 220.0) -> tuple[str, str]:
     """For a popup. Gives what is typed, and the name that was clicked, or that Enter took; or else ""."""
     if imgui.is_window_appearing():

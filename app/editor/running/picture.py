@@ -9,17 +9,11 @@ from imgui_bundle import imgui
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Point, Vector2
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.gui.painter import GuiPainter
 from tidewright.systems.render.gl.renderer import drawn_area, letterbox, renderer
 from tidewright.systems.render.gl.surface import Surface
 from tidewright.systems.render.plugin import Display
-
-_BUTTONS = (
-    imgui.ButtonFlags_.mouse_button_left
-    | imgui.ButtonFlags_.mouse_button_middle
-    | imgui.ButtonFlags_.mouse_button_right
-)
 
 
 class Picture:
@@ -32,6 +26,11 @@ class Picture:
         """In the window: all that it is given, and the part that it fills."""
         self.surface: Surface | None = None
 
+    @property
+    def zoom(self) -> float:
+        """Points to a metre."""
+        return self.area.size.y / (self._display.drawn.size.y * self._display.view.scale.y)
+
     def lay_out(self, spare: float = 0.0) -> None:
         """Take the rest of the window but for `spare` points beneath, as ImGui's last item."""
         corner, room = Vector2(*imgui.get_cursor_screen_pos()), imgui.get_content_region_avail()
@@ -40,7 +39,7 @@ class Picture:
         if self.region is None:
             left, top, *size = drawn_area(self.tree, width, height)
             self.area = Rect2(corner + (left, top), Vector2(*size))
-        imgui.invisible_button("Game", self.room.size, _BUTTONS)
+        imgui.invisible_button("Game", self.room.size, gestures.ANY_BUTTON)
 
     def render(self, blend: float, seconds: float, most_rows: int = sys.maxsize) -> None:
         width, height = (round(side * imgui.get_io().display_framebuffer_scale.x) for side in self.area.size)

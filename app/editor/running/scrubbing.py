@@ -62,7 +62,7 @@ class Scrubbing:
             self._dragged = False
         elif imgui.is_item_active() and any(imgui.is_mouse_dragging(button) for button in range(3)):
             view, self._dragged = self._free_view(), True
-            view.center -= Vector2(io.mouse_delta.x, -io.mouse_delta.y) / view.zoom
+            view.pan(Vector2(*io.mouse_delta))
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_all)
         elif imgui.is_item_deactivated() and imgui.is_mouse_released(0) and not self._dragged:
             subject.pick(picture)
@@ -121,7 +121,6 @@ class Scrubbing:
     def _free_view(self) -> View:
         """It starts as the camera's, so that the picture does not jump."""
         if self.view is None:
-            display = self.tree.world.resource(Display)
-            zoom = self.picture.area.size.y / (display.drawn.size.y * display.view.scale.y)
-            self.view = View(display.view.to_outer(SCREEN / 2), zoom, self.picture.room)
+            center = self.tree.world.resource(Display).view.to_outer(SCREEN / 2)
+            self.view = View(center, self.picture.zoom, self.picture.room)
         return self.view

@@ -14,6 +14,9 @@ from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.editor import Editor
 from tidewright.editor.gui import style
 from tidewright.editor.running.picture import Picture
+from tidewright.editor.viewport import ink
+from tidewright.editor.viewport.picking import entity_at
+from tidewright.systems.render.plugin import Display
 from tidewright.tools.inspector.fields import TREE
 from tidewright.tools.inspector.marker import RING, nearest_entity, pose_on_screen
 from tidewright.tools.inspector.outline import describe
@@ -44,9 +47,10 @@ class Subject:
         editor.run_entity = self._shown = TREE if tree is None else self._find(tree)
 
     def pick(self, picture: Picture) -> None:
-        """What is nearest the mouse."""
-        point = picture.to_screen(Vector2(*imgui.get_mouse_pos()))
-        self._editor.run_entity = nearest_entity(picture.tree, point) or TREE
+        """What is drawn under the mouse, or else whose origin is nearest."""
+        tree, point = picture.tree, picture.to_screen(Vector2(*imgui.get_mouse_pos()))
+        drawn = entity_at(tree, tree.world.resource(Display).view.to_outer(point), picture.zoom)
+        self._editor.run_entity = drawn or nearest_entity(tree, point) or TREE
         self._entity, self._path = TREE, ""
         self._shown = TREE
 
@@ -60,15 +64,11 @@ class Subject:
         center = Vector2(clamp(place.x, low.x, high.x), clamp(place.y, low.y, high.y))
         way = Vector2.from_angle(-pose.rotation) if center == place else center.direction_to(place)
         canvas.push_clip_rect(picture.room.position, picture.room.end, True)
-        for color, width in ((style.BACKGROUND.with_alpha(0.7), 5.0), (style.ACCENT, 2.0)):
-            canvas.add_circle(center, RING, style.packed(color), 0, width)
-            canvas.add_line(center + way * RING, center + way * (RING + 9), style.packed(color), width)
+        ink.circle(center, RING, style.ACCENT, 2)
+        ink.stroke([center + way * RING, center + way * (RING + 9)], style.ACCENT, 2)
         name = describe(picture.tree, entity)[0] + " (out of view)" * (not picture.area.has_point(place))
-        size = Vector2(*imgui.calc_text_size(name)) + (14, 4)
-        top = center.y + RING + 10 if center.y + RING + size.y < high.y else center.y - RING - 10 - size.y
-        corner = Vector2(clamp(center.x - size.x / 2, low.x - RING, high.x + RING - size.x), top)
-        canvas.add_rect_filled(corner, corner + size, style.packed(style.BACKGROUND.with_alpha(0.85)), 10)
-        canvas.add_text(corner + (7, 2), style.packed(style.ACCENT), name)
+        above = center.y + 2 * RING + 10 > high.y
+        ink.label(center + (0, (RING + 10) * (-1 if above else 1)), name, style.ACCENT, (0.5, float(above)))
         canvas.pop_clip_rect()
 
     def _find(self, tree: Tree) -> int:

@@ -14,7 +14,7 @@ from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.gui import style
-from tidewright.editor.gui.widgets import colored, tip
+from tidewright.editor.gui.widgets import begin_dropdown, colored, tip
 from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.change import Values
 from tidewright.systems.render.plugin import Display
@@ -100,12 +100,6 @@ def apply_preset(editor: Editor, paths: list[NodePath], preset: str) -> None:
         for name, zero in (*((f"offset_{side}", 0) for side in SIDES), ("position", [0, 0])):
             edits.append((path, (name,), zero if getattr(inherited, name, None) else MISSING))
     editor.set_values(f"Anchor to {preset.replace('_', ' ')}", edits)
-
-
-def begin_dropdown(name: str) -> bool:
-    """A popup beneath the last item."""
-    imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 2))
-    return imgui.begin_popup(name)
 
 
 def draw_options(editor: Editor, controls: dict[NodePath, Control]) -> None:

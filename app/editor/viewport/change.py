@@ -45,6 +45,7 @@ class Change:
         self._before: dict[tuple[NodePath, str], Any] = {}
         self._after: dict[tuple[NodePath, str], Any] = {}
         self._shown: set[tuple[NodePath, str]] = set()
+        self._scripted = False
 
     @property
     def is_stale(self) -> bool:
@@ -78,6 +79,8 @@ class Change:
             self._settle()
 
     def cancel(self) -> None:
+        if self.is_stale and self._editor.stage is self._stage:
+            self._editor.restage()  # what it had before may no longer be what the text says
         self._take_back()
         self._settle()
 
@@ -95,7 +98,8 @@ class Change:
 
     def _settle(self) -> None:
         """Only the simplest properties are sure to be as they were when they are set back."""
-        if self._editor.stage is self._stage and any(name not in IN_PLACE for _, name in self._shown):
+        is_unsure = self._scripted or any(name not in IN_PLACE for _, name in self._shown)
+        if self._editor.stage is self._stage and is_unsure:
             self._editor.restage()
 
     def _edits(self) -> Iterator[tuple[NodePath, Key, Any]]:
@@ -107,6 +111,9 @@ class Change:
             raw, was = (tidy(writer.write(one, wanted, node)) for one in (value, self._before[path, name]))
             if raw == was:
                 continue
+            unset = getattr(self._stage.inherited(path), name, value)
+            given = keys[name] if name in keys else writer.write(unset, wanted, node)
+            self._scripted |= tidy(given) != was  # a script changed it as the scene opened, and will again
             if name == "rotation" and "rotation_degrees" in keys:
                 name, raw = "rotation_degrees", tidy(round(math.degrees(value), 3))
             elif (

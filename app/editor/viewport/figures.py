@@ -45,6 +45,9 @@ LIGHT, PLAIN = Color.of("#ffe9a8"), style.TEXT
 CROSS = "+"
 """In place of an icon's name."""
 FLUIDS = Water2D, Liquid2D
+_EFFECTS = GPUParticles2D, AudioStreamPlayer2D, AudioListener2D, PointLight2D
+NEAR = 2.0
+"""Metres from its parent's origin."""
 _ICONS: dict[type, tuple[str, Color]] = {
     Camera2D: ("video", ink.CAMERA),
     PointLight2D: ("lightbulb", LIGHT),
@@ -76,6 +79,14 @@ def is_on_screen(node: Node2D) -> bool:
 def has_picture(node: Node2D) -> bool:
     """Whether it draws something itself."""
     return hasattr(node, "_draw") or (node.has_component(Sprite) and bool(node.get_component(Sprite).texture))
+
+
+def would_cover_parent(node: Node2D) -> bool:
+    """A boat's smoke, sound and lamp have icons only while they are selected."""
+    parent = node.get_parent()
+    if not isinstance(node, _EFFECTS) or not isinstance(parent, Node2D) or node.position.length() > NEAR:
+        return False
+    return has_picture(parent) or isinstance(parent, CollisionObject2D)
 
 
 def own_shape(node: CollisionObject2D) -> shapes.Shape2D | None:

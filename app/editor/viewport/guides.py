@@ -10,7 +10,6 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.gui import style
 from tidewright.editor.viewport import ink
-from tidewright.editor.viewport.plane import ring
 from tidewright.editor.viewport.snapping import digits_at
 from tidewright.editor.viewport.view import View
 from tidewright.editor.viewport.viewport import Viewport
@@ -50,7 +49,7 @@ def draw_grid(view: View) -> None:
 
 def draw_frame(viewport: Viewport) -> None:
     """What the game shows first."""
-    ink.stroke(ink.path_of(ink.in_window(viewport.view, ring(viewport.camera_region()))), ink.CAMERA)
+    ink.outline(viewport.view, viewport.camera_region(), ink.CAMERA)
 
 
 def draw_rulers(view: View) -> None:

@@ -7,9 +7,10 @@ import functools
 from imgui_bundle import imgui
 
 from tidewright.ecs.world.color import Color
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.editor.gui import style
-from tidewright.editor.viewport.plane import Points, stretched
+from tidewright.editor.viewport.plane import Points, ring, stretched
 from tidewright.editor.viewport.view import View
 
 X_AXIS, Y_AXIS, CAMERA = Color.of("#ff6b6b"), Color.of("#8fe06a"), Color.of("#c9a0ff")
@@ -33,6 +34,17 @@ def stroke(path: Path, color: Color, width: float = 1.5, shadow: bool = True) ->
     if shadow:
         canvas.add_polyline(path, packed(SHADOW), width + 1.5, 0)
     canvas.add_polyline(path, packed(color), width, 0)
+
+
+def outline(view: View, area: Rect2, color: Color) -> None:
+    """Round a part of the world."""
+    stroke(path_of(in_window(view, ring(area))), color)
+
+
+def circle(place: Point, radius: float, color: Color, width: float = 1.5) -> None:
+    canvas = imgui.get_window_draw_list()
+    canvas.add_circle(place, radius, packed(SHADOW), 0, width + 1.5)
+    canvas.add_circle(place, radius, packed(color), 0, width)
 
 
 def dot(place: Point, color: Color, radius: float = 4.0, square: bool = False) -> None:

@@ -12,16 +12,19 @@ from numpy.typing import NDArray
 
 from tidewright.ecs.scene.internal import ancestors, entity_of, parent_of
 from tidewright.ecs.scene.node import Node
+from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.stage import Stage
 from tidewright.editor.viewport import ink, plane
-from tidewright.editor.viewport.survey import Survey
+from tidewright.editor.viewport.survey import Figures, Survey, TreeSurvey
+from tidewright.systems.overlays.overlays import Overlays
 from tidewright.systems.physics.objects import CollisionObject2D
 from tidewright.systems.render import item
 from tidewright.systems.render.gl.renderer import renderer
-from tidewright.systems.render.gl.sprite_items import shown_part
+from tidewright.systems.render.gl.sprite_items import SpriteItems, shown_part
+from tidewright.systems.render.placement import Layout
 from tidewright.systems.render.sprites import Sprite
 from tidewright.systems.storage.images import open_image
 
@@ -75,6 +78,20 @@ def hits_at(survey: Survey, point: Vector2, outlines: bool = True) -> list[Hit]:
     return list(found.values())
 
 
+def entity_at(tree: Tree, point: Vector2, zoom: float) -> int | None:
+    """In a run: the foremost thing that is drawn there, other than water. A body precedes its picture."""
+    figures, place = Figures(tree, Layout(tree), (), {}), complex(*point)
+    survey = TreeSurvey(figures, SpriteItems(renderer().kit.atlas), zoom, -np.inf)
+    for kind, _, row in sorted([*_pictures(survey, place), *_figures(survey, place, outlines=False)]):
+        if (node := _node(survey, row)) is None:
+            return _entity(survey, row)
+        if kind == PICTURE and not any(isinstance(one, Overlays) for one in ancestors(node)):
+            body = parent_of(node)
+            in_body = isinstance(body, CollisionObject2D) and not isinstance(node, CollisionObject2D)
+            return entity_of(body if body and in_body else node)
+    return None
+
+
 def within_box(survey: Survey, box: Rect2) -> list[NodePath]:
     """Those that lie wholly within it, in tree order."""
     rows, corners = survey.extents()
@@ -91,8 +108,12 @@ def within_box(survey: Survey, box: Rect2) -> list[NodePath]:
     return [path for path in survey.stage.nodes if path in paths]
 
 
-def _node(survey: Survey, row: int) -> Node | None:
-    return survey.tree.node_of(survey.tree.world.store.tables.entities.item(row))
+def _entity(survey: TreeSurvey, row: int) -> int:
+    return int(survey.tree.world.store.tables.entities[row])
+
+
+def _node(survey: TreeSurvey, row: int) -> Node | None:
+    return survey.tree.node_of(_entity(survey, row))
 
 
 def _near(corners: plane.Points, point: complex, reach: float) -> NDArray[np.bool_]:
@@ -102,7 +123,7 @@ def _near(corners: plane.Points, point: complex, reach: float) -> NDArray[np.boo
     return np.asarray(np.max(gaps, axis=0) <= reach)
 
 
-def _figures(survey: Survey, point: complex, outlines: bool) -> Iterator[tuple[int, float, int]]:
+def _figures(survey: TreeSurvey, point: complex, outlines: bool) -> Iterator[tuple[int, float, int]]:
     """The kind of each hit, what orders those of a kind, and its row."""
     rows, placed = survey.figures.rows, survey.placed
     origins = survey.to_world(rows, np.zeros((len(rows), 1), complex))
@@ -128,7 +149,7 @@ def _figures(survey: Survey, point: complex, outlines: bool) -> Iterator[tuple[i
             yield PICTURE, order, row
 
 
-def _pictures(survey: Survey, point: complex) -> Iterator[tuple[int, float, int]]:
+def _pictures(survey: TreeSurvey, point: complex) -> Iterator[tuple[int, float, int]]:
     (items, rows, sprites), reach = survey.drawn, PICTURE_REACH / survey.zoom
     opacity = np.maximum(items[:, item.FIRST_TOP + 3], items[:, item.FIRST_BOTTOM + 3])
     seen = opacity * survey.placed["alpha"][rows] > 0
@@ -145,7 +166,9 @@ def _pictures(survey: Survey, point: complex) -> Iterator[tuple[int, float, int]
             away = point - quad.mean()
             share = Vector2((away / across).real, (away / up).real)  # from -1 to 1
             slack = Vector2(reach / abs(across), reach / abs(up))
-            if index < sprites and not _is_opaque(_node(survey, row), share, slack):
+            if index < sprites and not _is_opaque(
+                survey.tree.world.get(_entity(survey, row), Sprite), share, slack
+            ):
                 continue
             if items[index, item.KIND] in (item.BOX, item.ARC) and not _is_inked(items[index], share, slack):
                 continue
@@ -161,10 +184,8 @@ def _is_inked(shape: NDArray[np.float64], share: Vector2, slack: Vector2) -> boo
     return bool(outside <= reach and not (shape[item.STROKE] > 0 and -outside > shape[item.STROKE] + reach))
 
 
-def _is_opaque(node: Node | None, share: Vector2, slack: Vector2) -> bool:
-    if node is None:
-        return False
-    sprite, atlas = node.get_tree().world.get(entity_of(node), Sprite), renderer().kit.atlas
+def _is_opaque(sprite: Sprite, share: Vector2, slack: Vector2) -> bool:
+    atlas = renderer().kit.atlas
     alpha = _alpha(atlas.files.find(sprite.texture), atlas.edition)
     region = [round(side) for side in sprite.region_rect]
     if part := shown_part(atlas, sprite.texture, sprite.hframes, sprite.vframes, sprite.frame, region):

@@ -11,13 +11,13 @@ from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.files.scene_text import NodePath
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.viewport import drags, ink, picking, plane, snapping
 from tidewright.editor.viewport.anchoring import container_of
 from tidewright.editor.viewport.chains import Chain, chain_of
 from tidewright.editor.viewport.change import Change, Values
 from tidewright.editor.viewport.handles import Handle, handles_of
-from tidewright.editor.viewport.tools import REACH, SLACK, Kit, NodeTool
+from tidewright.editor.viewport.tools import REACH, Kit, NodeTool
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.systems.ui.control import Control
 
@@ -104,7 +104,7 @@ class SelectTool(NodeTool):
         if subject.chain:
             line = ink.in_window(self.viewport.view, plane.to_outer(subject.held.pose, subject.chain.line))
             distance, edge, share = plane.nearest(line, complex(*place))
-            if distance <= SLACK + 1:
+            if distance <= gestures.SLACK + 1:
                 return subject.chain.splitter(edge, share)
         return None
 
@@ -204,18 +204,17 @@ class SelectTool(NodeTool):
 
     def _heed_removal(self, subject: Subject, pointer: Pointer) -> None:
         io = imgui.get_io()
-        slipped = imgui.get_mouse_drag_delta(1, SLACK)
-        right_click = imgui.is_item_hovered() and imgui.is_mouse_released(1) and not (slipped.x or slipped.y)
+        right_click = imgui.is_item_hovered() and gestures.is_right_click()
         if self._sketch:
             if imgui.is_window_focused() and not io.want_text_input and imgui.is_key_pressed(imgui.Key.enter):
                 self._finish_sketch(subject)
-            elif right_click or _is_deleting():
+            elif right_click or gestures.is_deleting():
                 self._sketch.pop()
             return
         handle = self.handle_at(pointer.window) if pointer.over or right_click else None
         if not (right_click or (handle and handle.removed)) and imgui.is_window_focused():
             handle = next((one for one in subject.handles if one.name == self._chosen), None)
-        if handle and handle.removed and (right_click or _is_deleting()):
+        if handle and handle.removed and (right_click or gestures.is_deleting()):
             self._chosen = ""
             self._apply(subject, handle.removed())
 
@@ -281,9 +280,3 @@ class SelectTool(NodeTool):
                 place = self.viewport.view.to_window(held.outer.to_outer((x, y)))
                 corners = place, place + Vector2(13, 5) * way, place + Vector2(5, 13) * way
                 imgui.get_window_draw_list().add_triangle_filled(*corners, ink.packed(ink.Y_AXIS))
-
-
-def _is_deleting() -> bool:
-    """It takes the key from the command that would delete the node."""
-    route = imgui.InputFlags_.route_global | imgui.InputFlags_.route_over_focused
-    return imgui.shortcut(imgui.Key.delete, route)

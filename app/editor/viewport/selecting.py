@@ -10,9 +10,8 @@ from imgui_bundle import imgui
 from tidewright.ecs.scene.internal import walk
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.editor.gui.commands import Command
-from tidewright.editor.gui.widgets import icon_button
+from tidewright.editor.gui.widgets import begin_dropdown, icon_button
 from tidewright.editor.viewport import guides, plane
-from tidewright.editor.viewport.anchoring import begin_dropdown
 from tidewright.editor.viewport.figures import camera_rect
 from tidewright.editor.viewport.outlines import Outlines
 from tidewright.editor.viewport.select_tool import SelectTool

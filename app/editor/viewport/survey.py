@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,14 +12,15 @@ from numpy.typing import NDArray
 from tidewright.ecs.scene.internal import entity_of, parent_of, walk
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
+from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.ecs.world.transform import IDENTITY, Floats, Pose
-from tidewright.editor.files.scene_text import NodePath, SceneText
+from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.stage import Stage
 from tidewright.editor.viewport import plane
-from tidewright.editor.viewport.figures import Figure, figure_of
+from tidewright.editor.viewport.figures import Figure, figure_of, would_cover_parent
 from tidewright.editor.viewport.plane import SQUARE, Points, stretched
 from tidewright.editor.viewport.viewport import Viewport
 from tidewright.systems.render import item
@@ -31,6 +33,8 @@ from tidewright.systems.storage.files import Files
 from tidewright.systems.ui.control import Control
 
 Rows = NDArray[np.int64]
+Made = dict[Node, tuple[Figure, Points] | None]
+"""Each node's figure, with the corners of the box round it."""
 
 
 class Drawn(NamedTuple):
@@ -42,53 +46,43 @@ class Drawn(NamedTuple):
 
 
 class Figures:
-    """Those of one stage, by row. A node's is made again only when its text changes."""
+    """Those of one tree, by row. Only what a file has `laid_out` can be selected, and so has an icon."""
 
-    def __init__(self, stage: Stage, layout: Layout, earlier: Figures | None) -> None:
-        self.stage, self.layout = stage, layout
-        self.text: SceneText = stage.text
-        self.made: dict[Node, tuple[Figure, Points] | None] = {}
-        """Each with the corners of the box round it."""
-        if earlier and earlier.stage is stage:
-            self.made, before = earlier.made, earlier.text.nodes
-            for path, block in self.text.nodes.items():
-                if (path not in before or before[path].text != block.text) and path in stage.nodes:
-                    self.made.pop(stage.nodes[path], None)
+    def __init__(self, tree: Tree, layout: Layout, laid_out: Container[Node], made: Made) -> None:
+        """It adds to those that are `made` already."""
+        self.tree, self.layout, self._laid_out, self.made = tree, layout, laid_out, made
         self.families: dict[Node2D, Rows] = {}
         """The rows beneath each node that has been asked for."""
         self.by_row: dict[int, tuple[Node2D, Figure]] = {}
         corners: list[Points] = []
-        rows, entities = layout.links["row"], stage.tree.world.store.tables.entities
-        for row, node in zip(
-            rows.tolist(), map(stage.tree.node_of, entities.take(rows).tolist()), strict=True
-        ):
+        rows, entities = layout.links["row"], tree.world.store.tables.entities
+        for row, node in zip(rows.tolist(), map(tree.node_of, entities.take(rows).tolist()), strict=True):
             if isinstance(node, Node2D):
                 if node not in self.made or isinstance(node, Control):  # its neighbours may resize it
                     self.made[node] = self._figure(node)
-                if made := self.made[node]:
-                    self.by_row[row] = node, made[0]
-                    corners.append(made[1])
+                if found := self.made[node]:
+                    self.by_row[row] = node, found[0]
+                    corners.append(found[1])
         figures = [figure for _, figure in self.by_row.values()]
         self.rows: Rows = np.array(list(self.by_row), np.int64)
         self.shown = np.array([figure.color is not None for figure in figures], bool)
         self.corners: Points = np.array(corners, complex).reshape(-1, 4)
 
     def _figure(self, node: Node2D) -> tuple[Figure, Points] | None:
-        """What a script has made needs no marker, since it cannot be selected."""
-        if (figure := figure_of(node)) is None or (figure.icon and node not in self.stage.paths):
+        figure = figure_of(node)
+        if figure is None or (figure.icon and node not in self._laid_out) or would_cover_parent(node):
             return None
         box = plane.bounds(np.concatenate(figure.lines)) if figure.lines else None
         return figure, plane.ring(box)[:4] if box else np.zeros(4, complex)
 
 
-class Survey:
-    """The stage as it was last drawn. What is on the screen's layers lies where the camera looks."""
+class TreeSurvey:
+    """A tree as it was last drawn. What is on the screen's layers lies where the camera looks."""
 
-    def __init__(self, viewport: Viewport, figures: Figures, sprites: SpriteItems) -> None:
-        self.stage, self.figures, self._sprites = figures.stage, figures, sprites
-        self.tree, self.zoom = self.stage.tree, viewport.view.zoom
+    def __init__(self, figures: Figures, sprites: SpriteItems, zoom: float, lowest_layer: float) -> None:
+        self.tree, self.figures, self._sprites, self.zoom = figures.tree, figures, sprites, zoom
         self.screen: Pose = self.tree.world.resource(Display).view
-        self.placement = Placement(self.tree, figures.layout, 1.0, viewport.shows_layers)
+        self.placement = Placement(self.tree, figures.layout, 1.0, lowest_layer)
         self._time = self.tree.tick / TICK_RATE
         self.placement.scroll(self.screen, self._time)
         self.placed: Any = self.placement.placed
@@ -108,10 +102,6 @@ class Survey:
     def outer(self, node: Node2D) -> Pose:
         """What its position is measured in."""
         return self.pose(parent) if isinstance(parent := parent_of(node), Node2D) else self.layer(node)
-
-    def nodes(self, paths: list[NodePath]) -> dict[NodePath, Node2D]:
-        """Those that have a place."""
-        return {path: node for path in paths if isinstance(node := self.stage.live(path), Node2D)}
 
     def to_world(self, rows: Rows, points: Points) -> Points:
         """Each row has a row of points."""
@@ -169,6 +159,18 @@ class Survey:
         return plane.bounds(stretched(upright, 1 / (pose.scale.x or 1.0), 1 / (pose.scale.y or 1.0)))
 
 
+class Survey(TreeSurvey):
+    """Of the stage."""
+
+    def __init__(self, viewport: Viewport, figures: Figures, sprites: SpriteItems) -> None:
+        super().__init__(figures, sprites, viewport.view.zoom, viewport.lowest_layer)
+        self.stage, self.text = viewport.editor.stage, viewport.editor.text
+
+    def nodes(self, paths: list[NodePath]) -> dict[NodePath, Node2D]:
+        """Those that have a place."""
+        return {path: node for path in paths if isinstance(node := self.stage.live(path), Node2D)}
+
+
 class Surveyor:
     """Keeps the survey up to date."""
 
@@ -179,17 +181,25 @@ class Surveyor:
 
     @property
     def survey(self) -> Survey:
-        stage, figures = self._viewport.editor.stage, self._survey.figures if self._survey else None
+        stage, last = self._viewport.editor.stage, self._survey
         wanted = stage, stage.text, stage.revision, self._viewport.pictures
-        if (
-            self._survey is None
-            or wanted != self._surveyed
-            or not self._survey.figures.layout.fits(stage.tree)
-        ):
-            display = stage.tree.world.resource(Display)
-            if display.layout is None or not display.layout.fits(stage.tree):
-                display.layout = Layout(stage.tree)
-            if not figures or (figures.layout, figures.text) != (display.layout, stage.text):
-                figures = Figures(stage, display.layout, figures)
-            self._survey, self._surveyed = Survey(self._viewport, figures, self._sprites), wanted
-        return self._survey
+        if last is None or wanted != self._surveyed or not last.figures.layout.fits(stage.tree):
+            last = Survey(self._viewport, _figures_of(stage, last), self._sprites)
+            self._survey, self._surveyed = last, wanted
+        return last
+
+
+def _figures_of(stage: Stage, last: Survey | None) -> Figures:
+    """A node's is made again only when its text changes."""
+    display = stage.tree.world.resource(Display)
+    if display.layout is None or not display.layout.fits(stage.tree):
+        display.layout = Layout(stage.tree)
+    if last is None or last.stage is not stage:
+        return Figures(stage.tree, display.layout, stage.paths, {})
+    if (last.figures.layout, last.text) == (display.layout, stage.text):
+        return last.figures
+    made, before = last.figures.made, last.text.nodes
+    for path, block in stage.text.nodes.items():
+        if (path not in before or before[path].text != block.text) and path in stage.nodes:
+            made.pop(stage.nodes[path], None)
+    return Figures(stage.tree, display.layout, stage.paths, made)

@@ -11,7 +11,7 @@ from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import TidewrightError
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.gui.widgets import colored
 from tidewright.editor.viewport import anchoring, drags, ink, picking, plane, snapping
 from tidewright.editor.viewport.drags import ARM, Drag
@@ -23,8 +23,8 @@ from tidewright.editor.viewport.viewport import Pointer, Tool
 from tidewright.editor.workbench import Workbench
 from tidewright.systems.ui.control import Control
 
-SLACK, REACH = 4.0, 8.0
-"""Points: how far a click may slip, and how near a handle must be."""
+REACH = 8.0
+"""Points: how near a handle must be."""
 ARROWS = {
     imgui.Key.left_arrow: Vector2(-1.0, 0.0),
     imgui.Key.right_arrow: Vector2(1.0, 0.0),
@@ -78,7 +78,7 @@ class NodeTool(Tool):
 
     def is_again(self, pointer: Pointer) -> bool:
         """Whether the last click was here."""
-        return pointer.world.distance_to(self._last_click) * self.viewport.view.zoom <= SLACK
+        return pointer.world.distance_to(self._last_click) * self.viewport.view.zoom <= gestures.SLACK
 
     def draw_options(self) -> None:
         nodes = self.survey.nodes(self.editor.selection[:MOST_MARKED])
@@ -113,6 +113,10 @@ class NodeTool(Tool):
         if drag:
             drag.change.cancel()
 
+    def finish(self) -> None:
+        if self.drag and self._nudged is not None and not self.drag.change.is_stale:
+            self._commit(self.drag)
+
     def click(self, press: Pointer) -> None:
         """Shift adds or removes. Alt, or another click in the same place, goes on to what is behind."""
         paths, selection, io = [hit.path for hit in self.hits(press)], self.editor.selection, imgui.get_io()
@@ -138,7 +142,7 @@ class NodeTool(Tool):
             self._press = pointer
         if (press := self._press) is None:
             return
-        if not (self.drag or self._boxing) and pointer.window.distance_to(press.window) > SLACK:
+        if not (self.drag or self._boxing) and pointer.window.distance_to(press.window) > gestures.SLACK:
             self._press = None  # so that a refusal ends it
             self.drag = self.begin(press)
             self._press, self._boxing = press, self.drag is None
@@ -185,31 +189,23 @@ class NodeTool(Tool):
     def _heed_keys(self, pointer: Pointer) -> None:
         io = imgui.get_io()
         heard = imgui.is_window_focused() and not io.want_text_input
-        if (
-            (heard or pointer.over)
-            and not io.want_text_input
-            and imgui.is_key_pressed(imgui.Key.escape, False)
-        ):
+        if (heard or pointer.over) and not io.want_text_input and gestures.is_cancelled():
             self.escape()
         if self._press is None and heard and self.editor.selection and not (io.key_ctrl or io.key_alt):
             for key, way in ARROWS.items():
                 if imgui.is_key_pressed(key):
                     self._nudge(way * (10 if io.key_shift else 1))
-        if self.drag and self._nudged is not None and not any(map(imgui.is_key_down, ARROWS)):
-            self._commit(self.drag)  # a key that is held makes one step of the history
+        if not any(map(imgui.is_key_down, ARROWS)):
+            self.finish()  # a key that is held makes one step of the history
 
     def _nudge(self, way: Vector2) -> None:
         """By the snapping's step, or else by a round distance of a point or more."""
         move = self.drag if isinstance(self.drag, drags.Move) else self.make(drags.Move, Vector2())
-        unit, snaps = move.first.layer.scale.x, self.kit.snapping.on
+        unit = move.first.layer.scale.x
         least = 10.0 ** math.ceil(-math.log10(move.zoom * unit))
-        step = (
-            self.kit.snapping.distance(move.first.on_screen)
-            if snaps
-            else 1.0
-            if move.first.on_screen
-            else least
-        )
+        step = 1.0 if move.first.on_screen else least
+        if self.kit.snapping.on:
+            step = self.kit.snapping.distance(move.first.on_screen)
         self.drag, self._nudged = move, (self._nudged or Vector2()) + way * (step * unit)
         move.shift(self._nudged)
 
@@ -246,13 +242,8 @@ class TransformTool(NodeTool):
     def draw_gizmo(self, pointer: Pointer) -> None:
         if pivot := self.pivot():
             middle, ways = pivot
-            lit = (
-                getattr(self.drag, "axis", None)
-                if self.drag
-                else self.axis_at(pointer.window)
-                if pointer.over
-                else None
-            )
+            hovered = self.axis_at(pointer.window) if pointer.over else None
+            lit = getattr(self.drag, "axis", None) if self.drag else hovered
             for axis, way in enumerate(ways):
                 color = AXIS_COLORS[axis].lerp("#fff", 0.6 * (axis == lit))
                 ink.stroke([middle + way * REACH, middle + way * ARM], color, 2.5)

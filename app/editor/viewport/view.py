@@ -39,6 +39,10 @@ class View:
         self.zoom = clamp(self.zoom * factor, *ZOOMS)
         self.center += fixed - self.to_world(about)
 
+    def pan(self, points: Point) -> None:
+        """The world follows the mouse."""
+        self.center -= Vector2(points[0], -points[1]) / self.zoom
+
     def fit(self, region: Rect2) -> None:
         self.center = region.position + region.size / 2
         fits = (room / max(side, 1e-6) for room, side in zip(self.area.size, region.size, strict=True))

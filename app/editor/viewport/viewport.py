@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,11 @@ from imgui_bundle import imgui
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.editor import Editor
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.gui.painter import GuiPainter
 from tidewright.editor.gui.widgets import divider, icon_button
 from tidewright.editor.viewport.view import View
+from tidewright.systems.overlays.overlays import LEGEND_LAYER
 from tidewright.systems.render.camera import SCREEN, opening_view
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.render.gl.surface import Surface
@@ -44,6 +46,9 @@ class Tool:
     def update(self, pointer: Pointer) -> None:
         """Each frame. It draws on the window's draw list."""
 
+    def finish(self) -> None:
+        """A command is about to run, so what is shown but not yet written is written now."""
+
     def put_down(self) -> None:
         """Another tool was taken, perhaps in the middle of a drag."""
 
@@ -67,10 +72,16 @@ class Viewport:
         self._drawn: object = None
         self._surface: Surface | None = None
         self._held = False
+        self._widths: dict[Callable[[], None], float] = {}
 
     @property
     def view(self) -> View:
         return self.views.get(self.editor.scene) or View()
+
+    @property
+    def lowest_layer(self) -> float:
+        """An overlay's legend is never hidden."""
+        return -math.inf if self.shows_layers else LEGEND_LAYER
 
     def take(self, tool: Tool) -> None:
         self.tool.put_down()
@@ -103,12 +114,7 @@ class Viewport:
             view.fit(self.camera_region())
             if imgui.get_frame_count() > 2:  # by when the docks have their sizes
                 self.views[self.editor.scene] = view
-        buttons = (
-            imgui.ButtonFlags_.mouse_button_left
-            | imgui.ButtonFlags_.mouse_button_middle
-            | imgui.ButtonFlags_.mouse_button_right
-        )
-        imgui.invisible_button("Stage", area.size, buttons)
+        imgui.invisible_button("Stage", area.size, gestures.ANY_BUTTON)
         pointer = self._navigate(view)
         canvas = imgui.get_window_draw_list()
         canvas.push_clip_rect(area.position, area.end, True)
@@ -123,13 +129,17 @@ class Viewport:
         imgui.indent(4)
         imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 2)
         for before, tool in zip([None, *self.tools], self.tools, strict=False):
-            if before is not None:
+            if before is not None and _has_room(imgui.get_item_rect_size().x):
                 divider() if before.group != tool.group else imgui.same_line(0, 2)
             if icon_button(tool.icon, tool.name, f"{tool.help} ({tool.keys})", on=tool is self.tool):
                 self.take(tool)
         for group in self.bar:
-            divider()
+            if _has_room(self._widths.get(group, 0.0)):
+                divider()
+            imgui.begin_group()
             group()
+            imgui.end_group()
+            self._widths[group] = imgui.get_item_rect_size().x
         imgui.align_text_to_frame_padding()
         imgui.text_colored(style.rgba(style.DIM), self.tool.name)
         imgui.same_line(0, 12)
@@ -149,7 +159,7 @@ class Viewport:
         if panning := active and not (self._held or was_held):
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_all)
             if not imgui.is_item_activated():
-                view.center -= Vector2(io.mouse_delta.x, -io.mouse_delta.y) / view.zoom
+                view.pan(Vector2(*io.mouse_delta))
         return Pointer(
             view.to_world(mouse),
             mouse,
@@ -167,7 +177,12 @@ class Viewport:
             self._drawn, self._surface = wanted, None
             self.pictures += 1
             try:
-                self._surface = renderer().draw(stage.tree, size, 1.0, 0.0, view.region, self.shows_layers)
+                self._surface = renderer().draw(stage.tree, size, 1.0, 0.0, view.region, self.lowest_layer)
             except Exception as error:
                 self.editor.stage_failed(error)
         return self._surface
+
+
+def _has_room(width: float) -> bool:
+    """After the last item and a divider. What has none begins another row."""
+    return imgui.get_item_rect_max().x + 14 + width < imgui.get_window_pos().x + imgui.get_window_width()

@@ -10,7 +10,8 @@ from imgui_bundle import imgui
 
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.editor.water import marks
 from tidewright.editor.water.flow import Flow
@@ -90,7 +91,7 @@ class Brush(marks.WaterTool):
     def update(self, pointer: Pointer) -> None:
         water = fluid_at(self.editor, pointer.world, Water2D, reach=self.size.metres / 2)
         water = water if selected(self.editor, Water2D) in (water, None) else None
-        if self._stroke and (marks.is_cancelled() or self._stroke.stage is not self.editor.stage):
+        if self._stroke and (gestures.is_cancelled() or self._stroke.stage is not self.editor.stage):
             self.put_down()
             return
         if water and pointer.pressed and self.bench.is_editing():
@@ -138,29 +139,28 @@ class Brush(marks.WaterTool):
         self._stroke = None
         if np.abs(stroke.relief.values - stroke.relief.before).max() > 1e-6:
             try:
-                stroke.relief.commit(f"{self.name} {stroke.relief.water.name}")
-            finally:
-                if stroke.stage is self.editor.stage:  # it was refused
-                    self.editor.restage()
+                stroke.relief.commit(f"{self.name} {stroke.relief.water.name}", on_stage=True)
+            except Exception:
+                self.editor.restage()
+                raise
 
     def _draw_ring(self, water: Water2D | None, pointer: Pointer) -> None:
         view, radius = self.view, self._radius(water) * self.view.zoom
-        marks.ring(pointer.window, radius, style.ACCENT if water else style.DIM)
+        ink.circle(pointer.window, radius, style.ACCENT if water else style.DIM)
         place = pointer.window + (min(radius, 90) * 0.7 + 8,) * 2
         if water is None:
             chosen = selected(self.editor, Water2D)
             text = f"{chosen.name} is selected, and is not here" if chosen else "There is no water here"
             text = text if upright(self.editor.stage, Water2D) else "Begin with Water > Add water"
-            marks.label(view, place, text, color=style.DIM)
+            ink.label(place, text, style.DIM)
             return
-        marks.ring(pointer.window, radius * CORE, style.ACCENT.with_alpha(0.5), 1)
+        ink.circle(pointer.window, radius * CORE, style.ACCENT.with_alpha(0.5), 1)
         cell = cell_at(water, *(pointer.world - water.global_position))
         if water.side_view:
             ground = water.global_position.y + bed_and_depth(water, *cell)[0]
-            marks.line(
-                pointer.window, view.to_window((pointer.world.x, ground)), style.ACCENT.with_alpha(0.5), 1
-            )
-        marks.label(view, place, self.reading(water, *cell))
+            foot = view.to_window((pointer.world.x, ground))
+            ink.stroke([pointer.window, foot], style.ACCENT.with_alpha(0.5), 1)
+        ink.label(place, self.reading(water, *cell))
 
 
 class Raise(Brush):

@@ -17,8 +17,9 @@ from tidewright.ecs.world.vector import Point, Vector2
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_patch import Table
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.gui.widgets import colored, tip
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.view import View
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.editor.water import marks
@@ -94,7 +95,10 @@ class Side(NamedTuple):
                 return "Outflow"
             case Absorbing():
                 return "Open sea"
-            case WaveMaker(period=period):
+            case WaveMaker() as waves:
+                period = (
+                    waves.period if waves.height or not waves.series else len(waves.series) * waves.interval
+                )
                 return "Waves" if period < TIDE_PERIOD else "Tide"
         return "Wall"
 
@@ -114,7 +118,7 @@ def nearest_side(fluid: Fluid, point: Vector2) -> Side:
 def draw_side(view: View, side: Side, lit: bool = False) -> None:
     start, end = map(view.to_window, side.ends)
     color = style.ACCENT if lit else style.ERROR if side.kind in ("Outflow", "Open") else style.WATER
-    marks.line(start, end, color, 3 if lit else 2)
+    ink.stroke([start, end], color, 3 if lit else 2)
     marks.badge((start + end) / 2, KINDS[side.kind].icon, color, lit)
 
 
@@ -151,7 +155,7 @@ class Edges(marks.WaterTool):
         self._open: tuple[NodePath, str] = (), "left"
         self._held: Side | None = None
         self._sizing: Fluid | None = None
-        self._typed: dict[str, float] = {}
+        self._fields = marks.Fields()
 
     def draw_options(self) -> None:
         colored("Click a side, or drag the corner's handle.", style.DIM)
@@ -161,31 +165,23 @@ class Edges(marks.WaterTool):
 
     def update(self, pointer: Pointer) -> None:
         view, fluids = self.view, upright(self.editor.stage, Water2D, Liquid2D)
-        if marks.is_cancelled() or (self._sizing or (self._held and self._held.fluid)) not in fluids:
+        if gestures.is_cancelled() or (self._sizing or (self._held and self._held.fluid)) not in fluids:
             self.put_down()
-        sized_one = None
+        at_corner = None
         for fluid in fluids:
-            marks.outline(view, bounds_of(fluid), style.TEXT.with_alpha(0.6))
+            ink.outline(view, bounds_of(fluid), style.TEXT.with_alpha(0.6))
             corner = view.to_window(bounds_of(fluid).end)
             if hovered := pointer.over and corner.distance_to(pointer.window) <= REACH:
-                sized_one = fluid
-            for grown, color in (
-                (HANDLE + 1.5, marks.SHADE),
-                (HANDLE, style.ACCENT if hovered else style.TEXT),
-            ):
-                box = corner - (grown, grown), corner + (grown, grown)
-                imgui.get_window_draw_list().add_rect_filled(*box, style.packed(color), 2)
-            for side in sides_of(fluid):
-                if side.kind != "Wall":
-                    draw_side(view, side)
+                at_corner = fluid
+            ink.dot(corner, style.ACCENT if hovered else style.TEXT, HANDLE, square=True)
         if self._sizing:
             self._size(self._sizing, pointer)
         elif self._held:
             self._drag(self._held, pointer)
-        elif sized_one:
+        elif at_corner:
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_nesw)
             if pointer.pressed:
-                self._take_handle(sized_one)
+                self._take_handle(at_corner)
         elif pointer.over:
             self._offer([side for fluid in fluids for side in sides_of(fluid)], pointer)
         self._draw_popup()
@@ -194,10 +190,10 @@ class Edges(marks.WaterTool):
         side = min(sides, key=lambda side: side.distance_to(pointer.world), default=None)
         if side and side.distance_to(pointer.world) * self.view.zoom <= REACH:
             draw_side(self.view, side, lit=True)
-            marks.label(self.view, pointer.window + (16, 16), f"{side.name.title()}: {side.kind.lower()}")
+            ink.note(pointer.window, f"{side.name.title()}: {side.kind.lower()}")
             if pointer.pressed:
                 self._held = side
-            elif marks.is_right_click():
+            elif gestures.is_right_click():
                 self._choose(side, "Wall")
 
     def _drag(self, side: Side, pointer: Pointer) -> None:
@@ -230,7 +226,7 @@ class Edges(marks.WaterTool):
         if not is_open:
             return
         fluid = self.editor.stage.live(self._open[0])
-        if not isinstance(fluid, Water2D | Liquid2D) or marks.is_cancelled():
+        if not isinstance(fluid, Water2D | Liquid2D) or gestures.is_cancelled():
             imgui.close_current_popup()
         else:
             side = Side(fluid, self._open[1])
@@ -249,7 +245,6 @@ class Edges(marks.WaterTool):
         imgui.end_popup()
 
     def _draw_numbers(self, water: Water2D, side: Side) -> None:
-        """Each is written when its field is let go."""
         edge = water.edges[side.name]
         kind: type = type(edge)
         if KINDS[side.kind].numbers:
@@ -260,10 +255,9 @@ class Edges(marks.WaterTool):
                 present = tidy((water.level or 0.0) if name == "level" else water.solver.bed.max() + 1)
             imgui.align_text_to_frame_padding()
             limits = quantity.low, quantity.high, quantity.unit
-            value = self._typed.get(name, present)
-            self._typed[name] = marks.number(name.title(), value, *limits, "", 0.01, column=90)
+            value = self._fields.number(name.title(), present, *limits, "", 0.01, column=90)
             imgui.new_line()
-            if not imgui.is_item_active() and (value := self._typed.pop(name)) != present:
+            if value is not None:
                 raw = written(self.editor, water, "edges").get(side.name, {"type": kind.__name__})
                 set_edges(self.editor, water, f"Set the {name}", {side.name: raw | {name: tidy(value, 3)}})
                 return
@@ -287,9 +281,9 @@ class Edges(marks.WaterTool):
         wanted = np.rint(np.divide(pointer.world - fluid.global_position, cell))
         columns, rows = np.clip(wanted, np.ceil(least / cell), MAX_SIDE).astype(int).tolist()
         size = Vector2(columns * cell, area.size.y if is_side_view(fluid) else rows * cell)
-        marks.outline(self.view, Rect2(area.position, size), style.ACCENT)
+        ink.outline(self.view, Rect2(area.position, size), style.ACCENT)
         text = f"{size.x:.4g} m" if is_side_view(fluid) else f"{size.x:.4g} x {size.y:.4g} m"
-        marks.label(self.view, pointer.window + (16, 16), text)
+        ink.note(pointer.window, text)
         if pointer.down:
             return
         self._sizing = None

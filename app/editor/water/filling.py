@@ -12,6 +12,7 @@ from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.scene.node import Node
 from tidewright.editor.editor import Editor
 from tidewright.editor.gui import style
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.editor.water import marks
 from tidewright.editor.water.flow import Flow
@@ -119,11 +120,11 @@ class Fill(marks.WaterTool):
         water = fluid_at(self.editor, pointer.world, Water2D)
         if water is None or not pointer.over or not self.bench.is_editing():
             return
-        point, place = pointer.world - water.global_position, pointer.window + (16, 16)
+        point = pointer.world - water.global_position
         self._water, cell = water, cell_at(water, *point)
         bed, depth = bed_and_depth(water, *cell)
         if imgui.get_io().key_ctrl and not water.side_view:
-            marks.label(self.view, place, f"Take the level: {bed + depth:.2f} m")
+            ink.note(pointer.window, f"Take the level: {bed + depth:.2f} m")
             if pointer.pressed:
                 self._levels[self._key(water)] = round(bed + depth, 2)
             return
@@ -131,12 +132,10 @@ class Fill(marks.WaterTool):
         mask = self._reach(water, cell, level)
         self._draw(water, mask, level)
         if self.way == "Basin" and not mask[cell]:
-            marks.label(
-                self.view, place, f"The ground here, at {bed:.2f} m, is above the level", color=style.DIM
-            )
+            ink.note(pointer.window, f"The ground here, at {bed:.2f} m, is above the level", style.DIM)
             return
         emptying = depth > PUDDLE and bed + depth > level + 0.005
-        marks.label(self.view, place, f"{'Empty' if emptying else 'Fill'} to {level:.2f} m")
+        ink.note(pointer.window, f"{'Empty' if emptying else 'Fill'} to {level:.2f} m")
         if pointer.pressed and self.way == "Basin":
             path_of(self.editor, water)
             fill(water, basin_at(water, *cell, level), level)

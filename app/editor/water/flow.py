@@ -20,7 +20,7 @@ from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.liquid.patch import all_liquids
 from tidewright.systems.liquid.stepping import LiquidSystem
 from tidewright.systems.physics.shape_nodes import ShapeSystem
-from tidewright.systems.water.authoring import carry_over
+from tidewright.systems.water.authoring import carry_over, settle
 from tidewright.systems.water.gates import PartingSystem
 from tidewright.systems.water.node import Water2D
 from tidewright.systems.water.plugin import WaterSystem
@@ -114,7 +114,7 @@ class Flow:
             elif isinstance(fluid, Water2D) and isinstance(was, Water2D) and (self.ticks or settles):
                 carry_over(was, fluid)
             elif isinstance(fluid, Water2D) and settles:
-                fluid.solver.settle()
+                settle(fluid)
 
     def _start_of(self, fluid: Fluid) -> Hashable:
         """What says where its water is at first. When that is edited, the author wants to see it."""
@@ -127,7 +127,7 @@ class Flow:
             for one in (fluid.initial_depth, fluid.initial_velocity)
             if one is not None
         )
-        return fluid.level, fluid.start_flowing, *map(digest, arrays)
+        return fluid.level, fluid.start_flowing, fluid.settling_cell_size, *map(digest, arrays)
 
 
 def _pairs(old: list[Fluid], new: list[Fluid]) -> dict[Fluid, Fluid]:

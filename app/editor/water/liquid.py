@@ -7,8 +7,9 @@ from imgui_bundle import imgui
 from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.files.toml_patch import Table
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.structure import add_node
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.editor.water import marks
 from tidewright.editor.water.filling import keep_starts
@@ -38,10 +39,10 @@ class LiquidBox(marks.WaterTool):
     def update(self, pointer: Pointer) -> None:
         liquids = upright(self.editor.stage, Liquid2D)
         for one in liquids:
-            marks.outline(self.view, bounds_of(one), style.TEXT.with_alpha(0.6))
+            ink.outline(self.view, bounds_of(one), style.TEXT.with_alpha(0.6))
         if pointer.pressed and self.bench.is_editing():
             self._start = pointer.world
-        if self._start is None or marks.is_cancelled():
+        if self._start is None or gestures.is_cancelled():
             self._start = None
             return
         start, end = self._start, pointer.world
@@ -54,13 +55,13 @@ class LiquidBox(marks.WaterTool):
         corners = marks.corners_of(self.view, Rect2(area.position, wet))
         color = style.ERROR if emptying else style.WATER
         imgui.get_window_draw_list().add_rect_filled(*corners, style.packed(color.with_alpha(0.45)))
-        marks.outline(self.view, area, style.ACCENT)
+        ink.outline(self.view, area, style.ACCENT)
         verb = "A new liquid of" if liquid is None else "Empty" if emptying else "Fill"
-        marks.label(self.view, pointer.window + (16, 16), f"{verb} {area.size.x:.2f} x {area.size.y:.2f} m")
+        ink.note(pointer.window, f"{verb} {area.size.x:.2f} x {area.size.y:.2f} m")
         if pointer.down:
             return
         self._start = None
-        if liquid and min(area.size) * self.view.zoom > marks.CLICK:
+        if liquid and min(area.size) * self.view.zoom > gestures.SLACK:
             path_of(self.editor, liquid)
             liquid.erase(area) if emptying else liquid.fill(area)
             keep_starts(self.editor, [liquid], f"{verb} a part of {liquid.name}")

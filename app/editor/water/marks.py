@@ -12,7 +12,7 @@ from PIL import Image
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.rect import Rect2
-from tidewright.ecs.world.vector import Point, Vector2
+from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import colored, tip
 from tidewright.editor.viewport.view import View
@@ -23,8 +23,6 @@ BADGE = 11.0
 """A marker's radius, in points."""
 SHADE = style.BACKGROUND.with_alpha(0.82)
 LARGEST_TINT = 1024
-CLICK = 4.0
-"""The points that the mouse may move in a click."""
 
 
 class WaterTool(Tool):
@@ -38,46 +36,9 @@ class WaterTool(Tool):
         return self.bench.viewport.view
 
 
-def is_cancelled() -> bool:
-    return imgui.is_key_pressed(imgui.Key.escape, False)
-
-
-def is_right_click() -> bool:
-    """And not the end of a pan."""
-    return imgui.is_mouse_released(1) and imgui.get_io().mouse_drag_max_distance_sqr[1] < CLICK * CLICK
-
-
-def label(view: View, place: Point, *lines: str, color: Color = style.TEXT) -> None:
-    """With its top left at a place in the window, or as near as fits."""
-    canvas, text = imgui.get_window_draw_list(), "\n".join(lines)
-    size = Vector2(*imgui.calc_text_size(text)) + (14, 8)
-    (left, top), (right, bottom) = view.area.position, view.area.end - size - (4, 4)
-    corner = Vector2(round(max(min(place[0], right), left + 4)), round(max(min(place[1], bottom), top + 4)))
-    canvas.add_rect_filled(corner, corner + size, style.packed(SHADE), 5)
-    canvas.add_text(corner + (7, 4), style.packed(color), text)
-
-
-def ring(place: Point, radius: float, color: Color, width: float = 1.5) -> None:
-    canvas = imgui.get_window_draw_list()
-    canvas.add_circle(place, radius, style.packed(SHADE.with_alpha(0.6 * color.a)), 0, width + 2)
-    canvas.add_circle(place, radius, style.packed(color), 0, width)
-
-
-def line(start: Point, end: Point, color: Color, width: float = 1.5) -> None:
-    canvas = imgui.get_window_draw_list()
-    canvas.add_line(start, end, style.packed(SHADE.with_alpha(0.6 * color.a)), width + 2)
-    canvas.add_line(start, end, style.packed(color), width)
-
-
 def corners_of(view: View, area: Rect2) -> tuple[Vector2, Vector2]:
     """Its top left and its bottom right, in the window."""
     return view.to_window((area.position.x, area.end.y)), view.to_window((area.end.x, area.position.y))
-
-
-def outline(view: View, area: Rect2, color: Color) -> None:
-    corners = [view.to_window(area.position + area.size * way) for way in ((0, 0), (1, 0), (1, 1), (0, 1))]
-    for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
-        line(start, end, color)
 
 
 def badge(place: Vector2, icon: str, color: Color, lit: bool = False) -> None:
@@ -111,6 +72,22 @@ def number(
     tip(help)
     imgui.same_line(0, 12)
     return round(new, 3) if changed and math.isfinite(new) else value
+
+
+class Fields:
+    """Numbers of the scene's, each written once its field is let go."""
+
+    def __init__(self) -> None:
+        self._held: dict[tuple[str, int], float] = {}
+
+    def number(self, name: str, present: float, *arguments: Any, **options: Any) -> float | None:
+        """The new value, in that frame. One that was held when its field went away is dropped."""
+        frame = imgui.get_frame_count()
+        value = number(name, self._held.get((name, frame - 1), present), *arguments, **options)
+        if imgui.is_item_active():
+            self._held = {(name, frame): value}
+            return None
+        return None if value == present else value
 
 
 def choice(chosen: str, options: dict[str, str]) -> str:

@@ -9,9 +9,9 @@ from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.vector import Vector2
 from tidewright.editor.gui import style
 from tidewright.editor.stage import Stage
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.guides import RULER
 from tidewright.editor.viewport.viewport import Viewport
-from tidewright.editor.water import marks
 from tidewright.editor.workbench import Workbench
 from tidewright.systems.overlays.catalog import FIELDS, OVERLAY_NAMES
 from tidewright.systems.overlays.field_overlay import FieldOverlay
@@ -100,7 +100,7 @@ class StageOverlay:
         if pointer != display.pointer:
             display.pointer, stage.revision = pointer, stage.revision + 1
         if pointer is not None and (lines := overlay.readout()):
-            marks.label(view, mouse + (16, -52), *lines, color=style.ACCENT)
+            ink.label(mouse + (16, -8), "\n".join(lines), style.ACCENT, (0, 1))
         if (unheeded := self._unheeded + io.delta_time * self.bench.busy) > 1:
             overlay._process(unheeded)  # the stage's frames take no time, so its range would never narrow
         self._unheeded = unheeded if unheeded <= 1 else 0.0

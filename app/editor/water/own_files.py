@@ -22,7 +22,7 @@ def _folder(editor: Editor) -> Path:
 
 
 def find_file(editor: Editor, name: str) -> Path:
-    """Where its latest contents are. The stage's own `Files` may remember a draft that has been saved."""
+    """Where its latest contents are. The stage's own `Files` may have found it before it was edited."""
     return Files(_folder(editor)).find(name)
 
 

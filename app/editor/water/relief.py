@@ -24,6 +24,8 @@ from tidewright.systems.water.solver.terrain import resample, shades_of
 WHITE = 65535
 SPANS = (5, 15, 51, 255, 771, 3855, 13107)
 """Metres. Each divides `WHITE`, so that a whole number of metres is a whole shade."""
+MANY_NODES = 500
+"""A stage of more takes over a tenth of a second to build."""
 
 
 class Relief:
@@ -47,6 +49,9 @@ class Relief:
         self.before = self.values.copy()
         self._extra = np.asarray(getattr(water.solver, key), np.float64) - self._on_grid(self.values)
         """What a script has added to it."""
+        self._extra[np.abs(self._extra) <= np.ptp(self.range or 0) / WHITE] = (
+            0  # an earlier stroke's rounding
+        )
 
     def _on_grid(self, values: F64) -> F64:
         return values if values.shape == self.shape else resample(values, self.shape)
@@ -97,24 +102,32 @@ class Relief:
             )
         return values, {file_named(editor, name): image_of(self.values, low, high)}
 
-    def commit(self, label: str) -> None:
-        """It is taken back if a script keeps it from loading as it is."""
-        editor, wanted, done = (
-            self.editor,
-            self._on_grid(self.values) + self._extra,
-            len(self.editor.workspace.done),
+    def commit(self, label: str, on_stage: bool = False) -> None:
+        """It is taken back if a script keeps it from loading as it is.
+
+        If it is `on_stage` already, and only its image changes, a large stage is not built again.
+        """
+        editor, wanted = self.editor, self._on_grid(self.values) + self._extra
+        name, (low, high), done = self.water.name, self._range(), len(editor.workspace.done)
+        values, files = self.changes()
+        is_plain = (
+            all(editor.text.get(path, key) == raw for path, key, raw in values) and not self._extra.any()
         )
-        name, (low, high) = self.water.name, self._range()
-        editor.set_values(label, *self.changes())
+        if on_stage and is_plain and len(editor.stage.nodes) > MANY_NODES:
+            editor.edit(label, files=files, on_stage=True)
+            return
+        editor.set_values(label, values, files)
         water = editor.stage.live(self.path)
         found = np.asarray(getattr(water.solver, self.key)) if isinstance(water, Water2D) else np.zeros(0)
         if len(editor.workspace.done) == done:
             editor.restage()
         elif found.shape != wanted.shape or np.abs(found - wanted).max() > 1e-4 * max(abs(high - low), 1):
+            cause = next((one.message for one in editor.stage.problems if not found.size), "")
             editor.undo()
             editor.workspace.undone.pop()
             raise SceneError(
-                f"A script sets {name}'s {self.key} as it enters the tree, so it cannot be edited here."
+                cause
+                or f"A script sets {name}'s {self.key} as it enters the tree, so it cannot be edited here."
             )
 
     def _own_image(self) -> str | None:

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from imgui_bundle import imgui
 
 from tidewright.ecs.files.text import SceneError
-from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.files.scene_text import NodePath, parse_path
+from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_patch import Table
-from tidewright.editor.gui import style
+from tidewright.editor.gui import gestures, style
 from tidewright.editor.gui.widgets import icon_button
 from tidewright.editor.stage import Stage
-from tidewright.editor.structure import add_node
+from tidewright.editor.structure.edits import add_node, delete
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.view import View
 from tidewright.editor.viewport.viewport import Pointer
 from tidewright.editor.water import marks
@@ -33,10 +33,10 @@ Fitting = LiquidTap2D | LiquidDrain2D
 
 
 class Spot(NamedTuple):
-    """One of a water's `sources`, or else a tap or a drain, which has no `index`."""
+    """One of a water's `sources`, or else a tap or a drain, which has no `number`."""
 
     node: Water2D | Fitting
-    index_: int | None
+    number: int | None
     place: Vector2
     radius: float
     rate: float | None
@@ -64,10 +64,10 @@ def draw_spot(view: View, spot: Spot, lit: bool = False) -> None:
     if not view.area.grow(marks.BADGE + spot.radius * view.zoom).has_point(place):
         return
     if spot.radius * view.zoom > marks.BADGE + 2:
-        marks.ring(place, spot.radius * view.zoom, color.with_alpha(0.8), 1)
+        ink.circle(place, spot.radius * view.zoom, color.with_alpha(0.8), 1)
     if is_tap := isinstance(spot.node, LiquidTap2D):
         way = Vector2(0, 1).rotated(-spot.node.global_rotation)
-        marks.line(place + way * marks.BADGE, place + way * (marks.BADGE + 12), color, 2)
+        ink.stroke([place + way * marks.BADGE, place + way * (marks.BADGE + 12)], color, 2)
     marks.badge(
         place, "arrows-to-circle" if spot.drains else "faucet-drip" if is_tap else "droplet", color, lit
     )
@@ -90,11 +90,11 @@ class Sources(marks.WaterTool):
         self._chosen: tuple[NodePath | None, int | None] | None = None
         self._held: Vector2 | None = None  # from the pointer to the marker
         self._moved = False
-        self._typed: dict[str, float] = {}
+        self._fields = marks.Fields()
 
     def chosen(self) -> Spot | None:
         spots, paths = spots_of(self.editor.stage), self.editor.stage.paths
-        return next((one for one in spots if (paths.get(one.node), one.index_) == self._chosen), None)
+        return next((one for one in spots if (paths.get(one.node), one.number) == self._chosen), None)
 
     def draw_options(self) -> None:
         if spot := self.chosen():
@@ -108,18 +108,16 @@ class Sources(marks.WaterTool):
             )
 
     def _draw_chosen(self, spot: Spot) -> None:
-        """A number is written when its field is let go."""
-        present = {"rate": abs(spot.rate or 0), "radius": spot.radius}
-        for name, unit in (("rate", "m³/s"), ("radius", "m"))[
-            : 1 if isinstance(spot.node, LiquidTap2D) else 2
-        ]:
-            value = self._typed.get(name, present[name])
-            self._typed[name] = marks.number(name.title(), value, 0.01, 1e4, unit, "Of the chosen one")
-            if not imgui.is_item_active() and (value := self._typed.pop(name)) != present[name]:
-                negative = name == "rate" and spot.drains and spot.index_ is not None
+        fields = [("rate", abs(spot.rate or 0), "m³/s")]
+        if not isinstance(spot.node, LiquidTap2D):
+            fields.append(("radius", spot.radius, "m"))
+        for name, present, unit in fields:
+            value = self._fields.number(name.title(), present, 0.01, 1e4, unit, "Of the chosen one")
+            if value is not None:
+                negative = name == "rate" and spot.drains and spot.number is not None
                 self._write(spot, f"Set the {name}", name, tidy(-value if negative else value, 3))
                 return
-        if icon_button("trash-can", "Remove", "Or right-click its marker"):
+        if icon_button("trash-can", "Remove", "Delete, or right-click its marker"):
             self._remove(spot)
         imgui.same_line(0, 2)
         if icon_button("check", "Done", "Back to placing (Esc)"):
@@ -133,19 +131,25 @@ class Sources(marks.WaterTool):
         hovered, chosen = next(near, None) if pointer.over else None, self.chosen()
         for spot in filter(None, (hovered, chosen)):
             draw_spot(view, spot, lit=True)
-        if marks.is_cancelled():
+        if gestures.is_cancelled() or (self._held is not None and chosen is None):
             self.put_down()
         elif chosen and self._held is not None:
             self._drag(chosen, self._held, pointer)
+        elif (
+            (target := hovered or chosen)
+            and (hovered or imgui.is_window_focused())
+            and gestures.is_deleting()
+        ):
+            self._remove(target)
         elif not (pointer.over and self.bench.is_editing()):
             return
         elif hovered:
             rate = "all that comes" if hovered.rate is None else f"{abs(hovered.rate):g} m³/s"
-            marks.label(view, pointer.window + (16, 16), f"{'Takes' if hovered.drains else 'Gives'} {rate}")
+            ink.note(pointer.window, f"{'Takes' if hovered.drains else 'Gives'} {rate}")
             if pointer.pressed:
-                self._chosen = path_of(self.editor, hovered.node), hovered.index_
+                self._chosen = path_of(self.editor, hovered.node), hovered.number
                 self._held, self._moved = hovered.place - pointer.world, False
-            elif marks.is_right_click():
+            elif gestures.is_right_click():
                 self._remove(hovered)
         elif pointer.pressed and chosen:
             self._chosen = None
@@ -160,14 +164,14 @@ class Sources(marks.WaterTool):
     def _offer(self, pointer: Pointer) -> None:
         fluid: Fluid | None = fluid_at(self.editor, pointer.world, Water2D, Liquid2D)
         if fluid is None or (self.kind == "Waves" and not isinstance(fluid, Water2D)):
-            marks.label(self.view, pointer.window + (16, 16), "There is no water here", color=style.DIM)
+            ink.note(pointer.window, "There is no water here", style.DIM)
         elif self.kind == "Waves" and isinstance(fluid, Water2D):
             side = nearest_side(fluid, pointer.world)
             draw_side(self.view, side, lit=True)
             if pointer.pressed:
                 set_edges(self.editor, fluid, "Add a wave maker", {side.name: usual_edge("Waves", side)})
         else:
-            marks.ring(pointer.window, self.radius * self.view.zoom, style.ACCENT)
+            ink.circle(pointer.window, self.radius * self.view.zoom, style.ACCENT)
             if pointer.pressed:
                 self._add(fluid, pointer.world)
 
@@ -185,11 +189,11 @@ class Sources(marks.WaterTool):
 
     def _drag(self, spot: Spot, offset: Vector2, pointer: Pointer) -> None:
         node, stage, point = spot.node, self.editor.stage, pointer.world + offset
-        self._moved |= imgui.is_mouse_dragging(0, marks.CLICK)
+        self._moved |= imgui.is_mouse_dragging(0, gestures.SLACK)
         position = _within(node, point) if isinstance(node, Water2D) else placed(node.get_parent(), point)
-        if self._moved and pointer.down and isinstance(node, Water2D) and spot.index_ is not None:
+        if self._moved and pointer.down and isinstance(node, Water2D) and spot.number is not None:
             sources = list(node.sources)
-            sources[spot.index_] = Source((position[0], position[1]), spot.rate or 0.0, spot.radius)
+            sources[spot.number] = Source((position[0], position[1]), spot.rate or 0.0, spot.radius)
             node.sources, stage.revision = tuple(sources), stage.revision + 1
         elif self._moved and pointer.down:
             stage.preview(stage.paths[node], "position", position)
@@ -202,9 +206,9 @@ class Sources(marks.WaterTool):
             self._held = None
 
     def _write(self, spot: Spot, label: str, name: str, raw: Any) -> None:
-        if spot.index_ is not None:
+        if spot.number is not None:
             sources = self._listed(spot)
-            sources[spot.index_] = sources[spot.index_] | {name: raw}
+            sources[spot.number] = sources[spot.number] | {name: raw}
             name, raw = "sources", sources
         self.editor.set_values(label, [setting(self.editor, spot.node, name, raw)])
         self._moved = False
@@ -217,26 +221,13 @@ class Sources(marks.WaterTool):
 
     def _remove(self, spot: Spot) -> None:
         editor, self._chosen = self.editor, None
-        if spot.index_ is None:
-            self._remove_node(spot.node)
+        if spot.number is None:
+            delete(editor, [path_of(editor, spot.node)])
             return
         sources = self._listed(spot)
-        del sources[spot.index_]
+        del sources[spot.number]
         label = "Remove a drain" if spot.drains else "Remove a source"
         editor.set_values(label, [setting(editor, spot.node, "sources", sources)])
-
-    def _remove_node(self, node: Node2D) -> None:
-        editor, path = self.editor, path_of(self.editor, node)
-        ends = (one.keys.get(end, ".") for one in editor.text.connections for end in ("from", "to"))
-        if (
-            not (path and editor.stage.is_own(path))
-            or editor.stage.children[path]
-            or path in map(parse_path, ends)
-        ):
-            editor.select([path])
-            raise SceneError(f"More depends on {node.name}, so remove it in the Scene dock.")
-        blocks = (block for block in editor.text.blocks if block is not editor.text.nodes[path])
-        editor.edit(f"Remove {node.name}", editor.text.with_blocks(blocks))
 
 
 def _within(water: Water2D, point: Vector2) -> list[float]:

@@ -7,10 +7,10 @@ from imgui_bundle import imgui
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.editor.gui import style
 from tidewright.editor.gui.commands import Command
-from tidewright.editor.gui.widgets import icon_button, tip
-from tidewright.editor.viewport.anchoring import begin_dropdown
+from tidewright.editor.gui.widgets import begin_dropdown, icon_button, tip
+from tidewright.editor.viewport import ink
 from tidewright.editor.viewport.guides import RULER
-from tidewright.editor.water import adding, brushes, marks
+from tidewright.editor.water import adding, brushes
 from tidewright.editor.water.edges import Edges, draw_side, sides_of
 from tidewright.editor.water.filling import Fill, chosen_fluids, drop_starts, keep_starts
 from tidewright.editor.water.flow import Flow
@@ -32,14 +32,18 @@ def install(bench: Workbench) -> None:
 class Toolbox:
     def __init__(self, bench: Workbench) -> None:
         self.bench, self.editor = bench, bench.editor
-        flow, overlay, size = self.flow, self.overlay, _ = Flow(bench), StageOverlay(bench), brushes.Size()
-        editing = bench.is_editing
+        self.flow, self.overlay = flow, overlay = Flow(bench), StageOverlay(bench)
+        size, editing = brushes.Size(), bench.is_editing
 
         def has_water() -> bool:
             return editing() and adding.water_in_hand(bench) is not None
 
         def brushing() -> bool:
             return isinstance(bench.viewport.tool, brushes.Brush)
+
+        def catch_up(seconds: float) -> None:
+            if self.editor.stage.is_behind and editing() and not brushing():
+                self.editor.restage()
 
         bench.commands += [
             Command("Water", "Add water...", lambda: adding.ask_to_add(bench), enabled=editing),
@@ -62,6 +66,7 @@ class Toolbox:
                 "Water", "No overlay", lambda: overlay.show(None), "Shift+F3", lambda: bool(overlay.shown)
             ),
         ]
+        bench.each_frame.append(catch_up)
         bench.viewport.bar.append(self._draw_bar)
         bench.viewport.markings += [self._draw_markers, overlay.draw_readout]
 
@@ -90,35 +95,20 @@ class Toolbox:
             imgui.end_disabled()
             tip("Dry land to dig a river in, a sea, or a side view")
             return
+        icon, can_run = "circle-pause" if flow.running else "circle-play", flow.can_run()
         help = "Only the fluids move, and you can edit meanwhile (P)"
-        if icon_button(
-            "circle-pause" if flow.running else "circle-play",
-            "Run the water",
-            help,
-            flow.running,
-            flow.can_run(),
-        ):
+        if icon_button(icon, "Run the water", help, flow.running, can_run):
             flow.toggle()
-        for icon, name, help, run, enabled in (
-            ("forward-step", "Step the water", "By one tick (Shift+P)", flow.step, flow.can_run()),
-            (
-                "rotate-left",
-                "Reset the water",
-                "To how the scene starts (Ctrl+P)",
-                flow.reset,
-                flow.can_run(),
-            ),
-            (
-                "thumbtack",
-                "Keep as the start",
-                "The scene will start with the water as it is now",
-                self._keep,
-                self._can_keep(),
-            ),
-        ):
-            imgui.same_line(0, 2)
-            if icon_button(icon, name, help, enabled=enabled):
-                run()
+        imgui.same_line(0, 2)
+        if icon_button("forward-step", "Step the water", "By one tick (Shift+P)", enabled=can_run):
+            flow.step()
+        imgui.same_line(0, 2)
+        if icon_button("rotate-left", "Reset the water", "To how the scene starts (Ctrl+P)", enabled=can_run):
+            flow.reset()
+        imgui.same_line(0, 2)
+        help = "The scene will start with the water as it is now"
+        if icon_button("thumbtack", "Keep as the start", help, enabled=self._can_keep()):
+            self._keep()
         imgui.same_line(0, 2)
         if icon_button(
             "layer-group", "Overlay", "Shows the water's fields (F3)", on=bool(self.overlay.shown)
@@ -142,6 +132,4 @@ class Toolbox:
         if flow.ticks:
             state = "is paused" if not flow.running else "runs fast" if flow.fast else "runs"
             text = f"{style.icon('water')}  The water {state}: {flow.ticks / TICK_RATE:.1f} s"
-            marks.label(
-                view, (view.area.position.x + RULER + 8, view.area.end.y - 34), text, color=style.WATER
-            )
+            ink.label((view.area.position.x + RULER + 8, view.area.end.y - 34), text, style.WATER)

@@ -99,12 +99,12 @@ class Renderer:
         blend: float,
         delta: float,
         region: Rect2 | None = None,
-        layers: bool = True,
+        lowest_layer: float = -math.inf,
     ) -> Surface:
         """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first.
 
         With a `region` of the world, it shows that, and the screen's layers lie where the camera looks.
-        Without `layers`, they are left out.
+        Those beneath `lowest_layer` are left out.
         """
         display = tree.world.resource(Display)
         display.fit(*(size if region is None else WINDOW_SIZE))
@@ -113,7 +113,7 @@ class Renderer:
             display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
             for gone in [node for node in made if not is_instance_valid(node)]:
                 del made[gone]
-        placement = Placement(tree, display.layout, blend, layers)
+        placement = Placement(tree, display.layout, blend, lowest_layer)
         display.view = DEFAULT_VIEW
         if camera := current_camera(tree):
             if region is not None:

@@ -345,3 +345,40 @@ def test_no_more_than_so_many_outlines_are_drawn(scene, monkeypatch):
 def test_the_grid_keeps_its_lines_apart_at_any_zoom():
     for zoom in np.geomspace(0.02, 4000, 200):
         assert LEAST_GAP <= grid_steps(zoom)[0] * zoom + 1e-9 <= 2.51 * LEAST_GAP
+
+
+def test_a_drag_or_a_nudge_that_is_interrupted_keeps_what_was_shown(scene):
+    user = scene(Box=f"Sprite2D; position = [10, 9]; {CRATE}")
+    user.move(user.at(10, 9))
+    user.button(True)
+    user.move(user.at(14, 9))
+    user.lose_focus()
+    assert keys(user, "Box")["position"] == near([14, 9])
+    user.press("g")
+    user.hold("Right")
+    user.press("ctrl+s")
+    user.hold("Right", down=False)
+    assert keys(user, "Box")["position"] == near([14.5, 9]) and not user.editor.workspace.unsaved
+    user.hold("Right")
+    user.press("ctrl+z")
+    user.hold("Right", down=False)
+    assert keys(user, "Box")["position"] == near([14.5, 9]) == list(node(user, "Box").position)
+
+
+def test_the_whole_bar_is_in_sight_in_a_narrow_window(scene):
+    user = scene(Pond="Water2D; size = [4, 4]")
+    user.size = 1100, 600
+    user.wait(3)
+    assert user.find("Overlay")[0] < user.bench.viewport.view.area.end.x
+
+
+def test_a_node_that_its_script_places_is_shown_where_the_game_will_have_it(scene, tmp_path):
+    (tmp_path / "project.toml").write_text('format = 1\nname = "pins"\nscene = "main.toml"\n')
+    script = "class Pin(tw.Sprite2D):\n    def _ready(self):\n        self.position = (self.position.x, 9)\n"
+    (tmp_path / "pin.py").write_text(f"import tidewright as tw\n\n{script}")
+    user = scene(Pin=f"Pin; position = [10, 2]; {CRATE}", Box=f"Sprite2D; position = [20.3, 9.1]; {CRATE}")
+    stage = user.editor.stage
+    drag(user, (20, 9), (24, 12))
+    assert user.editor.stage is stage
+    drag(user, (10, 9), (14, 12))
+    assert list(node(user, "Pin").position) == near([14, 9])

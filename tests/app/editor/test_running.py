@@ -487,3 +487,27 @@ def test_a_real_keyboard_and_mouse(walk):
         subprocess.run(
             [sys.executable, "-c", code], env=desktop.environment, cwd=ROOT, check=True, timeout=120
         )
+
+
+def test_a_click_in_a_run_picks_what_is_drawn_there(tmp_path):
+    crate = """[[node]]
+name = "Crate"
+type = "StaticBody2D"
+position = [16, 9]
+[[node]]
+name = "Picture"
+parent = "Crate"
+type = "Sprite2D"
+texture = "bay/crate.png"
+size = [8, 8]
+[[node]]
+name = "Mark"
+type = "Node2D"
+position = [18, 10]
+"""
+    with Player(make(tmp_path / "walk", scene=SCENE + crate)) as user:
+        user.press("F5")
+        user.press("F8")
+        user.arrive()
+        user.click(user.in_game(18, 10))
+        assert user.editor.run_entity == entity_of(user.node("Crate"))

@@ -365,3 +365,61 @@ def test_any_work_on_running_water_undoes_to_the_same_bytes(open_editor, folder,
     user.editor.save()
     with played(folder) as tree:
         np.testing.assert_array_equal(tree.current_scene.get_node("Water").solver.bed, node(user).solver.bed)
+
+
+def test_a_river_flows_as_its_game_starts_it(open_editor, folder):
+    river = "size = [16, 4]\nlevel = 1\nstart_flowing = true\nsettling_cell_size = 1\n"
+    river += (
+        'edges = { left = { type = "Inflow", discharge = 1 }, right = { type = "FixedLevel", level = 1 } }\n'
+    )
+    user = open_editor(project(folder, river), size=SIZE)
+    shown = node(user).solver.depth
+    with played(folder) as tree:
+        np.testing.assert_array_equal(tree.current_scene.get_node("Water").solver.depth, shown)
+    user.editor.set_values("Too fine", [(("Water",), ("settling_cell_size",), 0.1)])
+    assert "settling_cell_size" in user.editor.problems[0].message
+
+
+def test_a_source_takes_delete_and_a_number_that_was_given_up_is_dropped(open_editor, folder):
+    sources = "sources = [{ position = [4, 4], rate = 1 }, { position = [12, 4], rate = 2 }]\n"
+    user = open_editor(project(folder, LAND + sources), size=SIZE)
+    user.editor.select([("Water",)])
+    user.press("7")
+    user.click(user.at(4, 4))
+    x, y = user.find("Rate")
+    user.move((x, y))
+    user.button(True)
+    user.move((x + 20, y))
+    user.move((x + 40, y))
+    user.press("Escape")
+    user.button(False)
+    user.click(user.at(12, 4))
+    user.click("Rate")
+    for key in ("Delete", "1", "Escape"):  # these are the box's
+        user.press(key)
+    assert not user.editor.workspace.done and user.bench.viewport.tool.name == "Sources"
+    user.click(user.at(12, 4))
+    user.press("Delete")
+    assert keys(user)["sources"] == [{"position": [4, 4], "rate": 1}]
+
+
+def test_a_large_stage_is_built_again_only_when_the_brushes_are_put_down(open_editor, folder, monkeypatch):
+    monkeypatch.setattr("tidewright.editor.water.relief.MANY_NODES", 1)
+    user = open_editor(project(folder, LAND), size=SIZE)
+    stroke(user, "2", (2, 2), (6, 2))  # it makes the image
+    stage = user.editor.stage
+    stroke(user, "2", (2, 7), (6, 7))
+    stroke(user, "1", (4, 1), (4, 8))
+    assert user.editor.stage is stage and len(user.editor.workspace.done) == 3
+    shown = node(user).solver.bed
+    user.press("q")
+    assert user.editor.stage is not stage
+    np.testing.assert_allclose(node(user).solver.bed, shown, atol=1e-4)
+
+
+def test_a_stage_still_finds_an_image_after_it_is_saved(open_editor, folder):
+    user = open_editor(project(folder, LAND), size=SIZE)
+    stroke(user, "2", (2, 2), (6, 2))
+    user.press("ctrl+s")
+    again = user.editor.stage.tree.root.add_child(tw.Water2D(size=(16, 9), bed="main-water-bed.png"))
+    assert np.ptp(again.solver.bed) > 0

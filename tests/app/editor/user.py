@@ -188,6 +188,12 @@ class User:
             self._send("on_text", text)
         self.wait(2 + 2 * len(text) * self.real)
 
+    def lose_focus(self):
+        """As Alt+Tab does. The window is never told what is let go meanwhile."""
+        self._send("on_deactivate")
+        self.wait()
+        self._send("on_activate")
+
     def choose(self, *labels):
         """A menu and its item. A node may have the menu's name."""
         for label in labels:
