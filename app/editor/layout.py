@@ -86,6 +86,7 @@ class Layout:
             chosen += [command for command in heard if command.is_pressed()]
         for command in chosen:
             with bench.guarded():
+                bench.viewport.tool.finish()
                 command.run()
 
     def _status_bar(self) -> None:
