@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
-from tidewright.projects.scripts import project_files
 from tidewright.systems.storage.files import Files
 from tidewright.tools.reloading.versions import MAPS
 
@@ -58,6 +57,6 @@ def _mentions(editor: Editor, file: Path) -> int:
     unsaved = {*editor.workspace.unsaved, editor.scene}
     return sum(
         len(name.findall((editor.workspace.read(one) or b"") if one in unsaved else one.read_bytes()))
-        for one in {*map(Path.resolve, project_files(editor.folder)), *unsaved}
+        for one in {*map(Path.resolve, editor.files()), *unsaved}
         if one.suffix.lower() in NAMING and (one in unsaved or one.is_file())
     )
