@@ -147,7 +147,8 @@ class Application:
             for close in self.bench.on_close:
                 close()
             self.bench.preferences["docks"] = imgui.save_ini_settings_to_memory()
-            write_whole(self._preferences, json.dumps(self.bench.preferences).encode())
+            with suppress(OSError):
+                write_whole(self._preferences, json.dumps(self.bench.preferences).encode())
         finally:
             self.events.close()
             self.editor.close()

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tidewright.ecs.files.document import Source
+from tidewright.ecs.files.folders import PROJECT_FILE, is_home
 from tidewright.ecs.files.text import SceneError, shown
-from tidewright.editor.files.history import Edit
+from tidewright.editor.files.history import Edit, Place
 from tidewright.editor.files.scene_text import NodePath, SceneText
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.files.workspace import Workspace
@@ -22,16 +24,14 @@ from tidewright.projects.catalog import game_folder_of, games_at
 from tidewright.projects.game import Game
 from tidewright.projects.project import plain_name
 from tidewright.projects.scene_tree import SceneTree
+from tidewright.projects.scripts import project_files
 from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.water.node import unsettled
 from tidewright.tools.reloading.versions import IMAGES, Version, Watcher, forget_modules
 
+MOST_NEIGHBOURS = 1000
+"""Of a scene that has no project, since its folder may be the home folder."""
 _UNREADABLE = SceneText.read(Path(), EMPTY_SCENE.format(name="Unreadable").encode())
-
-
-class Place(NamedTuple):
-    scene: Path
-    selection: tuple[NodePath, ...]
 
 
 @dataclass
@@ -48,10 +48,10 @@ class Editor:
 
     def __init__(self, scene: Path, backend: str = "auto") -> None:
         self.folder, self.backend = game_folder_of(scene), backend
-        self.workspace = Workspace(self.folder)
         self.hooks = Hooks()
         self.scenes = [scene]
         """Those that have a tab."""
+        self.workspace = Workspace(self.folder, self.scenes)
         self.scene = scene
         self.selection: list[NodePath] = []
         self.log: list[Problem] = []
@@ -63,7 +63,7 @@ class Editor:
         self.run_entity = 0
         """What is selected in it."""
         self.games: list[Game] = []
-        self._watcher = Watcher(self.folder)
+        self._watcher = Watcher(self.folder, lambda: [*self.files(), *self.workspace.files])
         self._version: Version | None = None
         self._unloaded: list[Problem] = []
         self._unreadable: Problem | None = None
@@ -74,6 +74,12 @@ class Editor:
         self.workspace.changed.clear()
         if names := ", ".join(file.name for file in self.workspace.unsaved):
             self.say(f"Recovered unsaved work on {names}. Undo takes it back.")
+        if names := ", ".join((recovery := self.workspace.recovery).lost):
+            self.log.append(
+                Problem(
+                    f"Unsaved work on {names} is damaged. What is left is in {recovery.folder / 'damaged'}."
+                )
+            )
 
     @property
     def stage(self) -> Stage:
@@ -91,7 +97,17 @@ class Editor:
     @property
     def problems(self) -> list[Problem]:
         found = [*self._unloaded, *filter(None, [self._unreadable]), *self.stage.problems, *self.log]
+        if (fault := self.workspace.recovery.fault) and self.workspace.unsaved:
+            found.append(Problem(f"Save now: unsaved work cannot be kept in your data folder ({fault})."))
         return list(dict.fromkeys(found))
+
+    def files(self) -> list[Path]:
+        """The project's, with those that have not been saved yet."""
+        saved = itertools.islice(
+            project_files(self.folder), None if is_home(self.folder) else MOST_NEIGHBOURS
+        )
+        unsaved = (file for file in self.workspace.unsaved if file.is_relative_to(self.folder))
+        return list(dict.fromkeys([*saved, *unsaved]))
 
     def say(self, message: str) -> None:
         self.messages.append(Problem(message, is_warning=True))
@@ -132,6 +148,9 @@ class Editor:
         if text is not None:
             if not self.readable:
                 raise SceneError(f"{shown(self.scene)} cannot be edited until its error is mended.")
+            if self.workspace.read(self.scene) != self.text.data:
+                self.refresh()
+                raise SceneError(f"{shown(self.scene)} has just been reloaded. Make the edit again.")
             if list(text.nodes) != list(self.text.nodes) or len(text.blocks) != len(self.text.blocks):
                 Source(self.scene, text.data)  # refuses what would not open again
             self._texts[self.scene], contents[self.scene] = text, text.data
@@ -168,14 +187,14 @@ class Editor:
     def close_scene(self, scene: Path) -> None:
         """Its unsaved edits stay, and are saved with the rest. The last tab stays open."""
         if others := [one for one in self.scenes if one != scene]:
-            self.scenes = others
+            self.scenes[:] = others
             if scene == self.scene:
                 self.open_scene(others[-1])
 
     def poll(self) -> None:
         """Take up what has been saved by other programs."""
         if changed := self._watcher.changes():
-            self.workspace.notice(file.resolve() for file in changed)
+            self.workspace.notice(changed)
         self.refresh()
 
     def refresh(self) -> None:
@@ -183,7 +202,7 @@ class Editor:
         changed, self.workspace.changed = self.workspace.changed, set()
         if not changed:
             return
-        if any(file.suffix == ".py" or file.name == "project.toml" for file in changed) or self._unloaded:
+        if any(file.suffix == ".py" or file.name == PROJECT_FILE for file in changed) or self._unloaded:
             self._load_game()
         if any(file.suffix.lower() in (*IMAGES, ".glsl") for file in changed):
             renderer().forget_authors_files()

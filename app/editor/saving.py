@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from pathlib import Path
+
 from tidewright.editor.gui.commands import Command
 from tidewright.editor.workbench import Workbench
 
@@ -55,9 +58,16 @@ class Saving:
         workspace = self.editor.workspace
         if workspace.conflicts and not self.bench.dialogs:
             file = workspace.conflicts[0]
-            question = f"{file.name} has changed on disk, and here too. Undo takes either choice back."
+            what = "has changed on disk, and here too" if file.exists() else "has unsaved edits, and has gone"
+            question = f"{file.name} {what}. Undo takes either choice back."
             answers = {
-                "Load theirs": lambda: workspace.reload(file),
-                "Keep mine": lambda: workspace.keep_mine(file),
+                "Load theirs" if file.exists() else "Let it go": lambda: self._settle(workspace.reload, file),
+                "Keep mine": lambda: self._settle(workspace.keep_mine, file),
             }
             self.bench.dialogs.ask("Changed on disk", question, answers)
+
+    def _settle(self, choice: Callable[[Path], None], file: Path) -> None:
+        with self.editor.reporting():
+            choice(file)
+            if self.editor.run_tree is None:
+                self.editor.refresh()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from tidewright.ecs.files.drafts import draft_or
-from tidewright.ecs.files.folders import PROJECT_FILE, home_of
+from tidewright.ecs.files.folders import PROJECT_FILE, home_of, is_home
 from tidewright.ecs.files.text import SceneError, read_toml, shown, write_atomically
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 from tidewright.editor.files.toml_patch import value_at
@@ -18,11 +18,11 @@ EMPTY_SCENE = 'format = 1\n\n[[node]]\nname = "{name}"\ntype = "Node2D"\n'
 
 def is_scene(file: Path) -> bool:
     """By its look alone, since a broken one must be opened too."""
-    return (
-        file.suffix.lower() == ".toml"
-        and (draft := draft_or(file)).is_file()
-        and b"[[node]]" in draft.read_bytes().replace(b" ", b"")
-    )
+    try:
+        is_toml = file.suffix.lower() == ".toml" and (draft := draft_or(file)).is_file()
+        return is_toml and b"[[node]]" in draft.read_bytes().translate(None, b" \t")
+    except OSError:
+        return False
 
 
 def find_scene(target: str) -> Path:
@@ -46,11 +46,7 @@ def find_scene(target: str) -> Path:
         write_atomically(folder / "main.toml", EMPTY_SCENE.format(name="Main").encode())
         project = f'format = 1\nname = "{plain_name(folder.name)}"\nscene = "main.toml"\n'
         write_atomically(folder / PROJECT_FILE, project.encode())
-    if (
-        not (folder / PROJECT_FILE).is_file()
-        and home_of(folder / PROJECT_FILE) == folder
-        and not (folder / "__init__.py").is_file()
-    ):
+    if not is_home(home_of(folder / PROJECT_FILE)):
         raise InvalidValueError(
             f"{shown(folder)} has no {PROJECT_FILE}. Name a scene file, or an empty folder for a new project."
         )

@@ -13,6 +13,7 @@ from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import InvalidValueError, suggestion
 
 PROJECT_FILE = "project.toml"
+_MARKERS = (PROJECT_FILE, "__init__.py")
 
 own_types: dict[Path, Mapping[str, type]] = {}
 _claimed: WeakSet[type] = WeakSet()
@@ -48,9 +49,14 @@ def importing(folder: Path) -> Iterator[None]:
         _importing.pop()
 
 
+def is_home(folder: Path) -> bool:
+    """Whether it is a project or a package."""
+    return any((folder / marker).is_file() for marker in _MARKERS)
+
+
 def home_of(file: Path) -> Path:
     """The project or package that holds a file, or else the file's own folder."""
-    for marker in (PROJECT_FILE, "__init__.py"):
+    for marker in _MARKERS:
         for folder in file.parents:
             if (folder / marker).is_file():
                 return folder

@@ -88,12 +88,10 @@ class FileDock:
 
     def _list(self) -> None:
         folder, self._listed_at = self.editor.folder, imgui.get_time()
-        drafted = (file for file in self.editor.workspace.unsaved if file.is_relative_to(folder))
         known = {row.file: row for row in self._files if row.is_scene}
-        files = dict.fromkeys([*project_files(folder), *drafted])
         self._files = [
             known.get(file) or Row((PROJECT, *file.relative_to(folder).parts), file, is_scene(file))
-            for file in files
+            for file in self.editor.files()
         ]
         self._arrange()
 

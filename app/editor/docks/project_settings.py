@@ -14,7 +14,7 @@ from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.text import SceneError
 from tidewright.editor import outside
 from tidewright.editor.editor import Editor
-from tidewright.editor.files.toml_patch import Table, newline_of, patched, with_value
+from tidewright.editor.files.toml_patch import Table, patched_file, with_value
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.gui import style
 from tidewright.editor.gui.commands import Command
@@ -81,10 +81,7 @@ class ProjectFile:
             keys = keys | {"actions": self.actions}
         keys = with_value(keys, key, value)
         Project(self.editor.folder, keys).settings()
-        whole = (self.editor.workspace.read(self.file) or b"").decode()
-        body = whole.removeprefix("\ufeff").removesuffix("\x1a")
-        before, _, after = whole.partition(body) if body else (whole, "", "")
-        data = (before + patched(body, keys, newline_of(body)) + after).encode()
+        data = patched_file(self.editor.workspace.read(self.file) or b"", keys)
         self.editor.edit(f"Set the project's {key[-1]}", files={self.file: data})
 
 

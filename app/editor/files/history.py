@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+
+from tidewright.editor.files.scene_text import NodePath
+
+
+class Place(NamedTuple):
+    scene: Path
+    selection: tuple[NodePath, ...] = ()
 
 
 class Splice(NamedTuple):
@@ -43,9 +49,9 @@ def _alike(first: bytes, second: bytes) -> int:
 @dataclass
 class Edit:
     label: str
-    splices: Mapping[Path, Splice]
-    before: Any = None
-    after: Any = None
+    splices: dict[Path, Splice]
+    before: Place | None = None
+    after: Place | None = None
     """These two say what was on screen, so that undoing and redoing can show the place."""
 
     def reversed(self) -> Edit:

@@ -11,13 +11,21 @@ from typing import Any
 from tidewright.ecs.files import text as toml
 from tidewright.ecs.files.document import NODE_KEYS, Source
 from tidewright.ecs.files.text import SceneError, shown
-from tidewright.editor.files.toml_patch import Table, newline_of, parse, patched, value_at, with_value
+from tidewright.editor.files.toml_patch import (
+    DOS_END,
+    MARK,
+    Table,
+    newline_of,
+    parse,
+    patched,
+    value_at,
+    with_value,
+)
 from tidewright.editor.files.toml_spans import Key, lines_of
 
 NodePath = tuple[str, ...]
 """Names from the root, which has none."""
 _GROUPINGS = ("components", "properties", "without")
-_MARK, _DOS_END = "\ufeff", "\x1a"
 
 
 def path_text(path: NodePath) -> str:
@@ -68,7 +76,7 @@ class SceneText:
         """Raises a `SceneError` if it is not a scene file."""
         source = Source(file, data)
         whole = data.decode("utf-8")
-        text = whole.removeprefix(_MARK).removesuffix(_DOS_END)
+        text = whole.removeprefix(MARK).removesuffix(DOS_END)
         starts = list(_block_starts(text))
         entries = {"node": iter(source.nodes), "connection": iter(source.connections)}
         if len(starts) != len(source.nodes) + len(source.connections):
@@ -79,9 +87,9 @@ class SceneText:
             for (start, section), end in zip(starts, ends, strict=True)
         )
         return cls(
-            _MARK * whole.startswith(_MARK) + text[: starts[0][0]],
+            MARK * whole.startswith(MARK) + text[: starts[0][0]],
             blocks,
-            _DOS_END * whole.endswith(_DOS_END),
+            DOS_END * whole.endswith(DOS_END),
         )
 
     @functools.cached_property

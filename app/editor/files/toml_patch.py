@@ -18,6 +18,7 @@ from tidewright.editor.files.toml_spans import Key, Line, Span, lines_of
 Table = dict[str, Any]
 _SPREAD = ("components", "properties", "without", "actions", "edges")
 """Tables that get a line for each key."""
+MARK, DOS_END = "\ufeff", "\x1a"
 _NEWLINE = re.compile(r"\r\n|\r|\n")
 
 
@@ -75,6 +76,8 @@ def patched(text: str, new: Table, newline: str) -> str:
             continue
         if line.value:
             if (value := value_at(new, key)) is MISSING:
+                if "#" in (rest := text[line.value.end : line.end]):  # its comment stays
+                    kept.append(text[line.start : line.value.first] + rest.lstrip())
                 continue
             written = _patched_value(text, line.value, value_at(old, key), value, newline)
             source = text[line.start : line.value.start] + written + text[line.value.end : line.end]
@@ -92,6 +95,14 @@ def patched(text: str, new: Table, newline: str) -> str:
         unended = place and not kept[place - 1].endswith(("\n", "\r"))
         kept[place:place] = [newline * unended, *added[place]]
     return "".join(kept)
+
+
+def patched_file(data: bytes, new: Table) -> bytes:
+    """With its byte order mark and its line endings."""
+    whole = data.decode()
+    text = whole.removeprefix(MARK).removesuffix(DOS_END)
+    body = patched(text, new, newline_of(text))
+    return (MARK * whole.startswith(MARK) + body + DOS_END * whole.endswith(DOS_END)).encode()
 
 
 def _keyed(text: str) -> Iterator[tuple[Line, Key, Key]]:

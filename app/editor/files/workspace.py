@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import errno
+import stat
+from collections.abc import Container, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from tidewright.ecs.files.text import SceneError, shown, write_atomically
-from tidewright.editor.files.history import Edit, Splice
+from tidewright.ecs.files.atomic import replacing
+from tidewright.ecs.files.text import SceneError, shown
+from tidewright.editor.files.history import Edit, Place, Splice
 from tidewright.editor.files.recovery import Draft, Recovery, digest
 
 
@@ -31,10 +35,11 @@ def _on_disk(file: Path) -> bytes | None:
 
 
 class Workspace:
-    """Paths are resolved. Nothing but `save` writes to the author's folder."""
+    """A link stands for the file that it leads to. Nothing but `save` writes to the author's folder."""
 
-    def __init__(self, folder: Path) -> None:
-        self.recovery = Recovery(folder)
+    def __init__(self, folder: Path, on_show: Container[Path] = ()) -> None:
+        """Only the reloading of a file that is `on_show` can be undone."""
+        self.recovery, self._on_show = Recovery(folder), on_show
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
         self.conflicts: list[Path] = []
@@ -53,15 +58,19 @@ class Workspace:
     def unsaved(self) -> list[Path]:
         return [file for file, one in self._open.items() if one.unsaved]
 
+    @property
+    def files(self) -> list[Path]:
+        return list(self._open)
+
     def read(self, file: Path) -> bytes | None:
-        if file not in self._open:
+        if file not in self._open and (file := file.resolve()) not in self._open:
             data = _on_disk(file)
             self._open[file] = _Open(data, digest(data))
         return self._open[file].data
 
     def edit(self, label: str, contents: Mapping[Path, bytes | None]) -> Edit | None:
         """One step of the history, if it changes anything."""
-        different = {file: data for file, data in contents.items() if data != self.read(file)}
+        different = {file.resolve(): data for file, data in contents.items() if data != self.read(file)}
         if not different:
             return None
         edit = Edit(label, {file: Splice.between(self.read(file), data) for file, data in different.items()})
@@ -86,24 +95,30 @@ class Workspace:
         self.notice(self.unsaved)
         if self.conflicts:
             return
+        files = sorted(self.unsaved, key=lambda file: file.suffix != ".toml")
         try:
-            for file in sorted(self.unsaved, key=lambda file: file.suffix == ".toml"):
-                one = self._open[file]
-                assert one.data is not None
-                write_atomically(file, one.data)
-                one.base, one.unsaved = digest(one.data), False
+            with ExitStack() as written:  # as it unwinds, they take their places, from the last
+                for file in files:
+                    if file.exists() and not file.stat().st_mode & stat.S_IWUSR:
+                        raise OSError(errno.EACCES, "it is read-only")
+                    written.enter_context(replacing(file)).write_bytes(self._open[file].data or b"")
+        except OSError as error:
+            raise SceneError(f"{shown(file)} cannot be written ({error.strerror}).") from None
         finally:
-            self._keep()
+            self.notice(files)
 
     def notice(self, files: Iterable[Path]) -> None:
         """These may have changed on disk. One with no unsaved edit is reloaded."""
-        for file in files:
+        for file in map(Path.resolve, files):
             if (one := self._open.get(file)) is None:
                 self.changed.add(file)
             elif digest(data := _on_disk(file)) == one.base:
                 self._settle(file)
-            elif not one.unsaved or data == one.data:
-                self.reload(file)
+            elif data == one.data:
+                one.base, one.unsaved = digest(data), False
+                self._settle(file)
+            elif not one.unsaved:
+                (self.reload if file in self._on_show else self._forget)(file)
             elif file not in self.conflicts:
                 self.conflicts.append(file)
         self._keep()
@@ -112,7 +127,8 @@ class Workspace:
         """It is an edit like any other, so undoing it brings back what was here."""
         data = _on_disk(file)
         self._open[file].base = digest(data)
-        self.edit(f"Reload {file.name}", {file: data})
+        if edit := self.edit(f"Reload {file.name}", {file: data}):
+            edit.before = edit.after = Place(file) if file in self._on_show else None
         self._open[file].put(data)
         self._settle(file)
         self._keep()
@@ -134,9 +150,23 @@ class Workspace:
         if file in self.conflicts:
             self.conflicts.remove(file)
 
+    def _forget(self, file: Path) -> None:
+        """Or an undo would take back, out of sight, what the author wrote in another program."""
+        del self._open[file]
+        self._settle(file)
+        self.changed.add(file)
+        for edits in (self.done, self.undone):
+            for edit in edits:
+                edit.splices.pop(file, None)
+            edits[:] = [edit for edit in edits if edit.splices]
+
     def _apply(self, edit: Edit) -> None:
         for file, splice in edit.splices.items():
-            self._open[file].put(splice.applied(self._open[file].data))
+            one = self._open[file]
+            one.put(splice.applied(one.data))
+            if one.data is None and one.base:  # a file that has been saved is never deleted
+                del self._open[file]
+                self.read(file)
         self.changed |= edit.splices.keys()
         self._keep()
 

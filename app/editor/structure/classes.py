@@ -23,7 +23,6 @@ from tidewright.editor.stage import Stage
 from tidewright.editor.structure.edits import free_path, with_new_node
 from tidewright.editor.structure.outline import Outline
 from tidewright.projects.progress import Progress
-from tidewright.projects.scripts import project_files
 from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.navigation.path import Path2D
 from tidewright.systems.physics.objects import CollisionObject2D
@@ -129,7 +128,7 @@ def _first_values(editor: Editor, path: NodePath, trial: Node) -> Table:
             return {"heights": [[0, 0], [0, 1]]}
         return {"water": Outline.of(editor.stage).spell(path, water, "")}
     if isinstance(trial, TiledMap) and not trial.map_file:
-        maps = [file for file in project_files(editor.folder) if file.suffix in (".tmx", ".tmj")]
+        maps = [file for file in editor.files() if file.suffix in (".tmx", ".tmj")]
         return {"map_file": maps[0].relative_to(editor.folder).as_posix()} if maps else {}
     starts = ((name, value) for kinds, name, value in _STARTS if isinstance(trial, kinds))
     return {name: value for name, value in starts if _is_empty(getattr(trial, name))}

@@ -19,13 +19,10 @@ from tidewright.editor.structure.outline import Member, Outline, Where, followin
 from tidewright.editor.structure.relocation import Relocation, unfit_keys
 from tidewright.editor.structure.sheet import Sheet
 from tidewright.editor.target import is_scene
-from tidewright.projects.scripts import project_files
 
 
 def project_scenes(editor: Editor) -> list[Path]:
-    """With those that have not been saved yet."""
-    files = {file.resolve() for file in project_files(editor.folder)}.union(editor.workspace.unsaved)
-    return sorted(filter(is_scene, files))
+    return sorted({file.resolve() for file in editor.files() if is_scene(file)})
 
 
 def places_of(scene: Path, document: Document) -> Iterator[NodePath]:
@@ -80,5 +77,5 @@ def scripts_naming(editor: Editor, paths: Iterable[NodePath]) -> list[str]:
     """Those that seem to look one of these nodes up. They are the author's to change."""
     names = "|".join(re.escape(name) for name in {path[-1] for path in paths})
     lookup = re.compile(rf"""_node\w*\(\s*["']([^"']*[/%])?({names})["'/]""".encode())
-    scripts = (file for file in project_files(editor.folder) if names and file.suffix == ".py")
+    scripts = (file for file in editor.files() if names and file.suffix == ".py")
     return [file.name for file in scripts if file.is_file() and lookup.search(file.read_bytes())]

@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import linecache
 import sys
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
@@ -25,8 +26,9 @@ Stamps = dict[Path, tuple[int, int]]
 
 
 class Watcher:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, files: Callable[[], Iterable[Path]] | None = None) -> None:
+        """`files` lists those to watch, in place of the folder's."""
+        self.folder, self._files = folder, files or (lambda: project_files(folder))
         self._reported = self._latest = self._stamps()
 
     def changes(self) -> set[Path]:
@@ -39,7 +41,7 @@ class Watcher:
 
     def _stamps(self) -> Stamps:
         stamps = {}
-        for file in project_files(self.folder):
+        for file in self._files():
             if file.suffix.lower() in WATCHED:
                 with suppress(OSError):  # gone since it was listed
                     stamps[file] = stamp_of(file.stat())
@@ -77,7 +79,9 @@ def forget_modules(folder: Path) -> None:
 
 
 def _installed_modules(folder: Path) -> dict[str, ModuleType]:
-    sources = {file.resolve() for file in project_files(folder) if file.suffix == ".py"}
+    # A lone file's folder may be the home folder, with all of Python beneath it.
+    files = project_files(folder) if folders.is_home(folder) else folder.glob("*.py")
+    sources = {file.resolve() for file in files if file.suffix == ".py"}
     names = {file.name for file in sources}
     found = {}
     for name, module in list(sys.modules.items()):

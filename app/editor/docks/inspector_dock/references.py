@@ -9,7 +9,6 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from tidewright.ecs.files.drafts import draft_or, drafts
 from tidewright.ecs.files.writer import relative_name
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world import registry
@@ -126,11 +125,11 @@ class References:
         return relative_name(file, editor.scene) if file.suffix in SCENES else asset_name(editor, file)
 
     def _files(self, suffixes: tuple[str, ...]) -> Iterator[Choice]:
-        own = dict.fromkeys([*project_files(self.editor.folder), *drafts])
+        own = dict.fromkeys(self.editor.files())
         engines = (file for folder in BUILT_IN for file in project_files(folder))
         self._thumbnails.forget({*own})  # they may have changed
         for file in (*own, *engines):
-            if file.suffix.lower() in suffixes and (suffixes != SCENES or is_scene(draft_or(file))):
+            if file.suffix.lower() in suffixes and (suffixes != SCENES or is_scene(file)):
                 draw = functools.partial(self._draw_thumbnail, file) if suffixes == IMAGES else None
                 name = self._name(file)
                 yield Choice(name, name, "" if file in own else "built in", decorate=draw)

@@ -18,7 +18,7 @@ from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.editor.docks.inspector_dock.classes import is_public, script_of
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
-from tidewright.editor.files.toml_patch import newline_of, parse, patched
+from tidewright.editor.files.toml_patch import newline_of, parse, patched_file
 from tidewright.projects.scripts import PREFIX, has_module
 
 _SCRIPT = '''{imports}
@@ -152,13 +152,9 @@ def attach_script(editor: Editor, path: NodePath, name: str) -> Path:
             source = re.sub(rf"(def {method}\(.*\n.*\n)", rf"\1        super().{method}{call}\n", source)
     files = {file: source.encode()}
     settings = editor.folder / PROJECT_FILE
-    text = (data := editor.workspace.read(settings) or b"").decode("utf-8-sig")
-    if "scripts" in (keys := parse(decode(data, settings))):
-        files[settings] = patched(
-            text, keys | {"scripts": [*keys["scripts"], file.name]}, newline_of(text)
-        ).encode()
-    called = (
-        path[-1] if path else editor.text.keys(path).get("name", kind.__name__)
-    )  # by default, as its type
+    if "scripts" in (keys := parse(decode(data := editor.workspace.read(settings) or b"", settings))):
+        files[settings] = patched_file(data, keys | {"scripts": [*keys["scripts"], file.name]})
+    # Its name may have come from its type.
+    called = path[-1] if path else editor.text.keys(path).get("name", kind.__name__)
     editor.set_values(f"Attach {file.name}", [(path, ("name",), called), (path, ("type",), name)], files)
     return file
