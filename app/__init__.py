@@ -15,6 +15,7 @@ from tidewright.ecs.scene.snapshot import Snapshot
 from tidewright.ecs.scene.system import System
 from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.scene.units import Quantity
+from tidewright.ecs.world import registry as _registry
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.component import Component, DenseComponent, column
 from tidewright.ecs.world.errors import FreedError, InvalidValueError, StateError, TidewrightError
@@ -381,3 +382,4 @@ __all__ = [
     "wrap",
     "wrapf",
 ]
+_registry.public.update({name: globals()[name] for name in __all__})

@@ -19,6 +19,7 @@ from tidewright.editor.editor import Editor
 from tidewright.editor.gui import style
 from tidewright.editor.gui.commands import Command
 from tidewright.editor.gui.events import GuiEvents
+from tidewright.editor.gui.fonts import FallbackFonts
 from tidewright.editor.layout import Layout
 from tidewright.editor.running import controls
 from tidewright.editor.viewport import selecting
@@ -49,7 +50,10 @@ class Application:
         io.config_windows_move_from_title_bar_only = io.config_drag_click_to_input_text = True
         io.config_error_recovery_enable_debug_log = io.config_error_recovery_enable_tooltip = False
         style.apply_style()
+        self._fonts = FallbackFonts()
+        self._covered: object = None
         self.events = GuiEvents(self.window)
+        self.window.push_handlers(on_text=self._fonts.cover)
         self.bench = Workbench(self.editor, self.window)
         self._preferences = self.editor.workspace.recovery.folder / "preferences.json"
         with suppress(OSError, ValueError, TypeError):  # none of it is the author's work
@@ -103,6 +107,7 @@ class Application:
         io.display_size = imgui.ImVec2(pixels[0] / scale, pixels[1] / scale)
         io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
         io.delta_time, bench.busy = max(seconds, 1e-4), False
+        self._cover_text()
         imgui.new_frame()
         bench.painter.begin_frame()
         self._until_poll -= seconds
@@ -150,9 +155,18 @@ class Application:
             with suppress(OSError):
                 write_whole(self._preferences, json.dumps(self.bench.preferences).encode())
         finally:
+            self.window.remove_handlers(on_text=self._fonts.cover)
             self.events.close()
             self.editor.close()
             imgui.destroy_context(self._context)
+
+    def _cover_text(self) -> None:
+        """Whatever the scene and its files may show."""
+        editor = self.editor
+        if self._covered is not editor.stage:
+            self._covered = stage = editor.stage
+            names = (*map(str, editor.files()), *(path[-1] for path in stage.nodes if path))
+            self._fonts.cover("".join([stage.text.data.decode(), *names]))
 
     def _rescale(self, steps: int) -> None:
         preferences = self.bench.preferences

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
+import gc
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files.document import Source
 from tidewright.ecs.files.folders import PROJECT_FILE, is_home
-from tidewright.ecs.files.text import SceneError, shown
+from tidewright.ecs.files.text import SceneError, read_bytes, shown
 from tidewright.editor.files.history import Edit, Place
 from tidewright.editor.files.scene_text import NodePath, SceneText
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.files.workspace import Workspace
+from tidewright.editor.hosts import hosts_of
 from tidewright.editor.problems import Problem, problem_of
-from tidewright.editor.stage import PIECEMEAL, SCRIPTED, Stage
+from tidewright.editor.stage import EMPTY, SCRIPTED, WAYS, Stage
 from tidewright.editor.target import EMPTY_SCENE
 from tidewright.projects.catalog import game_folder_of, games_at
 from tidewright.projects.game import Game
@@ -29,9 +31,22 @@ from tidewright.systems.render.gl.renderer import renderer
 from tidewright.systems.water.node import unsettled
 from tidewright.tools.reloading.versions import IMAGES, Version, Watcher, forget_modules
 
+MOST_HOSTS_TRIED = 3
 MOST_NEIGHBOURS = 1000
 """Of a scene that has no project, since its folder may be the home folder."""
 _UNREADABLE = SceneText.read(Path(), EMPTY_SCENE.format(name="Unreadable").encode())
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Making thousands of nodes sets off the garbage collector again and again, to no purpose."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @dataclass
@@ -74,12 +89,9 @@ class Editor:
         self.workspace.changed.clear()
         if names := ", ".join(file.name for file in self.workspace.unsaved):
             self.say(f"Recovered unsaved work on {names}. Undo takes it back.")
-        if names := ", ".join((recovery := self.workspace.recovery).lost):
-            self.log.append(
-                Problem(
-                    f"Unsaved work on {names} is damaged. What is left is in {recovery.folder / 'damaged'}."
-                )
-            )
+        if names := ", ".join(self.workspace.recovery.lost):
+            folder = self.workspace.recovery.folder / "damaged"
+            self.log.append(Problem(f"Unsaved work on {names} is damaged. What is left is in {folder}."))
 
     @property
     def stage(self) -> Stage:
@@ -103,9 +115,8 @@ class Editor:
 
     def files(self) -> list[Path]:
         """The project's, with those that have not been saved yet."""
-        saved = itertools.islice(
-            project_files(self.folder), None if is_home(self.folder) else MOST_NEIGHBOURS
-        )
+        most = None if is_home(self.folder) else MOST_NEIGHBOURS
+        saved = itertools.islice(project_files(self.folder), most)
         unsaved = (file for file in self.workspace.unsaved if file.is_relative_to(self.folder))
         return list(dict.fromkeys([*saved, *unsaved]))
 
@@ -213,8 +224,11 @@ class Editor:
 
     def restage(self, way: int = SCRIPTED) -> None:
         old, text = self._stage, self._read_text()
-        with unsettled():  # water/flow.py carries the old stage's flow over, or else settles it
-            self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, way)
+        # water/flow.py carries the old stage's flow over, or else settles it.
+        with unsettled(), _without_collecting():
+            self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, WAYS[way:])
+            if self.stage.failures and way == SCRIPTED:
+                self._excuse_a_part()
         self.games.sort(key=lambda game: game is not self.stage.game)  # so that it is tried first next time
         self.select(self.selection)
         try:
@@ -228,7 +242,7 @@ class Editor:
     def stage_failed(self, error: Exception) -> None:
         """Drawing or running it raised this. It is shown in a plainer way."""
         problems = [*self.stage.problems, problem_of(error, self.folder)]
-        if self.stage.way < PIECEMEAL:  # or it would be built again in every frame
+        if self.stage.way < EMPTY:  # or it would be built again in every frame
             self.restage(self.stage.way + 1)
         self.stage.problems = list(dict.fromkeys([*problems, *self.stage.problems]))
 
@@ -251,6 +265,22 @@ class Editor:
         if edit.after is not None:
             self.select(edit.after.selection)
         self.say(f"{verb}: {edit.label}.")
+
+    def _excuse_a_part(self) -> None:
+        """If it fails only for want of a scene that instances it, a note takes the errors' place."""
+        stage = self.stage
+        for host in hosts_of(self.scene, self.files())[:MOST_HOSTS_TRIED]:
+            file = host.source.path
+            with suppress(SceneError):
+                text = SceneText.read(file, read_bytes(file))
+                trial = Stage(file, text, self.games, self.folder, self.backend, (SCRIPTED, EMPTY))
+                trial.close()
+                if trial.way == SCRIPTED:
+                    note = f"This scene works as a part of {file.name}. Alone, it is shown without scripts."
+                    told = "\n".join([*(one.message for one in stage.failures), note])
+                    others = [one for one in stage.problems if one not in stage.failures]
+                    stage.problems = [Problem(told, is_warning=True), *others]
+                    return
 
     def _read_text(self) -> SceneText:
         self._unreadable = None

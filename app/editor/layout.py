@@ -138,10 +138,8 @@ class Layout:
         end = corner.x + imgui.get_window_width(), corner.y + imgui.get_frame_height()
         imgui.get_window_draw_list().add_rect_filled(corner, end, style.packed(style.BACKGROUND))
         if imgui.begin_tab_bar("Scenes", imgui.TabBarFlags_.fitting_policy_scroll):
-            moved, unsaved = (
-                self._tab != editor.scene,
-                editor.workspace.unsaved,
-            )  # ImGui follows a frame later
+            moved = self._tab != editor.scene  # ImGui follows a frame later
+            unsaved = editor.workspace.unsaved
             for scene in list(editor.scenes):
                 flags = imgui.TabItemFlags_.set_selected * (moved and scene == editor.scene)
                 flags |= (

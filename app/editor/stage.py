@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files import builder, folders
-from tidewright.ecs.files.document import Document, Entry, Source, read_document, read_scene_bytes
+from tidewright.ecs.files.document import Document, Entry, read_document, read_scene_bytes
 from tidewright.ecs.files.text import SceneError
 from tidewright.ecs.files.values import BadValueError, Reader
 from tidewright.ecs.scene.internal import children_by_name, name_of, tree_of, walk
@@ -32,8 +32,8 @@ from tidewright.systems.water.node import Water2D
 
 IN_PLACE = frozenset({"position", "rotation", "scale", "z_index", "modulate", "visible"})
 """A change to one of these is made to the node as it stands. Any other builds the stage again."""
-SCRIPTED, PLAIN, PIECEMEAL = range(3)
-"""Each way of building is tried if the last fails: with no scripts, then without the nodes that fail."""
+SCRIPTED, PLAIN, PIECEMEAL, EMPTY = WAYS = range(4)
+"""Each is tried if the last fails: with no scripts, then without the nodes that fail, then with none."""
 
 
 class Stage:
@@ -44,12 +44,14 @@ class Stage:
         games: Sequence[Game],
         folder: Path,
         backend: str = "auto",
-        way: int = SCRIPTED,
+        ways: Sequence[int] = WAYS,
     ) -> None:
         """It is built in the first of the `games`, which are modes, that can hold it."""
         self.file, self.text, self.folder, self.backend = file, text, folder, backend
         self.reader = Reader(file)
         self.problems: list[Problem] = []
+        self.failures: list[Problem] = []
+        """Those of the problems that arose in the tree, and are not mistakes in a file."""
         self.nodes: dict[NodePath, Node] = {}
         """Those that files and constructors lay out, in tree order. A script may since have freed one."""
         self.kinds: dict[NodePath, type[Node]] = {}
@@ -59,21 +61,25 @@ class Stage:
         self.document = self._document()
         self._trees: list[SceneTree] = []
         self._inherited: dict[object, Node] = {}
-        self.game, self.way = games[0], way
-        attempts = [(SCRIPTED, game) for game in games] + [(PLAIN, games[0]), (PIECEMEAL, games[0])]
-        failure: list[Problem] = []
-        with noting_slips(self.problems):
-            for self.way, self.game in (attempt for attempt in attempts if attempt[0] >= way):
-                try:
+        self.game, self.way = games[0], ways[0]
+        unreadable, failure = list(self.problems), None
+        for self.way, self.game in ((way, game) for way in ways for game in (games[:1] if way else games)):
+            noted = list(self.problems)
+            if self.way == SCRIPTED:  # what was wrong in another mode may not be in this one
+                self.problems = list(unreadable)
+            try:
+                with noting_slips(self.problems):
                     self._build()
-                    break
-                except (Exception, SystemExit) as error:
-                    self.close()
-                    failure = failure or [problem_of(error, folder)]
-        placed = {problem.message for problem in self.problems}
-        self.problems = list(
-            dict.fromkeys([one for one in failure if one.message not in placed] + self.problems)
-        )
+                break
+            except (Exception, SystemExit) as error:
+                self.close()
+                if failure and self.way == SCRIPTED:
+                    self.problems = noted
+                failure = failure or problem_of(error, folder)
+        told = {one.message for one in (*self.problems, *self.failures)}
+        if failure and self.way != SCRIPTED and failure.message not in told:
+            self.failures.insert(0, failure)
+        self.problems = list(dict.fromkeys([*self.failures, *self.problems]))
         self.paths = {node: path for path, node in self.nodes.items()}
         self.children: dict[NodePath, list[NodePath]] = {path: [] for path in self.nodes}
         for path in list(self.nodes)[1:]:
@@ -165,7 +171,7 @@ class Stage:
 
     def _document(self) -> Document:
         """Without the instances that cannot be read."""
-        document = Document(Source(self.file, self.text.data))
+        document = Document(self.text.source(self.file))
         faults: dict[Path, SceneError] = {}
         for entry in document.source.nodes:
             if entry.instance and entry.instance not in document.instances:
@@ -193,13 +199,15 @@ class Stage:
             if self.live(()) is None:
                 raise SceneError("A script left this scene as it opened, so it is shown without scripts.")
         else:
-            self._trees.append(SceneTree(backend=self.backend, folder=self.game.folder))
-            root = self._lay_out()
+            game = self.game
+            self._trees.append(SceneTree(backend=self.backend, actions=game.actions, folder=game.folder))
             if self.way == PLAIN:
-                self.tree.change_scene(root)
+                self.tree.change_scene(self._lay_out())
+            elif self.way == PIECEMEAL:
+                self._enter_piecemeal(self._lay_out())
             else:
-                self._enter_piecemeal(root)
-        if self.way != PIECEMEAL:
+                self.nodes, self.kinds = {(): self.tree.root.add_child(Node2D())}, {}
+        if self.way < PIECEMEAL:
             renderer().capture(self.tree, (32, 18))  # a script's drawing may fail too
 
     def _lay_out(self) -> Node:
@@ -233,7 +241,7 @@ class Stage:
                     # Only at full size is a control found to be outside any layer.
                     renderer().capture(self.tree, WINDOW_SIZE if isinstance(node, Control) else (32, 18))
             except Exception as error:
-                self.problems.append(problem_of(error, self.folder, path))
+                self.failures.append(problem_of(error, self.folder, path))
                 if node.get_parent() is parent:
                     parent.remove_child(node)
                 self.nodes[path] = parent.add_child(

@@ -78,11 +78,12 @@ class Entry:
 class Source:
     """One file, read."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, parsed: dict[str, Any] | None = None) -> None:
+        """`parsed` is its TOML, if that is at hand."""
         self.path, self.content = path, text.decode(data, path)
         if len(_NODE_HEADER.findall(self.content)) > MAX_NODES:  # parsing so many would take seconds
             raise _too_many(path)
-        document = self._current(text.parse(self.content, path))
+        document = self._current(parsed or text.parse(self.content, path))
         for key in document:
             if key not in (known := ("format", "node", "connection")):
                 raise SceneError(f"{shown(path)}: a scene file has no key {key!r}.{suggestion(key, known)}")

@@ -24,6 +24,8 @@ class Registration:
 _by_name: dict[str, type] = {}
 _by_type: dict[type, Registration] = {}
 _packages: set[str] = set()
+public: dict[str, object] = {}
+"""What each `tw.NAME` is. The package fills it in."""
 
 
 def register(cls: type, name: str | None = None, version: int = 1, formerly: Iterable[str] = ()) -> None:

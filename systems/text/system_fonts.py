@@ -36,6 +36,7 @@ class _Installed(NamedTuple):
     font: Font
     weight: float
     slanted: bool
+    file: Path
 
 
 def folders() -> list[Path]:
@@ -57,7 +58,12 @@ def folders() -> list[Path]:
 
 @functools.lru_cache(maxsize=8192)
 def find(needed: str, emoji: bool, bold: bool, locale: str) -> Font | None:
-    """The best that has every character."""
+    one = best(needed, emoji, bold, locale)
+    return _weighted(one.face, BOLD if bold else REGULAR) if one else None
+
+
+def best(needed: str, emoji: bool, bold: bool, locale: str) -> _Installed | None:
+    """Of those that have every character."""
     script = unicodedata.name(needed[0], "?").split()[0].lower()
     traditional = re.match("zh_(Hant|TW|HK|MO)", locale)
     han, weight = _HAN.get("zh_Hant" if traditional else locale[:2], _HAN["ja"]), BOLD if bold else REGULAR
@@ -76,7 +82,7 @@ def find(needed: str, emoji: bool, bold: bool, locale: str) -> Font | None:
         )
 
     able = [one for one in installed() if one.font.has(needed) and can_be_drawn(one.face)]
-    return _weighted(min(able, key=faults).face, weight) if able else None
+    return min(able, key=faults, default=None)
 
 
 _weighted = functools.cache(Font)
@@ -93,5 +99,5 @@ def installed() -> list[_Installed]:
                 for face in (hb.Face(blob, index) for index in range(hb.Face(blob).count)):
                     font, family = Font(face), face.get_name(hb.OTNameIdPredefined.FONT_FAMILY) or ""
                     slanted = bool(font.shaper.get_style_value(hb.StyleTag.ITALIC))
-                    found.append(_Installed(family.lower(), face, font, font.weight, slanted))
+                    found.append(_Installed(family.lower(), face, font, font.weight, slanted, path))
     return found

@@ -13,12 +13,13 @@ from tidewright.ecs.files import text
 from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.text import SceneError
 from tidewright.editor import outside
+from tidewright.editor.docks.picker import Choice, Popups
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.toml_patch import Table, patched_file, with_value
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.gui import style
 from tidewright.editor.gui.commands import Command
-from tidewright.editor.gui.widgets import colored, icon_button, searched_list, tip
+from tidewright.editor.gui.widgets import colored, icon_button, tip
 from tidewright.editor.workbench import Workbench
 from tidewright.projects.project import KEYS, Project
 from tidewright.systems.input.bindings import CONTROLS, DEFAULT_ACTIONS, device_of, label_of
@@ -89,7 +90,8 @@ class SettingsDialog:
     def __init__(self, editor: Editor) -> None:
         self.project = ProjectFile(editor)
         self._typed: dict[str, str] = {}
-        self._search = self._new_action = self._refusal = ""
+        self._popups = Popups()
+        self._new_action = self._refusal = ""
 
     def draw(self) -> bool:
         height = min(440.0, imgui.get_main_viewport().size.y - 170)
@@ -158,18 +160,10 @@ class SettingsDialog:
                     self._set(("actions", action), [one for one in controls if one != control])
                 tip(f"{device}. Click to remove it.")
                 imgui.same_line()
-            if icon_button("plus", f"Add a control to {action}"):
-                self._search = ""
-                imgui.open_popup("Controls")
-            imgui.set_next_window_size((260, 0))
-            if imgui.begin_popup("Controls"):
-                self._search, chosen = searched_list(
-                    "Search controls", self._search, sorted(CONTROLS - {*controls})
-                )
-                if chosen:
-                    self._set(("actions", action), [*controls, chosen])
-                    imgui.close_current_popup()
-                imgui.end_popup()
+            opened = icon_button("plus", f"Add a control to {action}")
+            unused = functools.partial(_other_controls, controls)
+            if choice := self._popups.pick("Controls", opened, unused):
+                self._set(("actions", action), [*controls, choice.value])
             imgui.separator()
             imgui.pop_id()
         imgui.set_next_item_width(200)
@@ -181,6 +175,10 @@ class SettingsDialog:
         if (imgui.button("Add action") or entered) and (name := self._new_action.strip()):
             self._set(("actions", name), actions.get(name, []))
             self._new_action = ""
+
+
+def _other_controls(controls: list[str]) -> list[Choice]:
+    return [Choice(control, control) for control in sorted(CONTROLS.difference(controls))]
 
 
 def _value_of(key: str, typed: str) -> Any:

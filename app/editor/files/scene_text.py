@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files import text as toml
-from tidewright.ecs.files.document import NODE_KEYS, Source
+from tidewright.ecs.files.document import FORMAT, NODE_KEYS, Source
 from tidewright.ecs.files.text import SceneError, shown
 from tidewright.editor.files.toml_patch import (
     DOS_END,
@@ -51,7 +51,8 @@ class Block:
 
     @classmethod
     def of(cls, section: str, keys: Table, newline: str) -> Block:
-        return cls(section, f"\n{toml.table(f'[[{section}]]', keys)}".replace("\n", newline), keys)
+        text = f"\n{toml.table(f'[[{section}]]', keys)}"
+        return cls(section, text.replace("\n", newline), parse(text)[section][0])
 
     def with_keys(self, keys: Table, newline: str) -> Block:
         text = patched(self.text, {self.section: [keys]}, newline)
@@ -111,6 +112,12 @@ class SceneText:
     @property
     def connections(self) -> list[Block]:
         return [block for block in self.blocks if block.section == "connection"]
+
+    def source(self, file: Path) -> Source:
+        """From the blocks' keys, as parsing a large scene is slow."""
+        nodes = [block.keys for block in self.blocks if block.section == "node"]
+        connections = [block.keys for block in self.connections]
+        return Source(file, self.data, {"format": FORMAT, "node": nodes, "connection": connections})
 
     def keys(self, path: NodePath) -> Table:
         """What the file says of a node. It may say nothing of one from an instance."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from imgui_bundle import imgui
 
 from tidewright.ecs.world.color import Color
@@ -46,19 +44,3 @@ def divider() -> None:
     imgui.same_line()
     imgui.internal.separator_ex(imgui.internal.SeparatorFlags_.vertical)
     imgui.same_line()
-
-
-def searched_list(hint: str, search: str, names: Sequence[str], height: float = 220.0) -> tuple[str, str]:
-    """For a popup. Gives what is typed, and the name that was clicked, or that Enter took; or else ""."""
-    if imgui.is_window_appearing():
-        imgui.set_keyboard_focus_here()
-    imgui.set_next_item_width(-1)
-    search = imgui.input_text_with_hint(f"##{hint}", hint, search)[1]
-    matches = [name for name in names if all(word in name.lower() for word in search.lower().split())]
-    matches.sort(key=lambda name: len(name) * bool(search))
-    chosen = matches[0] if matches and imgui.is_key_pressed(imgui.Key.enter, False) else ""
-    imgui.begin_child("Matches", (0, height))
-    for name in matches:
-        chosen = name if imgui.selectable(name, name is matches[0])[0] else chosen
-    imgui.end_child()
-    return search, chosen

@@ -15,10 +15,10 @@ from tidewright.editor.files.scene_text import Block, NodePath, SceneText
 from tidewright.editor.files.toml_patch import parse
 from tidewright.editor.files.toml_spans import lines_of
 from tidewright.editor.stage import Stage
-from tidewright.editor.structure.change import Change, check_own, name_at
+from tidewright.editor.structure.blocks import spaced, with_keys
 from tidewright.editor.structure.outline import Member, Outline, following, is_within
 from tidewright.editor.structure.relocation import Relocation, unfit_keys
-from tidewright.editor.structure.sheet import spaced, with_keys
+from tidewright.editor.structure.restructuring import Restructuring, check_own, name_at
 
 _PLACEMENT = ("position", "rotation", "rotation_degrees")
 """These stay with the instance, so that the new scene lies at its origin."""
@@ -44,9 +44,11 @@ def change_type(editor: Editor, path: NodePath, kind: type[Node]) -> None:
         raise SceneError(f"A {kind.__name__} makes its own {min(clashes)}. Rename this one first.")
     gone = [child for child in stage.children[path] if child[-1] not in own and child[-1] not in made]
     unfit = list(unfit_keys(Reader(editor.scene), keys, trial))
-    change = Change(editor, dict.fromkeys(gone), editor.text.with_values((path, *one) for one in unfit))
+    change = Restructuring(
+        editor, dict.fromkeys(gone), editor.text.with_values((path, *one) for one in unfit)
+    )
     heading = {"name": name_at(stage, path), "type": stage.reader.types.name_of(kind)}
-    change.sheet.rewrite(lambda block, at: with_keys(block, block.keys | heading) if at == path else block)
+    change.blocks.rewrite(lambda block, at: with_keys(block, block.keys | heading) if at == path else block)
     change.after.members[path] = change.after.members[path]._replace(kind=kind)
     change.relocate()
     text, dropped = change.text(), [".".join(map(str, key)) for key, _ in unfit]
@@ -60,7 +62,7 @@ def save_branch(editor: Editor, top: NodePath, file: Path) -> None:
     check_own(editor.stage, [top], "saved as another scene")
     if editor.workspace.read(file) is not None or file.exists():
         raise SceneError(f"There is already a {file.name}.")
-    change, newline = Change(editor), editor.text.newline
+    change, newline = Restructuring(editor), editor.text.newline
     change.after.members[top] = change.after.members[top]._replace(is_instance=True)
     change.relocate()
     inward = following({top: (), (): None})
@@ -81,7 +83,7 @@ def save_branch(editor: Editor, top: NodePath, file: Path) -> None:
         return with_keys(stays, stays.keys | {"name": top[-1], "instance": relative_name(file, editor.scene)})
 
     whole = change.text()
-    change.sheet.rewrite(take)
+    change.blocks.rewrite(take)
     text = change.text().with_values((path, key, whole.get(path, key)) for path, key in relocation.lost)
     saved = SceneText(f"format = 1{newline}", tuple(spaced(block, newline) for block in blocks))
     change.commit(f"Save {top[-1]} as {file.name}", [top], text, {file: saved.data})

@@ -11,12 +11,12 @@ from tidewright.ecs.files.document import Document, Source, read_document
 from tidewright.ecs.files.text import SceneError
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText
-from tidewright.editor.structure.change import Change, check_own, label_of, outermost
-from tidewright.editor.structure.dependents import places_of
+from tidewright.editor.hosts import holds
+from tidewright.editor.structure.blocks import BlockList, Part, branches, placed, rewritten_parts, spaced
 from tidewright.editor.structure.edits import free_name
 from tidewright.editor.structure.outline import Outline, following, is_within
 from tidewright.editor.structure.relocation import Relocation
-from tidewright.editor.structure.sheet import Part, Sheet, branches, placed, rewritten_parts, spaced
+from tidewright.editor.structure.restructuring import Restructuring, check_own, label_of, outermost
 
 _ROOT = "[[node]]\n\n"
 """Makes a scene of what is on the clipboard."""
@@ -27,7 +27,7 @@ def copy(editor: Editor, paths: Iterable[NodePath]) -> str:
     tops, outline = outermost(editor.stage, paths), Outline.of(editor.stage)
     check_own(editor.stage, tops, "copied")
     relocation = Relocation(outline, outline, following({}), editor.scene, _clipboard(editor))
-    parts = rewritten_parts(_taken(Sheet(editor.text), outline, tops), relocation.block)
+    parts = rewritten_parts(_taken(BlockList(editor.text), outline, tops), relocation.block)
     return "".join(spaced(part.block, "\n").text for part in parts).lstrip("\n")
 
 
@@ -43,24 +43,24 @@ def paste(editor: Editor, copied: str, parent: NodePath) -> None:
         raise SceneError(_EMPTY)
     if lone := [top for top in tops if text.keys(top).keys().isdisjoint(("type", "instance"))]:
         raise SceneError(f"{lone[0][-1]} has no type or instance, so it cannot be pasted.")
-    sheet, change, copies = Sheet(text), Change(editor), {}
-    outline, order = _outline_of(editor, sheet, tops), change.order_of(parent)
+    blocks, change, copies = BlockList(text), Restructuring(editor), {}
+    outline, order = _outline_of(editor, blocks, tops), change.order_of(parent)
     for top in tops:
         order.append(free_name(top[-1], order))
         copies[top] = (*parent, order[-1])
-    _add(change, _taken(sheet, outline, tops), outline, copies, _clipboard(editor))
+    _add(change, _taken(blocks, outline, tops), outline, copies, _clipboard(editor))
     change.commit(label_of("Paste", tops), list(copies.values()))
 
 
 def duplicate(editor: Editor, paths: Iterable[NodePath]) -> None:
     """Each copy follows its original."""
-    tops, change, copies = outermost(editor.stage, paths), Change(editor), {}
+    tops, change, copies = outermost(editor.stage, paths), Restructuring(editor), {}
     check_own(editor.stage, tops, "duplicated")
     for top in tops:
         order = change.order_of(top[:-1])
         copies[top] = (*top[:-1], free_name(top[-1], set(order)))
         order.insert(order.index(top[-1]) + 1, copies[top][-1])
-    _add(change, _taken(change.sheet, change.before, tops), change.before, copies, editor.scene)
+    _add(change, _taken(change.blocks, change.before, tops), change.before, copies, editor.scene)
     change.commit(label_of("Duplicate", tops), list(copies.values()))
 
 
@@ -68,33 +68,37 @@ def _clipboard(editor: Editor) -> Path:
     return editor.folder / "clipboard"
 
 
-def _taken(sheet: Sheet, outline: Outline, tops: Sequence[NodePath]) -> list[Part]:
+def _taken(blocks: BlockList, outline: Outline, tops: Sequence[NodePath]) -> list[Part]:
     """The branches, and the connections of their signals."""
-    connections = (part for part in sheet.parts if part.block.section == "connection")
+    connections = (part for part in blocks.parts if part.block.section == "connection")
     senders = ((part, outline.follow((), part.block.keys.get("from", "."))) for part in connections)
     sent = [part for part, path in senders if path and any(is_within(path, top) for top in tops)]
-    return branches(sheet.parts, set(tops)) + sent
+    return branches(blocks.parts, set(tops)) + sent
 
 
-def _outline_of(editor: Editor, sheet: Sheet, tops: Sequence[NodePath]) -> Outline:
+def _outline_of(editor: Editor, blocks: BlockList, tops: Sequence[NodePath]) -> Outline:
     """The branches are built side by side, as their parents were not copied."""
     numbered = {top: (str(number),) for number, top in enumerate(tops)}
     where = following(numbered)
-    nodes = ((part.block, part.path) for part in sheet.parts if part.path)
-    blocks = (spaced(placed(block, where(path) or (), path[-1]), "\n") for block, path in nodes)
-    document = Document(Source(_clipboard(editor), (_ROOT + "".join(one.text for one in blocks)).encode()))
+    nodes = ((part.block, part.path) for part in blocks.parts if part.path)
+    moved = (spaced(placed(block, where(path) or (), path[-1]), "\n") for block, path in nodes)
+    document = Document(Source(_clipboard(editor), (_ROOT + "".join(one.text for one in moved)).encode()))
     for file in {entry.instance for entry in document.source.nodes if entry.instance}:
         with suppress(SceneError):  # it is pasted as it is, and shows as a problem
             document.instances[file] = read_document(file)
     for file, inner in document.instances.items():
-        if any(True for _ in places_of(editor.scene, inner)):
+        if holds(inner, editor.scene):
             raise SceneError(f"{file.name} cannot be pasted here, or {editor.scene.name} would hold itself.")
     with folders.importing(editor.folder):
         return Outline.built(document).moved(following({new: top for top, new in numbered.items()}))
 
 
 def _add(
-    change: Change, parts: Sequence[Part], outline: Outline, copies: Mapping[NodePath, NodePath], source: Path
+    change: Restructuring,
+    parts: Sequence[Part],
+    outline: Outline,
+    copies: Mapping[NodePath, NodePath],
+    source: Path,
 ) -> None:
     where, newline = following(copies), change.editor.text.newline
     copied = ((where(path), member) for path, member in outline.members.items())
@@ -107,4 +111,4 @@ def _add(
         Part(spaced(part.block, newline), part.path) for part in rewritten_parts(parts, relocation.block)
     ]
     change.insert(copies.values(), parts)
-    change.sheet.connect([part for part in parts if part.path is None])
+    change.blocks.connect([part for part in parts if part.path is None])

@@ -3,35 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import MISSING
 from pathlib import Path
 
 from tidewright.ecs.files import folders
 from tidewright.ecs.files.builder import new_node
-from tidewright.ecs.files.document import Document, read_document
 from tidewright.ecs.files.text import SceneError, read_bytes
 from tidewright.ecs.files.values import Reader
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText
+from tidewright.editor.hosts import hosts_of, places_of
+from tidewright.editor.structure.blocks import BlockList
 from tidewright.editor.structure.outline import Member, Outline, Where, following
 from tidewright.editor.structure.relocation import Relocation, unfit_keys
-from tidewright.editor.structure.sheet import Sheet
-from tidewright.editor.target import is_scene
-
-
-def project_scenes(editor: Editor) -> list[Path]:
-    return sorted({file.resolve() for file in editor.files() if is_scene(file)})
-
-
-def places_of(scene: Path, document: Document) -> Iterator[NodePath]:
-    """Where `document` has an instance of `scene`, however deep."""
-    if document.source.path == scene:
-        yield ()
-    inner = {file: list(places_of(scene, one)) for file, one in document.instances.items()}
-    for entry in document.source.nodes:
-        yield from ((*entry.path, *path) for path in (inner[entry.instance] if entry.instance else ()))
 
 
 def mended_dependents(
@@ -39,16 +25,15 @@ def mended_dependents(
 ) -> dict[Path, bytes]:
     """New contents for those that name a node which is about to move, go or change."""
     mended = {}
-    for file in (file for file in project_scenes(editor) if file != editor.scene):
+    for document in hosts_of(editor.scene, editor.files()):
+        file, places = document.source.path, list(places_of(editor.scene, document))
+        tops = {(*at, *old): new and (*at, *new) for at in places for old, new in moves.items()}
+        members = {(*at, *path): member for at in places for path, member in changed.items()}
         with suppress(SceneError), folders.importing(editor.folder):  # it may be broken already
-            document = read_document(file)
-            if places := list(places_of(editor.scene, document)):
-                tops = {(*at, *old): new and (*at, *new) for at in places for old, new in moves.items()}
-                members = {(*at, *path): member for at in places for path, member in changed.items()}
-                text = SceneText.read(file, read_bytes(file))
-                data = _mended(file, text, Outline.built(document), following(tops), members).data
-                if data != text.data:
-                    mended[file] = data
+            text = SceneText.read(file, read_bytes(file))
+            data = _mended(file, text, Outline.built(document), following(tops), members).data
+            if data != text.data:
+                mended[file] = data
     return mended
 
 
@@ -61,9 +46,9 @@ def _mended(
         if (kind := changed[path].kind) and kind is not before.kind_of(path):
             unfit = unfit_keys(Reader(file), text.keys(path), new_node(kind))
             text = text.with_values((path, key, value) for key, value in unfit if key[0] != "without")
-    sheet = Sheet(text)
-    sheet.rewrite(Relocation(before, after, where, file, file).block)
-    new, key = sheet.text(), ("without", "children")
+    blocks = BlockList(text)
+    blocks.rewrite(Relocation(before, after, where, file, file).block)
+    new, key = blocks.text(), ("without", "children")
     dropped: dict[NodePath, list[str]] = {path: [] for path in new.nodes if new.get(path, key) is not MISSING}
     for path, block in text.nodes.items():
         for name in block.keys.get("without", {}).get("children", ()):

@@ -17,9 +17,16 @@ from tidewright.editor.files.scene_text import Block, NodePath, SceneText, path_
 from tidewright.editor.files.toml_patch import Table, is_same
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.stage import Stage
-from tidewright.editor.structure.change import Change, check_own, child_names, label_of, name_at, outermost
+from tidewright.editor.structure.blocks import BlockList, Part, with_keys
 from tidewright.editor.structure.outline import is_within
-from tidewright.editor.structure.sheet import Part, Sheet, with_keys
+from tidewright.editor.structure.restructuring import (
+    Restructuring,
+    check_own,
+    child_names,
+    label_of,
+    name_at,
+    outermost,
+)
 from tidewright.systems.ui.control import Control
 
 
@@ -45,9 +52,9 @@ def free_path(stage: Stage, parent: NodePath, name: str) -> NodePath:
 
 def with_new_node(text: SceneText, path: NodePath, keys: Table) -> SceneText:
     heading = {"name": path[-1]} | ({"parent": path_text(path[:-1])} if path[:-1] else {})
-    sheet = Sheet(text)
-    sheet.append([Part(Block.of("node", heading | keys, text.newline), path)], path[:-1])
-    return sheet.text()
+    blocks = BlockList(text)
+    blocks.append([Part(Block.of("node", heading | keys, text.newline), path)], path[:-1])
+    return blocks.text()
 
 
 def rename(editor: Editor, path: NodePath, name: str) -> NodePath:
@@ -55,10 +62,10 @@ def rename(editor: Editor, path: NodePath, name: str) -> NodePath:
     stage, name = editor.stage, Node(name.strip()).name  # which refuses what cannot be a name
     check_own(stage, filter(None, [path]), "renamed")
     new = path and (*path[:-1], free_name(name, set(child_names(stage, path[:-1])) - {path[-1]}))
-    change = Change(editor, {path: new})
+    change = Restructuring(editor, {path: new})
     if not path:
         change.after.root_name = name
-        change.sheet.rewrite(lambda one, at: with_keys(one, one.keys | {"name": name}) if at == () else one)
+        change.blocks.rewrite(lambda one, at: with_keys(one, one.keys | {"name": name}) if at == () else one)
     change.relocate()
     change.commit(f"Rename to {name}", [new])
     return new
@@ -68,7 +75,7 @@ def set_unique(editor: Editor, path: NodePath, is_unique: bool) -> None:
     """A %Name that would no longer lead where it did becomes a plain path."""
     usual = getattr(editor.stage.inherited(path), "unique_name_in_owner", False)
     value = path, ("unique_name_in_owner",), MISSING if is_unique == usual else is_unique
-    change = Change(editor, text=editor.text.with_values([value]))
+    change = Restructuring(editor, text=editor.text.with_values([value]))
     change.after.members[path] = change.after.members[path]._replace(is_unique=is_unique)
     change.relocate()
     change.commit(f"Change the unique name of {name_at(editor.stage, path)}", editor.selection)
@@ -93,7 +100,7 @@ def move(
         for names in (children[:index], children[index:])
     )
     poses = (value for top in tops for value in _kept_pose(stage, top, parent))
-    change = Change(editor, moves, editor.text.with_values(poses))
+    change = Restructuring(editor, moves, editor.text.with_values(poses))
     change.orders[parent] = [*earlier, *(new[-1] for new in moves.values()), *later]
     if change.orders[parent] != children:
         _rearrange(change, [moves[top] for top in tops if stage.is_own(top)])
@@ -103,7 +110,7 @@ def move(
 
 def shift(editor: Editor, paths: Iterable[NodePath], step: int) -> None:
     """One place earlier among their siblings if `step` is -1, or later if it is 1."""
-    stage, change, shifted = editor.stage, Change(editor), []
+    stage, change, shifted = editor.stage, Restructuring(editor), []
     tops = outermost(stage, filter(None, paths))
     chosen = set(tops)
     for top in tops[::-step]:
@@ -121,7 +128,7 @@ def delete(editor: Editor, paths: Iterable[NodePath]) -> None:
     stage = editor.stage
     tops = outermost(stage, paths)
     check_own(stage, (top for top in tops if not top), "deleted")
-    change = Change(editor, dict.fromkeys(tops))
+    change = Restructuring(editor, dict.fromkeys(tops))
     change.relocate()
     dropped: dict[NodePath, list[str]] = {}
     for top in (top for top in tops if not stage.is_own(top)):
@@ -131,9 +138,9 @@ def delete(editor: Editor, paths: Iterable[NodePath]) -> None:
     change.commit(label_of("Delete", tops), [], change.text().with_values(values))
 
 
-def _rearrange(change: Change, tops: list[NodePath]) -> None:
+def _rearrange(change: Restructuring, tops: list[NodePath]) -> None:
     change.relocate()
-    change.insert(tops, change.sheet.lift(set(tops)))
+    change.insert(tops, change.blocks.lift(set(tops)))
 
 
 def _kept_pose(stage: Stage, path: NodePath, parent: NodePath) -> Iterator[tuple[NodePath, Key, Any]]:

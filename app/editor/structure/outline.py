@@ -23,6 +23,11 @@ def is_within(path: NodePath, top: NodePath) -> bool:
     return path[: len(top)] == top
 
 
+def relative_path(start: NodePath, end: NodePath) -> str:
+    shared = next(count for count in range(len(start), -1, -1) if is_within(end, start[:count]))
+    return path_text(("..",) * (len(start) - shared) + end[shared:])
+
+
 def following(moves: Mapping[NodePath, NodePath | None]) -> Where:
     """Each branch goes with its top, and the rest stays."""
 
@@ -104,9 +109,9 @@ class Outline:
         if "%" in like:
             unique = (count for count in range(len(end), 0, -1) if end[:count] in self.members)
             spellings += [f"%{path_text(end[count - 1 :])}" for count in unique]
-        shared = next(count for count in range(len(start), -1, -1) if is_within(end, start[:count]))
-        plain = path_text(("..",) * (len(start) - shared) + end[shared:])
-        return next((text for text in spellings if self.follow(start, text) == end), plain)
+        return next(
+            (text for text in spellings if self.follow(start, text) == end), relative_path(start, end)
+        )
 
     @functools.cached_property
     def _nodes(self) -> dict[NodePath, Node]:

@@ -29,13 +29,14 @@ from tidewright.systems.physics.bodies import PhysicsBody2D
 from tidewright.systems.physics.joints import Joint2D
 from tidewright.systems.render.height_field import HeightField2D
 from tidewright.systems.render.sprites import ShaderMaterial
+from tidewright.systems.water.node import Water2D
 
-_PATHS_AS_TEXT: dict[tuple[type, str], type[Node]] = {
+PATHS_AS_TEXT: dict[tuple[type, str], type[Node]] = {
     (Joint2D, "node_a"): PhysicsBody2D,
     (Joint2D, "node_b"): PhysicsBody2D,
     (AnimationPlayer, "root_node"): Node,
-    (HeightField2D, "water"): Node,
-    (ShaderMaterial, "water"): Node,
+    (HeightField2D, "water"): Water2D,
+    (ShaderMaterial, "water"): Water2D,
 }
 """The engine's properties that are text, and the class of the node that each names."""
 
@@ -67,7 +68,7 @@ class Replacer:
         if info.owner in (PropertyTrack, MethodTrack) and info.name == "path" and isinstance(raw, str):
             path, colon, member = raw.partition(":")
             return self.node(Reference(path, in_track=True)) + colon + member
-        if needs := _PATHS_AS_TEXT.get((info.owner, info.name)):
+        if needs := PATHS_AS_TEXT.get((info.owner, info.name)):
             return self.value(raw, value_type(needs))
         return self.value(raw, info.type, is_authors(info.owner))
 

@@ -21,9 +21,9 @@ from tidewright.ecs.scene.value_types import ANY
 from tidewright.editor.files.scene_text import Block, NodePath
 from tidewright.editor.files.toml_patch import Table, is_same, value_at, with_value
 from tidewright.editor.files.toml_spans import Key
+from tidewright.editor.structure.blocks import placed, with_keys
 from tidewright.editor.structure.outline import Outline, Where
 from tidewright.editor.structure.references import LostError, Reference, Replacer
-from tidewright.editor.structure.sheet import placed, with_keys
 
 
 @dataclass

@@ -1,9 +1,19 @@
 """The author's files stay the author's, whatever goes wrong."""
 
+import dataclasses
+import sys
+from types import SimpleNamespace
+
 import pytest
+from imgui_bundle import imgui
 
 from tidewright.ecs.world.errors import InvalidValueError
+from tidewright.editor.docks.inspector_dock import connections
+from tidewright.editor.docks.inspector_dock.scripting import attach_script
 from tidewright.editor.editor import Editor
+from tidewright.editor.stage import SCRIPTED
+from tidewright.editor.structure import edits
+from tidewright.systems.text import system_fonts
 
 BOAT = ("Boat",)
 
@@ -123,3 +133,74 @@ def test_a_control_needs_a_layer_unless_it_is_the_root(open_editor, tmp_path, ro
     user = open_editor(tmp_path / "hud.toml")
     assert [one.node for one in user.editor.problems if one.node is not None] == faulty
     assert bool(user.editor.problems) == bool(faulty)
+
+
+@pytest.mark.slow
+def test_an_edit_just_after_a_reload_does_not_take_it_back(open_editor, bay):
+    user, scene = open_editor(bay), bay / "main.toml"
+    scene.write_text(scene.read_text().replace("600", "800"))
+    user.editor.workspace.notice([scene])
+    with pytest.raises(InvalidValueError, match="reloaded"):
+        move_boat(user)
+    move_boat(user)
+    user.press("ctrl+s")
+    assert "800" in scene.read_text() and "[9, 5]" in scene.read_text()
+
+
+@pytest.mark.slow
+def test_comments_and_a_byte_order_mark_outlast_what_the_docks_do(open_editor, bay):
+    scene, settings = bay / "main.toml", bay / "project.toml"
+    call = '\n[[connection]]\nfrom = "Boat"\nsignal = "ready"\nmethod = "show"\n'
+    scene.write_text((before := scene.read_text()) + call + "\n# To do: a reef.\n")
+    settings.write_bytes(b'\xef\xbb\xbfscripts = ["bay.py"]\r\n')
+    editor = open_editor(bay).editor
+    (link,) = (one for one in connections.links_from(editor.stage, BOAT) if one.keys["signal"] == "ready")
+    connections.toggle(editor, link)
+    assert editor.text.data.decode() == before + "\n# To do: a reef.\n"
+    attach_script(editor, ("Sea",), "Ocean")
+    assert editor.workspace.read(settings) == b'\xef\xbb\xbfscripts = ["bay.py", "ocean.py"]\r\n'
+
+
+@pytest.mark.slow
+def test_a_lone_scene_leaves_the_rest_of_its_folder_alone(open_editor, tmp_path, monkeypatch):
+    monkeypatch.setattr("tidewright.editor.editor.MOST_NEIGHBOURS", 5)
+    (library := tmp_path.resolve() / "home/python").mkdir(parents=True)
+    for number in range(20):
+        (library / f"module{number}.py").touch()
+    (scene := library.parent / "lone.toml").write_text('[[node]]\ntype = "Node2D"\n')
+    monkeypatch.setitem(sys.modules, "module1", SimpleNamespace(__file__=str(library / "module1.py")))
+    files = open_editor(scene).editor.files()
+    assert scene in files and len(files) == 5 and "module1" in sys.modules
+
+
+@pytest.mark.slow
+def test_only_the_mode_that_builds_a_scene_has_a_say(open_editor, bay):
+    def refuse(tree):
+        raise KeyError("another mode's")
+
+    editor = open_editor(bay).editor
+    editor.games.insert(0, dataclasses.replace(editor.games[0], plugins=(refuse,)))
+    editor.restage()
+    assert editor.stage.way == SCRIPTED and not editor.problems
+
+
+@pytest.mark.slow
+def test_a_name_in_another_script_has_its_glyphs(open_editor, bay):
+    if not system_fonts.best("河", emoji=False, bold=False, locale=""):
+        pytest.skip("No font here has Han characters.")
+    user = open_editor(bay)
+    assert not imgui.get_io().fonts.fonts[0].is_glyph_in_font(ord("河"))
+    edits.rename(user.editor, BOAT, "河")
+    user.wait()
+    assert imgui.get_io().fonts.fonts[0].is_glyph_in_font(ord("河"))
+
+
+@pytest.mark.slow
+def test_a_waters_friction_can_be_given_a_picture(open_editor, bay):
+    user = open_editor(bay)
+    user.editor.select([("Sea",)])
+    user.wait()
+    user.click("Filter properties")
+    user.type("manning")
+    user.choose("Type of manning", "File", "bed.png")
+    assert user.editor.text.keys(("Sea",))["manning"] == "bed.png" and user.sees("Choose manning")

@@ -10,11 +10,12 @@ import pytest
 import tidewright as tw
 from tests.app.editor.harbour import MAIN, layout, links, load, make_harbour, poses
 from tidewright.ecs.files.text import SceneError
+from tidewright.editor.classes import is_public
 from tidewright.editor.editor import Editor
 from tidewright.editor.placing import place_file
-from tidewright.editor.structure import add_node, classes, converting, copying, edits
+from tidewright.editor.structure import add_node, converting, copying, edits, new_nodes
+from tidewright.editor.structure.blocks import BlockList
 from tidewright.editor.structure.outline import following
-from tidewright.editor.structure.sheet import Sheet
 from tidewright.editor.target import is_scene
 
 ROOT = Path(__file__).parents[3]
@@ -163,8 +164,10 @@ def test_each_of_the_engines_classes_works_as_it_is_added(opened):
     editor = opened()
     add_node(editor, (), "Track", {"type": "Path2D", "points": [[0, 0], [1, 0]]})
     parents = {tw.CollisionShape2D: HULL, tw.CollisionPolygon2D: HULL, tw.PathFollow2D: ("Track",)}
-    for kind in set(classes.engine_classes()) - {tw.TiledMap}:  # this project has no map
-        classes.add_new(editor, parents.get(kind, ()), kind, tw.Vector2(3, 4))
+    for kind in set(filter(is_public, new_nodes.addable_classes(editor))) - {
+        tw.TiledMap
+    }:  # this project has no map
+        new_nodes.add_new(editor, parents.get(kind, ()), kind, tw.Vector2(3, 4))
         assert not editor.problems, kind
         editor.undo()
 
@@ -233,7 +236,7 @@ def _add(editor, rng):
         place_file(editor, editor.folder / "parts/boat.toml", _any(editor, rng), tw.Vector2(1, 2))
     else:
         kind = rng.choice([tw.Node, tw.RigidBody2D, tw.Label, kind_named(editor, "Twin")])
-        classes.add_new(editor, _any(editor, rng), kind, tw.Vector2(3, 4))
+        new_nodes.add_new(editor, _any(editor, rng), kind, tw.Vector2(3, 4))
     return {}
 
 
@@ -328,15 +331,19 @@ def test_any_run_of_edits_keeps_the_meaning_and_can_be_undone(opened, seed):
     assert (layout(saved), links(saved)) == (layout(staged), links(staged))
 
 
-PARTS = "duel/look icewave/look icewave/look/riverside sandbox/effects sandbox/flume/effects"
-"""Their scripts need the scene that instances them, so alone they are shown plainly, with the reason."""
+PARTS = (
+    "scenes/duel/look scenes/icewave/look scenes/icewave/look/riverside scenes/sandbox/effects "
+    "scenes/sandbox/flume/effects app/templates/platformer/parts/level"
+)
+"""They need the scene that instances them, so alone they are shown plainly, with a note."""
 
 
 def survey(file):
-    """The errors that it opens with."""
+    """The notes that it opens with."""
     data, editor = file.read_bytes(), Editor(file)
-    errors = [problem.message for problem in editor.problems if not problem.is_warning]
-    assert editor.text.data == Sheet(editor.text).text().data == data and not editor.workspace.unsaved
+    errors = [problem.message for problem in editor.problems]
+    assert all(problem.is_warning for problem in editor.problems), errors
+    assert editor.text.data == BlockList(editor.text).text().data == data and not editor.workspace.unsaved
     editor.save()
     editor.close()
     assert file.read_bytes() == data
@@ -349,5 +356,8 @@ def test_every_shipped_scene_opens_and_saves_unchanged():
     files = [file.resolve() for folder in folders for file in folder.rglob("*.toml") if is_scene(file)]
     with multiprocessing.get_context("spawn").Pool(1) as pool:  # the editor imports each game afresh
         errors = dict(zip(files, pool.map(survey, files), strict=True))
-    parts = {(ROOT / "scenes" / f"{name}.toml").resolve() for name in PARTS.split()}
-    assert len(files) > len(parts) and {file for file in files if errors[file]} == parts
+    parts = {(ROOT / f"{name}.toml").resolve() for name in PARTS.split()}
+    assert {file for file in files if errors[file]} == parts
+    assert all("works as a part of" in note for file in parts for note in errors[file])
+    for project in (ROOT / "app/templates").glob("*/project.toml"):
+        assert any(file.is_relative_to(project.parent.resolve()) for file in files)

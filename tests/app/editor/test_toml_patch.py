@@ -47,6 +47,7 @@ def changed(key, value, text=AWKWARD):
         (("parts", "Body", "drag"), 2, "1e3 }", "1e3, drag = 2 }"),
         (("parts", "Hull", "draft"), 2, "size = [1, 1]\n", "size = [1, 1]\ndraft = 2\n"),
         (("springs", 1, "on"), True, "rate = 2", "rate = 2\non = true\n"),
+        (("title",), MISSING, 'title = "a # b"   # why', "# why"),
         (("when",), MISSING, "when = 1979-05-27 07:32:00\n", ""),
         (("name",), "x", "1e3 }\n", '1e3 }\nname = "x"\n'),
     ],

@@ -5,8 +5,8 @@ from imgui_bundle import imgui
 
 import tidewright as tw
 from tests.app.editor.harbour import make_harbour
-from tidewright.editor import outside
-from tidewright.editor.docks.tree_view import ROW
+from tidewright.editor.docks.inspector_dock import script_dialogs
+from tidewright.editor.docks.scene_dock.view import ROW
 from tidewright.systems.gpu.context import gpu
 
 QUAY, CRANE, FERRY, HULL, BUOY = ("Quay",), ("Quay", "Crane"), ("Ferry",), ("Hull",), ("Buoy",)
@@ -105,7 +105,7 @@ def test_the_clipboard_and_the_context_menu(user):
 
 def test_the_marks_and_a_dropped_file(user, monkeypatch):
     editor, opened = user.editor, []
-    monkeypatch.setattr(outside, "open_outside", lambda file, line: opened.append((file, line)))
+    monkeypatch.setattr(script_dialogs, "open_outside", lambda file, line: opened.append((file, line)))
     user.click("Open the script of Quay")
     ((file, line),) = opened
     assert file.read_text().splitlines()[line - 1] == "class Twin(Keeper):"

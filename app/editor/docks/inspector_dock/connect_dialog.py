@@ -12,14 +12,16 @@ from tidewright.ecs.files.values import ARGUMENTS, BadValueError
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.value_types import ValueType
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.editor.docks.inspector_dock import classes, connections, rows
+from tidewright.editor import classes
+from tidewright.editor.docks import rows
+from tidewright.editor.docks.inspector_dock import connections
 from tidewright.editor.docks.inspector_dock.connections import Link
 from tidewright.editor.docks.inspector_dock.form import Form
-from tidewright.editor.docks.inspector_dock.picker import Choice, Picker
-from tidewright.editor.docks.inspector_dock.references import node_choices, node_label
+from tidewright.editor.docks.inspector_dock.path_fields import node_choices, node_label
 from tidewright.editor.docks.inspector_dock.script_dialogs import open_script
 from tidewright.editor.docks.inspector_dock.scripting import is_name, is_writable, snake_case, with_handler
 from tidewright.editor.docks.inspector_dock.slots import Change, Slot
+from tidewright.editor.docks.picker import Choice, Picker
 from tidewright.editor.files.scene_text import NodePath, path_text
 from tidewright.editor.files.toml_patch import Table
 from tidewright.editor.gui import style

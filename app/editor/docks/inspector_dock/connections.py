@@ -24,6 +24,7 @@ from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import Block, NodePath, parse_path, path_text
 from tidewright.editor.files.toml_patch import Table
 from tidewright.editor.stage import Stage
+from tidewright.editor.structure.blocks import without_block
 
 _PARAMETERS = {"body": "body", "area": "area", "hull": "entity", "text": "text", "animation": "name"}
 
@@ -190,12 +191,14 @@ def connect(
 def toggle(editor: Editor, link: Link) -> None:
     """Disconnects it, or brings back an inherited one that the scene has disconnected."""
     text, signal = editor.text, link.keys["signal"]
-    blocks = [block for block in text.blocks if block is not link.block]
-    if link.block is None:
-        keys = {"from": path_text(link.sender), "signal": signal, "to": path_text(link.receiver)}
-        ending = Block.of(
-            "connection", keys | {"method": link.keys["method"], "disconnect": True}, text.newline
-        )
+    if link.block is not None:
+        text = without_block(text, link.block)
+    else:
+        keys: Table = {"from": path_text(link.sender), "signal": signal, "to": path_text(link.receiver)}
+        keys |= {"method": link.keys["method"], "disconnect": True}
         # Before the scene's own, as it ends every connection to that method so far.
-        blocks.insert(blocks.index(text.connections[0]) if text.connections else len(blocks), ending)
-    editor.edit(f"{'Reconnect' if link.ended else 'Disconnect'} {signal}", text.with_blocks(blocks))
+        blocks = list(text.blocks)
+        place = blocks.index(text.connections[0]) if text.connections else len(blocks)
+        blocks.insert(place, Block.of("connection", keys, text.newline))
+        text = text.with_blocks(blocks)
+    editor.edit(f"{'Reconnect' if link.ended else 'Disconnect'} {signal}", text)

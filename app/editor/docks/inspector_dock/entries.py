@@ -13,7 +13,7 @@ from tidewright.ecs.scene.units import Quantity
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.scalars import clamp
-from tidewright.editor.docks.inspector_dock import rows
+from tidewright.editor.docks import rows
 from tidewright.editor.docks.inspector_dock.slots import Slot, tidy
 from tidewright.editor.gui import style
 from tidewright.tools.inspector import values

@@ -27,12 +27,14 @@ from tidewright.ecs.scene.value_types import ValueType, value_type
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.docks.inspector_dock import classes, rows, slots
+from tidewright.editor import classes
+from tidewright.editor.docks import rows
+from tidewright.editor.docks.inspector_dock import slots
 from tidewright.editor.docks.inspector_dock.entries import Entries
-from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
-from tidewright.editor.docks.inspector_dock.references import SCENES, References, node_base_of, suffixes_of
+from tidewright.editor.docks.inspector_dock.path_fields import SCENES, PathFields, node_base_of, suffixes_of
 from tidewright.editor.docks.inspector_dock.sheet import raw_of
 from tidewright.editor.docks.inspector_dock.slots import NONE, Slot, extends, is_number
+from tidewright.editor.docks.picker import Choice, Popups
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import tip
 from tidewright.editor.workbench import Workbench
@@ -62,7 +64,7 @@ class Form:
     def __init__(self, bench: Workbench, cancel: Callable[[], None] = lambda: None) -> None:
         self.editor = bench.editor
         self.popups, self.entries = Popups(), Entries(self.refuse, cancel)
-        self.references = References(bench, self.entries, self.popups)
+        self.path_fields = PathFields(bench, self.entries, self.popups)
         self.refused = ("", "")
         """A slot's id, and why its last value was not taken."""
         self._flipped: set[str] = set()
@@ -135,20 +137,14 @@ class Form:
         options, empty = slots.options_of(slot.type), slot.raw is MISSING or slot.raw == NONE
         width = imgui.get_content_region_avail().x
         if options and (option or empty) and all(is_record(one.kind) for one in options):
-            self._choose_type(
-                slot,
-                option,
-                rows.well(
-                    slot.id,
-                    slots.name_of(option) if option else "None",
-                    width,
-                    style.TEXT if option else style.DIM,
-                    style.icon("angle-down"),
-                ),
-            )
+            name, color = (slots.name_of(option), style.TEXT) if option else ("None", style.DIM)
+            self._choose_type(slot, option, rows.well(slot.id, name, width, color, style.icon("angle-down")))
             return
         if len(options) > 1:
-            self._choose_type(slot, option, rows.small("shapes", f"Type of {slot.id}", "Choose its type"))
+            wants_file = self._choose_type(
+                slot, option, rows.small("shapes", f"Type of {slot.id}", "Choose its type")
+            )
+            self.path_fields.pick_file(slot, wants_file)
             imgui.same_line(0, 1)
         first = options[0].kind if options else None
         named = extends(first, Node) or first is PackedScene
@@ -163,7 +159,7 @@ class Form:
         elif empty and named:
             self._widget(slot, options[0], width)
         elif empty and str in slot.type.kinds and suffixes_of(slot):
-            self.references.file(slot, suffixes_of(slot), width)
+            self.path_fields.file(slot, suffixes_of(slot), width)
         elif empty and options:
             if rows.well(slot.id, "None" if slot.raw == NONE else "Not set", width, style.DIM):
                 slot.put(self._blank(slot, slot.type))
@@ -171,10 +167,11 @@ class Form:
         else:
             self._toml(slot, width)
 
-    def _choose_type(self, slot: Slot, current: ValueType | None, opened: bool) -> None:
+    def _choose_type(self, slot: Slot, current: ValueType | None, opened: bool) -> bool:
+        """Whether a file is wanted, which has yet to be chosen."""
         if not rows.begin_dropdown(f"{slot.id} type", opened, len(slots.options_of(slot.type)) + 1):
-            return
-        options = list(slots.options_of(slot.type))
+            return False
+        options, wants_file = list(slots.options_of(slot.type)), False
         kinds = [one.kind for one in options]
         if records := [kind for kind in kinds if is_record(kind)]:
             options += [value_type(one) for one in classes.offered(self.editor, *records) if one not in kinds]
@@ -183,15 +180,13 @@ class Form:
         for option in options:
             is_current = current is not None and option.kind is current.kind
             is_file = option.kind is str and suffixes_of(slot)
-            if is_file and not is_current:
-                continue  # its box is there while it is None, and "" would name no file
-            if (
-                imgui.menu_item("File" if is_file else slots.name_of(option), "", is_current)[0]
-                and not is_current
-            ):
-                slot.put(self._blank(slot, slot.type, option))
+            if imgui.menu_item("File" if is_file else slots.name_of(option), "", is_current)[0]:
+                wants_file = bool(is_file)
+                if not (is_file or is_current):
+                    slot.put(self._blank(slot, slot.type, option))
             tip(classes.summary(option.kind) if is_record(option.kind) else "")
         rows.end_dropdown()
+        return wants_file
 
     def _widget(self, slot: Slot, option: ValueType, width: float) -> None:
         kind, raw, quantity = option.kind, slot.raw, option.quantity or slot.quantity
@@ -215,9 +210,9 @@ class Form:
         elif _is_color(slot, kind):
             self.entries.color(slot, Color.of(raw if isinstance(raw, str) else tuple(raw)), width)
         elif (base := node_base_of(slot, kind)) is not None:
-            self.references.node(slot, base, width)
+            self.path_fields.node(slot, base, width)
         elif kind is PackedScene:
-            self.references.file(slot, SCENES, width)
+            self.path_fields.file(slot, SCENES, width)
         elif isinstance(raw, str):
             self._text(slot, width)
         elif kind in SEQUENCES or kind in MAPPINGS:
@@ -231,7 +226,7 @@ class Form:
         if slot.name in _WORDS and slot.raw in _WORDS[slot.name]:
             self._choice(slot, _WORDS[slot.name], width)
         elif suffixes := suffixes_of(slot):
-            self.references.file(slot, suffixes, width)
+            self.path_fields.file(slot, suffixes, width)
         else:
             self.entries.text(
                 slot, width, slot.raw, lines=3 if slot.name == "text" or "\n" in slot.raw else 1

@@ -10,14 +10,16 @@ from imgui_bundle import imgui
 from tidewright.ecs.files.values import BadValueError, settable_fields
 from tidewright.ecs.scene.value_types import value_type
 from tidewright.ecs.world.component import Component, DenseComponent
-from tidewright.editor.docks.inspector_dock import classes, rows, slots
+from tidewright.editor import classes
+from tidewright.editor.docks import rows
+from tidewright.editor.docks.inspector_dock import slots
 from tidewright.editor.docks.inspector_dock.form import Form
-from tidewright.editor.docks.inspector_dock.picker import Choice
-from tidewright.editor.docks.inspector_dock.references import node_label
+from tidewright.editor.docks.inspector_dock.path_fields import node_label
 from tidewright.editor.docks.inspector_dock.run_view import RunView
 from tidewright.editor.docks.inspector_dock.script_dialogs import AttachDialog, open_script
 from tidewright.editor.docks.inspector_dock.scripting import class_line, why_not_attachable
 from tidewright.editor.docks.inspector_dock.sheet import Part, Sheet
+from tidewright.editor.docks.picker import Choice
 from tidewright.editor.gui import style
 from tidewright.editor.gui.commands import Command
 from tidewright.editor.gui.widgets import colored, tip

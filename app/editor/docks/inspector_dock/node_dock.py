@@ -16,14 +16,16 @@ from tidewright.ecs.scene.properties import property_info
 from tidewright.ecs.scene.value_types import ValueType
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.editor.docks.inspector_dock import classes, connections, rows
+from tidewright.editor import classes
+from tidewright.editor.docks import rows
+from tidewright.editor.docks.inspector_dock import connections
 from tidewright.editor.docks.inspector_dock.connect_dialog import ConnectDialog
 from tidewright.editor.docks.inspector_dock.connections import Link
-from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
-from tidewright.editor.docks.inspector_dock.references import node_label
+from tidewright.editor.docks.inspector_dock.path_fields import node_label
 from tidewright.editor.docks.inspector_dock.script_dialogs import open_script
 from tidewright.editor.docks.inspector_dock.scripting import method_line
 from tidewright.editor.docks.inspector_dock.sheet import with_name
+from tidewright.editor.docks.picker import Choice, Popups
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import tip

@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from tidewright.ecs.scene.internal import entity_of, name_of, tree_of
 from tidewright.ecs.scene.node import Node, is_instance_valid
-from tidewright.editor.docks.inspector_dock import rows
+from tidewright.editor.docks import rows
 from tidewright.editor.docks.inspector_dock.slots import title
 from tidewright.editor.editor import Editor
 from tidewright.editor.gui import style

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from tidewright.editor.docks.inspector_dock import rows
-from tidewright.editor.docks.inspector_dock.references import node_label
+from tidewright.editor.docks import rows
+from tidewright.editor.docks.inspector_dock.path_fields import node_label
 from tidewright.editor.docks.inspector_dock.scripting import attach_script, name_fault, snake_case
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.gui import style

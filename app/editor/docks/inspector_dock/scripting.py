@@ -15,7 +15,7 @@ from tidewright.ecs.files.folders import PROJECT_FILE
 from tidewright.ecs.files.text import decode
 from tidewright.ecs.scene.value_types import ValueType
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.editor.docks.inspector_dock.classes import is_public, script_of
+from tidewright.editor.classes import is_public, script_of
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_patch import newline_of, parse, patched_file

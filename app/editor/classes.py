@@ -6,6 +6,7 @@ import inspect
 import sys
 from pathlib import Path
 
+from tidewright.ecs.files import folders
 from tidewright.ecs.world import registry
 from tidewright.editor.editor import Editor
 from tidewright.projects.scripts import file_of
@@ -13,22 +14,22 @@ from tidewright.projects.scripts import file_of
 
 def is_public(kind: type) -> bool:
     """Whether it is `tw.NAME`."""
-    api = sys.modules["tidewright"]
-    return kind.__name__ in api.__all__ and getattr(api, kind.__name__) is kind
+    return registry.public.get(kind.__name__) is kind
 
 
 def script_of(editor: Editor, kind: type) -> Path | None:
     """The file that defines one of the project's own classes."""
     file = file_of(sys.modules.get(kind.__module__))
-    return file.resolve() if file.name and file.resolve().is_relative_to(editor.folder) else None
+    is_own = file.name and registry.is_authors(kind) and file.resolve().is_relative_to(editor.folder)
+    return file.resolve() if is_own else None
 
 
 def offered(editor: Editor, *bases: type) -> list[type]:
     """Their subclasses: the project's, then the engine's public ones."""
     types = editor.stage.reader.types
-    kinds = {kind for kind in registry.registered().values() if issubclass(kind, bases)}
-    current = (kind for kind in kinds if types.get(types.name_of(kind)) is kind and kind.__name__[0] != "_")
-    found = (kind for kind in current if is_public(kind) or script_of(editor, kind))
+    named = map(types.get, (*registry.registered(), *folders.own_types.get(editor.folder, ())))
+    kinds = {kind for kind in named if kind and issubclass(kind, bases) and kind.__name__[0] != "_"}
+    found = (kind for kind in kinds if is_public(kind) or script_of(editor, kind))
     return sorted(found, key=lambda kind: (is_public(kind), kind.__name__))
 
 

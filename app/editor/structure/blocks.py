@@ -17,6 +17,13 @@ _BLANK_LINES = re.compile(r"(?:[ \t]*[\r\n])*")
 _HEADING = ("name", "parent", "type", "instance")
 
 
+def without_block(text: SceneText, block: Block) -> SceneText:
+    """Of a connection. The comments that stand apart beneath it stay."""
+    kept = BlockList(text)
+    del kept.parts[[n for n, part in enumerate(kept.parts) if not part.is_loose][text.blocks.index(block)]]
+    return kept.text()
+
+
 def with_keys(block: Block, keys: Table) -> Block:
     """A key that says what or where the node is goes at the top."""
     if is_same(block.keys, keys):
@@ -68,7 +75,7 @@ class Part(NamedTuple):
         return self.path is not None and is_within(self.path, top)
 
 
-class Sheet:
+class BlockList:
     def __init__(self, text: SceneText) -> None:
         self._original = text
         self.parts: list[Part] = []
@@ -120,9 +127,8 @@ class Sheet:
             elif (
                 _last_line(above).startswith("#") and _BLANK_LINES.sub("", block.text, count=1) == block.text
             ):
-                blocks.append(
-                    Block(block.section, newline + block.text, block.keys)
-                )  # or it takes the comment
+                # Or it would take the comment above as its own.
+                blocks.append(Block(block.section, newline + block.text, block.keys))
             else:
                 blocks.append(block)
         return SceneText(opening, tuple(blocks), original.ending)

@@ -13,21 +13,23 @@ from tidewright.ecs.files.writer import relative_name
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.editor.docks.inspector_dock import rows
+from tidewright.editor.docks import rows
 from tidewright.editor.docks.inspector_dock.entries import Entries
-from tidewright.editor.docks.inspector_dock.picker import Choice, Popups
 from tidewright.editor.docks.inspector_dock.slots import NONE, Slot, extends
+from tidewright.editor.docks.picker import Choice, Popups
 from tidewright.editor.docks.thumbnails import Thumbnails
-from tidewright.editor.files.scene_text import NodePath, path_text
+from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.gui import dragging, style
 from tidewright.editor.gui.widgets import tip
 from tidewright.editor.placing import asset_name
 from tidewright.editor.stage import Stage
+from tidewright.editor.structure.outline import relative_path
+from tidewright.editor.structure.references import PATHS_AS_TEXT
 from tidewright.editor.target import is_scene
 from tidewright.editor.workbench import Workbench
 from tidewright.projects.scripts import project_files
 from tidewright.systems.audio.player import SOUND_SUFFIXES
-from tidewright.systems.physics.bodies import PhysicsBody2D
+from tidewright.systems.liquid.node import Liquid2D
 from tidewright.systems.storage.files import BUILT_IN, Files
 from tidewright.systems.water.node import Water2D
 from tidewright.tools.reloading.versions import IMAGES
@@ -40,12 +42,18 @@ _SUFFIXES = {
     "map_file": (".tmx", ".tmj"),
     "font": (".ttf", ".otf", ".woff", ".woff2"),
 }
-_NODES = {"water": Water2D, "node_a": PhysicsBody2D, "node_b": PhysicsBody2D, "root_node": Node}
-"""The engine's paths, whose types say only that they are text."""
+_FLUIDS_FILES: dict[tuple[type, str], tuple[str, ...]] = {
+    (Water2D, "friction"): IMAGES,
+    (Water2D, "manning"): IMAGES,
+    (Water2D, "start_file"): (".water",),
+    (Liquid2D, "start_file"): (".liquid",),
+}
 
 
 def suffixes_of(slot: Slot) -> tuple[str, ...]:
     """Those of the files that a text names. No type says so: its name, its value or its default does."""
+    if slot.info and (suffixes := _FLUIDS_FILES.get((slot.info.owner, slot.name))):
+        return suffixes
     texts = (slot.raw, slot.info.default if slot.info else None)
     held = [PurePath(text).suffix.lower() for text in texts if isinstance(text, str)]
     by_value = (suffixes for suffixes in _SUFFIXES.values() if any(one in suffixes for one in held))
@@ -55,15 +63,9 @@ def suffixes_of(slot: Slot) -> tuple[str, ...]:
 
 def node_base_of(slot: Slot, kind: Any) -> type | None:
     """The class of the node that it names, if it does."""
-    if kind in (str, Node) and slot.name in _NODES and slot.info and not registry.is_authors(slot.info.owner):
-        return _NODES[slot.name]
+    if kind in (str, Node) and slot.info and (base := PATHS_AS_TEXT.get((slot.info.owner, slot.name))):
+        return base
     return kind if extends(kind, Node) else None
-
-
-def relative_path(start: NodePath, end: NodePath) -> str:
-    shared = next((n for n, pair in enumerate(zip(start, end, strict=False)) if pair[0] != pair[1]), None)
-    shared = min(len(start), len(end)) if shared is None else shared
-    return path_text(("..",) * (len(start) - shared) + end[shared:])
 
 
 def node_label(stage: Stage, path: NodePath) -> str:
@@ -76,7 +78,7 @@ def node_choices(stage: Stage, base: type) -> Iterator[Choice]:
             yield Choice(node_label(stage, path), path, kind.__name__)
 
 
-class References:
+class PathFields:
     def __init__(self, bench: Workbench, entries: Entries, popups: Popups) -> None:
         self.bench, self.editor, self.entries, self.popups = bench, bench.editor, entries, popups
         self._thumbnails = Thumbnails(bench)
@@ -120,6 +122,11 @@ class References:
         elif dropped:
             slot.put(self._name(dropped))
 
+    def pick_file(self, slot: Slot, opened: bool) -> None:
+        """For a value that is not a file's name yet."""
+        if choice := self.popups.pick(f"{slot.id} file", opened, lambda: self._files(suffixes_of(slot))):
+            slot.put(choice.value)
+
     def _name(self, file: Path) -> str:
         editor = self.editor
         return relative_name(file, editor.scene) if file.suffix in SCENES else asset_name(editor, file)
@@ -132,7 +139,7 @@ class References:
             if file.suffix.lower() in suffixes and (suffixes != SCENES or is_scene(file)):
                 draw = functools.partial(self._draw_thumbnail, file) if suffixes == IMAGES else None
                 name = self._name(file)
-                yield Choice(name, name, "" if file in own else "built in", decorate=draw)
+                yield Choice(name, name, "" if file in own else "built in", decorate=draw, is_own=file in own)
 
     def _draw_thumbnail(self, file: Path) -> None:
         if thumbnail := self._thumbnails.of(file):

@@ -8,20 +8,23 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from tidewright.ecs.files.text import SceneError
 from tidewright.editor import outside
-from tidewright.editor.docks.tree_dialogs import ask_branch_file, class_picker, scene_picker
-from tidewright.editor.docks.tree_rows import Look, RunRows, SceneRows
-from tidewright.editor.docks.tree_view import TreeView, Zone
+from tidewright.editor.docks.picker import ask_to_pick
+from tidewright.editor.docks.scene_dialogs import ask_branch_file
+from tidewright.editor.docks.scene_dock.choices import class_choices, scene_choices
+from tidewright.editor.docks.scene_dock.listing import Look, RunRows, SceneRows
+from tidewright.editor.docks.scene_dock.view import TreeView, Zone
 from tidewright.editor.files.scene_text import NodePath, path_text
 from tidewright.editor.gui import dragging, style
 from tidewright.editor.gui.commands import Command, keys_text
 from tidewright.editor.gui.widgets import colored, icon_button
 from tidewright.editor.placing import place_file
 from tidewright.editor.structure import copying, edits
-from tidewright.editor.structure.change import check_own, name_at
-from tidewright.editor.structure.classes import add_new, middle_for
 from tidewright.editor.structure.converting import change_type, check_changeable
+from tidewright.editor.structure.new_nodes import add_new, middle_for
 from tidewright.editor.structure.outline import following
+from tidewright.editor.structure.restructuring import check_own, name_at
 from tidewright.editor.workbench import Dock, Workbench
 
 
@@ -29,7 +32,7 @@ class SceneView(TreeView[NodePath]):
     """Of one scene, which it edits."""
 
     def __init__(self, dock: SceneDock) -> None:
-        super().__init__(SceneRows(dock.editor, dock.show_problems))
+        super().__init__(SceneRows(dock.bench, dock.show_problems))
         self.dock, self.editor = dock, dock.editor
 
     def hint(self) -> str:
@@ -191,19 +194,25 @@ class SceneDock:
     def _add(self) -> None:
         editor, parent, middle = self.editor, self._path, self.bench.viewport.view.center
         title = f"Add a node to {name_at(editor.stage, parent)}"
-        class_picker(editor, "Add").show(
-            self.bench, title, lambda kind: add_new(editor, parent, kind, middle)
+        ask_to_pick(
+            self.bench,
+            title,
+            class_choices(editor),
+            "Add",
+            lambda kind: add_new(editor, parent, kind, middle),
         )
 
     def _instance(self) -> None:
         title = f"Instance a scene in {name_at(self.editor.stage, self._path)}"
-        scene_picker(self.editor).show(self.bench, title, functools.partial(self.place, parent=self._path))
+        if not (choices := scene_choices(self.editor)):
+            raise SceneError("The project has no other scene. Make one, or save a branch as a scene.")
+        ask_to_pick(self.bench, title, choices, "Instance", functools.partial(self.place, parent=self._path))
 
     def _change_type(self) -> None:
         check_changeable(self.editor.stage, self._path)
         title = f"Change the type of {name_at(self.editor.stage, self._path)}"
         take = functools.partial(change_type, self.editor, self._path)
-        class_picker(self.editor, "Change").show(self.bench, title, take)
+        ask_to_pick(self.bench, title, class_choices(self.editor), "Change", take)
 
     def _save_branch(self) -> None:
         check_own(self.editor.stage, [self._path], "saved as another scene")
@@ -226,9 +235,3 @@ class SceneDock:
 
     def _paste(self) -> None:
         copying.paste(self.editor, imgui.get_clipboard_text() or "", self._path)
-
-
-def install(bench: Workbench) -> None:
-    dock = SceneDock(bench)
-    bench.docks.append(dock.dock)
-    bench.commands += dock.commands

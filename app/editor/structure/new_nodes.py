@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
-import sys
 from collections.abc import Sized
-from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files import builder, folders
@@ -14,8 +11,8 @@ from tidewright.ecs.files.values import required_arguments
 from tidewright.ecs.scene.node import Node
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.scene.simulation_view import SimulationView
-from tidewright.ecs.world import registry
 from tidewright.ecs.world.vector import Vector2
+from tidewright.editor.classes import offered
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.files.toml_patch import Table
@@ -60,31 +57,10 @@ _AT_ORIGIN = (
 )  # fmt: skip
 
 
-def _can_be_added(kind: Any) -> bool:
-    is_node = isinstance(kind, type) and issubclass(kind, Node)
-    if not is_node or issubclass(kind, Progress | TileMapBody):  # the engine makes these itself
-        return False
-    return not (inspect.isabstract(kind) or required_arguments(kind) or kind.__name__.startswith("_"))
-
-
-@functools.cache
-def engine_classes() -> list[type[Node]]:
-    api = sys.modules["tidewright"]  # only its list of names says which are public
-    return [kind for name in sorted(api.__all__) if _can_be_added(kind := getattr(api, name))]
-
-
-def script_of(kind: type | None) -> Path | None:
-    """The file of an author's class."""
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None) if kind else None
-    return Path(file).resolve() if file and kind and registry.is_authors(kind) else None
-
-
-def project_classes(editor: Editor) -> list[type[Node]]:
-    types = folders.TypeNames(editor.scene)
-    names = (*registry.registered(), *folders.own_types.get(editor.folder, ()))
-    kinds = {kind for name in names if (kind := types.get(name)) and _can_be_added(kind)}
-    own = (kind for kind in kinds if (file := script_of(kind)) and file.is_relative_to(editor.folder))
-    return sorted(own, key=lambda kind: kind.__name__)
+def addable_classes(editor: Editor) -> list[type[Node]]:
+    """Without those that the engine makes itself."""
+    kinds = (kind for kind in offered(editor, Node) if not issubclass(kind, Progress | TileMapBody))
+    return [kind for kind in kinds if not (inspect.isabstract(kind) or required_arguments(kind))]
 
 
 def middle_for(stage: Stage, parent: NodePath, middle: Vector2) -> Vector2 | None:

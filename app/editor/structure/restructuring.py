@@ -17,10 +17,10 @@ from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath, SceneText, path_text, property_key
 from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.stage import Stage
+from tidewright.editor.structure.blocks import BlockList, Part
 from tidewright.editor.structure.dependents import mended_dependents, scripts_naming
 from tidewright.editor.structure.outline import Outline, Where, following
 from tidewright.editor.structure.relocation import Relocation
-from tidewright.editor.structure.sheet import Part, Sheet
 
 
 def name_at(stage: Stage, path: NodePath) -> str:
@@ -58,7 +58,7 @@ def label_of(verb: str, paths: Sequence[NodePath]) -> str:
     return f"{verb} {paths[0][-1]}" if len(paths) == 1 else f"{verb} {len(paths)} nodes"
 
 
-class Change:
+class Restructuring:
     """Change `after` to say what the scene will have, then `relocate`, then `commit`."""
 
     def __init__(
@@ -69,7 +69,7 @@ class Change:
     ) -> None:
         self.editor, self.stage = editor, editor.stage
         self.moves = {old: new for old, new in (moves or {}).items() if old != new}
-        self.sheet, self.where = Sheet(text or editor.text), following(self.moves)
+        self.blocks, self.where = BlockList(text or editor.text), following(self.moves)
         self.before = Outline.of(self.stage)
         self.after = self.before.moved(self.where)
         self.orders: dict[NodePath, list[str]] = {}
@@ -89,7 +89,7 @@ class Change:
 
     def relocate(self) -> None:
         self.after = self.after.ordered(self.orders)
-        self.sheet.rewrite(self.relocation(self.before, self.where, self.editor.scene).block)
+        self.blocks.rewrite(self.relocation(self.before, self.where, self.editor.scene).block)
 
     def insert(self, tops: Iterable[NodePath], parts: Sequence[Part]) -> None:
         """Each branch goes where `orders` has it, as nearly as the order of blocks can say."""
@@ -98,7 +98,7 @@ class Change:
             above = (part.path[: count + 1] for count in range(len(part.path))) if part.path else ()
             if top := next((path for path in above if path in branches), None):
                 branches[top].append(part)
-        made = {part.path for part in self.sheet.parts if _makes(part.block.keys)}
+        made = {part.path for part in self.blocks.parts if _makes(part.block.keys)}
         before: dict[NodePath | None, list[Part]] = {}
         for parent, names in self.orders.items():
             waiting: list[Part] = []
@@ -107,11 +107,11 @@ class Change:
                 if path in made:
                     before[path], waiting = waiting, []
             if waiting:
-                self.sheet.append(waiting, parent)
-        self.sheet.insert(before)
+                self.blocks.append(waiting, parent)
+        self.blocks.insert(before)
 
     def text(self) -> SceneText:
-        text = self.sheet.text()
+        text = self.blocks.text()
         orders = ((parent, self._child_order(text, parent)) for parent in self.orders)
         changed = [(path, names) for path, names in orders if names != text.keys(path).get("child_order", [])]
         text = text.with_values((path, ("child_order",), names or MISSING) for path, names in changed)

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import inspect
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import MISSING
 from typing import Generic, NamedTuple, TypeVar
 
 from tidewright.ecs.scene.internal import children_of, entity_of, name_of, parent_of
 from tidewright.ecs.scene.node2d import Node2D
 from tidewright.ecs.world.color import Color
-from tidewright.editor import outside
-from tidewright.editor.docks.tree_icons import class_icon
+from tidewright.editor.classes import script_of
+from tidewright.editor.docks.inspector_dock.script_dialogs import open_script
+from tidewright.editor.docks.inspector_dock.scripting import class_line
+from tidewright.editor.docks.scene_dock.icons import class_icon
 from tidewright.editor.editor import Editor
 from tidewright.editor.files.scene_text import NodePath
 from tidewright.editor.gui import style
 from tidewright.editor.problems import Problem
-from tidewright.editor.structure.change import maker_of, name_at
-from tidewright.editor.structure.classes import script_of
+from tidewright.editor.structure.restructuring import maker_of, name_at
+from tidewright.editor.workbench import Workbench
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.tools.inspector.fields import TREE
 from tidewright.tools.inspector.outline import NODELESS, describe
@@ -127,9 +127,9 @@ class Rows(ABC, Generic[K]):
 
 
 class SceneRows(Rows[NodePath]):
-    def __init__(self, editor: Editor, show_problems: Callable[[], None]) -> None:
-        super().__init__(editor)
-        self._show_problems = show_problems
+    def __init__(self, bench: Workbench, show_problems: Callable[[], None]) -> None:
+        super().__init__(bench.editor)
+        self._bench, self._show_problems = bench, show_problems
         self._problems: dict[NodePath | None, list[Problem]] = {}
         self._holders: set[NodePath] = set()
         self._surveyed: object = None
@@ -199,9 +199,14 @@ class SceneRows(Rows[NodePath]):
                 editor.open_scene((editor.scene.parent / instance.replace("\\", "/")).resolve())
 
             yield Mark("clapperboard", f"Open the scene of {name}", instance, open_instance)
-        if kind and (script := script_of(kind)):
+        if kind and (script := script_of(editor, kind)):
             help = f"{kind.__name__}, in {script.name}"
-            yield Mark("code", f"Open the script of {name}", help, lambda: open_script(kind))
+            yield Mark(
+                "code",
+                f"Open the script of {name}",
+                help,
+                lambda: open_script(self._bench, script, class_line(editor, kind)),
+            )
         if isinstance(node, Node2D) and kind and issubclass(kind, Node2D):
             icon, verb = ("eye", "Hide") if node.visible else ("eye-slash", "Show")
             color = style.DIM.with_alpha(1.0 if node.is_visible_in_tree() else 0.5)
@@ -223,14 +228,6 @@ class SceneRows(Rows[NodePath]):
             if issubclass(stage.kinds.get(path, object), Node2D)
         )
         self.editor.set_values(f"{verb} {name_at(stage, key)}", values)
-
-
-def open_script(kind: type) -> None:
-    line = 0
-    with suppress(OSError, TypeError, SyntaxError):  # it may be halfway through an edit
-        line = inspect.getsourcelines(kind)[1]
-    if file := script_of(kind):
-        outside.open_outside(file, line)
 
 
 class RunRows(Rows[int]):

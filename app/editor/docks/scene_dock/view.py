@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.docks.tree_rows import K, Look, Mark, Rows
+from tidewright.editor.docks.scene_dock.listing import K, Look, Mark, Rows
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import tip
 
