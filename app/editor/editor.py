@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import gc
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ from tidewright.editor.files.toml_spans import Key
 from tidewright.editor.files.workspace import Workspace
 from tidewright.editor.hosts import hosts_of
 from tidewright.editor.problems import Problem, problem_of
-from tidewright.editor.stage import EMPTY, SCRIPTED, WAYS, Stage
+from tidewright.editor.stage import EMPTY, PIECEMEAL, SCRIPTED, WAYS, Stage
 from tidewright.editor.target import EMPTY_SCENE
 from tidewright.projects.catalog import game_folder_of, games_at
 from tidewright.projects.game import Game
@@ -34,19 +34,9 @@ from tidewright.tools.reloading.versions import IMAGES, Version, Watcher, forget
 MOST_HOSTS_TRIED = 3
 MOST_NEIGHBOURS = 1000
 """Of a scene that has no project, since its folder may be the home folder."""
+_UNDECODED = re.compile("[\udc80-\udcff]")
+"""In a name that is not UTF-8, which no scene could hold and no dock could show."""
 _UNREADABLE = SceneText.read(Path(), EMPTY_SCENE.format(name="Unreadable").encode())
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Making thousands of nodes sets off the garbage collector again and again, to no purpose."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @dataclass
@@ -118,7 +108,7 @@ class Editor:
         most = None if is_home(self.folder) else MOST_NEIGHBOURS
         saved = itertools.islice(project_files(self.folder), most)
         unsaved = (file for file in self.workspace.unsaved if file.is_relative_to(self.folder))
-        return list(dict.fromkeys([*saved, *unsaved]))
+        return [file for file in dict.fromkeys([*saved, *unsaved]) if not _UNDECODED.search(str(file))]
 
     def say(self, message: str) -> None:
         self.messages.append(Problem(message, is_warning=True))
@@ -224,8 +214,7 @@ class Editor:
 
     def restage(self, way: int = SCRIPTED) -> None:
         old, text = self._stage, self._read_text()
-        # water/flow.py carries the old stage's flow over, or else settles it.
-        with unsettled(), _without_collecting():
+        with unsettled():  # water/flow.py carries the old stage's flow over, or else settles it
             self._stage = Stage(self.scene, text, self.games, self.folder, self.backend, WAYS[way:])
             if self.stage.failures and way == SCRIPTED:
                 self._excuse_a_part()
@@ -242,7 +231,7 @@ class Editor:
     def stage_failed(self, error: Exception) -> None:
         """Drawing or running it raised this. It is shown in a plainer way."""
         problems = [*self.stage.problems, problem_of(error, self.folder)]
-        if self.stage.way < EMPTY:  # or it would be built again in every frame
+        if self.stage.way < PIECEMEAL:  # or it would be built again in every frame
             self.restage(self.stage.way + 1)
         self.stage.problems = list(dict.fromkeys([*problems, *self.stage.problems]))
 

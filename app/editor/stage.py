@@ -115,7 +115,7 @@ class Stage:
                     made[origin] = builder.build(document, builder.Leniency())
                 else:
                     made[origin] = builder.new_node(kind)
-            except Exception:  # it is among the problems already
+            except (Exception, SystemExit):  # it is among the problems already
                 return None
         node: Node | None = made[origin]
         for step in path[count:]:
@@ -152,7 +152,7 @@ class Stage:
 
     def close(self) -> None:
         while self._trees:
-            with suppress(Exception):  # a script's `_exit_tree`
+            with suppress(Exception, SystemExit):  # a script's `_exit_tree`
                 self._trees.pop().close()
 
     def _holds_fluid(self, path: NodePath) -> bool:

@@ -178,7 +178,8 @@ class SettingsDialog:
 
 
 def _other_controls(controls: list[str]) -> list[Choice]:
-    return [Choice(control, control) for control in sorted(CONTROLS.difference(controls))]
+    unused = sorted(CONTROLS.difference(controls), key=lambda control: control.split(":"))
+    return [Choice(control, control) for control in unused]
 
 
 def _value_of(key: str, typed: str) -> Any:

@@ -51,9 +51,8 @@ class AttachDialog:
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
-        self.name = imgui.input_text("##Class name", self.name, imgui.InputTextFlags_.auto_select_all)[
-            1
-        ].strip()
+        flags = imgui.InputTextFlags_.auto_select_all
+        self.name = imgui.input_text("##Class name", self.name, flags)[1].strip()
         entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
         fault = name_fault(self.editor, self.name)
         plan = f"{snake_case(self.name)}.py will hold a class that extends {kind.__name__}."

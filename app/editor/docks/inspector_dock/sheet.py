@@ -128,7 +128,7 @@ class Sheet:
         return self._read(live if info.computed and type(live) is self.kinds[0] else self._node, info)
 
     def _value_of(self, node: Node | None, info: PropertyInfo) -> Any:
-        with suppress(Exception):  # a script's getter
+        with suppress(Exception, SystemExit):  # a script's getter
             return raw_of(self.stage, info, getattr(node, info.name) if node else info.default, node)
         return MISSING
 
@@ -300,7 +300,7 @@ class Sheet:
             except BadValueError as error:
                 whole = error.place or not str(error)[:1].isupper()  # or it is a sentence already
                 faults[key] = f"{name}{error.place}: {error}" if whole else str(error)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 faults[key] = problem_of(error, stage.folder).message
         return faults
 

@@ -281,7 +281,7 @@ def _draw_icon(icon: str, x: float, width: float, y: float, color: Color, scale:
 
 def _draw_name(look: Look, corner: Vector2, right: float, color: Color) -> None:
     x, y = corner.x, corner.y + (ROW - imgui.get_font_size()) / 2
-    for text, tint in ((look.name, color), (look.note, style.DIM)):
+    for text, tint in ((look.name.replace("##", "# #"), color), (look.note, style.DIM)):
         if text and x < right - 12:
             imgui.push_style_color(imgui.Col_.text, style.rgba(tint))
             size = imgui.calc_text_size(text)
