@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 from pathlib import Path
+from typing import Any
 
 from tidewright.ecs.files import folders
 from tidewright.ecs.world import registry
@@ -24,7 +25,7 @@ def script_of(editor: Editor, kind: type) -> Path | None:
     return file.resolve() if is_own else None
 
 
-def offered(editor: Editor, *bases: type) -> list[type]:
+def offered(editor: Editor, *bases: type) -> list[Any]:
     """Their subclasses: the project's, then the engine's public ones."""
     types = editor.stage.reader.types
     named = map(types.get, (*registry.registered(), *folders.own_types.get(editor.folder, ())))

@@ -9,6 +9,9 @@ from imgui_bundle import imgui
 from tidewright.editor.gui import style
 from tidewright.systems.text import system_fonts
 
+SCALE = 1.2
+"""ImGui sizes a font by its lines, which are tall in these."""
+
 
 class FallbackFonts:
     """Each is loaded when it is first needed, as one may be tens of megabytes."""
@@ -29,4 +32,4 @@ class FallbackFonts:
                 self._loaded.add((found.file, found.face.index))
                 config = imgui.ImFontConfig()
                 config.merge_mode, config.font_no = True, found.face.index
-                fonts.add_font_from_file_ttf(str(found.file), style.FONT_SIZE, config)
+                fonts.add_font_from_file_ttf(str(found.file), style.FONT_SIZE * SCALE, config)

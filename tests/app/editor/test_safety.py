@@ -127,6 +127,7 @@ def test_a_broken_scene_is_shown_until_it_is_mended(open_editor, bay, old, new, 
     assert not user.editor.problems and user.editor.stage.live(BOAT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("root", "faulty"), [("Panel", []), ("Node2D", [("Label",)])])
 def test_a_control_needs_a_layer_unless_it_is_the_root(open_editor, tmp_path, root, faulty):
     (tmp_path / "hud.toml").write_text(f'[[node]]\ntype = "{root}"\n[[node]]\ntype = "Label"\ntext = "Hi"\n')
@@ -171,6 +172,16 @@ def test_a_lone_scene_leaves_the_rest_of_its_folder_alone(open_editor, tmp_path,
     monkeypatch.setitem(sys.modules, "module1", SimpleNamespace(__file__=str(library / "module1.py")))
     files = open_editor(scene).editor.files()
     assert scene in files and len(files) == 5 and "module1" in sys.modules
+
+
+@pytest.mark.slow
+def test_a_script_that_exits_as_its_scene_closes_leaves_the_editor_running(open_editor, bay):
+    script = "class Odd(tw.Node2D):\n    def _exit_tree(self):\n        raise SystemExit(7)\n"
+    (bay / "odd.py").write_text(f"import tidewright as tw\n{script}")
+    (bay / "odd.toml").write_text('[[node]]\ntype = "Odd"\n')
+    editor = open_editor(bay / "odd.toml").editor
+    editor.open_scene(bay / "main.toml")
+    assert editor.stage.live(BOAT)
 
 
 @pytest.mark.slow
