@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.vector import Vector2
-from tidewright.editor.docks.tree_rows import K, Look, Mark, Rows
+from tidewright.editor.docks.scene_dock.listing import K, Look, Mark, Rows
 from tidewright.editor.gui import style
 from tidewright.editor.gui.widgets import tip
 
@@ -281,7 +281,7 @@ def _draw_icon(icon: str, x: float, width: float, y: float, color: Color, scale:
 
 def _draw_name(look: Look, corner: Vector2, right: float, color: Color) -> None:
     x, y = corner.x, corner.y + (ROW - imgui.get_font_size()) / 2
-    for text, tint in ((look.name, color), (look.note, style.DIM)):
+    for text, tint in ((look.name.replace("##", "# #"), color), (look.note, style.DIM)):
         if text and x < right - 12:
             imgui.push_style_color(imgui.Col_.text, style.rgba(tint))
             size = imgui.calc_text_size(text)
