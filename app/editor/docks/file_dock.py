@@ -62,7 +62,10 @@ class FileDock:
             scene_dialogs.ask_new_scene(self.bench)
         imgui.same_line()
         imgui.set_next_item_width(-1)
-        typed, self._search = imgui.input_text_with_hint("##Filter files", "Filter files", self._search)
+        flags = imgui.InputTextFlags_.auto_select_all | imgui.InputTextFlags_.escape_clears_all
+        typed, self._search = imgui.input_text_with_hint(
+            "##Filter files", "Filter files", self._search, flags
+        )
         if typed:
             self._arrange()
         imgui.begin_child("Rows")
