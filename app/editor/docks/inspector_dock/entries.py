@@ -71,6 +71,8 @@ class Entries:
         self._drag: _Drag | None = None
         self._tabbed = -1
         """The frame in which the next box is to take the keyboard."""
+        self.opening = ""
+        """The id of a number that was None, and was clicked so as to be typed."""
 
     @property
     def is_dragging(self) -> bool:
@@ -96,7 +98,8 @@ class Entries:
             return stored(values.parse(text.strip().removesuffix(unit), 0 if whole else 0.0, unbounded))
 
         exact = f"{value:.12g}" if angle else repr(tidy(value, whole))
-        if self._takes_tab():
+        if self._takes_tab() or self.opening == slot.id:
+            self.opening = ""
             self._begin(_Typing(id, slot, exact, exact, parse, begun=False))
         if self._typing and self._typing.id == id:
             self.text(slot, width, exact, parse)

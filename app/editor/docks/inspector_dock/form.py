@@ -167,6 +167,7 @@ class Form:
         elif empty and options:
             if rows.well(slot.id, "None" if slot.raw == NONE else "Not set", width, style.DIM):
                 slot.put(self._blank(slot, slot.type))
+                self.entries.opening = slot.id if first in (int, float) else ""
             tip("Click to give it a value.")
         else:
             self._toml(slot, width)
