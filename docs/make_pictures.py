@@ -5,10 +5,13 @@ python docs/make_pictures.py duel
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
@@ -433,10 +436,59 @@ def animation() -> None:
         (IMAGES / "duel.webp").write_bytes(Path(film).read_bytes())
 
 
+@contextmanager
+def _new_author() -> Iterator[Path]:
+    """An empty folder, with none of your own preferences. The tests' helpers work the editor."""
+    sys.path.insert(0, str(ROOT))
+    with tempfile.TemporaryDirectory() as folder:
+        moved = import_module("tests.user_folders").moved_to(Path(folder, "user"))
+        os.environ.update(moved, TIDEWRIGHT_HEADLESS="1")
+        yield Path(folder)
+
+
+def tutorial() -> None:
+    with _new_author() as folder, import_module("tests.docs.reader").Reader(folder) as reader:
+        for name in reader.follow():
+            reader.user.move((640, 710))  # off anything that has a tip
+            picture = capture(reader.tree) if name == "game" else reader.user.screenshot()
+            picture.save(IMAGES / f"tutorial-{name}.webp", quality=90, method=6)
+            if name == "game":  # the last
+                break
+
+
+def editor() -> None:
+    """A new channel off the river template's first reach, with the water on its way in."""
+    with _new_author() as folder:
+        project = folder / "river"
+        subprocess.run([sys.executable, "-m", "tidewright", "new", project, "--template=river"], check=True)
+        with import_module("tests.app.editor.user").User(project / "levels/rapids.toml", (1600, 900)) as user:
+            user.choose("Screen layers", "Fold Scenery", "River", "parts")
+            for marking in ("Grid", "Outlines", "Camera frame"):
+                user.choose("View", marking)
+            view = user.bench.viewport.view
+            user.drag((800, view.area.end.y + 1), (800, 815))  # less room for Problems
+            view.center, view.zoom = tw.Vector2(25.5, 16.6), 21.0
+            user.press("2")
+            for field, metres in (("Size", "5"), ("Depth", "2.4")):
+                user.click(field)
+                user.type(metres)
+                user.press("Return")
+            user.press("p")
+            bends = np.array([(15, 14.5), (17, 11.5), (18.8, 8), (20.5, 5.2), (23.5, 3.6), (27.5, 3.6)])
+            user.move(user.at(*bends[0]))
+            user.button(True)
+            for place in np.linspace(bends[:-1], bends[1:], 8, axis=1).reshape(-1, 2):
+                user.move(user.at(*place))
+                user.wait(1, seconds=0.07)
+            user.screenshot().save(IMAGES / "editor.png", optimize=True)
+
+
 GAMES: dict[str, Callable[[], None]] = {
     "animation": animation,
     "campus": campus,
     "menu": menu,
+    "editor": editor,
+    "tutorial": tutorial,
     "seawatch": seawatch,
     "sandbox": sandbox,
     "flume": flume,

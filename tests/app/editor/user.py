@@ -73,13 +73,13 @@ class User:
     def __exit__(self, *exception):
         self.app.close()
 
-    def wait(self, frames=2, seconds=1 / 60):
+    def wait(self, frames=2, seconds=1 / 60, shown=True):
         """Offscreen, only `screenshot` paints the window, which would take most of a test's time."""
         for _ in range(frames):
             _seen.clear()
             self.app.events.poll()
             self.app.frame(seconds, self.size)
-            if self.real:
+            if self.real and shown:
                 self.app.present()
             assert not self.bench.faults, self.bench.faults[0]
 
@@ -99,12 +99,18 @@ class User:
         """A label is a widget's text without its icon, or what follows its ##. `within` names a window."""
         return [place for labels, window, place in _seen if label in labels and within in (None, window)]
 
+    def labels(self, within):
+        return [label for labels, window, _ in _seen if window == within for label in labels]
+
     def find(self, target, within=None):
         """The last widget of that label, as popups are drawn last; or else a place in the window."""
         if not isinstance(target, str):
             return tuple(target)
         assert self.sees(target, within), f"no {target!r} among {[max(one[0], key=len) for one in _seen]}"
         return self.sees(target, within)[-1]
+
+    def tab(self, dock):
+        return tuple(imgui.internal.find_window_by_name(f"###{dock}").dc.dock_tab_item_rect.get_center())
 
     def at(self, x, y):
         """A point of the world."""
