@@ -42,6 +42,8 @@ class GuiEvents:
     def __init__(self, window: Any) -> None:
         self._window, self._io = window, imgui.get_io()
         self._cursor: str | None = None
+        self._last_press = (-1, 0)
+        """Its frame and its key."""
         self.close_requested = False
         self.minimised = False
         self.stirred = False
@@ -116,6 +118,12 @@ class GuiEvents:
 
     def _key(self, symbol: int, modifiers: int, down: bool) -> None:
         """A modifier's own press does not yet show among the `modifiers`."""
+        frame, pressed = self._last_press
+        if symbol in KEYS and down:
+            self._last_press = imgui.get_frame_count(), symbol
+        elif frame == imgui.get_frame_count() and any(symbol in one[1:] for one in _MODIFIERS.values()):
+            # Or one slow frame would take in both, and a quick Ctrl+S would be a plain S.
+            self._io.add_key_event(KEYS[pressed], False)
         for modifier, (bit, *symbols) in _MODIFIERS.items():
             self._io.add_key_event(modifier, down if symbol in symbols else bool(modifiers & bit))
         if symbol in KEYS:
