@@ -101,7 +101,7 @@ class Reader(contextlib.ExitStack):
             assert self.tree.tick >= end
             user.wait(1)
         elif name == "scrub":
-            (x, y), area = user.find("Timeline"), user.bench.viewport.view.area
+            y, area = user.find("Timeline")[1], user.bench.viewport.view.area
             user.drag((area.end.x - 60, y), (area.position.x + float(detail) * area.size.x, y))
             self.arrive()
         else:

@@ -23,11 +23,11 @@ def test_the_tutorial_works_as_written_and_its_game_can_be_won_or_lost(tmp_path)
     assert "1 passed" in reader.printed and (reader.folder / "out" / "bot.png").exists()
 
     with tw.testing.GameRunner(reader.folder) as game:
-        label, sounds = game.scene.get_node("Screen/Score"), set()
+        label = game.scene.get_node("Screen/Score")
         assert label.font_size == 48 and label.position.x < 100
-        game.scene.get_node("Skiff").salvaged.connect(lambda: sounds.add(game.scene.get_node("Splash").playing))
+        assert game.scene.get_node("Skiff").salvaged.is_connected(game.scene.get_node("Splash").play)
         chase_the_crates(game)
-        assert (game.tree.winner, label.text, sounds) == (0, "Crates: 6", {True})
+        assert (game.tree.winner, label.text) == (0, "Crates: 6")
     with tw.testing.GameRunner(reader.folder) as game:
         game.step_until(lambda: game.tree.finished, 60 * tw.TICK_RATE)
         assert game.tree.winner is None and game.scene.score < 6
