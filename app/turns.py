@@ -4,7 +4,7 @@ from tidewright.systems.turns.bots import Bot, Thinking, play_out
 from tidewright.systems.turns.dice import Dice
 from tidewright.systems.turns.records import Command, Event, State, Undo, copy_state
 from tidewright.systems.turns.referee import Referee
-from tidewright.systems.turns.rules import IllegalCommandError, Rules
+from tidewright.systems.turns.rules import IllegalCommandError, Rules, TimeLimit
 from tidewright.systems.turns.table import Animation, Table
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "State",
     "Table",
     "Thinking",
+    "TimeLimit",
     "Undo",
     "copy_state",
     "play_out",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 import time
 from collections.abc import Callable, Mapping
@@ -12,6 +13,7 @@ import numpy as np
 
 from tidewright.ecs.world import registry
 from tidewright.ecs.world.errors import TidewrightError
+from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.projects.catalog import find_installed
 from tidewright.projects.game import Game
 from tidewright.projects.options import with_defaults
@@ -105,7 +107,10 @@ class Guest:
     def step(self) -> None:
         self.poll()
         if self.display_tree is not None:
-            self._presenter.step_tree()
+            presenter = self._presenter
+            if not (presenter.busy or self.reason_to_wait):  # the host tells it only once a second
+                presenter.time_left = max(presenter.time_left - 1 / TICK_RATE, 0.0)
+            presenter.step_tree()
 
     def close(self) -> None:
         self.client.close()
@@ -141,9 +146,12 @@ class Guest:
                 self._take_position(self.game, fields)
             case "update", {"beats": list(updates)} if self._referee is not None:
                 self._referee.update(fields)
+                self._presenter.time_left = math.inf
                 self._presenter.queue([*updates, (None, self._referee.view(self.seat))])
             case "answer", {"refusal": str(refusal)} if self._referee is not None:
                 self._presenter.answer(printable(refusal))
+            case "clock", {"seconds": float(seconds)} if self._referee is not None and seconds >= 0:
+                self._presenter.time_left = seconds
             case "seats", {"absent": tuple(absent), "started": bool(started)}:
                 self.absent = tuple(seat for seat in range(len(self.players)) if seat in absent)
                 self.started = started
@@ -166,6 +174,7 @@ class Guest:
     def _take_position(self, game: Game, position: dict[str, Any]) -> None:
         if self._referee is not None:
             self._referee.update(position)
+            self._presenter.time_left = math.inf
             self._presenter.jump()
             return
         assert game.rules is not None
@@ -178,8 +187,8 @@ class Guest:
 
     def _submit(self, seat: int, command: Command) -> None:
         assert self._referee is not None
-        after = self._referee.meant_after(command)
-        self.client.send({"type": "command", "command": pack_command(command), "after": after})
+        moment = {"after": self._referee.meant_after(command), "seen": self._referee.moves}
+        self.client.send({"type": "command", "command": pack_command(command), **moment})
 
     def _keep(self, game: Game, content: bytes) -> Path | None:
         """If the file that was asked for cannot be had after all, the match goes among the other replays."""

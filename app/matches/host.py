@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from tidewright.systems.input.actions import InputPort
 from tidewright.systems.input.events import InputEvent
 from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.turns.bots import Bot, Thinking, checked_choice, decide, seat_bots, think
+from tidewright.systems.turns.clocks import TIME_RAN_OUT
 from tidewright.systems.turns.plugin import TurnSystem
 from tidewright.systems.turns.presenter import HURRY, Presenter
 from tidewright.systems.turns.records import Command
@@ -72,6 +74,10 @@ class Host:
             self._run_tick()
         finally:
             (self.display_tree or self._tree).world.activate()
+        if self.hosting is not None:
+            self.hosting.clocks.follow(seat, command)
+            if self.display_tree is not None:
+                self._presenter.time_left = math.inf  # until `step_guests` knows whose turn is on show
 
     def restrict(self, allow: Callable[[Command], bool] | None) -> None:
         """A tutorial has moved on, and may have changed the state."""
@@ -98,10 +104,16 @@ class Host:
         return self.hosting
 
     def step_guests(self) -> None:
-        if self.hosting is not None:
-            self.hosting.poll()
-            if self.display_tree is not None:
-                self._presenter.hold(self.hosting.reason_to_wait)
+        if (hosting := self.hosting) is None:
+            return
+        hosting.poll()
+        late = hosting.step_clocks(self.busy)
+        if self.display_tree is not None:
+            presenter = self._presenter
+            presenter.hold(hosting.reason_to_wait)
+            presenter.time_left = hosting.clocks.time_left(presenter.viewer)
+            if late in presenter.humans:
+                presenter.answer(TIME_RAN_OUT)
 
     def close(self) -> None:
         if self.hosting is not None:
@@ -135,7 +147,8 @@ class Host:
     def _play_submitted(self) -> None:
         while self._submitted:
             seat, command = self._submitted.pop(0)
-            if not (reason := self.referee.check(seat, command)):
+            check = self.hosting.refusal if self.hosting else self.referee.check
+            if not (reason := check(seat, command)):
                 self.play(seat, command)
             self._presenter.answer(reason)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from tidewright.ecs.world.errors import StateError
 from tidewright.systems.net import messages
 from tidewright.systems.net.addresses import Address, Invitation, NetworkError, new_code, own_address
 from tidewright.systems.net.server import Peer, Server
+from tidewright.systems.turns.clocks import TIME_RAN_OUT, Clocks
 from tidewright.systems.turns.plugin import TurnSystem
 from tidewright.systems.turns.presenter import HUMAN, REMOTE, Update
 from tidewright.systems.turns.records import Command, Event, Undo
@@ -37,12 +39,17 @@ class Hosting:
         guests = (seat for seat, player in enumerate(players) if player == REMOTE)
         self.codes = invitation.codes = {seat: invitation.codes.get(seat) or new_code() for seat in guests}
         """Each seat has its own, so that nobody can rejoin in another's place."""
+        own = [seat for seat, player in enumerate(players) if player == HUMAN]
+        self.clocks = Clocks(turns, own, list(self.codes))
         self._listen()
         self.started = False
         """Whether every seat has been joined. Until then nobody may move."""
         self._peers: dict[int, Peer] = {}
         self._updates: dict[int, list[Update]] = {}
         self._moves = 0
+        self._overruled_at: dict[int, int] = {}
+        """The move that was last made for each seat whose time ran out."""
+        self._told_time: dict[int, int] = {}
         self._replay: bytes | None = None
         turns.observers.append(self)
 
@@ -63,6 +70,30 @@ class Hosting:
             elif self._peers.get(peer.seat) is peer:
                 del self._peers[peer.seat]
                 self._tell_who_is_here()
+
+    def step_clocks(self, animating: bool) -> int | None:
+        """Run them for a tick. Returns a seat whose time has run out, and for which a command was given."""
+        late = self.clocks.step(animating) if self.started else None
+        if late is not None:
+            seat, command = late
+            if reason := self._turns.referee.check(seat, command):
+                raise StateError(f"The time limit of seat {seat} gives {command!r:.80}. {reason}")
+            self._overruled_at[seat] = self._moves + 1
+            self._play(seat, command)
+            self.clocks.overruled.add(seat)
+            if seat in self._peers:
+                self._peers[seat].send(messages.pack("answer", refusal=TIME_RAN_OUT))
+        for seat, peer in self._peers.items():
+            left = self.clocks.time_left(seat)
+            if math.isfinite(left) and self._told_time.get(seat) != math.ceil(left):
+                self._told_time[seat] = math.ceil(left)
+                peer.send(messages.pack("clock", seconds=left))
+        return None if late is None else late[0]
+
+    def refusal(self, seat: int, command: Command) -> str:
+        """The referee's, but that a command given for a seat cannot be taken back."""
+        overruled = type(command) is Undo and seat in self.clocks.overruled
+        return TIME_RAN_OUT if overruled else self._turns.referee.check(seat, command)
 
     def share_replay(self, path: Path) -> None:
         """Call once the match is over and its recording closed."""
@@ -104,7 +135,7 @@ class Hosting:
                 updates.append((shown, referee.view(seat)))
 
     def after_command(self) -> None:
-        self._moves += 1
+        self._moves, self._told_time = self._moves + 1, {}
         for seat, updates in self._updates.items():
             self._peers[seat].send(messages.pack("update", beats=updates, **self._position(seat)))
 
@@ -114,13 +145,13 @@ class Hosting:
             "view": referee.view(seat),
             "waiting": referee.waiting,
             "legal": referee.legal(seat),
-            "can_undo": not referee.check(seat, Undo()),
+            "can_undo": not referee.check(seat, Undo()) and self._overruled_at.get(seat) != self._moves,
             "winner": referee.winner,
             "moves": self._moves,
         }
 
     def _welcome(self, peer: Peer) -> None:
-        self._peers[peer.seat] = peer
+        self._peers[peer.seat], self._told_time = peer, {}
         others = [REMOTE if player == HUMAN else player for player in self._players]
         players = [HUMAN if seat == peer.seat else player for seat, player in enumerate(others)]
         (name, mode), options = self._game, dict(self._turns.tree.options)
@@ -145,9 +176,11 @@ class Hosting:
             return messages.NOT_STARTED
         if request.get("after") not in (None, self._moves):
             return "Too late: someone else moved first."
+        if isinstance(seen := request.get("seen"), int) and seen < self._overruled_at.get(seat, 0):
+            return TIME_RAN_OUT  # it was meant for the turn that is over
         try:
             command = unpack_command(text, referee.rules.commands)
-            reason = referee.check(seat, command)
+            reason = self.refusal(seat, command)
         except (IllegalCommandError, StateError) as error:
             return str(error)
         except Exception:  # a game's own check may trip over numbers that no table would send

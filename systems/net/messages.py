@@ -16,7 +16,7 @@ from tidewright.systems.replay.keyframes import pack_snapshot, unpack_snapshot
 from tidewright.systems.turns.wire import LONGEST_COMMAND
 
 NOT_STARTED = "Not everyone has joined yet."
-PROTOCOL = 1
+PROTOCOL = 2
 LONGEST_FROM_GUEST = 2 * LONGEST_COMMAND + 1024
 LONGEST_FROM_HOST = 64 * 2**20
 DISMISSED = 4000

@@ -25,7 +25,7 @@ class RemoteReferee:
                 self._view, self._legal, self._can_undo = view, legal, can_undo
                 self.waiting: tuple[int, ...] = waiting
                 self.winner: int | None = winner
-                self._moves = moves
+                self.moves = moves
             case _:
                 raise NetworkError("The host sent a position that cannot be read.")
 
@@ -35,7 +35,7 @@ class RemoteReferee:
 
     def meant_after(self, command: Command) -> int | None:
         """For an interruption, the moves seen so far. Nobody waits for it, so it might reach another turn."""
-        return None if self.seat in self.waiting or type(command) is Undo else self._moves
+        return None if self.seat in self.waiting or type(command) is Undo else self.moves
 
     def view(self, seat: int | None) -> Any:
         return self._view

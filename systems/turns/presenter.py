@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
@@ -66,6 +67,7 @@ class Presenter(System):
         self.legal: list[Command] = []
         self.waiting: tuple[int, ...] = ()
         self.hurried = False
+        self.time_left = math.inf
         self._updates: deque[Update] = deque()
         self._animation: Generator[Any, None, None] | None = None
         self._wait: float | Tween = 0.0

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from tidewright.ecs.world import registry
@@ -15,6 +16,23 @@ S = TypeVar("S")
 
 class IllegalCommandError(InvalidValueError):
     """A command that the rules refuse. Its message is the reason, for the player."""
+
+
+@dataclass(frozen=True)
+class TimeLimit:
+    """How long a person has for a turn of a hosted match, and what the host then does for them."""
+
+    seconds: float
+    turn: Hashable
+    """Names the turn, such as by its number. The seat's commands share one clock until this changes."""
+    command: Command
+    """It must be legal, and bring the turn nearer its end."""
+    reopened: float = 0.0
+    """The fewest seconds that are left when another seat's command makes it act again in the same turn."""
+
+    def __post_init__(self) -> None:
+        if not self.seconds > 0:
+            raise InvalidValueError(f"A time limit is more than 0 seconds, not {self.seconds!r}.")
 
 
 class Rules(Generic[S]):
@@ -45,6 +63,10 @@ class Rules(Generic[S]):
     def may_interrupt(self, state: S, seat: int) -> bool:
         """Whether a seat that is not waited for may act all the same. Its `legal` may then be empty."""
         return False
+
+    def time_limit(self, state: S, seat: int) -> TimeLimit | None:
+        """What a waiting seat is held to over a network. With None, the match waits for it."""
+        return None
 
     def legal(self, state: S, seat: int) -> Iterable[Command]:
         """A waiting seat's commands; at least one. Where they are too many, a fair sample, with `check`."""

@@ -72,6 +72,11 @@ class Table(Node2D):
         return self._presenter.busy
 
     @property
+    def time_left(self) -> float:
+        """The seconds until the host acts for the viewer. Infinite if no `TimeLimit` is running."""
+        return self._presenter.time_left
+
+    @property
     def can_undo(self) -> bool:
         return not self.check(Undo())
 
