@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 
 from tidewright import turns
 from tidewright.scenes.playtime.rules import cheats, events, rounds
@@ -13,6 +14,14 @@ from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
 from tidewright.scenes.playtime.rules.movement import destinations
 from tidewright.scenes.playtime.rules.state import Cheat, Deploy, Lock, Pass, Queue, Return, Room, Side, Toy
 
+WINDOW_SECONDS, HOLDING_PACE = 3.0, 0.35
+"""The window's length, and how fast it runs out while a cheat is held."""
+SECOND_CHANCE = 5.0
+"""The least time that is left when a cheat spoils a plan."""
+DRAFT_TURNS = 4
+"""Over a network, the draft may take as long as this many turns."""
+SLACK = 5.0
+"""A table locks in what its player has chosen. The host waits this much longer, as a table may lag."""
 ASKED = {
     "setup": "Choose and place your toys first.",
     "return": "Put your returning toys back first.",
@@ -45,6 +54,10 @@ class Playtime(turns.Rules[Room]):
         """The knockouts that win."""
         return 3 if self.options.get("knockouts") == "3" else 5
 
+    @property
+    def turn_seconds(self) -> float:
+        return {"30": 30.0, "60": 60.0}.get(self.options.get("clock", "30"), math.inf)
+
     def start(self, dice: turns.Dice) -> Room:
         return Room([Side(), Side()], dice.roll(2) - 1)
 
@@ -53,6 +66,20 @@ class Playtime(turns.Rules[Room]):
 
     def may_interrupt(self, state: Room, seat: int) -> bool:
         return state.phase in ("prepare", "window")
+
+    def time_limit(self, state: Room, seat: int) -> turns.TimeLimit | None:
+        """The host knows nothing of a half-made plan, so it plays as if nothing had been chosen."""
+        if math.isinf(seconds := self.turn_seconds):
+            return None
+        command: turns.Command = Lock(sealed=True)  # nobody is there to use the window
+        if state.phase == "setup":
+            seconds, command = DRAFT_TURNS * seconds, filled_draft({}, [])
+        elif state.phase == "return":
+            tiles = rounds.return_tiles(state, seat)
+            command = Return(rounds.due_back(state, seat)[0].index, tiles[len(tiles) // 2])
+        elif state.phase == "window":
+            seconds, command = WINDOW_SECONDS / HOLDING_PACE, Pass()
+        return turns.TimeLimit(seconds + SLACK, state.moment, command, reopened=SECOND_CHANCE + SLACK)
 
     def legal(self, state: Room, seat: int) -> list[turns.Command]:
         """A sample of the deployments and the aims, and every cheat. Any `Cheat` may be a `Queue` instead."""
@@ -164,6 +191,13 @@ class Playtime(turns.Rules[Room]):
         if isinstance(event, events.RoundBegan):
             return f"Round {event.round}"
         return "Knockout" if isinstance(event, events.KnockedOut) else ""
+
+
+def filled_draft(columns: dict[str, int], picks: list[str]) -> Deploy:
+    """Placed toys stay. The other picks, and then the first toys left, fill in from the middle."""
+    kinds = [*dict.fromkeys([*columns, *picks, *TOYS])][:TEAM]
+    middle_first = sorted(range(SIZE), key=lambda column: abs(column - SIZE // 2))
+    return Deploy(tuple(kinds), tuple([*dict.fromkeys([*columns.values(), *middle_first])][:TEAM]))
 
 
 def _wrong_team(deploy: Deploy) -> str:

@@ -95,6 +95,10 @@ class Room(turns.State):
     def order(self) -> tuple[int, int]:
         return self.priority, 1 - self.priority
 
+    @property
+    def moment(self) -> tuple[str, int, int]:
+        return self.phase, self.round, self.turn
+
     def toy(self, who: Who) -> Toy:
         return self.sides[who[0]].toys[who[1]]
 

@@ -10,13 +10,14 @@ from tidewright import turns
 from tidewright.scenes.playtime.rules import cheats
 from tidewright.scenes.playtime.rules.catalog import TOYS
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
+from tidewright.scenes.playtime.rules.playtime import HOLDING_PACE
 from tidewright.scenes.playtime.rules.rounds import attackers
 from tidewright.scenes.playtime.rules.state import Cheat, Lock, Queue, Room, Toy, Who
 from tidewright.scenes.playtime.table.controls import Controls
 from tidewright.scenes.playtime.table.effects import Effects, Puddle
 from tidewright.scenes.playtime.table.hands import Hands, Notes
 from tidewright.scenes.playtime.table.hud import HURRY_SECONDS, Hud
-from tidewright.scenes.playtime.table.intent import Intent, moment_of
+from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import TEAMS, Rug
 from tidewright.scenes.playtime.table.marks import Gauges, RugMarks
 from tidewright.scenes.playtime.table.pieces import Pieces, cheering
@@ -24,8 +25,6 @@ from tidewright.scenes.playtime.table.sheet import Draft, Sheet
 from tidewright.scenes.playtime.table.shows import SPOILED, act_out
 
 SLOW_MOTION = 0.25
-HOLDING_PACE = 0.35
-"""How fast the window runs out while a cheat is held."""
 
 
 class Bedroom(turns.Table):
@@ -134,7 +133,7 @@ class Bedroom(turns.Table):
 
     def give(self, command: turns.Command) -> None:
         """Submit a command as soon as the table is still, unless the match has moved on by then."""
-        self._unsent.append((moment_of(self.room), command))
+        self._unsent.append((self.room.moment, command))
 
     def cheat(self, cheat: Cheat) -> None:
         self.give(Queue(**vars(cheat)) if self.shared else cheat)
@@ -163,10 +162,8 @@ class Bedroom(turns.Table):
             self.controls.hand_over()
 
     def _intent_for(self, seat: int, room: Room) -> Intent:
-        if seat not in self._intents or moment_of(self._intents[seat].room) != moment_of(room):
-            clock = self.get_tree().options.get("clock", "30")
-            seconds = float(clock) if clock in ("30", "60") else math.inf
-            self._intents[seat] = Intent.begin(seat, room, seconds)
+        if seat not in self._intents or self._intents[seat].room.moment != room.moment:
+            self._intents[seat] = Intent.begin(seat, room, self.rules.turn_seconds)
             if room.phase != "window":
                 self.room = room
                 self.controls.rest_on(self.likely_tile)
@@ -202,7 +199,7 @@ class Bedroom(turns.Table):
         self.clock += delta
         if self._unsent and not self.busy:
             moment, command = self._unsent.pop(0)
-            if moment != moment_of(self.room):
+            if moment != self.room.moment:
                 if isinstance(command, Cheat):
                     self.warn("Too late for that cheat. You keep the card.")
             elif isinstance(command, Lock) and self.intent and command != self.intent.command(self.shared):
@@ -216,6 +213,9 @@ class Bedroom(turns.Table):
     def _run_timer(self, intent: Intent, delta: float) -> None:
         window, before = intent.step == "window", intent.left
         intent.left -= delta * (HOLDING_PACE if window and self.controls.held is not None else 1)
+        if self.time_left < intent.left:  # in a hosted draft, or for a guest who has come back
+            intent.left = self.time_left
+            intent.allowed = intent.allowed if math.isfinite(intent.allowed) else intent.left
         if intent.left <= 0:
             intent.left = 0.0
             self.lock_in()

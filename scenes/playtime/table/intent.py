@@ -10,17 +10,13 @@ from tidewright import turns
 from tidewright.scenes.playtime.rules.catalog import TEAM, TOYS
 from tidewright.scenes.playtime.rules.grid import ON_RUG, Tile, seen_by
 from tidewright.scenes.playtime.rules.movement import destinations
+from tidewright.scenes.playtime.rules.playtime import SECOND_CHANCE, WINDOW_SECONDS, filled_draft
 from tidewright.scenes.playtime.rules.rounds import due_back, return_tiles
-from tidewright.scenes.playtime.rules.state import Deploy, Lock, Pass, Return, Room, Toy
+from tidewright.scenes.playtime.rules.state import Lock, Pass, Return, Room, Toy
 
 Step = Literal["draft", "place", "return", "toy", "move", "aim", "ready", "pass", "window", "done"]
-WINDOW_SECONDS = 3.0
-SECOND_CHANCE, SECOND_WINDOW = 5.0, 2.0
-"""The least time that is left when a cheat spoils a plan, or reopens the window."""
-
-
-def moment_of(room: Room) -> tuple[str, int, int]:
-    return room.phase, room.round, room.turn
+SECOND_WINDOW = 2.0
+"""The least time that is left when a cheat reopens the window."""
 
 
 @dataclass
@@ -152,7 +148,7 @@ class Intent:
         """Whatever has been chosen so far."""
         match self.room.phase:
             case "setup":
-                return Deploy(tuple(self.columns), tuple(self.columns.values()))
+                return filled_draft(self.columns, self.picks)
             case "return":
                 return self.returning(self.open_tiles[len(self.open_tiles) // 2])
             case "window":

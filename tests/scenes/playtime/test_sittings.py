@@ -2,16 +2,20 @@
 
 import contextlib
 import random
+from collections import Counter
 from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 import tidewright as tw
+from tests.scenes.playtime.rooms import room_of
 from tests.systems.net.sitting import Sitting, run_until
+from tidewright.matches.match import Match
 from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.bot import Child
 from tidewright.scenes.playtime.rules.state import HIDDEN, Cheat, Deploy, Lock, Pass, Return
+from tidewright.systems.net.addresses import Invitation
 from tidewright.systems.turns.bots import decide
 from tidewright.testing import GameRunner
 
@@ -120,3 +124,37 @@ def test_mashing_every_control_breaks_nothing(players):
         for side in game.referee.state.sides:
             for toy in side.toys:
                 assert table.pieces.by_toy[toy.who].toy == toy
+
+
+@pytest.mark.parametrize("knockouts", [4, pytest.param(0, marks=pytest.mark.slow)])
+def test_a_guest_who_leaves_before_the_draft_cannot_stall_the_match(knockouts):
+    with Match(GAME, 1, ["bot:hard", "remote"], "numpy") as match:
+        hosting, state = match.host.open_seats(Invitation(port=0)), match.host.referee.state
+        hosting.started, state.sides[0].knockouts, ticks = True, knockouts, Counter()
+        while not match.tree.finished:
+            ticks[state.moment] += 1
+            assert ticks[state.moment] < 60 * (127 if state.phase == "setup" else 37)
+            match.step()
+        assert match.tree.winner == 0 and ticks["prepare", 1, 1] > 60 * 35
+
+
+def test_a_reopened_plan_has_five_seconds_on_the_hosts_clock_too():
+    with Match(GAME, 1, ["human", "remote"], "numpy") as match:
+        vars(match.host.referee.state).update(vars(room_of({"car": (0, 0)}, {"car": (6, 6)}, (["oops"], []))))
+        clocks = match.host.open_seats(Invitation(port=0)).clocks
+        while clocks.time_left(1):
+            clocks.step(animating=False)
+        match.host.play(1, Lock(0, (6, 4)))
+        match.host.play(0, Cheat(0, (6, 6), (5, 6)))
+        assert 5 <= clocks.time_left(1) < 30
+
+
+def test_a_guests_table_sends_what_has_been_chosen_before_the_host_steps_in(tmp_path):
+    with contextlib.closing(Sitting(GAME, ["human", "remote"], tmp_path)) as sitting:
+        table = sitting.join(1).display_tree.current_scene
+        table.intent.pick("jack")
+        while sitting.hosting.clocks.time_left(1) > 0.2:
+            sitting.hosting.clocks.step(animating=False)
+        sitting.hosting.clocks.step = lambda animating: None  # however slow loopback is
+        run_until(sitting, lambda: sitting.referee.state.sides[1].locked)
+        assert "jack" in [toy.kind for toy in sitting.referee.state.sides[1].toys]
