@@ -4,6 +4,7 @@ from pathlib import Path
 
 import tidewright as tw
 from tidewright.scenes.campus.bot import Strategist
+from tidewright.scenes.campus.challenges import LADDER
 from tidewright.scenes.campus.map_file import SHIPPED
 from tidewright.scenes.campus.rules import Conquest
 from tidewright.scenes.campus.state import TEAMS
@@ -28,7 +29,13 @@ GAME = tw.Game(
             {"on": "Three landmarks", "off": "Last team standing"},
             help="Whether holding three landmarks for a full round wins.",
         ),
-        tw.Option("map", "Map", SHIPPED, help="The campus, or a map file of your own.", suffix=".toml"),
+        tw.Option("map", "Map", SHIPPED, help="Where to play.", suffix=".toml"),
+        tw.Option(
+            "lake",
+            "Lake",
+            {"calm": "Calm", "gales": "Gales"},
+            help="Whether a gale floods part of the shore every third round, and sweeps its units away.",
+        ),
     ),
     actions={
         **{
@@ -45,5 +52,7 @@ GAME = tw.Game(
     },
     rulebook="rulebook.md",
     tutorial=TUTORIAL,
+    challenges=[trial.challenge for trial in LADDER],
+    stretch_aspect="expand",
     folder=Path(__file__).parent,
 )

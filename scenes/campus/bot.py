@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from tidewright import turns
 from tidewright.scenes.campus.chart import BEER, KNOWLEDGE
 from tidewright.scenes.campus.odds import chance
-from tidewright.scenes.campus.state import LANDMARKS_TO_DOMINATE, TEAMS, TOP_LEVEL, Campus, Move, Pass
+from tidewright.scenes.campus.state import (
+    LANDMARKS_TO_DOMINATE,
+    TEAMS,
+    TOP_LEVEL,
+    Campus,
+    Move,
+    Pass,
+    StormyCampus,
+)
 
 UNIT = (0.0, 3.0, 3.7, 4.3, 4.8, 5.2)
 """What a unit of each level is worth. The other values are on the same scale."""
@@ -18,6 +26,8 @@ DETOUR = 1
 """Knowledge is the better prize, and worth marching this many more moves for."""
 KILL = 1.1
 """A rival's unit counts for a little more than one's own, or even fights would never be picked."""
+PERIL = (1.0, 0.3, 0.05)
+"""How much of a unit's worth is at stake on flooding ground, by the turns that it has after this one."""
 WINS = {
     (attacker, defender, lead): float(chance(attacker, defender, lead))
     for attacker in range(1, TOP_LEVEL + 1)
@@ -47,7 +57,7 @@ SKILLS = {
 class Outlook:
     """Scores one seat's moves, by making them on its own copy of the board and taking them back."""
 
-    def __init__(self, view: Campus, wariness: float, domination: bool) -> None:
+    def __init__(self, view: Campus, wariness: float, domination: bool, prize: str = "") -> None:
         chart, seat = view.chart, view.seat
         self.seat, self.wariness, self.domination = seat, wariness, domination
         self.owners, self.levels = list(view.owners), list(view.levels)
@@ -65,9 +75,16 @@ class Outlook:
             for landmark in chart.landmarks
         }
         goals = [landmark for landmark in chart.landmarks if view.owners[landmark] != seat] or rivals
+        goals = [chart.index(prize)] if prize else goals or list(chart.landmarks)
         maps = [(chart.distances[goal], DETOUR * (chart.sectors[goal].landmark == BEER)) for goal in goals]
         self.far = [min(far[sector] + extra for far, extra in maps) for sector in range(len(chart.sectors))]
         self.gates = {way for goal in goals for way in chart.neighbours[goal]}
+        self.peril = [0.0] * len(chart.sectors)
+        self.flood: list[int] = []
+        if isinstance(view, StormyCampus):
+            self.flood = view.flood
+            for sector in view.flood:
+                self.peril[sector] = PERIL[view.gale_round - view.round]
 
     def best(self, units: list[int], moves: int, plans: int) -> list[tuple[float, int, int]]:
         """Each move's score, source and target. Passing scores `holdings()`."""
@@ -91,9 +108,13 @@ class Outlook:
         if defender and owner != self.seat:
             wins = WINS[attacker, defender, self.beer[self.seat] - self.knowledge[owner]]
             levels[source] = 0
-            lost = self.holdings() - UNIT[attacker]
+            lost = self.holdings() - UNIT[attacker] * (1 - self.peril[source])
             levels[source], levels[target] = attacker, 0
-            won = KILL * UNIT[defender] + self._step(source, target) + self.holdings()
+            won = (
+                KILL * UNIT[defender] * (1 - self.peril[target] / 2)
+                + self._step(source, target)
+                + self.holdings()
+            )
             score = wins * won + (1 - wins) * lost
         else:
             score = self._step(source, target) + self.holdings()
@@ -114,7 +135,7 @@ class Outlook:
         owners, levels = self.owners, self.levels
         before = owners[target], levels[source], levels[target]
         gain = self._step(source, target)
-        near = {source, target, *self.gates, *self.landmarks} & {*units, target}
+        near = {source, target, *self.gates, *self.landmarks, *self.flood} & {*units, target}
         near = {unit for unit in near if levels[unit]}
         second = max((score for score, _, _ in self.best(sorted(near), 1, 0)), default=0.0)
         gain += max(second, self.holdings())
@@ -131,7 +152,8 @@ class Outlook:
         nearer = (self.far[source] - self.far[target]) * STEP_NEARER
         levels[source], levels[target] = other, level
         if other:
-            return nearer * (level - other) / TOP_LEVEL
+            saved = (self.peril[source] - self.peril[target]) * (UNIT[level] - UNIT[other])
+            return nearer * (level - other) / TOP_LEVEL + saved
         gain = nearer * (0.5 + level / TOP_LEVEL)
         if owner != self.seat:
             self.owners[target], levels[target] = self.seat, min(level + 1, TOP_LEVEL)
@@ -139,7 +161,7 @@ class Outlook:
             if target in self.landmarks:
                 winning = self.domination and self.held[owner] >= LANDMARKS_TO_DOMINATE
                 gain += 2.0 * self.held[owner] + VICTORY * winning
-        return gain
+        return gain + self.peril[source] * UNIT[level] - self.peril[target] * UNIT[levels[target]]
 
     def _kept(self, landmark: int) -> float:
         owners, levels, kept = self.owners, self.levels, 1.0
@@ -162,7 +184,8 @@ class Strategist(turns.Bot):
         skill = SKILLS.get(self.level)
         if skill is None or self.rng.randf() < skill.blunders:
             return self.rng.pick(legal)
-        outlook = Outlook(view, skill.wariness, self.rules.domination)
+        prize = self.rules.trial.prize if self.rules.trial else ""
+        outlook = Outlook(view, skill.wariness, self.rules.domination, prize)
         best: turns.Command = Pass()
         most = outlook.holdings()
         for score, source, target in outlook.best(view.units(self.seat), view.moves, skill.plans):

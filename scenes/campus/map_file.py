@@ -15,7 +15,7 @@ from tidewright.scenes.campus.fields import Fields
 from tidewright.scenes.campus.geometry import Points, inside, rounded, spaced
 
 FORMAT = 1
-SHIPPED = {"york": "York, Campus West"}
+SHIPPED = {"york": "York, Campus West", "mill_pond": "Mill Pond"}
 """A map's whole text is in the state, so editing even a comment in one changes every hash."""
 FEWEST_SECTORS, MOST_SECTORS = 8, 60
 STAND_TOP, STAND_BOTTOM, STAND_SIDE, STANDS_APART = 120, 670, 20, 50

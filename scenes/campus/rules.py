@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 
 from tidewright import turns
 from tidewright.scenes.campus import state as s
+from tidewright.scenes.campus.challenges import FOXES, TRIALS
+from tidewright.scenes.campus.gales import WINDS, flooded
 from tidewright.scenes.campus.map_file import map_text, read_map
 from tidewright.scenes.campus.odds import bonuses, sides
-from tidewright.scenes.campus.state import NOBODY, TEAMS, Campus, Move, Pass
+from tidewright.scenes.campus.state import NOBODY, TEAMS, Campus, Move, Pass, StormyCampus
 
 Events = Iterator[turns.Event]
 
@@ -25,16 +27,24 @@ class Conquest(turns.Rules[Campus]):
     def __init__(self, seats: int = len(TEAMS), options: Mapping[str, str] | None = None) -> None:
         super().__init__(seats, options)
         self.domination = self.options.get("domination", "on") == "on"
+        self.trial = TRIALS.get(self.options.get("challenge", ""))
+        self.last_round = self.trial.rounds if self.trial else s.LAST_ROUND
+        self.map = map_text(self.options.get("map", "york"))
+        read_map(self.map)  # so that the menu shows a file's mistakes as it is chosen
 
     def start(self, dice: turns.Dice) -> Campus:
-        text = map_text(self.options.get("map", "york"))
-        chart = read_map(text)
+        chart = read_map(self.map)
         starts, count = list(chart.landmarks), len(chart.sectors)
         dice.shuffle(starts)
         first = dice.roll(len(TEAMS)) - 1
-        state = Campus(text, [NOBODY] * count, [0] * count, starts, first, first)
+        kind = StormyCampus if self.options.get("lake") == "gales" else Campus
+        state = kind(self.map, [NOBODY] * count, [0] * count, starts, first, first)
         for seat, sector in enumerate(starts):
             state.owners[sector], state.levels[sector] = seat, 1
+        if self.trial:
+            self.trial.lay_out(state)
+        if isinstance(state, StormyCampus):
+            self._forecast(state, dice)
         return state
 
     def waiting(self, state: Campus) -> list[int]:
@@ -85,15 +95,17 @@ class Conquest(turns.Rules[Campus]):
                 state.moves = 0
                 yield from self._fight(state, source, target, dice)
             yield from self._eliminate(state)
+            if self.trial and not state.ending and self.trial.has_prize(state):
+                yield self._end(state, "challenge", FOXES)
         if not state.moves and not state.ending:
-            yield from self._next_turn(state)
+            yield from self._next_turn(state, dice)
 
     def highlight(self, event: turns.Event) -> str:
         if isinstance(event, s.Eliminated):
             return f"The {TEAMS[event.seat]} are out"
         if isinstance(event, s.Fought) and event.won:
             return f"The {TEAMS[event.seats[0]]} beat the {TEAMS[event.seats[1]]}"
-        return ""
+        return "A gale" if isinstance(event, s.Flooded) else ""
 
     def _enter(self, state: Campus, source: int, target: int) -> Events:
         seat, levels = state.seat, state.levels
@@ -120,17 +132,45 @@ class Conquest(turns.Rules[Campus]):
                 state.out.append(seat)
                 state.owners = [NOBODY if owner == seat else owner for owner in state.owners]
                 yield s.Eliminated(seat)
-        if len(left := state.order(0)) == 1:
+        left = state.order(0)
+        if self.trial and FOXES not in left:
+            yield self._end(state, "challenge", None)
+        elif len(left) == 1 and (self.trial is None or self.trial.rivals):
             yield self._end(state, "conquest", left[0])
 
-    def _next_turn(self, state: Campus) -> Events:
-        order, seat = state.order(state.first), state.order(state.seat + 1)[0]
-        # Not `seat == order[0]`: the team that began this round may just have put itself out.
-        new_round = (seat - state.first) % len(TEAMS) < (state.seat - state.first) % len(TEAMS)
+    def _forecast(self, state: StormyCampus, dice: turns.Dice) -> s.Forecast:
+        state.wind = dice.pick([wind for wind in WINDS if wind != state.wind])
+        state.flood = list(flooded(state.chart, state.wind))
+        return s.Forecast(state.wind)
+
+    def _gale(self, state: StormyCampus, dice: turns.Dice) -> Events:
+        for sector in state.flood:
+            state.owners[sector], state.levels[sector] = NOBODY, 0
+        yield s.Flooded(tuple(state.flood))
+        yield from self._eliminate(state)
+        if not state.ending:
+            yield self._forecast(state, dice)
+
+    def _next_seat(self, state: Campus) -> int:
+        return FOXES if self.trial and not self.trial.rivals else state.order(state.seat + 1)[0]
+
+    def _next_turn(self, state: Campus, dice: turns.Dice) -> Events:
+        # Not whether the first in order is next: the team that began this round may just have put itself out.
+        new_round = (self._next_seat(state) - state.first) % len(TEAMS) <= (state.seat - state.first) % len(
+            TEAMS
+        )
+        if new_round and isinstance(state, StormyCampus) and state.round == state.gale_round:
+            yield from self._gale(state, dice)
+            if state.ending:
+                return
+        order, seat = state.order(state.first), self._next_seat(state)
         # Landmarks are won only in one's own turn, so any held now have been held for a full round.
         if self.dominator(state) == seat:
             yield self._end(state, "domination", seat)
-        elif new_round and state.round == s.LAST_ROUND:
+        elif new_round and state.round == self.last_round and self.trial:
+            passed = self.trial.challenge.medal(self.trial.score(state))
+            yield self._end(state, "challenge", FOXES if passed else None)
+        elif new_round and state.round == self.last_round:
             best = max(standing(state, one) for one in order)
             leaders = [one for one in order if standing(state, one) == best]
             yield self._end(state, "time", leaders[0] if len(leaders) == 1 else None)

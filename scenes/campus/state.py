@@ -14,8 +14,9 @@ NOBODY = -1
 MOVES_A_TURN, TOP_LEVEL, LANDMARK_BONUS = 2, 5, 2
 LANDMARKS_TO_DOMINATE = 3
 LAST_ROUND = 60
+ROUNDS_A_GALE = 3
 
-Ending = Literal["", "conquest", "domination", "time"]
+Ending = Literal["", "conquest", "domination", "time", "challenge"]
 
 
 class Campus(turns.State):
@@ -55,6 +56,20 @@ class Campus(turns.State):
         """The seats still in the match, in the order of their turns, from `seat` on."""
         seats = ((seat + step) % len(TEAMS) for step in range(len(TEAMS)))
         return [one for one in seats if one not in self.out]
+
+
+class StormyCampus(Campus):
+    """With the lake's gales."""
+
+    wind: str = ""
+    """Where the next one blows from."""
+    flood: list[int] = []
+    """The sectors that it will flood."""
+
+    @property
+    def gale_round(self) -> int:
+        """It breaks at the end of this round."""
+        return self.round + -self.round % ROUNDS_A_GALE
 
 
 class Move(turns.Command):
@@ -104,6 +119,16 @@ class Fought(turns.Event):
     rolls: tuple[int, int]
     bonuses: tuple[int, int]
     won: bool
+
+
+class Flooded(turns.Event):
+    """The sectors are now nobody's, and their units are gone."""
+
+    sectors: tuple[int, ...]
+
+
+class Forecast(turns.Event):
+    wind: str
 
 
 class Eliminated(turns.Event):

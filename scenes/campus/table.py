@@ -8,13 +8,17 @@ from tidewright.scenes.campus import state as s
 from tidewright.scenes.campus.cursor import Cursor
 from tidewright.scenes.campus.look.board import Board
 from tidewright.scenes.campus.look.conflict import ROLLING, ConflictCard
-from tidewright.scenes.campus.look.effects import Effects
+from tidewright.scenes.campus.look.effects import Effects, play
 from tidewright.scenes.campus.look.guides import Guides
-from tidewright.scenes.campus.look.hud import Hud, result
+from tidewright.scenes.campus.look.hud import Hud, plural, result
 from tidewright.scenes.campus.look.motion import DriftSystem, UnitSystem
-from tidewright.scenes.campus.look.style import CHIPS, IN_PIXELS
+from tidewright.scenes.campus.look.style import CHIPS, GROUND, IN_PIXELS
 from tidewright.scenes.campus.look.troops import Troops
+from tidewright.scenes.campus.look.woods import Woods
 from tidewright.scenes.campus.state import TEAMS, Campus
+
+BREEZE, GALE = 1.2, 8.0
+"""The wind on the lake, in m/s. It rises by a breeze each round."""
 
 
 class CampusTable(turns.Table):
@@ -22,9 +26,12 @@ class CampusTable(turns.Table):
     """Whether the other teams' turns are played fast."""
     fought: bool = False
     """Whether the move being shown began with a conflict, so that its unit is already across."""
+    color_blind: bool = False
+    """The setting that the board was last dressed for."""
 
     def _ready(self) -> None:
         self.effects = self.add_child(Effects())
+        self.add_child(Woods(scale=IN_PIXELS, z_index=GROUND - 1))
         self._lay_board(self.view)
         self.cursor = self.add_child(Cursor(table=self))
         self.add_child(Guides(table=self, scale=IN_PIXELS, z_index=CHIPS))
@@ -47,6 +54,12 @@ class CampusTable(turns.Table):
         self.board = self.add_child(Board(chart=view.chart))
         self.troops, self.map = Troops(self.board, self.effects), view.map
 
+    def _process(self, delta: float) -> None:
+        if self.color_blind != self.get_tree().color_blind:
+            self.color_blind = not self.color_blind
+            self.troops.change_liveries()
+            self.board.show_owners(self.view)
+
     def _physics_process(self, delta: float) -> None:
         if self.hurrying and self.players[self.view.seat] != "human":
             self.hurry()
@@ -61,7 +74,8 @@ class CampusTable(turns.Table):
             self._lay_board(view)
         self.fought, self.hud.banner_left, self.hud.notice_left = False, 0.0, 0.0
         self.card.roll(None)
-        if self.viewer is not None and view.round == 1 and sum(view.levels) == len(TEAMS):
+        opening = view.round == 1 and sum(view.levels) == len(TEAMS) and not self.rules.trial
+        if self.viewer is not None and opening:
             home, first = view.chart.sectors[view.starts[self.viewer]].name, TEAMS[view.first]
             detail = f"You start at {home}. The {first} go first."
             self.hud.announce(f"You lead the {TEAMS[self.viewer]}", detail, self.viewer, 2.5)
@@ -69,6 +83,8 @@ class CampusTable(turns.Table):
     def _show(self, view: Campus) -> None:
         self.troops.show(view)
         self.board.show_owners(view)
+        if isinstance(view, s.StormyCampus):
+            self.board.lake.blow(view.wind, BREEZE * (s.ROUNDS_A_GALE + view.round - view.gale_round))
         self.cursor.held = None
         for button in self.hud.buttons.values():
             button.visible = self.viewer is not None and not view.ending
@@ -83,17 +99,17 @@ class CampusTable(turns.Table):
         for button in hud.buttons.values():
             button.disabled = True
         # A conflict's card is read to its end while the panels still show the attacker's turn.
-        while isinstance(event, s.TurnBegan | s.Ended) and self.card.fight is not None:
+        while isinstance(event, s.TurnBegan | s.Flooded | s.Ended) and self.card.fight is not None:
             yield 0.05
         match event:
             case s.TurnBegan(seat) if self.players[seat] == "human":
-                tw.play_sound("campus/bell")
+                play(self, "campus/bell")
                 if self.players.count("human") > 1:
                     hud.announce(f"The {TEAMS[seat]} to play", f"Round {after.round}", seat, 0.9)
             case s.Spawned(sector, seat):
                 troops.spawn(sector, seat)
                 self.board.show_owners(after)
-                tw.play_sound("campus/capture", pitch_scale=1.5)
+                play(self, "campus/capture", 1.5)
                 yield 0.25
             case s.Moved(source, target) if self.fought:
                 self.fought = False
@@ -104,6 +120,10 @@ class CampusTable(turns.Table):
                 yield from self._capture(event, after)
             case s.Fought():
                 yield from self._fight(event)
+            case s.Flooded(sectors):
+                yield from self._flood(sectors, after)
+            case s.Forecast():
+                self.board.show_owners(after)
             case s.Eliminated(seat):
                 self.board.show_owners(after)
                 hud.announce(f"The {TEAMS[seat]} are out", "No units and no landmarks are left.", seat, 1.8)
@@ -111,8 +131,8 @@ class CampusTable(turns.Table):
                 yield 1.8
             case s.Ended(ending, winner):
                 hud.announce(*result(ending, winner), winner, 5.0)
-                lost = self.viewer is not None and winner is not None and self.players[winner] != "human"
-                tw.play_sound("defeat" if lost else "victory")
+                lost = ending == "challenge" if winner is None else self.players[winner] != "human"
+                tw.play_sound("defeat" if lost and self.viewer is not None else "victory")
 
     def _capture(self, event: s.Captured, after: Campus) -> turns.Animation:
         sector, seat = event.sector, event.seat
@@ -121,7 +141,7 @@ class CampusTable(turns.Table):
         self.troops.spill(sector, seat)
         self.board.show_owners(after)
         self.effects.sparkle(self.board.stands[sector], seat, 50 if landmark else 12)
-        tw.play_sound("campus/capture", pitch_scale=0.9 + 0.06 * event.level)
+        play(self, "campus/capture", 0.9 + 0.06 * event.level)
         if landmark:
             name, held = after.chart.sectors[sector].name, len(after.landmarks(seat))
             self.hud.tell(f"The {TEAMS[seat]} take {name}, and hold {held} of the 4 landmarks")
@@ -129,10 +149,25 @@ class CampusTable(turns.Table):
             tw.play_sound("horn")
         yield 0.6 if landmark else 0.15
 
+    def _flood(self, sectors: tuple[int, ...], after: Campus) -> turns.Animation:
+        lake, caught = self.board.lake, [sector for sector in sectors if self.view.levels[sector]]
+        lake.blow(self.view.wind, GALE)
+        self.hud.tell(
+            f"The gale sweeps away {plural(len(caught), 'unit')}" if caught else "The gale catches nobody"
+        )
+        for sector in sectors:
+            lake.water.splash(lake.nearest(self.board.stands[sector]), 0.9, 0.12)
+            self.effects.spray.burst(self.board.stands[sector], 60)
+            play(self, "splash", 0.8)
+            yield 0.12
+        yield max([0.3, *(self.troops.defeat(sector, sector) for sector in caught)])
+        self.board.show_owners(after)
+        yield 0.4
+
     def _fight(self, fight: s.Fought) -> turns.Animation:
         yield from self.troops.travel(fight.source, fight.target, attack=True)
         self.card.roll(fight)
-        tw.play_sound("dice")
+        play(self, "dice")
         yield ROLLING + 0.45
         yield self.troops.lunge(fight.source, fight.target) / 2
         for seat in fight.seats:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import tidewright as tw
 from tidewright.scenes.playtime.bot import Child
+from tidewright.scenes.playtime.rules.challenges import LADDER
 from tidewright.scenes.playtime.rules.playtime import Playtime
 from tidewright.scenes.playtime.table.bedroom import Bedroom
 from tidewright.scenes.playtime.table.controls import ACTIONS
@@ -37,5 +38,7 @@ GAME = tw.Game(
     cover="cover.png",
     seat_icons=[f"playtime/badge_{team}.png" for team in TEAMS],
     rulebook="rulebook.md",
+    challenges=[trial.challenge for trial in LADDER],
+    stretch_aspect="expand",
     tutorial=tw.Tutorial(lessons, options={"clock": "off"}),
 )

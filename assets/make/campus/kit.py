@@ -22,7 +22,9 @@ GLASS = Material("#1c2c54", "#27557f", "#4b93b4", "#9cd9de", "#f0fcf6")
 YEW = Material("#15263f", "#1d4a4c", "#327553", "#6ba55a", "#cbd77c")
 AMBER = Material("#5b3438", "#b0722c", "#f2b32e", "#ffd964", "#fff6c4")
 PLUM = Material("#34205c", "#6d329a", "#a851cc", "#d58be6", "#fbd9f6")
-TEAMS = (RED, BLUE, AMBER, PLUM)
+SOOT = Material("#0c0c14", "#191922", "#2c2c38", "#50505e", "#9c9caa")
+TEAMS = (RED, BLUE, AMBER, PLUM, SOOT)
+"""The last is the Mice again, for players to whom plum is blue."""
 
 Painter = Callable[[Canvas, Random], None]
 

@@ -53,6 +53,10 @@ DIGITS = (
 RANK_SCALES = (0.84, 0.94, 1.03, 1.12, 1.2)
 
 
+def _animal(team: int) -> int:
+    return min(team, len(FURS) - 1)
+
+
 def _badge(team: int) -> Shape:
     """About one pixel in radius: a disc, a square, a diamond or a shield."""
     return (
@@ -60,7 +64,7 @@ def _badge(team: int) -> Shape:
         box(-0.9, -0.9, 0.9, 0.9, 0.2),
         polygon([(-1.22, 0), (0, -1.22), (1.22, 0), (0, 1.22)]),
         outline("M -0.98 0.92 L 0.98 0.92 Q 1.05 -0.6 0 -1.2 Q -1.05 -0.6 -0.98 0.92 Z"),
-    )[team]
+    )[_animal(team)]
 
 
 def _plaque(canvas: Canvas, team: int, x: float, y: float, radius: float, light: float = -0.15) -> None:
@@ -71,7 +75,7 @@ def _plaque(canvas: Canvas, team: int, x: float, y: float, radius: float, light:
 
 
 def _ears(canvas: Canvas, team: int) -> None:
-    fur = FURS[team]
+    fur = FURS[_animal(team)]
     for side in (-1, 1):
         outer, inner = (
             (
@@ -81,14 +85,14 @@ def _ears(canvas: Canvas, team: int) -> None:
             (blade((side * 4, 6), (side * 15, 14), 5), blade((side * 6, 7), (side * 13, 12.6), 1.5)),
             (blade((side * 4, 4), (side * 12, 28), 8), blade((side * 5.5, 9), (side * 11, 25), 3.6)),
             (oval(side * 11.5, 9.5, 7.5), oval(side * 12, 9.5, 5)),
-        )[team]
+        )[_animal(team)]
         canvas.solid(outer, fur, 0, 0.8)
         canvas.fill(inner, fur(-0.8) if team < 2 else CORAL(0.45))
 
 
 def _face(canvas: Canvas, team: int) -> None:
     """A head ten pixels in radius, round the origin."""
-    fur = FURS[team]
+    fur = FURS[_animal(team)]
     cheeks = polygon([(-14, -3), (0, 6), (14, -3), (0, -9.5)]) if team == 0 else Shape()
     head = oval(0, 0, 11.5 if team == 1 else 10.5, 9.5) | cheeks
     canvas.shadow(head, 1.2)
@@ -103,7 +107,7 @@ def _face(canvas: Canvas, team: int) -> None:
             canvas.fill(oval(side * 4.6, 0, 3.4), AMBER(0.2))
         canvas.fill(oval(side * 4.4, 0.2, 1.8, 2.2), INK)
         canvas.fill(oval(side * 4.4 + 0.6, 1, 0.7), WHITE)
-        for tilt in (-1.5, 0.8) if team == 3 else ():
+        for tilt in (-1.5, 0.8) if _animal(team) == 3 else ():
             canvas.stroke(line((side * 4, -4.6), (side * 13, -4.6 + tilt)), FOAM, 0.45)
     if team == 1:
         canvas.solid(polygon([(-2, -2), (2, -2), (0, -7)]), FIRE, 0.3, 0.5)
@@ -132,14 +136,14 @@ def _hat(canvas: Canvas, team: int, level: int) -> None:
 
 def _dress(canvas: Canvas, team: int, level: int) -> None:
     """A jumper, then a scarf and a book, a gown, a staff, and at last ermine and the mace."""
-    cloth, fur, hem = TEAMS[team], FURS[team], 7 + 1.6 * level
+    cloth, fur, hem = TEAMS[team], FURS[_animal(team)], 7 + 1.6 * level
     tail = (
         blade((-4, 4), (-20, 18), 10, 3),
         blade((-3, 9), (-15, 1), 6),
         oval(-9, 6, 3.6),
         blade((-4, 4), (-19, 14), 2, 4),
     )
-    canvas.solid(tail[team], fur, 0.1, 0.8)
+    canvas.solid(tail[_animal(team)], fur, 0.1, 0.8)
     for x in (-4.0, 4.0):
         canvas.solid(oval(x, 1.5, 3.6, 2.4), fur, -0.3, 0.5)
     if level >= 3:
@@ -279,12 +283,12 @@ PICTURES: dict[str, Callable[[], Canvas]] = {
     **{f"campus/d{sides}": partial(die, sides) for sides in range(6, 11)},
     **{
         f"campus/unit_{team}_{level}": partial(unit, team, level)
-        for team in range(4)
+        for team in range(len(TEAMS))
         for level in range(1, 6)
     },
     **{
         f"campus/{paint.__name__}_{team}": partial(paint, team)
         for paint in (crest, marker, swimmer)
-        for team in range(4)
+        for team in range(len(TEAMS))
     },
 }

@@ -51,9 +51,9 @@ OAT = Material("#77708c", "#c0ac9c", "#ead9b4", "#f6e9c6", "#fff8e0")
 
 
 def _boards(canvas: Canvas, rng: Random) -> None:
-    for row in range(13):
-        y, x = -9.2 + row * 1.45, -16.2 - rng.uniform(0, 6)
-        while x < 16:
+    for row in range(18):
+        y, x = -13.55 + row * 1.45, -22.2 - rng.uniform(0, 6)
+        while x < 22:
             length, light = rng.uniform(6, 10), rng.uniform(0.02, 0.3)
             plank = box(x + 0.025, y + 0.025, x + length - 0.025, y + 1.425, 0.06)
             canvas.fill(plank, WOOD(light))
@@ -139,13 +139,13 @@ def _crayon(canvas: Canvas, paint: Material) -> None:
 
 def _railway(canvas: Canvas) -> None:
     centre = (16.6, -0.2)
-    arc = [polar(3.3, angle, centre) for angle in spread(1.4, 4.9, 40)]
+    arc = [polar(3.3, angle, centre) for angle in spread(0, math.tau, 72)]
     plump(canvas, limb(0.95, *arc), WOOD, 0.75)
     for radius in (3.05, 3.55):
         canvas.stroke(
-            line(*(polar(radius, angle, centre) for angle in spread(1.4, 4.9, 40))), WOOD(0.1), 0.11
+            line(*(polar(radius, angle, centre) for angle in spread(0, math.tau, 72))), WOOD(0.1), 0.11
         )
-    for angle in spread(1.8, 4.5, 5):
+    for angle in spread(1.8, 1.8 + math.tau, 10)[:-1]:
         canvas.stroke(line(polar(2.84, angle, centre), polar(3.76, angle, centre)), WOOD(-0.1), 0.03)
     for angle, paint in ((2.2, YELLOW), (2.68, GREEN)):
         with canvas.at(*polar(3.3, angle, centre), angle + math.pi / 2):
@@ -160,10 +160,10 @@ def _railway(canvas: Canvas) -> None:
 
 
 def floor() -> Canvas:
-    """32 by 18 m, within a clear margin of 0.1 m."""
-    canvas, rng = Canvas(32.3, 18.3, 40), Random(9)
-    with canvas.inside(box(-16.05, -9.05, 16.05, 9.05)):
-        canvas.fill(box(-17, -10, 17, 10), WOOD(-0.6))
+    """44 by 24 m, to fill windows from 4:3 to 21:9, within a clear margin of 0.1 m."""
+    canvas, rng = Canvas(44.3, 24.3, 40), Random(9)
+    with canvas.inside(box(-22.05, -12.05, 22.05, 12.05)):
+        canvas.fill(box(-23, -13, 23, 13), WOOD(-0.6))
         _boards(canvas, rng)
         _railway(canvas)
         for x, y, angle, paint in ((10.0, 1.9, 0.5, RED), (10.7, 1.0, -0.2, TEAL), (9.9, 0.2, 0.15, ORANGE)):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import tidewright as tw
-from tidewright.scenes.campus.chart import SCENERY, Chart
+from tidewright.scenes.campus.chart import SCENERY, WIDTH, Chart
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.ground import paint_ground
 from tidewright.scenes.campus.look.lake import Lake
 from tidewright.scenes.campus.look.motion import Unit
-from tidewright.scenes.campus.look.style import GOLD, INK, PARCHMENT, PIXELS_A_METRE, TEAM_COLORS, in_world
+from tidewright.scenes.campus.look.style import GOLD, INK, PARCHMENT, PIXELS_A_METRE, in_world
 from tidewright.scenes.campus.look.territory import Territory
-from tidewright.scenes.campus.state import NOBODY, Campus
+from tidewright.scenes.campus.state import NOBODY, Campus, StormyCampus
 
 FOOT = 8
 """Pixels from the bottom of a scenery picture to the ground that it stands on."""
@@ -23,21 +23,23 @@ class Signs(tw.Node2D):
     chart: Chart
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        canvas.draw_cached(self._draw_signs, self.chart)
+        canvas.draw_cached(self._draw_signs, self.chart, self.get_tree().text_scale)
 
-    def _draw_signs(self, canvas: tw.Canvas, chart: Chart) -> None:
+    def _draw_signs(self, canvas: tw.Canvas, chart: Chart, scale: float) -> None:
         for sector in chart.sectors:
-            (x, y), size = style.on_screen(sector.label), 13 if sector.landmark else 12
-            half = canvas.get_string_width(sector.name, size, True) / 2 + 7
+            (x, y), size = style.on_screen(sector.label), scale * (13 if sector.landmark else 12)
+            half = canvas.get_string_width(sector.name, size, True) / 2 + 7 / scale
             if sector.landmark:
-                x += 10
+                x = min(x + 10, WIDTH - half - 2)
                 plate = (x - half - 14, y - 10), (2 * half + 14, 20)
                 canvas.draw_rect(*plate, "#ffe29a", radius=10, bottom_color=GOLD)
                 canvas.draw_circle((x - half - 11, y), 15, INK)
                 canvas.draw_circle((x - half - 11, y), 15, GOLD, width=2)
                 canvas.draw_texture(style.art(sector.landmark), (x - half - 11, y), (23, 23))
             else:
-                canvas.draw_rect((x - half, y - 8), (2 * half, 16), INK.with_alpha(0.62), radius=8)
+                canvas.draw_rect(
+                    (x - half, y - 8 * scale), (2 * half, 16 * scale), INK.with_alpha(0.62), radius=8
+                )
             color = INK if sector.landmark else PARCHMENT
             canvas.draw_string(sector.name, (x, y), size, color, align="center", bold=True)
 
@@ -83,7 +85,12 @@ class Board(tw.Node2D):
         return self.ground.sector_at(style.on_map(point))
 
     def show_owners(self, view: Campus) -> None:
-        self.territory.tints = [None if owner == NOBODY else TEAM_COLORS[owner] for owner in view.owners]
+        self.territory.tints = [
+            None if owner == NOBODY else style.team_color(self, owner) for owner in view.owners
+        ]
+        self.territory.flood = view.flood if isinstance(view, StormyCampus) and not view.ending else []
         for owner, level, marker in zip(view.owners, view.levels, self.markers, strict=True):
             self.world.get(marker, tw.Appearance).visible = owner != NOBODY and not level
-            self.world.get(marker, tw.Sprite).texture = style.art(f"marker_{max(owner, 0)}")
+            self.world.get(marker, tw.Sprite).texture = style.art(
+                f"marker_{style.livery(self, max(owner, 0))}"
+            )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import tidewright as tw
 from tidewright.scenes.campus.chart import BEER, KNOWLEDGE
 from tidewright.scenes.campus.look import style
-from tidewright.scenes.campus.look.style import GOLD, INK, MUTED, PARCHMENT, TEAM_COLORS
+from tidewright.scenes.campus.look.style import GOLD, INK, MUTED, PARCHMENT
 from tidewright.scenes.campus.odds import bonuses, chance, sides
 from tidewright.scenes.campus.state import RANKS, TEAMS, Fought
 
@@ -68,10 +68,23 @@ class ConflictCard(tw.Node2D):
         if self.age > ROLLING + LINGERING or self.table.cursor.held is not None:
             self.fight = None
 
+    @property
+    def _foot(self) -> float:
+        return 40 if self.covers_foot else self.table.hud.strip_y - 18 - HEIGHT
+
+    def _process(self, delta: float) -> None:
+        """It is too crowded for larger words, so the whole card grows, away from the nearer edge."""
+        scale, fixed = (
+            self.get_tree().text_scale,
+            tw.Vector2(640, self._foot + HEIGHT * (not self.covers_foot)),
+        )
+        self.scale, self.position = tw.Vector2(scale, scale), fixed * (1 - scale)
+        self.reset_physics_interpolation()
+
     def _draw(self, canvas: tw.Canvas) -> None:
         if (fight := self.preview or self.fight) is None:
             return
-        x, y = 640, 40 if self.covers_foot else self.table.hud.strip_y - 18 - HEIGHT
+        x, y = 640, self._foot
         style.draw_panel(canvas, (x - WIDTH / 2, y), (WIDTH, HEIGHT), GOLD)
         odds, rolled = chance(*fight.levels, fight.bonuses[0] - fight.bonuses[1]), all(fight.rolls)
         settled = rolled and self.age >= ROLLING
@@ -95,8 +108,10 @@ class ConflictCard(tw.Node2D):
 
         seat, level, roll, tree = fight.seats[side], fight.levels[side], fight.rolls[side], self.get_tree()
         alpha = 0.45 if settled and fight.won == bool(side) else 1.0
-        pale = TEAM_COLORS[seat].lerp("#ffffff", 0.55)
-        canvas.draw_texture(style.art(f"unit_{seat}_{level}"), at(212, 72), (68, 88), (1, 1, 1, alpha))
+        pale = style.team_color(self, seat).lerp("#ffffff", 0.55)
+        canvas.draw_texture(
+            style.art(f"unit_{style.livery(self, seat)}_{level}"), at(212, 72), (68, 88), (1, 1, 1, alpha)
+        )
         title = f"{RANKS[level - 1]} {'defends' if side else 'attacks'}"
         canvas.draw_string(title, at(150, 116), 13, pale, align="center", bold=True)
         face, size, angle = f"1-{sides(level)}", 16, 0.0

@@ -5,7 +5,13 @@ from __future__ import annotations
 import math
 
 import tidewright as tw
-from tidewright.scenes.campus.look.style import SPRAY, TEAM_COLORS
+from tidewright.scenes.campus.look.style import SPRAY, team_color
+
+
+def play(node: tw.Node, sound: str, pitch: float = 1.0) -> None:
+    """Never quite the same twice."""
+    rng = node.get_tree().cosmetic_rng
+    tw.play_sound(sound, rng.randf_range(-3, 0), pitch * rng.randf_range(0.95, 1.05))
 
 
 class Effects(tw.Node2D):
@@ -20,16 +26,16 @@ class Effects(tw.Node2D):
         self.dust.color, self.dust.end_color = "#fbf1dcd0", "#fbf1dc00"
 
     def sparkle(self, place: tw.Vector2, seat: int, count: int) -> None:
-        self.sparks.burst(place + (0, 0.6), count, color=TEAM_COLORS[seat].lerp("#ffffff", 0.35))
+        self.sparks.burst(place + (0, 0.6), count, color=team_color(self, seat).lerp("#ffffff", 0.35))
 
     def puff(self, place: tw.Vector2) -> None:
         self.dust.burst(place + (0, 0.5), 12)
-        tw.play_sound("thud")
+        play(self, "thud")
 
     def splash(self, place: tw.Vector2) -> None:
         self.spray.burst(place, 70)
-        tw.play_sound("splash")
-        tw.play_sound("campus/honk")
+        play(self, "splash")
+        play(self, "campus/honk")
 
     def _pool(self, texture: str, **settings: object) -> tw.GPUParticles2D:
         return self.add_child(tw.GPUParticles2D(texture=f"fx/{texture}.png", amount=2000, **settings))

@@ -12,10 +12,12 @@ from tidewright.scenes.campus.geometry import spaced
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.style import GOLD, INK, PARCHMENT, PIXELS_A_METRE
 from tidewright.scenes.campus.odds import odds
-from tidewright.scenes.campus.state import TOP_LEVEL, Campus
+from tidewright.scenes.campus.state import TOP_LEVEL, Campus, StormyCampus
 
 if TYPE_CHECKING:
     from tidewright.scenes.campus.table import CampusTable
+
+FLOOD = tw.Color.of("#9fe0f8")
 
 
 class Guides(tw.Node2D):
@@ -71,7 +73,7 @@ class Guides(tw.Node2D):
 
     def _chip(self, canvas: tw.Canvas, view: Campus, source: int, target: int) -> None:
         """What a move would be: an attack at these odds, a swap, a capture or a plain step."""
-        own, size, color = view.owners[target] == view.seat, 12, PARCHMENT
+        own, size, color = view.owners[target] == view.seat, 12.0, PARCHMENT
         if own:
             text = "Swap" if view.levels[target] else "Move"
         elif view.levels[target]:
@@ -79,6 +81,9 @@ class Guides(tw.Node2D):
             text, size, color = style.percent(chance), 16, style.odds_color(chance)
         else:
             text = "Capture" if view.levels[source] == TOP_LEVEL else "+1 level"
+        if isinstance(view, StormyCampus) and target in view.flood and view.round == view.gale_round:
+            text, color = f"{text}, floods", FLOOD
+        size *= self.get_tree().text_scale
         half = canvas.get_string_width(text, size, True) / 2 + 7
         x, y = self._stand(target) + ((half + 6, 6) if view.levels[target] else (0, 8))
         canvas.draw_rect((x - half - 2, y - 13), (2 * half + 4, 26), INK, radius=13)

@@ -6,16 +6,26 @@ from typing import TYPE_CHECKING
 
 import tidewright as tw
 from tidewright.scenes.campus.chart import BEER, KNOWLEDGE
-from tidewright.scenes.campus.look import style
-from tidewright.scenes.campus.look.style import EMBER, GOLD, INK, MUTED, PARCHMENT, TEAM_COLORS, art
-from tidewright.scenes.campus.state import LAST_ROUND, MOVES_A_TURN, RANKS, TEAMS, Campus, Ending
+from tidewright.scenes.campus.look import conflict, style
+from tidewright.scenes.campus.look.style import (
+    EMBER,
+    GOLD,
+    INK,
+    MUTED,
+    PARCHMENT,
+    art,
+    fitted,
+    livery,
+    team_color,
+)
+from tidewright.scenes.campus.state import MOVES_A_TURN, RANKS, TEAMS, Campus, Ending, StormyCampus
 
 if TYPE_CHECKING:
     from tidewright.scenes.campus.table import CampusTable
 
 CARD_WIDTH, CARD_LEFTS = 232, (30, 290, 782, 1042)
 BUTTONS = {"undo": "Undo", "end_turn": "End turn"}
-CONTROLS = tw.PromptBar(None, font_size=12, margins=(0, 14))
+GALE = tw.Color.of("#7fd4f4")
 ENDINGS = {
     "conquest": "No rival is left on campus.",
     "domination": "They held three landmarks for a full round.",
@@ -24,6 +34,12 @@ ENDINGS = {
 
 
 def result(ending: Ending, winner: int | None) -> tuple[str, str]:
+    if ending == "challenge":
+        return (
+            ("Not this time", "The challenge was not met.")
+            if winner is None
+            else ("Done", "The challenge is met.")
+        )
     if winner is None:
         return "A draw", "Term is over, and the leaders are level."
     return f"The {TEAMS[winner]} win", ENDINGS[ending]
@@ -41,12 +57,24 @@ class Hud(tw.Node2D):
     banner_left: float = 0.0
 
     def _ready(self) -> None:
-        theme = tw.Theme(font_size=13, corner_radius=14)
         self.buttons: dict[str, tw.Button] = {}
-        for n, (action, text) in enumerate(BUTTONS.items()):
-            button = tw.Button(text=text, action=action, theme=theme, focus_mode="none")
-            button.size, button.position = (92, 28), (1046 + 98 * n, 1)
+        self._laid_out: object = None
+        for action, text in BUTTONS.items():
+            button = tw.Button(text=text, action=action, focus_mode="none")
             self.buttons[action] = self.add_child(button)
+        self._process(0.0)
+
+    def _process(self, delta: float) -> None:
+        screen, scale = self.get_tree().get_visible_rect(), self.get_tree().text_scale
+        if self._laid_out != (screen, scale):
+            self._laid_out = screen, scale
+            for n, button in enumerate(self.buttons.values()):
+                button.theme = tw.Theme(font_size=13 * scale, corner_radius=14)
+                button.size = 92 + 50 * (scale - 1), 28
+                button.position = (
+                    screen.end.x - 44 - button.size.x - (1 - n) * (button.size.x + 6),
+                    screen.position.y + 1,
+                )
 
     def tell(self, text: str) -> None:
         self.notice, self.notice_left = text, 3.0
@@ -57,7 +85,23 @@ class Hud(tw.Node2D):
     @property
     def strip_y(self) -> float:
         """Where the countdown is. Over a network it is lower, to leave the shell room to say who is away."""
-        return 616 if "remote" in self.table.players else 644
+        return 616 if "remote" in self.table.players else self.get_tree().get_visible_rect().end.y - 76
+
+    @property
+    def forecast(self) -> str:
+        view = self.table.view
+        if not isinstance(view, StormyCampus) or view.ending:
+            return ""
+        when = "this round" if view.round == view.gale_round else f"round {view.gale_round}"
+        return f"A gale from the {view.wind} floods the marked shore after {when}"
+
+    @property
+    def goal(self) -> str:
+        """How a challenge stands."""
+        trial, view = self.table.rules.trial, self.table.view
+        if trial is None or view.ending or not (trial.prize or trial.count):
+            return ""
+        return f"Take {trial.prize}" if trial.prize else f"{trial.count(view) or 0} {trial.unit}"
 
     @property
     def countdown(self) -> str:
@@ -95,27 +139,34 @@ class Hud(tw.Node2D):
         view: Campus = self.table.view
         standing = view.chart, tuple(view.owners), tuple(view.levels), tuple(view.out), view.ending
         turn = view.round, view.first, view.seat, view.moves, self.table.own_turn
-        canvas.draw_cached(
-            self._draw_bars, key=(standing, turn, self.table.viewer, tuple(self.table.players))
-        )
+        tree = self.get_tree()
+        screen, scale = tree.get_visible_rect(), tree.text_scale
+        looks = self.table.viewer, tuple(self.table.players), scale, tree.color_blind
+        canvas.draw_cached(self._draw_bars, screen, key=(standing, turn, looks))
         prompts = [(self._key(action), text) for action, text in self._prompts()]
-        x = 12 + CONTROLS.draw(canvas, prompts, (12, 18))
-        advice = self.advice
-        size = min(14.0, 14 * (1034 - x) / max(canvas.get_string_width(advice, 14, True), 1))
-        canvas.draw_string(advice, (1034, 17), max(size, 8), GOLD, align="right", bold=True)
+        bar, start = tw.PromptBar(None, font_size=12 * scale, margins=(0, 14)), screen.position + (12, 18)
+        x, right = start.x + bar.draw(canvas, prompts, start), self.buttons["undo"].position.x - 12
+        size = fitted(canvas, advice := self.advice, 14 * scale, right - x, True)
+        canvas.draw_string(advice, (right, start.y - 1), max(size, 8), GOLD, align="right", bold=True)
         if self.notice_left > 0:
-            self._draw_strip(canvas, self.notice, 190 if self.table.card.covers_foot else 56, PARCHMENT)
+            y = 58 + conflict.HEIGHT * scale if self.table.card.covers_foot else screen.position.y + 56
+            self._draw_strip(canvas, self.notice, y, PARCHMENT)
         if countdown := self.countdown:
             self._draw_strip(canvas, countdown, self.strip_y, GOLD if view.ending else EMBER)
+        elif news := ".  ".join(filter(None, (self.goal, self.forecast))):
+            self._draw_strip(canvas, news, self.strip_y, GALE if self.forecast else GOLD)
         if self.banner_left > 0:
             self._draw_banner(canvas)
 
-    def _draw_bars(self, canvas: tw.Canvas) -> None:
+    def _draw_bars(self, canvas: tw.Canvas, screen: tw.Rect2) -> None:
         view: Campus = self.table.view
         for place, left in enumerate(CARD_LEFTS):
-            self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left)
-        self._draw_turn(canvas, view)
-        canvas.draw_rect((0, 0), (1280, 34), INK.with_alpha(0.82), bottom_color=INK.with_alpha(0.95))
+            left += screen.position.x * (1, 0.5, -0.5, -1)[place]
+            self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left, screen.end.y)
+        self._draw_turn(canvas, view, screen.end.y)
+        canvas.draw_rect(
+            screen.position, (screen.size.x, 34), INK.with_alpha(0.82), bottom_color=INK.with_alpha(0.95)
+        )
 
     def _prompts(self) -> list[tuple[str, str]]:
         table = self.table
@@ -136,59 +187,71 @@ class Hud(tw.Node2D):
             return "" if self.table.cursor.by_mouse else "Arrows" if key == "Left" else key
         return key
 
-    def _draw_card(self, canvas: tw.Canvas, view: Campus, seat: int, left: float) -> None:
+    def _draw_card(self, canvas: tw.Canvas, view: Campus, seat: int, left: float, top: float) -> None:
+        scale = self.get_tree().text_scale
         playing, out = seat == view.seat and not view.ending, seat in view.out
-        edge = GOLD if playing else TEAM_COLORS[seat].with_alpha(0.7)
-        style.draw_panel(canvas, (left, 668), (CARD_WIDTH, 46), edge, 23)
+        edge = GOLD if playing else team_color(self, seat).with_alpha(0.7)
+        style.draw_panel(canvas, (left, top - 52), (CARD_WIDTH, 46), edge, 23)
         side = 62 if playing else 52
         tint, ink = ("#77778aff", MUTED) if out else ("#ffffff", GOLD if playing else PARCHMENT)
-        canvas.draw_texture(art(f"crest_{seat}"), (left + 8, 689), (side, side), tint)
-        canvas.draw_string(TEAMS[seat], (left + 42, 700), 17, ink, bold=True)
+        canvas.draw_texture(art(f"crest_{livery(self, seat)}"), (left + 8, top - 31), (side, side), tint)
+        canvas.draw_string(TEAMS[seat], (left + 42, top - 20), 17, ink, bold=True)
         player = self.table.players[seat]
         who = {"human": "player", "remote": "online"}.get(player, "")
         if player.startswith("bot:"):
-            who = f"{player.removeprefix('bot:')} bot"
+            who = player.removeprefix("bot:") + " bot" * (scale == 1)
+        if (trial := self.table.rules.trial) and not trial.rivals:
+            who = "still"
         who = "you" if seat == self.table.viewer else who
-        canvas.draw_string(who, (left + 100, 699), 12, MUTED)
+        canvas.draw_string(
+            "" if out else who, (left + 100, top - 21), fitted(canvas, who, 12 * scale, 70), MUTED
+        )
         tally = f"{plural(len(view.units(seat)), 'unit')}, {plural(view.owners.count(seat), 'sector')}"
-        canvas.draw_string("Out" if out else tally, (left + 42, 680), 12, MUTED)
+        canvas.draw_string(
+            "Out" if out else tally, (left + 42, top - 40), fitted(canvas, tally, 12 * scale, 128), MUTED
+        )
         for row, resource in enumerate(() if out else (BEER, KNOWLEDGE)):
-            bonus, y = view.bonus(seat, resource), 701 - 20 * row
+            bonus, y = view.bonus(seat, resource), top - 19 - 20 * row
             canvas.draw_texture(art(resource), (left + 182, y), (21, 21), (1, 1, 1, 1 if bonus else 0.35))
             color = PARCHMENT if bonus else MUTED.with_alpha(0.6)
-            canvas.draw_string(f"+{bonus}", (left + 196, y), 15, color, bold=True)
+            canvas.draw_string(f"+{bonus}", (left + 196, y), min(15 * scale, 18), color, bold=True)
 
-    def _draw_turn(self, canvas: tw.Canvas, view: Campus) -> None:
-        yours, late = self.table.own_turn and view.moves and not view.ending, view.round > LAST_ROUND - 10
+    def _draw_turn(self, canvas: tw.Canvas, view: Campus, top: float) -> None:
+        last, scale = self.table.rules.last_round, self.get_tree().text_scale
+        yours, late = self.table.own_turn and view.moves and not view.ending, view.round > 5 * last / 6
         if yours:
-            canvas.draw_rect((546, 668), (188, 46), "#ffdb85", radius=23, bottom_color="#ffab45")
-            canvas.draw_rect((546, 668), (188, 46), INK, radius=23, width=2)
+            canvas.draw_rect((546, top - 52), (188, 46), "#ffdb85", radius=23, bottom_color="#ffab45")
+            canvas.draw_rect((546, top - 52), (188, 46), INK, radius=23, width=2)
         else:
-            style.draw_panel(canvas, (546, 668), (188, 46), PARCHMENT.with_alpha(0.5), 23)
+            style.draw_panel(canvas, (546, top - 52), (188, 46), PARCHMENT.with_alpha(0.5), 23)
         ink, faint = (INK, INK) if yours else (PARCHMENT, EMBER if late else MUTED)
-        canvas.draw_string(f"Round {view.round} of {LAST_ROUND}", (640, 702), 13, faint, align="center")
+        canvas.draw_string(
+            f"Round {view.round} of {last}", (640, top - 18), 13 * scale, faint, align="center"
+        )
         if view.ending:
-            canvas.draw_string("Match over", (640, 683), 15, PARCHMENT, align="center", bold=True)
+            canvas.draw_string("Match over", (640, top - 37), 15, PARCHMENT, align="center", bold=True)
             return
         left = "Your move" if yours else f"{plural(view.moves, 'move')} left"
-        canvas.draw_string(left, (616, 683), 17 if yours else 15, ink, bold=True)
+        canvas.draw_string(left, (616, top - 37), 17 if yours else min(15 * scale, 17), ink, bold=True)
         for move in range(MOVES_A_TURN):
-            centre = (580 + 19 * move, 683)
-            canvas.draw_circle(centre, 7, TEAM_COLORS[view.seat] if move < view.moves else INK)
+            centre = (580 + 19 * move, top - 37)
+            canvas.draw_circle(centre, 7, team_color(self, view.seat) if move < view.moves else INK)
             canvas.draw_circle(centre, 7, ink, width=1.5)
 
     def _draw_strip(self, canvas: tw.Canvas, text: str, y: float, color: tw.Color) -> None:
-        half = canvas.get_string_width(text, 15, True) / 2 + 18
+        size = 15 * self.get_tree().text_scale
+        half = canvas.get_string_width(text, size, True) / 2 + 18
         style.draw_panel(canvas, (640 - half, y - 14), (2 * half, 28), color, 14)
-        canvas.draw_string(text, (640, y), 15, color.lerp(PARCHMENT, 0.5), align="center", bold=True)
+        canvas.draw_string(text, (640, y), size, color.lerp(PARCHMENT, 0.5), align="center", bold=True)
 
     def _draw_banner(self, canvas: tw.Canvas) -> None:
         title, detail, seat = self.banner
-        half = max(canvas.get_string_width(title, 30, True), canvas.get_string_width(detail, 16)) / 2 + 56
+        size = 16 * self.get_tree().text_scale
+        half = max(canvas.get_string_width(title, 30, True), canvas.get_string_width(detail, size)) / 2 + 56
         y = 330 - 120 * max(0.12 - self.banner_left, 0)
-        edge = GOLD if seat is None else TEAM_COLORS[seat]
+        edge = GOLD if seat is None else team_color(self, seat)
         style.draw_panel(canvas, (640 - half, y - 40), (2 * half, 80), edge, 40)
         if seat is not None:
-            canvas.draw_texture(art(f"crest_{seat}"), (640 - half, y), (104, 104))
+            canvas.draw_texture(art(f"crest_{livery(self, seat)}"), (640 - half, y), (104, 104))
         canvas.draw_string(title, (650, y + 13), 30, GOLD, align="center", bold=True)
-        canvas.draw_string(detail, (650, y - 20), 16, PARCHMENT, align="center")
+        canvas.draw_string(detail, (650, y - 20), size, PARCHMENT, align="center")

@@ -10,11 +10,12 @@ from PIL import Image
 
 import tidewright as tw
 from tidewright.scenes.campus.chart import HEIGHT, WIDTH, Chart, Crossing
-from tidewright.scenes.campus.geometry import Points, along, inside, lengths, ring, spaced
+from tidewright.scenes.campus.gales import WINDS, shores
+from tidewright.scenes.campus.geometry import Points, along, lengths, spaced
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.ground import Ground
 from tidewright.scenes.campus.look.motion import Fading, Mooring, Paddler, send
-from tidewright.scenes.campus.look.style import PIXELS_A_METRE, TEAM_COLORS, route_in_world
+from tidewright.scenes.campus.look.style import PIXELS_A_METRE, route_in_world
 
 MOST_CELLS, FINEST_CELL = 6000, 7
 """The grid's size, and its smallest cell in pixels."""
@@ -24,8 +25,6 @@ BRIDGE_ROOM = 34
 DEPTH, BANK = 0.3, 0.04
 ROWING_SPEED = 6.0
 DYE_HALF_LIFE, FADE_TICKS = 14.0, 15
-LAKESIDE = 14
-"""How many pixels from the water a sector may be, and still be on the lake."""
 
 
 class Lake(tw.Node2D):
@@ -35,9 +34,7 @@ class Lake(tw.Node2D):
     def _ready(self) -> None:
         self.world, self.rng = self.get_tree().world, self.get_tree().rng
         self._fill()
-        shore = spaced(ring(self.chart.lake), 8, 600)
-        nearby = np.vstack([shore + way for way in LAKESIDE * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])])
-        self.lakeside = [bool(inside(nearby, sector.outline).any()) for sector in self.chart.sectors]
+        self.lakeside = set(shores(self.chart))
         self.boats = {one: self._moor(one) for one in self.chart.crossings if one.by_boat}
         for _ in range(self.chart.geese):
             place = tw.Vector2(*self.deep[self.rng.randi_range(0, len(self.deep) - 1)].tolist())
@@ -69,11 +66,14 @@ class Lake(tw.Node2D):
         self.world.get(boat, Mooring).at = tw.Vector2(*route[-1].tolist())
         return send(self.world, boat, tw.Leg(route.tolist(), 0.5 + float(lengths(route)[-1]) / ROWING_SPEED))
 
+    def blow(self, wind: str, speed: float) -> None:
+        self.water.wind = tw.Vector2(*WINDS[wind]) * speed
+
     def ripple(self, point: tw.Vector2) -> None:
         self.water.solver.splash(point - self.water.position, 0.5, 0.06, foam=0.1)
 
     def spill(self, point: tw.Vector2, seat: int, radius: float) -> None:
-        self.water.pour_dye(point, radius, TEAM_COLORS[seat])
+        self.water.pour_dye(point, radius, style.team_color(self, seat))
         self.ripple(point)
         # A swirl draws the dye out into arms.
         arms = [tw.Vector2.from_angle(self.rng.randf() + quarter * math.pi / 2) for quarter in range(4)]
@@ -83,7 +83,9 @@ class Lake(tw.Node2D):
     def duck(self, point: tw.Vector2, seat: int) -> None:
         """A loser falls in, and bobs there for a while."""
         self.water.splash(point, 0.8, 0.18)
-        swimmer = self._float(point, style.sprite(f"swimmer_{seat}", (40, 48), 12), 0.7, 0.3)
+        swimmer = self._float(
+            point, style.sprite(f"swimmer_{style.livery(self, seat)}", (40, 48), 12), 0.7, 0.3
+        )
         self.world.add(swimmer, Paddler())
         self.world.add(swimmer, Fading(7.0))
 

@@ -16,10 +16,26 @@ IN_PIXELS = tw.Vector2(1, 1) / PIXELS_A_METRE
 """The scale of a node that draws in the screen's pixels."""
 INK, PARCHMENT, GOLD, EMBER, LEAF = map(tw.Color.of, ("#14233c", "#fbf1dc", "#ffc857", "#ff7a3c", "#a5e07a"))
 MUTED = tw.Color.of("#aebbd0")
-TEAM_COLORS = tuple(map(tw.Color.of, ("#f0503f", "#3d86f0", "#ffc530", "#b95ae0")))
+TEAM_COLORS = tuple(map(tw.Color.of, ("#f0503f", "#3d86f0", "#ffc530", "#b95ae0", "#2c2c38")))
+"""By livery. The last is the Mice's for colour blindness, since their purple would be the Owls' blue."""
+MICE = 3
 
 # What is drawn over what. Units take their order from how far down the screen they are.
 GROUND, WATER, AFLOAT, BRIDGES, SCENERY, SIGNS, UNITS, SPRAY, CHIPS = -4, -3, -2, -1, 0, 1, 10, 900, 901
+
+
+def livery(node: tw.Node, seat: int) -> int:
+    """Which colour and pictures a seat has."""
+    return seat + (seat == MICE and node.get_tree().color_blind)
+
+
+def team_color(node: tw.Node, seat: int) -> tw.Color:
+    return TEAM_COLORS[livery(node, seat)]
+
+
+def fitted(canvas: tw.Canvas, text: str, size: float, width: float, bold: bool = False) -> float:
+    """The largest size, up to `size`, at which a text fits."""
+    return min(size, size * width / max(canvas.get_string_width(text, size, bold), 1))
 
 
 def on_screen(place: Place) -> tw.Vector2:

@@ -9,7 +9,7 @@ import tidewright as tw
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.ground import Ground
 
-LIGHT = "#fffbd8"
+LIGHT, FLOOD, CREST = "#fffbd8", "#1f9ad0", "#eafcff"
 EDGING = [round(255 * (0.17 + 0.8 * (level / 255) ** 0.8)) for level in range(256)]
 LIGHTING = [round(255 * (0.4 + 0.6 * level / 255)) for level in range(256)]
 
@@ -26,8 +26,18 @@ class Patch:
         self.edging = ImageChops.multiply(edges.point(EDGING), takes)
         self.lighting = ImageChops.multiply(edges.point(LIGHTING), takes)
 
-    def paint(self, picture: np.ndarray, tint: tw.Color | None, light: float) -> None:
+    def _flood(self, patch: Image.Image) -> None:
+        """Blue, with rows of waves, which need no colour to be seen."""
+        y, x = np.mgrid[self.area]
+        crests = np.clip(1.6 - abs((y - 5 * abs(np.sin(x / 7))) % 16 - 8), 0, 1)
+        takes = np.asarray(self.plain.getchannel("A"))
+        for color, cover in ((FLOOD, 0.5), (CREST, 0.7 * crests)):
+            patch.paste(color, mask=Image.fromarray((cover * takes).astype(np.uint8)))
+
+    def paint(self, picture: np.ndarray, tint: tw.Color | None, light: float, floods: bool) -> None:
         patch = self.plain.copy()
+        if floods:
+            self._flood(patch)
         if tint is not None:
             patch.paste(tuple(round(255 * channel) for channel in tint), mask=self.edging)
         if light:
@@ -38,7 +48,7 @@ class Patch:
 
 
 class Territory(tw.Node2D):
-    """Set `tints` and `lights`; only the sectors that change are painted again."""
+    """Set `tints`, `lights` and `flood`; only the sectors that change are painted again."""
 
     def __init__(self, ground: Ground, count: int) -> None:
         self.picture = ground.colors.copy()
@@ -48,10 +58,14 @@ class Territory(tw.Node2D):
         self.patches = [Patch(ground, sector) for sector in range(count)]
         self.tints: list[tw.Color | None] = [None] * count
         self.lights: dict[int, float] = {}
-        self.painted: list[tuple[tw.Color | None, float]] = [(None, 0.0)] * count
+        self.flood: list[int] = []
+        self.painted: list[tuple[tw.Color | None, float, bool]] = [(None, 0.0, False)] * count
 
     def _process(self, delta: float) -> None:
-        wanted = [(tint, self.lights.get(sector, 0.0)) for sector, tint in enumerate(self.tints)]
+        wanted = [
+            (tint, self.lights.get(sector, 0.0), sector in self.flood)
+            for sector, tint in enumerate(self.tints)
+        ]
         if wanted != self.painted:
             for patch, look, old in zip(self.patches, wanted, self.painted, strict=True):
                 if look != old:

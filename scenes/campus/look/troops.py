@@ -8,7 +8,7 @@ import tidewright as tw
 from tidewright import turns
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.board import Board
-from tidewright.scenes.campus.look.effects import Effects
+from tidewright.scenes.campus.look.effects import Effects, play
 from tidewright.scenes.campus.look.motion import Fading, Unit, depth, send
 from tidewright.scenes.campus.state import Campus
 
@@ -41,6 +41,10 @@ class Troops:
         for sector in sorted(missing):
             self._settle(self._new(), sector, view.owners[sector], view.levels[sector])
 
+    def change_liveries(self) -> None:
+        for _, unit, sprite in self.world.query(Unit, tw.Sprite):
+            sprite.texture = style.art(f"unit_{style.livery(self.board, unit.seat)}_{unit.level}")
+
     def spawn(self, sector: int, seat: int) -> None:
         self._settle(entity := self._new(), sector, seat, 1)
         self.world.get(entity, Unit).swell = -1.0
@@ -67,10 +71,10 @@ class Troops:
             yield max(self.walk(entity, way[::sense][0].tolist()) for entity, sense in walkers)
             if crossing.by_boat:
                 seconds, hops = self.lake.launch(crossing, way), 0
-                tw.play_sound("splash_small")
+                play(self.board, "splash_small")
             else:
                 seconds, hops = 0.5, 4
-                tw.play_sound("campus/step")
+                play(self.board, "campus/step")
             for entity, sense in walkers:
                 send(self.world, entity, tw.Leg(way[::sense].tolist(), seconds, hops, hop_height=0.15))
             for _ in range(4):
@@ -90,7 +94,7 @@ class Troops:
     def walk(self, entity: int, end: tw.Point) -> float:
         start = self.position(entity)
         far = start.distance_to(end)
-        tw.play_sound("campus/step")
+        play(self.board, "campus/step")
         leg = tw.Leg((start, end), 0.12 + far / WALKING_SPEED, hops=max(1, round(far / 1.4)))
         return send(self.world, entity, leg)
 
@@ -103,7 +107,7 @@ class Troops:
         entity = self.at(sector)
         start, seat = self.position(entity), self.world.remove(entity, Unit).seat
         self.effects.puff(start)
-        if not self.lake.lakeside[field]:
+        if field not in self.lake.lakeside:
             self.world.add(entity, Fading(0.7))
             return send(self.world, entity, tw.Leg((start, start + (0.6, 1.6)), 0.6, 1, 0.8, turns=1))
         water = self.lake.landing(start)
@@ -118,17 +122,17 @@ class Troops:
     def spill(self, sector: int, seat: int) -> None:
         """Throw a team's dye from a sector that it has taken into the nearest water."""
         start = self.board.stands[sector]
-        water, radius = self.lake.nearest(start), 1.15 if self.lake.lakeside[sector] else 0.7
+        water, radius = self.lake.nearest(start), 1.15 if sector in self.lake.lakeside else 0.7
         drop = self.world.spawn(
             tw.Transform(position=start),
             tw.Sprite(texture="fx/drop.png", size=tw.Vector2(0.55, 0.55)),
-            tw.Appearance(z_index=style.SPRAY, modulate=style.TEAM_COLORS[seat]),
+            tw.Appearance(z_index=style.SPRAY, modulate=style.team_color(self.board, seat)),
         )
 
         def land() -> None:
             self.world.despawn(drop)
             self.lake.spill(water, seat, radius)
-            self.effects.spray.burst(water, 14, power=0.6, color=style.TEAM_COLORS[seat])
+            self.effects.spray.burst(water, 14, power=0.6, color=style.team_color(self.board, seat))
 
         seconds = 0.4 + start.distance_to(water) / 16
         send(self.world, drop, tw.Leg((start, water), seconds, 1, 1.5), land)
@@ -145,4 +149,4 @@ class Troops:
         unit.sector, unit.seat, unit.level = sector, seat, level
         world.get(entity, tw.Transform).position = stand
         world.get(entity, tw.Appearance).z_index = depth(stand)
-        world.get(entity, tw.Sprite).texture = style.art(f"unit_{seat}_{level}")
+        world.get(entity, tw.Sprite).texture = style.art(f"unit_{style.livery(self.board, seat)}_{level}")

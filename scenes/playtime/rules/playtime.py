@@ -10,6 +10,7 @@ from tidewright import turns
 from tidewright.scenes.playtime.rules import cheats, events, rounds
 from tidewright.scenes.playtime.rules import state as s
 from tidewright.scenes.playtime.rules.catalog import HAND, TEAM, TOYS
+from tidewright.scenes.playtime.rules.challenges import TRIALS, Trial
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
 from tidewright.scenes.playtime.rules.movement import destinations
 from tidewright.scenes.playtime.rules.state import Cheat, Deploy, Lock, Pass, Queue, Return, Room, Side, Toy
@@ -58,8 +59,14 @@ class Playtime(turns.Rules[Room]):
     def turn_seconds(self) -> float:
         return {"30": 30.0, "60": 60.0}.get(self.options.get("clock", "30"), math.inf)
 
+    @property
+    def skirmish(self) -> Trial | None:
+        """A challenge of one round, on a set rug."""
+        trial = TRIALS.get(self.options.get("challenge", ""))
+        return trial if trial and trial.teams else None
+
     def start(self, dice: turns.Dice) -> Room:
-        return Room([Side(), Side()], dice.roll(2) - 1)
+        return self.skirmish.room() if self.skirmish else Room([Side(), Side()], dice.roll(2) - 1)
 
     def waiting(self, state: Room) -> list[int]:
         return [] if state.phase == "over" else [seat for seat in state.order if not state.sides[seat].locked]
@@ -157,7 +164,7 @@ class Playtime(turns.Rules[Room]):
                     yield from rounds.reopen_spoiled(state)
             case Pass():
                 side.locked = True
-        yield from rounds.advance(state, dice, self.goal)
+        yield from rounds.advance(state, dice, self.goal, self.skirmish)
 
     def winner(self, state: Room) -> int | None:
         return state.winner

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tidewright import turns
 from tidewright.scenes.playtime.rules import events
 from tidewright.scenes.playtime.rules.catalog import HAND, TOYS, UNIVERSAL
+from tidewright.scenes.playtime.rules.challenges import Trial
 from tidewright.scenes.playtime.rules.cheats import cast_queued, wound
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
 from tidewright.scenes.playtime.rules.movement import destinations, travel
@@ -65,7 +66,7 @@ def open_window(room: Room) -> None:
         side.locked = side.sealed or not any(side.hand) or not attackers(room)
 
 
-def advance(room: Room, dice: turns.Dice, goal: int) -> Events:
+def advance(room: Room, dice: turns.Dice, goal: int, skirmish: Trial | None) -> Events:
     """Run the match on until somebody has a choice to make."""
     while room.phase != "over" and all(side.locked for side in room.sides):
         match room.phase:
@@ -84,7 +85,8 @@ def advance(room: Room, dice: turns.Dice, goal: int) -> Events:
                 yield from _move(room)
             case "window":
                 yield from _attack(room)
-                yield from _resolve(room, goal)
+                yield from _knock_out(room)
+                yield from _judge(room, skirmish) if skirmish else _resolve(room, goal)
 
 
 def _begin_round(room: Room) -> Events:
@@ -157,13 +159,26 @@ def _attack(room: Room) -> Events:
         yield events.Attacked(strikes)
 
 
-def _resolve(room: Room, goal: int) -> Events:
+def _knock_out(room: Room) -> Events:
     if fallen := [toy for toy in room.standing().values() if toy.health <= 0]:
         for toy in fallen:
             boxed = Toy(toy.kind, *toy.who, None, 0, back=room.round + ROUNDS_AWAY)
             room.sides[toy.seat].toys[toy.index] = boxed
             room.sides[1 - toy.seat].knockouts += 1
         yield events.KnockedOut(tuple(toy.who for toy in fallen))
+
+
+def _judge(room: Room, skirmish: Trial) -> Events:
+    """It lasts one round, and Sunny wins with any medal."""
+    if any(side.fresh for side in room.sides) and all(
+        any(toy.tile for toy in side.toys) for side in room.sides
+    ):
+        yield from _next_turn(room)
+    else:
+        yield from _end(room, 0 if skirmish.challenge.medal(skirmish.score(room)) else 1)
+
+
+def _resolve(room: Room, goal: int) -> Events:
     qualified = [
         seat
         for seat, side in enumerate(room.sides)

@@ -47,7 +47,8 @@ class Bedroom(turns.Table):
         self._pinned: Who | None = None
         self._last_inspected = self._fresh(next(iter(TOYS)))
         self._shown_to: int | None = None
-        self.add_child(tw.Sprite2D(texture="playtime/floor.png", position=(16, 9), size=(32.3, 18.3)))
+        self.add_child(tw.Sprite2D(texture="playtime/floor.png", position=(16, 9), size=(44.3, 24.3)))
+        self.get_tree().background_color = "#4a3444"  # beyond the floor's darkest corners
         for seat, team in enumerate(TEAMS):
             chest = f"playtime/chest_{team}.png"
             self.add_child(tw.Sprite2D(texture=chest, position=self.rug.chest(seat), size=(7.4, 2.9)))

@@ -12,7 +12,17 @@ from tidewright.scenes.playtime.table.controls import CHEAT_ACTIONS
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import BUTTON, LIGHT, NAMES, Box
 from tidewright.scenes.playtime.table.marks import CHEATING, Layer
-from tidewright.scenes.playtime.table.paint import EMBER, GOLD, INK, PAD_WAYS, PAPER, control, label, plaque
+from tidewright.scenes.playtime.table.paint import (
+    EMBER,
+    GOLD,
+    INK,
+    PAD_WAYS,
+    PAPER,
+    control,
+    fitted,
+    label,
+    plaque,
+)
 
 HINTS = {
     "draft": (("confirm", "Pick or put back"), ("lock_in", "Done")),
@@ -28,6 +38,8 @@ HINTS = {
 CAPTIONS = {"draft": "Place Toys", "pass": "Pass", "window": "Attack!", "return": "Put Back"}
 WARNINGS = {"move": "stay, with no attack", "aim": "with no attack"}
 HURRY_SECONDS = 5
+STRIP_WIDTH = 650
+"""The hints' room, between the toy box and the button."""
 
 
 def result(room: Room, goal: int) -> str:
@@ -52,10 +64,11 @@ class Hud(Layer):
             self._light(canvas, BUTTON.grown(-6), table.near)
         else:
             self._button(canvas, table.intent)
+        foot = self.get_tree().get_visible_rect().position.y
         if table.clock < table.warning_until:
-            canvas.draw_cached(self._strip, (("", table.warning),), EMBER)
+            canvas.draw_cached(self._strip, (("", table.warning),), EMBER, foot, self.zoom)
         elif hints := self.hints:
-            canvas.draw_cached(self._strip, tuple(hints), "")
+            canvas.draw_cached(self._strip, tuple(hints), "", foot, self.zoom)
 
     def _heading(self, canvas: tw.Canvas) -> None:
         room = self.table.room
@@ -65,10 +78,13 @@ class Hud(Layer):
         text = "Slow motion: last chance to cheat!" if slow else text if room.round else "Playtime's Over"
         if room.phase == "over":
             text = result(room, self.table.rules.goal)
+        if (trial := self.table.rules.skirmish) and not slow:
+            text = f"{trial.title}: {trial.challenge.shown(trial.score(room))}"
+        top = self.get_tree().get_visible_rect().end.y
         width = canvas.get_string_width(text, 19, True) + 48
         rim = CHEATING if slow else GOLD if room.phase == "over" else ""
-        plaque(canvas, Box(640 - width / 2, 677, width, 36), rim, 18)
-        label(canvas, text, (640, 695), 19, GOLD if slow else PAPER)
+        plaque(canvas, Box(640 - width / 2, top - 43, width, 36), rim, 18)
+        label(canvas, text, (640, top - 25), 19, GOLD if slow else PAPER)
         if slow:
             frame = [(357, 81), (923, 81), (923, 647), (357, 647), (357, 81)]
             canvas.draw_polyline(frame, "#c795ea", 5)
@@ -78,7 +94,7 @@ class Hud(Layer):
         room = self.table.room
         over = room.phase == "over"
         lit = room.winner == seat if over else room.sides[seat].locked
-        canvas.draw_cached(self._lamp, box, over, lit)
+        canvas.draw_cached(self._lamp, box, over, lit, key=self.zoom)
 
     def _lamp(self, canvas: tw.Canvas, box: Box, over: bool, lit: bool) -> None:
         top, bottom = ("#7ddc84", "#2f9a55") if lit else ("#a9a6b8", "#76738c")
@@ -91,7 +107,9 @@ class Hud(Layer):
             canvas.draw_polyline([lamp + (-5, 0), lamp + (-1, -4), lamp + (5, 5)], "#2f9a55", 3)
         text = (("Thinking...", "Locked in"), ("Game over", "Winner!"))[over][lit]
         place = box.centre + (10, 0)
-        canvas.draw_string(text, place, 17, "#ffffff", align="center", bold=True, shadow="#14233c88")
+        canvas.draw_string(
+            text, place, 17 * self.zoom, "#ffffff", align="center", bold=True, shadow="#14233c88"
+        )
 
     def _button(self, canvas: tw.Canvas, intent: Intent) -> None:
         step, timed = intent.step, math.isfinite(intent.allowed)
@@ -116,7 +134,9 @@ class Hud(Layer):
         small = ", ".join(filter(None, (seconds, WARNINGS.get(step))))
         caption = CAPTIONS.get(step, "Lock In")
         label(canvas, caption, box.centre + (0, 9 * bool(small)), 27, INK)
-        canvas.draw_string(small, box.centre - (0, 18), 14, INK, align="center")
+        canvas.draw_string(
+            small, box.centre - (0, 18), fitted(canvas, small, 14 * self.zoom, 200), INK, align="center"
+        )
 
     @property
     def hints(self) -> list[tuple[str, str]]:
@@ -150,17 +170,25 @@ class Hud(Layer):
             hints.append((" ".join(map(control, CHEAT_ACTIONS)), "Hold to cheat"))
         return hints
 
-    def _strip(self, canvas: tw.Canvas, hints: tuple[tuple[str, str], ...], rim: str) -> None:
-        widths = [
-            canvas.get_prompt_width(key, 13, text=text) if key else canvas.get_string_width(text, 16)
-            for key, text in hints
-        ]
+    def _strip(
+        self, canvas: tw.Canvas, hints: tuple[tuple[str, str], ...], rim: str, foot: float, zoom: float
+    ) -> None:
+        def measure(zoom: float) -> list[float]:
+            return [
+                canvas.get_prompt_width(key, 13 * zoom, text=text)
+                if key
+                else canvas.get_string_width(text, 16 * zoom)
+                for key, text in hints
+            ]
+
+        zoom = tw.clamp((STRIP_WIDTH - 16 * len(hints)) / sum(measure(1.0)), 1.0, zoom)
+        widths = measure(zoom)
         total = sum(widths) + 16 * (len(widths) - 1)
         x = 640 - total / 2
-        plaque(canvas, Box(x - 16, 10, total + 32, 40), rim, 20)
+        plaque(canvas, Box(x - 16, foot + 10, total + 32, 40), rim, 20)
         for (key, text), width in zip(hints, widths, strict=True):
             if key:
-                canvas.draw_prompt(key, (x, 31), 13, text=text)
+                canvas.draw_prompt(key, (x, foot + 31), 13 * zoom, text=text)
             else:
-                canvas.draw_string(text, (x, 30), 16, PAPER)
+                canvas.draw_string(text, (x, foot + 30), 16 * zoom, PAPER)
             x += width + 16

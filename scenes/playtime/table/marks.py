@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from tidewright.scenes.playtime.table.bedroom import Bedroom
 
 CHEATING = "#9160d0"
+PLAIN_AIMS = "#701414", "#2060ff"
+"""For colour blindness, in which a thin red fades into the green rug."""
 TINTS = "#ffb4a0c8", "#a8ccffc8"
 
 
@@ -30,16 +32,22 @@ class Layer(tw.Node2D):
 
     table: Bedroom
 
+    @property
+    def zoom(self) -> float:
+        """Of small text."""
+        return self.get_tree().text_scale
+
     def _swath(self, canvas: tw.Canvas, toy: Toy, origin: Tile, aim: int, alpha: float) -> None:
         rug = self.table.rug
-        swath(canvas, TOYS[toy.kind].attack, rug.place(origin), rug.angle(aim), TILE, COLORS[toy.seat], alpha)
+        color = PLAIN_AIMS[toy.seat] if self.get_tree().color_blind else COLORS[toy.seat]
+        swath(canvas, TOYS[toy.kind].attack, rug.place(origin), rug.angle(aim), TILE, color, alpha)
 
 
 class RugMarks(Layer):
     def _draw(self, canvas: tw.Canvas) -> None:
         table, intent = self.table, self.table.intent
         empty = [all(toy.tile for toy in side.toys) for side in table.room.sides]
-        canvas.draw_cached(self._furniture, table.rug, tuple(empty))
+        canvas.draw_cached(self._furniture, table.rug, tuple(empty), key=self.zoom)
         if table.controls.held is not None:
             tiles = {cheat.tile for cheat in table.plays(table.controls.held)}
             for tile in tiles if len(tiles) <= 2 * TEAM else tiles & {table.controls.tile}:
@@ -53,10 +61,11 @@ class RugMarks(Layer):
             self._reach(canvas, table.room.standing().get(table.controls.tile))
         if intent and intent.chosen and intent.room.phase == "prepare":
             self._route(canvas, intent, intent.chosen)
+        ring = INK if self.get_tree().color_blind else EMBER
         for toy, origin, aim in table.aims:
             self._swath(canvas, toy, origin, aim, 0.38)
             for victim in victims(table.room, toy, origin, aim):
-                canvas.draw_circle(table.pieces.by_toy[victim.who].position, 0.98, EMBER, width=0.16)
+                canvas.draw_circle(table.pieces.by_toy[victim.who].position, 0.98, ring, width=0.16)
         if intent and intent.step != "draft" and table.controls.tile in ON_RUG:
             corner = table.rug.place(table.controls.tile) - (1, 1)
             canvas.draw_rect(corner - (0.05, 0.05), (2.1, 2.1), INK, radius=0.3, width=0.16)
@@ -69,7 +78,7 @@ class RugMarks(Layer):
             outward = (ends[1] - ends[0]).normalized() * 0.85
             canvas.draw_line(ends[0] - outward + edge, ends[1] + outward + edge, COLORS[seat], 0.2)
             text = f"{NAMES[seat]}'s toy box" if empty[seat] else "Back in the round shown"
-            label(canvas, text, rug.chest(seat) - (0, 1.04), 0.38, PAPER)
+            label(canvas, text, rug.chest(seat) - (0, 1.04), 0.38 * self.zoom, PAPER)
 
     def _tile(self, canvas: tw.Canvas, tile: Tile | None, color: str, tint: str) -> None:
         if tile is not None:
@@ -105,11 +114,13 @@ class Gauges(Layer):
         for piece in table.pieces.by_toy.values():
             if piece.toy.tile:
                 toy, place = piece.toy, piece.position
-                canvas.draw_cached(self._badges, toy.who, place, key=tuple(vars(toy).values()))
+                canvas.draw_cached(self._badges, toy.who, place, key=(*vars(toy).values(), self.zoom))
                 if toy.tapped and not piece.figure.eager:
                     self._snores(canvas, toy, place)
             elif not piece.legs:
-                canvas.draw_cached(self._tag, f"Rd {piece.toy.back}", piece.position - (0.1, 0.48), INK, 0.33)
+                canvas.draw_cached(
+                    self._tag, f"Rd {piece.toy.back}", piece.position - (0.1, 0.48), INK, 0.33 * self.zoom
+                )
         self._damage(canvas)
         if (slot := table.controls.held) is not None:
             name, cheat = table.room.sides[table.near].hand[slot], table.controls.cheat
@@ -132,10 +143,16 @@ class Gauges(Layer):
             text = f"-{max(damage - piece.toy.shield, 0)}"
             if who in friends:
                 canvas.draw_cached(
-                    self._tag, f"friend! {text}", piece.position + (-0.62, -0.7), "#c2410c", 0.34
+                    self._tag,
+                    f"friend! {text}",
+                    piece.position + (-0.62 * self.zoom, -0.7),
+                    "#c2410c",
+                    0.34 * self.zoom,
                 )
             else:
-                canvas.draw_cached(self._tag, text, piece.position + (-0.12, -0.7), INK, 0.44)
+                canvas.draw_cached(
+                    self._tag, text, piece.position + (-0.12 * self.zoom, -0.7), INK, 0.44 * self.zoom
+                )
 
     def _ghost(self, canvas: tw.Canvas, kind: str, seat: int, tile: Tile | None) -> None:
         if tile is not None:
@@ -153,18 +170,18 @@ class Gauges(Layer):
         toy = self.table.pieces.by_toy[who].toy
         if toy.shield:
             picture(canvas, "cheat_shield", place + (0, 0.25), 2.5, 0.75)
-            self._tag(canvas, str(toy.shield), place + (-0.76, -0.4), "#1f8aa6", 0.4)
+            self._tag(canvas, str(toy.shield), place + (-0.76, -0.4), "#1f8aa6", 0.4 * self.zoom)
         canvas.draw_circle(place + (0.62, -0.56), 0.43, PAPER)
         picture(canvas, "heart", place + (0.62, -0.6), 0.86, 1.0 if toy.health > 0 else 0.55)
         health, middle = str(max(toy.health, 0)), place + (0.62, -0.54)
-        canvas.draw_string(health, middle, 0.42, "#ffffff", align="center", bold=True, shadow=INK)
+        canvas.draw_string(health, middle, 0.42 * self.zoom, "#ffffff", align="center", bold=True, shadow=INK)
         power = "super" if toy.power > 0 else "batteries"
         charms = [(power, toy.power), ("turbo", toy.stride), ("boo", toy.frozen)]
         for row, (name, amount) in enumerate(charm for charm in charms if charm[1]):
             spot, text = place + (-0.8, 0.85 - 0.56 * row), "" if name == "boo" else f"{amount:+}"
             canvas.draw_rect(spot - (0.27, 0.27), (1.02 if text else 0.54, 0.54), PAPER, radius=0.27)
             picture(canvas, f"cheat_{name}", spot, 0.58)
-            label(canvas, text, spot + (0.46, 0), 0.35, INK)
+            label(canvas, text, spot + (0.46, 0), 0.35 * self.zoom, INK)
 
     def _snores(self, canvas: tw.Canvas, toy: Toy, place: tw.Vector2) -> None:
         still = self.get_tree().reduced_motion

@@ -28,6 +28,11 @@ def label(canvas: tw.Canvas, text: str, centre: tw.Point, size: float, color: st
     canvas.draw_string(text, centre, size, color, align="center", bold=True)
 
 
+def fitted(canvas: tw.Canvas, text: str, size: float, width: float) -> float:
+    """The largest size, up to `size`, at which a bold text fits."""
+    return min(size, size * width / max(canvas.get_string_width(text, size, True), 1))
+
+
 def plaque(canvas: tw.Canvas, box: Box, rim: str = "", radius: float = 22) -> None:
     canvas.draw_rect(box.corner, box.size, "#2a3a60f0", radius=radius, bottom_color="#14233cf0")
     if rim:

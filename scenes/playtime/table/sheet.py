@@ -21,28 +21,33 @@ class Sheet(Layer):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         toy = self.table.inspected
-        canvas.draw_cached(self._page, key=(*vars(toy).values(), self._standing(toy)))
+        canvas.draw_cached(self._page, key=(*vars(toy).values(), self._standing(toy), self.zoom))
 
     def _page(self, canvas: tw.Canvas) -> None:
-        toy = self.table.inspected
+        toy, zoom = self.table.inspected, self.zoom
         kind, color = TOYS[toy.kind], COLORS[toy.seat]
         paint.picture(canvas, f"base_{TEAMS[toy.seat]}", (72, 476), 62)
         paint.picture(canvas, f"toy_{toy.kind}", (72, 503), 84)
         canvas.draw_string(kind.name, (124, 520), 21, INK, bold=True)
-        canvas.draw_string(self._standing(toy), (124, 498), 13, FADED)
+        canvas.draw_string(self._standing(toy), (124, 498), min(13 * zoom, 15.5), FADED)
         health = f"{max(toy.health, 0)}/{kind.health}"
-        for x, icon, text in ((134, "heart", health), (200, "pow", f"{toy.damage} damage")):
+        for x, icon, text in (
+            (134, "heart", health),
+            (200, "pow", f"{toy.damage} damage" if zoom == 1 else f"{toy.damage} dmg"),
+        ):
             paint.picture(canvas, icon, (x, 470), 26)
-            canvas.draw_string(text, (x + 15, 470), 14, INK, bold=True)
+            canvas.draw_string(text, (x + 15, 470), 14 * zoom, INK, bold=True)
         for box, title in ((MOVE_BOX, "Jumps" if kind.jumps else "Moves"), (ATTACK_BOX, kind.attack.name)):
-            paint.label(canvas, title, (box.centre.x, 427), 14, INK)
+            paint.label(canvas, title, (box.centre.x, 427), 14 * zoom, INK)
         self._moves(canvas, toy, kind, color)
         cell = self._grid(canvas, ATTACK_BOX, max(math.ceil(kind.attack.reach - 0.5), 2), toy.seat)
         paint.swath(canvas, kind.attack, ATTACK_BOX.centre, math.pi / 2, cell, color, 0.5)
         card = CARDS[kind.cheat]
-        paint.picture(canvas, f"cheat_{kind.cheat}", (56, 226), 60)
-        canvas.draw_string(f"Cheat: {card.name}", (94, 258), 15, INK, bold=True)
-        paint.paragraph(canvas, card.text, (94, 238), 196, 14)
+        if zoom == 1:  # larger words need the picture's room
+            paint.picture(canvas, f"cheat_{kind.cheat}", (56, 226), 60)
+        left, y = (94, 258) if zoom == 1 else (28, 266)
+        canvas.draw_string(f"Cheat: {card.name}", (left, y), 15 * zoom, INK, bold=True)
+        paint.paragraph(canvas, card.text, (left, y - 20 - 10 * (zoom - 1)), 290 - left, 14 * zoom)
 
     def _standing(self, toy: Toy) -> str:
         if self.table.room.phase == "setup":
@@ -94,7 +99,9 @@ class Draft(Layer):
         else:
             canvas.draw_circle(middle + (0, 26), 46, "#d3e4bc")
         paint.picture(canvas, f"toy_{kind}", middle + (0, 36 + 6 * picked), 104)
-        paint.label(canvas, toy.name, middle - (0, 48), 12.5, INK)
+        paint.label(
+            canvas, toy.name, middle - (0, 48), paint.fitted(canvas, toy.name, 12.5 * self.zoom, 104), INK
+        )
         for x, icon, number in ((-30, "heart", toy.health), (16, "pow", toy.damage)):
             paint.picture(canvas, icon, middle + (x, -73), 24)
-            canvas.draw_string(str(number), middle + (x + 14, -73), 16, INK, bold=True)
+            canvas.draw_string(str(number), middle + (x + 14, -73), 16 * self.zoom, INK, bold=True)
