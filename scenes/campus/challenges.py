@@ -51,8 +51,9 @@ class Trial:
     @property
     def challenge(self) -> tw.Challenge:
         players = ",".join(["human", *[f"bot:{self.rivals or 'easy'}"] * 3])
+        options = {"domination": "on" if self.rivals else "off", **self.options}
         about = self.name, self.title, self.text, self.score, self.medals
-        return tw.Challenge(*about, unit=self.unit, players=players, seed=self.seed, options=self.options)
+        return tw.Challenge(*about, unit=self.unit, players=players, seed=self.seed, options=options)
 
 
 def _sectors(state: Campus) -> int:
@@ -109,7 +110,7 @@ LADDER = (
         "roll a bigger die. Point at the guard to see your odds.",
         {"Vanbrugh": (FOXES, 1), "Wentworth": (FOXES, 0), "Library": (OWLS, 2)},
         12,
-        (12, 6, 3),
+        (12, 7, 4),
         prize="Library",
         seed=2,
     ),
@@ -134,7 +135,7 @@ LADDER = (
         "marked with waves, and sweeps away whoever is there.",
         {name: (FOXES, 2) for name in ("Music", "Derwent", "James", "Topiary", "Goose Lawn", "Quiet Place")},
         6,
-        (15, 22, 26),
+        (15, 22, 27),
         count=_levels,
         unit="levels",
         options=GALES,
@@ -166,7 +167,8 @@ LADDER = (
             **{"Heslington Hall": (OWLS, 1)},
         },
         5,
-        (5, 9, 12),
+        (5, 9, 11),
+        seed=5,
         count=_sectors_if_stopped,
         unit="sectors",
         rivals="normal",
@@ -180,7 +182,8 @@ LADDER = (
             **{"Church": (OWLS, 1), "Brewery": (HARES, 1), "School": (MICE, 1)},
         },
         20,
-        (20, 8, 4),
+        (20, 5, 2),
+        seed=6,
         rivals="normal",
         options={"map": "mill_pond"},
     ),
@@ -194,7 +197,7 @@ LADDER = (
             **{"Sports Centre": (MICE, 3), "James": (MICE, 3)},
         },
         25,
-        (25, 14, 9),
+        (25, 15, 9),
         rivals="hard",
         options=GALES,
     ),

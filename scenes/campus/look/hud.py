@@ -144,7 +144,10 @@ class Hud(tw.Node2D):
         looks = self.table.viewer, tuple(self.table.players), scale, tree.color_blind
         canvas.draw_cached(self._draw_bars, screen, key=(standing, turn, looks))
         prompts = [(self._key(action), text) for action, text in self._prompts()]
-        bar, start = tw.PromptBar(None, font_size=12 * scale, margins=(0, 14)), screen.position + (12, 18)
+        bar, start = (
+            tw.PromptBar(None, font_size=12 * scale, margins=(0, 14)),
+            screen.position + (12, 8 + 10 * scale),
+        )
         x, right = start.x + bar.draw(canvas, prompts, start), self.buttons["undo"].position.x - 12
         size = fitted(canvas, advice := self.advice, 14 * scale, right - x, True)
         canvas.draw_string(advice, (right, start.y - 1), max(size, 8), GOLD, align="right", bold=True)
@@ -165,7 +168,10 @@ class Hud(tw.Node2D):
             self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left, screen.end.y)
         self._draw_turn(canvas, view, screen.end.y)
         canvas.draw_rect(
-            screen.position, (screen.size.x, 34), INK.with_alpha(0.82), bottom_color=INK.with_alpha(0.95)
+            screen.position,
+            (screen.size.x, 34 + 20 * (self.get_tree().text_scale - 1)),
+            INK.with_alpha(0.82),
+            bottom_color=INK.with_alpha(0.95),
         )
 
     def _prompts(self) -> list[tuple[str, str]]:

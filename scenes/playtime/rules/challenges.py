@@ -127,7 +127,8 @@ LADDER = (
         "Second guess",
         "Luna is awake, and nobody has a cheat. A **tapped** toy cannot dodge, so hit those, and end your "
         "moves out of reach.",
-        (1, 5, 9),
+        (1, 4, 9),
+        seed=6,
         teams=(
             {"dinosaur": (2, 1), "robot": (4, 1), "horse": (5, 2), "car": (0, 2)},
             {"soldier": (1, 4), "teddy": (3, 4), "duck": (5, 5)},
@@ -161,6 +162,7 @@ LADDER = (
         "Beat Luna at her best, to **three knockouts** and against the **timer**, by as many as you can.",
         (1, 2, 3),
         rival="hard",
+        seed=5,
         options={"knockouts": "3", "clock": "30"},
     ),
 )

@@ -102,7 +102,7 @@ class Notes(Layer):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if card := self.card:
-            note = NOTE._replace(height=NOTE.height + 200 * (self.zoom - 1))
+            note = NOTE._replace(height=NOTE.height + 150 * (self.zoom - 1))
             top, size = note.corner + (82, note.height), paint.fitted(canvas, card[1], 16 * self.zoom, 200)
             paint.paper(canvas, note)
             paint.picture(canvas, f"cheat_{card[0]}", top - (40, 52), 66)

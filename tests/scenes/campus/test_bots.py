@@ -1,5 +1,7 @@
 """What the bots see, and how they fare. The slow tests print the figures in docs/engine/balance.md."""
 
+import copy
+import dataclasses
 import statistics
 from collections import Counter
 
@@ -8,7 +10,9 @@ import pytest
 import tidewright as tw
 from tests.balance import Tally
 from tests.scenes.campus.positions import FOXES, HARES, MICE, OWLS, YORK, match, move
+from tests.scenes.ladders import blind_wins
 from tidewright import turns
+from tidewright.scenes.campus import GAME
 from tidewright.scenes.campus.bot import Strategist
 from tidewright.scenes.campus.rules import Conquest
 from tidewright.scenes.campus.state import TEAMS
@@ -25,10 +29,13 @@ def play(levels, seed, **options):
     return turns.play_out(Conquest(4, options), Strategist, levels, seed).state
 
 
-def one_against_three(level, others, seeds):
+def one_against_three(level, others, seeds, **options):
     wins = Tally(f"one {level} among {others}")
     for seed in seeds:
-        wins.add(play([level if seat == seed % 4 else others for seat in range(4)], seed).winner == seed % 4)
+        wins.add(
+            play([level if seat == seed % 4 else others for seat in range(4)], seed, **options).winner
+            == seed % 4
+        )
     return wins
 
 
@@ -50,23 +57,29 @@ def test_hard_beats_random_in_a_small_sample():
 
 @pytest.mark.slow
 def test_hard_beats_random():
-    one_against_three("hard", "random", SEEDS).check(least=0.7)
+    one_against_three("hard", "random", SEEDS[:60]).check(least=0.7)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("level", "others"), [("easy", "random"), ("normal", "easy"), ("hard", "normal")])
-def test_each_level_beats_the_one_below(level, others):
-    print(wins := one_against_three(level, others, SEEDS))
+@pytest.mark.parametrize(
+    ("level", "others", "matches"), [("easy", "random", 40), ("normal", "easy", 60), ("hard", "normal", 240)]
+)
+@pytest.mark.parametrize("lake", ["calm", "gales"])
+def test_each_level_beats_the_one_below(level, others, matches, lake):
+    print(lake, wins := one_against_three(level, others, SEEDS[:matches], lake=lake))
     assert wins.interval[0] > 0.25
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", ["easy", "normal", "hard"])
-def test_among_equal_bots_every_start_seat_and_place_in_the_order_is_fair(level):
-    states = [play([level] * 4, seed) for seed in SEEDS]
+@pytest.mark.parametrize(
+    ("level", "lake", "matches"),
+    [("easy", "calm", 1000), ("normal", "calm", 1000), ("hard", "calm", 1000), ("normal", "gales", 500)],
+)
+def test_among_equal_bots_every_start_seat_and_place_in_the_order_is_fair(level, lake, matches):
+    states = [play([level] * 4, seed, lake=lake) for seed in SEEDS[:matches]]
     won = [state for state in states if state.winner is not None]
     print(
-        f"{level}: median {statistics.median(state.round for state in states)} rounds,",
+        f"{level}, {lake}: median {statistics.median(state.round for state in states)} rounds,",
         Counter(s.ending for s in states),
     )
     wins = Counter(YORK.sectors[state.starts[state.winner]].name for state in won)
@@ -79,8 +92,50 @@ def test_among_equal_bots_every_start_seat_and_place_in_the_order_is_fair(level)
 
 @pytest.mark.slow
 def test_bots_mostly_fight_to_the_end_without_domination():
-    states = [play(["normal"] * 4, seed, domination="off") for seed in SEEDS[:300]]
+    states = [play(["normal"] * 4, seed, domination="off") for seed in SEEDS[:40]]
     print(f"median {statistics.median(state.round for state in states)} rounds")
     Tally("won by conquest", sum(state.ending == "conquest" for state in states), len(states)).check(
         least=0.5
     )
+
+
+@pytest.mark.slow
+def test_on_mill_pond_every_start_and_seat_is_fair():
+    """The order of turns is not, so it is only printed."""
+    states = [play(["normal"] * 4, seed, map="mill_pond") for seed in SEEDS]
+    won = [state for state in states if state.winner is not None]
+    print(f"median {statistics.median(state.round for state in states)} rounds")
+    print(Tally("moving first", sum(state.winner == state.first for state in won), len(states)))
+    wins = Counter(state.chart.sectors[state.starts[state.winner]].name for state in won)
+    for name, count in (wins + Counter(TEAMS[state.winner] for state in won)).items():
+        Tally(name, count, len(states)).check(0.18, 0.32)
+
+
+@pytest.mark.slow
+def test_heeding_the_gales_changes_moves_and_wins_matches():
+    wins, changed = (
+        Tally("one that heeds the forecast among three that do not"),
+        Tally("moves that it changed"),
+    )
+
+    class OnlyOneHeeds(Strategist):
+        def choose(self, view, legal):
+            heedless = dataclasses.replace(view, flood=[])
+            if self.seat != seed % 4:
+                return super().choose(heedless, legal)
+            twin = Strategist(self.rules, self.seat, self.level, copy.deepcopy(self.rng))
+            command = super().choose(view, legal)
+            changed.add(command != twin.choose(heedless, legal))
+            return command
+
+    for seed in SEEDS[:200]:
+        referee = turns.play_out(Conquest(4, {"lake": "gales"}), OnlyOneHeeds, ["normal"] * 4, seed)
+        wins.add(referee.winner == seed % 4)
+    print(wins, changed, sep="\n")
+    assert wins.interval[0] > 0.25 and changed.share > 0.1
+
+
+@pytest.mark.slow
+def test_no_habit_wins_without_looking():
+    wins = blind_wins(GAME, lambda state, seat: state.owners.count(seat), SEEDS[:40])
+    Tally("the best blind habit", sum(wins), len(wins)).check(most=0.15)

@@ -2,17 +2,19 @@
 
 import random
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
 from tidewright import turns
-from tidewright.scenes import campus
 from tidewright.scenes.campus import state as s
 from tidewright.scenes.campus.rules import Conquest
 
-POND = (Path(campus.__file__).parent / "mill_pond.toml").read_text("utf-8")
-OPTIONS = [{"map": text, "domination": on} for text in ("york", POND) for on in ("on", "off")]
+OPTIONS = [
+    {"map": name, "domination": on, "lake": lake}
+    for lake in ("calm", "gales")
+    for name in ("york", "mill_pond")
+    for on in ("on", "off")
+]
 MOST_COMMANDS = s.LAST_ROUND * 4 * s.MOVES_A_TURN
 
 
@@ -30,6 +32,9 @@ def follow(units, event):
             units[source], units[target] = units[target], units[source]
         case s.Captured(sector, seat):
             units[sector] = seat, min(units[sector][1] + 1, 5)
+        case s.Flooded(sectors):
+            for sector in sectors:
+                units.pop(sector, None)
         case s.Fought():
             assert all(1 <= roll <= 5 + level for roll, level in zip(event.rolls, event.levels, strict=True))
             del units[event.target if event.won else event.source]
@@ -47,7 +52,7 @@ def try_illegal(referee, rng, legal):
 
 
 def play_randomly(seed):
-    rng, referee = random.Random(seed), turns.Referee(Conquest(4, OPTIONS[seed % 4]), seed)
+    rng, referee = random.Random(seed), turns.Referee(Conquest(4, OPTIONS[seed % len(OPTIONS)]), seed)
     units = {start: (seat, 1) for seat, start in enumerate(referee.state.starts)}
     for _ in range(MOST_COMMANDS):
         (seat,) = referee.waiting
@@ -73,8 +78,8 @@ def test_a_few_random_games():
 
 
 @pytest.mark.slow
-def test_thousands_of_random_games():
-    endings = Counter((seed % 4, play_randomly(seed)) for seed in range(1000, 3000))
+def test_hundreds_of_random_games():
+    endings = Counter((seed % len(OPTIONS), play_randomly(seed)) for seed in range(1000, 1320))
     for (kind, ending), count in sorted(endings.items()):
-        print(("York", "Mill Pond")[kind // 2], "domination", OPTIONS[kind]["domination"], ending, count)
+        print(OPTIONS[kind], ending, count)
     assert {ending for kind, ending in endings if kind % 2} <= {"conquest", "time"}

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tests.color_vision import least_difference
 from tests.scenes.campus.positions import FOXES, HARES, MICE, OWLS, at, move, piece, set_up
 from tidewright.cli import main
 from tidewright.matches.replays import outcome, tree_for
@@ -220,10 +221,22 @@ def test_the_table_follows_a_state_on_another_map(game):
     assert len(game.tree.world.query(tw.Hull)) == 6
 
 
+def test_the_mice_change_colour_in_mid_match_for_colour_blindness(game):
+    def colors():
+        return [game.scene.board.territory.tints[start] for start in game.scene.view.starts]
+
+    assert least_difference(colors()) < 20
+    game.tree.color_blind = True
+    game.step()
+    assert least_difference(colors()) >= 20
+    pictures = {sprite.texture for _, _, sprite in game.tree.world.query(Unit, tw.Sprite)}
+    assert pictures == {style.art(f"unit_{livery}_1") for livery in (0, 1, 2, 4)}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("chosen", ["york", POND], ids=["york", "pond"])
-def test_a_whole_bot_match_on_screen_leaves_the_lake_in_order(chosen):
-    with tw.testing.GameRunner("campus", players="bot", seed=5, options={"map": chosen}) as game:
+@pytest.mark.parametrize("options", [{"lake": "gales"}, {"map": POND}], ids=["york", "pond"])
+def test_a_whole_bot_match_on_screen_leaves_the_lake_in_order(options):
+    with tw.testing.GameRunner("campus", players="bot", seed=5, options=options) as game:
         lake = game.scene.board.lake
         volume = lake.water.solver.volume
         press(game, "hurry")

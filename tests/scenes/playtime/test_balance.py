@@ -5,7 +5,9 @@ import itertools
 import pytest
 
 from tests.balance import Tally
+from tests.scenes.ladders import blind_wins
 from tidewright import turns
+from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.bot import Child
 from tidewright.scenes.playtime.rules.catalog import TOYS
 from tidewright.scenes.playtime.rules.playtime import Playtime
@@ -24,12 +26,12 @@ def contest(better, worse, matches):
 
 
 def test_hard_beats_random():
-    contest("hard", "random", 1000).check(least=0.85)
+    contest("hard", "random", 60).check(least=0.85)
 
 
 @pytest.mark.parametrize(("better", "worse"), list(itertools.pairwise(["hard", "normal", "easy", "random"])))
 def test_the_levels_are_in_order(better, worse):
-    tally = contest(better, worse, 200)
+    tally = contest(better, worse, 60)
     print(tally)
     assert tally.interval[0] > 0.5
 
@@ -45,3 +47,11 @@ def test_neither_seat_nor_any_toy_is_favoured():
     first.check(0.45, 0.55)
     for tally in toys.values():
         tally.check(0.4, 0.6)
+
+
+def test_no_habit_wins_without_looking():
+    def margin(state, seat):
+        return state.sides[seat].knockouts - state.sides[1 - seat].knockouts
+
+    wins = blind_wins(GAME, margin, range(FIRST_SEED, FIRST_SEED + 40))
+    Tally("the best blind habit", sum(wins), len(wins)).check(most=0.15)

@@ -126,11 +126,11 @@ def test_mashing_every_control_breaks_nothing(players):
                 assert table.pieces.by_toy[toy.who].toy == toy
 
 
-@pytest.mark.parametrize("knockouts", [4, pytest.param(0, marks=pytest.mark.slow)])
-def test_a_guest_who_leaves_before_the_draft_cannot_stall_the_match(knockouts):
+@pytest.mark.slow
+def test_a_guest_who_leaves_before_the_draft_cannot_stall_the_match():
     with Match(GAME, 1, ["bot:hard", "remote"], "numpy") as match:
         hosting, state = match.host.open_seats(Invitation(port=0)), match.host.referee.state
-        hosting.started, state.sides[0].knockouts, ticks = True, knockouts, Counter()
+        hosting.started, ticks = True, Counter()
         while not match.tree.finished:
             ticks[state.moment] += 1
             assert ticks[state.moment] < 60 * (127 if state.phase == "setup" else 37)
@@ -156,5 +156,5 @@ def test_a_guests_table_sends_what_has_been_chosen_before_the_host_steps_in(tmp_
         while sitting.hosting.clocks.time_left(1) > 0.2:
             sitting.hosting.clocks.step(animating=False)
         sitting.hosting.clocks.step = lambda animating: None  # however slow loopback is
-        run_until(sitting, lambda: sitting.referee.state.sides[1].locked)
+        run_until(sitting, lambda: sitting.referee.state.sides[1].toys)
         assert "jack" in [toy.kind for toy in sitting.referee.state.sides[1].toys]

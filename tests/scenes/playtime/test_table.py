@@ -3,12 +3,14 @@
 import pytest
 
 import tidewright as tw
+from tests.color_vision import least_difference
 from tests.scenes.playtime.rooms import NORTH, SOUTH, room_of
 from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.rules.state import HIDDEN, Cheat, Lock, Pass, Plan
 from tidewright.scenes.playtime.table import layout
 from tidewright.scenes.playtime.table.effects import Puddle
 from tidewright.scenes.playtime.table.hud import result
+from tidewright.scenes.playtime.table.marks import PLAIN_AIMS
 from tidewright.scenes.playtime.table.sheet import Sheet
 from tidewright.testing import GameRunner
 
@@ -370,3 +372,7 @@ def test_the_page_of_a_returning_toy_names_no_round_that_has_passed(player):
     assert sheet._standing(toy) == "Sunny's, coming back"
     toy.back = 3
     assert sheet._standing(toy) == "Sunny's, back in round 3"
+
+
+def test_the_teams_and_their_aims_on_the_rug_differ_to_colour_blind_eyes():
+    assert min(least_difference(layout.COLORS), least_difference([*PLAIN_AIMS, "#a3c796"])) >= 20

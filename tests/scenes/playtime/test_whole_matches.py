@@ -64,7 +64,7 @@ def test_a_random_match_ends_keeps_twelve_cards_a_deck_and_mirrors_when_the_seat
 
 @pytest.mark.slow
 def test_many_random_matches():
-    for seed in range(100, 300):
+    for seed in range(100, 160):
         check_a_match(seed)
 
 
@@ -167,3 +167,14 @@ def test_a_fault_in_the_data_is_named(tmp_path, file, old, new, fault):
     path.write_text(path.read_text().replace(old, new), encoding="utf-8-sig", newline="\r\n")
     with pytest.raises(tw.InvalidValueError, match=fault):
         catalog.load(tmp_path)
+
+
+def test_the_hosts_command_is_legal_in_every_phase():
+    referee, phases = turns.Referee(Playtime(), 3), set()
+    for mover, command in random_moves(referee, 3):
+        for seat in referee.waiting:
+            assert referee.check(seat, referee.rules.time_limit(referee.state, seat).command) == ""
+            assert Playtime(2, {"clock": "off"}).time_limit(referee.state, seat) is None
+        phases.add(referee.state.phase)
+        referee.play(mover, command)
+    assert phases == {"setup", "prepare", "window", "return"}

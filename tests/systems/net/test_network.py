@@ -45,7 +45,7 @@ def raw(sitting, seat=None, **changes):
         if seat is not None:
             join = {
                 "type": "join",
-                "protocol": 1,
+                "protocol": messages.PROTOCOL,
                 "release": messages.release(),
                 "code": sitting.hosting.codes[seat],
             }
@@ -191,7 +191,7 @@ def test_a_seats_code_takes_it_over_and_the_hosts_leaving_is_told(sitting):
         ({"code": "\ud800"}, "not a code"),
         ({"code": 7}, "not a request to join"),
         ({"release": "0.0.1"}, "same version"),
-        ({"protocol": 2}, "same version"),
+        ({"protocol": 0}, "same version"),
         ({"game": "duel"}, "playing auction"),
     ],
     ids=range(6),
