@@ -167,7 +167,7 @@ class CampusTable(turns.Table):
     def _fight(self, fight: s.Fought) -> turns.Animation:
         yield from self.troops.travel(fight.source, fight.target, attack=True)
         self.card.roll(fight)
-        play(self, "dice")
+        tw.play_sound("dice")
         yield ROLLING + 0.45
         yield self.troops.lunge(fight.source, fight.target) / 2
         for seat in fight.seats:

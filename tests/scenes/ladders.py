@@ -33,7 +33,7 @@ def by_rote(game, habit):
 
 
 def blind_wins(game, margin, seeds):
-    """Whether the best of 32 habits beats normal bots, on each seed. `margin(state, seat)` ranks the habits."""
+    """Whether the best of 32 habits, by `margin(state, seat)`, beats normal bots on each seed."""
     rng, seats = random.Random(1), len(game.seats)
     habits = [(0.0,), (1.0,), *(tuple(rng.random() for _ in range(1 + n % 4)) for n in range(30))]
 

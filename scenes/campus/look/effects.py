@@ -30,7 +30,7 @@ class Effects(tw.Node2D):
 
     def puff(self, place: tw.Vector2) -> None:
         self.dust.burst(place + (0, 0.5), 12)
-        play(self, "thud")
+        tw.play_sound("thud")
 
     def splash(self, place: tw.Vector2) -> None:
         self.spray.burst(place, 70)

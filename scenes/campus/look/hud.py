@@ -65,7 +65,7 @@ class Hud(tw.Node2D):
         self._process(0.0)
 
     def _process(self, delta: float) -> None:
-        screen, scale = self.get_tree().get_visible_rect(), self.get_tree().text_scale
+        screen, scale = style.visible_rect(self), self.get_tree().text_scale
         if self._laid_out != (screen, scale):
             self._laid_out = screen, scale
             for n, button in enumerate(self.buttons.values()):
@@ -85,7 +85,7 @@ class Hud(tw.Node2D):
     @property
     def strip_y(self) -> float:
         """Where the countdown is. Over a network it is lower, to leave the shell room to say who is away."""
-        return 616 if "remote" in self.table.players else self.get_tree().get_visible_rect().end.y - 76
+        return 616 if "remote" in self.table.players else style.visible_rect(self).end.y - 76
 
     @property
     def forecast(self) -> str:
@@ -101,7 +101,7 @@ class Hud(tw.Node2D):
         trial, view = self.table.rules.trial, self.table.view
         if trial is None or view.ending or not (trial.prize or trial.count):
             return ""
-        return f"Take {trial.prize}" if trial.prize else f"{trial.count(view) or 0} {trial.unit}"
+        return f"Take {trial.prize}" if trial.prize else f"{trial.unit.title()}: {trial.count(view) or 0}"
 
     @property
     def countdown(self) -> str:
@@ -140,7 +140,7 @@ class Hud(tw.Node2D):
         standing = view.chart, tuple(view.owners), tuple(view.levels), tuple(view.out), view.ending
         turn = view.round, view.first, view.seat, view.moves, self.table.own_turn
         tree = self.get_tree()
-        screen, scale = tree.get_visible_rect(), tree.text_scale
+        screen, scale = style.visible_rect(self), tree.text_scale
         looks = self.table.viewer, tuple(self.table.players), scale, tree.color_blind
         canvas.draw_cached(self._draw_bars, screen, key=(standing, turn, looks))
         prompts = [(self._key(action), text) for action, text in self._prompts()]
@@ -164,8 +164,8 @@ class Hud(tw.Node2D):
     def _draw_bars(self, canvas: tw.Canvas, screen: tw.Rect2) -> None:
         view: Campus = self.table.view
         for place, left in enumerate(CARD_LEFTS):
-            left += screen.position.x * (1, 0.5, -0.5, -1)[place]
-            self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left, screen.end.y)
+            spread = screen.position.x * (1, 0.5, -0.5, -1)[place]
+            self._draw_card(canvas, view, (view.first + place) % len(TEAMS), left + spread, screen.end.y)
         self._draw_turn(canvas, view, screen.end.y)
         canvas.draw_rect(
             screen.position,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +23,10 @@ MICE = 3
 
 # What is drawn over what. Units take their order from how far down the screen they are.
 GROUND, WATER, AFLOAT, BRIDGES, SCENERY, SIGNS, UNITS, SPRAY, CHIPS = -4, -3, -2, -1, 0, 1, 10, 900, 901
+
+
+def visible_rect(node: tw.Node) -> tw.Rect2:
+    return cast(tw.SceneTree, node.get_tree()).get_visible_rect()
 
 
 def livery(node: tw.Node, seat: int) -> int:

@@ -8,7 +8,7 @@ import tidewright as tw
 from tidewright import turns
 from tidewright.scenes.campus.look import style
 from tidewright.scenes.campus.look.board import Board
-from tidewright.scenes.campus.look.effects import Effects, play
+from tidewright.scenes.campus.look.effects import Effects
 from tidewright.scenes.campus.look.motion import Fading, Unit, depth, send
 from tidewright.scenes.campus.state import Campus
 
@@ -71,10 +71,10 @@ class Troops:
             yield max(self.walk(entity, way[::sense][0].tolist()) for entity, sense in walkers)
             if crossing.by_boat:
                 seconds, hops = self.lake.launch(crossing, way), 0
-                play(self.board, "splash_small")
+                tw.play_sound("splash_small")
             else:
                 seconds, hops = 0.5, 4
-                play(self.board, "campus/step")
+                tw.play_sound("campus/step")
             for entity, sense in walkers:
                 send(self.world, entity, tw.Leg(way[::sense].tolist(), seconds, hops, hop_height=0.15))
             for _ in range(4):
@@ -94,7 +94,7 @@ class Troops:
     def walk(self, entity: int, end: tw.Point) -> float:
         start = self.position(entity)
         far = start.distance_to(end)
-        play(self.board, "campus/step")
+        tw.play_sound("campus/step")
         leg = tw.Leg((start, end), 0.12 + far / WALKING_SPEED, hops=max(1, round(far / 1.4)))
         return send(self.world, entity, leg)
 

@@ -102,8 +102,8 @@ LADDER = (
     Trial(
         "sleeve",
         "Up your sleeve",
-        "**Hold** {cheat_1}, {cheat_2} or {cheat_3}, point and let go to cheat. Extra damage counts on every toy "
-        "that is hit, and a woken toy goes again.",
+        "**Hold** {cheat_1}, {cheat_2} or {cheat_3}, point and let go to cheat. Extra damage counts on "
+        "every toy that is hit, and a woken toy goes again.",
         (14, 21, 25),
         teams=(
             {"robot": (1, 2), "teddy": (4, 2)},
@@ -114,7 +114,7 @@ LADDER = (
     Trial(
         "bath",
         "Bath time",
-        "Most of Luna's toys are out of reach. Pour the **puddle** behind them, and the water brings them to you.",
+        "Luna's toys are hard to reach. Pour the **puddle** behind them, and it brings them to you.",
         (8, 14, 20),
         teams=(
             {"teddy": (3, 1), "duck": (0, 0), "dinosaur": (5, 0)},
@@ -138,8 +138,8 @@ LADDER = (
     Trial(
         "slow-motion",
         "Slow motion",
-        "Keep your cheats for the **slow motion**, when both aims are on show. Then dodge, or bump a toy into "
-        "the line of fire.",
+        "Keep your cheats for the **slow motion**, when both aims are on show. Then dodge, or bump a toy "
+        "into the line of fire.",
         (1, 5, 10),
         teams=(
             {"robot": (2, 2), "teddy": (3, 2), "car": (4, 2)},

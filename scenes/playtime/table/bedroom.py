@@ -212,11 +212,11 @@ class Bedroom(turns.Table):
         self._rouse()
 
     def _run_timer(self, intent: Intent, delta: float) -> None:
-        window, before = intent.step == "window", intent.left
-        intent.left -= delta * (HOLDING_PACE if window and self.controls.held is not None else 1)
         if self.time_left < intent.left:  # in a hosted draft, or for a guest who has come back
             intent.left = self.time_left
             intent.allowed = intent.allowed if math.isfinite(intent.allowed) else intent.left
+        window, before = intent.step == "window", intent.left
+        intent.left -= delta * (HOLDING_PACE if window and self.controls.held is not None else 1)
         if intent.left <= 0:
             intent.left = 0.0
             self.lock_in()

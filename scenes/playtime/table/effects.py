@@ -59,10 +59,7 @@ class Effects(tw.TimedDrawings):
         return self.add_child(pool)
 
     def play(self, sound: str, pitch: float = 1.0) -> None:
-        """Never quite the same twice."""
-        rng = self.get_tree().cosmetic_rng
-        volume, pitch = rng.randf_range(-3, 0), pitch * rng.randf_range(0.95, 1.05)
-        tw.play_sound(f"playtime/{sound}", volume, pitch, max_polyphony=2)
+        tw.play_sound(f"playtime/{sound}", pitch_scale=pitch, max_polyphony=2)
 
     def word(self, text: str, place: tw.Vector2, color: str, size: float = 0.8) -> None:
         def draw(canvas: tw.Canvas, done: float) -> None:

@@ -64,7 +64,7 @@ class Hud(Layer):
             self._light(canvas, BUTTON.grown(-6), table.near)
         else:
             self._button(canvas, table.intent)
-        foot = self.get_tree().get_visible_rect().position.y
+        foot = self.screen.position.y
         if table.clock < table.warning_until:
             canvas.draw_cached(self._strip, (("", table.warning),), EMBER, foot, self.zoom)
         elif hints := self.hints:
@@ -79,8 +79,8 @@ class Hud(Layer):
         if room.phase == "over":
             text = result(room, self.table.rules.goal)
         if (trial := self.table.rules.skirmish) and not slow:
-            text = f"{trial.title}: {trial.challenge.shown(trial.score(room))}"
-        top = self.get_tree().get_visible_rect().end.y
+            text = f"{trial.title}   Points: {trial.score(room)}"
+        top = self.screen.end.y
         width = canvas.get_string_width(text, 19, True) + 48
         rim = CHEATING if slow else GOLD if room.phase == "over" else ""
         plaque(canvas, Box(640 - width / 2, top - 43, width, 36), rim, 18)

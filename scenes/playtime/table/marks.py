@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import tidewright as tw
 from tidewright.scenes.playtime.rules import cheats
@@ -15,7 +15,17 @@ from tidewright.scenes.playtime.rules.rounds import victims
 from tidewright.scenes.playtime.rules.state import Cheat, Toy, Who
 from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import COLORS, NAMES, TEAMS, TILE, Rug
-from tidewright.scenes.playtime.table.paint import EMBER, INK, PAPER, arrow, fade, label, picture, swath
+from tidewright.scenes.playtime.table.paint import (
+    EMBER,
+    INK,
+    PAPER,
+    arrow,
+    fade,
+    fitted,
+    label,
+    picture,
+    swath,
+)
 from tidewright.scenes.playtime.table.pieces import ABOVE_FEET, FEET, FIGURE_SIZE
 
 if TYPE_CHECKING:
@@ -36,6 +46,10 @@ class Layer(tw.Node2D):
     def zoom(self) -> float:
         """Of small text."""
         return self.get_tree().text_scale
+
+    @property
+    def screen(self) -> tw.Rect2:
+        return cast(tw.SceneTree, self.get_tree()).get_visible_rect()
 
     def _swath(self, canvas: tw.Canvas, toy: Toy, origin: Tile, aim: int, alpha: float) -> None:
         rug = self.table.rug
@@ -78,7 +92,9 @@ class RugMarks(Layer):
             outward = (ends[1] - ends[0]).normalized() * 0.85
             canvas.draw_line(ends[0] - outward + edge, ends[1] + outward + edge, COLORS[seat], 0.2)
             text = f"{NAMES[seat]}'s toy box" if empty[seat] else "Back in the round shown"
-            label(canvas, text, rug.chest(seat) - (0, 1.04), 0.38 * self.zoom, PAPER)
+            label(
+                canvas, text, rug.chest(seat) - (0, 1.04), fitted(canvas, text, 0.38 * self.zoom, 5.5), PAPER
+            )
 
     def _tile(self, canvas: tw.Canvas, tile: Tile | None, color: str, tint: str) -> None:
         if tile is not None:

@@ -58,7 +58,7 @@ def test_a_team_whose_last_unit_is_swept_away_is_out_and_misses_its_turn():
 
 @pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_bot_takes_its_unit_off_the_ground_that_will_flood(level):
-    referee = stormy({"James": (FOXES, 5), "Biology": (FOXES, 1)}, round=3, moves=1)
+    referee = stormy({"James": (FOXES, 5), "Biology": (FOXES, 4)}, round=3, moves=1)
     bot = Strategist(referee.rules, FOXES, level, tw.RandomNumberGenerator(1))
     assert bot.choose(referee.view(FOXES), referee.legal(FOXES)).source == at("James")
     referee.state.flood = [at("Biology")]

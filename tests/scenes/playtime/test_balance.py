@@ -26,12 +26,12 @@ def contest(better, worse, matches):
 
 
 def test_hard_beats_random():
-    contest("hard", "random", 60).check(least=0.85)
+    contest("hard", "random", 1000).check(least=0.85)
 
 
 @pytest.mark.parametrize(("better", "worse"), list(itertools.pairwise(["hard", "normal", "easy", "random"])))
 def test_the_levels_are_in_order(better, worse):
-    tally = contest(better, worse, 60)
+    tally = contest(better, worse, 200)
     print(tally)
     assert tally.interval[0] > 0.5
 

@@ -151,10 +151,9 @@ def test_a_reopened_plan_has_five_seconds_on_the_hosts_clock_too():
 
 def test_a_guests_table_sends_what_has_been_chosen_before_the_host_steps_in(tmp_path):
     with contextlib.closing(Sitting(GAME, ["human", "remote"], tmp_path)) as sitting:
-        table = sitting.join(1).display_tree.current_scene
-        table.intent.pick("jack")
-        while sitting.hosting.clocks.time_left(1) > 0.2:
+        while sitting.hosting.clocks.time_left(1) > 1:
             sitting.hosting.clocks.step(animating=False)
         sitting.hosting.clocks.step = lambda animating: None  # however slow loopback is
+        sitting.join(1).display_tree.current_scene.intent.pick("jack")
         run_until(sitting, lambda: sitting.referee.state.sides[1].toys)
         assert "jack" in [toy.kind for toy in sitting.referee.state.sides[1].toys]

@@ -64,7 +64,7 @@ def test_a_random_match_ends_keeps_twelve_cards_a_deck_and_mirrors_when_the_seat
 
 @pytest.mark.slow
 def test_many_random_matches():
-    for seed in range(100, 160):
+    for seed in range(100, 300):
         check_a_match(seed)
 
 

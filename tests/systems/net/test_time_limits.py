@@ -115,6 +115,6 @@ def test_joining_again_shows_the_time_that_is_left_and_adds_none(sitting):
 def test_an_illegal_command_in_a_limit_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(Timed, "default", Bid(99))
     with contextlib.closing(Sitting(GAME, ["human", "remote"], tmp_path)) as sitting:
+        sitting.hosting.started = True
         with pytest.raises(StateError, match=r"time limit of seat \d gives Bid"):
-            sitting.join(1)
             host_steps(sitting, lambda: False)
