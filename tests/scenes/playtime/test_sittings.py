@@ -11,6 +11,7 @@ import pytest
 import tidewright as tw
 from tests.scenes.playtime.rooms import room_of
 from tests.systems.net.sitting import Sitting, run_until
+from tidewright.cli import main
 from tidewright.matches.match import Match
 from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.bot import Child
@@ -127,15 +128,16 @@ def test_mashing_every_control_breaks_nothing(players):
 
 
 @pytest.mark.slow
-def test_a_guest_who_leaves_before_the_draft_cannot_stall_the_match():
-    with Match(GAME, 1, ["bot:hard", "remote"], "numpy") as match:
-        hosting, state = match.host.open_seats(Invitation(port=0)), match.host.referee.state
-        hosting.started, ticks = True, Counter()
+def test_a_guest_who_freezes_before_the_draft_cannot_stall_the_match(tmp_path):
+    with contextlib.closing(Sitting(GAME, ["bot:hard", "remote"], tmp_path)) as sitting:
+        sitting.join(1)
+        match, ticks = sitting.match, Counter()
         while not match.tree.finished:
-            ticks[state.moment] += 1
-            assert ticks[state.moment] < 60 * (127 if state.phase == "setup" else 37)
+            ticks[moment := sitting.referee.state.moment] += not match.host.busy
+            assert ticks[moment] < 60 * (127 if moment[0] == "setup" else 37)
             match.step()
         assert match.tree.winner == 0 and ticks["prepare", 1, 1] > 60 * 35
+    assert main(["verify", str(tmp_path / "host.replay"), "--backend", "numpy"]) == 0
 
 
 def test_a_reopened_plan_has_five_seconds_on_the_hosts_clock_too():
