@@ -86,7 +86,7 @@ class Board(tw.Node2D):
 
     def show_owners(self, view: Campus) -> None:
         self.territory.tints = [
-            None if owner == NOBODY else style.team_color(self, owner) for owner in view.owners
+            None if owner == NOBODY else style.ground_color(self, owner) for owner in view.owners
         ]
         self.territory.flood = view.flood if isinstance(view, StormyCampus) and not view.ending else []
         for owner, level, marker in zip(view.owners, view.levels, self.markers, strict=True):

@@ -93,7 +93,7 @@ class Hud(tw.Node2D):
         if not isinstance(view, StormyCampus) or view.ending:
             return ""
         when = "this round" if view.round == view.gale_round else f"round {view.gale_round}"
-        return f"A gale from the {view.wind} floods the marked shore after {when}"
+        return f"{view.wind.title()} gale: floods after {when}"
 
     @property
     def goal(self) -> str:

@@ -19,7 +19,8 @@ INK, PARCHMENT, GOLD, EMBER, LEAF = map(tw.Color.of, ("#14233c", "#fbf1dc", "#ff
 MUTED = tw.Color.of("#aebbd0")
 TEAM_COLORS = tuple(map(tw.Color.of, ("#f0503f", "#3d86f0", "#ffc530", "#b95ae0", "#2c2c38")))
 """By livery. The last is the Mice's for colour blindness, since their purple would be the Owls' blue."""
-MICE = 3
+FOXES, MICE = 0, 3
+CHALK = tw.Color.of("#fff8fc")
 
 # What is drawn over what. Units take their order from how far down the screen they are.
 GROUND, WATER, AFLOAT, BRIDGES, SCENERY, SIGNS, UNITS, SPRAY, CHIPS = -4, -3, -2, -1, 0, 1, 10, 900, 901
@@ -36,6 +37,11 @@ def livery(node: tw.Node, seat: int) -> int:
 
 def team_color(node: tw.Node, seat: int) -> tw.Color:
     return TEAM_COLORS[livery(node, seat)]
+
+
+def ground_color(node: tw.Node, seat: int) -> tw.Color:
+    """To a colour-blind eye, the Foxes' red is the lawn's green."""
+    return CHALK if seat == FOXES and node.get_tree().color_blind else team_color(node, seat)
 
 
 def fitted(canvas: tw.Canvas, text: str, size: float, width: float, bold: bool = False) -> float:

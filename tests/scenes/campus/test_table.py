@@ -228,7 +228,7 @@ def test_the_mice_change_colour_in_mid_match_for_colour_blindness(game):
     assert least_difference(colors()) < 20
     game.tree.color_blind = True
     game.step()
-    assert least_difference(colors()) >= 20
+    assert least_difference([*colors(), "#80b458"]) >= 20  # and from the lawn
     pictures = {sprite.texture for _, _, sprite in game.tree.world.query(Unit, tw.Sprite)}
     assert pictures == {style.art(f"unit_{livery}_1") for livery in (0, 1, 2, 4)}
 
