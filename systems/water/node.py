@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
@@ -23,9 +25,11 @@ from tidewright.systems.physics.body import SEEN_FROM_ABOVE
 from tidewright.systems.physics.collider import ALL_LAYERS
 from tidewright.systems.physics.objects import check_bits
 from tidewright.systems.storage.files import Files
+from tidewright.systems.water.settling import rough_flow
 from tidewright.systems.water.solver import Water, bed_from_image
 from tidewright.systems.water.solver.checks import MAX_HEIGHT, MAX_SIDE, flag, number, pair
 from tidewright.systems.water.solver.edges import EDGE_TYPES, Edge, Gauge, Source, Wall
+from tidewright.systems.water.starts import begin_from, read_water
 
 T = TypeVar("T")
 GRID_PROPERTIES = (
@@ -37,7 +41,9 @@ GRID_PROPERTIES = (
     "bed_range",
     "initial_depth",
     "initial_velocity",
+    "start_file",
     "start_flowing",
+    "settling_cell_size",
 )
 WATERS, COSMETIC_WATERS = "_waters", "_cosmetic_waters"
 SIDE_VIEW_LEVEL, TOP_DOWN_LEVEL = 5.0, 1.5
@@ -45,6 +51,7 @@ RIM_WIDTH = 0.2
 """Metres. A rim's walls stand outside the grid."""
 FLOOR_SLACK = 0.02
 """Metres beneath a side view that count as in it, for a body whose origin is at its feet."""
+_settles = ContextVar("settles", default=True)
 
 for _kind in (*EDGE_TYPES.values(), Source, Gauge):
     register(_kind)
@@ -92,11 +99,39 @@ class Setting(Generic[T]):
             node._settings[self.name] = value
 
 
+class Roughness(Setting[Any], Generic[T]):
+    """A setting that may also name an image. As `bed` does, it then reads as the name."""
+
+    def __get__(self, node: Water2D | None, owner: type) -> Any:
+        if node is not None and node._images and self.name in node._images:
+            return node._images[self.name]
+        return super().__get__(node, owner)
+
+    def __set__(self, node: Water2D, value: Any) -> None:
+        images = {name: image for name, image in (node._images or {}).items() if name != self.name}
+        if isinstance(value, str):
+            images[self.name] = value
+            value = node._shades(value, self.name, node._solver.shape) if node._solver else self.default
+        super().__set__(node, value)
+        if images or node._images:
+            node._images = images
+
+
+@contextmanager
+def unsettled() -> Iterator[None]:
+    """Waters that are made meanwhile skip `start_flowing`. The editor has their flow already."""
+    token = _settles.set(False)
+    try:
+        yield
+    finally:
+        _settles.reset(token)
+
+
 class Water2D(Node2D):
     """Simulated water, seen from above or from the side. Every `Hull` over it floats on it.
 
     The node is at the water's lower left. It may be moved, but not rotated or scaled. Methods take points
-    of the world. The grid is made on entering a tree, from the properties up to `start_flowing`.
+    of the world. The grid is made on entering a tree, from the properties up to `settling_cell_size`.
     """
 
     side_view: bool = False
@@ -112,8 +147,12 @@ class Water2D(Node2D):
     initial_depth: ArrayLike | None = transient(None)
     """In metres, in place of filling up to `level`."""
     initial_velocity: ArrayLike | None = transient(None)
+    start_file: str | None = None
+    """Water that the editor kept, in place of `level`'s, the initial arrays' and `start_flowing`'s."""
     start_flowing: bool = False
     """Whether its rivers, springs and wind have already made a steady flow."""
+    settling_cell_size: Metres[float | None] = None
+    """Larger cells in which `start_flowing` finds the flow, roughly but far sooner. None is `cell_size`."""
 
     rim: Metres[float | Point | None] = None
     """In a side view, the height of solid walls over which water spills: one, or the left and the right."""
@@ -122,10 +161,14 @@ class Water2D(Node2D):
 
     dispersive = Setting(True)
     """Whether an impact spreads as a train of ripples, and a boat trails a V."""
-    friction = Setting(0.003)
-    """The bed's quadratic friction coefficient, or an array of them as (rows, columns)."""
-    manning = Setting(0.0)
-    """Manning's n, or an array of them. Its drag adds to `friction`."""
+    friction = Roughness[float | NDArray[np.float64] | str](0.003)
+    """The bed's quadratic friction coefficient, an array of them as (rows, columns), or a greyscale image."""
+    friction_range: Point = (0.0, 1.0)
+    """The friction of an image's black and white."""
+    manning = Roughness[float | NDArray[np.float64] | str](0.0)
+    """Manning's n, an array of them, or a greyscale image. Its drag adds to `friction`."""
+    manning_range: Point = (0.0, 0.2)
+    """The n of an image's black and white."""
     damping = Setting[Annotated[float, Quantity("m²/s")]](0.01)
     """How quickly the shortest ripples fade, in m²/s."""
     wind = Setting[MetresPerSecond[Point]]((0.0, 0.0))
@@ -156,7 +199,10 @@ class Water2D(Node2D):
     It is only for show, so `_process` may set it.
     """
     show_sky: bool = True
-    """In a side view, whether a sky is drawn behind everything. Turn it off if you draw your own."""
+    """In a side view, whether a sky is drawn behind everything. A Tiled map's background colour replaces it.
+
+    Turn it off if you draw your own, or to see the tree's `background_color`.
+    """
     show_bed: bool = True
     """In a side view, whether ground and walls are drawn. If not, the water goes on down, over your art."""
     draw_below: Metres[float] = 0.0
@@ -168,6 +214,7 @@ class Water2D(Node2D):
 
     _solver: Water | None = transient(None)
     _settings: dict[str, Any] = transient({})
+    _images: dict[str, str] | None = None  # of `friction` and `manning`
     _falling: NDArray[np.float64] | None = None  # see spill.py
     _top: float = transient(math.inf)  # of a side view's walls, if it has no rim
     _parting: Any = transient(None)  # see gates.py
@@ -319,13 +366,23 @@ class Water2D(Node2D):
         depth = np.maximum(self.level - bed, 0.0) if self.initial_depth is None else self.initial_depth
         names = [name for name, value in vars(Water2D).items() if isinstance(value, Setting)]
         settings = {name: getattr(self, name) for name in names}
+        settings |= {name: self._shades(one, name, bed.shape) for name, one in (self._images or {}).items()}
         backend = self.get_tree().world.resource(FluidBackend).name
         water = Water(bed, depth, self.cell_size, None, self.initial_velocity, backend=backend, **settings)
         if self.rim is not None:
             self._check_rim(self.rim, water.bed)
-        if flag("start_flowing", self.start_flowing):
+        if self.start_file:
+            path = self.get_tree().world.resource(Files).find(self.start_file)
+            begin_from(water, read_water(path, self.start_file, self.side_view))
+        if self.start_file or not (flag("start_flowing", self.start_flowing) and _settles.get()):
+            return water
+        if self.settling_cell_size is None:
             water.settle()
-        return water
+            return water
+        coarse = number("settling_cell_size", self.settling_cell_size, self.cell_size, 1e6, "m")
+        depth, velocity = rough_flow(water, round(coarse / self.cell_size))
+        water.release()
+        return Water(bed, depth, self.cell_size, None, velocity, backend=backend, **settings)
 
     def _bed_heights(self) -> NDArray[np.floating]:
         if self.bed is not None and not isinstance(self.bed, str):
@@ -341,8 +398,12 @@ class Water2D(Node2D):
             )
         if self.bed is None:
             return np.zeros((rows, columns), np.float32)
-        path = self.get_tree().world.resource(Files).find(self.bed)
-        return bed_from_image(path, *self.bed_range, shape=(rows, columns))
+        return self._shades(self.bed, "bed", (rows, columns))
+
+    def _shades(self, image: str, name: str, shape: tuple[int, ...]) -> NDArray[np.floating]:
+        low, high = pair(f"{name}_range", getattr(self, f"{name}_range"))
+        path = self.get_tree().world.resource(Files).find(image)
+        return bed_from_image(path, low, high, shape=(shape[0], shape[1]))
 
     def _save_state(self) -> Any:
         return self.solver._state(banded=True) | ({"top": self._top} if self._top < math.inf else {})

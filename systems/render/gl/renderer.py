@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import sys
+from pathlib import Path
 
 from PIL import Image
 
@@ -14,7 +16,8 @@ from tidewright.ecs.scene.tree import Tree
 from tidewright.ecs.world import guard
 from tidewright.ecs.world.color import Color
 from tidewright.ecs.world.errors import InvalidValueError
-from tidewright.systems.gpu.context import gpu
+from tidewright.ecs.world.rect import Rect2
+from tidewright.systems.gpu.context import WINDOW_SIZE, gpu
 from tidewright.systems.render.camera import DEFAULT_VIEW, SCREEN, current_camera
 from tidewright.systems.render.gl import coarse
 from tidewright.systems.render.gl.atlas import AtlasFullError
@@ -48,7 +51,7 @@ def letterbox(width: int, height: int) -> Viewport:
     return (width - inner_width) // 2, (height - inner_height) // 2, inner_width, inner_height
 
 
-def _area(tree: Tree, width: int, height: int) -> Viewport:
+def drawn_area(tree: Tree, width: int, height: int) -> Viewport:
     """The part of a window that a tree is drawn in."""
     area = letterbox(width, height)
     if not tree.world.resource(Display).expands:
@@ -70,7 +73,7 @@ class Renderer:
     def draw_to_window(self, tree: Tree, blend: float, delta: float, most_rows: int = sys.maxsize) -> None:
         """If 720 screen units would be more than `most_rows` pixels, it is drawn smaller, and stretched."""
         pixels = gpu().window.get_framebuffer_size()
-        area, rows = _area(tree, *pixels), letterbox(*pixels)[3]
+        area, rows = drawn_area(tree, *pixels), letterbox(*pixels)[3]
         size = area[2:]
         if rows > most_rows:
             size = round(size[0] * most_rows / rows), round(size[1] * most_rows / rows)
@@ -83,26 +86,44 @@ class Renderer:
 
     def capture(self, tree: Tree, size: Size = (1280, 720), delta: float = 0.0) -> Image.Image:
         """The latest tick as a picture. It needs no display."""
-        left, bottom, width, height = _area(tree, *size)
+        left, bottom, width, height = drawn_area(tree, *size)
         picture = self.draw(tree, (width, height), 1.0, delta).image()
         self.context.gc()
         top = size[1] - bottom - height
         return picture if picture.size == size else picture.crop((-left, -top, size[0] - left, size[1] - top))
 
-    def draw(self, tree: Tree, size: Size, blend: float, delta: float) -> Surface:
-        """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first."""
+    def draw(
+        self,
+        tree: Tree,
+        size: Size,
+        blend: float,
+        delta: float,
+        region: Rect2 | None = None,
+        layers: bool = True,
+    ) -> Surface:
+        """One frame, `blend` of the way from the tick before to the latest. Runs `_process` first.
+
+        With a `region` of the world, it shows that, and the screen's layers lie where the camera looks.
+        Without `layers`, they are left out.
+        """
         display = tree.world.resource(Display)
-        display.fit(*size)
+        display.fit(*(size if region is None else WINDOW_SIZE))
         tree.process_frame(delta)
         if display.layout is None or not display.layout.fits(tree):
             display.layout, made = Layout(tree), tree.world.resource(RenderRegistry).made
             for gone in [node for node in made if not is_instance_valid(node)]:
                 del made[gone]
-        placement = Placement(tree, display.layout, blend)
+        placement = Placement(tree, display.layout, blend, layers)
         display.view = DEFAULT_VIEW
         if camera := current_camera(tree):
+            if region is not None:
+                camera.reset_smoothing()
             display.view = camera._follow(placement.pose(entity_of(camera)), delta, display.screen.size)
+        if region is not None:
+            display.view = view = display.view._replace(rotation=0.0)
+            display.drawn = Rect2(view.to_inner(region.position), region.size / view.scale.x)
         self.kit.atlas.begin_frame(tree.world.resource(Files))
+        self.kit.images.begin_frame()
         surface, layer = self._surface("frame", size), None
         if (resolution := coarse.resolution(tree.quality)) < 1:
             width, height = (math.ceil(side * resolution) for side in size)
@@ -110,7 +131,7 @@ class Renderer:
         ambient = modulate_canvases(tree, placement)
         lighting = self._lighting if ambient != Color() or tree.index.callbacks[LIGHTS] else None
         with surface.framebuffer.activate(), guard.read_only(guard.FRAME):
-            for _ in range(2):
+            for emptied in itertools.count():
                 try:
                     attempt = DrawPass(self.kit, self._batch, self._sprites, tree, placement, size, blend)
                     if lighting:
@@ -123,7 +144,10 @@ class Renderer:
                     attempt.run(layer)
                     return surface
                 except AtlasFullError:
+                    may_fit = not emptied or self.kit.atlas.shrink_glyphs()
                     self.kit.atlas.clear()
+                    if not may_fit:
+                        break
                 finally:  # as Arcade's own drawing expects to find it
                     self.context.blend_func = self.context.BLEND_DEFAULT
                     self.context.enable_only()
@@ -131,6 +155,13 @@ class Renderer:
             "One frame's small images need more than a 4096x4096 texture, or its large ones more than four; "
             "shrink some."
         )
+
+    def forget_authors_files(self, pictures: bool = True) -> None:
+        """Their shaders and pictures are read again when next drawn."""
+        for key in [key for key in self.kit.programs if isinstance(key[0], Path)]:
+            del self.kit.programs[key]
+        if pictures:
+            self.kit.atlas.forget_files()
 
     @functools.cached_property
     def _lighting(self) -> Lighting:
