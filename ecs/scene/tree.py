@@ -18,6 +18,7 @@ from tidewright.ecs.scene.system import Plugin, System, apply_plugin, run_system
 from tidewright.ecs.world import guard, missing_fields, plain_esper
 from tidewright.ecs.world.errors import InvalidValueError, StateError
 from tidewright.ecs.world.random import RandomNumberGenerator, Stream
+from tidewright.ecs.world.rect import Rect2
 from tidewright.ecs.world.schedule import TICK_RATE, Processor, S, Stage
 from tidewright.ecs.world.store import active_name
 from tidewright.ecs.world.transform import move, remember_poses
@@ -144,6 +145,10 @@ class Tree:
     def create_timer(self, time_sec: float) -> Any:
         """See `SceneTree`, which has the timers."""
         raise InvalidValueError("Timers need a tw.SceneTree.")
+
+    def get_visible_rect(self) -> Rect2:
+        """See `SceneTree`, which has the window."""
+        raise InvalidValueError("A window needs a tw.SceneTree.")
 
     def _tween_for(self, node: Node) -> Any:
         raise InvalidValueError("Tweens need a tw.SceneTree.")
