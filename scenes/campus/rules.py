@@ -156,9 +156,8 @@ class Conquest(turns.Rules[Campus]):
 
     def _next_turn(self, state: Campus, dice: turns.Dice) -> Events:
         # Not whether the first in order is next: the team that began this round may just have put itself out.
-        new_round = (self._next_seat(state) - state.first) % len(TEAMS) <= (state.seat - state.first) % len(
-            TEAMS
-        )
+        places = [(seat - state.first) % len(TEAMS) for seat in (state.seat, self._next_seat(state))]
+        new_round = places[1] <= places[0]
         if new_round and isinstance(state, StormyCampus) and state.round == state.gale_round:
             yield from self._gale(state, dice)
             if state.ending:

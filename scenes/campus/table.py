@@ -8,7 +8,7 @@ from tidewright.scenes.campus import state as s
 from tidewright.scenes.campus.cursor import Cursor
 from tidewright.scenes.campus.look.board import Board
 from tidewright.scenes.campus.look.conflict import ROLLING, ConflictCard
-from tidewright.scenes.campus.look.effects import Effects, play
+from tidewright.scenes.campus.look.effects import Effects
 from tidewright.scenes.campus.look.guides import Guides
 from tidewright.scenes.campus.look.hud import Hud, plural, result
 from tidewright.scenes.campus.look.motion import DriftSystem, UnitSystem
@@ -107,13 +107,13 @@ class CampusTable(turns.Table):
             yield 0.05
         match event:
             case s.TurnBegan(seat) if self.players[seat] == "human":
-                play(self, "campus/bell")
+                tw.play_sound("campus/bell", random_pitch=1.05, random_volume_offset_db=2)
                 if self.players.count("human") > 1:
                     hud.announce(f"The {TEAMS[seat]} to play", f"Round {after.round}", seat, 0.9)
             case s.Spawned(sector, seat):
                 troops.spawn(sector, seat)
                 self.board.show_owners(after)
-                play(self, "campus/capture", 1.5)
+                tw.play_sound("campus/capture", pitch_scale=1.5, random_pitch=1.05, random_volume_offset_db=2)
                 yield 0.25
             case s.Moved(source, target) if self.fought:
                 self.fought = False
@@ -145,7 +145,7 @@ class CampusTable(turns.Table):
         self.troops.spill(sector, seat)
         self.board.show_owners(after)
         self.effects.sparkle(self.board.stands[sector], seat, 50 if landmark else 12)
-        play(self, "campus/capture", 0.9 + 0.06 * event.level)
+        tw.play_sound("campus/capture", pitch_scale=0.9 + 0.06 * event.level, random_pitch=1.02)
         if landmark:
             name, held = after.chart.sectors[sector].name, len(after.landmarks(seat))
             self.hud.tell(f"The {TEAMS[seat]} take {name}, and hold {held} of the 4 landmarks")
@@ -162,7 +162,7 @@ class CampusTable(turns.Table):
         for sector in sectors:
             lake.water.splash(lake.nearest(self.board.stands[sector]), 0.9, 0.12)
             self.effects.spray.burst(self.board.stands[sector], 60)
-            play(self, "splash", 0.8)
+            tw.play_sound("splash", pitch_scale=0.8, random_pitch=1.05, random_volume_offset_db=2)
             yield 0.12
         yield max([0.3, *(self.troops.defeat(sector, sector) for sector in caught)])
         self.board.show_owners(after)

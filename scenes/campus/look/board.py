@@ -23,9 +23,10 @@ class Signs(tw.Node2D):
     chart: Chart
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        canvas.draw_cached(self._draw_signs, self.chart, self.get_tree().text_scale)
+        canvas.draw_cached(self._draw_signs, self.chart)
 
-    def _draw_signs(self, canvas: tw.Canvas, chart: Chart, scale: float) -> None:
+    def _draw_signs(self, canvas: tw.Canvas, chart: Chart) -> None:
+        scale = canvas.text_scale
         for sector in chart.sectors:
             (x, y), size = style.on_screen(sector.label), scale * (13 if sector.landmark else 12)
             half = canvas.get_string_width(sector.name, size, True) / 2 + 7 / scale

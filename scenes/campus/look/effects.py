@@ -8,12 +8,6 @@ import tidewright as tw
 from tidewright.scenes.campus.look.style import SPRAY, team_color
 
 
-def play(node: tw.Node, sound: str, pitch: float = 1.0) -> None:
-    """Never quite the same twice."""
-    rng = node.get_tree().cosmetic_rng
-    tw.play_sound(sound, rng.randf_range(-3, 0), pitch * rng.randf_range(0.95, 1.05))
-
-
 class Effects(tw.Node2D):
     def _ready(self) -> None:
         self.z_index = SPRAY
@@ -34,8 +28,8 @@ class Effects(tw.Node2D):
 
     def splash(self, place: tw.Vector2) -> None:
         self.spray.burst(place, 70)
-        play(self, "splash")
-        play(self, "campus/honk")
+        tw.play_sound("splash", random_pitch=1.05, random_volume_offset_db=2)
+        tw.play_sound("campus/honk", random_pitch=1.05, random_volume_offset_db=2)
 
     def _pool(self, texture: str, **settings: object) -> tw.GPUParticles2D:
         return self.add_child(tw.GPUParticles2D(texture=f"fx/{texture}.png", amount=2000, **settings))

@@ -83,7 +83,7 @@ class Guides(tw.Node2D):
             text = "Capture" if view.levels[source] == TOP_LEVEL else "+1 level"
         if isinstance(view, StormyCampus) and target in view.flood and view.round == view.gale_round:
             text, color = f"{text}, floods", FLOOD
-        size *= self.get_tree().text_scale
+        size *= canvas.text_scale
         half = canvas.get_string_width(text, size, True) / 2 + 7
         x, y = self._stand(target) + ((half + 6, 6) if view.levels[target] else (0, 8))
         canvas.draw_rect((x - half - 2, y - 13), (2 * half + 4, 26), INK, radius=13)

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from tidewright.scenes.campus.table import CampusTable
 
 CARD_WIDTH, CARD_LEFTS = 232, (30, 290, 782, 1042)
+CURSOR_HEIGHT = 90
+"""Pixels from a stand to the top of the pointer over the tallest unit."""
 BUTTONS = {"undo": "Undo", "end_turn": "End turn"}
+CONTROLS = tw.PromptBar(None, font_size=12, margins=(0, 14))
 GALE = tw.Color.of("#7fd4f4")
 ENDINGS = {
     "conquest": "No rival is left on campus.",
@@ -59,18 +62,18 @@ class Hud(tw.Node2D):
     def _ready(self) -> None:
         self.buttons: dict[str, tw.Button] = {}
         self._laid_out: object = None
+        theme = tw.Theme(font_size=13, corner_radius=14)
         for action, text in BUTTONS.items():
-            button = tw.Button(text=text, action=action, focus_mode="none")
+            button = tw.Button(text=text, action=action, theme=theme, focus_mode="none")
             self.buttons[action] = self.add_child(button)
         self._process(0.0)
 
     def _process(self, delta: float) -> None:
-        screen, scale = style.visible_rect(self), self.get_tree().text_scale
+        screen, scale = self.get_tree().get_visible_rect(), self.get_tree().text_scale
         if self._laid_out != (screen, scale):
             self._laid_out = screen, scale
             for n, button in enumerate(self.buttons.values()):
-                button.theme = tw.Theme(font_size=13 * scale, corner_radius=14)
-                button.size = 92 + 50 * (scale - 1), 28
+                button.size = 92 * scale, 28 * scale
                 button.position = (
                     screen.end.x - 44 - button.size.x - (1 - n) * (button.size.x + 6),
                     screen.position.y + 1,
@@ -85,7 +88,7 @@ class Hud(tw.Node2D):
     @property
     def strip_y(self) -> float:
         """Where the countdown is. Over a network it is lower, to leave the shell room to say who is away."""
-        return 616 if "remote" in self.table.players else style.visible_rect(self).end.y - 76
+        return 616 if "remote" in self.table.players else self.get_tree().get_visible_rect().end.y - 76
 
     @property
     def forecast(self) -> str:
@@ -116,6 +119,18 @@ class Hud(tw.Node2D):
         return f"The {TEAMS[holder]} win in {plural(turns, 'rival turn')} unless they lose a landmark"
 
     @property
+    def news(self) -> str:
+        return ".  ".join(filter(None, (self.countdown or self.goal, self.forecast)))
+
+    def hides_cursor(self, half: float) -> bool:
+        """Whether a strip that reaches so far to each side would cover what the player is pointing at."""
+        table, sector = self.table, self.table.cursor.sector
+        if sector is None or not table.legal:
+            return False
+        x, y = table.board.stands[sector] * style.PIXELS_A_METRE
+        return bool(abs(x - 640) < half + 30 and y + CURSOR_HEIGHT > self.strip_y - 14)
+
+    @property
     def advice(self) -> str:
         """What the cursor is on, or whose turn it is."""
         table, view, sector = self.table, self.table.view, self.table.cursor.sector
@@ -140,24 +155,23 @@ class Hud(tw.Node2D):
         standing = view.chart, tuple(view.owners), tuple(view.levels), tuple(view.out), view.ending
         turn = view.round, view.first, view.seat, view.moves, self.table.own_turn
         tree = self.get_tree()
-        screen, scale = style.visible_rect(self), tree.text_scale
-        looks = self.table.viewer, tuple(self.table.players), scale, tree.color_blind
+        screen, scale = tree.get_visible_rect(), canvas.text_scale
+        looks = self.table.viewer, tuple(self.table.players), tree.color_blind
         canvas.draw_cached(self._draw_bars, screen, key=(standing, turn, looks))
         prompts = [(self._key(action), text) for action, text in self._prompts()]
-        bar, start = (
-            tw.PromptBar(None, font_size=12 * scale, margins=(0, 14)),
-            screen.position + (12, 8 + 10 * scale),
-        )
-        x, right = start.x + bar.draw(canvas, prompts, start), self.buttons["undo"].position.x - 12
+        start = screen.position + (12, 8 + 10 * scale)
+        x, right = start.x + CONTROLS.draw(canvas, prompts, start), self.buttons["undo"].position.x - 12
         size = fitted(canvas, advice := self.advice, 14 * scale, right - x, True)
         canvas.draw_string(advice, (right, start.y - 1), max(size, 8), GOLD, align="right", bold=True)
+        foot = 58 + conflict.HEIGHT * scale if self.table.card.covers_foot else screen.position.y + 56
         if self.notice_left > 0:
-            y = 58 + conflict.HEIGHT * scale if self.table.card.covers_foot else screen.position.y + 56
-            self._draw_strip(canvas, self.notice, y, PARCHMENT)
-        if countdown := self.countdown:
-            self._draw_strip(canvas, countdown, self.strip_y, GOLD if view.ending else EMBER)
-        elif news := ".  ".join(filter(None, (self.goal, self.forecast))):
-            self._draw_strip(canvas, news, self.strip_y, GALE if self.forecast else GOLD)
+            self._draw_strip(canvas, self.notice, foot, PARCHMENT)
+        if news := self.news:
+            color = EMBER if self.countdown and not view.ending else GALE if self.forecast else GOLD
+            aside = self.hides_cursor(self._half_strip(canvas, news))
+            self._draw_strip(
+                canvas, news, foot + 32 * (self.notice_left > 0) if aside else self.strip_y, color
+            )
         if self.banner_left > 0:
             self._draw_banner(canvas)
 
@@ -169,7 +183,7 @@ class Hud(tw.Node2D):
         self._draw_turn(canvas, view, screen.end.y)
         canvas.draw_rect(
             screen.position,
-            (screen.size.x, 34 + 20 * (self.get_tree().text_scale - 1)),
+            (screen.size.x, 34 + 20 * (canvas.text_scale - 1)),
             INK.with_alpha(0.82),
             bottom_color=INK.with_alpha(0.95),
         )
@@ -194,7 +208,7 @@ class Hud(tw.Node2D):
         return key
 
     def _draw_card(self, canvas: tw.Canvas, view: Campus, seat: int, left: float, top: float) -> None:
-        scale = self.get_tree().text_scale
+        scale = canvas.text_scale
         playing, out = seat == view.seat and not view.ending, seat in view.out
         edge = GOLD if playing else team_color(self, seat).with_alpha(0.7)
         style.draw_panel(canvas, (left, top - 52), (CARD_WIDTH, 46), edge, 23)
@@ -223,7 +237,7 @@ class Hud(tw.Node2D):
             canvas.draw_string(f"+{bonus}", (left + 196, y), min(15 * scale, 18), color, bold=True)
 
     def _draw_turn(self, canvas: tw.Canvas, view: Campus, top: float) -> None:
-        last, scale = self.table.rules.last_round, self.get_tree().text_scale
+        last, scale = self.table.rules.last_round, canvas.text_scale
         yours, late = self.table.own_turn and view.moves and not view.ending, view.round > 5 * last / 6
         if yours:
             canvas.draw_rect((546, top - 52), (188, 46), "#ffdb85", radius=23, bottom_color="#ffab45")
@@ -244,15 +258,17 @@ class Hud(tw.Node2D):
             canvas.draw_circle(centre, 7, team_color(self, view.seat) if move < view.moves else INK)
             canvas.draw_circle(centre, 7, ink, width=1.5)
 
+    def _half_strip(self, canvas: tw.Canvas, text: str) -> float:
+        return canvas.get_string_width(text, 15 * canvas.text_scale, True) / 2 + 18
+
     def _draw_strip(self, canvas: tw.Canvas, text: str, y: float, color: tw.Color) -> None:
-        size = 15 * self.get_tree().text_scale
-        half = canvas.get_string_width(text, size, True) / 2 + 18
+        size, half = 15 * canvas.text_scale, self._half_strip(canvas, text)
         style.draw_panel(canvas, (640 - half, y - 14), (2 * half, 28), color, 14)
         canvas.draw_string(text, (640, y), size, color.lerp(PARCHMENT, 0.5), align="center", bold=True)
 
     def _draw_banner(self, canvas: tw.Canvas) -> None:
         title, detail, seat = self.banner
-        size = 16 * self.get_tree().text_scale
+        size = 16 * canvas.text_scale
         half = max(canvas.get_string_width(title, 30, True), canvas.get_string_width(detail, size)) / 2 + 56
         y = 330 - 120 * max(0.12 - self.banner_left, 0)
         edge = GOLD if seat is None else team_color(self, seat)

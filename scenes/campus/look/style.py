@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,10 +23,6 @@ CHALK = tw.Color.of("#fff8fc")
 
 # What is drawn over what. Units take their order from how far down the screen they are.
 GROUND, WATER, AFLOAT, BRIDGES, SCENERY, SIGNS, UNITS, SPRAY, CHIPS = -4, -3, -2, -1, 0, 1, 10, 900, 901
-
-
-def visible_rect(node: tw.Node) -> tw.Rect2:
-    return cast(tw.SceneTree, node.get_tree()).get_visible_rect()
 
 
 def livery(node: tw.Node, seat: int) -> int:

@@ -20,7 +20,7 @@ class Woods(tw.Node2D):
         self.get_tree().background_color = FLOOR
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        canvas.draw_cached(self._draw_trees, style.visible_rect(self))
+        canvas.draw_cached(self._draw_trees, self.get_tree().get_visible_rect())
 
     def _draw_trees(self, canvas: tw.Canvas, screen: tw.Rect2) -> None:
         (left, bottom), (right, top) = screen.position, screen.end

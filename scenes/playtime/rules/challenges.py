@@ -82,7 +82,7 @@ LADDER = (
         "friends",
         "Mind your friends",
         "Wide attacks hurt **your own toys** too. Move them in the right order, and use the gap in the spin.",
-        (12, 20, 23),
+        (14, 20, 23),
         teams=(
             {"top": (3, 3), "teddy": (2, 3), "car": (3, 2)},
             {"teddy": (3, 4), "robot": (4, 3), "dinosaur": (1, 4), "car": (4, 1), "top": (2, 5)},
@@ -104,7 +104,7 @@ LADDER = (
         "Up your sleeve",
         "**Hold** {cheat_1}, {cheat_2} or {cheat_3}, point and let go to cheat. Extra damage counts on "
         "every toy that is hit, and a woken toy goes again.",
-        (14, 21, 25),
+        (18, 21, 25),
         teams=(
             {"robot": (1, 2), "teddy": (4, 2)},
             {"teddy": (3, 4), "car": (4, 4), "top": (5, 4), "robot": (1, 5), "dinosaur": (2, 4)},
@@ -115,10 +115,10 @@ LADDER = (
         "bath",
         "Bath time",
         "Luna's toys are hard to reach. Pour the **puddle** behind them, and it brings them to you.",
-        (8, 14, 20),
+        (10, 12, 14),
         teams=(
-            {"teddy": (3, 1), "duck": (0, 0), "dinosaur": (5, 0)},
-            {"teddy": (3, 4), "car": (4, 4), "top": (2, 3), "robot": (2, 5), "dinosaur": (1, 3)},
+            {"teddy": (3, 1), "duck": (0, 0), "dinosaur": (4, 0)},
+            {"teddy": (3, 4), "car": (4, 4), "top": (2, 4), "robot": (2, 5), "dinosaur": (4, 5)},
         ),
         hands=(("bath",), ()),
     ),

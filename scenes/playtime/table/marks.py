@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import tidewright as tw
 from tidewright.scenes.playtime.rules import cheats
@@ -49,7 +49,7 @@ class Layer(tw.Node2D):
 
     @property
     def screen(self) -> tw.Rect2:
-        return cast(tw.SceneTree, self.get_tree()).get_visible_rect()
+        return self.get_tree().get_visible_rect()
 
     def _swath(self, canvas: tw.Canvas, toy: Toy, origin: Tile, aim: int, alpha: float) -> None:
         rug = self.table.rug

@@ -100,14 +100,15 @@ def test_bots_mostly_fight_to_the_end_without_domination():
 
 
 @pytest.mark.slow
-def test_on_mill_pond_every_start_and_seat_is_fair():
-    """The order of turns is not, so it is only printed."""
+def test_on_mill_pond_every_start_seat_and_place_in_the_order_is_fair():
     states = [play(["normal"] * 4, seed, map="mill_pond") for seed in SEEDS]
     won = [state for state in states if state.winner is not None]
     print(f"median {statistics.median(state.round for state in states)} rounds")
-    print(Tally("moving first", sum(state.winner == state.first for state in won), len(states)))
     wins = Counter(state.chart.sectors[state.starts[state.winner]].name for state in won)
-    for name, count in (wins + Counter(TEAMS[state.winner] for state in won)).items():
+    wins += Counter(TEAMS[state.winner] for state in won)
+    wins += Counter(f"place {(state.winner - state.first) % 4 + 1}" for state in won)
+    assert len(wins) == 12
+    for name, count in wins.items():
         Tally(name, count, len(states)).check(0.18, 0.32)
 
 

@@ -1,23 +1,22 @@
 """Map files: the shipped ones, and a player's mistakes."""
 
 import itertools
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import tidewright as tw
+from tests.fixtures.record import FOLDER
 from tests.scenes.campus.positions import YORK
 from tidewright import assets
-from tidewright.scenes import campus
 from tidewright.scenes.campus.chart import SCENERY
 from tidewright.scenes.campus.cursor import DIRECTIONS, towards
 from tidewright.scenes.campus.look.ground import paint_ground
 from tidewright.scenes.campus.look.style import in_world
 from tidewright.scenes.campus.map_file import read_map
 
-POND = (Path(campus.__file__).parent / "mill_pond.toml").read_text("utf-8")
+POND = (FOLDER / "campus-map.toml").read_text("utf-8")
 
 
 def test_a_link_named_by_either_sector_goes_both_ways():

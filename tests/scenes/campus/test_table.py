@@ -221,6 +221,20 @@ def test_the_table_follows_a_state_on_another_map(game):
     assert len(game.tree.world.query(tw.Hull)) == 6
 
 
+def test_the_forecast_makes_way_for_the_cursor_and_stays_during_a_countdown(monkeypatch):
+    with tw.testing.GameRunner("campus", backend="numpy", challenge="finals") as game:
+        hud, heights = game.scene.hud, []
+        monkeypatch.setattr(type(hud), "_draw_strip", lambda _, canvas, text, y, color: heights.append(y))
+        game.step(2)
+        for name in ("James", "Library"):
+            game.scene.cursor.sector = at(name)
+            game.screenshot()
+        assert heights[0] > 600 and heights[-1] < 100
+        game.referee.state.owners[at("Sports Centre")] = FOXES
+        game.refresh()
+        assert "The Foxes win in" in hud.news and "gale: floods" in hud.news
+
+
 def test_the_mice_change_colour_in_mid_match_for_colour_blindness(game):
     def colors():
         return [game.scene.board.territory.tints[start] for start in game.scene.view.starts]
