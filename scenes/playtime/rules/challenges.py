@@ -115,9 +115,9 @@ LADDER = (
         "bath",
         "Bath time",
         "Luna's toys are hard to reach. Pour the **puddle** behind them, and it brings them to you.",
-        (10, 12, 14),
+        (13, 15, 18),
         teams=(
-            {"teddy": (3, 1), "duck": (0, 0), "dinosaur": (4, 0)},
+            {"teddy": (3, 1), "top": (1, 1), "dinosaur": (4, 0)},
             {"teddy": (3, 4), "car": (4, 4), "top": (2, 4), "robot": (2, 5), "dinosaur": (4, 5)},
         ),
         hands=(("bath",), ()),
