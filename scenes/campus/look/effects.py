@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 import tidewright as tw
-from tidewright.scenes.campus.look.style import SPRAY, TEAM_COLORS
+from tidewright.scenes.campus.look.style import SPRAY, team_color
 
 
 class Effects(tw.Node2D):
@@ -20,7 +20,7 @@ class Effects(tw.Node2D):
         self.dust.color, self.dust.end_color = "#fbf1dcd0", "#fbf1dc00"
 
     def sparkle(self, place: tw.Vector2, seat: int, count: int) -> None:
-        self.sparks.burst(place + (0, 0.6), count, color=TEAM_COLORS[seat].lerp("#ffffff", 0.35))
+        self.sparks.burst(place + (0, 0.6), count, color=team_color(self, seat).lerp("#ffffff", 0.35))
 
     def puff(self, place: tw.Vector2) -> None:
         self.dust.burst(place + (0, 0.5), 12)
@@ -28,8 +28,8 @@ class Effects(tw.Node2D):
 
     def splash(self, place: tw.Vector2) -> None:
         self.spray.burst(place, 70)
-        tw.play_sound("splash")
-        tw.play_sound("campus/honk")
+        tw.play_sound("splash", random_pitch=1.05, random_volume_offset_db=2)
+        tw.play_sound("campus/honk", random_pitch=1.05, random_volume_offset_db=2)
 
     def _pool(self, texture: str, **settings: object) -> tw.GPUParticles2D:
         return self.add_child(tw.GPUParticles2D(texture=f"fx/{texture}.png", amount=2000, **settings))
