@@ -17,7 +17,7 @@ from tidewright.matches.host import Host
 from tidewright.matches.lessons import IDLE, Lessons
 from tidewright.projects.catalog import sources
 from tidewright.projects.game import Game
-from tidewright.projects.options import choose_options
+from tidewright.projects.options import as_recorded, choose_options
 from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree
@@ -132,7 +132,7 @@ class Match(AbstractContextManager["Match"]):
         """Unless there is a `keeper`, its progress is that in `user_data`, changed by `progress`."""
         choice = choose_backend(backend)
         self.game, self.seed, self.players, self.backend = game, seed, list(players), choice.name
-        options = options if resume is None else resume.replay.header.options
+        options = options if resume is None else as_recorded(game.options, resume.replay.header.options)
         data = None if user_data is None else DataFolder(user_data, resume is None and HUMAN in players)
         begun = None if resume is None or game.rules else resume.replay.header.progress
         saves = data is not None and data.writable

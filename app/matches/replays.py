@@ -17,6 +17,7 @@ from tidewright.matches.playback import MatchPlayback, TurnPlayback
 from tidewright.projects.catalog import entry_of, find_game, find_installed, sources
 from tidewright.projects.challenge import Challenge
 from tidewright.projects.game import Game
+from tidewright.projects.options import as_recorded
 from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree
@@ -70,7 +71,8 @@ def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
         ProgressKeeper(header.progress),
     )
     with guard.reopen():
-        return build_tree(game, header.seed, backend, header.options, seats, keeper=keeper)
+        options = as_recorded(game.options, header.options)
+        return build_tree(game, header.seed, backend, options, seats, keeper=keeper)
 
 
 def seats_in(game: Game, replay: Replay) -> int:
@@ -239,7 +241,7 @@ def resume_setup(
     game: Game, replay: Replay, backend: str, tick: int | None = None, seat: int | None = None
 ) -> Setup:
     """Play on from `tick`, or the end. Given a `seat`, the player has it and bots have the rest."""
-    seats, options = seats_in(game, replay), replay.header.options
+    seats, options = seats_in(game, replay), as_recorded(game.options, replay.header.options)
     if seat is not None and not 0 <= seat < seats:
         raise InvalidValueError(f"--seat: this match has seats 0 to {seats - 1}, not {seat}.")
     tick = saved_tick(replay) if tick is None else replay.outside_gaps(tick)

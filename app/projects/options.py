@@ -22,6 +22,8 @@ class Option:
     help: str = ""
     suffix: str = ""
     """With a suffix such as ".toml", a player may name a file instead, and the value is that file's text."""
+    formerly: str = ""
+    """Its value in a replay or save from before the game had this option, if that is not the default."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.choices, Mapping) or not self.choices:
@@ -30,6 +32,15 @@ class Option:
             )
         if not all(isinstance(text, str) for pair in self.choices.items() for text in pair):
             raise InvalidValueError(f"The choices of the option {self.name!r} must be text.")
+        if self.formerly and self.formerly not in self.choices:
+            raise InvalidValueError(
+                f"The option {self.name!r} has no choice {self.formerly!r} for `formerly`."
+            )
+
+
+def as_recorded(options: Iterable[Option], values: Mapping[str, str]) -> dict[str, str]:
+    """A replay's `values`, with those of options that the game has gained since."""
+    return {option.name: option.formerly for option in options if option.formerly} | dict(values)
 
 
 def with_defaults(options: Iterable[Option], values: Mapping[str, str]) -> dict[str, str]:

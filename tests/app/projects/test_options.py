@@ -1,7 +1,9 @@
 import pytest
 
 import tidewright as tw
-from tidewright.projects.options import LONGEST_FILE, choose_options, with_defaults
+from tidewright.matches.replays import resume_setup, tree_for
+from tidewright.projects.options import LONGEST_FILE, as_recorded, choose_options, with_defaults
+from tidewright.systems.replay.reader import Replay
 
 OPTIONS = [
     tw.Option("wind", "Wind", {"on": "On", "off": "Off"}),
@@ -45,3 +47,18 @@ def test_a_replays_value_is_never_taken_for_a_files_name(tmp_path):
     (tmp_path / "private.toml").write_text("secret")
     name = str(tmp_path / "private.toml")
     assert with_defaults(OPTIONS, {"map": name, "gone": "x"}) == {"wind": "on", "map": name}
+
+
+def test_a_replay_from_before_an_option_takes_its_former_value(tmp_path):
+    path, tide = (
+        tmp_path / "old.replay",
+        tw.Option("tide", "Tide", {"on": "On", "off": "Off"}, formerly="off"),
+    )
+    with tw.testing.GameRunner(tw.Game("windy", tw.Node), record=path) as runner:
+        runner.step(3)
+    game, replay = tw.Game("windy", tw.Node, options=[OPTIONS[0], tide]), Replay(path)
+    with tree_for(game, replay, "numpy") as tree, resume_setup(game, replay, "numpy").start() as match:
+        assert tree.options == match.tree.options == {"wind": "on", "tide": "off"}
+    assert choose_options(game.options, {})["tide"] == as_recorded([tide], {"tide": "on"})["tide"] == "on"
+    with pytest.raises(tw.InvalidValueError, match="no choice 'low'"):
+        tw.Option("tide", "Tide", {"on": "On"}, formerly="low")
