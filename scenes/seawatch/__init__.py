@@ -8,7 +8,8 @@ from pathlib import Path
 
 import tidewright as tw
 from tidewright.scenes.seawatch import look, tutorial
-from tidewright.scenes.seawatch.bot import Captain
+from tidewright.scenes.seawatch.challenges import CHALLENGES
+from tidewright.scenes.seawatch.navigator import Navigator
 from tidewright.scenes.seawatch.rules.play import Seawatch
 from tidewright.scenes.seawatch.table.table import SeaTable
 
@@ -29,7 +30,7 @@ GAME = tw.Game(
     "seawatch",
     SeaTable,
     title="Seawatch",
-    mode_title="Board game",
+    mode_title="Turn-based",
     summary="Search the Mediterranean for people in distress, and find a port that will let them land.",
     cover="cover.png",
     seats=look.SHIPS,
@@ -37,14 +38,21 @@ GAME = tw.Game(
     fewest_seats=1,
     actions=ACTIONS,
     rules=Seawatch,
-    bot=Captain,
+    bot=Navigator,
     folder=Path(__file__).parent,
     options=(
+        tw.Option(
+            "rules",
+            "Rules",
+            {"calls": "Distress calls", "board": "Board game"},
+            help="Answer calls from drifting boats, or search at random as on the board.",
+            formerly="board",
+        ),
         tw.Option(
             "weather",
             "Weather",
             {"on": "Storms", "off": "Always fair"},
-            help="Storms raise the sea, and rough water raises the chance of distress.",
+            help="Storms raise the sea, and distress is likelier where it is rough.",
         ),
         tw.Option(
             "slots",
@@ -53,6 +61,8 @@ GAME = tw.Game(
             help="The original rules give both numbers.",
         ),
     ),
+    challenges=CHALLENGES,
+    stretch_aspect="expand",
     rulebook="rulebook.md",
     tutorial=tw.Tutorial(tutorial.script, players="human,idle", seed=tutorial.SEED),
 )

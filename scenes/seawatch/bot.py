@@ -14,8 +14,16 @@ from tidewright.scenes.seawatch import outlook
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.loadouts import loadout
-from tidewright.scenes.seawatch.rules.play import LARGEST_GROUP, PITY, cannot_decline, exchange, partners
-from tidewright.scenes.seawatch.rules.state import FAIR_WEATHER_CHANCE, GOAL, Goods, Season, Ship, meal
+from tidewright.scenes.seawatch.rules.play import PITY, cannot_decline, exchange, partners
+from tidewright.scenes.seawatch.rules.state import (
+    FAIR_WEATHER_CHANCE,
+    GOAL,
+    LARGEST_GROUP,
+    Goods,
+    Season,
+    Ship,
+    meal,
+)
 
 IDLE_ROUND, HOMEWARD_ROUND, UNIT = 0.35, 0.1, 0.06
 """In stones: the cost of a round with no search and of one on the way to port, and the worth of goods."""
@@ -42,14 +50,16 @@ SKILLS = {
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def _landing(people: int, food: int, ill: bool, rounds: int, percent: int, asks: int, needed: int) -> float:
+def _landing(
+    people: int, food: int, ill: bool, rounds: int, percent: int, rise: int, asks: int, needed: int
+) -> float:
     """The worth of reaching a port in so many rounds, and asking until it gives way."""
     worth = -HOMEWARD_ROUND * max(rounds - 1, 0) - IDLE_ROUND * (rounds > 0)
     aboard, unanswered = people, 1.0
     for _ in range(rounds):
         aboard, food, ill = meal(aboard, food, ill)
-    for _ in range(8):
-        refusal = tw.pow(1 - min(percent + PITY * ill, 100) / 100, asks) if aboard else 0.0
+    for waited in range(8):
+        refusal = tw.pow(1 - min(percent + rise * waited + PITY * ill, 100) / 100, asks) if aboard else 0.0
         gained = 2 * aboard - people
         worth += unanswered * (1 - refusal) * (needed + 1.5 if gained >= needed else gained)
         unanswered *= refusal
@@ -59,17 +69,27 @@ def _landing(people: int, food: int, ill: bool, rounds: int, percent: int, asks:
 
 
 class Captain(turns.Bot):
+    """Plays the board game."""
+
     def choose(self, view: Season, legal: Sequence[turns.Command]) -> turns.Command:
         if self.level not in SKILLS or view.phase in ("character", "port"):
             return self.rng.pick(legal)
         self.skill, self.season, ship = SKILLS[self.level], view, view.ships[self.seat]
         if view.phase == "restock":
-            return loadout(ship, self.skill.shares, self.rules.slot_size)
-        self.odds = {port: self._odds(port) for port in board.PORTS}
+            return self._restock(ship)
+        self.odds = {
+            port: self._odds(port) + view.pressure(self.seat, port, view.round) for port in board.PORTS
+        }
         if view.offer is not None:
             return do.Reply(self._gains(view.offer)[1] > 0)
         if view.phase == "act":
             return self._act(ship, legal)
+        return self._sail(ship, legal)
+
+    def _restock(self, ship: Ship) -> do.Restock:
+        return loadout(ship, self.skill.shares, self.rules.slot_size)
+
+    def _sail(self, ship: Ship, legal: Sequence[turns.Command]) -> turns.Command:
         if ship.docked and ship.allowance and sum(ship.hold) < self.skill.least_stores:
             return do.Stay()
         return max(legal, key=lambda move: self._weigh(ship, move) + self.skill.blur * self.rng.randf())
@@ -88,12 +108,15 @@ class Captain(turns.Bot):
         surprise = traits.breaks_through and not ship.broke_through and aboard >= 4
         ports = [at] if arrived else [one for one in board.ports_by_distance(at) if ship.may_enter(one)]
         for port in ports[:3]:
-            rounds = max(outlook.rounds_to_cover(board.distances(at)[port], fuel, traits.reach), not arrived)
-            percent = 90 if surprise else self.odds[port]
-            worths.append(_landing(aboard, ship.food, ill, rounds, percent, traits.asks, GOAL - ship.score))
+            rounds = max(self._rounds(at, port, fuel, traits.reach), not arrived)
+            chances = 90 if surprise else self.odds[port], self.season.stand_off(port), traits.asks
+            worths.append(_landing(aboard, ship.food, ill, rounds, *chances, GOAL - ship.score))
             if not fuel:  # the tug does not ask where to go
                 break
         return max(worths)
+
+    def _rounds(self, start: int, end: int, fuel: int, reach: int) -> int:
+        return outlook.rounds_to_cover(board.distances(start)[end], fuel, reach)
 
     def _chance(self, at: int) -> float:
         if self.skill.reads_sea:

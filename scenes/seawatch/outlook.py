@@ -38,20 +38,20 @@ def rations(ship: Ship) -> str:
     return f"food for {counted(days, 'day')}" if days else "too little food"
 
 
-def warnings(ship: Ship, to: int) -> list[str]:
-    """The dangers of ending this round on a hex, the gravest first."""
-    return [words for _, words in _dangers(ship, to)]
+def warnings(season: Season, ship: Ship, to: int) -> list[str]:
+    """The dangers of ending this round on a hex, the gravest first. They allow for no later rough sea."""
+    return [words for _, words in _dangers(season, ship, to)]
 
 
-def peril(ship: Ship, to: int) -> list[int]:
+def peril(season: Season, ship: Ship, to: int) -> list[int]:
     """Orders moves from the safest: by their gravest danger, and then by their next."""
-    return [gravity for gravity, _ in _dangers(ship, to)]
+    return [gravity for gravity, _ in _dangers(season, ship, to)]
 
 
-def _dangers(ship: Ship, to: int) -> Iterator[tuple[int, str]]:
+def _dangers(season: Season, ship: Ship, to: int) -> Iterator[tuple[int, str]]:
     if ship.docked and to == ship.hex:
         return
-    fuel, to = ship.fuel - (to != ship.hex), ship.ends_on(to)
+    fuel, to = ship.fuel - season.fuel_for(ship, to), ship.ends_on(to)
     port = ship.nearest_port(to)
     distance, reach, name = board.distances(to)[port], ship.traits.reach, board.PORTS[port]
     rounds = rounds_to_cover(distance, fuel, reach)
@@ -80,16 +80,17 @@ def admission(season: Season, port: int) -> float:
     weights, asked, landed = [1.0] * len(starts), set[int](), 0
 
     def chances(now: int, pity: int) -> list[float]:
-        drift = RISE_A_ROUND * (now - 1 - len(asked - {now})) - FALL_A_STONE * landed + pity
+        drift = RISE_A_ROUND * (max(now, 1) - 1 - len(asked - {now})) - FALL_A_STONE * landed + pity
         return [tw.clamp((start + drift) / 100, 0.01, 0.99) for start in starts]
 
     for answer in season.answers:
         if answer.port == port:
             refused = answer.verdict == "refused"
             if answer.verdict != "broke through":
-                for index, chance in enumerate(chances(answer.round, PITY * answer.ill)):
+                waiting = season.pressure(answer.seat, port, answer.round)
+                for index, chance in enumerate(chances(answer.round, PITY * answer.ill + waiting)):
                     weights[index] *= 1 - chance if refused else chance
-            asked.add(answer.round)
+            asked |= {answer.round} - {0}  # a challenge's log starts before its first round
             landed += 0 if refused else answer.people
     weighted = [weight * chance for weight, chance in zip(weights, chances(season.round, 0), strict=True)]
     return math.fsum(weighted) / math.fsum(weights)

@@ -1,4 +1,4 @@
-"""One short voyage from Alicante: restock, search, rescue, trade, be refused, and land."""
+"""One short voyage from Alicante: restock, answer a call, rescue, trade, be refused, and land."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 
 import tidewright as tw
 from tidewright import turns
-from tidewright.scenes.seawatch.rules import board, weather
+from tidewright.scenes.seawatch.rules import board, current, weather
 from tidewright.scenes.seawatch.rules import commands as do
-from tidewright.scenes.seawatch.rules.state import Season, Storm
+from tidewright.scenes.seawatch.rules.state import Call, Patrol, Season, Storm
 
 SEED = 3
-ALICANTE, MARSEILLE, IN_THE_STORM, ALONGSIDE = 52, 4, 71, 72
+ALICANTE, MARSEILLE, MALTA, CALL, ALONGSIDE, STORM = 52, 4, 90, 71, 54, 42
 WIDE_OF_THE_MARK, SURE = 100, 1
 """Rolls of a hundred-sided die."""
 
@@ -54,13 +54,23 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
             and min(command.fuel - 3, command.food - 2, command.medicine - 2) >= 0
         ),
     )
-    coach.referee.dice.rig([SURE, 2])
     yield tw.Lesson(
-        "One fuel takes you up to two hexes. Distress is likeliest where the sea is **white and rough**. "
-        f"Sail to hex {IN_THE_STORM}: click it, or move the cursor there and press {{confirm}}.",
+        "This is a **distress call** from twenty people. Its dots count the rounds until contact is lost, "
+        "and its arrow shows where the **current** will carry the boat next.",
+        point_at=board.BERTHS[CALL],
+    )
+    yield tw.Lesson(
+        "One fuel takes you up to two hexes, but a move ends in a **rough** sea, which has two crests. "
+        "A **very rough** one has three, and takes a second fuel.",
+        point_at=board.CENTRES[STORM],
+    )
+    coach.referee.dice.rig([SURE])
+    yield tw.Lesson(
+        "A search is likeliest to succeed on the call's own hex. Sail there: click it, or move the cursor "
+        "there and press {confirm}.",
         once(lambda: season().ships[0].people),
-        point_at=board.CENTRES[IN_THE_STORM],
-        allow=lambda command: command == do.Sail(IN_THE_STORM),
+        point_at=board.CENTRES[CALL],
+        allow=lambda command: command == do.Sail(CALL),
     )
     food = season().ships[0].food
     yield tw.Lesson(
@@ -73,7 +83,7 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
         ),
     )
     yield tw.Lesson(
-        "She agrees. A searched hex stays **quiet** for four rounds, so waiting does not pay. End your turn.",
+        "She agrees. End your turn.",
         once(lambda: season().round == 2),
         allow=_only(do.EndTurn),
     )
@@ -97,8 +107,13 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
         allow=_only(do.Ask),
     )
     yield tw.Lesson(
-        "Twenty people are safe. A port that has taken people grows less willing, and one left alone "
-        "relents. The first captain to save **100 more than they have lost** wins."
+        "Twenty people are safe. Half of all calls come from near **Malta** and **Lampedusa**. Those ports are "
+        "reluctant, but give way to a ship with the food to wait.",
+        point_at=board.BERTHS[MALTA],
+    )
+    yield tw.Lesson(
+        "A port that has taken people grows less willing, and one left alone relents. The first captain to "
+        "save **100 more than they have lost** wins."
     )
 
 
@@ -111,10 +126,10 @@ def _set_the_scene(coach: tw.Coach) -> None:
         (0, do.ChoosePort(ALICANTE)),
     ):
         referee.play(seat, command)
-    season: Season = referee.state
+    season: Patrol = referee.state
     other = season.ships[1]
     other.hex, other.docked, other.hold = ALONGSIDE, False, (4, 6, 2)
-    season.quiet[ALONGSIDE] = season.round + 3
-    x, y = (round(100 * metres) for metres in board.BERTHS[IN_THE_STORM])
-    season.storms[0] = Storm(x + 40, y + 60, 0, 0, 6)
-    weather.blow(season, referee.dice)
+    x, y = (round(100 * metres) for metres in board.BERTHS[STORM])
+    season.storms, season.sea = [Storm(x, y, 0, 0, 6)], {}
+    weather.beat(season)
+    season.calls, season.drift = [Call(CALL, 2, season.round + 5)], current.drifts()

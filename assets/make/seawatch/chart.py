@@ -7,8 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-import numpy as np
-
 from tidewright.assets.make.canvas import Canvas, linear
 from tidewright.assets.make.palette import (
     BRASS,
@@ -20,19 +18,22 @@ from tidewright.assets.make.palette import (
     SAND,
     SHADOW,
     SHALLOWS,
-    WATER,
     WOOD,
+    rgb,
 )
 from tidewright.assets.make.seawatch import relief, survey
 from tidewright.assets.make.seawatch.lettering import lettered
 from tidewright.assets.make.seawatch.towns import paint_town
 from tidewright.assets.make.shapes import Shape, box, line, oval, polar, polygon
 
-MARGIN = 0.1
+MARGIN = (5.5, 1.1)
+"""Metres beyond the 32x18 view, for screens from 16:10 to 21:9."""
 DENSITY = 56.584
 """Pixels a metre. The renderer shrinks that by the root of two, which at 1280x720 is pixel for pixel."""
-OUTER_SEAS = ((-1, 12.5, 5.3, 19), (28.6, 14.2, 33, 19))
-"""Biscay and the Black Sea are painted, not simulated."""
+OUTER_SEAS = ((-6, 12.5, 5.3, 20), (28.6, 14.2, 38, 20), (-6, -2, 0.1, 13), (31.9, -2, 38, 15))
+"""The Atlantic, the Black Sea and the Levant are painted, not simulated."""
+DEEP = rgb("#176b94")
+"""The colour of the simulated sea when it is still."""
 TOWNS = {
     4: ("Marseille", (-0.12, 0.2)),
     22: ("Thessaloniki", (-0.62, 0.05)),
@@ -54,12 +55,11 @@ LANDS = (
     ("THE BALKANS", 19.4, 44.5, -0.25),
 )
 SEAS = (
-    ("MEDITERRANEAN SEA", 21.4, 33.62, 0.36, 0.0),
-    ("Algerian Basin", 4.6, 38.45, 0.3, 0.0),
-    ("Tyrrhenian Sea", 12.4, 39.0, 0.3, 0.0),
-    ("Ionian Sea", 18.5, 36.72, 0.3, 0.0),
     ("Alboran Sea", -3.3, 36.0, 0.26, 0.06),
+    ("Atlantic Ocean", -9.9, 35.6, 0.3, 0.0),
+    ("Levantine Sea", 33.0, 33.2, 0.3, 0.0),
 )
+"""Only those that have no hexes, to leave the board clear."""
 
 
 def _coast() -> Shape:
@@ -82,16 +82,6 @@ def _hexes(canvas: Canvas) -> None:
         if number in TOWNS:
             canvas.fill(polygon(survey.corners(centre)), GOLD.fade(0.2))
     canvas.stroke(grid, FOAM.fade(0.27), 0.028)
-
-
-def _numbers(canvas: Canvas) -> None:
-    for number, (x, y) in enumerate(survey.centres(), 1):
-        if number not in TOWNS:
-            ashore = not survey.offing_at(np.array([(x - 0.1, y + 0.33), (x + 0.1, y + 0.33)])).all()
-            with canvas.at(x, y + 0.33):
-                figures = lettered(str(number), 0.25)
-                canvas.stroke(figures, INK.fade(0.65 if ashore else 0.42), 0.07)
-                canvas.fill(figures, FOAM.fade(0.95 if ashore else 0.82))
 
 
 def ribbon(number: int) -> Canvas:
@@ -131,7 +121,7 @@ def _names(canvas: Canvas) -> None:
             canvas.fill(words, WOOD(-0.55, 0.85))
     for name, east, north, size, angle in SEAS:
         with canvas.at(*survey.project(east, north), angle):
-            words = lettered(name, size, spacing=0.62 if name.isupper() else 0.16, slant=0.22, bold=False)
+            words = lettered(name, size, spacing=0.16, slant=0.22, bold=False)
             canvas.fill(words, SHALLOWS.mix(FOAM, 0.5).fade(0.62))
 
 
@@ -152,11 +142,12 @@ def _is_clear(x: float, y: float) -> bool:
 
 
 def chart() -> Canvas:
-    """The game's 32x18 m view, with a clear margin round it."""
-    canvas, land, rng = Canvas(32 + 2 * MARGIN, 18 + 2 * MARGIN, DENSITY, corner=True), _coast(), Random(4)
-    with canvas.at(MARGIN, MARGIN), canvas.inside(box(-0.04, -0.04, 32.04, 18.04)):
+    """The game's 32x18 m view, and the margin round it."""
+    (side, top), land, rng = MARGIN, _coast(), Random(4)
+    canvas = Canvas(32 + 2 * side, 18 + 2 * top, DENSITY, corner=True)
+    with canvas.at(side, top), canvas.inside(box(0.06 - side, 0.06 - top, 31.94 + side, 17.94 + top)):
         for sea in OUTER_SEAS:
-            canvas.fill(box(*sea), WATER(-0.3))
+            canvas.fill(box(*sea), DEEP)
         _shallows(canvas, land)
         _hexes(canvas)
         canvas.fill(land.moved(-0.035, -0.065), ROCK(-0.15))
@@ -168,7 +159,6 @@ def chart() -> Canvas:
             with canvas.at(x, y):
                 paint(canvas)
         _names(canvas)
-        _numbers(canvas)
         with canvas.at(30.95, 7.1, survey.TILT):
             _compass(canvas)
         for number, (x, y) in _town_places().items():

@@ -38,6 +38,21 @@ def _quiet(rounds: int) -> Canvas:
     return canvas
 
 
+def _sea_state(roughness: int) -> Canvas:
+    """A crest for each grade. A sea that stops a ship also darkens its hex."""
+    canvas = Canvas(1.32, 1.32, 80)
+    if roughness > 1:
+        shape = polygon([(x * 0.97, y * 0.97) for x, y in survey.corners((0, 0))])
+        canvas.fill(shape, INK.fade(0.36 if roughness == 2 else 0.7))
+    for row in range(roughness):
+        y = 0.17 * (row - (roughness - 1) / 2) - 0.03
+        crest = outline(
+            f"M -0.26 {y} Q -0.16 {y} -0.12 {y + 0.09} Q 0 {y - 0.09} 0.12 {y + 0.09} Q 0.16 {y} 0.26 {y}"
+        )
+        canvas.stroke(crest, FOAM.fade(0.9 if roughness > 1 else 0.35), 0.045)
+    return canvas
+
+
 def _stamp(ground: Shape, material: Material, sign: str) -> Canvas:
     canvas = Canvas(1, 1)
     canvas.solid(ground, material, 0.1, 0.03)
@@ -56,7 +71,8 @@ def slots() -> Canvas:
 
 
 PICTURES: dict[str, Callable[[], Canvas]] = {
-    "seawatch/hex": partial(_hex, rgb("#b4f59c"), False),
+    "seawatch/hex": partial(_hex, rgb("#ffffff"), False),
+    **{f"seawatch/sea_{roughness}": partial(_sea_state, roughness) for roughness in (1, 2, 3)},
     "seawatch/hex_warning": partial(_hex, FIRE(0.15), True),
     **{f"seawatch/quiet_{rounds}": partial(_quiet, rounds) for rounds in range(1, 6)},
     "seawatch/admitted": partial(_stamp, oval(0, 0, 0.44), WEED, "M -0.2 0 L -0.05 -0.16 L 0.21 0.17"),

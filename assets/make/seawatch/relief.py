@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
-import numpy as np
+from PIL import Image, ImageDraw
 
 from tidewright.assets.make.canvas import Canvas, linear
 from tidewright.assets.make.palette import GRASS, ROCK, SAND, SHADOW, WATER, WEED, WOOD, Material, rgb
-from tidewright.assets.make.seawatch.survey import Point, offing_at, project
+from tidewright.assets.make.seawatch.survey import Point, project, shores
 from tidewright.assets.make.shapes import between, blade, blob, box, line, lump, outline, oval, polygon
 
 Stamp = tuple[float, float, Callable[[Canvas], None]]
@@ -50,9 +51,22 @@ RIVERS: tuple[tuple[Point, ...], ...] = (
 )
 
 
+@functools.cache
+def _land() -> Image.Image:
+    """At 40 pixels a metre, from 8 m left of the view and 3 m below it."""
+    image = Image.new("1", (48 * 40, 24 * 40))
+    for shore in shores():
+        ImageDraw.Draw(image).polygon([((x + 8) * 40, (y + 3) * 40) for x, y in shore], fill=1)
+    return image
+
+
 def inland(x: float, y: float, margin: float) -> bool:
-    around = np.array([(x + dx * margin, y + dy * margin) for dx in (-1, 0, 1) for dy in (-0.5, 0.6)])
-    return not offing_at(around.clip(0, (33.9, 17.9))).any()
+    around = [(x + dx * margin, y + dy * margin) for dx in (-1, 0, 1) for dy in (-0.5, 0.6)]
+    return all(_land().getpixel((int((east + 8) * 40), int((north + 3) * 40))) for east, north in around)
+
+
+def _anywhere(rng: Random, south: float = -1.1) -> Point:
+    return rng.uniform(-5.5, 37.5), rng.uniform(south, 19.1)
 
 
 def _african(x: float, y: float) -> bool:
@@ -69,13 +83,13 @@ def _along(places: tuple[Point, ...], step: float) -> Iterator[Point]:
 def paint_ground(canvas: Canvas, rng: Random) -> None:
     """Green in the north and sand in the south, mottled, with fields and rivers. Clip it to the land."""
     belts = ("#e3b376", "#edc78b", "#f0d59b", "#e3cd8c", "#c9c474", "#a5ba63", "#84b05c", "#6aa25c")
-    canvas.fill(box(-1, -1, 33, 19), linear((16, 0), (15.6, 18), *map(rgb, belts)))
-    for _ in range(620):
-        x, y, size = rng.uniform(0, 32), rng.uniform(0, 18), rng.uniform(0.25, 0.9)
+    canvas.fill(box(-6, -2, 38, 20), linear((16, 0), (15.6, 18), *map(rgb, belts)))
+    for _ in range(900):
+        (x, y), size = _anywhere(rng), rng.uniform(0.25, 0.9)
         tones = (SANDSTONE(0.3), SAND(0.7)) if _african(x, y + 1) else (GRASS(-0.25), GRASS(0.3), GRASS(0.8))
         canvas.fill(blob(lump(rng, x, y, size, size * 0.42)), rng.choice(tones).fade(0.2))
-    for _ in range(150):
-        x, y = rng.uniform(0, 32), rng.uniform(8, 18)
+    for _ in range(200):
+        x, y = _anywhere(rng, 8)
         if inland(x, y, 0.3):
             with canvas.at(x, y, rng.uniform(-0.35, 0.35)):
                 canvas.fill(box(-0.2, -0.1, 0.2, 0.1, 0.04), GRASS(rng.uniform(0.5, 1), 0.6))
@@ -169,8 +183,8 @@ def stamps(rng: Random, clear: Callable[[float, float], bool]) -> list[Stamp]:
         if clear(x, y) and inland(x, y, margin) and all(math.dist((x, y), one[:2]) > 0.36 for one in peaks):
             found.append((x, y, paint))
 
-    for _ in range(1050):
-        x, y = rng.uniform(0, 32), rng.uniform(0, 18)
+    for _ in range(1000):
+        x, y = _anywhere(rng)
         grove = [(x + rng.gauss(0, 0.2), y + rng.gauss(0, 0.11)) for _ in range(rng.randint(2, 7))]
         if not _african(x, y) and rng.random() < 0.22:
             plant(x, y, 0.3, partial(_hill, rng=rng))

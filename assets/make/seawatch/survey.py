@@ -23,7 +23,7 @@ Point = tuple[float, float]
 Points = NDArray[np.float64]
 
 COAST = Path(__file__).with_name("coast.json")
-WINDOW = ((-8.0, 26.0), (32.0, 48.0))
+WINDOW = ((-15.0, 24.0), (39.0, 50.0))
 """Degrees east and north."""
 TILT = 0.0489
 """Radians. Turned by this much, the sea's rows give the six ports the numbers of the original board."""

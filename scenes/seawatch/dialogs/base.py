@@ -55,6 +55,8 @@ class Dialog(AtTable):
     """A refusal or a warning, which takes the place of `remark`."""
     remark: str = ""
     height: float = 128
+    narrows = False
+    """Whether it must leave the sea in sight, however large the text."""
 
     @property
     def season(self) -> Season:
@@ -69,7 +71,9 @@ class Dialog(AtTable):
         return self.season.ships[self.seat]
 
     def _ready(self) -> None:
-        self.position, self.size = (8, 114), (WIDTH, self.height)
+        layout = self.table.layout
+        layout.place(self, layout.over_cards)
+        self.size = (layout.width_for(WIDTH) if self.narrows else WIDTH, self.height)
         self.build()
 
     def build(self) -> None:
@@ -92,20 +96,21 @@ class Dialog(AtTable):
     def button(self, button: tw.Button, box: Sequence[float], press: Callable[[], Any]) -> tw.Button:
         button.position, button.size = (box[0], box[1]), (box[2], box[3])
         button.pressed.connect(press)
-        button.focus_entered.connect(partial(tw.play_sound, "ui_move"))
+        button.focus_entered.connect(partial(look.play, self, "ui_move"))
         return self.add_child(button)
 
     def stepper(self, kind: int, box: Sequence[float], change: Callable[[int, int], None]) -> Stepper:
         left, y, width = box
         stepper = self.add_child(Stepper(kind=kind, position=(left, y), size=(width, 35)))
-        for text, step, x in (("\N{MINUS SIGN}", -1, left), ("+", 1, left + width - 35)):
+        side = min(35, (width - 44) / 2)
+        for text, step, x in (("\N{MINUS SIGN}", -1, left), ("+", 1, left + width - side)):
             button = _Nudge(f"{look.CARGO[kind]} {'more' if step > 0 else 'less'}", text=text)
-            self.button(button, (x, y, 35, 35), partial(change, kind, step))
+            self.button(button, (x, y, side, 35), partial(change, kind, step))
         return stepper
 
     def row(self, choices: Sequence[Choice], y: float) -> list[tw.Button]:
         """Buttons side by side. One whose command would be refused is disabled."""
-        width = (WIDTH - 2 * EDGE + GAP) / len(choices)
+        width = (self.size.x - 2 * EDGE + GAP) / len(choices)
         buttons = []
         for index, (text, deed) in enumerate(choices):
             refused = isinstance(deed, turns.Command) and bool(self.table.check(deed))
@@ -120,7 +125,7 @@ class Dialog(AtTable):
             usable[0].grab_focus()
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        (width, top), color = self.size, look.SHIP_COLORS[self.seat]
+        (width, top), color = self.size, look.ship_color(self, self.seat)
         look.draw_panel(canvas, (width, top), color, 2)
         name = f"{look.SHIPS[self.seat]}:"
         canvas.draw_string(name, (EDGE, top - 21), 17, color, bold=True)

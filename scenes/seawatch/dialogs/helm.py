@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from functools import partial
 
 import tidewright as tw
@@ -12,8 +13,10 @@ from tidewright.scenes.seawatch.dialogs.trade import Trade
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.play import partners
-from tidewright.scenes.seawatch.rules.state import STONE, Season
+from tidewright.scenes.seawatch.rules.state import ROUGH, SEA_STATES, STONE, VERY_ROUGH, Patrol, Season
+from tidewright.scenes.seawatch.table.layout import Layout
 
+RELENTS = "This port is reluctant, but each round of waiting makes a yes likelier."
 WAYS = {"left": (-1, 0), "right": (1, 0), "down": (0, -1), "up": (0, 1)}
 PUSHED, LET_GO = 0.6, 0.35
 """How far a stick goes for one step of the cursor, and how far it must return before the next."""
@@ -22,16 +25,16 @@ PUSHED, LET_GO = 0.6, 0.35
 class Helm(Dialog):
     """No button has focus, so the arrows, the stick and the mouse all move the cursor on the chart."""
 
-    height = 136
+    height, narrows = 136, True
 
     def build(self) -> None:
         ship = self.ship
         self.moves = {move.to if isinstance(move, do.Sail) else ship.hex: move for move in self.table.legal}
-        self.dangers = {to: outlook.warnings(ship, to) for to in self.moves}
+        self.dangers = {to: outlook.warnings(self.season, ship, to) for to in self.moves}
         self.title = "sail or stay" if ship.fuel else "the ship has no fuel"
         self._held: set[str] = set()
         start = ship.hex if ship.hex in self.moves else next(iter(self.moves))
-        self.table.marks.offer({to: bool(found) for to, found in self.dangers.items()}, start, ship.hex)
+        self.table.marks.offer({to: bool(found) for to, found in self.dangers.items()}, start, ship)
         hurry = [("hurry", "Hurry bots")] if self.table.has_bots else []
         self.prompt(("confirm", "This hex"), ("stay", "Stay"), *hurry)
         self._describe()
@@ -46,7 +49,7 @@ class Helm(Dialog):
             if event.strength > PUSHED and event.action not in self._held:
                 self._held.add(event.action)
                 marks.step(*WAYS[event.action])
-                tw.play_sound("ui_move")
+                look.play(self, "ui_move")
                 self._describe()
             elif event.strength < LET_GO:
                 self._held.discard(event.action)
@@ -63,7 +66,7 @@ class Helm(Dialog):
     def _go(self, to: int) -> None:
         move = do.Stay() if to == self.ship.hex else do.Sail(to)
         # A warning stops the ship only where another move would be safer.
-        peril = partial(outlook.peril, self.ship)
+        peril = partial(outlook.peril, self.season, self.ship)
         if to in self.moves and peril(to) > min(map(peril, self.moves)):
             self.table.open(Caution(move=move, to=to))
         else:
@@ -83,29 +86,49 @@ class Helm(Dialog):
             self.remark = f"{'Stay at' if staying else 'Sail to'} {board.name_of(to)}"
             if to in season.quiet:
                 self.remark += f", which is quiet until round {season.quiet[to] + 1}"
-            elif to not in board.PORTS:
+            elif isinstance(season, Patrol) and (call := season.sought_from(to)):
+                self.remark += f", and search for {call.people * STONE} people"
+            elif season.chance_at(to):
                 self.remark += ", and search there"
             asking = to in board.PORTS and ship.people and ship.may_enter(to)
             self.remark += ", and ask to enter." if asking else "."
         port = ship.nearest_port(end)
         away = board.distances(end)[port]
         self._facts = (
-            f"{ship.fuel - (not staying)} fuel left",
+            f"{ship.fuel - season.fuel_for(ship, to)} fuel left",
             outlook.rations(ship).capitalize(),
-            f"{board.PORTS[port]} is {away} hex{'es' * (away > 1)} from there" if away else "",
+            f"{board.PORTS[port]}: {away} hex{'es' * (away > 1)}" if away else "",
         )
+        self.advice = self._advice(end)
+
+    def _advice(self, to: int) -> str:
+        """What is most worth knowing of a hex."""
+        season, traits, roughness = self.season, self.ship.traits, self.season.roughness_at(to)
+        if isinstance(season, Patrol):
+            if call := season.sought_from(to):
+                left = call.last_round - season.round
+                ends = f"lasts {outlook.counted(left, 'more round')}" if left else "ends with this round"
+                return f"The chance of finding them is {season.chance_at(to)}%. Contact {ends}."
+            if season.stand_off(to):
+                return RELENTS
+            if roughness >= ROUGH:
+                cost = ", and takes two fuel" * (roughness == VERY_ROUGH)
+                return f"The sea is {SEA_STATES[roughness]}. A move into it ends there{cost}."
+        elif season.roughness and season.chance_at(to):
+            return f"The sea is {SEA_STATES[roughness]}. The chance of distress is {season.chance_at(to)}%."
+        return f"{traits.strength[1]} {traits.weakness[1] * (self.size.x == WIDTH)}"
 
     def _draw(self, canvas: tw.Canvas) -> None:
         super()._draw(canvas)
-        for icon, x in ((0, EDGE + 10), (1, 140)):
+        room = self.size.x - 2 * EDGE
+        for icon, x in ((0, EDGE + 10), (1, 132)):
             canvas.draw_texture(look.ICONS[icon], (x, 69), (20, 20))
-        for fact, x in zip(self._facts, (EDGE + 25, 155, 310), strict=True):
-            canvas.draw_string(fact, (x, 69), 14, look.PARCHMENT)
+        for fact, x in zip(self._facts, (EDGE + 25, 147, 272), strict=True):
+            look.draw_fitted(canvas, fact, (x, 69), 14, look.PARCHMENT, room + EDGE - x)
         if dangers := self.dangers.get(self.table.marks.cursor or 0):
-            look.draw_fitted(canvas, dangers[0], (EDGE, 46), 14, look.DANGER, WIDTH - 2 * EDGE, bold=True)
+            look.draw_fitted(canvas, dangers[0], (EDGE, 46), 14, look.DANGER, room, bold=True)
         else:
-            traits = f"{self.ship.traits.strength[1]} {self.ship.traits.weakness[1]}"
-            look.draw_fitted(canvas, traits, (EDGE, 46), 12, look.DIM, 528)
+            look.draw_fitted(canvas, self.advice, (EDGE, 46), 13, look.DIM, room)
 
 
 class Caution(Dialog):
@@ -115,8 +138,8 @@ class Caution(Dialog):
 
     def build(self) -> None:
         self.title = "are you sure?"
-        self.notice, *self._more = outlook.warnings(self.ship, self.to)
-        self.table.marks.offer({self.to: True}, self.to, self.ship.hex)
+        self.notice, *self._more = outlook.warnings(self.season, self.ship, self.to)
+        self.table.marks.offer({self.to: True}, self.to, self.ship)
         going = "Sail anyway" if isinstance(self.move, do.Sail) else "Stay anyway"
         self.focus_first(self.row([("Think again", self.table.reopen), (going, self.move)], FOOT + 2))
         self.prompt(("confirm", "Choose"), ("back", "Think again"))
@@ -142,6 +165,7 @@ class Harbour(Dialog):
             self.remark, text = "An empty ship is always let in.", "Enter"
             if ship.people:
                 self.remark = "The port master may refuse. A ship that waits still needs food."
+                self.remark = RELENTS if season.stand_off(ship.hex) else self.remark
                 text = "Ask again" if season.asks else "Ask to enter"
             first.append((text, do.Ask()))
         self.notice = outlook.next_meal(ship)
@@ -170,15 +194,20 @@ class Watch(AtTable):
     """Says what has just happened, while nobody here has an order to give."""
 
     sentence: str = ""
-    seat: int = 0
+    seat: int | None = 0
+    """None for the radio."""
 
     def _ready(self) -> None:
-        self.position, self.size = (8, 114), (WIDTH, 66)
-        if self.table.has_bots:
-            prompt = Prompt(action="hurry", hint="Hurry bots", position=(WIDTH - 120, 35), size=(112, 26))
-            self.add_child(prompt)
+        self._hurry = self.add_child(Prompt(action="hurry", hint="Hurry bots", size=(112, 26)))
+        self._hurry.visible = self.table.has_bots
 
-    def tell(self, seat: int, sentence: str) -> None:
+    def arrange(self, layout: Layout) -> None:
+        layout.place(self, layout.over_cards)
+        width = layout.width_for(WIDTH)
+        self.size = (width, 66 if width == WIDTH else 84)
+        self._hurry.position = self.size - (120, 31)
+
+    def tell(self, seat: int | None, sentence: str) -> None:
         self.seat, self.sentence = seat, sentence
 
     def follow(self, season: Season) -> None:
@@ -186,14 +215,19 @@ class Watch(AtTable):
             self.seat = season.seat
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        character = self.table.view.ships[self.seat].character
-        canvas.draw_cached(self._draw_panel, character, key=(self.seat, self.sentence))
+        character = "" if self.seat is None else self.table.view.ships[self.seat].character
+        key = self.seat, self.sentence, self.size.x, self.get_tree().color_blind
+        canvas.draw_cached(self._draw_panel, character, key=key)
 
     def _draw_panel(self, canvas: tw.Canvas, character: str) -> None:
-        color = look.SHIP_COLORS[self.seat]
-        look.draw_panel(canvas, (WIDTH, 66), color)
-        picture = look.portrait(character) if character else look.SHIP_PICTURES[self.seat]
-        canvas.draw_texture(picture, (36, 33), (54, 54))
-        canvas.draw_string(look.SHIPS[self.seat], (72, 47), 16, color, bold=True)
+        (width, top), seat = self.size, self.seat
+        name, color, picture = "Radio", look.SIGNAL, "seawatch/dinghy.png"
+        if seat is not None:
+            name, color = look.SHIPS[seat], look.ship_color(self, seat)
+            picture = look.portrait(character) if character else look.SHIP_PICTURES[seat]
+        look.draw_panel(canvas, (width, top), color)
+        canvas.draw_texture(picture, (36, top / 2), (54, 54))
+        canvas.draw_string(name, (72, top - 19), 16, color, bold=True)
         sentence = self.sentence or "At the helm."
-        look.draw_fitted(canvas, sentence, (72, 22), 16, look.PARCHMENT, WIDTH - 72 - EDGE)
+        for row, line in enumerate([sentence] if width == WIDTH else textwrap.wrap(sentence, 46)):
+            look.draw_fitted(canvas, line, (72, top - 44 - 20 * row), 16, look.PARCHMENT, width - 72 - EDGE)

@@ -7,13 +7,11 @@ from functools import partial
 
 import tidewright as tw
 from tidewright.scenes.seawatch import look, outlook
-from tidewright.scenes.seawatch.dialogs.base import EDGE, FOOT, GAP, WIDTH, Dialog
+from tidewright.scenes.seawatch.dialogs.base import EDGE, FOOT, GAP, Dialog
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules.commands import Restock
 from tidewright.scenes.seawatch.rules.loadouts import LOADOUTS, loadout
 from tidewright.scenes.seawatch.rules.state import SLOTS, shifted, slots_for
-
-COLUMN = (WIDTH - 2 * EDGE + GAP) / 4
 
 
 class LoadoutButton(tw.Button):
@@ -27,28 +25,32 @@ class LoadoutButton(tw.Button):
         canvas.draw_string(self.label, (middle, 34), 14, color, align="center", bold=True)
         canvas.draw_rect((7, 4), (self.size.x - 14, 20), look.WELL.with_alpha(0.85), radius=7)
         for kind, units in enumerate(self.order.goods):
-            x = middle + (kind - 1) * 35
+            x = middle + (kind - 1) * min(35, (self.size.x - 14) / 3)
             canvas.draw_texture(look.ICONS[kind], (x - 8, 14), (16, 16))
             ink = color if self.disabled else look.PARCHMENT
             canvas.draw_string(str(units), (x + 2, 14), 13, ink, bold=True)
 
 
 class Quay(Dialog):
-    height = 186
+    height, narrows = 186, True
 
     def build(self) -> None:
-        ship, table = self.ship, self.table
+        ship, table, column = self.ship, self.table, (self.size.x - 2 * EDGE + GAP) / 4
         self.title = f"{board.PORTS[ship.hex]} gives {outlook.counted(ship.allowance, 'unit')} this round"
         orders = {name: loadout(ship, shares, table.rules.slot_size) for name, shares in LOADOUTS.items()}
         buttons = []
         for index, (name, order) in enumerate(orders.items()):
             button = LoadoutButton(name, label=name, order=order, disabled=bool(table.check(order)))
-            box = EDGE + index * COLUMN, FOOT + 44, COLUMN - GAP, 47
+            box = EDGE + index * column, FOOT + 44, column - GAP, 47
             buttons.append(self.button(button, box, partial(table.submit, order)))
             button.focus_entered.connect(partial(self._preview, order))
-        places = [(EDGE + column * COLUMN, FOOT + 1, COLUMN - GAP) for column in range(4)]
+        places = [(EDGE + index * column, FOOT + 1, column - GAP) for index in range(4)]
         self.steppers = [self.stepper(kind, places[kind], self._adjust) for kind in range(3)]
-        self.button(tw.Button(text="Load these"), (*places[3], 35), lambda: table.submit(self.draft))
+        self.button(
+            tw.Button(text="Load these" if column > 125 else "Load"),
+            (*places[3], 35),
+            lambda: table.submit(self.draft),
+        )
         for other in self.find_children(tw.Button):
             if other not in buttons:
                 other.focus_entered.connect(self._preview_draft)
@@ -74,7 +76,6 @@ class Quay(Dialog):
         ship.hold = shifted(ship.hold, order.goods)
         taken = sum(max(units, 0) for units in order.goods)
         slots = slots_for(ship.hold, self.table.rules.slot_size)
-        self.remark = f"Taking {taken} of {self.ship.allowance}. The hold would have {look.listed(ship.hold)}"
-        self.remark += f", in {slots} of {SLOTS} slots."
+        self.remark = f"With {taken} more: {look.listed(ship.hold)}, in {slots} of {SLOTS} slots."
         self.notice = "" if ship.fuel else "With no fuel, the ship cannot leave."
         self.table.preview({self.seat: ship})

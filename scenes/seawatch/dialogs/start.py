@@ -40,7 +40,8 @@ class CharacterCard(tw.Button):
 class Captains(Dialog):
     def build(self) -> None:
         width = 2 * EDGE + len(CHARACTERS) * (CARD[0] + GAP) - GAP
-        self.position, self.size = (640 - width / 2, 110), (width, CARD[1] + FOOT + 62)
+        self.position = (640 - self.scale.x * width / 2, max(self.position.y, 110))
+        self.size = (width, CARD[1] + FOOT + 62)
         self.title, self.remark = "choose your captain", "Each has one strength and one weakness."
         owners = {ship.character: name for ship, name in zip(self.season.ships, look.SHIPS, strict=False)}
         cards = []

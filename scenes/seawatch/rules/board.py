@@ -18,6 +18,7 @@ CENTRAL_PORTS = (90, 100)
 
 ACROSS, DOWN = _BOARD["spacing"]
 CENTRES: dict[int, tw.Point] = {number: (x, y) for number, (x, y, _, _) in enumerate(_BOARD["hexes"], 1)}
+_PLACES = np.array(list(CENTRES.values()))
 BERTHS: dict[int, tw.Point] = {number: (x, y) for number, (_, _, x, y) in enumerate(_BOARD["hexes"], 1)}
 """Where a ship lies in each hex, clear of the coast."""
 GATES: dict[tuple[int, int], tw.Point] = {
@@ -40,7 +41,7 @@ def distances(start: int) -> dict[int, int]:
 
 @functools.cache
 def within(start: int, reach: int) -> tuple[int, ...]:
-    return tuple(sorted(to for to, distance in distances(start).items() if 0 < distance <= reach))
+    return tuple(passages(start, reach, frozenset()))
 
 
 def route(start: int, end: int) -> tuple[int, ...]:
@@ -49,6 +50,25 @@ def route(start: int, end: int) -> tuple[int, ...]:
     while way[-1] != end:
         way.append(min(NEIGHBOURS[way[-1]], key=lambda step: (left[step], _apart(step, end))))
     return tuple(way)
+
+
+@functools.lru_cache(maxsize=4096)
+def passages(start: int, reach: int, barriers: frozenset[int]) -> dict[int, tuple[int, ...]]:
+    """The way to each hex within reach, for a ship that can enter a barrier but not sail on from it."""
+    ways: dict[int, tuple[int, ...]] = {start: (start,)}
+    edge = [start]
+    for _ in range(reach):
+        onward = [(to, here) for here in edge for to in NEIGHBOURS[here] if to not in ways]
+        for to, here in onward:
+            ways.setdefault(to, (*ways[here], to))
+        edge = [to for to in dict(onward) if to not in barriers]
+    return {to: ways[to] for to in sorted(ways) if to != start}
+
+
+@functools.lru_cache(maxsize=256)
+def moves_from(start: int, reach: int, barriers: frozenset[int]) -> dict[int, int]:
+    """The fewest moves to every hex, if the barriers stay as they are."""
+    return tw.distances_from(start, lambda here: passages(here, reach, barriers))
 
 
 def _apart(first: int, second: int) -> int:
@@ -68,9 +88,20 @@ def corners(number: int) -> list[tw.Point]:
 
 
 def hex_at(point: tw.Point) -> int | None:
-    place = tw.Vector2(*point)
-    nearest = min(CENTRES, key=lambda number: place.distance_to(CENTRES[number]))
-    return nearest if place.distance_to(CENTRES[nearest]) < 0.58 * ACROSS else None
+    offsets = _PLACES - tuple(point)
+    nearest = 1 + int((offsets * offsets).sum(axis=1).argmin())
+    return nearest if tw.Vector2(*point).distance_to(CENTRES[nearest]) < 0.58 * ACROSS else None
+
+
+def whereabouts(number: int) -> str:
+    """Such as "south-east of Malta"."""
+    port = ports_by_distance(number)[0]
+    east, north = np.subtract(CENTRES[number], CENTRES[port]).tolist()
+    ways = (
+        ("north" if north > 0 else "south") * (2 * abs(north) > abs(east)),
+        ("east" if east > 0 else "west") * (3 * abs(east) > 2 * abs(north)),
+    )
+    return f"{'-'.join(filter(None, ways))} of {PORTS[port]}"
 
 
 def name_of(number: int) -> str:

@@ -78,5 +78,15 @@ class RoundBegan(turns.Event):
     roughness: tuple[int, ...]
 
 
+class CallHeard(turns.Event):
+    hex: int
+    people: int
+
+
+class ContactLost(turns.Event):
+    hex: int
+    people: int
+
+
 class SeasonEnded(turns.Event):
     winner: int | None

@@ -6,17 +6,26 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 
 from tidewright import turns
-from tidewright.scenes.seawatch.rules import board, weather
+from tidewright.scenes.seawatch.rules import board, calls, current, tasks, weather
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.captains import CHARACTERS
 from tidewright.scenes.seawatch.rules.loadouts import LOADOUTS, loadout
 from tidewright.scenes.seawatch.rules.refusals import PHASES, dealing, refusal
-from tidewright.scenes.seawatch.rules.state import GOAL, LAST_ROUND, STONE, Season, Ship, meal, shifted
+from tidewright.scenes.seawatch.rules.state import (
+    GOAL,
+    LARGEST_GROUP,
+    LAST_ROUND,
+    STONE,
+    Patrol,
+    Season,
+    Ship,
+    meal,
+    shifted,
+)
 
 Events = Iterator[turns.Event]
 
-LARGEST_GROUP = 4
 QUIET_ROUNDS = 4
 FALL_A_STONE, RISE_A_ROUND, PITY = 5, 2, 10
 """Points of a port's chance: for people landed, for a round in which nobody asks, and for the ill."""
@@ -50,13 +59,24 @@ class Seawatch(turns.Rules[Season]):
         super().__init__(seats, options)
         self.slot_size = int(self.options.get("slots", "4"))
         self.has_weather = self.options.get("weather", "on") == "on"
+        self.has_calls = self.options.get("rules", "calls") == "calls"
+        self.task = tasks.TASKS.get(self.options.get("challenge", ""))
+        self.last_round = self.task.last_round if self.task else LAST_ROUND
 
     def start(self, dice: turns.Dice) -> Season:
-        season = Season([Ship() for _ in range(self.seats)])
+        if self.task:
+            return self.task.lay_out()
+        season = (Patrol if self.has_calls else Season)([Ship() for _ in range(self.seats)])
         season.attitudes = {port: dice.pick(first_attitudes(port)) for port in board.PORTS}
-        if self.has_weather:
-            weather.blow(season, dice)
+        self._change_weather(season, dice)
+        if isinstance(season, Patrol):
+            calls.open_watch(season, dice)
         return season
+
+    def _change_weather(self, state: Season, dice: turns.Dice) -> None:
+        flow = weather.blow(state, dice) if self.has_weather else 0
+        if isinstance(state, Patrol):
+            state.drift = current.drifts(flow)
 
     def waiting(self, state: Season) -> list[int]:
         return [] if state.phase == "over" else [state.offer.to if state.offer else state.seat]
@@ -74,8 +94,7 @@ class Seawatch(turns.Rules[Season]):
                 orders = [loadout(ship, shares, self.slot_size) for shares in LOADOUTS.values()]
                 found = [*dict.fromkeys([*orders, do.Restock()])]
             case "sail":
-                reach = ship.traits.reach if ship.fuel else 0
-                return [do.Stay(), *map(do.Sail, board.within(ship.hex, reach))]
+                return [do.Stay(), *map(do.Sail, state.passages(ship) if ship.fuel else ())]
             case "act":
                 offers = [do.Offer(to, *amounts) for to in partners(state) for amounts in SAMPLE_OFFERS]
                 found = [do.Ask(), do.BreakThrough(), *offers, do.EndTurn()]
@@ -120,10 +139,15 @@ class Seawatch(turns.Rules[Season]):
                     yield from _settle_offer(state, accepted=True)
             case do.Reply(accept):
                 yield from _settle_offer(state, accept)
-        if state.ships[state.seat].score >= GOAL:
+        if self._is_decided(state):
             yield from self._end_season(state)
         elif isinstance(command, do.EndTurn) or (state.phase == "act" and not self._has_choice(state)):
             yield from self._next_turn(state, dice)
+
+    def _is_decided(self, state: Season) -> bool:
+        if self.task:
+            return tasks.done(state) or tasks.failed(state)
+        return state.ships[state.seat].score >= GOAL
 
     def _has_choice(self, state: Season) -> bool:
         return bool(partners(state)) or not self.check(state, state.seat, do.Ask())
@@ -131,7 +155,7 @@ class Seawatch(turns.Rules[Season]):
     def _next_turn(self, state: Season, dice: turns.Dice) -> Events:
         seat = (state.seat + 1) % self.seats
         if seat == 0:
-            if state.round == LAST_ROUND:
+            if state.round == self.last_round:
                 yield from self._end_season(state)
                 return
             asked = {answer.port for answer in state.answers if answer.round == state.round}
@@ -139,10 +163,16 @@ class Seawatch(turns.Rules[Season]):
                 state.attitudes[port] = min(state.attitudes[port] + RISE_A_ROUND, 100)
             state.round += 1
             state.quiet = {number: last for number, last in state.quiet.items() if last >= state.round}
-            if self.has_weather:
-                weather.blow(state, dice)
+            if isinstance(state, Patrol):
+                yield from calls.drift(state)
+            if not self.task:
+                self._change_weather(state, dice)
             yield ev.RoundBegan(state.round, state.roughness)
+            if isinstance(state, Patrol) and not self.task:
+                yield from calls.listen(state, dice)
         yield from _begin_turn(state, seat)
+        if self.task and tasks.failed(state):
+            yield from self._end_season(state)
 
     def _end_season(self, state: Season) -> Events:
         state.phase = "over"
@@ -150,6 +180,8 @@ class Seawatch(turns.Rules[Season]):
 
     def winner(self, state: Season) -> int | None:
         """The best score, and then the most saved. A lone captain must reach the goal."""
+        if self.task:
+            return 0 if tasks.done(state) else None
         standings = [(ship.score, ship.saved) for ship in state.ships]
         best = max(standings)
         if standings.count(best) > 1 or (self.seats == 1 and best[0] < GOAL):
@@ -181,29 +213,40 @@ def _move(season: Season, to: int | None, dice: turns.Dice) -> Events:
     ship, start = season.ships[season.seat], season.ships[season.seat].hex
     season.phase = "act"
     if to is not None:
-        ship.hex, ship.fuel, ship.docked = to, ship.fuel - 1, False
-        yield ev.Moved(season.seat, board.route(start, to))
+        way = season.passages(ship)[to]
+        ship.hex, ship.fuel, ship.docked = to, ship.fuel - season.fuel_for(ship, to), False
+        yield ev.Moved(season.seat, way)
     elif ship.docked:
         return
     elif ship.ends_on(start) != start:
         ship.hex = ship.ends_on(start)
         yield ev.Moved(season.seat, (start, ship.hex), towed=True)
     if ship.hex not in board.PORTS:
-        yield _search(season, dice)
+        yield from _search(season, dice)
     elif not ship.may_enter(ship.hex):
         yield ev.Barred(season.seat, ship.hex)
     elif not ship.people:
         yield from _enter(season)
 
 
-def _search(season: Season, dice: turns.Dice) -> ev.Searched:
+def _search(season: Season, dice: turns.Dice) -> Events:
+    """With distress calls, a ship that is near none is on passage, and does not search."""
     ship = season.ships[season.seat]
     chance = season.chance_at(ship.hex)
     report = ev.Searched(season.seat, ship.hex, season.roughness_at(ship.hex), chance)
-    season.quiet.setdefault(ship.hex, season.round + QUIET_ROUNDS)
-    if not (chance and dice.chance(chance)):
-        return report
-    found = dice.roll(LARGEST_GROUP)
+    if not isinstance(season, Patrol):
+        season.quiet.setdefault(ship.hex, season.round + QUIET_ROUNDS)
+        yield (
+            _take_aboard(ship, report, dice.roll(LARGEST_GROUP)) if chance and dice.chance(chance) else report
+        )
+    elif call := season.sought_from(ship.hex):
+        if dice.chance(chance):
+            season.calls.remove(call)
+            report = _take_aboard(ship, report, call.people)
+        yield report
+
+
+def _take_aboard(ship: Ship, report: ev.Searched, found: int) -> ev.Searched:
     needed = ship.medicine_for(found)
     used = needed if ship.medicine >= needed else 0
     report = dataclasses.replace(report, found=found, medicine=used, fell_ill=not used and not ship.ill)
@@ -214,7 +257,10 @@ def _search(season: Season, dice: turns.Dice) -> ev.Searched:
 def _ask(season: Season, dice: turns.Dice) -> Events:
     ship = season.ships[season.seat]
     season.asks += 1
-    if not ship.people or dice.chance(season.attitudes[ship.hex] + PITY * ship.ill):
+    chance = (
+        season.attitudes[ship.hex] + PITY * ship.ill + season.pressure(season.seat, ship.hex, season.round)
+    )
+    if not ship.people or dice.chance(chance):
         yield from _enter(season)
     else:
         season.note("refused")

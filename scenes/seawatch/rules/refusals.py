@@ -40,7 +40,7 @@ def refusal(season: Season, command: turns.Command, slot_size: int) -> str:
         case do.Restock():
             return _restocking(ship, command, slot_size)
         case do.Sail(to):
-            return _sailing(ship, to)
+            return _sailing(season, ship, to)
         case do.Ask():
             return _entering(ship) or _asking(ship, season.asks)
         case do.BreakThrough():
@@ -62,7 +62,7 @@ def _restocking(ship: Ship, order: do.Restock, slot_size: int) -> str:
     return ""
 
 
-def _sailing(ship: Ship, to: int) -> str:
+def _sailing(season: Season, ship: Ship, to: int) -> str:
     if to not in board.CENTRES:
         return f"The hexes are numbered from 1 to {len(board.CENTRES)}."
     if to == ship.hex:
@@ -71,7 +71,7 @@ def _sailing(ship: Ship, to: int) -> str:
         return "You have no fuel."
     if (distance := board.distances(ship.hex)[to]) > ship.traits.reach:
         return f"That is {distance} hexes away by sea, and your ship sails {ship.traits.reach}."
-    return ""
+    return "" if to in season.passages(ship) else "A rough sea lies in the way, and a move ends in it."
 
 
 def _entering(ship: Ship) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Literal
 
 from tidewright import turns
@@ -24,6 +25,12 @@ FAIR_WEATHER_CHANCE = 30
 CHANCES = (15, 20, 27, 36)
 """Of distress in per cent, by the sea's roughness."""
 SEA_STATES = ("calm", "moderate", "rough", "very rough")
+ROUGH, VERY_ROUGH = 2, 3
+LARGEST_GROUP = 4
+SIGHTINGS = ((90, 85, 75, 60), (45, 40, 30, 20))
+"""The chance of finding a boat from the hex of its call, and from the next, by the roughness at the call."""
+STAND_OFF = 15
+"""Points of a central port's chance, for each round in which it has kept a ship waiting."""
 
 
 def slots_for(goods: Goods, slot_size: int) -> int:
@@ -121,7 +128,18 @@ class Answer(turns.State):
     verdict: Verdict
 
 
+class Call(turns.State):
+    """A boat in distress, where it is thought to be."""
+
+    hex: int
+    people: int
+    last_round: int
+    """After it, contact is lost."""
+
+
 class Season(turns.State):
+    """A match of the board game."""
+
     ships: list[Ship]
     phase: Phase = "character"
     seat: int = 0
@@ -153,3 +171,74 @@ class Season(turns.State):
         if number in board.PORTS or number in self.quiet:
             return 0
         return CHANCES[self.roughness[number - 1]] if self.roughness else FAIR_WEATHER_CHANCE
+
+    @property
+    def barriers(self) -> frozenset[int]:
+        """The hexes at which a move must end."""
+        return frozenset()
+
+    def passages(self, ship: Ship) -> dict[int, tuple[int, ...]]:
+        return board.passages(ship.hex, ship.traits.reach, self.barriers)
+
+    def fuel_for(self, ship: Ship, to: int) -> int:
+        return int(to != ship.hex)
+
+    def stand_off(self, port: int) -> int:
+        """What each round of waiting adds to a port's chance."""
+        return 0
+
+    def pressure(self, seat: int, port: int, now: int) -> int:
+        """What a ship's waiting has added by a round, since it last landed people."""
+        refused: set[int] = set()
+        for answer in self.answers:
+            if answer.seat != seat or answer.round >= now:
+                continue
+            if answer.verdict != "refused":
+                refused.clear()
+            elif answer.port == port:
+                refused.add(answer.round)
+        return self.stand_off(port) * len(refused)
+
+
+class Patrol(Season):
+    """A match with distress calls."""
+
+    calls: list[Call] = []
+    drift: tuple[int, ...] = ()
+    """For each hex from the first, where a boat in it will be next round."""
+    unreached: int = 0
+    """The boats with which contact was lost."""
+
+    def drifted(self, number: int, rounds: int = 1) -> int:
+        """Beyond one round it is a forecast, since storms change the current."""
+        for _ in range(rounds):
+            number = self.drift[number - 1]
+        return number
+
+    def sighting(self, call: Call, start: int) -> int:
+        away = board.distances(start)[call.hex]
+        return 0 if away > 1 or start in board.PORTS else SIGHTINGS[away][self.roughness_at(call.hex)]
+
+    def sought_from(self, number: int) -> Call | None:
+        """The boat that a ship would search for there: the likeliest to be found, and then the oldest."""
+        call = max(self.calls, key=lambda one: self.sighting(one, number), default=None)
+        return call if call and self.sighting(call, number) else None
+
+    def chance_at(self, number: int) -> int:
+        call = self.sought_from(number)
+        return self.sighting(call, number) if call else 0
+
+    @property
+    def barriers(self) -> frozenset[int]:
+        return _rough_hexes(self.roughness)
+
+    def fuel_for(self, ship: Ship, to: int) -> int:
+        return 0 if to == ship.hex else min(1 + (self.roughness_at(to) == VERY_ROUGH), ship.fuel)
+
+    def stand_off(self, port: int) -> int:
+        return STAND_OFF * (port in board.CENTRAL_PORTS)
+
+
+@functools.lru_cache(maxsize=16)
+def _rough_hexes(roughness: tuple[int, ...]) -> frozenset[int]:
+    return frozenset(number for number, level in enumerate(roughness, 1) if level >= ROUGH)

@@ -43,11 +43,20 @@ def _gauges() -> NDArray[np.intp]:
     return cells[np.argsort((offsets * offsets).sum(axis=2), axis=1, kind="stable")[:, :3]]
 
 
+def still_water() -> tw.Water:
+    bed = np.full(_wet().shape, -DEPTH)
+    return tw.Water(bed, -bed, CELL, TIME_STEP, friction=4.0, backend="numpy", solid=~_wet(), damping=0.14)
+
+
 @functools.cache
 def _calm_sea() -> dict[str, Any]:
-    bed = np.full(_wet().shape, -DEPTH)
-    water = tw.Water(bed, -bed, CELL, TIME_STEP, friction=4.0, backend="numpy", solid=~_wet(), damping=0.14)
-    return dict(water.get_state())
+    return dict(still_water().get_state())
+
+
+def flow_at_hexes(water: tw.Water) -> NDArray[np.int64]:
+    """In whole mm/s, east and north."""
+    flow = np.rint(water.velocity * 1000).astype(np.int64).reshape(-1, 2)
+    return np.asarray(flow[_gauges()].sum(axis=1) // _gauges().shape[1])
 
 
 def _new_storm(dice: turns.Dice) -> Storm:
@@ -55,8 +64,8 @@ def _new_storm(dice: turns.Dice) -> Storm:
     return Storm(round(x * 100), round(y * 100), *dice.pick(DRIFTS), dice.pick(LIFETIMES))
 
 
-def blow(season: Season, dice: turns.Dice, backend: str = "numpy") -> None:
-    """One round of weather: the storms drift, and beat the sea for a fixed number of steps."""
+def blow(season: Season, dice: turns.Dice, backend: str = "numpy") -> NDArray[np.int64]:
+    """One round of weather: the storms drift, and beat the sea. Returns the flow that they leave."""
     for storm in season.storms:
         storm.x, storm.y = storm.x + storm.drift_x, storm.y + storm.drift_y
         storm.rounds_left -= 1
@@ -64,7 +73,10 @@ def blow(season: Season, dice: turns.Dice, backend: str = "numpy") -> None:
         storm for storm in season.storms if storm.rounds_left and board.hex_at((storm.x / 100, storm.y / 100))
     ]
     season.storms += [_new_storm(dice) for _ in range(STORMS - len(season.storms))]
+    return beat(season, backend)
 
+
+def beat(season: Season, backend: str = "numpy") -> NDArray[np.int64]:
     water = tw.Water.from_state(season.sea or _calm_sea(), backend)
     (left, bottom), energy = board.BED_CORNER, np.zeros(water.shape, np.int64)
     for x, y in GUSTS:
@@ -75,7 +87,9 @@ def blow(season: Season, dice: turns.Dice, backend: str = "numpy") -> None:
     at_hexes = energy.ravel()[_gauges()].sum(axis=1) // (_gauges().shape[1] * len(GUSTS))
     season.roughness = tuple(np.searchsorted(ENERGIES, at_hexes, side="right").tolist())
     season.sea = dict(water.get_state())
+    flow = flow_at_hexes(water)
     water.release()
+    return flow
 
 
 def _energy(water: tw.Water) -> NDArray[np.int64]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import tidewright as tw
-from tidewright.scenes.seawatch import look
-from tidewright.scenes.seawatch.rules.state import GOAL, LAST_ROUND, STONE, Season
+from tidewright.scenes.seawatch import look, outlook
+from tidewright.scenes.seawatch.rules.play import Seawatch
+from tidewright.scenes.seawatch.rules.state import GOAL, LAST_ROUND, STONE, Patrol, Season
+from tidewright.scenes.seawatch.table.layout import Layout
 
 WIDTH, ROW = 700, 50
 CREDITS = (
@@ -13,31 +15,41 @@ CREDITS = (
 )
 
 
-def summary(season: Season, winner: int | None) -> tuple[str, str, str]:
+def summary(season: Season, rules: Seawatch) -> tuple[str, str, str]:
     """Everyone saved; everyone else; and how the match ended."""
     saved, lost, aboard = (
         STONE * sum(getattr(ship, name) for ship in season.ships) for name in ("saved", "lost", "people")
     )
     others = f"{lost} people died on the way." if lost else "Nobody who was taken aboard was lost."
-    if winner is None:
+    others += f" {aboard} are still at sea." * bool(aboard)
+    if isinstance(season, Patrol) and (boats := season.unreached + len(season.calls)):
+        others += f" No ship reached {outlook.counted(boats, 'boat')} that called."
+    if rules.task:
+        done = rules.winner(season) is not None
+        result = f"Everyone was ashore in round {season.round}." if done else "Not everyone came ashore."
+    elif (winner := rules.winner(season)) is None:
         result = f"The season ended after {LAST_ROUND} rounds, with no winner."
     elif season.ships[winner].score >= GOAL:
         result = f"{look.SHIPS[winner]} reached the goal of {GOAL * STONE} in round {season.round}."
     else:
         result = f"The season ended after {LAST_ROUND} rounds, with {look.SHIPS[winner]} ahead."
-    return f"{saved} people reached safety", others + f" {aboard} are still at sea." * bool(aboard), result
+    return f"{saved} people reached safety", others, result
 
 
 class Ending(tw.Node2D):
     season: Season | None = None
+    _height = 0
     folded = False
     """Whether the player has put it away, to see the chart."""
 
-    def present(self, season: Season, winner: int | None) -> None:
-        self.season, self.lines, self.visible = season, summary(season, winner), True
-        self.winner, self.folded = winner, False
+    def present(self, season: Season, rules: Seawatch) -> None:
+        self.season, self.lines, self.visible = season, summary(season, rules), True
+        self.winner, self.folded = rules.winner(season), False
         self._height = 196 + ROW * len(season.ships)
-        self.position = (640 - WIDTH / 2, 385 - self._height / 2)
+        self.arrange(Layout.of(self))
+
+    def arrange(self, layout: Layout) -> None:
+        layout.place(self, (640 - layout.scale * WIDTH / 2, 305 + layout.scale * (80 - self._height / 2)))
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if self.season is None or self.folded:
@@ -48,14 +60,15 @@ class Ending(tw.Node2D):
             x = WIDTH - 12 - canvas.get_prompt_width(key, 11, text="Hide")
             canvas.draw_prompt(key, (x, top - 22), 11, text="Hide")
         canvas.draw_string(self.lines[0], (middle, top - 40), 32, look.PARCHMENT, align="center", bold=True)
-        canvas.draw_string(self.lines[1], (middle, top - 76), 16, look.DIM, align="center")
+        size = min(16, 16 * (WIDTH - 30) // canvas.get_string_width(self.lines[1], 16))
+        canvas.draw_string(self.lines[1], (middle, top - 76), size, look.DIM, align="center")
         for seat, ship in enumerate(self.season.ships):
             y = top - 122 - seat * ROW
             if seat == self.winner:
                 gilt = look.GOLD.with_alpha(0.14)
                 canvas.draw_rect((16, y - ROW / 2), (WIDTH - 28, ROW), gilt, radius=ROW / 2)
             canvas.draw_texture(look.portrait(ship.character), (52, y), (46, 46))
-            canvas.draw_string(look.SHIPS[seat], (84, y), 17, look.SHIP_COLORS[seat], bold=True)
+            canvas.draw_string(look.SHIPS[seat], (84, y), 17, look.ship_color(self, seat), bold=True)
             pitch = min(28.0, 350 / max(ship.saved, 1))
             for stone in range(ship.saved):
                 canvas.draw_texture(look.PEOPLE, (186 + stone * pitch, y), (30, 30))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import tidewright as tw
 from tidewright.scenes.seawatch import look
 from tidewright.scenes.seawatch.rules import board
-from tidewright.scenes.seawatch.rules.state import STONE, Season
+from tidewright.scenes.seawatch.rules.state import Season
 
 SPEED, TOW_SPEED = 2.7, 1.3
 HELM = 9.0
@@ -116,8 +116,7 @@ class Fleet(tw.Node2D):
             vessel.z_index = 4 if mooring[1] < board.BERTHS[ship.hex][1] else 3
             if jump and vessel.under_way:
                 vessel.position = mooring
-            if ship.people:
-                self._flags.shown.append((vessel, ship.people, ship.ill))
+            self._flags.shown.append((seat, vessel, ship.people, ship.ill))
 
     @staticmethod
     def mooring(season: Season, seat: int) -> tw.Point:
@@ -128,17 +127,17 @@ class Fleet(tw.Node2D):
 
 
 class _Flags(tw.Node2D):
-    shown: list[tuple[Vessel, int, bool]] = []
+    shown: list[tuple[int, Vessel, int, bool]] = []
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        for vessel, people, ill in self.shown:
-            x, y = middle = vessel.position + (0, -0.31 * vessel.shrink)
-            # In a crowd there is room only for the number.
-            icon = 0.38 * (vessel.shrink == 1)
-            size = tw.Vector2(0.48 + icon, 0.36 if icon else 0.28)
-            color = look.DANGER if ill else look.PARCHMENT
-            canvas.draw_rect(middle - size / 2, size, look.INK.with_alpha(0.9), radius=size.y / 2)
-            if icon:
-                canvas.draw_texture(look.PEOPLE, (x - 0.22, y), (0.32, 0.32))
-            count = str(people * STONE)
-            canvas.draw_string(count, (x + 0.37 * icon, y), 0.275, color, align="center", bold=True)
+        tree = self.get_tree()
+        for seat, vessel, people, ill in self.shown:
+            if tree.color_blind:
+                look.draw_emblem(canvas, seat, vessel.position + tw.Vector2(-0.45, 0.5) * vessel.shrink, 0.15)
+            if people:
+                place, color = (
+                    vessel.position + (0, -0.31 * vessel.shrink),
+                    look.DANGER if ill else look.PARCHMENT,
+                )
+                # In a crowd there is room only for the number.
+                look.draw_count(canvas, place, people, color, tree.text_scale, vessel.shrink == 1)

@@ -11,7 +11,7 @@ from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.captains import CHARACTERS
 from tidewright.scenes.seawatch.rules.commands import Offer
 from tidewright.scenes.seawatch.rules.refusals import BARRED
-from tidewright.scenes.seawatch.rules.state import SEA_STATES, STONE, Season
+from tidewright.scenes.seawatch.rules.state import SEA_STATES, STONE, Patrol, Season
 from tidewright.scenes.seawatch.table import terminal
 
 
@@ -33,6 +33,13 @@ def terms(offer: Offer, take: str, give: str) -> str:
 def report_of(event: turns.Event, after: Season) -> Report:
     if isinstance(event, ev.RoundBegan):
         return Report(radio=f"-- round {event.round} --", color=terminal.WHITE)
+    if isinstance(event, ev.CallHeard):
+        sentence = f"A boat with {event.people * STONE} people calls from {board.whereabouts(event.hex)}."
+        radio = f"mayday. {event.people * STONE} people {board.whereabouts(event.hex)}."
+        return Report(sentence, radio, terminal.YELLOW, "seawatch/distress", 0.9)
+    if isinstance(event, ev.ContactLost):
+        sentence = f"Contact is lost with the boat {board.whereabouts(event.hex)}."
+        return Report(sentence, sentence, terminal.WHITE, seconds=1.2)
     if not isinstance(event, ev.ShipEvent):
         return Report(radio="end of watch. thank you.", color=terminal.WHITE)
     name = look.SHIPS[event.seat]
@@ -53,7 +60,7 @@ def report_of(event: turns.Event, after: Season) -> Report:
         case ev.Moved(way=way):
             return Report(f"Sails to {board.name_of(way[-1])}.", sound="seawatch/engine")
         case ev.Searched():
-            return _search(event, name, bool(after.roughness), after.ships[event.seat].ill)
+            return _search(event, name, after)
         case ev.Refused(port=port):
             radio = f"{board.PORTS[port]} to {name}: entry denied."
             return Report(f"{board.PORTS[port]} refuses entry.", radio, terminal.RED, "seawatch/refused", 1.1)
@@ -83,7 +90,8 @@ def _meal(event: ev.Fed, name: str) -> Report:
     return Report(f"The people aboard eat {event.eaten} food.", seconds=0.45)
 
 
-def _search(event: ev.Searched, name: str, weather: bool, ill: bool) -> Report:
+def _search(event: ev.Searched, name: str, after: Season) -> Report:
+    weather, ill = bool(after.roughness), after.ships[event.seat].ill
     where, sea = f"{name} hex {event.hex}", SEA_STATES[event.roughness]
     if not event.chance:
         return Report("These waters were searched lately, and are quiet.", f"{where}: quiet.", seconds=0.5)
@@ -94,9 +102,11 @@ def _search(event: ev.Searched, name: str, weather: bool, ill: bool) -> Report:
     people = event.found * STONE
     health = f"{event.medicine} medicine is used" if event.medicine else "Too little medicine: all are ill"
     health += ", but they catch the illness aboard" * (ill and event.medicine > 0)
-    radio = f"mayday. {where}: {people} people in distress."
+    radio = f"{where}: {people} people in distress."
     sentence = f"{people} people are taken aboard. {health}."
-    return Report(sentence, radio, terminal.YELLOW, "seawatch/distress", 0.7)
+    return Report(
+        sentence, radio, terminal.YELLOW, "thud" if isinstance(after, Patrol) else "seawatch/distress", 0.7
+    )
 
 
 def _entry(event: ev.Entered, name: str) -> Report:

@@ -10,6 +10,7 @@ from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules.state import Season
 
 CLOUDS, CLOUD_OPACITY = "seawatch.clouds", 0.88
+CHART, RIBBON = (43.0, 20.2), (3.2, 0.7)
 DEEPEST = 0.5
 GUST_TICKS = 6
 HEAVE = np.array([0.0005, 0.0014, 0.003, 0.005])
@@ -21,12 +22,26 @@ OPEN_SEA = ((0, 6, 5, 10), (5, 7.3, 14, 16.4), (14, 4.7, 19, 18), (19, 2.8, 23.5
 NAMES = {
     4: (9.675, 16.275),
     22: (23.625, 13.425),
-    52: (4.75, 11.375),
+    52: (3.925, 9.9),
     90: (18.475, 7.925),
     97: (26.8, 8.0),
     100: (16.35, 6.95),
 }
 """Where each port's ribbon hangs, on whole pixels of a 1280x720 window."""
+
+
+class SeaStates(tw.Node2D):
+    """Each hex's roughness, as crests. The chart's land is drawn over them."""
+
+    roughness: tuple[int, ...] = ()
+
+    def _draw(self, canvas: tw.Canvas) -> None:
+        canvas.draw_cached(self._draw_crests, key=self.roughness)
+
+    def _draw_crests(self, canvas: tw.Canvas) -> None:
+        for number, level in enumerate(self.roughness, 1):
+            if level:
+                canvas.draw_texture(f"seawatch/sea_{level}.png", board.CENTRES[number], look.HEX)
 
 
 class Sea(tw.Node2D):
@@ -40,10 +55,14 @@ class Sea(tw.Node2D):
             place, size = ((left + right) / 2, (bottom + top) / 2), (right - left, top - bottom)
             material = tw.ShaderMaterial("sea.glsl", water="../Water")
             self.add_child(tw.Sprite2D(position=place, size=size, material=material))
-        self.add_child(tw.Sprite2D(texture="seawatch/chart.png", position=(16, 9), size=(32.2, 18.2)))
-        for port, place in NAMES.items():
-            name = tw.Sprite2D(texture=f"seawatch/name_{port}.png", position=place, size=(3.2, 0.7))
-            self.add_child(name).z_index = 5
+        self.states = self.add_child(SeaStates())
+        self.add_child(tw.Sprite2D(texture="seawatch/chart.png", position=(16, 9), size=CHART))
+        self._names = [
+            self.add_child(
+                tw.Sprite2D(texture=f"seawatch/name_{port}.png", position=place, size=RIBBON, z_index=5)
+            )
+            for port, place in NAMES.items()
+        ]
         self.roughness = np.zeros(len(board.CENTRES), int)
         self._places = np.array(list(board.CENTRES.values())) - board.BED_CORNER
         self._clouds: list[tuple[tuple[int, int], tw.Sprite2D]] = []
@@ -51,7 +70,7 @@ class Sea(tw.Node2D):
 
     def follow(self, season: Season, seconds: float = 0.0) -> None:
         """Take up a view's weather, the clouds drifting to their places in so many seconds."""
-        self.roughness[:] = season.roughness or 0
+        self.roughness[:], self.states.roughness = season.roughness or 0, season.roughness
         if [eye for eye, _ in self._clouds] == [(storm.x, storm.y) for storm in season.storms]:
             return
         before, self._clouds = self._clouds, []
@@ -67,6 +86,10 @@ class Sea(tw.Node2D):
             self._clouds.append(((storm.x, storm.y), cloud))
         for _, cloud in before:
             look.fade_away(cloud, seconds)
+
+    def enlarge_names(self, scale: float) -> None:
+        for name in self._names:
+            name.scale = (scale, scale)
 
     def clear_sky(self) -> None:
         for cloud in self.get_tree().get_nodes_in_group(CLOUDS):

@@ -16,8 +16,10 @@ from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.state import Season, Ship
 from tidewright.scenes.seawatch.table import fleet
+from tidewright.scenes.seawatch.table.boats import DRIFT_SECONDS, Boats
 from tidewright.scenes.seawatch.table.cards import ShipCard
 from tidewright.scenes.seawatch.table.ending import Ending
+from tidewright.scenes.seawatch.table.layout import Layout
 from tidewright.scenes.seawatch.table.marks import Marks
 from tidewright.scenes.seawatch.table.port_log import PortLog
 from tidewright.scenes.seawatch.table.reports import report_of
@@ -44,16 +46,36 @@ class SeaTable(turns.Table):
 
     def _ready(self) -> None:
         self.sea, self.marks = self.add_child(Sea()), self.add_child(Marks())
+        self.boats, self.camera = self.add_child(Boats()), self.add_child(tw.Camera2D(position=(16, 9)))
         self.fleet, self.screen = self.add_child(fleet.Fleet()), self.add_child(tw.CanvasLayer())
-        cards = [ShipCard(seat=seat, slot_size=self.rules.slot_size) for seat in range(self.rules.seats)]
+        size, has_goal = self.rules.slot_size, not self.rules.task
+        cards = [ShipCard(seat=seat, slot_size=size, has_goal=has_goal) for seat in range(self.rules.seats)]
         self.cards = [self.screen.add_child(card) for card in cards]
-        self.log, self.terminal = self.screen.add_child(PortLog()), self.screen.add_child(Terminal())
+        log = PortLog(last_round=self.rules.last_round, has_task=bool(self.rules.task))
+        self.log, self.terminal = self.screen.add_child(log), self.screen.add_child(Terminal())
         self.ending = self.screen.add_child(Ending(visible=False, z_index=2))
         self.watch = self.screen.add_child(Watch())
         self.dialog: Dialog | None = None
         self._shown: Season | None = None
         self.add_child(tw.AudioStreamPlayer(stream="sea.wav", loop=True, autoplay=True, volume_db=-5))
         self.refused.connect(self._say_why)
+        self._arrange(Layout.of(self))
+
+    def _arrange(self, layout: Layout) -> None:
+        self.layout = layout
+        for panel in (self.log, self.terminal, self.ending, self.watch):
+            panel.arrange(layout)
+        for card in self.cards:
+            card.arrange(layout)
+        self.sea.enlarge_names(layout.scale)
+        # Taller cards would hide the Gulf of Sidra.
+        self.camera.offset = (0, -min(max(layout.over_cards[1] - 114, 0), 18) / 40)
+        if self.dialog is not None:
+            self.reopen()
+
+    def _process(self, delta: float) -> None:
+        if (layout := Layout.of(self)) != self.layout:
+            self._arrange(layout)
 
     @property
     def has_bots(self) -> bool:
@@ -79,7 +101,7 @@ class SeaTable(turns.Table):
     def _say_why(self, reason: str) -> None:
         if self.dialog is not None:
             self.dialog.notice = reason
-            tw.play_sound("seawatch/refused")
+            look.play(self, "seawatch/refused")
 
     def _reset(self, view: Season) -> None:
         for node in self.get_tree().get_nodes_in_group(PASSING):
@@ -98,7 +120,7 @@ class SeaTable(turns.Table):
         self._follow(view)
         self.ending.visible = False
         if view.phase == "over":
-            self.ending.present(view, self.rules.winner(view))
+            self.ending.present(view, self.rules)
         elif self.viewer is not None and not self.busy and self.players[self.waiting[0]] == "remote":
             deed = "an answer to the offer" if view.offer else "this captain's orders"
             self.watch.tell(self.waiting[0], f"Waiting for {deed}.")
@@ -112,11 +134,11 @@ class SeaTable(turns.Table):
 
     def _follow(self, view: Season) -> None:
         self._shown, acting = view, view.offer.to if view.offer else view.seat
-        for instrument in (self.sea, self.fleet, self.marks, self.log, self.watch):
+        for instrument in (self.sea, self.fleet, self.marks, self.boats, self.log, self.watch):
             instrument.follow(view)
         for card, ship in zip(self.cards, view.ships, strict=True):
             card.ship, card.active, card.role = ship, card.seat == acting, self._role(card.seat)
-        self.marks.active = (view.ships[acting].hex, look.SHIP_COLORS[acting]) if view.round else None
+        self.marks.active = (view.ships[acting].hex, acting) if view.round else None
 
     def _role(self, seat: int) -> str:
         player = self.players[seat]
@@ -127,27 +149,31 @@ class SeaTable(turns.Table):
     def _animate(self, event: turns.Event, after: Season) -> turns.Animation:
         self.open(None)
         report = report_of(event, after)
-        if report.sentence and isinstance(event, ev.ShipEvent):
-            self.watch.tell(event.seat, report.sentence)
+        if report.sentence:
+            self.watch.tell(event.seat if isinstance(event, ev.ShipEvent) else None, report.sentence)
         self.terminal.report(report.radio, report.color)
         if report.sound:
-            tw.play_sound(report.sound)
+            look.play(self, report.sound)
         match event:
             case ev.Moved():
                 yield from self._sail(event, after)
             case ev.Searched() if event.found:
-                yield from self._rescue(event)
+                yield from self._rescue(event, after)
             case ev.Entered() if event.landed:
                 yield from self._land(event, after)
             case ev.RoundBegan():
                 self.sea.follow(after, 1.2)
                 if any(after.roughness_at(ship.hex) > 1 for ship in after.ships):
-                    tw.play_sound("seawatch/thunder")
+                    look.play(self, "seawatch/thunder")
+                if self.boats.boats:
+                    self.boats.follow(after, drifting=True)
+                    yield DRIFT_SECONDS
             case ev.SeasonEnded():
-                self.ending.present(after, event.winner)
+                self.ending.present(after, self.rules)
                 self.watch.visible = False
                 yield ENDING_SECONDS
-        self._follow(after)
+        if not isinstance(event, ev.ContactLost):  # which comes while the others are still to drift
+            self._follow(after)
         if report.seconds:
             yield report.seconds
 
@@ -168,10 +194,12 @@ class SeaTable(turns.Table):
         if event.towed:
             look.fade_away(tug, 0.5)
 
-    def _rescue(self, event: ev.Searched) -> turns.Animation:
+    def _rescue(self, event: ev.Searched, after: Season) -> turns.Animation:
         ship = self.fleet.vessels[event.seat].position
         towards = tw.Vector2(*board.GATES[event.hex, board.NEIGHBOURS[event.hex][-1]]) - ship
-        start = ship + towards.normalized() * 0.95
+        start, marked = ship + towards.normalized() * 0.95, self.boats.boats
+        self.boats.follow(after)
+        start = next((one.position for one in marked if one not in self.boats.boats), start)
         boat = self.add_child(fleet.Vessel(groups=[PASSING]).launch("seawatch/dinghy.png", start))
         boat.z_index, boat.modulate = 4, tw.Color(1, 1, 1, 0)
         boat.create_tween().tween_property(boat, "modulate:a", 1.0, 0.3)
@@ -199,7 +227,7 @@ class SeaTable(turns.Table):
     def _input(self, event: tw.InputEvent) -> None:
         if event.is_action_pressed("hurry"):
             self.hurrying = not self.hurrying
-            tw.play_sound("ui_move")
+            look.play(self, "ui_move")
         elif event.is_action_pressed("undo"):
             self.undo()
         elif self.dialog is not None and not self.busy:

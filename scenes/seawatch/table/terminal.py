@@ -5,28 +5,41 @@ from __future__ import annotations
 import textwrap
 
 import tidewright as tw
+from tidewright.scenes.seawatch.table.layout import Layout
 
 COLUMNS, ROWS, CELL = 27, 7, (9, 12)
 CURSOR = "@"
 BLUE, WHITE, YELLOW, GREEN, RED = "#aea4ff", "#ffffff", "#f1f0a0", "#b4f2a6", "#ffab9e"
-GREETING = (" *** SEAWATCH RADIO 64 ***", "", "CHANNEL 16 OPEN.", "READY.")
+GREETING = ("* SEAWATCH RADIO 64", "", "CHANNEL 16 OPEN.", "READY.")
 
 
 class Terminal(tw.Node2D):
     def _ready(self) -> None:
-        self.position = (1133.5, 642)
         self.add_child(tw.Sprite2D(texture="seawatch/terminal.png", size=(285, 148)))
-        left, top = -COLUMNS * CELL[0] / 2 + CELL[0] / 2, 15 + (ROWS - 1) * CELL[1] / 2
+        self._glass = self.add_child(tw.Node2D(position=(-COLUMNS * CELL[0] / 2, 15 + ROWS * CELL[1] / 2)))
+        self._columns, self._rows = COLUMNS, ROWS
 
         def cell(column: int, row: int) -> tw.Sprite2D:
             letter = tw.Sprite2D(texture="seawatch/letters.png", hframes=16, vframes=4, size=CELL)
-            letter.position, letter.visible = (left + column * CELL[0], top - row * CELL[1]), False
-            return self.add_child(letter)
+            letter.position, letter.visible = ((column + 0.5) * CELL[0], -(row + 0.5) * CELL[1]), False
+            return self._glass.add_child(letter)
 
         self._cells = [[cell(column, row) for column in range(COLUMNS)] for row in range(ROWS)]
         self._key = self.add_child(tw.AudioStreamPlayer(stream="seawatch/key.wav", max_polyphony=3))
         self._drawn = [("", BLUE)] * ROWS
         self.reset()
+
+    def arrange(self, layout: Layout) -> None:
+        """Larger letters share the same glass, so that it covers no more of the Aegean."""
+        self.position, self._glass.scale = (
+            (layout.right - 146.5, layout.top - 78),
+            (layout.scale, layout.scale),
+        )
+        self._columns, self._rows = int(COLUMNS / layout.scale), int(ROWS / layout.scale)
+        self.lines, self._waiting = self._wrapped(self.lines), self._wrapped(self._waiting)
+
+    def _wrapped(self, lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        return [(part, color) for line, color in lines for part in textwrap.wrap(line, self._columns) or [""]]
 
     def reset(self) -> None:
         self.lines = [(line, BLUE) for line in GREETING]
@@ -35,7 +48,7 @@ class Terminal(tw.Node2D):
         self._typed = 0
 
     def report(self, text: str, color: str = BLUE) -> None:
-        self._waiting += [(line, color) for line in textwrap.wrap(text.upper(), COLUMNS)]
+        self._waiting += self._wrapped([(text.upper(), color)] * bool(text))
 
     def _physics_process(self, delta: float) -> None:
         if not self._waiting:
@@ -50,7 +63,7 @@ class Terminal(tw.Node2D):
         tree = self.get_tree()
         text, color = self._waiting[0] if self._waiting else ("", BLUE)
         lit = bool(self._waiting) or tree.reduced_motion or tree.tick % 50 < 28
-        rows = [*self.lines, (text[: self._typed] + CURSOR * lit, color)][-ROWS:]
+        rows = [*self.lines, (text[: self._typed] + CURSOR * lit, color)][-self._rows :]
         rows += [("", BLUE)] * (ROWS - len(rows))
         for cells, (text, color), (old, old_color) in zip(self._cells, rows, self._drawn, strict=True):
             if (text, color) == (old, old_color):
