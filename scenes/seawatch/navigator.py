@@ -13,6 +13,8 @@ from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.loadouts import loadout
 from tidewright.scenes.seawatch.rules.state import Call, Goods, Patrol, Ship, meal, shifted
 
+RESERVE = 3
+"""The food that it leaves out of its plans for a call, against an empty search or a refusal."""
 PASSAGE_ROUND, HEX, NEXT_DAY = 0.16, 0.02, 0.9
 """In stones, the cost of a round and of a hex on the way to a call; and what a round's delay leaves of it."""
 
@@ -49,7 +51,10 @@ class Navigator(Captain):
         if not isinstance(self.season, Patrol):
             return super()._sail(ship, legal)
         self.patrol, self.seamanship = self.season, SEAMANSHIP[self.level]
-        self.tracks = [(call, self._track(call)) for call in self.patrol.calls]
+        calls = self.patrol.calls
+        if self.rules.task:  # where no boat may be left, so the most urgent comes first
+            calls = sorted(calls, key=lambda call: call.last_round)[:1]
+        self.tracks = [(call, self._track(call)) for call in calls]
         self._answers: dict[tuple[int, int, int, int], float] = {}
         blur = self.seamanship.blur
         return max(legal, key=lambda move: self._worth_of(ship, move) + blur * self.rng.randf())
@@ -68,9 +73,10 @@ class Navigator(Captain):
             restocks = ship.restocks if ship.docked and to == ship.hex else 0
             stocked = dataclasses.replace(ship, fuel=fuel, restocks=restocks)
             stocked.hold = shifted(stocked.hold, self._restock(stocked).goods)
-            return max(0.0, self._onward(stocked, to, stocked.fuel)) + UNIT * min(stocked.fuel, fuel + 2)
+            idle = -9.0 if self.rules.task and not ship.docked else 0.0
+            return max(idle, self._onward(stocked, to, stocked.fuel)) + UNIT * min(stocked.fuel, fuel + 2)
         worth = max(self._homeward(ship, to, fuel), self._onward(ship, to, fuel))
-        if call := self.patrol.sought_from(to):
+        if (call := self.patrol.sought_from(to)) and any(call is one for one, _ in self.tracks):
             rescue = self._homeward(ship, to, fuel, call.people)
             worth += (rescue - worth) * self.patrol.sighting(call, to) / 100
         return worth + UNIT * fuel
@@ -93,7 +99,7 @@ class Navigator(Captain):
 
     def _answer(self, ship: Ship, call: Call, place: int, rounds: int, fuel: int) -> float:
         """The worth of meeting a boat at a hex in so many rounds, and then making for port."""
-        later, chance = dataclasses.replace(ship), 1.0
+        later, chance = dataclasses.replace(ship, food=max(ship.food - RESERVE, 0)), 1.0
         for _ in range(rounds):
             later.people, later.food, later.ill = meal(later.people, later.food, later.ill)
             chance *= NEXT_DAY

@@ -25,5 +25,5 @@ vec4 fragment() {
     vec3 color = mix(DEEP, SQUALL, min(min(foam * 1.5, 0.8), 5.0 - foam * 5.5)) + (light + crest * 0.07) * vec3(0.09, 0.16, 0.16);
     float white = min(foam * 1.5, 0.72) + max(foam - 0.7, 0.0) * 3.0 + light * 0.2 + crest * 0.8 - 0.96;
     // Whitecaps stay faint, under the chart's marks of roughness. Only a wake is white.
-    return vec4(mix(color, FOAM, clamp(white * 5.0, 0.0, 0.22 + clamp(foam * 4.0 - 2.8, 0.0, 0.58))), 1.0);
+    return vec4(mix(color, FOAM, clamp(white * 5.0, 0.0, 0.3 + clamp(foam * 4.0 - 2.8, 0.0, 0.5))), 1.0);
 }

@@ -12,6 +12,7 @@ from tidewright.scenes.seawatch.rules.state import Call, Patrol, Season, Storm
 
 SEED = 3
 ALICANTE, MARSEILLE, MALTA, CALL, ALONGSIDE, STORM = 52, 4, 90, 71, 54, 42
+FAR_STORMS = 7, 107, 135
 WIDE_OF_THE_MARK, SURE = 100, 1
 """Rolls of a hundred-sided die."""
 
@@ -129,7 +130,7 @@ def _set_the_scene(coach: tw.Coach) -> None:
     season: Patrol = referee.state
     other = season.ships[1]
     other.hex, other.docked, other.hold = ALONGSIDE, False, (4, 6, 2)
-    x, y = (round(100 * metres) for metres in board.BERTHS[STORM])
-    season.storms, season.sea = [Storm(x, y, 0, 0, 6)], {}
+    eyes = (board.BERTHS[number] for number in (STORM, *FAR_STORMS))
+    season.storms, season.sea = [Storm(round(100 * x), round(100 * y), 0, 0, 6) for x, y in eyes], {}
     weather.beat(season)
     season.calls, season.drift = [Call(CALL, 2, season.round + 5)], current.drifts()

@@ -43,7 +43,7 @@ def _sea_state(roughness: int) -> Canvas:
     canvas = Canvas(1.32, 1.32, 80)
     if roughness > 1:
         shape = polygon([(x * 0.97, y * 0.97) for x, y in survey.corners((0, 0))])
-        canvas.fill(shape, INK.fade(0.36 if roughness == 2 else 0.7))
+        canvas.fill(shape, INK.fade(0.24 if roughness == 2 else 0.5))
     for row in range(roughness):
         y = 0.17 * (row - (roughness - 1) / 2) - 0.03
         crest = outline(

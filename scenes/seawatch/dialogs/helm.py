@@ -111,6 +111,8 @@ class Helm(Dialog):
                 return f"The chance of finding them is {season.chance_at(to)}%. Contact {ends}."
             if season.stand_off(to):
                 return RELENTS
+            if to == self.ship.hex and season.reach(self.ship) < traits.reach:
+                return f"The sea is {SEA_STATES[roughness]}. The ship sails three hexes only from a calm."
             if roughness >= ROUGH:
                 cost = ", and takes two fuel" * (roughness == VERY_ROUGH)
                 return f"The sea is {SEA_STATES[roughness]}. A move into it ends there{cost}."

@@ -8,9 +8,9 @@ from tidewright import turns
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.state import LARGEST_GROUP, Call, Patrol
 
-WESTERN_ROUTE = (27, 40, 41, 54, 55, 56, 70, 71)
+WESTERN_ROUTE = (17, 18, 27, 28, 41, 55, 70, 71)
 CENTRAL_ROUTE = (76, 88, 112, 113, 114, 115, 116, 125, 126, 127, 128, 137)
-EASTERN_ROUTE = (36, 51, 68, 83, 84, 96, 107, 121)
+EASTERN_ROUTE = (51, 68, 83, 84, 96, 107, 111, 121)
 ROUTES = (WESTERN_ROUTE, CENTRAL_ROUTE, CENTRAL_ROUTE, EASTERN_ROUTE)
 """The hexes that calls come from. Half are on the central route."""
 CONTACT = (6, 7, 8, 9)

@@ -177,8 +177,11 @@ class Season(turns.State):
         """The hexes at which a move must end."""
         return frozenset()
 
+    def reach(self, ship: Ship) -> int:
+        return ship.traits.reach
+
     def passages(self, ship: Ship) -> dict[int, tuple[int, ...]]:
-        return board.passages(ship.hex, ship.traits.reach, self.barriers)
+        return board.passages(ship.hex, self.reach(ship), self.barriers)
 
     def fuel_for(self, ship: Ship, to: int) -> int:
         return int(to != ship.hex)
@@ -231,6 +234,10 @@ class Patrol(Season):
     @property
     def barriers(self) -> frozenset[int]:
         return _rough_hexes(self.roughness)
+
+    def reach(self, ship: Ship) -> int:
+        """A strong engine helps only from calm water."""
+        return Character.reach if self.roughness_at(ship.hex) else ship.traits.reach
 
     def fuel_for(self, ship: Ship, to: int) -> int:
         return 0 if to == ship.hex else min(1 + (self.roughness_at(to) == VERY_ROUGH), ship.fuel)

@@ -55,24 +55,26 @@ def _at_sea(character: str, at: int, hold: Goods, people: int = 0, ill: bool = F
     return Ship(character, 0, at, *hold, people, ill, docked=False)
 
 
+CENTRAL_PORTS_SHUT = {MALTA: 10, LAMPEDUSA: 10}
 TASKS = {
     "first-call": Task(9, (_in_port("doctor", CRETE),), (Call(51, 1, 8),)),
-    "drift": Task(12, (_at_sea("seawolfe", 57, (8, 8, 2)),), (Call(18, 2, 8),)),
-    "stores": Task(16, (_in_port("humanitarian", MARSEILLE),), (Call(44, 4, 9),)),
-    "storm": Task(9, (_at_sea("doctor", 106, (8, 14, 0), 2),), storms=(92,), reluctant={CRETE: 0}),
-    "log": Task(8, (_at_sea("doctor", 116, (4, 9, 0), 3),), reluctant={MALTA: 0}),
-    "last-fuel": Task(12, (_at_sea("doctor", 92, (2, 6, 1)),), (Call(96, 2, 8),)),
-    "stand-off": Task(12, (_at_sea("doctor", 93, (7, 12, 0), 2),), reluctant={MALTA: 10, LAMPEDUSA: 10}),
-    "alongside": Task(
-        10,
-        (_at_sea("seawolfe", 43, (8, 3, 4), 3), _at_sea("humanitarian", 58, (1, 24, 0))),
+    "drift": Task(14, (_at_sea("seawolfe", 49, (10, 12, 2)),), (Call(127, 2, 9),)),
+    "storm": Task(12, (_at_sea("doctor", 95, (12, 10, 2)),), (Call(102, 2, 9),), storms=(92,)),
+    "log": Task(6, (_at_sea("doctor", 40, (5, 9, 0), 3),), reluctant={MARSEILLE: 0}),
+    "stores": Task(14, (_in_port("doctor", MALTA),), (Call(48, 4, 10),)),
+    "stand-off": Task(
+        9, (_at_sea("doctor", 117, (4, 12, 1)),), (Call(115, 2, 4),), reluctant=CENTRAL_PORTS_SHUT
     ),
-    "two-calls": Task(14, (_at_sea("doctor", 101, (9, 14, 2)),), (Call(114, 2, 9), Call(128, 1, 3))),
+    "last-fuel": Task(12, (_at_sea("doctor", 93, (2, 3, 1)),), (Call(107, 2, 8),)),
+    "alongside": Task(
+        8, (_at_sea("seawolfe", 21, (8, 0, 0), 3, ill=True), _at_sea("humanitarian", 64, (4, 20, 0)))
+    ),
+    "two-calls": Task(12, (_at_sea("doctor", 103, (9, 16, 2)),), (Call(102, 2, 9), Call(129, 1, 2))),
     "central-route": Task(
         20,
-        (_at_sea("humanitarian", 77, (12, 12, 8)),),
-        (Call(76, 2, 5), Call(125, 3, 8), Call(64, 2, 12)),
-        storms=(116,),
-        reluctant={MALTA: 10, LAMPEDUSA: 10},
+        (_at_sea("humanitarian", 60, (12, 12, 8)),),
+        (Call(76, 2, 4), Call(113, 3, 8), Call(64, 2, 14)),
+        storms=(105,),
+        reluctant=CENTRAL_PORTS_SHUT,
     ),
 }

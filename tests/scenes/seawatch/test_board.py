@@ -58,9 +58,9 @@ def test_a_route_is_a_shortest_way_through_gates():
 
 def test_water_is_drawn_wherever_the_chart_is_clear():
     with Image.open(assets.ROOT / "images/seawatch/chart.png") as chart:
-        clear = np.array(chart.getchannel("A").resize((1288, 728)))[-5:3:-1, 4:-4] < 240
-    assert clear.mean() > 0.2
-    for left, bottom, right, top in np.rint(np.array(OPEN_SEA) * 40).astype(int):
+        clear = np.array(chart.getchannel("A").resize((1720, 808)))[-5:3:-1, 20:-20] < 240
+    assert clear.shape == (800, 1680) and clear[40:-40, 200:-200].mean() > 0.2  # 16:10 tall, and 21:9 wide
+    for left, bottom, right, top in np.rint(np.add(OPEN_SEA, (5, 1, 5, 1)) * 40).astype(int):
         clear[bottom:top, left:right] = False
     assert not clear.any()
 

@@ -5,20 +5,20 @@ import json
 import pytest
 
 import tidewright as tw
-from tests.scenes.seawatch.voyages import CRETE, LAMPEDUSA, MALTA, docked, season, ship, voyage
+from tests.scenes.seawatch.voyages import CRETE, LAMPEDUSA, MALTA, docked, patrol, season, ship, voyage
 from tidewright import turns
 from tidewright.cli import main
 from tidewright.scenes.seawatch import outlook
-from tidewright.scenes.seawatch.bot import Captain
+from tidewright.scenes.seawatch.navigator import Navigator
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.play import Seawatch
-from tidewright.scenes.seawatch.rules.state import GOAL, Answer
+from tidewright.scenes.seawatch.rules.state import GOAL, Answer, Call
 
 
 def choice(referee, level="hard"):
     (seat,) = referee.waiting
-    bot = Captain(referee.rules, seat, level, tw.RandomNumberGenerator(1))
+    bot = Navigator(referee.rules, seat, level, tw.RandomNumberGenerator(1))
     return bot.choose(referee.view(seat), referee.legal(seat))
 
 
@@ -42,7 +42,7 @@ def refusals(port, count):
     ],
 )
 def test_warnings_foresee_stranding_and_starving(fields, to, warnings):
-    assert outlook.warnings(ship(**fields), to) == warnings
+    assert outlook.warnings(season(), ship(**fields), to) == warnings
 
 
 @pytest.mark.parametrize(
@@ -112,14 +112,21 @@ def test_bots_decline_a_bad_bargain_and_take_a_good_one():
         assert choice(referee) == do.Reply(accept)
 
 
+@pytest.mark.parametrize("level", ["normal", "hard"])
+def test_a_bot_steers_for_where_a_boat_will_be(level):
+    referee = patrol(ship(at=92, fuel=8, food=12, medicine=4), calls=[Call(95, 3, 2)])
+    referee.state.drift = tuple({95: 107}.get(number, number) for number in board.CENTRES)
+    assert board.distances(choice(referee, level).to)[107] == 2
+
+
 def test_a_bot_does_not_leave_port_empty():
     assert sum(choice(voyage(docked("doctor"), phase="restock"), "easy").goods) == 10
 
 
-@pytest.mark.parametrize("seats", [1, 2, 3])
-def test_bots_of_any_number_reach_the_goal(seats):
+@pytest.mark.parametrize(("seats", "rules"), [(1, "calls"), (2, "board"), (3, "calls")])
+def test_bots_of_any_number_reach_the_goal(seats, rules):
     referee = turns.play_out(
-        Seawatch(seats, {"weather": "off"}), Captain, ["hard", "normal", "easy"][:seats], 1
+        Seawatch(seats, {"weather": "off", "rules": rules}), Navigator, ["hard", "normal", "easy"][:seats], 1
     )
     assert referee.state.ships[referee.winner].score >= GOAL
 

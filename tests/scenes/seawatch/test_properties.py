@@ -8,13 +8,13 @@ import pytest
 
 import tidewright as tw
 from tidewright import turns
-from tidewright.scenes.seawatch.bot import Captain
+from tidewright.scenes.seawatch.navigator import Navigator
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.play import Seawatch
 from tidewright.scenes.seawatch.rules.refusals import OFFERS_A_TURN
-from tidewright.scenes.seawatch.rules.state import LAST_ROUND, SLOTS, slots_for
+from tidewright.scenes.seawatch.rules.state import LAST_ROUND, SLOTS, VERY_ROUGH, Patrol, slots_for
 
 MOST_COMMANDS = 8 + 4 * LAST_ROUND * (5 + 2 * OFFERS_A_TURN)
 
@@ -46,19 +46,26 @@ class Ledger:
 
     def __init__(self):
         self.goods, self.found, self.saved, self.lost = np.zeros(3, int), 0, 0, 0
+        self.adrift = 0
 
-    def note(self, event):
+    def note(self, event, fuel, doubled):
+        """`fuel` is the ship's before the command, and `doubled` has the hexes that take two."""
         match event:
             case ev.Restocked():
                 self.goods += event.goods
             case ev.Moved():
-                self.goods[0] -= not event.towed
+                self.goods[0] -= 0 if event.towed else min(1 + (event.way[-1] in doubled), fuel)
             case ev.Fed():
                 self.goods[1] -= event.eaten
                 self.lost += event.lost
             case ev.Searched():
                 self.goods[2] -= event.medicine
                 self.found += event.found
+                self.adrift -= event.found
+            case ev.CallHeard():
+                self.adrift += event.people
+            case ev.ContactLost():
+                self.adrift -= event.people
             case ev.Entered():
                 self.saved += event.landed
 
@@ -75,8 +82,11 @@ class Ledger:
 def play_at_random(seed, seen):
     """One in nine has weather, which is most of a game's cost."""
     rng, ledger = random.Random(seed), Ledger()
-    rules = Seawatch(1 + seed % 4, {"weather": "off" if seed % 9 else "on", "slots": rng.choice("45")})
+    options = {"weather": "off" if seed % 9 else "on", "slots": rng.choice("45")}
+    rules = Seawatch(1 + seed % 4, options | {"rules": "board" if seed % 5 in (0, 2) else "calls"})
     referee = turns.Referee(rules, seed)
+    state, has_calls = referee.state, isinstance(referee.state, Patrol)
+    ledger.adrift = sum(call.people for call in state.calls) if has_calls else 0
     for count in range(MOST_COMMANDS):
         if referee.over:
             return count
@@ -90,10 +100,16 @@ def play_at_random(seed, seen):
                 assert (str(error.value), facts(referee)) == (reason, before)
             assert reason.endswith(".")
             command = rng.choice(referee.legal(seat))
+        fuel, doubled = state.ships[seat].fuel, ()
+        if has_calls and isinstance(command, do.Sail) and state.roughness_at(command.to) == VERY_ROUGH:
+            doubled = (command.to,)
         for event in referee.play(seat, command):
-            ledger.note(event)
+            ledger.note(event, fuel, doubled)
             seen.add(type(event))
-        ledger.check(referee.state.ships, rules.slot_size)
+        ledger.check(state.ships, rules.slot_size)
+        if has_calls:
+            assert ledger.adrift == sum(call.people for call in state.calls)
+            assert not any(call.hex in board.PORTS for call in state.calls)
     raise AssertionError(f"Game {seed} did not end.")
 
 
@@ -101,7 +117,13 @@ def check_games(seeds):
     seen = set()
     commands = sum(play_at_random(seed, seen) for seed in seeds)
     print(f"{len(seeds)} random games, {commands} commands")
-    assert seen == {*ev.ShipEvent.__subclasses__(), ev.RoundBegan, ev.SeasonEnded}
+    assert seen == {
+        *ev.ShipEvent.__subclasses__(),
+        ev.RoundBegan,
+        ev.CallHeard,
+        ev.ContactLost,
+        ev.SeasonEnded,
+    }
 
 
 def test_a_few_random_games_conserve_people_and_goods_and_end():
@@ -126,7 +148,7 @@ def test_nothing_that_a_seat_or_a_bot_is_given_depends_on_the_attitudes(seed):
         given = [(one.view(seat), one.view(None), one.legal(seat)) for one in (referee, twin)]
         assert given[0] == given[1]
         assert given[0][0].attitudes == {}
-        command = Captain(rules, seat, "hard", tw.RandomNumberGenerator(seed)).choose(*given[0][::2])
+        command = Navigator(rules, seat, "hard", tw.RandomNumberGenerator(seed)).choose(*given[0][::2])
         events, twins = referee.play(seat, command), twin.play(seat, command)
         if isinstance(command, do.Ask):  # whose answer is a yes or a no, and no more
             asked += 1

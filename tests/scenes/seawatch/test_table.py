@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 import tidewright as tw
-from tests.scenes.seawatch.voyages import CRETE, MALTA, NO, SOMEBODY, YES, arrange, docked, season, ship
+from tests.color_vision import least_difference
+from tests.scenes.seawatch.voyages import CRETE, FAIR, MALTA, NO, SOMEBODY, YES, arrange, docked, season, ship
 from tests.systems.net.sitting import Sitting, run_until
 from tidewright.scenes import seawatch
-from tidewright.scenes.seawatch import tutorial
+from tidewright.scenes.seawatch import look, tutorial
 from tidewright.scenes.seawatch.dialogs.helm import Caution, Helm
 from tidewright.scenes.seawatch.dialogs.trade import Trade
 from tidewright.scenes.seawatch.rules import board
@@ -18,6 +19,7 @@ from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.table import terminal
 from tidewright.scenes.seawatch.table.fleet import Course, Fleet
+from tidewright.scenes.seawatch.table.layout import CARD_HEIGHT
 from tidewright.scenes.seawatch.table.reports import report_of
 
 KEYS = {"left": "key:left", "right": "key:right", "up": "key:up", "down": "key:down", "ok": "key:enter"}
@@ -67,7 +69,7 @@ def sit():
     games = []
 
     def sit(players="human,human", controls=KEYS, water=False, **settings):
-        settings = settings or {"players": players, "options": {"weather": "off"}}
+        settings = settings or {"players": players, "options": FAIR}
         games.append(tw.testing.GameRunner("seawatch", backend="numpy", **settings))
         return Player(games[-1], controls, water)
 
@@ -344,6 +346,41 @@ def test_the_sea_that_is_seen_is_rough_where_the_rules_say(sit):
     assert np.median(change[roughness == 3]) > 3 * np.median(change[roughness == 0])
 
 
+def test_a_call_is_charted_with_its_drift_and_leaves_the_chart_when_answered(sit):
+    player = sit(challenge="last-fuel")
+    player.settle()
+    (boat,) = player.table.boats.boats
+    assert (boat.people, boat.rounds_left, boat.track) == (2, 8, (107, 106, 94))
+    player.press("stay stay")
+    assert player.table.boats.boats == [boat] and boat.position.distance_to(board.BERTHS[94]) < 0.01
+    assert player.table.dialog.remark == "Stay at hex 93, and search for 20 people."
+    assert player.table.dialog.advice == "The chance of finding them is 45%. Contact lasts 5 more rounds."
+    player.press("stay stay")
+    assert (player.table.boats.boats, player.ships[0].people) == ([], 2)
+    player.click(91, MALTA, "Ask to enter")
+    assert (player.game.score, player.table.ending.lines[2]) == (6, "Everyone was ashore in round 6.")
+
+
+def test_larger_text_takes_effect_in_mid_turn_and_covers_no_more_of_the_sea(sit):
+    player = sit("human,human,human,human")
+    arrange(player.game, *[ship(fuel=9) for _ in range(4)])
+    usual, table = player.table.dialog.get_global_rect(), player.table
+    player.game.tree.text_scale = 1.3
+    player.settle()
+    larger = table.dialog.get_global_rect()
+    assert larger.size.y == pytest.approx(1.3 * usual.size.y) and larger.end.x == pytest.approx(usual.end.x)
+    edges = [
+        x for card in table.cards for x in (card.position.x, card.position.x + card.width * card.scale.x)
+    ]
+    assert edges == sorted(edges) and edges[-1] < 1280 and larger.position.y > 1.3 * CARD_HEIGHT
+
+
+def test_the_ships_colours_stay_apart_for_the_colour_blind(sit):
+    table = sit("human").table
+    table.get_tree().color_blind = True
+    assert least_difference([look.ship_color(table, seat) for seat in range(4)]) >= 20
+
+
 def test_the_tutorial_is_played_to_its_end(sit):
     player = sit(tutorial=True)
 
@@ -354,15 +391,19 @@ def test_the_tutorial_is_played_to_its_end(sit):
     lesson("captain of")
     player.game.confirm()
     lesson("Balanced", "Balanced")
-    assert player.game.referee.state.roughness_at(tutorial.IN_THE_STORM) == 3
-    lesson("Sail to hex", 53)
+    assert player.game.referee.state.roughness_at(tutorial.STORM) == 3
+    for words in ("distress call", "very rough"):
+        lesson(words)
+        player.game.confirm()
+    lesson("Sail there", 53)
     assert player.table.dialog.notice == "Follow the lesson for now."
-    lesson("Sail to hex", tutorial.IN_THE_STORM)
+    lesson("Sail there", tutorial.CALL)
     lesson("trade", "Trade: Halcyon", "food more", "Make the offer")
     lesson("End your turn", "End turn")
     lesson("Sail back", tutorial.ALICANTE)
     lesson("**Ask**", "Ask to enter")
     lesson("Refused", "Ask again")
-    lesson("are safe")
-    player.game.confirm()
+    for words in ("are safe", "wins"):
+        lesson(words)
+        player.game.confirm()
     assert (player.game.lesson, player.ships[0].saved, player.ships[0].lost) == (None, 2, 0)

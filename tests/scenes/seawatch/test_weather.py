@@ -27,7 +27,7 @@ def one_storm(monkeypatch):
 
 
 def test_weather_is_an_option_that_is_on_by_default():
-    assert next(iter(GAME.options[0].choices)) == "on"
+    assert next(iter(GAME.options[1].choices)) == "on"
     assert max(turns.Referee(Seawatch(2)).state.roughness) == 3
     fair = turns.Referee(Seawatch(2, {"weather": "off"})).state
     assert (fair.storms, fair.roughness, fair.sea) == ([], (), {})

@@ -55,6 +55,7 @@ def test_a_turn_by_mouse_and_a_turn_by_pad(tmp_path):
     ]
     with Desktop() as desktop:
         options = "--players", "human,human", "--record", path, "--backend", "numpy", "--seed", 1
+        options += "--option", "weather=off"
         launcher = {"module": "tests.with_pad", "cwd": Path(__file__).parents[3]}
         desktop.launch(tmp_path / "event0", "play", "seawatch", *options, title="Seawatch", **launcher)
         desktop.xdotool("windowsize", "--sync", desktop.window, 1280 // SHRINK, 720 // SHRINK)

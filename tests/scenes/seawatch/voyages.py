@@ -3,7 +3,7 @@
 from tidewright import turns
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules.play import Seawatch
-from tidewright.scenes.seawatch.rules.state import Season, Ship
+from tidewright.scenes.seawatch.rules.state import Patrol, Season, Ship
 
 MARSEILLE, THESSALONIKI, ALICANTE, MALTA, CRETE, LAMPEDUSA = 4, 22, 52, 90, 97, 100
 OPEN_SEA = 93
@@ -11,7 +11,8 @@ OPEN_SEA = 93
 NO = 100
 SOMEBODY = YES = 1
 """Rolls of a hundred-sided die."""
-FAIR = {"weather": "off"}
+BOARD = {"rules": "board"}
+FAIR = {"weather": "off", **BOARD}
 
 
 def first(referee):
@@ -34,8 +35,15 @@ def season(*ships, phase="sail", attitude=50, **fields):
 
 def voyage(*ships, rolls=(), slots="4", **fields):
     """A match in fair weather. Rolls that are not given find nobody and are refused."""
-    rules = Seawatch(len(ships), {"weather": "off", "slots": slots})
+    rules = Seawatch(len(ships), {**FAIR, "slots": slots})
     return turns.Referee(rules, state=season(*ships, **fields), rolls=[*rolls, *[NO] * 60])
+
+
+def patrol(*ships, calls=(), rolls=(), rough=None, **fields):
+    """The same with distress calls, in slack water. `rough` gives the roughness of some hexes."""
+    state = Patrol(**vars(season(*ships, **fields)), calls=list(calls), drift=tuple(board.CENTRES))
+    state.roughness = tuple(rough.get(number, 0) for number in board.CENTRES) if rough else ()
+    return turns.Referee(Seawatch(len(ships), {"weather": "off"}), state=state, rolls=[*rolls, *[NO] * 60])
 
 
 def of_kind(events, kind):
