@@ -24,7 +24,7 @@ from tidewright.scenes.duel.board.pieces import Fire
 from tidewright.scenes.duel.fireballs import launch_fireball
 from tidewright.scenes.duel.ships import Ship, launch_ship
 from tidewright.scenes.icewave.surges import send_surge
-from tidewright.scenes.seawatch.bot import Captain
+from tidewright.scenes.seawatch.navigator import Navigator
 from tidewright.scenes.seawatch.rules.board import CENTRES
 from tidewright.systems.replay.video import capture
 from tidewright.systems.turns.bots import decide
@@ -320,7 +320,7 @@ def seawatch() -> None:
     with tw.testing.GameRunner("seawatch", seed=4) as game:
         referee, table = game.referee, game.scene
         tw.VirtualDevices(game.tree)  # so that there are prompts
-        bots = [Captain(referee.rules, seat, "normal", tw.RandomNumberGenerator(seat)) for seat in range(4)]
+        bots = [Navigator(referee.rules, seat, "normal", tw.RandomNumberGenerator(seat)) for seat in range(4)]
 
         def order() -> tuple[int, tw.turns.Command]:
             seat = referee.waiting[0]
@@ -329,11 +329,11 @@ def seawatch() -> None:
         while (referee.state.round, referee.state.seat) < (10, 2):
             referee.play(*order())
         game.refresh()
-        while (referee.state.round, referee.state.seat) < (11, 2):
+        while (referee.state.round, referee.state.seat) < (11, 2) or referee.state.phase != "sail":
             seat, command = order()
             game.play(command, seat=seat)
             game.step_until(lambda: table.legal)
-        game.point(CENTRES[order()[1].to])
+        game.point(CENTRES[getattr(order()[1], "to", referee.state.ships[2].hex)])
         game.step(90)
         game.screenshot().save(IMAGES / "seawatch.png", optimize=True)
         for node in (*table.screen.get_children(), table.marks):

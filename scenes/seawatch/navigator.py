@@ -29,8 +29,8 @@ class Seamanship:
 
 
 SEAMANSHIP = {
-    "easy": Seamanship((4, 3, 3), 0.7, reads_current=False),
-    "normal": Seamanship((5, 7, 2), 0.15),
+    "easy": Seamanship((4, 3, 3), 1.3, reads_current=False),
+    "normal": Seamanship((5, 7, 2), 0.28),
     "hard": Seamanship((5, 8, 2), 0.0, looks_round=True),
 }
 

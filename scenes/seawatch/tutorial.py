@@ -108,8 +108,8 @@ def script(coach: tw.Coach) -> Iterator[tw.Lesson]:
         allow=_only(do.Ask),
     )
     yield tw.Lesson(
-        "Twenty people are safe. Half of all calls come from near **Malta** and **Lampedusa**. Those ports are "
-        "reluctant, but give way to a ship with the food to wait.",
+        "Twenty people are safe. Half of all calls come from near **Malta** and **Lampedusa**. Those "
+        "ports are reluctant, but give way to a ship with the food to wait.",
         point_at=board.BERTHS[MALTA],
     )
     yield tw.Lesson(

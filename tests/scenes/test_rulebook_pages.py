@@ -1,10 +1,10 @@
 import pytest
 
 from tests.app.shell.sitting import Sitting
-from tidewright.scenes import duel, icewave, sandbox
+from tidewright.scenes import duel, icewave, sandbox, seawatch
 from tidewright.shell.rulebook.page import open_rulebook
 
-GAMES = [*duel.GAME, icewave.VERSUS, icewave.BOARD, *sandbox.GAME]
+GAMES = [*duel.GAME, icewave.VERSUS, icewave.BOARD, *sandbox.GAME, seawatch.GAME]
 
 
 @pytest.mark.parametrize("device", ["keyboard", "pad"])

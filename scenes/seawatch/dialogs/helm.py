@@ -112,7 +112,7 @@ class Helm(Dialog):
             if season.stand_off(to):
                 return RELENTS
             if to == self.ship.hex and season.reach(self.ship) < traits.reach:
-                return f"The sea is {SEA_STATES[roughness]}. The ship sails three hexes only from a calm."
+                return f"The sea is {SEA_STATES[roughness]}. From here the ship sails only two hexes."
             if roughness >= ROUGH:
                 cost = ", and takes two fuel" * (roughness == VERY_ROUGH)
                 return f"The sea is {SEA_STATES[roughness]}. A move into it ends there{cost}."
@@ -176,7 +176,7 @@ class Harbour(Dialog):
         trades = [(f"Trade: {look.SHIPS[seat]}", partial(self._trade, seat)) for seat in partners(season)]
         rest: list[Choice] = [*trades, ("End turn", do.EndTurn())]
         rows = [[*first, *rest]] if len(first) + len(rest) < 3 or not first else [first, rest]
-        self.size = (WIDTH, 94 + 42 * len(rows))
+        self.size = (self.table.layout.width_for(WIDTH) if len(rest) < 3 else WIDTH, 94 + 42 * len(rows))
         buttons = []
         for index, row in enumerate(rows, 1):
             buttons += self.row(row, FOOT + 2 + 42 * (len(rows) - index))

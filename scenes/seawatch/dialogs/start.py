@@ -43,6 +43,7 @@ class Captains(Dialog):
         self.position = (640 - self.scale.x * width / 2, max(self.position.y, 110))
         self.size = (width, CARD[1] + FOOT + 62)
         self.title, self.remark = "choose your captain", "Each has one strength and one weakness."
+        self.remark += " The strong engine is no help in a rough sea." * self.table.rules.has_calls
         owners = {ship.character: name for ship, name in zip(self.season.ships, look.SHIPS, strict=False)}
         cards = []
         for index, character in enumerate(CHARACTERS):

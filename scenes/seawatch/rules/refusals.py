@@ -70,7 +70,7 @@ def _sailing(season: Season, ship: Ship, to: int) -> str:
     if not ship.fuel:
         return "You have no fuel."
     if (distance := board.distances(ship.hex)[to]) > (reach := season.reach(ship)):
-        where = " unless the sea is calm" * (reach < ship.traits.reach)
+        where = " from a rough sea" * (reach < ship.traits.reach)
         return f"That is {distance} hexes away by sea, and your ship sails {reach}{where}."
     return "" if to in season.passages(ship) else "A rough sea lies in the way, and a move ends in it."
 

@@ -236,8 +236,8 @@ class Patrol(Season):
         return _rough_hexes(self.roughness)
 
     def reach(self, ship: Ship) -> int:
-        """A strong engine helps only from calm water."""
-        return Character.reach if self.roughness_at(ship.hex) else ship.traits.reach
+        """A strong engine is no help in a rough sea."""
+        return Character.reach if ship.hex in self.barriers else ship.traits.reach
 
     def fuel_for(self, ship: Ship, to: int) -> int:
         return 0 if to == ship.hex else min(1 + (self.roughness_at(to) == VERY_ROUGH), ship.fuel)

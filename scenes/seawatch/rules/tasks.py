@@ -57,7 +57,7 @@ def _at_sea(character: str, at: int, hold: Goods, people: int = 0, ill: bool = F
 
 CENTRAL_PORTS_SHUT = {MALTA: 10, LAMPEDUSA: 10}
 TASKS = {
-    "first-call": Task(9, (_in_port("doctor", CRETE),), (Call(51, 1, 8),)),
+    "first-call": Task(9, (_in_port("doctor", ALICANTE),), (Call(55, 1, 8),)),
     "drift": Task(14, (_at_sea("seawolfe", 49, (10, 12, 2)),), (Call(127, 2, 9),)),
     "storm": Task(12, (_at_sea("doctor", 95, (12, 10, 2)),), (Call(102, 2, 9),), storms=(92,)),
     "log": Task(6, (_at_sea("doctor", 40, (5, 9, 0), 3),), reluctant={MARSEILLE: 0}),

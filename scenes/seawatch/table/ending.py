@@ -8,7 +8,7 @@ from tidewright.scenes.seawatch.rules.play import Seawatch
 from tidewright.scenes.seawatch.rules.state import GOAL, LAST_ROUND, STONE, Patrol, Season
 from tidewright.scenes.seawatch.table.layout import Layout
 
-WIDTH, ROW = 700, 50
+WIDTH, ROW, OVER_MENU = 700, 50, 176
 CREDITS = (
     "A game by Gerhard Pölsterl, Ingrid Ecker, Ruxandra Diaconu, Viviane Elmenreich and Wilfried Elmenreich.",
     "It has no connection with Sea-Watch e.V., whose work inspired it.",
@@ -23,7 +23,7 @@ def summary(season: Season, rules: Seawatch) -> tuple[str, str, str]:
     others = f"{lost} people died on the way." if lost else "Nobody who was taken aboard was lost."
     others += f" {aboard} are still at sea." * bool(aboard)
     if isinstance(season, Patrol) and (boats := season.unreached + len(season.calls)):
-        others += f" No ship reached {outlook.counted(boats, 'boat')} that called."
+        others += f" {outlook.counted(boats, 'call')} went unanswered."
     if rules.task:
         done = rules.winner(season) is not None
         result = f"Everyone was ashore in round {season.round}." if done else "Not everyone came ashore."
@@ -33,7 +33,7 @@ def summary(season: Season, rules: Seawatch) -> tuple[str, str, str]:
         result = f"{look.SHIPS[winner]} reached the goal of {GOAL * STONE} in round {season.round}."
     else:
         result = f"The season ended after {LAST_ROUND} rounds, with {look.SHIPS[winner]} ahead."
-    return f"{saved} people reached safety", others, result
+    return f"{f'{saved} people' if saved else 'Nobody'} reached safety", others, result
 
 
 class Ending(tw.Node2D):
@@ -49,7 +49,9 @@ class Ending(tw.Node2D):
         self.arrange(Layout.of(self))
 
     def arrange(self, layout: Layout) -> None:
-        layout.place(self, (640 - layout.scale * WIDTH / 2, 305 + layout.scale * (80 - self._height / 2)))
+        layout.place(
+            self, (640 - layout.scale * WIDTH / 2, max(385 - layout.scale * self._height / 2, OVER_MENU))
+        )
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if self.season is None or self.folded:

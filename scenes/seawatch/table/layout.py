@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import tidewright as tw
 
@@ -21,7 +21,7 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, node: tw.Node) -> Layout:
-        tree = node.get_tree()
+        tree = cast("tw.SceneTree", node.get_tree())
         window = tree.get_visible_rect()
         (left, bottom), (right, top) = window.position, window.end
         return cls(round(left), round(bottom), round(right), round(top), tree.text_scale)

@@ -76,6 +76,8 @@ class SeaTable(turns.Table):
     def _process(self, delta: float) -> None:
         if (layout := Layout.of(self)) != self.layout:
             self._arrange(layout)
+        page = isinstance(self.dialog, Captains) or (self.ending.visible and not self.ending.folded)
+        self.log.visible = self.terminal.visible = not (page and layout.scale > 1)
 
     @property
     def has_bots(self) -> bool:
@@ -165,7 +167,7 @@ class SeaTable(turns.Table):
                 self.sea.follow(after, 1.2)
                 if any(after.roughness_at(ship.hex) > 1 for ship in after.ships):
                     look.play(self, "seawatch/thunder")
-                if self.boats.boats:
+                if self.boats.boats and event.round > 1:
                     self.boats.follow(after, drifting=True)
                     yield DRIFT_SECONDS
             case ev.SeasonEnded():

@@ -29,6 +29,12 @@ class Terminal(tw.Node2D):
         self._drawn = [("", BLUE)] * ROWS
         self.reset()
 
+    def reset(self) -> None:
+        self.lines = [(line, BLUE) for line in GREETING]
+        """All that has been typed in full, with its colour, as far as the screen holds."""
+        self._waiting: list[tuple[str, str]] = []
+        self._typed = 0
+
     def arrange(self, layout: Layout) -> None:
         """Larger letters share the same glass, so that it covers no more of the Aegean."""
         self.position, self._glass.scale = (
@@ -40,12 +46,6 @@ class Terminal(tw.Node2D):
 
     def _wrapped(self, lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
         return [(part, color) for line, color in lines for part in textwrap.wrap(line, self._columns) or [""]]
-
-    def reset(self) -> None:
-        self.lines = [(line, BLUE) for line in GREETING]
-        """All that has been typed in full, with its colour, as far as the screen holds."""
-        self._waiting: list[tuple[str, str]] = []
-        self._typed = 0
 
     def report(self, text: str, color: str = BLUE) -> None:
         self._waiting += self._wrapped([(text.upper(), color)] * bool(text))

@@ -59,7 +59,7 @@ def test_a_boat_drifts_as_charted_until_contact_is_lost():
     assert referee.state.calls == [Call(127, 2, 2)]
     assert of_kind(referee.play(0, do.Stay()), ev.ContactLost) == [ev.ContactLost(128, 2)]
     assert (referee.state.calls, first(referee).lost) == ([], 0)
-    assert summary(referee.state, referee.rules)[1].endswith("No ship reached 1 boat that called.")
+    assert summary(referee.state, referee.rules)[1].endswith("1 call went unanswered.")
 
 
 def test_the_current_runs_east_along_africa_returns_in_the_north_and_bends_to_storms():
@@ -90,8 +90,8 @@ def test_a_very_rough_sea_takes_a_second_fuel_and_the_warning_knows(roughness, f
     assert first(referee).fuel == left
 
 
-@pytest.mark.parametrize(("roughness", "reason"), [(0, ""), (1, "your ship sails 2 unless the sea is calm.")])
-def test_the_strong_engine_needs_a_calm_sea(roughness, reason):
+@pytest.mark.parametrize(("roughness", "reason"), [(1, ""), (2, "your ship sails 2 from a rough sea.")])
+def test_the_strong_engine_is_no_help_in_a_rough_sea(roughness, reason):
     refusal = patrol(ship("globetrotter", fuel=9), rough={OPEN_SEA: roughness}).check(0, do.Sail(96))
     assert refusal.rpartition("and ")[2] == reason
 

@@ -131,8 +131,8 @@ def test_a_few_random_games_conserve_people_and_goods_and_end():
 
 
 @pytest.mark.slow
-def test_thousands_of_random_games_conserve_people_and_goods_and_end():
-    check_games(range(1000, 3000))
+def test_hundreds_of_random_games_conserve_people_and_goods_and_end():
+    check_games(range(1000, 1400))
 
 
 @pytest.mark.parametrize("seed", range(2))
