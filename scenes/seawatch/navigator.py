@@ -11,7 +11,7 @@ from tidewright.scenes.seawatch.bot import UNIT, Captain
 from tidewright.scenes.seawatch.rules import board
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.loadouts import loadout
-from tidewright.scenes.seawatch.rules.state import Call, Goods, Patrol, Ship, meal, shifted
+from tidewright.scenes.seawatch.rules.state import Call, Goods, Patrol, Season, Ship, meal, shifted
 
 RESERVE = 3
 """The food that it leaves out of its plans for a call, against an empty search or a refusal."""
@@ -23,19 +23,34 @@ PASSAGE_ROUND, HEX, NEXT_DAY = 0.16, 0.02, 0.9
 class Seamanship:
     shares: Goods
     blur: float
+    haste: float
+    """What it adds to a call's worth for an empty ship, and so how readily it sails far or ill stocked."""
     reads_current: bool = True
     looks_round: bool = False
     """Whether it allows for rough seas on the way, and leaves a call to a nearer ship."""
 
 
 SEAMANSHIP = {
-    "easy": Seamanship((4, 3, 3), 1.3, reads_current=False),
-    "normal": Seamanship((5, 7, 2), 0.28),
-    "hard": Seamanship((5, 8, 2), 0.0, looks_round=True),
+    "easy": Seamanship((4, 3, 3), 1.5, 0.5, reads_current=False),
+    "normal": Seamanship((5, 6, 2), 0.45, 0.5),
+    "hard": Seamanship((5, 8, 2), 0.0, 0.0, looks_round=True),
 }
 
 
+def _need_near(patrol: Patrol, port: int) -> int:
+    """The stones that are calling from a port's waters, less those that other ships there will take."""
+    near = board.within(port, 7)
+    calling = sum(call.people for call in patrol.calls if call.hex in near)
+    return calling - 3 * sum(ship.home in near for ship in patrol.ships)
+
+
 class Navigator(Captain):
+    def choose(self, view: Season, legal: Sequence[turns.Command]) -> turns.Command:
+        if view.phase == "port" and isinstance(view, Patrol) and self.level == "hard":
+            ports = [one for one in legal if isinstance(one, do.ChoosePort)]
+            return max(ports, key=lambda one: _need_near(view, one.port))
+        return super().choose(view, legal)
+
     def _restock(self, ship: Ship) -> do.Restock:
         if not isinstance(self.season, Patrol):
             return super()._restock(ship)
@@ -95,7 +110,7 @@ class Navigator(Captain):
                     best = max(best, self._answers[key] - HEX * distances[place])
                     if fuel - moves > 1:  # otherwise a later meeting may save the fuel to get home
                         break
-        return best
+        return best + self.seamanship.haste * (not ship.people)
 
     def _answer(self, ship: Ship, call: Call, place: int, rounds: int, fuel: int) -> float:
         """The worth of meeting a boat at a hex in so many rounds, and then making for port."""

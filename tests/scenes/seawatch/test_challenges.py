@@ -53,6 +53,11 @@ def test_handing_everyone_to_the_stocked_ship_earns_gold():
     assert (NAMED["alongside"].medal(NAMED["alongside"].score(referee.state)), referee.winner) == (3, 0)
 
 
+def test_steering_ahead_of_the_drift_earns_gold():
+    referee = played("drift", *map(do.Sail, (80, 91, 117, 138, 129, 103, 90)), do.Ask())
+    assert NAMED["drift"].medal(NAMED["drift"].score(referee.state)) == 3
+
+
 def test_people_who_fell_ill_are_saved_but_earn_no_medal_for_stores():
     voyage = map(do.Sail, (62, 48, 62, 90))
     referee = played("stores", do.Restock(4, 6, 0), do.Stay(), do.Restock(0, 4, 0), *voyage, do.Ask())
