@@ -40,7 +40,7 @@ class CharacterCard(tw.Button):
 class Captains(Dialog):
     def build(self) -> None:
         width = 2 * EDGE + len(CHARACTERS) * (CARD[0] + GAP) - GAP
-        self.position = (640 - self.scale.x * width / 2, max(self.position.y, 110))
+        self.position = (640 - self.scale.x * width / 2, max(self.position.y - 4, 110))
         self.size = (width, CARD[1] + FOOT + 62)
         self.title, self.remark = "choose your captain", "Each has one strength and one weakness."
         self.remark += " The strong engine is no help in a rough sea." * self.table.rules.has_calls
