@@ -221,6 +221,14 @@ def wake() -> None:
         capture(tree).crop((0, 100, 1280, 720)).save(IMAGES / "wake.png", optimize=True)
 
 
+def river() -> None:
+    """The river template's bot, with a pirate closing on it."""
+    with tw.testing.GameRunner(ROOT / "app/templates/river/levels/rapids.toml", players="bot") as game:
+        play(game, 25.3)
+        game.scene.get_node("Hud/Bottom").visible = False  # a bot has no keys to show
+        game.screenshot().save(IMAGES / "river.png", optimize=True)
+
+
 def menu() -> None:
     from tidewright.shell.loop import Loop
     from tidewright.shell.title.screen import TitleScreen
@@ -272,6 +280,23 @@ def icewave() -> None:
         game.step(27)
         ride.scores[0].excitement, ride.get_node("Look/Screen/Hud").visible = 1.0, False
         _icewave_cover(game, "solo_cover.png", 20, 105, 1000)
+
+
+def platformer() -> None:
+    """The platformer template's last level, as the tank empties on to the wheel."""
+    with tw.testing.GameRunner(ROOT / "app/templates/platformer/levels/flood.toml") as game:
+        things, hero = game.scene.get_node("Map/Things"), game.scene.get_node("Hero")
+        things.get_node("DamLever").use()
+        things.get_node("HatchLever").use()
+        hero.position = things.get_node("Checkpoint1").position + (0, 0.2)
+        game.step(1200)
+        things.get_node("HatchLever").use()
+        game.step(50)
+        game.press("right")
+        game.step_until(lambda: hero.position.x > 26.5)
+        game.press("jump")
+        game.step(8)
+        game.screenshot().save(IMAGES / "platformer.png", optimize=True)
 
 
 def icewave_board() -> None:
@@ -419,8 +444,10 @@ GAMES: dict[str, Callable[[], None]] = {
     "duel": duel,
     "playtime": playtime,
     "wake": wake,
+    "river": river,
     "duel-pages": duel_pages,
     "duel-board": duel_board,
+    "platformer": platformer,
     "icewave": icewave,
     "icewave-board": icewave_board,
 }

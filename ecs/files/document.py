@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tidewright.ecs.files import text
+from tidewright.ecs.files.drafts import draft_or
 from tidewright.ecs.files.text import SceneError, shown
 from tidewright.ecs.world.errors import suggestion
 
@@ -77,11 +78,12 @@ class Entry:
 class Source:
     """One file, read."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, parsed: dict[str, Any] | None = None) -> None:
+        """`parsed` is its TOML, if that is at hand."""
         self.path, self.content = path, text.decode(data, path)
         if len(_NODE_HEADER.findall(self.content)) > MAX_NODES:  # parsing so many would take seconds
             raise _too_many(path)
-        document = self._current(text.parse(self.content, path))
+        document = self._current(parsed or text.parse(self.content, path))
         for key in document:
             if key not in (known := ("format", "node", "connection")):
                 raise SceneError(f"{shown(path)}: a scene file has no key {key!r}.{suggestion(key, known)}")
@@ -216,7 +218,7 @@ def _read(chain: list[Path], data: bytes, finished: dict[Path, Document]) -> Doc
 
 def read_scene_bytes(path: Path) -> bytes:
     try:
-        if not path.exists():
+        if not draft_or(path).exists():
             hint = suggestion(path.name, (other.name for other in path.parent.glob("*.toml")))
             raise SceneError(f"There is no scene file {shown(path)}.{hint}")
     except OSError as error:

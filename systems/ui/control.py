@@ -50,9 +50,7 @@ class _Place(Forwarded[Vector2, Point]):
 
     def __get__(self, node: Any, owner: Any = None) -> Any:
         if node is not None:
-            node._check_place("position")
-            if node._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
-                node._check_measured("position")
+            node._check_position_read()
         return super().__get__(node, owner)
 
 
@@ -108,6 +106,10 @@ class Control(Node2D):
     """Whether it keeps focus from the controls behind it."""
     _was_moved = False
     """By an anchor or a container."""
+    _read_by_simulation = False
+    """Whether its layout has been. Its text then ignores the player's Text size, or replays would differ."""
+    _only_drawn: tuple[str, ...] = ("modulate",)
+    """The properties on which no layout depends."""
     _takes_text = False
     _focus_on_click = False
 
@@ -128,8 +130,9 @@ class Control(Node2D):
             before = vars(self).get(name, _UNSET)
             if before == value and getattr(before, "recipe", None) == getattr(value, "recipe", None):
                 return
+        unchanged = name == "visible" and value == self.visible
         super().__setattr__(name, value)
-        if name != "modulate":
+        if not (unchanged or name in self._only_drawn):
             self._invalidate()
 
     @property
@@ -161,8 +164,8 @@ class Control(Node2D):
 
     def get_global_rect(self) -> Rect2:
         """Where it is in its layer, as if it were not rotated."""
-        size, pose = self.size, global_pose(self)
-        return Rect2(pose.position, size * pose.scale)
+        size = self.size  # first, as it brings the layout up to date
+        return Rect2(self.global_position, size * global_pose(self).scale)
 
     def is_visible_in_tree(self) -> bool:
         family = (self, *ancestors(self))
@@ -196,12 +199,16 @@ class Control(Node2D):
     def _check_measured(self, what: str) -> None:
         """Any text that is laid out with it may be of another size on another machine."""
         if is_simulating(self._tree) and not self._gui._laying_out:
-            family = walk([*self._lineage()][-1])
-            if any(one._text_varies() for one in family if isinstance(one, Control)):
+            *_, top = self._lineage()
+            if any(one._text_varies() for one in walk(top) if isinstance(one, Control)):
                 raise StateError(
                     f"The {what} of {self!r} depends on the player's language and fonts, so the simulation "
                     "cannot read it. Place it with anchors or a container, or read it in _process."
                 )
+            if not top._read_by_simulation:
+                top._read_by_simulation = True
+                top._invalidate()
+                self._gui.lay_out()
 
     def _text_varies(self) -> bool:
         return False
@@ -233,15 +240,23 @@ class Control(Node2D):
     # Layout: minimum sizes pass up, then rectangles pass down.
 
     def _lay_out(self) -> None:
-        self._measure(palette_of(None))
-        self._anchor(self.get_tree().world.resource(Display).screen)
+        tree = self.get_tree()
+        screen = tree.world.resource(Display).screen
+        self._measure(None, 1.0 if self._read_by_simulation else tree.text_scale, screen.size)
+        self._anchor(screen)
         self._set_window(None)
 
-    def _measure(self, palette: Palette) -> None:
-        self._palette = palette_of(self.theme) if self.theme else palette
+    def _measure(self, theme: Theme | None, scale: float, room: Point = (0, 0)) -> None:
+        """Text grows by `scale`, or by less if that would take it past the `size` that it was given."""
+        theme = self.theme or theme
+        self._palette = palette_of(theme, scale)
         for child in self._shown_children():
-            child._measure(self._palette)
+            child._measure(theme, scale)
         self._minimum = Vector2(*map(max, self._get_minimum_size(), self.custom_minimum_size))
+        if scale > 1:
+            limits = (wanted or most for wanted, most in zip(self._wanted_size, room, strict=True))
+            if any(0 < limit < least for limit, least in zip(limits, self._minimum, strict=True)):
+                self._measure(theme, max(round(scale - 0.1, 2), 1.0), room)
 
     def _is_anchored(self) -> bool:
         offsets = self.offset_left, self.offset_bottom, self.offset_right, self.offset_top
@@ -342,6 +357,11 @@ class Control(Node2D):
             remedy = "Give the control an action, and read that with tw.Input"
             check_display_only(self._tree, f"The {what} of {self!r}", remedy)
 
+    def _check_position_read(self) -> None:
+        self._check_place("position")
+        if self._was_moved and not guard.reason:  # layout has chosen it, so it tells of the size of text
+            self._check_measured("position")
+
     def _check_place(self, what: str) -> None:
         """Anchors to an expanded screen follow the window."""
         tree = self._tree
@@ -363,10 +383,17 @@ class Control(Node2D):
         self._gui.forget(self)
 
 
+def _is_in_metres(control: Control, canvas: Canvas) -> bool:
+    """The editor's zoom does not count."""
+    display = control.get_tree().world.resource(Display)
+    zoom = display.screen.size.y / display.drawn.size.y
+    return control._layer() is None and canvas.pixels_per_unit > _MOST_MAGNIFIED * max(zoom, 1.0)
+
+
 def _within_window(draw: Callable[[Any, Canvas], None]) -> Callable[[Any, Canvas], None]:
     @functools.wraps(draw)
     def wrapper(control: Control, canvas: Canvas) -> None:
-        if canvas.pixels_per_unit > _MOST_MAGNIFIED and control._layer() is None:
+        if canvas.pixels_per_unit > _MOST_MAGNIFIED and _is_in_metres(control, canvas):
             raise InvalidValueError(
                 f"{control!r} would be drawn in metres. Put it beneath a tw.CanvasLayer, or scale it down."
             )

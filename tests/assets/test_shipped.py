@@ -5,9 +5,11 @@ import wave
 
 import numpy as np
 import pytest
+import soundfile
 from PIL import Image, ImageFont
 
 from tidewright.assets import ROOT
+from tidewright.assets.make.beds import BEDS, TEMPLATES
 from tidewright.assets.make.catalogue import WRITERS
 
 IMAGES = [name for name in WRITERS if name.endswith(".png")]
@@ -39,6 +41,7 @@ TOUCHING = {
     "shell/curtain": "lrtb",
     "bay/crate": "lrtb",
     "bay/dam": "lrtb",
+    "river/floats": "lr",
 }
 
 
@@ -79,10 +82,20 @@ def test_the_scripts_make_what_is_committed(name, tmp_path):
     WRITERS[name](fresh)
     if name in SOUNDS:
         np.testing.assert_allclose(samples(fresh), samples(ROOT / name), atol=1e-4)
+    elif name.endswith(".ogg"):  # a codec magnifies any difference in rounding
+        made, shipped = (np.abs(np.fft.rfft(soundfile.read(one)[0], axis=0)) for one in (fresh, ROOT / name))
+        assert np.linalg.norm(made - shipped) < 0.4 * np.linalg.norm(shipped)
     else:
         # Skia rounds differently from one processor to another.
         made, shipped = (image * image[..., 3:] for image in (pixels(fresh), pixels(ROOT / name)))
         assert (np.abs(made - shipped) > 0.04).mean() < 0.001
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BEDS)
+def test_the_templates_beds_are_what_their_script_makes(name):
+    with Image.open(TEMPLATES / name) as committed:
+        assert np.abs(np.asarray(BEDS[name](), int) - np.asarray(committed)).max() <= 1
 
 
 @pytest.mark.parametrize("name", IMAGES)

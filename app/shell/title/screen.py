@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tidewright.matches.replays import Setup
-from tidewright.projects.catalog import Listing, is_installed, listings
+from tidewright.projects.catalog import Listing, is_installed, listings, shipped_modes, shipped_title
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.shell.context import ShellContext
 from tidewright.shell.screen import Screen
@@ -14,7 +14,9 @@ from tidewright.shell.title.home import HomePage
 from tidewright.shell.title.ladder import LadderPage
 from tidewright.shell.title.seats import SeatsPage
 from tidewright.shell.viewer.listing import unfinished
+from tidewright.systems.audio.music import MusicPlayer
 from tidewright.systems.input.seating import ControlEvent
+from tidewright.systems.render.plugin import Display
 
 
 class TitleScreen(Screen):
@@ -37,6 +39,8 @@ class TitleScreen(Screen):
         super().open(context)
         own = {name: Listing(name, [game]) for name, game in context.played.items() if not is_installed(game)}
         self.listings = [*own.values(), *(one for one in listings() if one.name not in own)]
+        games = [*context.played.values(), *shipped_modes()]
+        self.tree.world.resource(Display).expands = any(game.stretch_aspect == "expand" for game in games)
         named = {listing.name: listing for listing in self.listings}
         save = next((replay for replay in unfinished() if replay.header.game in named), None)
         self.push(HomePage(self, self.background, self.listings, save))
@@ -54,6 +58,8 @@ class TitleScreen(Screen):
     def update(self, seconds: float) -> None:
         """The games are imported one a frame, once the window is up."""
         self._frames += 1
+        if self._frames == 2 and not shipped_title():  # a shipped game has only its author's music
+            self.tree.root.add_child(MusicPlayer(stream="music/menu.ogg"))
         waiting = [listing for listing in self.listings if not listing.loaded]
         if waiting and self._frames > 2:
             waiting[0].load()

@@ -14,6 +14,7 @@ from tests.app.shell.test_walks import DEVICES, FIRE, row, start
 from tidewright.cli import main
 from tidewright.matches.replays import Setup
 from tidewright.projects.catalog import listings
+from tidewright.shell import routes
 from tidewright.shell.pages.art import locate, picture_of
 from tidewright.shell.pages.page import Hint
 from tidewright.shell.play.live import LiveScreen
@@ -25,6 +26,7 @@ from tidewright.shell.widgets.rich_text import spans
 from tidewright.shell.window.game_window import GameWindow
 from tidewright.systems.audio.buses import gain
 from tidewright.systems.input.actions import InputPort
+from tidewright.systems.replay.video import capture
 from tidewright.systems.translation.server import preference
 
 
@@ -143,7 +145,7 @@ def test_the_rulebook_turns_scrolls_and_names_the_devices_controls(sit, device, 
     book = sitting.page
     assert sitting.context.prompt(book._controls, "fire") == cap and not book.chapter_view._travel()
     if device == "mouse":
-        sitting.click(next(one for one in book.get_children() if getattr(one, "_text", "") == "Next page"))
+        sitting.click(next(one for one in book.find_children(Hint) if one._text == "Next page"))
         sitting.click(book.chapter_view)
     else:
         sitting.tap("right")
@@ -260,3 +262,32 @@ def test_in_an_expanded_window_the_mouse_reaches_its_corner_and_the_pause_menu_s
     assert clicks == [corner]
     sitting.pause()
     assert sitting.screen.gui.focus.get_global_rect().get_center().x == 640
+
+
+@pytest.mark.parametrize("shipped", ["", "Regatta"])
+def test_the_menu_has_music_once_it_is_up_unless_the_game_is_shipped(sit, monkeypatch, shipped):
+    monkeypatch.setattr("tidewright.shell.title.screen.shipped_title", lambda: shipped)
+    sitting = sit()
+    assert not sitting.screen.tree.root.find_children(tw.MusicPlayer)
+    sitting.wait(0.3)
+    assert len(sitting.screen.tree.root.find_children(tw.MusicPlayer)) == (not shipped)
+
+
+def test_an_open_rulebook_follows_the_text_size(sit):
+    sitting, sizes = sit(), []
+    sitting.choose("regatta", "Rulebook")
+    for percent in (100, 130):
+        sitting.context.settings["text", "size"] = percent
+        sitting.wait(0.2)
+        sizes.append(sitting.page.chapter_view._strips[0][0])
+    assert sizes[1] > 1.15 * sizes[0]
+
+
+@pytest.mark.parametrize("aspect", ["keep", "expand"])
+def test_the_menu_fills_the_window_if_the_game_does(sit, aspect):
+    sitting = sit(LiveScreen(Setup(replace(toys.CRATES, stretch_aspect=aspect), ["human"] * 2, 1, "numpy")))
+    sitting.screen.go(routes.Title())
+    sitting.wait(0.3)
+    for width, height in ((320, 100), (160, 200)):
+        corners = np.asarray(capture(sitting.screen.tree, (width, height)))[:: height - 1, :: width - 1]
+        assert ((corners[..., 2] > 80) == (aspect == "expand")).all()
