@@ -361,9 +361,8 @@ def seawatch() -> None:
         game.point(CENTRES[getattr(order()[1], "to", referee.state.ships[2].hex)])
         game.step(90)
         game.screenshot().save(IMAGES / "seawatch.png", optimize=True)
-        for node in (*table.screen.get_children(), table.marks):
-            node.visible = False
-        save_cover(game.screenshot().crop((140, 25, 1140, 588)), "seawatch")
+        table.screen.visible = table.marks.visible = False
+        save_cover(game.screenshot().crop((104, 20, 1160, 614)), "seawatch")
 
 
 def playtime() -> None:

@@ -7,18 +7,13 @@ from tidewright.scenes.seawatch.rules import tasks
 from tidewright.scenes.seawatch.rules.state import Season
 
 
-def rounds_taken(season: Season) -> int | None:
-    return season.round if tasks.done(season) else None
-
-
-def rounds_with_nobody_ill(season: Season) -> int | None:
-    return None if any(answer.ill for answer in season.answers) else rounds_taken(season)
-
-
 def _challenge(name: str, title: str, text: str, silver: int, gold: int, seed: int = 1) -> tw.Challenge:
     """Bronze is for finishing in time."""
     task = tasks.TASKS[name]
-    score = rounds_with_nobody_ill if name == "stores" else rounds_taken
+
+    def score(season: Season) -> int | None:
+        return season.round if task.done(season) else None
+
     players = "human" + ",bot:hard" * (len(task.ships) - 1)
     medals = task.last_round, silver, gold
     return tw.Challenge(name, title, text, score, medals, unit="rounds", players=players, seed=seed)
@@ -62,8 +57,8 @@ CHALLENGES = (
         "Enough for everyone",
         "Forty people are far from any port. **Stay in port** until you have the medicine and the food to "
         "bring them back with **nobody ill**.",
-        9,
         7,
+        5,
     ),
     _challenge(
         "stand-off",

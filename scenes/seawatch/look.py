@@ -36,10 +36,10 @@ def ship_color(node: tw.Node, seat: int) -> tw.Color:
     return (DISTINCT_COLORS if node.get_tree().color_blind else SHIP_COLORS)[seat]
 
 
-def play(node: tw.Node, sound: str) -> None:
+def play(sound: str) -> None:
     """Never twice quite alike. The bell for the dead keeps its pitch."""
-    rng, spread = node.get_tree().cosmetic_rng, 0.0 if sound == "seawatch/toll" else 0.04
-    tw.play_sound(sound, rng.randf_range(-2.5, 0.0), 1 + rng.randf_range(-spread, spread))
+    pitch = 1.0 if sound == "seawatch/toll" else 1.04
+    tw.play_sound(sound, -1.25, random_pitch=pitch, random_volume_offset_db=1.25)
 
 
 def portrait(character: str) -> str:

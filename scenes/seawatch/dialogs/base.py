@@ -96,7 +96,7 @@ class Dialog(AtTable):
     def button(self, button: tw.Button, box: Sequence[float], press: Callable[[], Any]) -> tw.Button:
         button.position, button.size = (box[0], box[1]), (box[2], box[3])
         button.pressed.connect(press)
-        button.focus_entered.connect(partial(look.play, self, "ui_move"))
+        button.focus_entered.connect(partial(look.play, "ui_move"))
         return self.add_child(button)
 
     def stepper(self, kind: int, box: Sequence[float], change: Callable[[int, int], None]) -> Stepper:

@@ -49,7 +49,7 @@ class Helm(Dialog):
             if event.strength > PUSHED and event.action not in self._held:
                 self._held.add(event.action)
                 marks.step(*WAYS[event.action])
-                look.play(self, "ui_move")
+                look.play("ui_move")
                 self._describe()
             elif event.strength < LET_GO:
                 self._held.discard(event.action)
@@ -134,7 +134,7 @@ class Helm(Dialog):
 
 
 class Caution(Dialog):
-    height = 158
+    height, narrows = 158, True
     move: turns.Command = do.Stay()
     to: int = 0
 
@@ -152,7 +152,8 @@ class Caution(Dialog):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         super()._draw(canvas)
-        look.draw_fitted(canvas, " ".join(self._more[:1]), (EDGE, 93), 14, look.DANGER, WIDTH - 2 * EDGE)
+        room = self.size.x - 2 * EDGE
+        look.draw_fitted(canvas, " ".join(self._more[:1]), (EDGE, 93), 14, look.DANGER, room)
 
 
 class Harbour(Dialog):

@@ -146,7 +146,7 @@ class Seawatch(turns.Rules[Season]):
 
     def _is_decided(self, state: Season) -> bool:
         if self.task:
-            return tasks.done(state) or tasks.failed(state)
+            return self.task.done(state) or bool(self.task.failure(state))
         return state.ships[state.seat].score >= GOAL
 
     def _has_choice(self, state: Season) -> bool:
@@ -171,7 +171,7 @@ class Seawatch(turns.Rules[Season]):
             if isinstance(state, Patrol) and not self.task:
                 yield from calls.listen(state, dice)
         yield from _begin_turn(state, seat)
-        if self.task and tasks.failed(state):
+        if self.task and self.task.failure(state):
             yield from self._end_season(state)
 
     def _end_season(self, state: Season) -> Events:
@@ -181,7 +181,7 @@ class Seawatch(turns.Rules[Season]):
     def winner(self, state: Season) -> int | None:
         """The best score, and then the most saved. A lone captain must reach the goal."""
         if self.task:
-            return 0 if tasks.done(state) else None
+            return 0 if self.task.done(state) else None
         standings = [(ship.score, ship.saved) for ship in state.ships]
         best = max(standings)
         if standings.count(best) > 1 or (self.seats == 1 and best[0] < GOAL):

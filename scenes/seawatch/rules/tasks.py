@@ -21,6 +21,7 @@ class Task:
     """The hexes over which they stand. The weather holds throughout."""
     reluctant: Mapping[int, int] = field(default_factory=dict)
     """The chance of each port that is not sure to agree. The log shows its earlier refusals."""
+    nobody_ill: bool = False
 
     def lay_out(self) -> Patrol:
         patrol = Patrol(turns.copy_state(list(self.ships)), round=1, calls=turns.copy_state(list(self.calls)))
@@ -36,15 +37,18 @@ class Task:
         patrol.drift = current.drifts()
         return patrol
 
+    def failure(self, season: Season) -> str:
+        """Why it has ended early, or ""."""
+        assert isinstance(season, Patrol)
+        if any(ship.lost for ship in season.ships):
+            return "Not everyone came ashore."
+        if season.unreached:
+            return "Contact with a boat was lost."
+        return "People fell ill aboard." * (self.nobody_ill and any(ship.ill for ship in season.ships))
 
-def failed(season: Season) -> bool:
-    assert isinstance(season, Patrol)
-    return bool(season.unreached) or any(ship.lost for ship in season.ships)
-
-
-def done(season: Season) -> bool:
-    assert isinstance(season, Patrol)
-    return not (failed(season) or season.calls or any(ship.people for ship in season.ships))
+    def done(self, season: Season) -> bool:
+        assert isinstance(season, Patrol)
+        return not (self.failure(season) or season.calls or any(ship.people for ship in season.ships))
 
 
 def _in_port(character: str, port: int) -> Ship:
@@ -61,7 +65,7 @@ TASKS = {
     "drift": Task(14, (_at_sea("seawolfe", 49, (10, 12, 2)),), (Call(127, 2, 9),)),
     "storm": Task(12, (_at_sea("doctor", 95, (12, 10, 2)),), (Call(102, 2, 9),), storms=(92,)),
     "log": Task(6, (_at_sea("doctor", 40, (5, 9, 0), 3),), reluctant={MARSEILLE: 0}),
-    "stores": Task(14, (_in_port("doctor", MALTA),), (Call(48, 4, 10),)),
+    "stores": Task(14, (_in_port("doctor", MALTA),), (Call(48, 4, 10),), nobody_ill=True),
     "stand-off": Task(
         9, (_at_sea("doctor", 117, (4, 12, 1)),), (Call(115, 2, 4),), reluctant=CENTRAL_PORTS_SHUT
     ),

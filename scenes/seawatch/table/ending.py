@@ -24,9 +24,10 @@ def summary(season: Season, rules: Seawatch) -> tuple[str, str, str]:
     others += f" {aboard} are still at sea." * bool(aboard)
     if isinstance(season, Patrol) and (boats := season.unreached + len(season.calls)):
         others += f" {outlook.counted(boats, 'call')} went unanswered."
-    if rules.task:
-        done = rules.winner(season) is not None
-        result = f"Everyone was ashore in round {season.round}." if done else "Not everyone came ashore."
+    if rules.task and rules.task.done(season):
+        result = f"Everyone was ashore in round {season.round}."
+    elif rules.task:
+        result = rules.task.failure(season) or f"Not everyone was ashore by round {season.round}."
     elif (winner := rules.winner(season)) is None:
         result = f"The season ended after {LAST_ROUND} rounds, with no winner."
     elif season.ships[winner].score >= GOAL:

@@ -106,7 +106,7 @@ class SeaTable(turns.Table):
     def _say_why(self, reason: str) -> None:
         if self.dialog is not None:
             self.dialog.notice = reason
-            look.play(self, "seawatch/refused")
+            look.play("seawatch/refused")
 
     def _reset(self, view: Season) -> None:
         for node in self.get_tree().get_nodes_in_group(PASSING):
@@ -158,7 +158,7 @@ class SeaTable(turns.Table):
             self.watch.tell(event.seat if isinstance(event, ev.ShipEvent) else None, report.sentence)
         self.terminal.report(report.radio, report.color)
         if report.sound:
-            look.play(self, report.sound)
+            look.play(report.sound)
         match event:
             case ev.Moved():
                 yield from self._sail(event, after)
@@ -169,7 +169,7 @@ class SeaTable(turns.Table):
             case ev.RoundBegan():
                 self.sea.follow(after, 1.2)
                 if any(after.roughness_at(ship.hex) > 1 for ship in after.ships):
-                    look.play(self, "seawatch/thunder")
+                    look.play("seawatch/thunder")
                 if self.boats.boats and event.round > 1:
                     self.boats.follow(after, drifting=True)
                     yield DRIFT_SECONDS
@@ -232,7 +232,7 @@ class SeaTable(turns.Table):
     def _input(self, event: tw.InputEvent) -> None:
         if event.is_action_pressed("hurry"):
             self.hurrying = not self.hurrying
-            look.play(self, "ui_move")
+            look.play("ui_move")
         elif event.is_action_pressed("undo"):
             self.undo()
         elif self.dialog is not None and not self.busy:

@@ -15,10 +15,10 @@ from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules import events as ev
 from tidewright.scenes.seawatch.rules.captains import CHARACTERS
 from tidewright.scenes.seawatch.rules.play import Seawatch
-from tidewright.scenes.seawatch.rules.state import LAST_ROUND
+from tidewright.scenes.seawatch.rules.state import LAST_ROUND, SIGHTINGS
 
 pytestmark = pytest.mark.slow
-FIRST_SEED = 100_000
+FIRST_SEED = 730_000
 MENU = {option.name: next(iter(option.choices)) for option in GAME.options}
 both_rules = pytest.mark.parametrize("rules", ["calls", "board"])
 
@@ -76,15 +76,17 @@ def among_normal_bots(rules):
 
 def test_by_default_most_searches_find_people_and_the_central_ports_are_used():
     empty, central, moves = Tally("empty searches"), Tally("central landings"), Tally("moves with a rescue")
+    on_call, beside = Tally("empty on the call's hex"), Tally("empty beside it")
     for referee in among_normal_bots(MENU["rules"]):
         for event, following in itertools.pairwise(referee.rules.events):
             if isinstance(event, ev.Searched):
-                empty.add(not event.found)
+                for tally in (empty, on_call if event.chance in SIGHTINGS[0] else beside):
+                    tally.add(not event.found)
             elif isinstance(event, ev.Entered) and event.landed:
                 central.add(event.port in board.CENTRAL_PORTS)
             elif isinstance(event, ev.Moved) and event.way[-1] not in board.PORTS:
                 moves.add(isinstance(following, ev.Searched) and following.found)
-    print(empty, central, moves, sep="\n")
+    print(empty, on_call, beside, central, moves, sep="\n")
     assert empty.interval[1] < 0.5 and central.interval[0] >= 0.15
 
 

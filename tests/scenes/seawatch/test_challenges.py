@@ -5,6 +5,7 @@ from tidewright.scenes.seawatch import GAME
 from tidewright.scenes.seawatch.navigator import Navigator
 from tidewright.scenes.seawatch.rules import commands as do
 from tidewright.scenes.seawatch.rules.play import Seawatch
+from tidewright.scenes.seawatch.table.ending import summary
 
 NAMED = {challenge.name: challenge for challenge in GAME.challenges}
 every_challenge = pytest.mark.parametrize("challenge", GAME.challenges, ids=NAMED)
@@ -58,7 +59,13 @@ def test_steering_ahead_of_the_drift_earns_gold():
     assert NAMED["drift"].medal(NAMED["drift"].score(referee.state)) == 3
 
 
-def test_people_who_fell_ill_are_saved_but_earn_no_medal_for_stores():
+def test_two_rounds_of_stores_earn_gold():
     voyage = map(do.Sail, (62, 48, 62, 90))
-    referee = played("stores", do.Restock(4, 6, 0), do.Stay(), do.Restock(0, 4, 0), *voyage, do.Ask())
-    assert (referee.state.ships[0].saved, NAMED["stores"].score(referee.state)) == (4, None)
+    referee = played("stores", do.Restock(4, 6, 0), do.Stay(), do.Restock(0, 4, 2), *voyage, do.Ask())
+    assert NAMED["stores"].medal(NAMED["stores"].score(referee.state)) == 3
+
+
+def test_illness_ends_the_challenge_of_stores_and_the_ending_says_so():
+    referee = played("stores", do.Restock(4, 6, 0), do.Stay(), do.Restock(0, 4, 0), do.Sail(62), do.Sail(48))
+    assert (referee.over, referee.winner, NAMED["stores"].score(referee.state)) == (True, None, None)
+    assert summary(referee.state, referee.rules)[2] == "People fell ill aboard."
