@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+import numpy as np
 from numpy.random import default_rng
 
 from tidewright.assets.make.canvas import Canvas, linear, radial
