@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -40,6 +41,8 @@ LONGEST_ARROW = 1.5
 PLOT_HEIGHT = 64.0
 RANGE_MEMORY = 6.0
 """Seconds. The range widens at once and narrows slowly, so that the legend does not flicker."""
+RIVER_SPEED = 0.5
+"""In m/s. A water seen from above whose mean flow along y is faster is cut along y."""
 Fluid = Water2D | Liquid2D
 
 
@@ -78,9 +81,23 @@ def _cell_at(places: Floats, point: Vector2) -> tuple[int, int] | None:
     return (row, column) if gaps[row, column] <= reach else None
 
 
-def _middle(window: CellWindow, row: int) -> float:
-    """The y of one of a window's rows, in the water's metres."""
-    return (window.rows[row] + 0.5) * window.cell_size
+def _middle(window: CellWindow, lines: Sequence[int], index: int) -> float:
+    """Of one of a window's rows or columns, in the water's metres."""
+    return (lines[index] + 0.5) * window.cell_size
+
+
+def _runs_along_y(water: Fluid, reading: _Reading) -> bool:
+    if not isinstance(water, Water2D) or water.side_view or not reading.shown.any():
+        return False
+    across, along = np.abs(reading.patch.velocity[reading.shown > 0].mean(axis=0))
+    return bool(along > max(RIVER_SPEED, 2 * across))
+
+
+def _line(reading: _Reading, along_y: bool, row: int, column: int | None) -> tuple[Any, Any]:
+    """The index of a section's cells."""
+    if along_y:
+        return slice(None), reading.shown.shape[1] // 2 if column is None else column
+    return row, slice(None)
 
 
 def _hidden_alone(water: Fluid) -> bool:
@@ -213,10 +230,18 @@ class FieldOverlay(Overlay):
             for water in self._readings:
                 self._draw_flow(canvas, water)
         if (cut := self._cut()) and not _is_row(cut[0]):
-            water, row, _ = cut
-            window = self._readings[water].window
-            ends = [water.global_position + (x, _middle(window, row)) for x in window.area[::2]]
-            line = self._tilted[water][row] if water in self._tilted else ends
+            water, row, column = cut
+            reading = self._readings[water]
+            window, cells = (
+                reading.window,
+                _line(reading, along_y := _runs_along_y(water, reading), row, column),
+            )
+            ends = [(x, _middle(window, window.rows, row)) for x in window.area[::2]]
+            if along_y:
+                ends = [(_middle(window, window.columns, cells[1]), y) for y in window.area[1::2]]
+            line = (
+                self._tilted[water][cells] if water in self._tilted else np.add(ends, water.global_position)
+            )
             canvas.draw_polyline(line, theme.INK.with_alpha(0.6), 1 / canvas.pixels_per_unit)
 
     def _draw_columns(self, canvas: Canvas, water: Water2D) -> None:
@@ -291,8 +316,9 @@ class FieldOverlay(Overlay):
     def _draw_section(
         self, canvas: Canvas, corner: Vector2, water: Fluid, row: int, column: int | None
     ) -> None:
-        _, window, *grids = self._readings[water]
-        values, shown = (grid[row] for grid in grids)
+        reading = self._readings[water]
+        window, cells = reading.window, _line(reading, along_y := _runs_along_y(water, reading), row, column)
+        values, shown = reading.values[cells], reading.shown[cells]
         canvas.draw_rect(corner, (self.WIDTH, PLOT_HEIGHT), Color(0, 0, 0, 0.28), radius=5)
         high = round_up(max(float(np.abs(values * shown).max()), self.limit))
         low = -high if self.field.signed else 0.0
@@ -304,9 +330,12 @@ class FieldOverlay(Overlay):
         canvas.draw_multiline(points[:-1][wet], points[1:][wet], theme.SHALLOWS, 1.6)
         canvas.draw_string(f"{high:g}", corner + (5, PLOT_HEIGHT - 9), 11, theme.PARCHMENT)
         if column is not None:
-            canvas.draw_circle(tuple(points[column]), 3.5, theme.GOLD)
-        caption = " to ".join(f"{round(x, 2 if x < 100 else 0):g}" for x in window.area[::2]) + " m"
-        caption += "" if _is_row(water) else f", at y = {_middle(window, row):.1f} m"
+            canvas.draw_circle(tuple(points[row if along_y else column]), 3.5, theme.GOLD)
+        caption = " to ".join(f"{round(x, 2 if x < 100 else 0):g}" for x in window.area[along_y::2]) + " m"
+        if along_y:
+            caption += f", at x = {_middle(window, window.columns, cells[1]):.1f} m"
+        elif not _is_row(water):
+            caption += f", at y = {_middle(window, window.rows, row):.1f} m"
         if _is_row(water) and self.field is FIELDS["vorticity"]:
             caption = "A side view has none"
         draw_label(canvas, caption, corner - (0, 14))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -36,6 +36,14 @@ class ForceSource(Protocol):
         """A name, a global position and newtons for each."""
 
 
+@runtime_checkable
+class Outlined(Protocol):
+    """A node in `GROUP` that also shows what its forces act on."""
+
+    def get_outlines(self) -> Iterable[Sequence[Point]]:
+        """The global corners of each thing."""
+
+
 def all_hulls(tree: Tree) -> View:
     return tree.world.view(Transform, Velocity, Body, Hull)
 
@@ -49,6 +57,7 @@ class ForceOverlay(Overlay):
         return "Forces"
 
     def _draw(self, canvas: Canvas) -> None:
+        self._draw_outlines(canvas)
         arrows = [*self._on_hulls(), *self._on_others()]
         if not self.key_newtons:
             return
@@ -58,6 +67,12 @@ class ForceOverlay(Overlay):
                 others = len(self.colors.keys() - COLORS.keys())
                 self.colors[name] = COLORS.get(name, OTHER_COLORS[others % len(OTHER_COLORS)])
             draw_arrows(canvas, places, newtons * metres_per_newton, self.colors[name], 2.6)
+
+    def _draw_outlines(self, canvas: Canvas) -> None:
+        nodes = [node for node in self.get_tree().get_nodes_in_group(GROUP) if isinstance(node, Outlined)]
+        for corners in (corners for node in nodes for corners in node.get_outlines() if len(corners)):
+            for color, width in ((theme.INK, 4.5), (theme.PARCHMENT, 2.0)):
+                canvas.draw_polyline([*corners, corners[0]], color, width / canvas.pixels_per_unit)
 
     def _on_hulls(self) -> list[Arrows]:
         tree = self.get_tree()

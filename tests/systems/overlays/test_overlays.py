@@ -136,6 +136,18 @@ def test_a_node_in_the_forces_group_has_its_arrows_drawn_to_scale(tree):
     assert (drawn[0], drawn[-1]) == pytest.approx((640, 640 + 2 * KEY_LENGTH), abs=3)
 
 
+def test_a_node_in_the_forces_group_may_outline_what_they_act_on(tree):
+    class Raft(tw.Node2D):
+        def get_outlines(self):
+            yield [(16, 2), (20, 2), (20, 6), (16, 6)]
+
+    tree.root.add_child(Overlays()).show("forces")
+    empty = np.array(renderer().capture(tree), int)
+    tree.root.add_child(Raft()).add_to_group("forces")
+    (drawn,) = np.nonzero(np.abs(np.array(renderer().capture(tree), int) - empty)[560].max(axis=1) > 30)
+    assert (drawn[0], drawn[-1]) == pytest.approx((640, 800), abs=3) and len(drawn) < 14
+
+
 def test_the_legend_moves_out_from_under_the_inspector(tree):
     def gold(left, right):
         """Pixels of the legend's title."""
