@@ -22,15 +22,17 @@ from tidewright.assets.make.motifs import boulder, tuft
 from tidewright.assets.make.palette import DEEP_SEA, GOLD, RED, ROCK, SHADOW, STONE, WOOD
 from tidewright.assets.make.shapes import Point, blade, blob, box, line, lump, oval, polygon, spread
 
-WIDE, TALL, MARGIN = 3.6, 5.9, 0.12
-NEAR, FAR, COPING = 2.0, BRIDGE_Y + 1.5, 0.42
+WIDE, TALL, PARK_WIDE = 5.88, 7.1, 4.38
+MARGIN, FOOT = 2.4, 1.32
+"""Beyond a screen of 16:9, to fill one of 21:9 or 4:3."""
+NEAR, FAR, COPING = 1.0, BRIDGE_Y + 1.5, 0.42
 Place = Callable[..., Point]
 
 
 def bank(side: int) -> Canvas:
-    """360 by 590 pixels, from 12 beyond the screen's lower left (`side` -1) or lower right (1)."""
+    """From beyond the screen's lower left (`side` -1) or lower right (1)."""
     canvas, rng, place = Canvas(WIDE, TALL, 100, corner=True), Random(31 + side), partial(_place, side)
-    with canvas.at(MARGIN if side < 0 else WIDE - MARGIN - 12.8, MARGIN):
+    with canvas.at(MARGIN if side < 0 else WIDE - MARGIN - 12.8, FOOT):
         _wall(canvas, rng, place, side)
         _ground(canvas, rng, place)
         _coping(canvas, rng, place)
@@ -38,9 +40,9 @@ def bank(side: int) -> Canvas:
 
 
 def park(side: int) -> Canvas:
-    """What stands on a bank, in front of the bridge: 210 by 360 pixels, from 330 up the screen's edge."""
-    canvas = Canvas(2.1, 3.6, 100, corner=True)
-    with canvas.at(MARGIN if side < 0 else 2.1 - MARGIN - 12.8, -3.3):
+    """What stands on a bank, in front of the bridge: from 330 pixels up the screen."""
+    canvas = Canvas(PARK_WIDE, 3.6, 100, corner=True)
+    with canvas.at(MARGIN if side < 0 else PARK_WIDE - MARGIN - 12.8, -3.3):
         _park(canvas, Random(41 + side), partial(_place, side), side)
     return canvas
 
@@ -72,13 +74,13 @@ def _wall(canvas: Canvas, rng: Random, place: Place, side: int) -> None:
 
 
 def _ground(canvas: Canvas, rng: Random, place: Place) -> None:
-    ground = polygon([place(0.2, NEAR), place(0.2, FAR), place(9, FAR), place(9, NEAR)])
+    ground = polygon([place(0.2, NEAR), place(0.2, FAR), place(14, FAR), place(14, NEAR)])
     canvas.fill(ground, linear((0, 0), (0, 5.4), SNOW(0.15), SNOW(0.55), SNOW(0.4), SNOW(-0.2)))
     with canvas.inside(ground):
         trodden = line(place(1.25, NEAR), place(1.3, 9), place(1.7, 12), place(2.6, FAR))
         canvas.stroke(trodden, SNOW(-0.35, 0.5), 0.75, blur=0.12)
-        for y in reversed(spread(4, FAR, 26)):
-            x, up = place(rng.uniform(2.2, 6.5), y)
+        for y in reversed(spread(3, FAR, 50)):
+            x, up = place(rng.uniform(2.2, 9.5), y)
             drift = blob(lump(rng, x, up, rng.uniform(0.4, 0.8), rng.uniform(0.12, 0.22)))
             canvas.fill(drift.moved(-0.06, -0.06), SNOW(-0.45, 0.55), blur=0.04)
             canvas.fill(drift, SNOW(0.75), blur=0.022)
@@ -113,7 +115,7 @@ def _park(canvas: Canvas, rng: Random, place: Place, side: int) -> None:
         for _ in range(3):
             tuft(canvas, rng, x + rng.uniform(-0.4, 0.4), up - rng.uniform(0.05, 0.15), 0.17, WOOD)
     firs = ((4.7, 13.9, 3.0),) if side < 0 else ((4.6, 13.9, 3.1), (3.5, 11.2, 2.9))
-    for out, y, height in firs:
+    for out, y, height in ((8.9, 14.0, 3.3), (7.0, 13.4, 2.8), *firs, (7.3, 11.4, 3.0)):
         (x, up), size = place(out, y), height * scale_at(y, BANK_HEIGHT) * 0.75
         canvas.fill(oval(x - size * 0.15, up - 0.04, size * 0.38, size * 0.11), SNOW(-0.9, 0.5), blur=0.05)
         fir(canvas, rng, x, up, size)

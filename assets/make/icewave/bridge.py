@@ -22,7 +22,8 @@ from tidewright.assets.make.shapes import (
     union,
 )
 
-LEFT, WIDE = -0.12, 13.04
+LEFT, WIDE = -2.4, 17.6
+RIGHT = LEFT + WIDE
 WATERLINE, FOOT, DECK, RAIL = 5.27, 5.42, 6.2, 6.46
 """The heights on the screen of the river, the banks, the road and the parapet."""
 ARCHES, SPAN, RISE = (4.72, 8.08), 1.52, 0.68
@@ -34,14 +35,14 @@ def _on_arch(x: float, angle: float, beyond: float = 0.0) -> Point:
 
 
 def bridge() -> Canvas:
-    """1304 by 240 pixels, whose top is 12 above the screen's. The river shows through its arches."""
+    """1760 by 240 pixels, whose top is 12 above the screen's. The river shows through its arches."""
     canvas, rng = Canvas(WIDE, 2.4, 100, corner=True), Random(8)
     with canvas.at(-LEFT, -4.92):
         holes = union(oval(x, WATERLINE, SPAN, RISE) for x in ARCHES)
         with canvas.inside(holes):
             dark = INK.fade(0), INK.fade(0.8), INK, INK.mix(STONE(-1), 0.6)
             canvas.fill(holes, linear((0, WATERLINE), (0, WATERLINE + RISE), *dark))
-        wall = (box(-1, FOOT, 14, DECK) | box(3.1, WATERLINE, 9.7, DECK)) - holes
+        wall = (box(LEFT, FOOT, RIGHT, DECK) | box(3.1, WATERLINE, 9.7, DECK)) - holes
         with canvas.inside(wall):
             _courses(canvas, rng)
             for x in ARCHES:
@@ -51,10 +52,10 @@ def bridge() -> Canvas:
         for x in ARCHES:
             icicles(canvas, rng, [_on_arch(x, rng.uniform(0.5, 2.64), 0.01) for _ in range(34)], 0.2)
         _parapet(canvas, rng)
-        for x in (0.9, 3.02, 6.4, 9.78, 11.9):
+        for x in (-1.22, 0.9, 3.02, 6.4, 9.78, 11.9, 14.02):
             _pier(canvas, rng, x)
-        for start, end in ((-0.3, 3.2), (9.6, 13.1)):
-            heap = [(x, FOOT + rng.uniform(0.03, 0.2)) for x in spread(start, end, 12)]
+        for start, end in ((LEFT - 0.3, 3.2), (9.6, RIGHT + 0.3)):
+            heap = [(x, FOOT + rng.uniform(0.03, 0.2)) for x in spread(start, end, 19)]
             drift = blob(
                 [*heap, (end, FOOT - 0.12), (end, FOOT - 0.12), (start, FOOT - 0.12), (start, FOOT - 0.12)]
             )
@@ -63,10 +64,10 @@ def bridge() -> Canvas:
 
 
 def _courses(canvas: Canvas, rng: Random) -> None:
-    canvas.fill(box(-1, 5, 14, DECK), STONE(-0.6))
+    canvas.fill(box(LEFT, 5, RIGHT, DECK), STONE(-0.6))
     for row in range(7):
-        x, y = -rng.random(), DECK - (row + 1) * 0.14
-        while x < 13:
+        x, y = LEFT - rng.random(), DECK - (row + 1) * 0.14
+        while x < RIGHT:
             end, tone = x + rng.uniform(0.26, 0.46), rng.uniform(-0.16, 0.16) + 0.012 * x - 0.04
             stone = box(x + 0.007, y + 0.007, end - 0.007, y + 0.133, 0.018)
             canvas.fill(stone, linear((x, y), (x, y + 0.14), STONE(tone - 0.1), STONE(tone + 0.08)))
@@ -84,13 +85,15 @@ def _ring(canvas: Canvas, rng: Random, x: float) -> None:
 
 
 def _parapet(canvas: Canvas, rng: Random) -> None:
-    for x in spread(-0.1, 12.9, 112):
+    for x in spread(LEFT, RIGHT, 151):
         baluster = oval(x, DECK + 0.085, 0.036, 0.055) | box(x - 0.019, DECK, x + 0.019, RAIL - 0.04)
         canvas.solid(baluster, STONE, 0.1, 0.01)
     for low, high in ((DECK - 0.045, DECK + 0.03), (RAIL - 0.06, RAIL)):
-        canvas.fill(box(-1, low, 14, high), linear((0, low), (0, high), STONE(-0.35), STONE(0.4), STONE(0.6)))
-    icicles(canvas, rng, [(rng.uniform(0, 12.8), DECK - 0.04) for _ in range(150)], 0.13)
-    snow_cap(canvas, rng, (-0.3, RAIL - 0.005), (13.1, RAIL - 0.005), 0.05)
+        canvas.fill(
+            box(LEFT, low, RIGHT, high), linear((0, low), (0, high), STONE(-0.35), STONE(0.4), STONE(0.6))
+        )
+    icicles(canvas, rng, [(rng.uniform(LEFT, RIGHT), DECK - 0.04) for _ in range(200)], 0.13)
+    snow_cap(canvas, rng, (LEFT - 0.2, RAIL - 0.005), (RIGHT + 0.2, RAIL - 0.005), 0.05)
 
 
 def _pier(canvas: Canvas, rng: Random, x: float) -> None:
@@ -134,16 +137,16 @@ def _domed_tower(x: float, top: float) -> Shape:
 
 
 def city() -> Canvas:
-    """1304 by 116 pixels: roofs and bare trees against a low sun, for the top of the screen."""
-    canvas, rng = Canvas(WIDE, 1.16, 100, corner=True), Random(5)
+    """1760 by 236 pixels: roofs and bare trees against a low sun, for the top of the screen."""
+    canvas, rng = Canvas(WIDE, 2.36, 100, corner=True), Random(5)
     sky = rgb("#ffdfae"), rgb("#fbcfae"), rgb("#cdb7cc"), rgb("#8fa3d2")
-    canvas.fill(box(0, 0, WIDE, 1.2), linear((0, 0.2), (0, 1.16), *sky))
-    canvas.glow(8.9, 0.75, 3.0, rgb("#fff0c4").fade(0.9))
-    canvas.fill(oval(8.9, 0.78, 0.16), rgb("#fffbe8"), blur=0.01)
-    for x in (4.55, 4.8):
+    canvas.fill(box(0, 0, WIDE, 2.4), linear((0, 0.2), (0, 1.16), *sky))
+    canvas.glow(11.2, 0.75, 3.0, rgb("#fff0c4").fade(0.9))
+    canvas.fill(oval(11.2, 0.78, 0.16), rgb("#fffbe8"), blur=0.01)
+    for x in (6.85, 7.1):
         canvas.solid(_domed_tower(x, 1.03), HAZE, -0.15, 0.012)
         canvas.fill(arch(x, 0.68, 0.04, 0.1), HAZE(-0.9))
-    canvas.solid(polygon([(7.7, 0), (7.7, 0.72), (7.77, 1.04), (7.84, 0.72), (7.84, 0)]), HAZE, -0.05, 0.012)
+    canvas.solid(polygon([(10, 0), (10, 0.72), (10.07, 1.04), (10.14, 0.72), (10.14, 0)]), HAZE, -0.05, 0.012)
     x = -0.1
     while x < WIDE:
         wide, eaves = rng.uniform(0.35, 0.7), rng.uniform(0.42, 0.62)
@@ -163,7 +166,7 @@ def city() -> Canvas:
                     rng.choice((GOLD, HAZE(-0.9), HAZE(-0.8))),
                 )
         x += wide
-    for x in (*spread(0.2, 3.4, 6), *spread(9.9, 12.9, 6)):
+    for x in (*spread(0.2, 5.7, 10), *spread(12.2, 17.4, 10)):
         if rng.random() < 0.4:
             fir(canvas, rng, x, 0.1, rng.uniform(0.75, 0.95))
         else:
