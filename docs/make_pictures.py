@@ -262,7 +262,7 @@ def icewave() -> None:
         ride = game.scene
         game.step(140)
         send_surge(game.tree, 6.0, 0.25)
-        game.press("up", 0.6)
+        game.press("down", 0.6)
         game.step_until(lambda: ride.surges[0].y < 16)
         game.press("left")
         game.press("crouch")

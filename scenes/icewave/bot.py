@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import tidewright as tw
-from tidewright.scenes.icewave import motion, river, surges
+from tidewright.scenes.icewave import motion, peak, river, surges, tricks
 from tidewright.scenes.icewave.assist import is_assisted
-from tidewright.scenes.icewave.ride import Ride
+from tidewright.scenes.icewave.ride import Ride, Solo
+from tidewright.scenes.icewave.score import AIRS, GRABS, SPINS
 from tidewright.scenes.icewave.surfer import Phase, Surfer
 
 MIDDLE = river.WIDTH / 2
@@ -20,7 +21,7 @@ THINKING_TICKS = 3
 
 
 class Figure(NamedTuple):
-    """What shows of a surfer."""
+    """What shows of a surfer. Its y is on the face, whichever way the wave bends."""
 
     phase: Phase
     position: tw.Vector2
@@ -33,7 +34,8 @@ class Figure(NamedTuple):
     @staticmethod
     def of(surfer: Surfer) -> Figure:
         spun, landing = surfer.heading - surfer.course, motion.seconds_to_land(surfer)
-        return Figure(surfer.phase, surfer.position, surfer.velocity, surfer.roll, spun, landing)
+        place = tw.Vector2(surfer.position.x, surfer.face_y)
+        return Figure(surfer.phase, place, surfer.velocity, surfer.roll, spun, landing)
 
 
 class Sight(NamedTuple):
@@ -42,12 +44,24 @@ class Sight(NamedTuple):
     assisted: bool
     surges: tuple[tuple[float, float, float], ...]
     """The x, y and height of each that has been announced."""
+    floes: tuple[tw.Vector2, ...]
+    peak: float
+    """The x that it is coming to."""
+    call: str
+    """The crowd's; in a run that is for riding, "peak" or "seconds"."""
+    stake: int
+    for_points: bool
 
 
 def look(ride: Ride, seat: int) -> Sight:
     figures = [Figure.of(surfer) for surfer in ride.surfers]
     in_view = tuple((one.x, one.y, one.height) for one in ride.surges)
-    return Sight(figures.pop(seat), figures[0] if figures else None, is_assisted(ride.get_tree()), in_view)
+    own, score, assisted = figures.pop(seat), ride.scores[seat], is_assisted(ride.get_tree())
+    ice = tuple(floe.position - (0, ride.surfers[seat].bend) for floe in ride.floes)
+    counted = ride.run.counted if isinstance(ride, Solo) else "points"
+    call = counted if counted in ("peak", "seconds") else score.call
+    rival, coming = figures[0] if figures else None, (ride.peak.x + ride.peak.source) / 2
+    return Sight(own, rival, assisted, in_view, ice, coming, call, score.stake, counted == "points")
 
 
 @dataclass(frozen=True)
@@ -62,17 +76,25 @@ class Skill:
     """The chance that it jumps a big surge, or braces for a blow."""
     rest: float
     """About how many seconds it waits between charges."""
-    half_turns: tuple[int, ...]
-    """The airs that it knows."""
+    tricks: tuple[str, ...]
+    """Those that it knows, besides turns and soakers."""
+    greed: int
+    """The stake at which it stops to cash a combo."""
 
 
+_EASY = "Air", "Big air", "Surge air", "Ice hop"
+_NORMAL = *_EASY, "180", "Nose grab", "Tube"
+_HARD = *_NORMAL, "360", "Tail grab"
 SKILLS = {
-    "easy": Skill(delay=0.25, wobble=0.25, pace=2.4, alertness=0.25, rest=3.5, half_turns=(0,)),
-    "normal": Skill(delay=0.15, wobble=0.12, pace=3.0, alertness=0.6, rest=2.6, half_turns=(0, 1)),
-    "hard": Skill(delay=0.05, wobble=0.03, pace=3.8, alertness=0.95, rest=2.0, half_turns=(0, 1, 2)),
+    "easy": Skill(delay=0.25, wobble=0.25, pace=2.4, alertness=0.25, rest=3.5, tricks=_EASY, greed=600),
+    "normal": Skill(delay=0.15, wobble=0.12, pace=3.0, alertness=0.6, rest=2.6, tricks=_NORMAL, greed=2500),
+    "hard": Skill(delay=0.05, wobble=0.03, pace=3.8, alertness=0.95, rest=2.0, tricks=_HARD, greed=6000),
 }
 STEERING = 0.09
 BIG_SURGE = 0.15
+FLOE_SPEED = 6.5
+FREE_AIRS = (AIRS | GRABS | SPINS).keys() - {"Surge air", "Ice hop"}
+"""Those that need nothing to jump over."""
 
 
 class SurfBot(tw.Bot):
@@ -83,7 +105,8 @@ class SurfBot(tw.Bot):
         self._ticks, self._wobble = 0, tw.Vector2()
         self._pressed: dict[str, float] = {}
         self._way, self._line, self._margin = rng.pick((-1, 1)), river.POCKET_Y, 1.3
-        self._half_turns: int | None = None
+        self._air = ""
+        """The one that it means to do next, if any."""
         self._alert, self._charging, self._patience, self._effort = False, False, 0.0, 1.0
 
     def think(self, look: Callable[[], Sight]) -> Mapping[str, float]:
@@ -98,11 +121,11 @@ class SurfBot(tw.Bot):
     def _decide(self, sight: Sight) -> dict[str, float]:
         own, skill, rng = sight.own, self._skill, self.rng
         if own.phase is Phase.AIRBORNE:
-            return self._spin(own)
+            return self._fly(own)
         if own.phase is not Phase.RIDING:
             self._charging, self._patience = False, skill.rest * rng.randf_range(0.5, 1.5)
             return {}
-        seconds = self._seconds_to_surge(sight, BIG_SURGE)
+        seconds = self._seconds_to_surge(sight, 0.0 if sight.call == "Surge air" else BIG_SURGE)
         if self._ticks % tw.TICK_RATE == 0 and seconds > 1:
             self._alert = rng.randf() < skill.alertness
         x = own.position.x + own.velocity.x * skill.delay
@@ -110,13 +133,18 @@ class SurfBot(tw.Bot):
             speed, line, buttons = self._show_off(sight, x)
         else:
             speed, line, buttons = self._fight(own, sight.rival, x)
-        if self._alert and seconds < 1.1:
-            self._half_turns, speed, line = 0, tw.clamp(MIDDLE - x, -1.0, 1.0), river.POCKET_Y + 0.4
-            buttons = {"crouch": 1.0, "jump": float(seconds < 0.36 and _safe_to_jump(own))}
+        ice = self._seconds_to_floe(sight, x)
+        if ice < 0.9 or ((self._alert or sight.call == "Surge air") and seconds < 1.1):
+            self._air, line = "", river.POCKET_Y + 0.4
+            speed = tw.clamp(MIDDLE - x, -1.0, 1.0) if ice >= 0.9 else tw.clamp(speed, -1.0, 1.0)
+            leap = ice < 0.45 or (seconds < 0.36 and _safe_to_jump(own))
+            buttons = {"crouch": 1.0, "jump": float(leap and self._ticks // THINKING_TICKS % 2)}
         elif sight.rival is None and self._seconds_to_surge(sight, 0.0) < 1.1:
             speed = tw.clamp(speed, -1.7, 1.7)  # even a small one lifts the rail out of a turn
         # Crossing the river costs height on the face, so it must not cross while it is being swept back.
-        speed *= tw.clamp(own.position.y + own.velocity.y - river.CREST_Y - 1.0, 0.0, 1.0)
+        speed *= tw.clamp(
+            own.position.y + own.velocity.y - river.CREST_Y - (0.55 * skill.pace if sight.rival else 1.0)
+        )
         # No faster towards a bank than a turn can undo.
         room = river.WIDTH - x if speed > 0 else x
         stoppable = math.sqrt(5.0 * max(room - 1.0 - abs(own.velocity.x) * 0.3, 0.0))
@@ -139,18 +167,44 @@ class SurfBot(tw.Bot):
         return tw.Vector2(across, tw.clamp(ahead, -reach, reach))
 
     def _show_off(self, sight: Sight, x: float) -> tuple[float, float, dict[str, float]]:
-        """Cross from bank to bank on varying lines, with an air on most crossings."""
-        own, rng = sight.own, self.rng
+        """Keep to one place if the crowd's call needs that, or to cash a combo. Otherwise cross and cross."""
+        own, skill = sight.own, self._skill
+        if sight.call == "Tube" and "Tube" in skill.tricks:
+            high = abs(sight.peak - x) < peak.REACH + 0.5
+            return self._speed_to(sight.peak, x), tricks.TUBE_Y - 0.45 * high, {"crouch": float(high)}
+        posts = {
+            "peak": [sight.peak],
+            "seconds": [MIDDLE],
+            "Ice hop": [floe.x for floe in sight.floes if floe.y > own.position.y] + [MIDDLE],
+            "Surge air": [at for at, y, _ in sight.surges if y > own.position.y]
+            + [MIDDLE] * (not sight.for_points),
+        }.get(sight.call)
+        if sight.for_points and sight.stake > skill.greed:
+            posts = [tw.clamp(x, 4.0, river.WIDTH - 4.0)]
+        if posts:
+            return self._speed_to(tw.clamp(posts[0], 2.0, river.WIDTH - 2.0), x), river.POCKET_Y + 0.2, {}
+        return self._cross(sight, x)
+
+    def _speed_to(self, post: float, x: float) -> float:
+        return tw.clamp(1.3 * (post - x), -0.7 * self._skill.pace, 0.7 * self._skill.pace)
+
+    def _cross(self, sight: Sight, x: float) -> tuple[float, float, dict[str, float]]:
+        """From bank to bank on varying lines, with an air on most crossings, as near the peak as is safe."""
+        own, rng, known = sight.own, self.rng, [one for one in self._skill.tricks if one in FREE_AIRS]
         if (x - MIDDLE) * self._way > MIDDLE - self._margin - 0.45 * abs(own.velocity.x):
             self._way, self._line = -self._way, river.POCKET_Y + rng.randf_range(0.0, 0.8)
             self._margin = rng.pick((1.4, 1.4, 3.0))
-            self._half_turns = rng.pick(self._skill.half_turns) if rng.randf() < 0.8 else None
-        buttons, to_middle = {}, (MIDDLE - x) * self._way
-        clear = all(y < own.position.y for _, y, _ in sight.surges)
-        if self._half_turns is not None and to_middle > 0 and clear:
+            self._air = rng.pick(known) if sight.for_points and rng.randf() < 0.8 else ""
+        if sight.call in known:
+            self._air, self._margin = sight.call, 2.0
+        elif sight.call in ("Bank turn", "Soaker", "Carve"):
+            self._margin = 4.5 if sight.call == "Carve" else 1.1
+        landing = tw.clamp(sight.peak, MIDDLE - 1, MIDDLE + 1) if sight.for_points else MIDDLE
+        buttons, to_go = {}, (landing - x) * self._way
+        if self._air and to_go > 0 and all(y < own.position.y for _, y, _ in sight.surges):
             steady = abs(own.roll) < 0.3 and _safe_to_jump(own)
-            ready = steady and to_middle < 2.4 and own.velocity.x * self._way > 0.8
-            buttons = {"crouch": float(self._half_turns != 1 and to_middle < 3.6), "jump": float(ready)}
+            ready = steady and to_go < 2.4 and own.velocity.x * self._way > 0.8
+            buttons = {"crouch": float(self._air not in ("Air", "180") and to_go < 3.6), "jump": float(ready)}
         return self._way * self._skill.pace * 0.8, self._line, buttons
 
     def _fight(self, own: Figure, rival: Figure, x: float) -> tuple[float, float, dict[str, float]]:
@@ -165,7 +219,7 @@ class SurfBot(tw.Bot):
             self._charging, self._patience, self._effort = True, 2.5, self.rng.randf_range(0.7, 1.0)
         apart = own.position.distance_to(rival.position)
         buttons = {"crouch": float(self._alert and apart < 1 + 0.5 * closing)}
-        line = tw.clamp(rival.position.y + 0.3, river.POCKET_Y - 0.5, river.POCKET_Y + 1.0)
+        line = tw.clamp(rival.position.y + 0.3, river.POCKET_Y + 0.4, river.POCKET_Y + 1.2)
         if self._charging:
             return towards * self._skill.pace * self._effort, line, buttons
         post = MIDDLE + tw.clamp(rival.position.x - 4.0 * towards - MIDDLE, -3.0, 3.0)
@@ -180,11 +234,20 @@ class SurfBot(tw.Bot):
         ]
         return min(times, default=math.inf)
 
-    def _spin(self, own: Figure) -> dict[str, float]:
+    def _seconds_to_floe(self, sight: Sight, x: float) -> float:
+        """To the next that is in its way."""
+        own, delay = sight.own, self._skill.delay
+        times = [(floe.x, (floe.y - own.position.y) / FLOE_SPEED - delay) for floe in sight.floes]
+        near = [time for at, time in times if time > 0 and abs(x + 0.8 * own.velocity.x * time - at) < 1.3]
+        return min(near, default=math.inf)
+
+    def _fly(self, own: Figure) -> dict[str, float]:
         late = self._skill.delay + 0.12
-        left = (self._half_turns or 0) * math.pi - abs(own.spun)
+        if self._air in GRABS and own.seconds_to_land > late + 0.1:
+            return {"down" if self._air == "Nose grab" else "up": 1.0, "crouch": 1.0}
+        left = math.radians(int(self._air) if self._air in SPINS else 0) - abs(own.spun)
         if left > motion.SPIN_RATE * late and own.seconds_to_land > late + 0.15:
-            return {"right" if self._way > 0 else "left": 1.0, "crouch": float(self._half_turns == 2)}
+            return {"right" if self._way > 0 else "left": 1.0, "crouch": float(self._air == "360")}
         return {}
 
 
@@ -198,4 +261,4 @@ def _press(lean: tw.Vector2) -> dict[str, float]:
     """The stick that gives this lean, in steps that keep a replay small."""
     x, y = lean.normalized() * (DEAD_ZONE + (1 - DEAD_ZONE) * min(lean.length(), 1.0))
     x, y = round(x * 32) / 32, round(y * 32) / 32
-    return {"right" if x > 0 else "left": abs(x), "up" if y > 0 else "down": abs(y)}
+    return {"right" if x > 0 else "left": abs(x), "down" if y > 0 else "up": abs(y)}

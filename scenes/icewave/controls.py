@@ -33,14 +33,17 @@ class ControlSystem(tw.System):
     def update(self, delta: float) -> None:
         for _, surfer, hands in self.world.query(Surfer, Hands):
             seat = surfer.seat
-            surfer.lean = surfer.lean.lerp(_wanted_lean(hands, seat), min(delta / LEAN_TIME, 1.0))
+            right, up = _stick(hands, seat)
+            # The wave is seen from upstream, so ahead is down the screen.
+            surfer.lean = surfer.lean.lerp((right, -up), min(delta / LEAN_TIME, 1.0))
+            surfer.unsteered = surfer.unsteered + delta if surfer.afloat and not (right or up) else 0.0
             crouch = tw.Input.get_action_strength("crouch", seat)
             surfer.crouch = tw.lerp(surfer.crouch, crouch, min(delta / CROUCH_TIME, 1.0))
             pressed = tw.Input.is_action_just_pressed("jump", seat)
             surfer.jump_wanted = JUMP_PATIENCE if pressed else max(surfer.jump_wanted - delta, 0.0)
 
 
-def _wanted_lean(hands: Hands, seat: int) -> tw.Vector2:
+def _stick(hands: Hands, seat: int) -> tw.Vector2:
     stick, pointer = tw.Input.get_vector(seat=seat), tw.Input.get_pointer(seat)
     if pointer is None:
         return stick

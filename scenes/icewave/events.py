@@ -13,6 +13,8 @@ class RideEvents(tw.Node):
     """The seat, its seconds in the air, and its half turns."""
     tricked = tw.Signal[int, str, int]()
     """The seat, the trick's name and its points."""
+    cashed = tw.Signal[int, int]()
+    """The seat whose combo has ended well, and what it paid."""
     fell = tw.Signal[int, str]()
     """The seat, and a key of `FALLS`."""
     bumped = tw.Signal[tw.Vector2, float]()

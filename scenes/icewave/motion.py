@@ -22,6 +22,8 @@ TRIM, DRAFT = 0.2, 0.07
 """A board's usual angle to the water, and its depth in it."""
 JUMP_SPEED, CROUCHED_JUMP_SPEED = 3.1, 4.4
 SPIN_RATE, TUCKED_SPIN_RATE = 10.5, 13.5
+SPINNING_LEAN, SLOPPY = 0.35, 0.6
+"""A rider who lands a spin while still leaning into it staggers by so much."""
 SPOTTING_TIME = 0.2
 """The assist ends a spin this many seconds before the landing."""
 
@@ -87,7 +89,7 @@ def seconds_to_land(surfer: Surfer) -> float:
 def fly(surfer: Surfer, slope: tw.Vector2, helped: float, delta: float) -> None:
     """Leaning sideways spins the board. Otherwise the rider brings its nearer end round to the course."""
     spin = surfer.lean.x if surfer.leapt and seconds_to_land(surfer) > SPOTTING_TIME * helped else 0.0
-    if abs(spin) > 0.35:
+    if abs(spin) > SPINNING_LEAN:
         wanted = -spin * tw.lerp(SPIN_RATE, TUCKED_SPIN_RATE, surfer.crouch)
     else:
         coming = math.remainder(crookedness(surfer) + 0.05 * surfer.turning, math.pi)
@@ -106,6 +108,8 @@ def touch_down(surfer: Surfer) -> int:
     surfer.heading -= halves * math.pi
     if halves % 2:
         surfer.pitch, surfer.roll, surfer.switched = -surfer.pitch, -surfer.roll, not surfer.switched
+    if halves and abs(surfer.lean.x) > SPINNING_LEAN:
+        surfer.stagger = max(surfer.stagger, SLOPPY)
     surfer.turning *= 0.3
     surfer.climb *= 0.45  # the knees take the rest
     surfer.enter(Phase.RIDING)

@@ -21,6 +21,8 @@ CROOKED, CROOKED_WITH_HELP = 0.7, 1.0
 BANK_ROOM = 0.4
 BANK_SPEED, BANK_SPEED_WITH_HELP = 1.2, 3.8
 """Slower than this, a board bounces off a bank."""
+GRINDING_TIME, RECOVERY_TIME = 1.0, 5.0
+"""Knocks against a bank add up, as do seconds along it. They are forgotten over the second time."""
 WAKE_TICKS = 3
 """The river moves about a cell in this time, so a wake made more often would be no smoother."""
 WAKE_BEHIND, WAKE_SPREAD = 1.2, 0.55
@@ -40,7 +42,7 @@ class RidingSystem(tw.System):
     stage = tw.Stage.FORCES
 
     def update(self, delta: float) -> None:
-        surfers, assisted = surfers_of(self.tree), is_assisted(self.tree)
+        surfers, assisted, reach = surfers_of(self.tree), is_assisted(self.tree), river.reach_of(self.tree)
         if not surfers:
             return
         found = river.water_of(self.tree).sample([point for one in surfers for point in probe_points(one)])
@@ -48,7 +50,7 @@ class RidingSystem(tw.System):
         for index, surfer in enumerate(surfers):
             own = probes[index * len(PROBES) : (index + 1) * len(PROBES)]
             slope, helped = motion.feel_water(surfer, own), help_given(surfer, assisted)
-            surfer.phase_time += delta
+            surfer.phase_time, surfer.bend = surfer.phase_time + delta, reach.bend(surfer.position.x)
             motion.shift_weight(surfer, helped)
             if surfer.phase is Phase.RIDING:
                 self._ride(surfer, own, helped, delta)
@@ -58,7 +60,7 @@ class RidingSystem(tw.System):
                 motion.hold(surfer, slope, delta)
             else:
                 motion.drift(surfer, delta)
-            self._keep_to_river(surfer, helped)
+            self._keep_to_river(surfer, helped, delta)
 
     def _ride(self, surfer: Surfer, probes: list[Probe], helped: float, delta: float) -> None:
         load = motion.ride(surfer, probes, helped, delta)
@@ -68,7 +70,7 @@ class RidingSystem(tw.System):
             topple(self.tree, surfer, "sank")
         elif load.nose_depth > DIVING_DEPTH and surfer.flow.length() >= 3:
             topple(self.tree, surfer, "nose")
-        elif surfer.position.y < WASHED_Y:
+        elif surfer.face_y < WASHED_Y:
             topple(self.tree, surfer, "washed")
         elif surfer.jump_wanted and surfer.phase_time > JUMP_REST:
             motion.jump(surfer)
@@ -82,23 +84,27 @@ class RidingSystem(tw.System):
         if surfer.climb > 0 or surfer.height > surfer.surface:
             return
         seconds, crooked = surfer.phase_time, abs(motion.crookedness(surfer))
-        if surfer.position.y < WASHED_Y:
+        if surfer.face_y < WASHED_Y:
             topple(self.tree, surfer, "washed")
         elif crooked > tw.lerp(CROOKED, CROOKED_WITH_HELP, helped):
             topple(self.tree, surfer, "landing")
         else:
             events_of(self.tree).landed.emit(surfer.seat, seconds, motion.touch_down(surfer))
 
-    def _keep_to_river(self, surfer: Surfer, helped: float) -> None:
+    def _keep_to_river(self, surfer: Surfer, helped: float, delta: float) -> None:
         (x, y), (across, along) = surfer.position, surfer.velocity
         inside = tw.clamp(x, BANK_ROOM, river.WIDTH - BANK_ROOM)
         if inside == x:
+            surfer.grinding = max(surfer.grinding - delta / RECOVERY_TIME, 0.0)
             return
         speed = across * math.copysign(1.0, x - inside)
         surfer.position = tw.Vector2(inside, y)
         if speed > 0:
             surfer.velocity = tw.Vector2(-0.3 * across, along)
-        if surfer.afloat and speed > tw.lerp(BANK_SPEED, BANK_SPEED_WITH_HELP, helped):
+        surfer.grinding += delta / GRINDING_TIME + max(speed, 0.0) / tw.lerp(
+            BANK_SPEED, BANK_SPEED_WITH_HELP, helped
+        )
+        if surfer.afloat and surfer.grinding >= 1:
             topple(self.tree, surfer, "bank")
         elif surfer.afloat and speed > 0.5:
             events_of(self.tree).scraped.emit(surfer.seat, speed)

@@ -55,6 +55,8 @@ class Surfer(tw.Component):
 
     lean: tw.Vector2 = tw.Vector2()
     """The player's smoothed input, as (right, ahead), no longer than 1."""
+    unsteered: float = 0.0
+    """The seconds for which it has been in play with no lean."""
     crouch: float = 0.0
     jump_wanted: float = 0.0
     """Seconds for which a press of jump still counts."""
@@ -67,6 +69,11 @@ class Surfer(tw.Component):
     strain: float = 0.0
     """From 0 to 1. Bumps add to it until the next fall, and it makes each one knock harder."""
 
+    grinding: float = 0.0
+    """From 0 to 1. It builds while the board is against a bank, and at 1 the rider falls."""
+
+    bend: float = 0.0
+    """The river's, at this x."""
     surface: float = 0.0
     """The water's height under the middle of the board."""
     flow: tw.Vector2 = tw.Vector2()
@@ -90,6 +97,11 @@ class Surfer(tw.Component):
         return tw.Vector2.from_angle(self.heading)
 
     @property
+    def face_y(self) -> float:
+        """Its y, to compare with the river's landmarks."""
+        return self.position.y - self.bend
+
+    @property
     def course(self) -> float:
         """The heading that points straight into the water that meets the board."""
         return tw.atan2(self.flow.x, -self.flow.y)
@@ -102,10 +114,11 @@ class Surfer(tw.Component):
     def enter(self, phase: Phase) -> None:
         self.phase, self.phase_time = phase, 0.0
 
-    def stand(self, x: float, y: float = river.POCKET_Y, roll: float = 0.0) -> None:
+    def stand(self, x: float, y: float = river.POCKET_Y, roll: float = 0.0, bend: float = 0.0) -> None:
         """Put it back on the wave, held."""
         surface = river.resting_surface(y)
-        fresh = Surfer(self.seat, position=tw.Vector2(x, y), height=surface, surface=surface, roll=roll)
+        fresh = Surfer(self.seat, position=tw.Vector2(x, y + bend), height=surface, surface=surface)
+        fresh.roll, fresh.bend = roll, bend
         for name, value in vars(fresh).items():
             setattr(self, name, value)
 
@@ -116,6 +129,7 @@ FALLS = {
     "nose": "Nose dive",
     "bank": "Hit the bank",
     "landing": "Crooked landing",
+    "ice": "Hit by ice",
     "sank": "Sank",
     "time": "Out of time",
 }

@@ -1,4 +1,4 @@
-"""Surges: extra water that is poured in under the bridge, and that the solver carries down."""
+"""Surges: extra water that is poured in at the top of the river, and that the solver carries down."""
 
 from __future__ import annotations
 

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 import tidewright as tw
 from tidewright.scenes.icewave import river, surges
 from tidewright.scenes.icewave.look import balance, lens
+from tidewright.scenes.icewave.look.style import Screen
 from tidewright.scenes.icewave.ride import Ride, Versus
+from tidewright.scenes.icewave.score import SPINS, TURNS
 from tidewright.scenes.icewave.surfer import Phase, Surfer
-from tidewright.scenes.icewave.tricks import SPINS, TURNS
 
 
 def solo_lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
@@ -20,7 +21,14 @@ def solo_lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
         "Different tricks in a row make a **combo**. Mix turns and airs until it reaches **x3**.",
         until=lambda: ride.scores[0].combo >= 3,
     )
-    yield tw.Lesson("A run lasts a minute. A fall costs you a second and your combo. Go and win the crowd!")
+    points = ride.scores[0].tricks
+    yield tw.Lesson(
+        "A combo's points are **at stake** until it ends, and a fall loses them. Ride calmly to **cash** it.",
+        until=lambda: ride.scores[0].tricks > points,
+    )
+    yield tw.Lesson(
+        "Tricks score double at the **peak**, where the lip curls, and treble if the crowd calls for them."
+    )
 
 
 def versus_lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
@@ -55,10 +63,10 @@ def _riding_lessons(ride: Ride) -> Iterator[tw.Lesson]:
     yield tw.Lesson(
         "You only shift your **weight**, the gold dot. The water holds you up at the ring. "
         "Move the dot off the ring to tip the board that way.",
-        point_at=lens.to_world(balance.centre_of(0) + (0, 5)),
+        point_at=lambda: lens.to_world(balance.centre_of(Screen.of(ride), 0) + (0, 37)),
     )
     yield tw.Lesson(
-        "Lean forward with {up} to slide **towards the bridge**. {down} lets the river carry you back.",
+        "Lean forward with {down} to slide **down the face**. {up} lets the river carry you up it.",
         until=riding(lambda surfer: surfer.position.y > river.POCKET_Y + 0.7),
     )
     yield tw.Lesson(
@@ -76,7 +84,6 @@ def _riding_lessons(ride: Ride) -> Iterator[tw.Lesson]:
         return ride.scores[0].over_surge and ride.surfers[0].leapt
 
     yield tw.Lesson(
-        "A **surge** is coming from the bridge. Press {jump} just before it hits.",
+        "A **surge** is coming up from the arrows. Press {jump} just before it hits.",
         until=cleared_surge,
-        place="foot",
     )

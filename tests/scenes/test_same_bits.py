@@ -21,8 +21,8 @@ from tidewright.systems.replay.platform_maths import PlatformCalls
 PINNED = {
     "duel-realtime": "0f491a3354af01d5",
     "functions": "fd4a66c310e255cc",
-    "icewave-solo": "916373f1fecc5e43",
-    "icewave-versus": "2760d510f0af6c4f",
+    "icewave-solo": "474ca230e65af96f",
+    "icewave-versus": "9480e249cfac5d41",
     "pile-with-joints": "1769a639b399fa38",
     "sandbox-default": "359743a03fef58f3",
     "sandbox-flume": "5141432f572656c8",

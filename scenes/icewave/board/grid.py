@@ -39,7 +39,7 @@ class CardGrid(tw.Node2D):
             canvas.draw_cached(_draw_tile, home, TEAM_COLORS[table.mover], 0.2)
         for force in table.forces:
             cell, fate = layout.outcome(table.view, table.pieces[table.mover].weight, force)
-            canvas.draw_cached(_draw_landing, home, cell, fate.color)
+            canvas.draw_cached(_draw_landing, home, cell, fate.color(self.get_tree().color_blind))
 
     def _draw_drift(self, canvas: tw.Canvas) -> None:
         color = FOAM.with_alpha(0.8 * math.sin(math.pi * self.drift))

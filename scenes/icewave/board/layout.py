@@ -9,7 +9,7 @@ import tidewright as tw
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.board.rules import COLUMNS, NUMBERS, ROWS, Cell, Wave, landing, on_wave
 from tidewright.scenes.icewave.look import lens
-from tidewright.scenes.icewave.look.style import EMBER, FOAM, GOLD, from_edge
+from tidewright.scenes.icewave.look.style import EMBER, FOAM, GOLD, Screen
 
 CELL = tw.Vector2(1.62, 1.55)
 FIRST_ROW_Y = 11.2
@@ -18,13 +18,16 @@ REGION = 42.0
 
 
 class Fate(enum.Enum):
-    SAFE = "Safe", FOAM
-    RAM = "Rams!", GOLD
-    FALL = "Falls", EMBER
-    DRIFT = "Drifts off", tw.Color.of("#ffa9c0")
+    SAFE = "Safe", FOAM, "#ffffff"
+    RAM = "Rams!", GOLD, "#ffe14d"
+    FALL = "Falls", EMBER, "#e0602a"
+    DRIFT = "Drifts off", "#ffa9c0", "#6f9bff"
 
-    def __init__(self, label: str, color: tw.Color) -> None:
-        self.label, self.color = label, color
+    def __init__(self, label: str, *colors: tw.Color | str) -> None:
+        self.label, self._colors = label, [tw.Color.of(color) for color in colors]
+
+    def color(self, color_blind: bool) -> tw.Color:
+        return self._colors[color_blind]
 
 
 def outcome(wave: Wave, weight: int, force: int) -> tuple[Cell, Fate]:
@@ -49,7 +52,7 @@ def place_of(cell: Cell) -> tw.Vector2:
 
 @functools.cache
 def seen_at(cell: Cell) -> tw.Vector2:
-    return lens.on_screen(*place_of(cell))
+    return lens.BEHIND.on_screen(*place_of(cell))
 
 
 @functools.cache
@@ -58,11 +61,11 @@ def outline_of(cell: Cell) -> list[tw.Vector2]:
     half, cut = 0.465, 0.07
     upper = [(half, half - cut), (half - cut, half), (cut - half, half), (-half, half - cut)]
     around = upper + [(-x, -y) for x, y in upper]
-    return [lens.on_screen(*_on_river(cell[0] + down, cell[1] + across)) for across, down in around]
+    return [lens.BEHIND.on_screen(*_on_river(cell[0] + down, cell[1] + across)) for across, down in around]
 
 
-def surfboard_at(seat: int) -> tw.Vector2:
-    return tw.Vector2(from_edge(seat, 92), 212)
+def surfboard_at(screen: Screen, seat: int) -> tw.Vector2:
+    return tw.Vector2(screen.from_edge(seat, 92), screen.bottom + 212)
 
 
 def region_offset(number: int) -> tw.Vector2:
@@ -71,10 +74,10 @@ def region_offset(number: int) -> tw.Vector2:
     return tw.Vector2(column - 1, 1 - row)
 
 
-def region_at(seat: int, number: int) -> tw.Vector2:
-    return surfboard_at(seat) + region_offset(number) * REGION
+def region_at(screen: Screen, seat: int, number: int) -> tw.Vector2:
+    return surfboard_at(screen, seat) + region_offset(number) * REGION
 
 
-def region_under(seat: int, point: tw.Point) -> int | None:
-    gaps = {number: max(map(abs, region_at(seat, number) - point)) for number in NUMBERS}
+def region_under(screen: Screen, seat: int, point: tw.Point) -> int | None:
+    gaps = {number: max(map(abs, region_at(screen, seat, number) - point)) for number in NUMBERS}
     return next((number for number, gap in gaps.items() if gap <= REGION / 2), None)

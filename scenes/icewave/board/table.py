@@ -17,6 +17,7 @@ from tidewright.scenes.icewave.controls import ACTIONS as RIDING_ACTIONS
 from tidewright.scenes.icewave.look import lens
 from tidewright.scenes.icewave.look.riverside import Riverside
 from tidewright.scenes.icewave.look.skeleton import PLUNGE_TIME
+from tidewright.scenes.icewave.look.style import Screen, play_varied
 from tidewright.scenes.icewave.surfer import NAMES
 
 WAYS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
@@ -77,7 +78,7 @@ class CardTable(turns.Table):
 
     def _input(self, event: tw.InputEvent) -> None:
         if event.position is not None:
-            self._lean(layout.region_under(self.mover, lens.from_world(event.position)))
+            self._lean(layout.region_under(Screen.of(self), self.mover, lens.from_world(event.position)))
         elif not event.is_action_pressed(action := event.action):
             return
         elif self.busy:
@@ -93,7 +94,9 @@ class CardTable(turns.Table):
             self._lean(tw.clamp(row + down, 0, 2) * 3 + tw.clamp(column + right, 0, 2) + 1)
         elif action == "confirm" and tw.Input.get_prompt(action) == "Click":  # which must be on a region
             pointer = tw.Input.get_pointer()
-            if pointer is not None and (under := layout.region_under(self.mover, lens.from_world(pointer))):
+            if pointer is not None and (
+                under := layout.region_under(Screen.of(self), self.mover, lens.from_world(pointer))
+            ):
                 self.submit(Lean(under))
             else:
                 self._refuse("Click one of the nine regions of your board.")
@@ -109,7 +112,7 @@ class CardTable(turns.Table):
 
     def _refuse(self, reason: str) -> None:
         self.panels.say(reason)
-        tw.play_sound("thud", -6.0)
+        play_varied(self, "thud", -6.0)
 
     def _lean(self, number: int | None) -> None:
         if number and self.legal and number != (piece := self.pieces[self.mover]).weight:
@@ -155,7 +158,7 @@ class CardTable(turns.Table):
     def _deal(self, event: rules.Dealt) -> turns.Animation:
         self.mover, self.pieces[event.seat].weight = event.seat, 5
         self.cards = [Card(number, 0.0, turned=0.0) for number in event.cards]
-        tw.play_sound("icewave/card")
+        play_varied(self, "icewave/card")
         for share in _during(0.45):
             for slot, card in enumerate(self.cards, -1):
                 card.alpha = tw.smoothstep(0, 0.25, share)
@@ -169,7 +172,7 @@ class CardTable(turns.Table):
         if self.viewer != event.seat:
             yield 0.9  # to take in somebody else's choice
         starts = [card.slot for card in self.cards]
-        tw.play_sound("icewave/card")
+        play_varied(self, "icewave/card")
         for share in _during(0.65):
             for start, card in zip(starts, self.cards, strict=True):
                 card.turned = 1 - tw.smoothstep(0, 0.25, share)
@@ -178,7 +181,7 @@ class CardTable(turns.Table):
                 card.lift = 0.25 * start * math.sin(swirl * 2.5 * math.pi) * (1 - swirl)
             yield TICK
         self.cards.sort(key=lambda card: card.number == event.force)
-        tw.play_sound("icewave/card", pitch_scale=1.25)
+        play_varied(self, "icewave/card", pitch=1.25)
         for share in _during(0.25):
             for card in self.cards[:-1]:
                 card.alpha = 1 - share
@@ -209,7 +212,7 @@ class CardTable(turns.Table):
 
     def _drift(self, after: Wave) -> turns.Animation:
         starts = [piece.place for piece in self.pieces]
-        tw.play_sound("icewave/surge", pitch_scale=1.6)
+        play_varied(self, "icewave/surge", pitch=1.6)
         self.panels.say("The river carries both back a row.")
         for share in _during(0.7):
             self.grid.drift = share
@@ -221,7 +224,7 @@ class CardTable(turns.Table):
                 piece.topple(river.WIDTH / 2 - piece.place.x)
 
     def _end_bout(self, event: rules.BoutEnded, after: Wave) -> turns.Animation:
-        tw.play_sound("icewave/groan")
+        play_varied(self, "icewave/groan")
         yield 0.5
         if (winner := event.winner) is None:
             self.panels.announce("Both fall", "Nobody takes the bout", None, 1.6)

@@ -9,6 +9,7 @@ from tidewright.scenes.icewave.board import layout
 from tidewright.scenes.icewave.board.rules import Lean, Wave
 from tidewright.scenes.icewave.board.table import CardTable
 from tidewright.scenes.icewave.look import lens
+from tidewright.scenes.icewave.look.style import Screen
 
 
 def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
@@ -17,7 +18,7 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
         return state
 
     def region(number: int) -> tw.Vector2:
-        return lens.to_world(layout.region_at(0, number))
+        return lens.to_world(layout.region_at(Screen.of(table), 0, number))
 
     def lean(text: str, weight: int) -> tw.Lesson:
         return tw.Lesson(
@@ -32,12 +33,12 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     table.coached, wave().cards = True, (2, 5, 9)
     yield tw.Lesson(
         "You are **Red**. The cards mark **three regions** of your board, and the water will push on one.",
-        point_at=region(2),
+        point_at=lambda: region(2),
         place="foot",
     )
     yield tw.Lesson(
         "You slide by the step **from the water to your weight**. From 5 to 3 is one up and one right.",
-        point_at=region(3),
+        point_at=lambda: region(3),
         place="foot",
     )
     coach.referee.dice.rig([2, 1, 4, 7])  # the 5 is drawn, and Blue is dealt 1, 5 and 9

@@ -6,23 +6,25 @@ import math
 from typing import NamedTuple
 
 import tidewright as tw
-from tidewright.scenes.icewave.look import lens, style
-from tidewright.scenes.icewave.look.style import FOAM, GOLD, MIDDLE, draw_shout
+from tidewright.scenes.icewave.look import style
+from tidewright.scenes.icewave.look.lens import FACING
+from tidewright.scenes.icewave.look.style import FOAM, GOLD, MIDDLE, Screen, draw_shout
 from tidewright.scenes.icewave.ride import FIRST_COUNTDOWN, Solo, Versus
 from tidewright.scenes.icewave.surfer import FALLS, NAMES, Phase
 
 FALL_TIME, VERDICT_TIME, RESULT_TIME = 1.7, 2.4, 3.0
 """The seconds for which each is shown. A restart is too quick to read by, so they outlast it."""
-GO_TIME, SHOUT_Y = 0.6, 391.0
+GO_TIME, BANNER_Y, SHOUT_Y = 0.6, 536.0, 170.0
 # By cause: what is said of a surfer who has fallen, and to one.
 COMMENTS = {
-    "washed": ("was washed over the back", "Lean forward to stay on the face."),
+    "washed": ("was washed over the back", "Lean down the face to stay on it."),
     "tipped": ("lost balance", "Ease off before the rail goes under."),
-    "nose": ("buried the nose", "Lean back before the trough, and jump big surges."),
+    "nose": ("buried the nose", "Lean up the face before the trough, and jump big surges."),
     "bank": ("hit the bank", "Carve away from it sooner."),
     "landing": ("landed sideways", "Let go of a spin before you land."),
+    "ice": ("was hit by ice", "Jump it, or steer clear of its arrow."),
     "sank": ("sank", "Keep to the fast water."),
-    "time": ("was further downstream when time ran out", ""),
+    "time": ("was higher on the face when time ran out", ""),
 }
 
 
@@ -48,10 +50,14 @@ class Announcer(tw.Node2D):
     def banner(self) -> Banner | None:
         ride, tree = self.ride, self.get_tree()
         if self._counting:
+            if "challenge" in tree.options:
+                return None
             if isinstance(ride, Solo):
-                return Banner("Win the crowd", "Carve, jump and spin. Mix your tricks to build a combo.")
+                return Banner(
+                    "Win the crowd", "Mix your tricks, do them at the peak, and stay up to cash them."
+                )
             return Banner("Push your rival in", "Bump them, or swamp them with your wake. First to three.")
-        if not self._causes or (isinstance(ride, Solo) and tree.finished):
+        if not self._causes or (isinstance(ride, Solo) and tree.finished and ride.time_left < 0.1):
             return None
         age, (seat, cause) = (tree.tick - self._fell_at) / tw.TICK_RATE, min(self._causes.items())
         (told, advice), winner = COMMENTS[cause], 1 - seat
@@ -69,11 +75,11 @@ class Announcer(tw.Node2D):
 
     @property
     def waiting(self) -> str:
-        """Why the surfers stand still between bouts."""
+        """Why the surfers stand still."""
         ride = self.ride
-        if not isinstance(ride, Versus) or not ride.countdown or self._counting:
+        if not ride.countdown or self._counting:
             return ""
-        return "Let the surge pass" if ride.surge_coming else "Ready"
+        return "Let it pass" if ride.must_wait else "Ready" * isinstance(ride, Versus)
 
     @property
     def _counting(self) -> bool:
@@ -82,7 +88,7 @@ class Announcer(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         ride, place = self.ride, (MIDDLE, SHOUT_Y)
         if banner := self.banner:
-            style.draw_banner(canvas, *banner)
+            style.draw_banner(canvas, Screen.of(self), BANNER_Y, *banner)
         if self._counting:
             draw_shout(canvas, str(math.ceil(ride.countdown / FIRST_COUNTDOWN * 3)), place, 72, FOAM)
             self._draw_you(canvas)
@@ -97,8 +103,8 @@ class Announcer(tw.Node2D):
         """Over a person who rides against a bot."""
         people = [one for one in self.ride.surfers if tw.Input.get_prompt("jump", one.seat)]
         if isinstance(self.ride, Versus) and len(people) == 1:
-            x, y = lens.on_screen(*people[0].position) + (0, 168)
+            x, y = FACING.on_screen(*people[0].position) + (0, 168)
             color = style.TEAM_COLORS[people[0].seat]
             canvas.draw_polygon([(x - 9, y - 14), (x + 9, y - 14), (x, y - 26)], color)
             style.draw_plate(canvas, (x, y), (62, 30), color)
-            style.draw_text(canvas, "You", (x, y), 17)
+            style.draw_text(canvas, "You", (x, y), Screen.of(self).em(17))

@@ -11,10 +11,11 @@ import numpy as np
 
 import tidewright as tw
 from tidewright.scenes.icewave.look import lens
+from tidewright.scenes.icewave.look.style import Screen
 
 KINDS, PICTURE, MIDDLE_HEIGHT = 10, tw.Vector2(1.3, 2.2), 0.9
 HOPS = (0.0, 0.05, 0.2)
-FLAKES, SCREEN = 90, np.array([1280.0, 720.0])
+FLAKES = 90
 
 
 class Person(NamedTuple):
@@ -44,8 +45,8 @@ def _people(on_bridge: bool) -> list[Person]:
                 y = 13.7 - step * 0.66 + rng.uniform(-0.2, 0.2)
                 out = rng.uniform(0.7, 0.95) + (0.65 if step % 2 else 0.0)
                 stature = 0.72 if step % 5 == 2 else 1
-                size = lens.scale_at(y, lens.BANK_HEIGHT) * rng.uniform(0.66, 0.78) * stature
-                places.append((lens.on_screen(6 + side * (6 + out), y, lens.BANK_HEIGHT), size))
+                size = lens.BEHIND.scale_at(y, lens.BANK_HEIGHT) * rng.uniform(0.66, 0.78) * stature
+                places.append((lens.BEHIND.on_screen(6 + side * (6 + out), y, lens.BANK_HEIGHT), size))
     kinds = [kind for _ in range(5) for kind in rng.sample(range(KINDS), KINDS)]
     people = [
         Person(_pictures(kinds[index]), *place, rng.uniform(0.03, 0.55)) for index, place in enumerate(places)
@@ -78,7 +79,7 @@ class Crowd(tw.Node2D):
 def _flakes(count: int) -> list[tuple[np.ndarray, np.ndarray, np.ndarray, float]]:
     """For the far and the near ones: their starts, velocities, phases and width."""
     x, y, near = np.random.default_rng(1).random((FLAKES, 3))[:count].T
-    starts, velocities = np.stack([x * 1280, y * 720], 1), -np.stack([8 + 14 * near, 22 + 36 * near], 1)
+    starts, velocities = np.stack([x, y], 1), -np.stack([8 + 14 * near, 22 + 36 * near], 1)
     layers = (near < 0.7, 2.2), (near >= 0.7, 3.6)
     return [(starts[layer], velocities[layer], 40 * y[layer], width) for layer, width in layers]
 
@@ -88,9 +89,11 @@ class Snowfall(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         tree, time = self.get_tree(), tw.get_time(self)
+        left, right, bottom, top, _ = Screen.of(self)
+        size = right - left, top - bottom
         if not tree.reduced_motion:
             for starts, velocities, phases, width in _flakes(round(FLAKES * tree.quality)):
-                dots = starts + velocities * time
+                dots = starts * size + velocities * time
                 dots[:, 0] += 12 * np.sin(phases + time * 0.9)
-                dots %= SCREEN
+                dots = dots % size + (left, bottom)
                 canvas.draw_multiline(dots, dots, "#ffffffb0", width)

@@ -8,20 +8,34 @@ from collections.abc import Sequence
 import tidewright as tw
 from tidewright.scenes.icewave import river
 from tidewright.scenes.icewave.look import lens
+from tidewright.scenes.icewave.look.lens import Lens
 from tidewright.scenes.icewave.look.skeleton import PLUNGE_TIME, Stance
+from tidewright.scenes.icewave.look.style import play_varied
 
 CHEER_REST = 1.2
 PLUMES = 15
 
 
-def _place(stance: Stance, across: float = 0.0) -> tw.Vector2:
-    return lens.to_world(lens.on_screen(stance.shown_x + across, stance.y, stance.surface))
+def _lip_at(view: Lens, reach: river.Reach, peak: float, x: float) -> tw.Vector2:
+    """On the screen: the top of the white water, as the shaders heap it."""
+    if view.away > 0:
+        return view.on_screen(x, river.CREST_Y + 0.25, 1.62)
+    heap = (0.22 + 0.9 * math.exp(-0.16 * (x - peak) ** 2)) * tw.smoothstep(
+        -0.6, 1.6, min(x, river.WIDTH - x)
+    )
+    return view.on_screen(x, river.CREST_Y - 0.3 + reach.bend(x), 1.5 + heap)
 
 
 class Lip(tw.Node2D):
     """Plumes that leap from the breaking crest and fall back."""
 
     cosmetic = True
+    view: Lens = lens.BEHIND
+    reach: river.Reach = river.REACHES["bridge"]
+    peak: float = river.WIDTH / 2
+
+    def top_at(self, x: float) -> tw.Vector2:
+        return _lip_at(self.view, self.reach, self.peak, x)
 
     def _draw(self, canvas: tw.Canvas) -> None:
         time, count = tw.get_time(self), round(PLUMES * self.get_tree().quality)
@@ -30,19 +44,25 @@ class Lip(tw.Node2D):
             chance = math.sin(index * 12.9 + turn * 78.2) * 437.5 % 1
             side, size = 1 if chance * 7 % 1 > 0.5 else -1, 70 + 46 * chance
             x = 0.3 + (index + chance * 0.8) / count * (river.WIDTH - 0.6)
+            if self.view.away < 0:
+                size *= 0.55 + 0.45 * math.exp(-0.16 * (x - self.peak) ** 2)
             tall = size * 0.8 * math.sin(math.pi * (0.12 + 0.8 * age))
-            centre = lens.on_screen(x, river.CREST_Y + 0.45 - 0.4 * age, 1.62) + (0, 0.36 * tall - 6)
+            centre = self.top_at(x) + (0, 0.36 * tall - 6)
             white = 1, 1, 1, min(3 * math.sin(math.pi * age), 1.0)
             canvas.draw_texture("icewave/plume.png", centre, (side * size * (0.8 + 0.4 * age), tall), white)
 
 
 class Effects(tw.SimulationView):
     camera: tw.Camera2D
+    lip: Lip
 
     def _ready(self) -> None:
         self._mist, self._drops, self._sparks = self.find_children(tw.GPUParticles2D)
         self._hiss = self.get_node("Carve", tw.AudioStreamPlayer)
         self._cheered = -math.inf
+
+    def _place(self, stance: Stance, across: float = 0.0) -> tw.Vector2:
+        return lens.to_world(self.lip.view.on_screen(stance.shown_x + across, stance.y, stance.surface))
 
     def follow(self, stances: Sequence[Stance]) -> None:
         """Throw the spray of the ticks since the last frame."""
@@ -54,21 +74,24 @@ class Effects(tw.SimulationView):
             return
         for _ in range(min(ticks, 3)):
             x = tree.cosmetic_rng.randf_range(0.0, river.WIDTH)
-            lip = lens.to_world(lens.on_screen(x, river.CREST_Y + 0.2, 1.7))
+            lip = lens.to_world(self.lip.top_at(x))
             self._drops.burst(lip, 3, velocity=(0, 3.2), power=0.8)
         for stance in stances:
             if not stance.fallen:
                 self._carve(stance, ticks)
             elif 0 <= stance.fallen - PLUNGE_TIME < ticks / tw.TICK_RATE:
-                self._splash(_place(stance, stance.falling_side * 0.9), 1.0)
-                tw.play_sound("splash")
+                self._splash(self._place(stance, stance.falling_side * 0.9), 1.0)
+                play_varied(self, "splash")
                 self._jolt(stance.seat, 1.0)
 
     def _carve(self, stance: Stance, ticks: int) -> None:
         if (hard := abs(stance.carve)) < 0.08:
             return
         out = -math.copysign(1.0, stance.carve)
-        rail = _place(stance, out * 0.25) + tw.Vector2(0, -0.5).rotated(stance.heading)
+        rail = self._place(stance, out * 0.25) + tw.Vector2(0, -0.5).rotated(stance.heading) * (
+            1,
+            self.lip.view.away,
+        )
         throw = tw.Vector2(out * (1.5 + 5.0 * hard), 1.5 + 5.0 * hard)
         self._drops.burst(rail, 16 * hard * ticks, velocity=throw, power=0.5 + hard)
         self._mist.burst(rail, 0.9 * hard * ticks, velocity=throw * 0.85)
@@ -86,31 +109,31 @@ class Effects(tw.SimulationView):
         tw.Input.start_joy_vibration(seat, 0.6 * force, force, 0.1 + 0.2 * force)
 
     def jump(self, stance: Stance) -> None:
-        self._splash(_place(stance), 0.2)
-        tw.play_sound("icewave/leap")
+        self._splash(self._place(stance), 0.2)
+        play_varied(self, "icewave/leap")
 
     def land(self, stance: Stance, flight: float) -> None:
         force = min(flight * 0.6, 0.7)
-        self._splash(_place(stance), force)
-        tw.play_sound("icewave/landing", -10 + 14 * force)
+        self._splash(self._place(stance), force)
+        play_varied(self, "icewave/landing", -10 + 14 * force)
         self._jolt(stance.seat, force * 0.8)
 
     def bump(self, point: tw.Point, speed: float, seats: Sequence[int]) -> None:
-        place, force = lens.to_world(lens.on_screen(*point)), min(0.2 + speed / 5, 1.0)
+        place, force = lens.to_world(self.lip.view.on_screen(*point)), min(0.2 + speed / 5, 1.0)
         self._splash(place, force * 0.5)
         self._sparks.burst(place + (0, 1.0), 12 * force)
-        tw.play_sound("thud", -12 + 12 * force)
+        play_varied(self, "thud", -12 + 12 * force)
         for seat in seats:
             self._jolt(seat, force)
 
     def trick(self, stance: Stance, combo: int, points: int) -> None:
-        self._sparks.burst(_place(stance) + (0, 1.4), min(3 + points / 60, 24))
-        tw.play_sound("icewave/trick", pitch_scale=2 ** ((0, 0, 2, 4, 7, 9)[min(combo, 5)] / 12))
+        self._sparks.burst(self._place(stance) + (0, 1.4), min(3 + points / 60, 24))
+        note, volume = (0, 0, 2, 4, 7, 9)[min(combo, 5)], self.get_tree().cosmetic_rng.randf_range(-2.5, 0.5)
+        tw.play_sound("icewave/trick", volume, 2 ** (note / 12))
         self.cheer(min(points / 900, 1.0))
 
     def cheer(self, strength: float = 1.0) -> None:
         now = tw.get_time(self)
         if strength >= 1 or not 0 <= now - self._cheered < CHEER_REST:
             self._cheered = now
-            pitch = self.get_tree().cosmetic_rng.randf_range(0.94, 1.08)
-            tw.play_sound("icewave/cheer", -12 + 14 * strength, pitch)
+            play_varied(self, "icewave/cheer", -12 + 14 * strength)

@@ -13,11 +13,23 @@ from tidewright.scenes.icewave.look.hud import Hud
 from tidewright.scenes.icewave.look.records import Records
 from tidewright.scenes.icewave.look.riverside import Riverside
 from tidewright.scenes.icewave.look.skeleton import Stance
+from tidewright.scenes.icewave.look.style import play_varied
 from tidewright.scenes.icewave.planing import WEIGHT
 from tidewright.scenes.icewave.ride import Solo, Versus
 from tidewright.scenes.icewave.surfer import Phase
 
-SIGNALS = ("dropped_in", "jumped", "landed", "tricked", "fell", "bumped", "scraped", "surged", "bout_ended")
+SIGNALS = (
+    "dropped_in",
+    "jumped",
+    "landed",
+    "tricked",
+    "cashed",
+    "fell",
+    "bumped",
+    "scraped",
+    "surged",
+    "bout_ended",
+)
 
 
 class MatchView(tw.SimulationView):
@@ -34,7 +46,7 @@ class MatchView(tw.SimulationView):
         self.records: Records | None = None
         self._started, self._count, self._finished = False, 0, False
         self.relay(ride.events, SIGNALS, self, queued=True)
-        self.relay(ride.events, ("tricked",), self.hud)
+        self.relay(ride.events, ("tricked", "cashed"), self.hud)
 
     def get_forces(self) -> Iterator[tuple[str, tw.Vector2, tw.Point]]:
         """For the forces overlay, each from the point of the board at which it acts."""
@@ -42,10 +54,15 @@ class MatchView(tw.SimulationView):
             for name, point, newtons in (
                 ("Weight", one.weight, (0.0, -WEIGHT)),
                 ("Planing lift", one.pressure, (0.0, one.lift * WEIGHT)),
-                ("Horizontal", tw.Vector2(), one.force),
+                ("Horizontal", tw.Vector2(), one.force * (1, lens.FACING.away)),
             ):
                 x, y = one.position + point.rotated(one.heading)
-                yield name, lens.to_world(lens.on_screen(x, y, one.height)), newtons
+                yield name, lens.to_world(lens.FACING.on_screen(x, y, one.height)), newtons
+
+    def get_outlines(self) -> Iterator[list[tw.Vector2]]:
+        """For the forces overlay: each board."""
+        figures = self.riverside.riders.figures()
+        return ([lens.to_world(point) for point in one.outline] for one in figures if not one.stance.fallen)
 
     def on_dropped_in(self, seat: int) -> None:
         if seat == 0:
@@ -60,8 +77,13 @@ class MatchView(tw.SimulationView):
     def on_tricked(self, seat: int, trick: str, points: int) -> None:
         self.effects.trick(self.stances[seat], self.ride.scores[seat].combo, points)
 
+    def on_cashed(self, seat: int, points: int) -> None:
+        if isinstance(self.ride, Solo):
+            play_varied(self, "ui_accept")
+            self.effects.cheer(min(points / 2000, 1.0))
+
     def on_fell(self, seat: int, cause: str) -> None:
-        tw.play_sound("icewave/groan")  # the splash follows by itself, when the rider hits the water
+        play_varied(self, "icewave/groan")  # the splash follows by itself, when the rider hits the water
 
     def on_bumped(self, position: tw.Vector2, speed: float) -> None:
         self.effects.bump(position, speed, (0, 1))
@@ -70,7 +92,7 @@ class MatchView(tw.SimulationView):
         self.effects.bump((self.stances[seat].x, self.stances[seat].y), speed / 2, (seat,))
 
     def on_surged(self, x: float, height: float) -> None:
-        tw.play_sound("icewave/surge", min(-8 + 25 * height, 3))
+        play_varied(self, "icewave/surge", min(-8 + 25 * height, 3))
 
     def on_bout_ended(self, winner: int) -> None:
         if winner >= 0:
@@ -83,6 +105,7 @@ class MatchView(tw.SimulationView):
         self.stances = stances = self._stances()
         self.catch_up()
         playing = not self.jumped
+        self.riverside.show_river(ride.peak.x, ride.floes)
         self.riverside.pose(stances, 1.0 if tree.finished else max(score.excitement for score in ride.scores))
         if self.records is not None:
             self.riverside.ghost.stance = self.records.follow(ride.clock, stances[0])
@@ -94,15 +117,17 @@ class MatchView(tw.SimulationView):
             tw.play_sound("ui_move")
         if playing and tree.finished and not self._finished:
             people = [one.seat for one in ride.surfers if tw.Input.get_prompt("jump", one.seat)]
-            tw.play_sound("defeat" if people and tree.winner not in people else "victory")
+            cut_short = isinstance(ride, Solo) and ride.time_left > 0.1
+            tw.play_sound("defeat" if people and (cut_short or tree.winner not in people) else "victory")
             self.effects.cheer()
         self._count, self._finished = count, tree.finished
 
     def _start(self) -> None:
         self._started = True
-        self.riverside.use_river(self.ride.get_node("River", river.River))
-        if isinstance(self.ride, Solo) and not self.ride.practice:
-            self.records = self.hud.records = Records(self.get_tree().options["assist"])
+        self.riverside.use_river(self.ride.get_node("River", river.River), lens.FACING, self.ride.reach)
+        options = self.get_tree().options
+        if isinstance(self.ride, Solo) and not self.ride.practice and "challenge" not in options:
+            self.records = self.hud.records = Records(options["assist"], options["river"])
 
     def _stances(self) -> list[Stance]:
         """Whoever stands while the match is over, or while a rival swims, celebrates."""

@@ -1,4 +1,4 @@
-"""Solo's high scores and the ghost of the best run, kept apart for each setting of the assist."""
+"""Solo's high scores and the ghost of the best run, kept apart for each river and setting of the assist."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ def _parse(data: Any, version: int) -> tuple[list[Entry], list[list[float]]]:
 class Records:
     """A ghost is rows of a `Stance`, with the clock in place of the seat. Only a live run has any of this."""
 
-    def __init__(self, assist: str) -> None:
-        self._file = tw.UserData(f"solo-assist-{assist}")
+    def __init__(self, assist: str, river: str = "bridge") -> None:
+        self._file = tw.UserData(f"solo-assist-{assist}" + f"-{river}" * (river != "bridge"))
         self.live = self._file.writable
         self.scores, self._ghost = self._load() if self.live else ([], [])
         self.place: int | None = None

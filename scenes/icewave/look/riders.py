@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import tidewright as tw
-from tidewright.scenes.icewave.look import lens, skeleton
+from tidewright.scenes.icewave.look import skeleton
+from tidewright.scenes.icewave.look.lens import BEHIND, FACING, Lens
 from tidewright.scenes.icewave.look.skeleton import ARMS, HEAD, HIP, LEGS, NECK, Point3, Stance, dot, moved
 from tidewright.scenes.icewave.look.style import FOAM, GOLD, PARCHMENT, TEAMS, draw_text
 from tidewright.scenes.icewave.surfer import BOARD_LENGTH, BOARD_WIDTH
@@ -15,6 +16,8 @@ from tidewright.scenes.icewave.surfer import BOARD_LENGTH, BOARD_WIDTH
 STATURE = 1.12
 UPWARD, NEARER = (0.0, 0.66, 0.94), (0.0, -0.75, 0.4)
 """On the screen. Riders are seen from lower than the river is, so that they stand tall."""
+FORESHORTENED = 0.5
+"""From upstream, a board's nose is tipped up towards the viewer."""
 SOLID = 0.999
 """Just short of opaque, which spares a polygon its hairline. The rail smooths that edge."""
 Ramp = tuple[tw.Color, ...]
@@ -66,10 +69,16 @@ class Riders(tw.Node2D):
     cosmetic = True
     stances: Sequence[Stance] = ()
     stature: float = STATURE
+    view: Lens = BEHIND
+
+    def figures(self) -> list[Figure]:
+        """The further first."""
+        stances = sorted(self.stances, key=lambda one: -one.y * self.view.away)
+        return [Figure(self.view, stance, tw.get_time(self), self.stature) for stance in stances]
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        for stance in sorted(self.stances, key=lambda one: -one.y):
-            Figure(canvas, stance, tw.get_time(self), self.stature).draw()
+        for figure in self.figures():
+            figure.draw(canvas)
 
 
 class Ghost(tw.Node2D):
@@ -80,16 +89,16 @@ class Ghost(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if self.stance is not None:
-            Figure(canvas, self.stance, tw.get_time(self)).draw_ghost()
+            Figure(FACING, self.stance, tw.get_time(self)).draw_ghost(canvas, self.get_tree().text_scale)
 
 
 class Figure:
     """One rider in one frame."""
 
-    def __init__(self, canvas: tw.Canvas, stance: Stance, time: float, stature: float = STATURE) -> None:
-        self.canvas, self.stance, self.time, self.kit = canvas, stance, time, KITS[stance.seat]
-        self.size = lens.scale_at(stance.y, stance.surface) * stature
-        self.foot = lens.on_screen(stance.shown_x, stance.y, stance.surface)
+    def __init__(self, view: Lens, stance: Stance, time: float, stature: float = STATURE) -> None:
+        self.away, self.stance, self.time, self.kit = view.away, stance, time, KITS[stance.seat]
+        self.size = view.scale_at(stance.y, stance.surface) * stature
+        self.foot = view.on_screen(stance.shown_x, stance.y, stance.surface)
         self.clearance = max(stance.height - stance.surface, 0.0)
         self.origin = self.foot + (0, self.clearance * self.size)
         self.joints = skeleton.pose(stance, time)
@@ -98,31 +107,45 @@ class Figure:
         """The joints, on the screen."""
 
     def _seen(self, points: Sequence[Point3]) -> list[tw.Point]:
-        (left, bottom), size, (_, by_y, by_z) = self.origin, self.size, UPWARD
+        (left, bottom), size, by_y, by_z = (
+            self.origin,
+            self.size,
+            UPWARD[1] if self.away > 0 else -FORESHORTENED,
+            UPWARD[2],
+        )
         return [(left + x * size, bottom + (y * by_y + z * by_z) * size) for x, y, z in points]
+
+    def _nearness(self, point: Point3) -> float:
+        return point[1] * NEARER[1] * self.away + point[2] * NEARER[2]
 
     def _on_board(self, points: Sequence[tw.Point], above: float = 0.0) -> list[tw.Point]:
         (a, b, c), (d, e, f), up = self.axes
         x, y, z = moved(self.offset, up, above)
         return self._seen([(x + u * a + v * d, y + u * b + v * e, z + u * c + v * f) for u, v in points])
 
-    def draw(self) -> None:
+    @property
+    def outline(self) -> list[tw.Point]:
+        """Of the board, on the screen."""
+        return self._on_board(_OUTLINES[self.stance.seat])
+
+    def draw(self, canvas: tw.Canvas) -> None:
+        self.canvas = canvas
         if self.stance.fallen < skeleton.PLUNGE_TIME:
             self._draw_shadow()
         self._draw_wash()
         self._draw_board()
         self._draw_body()
 
-    def draw_ghost(self) -> None:
-        canvas, pale, seen = self.canvas, FOAM.with_alpha(0.4), self.seen
-        canvas.draw_polygon(self._on_board(_OUTLINES[0]), pale)
+    def draw_ghost(self, canvas: tw.Canvas, text_scale: float) -> None:
+        pale, seen = FOAM.with_alpha(0.4), self.seen
+        canvas.draw_polygon(self.outline, pale)
         if self.stance.fallen < skeleton.PLUNGE_TIME:
             for limb in (*ARMS, *LEGS):
                 canvas.draw_polyline([seen[joint] for joint in limb], pale, 0.14 * self.size)
             canvas.draw_line(seen[HIP], seen[NECK], pale, 0.36 * self.size)
             head = tw.Vector2(*seen[HEAD])
             canvas.draw_circle(head + (0, 6), 0.17 * self.size, pale)
-            draw_text(canvas, "Best", head + (0, 32), 14, FOAM.with_alpha(0.8))
+            draw_text(canvas, "Best", head + (0, 32), 14 * text_scale, FOAM.with_alpha(0.8))
 
     def _draw_shadow(self) -> None:
         """Of the body and of the board, cast down and to the left."""
@@ -130,7 +153,9 @@ class Figure:
         board = moved((0, 0, 0.1), self.axes[1], -0.7), moved((0, 0, 0.1), self.axes[1], 0.7)
         for ends, girth in ((body, 0.55), (board, 0.75)):
             lift = self.clearance * 0.4
-            (x, y), (far_x, far_y) = [(x - 0.5 * (z + lift), 0.66 * y - 0.3 * (z + lift)) for x, y, z in ends]
+            (x, y), (far_x, far_y) = [
+                (x - 0.5 * (z + lift), 0.66 * y * self.away - 0.3 * (z + lift)) for x, y, z in ends
+            ]
             middle = self.foot + ((x + far_x) / 2 * size, (y + far_y) / 2 * size)
             length, turn = math.hypot(far_x - x, far_y - y) + girth, math.atan2(far_y - y, far_x - x)
             self.canvas.draw_texture(
@@ -151,7 +176,8 @@ class Figure:
             thrown = max(-side * stance.carve, 0.0)
             flutter = 1 + 0.08 * math.sin(self.time * 37 + side) + 0.06 * math.sin(self.time * 23)
             reach = self.size * (0.62 + 1.9 * thrown) * flutter * (1 - stance.air)
-            turn = stance.heading * 0.6 - side * (1.75 - 1.65 * min(thrown * 1.6, 1.0))
+            trailing = 1.75 if self.away > 0 else -0.25
+            turn = stance.heading * 0.6 * self.away - side * tw.lerp(trailing, 0.1, min(thrown * 1.6, 1.0))
             ((x, y),) = self._on_board([(side * 0.14, 0.15 - 0.6 * min(thrown * 2, 1.0))])
             sin, cos = 0.4 * reach * math.sin(turn), 0.4 * reach * math.cos(turn)
             centre = tw.Vector2(x + side * cos - sin, y + side * sin + cos)
@@ -159,9 +185,9 @@ class Figure:
 
     def _draw_board(self) -> None:
         canvas, (rail, deck, stripe) = self.canvas, self.kit.deck
-        top = self._on_board(_OUTLINES[self.stance.seat])
+        top = self.outline
         edge, light = [*top, top[0]], dot(self.axes[2], (0.6, 0.0, 0.8))
-        if upturned := dot(self.axes[2], NEARER) < -0.1:
+        if upturned := self._nearness(self.axes[2]) < -0.1:
             deck, stripe, light = stripe, deck, 1.0
         canvas.draw_polyline([(x, y - 0.035 * self.size) for x, y in edge], rail, 0.06 * self.size)
         canvas.draw_polygon(top, rail.lerp(deck, tw.clamp(0.35 + 0.8 * light, 0.3, 1.0)).with_alpha(SOLID))
@@ -181,7 +207,7 @@ class Figure:
         joints, kit = self.joints, self.kit
         if not self._trunk_is_dry and joints[HEAD][2] < 0:
             return  # a limb alone above the water would look torn off
-        nearness = [y * NEARER[1] + z * NEARER[2] for _, y, z in joints]
+        nearness = [self._nearness(joint) for joint in joints]
         middle = (nearness[HIP] + nearness[NECK]) / 2
         for leg in sorted(LEGS, key=lambda limb: nearness[limb[2]]):
             self._draw_limb(leg, kit.legs, (0.2, 0.15), kit.legs[0])
@@ -221,12 +247,14 @@ class Figure:
             canvas.draw_texture(torso, hip.lerp(neck, 0.48), (wide * size, tall * size), rotation=tilt)
         if stance.fallen and self.joints[HEAD][2] < 0:
             return
-        turned = math.cos(stance.heading) < -0.2 or stance.fallen or stance.joy > 0.5
+        turned = math.cos(stance.heading) * self.away < -0.2 or stance.fallen or stance.joy > 0.5
         way = math.copysign(1.0, -math.sin(stance.heading) + (-0.2 if stance.seat else 0.2))
         picture = f"icewave/{'face' if turned else 'head'}_{team}.png"
         nod = tilt if stance.fallen else tilt * 0.4
+        if stance.seat and turned and not stance.fallen:  # her plait is behind her face
+            self._draw_trailing(neck.lerp(head, 0.75))
         canvas.draw_texture(picture, head, (0.52 * size * way, 0.866 * size), rotation=nod)
-        if not stance.fallen:
+        if not (stance.fallen or (stance.seat and turned)):
             self._draw_trailing(neck.lerp(head, 0.75 if stance.seat else 0.2))
 
     def _draw_trailing(self, root: tw.Vector2) -> None:

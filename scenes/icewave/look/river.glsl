@@ -1,4 +1,4 @@
-// The river: dark and glassy down the ramp, lit through on the face, and boiling white behind the lip.
+// The river from downstream: dark and glassy down the ramp, lit through on the face, and boiling white behind the lip.
 // Software GL pays dearly for each pixel, so nearly all is done once a vertex, and a pixel has two fetches.
 uniform sampler2D detail;   // smooth noise, billows, the light on them, and lace
 uniform float resting[60];  // the undisturbed surface, by row

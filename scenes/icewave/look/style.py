@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import tidewright as tw
 
 INK, PARCHMENT, GOLD, FOAM, SHALLOWS, EMBER = map(
@@ -11,13 +14,42 @@ FROST = tw.Color.of("#8fb4cf")
 TEAMS = ("red", "blue")
 PORTRAITS = tuple(f"icewave/portrait_{team}.png" for team in TEAMS)
 TEAM_COLORS = (tw.Color.of("#e2503f"), tw.Color.of("#3d7fe0"))
-MIDDLE, TOP_ROW = 640.0, 682.0
-CONTROLS = tw.PromptBar(INK.with_alpha(0.78))
+"""They differ with any kind of colour blindness, and so do the seats' portraits, boards and emblems."""
+MIDDLE = 640.0
 
 
-def from_edge(seat: int, distance: float) -> float:
-    """The x that is so far in from a seat's side of the screen."""
-    return 2 * MIDDLE - distance if seat else distance
+class Screen(NamedTuple):
+    """The window's edges and the player's size of text. A cached drawing takes it as an argument."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    text_scale: float
+
+    @staticmethod
+    def of(node: tw.Node) -> Screen:
+        tree = node.get_tree()
+        assert isinstance(tree, tw.SceneTree)
+        (left, bottom), (right, top) = (shown := tree.get_visible_rect()).position, shown.end
+        return Screen(left, right, bottom, top, tree.text_scale)
+
+    @property
+    def top_row(self) -> float:
+        return self.top - 35
+
+    def from_edge(self, seat: int, distance: float) -> float:
+        """The x that is so far in from a seat's side."""
+        return self.right - distance if seat else self.left + distance
+
+    def em(self, size: float) -> float:
+        """Of a small text."""
+        return size * self.text_scale
+
+    def draw_prompts(
+        self, canvas: tw.Canvas, prompts: Sequence[tuple[str, str]], x: float, anchor: float
+    ) -> None:
+        tw.PromptBar(INK.with_alpha(0.78), self.em(13)).draw(canvas, prompts, (x, self.bottom + 29), anchor)
 
 
 def draw_plate(canvas: tw.Canvas, centre: tw.Point, size: tw.Point, edge: tw.Color = FROST) -> None:
@@ -44,13 +76,13 @@ def draw_portrait(canvas: tw.Canvas, seat: int, centre: tw.Point, size: float, a
     canvas.draw_texture(PORTRAITS[seat], centre, (size, size), (1, 1, 1, alpha))
 
 
-def draw_bouts(canvas: tw.Canvas, seat: int, name: str, wins: int, needed: int) -> None:
+def draw_bouts(canvas: tw.Canvas, screen: Screen, seat: int, name: str, wins: int, needed: int) -> None:
     """A seat's portrait in its top corner, and a medal for each bout."""
-    draw_plate(canvas, (from_edge(seat, 152), TOP_ROW), (216, 44), TEAM_COLORS[seat])
-    draw_portrait(canvas, seat, (from_edge(seat, 50), TOP_ROW - 2), 70)
-    draw_text(canvas, name, (from_edge(seat, 114), TOP_ROW), 20)
+    draw_plate(canvas, (screen.from_edge(seat, 152), screen.top_row), (216, 44), TEAM_COLORS[seat])
+    draw_portrait(canvas, seat, (screen.from_edge(seat, 50), screen.top_row), 64)
+    draw_text(canvas, name, (screen.from_edge(seat, 117), screen.top_row), screen.em(19))
     for index in range(needed):
-        centre = from_edge(seat, 166 + index * 33), TOP_ROW
+        centre = screen.from_edge(seat, 170 + index * 32), screen.top_row
         if index < wins:
             canvas.draw_circle(centre, 13, GOLD)
             canvas.draw_circle(centre, 10, "#c98a35", width=1.5)
@@ -60,17 +92,24 @@ def draw_bouts(canvas: tw.Canvas, seat: int, name: str, wins: int, needed: int) 
 
 
 def draw_banner(
-    canvas: tw.Canvas, title: str, note: str = "", shown: float = 1.0, seat: int | None = None
+    canvas: tw.Canvas,
+    screen: Screen,
+    y: float,
+    title: str,
+    note: str = "",
+    shown: float = 1.0,
+    seat: int | None = None,
 ) -> None:
-    """An announcement over the arches, `shown` from 0 to 1, with the portrait of a seat if one is given."""
+    """An announcement, `shown` from 0 to 1, with the portrait of a seat if one is given."""
     if (shown := tw.clamp(shown)) <= 0:
         return
-    wide = max(canvas.get_string_width(title, 36, True), canvas.get_string_width(note, 17)) + 64
-    y, room = 474 + 24 * (1 - tw.smoothstep(0, 1, shown)), 0 if seat is None else 56
+    em = screen.em(17)
+    wide = max(canvas.get_string_width(title, 36, True), canvas.get_string_width(note, em)) + 64
+    y, room = y + 24 * (1 - tw.smoothstep(0, 1, shown)), 0 if seat is None else 56
     edge = GOLD if seat is None else TEAM_COLORS[seat]
     draw_plate(canvas, (MIDDLE, y), (wide + room, 92 if note else 66), edge.with_alpha(shown))
     draw_text(canvas, title, (MIDDLE + room / 2, y + 14 * bool(note)), 36, GOLD.with_alpha(shown))
-    canvas.draw_string(note, (MIDDLE + room / 2, y - 24), 17, PARCHMENT.with_alpha(shown), align="center")
+    canvas.draw_string(note, (MIDDLE + room / 2, y - 24), em, PARCHMENT.with_alpha(shown), align="center")
     if seat is not None:
         draw_portrait(canvas, seat, (MIDDLE - wide / 2 - 8, y), 112, shown)
 
@@ -80,3 +119,9 @@ def steering_prompt(seat: int) -> str:
     if keys == ["Up", "Left", "Down", "Right"]:
         return "Arrows"
     return ("" if all(len(key) < 2 for key in keys) else " ").join(keys).strip()
+
+
+def play_varied(node: tw.Node, sound: str, volume_db: float = 0.0, pitch: float = 1.0) -> None:
+    """Never quite the same twice."""
+    rng = node.get_tree().cosmetic_rng
+    tw.play_sound(sound, volume_db + rng.randf_range(-2.5, 0.5), pitch * rng.randf_range(0.92, 1.09))

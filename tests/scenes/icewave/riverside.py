@@ -6,12 +6,14 @@ from collections import deque
 
 import tidewright as tw
 from tidewright.scenes.icewave import river
+from tidewright.scenes.icewave.peak import PeakSystem
 from tidewright.scenes.icewave.surfer import Phase
 
 
 @contextlib.contextmanager
-def match(mode, assist="on", **settings):
-    with tw.testing.GameRunner("icewave", mode=mode, options={"assist": assist}, **settings) as game:
+def match(mode, assist="on", reach="bridge", backend="numpy", **settings):
+    options = {"assist": assist, "river": reach}
+    with tw.testing.GameRunner("icewave", mode=mode, options=options, backend=backend, **settings) as game:
         game.scene.get_node("Look").free()
         game.scene.countdown = 0.25
         game.step_until(lambda: game.scene.surfers[0].afloat)
@@ -20,8 +22,10 @@ def match(mode, assist="on", **settings):
 
 @contextlib.contextmanager
 def calm(mode="solo", assist="on", **settings):
-    """With no surges and no clock."""
+    """With no surges, no peak and no clock."""
     with match(mode, assist, **settings) as game:
+        game.tree.remove_system(PeakSystem)
+        game.scene.peak.x = -9.0
         game.scene.practice = True
         yield game
 
@@ -66,7 +70,7 @@ class SlowHands:
                 self.way = -self.way
             across = 2.2 * self.way - speed.x - 3.5 * roll + rng.gauss(0, 0.8)
             along = river.POCKET_Y - place.y - speed.y + rng.gauss(0, 0.4)
-            keys = {"right": across > 0.9, "left": across < -0.9, "up": along > 0.4, "down": along < -0.6}
+            keys = {"right": across > 0.9, "left": across < -0.9, "down": along > 0.4, "up": along < -0.6}
             wrong = rng.random() < 0.1
             hold(self.game, *([rng.choice(list(keys))] if wrong else (key for key in keys if keys[key])))
         self.game.step()

@@ -8,11 +8,11 @@ import tidewright as tw
 from tidewright.assets.make.icewave import winter
 from tidewright.matches.replays import open_replay
 from tidewright.scenes.icewave import river, surges
+from tidewright.scenes.icewave.challenges import RUN_TIME
 from tidewright.scenes.icewave.look import lens, skeleton
 from tidewright.scenes.icewave.look.announcer import COMMENTS
 from tidewright.scenes.icewave.look.records import KEPT, Records
 from tidewright.scenes.icewave.look.skeleton import HEAD, HIP, LEGS, Stance
-from tidewright.scenes.icewave.ride import RUN_TIME
 from tidewright.scenes.icewave.riding import topple
 from tidewright.scenes.icewave.surfer import FALLS, Phase
 
@@ -30,7 +30,7 @@ def look_of(game):
 
 
 def brightness(picture, x, y, reach=(60, 6)):
-    across, up = lens.on_screen(x, y)
+    across, up = lens.FACING.on_screen(x, y)
     return np.asarray(
         picture.crop((across - reach[0], 720 - up - reach[1], across + reach[0], 720 - up + reach[1]))
     ).mean()
@@ -49,18 +49,20 @@ def test_the_river_the_riders_and_the_scenery_share_one_lens():
         wave = look_of(game).get_node("Riverside/Wave")
         for x, y, z in ((0, 14.6, 2.1), (11, 5, 1.4), (3, 9.8, 0.3)):
             assert lens.from_world(wave.project((x, y), z)) == pytest.approx(
-                lens.on_screen(x, y, z), abs=0.01
+                lens.FACING.on_screen(x, y, z), abs=0.01
             )
-            assert np.multiply(winter.seen(x, y, z), 100) == pytest.approx(lens.on_screen(x, y, z))
+            assert np.multiply(winter.seen(x, y, z), 100) == pytest.approx(lens.BEHIND.on_screen(x, y, z))
 
 
-def test_the_wave_is_dark_in_the_trough_bright_on_the_face_and_shows_a_surge():
+def test_the_wave_is_dark_in_the_trough_bright_on_the_face_curls_at_the_peak_and_shows_a_surge():
     with solo() as game:
         game.scene.practice = True
         game.step(5)
         calm = game.screenshot()
-        trough, face, lip = (brightness(calm, 3, y) for y in (river.TROUGH_Y, 6.3, river.CREST_Y - 0.2))
-        assert trough < 70 and face > trough + 50 and lip > face + 30
+        trough, face = (brightness(calm, 3, y) for y in (river.TROUGH_Y, 5.6))
+        lip, tube = (calm.convert("L").getpixel((640, 720 - up)) for up in (480, 410))
+        beside = calm.convert("L").getpixel((400, 720 - 480))
+        assert trough < 70 and face > trough + 40 and lip > 190 and tube < 70 and beside < 130
         surges.send_surge(game.tree, 3.5, 0.2)
         game.step_until(lambda: game.scene.surges[0].y < 11)
         assert brightness(game.screenshot(), 3, 11, (60, 20)) > brightness(calm, 3, 11, (60, 20)) + 30
@@ -95,7 +97,7 @@ def test_play_is_heard_and_a_fall_stays_in_view(sounds):
         game.step(30)
         assert sounds.count("splash") == 1 and "icewave/groan" in sounds
         (stance,) = look_of(game).riverside.riders.stances
-        assert stance.fallen and lens.on_screen(stance.x, stance.y, stance.surface).y > 40
+        assert stance.fallen and lens.FACING.on_screen(stance.x, stance.y, stance.surface).y > 40
         game.screenshot()
 
 
@@ -213,10 +215,10 @@ def test_a_verdict_outlasts_the_restart_and_a_wait_for_a_surge_is_explained():
         surges.send_surge(game.tree, 6.0, 0.1)
         topple(game.tree, ride.surfers[0], "time")
         game.step(70)
-        assert ride.surfers[0].phase is Phase.HELD and announcer.waiting == "Let the surge pass"
+        assert ride.surfers[0].phase is Phase.HELD and announcer.waiting == "Let it pass"
         assert announcer.banner[:2] == (
             "Blue takes the bout",
-            "Red was further downstream when time ran out.",
+            "Red was higher on the face when time ran out.",
         )
         game.step_until(lambda: ride.contested)
         assert announcer.waiting == "" and announcer.banner
@@ -233,7 +235,7 @@ def test_a_learner_who_falls_gets_advice_and_the_benched_rival_no_credit():
         game.step(10)
         assert look_of(game).announcer.banner[:2] == (
             "Washed over the back",
-            "Lean forward to stay on the face.",
+            "Lean down the face to stay on it.",
         )
 
 
@@ -244,4 +246,6 @@ def test_the_forces_overlay_gets_a_riding_board_s_weight_and_lift():
         forces = {name: (lens.from_world(place), newtons) for name, place, newtons in view.get_forces()}
         assert forces["Weight"][1] == pytest.approx((0, -80 * 9.81))
         assert forces["Planing lift"][1][1] > 300
-        assert forces["Horizontal"][0].distance_to(lens.on_screen(*game.scene.surfers[0].position)) < 15
+        assert (
+            forces["Horizontal"][0].distance_to(lens.FACING.on_screen(*game.scene.surfers[0].position)) < 15
+        )

@@ -74,8 +74,8 @@ def test_weight_forward_slides_down_the_face_and_weight_back_climbs_it():
             hold(game, key)
             game.step(80)
             found[key] = dataclasses.replace(game.scene.surfers[0])
-    assert found["up"].position.y > river.POCKET_Y + 0.3 > river.POCKET_Y - 0.3 > found["down"].position.y
-    assert found["down"].pitch > found["up"].pitch + 0.05
+    assert found["down"].position.y > river.POCKET_Y + 0.3 > river.POCKET_Y - 0.3 > found["up"].position.y
+    assert found["up"].pitch > found["down"].pitch + 0.05
 
 
 def test_the_mouse_leans_once_it_has_really_moved_and_keys_take_over_again():
@@ -172,6 +172,15 @@ def test_with_assist_a_board_bounces_off_a_bank():
         scrapes, surfer = heard(game, "scraped"), place(game, 0, 11.0, speed=3.0)
         game.step(50)
         assert scrapes and surfer.phase is Phase.RIDING and surfer.position.x < river.WIDTH
+
+
+def test_even_with_assist_a_board_that_is_held_against_a_bank_falls():
+    with calm() as game:
+        falls = heard(game, "fell")
+        place(game, 0, 11.4)
+        hold(game, "right")
+        game.step_until(lambda: falls, 150)
+        assert falls == [(0, "bank")]
 
 
 def test_a_great_surge_sweeps_off_a_surfer_unless_they_jump_it():

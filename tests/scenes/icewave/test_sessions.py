@@ -56,12 +56,14 @@ def mix(game):
     game.press("jump", abs(game.scene.surfers[0].position.x - river.WIDTH / 2) < 0.3)
 
 
-@pytest.mark.parametrize(("mode", "last"), [("solo", mix), ("versus", lambda game: hold(game, "right"))])
+@pytest.mark.parametrize(
+    ("mode", "last"), [("solo", [mix, hold]), ("versus", [lambda game: hold(game, "right")])]
+)
 def test_the_tutorial_can_be_played_through_and_waits_at_each_lesson(mode, last):
     with tw.testing.GameRunner("icewave", mode=mode, tutorial=True) as game:
         game.scene.get_node("Look").free()
         game.confirm()
-        for play in (lambda game: hold(game, "up"), carve, spin, jump_surge, last):
+        for play in (lambda game: hold(game, "down"), carve, spin, jump_surge, *last):
             lesson = game.lesson
             hold(game)
             game.step(40)

@@ -10,7 +10,10 @@ from tidewright.scenes.icewave.board.layout import Fate
 from tidewright.scenes.icewave.board.rules import Lean, Wave
 from tidewright.scenes.icewave.board.table import ACTIONS
 from tidewright.scenes.icewave.look import lens
+from tidewright.scenes.icewave.look.style import Screen
 from tidewright.shell.play.live import LiveScreen
+
+SCREEN = Screen(0, 1280, 0, 720, 1.0)
 
 
 def table(cells=None, cards=(2, 5, 9), **settings):
@@ -41,7 +44,7 @@ def assert_placed(scene):
 
 
 def click(game, number):
-    game.point(lens.to_world(layout.region_at(game.scene.mover, number)))
+    game.point(lens.to_world(layout.region_at(SCREEN, game.scene.mover, number)))
     tap(game, "confirm")
 
 
@@ -75,7 +78,7 @@ def test_real_devices_look_before_they_commit():
         zoom = sitting.loop.window.get_framebuffer_size()[1] / 720
 
         def point(seat, number):
-            sitting.loop.devices._events.append(PointerMoved(*layout.region_at(seat, number) * zoom))
+            sitting.loop.devices._events.append(PointerMoved(*layout.region_at(SCREEN, seat, number) * zoom))
 
         for act, weight in (
             (lambda: sitting.tap("key:num_8"), 2),
