@@ -97,7 +97,7 @@ LADDER = (
         "cash", "Cash in",
         "A combo pays only when it **ends well**, and a fall loses it. "
         "Mix tricks, then ride calmly to cash it.",
-        (1200, 3500, 7000), "points", river="horseshoe",
+        (1200, 2500, 4000), "points", river="horseshoe",
     ),
     _challenge(
         "ice", "Ice hop",

@@ -16,8 +16,9 @@ from tidewright.scenes.icewave.surfer import Phase
 )
 def test_a_replay_seeks_exactly_and_verifies_on_numpy(tmp_path, mode, ticks):
     path, stops, hashes = tmp_path / "ride.replay", (ticks - 5, 200, 345), {}
-    players = "bot:hard,bot:random" if mode == "versus" else "bot:hard"
-    with tw.testing.GameRunner("icewave", mode=mode, players=players, backend="compute", record=path) as game:
+    players = "bot:hard,bot:hard" if mode == "versus" else "bot:hard"
+    settings = {"players": players, "backend": "compute", "record": path, "options": {"river": "thaw"}}
+    with tw.testing.GameRunner("icewave", mode=mode, **settings) as game:
         surged = heard(game, "surged")
         game.scene.get_node("Look").free()
         for tick in range(1, ticks + 1):
