@@ -5,10 +5,13 @@ python docs/make_pictures.py duel
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
@@ -221,6 +224,14 @@ def wake() -> None:
         capture(tree).crop((0, 100, 1280, 720)).save(IMAGES / "wake.png", optimize=True)
 
 
+def river() -> None:
+    """The river template's bot, with a pirate closing on it."""
+    with tw.testing.GameRunner(ROOT / "app/templates/river/levels/rapids.toml", players="bot") as game:
+        play(game, 25.3)
+        game.scene.get_node("Hud/Bottom").visible = False  # a bot has no keys to show
+        game.screenshot().save(IMAGES / "river.png", optimize=True)
+
+
 def menu() -> None:
     from tidewright.shell.loop import Loop
     from tidewright.shell.title.screen import TitleScreen
@@ -272,6 +283,23 @@ def icewave() -> None:
         game.step(27)
         ride.scores[0].excitement, ride.get_node("Look/Screen/Hud").visible = 1.0, False
         _icewave_cover(game, "solo_cover.png", 20, 105, 1000)
+
+
+def platformer() -> None:
+    """The platformer template's last level, as the tank empties on to the wheel."""
+    with tw.testing.GameRunner(ROOT / "app/templates/platformer/levels/flood.toml") as game:
+        things, hero = game.scene.get_node("Map/Things"), game.scene.get_node("Hero")
+        things.get_node("DamLever").use()
+        things.get_node("HatchLever").use()
+        hero.position = things.get_node("Checkpoint1").position + (0, 0.2)
+        game.step(1200)
+        things.get_node("HatchLever").use()
+        game.step(50)
+        game.press("right")
+        game.step_until(lambda: hero.position.x > 26.5)
+        game.press("jump")
+        game.step(8)
+        game.screenshot().save(IMAGES / "platformer.png", optimize=True)
 
 
 def icewave_board() -> None:
@@ -408,10 +436,59 @@ def animation() -> None:
         (IMAGES / "duel.webp").write_bytes(Path(film).read_bytes())
 
 
+@contextmanager
+def _new_author() -> Iterator[Path]:
+    """An empty folder, with none of your own preferences. The tests' helpers work the editor."""
+    sys.path.insert(0, str(ROOT))
+    with tempfile.TemporaryDirectory() as folder:
+        moved = import_module("tests.user_folders").moved_to(Path(folder, "user"))
+        os.environ.update(moved, TIDEWRIGHT_HEADLESS="1")
+        yield Path(folder)
+
+
+def tutorial() -> None:
+    with _new_author() as folder, import_module("tests.docs.reader").Reader(folder) as reader:
+        for name in reader.follow():
+            reader.user.move((640, 710))  # off anything that has a tip
+            picture = capture(reader.tree) if name == "game" else reader.user.screenshot()
+            picture.save(IMAGES / f"tutorial-{name}.webp", quality=90, method=6)
+            if name == "game":  # the last
+                break
+
+
+def editor() -> None:
+    """A new channel off the river template's first reach, with the water on its way in."""
+    with _new_author() as folder:
+        project = folder / "river"
+        subprocess.run([sys.executable, "-m", "tidewright", "new", project, "--template=river"], check=True)
+        with import_module("tests.app.editor.user").User(project / "levels/rapids.toml", (1600, 900)) as user:
+            user.choose("Screen layers", "Fold Scenery", "River", "parts")
+            for marking in ("Grid", "Outlines", "Camera frame"):
+                user.choose("View", marking)
+            view = user.bench.viewport.view
+            user.drag((800, view.area.end.y + 1), (800, 815))  # less room for Problems
+            view.center, view.zoom = tw.Vector2(25.5, 16.6), 21.0
+            user.press("2")
+            for field, metres in (("Size", "5"), ("Depth", "2.4")):
+                user.click(field)
+                user.type(metres)
+                user.press("Return")
+            user.press("p")
+            bends = np.array([(15, 14.5), (17, 11.5), (18.8, 8), (20.5, 5.2), (23.5, 3.6), (27.5, 3.6)])
+            user.move(user.at(*bends[0]))
+            user.button(True)
+            for place in np.linspace(bends[:-1], bends[1:], 8, axis=1).reshape(-1, 2):
+                user.move(user.at(*place))
+                user.wait(1, seconds=0.07)
+            user.screenshot().save(IMAGES / "editor.png", optimize=True)
+
+
 GAMES: dict[str, Callable[[], None]] = {
     "animation": animation,
     "campus": campus,
     "menu": menu,
+    "editor": editor,
+    "tutorial": tutorial,
     "seawatch": seawatch,
     "sandbox": sandbox,
     "flume": flume,
@@ -419,8 +496,10 @@ GAMES: dict[str, Callable[[], None]] = {
     "duel": duel,
     "playtime": playtime,
     "wake": wake,
+    "river": river,
     "duel-pages": duel_pages,
     "duel-board": duel_board,
+    "platformer": platformer,
     "icewave": icewave,
     "icewave-board": icewave_board,
 }

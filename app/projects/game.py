@@ -112,6 +112,12 @@ class Game:
     fallback_fonts: Sequence[str] = ()
     """Font files for the characters that a text's own font lacks. They come before the system's."""
 
+    @property
+    def scene_file(self) -> Path | None:
+        """Its main scene's, if it names one."""
+        name = vars(self)["_scene"]
+        return ((self.folder or Path.cwd()) / name).resolve() if isinstance(name, str | Path) else None
+
     def __post_init__(self) -> None:
         for name in ("translations", "fallback_fonts"):
             if isinstance(getattr(self, name), str):

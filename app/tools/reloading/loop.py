@@ -28,6 +28,7 @@ from tidewright.shell.settings import Settings
 from tidewright.shell.widgets.badges import MUTED, draw_badge
 from tidewright.systems.render.camera import SCREEN, CanvasLayer
 from tidewright.systems.render.canvas import Canvas
+from tidewright.systems.replay.marks import RELOADED
 from tidewright.systems.tiles.level import TiledMap, files_of
 from tidewright.systems.ui import theme
 from tidewright.systems.ui.labels import elided
@@ -131,11 +132,7 @@ class ReloadingLoop(Loop):
     def _reload(self, changed: set[Path]) -> None:
         kit, folder = self.renderer.kit, self._version.folder
         programs = dict(kit.programs)
-        for key in programs:
-            if isinstance(key[0], Path):  # an author's; the engine's are named by text
-                del kit.programs[key]
-        if any(file.suffix.lower() in IMAGES for file in changed):
-            kit.atlas.forget_files()
+        self.renderer.forget_authors_files(pictures=any(file.suffix.lower() in IMAGES for file in changed))
         try:
             forget_modules(folder)
             version = Version(self._find(), folder)
@@ -209,10 +206,10 @@ class ReloadingLoop(Loop):
             match.release_actions()
             _renew_later_scene(match.tree, initial, changed)
             match.succeed(old.match)
-            screen = LiveScreen(replace(setup, devices=old.seating.claims), old.overlays.shown, match)
+            screen = screen_for(replace(setup, devices=old.seating.claims), old.overlays.shown, match)
             if (recorder := old.match.recorder) is not None and recorder.recording:
                 old.match.recorder, match.recorder = None, recorder
-                recorder.move_to(match.tree, "Reloaded")
+                recorder.move_to(match.tree, RELOADED)
         screen.setup, self._version = setup, version
         self._adopt(screen, initial)
         self.switch_to(screen)

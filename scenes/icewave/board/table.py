@@ -112,7 +112,7 @@ class CardTable(turns.Table):
 
     def _refuse(self, reason: str) -> None:
         self.panels.say(reason)
-        play_varied(self, "thud", -6.0)
+        play_varied("thud", -6.0)
 
     def _lean(self, number: int | None) -> None:
         if number and self.legal and number != (piece := self.pieces[self.mover]).weight:
@@ -158,7 +158,7 @@ class CardTable(turns.Table):
     def _deal(self, event: rules.Dealt) -> turns.Animation:
         self.mover, self.pieces[event.seat].weight = event.seat, 5
         self.cards = [Card(number, 0.0, turned=0.0) for number in event.cards]
-        play_varied(self, "icewave/card")
+        play_varied("icewave/card")
         for share in _during(0.45):
             for slot, card in enumerate(self.cards, -1):
                 card.alpha = tw.smoothstep(0, 0.25, share)
@@ -172,7 +172,7 @@ class CardTable(turns.Table):
         if self.viewer != event.seat:
             yield 0.9  # to take in somebody else's choice
         starts = [card.slot for card in self.cards]
-        play_varied(self, "icewave/card")
+        play_varied("icewave/card")
         for share in _during(0.65):
             for start, card in zip(starts, self.cards, strict=True):
                 card.turned = 1 - tw.smoothstep(0, 0.25, share)
@@ -181,7 +181,7 @@ class CardTable(turns.Table):
                 card.lift = 0.25 * start * math.sin(swirl * 2.5 * math.pi) * (1 - swirl)
             yield TICK
         self.cards.sort(key=lambda card: card.number == event.force)
-        play_varied(self, "icewave/card", pitch=1.25)
+        play_varied("icewave/card", pitch_scale=1.25)
         for share in _during(0.25):
             for card in self.cards[:-1]:
                 card.alpha = 1 - share
@@ -212,7 +212,7 @@ class CardTable(turns.Table):
 
     def _drift(self, after: Wave) -> turns.Animation:
         starts = [piece.place for piece in self.pieces]
-        play_varied(self, "icewave/surge", pitch=1.6)
+        play_varied("icewave/surge", pitch_scale=1.6)
         self.panels.say("The river carries both back a row.")
         for share in _during(0.7):
             self.grid.drift = share
@@ -224,7 +224,7 @@ class CardTable(turns.Table):
                 piece.topple(river.WIDTH / 2 - piece.place.x)
 
     def _end_bout(self, event: rules.BoutEnded, after: Wave) -> turns.Animation:
-        play_varied(self, "icewave/groan")
+        play_varied("icewave/groan")
         yield 0.5
         if (winner := event.winner) is None:
             self.panels.announce("Both fall", "Nobody takes the bout", None, 1.6)

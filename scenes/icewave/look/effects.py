@@ -81,17 +81,15 @@ class Effects(tw.SimulationView):
                 self._carve(stance, ticks)
             elif 0 <= stance.fallen - PLUNGE_TIME < ticks / tw.TICK_RATE:
                 self._splash(self._place(stance, stance.falling_side * 0.9), 1.0)
-                play_varied(self, "splash")
+                play_varied("splash")
                 self._jolt(stance.seat, 1.0)
 
     def _carve(self, stance: Stance, ticks: int) -> None:
         if (hard := abs(stance.carve)) < 0.08:
             return
         out = -math.copysign(1.0, stance.carve)
-        rail = self._place(stance, out * 0.25) + tw.Vector2(0, -0.5).rotated(stance.heading) * (
-            1,
-            self.lip.view.away,
-        )
+        to_tail = tw.Vector2(0, -0.5).rotated(stance.heading) * (1, self.lip.view.away)
+        rail = self._place(stance, out * 0.25) + to_tail
         throw = tw.Vector2(out * (1.5 + 5.0 * hard), 1.5 + 5.0 * hard)
         self._drops.burst(rail, 16 * hard * ticks, velocity=throw, power=0.5 + hard)
         self._mist.burst(rail, 0.9 * hard * ticks, velocity=throw * 0.85)
@@ -110,30 +108,30 @@ class Effects(tw.SimulationView):
 
     def jump(self, stance: Stance) -> None:
         self._splash(self._place(stance), 0.2)
-        play_varied(self, "icewave/leap")
+        play_varied("icewave/leap")
 
     def land(self, stance: Stance, flight: float) -> None:
         force = min(flight * 0.6, 0.7)
         self._splash(self._place(stance), force)
-        play_varied(self, "icewave/landing", -10 + 14 * force)
+        play_varied("icewave/landing", -10 + 14 * force)
         self._jolt(stance.seat, force * 0.8)
 
     def bump(self, point: tw.Point, speed: float, seats: Sequence[int]) -> None:
         place, force = lens.to_world(self.lip.view.on_screen(*point)), min(0.2 + speed / 5, 1.0)
         self._splash(place, force * 0.5)
         self._sparks.burst(place + (0, 1.0), 12 * force)
-        play_varied(self, "thud", -12 + 12 * force)
+        play_varied("thud", -12 + 12 * force)
         for seat in seats:
             self._jolt(seat, force)
 
     def trick(self, stance: Stance, combo: int, points: int) -> None:
         self._sparks.burst(self._place(stance) + (0, 1.4), min(3 + points / 60, 24))
-        note, volume = (0, 0, 2, 4, 7, 9)[min(combo, 5)], self.get_tree().cosmetic_rng.randf_range(-2.5, 0.5)
-        tw.play_sound("icewave/trick", volume, 2 ** (note / 12))
+        note = (0, 0, 2, 4, 7, 9)[min(combo, 5)]
+        tw.play_sound("icewave/trick", pitch_scale=2 ** (note / 12), random_volume_offset_db=2)
         self.cheer(min(points / 900, 1.0))
 
     def cheer(self, strength: float = 1.0) -> None:
         now = tw.get_time(self)
         if strength >= 1 or not 0 <= now - self._cheered < CHEER_REST:
             self._cheered = now
-            play_varied(self, "icewave/cheer", -12 + 14 * strength)
+            play_varied("icewave/cheer", -12 + 14 * strength)

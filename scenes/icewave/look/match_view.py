@@ -79,11 +79,11 @@ class MatchView(tw.SimulationView):
 
     def on_cashed(self, seat: int, points: int) -> None:
         if isinstance(self.ride, Solo):
-            play_varied(self, "ui_accept")
+            play_varied("ui_accept")
             self.effects.cheer(min(points / 2000, 1.0))
 
     def on_fell(self, seat: int, cause: str) -> None:
-        play_varied(self, "icewave/groan")  # the splash follows by itself, when the rider hits the water
+        play_varied("icewave/groan")  # the splash follows by itself, when the rider hits the water
 
     def on_bumped(self, position: tw.Vector2, speed: float) -> None:
         self.effects.bump(position, speed, (0, 1))
@@ -92,7 +92,7 @@ class MatchView(tw.SimulationView):
         self.effects.bump((self.stances[seat].x, self.stances[seat].y), speed / 2, (seat,))
 
     def on_surged(self, x: float, height: float) -> None:
-        play_varied(self, "icewave/surge", min(-8 + 25 * height, 3))
+        play_varied("icewave/surge", min(-8 + 25 * height, 3))
 
     def on_bout_ended(self, winner: int) -> None:
         if winner >= 0:

@@ -89,7 +89,7 @@ class Ghost(tw.Node2D):
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if self.stance is not None:
-            Figure(FACING, self.stance, tw.get_time(self)).draw_ghost(canvas, self.get_tree().text_scale)
+            Figure(FACING, self.stance, tw.get_time(self)).draw_ghost(canvas)
 
 
 class Figure:
@@ -136,7 +136,7 @@ class Figure:
         self._draw_board()
         self._draw_body()
 
-    def draw_ghost(self, canvas: tw.Canvas, text_scale: float) -> None:
+    def draw_ghost(self, canvas: tw.Canvas) -> None:
         pale, seen = FOAM.with_alpha(0.4), self.seen
         canvas.draw_polygon(self.outline, pale)
         if self.stance.fallen < skeleton.PLUNGE_TIME:
@@ -145,7 +145,7 @@ class Figure:
             canvas.draw_line(seen[HIP], seen[NECK], pale, 0.36 * self.size)
             head = tw.Vector2(*seen[HEAD])
             canvas.draw_circle(head + (0, 6), 0.17 * self.size, pale)
-            draw_text(canvas, "Best", head + (0, 32), 14 * text_scale, FOAM.with_alpha(0.8))
+            draw_text(canvas, "Best", head + (0, 32), 14 * canvas.text_scale, FOAM.with_alpha(0.8))
 
     def _draw_shadow(self) -> None:
         """Of the body and of the board, cast down and to the left."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ PORTRAITS = tuple(f"icewave/portrait_{team}.png" for team in TEAMS)
 TEAM_COLORS = (tw.Color.of("#e2503f"), tw.Color.of("#3d7fe0"))
 """They differ with any kind of colour blindness, and so do the seats' portraits, boards and emblems."""
 MIDDLE = 640.0
+CONTROLS = tw.PromptBar(INK.with_alpha(0.78))
+play_varied = functools.partial(tw.play_sound, random_pitch=1.08, random_volume_offset_db=2)
 
 
 class Screen(NamedTuple):
@@ -30,7 +33,6 @@ class Screen(NamedTuple):
     @staticmethod
     def of(node: tw.Node) -> Screen:
         tree = node.get_tree()
-        assert isinstance(tree, tw.SceneTree)
         (left, bottom), (right, top) = (shown := tree.get_visible_rect()).position, shown.end
         return Screen(left, right, bottom, top, tree.text_scale)
 
@@ -49,7 +51,7 @@ class Screen(NamedTuple):
     def draw_prompts(
         self, canvas: tw.Canvas, prompts: Sequence[tuple[str, str]], x: float, anchor: float
     ) -> None:
-        tw.PromptBar(INK.with_alpha(0.78), self.em(13)).draw(canvas, prompts, (x, self.bottom + 29), anchor)
+        CONTROLS.draw(canvas, prompts, (x, self.bottom + 29), anchor)
 
 
 def draw_plate(canvas: tw.Canvas, centre: tw.Point, size: tw.Point, edge: tw.Color = FROST) -> None:
@@ -119,9 +121,3 @@ def steering_prompt(seat: int) -> str:
     if keys == ["Up", "Left", "Down", "Right"]:
         return "Arrows"
     return ("" if all(len(key) < 2 for key in keys) else " ").join(keys).strip()
-
-
-def play_varied(node: tw.Node, sound: str, volume_db: float = 0.0, pitch: float = 1.0) -> None:
-    """Never quite the same twice."""
-    rng = node.get_tree().cosmetic_rng
-    tw.play_sound(sound, volume_db + rng.randf_range(-2.5, 0.5), pitch * rng.randf_range(0.92, 1.09))

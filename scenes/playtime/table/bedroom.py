@@ -10,13 +10,14 @@ from tidewright import turns
 from tidewright.scenes.playtime.rules import cheats
 from tidewright.scenes.playtime.rules.catalog import TOYS
 from tidewright.scenes.playtime.rules.grid import SIZE, Tile, seen_by
+from tidewright.scenes.playtime.rules.playtime import HOLDING_PACE
 from tidewright.scenes.playtime.rules.rounds import attackers
 from tidewright.scenes.playtime.rules.state import Cheat, Lock, Queue, Room, Toy, Who
 from tidewright.scenes.playtime.table.controls import Controls
 from tidewright.scenes.playtime.table.effects import Effects, Puddle
 from tidewright.scenes.playtime.table.hands import Hands, Notes
 from tidewright.scenes.playtime.table.hud import HURRY_SECONDS, Hud
-from tidewright.scenes.playtime.table.intent import Intent, moment_of
+from tidewright.scenes.playtime.table.intent import Intent
 from tidewright.scenes.playtime.table.layout import TEAMS, Rug
 from tidewright.scenes.playtime.table.marks import Gauges, RugMarks
 from tidewright.scenes.playtime.table.pieces import Pieces, cheering
@@ -24,8 +25,6 @@ from tidewright.scenes.playtime.table.sheet import Draft, Sheet
 from tidewright.scenes.playtime.table.shows import SPOILED, act_out
 
 SLOW_MOTION = 0.25
-HOLDING_PACE = 0.35
-"""How fast the window runs out while a cheat is held."""
 
 
 class Bedroom(turns.Table):
@@ -48,10 +47,15 @@ class Bedroom(turns.Table):
         self._pinned: Who | None = None
         self._last_inspected = self._fresh(next(iter(TOYS)))
         self._shown_to: int | None = None
-        self.add_child(tw.Sprite2D(texture="playtime/floor.png", position=(16, 9), size=(32.3, 18.3)))
+        self.add_child(tw.Sprite2D(texture="playtime/floor.png", position=(16, 9), size=(44.3, 24.3)))
+        self.get_tree().background_color = "#4a3444"  # beyond the floor's darkest corners
         for seat, team in enumerate(TEAMS):
             chest = f"playtime/chest_{team}.png"
             self.add_child(tw.Sprite2D(texture=chest, position=self.rug.chest(seat), size=(7.4, 2.9)))
+        self.add_child(tw.MusicPlayer(stream="music/playtime.ogg"))
+        self.add_child(
+            tw.AudioStreamPlayer(stream="ambience/bedroom.ogg", bus="Ambience", loop=True, autoplay=True)
+        )
         self.controls = self.add_child(Controls(table=self))
         self.add_child(RugMarks(table=self, z_index=3))
         self.pieces = self.add_child(Pieces())
@@ -134,7 +138,7 @@ class Bedroom(turns.Table):
 
     def give(self, command: turns.Command) -> None:
         """Submit a command as soon as the table is still, unless the match has moved on by then."""
-        self._unsent.append((moment_of(self.room), command))
+        self._unsent.append((self.room.moment, command))
 
     def cheat(self, cheat: Cheat) -> None:
         self.give(Queue(**vars(cheat)) if self.shared else cheat)
@@ -163,10 +167,8 @@ class Bedroom(turns.Table):
             self.controls.hand_over()
 
     def _intent_for(self, seat: int, room: Room) -> Intent:
-        if seat not in self._intents or moment_of(self._intents[seat].room) != moment_of(room):
-            clock = self.get_tree().options.get("clock", "30")
-            seconds = float(clock) if clock in ("30", "60") else math.inf
-            self._intents[seat] = Intent.begin(seat, room, seconds)
+        if seat not in self._intents or self._intents[seat].room.moment != room.moment:
+            self._intents[seat] = Intent.begin(seat, room, self.rules.turn_seconds)
             if room.phase != "window":
                 self.room = room
                 self.controls.rest_on(self.likely_tile)
@@ -202,7 +204,7 @@ class Bedroom(turns.Table):
         self.clock += delta
         if self._unsent and not self.busy:
             moment, command = self._unsent.pop(0)
-            if moment != moment_of(self.room):
+            if moment != self.room.moment:
                 if isinstance(command, Cheat):
                     self.warn("Too late for that cheat. You keep the card.")
             elif isinstance(command, Lock) and self.intent and command != self.intent.command(self.shared):
@@ -214,6 +216,9 @@ class Bedroom(turns.Table):
         self._rouse()
 
     def _run_timer(self, intent: Intent, delta: float) -> None:
+        if self.time_left < intent.left:  # in a hosted draft, or for a guest who has come back
+            intent.left = self.time_left
+            intent.allowed = intent.allowed if math.isfinite(intent.allowed) else intent.left
         window, before = intent.step == "window", intent.left
         intent.left -= delta * (HOLDING_PACE if window and self.controls.held is not None else 1)
         if intent.left <= 0:

@@ -5,7 +5,9 @@ import itertools
 import pytest
 
 from tests.balance import Tally
+from tests.scenes.ladders import blind_wins
 from tidewright import turns
+from tidewright.scenes.playtime import GAME
 from tidewright.scenes.playtime.bot import Child
 from tidewright.scenes.playtime.rules.catalog import TOYS
 from tidewright.scenes.playtime.rules.playtime import Playtime
@@ -45,3 +47,11 @@ def test_neither_seat_nor_any_toy_is_favoured():
     first.check(0.45, 0.55)
     for tally in toys.values():
         tally.check(0.4, 0.6)
+
+
+def test_no_habit_wins_without_looking():
+    def margin(state, seat):
+        return state.sides[seat].knockouts - state.sides[1 - seat].knockouts
+
+    wins = blind_wins(GAME, margin, range(FIRST_SEED, FIRST_SEED + 40))
+    Tally("the best blind habit", sum(wins), len(wins)).check(most=0.15)
