@@ -11,6 +11,7 @@ from typing import NamedTuple
 import tidewright as tw
 from tidewright.scenes.icewave import motion, peak, river, surges, tricks
 from tidewright.scenes.icewave.assist import is_assisted
+from tidewright.scenes.icewave.controls import Hands
 from tidewright.scenes.icewave.ride import Ride, Solo
 from tidewright.scenes.icewave.score import AIRS, GRABS, SPINS
 from tidewright.scenes.icewave.surfer import Phase, Surfer
@@ -51,6 +52,8 @@ class Sight(NamedTuple):
     """The crowd's; in a run that is for riding, "peak" or "seconds"."""
     stake: int
     for_points: bool
+    forward: str
+    """The action that leans forward."""
 
 
 def look(ride: Ride, seat: int) -> Sight:
@@ -61,7 +64,10 @@ def look(ride: Ride, seat: int) -> Sight:
     counted = ride.run.counted if isinstance(ride, Solo) else "points"
     call = counted if counted in ("peak", "seconds") else score.call
     rival, coming = figures[0] if figures else None, (ride.peak.x + ride.peak.source) / 2
-    return Sight(own, rival, assisted, in_view, ice, coming, call, score.stake, counted == "points")
+    (forward,) = (
+        hands.forward for _, one, hands in ride.get_tree().world.query(Surfer, Hands) if one.seat == seat
+    )
+    return Sight(own, rival, assisted, in_view, ice, coming, call, score.stake, counted == "points", forward)
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,7 @@ SKILLS = {
 STEERING = 0.09
 BIG_SURGE = 0.15
 FLOE_SPEED = 6.5
+OPPOSITE = {"up": "down", "down": "up"}
 FREE_AIRS = (AIRS | GRABS | SPINS).keys() - {"Surge air", "Ice hop"}
 """Those that need nothing to jump over."""
 
@@ -121,7 +128,7 @@ class SurfBot(tw.Bot):
     def _decide(self, sight: Sight) -> dict[str, float]:
         own, skill, rng = sight.own, self._skill, self.rng
         if own.phase is Phase.AIRBORNE:
-            return self._fly(own)
+            return self._fly(own, sight.forward)
         if own.phase is not Phase.RIDING:
             self._charging, self._patience = False, skill.rest * rng.randf_range(0.5, 1.5)
             return {}
@@ -151,7 +158,7 @@ class SurfBot(tw.Bot):
         speed = tw.clamp(speed, -stoppable, stoppable)
         shake = tw.Vector2(rng.randfn(), rng.randfn()) * skill.wobble
         self._wobble = self._wobble * 0.8 + shake * 0.6
-        return _press(self._lean_for(sight, speed, line) + self._wobble) | buttons
+        return _press(self._lean_for(sight, speed, line) + self._wobble, sight.forward) | buttons
 
     def _lean_for(self, sight: Sight, speed: float, line: float) -> tw.Vector2:
         """Lean so as to cross the river at `speed`, at y = `line`. The later it sees, the gentler it is."""
@@ -241,10 +248,10 @@ class SurfBot(tw.Bot):
         near = [time for at, time in times if time > 0 and abs(x + 0.8 * own.velocity.x * time - at) < 1.3]
         return min(near, default=math.inf)
 
-    def _fly(self, own: Figure) -> dict[str, float]:
+    def _fly(self, own: Figure, forward: str) -> dict[str, float]:
         late = self._skill.delay + 0.12
         if self._air in GRABS and own.seconds_to_land > late + 0.1:
-            return {"down" if self._air == "Nose grab" else "up": 1.0, "crouch": 1.0}
+            return {forward if self._air == "Nose grab" else OPPOSITE[forward]: 1.0, "crouch": 1.0}
         left = math.radians(int(self._air) if self._air in SPINS else 0) - abs(own.spun)
         if left > motion.SPIN_RATE * late and own.seconds_to_land > late + 0.15:
             return {"right" if self._way > 0 else "left": 1.0, "crouch": float(self._air == "360")}
@@ -257,8 +264,8 @@ def _safe_to_jump(own: Figure) -> bool:
     return river.CREST_Y + 1.8 < y < river.TROUGH_Y - 0.9 and 0.8 < x < river.WIDTH - 0.8
 
 
-def _press(lean: tw.Vector2) -> dict[str, float]:
+def _press(lean: tw.Vector2, forward: str) -> dict[str, float]:
     """The stick that gives this lean, in steps that keep a replay small."""
     x, y = lean.normalized() * (DEAD_ZONE + (1 - DEAD_ZONE) * min(lean.length(), 1.0))
     x, y = round(x * 32) / 32, round(y * 32) / 32
-    return {"right" if x > 0 else "left": abs(x), "down" if y > 0 else "up": abs(y)}
+    return {"right" if x > 0 else "left": abs(x), forward if y > 0 else OPPOSITE[forward]: abs(y)}

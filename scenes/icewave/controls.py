@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import tidewright as tw
 from tidewright.scenes.icewave.surfer import Surfer
 
@@ -23,10 +25,16 @@ POINTER_NUDGE = 1.0
 """The mouse takes over from the keys once it has moved this far, so a knock on the desk does nothing."""
 
 
-class Hands(tw.Component):
+class Hands(tw.Component, version=2):
     pointing: bool = False
     resting_at: tw.Vector2 | None = None
     """Where the pointer lay when the keys or the stick were last used."""
+    forward: str = "down"
+    """The action that leans forward. The wave is seen from upstream, so ahead is down the screen."""
+
+    @classmethod
+    def _migrate(cls, fields: dict[str, Any], version: int) -> None:
+        fields["forward"] = "up"
 
 
 class ControlSystem(tw.System):
@@ -34,8 +42,8 @@ class ControlSystem(tw.System):
         for _, surfer, hands in self.world.query(Surfer, Hands):
             seat = surfer.seat
             right, up = _stick(hands, seat)
-            # The wave is seen from upstream, so ahead is down the screen.
-            surfer.lean = surfer.lean.lerp((right, -up), min(delta / LEAN_TIME, 1.0))
+            ahead = up if hands.forward == "up" else -up
+            surfer.lean = surfer.lean.lerp((right, ahead), min(delta / LEAN_TIME, 1.0))
             surfer.unsteered = surfer.unsteered + delta if surfer.afloat and not (right or up) else 0.0
             crouch = tw.Input.get_action_strength("crouch", seat)
             surfer.crouch = tw.lerp(surfer.crouch, crouch, min(delta / CROUCH_TIME, 1.0))

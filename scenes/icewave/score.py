@@ -18,7 +18,7 @@ REPEAT_SHARE, MEMORY = 0.5, 6
 AT_PEAK, CALLED = 2, 3
 """What multiplies a trick at the peak, and one that the crowd has called for."""
 FRESH_THRILL, CALLED_THRILL, SPRAY_THRILL, BOREDOM = 0.07, 0.2, 0.04, 0.04
-"""The first also is what a repeat costs. The last two are a second's."""
+"""A repeat costs half the first. The last two are a second's."""
 
 
 class Score(tw.Component):

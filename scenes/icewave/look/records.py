@@ -36,9 +36,12 @@ class Records:
     """A ghost is rows of a `Stance`, with the clock in place of the seat. Only a live run has any of this."""
 
     def __init__(self, assist: str, river: str = "bridge") -> None:
-        self._file = tw.UserData(f"solo-assist-{assist}" + f"-{river}" * (river != "bridge"))
+        self._file = tw.UserData(f"solo-{river}-assist-{assist}")
         self.live = self._file.writable
         self.scores, self._ghost = self._load() if self.live else ([], [])
+        first = tw.UserData(f"solo-assist-{assist}").load(_parse) if self.live and river == "bridge" else None
+        self.earlier: list[Entry] = first[0] if first else []
+        """The scores of the first release, whose tricks were worth less. No run displaces them."""
         self.place: int | None = None
         """Of this run among the scores, from 0, once it has earned one."""
         self.saved = True

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import tidewright as tw
 from tidewright.scenes.icewave.assist import is_assisted
-from tidewright.scenes.icewave.look.records import KEPT, Records
+from tidewright.scenes.icewave.look.records import KEPT, Entry, Records
 from tidewright.scenes.icewave.look.style import FROST, GOLD, INK, PARCHMENT, Screen, draw_plate, draw_text
 from tidewright.scenes.icewave.ride import Solo
 
-WIDE, ROW = 280, 27
+WIDE, HEADING, ROW = 280, 46, 27
 
 
 def draw_result(canvas: tw.Canvas, screen: Screen, ride: Solo, records: Records | None) -> None:
     score, x, top, em = ride.scores[0], screen.right - 14 - WIDE / 2, screen.top - 20, screen.em
-    table = records.scores if records is not None else []
-    tall = 222 + (46 + ROW * KEPT) * bool(table)
+    table, earlier = (records.scores, records.earlier) if records is not None else ([], [])
+    tall = 222 + (HEADING + ROW * KEPT) * bool(table) + (HEADING + ROW * len(earlier)) * bool(earlier)
     canvas.draw_rect((x - WIDE / 2, top - tall), (WIDE, tall), INK, radius=22)  # hides the crowd
     draw_plate(canvas, (x, top - tall / 2), (WIDE, tall), GOLD)
     draw_text(canvas, "New best!" if records and records.place == 0 else "Time!", (x, top - 28), 22)
@@ -24,17 +26,34 @@ def draw_result(canvas: tw.Canvas, screen: Screen, ride: Solo, records: Records 
         y = top - 114 - ROW * index
         canvas.draw_string(label, (x - 116, y), em(16), FROST)
         canvas.draw_string(f"{value:,}", (x + 116, y), em(17), PARCHMENT, align="right", bold=True)
-    if records is None or not table:
+    if records is None:
         return
-    title = f"{ride.reach.title}, assist {'on' if is_assisted(ride.get_tree()) else 'off'}"
-    canvas.draw_line((x - 116, top - 218), (x + 116, top - 218), FROST.with_alpha(0.4), 1)
-    draw_text(canvas, title if records.saved else "It could not be saved", (x, top - 240), em(15), FROST)
-    for place in range(KEPT):
-        y, color = top - 270 - ROW * place, GOLD if place == records.place else PARCHMENT
+    top -= 218
+    if table:
+        title = f"{ride.reach.title}, assist {'on' if is_assisted(ride.get_tree()) else 'off'}"
+        title = title if records.saved else "It could not be saved"
+        _draw_table(canvas, screen, (x, top), title, [*table, *[None] * (KEPT - len(table))], records.place)
+        top -= HEADING + ROW * KEPT
+    if earlier:
+        _draw_table(canvas, screen, (x, top), "By the earlier scoring", earlier)
+
+
+def _draw_table(
+    canvas: tw.Canvas,
+    screen: Screen,
+    at: tw.Point,
+    title: str,
+    rows: Sequence[Entry | None],
+    own: int | None = None,
+) -> None:
+    (x, top), em = at, screen.em
+    canvas.draw_line((x - 116, top), (x + 116, top), FROST.with_alpha(0.4), 1)
+    draw_text(canvas, title, (x, top - 22), em(15), FROST)
+    for place, entry in enumerate(rows):
+        y, color = top - 52 - ROW * place, GOLD if place == own else PARCHMENT
         canvas.draw_string(str(place + 1), (x - 120, y), em(15), color.with_alpha(0.7))
-        if place < len(table):
-            points, day = table[place]
-            canvas.draw_string(f"{points:,}", (x - 6, y), em(17), color, align="right", bold=True)
-            canvas.draw_string(day, (x + 122, y), em(14), color.with_alpha(0.7), align="right")
+        if entry:
+            canvas.draw_string(f"{entry.points:,}", (x - 6, y), em(17), color, align="right", bold=True)
+            canvas.draw_string(entry.day, (x + 122, y), em(14), color.with_alpha(0.7), align="right")
         else:
             canvas.draw_line((x - 32, y), (x - 8, y), FROST.with_alpha(0.4), 2)

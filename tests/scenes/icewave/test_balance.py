@@ -43,7 +43,6 @@ def test_unassisted_hard_rides_the_whole_run_and_reaches_both_banks(runs, second
         with match("solo", "off", seed=seed, players="bot:hard") as game:
             run, places = game.scene, []
             while not run.falls and not game.tree.finished and run.clock < seconds:
-                run.scores[0].call = ""  # or it may spend the time in the tube
                 game.step()
                 places.append(run.surfers[0].position.x)
             rode.add(not run.falls and min(places) < AT_A_BANK and max(places) > river.WIDTH - AT_A_BANK)
@@ -100,9 +99,7 @@ def test_hard_beats_random():
     contest(("hard", "random"), 12).check(least=0.85)
 
 
-@slow
-@pytest.mark.parametrize("reach", RIVERS)
-def test_equal_bots_win_as_often_from_each_seat_in_short_bouts(reach):
+def equal_bouts(reach):
     won, lengths, unused = Tally(f"{reach}: seat 0 wins a bout"), [], iter(seeds(99))
     while won.total < 90:
         with match("versus", reach=reach, seed=next(unused), players="bot:normal,bot:normal") as game:
@@ -114,6 +111,15 @@ def test_equal_bots_win_as_often_from_each_seat_in_short_bouts(reach):
     print(f"bouts last {[round(length, 1) for length in statistics.quantiles(lengths)]} s at the quartiles")
     won.check(0.4, 0.6)
     assert 10 <= statistics.median(lengths) <= 25
+    return won
+
+
+@slow
+def test_equal_bots_win_as_often_from_each_seat_in_short_bouts():
+    rivers = [equal_bouts(reach) for reach in RIVERS]
+    bout = sum(won.share * won.total for won in rivers) / sum(won.total for won in rivers)
+    # A match magnifies an edge: it is won by three bouts to none, one or two.
+    assert 0.4 <= bout**3 * (1 + 3 * (1 - bout) + 6 * (1 - bout) ** 2) <= 0.6
 
 
 @slow

@@ -62,7 +62,7 @@ def test_the_wave_is_dark_in_the_trough_bright_on_the_face_curls_at_the_peak_and
         trough, face = (brightness(calm, 3, y) for y in (river.TROUGH_Y, 5.6))
         lip, tube = (calm.convert("L").getpixel((640, 720 - up)) for up in (480, 410))
         beside = calm.convert("L").getpixel((400, 720 - 480))
-        assert trough < 70 and face > trough + 40 and lip > 190 and tube < 70 and beside < 130
+        assert trough < 70 and face > trough + 50 and lip > max(face + 30, 190) and tube < 70 and beside < 130
         surges.send_surge(game.tree, 3.5, 0.2)
         game.step_until(lambda: game.scene.surges[0].y < 11)
         assert brightness(game.screenshot(), 3, 11, (60, 20)) > brightness(calm, 3, 11, (60, 20)) + 30
@@ -190,13 +190,27 @@ def test_the_best_run_comes_back_as_a_ghost_with_its_assist(tmp_path):
 
 
 def test_only_the_best_five_are_kept_and_a_spoilt_file_starts_afresh(tmp_path):
-    file = tmp_path / "solo-assist-on.json"
+    file = tmp_path / "solo-bridge-assist-on.json"
     file.write_text(json.dumps({"version": 1, "data": {"scores": [[9, "2026-01-01"]], "ghost": [[1, 2]]}}))
     with tw.testing.GameRunner(tw.Node, user_data=tmp_path):
         for points in (10, 60, 0, 30, 20, 50, 40, 5):
             (records := Records("on")).finish(points)
         assert records.place is None and file.with_suffix(".broken").exists()
         assert [entry.points for entry in Records("on").scores] == [60, 50, 40, 30, 20][:KEPT]
+
+
+def test_scores_by_the_earlier_scoring_are_shown_apart_and_never_displaced(tmp_path):
+    scores = [[9000 - place, "2026-01-01"] for place in range(KEPT)]
+    stored = json.dumps({"version": 1, "data": {"scores": scores, "ghost": []}})
+    (file := tmp_path / "solo-assist-on.json").write_text(stored)
+    with solo(user_data=tmp_path) as game:
+        game.step(5)
+        records = finish(game, 20000)
+        assert [entry.points for entry in records.scores] == [20000]
+        assert list(map(list, records.earlier)) == scores and not Records("on", "thaw").earlier
+        shown, records.earlier = game.screenshot(), []
+        assert shown != game.screenshot()
+    assert file.read_text() == stored
 
 
 def test_a_bot_sets_no_score(tmp_path):

@@ -3,10 +3,12 @@
 import pytest
 
 import tidewright as tw
+from tests.fixtures.record import FOLDER
 from tests.scenes.icewave.riverside import heard, hold
 from tidewright.cli import main
 from tidewright.matches.replays import open_replay
 from tidewright.scenes.icewave import river
+from tidewright.scenes.icewave.bot import look
 from tidewright.scenes.icewave.surfer import Phase
 
 
@@ -33,6 +35,16 @@ def test_a_replay_seeks_exactly_and_verifies_on_numpy(tmp_path, mode, ticks):
             playback.seek(tick)
             assert tree.state_hash() == hashes[tick]
         assert playback.notes() == []
+
+
+def test_in_a_match_of_the_first_release_up_still_leans_forward():
+    with open_replay(FOLDER / "icewave-versus.replay", "numpy")[1] as playback:
+        playback.seek(299)
+        ride = playback.tree.current_scene
+        simulated = ride.surfers[1].position
+        playback.step()
+        assert ride.surfers[1].position.distance_to(simulated) < 0.2
+        assert look(ride, 1).forward == "up"
 
 
 def carve(game):

@@ -97,6 +97,7 @@ def test_crossing_one_way_and_then_the_other_scores_a_turn_and_spray(start, name
         hold(game, "left")
         game.step_until(lambda: len(scored) == len(names), 90)
         assert [name for _, name, _ in scored] == names and 30 < score.spray + score.staked_spray < 100
+        assert (score.points, score.staked_tricks) == (int(score.spray), sum(points for *_, points in scored))
 
 
 def test_wiggling_and_bouncing_off_a_bank_are_not_turns():
@@ -127,7 +128,8 @@ def test_a_combo_is_cashed_after_a_calm_ride_and_the_crowd_cools():
         score.award("540")
         thrilled = score.excitement = 0.8
         assert game.step_until(lambda: not score.combo) == pytest.approx(150, abs=1)
-        assert 0 < score.excitement < thrilled and score.tricks == 260 and score.applause > 0
+        assert score.excitement == pytest.approx(0.905 * thrilled, abs=0.01) and score.spray < 5
+        assert (score.tricks, score.applause) == (260, pytest.approx(260 * score.excitement, abs=4))
 
 
 def test_a_fall_loses_the_stake_but_not_what_was_cashed_and_the_clock_runs_on():

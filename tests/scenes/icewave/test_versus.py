@@ -62,13 +62,13 @@ def test_a_wake_moves_the_other_surfer_without_a_touch():
             bumps, rival = heard(game, "bumped"), place(game, 1, 5.4, 6.6)
             place(game, 0, 6.0, 9.0)
             hold(game, "right", "down")
-            rolls = [game.step() or abs(rival.roll) for _ in range(90)]
+            rolls = [game.step() or abs(rival.roll) for _ in range(80)]
             assert not bumps
             return rival.position, max(rolls)
 
     (shoved, rocked), (alone, still) = rival_after(True), rival_after(False)
     print(f"a wake moved the rival {shoved.distance_to(alone):.2f} m and rolled it {rocked:.2f} rad")
-    assert shoved.distance_to(alone) > 0.3 and rocked > still + 0.1
+    assert shoved.distance_to(alone) > 0.3 and rocked > 0.1 > still
 
 
 def test_the_first_to_three_bouts_wins_and_a_double_fall_scores_nothing():
