@@ -127,6 +127,8 @@ class SurfBot(tw.Bot):
 
     def _decide(self, sight: Sight) -> dict[str, float]:
         own, skill, rng = sight.own, self._skill, self.rng
+        if sight.for_points and not sight.assisted:  # chasing calls costs it too many falls
+            sight = sight._replace(call="")
         if own.phase is Phase.AIRBORNE:
             return self._fly(own, sight.forward)
         if own.phase is not Phase.RIDING:

@@ -21,8 +21,8 @@ from tidewright.systems.replay.platform_maths import PlatformCalls
 PINNED = {
     "duel-realtime": "0f491a3354af01d5",
     "functions": "fd4a66c310e255cc",
-    "icewave-solo": "474ca230e65af96f",
-    "icewave-versus": "9480e249cfac5d41",
+    "icewave-solo": "ecbc5e128b8858c6",
+    "icewave-versus": "88fe9be3be12acca",
     "pile-with-joints": "1769a639b399fa38",
     "sandbox-default": "359743a03fef58f3",
     "sandbox-flume": "5141432f572656c8",

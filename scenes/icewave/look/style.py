@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,7 +17,6 @@ TEAM_COLORS = (tw.Color.of("#e2503f"), tw.Color.of("#3d7fe0"))
 """They differ with any kind of colour blindness, and so do the seats' portraits, boards and emblems."""
 MIDDLE = 640.0
 CONTROLS = tw.PromptBar(INK.with_alpha(0.78))
-play_varied = functools.partial(tw.play_sound, random_pitch=1.08, random_volume_offset_db=2)
 
 
 class Screen(NamedTuple):
@@ -121,3 +119,7 @@ def steering_prompt(seat: int) -> str:
     if keys == ["Up", "Left", "Down", "Right"]:
         return "Arrows"
     return ("" if all(len(key) < 2 for key in keys) else " ").join(keys).strip()
+
+
+def play_varied(sound: str, volume_db: float = 0.0, pitch_scale: float = 1.0) -> None:
+    tw.play_sound(sound, volume_db, pitch_scale, random_pitch=1.08, random_volume_offset_db=2)

@@ -127,7 +127,10 @@ def test_a_combo_is_cashed_after_a_calm_ride_and_the_crowd_cools():
         score = game.scene.scores[0]
         score.award("540")
         thrilled = score.excitement = 0.8
-        assert game.step_until(lambda: not score.combo) == pytest.approx(150, abs=1)
+        for _ in range(4):
+            game.step(30)
+            place(game, 0, 6.0)  # before it drifts into a carve
+        assert 120 + game.step_until(lambda: not score.combo) == pytest.approx(150, abs=1)
         assert score.excitement == pytest.approx(0.905 * thrilled, abs=0.01) and score.spray < 5
         assert (score.tricks, score.applause) == (260, pytest.approx(260 * score.excitement, abs=4))
 
