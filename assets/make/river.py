@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+import numpy as np
 from numpy.random import default_rng
 
 from tidewright.assets.make.canvas import Canvas, linear, radial
@@ -233,7 +234,11 @@ def _hertz(semitones: float) -> float:
     return float(293.66 * 2 ** (semitones / 12))
 
 
-def loop_jig() -> Signal:
+def jig() -> Signal:
+    return np.stack([_tune()] * 2, axis=1)  # two channels get the bits that music needs
+
+
+def _tune() -> Signal:
     """A jig, played once on a marimba and then with a horn beneath it."""
     notes, rng = TUNE.split(), default_rng(71)
     verse = len(notes) * QUAVER
@@ -271,4 +276,5 @@ PICTURES: dict[str, Callable[[], Canvas]] = {
     "river/grove_2": partial(grove, 2, (WEED, GRASS, CORAL, GRASS)),
     "river/grove_3": partial(grove, 3, (AMBER, GRASS, AMBER, WEED)),
 }
-SOUNDS: dict[str, Callable[[], Signal]] = {f"river/{play.__name__}": play for play in (loop_jig, loop_engine)}
+SOUNDS: dict[str, Callable[[], Signal]] = {"river/loop_engine": loop_engine}
+LONG_LOOPS: dict[str, Callable[[], Signal]] = {"river/jig": jig}
