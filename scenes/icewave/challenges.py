@@ -23,6 +23,8 @@ class Run(NamedTuple):
     """0 for none."""
     counted: str = "points"
     """What the run is for: "points", "calls" answered, "peak" seconds, or "seconds" to the first fall."""
+    misses_cost: bool = False
+    """A jump that clears no surge takes back an answered call, so that jumping all the time earns nothing."""
 
 
 RUNS = {
@@ -30,7 +32,7 @@ RUNS = {
     "carve": Run(25, ("Carve",), 0, "calls"),
     "peak": Run(25, (), 0, "peak"),
     "spin": Run(25, ("180", "360"), 0, "calls"),
-    "surge": Run(30, ("Surge air",), 3.0, "calls"),
+    "surge": Run(30, ("Surge air",), 3.0, "calls", misses_cost=True),
     "soak": Run(30, ("Soaker",), 0, "calls"),
     "tube": Run(30, ("Tube",), 0, "calls"),
     "cash": Run(30, ()),
@@ -80,7 +82,7 @@ LADDER = (
     _challenge(
         "surge", "Surge",
         "Arrows show where each **surge** is coming. Get in its way, "
-        "and press {jump} as it reaches the trough.",
+        "and press {jump} as it reaches the trough. A jump over nothing costs one.",
         (2, 4, 6), "airs",
     ),
     _challenge(

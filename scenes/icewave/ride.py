@@ -189,6 +189,12 @@ class Solo(Ride):
             score.call = self.last_call = self.get_tree().get_rng("calls").pick(fresh)
             self.call_time = CALL_TIME
 
+    def _on_landed(self, seat: int, seconds: float, half_turns: int) -> None:
+        super()._on_landed(seat, seconds, half_turns)
+        score = self.scores[seat]
+        if self.run.misses_cost and self.surfers[seat].leapt and not score.over_surge:
+            score.answered = max(score.answered - 1, 0)
+
     def _on_fell(self, seat: int, cause: str) -> None:
         super()._on_fell(seat, cause)
         self.falls += 1

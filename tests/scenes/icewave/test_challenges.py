@@ -23,6 +23,15 @@ def test_staying_up_ends_at_the_first_fall_and_keeps_no_high_score():
         assert game.score == 0.5 and game.scene.get_node("Look").records is None
 
 
+def test_a_jump_over_no_surge_costs_one():
+    with tw.testing.GameRunner(SOLO, challenge="surge", backend="numpy") as game:
+        game.scene.countdown, game.scene.scores[0].answered = 0.02, 2
+        game.step(30)
+        game.tap("jump")
+        game.step(60)
+        assert game.scene.result == 1
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("challenge", SOLO.challenges, ids=lambda one: one.name)
 def test_a_bot_earns_a_medal_and_doing_nothing_none(challenge):
