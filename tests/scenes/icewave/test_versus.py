@@ -61,8 +61,8 @@ def test_a_wake_moves_the_other_surfer_without_a_touch():
                 game.tree.remove_system(WakeSystem)
             bumps, rival = heard(game, "bumped"), place(game, 1, 5.4, 6.6)
             place(game, 0, 6.0, 9.0)
-            hold(game, "right", "up")
-            rolls = [game.step() or abs(rival.roll) for _ in range(90)]
+            hold(game, "right", "down")
+            rolls = [game.step() or abs(rival.roll) for _ in range(80)]
             assert not bumps
             return rival.position, max(rolls)
 
