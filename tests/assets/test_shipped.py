@@ -2,6 +2,7 @@
 
 import re
 import wave
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -137,3 +138,9 @@ def test_the_click_check_hears_a_cut_and_a_bad_seam():
     horn, wind = samples(ROOT / "sounds/horn.wav"), samples(ROOT / "sounds/wind.wav")
     assert loudest_click(horn[: horn.argmax()], loop=False) > CLICK
     assert loudest_click(wind[: wind.argmax()], loop=True) > CLICK
+
+
+def test_every_released_picture_and_sound_is_still_there():
+    """A stored project may name any of them."""
+    released = (Path(__file__).parents[1] / "fixtures" / "released-assets.txt").read_text("utf-8").split()
+    assert len(released) > 100 and [name for name in released if not (ROOT / name).is_file()] == []

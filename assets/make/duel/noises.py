@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from tidewright.assets.make.sounds import C4, C5, E4, E5, EVENT, G3, G4, G5, GLASS, PEBBLE, SMALL
+from tidewright.assets.make.sounds import C4, C5, E4, E5, EVENT, G3, G4, G5, GLASS, PEBBLE, QUIET, SMALL
 from tidewright.assets.make.synth import (
     Signal,
     Track,
@@ -16,6 +16,7 @@ from tidewright.assets.make.synth import (
     drum,
     ease,
     envelope,
+    noise,
     sine,
     struck,
     swept_noise,
@@ -162,5 +163,51 @@ def bout() -> Signal:
     return track.master(EVENT)
 
 
+def _call(start: float, peak: float, end: float, seconds: float, harmonics: int = 1) -> Signal:
+    """A bird's note, gliding through three pitches."""
+    pitch = np.interp(clock(seconds), (0, seconds * 0.3, seconds), (start, peak, end))
+    voice = np.sum([sine(pitch * overtone) / overtone for overtone in range(1, harmonics + 1)], axis=0)
+    return np.asarray(voice * envelope(seconds, seconds * 0.2, seconds))
+
+
+def loop_summer() -> Signal:
+    """Gulls, over cicadas far away."""
+    rng, track = default_rng(43), Track(7, loop=True)
+    track.add(noise(rng, 7, 4300, 5600) * (0.6 + 0.4 * np.sin(2 * np.pi * 28 * clock(7))), 0.05)
+    for start, pitch, cries in ((0.4, 1150, 4), (4.3, 1000, 2)):
+        for cry in range(cries):
+            seconds = 0.42 if cry == 0 else 0.2
+            track.add(
+                _call(pitch, pitch * 1.4, pitch * 0.9, seconds, 4),
+                0.6 * 0.8**cry,
+                start + 0.3 * cry + 0.25 * (cry > 0),
+            )
+    return track.master(QUIET - 2)
+
+
+def loop_fall() -> Signal:
+    """Steady rain on water."""
+    rng, track = default_rng(44), Track(4, loop=True)
+    track.add(noise(rng, 4, 900, 7500), 0.3)
+    track.add(noise(rng, 4, 50, 200), 0.2)
+    for when in rng.uniform(0, 4, 260):
+        track.add(bubble(rng.uniform(1400, 4200)), rng.uniform(0.05, 0.5), when)
+    return track.master(QUIET - 2)
+
+
+def loop_spring() -> Signal:
+    """Songbirds."""
+    rng, track = default_rng(45), Track(7, loop=True)
+    for start in (0.2, 1.5, 3.3, 4.2, 5.7):
+        pitch, gap, gain = rng.uniform(2300, 3600), rng.uniform(0.07, 0.16), rng.uniform(0.4, 1)
+        for note in range(round(0.7 / gap)):
+            high = pitch * rng.choice((1.0, 1.0, 1.25, 0.85))
+            track.add(_call(high * 0.8, high * 1.2, high, gap * 0.8), gain, start + note * gap)
+    track.echo(rng, 0.15, 0.4)
+    return track.master(QUIET - 3)
+
+
 _ONCE = (meteor, blast, charge, thunder, conjure, stars, shatter, thaw, fizzle, backfire, token, gust)
-SOUNDS: dict[str, Callable[[], Signal]] = {f"duel/{play.__name__}": play for play in (*_ONCE, collapse, bout)}
+SOUNDS: dict[str, Callable[[], Signal]] = {
+    f"duel/{play.__name__}": play for play in (*_ONCE, collapse, bout, loop_summer, loop_fall, loop_spring)
+}

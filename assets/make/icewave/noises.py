@@ -25,6 +25,17 @@ from tidewright.assets.make.synth import (
 AH, OO = (780.0, 1250.0, 2700.0), (400.0, 800.0, 2500.0)
 
 
+def loop_river() -> Signal:
+    """A loop: the wave's roar, with bubbles in it."""
+    rng, track = default_rng(40), Track(3.0, loop=True)
+    swell = np.sin(2 * np.pi * clock(3) * 2 / 3)
+    track.add(noise(rng, 3, 70, 600) * (1 + 0.08 * swell))
+    track.add(noise(rng, 3, 500, 5000) * (1 - 0.1 * swell), 0.6)
+    for when in rng.uniform(0, 3, 160):
+        track.add(bubble(rng.uniform(350, 1800)), rng.uniform(0.1, 0.45), when)
+    return track.master(QUIET - 1)
+
+
 def loop_carve() -> Signal:
     """A loop: the hiss of a rail, at its hardest."""
     rng, track = default_rng(41), Track(1.0, loop=True)
@@ -110,5 +121,6 @@ def groan() -> Signal:
 
 
 SOUNDS: dict[str, Callable[[], Signal]] = {
-    f"icewave/{play.__name__}": play for play in (loop_carve, leap, landing, surge, trick, card, cheer, groan)
+    f"icewave/{play.__name__}": play
+    for play in (loop_river, loop_carve, leap, landing, surge, trick, card, cheer, groan)
 }
