@@ -4,20 +4,22 @@ import dataclasses
 from pathlib import Path
 
 import tidewright as tw
-from tidewright.scenes.duel import bot, tuning, tutorial
+from tidewright.scenes.duel import bot, tuning, tutorial, waters
 from tidewright.scenes.duel.board import markings, scoreboard  # noqa: F401 - board.toml uses their nodes
 from tidewright.scenes.duel.board import tutorial as board_tutorial
 from tidewright.scenes.duel.board.bot import BoardBot
 from tidewright.scenes.duel.board.fleet import board_plugin
 from tidewright.scenes.duel.board.rules import BoardRules
+from tidewright.scenes.duel.challenges import CHALLENGES
 from tidewright.scenes.duel.fireballs import FireballSystem
 from tidewright.scenes.duel.look import match_view  # noqa: F401 - look.toml uses its nodes
+from tidewright.scenes.duel.pearls import PearlSystem
 from tidewright.scenes.duel.ships import FloodSystem, SailingSystem, ShoreSystem, SinkingSystem
 
 
 def duel_plugin(tree: tw.Tree) -> None:
-    for system in (FloodSystem(), SailingSystem(), SinkingSystem(), FireballSystem(), ShoreSystem()):
-        tree.add_system(system)
+    for system in (FloodSystem, SailingSystem, SinkingSystem, FireballSystem, ShoreSystem, PearlSystem):
+        tree.add_system(system())
 
 
 REALTIME = tw.Game(
@@ -38,12 +40,20 @@ REALTIME = tw.Game(
     },
     options=(
         tw.Option("bouts", "Match", {"3": "Best of three", "1": "One bout"}, help="A bout takes about 80 s."),
+        tw.Option(
+            "sea",
+            "Sea",
+            {name: chart.title for name, chart in waters.SEAS.items()},
+            help="Its bed decides where waves bite, and its water may flow.",
+        ),
     ),
     plugins=(duel_plugin,),
     bot=bot.DuelBot,
     view=bot.look,
     rulebook="rulebook.md",
     tutorial=tw.Tutorial(tutorial.lessons),
+    challenges=CHALLENGES,
+    stretch_aspect="expand",
     folder=Path(__file__).parent,
 )
 BOARD = dataclasses.replace(
@@ -63,6 +73,7 @@ BOARD = dataclasses.replace(
     rules=BoardRules,
     bot=BoardBot,
     options=(),
+    challenges=(),
     cover="board/cover.png",
     rulebook="board/rulebook.md",
     tutorial=tw.Tutorial(board_tutorial.lessons),

@@ -1,15 +1,19 @@
-"""The root of duel.toml, which runs the bouts, rolls for tokens and decides who wins."""
+"""The root of duel.toml, which runs the bouts, sends up the pearls and decides who wins."""
 
 from __future__ import annotations
 
 import tidewright as tw
-from tidewright.scenes.duel import ice, specials, tuning
+from tidewright.scenes.duel import ice, specials, tuning, waters
 from tidewright.scenes.duel.castle import Castle
+from tidewright.scenes.duel.drills import DRILLS
 from tidewright.scenes.duel.events import DuelEvents
 from tidewright.scenes.duel.ice import Floe
-from tidewright.scenes.duel.seasons import LENGTH, Seasons
+from tidewright.scenes.duel.pearls import float_pearl
+from tidewright.scenes.duel.seasons import Seasons
 from tidewright.scenes.duel.specials import Spell
 from tidewright.scenes.duel.waves import Splash
+
+SOUNDING_TICKS = 20
 
 
 class Duel(tw.Node):
@@ -19,16 +23,23 @@ class Duel(tw.Node):
     bout: int = 1
     bout_winner: int | None = None
     wins_needed: int = 2
-    next_roll: float = tuning.ROUND
-    """The `phase_time` at which the token is next rolled for."""
+    next_pearl: float = tuning.FIRST_PEARL
+    """The `phase_time` at which the next pearl rises."""
+    level: float = tuning.SEA_LEVEL
+    """The y of the sea's surface, but for its waves."""
+    currents: tuple[float, ...] = (0.0,) * waters.STRETCHES
+    drill: str = ""
+    """The challenge whose script takes the place of a bout."""
+    deadline: float = 0.0
+    """The `phase_time` at which that ends."""
     practice: bool = False
-    """Stops the launches, the rolls, the calendar and the rising wind, for a script to take their place."""
+    """Stops the launches, the pearls, the calendar and the rising wind, for a script to take their place."""
 
     def _ready(self) -> None:
         self.castles = self.find_children(Castle)
         self.events = self.get_node("Events", DuelEvents)
         self.seasons = self.get_node("Seasons", Seasons)
-        self.sea = self.get_node("Sea", tw.Water2D)
+        self.sea = self.add_child(waters.load_sea(self.get_tree().options["sea"]))
         self._calm_sea = self.sea.solver.get_state()
         self.wins: list[int] = [0, 0]
         self.floes: list[Floe] = []
@@ -37,6 +48,9 @@ class Duel(tw.Node):
         self.wins_needed = int(self.get_tree().options["bouts"]) // 2 + 1
         for castle in self.castles:
             castle.muster()
+        if (name := self.get_tree().options.get("challenge", "")) in DRILLS:
+            self.drill, self.practice = name, True
+            DRILLS[name].lay_out(self)
 
     @property
     def ship_speed(self) -> float:
@@ -49,6 +63,8 @@ class Duel(tw.Node):
             tw.mark_event(f"Bout {self.bout}")
             self.events.bout_began.emit(self.bout)
         self.phase_time += delta
+        if self.get_tree().tick % SOUNDING_TICKS == 0:
+            self._sound_the_sea()
         for castle in self.castles:
             castle.steer(delta)
         if self.phase == "fight":
@@ -61,13 +77,17 @@ class Duel(tw.Node):
     def _fight(self, delta: float) -> None:
         if not self.practice:
             self.seasons.advance(delta)
-            if self.phase_time >= self.next_roll:
-                self.next_roll = (self.next_roll // LENGTH + 1) * LENGTH
-                self.roll_for_token()
+            if self.phase_time >= self.next_pearl:
+                self.next_pearl += tuning.PEARL_INTERVAL
+                off = self.get_tree().get_rng("pearls").randf_range(-1, 1) * tuning.PEARL_SPREAD
+                self.raise_pearl(tuning.WIDTH / 2 + off)
             for castle in self.castles:
                 castle.work_harbour(self, delta)
         for castle in self.castles:
             castle.work_weapons(self, delta)
+        if self.drill and not DRILLS[self.drill].run(self, delta):
+            self._enter("over")
+            self.get_tree().finish(None)
 
     def _wait(self, delta: float) -> None:
         if self.seasons.left != self.seasons.right:
@@ -81,33 +101,35 @@ class Duel(tw.Node):
     def _enter(self, phase: str) -> None:
         self.phase, self.phase_time = phase, 0.0
 
-    def roll_for_token(self) -> None:
-        dice, left, right = self.get_tree().get_rng("tokens"), 0, 0
-        while left == right:
-            left, right = dice.randi_range(1, 6), dice.randi_range(1, 6)
-        self.award_token(left, right)
+    def _sound_the_sea(self) -> None:
+        self.level, self.currents = waters.mean_level(self.sea), waters.currents(self.sea)
 
-    def award_token(self, left_roll: int, right_roll: int) -> None:
-        winner = self.castles[right_roll > left_roll]
-        wasted, winner.token = winner.token, True
-        self.events.token_rolled.emit(left_roll, right_roll, winner.seat, wasted)
+    def raise_pearl(self, x: float) -> None:
+        float_pearl(self, x)
+        self.events.pearl_rose.emit(tw.Vector2(x, self.level))
+
+    def drop_pearl(self, x: float) -> None:
+        """From a ship that has sunk."""
+        float_pearl(self, x, tuning.PEARL_RISE / 3)
 
     def clear_sea(self) -> None:
-        """Take away every ship, shot, spell, floe and wave."""
+        """Take away every ship, pearl, shot, spell, floe and wave."""
         world = self.get_tree().world
         world.despawn(world.view(tw.Hull).entities)
         self.floes, self.spells, self.splashes = [], [], []
         self.sea.solver.set_state(self._calm_sea)
+        self._sound_the_sea()
 
     def _next_bout(self) -> None:
         self.clear_sea()
         for castle in self.castles:
             castle.muster()
-        self.bout, self.bout_winner, self.next_roll = self.bout + 1, None, tuning.ROUND
+        self.bout, self.bout_winner, self.next_pearl = self.bout + 1, None, tuning.FIRST_PEARL
         self._enter("ready")
 
     def on_ship_arrived(self, position: tw.Vector2, team: int) -> None:
         self.castles[1 - team].lives -= 1
+        self.castles[team].record.landed += 1
         tw.mark_event(f"{tuning.TEAM_NAMES[1 - team]} loses a life")
         self.call_deferred(self._judge)  # after every arrival of this tick
 

@@ -28,8 +28,9 @@ class DuelEvents(tw.Node):
     """The same, `specials.WIND_UP` seconds later, as the special takes effect."""
     thawed = tw.Signal[tw.Vector2, float]()
     """The middle of a floe, and its width."""
-    token_rolled = tw.Signal[int, int, int, bool]()
-    """The left roll, the right roll, the winning seat, and whether it already held a token."""
+    pearl_rose = tw.Signal[tw.Vector2]()
+    collected = tw.Signal[tw.Vector2, int]()
+    """A pearl has become a castle's power."""
     season_turned = tw.Signal[int]()
     """The season whose front is entering from the right."""
     bout_began = tw.Signal[int]()

@@ -15,6 +15,7 @@ import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.events import events_of
 from tidewright.scenes.duel.ice import Floe
+from tidewright.scenes.duel.waters import current_at
 from tidewright.scenes.duel.waves import wave_maker
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ WRECK_MASS = 3 * SHIP_MASS
 HALF_LENGTH = tuning.SHIP_SIZE[0] / 2
 BALLAST = tuning.SHIP_SIZE[1] / 2 - tuning.SHIP_DRAFT
 FLOOD_WEIGHT, FLOOD_TRIM = 0.7, 0.15
-SHIP_LAYER = 2
+HOME_LAYER, RAIDER_LAYER = 1, 2
+"""A ship that is past the middle is drawn in front of those that are just setting out."""
 FAR_SHORE = tuning.WIDTH - tuning.SHORE
 """How far from its own edge a ship arrives."""
 ARCH_LENGTH = 2.0
@@ -38,24 +40,26 @@ class Ship(tw.DenseComponent):
     star = tw.column(False)
     flood = tw.column(0.0)
     """How full of water it is. At 1 it sinks."""
+    hauling = tw.column(0.0)
+    """Seconds until the pearl that it has aboard is its castle's; 0 if it has none."""
 
 
 class Wreck(tw.DenseComponent):
     age = tw.column(0.0)
 
 
-def launch_ship(world: tw.World, team: int, x: float, speed: float = 0.0) -> int:
+def launch_ship(world: tw.World, team: int, x: float, speed: float = 0.0, y: float = tuning.SEA_LEVEL) -> int:
     way = tuning.heading(team)
     return world.spawn(
         Ship(team=team),
-        tw.Transform(position=(x, tuning.SEA_LEVEL), scale=(way, 1.0)),
+        tw.Transform(position=(x, y), scale=(way, 1.0)),
         tw.Velocity(linear=(way * speed, 0.0)),
         tw.Body(mass=SHIP_MASS, angular_damp=1.0),
         tw.Hull(size=tuning.SHIP_SIZE, offset=(0.0, BALLAST)),
         tw.Drag(along=tuning.SHIP_DRAG, across=tuning.SHIP_DRAG, quadratic=0.0),
         tw.WaveDrift(gain=tuning.WAVE_DRIFT),
         tw.Sprite(texture=f"duel/ship_{tuning.TEAM_ART[team]}.png"),
-        tw.Appearance(z_index=SHIP_LAYER),
+        tw.Appearance(z_index=HOME_LAYER),
     )
 
 
@@ -66,19 +70,24 @@ def ships_between(world: tw.World, left: float, right: float) -> list[int]:
     return [entity for entity, (x, _) in places if left - HALF_LENGTH < x < right + HALF_LENGTH]
 
 
-def sink_ship(tree: tw.Tree, entity: int, attacker: int) -> None:
-    world, events = tree.world, events_of(tree)
+def sink_ship(tree: tw.Tree, entity: int, attacker: int, cause: str = "hit") -> None:
+    """`cause` is what the attacker's `Record` counts it as."""
+    world, duel = tree.world, cast("Duel", tree.current_scene)
     position = world.get(entity, tw.Transform).position
-    team = world.remove(entity, Ship).team
+    ship = world.remove(entity, Ship)
+    team = ship.team
+    if ship.hauling:
+        duel.drop_pearl(position.x)
     world.add(entity, Wreck())
     world.get(entity, tw.Body).mass = WRECK_MASS
     world.remove(entity, tw.Sprite)  # the look draws its two halves
-    events.ship_sank.emit(position, team)
+    duel.castles[attacker].record.count_sinking("backfires" if team == attacker else cause)
+    duel.events.ship_sank.emit(position, team)
     if team == attacker:
-        events.backfired.emit(position, team)
+        duel.events.backfired.emit(position, team)
 
 
-def strike_ship(tree: tw.Tree, entity: int, attacker: int) -> None:
+def strike_ship(tree: tw.Tree, entity: int, attacker: int, cause: str = "hit") -> None:
     """Sink a ship, unless it has a star to lose instead."""
     ship = tree.world.get(entity, Ship)
     if ship.star:
@@ -86,7 +95,7 @@ def strike_ship(tree: tw.Tree, entity: int, attacker: int) -> None:
         flood_ship(tree.world, entity, 0.0)
         events_of(tree).star_broke.emit(tree.world.get(entity, tw.Transform).position, ship.team)
     else:
-        sink_ship(tree, entity, attacker)
+        sink_ship(tree, entity, attacker, cause)
 
 
 def flood_ship(world: tw.World, entity: int, flood: float) -> None:
@@ -145,19 +154,27 @@ def _ice_ahead(floes: Sequence[Floe], team: int, sailed: float) -> float:
 class FloodSystem(DuelSystem):
     """A crest that a ship meets head-on breaks over its bow. One from astern only carries it along."""
 
+    BAIL_TICKS = 30
+
     def update(self, delta: float) -> None:
-        ships = self.world.view(Ship, tw.Hull)
+        duel, ships = self.duel, self.world.view(Ship, tw.Hull)
         levels, flows = ships[tw.Hull.water_level].tolist(), ships[tw.Hull.water_velocity].tolist()
         entities, teams = ships.entities.tolist(), ships[Ship.team].tolist()
+        if self.tree.tick % self.BAIL_TICKS == 0:
+            for entity, flood in zip(entities, ships[Ship.flood].tolist(), strict=True):
+                if flood:
+                    flood_ship(self.world, entity, max(flood - tuning.BAILING * self.BAIL_TICKS * delta, 0.0))
         for entity, team, level, (flow, _) in zip(entities, teams, levels, flows, strict=True):
-            height = level - tuning.SEA_LEVEL
-            if height > 0 and (excess := -tuning.heading(team) * flow * height - tuning.FREEBOARD) > 0:
-                self._take_water(entity, team, excess * tuning.FLOOD_RATE * delta)
+            if (height := level - duel.level) > tuning.RIPPLE:
+                x = self.world.get(entity, tw.Transform).position.x
+                surge = tuning.heading(team) * (current_at(duel.currents, x) - flow)
+                if (excess := min(height * surge - tuning.FREEBOARD, tuning.GREEN_WATER)) > 0:
+                    self._take_water(entity, team, excess * tuning.FLOOD_RATE * delta)
 
     def _take_water(self, entity: int, team: int, amount: float) -> None:
         before, place = self.world.get(entity, Ship).flood, self.world.get(entity, tw.Transform).position
         if before + amount >= 1:
-            strike_ship(self.tree, entity, wave_maker(self.duel, team, place.x))
+            strike_ship(self.tree, entity, wave_maker(self.duel, team, place.x), "swamped")
             return
         flood_ship(self.world, entity, before + amount)
         if int(3 * (before + amount)) > int(3 * before):
@@ -170,9 +187,13 @@ class ShoreSystem(DuelSystem):
     stage = tw.Stage.COLLIDE
 
     def update(self, delta: float) -> None:
-        duel, ships = self.duel, self.world.view(Ship, tw.Transform)
+        duel, ships = self.duel, self.world.view(Ship, tw.Transform, tw.Appearance)
         places, floes = ships[tw.Transform.position][:, 0].tolist(), duel.floes
-        for entity, team, x in zip(ships.entities.tolist(), ships[Ship.team].tolist(), places, strict=True):
+        teams = ships[Ship.team].tolist()
+        if self.tree.tick % 10 == 0:
+            raiders = [tuning.from_edge(*ship) > tuning.WIDTH / 2 for ship in zip(teams, places, strict=True)]
+            ships[tw.Appearance.z_index] = np.where(raiders, RAIDER_LAYER, HOME_LAYER)
+        for entity, team, x in zip(ships.entities.tolist(), teams, places, strict=True):
             if not floes and OPEN_SEA < x < tuning.WIDTH - OPEN_SEA:
                 continue
             allowed = _allowed(floes, team, x)
@@ -184,8 +205,11 @@ class ShoreSystem(DuelSystem):
             elif sailed >= FAR_SHORE and duel.phase != "fight":
                 self._stop(entity, tuning.from_edge(team, FAR_SHORE))
             elif sailed >= FAR_SHORE:
+                place = self.world.get(entity, tw.Transform).position
+                if self.world.get(entity, Ship).hauling:
+                    duel.castles[team].collect(place)
                 self.world.despawn(entity)
-                duel.events.ship_arrived.emit(self.world.get(entity, tw.Transform).position, team)
+                duel.events.ship_arrived.emit(place, team)
 
     def _stop(self, entity: int, x: float) -> None:
         transform, velocity = self.world.get(entity, tw.Transform), self.world.get(entity, tw.Velocity)

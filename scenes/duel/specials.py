@@ -69,4 +69,4 @@ def _strike(duel: Duel, spell: Spell) -> None:
                 ship.star = True
                 duel.events.starred.emit(tree.world.get(entity, tw.Transform).position, ship.team)
         elif not (friendly and season == tuning.FALL):
-            sink_ship(tree, entity, spell.team)
+            sink_ship(tree, entity, spell.team, "smitten")

@@ -43,26 +43,38 @@ class Impact(NamedTuple):
     depth: float
     speed: float
     """Of the water that it throws outwards."""
-    heap: float
-    """How high it ploughs the water ahead of it, which makes that wave the bigger."""
 
 
-MISS, BLAST = Impact(2.55, 0.39, 0.97, 0.17), Impact(2.5, 0.95, 1.5, 0.0)
+MISS, BLAST = Impact(2.2, 0.7, 1.3), Impact(2.5, 0.95, 1.5)
 
 SHIP_SIZE = (2.6, 0.8)
 SHIP_DRAFT = 0.35
 SHIP_DRAG = 2.5
 WAVE_DRIFT = 10.0
 # A crest floods a ship that meets it head-on, by its height times its speed, less what the bow throws off.
-FLOOD_RATE, FREEBOARD = 7.6, 0.055
+FLOOD_RATE, FREEBOARD = 22.0, 0.14
+RIPPLE, GREEN_WATER = 0.15, 0.15
+"""A crest lower than the first floods nothing, and the second is the most that can come over a bow."""
+BAILING = 0.06
+"""The share of a ship that its crew empties in a second, so that far-off waves add up to nothing."""
 SHIPS_AT_START = (13.4, 17.0)
 SHIP_GAP = 3.1
 """A ship slows from a metre more than this behind a friend, middle to middle, and stops at this."""
 SINKING_TIME = 4.0
 
+FIRST_PEARL, PEARL_INTERVAL = 4.0, 10.0
+PEARL_SPREAD = 6.0
+"""How far from the middle a pearl may rise."""
+PEARL_RISE, HAUL_TIME = 3.0, 5.0
+"""Seconds. Both leave time for a shot."""
+PEARL_DRAG, PEARL_DRIFT = 1.0, 16.0
+HOME_WATER = 13.0
+"""A pearl that is washed this near to a castle's edge is that castle's."""
+MOST_POWER = 2
+
 # The wind rises until no gunner can keep up, so every bout ends. Launches quicken with the ships' speed,
 # which keeps the fleets spread out.
-SHIP_SPEED, SPEED_GAIN, GALE = 1.5, 0.006, 0.00009
+SHIP_SPEED, SPEED_GAIN, GALE = 1.5, 0.012, 0.00012
 FIRST_SPACING, LAST_SPACING, CLOSING_TIME = 12.0, 8.4, 75.0
 """Metres from the head of one pair of ships to that of the next, and the seconds in which they close up."""
 
@@ -98,4 +110,4 @@ def flight_time(seat: int, target: float) -> float:
 
 def scatter(seat: int, target: float) -> float:
     """The furthest that a shot can land from its aim."""
-    return 1.2 + 0.05 * from_edge(seat, target)
+    return 0.7 + 0.04 * from_edge(seat, target)

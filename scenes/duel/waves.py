@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 WAVE_TICKS = 4 * tw.TICK_RATE
 """For about how long a wave can flood a ship."""
+THROWN_DEPTH = 3.0
+"""An impact moves no more than this many metres of water, so in a deep it moves them all less."""
 
 
 @tw.saved()
@@ -24,10 +26,9 @@ class Splash(NamedTuple):
 
 
 def make_wave(duel: Duel, team: int, x: float, impact: tuning.Impact) -> None:
-    """Dig a crater and throw its water outwards. A crater alone would first suck nearby ships in."""
+    """Dig a crater and throw its water both ways alike. A crater alone would first suck nearby ships in."""
     sea, tick = duel.sea, duel.get_tree().tick
     duel.splashes = [old for old in duel.splashes if tick - old.tick < WAVE_TICKS] + [Splash(team, x, tick)]
-    sea.splash((x, tuning.SEA_LEVEL), impact.radius, impact.depth)
     cells = round(2 * impact.radius / sea.cell_size)
     share = np.arange(-cells, cells + 1) / cells
     places, outwards = x + share * (2 * impact.radius), 4 * share * (1 - np.abs(share)) * sea.cell_size
@@ -35,8 +36,9 @@ def make_wave(duel: Duel, team: int, x: float, impact: tuning.Impact) -> None:
         outwards[places > floe.left if x < floe.middle.x else places < floe.right] = 0.0
     zeros = np.zeros_like(places)
     points = np.stack((places - sea.global_position.x, zeros), axis=1)
-    sea.solver.push(points, np.stack((outwards * (impact.speed * sea.size[1]), zeros), axis=1))
-    sea.solver.displace(points, outwards * (impact.heap * tuning.heading(team)))
+    depth = min(duel.level - sea.global_position.y - float(sea.solver.sample(points).bed[cells]), THROWN_DEPTH)
+    sea.splash((x, tuning.SEA_LEVEL), impact.radius, impact.depth)
+    sea.solver.push(points, np.stack((outwards * (impact.speed * depth), zeros), axis=1))
 
 
 def wave_maker(duel: Duel, team: int, x: float) -> int:

@@ -15,7 +15,7 @@ from tidewright.scenes.duel.ships import Ship, Wreck
 
 SIGNALS = (
     *("fired", "splashed", "fizzled", "flooded", "ship_arrived", "backfired", "starred", "star_broke"),
-    *("cast", "struck", "thawed", "token_rolled", "season_turned", "bout_began", "bout_ended"),
+    *("cast", "struck", "thawed", "season_turned", "bout_began", "bout_ended"),
 )
 
 
@@ -24,12 +24,10 @@ class MatchView(tw.SimulationView):
 
     def _ready(self) -> None:
         self.duel, self.strait = self.get_node("..", Duel), self.get_node("Strait", Strait)
-        self.strait.use_sea(self.duel.get_node("Sea", tw.Water2D))
         hud, events = self.get_node("Screen/Hud", Hud), self.duel.get_node("Events")
         self.guides = self.get_node("AimGuides", AimGuides)
         hud.duel = self.guides.duel = self.duel
         self.relay(events, SIGNALS, self.strait.effects)
-        self.relay(events, ("token_rolled",), hud)
         self.relay(events, ("reloaded", "struck", "ship_sank", "bout_ended"), self)
         self._count = self._struck_at = 0
 
