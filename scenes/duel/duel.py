@@ -31,7 +31,7 @@ class Duel(tw.Node):
     drill: str = ""
     """The challenge whose script takes the place of a bout."""
     deadline: float = 0.0
-    """The `phase_time` at which that ends."""
+    """The `phase_time` at which that will end, or did."""
     practice: bool = False
     """Stops the launches, the pearls, the calendar and the rising wind, for a script to take their place."""
 
@@ -86,6 +86,7 @@ class Duel(tw.Node):
         for castle in self.castles:
             castle.work_weapons(self, delta)
         if self.drill and not DRILLS[self.drill].run(self, delta):
+            self.deadline = self.phase_time
             self._enter("over")
             self.get_tree().finish(None)
 
@@ -135,7 +136,7 @@ class Duel(tw.Node):
 
     def _judge(self) -> None:
         lives = [castle.lives for castle in self.castles]
-        if self.phase != "fight" or min(lives) > 0:
+        if self.phase != "fight" or min(lives) > 0 or self.drill:
             return
         winner = self.bout_winner = tuning.leader(lives)
         if winner is not None:

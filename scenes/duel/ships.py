@@ -165,11 +165,10 @@ class FloodSystem(DuelSystem):
                 if flood:
                     flood_ship(self.world, entity, max(flood - tuning.BAILING * self.BAIL_TICKS * delta, 0.0))
         for entity, team, level, (flow, _) in zip(entities, teams, levels, flows, strict=True):
-            if (height := level - duel.level) > tuning.RIPPLE:
+            if (height := level - duel.level - tuning.FREEBOARD) > 0:
                 x = self.world.get(entity, tw.Transform).position.x
-                surge = tuning.heading(team) * (current_at(duel.currents, x) - flow)
-                if (excess := min(height * surge - tuning.FREEBOARD, tuning.GREEN_WATER)) > 0:
-                    self._take_water(entity, team, excess * tuning.FLOOD_RATE * delta)
+                if (surge := tuning.heading(team) * (current_at(duel.currents, x) - flow) - tuning.SLACK) > 0:
+                    self._take_water(entity, team, height * surge * tuning.FLOOD_RATE * delta)
 
     def _take_water(self, entity: int, team: int, amount: float) -> None:
         before, place = self.world.get(entity, Ship).flood, self.world.get(entity, tw.Transform).position

@@ -55,21 +55,21 @@ STEP = 0.5
 TARGETS = np.arange(tuning.NEAREST_AIM, tuning.WIDTH - tuning.NEAREST_AIM + 0.01, STEP)
 LANDINGS = np.arange(4.0, tuning.WIDTH - 4.0 + 0.01, STEP)
 ON_WATER = (LANDINGS > tuning.SHORE) & (LANDINGS < FAR_SHORE)
-DOUBT = 0.8
+DOUBT = 0.6
 """How far off a forecast of a ship's place may be, in metres."""
 CENTRING = 0.03
 """Among equal targets, this prefers the middle one to the leftmost, which would favour one seat."""
 
 # What a miss does to an enemy ship, by how far the ship has sailed past the place: how many metres it is
 # carried on, and how much it floods. A ship that sails into the crater is carried out of the other side.
-WAVE_DISTANCES = (-24.0, -13.0, -9.0, -5.5, -3.5, -2.5, -1.5, 1.5, 3.0, 11.0, 24.0)
-WAVE_PUSHES = (-0.5, -2.2, -3.8, -6.0, -5.0, 6.0, 7.4, 4.1, 2.7, 0.4, 0.0)
-WAVE_FLOODS = (0.15, 0.45, 0.95, 1.05, 1.15, 0.1, 0.0, 0.0, 0.0, 0.0, 0.0)
-GREAT_WAVE = 1.3
+WAVE_DISTANCES = (-16.0, -12.0, -9.0, -6.5, -5.5, -4.5, -4.0, -3.5, -2.5, -1.5, 1.5, 3.0, 11.0)
+WAVE_PUSHES = (-0.1, -1.0, -1.3, -2.3, -1.7, -1.8, 0.5, 1.4, 5.1, 4.9, 1.5, 0.6, 0.2)
+WAVE_FLOODS = (0.0, 0.38, 0.33, 0.22, 0.6, 1.55, 1.15, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+GREAT_WAVE = 2.0
 """How summer's compares."""
-DEPTHS, STRENGTHS = (1.0, 2.0, 3.0, 4.5, 7.0), (0.05, 0.8, 1.0, 0.5, 0.08)
+DEPTHS, STRENGTHS = (1.0, 2.0, 3.0, 4.5, 7.0), (0.05, 0.6, 1.0, 0.6, 0.35)
 """How a wave compares, by the depth in which it is made."""
-SHOAL, SHOAL_LOSS = 1.6, 0.25
+SHOAL, SHOAL_LOSS = 1.6, 0.4
 """A wave loses so much of its strength in each metre of water that is shallower than this."""
 # How far a miss throws a pearl, by its distance.
 PEARL_DISTANCES, PEARL_THROWS = (0.0, 1.0, 3.0, 8.0, 14.0), (0.0, 12.0, 11.0, 5.0, 0.5)

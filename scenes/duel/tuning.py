@@ -45,17 +45,16 @@ class Impact(NamedTuple):
     """Of the water that it throws outwards."""
 
 
-MISS, BLAST = Impact(2.2, 0.7, 1.3), Impact(2.5, 0.95, 1.5)
+MISS, BLAST = Impact(2.55, 0.55, 1.4), Impact(2.5, 0.95, 1.5)
 
 SHIP_SIZE = (2.6, 0.8)
 SHIP_DRAFT = 0.35
 SHIP_DRAG = 2.5
-WAVE_DRIFT = 10.0
-# A crest floods a ship that meets it head-on, by its height times its speed, less what the bow throws off.
-FLOOD_RATE, FREEBOARD = 22.0, 0.14
-RIPPLE, GREEN_WATER = 0.15, 0.15
-"""A crest lower than the first floods nothing, and the second is the most that can come over a bow."""
-BAILING = 0.06
+WAVE_DRIFT = 2.0
+# A crest floods a ship that meets it head-on, by its height above the bow times its speed.
+# Water that is slower than `SLACK` only lifts it.
+FLOOD_RATE, FREEBOARD, SLACK = 75.0, 0.345, 0.15
+BAILING = 0.08
 """The share of a ship that its crew empties in a second, so that far-off waves add up to nothing."""
 SHIPS_AT_START = (13.4, 17.0)
 SHIP_GAP = 3.1
@@ -74,8 +73,8 @@ MOST_POWER = 2
 
 # The wind rises until no gunner can keep up, so every bout ends. Launches quicken with the ships' speed,
 # which keeps the fleets spread out.
-SHIP_SPEED, SPEED_GAIN, GALE = 1.5, 0.012, 0.00012
-FIRST_SPACING, LAST_SPACING, CLOSING_TIME = 12.0, 8.4, 75.0
+SHIP_SPEED, SPEED_GAIN, GALE = 1.5, 0.016, 0.00018
+FIRST_SPACING, LAST_SPACING, CLOSING_TIME = 12.0, 8.4, 65.0
 """Metres from the head of one pair of ships to that of the next, and the seconds in which they close up."""
 
 
@@ -110,4 +109,4 @@ def flight_time(seat: int, target: float) -> float:
 
 def scatter(seat: int, target: float) -> float:
     """The furthest that a shot can land from its aim."""
-    return 0.7 + 0.04 * from_edge(seat, target)
+    return 0.45 + 0.025 * from_edge(seat, target)

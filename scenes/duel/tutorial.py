@@ -1,4 +1,4 @@
-"""The duel's tutorial: aim, sink a ship, make a wave, then win a token and cast."""
+"""The duel's tutorial: aim, sink a ship, make a wave, then fetch a pearl and cast."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import tidewright as tw
 from tidewright.scenes.duel import seasons, specials, tuning
 from tidewright.scenes.duel.duel import Duel
+from tidewright.scenes.duel.pearls import Pearl
 from tidewright.scenes.duel.ships import Ship, launch_ship
 
 PLAYER, ENEMY = 0, 1
@@ -14,6 +15,7 @@ FAR_MARK = 28.0
 LAUNCH_AT = 30.0
 AHEAD_OF_A_WAVE = 4.5
 """Metres in front of a ship at which a miss does the most."""
+PEARL_AT, BEYOND_A_PEARL = 18.0, 2.5
 LINGER = 2 * tw.TICK_RATE
 """Ticks for which a success stays on screen before the next lesson clears the sea."""
 
@@ -75,27 +77,35 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
         point_at=drill.mark,
     )
 
-    drill = Drill(duel, 2, lambda: world.view(Ship)[Ship.flood].max(initial=0.0) > 0.4)
+    drill = Drill(duel, 2, lambda: castle.record.swamped or world.view(Ship)[Ship.flood].max(initial=0.0) > 0.4)
     yield tw.Lesson(
         "Now **miss on purpose**, in front of the pair. The wave throws them back and floods them, "
-        "and a ship sinks when its gauge is full.",
+        "and a ship sinks when its gauge is full. Mind: it goes **both ways**.",
         until=drill.passed,
         point_at=lambda: drill.mark(ahead=AHEAD_OF_A_WAVE),
     )
 
-    duel.award_token(5, 2)
-    shown_until = coach.tree.tick + 2 * LINGER
+    def pearl_is_home() -> bool:
+        duel.castles[ENEMY].power = 0
+        if not (castle.power or world.query(Pearl)):
+            duel.raise_pearl(PEARL_AT)
+        return castle.power > 0
+
+    def beyond_the_pearl() -> tw.Vector2 | None:
+        return next((at.position + (BEYOND_A_PEARL, 0) for _, _, at in world.query(Pearl, tw.Transform)), None)
+
+    duel.clear_sea()
     yield tw.Lesson(
-        "Once a season both castles roll, and the higher wins a **token**.",
-        until=lambda: coach.tree.tick > shown_until,
-        place="bottom",
+        "A **pearl** is magic power. Your ships haul in those that they meet, or you can {fire} just beyond "
+        "one to wash it home.",
+        until=pearl_is_home,
+        point_at=beyond_the_pearl,
     )
-    castle.token = True  # even if it has been spent already
     struck: list[int] = []
     duel.events.struck.connect(lambda place, team, season: struck.append(season), transient=True)
     drill = Drill(duel, 3, lambda: struck)
     yield tw.Lesson(
-        "Aim at the ships, and spend your token on summer's **blast** with {cast}.",
+        "Aim at the ships, and spend your power on summer's **blast** with {cast}. It takes the place of a shot.",
         until=drill.passed,
         point_at=lambda: drill.mark(specials.WIND_UP),
     )

@@ -41,12 +41,13 @@ class Markings(tw.Node2D):
         elif isinstance(choosing, Fire) and table.viewer is not None:
             canvas.draw_cached(self._draw_ruler, table.viewer, choosing.cell)
         boats = tuple((boat.cell, boat.team) for boat in board.boats)
-        canvas.draw_cached(self._draw_cells, tuple(lit.items()), key=(board.round, tuple(board.floes), boats))
+        key = board.round, tuple(board.floes), boats, self.get_tree().text_scale
+        canvas.draw_cached(self._draw_cells, tuple(lit.items()), key=key)
         for throw in table.master.throws:
             self._draw_throw(canvas, throw)
 
     def _draw_cells(self, canvas: tw.Canvas, colors: tuple[tuple[int, tw.Color], ...]) -> None:
-        board, lit = self.table.view, dict(colors)
+        board, lit, scale = self.table.view, dict(colors), self.get_tree().text_scale
         corner, size = (tuning.SHORE - 0.2, STRIP_Y - 0.62), (CELLS * CELL + 0.4, 1.24)
         canvas.draw_rect(corner, size, INK.with_alpha(0.6), radius=0.5, bottom_color=INK.with_alpha(0.82))
         canvas.draw_rect(corner, size, GOLD.lerp(INK, 0.35), radius=0.5, width=0.06)
@@ -56,12 +57,12 @@ class Markings(tw.Node2D):
             season = CLIMATES[pieces.season_at(board.round, cell)].magic
             canvas.draw_rect(*tile, fill or season.with_alpha(0.1 + 0.1 * (cell % 2)), radius=0.34)
             ink = INK if fill else PARCHMENT
-            canvas.draw_string(str(cell), (x, STRIP_Y), 0.6, ink, align="center", bold=True)
+            canvas.draw_string(str(cell), (x, STRIP_Y), 0.6 * scale, ink, align="center", bold=True)
             counts = sorted(Counter(boat.team for boat in board.on(cell)).items())
             for row, (team, count) in enumerate(counts):
                 y = COUNT_Y - 0.62 * row + 0.12 * (len(counts) - 1)
                 canvas.draw_texture(f"ui/emblem_{tuning.TEAM_ART[team]}.png", (x - 0.27, y), (0.72, 0.72))
-                canvas.draw_string(str(count), (x + 0.14, y), 0.56, PARCHMENT, bold=True, shadow=INK)
+                canvas.draw_string(str(count), (x + 0.14, y), 0.56 * scale, PARCHMENT, bold=True, shadow=INK)
 
     def _draw_order(self, canvas: tw.Canvas, board: Board, seat: int, order: Fire | Cast, live: bool) -> None:
         season, casting = board.season_of(seat), isinstance(order, Cast)

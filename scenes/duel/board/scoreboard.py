@@ -8,7 +8,7 @@ from tidewright.scenes.duel.board import pieces
 from tidewright.scenes.duel.board.pieces import Board
 from tidewright.scenes.duel.board.table import BoardTable
 from tidewright.scenes.duel.look import panels
-from tidewright.scenes.duel.look.climate import GOLD, INK, PARCHMENT, TEAM_COLORS
+from tidewright.scenes.duel.look.climate import GOLD, INK, TEAM_COLORS
 
 CAPTION_Y, LESSON_ROOM = 624.0, 148.0
 
@@ -17,24 +17,24 @@ class Scoreboard(tw.Node2D):
     table: BoardTable
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        table, time = self.table, tw.get_time(self)
+        table, time, layout = self.table, tw.get_time(self), panels.layout_of(self)
         board: Board = table.view
         for seat, castle in enumerate(table.strait.castles):
-            panels.draw_lives(canvas, seat, castle.lives, time)
+            panels.draw_lives(canvas, layout, seat, castle.lives, time)
             if board.tokens[seat] and not board.over:
-                panels.draw_token(canvas, seat, board.season_of(seat), time=time)
+                panels.draw_special(canvas, layout, seat, board.season_of(seat), time=time)
         progress = (board.round % 4 + 1) / 4 if board.round > 3 else (board.round + 1) / 4
-        panels.draw_calendar(canvas, pieces.seasons_in(board.round)[0], progress, f"Round {board.round}")
-        lower = LESSON_ROOM * table.coached
+        panels.draw_calendar(canvas, layout, pieces.seasons_in(board.round)[0], progress, f"Round {board.round}")
+        lower = LESSON_ROOM if table.coached else -layout.taller
         roll, rolled_at = table.master.token_roll or (None, 0.0)
         if roll is not None and roll.winner is not None and (age := time - rolled_at) < panels.ROLL_TIME:
-            panels.draw_roll(canvas, roll.faces, roll.winner, roll.wasted, age, panels.ROLL_ROW - lower)
+            panels.draw_roll(canvas, layout, roll.faces, roll.winner, roll.wasted, age, panels.ROLL_ROW - lower)
         else:
-            self._draw_caption(canvas, CAPTION_Y - lower)
+            self._draw_caption(canvas, CAPTION_Y - lower - 140 * (layout.text - 1) * (not table.coached))
         if board.over and not table.busy:
             winner = self.get_tree().winner
             title = "Both castles fall" if winner is None else f"{tuning.TEAM_NAMES[winner]} holds the sea"
-            panels.draw_banner(canvas, title, panels.verdict(winner, board.lives), seat=winner)
+            panels.draw_banner(canvas, layout, title, panels.verdict(winner, board.lives), seat=winner)
         elif table.viewer is not None:
             self._draw_controls(canvas, table.viewer)
 
@@ -47,9 +47,7 @@ class Scoreboard(tw.Node2D):
             text, edge = f"{tuning.TEAM_NAMES[seat]} chooses {place}", TEAM_COLORS[seat]
             text += ". The first ships set sail after this round" * (table.view.round == 1)
         if text:
-            half = canvas.get_string_width(text, 18) / 2 + 22
-            panels.draw_plate(canvas, (640 - half, 640 + half), y, 38, edge)
-            canvas.draw_string(text, (640, y), 18, PARCHMENT, align="center")
+            panels.draw_note(canvas, panels.layout_of(self), text, y, edge)
 
     def _draw_controls(self, canvas: tw.Canvas, seat: int) -> None:
         table, prompt = self.table, tw.Input.get_prompt
@@ -63,4 +61,4 @@ class Scoreboard(tw.Node2D):
                     (prompt("cast"), "Fireball instead" if table.casting else f"{special} instead")
                 )
         prompts += [(prompt("undo"), "Take back")] * table.can_undo
-        panels.CONTROLS.draw(canvas, prompts, (panels.MIDDLE, 27), 0.5)
+        panels.layout_of(self).draw_prompts(canvas, prompts, panels.MIDDLE, 0.5)

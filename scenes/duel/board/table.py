@@ -11,6 +11,7 @@ from tidewright.scenes.duel.board.layout import cell_at, x_of
 from tidewright.scenes.duel.board.master import GameMaster
 from tidewright.scenes.duel.board.pieces import CELLS, Board, Cast, Fire
 from tidewright.scenes.duel.look.strait import Strait
+from tidewright.scenes.duel.mouse import Mouse
 
 FIRST_REPEAT, REPEAT = 0.3, 0.07
 NOTICE_SECONDS = 2.0
@@ -29,7 +30,7 @@ class BoardTable(turns.Table):
         self.casting = False
         self.notice, self._notice_left = "", 0.0
         self._until_repeat = 0.0
-        self._was_over = False
+        self._was_over, self._mouse = False, Mouse()
         self.refused.connect(self._on_refused)
 
     @property
@@ -74,7 +75,8 @@ class BoardTable(turns.Table):
         elif self.viewer is None or (order := self.order) is None:
             return
         elif event.position is not None:
-            self._aim_at(cell_at(event.position.x))
+            if self._mouse.aims(event.position):
+                self._aim_at(cell_at(event.position.x))
         elif event.is_action_pressed("fire"):
             self.submit(order)
         elif event.is_action_pressed("cast") and self.view.tokens[self.viewer]:
@@ -85,6 +87,7 @@ class BoardTable(turns.Table):
         elif event.is_action_pressed("left") or event.is_action_pressed("right"):
             self._aim_at(self.aims[self.viewer] + (1 if event.action == "right" else -1))
             self._until_repeat = FIRST_REPEAT
+            self._mouse.rest()
 
     def _physics_process(self, delta: float) -> None:
         self._notice_left -= delta

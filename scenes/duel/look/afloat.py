@@ -33,25 +33,29 @@ class Wrecks(tw.Node2D):
     hulks: Sequence[Hulk] = ()
 
     def _draw(self, canvas: tw.Canvas) -> None:
-        for team, place, age in self.hulks:
-            way, shade = tuning.heading(team), max(1 - age * 0.4, 0.6)
-            tint = (shade, shade, shade, tw.clamp((tuning.SINKING_TIME - age) / 1.5))
-            tear = KEEL * (way, 1) + place
-            for end, side in (("stern", -way), ("bow", way)):
-                # Each half hinges at the keel, thrown apart by the hit, and then rears as it floods.
-                thrown = 0.9 * math.sin(math.pi * tw.clamp(age / 0.7)) ** 0.8
-                turn = side * (0.95 * ease_out(age / 2.2) - thrown)
-                apart = side * (0.75 * ease_out(age / 0.5) + 0.35 * age)
-                hinge = tear + (apart, 0.5 * math.sin(math.pi * tw.clamp(age / 0.6)))
-                middle = hinge - (KEEL * (way, 1)).rotated(turn)
-                picture = f"duel/{end}_{tuning.TEAM_ART[team]}.png"
-                canvas.draw_texture(picture, middle, SHIP_ART * (way, 1), tint, rotation=turn)
-            for bubble in range(7):
-                rise = (age * 0.7 + bubble / 7) % 1
-                x, y = tear + (math.sin(bubble * 2.1) * 0.9 + 0.1 * math.sin(age * 6 + bubble), rise * 2.5)
-                if y < tuning.SEA_LEVEL - 0.5:
-                    size = 0.18 + 0.06 * (bubble % 3)
-                    canvas.draw_texture("fx/ring.png", (x, y), (size, size), (1, 1, 1, tint[3]))
+        draw_hulks(canvas, self.hulks)
+
+
+def draw_hulks(canvas: tw.Canvas, hulks: Sequence[Hulk]) -> None:
+    for team, place, age in hulks:
+        way, shade = tuning.heading(team), max(1 - age * 0.4, 0.6)
+        tint = (shade, shade, shade, tw.clamp((tuning.SINKING_TIME - age) / 1.5))
+        tear = KEEL * (way, 1) + place
+        for end, side in (("stern", -way), ("bow", way)):
+            # Each half hinges at the keel, thrown apart by the hit, and then rears as it floods.
+            thrown = 0.9 * math.sin(math.pi * tw.clamp(age / 0.7)) ** 0.8
+            turn = side * (0.95 * ease_out(age / 2.2) - thrown)
+            apart = side * (0.75 * ease_out(age / 0.5) + 0.35 * age)
+            hinge = tear + (apart, 0.5 * math.sin(math.pi * tw.clamp(age / 0.6)))
+            middle = hinge - (KEEL * (way, 1)).rotated(turn)
+            picture = f"duel/{end}_{tuning.TEAM_ART[team]}.png"
+            canvas.draw_texture(picture, middle, SHIP_ART * (way, 1), tint, rotation=turn)
+        for bubble in range(7):
+            rise = (age * 0.7 + bubble / 7) % 1
+            x, y = tear + (math.sin(bubble * 2.1) * 0.9 + 0.1 * math.sin(age * 6 + bubble), rise * 2.5)
+            if y < tuning.SEA_LEVEL - 0.5:
+                size = 0.18 + 0.06 * (bubble % 3)
+                canvas.draw_texture("fx/ring.png", (x, y), (size, size), (1, 1, 1, tint[3]))
 
 
 class Stars(tw.Node2D):
@@ -86,6 +90,18 @@ class Floods(tw.Node2D):
             color = "#ffb03c" if level > 2 / 3 else "#7fe3ff"
             canvas.draw_line((x - 0.6, y + 2.95), (x + 0.6, y + 2.95), INK.with_alpha(0.8), 0.32)
             canvas.draw_line((x - 0.6, y + 2.95), (x - 0.6 + 1.2 * level, y + 2.95), color, 0.18)
+
+
+class Badges(tw.Node2D):
+    """With the colour-blind palette, each ship's emblem on its hull."""
+
+    cosmetic = True
+    ships: Sequence[tuple[float, float, int]] = ()
+    """The x and y of each one's waterline, and its team."""
+
+    def _draw(self, canvas: tw.Canvas) -> None:
+        for x, y, team in self.ships if self.get_tree().color_blind else ():
+            canvas.draw_texture(f"ui/emblem_{tuning.TEAM_ART[team]}.png", (x, y + 0.1), (1.15, 1.15))
 
 
 class Ice(tw.Node2D):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.look import flashes
+from tidewright.scenes.duel.look.power import homeward
 from tidewright.scenes.duel.specials import WIND_UP, reach
 
 CAST_SOUNDS = ("duel/meteor", "duel/charge", "duel/conjure", "duel/conjure")
@@ -71,7 +72,7 @@ class Effects(tw.Node2D):
         self._jolt(0.2, team)
 
     def on_backfired(self, place: tw.Vector2, team: int) -> None:
-        self._in_front.start(1.6, flashes.backfire, place, team)
+        self._in_front.start(1.6, flashes.backfire, place, team, self.get_tree().text_scale)
         tw.play_sound("duel/backfire")
 
     def on_ship_arrived(self, place: tw.Vector2, team: int) -> None:
@@ -133,6 +134,19 @@ class Effects(tw.Node2D):
         if not wasted:
             tw.play_sound("duel/token")
             tw.Input.start_joy_vibration(winner, 0.3, 0.0, 0.15)
+
+    def on_pearl_rose(self, place: tw.Vector2) -> None:
+        self._burst(place, 0.6, Glints=10, Spray=14)
+        self._chime("duel/stars", -9.0)
+
+    def on_collected(self, place: tw.Vector2, team: int) -> None:
+        self._in_front.start(0.7, homeward, place, team)
+        self._chime("duel/token", 0.0)
+        tw.Input.start_joy_vibration(team, 0.3, 0.0, 0.15)
+
+    def _chime(self, sound: str, volume_db: float) -> None:
+        vary = self.get_tree().cosmetic_rng.randf_range
+        tw.play_sound(sound, volume_db + vary(-2, 0), vary(0.94, 1.06))
 
     def on_season_turned(self, season: int) -> None:
         tw.play_sound("duel/gust")

@@ -185,12 +185,12 @@ def shield(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None
     _ring(canvas, place + (0, 1.1), (7, 7), GOLD, 0.2 + 0.8 * life)
 
 
-def backfire(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:
+def backfire(canvas: tw.Canvas, place: tw.Vector2, team: int, scale: float, life: float) -> None:
     x, y = place + (0, 4 + 1.2 * ease_out(life))
-    alpha, plate = tw.clamp(4 - 4 * life), ((x - 1.9, y - 0.55), (3.8, 1.1))
+    alpha, plate = tw.clamp(4 - 4 * life), ((x - 1.9 * scale, y - 0.55), (3.8 * scale, 1.1))
     canvas.draw_rect(*plate, INK.with_alpha(0.85 * alpha), radius=0.55)
     canvas.draw_rect(*plate, TEAM_COLORS[team].with_alpha(alpha), radius=0.55, width=0.07)
-    canvas.draw_string("Backfire!", (x, y), 0.65, (1, 1, 1, alpha), align="center", bold=True)
+    canvas.draw_string("Backfire!", (x, y), 0.65 * scale, (1, 1, 1, alpha), align="center", bold=True)
 
 
 def life_lost(canvas: tw.Canvas, place: tw.Vector2, team: int, life: float) -> None:

@@ -1,4 +1,4 @@
-"""What the real-time duel tells its players: aim, reload, lives, tokens, the calendar and the score."""
+"""What the real-time duel tells its players: aim, reload, lives, power, the calendar and the score."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 import tidewright as tw
-from tidewright.scenes.duel import seasons, specials, tuning
+from tidewright.scenes.duel import seasons, specials, tuning, waters
 from tidewright.scenes.duel.castle import Castle
 from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.fireballs import GRAVITY, trajectory
@@ -15,7 +15,6 @@ from tidewright.scenes.duel.look import panels
 from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS
 
 ARC_DOTS = 22
-ADVICE = "Keep their ships off your shore. A hit sinks them, and a miss in front floods them."
 VERDICT_SECONDS, REMARK_SECONDS = 3.0, 0.8
 
 
@@ -40,7 +39,7 @@ class AimGuides(tw.Node2D):
     def _draw(self, canvas: tw.Canvas) -> None:
         if (duel := self.duel) is not None and duel.phase != "over":
             for castle in duel.castles[:1] if duel.practice else duel.castles:
-                if castle.token:
+                if castle.power:
                     season = duel.seasons.of_castle(castle.seat)
                     canvas.draw_cached(self._draw_reach, castle.seat, castle.aim, season)
                 self._draw_arc(canvas, castle)
@@ -69,10 +68,11 @@ class AimGuides(tw.Node2D):
         canvas.draw_texture(emblem, badge, (0.9, 0.9), (1, 1, 1, 1.0 if ready else 0.55))
 
     def _draw_label(self, canvas: tw.Canvas, castle: Castle, label: str) -> None:
-        width = 0.34 * len(label) + 0.7
+        scale = self.get_tree().text_scale
+        width = 0.34 * scale * len(label) + 0.7
         x, y = castle.aim - tuning.heading(castle.seat) * (1.0 + width / 2), _depth(castle.seat) - 0.9
         canvas.draw_rect((x - width / 2, y - 0.5), (width, 1.0), INK.with_alpha(0.85), radius=0.5)
-        canvas.draw_string(label, (x, y), 0.6, PARCHMENT, align="center", bold=True)
+        canvas.draw_string(label, (x, y), 0.6 * scale, PARCHMENT, align="center", bold=True)
 
     def _draw_reach(self, canvas: tw.Canvas, seat: int, aim: float, season: int) -> None:
         color, half, y = CLIMATES[season].magic, specials.reach(season), _depth(seat) - 2.35
@@ -99,54 +99,58 @@ def _depth(seat: int) -> float:
 
 class Hud(tw.Node2D):
     duel: Duel | None = None
-    _roll: tuple[float, tuple[int, int], int, bool] | None = None
-
-    def on_token_rolled(self, left: int, right: int, winner: int, wasted: bool) -> None:
-        self._roll = tw.get_time(self), (left, right), winner, wasted
 
     def _draw(self, canvas: tw.Canvas) -> None:
         if (duel := self.duel) is None:
             return
-        time = tw.get_time(self)
+        time, layout = tw.get_time(self), panels.layout_of(self)
         for castle in duel.castles:
-            seat = castle.seat
-            panels.draw_lives(canvas, seat, castle.lives, time, duel.wins[seat], duel.wins_needed)
-            if castle.token and duel.phase != "over":
-                prompt = tw.Input.get_prompt("cast", seat)
-                panels.draw_token(canvas, seat, duel.seasons.of_castle(seat), prompt, time)
+            seat, crowns = castle.seat, 1 if duel.drill else duel.wins_needed
+            panels.draw_lives(canvas, layout, seat, castle.lives, time, duel.wins[seat], crowns)
+            if castle.power and duel.phase != "over":
+                prompt, season = tw.Input.get_prompt("cast", seat), duel.seasons.of_castle(seat)
+                panels.draw_special(canvas, layout, seat, season, castle.power, prompt, time)
             if not self.get_tree().finished:
                 prompts = [(panels.aim_prompt(seat), "Aim"), (tw.Input.get_prompt("fire", seat), "Fire")]
-                panels.CONTROLS.draw(canvas, prompts, (1266 if seat else 14, 27), seat)
-        self._draw_calendar(canvas, duel)
-        if self._roll is not None and duel.phase == "fight":
-            rolled_at, rolls, winner, wasted = self._roll
-            panels.draw_roll(canvas, rolls, winner, wasted, time - rolled_at)
-        if not duel.practice:
-            self._draw_banner(canvas, duel)
+                layout.draw_prompts(canvas, prompts, layout.x(seat, 14), seat)
+        self._draw_calendar(canvas, layout, duel)
+        if duel.drill and duel.phase != "over":
+            self._draw_tally(canvas, layout, duel.castles[0])
+        if duel.drill or not duel.practice:
+            self._draw_banner(canvas, layout, duel)
 
-    def _draw_calendar(self, canvas: tw.Canvas, duel: Duel) -> None:
+    def _draw_tally(self, canvas: tw.Canvas, layout: panels.Layout, castle: Castle) -> None:
+        record = castle.record
+        counts = {"Sunk": record.sunk, "Backfires": record.backfires, "Pearls": record.pearls}
+        parts = [f"{name}: {count}" for name, count in counts.items() if count]
+        if parts := [f"Shots left: {castle.shots_left}"] * (castle.shots_left is not None) + parts:
+            panels.draw_note(canvas, layout, "    ".join(parts), panels.TOKEN_ROW + layout.taller, GOLD)
+
+    def _draw_calendar(self, canvas: tw.Canvas, layout: panels.Layout, duel: Duel) -> None:
         """The bar fills until the next front enters, and stays full while that crosses."""
         year, crossing = duel.seasons, (tuning.WIDTH + 2 * seasons.OVERRUN) / seasons.FRONT_SPEED
         since = (year.clock - seasons.FIRST_FRONT) % seasons.LENGTH
         progress = 1.0 if year.left != year.right else (since - crossing) / (seasons.LENGTH - crossing)
-        minutes, seconds = divmod(int(duel.phase_time), 60)
-        caption = f"{minutes}:{seconds:02}" if duel.phase == "fight" else f"Bout {duel.bout}"
-        panels.draw_calendar(canvas, year.left, progress, caption)
+        minutes, seconds = divmod(int(abs(duel.deadline - duel.phase_time)), 60)  # a drill's counts down
+        caption = f"{minutes}:{seconds:02}" if duel.phase == "fight" else f"Bout {duel.bout}" * (not duel.drill)
+        panels.draw_calendar(canvas, layout, year.left, progress, caption)
 
-    def _draw_banner(self, canvas: tw.Canvas, duel: Duel) -> None:
+    def _draw_banner(self, canvas: tw.Canvas, layout: panels.Layout, duel: Duel) -> None:
         tree = self.get_tree()
         time = duel.phase_time
         score = f"Bouts: Red {duel.wins[0]}, Blue {duel.wins[1]}."
         if duel.phase == "ready":
-            title = "Hold your shore"
-            if duel.wins_needed > 1:
+            title, advice = waters.SEAS[tree.options["sea"]]
+            if duel.bout > 1 and duel.wins_needed > 1:
                 title = "Final bout" if min(duel.wins) == duel.wins_needed - 1 else f"Bout {duel.bout}"
-            panels.draw_banner(canvas, title, ADVICE if duel.bout == 1 else score, time * 4)
+            panels.draw_banner(canvas, layout, title, advice if duel.bout == 1 else score, time * 4)
             count = max(math.ceil(tuning.READY_TIME - time), 1)
             panels.draw_plate(canvas, (610, 670), 530, 60, GOLD)
             canvas.draw_string(str(count), (640, 530), 38, PARCHMENT, align="center", bold=True)
         elif duel.phase == "fight":
-            panels.draw_banner(canvas, "Fire!", shown=tw.clamp((0.8 - time) * 4))
+            panels.draw_banner(canvas, layout, "Fire!", shown=tw.clamp((0.8 - time) * 4))
+        elif duel.drill:
+            panels.draw_banner(canvas, layout, "Cease fire", shown=tw.clamp((VERDICT_SECONDS - time) * 4))
         else:
             winner, feat, end = duel.bout_winner, "takes the bout", tuning.PAUSE_TIME
             if tree.finished:
@@ -155,4 +159,4 @@ class Hud(tw.Node2D):
             shown = tw.clamp((time - 0.4) * 4) * tw.clamp((end - time) * 4)
             why = panels.verdict(duel.bout_winner, [castle.lives for castle in duel.castles])
             note = f"{why} {score}" if duel.wins_needed > 1 else why
-            panels.draw_banner(canvas, title, note, shown, winner)
+            panels.draw_banner(canvas, layout, title, note, shown, winner)

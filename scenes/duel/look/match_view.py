@@ -8,14 +8,18 @@ import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.fireballs import Fireball
-from tidewright.scenes.duel.look.afloat import Hulk
+from tidewright.scenes.duel.look.afloat import Badges, Hulk
 from tidewright.scenes.duel.look.hud import AimGuides, Hud
+from tidewright.scenes.duel.look.power import Pearls
+from tidewright.scenes.duel.look.seabed import Seabed
 from tidewright.scenes.duel.look.strait import Strait
+from tidewright.scenes.duel.look.summary import Summary
+from tidewright.scenes.duel.pearls import Pearl
 from tidewright.scenes.duel.ships import Ship, Wreck
 
 SIGNALS = (
     *("fired", "splashed", "fizzled", "flooded", "ship_arrived", "backfired", "starred", "star_broke"),
-    *("cast", "struck", "thawed", "season_turned", "bout_began", "bout_ended"),
+    *("cast", "struck", "thawed", "pearl_rose", "collected", "season_turned", "bout_began", "bout_ended"),
 )
 
 
@@ -26,7 +30,11 @@ class MatchView(tw.SimulationView):
         self.duel, self.strait = self.get_node("..", Duel), self.get_node("Strait", Strait)
         hud, events = self.get_node("Screen/Hud", Hud), self.duel.get_node("Events")
         self.guides = self.get_node("AimGuides", AimGuides)
-        hud.duel = self.guides.duel = self.duel
+        self.seabed, self.pearls = self.get_node("Seabed", Seabed), self.get_node("Pearls", Pearls)
+        self.badges, summary = self.get_node("Badges", Badges), self.get_node("Screen/Summary", Summary)
+        hud.duel = self.guides.duel = summary.duel = self.duel
+        self.seabed.scenery = self.strait.scenery
+        self.relay(events, ("ship_sank", "backfired", "splashed", "struck"), summary.highlight)
         self.relay(events, SIGNALS, self.strait.effects)
         self.relay(events, ("reloaded", "struck", "ship_sank", "bout_ended"), self)
         self._count = self._struck_at = 0
@@ -36,11 +44,9 @@ class MatchView(tw.SimulationView):
         if self.duel.phase != "fight":
             return
         castle = self.duel.castles[event.seat]
-        for action, refused, reason in (
-            ("fire", castle.reload > tuning.EARLY_FIRE, "Reloading"),
-            ("cast", not castle.token, "No token"),
-        ):
-            if refused and event.is_action_pressed(action) and tw.Input.get_prompt(action, event.seat):
+        busy = "No shots left" if castle.shots_left == 0 else "Reloading" * (castle.reload > tuning.EARLY_FIRE)
+        for action, reason in (("fire", busy), ("cast", busy if castle.power else "No power")):
+            if reason and event.is_action_pressed(action) and tw.Input.get_prompt(action, event.seat):
                 self.guides.remark(event.seat, reason)
                 tw.play_sound("ui_move")
 
@@ -69,6 +75,10 @@ class MatchView(tw.SimulationView):
     def _process(self, delta: float) -> None:
         duel, strait, tree = self.duel, self.strait, self.get_tree()
         year, scenery = duel.seasons, strait.scenery
+        if scenery.water is not duel.sea:
+            strait.use_sea(duel.sea)
+            self.seabed.use_sea(duel.sea)
+        self.seabed.currents, self.seabed.level, self.pearls.level = duel.currents, duel.level, duel.level
         scenery.left, scenery.right, scenery.front = year.left, year.right, year.front
         for castle, view in zip(duel.castles, strait.castles, strict=True):
             view.lives, view.aim, view.fallen_for = castle.lives, castle.aim, duel.phase_time
@@ -88,6 +98,16 @@ class MatchView(tw.SimulationView):
         self.strait.stars.places = list(compress(places, ships[Ship.star].tolist()))
         self.strait.floods.levels = [
             (x, y, full) for (x, y), full in zip(places, floods, strict=True) if full > 0.05
+        ]
+        teams, stars, hauls = (ships[column].tolist() for column in (Ship.team, Ship.star, Ship.hauling))
+        self.badges.ships = [(x, y, team) for (x, y), team in zip(places, teams, strict=True)]
+        self.pearls.aboard = [
+            (x, y + 4.0 + 1.5 * star, team, left)
+            for (x, y), team, star, left in zip(places, teams, stars, hauls, strict=True)
+            if left
+        ]
+        self.pearls.adrift = [
+            (at.position.x, at.position.y, pearl.rising) for _, pearl, at in world.query(Pearl, tw.Transform)
         ]
         self.strait.wrecks.hulks = [
             Hulk(int(transform.scale.x < 0), transform.position, wreck.age)

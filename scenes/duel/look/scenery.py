@@ -17,6 +17,7 @@ TEXELS_A_METRE = 32
 AMBIENCE = ("duel/loop_summer.wav", "duel/loop_fall.wav", "wind.wav", "duel/loop_spring.wav")
 # Picture, starting x, height, scale and speed.
 CLOUDS = ((2, 11, 21.6, 0.75, 0.2), (3, 39, 19.4, 0.65, 0.13), (3, 53, 23.2, 0.85, 0.26))
+SKY = 3 * HEIGHT
 
 LIGHT_PATHS = (30.5, 24.6, 20.5, 24.0)
 """The x of each season's glitter on the far sea."""
@@ -40,10 +41,10 @@ class Scenery(tw.Node2D):
         # Every season's are made now, hidden, so that they load with the scene.
         pictures = [f"duel/backdrop_{season}.png" for season in tuning.SEASONS]
         self._stills = [self._add_panel(texture=picture) for picture in pictures]
-        self._fronts = []
-        for picture, climate in zip(pictures, CLIMATES, strict=True):
-            uniforms = {"picture": picture, "front": 0.0, "soft": SOFT, "mist": climate.mist}
-            self._fronts.append(self._add_panel(material=tw.ShaderMaterial("look/front.glsl", uniforms)))
+        self._fronts, self._skies = (
+            [self._add_panel(material=_misted(picture, climate.mist)) for picture, climate in zip(pictures, CLIMATES, strict=True)]
+            for _ in range(2)
+        )
         self._loops = [
             self.add_child(tw.AudioStreamPlayer(stream=stream, loop=True, autoplay=True, bus="Ambience"))
             for stream in (*AMBIENCE, "sea.wav")
@@ -87,8 +88,14 @@ class Scenery(tw.Node2D):
 
     def _lay_out(self) -> None:
         """Side by side, so that only the strip about the front is painted twice."""
-        for panel in (*self._stills, *self._fronts):
+        for panel in (*self._stills, *self._fronts, *self._skies):
             panel.visible = False
+        for season, front, layer in ((self.right, self.front, -2), (self.left, -99.0, -3)):
+            sky = self._skies[season]  # for a window that is taller than the backdrop
+            sky.visible, sky.z_index = True, layer
+            sky.size, sky.offset = (RIGHT - LEFT, SKY), (tuning.WIDTH / 2, tuning.HEIGHT + 0.4 + SKY / 2)
+            if sky.material:
+                sky.material.set_shader_parameter("front", front)
         if self.left == self.right:
             _span(self._stills[self.left], LEFT, RIGHT)
             return
@@ -152,6 +159,10 @@ class Reef(tw.Node2D):
         for picture, x, scale in CLUMPS:
             size, tint = (7 * scale, 3 * abs(scale)), self.scenery.light_at(x)
             canvas.draw_texture(f"duel/reef_{picture}.png", (x, size[1] / 2 - 0.15), size, tint)
+
+
+def _misted(picture: str, mist: tw.Color) -> tw.ShaderMaterial:
+    return tw.ShaderMaterial("look/front.glsl", {"picture": picture, "front": 0.0, "soft": SOFT, "mist": mist})
 
 
 def _span(panel: tw.Sprite2D, start: float, end: float) -> None:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from tidewright.scenes.duel.look.scenery import Scenery
 
 Floats = NDArray[np.float64]
-SKY = tuning.HEIGHT - tuning.SEA_LEVEL + 0.5
+SKY = tuning.HEIGHT - tuning.SEA_LEVEL + 3.0
+"""Enough for a 16:10 window."""
 MOTES = np.random.default_rng(1).random((300, 4))
 """For each: where it starts across and up, how near it is, and a phase."""
 CARRIED = ((SPARK,), ("duel/leaf_1.png", "duel/leaf_2.png"), ("duel/flake.png",), ("duel/petal.png",))
