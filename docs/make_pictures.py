@@ -64,12 +64,12 @@ def _duel_frame(
     """`seconds` into a bout that began in `season`.
 
     Each order is the seconds before the picture, a seat, an action and an x. "cast" and "aim" hand the seat
-    a token, and "miss" lands a shot in open water near the x.
+    power, and "miss" lands a shot in open water near the x.
     """
     with tw.testing.GameRunner("duel", seed=3) as game:
         duel = game.scene
         duel.seasons.start_in(season)
-        duel.next_roll, duel.bout, duel.wins = math.inf, 2, [1, 0]
+        duel.next_pearl, duel.bout, duel.wins = math.inf, 2, [1, 0]
         for castle, left in zip(duel.castles, lives, strict=True):
             castle.lives = left
         game.step_until(lambda: duel.phase == "fight")
@@ -78,7 +78,8 @@ def _duel_frame(
             if action == "miss":
                 launch_fireball(game.tree, int(seat), _open_water(game, float(x)))
                 continue
-            duel.castles[int(seat)].token |= action != "fire"
+            castle = duel.castles[int(seat)]
+            castle.power, castle.reload = castle.power or int(action != "fire"), 0.0
             game.point((float(x), 8), seat=int(seat))
             if action != "aim":
                 game.tap(action, seat=int(seat))

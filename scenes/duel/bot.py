@@ -13,7 +13,15 @@ from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.pearls import Pearl
 from tidewright.scenes.duel.ships import Ship
-from tidewright.scenes.duel.tactics import LANDINGS, TARGETS, SeenSea, SeenShip, Skill, shot_worth, special_worth
+from tidewright.scenes.duel.tactics import (
+    LANDINGS,
+    TARGETS,
+    SeenSea,
+    SeenShip,
+    Skill,
+    shot_worth,
+    special_worth,
+)
 
 
 class Sight(NamedTuple):
@@ -50,7 +58,7 @@ def _see(duel: Duel, seat: int) -> SeenSea:
 
 SKILLS = {
     "easy": Skill(lead=0.9, error=0.9, hesitation=0.7),
-    "normal": Skill(lead=1.0, error=0.4, hesitation=0.08),
+    "normal": Skill(lead=1.0, error=0.35, hesitation=0.08, wary=True),
     "hard": Skill(lead=1.0, error=0.1, hesitation=0.0, uses_waves=True),
 }
 PLANS_AHEAD = 1.2

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.pearls import Pearl
 from tidewright.scenes.duel.ships import Ship, launch_ship

@@ -16,7 +16,7 @@ from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.events import events_of
 from tidewright.scenes.duel.ice import Floe
 from tidewright.scenes.duel.waters import current_at
-from tidewright.scenes.duel.waves import wave_maker
+from tidewright.scenes.duel.waves import breaker_at
 
 if TYPE_CHECKING:
     from tidewright.scenes.duel.duel import Duel
@@ -167,13 +167,15 @@ class FloodSystem(DuelSystem):
         for entity, team, level, (flow, _) in zip(entities, teams, levels, flows, strict=True):
             if (height := level - duel.level - tuning.FREEBOARD) > 0:
                 x = self.world.get(entity, tw.Transform).position.x
-                if (surge := tuning.heading(team) * (current_at(duel.currents, x) - flow) - tuning.SLACK) > 0:
-                    self._take_water(entity, team, height * surge * tuning.FLOOD_RATE * delta)
+                surge = tuning.heading(team) * (current_at(duel.currents, x) - flow) - tuning.SLACK
+                force, maker = breaker_at(duel, team, x)
+                if surge > 0 and force:
+                    self._take_water(entity, team, force * height * surge * tuning.FLOOD_RATE * delta, maker)
 
-    def _take_water(self, entity: int, team: int, amount: float) -> None:
+    def _take_water(self, entity: int, team: int, amount: float, maker: int) -> None:
         before, place = self.world.get(entity, Ship).flood, self.world.get(entity, tw.Transform).position
         if before + amount >= 1:
-            strike_ship(self.tree, entity, wave_maker(self.duel, team, place.x), "swamped")
+            strike_ship(self.tree, entity, maker, "swamped")
             return
         flood_ship(self.world, entity, before + amount)
         if int(3 * (before + amount)) > int(3 * before):

@@ -49,6 +49,11 @@ class Skill:
     hesitation: float
     """The mean wait, in seconds, after the mortar is ready."""
     uses_waves: bool = False
+    wary: bool = False
+    """Whether, though it never misses on purpose, it shuns a shot whose wave would do it harm."""
+
+    def counted(self, wave_gain: Floats) -> Floats:
+        return wave_gain if self.uses_waves else np.minimum(wave_gain, 0.0)
 
 
 STEP = 0.5
@@ -64,8 +69,8 @@ CENTRING = 0.03
 # carried on, and how much it floods. A ship that sails into the crater is carried out of the other side.
 WAVE_DISTANCES = (-16.0, -12.0, -9.0, -6.5, -5.5, -4.5, -4.0, -3.5, -2.5, -1.5, 1.5, 3.0, 11.0)
 WAVE_PUSHES = (-0.1, -1.0, -1.3, -2.3, -1.7, -1.8, 0.5, 1.4, 5.1, 4.9, 1.5, 0.6, 0.2)
-WAVE_FLOODS = (0.0, 0.38, 0.33, 0.22, 0.6, 1.55, 1.15, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-GREAT_WAVE = 2.0
+WAVE_FLOODS = (0.0, 0.1, 0.33, 0.22, 0.6, 1.55, 1.15, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+GREAT_WAVE = 3.0
 """How summer's compares."""
 DEPTHS, STRENGTHS = (1.0, 2.0, 3.0, 4.5, 7.0), (0.05, 0.6, 1.0, 0.6, 0.35)
 """How a wave compares, by the depth in which it is made."""
@@ -133,7 +138,11 @@ class Forecast:
             thrown = x + np.sign(off) * tw.interp(np.abs(off), PEARL_DISTANCES, PEARL_THROWS) * strength
             towards_home = tuning.heading(self.sea.seat) * (tuning.WIDTH / 2 - thrown)
             share = np.clip(towards_home / (tuning.WIDTH / 2 - tuning.HOME_WATER), -1.0, 1.0)
-            start = tuning.heading(self.sea.seat) * (tuning.WIDTH / 2 - x) / (tuning.WIDTH / 2 - tuning.HOME_WATER)
+            start = (
+                tuning.heading(self.sea.seat)
+                * (tuning.WIDTH / 2 - x)
+                / (tuning.WIDTH / 2 - tuning.HOME_WATER)
+            )
             gain = gain + PEARL * (share * share * share - start * start * start)
         return gain
 
@@ -170,11 +179,11 @@ def shot_worth(sea: SeenSea, skill: Skill, delay: float) -> Floats:
     hit = np.clip((HALF_LENGTH - np.abs(fleet.past)) / STEP + 0.5, 0.0, 1.0)
     left_to_sink = np.where(fleet.starred, STAR, 1.0 - LEAK * fleet.flood * skill.uses_waves)
     gain = (hit * fleet.prize * left_to_sink).sum(axis=1)
-    if skill.uses_waves:
+    if skill.uses_waves or skill.wary:
         splash = (1 - hit).prod(axis=1) * ON_WATER
         for left, right in sea.floes:
             splash *= (left > LANDINGS) | (right < LANDINGS)
-        gain += splash * fleet.wave_gain()
+        gain += splash * skill.counted(fleet.wave_gain())
     return np.asarray((CHANCES[sea.seat] * gain).sum(axis=1))
 
 
@@ -190,7 +199,7 @@ def special_worth(sea: SeenSea, skill: Skill, delay: float = 0.0) -> Floats:
         gain = caught * fleet.prize * fleet.enemy
     else:
         gain = caught * fleet.prize
-        if sea.season == tuning.SUMMER and skill.uses_waves:
+        if sea.season == tuning.SUMMER and (skill.uses_waves or skill.wary):
             fleet.side, fleet.prize = fleet.side * (caught == 0), fleet.prize * (caught == 0)
-            return np.asarray(gain.sum(axis=1) + fleet.wave_gain(GREAT_WAVE))
+            return np.asarray(gain.sum(axis=1) + skill.counted(fleet.wave_gain(GREAT_WAVE)))
     return np.asarray(gain.sum(axis=1))

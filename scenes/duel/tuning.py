@@ -45,7 +45,7 @@ class Impact(NamedTuple):
     """Of the water that it throws outwards."""
 
 
-MISS, BLAST = Impact(2.55, 0.55, 1.4), Impact(2.5, 0.95, 1.5)
+MISS, BLAST = Impact(2.55, 0.55, 1.4), Impact(2.55, 0.72, 1.45)
 
 SHIP_SIZE = (2.6, 0.8)
 SHIP_DRAFT = 0.35

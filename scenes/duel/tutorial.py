@@ -77,7 +77,9 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
         point_at=drill.mark,
     )
 
-    drill = Drill(duel, 2, lambda: castle.record.swamped or world.view(Ship)[Ship.flood].max(initial=0.0) > 0.4)
+    drill = Drill(
+        duel, 2, lambda: castle.record.swamped or world.view(Ship)[Ship.flood].max(initial=0.0) > 0.4
+    )
     yield tw.Lesson(
         "Now **miss on purpose**, in front of the pair. The wave throws them back and floods them, "
         "and a ship sinks when its gauge is full. Mind: it goes **both ways**.",
@@ -92,7 +94,9 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
         return castle.power > 0
 
     def beyond_the_pearl() -> tw.Vector2 | None:
-        return next((at.position + (BEYOND_A_PEARL, 0) for _, _, at in world.query(Pearl, tw.Transform)), None)
+        return next(
+            (at.position + (BEYOND_A_PEARL, 0) for _, _, at in world.query(Pearl, tw.Transform)), None
+        )
 
     duel.clear_sea()
     yield tw.Lesson(

@@ -24,11 +24,15 @@ class Scoreboard(tw.Node2D):
             if board.tokens[seat] and not board.over:
                 panels.draw_special(canvas, layout, seat, board.season_of(seat), time=time)
         progress = (board.round % 4 + 1) / 4 if board.round > 3 else (board.round + 1) / 4
-        panels.draw_calendar(canvas, layout, pieces.seasons_in(board.round)[0], progress, f"Round {board.round}")
+        panels.draw_calendar(
+            canvas, layout, pieces.seasons_in(board.round)[0], progress, f"Round {board.round}"
+        )
         lower = LESSON_ROOM if table.coached else -layout.taller
         roll, rolled_at = table.master.token_roll or (None, 0.0)
         if roll is not None and roll.winner is not None and (age := time - rolled_at) < panels.ROLL_TIME:
-            panels.draw_roll(canvas, layout, roll.faces, roll.winner, roll.wasted, age, panels.ROLL_ROW - lower)
+            panels.draw_roll(
+                canvas, layout, roll.faces, roll.winner, roll.wasted, age, panels.ROLL_ROW - lower
+            )
         else:
             self._draw_caption(canvas, CAPTION_Y - lower - 140 * (layout.text - 1) * (not table.coached))
         if board.over and not table.busy:

@@ -147,7 +147,9 @@ def _draw_frame(canvas: tw.Canvas, frame: Frame) -> None:
     water = climate.shallows.lerp(climate.depths, 0.45).with_alpha(0.85)
     for start, end in pairwise(crest):
         frozen = any(west < start[0] < east for west, east in frame.floes)
-        canvas.draw_polygon([(start[0], bottom), (end[0], bottom), end, start], "#d8f4ffee" if frozen else water)
+        canvas.draw_polygon(
+            [(start[0], bottom), (end[0], bottom), end, start], "#d8f4ffee" if frozen else water
+        )
     canvas.draw_polyline(crest, "#f5fcf7", 0.16)
     for place in filter(inner.has_point, frame.pearls):
         draw_pearl(canvas, place + (0, 0.3), 0.5)

@@ -132,7 +132,9 @@ class Hud(tw.Node2D):
         since = (year.clock - seasons.FIRST_FRONT) % seasons.LENGTH
         progress = 1.0 if year.left != year.right else (since - crossing) / (seasons.LENGTH - crossing)
         minutes, seconds = divmod(int(abs(duel.deadline - duel.phase_time)), 60)  # a drill's counts down
-        caption = f"{minutes}:{seconds:02}" if duel.phase == "fight" else f"Bout {duel.bout}" * (not duel.drill)
+        caption = (
+            f"{minutes}:{seconds:02}" if duel.phase == "fight" else f"Bout {duel.bout}" * (not duel.drill)
+        )
         panels.draw_calendar(canvas, layout, year.left, progress, caption)
 
     def _draw_banner(self, canvas: tw.Canvas, layout: panels.Layout, duel: Duel) -> None:

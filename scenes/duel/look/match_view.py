@@ -44,7 +44,9 @@ class MatchView(tw.SimulationView):
         if self.duel.phase != "fight":
             return
         castle = self.duel.castles[event.seat]
-        busy = "No shots left" if castle.shots_left == 0 else "Reloading" * (castle.reload > tuning.EARLY_FIRE)
+        busy = (
+            "No shots left" if castle.shots_left == 0 else "Reloading" * (castle.reload > tuning.EARLY_FIRE)
+        )
         for action, reason in (("fire", busy), ("cast", busy if castle.power else "No power")):
             if reason and event.is_action_pressed(action) and tw.Input.get_prompt(action, event.seat):
                 self.guides.remark(event.seat, reason)

@@ -26,7 +26,9 @@ class Layout(NamedTuple):
         """From a seat's own edge of the window."""
         return distance - self.wider if seat == 0 else 2 * MIDDLE + self.wider - distance
 
-    def draw_prompts(self, canvas: tw.Canvas, prompts: list[tuple[str, str]], x: float, anchor: float) -> None:
+    def draw_prompts(
+        self, canvas: tw.Canvas, prompts: list[tuple[str, str]], x: float, anchor: float
+    ) -> None:
         bar = tw.PromptBar(INK.with_alpha(0.75), 13 * self.text, separation=16, margins=(12, 14))
         bar.draw(canvas, prompts, (x, 14 + 13 * self.text - self.taller), anchor)
 
@@ -44,13 +46,17 @@ def draw_plate(canvas: tw.Canvas, ends: tw.Point, y: float, height: float, edge:
     canvas.draw_rect(corner, size, edge, radius=radius, width=2)
 
 
-def draw_lives(canvas: tw.Canvas, layout: Layout, seat: int, lives: int, time: float, wins: int = 0, needed: int = 1) -> None:
+def draw_lives(
+    canvas: tw.Canvas, layout: Layout, seat: int, lives: int, time: float, wins: int = 0, needed: int = 1
+) -> None:
     """A seat's arms and hearts in its top corner, and crowns for bouts if it needs more than one."""
     beat = 4 * abs(math.sin(time * 5)) if lives == 1 else 0.0
     canvas.draw_cached(_draw_lives, layout, seat, lives, beat, wins, needed if needed > 1 else 0)
 
 
-def _draw_lives(canvas: tw.Canvas, layout: Layout, seat: int, lives: int, beat: float, wins: int, crowns: int) -> None:
+def _draw_lives(
+    canvas: tw.Canvas, layout: Layout, seat: int, lives: int, beat: float, wins: int, crowns: int
+) -> None:
     y = TOP_ROW + layout.taller
     end = 296 + crowns * 30 if crowns else 286
     draw_plate(canvas, (layout.x(seat, 40), layout.x(seat, end)), y, 44, TEAM_COLORS[seat])
@@ -67,7 +73,13 @@ def _draw_lives(canvas: tw.Canvas, layout: Layout, seat: int, lives: int, beat: 
 
 
 def draw_special(
-    canvas: tw.Canvas, layout: Layout, seat: int, season: int, count: int = 1, prompt: str = "", time: float = 0.0
+    canvas: tw.Canvas,
+    layout: Layout,
+    seat: int,
+    season: int,
+    count: int = 1,
+    prompt: str = "",
+    time: float = 0.0,
 ) -> None:
     """Beneath a seat's lives: the special that it can cast in `season`, how often, and its control."""
     name, color = NAMES[season] + f" ×{count}" * (count > 1), CLIMATES[season].magic
@@ -77,7 +89,9 @@ def draw_special(
     draw_plate(canvas, (layout.x(seat, 100), layout.x(seat, text_end + key + 24)), y, 2 * size, color)
     shine(canvas, (layout.x(seat, 108), y), (96, 96), color, 0.55 + 0.2 * math.sin(time * 4))
     canvas.draw_texture(f"duel/token_{tuning.SEASONS[season]}.png", (layout.x(seat, 108), y), (50, 50))
-    canvas.draw_string(name, (layout.x(seat, 138), y), size, PARCHMENT, align="right" if seat else "left", bold=True)
+    canvas.draw_string(
+        name, (layout.x(seat, 138), y), size, PARCHMENT, align="right" if seat else "left", bold=True
+    )
     if prompt:
         canvas.draw_prompt(prompt, (layout.x(seat, text_end + 10 + key * seat), y + 1), 12 * layout.text)
 
@@ -131,7 +145,9 @@ def draw_roll(
     name = tuning.TEAM_NAMES[winner]
     outcome = f"{name} already has a token" if wasted else f"{name} wins the token"
     verdict = "Roll for the token" if settled < 0 else outcome
-    canvas.draw_string(verdict, (MIDDLE, y - 28), 14 * layout.text, PARCHMENT.with_alpha(alpha), align="center", bold=True)
+    canvas.draw_string(
+        verdict, (MIDDLE, y - 28), 14 * layout.text, PARCHMENT.with_alpha(alpha), align="center", bold=True
+    )
     flown = 0.0 if wasted else ease_out((settled - 0.25) / 0.6)
     coin = tw.Vector2(MIDDLE, y + 9).lerp((layout.x(winner, 108), TOKEN_ROW + layout.taller), flown)
     canvas.draw_texture("duel/token.png", coin, (40, 40), (1, 1, 1, alpha * tw.clamp(12 - 12 * flown)))

@@ -42,7 +42,10 @@ class Scenery(tw.Node2D):
         pictures = [f"duel/backdrop_{season}.png" for season in tuning.SEASONS]
         self._stills = [self._add_panel(texture=picture) for picture in pictures]
         self._fronts, self._skies = (
-            [self._add_panel(material=_misted(picture, climate.mist)) for picture, climate in zip(pictures, CLIMATES, strict=True)]
+            [
+                self._add_panel(material=_misted(picture, climate.mist))
+                for picture, climate in zip(pictures, CLIMATES, strict=True)
+            ]
             for _ in range(2)
         )
         self._loops = [
@@ -162,7 +165,9 @@ class Reef(tw.Node2D):
 
 
 def _misted(picture: str, mist: tw.Color) -> tw.ShaderMaterial:
-    return tw.ShaderMaterial("look/front.glsl", {"picture": picture, "front": 0.0, "soft": SOFT, "mist": mist})
+    return tw.ShaderMaterial(
+        "look/front.glsl", {"picture": picture, "front": 0.0, "soft": SOFT, "mist": mist}
+    )
 
 
 def _span(panel: tw.Sprite2D, start: float, end: float) -> None:

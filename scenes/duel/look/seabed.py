@@ -56,10 +56,14 @@ def _draw_bed(canvas: tw.Canvas, heights: tuple[float, ...], climate: Climate) -
         tops = [y - below * (1 + 0.14 * math.sin(index * 0.5 + below * 4)) for index, y in enumerate(heights)]
         for index in range(len(tops) - 1):
             left, right = index * STEP, (index + 1) * STEP
-            canvas.draw_polygon([(left, -5), (right, -5), (right, tops[index + 1]), (left, tops[index])], color)
+            canvas.draw_polygon(
+                [(left, -5), (right, -5), (right, tops[index + 1]), (left, tops[index])], color
+            )
     for index, y in enumerate(heights):
         shallow = y > tuning.SEA_LEVEL - 1.5
         if index % (4 if shallow else 13) == 2:
             scale = min(0.3 * (tuning.SEA_LEVEL - y), 0.5) * (-1) ** (index // 4)
             place, size = (index * STEP, y + 1.5 * abs(scale) - 0.2), (7 * scale, 3 * abs(scale))
-            canvas.draw_texture(f"duel/reef_{index // 4 % 2 + 1}.png", place, size, light.lerp("#58a8b0", 0.35))
+            canvas.draw_texture(
+                f"duel/reef_{index // 4 % 2 + 1}.png", place, size, light.lerp("#58a8b0", 0.35)
+            )

@@ -50,7 +50,11 @@ class Summary(tw.Node2D):
         if clip is not None:
             canvas.draw_rect(FILM - (3, 3), AREA.size * ZOOM + (6, 6), TEAM_COLORS[clip.team], radius=4)
             canvas.draw_string("Best moment", (FILM.x, TOP - 36), 24, GOLD, bold=True)
-            feat = f"{tuning.TEAM_NAMES[clip.team]} sinks {clip.sunk} at once" if clip.sunk > 1 else "A ship goes down"
+            feat = (
+                f"{tuning.TEAM_NAMES[clip.team]} sinks {clip.sunk} at once"
+                if clip.sunk > 1
+                else "A ship goes down"
+            )
             place = FILM.x + AREA.size.x * ZOOM, TOP - 36
             canvas.draw_string(feat, place, 18 * scale, PARCHMENT, align="right")
 

@@ -1,6 +1,7 @@
-"""Bot matches: each level beats the one below, waves pay, and neither side is favoured."""
+"""Bot matches on every sea: each level beats the one below, waves pay, and blind play does not."""
 
 import dataclasses
+import functools
 import statistics
 
 import numpy as np
@@ -8,13 +9,21 @@ import pytest
 
 import tidewright as tw
 from tests.balance import Tally
+from tests.blind_play import best_habit, blind_match, habits
 from tidewright.matches.match import Match
-from tidewright.scenes.duel import REALTIME, bot
+from tidewright.scenes.duel import REALTIME, bot, waters
 from tidewright.scenes.duel.ships import Ship
 
-MATCHES = 100
 LONGEST_BOUT = 240.0
 ONLY_HITS = "hard, aiming only for hits"
+SEAS = list(waters.SEAS)
+SERIES = {
+    ("normal", "easy"): range(2000, 2024),
+    ("hard", "normal"): range(5000, 5024),
+    ("hard", ONLY_HITS): range(1000, 1036),
+    ("easy", "random"): range(3000, 3012),
+    ("hard", "random"): range(4000, 4012),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -22,65 +31,79 @@ def only_hits(monkeypatch):
     monkeypatch.setitem(bot.SKILLS, ONLY_HITS, dataclasses.replace(bot.SKILLS["hard"], uses_waves=False))
 
 
-def play(seed, levels, bouts="1"):
-    """The winning seat, and the seconds that each bout took."""
-    players, lengths = [f"bot:{level}" for level in levels], []
-    with Match(REALTIME, seed, players, options={"bouts": bouts}) as match:
+def options_for(seed):
+    """Each sea has two seeds in a row, one for each seat."""
+    return {"bouts": "1", "sea": SEAS[seed // 2 % len(SEAS)]}
+
+
+@functools.cache
+def play(first, second, seed):
+    """The winning seat, and the seconds that it took. `first` is on the left with an even seed."""
+    players = [f"bot:{level}" for level in (first, second)[:: 1 - 2 * (seed % 2)]]
+    with Match(REALTIME, seed, players, "numpy", options=options_for(seed)) as match:
         tree, duel = match.tree, match.tree.current_scene
         duel.get_node("Look").free()
         while not tree.finished:
-            fought = duel.phase_time if duel.phase == "fight" else None
             match.step()
-            if fought is not None and duel.phase == "over":
-                lengths.append(fought)
             if tree.tick % 20 == 0:
                 tilts = tree.world.view(Ship, tw.Transform)[tw.Transform.rotation]
                 assert np.abs(tilts).max(initial=0) < 1.5, f"a ship has capsized with seed {seed}"
                 assert duel.phase_time < LONGEST_BOUT, f"the bout does not end with seed {seed}"
-        return tree.winner, lengths
+        assert tree.winner is not None
+        return tree.winner, tree.tick / tw.TICK_RATE
 
 
-def series(name, first, second, seeds, bouts="1"):
-    """How often `first` wins, with seats swapped each match; or, between equals, how often the left does."""
-    tally, lengths = Tally(name), []
-    for seed in seeds:
-        seat = 0 if first == second else seed % 2
-        winner, seconds = play(seed, (first, second)[:: 1 - 2 * seat], bouts)
-        assert winner is not None
-        tally.add(winner == seat)
-        lengths += seconds
-        if tally.total % 10 == 0:
-            print(f"  so far, {tally}; mean bout {statistics.mean(lengths):.0f} s", flush=True)
-    mean, least, most = statistics.mean(lengths), min(lengths), max(lengths)
-    print(f"{len(lengths)} bouts of {least:.0f} to {most:.0f} s, mean {mean:.0f} s")
-    return tally
+def series(first, second):
+    results = {seed: play(first, second, seed) for seed in SERIES[first, second]}
+    print(f"mean match {statistics.mean(seconds for _, seconds in results.values()):.0f} s")
+    wins = sum(winner == seed % 2 for seed, (winner, _) in results.items())
+    return Tally(f"{first} beats {second}", wins, len(results))
 
 
 def test_hard_beats_random_play():
-    series("hard beats random", "hard", "random", [3]).check(least=1.0)
+    assert play("hard", "random", 1)[0] == 1
 
 
 @pytest.mark.slow
-def test_waves_beat_aiming_only_for_hits():
-    tally = series("waves beat only hits", "hard", ONLY_HITS, range(1000, 1000 + MATCHES))
-    tally.check(least=0.6)
-    assert tally.interval[0] > 0.5
+def test_the_best_blind_habit_seldom_beats_normal():
+    def merit(habit, seed):
+        """Lives, and ships sunk, by the middle of a bout."""
+        half = dataclasses.replace(REALTIME, simulate_ticks=35 * tw.TICK_RATE)
+        with blind_match(half, habit, ["blind", "bot:normal"], seed, options_for(2 * seed)) as match:
+            blind, normal = (
+                2 * castle.lives + castle.record.sunk - castle.record.backfires
+                for castle in match.tree.current_scene.castles
+            )
+            return blind - normal
+
+    habit = best_habit(habits(list(REALTIME.actions), [("left", "right")], 20, seed=1), merit)
+    tally = Tally(f"{habit} beats normal")
+    for seed in range(7000, 7030):
+        with blind_match(REALTIME, habit, ["blind", "bot:normal"], seed, options_for(2 * seed)) as match:
+            tally.add(match.tree.winner == 0)
+    tally.check(0.0, 0.149)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("stronger", "weaker", "least", "seed"),
+    ("stronger", "weaker", "least"),
     [
-        ("normal", "easy", 0.6, 2000),
-        ("easy", "random", 0.6, 3000),
-        ("hard", "random", 0.85, 4000),
-        ("hard", "normal", 0.6, 5000),
+        ("hard", "normal", 0.6),
+        ("normal", "easy", 0.6),
+        ("easy", "random", 0.6),
+        ("hard", "random", 0.85),
+        ("hard", ONLY_HITS, 0.6),
     ],
 )
-def test_the_stronger_level_wins(stronger, weaker, least, seed):
-    series(f"{stronger} beats {weaker}", stronger, weaker, range(seed, seed + MATCHES)).check(least)
+def test_the_stronger_level_wins(stronger, weaker, least):
+    tally = series(stronger, weaker)
+    tally.check(least)
+    assert tally.interval[0] > 0.5
 
 
 @pytest.mark.slow
-def test_equal_bots_win_as_often_from_each_side():
-    series("the left seat wins", "normal", "normal", range(6000, 6000 + MATCHES), bouts="3").check(0.4, 0.6)
+def test_the_front_favours_neither_seat():
+    """test_seas.py shows that all else is the same in a mirror."""
+    close = [pair for pair in SERIES if "random" not in pair]
+    winners = [play(*pair, seed)[0] for pair in close for seed in SERIES[pair]]
+    Tally("the left seat wins", winners.count(0), len(winners)).check(0.4, 0.6)

@@ -32,7 +32,7 @@ def test_a_deliberate_miss_can_be_the_best_shot(arena):
         arena.duel.clear_sea()
         arena.step()
         for x in (27.0, 31.0):
-            flood_ship(arena.world, arena.ship(1, x, speed=tuning.SHIP_SPEED), 0.75)
+            flood_ship(arena.world, arena.ship(1, x, speed=tuning.SHIP_SPEED), 0.99)
         target = choose(bot.look(arena.duel, 0).sea())
         splashes = arena.hear("splashed")
         launch_fireball(arena.tree, 0, target)
@@ -75,16 +75,16 @@ def test_only_lightning_is_cast_among_friends_and_stars_go_to_those_without(seas
 
 
 @pytest.mark.parametrize("level", bot.SKILLS)
-def test_a_bot_spends_its_token_on_the_enemy(level):
+def test_a_bot_spends_its_power_on_the_enemy(level):
     with tw.testing.GameRunner(REALTIME, seed=1, players=f"bot:{level},human") as game:
         duel, sunk = game.scene, []
         duel.get_node("Look").free()
         duel.phase, duel.practice = "fight", True
         duel.seasons.start_in(tuning.FALL)
-        duel.castles[0].token, duel.castles[0].reload = True, 100.0
+        duel.castles[0].power = tuning.MOST_POWER
         duel.events.ship_sank.connect(lambda place, team: sunk.append(team), transient=True)
         game.step_until(lambda: sunk, 15 * 60)
-        assert set(sunk) == {1} and not duel.castles[0].token
+        assert set(sunk) == {1} and duel.castles[0].power == 1
 
 
 def test_the_tutorial_can_be_played_to_its_end():
@@ -97,8 +97,8 @@ def test_the_tutorial_can_be_played_to_its_end():
                 game.confirm()
             else:
                 game.step_until(lambda lesson=lesson: follow(game, lesson), 40 * 60)
-        assert taught == [[], ["left", "right"], ["fire"], [], [], ["cast"], [], []]
-        assert (duel.phase, duel.seasons.left, duel.castles[0].token) == ("fight", tuning.FALL, False)
+        assert taught == [[], ["left", "right"], ["fire"], [], ["fire"], ["cast"], [], []]
+        assert (duel.phase, duel.seasons.left, duel.castles[0].power) == ("fight", tuning.FALL, 0)
 
 
 def follow(game, lesson):

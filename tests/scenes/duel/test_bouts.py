@@ -87,14 +87,14 @@ def test_each_bout_starts_afresh_on_a_calm_sea_in_the_season_that_has_come(arena
     for bout in (2, 3):
         arena.strike(tuning.WINTER, 0, 30.0)
         make_wave(duel, 0, 20.0, tuning.MISS)
-        arena.red.token, arena.red.reload = True, 2.0
+        arena.red.power, arena.red.reload = 1, 2.0
         duel.seasons.advance(seasons.FIRST_FRONT + 1)
         end_bout(arena, bout % 2)
         arena.runner.step_until(lambda: duel.phase == "ready")
         water = duel.sea.solver
         assert np.ptp(water.surface) == 0 and not water.velocity.any() and not water.frozen.any()
         assert len(arena.world.view(tw.Hull)) == 2 * len(tuning.SHIPS_AT_START)
-        assert (arena.red.lives, arena.red.token, arena.red.reload, duel.floes) == (5, False, 0, [])
+        assert (arena.red.lives, arena.red.power, arena.red.reload, duel.floes) == (5, 0, 0, [])
         arena.runner.step_until(lambda: duel.phase == "fight")
         assert (duel.seasons.left, duel.seasons.right) == (tuning.SPRING, tuning.SPRING)
         assert duel.seasons.clock % seasons.LENGTH == 0
@@ -103,14 +103,16 @@ def test_each_bout_starts_afresh_on_a_calm_sea_in_the_season_that_has_come(arena
 
 @pytest.fixture
 def hurried(monkeypatch):
-    """A first bout of a few seconds, in which the token's winner can cast ice and see it melt."""
+    """A first bout of a few seconds, in which a castle can cast ice and see it melt."""
     numbers = {"READY_TIME": 0.2, "PAUSE_TIME": 0.5, "ROUND": 0.7, "LIVES": 1, "SHIPS_AT_START": (13.0, 35.0)}
     for name, value in numbers.items():
         monkeypatch.setattr(tuning, name, value)
     monkeypatch.setattr(seasons, "FIRST_FRONT", 4.5)
     monkeypatch.setattr(seasons, "FRONT_SPEED", 60.0)
     monkeypatch.setattr(seasons.Seasons, "of_castle", lambda self, seat: tuning.WINTER)
-    monkeypatch.setattr("tidewright.scenes.duel.duel.Duel.next_roll", 0.1)
+    monkeypatch.setattr(tuning, "PEARL_SPREAD", 0.0)
+    monkeypatch.setattr(tuning, "HOME_WATER", 25.0)
+    monkeypatch.setattr("tidewright.scenes.duel.duel.Duel.next_pearl", 0.05)
 
 
 def test_a_replay_through_a_freeze_a_thaw_and_a_new_bout_verifies_and_seeks_exactly(hurried, tmp_path):
@@ -121,7 +123,7 @@ def test_a_replay_through_a_freeze_a_thaw_and_a_new_bout_verifies_and_seeks_exac
             getattr(duel.events, name).connect(
                 lambda *_, name=name: moments.setdefault(name, game.tree.tick), transient=True
             )
-        game.press("fire")
+        game.press("fire", seat=1)
         while duel.bout < 2 or duel.phase_time < 0.7:
             for seat in (0, 1):
                 game.tap("cast", seat=seat)

@@ -109,20 +109,33 @@ def test_a_shot_on_land_fizzles(arena):
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-def test_a_miss_carries_ships_away_and_floods_only_those_that_meet_it(arena, seat):
+def test_a_miss_sends_the_same_wave_both_ways_and_floods_only_those_that_meet_it(arena, seat):
     arena.becalm()
     way = tuning.heading(seat)
-    behind, beyond = arena.ship(seat, 24 - 5 * way), arena.ship(seat, 24 + 5 * way)
-    enemy, warnings = arena.ship(1 - seat, 24 + 5 * way), arena.hear("flooded")
+    behind, beyond = arena.ship(seat, 24 - 9 * way), arena.ship(seat, 24 + 9 * way)
+    enemy = arena.ship(1 - seat, 24 + 9 * way)
     make_wave(arena.duel, seat, 24.0, tuning.MISS)
-    arena.wait(3.5)
+    arena.wait(3)
     behind_by, beyond_by, enemy_by = (way * (arena.x(ship) - 24) for ship in (behind, beyond, enemy))
-    assert -6.5 < behind_by < -5.2
-    assert beyond_by > 7 and enemy_by > 7
-    assert arena.flood(beyond) < 0.02
-    assert 0 < arena.flood(behind) < 0.25
-    assert arena.flood(enemy) == pytest.approx(0.5, abs=0.1)
-    assert {team for _, team in warnings} == {1 - seat}
+    assert beyond_by > 9.5 and enemy_by > 9.5
+    assert behind_by == pytest.approx(-enemy_by, abs=0.02)
+    assert arena.flood(beyond) == 0
+    assert 0.1 < arena.flood(enemy) == pytest.approx(arena.flood(behind), abs=0.02)
+
+
+def test_a_well_placed_miss_sinks_an_enemy_and_backfires_on_a_friend_as_near(arena):
+    for team in (0, 1):
+        arena.ship(team, tuning.from_edge(team, 19.6), speed=tuning.SHIP_SPEED)
+    make_wave(arena.duel, 0, 24.0, tuning.MISS)
+    arena.wait(2)
+    assert (arena.afloat(), arena.red.record.swamped, arena.red.record.backfires) == ([], 1, 1)
+
+
+def test_a_crew_bails(arena):
+    ship = arena.ship(0, 10.0)
+    flood_ship(arena.world, ship, 0.5)
+    arena.wait(1)
+    assert arena.flood(ship) == pytest.approx(0.5 - tuning.BAILING)
 
 
 def test_with_the_solver_stopped_a_miss_moves_and_floods_nothing(arena):
@@ -158,6 +171,17 @@ def test_a_wave_from_astern_carries_a_ship_onto_the_shore(arena):
     make_wave(arena.duel, 0, tuning.WIDTH - tuning.SHORE - 6, tuning.MISS)
     arena.wait(2.5)
     assert arena.blue.lives == tuning.LIVES - 1
+
+
+def test_a_nudge_of_the_mouse_leaves_the_keys_their_aim(arena):
+    arena.runner.point((30.0, 12.0))
+    arena.runner.tap("left")
+    arena.step(3)
+    by_keys = arena.red.aim
+    for x, aim in ((30.04, by_keys), (30.5, by_keys), (32.0, 32.0), (32.04, 32.04)):
+        arena.runner.point((x, 12.0))
+        arena.step()
+        assert by_keys < 30 and arena.red.aim == pytest.approx(aim, abs=0.01)
 
 
 def test_each_seat_aims_and_fires_its_own_mortar(arena):

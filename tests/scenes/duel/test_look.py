@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tidewright as tw
+from tests.color_vision import least_difference
 from tests.scenes.listening import listen
 from tidewright.scenes.duel import specials, tuning
 from tidewright.scenes.duel.fireballs import launch_fireball
@@ -164,7 +165,7 @@ def test_a_restored_state_looks_as_it_did_with_none_of_its_signals(game):
     duel, world = game.scene, game.tree.world
     start, calm = game.tree.snapshot(), lasting_picture(game)
     duel.seasons.left, duel.seasons.right, duel.seasons.front = tuning.WINTER, tuning.SPRING, 30.0
-    duel.castles[0].lives, duel.castles[1].token, duel.wins = 2, True, [0, 1]
+    duel.castles[0].lives, duel.castles[1].power, duel.wins = 2, 1, [0, 1]
     specials.cast(duel, 0, 23)
     specials.cast(duel, 1, 37)
     flood_ship(world, launch_ship(world, 1, 27), 0.5)
@@ -197,23 +198,20 @@ def test_a_meteor_in_the_air_survives_a_seek(game):
 
 def test_drawing_changes_no_state(game):
     launch_fireball(game.tree, 0, 24)
-    game.scene.award_token(6, 1)
+    game.scene.raise_pearl(20)
     game.step(20)
     before = game.tree.snapshot().hash()
     picture(game.tree)
     assert game.tree.snapshot().hash() == before
 
 
-def test_the_hud_shows_the_token_its_reach_the_dice_and_the_banners(game):
+def test_the_hud_shows_the_power_its_reach_and_the_banners(game):
     duel = game.scene
     before = picture(game.tree)
-    duel.castles[0].token = True
+    duel.castles[0].power = 1
     held = picture(game.tree)
     assert changed(before, held, (3.5, 7), (23, 24)) > 0.8
     assert changed(before, held, (19, 21), (3.5, 4.5)) > 0.3
-    duel.award_token(1, 6)
-    game.tree.tick += 40
-    assert changed(held, picture(game.tree), (21, 27), (22, 24)) > 0.8
     duel.practice, duel.phase_time = False, 2.0
     fighting = picture(game.tree)
     for duel.phase in ("ready", "over"):
@@ -222,7 +220,7 @@ def test_the_hud_shows_the_token_its_reach_the_dice_and_the_banners(game):
 
 def test_every_event_has_a_sound(game, heard):
     events, place = game.scene.events, tw.Vector2(24, 7.5)
-    carried = {"thawed": (place, 5.0), "token_rolled": (1, 2, 1, False), "season_turned": (1,)}
+    carried = {"thawed": (place, 5.0), "pearl_rose": (place,), "season_turned": (1,)}
     carried |= {"cast": (place, 0, 0), "struck": (place, 0, 0), "bout_began": (1,), "bout_ended": (0,)}
     signals = {name for name, value in vars(type(events)).items() if isinstance(value, tw.Signal)}
     silent = set()
@@ -258,13 +256,50 @@ def test_a_thawing_floe_topples_before_it_goes(strait):
 
 def test_a_press_that_does_nothing_is_answered(game, heard):
     devices, guides = tw.VirtualDevices(game.tree), game.scene.get_node("Look/AimGuides")
-    for control, label in (("key:space", ""), ("key:space", "Reloading"), ("key:w", "No token")):
+    for control, label in (("key:space", ""), ("key:space", "Reloading"), ("key:w", "No power")):
         heard.clear()
         devices.tap(control)
         game.step(2)
         assert (guides.label_of(0), "ui_move" in heard) == (label, bool(label))
     game.step(50)
     assert guides.label_of(0) == guides.label_of(1) == ""
+
+
+def test_the_teams_stay_apart_without_colour_and_their_ships_gain_emblems(game):
+    assert least_difference(tuning.TEAM_COLORS) >= 20
+    plain, game.tree.color_blind = picture(game.tree), True
+    assert changed(plain, picture(game.tree), (13, 13.8), (7.2, 8)) > 0.3
+
+
+@pytest.mark.parametrize("size", [(320, 200), (420, 180), (240, 180)])
+def test_the_scene_fills_a_window_of_another_shape(game, size):
+    game.tree.background_color = "#ff00ff"
+    pixels = np.asarray(game.screenshot(size=size).convert("RGB"))
+    assert not (pixels == (255, 0, 255)).all(axis=2).any() and pixels.max(axis=2).min() > 0
+
+
+def test_the_best_moment_is_shown_at_the_end_and_changes_nothing():
+    def finish(game):
+        duel, world = game.scene, game.tree.world
+        duel.phase, duel.practice = "fight", True
+        game.step(45)
+        for ship in world.view(Ship).entities.tolist()[1:]:
+            sink_ship(game.tree, ship, 0)
+        duel.castles[1].lives = 1
+        duel.on_ship_arrived(tw.Vector2(), 0)
+        game.step(200)
+        return game.tree.state_hash()
+
+    with tw.testing.GameRunner("duel", backend="numpy", options={"bouts": "1"}) as game:
+        watched = finish(game)
+        clip, early = game.scene.get_node("Look/Screen/Summary").highlight.best, picture(game.tree)
+        assert (clip.team, clip.sunk, len(clip.frames[0].ships), len(clip.frames[-1].ships)) == (0, 2, 4, 1)
+        assert game.tree.state_hash() == watched
+        game.step(50)
+        assert changed(early, picture(game.tree), (10, 24), (10, 12)) > 0.05
+    with tw.testing.GameRunner("duel", backend="numpy", options={"bouts": "1"}) as game:
+        game.scene.get_node("Look").free()
+        assert finish(game) == watched
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Tokens, the calendar and the four specials."""
+"""The calendar and the four specials."""
 
 import numpy as np
 import pytest
@@ -41,49 +41,12 @@ def test_a_front_sweeps_from_beyond_the_right_edge_to_beyond_the_left(arena):
     assert fronts == sorted(fronts, reverse=True)
 
 
-def test_the_token_is_rolled_for_before_rounds_2_5_9_and_13(arena):
-    arena.duel.practice, rolls, rolled_before = False, arena.hear("token_rolled"), []
-    for number in range(2, 15):
-        arena.duel.phase_time, count = start_of(number) - 0.02, len(rolls)
-        arena.step()
-        assert len(rolls) == count
-        arena.step()
-        rolled_before += [number] * (len(rolls) - count)
-    assert rolled_before == [2, 5, 9, 13]
-
-
-def test_the_higher_roll_wins_ties_are_rolled_again_and_a_holders_win_is_wasted(arena):
-    rolls, held = arena.hear("token_rolled"), set()
-    for _ in range(200):
-        arena.duel.roll_for_token()
-        left, right, winner, wasted = rolls[-1]
-        assert left != right and {left, right} <= set(range(1, 7))
-        assert (winner, wasted) == (right > left, winner in held)
-        held.add(winner)
-        assert [castle.token for castle in arena.duel.castles] == [seat in held for seat in (0, 1)]
-    assert 80 <= sum(roll[2] for roll in rolls) <= 120
-
-
-def test_a_token_buys_one_cast_which_strikes_exactly_at_the_aim_after_its_warning(arena):
-    casts, strikes = arena.hear("cast"), arena.hear("struck")
-    arena.duel.award_token(6, 1)
-    arena.duel.award_token(6, 1)
-    arena.red.aim, arena.red.reload = 31.0, 2.0
-    for _ in range(3):
-        for seat in (0, 1):
-            arena.runner.tap("cast", seat=seat)
-        arena.step(3)
-    assert (casts, strikes, arena.red.token) == ([((31.0, tuning.SEA_LEVEL), 0, SUMMER)], [], False)
-    arena.wait(specials.WIND_UP)
-    assert strikes == casts
-
-
 def test_in_round_7_the_left_castle_casts_lightning_and_the_right_one_ice(arena):
     casts = arena.hear("cast")
     turn_to(arena, start_of(7) + 2)
     arena.red.aim, arena.blue.aim = 38.0, 10.0
     for castle in arena.duel.castles:
-        castle.token = True
+        castle.power = 1
         arena.runner.tap("cast", seat=castle.seat)
     arena.step()
     assert [(team, season) for _, team, season in casts] == [(0, FALL), (1, WINTER)]
