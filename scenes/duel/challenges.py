@@ -32,7 +32,7 @@ CHALLENGES = (
     tw.Challenge(
         "range",
         "Find the range",
-        "Six ships, seven shots. A shot flies for two seconds, so aim where a ship **will be**, and press {fire}.",
+        "Six ships, seven shots. A shot flies for two seconds, so {fire} at where a ship **will be**.",
         ships_gained,
         (3, 5, 6),
         unit="ships",
@@ -40,9 +40,9 @@ CHALLENGES = (
     tw.Challenge(
         "friends",
         "Hold your fire",
-        "A fireball sinks whatever it touches. Wait for the fleets to part: each **backfire** costs you a ship.",
+        "A fireball sinks whatever it touches. Wait for the fleets to part: a **backfire** costs a point.",
         ships_gained,
-        (2, 4, 6),
+        (2, 4, 5),
         unit="ships",
     ),
     tw.Challenge(
@@ -50,13 +50,13 @@ CHALLENGES = (
         "Make waves",
         "Only ships that a **wave** sinks count. Miss on purpose, **two ship lengths** in front of one.",
         ships_swamped,
-        (1, 3, 5),
+        (2, 3, 4),
         unit="ships",
     ),
     tw.Challenge(
         "pearls",
         "Pearl fishing",
-        "Five pearls will rise. Drop a shot just **beyond** each, and its wave washes it home past your flag.",
+        "Five pearls will rise. Drop a shot just **beyond** each, to wash it home past your flag.",
         pearls_collected,
         (2, 4, 5),
         unit="pearls",
@@ -64,7 +64,7 @@ CHALLENGES = (
     tw.Challenge(
         "lightning",
         "Two bolts",
-        "You have three shots, and the power to make two of them **lightning** with {cast}. It spares your own "
+        "You have three shots, and {cast} makes two of them **lightning**. It spares your own "
         "ships, so wait for a crowd.",
         ships_gained,
         (3, 4, 5),
@@ -73,16 +73,16 @@ CHALLENGES = (
     tw.Challenge(
         "convoy",
         "A fair wind",
-        "Land all three of your ships before they could on their own. A miss just **in front** of a bow, or close "
+        "Land your ship sooner than the wind can. A miss just **in front** of a bow, or close "
         "astern, carries a ship on.",
         seconds_to_land,
-        (19, 17, 15),
+        (20, 17, 14),
         unit="s",
     ),
     tw.Challenge(
         "backwash",
         "Backwash",
-        "A wave goes **both ways**, and the walls throw it back. Sink their ships, and keep yours out of its way.",
+        "A wave goes **both ways**, and the walls throw it back. Sink their ships, and spare yours.",
         ships_gained,
         (2, 4, 5),
         unit="ships",
@@ -93,7 +93,7 @@ CHALLENGES = (
         "Breakers",
         "Eight ships, six shots. A wave **rears up** as it climbs the reef, and dies on top of it.",
         ships_gained,
-        (3, 5, 7),
+        (3, 5, 6),
         unit="ships",
         options={"sea": "reef"},
     ),
@@ -102,7 +102,7 @@ CHALLENGES = (
         "Stars over the deep",
         "Each of these ships has a **star**, and must be struck twice. Waves are little help over the deep.",
         ships_gained,
-        (2, 4, 5),
+        (2, 3, 4),
         unit="ships",
         options={"sea": "deep"},
     ),

@@ -77,7 +77,7 @@ DRILLS = {
     "friends": Drill(35, enemies=(24, 30, 36, 42, 48, 54), friends=(20, 13, 6, -1, -8), shots=7),
     "waves": Drill(40, enemies=pairs(24, 37, 50), shots=4),
     "backwash": Drill(40, enemies=pairs(27, 39, 51), friends=pairs(17, 4, -9, way=-1), shots=5),
-    "convoy": Drill(19, friends=(18, 14, 10)),
+    "convoy": Drill(21, friends=(8,)),
     "pearls": Drill(32, pearls=((0.1, 18), (5, 21), (10, 19), (15, 24), (20, 20))),
     "lightning": Drill(
         25, enemies=(*pairs(26, 38), 45), friends=pairs(19, 9, way=-1), season=tuning.FALL, power=2, shots=3

@@ -68,8 +68,8 @@ CENTRING = 0.03
 # What a miss does to an enemy ship, by how far the ship has sailed past the place: how many metres it is
 # carried on, and how much it floods. A ship that sails into the crater is carried out of the other side.
 WAVE_DISTANCES = (-16.0, -12.0, -9.0, -6.5, -5.5, -4.5, -4.0, -3.5, -2.5, -1.5, 1.5, 3.0, 11.0)
-WAVE_PUSHES = (-0.1, -1.0, -1.3, -2.3, -1.7, -1.8, 0.5, 1.4, 5.1, 4.9, 1.5, 0.6, 0.2)
-WAVE_FLOODS = (0.0, 0.1, 0.33, 0.22, 0.6, 1.55, 1.15, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+WAVE_PUSHES = (-0.3, -1.4, -2.1, -3.3, -2.6, -2.9, -0.7, 0.5, 5.0, 5.1, 1.7, 0.9, 0.4)
+WAVE_FLOODS = (0.0, 0.1, 0.43, 0.33, 0.73, 1.35, 1.04, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 GREAT_WAVE = 3.0
 """How summer's compares."""
 DEPTHS, STRENGTHS = (1.0, 2.0, 3.0, 4.5, 7.0), (0.05, 0.6, 1.0, 0.6, 0.35)

@@ -45,12 +45,12 @@ class Impact(NamedTuple):
     """Of the water that it throws outwards."""
 
 
-MISS, BLAST = Impact(2.55, 0.55, 1.4), Impact(2.55, 0.72, 1.45)
+MISS, BLAST = Impact(2.55, 0.55, 1.4), Impact(2.55, 0.8, 1.5)
 
 SHIP_SIZE = (2.6, 0.8)
 SHIP_DRAFT = 0.35
 SHIP_DRAG = 2.5
-WAVE_DRIFT = 2.0
+WAVE_DRIFT = 6.0
 # A crest floods a ship that meets it head-on, by its height above the bow times its speed.
 # Water that is slower than `SLACK` only lifts it.
 FLOOD_RATE, FREEBOARD, SLACK = 75.0, 0.345, 0.15

@@ -109,7 +109,7 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
     duel.events.struck.connect(lambda place, team, season: struck.append(season), transient=True)
     drill = Drill(duel, 3, lambda: struck)
     yield tw.Lesson(
-        "Aim at the ships, and spend your power on summer's **blast** with {cast}. It takes the place of a shot.",
+        "Aim at the ships, and spend your power on summer's **blast** with {cast}, in place of a shot.",
         until=drill.passed,
         point_at=lambda: drill.mark(specials.WIND_UP),
     )

@@ -82,7 +82,7 @@ def draw_special(
     time: float = 0.0,
 ) -> None:
     """Beneath a seat's lives: the special that it can cast in `season`, how often, and its control."""
-    name, color = NAMES[season] + f" ×{count}" * (count > 1), CLIMATES[season].magic
+    name, color = NAMES[season] + f" x{count}" * (count > 1), CLIMATES[season].magic
     y, size = TOKEN_ROW + layout.taller, 17 * layout.text
     text_end = 138 + canvas.get_string_width(name, size, bold=True)
     key = canvas.get_prompt_width(prompt, 12 * layout.text) if prompt else -8

@@ -134,7 +134,7 @@ def test_a_replay_through_a_freeze_a_thaw_and_a_new_bout_verifies_and_seeks_exac
     _, playback = open_replay(path, "auto")
     with playback.tree as tree:
         labels = {mark.label for mark in playback.replay.marks() if mark.kind == "event"}
-        assert {"Bout 1", "Bout 2", "Red loses a life"} <= labels
+        assert {"Bout 1", "Bout 2", "Blue loses a life"} <= labels
         assert labels & {"Red casts ice", "Blue casts ice"}
         for tick in (
             len(hashes) - 1,

@@ -112,12 +112,12 @@ def test_a_shot_on_land_fizzles(arena):
 def test_a_miss_sends_the_same_wave_both_ways_and_floods_only_those_that_meet_it(arena, seat):
     arena.becalm()
     way = tuning.heading(seat)
-    behind, beyond = arena.ship(seat, 24 - 9 * way), arena.ship(seat, 24 + 9 * way)
-    enemy = arena.ship(1 - seat, 24 + 9 * way)
+    behind, beyond = arena.ship(seat, 24 - 5 * way), arena.ship(seat, 24 + 5 * way)
+    enemy = arena.ship(1 - seat, 24 + 5 * way)
     make_wave(arena.duel, seat, 24.0, tuning.MISS)
     arena.wait(3)
     behind_by, beyond_by, enemy_by = (way * (arena.x(ship) - 24) for ship in (behind, beyond, enemy))
-    assert beyond_by > 9.5 and enemy_by > 9.5
+    assert beyond_by > 6 and enemy_by > 6
     assert behind_by == pytest.approx(-enemy_by, abs=0.02)
     assert arena.flood(beyond) == 0
     assert 0.1 < arena.flood(enemy) == pytest.approx(arena.flood(behind), abs=0.02)

@@ -40,6 +40,10 @@ def test_orders_come_from_keys_and_the_pointer_and_the_first_can_be_taken_back(g
     assert (table.notice, table.order) == ("A special needs a token.", Fire(8))
     game.tap("fire")
     settle(game)
+    for nudge in (0.0, 0.04):
+        game.point(place_of(3) + (nudge, 0))
+        game.step()
+    assert table.order == Fire(9), "the keys keep the aim"
     game.point(place_of(20))
     game.tap("cast")
     game.step()
