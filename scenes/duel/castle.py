@@ -31,15 +31,14 @@ class Castle(tw.Node, version=2):
     """The casts that it has in hand."""
     shots_left: int | None = None
     """In a challenge that counts them."""
+    record: Record = Record()
     until_launch: float = FIRST_LAUNCH
     _pair_started: bool = False
     _sweep: float = 0.0
     """Seconds for which the aim has moved one way; negative to the left."""
     _asked: str = ""
     """The action that was pressed just before the reload ended."""
-
-    def _ready(self) -> None:
-        self.record, self._mouse = Record(), Mouse()
+    _mouse: Mouse = Mouse()
 
     @classmethod
     def _migrate(cls, fields: dict[str, Any], version: int) -> None:

@@ -12,6 +12,10 @@ def ships_gained(duel: Duel) -> float:
     return record.sunk - record.backfires
 
 
+def ships_hit(duel: Duel) -> float:
+    return duel.castles[0].record.hit
+
+
 def ships_swamped(duel: Duel) -> float:
     return duel.castles[0].record.swamped
 
@@ -32,9 +36,9 @@ CHALLENGES = (
     tw.Challenge(
         "range",
         "Find the range",
-        "Six ships, seven shots. A shot flies for two seconds, so {fire} at where a ship **will be**.",
-        ships_gained,
-        (3, 5, 6),
+        "Only direct hits count. A shot flies for two seconds, so aim where a ship **will be**.",
+        ships_hit,
+        (2, 4, 6),
         unit="ships",
     ),
     tw.Challenge(

@@ -100,8 +100,8 @@ def lessons(coach: tw.Coach) -> Iterator[tw.Lesson]:
 
     duel.clear_sea()
     yield tw.Lesson(
-        "A **pearl** is magic power. Your ships haul in those that they meet, or you can {fire} just beyond "
-        "one to wash it home.",
+        "A **pearl** is magic power. Your ships haul in those that they meet, and waves throw them. "
+        "Wash this one home: press {fire} just beyond it.",
         until=pearl_is_home,
         point_at=beyond_the_pearl,
     )

@@ -19,9 +19,9 @@ class Chart(NamedTuple):
 
 SEAS = {
     "strait": Chart("The strait", "A hit sinks a ship. A miss floods those that face it, theirs or yours."),
-    "reef": Chart("The reef", "Waves die on the reef, which shelters the ships beyond it."),
+    "reef": Chart("The reef", "Waves rear up on the reef's slopes, and die on top of it."),
     "deep": Chart("The deep", "Waves are feeble over the deep, so aim to hit there."),
-    "tide": Chart("The tide", "The bar stops waves at low water, and lets them over at high."),
+    "tide": Chart("The tide", "The flood draws ships to the bar in the middle, and the ebb away from it."),
     "race": Chart("The race", "A spring drives ships and pearls from the middle to both shores."),
     "basin": Chart("The basin", "The walls throw every wave back."),
 }

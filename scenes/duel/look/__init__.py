@@ -15,5 +15,5 @@ Whole ships and fireballs are the mode's own sprites. Ships go at a `z_index` of
 `panels` draws the pieces of a HUD on a canvas. Time is the tree's tick, and lengths are those of `tuning`.
 
 Real time adds look.toml, whose `MatchView` copies the simulation's state to the strait each frame and
-connects its signals to the effects. Only that and `hud` read the `Duel` node.
+connects its signals to the effects. It also has the sea bed, the pearls and the closing summary.
 """
