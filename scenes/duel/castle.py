@@ -43,6 +43,7 @@ class Castle(tw.Node, version=2):
     @classmethod
     def _migrate(cls, fields: dict[str, Any], version: int) -> None:
         fields["power"] = int(fields.pop("token", False))
+        fields["_asked"] = "fire" if fields.pop("_fire_asked", False) else ""
 
     def muster(self) -> None:
         """Stand ready for a bout."""

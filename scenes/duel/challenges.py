@@ -118,6 +118,7 @@ CHALLENGES = (
         (1, 3, 5),
         unit="lives",
         players="human,bot:easy",
+        seed=2,
         options={"sea": "race", "bouts": "1"},
     ),
 )

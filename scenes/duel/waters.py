@@ -31,6 +31,7 @@ def load_sea(name: str) -> tw.Water2D:
     sea = tw.load_scene(f"seas/{name}.toml").instantiate()
     assert isinstance(sea, tw.Water2D)
     sea.show_bed = False  # the editor needs it, but the game draws its own
+    del sea.scene_file_path  # the option names it, and a stored state may hold a sea that has no file
     return sea
 
 

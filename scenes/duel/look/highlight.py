@@ -23,7 +23,6 @@ from tidewright.scenes.duel.ships import Ship, Wreck
 
 AREA = tw.Rect2(6, 4, 36, 21)
 """Of the world."""
-STEP = 0.4
 EVERY, TOGETHER, BEFORE, AFTER = 2, 120, 180, 90
 """Ticks: between frames, within which sinkings are one moment, and that are filmed before and after it."""
 FEWEST_FRAMES = 20
@@ -119,11 +118,11 @@ class Highlight(tw.Node2D):
 
 def _frame_of(duel: Duel, tick: int) -> Frame:
     world, sea = duel.get_tree().world, duel.sea
-    first, last, step = (round(x / sea.cell_size) for x in (AREA.position.x, AREA.end.x, STEP))
+    first, last = (round(x / sea.cell_size) for x in (AREA.position.x, AREA.end.x))
     return Frame(
         tick,
         duel.seasons.at(tuning.WIDTH / 2),
-        (sea.solver.surface[0, first : last + 1 : step] + sea.global_position.y).tolist(),
+        (sea.solver.surface[0, first : last + 1 : 2] + sea.global_position.y).tolist(),
         [(ship.team, at.position, at.rotation) for _, ship, at in world.query(Ship, tw.Transform)],
         [Hulk(int(at.scale.x < 0), at.position, one.age) for _, one, at in world.query(Wreck, tw.Transform)],
         [at.position for _, _, at in world.query(Fireball, tw.Transform)],
@@ -143,7 +142,8 @@ def _draw_frame(canvas: tw.Canvas, frame: Frame) -> None:
             picture, size = f"duel/ship_{tuning.TEAM_ART[team]}.png", SHIP_ART * (tuning.heading(team), 1)
             canvas.draw_texture(picture, place, size, rotation=turn)
     draw_hulks(canvas, [hulk for hulk in frame.hulks if inner.has_point(hulk.place)])
-    crest = [(left + index * STEP, y) for index, y in enumerate(frame.surface)]
+    step = AREA.size.x / (len(frame.surface) - 1)
+    crest = [(left + index * step, y) for index, y in enumerate(frame.surface)]
     water = climate.shallows.lerp(climate.depths, 0.45).with_alpha(0.85)
     for start, end in pairwise(crest):
         frozen = any(west < start[0] < east for west, east in frame.floes)

@@ -83,4 +83,4 @@ def test_a_cast_takes_the_place_of_a_shot_and_strikes_exactly_at_the_aim(arena):
 def test_an_old_saves_token_is_a_casts_worth_of_power():
     fields = {"token": True}
     Castle._migrate(fields, 1)
-    assert fields == {"power": 1}
+    assert fields == {"power": 1, "_asked": ""}

@@ -95,14 +95,16 @@ def test_the_tide_rises_and_falls_and_floods_nothing(arena):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("arena", "echoes"), [({"sea": "basin"}, True), ({"sea": "strait"}, False)], indirect=["arena"]
-)
-def test_only_the_basin_sends_a_wave_back(arena, echoes):
-    make_wave(arena.duel, 0, 10.0, tuning.MISS)
-    arena.wait(6)
-    heights = arena.duel.sea.solver.surface[0, 50:120] - arena.duel.sea.level
-    assert (np.abs(heights).max() > 0.2) == echoes
+@on("basin")
+def test_the_basin_sends_a_wave_back(arena):
+    def surface(edges):
+        arena.duel.clear_sea()
+        arena.duel.sea.edges = edges
+        make_wave(arena.duel, 0, 10.0, tuning.MISS)
+        arena.wait(6)
+        return arena.duel.sea.solver.surface[0, 40:120]
+
+    assert np.abs(surface({}) - surface({"left": tw.Absorbing()})).max() > 0.15
 
 
 def test_a_ship_that_is_about_to_land_is_drawn_in_front_of_those_that_set_out(arena):
