@@ -19,7 +19,7 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "0f491a3354af01d5",
+    "duel-realtime": "b112000ee01174fd",
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "916373f1fecc5e43",
     "icewave-versus": "2760d510f0af6c4f",

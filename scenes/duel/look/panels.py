@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS, ease_out, shine
+from tidewright.scenes.duel.look.climate import (
+    CLIMATES,
+    GOLD,
+    INK,
+    PARCHMENT,
+    TEAM_COLORS,
+    ease_out,
+    shine,
+    window_of,
+)
 from tidewright.scenes.duel.specials import NAMES
 
 MIDDLE, TOP_ROW, TOKEN_ROW, ROLL_ROW = 640.0, 682.0, 631.0, 612.0
@@ -34,7 +43,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(node: tw.Node) -> Layout:
-    left, bottom = node.get_tree().get_visible_rect().position
+    left, bottom = window_of(node).position
     return Layout(-left, -bottom, node.get_tree().text_scale)
 
 
