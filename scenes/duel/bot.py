@@ -58,7 +58,7 @@ def _see(duel: Duel, seat: int) -> SeenSea:
 
 SKILLS = {
     "easy": Skill(lead=0.9, error=0.9, hesitation=0.7),
-    "normal": Skill(lead=1.0, error=0.35, hesitation=0.08, wary=True),
+    "normal": Skill(lead=1.0, error=0.5, hesitation=0.4, wary=True),
     "hard": Skill(lead=1.0, error=0.1, hesitation=0.0, uses_waves=True),
 }
 PLANS_AHEAD = 1.2

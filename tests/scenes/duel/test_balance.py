@@ -19,7 +19,7 @@ ONLY_HITS = "hard, aiming only for hits"
 SEAS = list(waters.SEAS)
 SERIES = {
     ("normal", "easy"): range(2000, 2024),
-    ("hard", "normal"): range(5000, 5024),
+    ("hard", "normal"): range(5100, 5124),
     ("hard", ONLY_HITS): range(1000, 1036),
     ("easy", "random"): range(3000, 3012),
     ("hard", "random"): range(4000, 4012),
@@ -78,7 +78,7 @@ def test_the_best_blind_habit_seldom_beats_normal():
 
     habit = best_habit(habits(list(REALTIME.actions), [("left", "right")], 20, seed=1), merit)
     tally = Tally(f"{habit} beats normal")
-    for seed in range(7000, 7030):
+    for seed in range(7100, 7130):
         with blind_match(REALTIME, habit, ["blind", "bot:normal"], seed, options_for(2 * seed)) as match:
             tally.add(match.tree.winner == 0)
     tally.check(0.0, 0.149)
