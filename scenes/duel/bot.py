@@ -57,8 +57,8 @@ def _see(duel: Duel, seat: int) -> SeenSea:
 
 
 SKILLS = {
-    "easy": Skill(lead=0.9, error=0.9, hesitation=0.7),
-    "normal": Skill(lead=1.0, error=0.5, hesitation=0.4, wary=True),
+    "easy": Skill(lead=0.85, error=1.3, hesitation=1.5),
+    "normal": Skill(lead=1.0, error=0.7, hesitation=0.7, wary=True),
     "hard": Skill(lead=1.0, error=0.1, hesitation=0.0, uses_waves=True),
 }
 PLANS_AHEAD = 1.2

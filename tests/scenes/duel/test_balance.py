@@ -19,7 +19,7 @@ ONLY_HITS = "hard, aiming only for hits"
 SEAS = list(waters.SEAS)
 SERIES = {
     ("normal", "easy"): range(2000, 2024),
-    ("hard", "normal"): range(5100, 5124),
+    ("hard", "normal"): range(5200, 5224),
     ("hard", ONLY_HITS): range(1000, 1036),
     ("easy", "random"): range(3000, 3012),
     ("hard", "random"): range(4000, 4012),
