@@ -39,7 +39,7 @@ REALTIME = tw.Game(
         "cast": ("key:w", "key2:up", "mouse:right", "pad:x", "pad:left_trigger"),
     },
     options=(
-        tw.Option("bouts", "Match", {"3": "Best of three", "1": "One bout"}, help="A bout takes about 80 s."),
+        tw.Option("bouts", "Match", {"3": "Best of three", "1": "One bout"}, help="A bout takes about 70 s."),
         tw.Option(
             "sea",
             "Sea",

@@ -17,7 +17,7 @@ def score_of(challenge, player):
 @pytest.mark.slow
 @each
 def test_a_bot_earns_a_medal(challenge):
-    assert any(challenge.medal(score_of(challenge, f"bot:{level}")) for level in ("hard", "easy"))
+    assert any(challenge.medal(score_of(challenge, f"bot:{level}")) for level in ("hard", "normal"))
 
 
 @pytest.mark.slow
