@@ -5,10 +5,13 @@ python docs/make_pictures.py duel
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
@@ -24,7 +27,7 @@ from tidewright.scenes.duel.board.pieces import Fire
 from tidewright.scenes.duel.fireballs import launch_fireball
 from tidewright.scenes.duel.ships import Ship, launch_ship
 from tidewright.scenes.icewave.surges import send_surge
-from tidewright.scenes.seawatch.bot import Captain
+from tidewright.scenes.seawatch.navigator import Navigator
 from tidewright.scenes.seawatch.rules.board import CENTRES
 from tidewright.systems.replay.video import capture
 from tidewright.systems.turns.bots import decide
@@ -222,6 +225,14 @@ def wake() -> None:
         capture(tree).crop((0, 100, 1280, 720)).save(IMAGES / "wake.png", optimize=True)
 
 
+def river() -> None:
+    """The river template's bot, with a pirate closing on it."""
+    with tw.testing.GameRunner(ROOT / "app/templates/river/levels/rapids.toml", players="bot") as game:
+        play(game, 25.3)
+        game.scene.get_node("Hud/Bottom").visible = False  # a bot has no keys to show
+        game.screenshot().save(IMAGES / "river.png", optimize=True)
+
+
 def menu() -> None:
     from tidewright.shell.loop import Loop
     from tidewright.shell.title.screen import TitleScreen
@@ -275,6 +286,23 @@ def icewave() -> None:
         _icewave_cover(game, "solo_cover.png", 20, 105, 1000)
 
 
+def platformer() -> None:
+    """The platformer template's last level, as the tank empties on to the wheel."""
+    with tw.testing.GameRunner(ROOT / "app/templates/platformer/levels/flood.toml") as game:
+        things, hero = game.scene.get_node("Map/Things"), game.scene.get_node("Hero")
+        things.get_node("DamLever").use()
+        things.get_node("HatchLever").use()
+        hero.position = things.get_node("Checkpoint1").position + (0, 0.2)
+        game.step(1200)
+        things.get_node("HatchLever").use()
+        game.step(50)
+        game.press("right")
+        game.step_until(lambda: hero.position.x > 26.5)
+        game.press("jump")
+        game.step(8)
+        game.screenshot().save(IMAGES / "platformer.png", optimize=True)
+
+
 def icewave_board() -> None:
     with tw.testing.GameRunner("icewave", mode="board", seed=2) as game:
         wave = game.referee.state
@@ -321,7 +349,7 @@ def seawatch() -> None:
     with tw.testing.GameRunner("seawatch", seed=4) as game:
         referee, table = game.referee, game.scene
         tw.VirtualDevices(game.tree)  # so that there are prompts
-        bots = [Captain(referee.rules, seat, "normal", tw.RandomNumberGenerator(seat)) for seat in range(4)]
+        bots = [Navigator(referee.rules, seat, "normal", tw.RandomNumberGenerator(seat)) for seat in range(4)]
 
         def order() -> tuple[int, tw.turns.Command]:
             seat = referee.waiting[0]
@@ -330,16 +358,15 @@ def seawatch() -> None:
         while (referee.state.round, referee.state.seat) < (10, 2):
             referee.play(*order())
         game.refresh()
-        while (referee.state.round, referee.state.seat) < (11, 2):
+        while (referee.state.round, referee.state.seat) < (11, 2) or referee.state.phase != "sail":
             seat, command = order()
             game.play(command, seat=seat)
             game.step_until(lambda: table.legal)
-        game.point(CENTRES[order()[1].to])
+        game.point(CENTRES[getattr(order()[1], "to", referee.state.ships[2].hex)])
         game.step(90)
         game.screenshot().save(IMAGES / "seawatch.png", optimize=True)
-        for node in (*table.screen.get_children(), table.marks):
-            node.visible = False
-        save_cover(game.screenshot().crop((140, 25, 1140, 588)), "seawatch")
+        table.screen.visible = table.marks.visible = False
+        save_cover(game.screenshot().crop((104, 20, 1160, 614)), "seawatch")
 
 
 def playtime() -> None:
@@ -409,10 +436,59 @@ def animation() -> None:
         (IMAGES / "duel.webp").write_bytes(Path(film).read_bytes())
 
 
+@contextmanager
+def _new_author() -> Iterator[Path]:
+    """An empty folder, with none of your own preferences. The tests' helpers work the editor."""
+    sys.path.insert(0, str(ROOT))
+    with tempfile.TemporaryDirectory() as folder:
+        moved = import_module("tests.user_folders").moved_to(Path(folder, "user"))
+        os.environ.update(moved, TIDEWRIGHT_HEADLESS="1")
+        yield Path(folder)
+
+
+def tutorial() -> None:
+    with _new_author() as folder, import_module("tests.docs.reader").Reader(folder) as reader:
+        for name in reader.follow():
+            reader.user.move((640, 710))  # off anything that has a tip
+            picture = capture(reader.tree) if name == "game" else reader.user.screenshot()
+            picture.save(IMAGES / f"tutorial-{name}.webp", quality=90, method=6)
+            if name == "game":  # the last
+                break
+
+
+def editor() -> None:
+    """A new channel off the river template's first reach, with the water on its way in."""
+    with _new_author() as folder:
+        project = folder / "river"
+        subprocess.run([sys.executable, "-m", "tidewright", "new", project, "--template=river"], check=True)
+        with import_module("tests.app.editor.user").User(project / "levels/rapids.toml", (1600, 900)) as user:
+            user.choose("Screen layers", "Fold Scenery", "River", "parts")
+            for marking in ("Grid", "Outlines", "Camera frame"):
+                user.choose("View", marking)
+            view = user.bench.viewport.view
+            user.drag((800, view.area.end.y + 1), (800, 815))  # less room for Problems
+            view.center, view.zoom = tw.Vector2(25.5, 16.6), 21.0
+            user.press("2")
+            for field, metres in (("Size", "5"), ("Depth", "2.4")):
+                user.click(field)
+                user.type(metres)
+                user.press("Return")
+            user.press("p")
+            bends = np.array([(15, 14.5), (17, 11.5), (18.8, 8), (20.5, 5.2), (23.5, 3.6), (27.5, 3.6)])
+            user.move(user.at(*bends[0]))
+            user.button(True)
+            for place in np.linspace(bends[:-1], bends[1:], 8, axis=1).reshape(-1, 2):
+                user.move(user.at(*place))
+                user.wait(1, seconds=0.07)
+            user.screenshot().save(IMAGES / "editor.png", optimize=True)
+
+
 GAMES: dict[str, Callable[[], None]] = {
     "animation": animation,
     "campus": campus,
     "menu": menu,
+    "editor": editor,
+    "tutorial": tutorial,
     "seawatch": seawatch,
     "sandbox": sandbox,
     "flume": flume,
@@ -420,8 +496,10 @@ GAMES: dict[str, Callable[[], None]] = {
     "duel": duel,
     "playtime": playtime,
     "wake": wake,
+    "river": river,
     "duel-pages": duel_pages,
     "duel-board": duel_board,
+    "platformer": platformer,
     "icewave": icewave,
     "icewave-board": icewave_board,
 }

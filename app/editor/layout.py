@@ -86,6 +86,7 @@ class Layout:
             chosen += [command for command in heard if command.is_pressed()]
         for command in chosen:
             with bench.guarded():
+                bench.viewport.tool.finish()
                 command.run()
 
     def _status_bar(self) -> None:
@@ -138,10 +139,8 @@ class Layout:
         end = corner.x + imgui.get_window_width(), corner.y + imgui.get_frame_height()
         imgui.get_window_draw_list().add_rect_filled(corner, end, style.packed(style.BACKGROUND))
         if imgui.begin_tab_bar("Scenes", imgui.TabBarFlags_.fitting_policy_scroll):
-            moved, unsaved = (
-                self._tab != editor.scene,
-                editor.workspace.unsaved,
-            )  # ImGui follows a frame later
+            moved = self._tab != editor.scene  # ImGui follows a frame later
+            unsaved = editor.workspace.unsaved
             for scene in list(editor.scenes):
                 flags = imgui.TabItemFlags_.set_selected * (moved and scene == editor.scene)
                 flags |= (

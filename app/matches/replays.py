@@ -12,11 +12,13 @@ from tidewright.ecs.world.errors import InvalidValueError, TidewrightError
 from tidewright.ecs.world.scalars import clamp
 from tidewright.ecs.world.schedule import TICK_RATE
 from tidewright.matches.challenges import challenge_in, options_of, players_of
+from tidewright.matches.first_scene import check_first_scene
 from tidewright.matches.match import DEFAULT_BOT, HUMAN, REMOTE, Match, Resume, saved_tick
 from tidewright.matches.playback import MatchPlayback, TurnPlayback
 from tidewright.projects.catalog import entry_of, find_game, find_installed, sources
 from tidewright.projects.challenge import Challenge
 from tidewright.projects.game import Game
+from tidewright.projects.options import as_recorded
 from tidewright.projects.progress_keeper import ProgressKeeper
 from tidewright.projects.scene_tree import SceneTree
 from tidewright.projects.tree_builder import build_tree
@@ -70,7 +72,14 @@ def tree_for(game: Game, replay: Replay, backend: str) -> SceneTree:
         ProgressKeeper(header.progress),
     )
     with guard.reopen():
-        return build_tree(game, header.seed, backend, header.options, seats, keeper=keeper)
+        options = as_recorded(game.options, header.options)
+        tree = build_tree(game, header.seed, backend, options, seats, keeper=keeper)
+    try:
+        check_first_scene(game, replay, tree)
+    except ReplayError:
+        tree.close()
+        raise
+    return tree
 
 
 def seats_in(game: Game, replay: Replay) -> int:
@@ -239,7 +248,7 @@ def resume_setup(
     game: Game, replay: Replay, backend: str, tick: int | None = None, seat: int | None = None
 ) -> Setup:
     """Play on from `tick`, or the end. Given a `seat`, the player has it and bots have the rest."""
-    seats, options = seats_in(game, replay), replay.header.options
+    seats, options = seats_in(game, replay), as_recorded(game.options, replay.header.options)
     if seat is not None and not 0 <= seat < seats:
         raise InvalidValueError(f"--seat: this match has seats 0 to {seats - 1}, not {seat}.")
     tick = saved_tick(replay) if tick is None else replay.outside_gaps(tick)

@@ -62,7 +62,10 @@ class FileDock:
             scene_dialogs.ask_new_scene(self.bench)
         imgui.same_line()
         imgui.set_next_item_width(-1)
-        typed, self._search = imgui.input_text_with_hint("##Filter files", "Filter files", self._search)
+        flags = imgui.InputTextFlags_.auto_select_all | imgui.InputTextFlags_.escape_clears_all
+        typed, self._search = imgui.input_text_with_hint(
+            "##Filter files", "Filter files", self._search, flags
+        )
         if typed:
             self._arrange()
         imgui.begin_child("Rows")
@@ -88,12 +91,10 @@ class FileDock:
 
     def _list(self) -> None:
         folder, self._listed_at = self.editor.folder, imgui.get_time()
-        drafted = (file for file in self.editor.workspace.unsaved if file.is_relative_to(folder))
         known = {row.file: row for row in self._files if row.is_scene}
-        files = dict.fromkeys([*project_files(folder), *drafted])
         self._files = [
             known.get(file) or Row((PROJECT, *file.relative_to(folder).parts), file, is_scene(file))
-            for file in files
+            for file in self.editor.files()
         ]
         self._arrange()
 

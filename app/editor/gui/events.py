@@ -42,6 +42,8 @@ class GuiEvents:
     def __init__(self, window: Any) -> None:
         self._window, self._io = window, imgui.get_io()
         self._cursor: str | None = None
+        self._last_press = (-1, 0)
+        """Its frame and its key."""
         self.close_requested = False
         self.minimised = False
         self.stirred = False
@@ -96,11 +98,15 @@ class GuiEvents:
         self.stirred = True
 
     def on_activate(self) -> None:
-        self._io.add_focus_event(True)
         self.stirred = True
 
     def on_deactivate(self) -> None:
-        self._io.add_focus_event(False)
+        """Everything is let go where it is. ImGui's own way sends the mouse, and any drag, to infinity."""
+        for one in (*_MODIFIERS, *KEYS.values()):
+            self._io.add_key_event(one, False)
+        for button in _BUTTONS.values():
+            self._io.add_mouse_button_event(button, False)
+        self.stirred = True
 
     def on_hide(self) -> None:
         self.minimised = True
@@ -116,6 +122,12 @@ class GuiEvents:
 
     def _key(self, symbol: int, modifiers: int, down: bool) -> None:
         """A modifier's own press does not yet show among the `modifiers`."""
+        frame, pressed = self._last_press
+        if symbol in KEYS and down:
+            self._last_press = imgui.get_frame_count(), symbol
+        elif frame == imgui.get_frame_count() and any(symbol in one[1:] for one in _MODIFIERS.values()):
+            # Or one slow frame would take in both, and a quick Ctrl+S would be a plain S.
+            self._io.add_key_event(KEYS[pressed], False)
         for modifier, (bit, *symbols) in _MODIFIERS.items():
             self._io.add_key_event(modifier, down if symbol in symbols else bool(modifiers & bit))
         if symbol in KEYS:

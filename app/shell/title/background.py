@@ -64,7 +64,7 @@ class TitleBackground(Node2D):
             z_index=4,
         )
         self.add_child(self.spray)
-        self.add_child(AudioStreamPlayer(stream="sea.wav", bus="Ambience", loop=True, autoplay=True))
+        self.add_child(AudioStreamPlayer(stream="ambience/sea.ogg", bus="Ambience", loop=True, autoplay=True))
         self.camera = self.add_child(Camera2D(position=(WIDTH / 2, HEIGHT / 2), view_height=HEIGHT))
         self.ships = [self._launch(*ship) for ship in FLEET]
         self._calm, self._drift = False, 0.0

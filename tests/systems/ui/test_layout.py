@@ -171,3 +171,51 @@ def test_controls_look_the_same_after_a_trip_through_a_scene_file(tree, show, tm
     assert renderer().capture(tree) != before
     show(tw.load_scene(tmp_path / "panel.toml").instantiate())
     assert renderer().capture(tree) == before
+
+
+def test_small_text_follows_the_players_size_as_far_as_it_has_room(tree, show, devices):
+    labels = [tw.Label(text="Wind", **one) for one in ({}, {"font_size": 10}, {"font_size": 40})]
+    fixed = tw.Label(text="Wind", theme=tw.Theme(follows_text_size=False))
+    boxed = tw.Button(text="Restart", size=(200, 52))
+    show(*labels, fixed, boxed)
+    before = [one.size.y for one in (*labels, fixed, boxed)]
+    tree.text_scale = 1.3
+    devices.wait(0.1)
+    after = [one.size.y for one in (*labels, fixed, boxed)]
+    assert [new / old for new, old in zip(after, before, strict=True)] == pytest.approx([1.3, 1.3, 1, 1, 1])
+    assert boxed._em == pytest.approx(22)
+
+
+def test_the_simulation_reads_the_same_sizes_at_any_text_size(tree, show, devices):
+    label, read = show(tw.Label(text="Wind", anchors_preset="center")), []
+    usual = label.get_global_rect()
+    tree.text_scale = 1.3
+    devices.wait(0.1)
+
+    class Reader(tw.Node):
+        def _physics_process(self, delta):
+            read.append((label.position, label.size))
+
+    tree.root.add_child(Reader())
+    tree.step()
+    assert read == [tuple(usual)]
+
+
+def test_a_hud_that_is_filled_in_every_frame_is_laid_out_only_when_its_text_changes(tree, show):
+    measured = []
+
+    class Witness(tw.Control):
+        def _get_minimum_size(self):
+            measured.append(tree.tick)
+            return 10, 10
+
+    label, bar = tw.Label(text="3 crates"), tw.ProgressBar()
+    panel = show(tw.HBoxContainer(children=[label, bar, Witness()]))
+    before, width = renderer().capture(tree), panel.size.x
+    measured.clear()
+    label.text, label.visible, label.font_color, bar.value = "3 crates", True, "#ff0000", 60
+    assert renderer().capture(tree) != before and not measured
+    label.text = "300 crates"
+    assert panel.size.x > width
+    label.visible = False
+    assert panel.size.x < width
