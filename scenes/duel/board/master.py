@@ -72,7 +72,7 @@ class GameMaster(tw.Node):
         effects = self.strait.effects
         match event:
             case pieces.Ordered():
-                tw.play_sound("reload")
+                tw.play_sound("reload", random_pitch=1.08, random_volume_offset_db=2)
                 yield 0.25
             case pieces.Shot():
                 yield from self._shoot(event)

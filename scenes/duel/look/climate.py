@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
@@ -30,10 +30,6 @@ CLIMATES = tuple(
         "#fff4f4 #86e6cf #1a6c8c #ffeef4e6 #ffe6f0b0 #ffa8d4",
     )
 )
-
-
-def window_of(node: tw.Node) -> tw.Rect2:
-    return cast("tw.SceneTree", node.get_tree()).get_visible_rect()
 
 
 def ease_out(value: float) -> float:

@@ -51,7 +51,7 @@ class Effects(tw.Node2D):
 
     def on_fizzled(self, place: tw.Vector2, team: int) -> None:
         self._burst(place + (0, 0.4), 1.5, Sparks=25, Vapour=4, Flames=14)
-        tw.play_sound("duel/fizzle")
+        tw.play_sound("duel/fizzle", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_ship_sank(self, place: tw.Vector2, team: int) -> None:
         self._explode(place + (0, 0.6))
@@ -73,7 +73,7 @@ class Effects(tw.Node2D):
 
     def on_backfired(self, place: tw.Vector2, team: int) -> None:
         self._in_front.start(1.6, flashes.backfire, place, team, self.get_tree().text_scale)
-        tw.play_sound("duel/backfire")
+        tw.play_sound("duel/backfire", random_pitch=1.03, random_volume_offset_db=2)
 
     def on_ship_arrived(self, place: tw.Vector2, team: int) -> None:
         keep = _keep_of(1 - team)
@@ -96,12 +96,12 @@ class Effects(tw.Node2D):
     def on_star_broke(self, place: tw.Vector2, team: int) -> None:
         self._in_front.start(0.5, flashes.shield, place, team)
         self._burst(place + (0, 2.5), Starlets=20, Sparks=30)
-        tw.play_sound("duel/shatter")
+        tw.play_sound("duel/shatter", random_pitch=1.08, random_volume_offset_db=2)
         self._jolt(0.2, team)
 
     def on_cast(self, place: tw.Vector2, team: int, season: int) -> None:
         self.wind_up(place, team, season)
-        tw.play_sound(CAST_SOUNDS[season])
+        tw.play_sound(CAST_SOUNDS[season], random_pitch=1.03, random_volume_offset_db=2)
         tw.Input.start_joy_vibration(team, 0.35, 0.0, WIND_UP)
 
     def on_struck(self, place: tw.Vector2, team: int, season: int) -> None:
@@ -119,7 +119,7 @@ class Effects(tw.Node2D):
                 self._burst(spot, 1.2, Shards=9, Glints=10)
             else:
                 self._burst(spot + (0, 1), 1.3, Petals=12, Glints=8)
-        tw.play_sound(STRIKE_SOUNDS[season])
+        tw.play_sound(STRIKE_SOUNDS[season], random_pitch=1.03, random_volume_offset_db=2)
         self._jolt(STRIKE_FORCE[season], 0, 1)
 
     def on_thawed(self, place: tw.Vector2, width: float) -> None:
@@ -127,29 +127,25 @@ class Effects(tw.Node2D):
             spot = place + (step + 0.5 - width / 2, 0.6)
             self._behind.start(1.1, flashes.melting, spot - (0, 0.6), int(spot.x > place.x))
             self._burst(spot, 0.5, Shards=6, Spray=14, Vapour=0.8)
-        tw.play_sound("duel/thaw")
+        tw.play_sound("duel/thaw", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_token_rolled(self, left: int, right: int, winner: int, wasted: bool) -> None:
         tw.play_sound("dice", random_pitch=1.08, random_volume_offset_db=2)
         if not wasted:
-            tw.play_sound("duel/token")
+            tw.play_sound("duel/token", random_pitch=1.03, random_volume_offset_db=2)
             tw.Input.start_joy_vibration(winner, 0.3, 0.0, 0.15)
 
     def on_pearl_rose(self, place: tw.Vector2) -> None:
         self._burst(place, 0.6, Glints=10, Spray=14)
-        self._chime("duel/stars", -9.0)
+        tw.play_sound("duel/stars", -9.0, random_pitch=1.03, random_volume_offset_db=2)
 
     def on_collected(self, place: tw.Vector2, team: int) -> None:
         self._in_front.start(0.7, homeward, place, team)
-        self._chime("duel/token", 0.0)
+        tw.play_sound("duel/token", random_pitch=1.03, random_volume_offset_db=2)
         tw.Input.start_joy_vibration(team, 0.3, 0.0, 0.15)
 
-    def _chime(self, sound: str, volume_db: float) -> None:
-        vary = self.get_tree().cosmetic_rng.randf_range
-        tw.play_sound(sound, volume_db + vary(-2, 0), vary(0.94, 1.06))
-
     def on_season_turned(self, season: int) -> None:
-        tw.play_sound("duel/gust")
+        tw.play_sound("duel/gust", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_bout_began(self, bout: int) -> None:
         tw.play_sound("horn")

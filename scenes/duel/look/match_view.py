@@ -54,7 +54,7 @@ class MatchView(tw.SimulationView):
 
     def on_reloaded(self, place: tw.Vector2, team: int) -> None:
         if tw.Input.get_prompt("fire", team):
-            tw.play_sound("reload")
+            tw.play_sound("reload", random_pitch=1.08, random_volume_offset_db=2)
 
     def on_struck(self, place: tw.Vector2, team: int, season: int) -> None:
         if season != tuning.WINTER:

@@ -8,20 +8,12 @@ from typing import NamedTuple
 
 import tidewright as tw
 from tidewright.scenes.duel import tuning
-from tidewright.scenes.duel.look.climate import (
-    CLIMATES,
-    GOLD,
-    INK,
-    PARCHMENT,
-    TEAM_COLORS,
-    ease_out,
-    shine,
-    window_of,
-)
+from tidewright.scenes.duel.look.climate import CLIMATES, GOLD, INK, PARCHMENT, TEAM_COLORS, ease_out, shine
 from tidewright.scenes.duel.specials import NAMES
 
 MIDDLE, TOP_ROW, TOKEN_ROW, ROLL_ROW = 640.0, 682.0, 631.0, 612.0
 TUMBLE_TIME, ROLL_TIME = 0.55, 2.4
+CONTROLS = tw.PromptBar(INK.with_alpha(0.75), separation=16, margins=(12, 14))
 
 
 class Layout(NamedTuple):
@@ -38,12 +30,11 @@ class Layout(NamedTuple):
     def draw_prompts(
         self, canvas: tw.Canvas, prompts: list[tuple[str, str]], x: float, anchor: float
     ) -> None:
-        bar = tw.PromptBar(INK.with_alpha(0.75), 13 * self.text, separation=16, margins=(12, 14))
-        bar.draw(canvas, prompts, (x, 14 + 13 * self.text - self.taller), anchor)
+        CONTROLS.draw(canvas, prompts, (x, 14 + 13 * self.text - self.taller), anchor)
 
 
 def layout_of(node: tw.Node) -> Layout:
-    left, bottom = window_of(node).position
+    left, bottom = node.get_tree().get_visible_rect().position
     return Layout(-left, -bottom, node.get_tree().text_scale)
 
 

@@ -6,7 +6,6 @@ import tidewright as tw
 from tidewright.scenes.duel import tuning
 from tidewright.scenes.duel.look.afloat import Floods, Ice, Stars, Wrecks
 from tidewright.scenes.duel.look.castle_view import CastleView
-from tidewright.scenes.duel.look.climate import window_of
 from tidewright.scenes.duel.look.effects import Effects
 from tidewright.scenes.duel.look.scenery import Scenery
 
@@ -29,7 +28,7 @@ class Strait(tw.Node2D):
 
     def _process(self, delta: float) -> None:
         """The scene always spans the window's width. A taller window shows more sky, and a wider one less."""
-        width, height = window_of(self).size
+        width, height = self.get_tree().get_visible_rect().size
         zoom = self._camera.zoom = min(width / 1280, MOST_ZOOM)
         shown = self._camera.view_height / zoom * height / 720
         self._camera.position = tuning.WIDTH / 2, MARGIN + CROP * (zoom - 1) + shown / 2
