@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import tidewright as tw
 from tidewright.scenes.duel import ice, specials, tuning, waters
 from tidewright.scenes.duel.castle import Castle
@@ -16,7 +18,7 @@ from tidewright.scenes.duel.waves import Splash
 SOUNDING_TICKS = 20
 
 
-class Duel(tw.Node):
+class Duel(tw.Node, version=2):
     phase: str = "ready"
     """One of ready, fight and over."""
     phase_time: float = 0.0
@@ -34,6 +36,13 @@ class Duel(tw.Node):
     """The `phase_time` at which that will end, or did."""
     practice: bool = False
     """Stops the launches, the pearls, the calendar and the rising wind, for a script to take their place."""
+
+    @classmethod
+    def _migrate(cls, fields: dict[str, Any], version: int) -> None:
+        """A bout from before there were pearls is not owed those that it missed."""
+        fields.pop("next_roll", None)
+        missed = (fields.get("phase_time", 0.0) - tuning.FIRST_PEARL) // tuning.PEARL_INTERVAL + 1
+        fields["next_pearl"] = tuning.FIRST_PEARL + missed * tuning.PEARL_INTERVAL
 
     def _ready(self) -> None:
         self.castles = self.find_children(Castle)

@@ -19,7 +19,7 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "b112000ee01174fd",
+    "duel-realtime": "983bd824b23d641c",
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "916373f1fecc5e43",
     "icewave-versus": "2760d510f0af6c4f",

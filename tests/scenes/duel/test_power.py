@@ -4,6 +4,7 @@ import pytest
 
 from tidewright.scenes.duel import specials, tuning
 from tidewright.scenes.duel.castle import Castle
+from tidewright.scenes.duel.duel import Duel
 from tidewright.scenes.duel.pearls import Pearl, float_pearl
 from tidewright.scenes.duel.ships import Ship, sink_ship
 from tidewright.scenes.duel.waves import make_wave
@@ -84,3 +85,10 @@ def test_an_old_saves_token_is_a_casts_worth_of_power():
     fields = {"token": True}
     Castle._migrate(fields, 1)
     assert fields == {"power": 1, "_asked": ""}
+
+
+@pytest.mark.parametrize(("time", "due"), [(0.0, 4.0), (3.9, 4.0), (50.0, 54.0)])
+def test_an_old_save_is_not_owed_the_pearls_that_it_missed(time, due):
+    fields = {"phase_time": time, "next_roll": 64.0}
+    Duel._migrate(fields, 1)
+    assert fields == {"phase_time": time, "next_pearl": due}
