@@ -424,8 +424,8 @@ def animation() -> None:
             [
                 "simulate",
                 "duel",
-                "--seed=3",
-                "--players=bot:hard,bot:hard",
+                "--seed=7",
+                "--players=bot:normal,bot:normal",
                 "--ticks=1100",
                 "--record",
                 replay,
