@@ -19,7 +19,7 @@ from tidewright.matches.match import Match
 from tidewright.systems.replay.platform_maths import PlatformCalls
 
 PINNED = {
-    "duel-realtime": "0f491a3354af01d5",
+    "duel-realtime": "983bd824b23d641c",
     "functions": "fd4a66c310e255cc",
     "icewave-solo": "ecbc5e128b8858c6",
     "icewave-versus": "88fe9be3be12acca",
