@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-SIMULATION = "2e715084"
+SIMULATION = "f72a75df"
 """A digest of how this engine plays some stored matches. tests/app/matches/test_origin.py computes it."""
 
 
