@@ -31,7 +31,7 @@ def _setting() -> Path:
 
 
 def text_editor() -> str:
-    return _setting().read_text("utf-8-sig").strip() if _setting().is_file() else ""
+    return _setting().read_text(encoding="utf-8-sig").strip() if _setting().is_file() else ""
 
 
 def set_text_editor(command: str) -> None:

@@ -6,13 +6,25 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import oxipng
+
 from tidewright.assets import make
 from tidewright.assets.make.canvas import Canvas
 from tidewright.assets.make.synth import Signal, write_ogg, write_wav
 
+WORTH_SQUEEZING = 150_000
+"""Bytes. It takes a second or two."""
+
 
 def _write_picture(paint: Callable[[], Canvas], path: Path) -> None:
     paint().image().save(path, optimize=True)
+    if path.stat().st_size > WORTH_SQUEEZING:
+        squeeze(path)
+
+
+def squeeze(path: Path) -> None:
+    """About a tenth smaller, with the same RGBA pixels."""
+    oxipng.optimize(path, color_type_reduction=False, grayscale_reduction=False, bit_depth_reduction=False)
 
 
 def _write_sound(write: Callable[[Signal, Path], None], play: Callable[[], Signal], path: Path) -> None:

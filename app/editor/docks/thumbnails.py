@@ -79,5 +79,5 @@ class Thumbnails:
             self._editor.stage.revision += 1  # the viewport's picture was drawn over
         if kept.is_file():
             return open_image(kept)
-        named = _TEXTURE.search(draft_or(file).read_text("utf-8-sig", "replace"))
+        named = _TEXTURE.search(draft_or(file).read_text(encoding="utf-8-sig", errors="replace"))
         return open_image(Files(self._editor.folder).find(named[1])) if named else None

@@ -54,7 +54,7 @@ def every_screen_and_page():
     for kind in kinds:
         kinds += kind.__subclasses__()
     return (
-        {kind.__name__ for kind in kinds if kind.__module__.startswith("tidewright.")}
+        {kind.__name__ for kind in kinds if kind.__module__.startswith(shell.__name__)}
         - BASES
         - BEFORE_THE_MENU
     )

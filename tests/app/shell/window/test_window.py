@@ -32,19 +32,17 @@ def test_a_duel_is_played_recorded_verified_and_watched(tmp_path):
         wanted = {(0, "right"), (0, "fire"), (1, "left"), (1, "fire")}
         desktop.wait_until(lambda: presses(path) == wanted, "the keys to be recorded")
 
-        # In a window of another shape, the mouse must still point at the same place in the world.
+        # A taller window shows more sky, so its middle is higher in the world.
         desktop.xdotool("windowsize", "--sync", desktop.window, 640, 600)
-        desktop.wait_until(lambda: desktop.pixel(320, 20).sum() == 0, "the letterbox")
-        desktop.xdotool("mousemove", "--window", desktop.window, 200, 300)
-        places = desktop.wait_until(
-            lambda: [
-                e.position
-                for e in recorded(path)[1]
-                if e.position and e.position.x == pytest.approx(15, abs=0.3)
-            ],
-            "the second pointer",
-        )
-        assert places[0].y == pytest.approx(13.5, abs=0.4)
+
+        def points_at_the_middle():
+            for x in (201, 200):
+                desktop.xdotool("mousemove", "--window", desktop.window, x, 300)
+            return any(
+                e.position == pytest.approx((15, 22.3), abs=0.3) for e in recorded(path)[1] if e.position
+            )
+
+        desktop.wait_until(points_at_the_middle, "the second pointer")
         assert any(
             event.position == pytest.approx((30, 13.5), abs=0.3)
             for event in recorded(path)[1]
