@@ -56,6 +56,10 @@ class Leniency:
         self.meant[node] = kind
         return node
 
+    def excuses(self, entry: Entry, node: object) -> bool:
+        """Where a stand-in lacks a script's members, that is no fault of the file's."""
+        return self.plain or node in self.meant or (bool(self.meant) and entry.section == "connection")
+
 
 def _is_built_in(kind: type) -> bool:
     return kind.__module__.startswith(("tidewright.ecs.", "tidewright.systems."))
@@ -136,16 +140,9 @@ class _Builder:
         except Exception as error:
             if self.leniency is None or isinstance(error, NotYetError):
                 raise
-            # Where a stand-in lacks a script's members, that is no fault of the file's.
-            if not (
-                self.leniency.plain or (self.leniency.meant and self._names_stand_in(entry, arguments[0]))
-            ):
+            if not self.leniency.excuses(entry, arguments[0]):
                 self.leniency.faults.append((entry, error))
             return None
-
-    def _names_stand_in(self, entry: Entry, node: object) -> bool:
-        assert self.leniency is not None
-        return entry.section == "connection" or node in self.leniency.meant
 
     def run(self, builder_of: Callable[[Document], _Builder]) -> Node:
         nodes: list[tuple[Entry, Node]] = []
